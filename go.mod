@@ -1,0 +1,3 @@
+module github.com/dvmstat/dvmstat
+
+go 1.26.0
