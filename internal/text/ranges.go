@@ -1,0 +1,69 @@
+package text
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Ranges is a selection of numbers, as pairs of a first and a last.
+type Ranges [][2]int
+
+// ParseRanges reads a list such as "0,2-5".
+func ParseRanges(s string) (Ranges, error) {
+	var ranges Ranges
+	for item := range strings.SplitSeq(s, ",") {
+		from, to, isRange := strings.Cut(strings.TrimSpace(item), "-")
+		if !isRange {
+			to = from
+		}
+		first, firstErr := strconv.ParseUint(from, 10, 31)
+		last, lastErr := strconv.ParseUint(to, 10, 31)
+		if firstErr != nil || lastErr != nil || first > last {
+			return nil, fmt.Errorf("%q is not a list of numbers and rising ranges, such as 1,3-5", s)
+		}
+		ranges = append(ranges, [2]int{int(first), int(last)})
+	}
+	return ranges, nil
+}
+
+// Has reports whether n is selected.
+func (r Ranges) Has(n int) bool {
+	return slices.ContainsFunc(r, func(span [2]int) bool { return span[0] <= n && n <= span[1] })
+}
+
+// Last returns the largest number selected, or -1.
+func (r Ranges) Last() int {
+	last := -1
+	for _, span := range r {
+		last = max(last, span[1])
+	}
+	return last
+}
+
+// Ranks names rising ranks briefly: "rank 3", "ranks 0,2-5". A list that would
+// not fit on a line ends with the number left out.
+func Ranks(ranks []int) string {
+	const mostRanges = 8
+	if len(ranks) == 1 {
+		return fmt.Sprint("rank ", ranks[0])
+	}
+	var items []string
+	for len(ranks) > 0 && len(items) < mostRanges {
+		n := 1
+		for n < len(ranks) && ranks[n] == ranks[0]+n {
+			n++
+		}
+		item := strconv.Itoa(ranks[0])
+		if n > 1 {
+			item += "-" + strconv.Itoa(ranks[n-1])
+		}
+		items, ranks = append(items, item), ranks[n:]
+	}
+	list := "ranks " + strings.Join(items, ",")
+	if len(ranks) > 0 {
+		list += fmt.Sprintf(" and %d more", len(ranks))
+	}
+	return list
+}
