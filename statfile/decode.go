@@ -1,0 +1,230 @@
+package statfile
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/dvmstat/dvmstat/layout"
+)
+
+// extent is what the container, or the first buffer, says of every buffer.
+type extent struct{ bufferSize, processes int }
+
+// buffer is the outcome of decoding one process.
+type buffer struct {
+	process *Process
+	header  Header // without the container
+	extent  extent // zero if the VMS header was unreadable
+	memory  int64  // what process takes
+	oddity  string // a harmless disagreement, for a warning
+	err     *Error
+}
+
+// decoder turns buffers into processes. It keeps its scratch space between them.
+type decoder struct {
+	scanner
+	buffer buffer
+	shape  *shape
+	vms    vmsCounts
+	dvmh   dvmhCounts
+
+	offsets  []int64 // of each interval
+	links    []intervalLinks
+	cells    []Cell
+	measures []Measure
+	threads  []ThreadTime
+	name     []byte
+}
+
+// decode reads one buffer from src. If want is not zero, the buffer must agree with it.
+func (d *decoder) decode(src source, rank int, want extent, memory int64) buffer {
+	d.scanner = scanner{src: src, rank: rank, memory: memory, end: math.MaxInt64}
+	d.buffer, d.dvmh = buffer{process: &Process{Rank: rank}}, dvmhCounts{}
+	d.readVMSHeader(want)
+	for _, step := range []func(){d.readGrid, d.readNames, d.readDVMHHeader, d.readIntervals, d.resolveLinks, d.readEvents} {
+		if d.err == nil {
+			step()
+		}
+	}
+	b := d.buffer
+	b.memory, b.err = memory-d.memory, d.err
+	if b.err != nil {
+		b.process = nil
+	}
+	d.buffer = buffer{}
+	return b
+}
+
+func (d *decoder) useShape(a layout.Arch, g Generation) {
+	if d.shape == nil || d.shape.arch != a || d.shape.generation != g {
+		d.shape = shapeOf(a, g)
+	}
+}
+
+func (d *decoder) readVMSHeader(want extent) {
+	d.begin(recordVMSHeader, 0)
+	arch, err := layout.ParseSignature(d.peek(layout.SignatureSize))
+	if d.fail(err); d.err != nil {
+		return
+	}
+	if d.shape == nil || d.shape.arch != arch {
+		d.useShape(arch, Classic) // until the generation is known
+	}
+	d.order = arch.Order
+	p, n := d.buffer.process, &d.vms
+	bindVMSHeader(d.read(d.shape.vms), n, p)
+	p.Address = n.address
+
+	check := func(field string, err error) { d.failField(d.shape.vms, field, err) }
+	check("lbuf", checkLimit("the buffer size (lbuf)", n.bufferBytes, MaxBufferSize))
+	check("proccount", checkLimit("the number of processes (proccount)", n.processes, MaxProcesses))
+	switch {
+	case want != (extent{}) && n.bufferBytes != uint64(want.bufferSize):
+		check("lbuf", fmt.Errorf("lbuf is %d here, but %d at the start of the file", n.bufferBytes, want.bufferSize))
+	case want != (extent{}) && n.processes != uint64(want.processes):
+		check("proccount", fmt.Errorf("proccount is %d here, but %d at the start of the file", n.processes, want.processes))
+	case n.bufferBytes < uint64(d.offset):
+		check("lbuf", fmt.Errorf("lbuf is %d, less than the header takes", n.bufferBytes))
+	case n.processes == 0:
+		check("proccount", errors.New("proccount is 0"))
+	}
+	if d.err != nil {
+		return
+	}
+	d.buffer.extent = extent{int(n.bufferBytes), int(n.processes)}
+	d.buffer.header = Header{Arch: arch, BufferSize: int(n.bufferBytes)}
+	d.end, d.endsAt = int64(n.bufferBytes), "lbuf"
+
+	check("rank", checkLimit("the number of grid dimensions (rank)", n.dimensions, maxShort))
+	check("maxnlev", checkLimit("the deepest level (maxnlev)", n.deepest, maxShort))
+	check("lvers", checkLimit("the length of the names (lvers)", n.nameBytes, maxShort))
+	switch {
+	case n.intervalBytes == 0:
+		check("linter", collectionFailed("no interval was stored (linter is 0)"))
+	case n.intervalBytes > n.bufferBytes:
+		check("linter", fmt.Errorf("linter is %d, more than the buffer's %d bytes", n.intervalBytes, n.bufferBytes))
+	case n.intervals == 0:
+		check("qfrag", fmt.Errorf("qfrag is 0, but linter is %d", n.intervalBytes))
+	case n.syncBytes > n.bufferBytes-n.intervalBytes:
+		check("lsynchro", fmt.Errorf("lsynchro is %d, more than the intervals leave of the buffer", n.syncBytes))
+	case n.syncBytes%uint64(d.shape.sync.size) != 0:
+		check("lsynchro", fmt.Errorf("lsynchro is %d, not a multiple of a record's %d bytes", n.syncBytes, d.shape.sync.size))
+	case n.dimensions == 0 && n.processes > 1:
+		check("rank", errors.New("the grid has no dimensions (rank is 0)"))
+	}
+	d.charge(processMemory + int64(n.nameBytes))
+}
+
+func collectionFailed(sign string) error {
+	return fmt.Errorf("%w: %s; the likely cause is a buffer too small for the intervals, so raise StatBufLength in the DVM parameters and run again",
+		ErrCollectionFailed, sign)
+}
+
+func (d *decoder) readGrid() {
+	d.begin(recordGrid, 0)
+	h := &d.buffer.header
+	for i := uint64(0); i < d.vms.dimensions && d.err == nil; i++ {
+		size := d.order.Uint(d.take(h.Arch.Long))
+		d.fail(checkLimit("a dimension", size, MaxProcesses))
+		h.Grid = append(h.Grid, int(size))
+	}
+}
+
+func (d *decoder) readNames() {
+	d.begin(recordNames, 0)
+	d.name = d.name[:0]
+	for left := int(d.vms.nameBytes); left > 0; left -= len(zeros) {
+		d.name = append(d.name, d.take(min(left, len(zeros)))...)
+	}
+	all, terminated := strings.CutSuffix(string(d.name), "\x00")
+	names := strings.SplitN(all, "\x00", 4)
+	if !terminated || len(names) < 2 {
+		d.fail(fmt.Errorf("the %d bytes that lvers gives are not a version and a platform, each ending in NUL", d.vms.nameBytes))
+		return
+	}
+	p := d.buffer.process
+	p.Version, p.Platform, p.NoHost = names[0], names[1], len(names) == 2
+	if !p.NoHost {
+		p.Host = names[2]
+	}
+	if len(names) > 3 {
+		d.buffer.oddity = "names after the host name were ignored"
+	}
+}
+
+func (d *decoder) readDVMHHeader() {
+	d.begin(recordDVMHHeader, 0)
+	arch, p, n := d.shape.arch, d.buffer.process, &d.dvmh
+	if d.order.Uint(d.peek(arch.Long)) != uint64(arch.DVMHHeaderSize()) {
+		d.useShape(arch, Classic)
+		return
+	}
+	bindDVMHHeader(d.read(d.shape.dvmh), n)
+	check := func(field string, err error) { d.failField(d.shape.dvmh, field, err) }
+	check("threadsAmount", checkLimit("the number of threads (threadsAmount)", n.threads, MaxThreads))
+	check("sizeIntervalConstPart", checkLimit("sizeIntervalConstPart", n.blockBytes, uint64(arch.DVMHBlockSize(maxMetricSlots)+8)))
+	slots := arch.MetricSlots(int(n.blockBytes))
+	if slots < 1 {
+		check("sizeIntervalConstPart", fmt.Errorf("sizeIntervalConstPart is %d, too small for one metric", n.blockBytes))
+	}
+	if d.err != nil {
+		return
+	}
+	d.useShape(arch, Generation(slots))
+	d.buffer.header.Generation, p.Threads = Generation(slots), int(n.threads)
+
+	for number := range layout.Devices {
+		device, c := Device{Number: number}, d.read(d.shape.device)
+		c.signed("id", &device.ID)
+		name, _, terminated := bytes.Cut(c.next("name"), []byte{0})
+		if !terminated {
+			d.failAt(d.offset-int64(len(name)), fmt.Errorf("the name of device %d does not end in NUL", number))
+		}
+		if device.Name = string(name); device.ID != -1 || device.Name != "" {
+			p.Devices = append(p.Devices, device)
+		}
+	}
+	d.skip(d.shape.dvmhHeaderPadding())
+}
+
+func (d *decoder) readEvents() {
+	size := d.shape.sync.size
+	count := int(d.vms.syncBytes) / size
+	d.begin(recordGap, 0)
+	d.end, d.endsAt = int64(d.vms.bufferBytes), "lbuf"
+	d.charge(int64(count) * eventMemory)
+	d.skip(int(d.end-d.offset) - count*size)
+
+	p, f, order := d.buffer.process, newSyncFields(d.shape.sync), d.order
+	var events []Event
+	for len(events) < count && d.err == nil {
+		// The last record stands first.
+		d.begin(recordEvent, count-1-len(events))
+		chunk := d.take(min(count-len(events), 256) * size)
+		for offset := d.start; len(chunk) > 0 && d.err == nil; chunk, offset = chunk[size:], offset+int64(size) {
+			kind, number := order.Uint(f.kind.In(chunk)), order.Uint(f.interval.In(chunk))
+			if kind-1 >= uint64(2*callKinds) || number-1 >= uint64(len(p.Intervals)) {
+				d.at.index = count - 1 - len(events)
+				d.failAt(offset, cmp.Or(
+					checkRange("its kind (nitem)", kind, int(2*callKinds)),
+					checkRange("its interval number (ninter)", number, len(p.Intervals))))
+			}
+			events = append(roomForOne(events, count),
+				Event{Kind(kind), int(number) - 1, order.Uint(f.handle.In(chunk)), order.Float(f.time.In(chunk))})
+		}
+	}
+	slices.Reverse(events)
+	p.Events = events
+}
+
+func checkRange(what string, value uint64, last int) error {
+	if value < 1 || value > uint64(last) {
+		return fmt.Errorf("%s is %d, out of the range 1 to %d", what, value, last)
+	}
+	return nil
+}

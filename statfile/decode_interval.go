@@ -1,0 +1,126 @@
+package statfile
+
+import (
+	"fmt"
+	"slices"
+)
+
+func (d *decoder) readIntervals() {
+	p, n := d.buffer.process, &d.vms
+	least := d.shape.intervalSize(int(d.dvmh.blockBytes), p.Threads)
+	first := d.offset
+	d.at, d.start = place{record: recordVMSHeader}, 0
+	switch {
+	case n.intervals > n.intervalBytes/uint64(least):
+		d.failField(d.shape.vms, "qfrag", collectionFailed(fmt.Sprintf(
+			"%d intervals (qfrag) do not fit in %d bytes (linter)", n.intervals, n.intervalBytes)))
+	case uint64(first)+n.intervalBytes+n.syncBytes > n.bufferBytes:
+		d.failField(d.shape.vms, "linter", fmt.Errorf(
+			"%d bytes of headers, %d of intervals (linter) and %d of records (lsynchro) do not fit in %d (lbuf)",
+			first, n.intervalBytes, n.syncBytes, n.bufferBytes))
+	default:
+		d.charge(int64(n.intervals) * intervalMemory)
+	}
+
+	d.end, d.endsAt = first+int64(n.intervalBytes), "linter"
+	d.offsets, d.links = d.offsets[:0], d.links[:0]
+	source := ""
+	for i := 0; i < int(n.intervals) && d.err == nil; i++ {
+		d.begin(recordInterval, i)
+		p.Intervals = append(roomForOne(p.Intervals, int(n.intervals)), Interval{})
+		iv := &p.Intervals[i]
+		d.readIntervalHead(iv, i)
+		d.readMatrix(iv)
+		if d.shape.generation != Classic {
+			d.readDVMHBlock(iv, p.Threads)
+		}
+		// Neighbours mostly have one source, and share its name.
+		if d.name = d.appendString(d.name[:0]); string(d.name) != source {
+			source = string(d.name)
+			d.charge(int64(len(source)))
+		}
+		iv.Source = source
+	}
+	if d.offset != d.end {
+		d.fail(fmt.Errorf("the %d intervals (qfrag) take %d bytes, but linter is %d", n.intervals, d.offset-first, n.intervalBytes))
+	}
+	if uint64(deepestLevel(p.Intervals)) < n.deepest {
+		d.buffer.oddity = "maxnlev is deeper than any interval"
+	}
+}
+
+func (d *decoder) readIntervalHead(iv *Interval, index int) {
+	var n intervalCounts
+	head := d.shape.interval
+	bindInterval(d.read(head), &n, iv)
+	if n.level > d.vms.deepest {
+		d.failField(head, "nlev", fmt.Errorf("its level (nlev) is %d, out of the range 0 to %d (maxnlev)", n.level, d.vms.deepest))
+	}
+	d.failField(head, "type", checkRange("its type", n.kind, int(TypeUser)))
+	if n.number != uint64(index)+1 {
+		d.failField(head, "ninter", fmt.Errorf("its number (ninter) is %d, but its position makes it %d", n.number, index+1))
+	}
+	iv.Level, iv.Type, iv.TimesAddress = int(n.level), IntervalType(n.kind), n.timesAddress
+	d.offsets, d.links = append(d.offsets, d.start), append(d.links, n.links)
+}
+
+func (d *decoder) readMatrix(iv *Interval) {
+	groups := d.shape.groups
+	d.cells = d.cells[:0]
+	d.scanTable(d.shape.cells, d.shape.matrixCells(), func(i int, b []byte) {
+		cell := Cell{Row: groups[i/len(groups)], Column: groups[i%len(groups)]}
+		bindCell(d.cursor(d.shape.cells.record, b), &cell)
+		d.cells = append(d.cells, cell)
+	})
+	d.charge(int64(len(d.cells)) * cellMemory)
+	iv.Times = append(Matrix(nil), d.cells...)
+}
+
+func (d *decoder) readDVMHBlock(iv *Interval, threads int) {
+	s := d.shape
+	d.read(s.block).unsigned("mask", &iv.DeviceMask)
+
+	d.measures, d.threads = d.measures[:0], d.threads[:0]
+	d.scanTable(s.metrics, s.metricRecords(), func(i int, b []byte) {
+		m := Measure{Device: i / int(s.generation), Metric: s.generation.Metric(i % int(s.generation))}
+		bindMeasure(d.cursor(s.metrics.record, b), &m)
+		d.measures = append(d.measures, m)
+	})
+	d.scanTable(s.threads, threads, func(i int, b []byte) {
+		t := ThreadTime{Thread: i}
+		bindThread(d.cursor(s.threads.record, b), &t)
+		d.threads = append(d.threads, t)
+	})
+	d.skip(s.blockPadding(int(d.dvmh.blockBytes)))
+
+	d.charge(int64(len(d.measures))*measureMemory + int64(len(d.threads))*threadMemory)
+	iv.Measures = append([]Measure(nil), d.measures...)
+	iv.Threads = append([]ThreadTime(nil), d.threads...)
+}
+
+// resolveLinks turns pointers into indexes, and checks that they form one tree.
+func (d *decoder) resolveLinks() {
+	intervals := d.buffer.process.Intervals
+	blame := func(i int) { d.at.index, d.start = i, d.offsets[i] }
+	index := func(field string, pointer uint64) int {
+		if pointer == 0 {
+			return None
+		}
+		i, found := slices.BinarySearch(d.offsets, int64((pointer-d.vms.address)&d.shape.largestPointer()))
+		if !found {
+			d.failField(d.shape.interval, field, fmt.Errorf("its link %q dangles: no interval starts at %#x", field, pointer))
+		}
+		return i
+	}
+	for i, links := range d.links {
+		blame(i)
+		iv := &intervals[i]
+		iv.Parent, iv.NextSibling, iv.FirstChild = index("up", links.up), index("next", links.next), index("down", links.down)
+		if d.err != nil {
+			return
+		}
+	}
+	i, err := checkTree(intervals)
+	blame(i)
+	d.fail(err)
+}

@@ -1,0 +1,68 @@
+package statfile_test
+
+import (
+	"bytes"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/dvmstat/dvmstat/internal/corpus"
+	"github.com/dvmstat/dvmstat/layout"
+	"github.com/dvmstat/dvmstat/statfile"
+)
+
+func arch(t testing.TB, name string) layout.Arch {
+	t.Helper()
+	return corpus.Must(layout.ParseArch(name))(t)
+}
+
+func load(t testing.TB, name string) *statfile.File {
+	t.Helper()
+	return corpus.Must(statfile.ReadFile(corpus.Named(t, name).Path))(t)
+}
+
+func decode(t testing.TB, file []byte) *statfile.File {
+	t.Helper()
+	return corpus.Must(statfile.Decode(bytes.NewReader(file)))(t)
+}
+
+func encode(t testing.TB, f *statfile.File) []byte {
+	t.Helper()
+	var b bytes.Buffer
+	corpus.Check(t, statfile.Encode(&b, f))
+	return b.Bytes()
+}
+
+// content returns the processes without their addresses. Handles are numbered in
+// order of appearance, which keeps just which of them are equal.
+func content(f *statfile.File) []statfile.Process {
+	var processes []statfile.Process
+	for _, original := range f.Processes {
+		p := *original
+		p.Address = 0
+		p.Intervals, p.Events = append([]statfile.Interval(nil), p.Intervals...), append([]statfile.Event(nil), p.Events...)
+		for i := range p.Intervals {
+			p.Intervals[i].TimesAddress = 0
+		}
+		numbers := map[uint64]uint64{}
+		for i, e := range p.Events {
+			if numbers[e.Handle] == 0 {
+				numbers[e.Handle] = uint64(len(numbers) + 1)
+			}
+			p.Events[i].Handle = numbers[e.Handle]
+		}
+		processes = append(processes, p)
+	}
+	return processes
+}
+
+// wholeSlices compares exactly as go-cmp would, without reflecting on every event and cell.
+var wholeSlices = []cmp.Option{cmp.Comparer(slices.Equal[[]statfile.Event]), cmp.Comparer(slices.Equal[statfile.Matrix])}
+
+func wantSameContent(t *testing.T, want, got *statfile.File) {
+	t.Helper()
+	if diff := cmp.Diff(content(want), content(got), wholeSlices...); diff != "" {
+		t.Fatalf("%v %v %v (-want +got):\n%s", got.Arch, got.Generation, got.Container, diff)
+	}
+}

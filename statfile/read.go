@@ -1,0 +1,81 @@
+package statfile
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+)
+
+// ReadOptions changes how a file is read. The zero value is the default.
+type ReadOptions struct {
+	// Salvage keeps the processes of a damaged file that are whole, instead of
+	// failing. The others are reported as missing, with a warning.
+	Salvage bool
+
+	// MaxMemory is the most bytes that the decoded model may hold; 0 means
+	// DefaultMaxMemory. Zeros that the model does not store do not count.
+	MaxMemory int64
+
+	// Retain tells a Reader that the caller keeps the processes, so that they
+	// count against MaxMemory together rather than each alone. ReadFile and Decode
+	// imply it.
+	Retain bool
+
+	// Name is what errors call the input. ReadFile defaults it to the path.
+	Name string
+}
+
+// ReadFile reads the whole file at path.
+func ReadFile(path string) (*File, error) { return ReadOptions{}.ReadFile(path) }
+
+// Decode reads a whole file from r.
+func Decode(r io.Reader) (*File, error) { return ReadOptions{}.Decode(r) }
+
+// ReadFile reads the whole file at path.
+func (o ReadOptions) ReadFile(path string) (*File, error) {
+	o.Name = cmp.Or(o.Name, path)
+	src, err := os.Open(path)
+	if err != nil {
+		return nil, o.named(fileError(errors.Unwrap(err)))
+	}
+	defer src.Close()
+	return o.Decode(src)
+}
+
+// Decode reads a whole file from r.
+func (o ReadOptions) Decode(r io.Reader) (*File, error) {
+	o.Retain = true
+	reader, err := o.NewReader(r)
+	if err != nil {
+		return nil, err
+	}
+	f := &File{Header: reader.Header()}
+	for p, err := range reader.All() {
+		if err != nil {
+			return nil, err
+		}
+		f.Processes = append(f.Processes, p)
+	}
+	f.Missing, f.Warnings = reader.Missing(), reader.Warnings()
+	return f, nil
+}
+
+func (o ReadOptions) named(err error) error {
+	if e, ok := errors.AsType[*Error](err); ok {
+		e.Path = o.Name
+	}
+	return err
+}
+
+// refuseDirectory spares the user the system's words for reading one.
+func refuseDirectory(r io.Reader) error {
+	if file, ok := r.(fs.File); ok {
+		if info, err := file.Stat(); err == nil && info.IsDir() {
+			return fileError(fmt.Errorf("%w: it is a directory", ErrNotStatistics))
+		}
+	}
+	return nil
+}

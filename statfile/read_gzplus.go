@@ -1,0 +1,200 @@
+package statfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+	"strconv"
+	"sync"
+
+	"github.com/dvmstat/dvmstat/internal/sparsez"
+)
+
+const (
+	// Members up to maxReadAhead are read ahead and decoded in parallel, while
+	// those waiting are smaller than that together. A larger one, which may be as
+	// large as its buffer, is decoded as it streams by.
+	maxReadAhead = 4 << 20
+	// aheadMemory is what the model of a member decoded ahead may take. One that
+	// needs more is decoded again in its turn, when the exact allowance is known.
+	aheadMemory = 16 << 20
+)
+
+// workers is capped so that memory does not grow with the host's cores.
+func workers() int { return min(runtime.GOMAXPROCS(0), 6) }
+
+// member is one compressed buffer of a gz+ file.
+type member struct {
+	rank   int
+	offset int64
+	length int64
+	data   *bytes.Buffer // nil if it is still in the input
+	result chan buffer   // nil if it is not being decoded ahead
+	err    *Error        // the container breaks off here
+}
+
+// gzPlusBuffers reads the members of a gz+ file. Each of its goroutines ends by
+// itself, so it needs no Close.
+type gzPlusBuffers struct {
+	in       *input
+	known    extent
+	position int64
+	rank     int // of the next member in the input
+	queue    []member
+	queued   int64 // bytes
+	blocked  bool  // nothing can be read beyond the last member in the queue
+	spare    []*bytes.Buffer
+}
+
+func openGzPlus(in *input) (*gzPlusBuffers, error) {
+	g := &gzPlusBuffers{in: in}
+	size, err := g.readNumber(None, "the buffer size (lbuf)", 1, MaxBufferSize)
+	if err != nil {
+		return nil, err
+	}
+	processes, err := g.readNumber(None, "the number of processes (proccount)", 1, MaxProcesses)
+	if err != nil {
+		return nil, err
+	}
+	g.known = extent{int(size), int(processes)}
+	return g, nil
+}
+
+func (g *gzPlusBuffers) size() extent  { return g.known }
+func (g *gzPlusBuffers) offset() int64 { return g.position }
+func (g *gzPlusBuffers) finish()       {}
+
+// readNumber reads decimal digits and a NUL.
+func (g *gzPlusBuffers) readNumber(rank int, what string, least, most uint64) (int64, *Error) {
+	const longest = 32
+	head, readErr := g.in.Peek(longest)
+	digits, _, terminated := bytes.Cut(head, []byte{0})
+	n, err := strconv.ParseUint(string(digits), 10, 64)
+	switch {
+	case !terminated && (readErr == io.EOF || readErr == io.ErrUnexpectedEOF):
+		err = fmt.Errorf("truncated before the end of %s: %w", what, io.ErrUnexpectedEOF)
+	case !terminated && readErr != nil:
+		err = readErr
+	case errors.Is(err, strconv.ErrRange):
+		err = fmt.Errorf("%s is %w of %d", what, ErrLimit, most)
+	case err != nil || !terminated:
+		err = fmt.Errorf("%s is not a decimal number that ends in NUL", what)
+	case n < least:
+		err = fmt.Errorf("%s is %d", what, n)
+	default:
+		err = checkLimit(what, n, most)
+	}
+	if err != nil {
+		return 0, containerError(rank, g.position, err)
+	}
+	g.in.Discard(len(digits) + 1)
+	g.position += int64(len(digits) + 1)
+	return int64(n), nil
+}
+
+func (g *gzPlusBuffers) next(memory int64) (b buffer, more bool) {
+	for !g.blocked && g.rank < g.known.processes && len(g.queue) < 2*workers() && g.queued < maxReadAhead {
+		m := g.readMember(min(memory, aheadMemory))
+		g.queue, g.blocked = append(g.queue, m), m.data == nil
+		g.queued += m.length
+		g.rank++
+	}
+	m := g.queue[0]
+	g.queue, g.queued = g.queue[1:], g.queued-m.length
+	switch {
+	case m.err != nil:
+		return buffer{err: m.err}, false
+	case m.data == nil:
+		return g.stream(m, memory)
+	}
+	if b = <-m.result; b.memory > min(memory, aheadMemory) {
+		b = m.decode(bytes.NewReader(m.data.Bytes()), g.known, memory)
+	}
+	g.spare = append(g.spare, m.data)
+	return b, true
+}
+
+func (g *gzPlusBuffers) readMember(memory int64) member {
+	m := member{rank: g.rank}
+	m.length, m.err = g.readNumber(m.rank, "the compressed length", 0, 1<<40)
+	m.offset = g.position
+	g.position += m.length
+	if m.err != nil || m.length > maxReadAhead {
+		return m
+	}
+	data := new(bytes.Buffer)
+	if last := len(g.spare) - 1; last >= 0 {
+		data, g.spare = g.spare[last], g.spare[:last]
+		data.Reset()
+	}
+	data.Grow(int(min(m.length, 1<<20)) + bytes.MinRead)
+	if got, err := io.CopyN(data, g.in, m.length); err != nil {
+		m.err = m.cutShort(got, err)
+		return m
+	}
+	m.data, m.result = data, make(chan buffer, 1)
+	go func() { m.result <- m.decode(bytes.NewReader(data.Bytes()), g.known, memory) }()
+	return m
+}
+
+func (g *gzPlusBuffers) stream(m member, memory int64) (b buffer, more bool) {
+	rest := &io.LimitedReader{R: g.in, N: m.length}
+	if b = m.decode(rest, g.known, memory); b.memory > memory {
+		return b, false
+	}
+	if _, err := io.CopyN(io.Discard, rest, rest.N); err != nil {
+		return buffer{err: m.cutShort(m.length-rest.N, err)}, false
+	}
+	g.blocked = false
+	return b, true
+}
+
+func (m member) cutShort(got int64, err error) *Error {
+	if err == io.EOF || err == io.ErrUnexpectedEOF {
+		err = truncated(m.length, got)
+	}
+	return containerError(m.rank, m.offset, err)
+}
+
+type memberDecoder struct {
+	decoder
+	inflater sparsez.Reader
+}
+
+var memberDecoders = sync.Pool{New: func() any { return new(memberDecoder) }}
+
+func (m member) decode(compressed io.Reader, want extent, memory int64) buffer {
+	d := memberDecoders.Get().(*memberDecoder)
+	defer memberDecoders.Put(d)
+	d.inflater.Reset(compressed)
+	b := d.decode(&d.inflater, m.rank, want, memory)
+	if b.memory > memory {
+		return b
+	}
+
+	// Nonsense in a damaged stream is a symptom: read on to the checksum for the cause.
+	left := want.bufferSize - int(d.offset)
+	got, err := d.inflater.Discard(left)
+	if err == nil {
+		_, err = d.inflater.Discard(1)
+	}
+	switch used := d.inflater.Consumed(); {
+	case err == nil:
+		err = fmt.Errorf("the member inflates to more than the %d bytes of a buffer (lbuf)", want.bufferSize)
+	case err == io.ErrUnexpectedEOF:
+		err = fmt.Errorf("truncated: the zlib stream goes on after the member's %d bytes: %w", m.length, err)
+	case err != io.EOF:
+	case b.err != nil && !errors.Is(b.err, io.ErrUnexpectedEOF):
+		return b
+	case got < left:
+		err = fmt.Errorf("truncated: the member inflates to %d bytes, but a buffer (lbuf) has %d: %w",
+			want.bufferSize-left+got, want.bufferSize, io.ErrUnexpectedEOF)
+	case used != m.length:
+		err = fmt.Errorf("the zlib stream takes %d bytes, but the compressed length is %d", used, m.length)
+	default:
+		return b
+	}
+	return buffer{err: containerError(m.rank, m.offset, err)}
+}

@@ -1,0 +1,179 @@
+package statfile
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+
+	"github.com/dvmstat/dvmstat/internal/text"
+)
+
+// buffers is a container being read.
+type buffers interface {
+	// next decodes one buffer. Without more, none after it can be found.
+	next(memory int64) (b buffer, more bool)
+	// size is zero until the container or its first buffer has told it.
+	size() extent
+	offset() int64
+	// finish passes over what is left of the last buffer.
+	finish()
+}
+
+// Reader reads a file one process at a time. It decodes a few processes ahead, in
+// parallel. It needs no closing, and is not for use by several goroutines at once.
+type Reader struct {
+	options ReadOptions
+	in      *input
+	buffers buffers
+	header  Header
+	first   *Process // read for the header's sake, and not yet returned
+	rank    int      // of the next buffer
+	whole   int      // processes so far
+	held    int64    // memory of those that the caller keeps
+	err     error
+	notes   notes
+}
+
+// NewReader starts to read a file with the default options.
+func NewReader(r io.Reader) (*Reader, error) { return ReadOptions{}.NewReader(r) }
+
+// NewReader starts to read a file. It reads up to the first whole process, which
+// settles the header.
+func (o ReadOptions) NewReader(src io.Reader) (*Reader, error) {
+	o.MaxMemory = cmp.Or(o.MaxMemory, DefaultMaxMemory)
+	r := &Reader{options: o}
+	var err error
+	if r.in, err = openInput(src); err == nil {
+		r.buffers = &rawBuffers{in: r.in}
+		if r.in.container == GzPlus {
+			r.buffers, err = openGzPlus(r.in)
+		}
+	}
+	if err == nil {
+		r.first, err = r.next()
+	}
+	if err != nil {
+		return nil, o.named(err)
+	}
+	return r, nil
+}
+
+// Header returns what all the file's buffers share.
+func (r *Reader) Header() Header { return r.header }
+
+// Count returns the number of processes that the file declares.
+func (r *Reader) Count() int { return r.buffers.size().processes }
+
+// Missing returns the ranks that a salvage has left out so far.
+func (r *Reader) Missing() []int { return r.notes.missing }
+
+// Warnings returns what a user should know about the file, the gravest first. The
+// list is complete once Next has returned io.EOF.
+func (r *Reader) Warnings() []string { return r.notes.warnings(r.header, r.Count()) }
+
+// Next returns the next process, and io.EOF after the last. Any other error is an
+// [*Error], and is final. The gzip container has one checksum, at its end: there,
+// only io.EOF vouches for the processes before it.
+func (r *Reader) Next() (*Process, error) {
+	p := r.first
+	r.first = nil
+	if p == nil && r.err == nil {
+		p, r.err = r.next()
+		r.err = r.options.named(r.err)
+	}
+	return p, r.err
+}
+
+// All ranges over what Next returns. It ends quietly at io.EOF, and after
+// yielding any other error.
+func (r *Reader) All() iter.Seq2[*Process, error] {
+	return func(yield func(*Process, error) bool) {
+		for {
+			p, err := r.Next()
+			if err == io.EOF || !yield(p, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+func (r *Reader) next() (*Process, error) {
+	for r.rank == 0 || r.rank < r.Count() {
+		b, more := r.buffers.next(r.options.MaxMemory - r.held)
+		if b.err == nil {
+			b.err = r.admit(b)
+		}
+		r.rank++
+		switch {
+		case b.err == nil:
+			return b.process, nil
+		case b.err.Err == ErrMemory:
+			b.err.Err = fmt.Errorf("%w (%s)", ErrMemory, text.Bytes(r.options.MaxMemory))
+			return nil, b.err
+		case !r.options.Salvage:
+			return nil, b.err
+		}
+		r.notes.leaveOut(b.err)
+		if !more {
+			r.notes.brokenOff = true
+			for ; r.rank < r.Count(); r.rank++ {
+				r.notes.missing = append(r.notes.missing, r.rank)
+			}
+		}
+	}
+	if r.whole == 0 {
+		err := r.notes.damage[0]
+		err.Err = fmt.Errorf("%w; no process is whole, so nothing can be salvaged", err.Err)
+		return nil, err
+	}
+	return nil, r.finish()
+}
+
+// admit checks a whole buffer against the first one.
+func (r *Reader) admit(b buffer) *Error {
+	if r.whole == 0 {
+		r.header = b.header
+		r.header.Container = r.in.container
+	}
+	differs := func(record, what, here, first string) *Error {
+		return &Error{Rank: r.rank, Record: record, Err: fmt.Errorf("the %s is %s here, but %s in the first buffer", what, here, first)}
+	}
+	switch h := r.header; {
+	case b.header.Arch != h.Arch:
+		return differs(recordVMSHeader, "architecture", b.header.Arch.String(), h.Arch.String())
+	case b.header.Generation != h.Generation:
+		return differs(recordVMSHeader, "generation", b.header.Generation.String(), h.Generation.String())
+	case !slices.Equal(b.header.Grid, h.Grid):
+		return differs(recordVMSHeader, "grid", gridName(b.header.Grid), gridName(h.Grid))
+	}
+	r.whole++
+	r.notes.observe(b)
+	if r.options.Retain {
+		r.held += b.memory
+	}
+	return nil
+}
+
+// finish returns io.EOF if the end of the file is as it should be.
+func (r *Reader) finish() error {
+	r.buffers.finish()
+	trailing, err := r.in.finish()
+	if !r.notes.brokenOff {
+		r.notes.trailing = trailing
+	}
+	if err == nil {
+		return io.EOF
+	}
+	failure := containerError(None, r.buffers.offset(), err)
+	if !r.options.Salvage {
+		return failure
+	}
+	r.notes.unverified = r.in.container == Gzip
+	if !r.notes.brokenOff || errors.Is(err, ErrChecksum) {
+		r.notes.endDamage = failure
+	}
+	return io.EOF
+}

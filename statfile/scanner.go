@@ -1,0 +1,145 @@
+package statfile
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+
+	"github.com/dvmstat/dvmstat/internal/sparsez"
+	"github.com/dvmstat/dvmstat/layout"
+)
+
+// source is a buffer's bytes: a *sparsez.Reader or a *bufio.Reader.
+type source interface {
+	Peek(n int) ([]byte, error)
+	Discard(n int) (int, error)
+}
+
+// zeros stands in for data after an error, and is what gaps are written from.
+var zeros [sparsez.MaxPeek]byte
+
+// scanner walks through one buffer. It keeps its first error and from then on
+// returns zeros, so that a record reads as a list of fields with one check.
+type scanner struct {
+	src    source
+	order  layout.ByteOrder
+	rank   int
+	offset int64
+	end    int64 // where the current part of the buffer ends
+	endsAt string
+	at     place
+	start  int64 // offset of that record
+	memory int64 // what the model may still take
+	err    *Error
+}
+
+func (s *scanner) begin(record string, index int) { s.at, s.start = place{record, index}, s.offset }
+
+func (s *scanner) failAt(offset int64, cause error) {
+	if s.err == nil && cause != nil {
+		s.err = &Error{Rank: s.rank, Record: s.at.String(), Offset: offset, Err: cause}
+	}
+}
+
+// fail blames the current record, unless cause is nil.
+func (s *scanner) fail(cause error) { s.failAt(s.start, cause) }
+
+// failField blames a field of r, the first part of the current record.
+func (s *scanner) failField(r record, name string, cause error) {
+	if cause != nil {
+		s.failAt(s.start+int64(r.field(name).Offset), cause)
+	}
+}
+
+// charge counts bytes of the model against the memory limit.
+func (s *scanner) charge(n int64) {
+	if s.memory -= n; s.memory < 0 {
+		s.fail(ErrMemory)
+	}
+}
+
+func (s *scanner) short(wanted, got int, err error) {
+	if err == io.EOF || err == io.ErrUnexpectedEOF {
+		err = truncated(int64(wanted), int64(got))
+	}
+	s.failAt(s.offset, err)
+}
+
+func truncated(wanted, got int64) error {
+	return fmt.Errorf("truncated: wanted %d more bytes, got %d: %w", wanted, got, io.ErrUnexpectedEOF)
+}
+
+func (s *scanner) within(n int) bool {
+	if s.offset+int64(n) > s.end {
+		s.fail(fmt.Errorf("it runs past offset %d, the end that %s gives", s.end, s.endsAt))
+	}
+	return s.err == nil
+}
+
+// peek returns the next n bytes, at most len(zeros), until the next call.
+func (s *scanner) peek(n int) []byte {
+	if !s.within(n) {
+		return zeros[:n]
+	}
+	b, err := s.src.Peek(n)
+	if len(b) < n {
+		s.short(n, len(b), err)
+		return zeros[:n]
+	}
+	return b
+}
+
+func (s *scanner) skip(n int) {
+	if !s.within(n) {
+		return
+	}
+	got, err := s.src.Discard(n)
+	if got < n {
+		s.short(n, got, err)
+	}
+	s.offset += int64(got)
+}
+
+func (s *scanner) take(n int) []byte {
+	b := s.peek(n)
+	s.skip(n)
+	return b
+}
+
+func (s *scanner) cursor(r record, b []byte) *cursor {
+	return &cursor{order: s.order, fields: r.fields, bytes: b}
+}
+
+func (s *scanner) read(r record) *cursor { return s.cursor(r, s.take(r.size)) }
+
+// scanTable passes over count records, and visits those that are not blank.
+func (s *scanner) scanTable(t table, count int, visit func(index int, record []byte)) {
+	for index := 0; index < count && s.err == nil; {
+		chunk := s.take(min(len(t.blank), (count-index)*t.size))
+		if bytes.Equal(chunk, t.blank[:len(chunk)]) {
+			index += len(chunk) / t.size
+			continue
+		}
+		for ; len(chunk) > 0; chunk, index = chunk[t.size:], index+1 {
+			if !bytes.Equal(chunk[:t.size], t.blank[:t.size]) {
+				visit(index, chunk[:t.size])
+			}
+		}
+	}
+}
+
+// appendString takes a NUL-terminated string.
+func (s *scanner) appendString(name []byte) []byte {
+	for s.within(1) {
+		chunk := s.peek(int(min(256, s.end-s.offset)))
+		part, _, terminated := bytes.Cut(chunk, []byte{0})
+		name = append(name, part...)
+		s.fail(checkLimit("the length of the source name", uint64(len(name)), maxSourceName))
+		if terminated {
+			s.skip(len(part) + 1)
+			break
+		}
+		s.skip(len(part))
+	}
+	return name
+}

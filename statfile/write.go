@@ -1,0 +1,128 @@
+package statfile
+
+import (
+	"io"
+	"slices"
+
+	"github.com/dvmstat/dvmstat/internal/safefile"
+	"github.com/dvmstat/dvmstat/internal/sparsez"
+)
+
+// WriteOptions changes how a file is written. The zero value is the default.
+type WriteOptions struct {
+	// OnLoss, if set, allows loss: it is told of each value that the target cannot
+	// hold, and writing goes on. A number becomes the nearest that fits, and data
+	// that the generation has no place for is left out.
+	OnLoss func(*LossError)
+
+	// Progress, if set, is called after each process is written.
+	Progress func(done, total int)
+}
+
+// WriteFile writes f to path, and refuses any loss. See [WriteOptions.WriteFile].
+func WriteFile(path string, f *File) error { return WriteOptions{}.WriteFile(path, f) }
+
+// Encode writes f to w, and refuses any loss. See [WriteOptions.Encode].
+func Encode(w io.Writer, f *File) error { return WriteOptions{}.Encode(w, f) }
+
+// WriteFile is Encode to a file. It writes beside path, syncs and renames, so
+// that a failure leaves an existing file intact. A device or pipe is written to.
+func (o WriteOptions) WriteFile(path string, f *File) error {
+	return safefile.Write(path, func(w io.Writer) error { return o.Encode(w, f) })
+}
+
+// Encode writes f in the container, architecture and generation of its Header. It
+// checks the whole of f before it writes a byte, and leaves f unchanged. The
+// output depends on f alone.
+//
+// A BufferSize of 0 means the smallest that holds every process. Addresses that
+// do not fit the target's pointers are replaced. A salvaged file, one with Missing
+// ranks, becomes a file of its remaining processes in one row.
+func (o WriteOptions) Encode(w io.Writer, f *File) error {
+	h, processes := f.Header, f.Processes
+	if len(f.Missing) > 0 {
+		h.Grid, processes = []int{len(processes)}, closeRanks(processes, f.Missing)
+	}
+	h.Grid = gridOrRow(h.Grid, len(processes))
+	if h.BufferSize == 0 {
+		for _, p := range processes {
+			if p != nil {
+				h.BufferSize = max(h.BufferSize, int(min(h.BufferUse(p), MaxBufferSize)))
+			}
+		}
+	}
+	writer, err := o.NewWriter(w, h, len(processes))
+	if err != nil {
+		return err
+	}
+	for rank, p := range processes {
+		if p != nil && len(f.Missing) > 0 {
+			rank = p.Rank // the one that the user knows it by
+		}
+		if err := writer.check(rank, p); err != nil {
+			return err
+		}
+	}
+	if err := writer.writeAll(processes); err != nil {
+		return err
+	}
+	return writer.Close()
+}
+
+// closeRanks renumbers the I/O process as the others close the gaps. If it is
+// missing itself, the first takes its place.
+func closeRanks(processes []*Process, missing []int) []*Process {
+	processes = slices.Clone(processes)
+	for i, p := range processes {
+		if p != nil {
+			moved := *p
+			before, gone := slices.BinarySearch(missing, int(p.IORank))
+			if moved.IORank -= int64(before); gone {
+				moved.IORank = 0
+			}
+			processes[i] = &moved
+		}
+	}
+	return processes
+}
+
+// writeAll compresses checked processes in parallel, and writes them in order.
+func (w *Writer) writeAll(processes []*Process) error {
+	if w.encoder.header.Container == Raw {
+		for _, p := range processes {
+			if err := w.writeChecked(p); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+
+	// Lane i takes every len(lanes)th process, starting at i.
+	type lane struct {
+		encoder  *encoder
+		deflater sparsez.Deflater
+		done     chan sparsez.Segment
+	}
+	lanes := make([]lane, min(workers()+1, len(processes)))
+	start := func(rank int) {
+		l := &lanes[rank%len(lanes)]
+		go func() { l.done <- l.encoder.compress(&l.deflater, processes[rank]) }()
+	}
+	for i := range lanes {
+		lanes[i].encoder, lanes[i].done = newEncoder(w.encoder.header, len(processes)), make(chan sparsez.Segment)
+		start(i)
+	}
+	var err error
+	for rank, started := 0, len(lanes); rank < started; rank++ {
+		segment := <-lanes[rank%len(lanes)].done
+		if err == nil {
+			err = w.writeSegment(segment)
+		}
+		// After a failure this only waits, so that nothing reads the model on return.
+		if err == nil && started < len(processes) {
+			start(started)
+			started++
+		}
+	}
+	return err
+}
