@@ -22,7 +22,7 @@ func wantError(t *testing.T, file []byte, cause error, pattern string) {
 }
 
 func TestTruncationAnywhere(t *testing.T) {
-	f := load(t, "accel-i386")
+	f := corpus.Load(t, "accel-i386")
 	f.BufferSize = 120_000
 	for _, f.Container = range []statfile.Container{statfile.GzPlus, statfile.Gzip, statfile.Raw} {
 		file := encode(t, f)

@@ -17,11 +17,6 @@ func arch(t testing.TB, name string) layout.Arch {
 	return corpus.Must(layout.ParseArch(name))(t)
 }
 
-func load(t testing.TB, name string) *statfile.File {
-	t.Helper()
-	return corpus.Must(statfile.ReadFile(corpus.Named(t, name).Path))(t)
-}
-
 func decode(t testing.TB, file []byte) *statfile.File {
 	t.Helper()
 	return corpus.Must(statfile.Decode(bytes.NewReader(file)))(t)

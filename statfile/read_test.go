@@ -58,7 +58,7 @@ func allocatedBy(work func()) uint64 {
 }
 
 func TestALargeMemberIsNeverHeldWhole(t *testing.T) {
-	want := load(t, "accel-i386")
+	want := corpus.Load(t, "accel-i386")
 	want.BufferSize = 24 << 20
 	buffers := corpus.Buffers(encode(t, want))
 	file := corpus.GzPlus(want.BufferSize, corpus.Deflate(buffers[0], zlib.NoCompression), corpus.Deflate(buffers[1], 1))
@@ -74,7 +74,7 @@ func TestALargeMemberIsNeverHeldWhole(t *testing.T) {
 
 func TestWarnings(t *testing.T) {
 	plain := corpus.Named(t, "aborted-amd64").Bytes(t)
-	odd := load(t, "aborted-amd64")
+	odd := corpus.Load(t, "aborted-amd64")
 	odd.Generation, odd.Grid = 23, []int{2, 2}
 	for _, c := range []struct {
 		file []byte

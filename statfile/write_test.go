@@ -29,7 +29,7 @@ var containers = []statfile.Container{statfile.GzPlus, statfile.Gzip, statfile.R
 
 func TestEveryFileSurvivesEveryPresetAndContainer(t *testing.T) {
 	corpus.Each(t, func(t *testing.T, file corpus.File) {
-		want := load(t, file.Name)
+		want := corpus.Load(t, file.Name)
 		if testing.Short() && want.BufferSize > 4<<20 && file.Name != "heat-amd64" {
 			t.Skip("too slow for -short")
 		}
@@ -67,7 +67,7 @@ func inflated(t *testing.T, file []byte, c statfile.Container) io.Reader {
 
 func TestRewriteGivesTheRuntimesOwnBytes(t *testing.T) {
 	corpus.Each(t, func(t *testing.T, file corpus.File) {
-		f := load(t, file.Name)
+		f := corpus.Load(t, file.Name)
 		if testing.Short() && f.BufferSize > 4<<20 {
 			t.Skip("too slow for -short")
 		}
@@ -108,7 +108,7 @@ func TestCZlibReadsEachMember(t *testing.T) {
 z = zlib.decompressobj(47)  # zlib or gzip
 data = z.decompress(sys.stdin.buffer.read())
 print(len(data), zlib.crc32(data), z.eof, len(z.unused_data))`
-	f := load(t, "accel-s390x")
+	f := corpus.Load(t, "accel-s390x")
 	f.BufferSize = 5_000_001
 	file := encode(t, f)
 	buffers := corpus.Buffers(file)
@@ -129,7 +129,7 @@ print(len(data), zlib.crc32(data), z.eof, len(z.unused_data))`
 
 func TestOutputIsTheSameOnAnyCoresAndWhenStreamed(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
-	f := load(t, "six-amd64")
+	f := corpus.Load(t, "six-amd64")
 	for _, f.Container = range containers {
 		var streamed bytes.Buffer
 		w := corpus.Must(statfile.NewWriter(&streamed, f.Header, len(f.Processes)))(t)
@@ -166,7 +166,7 @@ func TestLossIsRefusedOrListed(t *testing.T) {
 		{func(f *statfile.File) { f.Generation = statfile.Classic }, "threadsAmount"},
 		{func(f *statfile.File) { f.Processes[0].Intervals[1].Measures[0].Metric = statfile.DVMH25.Metric(7) }, "Slot 7"},
 	} {
-		f := load(t, "accel-amd64")
+		f := corpus.Load(t, "accel-amd64")
 		c.change(f)
 		var out bytes.Buffer
 		refusal, ok := errors.AsType[*statfile.LossError](statfile.Encode(&out, f))
@@ -182,8 +182,8 @@ func TestLossIsRefusedOrListed(t *testing.T) {
 }
 
 func TestGenerationsConvertWithoutLossWhereTheyCan(t *testing.T) {
-	want := load(t, "classic-ppc32")
-	f := load(t, "classic-ppc32")
+	want := corpus.Load(t, "classic-ppc32")
+	f := corpus.Load(t, "classic-ppc32")
 	for _, g := range []statfile.Generation{statfile.DVMH25, statfile.DVMH21, statfile.DVMH22, statfile.Classic} {
 		f.Generation, f.BufferSize = g, 0
 		f = decode(t, encode(t, f))
@@ -213,7 +213,7 @@ func TestInvalidModelsAreRefusedBeforeAnyByte(t *testing.T) {
 		"two measures":            func(_ file, p process) { p.Intervals[0].Measures[1].Metric = statfile.MetricKernel },
 		"record 3":                func(_ file, p process) { p.Events[3].Interval = 4 },
 	} {
-		f := load(t, "accel-amd64")
+		f := corpus.Load(t, "accel-amd64")
 		change(f, f.Processes[1])
 		var out bytes.Buffer
 		err, ok := errors.AsType[*statfile.Error](statfile.Encode(&out, f))
@@ -237,7 +237,7 @@ func (d *fullDisk) Write(p []byte) (int, error) {
 }
 
 func TestWriteFailuresAreReportedAndDestroyNothing(t *testing.T) {
-	f := load(t, "split-amd64")
+	f := corpus.Load(t, "split-amd64")
 	for _, f.Container = range containers {
 		size := len(encode(t, f))
 		for _, room := range []int{0, size / 2, size - 1} {

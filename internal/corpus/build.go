@@ -1,0 +1,74 @@
+package corpus
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/dvmstat/dvmstat/layout"
+	"github.com/dvmstat/dvmstat/statfile"
+)
+
+// Load decodes the named file.
+func Load(t testing.TB, name string) *statfile.File {
+	t.Helper()
+	return Must(statfile.ReadFile(Named(t, name).Path))(t)
+}
+
+// Save writes f into a temporary folder, and returns its path.
+func Save(t testing.TB, f *statfile.File) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "made.sts.gz+")
+	Check(t, statfile.WriteFile(path, f))
+	return path
+}
+
+// Widen returns a run of that many processes in two dimensions, by repeating
+// those of f. Their number must divide it.
+func Widen(f *statfile.File, processes int) *statfile.File {
+	wide := &statfile.File{Header: f.Header}
+	wide.Grid = []int{processes / len(f.Processes), len(f.Processes)}
+	copies := wide.Grid[0]
+	var models []statfile.Process
+	for _, original := range f.Processes {
+		p := *original
+		p.Intervals = append([]statfile.Interval(nil), p.Intervals...)
+		for i := range p.Intervals {
+			if iv := &p.Intervals[i]; iv.Processors > 1 || len(f.Processes) == 1 {
+				iv.Processors *= int64(copies)
+				iv.Entries /= float64(copies)
+			}
+		}
+		models = append(models, p)
+	}
+	for rank := range processes {
+		p := models[rank%len(models)]
+		p.Rank = rank
+		wide.Processes = append(wide.Processes, &p)
+	}
+	return wide
+}
+
+// Tree returns a small classic run whose processes have that many intervals.
+// Interval i stands at line i and takes a millisecond, half of it lost.
+func Tree(processes, intervals int, parentOf func(i int) int) *statfile.File {
+	f := &statfile.File{Header: statfile.Header{Arch: layout.Arch{Short: 2, Long: 8, Pointer: 8, Double: 8}, Grid: []int{processes}}}
+	for rank := range processes {
+		p := &statfile.Process{Rank: rank, Host: "node", Intervals: make([]statfile.Interval, intervals)}
+		for i := range p.Intervals {
+			p.Intervals[i] = statfile.Interval{
+				Source: "made.c", Line: int64(i), Type: statfile.TypeUser, Expr: statfile.NoExpr, Parent: parentOf(i),
+				Processors: int64(processes), Entries: 1 / float64(processes),
+				Times: statfile.Matrix{{Productive: 0.0005, Lost: 0.0005}},
+			}
+		}
+		p.Link()
+		f.Processes = append(f.Processes, p)
+	}
+	return f
+}
+
+// Chain makes each interval of a Tree the child of the one before.
+func Chain(i int) int { return i - 1 }
+
+// Siblings makes every interval of a Tree a child of the root.
+func Siblings(int) int { return 0 }

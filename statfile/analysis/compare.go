@@ -1,0 +1,90 @@
+package analysis
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/dvmstat/dvmstat/statfile"
+)
+
+// Match is the same interval in several runs: one entry for each run, nil where
+// that run lacks it. Its methods set run i against the first, and return NaN if
+// either lacks the interval.
+type Match []*Interval
+
+// Compare matches the intervals of runs, whose trees, architectures and numbers of
+// processes may differ. Two intervals match when their parents do and their
+// source, line, type and expression agree.
+//
+// The first Match is that of the roots. The others follow by their largest change
+// in execution time against the first run, an absent interval taking no time.
+func Compare(runs ...*Run) []Match {
+	var (
+		matches []Match
+		matcher matcher
+	)
+	for i, run := range runs {
+		matcher.nextTree()
+		numbers := make([]int, len(run.Intervals))
+		for _, iv := range run.Intervals {
+			parent := statfile.None
+			if iv.Parent != nil {
+				parent = numbers[iv.Parent.ID]
+			}
+			number, isNew := matcher.match(parent, iv.site())
+			if isNew {
+				matches = append(matches, make(Match, len(runs)))
+			}
+			numbers[iv.ID], matches[number][i] = number, iv
+		}
+	}
+	if len(matches) > 0 {
+		slices.SortStableFunc(matches[1:], func(a, b Match) int { return cmp.Compare(b.largestChange(), a.largestChange()) })
+	}
+	return matches
+}
+
+func (m Match) largestChange() (largest float64) {
+	execution := func(iv *Interval) float64 {
+		if iv == nil {
+			return 0
+		}
+		return iv.Times.Execution
+	}
+	for _, iv := range m[1:] {
+		largest = max(largest, math.Abs(execution(iv)-execution(m[0])))
+	}
+	return largest
+}
+
+// Any returns the interval from the first run that has it.
+func (m Match) Any() *Interval { return cmp.Or(m...) }
+
+func (m Match) against(i int, figure func(first, other *Interval) float64) float64 {
+	if m[0] == nil || m[i] == nil {
+		return math.NaN()
+	}
+	return figure(m[0], m[i])
+}
+
+// TimeChange returns the seconds by which the execution time grew.
+func (m Match) TimeChange(i int) float64 {
+	return m.against(i, func(first, other *Interval) float64 { return other.Times.Execution - first.Times.Execution })
+}
+
+// EfficiencyChange returns the amount by which the efficiency grew.
+func (m Match) EfficiencyChange(i int) float64 {
+	return m.against(i, func(first, other *Interval) float64 { return other.Efficiency() - first.Efficiency() })
+}
+
+// Speedup returns the first run's execution time over that of run i.
+func (m Match) Speedup(i int) float64 {
+	return m.against(i, func(first, other *Interval) float64 { return first.Times.Execution / other.Times.Execution })
+}
+
+// ScalingEfficiency returns Speedup over the factor by which the members grew. It
+// is 1 for perfect strong scaling.
+func (m Match) ScalingEfficiency(i int) float64 {
+	return m.against(i, func(first, other *Interval) float64 { return first.Total() / other.Total() })
+}
