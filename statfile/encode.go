@@ -133,13 +133,8 @@ func (e *encoder) writeDVMHHeader(p *Process) {
 	}
 	bindDVMHHeader(e.write(s.dvmh), &dvmhCounts{
 		uint64(s.arch.DVMHHeaderSize()), uint64(s.arch.DVMHBlockSize(int(s.generation))), uint64(p.Threads)})
-	devices := p.Devices
 	for number := range layout.Devices {
-		device := Device{ID: -1}
-		if len(devices) > 0 && devices[0].Number == number {
-			device, devices = devices[0], devices[1:]
-		}
-		c := e.write(s.device)
+		device, c := p.Device(number), e.write(s.device)
 		c.signed("id", &device.ID)
 		copy(c.next("name"), device.Name)
 	}

@@ -41,6 +41,17 @@ type Process struct {
 	Events    []Event    // in the order they happened
 }
 
+// Device returns the device with that number. One that is not listed has neither
+// an id nor a name.
+func (p *Process) Device(number int) Device {
+	for _, d := range p.Devices {
+		if d.Number == number {
+			return d
+		}
+	}
+	return Device{Number: number, ID: -1}
+}
+
 // Device is an accelerator that a process had.
 type Device struct {
 	Number int   // from 0 to 7
@@ -82,6 +93,19 @@ type Interval struct {
 	DeviceMask uint64       // bit d is set if device d was used
 	Measures   []Measure    // those in use, by device and slot
 	Threads    []ThreadTime // those that are not zero, by rising thread
+}
+
+// AllThreads returns the times of each of a process's threads in one of its
+// intervals, the zero ones too.
+func (p *Process) AllThreads(iv *Interval) []ThreadTime {
+	all := make([]ThreadTime, p.Threads)
+	for i := range all {
+		all[i].Thread = i
+	}
+	for _, t := range iv.Threads {
+		all[t.Thread] = t
+	}
+	return all
 }
 
 // Messages sums up calls that sent or received a message. The runtime records

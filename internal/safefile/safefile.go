@@ -119,6 +119,9 @@ func (o *output) Write(p []byte) (int, error) {
 	return n, o.explain(err)
 }
 
+// Fd lets a caller ask whether the output is a terminal.
+func (o *output) Fd() uintptr { return o.file.Fd() }
+
 // explain names the file that the user asked for instead of the temporary one.
 func (o *output) explain(err error) error {
 	if err == nil {

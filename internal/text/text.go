@@ -128,3 +128,15 @@ func Percent(share float64) string {
 	}
 	return Number(100*share) + "%"
 }
+
+// AppendExact appends the shortest decimal that reads back as v, with an exponent
+// only where the digits would be many.
+func AppendExact(b []byte, v float64) []byte {
+	if size := math.Abs(v); size >= 1e-4 && size < 1e21 {
+		return strconv.AppendFloat(b, v, 'f', -1, 64)
+	}
+	return strconv.AppendFloat(b, v, 'g', -1, 64)
+}
+
+// Exact is AppendExact as a string.
+func Exact(v float64) string { return string(AppendExact(nil, v)) }
