@@ -1,0 +1,83 @@
+package describe
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/statfile/analysis"
+)
+
+// TopFindings returns the findings that a report shows.
+func TopFindings(run *analysis.Run) []analysis.Finding {
+	return run.Findings[:min(5, len(run.Findings))]
+}
+
+// NoFindings is what to say instead if there are none.
+const NoFindings = "No one cause in any interval loses a thousandth of the processor time."
+
+// Loss says how much was lost, and to what.
+func Loss(run *analysis.Run, f analysis.Finding) string {
+	loss := text.Seconds(f.Seconds)
+	if f.Cause < analysis.CauseGPUCopies { // a device's time is no part of the total
+		loss += " (" + text.Percent(f.Seconds/run.Root().Total()) + ")"
+	}
+	return loss + " " + [...]string{
+		analysis.CauseSerial:         "in serial or repeated work",
+		analysis.CauseImbalance:      "to load imbalance",
+		analysis.CauseIO:             "in I/O communication",
+		analysis.CauseReduction:      "in reduction communication",
+		analysis.CauseShadow:         "in shadow edge exchange",
+		analysis.CauseRemote:         "in remote access",
+		analysis.CauseRedistribution: "in redistribution",
+		analysis.CauseMessages:       "in other communication",
+		analysis.CauseGPUCopies:      "in GPU copies",
+		analysis.CauseGPUOther:       "in GPU overhead" + deviceOverheads(f),
+	}[f.Cause]
+}
+
+// deviceOverheads names what else than copies the worst process lost device time in.
+func deviceOverheads(f analysis.Finding) string {
+	if f.Cause != analysis.CauseGPUOther || len(f.Worst) == 0 {
+		return ""
+	}
+	var metrics Distinct
+	for _, m := range f.Interval.Member(f.Worst[0].Process.Rank).Record().Measures {
+		if m.Lost > 0 && !m.Metric.IsCopy() {
+			metrics.Add(m.Metric.String())
+		}
+	}
+	return " (" + metrics.List(2) + ")"
+}
+
+// Worst names the ranks that a finding is most about.
+func Worst(f analysis.Finding) string {
+	var shares []string
+	for _, s := range f.Worst {
+		shares = append(shares, fmt.Sprintf("rank %d (%s) %s", s.Process.Rank, Host(s.Process), text.Seconds(s.Seconds)))
+	}
+	if f.Cause == analysis.CauseImbalance {
+		return "busiest: " + strings.Join(shares, ", ")
+	}
+	return "worst: " + strings.Join(shares, ", ")
+}
+
+// Repeats says what other intervals of the same code lost the same way, if any did.
+func Repeats(f analysis.Finding) string {
+	if f.Repeats == 0 {
+		return ""
+	}
+	return fmt.Sprintf("plus %s in %s of this line", text.Seconds(f.RepeatSeconds), text.Count(f.Repeats, "other interval"))
+}
+
+// Split is where processor time went, in seconds.
+type Split struct{ Productive, Serial, Communication, Idle float64 }
+
+// SplitOf splits the times of an interval or a member.
+func SplitOf(t analysis.Times) Split {
+	return Split{t.Productive(), t.Insufficient(), t.Communication, t.Idle}
+}
+
+// Lost returns the sum of the causes. Unlike DVM's figure, it is not 0 by
+// definition in an interval that its members did not share.
+func (s Split) Lost() float64 { return s.Serial + s.Communication + s.Idle }

@@ -1,0 +1,135 @@
+package terminal
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/describe"
+	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/statfile/analysis"
+)
+
+// Fold is the depth that shows the largest intervals, whatever their level.
+const Fold = -1
+
+const (
+	mostRows   = 12   // intervals in a folded tree
+	smallShare = 0.01 // of the run; such intervals only fill up a very short tree
+	shortTree  = 6
+	mostGuides = 8 // levels of indentation
+)
+
+// unfold marks the intervals to show, by ID.
+func unfold(run *analysis.Run, depth int) []bool {
+	shown := make([]bool, len(run.Intervals))
+	if depth != Fold || len(run.Intervals) <= mostRows {
+		for _, iv := range run.Intervals {
+			shown[iv.ID] = depth == Fold || iv.Level <= depth
+		}
+		return shown
+	}
+	candidates := []*analysis.Interval{run.Root()}
+	for rows := 0; rows < mostRows && len(candidates) > 0; rows++ {
+		next := slices.MaxFunc(candidates, func(a, b *analysis.Interval) int { return cmp.Compare(a.Times.Execution, b.Times.Execution) })
+		if rows >= shortTree && next.Times.Execution < smallShare*run.Root().Times.Execution {
+			break
+		}
+		shown[next.ID] = true
+		candidates = append(slices.DeleteFunc(candidates, func(iv *analysis.Interval) bool { return iv == next }), next.Children...)
+	}
+	return shown
+}
+
+// treeRow is an interval, or the folded children of one.
+type treeRow struct {
+	iv     *analysis.Interval
+	folded []*analysis.Interval
+	indent string // for the rows under it
+	guide  string
+}
+
+func (s Screen) tree(run *analysis.Run, depth int) {
+	shown, whole := unfold(run, depth), run.Root().Times.Execution
+	idWidth := max(2, len(fmt.Sprint(len(run.Intervals)-1)))
+	const figures = " %8s %6s %6s %8s "
+	nameWidth := s.Width - idWidth - 1 - len(fmt.Sprintf(figures, "", "", "", "")) - barWidth
+	row := func(id, name, time, share, efficiency, lost string) string {
+		return fmt.Sprintf("%*s %s"+figures, idWidth, id, widths.FillRight(name, nameWidth), time, share, efficiency, lost)
+	}
+	share := func(seconds float64) string {
+		if whole == 0 {
+			return "-"
+		}
+		return text.Percent(seconds / whole)
+	}
+
+	s.line(s.paint(dim, row("id", "interval", "time", "share", "eff.", "lost")+"by cause"))
+	hidden := len(run.Intervals)
+	for stack := []treeRow{{iv: run.Root()}}; len(stack) > 0; {
+		r := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		if r.iv == nil {
+			var seconds, lost float64
+			for _, iv := range r.folded {
+				seconds += iv.Times.Execution
+				lost += describe.SplitOf(iv.Times).Lost()
+			}
+			name := fmt.Sprintf("%s… %d more", r.guide, len(r.folded))
+			s.line(s.paint(dim, strings.TrimRight(row("", name, text.Seconds(seconds), share(seconds), "", text.Seconds(lost)), " ")))
+			continue
+		}
+		hidden--
+		under, mark := rowsUnder(r, shown), ""
+		if len(under) == 0 && len(r.iv.Children) > 0 {
+			mark = fmt.Sprintf(" [+%d]", len(r.iv.Children))
+		}
+		name := r.guide + keepEnd(describe.Label(r.iv)+mark, nameWidth-widths.StringWidth(r.guide))
+		t, split := r.iv.Times, describe.SplitOf(r.iv.Times)
+		lost, bar := text.Seconds(split.Lost()), s.bar(split, r.iv.Total())
+		if !r.iv.Shared && split.Lost() == 0 { // not measured, rather than none
+			lost, bar = "-", ""
+		}
+		s.line(strings.TrimRight(row(fmt.Sprint(r.iv.ID), name, text.Seconds(t.Execution), share(t.Execution),
+			text.Percent(r.iv.Efficiency()), lost)+bar, " "))
+		slices.Reverse(under)
+		stack = append(stack, under...)
+	}
+
+	s.line(strings.Repeat(" ", idWidth+1) + s.barLegend())
+	hint := "--interval ID shows one in full."
+	if hidden > 0 {
+		hint = fmt.Sprintf("%d folded: --depth N or --all unfolds, %s", hidden, hint)
+	}
+	s.wrap(dim, strings.Repeat(" ", idWidth+1), hint)
+}
+
+// rowsUnder returns the rows of an interval's children, if any of them is shown.
+func rowsUnder(parent treeRow, shown []bool) (rows []treeRow) {
+	var folded []*analysis.Interval
+	for _, child := range parent.iv.Children {
+		if shown[child.ID] {
+			rows = append(rows, treeRow{iv: child})
+		} else {
+			folded = append(folded, child)
+		}
+	}
+	if len(rows) > 0 && len(folded) == 1 { // it takes a row either way
+		rows = append(rows, treeRow{iv: folded[0]})
+		slices.SortFunc(rows, func(a, b treeRow) int { return a.iv.ID - b.iv.ID })
+	} else if len(rows) > 0 && len(folded) > 1 {
+		rows = append(rows, treeRow{folded: folded})
+	}
+	for i := range rows {
+		switch level := parent.iv.Level + 1; {
+		case level > mostGuides: // a number stands for the indentation that has no room
+			rows[i].indent, rows[i].guide = parent.indent, fmt.Sprintf("%s%d› ", parent.indent, level)
+		case i == len(rows)-1:
+			rows[i].indent, rows[i].guide = parent.indent+"  ", parent.indent+"└ "
+		default:
+			rows[i].indent, rows[i].guide = parent.indent+"│ ", parent.indent+"├ "
+		}
+	}
+	return rows
+}
