@@ -83,6 +83,9 @@ func Named(t testing.TB, name string) File {
 	return File{}
 }
 
+// Large reports whether the file is one of those for benchmarks.
+func (f File) Large() bool { return filepath.Base(filepath.Dir(f.Path)) == "large" }
+
 // Bytes returns the file as stored.
 func (f File) Bytes(t testing.TB) []byte { return Must(os.ReadFile(f.Path))(t) }
 

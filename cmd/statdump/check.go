@@ -1,0 +1,65 @@
+package main
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/dvmstat/dvmstat/internal/check"
+	"github.com/dvmstat/dvmstat/internal/cli"
+	"github.com/dvmstat/dvmstat/internal/health"
+	"github.com/dvmstat/dvmstat/internal/jsonout"
+)
+
+var checkCommand = cli.Command{
+	Name: "check", Args: "FILE...", Summary: "give each process a state, for scripts and CI", Monitors: true,
+	Details: `Exit codes: 0 OK, 1 WARNING, 2 ERROR, 3 an unreadable file or wrong usage.
+A file with warnings is at least WARNING.
+
+Example:
+  statdump check --warn-lost 30 --error-lost 60 runs/*.gz+`,
+	Define: func(flags *pflag.FlagSet) cli.Action {
+		limits := check.NoLimits()
+		cli.Parsed(flags, &limits.Warn, "warn-lost", "", "state W for a process that lost more than `PCT` percent", parsePercent)
+		cli.Parsed(flags, &limits.Error, "error-lost", "", "state E for a process that lost more than `PCT` percent", parsePercent)
+		asJSON, in := cli.JSONFlag(flags, "one file a line"), cli.InputFlags(flags)
+
+		return func(env *cli.Env, paths []string) error {
+			worst, unreadable := health.Running, false
+			for _, path := range paths {
+				run, err := in.Analyze(env, path)
+				if err != nil {
+					env.Report(err)
+					if worst, unreadable = health.Error, true; *asJSON {
+						jsonout.Unreadable(env.Stdout, run.Name, err)
+					}
+					continue
+				}
+				result := check.Judge(run.Run, limits)
+				if worst = max(worst, result.State); *asJSON {
+					jsonout.Check(env.Stdout, run.Name, result)
+				} else {
+					env.Screen().Check(run.Name, result)
+				}
+				env.Warn(run.Name, run.Warnings...)
+			}
+			if !*asJSON {
+				env.Screen().Verdict(worst)
+			}
+			if unreadable {
+				return cli.Exit(health.UnknownExitCode)
+			}
+			return cli.Exit(worst.ExitCode())
+		}
+	},
+}
+
+func parsePercent(s string) (float64, error) {
+	v, err := strconv.ParseFloat(strings.TrimSuffix(s, "%"), 64)
+	if err != nil || !(v >= 0 && v <= 100) {
+		return 0, fmt.Errorf("%q is not a percentage from 0 to 100", s)
+	}
+	return v, nil
+}

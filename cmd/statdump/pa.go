@@ -1,0 +1,66 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"compress/gzip"
+	"math"
+
+	"github.com/spf13/pflag"
+
+	"github.com/dvmstat/dvmstat/internal/cli"
+	"github.com/dvmstat/dvmstat/internal/pareport"
+	"github.com/dvmstat/dvmstat/internal/text"
+)
+
+var paCommand = cli.Command{
+	Name: "pa", Args: "IN OUT", Summary: "write the report of dvm pa, with its options",
+	Details: `Processors and threads count from 1 here, as in dvm pa. OUT may be -.
+
+Examples:
+  statdump pa sts.gz+ report.txt
+  statdump pa sts.gz+ - -l 1 -n 1,3-5 -m j:MsgPasGrp`,
+	Define: func(flags *pflag.FlagSet) cli.Action {
+		const uncompressed = -1
+		o, level := pareport.DefaultOptions(), uncompressed
+		cli.Parsed(flags, &o.MaxLevel, "level", "l", "only intervals down to level `N`", cli.Between(0, math.MaxInt32))
+		cli.Parsed(flags, &o.Processors, "processors", "n",
+			"only the processors in `LIST` in the execution table and threads block; 0: neither, and no GPU block", text.ParseRanges)
+		cli.Parsed(flags, &o.Threads, "threads", "t", "also list the threads in `LIST` one by one; 0: all", text.ParseRanges)
+		cli.Parsed(flags, &o.Views, "view", "v", "the optional `PARTS`: cpu,gpu (default), cpu, gpu or none", pareport.ParseViews)
+		cli.Parsed(flags, &o.Matrix, "matrix", "m",
+			"each processor's matrix: `AXIS` i sums each row, j each column; i:GROUP or j:GROUP is that one", pareport.ParseMatrix)
+		cli.Parsed(flags, &level, "compress", "c", "write OUT.gz at level `N` from 1 to 9; 0: the default level; -1: plain",
+			cli.Between(uncompressed, gzip.BestCompression))
+		in := cli.InputFlags(flags)
+
+		return func(env *cli.Env, args []string) error {
+			out := args[1]
+			if level != uncompressed && out != "-" {
+				out += ".gz"
+			}
+			if err := cli.ProtectRuns(args[1], out); err != nil {
+				return err
+			}
+			run, err := in.Analyze(env, args[0])
+			if err != nil {
+				return err
+			}
+			env.Warn(run.Name, run.Warnings...)
+			report := func(w *bufio.Writer) error {
+				pareport.Write(w, run.Run, cli.Version(), o)
+				return w.Flush()
+			}
+			if level == uncompressed {
+				return env.Write(out, cli.Text, report)
+			}
+			if level == 0 {
+				level = gzip.DefaultCompression
+			}
+			return env.Write(out, cli.Binary, func(w *bufio.Writer) error {
+				z, _ := gzip.NewWriterLevel(w, level)
+				return cmp.Or(report(bufio.NewWriter(z)), z.Close())
+			})
+		}
+	},
+}

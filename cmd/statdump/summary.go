@@ -1,0 +1,89 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/dvmstat/dvmstat/internal/cli"
+	"github.com/dvmstat/dvmstat/internal/describe"
+	"github.com/dvmstat/dvmstat/internal/jsonout"
+	"github.com/dvmstat/dvmstat/internal/terminal"
+	"github.com/dvmstat/dvmstat/statfile/analysis"
+)
+
+var summaryCommand = cli.Command{
+	Name: "summary", Args: "FILE", Summary: "show where the time went",
+	Details: `Examples:
+  statdump sts.gz+
+  statdump sts.gz+ --depth 2
+  statdump sts.gz+ --interval heat.fdv:38
+  statdump sts.gz+ --json > run.json`,
+	Define: func(flags *pflag.FlagSet) cli.Action {
+		depth := terminal.Fold
+		cli.Parsed(flags, &depth, "depth", "", "show every interval down to level `N`; the root is 0", cli.Between(0, math.MaxInt32))
+		all := flags.Bool("all", false, "show every interval")
+		selector := flags.String("interval", "", "show in full the interval with this `ID`, or all at SOURCE:LINE")
+		asJSON, in := cli.JSONFlag(flags, "every figure, at full precision"), cli.InputFlags(flags)
+
+		return func(env *cli.Env, args []string) error {
+			selecting := flags.Changed("interval")
+			if *all && depth != terminal.Fold || selecting && (*all || depth != terminal.Fold) {
+				return cli.Usage("use only one of --depth, --all and --interval")
+			}
+			run, err := in.Analyze(env, args[0])
+			if err != nil {
+				return err
+			}
+			intervals := run.Intervals
+			switch {
+			case selecting:
+				if intervals, err = selectIntervals(run, *selector); err != nil {
+					return err
+				}
+			case *all:
+				depth = math.MaxInt
+			case depth != terminal.Fold:
+				intervals = filter(intervals, func(iv *analysis.Interval) bool { return iv.Level <= depth })
+			}
+			switch {
+			case *asJSON:
+				jsonout.Analysis(env.Stdout, run, intervals)
+			case selecting:
+				env.Screen().Intervals(run, intervals)
+			default:
+				env.Screen().Summary(run, depth)
+			}
+			env.WarnAgain(run.Name, run.Warnings...)
+			return nil
+		}
+	},
+}
+
+func filter(intervals []*analysis.Interval, keep func(*analysis.Interval) bool) []*analysis.Interval {
+	return slices.DeleteFunc(slices.Clone(intervals), func(iv *analysis.Interval) bool { return !keep(iv) })
+}
+
+// selectIntervals takes a source as stored, as shown, or without its folders.
+func selectIntervals(run describe.NamedRun, selector string) ([]*analysis.Interval, error) {
+	colon := strings.LastIndexByte(selector, ':')
+	number, err := strconv.ParseInt(selector[colon+1:], 10, 64)
+	if err != nil {
+		return nil, cli.Usage("--interval %q is neither an id nor SOURCE:LINE", selector)
+	}
+	found := filter(run.Intervals, func(iv *analysis.Interval) bool {
+		if colon < 0 {
+			return int64(iv.ID) == number
+		}
+		return iv.Line == number && slices.Contains([]string{iv.Source, describe.Source(iv), path.Base(iv.Source)}, selector[:colon])
+	})
+	if len(found) == 0 {
+		return nil, fmt.Errorf("%s has no interval %s; --all lists them, with ids from 0 to %d", run.Name, selector, len(run.Intervals)-1)
+	}
+	return found, nil
+}

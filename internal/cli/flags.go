@@ -1,0 +1,38 @@
+package cli
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/spf13/pflag"
+)
+
+// Parsed defines a flag whose text parse turns into *value. The name of its value
+// in the help is the part of usage in back quotes.
+func Parsed[T any](flags *pflag.FlagSet, value *T, name, short, usage string, parse func(string) (T, error)) {
+	flags.FuncP(name, short, usage, func(s string) (err error) {
+		*value, err = parse(s)
+		return err
+	})
+}
+
+// JSONFlag defines --json.
+func JSONFlag(flags *pflag.FlagSet, what string) *bool {
+	return flags.Bool("json", false, "write JSON: "+what)
+}
+
+// OutputFlag defines -o.
+func OutputFlag(flags *pflag.FlagSet, what string) *string {
+	return flags.StringP("output", "o", "", "write "+what+" to `OUT`; - is standard output")
+}
+
+// Between returns a parser of whole numbers in a range.
+func Between[N int | int64](least, most N) func(string) (N, error) {
+	return func(s string) (N, error) {
+		n, err := strconv.ParseInt(s, 10, 64)
+		if err != nil || n < int64(least) || n > int64(most) {
+			return 0, fmt.Errorf("%q is not a whole number from %d to %d", s, least, most)
+		}
+		return N(n), nil
+	}
+}

@@ -1,0 +1,39 @@
+package cli
+
+import (
+	"cmp"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/dvmstat/dvmstat/internal/safefile"
+)
+
+// Main runs a program on the process's own command line, and exits. If it is
+// interrupted, it first removes the temporary files of unfinished outputs.
+func Main(run func(args []string, stdin io.Reader, stdout, stderr io.Writer) int) {
+	signals := make(chan os.Signal, 1)
+	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
+		if !signal.Ignored(s) { // as under nohup
+			signal.Notify(signals, s)
+		}
+	}
+	go func() {
+		s := <-signals
+		safefile.Abandon()
+		os.Exit(128 + int(s.(syscall.Signal)))
+	}()
+	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// Version returns the module's version from the build information. In a build
+// from a checkout, Go derives it from the tag or the commit.
+func Version() string {
+	version := ""
+	if info, ok := debug.ReadBuildInfo(); ok {
+		version = info.Main.Version
+	}
+	return cmp.Or(version, "(devel)")
+}
