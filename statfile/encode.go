@@ -77,7 +77,9 @@ func (e *encoder) encode(out sink, p *Process) {
 	pl := e.shape.arrange(len(e.header.Grid), p)
 	base := e.shape.baseAddress(p.Address, pl)
 	e.writeVMSHeader(p, pl, base)
-	e.writeDVMHHeader(p)
+	if e.shape.generation != Classic {
+		e.writeDVMHHeader(p)
+	}
 	pointer := func(index int) uint64 {
 		if index == None {
 			return 0
@@ -95,6 +97,9 @@ func (e *encoder) encode(out sink, p *Process) {
 		e.writeMatrix(iv.Times)
 		e.writeDVMHBlock(iv, p.Threads)
 		copy(e.room(len(iv.Source)+1), iv.Source)
+	}
+	if e.shape.generation == Classic {
+		e.loseDVMHHeader(p) // last, so that a refusal names an interval where it can
 	}
 	e.flush()
 	out.AddZeros(int64(e.header.BufferSize) - pl.used())
@@ -122,15 +127,6 @@ func (e *encoder) writeVMSHeader(p *Process, pl placement, base uint64) {
 func (e *encoder) writeDVMHHeader(p *Process) {
 	e.at = place{record: recordDVMHHeader}
 	s := e.shape
-	if s.generation == Classic {
-		if p.Threads > 1 {
-			e.lacks("threadsAmount", fmt.Sprintf("the number of threads, %d", p.Threads))
-		}
-		if len(p.Devices) > 0 {
-			e.lacks("devices", "the names and ids of devices")
-		}
-		return
-	}
 	bindDVMHHeader(e.write(s.dvmh), &dvmhCounts{
 		uint64(s.arch.DVMHHeaderSize()), uint64(s.arch.DVMHBlockSize(int(s.generation))), uint64(p.Threads)})
 	for number := range layout.Devices {
@@ -139,6 +135,16 @@ func (e *encoder) writeDVMHHeader(p *Process) {
 		copy(c.next("name"), device.Name)
 	}
 	e.room(s.dvmhHeaderPadding())
+}
+
+func (e *encoder) loseDVMHHeader(p *Process) {
+	e.at = place{record: recordDVMHHeader}
+	if p.Threads > 1 {
+		e.lacks("threadsAmount", fmt.Sprintf("the number of threads, %d", p.Threads))
+	}
+	if len(p.Devices) > 0 {
+		e.lacks("devices", "the names and ids of devices")
+	}
 }
 
 func (e *encoder) writeMatrix(m Matrix) {

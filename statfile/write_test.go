@@ -163,7 +163,8 @@ func TestLossIsRefusedOrListed(t *testing.T) {
 		{func(f *statfile.File) { f.Arch.Double = 4 }, "proctime.*binary32"},
 		{func(f *statfile.File) { f.Generation = statfile.DVMH21 }, "interval 0.*Page lock host memory"},
 		{func(f *statfile.File) { f.Generation = statfile.DVMH25 }, "Kernel executions"},
-		{func(f *statfile.File) { f.Generation = statfile.Classic }, "threadsAmount"},
+		{func(f *statfile.File) { f.Generation = statfile.Classic }, "interval 0.*Kernel executions"},
+		{func(f *statfile.File) { *f = *corpus.Tree(1, 1, corpus.Chain); f.Processes[0].Threads = 2 }, "threadsAmount"},
 		{func(f *statfile.File) { f.Processes[0].Intervals[1].Measures[0].Metric = statfile.DVMH25.Metric(7) }, "Slot 7"},
 	} {
 		f := corpus.Load(t, "accel-amd64")
