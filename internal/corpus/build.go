@@ -1,17 +1,25 @@
 package corpus
 
 import (
+	"math/rand/v2"
 	"path/filepath"
 	"testing"
 
 	"github.com/dvmstat/dvmstat/layout"
 	"github.com/dvmstat/dvmstat/statfile"
+	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
 // Load decodes the named file.
 func Load(t testing.TB, name string) *statfile.File {
 	t.Helper()
 	return Must(statfile.ReadFile(Named(t, name).Path))(t)
+}
+
+// Analyze analyzes f.
+func Analyze(t testing.TB, f *statfile.File) *analysis.Run {
+	t.Helper()
+	return Must(analysis.Analyze(f))(t)
 }
 
 // Save writes f into a temporary folder, and returns its path.
@@ -72,3 +80,18 @@ func Chain(i int) int { return i - 1 }
 
 // Siblings makes every interval of a Tree a child of the root.
 func Siblings(int) int { return 0 }
+
+// Tangle returns a Tree whose processes have that many events of random kinds, in
+// no sensible order, on a clock that often stands still and sometimes goes back.
+func Tangle(processes, events int) *statfile.File {
+	f, random := Tree(processes, 4, Siblings), rand.New(rand.NewPCG(1, 2))
+	for _, p := range f.Processes {
+		now := 1e9
+		for range events {
+			now += float64(random.IntN(5)-1) / 1024
+			p.Events = append(p.Events, statfile.Event{
+				Kind: statfile.Kind(1 + random.IntN(40)), Interval: random.IntN(4), Handle: random.Uint64N(3), Time: now})
+		}
+	}
+	return f
+}

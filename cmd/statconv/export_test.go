@@ -1,0 +1,80 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/dvmstat/dvmstat/internal/clitest"
+	"github.com/dvmstat/dvmstat/internal/corpus"
+)
+
+func TestPprofAgreesWithAnalysis(t *testing.T) {
+	if testing.Short() {
+		t.Skip("runs go tool pprof")
+	}
+	out, root := filepath.Join(t.TempDir(), "run.pb.gz"), corpus.Analyze(t, corpus.Load(t, "heat-s390x")).Root()
+	statconv.OK(t, "--to", "pprof", "-o", out, path(t, "heat-s390x"))
+	var execution float64
+	for _, m := range root.Members {
+		execution += m.Times.Execution
+	}
+	for flag, want := range map[string]float64{
+		"-lines":                      execution,
+		"-sample_index=productive":    root.Times.Productive(),
+		"-sample_index=lost":          root.Times.Lost,
+		"-sample_index=communication": root.Times.Communication,
+		"-tagfocus=rank=0rank":        root.Members[0].Times.Execution,
+	} {
+		top := clitest.Exec(t, "", nil, "go", "tool", "pprof", "-top", "-unit=ns", "-relative_percentages", flag, out).Want(t, 0).Stdout
+		clitest.Contains(t, top, "heat.fdv:29 PAR")
+		got := corpus.Must(strconv.ParseFloat(regexp.MustCompile(`of (\d+)ns total`).FindStringSubmatch(top)[1], 64))(t)
+		if !cmp.Equal(got/1e9, want, cmpopts.EquateApprox(0, 1e-7)) {
+			t.Errorf("%s: total %v s, want %v", flag, got/1e9, want)
+		}
+	}
+}
+
+func TestSeveralRunsInOneTable(t *testing.T) {
+	a, b := path(t, "heat-i386"), path(t, "accel-s390x")
+	_, rowsOfB, _ := strings.Cut(statconv.OK(t, "--to", "csv", "-o", "-", b), "\n")
+	if statconv.OK(t, "--to", "csv", "-o", "-", a, b) != statconv.OK(t, "--to", "csv", "-o", "-", a)+rowsOfB {
+		t.Error("the table is not the rows of both under one header")
+	}
+}
+
+func TestExportsSpareRuns(t *testing.T) {
+	run := corpus.Named(t, "heat-i386").Bytes(t)
+	for format, name := range map[string]string{"pprof": "out", "trace": "out", "csv": "out", "paraver": "out.pcf"} {
+		dir := t.TempDir()
+		corpus.Check(t, os.WriteFile(filepath.Join(dir, name), run, 0o666))
+		statconv.Run("--to", format, "-o", filepath.Join(dir, "out"), path(t, "heat-s390x")).Want(t, 1, "is a statistics file")
+		wantOnly(t, filepath.Join(dir, name), run)
+	}
+}
+
+func TestParaverWritesAllOrNone(t *testing.T) {
+	out := filepath.Join(t.TempDir(), "out")
+	corpus.Check(t, os.Mkdir(out+".row", 0o777))
+	statconv.Run("--to", "paraver", "-o", out, path(t, "heat-i386")).Want(t, 1, out+".row")
+	corpus.Check(t, os.Remove(out+".row"))
+	if left := corpus.Must(os.ReadDir(filepath.Dir(out)))(t); len(left) > 0 {
+		t.Errorf("it left %v", left)
+	}
+	statconv.OK(t, "--to", "paraver", "-o", out+".prv", path(t, "heat-i386"))
+	if diff := cmp.Diff([]string{out + ".pcf", out + ".prv", out + ".row"}, corpus.Must(filepath.Glob(out+"*"))(t)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestTimelineNeedsRecords(t *testing.T) {
+	for _, format := range []string{"trace", "paraver"} {
+		statconv.Run("--to", format, "-o", filepath.Join(t.TempDir(), "out"), path(t, "nosync-amd64")).Want(t, 1, "nosync-amd64", "IsTimeVariation=1")
+	}
+}
