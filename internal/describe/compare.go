@@ -1,7 +1,9 @@
 package describe
 
 import (
+	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -26,41 +28,75 @@ func Letter(i int) string {
 	return strconv.Itoa(i + 1)
 }
 
-// Signed marks a formatted change that is a growth.
-func Signed(change string) string {
+// signed marks a formatted change that is a growth.
+func signed(change string) string {
 	if change[0] >= '0' && change[0] <= '9' && strings.ContainsAny(change, "123456789") {
 		return "+" + change
 	}
 	return change
 }
 
-// Points returns a change of a share in percentage points.
-func Points(change float64) string {
+// points returns a change of a share in percentage points.
+func points(change float64) string {
 	if !(math.Abs(change) < 100) {
 		return "n/a"
 	}
 	if math.Abs(change) < 0.0005 {
 		return "0.0 pt"
 	}
-	return Signed(strconv.FormatFloat(100*change, 'f', 1, 64)) + " pt"
+	return signed(strconv.FormatFloat(100*change, 'f', 1, 64)) + " pt"
 }
 
-// RunRows returns a row for each run as a whole: its letter, name, processes, time,
-// change in time, efficiency, speed-up and scaling efficiency. The last is blank
-// where the number of processes is that of the first run.
-func RunRows(runs []NamedRun) (rows [][]string) {
+// RunTable has a row for each run as a whole. Scaling efficiency is blank where
+// the number of processes is that of the first run.
+func RunTable(runs []NamedRun) Table {
+	t := Table{Headings: []string{"", "<run", "processes", "time", "change", "eff.", "speed-up", "scaling"}}
 	whole := make(analysis.Match, len(runs))
 	for i, run := range runs {
 		whole[i] = run.Root()
 		var change, speedup, scaling string
 		if i > 0 {
-			change, speedup = Signed(text.Percent(whole.TimeChange(i)/whole[0].Times.Execution)), text.Number(whole.Speedup(i))
+			change, speedup = signed(text.Percent(whole.TimeChange(i)/whole[0].Times.Execution)), text.Number(whole.Speedup(i))
 		}
 		if len(run.Processes) != len(runs[0].Processes) {
 			scaling = text.Percent(whole.ScalingEfficiency(i))
 		}
-		rows = append(rows, []string{Letter(i), text.Escape(run.Name), strconv.Itoa(len(run.Processes)),
-			text.Seconds(whole[i].Times.Execution), change, text.Percent(whole[i].Efficiency()), speedup, scaling})
+		t.Add(Letter(i), text.Escape(run.Name), strconv.Itoa(len(run.Processes)),
+			text.Seconds(whole[i].Times.Execution), change, text.Percent(whole[i].Efficiency()), speedup, scaling)
 	}
-	return rows
+	return t
+}
+
+// PairTables sets a run, known by letter, against the first: the intervals that
+// both have, those of the first alone, and those of the other alone.
+func PairTables(first, other NamedRun, letter string) [3]Table {
+	names, scaled := [2]string{Letter(0), letter}, len(first.Processes) != len(other.Processes)
+	tables := [3]Table{{
+		Title:    fmt.Sprintf("%s against %s: the whole run, then the largest changes (ids of %[2]s)", letter, names[0]),
+		Headings: []string{"id", "<interval", names[0], letter, "change", "eff.", "speed-up", "scaling"},
+	}}
+	changes, alone := &tables[0], tables[1:]
+	if !scaled {
+		changes.Headings = append(changes.Headings[:5], "eff. "+names[0], "eff. "+letter, "change")
+	}
+	for i := range alone {
+		alone[i] = Table{Title: fmt.Sprintf("Only in %s, not in %s", names[i], names[1-i]), Headings: []string{"id", "<interval", "time", "eff."}}
+	}
+	for _, m := range Compare(first, other) {
+		if iv := m.Any(); m[0] == nil || m[1] == nil {
+			alone[slices.Index(m, iv)].Add(fmt.Sprint(iv.ID), Label(iv), text.Seconds(iv.Times.Execution), text.Percent(iv.Efficiency()))
+		} else {
+			changes.Add(changeRow(m, scaled)...)
+		}
+	}
+	return tables
+}
+
+func changeRow(m analysis.Match, scaled bool) []string {
+	row := []string{fmt.Sprint(m[0].ID), Label(m[0]), text.Seconds(m[0].Times.Execution), text.Seconds(m[1].Times.Execution),
+		signed(text.Seconds(m.TimeChange(1)))}
+	if scaled {
+		return append(row, points(m.EfficiencyChange(1)), text.Number(m.Speedup(1)), text.Percent(m.ScalingEfficiency(1)))
+	}
+	return append(row, text.Percent(m[0].Efficiency()), text.Percent(m[1].Efficiency()), points(m.EfficiencyChange(1)))
 }

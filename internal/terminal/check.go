@@ -13,19 +13,16 @@ import (
 // Check shows a line for each process of a checked file.
 func (s Screen) Check(name string, r check.Result) {
 	s.line(s.paint(bold, text.Escape(name)) + ": " + s.paint(stateStyle(r.State), r.State.Verdict()))
-	t := table{
-		headings: []string{"rank", "state", "calls/s", "messages/s", "busy/call", "idle", "wait", "lost", "<host"},
-		style:    stateColumn(1, func(row int) health.State { return r.Processes[row].State }),
-	}
+	t := describe.Table{Headings: []string{"rank", "state", "calls/s", "messages/s", "busy/call", "idle", "wait", "lost", "<host"}}
 	for _, p := range r.Processes {
 		messages := "not recorded"
 		if r.MessagesRecorded {
 			messages = text.Number(p.MessagesPerSecond)
 		}
-		t.add(fmt.Sprint(p.Rank), p.State.String(), text.Number(p.CallsPerSecond), messages, secondsOrNone(p.BusyPerCall),
+		t.Add(fmt.Sprint(p.Rank), p.State.String(), text.Number(p.CallsPerSecond), messages, secondsOrNone(p.BusyPerCall),
 			text.Percent(p.Idle), text.Percent(p.Wait), text.Percent(p.Lost), describe.Host(p.Process))
 	}
-	s.table(t)
+	s.table(t, stateColumn(1, func(row int) health.State { return r.Processes[row].State }))
 }
 
 func stateColumn(column int, stateOf func(row int) health.State) func(row, column int) style {

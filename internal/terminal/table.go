@@ -1,25 +1,37 @@
 package terminal
 
-import "strings"
+import (
+	"fmt"
+	"strings"
 
-// table is rows of cells under headings. A heading that starts with "<" has its
-// column aligned left; the first such column gives way on a narrow screen.
-type table struct {
-	headings []string
-	rows     [][]string
-	style    func(row, column int) style // optional
+	"github.com/dvmstat/dvmstat/internal/describe"
+)
+
+// section shows a table under its title, unless it is empty.
+func (s Screen) section(t describe.Table) {
+	if len(t.Rows) == 0 {
+		return
+	}
+	if s.line(""); t.Title != "" {
+		s.wrap(bold, "", t.Title)
+	}
+	s.table(t, unstyled)
+	if t.More > 0 {
+		s.line(s.paint(dim, fmt.Sprintf("… %d more; --all shows them", t.More)))
+	}
 }
 
-func (t *table) add(cells ...string) { t.rows = append(t.rows, cells) }
+func unstyled(_, _ int) style { return plain }
 
-func (s Screen) table(t table) {
+// table lines up a table. Its first left-aligned column gives way on a narrow screen.
+func (s Screen) table(t describe.Table, cellStyle func(row, column int) style) {
 	const gap, narrowest = "  ", 12
-	sizes, left, headings := make([]int, len(t.headings)), make([]bool, len(t.headings)), make([]string, len(t.headings))
+	sizes, left, headings := make([]int, len(t.Headings)), make([]bool, len(t.Headings)), make([]string, len(t.Headings))
 	total, flexible := -len(gap), -1
-	for c, heading := range t.headings {
+	for c, heading := range t.Headings {
 		headings[c], left[c] = strings.CutPrefix(heading, "<")
 		sizes[c] = widths.StringWidth(headings[c])
-		for _, row := range t.rows {
+		for _, row := range t.Rows {
 			sizes[c] = max(sizes[c], widths.StringWidth(row[c]))
 		}
 		if total += sizes[c] + len(gap); left[c] && flexible < 0 {
@@ -42,12 +54,7 @@ func (s Screen) table(t table) {
 		s.line(strings.TrimRight(strings.Join(cells, gap), " "))
 	}
 	write(headings, func(int) style { return dim })
-	for r, row := range t.rows {
-		write(row, func(c int) style {
-			if t.style == nil {
-				return plain
-			}
-			return t.style(r, c)
-		})
+	for r, row := range t.Rows {
+		write(row, func(c int) style { return cellStyle(r, c) })
 	}
 }
