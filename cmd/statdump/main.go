@@ -24,7 +24,7 @@ Usage: statdump [flags] FILE            the same as statdump summary FILE
        statdump COMMAND [flags] ARGS
 
 A FILE of - is standard input. Write ./info for a file named like a command.`,
-		Commands: []cli.Command{summaryCommand, infoCommand, recordsCommand, paCommand, compareCommand, checkCommand},
+		Commands: []cli.Command{summaryCommand, infoCommand, recordsCommand, paCommand, compareCommand, checkCommand, htmlCommand},
 		Default:  &summaryCommand,
 	}.Run(args, stdin, stdout, stderr)
 }

@@ -1,0 +1,40 @@
+package main
+
+import (
+	"bufio"
+
+	"github.com/spf13/pflag"
+
+	"github.com/dvmstat/dvmstat/internal/cli"
+	"github.com/dvmstat/dvmstat/internal/htmlreport"
+)
+
+var htmlCommand = cli.Command{
+	Name: "html", Args: "FILE...", Summary: "write one page to explore offline",
+	Details: `With several files, the page also sets each run against the first.
+
+Examples:
+  statdump html sts.gz+ -o report.html
+  statdump html np4.gz+ np16.gz+ np64.gz+ -o scaling.html`,
+	Define: func(flags *pflag.FlagSet) cli.Action {
+		out, in := cli.OutputFlag(flags, "the page"), cli.InputFlags(flags)
+		return func(env *cli.Env, paths []string) error {
+			if *out == "" {
+				return cli.Usage("-o OUT is missing; usage: statdump html FILE... -o report.html")
+			}
+			if err := cli.ProtectRuns(*out); err != nil {
+				return err
+			}
+			report := htmlreport.New(len(paths))
+			for _, path := range paths {
+				f, run, err := in.AnalyzeWithEvents(env, path)
+				if err != nil {
+					return err
+				}
+				env.Warn(run.Name, run.Warnings...)
+				report.Add(f, run)
+			}
+			return env.Write(*out, cli.Text, func(w *bufio.Writer) error { return report.Write(w, cli.Version()) })
+		}
+	},
+}
