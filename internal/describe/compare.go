@@ -73,11 +73,11 @@ func PairTables(first, other NamedRun, letter string) [3]Table {
 	names, scaled := [2]string{Letter(0), letter}, len(first.Processes) != len(other.Processes)
 	tables := [3]Table{{
 		Title:    fmt.Sprintf("%s against %s: the whole run, then the largest changes (ids of %[2]s)", letter, names[0]),
-		Headings: []string{"id", "<interval", names[0], letter, "change", "eff.", "speed-up", "scaling"},
+		Headings: []string{"id", "<interval", names[0], letter, "change", "Δ eff.", "speed-up", "scaling"},
 	}}
 	changes, alone := &tables[0], tables[1:]
 	if !scaled {
-		changes.Headings = append(changes.Headings[:5], "eff. "+names[0], "eff. "+letter, "change")
+		changes.Headings = append(changes.Headings[:5], "eff. "+names[0], "eff. "+letter, "Δ eff.")
 	}
 	for i := range alone {
 		alone[i] = Table{Title: fmt.Sprintf("Only in %s, not in %s", names[i], names[1-i]), Headings: []string{"id", "<interval", "time", "eff."}}

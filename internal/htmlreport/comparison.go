@@ -46,8 +46,10 @@ func newComparison(runs []describe.NamedRun) *comparison {
 	}
 	first := float64(len(runs[0].Processes))
 	c.Charts = []chart{
-		newChart("speed-up", runs, whole.Speedup, func(processes float64) float64 { return processes / first }, func(v float64) string { return text.Number(v) + "×" }),
-		newChart("efficiency", runs, func(i int) float64 { return whole[i].Efficiency() }, func(float64) float64 { return 1 }, text.Percent),
+		newChart("speed-up", runs, whole.Speedup, func(processes float64) float64 { return processes / first },
+			func(v float64) string { return fmt.Sprintf("%.4g×", v) }),
+		newChart("efficiency", runs, func(i int) float64 { return whole[i].Efficiency() }, func(float64) float64 { return 1 },
+			func(v float64) string { return fmt.Sprintf("%.3g%%", 100*v) }),
 	}
 	return c
 }

@@ -72,7 +72,7 @@ var terms = []term{
 	{"GPU, productive", "", "Time that the devices spent computing, summed over them."},
 	{"GPU, lost", "", "Time that the devices lost to copies and other overhead, summed over them."},
 	{"sum", "metric|count", "A device's metric has a count of measurements, and their sum in bytes or seconds."},
-	{"change", "", "The difference from run A; pt stands for percentage points."},
+	{"change", "Δ eff.", "The difference from run A; pt stands for percentage points."},
 	{"speed-up", "", "The time of run A over that of this run."},
 	{"scaling", "", "Speed-up over the factor by which the number of processes grew. Perfect strong scaling is 100%."},
 }

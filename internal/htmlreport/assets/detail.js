@@ -1,4 +1,6 @@
 
+let timesOpen = false;
+
 // showDetail shows the chosen interval in full.
 function showDetail(run, iv) {
   const panel = byID("detail"), path = [];
@@ -16,10 +18,11 @@ function showDetail(run, iv) {
   if (iv.tables) {
     const { times, operations, threads, devices, moreDevices } = iv.tables;
     add("Collective operations", operations.Rows ? table(operations) : note("None in this interval."));
-    add("Times", table(times));
     if (threads.Rows) add("Threads", table(threads));
     if (devices) add("Devices", ...devices.map((t, i) => el("details", { open: i ? undefined : "" }, el("summary", {}, t.Title), table({ ...t, Title: "" }))));
     if (moreDevices) parts.push(note(`… and ${count(moreDevices, "more device")}.`));
+    parts.push(el("details", { open: timesOpen ? "" : undefined, toggle: event => { timesOpen = event.target.open; } },
+      el("summary", {}, "Every time figure"), table(times)));
   }
   if (!iv.ranks || !iv.tables || iv.tables.moreDevices || iv.tables.threads.More) {
     parts.push(note(`Some details did not fit this page; statdump --interval ${iv.id} shows them all.`));

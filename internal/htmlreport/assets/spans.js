@@ -75,5 +75,9 @@ function shade(rows, from, to, pixels, colours) {
     line.set(colours[main], 4 * x);
     line[4 * x + 3] = 56 + 199 * total / rows.length;
   }
+  // A lone short call would be too faint to find.
+  for (let at = 3; at < line.length && rows.length === 1; at += 4) {
+    if (line[at] && !line[at - 4] && !line[at + 4]) line[at] = Math.max(line[at], 190);
+  }
   return line;
 }

@@ -26,7 +26,7 @@ const term = name => definitions.has(name) ? el("a", { class: "term", href: "#" 
 function table({ Title, Headings, Rows, More }) {
   const left = Headings.map(heading => heading.startsWith("<"));
   const cell = (words, c) => left[c] ? el("td", { class: words.startsWith(" ") ? "left part" : "left" }, term(words.trim())) : el("td", {}, words);
-  return el("div", { class: "scroll tall" },
+  return el("div", { class: Rows.length > 30 ? "scroll tall" : "scroll" },
     el("table", {},
       Title ? el("caption", {}, Title) : null,
       el("thead", {}, el("tr", {}, Headings.map((heading, c) => el("th", { scope: "col", class: left[c] ? "left" : undefined }, term(heading.replace("<", "")))))),
