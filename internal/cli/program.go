@@ -88,6 +88,8 @@ func (p Program) choose(args []string) (command Command, rest []string, named bo
 
 func unknownCommand(_ *Env, args []string) error { return Usage("unknown command %q", args[0]) }
 
+func (c Command) usage(title string) string { return strings.TrimSpace(title + " [flags] " + c.Args) }
+
 func (c Command) flags() (*pflag.FlagSet, Action) {
 	flags := pflag.NewFlagSet(c.Name, pflag.ContinueOnError)
 	flags.SortFlags = false
@@ -118,9 +120,9 @@ func (p Program) execute(env *Env, c Command, title string, args []string) error
 	words := strings.Fields(c.Args)
 	switch required := len(words) - strings.Count(c.Args, "["); {
 	case flags.NArg() < required:
-		return Usage("%s is missing; usage: %s [flags] %s", strings.TrimSuffix(words[flags.NArg()], "..."), title, c.Args)
+		return Usage("%s is missing; usage: %s", strings.TrimSuffix(words[flags.NArg()], "..."), c.usage(title))
 	case flags.NArg() > len(words) && !strings.Contains(c.Args, "..."):
-		return Usage("%s too many; usage: %s [flags] %s", text.Count(flags.NArg()-len(words), "argument"), title, c.Args)
+		return Usage("%s too many; usage: %s", text.Count(flags.NArg()-len(words), "argument"), c.usage(title))
 	}
 	return action(env, flags.Args())
 }
@@ -129,7 +131,7 @@ func (p Program) help(w io.Writer, c Command, title string, flags *pflag.FlagSet
 	if title == p.Name {
 		fmt.Fprintf(w, "%s\n\n", p.About)
 	} else {
-		fmt.Fprintf(w, "%s: %s.\n\nUsage: %s [flags] %s\n\n", title, c.Summary, title, c.Args)
+		fmt.Fprintf(w, "%s: %s.\n\nUsage: %s\n\n", title, c.Summary, c.usage(title))
 	}
 	if title == p.Name && len(p.Commands) > 0 {
 		fmt.Fprintln(w, "Commands, each with its own --help:")
