@@ -51,7 +51,8 @@ func Outside() (files []File) {
 	return files
 }
 
-const absent = "needs the large and public corpus in ../shared/corpus"
+// Absent says what is missing where Outside returns nothing.
+const Absent = "needs the large and public corpus in ../shared/corpus"
 
 // Each runs test on every file, as parallel subtests.
 func Each(t *testing.T, test func(*testing.T, File)) {
@@ -63,7 +64,7 @@ func Each(t *testing.T, test func(*testing.T, File)) {
 		})
 	}
 	if len(outside) == 0 {
-		t.Run("large and public", func(t *testing.T) { t.Skip(absent) })
+		t.Run("large and public", func(t *testing.T) { t.Skip(Absent) })
 	}
 }
 
@@ -77,7 +78,7 @@ func Named(t testing.TB, name string) File {
 		}
 	}
 	if len(outside) == 0 {
-		t.Skip(name, absent)
+		t.Skip(name, Absent)
 	}
 	t.Fatalf("the corpus has no %s", name)
 	return File{}
