@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"syscall"
 
@@ -14,6 +15,7 @@ import (
 // Main runs a program on the process's own command line, and exits. If it is
 // interrupted, it first removes the temporary files of unfinished outputs.
 func Main(run func(args []string, stdin io.Reader, stdout, stderr io.Writer) int) {
+	delayFirstCollection()
 	signals := make(chan os.Signal, 1)
 	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
 		if !signal.Ignored(s) { // as under nohup
@@ -26,6 +28,13 @@ func Main(run func(args []string, stdin io.Reader, stdout, stderr io.Writer) int
 		os.Exit(128 + int(s.(syscall.Signal)))
 	}()
 	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// delayFirstCollection lets the heap reach 12 MiB instead of 4 before the garbage
+// collector first runs. Most runs end sooner, and would spend a tenth of their time on it.
+func delayFirstCollection() {
+	usual := debug.SetGCPercent(300)
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
 // Version returns the module's version from the build information. In a build

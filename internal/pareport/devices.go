@@ -24,7 +24,7 @@ func (r *report) devices(iv *analysis.Interval) {
 		if mask == 0 {
 			continue
 		}
-		fmt.Fprintf(r.w, "%s ┌───────────────┐\n │ Proc: #%-6d │\n └─────┬─────────┘\n       │\n", heading, m.Process.Rank+1)
+		fmt.Fprintf(r, "%s ┌───────────────┐\n │ Proc: #%-6d │\n └─────┬─────────┘\n       │\n", heading, m.Process.Rank+1)
 		heading = ""
 		for number := range layout.Devices {
 			if mask>>number&1 != 0 {
@@ -45,11 +45,11 @@ func (r *report) device(d statfile.Device, measures []statfile.Measure, last boo
 	}
 	title += " (" + describe.DeviceName(d) + ")"
 	tab := utf8.RuneCountInString(title) + 2
-	fmt.Fprintf(r.w, "   ┌───┴%s┐\n   │ %s │\n   ├%s┴%s┐\n", bar(tab-4), title, bar(tab), bar(boxWidth-tab-1))
+	fmt.Fprintf(r, "   ┌───┴%s┐\n   │ %s │\n   ├%s┴%s┐\n", bar(tab-4), title, bar(tab), bar(boxWidth-tab-1))
 
 	const row = "   │ %-34s%8s %13s %13s %13s %13s %13s %13s │\n"
 	divider := "   ├" + bar(boxWidth) + "┤\n"
-	fmt.Fprintf(r.w, row, "", "#", "Min", "Max", "Sum", "Average", "Productive", "Lost")
+	fmt.Fprintf(r, row, "", "#", "Min", "Max", "Sum", "Average", "Productive", "Lost")
 	r.text(divider)
 	var productive, lost float64
 	for _, m := range measures {
@@ -59,18 +59,18 @@ func (r *report) device(d statfile.Device, measures []statfile.Measure, last boo
 		productive += max(m.Productive, 0)
 		lost += max(m.Lost, 0)
 		if m.Count > 0 {
-			fmt.Fprintf(r.w, row, m.Metric, fmt.Sprint(m.Count), amount(m, m.Min), amount(m, m.Max), amount(m, m.Sum), amount(m, m.Mean),
+			fmt.Fprintf(r, row, m.Metric, fmt.Sprint(m.Count), amount(m, m.Min), amount(m, m.Max), amount(m, m.Sum), amount(m, m.Mean),
 				deviceTime(m.Productive), deviceTime(m.Lost))
 		}
 	}
 	r.text(divider)
-	fmt.Fprintf(r.w, "   │%-*s│\n", boxWidth, fmt.Sprintf(" Productive time: %10.4fs", productive))
-	fmt.Fprintf(r.w, "   │%-*s│\n", boxWidth, fmt.Sprintf(" Lost time      : %10.4fs", lost))
+	fmt.Fprintf(r, "   │%-*s│\n", boxWidth, fmt.Sprintf(" Productive time: %10.4fs", productive))
+	fmt.Fprintf(r, "   │%-*s│\n", boxWidth, fmt.Sprintf(" Lost time      : %10.4fs", lost))
 	joint := "┬"
 	if last {
 		joint = "─"
 	}
-	fmt.Fprintf(r.w, "   └───%s%s┘\n", joint, bar(boxWidth-4))
+	fmt.Fprintf(r, "   └───%s%s┘\n", joint, bar(boxWidth-4))
 }
 
 func amount(m statfile.Measure, v float64) string {

@@ -5,6 +5,9 @@ package pareport
 import (
 	"bufio"
 	"fmt"
+	"runtime"
+	"slices"
+	"sync"
 
 	"github.com/dvmstat/dvmstat/internal/text"
 	"github.com/dvmstat/dvmstat/statfile"
@@ -23,17 +26,43 @@ type report struct {
 
 // Write writes the report. The version is this program's, for the third line.
 func Write(w *bufio.Writer, run *analysis.Run, version string, o Options) {
-	r := &report{printer: printer{w: w, width: figureWidth(run.Root())}, Options: o, run: run}
+	r := &report{printer: printer{width: figureWidth(run.Root())}, Options: o, run: run}
 	if o.Matrix != nil {
 		r.sumMatrices()
 	}
 	r.heading(version)
-	for _, iv := range run.Intervals {
-		if iv.Level <= o.MaxLevel {
-			r.interval(iv)
-		}
-	}
+	w.Write(r.out)
+	r.writeIntervals(w)
+	r.out = nil
 	r.calibration()
+	w.Write(r.out)
+}
+
+// writeIntervals lays out batches of intervals on several cores, and writes them in order.
+func (r *report) writeIntervals(w *bufio.Writer) {
+	const membersInBatch, mostLanes = 48, 4
+	batches := slices.Collect(slices.Chunk(r.run.Intervals, 1+membersInBatch/len(r.run.Processes)))
+	var lanes sync.WaitGroup
+	turns := make([]chan bool, min(runtime.GOMAXPROCS(0), mostLanes, len(batches)))
+	for i := range turns {
+		turns[i] = make(chan bool, 1)
+	}
+	for i := range turns {
+		lane := &report{printer: printer{width: r.width}, Options: r.Options, run: r.run, matrix: r.matrix}
+		lanes.Go(func() {
+			for b := i; b < len(batches); b += len(turns) {
+				lane.out = lane.out[:0]
+				for _, iv := range batches[b] {
+					lane.interval(iv)
+				}
+				<-turns[i]
+				w.Write(lane.out)
+				turns[(i+1)%len(turns)] <- true
+			}
+		})
+	}
+	turns[0] <- true
+	lanes.Wait()
 }
 
 func figureWidth(root *analysis.Interval) int {
@@ -50,10 +79,10 @@ func figureWidth(root *analysis.Interval) int {
 
 func (r *report) heading(version string) {
 	last := r.run.Processes[len(r.run.Processes)-1]
-	fmt.Fprintf(r.w, "Processor system=%s\n", text.Join(r.run.Grid, "*"))
-	fmt.Fprintf(r.w, "Statistics has been accumulated on DVM-system version %s, platform %s\n", text.Escape(last.Version), text.Escape(last.Platform))
+	fmt.Fprintf(r, "Processor system=%s\n", text.Join(r.run.Grid, "*"))
+	fmt.Fprintf(r, "Statistics has been accumulated on DVM-system version %s, platform %s\n", text.Escape(last.Version), text.Escape(last.Platform))
 	// The platform is not the host's, so that a report is the same everywhere.
-	fmt.Fprintf(r.w, "Analyzer is executing on DVM-system version %s, platform dvmstat\n", version)
+	fmt.Fprintf(r, "Analyzer is executing on DVM-system version %s, platform dvmstat\n", version)
 	for _, p := range r.run.Processes {
 		if p.SmallBuffer {
 			r.text("!! Not all times of collective operations were accumulated\n")
@@ -61,11 +90,14 @@ func (r *report) heading(version string) {
 		}
 	}
 	if len(r.run.Missing) > 0 {
-		fmt.Fprintf(r.w, "!! Salvaged from a damaged file, without %s\n", text.Count(len(r.run.Missing), "processor"))
+		fmt.Fprintf(r, "!! Salvaged from a damaged file, without %s\n", text.Count(len(r.run.Missing), "processor"))
 	}
 }
 
 func (r *report) interval(iv *analysis.Interval) {
+	if iv.Level > r.MaxLevel {
+		return
+	}
 	r.columns = r.columns[:0]
 	for _, m := range iv.Members {
 		if r.Processors == nil || r.Processors.Has(m.Process.Rank+1) {
@@ -166,7 +198,7 @@ func (r *report) calibration() {
 		r.text(named(i)).text("\n")
 	}
 	s := spreadOf(len(processes), func(i int) float64 { return processes[i].Calibration })
-	fmt.Fprintf(r.w, "min - %s; max - %s; mid - %f\n", named(s.firstMin), named(s.firstMax), s.mean)
+	fmt.Fprintf(r, "min - %s; max - %s; mid - %f\n", named(s.firstMin), named(s.firstMax), s.mean)
 }
 
 // spread is the extremes of a figure, with their indexes.
