@@ -35,7 +35,7 @@ func FuzzFile(f *testing.F) {
 	f.Add(corpus.Named(f, "aborted-amd64").Bytes(f))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		strict, salvaged := decode(t, data, false), decode(t, data, true)
-		if strict != nil && (salvaged == nil || len(salvaged.Missing) > 0 || describe(strict) != describe(salvaged)) {
+		if strict != nil && (salvaged == nil || len(salvaged.Missing) > 0 || printed(strict) != printed(salvaged)) {
 			t.Fatal("salvage changes a whole file")
 		}
 	})
@@ -79,14 +79,14 @@ func FuzzRoundTrip(f *testing.F) {
 				p.Rank, p.IORank, file.Grid = i, again.Processes[i].IORank, []int{len(file.Processes)}
 			}
 		}
-		if want, got := describe(file), describe(again); want != got {
+		if want, got := printed(file), printed(again); want != got {
 			t.Fatalf("decoded:\n%s\nafter the round trip:\n%s", want, got)
 		}
 	})
 }
 
-// describe prints all that was decoded. Unlike ==, text finds a NaN equal to itself.
-func describe(f *statfile.File) string {
+// printed is all that was decoded. Unlike ==, text finds a NaN equal to itself.
+func printed(f *statfile.File) string {
 	b := fmt.Append(nil, f.Container, f.Arch, f.Generation, f.Grid)
 	for _, p := range f.Processes {
 		b = fmt.Appendln(b, *p)

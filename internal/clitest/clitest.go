@@ -102,12 +102,12 @@ func Exec(t testing.TB, dir string, env []string, program string, args ...string
 }
 
 // Build builds the commands for tests that need real processes, and returns their folder.
-func Build(t testing.TB) string {
+func Build(t testing.TB, env ...string) string {
 	t.Helper()
 	if testing.Short() || runtime.GOOS == "windows" {
 		t.Skip("builds the commands and runs them as a Unix shell does")
 	}
 	bin := t.TempDir()
-	Exec(t, corpus.Root(), nil, "go", "build", "-o", bin, "./cmd/...").Want(t, 0)
+	Exec(t, corpus.Root(), env, "go", "build", "-buildvcs=false", "-o", bin, "./cmd/...").Want(t, 0)
 	return bin
 }

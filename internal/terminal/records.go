@@ -50,7 +50,7 @@ func (s Screen) intervalRecord(index int, iv *statfile.Interval) {
 				[]string{"sent", "received"}[i], m.Calls, exact(m.Time), exact(m.MinTime), exact(m.MaxTime))
 		}
 	}
-	const cell = "  %-13v %-13v %8s %23s %23s"
+	const cell = "  %-13v %-13v %21s %23s %23s"
 	if len(iv.Times) > 0 {
 		s.line(s.paint(dim, fmt.Sprintf(cell, "caller", "called", "calls", "productive", "lost")))
 	}
