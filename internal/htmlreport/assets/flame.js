@@ -38,7 +38,7 @@ class Flame {
       style: `left: ${100 * left}%; width: ${100 * width}%; top: ${level * Flame.rowHeight}px; background: ${ramp(1 - (iv.efficiency ?? NaN))}`,
       title: `${iv.label}\n${seconds(iv.spent)} over all ranks, at ${percent(iv.efficiency)} efficiency\nDouble-click to zoom.`,
       click: () => this.choose(iv), dblclick: () => this.zoom(iv === this.top ? iv.up ?? iv : iv),
-    }, width > 0.025 ? `${iv.label} · ${seconds(iv.spent)}` : "");
+    }, width > 0.025 ? `${iv.short} · ${seconds(iv.spent)}` : "");
   }
 
   show(iv) {

@@ -7,6 +7,7 @@ function link(run) {
     const up = run.byID.get(iv.parent);
     Object.assign(iv, {
       up, level: up ? up.level + 1 : 0, children: [], share: (iv.time ?? NaN) / run.root.time, lost: lostOf(iv),
+      short: iv.label.length > 60 ? "…" + [...iv.label].slice(-44).join("") : iv.label, // a path's end says the most
       ranks: run.ranks?.[i], tables: run.tables?.[i],
     });
     up?.children.push(iv);

@@ -12,7 +12,7 @@ class Tree {
       figure("time", "time", seconds),
       figure("share", "share", percent),
       figure("eff.", "efficiency", percent),
-      figure("lost", "lost", seconds),
+      { name: "lost", key: "lost", cell: iv => el("td", {}, iv.shared || iv.lost ? seconds(iv.lost) : "-") },
       { name: "by cause", cell: iv => el("td", {}, bar(iv, iv.time * iv.members)) },
     ];
     this.unfoldLargest();
@@ -103,7 +103,7 @@ class Tree {
     const toggle = event => { event.stopPropagation(); this.setOpen(iv, !iv.open); };
     const twisty = !iv.children.length ? el("span", { class: "twisty" }) : el("button",
       { type: "button", class: "twisty", tabindex: -1, "aria-label": "Fold or unfold", click: toggle }, this.isOpen(iv) ? "▾" : "▸");
-    return el("td", { class: "left name", title: iv.label, style: `padding-left: ${0.2 + 0.8 * Math.min(iv.level, 10)}rem` }, twisty, iv.label);
+    return el("td", { class: "left name", title: iv.label, style: `padding-left: ${1.4 + 0.7 * Math.min(iv.level, 10)}rem` }, twisty, iv.short);
   }
 
   setOpen(iv, open) {
