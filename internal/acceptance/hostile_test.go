@@ -129,7 +129,7 @@ func TestHostileFilesEndSoonInLittleMemory(t *testing.T) {
 				lines = nil
 			}
 			for _, line := range lines {
-				t.Run(line, func(t *testing.T) { limited(line + " >/dev/null").Want(t, c.code) })
+				t.Run(line, func(t *testing.T) { limited(line+" >/dev/null").Want(t, c.code) })
 			}
 		})
 	}
