@@ -40,8 +40,8 @@ func Paths(out string) []string {
 // Write writes the files that Paths names. Each rank is a task. Its first thread
 // holds the calls, and the others the spans from starts to waits.
 func Write(files []*bufio.Writer, t *timeline.Timeline) error {
-	// Ranks lost in a salvage stay as empty tasks, so that task = rank + 1 holds.
-	tracks := make([]timeline.Track, len(t.Run.Processes)+len(t.Run.Missing))
+	// Ranks lost in a salvage stay as empty tasks, as far as task = rank + 1 needs them.
+	tracks := make([]timeline.Track, t.Run.Processes[len(t.Run.Processes)-1].Rank+1)
 	for track := range t.Tracks {
 		tracks[track.Process.Rank] = track
 	}
