@@ -13,11 +13,6 @@ import (
 
 // Every figure of every corpus file is compared with its *.analysis.json in cmd/statdump.
 
-func analyze(t testing.TB, f *statfile.File) *analysis.Run {
-	t.Helper()
-	return corpus.Must(analysis.Analyze(f))(t)
-}
-
 func wantNear(t *testing.T, what string, got, want float64) {
 	t.Helper()
 	if !(math.Abs(got-want) < 1e-9) {
@@ -28,7 +23,7 @@ func wantNear(t *testing.T, what string, got, want float64) {
 func TestRealRunsAddNoWarningsAndTheirFactorsMultiply(t *testing.T) {
 	corpus.Each(t, func(t *testing.T, file corpus.File) {
 		f := corpus.Load(t, file.Name)
-		run := analyze(t, f)
+		run := corpus.Analyze(t, f)
 		if !slices.Equal(run.Warnings, f.Warnings) {
 			t.Errorf("warnings: %q", run.Warnings)
 		}
@@ -57,7 +52,7 @@ func TestFindingsBlameTheIntervalItself(t *testing.T) {
 			p.Intervals[i].Measures = []statfile.Measure{{Metric: statfile.MetricCopyHtoD, Lost: 0.5}}
 		}
 	}
-	run := analyze(t, f)
+	run := corpus.Analyze(t, f)
 	want := []struct {
 		id      int
 		cause   string
@@ -80,13 +75,30 @@ func TestFindingsBlameTheIntervalItself(t *testing.T) {
 	wantNear(t, "communication efficiency", run.Intervals[2].CommunicationEfficiency(), 4/4.5)
 }
 
+func TestUnevenTasksAreImbalanceInTheirParent(t *testing.T) {
+	f := corpus.Tree(3, 2, corpus.Chain)
+	for rank, task := range []struct {
+		line, processors int64
+		seconds          float64
+	}{{1, 2, 10}, {1, 2, 8}, {2, 1, 3}} {
+		iv := &f.Processes[rank].Intervals[1]
+		iv.Line, iv.Processors, iv.Times = task.line, task.processors, statfile.Matrix{{Productive: task.seconds}}
+	}
+	findings := corpus.Analyze(t, f).Findings
+	if len(findings) != 2 || findings[0].Interval.ID != 0 || findings[0].Cause != analysis.CauseImbalance || findings[0].Worst[0].Process.Rank != 0 {
+		t.Fatalf("findings %+v", findings)
+	}
+	wantNear(t, "between the tasks", findings[0].Seconds, 7)
+	wantNear(t, "within the first task", findings[1].Seconds, 2)
+}
+
 func TestOneLineOfCodeIsOneFinding(t *testing.T) {
 	f := corpus.Tree(1, 4, corpus.Siblings)
 	for i := 1; i < 4; i++ {
 		iv := &f.Processes[0].Intervals[i]
 		iv.Line, iv.Expr, iv.Times[0].Lost = 7, int64(i), []float64{0, 2, 5, 1}[i]
 	}
-	findings := analyze(t, f).Findings
+	findings := corpus.Analyze(t, f).Findings
 	if got := findings[0]; len(findings) != 1 || got.Interval.Expr != 2 || got.Seconds != 5 || got.Repeats != 2 || got.RepeatSeconds != 3 {
 		t.Errorf("findings: %+v", findings)
 	}
@@ -104,7 +116,7 @@ func TestEventsArePairedAsFarAsAllHaveThem(t *testing.T) {
 		{Kind: start, Handle: 9, Time: 11},
 		{Kind: wait, Interval: 1, Handle: 9, Time: 17}, {Kind: wait, Interval: 1, Handle: 8, Time: 19},
 	}
-	run := analyze(t, f)
+	run := corpus.Analyze(t, f)
 	wantNear(t, "synchronization", run.Root().Times.Synchronization, (17-13)+(20-19))
 	wantNear(t, "overlap", run.Root().Times.Overlap, (13-11)+(17-11))
 	if len(run.Warnings) != 2 || !strings.Contains(run.Warnings[0], "no recorded start") || !strings.Contains(run.Warnings[1], "unequal numbers") {
@@ -122,7 +134,7 @@ func TestOddDataIsWarnedOf(t *testing.T) {
 	} {
 		f := corpus.Tree(2, 3, corpus.Siblings)
 		change(&f.Processes[1].Intervals[0])
-		run := analyze(t, f)
+		run := corpus.Analyze(t, f)
 		if len(run.Warnings) != 1 || !strings.Contains(run.Warnings[0], want) {
 			t.Errorf("warnings %q, want %q", run.Warnings, want)
 		}
@@ -138,7 +150,7 @@ func TestTwinSiblingsStayApart(t *testing.T) {
 	for _, p := range f.Processes {
 		p.Rank, p.Intervals[2].Line, p.Intervals[3].Line = 0, 1, 1
 	}
-	run := analyze(t, f)
+	run := corpus.Analyze(t, f)
 	if len(run.Intervals) != 4 || run.Intervals[3].Member(1).Index != 3 || run.Root().Member(2) != nil {
 		t.Errorf("%d intervals", len(run.Intervals))
 	}
@@ -168,7 +180,7 @@ func TestCompareMatchesDifferentTrees(t *testing.T) {
 		p.Intervals[0].Source = "renamed.c"
 		p.Intervals[2].Times = statfile.Matrix{{Productive: 1.5, Lost: 0.5}}
 	}
-	matches := analysis.Compare(analyze(t, before), analyze(t, after))
+	matches := analysis.Compare(corpus.Analyze(t, before), corpus.Analyze(t, after))
 	var lines []int64
 	for _, m := range matches {
 		lines = append(lines, m.Any().Line)

@@ -36,6 +36,7 @@ type Analyzer struct {
 // part is a Member with what only the Analyzer needs of it.
 type part struct {
 	*Member
+	parent *part // nil for the root
 	series []series
 	losses losses
 }

@@ -71,6 +71,9 @@ type losses [causes]float64
 func measureLosses(parts []part) {
 	for i := range parts {
 		p := &parts[i]
+		if i > 0 {
+			p.parent = &parts[p.Record().Parent]
+		}
 		p.losses[CauseSerial] = p.Own.Insufficient
 		p.losses[CauseImbalance] = p.Times.SystemCPU + p.Times.UserCPU
 		p.losses[CauseMessages] = p.Own.Communication
@@ -85,8 +88,8 @@ func measureLosses(parts []part) {
 				cause = CauseGPUCopies
 			}
 			p.losses[cause] += positive(m.Lost)
-			if i > 0 {
-				parts[p.Record().Parent].losses[cause] -= positive(m.Lost)
+			if p.parent != nil {
+				p.parent.losses[cause] -= positive(m.Lost)
 			}
 		}
 	}
@@ -99,8 +102,11 @@ func findLosses(run *Run, parts [][]*part) []Finding {
 	}
 	var findings []Finding
 	seen := map[code]int{}
+	imbalances := findImbalances(run, parts)
 	for _, iv := range run.Intervals {
-		for cause, seconds := range sumLosses(iv, parts[iv.ID]) {
+		sum := sumLosses(parts[iv.ID])
+		sum[CauseImbalance] = imbalances[iv.ID]
+		for cause, seconds := range sum {
 			if !(seconds > 1e-9) || !isFinite(seconds) {
 				continue
 			}
@@ -123,21 +129,39 @@ func findLosses(run *Run, parts [][]*part) []Finding {
 	return findings
 }
 
-func sumLosses(iv *Interval, members []*part) (sum losses) {
-	var busiest float64
+func sumLosses(members []*part) (sum losses) {
 	for _, m := range members {
 		for cause, seconds := range m.losses {
 			sum[cause] += seconds
 		}
-		busiest = max(busiest, m.losses[CauseImbalance])
-	}
-	sum[CauseImbalance] = 0
-	if iv.Shared {
-		for _, m := range members {
-			sum[CauseImbalance] += busiest - m.losses[CauseImbalance]
-		}
 	}
 	return sum
+}
+
+// findImbalances returns each interval's own imbalance, by ID. Work in a child
+// that not all the members shared can only be uneven in the parent, so it counts
+// there, less the imbalance that the child itself shows.
+func findImbalances(run *Run, parts [][]*part) []float64 {
+	own, inChildren := make([]float64, len(parts)), make([]float64, len(parts))
+	for id, iv := range slices.Backward(run.Intervals) {
+		if iv.Shared {
+			var busiest, shortfall float64
+			for _, m := range parts[id] {
+				busiest = max(busiest, m.losses[CauseImbalance])
+			}
+			for _, m := range parts[id] {
+				shortfall += busiest - m.losses[CauseImbalance]
+			}
+			own[id] = max(shortfall-inChildren[id], 0)
+		}
+		if iv.Parent != nil && (!iv.Shared || len(iv.Members) < len(iv.Parent.Members)) {
+			inChildren[iv.Parent.ID] += own[id] + inChildren[id]
+			for _, m := range parts[id] {
+				m.parent.losses[CauseImbalance] += m.losses[CauseImbalance]
+			}
+		}
+	}
+	return own
 }
 
 func (f *Finding) absorb(other Finding) {
