@@ -26,7 +26,36 @@ func entersWait(k statfile.Kind) bool { return k.Form() == statfile.FormWait && 
 // eventSorter holds scratch space.
 type eventSorter struct {
 	slots   []int // by interval and kind: first a count, then the index of the series
-	started [statfile.Operations]map[uint64]float64
+	started [statfile.Operations]startTimes
+}
+
+// startTimes holds when the latest start returned, by handle. The latest of all
+// stays out of the map, since its wait usually comes next.
+type startTimes struct {
+	latest  statfile.Event
+	earlier map[uint64]float64
+}
+
+func (s *startTimes) reset() {
+	if clear(s.earlier); s.earlier == nil {
+		s.earlier = map[uint64]float64{}
+	}
+	s.latest = statfile.Event{}
+}
+
+func (s *startTimes) add(e *statfile.Event) {
+	if s.latest.Kind != 0 && s.latest.Handle != e.Handle {
+		s.earlier[s.latest.Handle] = s.latest.Time
+	}
+	s.latest = *e
+}
+
+func (s *startTimes) find(handle uint64) (time float64, found bool) {
+	if s.latest.Kind != 0 && s.latest.Handle == handle {
+		return s.latest.Time, true
+	}
+	time, found = s.earlier[handle]
+	return time, found
 }
 
 // sort fills in the series of one process, and returns its waits without a start.
@@ -50,22 +79,20 @@ func (s *eventSorter) sort(events []statfile.Event, parts []part) (orphans int) 
 	all := s.allot(parts, make([]series, 0, kinds), make([]float64, stamps))
 
 	for op := range s.started {
-		if clear(s.started[op]); s.started[op] == nil {
-			s.started[op] = map[uint64]float64{}
-		}
+		s.started[op].reset()
 	}
 	for i := range events {
 		e := &events[i]
 		if e.Kind%2 == 0 {
 			if e.Kind.Form() == statfile.FormStart && e.Kind.IsReturn() {
-				s.started[e.Kind.Operation()][e.Handle] = e.Time
+				s.started[e.Kind.Operation()].add(e)
 			}
 			continue
 		}
 		into := &all[*slot(e)]
 		into.times = append(into.times, e.Time)
 		if entersWait(e.Kind) {
-			start, found := s.started[e.Kind.Operation()][e.Handle]
+			start, found := s.started[e.Kind.Operation()].find(e.Handle)
 			if !found {
 				start = noStart
 				orphans++
@@ -101,8 +128,8 @@ func (s *eventSorter) allot(parts []part, all []series, stamps []float64) []seri
 
 // pairer holds scratch space.
 type pairer struct {
-	series []series
-	latest []float64
+	series          []series
+	latest, scratch []float64
 }
 
 // pair adds synchronization, variation and overlap to the members of one
@@ -126,20 +153,24 @@ func (p *pairer) pair(members []*part) (equal bool) {
 			if kind.IsReturn() {
 				sum = &m.Operations[kind.Operation()].Variation
 			}
+			total, own := *sum, p.series[i].times
 			for k, latest := range p.latest {
-				*sum += latest - p.series[i].times[k]
+				total += latest - own[k]
 			}
+			*sum = total
 		}
 		if !entersWait(kind) {
 			continue
 		}
 		p.findLatest(fewest, func(s *series) []float64 { return s.starts })
 		for i, m := range members {
+			sum, own := m.Operations[kind.Operation()].Overlap, p.series[i].times
 			for k, latest := range p.latest {
 				if latest != noStart {
-					m.Operations[kind.Operation()].Overlap += positive(p.series[i].times[k] - latest)
+					sum += positive(own[k] - latest)
 				}
 			}
+			m.Operations[kind.Operation()].Overlap = sum
 		}
 	}
 	return equal
@@ -160,7 +191,10 @@ func (p *pairer) gather(members []*part, kind statfile.Kind) (fewest, most int) 
 }
 
 func (p *pairer) findLatest(count int, times func(*series) []float64) {
-	p.latest = append(p.latest[:0], times(&p.series[0])[:count]...)
+	if p.latest = times(&p.series[0])[:count]; len(p.series) > 1 {
+		p.scratch = append(p.scratch[:0], p.latest...)
+		p.latest = p.scratch
+	}
 	for i := 1; i < len(p.series); i++ {
 		for k, t := range times(&p.series[i])[:count] {
 			p.latest[k] = max(p.latest[k], t)
