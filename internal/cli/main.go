@@ -7,6 +7,7 @@ import (
 	"os/signal"
 	"runtime"
 	"runtime/debug"
+	"sync"
 	"syscall"
 
 	"github.com/dvmstat/dvmstat/internal/safefile"
@@ -16,6 +17,15 @@ import (
 // interrupted, it first removes the temporary files of unfinished outputs.
 func Main(run func(args []string, stdin io.Reader, stdout, stderr io.Writer) int) {
 	delayFirstCollection()
+	guardOutputs = sync.OnceFunc(catchSignals)
+	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// guardOutputs must come before any temporary file. It starts threads, so a
+// command that writes no file does without.
+var guardOutputs = func() {}
+
+func catchSignals() {
 	signals := make(chan os.Signal, 1)
 	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
 		if !signal.Ignored(s) { // as under nohup
@@ -27,7 +37,6 @@ func Main(run func(args []string, stdin io.Reader, stdout, stderr io.Writer) int
 		safefile.Abandon()
 		os.Exit(128 + int(s.(syscall.Signal)))
 	}()
-	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
 // delayFirstCollection lets the heap reach 12 MiB instead of 4 before the garbage

@@ -35,11 +35,13 @@ func (e *Env) Write(path string, content Content, fill func(*bufio.Writer) error
 	if info, err := os.Stat(path); path == "-" || err == nil && e.isStdout(info) {
 		return buffered(e.rawStdout)
 	}
+	guardOutputs()
 	return safefile.Write(path, buffered)
 }
 
 // WriteAll is Write for several text files: all are replaced, or none.
 func (e *Env) WriteAll(paths []string, fill func([]*bufio.Writer) error) error {
+	guardOutputs()
 	return safefile.WriteAll(paths, func(w []io.Writer) error { return buffer(w, fill) })
 }
 
