@@ -2,11 +2,9 @@ package statfile
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/dvmstat/dvmstat/layout"
@@ -190,36 +188,6 @@ func (d *decoder) readDVMHHeader() {
 		}
 	}
 	d.skip(d.shape.dvmhHeaderPadding())
-}
-
-func (d *decoder) readEvents() {
-	size := d.shape.sync.size
-	count := int(d.vms.syncBytes) / size
-	d.begin(recordGap, 0)
-	d.end, d.endsAt = int64(d.vms.bufferBytes), "lbuf"
-	d.charge(int64(count) * eventMemory)
-	d.skip(int(d.end-d.offset) - count*size)
-
-	p, f, order := d.buffer.process, newSyncFields(d.shape.sync), d.order
-	var events []Event
-	for len(events) < count && d.err == nil {
-		// The last record stands first.
-		d.begin(recordEvent, count-1-len(events))
-		chunk := d.take(min(count-len(events), 256) * size)
-		for offset := d.start; len(chunk) > 0 && d.err == nil; chunk, offset = chunk[size:], offset+int64(size) {
-			kind, number := order.Uint(f.kind.In(chunk)), order.Uint(f.interval.In(chunk))
-			if kind-1 >= uint64(2*callKinds) || number-1 >= uint64(len(p.Intervals)) {
-				d.at.index = count - 1 - len(events)
-				d.failAt(offset, cmp.Or(
-					checkRange("its kind (nitem)", kind, int(2*callKinds)),
-					checkRange("its interval number (ninter)", number, len(p.Intervals))))
-			}
-			events = append(roomForOne(events, count),
-				Event{Kind(kind), int(number) - 1, order.Uint(f.handle.In(chunk)), order.Float(f.time.In(chunk))})
-		}
-	}
-	slices.Reverse(events)
-	p.Events = events
 }
 
 func checkRange(what string, value uint64, last int) error {
