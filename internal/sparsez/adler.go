@@ -13,11 +13,17 @@ func newAdler() adler { return adler{low: 1} }
 func (a adler) sum() uint32 { return uint32(a.high<<16 | a.low) }
 
 // addRun adds n copies of value.
-func (a *adler) addRun(value byte, n int64) {
-	// The sums repeat after twice the modulus, which keeps n(n+1)/2 small.
-	k, v := uint64(n%(2*adlerModulus)), uint64(value)
-	a.high = (a.high + k*a.low + v*(k*(k+1)/2)) % adlerModulus
-	a.low = (a.low + k*v) % adlerModulus
+func (a *adler) addRun(value byte, n int64) { a.addRepeats([]byte{value}, n) }
+
+// addRepeats adds n copies of a period that is no longer than a window.
+func (a *adler) addRepeats(period []byte, n int64) {
+	var one adler
+	one.add(period)
+	// The sums repeat after twice the modulus, which keeps the products small.
+	k := uint64(n % (2 * adlerModulus))
+	lows := (k*a.low + one.low*(k*(k-1)/2)) % adlerModulus // before each copy
+	a.high = (a.high + k*one.high + lows*uint64(len(period))) % adlerModulus
+	a.low = (a.low + k*one.low) % adlerModulus
 }
 
 // add takes 64 bytes at a time. It passes over zeros, and sums the rest in the

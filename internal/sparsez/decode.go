@@ -82,7 +82,12 @@ func (z *Reader) decodeCommon() {
 		if e&d&isMatch == 0 || distance > w {
 			break
 		}
-		pos += used + d.length() + d.extra()
+		used += d.length() + d.extra()
+		pos += used
+		if length == maxMatch {
+			pos, w = z.longMatch(pos, w, distance, b, used)
+			continue
+		}
 		if distance >= 8 && length <= 24 {
 			// Three words in order are right even where they overlap.
 			to, from := (*[24]byte)(z.out[w:]), (*[24]byte)(z.out[w-distance:])
@@ -95,6 +100,25 @@ func (z *Reader) decodeCommon() {
 		w += length
 	}
 	z.in.pos, z.w = pos, w
+}
+
+// longMatch writes a longest match, whose code is the first bits of token, along
+// with the copies of that code at pos. A blank table becomes such a series, and its
+// checksum follows from one period.
+func (z *Reader) longMatch(pos uint, w, distance int, token uint64, bits uint) (newPos uint, newW int) {
+	length := maxMatch
+	for w+length < outputSize && pos+bits <= z.in.end && (z.in.peek(pos)^token)&(1<<bits-1) == 0 {
+		pos += bits
+		length += maxMatch
+	}
+	repeat(z.out[:], w, distance, length)
+	if length > maxMatch && length >= 4*distance {
+		z.checksum.add(z.out[z.summed:w])
+		periods := length / distance
+		z.checksum.addRepeats(z.out[w:w+distance], int64(periods))
+		z.summed = w + periods*distance
+	}
+	return pos, w + length
 }
 
 // repeat writes a match at out[w:].

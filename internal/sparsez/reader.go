@@ -56,6 +56,7 @@ type Reader struct {
 	dist     *code
 	dynamic  [2]code
 	checksum adler
+	summed   int // during a step, the checksum lacks only out[summed:w]
 	err      error
 
 	// out[:w] ends with the window, and out[r:w] is unread. After it come
@@ -137,6 +138,7 @@ func (z *Reader) slide() {
 func (z *Reader) advance() {
 	z.slide()
 	start := z.w
+	z.summed = start
 	switch z.stage {
 	case atStreamHeader:
 		z.err = z.readStreamHeader()
@@ -154,7 +156,7 @@ func (z *Reader) advance() {
 		z.err = z.readTrailer()
 	}
 	if z.w > start {
-		z.checksum.add(z.out[start:z.w])
+		z.checksum.add(z.out[z.summed:z.w])
 		z.uniform = false
 	}
 }
