@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"syscall"
 	"time"
 
 	"github.com/dvmstat/dvmstat/internal/corpus"
@@ -44,15 +45,18 @@ type work struct {
 }
 
 var table = []work{
-	{command: "statdump records", file: "heat16-amd64", mebibytes: 24},
-	{command: "statdump pa", file: "heat16-amd64", speedup: 150},
-	{command: "statdump pa", file: "wide-amd64", speedup: 6},
-	{command: "statdump pa", file: "himeno", speedup: 4},
-	{command: "statdump", file: "1,024 processes", speedup: 200, mebibytes: 100},
-	{command: "statdump", file: "10,240 processes", times: 12},
-	{command: "statconv --arch s390x", file: "heat16-amd64", mebibytes: 32},
-	{command: "statconv --arch s390x", file: "1,024 processes", mebibytes: 64},
-	{command: "statconv --arch s390x", file: "10,240 processes", times: 12},
+	{command: "statdump records IN", file: "heat16-amd64", mebibytes: 24},
+	{command: "statdump pa IN -", file: "heat16-amd64", speedup: 150},
+	{command: "statdump pa IN OUT", file: "heat16-amd64", speedup: 150},
+	{command: "statdump pa IN -", file: "wide-amd64", speedup: 6},
+	{command: "statdump pa IN OUT", file: "wide-amd64", speedup: 6},
+	{command: "statdump pa IN -", file: "himeno", speedup: 4},
+	{command: "statdump pa IN OUT", file: "himeno", speedup: 4},
+	{command: "statdump IN", file: "1,024 processes", speedup: 200, mebibytes: 100},
+	{command: "statdump IN", file: "10,240 processes", times: 12},
+	{command: "statconv --arch s390x IN OUT", file: "heat16-amd64", mebibytes: 32},
+	{command: "statconv --arch s390x IN OUT", file: "1,024 processes", mebibytes: 64},
+	{command: "statconv --arch s390x IN OUT", file: "10,240 processes", times: 12},
 }
 
 func report(dir string) error {
@@ -105,6 +109,7 @@ func prepare(dir string) (map[string]string, error) {
 	if output, err := build.CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("%w: %s", err, output)
 	}
+	defer syscall.Sync() // or writing them out would slow the first rows
 	heat, err := statfile.ReadFile(paths["heat16-amd64"])
 	for name, processes := range map[string]int{"1,024 processes": 1024, "10,240 processes": 10240} {
 		if paths[name] = filepath.Join(dir, fmt.Sprint(processes, ".sts.gz+")); err == nil {

@@ -9,10 +9,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
 )
+
+const outputName = "output.gz+"
 
 // usage is a command's median time and its largest resident memory in bytes.
 type usage struct {
@@ -23,12 +26,11 @@ type usage struct {
 // measure runs a command from a fresh copy of this program, because Linux counts
 // the memory of a parent in its child's peak.
 func measure(dir, command, path string) (u usage, err error) {
-	args := append(strings.Fields(command), path)
-	if command == "statdump pa" || args[0] == "statconv" {
-		args = append(args, filepath.Join(dir, "output.gz+"))
-		defer os.Remove(args[len(args)-1])
+	args := strings.Fields(command)
+	args[0], args[slices.Index(args, "IN")] = filepath.Join(dir, args[0]), path
+	if last := len(args) - 1; args[last] == "OUT" {
+		args[last] = filepath.Join(dir, outputName)
 	}
-	args[0] = filepath.Join(dir, args[0])
 	launcher := exec.Command("/proc/self/exe", args...)
 	launcher.Stderr = os.Stderr
 	output, err := launcher.Output()
@@ -48,6 +50,7 @@ func launch(args []string) {
 			log.Fatal(err)
 		}
 		times = append(times, time.Since(start))
+		os.Remove(filepath.Join(filepath.Dir(args[0]), outputName))
 		u.Memory = max(u.Memory, 1024*int64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss))
 	}
 	u.Time = median(times)
