@@ -15,8 +15,9 @@ const (
 	mostRows   = 1024
 	fewestBins = 64
 	mostBins   = 1 << 16
-	flightRows = 32 // with more, the rows are too thin for a second track
-	levels     = 50 // of how full a bin is
+	mostCells  = 1 << 20 // bins of all rows; more would make panning jerky
+	flightRows = 32      // with more, the rows are too thin for a second track
+	levels     = 50      // of how full a bin is
 )
 
 // timelineData holds the collective calls: each one, or if they are too many, bins of them.
@@ -63,7 +64,7 @@ func newTimeline(f *statfile.File, run *analysis.Run, room int) timelineData {
 	if ranks <= mostRows && spans+ranks <= room/spanSize {
 		data.listSpans(t, ranks)
 	} else {
-		data.binSpans(t, ranks, room*2/3) // base64 and its quotes take the rest
+		data.binSpans(t, ranks, min(room*2/3, mostCells)) // base64 and its quotes take the rest
 	}
 	return data
 }

@@ -30,54 +30,57 @@ class BinnedRow {
   static levels = 50;
 
   constructor({ bins }, width) {
-    this.bins = atob(bins ?? "");
+    this.bins = Uint8Array.from(atob(bins ?? ""), character => character.charCodeAt(0));
     this.width = width;
   }
 
   each(from, to, visit) {
-    const last = Math.min(Math.floor(to / this.width), this.bins.length - 1);
-    for (let i = Math.max(Math.floor(from / this.width), 0); i <= last; i++) {
-      const code = this.bins.charCodeAt(i) - 1;
-      if (code >= 0) visit(i * this.width, (i + 1) * this.width, Math.floor(code / BinnedRow.levels), (code % BinnedRow.levels + 1) / BinnedRow.levels);
+    const { bins, width } = this, { levels } = BinnedRow, last = Math.min(Math.floor(to / width), bins.length - 1);
+    for (let i = Math.max(Math.floor(from / width), 0); i <= last; i++) {
+      const operation = (bins[i] - 1) / levels | 0;
+      if (bins[i]) visit(i * width, (i + 1) * width, operation, bins[i] / levels - operation);
     }
   }
 
   describe(run, time) {
     let found = null;
     this.each(time, time, (begin, end, operation, fullness) => {
-      const share = (fullness > 1 / BinnedRow.levels ? "about " : "at most ") + Math.round(100 * Math.max(fullness, 0.03));
+      const share = (fullness > 1.5 / BinnedRow.levels ? "about " : "at most ") + Math.round(100 * Math.max(fullness, 0.03));
       found = { words: `${share}% of this bin, mostly ${run.timeline.operations[operation]}` };
     });
     return found;
   }
 }
 
-// shade returns a line of pixels for some rows. A pixel has the colour of its main
-// operation, and is as strong as calls fill it, so that short ones are not inflated.
-function shade(rows, from, to, pixels, colours) {
-  const filled = new Float32Array(pixels * colours.length), scale = pixels / (to - from);
-  for (const row of rows) {
-    row.each(from, to, (begin, end, operation, fullness) => {
-      const left = Math.max((begin - from) * scale, 0), right = Math.min((end - from) * scale, pixels);
-      for (let x = Math.min(Math.floor(left), pixels - 1); x <= right && x < pixels; x++) {
-        filled[x * colours.length + operation] += Math.max(Math.min(right, x + 1) - Math.max(left, x), 1e-6) * fullness;
+// Shader makes lines of pixels. A pixel has the colour of its main operation, and is
+// as strong as calls fill it, so that short ones are not inflated.
+class Shader {
+  constructor(from, to, pixels, colours) {
+    Object.assign(this, { from, to, colours: new Uint8Array(colours.flat()), line: new Uint8ClampedArray(4 * pixels) });
+    const scale = pixels / (to - from), operations = colours.length;
+    const byOperation = this.byOperation = new Float32Array(pixels * operations), total = this.total = new Float32Array(pixels);
+    const main = this.main = new Uint8Array(pixels);
+    this.add = (begin, end, operation, fullness) => {
+      const left = begin > from ? (begin - from) * scale : 0, right = (end - from) * scale;
+      for (let x = left < pixels ? left | 0 : pixels - 1; x <= right && x < pixels; x++) {
+        const part = ((right < x + 1 ? right : x + 1) - (left > x ? left : x)) * fullness + 1e-6, at = x * operations;
+        total[x] += part;
+        if ((byOperation[at + operation] += part) > byOperation[at + main[x]]) main[x] = operation;
       }
-    });
+    };
   }
-  const line = new Uint8ClampedArray(4 * pixels);
-  for (let x = 0; x < pixels; x++) {
-    let main = 0, total = 0;
-    for (let operation = 0, at = x * colours.length; operation < colours.length; operation++) {
-      total += filled[at + operation];
-      if (filled[at + operation] > filled[at + main]) main = operation;
+
+  // shade returns the line for some rows. It is valid until the next call.
+  shade(rows) {
+    const { line, total, main, colours } = this;
+    for (const array of [line, total, this.byOperation]) array.fill(0);
+    for (const row of rows) row.each(this.from, this.to, this.add);
+    for (let x = 0; x < total.length; x++) {
+      if (!total[x]) continue;
+      for (let channel = 0; channel < 3; channel++) line[4 * x + channel] = colours[3 * main[x] + channel];
+      const lone = rows.length === 1 && !total[x - 1] && !total[x + 1]; // it would be too faint to find
+      line[4 * x + 3] = Math.max(lone ? 190 : 0, 56 + 199 * total[x] / rows.length);
     }
-    if (!total) continue;
-    line.set(colours[main], 4 * x);
-    line[4 * x + 3] = 56 + 199 * total / rows.length;
+    return line;
   }
-  // A lone short call would be too faint to find.
-  for (let at = 3; at < line.length && rows.length === 1; at += 4) {
-    if (line[at] && !line[at - 4] && !line[at + 4]) line[at] = Math.max(line[at], 190);
-  }
-  return line;
 }

@@ -94,10 +94,10 @@ class Timeline {
     if (this.data.absent) return;
     this.arrange();
     const height = this.lines * this.lineHeight, image = new ImageData(this.width, height);
-    const colours = this.data.operations.map((_, i) => channels("op" + i));
+    const shader = new Shader(this.from, this.from + this.span, this.width, this.data.operations.map((_, i) => channels("op" + i)));
     const paint = (rows, line, top, thickness) => {
       const first = this.firstRow + line * this.perLine;
-      const pixels = shade(rows.slice(first, Math.min(first + this.perLine, this.endRow)), this.from, this.from + this.span, this.width, colours);
+      const pixels = shader.shade(rows.slice(first, Math.min(first + this.perLine, this.endRow)));
       for (let y = 0; y < thickness; y++) image.data.set(pixels, (line * this.lineHeight + top + y) * pixels.length);
     };
     for (let line = 0; line < this.lines; line++) {
