@@ -78,3 +78,11 @@ func TestTimelineNeedsRecords(t *testing.T) {
 		statconv.Run("--to", format, "-o", filepath.Join(t.TempDir(), "out"), pathOf(t, "nosync-amd64")).Want(t, 1, "nosync-amd64", "IsTimeVariation=1")
 	}
 }
+
+func BenchmarkGrowth(b *testing.B) {
+	for format, shape := range map[string]string{"pprof": "chain", "csv": "chain", "trace": "records", "paraver": "records"} {
+		b.Run(format, func(b *testing.B) {
+			statconv.Growth(b, shape, "--to", format, "-o", filepath.Join(b.TempDir(), "out"), "IN")
+		})
+	}
+}

@@ -1,12 +1,9 @@
 package main
 
 import (
-	"io"
 	"testing"
-	"time"
 
 	"github.com/dvmstat/dvmstat/internal/corpus"
-	"github.com/dvmstat/dvmstat/statfile"
 )
 
 // BenchmarkReport goes from a file to the finished report of dvm pa.
@@ -16,38 +13,15 @@ func BenchmarkReport(b *testing.B) {
 			file := corpus.Named(b, name)
 			baseline := corpus.InflateBaseline(b, file.Bytes(b))
 			for b.Loop() {
-				report(b, file.Path)
+				statdump.Time(b, "pa", file.Path, "-")
 			}
 			corpus.ReportSpeedup(b, baseline, target)
 		})
 	}
 }
 
-// BenchmarkGrowth reports how many times longer the report takes on ten times the data.
 func BenchmarkGrowth(b *testing.B) {
-	const target = 12
-	for name, build := range map[string]func(n int) *statfile.File{
-		"records":  func(n int) *statfile.File { return corpus.Tangle(4, 10*n) },
-		"siblings": func(n int) *statfile.File { return corpus.Tree(4, n, corpus.Siblings) },
-		"chain":    func(n int) *statfile.File { return corpus.Tree(4, n, corpus.Chain) },
-	} {
-		b.Run(name, func(b *testing.B) {
-			small, large := corpus.Save(b, build(3000)), corpus.Save(b, build(30000))
-			var baseline, grown time.Duration
-			for b.Loop() {
-				baseline += report(b, small)
-				grown += report(b, large)
-			}
-			b.ReportMetric(float64(grown)/float64(baseline), "x-time")
-			b.ReportMetric(target, "x-target")
-		})
+	for _, shape := range []string{"records", "siblings", "chain"} {
+		b.Run(shape, func(b *testing.B) { statdump.Growth(b, shape, "pa", "IN", "-") })
 	}
-}
-
-func report(b *testing.B, path string) time.Duration {
-	start := time.Now()
-	if code := run([]string{"pa", path, "-"}, nil, io.Discard, io.Discard); code != 0 {
-		b.Fatal("exit code", code)
-	}
-	return time.Since(start)
 }

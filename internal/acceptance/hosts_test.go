@@ -3,8 +3,8 @@ package acceptance
 import (
 	"crypto/sha256"
 	"os"
+	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -40,10 +40,11 @@ func TestEveryHostWritesTheSameBytes(t *testing.T) {
 	for processor, emulator := range map[string]string{"s390x": "qemu-s390x", "386": "env", "arm64": "qemu-aarch64", "ppc64le": "qemu-ppc64le"} {
 		t.Run(processor, func(t *testing.T) {
 			t.Parallel()
-			if clitest.Need(t, emulator); processor == "386" && runtime.GOOS+"/"+runtime.GOARCH != "linux/amd64" {
-				t.Skip("needs linux/amd64")
-			}
+			clitest.Need(t, emulator)
 			foreign := clitest.Build(t, "GOOS=linux", "GOARCH="+processor)
+			if processor == "386" && exec.Command(filepath.Join(foreign, "statdump"), "--version").Run() != nil {
+				t.Skip("needs a Linux kernel that runs 386 programs")
+			}
 			for _, line := range lines {
 				if digest(t, line, native) != digest(t, line, foreign, emulator) {
 					t.Errorf("%s gives other bytes", line)

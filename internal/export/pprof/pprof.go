@@ -2,6 +2,8 @@
 package pprof
 
 import (
+	"cmp"
+	"compress/gzip"
 	"errors"
 	"io"
 	"math"
@@ -55,7 +57,9 @@ func Write(w io.Writer, run *analysis.Run) error {
 			})
 		}
 	}
-	return p.Write(w)
+	// At the usual level, compressing deep stacks takes most of the time.
+	compressed, _ := gzip.NewWriterLevel(w, gzip.BestSpeed)
+	return cmp.Or(p.WriteUncompressed(compressed), compressed.Close())
 }
 
 // nanoseconds makes 0 of a time that is not a number; the analysis warns of it.
