@@ -152,10 +152,7 @@ func (g *gzPlusBuffers) stream(m member, memory int64) (b buffer, more bool) {
 }
 
 func (m member) cutShort(got int64, err error) *Error {
-	if err == io.EOF || err == io.ErrUnexpectedEOF {
-		err = truncated(m.length, got)
-	}
-	return containerError(m.rank, m.offset, err)
+	return containerError(m.rank, m.offset, shortRead(m.length, got, err))
 }
 
 type memberDecoder struct {

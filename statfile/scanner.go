@@ -59,13 +59,14 @@ func (s *scanner) charge(n int64) {
 }
 
 func (s *scanner) short(wanted, got int, err error) {
-	if err == io.EOF || err == io.ErrUnexpectedEOF {
-		err = truncated(int64(wanted), int64(got))
-	}
-	s.failAt(s.offset, err)
+	s.failAt(s.offset, shortRead(int64(wanted), int64(got), err))
 }
 
-func truncated(wanted, got int64) error {
+// shortRead calls the end of the input a truncation, and keeps any other cause.
+func shortRead(wanted, got int64, err error) error {
+	if err != io.EOF && err != io.ErrUnexpectedEOF {
+		return err
+	}
 	return fmt.Errorf("truncated: wanted %d more bytes, got %d: %w", wanted, got, io.ErrUnexpectedEOF)
 }
 

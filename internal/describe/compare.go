@@ -20,6 +20,15 @@ func Compare(named ...NamedRun) []analysis.Match {
 	return analysis.Compare(runs...)
 }
 
+// Roots is the first match of Compare, without the work of matching the rest.
+func Roots(runs []NamedRun) analysis.Match {
+	roots := make(analysis.Match, len(runs))
+	for i, run := range runs {
+		roots[i] = run.Root()
+	}
+	return roots
+}
+
 // Letter returns the short name of the run at that position: A to Z, then its number.
 func Letter(i int) string {
 	if i < 26 {
@@ -51,9 +60,8 @@ func points(change float64) string {
 // the number of processes is that of the first run.
 func RunTable(runs []NamedRun) Table {
 	t := Table{Headings: []string{"", "<run", "processes", "time", "change", "eff.", "speed-up", "scaling"}}
-	whole := make(analysis.Match, len(runs))
+	whole := Roots(runs)
 	for i, run := range runs {
-		whole[i] = run.Root()
 		var change, speedup, scaling string
 		if i > 0 {
 			change, speedup = signed(text.Percent(whole.TimeChange(i)/whole[0].Times.Execution)), text.Number(whole.Speedup(i))

@@ -22,20 +22,17 @@ type NamedRun struct {
 // Source returns an interval's source file.
 func Source(iv *analysis.Interval) string { return cmp.Or(text.Escape(iv.Source), "?") }
 
-// Place returns what follows Source in a Label: ":25 USER 2".
-func Place(iv *analysis.Interval) string {
-	place := fmt.Sprint(":", iv.Line)
+// Label names an interval: "heat.fdv:25 USER 2".
+func Label(iv *analysis.Interval) string {
+	label := fmt.Sprint(Source(iv), ":", iv.Line)
 	if iv.Parent != nil {
-		place += " " + iv.Type.String()
+		label += " " + iv.Type.String()
 	}
 	if iv.Expr != statfile.NoExpr {
-		place += fmt.Sprint(" ", iv.Expr)
+		label += fmt.Sprint(" ", iv.Expr)
 	}
-	return place
+	return label
 }
-
-// Label names an interval: "heat.fdv:25 USER 2".
-func Label(iv *analysis.Interval) string { return Source(iv) + Place(iv) }
 
 // Labels returns the label of every interval, by ID.
 func Labels(run *analysis.Run) []string {
@@ -72,6 +69,9 @@ func Path(run *analysis.Run, iv *analysis.Interval) string {
 // Host returns a process's host name.
 func Host(p *statfile.Process) string { return cmp.Or(text.Escape(p.Host), "unknown host") }
 
+// Rank names a process: "rank 2 (n1)".
+func Rank(p *statfile.Process) string { return fmt.Sprintf("rank %d (%s)", p.Rank, Host(p)) }
+
 // Distinct gathers names without repeats, in order of first appearance.
 type Distinct struct {
 	Names []string
@@ -100,7 +100,7 @@ func (d *Distinct) List(most int) string {
 	return list
 }
 
-// Where says what ran where: "4 processes (grid 2x2) on n1, n2, DVM 5.0 (linux-amd64)".
+// Where says what ran where: "4 processes (grid 2x2) on n1, n2; version 5.0, linux-amd64".
 func Where(run *analysis.Run) string {
 	var hosts, devices Distinct
 	for _, p := range run.Processes {

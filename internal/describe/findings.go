@@ -54,7 +54,7 @@ func deviceOverheads(f analysis.Finding) string {
 func Worst(f analysis.Finding) string {
 	var shares []string
 	for _, s := range f.Worst {
-		shares = append(shares, fmt.Sprintf("rank %d (%s) %s", s.Process.Rank, Host(s.Process), text.Seconds(s.Seconds)))
+		shares = append(shares, Rank(s.Process)+" "+text.Seconds(s.Seconds))
 	}
 	if f.Cause == analysis.CauseImbalance {
 		return "busiest: " + strings.Join(shares, ", ")

@@ -2,8 +2,9 @@ package htmlreport
 
 import (
 	"encoding/json"
-	"math"
 	"strconv"
+
+	"github.com/dvmstat/dvmstat/internal/text"
 )
 
 // figure is written with the digits that a page can show, or as null if it is no number.
@@ -11,7 +12,7 @@ type figure float64
 
 // MarshalJSON implements json.Marshaler.
 func (f figure) MarshalJSON() ([]byte, error) {
-	if v := float64(f); !math.IsNaN(v) && !math.IsInf(v, 0) {
+	if v := float64(f); text.Finite(v) {
 		return strconv.AppendFloat(nil, v, 'g', 6, 64), nil
 	}
 	return []byte("null"), nil

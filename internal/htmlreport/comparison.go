@@ -5,7 +5,6 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/describe"
 	"github.com/dvmstat/dvmstat/internal/text"
-	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
 // comparison sets every run against the first.
@@ -36,10 +35,7 @@ func newComparison(runs []describe.NamedRun) *comparison {
 		c.Pairs = append(c.Pairs, p)
 	}
 
-	whole := make(analysis.Match, len(runs))
-	for i, run := range runs {
-		whole[i] = run.Root()
-	}
+	whole := describe.Roots(runs)
 	first := float64(len(runs[0].Processes))
 	c.Charts = []chart{
 		newChart("speed-up", runs, whole.Speedup, func(processes float64) float64 { return processes / first },

@@ -7,7 +7,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"math"
 	"unicode"
 
 	"github.com/dvmstat/dvmstat/internal/text"
@@ -24,7 +23,7 @@ type number float64
 func (n number) MarshalJSON() ([]byte, error) { return n.append(nil), nil }
 
 func (n number) append(b []byte) []byte {
-	if math.IsNaN(float64(n)) || math.IsInf(float64(n), 0) {
+	if !text.Finite(float64(n)) {
 		return append(b, "null"...)
 	}
 	return text.AppendExact(b, float64(n))

@@ -30,7 +30,7 @@ func (s Screen) Summary(run describe.NamedRun, depth int) {
 		if len(run.Processes) > 1 {
 			s.wrap(dim, "   ", describe.Worst(f))
 		} else {
-			s.wrap(dim, "   ", fmt.Sprintf("on rank %d (%s)", run.Processes[0].Rank, describe.Host(run.Processes[0])))
+			s.wrap(dim, "   ", "on "+describe.Rank(run.Processes[0]))
 		}
 		// A sliver more is not worth a line.
 		if f.RepeatSeconds >= f.Seconds/20 {

@@ -83,11 +83,14 @@ func ParseBytes(s string) (int64, error) {
 	return n << shift, nil
 }
 
+// Finite reports whether v can be shown as a number: it is neither NaN nor infinite.
+func Finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
+
 // Seconds returns a time with three significant digits or more, and its unit.
 func Seconds(s float64) string {
 	size, unit := math.Abs(s), " s"
 	switch {
-	case math.IsNaN(s) || math.IsInf(s, 0):
+	case !Finite(s):
 		return "n/a"
 	case size < 1e-9:
 		return "0 s"
@@ -104,7 +107,7 @@ func Seconds(s float64) string {
 // Number returns v with two decimals below 10, one below 100 and none above.
 func Number(v float64) string {
 	switch size := math.Abs(v); {
-	case math.IsNaN(v) || math.IsInf(v, 0):
+	case !Finite(v):
 		return "n/a"
 	case size < 9.995:
 		return strconv.FormatFloat(v, 'f', 2, 64)
@@ -119,7 +122,7 @@ func Number(v float64) string {
 // Percent returns a share, where 1 is the whole, with one decimal.
 func Percent(share float64) string {
 	switch size := math.Abs(share); {
-	case math.IsNaN(share) || math.IsInf(share, 0):
+	case !Finite(share):
 		return "n/a"
 	case size < 0.0005:
 		return "0.0%"

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/dvmstat/dvmstat/internal/describe"
+	"github.com/dvmstat/dvmstat/internal/text"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
@@ -66,7 +67,7 @@ func New(f *statfile.File, run *analysis.Run) (*Timeline, error) {
 }
 
 // usable is false for the stamps that the analysis warns of.
-func usable(e statfile.Event) bool { return !math.IsNaN(e.Time) && !math.IsInf(e.Time, 0) }
+func usable(e statfile.Event) bool { return text.Finite(e.Time) }
 
 func (t *Timeline) since(stamp float64) time.Duration {
 	return time.Duration(math.Round((stamp - t.origin) * 1e9))

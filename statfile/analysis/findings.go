@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/dvmstat/dvmstat/internal/text"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -107,7 +108,7 @@ func findLosses(run *Run, parts [][]*part) []Finding {
 		sum := sumLosses(parts[iv.ID])
 		sum[CauseImbalance] = imbalances[iv.ID]
 		for cause, seconds := range sum {
-			if !(seconds > 1e-9) || !isFinite(seconds) {
+			if !(seconds > 1e-9) || !text.Finite(seconds) {
 				continue
 			}
 			next := Finding{Interval: iv, Cause: Cause(cause), Seconds: seconds}

@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/text"
@@ -18,13 +17,11 @@ type oddities struct {
 // residue is more than rounding can leave of a time that should be zero.
 const residue = 1e-6
 
-func isFinite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
-
 func (o *oddities) inspect(p *statfile.Process, events []statfile.Event, orphans int) {
 	finite, negative := true, false
 	look := func(values ...float64) {
 		for _, v := range values {
-			finite, negative = finite && isFinite(v), negative || v < -residue
+			finite, negative = finite && text.Finite(v), negative || v < -residue
 		}
 	}
 	for i := range p.Intervals {
@@ -37,11 +34,11 @@ func (o *oddities) inspect(p *statfile.Process, events []statfile.Event, orphans
 			look(t.User, t.System)
 		}
 		for _, m := range iv.Measures {
-			finite = finite && isFinite(m.Productive) && isFinite(m.Lost) // negative means none here
+			finite = finite && text.Finite(m.Productive) && text.Finite(m.Lost) // negative means none here
 		}
 	}
 	for i := range events {
-		finite = finite && isFinite(events[i].Time)
+		finite = finite && text.Finite(events[i].Time)
 	}
 	if !finite {
 		o.notFinite = append(o.notFinite, p.Rank)
@@ -62,7 +59,7 @@ func (o *oddities) warnings(run *Run) (list []string) {
 		}
 	}
 	warn(o.notFinite, "some values are NaN or infinite, so the figures that rest on them are not numbers")
-	if t := root.Times; len(o.notFinite) == 0 && !isFinite(root.Total()+t.Productive()+t.Lost+t.Synchronization+t.Variation+t.Overlap) {
+	if t := root.Times; len(o.notFinite) == 0 && !text.Finite(root.Total()+t.Productive()+t.Lost+t.Synchronization+t.Variation+t.Overlap) {
 		list = append(list, "some times are too large to add up, so the figures that rest on them are not numbers")
 	}
 	warn(o.negative, "some times or counts are negative, as when a clock is set back; they are counted as they are")

@@ -5,7 +5,6 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
-	"math"
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/describe"
@@ -82,7 +81,7 @@ func name(s string) string {
 }
 
 func number(v float64) string {
-	if math.IsNaN(v) || math.IsInf(v, 0) {
+	if !text.Finite(v) {
 		return ""
 	}
 	return text.Exact(v)

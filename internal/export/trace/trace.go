@@ -30,7 +30,7 @@ func Write(out *bufio.Writer, t *timeline.Timeline) {
 		p := track.Process
 		w.pid = p.Rank + 1
 		w.thread(fmt.Sprint("rank ", p.Rank), "call", track.Calls)
-		w.event("M", "process_name", `"args":{"name":`+quote(fmt.Sprintf("rank %d (%s)", p.Rank, describe.Host(p)))+"}")
+		w.event("M", "process_name", `"args":{"name":`+quote(describe.Rank(p))+"}")
 		w.event("M", "process_sort_index", fmt.Sprintf(`"args":{"sort_index":%d}`, p.Rank))
 		for i, lane := range track.Lanes {
 			w.thread(fmt.Sprintf("rank %d in flight %d", p.Rank, i+1), "in_flight", lane)

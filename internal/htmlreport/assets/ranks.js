@@ -26,7 +26,7 @@ function ranksView(run, iv, width) {
 function rankBars(run, iv, members) {
   const heading = (name, side) => el("th", { scope: "col", class: side }, term(name));
   const row = m => {
-    const host = run.hosts?.names[run.hosts.byRank[m.rank]] ?? "";
+    const host = hostOf(run, m.rank);
     return el("tr", {}, el("td", {}, String(m.rank)), el("td", { class: "left host", title: host }, host),
       el("td", {}, seconds(m.time)), el("td", {}, seconds(m.lost)), el("td", { class: "wide" }, bar(m, iv.time)));
   };

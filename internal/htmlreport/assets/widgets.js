@@ -67,7 +67,9 @@ function prepare(canvas, width, height) {
   return context;
 }
 
+const hostOf = (run, rank) => run.hosts?.names[run.hosts.byRank[rank]] ?? "";
+
 function rankName(run, rank) {
-  const host = run.hosts?.names[run.hosts.byRank[rank]];
+  const host = hostOf(run, rank);
   return host ? `rank ${rank} (${host})` : `rank ${rank}`;
 }
