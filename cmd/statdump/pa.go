@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"compress/gzip"
 	"math"
+	"slices"
 
 	"github.com/spf13/pflag"
 
@@ -39,7 +40,7 @@ Examples:
 			if level != uncompressed && out != "-" {
 				out += ".gz"
 			}
-			if err := cli.ProtectRuns(args[1], out); err != nil {
+			if err := cli.ProtectRuns(slices.Compact([]string{args[1], out})...); err != nil {
 				return err
 			}
 			run, err := in.Analyze(env, args[0])

@@ -32,11 +32,14 @@ func (t Target) Apply(f *statfile.File) (notes []string) {
 		notes = append(notes, "classic files count user and I/O time by matrix column, and DVMH files by row, "+
 			"so time will be split differently between program, runtime and I/O")
 	}
+	if t.BufferSize != nil {
+		return notes
+	}
 	var needed int64
 	for _, p := range f.Processes {
 		needed = max(needed, f.BufferUse(p))
 	}
-	if t.BufferSize == nil && needed > int64(f.BufferSize) {
+	if needed > int64(f.BufferSize) {
 		notes = append(notes, fmt.Sprintf("the records no longer fit the buffer, so it grew from %d to %d bytes", f.BufferSize, needed))
 		f.BufferSize = 0
 	}

@@ -19,9 +19,13 @@ const rule = "------------------------------------------------------------------
 type report struct {
 	printer
 	Options
-	run     *analysis.Run
-	columns []*analysis.Member  // of the current interval, as Options selects them
-	matrix  [][]statfile.Matrix // by process, then like its Intervals
+	run    *analysis.Run
+	matrix [][]statfile.Matrix // by process, then like its Intervals
+
+	// These are of the current interval.
+	columns []*analysis.Member // as Options selects them
+	calls   int64              // see countCalls
+	shown   []operationColumn  // in the tables of operations
 }
 
 // Write writes the report. The version is this program's, for the third line.
@@ -104,6 +108,7 @@ func (r *report) interval(iv *analysis.Interval) {
 			r.columns = append(r.columns, m)
 		}
 	}
+	r.calls, r.shown = countCalls(iv), shownColumns(iv)
 	r.title(iv)
 	r.mainBlock(iv)
 	r.operationTotals(iv)

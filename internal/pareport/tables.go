@@ -73,11 +73,10 @@ func countCalls(iv *analysis.Interval) (calls int64) {
 }
 
 func (r *report) operationTotals(iv *analysis.Interval) {
-	calls := countCalls(iv)
-	if calls == 0 {
+	if r.calls == 0 {
 		return
 	}
-	columns, width := shownColumns(iv), max(numberWidth, len(strconv.FormatInt(calls, 10)))
+	columns, width := r.shown, max(numberWidth, len(strconv.FormatInt(r.calls, 10)))
 	r.right("Nop", operationWidth+width).text(" ")
 	for _, c := range columns {
 		r.right(c.heading, r.width).text(" ")
@@ -118,10 +117,10 @@ func (r *report) comparative(iv *analysis.Interval) {
 }
 
 func (r *report) comparativeOperations(iv *analysis.Interval) {
-	if countCalls(iv) == 0 {
+	if r.calls == 0 {
 		return
 	}
-	members, columns := iv.Members, shownColumns(iv)
+	members, columns := iv.Members, r.shown
 	r.spaces(operationWidth + len("Tmin") - numberWidth - 2)
 	for _, c := range columns {
 		r.right(c.heading, r.width+numberWidth+2)
@@ -169,10 +168,10 @@ func (r *report) execution(iv *analysis.Interval) {
 	if iv.Shared {
 		line("Processors", func(*analysis.Member) *printer { return r.whole(int64(len(iv.Members)), r.width) })
 	}
-	if countCalls(iv) == 0 {
+	if r.calls == 0 {
 		return
 	}
-	for _, c := range shownColumns(iv) {
+	for _, c := range r.shown {
 		r.spaces(11).left(timeRows[c.row].name, labelWidth).text("\n")
 		for op := range statfile.Operations {
 			if above(c.of(&iv.Operations[op])) {
