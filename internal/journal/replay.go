@@ -12,6 +12,7 @@ import (
 
 // replay is a task's events, played into a recorder on their own clock.
 type replay struct {
+	task     *Task
 	recorder *record.Recorder
 	clock    time.Time
 	slots    []*slotReplay
@@ -38,7 +39,7 @@ type step struct {
 
 // play leaves the clock at now. A slot that has closed all it opened has finished.
 func (t *Task) play(config record.Config, now time.Time) (r *replay, err error) {
-	r = &replay{clock: time.Unix(0, t.Start)}
+	r = &replay{task: t, clock: time.Unix(0, t.Start)}
 	config.Slots, config.Host, config.Program, config.Now = t.Slots, t.Host, "statrec", func() time.Time { return r.clock }
 	if r.recorder, err = record.Start(config); err != nil {
 		return nil, fmt.Errorf("%s: %w", t.dir, err)
@@ -49,14 +50,14 @@ func (t *Task) play(config record.Config, now time.Time) (r *replay, err error) 
 			return nil, err
 		}
 		if len(torn) > 0 {
-			r.warn(t, number, fmt.Sprintf("skipped %s cut short, the first in %s, line %d", text.Count(len(torn), "event"), t.slotPath(number), torn[0]))
+			r.warn(number, fmt.Sprintf("skipped %s cut short, the first in %s, line %d", text.Count(len(torn), "event"), t.slotPath(number), torn[0]))
 		}
 		s := &slotReplay{Slot: slot, paths: map[step]int{}, resumed: map[int]int64{}}
 		for _, e := range events {
 			if r.clock = e.Time; e.Value != 0 {
 				s.begin(e)
 			} else if !s.end(e.Type) {
-				r.warn(t, number, fmt.Sprintf("skipped a close of type %d, as none was open", e.Type))
+				r.warn(number, fmt.Sprintf("skipped a close of type %d, as none was open", e.Type))
 			}
 		}
 		if len(events) > 0 && len(s.open) == 0 {
@@ -68,8 +69,8 @@ func (t *Task) play(config record.Config, now time.Time) (r *replay, err error) 
 	return r, nil
 }
 
-func (r *replay) warn(t *Task, slot int, warning string) {
-	r.warnings = append(r.warnings, fmt.Sprintf("task %d, slot %d: %s", t.ID, slot, warning))
+func (r *replay) warn(slot int, warning string) {
+	r.warnings = append(r.warnings, fmt.Sprintf("task %d, slot %d: %s", r.task.ID, slot, warning))
 }
 
 // begin and end leave the slot's errors for the recorder's Close to report.
@@ -138,18 +139,18 @@ func Merge(tasks []*Task, now time.Time) (f *statfile.File, warnings []string, e
 		if err != nil {
 			return nil, nil, err
 		}
-		recorded[i] = r.close(t)
+		recorded[i] = r.close()
 		warnings = append(warnings, r.warnings...)
 	}
 	f, err = record.Merge(recorded...)
 	return f, warnings, err
 }
 
-func (r *replay) close(t *Task) *record.Task {
+func (r *replay) close() *record.Task {
 	for number, s := range r.slots {
 		if n := len(s.open); n > 0 {
 			last := s.open[n-1]
-			r.warn(t, number, fmt.Sprintf("closed %s still open; the innermost is %s, type %d, value %d", text.Count(n, "interval"), last.Name, last.Type, last.Value))
+			r.warn(number, fmt.Sprintf("closed %s still open; the innermost is %s, type %d, value %d", text.Count(n, "interval"), last.Name, last.Type, last.Value))
 		}
 		for range s.open {
 			s.End()
@@ -157,7 +158,7 @@ func (r *replay) close(t *Task) *record.Task {
 	}
 	task, err := r.recorder.Close()
 	if err != nil {
-		r.warnings = append(r.warnings, fmt.Sprintf("task %d: %v", t.ID, err))
+		r.warnings = append(r.warnings, fmt.Sprintf("task %d: %v", r.task.ID, err))
 	}
 	for number, s := range r.slots {
 		delete(s.resumed, 0) // those that the recorder had no room for

@@ -41,14 +41,11 @@ func (iv interval) stored() statfile.Interval {
 	if iv.parent == statfile.None {
 		out.Type, own = statfile.TypeSequential, statfile.Cell{Row: statfile.GroupSystem, Column: statfile.GroupSystem, Lost: iv.own.Seconds()}
 	}
-	if iv.own > 0 {
-		out.Times.Add(own)
-	}
+	out.Times.Add(own) // Add leaves out a cell of zeros
 	for op := range statfile.Operations {
-		if w := iv.waits[op]; w.calls > 0 {
-			out.Times.Add(statfile.Cell{Row: statfile.GroupUser, Column: op.Group(), Calls: float64(w.calls)})
-			out.Times.Add(statfile.Cell{Row: op.Group(), Column: statfile.GroupMessagePassing, Calls: float64(w.calls), Lost: w.time.Seconds()})
-		}
+		w := iv.waits[op]
+		out.Times.Add(statfile.Cell{Row: statfile.GroupUser, Column: op.Group(), Calls: float64(w.calls)})
+		out.Times.Add(statfile.Cell{Row: op.Group(), Column: statfile.GroupMessagePassing, Calls: float64(w.calls), Lost: w.time.Seconds()})
 	}
 	return out
 }

@@ -6,7 +6,7 @@ class Flame {
   static narrowest = 0.0004;
 
   constructor(run, choose) {
-    Object.assign(this, { run, choose });
+    this.choose = choose;
     byID("flame-in").onclick = () => this.zoom(this.chosen);
     byID("flame-out").onclick = () => this.zoom(run.root);
     this.zoom(run.root);
