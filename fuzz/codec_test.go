@@ -69,9 +69,7 @@ func FuzzBuffer(f *testing.F) {
 func FuzzRoundTrip(f *testing.F) {
 	fuzzDecoded(f, func(t *testing.T, file *statfile.File) {
 		file.Container, file.BufferSize = statfile.Container(len(file.Processes[0].Events)%3), 0
-		var b bytes.Buffer
-		corpus.Check(t, statfile.Encode(&b, file))
-		again := corpus.Must(statfile.Decode(&b))(t)
+		again := corpus.Must(statfile.Decode(bytes.NewReader(corpus.Encode(t, file))))(t)
 		for i, p := range file.Processes {
 			// A base that would wrap around is moved, and a salvage closes the ranks.
 			p.Address = again.Processes[i].Address

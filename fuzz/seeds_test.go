@@ -23,7 +23,7 @@ func seedFiles(t testing.TB, container statfile.Container) (files [][]byte) {
 		{"split-s390x", "s390x", statfile.Classic},
 		{"classic-i386", "little,short=2,long=4,pointer=8,double=4", statfile.Classic},
 	} {
-		f := corpus.Must(statfile.ReadFile(corpus.Named(t, seed.name).Path))(t)
+		f := corpus.Load(t, seed.name)
 		f.Header = statfile.Header{Container: container, Arch: corpus.Must(layout.ParseArch(seed.arch))(t), Generation: seed.generation}
 		f.Processes = f.Processes[:2]
 		for _, p := range f.Processes {

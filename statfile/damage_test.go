@@ -25,7 +25,7 @@ func TestTruncationAnywhere(t *testing.T) {
 	f := corpus.Load(t, "accel-i386")
 	f.BufferSize = 120_000
 	for _, f.Container = range []statfile.Container{statfile.GzPlus, statfile.Gzip, statfile.Raw} {
-		file := encode(t, f)
+		file := corpus.Encode(t, f)
 		for n := 2; n < len(file); n++ {
 			if n < 150 || n > len(file)-40 || n%(len(file)/150) == 0 || n == f.BufferSize {
 				wantError(t, file[:n], io.ErrUnexpectedEOF, "truncated")

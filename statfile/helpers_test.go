@@ -22,13 +22,6 @@ func decode(t testing.TB, file []byte) *statfile.File {
 	return corpus.Must(statfile.Decode(bytes.NewReader(file)))(t)
 }
 
-func encode(t testing.TB, f *statfile.File) []byte {
-	t.Helper()
-	var b bytes.Buffer
-	corpus.Check(t, statfile.Encode(&b, f))
-	return b.Bytes()
-}
-
 // content returns the processes without their addresses. Handles are numbered in
 // order of appearance, which keeps just which of them are equal.
 func content(f *statfile.File) []statfile.Process {

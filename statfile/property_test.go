@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/dvmstat/dvmstat/internal/corpus"
 	"github.com/dvmstat/dvmstat/layout"
 	"github.com/dvmstat/dvmstat/statfile"
 )
@@ -87,7 +88,7 @@ func TestRandomTreesSurviveEveryCombinationOfWidths(t *testing.T) {
 				f.Processes = append(f.Processes, generator{r, generation}.process())
 				f.Processes[rank].Rank = rank
 			}
-			got := decode(t, encode(t, f))
+			got := decode(t, corpus.Encode(t, f))
 			if got.Arch != a || got.Generation != generation {
 				t.Fatalf("%v %v came back as %v %v", a, generation, got.Arch, got.Generation)
 			}

@@ -60,7 +60,7 @@ func allocatedBy(work func()) uint64 {
 func TestALargeMemberIsNeverHeldWhole(t *testing.T) {
 	want := corpus.Load(t, "accel-i386")
 	want.BufferSize = 24 << 20
-	buffers := corpus.Buffers(encode(t, want))
+	buffers := corpus.Buffers(corpus.Encode(t, want))
 	file := corpus.GzPlus(want.BufferSize, corpus.Deflate(buffers[0], zlib.NoCompression), corpus.Deflate(buffers[1], 1))
 	var got *statfile.File
 	if n := allocatedBy(func() { got = decode(t, file) }); n > 4<<20 {
@@ -85,7 +85,7 @@ func TestWarnings(t *testing.T) {
 		{slices.Concat(plain, []byte("junk")), []string{"ignored 4 bytes after the last process"}},
 		{slices.Concat(corpus.Gzip(plain), []byte("\n")), []string{"ignored 1 byte after"}},
 		{slices.Concat(corpus.Buffers(plain)[0], make([]byte, 512)), []string{"ignored 512 bytes"}},
-		{encode(t, odd), []string{"23 GPU metrics", "grid [2 2] does not match"}},
+		{corpus.Encode(t, odd), []string{"23 GPU metrics", "grid [2 2] does not match"}},
 	} {
 		got := decode(t, c.file).Warnings
 		if !slices.EqualFunc(got, c.want, hasInOrder) {
@@ -138,7 +138,7 @@ func TestSalvageKeepsWhatIsWhole(t *testing.T) {
 			!hasInOrder(strings.Join(got.Warnings, "\n"), c.warning) {
 			t.Errorf("%s: missing %v, warnings %q", name, got.Missing, got.Warnings)
 		}
-		if again := decode(t, encode(t, got)); len(again.Processes) != len(want) || again.Warnings != nil {
+		if again := decode(t, corpus.Encode(t, got)); len(again.Processes) != len(want) || again.Warnings != nil {
 			t.Errorf("%s, written out: %d processes, warnings %q", name, len(again.Processes), again.Warnings)
 		}
 	}

@@ -20,6 +20,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/dvmstat/dvmstat/internal/clitest"
 	"github.com/dvmstat/dvmstat/internal/corpus"
 	"github.com/dvmstat/dvmstat/layout"
 	"github.com/dvmstat/dvmstat/statfile"
@@ -40,7 +41,7 @@ func TestEveryFileSurvivesEveryPresetAndContainer(t *testing.T) {
 				if container == statfile.GzPlus {
 					f.BufferSize = 2 * want.BufferSize
 				}
-				got := decode(t, encode(t, &f))
+				got := decode(t, corpus.Encode(t, &f))
 				if got.Arch != f.Arch || got.Container != container || got.Generation != f.Generation || !slices.Equal(got.Grid, f.Grid) {
 					t.Fatalf("header %+v, want %+v", got.Header, f.Header)
 				}
@@ -71,7 +72,7 @@ func TestRewriteGivesTheRuntimesOwnBytes(t *testing.T) {
 		if testing.Short() && f.BufferSize > 4<<20 {
 			t.Skip("too slow for -short")
 		}
-		original, rewritten := inflated(t, file.Bytes(t), f.Container), inflated(t, encode(t, f), f.Container)
+		original, rewritten := inflated(t, file.Bytes(t), f.Container), inflated(t, corpus.Encode(t, f), f.Container)
 		want, got := make([]byte, min(f.BufferSize, 4<<20)), make([]byte, min(f.BufferSize, 4<<20))
 		for piece := 0; ; piece++ {
 			n, wantErr := io.ReadFull(original, want)
@@ -101,7 +102,7 @@ func clearStaleBytes(buffer []byte, f *statfile.File, p *statfile.Process) {
 }
 
 func TestCZlibReadsEachMember(t *testing.T) {
-	if exec.Command("python3", "-c", "import zlib").Run() != nil {
+	if exec.Command(clitest.Need(t, "python3"), "-c", "import zlib").Run() != nil {
 		t.Skip("needs python3 with zlib")
 	}
 	const script = `import sys, zlib
@@ -110,10 +111,10 @@ data = z.decompress(sys.stdin.buffer.read())
 print(len(data), zlib.crc32(data), z.eof, len(z.unused_data))`
 	f := corpus.Load(t, "accel-s390x")
 	f.BufferSize = 5_000_001
-	file := encode(t, f)
+	file := corpus.Encode(t, f)
 	buffers := corpus.Buffers(file)
 	f.Container = statfile.Gzip
-	for i, stream := range append(corpus.Members(file), encode(t, f)) {
+	for i, stream := range append(corpus.Members(file), corpus.Encode(t, f)) {
 		want := slices.Concat(buffers...)
 		if i < len(buffers) {
 			want = buffers[i]
@@ -145,7 +146,7 @@ func TestOutputIsTheSameOnAnyCoresAndWhenStreamed(t *testing.T) {
 		corpus.Check(t, w.Close())
 		for _, cores := range []int{1, 16} {
 			runtime.GOMAXPROCS(cores)
-			if sha256.Sum256(encode(t, f)) != sha256.Sum256(streamed.Bytes()) {
+			if sha256.Sum256(corpus.Encode(t, f)) != sha256.Sum256(streamed.Bytes()) {
 				t.Errorf("%v on %d cores differs from the streamed file", f.Container, cores)
 			}
 		}
@@ -187,7 +188,7 @@ func TestGenerationsConvertWithoutLossWhereTheyCan(t *testing.T) {
 	f := corpus.Load(t, "classic-ppc32")
 	for _, g := range []statfile.Generation{statfile.DVMH25, statfile.DVMH21, statfile.DVMH22, statfile.Classic} {
 		f.Generation, f.BufferSize = g, 0
-		f = decode(t, encode(t, f))
+		f = decode(t, corpus.Encode(t, f))
 		wantSameContent(t, want, f)
 	}
 }
@@ -240,7 +241,7 @@ func (d *fullDisk) Write(p []byte) (int, error) {
 func TestWriteFailuresAreReportedAndDestroyNothing(t *testing.T) {
 	f := corpus.Load(t, "split-amd64")
 	for _, f.Container = range containers {
-		size := len(encode(t, f))
+		size := len(corpus.Encode(t, f))
 		for _, room := range []int{0, size / 2, size - 1} {
 			disk := fullDisk(room)
 			if err := statfile.Encode(&disk, f); !errors.Is(err, errFull) {

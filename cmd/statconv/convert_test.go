@@ -17,8 +17,6 @@ import (
 
 var statconv = clitest.Program(run)
 
-func pathOf(t testing.TB, name string) string { return corpus.Named(t, name).Path }
-
 // converted runs a conversion that must succeed, and returns the result and the warnings.
 func converted(t *testing.T, in, outName string, flags ...string) (*statfile.File, string) {
 	t.Helper()
@@ -28,7 +26,7 @@ func converted(t *testing.T, in, outName string, flags ...string) (*statfile.Fil
 }
 
 func TestDefaultsKeepEverything(t *testing.T) {
-	got, warnings := converted(t, pathOf(t, "accel-ppc32"), "sts.gz+")
+	got, warnings := converted(t, corpus.Path(t, "accel-ppc32"), "sts.gz+")
 	if diff := cmp.Diff(corpus.Load(t, "accel-ppc32"), got); diff != "" || warnings != "" {
 		t.Errorf("warnings %q; (-want +got):\n%s", warnings, diff)
 	}
@@ -36,7 +34,7 @@ func TestDefaultsKeepEverything(t *testing.T) {
 
 func TestFlagsSetTheTarget(t *testing.T) {
 	want := corpus.Load(t, "heat-i386")
-	got, _ := converted(t, pathOf(t, "heat-i386"), "sts.gz+", "--arch", "big,short=2,long=8,pointer=8,double=8", "--generation", "dvmh25", "--buffer-size", "3M")
+	got, _ := converted(t, corpus.Path(t, "heat-i386"), "sts.gz+", "--arch", "big,short=2,long=8,pointer=8,double=8", "--generation", "dvmh25", "--buffer-size", "3M")
 	if got.Arch.String() != "s390x" || got.Generation != statfile.DVMH25 || got.BufferSize != 3<<20 {
 		t.Errorf("header %+v", got.Header)
 	}
@@ -57,7 +55,7 @@ func TestContainerAndWarningsForDVM(t *testing.T) {
 		{"a", "--container=gz+", statfile.GzPlus, `only if ".gz+" is in its name`},
 		{"a.gz+", "--container=raw", statfile.Raw, "because of its name"},
 	} {
-		got, warnings := converted(t, pathOf(t, "raw-amd64"), c.out, strings.Fields(c.flag)...)
+		got, warnings := converted(t, corpus.Path(t, "raw-amd64"), c.out, strings.Fields(c.flag)...)
 		if got.Container != c.want || (warnings == "") != (c.warning == "") || !strings.Contains(warnings, c.warning) {
 			t.Errorf("%+v: got %v and %q", c, got.Container, warnings)
 		}
@@ -65,7 +63,7 @@ func TestContainerAndWarningsForDVM(t *testing.T) {
 }
 
 func TestBufferSize(t *testing.T) {
-	fit, _ := converted(t, pathOf(t, "heat-i386"), "sts.gz+", "--buffer-size", "fit")
+	fit, _ := converted(t, corpus.Path(t, "heat-i386"), "sts.gz+", "--buffer-size", "fit")
 	var needed int64
 	for _, p := range fit.Processes {
 		needed = max(needed, fit.BufferUse(p))
@@ -103,7 +101,7 @@ func TestAnonymize(t *testing.T) {
 }
 
 func TestLossNeedsConsent(t *testing.T) {
-	in := pathOf(t, "accel-amd64")
+	in := corpus.Path(t, "accel-amd64")
 	refused := statconv.Run("--generation", "classic", in, "-").Want(t, 1, in, "rank 0", "interval 0 (accel.fdv:6)", "Kernel executions", "--allow-loss")
 	if refused.Stdout != "" {
 		t.Error("a refused conversion wrote output")

@@ -20,7 +20,7 @@ func TestPprofAgreesWithAnalysis(t *testing.T) {
 		t.Skip("runs go tool pprof")
 	}
 	out, root := filepath.Join(t.TempDir(), "run.pb.gz"), corpus.Analyze(t, corpus.Load(t, "heat-s390x")).Root()
-	statconv.OK(t, "--to", "pprof", "-o", out, pathOf(t, "heat-s390x"))
+	statconv.OK(t, "--to", "pprof", "-o", out, corpus.Path(t, "heat-s390x"))
 	var execution float64
 	for _, m := range root.Members {
 		execution += m.Times.Execution
@@ -42,7 +42,7 @@ func TestPprofAgreesWithAnalysis(t *testing.T) {
 }
 
 func TestSeveralRunsInOneTable(t *testing.T) {
-	a, b := pathOf(t, "heat-i386"), pathOf(t, "accel-s390x")
+	a, b := corpus.Path(t, "heat-i386"), corpus.Path(t, "accel-s390x")
 	_, rowsOfB, _ := strings.Cut(statconv.OK(t, "--to", "csv", "-o", "-", b), "\n")
 	if statconv.OK(t, "--to", "csv", "-o", "-", a, b) != statconv.OK(t, "--to", "csv", "-o", "-", a)+rowsOfB {
 		t.Error("the table is not the rows of both under one header")
@@ -54,7 +54,7 @@ func TestExportsSpareRuns(t *testing.T) {
 	for format, name := range map[string]string{"pprof": "out", "trace": "out", "csv": "out", "paraver": "out.pcf"} {
 		dir := t.TempDir()
 		corpus.Check(t, os.WriteFile(filepath.Join(dir, name), run, 0o666))
-		statconv.Run("--to", format, "-o", filepath.Join(dir, "out"), pathOf(t, "heat-s390x")).Want(t, 1, "is a statistics file")
+		statconv.Run("--to", format, "-o", filepath.Join(dir, "out"), corpus.Path(t, "heat-s390x")).Want(t, 1, "is a statistics file")
 		wantOnly(t, filepath.Join(dir, name), run)
 	}
 }
@@ -62,12 +62,12 @@ func TestExportsSpareRuns(t *testing.T) {
 func TestParaverWritesAllOrNone(t *testing.T) {
 	out := filepath.Join(t.TempDir(), "out")
 	corpus.Check(t, os.Mkdir(out+".row", 0o777))
-	statconv.Run("--to", "paraver", "-o", out, pathOf(t, "heat-i386")).Want(t, 1, out+".row")
+	statconv.Run("--to", "paraver", "-o", out, corpus.Path(t, "heat-i386")).Want(t, 1, out+".row")
 	corpus.Check(t, os.Remove(out+".row"))
 	if left := corpus.Must(os.ReadDir(filepath.Dir(out)))(t); len(left) > 0 {
 		t.Errorf("it left %v", left)
 	}
-	statconv.OK(t, "--to", "paraver", "-o", out+".prv", pathOf(t, "heat-i386"))
+	statconv.OK(t, "--to", "paraver", "-o", out+".prv", corpus.Path(t, "heat-i386"))
 	if diff := cmp.Diff([]string{out + ".pcf", out + ".prv", out + ".row"}, corpus.Must(filepath.Glob(out+"*"))(t)); diff != "" {
 		t.Error(diff)
 	}
@@ -75,7 +75,7 @@ func TestParaverWritesAllOrNone(t *testing.T) {
 
 func TestTimelineNeedsRecords(t *testing.T) {
 	for _, format := range []string{"trace", "paraver"} {
-		statconv.Run("--to", format, "-o", filepath.Join(t.TempDir(), "out"), pathOf(t, "nosync-amd64")).Want(t, 1, "nosync-amd64", "IsTimeVariation=1")
+		statconv.Run("--to", format, "-o", filepath.Join(t.TempDir(), "out"), corpus.Path(t, "nosync-amd64")).Want(t, 1, "nosync-amd64", "IsTimeVariation=1")
 	}
 }
 

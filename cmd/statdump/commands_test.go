@@ -14,7 +14,7 @@ import (
 )
 
 func TestCheck(t *testing.T) {
-	good, warned := pathOf(t, "heat-s390x"), pathOf(t, "smallbuff-amd64")
+	good, warned := corpus.Path(t, "heat-s390x"), corpus.Path(t, "smallbuff-amd64")
 	for _, c := range []struct {
 		args    []string
 		code    int
@@ -66,7 +66,7 @@ func TestCompareAsJSON(t *testing.T) {
 }
 
 func TestCompressedReport(t *testing.T) {
-	in, out := pathOf(t, "odd-names"), filepath.Join(t.TempDir(), "report")
+	in, out := corpus.Path(t, "odd-names"), filepath.Join(t.TempDir(), "report")
 	statdump.OK(t, "pa", in, out, "-c", "9")
 	plain := statdump.OK(t, "pa", in, "-", "-c", "-1")
 	if clitest.Contains(t, plain, `two\nlines\x1b[31m`); string(corpus.Gunzip(t, corpus.Must(os.ReadFile(out+".gz"))(t))) != plain {
@@ -79,15 +79,15 @@ func TestReportsSpareRuns(t *testing.T) {
 	for _, content := range [][]byte{whole, whole[:100], corpus.Gzip(whole), corpus.Named(t, "raw-amd64").Bytes(t)} {
 		out := filepath.Join(t.TempDir(), "out")
 		corpus.Check(t, os.WriteFile(out, content, 0o666))
-		statdump.Run("pa", pathOf(t, "heat-i386"), out).Want(t, 1, "is a statistics file")
-		statdump.Run("html", pathOf(t, "heat-i386"), "-o", out).Want(t, 1, "is a statistics file")
+		statdump.Run("pa", corpus.Path(t, "heat-i386"), out).Want(t, 1, "is a statistics file")
+		statdump.Run("html", corpus.Path(t, "heat-i386"), "-o", out).Want(t, 1, "is a statistics file")
 		if !bytes.Equal(corpus.Must(os.ReadFile(out))(t), content) {
 			t.Error("the run changed")
 		}
 	}
 	out := filepath.Join(t.TempDir(), "out")
-	statdump.OK(t, "pa", pathOf(t, "heat-i386"), out)
-	statdump.OK(t, "html", pathOf(t, "heat-i386"), "-o", out)
+	statdump.OK(t, "pa", corpus.Path(t, "heat-i386"), out)
+	statdump.OK(t, "html", corpus.Path(t, "heat-i386"), "-o", out)
 	clitest.Contains(t, string(corpus.Must(os.ReadFile(out))(t)), "How efficient was it?")
 }
 

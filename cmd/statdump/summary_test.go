@@ -12,8 +12,6 @@ import (
 	"github.com/dvmstat/dvmstat/internal/corpus"
 )
 
-func pathOf(t testing.TB, name string) string { return corpus.Named(t, name).Path }
-
 func TestGoldenReports(t *testing.T) {
 	for golden, line := range map[string]string{
 		"summary.txt":  "heat-s390x",
@@ -59,7 +57,7 @@ func TestUnfolding(t *testing.T) {
 }
 
 func TestChoosingIntervals(t *testing.T) {
-	heat := pathOf(t, "heat-s390x")
+	heat := corpus.Path(t, "heat-s390x")
 	clitest.Contains(t, statdump.OK(t, heat, "--interval", "heat.fdv:38"), "Interval 9:", "Interval 13:")
 	if got := parse[struct{ Intervals []struct{ ID int } }](t, statdump.OK(t, heat, "--json", "--interval", "7")).Intervals; len(got) != 1 || got[0].ID != 7 {
 		t.Errorf("--json has the intervals %v", got)

@@ -18,10 +18,8 @@ import (
 )
 
 func encoded(t *testing.T, f *statfile.File, c statfile.Container) []byte {
-	var b bytes.Buffer
 	f.Container = c
-	corpus.Check(t, statfile.Encode(&b, f))
-	return b.Bytes()
+	return corpus.Encode(t, f)
 }
 
 // smallBuffer returns a valid buffer without a gap, whose header then claims these values.

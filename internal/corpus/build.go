@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"bytes"
 	"math/rand/v2"
 	"path/filepath"
 	"testing"
@@ -10,16 +11,27 @@ import (
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
+// Path returns where the named file is.
+func Path(t testing.TB, name string) string { return Named(t, name).Path }
+
 // Load decodes the named file.
 func Load(t testing.TB, name string) *statfile.File {
 	t.Helper()
-	return Must(statfile.ReadFile(Named(t, name).Path))(t)
+	return Must(statfile.ReadFile(Path(t, name)))(t)
 }
 
 // Analyze analyzes f.
 func Analyze(t testing.TB, f *statfile.File) *analysis.Run {
 	t.Helper()
 	return Must(analysis.Analyze(f))(t)
+}
+
+// Encode returns f as it would be stored.
+func Encode(t testing.TB, f *statfile.File) []byte {
+	t.Helper()
+	var b bytes.Buffer
+	Check(t, statfile.Encode(&b, f))
+	return b.Bytes()
 }
 
 // Save writes f into a temporary folder, and returns its path.

@@ -22,9 +22,7 @@ import (
 func start(t testing.TB, c record.Config) *record.Recorder { return corpus.Must(record.Start(c))(t) }
 
 func reread(t *testing.T, f *statfile.File) *statfile.File {
-	var b bytes.Buffer
-	corpus.Check(t, statfile.Encode(&b, f))
-	return corpus.Must(statfile.Decode(&b))(t)
+	return corpus.Must(statfile.Decode(bytes.NewReader(corpus.Encode(t, f))))(t)
 }
 
 // In synctest's bubble the clock is a fake, and Sleep only moves it.
