@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/dvmstat/dvmstat/internal/corpus"
+	"github.com/dvmstat/dvmstat/internal/dev/corpus"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/dvmstat/dvmstat/internal/corpus"
+	"github.com/dvmstat/dvmstat/internal/dev/corpus"
 	"github.com/dvmstat/dvmstat/layout"
 	"github.com/dvmstat/dvmstat/statfile"
 )

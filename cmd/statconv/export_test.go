@@ -11,8 +11,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/dvmstat/dvmstat/internal/clitest"
-	"github.com/dvmstat/dvmstat/internal/corpus"
+	"github.com/dvmstat/dvmstat/internal/dev/clitest"
+	"github.com/dvmstat/dvmstat/internal/dev/corpus"
 )
 
 func TestPprofAgreesWithAnalysis(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/dvmstat/dvmstat/internal/clitest"
-	"github.com/dvmstat/dvmstat/internal/corpus"
+	"github.com/dvmstat/dvmstat/internal/dev/clitest"
+	"github.com/dvmstat/dvmstat/internal/dev/corpus"
 )
 
 func TestFailedWriteLosesNothing(t *testing.T) {

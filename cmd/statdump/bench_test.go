@@ -3,7 +3,7 @@ package main
 import (
 	"testing"
 
-	"github.com/dvmstat/dvmstat/internal/corpus"
+	"github.com/dvmstat/dvmstat/internal/dev/corpus"
 )
 
 // BenchmarkReport goes from a file to the finished report of dvm pa.

@@ -10,7 +10,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/check"
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/health"
-	"github.com/dvmstat/dvmstat/internal/jsonout"
+	"github.com/dvmstat/dvmstat/internal/report/json"
 )
 
 var checkCommand = cli.Command{
@@ -33,13 +33,13 @@ Example:
 				if err != nil {
 					env.Report(err)
 					if worst, unreadable = health.Error, true; *asJSON {
-						jsonout.Unreadable(env.Stdout, run.Name, err)
+						json.Unreadable(env.Stdout, run.Name, err)
 					}
 					continue
 				}
 				result := check.Judge(run.Run, limits)
 				if worst = max(worst, result.State); *asJSON {
-					jsonout.Check(env.Stdout, run.Name, result)
+					json.Check(env.Stdout, run.Name, result)
 				} else {
 					env.Screen().Check(run.Name, result)
 				}

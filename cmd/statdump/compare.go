@@ -5,7 +5,7 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/describe"
-	"github.com/dvmstat/dvmstat/internal/jsonout"
+	"github.com/dvmstat/dvmstat/internal/report/json"
 )
 
 var compareCommand = cli.Command{
@@ -24,7 +24,7 @@ var compareCommand = cli.Command{
 				}
 			}
 			if *asJSON {
-				jsonout.Comparison(env.Stdout, runs)
+				json.Comparison(env.Stdout, runs)
 			} else {
 				env.Screen().Comparison(runs, *all)
 			}

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/dvmstat/dvmstat/internal/cli"
-	"github.com/dvmstat/dvmstat/internal/htmlreport"
+	"github.com/dvmstat/dvmstat/internal/report/html"
 )
 
 var htmlCommand = cli.Command{
@@ -25,7 +25,7 @@ Examples:
 			if err := cli.ProtectRuns(*out); err != nil {
 				return err
 			}
-			report := htmlreport.New(len(paths))
+			report := html.New(len(paths))
 			for _, path := range paths {
 				f, run, err := in.AnalyzeWithEvents(env, path)
 				if err != nil {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/describe"
-	"github.com/dvmstat/dvmstat/internal/jsonout"
+	"github.com/dvmstat/dvmstat/internal/report/json"
 	"github.com/dvmstat/dvmstat/internal/text"
 	"github.com/dvmstat/dvmstat/statfile"
 )
@@ -33,7 +33,7 @@ var infoCommand = cli.Command{
 					failure = cli.Exit(1)
 					continue
 				case *asJSON:
-					jsonout.Info(env.Stdout, info)
+					json.Info(env.Stdout, info)
 				default:
 					env.Stdout.WriteString(separator)
 					env.Screen().Info(info)
@@ -68,7 +68,7 @@ var recordsCommand = cli.Command{
 						return err
 					case ranks != nil && !ranks.Has(p.Rank):
 					case *asJSON:
-						jsonout.Records(env.Stdout, r.Header(), r.Count(), p)
+						json.Records(env.Stdout, r.Header(), r.Count(), p)
 					default:
 						screen.Records(r.Header(), r.Count(), p)
 					}

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/dvmstat/dvmstat/internal/cli"
-	"github.com/dvmstat/dvmstat/internal/pareport"
+	"github.com/dvmstat/dvmstat/internal/report/pa"
 	"github.com/dvmstat/dvmstat/internal/text"
 )
 
@@ -23,14 +23,14 @@ Examples:
   statdump pa sts.gz+ - -l 1 -n 1,3-5 -m j:MsgPasGrp`,
 	Define: func(flags *pflag.FlagSet) cli.Action {
 		const uncompressed = -1
-		o, level := pareport.DefaultOptions(), uncompressed
+		o, level := pa.DefaultOptions(), uncompressed
 		cli.Parsed(flags, &o.MaxLevel, "level", "l", "only intervals down to level `N`", cli.Between(0, math.MaxInt32))
 		cli.Parsed(flags, &o.Processors, "processors", "n",
 			"only the processors in `LIST` in the execution table and threads block; 0: neither, and no GPU block", text.ParseRanges)
 		cli.Parsed(flags, &o.Threads, "threads", "t", "also list the threads in `LIST` one by one; 0: all", text.ParseRanges)
-		cli.Parsed(flags, &o.Views, "view", "v", "the optional `PARTS`: cpu,gpu (default), cpu, gpu or none", pareport.ParseViews)
+		cli.Parsed(flags, &o.Views, "view", "v", "the optional `PARTS`: cpu,gpu (default), cpu, gpu or none", pa.ParseViews)
 		cli.Parsed(flags, &o.Matrix, "matrix", "m",
-			"each processor's matrix: `AXIS` i sums each row, j each column; i:GROUP or j:GROUP is that one", pareport.ParseMatrix)
+			"each processor's matrix: `AXIS` i sums each row, j each column; i:GROUP or j:GROUP is that one", pa.ParseMatrix)
 		cli.Parsed(flags, &level, "compress", "c", "write OUT.gz at level `N` from 1 to 9; 0: the default level; -1: plain",
 			cli.Between(uncompressed, gzip.BestCompression))
 		in := cli.InputFlags(flags)
@@ -49,7 +49,7 @@ Examples:
 			}
 			env.Warn(run.Name, run.Warnings...)
 			report := func(w *bufio.Writer) error {
-				pareport.Write(w, run.Run, cli.Version(), o)
+				pa.Write(w, run.Run, cli.Version(), o)
 				return w.Flush()
 			}
 			if level == uncompressed {

@@ -12,8 +12,8 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/describe"
-	"github.com/dvmstat/dvmstat/internal/jsonout"
-	"github.com/dvmstat/dvmstat/internal/terminal"
+	"github.com/dvmstat/dvmstat/internal/report/json"
+	"github.com/dvmstat/dvmstat/internal/report/terminal"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
@@ -53,7 +53,7 @@ var summaryCommand = cli.Command{
 			}
 			switch {
 			case *asJSON:
-				jsonout.Analysis(env.Stdout, run, intervals)
+				json.Analysis(env.Stdout, run, intervals)
 			case selecting:
 				env.Screen().Intervals(run, intervals)
 			default:

@@ -9,7 +9,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/health"
 	"github.com/dvmstat/dvmstat/internal/journal"
-	"github.com/dvmstat/dvmstat/internal/jsonout"
+	"github.com/dvmstat/dvmstat/internal/report/json"
 	"github.com/dvmstat/dvmstat/statfile/record"
 )
 
@@ -39,7 +39,7 @@ Example:
 				worst = max(worst, health.State(s.State))
 			}
 			if *asJSON {
-				jsonout.Status(env.Stdout, worst, slots, warnings)
+				json.Status(env.Stdout, worst, slots, warnings)
 			} else {
 				env.Screen().Status(slots)
 				env.Screen().Verdict(worst)

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/dvmstat/dvmstat/internal/terminal"
+	"github.com/dvmstat/dvmstat/internal/report/terminal"
 	"github.com/dvmstat/dvmstat/internal/text"
 	"github.com/dvmstat/dvmstat/statfile"
 )

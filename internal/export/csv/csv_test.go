@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/dvmstat/dvmstat/internal/corpus"
 	"github.com/dvmstat/dvmstat/internal/describe"
+	"github.com/dvmstat/dvmstat/internal/dev/corpus"
 	"github.com/dvmstat/dvmstat/internal/export/csv"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )

@@ -1,0 +1,115 @@
+package fuzz
+
+import (
+	"bufio"
+	"bytes"
+	stdcsv "encoding/csv"
+	stdjson "encoding/json"
+	"io"
+	"math"
+	"strings"
+	"testing"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/google/pprof/profile"
+
+	"github.com/dvmstat/dvmstat/internal/check"
+	"github.com/dvmstat/dvmstat/internal/describe"
+	"github.com/dvmstat/dvmstat/internal/dev/corpus"
+	"github.com/dvmstat/dvmstat/internal/export/csv"
+	"github.com/dvmstat/dvmstat/internal/export/paraver"
+	"github.com/dvmstat/dvmstat/internal/export/pprof"
+	"github.com/dvmstat/dvmstat/internal/export/trace"
+	"github.com/dvmstat/dvmstat/internal/report/html"
+	"github.com/dvmstat/dvmstat/internal/report/json"
+	"github.com/dvmstat/dvmstat/internal/report/pa"
+	"github.com/dvmstat/dvmstat/internal/report/terminal"
+	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/internal/timeline"
+	"github.com/dvmstat/dvmstat/statfile"
+)
+
+// FuzzOutputs analyzes whatever decodes, and writes every output. Each must be
+// well formed, and names must stay harmless text in it.
+func FuzzOutputs(f *testing.F) {
+	other := describe.NamedRun{Name: "other", Run: corpus.Analyze(f, corpus.Load(f, "accel-i386"))}
+	fuzzDecoded(f, func(t *testing.T, file *statfile.File) {
+		run := describe.NamedRun{Name: "fuzzed", Run: corpus.Analyze(t, file)}
+		pair := []describe.NamedRun{run, other}
+		writeText(t, file, pair)
+		writeJSON(t, file, pair)
+		writeExports(t, file, run)
+
+		page := plainText(t, func(w *bufio.Writer) {
+			report := html.New(2)
+			report.Add(file, run)
+			report.Add(&statfile.File{}, other)
+			corpus.Check(t, report.Write(w, ""))
+		})
+		_, data, _ := strings.Cut(page, `type="application/json">`)
+		if data, _, _ = strings.Cut(data, "<"); !stdjson.Valid([]byte(data)) || strings.Count(page, "<script") != 2 || strings.Contains(page, "ZgotmplZ") {
+			t.Fatalf("the page is broken:\n%s", page)
+		}
+	})
+}
+
+func plainText(t *testing.T, write func(*bufio.Writer)) string {
+	var b strings.Builder
+	w := bufio.NewWriter(&b)
+	write(w)
+	w.Flush()
+	if s := b.String(); !utf8.ValidString(s) || strings.ContainsFunc(s, func(r rune) bool { return r != '\n' && unicode.IsControl(r) }) {
+		t.Fatalf("not plain text: %q", s)
+	}
+	return b.String()
+}
+
+func writeText(t *testing.T, file *statfile.File, pair []describe.NamedRun) {
+	plainText(t, func(w *bufio.Writer) {
+		screen, run := terminal.Screen{Out: w, Width: 80}, pair[0]
+		screen.Summary(run, terminal.Fold)
+		screen.Summary(run, math.MaxInt)
+		screen.Intervals(run, run.Intervals)
+		screen.Comparison(pair, true)
+		screen.Check(run.Name, check.Judge(run.Run, check.Limits{Warn: 10, Error: 50}))
+		screen.Records(file.Header, len(file.Processes), file.Processes[0])
+		options := pa.DefaultOptions()
+		options.Matrix, options.Threads = corpus.Must(pa.ParseMatrix("i"))(t), corpus.Must(text.ParseRanges("1-3"))(t)
+		pa.Write(w, run.Run, "", options)
+	})
+}
+
+func writeJSON(t *testing.T, file *statfile.File, pair []describe.NamedRun) {
+	run := pair[0]
+	for _, write := range []func(*bufio.Writer){
+		func(w *bufio.Writer) { json.Analysis(w, run, run.Intervals) },
+		func(w *bufio.Writer) { json.Comparison(w, pair) },
+		func(w *bufio.Writer) { json.Check(w, run.Name, check.Judge(run.Run, check.NoLimits())) },
+		func(w *bufio.Writer) { json.Records(w, file.Header, len(file.Processes), file.Processes[0]) },
+	} {
+		wantJSON(t, write)
+	}
+}
+
+func wantJSON(t *testing.T, write func(*bufio.Writer)) {
+	if document := plainText(t, write); !stdjson.Valid([]byte(document)) {
+		t.Fatalf("not JSON: %s", document)
+	}
+}
+
+func writeExports(t *testing.T, file *statfile.File, run describe.NamedRun) {
+	table := plainText(t, func(w *bufio.Writer) { corpus.Check(t, csv.New(w).Add(run)) })
+	corpus.Must(stdcsv.NewReader(strings.NewReader(table)).ReadAll())(t)
+
+	var b bytes.Buffer
+	if pprof.Write(&b, run.Run) == nil {
+		corpus.Must(profile.Parse(&b))(t)
+	}
+	if line, err := timeline.New(file, run.Run); err == nil {
+		wantJSON(t, func(w *bufio.Writer) { trace.Write(w, line) })
+		plainText(t, func(w *bufio.Writer) {
+			corpus.Check(t, paraver.Write([]*bufio.Writer{bufio.NewWriter(io.Discard), w, w}, line))
+		})
+	}
+}

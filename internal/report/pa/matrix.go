@@ -1,0 +1,71 @@
+package pa
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/dvmstat/dvmstat/statfile"
+	"github.com/dvmstat/dvmstat/statfile/analysis"
+)
+
+// sumMatrices works out what -m prints, children included. Each result is a
+// matrix with one column, and a row for each printed line.
+func (r *report) sumMatrices() {
+	for _, p := range r.run.Processes {
+		sums := make([]statfile.Matrix, len(p.Intervals))
+		for i := range slices.Backward(p.Intervals) {
+			iv := &p.Intervals[i]
+			for _, c := range iv.Times {
+				if line, counts := r.Matrix.lineOf(c); counts {
+					c.Row, c.Column = line, 0
+					sums[i].Add(c)
+				}
+			}
+			if i > 0 {
+				for _, c := range sums[i] {
+					sums[iv.Parent].Add(c)
+				}
+			}
+		}
+		r.matrix = append(r.matrix, sums)
+	}
+}
+
+// lineOf returns the printed line that a cell belongs to, if it does.
+func (m *Matrix) lineOf(c statfile.Cell) (statfile.Group, bool) {
+	along, across := c.Row, c.Column
+	if m.columns {
+		along, across = across, along
+	}
+	if m.only == nil {
+		return along, true
+	}
+	return across, along == *m.only
+}
+
+func (r *report) matrices(iv *analysis.Interval) {
+	line := func(name string, width int, c statfile.Cell) {
+		r.left(name, width).text(" ").figure(c.Calls).text(" ").figure(c.Productive).text(" ").figure(c.Lost).text(" \n")
+	}
+	groups := r.run.Generation.Groups()
+	for i, p := range r.run.Processes {
+		var sums statfile.Matrix
+		if m := iv.Member(p.Rank); m != nil {
+			sums = r.matrix[i][m.Index]
+		}
+		r.left(" Nproc= "+strconv.Itoa(p.Rank+1), labelWidth+1).
+			right("CALL COUNT", r.width).text(" ").right("PRODUCT TIME", r.width).text(" ").right("LOST TIME", r.width).text("\n")
+		var total statfile.Cell
+		for _, group := range groups {
+			c, width := sums.At(group, 0), labelWidth
+			if group > statfile.GroupStatistics && group < statfile.GroupSystem {
+				width = 0 // the original does not pad the names that DVMH added
+			}
+			line(group.String(), width, c)
+			total.Calls += c.Calls
+			total.Productive += c.Productive
+			total.Lost += c.Lost
+		}
+		line("      Total:", labelWidth, total)
+	}
+}
