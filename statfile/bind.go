@@ -91,7 +91,7 @@ func bindThread(c *cursor, t *ThreadTime) {
 	c.float("systemTime", &t.System)
 }
 
-// syncFields is looked up once a buffer: there can be millions of these records.
+// syncFields is looked up once: there can be millions of these records.
 type syncFields struct{ kind, interval, handle, time layout.Field }
 
 func newSyncFields(r record) syncFields {

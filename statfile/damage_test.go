@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"io/fs"
 	"slices"
 	"testing"
+	"testing/iotest"
 
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
 	"github.com/dvmstat/dvmstat/layout"
@@ -157,5 +159,30 @@ func TestClaimsAreNotAllocated(t *testing.T) {
 	}
 	if n := allocatedBy(func() { wantError(t, buffer, nil, "interval 1") }); n > 1<<20 {
 		t.Errorf("allocated %d bytes", n)
+	}
+}
+
+func TestErrCorruptMeansDamage(t *testing.T) {
+	for _, name := range []string{"accel-i386", "gzip-s390x", "classic-i386"} {
+		whole := corpus.Named(t, name).Bytes(t)
+		for at := 0; at < len(whole); at += 1 + at/8 {
+			flipped := bytes.Clone(whole)
+			flipped[at] ^= 0x41
+			for _, file := range [][]byte{flipped, whole[:at]} {
+				_, err := statfile.Decode(bytes.NewReader(file))
+				if err != nil && errors.Is(err, statfile.ErrCorrupt) == errors.Is(err, statfile.ErrNotStatistics) {
+					t.Errorf("%s at %d: %v", name, at, err)
+				}
+			}
+		}
+	}
+	whole := corpus.Named(t, "accel-i386").Bytes(t)
+	_, failing := statfile.Decode(io.MultiReader(bytes.NewReader(whole[:900]), iotest.ErrReader(fs.ErrClosed)))
+	_, limited := statfile.ReadOptions{MaxMemory: 1}.Decode(bytes.NewReader(whole))
+	_, missing := statfile.ReadFile("missing")
+	for cause, err := range map[error]error{fs.ErrClosed: failing, statfile.ErrMemory: limited, fs.ErrNotExist: missing} {
+		if !errors.Is(err, cause) || errors.Is(err, statfile.ErrCorrupt) {
+			t.Errorf("want %v and no damage, got %v", cause, err)
+		}
 	}
 }

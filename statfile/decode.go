@@ -103,7 +103,7 @@ func (d *decoder) readVMSHeader(want extent) {
 	check("lvers", checkLimit("the length of the names (lvers)", n.nameBytes, maxShort))
 	switch {
 	case n.intervalBytes == 0:
-		check("linter", collectionFailed("no interval was stored (linter is 0)"))
+		check("linter", notDamage{collectionFailed("no interval was stored (linter is 0)")})
 	case n.intervalBytes > n.bufferBytes:
 		check("linter", fmt.Errorf("linter is %d, more than the buffer's %d bytes", n.intervalBytes, n.bufferBytes))
 	case n.intervals == 0:

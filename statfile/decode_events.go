@@ -2,11 +2,14 @@ package statfile
 
 import (
 	"cmp"
-	"slices"
+	"encoding/binary"
+	"math"
+
+	"github.com/dvmstat/dvmstat/layout"
 )
 
-// readEvents inflates the records while another goroutine parses them. The two
-// take about as long, and a run of one process has no other work for a second core.
+// readEvents passes over the gap, and reads the records. The last one is stored
+// first, so they fill their slice from its end.
 func (d *decoder) readEvents() {
 	size := d.shape.sync.size
 	count := int(d.vms.syncBytes) / size
@@ -14,64 +17,57 @@ func (d *decoder) readEvents() {
 	d.end, d.endsAt = int64(d.vms.bufferBytes), "lbuf"
 	d.charge(int64(count) * eventMemory)
 	d.skip(int(d.end-d.offset) - count*size)
-	if d.err != nil || count == 0 {
-		return
-	}
 
-	const chunks = 8
-	full, empty, parsed := make(chan []byte, chunks), make(chan []byte, chunks), make(chan *Error, 1)
-	for range chunks {
-		empty <- nil
-	}
-	parser := eventParser{d.shape, d.rank, d.offset, count, d.buffer.process}
-	parse, perChunk := func() { parsed <- parser.parse(full, empty) }, len(zeros)/size
-	few := count <= perChunk // not worth waking a thread for
-	if !few {
-		go parse()
-	}
-	for left := count; left > 0; left -= perChunk {
-		d.begin(recordEvent, left-1) // the last record stands first
-		data := d.take(min(left, perChunk) * size)
-		chunk, wanted := <-empty
-		if d.err != nil || !wanted {
-			break
-		}
-		full <- append(chunk[:0], data...)
-	}
-	if close(full); few {
-		parse()
-	}
-	d.err = cmp.Or(<-parsed, d.err)
-}
-
-// eventParser fills in the events of one process.
-type eventParser struct {
-	shape   *shape
-	rank    int
-	offset  int64 // of the first bytes
-	count   int
-	process *Process
-}
-
-// parse hands each chunk back through empty, which it closes when it wants no more.
-func (p eventParser) parse(full <-chan []byte, empty chan<- []byte) *Error {
-	defer close(empty)
-	f, order, size, intervals := newSyncFields(p.shape.sync), p.shape.arch.Order, p.shape.sync.size, len(p.process.Intervals)
 	var events []Event
-	for chunk := range full {
-		for b := chunk; len(b) > 0; b = b[size:] {
-			kind, number := order.Uint(f.kind.In(b)), order.Uint(f.interval.In(b))
-			if kind-1 >= uint64(2*callKinds) || number-1 >= uint64(intervals) {
-				return &Error{
-					Rank: p.rank, Record: place{recordEvent, p.count - 1 - len(events)}.String(), Offset: p.offset + int64(len(events)*size),
-					Err: cmp.Or(checkRange("its kind (nitem)", kind, int(2*callKinds)), checkRange("its interval number (ninter)", number, intervals)),
-				}
-			}
-			events = append(roomForOne(events, p.count), Event{Kind(kind), int(number) - 1, order.Uint(f.handle.In(b)), order.Float(f.time.In(b))})
+	for done := 0; done < count && d.err == nil; {
+		n := min(count-done, len(zeros)/size)
+		d.begin(recordEvent, count-1-done)
+		data := d.take(n * size)
+		if d.err != nil {
+			return
 		}
-		empty <- chunk
+		if done+n > len(events) {
+			grown := make([]Event, trustedRoom(done+n, count))
+			copy(grown[len(grown)-done:], events[len(events)-done:])
+			events = grown
+		}
+		if bad := d.parseEvents(events[len(events)-done-n:][:n], data); bad != None {
+			d.refuseEvent(count-1-done-bad, d.start+int64(bad*size), data[bad*size:])
+		}
+		done += n
 	}
-	slices.Reverse(events)
-	p.process.Events = events
-	return nil
+	d.buffer.process.Events = events
+}
+
+// parseEvents fills events from its end. It returns the position in data of the
+// first record that is out of range, or None.
+func (d *decoder) parseEvents(events []Event, data []byte) int {
+	f, order, size := d.shape.syncFields, d.order, d.shape.sync.size
+	intervals := uint64(len(d.buffer.process.Intervals))
+	common := d.shape.arch == layout.Arch{Order: layout.LittleEndian, Short: 2, Long: 8, Pointer: 8, Double: 8}
+	for i := range events {
+		var kind, number uint64
+		e, b := &events[len(events)-1-i], data[i*size:]
+		if common { // nearly every file, and three times as fast with fixed places
+			le, b := binary.LittleEndian, (*[26]byte)(b)
+			kind, number = uint64(le.Uint16(b[0:])), le.Uint64(b[2:])
+			e.Handle, e.Time = le.Uint64(b[10:]), math.Float64frombits(le.Uint64(b[18:]))
+		} else {
+			kind, number = order.Uint(f.kind.In(b)), order.Uint(f.interval.In(b))
+			e.Handle, e.Time = order.Uint(f.handle.In(b)), order.Float(f.time.In(b))
+		}
+		if kind-1 >= uint64(2*callKinds) || number-1 >= intervals {
+			return i
+		}
+		e.Kind, e.Interval = Kind(kind), int(number)-1
+	}
+	return None
+}
+
+func (d *decoder) refuseEvent(index int, offset int64, record []byte) {
+	f := d.shape.syncFields
+	d.at.index = index
+	d.failAt(offset, cmp.Or(
+		checkRange("its kind (nitem)", d.order.Uint(f.kind.In(record)), int(2*callKinds)),
+		checkRange("its interval number (ninter)", d.order.Uint(f.interval.In(record)), len(d.buffer.process.Intervals))))
 }

@@ -27,7 +27,10 @@ func (d *decoder) readIntervals() {
 	source := ""
 	for i := 0; i < int(n.intervals) && d.err == nil; i++ {
 		d.begin(recordInterval, i)
-		p.Intervals = append(roomForOne(p.Intervals, int(n.intervals)), Interval{})
+		if i == cap(p.Intervals) {
+			p.Intervals = append(make([]Interval, 0, trustedRoom(i+1, int(n.intervals))), p.Intervals...)
+		}
+		p.Intervals = p.Intervals[:i+1]
 		iv := &p.Intervals[i]
 		d.readIntervalHead(iv, i)
 		d.readMatrix(iv)

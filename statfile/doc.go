@@ -11,7 +11,8 @@
 //
 // [ReadFile] and [Decode] read a whole file. A [Reader] returns one process at a
 // time and never seeks. [ReadOptions] sets the memory limit and salvages damaged
-// files. Whatever is wrong with the input comes as an [*Error] that says where.
+// files. Whatever is wrong with the input comes as an [*Error] that says where,
+// and in which errors.Is finds [ErrCorrupt] if the file is damaged.
 //
 // # Writing
 //

@@ -208,7 +208,7 @@ func (e *encoder) writeDVMHBlock(iv *Interval, threads int) {
 }
 
 func (e *encoder) writeEvents(events []Event) {
-	f, order, numbers := newSyncFields(e.shape.sync), e.shape.arch.Order, e.shape.handleNumbers(events)
+	f, order, numbers := e.shape.syncFields, e.shape.arch.Order, e.shape.handleNumbers(events)
 	for i, event := range slices.Backward(events) {
 		if numbers != nil {
 			event.Handle = numbers[event.Handle]

@@ -13,6 +13,9 @@ import (
 var (
 	// ErrNotStatistics means that the input is something else altogether.
 	ErrNotStatistics = errors.New("not a DVM statistics file")
+	// ErrCorrupt is found in every error about a damaged or truncated file, beside
+	// any closer cause. A failure of the disk or the pipe is not damage.
+	ErrCorrupt = errors.New("the statistics file is damaged")
 	// ErrChecksum means that compressed data was damaged.
 	ErrChecksum = sparsez.ErrChecksum
 	// ErrCollectionFailed means that the runtime could not collect its statistics.
@@ -59,6 +62,20 @@ func (e *Error) Error() string {
 
 // Unwrap returns the cause.
 func (e *Error) Unwrap() error { return e.Err }
+
+// Is reports whether target is [ErrCorrupt] and the error is about damage.
+func (e *Error) Is(target error) bool {
+	if target != ErrCorrupt || e.Offset == None || errors.Is(e.Err, ErrMemory) {
+		return false
+	}
+	_, harmless := errors.AsType[notDamage](e.Err)
+	return !harmless
+}
+
+// notDamage marks a cause that has a place in the file, although its bytes may be sound.
+type notDamage struct{ error }
+
+func (e notDamage) Unwrap() error { return e.error }
 
 // The names of records in an Error.
 const (

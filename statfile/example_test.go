@@ -86,3 +86,24 @@ func ExampleEncode() {
 	fmt.Println(f.Container, f.Arch, f.Processes[0].Intervals[1].Times)
 	// Output: gz+ ppc32 [{UserGrp UserGrp 0 2.5 0}]
 }
+
+func ExampleErrCorrupt() {
+	for _, content := range []string{"1000\x002\x000000000340\x00x", "a report"} {
+		_, err := statfile.Decode(strings.NewReader(content))
+		fmt.Println(errors.Is(err, statfile.ErrCorrupt), errors.Is(err, statfile.ErrNotStatistics))
+	}
+	// Output:
+	// true false
+	// false true
+}
+
+func ExampleProcess_Validate() {
+	p := &statfile.Process{Intervals: []statfile.Interval{{Type: statfile.TypeSequential}}}
+	p.Link()
+	fmt.Println(p.Validate())
+	p.Events = []statfile.Event{{Kind: statfile.Enter(statfile.OpIO, statfile.FormBlocking), Interval: 1}}
+	fmt.Println(p.Validate())
+	// Output:
+	// <nil>
+	// rank 0, synchronization record 0: its kind (1) or its interval (1) is out of range
+}

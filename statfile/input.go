@@ -32,6 +32,7 @@ func openInput(r io.Reader) (*input, error) {
 		return nil, err
 	}
 	in := &input{}
+	r = failureMarker{r}
 	for {
 		in.Reader = bufio.NewReaderSize(r, len(zeros))
 		head, err := in.Peek(len(gzipMagic))
@@ -42,11 +43,23 @@ func openInput(r io.Reader) (*input, error) {
 			return in, in.identify()
 		}
 		if len(in.layers) == maxGzipLayers {
-			return nil, containerError(None, 0, fmt.Errorf("gzip within gzip is %w of %d layers", ErrLimit, maxGzipLayers))
+			return nil, containerError(None, 0, notDamage{fmt.Errorf("gzip within gzip is %w of %d layers", ErrLimit, maxGzipLayers)})
 		}
 		layer := &gzipLayer{src: in.Reader}
 		in.layers, r = append(in.layers, layer), layer
 	}
+}
+
+// failureMarker tells the failures of a source from its end, and from damage that
+// the source itself has found.
+type failureMarker struct{ src io.Reader }
+
+func (m failureMarker) Read(p []byte) (int, error) {
+	n, err := m.src.Read(p)
+	if err != nil && err != io.EOF && err != io.ErrUnexpectedEOF && !errors.Is(err, ErrCorrupt) {
+		err = notDamage{err}
+	}
+	return n, err
 }
 
 func (in *input) identify() error {

@@ -42,15 +42,13 @@ const (
 	eventMemory    = 32
 )
 
-// roomForOne makes room for one more of the claimed number of values. It ends at
-// exactly that capacity, yet never allocates over 16 times what has arrived.
-func roomForOne[T Interval | Event](s []T, claimed int) []T {
+// trustedRoom returns how many of the claimed number of values to allocate when
+// there must be room for needed. Growing by it ends at exactly the claim, yet never
+// allocates much over 16 times what has arrived.
+func trustedRoom(needed, claimed int) int {
 	const step, trusted = 16, 64
-	if len(s) < cap(s) {
-		return s
-	}
-	for claimed/step > max(len(s)+1, trusted) {
+	for claimed/step > max(needed, trusted) {
 		claimed /= step
 	}
-	return append(make([]T, 0, claimed), s...)
+	return claimed
 }

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"runtime"
 	"strconv"
 	"sync"
 
+	"github.com/dvmstat/dvmstat/internal/parallel"
 	"github.com/dvmstat/dvmstat/internal/sparsez"
 )
 
@@ -22,16 +22,12 @@ const (
 	aheadMemory = 16 << 20
 )
 
-// workers is capped so that memory does not grow with the host's cores.
-func workers() int { return min(runtime.GOMAXPROCS(0), 6) }
-
 // member is one compressed buffer of a gz+ file.
 type member struct {
 	rank   int
 	offset int64
 	length int64
 	data   *bytes.Buffer // nil if it is still in the input
-	result chan buffer   // nil if it is not being decoded ahead
 	err    *Error        // the container breaks off here
 }
 
@@ -43,8 +39,9 @@ type gzPlusBuffers struct {
 	position int64
 	rank     int // of the next member in the input
 	queue    []member
-	queued   int64 // bytes
-	blocked  bool  // nothing can be read beyond the last member in the queue
+	decoding parallel.Queue[buffer] // those in the queue that have their data
+	queued   int64                  // bytes
+	blocked  bool                   // nothing can be read beyond the last member in the queue
 	spare    []*bytes.Buffer
 }
 
@@ -95,7 +92,7 @@ func (g *gzPlusBuffers) readNumber(rank int, what string, least, most uint64) (i
 }
 
 func (g *gzPlusBuffers) next(memory int64) (b buffer, more bool) {
-	for !g.blocked && g.rank < g.known.processes && len(g.queue) < 2*workers() && g.queued < maxReadAhead {
+	for !g.blocked && g.rank < g.known.processes && len(g.queue) < 2*parallel.Workers() && g.queued < maxReadAhead {
 		m := g.readMember(min(memory, aheadMemory))
 		g.queue, g.blocked = append(g.queue, m), m.data == nil
 		g.queued += m.length
@@ -109,7 +106,8 @@ func (g *gzPlusBuffers) next(memory int64) (b buffer, more bool) {
 	case m.data == nil:
 		return g.stream(m, memory)
 	}
-	if b = <-m.result; b.memory > min(memory, aheadMemory) {
+	b = g.decoding.Next()
+	if b.memory > min(memory, aheadMemory) {
 		b = m.decode(bytes.NewReader(m.data.Bytes()), g.known, memory)
 	}
 	g.spare = append(g.spare, m.data)
@@ -134,8 +132,8 @@ func (g *gzPlusBuffers) readMember(memory int64) member {
 		m.err = m.cutShort(got, err)
 		return m
 	}
-	m.data, m.result = data, make(chan buffer, 1)
-	go func() { m.result <- m.decode(bytes.NewReader(data.Bytes()), g.known, memory) }()
+	m.data = data
+	g.decoding.Go(func() buffer { return m.decode(bytes.NewReader(data.Bytes()), g.known, memory) })
 	return m
 }
 
@@ -162,6 +160,15 @@ type memberDecoder struct {
 
 var memberDecoders = sync.Pool{New: func() any { return new(memberDecoder) }}
 
+// decode inflates and parses one member, and decides which error to report.
+//
+// The parser runs ahead of the checksum, which is at the stream's end. So when it
+// meets nonsense, that is mostly a symptom of damage to the compressed bytes, and
+// would send the user looking for a fault in the run. The stream is therefore read
+// to its end first, and what is wrong with it wins: too many bytes, a cut, a bad
+// code or a bad checksum. Only a sound stream lets the parser's error stand, unless
+// the parser merely ran out of bytes, which the stream's length explains better.
+// Running out of memory wins at once, since it says nothing about the file.
 func (m member) decode(compressed io.Reader, want extent, memory int64) buffer {
 	d := memberDecoders.Get().(*memberDecoder)
 	defer memberDecoders.Put(d)
@@ -171,7 +178,6 @@ func (m member) decode(compressed io.Reader, want extent, memory int64) buffer {
 		return b
 	}
 
-	// Nonsense in a damaged stream is a symptom: read on to the checksum for the cause.
 	left := want.bufferSize - int(d.offset)
 	got, err := d.inflater.Discard(left)
 	if err == nil {

@@ -35,6 +35,7 @@ type shape struct {
 
 	vms, dvmh, device, interval, block, sync record
 	cells, metrics, threads                  table
+	syncFields                               syncFields
 }
 
 // unusedMeasure is what the runtime leaves in a slot that measured nothing.
@@ -58,6 +59,7 @@ func newShape(a layout.Arch, g Generation) *shape {
 		vms: newRecord(a.VMSHeader()), dvmh: newRecord(a.DVMHHeader()), device: newRecord(a.Device()),
 		interval: newRecord(a.Interval()), block: newRecord(a.DVMHBlock()), sync: newRecord(a.Sync()),
 	}
+	s.syncFields = newSyncFields(s.sync)
 	newTable := func(r layout.Record, blank []byte) table {
 		return table{newRecord(r), bytes.Repeat(blank, 32)}
 	}

@@ -3,6 +3,8 @@ package statfile
 import (
 	"errors"
 	"fmt"
+
+	"github.com/dvmstat/dvmstat/internal/tree"
 )
 
 // Link sets Level, FirstChild and NextSibling of every interval from the Parent
@@ -43,11 +45,11 @@ func checkTree(intervals []Interval) (int, error) {
 	if root := &intervals[0]; root.Level != 0 || root.Parent != None || root.NextSibling != None {
 		return 0, errors.New("the root must have level 0, no parent and no sibling")
 	}
+	if i := tree.FirstOrphan(len(intervals), func(i int) int { return intervals[i].Parent }); i != tree.None {
+		return i, errors.New("its parent link (up) does not lead to an earlier interval")
+	}
 	for i := 1; i < len(intervals); i++ {
 		iv := &intervals[i]
-		if iv.Parent < 0 || iv.Parent >= i {
-			return i, errors.New("its parent link (up) does not lead to an earlier interval")
-		}
 		if want := intervals[iv.Parent].Level + 1; iv.Level != want {
 			return i, fmt.Errorf("its level (nlev) is %d, but its parent makes it %d", iv.Level, want)
 		}

@@ -32,7 +32,21 @@ func validateHeader(h Header, processes int) error {
 	return nil
 }
 
-// validateProcess refuses a model that no architecture or generation could hold.
+// Validate returns an [*Error] if no architecture or generation could hold p: its
+// links do not form one tree, an event names no interval, and so on. A process that
+// this package has read is valid, and every writer makes this check.
+func (p *Process) Validate() error {
+	at, err := validateProcess(p)
+	if err == nil {
+		return nil
+	}
+	rank := None
+	if p != nil {
+		rank = p.Rank
+	}
+	return &Error{Rank: rank, Record: at.String(), Offset: None, Err: err}
+}
+
 func validateProcess(p *Process) (place, error) {
 	switch {
 	case p == nil || len(p.Intervals) == 0:

@@ -4,6 +4,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/dvmstat/dvmstat/internal/parallel"
 	"github.com/dvmstat/dvmstat/internal/safefile"
 	"github.com/dvmstat/dvmstat/internal/sparsez"
 )
@@ -97,32 +98,19 @@ func (w *Writer) writeAll(processes []*Process) error {
 		return nil
 	}
 
-	// Lane i takes every len(lanes)th process, starting at i.
 	type lane struct {
 		encoder  *encoder
 		deflater sparsez.Deflater
-		done     chan sparsez.Segment
 	}
-	lanes := make([]lane, min(workers()+1, len(processes)))
-	start := func(rank int) {
-		l := &lanes[rank%len(lanes)]
-		go func() { l.done <- l.encoder.compress(&l.deflater, processes[rank]) }()
-	}
-	for i := range lanes {
-		lanes[i].encoder, lanes[i].done = newEncoder(w.encoder.header, len(processes)), make(chan sparsez.Segment)
-		start(i)
-	}
-	var err error
-	for rank, started := 0, len(lanes); rank < started; rank++ {
-		segment := <-lanes[rank%len(lanes)].done
-		if err == nil {
-			err = w.writeSegment(segment)
+	for segment := range parallel.Map(slices.Values(processes), func(l *lane, p *Process) sparsez.Segment {
+		if l.encoder == nil {
+			l.encoder = newEncoder(w.encoder.header, len(processes))
 		}
-		// After a failure this only waits, so that nothing reads the model on return.
-		if err == nil && started < len(processes) {
-			start(started)
-			started++
+		return l.encoder.compress(&l.deflater, p)
+	}) {
+		if err := w.writeSegment(segment); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }

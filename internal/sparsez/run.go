@@ -2,6 +2,18 @@ package sparsez
 
 import "bytes"
 
+// A gap of 128 MiB is half a million matches of 258 zeros, and copying them is
+// what makes other inflaters slow. Three steps avoid that.
+//
+// First, once the whole window holds one value, every match yields that value,
+// whatever its distance. So tokens are only counted, into Reader.run, and the
+// checksum advances by a formula. Second, a compressor writes such a stretch as
+// one token, or a pair, over and over. After a probe of tokens that fill whole
+// bytes, the following input is compared with the probe's own bytes, and every
+// equal copy is counted without being decoded. Third, Discard takes bytes off the
+// count, so a run that nobody looks at is never written. The window stays valid
+// throughout, as it would hold the same bytes after the run as before.
+
 // tokensPerProbe tokens fill whole bytes if one token, or a pair, repeats.
 const tokensPerProbe = 16
 

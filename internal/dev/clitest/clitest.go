@@ -78,8 +78,12 @@ func Golden(t *testing.T, name, output string) {
 }
 
 // Need returns the path of a program. Without it the test skips, or in CI fails.
+// Under -short it always skips.
 func Need(t testing.TB, program string) string {
 	t.Helper()
+	if testing.Short() {
+		t.Skipf("starts %s", program)
+	}
 	path, err := exec.LookPath(program)
 	if err != nil && os.Getenv("DVMSTAT_NO_SKIP") != "" {
 		t.Fatal(err)

@@ -5,10 +5,9 @@ package pa
 import (
 	"bufio"
 	"fmt"
-	"runtime"
 	"slices"
-	"sync"
 
+	"github.com/dvmstat/dvmstat/internal/parallel"
 	"github.com/dvmstat/dvmstat/internal/text"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
@@ -44,29 +43,18 @@ func Write(w *bufio.Writer, run *analysis.Run, version string, o Options) {
 
 // writeIntervals lays out batches of intervals on several cores, and writes them in order.
 func (r *report) writeIntervals(w *bufio.Writer) {
-	const membersInBatch, mostLanes = 48, 4
-	batches := slices.Collect(slices.Chunk(r.run.Intervals, 1+membersInBatch/len(r.run.Processes)))
-	var lanes sync.WaitGroup
-	turns := make([]chan bool, min(runtime.GOMAXPROCS(0), mostLanes, len(batches)))
-	for i := range turns {
-		turns[i] = make(chan bool, 1)
+	const membersInBatch = 48
+	batches := slices.Chunk(r.run.Intervals, 1+membersInBatch/len(r.run.Processes))
+	for out := range parallel.Map(batches, func(lane *report, batch []*analysis.Interval) []byte {
+		lane.width, lane.Options, lane.run, lane.matrix = r.width, r.Options, r.run, r.matrix
+		lane.out = lane.out[:0]
+		for _, iv := range batch {
+			lane.interval(iv)
+		}
+		return lane.out
+	}) {
+		w.Write(out)
 	}
-	for i := range turns {
-		lane := &report{printer: printer{width: r.width}, Options: r.Options, run: r.run, matrix: r.matrix}
-		lanes.Go(func() {
-			for b := i; b < len(batches); b += len(turns) {
-				lane.out = lane.out[:0]
-				for _, iv := range batches[b] {
-					lane.interval(iv)
-				}
-				<-turns[i]
-				w.Write(lane.out)
-				turns[(i+1)%len(turns)] <- true
-			}
-		})
-	}
-	turns[0] <- true
-	lanes.Wait()
 }
 
 func figureWidth(root *analysis.Interval) int {

@@ -1,0 +1,62 @@
+// Package tree works on trees that are stored as a list, in which the root comes
+// first and every node names its parent by index.
+package tree
+
+// None is the parent of a root.
+const None = -1
+
+// FirstOrphan returns the first node after the root whose parent is not an earlier
+// node, or None if there is no such node.
+func FirstOrphan(nodes int, parentOf func(i int) int) int {
+	for i := 1; i < nodes; i++ {
+		if parent := parentOf(i); parent < 0 || parent >= i {
+			return i
+		}
+	}
+	return None
+}
+
+// Matcher gives the same number to the same node of different trees. Two nodes are
+// the same if their parents are and their keys are equal. Siblings with one key
+// match in order, and roots always match. The zero value is ready for use.
+type Matcher[Key comparable] struct {
+	numbers map[position[Key]]int
+	trees   int   // matched so far
+	lastIn  []int // by number: the last tree that had it
+}
+
+type position[Key comparable] struct {
+	parent int // its number
+	key    Key
+	twin   int // how many earlier siblings have the same key
+}
+
+// Match returns the number of each node of one more tree, which must have no
+// orphan. Numbers that no earlier tree had count up from the last one given.
+func (m *Matcher[Key]) Match(nodes int, node func(i int) (parent int, key Key)) []int {
+	if m.numbers == nil {
+		m.numbers = map[position[Key]]int{}
+	}
+	m.trees++
+	numbers, twins := make([]int, nodes), map[int]int{}
+	for i := range numbers {
+		at := position[Key]{parent: None}
+		if i > 0 {
+			parent, key := node(i)
+			at = position[Key]{parent: numbers[parent], key: key}
+		}
+		number, known := m.numbers[at]
+		if known && m.lastIn[number] == m.trees {
+			twins[number]++
+			at.twin = twins[number]
+			number, known = m.numbers[at]
+		}
+		if !known {
+			number = len(m.lastIn)
+			m.numbers[at] = number
+			m.lastIn = append(m.lastIn, 0)
+		}
+		numbers[i], m.lastIn[number] = number, m.trees
+	}
+	return numbers
+}
