@@ -1,6 +1,11 @@
 package analysis_test
 
 import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
 	"math"
 	"slices"
 	"strings"
@@ -27,13 +32,17 @@ func TestRealRunsAddNoWarningsAndTheirFactorsMultiply(t *testing.T) {
 		if !slices.Equal(run.Warnings, f.Warnings) {
 			t.Errorf("warnings: %q", run.Warnings)
 		}
-		seen := 0
-		for iv := range run.DepthFirst() {
-			seen++
+		for _, iv := range run.Intervals {
+			var parts float64
+			for _, m := range iv.Members {
+				s := m.Split()
+				parts += s.Useful + s.Repeated + s.OtherMessages + s.Overhead + s.Measuring
+				for op := range statfile.Operations {
+					parts += s.Messages[op] + s.Runtime[op]
+				}
+			}
+			wantNear(t, "the sum of the split", parts, iv.Own().Execution)
 			wantNear(t, "the product of the POP factors", iv.LoadBalance()*iv.CommunicationEfficiency(), iv.Efficiency())
-		}
-		if seen != len(run.Intervals) {
-			t.Errorf("DepthFirst gave %d of %d intervals", seen, len(run.Intervals))
 		}
 	})
 }
@@ -192,4 +201,60 @@ func TestCompareMatchesDifferentTrees(t *testing.T) {
 	wantNear(t, "change in efficiency", matches[1].EfficiencyChange(1), -0.25)
 	wantNear(t, "speed-up", matches[1].Speedup(1), 3)
 	wantNear(t, "scaling efficiency", matches[1].ScalingEfficiency(1), 0.75)
+}
+
+func ids(intervals iter.Seq[*analysis.Interval]) (ids []int) {
+	for iv := range intervals {
+		ids = append(ids, iv.ID)
+	}
+	return ids
+}
+
+func TestDepthFirstIsThePrintedOrder(t *testing.T) {
+	run := corpus.Analyze(t, corpus.Tree(1, 7, func(i int) int { return []int{0, 0, 0, 1, 2, 1, 3}[i] }))
+	if got := ids(run.DepthFirst()); !slices.Equal(got, []int{0, 1, 3, 6, 5, 2, 4}) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestEnclosing(t *testing.T) {
+	run := corpus.Analyze(t, corpus.Load(t, "heat-s390x"))
+	for line, want := range map[int64][]int{3: {0}, 10: {0, 1}, 26: {5}, 38: {9, 13}, 41: {9, 13}, 999: nil} {
+		if got := ids(slices.Values(run.Enclosing("heat.fdv", line))); !slices.Equal(got, want) {
+			t.Errorf("line %d: got %v, want %v", line, got, want)
+		}
+	}
+	if got := run.Enclosing("other.f", 38); got != nil {
+		t.Errorf("another source gives %v", got)
+	}
+}
+
+func TestReadingBoundsAllThatIsKept(t *testing.T) {
+	file := corpus.Encode(t, corpus.Tree(200, 20, corpus.Siblings))
+	_, err := analysis.Options{Input: statfile.ReadOptions{MaxMemory: 200 << 10}}.Read(bytes.NewReader(file))
+	if !errors.Is(err, statfile.ErrMemory) {
+		t.Errorf("got %v, though only a few of the processes fit", err)
+	}
+}
+
+func TestCallsAreMatched(t *testing.T) {
+	const shadow, wait = statfile.OpShadow, statfile.FormWait
+	started, entered, returned := statfile.Return(shadow, statfile.FormStart), statfile.Enter(shadow, wait), statfile.Return(shadow, wait)
+	f := corpus.Tree(1, 2, corpus.Chain)
+	f.Processes[0].Events = []statfile.Event{
+		{Kind: started, Handle: 1, Time: 1}, {Kind: started, Handle: 2, Time: 2}, {Kind: entered, Interval: 1, Handle: 1, Time: 4},
+		{Kind: returned, Time: math.NaN()}, {Kind: returned, Time: 6}, {Kind: entered, Handle: 1, Time: 5},
+	}
+	var got []string
+	a := analysis.NewAnalyzer(f.Header)
+	a.OnCalls = func(_ *statfile.Process, calls iter.Seq[analysis.Call]) error {
+		for c := range calls {
+			got = append(got, fmt.Sprint(c.Kind.Form(), c.Interval.ID, c.Begin, c.End, c.Unfinished))
+		}
+		return io.ErrClosedPipe
+	}
+	want := []string{"start 0 1 4 false", "start 0 2 2 true", "wait 1 4 6 false", "wait 0 6 6 true"}
+	if err := a.Add(f.Processes[0]); err != io.ErrClosedPipe || !slices.Equal(got, want) {
+		t.Errorf("got %q and %v", got, err)
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dvmstat/dvmstat/internal/tree"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -23,21 +24,41 @@ func Analyze(f *statfile.File) (*Run, error) {
 }
 
 // Analyzer computes the figures of a file one process at a time. It keeps each
-// process's intervals, and of its events only the times that it must pair.
+// process's intervals, and of its events only the times that it must pair. To read
+// a file, [ReadFile] and [Read] are simpler, and bound the memory.
 type Analyzer struct {
+	// OnCalls, if set, is given each process's calls during Add.
+	OnCalls CallsFunc
+
 	run     *Run
-	matcher matcher
+	matcher tree.Matcher[site]
 	parts   [][]*part // by interval ID, then like its Members
 	byRank  [][]part  // by process, then like its Intervals
 	sorter  eventSorter
+	log     callLog
 	odd     oddities
+}
+
+// site is what tells an interval from its siblings.
+type site struct {
+	source string
+	line   int64
+	kind   statfile.IntervalType
+	expr   int64
+}
+
+func siteOf(r *statfile.Interval) site {
+	return site{source: r.Source, line: r.Line, kind: r.Type, expr: r.Expr}
+}
+
+func (iv *Interval) site() site {
+	return site{source: iv.Source, line: iv.Line, kind: iv.Type, expr: iv.Expr}
 }
 
 // part is a Member with what only the Analyzer needs of it.
 type part struct {
 	*Member
 	parent *part // nil for the root
-	series []series
 	losses losses
 }
 
@@ -63,59 +84,64 @@ func (a *Analyzer) Add(p *statfile.Process) error {
 	a.run.Processes = append(a.run.Processes, &kept)
 
 	members, parts := make([]Member, len(p.Intervals)), make([]part, len(p.Intervals))
-	ids := make([]int, len(p.Intervals))
-	a.matcher.nextTree()
+	ids := a.matcher.Match(len(members), func(i int) (int, site) { return p.Intervals[i].Parent, siteOf(&p.Intervals[i]) })
 	for i := range members {
-		m, parent := &members[i], statfile.None
+		m := &members[i]
 		m.Process, m.Index = &kept, i
 		m.measure(a.run.Generation)
 		parts[i].Member = m
-		if i > 0 {
-			parent = ids[m.Record().Parent]
-		}
-		ids[i] = a.join(parent, &parts[i])
+		a.join(ids, &parts[i])
 	}
 	a.byRank = append(a.byRank, parts)
 	measureLosses(parts)
-	a.odd.inspect(&kept, p.Events, a.sorter.sort(p.Events, parts))
-	return nil
+
+	var log *callLog
+	if a.OnCalls != nil {
+		log = &a.log
+		log.reset(p.Events)
+	}
+	facts := a.sorter.sort(p.Events, members, ids, log)
+	a.run.Stamps.add(len(p.Events), facts)
+	a.odd.inspect(&kept, facts)
+	if log == nil {
+		return nil
+	}
+	return a.OnCalls(&kept, log.calls(p.Events, func(index int) *Interval { return a.run.Intervals[ids[index]] }))
 }
 
+// checkIndexes asks only what the analysis needs. Unlike Process.Validate, it takes
+// a process that has parents but no other links.
 func checkIndexes(p *statfile.Process) error {
 	if p == nil || len(p.Intervals) == 0 {
 		return errors.New("it has no root interval")
 	}
-	for i := 1; i < len(p.Intervals); i++ {
-		if parent := p.Intervals[i].Parent; parent < 0 || parent >= i {
-			return fmt.Errorf("the parent of interval %d is not an earlier interval", i)
-		}
+	if i := tree.FirstOrphan(len(p.Intervals), func(i int) int { return p.Intervals[i].Parent }); i != tree.None {
+		return fmt.Errorf("the parent of interval %d is not an earlier interval", i)
 	}
-	for i, e := range p.Events {
-		if e.Interval < 0 || e.Interval >= len(p.Intervals) || e.Kind < 1 || e.Kind > 2*pairedKinds {
+	for i := range p.Events {
+		if e := &p.Events[i]; e.Interval < 0 || e.Interval >= len(p.Intervals) || e.Kind < 1 || e.Kind >= kinds {
 			return fmt.Errorf("the kind or the interval of event %d is out of range", i)
 		}
 	}
 	return nil
 }
 
-// join puts a process's interval into the run's tree, and returns its ID.
-func (a *Analyzer) join(parent int, p *part) int {
-	r := p.Record()
-	id, isNew := a.matcher.match(parent, site{r.Source, r.Line, r.Type, r.Expr})
-	if isNew {
-		iv := &Interval{ID: id, Source: r.Source, Line: r.Line, Type: r.Type, Expr: r.Expr}
-		if parent != statfile.None {
-			iv.Parent = a.run.Intervals[parent]
-			iv.Level, iv.Parent.Children = iv.Parent.Level+1, append(iv.Parent.Children, iv)
+// join puts a process's interval into the run's tree. It takes the IDs of them all.
+func (a *Analyzer) join(ids []int, p *part) {
+	r, id := p.Record(), ids[p.Index]
+	if id == len(a.run.Intervals) {
+		iv := &Interval{ID: id, Source: r.Source, Line: r.Line, EndLine: r.EndLine, Type: r.Type, Expr: r.Expr}
+		if p.Index > 0 {
+			iv.Parent = a.run.Intervals[ids[r.Parent]]
+			iv.Level = iv.Parent.Level + 1
+			iv.Parent.Children = append(iv.Parent.Children, iv)
 		}
 		a.run.Intervals, a.parts = append(a.run.Intervals, iv), append(a.parts, nil)
 	}
 	iv := a.run.Intervals[id]
+	iv.EndLine = max(iv.EndLine, r.EndLine)
 	iv.Members, a.parts[id] = append(iv.Members, p.Member), append(a.parts[id], p)
-	return id
 }
-
-func (iv *Interval) site() site { return site{iv.Source, iv.Line, iv.Type, iv.Expr} }
 
 // Finish returns the Run, and ends the Analyzer's use. It takes what the file's
 // reader knows at its end: the missing ranks and the warnings. Both may be nil.
@@ -127,9 +153,12 @@ func (a *Analyzer) Finish(missing []int, warnings []string) (*Run, error) {
 	if len(run.Processes) == 0 {
 		return nil, errors.New("analysis: there are no processes")
 	}
-	var pairer pairer
-	for id, parts := range a.parts {
-		if !pairer.pair(parts) {
+	for id, columns := range a.sorter.columns {
+		equal := true
+		for _, c := range columns {
+			equal = c.pair(len(run.Intervals[id].Members)) && equal
+		}
+		if !equal {
 			a.odd.unequal = append(a.odd.unequal, id)
 		}
 	}
@@ -175,7 +204,7 @@ func (iv *Interval) sumMembers() {
 		if t := &m.Times; iv.Shared {
 			t.Idle = slowest - t.Execution
 			t.Imbalance = max(busiest-t.SystemCPU-t.UserCPU, 0)
-			t.Lost = t.InsufficientSystem + t.InsufficientUser + t.Communication + t.Idle
+			t.Lost = t.Unproductive()
 		}
 		iv.Times.add(&m.Times)
 		addOperations(&iv.Operations, &m.Operations)

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/dvmstat/dvmstat/statfile"
+	"github.com/dvmstat/dvmstat/internal/tree"
 )
 
 // Match is the same interval in several runs: one entry for each run, nil where
@@ -22,21 +22,15 @@ type Match []*Interval
 func Compare(runs ...*Run) []Match {
 	var (
 		matches []Match
-		matcher matcher
+		matcher tree.Matcher[site]
 	)
 	for i, run := range runs {
-		matcher.nextTree()
-		numbers := make([]int, len(run.Intervals))
-		for _, iv := range run.Intervals {
-			parent := statfile.None
-			if iv.Parent != nil {
-				parent = numbers[iv.Parent.ID]
-			}
-			number, isNew := matcher.match(parent, iv.site())
-			if isNew {
+		numbers := matcher.Match(len(run.Intervals), func(id int) (int, site) { return run.Intervals[id].Parent.ID, run.Intervals[id].site() })
+		for id, number := range numbers {
+			if number == len(matches) {
 				matches = append(matches, make(Match, len(runs)))
 			}
-			numbers[iv.ID], matches[number][i] = number, iv
+			matches[number][i] = run.Intervals[id]
 		}
 	}
 	if len(matches) > 0 {

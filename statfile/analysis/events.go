@@ -1,203 +1,175 @@
 package analysis
 
 import (
+	"cmp"
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
-// pairedKinds counts the odd kinds, which are paired across members: entering and
-// leaving blocking calls and waits.
-const pairedKinds = 20
+// A process stores its events in one list, in the order they happened. Pairing
+// needs them the other way round: the k-th event of one kind in one interval is the
+// same collective call on every member. So one pass over the list deals each stamp
+// out to the column of its interval and kind (see pairing.go).
+//
+// The same pass matches starts to waits, which is the only place where that is
+// done. A wait belongs to the latest start of its operation with the same handle,
+// in any interval. If the caller wants the calls, the pass also notes when each one
+// ends, so that calls.go can list them without looking ahead.
 
-var noStart = math.Inf(-1)
+// kinds is one more than the last statfile.Kind.
+const kinds = 41
 
-// series holds the times of one member's events of one kind in one interval.
-type series struct {
-	kind   statfile.Kind
-	times  []float64
-	starts []float64 // for entering a wait: when its start returned, or noStart
-}
+// role is what the pass does with a kind of event.
+type role uint8
 
-func entersWait(k statfile.Kind) bool { return k.Form() == statfile.FormWait && !k.IsReturn() }
+const (
+	unpaired   role = iota // a form that the runtime never writes
+	paired                 // entering a blocking call, or returning from any but a start
+	entersWait             // paired too
+	endsStart
+)
 
-// eventSorter holds scratch space.
-type eventSorter struct {
-	slots   []int // by interval and kind: first a count, then the index of the series
-	started [statfile.Operations]startTimes
-}
-
-// startTimes holds when the latest start returned, by handle. The latest of all
-// stays out of the map, since its wait usually comes next.
-type startTimes struct {
-	latest  statfile.Event
-	earlier map[uint64]float64
-}
-
-func (s *startTimes) reset() {
-	if clear(s.earlier); s.earlier == nil {
-		s.earlier = map[uint64]float64{}
+var roles = func() (roles [kinds]role) {
+	for op := range statfile.Operations {
+		roles[statfile.Enter(op, statfile.FormBlocking)] = paired
+		roles[statfile.Return(op, statfile.FormBlocking)] = paired
+		roles[statfile.Enter(op, statfile.FormWait)] = entersWait
+		roles[statfile.Return(op, statfile.FormWait)] = paired
+		roles[statfile.Return(op, statfile.FormStart)] = endsStart
 	}
-	s.latest = statfile.Event{}
+	return roles
+}()
+
+// start is a return from the start of an asynchronous call.
+type start struct {
+	handle uint64
+	time   float64
+	call   int // its place in callLog.ends
 }
 
-func (s *startTimes) add(e *statfile.Event) {
-	if s.latest.Kind != 0 && s.latest.Handle != e.Handle {
-		s.earlier[s.latest.Handle] = s.latest.Time
-	}
-	s.latest = *e
+// starts holds the latest start of one operation for each handle. The latest of
+// all stays out of the map, since its wait usually comes next.
+type starts struct {
+	latest  start
+	some    bool
+	earlier map[uint64]start
 }
 
-func (s *startTimes) find(handle uint64) (time float64, found bool) {
-	if s.latest.Kind != 0 && s.latest.Handle == handle {
-		return s.latest.Time, true
-	}
-	time, found = s.earlier[handle]
-	return time, found
-}
-
-// sort fills in the series of one process, and returns its waits without a start.
-func (s *eventSorter) sort(events []statfile.Event, parts []part) (orphans int) {
-	if len(events) == 0 {
-		return 0
-	}
-	slot := func(e *statfile.Event) *int { return &s.slots[e.Interval*pairedKinds+int(e.Kind/2)] }
-	s.slots = append(s.slots[:0], make([]int, len(parts)*pairedKinds)...)
-	stamps, kinds := 0, 0
-	for i := range events {
-		if e := &events[i]; e.Kind%2 == 1 {
-			if *slot(e)++; *slot(e) == 1 {
-				kinds++
-			}
-			if stamps++; entersWait(e.Kind) {
-				stamps++
-			}
+func (s *starts) add(next start) {
+	if s.some && s.latest.handle != next.handle {
+		if s.earlier == nil {
+			s.earlier = map[uint64]start{}
 		}
+		s.earlier[s.latest.handle] = s.latest
 	}
-	all := s.allot(parts, make([]series, 0, kinds), make([]float64, stamps))
+	s.latest, s.some = next, true
+}
 
-	for op := range s.started {
-		s.started[op].reset()
+func (s *starts) find(handle uint64) (start, bool) {
+	if s.some && s.latest.handle == handle {
+		return s.latest, true
 	}
+	found, ok := s.earlier[handle]
+	return found, ok
+}
+
+// eventSorter deals out the events of one process after another.
+type eventSorter struct {
+	columns [][]*column // by interval ID, then by rising kind
+	slots   []int32     // by the process's interval and kind: the place in piles, from 1
+	piles   []pile
+}
+
+// eventFacts is what the pass learns about a process.
+type eventFacts struct {
+	first, last float64 // the extremes of the finite stamps
+	notFinite   bool
+	orphans     bool // some waits have no start
+}
+
+// sort takes valid events, and the run's ID for each of the process's intervals.
+// The log may be nil.
+func (s *eventSorter) sort(events []statfile.Event, members []Member, ids []int, log *callLog) eventFacts {
+	facts := eventFacts{first: math.Inf(1), last: math.Inf(-1)}
+	if len(events) == 0 {
+		return facts
+	}
+	s.makePiles(events, members, ids)
+	var started [statfile.Operations]starts
 	for i := range events {
 		e := &events[i]
-		if e.Kind%2 == 0 {
-			if e.Kind.Form() == statfile.FormStart && e.Kind.IsReturn() {
-				s.started[e.Kind.Operation()].add(e)
+		switch {
+		case e.Time-e.Time != 0: // NaN or infinite
+			facts.notFinite = true
+		case e.Time > facts.last:
+			facts.last = e.Time
+			fallthrough
+		default:
+			if e.Time < facts.first {
+				facts.first = e.Time
 			}
+		}
+		call := statfile.None
+		if log != nil {
+			call = log.add(e)
+		}
+		role := roles[e.Kind]
+		if role == endsStart {
+			started[e.Kind.Operation()].add(start{handle: e.Handle, time: e.Time, call: call})
+		}
+		if role != paired && role != entersWait {
 			continue
 		}
-		into := &all[*slot(e)]
-		into.times = append(into.times, e.Time)
-		if entersWait(e.Kind) {
-			start, found := s.started[e.Kind.Operation()].find(e.Handle)
-			if !found {
-				start = noStart
-				orphans++
+		p := &s.piles[s.slots[e.Interval*kinds+int(e.Kind)]-1]
+		if role == entersWait {
+			own, found := started[e.Kind.Operation()].find(e.Handle)
+			facts.orphans = facts.orphans || !found
+			if found {
+				p.addStart(own.time)
+				log.endFlight(own.call, call)
 			}
-			into.starts = append(into.starts, start)
 		}
+		p.add(e.Time)
 	}
-	return orphans
+	for i := range s.piles {
+		s.piles[i].close()
+	}
+	return facts
 }
 
-// allot cuts empty series of the counted lengths out of stamps.
-func (s *eventSorter) allot(parts []part, all []series, stamps []float64) []series {
-	cut := func(n int) (empty []float64) {
-		empty, stamps = stamps[:0:n], stamps[n:]
-		return empty
+// makePiles counts the events of each interval and kind, so that the pass never
+// has to grow a column.
+func (s *eventSorter) makePiles(events []statfile.Event, members []Member, ids []int) {
+	s.slots = append(s.slots[:0], make([]int32, len(members)*kinds)...)
+	for i := range events {
+		s.slots[events[i].Interval*kinds+int(events[i].Kind)]++
 	}
-	for i := range parts {
-		first, slots := len(all), s.slots[i*pairedKinds:][:pairedKinds]
-		for half, count := range slots {
-			if count == 0 {
-				continue
-			}
-			next := series{kind: statfile.Kind(2*half + 1), times: cut(count)}
-			if entersWait(next.kind) {
-				next.starts = cut(count)
-			}
-			slots[half], all = len(all), append(all, next)
-		}
-		parts[i].series = all[first:]
-	}
-	return all
-}
-
-// pairer holds scratch space.
-type pairer struct {
-	series          []series
-	latest, scratch []float64
-}
-
-// pair adds synchronization, variation and overlap to the members of one
-// interval. It reports whether they all had the same numbers of events.
-func (p *pairer) pair(members []*part) (equal bool) {
-	var kinds uint64
-	for _, m := range members {
-		for _, s := range m.series {
-			kinds |= 1 << s.kind
-		}
-	}
-	equal = true
-	for ; kinds != 0; kinds &= kinds - 1 {
-		kind := statfile.Kind(bits.TrailingZeros64(kinds))
-		fewest, most := p.gather(members, kind)
-		equal = equal && fewest == most
-
-		p.findLatest(fewest, func(s *series) []float64 { return s.times })
-		for i, m := range members {
-			sum := &m.Operations[kind.Operation()].Synchronization
-			if kind.IsReturn() {
-				sum = &m.Operations[kind.Operation()].Variation
-			}
-			total, own := *sum, p.series[i].times
-			for k, latest := range p.latest {
-				total += latest - own[k]
-			}
-			*sum = total
-		}
-		if !entersWait(kind) {
+	s.piles = s.piles[:0]
+	for slot, count := range s.slots {
+		kind := statfile.Kind(slot % kinds)
+		if count == 0 || roles[kind] != paired && roles[kind] != entersWait {
 			continue
 		}
-		p.findLatest(fewest, func(s *series) []float64 { return s.starts })
-		for i, m := range members {
-			sum, own := m.Operations[kind.Operation()].Overlap, p.series[i].times
-			for k, latest := range p.latest {
-				if latest != noStart {
-					sum += positive(own[k] - latest)
-				}
-			}
-			m.Operations[kind.Operation()].Overlap = sum
+		if len(s.piles) == cap(s.piles) {
+			s.piles = append(s.piles, pile{})
+		} else {
+			s.piles = s.piles[:len(s.piles)+1] // with its buffer from the last process
 		}
+		index := slot / kinds
+		s.piles[len(s.piles)-1].open(s.column(ids[index], kind), &members[index], int(count))
+		s.slots[slot] = int32(len(s.piles))
 	}
-	return equal
 }
 
-// gather picks each member's series of one kind, and returns the extremes of their lengths.
-func (p *pairer) gather(members []*part, kind statfile.Kind) (fewest, most int) {
-	p.series, fewest = p.series[:0], math.MaxInt
-	for _, m := range members {
-		var found series
-		if i := slices.IndexFunc(m.series, func(s series) bool { return s.kind == kind }); i >= 0 {
-			found = m.series[i]
-		}
-		p.series = append(p.series, found)
-		fewest, most = min(fewest, len(found.times)), max(most, len(found.times))
+func (s *eventSorter) column(id int, kind statfile.Kind) *column {
+	for len(s.columns) <= id {
+		s.columns = append(s.columns, nil)
 	}
-	return fewest, most
-}
-
-func (p *pairer) findLatest(count int, times func(*series) []float64) {
-	if p.latest = times(&p.series[0])[:count]; len(p.series) > 1 {
-		p.scratch = append(p.scratch[:0], p.latest...)
-		p.latest = p.scratch
+	i, found := slices.BinarySearchFunc(s.columns[id], kind, func(c *column, kind statfile.Kind) int { return cmp.Compare(c.kind, kind) })
+	if !found {
+		s.columns[id] = slices.Insert(s.columns[id], i, &column{kind: kind})
 	}
-	for i := 1; i < len(p.series); i++ {
-		for k, t := range times(&p.series[i])[:count] {
-			p.latest[k] = max(p.latest[k], t)
-		}
-	}
+	return s.columns[id][i]
 }

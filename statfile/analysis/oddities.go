@@ -17,8 +17,8 @@ type oddities struct {
 // residue is more than rounding can leave of a time that should be zero.
 const residue = 1e-6
 
-func (o *oddities) inspect(p *statfile.Process, events []statfile.Event, orphans int) {
-	finite, negative := true, false
+func (o *oddities) inspect(p *statfile.Process, facts eventFacts) {
+	finite, negative := !facts.notFinite, false
 	look := func(values ...float64) {
 		for _, v := range values {
 			finite, negative = finite && text.Finite(v), negative || v < -residue
@@ -37,16 +37,13 @@ func (o *oddities) inspect(p *statfile.Process, events []statfile.Event, orphans
 			finite = finite && text.Finite(m.Productive) && text.Finite(m.Lost) // negative means none here
 		}
 	}
-	for i := range events {
-		finite = finite && text.Finite(events[i].Time)
-	}
 	if !finite {
 		o.notFinite = append(o.notFinite, p.Rank)
 	}
 	if negative {
 		o.negative = append(o.negative, p.Rank)
 	}
-	if orphans > 0 {
+	if facts.orphans {
 		o.orphans = append(o.orphans, p.Rank)
 	}
 }
@@ -67,7 +64,7 @@ func (o *oddities) warnings(run *Run) (list []string) {
 
 	var otherRoots []int
 	for _, m := range root.Members {
-		if r := m.Record(); (site{r.Source, r.Line, r.Type, r.Expr}) != root.site() {
+		if siteOf(m.Record()) != root.site() {
 			otherRoots = append(otherRoots, m.Process.Rank)
 		}
 	}

@@ -14,7 +14,7 @@ type Times struct {
 	InsufficientSystem float64 // the same in the runtime
 	Communication      float64 // lost in passing messages, waiting included
 	Idle               float64 // lost to finishing before the slowest member
-	Lost               float64 // the sum of those four
+	Lost               float64 // DVM's figure: Unproductive, but 0 unless the interval is Shared
 
 	RealSync        float64 // in barriers that the runtime added for measuring
 	Starts          float64 // in starting sends and receives
@@ -32,6 +32,10 @@ func (t Times) Productive() float64 { return t.UserCPU + t.SystemCPU + t.IO }
 
 // Insufficient returns the time lost to serial or repeated work.
 func (t Times) Insufficient() float64 { return t.InsufficientUser + t.InsufficientSystem }
+
+// Unproductive returns the time lost to serial work, communication and idling.
+// Reports for people call it "lost".
+func (t Times) Unproductive() float64 { return t.Insufficient() + t.Communication + t.Idle }
 
 // OperationTimes are the figures of one collective operation; see [Times].
 type OperationTimes struct {
@@ -125,7 +129,7 @@ func (m *Member) measure(g statfile.Generation) {
 	}
 	t.InsufficientSystem = lost - t.InsufficientUser - t.Communication
 	t.Starts = iv.Sent.Time + iv.Received.Time
-	m.Own = OwnTimes{t.Execution, t.Productive(), t.Insufficient(), t.Communication}
+	m.Own = OwnTimes{Execution: t.Execution, Productive: t.Productive(), Insufficient: t.Insufficient(), Communication: t.Communication}
 
 	for _, thread := range iv.Threads {
 		t.ThreadsUser += positive(thread.User)

@@ -1,0 +1,142 @@
+package analysis
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strconv"
+
+	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/statfile"
+)
+
+// Interval is a piece of the program, across all the processes that ran it.
+type Interval struct {
+	// ID counts the first rank's intervals as stored, then those new in the next
+	// rank, and so on.
+	ID       int
+	Parent   *Interval // nil for the root
+	Children []*Interval
+	Level    int
+
+	Source  string
+	Line    int64
+	EndLine int64 // approximate for a sequential loop or the root; may be below Line in an aborted run
+	Type    statfile.IntervalType
+	Expr    int64 // or statfile.NoExpr
+
+	Count   int64     // times it was entered
+	Members []*Member // the processes that have it, by rank
+
+	// Shared reports whether every member says that all the members shared the
+	// interval. If not, DVM defines Idle, Imbalance and Lost as 0.
+	Shared bool
+
+	// Times.Execution is that of the slowest member. Every other figure is the sum
+	// over the members.
+	Times      Times
+	Operations [statfile.Operations]OperationTimes
+}
+
+// String names the interval, as in "heat.fdv:25 USER 2". It is safe for a terminal:
+// control characters and bytes that are not UTF-8 become escapes.
+func (iv *Interval) String() string {
+	name := cmp.Or(text.Escape(iv.Source), "?") + ":" + strconv.FormatInt(iv.Line, 10)
+	if iv.Parent != nil {
+		name += " " + iv.Type.String()
+	}
+	if iv.Expr != statfile.NoExpr {
+		name += " " + strconv.FormatInt(iv.Expr, 10)
+	}
+	return name
+}
+
+func (iv *Interval) isIn(source string) bool {
+	return source == iv.Source || source == path.Base(iv.Source) || source == cmp.Or(text.Escape(iv.Source), "?")
+}
+
+// Own returns the time in the interval itself, without its children, summed over the members.
+func (iv *Interval) Own() (sum OwnTimes) {
+	for _, m := range iv.Members {
+		sum.Execution += m.Own.Execution
+		sum.Productive += m.Own.Productive
+		sum.Insufficient += m.Own.Insufficient
+		sum.Communication += m.Own.Communication
+	}
+	return sum
+}
+
+// Lag returns the time by which a member finished before the slowest one. It is
+// the member's Idle time, but is also defined where the interval is not Shared.
+func (iv *Interval) Lag(m *Member) float64 { return iv.Times.Execution - m.Times.Execution }
+
+// Unused returns the part of the interval's execution time in which a member did
+// nothing productive: its repeated work, its communication and its Lag.
+func (iv *Interval) Unused(m *Member) float64 {
+	return m.Times.Insufficient() + m.Times.Communication + iv.Lag(m)
+}
+
+// Total returns the processor time that the interval held: its execution time on
+// every member.
+//
+// The conversion of the product is not idle. On arm64, ppc64le and s390x the compiler
+// fuses a multiplication with a later addition, and rounds once instead of twice. An
+// explicit float64(a*b) forbids that, so every host prints the same last digit.
+func (iv *Interval) Total() float64 { return float64(iv.Times.Execution * float64(len(iv.Members))) }
+
+// Efficiency returns the productive share of Total, or 0 if that is 0. It is the
+// product of LoadBalance and CommunicationEfficiency.
+func (iv *Interval) Efficiency() float64 { return ratio(iv.Times.Productive(), iv.Total()) }
+
+// LoadBalance returns the POP factor: the members' mean productive time over the largest.
+func (iv *Interval) LoadBalance() float64 {
+	return ratio(iv.Times.Productive()/float64(len(iv.Members)), iv.mostProductive())
+}
+
+// CommunicationEfficiency returns the POP factor: the largest productive time of
+// a member over the execution time.
+func (iv *Interval) CommunicationEfficiency() float64 {
+	return ratio(iv.mostProductive(), iv.Times.Execution)
+}
+
+func (iv *Interval) mostProductive() float64 {
+	return iv.largest(func(t *Times) float64 { return t.Productive() })
+}
+
+func (iv *Interval) largest(figure func(*Times) float64) float64 {
+	largest := figure(&iv.Members[0].Times)
+	for _, m := range iv.Members[1:] {
+		largest = max(largest, figure(&m.Times))
+	}
+	return largest
+}
+
+// Member returns a rank's part in the interval, or nil if it has none.
+func (iv *Interval) Member(rank int) *Member {
+	i, found := slices.BinarySearchFunc(iv.Members, rank, func(m *Member, rank int) int { return cmp.Compare(m.Process.Rank, rank) })
+	if !found {
+		return nil
+	}
+	return iv.Members[i]
+}
+
+func ratio(part, whole float64) float64 {
+	if whole == 0 {
+		return 0
+	}
+	return part / whole
+}
+
+// Member is one process's part in an interval.
+type Member struct {
+	Process *statfile.Process
+	Index   int // of the interval in Process.Intervals
+
+	Times      Times // children included
+	Operations [statfile.Operations]OperationTimes
+	Own        OwnTimes // children left out
+}
+
+// Record returns the interval as the process stored it, with its matrix, threads
+// and device measures.
+func (m *Member) Record() *statfile.Interval { return &m.Process.Intervals[m.Index] }
