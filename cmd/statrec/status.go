@@ -36,7 +36,7 @@ Example:
 			}
 			worst := health.Running
 			for _, s := range slots {
-				worst = max(worst, health.State(s.State))
+				worst = max(worst, s.State)
 			}
 			if *asJSON {
 				json.Status(env.Stdout, worst, slots, warnings)

@@ -61,22 +61,10 @@ func (r *Recorder) Health() Health {
 func (s *Slot) health() SlotHealth {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	h := SlotHealth{Finished: s.finished, SinceEvent: max(s.recorder.elapsed()-s.last, 0), Intervals: s.ended}
-	whole, idle, waited := s.last, s.intervals[0].own, s.waited
-	if !s.finished {
-		h.State = State(health.Of(h.SinceEvent, s.recorder.config.WarnAfter, s.recorder.config.ErrorAfter))
-		if whole += h.SinceEvent; s.waiting {
-			waited += h.SinceEvent
-		} else if len(s.open) == 1 {
-			idle += h.SinceEvent
-		}
+	h := s.ledger.Health(s.recorder.elapsed(), s.recorder.config.WarnAfter, s.recorder.config.ErrorAfter)
+	return SlotHealth{
+		State: State(h.State), Finished: h.Finished, SinceEvent: h.SinceEvent,
+		Intervals: h.Intervals, IntervalsPerSecond: h.IntervalsPerSecond, MeanInterval: h.MeanInterval,
+		IdlePercent: h.IdlePercent, WaitPercent: h.WaitPercent,
 	}
-	if s.ended > 0 {
-		h.MeanInterval = s.inEnded / time.Duration(s.ended)
-	}
-	if whole > 0 {
-		h.IntervalsPerSecond = float64(s.ended) / whole.Seconds()
-		h.IdlePercent, h.WaitPercent = 100*float64(idle)/float64(whole), 100*float64(waited)/float64(whole)
-	}
-	return h
 }

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"time"
 
+	"github.com/dvmstat/dvmstat/internal/ledger"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -77,7 +77,7 @@ func (c Config) validate() error {
 	case c.WarnAfter < 0 || c.ErrorAfter < 0:
 		return errors.New("a health limit is negative")
 	}
-	return cmp.Or(checkName(c.Program), checkName(c.Host))
+	return cmp.Or(ledger.CheckName(c.Program), ledger.CheckName(c.Host))
 }
 
 // Slots returns the task's slots, by number.
@@ -98,7 +98,6 @@ func (r *Recorder) Close() (*Task, error) {
 	var mistakes []error
 	for _, s := range r.slots {
 		p, mistake := s.close()
-		p.Version, p.Platform, p.Host = "dvmstat", runtime.GOOS+"-"+runtime.GOARCH, r.config.Host
 		task.Processes, mistakes = append(task.Processes, p), append(mistakes, mistake)
 	}
 	return task, errors.Join(mistakes...)

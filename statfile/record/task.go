@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/dvmstat/dvmstat/internal/ledger"
+	"github.com/dvmstat/dvmstat/internal/tree"
 	"github.com/dvmstat/dvmstat/layout"
 	"github.com/dvmstat/dvmstat/statfile"
 )
@@ -17,37 +19,6 @@ import (
 type Task struct {
 	ID, Tasks int                 // as in Config
 	Processes []*statfile.Process // one for each slot
-}
-
-// close returns the slot as a process that ran alone, and its first mistake.
-func (s *Slot) close() (*statfile.Process, error) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	s.finish()
-	p := &statfile.Process{Rank: s.number, Threads: 1, Events: slices.Clip(s.events), SmallBuffer: s.dropped}
-	for _, iv := range s.intervals {
-		p.Intervals = append(p.Intervals, iv.stored())
-	}
-	p.Link()
-	return p, s.mistake
-}
-
-func (iv interval) stored() statfile.Interval {
-	out := statfile.Interval{
-		Source: iv.source, Line: iv.line, EndLine: iv.line, Type: statfile.TypeUser, Expr: iv.expr,
-		Parent: iv.parent, Processors: 1, Entries: float64(iv.entries),
-	}
-	own := statfile.Cell{Row: statfile.GroupUser, Column: statfile.GroupUser, Productive: iv.own.Seconds()}
-	if iv.parent == statfile.None {
-		out.Type, own = statfile.TypeSequential, statfile.Cell{Row: statfile.GroupSystem, Column: statfile.GroupSystem, Lost: iv.own.Seconds()}
-	}
-	out.Times.Add(own) // Add leaves out a cell of zeros
-	for op := range statfile.Operations {
-		w := iv.waits[op]
-		out.Times.Add(statfile.Cell{Row: statfile.GroupUser, Column: op.Group(), Calls: float64(w.calls)})
-		out.Times.Add(statfile.Cell{Row: op.Group(), Column: statfile.GroupMessagePassing, Calls: float64(w.calls), Lost: w.time.Seconds()})
-	}
-	return out
 }
 
 // File returns the task as a job of its own.
@@ -94,10 +65,8 @@ func (t *Task) check(id, tasks int) error {
 		return fmt.Errorf("task %d lacks a process", t.ID)
 	}
 	for slot, p := range t.Processes {
-		for i := 1; i < len(p.Intervals); i++ {
-			if parent := p.Intervals[i].Parent; parent < 0 || parent >= i {
-				return fmt.Errorf("task %d, slot %d: the parent of interval %d is not an earlier interval", t.ID, slot, i)
-			}
+		if i := tree.FirstOrphan(len(p.Intervals), func(i int) int { return p.Intervals[i].Parent }); i != tree.None {
+			return fmt.Errorf("task %d, slot %d: the parent of interval %d is not an earlier interval", t.ID, slot, i)
 		}
 	}
 	return nil
@@ -106,20 +75,20 @@ func (t *Task) check(id, tasks int) error {
 // share says in each interval how many processes have it, and gives each its part
 // of the entries and calls, as the runtime does.
 func share(processes []*statfile.Process) {
-	ids, members := map[site]int{}, []int64{int64(len(processes))}
-	idsByRank := make([][]int, len(processes))
+	type site struct {
+		ledger.Site
+		kind statfile.IntervalType
+	}
+	var matcher tree.Matcher[site]
+	idsByRank, members := make([][]int, len(processes)), map[int]int64{}
 	for rank, p := range processes {
-		own := make([]int, len(p.Intervals))
-		for i := 1; i < len(own); i++ {
+		idsByRank[rank] = matcher.Match(len(p.Intervals), func(i int) (int, site) {
 			iv := &p.Intervals[i]
-			at := site{own[iv.Parent], iv.Source, iv.Line, iv.Expr}
-			if ids[at] == 0 {
-				ids[at], members = len(members), append(members, 0)
-			}
-			own[i] = ids[at]
-			members[own[i]]++
+			return iv.Parent, site{Site: ledger.Site{Source: iv.Source, Line: iv.Line, Expr: iv.Expr}, kind: iv.Type}
+		})
+		for _, id := range idsByRank[rank] {
+			members[id]++
 		}
-		idsByRank[rank] = own
 	}
 	for rank, p := range processes {
 		for i, id := range idsByRank[rank] {

@@ -23,5 +23,5 @@ func (s Screen) Status(slots []journal.Status) {
 		t.Add(fmt.Sprint(slot.Task), fmt.Sprint(slot.Slot), slot.State.String(), since, text.Number(slot.IntervalsPerSecond), mean,
 			text.Percent(slot.IdlePercent/100), text.Percent(slot.WaitPercent/100), text.Escape(slot.Host))
 	}
-	s.table(t, stateColumn(2, func(row int) health.State { return health.State(slots[row].State) }))
+	s.table(t, stateColumn(2, func(row int) health.State { return slots[row].State }))
 }
