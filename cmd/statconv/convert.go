@@ -57,7 +57,7 @@ func (c *conversion) run(env *cli.Env, in *cli.Input, from, to string) error {
 	}
 	name := cli.Name(from)
 	env.Warn(name, f.Warnings...)
-	f.Container = cli.ContainerFor(to, f.Container)
+	f.Container = convert.ContainerFor(to, f.Container)
 	notes := c.target.Apply(f)
 	if len(f.Missing) > 0 {
 		notes = append(notes, "the remaining processes are numbered anew from 0, in a grid of one row")

@@ -56,7 +56,7 @@ func toPprof(env *cli.Env, in *cli.Input, paths []string, out string) error {
 		return err
 	}
 	env.Warn(run.Name, run.Warnings...)
-	return env.Write(out, cli.Binary, func(w *bufio.Writer) error { return pprof.Write(w, run.Run) })
+	return env.Write(out, cli.Binary, func(w *bufio.Writer) error { return pprof.Write(w, run) })
 }
 
 func toCSV(env *cli.Env, in *cli.Input, paths []string, out string) error {
@@ -77,13 +77,8 @@ func toCSV(env *cli.Env, in *cli.Input, paths []string, out string) error {
 }
 
 func toTrace(env *cli.Env, in *cli.Input, paths []string, out string) error {
-	t, err := readTimeline(env, in, paths[0])
-	if err != nil {
-		return err
-	}
-	return env.Write(out, cli.Text, func(w *bufio.Writer) error {
-		trace.Write(w, t)
-		return nil
+	return withTimeline(env, in, paths[0], func(t *timeline.Timeline) error {
+		return env.Write(out, cli.Text, func(w *bufio.Writer) error { return trace.Write(w, t) })
 	})
 }
 
@@ -95,22 +90,21 @@ func toParaver(env *cli.Env, in *cli.Input, paths []string, out string) error {
 	if err := cli.ProtectRuns(outputs...); err != nil {
 		return err
 	}
-	t, err := readTimeline(env, in, paths[0])
+	return withTimeline(env, in, paths[0], func(t *timeline.Timeline) error {
+		return env.WriteAll(outputs, func(files []*bufio.Writer) error { return paraver.Write(files, t) })
+	})
+}
+
+func withTimeline(env *cli.Env, in *cli.Input, path string, use func(*timeline.Timeline) error) error {
+	var t timeline.Timeline
+	defer t.Close()
+	run, err := in.AnalyzeCalls(env, path, t.Add)
 	if err != nil {
 		return err
 	}
-	return env.WriteAll(outputs, func(files []*bufio.Writer) error { return paraver.Write(files, t) })
-}
-
-func readTimeline(env *cli.Env, in *cli.Input, path string) (*timeline.Timeline, error) {
-	f, run, err := in.AnalyzeWithEvents(env, path)
-	if err != nil {
-		return nil, err
-	}
 	env.Warn(run.Name, run.Warnings...)
-	t, err := timeline.New(f, run.Run)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", run.Name, err)
+	if err := t.Finish(run); err != nil {
+		return fmt.Errorf("%s: %w", run.Name, err)
 	}
-	return t, nil
+	return use(&t)
 }

@@ -33,11 +33,11 @@ Example:
 				if err != nil {
 					env.Report(err)
 					if worst, unreadable = health.Error, true; *asJSON {
-						json.Unreadable(env.Stdout, run.Name, err)
+						json.Unreadable(env.Stdout, cli.Name(path), err)
 					}
 					continue
 				}
-				result := check.Judge(run.Run, limits)
+				result := check.Judge(run, limits)
 				if worst = max(worst, result.State); *asJSON {
 					json.Check(env.Stdout, run.Name, result)
 				} else {

@@ -4,8 +4,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/dvmstat/dvmstat/internal/cli"
-	"github.com/dvmstat/dvmstat/internal/describe"
 	"github.com/dvmstat/dvmstat/internal/report/json"
+	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
 var compareCommand = cli.Command{
@@ -17,7 +17,7 @@ var compareCommand = cli.Command{
 		all := flags.Bool("all", false, "show every interval")
 		asJSON, in := cli.JSONFlag(flags, "every interval, at full precision"), cli.InputFlags(flags)
 		return func(env *cli.Env, paths []string) (err error) {
-			runs := make([]describe.NamedRun, len(paths))
+			runs := make([]*analysis.Run, len(paths))
 			for i, path := range paths {
 				if runs[i], err = in.Analyze(env, path); err != nil {
 					return err

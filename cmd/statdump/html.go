@@ -7,6 +7,7 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/report/html"
+	"github.com/dvmstat/dvmstat/internal/timeline"
 )
 
 var htmlCommand = cli.Command{
@@ -27,14 +28,22 @@ Examples:
 			}
 			report := html.New(len(paths))
 			for _, path := range paths {
-				f, run, err := in.AnalyzeWithEvents(env, path)
-				if err != nil {
+				if err := addRun(env, in, report, path); err != nil {
 					return err
 				}
-				env.Warn(run.Name, run.Warnings...)
-				report.Add(f, run)
 			}
 			return env.Write(*out, cli.Text, func(w *bufio.Writer) error { return report.Write(w, cli.Version()) })
 		}
 	},
+}
+
+func addRun(env *cli.Env, in *cli.Input, report *html.Report, path string) error {
+	var calls timeline.Timeline
+	defer calls.Close()
+	run, err := in.AnalyzeCalls(env, path, calls.Add)
+	if err != nil {
+		return err
+	}
+	env.Warn(run.Name, run.Warnings...)
+	return report.Add(run, &calls)
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/dvmstat/dvmstat/internal/cli"
-	"github.com/dvmstat/dvmstat/internal/describe"
+	"github.com/dvmstat/dvmstat/internal/inventory"
 	"github.com/dvmstat/dvmstat/internal/report/json"
 	"github.com/dvmstat/dvmstat/internal/text"
 	"github.com/dvmstat/dvmstat/statfile"
@@ -22,9 +22,9 @@ var infoCommand = cli.Command{
 		return func(env *cli.Env, paths []string) (failure error) {
 			separator := ""
 			for _, path := range paths {
-				var info *describe.Info
+				var info *inventory.Info
 				err := in.Stream(env, path, func(r *statfile.Reader) (err error) {
-					info, err = describe.Inventory(cli.Name(path), r)
+					info, err = inventory.Take(cli.Name(path), r)
 					return err
 				})
 				switch {

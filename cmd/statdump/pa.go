@@ -49,7 +49,7 @@ Examples:
 			}
 			env.Warn(run.Name, run.Warnings...)
 			report := func(w *bufio.Writer) error {
-				pa.Write(w, run.Run, cli.Version(), o)
+				pa.Write(w, run, cli.Version(), o)
 				return w.Flush()
 			}
 			if level == uncompressed {

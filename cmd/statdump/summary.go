@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/dvmstat/dvmstat/internal/cli"
-	"github.com/dvmstat/dvmstat/internal/describe"
+	"github.com/dvmstat/dvmstat/internal/label"
 	"github.com/dvmstat/dvmstat/internal/report/json"
 	"github.com/dvmstat/dvmstat/internal/report/terminal"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
@@ -70,7 +70,7 @@ func filter(intervals []*analysis.Interval, keep func(*analysis.Interval) bool) 
 }
 
 // selectIntervals takes a source as stored, as shown, or without its folders.
-func selectIntervals(run describe.NamedRun, selector string) ([]*analysis.Interval, error) {
+func selectIntervals(run *analysis.Run, selector string) ([]*analysis.Interval, error) {
 	colon := strings.LastIndexByte(selector, ':')
 	number, err := strconv.ParseInt(selector[colon+1:], 10, 64)
 	if err != nil {
@@ -80,7 +80,7 @@ func selectIntervals(run describe.NamedRun, selector string) ([]*analysis.Interv
 		if colon < 0 {
 			return int64(iv.ID) == number
 		}
-		return iv.Line == number && slices.Contains([]string{iv.Source, describe.Source(iv), path.Base(iv.Source)}, selector[:colon])
+		return iv.Line == number && slices.Contains([]string{iv.Source, label.Source(iv), path.Base(iv.Source)}, selector[:colon])
 	})
 	if len(found) == 0 {
 		return nil, fmt.Errorf("%s has no interval %s; --all lists them, with ids from 0 to %d", run.Name, selector, len(run.Intervals)-1)

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/dvmstat/dvmstat/internal/cli"
+	"github.com/dvmstat/dvmstat/internal/convert"
 	"github.com/dvmstat/dvmstat/internal/journal"
 	"github.com/dvmstat/dvmstat/statfile"
 )
@@ -119,7 +120,7 @@ Example:
 				return err
 			}
 			env.Warn(dir(), warnings...)
-			f.Container = cli.ContainerFor(args[0], f.Container)
+			f.Container = convert.ContainerFor(args[0], f.Container)
 			if err := env.WriteStatistics(args[0], f, statfile.WriteOptions{}); err != nil {
 				return fmt.Errorf("%w; the recording stays in %s", err, dir())
 			}

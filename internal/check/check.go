@@ -4,7 +4,6 @@ package check
 import (
 	"math"
 
-	"github.com/dvmstat/dvmstat/internal/describe"
 	"github.com/dvmstat/dvmstat/internal/health"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
@@ -27,11 +26,11 @@ type Result struct {
 // Process is one process's line. Rates and shares are of the run's execution time.
 type Process struct {
 	*statfile.Process
-	State             health.State
-	CallsPerSecond    float64
-	MessagesPerSecond float64
-	BusyPerCall       float64 // seconds outside communication; NaN without calls
-	Idle, Wait, Lost  float64 // shares
+	State              health.State
+	CallsPerSecond     float64
+	MessagesPerSecond  float64
+	BusyPerCall        float64 // seconds outside communication; NaN without calls
+	Idle, Wait, Unused float64 // shares
 }
 
 // Judge checks a run. One with warnings is at least in the warning state.
@@ -53,17 +52,14 @@ func Judge(run *analysis.Run, limits Limits) Result {
 			messages += float64(iv.Sent.Calls)
 			result.MessagesRecorded = result.MessagesRecorded || iv.Sent.Calls > 0 || iv.Received.Calls > 0
 		}
-		// Unlike DVM's idle time, this one is also defined after a salvage.
-		split := describe.SplitOf(m.Times)
-		split.Idle = root.Times.Execution - m.Times.Execution
 		p := Process{
 			Process: m.Process, CallsPerSecond: perRun(calls), MessagesPerSecond: perRun(messages), BusyPerCall: math.NaN(),
-			Idle: perRun(split.Idle), Wait: perRun(split.Communication), Lost: perRun(split.Lost()),
+			Idle: perRun(root.Lag(m)), Wait: perRun(m.Times.Communication), Unused: perRun(root.Unused(m)),
 		}
 		if calls > 0 {
 			p.BusyPerCall = (m.Times.Execution - m.Times.Communication) / calls
 		}
-		if p.State = health.Of(100*p.Lost, limits.Warn, limits.Error); math.IsNaN(p.Lost) {
+		if p.State = health.Of(100*p.Unused, limits.Warn, limits.Error); math.IsNaN(p.Unused) {
 			p.State = health.Warning
 		}
 		result.State = max(result.State, p.State)

@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/dvmstat/dvmstat/internal/describe"
 	"github.com/dvmstat/dvmstat/internal/text"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
@@ -105,31 +104,15 @@ func (in *Input) Decode(env *Env, path string) (f *statfile.File, err error) {
 }
 
 // Analyze reads and analyzes the file at path, one process at a time.
-func (in *Input) Analyze(env *Env, path string) (run describe.NamedRun, err error) {
-	run.Name = Name(path)
-	retaining := *in
-	retaining.options.Retain = true
-	err = retaining.Stream(env, path, func(r *statfile.Reader) error {
-		a := analysis.NewAnalyzer(r.Header())
-		for p, err := range r.All() {
-			if err == nil {
-				err = a.Add(p)
-			}
-			if err != nil {
-				return err
-			}
-		}
-		run.Run, err = a.Finish(r.Missing(), r.Warnings())
+func (in *Input) Analyze(env *Env, path string) (*analysis.Run, error) {
+	return in.AnalyzeCalls(env, path, nil)
+}
+
+// AnalyzeCalls is Analyze for timelines: it also hands out each process's calls.
+func (in *Input) AnalyzeCalls(env *Env, path string, onCalls analysis.CallsFunc) (run *analysis.Run, err error) {
+	err = in.open(env, path, func(options statfile.ReadOptions, src io.Reader) error {
+		run, err = analysis.Options{Input: options, OnCalls: onCalls}.Read(src)
 		return err
 	})
 	return run, err
-}
-
-// AnalyzeWithEvents is Analyze for timelines: it also returns the whole file.
-func (in *Input) AnalyzeWithEvents(env *Env, path string) (f *statfile.File, run describe.NamedRun, err error) {
-	run.Name = Name(path)
-	if f, err = in.Decode(env, path); err == nil {
-		run.Run, err = analysis.Analyze(f)
-	}
-	return f, run, err
 }

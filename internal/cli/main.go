@@ -41,7 +41,11 @@ func catchSignals() {
 
 // delayFirstCollection lets the heap reach 12 MiB instead of 4 before the garbage
 // collector first runs. Most runs end sooner, and would spend a tenth of their time on it.
+// A user who sets GOGC has the last word.
 func delayFirstCollection() {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
 	usual := debug.SetGCPercent(300)
 	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }

@@ -6,8 +6,9 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
 
+	"github.com/dvmstat/dvmstat/internal/convert"
+	"github.com/dvmstat/dvmstat/internal/input"
 	"github.com/dvmstat/dvmstat/internal/safefile"
 	"github.com/dvmstat/dvmstat/statfile"
 )
@@ -63,28 +64,11 @@ func buffer(writers []io.Writer, fill func([]*bufio.Writer) error) error {
 // and exports call it first: a run can take days to repeat.
 func ProtectRuns(paths ...string) error {
 	for _, path := range paths {
-		if info, err := os.Stat(path); path == "-" || err != nil || !info.Mode().IsRegular() {
-			continue
-		}
-		// The limit stops the reading at the first header.
-		_, err := statfile.ReadOptions{MaxMemory: 1}.ReadFile(path)
-		if !errors.Is(err, statfile.ErrNotStatistics) && !errors.Is(err, os.ErrPermission) {
+		if path != "-" && input.HoldsRun(path) {
 			return fmt.Errorf("%s is a statistics file, and is not overwritten with a report; name another output", path)
 		}
 	}
 	return nil
-}
-
-// ContainerFor returns the container that the ending of an output's name asks
-// for, or else fallback.
-func ContainerFor(path string, fallback statfile.Container) statfile.Container {
-	switch {
-	case strings.HasSuffix(path, ".gz+"):
-		return statfile.GzPlus
-	case strings.HasSuffix(path, ".gz"):
-		return statfile.Gzip
-	}
-	return fallback
 }
 
 // WriteStatistics writes a statistics file, and warns if dvm pa will not read it.
@@ -93,20 +77,10 @@ func (e *Env) WriteStatistics(path string, f *statfile.File, options statfile.Wr
 	if err := e.Write(path, Binary, func(w *bufio.Writer) error { return options.Encode(w, f) }); err != nil {
 		return err
 	}
-	name, namedGzPlus := path, strings.Contains(path, ".gz+")
+	name := path
 	if path == "-" {
 		name = "standard output"
 	}
-	switch {
-	case f.Container != statfile.GzPlus && namedGzPlus:
-		e.Warn(name, fmt.Sprintf("dvm pa will take this %v file for gz+ because of its name, and fail", f.Container))
-	case f.Container != statfile.GzPlus:
-		e.Warn(name, fmt.Sprintf("dvm pa 5.0 reads only the gz+ container, not %v", f.Container))
-	case !namedGzPlus && path != "-":
-		e.Warn(name, `dvm pa reads a gz+ file only if ".gz+" is in its name`)
-	}
-	if f.Arch.Short != 2 || f.Arch.Double != 8 {
-		e.Warn(name, "dvm pa reads only files with short=2 and double=8")
-	}
+	e.Warn(name, convert.ReaderWarnings(f.Header, path)...)
 	return nil
 }

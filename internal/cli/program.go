@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -104,8 +103,8 @@ func (p Program) execute(env *Env, c Command, title string, args []string) error
 	flags, action := c.flags()
 	if err := flags.Parse(args); err != nil {
 		// pflag takes a negative argument for a run of one-letter flags.
-		if m := regexp.MustCompile(`^unknown shorthand flag: '\d' in (-.*)`).FindStringSubmatch(err.Error()); m != nil {
-			return Usage("%s: no argument may be negative", m[1])
+		if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok && strings.IndexAny(unknown.GetSpecifiedShortnames(), "0123456789") == 0 {
+			return Usage("-%s: no argument may be negative", unknown.GetSpecifiedShortnames())
 		}
 		return usageError{err}
 	}

@@ -143,3 +143,11 @@ func AppendExact(b []byte, v float64) []byte {
 
 // Exact is AppendExact as a string.
 func Exact(v float64) string { return string(AppendExact(nil, v)) }
+
+// Signed marks a formatted change that is a growth.
+func Signed(change string) string {
+	if change[0] >= '0' && change[0] <= '9' && strings.ContainsAny(change, "123456789") {
+		return "+" + change
+	}
+	return change
+}

@@ -1,16 +1,16 @@
-// Package timeline turns synchronization records into spans of time. They are the
+// Package timeline lays out the collective calls of a run on one axis. They are the
 // only time stamps in a file: intervals have totals, and no place on a timeline.
+//
+// The axis starts at the run's earliest stamp, which is known only after the last
+// process. Until then the calls wait in a spool, a few bytes each.
 package timeline
 
 import (
-	"cmp"
 	"errors"
+	"iter"
 	"math"
-	"slices"
 	"time"
 
-	"github.com/dvmstat/dvmstat/internal/describe"
-	"github.com/dvmstat/dvmstat/internal/text"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
@@ -20,156 +20,84 @@ type Span struct {
 	Begin, End time.Duration // since the run's earliest stamp
 	Kind       statfile.Kind // of entering; its form is FormStart between a start and its wait
 	Unfinished bool          // no return was recorded, so it is an instant
-	Interval   *analysis.Interval
+	Interval   int           // its ID
 }
 
-// Name names a kind of span: "Reduction wait".
-func Name(k statfile.Kind) string {
-	return describe.Operation(k.Operation()) + [...]string{"", " in flight", " wait", " (unknown form)"}[k.Form()]
+// Timeline is the collective calls of a run. Give its Add to the analysis, then
+// call Finish, and at last Close.
+type Timeline struct {
+	Tracks []Track // by rank
+	Spans  int64   // in all rows
+
+	// Finish sets these.
+	Run    *analysis.Run
+	Length time.Duration
+
+	store store
 }
 
 // Track is the spans of one process.
 type Track struct {
 	Process *statfile.Process
-	Calls   []Span   // they nest; by Begin, and the longer first
-	Lanes   [][]Span // from starts to waits; those in one lane do not overlap
+	Calls   *Row   // they nest; by Begin, and the longer first
+	Lanes   []*Row // from starts to waits; those in one lane do not overlap
 }
 
-// Timeline is the collective calls of a run.
-type Timeline struct {
-	Run    *analysis.Run
-	Length time.Duration
-	file   *statfile.File
-	origin float64
-}
-
-// New returns an error that says why if f, whose analysis run is, has no timeline.
-func New(f *statfile.File, run *analysis.Run) (*Timeline, error) {
-	first, last := math.Inf(1), math.Inf(-1)
-	for _, p := range f.Processes {
-		for _, e := range p.Events {
-			if usable(e) {
-				first, last = min(first, e.Time), max(last, e.Time)
+// Add is an [analysis.CallsFunc].
+func (t *Timeline) Add(p *statfile.Process, calls iter.Seq[analysis.Call]) error {
+	track := Track{Process: p, Calls: &Row{timeline: t, nests: true}}
+	var flights lanes
+	for c := range calls {
+		switch {
+		case c.Kind.Form() != statfile.FormStart:
+			track.Calls.add(c)
+		case !c.Unfinished:
+			lane := flights.take(c.Begin, c.End)
+			if lane == len(track.Lanes) {
+				track.Lanes = append(track.Lanes, &Row{timeline: t})
 			}
+			track.Lanes[lane].add(c)
 		}
 	}
-	const longest = 4e9 // seconds; their nanoseconds fit an int64
-	switch {
-	case first > last:
-		return nil, errors.New("the file has no synchronization records, so no timeline; " +
-			"DVM records collective calls only when the program runs with IsTimeVariation=1")
-	case last-first > longest:
-		return nil, errors.New("the time stamps lie over a century apart, so no timeline can be drawn")
+	for _, row := range track.Rows() {
+		row.close()
 	}
-	t := &Timeline{Run: run, file: f, origin: first}
-	t.Length = t.since(last)
-	return t, nil
+	t.Tracks = append(t.Tracks, track)
+	return t.Err()
 }
 
-// usable is false for the stamps that the analysis warns of.
-func usable(e statfile.Event) bool { return text.Finite(e.Time) }
+// Rows returns the row of calls, then the lanes.
+func (t Track) Rows() []*Row { return append([]*Row{t.Calls}, t.Lanes...) }
+
+// Finish takes the run of the calls. If it has no timeline, the error says why.
+func (t *Timeline) Finish(run *analysis.Run) error {
+	const longest = 4e9 // seconds; their nanoseconds fit an int64
+	switch {
+	case !run.Stamps.Any:
+		return errors.New("the file has no synchronization records, so no timeline; " +
+			"DVM records collective calls only when the program runs with IsTimeVariation=1")
+	case run.Stamps.Last-run.Stamps.First > longest:
+		return errors.New("the time stamps lie over a century apart, so no timeline can be drawn")
+	}
+	t.Run = run
+	t.Length = t.since(run.Stamps.Last)
+	return nil
+}
+
+// Err returns the first failure of the spool. Check it after reading spans.
+func (t *Timeline) Err() error { return t.store.err }
+
+// Close frees the spool.
+func (t *Timeline) Close() { t.store.file.Close() }
 
 func (t *Timeline) since(stamp float64) time.Duration {
-	return time.Duration(math.Round((stamp - t.origin) * 1e9))
+	return time.Duration(math.Round((stamp - t.Run.Stamps.First) * 1e9))
 }
 
 // Start returns the earliest stamp, or 1970 if that is no plausible date.
 func (t *Timeline) Start() time.Time {
-	if t.origin < 0 || t.origin > 1e11 {
-		return time.Unix(0, 0).UTC()
+	if origin := t.Run.Stamps.First; origin >= 0 && origin <= 1e11 {
+		return time.Unix(int64(origin), 0).UTC()
 	}
-	return time.Unix(int64(t.origin), 0).UTC()
-}
-
-// Tracks ranges over the processes' tracks, and makes one at a time.
-func (t *Timeline) Tracks(yield func(Track) bool) {
-	intervals := map[*statfile.Process][]*analysis.Interval{}
-	for _, p := range t.Run.Processes {
-		intervals[p] = make([]*analysis.Interval, len(p.Intervals))
-	}
-	for _, iv := range t.Run.Intervals {
-		for _, m := range iv.Members {
-			intervals[m.Process][m.Index] = iv
-		}
-	}
-	for i, p := range t.Run.Processes {
-		track := t.track(t.file.Processes[i].Events, intervals[p])
-		if track.Process = p; !yield(track) {
-			return
-		}
-	}
-}
-
-func (t *Timeline) track(events []statfile.Event, intervals []*analysis.Interval) Track {
-	type group struct {
-		op     statfile.Operation
-		handle uint64
-	}
-	var (
-		calls, flights []Span
-		now            time.Duration
-		entered        = map[statfile.Kind][]int{} // indexes of calls
-		started        = map[group]int{}           // indexes of flights
-	)
-	for _, e := range events {
-		if !usable(e) {
-			continue
-		}
-		now = max(now, t.since(e.Time)) // a clock that was set back must not turn spans around
-		op, form := e.Kind.Operation(), e.Kind.Form()
-		span := Span{now, now, statfile.Enter(op, form), true, intervals[e.Interval]}
-		switch {
-		case form == statfile.FormStart && e.Kind.IsReturn():
-			started[group{op, e.Handle}], flights = len(flights), append(flights, span)
-		case form == statfile.FormStart: // never recorded
-		case e.Kind.IsReturn():
-			for _, i := range entered[span.Kind] {
-				calls[i].End, calls[i].Unfinished = now, false
-			}
-			entered[span.Kind] = entered[span.Kind][:0]
-		default:
-			entered[span.Kind], calls = append(entered[span.Kind], len(calls)), append(calls, span)
-			if i, found := started[group{op, e.Handle}]; found && form == statfile.FormWait {
-				flights[i].End, flights[i].Unfinished = now, false
-				delete(started, group{op, e.Handle})
-			}
-		}
-	}
-	return Track{Calls: nest(calls), Lanes: assignLanes(slices.DeleteFunc(flights, func(s Span) bool { return s.Unfinished }))}
-}
-
-// nest cuts a call short where it would outlast the one that it began in.
-func nest(calls []Span) []Span {
-	slices.SortStableFunc(calls, func(a, b Span) int { return cmp.Or(cmp.Compare(a.Begin, b.Begin), cmp.Compare(b.End, a.End)) })
-	var open []time.Duration // ends
-	for i := range calls {
-		c := &calls[i]
-		for len(open) > 0 && open[len(open)-1] <= c.Begin {
-			open = open[:len(open)-1]
-		}
-		if len(open) > 0 {
-			c.End = min(c.End, open[len(open)-1])
-		}
-		open = append(open, c.End)
-	}
-	return calls
-}
-
-// assignLanes takes spans by Begin, and uses as few lanes as it can.
-func assignLanes(spans []Span) (lanes [][]Span) {
-	byEnd, laneOf := make([]int, len(spans)), make([]int, len(spans))
-	for i := range byEnd {
-		byEnd[i] = i
-	}
-	slices.SortStableFunc(byEnd, func(a, b int) int { return cmp.Compare(spans[a].End, spans[b].End) })
-	for i, s := range spans {
-		// The span that ends first frees its lane first, and only once.
-		if first := byEnd[0]; first < i && spans[first].End <= s.Begin && spans[first].Begin < s.Begin {
-			laneOf[i], byEnd = laneOf[first], byEnd[1:]
-		} else {
-			laneOf[i], lanes = len(lanes), append(lanes, nil)
-		}
-		lanes[laneOf[i]] = append(lanes[laneOf[i]], s)
-	}
-	return lanes
+	return time.Unix(0, 0).UTC()
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/dvmstat/dvmstat/internal/timeline"
 	"github.com/dvmstat/dvmstat/layout"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
@@ -106,4 +107,26 @@ func Tangle(processes, events int) *statfile.File {
 		}
 	}
 	return f
+}
+
+// WithCalls analyzes f under a name, and gives its calls to a timeline that is not yet finished.
+func WithCalls(t testing.TB, name string, f *statfile.File) (*analysis.Run, *timeline.Timeline) {
+	t.Helper()
+	calls, a := new(timeline.Timeline), analysis.NewAnalyzer(f.Header)
+	t.Cleanup(calls.Close)
+	a.OnCalls = calls.Add
+	for _, p := range f.Processes {
+		Check(t, a.Add(p))
+	}
+	run := Must(a.Finish(f.Missing, f.Warnings))(t)
+	run.Name = name
+	return run, calls
+}
+
+// Timeline returns the timeline of f, which must have one.
+func Timeline(t testing.TB, f *statfile.File) *timeline.Timeline {
+	t.Helper()
+	run, calls := WithCalls(t, "", f)
+	Check(t, calls.Finish(run))
+	return calls
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/google/pprof/profile"
 
 	"github.com/dvmstat/dvmstat/internal/check"
-	"github.com/dvmstat/dvmstat/internal/describe"
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
 	"github.com/dvmstat/dvmstat/internal/export/csv"
 	"github.com/dvmstat/dvmstat/internal/export/paraver"
@@ -28,23 +27,24 @@ import (
 	"github.com/dvmstat/dvmstat/internal/text"
 	"github.com/dvmstat/dvmstat/internal/timeline"
 	"github.com/dvmstat/dvmstat/statfile"
+	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
 // FuzzOutputs analyzes whatever decodes, and writes every output. Each must be
 // well formed, and names must stay harmless text in it.
 func FuzzOutputs(f *testing.F) {
-	other := describe.NamedRun{Name: "other", Run: corpus.Analyze(f, corpus.Load(f, "accel-i386"))}
+	other := corpus.Analyze(f, corpus.Load(f, "accel-i386"))
 	fuzzDecoded(f, func(t *testing.T, file *statfile.File) {
-		run := describe.NamedRun{Name: "fuzzed", Run: corpus.Analyze(t, file)}
-		pair := []describe.NamedRun{run, other}
+		run, calls := corpus.WithCalls(t, "fuzzed", file)
+		pair := []*analysis.Run{run, other}
 		writeText(t, file, pair)
 		writeJSON(t, file, pair)
-		writeExports(t, file, run)
+		writeExports(t, run, calls)
 
 		page := plainText(t, func(w *bufio.Writer) {
 			report := html.New(2)
-			report.Add(file, run)
-			report.Add(&statfile.File{}, other)
+			report.Add(run, calls)
+			report.Add(other, new(timeline.Timeline))
 			corpus.Check(t, report.Write(w, ""))
 		})
 		_, data, _ := strings.Cut(page, `type="application/json">`)
@@ -65,27 +65,27 @@ func plainText(t *testing.T, write func(*bufio.Writer)) string {
 	return b.String()
 }
 
-func writeText(t *testing.T, file *statfile.File, pair []describe.NamedRun) {
+func writeText(t *testing.T, file *statfile.File, pair []*analysis.Run) {
 	plainText(t, func(w *bufio.Writer) {
 		screen, run := terminal.Screen{Out: w, Width: 80}, pair[0]
 		screen.Summary(run, terminal.Fold)
 		screen.Summary(run, math.MaxInt)
 		screen.Intervals(run, run.Intervals)
 		screen.Comparison(pair, true)
-		screen.Check(run.Name, check.Judge(run.Run, check.Limits{Warn: 10, Error: 50}))
+		screen.Check(run.Name, check.Judge(run, check.Limits{Warn: 10, Error: 50}))
 		screen.Records(file.Header, len(file.Processes), file.Processes[0])
 		options := pa.DefaultOptions()
 		options.Matrix, options.Threads = corpus.Must(pa.ParseMatrix("i"))(t), corpus.Must(text.ParseRanges("1-3"))(t)
-		pa.Write(w, run.Run, "", options)
+		pa.Write(w, run, "", options)
 	})
 }
 
-func writeJSON(t *testing.T, file *statfile.File, pair []describe.NamedRun) {
+func writeJSON(t *testing.T, file *statfile.File, pair []*analysis.Run) {
 	run := pair[0]
 	for _, write := range []func(*bufio.Writer){
 		func(w *bufio.Writer) { json.Analysis(w, run, run.Intervals) },
 		func(w *bufio.Writer) { json.Comparison(w, pair) },
-		func(w *bufio.Writer) { json.Check(w, run.Name, check.Judge(run.Run, check.NoLimits())) },
+		func(w *bufio.Writer) { json.Check(w, run.Name, check.Judge(run, check.NoLimits())) },
 		func(w *bufio.Writer) { json.Records(w, file.Header, len(file.Processes), file.Processes[0]) },
 	} {
 		wantJSON(t, write)
@@ -98,15 +98,15 @@ func wantJSON(t *testing.T, write func(*bufio.Writer)) {
 	}
 }
 
-func writeExports(t *testing.T, file *statfile.File, run describe.NamedRun) {
+func writeExports(t *testing.T, run *analysis.Run, line *timeline.Timeline) {
 	table := plainText(t, func(w *bufio.Writer) { corpus.Check(t, csv.New(w).Add(run)) })
 	corpus.Must(stdcsv.NewReader(strings.NewReader(table)).ReadAll())(t)
 
 	var b bytes.Buffer
-	if pprof.Write(&b, run.Run) == nil {
+	if pprof.Write(&b, run) == nil {
 		corpus.Must(profile.Parse(&b))(t)
 	}
-	if line, err := timeline.New(file, run.Run); err == nil {
+	if line.Finish(run) == nil {
 		wantJSON(t, func(w *bufio.Writer) { trace.Write(w, line) })
 		plainText(t, func(w *bufio.Writer) {
 			corpus.Check(t, paraver.Write([]*bufio.Writer{bufio.NewWriter(io.Discard), w, w}, line))

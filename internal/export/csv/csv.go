@@ -7,7 +7,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/dvmstat/dvmstat/internal/describe"
+	"github.com/dvmstat/dvmstat/internal/figure"
+	"github.com/dvmstat/dvmstat/internal/label"
 	"github.com/dvmstat/dvmstat/internal/text"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
@@ -19,12 +20,12 @@ type Table struct{ out *csv.Writer }
 // New starts a table.
 func New(w io.Writer) Table {
 	header := strings.Fields("file processes interval parent level path source line type expr count rank host")
-	for _, f := range describe.Figures {
+	for _, f := range figure.Times {
 		header = append(header, f.Key)
 	}
 	header = append(header, "own_execution", "own_productive", "own_insufficient", "own_communication")
 	for op := range statfile.Operations {
-		for _, f := range describe.OperationFigures {
+		for _, f := range figure.Operations {
 			header = append(header, op.String()+"_"+f.Key)
 		}
 	}
@@ -34,7 +35,7 @@ func New(w io.Writer) Table {
 }
 
 // Add writes the rows of a run.
-func (t Table) Add(run describe.NamedRun) error {
+func (t Table) Add(run *analysis.Run) error {
 	for _, iv := range run.Intervals {
 		var parent, expr string
 		if iv.Parent != nil {
@@ -44,7 +45,7 @@ func (t Table) Add(run describe.NamedRun) error {
 			expr = fmt.Sprint(iv.Expr)
 		}
 		row := []string{name(run.Name), fmt.Sprint(len(run.Processes)), fmt.Sprint(iv.ID), parent, fmt.Sprint(iv.Level),
-			name(describe.Path(run.Run, iv)), name(iv.Source), fmt.Sprint(iv.Line), iv.Type.String(), expr, fmt.Sprint(iv.Count)}
+			name(label.Path(run, iv)), name(iv.Source), fmt.Sprint(iv.Line), iv.Type.String(), expr, fmt.Sprint(iv.Count)}
 		shared := len(row)
 		for _, m := range iv.Members {
 			row = appendMember(row[:shared], m)
@@ -59,12 +60,12 @@ func (t Table) Add(run describe.NamedRun) error {
 
 func appendMember(row []string, m *analysis.Member) []string {
 	row = append(row, fmt.Sprint(m.Process.Rank), name(m.Process.Host))
-	for _, f := range describe.Figures {
+	for _, f := range figure.Times {
 		row = append(row, number(f.Of(&m.Times)))
 	}
 	row = append(row, number(m.Own.Execution), number(m.Own.Productive), number(m.Own.Insufficient), number(m.Own.Communication))
 	for op := range m.Operations {
-		for _, f := range describe.OperationFigures {
+		for _, f := range figure.Operations {
 			row = append(row, number(f.Of(&m.Operations[op])))
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/dvmstat/dvmstat/internal/describe"
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
 	"github.com/dvmstat/dvmstat/internal/export/csv"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
@@ -14,7 +13,8 @@ import (
 
 func export(t *testing.T, name string, run *analysis.Run) (rows []map[string]string) {
 	var b bytes.Buffer
-	corpus.Check(t, csv.New(&b).Add(describe.NamedRun{Name: name, Run: run}))
+	run.Name = name
+	corpus.Check(t, csv.New(&b).Add(run))
 	records := corpus.Must(stdcsv.NewReader(&b).ReadAll())(t)
 	for _, record := range records[1:] {
 		row := map[string]string{}

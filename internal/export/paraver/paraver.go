@@ -4,11 +4,9 @@ package paraver
 import (
 	"bufio"
 	"fmt"
-	"slices"
 	"strings"
-	"time"
 
-	"github.com/dvmstat/dvmstat/internal/describe"
+	"github.com/dvmstat/dvmstat/internal/label"
 	"github.com/dvmstat/dvmstat/internal/text"
 	"github.com/dvmstat/dvmstat/internal/timeline"
 	"github.com/dvmstat/dvmstat/statfile"
@@ -42,11 +40,11 @@ func Paths(out string) []string {
 func Write(files []*bufio.Writer, t *timeline.Timeline) error {
 	// Ranks lost in a salvage stay as empty tasks, as far as task = rank + 1 needs them.
 	tracks := make([]timeline.Track, t.Run.Processes[len(t.Run.Processes)-1].Rank+1)
-	for track := range t.Tracks {
+	for _, track := range t.Tracks {
 		tracks[track.Process.Rank] = track
 	}
 	var (
-		hosts   describe.Distinct
+		hosts   text.Distinct
 		cpus    []int // by node
 		tasks   []string
 		threads []*thread
@@ -56,7 +54,7 @@ func Write(files []*bufio.Writer, t *timeline.Timeline) error {
 	for rank, track := range tracks {
 		host := "missing"
 		if track.Process != nil {
-			host = label(describe.Host(track.Process))
+			host = visible(label.Host(track.Process))
 		}
 		node := hosts.Add(host)
 		if node == len(cpus) {
@@ -64,15 +62,13 @@ func Write(files []*bufio.Writer, t *timeline.Timeline) error {
 		}
 		cpus[node] += 1 + len(track.Lanes)
 		tasks = append(tasks, fmt.Sprintf("%d:%d", 1+len(track.Lanes), node+1))
-		for i, spans := range slices.Concat([][]timeline.Span{track.Calls}, track.Lanes) {
-			th := &thread{task: rank + 1, number: i + 1, spans: flatten(spans), hasStates: i == 0 && track.Process != nil}
+		for i, row := range track.Rows() {
+			th := newThread(rank+1, i+1, row, i == 0 && track.Process != nil)
 			name := fmt.Sprintf("rank %d (%s)", rank, host)
 			if i > 0 {
 				name = fmt.Sprintf("rank %d in flight %d", rank, i)
 			}
-			if n := len(th.spans); n > 0 {
-				end = max(end, th.spans[n-1].End)
-			}
+			end = max(end, flatEnd(row))
 			threads, labels = append(threads, th), append(labels, name)
 		}
 		if len(threads) > mostThreads {
@@ -84,47 +80,18 @@ func Write(files []*bufio.Writer, t *timeline.Timeline) error {
 	fmt.Fprintf(prv, "#Paraver (%s):%d_ns:%d(%s):1:%d(%s),0\n",
 		t.Start().Format("02/01/2006 at 15:04"), end, len(cpus), text.Join(cpus, ","), len(tasks), strings.Join(tasks, ","))
 	writeRecords(prv, threads, end)
-	writeConfiguration(pcf, describe.Labels(t.Run))
+	writeConfiguration(pcf, label.Intervals(t.Run))
 	fmt.Fprintf(row, "LEVEL NODE SIZE %d\n%s\n\n", len(hosts.Names), strings.Join(hosts.Names, "\n"))
 	fmt.Fprintf(row, "LEVEL THREAD SIZE %d\n%s\n", len(labels), strings.Join(labels, "\n"))
-	return nil
+	return t.Err()
 }
 
-// label keeps a name of spaces alone from leaving an empty line.
-func label(name string) string {
+// visible keeps a name of spaces alone from leaving an empty line.
+func visible(name string) string {
 	if strings.TrimSpace(name) == "" {
 		return "?"
 	}
 	return name
-}
-
-// flatten turns nested spans into a sequence, in which an inner one interrupts the
-// outer. Each lasts a nanosecond at least, or its close would precede its open.
-func flatten(spans []timeline.Span) (flat []timeline.Span) {
-	var (
-		open []timeline.Span
-		now  time.Duration
-	)
-	emit := func(s timeline.Span, until time.Duration) {
-		if s.Begin == s.End || until > max(s.Begin, now) {
-			s.Begin = max(s.Begin, now)
-			s.End = max(until, s.Begin+1)
-			flat, now = append(flat, s), s.End
-		}
-	}
-	closeUntil := func(at time.Duration) {
-		for ; len(open) > 0 && open[len(open)-1].End <= at; open = open[:len(open)-1] {
-			emit(open[len(open)-1], open[len(open)-1].End)
-		}
-	}
-	for _, s := range spans {
-		if closeUntil(s.Begin); len(open) > 0 {
-			emit(open[len(open)-1], s.Begin)
-		}
-		open = append(open, s)
-	}
-	closeUntil(1<<63 - 1)
-	return flat
 }
 
 func writeConfiguration(w *bufio.Writer, intervals []string) {
@@ -135,7 +102,7 @@ func writeConfiguration(w *bufio.Writer, intervals []string) {
 	kinds := func(inFlight bool) {
 		for k := statfile.Kind(1); !k.IsReturn(); k++ {
 			if (k.Form() == statfile.FormStart) == inFlight {
-				fmt.Fprintf(w, "%d %s\n", k, timeline.Name(k))
+				fmt.Fprintf(w, "%d %s\n", k, label.Call(k))
 			}
 		}
 	}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
 	"github.com/dvmstat/dvmstat/internal/export/paraver"
-	"github.com/dvmstat/dvmstat/internal/timeline"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -17,7 +16,7 @@ const callEvent = 70000001
 func export(t *testing.T, f *statfile.File) (prv, pcf, row string) {
 	var files [3]strings.Builder
 	writers := []*bufio.Writer{bufio.NewWriter(&files[0]), bufio.NewWriter(&files[1]), bufio.NewWriter(&files[2])}
-	corpus.Check(t, paraver.Write(writers, corpus.Must(timeline.New(f, corpus.Analyze(t, f)))(t)))
+	corpus.Check(t, paraver.Write(writers, corpus.Timeline(t, f)))
 	for _, w := range writers {
 		w.Flush()
 	}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"container/heap"
 	"fmt"
+	"strconv"
 	"time"
 
 	"github.com/dvmstat/dvmstat/internal/timeline"
@@ -14,35 +15,53 @@ import (
 // thread is a row of the trace, and how far it has been written.
 type thread struct {
 	task, number int
+	place        string // the start of its records, after their type
 	hasStates    bool
-	spans        []timeline.Span // still to write, without overlap
-	inside       bool            // of the first of them
+	spans        flattener
+	span         timeline.Span // the next to write, if more
+	more         bool
+	inside       bool // of that span
 }
 
-// next returns the time of the thread's next records, and 0 if they close a span.
-func (t *thread) next() (time.Duration, int) {
+func newThread(task, number int, row *timeline.Row, hasStates bool) *thread {
+	t := &thread{task: task, number: number, place: fmt.Sprintf(":0:1:%d:%d", task, number), hasStates: hasStates, spans: flattener{source: row.Cursor()}}
+	t.span, t.more = t.spans.next()
+	return t
+}
+
+// next returns the time of the thread's next records.
+func (t *thread) next() time.Duration {
 	if t.inside {
-		return t.spans[0].End, 0
+		return t.span.End
 	}
-	return t.spans[0].Begin, 1
+	return t.span.Begin
+}
+
+// record does without fmt: a run can have a hundred million.
+func (t *thread) record(w *bufio.Writer, recordType byte, fields ...int64) {
+	line := append(append(w.AvailableBuffer(), recordType), t.place...)
+	for _, field := range fields {
+		line = strconv.AppendInt(append(line, ':'), field, 10)
+	}
+	w.Write(append(line, '\n'))
 }
 
 func (t *thread) state(w *bufio.Writer, begin, end time.Duration, state int) {
 	if t.hasStates && begin < end {
-		fmt.Fprintf(w, "1:0:1:%d:%d:%d:%d:%d\n", t.task, t.number, begin, end, state)
+		t.record(w, '1', int64(begin), int64(end), int64(state))
 	}
 }
 
 // run writes the state between two calls.
 func (t *thread) run(w *bufio.Writer, from, end time.Duration) {
-	if len(t.spans) > 0 {
-		end = t.spans[0].Begin
+	if t.more {
+		end = t.span.Begin
 	}
 	t.state(w, from, end, running)
 }
 
 func (t *thread) step(w *bufio.Writer, end time.Duration) {
-	s, eventType, state := t.spans[0], callEvent, groupCommunication
+	s, eventType, state := t.span, callEvent, groupCommunication
 	switch {
 	case s.Kind.Form() == statfile.FormStart:
 		eventType = flightEvent
@@ -52,15 +71,16 @@ func (t *thread) step(w *bufio.Writer, end time.Duration) {
 		state = waiting
 	}
 	event := func(at time.Duration, kind statfile.Kind, interval int) {
-		fmt.Fprintf(w, "2:0:1:%d:%d:%d:%d:%d:%d:%d\n", t.task, t.number, at, eventType, kind, intervalEvent, interval)
+		t.record(w, '2', int64(at), int64(eventType), int64(kind), intervalEvent, int64(interval))
 	}
-	if t.inside = !t.inside; t.inside {
+	t.inside = !t.inside
+	if t.inside {
 		t.state(w, s.Begin, s.End, state)
-		event(s.Begin, s.Kind, s.Interval.ID+1)
+		event(s.Begin, s.Kind, s.Interval+1)
 		return
 	}
 	event(s.End, 0, 0)
-	t.spans = t.spans[1:]
+	t.span, t.more = t.spans.next()
 	t.run(w, s.End, end)
 }
 
@@ -68,12 +88,14 @@ func (t *thread) step(w *bufio.Writer, end time.Duration) {
 func writeRecords(w *bufio.Writer, threads []*thread, end time.Duration) {
 	var pending threadHeap
 	for _, t := range threads {
-		if t.run(w, 0, end); len(t.spans) > 0 {
+		t.run(w, 0, end)
+		if t.more {
 			pending = append(pending, t)
 		}
 	}
 	for heap.Init(&pending); len(pending) > 0; {
-		if pending[0].step(w, end); len(pending[0].spans) > 0 {
+		pending[0].step(w, end)
+		if pending[0].more {
 			heap.Fix(&pending, 0)
 		} else {
 			heap.Pop(&pending)
@@ -90,9 +112,13 @@ func (h *threadHeap) Push(t any)   { *h = append(*h, t.(*thread)) }
 
 func (h threadHeap) Less(i, j int) bool {
 	a, b := h[i], h[j]
-	aTime, aOpens := a.next()
-	bTime, bOpens := b.next()
-	return cmp.Or(cmp.Compare(aTime, bTime), aOpens-bOpens, a.task-b.task, a.number-b.number) < 0
+	switch {
+	case a.next() != b.next():
+		return a.next() < b.next()
+	case a.inside != b.inside: // closes come first
+		return a.inside
+	}
+	return cmp.Or(a.task-b.task, a.number-b.number) < 0
 }
 
 func (h *threadHeap) Pop() any {

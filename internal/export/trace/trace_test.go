@@ -9,7 +9,6 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
 	"github.com/dvmstat/dvmstat/internal/export/trace"
-	"github.com/dvmstat/dvmstat/internal/timeline"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -24,7 +23,7 @@ type event struct {
 func export(t *testing.T, f *statfile.File) []event {
 	var b bytes.Buffer
 	w := bufio.NewWriter(&b)
-	trace.Write(w, corpus.Must(timeline.New(f, corpus.Analyze(t, f)))(t))
+	trace.Write(w, corpus.Timeline(t, f))
 	w.Flush()
 	var document struct{ TraceEvents []event }
 	corpus.Check(t, json.Unmarshal(b.Bytes(), &document))

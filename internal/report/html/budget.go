@@ -7,11 +7,11 @@ import (
 	"github.com/dvmstat/dvmstat/internal/text"
 )
 
-// figure is written with the digits that a page can show, or as null if it is no number.
-type figure float64
+// number is written with the digits that a page can show, or as null if it is no number.
+type number float64
 
 // MarshalJSON implements json.Marshaler.
-func (f figure) MarshalJSON() ([]byte, error) {
+func (f number) MarshalJSON() ([]byte, error) {
 	if v := float64(f); text.Finite(v) {
 		return strconv.AppendFloat(nil, v, 'g', 6, 64), nil
 	}

@@ -7,8 +7,9 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/dvmstat/dvmstat/internal/describe"
+	"github.com/dvmstat/dvmstat/internal/label"
 	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
 // The plot's edges, within the drawing that page.html gives it.
@@ -27,7 +28,7 @@ type mark struct {
 	Label, Note string
 }
 
-func newChart(term string, runs []describe.NamedRun, value func(run int) float64, ideal func(processes float64) float64, format func(float64) string) chart {
+func newChart(term string, runs []*analysis.Run, value func(run int) float64, ideal func(processes float64) float64, format func(float64) string) chart {
 	c := chart{Term: term}
 	processes := func(run int) float64 { return float64(len(runs[run].Processes)) }
 	var order []int
@@ -57,7 +58,7 @@ func newChart(term string, runs []describe.NamedRun, value func(run int) float64
 	}
 	for _, i := range order {
 		n, v := processes(i), value(i)
-		c.Points = append(c.Points, mark{x(n), y(v), describe.Letter(i), fmt.Sprintf("%s on %s", format(v), text.Count(int(n), "process"))})
+		c.Points = append(c.Points, mark{x(n), y(v), label.Letter(i), fmt.Sprintf("%s on %s", format(v), text.Count(int(n), "process"))})
 		if last := len(c.XTicks) - 1; last < 0 || x(n) > c.XTicks[last].X+30 {
 			c.XTicks = append(c.XTicks, mark{X: x(n), Label: strconv.Itoa(int(n))})
 		}

@@ -3,39 +3,38 @@ package html
 import (
 	"fmt"
 
-	"github.com/dvmstat/dvmstat/internal/describe"
+	"github.com/dvmstat/dvmstat/internal/label"
+	"github.com/dvmstat/dvmstat/internal/report/table"
 	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
 // comparison sets every run against the first.
 type comparison struct {
-	Runs   describe.Table
+	Runs   tableData
 	Charts []chart
 	Pairs  []pair
 }
 
 type pair struct {
 	Letter, Name string
-	Tables       []describe.Table
+	Tables       []tableData
 }
 
-func newComparison(runs []describe.NamedRun) *comparison {
-	c := &comparison{Runs: describe.RunTable(runs)}
+func newComparison(runs []*analysis.Run) *comparison {
+	c := &comparison{Runs: newTable(table.Runs(runs))}
 	mostRows := min(max(200/len(runs), 1), 15)
 	for i := 1; i < len(runs); i++ {
-		p := pair{Letter: describe.Letter(i), Name: clip(text.Escape(runs[i].Name))}
-		for _, t := range describe.PairTables(runs[0], runs[i], p.Letter) {
+		p := pair{Letter: label.Letter(i), Name: clip(text.Escape(runs[i].Name))}
+		for _, t := range table.Pair(runs[0], runs[i], p.Letter) {
 			if t.Shorten(mostRows); len(t.Rows) > 0 {
-				p.Tables = append(p.Tables, t)
-			}
-			for _, row := range t.Rows {
-				row[1] = clip(row[1])
+				p.Tables = append(p.Tables, newTable(t))
 			}
 		}
 		c.Pairs = append(c.Pairs, p)
 	}
 
-	whole := describe.Roots(runs)
+	whole := table.Roots(runs)
 	first := float64(len(runs[0].Processes))
 	c.Charts = []chart{
 		newChart("speed-up", runs, whole.Speedup, func(processes float64) float64 { return processes / first },

@@ -3,7 +3,9 @@ package html
 import (
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/describe"
+	"github.com/dvmstat/dvmstat/internal/label"
+	"github.com/dvmstat/dvmstat/internal/report/table"
+	"github.com/dvmstat/dvmstat/internal/text"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
@@ -13,10 +15,10 @@ type hosts struct {
 }
 
 func newHosts(run *analysis.Run, processes int) hosts {
-	var names describe.Distinct
+	var names text.Distinct
 	byRank := slices.Repeat([]int{-1}, processes)
 	for _, p := range run.Processes {
-		byRank[p.Rank] = names.Add(clip(describe.Host(p)))
+		byRank[p.Rank] = names.Add(clip(label.Host(p)))
 	}
 	return hosts{names.Names, byRank}
 }
@@ -24,36 +26,39 @@ func newHosts(run *analysis.Run, processes int) hosts {
 // rankColumns is an interval's members, column by column.
 type rankColumns struct {
 	Rank          []int    `json:"rank"`
-	Time          []figure `json:"time"`
-	Productive    []figure `json:"productive"`
-	Serial        []figure `json:"serial"`
-	Communication []figure `json:"communication"`
-	Idle          []figure `json:"idle"`
+	Time          []number `json:"time"`
+	Productive    []number `json:"productive"`
+	Serial        []number `json:"serial"`
+	Communication []number `json:"communication"`
+	Idle          []number `json:"idle"`
 }
 
 func ranks(iv *analysis.Interval) (c rankColumns) {
 	for _, m := range iv.Members {
-		split := describe.SplitOf(m.Times)
-		c.Rank, c.Time = append(c.Rank, m.Process.Rank), append(c.Time, figure(m.Times.Execution))
-		c.Productive, c.Serial = append(c.Productive, figure(split.Productive)), append(c.Serial, figure(split.Serial))
-		c.Communication, c.Idle = append(c.Communication, figure(split.Communication)), append(c.Idle, figure(split.Idle))
+		split := m.Times
+		c.Rank, c.Time = append(c.Rank, m.Process.Rank), append(c.Time, number(m.Times.Execution))
+		c.Productive, c.Serial = append(c.Productive, number(split.Productive())), append(c.Serial, number(split.Insufficient()))
+		c.Communication, c.Idle = append(c.Communication, number(split.Communication)), append(c.Idle, number(split.Idle))
 	}
 	return c
 }
 
 // detailTables are an interval's tables, shortened to what a person will read.
 type detailTables struct {
-	Times       describe.Table   `json:"times"`
-	Operations  describe.Table   `json:"operations"`
-	Threads     describe.Table   `json:"threads"`
-	Devices     []describe.Table `json:"devices"`
-	MoreDevices int              `json:"moreDevices"`
+	Times       tableData   `json:"times"`
+	Operations  tableData   `json:"operations"`
+	Threads     tableData   `json:"threads"`
+	Devices     []tableData `json:"devices"`
+	MoreDevices int         `json:"moreDevices"`
 }
 
 func tables(iv *analysis.Interval) detailTables {
 	const mostThreads, mostDevices = 256, 32
-	t := detailTables{Times: describe.FigureTable(iv), Operations: describe.OperationTable(iv), Threads: describe.ThreadTable(iv), Devices: describe.DeviceTables(iv)}
-	t.Threads.Shorten(mostThreads)
-	t.Devices, t.MoreDevices = t.Devices[:min(len(t.Devices), mostDevices)], max(len(t.Devices)-mostDevices, 0)
+	threads, devices := table.Threads(iv), table.Devices(iv)
+	threads.Shorten(mostThreads)
+	t := detailTables{Times: newTable(table.Figures(iv)), Operations: newTable(table.Operations(iv)), Threads: newTable(threads), MoreDevices: max(len(devices)-mostDevices, 0)}
+	for _, device := range devices[:len(devices)-t.MoreDevices] {
+		t.Devices = append(t.Devices, newTable(device))
+	}
 	return t
 }

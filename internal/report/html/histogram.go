@@ -22,8 +22,8 @@ func newHistogram(bins int, width time.Duration) histogram {
 	return histogram{width, make([]bin, bins)}
 }
 
-func (h histogram) add(spans []timeline.Span) {
-	for _, s := range spans {
+func (h histogram) add(rows ...*timeline.Row) {
+	for s := range spansOf(rows) {
 		op, first, last := s.Kind.Operation(), s.Begin/h.width, s.End/h.width
 		if first == last {
 			h.bins[first][op].partial += float64(max(s.End-s.Begin, 1))

@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/dvmstat/dvmstat/internal/describe"
+	"github.com/dvmstat/dvmstat/internal/label"
+	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/internal/text"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
@@ -32,23 +33,23 @@ type finding struct {
 	Label, Loss, Worst, Repeats string
 }
 
-func newOverview(position int, run describe.NamedRun) overview {
+func newOverview(position int, run *analysis.Run) overview {
 	const longestSentence = 1200
 	root := run.Root()
-	split := describe.SplitOf(root.Times)
+	split := root.Times
 	o := overview{
-		Letter: describe.Letter(position), Name: clip(text.Escape(run.Name)), Where: clipTo(describe.Where(run.Run), longestSentence),
+		Letter: label.Letter(position), Name: clip(text.Escape(run.Name)), Where: clipTo(wording.Where(run), longestSentence),
 		Total:      fmt.Sprintf("%s × %s = %s", text.Count(len(root.Members), "process"), text.Seconds(root.Times.Execution), text.Seconds(root.Total())),
-		NoFindings: describe.NoFindings,
+		NoFindings: wording.NoFindings,
 		Figures: []headlineFigure{
 			{"efficiency", text.Percent(root.Efficiency())},
 			{"time", text.Seconds(root.Times.Execution)},
-			{"lost", text.Seconds(split.Lost())},
+			{"lost", text.Seconds(split.Unproductive())},
 			{"load balance", text.Percent(root.LoadBalance())},
 			{"communication efficiency", text.Percent(root.CommunicationEfficiency())},
 		},
 		Parts: []part{
-			newPart("productive", split.Productive, root), newPart("serial", split.Serial, root),
+			newPart("productive", split.Productive(), root), newPart("serial", split.Insufficient(), root),
 			newPart("communication", split.Communication, root), newPart("idle", split.Idle, root),
 		},
 	}
@@ -58,9 +59,9 @@ func newOverview(position int, run describe.NamedRun) overview {
 	for _, w := range run.Warnings {
 		o.Warnings = append(o.Warnings, clipTo(text.Escape(w), longestSentence))
 	}
-	for _, f := range describe.TopFindings(run.Run) {
-		o.Findings = append(o.Findings, finding{f.Interval.ID, clip(describe.Label(f.Interval)), describe.Loss(run.Run, f),
-			clipTo(describe.Worst(f), longestSentence), describe.Repeats(f)})
+	for _, f := range wording.TopFindings(run) {
+		o.Findings = append(o.Findings, finding{f.Interval.ID, clip(f.Interval.String()), wording.Loss(run, f),
+			clipTo(wording.Worst(f), longestSentence), wording.Repeats(f)})
 	}
 	return o
 }

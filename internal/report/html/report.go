@@ -9,9 +9,9 @@ import (
 	"io"
 	"strings"
 
-	"github.com/dvmstat/dvmstat/internal/describe"
 	"github.com/dvmstat/dvmstat/internal/text"
-	"github.com/dvmstat/dvmstat/statfile"
+	"github.com/dvmstat/dvmstat/internal/timeline"
+	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
 //go:embed assets
@@ -29,7 +29,7 @@ const (
 // Report gathers runs for a page.
 type Report struct {
 	expected int
-	runs     []describe.NamedRun
+	runs     []*analysis.Run
 	data     []runData
 }
 
@@ -42,10 +42,11 @@ type runData struct {
 // New starts a report on that many runs, which share the page's size.
 func New(runs int) *Report { return &Report{expected: runs} }
 
-// Add takes the next run, which is the analysis of f. It does not keep f.
-func (r *Report) Add(f *statfile.File, run describe.NamedRun) {
+// Add takes the next run, and the timeline that was given its calls.
+func (r *Report) Add(run *analysis.Run, calls *timeline.Timeline) error {
 	r.runs = append(r.runs, run)
-	r.data = append(r.data, runData{newTree(run.Run, r.expected), newTimeline(f, run.Run, timelineBudget/r.expected)})
+	r.data = append(r.data, runData{newTree(run, r.expected), newTimeline(calls, run, timelineBudget/r.expected)})
+	return calls.Err()
 }
 
 // Write writes the page. It names the version of the program that made it.
@@ -71,21 +72,21 @@ func (r *Report) Write(w io.Writer, version string) error {
 	if len(r.runs) > 1 {
 		page.Title, page.Comparison = text.Count(len(r.runs), "run"), newComparison(r.runs)
 	}
-	functions := template.FuncMap{"term": findTerm, "cutLeft": cutLeft}
+	functions := template.FuncMap{"term": findTerm}
 	return template.Must(template.New("page").Funcs(functions).Parse(asset("page.html"))).Execute(w, page)
 }
 
 func asset(names ...string) string {
 	var all strings.Builder
 	for _, name := range names {
-		content, _ := assets.ReadFile("assets/" + name)
+		content, err := assets.ReadFile("assets/" + name)
+		if err != nil {
+			panic(err) // the assets are built in
+		}
 		all.Write(content)
 	}
 	return all.String()
 }
-
-// cutLeft returns a table's heading without the mark for aligning it left.
-func cutLeft(heading string) string { return strings.TrimPrefix(heading, "<") }
 
 // clip shortens an escaped name, which a file can make a megabyte long.
 func clip(name string) string { return clipTo(name, 400) }

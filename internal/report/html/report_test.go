@@ -8,7 +8,6 @@ import (
 
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/dvmstat/dvmstat/internal/describe"
 	"github.com/dvmstat/dvmstat/internal/dev/clitest"
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
 	"github.com/dvmstat/dvmstat/internal/report/html"
@@ -18,7 +17,7 @@ import (
 func render(t testing.TB, files ...*statfile.File) string {
 	report := html.New(len(files))
 	for i, f := range files {
-		report.Add(f, describe.NamedRun{Name: fmt.Sprint("<b>run", i), Run: corpus.Analyze(t, f)})
+		corpus.Check(t, report.Add(corpus.WithCalls(t, fmt.Sprint("<b>run", i), f)))
 	}
 	var page strings.Builder
 	corpus.Check(t, report.Write(&page, "test"))
@@ -144,7 +143,7 @@ func TestInBrowser(t *testing.T) {
 		p := open(t, browser, odd, made)
 		p.contains("#ranks", `node<0>&\xff`)
 		for _, iv := range corpus.Analyze(t, odd).Intervals[1:] {
-			p.contains("#tree", describe.Label(iv))
+			p.contains("#tree", iv.String())
 		}
 		p.press("#run", kb.ArrowDown)
 		for _, selector := range []string{"#comparison", ".warning", ".findings", "#flame", "#tree", "#ranks", "#detail summary"} {

@@ -1,10 +1,10 @@
 package html
 
 import (
-	"slices"
+	"iter"
 	"time"
 
-	"github.com/dvmstat/dvmstat/internal/describe"
+	"github.com/dvmstat/dvmstat/internal/label"
 	"github.com/dvmstat/dvmstat/internal/timeline"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
@@ -26,7 +26,7 @@ type timelineData struct {
 	Length      int64    `json:"length"`           // nanoseconds
 	Operations  []string `json:"operations"`
 	Kinds       []string `json:"kinds"` // names of spans, by statfile.Kind
-	Records     int      `json:"records"`
+	Records     int64    `json:"records"`
 	RanksPerRow int      `json:"ranksPerRow"`
 	Bins        int      `json:"bins"` // 0 for exact spans
 	Calls       []row    `json:"calls"`
@@ -40,28 +40,20 @@ type row struct {
 	Bins []byte `json:"bins,omitempty"`
 }
 
-func newTimeline(f *statfile.File, run *analysis.Run, room int) timelineData {
-	t, err := timeline.New(f, run)
-	if err != nil {
+func newTimeline(t *timeline.Timeline, run *analysis.Run, room int) timelineData {
+	if err := t.Finish(run); err != nil {
 		return timelineData{Absent: err.Error()}
 	}
 	data := timelineData{Length: max(int64(t.Length), 1), RanksPerRow: 1, Kinds: []string{""}}
 	for op := range statfile.Operations {
-		data.Operations = append(data.Operations, describe.Operation(op))
+		data.Operations = append(data.Operations, label.Operation(op))
 	}
 	for k := statfile.Kind(1); !k.IsReturn(); k++ {
-		data.Kinds = append(data.Kinds, timeline.Name(k))
+		data.Kinds = append(data.Kinds, label.Call(k))
 	}
-	spans, ranks := 0, len(run.Processes)+len(run.Missing)
-	for _, p := range f.Processes {
-		data.Records += len(p.Events)
-		for _, e := range p.Events {
-			if !e.Kind.IsReturn() || e.Kind.Form() == statfile.FormStart {
-				spans++
-			}
-		}
-	}
-	if ranks <= mostRows && spans+ranks <= room/spanSize {
+	ranks := len(run.Processes) + len(run.Missing)
+	data.Records = run.Stamps.Count
+	if ranks <= mostRows && t.Spans+int64(ranks) <= int64(room/spanSize) {
 		data.listSpans(t, ranks)
 	} else {
 		data.binSpans(t, ranks, min(room*2/3, mostCells)) // base64 and its quotes take the rest
@@ -70,19 +62,19 @@ func newTimeline(f *statfile.File, run *analysis.Run, room int) timelineData {
 }
 
 func (d *timelineData) listSpans(t *timeline.Timeline, ranks int) {
-	list := func(spans []timeline.Span) (r row) {
-		for _, s := range spans {
+	list := func(rows ...*timeline.Row) (r row) {
+		for s := range spansOf(rows) {
 			duration := s.End - s.Begin
 			if s.Unfinished {
 				duration = -1
 			}
-			r.Spans = append(r.Spans, int64(s.Begin), int64(duration), int64(s.Kind), int64(s.Interval.ID))
+			r.Spans = append(r.Spans, int64(s.Begin), int64(duration), int64(s.Kind), int64(s.Interval))
 		}
 		return r
 	}
 	d.Calls, d.Flights = make([]row, ranks), make([]row, ranks)
-	for track := range t.Tracks {
-		d.Calls[track.Process.Rank], d.Flights[track.Process.Rank] = list(track.Calls), list(slices.Concat(track.Lanes...))
+	for _, track := range t.Tracks {
+		d.Calls[track.Process.Rank], d.Flights[track.Process.Rank] = list(track.Calls), list(track.Lanes...)
 	}
 }
 
@@ -105,15 +97,27 @@ func (d *timelineData) binSpans(t *timeline.Timeline, ranks, cells int) {
 			d.Flights[current].Bins = flights.take(d.RanksPerRow)
 		}
 	}
-	for track := range t.Tracks {
+	for _, track := range t.Tracks {
 		if next := track.Process.Rank / d.RanksPerRow; next != current {
 			finishRow()
 			current = next
 		}
 		calls.add(track.Calls)
 		if d.Flights != nil {
-			flights.add(slices.Concat(track.Lanes...))
+			flights.add(track.Lanes...)
 		}
 	}
 	finishRow()
+}
+
+func spansOf(rows []*timeline.Row) iter.Seq[timeline.Span] {
+	return func(yield func(timeline.Span) bool) {
+		for _, row := range rows {
+			for s := range row.All {
+				if !yield(s) {
+					return
+				}
+			}
+		}
+	}
 }

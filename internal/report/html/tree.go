@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/describe"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
@@ -29,15 +28,15 @@ type interval struct {
 	Count         int64  `json:"count"`
 	Members       int    `json:"members"`
 	Shared        bool   `json:"shared"`
-	Time          figure `json:"time"`
-	Spent         figure `json:"spent"` // summed over members, so that children fit in their parent
-	Efficiency    figure `json:"efficiency"`
-	Balance       figure `json:"balance"`
-	Transfer      figure `json:"transfer"` // communication efficiency
-	Productive    figure `json:"productive"`
-	Serial        figure `json:"serial"`
-	Communication figure `json:"communication"`
-	Idle          figure `json:"idle"`
+	Time          number `json:"time"`
+	Spent         number `json:"spent"` // summed over members, so that children fit in their parent
+	Efficiency    number `json:"efficiency"`
+	Balance       number `json:"balance"`
+	Transfer      number `json:"transfer"` // communication efficiency
+	Productive    number `json:"productive"`
+	Serial        number `json:"serial"`
+	Communication number `json:"communication"`
+	Idle          number `json:"idle"`
 }
 
 func newTree(run *analysis.Run, sharers int) tree {
@@ -91,13 +90,13 @@ func largestFirst(run *analysis.Run, spent []float64) []*analysis.Interval {
 }
 
 func newInterval(iv *analysis.Interval, spent float64) interval {
-	split, parent := describe.SplitOf(iv.Times), -1
+	split, parent := iv.Times, -1
 	if iv.Parent != nil {
 		parent = iv.Parent.ID
 	}
 	return interval{
-		iv.ID, parent, clip(describe.Label(iv)), iv.Count, len(iv.Members), iv.Shared, figure(iv.Times.Execution), figure(spent),
-		figure(iv.Efficiency()), figure(iv.LoadBalance()), figure(iv.CommunicationEfficiency()),
-		figure(split.Productive), figure(split.Serial), figure(split.Communication), figure(split.Idle),
+		iv.ID, parent, clip(iv.String()), iv.Count, len(iv.Members), iv.Shared, number(iv.Times.Execution), number(spent),
+		number(iv.Efficiency()), number(iv.LoadBalance()), number(iv.CommunicationEfficiency()),
+		number(split.Productive()), number(split.Insufficient()), number(split.Communication), number(split.Idle),
 	}
 }

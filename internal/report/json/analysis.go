@@ -5,14 +5,15 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/describe"
+	"github.com/dvmstat/dvmstat/internal/figure"
+	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/layout"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
 // figures writes an object with a key for each figure of t, after any that b holds.
-func figures[T analysis.Times | analysis.OperationTimes](b []byte, all []describe.Figure[T], t *T) json.RawMessage {
+func figures[T analysis.Times | analysis.OperationTimes](b []byte, all []figure.Figure[T], t *T) json.RawMessage {
 	for _, f := range all {
 		b = append(append(append(b, '"'), f.Key...), `":`...)
 		b = append(number(f.Of(t)).append(b), ',')
@@ -52,11 +53,11 @@ func newInterval(iv *analysis.Interval) interval {
 	out := interval{
 		ID: iv.ID, site: newSite(iv), Count: iv.Count, Processors: len(iv.Members),
 		Efficiency: number(iv.Efficiency()), LoadBalance: number(iv.LoadBalance()), CommunicationEfficiency: number(iv.CommunicationEfficiency()),
-		Times:      figures(append(number(iv.Total()).append([]byte(`{"total":`)), ','), describe.Figures, &iv.Times),
+		Times:      figures(append(number(iv.Total()).append([]byte(`{"total":`)), ','), figure.Times, &iv.Times),
 		Operations: map[string]json.RawMessage{}, Ranks: each(iv.Members, newRank),
 	}
 	for op := range statfile.Operations {
-		out.Operations[op.String()] = figures([]byte("{"), describe.OperationFigures, &iv.Operations[op])
+		out.Operations[op.String()] = figures([]byte("{"), figure.Operations, &iv.Operations[op])
 	}
 	if iv.Parent != nil {
 		out.Parent = &iv.Parent.ID
@@ -99,7 +100,7 @@ type metric struct {
 
 func newRank(m *analysis.Member) rank {
 	record := m.Record()
-	out := rank{Rank: m.Process.Rank, Host: m.Process.Host, Times: figures([]byte("{"), describe.Figures, &m.Times), Devices: []device{}}
+	out := rank{Rank: m.Process.Rank, Host: m.Process.Host, Times: figures([]byte("{"), figure.Times, &m.Times), Devices: []device{}}
 	out.Threads = each(record.Threads, func(t statfile.ThreadTime) thread { return thread{t.Thread, number(t.User), number(t.System)} })
 	for n := range layout.Devices {
 		measures := slices.DeleteFunc(slices.Clone(record.Measures), func(m statfile.Measure) bool { return m.Device != n })
@@ -136,19 +137,19 @@ func newFinding(f analysis.Finding) finding {
 	return finding{f.Interval.ID, newSite(f.Interval), f.Cause.String(), number(f.Seconds), ranks, f.Repeats, number(f.RepeatSeconds)}
 }
 
-func fileOf(run describe.NamedRun) file {
+func fileOf(run *analysis.Run) file {
 	first := run.Processes[0]
 	return newFile(run.Name, run.Header, len(run.Processes)+len(run.Missing), run.Missing, first.Version, first.Platform)
 }
 
 // Analysis writes the figures of a run, with the given intervals.
-func Analysis(w *bufio.Writer, run describe.NamedRun, intervals []*analysis.Interval) {
+func Analysis(w *bufio.Writer, run *analysis.Run, intervals []*analysis.Interval) {
 	writeOpen(w, struct {
 		Schema   int       `json:"schema"`
 		File     file      `json:"file"`
 		Warnings []string  `json:"warnings"`
 		Findings []finding `json:"findings"`
-	}{schema, fileOf(run), list(run.Warnings), each(describe.TopFindings(run.Run), newFinding)})
+	}{schema, fileOf(run), list(run.Warnings), each(wording.TopFindings(run), newFinding)})
 	writeList(w, "intervals", "\n", len(intervals), func(i int) []byte { return marshal(newInterval(intervals[i])) })
 	w.WriteString("}\n")
 }

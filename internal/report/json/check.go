@@ -32,7 +32,7 @@ type checkedProcess struct {
 func Check(w *bufio.Writer, path string, r check.Result) {
 	processes := each(r.Processes, func(p check.Process) checkedProcess {
 		out := checkedProcess{p.Rank, p.Host, p.State.String(), number(p.CallsPerSecond), nil, number(p.BusyPerCall),
-			number(100 * p.Idle), number(100 * p.Wait), number(100 * p.Lost)}
+			number(100 * p.Idle), number(100 * p.Wait), number(100 * p.Unused)}
 		if r.MessagesRecorded {
 			out.MessagesPerSecond = new(number(p.MessagesPerSecond))
 		}

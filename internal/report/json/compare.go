@@ -3,7 +3,6 @@ package json
 import (
 	"bufio"
 
-	"github.com/dvmstat/dvmstat/internal/describe"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
@@ -29,12 +28,12 @@ type matched struct {
 }
 
 // Comparison writes several runs, matched interval by interval.
-func Comparison(w *bufio.Writer, runs []describe.NamedRun) {
+func Comparison(w *bufio.Writer, runs []*analysis.Run) {
 	writeOpen(w, struct {
 		Schema int           `json:"schema"`
 		Runs   []comparedRun `json:"runs"`
-	}{schema, each(runs, func(r describe.NamedRun) comparedRun { return comparedRun{fileOf(r), list(r.Warnings)} })})
-	matches := describe.Compare(runs...)
+	}{schema, each(runs, func(r *analysis.Run) comparedRun { return comparedRun{fileOf(r), list(r.Warnings)} })})
+	matches := analysis.Compare(runs...)
 	writeList(w, "intervals", "\n", len(matches), func(i int) []byte { return marshal(newMatch(matches[i])) })
 	w.WriteString("}\n")
 }

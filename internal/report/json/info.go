@@ -3,11 +3,11 @@ package json
 import (
 	"bufio"
 
-	"github.com/dvmstat/dvmstat/internal/describe"
+	"github.com/dvmstat/dvmstat/internal/inventory"
 )
 
 // Info writes the inventory of a file on one line.
-func Info(w *bufio.Writer, info *describe.Info) {
+func Info(w *bufio.Writer, info *inventory.Info) {
 	writeLine(w, struct {
 		Schema int `json:"schema"`
 		file

@@ -4,7 +4,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/dvmstat/dvmstat/internal/describe"
+	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
 const (
@@ -20,17 +20,17 @@ type lostPart struct {
 	seconds float64
 }
 
-func lostParts(split describe.Split) []lostPart {
+func lostParts(split analysis.Times) []lostPart {
 	return []lostPart{
-		{"serial", "█", yellow, split.Serial},
+		{"serial", "█", yellow, split.Insufficient()},
 		{"communication", "▒", blue, split.Communication},
 		{"idle", "░", magenta, split.Idle},
 	}
 }
 
 // bar draws total processor time, the lost parts first.
-func (s Screen) bar(split describe.Split, total float64) string {
-	if !(total > 0) || math.IsInf(total, 0) || math.IsNaN(split.Lost()) {
+func (s Screen) bar(split analysis.Times, total float64) string {
+	if !(total > 0) || math.IsInf(total, 0) || math.IsNaN(split.Unproductive()) {
 		return ""
 	}
 	var bar string
@@ -47,7 +47,7 @@ func (s Screen) bar(split describe.Split, total float64) string {
 
 func (s Screen) barLegend() string {
 	var legend []string
-	for _, p := range lostParts(describe.Split{}) {
+	for _, p := range lostParts(analysis.Times{}) {
 		legend = append(legend, s.paint(p.style, p.glyph)+" "+p.name)
 	}
 	return strings.Join(append(legend, s.paint(dim, productiveGlyph)+" productive"), "  ")

@@ -1,26 +1,30 @@
 package terminal
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/dvmstat/dvmstat/internal/check"
-	"github.com/dvmstat/dvmstat/internal/describe"
 	"github.com/dvmstat/dvmstat/internal/health"
+	"github.com/dvmstat/dvmstat/internal/label"
+	"github.com/dvmstat/dvmstat/internal/report/table"
 	"github.com/dvmstat/dvmstat/internal/text"
 )
 
 // Check shows a line for each process of a checked file.
 func (s Screen) Check(name string, r check.Result) {
 	s.line(s.paint(bold, text.Escape(name)) + ": " + s.paint(stateStyle(r.State), r.State.Verdict()))
-	t := describe.Table{Headings: []string{"rank", "state", "calls/s", "messages/s", "busy/call", "idle", "wait", "lost", "<host"}}
+	t := table.New("", table.Count.Columns("rank"), table.Mark.Columns("state"), table.Number.Columns("calls/s", "messages/s"),
+		table.Seconds.Columns("busy/call"), table.Share.Columns("idle", "wait", "lost"), table.Name.Columns("host"))
 	for _, p := range r.Processes {
-		messages := "not recorded"
+		messages, busy := table.Words("not recorded"), table.Words("-")
 		if r.MessagesRecorded {
-			messages = text.Number(p.MessagesPerSecond)
+			messages = table.Of(p.MessagesPerSecond)
 		}
-		t.Add(fmt.Sprint(p.Rank), p.State.String(), text.Number(p.CallsPerSecond), messages, secondsOrNone(p.BusyPerCall),
-			text.Percent(p.Idle), text.Percent(p.Wait), text.Percent(p.Lost), describe.Host(p.Process))
+		if !math.IsNaN(p.BusyPerCall) {
+			busy = table.Of(p.BusyPerCall)
+		}
+		t.Add(table.Of(p.Rank), table.Words(p.State.String()), table.Of(p.CallsPerSecond), messages, busy,
+			table.Of(p.Idle), table.Of(p.Wait), table.Of(p.Unused), table.Words(label.Host(p.Process)))
 	}
 	s.table(t, stateColumn(1, func(row int) health.State { return r.Processes[row].State }))
 }
@@ -32,13 +36,6 @@ func stateColumn(column int, stateOf func(row int) health.State) func(row, colum
 		}
 		return stateStyle(stateOf(row))
 	}
-}
-
-func secondsOrNone(seconds float64) string {
-	if math.IsNaN(seconds) {
-		return "-"
-	}
-	return text.Seconds(seconds)
 }
 
 // Verdict ends a monitoring report with one word.

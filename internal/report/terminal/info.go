@@ -3,12 +3,12 @@ package terminal
 import (
 	"fmt"
 
-	"github.com/dvmstat/dvmstat/internal/describe"
+	"github.com/dvmstat/dvmstat/internal/inventory"
 	"github.com/dvmstat/dvmstat/internal/text"
 )
 
 // Info shows the inventory of a file.
-func (s Screen) Info(info *describe.Info) {
+func (s Screen) Info(info *inventory.Info) {
 	s.wrap(bold, "", text.Escape(info.Name))
 	s.warnings(info.Warnings)
 	item := func(name, value string) {

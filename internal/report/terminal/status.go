@@ -1,27 +1,26 @@
 package terminal
 
 import (
-	"fmt"
-
-	"github.com/dvmstat/dvmstat/internal/describe"
 	"github.com/dvmstat/dvmstat/internal/health"
 	"github.com/dvmstat/dvmstat/internal/journal"
+	"github.com/dvmstat/dvmstat/internal/report/table"
 	"github.com/dvmstat/dvmstat/internal/text"
 )
 
 // Status shows a line for each slot of a recording.
 func (s Screen) Status(slots []journal.Status) {
-	t := describe.Table{Headings: []string{"task", "slot", "state", "last event", "intervals/s", "mean", "idle", "wait", "<host"}}
+	t := table.New("", table.Count.Columns("task", "slot"), table.Mark.Columns("state", "last event"), table.Number.Columns("intervals/s"),
+		table.Seconds.Columns("mean"), table.Share.Columns("idle", "wait"), table.Name.Columns("host"))
 	for _, slot := range slots {
-		since, mean := text.Seconds(slot.SinceEvent.Seconds())+" ago", "-"
+		since, mean := text.Seconds(slot.SinceEvent.Seconds())+" ago", table.Words("-")
 		if slot.Finished {
 			since = "all closed"
 		}
 		if slot.Intervals > 0 {
-			mean = text.Seconds(slot.MeanInterval.Seconds())
+			mean = table.Of(slot.MeanInterval.Seconds())
 		}
-		t.Add(fmt.Sprint(slot.Task), fmt.Sprint(slot.Slot), slot.State.String(), since, text.Number(slot.IntervalsPerSecond), mean,
-			text.Percent(slot.IdlePercent/100), text.Percent(slot.WaitPercent/100), text.Escape(slot.Host))
+		t.Add(table.Of(slot.Task), table.Of(slot.Slot), table.Words(slot.State.String()), table.Words(since), table.Of(slot.IntervalsPerSecond), mean,
+			table.Of(slot.IdlePercent/100), table.Of(slot.WaitPercent/100), table.Words(text.Escape(slot.Host)))
 	}
 	s.table(t, stateColumn(2, func(row int) health.State { return slots[row].State }))
 }

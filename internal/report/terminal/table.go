@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/dvmstat/dvmstat/internal/describe"
+	"github.com/dvmstat/dvmstat/internal/report/table"
 )
 
 // section shows a table under its title, unless it is empty.
-func (s Screen) section(t describe.Table) {
+func (s Screen) section(t table.Table) {
 	if len(t.Rows) == 0 {
 		return
 	}
@@ -24,17 +24,22 @@ func (s Screen) section(t describe.Table) {
 func unstyled(_, _ int) style { return plain }
 
 // table lines up a table. Its first left-aligned column gives way on a narrow screen.
-func (s Screen) table(t describe.Table, cellStyle func(row, column int) style) {
+func (s Screen) table(t table.Table, cellStyle func(row, column int) style) {
 	const gap, narrowest = "  ", 12
-	sizes, left, headings := make([]int, len(t.Headings)), make([]bool, len(t.Headings)), make([]string, len(t.Headings))
-	total, flexible := -len(gap), -1
-	for c, heading := range t.Headings {
-		headings[c], left[c] = strings.CutPrefix(heading, "<")
-		sizes[c] = widths.StringWidth(headings[c])
-		for _, row := range t.Rows {
+	headings, rows := make([]string, len(t.Columns)), make([][]string, len(t.Rows))
+	for r, row := range t.Rows {
+		if rows[r] = t.Texts(row); row.Part {
+			rows[r][0] = "  " + rows[r][0]
+		}
+	}
+	sizes, total, flexible := make([]int, len(t.Columns)), -len(gap), -1
+	for c, column := range t.Columns {
+		headings[c], sizes[c] = column.Name, widths.StringWidth(column.Name)
+		for _, row := range rows {
 			sizes[c] = max(sizes[c], widths.StringWidth(row[c]))
 		}
-		if total += sizes[c] + len(gap); left[c] && flexible < 0 {
+		total += sizes[c] + len(gap)
+		if column.Left() && flexible < 0 {
 			flexible = c
 		}
 	}
@@ -47,14 +52,14 @@ func (s Screen) table(t describe.Table, cellStyle func(row, column int) style) {
 		for c, cell := range row {
 			cell = keepEnd(cell, sizes[c])
 			padding := strings.Repeat(" ", max(0, sizes[c]-widths.StringWidth(cell)))
-			if cells[c] = padding + s.paint(styleOf(c), cell); left[c] {
+			if cells[c] = padding + s.paint(styleOf(c), cell); t.Columns[c].Left() {
 				cells[c] = s.paint(styleOf(c), cell) + padding
 			}
 		}
 		s.line(strings.TrimRight(strings.Join(cells, gap), " "))
 	}
 	write(headings, func(int) style { return dim })
-	for r, row := range t.Rows {
+	for r, row := range rows {
 		write(row, func(c int) style { return cellStyle(r, c) })
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dvmstat/dvmstat/internal/describe"
 	"github.com/dvmstat/dvmstat/internal/text"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
@@ -74,7 +73,7 @@ func (s Screen) tree(run *analysis.Run, depth int) {
 			var seconds, lost float64
 			for _, iv := range r.folded {
 				seconds += iv.Times.Execution
-				lost += describe.SplitOf(iv.Times).Lost()
+				lost += iv.Times.Unproductive()
 			}
 			name := fmt.Sprintf("%s… %d more", r.guide, len(r.folded))
 			s.line(s.paint(dim, strings.TrimRight(row("", name, text.Seconds(seconds), share(seconds), "", text.Seconds(lost)), " ")))
@@ -85,10 +84,10 @@ func (s Screen) tree(run *analysis.Run, depth int) {
 		if len(under) == 0 && len(r.iv.Children) > 0 {
 			mark = fmt.Sprintf(" [+%d]", len(r.iv.Children))
 		}
-		name := r.guide + keepEnd(describe.Label(r.iv)+mark, nameWidth-widths.StringWidth(r.guide))
-		t, split := r.iv.Times, describe.SplitOf(r.iv.Times)
-		lost, bar := text.Seconds(split.Lost()), s.bar(split, r.iv.Total())
-		if !r.iv.Shared && split.Lost() == 0 { // not measured, rather than none
+		name := r.guide + keepEnd(r.iv.String()+mark, nameWidth-widths.StringWidth(r.guide))
+		t, split := r.iv.Times, r.iv.Times
+		lost, bar := text.Seconds(split.Unproductive()), s.bar(split, r.iv.Total())
+		if !r.iv.Shared && split.Unproductive() == 0 { // not measured, rather than none
 			lost, bar = "-", ""
 		}
 		s.line(strings.TrimRight(row(fmt.Sprint(r.iv.ID), name, text.Seconds(t.Execution), share(t.Execution),

@@ -17,14 +17,14 @@ function showDetail(run, iv) {
   if (iv.ranks) add("Ranks", ranksView(run, iv, panel.clientWidth - 42));
   if (iv.tables) {
     const { times, operations, threads, devices, moreDevices } = iv.tables;
-    add("Collective operations", operations.Rows ? table(operations) : note("None in this interval."));
-    if (threads.Rows) add("Threads", table(threads));
-    if (devices) add("Devices", ...devices.map((t, i) => el("details", { open: i ? undefined : "" }, el("summary", {}, t.Title), table({ ...t, Title: "" }))));
+    add("Collective operations", operations.rows.length ? table(operations) : note("None in this interval."));
+    if (threads.rows.length) add("Threads", table(threads));
+    if (devices) add("Devices", ...devices.map((t, i) => el("details", { open: i ? undefined : "" }, el("summary", {}, t.title), table({ ...t, title: "" }))));
     if (moreDevices) parts.push(note(`… and ${count(moreDevices, "more device")}.`));
     parts.push(el("details", { open: timesOpen ? "" : undefined, toggle: event => { timesOpen = event.target.open; } },
       el("summary", {}, "Every time figure"), table(times)));
   }
-  if (!iv.ranks || !iv.tables || iv.tables.moreDevices || iv.tables.threads.More) {
+  if (!iv.ranks || !iv.tables || iv.tables.moreDevices || iv.tables.threads.more) {
     parts.push(note(`Some details did not fit this page; statdump --interval ${iv.id} shows them all.`));
   }
   panel.replaceChildren(...parts);

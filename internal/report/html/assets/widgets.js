@@ -22,16 +22,16 @@ for (const entry of byID("terms").children) {
 const definition = name => definitions.get(name)?.lastChild.textContent;
 const term = name => definitions.has(name) ? el("a", { class: "term", href: "#" + definitions.get(name).id, title: definition(name) }, name) : name;
 
-// table shows a table that the report laid out. A heading that starts with "<" marks a column of terms.
-function table({ Title, Headings, Rows, More }) {
-  const left = Headings.map(heading => heading.startsWith("<"));
-  const cell = (words, c) => left[c] ? el("td", { class: words.startsWith(" ") ? "left part" : "left" }, term(words.trim())) : el("td", {}, words);
-  return el("div", { class: Rows.length > 30 ? "scroll tall" : "scroll" },
+// table shows a table that the report laid out.
+function table({ title, columns, rows, more }) {
+  const row = ({ cells, part }) => el("tr", {}, cells.map((words, c) =>
+    columns[c].left ? el("td", { class: part ? "left part" : "left" }, term(words)) : el("td", {}, words)));
+  return el("div", { class: rows.length > 30 ? "scroll tall" : "scroll" },
     el("table", {},
-      Title ? el("caption", {}, Title) : null,
-      el("thead", {}, el("tr", {}, Headings.map((heading, c) => el("th", { scope: "col", class: left[c] ? "left" : undefined }, term(heading.replace("<", "")))))),
-      el("tbody", {}, Rows.map(row => el("tr", {}, row.map(cell))))),
-    More ? note(`… and ${count(More, "more row")}.`) : null);
+      title ? el("caption", {}, title) : null,
+      el("thead", {}, el("tr", {}, columns.map(({ name, left }) => el("th", { scope: "col", class: left ? "left" : undefined }, term(name))))),
+      el("tbody", {}, rows.map(row))),
+    more ? note(`… and ${count(more, "more row")}.`) : null);
 }
 
 const causes = ["productive", "serial", "communication", "idle"];

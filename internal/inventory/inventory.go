@@ -1,6 +1,10 @@
-package describe
+// Package inventory counts what a file holds, without analyzing it.
+package inventory
 
-import "github.com/dvmstat/dvmstat/statfile"
+import (
+	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/statfile"
+)
 
 // Info is an inventory of a file.
 type Info struct {
@@ -10,7 +14,7 @@ type Info struct {
 	Missing   []int
 	Warnings  []string
 
-	Versions, Platforms, Hosts, Devices Distinct
+	Versions, Platforms, Hosts, Devices text.Distinct
 	MessageLayer                        statfile.MessageLayer
 
 	Intervals, Events, Threads int64 // sums over the processes
@@ -18,8 +22,8 @@ type Info struct {
 	SmallBuffers               []int // ranks
 }
 
-// Inventory reads a file to its end.
-func Inventory(name string, r *statfile.Reader) (*Info, error) {
+// Take reads a file to its end.
+func Take(name string, r *statfile.Reader) (*Info, error) {
 	info := &Info{Name: name, Header: r.Header(), Processes: r.Count(), LeastUse: statfile.MaxBufferSize}
 	for p, err := range r.All() {
 		if err != nil {

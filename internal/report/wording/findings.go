@@ -1,9 +1,10 @@
-package describe
+package wording
 
 import (
 	"fmt"
 	"strings"
 
+	"github.com/dvmstat/dvmstat/internal/label"
 	"github.com/dvmstat/dvmstat/internal/text"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
@@ -41,7 +42,7 @@ func deviceOverheads(f analysis.Finding) string {
 	if f.Cause != analysis.CauseGPUOther || len(f.Worst) == 0 {
 		return ""
 	}
-	var metrics Distinct
+	var metrics text.Distinct
 	for _, m := range f.Interval.Member(f.Worst[0].Process.Rank).Record().Measures {
 		if m.Lost > 0 && !m.Metric.IsCopy() {
 			metrics.Add(m.Metric.String())
@@ -54,7 +55,7 @@ func deviceOverheads(f analysis.Finding) string {
 func Worst(f analysis.Finding) string {
 	var shares []string
 	for _, s := range f.Worst {
-		shares = append(shares, Rank(s.Process)+" "+text.Seconds(s.Seconds))
+		shares = append(shares, label.Rank(s.Process)+" "+text.Seconds(s.Seconds))
 	}
 	if f.Cause == analysis.CauseImbalance {
 		return "busiest: " + strings.Join(shares, ", ")
@@ -69,15 +70,3 @@ func Repeats(f analysis.Finding) string {
 	}
 	return fmt.Sprintf("plus %s in %s of this line", text.Seconds(f.RepeatSeconds), text.Count(f.Repeats, "other interval"))
 }
-
-// Split is where processor time went, in seconds.
-type Split struct{ Productive, Serial, Communication, Idle float64 }
-
-// SplitOf splits the times of an interval or a member.
-func SplitOf(t analysis.Times) Split {
-	return Split{t.Productive(), t.Insufficient(), t.Communication, t.Idle}
-}
-
-// Lost returns the sum of the causes. Unlike DVM's figure, it is not 0 by
-// definition in an interval that its members did not share.
-func (s Split) Lost() float64 { return s.Serial + s.Communication + s.Idle }

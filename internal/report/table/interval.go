@@ -1,0 +1,110 @@
+package table
+
+import (
+	"fmt"
+
+	"github.com/dvmstat/dvmstat/internal/figure"
+	"github.com/dvmstat/dvmstat/internal/label"
+	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/statfile"
+	"github.com/dvmstat/dvmstat/statfile/analysis"
+)
+
+// Figures has a row for each time of an interval that is not zero.
+func Figures(iv *analysis.Interval) Table {
+	t := New("", Name.Columns("time"), Seconds.Columns("all ranks", "least"), Count.Columns("on rank"), Seconds.Columns("most"), Count.Columns("on rank"))
+	for _, f := range figure.Times {
+		least, most, sum := iv.Members[0], iv.Members[0], 0.0
+		for _, m := range iv.Members {
+			v := f.Of(&m.Times)
+			sum += v
+			if v < f.Of(&least.Times) {
+				least = m
+			} else if v > f.Of(&most.Times) {
+				most = m
+			}
+		}
+		if sum != 0 || f.Key == "lost" || f.Key == "productive" {
+			t.Add(Words(f.Label), Of(sum), Of(f.Of(&least.Times)), Of(least.Process.Rank), Of(f.Of(&most.Times)), Of(most.Process.Rank)).Part = f.Part
+		}
+	}
+	return t
+}
+
+// Ranks has a row for each member of an interval.
+func Ranks(iv *analysis.Interval) Table {
+	t := New("", Count.Columns("rank"), Name.Columns("host"), Seconds.Columns("time", "productive", "serial", "comm.", "idle", "imbalance"))
+	for _, m := range iv.Members {
+		times := &m.Times
+		t.Add(Of(m.Process.Rank), Words(label.Host(m.Process)), Of(times.Execution), Of(times.Productive()),
+			Of(times.Insufficient()), Of(times.Communication), Of(times.Idle), Of(times.Imbalance))
+	}
+	return t
+}
+
+// Operations has a row for each operation that an interval used.
+func Operations(iv *analysis.Interval) Table {
+	t, times := New("", Name.Columns("operation"), Count.Columns("calls")), figure.Operations[1:]
+	for _, f := range times {
+		t.Columns = append(t.Columns, Column{Name: f.Label, Unit: Seconds})
+	}
+	for op := range statfile.Operations {
+		if o := &iv.Operations[op]; *o != (analysis.OperationTimes{}) {
+			cells := []Cell{Words(label.Operation(op)), Of(o.Count())}
+			for _, f := range times {
+				cells = append(cells, Of(f.Of(o)))
+			}
+			t.Add(cells...)
+		}
+	}
+	return t
+}
+
+// Threads has a row for each thread that ran in an interval.
+func Threads(iv *analysis.Interval) Table {
+	t := New("", Count.Columns("rank", "thread"), Seconds.Columns("user", "system"))
+	for _, m := range iv.Members {
+		for _, thread := range m.Record().Threads {
+			t.Add(Of(m.Process.Rank), Of(thread.Thread), Of(thread.User), Of(thread.System))
+		}
+	}
+	return t
+}
+
+// Devices returns a table for each device that a rank used in an interval.
+func Devices(iv *analysis.Interval) (tables []Table) {
+	for _, m := range iv.Members {
+		device := statfile.None
+		for _, measure := range m.Record().Measures {
+			if measure.Count == 0 {
+				continue
+			}
+			if measure.Device != device {
+				device = measure.Device
+				title := fmt.Sprintf("rank %d, device %d (%s)", m.Process.Rank, device, label.Device(m.Process.Device(device)))
+				tables = append(tables, New(title, Name.Columns("metric"), Count.Columns("count"), Number.Columns("sum"), Seconds.Columns("productive", "lost")))
+			}
+			tables[len(tables)-1].Add(Words(measure.Metric.String()), Of(measure.Count),
+				amount(measure.Metric, measure.Sum), deviceTime(measure.Productive), deviceTime(measure.Lost))
+		}
+	}
+	return tables
+}
+
+// amount gives a cell its own unit, since metrics differ in theirs.
+func amount(m statfile.Metric, v float64) Cell {
+	switch unit := m.Unit(); {
+	case unit == "bytes" && v >= 0 && v < 1<<50:
+		return Cell{Value: v, Words: text.Bytes(v)}
+	case unit == "seconds":
+		return Cell{Value: v, Words: text.Seconds(v)}
+	}
+	return Of(v)
+}
+
+func deviceTime(seconds float64) Cell {
+	if seconds <= 0 {
+		return Words("-")
+	}
+	return Of(seconds)
+}

@@ -1,0 +1,31 @@
+// Package wording has the sentences that the outputs share. Names in them are escaped.
+package wording
+
+import (
+	"fmt"
+
+	"github.com/dvmstat/dvmstat/internal/label"
+	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/statfile/analysis"
+)
+
+// Where says what ran where: "4 processes (grid 2x2) on n1, n2; version 5.0, linux-amd64".
+func Where(run *analysis.Run) string {
+	var hosts, devices text.Distinct
+	for _, p := range run.Processes {
+		hosts.Add(label.Host(p))
+		for _, d := range p.Devices {
+			devices.Add(label.Device(d))
+		}
+	}
+	where := text.Count(len(run.Processes), "process")
+	if len(run.Grid) > 1 && len(run.Processes) > 1 {
+		where += " (grid " + text.Join(run.Grid, "x") + ")"
+	}
+	where += " on " + hosts.List(3)
+	if len(devices.Names) > 0 {
+		where += ", with " + devices.List(2)
+	}
+	first := run.Processes[0]
+	return where + text.Escape(fmt.Sprintf("; version %s, %s", first.Version, first.Platform))
+}
