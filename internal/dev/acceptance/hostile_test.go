@@ -106,6 +106,9 @@ func TestHostileFilesEndSoonInLittleMemory(t *testing.T) {
 		{"waits without starts", encoded(t, orphans, statfile.GzPlus), 0, "some waits have no recorded start"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
+			if strings.HasPrefix(c.name, "bomb of stale") || c.name == "siblings" || c.name == "chain" {
+				clitest.Slow(t, "reads gigabytes")
+			}
 			t.Parallel()
 			dir := t.TempDir()
 			corpus.Check(t, os.WriteFile(filepath.Join(dir, "in"), c.content, 0o666))

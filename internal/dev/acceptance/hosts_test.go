@@ -15,6 +15,7 @@ import (
 // s390x is big-endian and 386 has a 32-bit int. On s390x, arm64 and ppc64le the
 // compiler also fuses multiplications with additions, which changes last digits.
 func TestEveryHostWritesTheSameBytes(t *testing.T) {
+	clitest.Slow(t, "builds for four other architectures")
 	native := clitest.Build(t)
 	lines := []string{"statdump compare --json heat-ppc32.sts.gz+ heat-amd64.sts.gz+", "statdump html -o - heat-ppc32.sts.gz+ heat-amd64.sts.gz+ split-amd64.sts.gz+"}
 	for _, file := range []string{"heat-amd64.sts.gz+", "odd-names.sts.gz+", "classic-ppc32.sts.gz", "collectives-amd64.sts.gz+"} {

@@ -1,7 +1,7 @@
 package acceptance
 
 import (
-	"slices"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -9,33 +9,46 @@ import (
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
 )
 
-// layers goes from the top down. A package is in the last one that its path starts with.
-var layers = []string{"cmd/", "internal/", "statfile/analysis", "statfile/record", "statfile ", "internal/sparsez", "internal/health", "internal/safefile", "internal/text", "layout"}
-
-func layerOf(path string) int {
-	for i, prefix := range slices.Backward(layers) {
-		if strings.HasPrefix(path+" ", module+"/"+prefix) {
-			return i
+// rows reads the table of packages in docs/development.md, and returns the row of each.
+func rows(t *testing.T) map[string]int {
+	_, table, _ := strings.Cut(page(t, "docs/development.md"), "|---|---|\n")
+	table, _, _ = strings.Cut(table, "\n\n")
+	rowOf := map[string]int{}
+	for row, line := range strings.Split(table, "\n") {
+		places := strings.Split(line, "|")[1]
+		for _, m := range regexp.MustCompile("`([^`{]+)(?:{(.+?)})?`").FindAllStringSubmatch(places, -1) {
+			for name := range strings.SplitSeq(m[2], ", ") {
+				rowOf[module+"/"+m[1]+name] = row
+			}
 		}
 	}
-	return -1
+	return rowOf
 }
 
 func TestImportsPointDown(t *testing.T) {
-	if testing.Short() {
-		t.Skip("runs go list")
-	}
+	rowOf := rows(t)
 	list := clitest.Exec(t, corpus.Root(), nil, "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...").Want(t, 0).Stdout
-	clitest.Contains(t, list, module+"/statfile/record")
 	for line := range strings.Lines(list) {
 		words := strings.Fields(line)
-		own := layerOf(words[0])
+		own, listed := rowOf[words[0]]
+		switch {
+		case strings.HasPrefix(words[0], module+"/internal/dev/"):
+			continue
+		case !listed:
+			t.Errorf("docs/development.md has no row for %s", words[0])
+		}
 		for _, imported := range words[1:] {
-			if other := layerOf(imported); other >= 0 && other < own {
-				t.Errorf("%s imports %s, which is above it", words[0], imported)
-			} else if first, _, _ := strings.Cut(imported, "/"); other < 0 && strings.Contains(first, ".") && own > layerOf(module+"/internal/") {
+			first, _, _ := strings.Cut(imported, "/")
+			ours, inLibrary := strings.HasPrefix(imported, module), own >= rowOf[module+"/statfile/analysis"]
+			switch {
+			case ours && rowOf[imported] <= own:
+				t.Errorf("%s imports %s, which is not below it", words[0], imported)
+			case !ours && strings.Contains(first, ".") && inLibrary:
 				t.Errorf("%s imports %s, but the library needs only the standard one", words[0], imported)
 			}
 		}
+	}
+	for place := range rowOf {
+		clitest.Contains(t, list, place)
 	}
 }

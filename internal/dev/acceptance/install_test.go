@@ -70,6 +70,6 @@ func TestInstalling(t *testing.T) {
 			"GOPRIVATE="+module, "GONOPROXY="+module, "GOPROXY=file://"+downloads, "GOSUMDB=off", "GOMODCACHE="+t.TempDir(), "GOFLAGS=-modcacherw -mod=mod",
 			"GOTOOLCHAIN=local", "PATH="+filepath.Join(strings.TrimSpace(shell(t, origin, nil, "go env GOROOT")), "bin")+":"+os.Getenv("PATH"))
 		output := shell(t, dir, env, "go mod init example.com/analyzer && go mod edit -require "+module+"@v0.1.0 && go run .")
-		clitest.Contains(t, output, "heat.fdv:38 lost 0.462 s to reduction")
+		clitest.Contains(t, output, "heat.fdv:38 PAR lost 0.462 s to reduction")
 	})
 }

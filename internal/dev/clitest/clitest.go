@@ -93,6 +93,14 @@ func Need(t testing.TB, program string) string {
 	return path
 }
 
+// Slow skips a test that takes many seconds, unless CI or a maintainer asks for it.
+func Slow(t testing.TB, why string) {
+	t.Helper()
+	if os.Getenv("DVMSTAT_SLOW") == "" || testing.Short() {
+		t.Skipf("%s; DVMSTAT_SLOW=1 runs it", why)
+	}
+}
+
 // Exec runs a program in dir, with more environment variables.
 func Exec(t testing.TB, dir string, env []string, program string, args ...string) Result {
 	t.Helper()
