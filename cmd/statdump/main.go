@@ -1,4 +1,4 @@
-// Statdump shows where the time of a DVM run went, and what its statistics file holds.
+// Statdump says what to change in a DVM program, whether it helped, and how to run it.
 //
 // Usage:
 //
@@ -18,13 +18,13 @@ func main() { cli.Main(run) }
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	return cli.Program{
 		Name: "statdump",
-		About: `statdump shows where the time of a DVM run went, and what its statistics file holds.
+		About: `statdump says what to change in a DVM program, whether it helped, and how to run it.
 
 Usage: statdump [flags] FILE            the same as statdump summary FILE
        statdump COMMAND [flags] ARGS
 
 A FILE of - is standard input. Write ./info for a file named like a command.`,
-		Commands: []cli.Command{summaryCommand, infoCommand, recordsCommand, paCommand, compareCommand, checkCommand, htmlCommand},
+		Commands: []cli.Command{summaryCommand, sourceCommand, infoCommand, recordsCommand, paCommand, compareCommand, checkCommand, htmlCommand},
 		Default:  &summaryCommand,
 	}.Run(args, stdin, stdout, stderr)
 }

@@ -18,7 +18,7 @@ import (
 )
 
 var summaryCommand = cli.Command{
-	Name: "summary", Args: "FILE", Summary: "show where the time went",
+	Name: "summary", Args: "FILE", Summary: "say what to change, and where the time went",
 	Details: `Examples:
   statdump sts.gz+
   statdump sts.gz+ --depth 2
@@ -27,8 +27,10 @@ var summaryCommand = cli.Command{
 	Define: func(flags *pflag.FlagSet) cli.Action {
 		depth := terminal.Fold
 		cli.Parsed(flags, &depth, "depth", "", "show every interval down to level `N`; the root is 0", cli.Between(0, math.MaxInt32))
-		all := flags.Bool("all", false, "show every interval")
-		selector := flags.String("interval", "", "show in full the interval with this `ID`, or all at SOURCE:LINE")
+		all := flags.Bool("all", false, "show every interval, and explain all the advice")
+		selector := flags.String("interval", "", "show in full the interval with this `ID`, or the innermost at SOURCE:LINE")
+		findings := flags.Bool("findings", false, "also list the largest losses where they were spent")
+		sources := sourceFlag(flags)
 		asJSON, in := cli.JSONFlag(flags, "every figure, at full precision"), cli.InputFlags(flags)
 
 		return func(env *cli.Env, args []string) error {
@@ -51,13 +53,19 @@ var summaryCommand = cli.Command{
 			case depth != terminal.Fold:
 				intervals = filter(intervals, func(iv *analysis.Interval) bool { return iv.Level <= depth })
 			}
+			diagnosis, err := sources.diagnose(run)
 			switch {
+			case err != nil:
+				return err
 			case *asJSON:
-				json.Analysis(env.Stdout, run, intervals)
+				json.Analysis(env.Stdout, diagnosis, intervals)
 			case selecting:
 				env.Screen().Intervals(run, intervals)
 			default:
-				env.Screen().Summary(run, depth)
+				env.Screen().Summary(diagnosis, depth)
+			}
+			if *findings && !*asJSON {
+				env.Screen().Findings(run)
 			}
 			env.WarnAgain(run.Name, run.Warnings...)
 			return nil
@@ -82,6 +90,9 @@ func selectIntervals(run *analysis.Run, selector string) ([]*analysis.Interval, 
 		}
 		return iv.Line == number && slices.Contains([]string{iv.Source, label.Source(iv), path.Base(iv.Source)}, selector[:colon])
 	})
+	if len(found) == 0 && colon >= 0 {
+		found = run.Enclosing(selector[:colon], number)
+	}
 	if len(found) == 0 {
 		return nil, fmt.Errorf("%s has no interval %s; --all lists them, with ids from 0 to %d", run.Name, selector, len(run.Intervals)-1)
 	}

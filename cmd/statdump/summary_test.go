@@ -48,7 +48,7 @@ func TestSummaryFitsOneScreen(t *testing.T) {
 func TestUnfolding(t *testing.T) {
 	file := corpus.Save(t, corpus.Tree(2, 40, func(i int) int { return i / 20 * (i - 1) }))
 	for flags, want := range map[string]int{"--all": 39, "--depth 1": 19, "--depth 0": 0} {
-		tree, _, _ := strings.Cut(statdump.OK(t, append(strings.Fields(flags), file)...), "Largest losses")
+		_, tree, _ := strings.Cut(statdump.OK(t, append(strings.Fields(flags), file)...), "by cause")
 		if got := strings.Count(tree, " USER"); got != want {
 			t.Errorf("%s shows %d intervals under the root, want %d:\n%s", flags, got, want, tree)
 		}
@@ -70,7 +70,7 @@ func TestACommandsNameWins(t *testing.T) {
 	t.Chdir(t.TempDir())
 	corpus.Check(t, os.WriteFile("info", content, 0o666))
 	statdump.Run("info").Want(t, 2, "FILE is missing")
-	clitest.Contains(t, statdump.OK(t, "./info"), "Largest losses")
+	clitest.Contains(t, statdump.OK(t, "./info"), "efficiency")
 	clitest.Contains(t, statdump.OK(t, "--salvage", "info", "info"), "container gz+")
 }
 

@@ -16,6 +16,13 @@ import (
 // Source returns an interval's source file.
 func Source(iv *analysis.Interval) string { return cmp.Or(text.Escape(iv.Source), "?") }
 
+// Line names all the intervals of one line: "heat.fdv:29 PAR".
+func Line(iv *analysis.Interval) string {
+	line := *iv
+	line.Expr = statfile.NoExpr
+	return line.String()
+}
+
 // Ancestry returns iv, its parent and so on, and lastly the root. It leaves out
 // the ones next to the root beyond most, so that a deep chain costs linear time.
 func Ancestry(run *analysis.Run, iv *analysis.Interval, most int) []*analysis.Interval {

@@ -44,26 +44,29 @@ func (r Ranges) Last() int {
 
 // Ranks names rising ranks briefly: "rank 3", "ranks 0,2-5". A list that would
 // not fit on a line ends with the number left out.
-func Ranks(ranks []int) string {
+func Ranks(ranks []int) string { return Numbered("rank", ranks) }
+
+// Numbered is Ranks for other things that have numbers, such as lines.
+func Numbered(noun string, numbers []int) string {
 	const mostRanges = 8
-	if len(ranks) == 1 {
-		return fmt.Sprint("rank ", ranks[0])
+	if len(numbers) == 1 {
+		return fmt.Sprint(noun, " ", numbers[0])
 	}
 	var items []string
-	for len(ranks) > 0 && len(items) < mostRanges {
+	for len(numbers) > 0 && len(items) < mostRanges {
 		n := 1
-		for n < len(ranks) && ranks[n] == ranks[0]+n {
+		for n < len(numbers) && numbers[n] == numbers[0]+n {
 			n++
 		}
-		item := strconv.Itoa(ranks[0])
+		item := strconv.Itoa(numbers[0])
 		if n > 1 {
-			item += "-" + strconv.Itoa(ranks[n-1])
+			item += "-" + strconv.Itoa(numbers[n-1])
 		}
-		items, ranks = append(items, item), ranks[n:]
+		items, numbers = append(items, item), numbers[n:]
 	}
-	list := "ranks " + strings.Join(items, ",")
-	if len(ranks) > 0 {
-		list += fmt.Sprintf(" and %d more", len(ranks))
+	list := noun + "s " + strings.Join(items, ",")
+	if len(numbers) > 0 {
+		list += fmt.Sprintf(" and %d more", len(numbers))
 	}
 	return list
 }

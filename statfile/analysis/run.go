@@ -22,6 +22,24 @@ type Run struct {
 // Root returns the interval that covers the whole run.
 func (r *Run) Root() *Interval { return r.Intervals[0] }
 
+// Threads returns the most threads that a process had, and at least 1.
+func (r *Run) Threads() int {
+	threads := 1
+	for _, p := range r.Processes {
+		threads = max(threads, p.Threads)
+	}
+	return threads
+}
+
+// Devices returns the number of GPUs, summed over the processes. One that several
+// processes share counts for each.
+func (r *Run) Devices() (devices int) {
+	for _, p := range r.Processes {
+		devices += len(p.Devices)
+	}
+	return devices
+}
+
 // DepthFirst ranges over the intervals in the order of a printed tree.
 func (r *Run) DepthFirst() iter.Seq[*Interval] {
 	return func(yield func(*Interval) bool) {

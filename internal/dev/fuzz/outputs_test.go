@@ -14,6 +14,7 @@ import (
 
 	"github.com/google/pprof/profile"
 
+	"github.com/dvmstat/dvmstat/internal/advice"
 	"github.com/dvmstat/dvmstat/internal/check"
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
 	"github.com/dvmstat/dvmstat/internal/export/csv"
@@ -24,6 +25,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/report/json"
 	"github.com/dvmstat/dvmstat/internal/report/pa"
 	"github.com/dvmstat/dvmstat/internal/report/terminal"
+	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/internal/text"
 	"github.com/dvmstat/dvmstat/internal/timeline"
 	"github.com/dvmstat/dvmstat/statfile"
@@ -68,8 +70,9 @@ func plainText(t *testing.T, write func(*bufio.Writer)) string {
 func writeText(t *testing.T, file *statfile.File, pair []*analysis.Run) {
 	plainText(t, func(w *bufio.Writer) {
 		screen, run := terminal.Screen{Out: w, Width: 80}, pair[0]
-		screen.Summary(run, terminal.Fold)
-		screen.Summary(run, math.MaxInt)
+		screen.Summary(diagnose(run), terminal.Fold)
+		screen.Summary(diagnose(run), math.MaxInt)
+		screen.Findings(run)
 		screen.Intervals(run, run.Intervals)
 		screen.Comparison(pair, true)
 		screen.Check(run.Name, check.Judge(run, check.Limits{Warn: 10, Error: 50}))
@@ -83,7 +86,7 @@ func writeText(t *testing.T, file *statfile.File, pair []*analysis.Run) {
 func writeJSON(t *testing.T, file *statfile.File, pair []*analysis.Run) {
 	run := pair[0]
 	for _, write := range []func(*bufio.Writer){
-		func(w *bufio.Writer) { json.Analysis(w, run, run.Intervals) },
+		func(w *bufio.Writer) { json.Analysis(w, diagnose(run), run.Intervals) },
 		func(w *bufio.Writer) { json.Comparison(w, pair) },
 		func(w *bufio.Writer) { json.Check(w, run.Name, check.Judge(run, check.NoLimits())) },
 		func(w *bufio.Writer) { json.Records(w, file.Header, len(file.Processes), file.Processes[0]) },
@@ -113,3 +116,5 @@ func writeExports(t *testing.T, run *analysis.Run, line *timeline.Timeline) {
 		})
 	}
 }
+
+func diagnose(run *analysis.Run) *wording.Diagnosis { return wording.Diagnose(advice.Of(run), nil) }

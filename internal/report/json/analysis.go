@@ -137,19 +137,37 @@ func newFinding(f analysis.Finding) finding {
 	return finding{f.Interval.ID, newSite(f.Interval), f.Cause.String(), number(f.Seconds), ranks, f.Repeats, number(f.RepeatSeconds)}
 }
 
-func fileOf(run *analysis.Run) file {
-	first := run.Processes[0]
-	return newFile(run.Name, run.Header, len(run.Processes)+len(run.Missing), run.Missing, first.Version, first.Platform)
+// runFile has two keys that mean something else in an inventory.
+type runFile struct {
+	file
+	Threads int `json:"threads"`
+	Devices int `json:"devices"`
 }
 
-// Analysis writes the figures of a run, with the given intervals.
-func Analysis(w *bufio.Writer, run *analysis.Run, intervals []*analysis.Interval) {
+func fileOf(run *analysis.Run) runFile {
+	first := run.Processes[0]
+	return runFile{
+		file:    newFile(run.Name, run.Header, len(run.Processes)+len(run.Missing), run.Missing, first.Version, first.Platform),
+		Threads: run.Threads(), Devices: run.Devices(),
+	}
+}
+
+// Analysis writes the advice and the figures of a run, with the given intervals.
+func Analysis(w *bufio.Writer, d *wording.Diagnosis, intervals []*analysis.Interval) {
+	run := d.Run
 	writeOpen(w, struct {
-		Schema   int       `json:"schema"`
-		File     file      `json:"file"`
-		Warnings []string  `json:"warnings"`
-		Findings []finding `json:"findings"`
-	}{schema, fileOf(run), list(run.Warnings), each(wording.TopFindings(run), newFinding)})
+		Schema    int          `json:"schema"`
+		File      runFile      `json:"file"`
+		Warnings  []string     `json:"warnings"`
+		Advice    []adviceItem `json:"advice"`
+		Notes     []string     `json:"notes"`
+		ThreadUse *threadUse   `json:"thread_use"`
+		DeviceUse *deviceUse   `json:"device_use"`
+		Findings  []finding    `json:"findings"`
+	}{
+		Schema: schema, File: fileOf(run), Warnings: list(run.Warnings), Advice: each(d.Advice, newAdviceItem), Notes: list(d.Notes),
+		ThreadUse: newThreadUse(d.Threads), DeviceUse: newDeviceUse(d.Devices), Findings: each(wording.TopFindings(run), newFinding),
+	})
 	writeList(w, "intervals", "\n", len(intervals), func(i int) []byte { return marshal(newInterval(intervals[i])) })
 	w.WriteString("}\n")
 }

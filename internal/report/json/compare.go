@@ -7,7 +7,7 @@ import (
 )
 
 type comparedRun struct {
-	File     file     `json:"file"`
+	File     runFile  `json:"file"`
 	Warnings []string `json:"warnings"`
 }
 

@@ -2,6 +2,7 @@ package table
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/figure"
 	"github.com/dvmstat/dvmstat/internal/label"
@@ -107,4 +108,43 @@ func deviceTime(seconds float64) Cell {
 		return Words("-")
 	}
 	return Of(seconds)
+}
+
+// Groups has a row for each group of runtime functions that the program spent time in.
+func Groups(iv *analysis.Interval) Table {
+	t := New("The runtime's time by group, in the interval itself, summed over ranks",
+		Name.Columns("group"), Number.Columns("calls"), Seconds.Columns("own work", "messages"))
+	var groups [statfile.GroupSystem + 1]struct{ calls, work, messages float64 }
+	for _, m := range iv.Members {
+		for _, c := range m.Record().Times {
+			switch {
+			case c.Column == statfile.GroupMessagePassing:
+				groups[c.Row].messages += c.Lost
+			case c.Row == statfile.GroupUser:
+				groups[c.Column].calls += c.Calls
+			default:
+				groups[c.Row].work += c.Productive + c.Lost
+			}
+		}
+	}
+	for group, g := range groups {
+		if g.work != 0 || g.messages != 0 {
+			t.Add(Words(statfile.Group(group).String()), Of(g.calls), Of(g.work), Of(g.messages))
+		}
+	}
+	return t
+}
+
+// Processes has each member's calibration time, and its messages in the interval itself.
+func Processes(iv *analysis.Interval) Table {
+	t := New("Messages in the interval itself, and the calibration at start-up", Count.Columns("rank", "sent", "received"), Seconds.Columns("calibration"))
+	counted := slices.ContainsFunc(iv.Members[0].Process.Intervals, func(r statfile.Interval) bool { return r.Sent.Calls+r.Received.Calls > 0 })
+	for _, m := range iv.Members {
+		sent, received := Of(m.Record().Sent.Calls), Of(m.Record().Received.Calls)
+		if !counted && sent.Value+received.Value == 0 {
+			sent, received = NotRecorded, NotRecorded
+		}
+		t.Add(Of(m.Process.Rank), sent, received, Of(m.Process.Calibration))
+	}
+	return t
 }

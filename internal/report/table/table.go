@@ -61,6 +61,9 @@ func Of[N int | int64 | uint64 | float64](n N) Cell { return Cell{Value: float64
 // Words returns the cell for escaped text, which may be empty.
 func Words(words string) Cell { return Cell{Value: math.NaN(), Words: words, Blank: words == ""} }
 
+// NotRecorded is the cell for a figure that the run did not measure.
+var NotRecorded = Words("not recorded")
+
 // Add adds a row, and returns it.
 func (t *Table) Add(cells ...Cell) *Row {
 	t.Rows = append(t.Rows, Row{Cells: cells})

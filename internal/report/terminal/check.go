@@ -16,7 +16,7 @@ func (s Screen) Check(name string, r check.Result) {
 	t := table.New("", table.Count.Columns("rank"), table.Mark.Columns("state"), table.Number.Columns("calls/s", "messages/s"),
 		table.Seconds.Columns("busy/call"), table.Share.Columns("idle", "wait", "lost"), table.Name.Columns("host"))
 	for _, p := range r.Processes {
-		messages, busy := table.Words("not recorded"), table.Words("-")
+		messages, busy := table.NotRecorded, table.Words("-")
 		if r.MessagesRecorded {
 			messages = table.Of(p.MessagesPerSecond)
 		}

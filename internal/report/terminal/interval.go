@@ -5,6 +5,7 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/label"
 	"github.com/dvmstat/dvmstat/internal/report/table"
+	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/internal/text"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
@@ -19,12 +20,15 @@ func (s Screen) Intervals(run *analysis.Run, intervals []*analysis.Interval) {
 		}
 		s.wrap(plain, "", fmt.Sprintf("Entered %s, on %s", text.Count(iv.Count, "time"), text.Count(len(iv.Members), "process")))
 		s.headline(iv)
+		s.wrap(plain, "", wording.Factors(iv))
 		if !iv.Shared {
 			s.wrap(dim, "", "Its processes did not run it together, so idle, imbalance and lost time are 0 by definition.")
 		}
 		s.section(table.Figures(iv))
 		s.section(table.Ranks(iv))
 		s.section(table.Operations(iv))
+		s.section(table.Groups(iv))
+		s.section(table.Processes(iv))
 		s.section(table.Threads(iv))
 		for _, t := range table.Devices(iv) {
 			s.section(t)

@@ -65,6 +65,10 @@ func (s Screen) wrap(with style, lead, paragraph string) {
 		lead, current = strings.Repeat(" ", s.Width-room), ""
 	}
 	for _, word := range keepUnits(strings.Fields(paragraph)) {
+		if len(current)+1+len(word) <= room { // spares measuring most words
+			current = strings.TrimPrefix(current+" "+word, " ")
+			continue
+		}
 		for piece := range strings.SplitSeq(widths.Wrap(word, room), "\n") {
 			if current != "" && widths.StringWidth(current+" "+piece) > room {
 				flush()

@@ -12,15 +12,26 @@ import (
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
-// Summary says what ran, how efficiently, and where it lost its time. It shows the
-// tree down to depth or, if that is Fold, as much of it as fits a screen.
-func (s Screen) Summary(run *analysis.Run, depth int) {
+// Summary says what ran, what to change, and where the time went. It shows the tree
+// down to depth or, if that is Fold, as much of it and of the advice as fits a screen.
+func (s Screen) Summary(d *wording.Diagnosis, depth int) {
+	run := d.Run
 	s.introduce(run)
 	s.headline(run.Root())
+	for _, verdict := range d.Verdicts {
+		s.wrap(plain, "", verdict)
+	}
+	s.advice(d, depth != Fold)
 	s.line("")
 	s.tree(run, depth)
+	if len(run.Processes) > 1 {
+		s.wrap(dim, "   ", wording.Factors(run.Root()))
+	}
+}
 
-	s.heading("Largest losses, each in the interval itself")
+// Findings lists the largest losses where they were spent, whatever caused them.
+func (s Screen) Findings(run *analysis.Run) {
+	s.heading("Largest losses, each where it was spent")
 	findings := wording.TopFindings(run)
 	if len(findings) == 0 {
 		s.wrap(plain, "", wording.NoFindings)
@@ -47,8 +58,7 @@ func (s Screen) introduce(run *analysis.Run) {
 }
 
 func (s Screen) headline(iv *analysis.Interval) {
-	s.wrap(bold, "", fmt.Sprintf("Took %s at %s efficiency (load balance %s, communication %s)",
-		text.Seconds(iv.Times.Execution), text.Percent(iv.Efficiency()), text.Percent(iv.LoadBalance()), text.Percent(iv.CommunicationEfficiency())))
+	s.wrap(bold, "", wording.Headline(iv))
 	split := iv.Times
 	parts := lostParts(split)
 	slices.SortStableFunc(parts, func(a, b lostPart) int { return cmp.Compare(b.seconds, a.seconds) })
@@ -64,8 +74,5 @@ func (s Screen) headline(iv *analysis.Interval) {
 			whole = fmt.Sprintf("%d × %s", len(iv.Members), whole)
 		}
 		s.wrap(plain, "", fmt.Sprintf("Lost %s of %s: %s", text.Seconds(split.Unproductive()), whole, strings.Join(causes, ", ")))
-	}
-	if t := iv.Times; t.GPUProductive+t.GPULost > 0 {
-		s.wrap(plain, "", fmt.Sprintf("On GPUs: %s productive, %s lost", text.Seconds(t.GPUProductive), text.Seconds(t.GPULost)))
 	}
 }

@@ -1,11 +1,14 @@
 package wording
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/label"
 	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
@@ -33,22 +36,26 @@ func Loss(run *analysis.Run, f analysis.Finding) string {
 		analysis.CauseRedistribution: "in redistribution",
 		analysis.CauseMessages:       "in other communication",
 		analysis.CauseGPUCopies:      "in GPU copies",
-		analysis.CauseGPUOther:       "in GPU overhead" + deviceOverheads(f),
+		analysis.CauseGPUOther:       deviceOverheads(f),
 	}[f.Cause]
 }
 
-// deviceOverheads names what else than copies the worst process lost device time in.
+// deviceOverheads names the largest of what else than copies the worst process lost device time in.
 func deviceOverheads(f analysis.Finding) string {
 	if f.Cause != analysis.CauseGPUOther || len(f.Worst) == 0 {
 		return ""
 	}
+	measures := slices.Clone(f.Interval.Member(f.Worst[0].Process.Rank).Record().Measures)
+	measures = slices.DeleteFunc(measures, func(m statfile.Measure) bool { return !(m.Lost > 0) || m.Metric.IsCopy() })
+	slices.SortStableFunc(measures, func(a, b statfile.Measure) int { return cmp.Compare(b.Lost, a.Lost) })
 	var metrics text.Distinct
-	for _, m := range f.Interval.Member(f.Worst[0].Process.Rank).Record().Measures {
-		if m.Lost > 0 && !m.Metric.IsCopy() {
-			metrics.Add(m.Metric.String())
-		}
+	for _, m := range measures {
+		metrics.Add(m.Metric.String())
 	}
-	return " (" + metrics.List(2) + ")"
+	if len(measures) > 0 && measures[0].Metric.Unit() == "" {
+		return "in unknown GPU work (" + metrics.List(2) + ")"
+	}
+	return "in GPU overhead (" + metrics.List(2) + ")"
 }
 
 // Worst names the ranks that a finding is most about.

@@ -9,7 +9,7 @@ import (
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
-// Where says what ran where: "4 processes (grid 2x2) on n1, n2; version 5.0, linux-amd64".
+// Where says what ran where: "4 processes × 1 thread (grid 2x2) on n1, n2; version 5.0, linux-amd64".
 func Where(run *analysis.Run) string {
 	var hosts, devices text.Distinct
 	for _, p := range run.Processes {
@@ -18,14 +18,25 @@ func Where(run *analysis.Run) string {
 			devices.Add(label.Device(d))
 		}
 	}
-	where := text.Count(len(run.Processes), "process")
+	where := text.Count(len(run.Processes), "process") + " × " + text.Count(run.Threads(), "thread")
 	if len(run.Grid) > 1 && len(run.Processes) > 1 {
 		where += " (grid " + text.Join(run.Grid, "x") + ")"
 	}
 	where += " on " + hosts.List(3)
 	if len(devices.Names) > 0 {
-		where += ", with " + devices.List(2)
+		where += ", with " + text.Count(run.Devices(), "GPU") + " (" + devices.List(2) + ")"
 	}
 	first := run.Processes[0]
 	return where + text.Escape(fmt.Sprintf("; version %s, %s", first.Version, first.Platform))
+}
+
+// Headline says how long an interval took, and how efficiently.
+func Headline(iv *analysis.Interval) string {
+	return fmt.Sprintf("Took %s at %s efficiency", text.Seconds(iv.Times.Execution), text.Percent(iv.Efficiency()))
+}
+
+// Factors gives the POP factors. The second is no verdict on messages, so its name comes with a warning.
+func Factors(iv *analysis.Interval) string {
+	return fmt.Sprintf("POP factors: load balance %s; communication efficiency, which counts repeated work too, %s.",
+		text.Percent(iv.LoadBalance()), text.Percent(iv.CommunicationEfficiency()))
 }

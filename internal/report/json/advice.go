@@ -1,0 +1,74 @@
+package json
+
+import (
+	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/advice"
+	"github.com/dvmstat/dvmstat/internal/report/wording"
+	"github.com/dvmstat/dvmstat/internal/source"
+)
+
+type adviceItem struct {
+	Cause      string      `json:"cause"`
+	OrCause    *string     `json:"or_cause"`
+	Interval   *int        `json:"interval"`
+	Source     *string     `json:"source"`
+	Line       *int64      `json:"line"`
+	Seconds    number      `json:"seconds"`
+	Gain       number      `json:"gain"`
+	Ranks      []int       `json:"ranks"`
+	Hosts      []string    `json:"hosts"`
+	Evidence   string      `json:"evidence"`
+	Remedy     string      `json:"remedy"`
+	Statements []statement `json:"statements"`
+}
+
+type statement struct {
+	Line int64  `json:"line"`
+	Text string `json:"text"`
+}
+
+func newAdviceItem(a wording.Advice) adviceItem {
+	out := adviceItem{
+		Cause: a.Cause.String(), Seconds: number(a.Seconds), Gain: number(a.Gain), Ranks: list(a.Ranks), Hosts: list(a.Hosts),
+		Evidence: a.Evidence, Remedy: strings.TrimSpace(a.Remedy + " " + a.Pointer),
+		Statements: each(a.Quotes, func(s source.Statement) statement { return statement(s) }),
+	}
+	if a.Rival != a.Cause {
+		out.OrCause = new(a.Rival.String())
+	}
+	if iv := a.Interval; iv != nil {
+		out.Interval, out.Source, out.Line = &iv.ID, &iv.Source, &iv.Line
+	}
+	return out
+}
+
+type threadUse struct {
+	Busy number `json:"busy"`
+}
+
+func newThreadUse(t advice.Threads) *threadUse {
+	if !t.Timed || !t.Plausible() {
+		return nil
+	}
+	return &threadUse{Busy: number(t.Busy)}
+}
+
+type deviceUse struct {
+	Kernels   number `json:"kernels"`
+	Copies    number `json:"copies"`
+	Other     number `json:"other"`
+	Unknown   number `json:"unknown"`
+	CopyCount number `json:"copy_count"`
+	CopyBytes number `json:"copy_bytes"`
+}
+
+func newDeviceUse(d advice.Devices) *deviceUse {
+	if d.Count == 0 || !d.Plausible {
+		return nil
+	}
+	return &deviceUse{
+		Kernels: number(d.Kernels), Copies: number(d.Copies), Other: number(d.Other), Unknown: number(d.Unknown),
+		CopyCount: number(d.CopyCount), CopyBytes: number(d.CopyBytes),
+	}
+}

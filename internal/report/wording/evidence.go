@@ -1,0 +1,146 @@
+package wording
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/advice"
+	"github.com/dvmstat/dvmstat/internal/label"
+	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/statfile"
+)
+
+func evidence(r *advice.Report, it advice.Item) string {
+	var sentences []string
+	if it.Interval == nil && it.Places > 1 && it.Cause != advice.SlowHost && it.Cause != advice.Grid {
+		sentences = append(sentences, fmt.Sprintf("It is spread over %d places, most at %s.", it.Places, label.Line(it.Largest)))
+	}
+	sentences = append(sentences, signs(r, it))
+	if it.Rival != it.Cause {
+		sentences = append(sentences, deciders[[2]advice.Cause{it.Cause, it.Rival}])
+	}
+	return strings.Join(sentences, " ")
+}
+
+// deciders says, for a cause and its rival, what would tell them apart.
+var deciders = map[[2]advice.Cause]string{
+	{advice.Imbalance, advice.SlowHost}:  "They fill whole hosts, so those may just be slow: a slow host lags in every loop, which -e1 or a run on other hosts would show.",
+	{advice.Serial, advice.Grid}:         "Parallel loops on a grid with too many dimensions look the same; -e1 would show whether it is inside them.",
+	{advice.Grid, advice.Serial}:         "Serial code of just that length would look the same; -e1 would show whether it is inside parallel loops.",
+	{advice.Reduction, advice.Imbalance}: "That is long for a message, so they may wait for a different late rank each time; a timeline would show it.",
+	{advice.Shadow, advice.Pipeline}:     "The loop has ACROSS, so this may be a pipeline's waiting; a grid that does not cut the dependent dimension would show it.",
+}
+
+func signs(r *advice.Report, it advice.Item) string {
+	times := func(factor float64) string { return strings.TrimSuffix(fmt.Sprintf("%.1f", factor), ".0") }
+	switch it.Cause {
+	case advice.Imbalance:
+		return unevenness(it)
+	case advice.SlowHost:
+		return fmt.Sprintf("On %s (%s) the same work takes up to %s times as long as on the other hosts, in loop after loop.", hosts(it.Hosts), ranks(it.Ranks), times(it.Factor))
+	case advice.Serial:
+		switch {
+		case r.Recorded:
+			return "That time lies outside all recorded intervals."
+		case it.Largest.Type == statfile.TypeParallel:
+			return "Several ranks run some of this loop's code alike."
+		}
+		return fmt.Sprintf("The %d ranks all run the same code instead of sharing it.", len(it.Largest.Members))
+	case advice.Grid:
+		return fmt.Sprintf("On the grid %s each iteration is run by about %.0f ranks alike, as when the arrays are distributed over fewer dimensions.", text.Join(r.Run.Grid, "x"), it.Factor)
+	case advice.Pipeline:
+		return fmt.Sprintf("Ranks wait for their neighbours' results in turn: %s the longest, %s times the mean, while the first in line wait in the next operation.", ranks(it.Ranks), times(it.Factor))
+	case advice.Overhead:
+		return overhead(it)
+	case advice.IdleThreads:
+		if it.Uneven {
+			return fmt.Sprintf("The %d threads of a process get uneven shares of the work.", r.Threads.Count)
+		}
+		return fmt.Sprintf("%d threads were set up and are timed elsewhere, but this work runs outside them, on one.", r.Threads.Count)
+	case advice.GPUIdle:
+		return fmt.Sprintf("The host computes while the GPUs wait: all their work sums to %s, in a run of %s.",
+			text.Seconds(r.Devices.Busy()*float64(r.Devices.Count)), text.Seconds(r.Run.Root().Times.Execution))
+	case advice.GPUCopies:
+		return fmt.Sprintf("The GPUs make %s, against %s in kernels.", copies(it.Device), text.Seconds(it.Device.Kernels))
+	case advice.GPUOther:
+		if math.IsNaN(it.Gain) {
+			return "This DVM version books that time in slots whose meaning is unknown."
+		}
+		return "It is mostly " + metricNames(it.Device.LargestOthers()) + "."
+	}
+	return operationCosts(it)
+}
+
+func unevenness(it advice.Item) string {
+	if len(it.Ranks) == 0 {
+		return "The rank with the most work changes from one entry to the next, and the others wait for it."
+	}
+	verb, them, where := "work", "them", ""
+	if len(it.Ranks) == 1 {
+		verb, them = "works", "it"
+	}
+	switch at := it.WaitsAt; {
+	case at == nil || at.Parent == nil:
+	case at.Source == it.Largest.Source:
+		where = fmt.Sprint(" at line ", at.Line)
+	default:
+		where = " at " + label.Line(at)
+	}
+	sentence := fmt.Sprintf("%s %s %s times the mean, and the others wait for %s%s.", capital(ranks(it.Ranks)), verb, text.Number(it.Factor), them, where)
+	if it.Factor < 1.2 {
+		sentence += " So small a lead can be noise: see whether the same ranks lead in another run."
+	}
+	return sentence
+}
+
+func overhead(it advice.Item) string {
+	what := "The runtime's own work"
+	if it.Measures {
+		what = "Collecting these statistics"
+	}
+	if it.Calls <= float64(it.Places) {
+		return what + " takes that long, as in starting up and distributing arrays."
+	}
+	return fmt.Sprintf("%s takes %s for each of %.0f entries, to loops too short to bear it.", what, text.Seconds(it.Seconds/it.Calls), it.Calls)
+}
+
+func operationCosts(it advice.Item) string {
+	var parts []string
+	add := func(seconds float64, what string) {
+		if seconds > it.Seconds/20 {
+			parts = append(parts, text.Seconds(seconds)+" "+what)
+		}
+	}
+	add(it.Messages, "in messages")
+	add(it.Runtime, "of the runtime's work")
+	add(it.Waiting, "of waiting")
+	subject := "The calls cost"
+	switch {
+	case it.Calls == 1:
+		subject = "One call costs"
+	case it.Calls > 1:
+		subject = fmt.Sprintf("%.0f calls of %s each cost", it.Calls, text.Seconds(it.Seconds/it.Calls))
+	}
+	sentence := subject + " " + list(parts) + "."
+	if it.Cause == advice.IO && len(it.Ranks) > 0 {
+		sentence += " The data passes through " + ranks(it.Ranks) + "."
+	}
+	return sentence
+}
+
+func copies(d advice.DeviceTimes) string {
+	if d.CopyCount < 1 {
+		return "no copies"
+	}
+	return fmt.Sprintf("%.0f copies of %s on average", d.CopyCount, text.Bytes(d.CopyBytes/d.CopyCount))
+}
+
+func metricNames(metrics []statfile.Metric) string {
+	var names []string
+	for _, m := range metrics[:min(len(metrics), 2)] {
+		names = append(names, strconv.Quote(m.String()))
+	}
+	return list(names)
+}

@@ -1,0 +1,91 @@
+package wording
+
+import (
+	"fmt"
+
+	"github.com/dvmstat/dvmstat/internal/advice"
+	"github.com/dvmstat/dvmstat/internal/source"
+	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/statfile"
+)
+
+// verdicts says how busy the threads and the GPUs were.
+func verdicts(r *advice.Report) (all []string) {
+	wall := r.Run.Root().Times.Execution
+	switch t := r.Threads; {
+	case !t.Timed || !r.Judged:
+	case !t.Plausible():
+		all = append(all, "Threads: their times do not fit the run, so they are not judged.")
+	default:
+		all = append(all, fmt.Sprintf("Threads: %d a process, busy %s of the time.", t.Count, roughly(t.Busy)))
+	}
+	switch d := r.Devices; {
+	case d.Count == 0 && d.Busy() == 0 || !r.Judged:
+	case !d.Plausible:
+		all = append(all, "GPUs: their times do not fit the run, so they are not judged.")
+	default:
+		verdict := fmt.Sprintf("GPUs: %s of the time in kernels, %s in copies (%s), %s in other work",
+			roughly(d.Kernels/wall), roughly(d.Copies/wall), copies(d.DeviceTimes), roughly(d.Other/wall))
+		if d.Other > wall/100 {
+			verdict += " (" + metricNames(d.LargestOthers()) + ")"
+		}
+		if d.Unknown > 0 {
+			verdict += ", " + roughly(d.Unknown/wall) + " unknown"
+		}
+		all = append(all, verdict+".")
+	}
+	return all
+}
+
+// notes says what the file cannot show, and how to get one that does.
+func notes(r *advice.Report, sources *source.Set) (all []string) {
+	run := r.Run
+	note := func(applies bool, words string) {
+		if applies {
+			all = append(all, words)
+		}
+	}
+	note(len(run.Processes)+len(run.Missing) == 1,
+		"With one process, efficiency is always near 100% and means nothing: DVM counts processes, not threads or GPUs.")
+	note(len(run.Missing) > 0, "Waiting for the missing ranks counts as the cost of messages, so the advice may name the wrong cause.")
+	if r.Recorded {
+		return all
+	}
+	untimed := !r.Threads.Timed && run.Generation != statfile.Classic
+	threadsToo := ""
+	if untimed {
+		threadsToo = "; add -emp for thread times"
+	}
+	switch {
+	case len(run.Intervals) == 1:
+		all = append(all, "The file has a single interval, so it cannot show which loop is at fault. Compile with -e1 (dvm f -e1, or dvm c -e1) to time each parallel loop"+threadsToo+".")
+	case !r.HasLoops:
+		all = append(all, "No parallel loop is timed by itself. Compile with -e1, or -e3 to keep the INTERVAL directives too"+threadsToo+".")
+	default:
+		note(untimed && r.Threads.Count > 1, fmt.Sprintf("The %d threads of a process are not timed. Compile with -emp to see how busy they are.", r.Threads.Count))
+	}
+	if left := r.Devices.Mislabelled; len(left) > 0 && r.Devices.Plausible {
+		all = append(all, "The GPU metrics of "+text.Ranks(left)+" are left out: their values contradict their names.")
+	}
+	if sources != nil {
+		problem := SourceProblem(sources)
+		note(problem != "", problem)
+	}
+	return all
+}
+
+// SourceProblem says in one note which sources cannot be quoted, if any.
+func SourceProblem(s *source.Set) string {
+	var problems []string
+	missing, misfits := text.Distinct{Names: s.Missing}, text.Distinct{Names: s.Misfits}
+	if len(s.Missing) > 0 {
+		problems = append(problems, "no source was found for "+missing.List(2))
+	}
+	if len(s.Misfits) > 0 {
+		problems = append(problems, "the lines of the source "+misfits.List(2)+" do not fit the intervals, as after an edit")
+	}
+	if len(problems) == 0 {
+		return ""
+	}
+	return capital(list(problems)) + "; --source DIR says where to look."
+}
