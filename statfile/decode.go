@@ -7,6 +7,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/dvmstat/dvmstat/internal/parameters"
 	"github.com/dvmstat/dvmstat/layout"
 )
 
@@ -39,7 +40,7 @@ type decoder struct {
 	name     []byte
 }
 
-// decode reads one buffer from src. If want is not zero, the buffer must agree with it.
+// decode reads one buffer from src. The buffer must agree with the fields of want that are not zero.
 func (d *decoder) decode(src source, rank int, want extent, memory int64) buffer {
 	d.scanner = scanner{src: src, rank: rank, memory: memory, end: math.MaxInt64}
 	d.buffer, d.dvmh = buffer{process: &Process{Rank: rank}}, dvmhCounts{}
@@ -82,9 +83,9 @@ func (d *decoder) readVMSHeader(want extent) {
 	check("lbuf", checkLimit("the buffer size (lbuf)", n.bufferBytes, MaxBufferSize))
 	check("proccount", checkLimit("the number of processes (proccount)", n.processes, MaxProcesses))
 	switch {
-	case want != (extent{}) && n.bufferBytes != uint64(want.bufferSize):
+	case want.bufferSize != 0 && n.bufferBytes != uint64(want.bufferSize):
 		check("lbuf", fmt.Errorf("lbuf is %d here, but %d at the start of the file", n.bufferBytes, want.bufferSize))
-	case want != (extent{}) && n.processes != uint64(want.processes):
+	case want.processes != 0 && n.processes != uint64(want.processes):
 		check("proccount", fmt.Errorf("proccount is %d here, but %d at the start of the file", n.processes, want.processes))
 	case n.bufferBytes < uint64(d.offset):
 		check("lbuf", fmt.Errorf("lbuf is %d, less than the header takes", n.bufferBytes))
@@ -119,8 +120,8 @@ func (d *decoder) readVMSHeader(want extent) {
 }
 
 func collectionFailed(sign string) error {
-	return fmt.Errorf("%w: %s; the likely cause is a buffer too small for the intervals, so raise StatBufLength in the DVM parameters and run again",
-		ErrCollectionFailed, sign)
+	return fmt.Errorf("%w: %s; the likely cause is a buffer too small for the intervals, so raise StatBufLength and run again (%s)",
+		ErrCollectionFailed, sign, parameters.Where)
 }
 
 func (d *decoder) readGrid() {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/dvmstat/dvmstat/internal/signature"
 	"github.com/dvmstat/dvmstat/internal/sparsez"
 )
 
@@ -23,7 +24,8 @@ const (
 type input struct {
 	*bufio.Reader
 	container Container
-	layers    []*gzipLayer // outermost first
+	layers    []*gzipLayer       // outermost first
+	lineEnds  signature.LineEnds // in the first bytes as stored
 }
 
 // openInput tells the container by the first bytes.
@@ -36,6 +38,10 @@ func openInput(r io.Reader) (*input, error) {
 	for {
 		in.Reader = bufio.NewReaderSize(r, len(zeros))
 		head, err := in.Peek(len(gzipMagic))
+		if len(in.layers) == 0 {
+			stored, _ := in.Peek(in.Buffered())
+			in.lineEnds.Count(stored)
+		}
 		if string(head) != gzipMagic {
 			if err != nil && err != io.EOF {
 				return nil, containerError(None, 0, err)
@@ -63,12 +69,10 @@ func (m failureMarker) Read(p []byte) (int, error) {
 }
 
 func (in *input) identify() error {
-	head, _ := in.Peek(64)
+	head, _ := in.Peek(signature.Length)
 	afterDigits := bytes.TrimLeft(head, "0123456789")
-	what := "its first bytes are those of no container"
 	switch {
 	case len(head) == 0:
-		what = "it is empty"
 	case len(afterDigits) < len(head) && (len(afterDigits) == 0 || afterDigits[0] == 0):
 		in.container = GzPlus
 		return nil
@@ -78,9 +82,8 @@ func (in *input) identify() error {
 			in.container = Gzip
 		}
 		return nil
-	case !bytes.ContainsFunc(head, func(r rune) bool { return r < '\t' }):
-		what = "it is a text file"
 	}
+	what := signature.Describe(head)
 	if len(in.layers) > 0 {
 		what = "once gunzipped, " + what
 	}

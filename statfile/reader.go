@@ -8,6 +8,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/dvmstat/dvmstat/internal/signature"
 	"github.com/dvmstat/dvmstat/internal/text"
 )
 
@@ -29,10 +30,11 @@ type Reader struct {
 	in      *input
 	buffers buffers
 	header  Header
-	first   *Process // read for the header's sake, and not yet returned
-	rank    int      // of the next buffer
-	whole   int      // processes so far
-	held    int64    // memory of those that the caller keeps
+	first   *Process              // read for the header's sake, and not yet returned
+	rank    int                   // of the next buffer
+	witness func() (buffer, bool) // gives the buffer that was read ahead to judge the first
+	whole   int                   // processes so far
+	held    int64                 // memory of those that the caller keeps
 	err     error
 	notes   notes
 }
@@ -102,7 +104,7 @@ func (r *Reader) All() iter.Seq2[*Process, error] {
 
 func (r *Reader) next() (*Process, error) {
 	for r.rank == 0 || r.rank < r.Count() {
-		b, more := r.buffers.next(r.options.MaxMemory - r.held)
+		b, more := r.nextBuffer()
 		if b.err == nil {
 			b.err = r.admit(b)
 		}
@@ -113,7 +115,10 @@ func (r *Reader) next() (*Process, error) {
 		case b.err.Err == ErrMemory:
 			b.err.Err = fmt.Errorf("%w (%s)", ErrMemory, text.Bytes(r.options.MaxMemory))
 			return nil, b.err
-		case !r.options.Salvage:
+		case r.in.lineEnds.Translated() && errors.Is(b.err, ErrCorrupt) && r.notes.damage == nil:
+			b.err.Err = fmt.Errorf("%w; its line ends suggest a transfer in text mode, so copy it again as binary", b.err.Err)
+		}
+		if !r.options.Salvage {
 			return nil, b.err
 		}
 		r.notes.leaveOut(b.err)
@@ -130,6 +135,34 @@ func (r *Reader) next() (*Process, error) {
 		return nil, err
 	}
 	return nil, r.finish()
+}
+
+// nextBuffer lets the second buffer judge a first one whose grid and count disagree.
+// Without checksums, a salvage would otherwise measure all the sound ones by it.
+func (r *Reader) nextBuffer() (b buffer, more bool) {
+	if ahead := r.witness; ahead != nil {
+		r.witness = nil
+		return ahead()
+	}
+	b, more = r.buffers.next(r.options.MaxMemory - r.held)
+	raw, unchecked := r.buffers.(*rawBuffers)
+	if !r.options.Salvage || !unchecked || r.rank > 0 || !more || b.err == nil && gridSize(b.header.Grid) == b.extent.processes {
+		return b, more
+	}
+	claimed := raw.known.processes
+	raw.known.processes = 0
+	second, moreAfter := raw.next(r.options.MaxMemory - b.memory)
+	raw.known.processes = claimed
+	r.witness = func() (buffer, bool) { return second, moreAfter }
+	switch sound := second.err == nil && gridSize(second.header.Grid) == second.extent.processes; {
+	case sound && b.err == nil:
+		b.err = &Error{Record: recordVMSHeader, Err: fmt.Errorf("the grid is %s and proccount %d here, but %s and %d in the next buffer",
+			gridName(b.header.Grid), claimed, gridName(second.header.Grid), second.extent.processes)}
+		fallthrough
+	case sound:
+		raw.known.processes = second.extent.processes
+	}
+	return b, more
 }
 
 // admit checks a whole buffer against the first one.
@@ -160,6 +193,8 @@ func (r *Reader) admit(b buffer) *Error {
 // finish returns io.EOF if the end of the file is as it should be.
 func (r *Reader) finish() error {
 	r.buffers.finish()
+	rest, _ := r.in.Peek(signature.Length)
+	r.notes.secondRun = signature.IsRun(rest)
 	trailing, err := r.in.finish()
 	if !r.notes.brokenOff {
 		r.notes.trailing = trailing

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/dvmstat/dvmstat/internal/parameters"
 	"github.com/dvmstat/dvmstat/internal/text"
 )
 
@@ -13,6 +14,7 @@ type notes struct {
 	smallBuffer []int
 	oddities    map[string][]int // ranks by oddity
 	trailing    int
+	secondRun   bool // the trailing bytes begin like a file
 
 	missing    []int
 	damage     []*Error // why the first few are missing
@@ -58,8 +60,8 @@ func (n *notes) warnings(h Header, processes int) []string {
 	}
 	if len(n.smallBuffer) > 0 {
 		list = append(list, fmt.Sprintf("the statistics buffer filled up (smallbuff) on %s and later synchronization records were dropped, "+
-			"so synchronization, variation and overlap are lower bounds; raise StatBufLength (now %d) in the DVM parameters and run again",
-			text.Ranks(n.smallBuffer), h.BufferSize))
+			"so synchronization, variation and overlap are lower bounds; raise StatBufLength (now %d) and run again (%s)",
+			text.Ranks(n.smallBuffer), h.BufferSize, parameters.Where))
 	}
 	if !h.Generation.known() {
 		list = append(list, fmt.Sprintf("no known DVM version has %d GPU metrics, so they are shown by slot number", int(h.Generation)))
@@ -71,11 +73,14 @@ func (n *notes) warnings(h Header, processes int) []string {
 		list = append(list, text.Ranks(n.oddities[oddity])+": "+oddity)
 	}
 	if n.trailing > 0 {
-		amount := text.Count(n.trailing, "byte")
+		amount, cause := text.Count(n.trailing, "byte"), ""
 		if n.trailing == maxTrailing {
 			amount += " or more"
 		}
-		list = append(list, "ignored "+amount+" after the last process")
+		if n.secondRun {
+			cause = ": they are another run, so two files were concatenated, and only the first is read"
+		}
+		list = append(list, "ignored "+amount+" after the last process"+cause)
 	}
 	return list
 }

@@ -70,23 +70,6 @@ func (o WriteOptions) Encode(w io.Writer, f *File) error {
 	return writer.Close()
 }
 
-// closeRanks renumbers the I/O process as the others close the gaps. If it is
-// missing itself, the first takes its place.
-func closeRanks(processes []*Process, missing []int) []*Process {
-	processes = slices.Clone(processes)
-	for i, p := range processes {
-		if p != nil {
-			moved := *p
-			before, gone := slices.BinarySearch(missing, int(p.IORank))
-			if moved.IORank -= int64(before); gone {
-				moved.IORank = 0
-			}
-			processes[i] = &moved
-		}
-	}
-	return processes
-}
-
 // writeAll compresses checked processes in parallel, and writes them in order.
 func (w *Writer) writeAll(processes []*Process) error {
 	if w.encoder.header.Container == Raw {

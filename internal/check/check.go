@@ -46,7 +46,7 @@ func Judge(run *analysis.Run, limits Limits) Result {
 		return v / root.Times.Execution
 	}
 	for _, m := range root.Members {
-		calls, messages := countCalls(m.Process, len(root.Members)), 0.0
+		calls, messages := countCalls(m.Process, len(root.Members)+len(run.Missing)), 0.0
 		for i := range m.Process.Intervals {
 			iv := &m.Process.Intervals[i]
 			messages += float64(iv.Sent.Calls)

@@ -5,10 +5,11 @@ import "github.com/dvmstat/dvmstat/statfile/analysis"
 
 // Figure is one of the times of an interval or of an operation.
 type Figure[T analysis.Times | analysis.OperationTimes] struct {
-	Key   string // in JSON and CSV, for good
-	Label string
-	Of    func(*T) float64
-	Part  bool // of the last figure before it that is none
+	Key     string // in JSON and CSV, for good
+	Label   string
+	Of      func(*T) float64
+	Part    bool // of the last figure before it that is none
+	Stamped bool // it rests on time stamps
 }
 
 type (
@@ -29,9 +30,9 @@ var Times = []Figure[times]{
 	{Key: "communication", Label: "communication", Part: true, Of: func(t *times) float64 { return t.Communication }},
 	{Key: "idle", Label: "idle", Part: true, Of: func(t *times) float64 { return t.Idle }},
 	{Key: "imbalance", Label: "load imbalance", Of: func(t *times) float64 { return t.Imbalance }},
-	{Key: "synchronization", Label: "synchronization", Of: func(t *times) float64 { return t.Synchronization }},
-	{Key: "variation", Label: "variation", Of: func(t *times) float64 { return t.Variation }},
-	{Key: "overlap", Label: "overlap", Of: func(t *times) float64 { return t.Overlap }},
+	{Key: "synchronization", Stamped: true, Label: "synchronization", Of: func(t *times) float64 { return t.Synchronization }},
+	{Key: "variation", Stamped: true, Label: "variation", Of: func(t *times) float64 { return t.Variation }},
+	{Key: "overlap", Stamped: true, Label: "overlap", Of: func(t *times) float64 { return t.Overlap }},
 	{Key: "real_sync", Label: "real synchronization", Of: func(t *times) float64 { return t.RealSync }},
 	{Key: "starts", Label: "starting messages", Of: func(t *times) float64 { return t.Starts }},
 	{Key: "threads_user", Label: "threads, user", Of: func(t *times) float64 { return t.ThreadsUser }},
@@ -45,7 +46,7 @@ var Operations = []Figure[opTimes]{
 	{Key: "calls", Label: "calls", Of: func(o *opTimes) float64 { return o.Calls }},
 	{Key: "communication", Label: "comm.", Of: func(o *opTimes) float64 { return o.Communication }},
 	{Key: "real_sync", Label: "real sync", Of: func(o *opTimes) float64 { return o.RealSync }},
-	{Key: "synchronization", Label: "sync.", Of: func(o *opTimes) float64 { return o.Synchronization }},
-	{Key: "variation", Label: "variation", Of: func(o *opTimes) float64 { return o.Variation }},
-	{Key: "overlap", Label: "overlap", Of: func(o *opTimes) float64 { return o.Overlap }},
+	{Key: "synchronization", Stamped: true, Label: "sync.", Of: func(o *opTimes) float64 { return o.Synchronization }},
+	{Key: "variation", Stamped: true, Label: "variation", Of: func(o *opTimes) float64 { return o.Variation }},
+	{Key: "overlap", Stamped: true, Label: "overlap", Of: func(o *opTimes) float64 { return o.Overlap }},
 }

@@ -9,8 +9,11 @@ import (
 	"errors"
 	"iter"
 	"math"
+	"slices"
 	"time"
 
+	"github.com/dvmstat/dvmstat/internal/ledger"
+	"github.com/dvmstat/dvmstat/internal/parameters"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
@@ -74,8 +77,7 @@ func (t *Timeline) Finish(run *analysis.Run) error {
 	const longest = 4e9 // seconds; their nanoseconds fit an int64
 	switch {
 	case !run.Stamps.Any:
-		return errors.New("the file has no synchronization records, so no timeline; " +
-			"DVM records collective calls only when the program runs with IsTimeVariation=1")
+		return errors.New("the file has no synchronization records, so no timeline: " + WhyNoStamps(run))
 	case run.Stamps.Last-run.Stamps.First > longest:
 		return errors.New("the time stamps lie over a century apart, so no timeline can be drawn")
 	}
@@ -100,4 +102,20 @@ func (t *Timeline) Start() time.Time {
 		return time.Unix(int64(origin), 0).UTC()
 	}
 	return time.Unix(0, 0).UTC()
+}
+
+// WhyNoStamps gives the reason why a run has no time stamps that are numbers.
+func WhyNoStamps(run *analysis.Run) string {
+	called := slices.ContainsFunc(run.Root().Operations[:], func(o analysis.OperationTimes) bool { return o.Calls > 0 })
+	switch first := run.Processes[0]; {
+	case run.Stamps.Count > 0:
+		return "none of its stamps is a number"
+	case first.Version == ledger.Version:
+		return "statrec keeps only the totals of intervals, and package record stamps only waits"
+	case !called:
+		return "the program made no collective call, and DVM stamps nothing else"
+	case first.SmallBuffer:
+		return "its buffer was full before the first call; raise StatBufLength (" + parameters.Where + ")"
+	}
+	return "DVM stamps collective calls only with IsTimeVariation=1 (" + parameters.Where + ")"
 }

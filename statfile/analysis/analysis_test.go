@@ -29,7 +29,7 @@ func TestRealRunsAddNoWarningsAndTheirFactorsMultiply(t *testing.T) {
 	corpus.Each(t, func(t *testing.T, file corpus.File) {
 		f := corpus.Load(t, file.Name)
 		run := corpus.Analyze(t, f)
-		if !slices.Equal(run.Warnings, f.Warnings) {
+		if aborted := file.Name == "aborted-amd64"; slices.Equal(run.Warnings, f.Warnings) == aborted || run.StoppedEarly() != aborted {
 			t.Errorf("warnings: %q", run.Warnings)
 		}
 		for _, iv := range run.Intervals {
@@ -116,6 +116,9 @@ func TestOneLineOfCodeIsOneFinding(t *testing.T) {
 func TestEventsArePairedAsFarAsAllHaveThem(t *testing.T) {
 	start, wait := statfile.Return(statfile.OpShadow, statfile.FormStart), statfile.Enter(statfile.OpShadow, statfile.FormWait)
 	f := corpus.Tree(2, 2, corpus.Chain)
+	for _, p := range f.Processes {
+		p.Intervals[0].Times[0].Productive = 100 // long enough for its stamps
+	}
 	f.Processes[0].Events = []statfile.Event{
 		{Kind: start, Handle: 1, Time: 10}, {Kind: start, Handle: 2, Time: 12},
 		{Kind: wait, Interval: 1, Handle: 1, Time: 13}, {Kind: wait, Interval: 1, Handle: 3, Time: 20},

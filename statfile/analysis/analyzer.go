@@ -3,7 +3,6 @@ package analysis
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/tree"
@@ -37,6 +36,7 @@ type Analyzer struct {
 	sorter  eventSorter
 	log     callLog
 	odd     oddities
+	clocks  clocks
 }
 
 // site is what tells an interval from its siblings.
@@ -103,6 +103,7 @@ func (a *Analyzer) Add(p *statfile.Process) error {
 	facts := a.sorter.sort(p.Events, members, ids, log)
 	a.run.Stamps.add(len(p.Events), facts)
 	a.odd.inspect(&kept, facts)
+	a.clocks.facts = append(a.clocks.facts, facts)
 	if log == nil {
 		return nil
 	}
@@ -153,10 +154,14 @@ func (a *Analyzer) Finish(missing []int, warnings []string) (*Run, error) {
 	if len(run.Processes) == 0 {
 		return nil, errors.New("analysis: there are no processes")
 	}
+	for _, iv := range run.Intervals {
+		iv.settleSharing(len(missing))
+	}
 	for id, columns := range a.sorter.columns {
-		equal := true
+		equal, iv := true, run.Intervals[id]
 		for _, c := range columns {
-			equal = c.pair(len(run.Intervals[id].Members)) && equal
+			equal = c.pair(len(iv.Members)) && equal
+			a.clocks.inspectColumn(c, iv)
 		}
 		if !equal {
 			a.odd.unequal = append(a.odd.unequal, id)
@@ -169,58 +174,10 @@ func (a *Analyzer) Finish(missing []int, warnings []string) (*Run, error) {
 		iv.sumMembers()
 	}
 	run.Findings = findLosses(run, a.parts)
-	run.Missing, run.Warnings = missing, slices.Concat(warnings, a.odd.warnings(run))
+	clockWarnings := a.clocks.warnings(run)
+	run.Stamps.State = a.odd.stampState(run, len(clockWarnings) > 0)
+	run.Missing = missing
+	run.Warnings = slices.Concat(warnings, a.odd.warnings(run), clockWarnings)
 	*a = Analyzer{}
 	return run, nil
-}
-
-// addChildrenToParents completes the last interval first, since children follow
-// their parents, but adds the children of each in stored order.
-func addChildrenToParents(parts []part) {
-	// 0 ends a list: the root is nobody's child.
-	firstChild, nextSibling := make([]int, len(parts)), make([]int, len(parts))
-	for i, p := range slices.Backward(parts) {
-		for child := firstChild[i]; child != 0; child = nextSibling[child] {
-			p.Times.addMeasured(&parts[child].Times)
-			addOperations(&p.Operations, &parts[child].Operations)
-		}
-		for op := range p.Operations {
-			p.Times.Synchronization += p.Operations[op].Synchronization
-			p.Times.Variation += p.Operations[op].Variation
-			p.Times.Overlap += p.Operations[op].Overlap
-		}
-		if parent := p.Record().Parent; i > 0 {
-			nextSibling[i], firstChild[parent] = firstChild[parent], i
-		}
-	}
-}
-
-func (iv *Interval) sumMembers() {
-	iv.Shared = !slices.ContainsFunc(iv.Members, func(m *Member) bool { return m.Record().Processors != int64(len(iv.Members)) })
-	slowest := iv.largest(func(t *Times) float64 { return t.Execution })
-	busiest := iv.largest(func(t *Times) float64 { return t.SystemCPU + t.UserCPU })
-	var entries float64
-	for _, m := range iv.Members {
-		if t := &m.Times; iv.Shared {
-			t.Idle = slowest - t.Execution
-			t.Imbalance = max(busiest-t.SystemCPU-t.UserCPU, 0)
-			t.Lost = t.Unproductive()
-		}
-		iv.Times.add(&m.Times)
-		addOperations(&iv.Operations, &m.Operations)
-		entries += m.Record().Entries
-	}
-	iv.Times.Execution, iv.Count = slowest, wholeCount(entries)
-}
-
-// Count returns Calls as a whole number. It is meant for an Interval's operations.
-func (o OperationTimes) Count() int64 { return wholeCount(o.Calls) }
-
-// wholeCount rounds a sum of shares up, but not for its rounding residue.
-func wholeCount(shares float64) int64 {
-	const largest = 1 << 62
-	if math.IsNaN(shares) {
-		return 0
-	}
-	return int64(max(-largest, min(math.Ceil(shares*(1-1e-9)), largest)))
 }

@@ -19,13 +19,29 @@ type Match []*Interval
 //
 // The first Match is that of the roots. The others follow by their largest change
 // in execution time against the first run, an absent interval taking no time.
-func Compare(runs ...*Run) []Match {
+func Compare(runs ...*Run) []Match { return CompareOptions{}.Compare(runs...) }
+
+// CompareOptions changes how runs are matched. The zero value is the rule of [Compare].
+type CompareOptions struct {
+	// Align matches intervals whose lines an edit has moved. Siblings are paired in
+	// order, by their type, expression, operations, counts and extent, and a line
+	// number alone proves nothing. See also [Match.Doubtful].
+	Align bool
+}
+
+// Compare matches the intervals of runs, and orders the matches as [Compare] does.
+func (o CompareOptions) Compare(runs ...*Run) []Match {
 	var (
 		matches []Match
 		matcher tree.Matcher[site]
 	)
 	for i, run := range runs {
-		numbers := matcher.Match(len(run.Intervals), func(id int) (int, site) { return run.Intervals[id].Parent.ID, run.Intervals[id].site() })
+		var numbers []int
+		if o.Align && i > 0 {
+			numbers = alignWith(matches, run)
+		} else {
+			numbers = matcher.Match(len(run.Intervals), func(id int) (int, site) { return run.Intervals[id].Parent.ID, run.Intervals[id].site() })
+		}
 		for id, number := range numbers {
 			if number == len(matches) {
 				matches = append(matches, make(Match, len(runs)))
@@ -77,8 +93,11 @@ func (m Match) Speedup(i int) float64 {
 	return m.against(i, func(first, other *Interval) float64 { return first.Times.Execution / other.Times.Execution })
 }
 
-// ScalingEfficiency returns Speedup over the factor by which the members grew. It
+// ScalingEfficiency returns Speedup over the factor by which the processes grew. It
 // is 1 for perfect strong scaling.
 func (m Match) ScalingEfficiency(i int) float64 {
-	return m.against(i, func(first, other *Interval) float64 { return first.Total() / other.Total() })
+	return m.against(i, func(first, other *Interval) float64 {
+		held := func(iv *Interval) float64 { return float64(iv.Times.Execution * float64(len(iv.Members)+iv.Missing)) }
+		return held(first) / held(other)
+	})
 }

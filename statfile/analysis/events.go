@@ -85,6 +85,7 @@ type eventSorter struct {
 // eventFacts is what the pass learns about a process.
 type eventFacts struct {
 	first, last float64 // the extremes of the finite stamps
+	stepBack    float64 // the most by which a stamp precedes an earlier one
 	notFinite   bool
 	orphans     bool // some waits have no start
 }
@@ -107,6 +108,9 @@ func (s *eventSorter) sort(events []statfile.Event, members []Member, ids []int,
 			facts.last = e.Time
 			fallthrough
 		default:
+			if facts.last-e.Time > facts.stepBack {
+				facts.stepBack = facts.last - e.Time
+			}
 			if e.Time < facts.first {
 				facts.first = e.Time
 			}

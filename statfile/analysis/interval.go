@@ -28,8 +28,13 @@ type Interval struct {
 	Count   int64     // times it was entered
 	Members []*Member // the processes that have it, by rank
 
-	// Shared reports whether every member says that all the members shared the
-	// interval. If not, DVM defines Idle, Imbalance and Lost as 0.
+	// Missing is how many more processes had it, by the members' account, and were
+	// left out by a salvage. Count and the operations' Calls make up for their shares.
+	Missing int
+
+	// Shared reports whether every member says that all the members, and the missing
+	// ones, shared the interval. If not,
+	// DVM defines Idle, Imbalance and Lost as 0.
 	Shared bool
 
 	// Times.Execution is that of the slowest member. Every other figure is the sum

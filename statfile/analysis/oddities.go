@@ -11,6 +11,7 @@ import (
 // oddities gathers what an Analyzer has to warn of.
 type oddities struct {
 	notFinite, negative, orphans []int // ranks
+	negativeOnDevice, stopped    []int
 	unequal                      []int // interval IDs
 }
 
@@ -18,7 +19,8 @@ type oddities struct {
 const residue = 1e-6
 
 func (o *oddities) inspect(p *statfile.Process, facts eventFacts) {
-	finite, negative := !facts.notFinite, false
+	const none = -1 // the runtime's mark for a device time
+	finite, negative, onDevice := !facts.notFinite, false, false
 	look := func(values ...float64) {
 		for _, v := range values {
 			finite, negative = finite && text.Finite(v), negative || v < -residue
@@ -34,7 +36,8 @@ func (o *oddities) inspect(p *statfile.Process, facts eventFacts) {
 			look(t.User, t.System)
 		}
 		for _, m := range iv.Measures {
-			finite = finite && text.Finite(m.Productive) && text.Finite(m.Lost) // negative means none here
+			finite = finite && text.Finite(m.Productive) && text.Finite(m.Lost)
+			onDevice = onDevice || m.Productive < -residue && m.Productive != none || m.Lost < -residue && m.Lost != none
 		}
 	}
 	if !finite {
@@ -42,6 +45,12 @@ func (o *oddities) inspect(p *statfile.Process, facts eventFacts) {
 	}
 	if negative {
 		o.negative = append(o.negative, p.Rank)
+	}
+	if onDevice {
+		o.negativeOnDevice = append(o.negativeOnDevice, p.Rank)
+	}
+	if stoppedEarly(p) {
+		o.stopped = append(o.stopped, p.Rank)
 	}
 	if facts.orphans {
 		o.orphans = append(o.orphans, p.Rank)
@@ -60,6 +69,8 @@ func (o *oddities) warnings(run *Run) (list []string) {
 		list = append(list, "some times are too large to add up, so the figures that rest on them are not numbers")
 	}
 	warn(o.negative, "some times or counts are negative, as when a clock is set back; they are counted as they are")
+	warn(o.negativeOnDevice, "some GPU times are negative; they are left out, since that is also how DVM marks a time that it did not take")
+	warn(o.stopped, "the run stopped early, before the program's end, so its figures cover only a part of it")
 	warn(o.orphans, "some waits have no recorded start, so overlap is uncertain")
 
 	var otherRoots []int
@@ -69,13 +80,43 @@ func (o *oddities) warnings(run *Run) (list []string) {
 		}
 	}
 	warn(otherRoots, "the root interval differs from that of the first process, but is counted as the same")
-	if !root.Shared {
-		list = append(list, fmt.Sprintf("the run's records are not those of exactly %s, as after a salvage, "+
-			"so DVM's idle, imbalance and lost times are 0 where the counts differ", text.Count(len(root.Members), "process")))
+	if root.Missing > 0 {
+		list = append(list, "times are sums over the salvaged processes only; counts of entries and calls make up for the missing ones")
 	}
-	if len(o.unequal) > 0 && !slices.ContainsFunc(run.Processes, func(p *statfile.Process) bool { return p.SmallBuffer }) {
+	if !root.Shared {
+		list = append(list, fmt.Sprintf("the run's records are not those of exactly %s, "+
+			"so idle time and imbalance are not known where the counts differ", text.Count(len(root.Members), "process")))
+	}
+	if len(o.unequal) > 0 && !run.filledUp() {
 		list = append(list, fmt.Sprintf("processes have unequal numbers of synchronization records in %s (the first has id %d), "+
 			"so synchronization, variation and overlap are lower bounds", text.Count(len(o.unequal), "interval"), o.unequal[0]))
 	}
 	return list
+}
+
+func (r *Run) filledUp() bool {
+	return slices.ContainsFunc(r.Processes, func(p *statfile.Process) bool { return p.SmallBuffer })
+}
+
+// stoppedEarly reports whether the root's last line, which is the last one that the
+// runtime saw, lies before its first.
+func stoppedEarly(p *statfile.Process) bool {
+	root := &p.Intervals[0]
+	return root.EndLine > 0 && root.EndLine < root.Line
+}
+
+// StoppedEarly reports whether the file shows that the program did not reach its end.
+// Not every such run leaves a sign.
+func (r *Run) StoppedEarly() bool { return slices.ContainsFunc(r.Processes, stoppedEarly) }
+
+func (o *oddities) stampState(run *Run, badClocks bool) StampState {
+	switch {
+	case run.Stamps.Count == 0:
+		return StampsAbsent
+	case badClocks:
+		return StampsUntrue
+	case len(o.unequal) > 0 || run.filledUp():
+		return StampsPartial
+	}
+	return StampsSound
 }

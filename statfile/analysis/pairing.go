@@ -31,6 +31,9 @@ type series struct {
 	member *Member
 	count  int
 	packed []byte
+
+	early int     // stamps that precede the latest one of the call before
+	lead  float64 // the sum of what all precede the latest one of their own call by
 }
 
 // pile is a series in the making.
@@ -97,20 +100,27 @@ func (c *column) pair(members int) (equal bool) {
 	for _, s := range c.members {
 		calls = min(calls, s.count)
 	}
-	for _, s := range c.members {
+	for i := range c.members {
+		s := &c.members[i]
 		figures := &s.member.Operations[c.kind.Operation()]
 		sum := &figures.Synchronization
 		if c.kind.IsReturn() {
 			sum = &figures.Variation
 		}
 		waited, overlap, own := *sum, figures.Overlap, stamps{packed: s.packed}
+		before := never
 		for k, latest := range c.latest[:calls] {
 			stamp := own.next()
 			waited += latest - stamp
+			if stamp < before {
+				s.early++
+			}
+			before = latest
 			if c.starts != nil && c.starts[k] != never {
 				overlap += positive(stamp - c.starts[k])
 			}
 		}
+		s.lead = waited - *sum
 		*sum, figures.Overlap = waited, overlap
 	}
 	return calls == len(c.latest)

@@ -74,21 +74,3 @@ func (r *Run) Enclosing(source string, line int64) []*Interval {
 	}
 	return found
 }
-
-// Stamps sums up the time stamps of a run: its synchronization records.
-type Stamps struct {
-	Count       int64   // over all processes
-	First, Last float64 // the extremes of those that are numbers, if Any
-	Any         bool
-}
-
-func (s *Stamps) add(count int, facts eventFacts) {
-	s.Count += int64(count)
-	switch {
-	case facts.first > facts.last:
-	case s.Any:
-		s.First, s.Last = min(s.First, facts.first), max(s.Last, facts.last)
-	default:
-		s.First, s.Last, s.Any = facts.first, facts.last, true
-	}
-}

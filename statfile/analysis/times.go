@@ -132,12 +132,12 @@ func (m *Member) measure(g statfile.Generation) {
 	m.Own = OwnTimes{Execution: t.Execution, Productive: t.Productive(), Insufficient: t.Insufficient(), Communication: t.Communication}
 
 	for _, thread := range iv.Threads {
-		t.ThreadsUser += positive(thread.User)
-		t.ThreadsSystem += positive(thread.System)
+		t.ThreadsUser += thread.User
+		t.ThreadsSystem += thread.System
 	}
 	for _, measure := range iv.Measures {
-		t.GPUProductive += positive(measure.Productive)
-		t.GPULost += positive(measure.Lost)
+		t.GPUProductive += deviceTime(measure.Productive)
+		t.GPULost += deviceTime(measure.Lost)
 	}
 }
 
@@ -157,6 +157,9 @@ func (m *Member) measureOperations(c statfile.Cell) {
 		}
 	}
 }
+
+// deviceTime takes a negative time for the runtime's mark of none, but keeps NaN.
+func deviceTime(v float64) float64 { return max(v, 0) }
 
 func positive(v float64) float64 {
 	if v > 0 {

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/ledger"
-	"github.com/dvmstat/dvmstat/internal/tree"
 	"github.com/dvmstat/dvmstat/layout"
 	"github.com/dvmstat/dvmstat/statfile"
 )
@@ -42,16 +40,15 @@ func Merge(tasks ...*Task) (*statfile.File, error) {
 			return nil, fmt.Errorf("record: %w", err)
 		}
 		rectangular = rectangular && len(t.Processes) == len(tasks[0].Processes)
-		for _, original := range t.Processes {
-			p := *original
-			p.Rank, p.Intervals = len(f.Processes), slices.Clone(p.Intervals)
-			f.Processes = append(f.Processes, &p)
-		}
+		f.Processes = append(f.Processes, t.Processes...)
 	}
 	if f.Grid = []int{len(f.Processes)}; rectangular {
 		f.Grid = []int{len(tasks), len(tasks[0].Processes)}
 	}
-	share(f.Processes)
+	var err error
+	if f.Processes, err = statfile.Join(f.Processes...); err != nil {
+		return nil, fmt.Errorf("record: %w", err)
+	}
 	return f, nil
 }
 
@@ -64,40 +61,5 @@ func (t *Task) check(id, tasks int) error {
 	case len(t.Processes) == 0 || slices.Contains(t.Processes, nil):
 		return fmt.Errorf("task %d lacks a process", t.ID)
 	}
-	for slot, p := range t.Processes {
-		if i := tree.FirstOrphan(len(p.Intervals), func(i int) int { return p.Intervals[i].Parent }); i != tree.None {
-			return fmt.Errorf("task %d, slot %d: the parent of interval %d is not an earlier interval", t.ID, slot, i)
-		}
-	}
 	return nil
-}
-
-// share says in each interval how many processes have it, and gives each its part
-// of the entries and calls, as the runtime does.
-func share(processes []*statfile.Process) {
-	type site struct {
-		ledger.Site
-		kind statfile.IntervalType
-	}
-	var matcher tree.Matcher[site]
-	idsByRank, members := make([][]int, len(processes)), map[int]int64{}
-	for rank, p := range processes {
-		idsByRank[rank] = matcher.Match(len(p.Intervals), func(i int) (int, site) {
-			iv := &p.Intervals[i]
-			return iv.Parent, site{Site: ledger.Site{Source: iv.Source, Line: iv.Line, Expr: iv.Expr}, kind: iv.Type}
-		})
-		for _, id := range idsByRank[rank] {
-			members[id]++
-		}
-	}
-	for rank, p := range processes {
-		for i, id := range idsByRank[rank] {
-			iv := &p.Intervals[i]
-			weight := float64(max(iv.Processors, 1)) / float64(members[id])
-			iv.Processors, iv.Entries, iv.Times = members[id], iv.Entries*weight, slices.Clone(iv.Times)
-			for c := range iv.Times {
-				iv.Times[c].Calls *= weight
-			}
-		}
-	}
 }

@@ -69,13 +69,12 @@ func FuzzBuffer(f *testing.F) {
 func FuzzRoundTrip(f *testing.F) {
 	fuzzDecoded(f, func(t *testing.T, file *statfile.File) {
 		file.Container, file.BufferSize = statfile.Container(len(file.Processes[0].Events)%3), 0
+		if len(file.Missing) > 0 { // a salvage closes the ranks and shares the counts anew, but only once
+			file = corpus.Must(statfile.Decode(bytes.NewReader(corpus.Encode(t, file))))(t)
+		}
 		again := corpus.Must(statfile.Decode(bytes.NewReader(corpus.Encode(t, file))))(t)
 		for i, p := range file.Processes {
-			// A base that would wrap around is moved, and a salvage closes the ranks.
-			p.Address = again.Processes[i].Address
-			if len(file.Missing) > 0 {
-				p.Rank, p.IORank, file.Grid = i, again.Processes[i].IORank, []int{len(file.Processes)}
-			}
+			p.Address = again.Processes[i].Address // a base that would wrap around is moved
 		}
 		if want, got := printed(file), printed(again); want != got {
 			t.Fatalf("decoded:\n%s\nafter the round trip:\n%s", want, got)

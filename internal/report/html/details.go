@@ -52,11 +52,11 @@ type detailTables struct {
 	MoreDevices int         `json:"moreDevices"`
 }
 
-func tables(iv *analysis.Interval) detailTables {
+func tables(run *analysis.Run, iv *analysis.Interval) detailTables {
 	const mostThreads, mostDevices = 256, 32
 	threads, devices := table.Threads(iv), table.Devices(iv)
 	threads.Shorten(mostThreads)
-	t := detailTables{Times: newTable(table.Figures(iv)), Operations: newTable(table.Operations(iv)), Threads: newTable(threads), MoreDevices: max(len(devices)-mostDevices, 0)}
+	t := detailTables{Times: newTable(table.Figures(run, iv)), Operations: newTable(table.Operations(run, iv)), Threads: newTable(threads), MoreDevices: max(len(devices)-mostDevices, 0)}
 	for _, device := range devices[:len(devices)-t.MoreDevices] {
 		t.Devices = append(t.Devices, newTable(device))
 	}

@@ -57,7 +57,7 @@ func newTree(run *analysis.Run, sharers int) tree {
 			break
 		}
 		if len(t.Tables) == len(t.Intervals) {
-			t.Tables = appendIfAny(t.Tables, spend(&detailRoom, tables(iv)))
+			t.Tables = appendIfAny(t.Tables, spend(&detailRoom, tables(run, iv)))
 		}
 		if len(t.Ranks) == len(t.Intervals) {
 			t.Ranks = appendIfAny(t.Ranks, spend(&detailRoom, ranks(iv)))

@@ -159,13 +159,15 @@ func Analysis(w *bufio.Writer, d *wording.Diagnosis, intervals []*analysis.Inter
 		Schema    int          `json:"schema"`
 		File      runFile      `json:"file"`
 		Warnings  []string     `json:"warnings"`
+		Stamps    string       `json:"stamps"`
 		Advice    []adviceItem `json:"advice"`
 		Notes     []string     `json:"notes"`
 		ThreadUse *threadUse   `json:"thread_use"`
 		DeviceUse *deviceUse   `json:"device_use"`
 		Findings  []finding    `json:"findings"`
 	}{
-		Schema: schema, File: fileOf(run), Warnings: list(run.Warnings), Advice: each(d.Advice, newAdviceItem), Notes: list(d.Notes),
+		Schema: schema, File: fileOf(run), Warnings: list(run.Warnings), Stamps: run.Stamps.State.String(),
+		Advice: each(d.Advice, newAdviceItem), Notes: list(d.Notes),
 		ThreadUse: newThreadUse(d.Threads), DeviceUse: newDeviceUse(d.Devices), Findings: each(wording.TopFindings(run), newFinding),
 	})
 	writeList(w, "intervals", "\n", len(intervals), func(i int) []byte { return marshal(newInterval(intervals[i])) })

@@ -11,10 +11,13 @@ import (
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
-// Figures has a row for each time of an interval that is not zero.
-func Figures(iv *analysis.Interval) Table {
-	t := New("", Name.Columns("time"), Seconds.Columns("all ranks", "least"), Count.Columns("on rank"), Seconds.Columns("most"), Count.Columns("on rank"))
+// Figures has a row for each time of an interval that is not zero, or not known.
+func Figures(run *analysis.Run, iv *analysis.Interval) Table {
+	t := New("", Name.Columns("time"), Seconds.Columns("sum of ranks", "least"), Count.Columns("on rank"), Seconds.Columns("most"), Count.Columns("on rank"))
 	for _, f := range figure.Times {
+		if f.Key == "lost" { // DVM's is 0 by definition where the interval is not shared
+			f.Of = func(t *analysis.Times) float64 { return t.Unproductive() }
+		}
 		least, most, sum := iv.Members[0], iv.Members[0], 0.0
 		for _, m := range iv.Members {
 			v := f.Of(&m.Times)
@@ -25,26 +28,54 @@ func Figures(iv *analysis.Interval) Table {
 				most = m
 			}
 		}
-		if sum != 0 || f.Key == "lost" || f.Key == "productive" {
-			t.Add(Words(f.Label), Of(sum), Of(f.Of(&least.Times)), Of(least.Process.Rank), Of(f.Of(&most.Times)), Of(most.Process.Rank)).Part = f.Part
+		state := analysis.StampsSound
+		if f.Stamped && hasCalls(iv) {
+			state = run.Stamps.State
+		}
+		switch blank := Words(""); {
+		case state == analysis.StampsAbsent:
+			t.Add(Words(f.Label), NotRecorded, blank, blank, blank, blank)
+		case sum != 0 || f.Key == "lost" || f.Key == "productive":
+			t.Add(Words(f.Label), stamped(state, sum), stamped(state, f.Of(&least.Times)), Of(least.Process.Rank),
+				stamped(state, f.Of(&most.Times)), Of(most.Process.Rank)).Part = f.Part
 		}
 	}
 	return t
+}
+
+func hasCalls(iv *analysis.Interval) bool {
+	return iv.Operations != [statfile.Operations]analysis.OperationTimes{}
+}
+
+// stamped marks a time that rests on stamps; wording.StampMarks explains the marks.
+func stamped(state analysis.StampState, seconds float64) Cell {
+	switch state {
+	case analysis.StampsAbsent:
+		return NotRecorded
+	case analysis.StampsPartial:
+		return Cell{Value: seconds, Words: "≥" + text.Seconds(seconds)}
+	case analysis.StampsUntrue:
+		return Cell{Value: seconds, Words: text.Seconds(seconds) + "?"}
+	}
+	return Of(seconds)
 }
 
 // Ranks has a row for each member of an interval.
 func Ranks(iv *analysis.Interval) Table {
 	t := New("", Count.Columns("rank"), Name.Columns("host"), Seconds.Columns("time", "productive", "serial", "comm.", "idle", "imbalance"))
 	for _, m := range iv.Members {
-		times := &m.Times
+		times, idle, imbalance := &m.Times, Words("-"), Words("-")
+		if iv.Shared {
+			idle, imbalance = Of(times.Idle), Of(times.Imbalance)
+		}
 		t.Add(Of(m.Process.Rank), Words(label.Host(m.Process)), Of(times.Execution), Of(times.Productive()),
-			Of(times.Insufficient()), Of(times.Communication), Of(times.Idle), Of(times.Imbalance))
+			Of(times.Insufficient()), Of(times.Communication), idle, imbalance)
 	}
 	return t
 }
 
 // Operations has a row for each operation that an interval used.
-func Operations(iv *analysis.Interval) Table {
+func Operations(run *analysis.Run, iv *analysis.Interval) Table {
 	t, times := New("", Name.Columns("operation"), Count.Columns("calls")), figure.Operations[1:]
 	for _, f := range times {
 		t.Columns = append(t.Columns, Column{Name: f.Label, Unit: Seconds})
@@ -53,7 +84,11 @@ func Operations(iv *analysis.Interval) Table {
 		if o := &iv.Operations[op]; *o != (analysis.OperationTimes{}) {
 			cells := []Cell{Words(label.Operation(op)), Of(o.Count())}
 			for _, f := range times {
-				cells = append(cells, Of(f.Of(o)))
+				if f.Stamped {
+					cells = append(cells, stamped(run.Stamps.State, f.Of(o)))
+				} else {
+					cells = append(cells, Of(f.Of(o)))
+				}
 			}
 			t.Add(cells...)
 		}

@@ -18,15 +18,19 @@ func (s Screen) Intervals(run *analysis.Run, intervals []*analysis.Interval) {
 		if iv.Parent != nil {
 			s.wrap(plain, "within ", label.Path(run, iv.Parent))
 		}
-		s.wrap(plain, "", fmt.Sprintf("Entered %s, on %s", text.Count(iv.Count, "time"), text.Count(len(iv.Members), "process")))
+		s.wrap(plain, "", fmt.Sprintf("Entered %s, on %s", text.Count(iv.Count, "time"), wording.Members(run, iv)))
 		s.headline(iv)
 		s.wrap(plain, "", wording.Factors(iv))
 		if !iv.Shared {
-			s.wrap(dim, "", "Its processes did not run it together, so idle, imbalance and lost time are 0 by definition.")
+			s.wrap(dim, "", wording.Unshared)
 		}
-		s.section(table.Figures(iv))
+		s.section(table.Figures(run, iv))
 		s.section(table.Ranks(iv))
-		s.section(table.Operations(iv))
+		operations := table.Operations(run, iv)
+		s.section(operations)
+		if marks := wording.StampMarks(run); marks != "" && len(operations.Rows) > 0 {
+			s.wrap(dim, "", marks)
+		}
 		s.section(table.Groups(iv))
 		s.section(table.Processes(iv))
 		s.section(table.Threads(iv))

@@ -6,6 +6,7 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/label"
 	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/internal/timeline"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
@@ -39,4 +40,28 @@ func Headline(iv *analysis.Interval) string {
 func Factors(iv *analysis.Interval) string {
 	return fmt.Sprintf("POP factors: load balance %s; communication efficiency, which counts repeated work too, %s.",
 		text.Percent(iv.LoadBalance()), text.Percent(iv.CommunicationEfficiency()))
+}
+
+// StampMarks explains how the figures that rest on time stamps are marked, if they are.
+func StampMarks(run *analysis.Run) string {
+	switch run.Stamps.State {
+	case analysis.StampsAbsent:
+		return "Synchronization, variation and overlap are not recorded: " + timeline.WhyNoStamps(run) + "."
+	case analysis.StampsPartial:
+		return "≥ marks a lower bound: some time stamps are missing."
+	case analysis.StampsUntrue:
+		return "? marks a figure that rests on a wrong clock."
+	}
+	return ""
+}
+
+// Unshared is what to say of an interval that is not shared.
+const Unshared = "Its processes did not run it together, so idle time and imbalance are not defined."
+
+// Members says on how many of the run's processes an interval ran.
+func Members(run *analysis.Run, iv *analysis.Interval) string {
+	if all := len(run.Processes) + len(run.Missing); len(iv.Members) < all {
+		return fmt.Sprintf("%d of %d processes", len(iv.Members), all)
+	}
+	return text.Count(len(iv.Members), "process")
 }

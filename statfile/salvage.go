@@ -1,0 +1,27 @@
+package statfile
+
+import "slices"
+
+// closeRanks renumbers the I/O process as the others close the gaps. If it is
+// missing itself, the first takes its place. The missing processes' shares of
+// entries and calls go to the others, so that counts stay whole.
+func closeRanks(processes []*Process, missing []int) []*Process {
+	processes = slices.Clone(processes)
+	for i, p := range processes {
+		if p != nil {
+			moved := *p
+			before, gone := slices.BinarySearch(missing, int(p.IORank))
+			if moved.IORank -= int64(before); gone {
+				moved.IORank = 0
+			}
+			moved.Intervals = slices.Clone(p.Intervals)
+			processes[i] = &moved
+		}
+	}
+	if !slices.ContainsFunc(processes, func(p *Process) bool { return p.Validate() != nil }) { // else the writer says why
+		reshare(processes, func(iv *Interval, having int64) bool {
+			return iv.Processors > having && iv.Processors <= having+int64(len(missing))
+		})
+	}
+	return processes
+}
