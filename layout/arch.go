@@ -39,9 +39,20 @@ func Presets() []string {
 
 // ParseArch reads a preset name, such as "s390x", or a full description, such as
 // "big,short=2,long=4,pointer=8,double=8".
+//
+// It also knows what uname and Go call machines with those layouts, such as "x86_64" and "arm64".
 func ParseArch(s string) (Arch, error) {
+	name := strings.ToLower(s)
+	switch name {
+	case "x86_64", "x86-64", "x64", "arm64", "aarch64", "ppc64le", "ppc64el", "riscv64":
+		name = "amd64"
+	case "386", "i686", "x86":
+		name = "i386"
+	case "ppc64":
+		name = "s390x"
+	}
 	for _, p := range presets {
-		if p.name == s {
+		if p.name == name {
 			return p.arch, nil
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/sparsez"
+	"github.com/dvmstat/dvmstat/internal/text"
 )
 
 // Causes that an [Error] may wrap, for errors.Is. A file that ends too soon wraps
@@ -71,6 +72,20 @@ func (e *Error) Is(target error) bool {
 	_, harmless := errors.AsType[notDamage](e.Err)
 	return !harmless
 }
+
+// MemoryError is the cause in an [Error] about the memory limit. It wraps [ErrMemory].
+type MemoryError struct {
+	Limit  int64
+	Needed int64 // for the whole file, if its processes are like those so far
+}
+
+// Error gives the two sizes.
+func (e *MemoryError) Error() string {
+	return fmt.Sprintf("reading stops here, since the file needs more memory than the %s allowed: about %s", text.Bytes(e.Limit), text.Bytes(e.Needed))
+}
+
+// Unwrap returns ErrMemory.
+func (e *MemoryError) Unwrap() error { return ErrMemory }
 
 // notDamage marks a cause that has a place in the file, although its bytes may be sound.
 type notDamage struct{ error }

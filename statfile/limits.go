@@ -52,3 +52,13 @@ func trustedRoom(needed, claimed int) int {
 	}
 	return claimed
 }
+
+// Memory returns the bytes that p counts for against [ReadOptions.MaxMemory], its names aside.
+func (p *Process) Memory() int64 {
+	bytes := processMemory + int64(len(p.Intervals))*intervalMemory + int64(len(p.Events))*eventMemory
+	for i := range p.Intervals {
+		iv := &p.Intervals[i]
+		bytes += int64(len(iv.Times))*cellMemory + int64(len(iv.Measures))*measureMemory + int64(len(iv.Threads))*threadMemory
+	}
+	return bytes
+}

@@ -24,6 +24,10 @@ type ReadOptions struct {
 	// imply it.
 	Retain bool
 
+	// ReuseEvents tells a Reader that the caller is done with a process's Events once it
+	// asks for the next, so that their memory can be used again. Retain then leaves them out.
+	ReuseEvents bool
+
 	// Name is what errors call the input. ReadFile defaults it to the path.
 	Name string
 }
@@ -47,7 +51,7 @@ func (o ReadOptions) ReadFile(path string) (*File, error) {
 
 // Decode reads a whole file from r.
 func (o ReadOptions) Decode(r io.Reader) (*File, error) {
-	o.Retain = true
+	o.Retain, o.ReuseEvents = true, false
 	reader, err := o.NewReader(r)
 	if err != nil {
 		return nil, err

@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/signature"
-	"github.com/dvmstat/dvmstat/internal/text"
 )
 
 // buffers is a container being read.
@@ -113,8 +112,7 @@ func (r *Reader) next() (*Process, error) {
 		case b.err == nil:
 			return b.process, nil
 		case b.err.Err == ErrMemory:
-			b.err.Err = fmt.Errorf("%w (%s)", ErrMemory, text.Bytes(r.options.MaxMemory))
-			return nil, b.err
+			return nil, r.shortage(b.memory)
 		case r.in.lineEnds.Translated() && errors.Is(b.err, ErrCorrupt) && r.notes.damage == nil:
 			b.err.Err = fmt.Errorf("%w; its line ends suggest a transfer in text mode, so copy it again as binary", b.err.Err)
 		}
@@ -211,4 +209,13 @@ func (r *Reader) finish() error {
 		r.notes.endDamage = failure
 	}
 	return io.EOF
+}
+
+// shortage refuses a file whose latest process takes that much, or more.
+func (r *Reader) shortage(latest int64) *Error {
+	needed := float64(latest)
+	if r.options.Retain {
+		needed = max(needed, float64(r.held)/float64(max(r.rank-1, 1))) * float64(max(r.Count(), 1))
+	}
+	return &Error{Rank: r.rank - 1, Offset: None, Err: &MemoryError{Limit: r.options.MaxMemory, Needed: max(int64(min(needed, 1<<62)), r.held+latest)}}
 }

@@ -1,7 +1,9 @@
 package statfile
 
 import (
+	"cmp"
 	"io"
+	"iter"
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/parallel"
@@ -64,16 +66,32 @@ func (o WriteOptions) Encode(w io.Writer, f *File) error {
 			return err
 		}
 	}
-	if err := writer.writeAll(processes); err != nil {
+	if err := writer.writeAll(slices.Values(processes)); err != nil {
 		return err
 	}
 	return writer.Close()
 }
 
+// WriteAll is Write for each of the next processes, but compresses several at once.
+// They must not change until it returns.
+func (w *Writer) WriteAll(processes iter.Seq[*Process]) error {
+	var refusal error
+	rank := w.written
+	err := w.writeAll(func(yield func(*Process) bool) {
+		for p := range processes {
+			if refusal = w.admit(rank, p); refusal != nil || !yield(p) {
+				return
+			}
+			rank++
+		}
+	})
+	return cmp.Or(err, refusal)
+}
+
 // writeAll compresses checked processes in parallel, and writes them in order.
-func (w *Writer) writeAll(processes []*Process) error {
+func (w *Writer) writeAll(processes iter.Seq[*Process]) error {
 	if w.encoder.header.Container == Raw {
-		for _, p := range processes {
+		for p := range processes {
 			if err := w.writeChecked(p); err != nil {
 				return err
 			}
@@ -85,9 +103,9 @@ func (w *Writer) writeAll(processes []*Process) error {
 		encoder  *encoder
 		deflater sparsez.Deflater
 	}
-	for segment := range parallel.Map(slices.Values(processes), func(l *lane, p *Process) sparsez.Segment {
+	for segment := range parallel.Map(processes, func(l *lane, p *Process) sparsez.Segment {
 		if l.encoder == nil {
-			l.encoder = newEncoder(w.encoder.header, len(processes))
+			l.encoder = newEncoder(w.encoder.header, w.encoder.processes)
 		}
 		return l.encoder.compress(&l.deflater, p)
 	}) {

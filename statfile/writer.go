@@ -45,13 +45,17 @@ func gridOrRow(grid []int, processes int) []int {
 // Write writes the next process. If it refuses p, with an [*Error] or a
 // [*LossError], it has written none of it.
 func (w *Writer) Write(p *Process) error {
-	if w.written == w.encoder.processes {
-		return fileError(fmt.Errorf("all %d processes are already written", w.written))
-	}
-	if err := w.check(w.written, p); err != nil {
+	if err := w.admit(w.written, p); err != nil {
 		return err
 	}
 	return w.writeChecked(p)
+}
+
+func (w *Writer) admit(rank int, p *Process) error {
+	if rank == w.encoder.processes {
+		return fileError(fmt.Errorf("all %d processes are already written", rank))
+	}
+	return w.check(rank, p)
 }
 
 // Close ends the file. It does not close the io.Writer.

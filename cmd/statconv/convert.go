@@ -3,12 +3,14 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/spf13/pflag"
 
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/convert"
+	"github.com/dvmstat/dvmstat/internal/input"
 	"github.com/dvmstat/dvmstat/internal/text"
 	"github.com/dvmstat/dvmstat/layout"
 	"github.com/dvmstat/dvmstat/statfile"
@@ -50,33 +52,77 @@ func parseBufferSize(s string) (int, error) {
 	return int(size), err
 }
 
+// run converts a file in memory if it is small, or cannot be read twice.
 func (c *conversion) run(env *cli.Env, in *cli.Input, from, to string) error {
-	f, err := in.Decode(env, from)
+	const smallModel = 16 << 20
+	canStream := false
+	f, err := cli.One(env, in, from, func(options statfile.ReadOptions, content io.Reader) (*statfile.File, error) {
+		if canStream = input.OnDisk(from) && !options.Salvage; canStream {
+			options.MaxMemory = min(options.MaxMemory, smallModel)
+		}
+		return options.Decode(content)
+	})
+	switch {
+	case canStream && errors.Is(err, statfile.ErrMemory):
+		return c.stream(env, in, from, to)
+	case err != nil:
+		return err
+	}
+	env.Warn(input.Name(from), f.Warnings...)
+	return c.whole(env, f, input.Name(from), to)
+}
+
+func (c *conversion) whole(env *cli.Env, f *statfile.File, name, to string) error {
+	plan := c.target.Plan(f.Header, to)
+	for _, p := range f.Processes {
+		plan.Survey(p)
+	}
+	f.Header = plan.Header()
+	err := c.write(env, plan, name, to, func(w io.Writer, options statfile.WriteOptions) error { return options.Encode(w, f) })
+	if err == nil && len(f.Missing) > 0 {
+		env.Warn(name, "the remaining processes are numbered anew from 0, in a grid of one row")
+	}
+	return err
+}
+
+// stream reads a large file twice, since the output begins with the buffer size that
+// all its processes need. It holds only a few at a time.
+func (c *conversion) stream(env *cli.Env, in *cli.Input, from, to string) error {
+	plan, err := cli.One(env, in, from, func(options statfile.ReadOptions, content io.Reader) (*convert.Plan, error) {
+		plan, warnings, err := c.target.Survey(options, content, to)
+		env.Warn(from, warnings...)
+		return plan, err
+	})
 	if err != nil {
 		return err
 	}
-	name := cli.Name(from)
-	env.Warn(name, f.Warnings...)
-	f.Container = convert.ContainerFor(to, f.Container)
-	notes := c.target.Apply(f)
-	if len(f.Missing) > 0 {
-		notes = append(notes, "the remaining processes are numbered anew from 0, in a grid of one row")
-	}
+	return c.write(env, plan, from, to, func(w io.Writer, writing statfile.WriteOptions) error {
+		_, err := cli.One(env, in, from, func(reading statfile.ReadOptions, content io.Reader) (done struct{}, err error) {
+			return done, plan.Copy(w, writing, content, reading)
+		})
+		return err
+	})
+}
 
-	var losses convert.Losses
-	var options statfile.WriteOptions
-	if c.allowLoss {
-		options.OnLoss = losses.Add
+func (c *conversion) write(env *cli.Env, plan *convert.Plan, name, to string, encode func(io.Writer, statfile.WriteOptions) error) error {
+	if err := env.ConfirmReplacing(to, plan.IsSameRun); err != nil {
+		return err
 	}
-	err = env.WriteStatistics(to, f, options)
+	var losses convert.Losses
+	err := env.WriteStatistics(to, plan, func(w io.Writer, options statfile.WriteOptions) error {
+		if c.allowLoss {
+			options.OnLoss = losses.Add
+		}
+		return encode(w, options)
+	})
 	if loss, lossy := errors.AsType[*statfile.LossError](err); lossy {
 		return fmt.Errorf("%s: %w; --allow-loss converts it anyway", name, loss)
 	}
-	if refusal, refused := errors.AsType[*statfile.Error](err); refused {
+	if refusal, refused := errors.AsType[*statfile.Error](err); refused && refusal.Path == "" {
 		return fmt.Errorf("%s: %w", name, refusal)
 	}
 	if err == nil {
-		env.Warn(name, append(notes, losses.Lines()...)...)
+		env.Warn(name, append(plan.Notes(), losses.Lines()...)...)
 	}
 	return err
 }

@@ -2,91 +2,140 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/pflag"
 
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/export/csv"
+	"github.com/dvmstat/dvmstat/internal/export/extrap"
 	"github.com/dvmstat/dvmstat/internal/export/paraver"
 	"github.com/dvmstat/dvmstat/internal/export/pprof"
 	"github.com/dvmstat/dvmstat/internal/export/trace"
+	"github.com/dvmstat/dvmstat/internal/report/json"
+	"github.com/dvmstat/dvmstat/internal/sweep"
 	"github.com/dvmstat/dvmstat/internal/timeline"
+	"github.com/dvmstat/dvmstat/statfile"
+	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
-// exporter writes the files at paths to out. Only that of csv gets more than one.
-type exporter func(env *cli.Env, in *cli.Input, paths []string, out string) error
-
-var exporters = map[string]exporter{"pprof": toPprof, "trace": toTrace, "paraver": toParaver, "csv": toCSV}
-
+// export is what --to, --per and -o gave.
 type export struct {
-	format string
-	out    *string
+	format, per string
+	out         *string
 }
 
+// exporter writes the runs that paths lead to.
+type exporter struct {
+	write   func(e *export, env *cli.Env, in *cli.Input, paths []string) error
+	several bool
+}
+
+var exporters = map[string]exporter{
+	"pprof": {write: (*export).pprof}, "trace": {write: (*export).trace}, "paraver": {write: (*export).paraver}, "dvm-json": {write: (*export).viewer},
+	"csv": {write: (*export).csv, several: true}, "extrap": {write: (*export).extrap, several: true},
+}
+
+const formats = "csv, extrap, pprof, trace (or perfetto), paraver and dvm-json"
+
 func defineExport(flags *pflag.FlagSet) *export {
-	e := &export{}
-	cli.Parsed(flags, &e.format, "to", "", "export as `FORMAT`: pprof, trace, paraver or csv", func(s string) (string, error) {
-		if exporters[s] == nil {
-			return "", errors.New("the formats are pprof, trace, paraver and csv")
+	e := &export{per: csv.Grains[0]}
+	cli.Parsed(flags, &e.format, "to", "", "export as `FORMAT`, one of "+formats, func(s string) (string, error) {
+		if s = strings.Replace(strings.ToLower(s), "perfetto", "trace", 1); exporters[s].write == nil {
+			return "", errors.New("the formats are " + formats)
 		}
 		return s, nil
 	})
-	e.out = cli.OutputFlag(flags, "the export")
+	cli.Parsed(flags, &e.per, "per", "", "give the CSV a row for each `THING`: run, interval, rank (default), thread or device", cli.OneOf(csv.Grains...))
+	e.out = cli.OutputFlag(flags, "the export or the merged run")
 	return e
+}
+
+// formatFor returns the export that a name's ending suggests, if any.
+func formatFor(path string) string {
+	return map[string]string{".csv": "csv", ".json": "trace", ".jsonl": "extrap", ".prv": "paraver", ".pprof": "pprof"}[strings.ToLower(filepath.Ext(path))]
 }
 
 func (e *export) run(env *cli.Env, in *cli.Input, paths []string) error {
 	switch {
 	case *e.out == "" || len(paths) == 0:
 		return cli.Usage("an export needs -o OUT and an input; usage: statconv --to %s -o OUT IN", e.format)
-	case len(paths) > 1 && e.format != "csv":
-		return cli.Usage("--to %s takes one input; only csv takes several", e.format)
+	case len(paths) > 1 && !exporters[e.format].several:
+		return cli.Usage("--to %s takes one input; only csv takes several, and extrap", e.format)
 	}
 	if err := cli.ProtectRuns(*e.out); err != nil {
 		return err
 	}
-	return exporters[e.format](env, in, paths, *e.out)
+	return exporters[e.format].write(e, env, in, paths)
 }
 
-func toPprof(env *cli.Env, in *cli.Input, paths []string, out string) error {
-	run, err := in.Analyze(env, paths[0])
+func (e *export) withRun(env *cli.Env, in *cli.Input, path string, content cli.Content, write func(*bufio.Writer, *analysis.Run) error) error {
+	run, err := in.Analyze(env, path)
 	if err != nil {
 		return err
 	}
 	env.Warn(run.Name, run.Warnings...)
-	return env.Write(out, cli.Binary, func(w *bufio.Writer) error { return pprof.Write(w, run) })
+	return env.Write(*e.out, content, func(w *bufio.Writer) error { return write(w, run) })
 }
 
-func toCSV(env *cli.Env, in *cli.Input, paths []string, out string) error {
-	return env.Write(out, cli.Text, func(w *bufio.Writer) error {
-		table := csv.New(w)
-		for _, path := range paths {
-			run, err := in.Analyze(env, path)
-			if err != nil {
-				return err
-			}
-			env.Warn(run.Name, run.Warnings...)
-			if err := table.Add(run); err != nil {
-				return err
-			}
+func (e *export) pprof(env *cli.Env, in *cli.Input, paths []string) error {
+	return e.withRun(env, in, paths[0], cli.Binary, func(w *bufio.Writer, run *analysis.Run) error { return pprof.Write(w, run) })
+}
+
+func (e *export) viewer(env *cli.Env, in *cli.Input, paths []string) error {
+	return e.withRun(env, in, paths[0], cli.Text, func(w *bufio.Writer, run *analysis.Run) error {
+		if leftOut := json.Viewer(w, run); leftOut {
+			env.Warn(run.Name, "the viewers have no slot for GPU metrics of unknown meaning, so those count only in each device's sums")
 		}
 		return nil
 	})
 }
 
-func toTrace(env *cli.Env, in *cli.Input, paths []string, out string) error {
-	return withTimeline(env, in, paths[0], func(t *timeline.Timeline) error {
-		return env.Write(out, cli.Text, func(w *bufio.Writer) error { return trace.Write(w, t) })
+func (e *export) csv(env *cli.Env, in *cli.Input, paths []string) error {
+	return env.Write(*e.out, cli.Text, func(w *bufio.Writer) error {
+		table := csv.New(w, e.per)
+		_, err := cli.Each(env, in, paths, cli.Analysis, func(f cli.File[*analysis.Run]) error {
+			env.Warn(f.Name, f.Value.Warnings...)
+			return table.Add(f.Value)
+		})
+		return err
 	})
 }
 
-func toParaver(env *cli.Env, in *cli.Input, paths []string, out string) error {
-	if out == "-" {
+func (e *export) extrap(env *cli.Env, in *cli.Input, paths []string) error {
+	runs, err := in.Runs(env, paths, cli.Summary)
+	if err != nil {
+		return err
+	}
+	all := runs.All()
+	env.WarnOfRuns(all)
+	if programs := len(sweep.New(all, sweep.Options{}).Programs); programs > 1 {
+		env.Warn(*e.out, fmt.Sprintf("these are runs of %d programs or versions, and Extra-P takes those with one source name for repeats", programs))
+	}
+	return env.Write(*e.out, cli.Text, func(w *bufio.Writer) error { return extrap.Write(w, all) })
+}
+
+func (e *export) trace(env *cli.Env, in *cli.Input, paths []string) error {
+	return withTimeline(env, in, paths[0], func(t *timeline.Timeline) error {
+		return env.Write(*e.out, cli.Text, func(w *bufio.Writer) error { return trace.Write(w, t) })
+	})
+}
+
+func (e *export) paraver(env *cli.Env, in *cli.Input, paths []string) error {
+	if *e.out == "-" {
 		return cli.Usage("a Paraver trace is three files, so it cannot go to standard output")
 	}
-	outputs := paraver.Paths(out)
+	outputs := paraver.Paths(*e.out)
+	if info, err := os.Stat(*e.out); os.IsPathSeparator((*e.out)[len(*e.out)-1]) || err == nil && info.IsDir() && filepath.Base(*e.out)[0] == '.' {
+		name, _, _ := strings.Cut(strings.TrimLeft(filepath.Base(paths[0]), ".-"), ".")
+		outputs = paraver.Paths(filepath.Join(*e.out, cmp.Or(name, "trace")))
+	}
 	if err := cli.ProtectRuns(outputs...); err != nil {
 		return err
 	}
@@ -98,7 +147,9 @@ func toParaver(env *cli.Env, in *cli.Input, paths []string, out string) error {
 func withTimeline(env *cli.Env, in *cli.Input, path string, use func(*timeline.Timeline) error) error {
 	var t timeline.Timeline
 	defer t.Close()
-	run, err := in.AnalyzeCalls(env, path, t.Add)
+	run, err := cli.One(env, in, path, func(options statfile.ReadOptions, content io.Reader) (*analysis.Run, error) {
+		return analysis.Options{Input: options, OnCalls: t.Add}.Read(content)
+	})
 	if err != nil {
 		return err
 	}

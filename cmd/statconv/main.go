@@ -5,6 +5,7 @@
 //
 //	statconv [flags] IN OUT
 //	statconv --to FORMAT -o OUT IN...
+//	statconv --merge -o OUT IN...
 //
 // Run statconv --help for the flags.
 package main
@@ -28,6 +29,7 @@ or exports it to other tools.
 
 Usage: statconv [flags] IN OUT
        statconv --to FORMAT -o OUT IN...
+       statconv --merge -o OUT IN...
 
 IN and OUT may be -, or the same file. What no flag changes stays as in IN.`,
 		Default: &cli.Command{Args: "[FILE...]", Define: define, Details: `Examples:
@@ -35,7 +37,8 @@ IN and OUT may be -, or the same file. What no flag changes stays as in IN.`,
   statconv --buffer-size fit --anonymize sts.gz+ bug-report.sts.gz+
   statconv --generation classic --allow-loss sts.gz+ old.sts.gz+
   statconv --to trace -o run.json sts.gz+
-  statconv --to csv -o sweep.csv runs/*.gz+`},
+  statconv --to csv --per run -o sweep.csv runs/
+  statconv --merge -o sts.gz+ ranks/`},
 	}.Run(args, stdin, stdout, stderr)
 }
 
@@ -43,20 +46,34 @@ func define(flags *pflag.FlagSet) cli.Action {
 	conversion := defineConversion(flags)
 	var conversionFlags []string
 	flags.VisitAll(func(f *pflag.Flag) { conversionFlags = append(conversionFlags, f.Name) })
+	merge := flags.Bool("merge", false, "join the files NAME_0.gz+, NAME_1.gz+ and so on into one run")
+	conversionFlags = append(conversionFlags, "merge")
 	export, in := defineExport(flags), cli.InputFlags(flags)
 
 	return func(env *cli.Env, args []string) error {
+		if flags.Changed("per") && export.format != "csv" {
+			return cli.Usage("--per goes with --to csv")
+		}
 		if flags.Changed("to") {
 			if i := slices.IndexFunc(conversionFlags, flags.Changed); i >= 0 {
 				return cli.Usage("--%s is for a conversion, and does not go with --to", conversionFlags[i])
 			}
 			return export.run(env, in, args)
 		}
+		if *merge {
+			if *export.out == "" || len(args) == 0 {
+				return cli.Usage("a merge needs -o OUT and its inputs; usage: statconv --merge -o OUT IN...")
+			}
+			return conversion.merge(env, in, args, *export.out)
+		}
 		if flags.Changed("output") {
-			return cli.Usage("-o goes with --to; a conversion is: statconv [flags] IN OUT")
+			return cli.Usage("-o goes with --to or --merge; a conversion is: statconv [flags] IN OUT")
 		}
 		if len(args) != 2 {
 			return cli.Usage("a conversion takes two files; usage: statconv [flags] IN OUT")
+		}
+		if format := formatFor(args[1]); format != "" {
+			env.Warn(args[1], "this will be a statistics file, whatever its name; for an export, use --to "+format+" -o OUT IN")
 		}
 		return conversion.run(env, in, args[0], args[1])
 	}

@@ -19,21 +19,21 @@ var checkCommand = cli.Command{
 A file with warnings is at least WARNING.
 
 Example:
-  statdump check --warn-lost 30 --error-lost 60 runs/*.gz+`,
+  statdump check --warn-lost 30 --error-lost 60 runs/`,
 	Define: func(flags *pflag.FlagSet) cli.Action {
 		limits := check.NoLimits()
-		cli.Parsed(flags, &limits.Warn, "warn-lost", "", "state W for a process that lost more than `PCT` percent", parsePercent)
-		cli.Parsed(flags, &limits.Error, "error-lost", "", "state E for a process that lost more than `PCT` percent", parsePercent)
+		cli.Parsed(flags, &limits.Warn, "warn-lost", "", "state W for a process that lost more than `PCT` percent", percentUpTo(100))
+		cli.Parsed(flags, &limits.Error, "error-lost", "", "state E for a process that lost more than `PCT` percent", percentUpTo(100))
 		asJSON, in := cli.JSONFlag(flags, "one file a line"), cli.InputFlags(flags)
 
 		return func(env *cli.Env, paths []string) error {
 			worst, unreadable := health.Running, false
-			for _, path := range paths {
-				run, err := in.Analyze(env, path)
-				if err != nil {
-					env.Report(err)
+			for f := range cli.All(env, in, paths, cli.Analysis) {
+				run := f.Value
+				if f.Err != nil {
+					env.Report(f.Err)
 					if worst, unreadable = health.Error, true; *asJSON {
-						json.Unreadable(env.Stdout, cli.Name(path), err)
+						json.Unreadable(env.Stdout, f.Name, f.Err)
 					}
 					continue
 				}
@@ -56,10 +56,12 @@ Example:
 	},
 }
 
-func parsePercent(s string) (float64, error) {
-	v, err := strconv.ParseFloat(strings.TrimSuffix(s, "%"), 64)
-	if err != nil || !(v >= 0 && v <= 100) {
-		return 0, fmt.Errorf("%q is not a percentage from 0 to 100", s)
+func percentUpTo(most float64) func(string) (float64, error) {
+	return func(s string) (float64, error) {
+		v, err := strconv.ParseFloat(strings.TrimSuffix(s, "%"), 64)
+		if err != nil || !(v >= 0 && v <= most) {
+			return 0, fmt.Errorf("%q is not a percentage from 0 to %.0f", s, most)
+		}
+		return v, nil
 	}
-	return v, nil
 }

@@ -2,12 +2,15 @@ package main
 
 import (
 	"bufio"
+	"io"
 
 	"github.com/spf13/pflag"
 
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/report/html"
 	"github.com/dvmstat/dvmstat/internal/timeline"
+	"github.com/dvmstat/dvmstat/statfile"
+	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
 var htmlCommand = cli.Command{
@@ -40,7 +43,9 @@ Examples:
 func addRun(env *cli.Env, in *cli.Input, report *html.Report, path string) error {
 	var calls timeline.Timeline
 	defer calls.Close()
-	run, err := in.AnalyzeCalls(env, path, calls.Add)
+	run, err := cli.One(env, in, path, func(options statfile.ReadOptions, content io.Reader) (*analysis.Run, error) {
+		return analysis.Options{Input: options, OnCalls: calls.Add}.Read(content)
+	})
 	if err != nil {
 		return err
 	}

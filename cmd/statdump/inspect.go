@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"io"
 
 	"github.com/spf13/pflag"
 
@@ -16,20 +17,19 @@ var infoCommand = cli.Command{
 	Name: "info", Args: "FILE...", Summary: "show each file's format, hosts and counts",
 	Details: `Examples:
   statdump info sts.gz+
-  statdump info --json runs/*.gz+`,
+  statdump info --json runs/`,
 	Define: func(flags *pflag.FlagSet) cli.Action {
 		asJSON, in := cli.JSONFlag(flags, "one object a line"), cli.InputFlags(flags)
 		return func(env *cli.Env, paths []string) (failure error) {
 			separator := ""
-			for _, path := range paths {
-				var info *inventory.Info
-				err := in.Stream(env, path, func(r *statfile.Reader) (err error) {
-					info, err = inventory.Take(cli.Name(path), r)
-					return err
-				})
+			for f := range cli.All(env, in, paths, inventory.Take) {
+				info := f.Value
 				switch {
-				case err != nil:
-					env.Report(err)
+				case f.Err != nil && f.Found:
+					env.Skip(f.Err)
+					continue
+				case f.Err != nil:
+					env.Report(f.Err)
 					failure = cli.Exit(1)
 					continue
 				case *asJSON:
@@ -53,29 +53,38 @@ var recordsCommand = cli.Command{
   statdump records --json - < sts.gz+`,
 	Define: func(flags *pflag.FlagSet) cli.Action {
 		var ranks text.Ranges
-		cli.Parsed(flags, &ranks, "rank", "", "only the ranks in `LIST`, such as 0,2-5; they count from 0", text.ParseRanges)
+		cli.RangesFlag(flags, &ranks, "rank", "", "only the ranks in `LIST`, such as 0,2-5; they count from 0")
 		asJSON, in := cli.JSONFlag(flags, "one process a line"), cli.InputFlags(flags)
 		return func(env *cli.Env, args []string) error {
-			name, screen := cli.Name(args[0]), env.Screen()
 			env.HideProgress() // the records show it
-			return in.Stream(env, args[0], func(r *statfile.Reader) error {
-				if ranks.Last() >= r.Count() {
-					return fmt.Errorf("%s has no rank %d: its ranks are 0 to %d", name, ranks.Last(), r.Count()-1)
-				}
-				for p, err := range r.All() {
-					switch {
-					case err != nil:
-						return err
-					case ranks != nil && !ranks.Has(p.Rank):
-					case *asJSON:
-						json.Records(env.Stdout, r.Header(), r.Count(), p)
-					default:
-						screen.Records(r.Header(), r.Count(), p)
-					}
-				}
-				env.Warn(name, r.Warnings()...)
-				return nil
+			_, err := cli.One(env, in, args[0], func(options statfile.ReadOptions, content io.Reader) (done struct{}, err error) {
+				return done, showRecords(env, options, content, ranks, *asJSON)
 			})
+			return err
 		}
 	},
+}
+
+func showRecords(env *cli.Env, options statfile.ReadOptions, content io.Reader, ranks text.Ranges, asJSON bool) error {
+	r, err := options.NewReader(content)
+	if err != nil {
+		return err
+	}
+	if ranks.Last() >= r.Count() {
+		return fmt.Errorf("%s has no rank %d: its ranks are 0 to %d", options.Name, ranks.Last(), r.Count()-1)
+	}
+	screen := env.Screen()
+	for p, err := range r.All() {
+		switch {
+		case err != nil:
+			return err
+		case ranks != nil && !ranks.Has(p.Rank):
+		case asJSON:
+			json.Records(env.Stdout, r.Header(), r.Count(), p)
+		default:
+			screen.Records(r.Header(), r.Count(), p)
+		}
+	}
+	env.Warn(options.Name, r.Warnings()...)
+	return nil
 }

@@ -23,8 +23,9 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 Usage: statdump [flags] FILE            the same as statdump summary FILE
        statdump COMMAND [flags] ARGS
 
-A FILE of - is standard input. Write ./info for a file named like a command.`,
-		Commands: []cli.Command{summaryCommand, sourceCommand, infoCommand, recordsCommand, paCommand, compareCommand, checkCommand, htmlCommand},
+A FILE may be packed, or be a folder or an archive of runs; - is standard input.
+Write ./info for a file named like a command.`,
+		Commands: []cli.Command{summaryCommand, sourceCommand, compareCommand, sweepCommand, htmlCommand, checkCommand, infoCommand, recordsCommand, paCommand},
 		Default:  &summaryCommand,
 	}.Run(args, stdin, stdout, stderr)
 }

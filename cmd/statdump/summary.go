@@ -19,6 +19,7 @@ import (
 
 var summaryCommand = cli.Command{
 	Name: "summary", Args: "FILE", Summary: "say what to change, and where the time went",
+	TooMany: "; for several runs, use statdump compare or statdump sweep",
 	Details: `Examples:
   statdump sts.gz+
   statdump sts.gz+ --depth 2
@@ -28,7 +29,7 @@ var summaryCommand = cli.Command{
 		depth := terminal.Fold
 		cli.Parsed(flags, &depth, "depth", "", "show every interval down to level `N`; the root is 0", cli.Between(0, math.MaxInt32))
 		all := flags.Bool("all", false, "show every interval, and explain all the advice")
-		selector := flags.String("interval", "", "show in full the interval with this `ID`, or the innermost at SOURCE:LINE")
+		selectors := flags.StringArray("interval", nil, "show in full the interval with this `ID`, or the innermost at SOURCE:LINE; may be repeated")
 		findings := flags.Bool("findings", false, "also list the largest losses where they were spent")
 		sources := sourceFlag(flags)
 		asJSON, in := cli.JSONFlag(flags, "every figure, at full precision"), cli.InputFlags(flags)
@@ -45,7 +46,7 @@ var summaryCommand = cli.Command{
 			intervals := run.Intervals
 			switch {
 			case selecting:
-				if intervals, err = selectIntervals(run, *selector); err != nil {
+				if intervals, err = selectAll(run, *selectors); err != nil {
 					return err
 				}
 			case *all:
@@ -75,6 +76,18 @@ var summaryCommand = cli.Command{
 
 func filter(intervals []*analysis.Interval, keep func(*analysis.Interval) bool) []*analysis.Interval {
 	return slices.DeleteFunc(slices.Clone(intervals), func(iv *analysis.Interval) bool { return !keep(iv) })
+}
+
+func selectAll(run *analysis.Run, selectors []string) (all []*analysis.Interval, err error) {
+	for _, selector := range selectors {
+		found, err := selectIntervals(run, selector)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, found...)
+	}
+	slices.SortFunc(all, func(a, b *analysis.Interval) int { return a.ID - b.ID })
+	return slices.Compact(all), nil
 }
 
 // selectIntervals takes a source as stored, as shown, or without its folders.

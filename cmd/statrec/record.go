@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"math"
 	"os"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/convert"
 	"github.com/dvmstat/dvmstat/internal/journal"
+	"github.com/dvmstat/dvmstat/internal/safefile"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -115,16 +117,35 @@ Example:
 					return fmt.Errorf("%s would be removed with the recording; name another output", args[0])
 				}
 			}
-			f, warnings, err := journal.Merge(tasks, time.Now())
+			if err := env.ConfirmReplacing(args[0], func(*statfile.Process) bool { return false }); err != nil {
+				return err
+			}
+			unseal, err := journal.Seal(tasks)
 			if err != nil {
 				return err
 			}
-			env.Warn(dir(), warnings...)
-			f.Container = convert.ContainerFor(args[0], f.Container)
-			if err := env.WriteStatistics(args[0], f, statfile.WriteOptions{}); err != nil {
+			if err := writeRecording(env, dir(), tasks, args[0]); err != nil {
+				unseal()
 				return fmt.Errorf("%w; the recording stays in %s", err, dir())
 			}
 			return journal.Remove(dir(), tasks)
 		}
 	},
+}
+
+func writeRecording(env *cli.Env, dir string, tasks []*journal.Task, out string) error {
+	f, warnings, err := journal.Merge(tasks, time.Now())
+	if err != nil {
+		return err
+	}
+	env.Warn(dir, warnings...)
+	plan := convert.Target{}.Plan(f.Header, out)
+	for _, p := range f.Processes {
+		plan.Survey(p)
+	}
+	f.Header = plan.Header()
+	if err := env.WriteStatistics(out, plan, func(w io.Writer, options statfile.WriteOptions) error { return options.Encode(w, f) }); err != nil {
+		return err
+	}
+	return safefile.SyncFolder(out)
 }

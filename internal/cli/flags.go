@@ -2,9 +2,13 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/pflag"
+
+	"github.com/dvmstat/dvmstat/internal/text"
 )
 
 // Parsed defines a flag whose text parse turns into *value. The name of its value
@@ -34,5 +38,23 @@ func Between[N int | int64](least, most N) func(string) (N, error) {
 			return 0, fmt.Errorf("%q is not a whole number from %d to %d", s, least, most)
 		}
 		return N(n), nil
+	}
+}
+
+// RangesFlag defines a list of numbers. Given again, it adds to the list.
+func RangesFlag(flags *pflag.FlagSet, value *text.Ranges, name, short, usage string) {
+	Parsed(flags, value, name, short, usage, func(s string) (text.Ranges, error) {
+		more, err := text.ParseRanges(s)
+		return append(*value, more...), err
+	})
+}
+
+// OneOf returns a parser of a few words, in any case.
+func OneOf(words ...string) func(string) (string, error) {
+	return func(s string) (string, error) {
+		if s = strings.ToLower(s); !slices.Contains(words, s) {
+			return "", fmt.Errorf("%q is none of %s", s, strings.Join(words, ", "))
+		}
+		return s, nil
 	}
 }

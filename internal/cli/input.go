@@ -1,118 +1,144 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
 
 	"github.com/spf13/pflag"
 
+	"github.com/dvmstat/dvmstat/internal/input"
 	"github.com/dvmstat/dvmstat/internal/text"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
 // Input reads the files that a command line names.
-type Input struct{ options statfile.ReadOptions }
+type Input struct {
+	options statfile.ReadOptions
+	lowered bool // the default limit, by ulimit -v
+}
 
 // InputFlags defines the flags of every command that reads statistics files.
 func InputFlags(flags *pflag.FlagSet) *Input {
-	in := &Input{statfile.ReadOptions{MaxMemory: defaultMaxMemory()}}
+	in := &Input{options: statfile.ReadOptions{MaxMemory: defaultMaxMemory()}}
+	in.lowered = in.options.MaxMemory < statfile.DefaultMaxMemory
 	flags.BoolVar(&in.options.Salvage, "salvage", false, "keep the whole processes of a damaged file")
-	Parsed(flags, &in.options.MaxMemory, "max-memory", "",
-		"refuse a file whose decoded data exceeds `SIZE` (default "+text.Bytes(in.options.MaxMemory)+")", text.ParseBytes)
+	flags.Func("max-memory", "refuse what needs more memory than `SIZE` (default "+text.Bytes(in.options.MaxMemory)+")", func(s string) (err error) {
+		in.options.MaxMemory, err = text.ParseBytes(s)
+		in.lowered = false
+		return err
+	})
 	return in
 }
 
-// defaultMaxMemory leaves room under ulimit -v, as login nodes set it: running
-// out would crash, where the limit gives an error.
-func defaultMaxMemory() int64 {
-	const (
-		runtimeReserve = 1536 << 20 // address space that Go and its threads take
-		overhead       = 8          // figures and garbage, for each byte of the model
-	)
-	return min(statfile.DefaultMaxMemory, max((addressSpaceLimit()-runtimeReserve)/overhead, 32<<20))
+// Salvages reports whether --salvage was given.
+func (in *Input) Salvages() bool { return in.options.Salvage }
+
+// ReadFunc makes something of one statistics file.
+type ReadFunc[T any] func(options statfile.ReadOptions, content io.Reader) (T, error)
+
+// Analysis is the ReadFunc for a run's figures.
+func Analysis(options statfile.ReadOptions, content io.Reader) (*analysis.Run, error) {
+	return analysis.Options{Input: options}.Read(content)
 }
 
-// Name returns what messages call the input at path.
-func Name(path string) string {
+// finder must come before any reading.
+func (in *Input) finder(env *Env) input.Finder {
+	limitHeap(in.options.MaxMemory)
+	return input.Finder{Stdin: env.stdin, MaxMemory: in.options.MaxMemory, Watch: env.watch}
+}
+
+// claim refuses paths that nobody could answer.
+func (e *Env) claim(paths ...string) error {
+	for _, path := range paths {
+		if path == "-" && e.stdinUsed {
+			return Usage("standard input can be read only once")
+		}
+		e.stdinUsed = e.stdinUsed || path == "-"
+		if e.namesTerminal(path) {
+			return Usage("%s is a terminal, not a statistics file", input.Name(path))
+		}
+	}
+	return nil
+}
+
+func (e *Env) namesTerminal(path string) bool {
 	if path == "-" {
-		return "standard input"
+		stdin, ok := e.stdin.(*os.File)
+		return ok && isTerminal(stdin)
 	}
-	return path
+	if info, err := os.Stat(path); err != nil || info.Mode()&os.ModeCharDevice == 0 {
+		return false
+	}
+	device, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer device.Close()
+	return isTerminal(device)
 }
 
-// open calls use with the content of path, and the options to read it with.
-func (in *Input) open(env *Env, path string, use func(statfile.ReadOptions, io.Reader) error) error {
-	options, src := in.options, env.stdin
-	options.Name = Name(path)
-	if path != "-" {
-		file, err := os.Open(path)
-		if err != nil {
-			return fmt.Errorf("%s: %w", path, errors.Unwrap(err))
-		}
-		defer file.Close()
-		src = file
-	} else if env.stdinUsed {
-		return Usage("standard input can be read only once")
+// consume reads and closes a stream.
+func consume[T any](in *Input, s *input.Stream, memory int64, read ReadFunc[T]) (value T, err error) {
+	defer s.Close()
+	if err = s.Err; err == nil {
+		options := in.options
+		options.Name, options.MaxMemory = s.Name, memory
+		value, err = read(options, s)
 	}
-	env.stdinUsed = env.stdinUsed || path == "-"
-	if file, ok := src.(*os.File); ok {
-		if isTerminal(file) {
-			return Usage("%s is a terminal, not a statistics file", options.Name)
-		}
-		if info, err := file.Stat(); err == nil {
-			src = &progressReader{File: file, env: env, total: info.Size()}
-		}
+	return value, in.adviseOnMemory(err)
+}
+
+// One reads the file at path, or the only one in the folder or archive there.
+func One[T any](env *Env, in *Input, path string, read ReadFunc[T]) (value T, err error) {
+	if err := env.claim(path); err != nil {
+		return value, err
 	}
 	defer env.endProgress()
-	return use(options, src)
-}
-
-type progressReader struct {
-	*os.File
-	env         *Env
-	done, total int64
-}
-
-func (r *progressReader) Read(p []byte) (int, error) {
-	n, err := r.File.Read(p)
-	r.done += int64(n)
-	r.env.Progress("reading", r.done, r.total)
-	return n, err
-}
-
-// Stream calls use with a reader for path, whose processes use does not keep.
-func (in *Input) Stream(env *Env, path string, use func(*statfile.Reader) error) error {
-	return in.open(env, path, func(options statfile.ReadOptions, src io.Reader) error {
-		r, err := options.NewReader(src)
-		if err != nil {
-			return err
+	var names []string
+	for s := range in.finder(env).Find(path) {
+		if s.Found && !s.IsRun {
+			_, problem := consume(in, s, in.options.MaxMemory, Analysis)
+			env.Skip(problem)
+			continue
 		}
-		return use(r)
-	})
+		names = append(names, s.Name)
+		if len(names) == 1 && (!s.Found || in.Count(env, path) == 1) {
+			value, err = consume(in, s, in.options.MaxMemory, read)
+		}
+		s.Close()
+	}
+	switch {
+	case len(names) == 0:
+		err = holdsNothing(path)
+	case len(names) > 1:
+		err = fmt.Errorf("%s holds %d statistics files, such as %s; name one, or give them all to statdump sweep", input.Name(path), len(names), names[0])
+	}
+	return value, err
 }
 
-// Decode reads the whole file at path.
-func (in *Input) Decode(env *Env, path string) (f *statfile.File, err error) {
-	err = in.open(env, path, func(options statfile.ReadOptions, src io.Reader) error {
-		f, err = options.Decode(src)
-		return err
-	})
-	return f, err
+func holdsNothing(path string) error {
+	return fmt.Errorf("%s: no statistics file can be read in this directory or archive", input.Name(path))
 }
 
-// Analyze reads and analyzes the file at path, one process at a time.
+// Count returns how many statistics files the paths lead to. A pipe counts as one.
+func (in *Input) Count(env *Env, paths ...string) (count int) {
+	for _, path := range paths {
+		if !input.OnDisk(path) {
+			count++
+			continue
+		}
+		for s := range in.finder(env).Find(path) {
+			if s.Close(); s.IsRun || !s.Found {
+				count++
+			}
+		}
+	}
+	return count
+}
+
+// Analyze reads and analyzes one file.
 func (in *Input) Analyze(env *Env, path string) (*analysis.Run, error) {
-	return in.AnalyzeCalls(env, path, nil)
-}
-
-// AnalyzeCalls is Analyze for timelines: it also hands out each process's calls.
-func (in *Input) AnalyzeCalls(env *Env, path string, onCalls analysis.CallsFunc) (run *analysis.Run, err error) {
-	err = in.open(env, path, func(options statfile.ReadOptions, src io.Reader) error {
-		run, err = analysis.Options{Input: options, OnCalls: onCalls}.Read(src)
-		return err
-	})
-	return run, err
+	return One(env, in, path, Analysis)
 }

@@ -17,7 +17,7 @@ import (
 // interrupted, it first removes the temporary files of unfinished outputs.
 func Main(run func(args []string, stdin io.Reader, stdout, stderr io.Writer) int) {
 	delayFirstCollection()
-	guardOutputs = sync.OnceFunc(catchSignals)
+	guardOutputs, limitHeap = sync.OnceFunc(catchSignals), setHeapLimit
 	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 

@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/convert"
 	"github.com/dvmstat/dvmstat/internal/input"
 	"github.com/dvmstat/dvmstat/internal/safefile"
+	"github.com/dvmstat/dvmstat/internal/text"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -33,8 +35,11 @@ func (e *Env) Write(path string, content Content, fill func(*bufio.Writer) error
 		return buffer([]io.Writer{w}, func(b []*bufio.Writer) error { return fill(b[0]) })
 	}
 	// Replacing what /dev/stdout leads to would cut it off from the shell's redirection.
-	if info, err := os.Stat(path); path == "-" || err == nil && e.isStdout(info) {
+	if info, err := os.Stat(path); path == "-" || err == nil && isFile(e.rawStdout, info) {
 		return buffered(e.rawStdout)
+	}
+	if info, err := os.Stat(path); err == nil && isFile(e.stderr, info) {
+		return buffered(e.stderr)
 	}
 	guardOutputs()
 	return safefile.Write(path, buffered)
@@ -72,15 +77,32 @@ func ProtectRuns(paths ...string) error {
 }
 
 // WriteStatistics writes a statistics file, and warns if dvm pa will not read it.
-func (e *Env) WriteStatistics(path string, f *statfile.File, options statfile.WriteOptions) error {
-	options.Progress = func(done, total int) { e.Progress("writing", int64(done), int64(total)) }
-	if err := e.Write(path, Binary, func(w *bufio.Writer) error { return options.Encode(w, f) }); err != nil {
+func (e *Env) WriteStatistics(path string, plan *convert.Plan, encode func(io.Writer, statfile.WriteOptions) error) error {
+	options := statfile.WriteOptions{Progress: func(done, total int) { e.Progress(fmt.Sprint("writing ", 100*done/total, "%")) }}
+	if err := e.Write(path, Binary, func(w *bufio.Writer) error { return encode(w, options) }); err != nil {
 		return err
 	}
-	name := path
 	if path == "-" {
-		name = "standard output"
+		path = "standard output"
 	}
-	e.Warn(name, convert.ReaderWarnings(f.Header, path)...)
+	e.Warn(path, plan.ReaderWarnings()...)
+	return nil
+}
+
+// ConfirmReplacing asks before path loses a run other than the one being written. It
+// asks only a person at a terminal, so that scripts go on working.
+func (e *Env) ConfirmReplacing(path string, isSameRun func(first *statfile.Process) bool) error {
+	if !e.namesTerminal("-") || !isTerminal(e.stderr) || path == "-" || !input.HoldsRun(path) {
+		return nil
+	}
+	if first := input.FirstProcess(path); first != nil && isSameRun(first) {
+		return nil
+	}
+	e.endProgress()
+	fmt.Fprintf(e.stderr, "%s: %s holds a different run. Replace it? [y/N] ", e.program, text.Escape(path))
+	answer, _ := bufio.NewReader(e.stdin).ReadString('\n')
+	if answer = strings.ToLower(strings.TrimSpace(answer)); answer != "y" && answer != "yes" {
+		return fmt.Errorf("%s is kept as it was", path)
+	}
 	return nil
 }

@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strings"
 
+	"github.com/agnivade/levenshtein"
 	"github.com/spf13/pflag"
 
 	"github.com/dvmstat/dvmstat/internal/health"
@@ -24,6 +26,7 @@ type Command struct {
 	Args     string // such as "FILE..."; it also says how many there must be
 	Summary  string
 	Details  string // more help, with examples
+	TooMany  string // what to use instead for more arguments
 	Monitors bool   // wrong usage and failures exit with health.UnknownExitCode
 	Define   func(flags *pflag.FlagSet) Action
 }
@@ -39,6 +42,9 @@ type Program struct {
 // Run runs a command line, and returns the exit code.
 func (p Program) Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	env := newEnv(p.Name, stdin, stdout, stderr)
+	if len(args) > 0 && args[0] == "help" && !exists("help") {
+		args = append(slices.Clone(args[1:]), "--help")
+	}
 	command, args, named := p.choose(args)
 	title := p.Name
 	if named {
@@ -78,11 +84,34 @@ func (p Program) choose(args []string) (command Command, rest []string, named bo
 		if i := slices.IndexFunc(p.Commands, func(c Command) bool { return c.Name == args[at] }); i >= 0 {
 			return p.Commands[i], slices.Concat(args[:at], args[at+1:]), true
 		}
+		if meant := p.resembling(args[at]); meant != "" && !exists(args[at]) {
+			return refusal(Usage("%q is no command and no file; did you mean %s %s?", args[at], p.Name, meant)), nil, false
+		}
 	}
 	if p.Default != nil {
 		return *p.Default, args, false
 	}
 	return Command{Args: "COMMAND...", Define: func(*pflag.FlagSet) Action { return unknownCommand }}, args, false
+}
+
+// resembling returns the command that a word is a slip or two away from, if any.
+func (p Program) resembling(word string) (name string) {
+	closest := min(len(word)/2, 2) + 1
+	for _, c := range p.Commands {
+		if distance := levenshtein.ComputeDistance(strings.ToLower(word), c.Name); distance < closest && !strings.ContainsAny(word, "./") {
+			name, closest = c.Name, distance
+		}
+	}
+	return name
+}
+
+func refusal(err error) Command {
+	return Command{Define: func(*pflag.FlagSet) Action { return func(*Env, []string) error { return err } }}
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }
 
 func unknownCommand(_ *Env, args []string) error { return Usage("unknown command %q", args[0]) }
@@ -121,7 +150,7 @@ func (p Program) execute(env *Env, c Command, title string, args []string) error
 	case flags.NArg() < required:
 		return Usage("%s is missing; usage: %s", strings.TrimSuffix(words[flags.NArg()], "..."), c.usage(title))
 	case flags.NArg() > len(words) && !strings.Contains(c.Args, "..."):
-		return Usage("%s too many; usage: %s", text.Count(flags.NArg()-len(words), "argument"), c.usage(title))
+		return Usage("%s too many; usage: %s%s", text.Count(flags.NArg()-len(words), "argument"), c.usage(title), c.TooMany)
 	}
 	return action(env, flags.Args())
 }

@@ -1,4 +1,4 @@
-// Package convert prepares a decoded file for writing in another form.
+// Package convert prepares statistics files for writing in another form.
 package convert
 
 import (
@@ -17,34 +17,80 @@ type Target struct {
 	Anonymize  bool
 }
 
-// Apply changes f, and returns what the user should know about the change.
-func (t Target) Apply(f *statfile.File) (notes []string) {
-	wasClassic := f.Generation == statfile.Classic
-	change(&f.Arch, t.Arch)
-	change(&f.Generation, t.Generation)
-	change(&f.Container, t.Container)
-	change(&f.BufferSize, t.BufferSize)
-	if t.Anonymize {
-		anonymize(f)
-	}
+// Plan is the conversion of one file. It must survey every process before any is written.
+type Plan struct {
+	target   Target
+	from, to statfile.Header
+	path     string
 
-	if wasClassic != (f.Generation == statfile.Classic) {
+	host, platform, source func(name string) string
+	needed, largestModel   int64
+	first                  identity
+	pitfalls               pitfalls
+}
+
+// Plan starts on a file with that header, to be written to path.
+func (t Target) Plan(h statfile.Header, path string) *Plan {
+	p := &Plan{target: t, from: h, to: h, path: path, host: aliases("host"), platform: aliases("platform"), source: aliases("source")}
+	p.to.Container = containerFor(path, h.Container)
+	change(&p.to.Arch, t.Arch)
+	change(&p.to.Generation, t.Generation)
+	change(&p.to.Container, t.Container)
+	change(&p.to.BufferSize, t.BufferSize)
+	return p
+}
+
+// Survey changes the next process as the target asks, and takes its measure.
+func (p *Plan) Survey(process *statfile.Process) {
+	if p.needed == 0 {
+		p.first = identify(process)
+	}
+	p.apply(process)
+	p.needed, p.largestModel = max(p.needed, p.to.BufferUse(process), 1), max(p.largestModel, process.Memory())
+	p.pitfalls.inspect(process)
+}
+
+// Header returns that of the output.
+func (p *Plan) Header() statfile.Header {
+	h := p.to
+	if h.BufferSize == 0 || p.grows() {
+		h.BufferSize = int(min(p.needed, statfile.MaxBufferSize))
+	}
+	return h
+}
+
+func (p *Plan) grows() bool {
+	return p.target.BufferSize == nil && p.from.BufferSize > 0 && p.needed > int64(p.from.BufferSize)
+}
+
+// Notes returns what the user should know about the change.
+func (p *Plan) Notes() (notes []string) {
+	if (p.from.Generation == statfile.Classic) != (p.to.Generation == statfile.Classic) {
 		notes = append(notes, "classic files count user and I/O time by matrix column, and DVMH files by row, "+
 			"so time will be split differently between program, runtime and I/O")
 	}
-	if t.BufferSize != nil {
-		return notes
-	}
-	var needed int64
-	for _, p := range f.Processes {
-		needed = max(needed, f.BufferUse(p))
-	}
-	if needed > int64(f.BufferSize) {
-		notes = append(notes, fmt.Sprintf("the records no longer fit the buffer, so it grew from %d to %d bytes", f.BufferSize, needed))
-		f.BufferSize = 0
+	if p.grows() {
+		notes = append(notes, fmt.Sprintf("the records no longer fit the buffer, so it grew from %d to %d bytes", p.from.BufferSize, p.needed))
 	}
 	return notes
 }
+
+// identity is what no conversion changes, and no two runs share.
+type identity struct {
+	intervals int
+	seconds   float32
+}
+
+func identify(p *statfile.Process) identity {
+	id := identity{intervals: len(p.Intervals)}
+	for _, c := range p.Intervals[0].Times {
+		id.seconds += float32(c.Productive) + float32(c.Lost)
+	}
+	return id
+}
+
+// IsSameRun reports whether another file's first process is of the run being converted.
+func (p *Plan) IsSameRun(first *statfile.Process) bool { return identify(first) == p.first }
 
 func change[T any](value, to *T) {
 	if to != nil {
@@ -52,14 +98,14 @@ func change[T any](value, to *T) {
 	}
 }
 
-// anonymize numbers names in order of appearance. A hash would let anybody test a guess.
-func anonymize(f *statfile.File) {
-	host, platform, source := aliases("host"), aliases("platform"), aliases("source")
-	for _, p := range f.Processes {
-		p.Host, p.Platform = host(p.Host), platform(p.Platform)
-		for i := range p.Intervals {
-			p.Intervals[i].Source = source(p.Intervals[i].Source)
-		}
+// apply numbers names in order of appearance. A hash would let anybody test a guess.
+func (p *Plan) apply(process *statfile.Process) {
+	if !p.target.Anonymize {
+		return
+	}
+	process.Host, process.Platform = p.host(process.Host), p.platform(process.Platform)
+	for i := range process.Intervals {
+		process.Intervals[i].Source = p.source(process.Intervals[i].Source)
 	}
 }
 

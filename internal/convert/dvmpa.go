@@ -2,14 +2,15 @@ package convert
 
 import (
 	"fmt"
+	"hash/maphash"
 	"strings"
 
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
-// ContainerFor returns the container that the ending of an output's name asks
+// containerFor returns the container that the ending of an output's name asks
 // for, or else fallback.
-func ContainerFor(path string, fallback statfile.Container) statfile.Container {
+func containerFor(path string, fallback statfile.Container) statfile.Container {
 	switch {
 	case strings.HasSuffix(path, ".gz+"):
 		return statfile.GzPlus
@@ -19,8 +20,48 @@ func ContainerFor(path string, fallback statfile.Container) statfile.Container {
 	return fallback
 }
 
-// ReaderWarnings says why dvm pa will not read a file written to path, which may be "-".
-func ReaderWarnings(h statfile.Header, path string) (warnings []string) {
+// pitfalls is what dvm pa 5.0 will crash on.
+type pitfalls struct {
+	intervals         uint64 // a hash of the last process's
+	seen, differ      bool
+	longestSourceName int
+}
+
+var hashSeed = maphash.MakeSeed()
+
+func (f *pitfalls) inspect(p *statfile.Process) {
+	type site struct {
+		parent     int
+		source     string
+		line, expr int64
+	}
+	var hash maphash.Hash
+	hash.SetSeed(hashSeed)
+	for i := range p.Intervals {
+		iv := &p.Intervals[i]
+		maphash.WriteComparable(&hash, site{parent: iv.Parent, source: iv.Source, line: iv.Line, expr: iv.Expr})
+		f.longestSourceName = max(f.longestSourceName, len(iv.Source))
+	}
+	f.differ = f.differ || f.seen && hash.Sum64() != f.intervals
+	f.intervals, f.seen = hash.Sum64(), true
+}
+
+// ReaderWarnings says why dvm pa will not read the output, or not read it right.
+func (p *Plan) ReaderWarnings() (warnings []string) {
+	const fatalName = 60 // bytes, about
+	h, path := p.to, p.path
+	switch {
+	case h.Generation == statfile.Classic:
+		warnings = append(warnings, "dvm pa 5.0 crashes on a classic file; that of 4.07 reads it")
+	case h.Generation != statfile.DVMH22:
+		warnings = append(warnings, fmt.Sprintf("dvm pa 5.0 knows only dvmh22, and silently misreads the GPU figures of %v", h.Generation))
+	}
+	if p.pitfalls.differ {
+		warnings = append(warnings, "dvm pa 5.0 crashes on, or misreads, processes with different intervals; statdump pa reads them")
+	}
+	if longest := p.pitfalls.longestSourceName; longest >= fatalName {
+		warnings = append(warnings, fmt.Sprintf("dvm pa 5.0 crashes on a source name of about %d bytes or more, and one has %d", fatalName, longest))
+	}
 	switch namedGzPlus := strings.Contains(path, ".gz+"); {
 	case h.Container != statfile.GzPlus && namedGzPlus:
 		warnings = append(warnings, fmt.Sprintf("dvm pa will take this %v file for gz+ because of its name, and fail", h.Container))

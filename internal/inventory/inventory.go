@@ -2,6 +2,8 @@
 package inventory
 
 import (
+	"io"
+
 	"github.com/dvmstat/dvmstat/internal/text"
 	"github.com/dvmstat/dvmstat/statfile"
 )
@@ -23,8 +25,12 @@ type Info struct {
 }
 
 // Take reads a file to its end.
-func Take(name string, r *statfile.Reader) (*Info, error) {
-	info := &Info{Name: name, Header: r.Header(), Processes: r.Count(), LeastUse: statfile.MaxBufferSize}
+func Take(options statfile.ReadOptions, content io.Reader) (*Info, error) {
+	r, err := options.NewReader(content)
+	if err != nil {
+		return nil, err
+	}
+	info := &Info{Name: options.Name, Header: r.Header(), Processes: r.Count(), LeastUse: statfile.MaxBufferSize}
 	for p, err := range r.All() {
 		if err != nil {
 			return nil, err

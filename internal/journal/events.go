@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -24,8 +27,16 @@ type Event struct {
 
 func (t *Task) slotPath(slot int) string { return filepath.Join(t.dir, "slot-"+strconv.Itoa(slot)) }
 
-// Emit adds an event to a slot.
+// Emit adds an event to a slot. If it succeeds, the event will be in the file.
 func (t *Task) Emit(slot int, e Event) error {
+	if err := t.checkRecording(); err != nil {
+		return err
+	}
+	err := t.append(slot, e)
+	return cmp.Or(t.checkRecording(), err) // see ending.go
+}
+
+func (t *Task) append(slot int, e Event) error {
 	if e.Value == 0 {
 		if err := t.checkOpen(slot, e.Type); err != nil {
 			return err
@@ -41,20 +52,57 @@ func (t *Task) Emit(slot int, e Event) error {
 	return cmp.Or(err, file.Close())
 }
 
+// checkOpen reads backwards, and only as far as the event that opened the interval.
 func (t *Task) checkOpen(slot int, eventType int64) error {
-	events, _, err := t.read(slot)
-	open := 0
-	for _, e := range events {
-		if e.Type == eventType && e.Value != 0 {
-			open++
-		} else if e.Type == eventType {
-			open = max(open-1, 0)
+	closes := 0
+	for line, err := range linesBackwards(t.slotPath(slot)) {
+		switch e, lineVersion, whole := parseEvent(line); {
+		case err != nil:
+			return err
+		case lineVersion > version:
+			return newerFormat(t.slotPath(slot), lineVersion)
+		case !whole || e.Type != eventType:
+		case e.Value == 0:
+			closes++
+		case closes == 0:
+			return nil
+		default:
+			closes--
 		}
 	}
-	if err == nil && open == 0 {
-		err = fmt.Errorf("task %d, slot %d has no open interval of type %d to close", t.ID, slot, eventType)
+	return fmt.Errorf("task %d, slot %d has no open interval of type %d to close", t.ID, slot, eventType)
+}
+
+// linesBackwards takes an absent file for an empty one.
+func linesBackwards(path string) iter.Seq2[string, error] {
+	const chunk = 16 << 10 // more than any event
+	return func(yield func(string, error) bool) {
+		file, err := os.Open(path)
+		if errors.Is(err, fs.ErrNotExist) {
+			return
+		}
+		var end int64
+		if err == nil {
+			defer file.Close()
+			end, err = file.Seek(0, io.SeekEnd)
+		}
+		for buffer := make([]byte, chunk); end > 0 && err == nil; {
+			begin := max(end-chunk, 0)
+			_, err = file.ReadAt(buffer[:end-begin], begin)
+			lines := strings.Split(string(buffer[:end-begin]), "\n")
+			if end = begin; begin > 0 && len(lines) > 1 { // the first is read again with its beginning
+				end, lines = begin+int64(len(lines[0])), lines[1:]
+			}
+			for _, line := range slices.Backward(lines) {
+				if err == nil && !yield(line, nil) {
+					return
+				}
+			}
+		}
+		if err != nil {
+			yield("", err)
+		}
 	}
-	return err
 }
 
 // read returns a slot's events, and the numbers of the lines that are not whole.
@@ -77,10 +125,13 @@ func (t *Task) read(slot int) (events []Event, torn []int, err error) {
 }
 
 func parseEvent(line string) (e Event, lineVersion int, whole bool) {
-	words := strings.SplitN(line, " ", 5)
-	if len(words) < 5 {
-		return e, 0, false
+	var words [5]string
+	for i := range len(words) - 1 {
+		if words[i], line, whole = strings.Cut(line, " "); !whole {
+			return e, 0, false
+		}
 	}
+	words[4] = line
 	lineVersion, _ = strconv.Atoi(words[0])
 	var numbers [3]int64
 	for i := range numbers {
@@ -90,5 +141,5 @@ func parseEvent(line string) (e Event, lineVersion int, whole bool) {
 		}
 	}
 	name, err := strconv.Unquote(words[4])
-	return Event{time.Unix(0, numbers[0]), numbers[1], numbers[2], name}, lineVersion, err == nil && lineVersion == version
+	return Event{Time: time.Unix(0, numbers[0]), Type: numbers[1], Value: numbers[2], Name: name}, lineVersion, err == nil && lineVersion == version
 }

@@ -49,7 +49,7 @@ func taskDir(dir string, id int) string { return filepath.Join(dir, taskPrefix+s
 // the task whole or not at all.
 func Init(dir string, id, slots int, now time.Time) error {
 	host, _ := os.Hostname() // a file may lack it
-	content, _ := json.Marshal(manifest{version, slots, host, now.UnixNano()})
+	content, _ := json.Marshal(manifest{Version: version, Slots: slots, Host: host, Start: now.UnixNano()})
 	draft := filepath.Join(dir, ".new-"+rand.Text())
 	if err := os.MkdirAll(draft, 0o777); err != nil {
 		return fmt.Errorf("cannot record in %s: %w", dir, errors.Unwrap(err))
@@ -130,17 +130,4 @@ func (t *Task) Owns(path string) bool {
 	parent, err := os.Stat(filepath.Dir(path))
 	own, ownErr := os.Stat(t.dir)
 	return err == nil && ownErr == nil && os.SameFile(parent, own)
-}
-
-// Remove removes the tasks, and dir too if it holds nothing else.
-func Remove(dir string, tasks []*Task) error {
-	for _, t := range tasks {
-		if err := os.RemoveAll(t.dir); err != nil {
-			return err
-		}
-	}
-	if info, err := os.Lstat(dir); err == nil && info.IsDir() {
-		os.Remove(dir)
-	}
-	return nil
 }

@@ -16,6 +16,22 @@ type slotReplay struct {
 	*ledger.Ledger
 	open     []Event
 	warnings []string
+
+	last, setBack time.Duration // the latest event, and by how much the clock has stepped back
+}
+
+// leastStep is more than the stamps of emits that run at once can be out of order.
+const leastStep = 2 * time.Second
+
+// at turns a reading of the clock into time since the start. After the clock has stepped
+// back, time goes on from the last event: only what passed across the step is lost.
+func (s *slotReplay) at(sinceStart time.Duration) time.Duration {
+	if step := s.last - (sinceStart + s.setBack); step > leastStep {
+		s.setBack += step
+		s.warn("the clock stepped back by " + text.Seconds(step.Seconds()) + " or more; the time between the two events around that step is lost")
+	}
+	s.last = max(s.last, sinceStart+s.setBack)
+	return s.last
 }
 
 // replay plays one slot. One that has closed all that it opened has finished.
@@ -30,7 +46,7 @@ func (t *Task) replay(slot int) (*slotReplay, error) {
 		s.warn(fmt.Sprintf("skipped %s cut short, the first in %s, line %d", text.Count(len(torn), "event"), t.slotPath(slot), torn[0]))
 	}
 	for _, e := range events {
-		if now := e.Time.Sub(start); e.Value != 0 {
+		if now := s.at(e.Time.Sub(start)); e.Value != 0 {
 			s.Begin(s.find(e), now)
 			s.open = append(s.open, e)
 		} else {
@@ -108,7 +124,7 @@ type Status struct {
 // Health returns the status of every slot at a time, and warnings.
 func Health(tasks []*Task, warnAfter, errorAfter time.Duration, now time.Time) (all []Status, warnings []string, err error) {
 	warnings, err = replayAll(tasks, func(t *Task, slot int, s *slotReplay) {
-		all = append(all, Status{Task: t.ID, Slot: slot, Host: t.Host, Health: s.Health(t.elapsed(now), warnAfter, errorAfter)})
+		all = append(all, Status{Task: t.ID, Slot: slot, Host: t.Host, Health: s.Health(t.elapsed(now)+s.setBack, warnAfter, errorAfter)})
 	})
 	return all, warnings, err
 }
@@ -124,7 +140,7 @@ func Merge(tasks []*Task, now time.Time) (f *statfile.File, warnings []string, e
 			last := s.open[n-1]
 			s.warn(fmt.Sprintf("closed %s still open; the innermost is %s, type %d, value %d", text.Count(n, "interval"), last.Name, last.Type, last.Value))
 		}
-		s.Finish(t.elapsed(now)) // its error is that warning
+		s.Finish(t.elapsed(now) + s.setBack) // its error is that warning
 		task := recorded[len(recorded)-1]
 		task.Processes = append(task.Processes, s.Process(slot, t.Host))
 	})

@@ -81,3 +81,19 @@ func Letter(i int) string {
 	}
 	return strconv.Itoa(i + 1)
 }
+
+// Grid names a grid: "4x2". One without dimensions holds one process.
+func Grid(grid []int) string { return cmp.Or(text.Join(grid, "x"), "1") }
+
+// Moved names an interval whose line an edit may have changed: "heat.fdv:29→38 PAR".
+func Moved(before, after *analysis.Interval) string {
+	place := func(iv *analysis.Interval) string { return fmt.Sprint(Source(iv), ":", iv.Line) }
+	rest := strings.TrimPrefix(before.String(), place(before))
+	switch {
+	case before.Source != after.Source:
+		return place(before) + "→" + place(after) + rest
+	case before.Line != after.Line:
+		return fmt.Sprint(place(before), "→", after.Line, rest)
+	}
+	return before.String()
+}

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
 	"sync"
 )
 
@@ -30,8 +31,8 @@ func Abandon() {
 }
 
 // Write replaces the file at path with what fill writes. A symbolic link is
-// followed, and an existing file's permissions are kept. A device or a pipe is
-// written to, not replaced.
+// followed, and an existing file's permissions are kept, as are its owner and group
+// where the system allows. A device, a pipe or an open descriptor is written to, not replaced.
 func Write(path string, fill func(io.Writer) error) error {
 	return WriteAll([]string{path}, func(w []io.Writer) error { return fill(w[0]) })
 }
@@ -71,6 +72,9 @@ func (o *output) open() error {
 	info, err := os.Stat(o.path)
 	exists := err == nil
 	if exists {
+		if o.file, err = openDescriptor(followLinks(o.path)); o.file != nil || err != nil {
+			return err
+		}
 		// Renaming would succeed on a write-protected file, so ask first.
 		if o.file, err = os.OpenFile(o.path, os.O_WRONLY, 0); err != nil || !info.Mode().IsRegular() {
 			return err
@@ -89,6 +93,7 @@ func (o *output) open() error {
 	}
 	o.temp, pending.names[temp] = temp, true
 	if exists {
+		keepOwner(o.file, info)
 		return o.file.Chmod(info.Mode().Perm())
 	}
 	return nil
@@ -99,7 +104,7 @@ func (o *output) open() error {
 func followLinks(path string) string {
 	for {
 		next, err := os.Readlink(path)
-		if err != nil {
+		if _, isDescriptor := descriptorAt(path); err != nil || isDescriptor {
 			return path
 		}
 		if dir, _ := filepath.Split(path); !filepath.IsAbs(next) {
@@ -107,6 +112,24 @@ func followLinks(path string) string {
 		}
 		path = next
 	}
+}
+
+// descriptorAt knows the names of this process's open files, such as /dev/fd/3.
+func descriptorAt(path string) (number int, ok bool) {
+	number, err := strconv.Atoi(filepath.Base(path))
+	if err != nil {
+		return 0, false
+	}
+	folder, _ := filepath.EvalSymlinks(filepath.Dir(path))
+	return number, folder == "/dev/fd" || folder == fmt.Sprintf("/proc/%d/fd", os.Getpid())
+}
+
+// SyncFolder makes the name of a file that Write has replaced survive a crash.
+func SyncFolder(path string) error {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	return syncFolder(filepath.Dir(followLinks(path)))
 }
 
 func nameBeside(path string) string {

@@ -2,6 +2,7 @@ package text
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,13 +11,18 @@ import (
 // Ranges is a selection of numbers, as pairs of a first and a last.
 type Ranges [][2]int
 
-// ParseRanges reads a list such as "0,2-5".
+// open ends a range that has no last number.
+const open = math.MaxInt32
+
+// ParseRanges reads a list such as "0,2-5,8-".
 func ParseRanges(s string) (Ranges, error) {
 	var ranges Ranges
 	for item := range strings.SplitSeq(s, ",") {
 		from, to, isRange := strings.Cut(strings.TrimSpace(item), "-")
 		if !isRange {
 			to = from
+		} else if to == "" {
+			to = strconv.Itoa(open)
 		}
 		first, firstErr := strconv.ParseUint(from, 10, 31)
 		last, lastErr := strconv.ParseUint(to, 10, 31)
@@ -33,11 +39,13 @@ func (r Ranges) Has(n int) bool {
 	return slices.ContainsFunc(r, func(span [2]int) bool { return span[0] <= n && n <= span[1] })
 }
 
-// Last returns the largest number selected, or -1.
+// Last returns the largest number that the list names, or -1.
 func (r Ranges) Last() int {
 	last := -1
 	for _, span := range r {
-		last = max(last, span[1])
+		if last = max(last, span[0]); span[1] != open {
+			last = max(last, span[1])
+		}
 	}
 	return last
 }

@@ -65,7 +65,7 @@ func Bytes[N int | int64 | float64](n N) string {
 	return strings.TrimSuffix(strconv.FormatFloat(v, 'f', 1, 64), ".0") + " " + units[0]
 }
 
-// ParseBytes reads a positive size: a whole number, then nothing or K, M, G or T
+// ParseBytes reads a positive size: a number, then nothing or K, M, G or T
 // (powers of 1024), then optionally B or iB.
 func ParseBytes(s string) (int64, error) {
 	number, shift := strings.ToUpper(s), 0
@@ -76,11 +76,12 @@ func ParseBytes(s string) (int64, error) {
 			break
 		}
 	}
-	n, err := strconv.ParseInt(strings.TrimSpace(number), 10, 64)
-	if err != nil || n <= 0 || n > math.MaxInt64>>shift {
-		return 0, fmt.Errorf("%q is not a size such as 500000, 64M or 8GiB", s)
+	n, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
+	size := math.Ldexp(n, shift)
+	if err != nil || !(size >= 1 && size < math.MaxInt64) || shift == 0 && n != math.Trunc(n) {
+		return 0, fmt.Errorf("%q is not a size such as 500000, 64M or 1.5GiB", s)
 	}
-	return n << shift, nil
+	return int64(size), nil
 }
 
 // Finite reports whether v can be shown as a number: it is neither NaN nor infinite.
@@ -88,20 +89,37 @@ func Finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
 
 // Seconds returns a time with three significant digits or more, and its unit.
 func Seconds(s float64) string {
-	size, unit := math.Abs(s), " s"
-	switch {
+	switch size := math.Abs(s); {
 	case !Finite(s):
 		return "n/a"
 	case size < 1e-9:
 		return "0 s"
-	case size >= 1e7:
-		return strconv.FormatFloat(s, 'e', 1, 64) + unit
-	case size < 0.9995e-3:
-		s, unit = s*1e6, " µs"
-	case size < 0.9995:
-		s, unit = s*1e3, " ms"
+	case size >= 1e10:
+		return strconv.FormatFloat(s, 'e', 1, 64) + " s"
 	}
-	return Number(s) + unit
+	factor, unit := timeUnit(s)
+	return Number(s*factor) + " " + unit
+}
+
+// SecondsRange returns two times in the unit of a third, without naming it: "78.1–83.0".
+func SecondsRange(low, high, middle float64) (numbers, unit string) {
+	factor, unit := timeUnit(middle)
+	return Number(low*factor) + "–" + Number(high*factor), unit
+}
+
+func timeUnit(s float64) (factor float64, unit string) {
+	const hour, day = 3600, 86400
+	switch size := math.Abs(s); {
+	case size < 0.9995e-3:
+		return 1e6, "µs"
+	case size < 0.9995:
+		return 1e3, "ms"
+	case size < hour:
+		return 1, "s"
+	case size < 2*day:
+		return 1.0 / hour, "h"
+	}
+	return 1.0 / day, "d"
 }
 
 // Number returns v with two decimals below 10, one below 100 and none above.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -96,9 +97,12 @@ func (r *Recorder) elapsed() time.Duration {
 func (r *Recorder) Close() (*Task, error) {
 	task := &Task{ID: r.config.Task, Tasks: r.config.Tasks}
 	var mistakes []error
+	files := map[string]bool{}
 	for _, s := range r.slots {
 		p, mistake := s.close()
 		task.Processes, mistakes = append(task.Processes, p), append(mistakes, mistake)
+		maps.Copy(files, s.files) // a finished slot adds none
 	}
+	shortenSources(task.Processes, files)
 	return task, errors.Join(mistakes...)
 }

@@ -24,11 +24,12 @@ type Slot struct {
 	mutex    sync.Mutex
 	ledger   *ledger.Ledger
 	byCaller map[caller]int
+	files    map[string]bool // of the callers
 	mistake  error
 }
 
 func newSlot(r *Recorder, number int) *Slot {
-	return &Slot{recorder: r, number: number, ledger: ledger.New(r.config.Program, r.start), byCaller: map[caller]int{}}
+	return &Slot{recorder: r, number: number, ledger: ledger.New(r.config.Program, r.start), byCaller: map[caller]int{}, files: map[string]bool{}}
 }
 
 // Begin opens an interval named by the caller's file and line, within the one that is open.

@@ -24,8 +24,11 @@ import (
 	"github.com/dvmstat/dvmstat/internal/report/html"
 	"github.com/dvmstat/dvmstat/internal/report/json"
 	"github.com/dvmstat/dvmstat/internal/report/pa"
+	"github.com/dvmstat/dvmstat/internal/report/paper"
+	"github.com/dvmstat/dvmstat/internal/report/plot"
 	"github.com/dvmstat/dvmstat/internal/report/terminal"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
+	"github.com/dvmstat/dvmstat/internal/sweep"
 	"github.com/dvmstat/dvmstat/internal/text"
 	"github.com/dvmstat/dvmstat/internal/timeline"
 	"github.com/dvmstat/dvmstat/statfile"
@@ -74,11 +77,17 @@ func writeText(t *testing.T, file *statfile.File, pair []*analysis.Run) {
 		screen.Summary(diagnose(run), math.MaxInt)
 		screen.Findings(run)
 		screen.Intervals(run, run.Intervals)
-		screen.Comparison(pair, true)
+		screen.Comparison(compared(pair), true)
+		screen.Sweep(swept(pair))
+		paper.Markdown(w, swept(pair))
+		paper.LaTeX(w, swept(pair))
+		w.WriteString(plot.Document(swept(pair)))
+		terminal.Screen{Out: w, Width: 40, ASCII: true}.Summary(diagnose(run), math.MaxInt)
 		screen.Check(run.Name, check.Judge(run, check.Limits{Warn: 10, Error: 50}))
 		screen.Records(file.Header, len(file.Processes), file.Processes[0])
 		options := pa.DefaultOptions()
-		options.Matrix, options.Threads = corpus.Must(pa.ParseMatrix("i"))(t), corpus.Must(text.ParseRanges("1-3"))(t)
+		options.Threads = corpus.Must(text.ParseRanges("1-3"))(t)
+		corpus.Check(t, options.AddMatrix("i"))
 		pa.Write(w, run, "", options)
 	})
 }
@@ -87,7 +96,9 @@ func writeJSON(t *testing.T, file *statfile.File, pair []*analysis.Run) {
 	run := pair[0]
 	for _, write := range []func(*bufio.Writer){
 		func(w *bufio.Writer) { json.Analysis(w, diagnose(run), run.Intervals) },
-		func(w *bufio.Writer) { json.Comparison(w, pair) },
+		func(w *bufio.Writer) { json.Comparison(w, compared(pair), nil) },
+		func(w *bufio.Writer) { json.Sweep(w, swept(pair)) },
+		func(w *bufio.Writer) { json.Viewer(w, run) },
 		func(w *bufio.Writer) { json.Check(w, run.Name, check.Judge(run, check.NoLimits())) },
 		func(w *bufio.Writer) { json.Records(w, file.Header, len(file.Processes), file.Processes[0]) },
 	} {
@@ -102,8 +113,10 @@ func wantJSON(t *testing.T, write func(*bufio.Writer)) {
 }
 
 func writeExports(t *testing.T, run *analysis.Run, line *timeline.Timeline) {
-	table := plainText(t, func(w *bufio.Writer) { corpus.Check(t, csv.New(w).Add(run)) })
-	corpus.Must(stdcsv.NewReader(strings.NewReader(table)).ReadAll())(t)
+	for _, per := range csv.Grains {
+		table := plainText(t, func(w *bufio.Writer) { corpus.Check(t, csv.New(w, per).Add(run)) })
+		corpus.Must(stdcsv.NewReader(strings.NewReader(table)).ReadAll())(t)
+	}
 
 	var b bytes.Buffer
 	if pprof.Write(&b, run) == nil {
@@ -118,3 +131,21 @@ func writeExports(t *testing.T, run *analysis.Run, line *timeline.Timeline) {
 }
 
 func diagnose(run *analysis.Run) *wording.Diagnosis { return wording.Diagnose(advice.Of(run), nil) }
+
+func summarize(run *analysis.Run) *sweep.Run { return sweep.Summarize(advice.Of(run)) }
+
+func compared(pair []*analysis.Run) *sweep.Comparison {
+	return sweep.Compare([]string{"a", "b"}, [][]*sweep.Run{{summarize(pair[0]), summarize(pair[0])}, {summarize(pair[1])}})
+}
+
+// swept takes the fuzzed run for one on several counts, so that there is a forecast.
+func swept(pair []*analysis.Run) *sweep.Sweep {
+	runs := []*sweep.Run{summarize(pair[1])}
+	for factor := 1; factor <= 4; factor *= 2 {
+		if run := summarize(pair[0]); run.Flaw == "" {
+			run.Processes *= factor
+			runs = append(runs, run)
+		}
+	}
+	return sweep.New(runs, sweep.Options{Forecast: []int{3, 64}})
+}

@@ -1,42 +1,51 @@
-// Package csv writes runs as one tidy table: a row for each interval and rank.
+// Package csv writes runs, or a sweep, as one tidy table.
 package csv
 
 import (
 	"encoding/csv"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
-	"github.com/dvmstat/dvmstat/internal/figure"
 	"github.com/dvmstat/dvmstat/internal/label"
 	"github.com/dvmstat/dvmstat/internal/text"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
-// Table writes the rows of one run after another, under one header.
-type Table struct{ out *csv.Writer }
+// Grains lists what a row can stand for.
+var Grains = []string{"rank", "run", "interval", "thread", "device"}
 
-// New starts a table.
-func New(w io.Writer) Table {
-	header := strings.Fields("file processes interval parent level path source line type expr count rank host")
-	for _, f := range figure.Times {
-		header = append(header, f.Key)
-	}
-	header = append(header, "own_execution", "own_productive", "own_insufficient", "own_communication")
-	for op := range statfile.Operations {
-		for _, f := range figure.Operations {
-			header = append(header, op.String()+"_"+f.Key)
-		}
-	}
-	t := Table{csv.NewWriter(w)}
-	t.out.Write(header) // an error shows in Add
+// Table writes the rows of one run after another, under one header.
+type Table struct {
+	out   *csv.Writer
+	grain grain
+}
+
+// grain is the columns and the rows of one kind of table, between those that all have.
+type grain struct {
+	columns  []string
+	rootOnly bool
+	rows     func(iv *analysis.Interval, emit func(cells ...string))
+}
+
+// New starts a table with a row for each of one of Grains.
+func New(w io.Writer, per string) Table {
+	t := Table{out: csv.NewWriter(w), grain: grainOf(per)}
+	t.out.Write(slices.Concat( // an error shows in Add
+		strings.Fields("file processes interval parent level path source line type expr count"), t.grain.columns,
+		strings.Fields("stamps grid threads efficiency")))
 	return t
 }
 
 // Add writes the rows of a run.
 func (t Table) Add(run *analysis.Run) error {
-	for _, iv := range run.Intervals {
+	intervals, threads := run.Intervals, fmt.Sprint(run.Threads())
+	if t.grain.rootOnly {
+		intervals = intervals[:1]
+	}
+	for _, iv := range intervals {
 		var parent, expr string
 		if iv.Parent != nil {
 			parent = fmt.Sprint(iv.Parent.ID)
@@ -46,30 +55,22 @@ func (t Table) Add(run *analysis.Run) error {
 		}
 		row := []string{name(run.Name), fmt.Sprint(len(run.Processes)), fmt.Sprint(iv.ID), parent, fmt.Sprint(iv.Level),
 			name(label.Path(run, iv)), name(iv.Source), fmt.Sprint(iv.Line), iv.Type.String(), expr, fmt.Sprint(iv.Count)}
-		shared := len(row)
-		for _, m := range iv.Members {
-			row = appendMember(row[:shared], m)
-			if err := t.out.Write(row); err != nil {
-				return err
-			}
-		}
+		shared, last := len(row), []string{run.Stamps.State.String(), gridCell(run.Grid), threads, number(iv.Efficiency())}
+		t.grain.rows(iv, func(cells ...string) {
+			row = append(append(row[:shared], cells...), last...)
+			t.out.Write(row)
+		})
 	}
 	t.out.Flush()
 	return t.out.Error()
 }
 
-func appendMember(row []string, m *analysis.Member) []string {
-	row = append(row, fmt.Sprint(m.Process.Rank), name(m.Process.Host))
-	for _, f := range figure.Times {
-		row = append(row, number(f.Of(&m.Times)))
+// gridCell is never a bare number, lest a reader take the column for one of integers.
+func gridCell(grid []int) string {
+	if len(grid) < 2 {
+		return label.Grid(grid) + "x1"
 	}
-	row = append(row, number(m.Own.Execution), number(m.Own.Productive), number(m.Own.Insufficient), number(m.Own.Communication))
-	for op := range m.Operations {
-		for _, f := range figure.Operations {
-			row = append(row, number(f.Of(&m.Operations[op])))
-		}
-	}
-	return row
+	return label.Grid(grid)
 }
 
 // name puts an apostrophe before what a spreadsheet would run as a formula.
@@ -81,9 +82,15 @@ func name(s string) string {
 	return s
 }
 
+// number always has a point or an exponent. DuckDB takes a column's type from its first
+// rows, and if they read 0, it rounds the rest to integers without a word.
 func number(v float64) string {
 	if !text.Finite(v) {
 		return ""
 	}
-	return text.Exact(v)
+	digits := text.Exact(v)
+	if !strings.ContainsAny(digits, ".e") {
+		digits += ".0"
+	}
+	return digits
 }

@@ -14,7 +14,7 @@ import (
 func export(t *testing.T, name string, run *analysis.Run) (rows []map[string]string) {
 	var b bytes.Buffer
 	run.Name = name
-	corpus.Check(t, csv.New(&b).Add(run))
+	corpus.Check(t, csv.New(&b, "rank").Add(run))
 	records := corpus.Must(stdcsv.NewReader(&b).ReadAll())(t)
 	for _, record := range records[1:] {
 		row := map[string]string{}

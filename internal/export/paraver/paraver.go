@@ -14,7 +14,8 @@ import (
 
 const mostThreads = 65535
 
-// Event types, above those that Extrae keeps for itself.
+// Event types. Extrae uses these numbers for callers, so its caller views show our
+// events. They stay, since users' view files name them.
 const (
 	callEvent = 70000001 + iota
 	intervalEvent

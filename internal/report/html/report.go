@@ -59,7 +59,7 @@ func (r *Report) Write(w io.Writer, version string) error {
 		Style                      template.CSS
 		Script                     template.JS
 		Overviews                  []overview
-		Comparison                 *comparison
+		Comparison                 *struct{}
 		Terms                      []term
 		Data                       []runData
 	}{
@@ -70,7 +70,7 @@ func (r *Report) Write(w io.Writer, version string) error {
 		page.Overviews = append(page.Overviews, newOverview(i, run))
 	}
 	if len(r.runs) > 1 {
-		page.Title, page.Comparison = text.Count(len(r.runs), "run"), newComparison(r.runs)
+		page.Title = text.Count(len(r.runs), "run")
 	}
 	functions := template.FuncMap{"term": findTerm}
 	return template.Must(template.New("page").Funcs(functions).Parse(asset("page.html"))).Execute(w, page)

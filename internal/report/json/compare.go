@@ -2,13 +2,79 @@ package json
 
 import (
 	"bufio"
+	"cmp"
+	"slices"
 
+	"github.com/dvmstat/dvmstat/internal/advice"
+	"github.com/dvmstat/dvmstat/internal/report/wording"
+	"github.com/dvmstat/dvmstat/internal/sweep"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
-type comparedRun struct {
+type comparedSide struct {
 	File     runFile  `json:"file"`
 	Warnings []string `json:"warnings"`
+	Label    string   `json:"label"`
+	Paths    []string `json:"paths"`
+	spread
+	BeyondNoise *bool     `json:"beyond_noise"`
+	Culprits    []culprit `json:"responsible"`
+}
+
+type spread struct {
+	Runs   int    `json:"runs"`
+	Median number `json:"median"`
+	Low    number `json:"low"`
+	High   number `json:"high"`
+}
+
+func newSpread(times sweep.Sample) spread {
+	return spread{Runs: len(times), Median: number(times.Median()), Low: number(times.Low()), High: number(times.High())}
+}
+
+func beyondNoise(v sweep.Verdict) *bool {
+	if v == sweep.NoiseUnknown {
+		return nil
+	}
+	return new(v == sweep.BeyondNoise)
+}
+
+// place is a source line, with a cause or null for the program's own work.
+type place struct {
+	Source string  `json:"source"`
+	Line   int64   `json:"line"`
+	Cause  *string `json:"cause"`
+}
+
+func newPlace(iv *analysis.Interval, cause advice.Cause) place {
+	return place{Source: iv.Source, Line: iv.Line, Cause: causeKey(cause)}
+}
+
+func causeKey(cause advice.Cause) *string {
+	if cause == sweep.NoCause {
+		return nil
+	}
+	return new(cause.String())
+}
+
+type culprit struct {
+	place
+	Seconds number `json:"seconds"`
+}
+
+func newSide(c *sweep.Comparison, i int) comparedSide {
+	side, run := c.Sides[i], c.Sides[i].Typical
+	out := comparedSide{
+		File:     runFile{file: newFile(run.Name, run.Header, run.Processes, run.Missing, run.Version, run.Platform), Threads: run.Threads, Devices: run.Devices},
+		Warnings: list(slices.Concat(run.Warnings, wording.SideWarnings(c, i))), Label: side.Label, Paths: side.Names(), spread: newSpread(side.Times), Culprits: []culprit{},
+	}
+	if i > 0 {
+		out.BeyondNoise = beyondNoise(c.Whole(i).Noise)
+		out.Culprits = each(c.Culprits(i), func(found sweep.Culprit) culprit {
+			return culprit{place: newPlace(cmp.Or(found.Match.Match[i], found.Any()), found.Cause), Seconds: number(found.Seconds)}
+		})
+	}
+	return out
 }
 
 type match struct {
@@ -18,32 +84,50 @@ type match struct {
 
 type matched struct {
 	ID                int    `json:"id"`
+	Source            string `json:"source"`
+	Line              int64  `json:"line"`
+	Doubtful          bool   `json:"doubtful"`
 	Processors        int    `json:"processors"`
 	Execution         number `json:"execution"`
+	Low               number `json:"low"`
+	High              number `json:"high"`
 	Efficiency        number `json:"efficiency"`
 	TimeChange        number `json:"time_change"`
+	BeyondNoise       *bool  `json:"beyond_noise"`
 	EfficiencyChange  number `json:"efficiency_change"`
 	Speedup           number `json:"speedup"`
 	ScalingEfficiency number `json:"scaling_efficiency"`
 }
 
-// Comparison writes several runs, matched interval by interval.
-func Comparison(w *bufio.Writer, runs []*analysis.Run) {
+// Comparison writes several sides, matched interval by interval.
+func Comparison(w *bufio.Writer, c *sweep.Comparison, skipped []sweep.Skipped) {
+	sides := make([]comparedSide, len(c.Sides))
+	for i := range sides {
+		sides[i] = newSide(c, i)
+	}
 	writeOpen(w, struct {
-		Schema int           `json:"schema"`
-		Runs   []comparedRun `json:"runs"`
-	}{schema, each(runs, func(r *analysis.Run) comparedRun { return comparedRun{fileOf(r), list(r.Warnings)} })})
-	matches := analysis.Compare(runs...)
-	writeList(w, "intervals", "\n", len(matches), func(i int) []byte { return marshal(newMatch(matches[i])) })
+		Schema  int            `json:"schema"`
+		Runs    []comparedSide `json:"runs"`
+		Skipped []skippedFile  `json:"skipped"`
+	}{Schema: schema, Runs: sides, Skipped: each(skipped, newSkipped)})
+	writeList(w, "intervals", "\n", len(c.Matches), func(i int) []byte { return marshal(newMatch(c.Matches[i])) })
 	w.WriteString("}\n")
 }
 
-func newMatch(m analysis.Match) match {
-	out := match{newSite(m.Any()), make([]*matched, len(m))}
-	for i, iv := range m {
-		if iv != nil {
-			out.Runs[i] = &matched{iv.ID, len(iv.Members), number(iv.Times.Execution), number(iv.Efficiency()),
-				number(m.TimeChange(i)), number(m.EfficiencyChange(i)), number(m.Speedup(i)), number(m.ScalingEfficiency(i))}
+func newMatch(m sweep.Match) match {
+	out := match{site: newSite(m.Any()), Runs: make([]*matched, len(m.Sides))}
+	for i, side := range m.Sides {
+		if side == nil {
+			continue
+		}
+		iv, change := m.Match[i], m.Change(i)
+		out.Runs[i] = &matched{
+			ID: iv.ID, Source: iv.Source, Line: iv.Line, Doubtful: m.Doubtful(i), Processors: side.Members,
+			Execution: number(side.Times.Median()), Low: number(side.Times.Low()), High: number(side.Times.High()), Efficiency: number(side.Efficiency),
+			TimeChange: number(change.Seconds), EfficiencyChange: number(change.Efficiency), Speedup: number(change.Speedup), ScalingEfficiency: number(change.Scaling),
+		}
+		if i > 0 {
+			out.Runs[i].BeyondNoise = beyondNoise(change.Noise)
 		}
 	}
 	return out

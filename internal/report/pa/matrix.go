@@ -8,15 +8,18 @@ import (
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
-// sumMatrices works out what -m prints, children included. Each result is a
+// matrixSums is what one -m prints: by process, then like its Intervals.
+type matrixSums [][]statfile.Matrix
+
+// sum works out what -m prints, children included. Each result is a
 // matrix with one column, and a row for each printed line.
-func (r *report) sumMatrices() {
-	for _, p := range r.run.Processes {
+func (m matrix) sum(run *analysis.Run) (all matrixSums) {
+	for _, p := range run.Processes {
 		sums := make([]statfile.Matrix, len(p.Intervals))
 		for i := range slices.Backward(p.Intervals) {
 			iv := &p.Intervals[i]
 			for _, c := range iv.Times {
-				if line, counts := r.Matrix.lineOf(c); counts {
+				if line, counts := m.lineOf(c); counts {
 					c.Row, c.Column = line, 0
 					sums[i].Add(c)
 				}
@@ -27,12 +30,13 @@ func (r *report) sumMatrices() {
 				}
 			}
 		}
-		r.matrix = append(r.matrix, sums)
+		all = append(all, sums)
 	}
+	return all
 }
 
 // lineOf returns the printed line that a cell belongs to, if it does.
-func (m *Matrix) lineOf(c statfile.Cell) (statfile.Group, bool) {
+func (m matrix) lineOf(c statfile.Cell) (statfile.Group, bool) {
 	along, across := c.Row, c.Column
 	if m.columns {
 		along, across = across, along
@@ -43,7 +47,7 @@ func (m *Matrix) lineOf(c statfile.Cell) (statfile.Group, bool) {
 	return across, along == *m.only
 }
 
-func (r *report) matrices(iv *analysis.Interval) {
+func (r *report) matrix(iv *analysis.Interval, all matrixSums) {
 	line := func(name string, width int, c statfile.Cell) {
 		r.left(name, width).text(" ").figure(c.Calls).text(" ").figure(c.Productive).text(" ").figure(c.Lost).text(" \n")
 	}
@@ -51,7 +55,7 @@ func (r *report) matrices(iv *analysis.Interval) {
 	for i, p := range r.run.Processes {
 		var sums statfile.Matrix
 		if m := iv.Member(p.Rank); m != nil {
-			sums = r.matrix[i][m.Index]
+			sums = all[i][m.Index]
 		}
 		r.left(" Nproc= "+strconv.Itoa(p.Rank+1), labelWidth+1).
 			right("CALL COUNT", r.width).text(" ").right("PRODUCT TIME", r.width).text(" ").right("LOST TIME", r.width).text("\n")

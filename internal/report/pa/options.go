@@ -3,10 +3,12 @@ package pa
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/text"
 	"github.com/dvmstat/dvmstat/statfile"
+	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
 // Options are those of dvm pa.
@@ -15,7 +17,7 @@ type Options struct {
 	Processors text.Ranges // -n, from 1; nil is all, and 0 alone is none
 	Threads    text.Ranges // -t, from 1; nil is none, and 0 is all
 	Views                  // -v
-	Matrix     *Matrix     // -m
+	matrices   []matrix    // -m
 }
 
 // DefaultOptions returns the options of a plain dvm pa.
@@ -40,19 +42,19 @@ func ParseViews(s string) (v Views, err error) {
 	return v, nil
 }
 
-// Matrix says what to print of each process's matrix.
-type Matrix struct {
+// matrix says what to print of each process's matrix.
+type matrix struct {
 	columns bool
 	only    *statfile.Group // one row or column, instead of the sums of all
 }
 
-// ParseMatrix reads the value of -m.
-func ParseMatrix(s string) (*Matrix, error) {
+// AddMatrix takes a value of -m.
+func (o *Options) AddMatrix(s string) error {
 	axis, name, single := strings.Cut(s, ":")
 	if axis != "i" && axis != "j" {
-		return nil, fmt.Errorf("%q is not i, j, i:GROUP or j:GROUP", s)
+		return fmt.Errorf("%q is not i, j, i:GROUP or j:GROUP", s)
 	}
-	m := &Matrix{columns: axis == "j"}
+	m := matrix{columns: axis == "j"}
 	var names []string
 	for _, group := range statfile.DVMH22.Groups() {
 		if names = append(names, group.String()); group.String() == name {
@@ -60,7 +62,13 @@ func ParseMatrix(s string) (*Matrix, error) {
 		}
 	}
 	if single && m.only == nil {
-		return nil, fmt.Errorf("%q is none of the groups %s", name, strings.Join(names, ", "))
+		return fmt.Errorf("%q is none of the groups %s", name, strings.Join(names, ", "))
 	}
-	return m, nil
+	o.matrices = append(o.matrices, m)
+	return nil
+}
+
+// SelectsOnlyAbsent reports whether -n names processors, and the run has none of them.
+func (o Options) SelectsOnlyAbsent(run *analysis.Run) bool {
+	return o.Processors.Last() > 0 && !slices.ContainsFunc(run.Processes, func(p *statfile.Process) bool { return o.Processors.Has(p.Rank + 1) })
 }

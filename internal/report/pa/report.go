@@ -18,8 +18,10 @@ const rule = "------------------------------------------------------------------
 type report struct {
 	printer
 	Options
-	run    *analysis.Run
-	matrix [][]statfile.Matrix // by process, then like its Intervals
+	run  *analysis.Run
+	sums []matrixSums
+
+	noneExists bool // of the processors that Options selects
 
 	// These are of the current interval.
 	columns []*analysis.Member // as Options selects them
@@ -30,8 +32,9 @@ type report struct {
 // Write writes the report. The version is this program's, for the third line.
 func Write(w *bufio.Writer, run *analysis.Run, version string, o Options) {
 	r := &report{printer: printer{width: figureWidth(run.Root())}, Options: o, run: run}
-	if o.Matrix != nil {
-		r.sumMatrices()
+	r.noneExists = o.SelectsOnlyAbsent(run)
+	for _, m := range o.matrices {
+		r.sums = append(r.sums, m.sum(run))
 	}
 	r.heading(version)
 	w.Write(r.out)
@@ -46,8 +49,8 @@ func (r *report) writeIntervals(w *bufio.Writer) {
 	const membersInBatch = 48
 	batches := slices.Chunk(r.run.Intervals, 1+membersInBatch/len(r.run.Processes))
 	for out := range parallel.Map(batches, func(lane *report, batch []*analysis.Interval) []byte {
-		lane.width, lane.Options, lane.run, lane.matrix = r.width, r.Options, r.run, r.matrix
-		lane.out = lane.out[:0]
+		lane.width, lane.Options, lane.run, lane.sums = r.width, r.Options, r.run, r.sums
+		lane.noneExists, lane.out = r.noneExists, lane.out[:0]
 		for _, iv := range batch {
 			lane.interval(iv)
 		}
@@ -100,8 +103,8 @@ func (r *report) interval(iv *analysis.Interval) {
 	r.title(iv)
 	r.mainBlock(iv)
 	r.operationTotals(iv)
-	if r.Matrix != nil {
-		r.matrices(iv)
+	for _, sums := range r.sums {
+		r.matrix(iv, sums)
 	}
 	if r.CPU {
 		r.comparative(iv)

@@ -148,7 +148,8 @@ func (r *report) comparativeOperations(iv *analysis.Interval) {
 }
 
 func (r *report) execution(iv *analysis.Interval) {
-	if len(r.columns) == 0 {
+	// For processors that the run does not have, the original prints a table without columns.
+	if len(r.columns) == 0 && !r.noneExists {
 		return
 	}
 	line := func(name string, cell func(*analysis.Member) *printer) {

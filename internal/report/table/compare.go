@@ -1,71 +1,83 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/label"
+	"github.com/dvmstat/dvmstat/internal/sweep"
 	"github.com/dvmstat/dvmstat/internal/text"
-	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
-// Roots is the first match of analysis.Compare, without the work of matching the rest.
-func Roots(runs []*analysis.Run) analysis.Match {
-	roots := make(analysis.Match, len(runs))
-	for i, run := range runs {
-		roots[i] = run.Root()
-	}
-	return roots
-}
-
-// Runs has a row for each run as a whole. Scaling efficiency is blank where
-// the number of processes is that of the first run.
-func Runs(runs []*analysis.Run) Table {
-	t := New("", Mark.Columns(""), Name.Columns("run"), Count.Columns("processes"), Seconds.Columns("time"),
+// Sides has a row for each side of a comparison as a whole.
+func Sides(c *sweep.Comparison) Table {
+	t := New("", Mark.Columns(""), Name.Columns("run"), Mark.Columns("grid"), Count.Columns("thr.", "GPUs", "runs"), Seconds.Columns("time"), Mark.Columns("range"),
 		ShareChange.Columns("change"), Share.Columns("eff."), Number.Columns("speed-up"), Share.Columns("scaling"))
-	whole := Roots(runs)
-	for i, run := range runs {
-		change, speedup, scaling := Words(""), Words(""), Words("")
-		if i > 0 {
-			change, speedup = Of(whole.TimeChange(i)/whole[0].Times.Execution), Of(whole.Speedup(i))
-		}
-		if len(run.Processes) != len(runs[0].Processes) {
-			scaling = Of(whole.ScalingEfficiency(i))
-		}
-		t.Add(Words(label.Letter(i)), Words(text.Escape(run.Name)), Of(len(run.Processes)),
-			Of(whole[i].Times.Execution), change, Of(whole[i].Efficiency()), speedup, scaling)
+	repeated := slices.ContainsFunc(c.Sides, func(r *sweep.Repeats) bool { return len(r.Runs) > 1 })
+	for i, side := range c.Sides {
+		run, change := side.Typical, c.Whole(i)
+		t.Add(Words(label.Letter(i)), Words(text.Escape(side.Label)), Words(label.Grid(run.Grid)), Of(run.Threads), OfIf(run.Devices > 0, run.Devices),
+			OfIf(repeated, len(side.Runs)), Of(side.Times.Median()), rangeOf(side.Times), OfIf(i > 0, change.Share), Of(c.Matches[0].Sides[i].Efficiency),
+			OfIf(i > 0, change.Speedup), OfIf(c.Scaled(i), change.Scaling)).Link = Link{Run: run}
 	}
+	t.DropBlankColumns()
 	return t
 }
 
-// Pair sets a run, known by letter, against the first: the intervals that
-// both have, those of the first alone, and those of the other alone.
-func Pair(first, other *analysis.Run, letter string) [3]Table {
-	names, scaled := [2]string{label.Letter(0), letter}, len(first.Processes) != len(other.Processes)
-	last := slices.Concat(Points.Columns("Δ eff."), Number.Columns("speed-up"), Share.Columns("scaling"))
-	if !scaled {
-		last = slices.Concat(Share.Columns("eff. "+names[0], "eff. "+letter), Points.Columns("Δ eff."))
+// rangeOf is in the unit of the median.
+func rangeOf(times sweep.Sample) Cell {
+	if len(times) == 1 {
+		return Words("")
 	}
+	numbers, _ := text.SecondsRange(times.Low(), times.High(), times.Median())
+	return Cell{Value: times.High() / times.Low(), Words: numbers}
+}
+
+// PairLegend explains the marks in the first table of Pair.
+const PairLegend = "~ the change is within noise; ? the two may not be the same loop"
+
+// Pair sets a side against the first: the intervals that both have, those of the
+// first alone, and those of the other alone. Each lists the largest change first.
+func Pair(c *sweep.Comparison, side int) [3]Table {
+	letter, scaled := label.Letter(side), c.Scaled(side)
+	names := [2]string{label.Letter(0), letter}
 	tables := [3]Table{New(fmt.Sprintf("%s against %s: the whole run, then the largest changes (ids of %[2]s)", letter, names[0]),
-		Count.Columns("id"), Name.Columns("interval"), Seconds.Columns(names[0], letter), SecondsChange.Columns("change"), last)}
+		Count.Columns("id"), Name.Columns("interval"), Seconds.Columns(names[0], letter), SecondsChange.Columns("change"), Mark.Columns(""),
+		Share.Columns("eff. "+names[0], "eff. "+letter), Points.Columns("Δ eff."), Number.Columns("speed-up"), Share.Columns("scaling"))}
 	changes, alone := &tables[0], tables[1:]
 	for i := range alone {
 		alone[i] = New(fmt.Sprintf("Only in %s, not in %s", names[i], names[1-i]), Count.Columns("id"), Name.Columns("interval"), Seconds.Columns("time"), Share.Columns("eff."))
 	}
-	for _, m := range analysis.Compare(first, other) {
-		if iv := m.Any(); m[0] == nil || m[1] == nil {
-			alone[slices.Index(m, iv)].Add(Of(iv.ID), Words(iv.String()), Of(iv.Times.Execution), Of(iv.Efficiency()))
-		} else {
-			changes.Add(changeRow(m, scaled)...)
+	matches := slices.Clone(c.Matches)
+	size := func(m sweep.Match) float64 { return math.Abs(m.Time(side) - m.Time(0)) }
+	slices.SortStableFunc(matches[1:], func(a, b sweep.Match) int { return cmp.Compare(size(b), size(a)) })
+	for _, m := range matches {
+		before, after, change := m.Match[0], m.Match[side], m.Change(side)
+		if before != nil && after != nil {
+			changes.Add(Of(before.ID), Words(label.Moved(before, after)), Of(m.Time(0)), Of(m.Time(side)), Of(change.Seconds), marksOf(m, side),
+				OfIf(!scaled, m.Sides[0].Efficiency), OfIf(!scaled, m.Sides[side].Efficiency), Of(change.Efficiency),
+				OfIf(scaled, change.Speedup), OfIf(scaled, change.Scaling)).Link = Link{Run: c.Sides[side].Typical, Interval: after.ID}
+			continue
+		}
+		for i, own := range [2]int{0, side} {
+			if iv := m.Match[own]; iv != nil {
+				alone[i].Add(Of(iv.ID), Words(iv.String()), Of(m.Time(own)), Of(m.Sides[own].Efficiency)).Link = Link{Run: c.Sides[own].Typical, Interval: iv.ID}
+			}
 		}
 	}
+	changes.DropBlankColumns()
 	return tables
 }
 
-func changeRow(m analysis.Match, scaled bool) []Cell {
-	row := []Cell{Of(m[0].ID), Words(m[0].String()), Of(m[0].Times.Execution), Of(m[1].Times.Execution), Of(m.TimeChange(1))}
-	if scaled {
-		return append(row, Of(m.EfficiencyChange(1)), Of(m.Speedup(1)), Of(m.ScalingEfficiency(1)))
+func marksOf(m sweep.Match, side int) Cell {
+	marks := ""
+	if m.Change(side).Noise == sweep.WithinNoise {
+		marks = "~"
 	}
-	return append(row, Of(m[0].Efficiency()), Of(m[1].Efficiency()), Of(m.EfficiencyChange(1)))
+	if m.Doubtful(side) {
+		marks += "?"
+	}
+	return Words(marks)
 }

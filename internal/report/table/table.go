@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/dvmstat/dvmstat/internal/sweep"
 	"github.com/dvmstat/dvmstat/internal/text"
 )
 
@@ -46,6 +47,13 @@ const (
 type Row struct {
 	Cells []Cell
 	Part  bool // it is a part of the last row before it that is none
+	Link  Link
+}
+
+// Link is the interval of a run that a row is about. Its Run is nil if there is none.
+type Link struct {
+	Run      *sweep.Run
+	Interval int
 }
 
 // Cell is a number or, if it has Words, those.
@@ -58,6 +66,14 @@ type Cell struct {
 // Of returns the cell for a number.
 func Of[N int | int64 | uint64 | float64](n N) Cell { return Cell{Value: float64(n)} }
 
+// OfIf returns the cell for a number, or a blank one.
+func OfIf[N int | float64](applies bool, n N) Cell {
+	if !applies {
+		return Words("")
+	}
+	return Of(n)
+}
+
 // Words returns the cell for escaped text, which may be empty.
 func Words(words string) Cell { return Cell{Value: math.NaN(), Words: words, Blank: words == ""} }
 
@@ -69,6 +85,22 @@ func (t *Table) Add(cells ...Cell) *Row {
 	t.Rows = append(t.Rows, Row{Cells: cells})
 	return &t.Rows[len(t.Rows)-1]
 }
+
+// DropBlankColumns removes the columns in which no row has anything.
+func (t *Table) DropBlankColumns() {
+	for c := len(t.Columns) - 1; c >= 0; c-- {
+		if slices.ContainsFunc(t.Rows, func(row Row) bool { return !row.Cells[c].Blank }) {
+			continue
+		}
+		t.Columns = slices.Delete(t.Columns, c, c+1)
+		for r := range t.Rows {
+			t.Rows[r].Cells = slices.Delete(t.Rows[r].Cells, c, c+1)
+		}
+	}
+}
+
+// HasMarks reports whether a column without a heading has marks, which need a legend.
+func (t *Table) HasMarks() bool { return slices.Contains(t.Columns, Column{Unit: Mark}) }
 
 // Shorten keeps the first rows.
 func (t *Table) Shorten(most int) {

@@ -1,25 +1,42 @@
 package terminal
 
 import (
+	"slices"
+
 	"github.com/dvmstat/dvmstat/internal/label"
 	"github.com/dvmstat/dvmstat/internal/report/table"
-	"github.com/dvmstat/dvmstat/statfile/analysis"
+	"github.com/dvmstat/dvmstat/internal/report/wording"
+	"github.com/dvmstat/dvmstat/internal/sweep"
 )
 
-// Comparison sets each run against the first. Unless all is set, it shortens long lists.
-func (s Screen) Comparison(runs []*analysis.Run, all bool) {
-	s.table(table.Runs(runs), unstyled)
-	for i, run := range runs {
-		for _, w := range run.Warnings {
+// Comparison sets each side against the first. Unless all is set, it shortens long lists.
+func (s Screen) Comparison(c *sweep.Comparison, all bool) {
+	s.table(table.Sides(c), unstyled)
+	for i, side := range c.Sides {
+		for _, w := range slices.Concat(wording.SideWarnings(c, i), side.Typical.Warnings) {
 			s.warnings([]string{label.Letter(i) + ": " + w})
 		}
 	}
-	for i := 1; i < len(runs); i++ {
-		for position, t := range table.Pair(runs[0], runs[i], label.Letter(i)) {
+	if note := wording.UnknownNoise(c); note != "" {
+		s.wrap(dim, "Note: ", note)
+	}
+	marked := false
+	for side := 1; side < len(c.Sides); side++ {
+		s.heading(wording.Change(c, side))
+		if culprits := wording.Culprits(c, side); culprits != "" {
+			s.wrap(plain, "", culprits)
+		}
+		for position, t := range table.Pair(c, side) {
 			if !all {
 				t.Shorten([...]int{12, 5, 5}[position])
 			}
-			s.section(t)
+			if len(c.Matches) > 1 {
+				s.section(t)
+				marked = marked || t.HasMarks()
+			}
 		}
+	}
+	if marked {
+		s.wrap(dim, "", table.PairLegend)
 	}
 }

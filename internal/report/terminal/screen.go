@@ -16,6 +16,7 @@ type Screen struct {
 	Out   *bufio.Writer
 	Width int
 	Color bool
+	ASCII bool // for a terminal that has no other signs
 }
 
 // style is the parameter of an ANSI escape.
@@ -42,7 +43,14 @@ func (s Screen) paint(with style, words string) string {
 	return "\x1b[" + string(with) + "m" + words + "\x1b[0m"
 }
 
+// toASCII keeps the width of what it replaces, so that columns stay in line.
+var toASCII = strings.NewReplacer("µ", "u", "×", "x", "…", "~", "–", "-", "→", ">", "≥", ">", "Δ", "d", "›", ">",
+	"├", "+", "└", "`", "│", "|", "█", "#", "▒", "=", "░", "-", "·", ".")
+
 func (s Screen) line(words string) {
+	if s.ASCII {
+		words = toASCII.Replace(words)
+	}
 	s.Out.WriteString(words)
 	s.Out.WriteByte('\n')
 }
@@ -58,11 +66,11 @@ var widths = runewidth.Condition{StrictEmojiNeutral: true}
 // wrap writes a paragraph after lead, and indents its other lines to match. It
 // keeps a number with its unit, and breaks only words longer than a line.
 func (s Screen) wrap(with style, lead, paragraph string) {
-	room := s.Width - widths.StringWidth(lead)
+	room := max(s.Width-widths.StringWidth(lead), 8)
 	var current string
 	flush := func() {
 		s.line(lead + s.paint(with, current))
-		lead, current = strings.Repeat(" ", s.Width-room), ""
+		lead, current = strings.Repeat(" ", widths.StringWidth(lead)), ""
 	}
 	for _, word := range keepUnits(strings.Fields(paragraph)) {
 		if len(current)+1+len(word) <= room { // spares measuring most words
@@ -82,7 +90,7 @@ func (s Screen) wrap(with style, lead, paragraph string) {
 func keepUnits(words []string) (joined []string) {
 	for _, word := range words {
 		last := len(joined) - 1
-		if unit := strings.TrimRight(word, ",.:;)"); last >= 0 && (unit == "s" || unit == "ms" || unit == "µs" || joined[last] == "rank") {
+		if unit := strings.TrimRight(word, ",.:;)"); last >= 0 && (unit == "s" || unit == "ms" || unit == "µs" || unit == "h" || unit == "d" || joined[last] == "rank") {
 			joined[last] += " " + word
 		} else {
 			joined = append(joined, word)

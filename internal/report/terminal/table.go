@@ -21,11 +21,14 @@ func (s Screen) section(t table.Table) {
 	}
 }
 
+const gap = "  "
+
 func unstyled(_, _ int) style { return plain }
 
-// table lines up a table. Its first left-aligned column gives way on a narrow screen.
+// table lines up a table. Its first left-aligned column gives way on a narrow
+// screen, and what still does not fit follows below.
 func (s Screen) table(t table.Table, cellStyle func(row, column int) style) {
-	const gap, narrowest = "  ", 12
+	const narrowest = 12
 	headings, rows := make([]string, len(t.Columns)), make([][]string, len(t.Rows))
 	for r, row := range t.Rows {
 		if rows[r] = t.Texts(row); row.Part {
@@ -47,19 +50,37 @@ func (s Screen) table(t table.Table, cellStyle func(row, column int) style) {
 		sizes[flexible] = max(sizes[flexible]-(total-s.Width), min(sizes[flexible], narrowest))
 	}
 
-	write := func(row []string, styleOf func(column int) style) {
-		cells := make([]string, len(row))
-		for c, cell := range row {
-			cell = keepEnd(cell, sizes[c])
+	write := func(columns []int, row []string, styleOf func(column int) style) {
+		var cells []string
+		for _, c := range columns {
+			cell := keepEnd(row[c], sizes[c])
 			padding := strings.Repeat(" ", max(0, sizes[c]-widths.StringWidth(cell)))
-			if cells[c] = padding + s.paint(styleOf(c), cell); t.Columns[c].Left() {
-				cells[c] = s.paint(styleOf(c), cell) + padding
+			if t.Columns[c].Left() {
+				cells = append(cells, s.paint(styleOf(c), cell)+padding)
+			} else {
+				cells = append(cells, padding+s.paint(styleOf(c), cell))
 			}
 		}
 		s.line(strings.TrimRight(strings.Join(cells, gap), " "))
 	}
-	write(headings, func(int) style { return dim })
-	for r, row := range rows {
-		write(row, func(c int) style { return cellStyle(r, c) })
+	for _, columns := range blocks(sizes, s.Width) {
+		write(columns, headings, func(int) style { return dim })
+		for r, row := range rows {
+			write(columns, row, func(c int) style { return cellStyle(r, c) })
+		}
 	}
+}
+
+// blocks deals out columns that are too wide together. Each block repeats the first.
+func blocks(sizes []int, width int) [][]int {
+	all, used := [][]int{{0}}, sizes[0]
+	for c := 1; c < len(sizes); c++ {
+		last := len(all) - 1
+		if used += len(gap) + sizes[c]; used > width && len(all[last]) > 1 {
+			all, used = append(all, []int{0, c}), sizes[0]+len(gap)+sizes[c]
+		} else {
+			all[last] = append(all[last], c)
+		}
+	}
+	return all
 }

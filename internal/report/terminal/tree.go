@@ -52,10 +52,25 @@ type treeRow struct {
 func (s Screen) tree(run *analysis.Run, depth int) {
 	shown, whole := unfold(run, depth), run.Root().Times.Execution
 	idWidth := max(2, len(fmt.Sprint(len(run.Intervals)-1)))
-	const figures = " %8s %6s %6s %8s "
-	nameWidth := s.Width - idWidth - 1 - len(fmt.Sprintf(figures, "", "", "", "")) - barWidth
-	row := func(id, name, time, share, efficiency, lost string) string {
-		return fmt.Sprintf("%*s %s"+figures, idWidth, id, widths.FillRight(name, nameWidth), time, share, efficiency, lost)
+	// A narrow screen gives up the bar, and then the last figures, for the names.
+	const leastName = 18
+	sizes, bar := []int{8, 6, 6, 8}, barWidth+1
+	nameWidth := s.Width - idWidth - 1 - (9 + 7 + 7 + 9) - bar
+	if nameWidth < leastName {
+		nameWidth, bar = nameWidth+bar, 0
+	}
+	for ; nameWidth < leastName && len(sizes) > 1; sizes = sizes[:len(sizes)-1] {
+		nameWidth += 1 + sizes[len(sizes)-1]
+	}
+	row := func(with style, id, name string, figures [4]string, drawn string) {
+		words := fmt.Sprintf("%*s %s", idWidth, id, widths.FillRight(keepEnd(name, nameWidth), nameWidth))
+		for i, size := range sizes {
+			words += fmt.Sprintf(" %*s", size, figures[i])
+		}
+		if bar > 0 {
+			words += " " + drawn
+		}
+		s.line(s.paint(with, strings.TrimRight(words, " ")))
 	}
 	share := func(seconds float64) string {
 		if whole == 0 {
@@ -64,7 +79,7 @@ func (s Screen) tree(run *analysis.Run, depth int) {
 		return text.Percent(seconds / whole)
 	}
 
-	s.line(s.paint(dim, row("id", "interval", "time", "share", "eff.", "lost")+"by cause"))
+	row(dim, "id", "interval", [4]string{"time", "share", "eff.", "lost"}, "by cause")
 	hidden := len(run.Intervals)
 	for stack := []treeRow{{iv: run.Root()}}; len(stack) > 0; {
 		r := stack[len(stack)-1]
@@ -76,7 +91,7 @@ func (s Screen) tree(run *analysis.Run, depth int) {
 				lost += iv.Times.Unproductive()
 			}
 			name := fmt.Sprintf("%s… %d more", r.guide, len(r.folded))
-			s.line(s.paint(dim, strings.TrimRight(row("", name, text.Seconds(seconds), share(seconds), "", text.Seconds(lost)), " ")))
+			row(dim, "", name, [4]string{text.Seconds(seconds), share(seconds), "", text.Seconds(lost)}, "")
 			continue
 		}
 		hidden--
@@ -84,19 +99,20 @@ func (s Screen) tree(run *analysis.Run, depth int) {
 		if len(under) == 0 && len(r.iv.Children) > 0 {
 			mark = fmt.Sprintf(" [+%d]", len(r.iv.Children))
 		}
-		name := r.guide + keepEnd(r.iv.String()+mark, nameWidth-widths.StringWidth(r.guide))
-		t, split := r.iv.Times, r.iv.Times
-		lost, bar := text.Seconds(split.Unproductive()), s.bar(split, r.iv.Total())
-		if !r.iv.Shared && split.Unproductive() == 0 { // not measured, rather than none
-			lost, bar = "-", ""
+		name := r.guide + keepEnd(r.iv.String()+mark, max(nameWidth-widths.StringWidth(r.guide), leastName/2))
+		t := r.iv.Times
+		lost, drawn := text.Seconds(t.Unproductive()), s.bar(t, r.iv.Total())
+		if !r.iv.Shared && t.Unproductive() == 0 { // not measured, rather than none
+			lost, drawn = "-", ""
 		}
-		s.line(strings.TrimRight(row(fmt.Sprint(r.iv.ID), name, text.Seconds(t.Execution), share(t.Execution),
-			text.Percent(r.iv.Efficiency()), lost)+bar, " "))
+		row(plain, fmt.Sprint(r.iv.ID), name, [4]string{text.Seconds(t.Execution), share(t.Execution), text.Percent(r.iv.Efficiency()), lost}, drawn)
 		slices.Reverse(under)
 		stack = append(stack, under...)
 	}
 
-	s.line(strings.Repeat(" ", idWidth+1) + s.barLegend())
+	if bar > 0 {
+		s.line(strings.Repeat(" ", idWidth+1) + s.barLegend())
+	}
 	hint := "--interval ID shows one in full."
 	if hidden > 0 {
 		hint = fmt.Sprintf("%d folded: --depth N or --all unfolds, %s", hidden, hint)

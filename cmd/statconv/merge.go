@@ -1,0 +1,43 @@
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/dvmstat/dvmstat/internal/cli"
+	"github.com/dvmstat/dvmstat/internal/convert"
+	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/statfile"
+)
+
+func (c *conversion) merge(env *cli.Env, in *cli.Input, paths []string, to string) error {
+	var parts []convert.Part
+	var held int64
+	output, _ := os.Stat(to)
+	skipped, err := cli.Each(env, in, paths, statfile.ReadOptions.Decode, func(f cli.File[*statfile.File]) error {
+		if info, err := os.Stat(f.Name); err == nil && os.SameFile(info, output) {
+			if len(f.Value.Processes) > 1 { // an earlier merge
+				return nil
+			}
+			return fmt.Errorf("%s is one of the files to merge; name another output", to)
+		}
+		env.Warn(f.Name, f.Value.Warnings...)
+		parts = append(parts, convert.Part{Name: f.Name, File: f.Value})
+		if held += 2 * f.Value.Processes[0].Memory(); held > in.MaxMemory() { // joining copies the intervals
+			return fmt.Errorf("%s: with the %s before it, %w", f.Name, text.Count(len(parts)-1, "file"), statfile.ErrMemory)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	for _, f := range skipped {
+		parts = append(parts, convert.Part{Name: f.Name})
+	}
+	f, notes, err := convert.Merge(parts, in.Salvages())
+	if err != nil {
+		return err
+	}
+	env.Warn(to, notes...)
+	return c.whole(env, f, to, to)
+}

@@ -1,0 +1,139 @@
+package input
+
+import (
+	"bufio"
+	"bytes"
+	"compress/bzip2"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+
+	"github.com/klauspost/compress/zstd"
+	"github.com/mikelolasagasti/xz"
+
+	"github.com/dvmstat/dvmstat/internal/signature"
+	"github.com/dvmstat/dvmstat/statfile"
+)
+
+const (
+	peekSize   = 4096
+	mostLayers = 6 // of packing and archives
+)
+
+type packing int
+
+const (
+	unpacked packing = iota
+	gzipped
+	withXZ
+	withBzip2
+	withZstd
+	tarArchive
+	zipArchive
+)
+
+func packingOf(head []byte) packing {
+	has := func(offset int, magic string) bool {
+		return bytes.HasPrefix(head[min(offset, len(head)):], []byte(magic))
+	}
+	switch {
+	case signature.IsRun(head):
+	case has(0, "\x1f\x8b"):
+		return gzipped
+	case has(0, "\xfd7zXZ\x00"):
+		return withXZ
+	case has(0, "BZh") && (has(4, "1AY&SY") || has(4, "\x17rE8P")):
+		return withBzip2
+	case has(0, "\x28\xb5\x2f\xfd"), has(1, "\x2a\x4d\x18"): // pzstd begins with a frame to skip
+		return withZstd
+	case has(0, "PK\x03\x04"), has(0, "PK\x05\x06"):
+		return zipArchive
+	case has(257, "ustar"):
+		return tarArchive
+	}
+	return unpacked
+}
+
+// gunzipped returns the first bytes within the layers of gzip that head begins.
+func gunzipped(head []byte) []byte {
+	for layer := 0; layer < mostLayers && packingOf(head) == gzipped; layer++ {
+		inner, err := gzip.NewReader(bytes.NewReader(head))
+		if err != nil {
+			return nil
+		}
+		head, _ = io.ReadAll(io.LimitReader(inner, peekSize))
+	}
+	return head
+}
+
+// unpack takes the layers off a stream, and yields what it holds. Gzip around a run
+// stays: it is a container of statfile's, which can salvage it.
+func (s *search) unpack(stream *Stream, layers int) bool {
+	buffered := bufio.NewReaderSize(stream.Reader, peekSize)
+	stream.Reader = buffered
+	head, err := buffered.Peek(peekSize)
+	if err != nil && err != io.EOF { // a bufio.Reader tells an error only once
+		stream.Reader = io.MultiReader(buffered, failing{err})
+	}
+	outer, content := packingOf(head), gunzipped(head)
+	switch {
+	case packingOf(content) == unpacked:
+		if stream.IsRun = signature.IsRun(content); stream.IsRun || !stream.Found || namedLikeRun(stream.Name) {
+			return s.yield(stream)
+		}
+		stream.Close()
+		return true
+	case layers == mostLayers:
+		return s.yield(stream.failed(fmt.Errorf("packing within packing is %w of %d layers", statfile.ErrLimit, mostLayers)))
+	case outer == tarArchive:
+		return s.tar(stream, layers+1)
+	case outer == zipArchive:
+		return s.zip(stream, layers)
+	}
+	if err := s.decompress(stream, outer); err != nil {
+		return s.yield(stream.failed(err))
+	}
+	return s.unpack(stream, layers+1)
+}
+
+type failing struct{ err error }
+
+func (f failing) Read([]byte) (int, error) { return 0, f.err }
+
+func (s *search) decompress(stream *Stream, p packing) (err error) {
+	const usualWindow, largestWindow = 8 << 20, 1 << 31
+	window := min(max(s.MaxMemory/2, usualWindow), largestWindow)
+	var inner io.Reader
+	switch p {
+	case gzipped:
+		inner, err = gzip.NewReader(stream.Reader)
+	case withBzip2:
+		inner = bzip2.NewReader(stream.Reader)
+	case withXZ:
+		inner, err = xz.NewReader(stream.Reader, uint32(window))
+	case withZstd:
+		inner, err = zstd.NewReader(stream.Reader, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(uint64(window)))
+	}
+	stream.Reader = explained{inner}
+	return explain(err)
+}
+
+// explained tells damage that a library has found from a failure of the disk.
+type explained struct{ io.Reader }
+
+func (e explained) Read(p []byte) (int, error) {
+	n, err := e.Reader.Read(p)
+	return n, explain(err)
+}
+
+func explain(err error) error {
+	switch _, fromDisk := errors.AsType[*fs.PathError](err); {
+	case err == nil, err == io.EOF, err == io.ErrUnexpectedEOF, fromDisk, errors.Is(err, statfile.ErrCorrupt), errors.Is(err, statfile.ErrMemory):
+		return err
+	case errors.Is(err, xz.ErrMemlimit), errors.Is(err, zstd.ErrWindowSizeExceeded), errors.Is(err, zstd.ErrDecoderSizeExceeded):
+		return fmt.Errorf("%w: its packing has a large window", statfile.ErrMemory)
+	}
+	return fmt.Errorf("%w: unpacking it failed: %w", statfile.ErrCorrupt, err)
+}

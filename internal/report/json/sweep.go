@@ -1,0 +1,146 @@
+package json
+
+import (
+	"bufio"
+	"cmp"
+	"strconv"
+
+	"github.com/dvmstat/dvmstat/internal/report/wording"
+	"github.com/dvmstat/dvmstat/internal/sweep"
+)
+
+type skippedFile struct {
+	Path   string `json:"path"`
+	Reason string `json:"reason"`
+}
+
+func newSkipped(s sweep.Skipped) skippedFile { return skippedFile{Path: s.Name, Reason: s.Reason} }
+
+type program struct {
+	Name           string          `json:"name"`
+	Warnings       []string        `json:"warnings"`
+	Reference      setup           `json:"reference"`
+	Configurations []configuration `json:"configurations"`
+	Forecast       []forecast      `json:"forecast"`
+	Series         []series        `json:"series"`
+}
+
+type setup struct {
+	Grid      []int `json:"grid"`
+	Processes int   `json:"processes"`
+	Threads   int   `json:"threads"`
+	Devices   int   `json:"devices"`
+	spread
+	Label string   `json:"label"`
+	Paths []string `json:"paths"`
+}
+
+func newSetup(c *sweep.Configuration) setup {
+	return setup{Grid: list(c.Grid), Processes: c.Processes, Threads: c.Threads, Devices: c.Devices, spread: newSpread(c.Times), Label: c.Label, Paths: c.Names()}
+}
+
+type configuration struct {
+	setup
+	Speedup      number  `json:"speedup"`
+	Efficiency   number  `json:"efficiency"`
+	CoreSeconds  number  `json:"core_seconds"`
+	Cause        *string `json:"cause"`
+	Fastest      bool    `json:"fastest"`
+	NearFastest  bool    `json:"near_fastest"`
+	Cheapest     bool    `json:"cheapest"`
+	NearCheapest bool    `json:"near_cheapest"`
+}
+
+type forecast struct {
+	Processes int          `json:"processes"`
+	Threads   int          `json:"threads"`
+	Devices   int          `json:"devices"`
+	Time      number       `json:"time"`
+	Low       number       `json:"low"`
+	High      number       `json:"high"`
+	Dominant  []placeShare `json:"dominant"`
+}
+
+type placeShare struct {
+	place
+	Share number `json:"share"`
+}
+
+type series struct {
+	Threads     int        `json:"threads"`
+	DevicesEach int        `json:"devices_per_process"`
+	Limits      []limit    `json:"stops_scaling"`
+	PaysUntil   *int       `json:"pays_until"`
+	Checks      []backtest `json:"checks"`
+	Declined    []refusal  `json:"declined"`
+}
+
+type limit struct {
+	placeShare
+	From int `json:"from"`
+}
+
+type backtest struct {
+	Processes int    `json:"processes"`
+	From      int    `json:"from"`
+	Time      number `json:"time"`
+	Measured  number `json:"measured"`
+}
+
+type refusal struct {
+	Processes []int  `json:"processes"`
+	Reason    string `json:"reason"`
+}
+
+// rounded drops the digits in which logarithms differ between hosts.
+func rounded(v float64) number {
+	v, _ = strconv.ParseFloat(strconv.FormatFloat(v, 'g', 6, 64), 64)
+	return number(v)
+}
+
+func newProgram(p *sweep.Program) program {
+	out := program{Name: p.Name, Warnings: list(wording.SweepWarnings(p)), Reference: newSetup(p.Reference), Forecast: []forecast{}, Series: each(p.Series, newSeries)}
+	out.Configurations = each(p.Configurations, func(c *sweep.Configuration) configuration {
+		return configuration{
+			setup: newSetup(c), Speedup: number(c.Speedup), Efficiency: number(c.Efficiency), CoreSeconds: number(c.CoreSeconds()), Cause: causeKey(c.Leading()),
+			Fastest: c == p.Fastest, NearFastest: c.NearFastest, Cheapest: c == p.Cheapest, NearCheapest: c.NearCheapest,
+		}
+	})
+	for _, s := range p.Series {
+		for _, f := range s.Forecasts() {
+			out.Forecast = append(out.Forecast, forecast{
+				Processes: f.Processes, Threads: s.Threads, Devices: f.Processes * s.DevicesEach, Time: rounded(f.Time), Low: rounded(f.Low), High: rounded(f.High),
+				Dominant: each(f.Dominant, func(l sweep.Loss) placeShare {
+					return placeShare{place: newPlace(l.Place, l.Cause), Share: rounded(l.Share)}
+				}),
+			})
+		}
+	}
+	return out
+}
+
+func newSeries(s *sweep.Series) series {
+	o := cmp.Or(s.Outlook, &sweep.Outlook{})
+	return series{
+		Threads: s.Threads, DevicesEach: s.DevicesEach, PaysUntil: unless(o.PaysUntil, 0),
+		Limits: each(s.Limits, func(l sweep.Limit) limit {
+			return limit{placeShare: placeShare{place: newPlace(l.Place, l.Cause), Share: rounded(l.Share)}, From: l.From}
+		}),
+		Checks: each(o.Checks, func(c sweep.Check) backtest {
+			return backtest{Processes: c.Processes, From: c.From, Time: rounded(c.Foretold), Measured: number(c.Actual)}
+		}),
+		Declined: each(o.Declined, func(r sweep.Refusal) refusal {
+			return refusal{Processes: r.Processes, Reason: wording.WhyDeclined(s, r.Reason)}
+		}),
+	}
+}
+
+// Sweep writes every program's configurations and forecasts.
+func Sweep(w *bufio.Writer, s *sweep.Sweep) {
+	writeOpen(w, struct {
+		Schema  int           `json:"schema"`
+		Skipped []skippedFile `json:"skipped"`
+	}{Schema: schema, Skipped: each(s.Skipped, newSkipped)})
+	writeList(w, "programs", "\n", len(s.Programs), func(i int) []byte { return marshal(newProgram(s.Programs[i])) })
+	w.WriteString("}\n")
+}

@@ -1,0 +1,55 @@
+package terminal
+
+import (
+	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/report/table"
+	"github.com/dvmstat/dvmstat/internal/report/wording"
+	"github.com/dvmstat/dvmstat/internal/sweep"
+)
+
+// Sweep shows each program's configurations, what stops it from scaling, and any forecast.
+func (s Screen) Sweep(all *sweep.Sweep) {
+	for i, p := range all.Programs {
+		if i > 0 {
+			s.line("")
+		}
+		s.wrap(bold, "", wording.ProgramTitle(p))
+		s.warnings(wording.SweepWarnings(p))
+		for _, choice := range wording.Choices(p) {
+			s.wrap(good, "", choice)
+		}
+		t := table.Configurations(p)
+		if s.section(t); t.HasMarks() {
+			s.wrap(dim, "", table.ConfigurationsLegend)
+		}
+		for _, note := range wording.SweepNotes(p) {
+			s.wrap(dim, "", note)
+		}
+		for _, series := range p.Series {
+			s.series(p, series)
+		}
+	}
+}
+
+func (s Screen) series(p *sweep.Program, series *sweep.Series) {
+	heading := func(topic string) {
+		s.heading(strings.TrimSuffix(topic+" with "+wording.SeriesTitle(p, series), " with "))
+	}
+	for i, sentence := range wording.Scaling(series) {
+		if i == 0 {
+			heading("Scaling")
+		}
+		s.wrap(plain, "  ", sentence)
+	}
+	if series.Outlook == nil {
+		return
+	}
+	heading("Forecast")
+	for _, f := range series.Outlook.Forecasts {
+		s.wrap(plain, "  ", wording.Forecast(f))
+	}
+	for _, sentence := range wording.Outlook(series) {
+		s.wrap(plain, "  ", sentence)
+	}
+}

@@ -1,0 +1,67 @@
+package wording
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/sweep"
+	"github.com/dvmstat/dvmstat/internal/text"
+)
+
+// Forecast gives the time on one count, its range, and what will dominate it.
+func Forecast(f sweep.Forecast) string {
+	numbers, unit := text.SecondsRange(f.Low, f.High, f.Time)
+	sentence := fmt.Sprintf("On %s: about %s (%s %s).", text.Count(f.Processes, "process"), text.Seconds(f.Time), numbers, unit)
+	var parts []string
+	for _, loss := range f.Dominant {
+		part := roughly(loss.Share) + " " + causeOrWork(loss.Cause)
+		if loss.Place.Parent != nil || len(loss.Place.Children) > 0 {
+			part += " in " + PlaceInSweep(loss.Place)
+		}
+		parts = append(parts, part)
+	}
+	if parts != nil {
+		sentence += " Mostly " + list(parts) + "."
+	}
+	return sentence
+}
+
+// Outlook says how far more processes pay, how well the method did, and what it declines.
+func Outlook(s *sweep.Series) (sentences []string) {
+	o := s.Outlook
+	if len(o.Forecasts) > 0 {
+		if o.PaysUntil > 0 {
+			sentences = append(sentences, fmt.Sprintf("Beyond %s, more do not pay: doubling them saves less than %s.", text.Count(o.PaysUntil, "process"), roughly(sweep.LeastGain)))
+		} else {
+			sentences = append(sentences, fmt.Sprintf("Doubling the processes should save %s or more up to %d, which is as far as these runs can see.", roughly(sweep.LeastGain), o.Horizon))
+		}
+		sentences = append(sentences, checks(o))
+	}
+	for _, refusal := range o.Declined {
+		sentences = append(sentences, fmt.Sprintf("No forecast for %s: %s.", list(strings.Fields(text.Join(refusal.Processes, " "))), WhyDeclined(s, refusal.Reason)))
+	}
+	return sentences
+}
+
+func checks(o *sweep.Outlook) string {
+	var misses []string
+	for _, c := range o.Checks {
+		misses = append(misses, fmt.Sprintf("by %s from the runs up to %d", text.Signed(text.Percent(c.Error())), c.From))
+	}
+	return fmt.Sprintf("The same method missed the time measured on %d processes %s.", o.Checks[0].Processes, list(misses))
+}
+
+// WhyDeclined gives the reason for making no forecast.
+func WhyDeclined(s *sweep.Series, reason sweep.Reason) string {
+	switch reason {
+	case sweep.Measured:
+		return "the table has the measured time"
+	case sweep.TooFewCounts:
+		return fmt.Sprintf("it needs runs on %d different numbers of processes, and there are runs on only %d", sweep.LeastCounts, len(s.Best))
+	case sweep.TooFar:
+		return fmt.Sprintf("that is too far from the runs, which can see from %d to %d processes", s.Best[0].Processes, s.Outlook.Horizon)
+	case sweep.WorkGrows:
+		return "the work of a process hardly shrinks as processes are added, so these may be different problem sizes"
+	}
+	return fmt.Sprintf("the runs follow no trend, and the method missed the largest measured count by %s", text.Signed(text.Percent(s.Outlook.Checks[0].Error())))
+}
