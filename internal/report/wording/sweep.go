@@ -105,7 +105,7 @@ func doubtOf(r *sweep.Repeats) string {
 		return fmt.Sprintf("are no repeats, but %d different programs or versions", d.Programs)
 	case d.Least != nil:
 		names := text.Differing([]string{d.Most.Name, d.Least.Name})
-		return text.Escape(fmt.Sprintf("may be different problem sizes, not repeats: %s does %s times the work of %s", names[0], text.Number(d.Factor), names[1]))
+		return text.Escape(fmt.Sprintf("may be different problem sizes, not repeats: %s does %s times the work of %s; if so, give each size by itself", names[0], text.Number(d.Factor), names[1]))
 	case d.Counts:
 		return "may be different problem sizes, not repeats: they enter their loops different numbers of times"
 	}

@@ -1,0 +1,56 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/dvmstat/dvmstat/internal/sweep"
+	"github.com/dvmstat/dvmstat/internal/text"
+)
+
+type forecast struct {
+	sweep.Forecast
+	program string
+	truth   float64
+}
+
+type forecasts []forecast
+
+func judgeForecasts() (all forecasts, err error) {
+	truth, err := readTruth[map[int]float64]("sweeps")
+	for _, name := range slices.Sorted(maps.Keys(truth)) {
+		reports, err := advise("sweeps", name)
+		if err != nil {
+			return nil, err
+		}
+		s := sweep.New(summarize(reports), sweep.Options{Forecast: slices.Collect(maps.Keys(truth[name]))})
+		for _, f := range s.Programs[0].Series[0].Forecasts() {
+			all = append(all, forecast{Forecast: f, program: name, truth: truth[name][f.Processes]})
+		}
+	}
+	return all, err
+}
+
+func (all forecasts) totals() (medianError float64, held int, widest float64) {
+	var errors []float64
+	for _, f := range all {
+		errors, widest = append(errors, math.Abs(f.Time/f.truth-1)), max(widest, f.High/f.Low)
+		if f.Low <= f.truth && f.truth <= f.High {
+			held++
+		}
+	}
+	return median(errors), held, widest
+}
+
+func (all forecasts) print(w io.Writer) {
+	fmt.Fprintln(w, "| program | processes | forecast | range | measured | error |\n|---|--:|--:|--:|--:|--:|")
+	for _, f := range all {
+		numbers, unit := text.SecondsRange(f.Low, f.High, f.Time)
+		fmt.Fprintf(w, "| %s | %d | %s | %s %s | %s | %s |\n", f.program, f.Processes, text.Seconds(f.Time), numbers, unit, text.Seconds(f.truth), text.Signed(text.Percent(f.Time/f.truth-1)))
+	}
+	medianError, held, widest := all.totals()
+	fmt.Fprintf(w, "\nThe median error is %s. %d of %d ranges hold the truth, and the widest spans a factor of %s.\n", text.Percent(medianError), held, len(all), text.Number(widest))
+}
