@@ -22,6 +22,7 @@ type buffer struct {
 	memory  int64  // what process takes
 	oddity  string // a harmless disagreement, for a warning
 	err     *Error
+	skipped bool // nobody wants it, so it was not decoded
 }
 
 // decoder turns buffers into processes. It keeps its scratch space between them.
@@ -31,6 +32,7 @@ type decoder struct {
 	shape  *shape
 	vms    vmsCounts
 	dvmh   dvmhCounts
+	spare  spareEvents
 
 	offsets  []int64 // of each interval
 	links    []intervalLinks
@@ -40,22 +42,29 @@ type decoder struct {
 	name     []byte
 }
 
-// decode reads one buffer from src. The buffer must agree with the fields of want that are not zero.
-func (d *decoder) decode(src source, rank int, want extent, memory int64) buffer {
-	d.scanner = scanner{src: src, rank: rank, memory: memory, end: math.MaxInt64}
+// request is what a buffer is decoded with.
+type request struct {
+	want   extent // the buffer must agree with the fields that are not zero
+	memory int64  // what its model may take
+	spare  spareEvents
+}
+
+// decode reads one buffer from src.
+func (d *decoder) decode(src source, rank int, r request) buffer {
+	d.scanner, d.spare = scanner{src: src, rank: rank, memory: r.memory, end: math.MaxInt64}, r.spare
 	d.buffer, d.dvmh = buffer{process: &Process{Rank: rank}}, dvmhCounts{}
-	d.readVMSHeader(want)
+	d.readVMSHeader(r.want)
 	for _, step := range []func(){d.readGrid, d.readNames, d.readDVMHHeader, d.readIntervals, d.resolveLinks, d.readEvents} {
 		if d.err == nil {
 			step()
 		}
 	}
 	b := d.buffer
-	b.memory, b.err = memory-d.memory, d.err
+	b.memory, b.err = r.memory-d.memory, d.err
 	if b.err != nil {
 		b.process = nil
 	}
-	d.buffer = buffer{}
+	d.buffer, d.spare = buffer{}, nil
 	return b
 }
 

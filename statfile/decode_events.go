@@ -8,6 +8,41 @@ import (
 	"github.com/dvmstat/dvmstat/layout"
 )
 
+// spareEvents holds the slices that a caller is done with. It is nil unless
+// ReadOptions.ReuseEvents is set.
+type spareEvents chan []Event
+
+func (s spareEvents) give(events []Event) {
+	if len(events) > 0 {
+		select {
+		case s <- events:
+		default:
+		}
+	}
+}
+
+// take returns room for count events, or nil.
+func (s spareEvents) take(count int) []Event {
+	if count > 0 {
+		select {
+		case events := <-s:
+			if cap(events) >= count {
+				return events[:count]
+			}
+		default:
+		}
+	}
+	return nil
+}
+
+// slack lets a slice serve a process with a few more events. Untouched, it costs no memory.
+func (s spareEvents) slack(count int) int {
+	if s == nil {
+		return 0
+	}
+	return count / 16
+}
+
 // readEvents passes over the gap, and reads the records. The last one is stored
 // first, so they fill their slice from its end.
 func (d *decoder) readEvents() {
@@ -18,7 +53,7 @@ func (d *decoder) readEvents() {
 	d.charge(int64(count) * eventMemory)
 	d.skip(int(d.end-d.offset) - count*size)
 
-	var events []Event
+	events := d.spare.take(count)
 	for done := 0; done < count && d.err == nil; {
 		n := min(count-done, len(zeros)/size)
 		d.begin(recordEvent, count-1-done)
@@ -27,7 +62,8 @@ func (d *decoder) readEvents() {
 			return
 		}
 		if done+n > len(events) {
-			grown := make([]Event, trustedRoom(done+n, count))
+			room := trustedRoom(done+n, count)
+			grown := make([]Event, room, room+d.spare.slack(room))
 			copy(grown[len(grown)-done:], events[len(events)-done:])
 			events = grown
 		}
@@ -42,24 +78,33 @@ func (d *decoder) readEvents() {
 // parseEvents fills events from its end. It returns the position in data of the
 // first record that is out of range, or None.
 func (d *decoder) parseEvents(events []Event, data []byte) int {
-	f, order, size := d.shape.syncFields, d.order, d.shape.sync.size
 	intervals := uint64(len(d.buffer.process.Intervals))
-	common := d.shape.arch == layout.Arch{Order: layout.LittleEndian, Short: 2, Long: 8, Pointer: 8, Double: 8}
+	if d.shape.arch == (layout.Arch{Order: layout.LittleEndian, Short: 2, Long: 8, Pointer: 8, Double: 8}) {
+		return parseCommonEvents(events, data, intervals)
+	}
+	f, order, size := d.shape.syncFields, d.order, d.shape.sync.size
 	for i := range events {
-		var kind, number uint64
-		e, b := &events[len(events)-1-i], data[i*size:]
-		if common { // nearly every file, and three times as fast with fixed places
-			le, b := binary.LittleEndian, (*[26]byte)(b)
-			kind, number = uint64(le.Uint16(b[0:])), le.Uint64(b[2:])
-			e.Handle, e.Time = le.Uint64(b[10:]), math.Float64frombits(le.Uint64(b[18:]))
-		} else {
-			kind, number = order.Uint(f.kind.In(b)), order.Uint(f.interval.In(b))
-			e.Handle, e.Time = order.Uint(f.handle.In(b)), order.Float(f.time.In(b))
-		}
+		b := data[i*size:]
+		kind, number := order.Uint(f.kind.In(b)), order.Uint(f.interval.In(b))
 		if kind-1 >= uint64(2*callKinds) || number-1 >= intervals {
 			return i
 		}
-		e.Kind, e.Interval = Kind(kind), int(number)-1
+		events[len(events)-1-i] = Event{Kind: Kind(kind), Interval: int(number) - 1, Handle: order.Uint(f.handle.In(b)), Time: order.Float(f.time.In(b))}
+	}
+	return None
+}
+
+// parseCommonEvents is for the layout of nearly every file, and is several times as fast.
+func parseCommonEvents(events []Event, data []byte, intervals uint64) int {
+	const size = 26
+	le := binary.LittleEndian
+	for i := len(events) - 1; i >= 0 && len(data) >= size; i, data = i-1, data[size:] {
+		kind, index := le.Uint16(data), le.Uint64(data[2:])-1
+		if kind-1 >= uint16(2*callKinds) || index >= intervals {
+			return len(events) - 1 - i
+		}
+		e := &events[i]
+		e.Kind, e.Interval, e.Handle, e.Time = Kind(kind), int(index), le.Uint64(data[10:]), math.Float64frombits(le.Uint64(data[18:]))
 	}
 	return None
 }

@@ -1,8 +1,13 @@
 package statfile
 
 import (
+	"bytes"
+	"encoding/binary"
 	"fmt"
+	"math"
 	"slices"
+
+	"github.com/dvmstat/dvmstat/layout"
 )
 
 func (d *decoder) readIntervals() {
@@ -70,13 +75,38 @@ func (d *decoder) readIntervalHead(iv *Interval, index int) {
 func (d *decoder) readMatrix(iv *Interval) {
 	groups := d.shape.groups
 	d.cells = d.cells[:0]
-	d.scanTable(d.shape.cells, d.shape.matrixCells(), func(i int, b []byte) {
-		cell := Cell{Row: groups[i/len(groups)], Column: groups[i%len(groups)]}
-		bindCell(d.cursor(d.shape.cells.record, b), &cell)
-		d.cells = append(d.cells, cell)
-	})
+	if d.order == layout.LittleEndian && d.shape.arch.Double == 8 {
+		d.readCommonCells()
+	} else {
+		d.scanTable(d.shape.cells, d.shape.matrixCells(), func(i int, b []byte) {
+			cell := Cell{Row: groups[i/len(groups)], Column: groups[i%len(groups)]}
+			bindCell(d.cursor(d.shape.cells.record, b), &cell)
+			d.cells = append(d.cells, cell)
+		})
+	}
 	d.charge(int64(len(d.cells)) * cellMemory)
 	iv.Times = append(Matrix(nil), d.cells...)
+}
+
+// readCommonCells is for the layout of nearly every file. A dense run has a hundred million cells.
+func (d *decoder) readCommonCells() {
+	const size = 24
+	groups, le := d.shape.groups, binary.LittleEndian
+	matrix, rowSize := d.take(len(groups)*len(groups)*size), len(groups)*size
+	for _, row := range groups {
+		cells := matrix[:rowSize]
+		if matrix = matrix[rowSize:]; bytes.Equal(cells, zeros[:rowSize]) {
+			continue
+		}
+		for column := 0; len(cells) >= size; column, cells = column+1, cells[size:] {
+			if calls, productive, lost := le.Uint64(cells), le.Uint64(cells[8:]), le.Uint64(cells[16:]); calls|productive|lost != 0 {
+				d.cells = append(d.cells, Cell{
+					Row: row, Column: groups[column],
+					Calls: math.Float64frombits(calls), Productive: math.Float64frombits(productive), Lost: math.Float64frombits(lost),
+				})
+			}
+		}
+	}
 }
 
 func (d *decoder) readDVMHBlock(iv *Interval, threads int) {

@@ -24,11 +24,13 @@ const (
 
 // member is one compressed buffer of a gz+ file.
 type member struct {
-	rank   int
-	offset int64
-	length int64
-	data   *bytes.Buffer // nil if it is still in the input
-	err    *Error        // the container breaks off here
+	rank    int
+	offset  int64
+	length  int64
+	data    *bytes.Buffer // nil if it is still in the input
+	err     *Error        // the container breaks off here
+	allowed int64         // the memory for decoding it ahead
+	skipped bool
 }
 
 // gzPlusBuffers reads the members of a gz+ file. Each of its goroutines ends by
@@ -42,11 +44,15 @@ type gzPlusBuffers struct {
 	decoding parallel.Queue[buffer] // those in the queue that have their data
 	queued   int64                  // bytes
 	blocked  bool                   // nothing can be read beyond the last member in the queue
-	spare    []*bytes.Buffer
+	spare    spareEvents
+	wanted   func(rank int) bool // nil for all
 }
 
-func openGzPlus(in *input) (*gzPlusBuffers, error) {
-	g := &gzPlusBuffers{in: in}
+// memberData outlives a file, since a sweep reads thousands.
+var memberData = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+func openGzPlus(in *input, spare spareEvents) (*gzPlusBuffers, error) {
+	g := &gzPlusBuffers{in: in, spare: spare}
 	size, err := g.readNumber(None, "the buffer size (lbuf)", 1, MaxBufferSize)
 	if err != nil {
 		return nil, err
@@ -93,8 +99,8 @@ func (g *gzPlusBuffers) readNumber(rank int, what string, least, most uint64) (i
 
 func (g *gzPlusBuffers) next(memory int64) (b buffer, more bool) {
 	for !g.blocked && g.rank < g.known.processes && len(g.queue) < 2*parallel.Workers() && g.queued < maxReadAhead {
-		m := g.readMember(min(memory, aheadMemory))
-		g.queue, g.blocked = append(g.queue, m), m.data == nil
+		m := g.readMember(min(memory/int64(8*parallel.Workers()), aheadMemory))
+		g.queue, g.blocked = append(g.queue, m), m.data == nil && !m.skipped
 		g.queued += m.length
 		g.rank++
 	}
@@ -103,43 +109,53 @@ func (g *gzPlusBuffers) next(memory int64) (b buffer, more bool) {
 	switch {
 	case m.err != nil:
 		return buffer{err: m.err}, false
+	case m.skipped:
+		return buffer{skipped: true}, true
 	case m.data == nil:
 		return g.stream(m, memory)
 	}
 	b = g.decoding.Next()
-	if b.memory > min(memory, aheadMemory) {
-		b = m.decode(bytes.NewReader(m.data.Bytes()), g.known, memory)
+	if b.memory > min(memory, m.allowed) {
+		b = m.decode(bytes.NewReader(m.data.Bytes()), g.request(memory))
 	}
-	g.spare = append(g.spare, m.data)
+	memberData.Put(m.data)
 	return b, true
 }
 
+func (g *gzPlusBuffers) request(memory int64) request {
+	return request{want: g.known, memory: memory, spare: g.spare}
+}
+
 func (g *gzPlusBuffers) readMember(memory int64) member {
-	m := member{rank: g.rank}
+	m := member{rank: g.rank, allowed: memory}
 	m.length, m.err = g.readNumber(m.rank, "the compressed length", 0, 1<<40)
 	m.offset = g.position
 	g.position += m.length
+	if m.skipped = m.err == nil && g.wanted != nil && !g.wanted(m.rank); m.skipped {
+		if got, err := io.CopyN(io.Discard, g.in, m.length); err != nil {
+			m.err, m.skipped = m.cutShort(got, err), false
+		}
+		return m
+	}
 	if m.err != nil || m.length > maxReadAhead {
 		return m
 	}
-	data := new(bytes.Buffer)
-	if last := len(g.spare) - 1; last >= 0 {
-		data, g.spare = g.spare[last], g.spare[:last]
-		data.Reset()
-	}
+	data := memberData.Get().(*bytes.Buffer)
+	data.Reset()
 	data.Grow(int(min(m.length, 1<<20)) + bytes.MinRead)
 	if got, err := io.CopyN(data, g.in, m.length); err != nil {
 		m.err = m.cutShort(got, err)
 		return m
 	}
 	m.data = data
-	g.decoding.Go(func() buffer { return m.decode(bytes.NewReader(data.Bytes()), g.known, memory) })
+	r := g.request(memory)
+	g.decoding.Go(func() buffer { return m.decode(bytes.NewReader(data.Bytes()), r) })
 	return m
 }
 
 func (g *gzPlusBuffers) stream(m member, memory int64) (b buffer, more bool) {
 	rest := &io.LimitedReader{R: g.in, N: m.length}
-	if b = m.decode(rest, g.known, memory); b.memory > memory {
+	if b = m.decode(rest, g.request(memory)); b.memory > memory {
 		return b, false
 	}
 	if _, err := io.CopyN(io.Discard, rest, rest.N); err != nil {
@@ -169,12 +185,12 @@ var memberDecoders = sync.Pool{New: func() any { return new(memberDecoder) }}
 // code or a bad checksum. Only a sound stream lets the parser's error stand, unless
 // the parser merely ran out of bytes, which the stream's length explains better.
 // Running out of memory wins at once, since it says nothing about the file.
-func (m member) decode(compressed io.Reader, want extent, memory int64) buffer {
+func (m member) decode(compressed io.Reader, r request) buffer {
 	d := memberDecoders.Get().(*memberDecoder)
 	defer memberDecoders.Put(d)
 	d.inflater.Reset(compressed)
-	b := d.decode(&d.inflater, m.rank, want, memory)
-	if b.memory > memory {
+	b, want := d.decode(&d.inflater, m.rank, r), r.want
+	if b.memory > r.memory {
 		return b
 	}
 

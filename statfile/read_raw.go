@@ -5,6 +5,7 @@ type rawBuffers struct {
 	in      *input
 	decoder decoder
 	known   extent
+	spare   spareEvents
 	rank    int
 	unread  int // what a damaged buffer left
 }
@@ -18,7 +19,7 @@ func (r *rawBuffers) next(memory int64) (b buffer, more bool) {
 	r.in.Discard(r.unread)
 	_, err := r.in.Peek(1)
 
-	b = r.decoder.decode(r.in, r.rank, r.known, memory)
+	b = r.decoder.decode(r.in, r.rank, request{want: r.known, memory: memory, spare: r.spare})
 	if r.rank == 0 {
 		r.known = b.extent
 	}

@@ -8,6 +8,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/dvmstat/dvmstat/internal/parallel"
 	"github.com/dvmstat/dvmstat/internal/signature"
 )
 
@@ -34,6 +35,9 @@ type Reader struct {
 	witness func() (buffer, bool) // gives the buffer that was read ahead to judge the first
 	whole   int                   // processes so far
 	held    int64                 // memory of those that the caller keeps
+	spare   spareEvents
+	lent    []Event             // those of the last process, if they are to be reused
+	wanted  func(rank int) bool // nil for all
 	err     error
 	notes   notes
 }
@@ -46,11 +50,14 @@ func NewReader(r io.Reader) (*Reader, error) { return ReadOptions{}.NewReader(r)
 func (o ReadOptions) NewReader(src io.Reader) (*Reader, error) {
 	o.MaxMemory = cmp.Or(o.MaxMemory, DefaultMaxMemory)
 	r := &Reader{options: o}
+	if o.ReuseEvents {
+		r.spare = make(spareEvents, 2*parallel.Workers())
+	}
 	var err error
 	if r.in, err = openInput(src); err == nil {
-		r.buffers = &rawBuffers{in: r.in}
+		r.buffers = &rawBuffers{in: r.in, spare: r.spare}
 		if r.in.container == GzPlus {
-			r.buffers, err = openGzPlus(r.in)
+			r.buffers, err = openGzPlus(r.in, r.spare)
 		}
 	}
 	if err == nil {
@@ -81,11 +88,34 @@ func (r *Reader) Warnings() []string { return r.notes.warnings(r.header, r.Count
 func (r *Reader) Next() (*Process, error) {
 	p := r.first
 	r.first = nil
-	if p == nil && r.err == nil {
+	r.spare.give(r.lent)
+	for r.lent = nil; r.err == nil && (p == nil || r.wanted != nil && !r.wanted(p.Rank)); {
 		p, r.err = r.next()
 		r.err = r.options.named(r.err)
 	}
+	if p != nil && r.options.ReuseEvents {
+		r.lent = p.Events
+	}
 	return p, r.err
+}
+
+// Select makes Next pass over the ranks that are not wanted. Where the container
+// allows, they are not even decoded, so neither their damage nor their warnings show.
+func (r *Reader) Select(wanted func(rank int) bool) {
+	r.wanted = wanted
+	if g, ok := r.buffers.(*gzPlusBuffers); ok {
+		g.wanted = wanted
+	}
+}
+
+// Hold counts bytes that the caller has made of the last process against MaxMemory.
+// If they do not fit, it returns an error that wraps [ErrMemory].
+func (r *Reader) Hold(bytes int64) error {
+	r.held += bytes
+	if lent := int64(len(r.lent)) * eventMemory; r.held+lent > r.options.MaxMemory {
+		return r.options.named(r.shortage(lent, r.rank))
+	}
+	return nil
 }
 
 // All ranges over what Next returns. It ends quietly at io.EOF, and after
@@ -104,15 +134,17 @@ func (r *Reader) All() iter.Seq2[*Process, error] {
 func (r *Reader) next() (*Process, error) {
 	for r.rank == 0 || r.rank < r.Count() {
 		b, more := r.nextBuffer()
-		if b.err == nil {
+		if b.err == nil && !b.skipped {
 			b.err = r.admit(b)
 		}
 		r.rank++
 		switch {
+		case b.skipped:
+			continue
 		case b.err == nil:
 			return b.process, nil
 		case b.err.Err == ErrMemory:
-			return nil, r.shortage(b.memory)
+			return nil, r.shortage(b.memory, r.rank-1)
 		case r.in.lineEnds.Translated() && errors.Is(b.err, ErrCorrupt) && r.notes.damage == nil:
 			b.err.Err = fmt.Errorf("%w; its line ends suggest a transfer in text mode, so copy it again as binary", b.err.Err)
 		}
@@ -183,7 +215,9 @@ func (r *Reader) admit(b buffer) *Error {
 	r.whole++
 	r.notes.observe(b)
 	if r.options.Retain {
-		r.held += b.memory
+		if r.held += b.memory; r.options.ReuseEvents {
+			r.held -= int64(len(b.process.Events)) * eventMemory
+		}
 	}
 	return nil
 }
@@ -211,11 +245,14 @@ func (r *Reader) finish() error {
 	return io.EOF
 }
 
-// shortage refuses a file whose latest process takes that much, or more.
-func (r *Reader) shortage(latest int64) *Error {
-	needed := float64(latest)
-	if r.options.Retain {
-		needed = max(needed, float64(r.held)/float64(max(r.rank-1, 1))) * float64(max(r.Count(), 1))
+// shortage refuses a file of which some processes are held, and one more needs latest.
+func (r *Reader) shortage(latest int64, processes int) *Error {
+	needed, count := float64(latest), float64(max(r.Count(), 1))
+	switch {
+	case processes > 0:
+		needed += float64(r.held) / float64(processes) * count
+	case r.options.Retain && !r.options.ReuseEvents:
+		needed *= count
 	}
-	return &Error{Rank: r.rank - 1, Offset: None, Err: &MemoryError{Limit: r.options.MaxMemory, Needed: max(int64(min(needed, 1<<62)), r.held+latest)}}
+	return &Error{Rank: r.rank - 1, Offset: None, Err: &MemoryError{Limit: r.options.MaxMemory, Needed: int64(min(needed, 1<<62))}}
 }

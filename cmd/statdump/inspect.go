@@ -66,6 +66,7 @@ var recordsCommand = cli.Command{
 }
 
 func showRecords(env *cli.Env, options statfile.ReadOptions, content io.Reader, ranks text.Ranges, asJSON bool) error {
+	options.ReuseEvents = true
 	r, err := options.NewReader(content)
 	if err != nil {
 		return err
@@ -73,12 +74,14 @@ func showRecords(env *cli.Env, options statfile.ReadOptions, content io.Reader, 
 	if ranks.Last() >= r.Count() {
 		return fmt.Errorf("%s has no rank %d: its ranks are 0 to %d", options.Name, ranks.Last(), r.Count()-1)
 	}
+	if ranks != nil {
+		r.Select(ranks.Has)
+	}
 	screen := env.Screen()
 	for p, err := range r.All() {
 		switch {
 		case err != nil:
 			return err
-		case ranks != nil && !ranks.Has(p.Rank):
 		case asJSON:
 			json.Records(env.Stdout, r.Header(), r.Count(), p)
 		default:

@@ -2,7 +2,6 @@ package advice
 
 import (
 	"cmp"
-	"iter"
 	"math"
 	"slices"
 
@@ -89,12 +88,15 @@ func measurePlaces(run *analysis.Run, slow slowHosts) (places []*Place) {
 		isRoot bool
 	}
 	byLine, holds, within := map[line]*Place{}, holdsLoops(run), make([]bool, len(run.Intervals))
-	var splits []analysis.Split
+	var heads []*analysis.Interval
 	for iv := range run.DepthFirst() {
 		if iv.Parent != nil && (within[iv.Parent.ID] || isParallel(iv.Parent) && !holds[iv.Parent.ID]) {
 			within[iv.ID] = true
-			continue
+		} else {
+			heads = append(heads, iv)
 		}
+	}
+	for iv, splits := range allSplits(heads, len(run.Processes)) {
 		key := line{source: iv.Source, number: iv.Line, isRoot: iv.Parent == nil}
 		p := byLine[key]
 		if p == nil {
@@ -105,64 +107,9 @@ func measurePlaces(run *analysis.Run, slow slowHosts) (places []*Place) {
 			p.Interval = iv
 		}
 		p.Intervals = append(p.Intervals, iv)
-		splits = Splits(splits, iv)
 		p.add(iv, splits, slow, float64(len(iv.Members))/float64(len(run.Processes)))
 	}
 	return places
-}
-
-// Splits returns the own time of each member of iv and, for an innermost parallel
-// loop, that of the loops within it. It reuses buffer.
-func Splits(buffer []analysis.Split, iv *analysis.Interval) []analysis.Split {
-	splits := buffer[:0]
-	for _, m := range iv.Members {
-		splits = append(splits, m.Split())
-	}
-	for _, inner := range innerLoops(iv) {
-		for i, m := range among(iv, inner) {
-			addSplit(&splits[i], m.Split())
-		}
-	}
-	return splits
-}
-
-// innerLoops returns all that lies within a parallel loop, unless that holds another.
-func innerLoops(iv *analysis.Interval) []*analysis.Interval {
-	if !isParallel(iv) {
-		return nil
-	}
-	inner := slices.Clone(iv.Children)
-	for i := 0; i < len(inner); i++ {
-		if isParallel(inner[i]) {
-			return nil
-		}
-		inner = append(inner, inner[i].Children...)
-	}
-	return inner
-}
-
-// among ranges over the members of inner, with their positions in outer.
-func among(outer, inner *analysis.Interval) iter.Seq2[int, *analysis.Member] {
-	return func(yield func(int, *analysis.Member) bool) {
-		for _, m := range inner.Members {
-			i, _ := slices.BinarySearchFunc(outer.Members, m.Process.Rank, func(o *analysis.Member, rank int) int { return o.Process.Rank - rank })
-			if !yield(i, m) {
-				return
-			}
-		}
-	}
-}
-
-func addSplit(sum *analysis.Split, s analysis.Split) {
-	sum.Useful += s.Useful
-	sum.Repeated += s.Repeated
-	sum.OtherMessages += s.OtherMessages
-	sum.Overhead += s.Overhead
-	sum.Measuring += s.Measuring
-	for op := range statfile.Operations {
-		sum.Messages[op] += s.Messages[op]
-		sum.Runtime[op] += s.Runtime[op]
-	}
 }
 
 // works returns each member's work. A task, which is a child that only some members

@@ -26,6 +26,7 @@ type Info struct {
 
 // Take reads a file to its end.
 func Take(options statfile.ReadOptions, content io.Reader) (*Info, error) {
+	options.ReuseEvents = true
 	r, err := options.NewReader(content)
 	if err != nil {
 		return nil, err

@@ -18,7 +18,7 @@ func (z *Reader) peekToken() (token, error) {
 	z.in.want(longestToken)
 	b := z.in.peek(z.in.pos)
 	e := z.lit.lookup(b)
-	t := token{bits: e.length() + e.extra()}
+	t := token{bits: e.length()}
 	switch {
 	case e&isLiteral != 0:
 		t.length, t.literal = 1, byte(e>>16)
@@ -27,7 +27,7 @@ func (z *Reader) peekToken() (token, error) {
 		b >>= t.bits
 		e = z.dist.lookup(b)
 		t.distance = e.value(b)
-		t.bits += e.length() + e.extra()
+		t.bits += e.length()
 	}
 	switch {
 	case z.in.pos+t.bits > z.in.end:
@@ -64,42 +64,60 @@ func (z *Reader) decode() error {
 
 // decodeCommon is the hot loop. It stops at whatever needs peekToken: a long
 // word, the end of the block or of the buffered input, or a fault.
+//
+// Each token must wait for the length of the one before, so that chain is kept short:
+// the bits stay in a register, which is topped up beside it and without a branch.
 func (z *Reader) decodeCommon() {
-	lit, dist := z.lit, z.dist
-	pos, w := z.in.pos, z.w
-	for w < outputSize && pos+8*longestToken <= z.in.end {
-		b := z.in.peek(pos)
-		e := lit.short(b)
+	const index = 1<<tableBits - 1
+	if z.in.pos+16*longestToken > z.in.end {
+		return
+	}
+	litMask, distMask := z.lit.mask&index, z.dist.mask&index
+	lit, dist := &z.lit.table, &z.dist.table
+	next, limit, w := z.in.pos/8+7, z.in.end/8-longestToken, z.w
+	b, have := z.in.peek(z.in.pos), 56-z.in.pos%8
+	e := lit[b&litMask]
+	for w < outputSize && next <= limit {
+		b |= binary.LittleEndian.Uint64(z.in.buf[next:]) << (have & 63)
+		next, have = next+7-have/8, have|56
 		if e&isLiteral != 0 {
 			z.out[w] = byte(e >> 16)
-			w++
-			pos += e.length()
+			b, have, w = b>>(e&63), have-e.length(), w+1
+			if e = lit[b&litMask]; e&isLiteral != 0 {
+				z.out[w] = byte(e >> 16)
+				b, have, w = b>>(e&63), have-e.length(), w+1
+				e = lit[b&litMask]
+			}
 			continue
 		}
-		used := e.length() + e.extra()
-		d := dist.short(b >> used)
-		length, distance := e.value(b), d.value(b>>used)
+		afterLength := b >> (e & 63)
+		d := dist[afterLength&distMask]
+		length, distance := e.value(b), d.value(afterLength)
 		if e&d&isMatch == 0 || distance > w {
 			break
 		}
-		used += d.length() + d.extra()
-		pos += used
+		used := e.length() + d.length()
 		if length == maxMatch {
-			pos, w = z.longMatch(pos, w, distance, b, used)
+			z.in.pos, z.w = z.longMatch(8*next-have+used, w, distance, b, used)
+			if z.in.pos+16*longestToken > z.in.end {
+				return
+			}
+			next, w, b, have = z.in.pos/8+7, z.w, z.in.peek(z.in.pos), 56-z.in.pos%8
+			e = lit[b&litMask]
 			continue
 		}
-		if distance >= 8 && length <= 24 {
-			// Three words in order are right even where they overlap.
-			to, from := (*[24]byte)(z.out[w:]), (*[24]byte)(z.out[w-distance:])
-			binary.LittleEndian.PutUint64(to[0:], binary.LittleEndian.Uint64(from[0:]))
-			binary.LittleEndian.PutUint64(to[8:], binary.LittleEndian.Uint64(from[8:]))
-			binary.LittleEndian.PutUint64(to[16:], binary.LittleEndian.Uint64(from[16:]))
-		} else {
+		b, have = afterLength>>(d&63), have-used
+		e = lit[b&litMask]
+		switch to, from := (*[32]byte)(z.out[w:]), (*[32]byte)(z.out[w-distance:]); {
+		case distance >= 16 && length <= 32: // two halves in order are right even where they overlap
+			*(*[16]byte)(to[:]) = *(*[16]byte)(from[:])
+			*(*[16]byte)(to[16:]) = *(*[16]byte)(from[16:])
+		default:
 			repeat(z.out[:], w, distance, length)
 		}
 		w += length
 	}
-	z.in.pos, z.w = pos, w
+	z.in.pos, z.w = 8*next-have, w
 }
 
 // longMatch writes a longest match, whose code is the first bits of token, along

@@ -14,8 +14,8 @@ const (
 	distanceSymbols  = 30
 )
 
-// entry says what a code word means. The low byte is the word's length, then come
-// four bits for the count of extra bits, four flags, and a 16-bit base value.
+// entry says what a code word means. The low byte is the length of the word with its
+// extra bits, then come four bits for that of the word alone, four flags, and a 16-bit base value.
 // An entry without flags is a word that no valid stream uses.
 type entry uint32
 
@@ -26,11 +26,10 @@ const (
 	isLong // longer than the table's index
 )
 
-func (e entry) length() uint { return uint(e & 15) }
-func (e entry) extra() uint  { return uint(e >> 8 & 15) }
+func (e entry) length() uint { return uint(e & 63) }
 
 // value adds the extra bits that follow the word at the start of b.
-func (e entry) value(b uint64) int { return int(e>>16) + int(b>>e.length()&(1<<e.extra()-1)) }
+func (e entry) value(b uint64) int { return int(e>>16) + int(b&(1<<e.length()-1)>>(e>>8&15)) }
 
 // The meaning of each symbol, from RFC 1951, section 3.2.5. The fixed codes have
 // words for two more symbols than may be used.
@@ -42,7 +41,7 @@ var literalMeanings, distanceMeanings = func() (lit [literalSymbols + 2]entry, d
 	fill := func(meanings []entry, base, perWidth int) {
 		for s := range meanings {
 			extra := max(0, s/perWidth-1)
-			meanings[s] = entry(base<<16|extra<<8) | isMatch
+			meanings[s] = entry(base<<16|extra) | isMatch
 			base += 1 << extra
 		}
 	}
@@ -84,7 +83,7 @@ func (c *code) build(lengths []uint8, meanings []entry) bool {
 	}
 	for symbol, n := range lengths {
 		if n != 0 {
-			c.sorted[next[n]] = meanings[symbol] | entry(n)
+			c.sorted[next[n]] = meanings[symbol] + entry(n)<<8 + entry(n)
 			next[n]++
 		}
 	}

@@ -18,7 +18,7 @@ import (
 
 const (
 	windowSize = 32 << 10
-	outputSize = 128 << 10
+	outputSize = 256 << 10
 	maxMatch   = 258
 
 	// MaxPeek is the most that [Reader.Peek] can return at once.
@@ -63,8 +63,8 @@ type Reader struct {
 	// run more copies of out[w-1], already in the checksum but not in out.
 	r, w    int
 	run     int64
-	uniform bool                        // the window is known to hold one value
-	out     [outputSize + maxMatch]byte // the last match may overshoot
+	uniform bool                             // the window is known to hold one value
+	out     [outputSize + maxMatch + 32]byte // the last match may overshoot
 }
 
 // Reset starts on a new stream. The Reader may read src beyond the stream's end.

@@ -37,6 +37,7 @@ type Analyzer struct {
 	log     callLog
 	odd     oddities
 	clocks  clocks
+	counted struct{ intervals, log int }
 }
 
 // site is what tells an interval from its siblings.
@@ -76,6 +77,11 @@ func (a *Analyzer) Add(p *statfile.Process) error {
 	if err := checkIndexes(p); err != nil {
 		return fmt.Errorf("analysis: process %d: %w", len(a.run.Processes), err)
 	}
+	return a.add(p)
+}
+
+// add takes a valid process.
+func (a *Analyzer) add(p *statfile.Process) error {
 	kept := *p
 	kept.Events = nil
 	if n := len(a.run.Processes); n > 0 {
@@ -157,11 +163,12 @@ func (a *Analyzer) Finish(missing []int, warnings []string) (*Run, error) {
 	for _, iv := range run.Intervals {
 		iv.settleSharing(len(missing))
 	}
+	var leads []lead
 	for id, columns := range a.sorter.columns {
 		equal, iv := true, run.Intervals[id]
 		for _, c := range columns {
-			equal = c.pair(len(iv.Members)) && equal
-			a.clocks.inspectColumn(c, iv)
+			equal = c.pair(len(iv.Members), &leads) && equal
+			a.clocks.inspectColumn(c, iv, leads)
 		}
 		if !equal {
 			a.odd.unequal = append(a.odd.unequal, id)

@@ -30,16 +30,16 @@ const (
 	leastOffset = 0.25  // seconds; processes start about this far apart
 )
 
-func (c *clocks) inspectColumn(col *column, iv *Interval) {
+func (c *clocks) inspectColumn(col *column, iv *Interval, leads []lead) {
 	const leastCalls = 8
 	calls := len(col.latest)
 	if col.kind.Operation() != statfile.OpReduction || !col.kind.IsReturn() || !iv.Shared || calls < max(leastCalls, c.calls) {
 		return
 	}
-	if slices.ContainsFunc(col.members, func(s series) bool { return s.early >= calls-1-calls/20 }) {
+	if slices.ContainsFunc(leads, func(l lead) bool { return l.early >= calls-1-calls/20 }) {
 		c.leads, c.calls = map[int]float64{}, calls
-		for _, s := range col.members {
-			c.leads[s.member.Process.Rank] = s.lead / float64(calls)
+		for i, s := range col.members {
+			c.leads[s.member.Process.Rank] = leads[i].seconds / float64(calls)
 		}
 	}
 }

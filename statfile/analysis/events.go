@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dvmstat/dvmstat/internal/text"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -42,44 +43,15 @@ var roles = func() (roles [kinds]role) {
 	return roles
 }()
 
-// start is a return from the start of an asynchronous call.
-type start struct {
-	handle uint64
-	time   float64
-	call   int // its place in callLog.ends
-}
-
-// starts holds the latest start of one operation for each handle. The latest of
-// all stays out of the map, since its wait usually comes next.
-type starts struct {
-	latest  start
-	some    bool
-	earlier map[uint64]start
-}
-
-func (s *starts) add(next start) {
-	if s.some && s.latest.handle != next.handle {
-		if s.earlier == nil {
-			s.earlier = map[uint64]start{}
-		}
-		s.earlier[s.latest.handle] = s.latest
-	}
-	s.latest, s.some = next, true
-}
-
-func (s *starts) find(handle uint64) (start, bool) {
-	if s.some && s.latest.handle == handle {
-		return s.latest, true
-	}
-	found, ok := s.earlier[handle]
-	return found, ok
-}
-
 // eventSorter deals out the events of one process after another.
 type eventSorter struct {
 	columns [][]*column // by interval ID, then by rising kind
 	slots   []int32     // by the process's interval and kind: the place in piles, from 1
+	used    []int       // the slots that have a pile
+	starts  starts
 	piles   []pile
+	began   []float64 // the piles' starts
+	grown   int64     // bytes that have yet to be counted against the limit
 }
 
 // eventFacts is what the pass learns about a process.
@@ -98,72 +70,84 @@ func (s *eventSorter) sort(events []statfile.Event, members []Member, ids []int,
 		return facts
 	}
 	s.makePiles(events, members, ids)
-	var started [statfile.Operations]starts
+	s.starts.reset(len(events))
+	slots, piles, last := s.slots, s.piles, facts.last
 	for i := range events {
 		e := &events[i]
-		switch {
-		case e.Time-e.Time != 0: // NaN or infinite
-			facts.notFinite = true
-		case e.Time > facts.last:
-			facts.last = e.Time
-			fallthrough
-		default:
-			if facts.last-e.Time > facts.stepBack {
-				facts.stepBack = facts.last - e.Time
-			}
-			if e.Time < facts.first {
-				facts.first = e.Time
-			}
+		if e.Time >= last && e.Time <= math.MaxFloat64 && facts.first <= last { // as nearly always
+			last = e.Time
+		} else {
+			last = facts.note(e.Time, last)
 		}
 		call := statfile.None
 		if log != nil {
 			call = log.add(e)
 		}
-		role := roles[e.Kind]
-		if role == endsStart {
-			started[e.Kind.Operation()].add(start{handle: e.Handle, time: e.Time, call: call})
-		}
-		if role != paired && role != entersWait {
-			continue
-		}
-		p := &s.piles[s.slots[e.Interval*kinds+int(e.Kind)]-1]
-		if role == entersWait {
-			own, found := started[e.Kind.Operation()].find(e.Handle)
-			facts.orphans = facts.orphans || !found
+		switch roles[e.Kind] {
+		case endsStart:
+			s.starts.add(flight{handle: e.Handle, op: e.Kind.Operation()}, e.Time, call)
+		case entersWait:
+			began, startCall, found := s.starts.find(flight{handle: e.Handle, op: e.Kind.Operation()})
 			if found {
-				p.addStart(own.time)
-				log.endFlight(own.call, call)
+				log.endFlight(startCall, call)
+			} else {
+				facts.orphans, began = true, never
 			}
+			piles[slots[e.Interval*kinds+int(e.Kind)]-1].addStart(began)
+			fallthrough
+		case paired:
+			piles[slots[e.Interval*kinds+int(e.Kind)]-1].add(e.Time)
 		}
-		p.add(e.Time)
 	}
-	for i := range s.piles {
-		s.piles[i].close()
+	facts.last = last
+	for i := range piles {
+		p := &piles[i]
+		p.close()
+		s.grown += seriesMemory + int64(cap(p.leaps))*stampMemory
 	}
 	return facts
+}
+
+// note takes a stamp that may be the first, go back or be no number, and returns the latest one.
+func (f *eventFacts) note(stamp, last float64) float64 {
+	if !text.Finite(stamp) {
+		f.notFinite = true
+		return last
+	}
+	f.first, f.stepBack = min(f.first, stamp), max(f.stepBack, last-stamp)
+	return max(last, stamp)
 }
 
 // makePiles counts the events of each interval and kind, so that the pass never
 // has to grow a column.
 func (s *eventSorter) makePiles(events []statfile.Event, members []Member, ids []int) {
-	s.slots = append(s.slots[:0], make([]int32, len(members)*kinds)...)
+	slots := append(s.slots[:0], make([]int32, len(members)*kinds)...)
 	for i := range events {
-		s.slots[events[i].Interval*kinds+int(events[i].Kind)]++
+		slots[events[i].Interval*kinds+int(events[i].Kind)]++
 	}
-	s.piles = s.piles[:0]
-	for slot, count := range s.slots {
-		kind := statfile.Kind(slot % kinds)
-		if count == 0 || roles[kind] != paired && roles[kind] != entersWait {
-			continue
+	total, waits := 0, 0
+	s.slots, s.piles, s.used = slots, s.piles[:0], s.used[:0]
+	for slot, count := range slots {
+		if count > 0 && (roles[slot%kinds] == paired || roles[slot%kinds] == entersWait) {
+			s.used, total = append(s.used, slot), total+int(count)
 		}
-		if len(s.piles) == cap(s.piles) {
-			s.piles = append(s.piles, pile{})
-		} else {
-			s.piles = s.piles[:len(s.piles)+1] // with its buffer from the last process
+		if count > 0 && roles[slot%kinds] == entersWait {
+			waits += int(count)
 		}
-		index := slot / kinds
-		s.piles[len(s.piles)-1].open(s.column(ids[index], kind), &members[index], int(count))
-		s.slots[slot] = int32(len(s.piles))
+	}
+	steps := make([]int32, total)
+	s.grown += int64(total)*stepMemory + int64(max(waits-cap(s.began), 0))*stampMemory
+	s.began = slices.Grow(s.began[:0], waits)
+	began := s.began[:waits]
+	for i, slot := range s.used {
+		index, count := slot/kinds, slots[slot]
+		var starts []float64
+		if roles[slot%kinds] == entersWait {
+			starts, began = began[:count], began[count:]
+		}
+		s.piles = append(s.piles, pile{})
+		s.grown += s.piles[i].open(s.column(ids[index], statfile.Kind(slot%kinds)), &members[index], steps[:count:count], starts)
+		steps, slots[slot] = steps[count:], int32(i+1)
 	}
 }
 
@@ -173,6 +157,7 @@ func (s *eventSorter) column(id int, kind statfile.Kind) *column {
 	}
 	i, found := slices.BinarySearchFunc(s.columns[id], kind, func(c *column, kind statfile.Kind) int { return cmp.Compare(c.kind, kind) })
 	if !found {
+		s.grown += columnMemory
 		s.columns[id] = slices.Insert(s.columns[id], i, &column{kind: kind})
 	}
 	return s.columns[id][i]

@@ -11,7 +11,7 @@ import (
 
 // Options changes how a file is read and analyzed. The zero value is the default.
 type Options struct {
-	// Input says how to read. Its MaxMemory bounds all that the analysis keeps. Retain is implied.
+	// Input says how to read. Its MaxMemory bounds all that the analysis keeps. Retain and ReuseEvents are implied.
 	Input statfile.ReadOptions
 
 	// OnCalls, if set, is given each process's calls as they pass.
@@ -37,7 +37,7 @@ func (o Options) ReadFile(path string) (*Run, error) {
 
 // Read reads and analyzes a file from src.
 func (o Options) Read(src io.Reader) (*Run, error) {
-	o.Input.Retain = true
+	o.Input.Retain, o.Input.ReuseEvents = true, true
 	r, err := o.Input.NewReader(src)
 	if err != nil {
 		return nil, err
@@ -46,7 +46,10 @@ func (o Options) Read(src io.Reader) (*Run, error) {
 	a.OnCalls, a.run.Name = o.OnCalls, o.Input.Name
 	for p, err := range r.All() {
 		if err == nil {
-			err = a.Add(p)
+			err = r.Hold(a.memoryFor(p))
+		}
+		if err == nil {
+			err = cmp.Or(a.add(p), r.Hold(a.grown()))
 		}
 		if err != nil {
 			return nil, err

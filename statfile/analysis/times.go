@@ -100,7 +100,8 @@ func addOperations(sum, other *operations) {
 func (m *Member) measure(g statfile.Generation) {
 	iv, t := m.Record(), &m.Times
 	var productive, lost, all float64
-	for _, c := range iv.Times {
+	for i := range iv.Times {
+		c := &iv.Times[i]
 		// DVM's two analyzers differ here, and each file is read as its own does.
 		group := c.Row
 		if g == statfile.Classic {
@@ -141,20 +142,36 @@ func (m *Member) measure(g statfile.Generation) {
 	}
 }
 
-func (m *Member) measureOperations(c statfile.Cell) {
+// operationByGroup has the operation whose calls are those to a group, or else Operations.
+var operationByGroup = func() (ops [256]statfile.Operation) {
+	for group := range ops {
+		ops[group] = statfile.Operations
+	}
 	for op := range statfile.Operations {
-		o := &m.Operations[op]
-		switch {
-		case c.Row == statfile.GroupUser && c.Column == op.Group():
-			o.Calls += c.Calls
-		case c.Column != statfile.GroupMessagePassing:
-		case c.Row == op.Group(), op == statfile.OpShadow && c.Row == statfile.GroupDoLoop:
-			o.Communication += c.Lost
-			o.RealSync += c.Productive
-		case op == statfile.OpReduction && c.Row == statfile.GroupStartReduction,
-			op == statfile.OpShadow && c.Row == statfile.GroupStartShadow:
-			o.Communication += c.Lost
-		}
+		ops[op.Group()] = op
+	}
+	return ops
+}()
+
+func (m *Member) measureOperations(c *statfile.Cell) {
+	if op := operationByGroup[c.Column]; c.Row == statfile.GroupUser && op < statfile.Operations {
+		m.Operations[op].Calls += c.Calls
+	}
+	if c.Column != statfile.GroupMessagePassing {
+		return
+	}
+	op := operationByGroup[c.Row]
+	switch c.Row {
+	case statfile.GroupDoLoop:
+		op = statfile.OpShadow
+	case statfile.GroupStartReduction:
+		m.Operations[statfile.OpReduction].Communication += c.Lost
+	case statfile.GroupStartShadow:
+		m.Operations[statfile.OpShadow].Communication += c.Lost
+	}
+	if op < statfile.Operations {
+		m.Operations[op].Communication += c.Lost
+		m.Operations[op].RealSync += c.Productive
 	}
 }
 

@@ -1,0 +1,27 @@
+package analysis
+
+import "github.com/dvmstat/dvmstat/statfile"
+
+// What the analysis's values take on a 64-bit host, with the slack of growing lists.
+// They are constants so that every host refuses the same files.
+const (
+	processMemory  = 512
+	memberMemory   = 720
+	intervalMemory = 1600 // with what advice and reports add for each
+	columnMemory   = 128
+	seriesMemory   = 96
+	stampMemory    = 8
+	stepMemory     = 4
+)
+
+// memoryFor returns what adding p will take for certain.
+func (a *Analyzer) memoryFor(p *statfile.Process) int64 {
+	return processMemory + int64(len(p.Intervals))*memberMemory
+}
+
+// grown returns what else the last process has added.
+func (a *Analyzer) grown() int64 {
+	bytes := a.sorter.grown + int64(len(a.run.Intervals)-a.counted.intervals)*intervalMemory + int64(cap(a.log.ends)-a.counted.log)*stampMemory
+	a.sorter.grown, a.counted.intervals, a.counted.log = 0, len(a.run.Intervals), cap(a.log.ends)
+	return bytes
+}
