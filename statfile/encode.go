@@ -12,13 +12,15 @@ import (
 type sink interface {
 	Add(p []byte)
 	AddZeros(n int64)
+	AddRepeats(period []byte, count int)
 }
 
 // nullSink is for the dry run that finds losses before anything is written.
 type nullSink struct{}
 
-func (nullSink) Add([]byte)     {}
-func (nullSink) AddZeros(int64) {}
+func (nullSink) Add([]byte)             {}
+func (nullSink) AddZeros(int64)         {}
+func (nullSink) AddRepeats([]byte, int) {}
 
 // encoder lays out valid processes as buffers.
 type encoder struct {
@@ -28,12 +30,15 @@ type encoder struct {
 
 	out     sink
 	pending []byte
+	cursor  cursor // in the last record
 	at      place
 	onLoss  func(at place, field, reason string) // nil once the losses are known
 }
 
 func newEncoder(h Header, processes int) *encoder {
-	return &encoder{header: h, processes: processes, shape: shapeOf(h.Arch, h.Generation)}
+	e := &encoder{header: h, processes: processes, shape: shapeOf(h.Arch, h.Generation)}
+	e.cursor = cursor{order: h.Arch.Order, writing: true, misfit: e.misfit}
+	return e
 }
 
 func (e *encoder) lose(field, reason string) {
@@ -63,12 +68,20 @@ func (e *encoder) room(n int) []byte {
 }
 
 func (e *encoder) write(r record) *cursor {
-	return &cursor{order: e.shape.arch.Order, fields: r.fields, bytes: e.room(r.size), writing: true, misfit: e.misfit}
+	e.cursor.fields, e.cursor.bytes = r.fields, e.room(r.size)
+	return &e.cursor
 }
 
 func (e *encoder) writeBlanks(t table, count int) {
-	for left := count * t.size; left > 0; {
-		left -= copy(e.room(min(left, len(t.blank))), t.blank)
+	switch size := count * t.size; {
+	case size <= len(t.blank):
+		copy(e.room(size), t.blank)
+	case t.blankIsZero:
+		e.flush()
+		e.out.AddZeros(int64(size))
+	default:
+		e.flush()
+		e.out.AddRepeats(t.blank[:t.size], count)
 	}
 }
 
@@ -150,7 +163,7 @@ func (e *encoder) loseDVMHHeader(p *Process) {
 func (e *encoder) writeMatrix(m Matrix) {
 	s, done := e.shape, 0
 	for _, cell := range m {
-		row, column := slices.Index(s.groups, cell.Row), slices.Index(s.groups, cell.Column)
+		row, column := s.position[cell.Row], s.position[cell.Column]
 		if row < 0 || column < 0 {
 			e.lacks("times", fmt.Sprintf("the cell at %v, %v", cell.Row, cell.Column))
 			continue
@@ -205,22 +218,4 @@ func (e *encoder) writeDVMHBlock(iv *Interval, threads int) {
 	}
 	e.writeBlanks(s.threads, threads-done)
 	e.room(s.blockPadding(s.arch.DVMHBlockSize(int(s.generation))))
-}
-
-func (e *encoder) writeEvents(events []Event) {
-	f, order, numbers := e.shape.syncFields, e.shape.arch.Order, e.shape.handleNumbers(events)
-	for i, event := range slices.Backward(events) {
-		if numbers != nil {
-			event.Handle = numbers[event.Handle]
-		}
-		// Only the time can fail to fit: the rest is validated or renumbered.
-		b := e.room(e.shape.sync.size)
-		order.PutUint(f.kind.In(b), uint64(event.Kind))
-		order.PutUint(f.interval.In(b), uint64(event.Interval)+1)
-		order.PutUint(f.handle.In(b), event.Handle)
-		if err := order.PutFloat(f.time.In(b), event.Time); err != nil {
-			e.at = place{recordEvent, i}
-			e.lose("time", fmt.Sprintf("%v (in interval %d)", err, event.Interval))
-		}
-	}
 }

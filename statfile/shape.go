@@ -15,7 +15,7 @@ type record struct {
 	size   int
 }
 
-func newRecord(r layout.Record) record { return record{r.Fields(), r.Size()} }
+func newRecord(r layout.Record) record { return record{fields: r.Fields(), size: r.Size()} }
 
 func (r record) field(name string) layout.Field {
 	return r.fields[slices.IndexFunc(r.fields, func(f layout.Field) bool { return f.Name == name })]
@@ -24,7 +24,8 @@ func (r record) field(name string) layout.Field {
 // table is an array of records that are mostly blank.
 type table struct {
 	record
-	blank []byte // some blank records in a row, to compare or write at once
+	blank       []byte // some blank records in a row, to compare or write at once
+	blankIsZero bool
 }
 
 // shape is the layout of every record for one architecture and generation.
@@ -32,6 +33,7 @@ type shape struct {
 	arch       layout.Arch
 	generation Generation
 	groups     []Group
+	position   [GroupSystem + 1]int // of each group in groups, or None
 
 	vms, dvmh, device, interval, block, sync record
 	cells, metrics, threads                  table
@@ -59,9 +61,12 @@ func newShape(a layout.Arch, g Generation) *shape {
 		vms: newRecord(a.VMSHeader()), dvmh: newRecord(a.DVMHHeader()), device: newRecord(a.Device()),
 		interval: newRecord(a.Interval()), block: newRecord(a.DVMHBlock()), sync: newRecord(a.Sync()),
 	}
+	for group := range GroupSystem + 1 {
+		s.position[group] = slices.Index(s.groups, group)
+	}
 	s.syncFields = newSyncFields(s.sync)
 	newTable := func(r layout.Record, blank []byte) table {
-		return table{newRecord(r), bytes.Repeat(blank, 32)}
+		return table{record: newRecord(r), blank: bytes.Repeat(blank, 32), blankIsZero: bytes.Equal(blank, zeros[:len(blank)])}
 	}
 	unused, blankMetric := unusedMeasure, make([]byte, a.Metric().Size())
 	bindMeasure(&cursor{order: a.Order, fields: a.Metric().Fields(), bytes: blankMetric, writing: true}, &unused)

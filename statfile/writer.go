@@ -114,6 +114,7 @@ func (w *Writer) writeChecked(p *Process) error {
 }
 
 func (e *encoder) compress(d *sparsez.Deflater, p *Process) sparsez.Segment {
+	d.ZlibOnly = e.header.Container == GzPlus
 	d.Reset()
 	e.encode(d, p)
 	return d.Finish()
@@ -152,5 +153,11 @@ func (s rawSink) Add(p []byte) { s.out.Write(p) }
 func (s rawSink) AddZeros(n int64) {
 	for ; n > 0; n -= int64(len(zeros)) {
 		s.Add(zeros[:min(n, int64(len(zeros)))])
+	}
+}
+
+func (s rawSink) AddRepeats(period []byte, count int) {
+	for range count {
+		s.Add(period)
 	}
 }

@@ -85,21 +85,19 @@ func (c *conversion) whole(env *cli.Env, f *statfile.File, name, to string) erro
 	return err
 }
 
-// stream reads a large file twice, since the output begins with the buffer size that
-// all its processes need. It holds only a few at a time.
+// stream holds only a few processes of a large file at a time.
 func (c *conversion) stream(env *cli.Env, in *cli.Input, from, to string) error {
 	plan, err := cli.One(env, in, from, func(options statfile.ReadOptions, content io.Reader) (*convert.Plan, error) {
-		plan, warnings, err := c.target.Survey(options, content, to)
-		env.Warn(from, warnings...)
-		return plan, err
+		return c.target.Survey(options, content, to)
 	})
 	if err != nil {
 		return err
 	}
 	return c.write(env, plan, from, to, func(w io.Writer, writing statfile.WriteOptions) error {
-		_, err := cli.One(env, in, from, func(reading statfile.ReadOptions, content io.Reader) (done struct{}, err error) {
-			return done, plan.Copy(w, writing, content, reading)
+		warnings, err := cli.One(env, in, from, func(reading statfile.ReadOptions, content io.Reader) ([]string, error) {
+			return plan.Copy(w, writing, content, reading)
 		})
+		env.Warn(from, warnings...)
 		return err
 	})
 }

@@ -17,14 +17,14 @@ type Target struct {
 	Anonymize  bool
 }
 
-// Plan is the conversion of one file. It must survey every process before any is written.
+// Plan is the conversion of one file. Every process passes through its Survey.
 type Plan struct {
 	target   Target
 	from, to statfile.Header
 	path     string
 
 	host, platform, source func(name string) string
-	needed, largestModel   int64
+	needed                 int64
 	first                  identity
 	pitfalls               pitfalls
 }
@@ -46,7 +46,7 @@ func (p *Plan) Survey(process *statfile.Process) {
 		p.first = identify(process)
 	}
 	p.apply(process)
-	p.needed, p.largestModel = max(p.needed, p.to.BufferUse(process), 1), max(p.largestModel, process.Memory())
+	p.needed = max(p.needed, p.to.BufferUse(process), 1)
 	p.pitfalls.inspect(process)
 }
 

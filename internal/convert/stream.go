@@ -8,55 +8,68 @@ import (
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
-// Survey reads a file to its end without keeping it, and returns its plan and its warnings.
-func (t Target) Survey(options statfile.ReadOptions, content io.Reader, path string) (*Plan, []string, error) {
+// Survey reads as much of a file as its plan needs, without keeping it: the output
+// begins with the buffer size, which may depend on every process.
+func (t Target) Survey(options statfile.ReadOptions, content io.Reader, path string) (*Plan, error) {
 	options.ReuseEvents = true
 	r, err := options.NewReader(content)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	plan := t.Plan(r.Header(), path)
 	for p, err := range r.All() {
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
-		plan.Survey(p)
+		if plan.Survey(p); plan.to.BufferSize > 0 && (t.BufferSize != nil || !plan.widens()) {
+			break
+		}
 	}
-	return plan, r.Warnings(), nil
+	return plan, nil
 }
 
-// Copy reads a surveyed file again, and writes it as planned.
-func (p *Plan) Copy(out io.Writer, writing statfile.WriteOptions, content io.Reader, reading statfile.ReadOptions) error {
-	// Compressing in parallel holds a process for each lane, and leaves as many as garbage.
-	oneByOne := p.largestModel*int64(2*parallel.Workers()+4) > reading.MaxMemory
-	reading.ReuseEvents = oneByOne
+// widens reports whether any record can be longer in the output.
+func (p *Plan) widens() bool {
+	from, to := p.from.Arch, p.to.Arch
+	return p.target.Anonymize || p.to.Generation > p.from.Generation || to.Short != from.Short || to.Long != from.Long || to.Pointer != from.Pointer || to.Double != from.Double
+}
+
+// Copy reads a surveyed file again, writes it as planned, and returns its warnings.
+func (p *Plan) Copy(out io.Writer, writing statfile.WriteOptions, content io.Reader, reading statfile.ReadOptions) (warnings []string, err error) {
 	r, err := reading.NewReader(content)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	w, err := writing.NewWriter(out, p.Header(), r.Count())
+	header := p.Header()
+	w, err := writing.NewWriter(out, header, r.Count())
 	if err != nil {
-		return err
+		return nil, err
 	}
+	// Compressing in parallel holds a process for each lane, and leaves as many as garbage.
+	// So a large one ends a batch, and is written alone.
+	var large *statfile.Process
 	var readErr error
-	processes := func(yield func(*statfile.Process) bool) {
+	batch := func(yield func(*statfile.Process) bool) {
 		for process, err := range r.All() {
 			if readErr = err; err != nil {
 				return
 			}
-			if p.apply(process); !yield(process) {
+			if p.Survey(process); process.Memory()*int64(2*parallel.Workers()+4) > reading.MaxMemory {
+				large = process
+				return
+			}
+			if !yield(process) {
 				return
 			}
 		}
 	}
-	if oneByOne {
-		for process := range processes {
-			if err := w.Write(process); err != nil {
-				return err
-			}
+	for {
+		if err := w.WriteAll(batch); err != nil || readErr != nil || large == nil {
+			return r.Warnings(), cmp.Or(err, readErr, w.Close())
 		}
-	} else {
-		err = w.WriteAll(processes)
+		if err := w.Write(large); err != nil {
+			return nil, err
+		}
+		large = nil
 	}
-	return cmp.Or(readErr, err, w.Close())
 }

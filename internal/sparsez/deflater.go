@@ -1,114 +1,106 @@
 package sparsez
 
-import (
-	"bytes"
-	"compress/flate"
-	"hash/crc32"
-)
+import "hash/crc32"
+
+// A library's compressor looks at every byte, and an interval record is 30 KB of which
+// a fiftieth is data. So this one is told of the runs. It still lays them out in its
+// window, but sums them by a formula, finds their ends by wide comparisons (matcher.go)
+// and keeps each as one token, however long (block.go).
 
 // shortestRun is the number of zeros from which a block of their own pays off.
-const shortestRun = 16 << 10
+const shortestRun = 64 << 10
 
-var zeros [shortestRun]byte
-
-// Deflater compresses data with long runs of zeros into a [Segment]. Call Reset
-// before the first use. It works in memory, so none of its steps can fail.
+// Deflater compresses data with long runs into a [Segment]. Call Reset before the
+// first use. It works in memory, so none of its steps can fail.
 type Deflater struct {
-	data    *flate.Writer
-	out     bytes.Buffer
+	// ZlibOnly spares the checksum that only a [GzipJoiner] needs.
+	ZlibOnly bool
+
+	matcher *matcher
+	block   block
 	segment Segment
 }
 
 // Reset starts a new segment. The last one is no longer valid.
 func (d *Deflater) Reset() {
-	if d.data == nil {
-		d.data, _ = flate.NewWriter(nil, flate.DefaultCompression)
+	if d.matcher == nil {
+		d.matcher = new(matcher)
 	}
-	d.out.Reset()
-	d.data.Reset(&d.out)
+	d.matcher.forget()
+	d.block.reset()
 	d.segment = Segment{adler: newAdler()}
 }
 
 // Add compresses p.
 func (d *Deflater) Add(p []byte) {
-	d.data.Write(p)
-	d.segment.size += int64(len(p))
 	d.segment.adler.add(p)
-	d.segment.crc = crc32.Update(d.segment.crc, crc32.IEEETable, p)
+	for len(p) > 0 {
+		room := d.room(len(p))
+		p = p[copy(room, p):]
+		d.count(room)
+	}
+}
+
+// AddRepeats compresses count copies of a short period.
+func (d *Deflater) AddRepeats(period []byte, count int) {
+	d.segment.adler.addRepeats(period, int64(count))
+	for done, size := 0, len(period)*count; done < size; {
+		room, phase := d.room(size-done), done%len(period)
+		filled := copy(room, period[phase:])
+		filled += copy(room[filled:], period[:phase])
+		for filled < len(room) {
+			filled += copy(room[filled:], room[:filled])
+		}
+		d.count(room)
+		done += len(room)
+	}
 }
 
 // AddZeros compresses n zeros, in time that depends on the output alone.
 func (d *Deflater) AddZeros(n int64) {
+	d.segment.adler.addRun(0, n)
+	short := n
 	if n >= shortestRun {
-		matches := (n - 1) / maxMatch
-		run := 1 + matches*maxMatch
-		d.data.Flush()
-		d.out.Write(appendZeroBlock(d.out.AvailableBuffer(), int(matches)))
-		d.data.Reset(&d.out) // what it remembers is no longer in the window
-		d.segment.size += run
-		d.segment.adler.addRun(0, run)
-		d.segment.crc = ^shiftCRC(^d.segment.crc, run)
-		n -= run
+		short = 1
 	}
-	d.Add(zeros[:n])
+	for left := int(short); left > 0; {
+		room := d.room(left)
+		clear(room)
+		d.count(room)
+		left -= len(room)
+	}
+	if n -= short; n > 0 {
+		d.matcher.match(&d.block)
+		d.matcher.forget()
+		d.block.write()
+		d.block.add(nil, int(n), 1)
+		d.block.write()
+		d.segment.size += n
+		d.segment.crc = ^shiftCRC(^d.segment.crc, n)
+	}
+}
+
+// room returns the next bytes of the window to fill: at most n, and at least one.
+func (d *Deflater) room(n int) []byte {
+	m := d.matcher
+	if m.end == windowRoom {
+		m.match(&d.block)
+		m.slide()
+	}
+	n = min(n, windowRoom-m.end)
+	m.end += n
+	return m.data[m.end-n : m.end]
+}
+
+func (d *Deflater) count(added []byte) {
+	if d.segment.size += int64(len(added)); !d.ZlibOnly {
+		d.segment.crc = crc32.Update(d.segment.crc, crc32.IEEETable, added)
+	}
 }
 
 // Finish returns what was added since Reset.
 func (d *Deflater) Finish() Segment {
-	d.data.Flush()
-	d.segment.blocks = d.out.Bytes()
+	d.matcher.match(&d.block)
+	d.segment.blocks = d.block.finish()
 	return d.segment
-}
-
-// appendZeroBlock appends whole bytes that inflate to one zero and then that many
-// longest matches at distance 1. Each match is two zero bits, the least there is.
-func appendZeroBlock(out []byte, matches int) []byte {
-	w := bitWriter{out: out}
-	w.put(0b100, 3) // not final, dynamic
-	w.put(literalSymbols-257, 5)
-	w.put(2-1, 5) // two distances, since a lone word is an incomplete code
-	w.put(18-4, 4)
-
-	// Code lengths are written with three words: 0 for "many zeros" (symbol 18),
-	// and 10 and 11 for the lengths 1 and 2. put takes them reversed.
-	for _, symbol := range lengthCodeOrder[:18] {
-		w.put([19]uint{1: 2, 2: 2, 18: 1}[symbol], 3)
-	}
-	length := func(n uint) { w.put(2*n-1, 2) }
-	unused := func(symbols uint) { w.put((symbols-11)<<1, 8) }
-	length(2) // literal 0
-	unused(138)
-	unused(endOfBlockSymbol - 1 - 138)
-	length(2) // end of block
-	unused(literalSymbols - endOfBlockSymbol - 2)
-	length(1) // the longest match
-	length(1) // distance 1
-	length(1) // distance 2
-
-	w.put(0b01, 2) // literal 0
-	w.putZeros(2 * matches)
-	w.put(0b11, 2) // end of block
-
-	// An empty stored block brings the stream back to a byte boundary.
-	w.put(0, 3)
-	return append(w.out, 0, 0, 0xff, 0xff)
-}
-
-// bitWriter appends bits, lowest first.
-type bitWriter struct {
-	out  []byte
-	free int // bits left in the last byte
-}
-
-func (w *bitWriter) put(v uint, n int) {
-	for ; n > 0; n, v = n-1, v>>1 {
-		w.putZeros(1)
-		w.out[len(w.out)-1] |= byte(v&1) << (7 - w.free)
-	}
-}
-
-func (w *bitWriter) putZeros(n int) {
-	grow := (n - w.free + 7) / 8
-	w.out = append(w.out, make([]byte, grow)...)
-	w.free += 8*grow - n
 }

@@ -6,8 +6,7 @@
 // compressed input without decoding them, and advances Adler-32 in closed form.
 // It accepts and rejects exactly the streams that compress/zlib does.
 //
-// [Deflater] mirrors it: compress/flate takes the data, and a run of zeros
-// becomes a ready-made block of matches.
+// [Deflater] mirrors it: it is told of the runs, and spends its time on the rest.
 package sparsez
 
 import (
