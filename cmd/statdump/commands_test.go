@@ -112,7 +112,7 @@ func TestUsage(t *testing.T) {
 	} {
 		statdump.Run(strings.Fields(line)...).Want(t, 2, words, "--help")
 	}
-	for _, command := range []string{"summary", "info", "records", "pa", "compare", "check", "html"} {
+	for _, command := range []string{"summary", "source", "sweep", "info", "records", "pa", "compare", "check", "html"} {
 		clitest.Contains(t, statdump.OK(t, "--help"), command+" ")
 		clitest.Contains(t, statdump.OK(t, command, "--help"), "Usage: statdump "+command, "Example", "--salvage", "--max-memory")
 	}

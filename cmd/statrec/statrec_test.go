@@ -125,7 +125,7 @@ func TestEnvironmentNamesFolderAndTask(t *testing.T) {
 		t.Setenv("STATREC_TASK", "1")
 		corpus.Check(t, os.WriteFile("shared/state/notes", nil, 0o666))
 		script(t, "emit 0 1 1", "emit 0 1 0")
-		if rank := finish(t).Intervals[1].Members[0].Process.Rank; rank != 1 {
+		if rank := finish(t, "dvm pa 5.0 crashes on, or misreads, processes with different intervals").Intervals[1].Members[0].Process.Rank; rank != 1 {
 			t.Errorf("it went to rank %d", rank)
 		}
 		if left := corpus.Must(filepath.Glob("shared/state/*"))(t); len(left) != 1 {

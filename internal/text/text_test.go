@@ -24,8 +24,8 @@ func TestWords(t *testing.T) {
 
 func TestParseBytes(t *testing.T) {
 	for s, want := range map[string]int64{
-		"500000": 500000, "64M": 64 << 20, "8GiB": 8 << 30, "2kb": 2048, "7B": 7,
-		"": 0, "0": 0, "-1": 0, "1.5G": 0, "5i": 0, "99999999999T": 0,
+		"500000": 500000, "64M": 64 << 20, "8GiB": 8 << 30, "2kb": 2048, "7B": 7, "1.5G": 3 << 29,
+		"": 0, "0": 0, "-1": 0, "1.5": 0, "5i": 0, "99999999999T": 0,
 	} {
 		if got, err := ParseBytes(s); got != want || (err == nil) != (want > 0) {
 			t.Errorf("ParseBytes(%q) = %d, %v; want %d", s, got, err, want)

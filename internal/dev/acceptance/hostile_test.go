@@ -100,7 +100,7 @@ func TestHostileFilesEndSoonInLittleMemory(t *testing.T) {
 		{"bomb of records", bomb(t, 4, record, true), 1, "--max-memory"},
 		{"bomb of one stale byte", bomb(t, 8, []byte{0x55}, false), 0, "8 processes"},
 		{"bomb of stale patterns", bomb(t, 2, []byte("stale"), false), 0, "2 processes"},
-		{"nested gzip", nested, 1, "gzip"},
+		{"nested gzip", nested, 1, "layers"},
 		{"chain", encoded(t, corpus.Tree(1, 30_000, corpus.Chain), statfile.GzPlus), 0, "Took 30.0 s at 50.0%"},
 		{"siblings", encoded(t, corpus.Tree(1, 100_000, corpus.Siblings), statfile.GzPlus), 0, "Took 100 s at 50.0%"},
 		{"waits without starts", encoded(t, orphans, statfile.GzPlus), 0, "some waits have no recorded start"},

@@ -60,7 +60,7 @@ func TestTheManual(t *testing.T) {
 	}
 
 	for _, recorded := range []string{"job.sts.gz+", "workers.sts.gz+"} {
-		clitest.Contains(t, shell(t, dir, env, "statdump "+recorded), "grid 2x2", "to load imbalance busiest: rank 3")
+		clitest.Contains(t, shell(t, dir, env, "statdump --findings "+recorded), "grid 2x2", "to load imbalance busiest: rank 3")
 		clitest.Contains(t, shell(t, dir, env, "statconv --arch s390x "+recorded+" - | statdump pa - -"), "Processor system=2*2", "Load imbalance")
 	}
 
@@ -74,10 +74,13 @@ func TestTheManual(t *testing.T) {
 		}
 	}
 	const flag, key = ` (--[a-z-]+) `, `"(\w+)":`
-	wantMentioned("docs/commands.md", flag, "statconv --help; for c in summary info records pa compare check html; do statdump $c --help; done")
+	wantMentioned("docs/commands.md", flag, "statconv --help; for c in summary source compare sweep info records pa check html; do statdump $c --help; done")
 	wantMentioned("docs/recording.md", flag, "for c in init emit status fini; do statrec $c --help; done | grep -v 'show th'")
 	wantMentioned("docs/json.md", key, `f=testdata/accel-amd64.sts.gz+
 		for c in summary info records check "compare $f"; do statdump $c --json $f; done
+		statdump --json testdata/faults/uneven-loop/before/r1.gz+
+		statdump compare --json testdata/faults/uneven-loop/before testdata/faults/uneven-loop/after
+		statdump sweep --json --forecast 32,64 testdata/sweeps/serial testdata/aborted-amd64.sts.gz+
 		statrec init 0 1; statrec status --json --warn 1h --error 1h`)
 }
 

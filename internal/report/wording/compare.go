@@ -20,6 +20,8 @@ func Change(c *sweep.Comparison, side int) string {
 	switch {
 	case math.Abs(change.Share) < 0.0005:
 		amount = "as long as"
+	case change.Speedup >= 10:
+		amount = "1/" + strings.TrimSuffix(text.Number(change.Speedup), ".0") + " of the time of"
 	case change.Share < 0:
 		amount = text.Percent(-change.Share) + " less time than"
 	case change.Share > 1:
