@@ -46,12 +46,19 @@ func sourceFlag(flags *pflag.FlagSet) *sourceFolders {
 	return s
 }
 
-// diagnose advises on a run, with its sources if they can be found.
-func (s *sourceFolders) diagnose(run *analysis.Run) (*wording.Diagnosis, error) {
+func (s *sourceFolders) check() error {
 	for _, folder := range s.given {
 		if info, err := os.Stat(folder); err != nil || !info.IsDir() {
-			return nil, fmt.Errorf("--source %s is not a folder", folder)
+			return fmt.Errorf("--source %s is not a folder", folder)
 		}
+	}
+	return nil
+}
+
+// diagnose advises on a run, with its sources if they can be found.
+func (s *sourceFolders) diagnose(run *analysis.Run) (*wording.Diagnosis, error) {
+	if err := s.check(); err != nil {
+		return nil, err
 	}
 	folders := s.given
 	if folders == nil {

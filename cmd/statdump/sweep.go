@@ -90,7 +90,7 @@ func writeSweep(env *cli.Env, s *sweep.Sweep, format string) (err error) {
 // sweepQuestions is what --baseline and --forecast gave.
 type sweepQuestions struct {
 	baseline string
-	forecast []int
+	sweep.Options
 }
 
 func sweepFlags(flags *pflag.FlagSet) *sweepQuestions {
@@ -102,7 +102,7 @@ func sweepFlags(flags *pflag.FlagSet) *sweepQuestions {
 			if err != nil {
 				return err
 			}
-			q.forecast = append(q.forecast, count)
+			q.Forecast = append(q.Forecast, count)
 		}
 		return nil
 	})
@@ -110,7 +110,7 @@ func sweepFlags(flags *pflag.FlagSet) *sweepQuestions {
 }
 
 func (q *sweepQuestions) answer(env *cli.Env, in *cli.Input, runs cli.Runs) (*sweep.Sweep, error) {
-	options, sound := sweep.Options{Forecast: q.forecast}, runs.Sound(env, runs.All())
+	options, sound := q.Options, runs.Sound(env, runs.All())
 	if len(sound) == 0 {
 		return nil, errors.New("no run is left to sweep")
 	}

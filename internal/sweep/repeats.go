@@ -161,3 +161,15 @@ func mostlyNested(a, b map[line]bool) bool {
 
 // AreRepeats reports whether there are runs, and all have one program and one setup.
 func AreRepeats(runs []*Run) bool { return len(bySetup(runs)) == 1 && len(byProgram(runs)) == 1 }
+
+// AreRivals reports whether some sets of runs are better compared than swept: each has
+// one setup, and either all have as many cores or no two are the same program.
+func AreRivals(sides [][]*Run) bool {
+	var firsts []*Run
+	for _, runs := range sides {
+		if firsts = append(firsts, runs[0]); len(bySetup(runs)) > 1 {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(firsts, func(r *Run) bool { return r.Cores() != firsts[0].Cores() }) || len(byProgram(firsts)) == len(sides)
+}

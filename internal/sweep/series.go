@@ -40,7 +40,7 @@ type Limit struct {
 	Share float64      // of the run on the most processes
 }
 
-func seriesOf(configurations []*Configuration, forecast []int) (all []*Series) {
+func seriesOf(configurations []*Configuration, o Options) (all []*Series) {
 	var s *Series
 	for _, c := range configurations {
 		if s == nil || !s.Holds(c) {
@@ -56,8 +56,10 @@ func seriesOf(configurations []*Configuration, forecast []int) (all []*Series) {
 	for _, s := range all {
 		s.measure()
 		s.findLimits()
-		if len(forecast) > 0 {
-			s.Outlook = s.foresee(forecast)
+		if largest := s.Best[len(s.Best)-1].Processes; len(o.Forecast) > 0 {
+			s.Outlook = s.foresee(o.Forecast)
+		} else if o.Ahead && len(s.Best) > 1 {
+			s.Outlook = s.foresee([]int{2 * largest, 4 * largest})
 		}
 	}
 	return all

@@ -48,6 +48,7 @@ func newConfiguration(runs []*Run) *Configuration {
 type Options struct {
 	Baseline []*Run // the reference for the program that they are runs of, or for the only one
 	Forecast []int  // numbers of processes
+	Ahead    bool   // without those, forecast twice and four times the largest count of each series
 }
 
 // New groups runs, which must have no Flaw.
@@ -65,7 +66,7 @@ func New(runs []*Run, o Options) *Sweep {
 			baseline = nil
 		}
 		p.rank(baseline)
-		p.Series = seriesOf(p.Configurations, o.Forecast)
+		p.Series = seriesOf(p.Configurations, o)
 		s.Programs, folders = append(s.Programs, p), append(folders, cmp.Or(text.CommonPath(namesOf(group)), group[0].Name))
 		sharing[p.Name]++
 	}

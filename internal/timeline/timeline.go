@@ -29,6 +29,8 @@ type Span struct {
 // Timeline is the collective calls of a run. Give its Add to the analysis, then
 // call Finish, and at last Close.
 type Timeline struct {
+	EstimateStarts bool // set it before the first Add
+
 	Tracks []Track // by rank
 	Spans  int64   // in all rows
 
@@ -44,13 +46,22 @@ type Track struct {
 	Process *statfile.Process
 	Calls   *Row   // they nest; by Begin, and the longer first
 	Lanes   []*Row // from starts to waits; those in one lane do not overlap
+	Starts  *Row   // the time within starts, by estimate; empty unless EstimateStarts is set
+
+	last float64 // the latest stamp of a call, if there is one
 }
 
 // Add is an [analysis.CallsFunc].
 func (t *Timeline) Add(p *statfile.Process, calls iter.Seq[analysis.Call]) error {
-	track := Track{Process: p, Calls: &Row{timeline: t, nests: true}}
+	track := Track{Process: p, Calls: &Row{timeline: t, nests: true}, Starts: &Row{timeline: t}, last: math.Inf(-1)}
 	var flights lanes
+	starts := estimator{rank: p.Rank, means: map[*analysis.Interval]*[statfile.Operations]float64{}}
 	for c := range calls {
+		if track.last = max(track.last, c.End); t.EstimateStarts {
+			if start, some := starts.before(c); some {
+				track.Starts.add(start)
+			}
+		}
 		switch {
 		case c.Kind.Form() != statfile.FormStart:
 			track.Calls.add(c)
@@ -62,7 +73,7 @@ func (t *Timeline) Add(p *statfile.Process, calls iter.Seq[analysis.Call]) error
 			track.Lanes[lane].add(c)
 		}
 	}
-	for _, row := range track.Rows() {
+	for _, row := range append(track.Rows(), track.Starts) {
 		row.close()
 	}
 	t.Tracks = append(t.Tracks, track)
@@ -94,6 +105,11 @@ func (t *Timeline) Close() { t.store.file.Close() }
 
 func (t *Timeline) since(stamp float64) time.Duration {
 	return time.Duration(math.Round((stamp - t.Run.Stamps.First) * 1e9))
+}
+
+// Last returns when the last call of a track ended, or 0 if it has none.
+func (t *Timeline) Last(track Track) time.Duration {
+	return t.since(max(track.last, t.Run.Stamps.First))
 }
 
 // Start returns the earliest stamp, or 1970 if that is no plausible date.

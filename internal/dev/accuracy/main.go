@@ -38,9 +38,7 @@ func report(w io.Writer) error {
 	return nil
 }
 
-func testdata(names ...string) string {
-	return filepath.Join(append([]string{corpus.Root(), "testdata"}, names...)...)
-}
+func testdata(names ...string) string { return corpus.Testdata(filepath.Join(names...)) }
 
 func readTruth[T any](folder string) (truth map[string]T, err error) {
 	content, err := os.ReadFile(testdata(folder, "truth.json"))

@@ -112,7 +112,7 @@ func Tangle(processes, events int) *statfile.File {
 // WithCalls analyzes f under a name, and gives its calls to a timeline that is not yet finished.
 func WithCalls(t testing.TB, name string, f *statfile.File) (*analysis.Run, *timeline.Timeline) {
 	t.Helper()
-	calls, a := new(timeline.Timeline), analysis.NewAnalyzer(f.Header)
+	calls, a := &timeline.Timeline{EstimateStarts: true}, analysis.NewAnalyzer(f.Header)
 	t.Cleanup(calls.Close)
 	a.OnCalls = calls.Add
 	for _, p := range f.Processes {

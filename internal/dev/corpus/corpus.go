@@ -19,6 +19,18 @@ func Root() string {
 	return filepath.Join(filepath.Dir(file), "..", "..", "..")
 }
 
+// Testdata returns the path of a file or folder below testdata.
+func Testdata(path string) string { return filepath.Join(Root(), "testdata", path) }
+
+// Public returns the path of another's run, and skips the test if it is not there.
+func Public(t testing.TB, path string) string {
+	path = filepath.Join(Root(), "..", "shared", "corpus", "public", path)
+	if _, err := os.Stat(path); err != nil {
+		t.Skip(Absent)
+	}
+	return path
+}
+
 // File is a statistics file with expected results.
 type File struct {
 	Name     string // such as "heat-s390x"
@@ -39,7 +51,7 @@ func find(dir, expected string) []File {
 
 // Local returns the files in testdata.
 func Local() []File {
-	return find(filepath.Join(Root(), "testdata"), filepath.Join(Root(), "testdata", "expected"))
+	return find(Testdata(""), Testdata("expected"))
 }
 
 // Outside returns the large and the public files, which the project does not carry.

@@ -47,10 +47,10 @@ func FuzzOutputs(f *testing.F) {
 		writeExports(t, run, calls)
 
 		page := plainText(t, func(w *bufio.Writer) {
-			report := html.New(2)
-			report.Add(run, calls)
-			report.Add(other, new(timeline.Timeline))
-			corpus.Check(t, report.Write(w, ""))
+			fuzzed := corpus.Must(html.NewRun(summarize(run), diagnose(run), calls, 2))(t)
+			sound := corpus.Must(html.NewRun(summarize(other), diagnose(other), new(timeline.Timeline), 2))(t)
+			corpus.Check(t, html.Page{Sweep: swept(pair), Runs: []*html.Run{fuzzed}}.Write(bufio.NewWriter(io.Discard)))
+			corpus.Check(t, html.Page{Comparison: compared(pair), Runs: []*html.Run{fuzzed, sound}}.Write(w))
 		})
 		_, data, _ := strings.Cut(page, `type="application/json">`)
 		if data, _, _ = strings.Cut(data, "<"); !stdjson.Valid([]byte(data)) || strings.Count(page, "<script") != 2 || strings.Contains(page, "ZgotmplZ") {

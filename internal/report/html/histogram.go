@@ -1,6 +1,7 @@
 package html
 
 import (
+	"slices"
 	"time"
 
 	"github.com/dvmstat/dvmstat/internal/timeline"
@@ -36,7 +37,7 @@ func (h histogram) add(rows ...*timeline.Row) {
 	}
 }
 
-// take returns the bins of a row that holds that many ranks, and empties h.
+// take returns the bins of a row that holds that many ranks, or nil if all are empty. It empties h.
 func (h histogram) take(ranks int) []byte {
 	out := make([]byte, len(h.bins))
 	var covering [statfile.Operations]int
@@ -54,6 +55,8 @@ func (h histogram) take(ranks int) []byte {
 			out[i] = byte(levels*main + max(1, int(min(levels*sum/float64(ranks)+0.5, levels))))
 		}
 	}
-	clear(h.bins)
+	if clear(h.bins); slices.Max(out) == 0 {
+		return nil
+	}
 	return out
 }

@@ -3,8 +3,9 @@ package html
 import (
 	"fmt"
 	"math"
+	"net/url"
+	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/label"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/internal/text"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
@@ -12,15 +13,36 @@ import (
 
 // overview is the top of a run's page, which needs no script.
 type overview struct {
-	Letter, Name, Where, Total string
-	Warnings                   []string
-	Figures                    []headlineFigure
-	Parts                      []part
-	Findings                   []finding
-	NoFindings                 string
+	Where, Total    string
+	Warnings, Notes []string
+	Advice          []item
+	NoAdvice        string
+	MoreAdvice      int
+	Verdicts        []verdict
+	Figures         []headlineFigure
+	Parts           []part
+	Findings        []finding
 }
 
-type headlineFigure struct{ Term, Value string }
+// link leads to a state of the scripts'. They add the run to its address.
+type link struct{ Address, Words string }
+
+func linkTo(iv *analysis.Interval, f figure, words string) link {
+	return link{Address: "#" + url.Values{"interval": {fmt.Sprint(iv.ID)}, "figure": {f.name}}.Encode(), Words: words}
+}
+
+type item struct {
+	Title            link
+	Evidence, Remedy string
+	Quotes           []string
+}
+
+type verdict struct {
+	Words string
+	Most  *link
+}
+
+type headlineFigure struct{ Term, Over, Value string }
 
 // part is one piece of the stacked bar.
 type part struct {
@@ -29,41 +51,62 @@ type part struct {
 }
 
 type finding struct {
-	Interval                    int
-	Label, Loss, Worst, Repeats string
+	Place                link
+	Loss, Worst, Repeats string
 }
 
-func newOverview(position int, run *analysis.Run) overview {
-	const longestSentence = 1200
-	root := run.Root()
-	split := root.Times
+// newOverview takes the IDs of the intervals that the page has.
+func newOverview(d *wording.Diagnosis, shown []int) overview {
+	run, root := d.Run, d.Run.Root()
 	o := overview{
-		Letter: label.Letter(position), Name: clip(text.Escape(run.Name)), Where: clipTo(wording.Where(run), longestSentence),
-		Total:      fmt.Sprintf("%s × %s = %s", text.Count(len(root.Members), "process"), text.Seconds(root.Times.Execution), text.Seconds(root.Total())),
-		NoFindings: wording.NoFindings,
-		Figures: []headlineFigure{
-			{"efficiency", text.Percent(root.Efficiency())},
-			{"time", text.Seconds(root.Times.Execution)},
-			{"lost", text.Seconds(split.Unproductive())},
-			{"load balance", text.Percent(root.LoadBalance())},
-			{"communication efficiency", text.Percent(root.CommunicationEfficiency())},
-		},
+		Where: clipSentence(wording.Where(run)), Warnings: clipSentences(run.Warnings), Notes: clipSentences(d.Notes),
+		NoAdvice: d.NoAdvice(), MoreAdvice: max(len(d.Advice)-mostItems, 0), Figures: headline(root),
+		Total: fmt.Sprintf("%s × %s = %s", text.Count(len(root.Members), "process"), text.Seconds(root.Times.Execution), text.Seconds(root.Total())),
 		Parts: []part{
-			newPart("productive", split.Productive(), root), newPart("serial", split.Insufficient(), root),
-			newPart("communication", split.Communication, root), newPart("idle", split.Idle, root),
+			newPart("serial", root.Times.Insufficient(), root), newPart("communication", root.Times.Communication, root),
+			newPart("idle", root.Times.Idle, root), newPart("productive", root.Times.Productive(), root),
 		},
 	}
-	if t := root.Times; t.GPUProductive+t.GPULost > 0 {
-		o.Figures = append(o.Figures, headlineFigure{"GPU, productive", text.Seconds(t.GPUProductive)}, headlineFigure{"GPU, lost", text.Seconds(t.GPULost)})
+	for i, a := range d.Advice[:len(d.Advice)-o.MoreAdvice] {
+		o.Advice = append(o.Advice, newItem(i, a))
 	}
-	for _, w := range run.Warnings {
-		o.Warnings = append(o.Warnings, clipTo(text.Escape(w), longestSentence))
+	for _, v := range d.Verdicts {
+		out := verdict{Words: v.Words}
+		if f, iv := busiest(run, v); iv != nil && slices.Contains(shown, iv.ID) {
+			words := "See the ranks."
+			if iv.Parent != nil {
+				words = "Busiest in " + clip(iv.String()) + "."
+			}
+			out.Most = new(linkTo(iv, f, words))
+		}
+		o.Verdicts = append(o.Verdicts, out)
 	}
 	for _, f := range wording.TopFindings(run) {
-		o.Findings = append(o.Findings, finding{f.Interval.ID, clip(f.Interval.String()), wording.Loss(run, f),
-			clipTo(wording.Worst(f), longestSentence), wording.Repeats(f)})
+		if slices.Contains(shown, f.Interval.ID) {
+			place := linkTo(f.Interval, figureOf(f.Cause), clip(f.Interval.String()))
+			o.Findings = append(o.Findings, finding{Place: place, Loss: wording.Loss(run, f), Worst: clipSentence(wording.Worst(f)), Repeats: wording.Repeats(f)})
+		}
 	}
 	return o
+}
+
+func newItem(position int, a wording.Advice) item {
+	a.Place = clip(a.Place)
+	it := item{Title: link{Address: fmt.Sprint("#advice=", position), Words: a.Title()}, Evidence: clipSentence(a.Evidence), Remedy: clipSentence(a.Remedy + " " + a.Pointer)}
+	for _, q := range a.Quotes {
+		it.Quotes = append(it.Quotes, fmt.Sprintf("%d: %s", q.Line, clip(q.Text)))
+	}
+	return it
+}
+
+func headline(root *analysis.Interval) []headlineFigure {
+	figures := []headlineFigure{{Term: "wall time", Value: text.Seconds(root.Times.Execution)}, {Term: "efficiency", Value: text.Percent(root.Efficiency())}}
+	if len(root.Members) == 1 {
+		return figures
+	}
+	return append(figures,
+		headlineFigure{Term: "lost", Over: fmt.Sprintf(", summed over %d ranks", len(root.Members)), Value: text.Seconds(root.Times.Unproductive())},
+		headlineFigure{Term: "load balance", Value: text.Percent(root.LoadBalance())})
 }
 
 func newPart(term string, seconds float64, root *analysis.Interval) part {

@@ -3,97 +3,123 @@ package html
 
 import (
 	"crypto/sha256"
-	"embed"
 	"encoding/base64"
+	"encoding/json"
 	"html/template"
 	"io"
-	"strings"
+	"slices"
 
+	"github.com/dvmstat/dvmstat/internal/label"
+	"github.com/dvmstat/dvmstat/internal/report/wording"
+	"github.com/dvmstat/dvmstat/internal/sweep"
 	"github.com/dvmstat/dvmstat/internal/text"
-	"github.com/dvmstat/dvmstat/internal/timeline"
+	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
-//go:embed assets
-var assets embed.FS
+// MostRuns is how many runs a page shows in full.
+const MostRuns = 48
 
-// The bytes that each kind of data may take, over all runs. With the text, they
-// keep a page under 10 MB.
-const (
-	treeBudget     = 1_500_000
-	detailBudget   = 3_000_000
-	timelineBudget = 3_000_000
-	hostBudget     = 500_000
-)
-
-// Report gathers runs for a page.
-type Report struct {
-	expected int
-	runs     []*analysis.Run
-	data     []runData
+// Page is what a page shows. It has a Sweep, a Comparison or neither.
+type Page struct {
+	Sweep      *sweep.Sweep
+	Comparison *sweep.Comparison
+	Runs       []*Run // at least one; those that do not fit are left out
+	Read       int    // how many runs there are in all
+	Skipped    []sweep.Skipped
+	Version    string // of the program that makes it
 }
 
-// runData is what the page's script shows of one run.
-type runData struct {
-	tree
-	Timeline timelineData `json:"timeline"`
+// pageData is what the scripts get.
+type pageData struct {
+	Runs    []json.RawMessage `json:"runs"`
+	First   int               `json:"first"`   // the one to show at first
+	Matches [][]int           `json:"matches"` // for each interval of each run, a number that the same loop has in all
+	Tables  []json.RawMessage `json:"tables"`  // of the topics
+
+	Operations []string `json:"operations"`
+	Kinds      []string `json:"kinds"` // names of calls, by statfile.Kind
 }
 
-// New starts a report on that many runs, which share the page's size.
-func New(runs int) *Report { return &Report{expected: runs} }
-
-// Add takes the next run, and the timeline that was given its calls.
-func (r *Report) Add(run *analysis.Run, calls *timeline.Timeline) error {
-	r.runs = append(r.runs, run)
-	r.data = append(r.data, runData{newTree(run, r.expected), newTimeline(calls, run, timelineBudget/r.expected)})
-	return calls.Err()
+type shownRun struct {
+	Name     string
+	Overview template.HTML
 }
 
-// Write writes the page. It names the version of the program that made it.
-func (r *Report) Write(w io.Writer, version string) error {
-	// In this order: a script uses those before it.
-	script := asset("format.js", "widgets.js", "tree.js", "flame.js", "ranks.js", "detail.js", "spans.js", "timeline.js", "main.js")
-	digest := sha256.Sum256([]byte(script))
+// Write writes the page.
+func (p Page) Write(w io.Writer) error {
+	script, runs := asset(scripts...), fitting(p.Runs)
+	digest, topics := sha256.Sum256([]byte(script)), newTopics(p, runs)
 	page := struct {
 		Title, Version, ScriptHash string
 		Style                      template.CSS
 		Script                     template.JS
-		Overviews                  []overview
-		Comparison                 *struct{}
+		Topics                     []template.HTML
+		Notes                      []string
+		Runs                       []shownRun
 		Terms                      []term
-		Data                       []runData
+		Data                       pageData
 	}{
-		Title: clip(text.Escape(r.runs[0].Name)), Version: version, ScriptHash: base64.StdEncoding.EncodeToString(digest[:]),
-		Style: template.CSS(asset("style.css")), Script: template.JS(script), Terms: terms, Data: r.data,
+		Title: clip(text.Escape(runs[0].summary.Name)), Version: p.Version, ScriptHash: base64.StdEncoding.EncodeToString(digest[:]),
+		Style: template.CSS(asset("style.css")), Script: template.JS(script), Topics: topics.rendered, Notes: topics.notes, Terms: terms,
+		Data: pageData{First: topics.first, Matches: matches(runs), Tables: topics.tables, Kinds: []string{""}},
 	}
-	for i, run := range r.runs {
-		page.Overviews = append(page.Overviews, newOverview(i, run))
+	if p.Read > 1 {
+		page.Title = text.Count(p.Read, "run")
 	}
-	if len(r.runs) > 1 {
-		page.Title = text.Count(len(r.runs), "run")
+	for i, name := range text.Differing(namesOf(runs)) {
+		name = clip(text.Escape(name)) + " (" + clip(wording.Setup(runs[i].summary.Setup)) + ", " + text.Seconds(runs[i].summary.Time) + ")"
+		page.Runs, page.Data.Runs = append(page.Runs, shownRun{Name: topics.letters[runs[i].summary] + name, Overview: runs[i].overview}), append(page.Data.Runs, runs[i].data)
 	}
-	functions := template.FuncMap{"term": findTerm}
-	return template.Must(template.New("page").Funcs(functions).Parse(asset("page.html"))).Execute(w, page)
+	for op := range statfile.Operations {
+		page.Data.Operations = append(page.Data.Operations, label.Operation(op))
+	}
+	for k := statfile.Kind(1); !k.IsReturn(); k++ {
+		page.Data.Kinds = append(page.Data.Kinds, label.Call(k))
+	}
+	return templates().Execute(w, page)
 }
 
-func asset(names ...string) string {
-	var all strings.Builder
-	for _, name := range names {
-		content, err := assets.ReadFile("assets/" + name)
-		if err != nil {
-			panic(err) // the assets are built in
+func fitting(runs []*Run) (kept []*Run) {
+	room := runsBudget
+	for _, r := range runs {
+		if len(kept) == 0 || r.size() <= room && len(kept) < MostRuns {
+			kept, room = append(kept, r), room-r.size()
 		}
-		all.Write(content)
 	}
-	return all.String()
+	return kept
 }
 
-// clip shortens an escaped name, which a file can make a megabyte long.
-func clip(name string) string { return clipTo(name, 400) }
-
-func clipTo(words string, most int) string {
-	if len(words) <= most {
-		return words
+func namesOf(runs []*Run) (names []string) {
+	for _, r := range runs {
+		names = append(names, r.summary.Name)
 	}
-	return strings.ToValidUTF8(words[:most/2], "") + "…" + strings.ToValidUTF8(words[len(words)-most/2:], "")
+	return names
+}
+
+// matches lets the page keep the chosen loop when it goes to another run.
+func matches(runs []*Run) (all [][]int) {
+	if len(runs) == 1 {
+		return nil
+	}
+	var outlines []*analysis.Run
+	numbers := map[*analysis.Interval]int{}
+	for _, r := range runs {
+		if !slices.Contains(outlines, r.summary.Outline) {
+			outlines = append(outlines, r.summary.Outline)
+		}
+	}
+	for number, match := range (analysis.CompareOptions{Align: true}).Compare(outlines...) {
+		for _, iv := range match {
+			numbers[iv] = number
+		}
+	}
+	for _, r := range runs {
+		own := make([]int, len(r.intervals))
+		for i, id := range r.intervals {
+			own[i] = numbers[r.summary.Outline.Intervals[id]]
+		}
+		all = append(all, own)
+	}
+	return all
 }

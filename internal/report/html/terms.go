@@ -1,7 +1,6 @@
 package html
 
 import (
-	"slices"
 	"strings"
 )
 
@@ -17,45 +16,37 @@ func (t term) ID() string {
 	return "term-" + strings.NewReplacer(" ", "-", ",", "", "/", "").Replace(t.Name)
 }
 
-// usedTerm is a term as a heading or a label has it. Without a definition, it is plain text.
-type usedTerm struct {
-	term
-	Text string
-}
-
-func findTerm(words string) usedTerm {
-	name := words
-	if strings.HasPrefix(name, "eff. ") { // of one run in a comparison
-		name = "eff."
-	}
+func findTerm(words string) term {
 	for _, t := range terms {
-		if name != "" && (t.Name == name || slices.Contains(strings.Split(t.Also, "|"), name)) {
-			return usedTerm{t, words}
+		if t.Name == words {
+			return t
 		}
 	}
-	return usedTerm{Text: words}
+	panic("no definition of " + words) // the templates are built in
 }
 
 var terms = []term{
 	{"interval", "", "A piece of the program: the whole of it, a sequential loop (SEQ), a parallel loop (PAR), a part that the programmer marked (USER) or a collective call. Its figures include its children."},
 	{"rank", "on rank", "The number of a process, from 0."},
-	{"time", "execution", "Wall-clock time. For an interval, that of its slowest rank."},
+	{"wall time", "time|execution|median", "Time on the clock. For an interval, that of its slowest rank; for repeats, their median."},
+	{"work", "", "A rank's wall time less its communication."},
+	{"own work", "", "The same, without the interval's children."},
 	{"processor time", "", "Time × processes: what the run held, whether it used it or not."},
-	{"all ranks", "", "Summed over the ranks."},
+	{"Σ", "sum of ranks", "Summed over the ranks, so it can exceed the wall time."},
 	{"share", "", "The interval's time as a part of the whole run's."},
 	{"entered", "", "How many times the program entered the interval."},
-	{"efficiency", "eff.", "Productive time as a part of time × processes. It equals load balance × communication efficiency."},
+	{"efficiency", "eff.", "Productive time as a part of time × processes. It equals load balance × communication efficiency. In a sweep, it is the speed-up per core."},
 	{"load balance", "", "The ranks' mean productive time over the largest. At 100% every rank has as much to do."},
-	{"communication efficiency", "", "The largest productive time of a rank over the time. At 100% the busiest rank loses nothing."},
+	{"communication efficiency", "", "The largest productive time of a rank over the time. Repeated work lowers it too."},
 	{"productive", "", "Time that one processor alone would have needed too."},
 	{"program", "", "Productive time in the program's own code."},
 	{"runtime", "", "Productive time in DVM's runtime."},
 	{"I/O", "", "Input and output."},
-	{"lost", "", "Serial, communication and idle time together, summed over the ranks. On a device: copies and other overhead."},
+	{"lost", "Σ lost", "Serial, communication and idle time together, summed over the ranks. On a device: copies and other overhead."},
 	{"serial", "serial, in the program|serial, in the runtime", "Time lost in work that was not shared out: several ranks repeated it. DVM calls it insufficient parallelism."},
 	{"communication", "comm.", "Time lost in passing messages, waiting for other ranks included."},
 	{"idle", "", "Time by which a rank finished before the slowest one."},
-	{"load imbalance", "", "Time by which a rank's computing fell short of the busiest rank's. It shows up as communication or idle time."},
+	{"load imbalance", "imbalance", "Time by which a rank's computing fell short of the busiest rank's. It shows up as communication or idle time."},
 	{"synchronization", "sync.", "Time by which a rank entered collective calls before the last rank did."},
 	{"variation", "", "Time by which a rank returned from collective calls before the last rank did."},
 	{"overlap", "", "Time from the last rank's start of an asynchronous call to a rank's wait for it: room for computing meanwhile."},
@@ -67,12 +58,15 @@ var terms = []term{
 	{"Remote access", "", "Fetching array elements that other ranks own."},
 	{"Redistribution", "", "Dealing an array out to the ranks anew."},
 	{"in flight", "", "The time from the start of an asynchronous call to the wait for it."},
+	{"threads", "Σ threads", "The CPU time of a process's threads, summed over them."},
 	{"user", "threads, user", "A thread's CPU time outside the operating system."},
 	{"system", "threads, system", "A thread's CPU time in the operating system."},
-	{"GPU, productive", "", "Time that the devices spent computing, summed over them."},
-	{"GPU, lost", "", "Time that the devices lost to copies and other overhead, summed over them."},
+	{"GPU, productive", "Σ GPU", "Time that the devices spent computing, summed over them."},
+	{"GPU, lost", "Σ GPU lost", "Time that the devices lost to copies and other overhead, summed over them."},
 	{"sum", "metric|count", "A device's metric has a count of measurements, and their sum in bytes or seconds."},
 	{"change", "Δ eff.", "The difference from run A; pt stands for percentage points."},
-	{"speed-up", "", "The time of run A over that of this run."},
-	{"scaling", "", "Speed-up over the factor by which the number of processes grew. Perfect strong scaling is 100%."},
+	{"speed-up", "", "The time of the reference, or of run A, over this one."},
+	{"scaling", "", "Speed-up over the factor by which the cores grew. Perfect strong scaling is 100%."},
+	{"core-s", "", "Wall time × processes × threads: what a run costs."},
+	{"range", "", "From the fastest repeat to the slowest."},
 }

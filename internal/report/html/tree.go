@@ -6,28 +6,33 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dvmstat/dvmstat/internal/report/wording"
+	"github.com/dvmstat/dvmstat/internal/source"
+	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
-// tree holds as much of a run's intervals as fits, the largest first.
+// tree holds as much of a run's intervals as fits: those that advice leads to, then the largest.
 type tree struct {
-	Processes int               `json:"processes"`
-	Grid      []int             `json:"grid"`
-	Hosts     json.RawMessage   `json:"hosts"` // null if they are too many
 	Intervals []json.RawMessage `json:"intervals"`
 	LeftOut   int               `json:"leftOut"`
 	// These are like Intervals, but may end sooner.
 	Ranks  []json.RawMessage `json:"ranks"`
 	Tables []json.RawMessage `json:"tables"`
+
+	ids []int // of Intervals
 }
 
 type interval struct {
-	ID            int    `json:"id"`
-	Parent        int    `json:"parent"` // -1 for the root
-	Label         string `json:"label"`
-	Count         int64  `json:"count"`
-	Members       int    `json:"members"`
-	Shared        bool   `json:"shared"`
+	ID      int    `json:"id"`
+	Parent  int    `json:"parent"` // -1 for the root
+	Label   string `json:"label"`
+	Count   int64  `json:"count"`
+	Members int    `json:"members"`
+	Shared  bool   `json:"shared"`
+	Advice  *int   `json:"advice,omitempty"` // the largest item that is about it
+	*extent
+
 	Time          number `json:"time"`
 	Spent         number `json:"spent"` // summed over members, so that children fit in their parent
 	Efficiency    number `json:"efficiency"`
@@ -37,66 +42,89 @@ type interval struct {
 	Serial        number `json:"serial"`
 	Communication number `json:"communication"`
 	Idle          number `json:"idle"`
+	Threads       number `json:"threads,omitempty"`
+	GPU           number `json:"gpu,omitempty"`
+	GPULost       number `json:"gpuLost,omitempty"`
 }
 
-func newTree(run *analysis.Run, sharers int) tree {
-	t := tree{Processes: len(run.Processes) + len(run.Missing), Grid: run.Grid[:min(len(run.Grid), 8)]}
-	t.Hosts = spend(new(budget(hostBudget/sharers)), newHosts(run, t.Processes))
+// extent is where an interval lies in runData.Sources.
+type extent struct {
+	Source  int   `json:"source"`
+	Line    int64 `json:"line"`
+	EndLine int64 `json:"endLine"`
+}
 
+func newTree(d *wording.Diagnosis, sharers int) (t tree) {
+	run, items := d.Run, d.Advice[:min(len(d.Advice), mostItems)]
 	spent := make([]float64, len(run.Intervals))
 	for _, iv := range run.Intervals {
 		for _, m := range iv.Members {
 			spent[iv.ID] += m.Times.Execution
 		}
 	}
-	const rootAlone = 4000 // bytes
-	room, detailRoom := max(budget(treeBudget/sharers), rootAlone), budget(detailBudget/sharers)
-	for _, iv := range largestFirst(run, spent) {
-		data := spend(&room, newInterval(iv, spent[iv.ID]))
-		if data == nil {
+	room, rankRoom, tableRoom := budget(treeBudget/sharers), budget(rankBudget/sharers), budget(tableBudget/sharers)
+	for i, iv := range inOrderOfNeed(run, spent, items) {
+		data := newInterval(iv, spent[iv.ID], d.Sources)
+		var wanted []figure
+		for position, a := range slices.Backward(items) {
+			if isAbout(a, iv) {
+				data.Advice, wanted = &position, append(wanted, figureFor(a))
+			}
+		}
+		if t.Intervals = spendIfAny(&room, t.Intervals, data); len(t.Intervals) == i {
 			break
 		}
-		if len(t.Tables) == len(t.Intervals) {
-			t.Tables = appendIfAny(t.Tables, spend(&detailRoom, tables(run, iv)))
+		if t.ids = append(t.ids, iv.ID); len(t.Tables) == i {
+			t.Tables = spendIfAny(&tableRoom, t.Tables, newDetailTables(run, iv))
 		}
-		if len(t.Ranks) == len(t.Intervals) {
-			t.Ranks = appendIfAny(t.Ranks, spend(&detailRoom, ranks(iv)))
+		if len(t.Ranks) == i {
+			t.Ranks = spendIfAny(&rankRoom, t.Ranks, newRanks(iv, wanted))
 		}
-		t.Intervals = append(t.Intervals, data)
 	}
 	t.LeftOut = len(run.Intervals) - len(t.Intervals)
 	return t
 }
 
-func appendIfAny(list []json.RawMessage, item json.RawMessage) []json.RawMessage {
-	if item == nil {
-		return list
+// isAbout takes all the intervals of a line for the place of an item.
+func isAbout(a wording.Advice, iv *analysis.Interval) bool {
+	if a.Interval == nil || a.Interval.Parent == nil {
+		return iv.Parent == nil
 	}
-	return append(list, item)
+	return iv.Parent != nil && iv.Line == a.Interval.Line && iv.Source == a.Interval.Source
 }
 
-// largestFirst orders the intervals so that, whatever their times, each follows its parent.
-func largestFirst(run *analysis.Run, spent []float64) []*analysis.Interval {
-	size := slices.Clone(spent)
+// inOrderOfNeed orders the intervals so that, whatever their times, each follows its parent.
+func inOrderOfNeed(run *analysis.Run, spent []float64, items []wording.Advice) []*analysis.Interval {
+	need := slices.Clone(spent)
+	for _, a := range items {
+		for iv := a.Interval; iv != nil; iv = iv.Parent {
+			need[iv.ID] = math.Inf(1)
+		}
+	}
 	for _, iv := range run.Intervals {
-		if math.IsNaN(size[iv.ID]) {
-			size[iv.ID] = math.Inf(1)
+		if math.IsNaN(need[iv.ID]) {
+			need[iv.ID] = math.Inf(1)
 		}
 		if iv.Parent != nil {
-			size[iv.ID] = min(size[iv.ID], size[iv.Parent.ID])
+			need[iv.ID] = min(need[iv.ID], need[iv.Parent.ID])
 		}
 	}
-	return slices.SortedStableFunc(slices.Values(run.Intervals), func(a, b *analysis.Interval) int { return cmp.Compare(size[b.ID], size[a.ID]) })
+	return slices.SortedStableFunc(slices.Values(run.Intervals), func(a, b *analysis.Interval) int { return cmp.Compare(need[b.ID], need[a.ID]) })
 }
 
-func newInterval(iv *analysis.Interval, spent float64) interval {
-	split, parent := iv.Times, -1
+func newInterval(iv *analysis.Interval, spent float64, sources *source.Set) interval {
+	t := &iv.Times
+	data := interval{
+		ID: iv.ID, Parent: statfile.None, Label: clip(iv.String()), Count: iv.Count, Members: len(iv.Members), Shared: iv.Shared,
+		Time: number(t.Execution), Spent: number(spent), Efficiency: number(iv.Efficiency()), Balance: number(iv.LoadBalance()), Transfer: number(iv.CommunicationEfficiency()),
+		Productive: number(t.Productive()), Serial: number(t.Insufficient()), Communication: number(t.Communication), Idle: number(t.Idle),
+		Threads: number(t.ThreadsUser + t.ThreadsSystem), GPU: number(t.GPUProductive), GPULost: number(t.GPULost),
+	}
 	if iv.Parent != nil {
-		parent = iv.Parent.ID
+		data.Parent = iv.Parent.ID
 	}
-	return interval{
-		iv.ID, parent, clip(iv.String()), iv.Count, len(iv.Members), iv.Shared, number(iv.Times.Execution), number(spent),
-		number(iv.Efficiency()), number(iv.LoadBalance()), number(iv.CommunicationEfficiency()),
-		number(split.Productive()), number(split.Insufficient()), number(split.Communication), number(split.Idle),
+	if file := sources.Of(iv); file != nil {
+		data.extent = &extent{Source: slices.Index(sources.Files, file), Line: iv.Line, EndLine: iv.EndLine}
 	}
+	return data
 }

@@ -19,7 +19,7 @@ func (s Screen) Summary(d *wording.Diagnosis, depth int) {
 	s.introduce(run)
 	s.headline(run.Root())
 	for _, verdict := range d.Verdicts {
-		s.wrap(plain, "", verdict)
+		s.wrap(plain, "", verdict.Words)
 	}
 	s.advice(d, depth != Fold)
 	s.line("")

@@ -1,8 +1,6 @@
 package terminal
 
 import (
-	"strings"
-
 	"github.com/dvmstat/dvmstat/internal/report/table"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/internal/sweep"
@@ -33,22 +31,16 @@ func (s Screen) Sweep(all *sweep.Sweep) {
 }
 
 func (s Screen) series(p *sweep.Program, series *sweep.Series) {
-	heading := func(topic string) {
-		s.heading(strings.TrimSuffix(topic+" with "+wording.SeriesTitle(p, series), " with "))
-	}
 	for i, sentence := range wording.Scaling(series) {
 		if i == 0 {
-			heading("Scaling")
+			s.heading(wording.SeriesTitle("Scaling", p, series))
 		}
 		s.wrap(plain, "  ", sentence)
 	}
 	if series.Outlook == nil {
 		return
 	}
-	heading("Forecast")
-	for _, f := range series.Outlook.Forecasts {
-		s.wrap(plain, "  ", wording.Forecast(f))
-	}
+	s.heading(wording.SeriesTitle("Forecast", p, series))
 	for _, sentence := range wording.Outlook(series) {
 		s.wrap(plain, "  ", sentence)
 	}

@@ -37,7 +37,7 @@ type Diagnosis struct {
 	*advice.Report
 	Sources  *source.Set // nil if they were not looked for
 	Advice   []Advice
-	Verdicts []string // on threads and GPUs
+	Verdicts []Verdict
 	Notes    []string
 }
 
@@ -98,6 +98,9 @@ func roughly(share float64) string {
 	}
 	return fmt.Sprintf("%.0f%%", 100*share)
 }
+
+// Sentence makes one of a message.
+func Sentence(message string) string { return capital(message) + "." }
 
 func capital(s string) string { return strings.ToUpper(s[:1]) + s[1:] }
 

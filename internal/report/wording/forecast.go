@@ -8,8 +8,8 @@ import (
 	"github.com/dvmstat/dvmstat/internal/text"
 )
 
-// Forecast gives the time on one count, its range, and what will dominate it.
-func Forecast(f sweep.Forecast) string {
+// forecast gives the time on one count, its range, and what will dominate it.
+func forecast(f sweep.Forecast) string {
 	numbers, unit := text.SecondsRange(f.Low, f.High, f.Time)
 	sentence := fmt.Sprintf("On %s: about %s (%s %s).", text.Count(f.Processes, "process"), text.Seconds(f.Time), numbers, unit)
 	var parts []string
@@ -26,9 +26,12 @@ func Forecast(f sweep.Forecast) string {
 	return sentence
 }
 
-// Outlook says how far more processes pay, how well the method did, and what it declines.
+// Outlook gives the forecasts, and says how far more processes pay, how well the method did, and what it declines.
 func Outlook(s *sweep.Series) (sentences []string) {
 	o := s.Outlook
+	for _, f := range o.Forecasts {
+		sentences = append(sentences, forecast(f))
+	}
 	if len(o.Forecasts) > 0 {
 		if o.PaysUntil > 0 {
 			sentences = append(sentences, fmt.Sprintf("Beyond %s, more do not pay: doubling them saves less than %s.", text.Count(o.PaysUntil, "process"), roughly(sweep.LeastGain)))

@@ -9,20 +9,25 @@ import (
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
-// verdicts says how busy the threads and the GPUs were.
-func verdicts(r *advice.Report) (all []string) {
+// Verdict says how busy the threads or the GPUs were.
+type Verdict struct {
+	Words  string
+	OnGPUs bool
+}
+
+func verdicts(r *advice.Report) (all []Verdict) {
 	wall := r.Run.Root().Times.Execution
 	switch t := r.Threads; {
 	case !t.Timed || !r.Judged:
 	case !t.Plausible():
-		all = append(all, "Threads: their times do not fit the run, so they are not judged.")
+		all = append(all, Verdict{Words: "Threads: their times do not fit the run, so they are not judged."})
 	default:
-		all = append(all, fmt.Sprintf("Threads: %d a process, busy %s of the time.", t.Count, roughly(t.Busy)))
+		all = append(all, Verdict{Words: fmt.Sprintf("Threads: %d a process, busy %s of the time.", t.Count, roughly(t.Busy))})
 	}
 	switch d := r.Devices; {
 	case d.Count == 0 && d.Busy() == 0 || !r.Judged:
 	case !d.Plausible:
-		all = append(all, "GPUs: their times do not fit the run, so they are not judged.")
+		all = append(all, Verdict{Words: "GPUs: their times do not fit the run, so they are not judged.", OnGPUs: true})
 	default:
 		verdict := fmt.Sprintf("GPUs: %s of the time in kernels, %s in copies (%s), %s in other work",
 			roughly(d.Kernels/wall), roughly(d.Copies/wall), copies(d.DeviceTimes), roughly(d.Other/wall))
@@ -32,7 +37,7 @@ func verdicts(r *advice.Report) (all []string) {
 		if d.Unknown > 0 {
 			verdict += ", " + roughly(d.Unknown/wall) + " unknown"
 		}
-		all = append(all, verdict+".")
+		all = append(all, Verdict{Words: verdict + ".", OnGPUs: true})
 	}
 	return all
 }

@@ -112,12 +112,12 @@ func doubtOf(r *sweep.Repeats) string {
 	return ""
 }
 
-// SeriesTitle names a series among those of its program. It is empty for the only one.
-func SeriesTitle(p *sweep.Program, s *sweep.Series) string {
+// SeriesTitle heads a topic of a series, and names the series if its program has others.
+func SeriesTitle(topic string, p *sweep.Program, s *sweep.Series) string {
 	if len(p.Series) == 1 {
-		return ""
+		return topic
 	}
-	title := text.Count(s.Threads, "thread")
+	title := topic + " with " + text.Count(s.Threads, "thread")
 	if s.DevicesEach > 0 {
 		title += " and " + text.Count(s.DevicesEach, "GPU")
 	}

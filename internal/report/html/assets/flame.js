@@ -1,49 +1,43 @@
-
-// Flame is the chart of intervals as nested bars.
+// Flame is the chart of intervals as nested bars. Its zoom gives way, so that it always shows the chosen one.
 class Flame {
   static rowHeight = 24;
   static mostLevels = 16;
-  static narrowest = 0.0004;
+  static narrowest = 0.0008;
 
-  constructor(run, choose) {
-    this.choose = choose;
-    byID("flame-in").onclick = () => this.zoom(this.chosen);
-    byID("flame-out").onclick = () => this.zoom(run.root);
-    this.zoom(run.root);
+  constructor() {
+    byID("flame-in").onclick = () => change({ flame: chosen.iv.id });
+    byID("flame-out").onclick = () => change({ flame: undefined, ...this.fits(chosen.run.root) ? {} : { interval: undefined, advice: undefined } });
+    view("iv flame", () => this.draw());
   }
 
-  zoom(top) {
-    this.top = top;
-    this.cells = new Map();
+  fits(top) { return chosen.iv.level - top.level < Flame.mostLevels && !(chosen.iv.spent / top.spent < Flame.narrowest); }
+
+  draw() {
+    const { run, iv } = chosen, zoomed = new Set(ancestry(run.byID.get(state.flame) ?? run.root)), path = ancestry(iv);
+    const top = path.slice(0, path.findIndex(up => zoomed.has(up)) + 1).findLast(up => this.fits(up)), cells = [];
     let levels = 1;
-    for (const queue = [{ iv: top, left: 0, width: 1 }]; queue.length;) {
-      const { iv, left, width } = queue.shift(), level = iv.level - top.level;
-      this.cells.set(iv, this.cell(iv, left, width, level));
-      levels = level + 1;
+    for (const queue = [{ each: top, left: 0, width: 1 }]; queue.length;) {
+      const { each, left, width } = queue.shift();
+      levels = each.level - top.level + 1;
+      cells.push(this.cell(each, top, `left: ${100 * left}%; width: ${100 * width}%; top: ${(levels - 1) * Flame.rowHeight}px`, width));
       let at = left;
-      for (const child of levels < Flame.mostLevels ? [...iv.children].sort((a, b) => a.id - b.id) : []) {
+      for (const child of levels < Flame.mostLevels ? each.children.toSorted((a, b) => a.id - b.id) : []) {
         const part = clamp(child.spent / top.spent || 0, 0, left + width - at);
-        if (part >= Flame.narrowest) queue.push({ iv: child, left: at, width: part });
+        if (part >= Flame.narrowest) queue.push({ each: child, left: at, width: part });
         at += part;
       }
     }
-    byID("flame").style.height = levels * Flame.rowHeight + "px";
-    byID("flame").replaceChildren(...this.cells.values());
-    this.show(this.chosen);
+    fill(byID("flame"), cells).style.height = levels * Flame.rowHeight + "px";
+    byID("flame-zoom").textContent = top.up ? `Zoomed to ${top.short}, ${percent(top.share)} of the run.` : "The whole run.";
+    byID("flame-zoom").classList.toggle("zoomed", Boolean(top.up));
   }
 
-  cell(iv, left, width, level) {
+  cell(iv, top, place, width) {
+    const { fill: colour, ink } = ramp(lossRamp, 1 - (iv.efficiency ?? NaN)), time = `${seconds(iv.time)} ${onSome(chosen.run, iv)}`.trim();
     return el("div", {
-      class: width < 0.003 ? "sliver" : undefined, "data-id": iv.id,
-      style: `left: ${100 * left}%; width: ${100 * width}%; top: ${level * Flame.rowHeight}px; background: ${ramp(1 - (iv.efficiency ?? NaN))}`,
-      title: `${iv.label}\n${seconds(iv.spent)} over all ranks, at ${percent(iv.efficiency)} efficiency\nDouble-click to zoom.`,
-      click: () => this.choose(iv), dblclick: () => this.zoom(iv === this.top ? iv.up ?? iv : iv),
-    }, width > 0.025 ? `${iv.short} · ${seconds(iv.spent)}` : "");
-  }
-
-  show(iv) {
-    this.cells.get(this.chosen)?.classList.remove("chosen");
-    this.cells.get(iv)?.classList.add("chosen");
-    this.chosen = iv;
+      class: iv === chosen.iv ? "chosen" : width < 0.003 ? "sliver" : undefined, "data-id": iv.id, style: `${place}; background: ${colour}; color: ${ink}`,
+      title: `${iv.label}\nWall time ${time}, at ${percent(iv.efficiency)} efficiency\nDouble-click to zoom.`,
+      click: event => event.detail === 2 ? change({ flame: iv === top ? iv.up?.id : iv.id }) : choose(iv),
+    }, width > 0.025 ? `${iv.short} · ${time}` : "");
   }
 }

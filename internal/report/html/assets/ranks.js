@@ -1,90 +1,72 @@
+// Ranks shows the chosen interval rank by rank, and host by host.
+class Ranks {
+  static times = ["wall time", "productive", "serial", "communication", "idle", "imbalance"];
 
-// An interval's ranks: a bar each, and a heat map when they are many.
-
-const mostBars = 32, fewestInHeatMap = 16;
-let heatMetric = "lost";
-
-function ranksView(run, iv, width) {
-  const members = iv.ranks.rank.map((_, i) => {
-    const member = Object.fromEntries(Object.entries(iv.ranks).map(([key, column]) => [key, column[i]]));
-    return { ...member, lost: lostOf(member) };
-  });
-  if (members.length < fewestInHeatMap) return rankBars(run, iv, members);
-
-  const view = el("div");
-  const render = () => {
-    const top = [...members].sort((a, b) => b[heatMetric] - a[heatMetric]).slice(0, 10);
-    view.replaceChildren(...heatMap(run, members, width), ...members.length <= mostBars ? [rankBars(run, iv, members)] :
-      [note(`The 10 of ${count(members.length, "rank")} with the largest figure:`), rankBars(run, iv, top)]);
-  };
-  const chooser = el("select", { change: () => { heatMetric = chooser.value; render(); } }, ["lost", "time", ...causes].map(name => el("option", {}, name)));
-  chooser.value = heatMetric;
-  render();
-  return el("div", {}, el("p", {}, el("label", {}, "Heat map of ", chooser)), view);
-}
-
-function rankBars(run, iv, members) {
-  const heading = (name, side) => el("th", { scope: "col", class: side }, term(name));
-  const row = m => {
-    const host = hostOf(run, m.rank);
-    return el("tr", {}, el("td", {}, String(m.rank)), el("td", { class: "left host", title: host }, host),
-      el("td", {}, seconds(m.time)), el("td", {}, seconds(m.lost)), el("td", { class: "wide" }, bar(m, iv.time)));
-  };
-  return el("div", { class: "scroll" }, el("table", { id: "ranks" },
-    el("thead", {}, el("tr", {}, heading("rank"), heading("host", "left"), heading("time"), heading("lost"), heading("by cause", "left"))),
-    el("tbody", {}, members.map(row))));
-}
-
-// gridShape lays the ranks out as the processor grid, its last dimension across.
-function gridShape(run) {
-  const grid = (run.grid ?? []).filter(size => size > 1);
-  if (grid.length > 1 && grid.reduce((a, b) => a * b) === run.processes) {
-    return { columns: grid[grid.length - 1], words: `The ${run.grid.join("×")} processor grid, its last dimension across; rank 0 is at the top left.` };
+  constructor() {
+    this.heatMap = new HeatMap(rank => this.say(rank));
+    byID("figure").onchange = event => change({ figure: event.target.value });
+    view("iv figure", () => {
+      this.table = new Table("ranks", { size: 16, printedSize: 64, by: chosen.iv.members > 16 ? 3 : undefined });
+      this.hosts = new Table("hosts", { size: 6, printedSize: 32, by: 2 });
+    });
+    view("iv figure rank advice", () => this.draw());
   }
-  const columns = 2 ** Math.ceil(Math.log2(run.processes) / 2);
-  return { columns, words: `The ranks in rows of ${columns}, from the top left.` };
-}
 
-function heatMap(run, members, room) {
-  const { columns, words } = gridShape(run), rows = Math.ceil(run.processes / columns);
-  const cellWidth = Math.min(room / columns, 56), cellHeight = Math.min(384 / rows, 32);
-  const byRank = new Map(members.map(m => [m.rank, m])), values = members.map(m => m[heatMetric]).filter(Number.isFinite);
-  const least = values.reduce((a, b) => Math.min(a, b), Infinity), most = values.reduce((a, b) => Math.max(a, b), -Infinity);
-  const canvas = el("canvas", { id: "heat-map", tabindex: 0, role: "img", "aria-label": "Heat map of the ranks. The arrow keys move among them." });
-  const readout = el("p", { class: "readout", role: "status" }, "Point at a rank, or use the arrow keys.");
-  canvas.style.width = columns * cellWidth + "px";
+  draw() {
+    const { run, iv, figure, rank } = chosen, ranks = ranksOf(iv);
+    byID("rank-part").hidden = !ranks;
+    if (!ranks) return;
+    const { numbers, figures } = ranks, values = figures.get(figure), members = [...numbers.keys()];
+    fill(byID("figure"), [...figures.keys()].map(name => el("option", {}, name))).value = figure;
+    byID("spread").textContent = this.spread(numbers, values);
+    byID("heat").hidden = run.processes < HeatMap.fewestRanks;
+    if (!byID("heat").hidden) this.heatMap.draw(numbers, values);
+    this.say(rank);
 
-  let cursor = -1;
-  const draw = () => {
-    const context = prepare(canvas, columns * cellWidth, rows * cellHeight), gap = Math.min(cellWidth, cellHeight) >= 5 ? 1 : 0;
-    const box = rank => [rank % columns * cellWidth, Math.floor(rank / columns) * cellHeight, cellWidth - gap, cellHeight - gap];
-    context.textAlign = "center";
-    for (const m of members) {
-      const [x, y, width, height] = box(m.rank);
-      context.fillStyle = ramp(((m[heatMetric] ?? NaN) - least) / (most - least || 1));
-      context.fillRect(x, y, width, height);
-      context.fillStyle = "#1b1f24";
-      if (width >= 30 && height >= 14) context.fillText(m.rank, x + width / 2, y + height / 2);
-    }
-    context.strokeStyle = cssValue("accent");
-    context.lineWidth = 2;
-    if (cursor >= 0) context.strokeRect(...box(cursor));
-  };
-  const point = rank => {
-    if (rank === cursor) return;
-    cursor = clamp(rank, 0, run.processes - 1);
-    const m = byRank.get(cursor);
-    readout.textContent = `${rankName(run, cursor)}: ${m ? `${heatMetric} ${seconds(m[heatMetric])}` : "not in this interval"}`;
-    draw();
-  };
-  canvas.onpointermove = event => point(Math.floor(event.offsetY / cellHeight) * columns + Math.floor(event.offsetX / cellWidth));
-  canvas.onkeydown = event => {
-    const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns }[event.key];
-    if (!step) return;
-    event.preventDefault();
-    point(cursor < 0 ? 0 : cursor + step);
-  };
-  draw();
-  return [canvas, el("ul", { class: "legend" }, el("li", {}, term(heatMetric), ` ${seconds(least)} `, el("i", { class: "ramp" }), ` ${seconds(most)}`),
-    el("li", { class: "note" }, words)), readout];
+    const time = name => ({ name: name.replace("communication", "comm."), value: i => figures.get(name)[i], cell: i => this.timeOf(name, i) });
+    const pick = i => button("rank" + numbers[i], () => change({ rank: numbers[i] === rank ? undefined : numbers[i] }), String(numbers[i]), { class: "link", "aria-pressed": numbers[i] === rank });
+    fill(byID("rank-tables"), this.table.show([
+      { name: "rank", rising: true, role: "first", value: i => i, cell: pick },
+      { name: "host", left: true, role: "host", value: i => hostOf(run, numbers[i]), cell: i => hostOf(run, numbers[i]) },
+      { name: "by cause", left: true, role: "drawn", cell: i => bar(cause => figures.get(cause)[i], iv.time) },
+      ...[...new Set([figure, ...Ranks.times])].map(time),
+    ], members, i => numbers[i] === rank ? "chosen" : chosen.named.has(numbers[i]) ? "named" : undefined), this.byHost(numbers, values));
+    this.table.table.className = "stacks";
+  }
+
+  timeOf(name, i) { return !chosen.iv.shared && ["idle", "imbalance"].includes(name) ? "-" : seconds(ranksOf(chosen.iv).figures.get(name)[i]); }
+
+  spread(numbers, values) {
+    let least = 0, most = 0, total = 0;
+    values.forEach((v, i) => {
+      total += v;
+      if (v < values[least]) least = i;
+      if (v > values[most]) most = i;
+    });
+    const range = values[most] - values[least], mean = total / values.length;
+    if (values.length < 2 || !Number.isFinite(total)) return "";
+    if (range <= chosen.iv.time / 50) return `No rank stands out: all are within ${seconds(range)} of each other, in ${seconds(chosen.iv.time)}.`;
+    return `Most on ${rankName(chosen.run, numbers[most])}: ${seconds(values[most])}, ${number(values[most] / mean)} times the mean. ` +
+      `Least on rank ${numbers[least]}: ${seconds(values[least])}.`;
+  }
+
+  byHost(numbers, values) {
+    const hosts = new Map();
+    numbers.forEach((rank, i) => {
+      const name = hostOf(chosen.run, rank), host = hosts.get(name) ?? { name, ranks: 0, total: 0, most: -Infinity };
+      hosts.set(name, Object.assign(host, { ranks: host.ranks + 1, total: host.total + values[i], most: Math.max(host.most, values[i]) }));
+    });
+    const time = (name, value) => ({ name: `${name} ${chosen.figure}`, value, cell: host => seconds(value(host)) });
+    return hosts.size < 2 || hosts.size === numbers.length ? null : this.hosts.show([
+      { name: "host", left: true, role: "host", value: host => host.name, cell: host => host.name }, { name: "ranks", value: host => host.ranks, cell: host => whole(host.ranks) },
+      time("mean", host => host.total / host.ranks), time("most", host => host.most),
+    ], [...hosts.values()]);
+  }
+
+  say(rank) {
+    const { numbers, figures } = ranksOf(chosen.iv), i = numbers.indexOf(rank);
+    byID("heat-readout").textContent = rank === undefined ? "Point at a rank, or choose one with a click or the arrow keys." :
+      `${rankName(chosen.run, rank)}: ` + (i < 0 ? "not in this interval" :
+        [...new Set([chosen.figure, ...Ranks.times])].filter(name => figures.has(name)).map(name => `${name} ${this.timeOf(name, i)}`).join(", "));
+  }
 }

@@ -1,160 +1,122 @@
-
-// Timeline is the zoomable picture of collective calls.
+// Timeline is the picture of collective calls.
 class Timeline {
-  static left = 76;
+  static left = 72;
   static axis = 40;
   static tallest = 512;
 
-  constructor(run, choose) {
-    const data = run.timeline, section = byID("timeline");
-    Object.assign(this, { run, data, choose, canvas: section.querySelector("canvas") });
-    for (const part of section.querySelectorAll(".controls")) part.hidden = Boolean(data.absent);
-    if (data.absent) {
-      byID("timeline-note").textContent = data.absent[0].toUpperCase() + data.absent.slice(1) + ".";
-      return;
-    }
-    const rows = list => (list ?? []).map(row => data.bins ? new BinnedRow(row, data.length / data.bins) : new ExactRow(row));
-    this.calls = rows(data.calls);
-    this.flights = rows(data.flights);
-    section.querySelector(".legend").replaceChildren(
-      ...data.operations.map((name, i) => el("li", {}, el("i", { style: `background: var(--op${i})` }), term(name))),
-      el("li", { id: "flight-legend" }, "Thin track: ", term("in flight")));
-    this.listen();
-    this.reset();
+  constructor() {
+    this.canvas = byID("calls");
+    this.reader = new TimelineReader(this);
+    view("run", ({ run }) => this.start(run));
+    view("iv advice rank op from span first last", () => this.draw());
   }
 
-  listen() {
-    const { canvas } = this;
-    byID("zoom-in").onclick = () => this.zoom(0.5);
-    byID("zoom-out").onclick = () => this.zoom(2);
-    byID("zoom-reset").onclick = () => this.reset();
-    byID("first-rank").oninput = byID("last-rank").oninput = () => this.draw();
-    canvas.ondblclick = event => this.zoom(event.shiftKey ? 4 : 0.25, this.timeAt(event));
-    canvas.onwheel = event => {
-      if (!event.ctrlKey && !event.metaKey && document.activeElement !== canvas) return;
-      event.preventDefault();
-      this.zoom(event.deltaY > 0 ? 1.25 : 0.8, this.timeAt(event));
-    };
-    canvas.onkeydown = event => {
-      const pan = share => () => this.setView(this.from + share * this.span, this.span), zoomIn = () => this.zoom(0.5);
-      const action = { "+": zoomIn, "=": zoomIn, "-": () => this.zoom(2), 0: () => this.reset(), ArrowLeft: pan(-0.2), ArrowRight: pan(0.2) }[event.key];
-      if (!action || event.ctrlKey || event.metaKey) return;
-      event.preventDefault();
-      action();
-    };
-    let grabbed = null;
-    canvas.onpointerdown = event => {
-      grabbed = { x: event.offsetX, from: this.from };
-      canvas.setPointerCapture(event.pointerId);
-    };
-    canvas.onpointermove = event => grabbed ? this.setView(grabbed.from + (grabbed.x - event.offsetX) / this.width * this.span, this.span) : this.point(event);
-    canvas.onpointerup = event => {
-      const interval = grabbed && Math.abs(grabbed.x - event.offsetX) < 3 && this.point(event)?.interval;
-      if (interval) this.choose(interval);
-      grabbed = null;
-    };
-    canvas.onpointercancel = () => { grabbed = null; };
+  start(run) {
+    const { absent, bins, length, rows, notes } = this.data = run.timeline;
+    byID("timeline-parts").hidden = byID("timeline-controls").hidden = Boolean(absent);
+    fill(byID("timeline-notes"), (absent ? [absent] : notes).map(words => note(words)));
+    const layer = name => (rows ?? []).map(row => bins ? new BinnedRow(row[name], length / bins) : new ExactRow(row[name]));
+    this.layers = run.layers ??= { starts: layer("starts"), calls: layer("calls"), flights: layer("flights") };
+    this.reader.cursor = null;
   }
 
-  reset() {
-    byID("first-rank").value = 0;
-    byID("first-rank").max = byID("last-rank").max = byID("last-rank").value = this.run.processes - 1;
-    this.setView(0, this.data.length);
-  }
-
-  zoom(factor, around = this.from + this.span / 2) {
-    const { length, bins } = this.data, span = clamp(this.span * factor, Math.min(bins ? 16 * length / bins : 2000, length), length);
-    this.setView(around - (around - this.from) * span / this.span, span);
-  }
-
-  setView(from, span) {
-    this.span = span;
-    this.from = clamp(from, 0, this.data.length - span);
-    byID("timeline-readout").textContent = `Showing ${seconds(span / 1e9)} from ${seconds(this.from / 1e9)}.`;
-    cancelAnimationFrame(this.frame);
-    this.frame = requestAnimationFrame(() => this.draw());
-  }
-
-  timeAt(event) { return this.from + (event.offsetX - Timeline.left) / this.width * this.span; }
-
-  // arrange shares the height among the chosen rows, several to a line if it must.
+  // arrange reads the zoom from the state, and shares the height among its rows, several to a line if it must.
   arrange() {
-    const rowOf = (id, otherwise) => Math.floor(clamp(parseInt(byID(id).value || otherwise), 0, this.run.processes - 1) / this.data.ranksPerRow);
-    this.firstRow = rowOf("first-rank", 0);
-    this.endRow = Math.max(rowOf("last-rank", this.run.processes), this.firstRow) + 1;
+    const { length, ranksPerRow, rows, bins } = this.data, lastRank = chosen.run.processes - 1;
+    this.shortest = Math.min(bins ? 32 * length / bins : 2000, length);
+    this.span = clamp(state.span ?? length, this.shortest, length);
+    this.from = clamp(state.from ?? 0, 0, length - this.span);
+    this.ranks = state.first <= state.last && state.last <= lastRank ? [state.first, state.last] : [0, lastRank];
+    [this.firstRow, this.endRow] = this.ranks.map((rank, i) => Math.floor(rank / ranksPerRow) + i);
     this.perLine = Math.ceil((this.endRow - this.firstRow) / Timeline.tallest);
     this.lines = Math.ceil((this.endRow - this.firstRow) / this.perLine);
     this.lineHeight = Math.min(Math.floor(Timeline.tallest / this.lines), this.lines > 4 ? 26 : 40);
-    this.flightHeight = this.flights.length && this.lineHeight >= 14 ? Math.round(this.lineHeight / 6) : 0;
+    this.flightHeight = rows.some(row => row.flights) && this.lineHeight >= 14 ? Math.round(this.lineHeight / 6) : 0;
     this.callHeight = this.lineHeight - (this.flightHeight ? this.flightHeight + 5 : this.lineHeight >= 4 ? 1 : 0);
-    this.width = Math.max(Math.floor(this.canvas.clientWidth) - Timeline.left - 1, 10);
+    this.width = Math.max(widthFor(this.canvas) - Timeline.left - 1, 10);
   }
+
+  rowsOn(line) { return [this.firstRow + line * this.perLine, Math.min(this.firstRow + (line + 1) * this.perLine, this.endRow)]; }
+  rowOf(rank) { return Math.floor(rank / this.data.ranksPerRow); }
+  topOf(row) { return row >= this.firstRow && row < this.endRow ? Math.floor((row - this.firstRow) / this.perLine) * this.lineHeight : NaN; }
+  xOf(time) { return Timeline.left + clamp((time - this.from) / this.span, 0, 1) * this.width; }
 
   draw() {
     if (this.data.absent) return;
     this.arrange();
-    const height = this.lines * this.lineHeight, image = new ImageData(this.width, height);
-    const shader = new Shader(this.from, this.from + this.span, this.width, this.data.operations.map((_, i) => channels("op" + i)));
-    const paint = (rows, line, top, thickness) => {
-      const first = this.firstRow + line * this.perLine;
-      const pixels = shader.shade(rows.slice(first, Math.min(first + this.perLine, this.endRow)));
-      for (let y = 0; y < thickness; y++) image.data.set(pixels, (line * this.lineHeight + top + y) * pixels.length);
-    };
-    for (let line = 0; line < this.lines; line++) {
-      paint(this.calls, line, 0, this.callHeight);
-      if (this.flightHeight) paint(this.flights, line, this.callHeight + 1, this.flightHeight);
-    }
-    const picture = el("canvas", { width: this.width, height });
-    picture.getContext("2d").putImageData(image, 0, 0);
-    const context = prepare(this.canvas, this.canvas.clientWidth, height + Timeline.axis);
-    this.drawAxes(context, height);
+    const height = this.lines * this.lineHeight, picture = el("canvas", { width: this.width, height });
+    picture.getContext("2d").putImageData(this.shade(height), 0, 0);
+    const context = prepare(this.canvas, Timeline.left + this.width + 1, height + Timeline.axis);
+    this.drawRows(context);
+    this.drawAxis(context, height);
     context.imageSmoothingEnabled = false;
     context.drawImage(picture, Timeline.left, 0);
+    this.reader.show(context);
     this.explain();
   }
 
-  drawAxes(context, height) {
-    const page = cssValue("page"), quiet = cssValue("quiet");
-    context.textAlign = "right";
-    for (let line = 0, every = 2 ** Math.ceil(Math.log2(Math.max(16 / this.lineHeight, 1))); line < this.lines; line++) {
-      context.fillStyle = page;
-      context.fillRect(Timeline.left, line * this.lineHeight, this.width, this.callHeight);
-      context.fillStyle = quiet;
-      if (line % every === 0) context.fillText("rank " + this.ranksOn(line)[0], Timeline.left - 6, line * this.lineHeight + Math.max(this.callHeight / 2, 7));
+  shade(height) {
+    const { run, iv, op, rank } = chosen, within = new Set([iv.id]), byInterval = iv.up && !this.data.bins;
+    for (const each of byInterval ? run.intervals : []) if (within.has(each.parent)) within.add(each.id);
+    const shader = new Shader(this.from, this.span, this.width, height, [...data.operations.map((_, i) => channels("op" + i)), channels("faded")]);
+    const asBars = this.data.bins && this.callHeight >= 8;
+    for (let line = 0; line < this.lines; line++) {
+      const [first, end] = this.rowsOn(line), top = line * this.lineHeight;
+      const paint = (layer, offset, thickness, style) => {
+        const rows = this.layers[layer].slice(first, end);
+        shader.measure(rows, (position, operation, index) => (op ?? operation) === operation &&
+          (rank === undefined || this.rowOf(rank) === first + position) && (!byInterval || within.has(rows[position].intervalAt(index))));
+        shader.paint(top + offset, thickness, style);
+      };
+      paint("starts", 0, this.callHeight, { asBars, hatched: true });
+      paint("calls", 0, this.callHeight, { asBars });
+      if (this.flightHeight) paint("flights", this.callHeight + 1, this.flightHeight, {});
     }
-    const rough = this.span / Math.max(this.width / 110, 1), power = 10 ** Math.floor(Math.log10(rough));
-    const step = [1, 2, 5, 10].find(factor => factor * power >= rough) * power, [scale, unit] = unitFor((this.from + this.span) / 1e9);
-    const decimals = clamp(-Math.floor(Math.log10(step * scale / 1e9) + 1e-9), 0, 9);
-    context.textAlign = "center";
-    for (let tick = Math.ceil(this.from / step), left = 40; left && tick * step <= this.from + this.span; tick++, left--) {
-      const x = Timeline.left + Math.round((tick * step - this.from) / this.span * this.width);
-      context.fillRect(x, height, 1, 5);
-      if (x < Timeline.left + this.width - 30) context.fillText((tick * step * scale / 1e9).toFixed(decimals) + unit, x, height + 14);
-    }
-    context.fillText("time since the first record", Timeline.left + this.width / 2, height + 32);
+    return shader.image;
   }
 
-  ranksOn(line) {
-    const first = this.firstRow + line * this.perLine, end = Math.min(first + this.perLine, this.endRow);
-    return [first * this.data.ranksPerRow, Math.min(end * this.data.ranksPerRow, this.run.processes) - 1];
+  drawRows(context) {
+    const [page, quiet, unknown, alarm] = ["page", "quiet", "warning", "alarm"].map(cssValue), every = 2 ** Math.ceil(Math.log2(Math.max(16 / this.lineHeight, 1)));
+    const box = (colour, ...place) => Object.assign(context, { fillStyle: colour }).fillRect(...place);
+    context.textAlign = "right";
+    for (let line = 0; line < this.lines; line++) {
+      const [first, end] = this.rowsOn(line), top = line * this.lineHeight;
+      const stopped = Math.min(...this.data.rows.slice(first, end).map(row => row.stopped ?? Infinity)), x = this.xOf(stopped), rest = Timeline.left + this.width - x;
+      box(page, Timeline.left, top, this.width, this.callHeight);
+      if (rest > 0) {
+        box(unknown, x, top, rest, this.callHeight);
+        box(alarm, x + 4, top, 2, this.callHeight);
+      }
+      context.fillStyle = quiet;
+      if (rest > 90 && this.callHeight >= 12) context.fillText("not recorded", x + rest - 6, top + this.callHeight / 2);
+      if (line % every === 0) context.fillText("rank " + first * this.data.ranksPerRow, Timeline.left - 8, top + Math.max(this.callHeight / 2, 7));
+    }
+    for (const rank of chosen.rank === undefined ? chosen.named : [chosen.rank]) {
+      box(cssValue("accent"), Timeline.left - 6, this.topOf(this.rowOf(rank)), 5, Math.max(this.callHeight, 3));
+    }
+  }
+
+  drawAxis(context, height) {
+    const rough = this.span / Math.max(this.width / 110, 1), power = 10 ** Math.floor(Math.log10(rough));
+    const step = [1, 2, 5, 10].find(factor => factor * power >= rough) * power, unit = unitFor(Math.min((this.from + this.span) / 1e9, 1));
+    Object.assign(context, { textAlign: "center", fillStyle: cssValue("quiet") });
+    for (let tick = Math.ceil(this.from / step), left = 40; left && tick * step <= this.from + this.span; tick++, left--) {
+      const x = Math.round(this.xOf(tick * step));
+      context.fillRect(x, height, 1, 5);
+      if (x < Timeline.left + this.width - 30) context.fillText(moment(tick * step / 1e9, step / 1e9, unit), x, height + 14);
+    }
+    context.fillText("time since the first stamp", Timeline.left + this.width / 2, height + 32);
   }
 
   explain() {
-    const { bins, length, records, ranksPerRow } = this.data, together = this.perLine * ranksPerRow;
-    byID("flight-legend").hidden = !this.flightHeight;
-    byID("timeline-note").textContent = count(records, "record") +
-      (bins ? `, binned into ${count(bins, "step")} of ${seconds(length / bins / 1e9)}; statconv --to trace keeps every call.` : "; every call is drawn.") +
-      (together > 1 ? ` Ranks are binned, ${together} to a line.` : "");
-  }
-
-  point(event) {
-    const line = Math.floor(event.offsetY / this.lineHeight), time = this.timeAt(event);
-    if (!(line >= 0 && line < this.lines) || event.offsetX < Timeline.left) return null;
-    const inFlight = this.flightHeight && event.offsetY % this.lineHeight > this.callHeight, row = this.firstRow + line * this.perLine;
-    const found = (inFlight ? this.flights : this.calls)[row].describe(this.run, time, this.span / this.width);
-    const first = this.ranksOn(line)[0], last = Math.min(first + this.data.ranksPerRow, this.run.processes) - 1;
-    const who = first === last ? rankName(this.run, first) : `ranks ${first}–${last}`;
-    byID("timeline-readout").textContent = `${who} at ${seconds(time / 1e9)}: ${found?.words ?? (inFlight ? "nothing in flight" : "no call")}`;
-    return found;
+    const { iv, op, rank } = chosen, { bins, ranksPerRow, rows } = this.data, together = this.perLine * ranksPerRow;
+    const picks = [op !== undefined && "of " + data.operations[op], iv.up && !bins && "in " + iv.short, rank !== undefined && "on rank " + rank].filter(Boolean);
+    fill(byID("timeline-legend"),
+      data.operations.map((name, i) => el("li", {}, button("op" + i, () => chooseOperation(i), [el("i", { style: `background: var(--op${i})` }), name], { class: "plain", "aria-pressed": i === op }))),
+      rows.some(row => row.starts) ? el("li", {}, el("i", { class: "hatched" }), "in a start, by estimate") : null,
+      this.flightHeight ? el("li", {}, "thin track: ", term("in flight")) : null);
+    fill(byID("timeline-view"), `Showing ${seconds(this.span / 1e9)} from ${seconds(this.from / 1e9)}`, together > 1 ? `, with ${together} ranks to a line. ` : ". ",
+      iv.up && bins ? "Bins cannot be picked out by interval. " : "", picks.length ? `The calls ${picks.join(", ")} are in colour, and the others grey. ` : "",
+      picks.length ? button("unpick", () => change({ interval: undefined, advice: undefined, op: undefined, rank: undefined }), "Colour all") : null);
   }
 }

@@ -1,154 +1,110 @@
-
-// Tree is the table of intervals that folds, sorts and filters.
+// Tree is the table of intervals that folds, sorts and filters. The chosen one is always in it.
 class Tree {
-  static page = 400;
-
-  constructor(run, choose) {
-    Object.assign(this, { run, choose, body: byID("tree").tBodies[0], sort: { key: "id", sign: 1 }, limit: Tree.page });
-    const figure = (name, key, format) => ({ name, key, cell: iv => el("td", {}, format(iv[key])) });
-    this.columns = [
-      figure("id", "id", String),
-      { name: "interval", key: "label", cell: iv => this.nameCell(iv) },
-      figure("time", "time", seconds),
-      figure("share", "share", percent),
-      figure("eff.", "efficiency", percent),
-      { name: "lost", key: "lost", cell: iv => el("td", {}, iv.shared || iv.lost ? seconds(iv.lost) : "-") },
-      { name: "by cause", cell: iv => el("td", {}, bar(iv, iv.time * iv.members)) },
-    ];
-    this.unfoldLargest();
-    byID("filter").value = "";
-    byID("filter").oninput = () => this.render();
+  constructor() {
+    const redraw = () => this.draw();
+    Object.assign(this, { body: byID("tree").tBodies[0], order: new Order("tree", () => this.draw(true)), pager: new Pager("tree", 200, redraw) });
+    byID("tree-note").before(this.pager.element);
+    byID("filter").oninput = () => this.draw(true);
     byID("unfold").onclick = () => this.setAll(true);
     byID("fold").onclick = () => this.setAll(false);
-    byID("more").onclick = () => { this.limit += Tree.page; this.render(); };
-    this.body.onkeydown = event => this.press(event);
-    this.renderHead();
+    onKeys(this.body, event => this.actionFor(event));
+    view("run", ({ run }) => this.start(run));
+    view("iv", () => this.draw(true));
   }
 
-  unfoldLargest() {
+  start(run) {
+    const figure = (name, key, format, rising) => ({ name, rising, value: iv => iv[key], cell: iv => format(iv[key] === undefined ? 0 : iv[key]) });
+    const ifAny = (name, key) => run.intervals.some(iv => iv[key]) ? [figure(name, key, seconds)] : [];
+    this.columns = [
+      { ...figure("id", "id", String, true), role: "first" },
+      { name: "interval", left: true, role: "name", value: iv => iv.label, cell: iv => this.name(iv) },
+      figure("wall time", "time", seconds), figure("share", "share", percent), figure("eff.", "efficiency", percent, true),
+      { name: "Σ lost", value: iv => iv.lost, cell: iv => iv.shared || iv.lost ? seconds(iv.lost) : "-" },
+      ...ifAny("Σ threads", "threads"), ...ifAny("Σ GPU", "gpu"), ...ifAny("Σ GPU lost", "gpuLost"),
+      { name: "by cause", left: true, role: "drawn", cell: iv => bar(cause => iv[cause], iv.time * iv.members) },
+    ];
     let rows = 1;
-    for (const iv of this.run.intervals) {
-      iv.open = !iv.up || iv.up.open && (rows + iv.children.length <= 40 || iv.share > 0.5 && iv.level < 12);
+    for (const iv of run.intervals) {
+      iv.open ??= !iv.up || iv.up.open && (rows + iv.children.length <= 60 || iv.share > 0.5 && iv.level < 12);
       if (iv.open) rows += iv.children.length;
     }
   }
 
   setAll(open) {
-    for (const iv of this.run.intervals) iv.open = open || !iv.up;
-    this.render();
+    for (const iv of chosen.run.intervals) iv.open = open || !iv.up;
+    this.draw(true);
   }
 
-  renderHead() {
-    const heading = ({ name, key }) => el("th", { scope: "col", "data-key": key, class: !key || key === "label" ? "left" : undefined },
-      key ? el("button", { type: "button", title: `${definition(name) ?? "The order of first entry."} Click to sort.`, click: () => this.sortBy(key) }, name) : name);
-    byID("tree").tHead.replaceChildren(el("tr", {}, this.columns.map(heading)));
+  // Folding the chosen interval away chooses the fold.
+  setOpen(iv, open) {
+    iv.open = open;
+    if (!open && ancestry(chosen.iv.up).includes(iv)) choose(iv);
+    else keepingFocus(() => this.draw());
   }
 
-  sortBy(key) {
-    const first = ["id", "label", "efficiency"].includes(key) ? 1 : -1;
-    this.sort = { key, sign: this.sort.key === key ? -this.sort.sign : first };
-    this.render();
+  // matches takes the filter as a phrase if that finds anything, and else word by word. A number is never part of a longer one.
+  matches(query) {
+    const pattern = words => new RegExp(words.replace(/[^\w ]/g, "\\$&").replace(/^\d/, "(?<!\\d)$&").replace(/\d$/, "$&(?!\\d)"), "i");
+    const [, marked, id] = query.match(/^(#|id ?)?(\d+)$/i) ?? [], phrase = pattern(query), words = query.split(" ").map(pattern);
+    const found = chosen.run.intervals.filter(iv => iv.id === Number(id) || !marked && phrase.test(iv.label));
+    return found.length || /^user -?\d+$/i.test(query) ? found : chosen.run.intervals.filter(iv => words.every(word => word.test(iv.label)));
   }
 
-  // matching returns the intervals that pass the filter, and with false their ancestors.
-  matching() {
-    const words = byID("filter").value.toLowerCase().split(/\s+/).filter(Boolean), found = new Map();
-    if (!words.length) return null;
-    for (const iv of this.run.intervals) {
-      if (!words.every(word => iv.label.toLowerCase().includes(word))) continue;
-      found.set(iv, true);
-      for (let up = iv.up; up && !found.has(up); up = up.up) found.set(up, false);
-    }
-    return found;
-  }
-
-  visible() {
-    const { key, sign } = this.sort, collator = new Intl.Collator("en", { numeric: true });
-    const compare = (a, b) => sign * (key === "label" ? collator.compare(a.label, b.label) : a[key] - b[key]) || a.id - b.id;
-    const rows = [];
-    for (const stack = [this.run.root]; stack.length;) {
+  // shown returns the rows, in order.
+  shown() {
+    const query = byID("filter").value.trim().replace(/\s+/g, " "), kept = new Set(), rows = [];
+    this.found = query ? new Set(this.matches(query)) : null;
+    for (let iv of [chosen.iv, ...this.found ?? []]) for (; iv && !kept.has(iv); iv = iv.up) kept.add(iv);
+    for (const iv of ancestry(chosen.iv.up)) iv.open = true;
+    for (const stack = [chosen.run.root]; stack.length;) {
       const iv = stack.pop();
-      if (this.found && !this.found.has(iv)) continue;
+      if (this.found && !kept.has(iv)) continue;
       rows.push(iv);
-      if (this.isOpen(iv)) stack.push(...iv.children.sort(compare).reverse());
+      if (this.found || iv.open) stack.push(...this.order.sorted(iv.children.sort((a, b) => a.id - b.id), this.columns).toReversed());
     }
     return rows;
   }
 
-  isOpen(iv) { return this.found !== null || iv.open; }
+  draw(toChosen) {
+    const { run, iv } = chosen, hadFocus = this.body.contains(document.activeElement);
+    this.rows = this.shown();
+    if (toChosen) this.pager.keep(this.rows.indexOf(iv));
+    const page = this.pager.page(this.rows), stop = Math.max(page.indexOf(iv), 0);
+    fill(byID("tree").tHead, el("tr", {}, this.columns.map((column, i) => this.order.heading(column, i))));
+    fill(this.body, page.map((each, i) => this.row(each, i === stop)));
+    byID("tree-note").textContent = (this.found ? `${count(this.found.size, "match").replace("hs", "hes")} among` : `${whole(this.rows.length)} unfolded of`) +
+      ` ${count(run.intervals.length, "interval")}.` + (run.leftOut ? ` The smallest ${whole(run.leftOut)} did not fit this page; statdump --all lists them.` : "");
 
-  render(reveal = false) {
-    this.found = this.matching();
-    const all = this.visible(), hadFocus = this.body.contains(document.activeElement);
-    if (reveal) this.limit = Math.max(this.limit, all.indexOf(this.chosen) + 1);
-    this.rows = all.slice(0, this.limit);
-    this.body.replaceChildren(...this.rows.map(iv => this.row(iv)));
-    for (const th of byID("tree").tHead.rows[0].cells) {
-      th.setAttribute("aria-sort", th.dataset.key !== this.sort.key ? "none" : this.sort.sign > 0 ? "ascending" : "descending");
-    }
-    byID("more").hidden = all.length <= this.limit;
-    byID("tree-note").textContent = `${this.rows.length.toLocaleString("en")} of ${count(this.run.intervals.length, "interval")} shown.` +
-      (this.run.leftOut ? ` The smallest ${count(this.run.leftOut, "interval")} did not fit this page; statdump --all lists them.` : "");
-    this.mark(hadFocus);
+    const row = this.body.rows[stop], box = byID("tree").parentElement;
+    const least = row.offsetTop + row.offsetHeight - box.clientHeight, most = row.offsetTop - byID("tree").tHead.offsetHeight;
+    if (toChosen && (box.scrollTop < least || box.scrollTop > most)) box.scrollTop = hadFocus ? clamp(box.scrollTop, least, most) : (least + most) / 2;
+    if (hadFocus) row.focus({ preventScroll: true });
   }
 
-  row(iv) {
+  row(iv, isStop) {
     return el("tr", {
-      "data-id": iv.id, "aria-level": iv.level + 1, "aria-expanded": iv.children.length ? this.isOpen(iv) : undefined,
-      class: this.found?.get(iv) === false ? "context" : undefined, click: () => this.choose(iv),
-    }, this.columns.map(column => column.cell(iv)));
+      "data-id": iv.id, "aria-level": iv.level + 1, "aria-expanded": iv.children.length ? Boolean(this.found || iv.open) : undefined,
+      "aria-selected": iv === chosen.iv, tabindex: isStop ? 0 : -1, class: this.found && !this.found.has(iv) ? "context" : undefined, click: () => choose(iv),
+    }, cellsOf(iv, this.columns));
   }
 
-  nameCell(iv) {
-    const toggle = event => { event.stopPropagation(); this.setOpen(iv, !iv.open); };
-    const twisty = !iv.children.length ? el("span", { class: "twisty" }) : el("button",
-      { type: "button", class: "twisty", tabindex: -1, "aria-label": "Fold or unfold", click: toggle }, this.isOpen(iv) ? "▾" : "▸");
-    return el("td", { class: "left name", title: iv.label, style: `padding-left: ${1.4 + 0.7 * Math.min(iv.level, 10)}rem` }, twisty, iv.short);
+  name(iv) {
+    const toggle = event => { event.stopPropagation(); this.setOpen(iv, !iv.open); }, some = onSome(chosen.run, iv);
+    return el("span", { class: "indented", title: iv.label, style: `margin-left: ${0.55 * Math.min(iv.level, 10)}rem` },
+      iv.children.length && !this.found ? button(undefined, toggle, iv.open ? "▾" : "▸", { class: "twisty", tabindex: -1, "aria-label": "Fold or unfold" }) : null,
+      iv.short, some ? el("small", {}, " " + some) : null);
   }
 
-  setOpen(iv, open) {
-    iv.open = open;
-    this.render();
-  }
-
-  // mark shows the chosen row, and makes it or the first the one stop for Tab.
-  mark(focus) {
-    const stop = this.body.rows[Math.max(this.rows.indexOf(this.chosen), 0)];
-    this.rows.forEach((iv, i) => {
-      const row = this.body.rows[i];
-      row.setAttribute("aria-selected", iv === this.chosen);
-      row.tabIndex = row === stop ? 0 : -1;
-    });
-    if (focus) stop?.focus({ preventScroll: true });
-    return stop;
-  }
-
-  show(iv) {
-    this.chosen = iv;
-    if (!this.rows?.includes(iv)) {
-      for (let up = iv.up; up; up = up.up) up.open = true;
-      if (this.found && !this.found.has(iv)) byID("filter").value = "";
-      this.render(true);
-    }
-    const row = this.mark(this.body.contains(document.activeElement)), box = byID("tree").parentElement;
-    box.scrollTop = clamp(box.scrollTop, row.offsetTop + row.offsetHeight - box.clientHeight, row.offsetTop - byID("tree").tHead.offsetHeight);
-  }
-
-  press(event) {
-    const at = event.target.closest("tr").sectionRowIndex, iv = this.rows[at];
-    const go = to => to && this.choose(to);
-    const action = {
-      ArrowDown: () => go(this.rows[at + 1]),
-      ArrowUp: () => go(this.rows[at - 1]),
-      Home: () => go(this.rows[0]),
-      End: () => go(this.rows[this.rows.length - 1]),
-      ArrowRight: () => this.isOpen(iv) ? go(iv.children.length && this.rows[at + 1]) : this.setOpen(iv, true),
-      ArrowLeft: () => iv.open && iv.children.length && !this.found ? this.setOpen(iv, false) : go(iv.up),
-      Enter: () => go(iv),
+  actionFor(event) {
+    const iv = chosen.run.byID.get(Number(event.target.closest("tr").dataset.id)), at = this.rows.indexOf(iv), folds = iv.children.length && !this.found;
+    const to = other => () => {
+      if (other) choose(other, "tree keys");
+      document.activeElement.scrollIntoView({ block: "nearest" });
+    };
+    return {
+      ArrowDown: to(this.rows[at + 1]), ArrowUp: to(this.rows[at - 1]), Home: to(this.rows[0]), End: to(this.rows.at(-1)), Enter: to(iv),
+      ArrowRight: folds && !iv.open ? () => this.setOpen(iv, true) : to(iv.children.length && this.rows[at + 1]),
+      ArrowLeft: folds && iv.open ? () => this.setOpen(iv, false) : to(iv.up),
     }[event.key];
-    if (action) {
-      event.preventDefault();
-      action();
-    }
   }
 }

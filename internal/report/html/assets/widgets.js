@@ -1,4 +1,3 @@
-
 // Building blocks. Names from a file enter the page only as text nodes and attribute values.
 
 const byID = id => document.getElementById(id);
@@ -9,67 +8,78 @@ function el(tag, attributes = {}, ...children) {
     if (typeof value === "function") element.addEventListener(name, value);
     else if (value !== undefined) element.setAttribute(name, value);
   }
-  element.append(...children.flat().filter(child => child !== null));
+  return fill(element, ...children);
+}
+
+function fill(element, ...children) {
+  element.replaceChildren(...children.flat().filter(child => child !== null));
   return element;
 }
 
-const note = words => el("p", { class: "note" }, words);
+const note = (...words) => el("p", { class: "note" }, ...words);
+
+// A button keeps the focus through a redraw by its key.
+const button = (key, click, words, attributes) => el("button", { type: "button", "data-key": key, click, ...attributes }, words);
+
+function keepingFocus(redraw) {
+  const { key } = document.activeElement?.dataset ?? {};
+  redraw();
+  if (key && document.activeElement === document.body) document.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+}
+
+// onKeys leaves the browser its own keys, such as Alt+Left.
+function onKeys(element, actionFor) {
+  element.addEventListener("keydown", event => {
+    const action = !event.altKey && !event.ctrlKey && !event.metaKey && actionFor(event);
+    if (!action) return;
+    event.preventDefault();
+    action();
+  });
+}
 
 const definitions = new Map();
 for (const entry of byID("terms").children) {
-  for (const name of [entry.firstChild.textContent, ...entry.dataset.also.split("|")]) definitions.set(name, entry);
+  for (const name of [entry.firstChild.textContent, ...entry.dataset.also.split("|")]) if (name) definitions.set(name, entry);
 }
-const definition = name => definitions.get(name)?.lastChild.textContent;
+const definition = name => definitions.get(name.replace(/^eff\. .*/, "eff."))?.lastChild.textContent;
 const term = name => definitions.has(name) ? el("a", { class: "term", href: "#" + definitions.get(name).id, title: definition(name) }, name) : name;
 
-// table shows a table that the report laid out.
-function table({ title, columns, rows, more }) {
-  const row = ({ cells, part }) => el("tr", {}, cells.map((words, c) =>
-    columns[c].left ? el("td", { class: part ? "left part" : "left" }, term(words)) : el("td", {}, words)));
-  return el("div", { class: rows.length > 30 ? "scroll tall" : "scroll" },
-    el("table", {},
-      title ? el("caption", {}, title) : null,
-      el("thead", {}, el("tr", {}, columns.map(({ name, left }) => el("th", { scope: "col", class: left ? "left" : undefined }, term(name))))),
-      el("tbody", {}, rows.map(row))),
-    more ? note(`… and ${count(more, "more row")}.`) : null);
-}
+// The losses come first, where a short bar still shows them.
+const causes = ["serial", "communication", "idle", "productive"];
 
-const causes = ["productive", "serial", "communication", "idle"];
-const lostOf = times => sum(times.serial, times.communication, times.idle);
-const describeCauses = times => causes.map(cause => `${cause} ${seconds(times[cause])}`).join(", ");
-
-function bar(times, whole) {
-  const width = cause => clamp(100 * times[cause] / whole || 0, 0, 100);
-  return el("div", { class: "bar", role: "img", title: describeCauses(times), "aria-label": describeCauses(times) },
+function bar(timeOf, total) {
+  const width = cause => clamp(100 * timeOf(cause) / total || 0, 0, 100);
+  const words = causes.map(cause => `${cause} ${percent(timeOf(cause) / total)}`).join(", ");
+  return el("div", { class: "bar", role: "img", title: words, "aria-label": words },
     causes.filter(width).map(cause => el("span", { class: cause, style: `width: ${width(cause)}%` })));
 }
 
 const cssValue = name => getComputedStyle(document.documentElement).getPropertyValue("--" + name).trim();
 const channels = name => [1, 3, 5].map(at => parseInt(cssValue(name).slice(at, at + 2), 16));
-const rampEnds = [channels("ramp-low"), channels("ramp-high")];
+const [lossRamp, timeRamp] = ["loss", "time"].map(name => ["low", "middle", "high"].map(stop => channels(`${name}-${stop}`)));
 
-// ramp returns the colour for a level from 0 to 1.
-function ramp(level) {
-  if (!Number.isFinite(level)) return "#b8bec6";
-  const [low, high] = rampEnds;
-  return `rgb(${low.map((v, i) => Math.round(v + (high[i] - v) * clamp(level, 0, 1)))})`;
+// ramp returns the colour for a level from 0 to 1, and one for text on it.
+function ramp(stops, level) {
+  if (!Number.isFinite(level)) return { fill: "#b8bec6", ink: "#000" };
+  const at = 2 * clamp(level, 0, 1) ** 1.5, stop = Math.min(Math.floor(at), 1), [low, high] = stops.slice(stop);
+  return { fill: `rgb(${low.map((v, i) => Math.round(v + (high[i] - v) * (at - stop)))})`, ink: at > 1.4 ? "#fff" : "#000" };
 }
 
 // prepare sizes a canvas in CSS pixels, sharp on any screen, and returns its cleared context.
 function prepare(canvas, width, height) {
-  canvas.width = width * devicePixelRatio;
-  canvas.height = height * devicePixelRatio;
-  canvas.style.height = height + "px";
+  const scale = paper.printing ? 2 : devicePixelRatio;
+  Object.assign(canvas, { width: width * scale, height: height * scale });
+  canvas.style.width = width + "px";
   const context = canvas.getContext("2d");
-  context.scale(devicePixelRatio, devicePixelRatio);
-  context.font = "12px system-ui, sans-serif";
-  context.textBaseline = "middle";
-  return context;
+  context.scale(scale, scale);
+  return Object.assign(context, { font: "12px system-ui, sans-serif", textBaseline: "middle" });
 }
 
-const hostOf = (run, rank) => run.hosts?.names[run.hosts.byRank[rank]] ?? "";
+const paper = { printing: false, width: 680, rows: 1500 };
+const widthFor = canvas => paper.printing ? paper.width : canvas.parentElement.clientWidth;
 
-function rankName(run, rank) {
-  const host = hostOf(run, rank);
-  return host ? `rank ${rank} (${host})` : `rank ${rank}`;
+function bytesOf(base64 = "") {
+  const characters = atob(base64), bytes = new Uint8Array(characters.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = characters.charCodeAt(i);
+  return bytes;
 }

@@ -1,0 +1,29 @@
+// Listing is the annotated source, at the chosen interval. source.go describes its data.
+class Listing {
+  constructor() {
+    this.pager = new Pager("listing", 300, () => this.draw());
+    byID("source").append(this.pager.element);
+    view("iv advice", () => this.draw(true));
+  }
+
+  draw(toChosen) {
+    const { run, iv, advice } = chosen, file = run.sources?.[iv.source], body = byID("listing").tBodies[0];
+    byID("source").hidden = !run.sources;
+    byID("source-name").textContent = file?.path ?? "The source of this interval is not on this page.";
+    byID("listing").hidden = !file;
+    const rows = file?.rows ?? [], focus = advice?.line ?? iv.line, at = rows.findLastIndex(row => row.line <= focus);
+    if (toChosen) this.pager.keep(at);
+    const page = this.pager.page(rows);
+    fill(body, page.map(row => this.row(row, row === rows[at])));
+    const target = body.rows[page.indexOf(rows[at])], box = byID("listing").parentElement;
+    if (toChosen && target && !box.contains(document.activeElement)) box.scrollTop = target.offsetTop - box.clientHeight / 4;
+  }
+
+  row({ line, text = "", folded, figures = ["", "", ""], interval, advice = [] }, isFocus) {
+    const { run, iv } = chosen, begins = run.byID.get(interval), within = iv.up && line >= iv.line && line <= iv.endLine;
+    return el("tr", { class: isFocus ? "chosen" : within ? "within" : undefined },
+      figures.map(words => el("td", {}, words)),
+      el("td", {}, folded ? "…" : begins ? button("line" + line, () => choose(begins), String(line), { class: "link" }) : String(line)),
+      el("td", { class: "left code" }, folded ? count(folded, "line") : text, advice.map(words => el("p", { class: "warning" }, words))));
+  }
+}

@@ -1,0 +1,71 @@
+package html
+
+import (
+	"cmp"
+	"encoding/json"
+	"html/template"
+	"slices"
+
+	"github.com/dvmstat/dvmstat/internal/label"
+	"github.com/dvmstat/dvmstat/internal/report/wording"
+	"github.com/dvmstat/dvmstat/internal/sweep"
+	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/internal/timeline"
+	"github.com/dvmstat/dvmstat/statfile/analysis"
+)
+
+// Run is a page's part for one run. It keeps nothing of the analysis.
+type Run struct {
+	summary   *sweep.Run
+	overview  template.HTML
+	data      json.RawMessage // a runData
+	intervals []int           // the IDs of those in it
+}
+
+// runData is what the scripts show of one run.
+type runData struct {
+	Processes int             `json:"processes"`
+	Grid      []int           `json:"grid"`
+	Hosts     json.RawMessage `json:"hosts"` // null if they are too many
+	tree
+	Advice     []lead            `json:"advice"`
+	Sources    []json.RawMessage `json:"sources"` // null unless they were asked for and found
+	StampMarks string            `json:"stampMarks"`
+	Timeline   timelineData      `json:"timeline"`
+}
+
+// NewRun takes a run's summary, its diagnosis, and the timeline that was given its
+// calls. The run is one of that many that share the page.
+func NewRun(summary *sweep.Run, d *wording.Diagnosis, calls *timeline.Timeline, sharers int) (*Run, error) {
+	const mostDimensions = 8
+	run, items := d.Run, d.Advice[:min(len(d.Advice), mostItems)]
+	data := runData{
+		Processes: summary.Processes, Grid: run.Grid[:min(len(run.Grid), mostDimensions)], Hosts: spend(new(budget(hostBudget/sharers)), newHosts(run)),
+		tree: newTree(d, sharers), Advice: make([]lead, len(items)), Sources: newSources(d, budget(sourceBudget/sharers)),
+		StampMarks: wording.StampMarks(run), Timeline: newTimeline(calls, run, timelineBudget/sharers),
+	}
+	for i, a := range items {
+		data.Advice[i] = newLead(a, sharers)
+	}
+	encoded, err := json.Marshal(data)
+	return &Run{summary: summary, overview: render("overview", newOverview(d, data.ids)), data: encoded, intervals: data.ids}, cmp.Or(calls.Err(), err)
+}
+
+func (r *Run) size() int {
+	const name, match = 4000, 8 // bytes at most, in the list of runs and in pageData.Matches
+	return name + len(r.overview) + len(r.data) + match*len(r.intervals)
+}
+
+type hosts struct {
+	Names  []string `json:"names"`
+	ByRank []int    `json:"byRank"` // indexes into Names
+}
+
+func newHosts(run *analysis.Run) hosts {
+	var names text.Distinct
+	byRank := slices.Repeat([]int{-1}, len(run.Processes)+len(run.Missing))
+	for _, p := range run.Processes {
+		byRank[p.Rank] = names.Add(clip(label.Host(p)))
+	}
+	return hosts{names.Names, byRank}
+}
