@@ -36,7 +36,7 @@ func TestCheck(t *testing.T) {
 
 	var states []string
 	for line := range strings.Lines(statdump.Run("check", "--json", "--warn-lost", "20", "missing", good).Want(t, 3).Stdout) {
-		file := parse[struct {
+		file := clitest.JSON[struct {
 			Status    string
 			Processes []struct{ State string }
 		}](t, line)
@@ -58,7 +58,7 @@ func TestCompareAsJSON(t *testing.T) {
 	save := func(processes, intervals int) string {
 		return corpus.Save(t, corpus.Tree(processes, intervals, corpus.Siblings))
 	}
-	got := parse[struct{ Intervals []struct{ Runs []*figures } }](t, statdump.OK(t, "compare", "--json", save(1, 2), save(4, 1))).Intervals
+	got := clitest.JSON[struct{ Intervals []struct{ Runs []*figures } }](t, statdump.OK(t, "compare", "--json", save(1, 2), save(4, 1))).Intervals
 	want := []struct{ Runs []*figures }{{[]*figures{{0.002, 1, 1}, {0.001, 2, 0.5}}}, {[]*figures{{0.001, 1, 1}, nil}}}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"math"
 	"regexp"
 	"slices"
@@ -15,12 +14,6 @@ import (
 )
 
 var statdump = clitest.Program(run)
-
-func parse[T any](t testing.TB, document string) (v T) {
-	t.Helper()
-	corpus.Check(t, json.Unmarshal([]byte(document), &v))
-	return v
-}
 
 // keysOf cuts a JSON value down to the keys that model has: ours may hold more.
 func keysOf(model, value any) any {
@@ -53,7 +46,7 @@ var (
 )
 
 func expectedJSON[T any](t *testing.T, f corpus.File, name string) T {
-	return parse[T](t, string(f.Expected(t, name)[name]))
+	return clitest.JSON[T](t, string(f.Expected(t, name)[name]))
 }
 
 func TestRecordsMatchCorpus(t *testing.T) {
@@ -70,7 +63,7 @@ func TestRecordsMatchCorpus(t *testing.T) {
 			if want[rank]["events"] == nil { // too many to list; event_count stands for them
 				delete(want[rank], "events")
 			}
-			if diff := cmp.Diff(want[rank], keysOf(want[rank], parse[any](t, line)), looseNames); diff != "" {
+			if diff := cmp.Diff(want[rank], keysOf(want[rank], clitest.JSON[any](t, line)), looseNames); diff != "" {
 				t.Errorf("rank %d (-want +got):\n%.3000s", rank, diff)
 			}
 		}
@@ -80,11 +73,11 @@ func TestRecordsMatchCorpus(t *testing.T) {
 func TestAnalysisMatchesCorpus(t *testing.T) {
 	corpus.Each(t, func(t *testing.T, f corpus.File) {
 		want := expectedJSON[map[string]any](t, f, "analysis.json")
-		got := keysOf(want, parse[any](t, statdump.OK(t, "--json", f.Path)))
+		got := keysOf(want, clitest.JSON[any](t, statdump.OK(t, "--json", f.Path)))
 		if diff := cmp.Diff(want, got, looseNames, nineDecimals); diff != "" {
 			t.Errorf("--json (-want +got):\n%.3000s", diff)
 		}
-		info := keysOf(want["file"], parse[any](t, statdump.OK(t, "info", "--json", f.Path)))
+		info := keysOf(want["file"], clitest.JSON[any](t, statdump.OK(t, "info", "--json", f.Path)))
 		if diff := cmp.Diff(want["file"], info, looseNames); diff != "" {
 			t.Errorf("info --json (-want +got):\n%s", diff)
 		}

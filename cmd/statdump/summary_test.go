@@ -59,7 +59,7 @@ func TestUnfolding(t *testing.T) {
 func TestChoosingIntervals(t *testing.T) {
 	heat := corpus.Path(t, "heat-s390x")
 	clitest.Contains(t, statdump.OK(t, heat, "--interval", "heat.fdv:38"), "Interval 9:", "Interval 13:")
-	if got := parse[struct{ Intervals []struct{ ID int } }](t, statdump.OK(t, heat, "--json", "--interval", "7")).Intervals; len(got) != 1 || got[0].ID != 7 {
+	if got := clitest.JSON[struct{ Intervals []struct{ ID int } }](t, statdump.OK(t, heat, "--json", "--interval", "7")).Intervals; len(got) != 1 || got[0].ID != 7 {
 		t.Errorf("--json has the intervals %v", got)
 	}
 	statdump.Run(heat, "--interval", "99").Want(t, 1, "no interval 99", "from 0 to 15")
@@ -79,12 +79,12 @@ func TestOddDataGivesAWarningAndValidJSON(t *testing.T) {
 	f.Processes[1].Intervals[1].Times[0].Lost, f.Processes[0].Calibration = math.NaN(), math.Inf(1)
 	file := corpus.Save(t, f)
 	clitest.Contains(t, statdump.Run(file).Want(t, 0, "rank 1: some values are NaN").Stdout, "n/a")
-	if got := parse[struct {
+	if got := clitest.JSON[struct {
 		Intervals []struct{ Times map[string]*float64 }
 	}](t, statdump.OK(t, "--json", file)); got.Intervals[0].Times["lost"] != nil {
 		t.Errorf("lost is %v, want null", *got.Intervals[0].Times["lost"])
 	}
-	if got := parse[struct{ Proctime *float64 }](t, statdump.OK(t, "records", "--json", "--rank", "0", file)); got.Proctime != nil {
+	if got := clitest.JSON[struct{ Proctime *float64 }](t, statdump.OK(t, "records", "--json", "--rank", "0", file)); got.Proctime != nil {
 		t.Errorf("proctime is %v, want null", *got.Proctime)
 	}
 }

@@ -195,3 +195,10 @@ func TestFormatVersions(t *testing.T) {
 		}
 	})
 }
+
+func TestALongWarningTimeIsNoError(t *testing.T) {
+	inEmptyFolder(t, func(t *testing.T) {
+		script(t, "init 0 1", "emit 0 1 1", "20m", "status --warn 1h", "1h")
+		statrec("status --warn 1h").Want(t, 1)
+	})
+}

@@ -4,6 +4,7 @@ package safefile
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -85,4 +86,28 @@ func TestAllOrNone(t *testing.T) {
 		t.Error("no error")
 	}
 	wantFolder(t, map[string]string{"a": "old", "c": ""})
+}
+
+func TestADescriptorIsAppendedTo(t *testing.T) {
+	t.Chdir(t.TempDir())
+	must(t, os.WriteFile("log", []byte("old "), 0o600))
+	log, err := os.OpenFile("log", os.O_WRONLY|os.O_APPEND, 0)
+	must(t, err)
+	defer log.Close()
+	must(t, Write(fmt.Sprint("/dev/fd/", log.Fd()), writeNew))
+	wantFolder(t, map[string]string{"log": "old new"})
+}
+
+func TestTheOwnerSurvives(t *testing.T) {
+	t.Chdir(t.TempDir())
+	must(t, os.WriteFile("out", []byte("old"), 0o600))
+	if os.Chown("out", 12, 34) != nil {
+		t.Skip("needs the right to give a file away")
+	}
+	must(t, Write("out", writeNew))
+	info, err := os.Stat("out")
+	must(t, err)
+	if owner := info.Sys().(*syscall.Stat_t); owner.Uid != 12 || owner.Gid != 34 {
+		t.Errorf("it belongs to %d:%d", owner.Uid, owner.Gid)
+	}
 }

@@ -81,7 +81,7 @@ func (o *oddities) warnings(run *Run) (list []string) {
 	}
 	warn(otherRoots, "the root interval differs from that of the first process, but is counted as the same")
 	if root.Missing > 0 {
-		list = append(list, "times are sums over the salvaged processes only; counts of entries and calls make up for the missing ones")
+		list = append(list, "times cover only the salvaged processes, as do the counts of loops that each ran by itself; other counts make up for the missing ones")
 	}
 	if !root.Shared {
 		list = append(list, fmt.Sprintf("the run's records are not those of exactly %s, "+

@@ -3,6 +3,7 @@ package clitest
 
 import (
 	"bytes"
+	"encoding/json"
 	"flag"
 	"io"
 	"os"
@@ -55,9 +56,8 @@ func (r Result) Want(t testing.TB, code int, words ...string) Result {
 // Contains fails the test unless output holds all the words, however its lines are wrapped.
 func Contains(t testing.TB, output string, words ...string) {
 	t.Helper()
-	unwrapped := strings.Join(strings.Fields(output), " ")
 	for _, w := range words {
-		if !strings.Contains(unwrapped, w) {
+		if !strings.Contains(unwrapped(output), w) {
 			t.Errorf("%q is missing from:\n%.4000s", w, output)
 		}
 	}
@@ -122,4 +122,31 @@ func Build(t testing.TB, env ...string) string {
 	bin := t.TempDir()
 	Exec(t, corpus.Root(), env, "go", "build", "-buildvcs=false", "-o", bin, "./cmd/...").Want(t, 0)
 	return bin
+}
+
+// Lacks fails the test if output holds any of the words, however its lines are wrapped.
+func Lacks(t testing.TB, output string, words ...string) {
+	t.Helper()
+	for _, w := range words {
+		if strings.Contains(unwrapped(output), w) {
+			t.Errorf("%q should not be in:\n%.4000s", w, output)
+		}
+	}
+}
+
+func unwrapped(output string) string { return strings.Join(strings.Fields(output), " ") }
+
+// JSON parses a document.
+func JSON[T any](t testing.TB, document string) (v T) {
+	t.Helper()
+	corpus.Check(t, json.Unmarshal([]byte(document), &v))
+	return v
+}
+
+// Equal fails the test unless got is want.
+func Equal[T any](t testing.TB, want, got T, options ...cmp.Option) {
+	t.Helper()
+	if diff := cmp.Diff(want, got, options...); diff != "" {
+		t.Errorf("(-want +got):\n%.3000s", diff)
+	}
 }

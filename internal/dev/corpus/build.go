@@ -3,6 +3,7 @@ package corpus
 import (
 	"bytes"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -129,4 +130,28 @@ func Timeline(t testing.TB, f *statfile.File) *timeline.Timeline {
 	run, calls := WithCalls(t, "", f)
 	Check(t, calls.Finish(run))
 	return calls
+}
+
+// Folder makes a temporary one of these files, whose names may have folders too.
+func Folder(t testing.TB, files map[string][]byte) string {
+	t.Helper()
+	dir := t.TempDir()
+	for name, content := range files {
+		path := filepath.Join(dir, name)
+		Check(t, os.MkdirAll(filepath.Dir(path), 0o777))
+		Check(t, os.WriteFile(path, content, 0o666))
+	}
+	return dir
+}
+
+// Read returns a file below testdata as it is stored.
+func Read(t testing.TB, path string) []byte {
+	t.Helper()
+	return Must(os.ReadFile(Testdata(path)))(t)
+}
+
+// Decode decodes a file below testdata.
+func Decode(t testing.TB, path string) *statfile.File {
+	t.Helper()
+	return Must(statfile.ReadFile(Testdata(path)))(t)
 }

@@ -15,7 +15,10 @@ class Ranks {
   draw() {
     const { run, iv, figure, rank } = chosen, ranks = ranksOf(iv);
     byID("rank-part").hidden = !ranks;
-    if (!ranks) return;
+    if (!ranks) {
+      fill(byID("rank-tables"));
+      return;
+    }
     const { numbers, figures } = ranks, values = figures.get(figure), members = [...numbers.keys()];
     fill(byID("figure"), [...figures.keys()].map(name => el("option", {}, name))).value = figure;
     byID("spread").textContent = this.spread(numbers, values);

@@ -1,0 +1,150 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+	"unicode/utf8"
+
+	"github.com/dvmstat/dvmstat/internal/advice"
+	"github.com/dvmstat/dvmstat/internal/dev/clitest"
+	"github.com/dvmstat/dvmstat/internal/dev/corpus"
+	"github.com/dvmstat/dvmstat/internal/report/wording"
+	"github.com/dvmstat/dvmstat/statfile/analysis"
+)
+
+type advised struct {
+	File   struct{ Threads, Devices int }
+	Notes  []string
+	Advice []struct {
+		Cause            string
+		OrCause          string `json:"or_cause"`
+		Line             int
+		Gain             *float64
+		Ranks            []int
+		Hosts            []string
+		Evidence, Remedy string
+		Statements       []struct{ Text string }
+	}
+	Intervals []struct{ Times struct{ Execution float64 } }
+}
+
+func adviceOn(t *testing.T, args ...string) advised {
+	t.Helper()
+	return clitest.JSON[advised](t, statdump.OK(t, append(args, "--json")...))
+}
+
+func faulty(name string) string { return corpus.Testdata("faults/" + name + "/before/r1.gz+") }
+
+func TestAdviceNamesWhatToChange(t *testing.T) {
+	uneven := adviceOn(t, faulty("uneven-loop")).Advice[0]
+	clitest.Equal(t, []int{3, 7, 11}, uneven.Ranks)
+	clitest.Contains(t, uneven.Evidence+uneven.Remedy, "wait for them at line 26", "WGT_BLOCK")
+
+	if host := adviceOn(t, faulty("slow-host")).Advice[0]; host.Cause != "slow_host" || host.Line != 0 || len(host.Hosts) != 1 || len(host.Ranks) != 4 {
+		t.Errorf("a slow host gets %+v", host)
+	}
+	clitest.Contains(t, adviceOn(t, faulty("wrong-grid")).Advice[0].Remedy, "Run on the grid")
+	for name, statement := range map[string]string{"redistribute": "REDISTRIBUTE", "remote-access": "REMOTE_ACCESS", "output": "write"} {
+		clitest.Contains(t, fmt.Sprint(adviceOn(t, faulty(name)).Advice[0].Statements), statement)
+	}
+	clitest.Contains(t, statdump.OK(t, corpus.Testdata("sweeps/stencil/2x2/r1.gz+")), "The run looks healthy")
+}
+
+func TestGainsNeverExceedTheRun(t *testing.T) {
+	corpus.Each(t, func(t *testing.T, f corpus.File) {
+		run := adviceOn(t, f.Path)
+		left := run.Intervals[0].Times.Execution
+		for _, item := range run.Advice {
+			if item.Gain != nil {
+				left -= *item.Gain
+			}
+		}
+		if left < -1e-9 {
+			t.Errorf("the gains exceed the run by %v s", -left)
+		}
+	})
+}
+
+func TestWhatOneIntervalCannotShow(t *testing.T) {
+	whole := adviceOn(t, corpus.Testdata("faults/slow-host/whole.gz+"))
+	clitest.Equal(t, "imbalance or slow_host", whole.Advice[0].Cause+" or "+whole.Advice[0].OrCause)
+	clitest.Contains(t, fmt.Sprint(whole.Notes), "-e1", "-emp")
+	clitest.Contains(t, statdump.OK(t, corpus.Path(t, "heat-ppc32")), "With one process, efficiency is always near 100%")
+}
+
+func TestThreadsAndGPUs(t *testing.T) {
+	threads := adviceOn(t, corpus.Testdata("cases/no-region.sts.gz+"))
+	clitest.Equal(t, "threads at 17, of 2", fmt.Sprintf("%s at %d, of %d", threads.Advice[0].Cause, threads.Advice[0].Line, threads.File.Threads))
+
+	for path, cause := range map[string]string{"npb-bt.sts.gz+": "gpu_idle", "bt-gpu/2x2x2.sts.gz+": "pipeline"} {
+		clitest.Equal(t, cause, adviceOn(t, corpus.Public(t, path)).Advice[0].Cause)
+	}
+	clitest.Contains(t, statdump.OK(t, corpus.Path(t, "npb-sp")), "in kernels", "% unknown")
+}
+
+func TestSourceListing(t *testing.T) {
+	program := corpus.Read(t, "faults/uneven-loop/before/plate.f")
+	listing := func(source []byte, flags ...string) string {
+		return statdump.OK(t, append(flags, "source", faulty("uneven-loop"), "--source", corpus.Folder(t, map[string][]byte{"plate.f": source}))...)
+	}
+	clitest.Contains(t, listing(program), "92.7% 51.5% 15 !DVM$ PARALLEL", "^ 1. uneven work", "… 5 lines")
+
+	kept := strings.NewReplacer("\n", "\r\n", "        res = 0", "\tres = 0 ! \xf1\xf3\xec\xec\xe0 \x1b[31m").Replace(string(program))
+	output := listing([]byte(kept), "--all")
+	if clitest.Contains(t, output, "1 program plate", `25 res = 0 ! `, `\x1b[31m`); !utf8.ValidString(output) || strings.ContainsAny(output, "\r\t\x1b") {
+		t.Errorf("not plain text: %q", output)
+	}
+
+	edited := listing(corpus.Read(t, "faults/uneven-loop/after/plate.f"))
+	clitest.Contains(t, edited, "do not fit the intervals", "uneven work")
+	clitest.Lacks(t, edited, "PARALLEL (j,i)")
+	statdump.Run(faulty("uneven-loop"), "--source", "missing").Want(t, 1, "not a folder")
+}
+
+func TestSourceNamesStayInTheirFolders(t *testing.T) {
+	dir := corpus.Folder(t, map[string][]byte{"plate.f": corpus.Read(t, "faults/uneven-loop/before/plate.f"), "given/notes": nil})
+	os.Symlink("../plate.f", filepath.Join(dir, "given", "link.f"))
+	for name, found := range map[string]bool{"../plate.f": false, filepath.Join(dir, "plate.f"): false, "link.f": false, `C:\work\plate.f`: true} {
+		f, folder := corpus.Decode(t, "faults/uneven-loop/before/r1.gz+"), filepath.Join(dir, "given")
+		for _, p := range f.Processes {
+			for i := range p.Intervals {
+				p.Intervals[i].Source = name
+			}
+		}
+		if found {
+			folder = dir
+		}
+		if output := statdump.OK(t, "source", corpus.Save(t, f), "--source", folder); strings.Contains(output, "PARALLEL (j,i)") != found {
+			t.Errorf("%s:\n%s", name, output)
+		}
+	}
+}
+
+func TestIntervalAroundALine(t *testing.T) {
+	clitest.Contains(t, statdump.OK(t, faulty("uneven-loop"), "--interval", "plate.f:20", "--interval", "4"),
+		"Interval 3: plate.f:15 PAR", "Interval 4:", "time by group", "StartShdGrp", "calibration")
+}
+
+// BenchmarkAdvice reports the time of the advice as a share of that of reading the run.
+func BenchmarkAdvice(b *testing.B) {
+	dense := filepath.Join(b.TempDir(), "dense.gz+")
+	corpus.Check(b, corpus.Dense(64).Write(dense, corpus.Load(b, "heat-amd64")))
+	for name, path := range map[string]string{"dense": dense, "ranks": corpus.Save(b, corpus.Widen(corpus.Load(b, "heat-amd64"), 1024))} {
+		b.Run(name, func(b *testing.B) {
+			var reading, advising time.Duration
+			for b.Loop() {
+				start := time.Now()
+				run := corpus.Must(analysis.ReadFile(path))(b)
+				read := time.Now()
+				wording.Diagnose(advice.Of(run), nil)
+				reading, advising = reading+read.Sub(start), advising+time.Since(read)
+			}
+			b.ReportMetric(100*float64(advising)/float64(reading), "%-added")
+			b.ReportMetric(10, "%-target")
+		})
+	}
+}
