@@ -69,5 +69,5 @@ func (c Cause) Operation() (statfile.Operation, bool) {
 	return statfile.Operation(i), i >= 0
 }
 
-// Work returns the time in which a rank was busy outside the operations.
-func Work(s *analysis.Split) float64 { return s.Useful + s.Repeated + s.Overhead + s.Measuring }
+// busy returns the time in which a rank was busy outside the operations.
+func busy(s *analysis.Split) float64 { return s.Useful + s.Repeated + s.Overhead + s.Measuring }

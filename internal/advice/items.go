@@ -102,7 +102,7 @@ func (r *Report) addEvidence(it *Item, p *Place, slow slowHosts) {
 			it.Rival = Pipeline
 		}
 	case Pipeline:
-		waits := claim{place: p, cause: Shadow}.waits()
+		waits := p.waits(statfile.OpShadow)
 		it.Ranks, it.Factor = waits.leaders()
 		_, it.Cuts = waits.slope(r.Run.Grid)
 	case IO:

@@ -26,6 +26,7 @@ type Place struct {
 	hostLate, hostWork float64 // what a slow host adds to that, and to the mean
 	unevenThreads      bool
 	devices            DeviceTimes
+	waitsByOperation   [statfile.Operations]profile // once they are asked for
 }
 
 // Cost returns the place's part in the wall time, with the waiting that it caused.
@@ -96,7 +97,7 @@ func measurePlaces(run *analysis.Run, slow slowHosts) (places []*Place) {
 			heads = append(heads, iv)
 		}
 	}
-	for iv, splits := range allSplits(heads, len(run.Processes)) {
+	for iv, splits := range allSplits(heads) {
 		key := line{source: iv.Source, number: iv.Line, isRoot: iv.Parent == nil}
 		p := byLine[key]
 		if p == nil {
@@ -117,7 +118,7 @@ func measurePlaces(run *analysis.Run, slow slowHosts) (places []*Place) {
 func works(iv *analysis.Interval, splits []analysis.Split) []float64 {
 	all := make([]float64, len(splits))
 	for i := range splits {
-		all[i] = Work(&splits[i])
+		all[i] = busy(&splits[i])
 	}
 	if len(innerLoops(iv)) > 0 {
 		return all

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
@@ -13,9 +14,7 @@ type profile map[int]float64
 
 func (p *Place) profile(figure func(iv *analysis.Interval, splits []analysis.Split) []float64) profile {
 	sums := profile{}
-	var splits []analysis.Split
-	for _, iv := range p.Intervals {
-		splits = Splits(splits, iv)
+	for iv, splits := range allSplits(p.Intervals) {
 		for i, v := range figure(iv, splits) {
 			sums[iv.Members[i].Process.Rank] += v
 		}
@@ -30,6 +29,37 @@ func (p *Place) profileOf(part func(*analysis.Split) float64) profile {
 		}
 		return all
 	})
+}
+
+// waits returns each rank's time in the messages of an operation.
+func (p *Place) waits(op statfile.Operation) profile {
+	if p.waitsByOperation[op] == nil {
+		p.measureWaits()
+	}
+	return p.waitsByOperation[op]
+}
+
+// measureWaits takes all operations at once, since going through the records is what costs.
+func (p *Place) measureWaits() {
+	sums := map[int]*[statfile.Operations]float64{}
+	for iv, splits := range allSplits(p.Intervals) {
+		for i, m := range iv.Members {
+			sum := sums[m.Process.Rank]
+			if sum == nil {
+				sum = new([statfile.Operations]float64)
+				sums[m.Process.Rank] = sum
+			}
+			for op, seconds := range splits[i].Messages {
+				sum[op] += seconds
+			}
+		}
+	}
+	for op := range p.waitsByOperation {
+		p.waitsByOperation[op] = make(profile, len(sums))
+		for rank, sum := range sums {
+			p.waitsByOperation[op][rank] = sum[op]
+		}
+	}
 }
 
 func (f profile) ranks() []int { return slices.Sorted(maps.Keys(f)) }

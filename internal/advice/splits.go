@@ -8,22 +8,16 @@ import (
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
-// Splits returns the own time of each member of iv and, for an innermost parallel
-// loop, that of the loops within it. It reuses buffer.
-func Splits(buffer []analysis.Split, iv *analysis.Interval) []analysis.Split {
-	splits := buffer[:0]
-	for _, m := range iv.Members {
-		splits = append(splits, m.Split())
-	}
-	addInnerLoops(splits, iv)
-	return splits
-}
-
-// allSplits ranges over the Splits of many intervals. It works through a batch of them
+// allSplits ranges over the own times of each interval's members and, for an innermost
+// parallel loop, those of the loops within it. It works through a batch of intervals
 // rank by rank, as their records lie in memory, which is several times as fast.
-func allSplits(intervals []*analysis.Interval, ranks int) iter.Seq2[*analysis.Interval, []analysis.Split] {
+func allSplits(intervals []*analysis.Interval) iter.Seq2[*analysis.Interval, []analysis.Split] {
 	const longestBatch, mostMembers = 32, 1 << 13
 	return func(yield func(*analysis.Interval, []analysis.Split) bool) {
+		ranks := 1
+		for _, iv := range intervals {
+			ranks = max(ranks, len(iv.Members))
+		}
 		size := min(max(mostMembers/ranks, 1), longestBatch, len(intervals))
 		splits := make([]analysis.Split, size*ranks)
 		for batch := range slices.Chunk(intervals, size) {

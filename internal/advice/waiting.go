@@ -80,11 +80,6 @@ func (r *Report) chargeWaiting() {
 // notable reports whether a time is long enough for a look at each rank.
 func (r *Report) notable(seconds float64) bool { return seconds > r.wall()/100 }
 
-func (c claim) waits() profile {
-	op, _ := c.cause.Operation()
-	return c.place.profileOf(func(s *analysis.Split) float64 { return s.Messages[op] })
-}
-
 // unevenMessages returns the claims of messages on the waiting that they cause. The
 // ranks at the head of a pipeline wait in the next operation, which is then its echo.
 func (r *Report) unevenMessages(spent []claim) (claims []claim) {
@@ -93,8 +88,8 @@ func (r *Report) unevenMessages(spent []claim) (claims []claim) {
 		op, _ := c.cause.Operation()
 		c.most = c.place.operations[op].reach
 		if r.notable(c.weight) {
-			waits := c.waits()
-			if pipeline != statfile.None && claims[pipeline].waits().mirrors(waits) {
+			waits := c.place.waits(op)
+			if pipeline != statfile.None && claims[pipeline].place.waits(statfile.OpShadow).mirrors(waits) {
 				claims[pipeline].weight += c.weight
 				claims[pipeline].most = max(claims[pipeline].most, claims[pipeline].weight)
 				pipeline = statfile.None
@@ -130,7 +125,7 @@ func (r *Report) whereOthersWait(work profile) (at *analysis.Interval) {
 	var most float64
 	for _, p := range r.Places {
 		for op, o := range p.operations {
-			if o.waiting > most && r.notable(o.waiting) && work.mirrors(claim{place: p, cause: causeOf[op]}.waits()) {
+			if o.waiting > most && r.notable(o.waiting) && work.mirrors(p.waits(statfile.Operation(op))) {
 				at, most = p.Interval, o.waiting
 			}
 		}

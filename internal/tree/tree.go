@@ -21,8 +21,9 @@ func FirstOrphan(nodes int, parentOf func(i int) int) int {
 // match in order, and roots always match. The zero value is ready for use.
 type Matcher[Key comparable] struct {
 	numbers map[position[Key]]int
-	trees   int   // matched so far
-	lastIn  []int // by number: the last tree that had it
+	trees   int             // matched so far
+	lastIn  []int           // by number: the last tree that had it
+	nodes   []position[Key] // by number
 }
 
 type position[Key comparable] struct {
@@ -45,7 +46,11 @@ func (m *Matcher[Key]) Match(nodes int, node func(i int) (parent int, key Key)) 
 			parent, key := node(i)
 			at = position[Key]{parent: numbers[parent], key: key}
 		}
-		number, known := m.numbers[at]
+		// Trees are mostly alike, so the next number is worth a try before the map.
+		number, known := numbers[max(i-1, 0)]+1, true
+		if number >= len(m.nodes) || m.nodes[number] != at {
+			number, known = m.numbers[at]
+		}
 		if known && m.lastIn[number] == m.trees {
 			twins[number]++
 			at.twin = twins[number]
@@ -54,7 +59,7 @@ func (m *Matcher[Key]) Match(nodes int, node func(i int) (parent int, key Key)) 
 		if !known {
 			number = len(m.lastIn)
 			m.numbers[at] = number
-			m.lastIn = append(m.lastIn, 0)
+			m.lastIn, m.nodes = append(m.lastIn, 0), append(m.nodes, at)
 		}
 		numbers[i], m.lastIn[number] = number, m.trees
 	}

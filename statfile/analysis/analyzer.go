@@ -106,7 +106,7 @@ func (a *Analyzer) add(p *statfile.Process) error {
 		log = &a.log
 		log.reset(p.Events)
 	}
-	facts := a.sorter.sort(p.Events, members, ids, log)
+	facts := a.sorter.sort(p.Events, ids, log)
 	a.run.Stamps.add(len(p.Events), facts)
 	a.odd.inspect(&kept, facts)
 	a.clocks.facts = append(a.clocks.facts, facts)
@@ -163,20 +163,20 @@ func (a *Analyzer) Finish(missing []int, warnings []string) (*Run, error) {
 	for _, iv := range run.Intervals {
 		iv.settleSharing(len(missing))
 	}
-	var leads []lead
 	for id, columns := range a.sorter.columns {
 		equal, iv := true, run.Intervals[id]
 		for _, c := range columns {
-			equal = c.pair(len(iv.Members), &leads) && equal
-			a.clocks.inspectColumn(c, iv, leads)
+			equal = c.settle(len(iv.Members)) && equal
 		}
 		if !equal {
 			a.odd.unequal = append(a.odd.unequal, id)
 		}
 	}
-	for _, parts := range a.byRank {
+	for i, parts := range a.byRank {
+		a.sorter.packed[i].pair(parts)
 		addChildrenToParents(parts)
 	}
+	a.clocks.findLeads(run, &a.sorter)
 	for _, iv := range run.Intervals {
 		iv.sumMembers()
 	}

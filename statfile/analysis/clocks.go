@@ -22,7 +22,6 @@ import (
 type clocks struct {
 	facts []eventFacts    // by process
 	leads map[int]float64 // by rank, from the longest column of reductions that cannot be true
-	calls int             // in that column
 }
 
 const (
@@ -30,17 +29,26 @@ const (
 	leastOffset = 0.25  // seconds; processes start about this far apart
 )
 
-func (c *clocks) inspectColumn(col *column, iv *Interval, leads []lead) {
+func (c *clocks) findLeads(run *Run, sorter *eventSorter) {
 	const leastCalls = 8
-	calls := len(col.latest)
-	if col.kind.Operation() != statfile.OpReduction || !col.kind.IsReturn() || !iv.Shared || calls < max(leastCalls, c.calls) {
-		return
-	}
-	if slices.ContainsFunc(leads, func(l lead) bool { return l.early >= calls-1-calls/20 }) {
-		c.leads, c.calls = map[int]float64{}, calls
-		for i, s := range col.members {
-			c.leads[s.member.Process.Rank] = leads[i].seconds / float64(calls)
+	var longest *column
+	for id, columns := range sorter.columns {
+		for _, col := range columns {
+			if col.early && col.kind.Operation() == statfile.OpReduction && col.kind.IsReturn() && run.Intervals[id].Shared &&
+				len(col.latest) >= leastCalls && (longest == nil || len(col.latest) >= len(longest.latest)) {
+				longest = col
+			}
 		}
+	}
+	c.leads = map[int]float64{}
+	for i := 0; longest != nil && i < len(run.Processes); i++ {
+		sorter.packed[i].each(func(s *series, own stamps, steps []int32) {
+			if s.column == longest {
+				var figures OperationTimes
+				longest.pair(&figures, own, steps)
+				c.leads[run.Processes[i].Rank] = figures.Variation / float64(len(longest.latest))
+			}
+		})
 	}
 }
 

@@ -45,9 +45,10 @@ var roles = func() (roles [kinds]role) {
 
 // eventSorter deals out the events of one process after another.
 type eventSorter struct {
-	columns [][]*column // by interval ID, then by rising kind
-	slots   []int32     // by the process's interval and kind: the place in piles, from 1
-	used    []int       // the slots that have a pile
+	columns [][]*column    // by interval ID, then by rising kind
+	packed  []packedStamps // by process
+	slots   []int32        // by the process's interval and kind: the place in piles, from 1
+	used    []int          // the slots that have a pile
 	starts  starts
 	piles   []pile
 	began   []float64 // the piles' starts
@@ -64,12 +65,13 @@ type eventFacts struct {
 
 // sort takes valid events, and the run's ID for each of the process's intervals.
 // The log may be nil.
-func (s *eventSorter) sort(events []statfile.Event, members []Member, ids []int, log *callLog) eventFacts {
+func (s *eventSorter) sort(events []statfile.Event, ids []int, log *callLog) eventFacts {
 	facts := eventFacts{first: math.Inf(1), last: math.Inf(-1)}
-	if len(events) == 0 {
+	if s.packed = append(s.packed, packedStamps{}); len(events) == 0 {
 		return facts
 	}
-	s.makePiles(events, members, ids)
+	packed := &s.packed[len(s.packed)-1]
+	packed.steps = s.makePiles(events, ids)
 	s.starts.reset(len(events))
 	slots, piles, last := s.slots, s.piles, facts.last
 	for i := range events {
@@ -100,11 +102,13 @@ func (s *eventSorter) sort(events []statfile.Event, members []Member, ids []int,
 		}
 	}
 	facts.last = last
+	packed.series = make([]series, len(piles))
 	for i := range piles {
 		p := &piles[i]
 		p.close()
-		s.grown += seriesMemory + int64(cap(p.leaps))*stampMemory
+		packed.series[i], packed.leaps = p.series, append(packed.leaps, p.leaps...)
 	}
+	s.grown += int64(len(piles))*seriesMemory + int64(cap(packed.leaps))*stampMemory
 	return facts
 }
 
@@ -119,23 +123,28 @@ func (f *eventFacts) note(stamp, last float64) float64 {
 }
 
 // makePiles counts the events of each interval and kind, so that the pass never
-// has to grow a column.
-func (s *eventSorter) makePiles(events []statfile.Event, members []Member, ids []int) {
-	slots := append(s.slots[:0], make([]int32, len(members)*kinds)...)
+// has to grow a column. It returns the room for their steps.
+func (s *eventSorter) makePiles(events []statfile.Event, ids []int) []int32 {
+	slots := append(s.slots[:0], make([]int32, len(ids)*kinds)...)
 	for i := range events {
 		slots[events[i].Interval*kinds+int(events[i].Kind)]++
 	}
 	total, waits := 0, 0
 	s.slots, s.piles, s.used = slots, s.piles[:0], s.used[:0]
 	for slot, count := range slots {
-		if count > 0 && (roles[slot%kinds] == paired || roles[slot%kinds] == entersWait) {
+		if count == 0 {
+			continue
+		}
+		switch roles[slot%kinds] {
+		case entersWait:
+			waits += int(count)
+			fallthrough
+		case paired:
 			s.used, total = append(s.used, slot), total+int(count)
 		}
-		if count > 0 && roles[slot%kinds] == entersWait {
-			waits += int(count)
-		}
 	}
-	steps := make([]int32, total)
+	all := make([]int32, total)
+	steps := all
 	s.grown += int64(total)*stepMemory + int64(max(waits-cap(s.began), 0))*stampMemory
 	s.began = slices.Grow(s.began[:0], waits)
 	began := s.began[:waits]
@@ -146,9 +155,10 @@ func (s *eventSorter) makePiles(events []statfile.Event, members []Member, ids [
 			starts, began = began[:count], began[count:]
 		}
 		s.piles = append(s.piles, pile{})
-		s.grown += s.piles[i].open(s.column(ids[index], statfile.Kind(slot%kinds)), &members[index], steps[:count:count], starts)
+		s.grown += s.piles[i].open(s.column(ids[index], statfile.Kind(slot%kinds)), index, steps[:count:count], starts)
 		steps, slots[slot] = steps[count:], int32(i+1)
 	}
+	return all
 }
 
 func (s *eventSorter) column(id int, kind statfile.Kind) *column {

@@ -8,8 +8,8 @@ const (
 	processMemory  = 512
 	memberMemory   = 720
 	intervalMemory = 1600 // with what advice and reports add for each
-	columnMemory   = 128
-	seriesMemory   = 96
+	columnMemory   = 256
+	seriesMemory   = 32
 	stampMemory    = 8
 	stepMemory     = 4
 )

@@ -14,23 +14,32 @@ import (
 // Stamps count from 1970, so the bit patterns of two that are less than eight minutes
 // apart differ by a 32-bit step, which loses nothing.
 
-// column holds the events of one kind in one interval.
+// column holds what the members' events of one kind in one interval have in common.
 type column struct {
 	kind    statfile.Kind
 	latest  []float64 // by call
 	starts  []float64 // for entering a wait: the latest return from its start, or never
-	members []series  // those that have such events, by rank
+	members int       // that have such events
+	calls   int       // that they all have
+	paired  bool      // they are all the interval's members
+	early   bool      // nearly all stamps of some member precede the latest one of the call before
 }
 
 // never is before every stamp.
 var never = math.Inf(-1)
 
-// series is one member's stamps in a column.
-type series struct {
-	member *Member
-	first  uint64   // the bits from which the steps count
+// packedStamps is those of one process, one series after another.
+type packedStamps struct {
+	series []series
 	steps  []int32  // between bit patterns, or leap
 	leaps  []uint64 // the bits of each stamp that is too far for a step
+}
+
+// series is one member's stamps in a column.
+type series struct {
+	column       *column
+	first        uint64 // the bits from which the steps count
+	index, count int32  // the member's interval in its process; its stamps
 }
 
 const leap = math.MinInt32
@@ -38,20 +47,20 @@ const leap = math.MinInt32
 // pile is a series in the making.
 type pile struct {
 	series
-	column   *column
+	steps    []int32
+	leaps    []uint64
 	starts   []float64 // for entering a wait: the return from each one's start, or never
-	count    int
-	previous uint64 // bits of the last stamp
+	previous uint64    // bits of the last stamp
 }
 
 // open returns the bytes by which the column has grown.
-func (p *pile) open(c *column, m *Member, steps []int32, starts []float64) (grown int64) {
+func (p *pile) open(c *column, index int, steps []int32, starts []float64) (grown int64) {
 	before := cap(c.latest) + cap(c.starts)
 	c.latest = padWithNever(c.latest, len(steps))
 	if roles[c.kind] == entersWait {
 		c.starts = padWithNever(c.starts, len(steps))
 	}
-	*p = pile{column: c, starts: starts, series: series{member: m, steps: steps}}
+	*p = pile{series: series{column: c, index: int32(index)}, steps: steps, starts: starts}
 	return int64(cap(c.latest)+cap(c.starts)-before) * stampMemory
 }
 
@@ -94,14 +103,24 @@ func (p *pile) leapTo(bits uint64) (step int64) {
 // close brings the latest stamps up to date. Doing so in add would wait for memory at
 // every event, as the piles take turns.
 func (p *pile) close() {
-	own, latest := p.stamps(), p.column.latest[:len(p.steps)]
+	c, own := p.column, stamps{bits: p.first, leaps: p.leaps}
+	latest := c.latest[:len(p.steps)]
 	for k, step := range p.steps {
-		latest[k] = max(latest[k], own.after(step))
+		raise(&latest[k], own.after(step))
 	}
 	for k, stamp := range p.starts {
-		p.column.starts[k] = max(p.column.starts[k], stamp)
+		raise(&c.starts[k], stamp)
 	}
-	p.column.members = append(p.column.members, p.series)
+	if c.members++; c.members == 1 || len(latest) < c.calls {
+		c.calls = len(latest)
+	}
+}
+
+// raise is max, but seldom writes.
+func raise(latest *float64, stamp float64) {
+	if !(stamp <= *latest) {
+		*latest = max(*latest, stamp)
+	}
 }
 
 // stamps unpacks a series.
@@ -110,8 +129,6 @@ type stamps struct {
 	leaps []uint64
 }
 
-func (s *series) stamps() stamps { return stamps{bits: s.first, leaps: s.leaps} }
-
 func (s *stamps) after(step int32) float64 {
 	if s.bits += uint64(step); step == leap {
 		s.bits, s.leaps = s.leaps[0], s.leaps[1:]
@@ -119,38 +136,45 @@ func (s *stamps) after(step int32) float64 {
 	return math.Float64frombits(s.bits)
 }
 
-// lead is how a member's stamps in a column lie to the latest ones.
-type lead struct {
-	early   int     // stamps that precede the latest one of the call before
-	seconds float64 // the sum of what all precede the latest one of their own call by
+// settle takes the number of the interval's members, and reports whether they all
+// had the same number of events.
+func (c *column) settle(members int) (equal bool) {
+	c.paired = c.members == members
+	return c.paired && c.calls == len(c.latest)
 }
 
-// pair adds synchronization, variation and overlap to the members of an interval
-// that has that many, and sets their leads. It reports whether they all had the same
-// number of events.
-func (c *column) pair(members int, leads *[]lead) (equal bool) {
-	if *leads = (*leads)[:0]; len(c.members) < members {
-		return false
+// each visits every series with its steps. The visit may unpack any first ones of them.
+func (p *packedStamps) each(visit func(s *series, own stamps, steps []int32)) {
+	steps, leaps := p.steps, p.leaps
+	for i := range p.series {
+		s := &p.series[i]
+		visit(s, stamps{bits: s.first, leaps: leaps}, steps[:s.count])
+		for k := 0; k < int(s.count) && len(leaps) > 0; k++ {
+			if steps[k] == leap {
+				leaps = leaps[1:]
+			}
+		}
+		steps = steps[s.count:]
 	}
-	calls := len(c.latest)
-	for i := range c.members {
-		calls = min(calls, len(c.members[i].steps))
-	}
-	for i := range c.members {
-		*leads = append(*leads, c.pairSeries(&c.members[i], calls))
-	}
-	return calls == len(c.latest)
 }
 
-func (c *column) pairSeries(s *series, calls int) lead {
-	figures := &s.member.Operations[c.kind.Operation()]
+// pair adds synchronization, variation and overlap to the members of a process, once the columns are settled.
+func (p *packedStamps) pair(parts []part) {
+	p.each(func(s *series, own stamps, steps []int32) {
+		if c := s.column; c.paired {
+			c.pair(&parts[s.index].Operations[c.kind.Operation()], own, steps)
+		}
+	})
+}
+
+func (c *column) pair(figures *OperationTimes, own stamps, steps []int32) {
 	sum := &figures.Synchronization
 	if c.kind.IsReturn() {
 		sum = &figures.Variation
 	}
 	waited, overlap, before, early := *sum, figures.Overlap, never, 0
-	own, steps, starts := s.stamps(), s.steps[:calls], c.starts
-	for k, latest := range c.latest[:calls] {
+	steps, starts := steps[:c.calls], c.starts
+	for k, latest := range c.latest[:c.calls] {
 		stamp := own.after(steps[k])
 		waited += latest - stamp
 		if stamp < before {
@@ -161,7 +185,6 @@ func (c *column) pairSeries(s *series, calls int) lead {
 			overlap += positive(stamp - starts[k])
 		}
 	}
-	ahead := lead{early: early, seconds: waited - *sum}
 	*sum, figures.Overlap = waited, overlap
-	return ahead
+	c.early = c.early || early >= len(c.latest)-1-len(c.latest)/20
 }
