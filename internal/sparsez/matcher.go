@@ -8,13 +8,18 @@ import (
 // Records repeat with small changes, so the best match for a place is nearly always the
 // last place that began with the same bytes. Three tables hold those places, for 4, 8
 // and 16 bytes, and the longest of their matches wins. Only places that were searched
-// for are entered, since the next record will be cut at the same fields.
+// for and the ends of matches are entered, since the next record will be cut at about
+// the same fields.
 
 const (
 	windowRoom = 256 << 10
 	hashBits   = 13
 	minMatch   = 4
 	widestHash = 16
+	// A match shorter than this gives way to a better one at the next byte.
+	goodMatch = 32
+	// matchEnd is the bytes at the end of a match that are entered: a field's width.
+	matchEnd = 8
 	// A match from no farther than this costs few bits, and is followed to its end.
 	nearDistance = 256
 	// longestPeriod is the size of the largest record that stands in runs.
@@ -65,9 +70,16 @@ func (m *matcher) match(out *block) {
 	data, literals := m.data[:m.end], m.start
 	for at := m.start; at+widestHash <= len(data); {
 		length, distance := m.search(data, at)
-		if length < minMatch {
+		if length < minMatch || 2*length < bits.Len(uint(distance)) { // literals cost less
 			at++
 			continue
+		}
+		for length < goodMatch && at+1+widestHash <= len(data) {
+			next, nextDistance := m.search(data, at+1)
+			if worth(next, nextDistance) <= worth(length, distance) {
+				break
+			}
+			at, length, distance = at+1, next, nextDistance
 		}
 		if length == maxMatch && distance <= nearDistance {
 			length += int(commonPrefix(data[at+length:], data[at+length-distance:]))
@@ -78,6 +90,11 @@ func (m *matcher) match(out *block) {
 		out.add(data[literals:at], length, distance)
 		at += length
 		literals = at
+		for end := at - min(length-1, matchEnd); end < at && length < maxMatch && at+widestHash <= len(data); end++ {
+			short, middle, long := hashes((*[widestHash]byte)(data[end:]))
+			place := uint32(end) + m.origin
+			m.places[0][short], m.places[1][middle], m.places[2][long] = place, place, place
+		}
 		if length == maxMatch && distance > nearDistance && at+widestHash <= len(data) && !startsRun(data, at) {
 			for recent := at - longestPeriod; recent < at; recent++ { // a table of blank records may go on from here
 				_, _, long := hashes((*[widestHash]byte)(data[recent:]))
@@ -88,6 +105,9 @@ func (m *matcher) match(out *block) {
 	out.add(data[literals:], 0, 0)
 	m.start = m.end
 }
+
+// worth is about the bits that a match saves: a far one must make up for its distance.
+func worth(length, distance int) int { return 3*length - bits.Len(uint(distance)) }
 
 func startsRun(data []byte, at int) bool {
 	return at > 0 && binary.LittleEndian.Uint32(data[at:]) == binary.LittleEndian.Uint32(data[at-1:])
@@ -109,8 +129,7 @@ func (m *matcher) search(data []byte, at int) (length, distance int) {
 		if d-1 >= uint32(min(at, windowSize)) || int(d) == distance || binary.LittleEndian.Uint32(data[at-int(d):]) != first {
 			continue
 		}
-		// A far match must make up for the bits of its distance.
-		if n := shortPrefix(ahead, data[at-int(d):]); 4*n-bits.Len32(d) > 4*length-bits.Len(uint(distance)) {
+		if n := shortPrefix(ahead, data[at-int(d):]); worth(n, int(d)) > worth(length, distance) {
 			length, distance = n, int(d)
 		}
 		if length >= widestHash && distance > 1 {

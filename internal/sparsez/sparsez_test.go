@@ -8,6 +8,7 @@ import (
 	"hash/adler32"
 	"io"
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"testing/iotest"
 )
@@ -160,5 +161,45 @@ func TestDeflaterWritesStandardStreams(t *testing.T) {
 	z.Multistream(false)
 	if got, err := io.ReadAll(z); err != nil || !bytes.Equal(got, all) {
 		t.Fatalf("gzip: %d bytes, want %d; %v", len(got), len(all), err)
+	}
+}
+
+// Records of every shape that the matcher treats apart, in random order and across its window's slides.
+func TestDeflaterKeepsRandomRecords(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	var d Deflater
+	for range 40 {
+		var want []byte
+		d.Reset()
+		for range random.IntN(400) {
+			piece := make([]byte, 1+random.IntN(80))
+			for i := range piece {
+				piece[i] = byte(random.IntN(4) << random.IntN(7))
+			}
+			switch count := random.IntN(1 << random.IntN(11)); random.IntN(4) {
+			case 0:
+				d.AddRepeats(piece, count)
+				piece = bytes.Repeat(piece, count)
+			case 1:
+				piece = make([]byte, count<<random.IntN(8))
+				d.AddZeros(int64(len(piece)))
+			case 2:
+				from := len(want) - random.IntN(min(len(want), 40_000)+1)
+				piece = slices.Concat(want[from:min(from+count, len(want))], piece[:1])
+				fallthrough
+			default:
+				d.Add(piece)
+			}
+			want = append(want, piece...)
+		}
+		var stream bytes.Buffer
+		d.Finish().WriteZlib(&stream)
+		r, err := zlib.NewReader(&stream)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, err := io.ReadAll(r); err != nil || !bytes.Equal(got, want) {
+			t.Fatalf("%d bytes came back as %d others, with %v", len(want), len(got), err)
+		}
 	}
 }

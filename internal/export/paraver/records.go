@@ -12,7 +12,8 @@ import (
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
-// thread is a row of the trace, and how far it has been written.
+// thread is a row of the trace, and how far it has been written. It does without fmt,
+// and turns each time into digits once: a run can have a hundred million records.
 type thread struct {
 	task, number int
 	place        string // the start of its records, after their type
@@ -21,80 +22,71 @@ type thread struct {
 	span         timeline.Span // the next to write, if more
 	more         bool
 	inside       bool // of that span
+
+	next          time.Duration // the time of its next records
+	digits, spare []byte        // of that time
 }
 
 func newThread(task, number int, row *timeline.Row, hasStates bool) *thread {
-	t := &thread{task: task, number: number, place: fmt.Sprintf(":0:1:%d:%d", task, number), hasStates: hasStates, spans: flattener{source: row.Cursor()}}
-	t.span, t.more = t.spans.next()
-	return t
+	return &thread{task: task, number: number, place: fmt.Sprintf(":0:1:%d:%d:", task, number), hasStates: hasStates, spans: flattener{source: row.Cursor()}, digits: []byte("0")}
 }
 
-// next returns the time of the thread's next records.
-func (t *thread) next() time.Duration {
-	if t.inside {
-		return t.span.End
+// advance adds the state that lasts until a time.
+func (t *thread) advance(b []byte, until time.Duration, state int) []byte {
+	digits := strconv.AppendInt(t.spare[:0], int64(until), 10)
+	if t.hasStates && t.next < until {
+		b = append(append(append(append(append(b, '1'), t.place...), t.digits...), ':'), digits...)
+		b = append(strconv.AppendInt(append(b, ':'), int64(state), 10), '\n')
 	}
-	return t.span.Begin
+	t.next, t.digits, t.spare = until, digits, t.digits
+	return b
 }
 
-// record does without fmt: a run can have a hundred million.
-func (t *thread) record(w *bufio.Writer, recordType byte, fields ...int64) {
-	line := append(append(w.AvailableBuffer(), recordType), t.place...)
-	for _, field := range fields {
-		line = strconv.AppendInt(append(line, ':'), field, 10)
-	}
-	w.Write(append(line, '\n'))
-}
-
-func (t *thread) state(w *bufio.Writer, begin, end time.Duration, state int) {
-	if t.hasStates && begin < end {
-		t.record(w, '1', int64(begin), int64(end), int64(state))
-	}
-}
-
-// run writes the state between two calls.
-func (t *thread) run(w *bufio.Writer, from, end time.Duration) {
-	if t.more {
+// run goes on to the next span, or to the end of the trace.
+func (t *thread) run(b []byte, end time.Duration) []byte {
+	if t.span, t.more = t.spans.next(); t.more {
 		end = t.span.Begin
 	}
-	t.state(w, from, end, running)
+	return t.advance(b, end, running)
 }
 
-func (t *thread) step(w *bufio.Writer, end time.Duration) {
-	s, eventType, state := t.span, callEvent, groupCommunication
-	switch {
-	case s.Kind.Form() == statfile.FormStart:
-		eventType = flightEvent
-	case s.Kind.Operation() == statfile.OpIO:
+var callField, flightField, intervalField = fmt.Sprint(":", callEvent, ":"), fmt.Sprint(":", flightEvent, ":"), fmt.Sprint(":", intervalEvent, ":")
+
+func (t *thread) event(b, at []byte, kind statfile.Kind, interval int) []byte {
+	field := callField
+	if t.span.Kind.Form() == statfile.FormStart {
+		field = flightField
+	}
+	b = strconv.AppendInt(append(append(append(append(b, '2'), t.place...), at...), field...), int64(kind), 10)
+	return append(strconv.AppendInt(append(b, intervalField...), int64(interval), 10), '\n')
+}
+
+// step adds the records at the thread's next time.
+func (t *thread) step(b []byte, end time.Duration) []byte {
+	if t.inside = !t.inside; !t.inside {
+		return t.run(t.event(b, t.digits, 0, 0), end)
+	}
+	state := groupCommunication
+	if t.span.Kind.Operation() == statfile.OpIO {
 		state = inputOutput
-	case s.Kind.Form() == statfile.FormWait:
+	} else if t.span.Kind.Form() == statfile.FormWait {
 		state = waiting
 	}
-	event := func(at time.Duration, kind statfile.Kind, interval int) {
-		t.record(w, '2', int64(at), int64(eventType), int64(kind), intervalEvent, int64(interval))
-	}
-	t.inside = !t.inside
-	if t.inside {
-		t.state(w, s.Begin, s.End, state)
-		event(s.Begin, s.Kind, s.Interval+1)
-		return
-	}
-	event(s.End, 0, 0)
-	t.span, t.more = t.spans.next()
-	t.run(w, s.End, end)
+	at := t.digits
+	return t.event(t.advance(b, t.span.End, state), at, t.span.Kind, t.span.Interval+1)
 }
 
 // writeRecords merges the threads by time.
 func writeRecords(w *bufio.Writer, threads []*thread, end time.Duration) {
 	var pending threadHeap
 	for _, t := range threads {
-		t.run(w, 0, end)
+		w.Write(t.run(w.AvailableBuffer(), end))
 		if t.more {
 			pending = append(pending, t)
 		}
 	}
 	for heap.Init(&pending); len(pending) > 0; {
-		pending[0].step(w, end)
+		w.Write(pending[0].step(w.AvailableBuffer(), end))
 		if pending[0].more {
 			heap.Fix(&pending, 0)
 		} else {
@@ -113,8 +105,8 @@ func (h *threadHeap) Push(t any)   { *h = append(*h, t.(*thread)) }
 func (h threadHeap) Less(i, j int) bool {
 	a, b := h[i], h[j]
 	switch {
-	case a.next() != b.next():
-		return a.next() < b.next()
+	case a.next != b.next:
+		return a.next < b.next
 	case a.inside != b.inside: // closes come first
 		return a.inside
 	}
