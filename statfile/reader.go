@@ -253,6 +253,8 @@ func (r *Reader) shortage(latest int64, processes int) *Error {
 		needed += float64(r.held) / float64(processes) * count
 	case r.options.Retain && !r.options.ReuseEvents:
 		needed *= count
+	case r.options.Retain: // an analysis keeps about an eighth of the events, and twice that to pair them by
+		needed *= 1 + (2+count)/8
 	}
 	return &Error{Rank: r.rank - 1, Offset: None, Err: &MemoryError{Limit: r.options.MaxMemory, Needed: int64(min(needed, 1<<62))}}
 }

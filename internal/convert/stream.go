@@ -3,6 +3,7 @@ package convert
 import (
 	"cmp"
 	"io"
+	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/parallel"
 	"github.com/dvmstat/dvmstat/statfile"
@@ -36,6 +37,8 @@ func (p *Plan) widens() bool {
 
 // Copy reads a surveyed file again, writes it as planned, and returns its warnings.
 func (p *Plan) Copy(out io.Writer, writing statfile.WriteOptions, content io.Reader, reading statfile.ReadOptions) (warnings []string, err error) {
+	const mostInParallel = 32 << 20
+	reading.ReuseEvents = true
 	r, err := reading.NewReader(content)
 	if err != nil {
 		return nil, err
@@ -54,11 +57,11 @@ func (p *Plan) Copy(out io.Writer, writing statfile.WriteOptions, content io.Rea
 			if readErr = err; err != nil {
 				return
 			}
-			if p.Survey(process); process.Memory()*int64(2*parallel.Workers()+4) > reading.MaxMemory {
+			if p.Survey(process); process.Memory() > min(reading.MaxMemory/int64(2*parallel.Workers()+4), mostInParallel) {
 				large = process
 				return
 			}
-			if !yield(process) {
+			if process.Events = slices.Clone(process.Events); !yield(process) {
 				return
 			}
 		}

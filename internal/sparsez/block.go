@@ -3,6 +3,7 @@ package sparsez
 import (
 	"encoding/binary"
 	"math/bits"
+	"slices"
 )
 
 // sequence is some literals, then a match of any length or none.
@@ -64,6 +65,7 @@ func (b *block) write() {
 	b.lit[endOfBlockSymbol].count = 1
 	assignWords(b.lit[:], maxCodeLength)
 	assignWords(b.dist[:], maxCodeLength)
+	b.out.makeRoom(len(b.literals) + 4*len(b.sequences))
 	b.writeHeader()
 	out, literals := &b.out, b.literals
 	for _, s := range b.sequences {
@@ -156,6 +158,13 @@ func (s bitString) then(next bitString) bitString {
 type bitWriter struct {
 	bytes   []byte
 	pending bitString // less than a byte
+}
+
+// makeRoom doubles the capacity where append would add a quarter, and copy five times as much.
+func (w *bitWriter) makeRoom(bytes int) {
+	if len(w.bytes)+bytes > cap(w.bytes) {
+		w.bytes = slices.Grow(w.bytes, max(bytes, 2*len(w.bytes)))
+	}
 }
 
 func (w *bitWriter) put(s bitString) {

@@ -27,7 +27,7 @@ const (
 )
 
 type matcher struct {
-	data       [windowRoom]byte
+	data       [windowRoom + minMatch]byte
 	start, end int // of what has yet to be matched
 
 	// The tables hold positions plus origin, so that moving it makes them all stale.
@@ -126,7 +126,8 @@ func (m *matcher) search(data []byte, at int) (length, distance int) {
 		}
 	}
 	for _, d := range distances {
-		if d-1 >= uint32(min(at, windowSize)) || int(d) == distance || binary.LittleEndian.Uint32(data[at-int(d):]) != first {
+		// Whether a place is stale is hard to foretell, so that is asked last.
+		if binary.LittleEndian.Uint32(m.data[(uint32(at)-d)%windowRoom:]) != first || int(d) == distance || d-1 >= uint32(min(at, windowSize)) {
 			continue
 		}
 		if n := shortPrefix(ahead, data[at-int(d):]); worth(n, int(d)) > worth(length, distance) {

@@ -102,14 +102,10 @@ type Cursor struct {
 // Next returns the next span. In a row of calls, it cuts one short where it would
 // outlast the call that it began in.
 func (c *Cursor) Next() (Span, bool) {
-	if len(c.ties) == 0 {
-		if !c.more {
-			return Span{}, false
-		}
-		c.readTies()
+	s, more := c.next()
+	if !more {
+		return s, false
 	}
-	s := c.ties[len(c.ties)-1]
-	c.ties = c.ties[:len(c.ties)-1]
 	if !c.row.nests {
 		return s, true
 	}
@@ -123,16 +119,25 @@ func (c *Cursor) Next() (Span, bool) {
 	return s, true
 }
 
-// readTies puts the longer of calls that begin together first, since it holds the others.
-func (c *Cursor) readTies() {
-	for len(c.ties) == 0 || c.row.nests && c.more && c.ahead.Begin == c.ties[0].Begin {
-		c.ties = append(c.ties, c.ahead)
-		c.ahead, c.more = c.unpack()
-	}
-	if len(c.ties) > 1 {
+// next puts the longer of calls that begin together first, since it holds the others.
+func (c *Cursor) next() (Span, bool) {
+	if len(c.ties) == 0 {
+		if !c.more {
+			return Span{}, false
+		}
+		s := c.ahead
+		if c.ahead, c.more = c.unpack(); !c.more || c.ahead.Begin != s.Begin || !c.row.nests {
+			return s, true
+		}
+		for c.ties = append(c.ties, s); c.more && c.ahead.Begin == s.Begin; c.ahead, c.more = c.unpack() {
+			c.ties = append(c.ties, c.ahead)
+		}
 		slices.SortStableFunc(c.ties, func(a, b Span) int { return cmp.Compare(b.End, a.End) })
 		slices.Reverse(c.ties)
 	}
+	s := c.ties[len(c.ties)-1]
+	c.ties = c.ties[:len(c.ties)-1]
+	return s, true
 }
 
 func (c *Cursor) unpack() (Span, bool) {
