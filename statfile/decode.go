@@ -168,7 +168,7 @@ func (d *decoder) readNames() {
 func (d *decoder) readDVMHHeader() {
 	d.begin(recordDVMHHeader, 0)
 	arch, p, n := d.shape.arch, d.buffer.process, &d.dvmh
-	if d.order.Uint(d.peek(arch.Long)) != uint64(arch.DVMHHeaderSize()) {
+	if d.order.Uint(d.peek(arch.Long)) != uint64(d.shape.dvmhHeaderSize) {
 		d.useShape(arch, Classic)
 		return
 	}

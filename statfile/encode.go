@@ -141,7 +141,7 @@ func (e *encoder) writeDVMHHeader(p *Process) {
 	e.at = place{record: recordDVMHHeader}
 	s := e.shape
 	bindDVMHHeader(e.write(s.dvmh), &dvmhCounts{
-		uint64(s.arch.DVMHHeaderSize()), uint64(s.arch.DVMHBlockSize(int(s.generation))), uint64(p.Threads)})
+		uint64(s.dvmhHeaderSize), uint64(s.blockSize), uint64(p.Threads)})
 	for number := range layout.Devices {
 		device, c := p.Device(number), e.write(s.device)
 		c.signed("id", &device.ID)
@@ -217,5 +217,5 @@ func (e *encoder) writeDVMHBlock(iv *Interval, threads int) {
 		done = t.Thread + 1
 	}
 	e.writeBlanks(s.threads, threads-done)
-	e.room(s.blockPadding(s.arch.DVMHBlockSize(int(s.generation))))
+	e.room(s.blockPadding(s.blockSize))
 }

@@ -12,9 +12,9 @@ func (pl placement) used() int64         { return pl.intervalsEnd() + pl.syncByt
 func (s *shape) arrange(dimensions int, p *Process) placement {
 	offset := int64(s.vms.size + dimensions*s.arch.Long + len(storedNames(p)))
 	if s.generation != Classic {
-		offset += int64(s.arch.DVMHHeaderSize())
+		offset += int64(s.dvmhHeaderSize)
 	}
-	fixed := s.intervalSize(s.arch.DVMHBlockSize(int(s.generation)), p.Threads)
+	fixed := s.intervalSize(s.blockSize, p.Threads)
 	offsets := make([]int64, 0, len(p.Intervals)+1)
 	for i := range p.Intervals {
 		offsets = append(offsets, offset)

@@ -38,6 +38,8 @@ type shape struct {
 	vms, dvmh, device, interval, block, sync record
 	cells, metrics, threads                  table
 	syncFields                               syncFields
+
+	dvmhHeaderSize, blockSize int // as they are written
 }
 
 // unusedMeasure is what the runtime leaves in a slot that measured nothing.
@@ -60,6 +62,7 @@ func newShape(a layout.Arch, g Generation) *shape {
 		arch: a, generation: g, groups: g.Groups(),
 		vms: newRecord(a.VMSHeader()), dvmh: newRecord(a.DVMHHeader()), device: newRecord(a.Device()),
 		interval: newRecord(a.Interval()), block: newRecord(a.DVMHBlock()), sync: newRecord(a.Sync()),
+		dvmhHeaderSize: a.DVMHHeaderSize(), blockSize: a.DVMHBlockSize(int(g)),
 	}
 	for group := range GroupSystem + 1 {
 		s.position[group] = slices.Index(s.groups, group)
@@ -94,7 +97,7 @@ func (s *shape) intervalSize(blockSize, threads int) int64 {
 }
 
 func (s *shape) dvmhHeaderPadding() int {
-	return s.arch.DVMHHeaderSize() - s.dvmh.size - layout.Devices*s.device.size
+	return s.dvmhHeaderSize - s.dvmh.size - layout.Devices*s.device.size
 }
 
 func (s *shape) largestPointer() uint64 { return math.MaxUint64 >> (64 - 8*s.arch.Pointer) }

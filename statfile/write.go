@@ -85,7 +85,7 @@ func (w *Writer) WriteAll(processes iter.Seq[*Process]) error {
 			rank++
 		}
 	})
-	return cmp.Or(err, refusal)
+	return cmp.Or(err, w.out.Flush(), refusal)
 }
 
 // writeAll compresses checked processes in parallel, and writes them in order.

@@ -262,3 +262,18 @@ func TestWriteFailuresAreReportedAndDestroyNothing(t *testing.T) {
 		t.Errorf("left behind: %v", entries)
 	}
 }
+
+func TestFullBuffersCompressAboutAsWellAsZlib(t *testing.T) {
+	if testing.Short() {
+		t.Skip("compresses megabytes with compress/zlib")
+	}
+	path := filepath.Join(t.TempDir(), "dense")
+	corpus.Check(t, corpus.Dense(2).Write(path, corpus.Load(t, "heat-amd64")))
+	f := corpus.Must(statfile.ReadFile(path))(t)
+	f.BufferSize, f.Processes, f.Grid = 0, f.Processes[:1], []int{1}
+	byZlib := len(corpus.Deflate(corpus.Buffers(corpus.Encode(t, f))[0], 6))
+	f.Arch.Order = layout.BigEndian
+	if ours := len(corpus.Encode(t, f)); ours > byZlib*11/10 {
+		t.Errorf("%d bytes, against %d", ours, byZlib)
+	}
+}

@@ -2,6 +2,7 @@ package statfile
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 
@@ -48,7 +49,7 @@ func (w *Writer) Write(p *Process) error {
 	if err := w.admit(w.written, p); err != nil {
 		return err
 	}
-	return w.writeChecked(p)
+	return cmp.Or(w.writeChecked(p), w.out.Flush())
 }
 
 func (w *Writer) admit(rank int, p *Process) error {
@@ -136,7 +137,7 @@ func (w *Writer) writeSegment(s sparsez.Segment) error {
 
 // wrote counts a process, and returns the first error of any write so far.
 func (w *Writer) wrote() error {
-	if err := w.out.Flush(); err != nil {
+	if _, err := w.out.Write(nil); err != nil {
 		return err
 	}
 	w.written++

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"iter"
+	"runtime"
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/input"
@@ -69,6 +70,7 @@ func All[T any](env *Env, in *Input, paths []string, read ReadFunc[T]) iter.Seq[
 		done := 0
 		for f := range parallel.Map(jobs, work) {
 			if f.again != nil {
+				runtime.GC() // so that it takes the place of the last large one
 				f.Value, f.Err = consume(in, finder.Again(f.again), in.options.MaxMemory, read)
 			}
 			if done++; !yield(f) {

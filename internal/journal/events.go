@@ -25,7 +25,9 @@ type Event struct {
 	Name        string
 }
 
-func (t *Task) slotPath(slot int) string { return filepath.Join(t.dir, "slot-"+strconv.Itoa(slot)) }
+func slotName(slot int) string { return "slot-" + strconv.Itoa(slot) }
+
+func (t *Task) slotPath(slot int) string { return filepath.Join(t.dir, slotName(slot)) }
 
 // Emit adds an event to a slot. If it succeeds, the event will be in the file.
 func (t *Task) Emit(slot int, e Event) error {

@@ -2,7 +2,9 @@ package journal
 
 import (
 	"fmt"
+	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/dvmstat/dvmstat/internal/ledger"
@@ -34,14 +36,17 @@ func (s *slotReplay) at(sinceStart time.Duration) time.Duration {
 	return s.last
 }
 
-// replay plays one slot. One that has closed all that it opened has finished.
-func (t *Task) replay(slot int) (*slotReplay, error) {
-	events, torn, err := t.read(slot)
-	if err != nil {
-		return nil, err
+// replay plays one slot, which is used if it has a file. One that has closed all that it opened has finished.
+func (t *Task) replay(slot int, used bool) (s *slotReplay, err error) {
+	var events []Event
+	var torn []int
+	if used {
+		if events, torn, err = t.read(slot); err != nil {
+			return nil, err
+		}
 	}
 	start := time.Unix(0, t.Start)
-	s := &slotReplay{Ledger: ledger.New("statrec", start)}
+	s = &slotReplay{Ledger: ledger.New("statrec", start)}
 	if len(torn) > 0 {
 		s.warn(fmt.Sprintf("skipped %s cut short, the first in %s, line %d", text.Count(len(torn), "event"), t.slotPath(slot), torn[0]))
 	}
@@ -98,8 +103,13 @@ func (s *slotReplay) end(eventType int64, now time.Duration) {
 // replayAll plays every slot of the tasks, and returns the warnings, those that visit adds too.
 func replayAll(tasks []*Task, visit func(t *Task, slot int, s *slotReplay)) (warnings []string, err error) {
 	for _, t := range tasks {
+		files, err := os.ReadDir(t.dir)
+		if err != nil {
+			return nil, err
+		}
 		for slot := range t.Slots {
-			s, err := t.replay(slot)
+			_, used := slices.BinarySearchFunc(files, slotName(slot), func(file os.DirEntry, name string) int { return strings.Compare(file.Name(), name) })
+			s, err := t.replay(slot, used)
 			if err != nil {
 				return nil, err
 			}

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"log"
@@ -15,44 +16,78 @@ import (
 	"time"
 )
 
-const outputName = "output.gz+"
-
-// usage is a command's median time and its largest resident memory in bytes.
+// usage is what a command took. Its memory is the largest resident size in bytes.
 type usage struct {
-	Time   time.Duration
-	Memory int64
+	Time, CPU time.Duration
+	Memory    int64
 }
 
-// measure runs a command from a fresh copy of this program, because Linux counts
-// the memory of a parent in its child's peak.
-func measure(dir, command, path string) (u usage, err error) {
-	args := strings.Fields(command)
-	args[0], args[slices.Index(args, "IN")] = filepath.Join(dir, args[0]), path
-	if last := len(args) - 1; args[last] == "OUT" {
-		args[last] = filepath.Join(dir, outputName)
+// measure lets the builds take turns, since a machine's speed drifts. It returns the
+// median times and the largest memory of each.
+func (w work) measure(shop *workshop, builds []string) ([]usage, error) {
+	const fewest, most, enough = 3, 101, 15 * time.Second
+	if _, err := shop.input(w.input); err != nil {
+		return nil, err
 	}
-	launcher := exec.Command("/proc/self/exe", args...)
+	samples := make([][]usage, len(builds))
+	for round, began := 0, time.Now(); round == 0 || !w.huge && (round < fewest || round < most && time.Since(began) < enough); round++ {
+		for i, bin := range builds {
+			u, err := w.once(shop, bin)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", w.command, err)
+			}
+			samples[i] = append(samples[i], u)
+		}
+	}
+	used := make([]usage, len(builds))
+	for i, all := range samples {
+		var times, cpu []time.Duration
+		for _, u := range all {
+			times, cpu, used[i].Memory = append(times, u.Time), append(cpu, u.CPU), max(used[i].Memory, u.Memory)
+		}
+		used[i].Time, used[i].CPU = median(times), median(cpu)
+	}
+	return used, nil
+}
+
+func median(times []time.Duration) time.Duration {
+	slices.Sort(times)
+	return times[len(times)/2]
+}
+
+// once runs the command from a fresh copy of this program, because Linux counts the
+// memory of a parent in its child's peak.
+func (w work) once(shop *workshop, bin string) (u usage, err error) {
+	in, err := shop.input(w.input)
+	if err != nil {
+		return u, err
+	}
+	outputs, err := os.MkdirTemp(shop.dir, "out")
+	if err != nil {
+		return u, err
+	}
+	defer os.RemoveAll(outputs)
+	args, names := strings.Fields(w.command), map[string]string{"IN": in, "OUT": filepath.Join(outputs, "out.gz+")}
+	for i, word := range args {
+		args[i] = cmp.Or(names[word], word)
+	}
+	args[0] = filepath.Join(bin, args[0])
+	launcher := exec.Command("/proc/self/exe", append([]string{"-launch"}, args...)...)
 	launcher.Stderr = os.Stderr
 	output, err := launcher.Output()
 	if err != nil {
-		return u, fmt.Errorf("%s: %w", command, err)
+		return u, err
 	}
 	return u, json.Unmarshal(output, &u)
 }
 
 func launch(args []string) {
-	var u usage
-	var times []time.Duration
-	for began := time.Now(); len(times) < 3 || len(times) < 51 && time.Since(began) < 3*time.Second; {
-		cmd, start := exec.Command(args[0], args[1:]...), time.Now()
-		cmd.Stderr = os.Stderr
-		if err := cmd.Run(); err != nil {
-			log.Fatal(err)
-		}
-		times = append(times, time.Since(start))
-		os.Remove(filepath.Join(filepath.Dir(args[0]), outputName))
-		u.Memory = max(u.Memory, 1024*int64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss))
+	var stderr strings.Builder
+	cmd, start := exec.Command(args[0], args[1:]...), time.Now()
+	cmd.Stderr = &stderr
+	if err := cmd.Run(); err != nil {
+		log.Fatal(stderr.String(), err)
 	}
-	u.Time = median(times)
-	json.NewEncoder(os.Stdout).Encode(u)
+	state := cmd.ProcessState
+	json.NewEncoder(os.Stdout).Encode(usage{Time: time.Since(start), CPU: state.UserTime() + state.SystemTime(), Memory: 1024 * int64(state.SysUsage().(*syscall.Rusage).Maxrss)})
 }
