@@ -60,7 +60,7 @@ class HeatMap {
   }
 
   partHosts(context, { hosts: { byRank }, processes }) {
-    const gap = Math.min(this.cellWidth, this.cellHeight) >= 16 ? 5 : 3;
+    const gap = Math.min(this.cellWidth, this.cellHeight) >= 16 ? 7 : 3;
     for (let rank = 0; rank < processes; rank++) {
       const [x, y, width, height] = this.box(rank);
       if (rank % this.columns && byRank[rank - 1] !== byRank[rank]) context.clearRect(x - (gap + 1) / 2, y, gap, height);

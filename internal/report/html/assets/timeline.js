@@ -76,7 +76,7 @@ class Timeline {
   }
 
   drawRows(context) {
-    const [page, quiet, unknown, alarm] = ["page", "quiet", "warning", "alarm"].map(cssValue), every = 2 ** Math.ceil(Math.log2(Math.max(16 / this.lineHeight, 1)));
+    const [ink, page, quiet, unknown, alarm] = ["text", "page", "quiet", "warning", "alarm"].map(cssValue), every = 2 ** Math.ceil(Math.log2(Math.max(16 / this.lineHeight, 1)));
     const box = (colour, ...place) => Object.assign(context, { fillStyle: colour }).fillRect(...place);
     context.textAlign = "right";
     for (let line = 0; line < this.lines; line++) {
@@ -92,7 +92,7 @@ class Timeline {
       if (line % every === 0) context.fillText("rank " + first * this.data.ranksPerRow, Timeline.left - 8, top + Math.max(this.callHeight / 2, 7));
     }
     for (const rank of chosen.rank === undefined ? chosen.named : [chosen.rank]) {
-      box(cssValue("accent"), Timeline.left - 6, this.topOf(this.rowOf(rank)), 5, Math.max(this.callHeight, 3));
+      box(ink, Timeline.left - 6, this.topOf(this.rowOf(rank)) + this.callHeight / 2 - 2, 4, 4);
     }
   }
 
