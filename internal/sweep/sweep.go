@@ -99,6 +99,12 @@ func (p *Program) rank(baseline []*Run) {
 	for i, c := range all {
 		folders[i] = cmp.Or(text.CommonPath(c.Names()), c.Typical.Name)
 	}
+	shared := text.CommonPath(folders)
+	for i, c := range all {
+		if folders[i] == shared && len(all) > 1 { // it would name the others too
+			folders[i] = c.Typical.Name
+		}
+	}
 	costs := func(c *Configuration) Sample { return c.Times.scaled(float64(c.Cores())) }
 	for i, label := range text.Differing(folders) {
 		c := all[i]
