@@ -51,7 +51,9 @@ func (d *decoder) readEvents() {
 	d.begin(recordGap, 0)
 	d.end, d.endsAt = int64(d.vms.bufferBytes), "lbuf"
 	d.charge(int64(count) * eventMemory)
-	d.skip(int(d.end-d.offset) - count*size)
+	if d.skip(int(d.end-d.offset) - count*size); d.err != nil {
+		return
+	}
 
 	events := d.spare.take(count)
 	for done := 0; done < count && d.err == nil; {
