@@ -106,8 +106,8 @@ func TestHostileFilesEndSoonInLittleMemory(t *testing.T) {
 		{"waits without starts", encoded(t, orphans, statfile.GzPlus), 0, "some waits have no recorded start"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			if strings.HasPrefix(c.name, "bomb of stale") || c.name == "siblings" || c.name == "chain" {
-				clitest.Slow(t, "reads gigabytes")
+			if c.code == 0 {
+				clitest.Slow(t, "reads a huge file to its end")
 			}
 			t.Parallel()
 			dir := t.TempDir()

@@ -34,6 +34,7 @@ func shell(t *testing.T, dir string, env []string, script string) string {
 }
 
 func TestInstalling(t *testing.T) {
+	clitest.Slow(t, "compiles the project twice")
 	clitest.Need(t, "git")
 	origin := freshCopy(t)
 	git := []string{"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com"}

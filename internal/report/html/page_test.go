@@ -24,10 +24,20 @@ const (
 func TestInChromium(t *testing.T) {
 	chromium := startBrowser(t)
 	for name, test := range map[string]func(*testing.T, browser){
-		"incidents": incidentsAreNoticed, "every file": everyFileShows, "names": namesStayText, "odd runs": oddRunsShow,
-		"advice": adviceLeads, "source": sourceFollows, "GPUs": gpusLead, "real GPUs": realGPUsLead, "tree": treeKeepsTheChoice, "flame": flameFollows,
+		"incidents": incidentsAreNoticed, "names": namesStayText, "advice": adviceLeads, "sweep": sweepLeads, "history": addressHoldsTheState,
+	} {
+		t.Run(name, func(t *testing.T) { test(t, chromium) })
+	}
+}
+
+func TestEveryViewInChromium(t *testing.T) {
+	clitest.Slow(t, "opens many pages")
+	chromium := startBrowser(t)
+	for name, test := range map[string]func(*testing.T, browser){
+		"every file": everyFileShows, "odd runs": oddRunsShow,
+		"source": sourceFollows, "GPUs": gpusLead, "real GPUs": realGPUsLead, "tree": treeKeepsTheChoice, "flame": flameFollows,
 		"ranks": ranksAreHonest, "many ranks": oneSlowRankShows, "starts": startsAreEstimated, "timeline": timelineAnswers, "limits": timelineSaysItsLimits,
-		"sweep": sweepLeads, "comparison": comparisonLeads, "history": addressHoldsTheState, "paper": printsWhole, "phone": fitsAPhone,
+		"comparison": comparisonLeads, "paper": printsWhole, "phone": fitsAPhone,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, chromium) })
 	}
@@ -47,7 +57,6 @@ func (p *tab) hasNoLeftovers() {
 }
 
 func everyFileShows(t *testing.T, chromium browser) {
-	clitest.Slow(t, "opens every file")
 	for _, file := range append(corpus.Local(), corpus.Outside()...) {
 		t.Run(file.Name, func(t *testing.T) {
 			p := chromium.open(t, file.Path)
