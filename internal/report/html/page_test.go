@@ -93,7 +93,7 @@ func oddRunsShow(t *testing.T, chromium browser) {
 
 	p := chromium.open(t, corpus.Save(t, corpus.Tree(1, 8000, corpus.Chain)))
 	p.click("#unfold")
-	p.contains("#intervals", "Rows 1 to 200 of", "did not fit this page")
+	p.contains("#intervals", "Rows 1 to 100 of", "did not fit this page")
 	p.load("#interval=3000")
 	p.want(chosenID, "3000")
 	p.contains("#flame .chosen", "made.c:3000")
@@ -275,7 +275,9 @@ func addressHoldsTheState(t *testing.T, chromium browser) {
 func printsWhole(t *testing.T, chromium browser) {
 	p := chromium.open(t, "cases/uneven-128.sts.gz+")
 	const background = `getComputedStyle(document.querySelector("section")).backgroundColor`
-	if p.press("#theme", kb.Enter); p.eval(background) == "rgb(255, 255, 255)" {
+	const picture = `document.querySelector("#calls").toDataURL()`
+	light := p.eval(picture)
+	if p.press("#theme", kb.Enter); p.eval(background) == "rgb(255, 255, 255)" || p.eval(picture) == light {
 		t.Error("the dark theme is white")
 	}
 	p.emulatePrint()

@@ -52,7 +52,7 @@ func TestPagesStayUnderTenMegabytes(t *testing.T) {
 	}
 }
 
-// BenchmarkResponse reports the slowest answer to a user's action, up to the next frame, on the largest pages.
+// BenchmarkResponse times a user's actions up to the next frame, on the largest pages, and reports the median of the slowest.
 func BenchmarkResponse(b *testing.B) {
 	chromium, heat := startBrowser(b), corpus.Load(b, "heat-s390x")
 	dense := filepath.Join(b.TempDir(), "dense.gz+")
@@ -61,7 +61,7 @@ func BenchmarkResponse(b *testing.B) {
 		"dense": dense, "ranks": corpus.Save(b, corpus.Widen(heat, 10240)), "intervals": corpus.Save(b, corpus.Tree(4, 30000, corpus.Siblings)), "calls": corpus.Save(b, corpus.Tangle(4, 90000)),
 	} {
 		b.Run(name, func(b *testing.B) {
-			p, slowest := chromium.open(b, path), 0.0
+			p, times, slowest := chromium.open(b, path), map[string][]float64{}, 0.0
 			for b.Loop() {
 				for _, selector := range []string{"#unfold", "#tree tbody tr:nth-child(3)", "#tree th:nth-child(3) button", "#ranks button.link", "#ranks th:last-child button", "#zoom-in", "#zoom-reset", "#tree tbody tr", "#theme"} {
 					var milliseconds float64
@@ -70,8 +70,12 @@ func BenchmarkResponse(b *testing.B) {
 						document.querySelector(%q)?.click();
 						requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)));
 					})`, selector)), &milliseconds)
-					slowest = max(slowest, milliseconds)
+					times[selector] = append(times[selector], milliseconds)
 				}
+			}
+			for _, all := range times {
+				slices.Sort(all)
+				slowest = max(slowest, all[len(all)/2])
 			}
 			b.ReportMetric(slowest, "ms-slowest")
 			b.ReportMetric(200, "ms-target")

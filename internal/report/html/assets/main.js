@@ -3,14 +3,14 @@
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 let dark = prefersDark.matches;
 
-function repaint() {
+function repaint(all = true) {
   document.documentElement.dataset.theme = dark && !paper.printing ? "dark" : "light";
-  drawViews(true);
+  drawViews(all);
 }
 
 function setDark(wanted) {
   dark = wanted;
-  repaint();
+  repaint(false);
 }
 
 // On paper nothing is folded, and nothing scrolls.

@@ -9,7 +9,7 @@ class Ranks {
       this.table = new Table("ranks", { size: 16, printedSize: 64, by: chosen.iv.members > 16 ? 3 : undefined });
       this.hosts = new Table("hosts", { size: 6, printedSize: 32, by: 2 });
     });
-    view("iv figure rank advice", () => this.draw());
+    view("iv figure rank advice theme", () => this.draw());
   }
 
   draw() {

@@ -11,7 +11,7 @@ class Shader {
 
   // measure takes rows, and isPicked(row's position, operation, index).
   measure(rows, isPicked) {
-    const { from, span, width, weights, fullness, main } = this, scale = width / span, kinds = this.colours.length;
+    const { from, span, width, weights, fullness, main } = this, scale = width / span, kinds = this.colours.length, share = 1 / rows.length;
     let calls = 0;
     for (const row of rows) if (row instanceof ExactRow) row.each(from, from + span, () => calls++);
     const few = rows[0] instanceof ExactRow && calls <= rows.length * width / 3;
@@ -21,8 +21,8 @@ class Shader {
       const picked = isPicked(position, operation, index), colour = picked ? operation : kinds - 1, right = left + Math.max(length, few ? 2 : 1e-4);
       const weight = (picked ? 1 : 1e-6) * (few ? 1 + 1 / (Math.max(length, 0) + 0.1) : 1);
       for (let x = left | 0; x < right && x < width; x++) {
-        const part = few ? 1 : (Math.min(right, x + 1) - Math.max(left, x)) * level, at = x * kinds;
-        fullness[x] += part / rows.length;
+        const part = few ? 1 : ((right < x + 1 ? right : x + 1) - (left > x ? left : x)) * level, at = x * kinds;
+        fullness[x] += part * share;
         if ((weights[at + colour] += part * weight) > weights[at + main[x]]) main[x] = colour;
       }
     }));
@@ -33,12 +33,12 @@ class Shader {
     const { width, fullness, main, colours } = this, pixels = this.image.data;
     for (let x = 0; x < width; x++) {
       if (!fullness[x]) continue;
-      const level = Math.min(fullness[x], 1), [red, green, blue] = colours[main[x]], strength = asBars ? 255 : 90 + 165 * level;
+      const level = Math.min(fullness[x], 1), colour = colours[main[x]], strength = asBars ? 255 : 90 + 165 * level;
       for (let y = asBars ? height - Math.ceil(level * height) : 0; y < height; y++) {
         const at = 4 * ((top + y) * width + x);
-        pixels[at] = red;
-        pixels[at + 1] = green;
-        pixels[at + 2] = blue;
+        pixels[at] = colour[0];
+        pixels[at + 1] = colour[1];
+        pixels[at + 2] = colour[2];
         pixels[at + 3] = hatched && (x + top + y) % 6 > 1 ? strength / 4 : strength;
       }
     }

@@ -22,7 +22,7 @@ function interpret() {
   const iv = run.byID.get(state.interval ?? advice?.interval) ?? run.root, figures = ranksOf(iv)?.figures;
   const lead = advice ?? run.advice?.[iv.advice];
   return {
-    run, iv, advice, named: new Set(lead?.ranks),
+    run, iv, advice, named: new Set(lead?.ranks), theme: document.documentElement.dataset.theme,
     figure: [state.figure, lead?.figure, "work"].find(name => figures?.has(name)),
     rank: state.rank < run.processes ? state.rank : undefined,
     op: state.op < data.operations.length ? state.op : advice?.op,

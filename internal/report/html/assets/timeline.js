@@ -8,7 +8,7 @@ class Timeline {
     this.canvas = byID("calls");
     this.reader = new TimelineReader(this);
     view("run", ({ run }) => this.start(run));
-    view("iv advice rank op from span first last", () => this.draw());
+    view("iv advice rank op from span first last theme", () => this.draw());
   }
 
   start(run) {
@@ -44,21 +44,32 @@ class Timeline {
   draw() {
     if (this.data.absent) return;
     this.arrange();
-    const height = this.lines * this.lineHeight, picture = el("canvas", { width: this.width, height });
-    picture.getContext("2d").putImageData(this.shade(height), 0, 0);
+    const height = this.lines * this.lineHeight;
     const context = prepare(this.canvas, Timeline.left + this.width + 1, height + Timeline.axis);
     this.drawRows(context);
     this.drawAxis(context, height);
     context.imageSmoothingEnabled = false;
-    context.drawImage(picture, Timeline.left, 0);
+    context.drawImage(this.picture(height), Timeline.left, 0, this.width, height);
     this.reader.show(context);
     this.explain();
   }
 
-  shade(height) {
+  // Shading is the page's slowest step. So its picture is kept, and for many lines of wide bins it is made narrow and stretched.
+  picture(height) {
+    const { run, iv, op, rank, theme } = chosen, { bins, length } = this.data;
+    const subject = [run.position, bins || iv.id, op, rank, this.from, this.span, this.ranks, this.width, theme].join();
+    if (subject !== this.shaded?.subject) {
+      const width = Math.ceil(bins && this.lineHeight < 4 ? clamp(bins * this.span / length, this.width / 3, this.width) : this.width);
+      this.shaded = { subject, canvas: el("canvas", { width, height }) };
+      this.shaded.canvas.getContext("2d").putImageData(this.shade(width, height), 0, 0);
+    }
+    return this.shaded.canvas;
+  }
+
+  shade(width, height) {
     const { run, iv, op, rank } = chosen, within = new Set([iv.id]), byInterval = iv.up && !this.data.bins;
     for (const each of byInterval ? run.intervals : []) if (within.has(each.parent)) within.add(each.id);
-    const shader = new Shader(this.from, this.span, this.width, height, [...data.operations.map((_, i) => channels("op" + i)), channels("faded")]);
+    const shader = new Shader(this.from, this.span, width, height, [...data.operations.map((_, i) => channels("op" + i)), channels("faded")]);
     const asBars = this.data.bins && this.callHeight >= 8;
     for (let line = 0; line < this.lines; line++) {
       const [first, end] = this.rowsOn(line), top = line * this.lineHeight;

@@ -2,7 +2,7 @@
 class Tree {
   constructor() {
     const redraw = () => this.draw();
-    Object.assign(this, { body: byID("tree").tBodies[0], order: new Order("tree", () => this.draw(true)), pager: new Pager("tree", 200, redraw) });
+    Object.assign(this, { body: byID("tree").tBodies[0], order: new Order("tree", () => this.draw(true)), pager: new Pager("tree", 100, redraw) });
     byID("tree-note").before(this.pager.element);
     byID("filter").oninput = () => this.draw(true);
     byID("unfold").onclick = () => this.setAll(true);
