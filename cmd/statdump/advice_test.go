@@ -129,21 +129,21 @@ func TestIntervalAroundALine(t *testing.T) {
 		"Interval 3: plate.f:15 PAR", "Interval 4:", "time by group", "StartShdGrp", "calibration")
 }
 
-// BenchmarkAdvice reports the time of the advice as a share of that of reading the run.
+// BenchmarkAdvice reports the time of the advice as a share of that of the rest of the summary.
 func BenchmarkAdvice(b *testing.B) {
 	dense := filepath.Join(b.TempDir(), "dense.gz+")
 	corpus.Check(b, corpus.Dense(64).Write(dense, corpus.Load(b, "heat-amd64")))
 	for name, path := range map[string]string{"dense": dense, "ranks": corpus.Save(b, corpus.Widen(corpus.Load(b, "heat-amd64"), 1024))} {
 		b.Run(name, func(b *testing.B) {
-			var reading, advising time.Duration
+			var summary, advising time.Duration
 			for b.Loop() {
-				start := time.Now()
+				summary += statdump.Time(b, path)
 				run := corpus.Must(analysis.ReadFile(path))(b)
-				read := time.Now()
+				start := time.Now()
 				wording.Diagnose(advice.Of(run), nil)
-				reading, advising = reading+read.Sub(start), advising+time.Since(read)
+				advising += time.Since(start)
 			}
-			b.ReportMetric(100*float64(advising)/float64(reading), "%-added")
+			b.ReportMetric(100*float64(advising)/float64(summary-advising), "%-added")
 			b.ReportMetric(10, "%-target")
 		})
 	}

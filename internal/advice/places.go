@@ -125,8 +125,8 @@ func works(iv *analysis.Interval, splits []analysis.Split) []float64 {
 	}
 	for _, child := range iv.Children {
 		if len(child.Members) < len(iv.Members) {
-			for i := range among(iv, child) {
-				all[i] += child.Times.Execution
+			for i := range child.Members {
+				all[positionIn(iv, child, i)] += child.Times.Execution
 			}
 		}
 	}

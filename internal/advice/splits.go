@@ -3,7 +3,9 @@ package advice
 import (
 	"iter"
 	"slices"
+	"sync"
 
+	"github.com/dvmstat/dvmstat/internal/parallel"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
@@ -25,13 +27,13 @@ func allSplits(intervals []*analysis.Interval) iter.Seq2[*analysis.Interval, []a
 			for _, iv := range batch {
 				most = max(most, len(iv.Members))
 			}
-			for position := range most {
+			eachPosition(most, func(position int) {
 				for i, iv := range batch {
 					if position < len(iv.Members) {
 						splits[i*ranks+position] = iv.Members[position].Split()
 					}
 				}
-			}
+			})
 			for i, iv := range batch {
 				own := splits[i*ranks:][:len(iv.Members)]
 				if addInnerLoops(own, iv); !yield(iv, own) {
@@ -44,9 +46,7 @@ func allSplits(intervals []*analysis.Interval) iter.Seq2[*analysis.Interval, []a
 
 func addInnerLoops(splits []analysis.Split, iv *analysis.Interval) {
 	for _, inner := range innerLoops(iv) {
-		for i, m := range among(iv, inner) {
-			addSplit(&splits[i], m.Split())
-		}
+		eachPosition(len(inner.Members), func(i int) { addSplit(&splits[positionIn(iv, inner, i)], inner.Members[i].Split()) })
 	}
 }
 
@@ -65,16 +65,29 @@ func innerLoops(iv *analysis.Interval) []*analysis.Interval {
 	return inner
 }
 
-// among ranges over the members of inner, with their positions in outer.
-func among(outer, inner *analysis.Interval) iter.Seq2[int, *analysis.Member] {
-	return func(yield func(int, *analysis.Member) bool) {
-		for _, m := range inner.Members {
-			i, _ := slices.BinarySearchFunc(outer.Members, m.Process.Rank, func(o *analysis.Member, rank int) int { return o.Process.Rank - rank })
-			if !yield(i, m) {
-				return
-			}
+// positionIn returns where the i-th member of inner stands among those of outer.
+func positionIn(outer, inner *analysis.Interval, i int) int {
+	if len(inner.Members) < len(outer.Members) {
+		i, _ = slices.BinarySearchFunc(outer.Members, inner.Members[i].Process.Rank, func(o *analysis.Member, rank int) int { return o.Process.Rank - rank })
+	}
+	return i
+}
+
+// eachPosition shares many members among the cores, as most of the time goes in waiting for memory.
+func eachPosition(members int, visit func(position int)) {
+	const fewestEach = 256
+	parts := min(parallel.Workers(), max(members/fewestEach, 1))
+	visitPart := func(part int) {
+		for position := part * members / parts; position < (part+1)*members/parts; position++ {
+			visit(position)
 		}
 	}
+	var others sync.WaitGroup
+	for part := 1; part < parts; part++ {
+		others.Go(func() { visitPart(part) })
+	}
+	visitPart(0)
+	others.Wait()
 }
 
 func addSplit(sum *analysis.Split, s analysis.Split) {
