@@ -2,6 +2,7 @@
 package csv
 
 import (
+	"bytes"
 	"encoding/csv"
 	"fmt"
 	"io"
@@ -88,9 +89,12 @@ func number(v float64) string {
 	if !text.Finite(v) {
 		return ""
 	}
-	digits := text.Exact(v)
-	if !strings.ContainsAny(digits, ".e") {
-		digits += ".0"
+	if v == 0 { // as most cells are
+		return "0.0"
 	}
-	return digits
+	digits := text.AppendExact(make([]byte, 0, 32), v)
+	if !bytes.ContainsAny(digits, ".e") {
+		digits = append(digits, ".0"...)
+	}
+	return string(digits)
 }
