@@ -39,25 +39,46 @@ func (q *Queue[T]) Next() T {
 // even by a break, no job is running any more.
 func Map[In, Scratch, Out any](inputs iter.Seq[In], work func(*Scratch, In) Out) iter.Seq[Out] {
 	return func(yield func(Out) bool) {
-		var queue Queue[Out]
+		lanes, started, ended := make([]lane[In, Out], Workers()+1), 0, 0
+		oldest := func() Out {
+			ended++
+			return <-lanes[(ended-1)%len(lanes)].results
+		}
 		defer func() {
-			for queue.Len() > 0 {
-				queue.Next()
+			for ended < started {
+				oldest()
+			}
+			for _, l := range lanes[:min(started, len(lanes))] {
+				close(l.inputs)
 			}
 		}()
-		lanes, started := make([]Scratch, Workers()+1), 0
 		for input := range inputs {
-			scratch := &lanes[started%len(lanes)]
-			queue.Go(func() Out { return work(scratch, input) })
-			started++
-			if queue.Len() == len(lanes) && !yield(queue.Next()) {
+			if started < len(lanes) {
+				lanes[started] = openLane(work)
+			}
+			lanes[started%len(lanes)].inputs <- input
+			if started++; started-ended == len(lanes) && !yield(oldest()) {
 				return
 			}
 		}
-		for queue.Len() > 0 {
-			if !yield(queue.Next()) {
-				return
-			}
+		for ended < started && yield(oldest()) {
 		}
 	}
+}
+
+// lane is one goroutine for many jobs, since growing a new stack for each costs a small job a fifth of its time.
+type lane[In, Out any] struct {
+	inputs  chan In
+	results chan Out
+}
+
+func openLane[In, Scratch, Out any](work func(*Scratch, In) Out) lane[In, Out] {
+	l := lane[In, Out]{inputs: make(chan In, 1), results: make(chan Out, 1)}
+	go func() {
+		var scratch Scratch
+		for input := range l.inputs {
+			l.results <- work(&scratch, input)
+		}
+	}()
+	return l
 }
