@@ -67,6 +67,8 @@ func TestSweepGroupsAndSkips(t *testing.T) {
 func TestSweepWarnsOfProblemSizes(t *testing.T) {
 	dir := corpus.Folder(t, map[string][]byte{"small": made(t, "a.c", 2, 1, 1), "large": made(t, "a.c", 2, 1, 4)})
 	clitest.Contains(t, fmt.Sprint(sweepOf(t, dir).Programs[0].Warnings), "different problem sizes", "large does 4.00 times the work of small")
+	dir = corpus.Folder(t, map[string][]byte{"small": made(t, "a.c", 2, 1, 1), "large": made(t, "a.c", 2, 1, 4), "alone": made(t, "a.c", 1, 1, 8)})
+	clitest.Contains(t, statdump.OK(t, "sweep", dir), "2.50 s (the median of small and 1 more). Do not rely on it")
 	clitest.Equal(t, []string{}, sweepOf(t, corpus.Testdata("sweeps/stencil")).Programs[0].Warnings)
 }
 

@@ -43,8 +43,13 @@ func Choices(p *sweep.Program) []string {
 	}
 	choice := func(title string, best *sweep.Configuration, figure string, near func(*sweep.Configuration) bool) string {
 		sentence := fmt.Sprintf("%s: %s, %s", title, Setup(best.Setup), figure)
-		if best.Label != label.Grid(best.Grid) {
+		if len(best.Runs) > 1 && slices.ContainsFunc(best.Names(), func(name string) bool { return !strings.Contains(name, best.Label) }) {
+			sentence += fmt.Sprintf(" (the median of %s and %d more)", text.Escape(best.Label), len(best.Runs)-1)
+		} else if best.Label != label.Grid(best.Grid) {
 			sentence += " (" + text.Escape(best.Label) + ")"
+		}
+		if doubtOf(&best.Repeats) != "" {
+			return sentence + ". Do not rely on it: those runs may not be repeats."
 		}
 		var rivals text.Distinct
 		for _, c := range p.Configurations {
