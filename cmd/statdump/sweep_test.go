@@ -69,6 +69,8 @@ func TestSweepWarnsOfProblemSizes(t *testing.T) {
 	clitest.Contains(t, fmt.Sprint(sweepOf(t, dir).Programs[0].Warnings), "different problem sizes", "large does 4.00 times the work of small")
 	dir = corpus.Folder(t, map[string][]byte{"small": made(t, "a.c", 2, 1, 1), "large": made(t, "a.c", 2, 1, 4), "alone": made(t, "a.c", 1, 1, 8)})
 	clitest.Contains(t, statdump.OK(t, "sweep", dir), "2.50 s (the median of small and 1 more). Do not rely on it")
+	dir = corpus.Folder(t, map[string][]byte{"r1": made(t, "a.c", 2, 1, 1), "r10": made(t, "a.c", 2, 1, 1.1), "alone": made(t, "a.c", 1, 1, 8)})
+	clitest.Contains(t, statdump.OK(t, "sweep", dir), "1.05 s (the median of r1 and 1 more).")
 	clitest.Equal(t, []string{}, sweepOf(t, corpus.Testdata("sweeps/stencil")).Programs[0].Warnings)
 }
 

@@ -34,6 +34,7 @@ type Configuration struct {
 	Speedup, Efficiency float64 // against the reference; the second is per core
 	// Noise cannot tell it from the fastest, or the cheapest, which it is not.
 	NearFastest, NearCheapest bool
+	LabelIsOneRun             bool // the runs have no folder to themselves, so Label names the typical one
 }
 
 // CoreSeconds returns what a run costs.
@@ -104,6 +105,7 @@ func (p *Program) rank(baseline []*Run) {
 		if folders[i] == shared && len(all) > 1 { // it would name the others too
 			folders[i] = c.Typical.Name
 		}
+		c.LabelIsOneRun = folders[i] == c.Typical.Name
 	}
 	costs := func(c *Configuration) Sample { return c.Times.scaled(float64(c.Cores())) }
 	for i, label := range text.Differing(folders) {

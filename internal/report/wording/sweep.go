@@ -43,7 +43,7 @@ func Choices(p *sweep.Program) []string {
 	}
 	choice := func(title string, best *sweep.Configuration, figure string, near func(*sweep.Configuration) bool) string {
 		sentence := fmt.Sprintf("%s: %s, %s", title, Setup(best.Setup), figure)
-		if len(best.Runs) > 1 && slices.ContainsFunc(best.Names(), func(name string) bool { return !strings.Contains(name, best.Label) }) {
+		if best.LabelIsOneRun && len(best.Runs) > 1 {
 			sentence += fmt.Sprintf(" (the median of %s and %d more)", text.Escape(best.Label), len(best.Runs)-1)
 		} else if best.Label != label.Grid(best.Grid) {
 			sentence += " (" + text.Escape(best.Label) + ")"
