@@ -9,8 +9,11 @@ import (
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
-// mostItems is how many items of advice a page shows for a run.
-const mostItems = 12
+// shownAdvice returns the items that a page has for a run.
+func shownAdvice(d *wording.Diagnosis) []wording.Advice {
+	const most = 12
+	return d.Advice[:min(len(d.Advice), most)]
+}
 
 // lead is where an item of advice takes the reader.
 type lead struct {

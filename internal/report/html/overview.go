@@ -57,17 +57,17 @@ type finding struct {
 
 // newOverview takes the IDs of the intervals that the page has.
 func newOverview(d *wording.Diagnosis, shown []int) overview {
-	run, root := d.Run, d.Run.Root()
+	run, root, items := d.Run, d.Run.Root(), shownAdvice(d)
 	o := overview{
 		Where: clipSentence(wording.Where(run)), Warnings: clipSentences(run.Warnings), Notes: clipSentences(d.Notes),
-		NoAdvice: d.NoAdvice(), MoreAdvice: max(len(d.Advice)-mostItems, 0), Figures: headline(root),
+		NoAdvice: d.NoAdvice(), MoreAdvice: len(d.Advice) - len(items), Figures: headline(root),
 		Total: fmt.Sprintf("%s × %s = %s", text.Count(len(root.Members), "process"), text.Seconds(root.Times.Execution), text.Seconds(root.Total())),
 		Parts: []part{
 			newPart("serial", root.Times.Insufficient(), root), newPart("communication", root.Times.Communication, root),
 			newPart("idle", root.Times.Idle, root), newPart("productive", root.Times.Productive(), root),
 		},
 	}
-	for i, a := range d.Advice[:len(d.Advice)-o.MoreAdvice] {
+	for i, a := range items {
 		o.Advice = append(o.Advice, newItem(i, a))
 	}
 	for _, v := range d.Verdicts {

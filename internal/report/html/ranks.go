@@ -62,8 +62,10 @@ func newRanks(iv *analysis.Interval, wanted []figure) (data rankData) {
 		others = append(others, messagesOf(op))
 	}
 	for i, f := range slices.Concat(usualFigures, wanted, others) {
-		known := slices.ContainsFunc(data.Figures, func(other figureData) bool { return other.Name == f.name })
-		if values := f.pack(iv); !known && (values != nil || i < len(usualFigures)+len(wanted)) {
+		if slices.ContainsFunc(data.Figures, func(other figureData) bool { return other.Name == f.name }) {
+			continue
+		}
+		if values := f.pack(iv); values != nil || i < len(usualFigures)+len(wanted) {
 			data.Figures = append(data.Figures, figureData{Name: f.name, Values: values})
 		}
 	}

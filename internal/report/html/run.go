@@ -38,7 +38,7 @@ type runData struct {
 // calls. The run is one of that many that share the page.
 func NewRun(summary *sweep.Run, d *wording.Diagnosis, calls *timeline.Timeline, sharers int) (*Run, error) {
 	const mostDimensions = 8
-	run, items := d.Run, d.Advice[:min(len(d.Advice), mostItems)]
+	run, items := d.Run, shownAdvice(d)
 	data := runData{
 		Processes: summary.Processes, Grid: run.Grid[:min(len(run.Grid), mostDimensions)], Hosts: spend(new(budget(hostBudget/sharers)), newHosts(run)),
 		tree: newTree(d, sharers), Advice: make([]lead, len(items)), Sources: newSources(d, budget(sourceBudget/sharers)),

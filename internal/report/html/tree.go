@@ -55,7 +55,7 @@ type extent struct {
 }
 
 func newTree(d *wording.Diagnosis, sharers int) (t tree) {
-	run, items := d.Run, d.Advice[:min(len(d.Advice), mostItems)]
+	run, items := d.Run, shownAdvice(d)
 	spent := make([]float64, len(run.Intervals))
 	for _, iv := range run.Intervals {
 		for _, m := range iv.Members {

@@ -25,6 +25,6 @@ function moment(time, step, [scale, unit] = unitFor(time)) {
 
 const percent = share => Number.isFinite(share) ? (Math.abs(share) < 0.0005 ? 0 : 100 * share).toFixed(1) + "%" : "n/a";
 const whole = n => n.toLocaleString("en");
-const count = (n, noun) => `${whole(n)} ${noun}${n === 1 ? "" : noun.endsWith("s") ? "es" : "s"}`;
+const count = (n, noun) => `${whole(n)} ${noun}${n === 1 ? "" : /(s|ch)$/.test(noun) ? "es" : "s"}`;
 const clamp = (v, least, most) => Math.max(least, Math.min(v, most));
 const sum = (...values) => values.includes(null) ? NaN : values.reduce((a, b) => a + b);

@@ -72,7 +72,7 @@ class Tree {
     const page = this.pager.page(this.rows), stop = Math.max(page.indexOf(iv), 0);
     fill(byID("tree").tHead, el("tr", {}, this.columns.map((column, i) => this.order.heading(column, i))));
     fill(this.body, page.map((each, i) => this.row(each, i === stop)));
-    byID("tree-note").textContent = (this.found ? `${count(this.found.size, "match").replace("hs", "hes")} among` : `${whole(this.rows.length)} unfolded of`) +
+    byID("tree-note").textContent = (this.found ? `${count(this.found.size, "match")} among` : `${whole(this.rows.length)} unfolded of`) +
       ` ${count(run.intervals.length, "interval")}.` + (run.leftOut ? ` The smallest ${whole(run.leftOut)} did not fit this page; statdump --all lists them.` : "");
 
     const row = this.body.rows[stop], box = byID("tree").parentElement;
