@@ -22,9 +22,11 @@ func Root() string {
 // Testdata returns the path of a file or folder below testdata.
 func Testdata(path string) string { return filepath.Join(Root(), "testdata", path) }
 
+func outside(folder string) string { return filepath.Join(Root(), "..", "shared", "corpus", folder) }
+
 // Public returns the path of another's run, and skips the test if it is not there.
 func Public(t testing.TB, path string) string {
-	path = filepath.Join(Root(), "..", "shared", "corpus", "public", path)
+	path = filepath.Join(outside("public"), path)
 	if _, err := os.Stat(path); err != nil {
 		t.Skip(Absent)
 	}
@@ -57,7 +59,7 @@ func Local() []File {
 // Outside returns the large and the public files, which the project does not carry.
 func Outside() (files []File) {
 	for _, folder := range []string{"large", "public"} {
-		dir := filepath.Join(Root(), "..", "shared", "corpus", folder)
+		dir := outside(folder)
 		files = append(files, find(dir, dir)...)
 	}
 	return files

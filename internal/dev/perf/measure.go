@@ -26,13 +26,14 @@ type usage struct {
 // median times and the largest memory of each.
 func (w work) measure(shop *workshop, builds []string) ([]usage, error) {
 	const fewest, most, enough = 3, 101, 15 * time.Second
-	if _, err := shop.input(w.input); err != nil {
+	in, err := shop.input(w.input)
+	if err != nil {
 		return nil, err
 	}
 	samples := make([][]usage, len(builds))
 	for round, began := 0, time.Now(); round == 0 || !w.huge && (round < fewest || round < most && time.Since(began) < enough); round++ {
 		for i, bin := range builds {
-			u, err := w.once(shop, bin)
+			u, err := w.once(shop, bin, in)
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", w.command, err)
 			}
@@ -57,11 +58,7 @@ func median(times []time.Duration) time.Duration {
 
 // once runs the command from a fresh copy of this program, because Linux counts the
 // memory of a parent in its child's peak.
-func (w work) once(shop *workshop, bin string) (u usage, err error) {
-	in, err := shop.input(w.input)
-	if err != nil {
-		return u, err
-	}
+func (w work) once(shop *workshop, bin, in string) (u usage, err error) {
 	outputs, err := os.MkdirTemp(shop.dir, "out")
 	if err != nil {
 		return u, err
