@@ -48,7 +48,8 @@ func FuzzBuffer(f *testing.F) {
 			reached := 1
 			for i, iv := range p.Intervals {
 				for child := iv.FirstChild; child != statfile.None; child = p.Intervals[child].NextSibling {
-					if reached++; reached > len(p.Intervals) || p.Intervals[child].Parent != i {
+					reached++
+					if reached > len(p.Intervals) || p.Intervals[child].Parent != i {
 						t.Fatalf("interval %d has a false child %d", i, child)
 					}
 				}

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/dvmstat/dvmstat/internal/base/sparsez"
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
-	"github.com/dvmstat/dvmstat/internal/sparsez"
 )
 
 // FuzzInflate holds the inflater to compress/zlib: same bytes, same verdict.

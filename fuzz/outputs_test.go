@@ -14,7 +14,9 @@ import (
 
 	"github.com/google/pprof/profile"
 
-	"github.com/dvmstat/dvmstat/internal/advice"
+	"github.com/dvmstat/dvmstat/internal/answer/advice"
+	"github.com/dvmstat/dvmstat/internal/answer/sweep"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/check"
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
 	"github.com/dvmstat/dvmstat/internal/export/csv"
@@ -24,12 +26,9 @@ import (
 	"github.com/dvmstat/dvmstat/internal/report/html"
 	"github.com/dvmstat/dvmstat/internal/report/json"
 	"github.com/dvmstat/dvmstat/internal/report/pa"
-	"github.com/dvmstat/dvmstat/internal/report/paper"
 	"github.com/dvmstat/dvmstat/internal/report/plot"
 	"github.com/dvmstat/dvmstat/internal/report/terminal"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
-	"github.com/dvmstat/dvmstat/internal/sweep"
-	"github.com/dvmstat/dvmstat/internal/text"
 	"github.com/dvmstat/dvmstat/internal/timeline"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
@@ -53,7 +52,8 @@ func FuzzOutputs(f *testing.F) {
 			corpus.Check(t, html.Page{Comparison: compared(pair), Runs: []*html.Run{fuzzed, sound}}.Write(w))
 		})
 		_, data, _ := strings.Cut(page, `type="application/json">`)
-		if data, _, _ = strings.Cut(data, "<"); !stdjson.Valid([]byte(data)) || strings.Count(page, "<script") != 2 || strings.Contains(page, "ZgotmplZ") {
+		data, _, _ = strings.Cut(data, "<")
+		if !stdjson.Valid([]byte(data)) || strings.Count(page, "<script") != 2 || strings.Contains(page, "ZgotmplZ") {
 			t.Fatalf("the page is broken:\n%s", page)
 		}
 	})
@@ -79,8 +79,8 @@ func writeText(t *testing.T, file *statfile.File, pair []*analysis.Run) {
 		screen.Intervals(run, run.Intervals)
 		screen.Comparison(compared(pair), true)
 		screen.Sweep(swept(pair))
-		paper.Markdown(w, swept(pair))
-		paper.LaTeX(w, swept(pair))
+		terminal.Markdown(w, swept(pair))
+		terminal.LaTeX(w, swept(pair))
 		w.WriteString(plot.Document(swept(pair)))
 		terminal.Screen{Out: w, Width: 40, ASCII: true}.Summary(diagnose(run), math.MaxInt)
 		screen.Check(run.Name, check.Judge(run, check.Limits{Warn: 10, Error: 50}))

@@ -57,7 +57,8 @@ func (c *cursor) flag(name string, v *bool) {
 	if *v {
 		n = 1
 	}
-	if c.unsigned(name, &n); !c.writing {
+	c.unsigned(name, &n)
+	if !c.writing {
 		*v = n != 0
 	}
 }

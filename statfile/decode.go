@@ -7,7 +7,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/dvmstat/dvmstat/internal/parameters"
+	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/layout"
 )
 
@@ -77,7 +77,8 @@ func (d *decoder) useShape(a layout.Arch, g Generation) {
 func (d *decoder) readVMSHeader(want extent) {
 	d.begin(recordVMSHeader, 0)
 	arch, err := layout.ParseSignature(d.peek(layout.SignatureSize))
-	if d.fail(err); d.err != nil {
+	d.fail(err)
+	if d.err != nil {
 		return
 	}
 	if d.shape == nil || d.shape.arch != arch {
@@ -130,7 +131,7 @@ func (d *decoder) readVMSHeader(want extent) {
 
 func collectionFailed(sign string) error {
 	return fmt.Errorf("%w: %s; the likely cause is a buffer too small for the intervals, so raise StatBufLength and run again (%s)",
-		ErrCollectionFailed, sign, parameters.Where)
+		ErrCollectionFailed, sign, dvm.WhereParametersAre)
 }
 
 func (d *decoder) readGrid() {
@@ -193,7 +194,8 @@ func (d *decoder) readDVMHHeader() {
 		if !terminated {
 			d.failAt(d.offset-int64(len(name)), fmt.Errorf("the name of device %d does not end in NUL", number))
 		}
-		if device.Name = string(name); device.ID != -1 || device.Name != "" {
+		device.Name = string(name)
+		if device.ID != -1 || device.Name != "" {
 			p.Devices = append(p.Devices, device)
 		}
 	}

@@ -51,7 +51,8 @@ func (d *decoder) readEvents() {
 	d.begin(recordGap, 0)
 	d.end, d.endsAt = int64(d.vms.bufferBytes), "lbuf"
 	d.charge(int64(count) * eventMemory)
-	if d.skip(int(d.end-d.offset) - count*size); d.err != nil {
+	d.skip(int(d.end-d.offset) - count*size)
+	if d.err != nil {
 		return
 	}
 

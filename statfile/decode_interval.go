@@ -43,7 +43,8 @@ func (d *decoder) readIntervals() {
 			d.readDVMHBlock(iv, p.Threads)
 		}
 		// Neighbours mostly have one source, and share its name.
-		if d.name = d.appendString(d.name[:0]); string(d.name) != source {
+		d.name = d.appendString(d.name[:0])
+		if string(d.name) != source {
 			source = string(d.name)
 			d.charge(int64(len(source)))
 		}
@@ -95,7 +96,8 @@ func (d *decoder) readCommonCells() {
 	matrix, rowSize := d.take(len(groups)*len(groups)*size), len(groups)*size
 	for _, row := range groups {
 		cells := matrix[:rowSize]
-		if matrix = matrix[rowSize:]; bytes.Equal(cells, zeros[:rowSize]) {
+		matrix = matrix[rowSize:]
+		if bytes.Equal(cells, zeros[:rowSize]) {
 			continue
 		}
 		for column := 0; len(cells) >= size; column, cells = column+1, cells[size:] {

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/dvmstat/dvmstat/internal/sparsez"
-	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/internal/base/sparsez"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 )
 
 // Causes that an [Error] may wrap, for errors.Is. A file that ends too soon wraps

@@ -3,14 +3,15 @@ package statfile
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"compress/flate"
 	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
 
-	"github.com/dvmstat/dvmstat/internal/signature"
-	"github.com/dvmstat/dvmstat/internal/sparsez"
+	"github.com/dvmstat/dvmstat/internal/base/sparsez"
+	"github.com/dvmstat/dvmstat/internal/dvm"
 )
 
 const (
@@ -24,8 +25,8 @@ const (
 type input struct {
 	*bufio.Reader
 	container Container
-	layers    []*gzipLayer       // outermost first
-	lineEnds  signature.LineEnds // in the first bytes as stored
+	layers    []*gzipLayer // outermost first
+	lineEnds  dvm.LineEnds // in the first bytes as stored
 }
 
 // openInput tells the container by the first bytes.
@@ -69,7 +70,7 @@ func (m failureMarker) Read(p []byte) (int, error) {
 }
 
 func (in *input) identify() error {
-	head, _ := in.Peek(signature.Length)
+	head, _ := in.Peek(dvm.SignatureLength)
 	afterDigits := bytes.TrimLeft(head, "0123456789")
 	switch {
 	case len(head) == 0:
@@ -83,7 +84,7 @@ func (in *input) identify() error {
 		}
 		return nil
 	}
-	what := signature.Describe(head)
+	what := dvm.Describe(head)
 	if len(in.layers) > 0 {
 		what = "once gunzipped, " + what
 	}
@@ -133,14 +134,15 @@ type gzipLayer struct {
 func (g *gzipLayer) Read(p []byte) (n int, err error) {
 	for n == 0 && g.err == nil {
 		if g.reading {
-			if n, g.err = g.member.Read(p); g.err == io.EOF {
+			n, g.err = g.member.Read(p)
+			if g.err == io.EOF {
 				g.reading, g.err = false, nil
 			}
 		} else if head, err := g.src.Peek(len(gzipMagic)); string(head) == gzipMagic {
 			g.reading, g.err = true, g.member.Reset(g.src)
 			g.member.Multistream(false)
-		} else if g.err = err; err == nil {
-			g.err = io.EOF
+		} else {
+			g.err = cmp.Or(err, io.EOF)
 		}
 	}
 	switch _, corrupt := errors.AsType[flate.CorruptInputError](g.err); {

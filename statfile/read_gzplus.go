@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/dvmstat/dvmstat/internal/parallel"
-	"github.com/dvmstat/dvmstat/internal/sparsez"
+	"github.com/dvmstat/dvmstat/internal/base/parallel"
+	"github.com/dvmstat/dvmstat/internal/base/sparsez"
 )
 
 const (
@@ -131,7 +131,8 @@ func (g *gzPlusBuffers) readMember(memory int64) member {
 	m.length, m.err = g.readNumber(m.rank, "the compressed length", 0, 1<<40)
 	m.offset = g.position
 	g.position += m.length
-	if m.skipped = m.err == nil && g.wanted != nil && !g.wanted(m.rank); m.skipped {
+	m.skipped = m.err == nil && g.wanted != nil && !g.wanted(m.rank)
+	if m.skipped {
 		if got, err := io.CopyN(io.Discard, g.in, m.length); err != nil {
 			m.err, m.skipped = m.cutShort(got, err), false
 		}
@@ -155,7 +156,8 @@ func (g *gzPlusBuffers) readMember(memory int64) member {
 
 func (g *gzPlusBuffers) stream(m member, memory int64) (b buffer, more bool) {
 	rest := &io.LimitedReader{R: g.in, N: m.length}
-	if b = m.decode(rest, g.request(memory)); b.memory > memory {
+	b = m.decode(rest, g.request(memory))
+	if b.memory > memory {
 		return b, false
 	}
 	if _, err := io.CopyN(io.Discard, rest, rest.N); err != nil {

@@ -98,7 +98,8 @@ func TestWarnings(t *testing.T) {
 func hasInOrder(s, pattern string) bool {
 	for part := range strings.SplitSeq(pattern, ".*") {
 		var found bool
-		if _, s, found = strings.Cut(s, part); !found {
+		_, s, found = strings.Cut(s, part)
+		if !found {
 			return false
 		}
 	}

@@ -8,8 +8,8 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/parallel"
-	"github.com/dvmstat/dvmstat/internal/signature"
+	"github.com/dvmstat/dvmstat/internal/base/parallel"
+	"github.com/dvmstat/dvmstat/internal/dvm"
 )
 
 // buffers is a container being read.
@@ -54,7 +54,8 @@ func (o ReadOptions) NewReader(src io.Reader) (*Reader, error) {
 		r.spare = make(spareEvents, 2*parallel.Workers())
 	}
 	var err error
-	if r.in, err = openInput(src); err == nil {
+	r.in, err = openInput(src)
+	if err == nil {
 		r.buffers = &rawBuffers{in: r.in, spare: r.spare}
 		if r.in.container == GzPlus {
 			r.buffers, err = openGzPlus(r.in, r.spare)
@@ -215,7 +216,8 @@ func (r *Reader) admit(b buffer) *Error {
 	r.whole++
 	r.notes.observe(b)
 	if r.options.Retain {
-		if r.held += b.memory; r.options.ReuseEvents {
+		r.held += b.memory
+		if r.options.ReuseEvents {
 			r.held -= int64(len(b.process.Events)) * eventMemory
 		}
 	}
@@ -225,8 +227,8 @@ func (r *Reader) admit(b buffer) *Error {
 // finish returns io.EOF if the end of the file is as it should be.
 func (r *Reader) finish() error {
 	r.buffers.finish()
-	rest, _ := r.in.Peek(signature.Length)
-	r.notes.secondRun = signature.IsRun(rest)
+	rest, _ := r.in.Peek(dvm.SignatureLength)
+	r.notes.secondRun = dvm.IsRun(rest)
 	trailing, err := r.in.finish()
 	if !r.notes.brokenOff {
 		r.notes.trailing = trailing

@@ -11,7 +11,8 @@ func closeRanks(processes []*Process, missing []int) []*Process {
 		if p != nil {
 			moved := *p
 			before, gone := slices.BinarySearch(missing, int(p.IORank))
-			if moved.IORank -= int64(before); gone {
+			moved.IORank -= int64(before)
+			if gone {
 				moved.IORank = 0
 			}
 			moved.Intervals = slices.Clone(p.Intervals)

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/dvmstat/dvmstat/internal/sparsez"
+	"github.com/dvmstat/dvmstat/internal/base/sparsez"
 	"github.com/dvmstat/dvmstat/layout"
 )
 
@@ -53,7 +53,8 @@ func (s *scanner) failField(r record, name string, cause error) {
 
 // charge counts bytes of the model against the memory limit.
 func (s *scanner) charge(n int64) {
-	if s.memory -= n; s.memory < 0 {
+	s.memory -= n
+	if s.memory < 0 {
 		s.fail(ErrMemory)
 	}
 }

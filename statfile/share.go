@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/tree"
+	"github.com/dvmstat/dvmstat/internal/base/tree"
 )
 
 // Join makes one run of processes that were recorded apart. It says in each interval

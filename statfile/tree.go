@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/dvmstat/dvmstat/internal/tree"
+	"github.com/dvmstat/dvmstat/internal/base/tree"
 )
 
 // Link sets Level, FirstChild and NextSibling of every interval from the Parent

@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/parameters"
-	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/dvm"
 )
 
 // notes gathers what a Reader has to warn of.
@@ -61,7 +61,7 @@ func (n *notes) warnings(h Header, processes int) []string {
 	if len(n.smallBuffer) > 0 {
 		list = append(list, fmt.Sprintf("the statistics buffer filled up (smallbuff) on %s and later synchronization records were dropped, "+
 			"so synchronization, variation and overlap are lower bounds; raise StatBufLength (now %d) and run again (%s)",
-			text.Ranks(n.smallBuffer), h.BufferSize, parameters.Where))
+			text.Ranks(n.smallBuffer), h.BufferSize, dvm.WhereParametersAre))
 	}
 	if !h.Generation.known() {
 		list = append(list, fmt.Sprintf("no known DVM version has %d GPU metrics, so they are shown by slot number", int(h.Generation)))

@@ -6,9 +6,9 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/parallel"
-	"github.com/dvmstat/dvmstat/internal/safefile"
-	"github.com/dvmstat/dvmstat/internal/sparsez"
+	"github.com/dvmstat/dvmstat/internal/base/parallel"
+	"github.com/dvmstat/dvmstat/internal/base/safefile"
+	"github.com/dvmstat/dvmstat/internal/base/sparsez"
 )
 
 // WriteOptions changes how a file is written. The zero value is the default.
@@ -79,7 +79,8 @@ func (w *Writer) WriteAll(processes iter.Seq[*Process]) error {
 	rank := w.written
 	err := w.writeAll(func(yield func(*Process) bool) {
 		for p := range processes {
-			if refusal = w.admit(rank, p); refusal != nil || !yield(p) {
+			refusal = w.admit(rank, p)
+			if refusal != nil || !yield(p) {
 				return
 			}
 			rank++

@@ -232,7 +232,8 @@ type fullDisk int
 
 func (d *fullDisk) Write(p []byte) (int, error) {
 	n := min(len(p), int(*d))
-	if *d -= fullDisk(n); n < len(p) {
+	*d -= fullDisk(n)
+	if n < len(p) {
 		return n, errFull
 	}
 	return n, nil

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/dvmstat/dvmstat/internal/sparsez"
+	"github.com/dvmstat/dvmstat/internal/base/sparsez"
 )
 
 // Writer writes a file one process at a time. Its output is the same as that of [Encode].

@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/convert"
 	"github.com/dvmstat/dvmstat/internal/input"
-	"github.com/dvmstat/dvmstat/internal/text"
 	"github.com/dvmstat/dvmstat/layout"
 	"github.com/dvmstat/dvmstat/statfile"
 )
@@ -57,7 +57,8 @@ func (c *conversion) run(env *cli.Env, in *cli.Input, from, to string) error {
 	const smallModel = 16 << 20
 	canStream := false
 	f, err := cli.One(env, in, from, func(options statfile.ReadOptions, content io.Reader) (*statfile.File, error) {
-		if canStream = input.OnDisk(from) && !options.Salvage; canStream {
+		canStream = input.OnDisk(from) && !options.Salvage
+		if canStream {
 			options.MaxMemory = min(options.MaxMemory, smallModel)
 		}
 		return options.Decode(content)

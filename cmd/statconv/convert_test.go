@@ -73,7 +73,8 @@ func TestBufferSize(t *testing.T) {
 	}
 	tight := corpus.Save(t, fit)
 	grown, warnings := converted(t, tight, "sts.gz+", "--arch", "amd64")
-	if clitest.Contains(t, warnings, "grew from"); grown.BufferSize <= fit.BufferSize {
+	clitest.Contains(t, warnings, "grew from")
+	if grown.BufferSize <= fit.BufferSize {
 		t.Errorf("the buffer stayed at %d bytes", grown.BufferSize)
 	}
 	statconv.Run("--buffer-size", "1000", tight, "-").Want(t, 1, tight, "rank 0", "the buffer size is 1000")

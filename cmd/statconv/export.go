@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/dvmstat/dvmstat/internal/answer/sweep"
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/export/csv"
 	"github.com/dvmstat/dvmstat/internal/export/extrap"
@@ -19,7 +20,6 @@ import (
 	"github.com/dvmstat/dvmstat/internal/export/pprof"
 	"github.com/dvmstat/dvmstat/internal/export/trace"
 	"github.com/dvmstat/dvmstat/internal/report/json"
-	"github.com/dvmstat/dvmstat/internal/sweep"
 	"github.com/dvmstat/dvmstat/internal/timeline"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
@@ -47,7 +47,8 @@ const formats = "csv, extrap, pprof, trace (or perfetto), paraver and dvm-json"
 func defineExport(flags *pflag.FlagSet) *export {
 	e := &export{per: csv.Grains[0]}
 	cli.Parsed(flags, &e.format, "to", "", "export as `FORMAT`, one of "+formats, func(s string) (string, error) {
-		if s = strings.Replace(strings.ToLower(s), "perfetto", "trace", 1); exporters[s].write == nil {
+		s = strings.Replace(strings.ToLower(s), "perfetto", "trace", 1)
+		if exporters[s].write == nil {
 			return "", errors.New("the formats are " + formats)
 		}
 		return s, nil

@@ -35,7 +35,8 @@ func TestFailedWriteLosesNothing(t *testing.T) {
 			time.Sleep(time.Millisecond)
 		}
 		corpus.Check(t, cmd.Process.Signal(os.Interrupt))
-		if cmd.Wait(); cmd.ProcessState.ExitCode() != 130 {
+		cmd.Wait()
+		if cmd.ProcessState.ExitCode() != 130 {
 			t.Errorf("it ended with %v", cmd.ProcessState)
 		}
 		wantOnly(t, out, precious)

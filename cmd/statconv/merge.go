@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/convert"
-	"github.com/dvmstat/dvmstat/internal/text"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -23,7 +23,8 @@ func (c *conversion) merge(env *cli.Env, in *cli.Input, paths []string, to strin
 		}
 		env.Warn(f.Name, f.Value.Warnings...)
 		parts = append(parts, convert.Part{Name: f.Name, File: f.Value})
-		if held += 2 * f.Value.Processes[0].Memory(); held > in.MaxMemory() { // joining copies the intervals
+		held += 2 * f.Value.Processes[0].Memory()
+		if held > in.MaxMemory() { // joining copies the intervals
 			return fmt.Errorf("%s: with the %s before it, %w", f.Name, text.Count(len(parts)-1, "file"), statfile.ErrMemory)
 		}
 		return nil

@@ -13,15 +13,17 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/dvmstat/dvmstat/internal/dev/clitest"
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
-	"github.com/google/go-cmp/cmp"
 )
 
 // flatten names each value of a JSON document by its path.
 func flatten(t *testing.T, path string, document json.RawMessage, values map[string]string) {
-	switch document = bytes.TrimSpace(document); document[0] {
+	document = bytes.TrimSpace(document)
+	switch document[0] {
 	case '{':
 		for key, value := range clitest.JSON[map[string]json.RawMessage](t, string(document)) {
 			flatten(t, path+"/"+key, value, values)

@@ -9,7 +9,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/dvmstat/dvmstat/internal/advice"
+	"github.com/dvmstat/dvmstat/internal/answer/advice"
 	"github.com/dvmstat/dvmstat/internal/dev/clitest"
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
@@ -95,7 +95,8 @@ func TestSourceListing(t *testing.T) {
 
 	kept := strings.NewReplacer("\n", "\r\n", "        res = 0", "\tres = 0 ! \xf1\xf3\xec\xec\xe0 \x1b[31m").Replace(string(program))
 	output := listing([]byte(kept), "--all")
-	if clitest.Contains(t, output, "1 program plate", `25 res = 0 ! `, `\x1b[31m`); !utf8.ValidString(output) || strings.ContainsAny(output, "\r\t\x1b") {
+	clitest.Contains(t, output, "1 program plate", `25 res = 0 ! `, `\x1b[31m`)
+	if !utf8.ValidString(output) || strings.ContainsAny(output, "\r\t\x1b") {
 		t.Errorf("not plain text: %q", output)
 	}
 

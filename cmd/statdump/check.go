@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/dvmstat/dvmstat/internal/base/health"
 	"github.com/dvmstat/dvmstat/internal/check"
 	"github.com/dvmstat/dvmstat/internal/cli"
-	"github.com/dvmstat/dvmstat/internal/health"
 	"github.com/dvmstat/dvmstat/internal/report/json"
 )
 
@@ -32,13 +32,15 @@ Example:
 				run := f.Value
 				if f.Err != nil {
 					env.Report(f.Err)
-					if worst, unreadable = health.Error, true; *asJSON {
+					worst, unreadable = health.Error, true
+					if *asJSON {
 						json.Unreadable(env.Stdout, f.Name, f.Err)
 					}
 					continue
 				}
 				result := check.Judge(run, limits)
-				if worst = max(worst, result.State); *asJSON {
+				worst = max(worst, result.State)
+				if *asJSON {
 					json.Check(env.Stdout, run.Name, result)
 				} else {
 					env.Screen().Check(run.Name, result)

@@ -27,7 +27,8 @@ func TestCheck(t *testing.T) {
 		{[]string{"missing", good}, 3, "ERROR"},
 	} {
 		output := statdump.Run(append([]string{"check"}, c.args...)...).Want(t, c.code).Stdout
-		if clitest.Contains(t, output, "not recorded"); !strings.HasSuffix(output, "\n"+c.verdict+"\n") {
+		clitest.Contains(t, output, "not recorded")
+		if !strings.HasSuffix(output, "\n"+c.verdict+"\n") {
 			t.Errorf("%v does not end in %s:\n%s", c.args, c.verdict, output)
 		}
 	}
@@ -69,7 +70,8 @@ func TestCompressedReport(t *testing.T) {
 	in, out := corpus.Path(t, "odd-names"), filepath.Join(t.TempDir(), "report")
 	statdump.OK(t, "pa", in, out, "-c", "9")
 	plain := statdump.OK(t, "pa", in, "-", "-c", "-1")
-	if clitest.Contains(t, plain, `two\nlines\x1b[31m`); string(corpus.Gunzip(t, corpus.Must(os.ReadFile(out+".gz"))(t))) != plain {
+	clitest.Contains(t, plain, `two\nlines\x1b[31m`)
+	if string(corpus.Gunzip(t, corpus.Must(os.ReadFile(out+".gz"))(t))) != plain {
 		t.Error("the compressed report differs")
 	}
 }

@@ -5,10 +5,11 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/spf13/pflag"
+
+	"github.com/dvmstat/dvmstat/internal/answer/sweep"
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/report/html"
-	"github.com/dvmstat/dvmstat/internal/sweep"
-	"github.com/spf13/pflag"
 )
 
 var htmlCommand = cli.Command{
@@ -57,7 +58,8 @@ func arrange(env *cli.Env, in *cli.Input, paths []string, runs cli.Runs, questio
 		page.Comparison = compare(paths, runs)
 	case asked || page.Read > 1 && slices.ContainsFunc(runs.All(), func(r *sweep.Run) bool { return r.Flaw == "" }):
 		questions.Ahead = true
-		if page.Sweep, err = questions.answer(env, in, runs); err == nil {
+		page.Sweep, err = questions.answer(env, in, runs)
+		if err == nil {
 			page.Skipped = page.Sweep.Skipped
 		}
 	}

@@ -7,13 +7,13 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/dvmstat/dvmstat/internal/advice"
+	"github.com/dvmstat/dvmstat/internal/answer/advice"
+	"github.com/dvmstat/dvmstat/internal/answer/sweep"
 	"github.com/dvmstat/dvmstat/internal/cli"
+	"github.com/dvmstat/dvmstat/internal/evidence/source"
 	"github.com/dvmstat/dvmstat/internal/input"
 	"github.com/dvmstat/dvmstat/internal/report/html"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
-	"github.com/dvmstat/dvmstat/internal/source"
-	"github.com/dvmstat/dvmstat/internal/sweep"
 	"github.com/dvmstat/dvmstat/internal/timeline"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
@@ -39,7 +39,8 @@ func (r *pageReader) readAll() (cli.Runs, error) {
 	return r.in.Runs(r.env, r.paths, func(options statfile.ReadOptions, content io.Reader) (*sweep.Run, error) {
 		r.mutex.Lock()
 		wanted := few && len(r.parts) < html.MostRuns // an archive in a pipe has counted as one
-		if r.mutex.Unlock(); !wanted {
+		r.mutex.Unlock()
+		if !wanted {
 			return cli.Summary(options, content)
 		}
 		return r.read(options, content, nil)

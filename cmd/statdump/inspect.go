@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/check"
 	"github.com/dvmstat/dvmstat/internal/cli"
-	"github.com/dvmstat/dvmstat/internal/inventory"
 	"github.com/dvmstat/dvmstat/internal/report/json"
-	"github.com/dvmstat/dvmstat/internal/text"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -22,7 +22,7 @@ var infoCommand = cli.Command{
 		asJSON, in := cli.JSONFlag(flags, "one object a line"), cli.InputFlags(flags)
 		return func(env *cli.Env, paths []string) (failure error) {
 			separator := ""
-			for f := range cli.All(env, in, paths, inventory.Take) {
+			for f := range cli.All(env, in, paths, check.TakeInventory) {
 				info := f.Value
 				switch {
 				case f.Err != nil && f.Found:

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/report/pa"
-	"github.com/dvmstat/dvmstat/internal/text"
 )
 
 var paCommand = cli.Command{

@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/dvmstat/dvmstat/internal/cli"
-	"github.com/dvmstat/dvmstat/internal/label"
 	"github.com/dvmstat/dvmstat/internal/report/json"
 	"github.com/dvmstat/dvmstat/internal/report/terminal"
+	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
@@ -46,7 +46,8 @@ var summaryCommand = cli.Command{
 			intervals := run.Intervals
 			switch {
 			case selecting:
-				if intervals, err = selectAll(run, *selectors); err != nil {
+				intervals, err = selectAll(run, *selectors)
+				if err != nil {
 					return err
 				}
 			case *all:
@@ -101,7 +102,7 @@ func selectIntervals(run *analysis.Run, selector string) ([]*analysis.Interval, 
 		if colon < 0 {
 			return int64(iv.ID) == number
 		}
-		return iv.Line == number && slices.Contains([]string{iv.Source, label.Source(iv), path.Base(iv.Source)}, selector[:colon])
+		return iv.Line == number && slices.Contains([]string{iv.Source, wording.Source(iv), path.Base(iv.Source)}, selector[:colon])
 	})
 	if len(found) == 0 && colon >= 0 {
 		found = run.Enclosing(selector[:colon], number)

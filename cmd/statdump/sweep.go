@@ -10,13 +10,13 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/dvmstat/dvmstat/internal/answer/sweep"
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/export/csv"
 	"github.com/dvmstat/dvmstat/internal/report/json"
-	"github.com/dvmstat/dvmstat/internal/report/paper"
 	"github.com/dvmstat/dvmstat/internal/report/plot"
+	"github.com/dvmstat/dvmstat/internal/report/terminal"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
-	"github.com/dvmstat/dvmstat/internal/sweep"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -74,9 +74,9 @@ func writeSweep(env *cli.Env, s *sweep.Sweep, format string) (err error) {
 	case "csv":
 		err = csv.Sweep(env.Stdout, s)
 	case "markdown":
-		paper.Markdown(env.Stdout, s)
+		terminal.Markdown(env.Stdout, s)
 	case "latex":
-		paper.LaTeX(env.Stdout, s)
+		terminal.LaTeX(env.Stdout, s)
 	default:
 		env.Screen().Sweep(s)
 		warn = env.WarnAgain
@@ -119,7 +119,8 @@ func (q *sweepQuestions) answer(env *cli.Env, in *cli.Input, runs cli.Runs) (*sw
 		if err != nil {
 			return nil, err
 		}
-		if options.Baseline = runs.Sound(env, baseline.All()); !sweep.AreRepeats(options.Baseline) {
+		options.Baseline = runs.Sound(env, baseline.All())
+		if !sweep.AreRepeats(options.Baseline) {
 			return nil, fmt.Errorf("--baseline %s must hold whole runs of one program in one configuration", q.baseline)
 		}
 		// A sequential build looks like a run on one process, and must not pass for its repeat.
@@ -128,7 +129,8 @@ func (q *sweepQuestions) answer(env *cli.Env, in *cli.Input, runs cli.Runs) (*sw
 		}
 	}
 	s := sweep.New(sound, options)
-	if s.Skipped = runs.Skipped; q.baseline != "" && !slices.ContainsFunc(s.Programs, func(p *sweep.Program) bool { return p.HasBaseline }) {
+	s.Skipped = runs.Skipped
+	if q.baseline != "" && !slices.ContainsFunc(s.Programs, func(p *sweep.Program) bool { return p.HasBaseline }) {
 		return nil, fmt.Errorf("--baseline %s is a run of none of these %d programs", q.baseline, len(s.Programs))
 	}
 	return s, nil

@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/dvmstat/dvmstat/internal/base/safefile"
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/convert"
 	"github.com/dvmstat/dvmstat/internal/journal"
-	"github.com/dvmstat/dvmstat/internal/safefile"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 

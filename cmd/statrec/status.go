@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/dvmstat/dvmstat/internal/base/health"
 	"github.com/dvmstat/dvmstat/internal/cli"
-	"github.com/dvmstat/dvmstat/internal/health"
 	"github.com/dvmstat/dvmstat/internal/journal"
 	"github.com/dvmstat/dvmstat/internal/report/json"
 	"github.com/dvmstat/dvmstat/statfile/record"

@@ -4,7 +4,7 @@ package check
 import (
 	"math"
 
-	"github.com/dvmstat/dvmstat/internal/health"
+	"github.com/dvmstat/dvmstat/internal/base/health"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
@@ -59,7 +59,8 @@ func Judge(run *analysis.Run, limits Limits) Result {
 		if calls > 0 {
 			p.BusyPerCall = (m.Times.Execution - m.Times.Communication) / calls
 		}
-		if p.State = health.Of(100*p.Unused, limits.Warn, limits.Error); math.IsNaN(p.Unused) {
+		p.State = health.Of(100*p.Unused, limits.Warn, limits.Error)
+		if math.IsNaN(p.Unused) {
 			p.State = health.Warning
 		}
 		result.State = max(result.State, p.State)

@@ -3,9 +3,9 @@ package check_test
 import (
 	"testing"
 
+	"github.com/dvmstat/dvmstat/internal/base/health"
 	"github.com/dvmstat/dvmstat/internal/check"
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
-	"github.com/dvmstat/dvmstat/internal/health"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 

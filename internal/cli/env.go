@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/report/terminal"
-	"github.com/dvmstat/dvmstat/internal/text"
 )
 
 // Env is a command's standard streams.

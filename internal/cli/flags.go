@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 )
 
 // Parsed defines a flag whose text parse turns into *value. The name of its value
@@ -52,7 +52,8 @@ func RangesFlag(flags *pflag.FlagSet, value *text.Ranges, name, short, usage str
 // OneOf returns a parser of a few words, in any case.
 func OneOf(words ...string) func(string) (string, error) {
 	return func(s string) (string, error) {
-		if s = strings.ToLower(s); !slices.Contains(words, s) {
+		s = strings.ToLower(s)
+		if !slices.Contains(words, s) {
 			return "", fmt.Errorf("%q is none of %s", s, strings.Join(words, ", "))
 		}
 		return s, nil

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/input"
-	"github.com/dvmstat/dvmstat/internal/text"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
@@ -82,7 +82,8 @@ func (e *Env) namesTerminal(path string) bool {
 // consume reads and closes a stream.
 func consume[T any](in *Input, s *input.Stream, memory int64, read ReadFunc[T]) (value T, err error) {
 	defer s.Close()
-	if err = s.Err; err == nil {
+	err = s.Err
+	if err == nil {
 		options := in.options
 		options.Name, options.MaxMemory = s.Name, memory
 		value, err = read(options, s)
@@ -130,7 +131,8 @@ func (in *Input) Count(env *Env, paths ...string) (count int) {
 			continue
 		}
 		for s := range in.finder(env).Find(path) {
-			if s.Close(); s.IsRun || !s.Found {
+			s.Close()
+			if s.IsRun || !s.Found {
 				count++
 			}
 		}

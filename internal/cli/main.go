@@ -10,7 +10,7 @@ import (
 	"sync"
 	"syscall"
 
-	"github.com/dvmstat/dvmstat/internal/safefile"
+	"github.com/dvmstat/dvmstat/internal/base/safefile"
 )
 
 // Main runs a program on the process's own command line, and exits. If it is

@@ -6,9 +6,9 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/dvmstat/dvmstat/internal/base/parallel"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/input"
-	"github.com/dvmstat/dvmstat/internal/parallel"
-	"github.com/dvmstat/dvmstat/internal/text"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -37,7 +37,8 @@ func All[T any](env *Env, in *Input, paths []string, read ReadFunc[T]) iter.Seq[
 		for argument, path := range paths {
 			empty := true
 			for s := range finder.Find(path) {
-				if empty = empty && s.Found && !s.IsRun; !yield(job{Stream: s, argument: argument}) {
+				empty = empty && s.Found && !s.IsRun
+				if !yield(job{Stream: s, argument: argument}) {
 					return
 				}
 			}
@@ -55,7 +56,8 @@ func All[T any](env *Env, in *Input, paths []string, read ReadFunc[T]) iter.Seq[
 		case j.File.Size() > largeFile:
 			j.Close()
 		default:
-			if f.Value, f.Err = consume(in, j.Stream, min(in.options.MaxMemory/32+1, smallModel), read); !errors.Is(f.Err, statfile.ErrMemory) {
+			f.Value, f.Err = consume(in, j.Stream, min(in.options.MaxMemory/32+1, smallModel), read)
+			if !errors.Is(f.Err, statfile.ErrMemory) {
 				f.again = nil
 			}
 		}
@@ -73,7 +75,8 @@ func All[T any](env *Env, in *Input, paths []string, read ReadFunc[T]) iter.Seq[
 				runtime.GC() // so that it takes the place of the last large one
 				f.Value, f.Err = consume(in, finder.Again(f.again), in.options.MaxMemory, read)
 			}
-			if done++; !yield(f) {
+			done++
+			if !yield(f) {
 				return
 			}
 			env.Progress("read " + text.Count(done, "file"))

@@ -8,10 +8,10 @@ import (
 	"os"
 	"strings"
 
+	"github.com/dvmstat/dvmstat/internal/base/safefile"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/convert"
 	"github.com/dvmstat/dvmstat/internal/input"
-	"github.com/dvmstat/dvmstat/internal/safefile"
-	"github.com/dvmstat/dvmstat/internal/text"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -101,7 +101,8 @@ func (e *Env) ConfirmReplacing(path string, isSameRun func(first *statfile.Proce
 	e.endProgress()
 	fmt.Fprintf(e.stderr, "%s: %s holds a different run. Replace it? [y/N] ", e.program, text.Escape(path))
 	answer, _ := bufio.NewReader(e.stdin).ReadString('\n')
-	if answer = strings.ToLower(strings.TrimSpace(answer)); answer != "y" && answer != "yes" {
+	answer = strings.ToLower(strings.TrimSpace(answer))
+	if answer != "y" && answer != "yes" {
 		return fmt.Errorf("%s is kept as it was", path)
 	}
 	return nil

@@ -13,8 +13,8 @@ import (
 	"github.com/agnivade/levenshtein"
 	"github.com/spf13/pflag"
 
-	"github.com/dvmstat/dvmstat/internal/health"
-	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/internal/base/health"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 )
 
 // Action runs a command on its arguments, once the flags are parsed.

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 )
 
 // progress is a line on a terminal. Several goroutines may write it.
@@ -62,7 +62,8 @@ type watchedReader struct {
 
 func (r *watchedReader) Read(p []byte) (int, error) {
 	n, err := r.Reader.Read(p)
-	if r.done += int64(n); r.size > 0 {
+	r.done += int64(n)
+	if r.size > 0 {
 		r.env.Progress(fmt.Sprint("reading ", 100*r.done/r.size, "%"))
 	} else {
 		r.env.Progress("reading " + text.Bytes(r.done))

@@ -3,7 +3,7 @@ package convert
 import (
 	"fmt"
 
-	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -18,7 +18,8 @@ func (l *Losses) Add(loss *statfile.LossError) {
 	if l.counts == nil {
 		l.counts = map[string]int64{}
 	}
-	if l.counts[loss.Field]++; l.counts[loss.Field] == 1 {
+	l.counts[loss.Field]++
+	if l.counts[loss.Field] == 1 {
 		l.first = append(l.first, loss)
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -22,7 +22,8 @@ type Part struct {
 func (p Part) rank() (rank int, err error) {
 	name := filepath.Base(p.Name)
 	digits, _, _ := strings.Cut(name[strings.LastIndexByte(name, '_')+1:], ".")
-	if rank, err = strconv.Atoi(digits); err != nil || rank < 0 || rank >= statfile.MaxProcesses {
+	rank, err = strconv.Atoi(digits)
+	if err != nil || rank < 0 || rank >= statfile.MaxProcesses {
 		return 0, fmt.Errorf("%s: its name does not end in a rank, as NAME_0.gz+ does", p.Name)
 	}
 	return rank, nil
@@ -52,10 +53,12 @@ func Merge(parts []Part, salvage bool) (merged *statfile.File, notes []string, e
 		merged.BufferSize = max(merged.BufferSize, part.File.BufferSize)
 		merged.Processes = append(merged.Processes, part.File.Processes[0])
 	}
-	if merged.Processes, err = statfile.Join(merged.Processes...); err != nil {
+	merged.Processes, err = statfile.Join(merged.Processes...)
+	if err != nil {
 		return nil, nil, err
 	}
-	if merged.Grid = []int{len(merged.Processes)}; !ranTogether(merged.Processes) {
+	merged.Grid = []int{len(merged.Processes)}
+	if !ranTogether(merged.Processes) {
 		notes = append(notes, "the time stamps are left out: the ranks made different calls, or not at the same time")
 		for _, p := range merged.Processes {
 			p.Events = nil

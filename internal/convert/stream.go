@@ -5,7 +5,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/parallel"
+	"github.com/dvmstat/dvmstat/internal/base/parallel"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -22,7 +22,8 @@ func (t Target) Survey(options statfile.ReadOptions, content io.Reader, path str
 		if err != nil {
 			return nil, err
 		}
-		if plan.Survey(p); plan.to.BufferSize > 0 && (t.BufferSize != nil || !plan.widens()) {
+		plan.Survey(p)
+		if plan.to.BufferSize > 0 && (t.BufferSize != nil || !plan.widens()) {
 			break
 		}
 	}
@@ -54,14 +55,17 @@ func (p *Plan) Copy(out io.Writer, writing statfile.WriteOptions, content io.Rea
 	var readErr error
 	batch := func(yield func(*statfile.Process) bool) {
 		for process, err := range r.All() {
-			if readErr = err; err != nil {
+			readErr = err
+			if err != nil {
 				return
 			}
-			if p.Survey(process); process.Memory() > min(reading.MaxMemory/int64(2*parallel.Workers()+4), mostInParallel) {
+			p.Survey(process)
+			if process.Memory() > min(reading.MaxMemory/int64(2*parallel.Workers()+4), mostInParallel) {
 				large = process
 				return
 			}
-			if process.Events = slices.Clone(process.Events); !yield(process) {
+			process.Events = slices.Clone(process.Events)
+			if !yield(process) {
 				return
 			}
 		}

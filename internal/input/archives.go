@@ -10,7 +10,7 @@ import (
 	"path"
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -41,7 +41,8 @@ func (s *search) tar(archive *Stream, layers int) bool {
 		header, err := members.Next()
 		if err == io.EOF { // the checksum of any packing comes later
 			const padding = 1 << 20
-			if _, err = io.CopyN(io.Discard, archive, padding); err == nil || err == io.EOF {
+			_, err = io.CopyN(io.Discard, archive, padding)
+			if err == nil || err == io.EOF {
 				return true
 			}
 		}
@@ -66,7 +67,8 @@ func (s *search) zip(archive *Stream, layers int) bool {
 	slices.SortStableFunc(members.File, func(a, b *zip.File) int { return text.CompareNaturally(a.Name, b.Name) })
 	for _, member := range members.File {
 		var content io.Reader
-		if content, err = member.Open(); err != nil {
+		content, err = member.Open()
+		if err != nil {
 			content = failing{err}
 		}
 		if member.Mode().IsRegular() && !s.entry(archive, member.Name, content, layers+1) {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 )
 
 func (s *search) top(path string) {

@@ -128,7 +128,8 @@ func (s *search) file(path string, found bool) bool {
 	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
 		stream.File, size = info, info.Size()
 	}
-	if stream.Reader = file; !found {
+	stream.Reader = file
+	if !found {
 		stream.Reader = s.watch(file, size)
 	}
 	return s.unpack(stream, 0)
@@ -149,7 +150,8 @@ func HoldsRun(path string) bool {
 		return false
 	}
 	for s := range (Finder{MaxMemory: statfile.DefaultMaxMemory}).Find(path) {
-		if s.Close(); s.IsRun {
+		s.Close()
+		if s.IsRun {
 			return true
 		}
 	}

@@ -12,11 +12,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/klauspost/compress/zstd"
+
 	"github.com/dvmstat/dvmstat/internal/dev/clitest"
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
 	"github.com/dvmstat/dvmstat/internal/input"
 	"github.com/dvmstat/dvmstat/statfile"
-	"github.com/klauspost/compress/zstd"
 )
 
 // found returns the name of each stream at path, with its processes or its error.
@@ -27,7 +28,8 @@ func found(path string, stdin []byte) (all []string) {
 			f, err = statfile.Decode(s)
 		}
 		name := filepath.ToSlash(strings.TrimPrefix(s.Name, path))
-		if s.Close(); err != nil {
+		s.Close()
+		if err != nil {
 			all = append(all, name+": "+err.Error())
 		} else {
 			all = append(all, fmt.Sprint(name, ": ", len(f.Processes)))

@@ -13,7 +13,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"github.com/mikelolasagasti/xz"
 
-	"github.com/dvmstat/dvmstat/internal/signature"
+	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -39,7 +39,7 @@ func packingOf(head []byte) packing {
 		return bytes.HasPrefix(head[min(offset, len(head)):], []byte(magic))
 	}
 	switch {
-	case signature.IsRun(head):
+	case dvm.IsRun(head):
 	case has(0, "\x1f\x8b"):
 		return gzipped
 	case has(0, "\xfd7zXZ\x00"):
@@ -80,7 +80,8 @@ func (s *search) unpack(stream *Stream, layers int) bool {
 	outer, content := packingOf(head), gunzipped(head)
 	switch {
 	case packingOf(content) == unpacked:
-		if stream.IsRun = signature.IsRun(content); stream.IsRun || !stream.Found || namedLikeRun(stream.Name) {
+		stream.IsRun = dvm.IsRun(content)
+		if stream.IsRun || !stream.Found || namedLikeRun(stream.Name) {
 			return s.yield(stream)
 		}
 		stream.Close()

@@ -92,7 +92,8 @@ func linesBackwards(path string) iter.Seq2[string, error] {
 			begin := max(end-chunk, 0)
 			_, err = file.ReadAt(buffer[:end-begin], begin)
 			lines := strings.Split(string(buffer[:end-begin]), "\n")
-			if end = begin; begin > 0 && len(lines) > 1 { // the first is read again with its beginning
+			end = begin
+			if begin > 0 && len(lines) > 1 { // the first is read again with its beginning
 				end, lines = begin+int64(len(lines[0])), lines[1:]
 			}
 			for _, line := range slices.Backward(lines) {
@@ -129,7 +130,8 @@ func (t *Task) read(slot int) (events []Event, torn []int, err error) {
 func parseEvent(line string) (e Event, lineVersion int, whole bool) {
 	var words [5]string
 	for i := range len(words) - 1 {
-		if words[i], line, whole = strings.Cut(line, " "); !whole {
+		words[i], line, whole = strings.Cut(line, " ")
+		if !whole {
 			return e, 0, false
 		}
 	}
@@ -138,7 +140,8 @@ func parseEvent(line string) (e Event, lineVersion int, whole bool) {
 	var numbers [3]int64
 	for i := range numbers {
 		var err error
-		if numbers[i], err = strconv.ParseInt(words[i+1], 10, 64); err != nil {
+		numbers[i], err = strconv.ParseInt(words[i+1], 10, 64)
+		if err != nil {
 			return e, lineVersion, false
 		}
 	}

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/ledger"
-	"github.com/dvmstat/dvmstat/internal/text"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/record"
 )
@@ -41,7 +41,8 @@ func (t *Task) replay(slot int, used bool) (s *slotReplay, err error) {
 	var events []Event
 	var torn []int
 	if used {
-		if events, torn, err = t.read(slot); err != nil {
+		events, torn, err = t.read(slot)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -3,7 +3,7 @@ package ledger
 import (
 	"time"
 
-	"github.com/dvmstat/dvmstat/internal/health"
+	"github.com/dvmstat/dvmstat/internal/base/health"
 )
 
 // Health is how a thread of work is doing; record.SlotHealth explains the fields.

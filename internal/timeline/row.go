@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/dvmstat/dvmstat/internal/spool"
+	"github.com/dvmstat/dvmstat/internal/base/safefile"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
@@ -17,7 +17,7 @@ const chunkSize = 8 << 10
 
 // store holds the chunks of all rows, and keeps its first error.
 type store struct {
-	file spool.File
+	file safefile.Spool
 	err  error
 }
 
@@ -126,7 +126,8 @@ func (c *Cursor) next() (Span, bool) {
 			return Span{}, false
 		}
 		s := c.ahead
-		if c.ahead, c.more = c.unpack(); !c.more || c.ahead.Begin != s.Begin || !c.row.nests {
+		c.ahead, c.more = c.unpack()
+		if !c.more || c.ahead.Begin != s.Begin || !c.row.nests {
 			return s, true
 		}
 		for c.ties = append(c.ties, s); c.more && c.ahead.Begin == s.Begin; c.ahead, c.more = c.unpack() {
@@ -148,7 +149,8 @@ func (c *Cursor) unpack() (Span, bool) {
 		}
 		next := c.chunks[0]
 		c.chunks, c.buffer = c.chunks[1:], slices.Grow(c.buffer[:0], next.size)[:next.size]
-		if _, t.store.err = t.store.file.ReadAt(c.buffer, next.offset); t.store.err != nil {
+		_, t.store.err = t.store.file.ReadAt(c.buffer, next.offset)
+		if t.store.err != nil {
 			return Span{}, false
 		}
 		c.unread = c.buffer

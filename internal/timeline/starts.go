@@ -1,7 +1,7 @@
 package timeline
 
 import (
-	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
@@ -20,7 +20,8 @@ type estimator struct {
 // before takes every call in turn, and returns the start that led to it, if there is one.
 func (e *estimator) before(c analysis.Call) (start analysis.Call, some bool) {
 	previous := e.previous
-	if e.previous = c; c.Kind.Form() != statfile.FormStart {
+	e.previous = c
+	if c.Kind.Form() != statfile.FormStart {
 		return start, false
 	}
 	earliest := previous.Begin

@@ -12,8 +12,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/ledger"
-	"github.com/dvmstat/dvmstat/internal/parameters"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
@@ -57,7 +57,8 @@ func (t *Timeline) Add(p *statfile.Process, calls iter.Seq[analysis.Call]) error
 	var flights lanes
 	starts := estimator{rank: p.Rank, means: map[*analysis.Interval]*[statfile.Operations]float64{}}
 	for c := range calls {
-		if track.last = max(track.last, c.End); t.EstimateStarts {
+		track.last = max(track.last, c.End)
+		if t.EstimateStarts {
 			if start, some := starts.before(c); some {
 				track.Starts.add(start)
 			}
@@ -131,7 +132,7 @@ func WhyNoStamps(run *analysis.Run) string {
 	case !called:
 		return "the program made no collective call, and DVM stamps nothing else"
 	case first.SmallBuffer:
-		return "its buffer was full before the first call; raise StatBufLength (" + parameters.Where + ")"
+		return "its buffer was full before the first call; raise StatBufLength (" + dvm.WhereParametersAre + ")"
 	}
-	return "DVM stamps collective calls only with IsTimeVariation=1 (" + parameters.Where + ")"
+	return "DVM stamps collective calls only with IsTimeVariation=1 (" + dvm.WhereParametersAre + ")"
 }

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/tree"
+	"github.com/dvmstat/dvmstat/internal/base/tree"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -114,7 +114,8 @@ func matchSites(known, next []*Interval) (partners []int, unedited bool) {
 	numbered(known)
 	partners, same := numbered(next), 0
 	for j, iv := range next {
-		if partners[j]--; partners[j] >= len(known) {
+		partners[j]--
+		if partners[j] >= len(known) {
 			partners[j] = statfile.None
 		} else if other := known[partners[j]]; other.EndLine == iv.EndLine && other.Parent.EndLine == iv.Parent.EndLine && likeness(other, iv) > surelyAlike {
 			same++

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/tree"
+	"github.com/dvmstat/dvmstat/internal/base/tree"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/tree"
+	"github.com/dvmstat/dvmstat/internal/base/tree"
 )
 
 // Match is the same interval in several runs: one entry for each run, nil where

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -67,7 +67,8 @@ type eventFacts struct {
 // The log may be nil.
 func (s *eventSorter) sort(events []statfile.Event, ids []int, log *callLog) eventFacts {
 	facts := eventFacts{first: math.Inf(1), last: math.Inf(-1)}
-	if s.packed = append(s.packed, packedStamps{}); len(events) == 0 {
+	s.packed = append(s.packed, packedStamps{})
+	if len(events) == 0 {
 		return facts
 	}
 	packed := &s.packed[len(s.packed)-1]

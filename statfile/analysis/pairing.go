@@ -111,7 +111,8 @@ func (p *pile) close() {
 	for k, stamp := range p.starts {
 		raise(&c.starts[k], stamp)
 	}
-	if c.members++; c.members == 1 || len(latest) < c.calls {
+	c.members++
+	if c.members == 1 || len(latest) < c.calls {
 		c.calls = len(latest)
 	}
 }
@@ -130,7 +131,8 @@ type stamps struct {
 }
 
 func (s *stamps) after(step int32) float64 {
-	if s.bits += uint64(step); step == leap {
+	s.bits += uint64(step)
+	if step == leap {
 		s.bits, s.leaps = s.leaps[0], s.leaps[1:]
 	}
 	return math.Float64frombits(s.bits)

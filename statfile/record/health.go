@@ -4,7 +4,7 @@ import (
 	"runtime/metrics"
 	"time"
 
-	"github.com/dvmstat/dvmstat/internal/health"
+	"github.com/dvmstat/dvmstat/internal/base/health"
 )
 
 // State is the health of a slot or a task. A worse state is greater.

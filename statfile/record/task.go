@@ -42,11 +42,13 @@ func Merge(tasks ...*Task) (*statfile.File, error) {
 		rectangular = rectangular && len(t.Processes) == len(tasks[0].Processes)
 		f.Processes = append(f.Processes, t.Processes...)
 	}
-	if f.Grid = []int{len(f.Processes)}; rectangular {
+	f.Grid = []int{len(f.Processes)}
+	if rectangular {
 		f.Grid = []int{len(tasks), len(tasks[0].Processes)}
 	}
 	var err error
-	if f.Processes, err = statfile.Join(f.Processes...); err != nil {
+	f.Processes, err = statfile.Join(f.Processes...)
+	if err != nil {
 		return nil, fmt.Errorf("record: %w", err)
 	}
 	return f, nil

@@ -38,7 +38,8 @@ func TestTheMemoryLimitIsTrue(t *testing.T) {
 		for in, code := range map[string]int{"dense": 0, "long": 0, "large": 1} {
 			t.Run(strings.ReplaceAll(line, "IN", in), func(t *testing.T) {
 				result, used := peak(t, dir, bin, fmt.Sprint(strings.ReplaceAll(line, "IN", in), " --max-memory ", limit, "M"))
-				if result.Want(t, code); used > limit*3/2 {
+				result.Want(t, code)
+				if used > limit*3/2 {
 					t.Errorf("it took %d MiB", used)
 				}
 			})
@@ -53,7 +54,8 @@ func TestTheMemoryLimitIsTrue(t *testing.T) {
 		second.Want(t, 0)
 
 		converted, used := peak(t, dir, bin, fmt.Sprint("statconv --arch s390x ", in, " out.gz+ --max-memory ", limit, "M"))
-		if converted.Want(t, 0); used > limit*3/2 {
+		converted.Want(t, 0)
+		if used > limit*3/2 {
 			t.Errorf("converting %s took %d MiB", in, used)
 		}
 	}

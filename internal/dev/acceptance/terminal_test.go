@@ -30,12 +30,14 @@ func TestOnATerminal(t *testing.T) {
 		}
 	}
 	for _, line := range []string{"statconv --anonymize 1.gz+ 2.gz+", "statrec init 0 1; statrec fini 2.gz+"} {
-		if clitest.Contains(t, typed("n", line), "holds a different run"); !isKept() {
+		clitest.Contains(t, typed("n", line), "holds a different run")
+		if !isKept() {
 			t.Fatalf("%s replaced the run", line)
 		}
 	}
 	clitest.Lacks(t, typed("n", "statconv --arch i386 1.gz+ 1.gz+"), "different run")
-	if shell(t, dir, env, "statconv 1.gz+ 2.gz+"); isKept() {
+	shell(t, dir, env, "statconv 1.gz+ 2.gz+")
+	if isKept() {
 		t.Error("a script was stopped")
 	}
 	clitest.Contains(t, shell(t, dir, env, "echo earlier > log; statdump pa 1.gz+ /dev/stderr 2>> log; head -2 log"), "earlier Processor system")

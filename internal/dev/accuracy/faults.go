@@ -7,9 +7,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/advice"
-	"github.com/dvmstat/dvmstat/internal/sweep"
-	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/internal/answer/advice"
+	"github.com/dvmstat/dvmstat/internal/answer/sweep"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 )
 
 // fault is what was planted in a program, and what we made of it.
@@ -84,7 +84,8 @@ func (f *fault) judgeAdvice(before []*advice.Report, whole *advice.Report) {
 		f.runs++
 		f.gainErrors = append(f.gainErrors, math.Abs(gain-(f.Before-f.After))/r.Run.Root().Times.Execution)
 	}
-	if f.whole = "none"; len(whole.Items) > 0 {
+	f.whole = "none"
+	if len(whole.Items) > 0 {
 		first := whole.Items[0]
 		f.whole, f.wholeRight = "`"+first.Cause.String()+"`", f.planted(first.Cause) || f.planted(first.Rival)
 		if first.Rival != first.Cause {

@@ -10,10 +10,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/advice"
+	"github.com/dvmstat/dvmstat/internal/answer/advice"
+	"github.com/dvmstat/dvmstat/internal/answer/sweep"
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
 	"github.com/dvmstat/dvmstat/internal/input"
-	"github.com/dvmstat/dvmstat/internal/sweep"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
@@ -52,10 +52,12 @@ func readTruth[T any](folder string) (truth map[string]T, err error) {
 func advise(names ...string) (reports []*advice.Report, err error) {
 	for s := range (input.Finder{}).Find(testdata(names...)) {
 		var run *analysis.Run
-		if err = s.Err; err == nil {
+		err = s.Err
+		if err == nil {
 			run, err = analysis.Read(s)
 		}
-		if s.Close(); err != nil {
+		s.Close()
+		if err != nil {
 			return nil, err
 		}
 		reports = append(reports, advice.Of(run))

@@ -12,14 +12,15 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 )
 
 func main() {
 	log.SetFlags(0)
 	against, only := flag.String("against", "", "also time the commands of this git `commit`"), flag.String("only", "", "time only the rows that hold these `words`")
 	launched := flag.Bool("launch", false, "run one command, and print what it used")
-	if flag.Parse(); *launched {
+	flag.Parse()
+	if *launched {
 		launch(flag.Args())
 		return
 	}

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dvmstat/dvmstat/internal/label"
-	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
@@ -55,7 +55,7 @@ func (t Table) Add(run *analysis.Run) error {
 			expr = fmt.Sprint(iv.Expr)
 		}
 		row := []string{name(run.Name), fmt.Sprint(len(run.Processes)), fmt.Sprint(iv.ID), parent, fmt.Sprint(iv.Level),
-			name(label.Path(run, iv)), name(iv.Source), fmt.Sprint(iv.Line), iv.Type.String(), expr, fmt.Sprint(iv.Count)}
+			name(wording.Path(run, iv)), name(iv.Source), fmt.Sprint(iv.Line), iv.Type.String(), expr, fmt.Sprint(iv.Count)}
 		shared, last := len(row), []string{run.Stamps.State.String(), gridCell(run.Grid), threads, number(iv.Efficiency())}
 		t.grain.rows(iv, func(cells ...string) {
 			row = append(append(row[:shared], cells...), last...)
@@ -69,9 +69,9 @@ func (t Table) Add(run *analysis.Run) error {
 // gridCell is never a bare number, lest a reader take the column for one of integers.
 func gridCell(grid []int) string {
 	if len(grid) < 2 {
-		return label.Grid(grid) + "x1"
+		return text.Grid(grid) + "x1"
 	}
-	return label.Grid(grid)
+	return text.Grid(grid)
 }
 
 // name puts an apostrophe before what a spreadsheet would run as a formula.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/dvmstat/dvmstat/internal/figure"
+	"github.com/dvmstat/dvmstat/internal/report/table"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
@@ -22,12 +22,12 @@ func grainOf(per string) grain {
 }
 
 func figureColumns() (columns []string) {
-	for _, f := range figure.Times {
+	for _, f := range table.TimeFigures {
 		columns = append(columns, f.Key)
 	}
 	columns = append(columns, "own_execution", "own_productive", "own_insufficient", "own_communication")
 	for op := range statfile.Operations {
-		for _, f := range figure.Operations {
+		for _, f := range table.OperationFigures {
 			columns = append(columns, op.String()+"_"+f.Key)
 		}
 	}
@@ -35,12 +35,12 @@ func figureColumns() (columns []string) {
 }
 
 func appendFigures(cells []string, times *analysis.Times, own analysis.OwnTimes, operations []analysis.OperationTimes) []string {
-	for _, f := range figure.Times {
+	for _, f := range table.TimeFigures {
 		cells = append(cells, number(f.Of(times)))
 	}
 	cells = append(cells, number(own.Execution), number(own.Productive), number(own.Insufficient), number(own.Communication))
 	for op := range operations {
-		for _, f := range figure.Operations {
+		for _, f := range table.OperationFigures {
 			cells = append(cells, number(f.Of(&operations[op])))
 		}
 	}

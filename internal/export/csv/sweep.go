@@ -6,7 +6,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/dvmstat/dvmstat/internal/sweep"
+	"github.com/dvmstat/dvmstat/internal/answer/sweep"
 )
 
 // Sweep writes a row for each configuration of each program.

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dvmstat/dvmstat/internal/label"
-	"github.com/dvmstat/dvmstat/internal/sweep"
-	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/internal/answer/sweep"
+	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
@@ -58,7 +58,7 @@ func Write(w io.Writer, runs []*sweep.Run) error {
 func callpath(outline *analysis.Run, id int) string {
 	const deepest = 64
 	var steps []string
-	for _, iv := range slices.Backward(label.Ancestry(outline, outline.Intervals[id], deepest)) {
+	for _, iv := range slices.Backward(wording.Ancestry(outline, outline.Intervals[id], deepest)) {
 		steps = append(steps, strings.ReplaceAll(iv.String(), "->", "- >"))
 	}
 	return strings.Join(steps, "->")

@@ -131,7 +131,8 @@ func (c *checker) record(line string) (problem string) {
 		if c.isOpen[region] == opens || !c.values[[2]int64(event)] {
 			return "the event does not alternate, or has no label"
 		}
-		if c.isOpen[region] = opens; opens {
+		c.isOpen[region] = opens
+		if opens {
 			c.opened[event[0]]++
 		}
 	}

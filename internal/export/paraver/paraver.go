@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/dvmstat/dvmstat/internal/label"
-	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/internal/timeline"
 	"github.com/dvmstat/dvmstat/statfile"
 )
@@ -55,7 +55,7 @@ func Write(files []*bufio.Writer, t *timeline.Timeline) error {
 	for rank, track := range tracks {
 		host := "missing"
 		if track.Process != nil {
-			host = visible(label.Host(track.Process))
+			host = visible(wording.Host(track.Process))
 		}
 		node := hosts.Add(host)
 		if node == len(cpus) {
@@ -81,7 +81,7 @@ func Write(files []*bufio.Writer, t *timeline.Timeline) error {
 	fmt.Fprintf(prv, "#Paraver (%s):%d_ns:%d(%s):1:%d(%s),0\n",
 		t.Start().Format("02/01/2006 at 15:04"), end, len(cpus), text.Join(cpus, ","), len(tasks), strings.Join(tasks, ","))
 	writeRecords(prv, threads, end)
-	writeConfiguration(pcf, label.Intervals(t.Run))
+	writeConfiguration(pcf, wording.Intervals(t.Run))
 	fmt.Fprintf(row, "LEVEL NODE SIZE %d\n%s\n\n", len(hosts.Names), strings.Join(hosts.Names, "\n"))
 	fmt.Fprintf(row, "LEVEL THREAD SIZE %d\n%s\n", len(labels), strings.Join(labels, "\n"))
 	return t.Err()
@@ -103,7 +103,7 @@ func writeConfiguration(w *bufio.Writer, intervals []string) {
 	kinds := func(inFlight bool) {
 		for k := statfile.Kind(1); !k.IsReturn(); k++ {
 			if (k.Form() == statfile.FormStart) == inFlight {
-				fmt.Fprintf(w, "%d %s\n", k, label.Call(k))
+				fmt.Fprintf(w, "%d %s\n", k, wording.Call(k))
 			}
 		}
 	}

@@ -44,7 +44,8 @@ func (t *thread) advance(b []byte, until time.Duration, state int) []byte {
 
 // run goes on to the next span, or to the end of the trace.
 func (t *thread) run(b []byte, end time.Duration) []byte {
-	if t.span, t.more = t.spans.next(); t.more {
+	t.span, t.more = t.spans.next()
+	if t.more {
 		end = t.span.Begin
 	}
 	return t.advance(b, end, running)
@@ -63,7 +64,8 @@ func (t *thread) event(b, at []byte, kind statfile.Kind, interval int) []byte {
 
 // step adds the records at the thread's next time.
 func (t *thread) step(b []byte, end time.Duration) []byte {
-	if t.inside = !t.inside; !t.inside {
+	t.inside = !t.inside
+	if !t.inside {
 		return t.run(t.event(b, t.digits, 0, 0), end)
 	}
 	state := groupCommunication

@@ -10,7 +10,7 @@ import (
 
 	"github.com/google/pprof/profile"
 
-	"github.com/dvmstat/dvmstat/internal/label"
+	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
@@ -39,11 +39,11 @@ func Write(w io.Writer, run *analysis.Run) error {
 
 	for _, iv := range run.Intervals {
 		id := uint64(iv.ID + 1)
-		function := &profile.Function{ID: id, Name: iv.String(), Filename: label.Source(iv), StartLine: iv.Line}
+		function := &profile.Function{ID: id, Name: iv.String(), Filename: wording.Source(iv), StartLine: iv.Line}
 		p.Function = append(p.Function, function)
 		p.Location = append(p.Location, &profile.Location{ID: id, Mapping: p.Mapping[0], Line: []profile.Line{{Function: function, Line: iv.Line}}})
 		var stack []*profile.Location
-		for _, ancestor := range label.Ancestry(run, iv, deepestStack) {
+		for _, ancestor := range wording.Ancestry(run, iv, deepestStack) {
 			stack = append(stack, p.Location[ancestor.ID])
 		}
 		for _, m := range iv.Members {

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/dvmstat/dvmstat/internal/label"
+	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/internal/timeline"
 	"github.com/dvmstat/dvmstat/statfile"
 )
@@ -24,7 +24,7 @@ type writer struct {
 // others the spans from starts to waits. Ids count from 1: viewers reserve 0.
 func Write(out *bufio.Writer, t *timeline.Timeline) error {
 	w := writer{out: out}
-	for id, name := range label.Intervals(t.Run) {
+	for id, name := range wording.Intervals(t.Run) {
 		w.arguments = append(w.arguments, fmt.Sprintf(`,"args":{"interval":%s,"interval_id":%d}}`, quote(name), id))
 	}
 	out.WriteString(`{"displayTimeUnit":"ms","traceEvents":[`)
@@ -32,7 +32,7 @@ func Write(out *bufio.Writer, t *timeline.Timeline) error {
 		p := track.Process
 		w.pid = p.Rank + 1
 		w.thread(fmt.Sprint("rank ", p.Rank), "call", track.Calls)
-		w.describe("process_name", `"name":`+quote(label.Rank(p)))
+		w.describe("process_name", `"name":`+quote(wording.Rank(p)))
 		w.describe("process_sort_index", fmt.Sprint(`"sort_index":`, p.Rank))
 		for i, lane := range track.Lanes {
 			w.thread(fmt.Sprintf("rank %d in flight %d", p.Rank, i+1), "in_flight", lane)
@@ -75,7 +75,7 @@ func (w *writer) thread(name, category string, row *timeline.Row) {
 			if s.Unfinished {
 				phase = "i"
 			}
-			head = w.head(phase, label.Call(s.Kind)) + fmt.Sprintf(`"cat":%q,"ts":`, category)
+			head = w.head(phase, wording.Call(s.Kind)) + fmt.Sprintf(`"cat":%q,"ts":`, category)
 			heads[key] = head
 		}
 		line = appendMicroseconds(append(line[:0], head...), s.Begin)

@@ -38,7 +38,8 @@ func TestInFirefox(t *testing.T) {
 	corpus.Check(t, os.WriteFile(filepath.Join(profile, "user.js"), []byte(preferences), 0o666))
 
 	output := clitest.Exec(t, profile, []string{"HOME=" + profile}, "firefox-esr", "--headless", "--offline", "--profile", profile, "--screenshot", filepath.Join(profile, "page.png"), "file://"+path).Want(t, 0).Stdout
-	if clitest.Contains(t, output, "plate.f:17 PAR; 16 ranks; #run=", "&span=", "are in colour"); strings.Contains(output, "probe: error") {
+	clitest.Contains(t, output, "plate.f:17 PAR; 16 ranks; #run=", "&span=", "are in colour")
+	if strings.Contains(output, "probe: error") {
 		t.Error(output)
 	}
 }

@@ -47,7 +47,8 @@ func (h histogram) take(ranks int) []byte {
 		for op := range b {
 			covering[op] += b[op].whole
 			share := b[op].partial/float64(h.width) + float64(covering[op])
-			if sum += share; share > most {
+			sum += share
+			if share > most {
 				main, most = op, share
 			}
 		}
@@ -55,7 +56,8 @@ func (h histogram) take(ranks int) []byte {
 			out[i] = byte(levels*main + max(1, int(min(levels*sum/float64(ranks)+0.5, levels))))
 		}
 	}
-	if clear(h.bins); slices.Max(out) == 0 {
+	clear(h.bins)
+	if slices.Max(out) == 0 {
 		return nil
 	}
 	return out

@@ -3,7 +3,7 @@ package html
 import (
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/advice"
+	"github.com/dvmstat/dvmstat/internal/answer/advice"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"

@@ -10,6 +10,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+
 	"github.com/dvmstat/dvmstat/internal/dev/clitest"
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
 )
@@ -277,7 +278,8 @@ func printsWhole(t *testing.T, chromium browser) {
 	const background = `getComputedStyle(document.querySelector("section")).backgroundColor`
 	const picture = `document.querySelector("#calls").toDataURL()`
 	light := p.eval(picture)
-	if p.press("#theme", kb.Enter); p.eval(background) == "rgb(255, 255, 255)" || p.eval(picture) == light {
+	p.press("#theme", kb.Enter)
+	if p.eval(background) == "rgb(255, 255, 255)" || p.eval(picture) == light {
 		t.Error("the dark theme is white")
 	}
 	p.emulatePrint()

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/label"
+	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
@@ -36,7 +36,7 @@ var (
 )
 
 func messagesOf(op statfile.Operation) figure {
-	return figure{label.Operation(op) + " comm.", func(m *analysis.Member) float64 { return m.Operations[op].Communication }}
+	return figure{wording.Operation(op) + " comm.", func(m *analysis.Member) float64 { return m.Operations[op].Communication }}
 }
 
 // rankData is an interval's members, column by column.

@@ -9,10 +9,9 @@ import (
 	"io"
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/label"
+	"github.com/dvmstat/dvmstat/internal/answer/sweep"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
-	"github.com/dvmstat/dvmstat/internal/sweep"
-	"github.com/dvmstat/dvmstat/internal/text"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
@@ -72,10 +71,10 @@ func (p Page) Write(w io.Writer) error {
 		page.Runs, page.Data.Runs = append(page.Runs, shownRun{Name: topics.letters[runs[i].summary] + name, Overview: runs[i].overview}), append(page.Data.Runs, runs[i].data)
 	}
 	for op := range statfile.Operations {
-		page.Data.Operations = append(page.Data.Operations, label.Operation(op))
+		page.Data.Operations = append(page.Data.Operations, wording.Operation(op))
 	}
 	for k := statfile.Kind(1); !k.IsReturn(); k++ {
-		page.Data.Kinds = append(page.Data.Kinds, label.Call(k))
+		page.Data.Kinds = append(page.Data.Kinds, wording.Call(k))
 	}
 	return templates().Execute(w, page)
 }

@@ -7,11 +7,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/dvmstat/dvmstat/internal/advice"
+	"github.com/dvmstat/dvmstat/internal/answer/advice"
+	"github.com/dvmstat/dvmstat/internal/answer/sweep"
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
 	"github.com/dvmstat/dvmstat/internal/report/html"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
-	"github.com/dvmstat/dvmstat/internal/sweep"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -46,7 +46,8 @@ func TestPagesStayUnderTenMegabytes(t *testing.T) {
 		"several": {Runs: slices.Repeat(parts, 20), Comparison: sweep.Compare([]string{"a", "b", "c"}, sides)},
 	} {
 		var b strings.Builder
-		if corpus.Check(t, page.Write(&b)); b.Len() >= 10e6 || b.Len() < 1e6 {
+		corpus.Check(t, page.Write(&b))
+		if b.Len() >= 10e6 || b.Len() < 1e6 {
 			t.Errorf("%s: %d bytes", name, b.Len())
 		}
 	}

@@ -6,10 +6,9 @@ import (
 	"html/template"
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/label"
+	"github.com/dvmstat/dvmstat/internal/answer/sweep"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
-	"github.com/dvmstat/dvmstat/internal/sweep"
-	"github.com/dvmstat/dvmstat/internal/text"
 	"github.com/dvmstat/dvmstat/internal/timeline"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
@@ -65,7 +64,7 @@ func newHosts(run *analysis.Run) hosts {
 	var names text.Distinct
 	byRank := slices.Repeat([]int{-1}, len(run.Processes)+len(run.Missing))
 	for _, p := range run.Processes {
-		byRank[p.Rank] = names.Add(clip(label.Host(p)))
+		byRank[p.Rank] = names.Add(clip(wording.Host(p)))
 	}
 	return hosts{names.Names, byRank}
 }

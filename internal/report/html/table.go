@@ -4,8 +4,8 @@ import (
 	"encoding/json"
 	"slices"
 
+	"github.com/dvmstat/dvmstat/internal/answer/sweep"
 	"github.com/dvmstat/dvmstat/internal/report/table"
-	"github.com/dvmstat/dvmstat/internal/sweep"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
@@ -46,14 +46,16 @@ func newTable(t table.Table, room budget, positions map[*sweep.Run]int) tableDat
 	for i, row := range t.Rows {
 		out := tableRow{Cells: t.Texts(row), Part: row.Part}
 		for c, cell := range row.Cells {
-			if out.Cells[c] = clip(out.Cells[c]); positions != nil {
+			out.Cells[c] = clip(out.Cells[c])
+			if positions != nil {
 				out.Values = append(out.Values, number(cell.Value))
 			}
 		}
 		if position, shown := positions[row.Link.Run]; shown {
 			out.Link = &address{Run: position, Interval: row.Link.Interval}
 		}
-		if data.Rows = spendIfAny(&room, data.Rows, out); len(data.Rows) == i {
+		data.Rows = spendIfAny(&room, data.Rows, out)
+		if len(data.Rows) == i {
 			break
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
 	"github.com/dvmstat/dvmstat/statfile"
 )
@@ -36,10 +37,12 @@ func timelineAnswers(t *testing.T, chromium browser) {
 	if p.pixelsOf(statfile.OpIO) < 4*7*20 {
 		t.Error("the calls of I/O, which take microseconds, have vanished")
 	}
-	if p.press("#calls", "++"); p.eval(picture) == whole {
+	p.press("#calls", "++")
+	if p.eval(picture) == whole {
 		t.Error("zooming changes nothing")
 	}
-	if p.click("#zoom-reset"); p.eval(picture) != whole {
+	p.click("#zoom-reset")
+	if p.eval(picture) != whole {
 		t.Error("the whole run looks different after zooming")
 	}
 	for _, hash := range []string{"#op=2", "#interval=7", "#rank=1"} {
@@ -53,7 +56,8 @@ func timelineAnswers(t *testing.T, chromium browser) {
 	x, y := p.pointAt(0.16, 10)
 	before := p.eval(top)
 	p.do(chromedp.MouseClickXY(x, y))
-	if p.want(chosenID, "9"); p.eval(top) != before {
+	p.want(chosenID, "9")
+	if p.eval(top) != before {
 		t.Errorf("a click moved the timeline from %s to %s", before, p.eval(top))
 	}
 	p.holds(`document.querySelector("#calls").dispatchEvent(new WheelEvent("wheel", {deltaY: 100, cancelable: true}))`)

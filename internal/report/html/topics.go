@@ -6,12 +6,11 @@ import (
 	"html/template"
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/label"
+	"github.com/dvmstat/dvmstat/internal/answer/sweep"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/report/plot"
 	"github.com/dvmstat/dvmstat/internal/report/table"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
-	"github.com/dvmstat/dvmstat/internal/sweep"
-	"github.com/dvmstat/dvmstat/internal/text"
 )
 
 // topic is a program of a sweep, or a side of a comparison.
@@ -131,10 +130,10 @@ func (t *topics) addComparison(c *sweep.Comparison) {
 	head := block{Tables: t.table(table.Sides(c))}
 	for i, side := range c.Sides {
 		for _, run := range side.Runs {
-			t.letters[run] = label.Letter(i) + ": "
+			t.letters[run] = wording.Letter(i) + ": "
 		}
 		for _, w := range slices.Concat(wording.SideWarnings(c, i), side.Typical.Warnings) {
-			head.Warnings = append(head.Warnings, label.Letter(i)+": "+w)
+			head.Warnings = append(head.Warnings, wording.Letter(i)+": "+w)
 		}
 	}
 	if note := wording.UnknownNoise(c); note != "" {

@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dvmstat/dvmstat/internal/evidence/source"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
-	"github.com/dvmstat/dvmstat/internal/source"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
@@ -71,10 +71,12 @@ func newTree(d *wording.Diagnosis, sharers int) (t tree) {
 				data.Advice, wanted = &position, append(wanted, figureFor(a))
 			}
 		}
-		if t.Intervals = spendIfAny(&room, t.Intervals, data); len(t.Intervals) == i {
+		t.Intervals = spendIfAny(&room, t.Intervals, data)
+		if len(t.Intervals) == i {
 			break
 		}
-		if t.ids = append(t.ids, iv.ID); len(t.Tables) == i {
+		t.ids = append(t.ids, iv.ID)
+		if len(t.Tables) == i {
 			t.Tables = spendIfAny(&tableRoom, t.Tables, newDetailTables(run, iv))
 		}
 		if len(t.Ranks) == i {

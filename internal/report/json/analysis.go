@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/figure"
+	"github.com/dvmstat/dvmstat/internal/report/table"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/layout"
 	"github.com/dvmstat/dvmstat/statfile"
@@ -13,7 +13,7 @@ import (
 )
 
 // figures writes an object with a key for each figure of t, after any that b holds.
-func figures[T analysis.Times | analysis.OperationTimes](b []byte, all []figure.Figure[T], t *T) json.RawMessage {
+func figures[T analysis.Times | analysis.OperationTimes](b []byte, all []table.Figure[T], t *T) json.RawMessage {
 	for _, f := range all {
 		b = append(append(append(b, '"'), f.Key...), `":`...)
 		b = append(number(f.Of(t)).append(b), ',')
@@ -53,11 +53,11 @@ func newInterval(iv *analysis.Interval) interval {
 	out := interval{
 		ID: iv.ID, site: newSite(iv), Count: iv.Count, Processors: len(iv.Members),
 		Efficiency: number(iv.Efficiency()), LoadBalance: number(iv.LoadBalance()), CommunicationEfficiency: number(iv.CommunicationEfficiency()),
-		Times:      figures(append(number(iv.Total()).append([]byte(`{"total":`)), ','), figure.Times, &iv.Times),
+		Times:      figures(append(number(iv.Total()).append([]byte(`{"total":`)), ','), table.TimeFigures, &iv.Times),
 		Operations: map[string]json.RawMessage{}, Ranks: each(iv.Members, newRank),
 	}
 	for op := range statfile.Operations {
-		out.Operations[op.String()] = figures([]byte("{"), figure.Operations, &iv.Operations[op])
+		out.Operations[op.String()] = figures([]byte("{"), table.OperationFigures, &iv.Operations[op])
 	}
 	if iv.Parent != nil {
 		out.Parent = &iv.Parent.ID
@@ -100,7 +100,7 @@ type metric struct {
 
 func newRank(m *analysis.Member) rank {
 	record := m.Record()
-	out := rank{Rank: m.Process.Rank, Host: m.Process.Host, Times: figures([]byte("{"), figure.Times, &m.Times), Devices: []device{}}
+	out := rank{Rank: m.Process.Rank, Host: m.Process.Host, Times: figures([]byte("{"), table.TimeFigures, &m.Times), Devices: []device{}}
 	out.Threads = each(record.Threads, func(t statfile.ThreadTime) thread { return thread{t.Thread, number(t.User), number(t.System)} })
 	for n := range layout.Devices {
 		measures := slices.DeleteFunc(slices.Clone(record.Measures), func(m statfile.Measure) bool { return m.Device != n })

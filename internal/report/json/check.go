@@ -3,8 +3,8 @@ package json
 import (
 	"bufio"
 
+	"github.com/dvmstat/dvmstat/internal/base/health"
 	"github.com/dvmstat/dvmstat/internal/check"
-	"github.com/dvmstat/dvmstat/internal/health"
 )
 
 type checkedFile struct {

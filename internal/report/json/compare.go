@@ -5,9 +5,9 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/advice"
+	"github.com/dvmstat/dvmstat/internal/answer/advice"
+	"github.com/dvmstat/dvmstat/internal/answer/sweep"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
-	"github.com/dvmstat/dvmstat/internal/sweep"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 

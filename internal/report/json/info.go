@@ -3,11 +3,11 @@ package json
 import (
 	"bufio"
 
-	"github.com/dvmstat/dvmstat/internal/inventory"
+	"github.com/dvmstat/dvmstat/internal/check"
 )
 
 // Info writes the inventory of a file on one line.
-func Info(w *bufio.Writer, info *inventory.Info) {
+func Info(w *bufio.Writer, info *check.Inventory) {
 	writeLine(w, struct {
 		Schema int `json:"schema"`
 		file

@@ -3,7 +3,7 @@ package json
 import (
 	"bufio"
 
-	"github.com/dvmstat/dvmstat/internal/health"
+	"github.com/dvmstat/dvmstat/internal/base/health"
 	"github.com/dvmstat/dvmstat/internal/journal"
 )
 

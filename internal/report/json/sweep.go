@@ -5,8 +5,8 @@ import (
 	"cmp"
 	"strconv"
 
+	"github.com/dvmstat/dvmstat/internal/answer/sweep"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
-	"github.com/dvmstat/dvmstat/internal/sweep"
 )
 
 type skippedFile struct {

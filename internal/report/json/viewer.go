@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/layout"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
@@ -141,9 +141,11 @@ func (v *viewer) member(iv *analysis.Interval, m *analysis.Member) map[string]js
 	var threads []viewerThread
 	var devices []viewerDevice
 	times := viewerTimes(&analysis.Times{})
-	if times["sys_time"] = 0; m != nil {
+	times["sys_time"] = 0
+	if m != nil {
 		times, devices = viewerTimes(&m.Times), v.devices(m)
-		if times["sys_time"] = iv.Times.Execution; len(m.Record().Threads) > 0 {
+		times["sys_time"] = iv.Times.Execution
+		if len(m.Record().Threads) > 0 {
 			threads = each(m.Process.AllThreads(m.Record()), func(t statfile.ThreadTime) viewerThread {
 				return viewerThread{System: decimal(t.System), User: decimal(t.User)}
 			})
@@ -169,7 +171,8 @@ func (v *viewer) devices(member *analysis.Member) (devices []viewerDevice) {
 			}
 			d.Productive, d.Lost = d.Productive+decimal(max(m.Productive, 0)), d.Lost+decimal(max(m.Lost, 0))
 			slot, known := statfile.DVMH22.Slot(m.Metric)
-			if v.leftOut = v.leftOut || !known; known {
+			v.leftOut = v.leftOut || !known
+			if known {
 				d.Metrics[slot] = viewerMetric{
 					Count: m.Count, Max: decimal(m.Max), Mean: decimal(m.Mean), Min: decimal(m.Min), Sum: decimal(m.Sum), Lost: decimal(m.Lost), Productive: decimal(m.Productive),
 				}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/dvmstat/dvmstat/internal/label"
+	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/layout"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
@@ -43,7 +43,7 @@ func (r *report) device(d statfile.Device, measures []statfile.Measure, last boo
 	case d.ID != -1:
 		title += fmt.Sprintf("[%08X]", uint32(d.ID))
 	}
-	title += " (" + label.Device(d) + ")"
+	title += " (" + wording.Device(d) + ")"
 	tab := utf8.RuneCountInString(title) + 2
 	fmt.Fprintf(r, "   ┌───┴%s┐\n   │ %s │\n   ├%s┴%s┐\n", bar(tab-4), title, bar(tab), bar(boxWidth-tab-1))
 

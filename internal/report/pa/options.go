@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
@@ -57,7 +57,8 @@ func (o *Options) AddMatrix(s string) error {
 	m := matrix{columns: axis == "j"}
 	var names []string
 	for _, group := range statfile.DVMH22.Groups() {
-		if names = append(names, group.String()); group.String() == name {
+		names = append(names, group.String())
+		if group.String() == name {
 			m.only = &group
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/dvmstat/dvmstat/internal/label"
+	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
@@ -84,7 +84,7 @@ func (r *report) operationTotals(iv *analysis.Interval) {
 	r.text("\n")
 	for op := range statfile.Operations {
 		if o := &iv.Operations[op]; o.Count() > 0 {
-			r.left(label.Operation(op), operationWidth).whole(o.Count(), width).text(" ")
+			r.left(wording.Operation(op), operationWidth).whole(o.Count(), width).text(" ")
 			for _, c := range columns {
 				r.figure(c.of(o)).text(" ")
 			}
@@ -135,7 +135,7 @@ func (r *report) comparativeOperations(iv *analysis.Interval) {
 			spreads[i] = spreadOf(len(members), func(i int) float64 { return c.of(&members[i].Operations[op]) })
 		}
 		line := func(name string, cell func(spread)) {
-			r.left(label.Operation(op), operationWidth).text(name)
+			r.left(wording.Operation(op), operationWidth).text(name)
 			for _, s := range spreads {
 				cell(s)
 			}
@@ -176,7 +176,7 @@ func (r *report) execution(iv *analysis.Interval) {
 		r.spaces(11).left(timeRows[c.row].name, labelWidth).text("\n")
 		for op := range statfile.Operations {
 			if above(c.of(&iv.Operations[op])) {
-				line(label.Operation(op), func(m *analysis.Member) *printer { return r.figure(c.of(&m.Operations[op])) })
+				line(wording.Operation(op), func(m *analysis.Member) *printer { return r.figure(c.of(&m.Operations[op])) })
 			}
 		}
 	}

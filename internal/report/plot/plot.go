@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dvmstat/dvmstat/internal/label"
-	"github.com/dvmstat/dvmstat/internal/sweep"
-	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/internal/answer/sweep"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 )
 
 const (
@@ -54,7 +53,7 @@ type mark struct {
 }
 
 func markOf(c *sweep.Configuration) mark {
-	return mark{cores: float64(c.Cores()), time: c.Times.Median(), low: c.Times.Low(), high: c.Times.High(), title: label.Grid(c.Grid)}
+	return mark{cores: float64(c.Cores()), time: c.Times.Median(), low: c.Times.Low(), high: c.Times.High(), title: text.Grid(c.Grid)}
 }
 
 // curve is a series: its fastest grids, its other ones, and its forecasts.

@@ -6,9 +6,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/label"
-	"github.com/dvmstat/dvmstat/internal/sweep"
-	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/internal/answer/sweep"
+	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/report/wording"
 )
 
 // Sides has a row for each side of a comparison as a whole.
@@ -18,7 +18,7 @@ func Sides(c *sweep.Comparison) Table {
 	repeated := slices.ContainsFunc(c.Sides, func(r *sweep.Repeats) bool { return len(r.Runs) > 1 })
 	for i, side := range c.Sides {
 		run, change := side.Typical, c.Whole(i)
-		t.Add(Words(label.Letter(i)), Words(text.Escape(side.Label)), Words(label.Grid(run.Grid)), Of(run.Threads), OfIf(run.Devices > 0, run.Devices),
+		t.Add(Words(wording.Letter(i)), Words(text.Escape(side.Label)), Words(text.Grid(run.Grid)), Of(run.Threads), OfIf(run.Devices > 0, run.Devices),
 			OfIf(repeated, len(side.Runs)), Of(side.Times.Median()), rangeOf(side.Times), OfIf(i > 0, change.Share), Of(c.Matches[0].Sides[i].Efficiency),
 			OfIf(i > 0, change.Speedup), OfIf(c.Scaled(i), change.Scaling)).Link = Link{Run: run}
 	}
@@ -41,8 +41,8 @@ const PairLegend = "~ the change is within noise; ? the two may not be the same 
 // Pair sets a side against the first: the intervals that both have, those of the
 // first alone, and those of the other alone. Each lists the largest change first.
 func Pair(c *sweep.Comparison, side int) [3]Table {
-	letter, scaled := label.Letter(side), c.Scaled(side)
-	names := [2]string{label.Letter(0), letter}
+	letter, scaled := wording.Letter(side), c.Scaled(side)
+	names := [2]string{wording.Letter(0), letter}
 	tables := [3]Table{New(fmt.Sprintf("%s against %s: the whole run, then the largest changes (ids of %[2]s)", letter, names[0]),
 		Count.Columns("id"), Name.Columns("interval"), Seconds.Columns(names[0], letter), SecondsChange.Columns("change"), Mark.Columns(""),
 		Share.Columns("eff. "+names[0], "eff. "+letter), Points.Columns("Δ eff."), Number.Columns("speed-up"), Share.Columns("scaling"))}
@@ -56,7 +56,7 @@ func Pair(c *sweep.Comparison, side int) [3]Table {
 	for _, m := range matches {
 		before, after, change := m.Match[0], m.Match[side], m.Change(side)
 		if before != nil && after != nil {
-			changes.Add(Of(before.ID), Words(label.Moved(before, after)), Of(m.Time(0)), Of(m.Time(side)), Of(change.Seconds), marksOf(m, side),
+			changes.Add(Of(before.ID), Words(wording.Moved(before, after)), Of(m.Time(0)), Of(m.Time(side)), Of(change.Seconds), marksOf(m, side),
 				OfIf(!scaled, m.Sides[0].Efficiency), OfIf(!scaled, m.Sides[side].Efficiency), Of(change.Efficiency),
 				OfIf(scaled, change.Speedup), OfIf(scaled, change.Scaling)).Link = Link{Run: c.Sides[side].Typical, Interval: after.ID}
 			continue

@@ -4,9 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/figure"
-	"github.com/dvmstat/dvmstat/internal/label"
-	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
@@ -14,7 +13,7 @@ import (
 // Figures has a row for each time of an interval that is not zero, or not known.
 func Figures(run *analysis.Run, iv *analysis.Interval) Table {
 	t := New("", Name.Columns("time"), Seconds.Columns("sum of ranks", "least"), Count.Columns("on rank"), Seconds.Columns("most"), Count.Columns("on rank"))
-	for _, f := range figure.Times {
+	for _, f := range TimeFigures {
 		if f.Key == "lost" { // DVM's is 0 by definition where the interval is not shared
 			f.Of = func(t *analysis.Times) float64 { return t.Unproductive() }
 		}
@@ -68,7 +67,7 @@ func Ranks(iv *analysis.Interval) Table {
 		if iv.Shared {
 			idle, imbalance = Of(times.Idle), Of(times.Imbalance)
 		}
-		t.Add(Of(m.Process.Rank), Words(label.Host(m.Process)), Of(times.Execution), Of(times.Productive()),
+		t.Add(Of(m.Process.Rank), Words(wording.Host(m.Process)), Of(times.Execution), Of(times.Productive()),
 			Of(times.Insufficient()), Of(times.Communication), idle, imbalance)
 	}
 	return t
@@ -76,13 +75,13 @@ func Ranks(iv *analysis.Interval) Table {
 
 // Operations has a row for each operation that an interval used.
 func Operations(run *analysis.Run, iv *analysis.Interval) Table {
-	t, times := New("", Name.Columns("operation"), Count.Columns("calls")), figure.Operations[1:]
+	t, times := New("", Name.Columns("operation"), Count.Columns("calls")), OperationFigures[1:]
 	for _, f := range times {
 		t.Columns = append(t.Columns, Column{Name: f.Label, Unit: Seconds})
 	}
 	for op := range statfile.Operations {
 		if o := &iv.Operations[op]; *o != (analysis.OperationTimes{}) {
-			cells := []Cell{Words(label.Operation(op)), Of(o.Count())}
+			cells := []Cell{Words(wording.Operation(op)), Of(o.Count())}
 			for _, f := range times {
 				if f.Stamped {
 					cells = append(cells, stamped(run.Stamps.State, f.Of(o)))
@@ -117,7 +116,7 @@ func Devices(iv *analysis.Interval) (tables []Table) {
 			}
 			if measure.Device != device {
 				device = measure.Device
-				title := fmt.Sprintf("rank %d, device %d (%s)", m.Process.Rank, device, label.Device(m.Process.Device(device)))
+				title := fmt.Sprintf("rank %d, device %d (%s)", m.Process.Rank, device, wording.Device(m.Process.Device(device)))
 				tables = append(tables, New(title, Name.Columns("metric"), Count.Columns("count"), Number.Columns("sum"), Seconds.Columns("productive", "lost")))
 			}
 			tables[len(tables)-1].Add(Words(measure.Metric.String()), Of(measure.Count),

@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/dvmstat/dvmstat/internal/label"
-	"github.com/dvmstat/dvmstat/internal/sweep"
+	"github.com/dvmstat/dvmstat/internal/answer/sweep"
+	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/report/wording"
 )
 
 // ConfigurationsLegend explains the marks of Configurations.
@@ -25,7 +26,7 @@ func Configurations(p *sweep.Program) Table {
 		if leading := c.Leading(); leading != sweep.NoCause {
 			cause = leading.String()
 		}
-		t.Add(Cell{Value: float64(c.Processes), Words: label.Grid(c.Grid)}, Of(c.Threads), OfIf(c.Devices > 0, c.Devices), Of(len(c.Runs)), Of(c.Times.Median()), rangeOf(c.Times),
+		t.Add(Cell{Value: float64(c.Processes), Words: text.Grid(c.Grid)}, Of(c.Threads), OfIf(c.Devices > 0, c.Devices), Of(len(c.Runs)), Of(c.Times.Median()), rangeOf(c.Times),
 			Of(c.Speedup), Of(c.Efficiency), Of(c.CoreSeconds()), Words(marks), Words(cmp.Or(cause, "-"))).Link = Link{Run: c.Typical}
 	}
 	t.DropBlankColumns()
@@ -40,7 +41,7 @@ func Loops(s *sweep.Series) Table {
 	}
 	t.Columns = append(t.Columns, Column{Name: "scaling", Unit: Share})
 	for _, loop := range s.Loops() {
-		cells := []Cell{Words(label.Line(loop.Place))}
+		cells := []Cell{Words(wording.Line(loop.Place))}
 		for _, seconds := range loop.Costs {
 			cells = append(cells, Of(seconds))
 		}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/dvmstat/dvmstat/internal/sweep"
-	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/internal/answer/sweep"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 )
 
 // Table is rows of cells under typed columns.
@@ -113,7 +113,8 @@ func (t *Table) Shorten(most int) {
 func (t *Table) Texts(row Row) []string {
 	texts := make([]string, len(row.Cells))
 	for i, cell := range row.Cells {
-		if texts[i] = cell.Words; cell.Words == "" && !cell.Blank {
+		texts[i] = cell.Words
+		if cell.Words == "" && !cell.Blank {
 			texts[i] = t.Columns[i].Unit.format(cell.Value)
 		}
 	}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
-	"github.com/dvmstat/dvmstat/internal/text"
 )
 
 // advice explains the largest items in full, and unless all is set gives only the titles of a few more.

@@ -3,11 +3,11 @@ package terminal
 import (
 	"math"
 
+	"github.com/dvmstat/dvmstat/internal/base/health"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/check"
-	"github.com/dvmstat/dvmstat/internal/health"
-	"github.com/dvmstat/dvmstat/internal/label"
 	"github.com/dvmstat/dvmstat/internal/report/table"
-	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/internal/report/wording"
 )
 
 // Check shows a line for each process of a checked file.
@@ -24,7 +24,7 @@ func (s Screen) Check(name string, r check.Result) {
 			busy = table.Of(p.BusyPerCall)
 		}
 		t.Add(table.Of(p.Rank), table.Words(p.State.String()), table.Of(p.CallsPerSecond), messages, busy,
-			table.Of(p.Idle), table.Of(p.Wait), table.Of(p.Unused), table.Words(label.Host(p.Process)))
+			table.Of(p.Idle), table.Of(p.Wait), table.Of(p.Unused), table.Words(wording.Host(p.Process)))
 	}
 	s.table(t, stateColumn(1, func(row int) health.State { return r.Processes[row].State }))
 }

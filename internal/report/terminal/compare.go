@@ -3,10 +3,9 @@ package terminal
 import (
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/label"
+	"github.com/dvmstat/dvmstat/internal/answer/sweep"
 	"github.com/dvmstat/dvmstat/internal/report/table"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
-	"github.com/dvmstat/dvmstat/internal/sweep"
 )
 
 // Comparison sets each side against the first. Unless all is set, it shortens long lists.
@@ -14,7 +13,7 @@ func (s Screen) Comparison(c *sweep.Comparison, all bool) {
 	s.table(table.Sides(c), unstyled)
 	for i, side := range c.Sides {
 		for _, w := range slices.Concat(wording.SideWarnings(c, i), side.Typical.Warnings) {
-			s.warnings([]string{label.Letter(i) + ": " + w})
+			s.warnings([]string{wording.Letter(i) + ": " + w})
 		}
 	}
 	if note := wording.UnknownNoise(c); note != "" {

@@ -3,12 +3,12 @@ package terminal
 import (
 	"fmt"
 
-	"github.com/dvmstat/dvmstat/internal/inventory"
-	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/check"
 )
 
 // Info shows the inventory of a file.
-func (s Screen) Info(info *inventory.Info) {
+func (s Screen) Info(info *check.Inventory) {
 	s.wrap(bold, "", text.Escape(info.Name))
 	s.warnings(info.Warnings)
 	item := func(name, value string) {

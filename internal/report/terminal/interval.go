@@ -3,10 +3,9 @@ package terminal
 import (
 	"fmt"
 
-	"github.com/dvmstat/dvmstat/internal/label"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/report/table"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
-	"github.com/dvmstat/dvmstat/internal/text"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
@@ -16,7 +15,7 @@ func (s Screen) Intervals(run *analysis.Run, intervals []*analysis.Interval) {
 	for _, iv := range intervals {
 		s.heading(fmt.Sprintf("Interval %d: %s", iv.ID, iv.String()))
 		if iv.Parent != nil {
-			s.wrap(plain, "within ", label.Path(run, iv.Parent))
+			s.wrap(plain, "within ", wording.Path(run, iv.Parent))
 		}
 		s.wrap(plain, "", fmt.Sprintf("Entered %s, on %s", text.Count(iv.Count, "time"), wording.Members(run, iv)))
 		s.headline(iv)

@@ -7,8 +7,8 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
-	"github.com/dvmstat/dvmstat/internal/health"
-	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/internal/base/health"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 )
 
 // Screen is where reports go.

@@ -1,10 +1,10 @@
 package terminal
 
 import (
-	"github.com/dvmstat/dvmstat/internal/health"
+	"github.com/dvmstat/dvmstat/internal/base/health"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/journal"
 	"github.com/dvmstat/dvmstat/internal/report/table"
-	"github.com/dvmstat/dvmstat/internal/text"
 )
 
 // Status shows a line for each slot of a recording.

@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dvmstat/dvmstat/internal/label"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
-	"github.com/dvmstat/dvmstat/internal/text"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
@@ -42,7 +41,7 @@ func (s Screen) Findings(run *analysis.Run) {
 		if len(run.Processes) > 1 {
 			s.wrap(dim, "   ", wording.Worst(f))
 		} else {
-			s.wrap(dim, "   ", "on "+label.Rank(run.Processes[0]))
+			s.wrap(dim, "   ", "on "+wording.Rank(run.Processes[0]))
 		}
 		// A sliver more is not worth a line.
 		if f.RepeatSeconds >= f.Seconds/20 {

@@ -1,9 +1,9 @@
 package terminal
 
 import (
+	"github.com/dvmstat/dvmstat/internal/answer/sweep"
 	"github.com/dvmstat/dvmstat/internal/report/table"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
-	"github.com/dvmstat/dvmstat/internal/sweep"
 )
 
 // Sweep shows each program's configurations, what stops it from scaling, and any forecast.
@@ -18,7 +18,8 @@ func (s Screen) Sweep(all *sweep.Sweep) {
 			s.wrap(good, "", choice)
 		}
 		t := table.Configurations(p)
-		if s.section(t); t.HasMarks() {
+		s.section(t)
+		if t.HasMarks() {
 			s.wrap(dim, "", table.ConfigurationsLegend)
 		}
 		for _, note := range wording.SweepNotes(p) {

@@ -12,7 +12,8 @@ func (s Screen) section(t table.Table) {
 	if len(t.Rows) == 0 {
 		return
 	}
-	if s.line(""); t.Title != "" {
+	s.line("")
+	if t.Title != "" {
 		s.wrap(bold, "", t.Title)
 	}
 	s.table(t, unstyled)
@@ -31,7 +32,8 @@ func (s Screen) table(t table.Table, cellStyle func(row, column int) style) {
 	const narrowest = 12
 	headings, rows := make([]string, len(t.Columns)), make([][]string, len(t.Rows))
 	for r, row := range t.Rows {
-		if rows[r] = t.Texts(row); row.Part {
+		rows[r] = t.Texts(row)
+		if row.Part {
 			rows[r][0] = "  " + rows[r][0]
 		}
 	}
@@ -76,7 +78,8 @@ func blocks(sizes []int, width int) [][]int {
 	all, used := [][]int{{0}}, sizes[0]
 	for c := 1; c < len(sizes); c++ {
 		last := len(all) - 1
-		if used += len(gap) + sizes[c]; used > width && len(all[last]) > 1 {
+		used += len(gap) + sizes[c]
+		if used > width && len(all[last]) > 1 {
 			all, used = append(all, []int{0, c}), sizes[0]+len(gap)+sizes[c]
 		} else {
 			all[last] = append(all[last], c)

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 

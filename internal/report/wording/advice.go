@@ -5,10 +5,9 @@ import (
 	"math"
 	"strings"
 
-	"github.com/dvmstat/dvmstat/internal/advice"
-	"github.com/dvmstat/dvmstat/internal/label"
-	"github.com/dvmstat/dvmstat/internal/source"
-	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/internal/answer/advice"
+	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/evidence/source"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
@@ -73,7 +72,7 @@ func placeName(iv *analysis.Interval) string {
 	if iv.Parent == nil {
 		return iv.String() + " (the program outside its intervals)"
 	}
-	return label.Line(iv)
+	return Line(iv)
 }
 
 func claim(run *analysis.Run, it advice.Item) string {

@@ -5,14 +5,13 @@ import (
 	"math"
 	"strings"
 
-	"github.com/dvmstat/dvmstat/internal/label"
-	"github.com/dvmstat/dvmstat/internal/sweep"
-	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/internal/answer/sweep"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 )
 
 // Change says whether a side is faster than the first, and whether that is more than noise.
 func Change(c *sweep.Comparison, side int) string {
-	change, name := c.Whole(side), label.Letter(side)
+	change, name := c.Whole(side), Letter(side)
 	if !text.Finite(change.Share) || !text.Finite(change.Speedup) {
 		return name + " cannot be set against A: a time is zero, or not a number."
 	}
@@ -42,13 +41,13 @@ func Culprits(c *sweep.Comparison, side int) string {
 		name := ""
 		switch {
 		case before == nil:
-			name = after.String() + ", only in " + label.Letter(side)
+			name = after.String() + ", only in " + Letter(side)
 		case after == nil:
 			name = before.String() + ", only in A"
 		case before.Parent == nil:
 			name = PlaceInSweep(before)
 		default:
-			name = label.Moved(before, after)
+			name = Moved(before, after)
 		}
 		places = append(places, fmt.Sprintf("%s (%s, %s)", name, text.Signed(text.Seconds(culprit.Seconds)), causeOrWork(culprit.Cause)))
 	}

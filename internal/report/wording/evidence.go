@@ -6,16 +6,15 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dvmstat/dvmstat/internal/advice"
-	"github.com/dvmstat/dvmstat/internal/label"
-	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/internal/answer/advice"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
 func evidence(r *advice.Report, it advice.Item) string {
 	var sentences []string
 	if it.Interval == nil && it.Places > 1 && it.Cause != advice.SlowHost && it.Cause != advice.Grid {
-		sentences = append(sentences, fmt.Sprintf("It is spread over %d places, most at %s.", it.Places, label.Line(it.Largest)))
+		sentences = append(sentences, fmt.Sprintf("It is spread over %d places, most at %s.", it.Places, Line(it.Largest)))
 	}
 	sentences = append(sentences, signs(r, it))
 	if it.Rival != it.Cause {
@@ -86,7 +85,7 @@ func unevenness(it advice.Item) string {
 	case at.Source == it.Largest.Source:
 		where = fmt.Sprint(" at line ", at.Line)
 	default:
-		where = " at " + label.Line(at)
+		where = " at " + Line(at)
 	}
 	sentence := fmt.Sprintf("%s %s %s times the mean, and the others wait for %s%s.", capital(ranks(it.Ranks)), verb, text.Number(it.Factor), them, where)
 	if it.Factor < 1.2 {

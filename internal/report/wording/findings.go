@@ -6,8 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dvmstat/dvmstat/internal/label"
-	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
@@ -62,7 +61,7 @@ func deviceOverheads(f analysis.Finding) string {
 func Worst(f analysis.Finding) string {
 	var shares []string
 	for _, s := range f.Worst {
-		shares = append(shares, label.Rank(s.Process)+" "+text.Seconds(s.Seconds))
+		shares = append(shares, Rank(s.Process)+" "+text.Seconds(s.Seconds))
 	}
 	if f.Cause == analysis.CauseImbalance {
 		return "busiest: " + strings.Join(shares, ", ")

@@ -3,9 +3,9 @@ package wording
 import (
 	"fmt"
 
-	"github.com/dvmstat/dvmstat/internal/advice"
-	"github.com/dvmstat/dvmstat/internal/source"
-	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/internal/answer/advice"
+	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/evidence/source"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/dvmstat/dvmstat/internal/advice"
-	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/internal/answer/advice"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 

@@ -4,8 +4,7 @@ package wording
 import (
 	"fmt"
 
-	"github.com/dvmstat/dvmstat/internal/label"
-	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/timeline"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
@@ -14,9 +13,9 @@ import (
 func Where(run *analysis.Run) string {
 	var hosts, devices text.Distinct
 	for _, p := range run.Processes {
-		hosts.Add(label.Host(p))
+		hosts.Add(Host(p))
 		for _, d := range p.Devices {
-			devices.Add(label.Device(d))
+			devices.Add(Device(d))
 		}
 	}
 	where := text.Count(len(run.Processes), "process") + " × " + text.Count(run.Threads(), "thread")

@@ -5,10 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dvmstat/dvmstat/internal/advice"
-	"github.com/dvmstat/dvmstat/internal/label"
-	"github.com/dvmstat/dvmstat/internal/sweep"
-	"github.com/dvmstat/dvmstat/internal/text"
+	"github.com/dvmstat/dvmstat/internal/answer/advice"
+	"github.com/dvmstat/dvmstat/internal/answer/sweep"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
@@ -22,9 +21,9 @@ func Setup(s sweep.Setup) string {
 		with = append(with, text.Count(s.Devices, "GPU"))
 	}
 	if with == nil {
-		return label.Grid(s.Grid)
+		return text.Grid(s.Grid)
 	}
-	return label.Grid(s.Grid) + " with " + list(with)
+	return text.Grid(s.Grid) + " with " + list(with)
 }
 
 // ProgramTitle names a program, and counts its runs.
@@ -45,7 +44,7 @@ func Choices(p *sweep.Program) []string {
 		sentence := fmt.Sprintf("%s: %s, %s", title, Setup(best.Setup), figure)
 		if best.LabelIsOneRun && len(best.Runs) > 1 {
 			sentence += fmt.Sprintf(" (the median of %s and %d more)", text.Escape(best.Label), len(best.Runs)-1)
-		} else if best.Label != label.Grid(best.Grid) {
+		} else if best.Label != text.Grid(best.Grid) {
 			sentence += " (" + text.Escape(best.Label) + ")"
 		}
 		if doubtOf(&best.Repeats) != "" {
@@ -149,7 +148,7 @@ const wholeProgram = "the program"
 func PlaceInSweep(iv *analysis.Interval) string {
 	switch {
 	case iv.Parent != nil:
-		return label.Line(iv)
+		return Line(iv)
 	case len(iv.Children) > 0:
 		return wholeProgram + " outside its intervals"
 	}

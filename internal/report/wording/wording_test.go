@@ -5,10 +5,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/dvmstat/dvmstat/internal/advice"
+	"github.com/dvmstat/dvmstat/internal/answer/advice"
+	"github.com/dvmstat/dvmstat/internal/answer/sweep"
 	"github.com/dvmstat/dvmstat/internal/dev/clitest"
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
-	"github.com/dvmstat/dvmstat/internal/sweep"
 )
 
 func TestRanksAreNamedBriefly(t *testing.T) {
