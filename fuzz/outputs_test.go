@@ -15,14 +15,18 @@ import (
 	"github.com/google/pprof/profile"
 
 	"github.com/dvmstat/dvmstat/internal/answer/advice"
+	"github.com/dvmstat/dvmstat/internal/answer/compare"
 	"github.com/dvmstat/dvmstat/internal/answer/sweep"
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/check"
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
 	"github.com/dvmstat/dvmstat/internal/export/csv"
 	"github.com/dvmstat/dvmstat/internal/export/paraver"
 	"github.com/dvmstat/dvmstat/internal/export/pprof"
 	"github.com/dvmstat/dvmstat/internal/export/trace"
+	"github.com/dvmstat/dvmstat/internal/report/document"
 	"github.com/dvmstat/dvmstat/internal/report/html"
 	"github.com/dvmstat/dvmstat/internal/report/json"
 	"github.com/dvmstat/dvmstat/internal/report/pa"
@@ -46,10 +50,10 @@ func FuzzOutputs(f *testing.F) {
 		writeExports(t, run, calls)
 
 		page := plainText(t, func(w *bufio.Writer) {
-			fuzzed := corpus.Must(html.NewRun(summarize(run), diagnose(run), calls, 2))(t)
-			sound := corpus.Must(html.NewRun(summarize(other), diagnose(other), new(timeline.Timeline), 2))(t)
-			corpus.Check(t, html.Page{Sweep: swept(pair), Runs: []*html.Run{fuzzed}}.Write(bufio.NewWriter(io.Discard)))
-			corpus.Check(t, html.Page{Comparison: compared(pair), Runs: []*html.Run{fuzzed, sound}}.Write(w))
+			fuzzed := corpus.Must(html.NewRun(diagnose(run), calls, 2))(t)
+			sound := corpus.Must(html.NewRun(diagnose(other), new(timeline.Timeline), 2))(t)
+			corpus.Check(t, html.Page{Document: document.Sweep(swept(pair)), Runs: []*html.Run{fuzzed}}.Write(bufio.NewWriter(io.Discard)))
+			corpus.Check(t, html.Page{Document: document.Comparison(compared(pair)), Runs: []*html.Run{fuzzed, sound}}.Write(w))
 		})
 		_, data, _ := strings.Cut(page, `type="application/json">`)
 		data, _, _ = strings.Cut(data, "<")
@@ -77,8 +81,8 @@ func writeText(t *testing.T, file *statfile.File, pair []*analysis.Run) {
 		screen.Summary(diagnose(run), math.MaxInt)
 		screen.Findings(run)
 		screen.Intervals(run, run.Intervals)
-		screen.Comparison(compared(pair), true)
-		screen.Sweep(swept(pair))
+		screen.Document(document.Comparison(compared(pair)), true)
+		screen.Document(document.Sweep(swept(pair)), true)
 		terminal.Markdown(w, swept(pair))
 		terminal.LaTeX(w, swept(pair))
 		w.WriteString(plot.Document(swept(pair)))
@@ -97,7 +101,7 @@ func writeJSON(t *testing.T, file *statfile.File, pair []*analysis.Run) {
 	for _, write := range []func(*bufio.Writer){
 		func(w *bufio.Writer) { json.Analysis(w, diagnose(run), run.Intervals) },
 		func(w *bufio.Writer) { json.Comparison(w, compared(pair), nil) },
-		func(w *bufio.Writer) { json.Sweep(w, swept(pair)) },
+		func(w *bufio.Writer) { json.Sweep(w, swept(pair), nil) },
 		func(w *bufio.Writer) { json.Viewer(w, run) },
 		func(w *bufio.Writer) { json.Check(w, run.Name, check.Judge(run, check.NoLimits())) },
 		func(w *bufio.Writer) { json.Records(w, file.Header, len(file.Processes), file.Processes[0]) },
@@ -130,22 +134,24 @@ func writeExports(t *testing.T, run *analysis.Run, line *timeline.Timeline) {
 	}
 }
 
-func diagnose(run *analysis.Run) *wording.Diagnosis { return wording.Diagnose(advice.Of(run), nil) }
+func diagnose(run *analysis.Run) *wording.Diagnosis {
+	return wording.Diagnose(advice.Of(repeats.New(account.Of(run))), run, nil)
+}
 
-func summarize(run *analysis.Run) *sweep.Run { return sweep.Summarize(advice.Of(run)) }
+func summarize(run *analysis.Run) *account.Account { return account.Of(run) }
 
-func compared(pair []*analysis.Run) *sweep.Comparison {
-	return sweep.Compare([]string{"a", "b"}, [][]*sweep.Run{{summarize(pair[0]), summarize(pair[0])}, {summarize(pair[1])}})
+func compared(pair []*analysis.Run) *compare.Comparison {
+	return compare.Of([]string{"a", "b"}, [][]*account.Account{{summarize(pair[0]), summarize(pair[0])}, {summarize(pair[1])}})
 }
 
 // swept takes the fuzzed run for one on several counts, so that there is a forecast.
-func swept(pair []*analysis.Run) *sweep.Sweep {
-	runs := []*sweep.Run{summarize(pair[1])}
+func swept(pair []*analysis.Run) []*sweep.Program {
+	runs := []*account.Account{summarize(pair[1])}
 	for factor := 1; factor <= 4; factor *= 2 {
 		if run := summarize(pair[0]); run.Flaw == "" {
 			run.Processes *= factor
 			runs = append(runs, run)
 		}
 	}
-	return sweep.New(runs, sweep.Options{Forecast: []int{3, 64}})
+	return sweep.Of(runs, sweep.Options{Forecast: []int{3, 64}})
 }

@@ -129,6 +129,9 @@ type Measure struct {
 	Min, Mean, Max, Sum float64 // in the metric's Unit
 }
 
+// Seconds returns the productive and the lost time, with 0 for one that was not taken.
+func (m Measure) Seconds() (productive, lost float64) { return max(m.Productive, 0), max(m.Lost, 0) }
+
 // ThreadTime is the processor time of one thread.
 type ThreadTime struct {
 	Thread       int     // from 0

@@ -12,9 +12,13 @@ import (
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/convert"
 	"github.com/dvmstat/dvmstat/internal/input"
+	"github.com/dvmstat/dvmstat/internal/load"
+	"github.com/dvmstat/dvmstat/internal/wiring"
 	"github.com/dvmstat/dvmstat/layout"
 	"github.com/dvmstat/dvmstat/statfile"
 )
+
+const needs = "a conversion"
 
 type conversion struct {
 	target    convert.Target
@@ -53,24 +57,24 @@ func parseBufferSize(s string) (int, error) {
 }
 
 // run converts a file in memory if it is small, or cannot be read twice.
-func (c *conversion) run(env *cli.Env, in *cli.Input, from, to string) error {
+func (c *conversion) run(env *cli.Env, l *load.Loader, from, to string) error {
 	const smallModel = 16 << 20
 	canStream := false
-	f, err := cli.One(env, in, from, func(options statfile.ReadOptions, content io.Reader) (*statfile.File, error) {
+	f, err := load.One(l, from, load.Binary(needs, func(options statfile.ReadOptions, content io.Reader) (*statfile.File, error) {
 		canStream = input.OnDisk(from) && !options.Salvage
 		if canStream {
 			options.MaxMemory = min(options.MaxMemory, smallModel)
 		}
 		return options.Decode(content)
-	})
+	}))
 	switch {
 	case canStream && errors.Is(err, statfile.ErrMemory):
-		return c.stream(env, in, from, to)
+		return c.stream(env, l, from, to)
 	case err != nil:
 		return err
 	}
-	env.Warn(input.Name(from), f.Warnings...)
-	return c.whole(env, f, input.Name(from), to)
+	env.Warn(text.InputName(from), f.Warnings...)
+	return c.whole(env, f, text.InputName(from), to)
 }
 
 func (c *conversion) whole(env *cli.Env, f *statfile.File, name, to string) error {
@@ -87,28 +91,28 @@ func (c *conversion) whole(env *cli.Env, f *statfile.File, name, to string) erro
 }
 
 // stream holds only a few processes of a large file at a time.
-func (c *conversion) stream(env *cli.Env, in *cli.Input, from, to string) error {
-	plan, err := cli.One(env, in, from, func(options statfile.ReadOptions, content io.Reader) (*convert.Plan, error) {
+func (c *conversion) stream(env *cli.Env, l *load.Loader, from, to string) error {
+	plan, err := load.One(l, from, load.Binary(needs, func(options statfile.ReadOptions, content io.Reader) (*convert.Plan, error) {
 		return c.target.Survey(options, content, to)
-	})
+	}))
 	if err != nil {
 		return err
 	}
 	return c.write(env, plan, from, to, func(w io.Writer, writing statfile.WriteOptions) error {
-		warnings, err := cli.One(env, in, from, func(reading statfile.ReadOptions, content io.Reader) ([]string, error) {
+		warnings, err := load.One(l, from, load.Binary(needs, func(reading statfile.ReadOptions, content io.Reader) ([]string, error) {
 			return plan.Copy(w, writing, content, reading)
-		})
+		}))
 		env.Warn(from, warnings...)
 		return err
 	})
 }
 
 func (c *conversion) write(env *cli.Env, plan *convert.Plan, name, to string, encode func(io.Writer, statfile.WriteOptions) error) error {
-	if err := env.ConfirmReplacing(to, plan.IsSameRun); err != nil {
+	if err := wiring.ConfirmReplacing(env, to, plan.IsSameRun); err != nil {
 		return err
 	}
 	var losses convert.Losses
-	err := env.WriteStatistics(to, plan, func(w io.Writer, options statfile.WriteOptions) error {
+	err := wiring.WriteStatistics(env, to, plan, func(w io.Writer, options statfile.WriteOptions) error {
 		if c.allowLoss {
 			options.OnLoss = losses.Add
 		}

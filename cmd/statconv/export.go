@@ -12,15 +12,17 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/dvmstat/dvmstat/internal/answer/sweep"
 	"github.com/dvmstat/dvmstat/internal/cli"
+	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
 	"github.com/dvmstat/dvmstat/internal/export/csv"
 	"github.com/dvmstat/dvmstat/internal/export/extrap"
 	"github.com/dvmstat/dvmstat/internal/export/paraver"
 	"github.com/dvmstat/dvmstat/internal/export/pprof"
 	"github.com/dvmstat/dvmstat/internal/export/trace"
+	"github.com/dvmstat/dvmstat/internal/load"
 	"github.com/dvmstat/dvmstat/internal/report/json"
 	"github.com/dvmstat/dvmstat/internal/timeline"
+	"github.com/dvmstat/dvmstat/internal/wiring"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
@@ -33,7 +35,7 @@ type export struct {
 
 // exporter writes the runs that paths lead to.
 type exporter struct {
-	write   func(e *export, env *cli.Env, in *cli.Input, paths []string) error
+	write   func(e *export, env *cli.Env, l *load.Loader, paths []string) error
 	several bool
 }
 
@@ -63,34 +65,38 @@ func formatFor(path string) string {
 	return map[string]string{".csv": "csv", ".json": "trace", ".jsonl": "extrap", ".prv": "paraver", ".pprof": "pprof"}[strings.ToLower(filepath.Ext(path))]
 }
 
-func (e *export) run(env *cli.Env, in *cli.Input, paths []string) error {
+func (e *export) run(env *cli.Env, l *load.Loader, paths []string) error {
 	switch {
 	case *e.out == "" || len(paths) == 0:
 		return cli.Usage("an export needs -o OUT and an input; usage: statconv --to %s -o OUT IN", e.format)
 	case len(paths) > 1 && !exporters[e.format].several:
 		return cli.Usage("--to %s takes one input; only csv takes several, and extrap", e.format)
 	}
-	if err := cli.ProtectRuns(*e.out); err != nil {
+	if err := wiring.ProtectRuns(*e.out); err != nil {
 		return err
 	}
-	return exporters[e.format].write(e, env, in, paths)
+	return exporters[e.format].write(e, env, l, paths)
 }
 
-func (e *export) withRun(env *cli.Env, in *cli.Input, path string, content cli.Content, write func(*bufio.Writer, *analysis.Run) error) error {
-	run, err := in.Analyze(env, path)
+func (e *export) writeRun(env *cli.Env, run *analysis.Run, content cli.Content, write func(*bufio.Writer) error) error {
+	env.Warn(run.Name, run.Warnings...)
+	return env.Write(*e.out, content, write)
+}
+
+func (e *export) pprof(env *cli.Env, l *load.Loader, paths []string) error {
+	run, err := load.One(l, paths[0], load.Figures)
 	if err != nil {
 		return err
 	}
-	env.Warn(run.Name, run.Warnings...)
-	return env.Write(*e.out, content, func(w *bufio.Writer) error { return write(w, run) })
+	return e.writeRun(env, run, cli.Binary, func(w *bufio.Writer) error { return pprof.Write(w, run) })
 }
 
-func (e *export) pprof(env *cli.Env, in *cli.Input, paths []string) error {
-	return e.withRun(env, in, paths[0], cli.Binary, func(w *bufio.Writer, run *analysis.Run) error { return pprof.Write(w, run) })
-}
-
-func (e *export) viewer(env *cli.Env, in *cli.Input, paths []string) error {
-	return e.withRun(env, in, paths[0], cli.Text, func(w *bufio.Writer, run *analysis.Run) error {
+func (e *export) viewer(env *cli.Env, l *load.Loader, paths []string) error {
+	run, err := load.One(l, paths[0], load.Records("the viewers' JSON"))
+	if err != nil {
+		return err
+	}
+	return e.writeRun(env, run, cli.Text, func(w *bufio.Writer) error {
 		if leftOut := json.Viewer(w, run); leftOut {
 			env.Warn(run.Name, "the viewers have no slot for GPU metrics of unknown meaning, so those count only in each device's sums")
 		}
@@ -98,10 +104,10 @@ func (e *export) viewer(env *cli.Env, in *cli.Input, paths []string) error {
 	})
 }
 
-func (e *export) csv(env *cli.Env, in *cli.Input, paths []string) error {
+func (e *export) csv(env *cli.Env, l *load.Loader, paths []string) error {
 	return env.Write(*e.out, cli.Text, func(w *bufio.Writer) error {
 		table := csv.New(w, e.per)
-		_, err := cli.Each(env, in, paths, cli.Analysis, func(f cli.File[*analysis.Run]) error {
+		_, err := load.Each(l, paths, load.Figures, func(f load.File[*analysis.Run]) error {
 			env.Warn(f.Name, f.Value.Warnings...)
 			return table.Add(f.Value)
 		})
@@ -109,26 +115,26 @@ func (e *export) csv(env *cli.Env, in *cli.Input, paths []string) error {
 	})
 }
 
-func (e *export) extrap(env *cli.Env, in *cli.Input, paths []string) error {
-	runs, err := in.Runs(env, paths, cli.Summary)
+func (e *export) extrap(env *cli.Env, l *load.Loader, paths []string) error {
+	runs, err := l.Accounts(paths, load.KeepAccounts)
 	if err != nil {
 		return err
 	}
 	all := runs.All()
-	env.WarnOfRuns(all)
-	if programs := len(sweep.New(all, sweep.Options{}).Programs); programs > 1 {
+	l.WarnOf(all)
+	if programs := len(repeats.ByProgram(all)); programs > 1 {
 		env.Warn(*e.out, fmt.Sprintf("these are runs of %d programs or versions, and Extra-P takes those with one source name for repeats", programs))
 	}
 	return env.Write(*e.out, cli.Text, func(w *bufio.Writer) error { return extrap.Write(w, all) })
 }
 
-func (e *export) trace(env *cli.Env, in *cli.Input, paths []string) error {
-	return withTimeline(env, in, paths[0], func(t *timeline.Timeline) error {
+func (e *export) trace(env *cli.Env, l *load.Loader, paths []string) error {
+	return withTimeline(env, l, paths[0], func(t *timeline.Timeline) error {
 		return env.Write(*e.out, cli.Text, func(w *bufio.Writer) error { return trace.Write(w, t) })
 	})
 }
 
-func (e *export) paraver(env *cli.Env, in *cli.Input, paths []string) error {
+func (e *export) paraver(env *cli.Env, l *load.Loader, paths []string) error {
 	if *e.out == "-" {
 		return cli.Usage("a Paraver trace is three files, so it cannot go to standard output")
 	}
@@ -137,20 +143,20 @@ func (e *export) paraver(env *cli.Env, in *cli.Input, paths []string) error {
 		name, _, _ := strings.Cut(strings.TrimLeft(filepath.Base(paths[0]), ".-"), ".")
 		outputs = paraver.Paths(filepath.Join(*e.out, cmp.Or(name, "trace")))
 	}
-	if err := cli.ProtectRuns(outputs...); err != nil {
+	if err := wiring.ProtectRuns(outputs...); err != nil {
 		return err
 	}
-	return withTimeline(env, in, paths[0], func(t *timeline.Timeline) error {
+	return withTimeline(env, l, paths[0], func(t *timeline.Timeline) error {
 		return env.WriteAll(outputs, func(files []*bufio.Writer) error { return paraver.Write(files, t) })
 	})
 }
 
-func withTimeline(env *cli.Env, in *cli.Input, path string, use func(*timeline.Timeline) error) error {
+func withTimeline(env *cli.Env, l *load.Loader, path string, use func(*timeline.Timeline) error) error {
 	var t timeline.Timeline
 	defer t.Close()
-	run, err := cli.One(env, in, path, func(options statfile.ReadOptions, content io.Reader) (*analysis.Run, error) {
+	run, err := load.One(l, path, load.Binary("a timeline", func(options statfile.ReadOptions, content io.Reader) (*analysis.Run, error) {
 		return analysis.Options{Input: options, OnCalls: t.Add}.Read(content)
-	})
+	}))
 	if err != nil {
 		return err
 	}

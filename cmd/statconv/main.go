@@ -17,6 +17,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/dvmstat/dvmstat/internal/cli"
+	"github.com/dvmstat/dvmstat/internal/wiring"
 )
 
 func main() { cli.Main(run) }
@@ -48,9 +49,10 @@ func define(flags *pflag.FlagSet) cli.Action {
 	flags.VisitAll(func(f *pflag.Flag) { conversionFlags = append(conversionFlags, f.Name) })
 	merge := flags.Bool("merge", false, "join the files NAME_0.gz+, NAME_1.gz+ and so on into one run")
 	conversionFlags = append(conversionFlags, "merge")
-	export, in := defineExport(flags), cli.InputFlags(flags)
+	export, in := defineExport(flags), wiring.InputFlags(flags)
 
 	return func(env *cli.Env, args []string) error {
+		l := in.Loader(env)
 		if flags.Changed("per") && export.format != "csv" {
 			return cli.Usage("--per goes with --to csv")
 		}
@@ -58,13 +60,13 @@ func define(flags *pflag.FlagSet) cli.Action {
 			if i := slices.IndexFunc(conversionFlags, flags.Changed); i >= 0 {
 				return cli.Usage("--%s is for a conversion, and does not go with --to", conversionFlags[i])
 			}
-			return export.run(env, in, args)
+			return export.run(env, l, args)
 		}
 		if *merge {
 			if *export.out == "" || len(args) == 0 {
 				return cli.Usage("a merge needs -o OUT and its inputs; usage: statconv --merge -o OUT IN...")
 			}
-			return conversion.merge(env, in, args, *export.out)
+			return conversion.merge(env, l, args, *export.out)
 		}
 		if flags.Changed("output") {
 			return cli.Usage("-o goes with --to or --merge; a conversion is: statconv [flags] IN OUT")
@@ -75,6 +77,6 @@ func define(flags *pflag.FlagSet) cli.Action {
 		if format := formatFor(args[1]); format != "" {
 			env.Warn(args[1], "this will be a statistics file, whatever its name; for an export, use --to "+format+" -o OUT IN")
 		}
-		return conversion.run(env, in, args[0], args[1])
+		return conversion.run(env, l, args[0], args[1])
 	}
 }

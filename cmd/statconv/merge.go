@@ -7,14 +7,15 @@ import (
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/convert"
+	"github.com/dvmstat/dvmstat/internal/load"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
-func (c *conversion) merge(env *cli.Env, in *cli.Input, paths []string, to string) error {
+func (c *conversion) merge(env *cli.Env, l *load.Loader, paths []string, to string) error {
 	var parts []convert.Part
 	var held int64
 	output, _ := os.Stat(to)
-	skipped, err := cli.Each(env, in, paths, statfile.ReadOptions.Decode, func(f cli.File[*statfile.File]) error {
+	skipped, err := load.Each(l, paths, load.Binary("a merge", statfile.ReadOptions.Decode), func(f load.File[*statfile.File]) error {
 		if info, err := os.Stat(f.Name); err == nil && os.SameFile(info, output) {
 			if len(f.Value.Processes) > 1 { // an earlier merge
 				return nil
@@ -24,7 +25,7 @@ func (c *conversion) merge(env *cli.Env, in *cli.Input, paths []string, to strin
 		env.Warn(f.Name, f.Value.Warnings...)
 		parts = append(parts, convert.Part{Name: f.Name, File: f.Value})
 		held += 2 * f.Value.Processes[0].Memory()
-		if held > in.MaxMemory() { // joining copies the intervals
+		if held > l.MaxMemory { // joining copies the intervals
 			return fmt.Errorf("%s: with the %s before it, %w", f.Name, text.Count(len(parts)-1, "file"), statfile.ErrMemory)
 		}
 		return nil
@@ -35,7 +36,7 @@ func (c *conversion) merge(env *cli.Env, in *cli.Input, paths []string, to strin
 	for _, f := range skipped {
 		parts = append(parts, convert.Part{Name: f.Name})
 	}
-	f, notes, err := convert.Merge(parts, in.Salvages())
+	f, notes, err := convert.Merge(parts, l.Salvage)
 	if err != nil {
 		return err
 	}

@@ -12,6 +12,8 @@ import (
 	"github.com/dvmstat/dvmstat/internal/answer/advice"
 	"github.com/dvmstat/dvmstat/internal/dev/clitest"
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
@@ -141,7 +143,7 @@ func BenchmarkAdvice(b *testing.B) {
 				summary += statdump.Time(b, path)
 				run := corpus.Must(analysis.ReadFile(path))(b)
 				start := time.Now()
-				wording.Diagnose(advice.Of(run), nil)
+				wording.Diagnose(advice.Of(repeats.New(account.Of(run))), run, nil)
 				advising += time.Since(start)
 			}
 			b.ReportMetric(100*float64(advising)/float64(summary-advising), "%-added")

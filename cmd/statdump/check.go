@@ -10,7 +10,9 @@ import (
 	"github.com/dvmstat/dvmstat/internal/base/health"
 	"github.com/dvmstat/dvmstat/internal/check"
 	"github.com/dvmstat/dvmstat/internal/cli"
+	"github.com/dvmstat/dvmstat/internal/load"
 	"github.com/dvmstat/dvmstat/internal/report/json"
+	"github.com/dvmstat/dvmstat/internal/wiring"
 )
 
 var checkCommand = cli.Command{
@@ -24,11 +26,11 @@ Example:
 		limits := check.NoLimits()
 		cli.Parsed(flags, &limits.Warn, "warn-lost", "", "state W for a process that lost more than `PCT` percent", percentUpTo(100))
 		cli.Parsed(flags, &limits.Error, "error-lost", "", "state E for a process that lost more than `PCT` percent", percentUpTo(100))
-		asJSON, in := cli.JSONFlag(flags, "one file a line"), cli.InputFlags(flags)
+		asJSON, in := cli.JSONFlag(flags, "one file a line"), wiring.InputFlags(flags)
 
 		return func(env *cli.Env, paths []string) error {
 			worst, unreadable := health.Running, false
-			for f := range cli.All(env, in, paths, cli.Analysis) {
+			for f := range load.All(in.Loader(env), paths, load.Figures) {
 				run := f.Value
 				if f.Err != nil {
 					env.Report(f.Err)
@@ -43,12 +45,12 @@ Example:
 				if *asJSON {
 					json.Check(env.Stdout, run.Name, result)
 				} else {
-					env.Screen().Check(run.Name, result)
+					wiring.Screen(env).Check(run.Name, result)
 				}
 				env.Warn(run.Name, run.Warnings...)
 			}
 			if !*asJSON {
-				env.Screen().Verdict(worst)
+				wiring.Screen(env).Verdict(worst)
 			}
 			if unreadable {
 				return cli.Exit(health.UnknownExitCode)

@@ -6,11 +6,15 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/dvmstat/dvmstat/internal/answer/sweep"
+	"github.com/dvmstat/dvmstat/internal/answer/compare"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/cli"
-	"github.com/dvmstat/dvmstat/internal/input"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/load"
+	"github.com/dvmstat/dvmstat/internal/report/document"
 	"github.com/dvmstat/dvmstat/internal/report/json"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
+	"github.com/dvmstat/dvmstat/internal/wiring"
 )
 
 // slowerExitCode is that of a failed gate.
@@ -28,22 +32,23 @@ Examples:
 	Define: func(flags *pflag.FlagSet) cli.Action {
 		all, allowed := flags.Bool("all", false, "show every interval"), 0.0
 		cli.Parsed(flags, &allowed, "fail-slower", "", "exit 3 if a run is slower than A by more than `PCT` percent, and beyond noise", percentUpTo(1e6))
-		asJSON, in := cli.JSONFlag(flags, "every interval, at full precision"), cli.InputFlags(flags)
+		asJSON, in := cli.JSONFlag(flags, "every interval, at full precision"), wiring.InputFlags(flags)
 		return func(env *cli.Env, paths []string) error {
-			runs, err := in.Runs(env, paths, cli.Summary)
+			l := in.Loader(env)
+			runs, err := l.Accounts(paths, load.KeepAccounts)
 			if err != nil {
 				return err
 			}
-			c := compare(paths, runs)
+			c := compare.Of(runs.Names(), runs.ByPath)
 			if *asJSON {
 				json.Comparison(env.Stdout, c, runs.Skipped)
 			} else {
-				env.Screen().Comparison(c, *all)
+				wiring.Screen(env).Document(document.Comparison(c), *all)
 			}
 			for i, side := range c.Sides {
-				env.WarnAgain(input.Name(paths[i]), wording.SideWarnings(c, i)...)
+				env.WarnAgain(text.InputName(paths[i]), wording.SideWarnings(c, i)...)
 				env.WarnAgain(side.Typical.Name, side.Typical.Warnings...)
-				env.WarnOfRuns(slices.DeleteFunc(slices.Clone(side.Runs), func(r *sweep.Run) bool { return slices.Equal(r.Warnings, side.Typical.Warnings) }))
+				l.WarnOf(slices.DeleteFunc(slices.Clone(side.Runs), func(r *account.Account) bool { return slices.Equal(r.Warnings, side.Typical.Warnings) }))
 			}
 			if flags.Changed("fail-slower") {
 				return gate(env, c, allowed/100)
@@ -53,15 +58,7 @@ Examples:
 	},
 }
 
-func compare(paths []string, runs cli.Runs) *sweep.Comparison {
-	names := make([]string, len(paths))
-	for i, path := range paths {
-		names[i] = input.Name(path)
-	}
-	return sweep.Compare(names, runs.ByPath)
-}
-
-func gate(env *cli.Env, c *sweep.Comparison, allowed float64) (verdict error) {
+func gate(env *cli.Env, c *compare.Comparison, allowed float64) (verdict error) {
 	for side, repeats := range c.Sides {
 		if run := repeats.Typical; run.Flaw != "" { // it would pass for fast
 			return fmt.Errorf("%s cannot be judged: %s", run.Name, run.Flaw)

@@ -7,9 +7,14 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/dvmstat/dvmstat/internal/answer/sweep"
+	"github.com/dvmstat/dvmstat/internal/answer/compare"
 	"github.com/dvmstat/dvmstat/internal/cli"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
+	"github.com/dvmstat/dvmstat/internal/evidence/source"
+	"github.com/dvmstat/dvmstat/internal/load"
 	"github.com/dvmstat/dvmstat/internal/report/html"
+	"github.com/dvmstat/dvmstat/internal/wiring"
 )
 
 var htmlCommand = cli.Command{
@@ -22,24 +27,29 @@ Examples:
   statdump html before/ after/ -o change.html
   statdump html results/ --forecast 64,128 -o scaling.html`,
 	Define: func(flags *pflag.FlagSet) cli.Action {
-		out, sources, questions, in := cli.OutputFlag(flags, "the page"), sourceFlag(flags), sweepFlags(flags), cli.InputFlags(flags)
+		out, sources, questions, in := cli.OutputFlag(flags, "the page"), sourceFlag(flags), sweepFlags(flags), wiring.InputFlags(flags)
 		return func(env *cli.Env, paths []string) error {
 			if *out == "" {
 				return cli.Usage("-o OUT is missing; usage: statdump html PATH... -o report.html")
 			}
-			if err := cmp.Or(cli.ProtectRuns(*out), sources.check()); err != nil {
+			if err := cmp.Or(wiring.ProtectRuns(*out), sources.check()); err != nil {
 				return err
 			}
-			reader := &pageReader{env: env, in: in, sources: sources, paths: paths}
-			runs, err := reader.readAll()
+			l := in.Loader(env)
+			runs, err := l.Accounts(paths, load.KeepCalls)
 			if err != nil {
 				return err
 			}
-			env.WarnOfRuns(runs.All())
-			page, err := arrange(env, in, paths, runs, questions)
-			if err == nil {
-				page.Runs, err = reader.inFull(runs.All(), typicalRuns(page))
+			defer runs.Close()
+			l.WarnOf(runs.All())
+			contents, err := arrange(l, runs, questions)
+			if err != nil {
+				return err
 			}
+			if sources.given != nil {
+				contents.Sources = func(run *account.Account) *source.Set { return source.Find(run.Outline, sources.given) }
+			}
+			page, err := html.Compose(contents)
 			if err != nil {
 				return err
 			}
@@ -49,44 +59,17 @@ Examples:
 }
 
 // arrange decides between a sweep, a comparison and neither.
-func arrange(env *cli.Env, in *cli.Input, paths []string, runs cli.Runs, questions *sweepQuestions) (page html.Page, err error) {
+func arrange(l *load.Loader, runs *load.Set, questions *sweepQuestions) (c html.Contents, err error) {
 	const mostSides = 8
-	page = html.Page{Read: len(runs.All()), Skipped: runs.Skipped, Version: cli.Version()}
+	c = html.Contents{Set: runs, Version: cli.Version()}
 	asked := questions.Forecast != nil || questions.baseline != ""
-	switch {
-	case !asked && len(paths) > 1 && len(paths) <= mostSides && sweep.AreRivals(runs.ByPath):
-		page.Comparison = compare(paths, runs)
-	case asked || page.Read > 1 && slices.ContainsFunc(runs.All(), func(r *sweep.Run) bool { return r.Flaw == "" }):
+	isSound := func(run *account.Account) bool { return run.Flaw == "" }
+	switch sides := len(runs.Paths); {
+	case !asked && sides > 1 && sides <= mostSides && repeats.AreRivals(runs.ByPath):
+		c.Comparison = compare.Of(runs.Names(), runs.ByPath)
+	case asked || len(runs.All()) > 1 && slices.ContainsFunc(runs.All(), isSound):
 		questions.Ahead = true
-		page.Sweep, err = questions.answer(env, in, runs)
-		if err == nil {
-			page.Skipped = page.Sweep.Skipped
-		}
+		c.Sweep, err = l.Sweep(runs, questions.baseline, questions.Options)
 	}
-	return page, err
-}
-
-// typicalRuns returns those that the page's rows lead to, the most wanted first.
-func typicalRuns(page html.Page) (runs []*sweep.Run) {
-	if page.Comparison != nil {
-		for _, side := range page.Comparison.Sides {
-			runs = append(runs, side.Typical)
-		}
-	}
-	if page.Sweep == nil {
-		return runs
-	}
-	var best, others []*sweep.Run
-	for _, p := range page.Sweep.Programs {
-		runs = append(runs, p.Fastest.Typical)
-		for _, s := range p.Series {
-			for _, c := range slices.Backward(s.Best) {
-				best = append(best, c.Typical)
-			}
-		}
-		for _, c := range p.Configurations {
-			others = append(others, c.Typical)
-		}
-	}
-	return slices.Concat(runs, best, others)
+	return c, err
 }

@@ -9,7 +9,9 @@ import (
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/check"
 	"github.com/dvmstat/dvmstat/internal/cli"
+	"github.com/dvmstat/dvmstat/internal/load"
 	"github.com/dvmstat/dvmstat/internal/report/json"
+	"github.com/dvmstat/dvmstat/internal/wiring"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -19,14 +21,15 @@ var infoCommand = cli.Command{
   statdump info sts.gz+
   statdump info --json runs/`,
 	Define: func(flags *pflag.FlagSet) cli.Action {
-		asJSON, in := cli.JSONFlag(flags, "one object a line"), cli.InputFlags(flags)
+		asJSON, in := cli.JSONFlag(flags, "one object a line"), wiring.InputFlags(flags)
 		return func(env *cli.Env, paths []string) (failure error) {
 			separator := ""
-			for f := range cli.All(env, in, paths, check.TakeInventory) {
+			l := in.Loader(env)
+			for f := range load.All(l, paths, load.Binary("an inventory", check.TakeInventory)) {
 				info := f.Value
 				switch {
 				case f.Err != nil && f.Found:
-					env.Skip(f.Err)
+					l.Skip(f.Err)
 					continue
 				case f.Err != nil:
 					env.Report(f.Err)
@@ -36,7 +39,7 @@ var infoCommand = cli.Command{
 					json.Info(env.Stdout, info)
 				default:
 					env.Stdout.WriteString(separator)
-					env.Screen().Info(info)
+					wiring.Screen(env).Info(info)
 					separator = "\n"
 				}
 				env.WarnAgain(info.Name, info.Warnings...)
@@ -54,12 +57,13 @@ var recordsCommand = cli.Command{
 	Define: func(flags *pflag.FlagSet) cli.Action {
 		var ranks text.Ranges
 		cli.RangesFlag(flags, &ranks, "rank", "", "only the ranks in `LIST`, such as 0,2-5; they count from 0")
-		asJSON, in := cli.JSONFlag(flags, "one process a line"), cli.InputFlags(flags)
+		asJSON, in := cli.JSONFlag(flags, "one process a line"), wiring.InputFlags(flags)
 		return func(env *cli.Env, args []string) error {
 			env.HideProgress() // the records show it
-			_, err := cli.One(env, in, args[0], func(options statfile.ReadOptions, content io.Reader) (done struct{}, err error) {
+			show := func(options statfile.ReadOptions, content io.Reader) (done struct{}, err error) {
 				return done, showRecords(env, options, content, ranks, *asJSON)
-			})
+			}
+			_, err := load.One(in.Loader(env), args[0], load.Binary("listing the records", show))
 			return err
 		}
 	},
@@ -77,7 +81,7 @@ func showRecords(env *cli.Env, options statfile.ReadOptions, content io.Reader, 
 	if ranks != nil {
 		r.Select(ranks.Has)
 	}
-	screen := env.Screen()
+	screen := wiring.Screen(env)
 	for p, err := range r.All() {
 		switch {
 		case err != nil:

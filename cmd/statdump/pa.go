@@ -11,7 +11,9 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/cli"
+	"github.com/dvmstat/dvmstat/internal/load"
 	"github.com/dvmstat/dvmstat/internal/report/pa"
+	"github.com/dvmstat/dvmstat/internal/wiring"
 )
 
 var paCommand = cli.Command{
@@ -33,17 +35,17 @@ Examples:
 			"each processor's matrix: `AXIS` i sums each row, j each column; i:GROUP or j:GROUP is that one; may be repeated", o.AddMatrix)
 		cli.Parsed(flags, &level, "compress", "c", "write OUT.gz at level `N` from 1 to 9; 0: the default level; -1: plain",
 			cli.Between(uncompressed, gzip.BestCompression))
-		in := cli.InputFlags(flags)
+		in := wiring.InputFlags(flags)
 
 		return func(env *cli.Env, args []string) error {
 			out := args[1]
 			if level != uncompressed && out != "-" {
 				out += ".gz"
 			}
-			if err := cli.ProtectRuns(slices.Compact([]string{args[1], out})...); err != nil {
+			if err := wiring.ProtectRuns(slices.Compact([]string{args[1], out})...); err != nil {
 				return err
 			}
-			run, err := in.Analyze(env, args[0])
+			run, err := load.One(in.Loader(env), args[0], load.Records("the report of dvm pa"))
 			if err != nil {
 				return err
 			}

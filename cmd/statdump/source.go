@@ -8,8 +8,12 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/answer/advice"
 	"github.com/dvmstat/dvmstat/internal/cli"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
+	"github.com/dvmstat/dvmstat/internal/load"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
+	"github.com/dvmstat/dvmstat/internal/wiring"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
@@ -20,9 +24,9 @@ var sourceCommand = cli.Command{
   statdump source sts.gz+ --source src --source lib --all`,
 	Define: func(flags *pflag.FlagSet) cli.Action {
 		all := flags.Bool("all", false, "fold no lines")
-		sources, in := sourceFlag(flags), cli.InputFlags(flags)
+		sources, in := sourceFlag(flags), wiring.InputFlags(flags)
 		return func(env *cli.Env, args []string) error {
-			run, err := in.Analyze(env, args[0])
+			run, err := load.One(in.Loader(env), args[0], load.Figures)
 			if err != nil {
 				return err
 			}
@@ -30,7 +34,7 @@ var sourceCommand = cli.Command{
 			if err != nil {
 				return err
 			}
-			env.Screen().Source(diagnosis, *all)
+			wiring.Screen(env).Source(diagnosis, *all)
 			env.WarnAgain(run.Name, run.Warnings...)
 			return nil
 		}
@@ -64,5 +68,6 @@ func (s *sourceFolders) diagnose(run *analysis.Run) (*wording.Diagnosis, error) 
 	if folders == nil {
 		folders = source.DefaultFolders(run.Name)
 	}
-	return wording.Diagnose(advice.Of(run), source.Find(run, folders)), nil
+	report := advice.Of(repeats.New(account.Of(run)))
+	return wording.Diagnose(report, run, source.Find(report.Outline, folders)), nil
 }

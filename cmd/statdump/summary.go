@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"path"
@@ -10,10 +11,12 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/cli"
+	"github.com/dvmstat/dvmstat/internal/load"
 	"github.com/dvmstat/dvmstat/internal/report/json"
 	"github.com/dvmstat/dvmstat/internal/report/terminal"
-	"github.com/dvmstat/dvmstat/internal/report/wording"
+	"github.com/dvmstat/dvmstat/internal/wiring"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
@@ -32,14 +35,14 @@ var summaryCommand = cli.Command{
 		selectors := flags.StringArray("interval", nil, "show in full the interval with this `ID`, or the innermost at SOURCE:LINE; may be repeated")
 		findings := flags.Bool("findings", false, "also list the largest losses where they were spent")
 		sources := sourceFlag(flags)
-		asJSON, in := cli.JSONFlag(flags, "every figure, at full precision"), cli.InputFlags(flags)
+		asJSON, in := cli.JSONFlag(flags, "every figure, at full precision"), wiring.InputFlags(flags)
 
 		return func(env *cli.Env, args []string) error {
 			selecting := flags.Changed("interval")
 			if *all && depth != terminal.Fold || selecting && (*all || depth != terminal.Fold) {
 				return cli.Usage("use only one of --depth, --all and --interval")
 			}
-			run, err := in.Analyze(env, args[0])
+			run, err := load.One(in.Loader(env), args[0], load.Figures)
 			if err != nil {
 				return err
 			}
@@ -62,12 +65,12 @@ var summaryCommand = cli.Command{
 			case *asJSON:
 				json.Analysis(env.Stdout, diagnosis, intervals)
 			case selecting:
-				env.Screen().Intervals(run, intervals)
+				wiring.Screen(env).Intervals(run, intervals)
 			default:
-				env.Screen().Summary(diagnosis, depth)
+				wiring.Screen(env).Summary(diagnosis, depth)
 			}
 			if *findings && !*asJSON {
-				env.Screen().Findings(run)
+				wiring.Screen(env).Findings(run)
 			}
 			env.WarnAgain(run.Name, run.Warnings...)
 			return nil
@@ -102,7 +105,7 @@ func selectIntervals(run *analysis.Run, selector string) ([]*analysis.Interval, 
 		if colon < 0 {
 			return int64(iv.ID) == number
 		}
-		return iv.Line == number && slices.Contains([]string{iv.Source, wording.Source(iv), path.Base(iv.Source)}, selector[:colon])
+		return iv.Line == number && slices.Contains([]string{iv.Source, cmp.Or(text.Escape(iv.Source), "?"), path.Base(iv.Source)}, selector[:colon])
 	})
 	if len(found) == 0 && colon >= 0 {
 		found = run.Enclosing(selector[:colon], number)

@@ -2,10 +2,6 @@ package main
 
 import (
 	"bufio"
-	"errors"
-	"fmt"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -13,10 +9,13 @@ import (
 	"github.com/dvmstat/dvmstat/internal/answer/sweep"
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/export/csv"
+	"github.com/dvmstat/dvmstat/internal/load"
+	"github.com/dvmstat/dvmstat/internal/report/document"
 	"github.com/dvmstat/dvmstat/internal/report/json"
 	"github.com/dvmstat/dvmstat/internal/report/plot"
 	"github.com/dvmstat/dvmstat/internal/report/terminal"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
+	"github.com/dvmstat/dvmstat/internal/wiring"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -33,7 +32,7 @@ Examples:
 		questions, format := sweepFlags(flags), "text"
 		cli.Parsed(flags, &format, "format", "", "write the table as `NAME`: text, csv, markdown or latex", cli.OneOf("text", "csv", "markdown", "latex", "json"))
 		svg := flags.String("plot", "", "also draw time and speed-up against cores in `FILE.svg`")
-		asJSON, in := cli.JSONFlag(flags, "every figure, at full precision"), cli.InputFlags(flags)
+		asJSON, in := cli.JSONFlag(flags, "every figure, at full precision"), wiring.InputFlags(flags)
 		return func(env *cli.Env, paths []string) error {
 			switch {
 			case *asJSON && flags.Changed("format"):
@@ -43,45 +42,46 @@ Examples:
 			case *asJSON:
 				format = "json"
 			}
-			if err := cli.ProtectRuns(*svg); err != nil {
+			if err := wiring.ProtectRuns(*svg); err != nil {
 				return err
 			}
-			runs, err := in.Runs(env, paths, cli.Summary)
+			l := in.Loader(env)
+			runs, err := l.Accounts(paths, load.KeepAccounts)
 			if err != nil {
 				return err
 			}
-			env.WarnOfRuns(runs.All())
-			s, err := questions.answer(env, in, runs)
+			l.WarnOf(runs.All())
+			programs, err := l.Sweep(runs, questions.baseline, questions.Options)
 			if err == nil {
-				err = writeSweep(env, s, format)
+				err = writeSweep(env, programs, runs.Skipped, format)
 			}
 			if err != nil || *svg == "" {
 				return err
 			}
 			return env.Write(*svg, cli.Text, func(w *bufio.Writer) error {
-				_, err := w.WriteString(plot.Document(s))
+				_, err := w.WriteString(plot.Document(programs))
 				return err
 			})
 		}
 	},
 }
 
-func writeSweep(env *cli.Env, s *sweep.Sweep, format string) (err error) {
+func writeSweep(env *cli.Env, programs []*sweep.Program, skipped []load.Skipped, format string) (err error) {
 	warn := env.Warn
 	switch format {
 	case "json":
-		json.Sweep(env.Stdout, s)
+		json.Sweep(env.Stdout, programs, skipped)
 	case "csv":
-		err = csv.Sweep(env.Stdout, s)
+		err = csv.Sweep(env.Stdout, programs)
 	case "markdown":
-		terminal.Markdown(env.Stdout, s)
+		terminal.Markdown(env.Stdout, programs)
 	case "latex":
-		terminal.LaTeX(env.Stdout, s)
+		terminal.LaTeX(env.Stdout, programs)
 	default:
-		env.Screen().Sweep(s)
+		wiring.Screen(env).Document(document.Sweep(programs), true)
 		warn = env.WarnAgain
 	}
-	for _, p := range s.Programs {
+	for _, p := range programs {
 		warn(p.Name, wording.SweepWarnings(p)...)
 	}
 	return err
@@ -107,42 +107,4 @@ func sweepFlags(flags *pflag.FlagSet) *sweepQuestions {
 		return nil
 	})
 	return q
-}
-
-func (q *sweepQuestions) answer(env *cli.Env, in *cli.Input, runs cli.Runs) (*sweep.Sweep, error) {
-	options, sound := q.Options, runs.Sound(env, runs.All())
-	if len(sound) == 0 {
-		return nil, errors.New("no run is left to sweep")
-	}
-	if q.baseline != "" {
-		baseline, err := in.Runs(env, []string{q.baseline}, cli.Summary)
-		if err != nil {
-			return nil, err
-		}
-		options.Baseline = runs.Sound(env, baseline.All())
-		if !sweep.AreRepeats(options.Baseline) {
-			return nil, fmt.Errorf("--baseline %s must hold whole runs of one program in one configuration", q.baseline)
-		}
-		// A sequential build looks like a run on one process, and must not pass for its repeat.
-		if others := slices.DeleteFunc(slices.Clone(sound), func(r *sweep.Run) bool { return isAmong(r, options.Baseline) }); len(others) > 0 {
-			sound = others
-		}
-	}
-	s := sweep.New(sound, options)
-	s.Skipped = runs.Skipped
-	if q.baseline != "" && !slices.ContainsFunc(s.Programs, func(p *sweep.Program) bool { return p.HasBaseline }) {
-		return nil, fmt.Errorf("--baseline %s is a run of none of these %d programs", q.baseline, len(s.Programs))
-	}
-	return s, nil
-}
-
-func isAmong(run *sweep.Run, others []*sweep.Run) bool {
-	return slices.ContainsFunc(others, func(other *sweep.Run) bool {
-		if other.Time != run.Time {
-			return false
-		}
-		own, _ := filepath.Abs(run.Name)
-		its, _ := filepath.Abs(other.Name)
-		return own == its
-	})
 }

@@ -152,7 +152,7 @@ func TestAPageOfManyRuns(t *testing.T) {
 	var archive bytes.Buffer
 	w := tar.NewWriter(&archive)
 	corpus.Check(t, errors.Join(w.AddFS(os.DirFS(corpus.Folder(t, files))), w.Close()))
-	clitest.Contains(t, statdump.Pipe(archive.Bytes(), "html", "-o", "-", "-").Want(t, 0).Stdout, "All 120 runs count above, and 48 are shown in full")
+	clitest.Contains(t, statdump.Pipe(archive.Bytes(), "html", "-o", "-", "-").Want(t, 0).Stdout, "All 120 runs count above, and 4 are shown in full")
 }
 
 // BenchmarkSweep reads a thousand runs with default buffers.

@@ -14,6 +14,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/convert"
 	"github.com/dvmstat/dvmstat/internal/journal"
+	"github.com/dvmstat/dvmstat/internal/wiring"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -117,7 +118,7 @@ Example:
 					return fmt.Errorf("%s would be removed with the recording; name another output", args[0])
 				}
 			}
-			if err := env.ConfirmReplacing(args[0], func(*statfile.Process) bool { return false }); err != nil {
+			if err := wiring.ConfirmReplacing(env, args[0], func(*statfile.Process) bool { return false }); err != nil {
 				return err
 			}
 			unseal, err := journal.Seal(tasks)
@@ -144,7 +145,7 @@ func writeRecording(env *cli.Env, dir string, tasks []*journal.Task, out string)
 		plan.Survey(p)
 	}
 	f.Header = plan.Header()
-	if err := env.WriteStatistics(out, plan, func(w io.Writer, options statfile.WriteOptions) error { return options.Encode(w, f) }); err != nil {
+	if err := wiring.WriteStatistics(env, out, plan, func(w io.Writer, options statfile.WriteOptions) error { return options.Encode(w, f) }); err != nil {
 		return err
 	}
 	return safefile.SyncFolder(out)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/dev/clitest"
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
@@ -53,7 +54,8 @@ func wantIntervals(t *testing.T, run *analysis.Run, want ...string) {
 	t.Helper()
 	var got []string
 	for _, iv := range run.Intervals[1:] {
-		got = append(got, fmt.Sprintf("%s, %d× %v s", strings.TrimPrefix(wording.Path(run, iv), "statrec:0 > "), iv.Count, iv.Times.Execution))
+		nodes := account.OutlineOf(run)
+		got = append(got, fmt.Sprintf("%s, %d× %v s", strings.TrimPrefix(wording.Path(nodes, nodes[iv.ID]), "statrec:0 > "), iv.Count, iv.Times.Execution))
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)

@@ -10,6 +10,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/journal"
 	"github.com/dvmstat/dvmstat/internal/report/json"
+	"github.com/dvmstat/dvmstat/internal/wiring"
 	"github.com/dvmstat/dvmstat/statfile/record"
 )
 
@@ -44,8 +45,8 @@ Example:
 			if *asJSON {
 				json.Status(env.Stdout, worst, slots, warnings)
 			} else {
-				env.Screen().Status(slots)
-				env.Screen().Verdict(worst)
+				wiring.Screen(env).Status(slots)
+				wiring.Screen(env).Verdict(worst)
 			}
 			env.Warn(dir(), warnings...)
 			return cli.Exit(worst.ExitCode())

@@ -10,7 +10,6 @@ import (
 	"golang.org/x/term"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
-	"github.com/dvmstat/dvmstat/internal/report/terminal"
 )
 
 // Env is a command's standard streams.
@@ -43,31 +42,34 @@ func isTerminal(w io.Writer) bool {
 	return ok && term.IsTerminal(int(d.Fd()))
 }
 
-// Screen returns standard output, for laying out text.
-func (e *Env) Screen() terminal.Screen {
+// Display is how text can be laid out on standard output.
+type Display struct {
+	Width        int
+	Color, ASCII bool
+}
+
+// Display returns that of standard output.
+func (e *Env) Display() Display {
 	const narrowest, usual, widest = 40, 80, 120
-	screen := terminal.Screen{Out: e.Stdout, Width: usual, ASCII: os.Getenv("TERM") == "dumb"}
+	d := Display{Width: usual, ASCII: os.Getenv("TERM") == "dumb"}
 	if isTerminal(e.rawStdout) {
 		if width, _, _ := term.GetSize(int(e.rawStdout.(descriptor).Fd())); width > 0 {
-			screen.Width = min(max(width, narrowest), widest)
+			d.Width = min(max(width, narrowest), widest)
 		}
-		screen.Color = os.Getenv("NO_COLOR") == "" && !screen.ASCII
+		d.Color = os.Getenv("NO_COLOR") == "" && !d.ASCII
 	}
-	return screen
+	return d
 }
 
 // Say writes one line to standard error.
 func (e *Env) Say(message string) {
 	e.Stdout.Flush() // keeps the order where both streams go to one place
-	e.endProgress()
+	e.EndProgress()
 	fmt.Fprintf(e.stderr, "%s: %s\n", e.program, text.Escape(message))
 }
 
 // Report says an error.
 func (e *Env) Report(err error) { e.Say(err.Error()) }
-
-// Skip says why a file is left out. The error names it.
-func (e *Env) Skip(err error) { e.Say("warning: skipped " + err.Error()) }
 
 // Warn says warnings about a file.
 func (e *Env) Warn(name string, warnings ...string) {

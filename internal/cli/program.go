@@ -1,5 +1,5 @@
-// Package cli is what the commands share: dispatch, help, common flags, reading
-// inputs, writing outputs safely, warnings, progress and exit codes.
+// Package cli is what the commands share: dispatch, help, common flags, writing
+// outputs safely, warnings, progress and exit codes. It knows nothing of DVM.
 package cli
 
 import (

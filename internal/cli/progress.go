@@ -29,7 +29,8 @@ func (e *Env) Progress(words string) {
 	}
 }
 
-func (e *Env) endProgress() {
+// EndProgress takes the progress off the terminal.
+func (e *Env) EndProgress() {
 	p := &e.progress
 	p.Lock()
 	defer p.Unlock()
@@ -46,8 +47,8 @@ func (e *Env) HideProgress() {
 	}
 }
 
-// watch shows how much of a file has been read. A size of 0 is unknown.
-func (e *Env) watch(r io.Reader, size int64) io.Reader {
+// Watch shows how much of a file has been read. A size of 0 is unknown.
+func (e *Env) Watch(r io.Reader, size int64) io.Reader {
 	if !isTerminal(e.stderr) {
 		return r
 	}

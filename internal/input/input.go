@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -58,14 +59,6 @@ type Finder struct {
 	Watch func(r io.Reader, size int64) io.Reader
 }
 
-// Name returns what messages call the input at path.
-func Name(path string) string {
-	if path == "-" {
-		return "standard input"
-	}
-	return path
-}
-
 // OnDisk reports whether path can be read more than once.
 func OnDisk(path string) bool {
 	info, err := os.Stat(path)
@@ -79,7 +72,7 @@ func (f Finder) Find(path string) iter.Seq[*Stream] {
 	return func(yield func(*Stream) bool) {
 		search := search{Finder: f, yield: yield}
 		if path == "-" {
-			search.unpack(&Stream{Name: Name(path), Reader: f.watch(f.Stdin, 0)}, 0)
+			search.unpack(&Stream{Name: text.InputName(path), Reader: f.watch(f.Stdin, 0)}, 0)
 		} else if info, err := os.Stat(path); err == nil && info.IsDir() {
 			search.top(path)
 		} else {

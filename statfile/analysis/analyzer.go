@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/base/tree"
+	"github.com/dvmstat/dvmstat/internal/outline"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -40,27 +41,22 @@ type Analyzer struct {
 	counted struct{ intervals, log int }
 }
 
-// site is what tells an interval from its siblings.
-type site struct {
-	source string
-	line   int64
-	kind   statfile.IntervalType
-	expr   int64
-}
+type site = outline.Site
 
 func siteOf(r *statfile.Interval) site {
-	return site{source: r.Source, line: r.Line, kind: r.Type, expr: r.Expr}
+	return site{Source: r.Source, Line: r.Line, Type: r.Type, Expr: r.Expr}
 }
 
 func (iv *Interval) site() site {
-	return site{source: iv.Source, line: iv.Line, kind: iv.Type, expr: iv.Expr}
+	return site{Source: iv.Source, Line: iv.Line, Type: iv.Type, Expr: iv.Expr}
 }
 
 // part is a Member with what only the Analyzer needs of it.
 type part struct {
 	*Member
-	parent *part // nil for the root
-	losses losses
+	parent    *part // nil for the root
+	pipelined bool
+	losses    losses
 }
 
 // NewAnalyzer starts on a file with that header.
@@ -95,7 +91,8 @@ func (a *Analyzer) add(p *statfile.Process) error {
 		m := &members[i]
 		m.Process, m.Index = &kept, i
 		m.measure(a.run.Generation)
-		parts[i].Member = m
+		m.Parts = m.Split()
+		parts[i].Member, parts[i].pipelined = m, showsPipeline(m.Record().Times)
 		a.join(ids, &parts[i])
 	}
 	a.byRank = append(a.byRank, parts)
@@ -147,6 +144,7 @@ func (a *Analyzer) join(ids []int, p *part) {
 	}
 	iv := a.run.Intervals[id]
 	iv.EndLine = max(iv.EndLine, r.EndLine)
+	iv.Pipelined = iv.Pipelined || p.pipelined
 	iv.Members, a.parts[id] = append(iv.Members, p.Member), append(a.parts[id], p)
 }
 

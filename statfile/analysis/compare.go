@@ -31,26 +31,29 @@ type CompareOptions struct {
 
 // Compare matches the intervals of runs, and orders the matches as [Compare] does.
 func (o CompareOptions) Compare(runs ...*Run) []Match {
-	var (
-		matches []Match
-		matcher tree.Matcher[site]
-	)
+	match := matchBySite
+	if o.Align {
+		match = align
+	}
+	matches := match(runs)
+	if len(matches) > 0 {
+		slices.SortStableFunc(matches[1:], func(a, b Match) int { return cmp.Compare(b.largestChange(), a.largestChange()) })
+	}
+	return matches
+}
+
+func matchBySite(runs []*Run) (matches []Match) {
+	var matcher tree.Matcher[site]
 	for i, run := range runs {
-		var numbers []int
-		if o.Align && i > 0 {
-			numbers = alignWith(matches, run)
-		} else {
-			numbers = matcher.Match(len(run.Intervals), func(id int) (int, site) { return run.Intervals[id].Parent.ID, run.Intervals[id].site() })
-		}
+		numbers := matcher.Match(len(run.Intervals), func(id int) (int, site) {
+			return run.Intervals[id].Parent.ID, run.Intervals[id].site()
+		})
 		for id, number := range numbers {
 			if number == len(matches) {
 				matches = append(matches, make(Match, len(runs)))
 			}
 			matches[number][i] = run.Intervals[id]
 		}
-	}
-	if len(matches) > 0 {
-		slices.SortStableFunc(matches[1:], func(a, b Match) int { return cmp.Compare(b.largestChange(), a.largestChange()) })
 	}
 	return matches
 }

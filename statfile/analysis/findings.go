@@ -112,7 +112,7 @@ func findLosses(run *Run, parts [][]*part) []Finding {
 				continue
 			}
 			next := Finding{Interval: iv, Cause: Cause(cause), Seconds: seconds}
-			key := code{site{source: iv.Source, line: iv.Line, kind: iv.Type}, next.Cause}
+			key := code{site{Source: iv.Source, Line: iv.Line, Type: iv.Type}, next.Cause}
 			if i, repeated := seen[key]; repeated {
 				findings[i].absorb(next)
 			} else {

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
-	"strconv"
 
-	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -36,6 +34,8 @@ type Interval struct {
 	// ones, shared the interval. If not,
 	// DVM defines Idle, Imbalance and Lost as 0.
 	Shared bool
+	// Pipelined reports whether the records show ranks waiting for each other in turn, as under ACROSS.
+	Pipelined bool
 
 	// Times.Execution is that of the slowest member. Every other figure is the sum
 	// over the members.
@@ -45,19 +45,10 @@ type Interval struct {
 
 // String names the interval, as in "heat.fdv:25 USER 2". It is safe for a terminal:
 // control characters and bytes that are not UTF-8 become escapes.
-func (iv *Interval) String() string {
-	name := cmp.Or(text.Escape(iv.Source), "?") + ":" + strconv.FormatInt(iv.Line, 10)
-	if iv.Parent != nil {
-		name += " " + iv.Type.String()
-	}
-	if iv.Expr != statfile.NoExpr {
-		name += " " + strconv.FormatInt(iv.Expr, 10)
-	}
-	return name
-}
+func (iv *Interval) String() string { return iv.site().Name(iv.Parent == nil) }
 
 func (iv *Interval) isIn(source string) bool {
-	return source == iv.Source || source == path.Base(iv.Source) || source == cmp.Or(text.Escape(iv.Source), "?")
+	return source == iv.Source || source == path.Base(iv.Source) || source == iv.site().File()
 }
 
 // Own returns the time in the interval itself, without its children, summed over the members.
@@ -140,8 +131,20 @@ type Member struct {
 	Times      Times // children included
 	Operations [statfile.Operations]OperationTimes
 	Own        OwnTimes // children left out
+	Parts      Split    // of Own.Execution
 }
 
 // Record returns the interval as the process stored it, with its matrix, threads
 // and device measures.
 func (m *Member) Record() *statfile.Interval { return &m.Process.Intervals[m.Index] }
+
+// Threads returns the times of the member's threads that ran, children included.
+func (m *Member) Threads() []statfile.ThreadTime { return m.Record().Threads }
+
+// Measures returns what the member's devices recorded, children included.
+func (m *Member) Measures() []statfile.Measure { return m.Record().Measures }
+
+// Entries returns how often the member entered the interval.
+func (m *Member) Entries() float64 {
+	return m.Record().Entries * float64(max(m.Record().Processors, 1))
+}

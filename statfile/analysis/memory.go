@@ -6,7 +6,7 @@ import "github.com/dvmstat/dvmstat/statfile"
 // They are constants so that every host refuses the same files.
 const (
 	processMemory  = 512
-	memberMemory   = 720
+	memberMemory   = 840
 	intervalMemory = 1600 // with what advice and reports add for each
 	columnMemory   = 256
 	seriesMemory   = 32

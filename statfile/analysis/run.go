@@ -17,6 +17,9 @@ type Run struct {
 	Findings  []Finding           // the largest first
 	Stamps    Stamps
 	Warnings  []string
+
+	Form  string // empty for a statistics file; else what held the figures, such as "report"
+	Lacks Lack
 }
 
 // Root returns the interval that covers the whole run.

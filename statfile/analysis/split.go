@@ -1,6 +1,10 @@
 package analysis
 
-import "github.com/dvmstat/dvmstat/statfile"
+import (
+	"slices"
+
+	"github.com/dvmstat/dvmstat/statfile"
+)
 
 // Split divides a member's own time in an interval by what the time was spent on.
 // The parts add up to its Own.Execution. Unlike DVM's figures, they keep the work of
@@ -17,7 +21,7 @@ type Split struct {
 	Measuring     float64 // collecting these statistics
 }
 
-// Split returns the parts of the member's own time.
+// Split works out the parts of the member's own time from its record. [Member.Parts] has the result.
 func (m *Member) Split() (s Split) {
 	for _, c := range m.Record().Times {
 		op, inOperation := operationOf(c.Row)
@@ -59,4 +63,11 @@ func operationOf(row statfile.Group) (statfile.Operation, bool) {
 		return statfile.OpRemote, true
 	}
 	return 0, false
+}
+
+// showsPipeline reports whether the shadow exchange calls the loop, as ACROSS does.
+func showsPipeline(times statfile.Matrix) bool {
+	return slices.ContainsFunc(times, func(c statfile.Cell) bool {
+		return c.Column == statfile.GroupDoLoop && (c.Row == statfile.GroupStartShadow || c.Row == statfile.GroupWaitShadow)
+	})
 }

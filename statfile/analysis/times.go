@@ -137,8 +137,9 @@ func (m *Member) measure(g statfile.Generation) {
 		t.ThreadsSystem += thread.System
 	}
 	for _, measure := range iv.Measures {
-		t.GPUProductive += deviceTime(measure.Productive)
-		t.GPULost += deviceTime(measure.Lost)
+		productive, lost := measure.Seconds()
+		t.GPUProductive += productive
+		t.GPULost += lost
 	}
 }
 
@@ -174,9 +175,6 @@ func (m *Member) measureOperations(c *statfile.Cell) {
 		m.Operations[op].RealSync += c.Productive
 	}
 }
-
-// deviceTime takes a negative time for the runtime's mark of none, but keeps NaN.
-func deviceTime(v float64) float64 { return max(v, 0) }
 
 func positive(v float64) float64 {
 	if v > 0 {

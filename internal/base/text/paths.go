@@ -72,3 +72,11 @@ func CommonPath(paths []string) string {
 	}
 	return strings.Join(common, "/")
 }
+
+// InputName returns what messages call the input at path.
+func InputName(path string) string {
+	if path == "-" {
+		return "standard input"
+	}
+	return path
+}

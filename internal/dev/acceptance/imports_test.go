@@ -2,6 +2,7 @@ package acceptance
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -28,6 +29,7 @@ func rows(t *testing.T) map[string]int {
 func TestImportsPointDown(t *testing.T) {
 	rowOf := rows(t)
 	list := clitest.Exec(t, corpus.Root(), nil, "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...").Want(t, 0).Stdout
+	library := strings.Fields(clitest.Exec(t, corpus.Root(), nil, "go", "list", "-deps", "./statfile/...", "./layout").Want(t, 0).Stdout)
 	for line := range strings.Lines(list) {
 		words := strings.Fields(line)
 		own, listed := rowOf[words[0]]
@@ -39,7 +41,7 @@ func TestImportsPointDown(t *testing.T) {
 		}
 		for _, imported := range words[1:] {
 			first, _, _ := strings.Cut(imported, "/")
-			ours, inLibrary := strings.HasPrefix(imported, module), own >= rowOf[module+"/statfile/analysis"]
+			ours, inLibrary := strings.HasPrefix(imported, module), slices.Contains(library, words[0])
 			switch {
 			case ours && rowOf[imported] <= own:
 				t.Errorf("%s imports %s, which is not below it", words[0], imported)

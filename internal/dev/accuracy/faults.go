@@ -8,8 +8,9 @@ import (
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/answer/advice"
-	"github.com/dvmstat/dvmstat/internal/answer/sweep"
+	"github.com/dvmstat/dvmstat/internal/answer/compare"
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
 )
 
 // fault is what was planted in a program, and what we made of it.
@@ -51,7 +52,7 @@ func judgeFaults() (result faults, err error) {
 		if len(f.Causes) == 0 {
 			for _, r := range append(before, whole...) {
 				for _, it := range r.Items {
-					result.largestClean = max(result.largestClean, it.Size()/r.Run.Root().Times.Execution)
+					result.largestClean = max(result.largestClean, it.Size()/r.Time)
 				}
 			}
 			continue
@@ -67,7 +68,7 @@ func judgeFaults() (result faults, err error) {
 	return result, err
 }
 
-func (f *fault) planted(cause advice.Cause) bool { return slices.Contains(f.Causes, cause.String()) }
+func (f *fault) planted(cause account.Cause) bool { return slices.Contains(f.Causes, cause.String()) }
 
 func (f *fault) judgeAdvice(before []*advice.Report, whole *advice.Report) {
 	for _, r := range before {
@@ -82,7 +83,7 @@ func (f *fault) judgeAdvice(before []*advice.Report, whole *advice.Report) {
 			}
 		}
 		f.runs++
-		f.gainErrors = append(f.gainErrors, math.Abs(gain-(f.Before-f.After))/r.Run.Root().Times.Execution)
+		f.gainErrors = append(f.gainErrors, math.Abs(gain-(f.Before-f.After))/r.Time)
 	}
 	f.whole = "none"
 	if len(whole.Items) > 0 {
@@ -94,10 +95,10 @@ func (f *fault) judgeAdvice(before []*advice.Report, whole *advice.Report) {
 	}
 }
 
-func (f *fault) judgeComparison(before, after []*sweep.Run) {
+func (f *fault) judgeComparison(before, after []*account.Account) {
 	names := []string{"a", "b"}
-	worse := sweep.Compare(names, [][]*sweep.Run{after, before})
-	better := sweep.Compare(names, [][]*sweep.Run{before, after})
+	worse := compare.Of(names, [][]*account.Account{after, before})
+	better := compare.Of(names, [][]*account.Account{before, after})
 	f.gate, f.reverse = worse.Slower(1, gatePercent/100.0), better.Slower(1, 0)
 	for _, m := range better.Matches[1:] {
 		if a, b := m.Match[0], m.Match[1]; a != nil && b != nil && slices.Contains(f.SameLoops, [2]int64{a.Line, b.Line}) {

@@ -7,12 +7,13 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dvmstat/dvmstat/internal/answer/predict"
 	"github.com/dvmstat/dvmstat/internal/answer/sweep"
 	"github.com/dvmstat/dvmstat/internal/base/text"
 )
 
 type forecast struct {
-	sweep.Forecast
+	predict.Forecast
 	program string
 	truth   float64
 }
@@ -26,8 +27,8 @@ func judgeForecasts() (all forecasts, err error) {
 		if err != nil {
 			return nil, err
 		}
-		s := sweep.New(summarize(reports), sweep.Options{Forecast: slices.Collect(maps.Keys(truth[name]))})
-		for _, f := range s.Programs[0].Series[0].Forecasts() {
+		programs := sweep.Of(summarize(reports), sweep.Options{Forecast: slices.Collect(maps.Keys(truth[name]))})
+		for _, f := range programs[0].Series[0].Forecasts() {
 			all = append(all, forecast{Forecast: f, program: name, truth: truth[name][f.Processes]})
 		}
 	}

@@ -11,8 +11,10 @@ import (
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/answer/advice"
-	"github.com/dvmstat/dvmstat/internal/answer/sweep"
+	"github.com/dvmstat/dvmstat/internal/base/stats"
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
 	"github.com/dvmstat/dvmstat/internal/input"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
@@ -60,18 +62,18 @@ func advise(names ...string) (reports []*advice.Report, err error) {
 		if err != nil {
 			return nil, err
 		}
-		reports = append(reports, advice.Of(run))
+		reports = append(reports, advice.Of(repeats.New(account.Of(run))))
 	}
 	return reports, nil
 }
 
-func summarize(reports []*advice.Report) (runs []*sweep.Run) {
+func summarize(reports []*advice.Report) (runs []*account.Account) {
 	for _, r := range reports {
-		runs = append(runs, sweep.Summarize(r))
+		runs = append(runs, r.Account)
 	}
 	return runs
 }
 
 func median(values []float64) float64 {
-	return sweep.Sample(slices.Sorted(slices.Values(values))).Median()
+	return stats.Sample(slices.Sorted(slices.Values(values))).Median()
 }

@@ -1,6 +1,9 @@
 package source
 
-import "github.com/dvmstat/dvmstat/statfile/analysis"
+import (
+	"github.com/dvmstat/dvmstat/internal/outline"
+	"github.com/dvmstat/dvmstat/statfile/analysis"
+)
 
 // Row is a line of a listing, or a stretch that is folded away.
 type Row struct {
@@ -26,7 +29,7 @@ func (r Row) Time() (seconds, efficiency float64) {
 // Listing returns the file's lines. Unless all is set, it keeps only the surroundings
 // of the marked lines and of intervals that take a hundredth of the run, and the
 // first own lines of those that take a twentieth themselves.
-func (f *File) Listing(run *analysis.Run, marked []int64, all bool) (rows []Row) {
+func (f *File) Listing(run *analysis.Run, o outline.Outline, marked []int64, all bool) (rows []Row) {
 	const context, longestBody = 1, 30
 	begins, shown, root := map[int64][]*analysis.Interval{}, map[int64]bool{}, run.Root()
 	show := func(lines ...int64) {
@@ -51,7 +54,7 @@ func (f *File) Listing(run *analysis.Run, marked []int64, all bool) (rows []Row)
 			show(line)
 		}
 		if own >= root.Total()/20 {
-			body := f.OwnLines(intervals[len(intervals)-1])
+			body := f.OwnLines(o[intervals[len(intervals)-1].ID])
 			show(body[:min(len(body), longestBody)]...)
 		}
 	}

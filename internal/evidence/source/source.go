@@ -13,7 +13,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
-	"github.com/dvmstat/dvmstat/statfile/analysis"
+	"github.com/dvmstat/dvmstat/internal/outline"
 )
 
 const largestFile = 16 << 20
@@ -37,10 +37,10 @@ type Set struct {
 func DefaultFolders(path string) []string { return slices.Compact([]string{filepath.Dir(path), "."}) }
 
 // Find looks for each source of a run in the folders, in order.
-func Find(run *analysis.Run, folders []string) *Set {
+func Find(o outline.Outline, folders []string) *Set {
 	var names text.Distinct
-	var intervals [][]*analysis.Interval
-	for _, iv := range run.Intervals {
+	var intervals [][]*outline.Node
+	for _, iv := range o {
 		if iv.Source == "" {
 			continue
 		}
@@ -64,7 +64,7 @@ func Find(run *analysis.Run, folders []string) *Set {
 	return s
 }
 
-func (s *Set) add(name string, intervals []*analysis.Interval, roots []*os.Root) {
+func (s *Set) add(name string, intervals []*outline.Node, roots []*os.Root) {
 	misfit := ""
 	for _, root := range roots {
 		for _, ending := range endings(name) {
@@ -126,10 +126,10 @@ func expandTabs(line string) string {
 	}
 }
 
-// Of returns the file of an interval, or nil. The set may be nil.
-func (s *Set) Of(iv *analysis.Interval) *File {
+// Of returns the file with that name in the run, or nil. The set may be nil.
+func (s *Set) Of(name string) *File {
 	if s == nil {
 		return nil
 	}
-	return s.byName[iv.Source]
+	return s.byName[name]
 }

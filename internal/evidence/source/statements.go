@@ -5,8 +5,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/dvmstat/dvmstat/internal/outline"
 	"github.com/dvmstat/dvmstat/statfile"
-	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
 // Kind is a kind of statement, in Fortran or in C.
@@ -33,7 +33,7 @@ var (
 
 // fits reports whether the intervals begin where the file has a loop or a directive.
 // A few may not, since macros can hide a loop.
-func (f *File) fits(intervals []*analysis.Interval) bool {
+func (f *File) fits(intervals []*outline.Node) bool {
 	misses := 0
 	for _, iv := range intervals {
 		if iv.Line > int64(len(f.Lines)) || iv.EndLine > int64(len(f.Lines))+1 {
@@ -83,7 +83,7 @@ func continues(line, next string) bool {
 }
 
 // Head returns the directive or the loop that an interval begins with.
-func (f *File) Head(iv *analysis.Interval) Statement {
+func (f *File) Head(iv *outline.Node) Statement {
 	if iv.Type == statfile.TypeParallel {
 		for number := iv.Line; number == iv.Line || anyDirective().MatchString(f.line(number)); number-- {
 			if s := f.statement(number); anyDirective().MatchString(s.Text) && strings.Contains(strings.ToLower(s.Text), "parallel") {
@@ -95,7 +95,7 @@ func (f *File) Head(iv *analysis.Interval) Statement {
 }
 
 // OwnLines returns the lines of an interval that are not blank, and lie outside its children.
-func (f *File) OwnLines(iv *analysis.Interval) (lines []int64) {
+func (f *File) OwnLines(iv *outline.Node) (lines []int64) {
 	inChild := make([]bool, len(f.Lines)+1)
 	for _, child := range iv.Children {
 		for number := max(child.Line, 1); child.Source == iv.Source && number <= min(child.EndLine, int64(len(f.Lines))); number++ {
@@ -115,7 +115,7 @@ func (f *File) OwnLines(iv *analysis.Interval) (lines []int64) {
 }
 
 // Statements returns those of a kind among an interval's own lines.
-func (f *File) Statements(iv *analysis.Interval, k Kind) (found []Statement) {
+func (f *File) Statements(iv *outline.Node, k Kind) (found []Statement) {
 	for _, number := range f.OwnLines(iv) {
 		if k().MatchString(f.line(number)) {
 			found = append(found, f.statement(number))

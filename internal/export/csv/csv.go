@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
@@ -43,6 +44,7 @@ func New(w io.Writer, per string) Table {
 // Add writes the rows of a run.
 func (t Table) Add(run *analysis.Run) error {
 	intervals, threads := run.Intervals, fmt.Sprint(run.Threads())
+	nodes := account.OutlineOf(run)
 	if t.grain.rootOnly {
 		intervals = intervals[:1]
 	}
@@ -55,7 +57,7 @@ func (t Table) Add(run *analysis.Run) error {
 			expr = fmt.Sprint(iv.Expr)
 		}
 		row := []string{name(run.Name), fmt.Sprint(len(run.Processes)), fmt.Sprint(iv.ID), parent, fmt.Sprint(iv.Level),
-			name(wording.Path(run, iv)), name(iv.Source), fmt.Sprint(iv.Line), iv.Type.String(), expr, fmt.Sprint(iv.Count)}
+			name(wording.Path(nodes, nodes[iv.ID])), name(iv.Source), fmt.Sprint(iv.Line), iv.Type.String(), expr, fmt.Sprint(iv.Count)}
 		shared, last := len(row), []string{run.Stamps.State.String(), gridCell(run.Grid), threads, number(iv.Efficiency())}
 		t.grain.rows(iv, func(cells ...string) {
 			row = append(append(row[:shared], cells...), last...)

@@ -61,7 +61,7 @@ func rankRows(iv *analysis.Interval, emit func(...string)) {
 
 func threadRows(iv *analysis.Interval, emit func(...string)) {
 	for _, m := range iv.Members {
-		if len(m.Record().Threads) == 0 { // they were not timed here
+		if len(m.Threads()) == 0 { // they were not timed here
 			continue
 		}
 		for _, t := range m.Process.AllThreads(m.Record()) {
@@ -73,9 +73,10 @@ func threadRows(iv *analysis.Interval, emit func(...string)) {
 func deviceRows(iv *analysis.Interval, emit func(...string)) {
 	for _, member := range iv.Members {
 		p := member.Process
-		for _, m := range member.Record().Measures {
+		for _, m := range member.Measures() {
+			productive, lost := m.Seconds()
 			emit(fmt.Sprint(p.Rank), name(p.Host), fmt.Sprint(m.Device), name(p.Device(m.Device).Name), m.Metric.String(), m.Metric.Unit(), fmt.Sprint(m.Count),
-				number(max(m.Productive, 0)), number(max(m.Lost, 0)), number(m.Min), number(m.Mean), number(m.Max), number(m.Sum))
+				number(productive), number(lost), number(m.Min), number(m.Mean), number(m.Max), number(m.Sum))
 		}
 	}
 }

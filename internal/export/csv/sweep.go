@@ -7,15 +7,16 @@ import (
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/answer/sweep"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
 )
 
 // Sweep writes a row for each configuration of each program.
-func Sweep(w io.Writer, s *sweep.Sweep) error {
+func Sweep(w io.Writer, programs []*sweep.Program) error {
 	rows := [][]string{strings.Fields("program label grid processes threads devices runs median low high speedup efficiency core_seconds cause fastest near_fastest cheapest near_cheapest")}
-	for _, p := range s.Programs {
-		for _, c := range p.Configurations {
+	for _, p := range programs {
+		for _, c := range p.Rows {
 			cause := ""
-			if leading := c.Leading(); leading != sweep.NoCause {
+			if leading := c.Leading(); leading != account.Useful {
 				cause = leading.String()
 			}
 			rows = append(rows, []string{

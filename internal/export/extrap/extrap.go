@@ -7,10 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dvmstat/dvmstat/internal/answer/sweep"
 	"github.com/dvmstat/dvmstat/internal/base/text"
-	"github.com/dvmstat/dvmstat/internal/report/wording"
-	"github.com/dvmstat/dvmstat/statfile/analysis"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/outline"
 )
 
 type parameters struct {
@@ -28,11 +27,11 @@ type measurement struct {
 
 // Write writes the wall time of each interval of each run. Threads and GPUs a process
 // are parameters only if they vary: Extra-P cannot model one with a single value.
-func Write(w io.Writer, runs []*sweep.Run) error {
-	varies := func(figure func(*sweep.Run) int) bool {
-		return slices.ContainsFunc(runs, func(r *sweep.Run) bool { return figure(r) != figure(runs[0]) })
+func Write(w io.Writer, runs []*account.Account) error {
+	varies := func(figure func(*account.Account) int) bool {
+		return slices.ContainsFunc(runs, func(r *account.Account) bool { return figure(r) != figure(runs[0]) })
 	}
-	threads, devices := varies(func(r *sweep.Run) int { return r.Threads }), varies((*sweep.Run).DevicesEach)
+	threads, devices := varies(func(r *account.Account) int { return r.Threads }), varies((*account.Account).DevicesEach)
 	lines := json.NewEncoder(w)
 	lines.SetEscapeHTML(false)
 	for _, run := range runs {
@@ -55,10 +54,10 @@ func Write(w io.Writer, runs []*sweep.Run) error {
 	return nil
 }
 
-func callpath(outline *analysis.Run, id int) string {
+func callpath(o outline.Outline, id int) string {
 	const deepest = 64
 	var steps []string
-	for _, iv := range slices.Backward(wording.Ancestry(outline, outline.Intervals[id], deepest)) {
+	for _, iv := range slices.Backward(o.Ancestry(o[id], deepest)) {
 		steps = append(steps, strings.ReplaceAll(iv.String(), "->", "- >"))
 	}
 	return strings.Join(steps, "->")

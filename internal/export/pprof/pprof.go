@@ -10,7 +10,7 @@ import (
 
 	"github.com/google/pprof/profile"
 
-	"github.com/dvmstat/dvmstat/internal/report/wording"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
@@ -37,13 +37,14 @@ func Write(w io.Writer, run *analysis.Run) error {
 	}
 	rankUnit := map[string][]string{"rank": {"rank"}} // without a unit, rank 0 is lost
 
+	nodes := account.OutlineOf(run)
 	for _, iv := range run.Intervals {
 		id := uint64(iv.ID + 1)
-		function := &profile.Function{ID: id, Name: iv.String(), Filename: wording.Source(iv), StartLine: iv.Line}
+		function := &profile.Function{ID: id, Name: iv.String(), Filename: nodes[iv.ID].File(), StartLine: iv.Line}
 		p.Function = append(p.Function, function)
 		p.Location = append(p.Location, &profile.Location{ID: id, Mapping: p.Mapping[0], Line: []profile.Line{{Function: function, Line: iv.Line}}})
 		var stack []*profile.Location
-		for _, ancestor := range wording.Ancestry(run, iv, deepestStack) {
+		for _, ancestor := range nodes.Ancestry(nodes[iv.ID], deepestStack) {
 			stack = append(stack, p.Location[ancestor.ID])
 		}
 		for _, m := range iv.Members {

@@ -3,7 +3,8 @@ package html
 import (
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/answer/advice"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/outline"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
@@ -24,9 +25,9 @@ type lead struct {
 	Operation *statfile.Operation `json:"op,omitempty"`
 }
 
-func newLead(a wording.Advice, sharers int) lead {
+func newLead(run *analysis.Run, a wording.Advice, sharers int) lead {
 	const mostRanks = 2400 // over all runs; a longer list would mark no rank out
-	l := lead{Interval: placeOf(a).ID, Figure: figureFor(a).name}
+	l := lead{Interval: placeOf(a).ID, Figure: figureFor(run, a).name}
 	if len(a.Ranks) <= mostRanks/sharers {
 		l.Ranks = a.Ranks
 	}
@@ -40,7 +41,7 @@ func newLead(a wording.Advice, sharers int) lead {
 }
 
 // placeOf returns the root for an item that has no one place.
-func placeOf(a wording.Advice) *analysis.Interval {
+func placeOf(a wording.Advice) *outline.Node {
 	iv := a.Largest
 	for a.Interval == nil && iv.Parent != nil {
 		iv = iv.Parent
@@ -49,26 +50,26 @@ func placeOf(a wording.Advice) *analysis.Interval {
 }
 
 // figureFor returns the figure in which an item's ranks stand out.
-func figureFor(a wording.Advice) figure {
+func figureFor(run *analysis.Run, a wording.Advice) figure {
 	op, isOperation := a.Cause.Operation()
 	switch {
-	case a.Cause == advice.IO && len(a.Ranks) > 0:
+	case a.Cause == account.IO && len(a.Ranks) > 0:
 		return figure{"I/O", func(m *analysis.Member) float64 { return m.Times.IO }}
 	case isOperation:
 		return messagesOf(op)
-	case a.Cause == advice.Imbalance && a.Interval != nil && isUnevenItself(a.Interval):
+	case a.Cause == account.Imbalance && a.Interval != nil && isUnevenItself(run.Intervals[a.Interval.ID]):
 		return figure{"own work", func(m *analysis.Member) float64 { return m.Own.Execution - m.Own.Communication }}
-	case a.Cause == advice.Overhead:
+	case a.Cause == account.Overhead:
 		return figure{"runtime's work", func(m *analysis.Member) float64 { return m.Times.SystemCPU + m.Times.InsufficientSystem }}
 	}
 	switch a.Cause {
-	case advice.Serial, advice.Grid:
+	case account.Serial, account.Grid:
 		return serial
-	case advice.IdleThreads:
+	case account.IdleThreads:
 		return threads
-	case advice.GPUIdle:
+	case account.GPUIdle:
 		return gpuProductive
-	case advice.GPUCopies, advice.GPUOther:
+	case account.GPUCopies, account.GPUOther:
 		return gpuLost
 	}
 	return work

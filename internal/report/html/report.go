@@ -9,24 +9,27 @@ import (
 	"io"
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/answer/sweep"
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/load"
+	"github.com/dvmstat/dvmstat/internal/outline"
+	"github.com/dvmstat/dvmstat/internal/report/document"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/statfile"
-	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
-// MostRuns is how many runs a page shows in full.
-const MostRuns = 48
+// mostRuns is how many runs a page shows in full.
+const mostRuns = 48
 
-// Page is what a page shows. It has a Sweep, a Comparison or neither.
+// Page is what a page shows.
 type Page struct {
-	Sweep      *sweep.Sweep
-	Comparison *sweep.Comparison
-	Runs       []*Run // at least one; those that do not fit are left out
-	Read       int    // how many runs there are in all
-	Skipped    []sweep.Skipped
-	Version    string // of the program that makes it
+	Title    string
+	Document document.Document // on the runs together; may be empty
+	Runs     []*Run            // at least one; those that do not fit are left out
+	First    *account.Account  // the one to show at first
+	Read     int               // how many runs there are in all
+	Skipped  []load.Skipped
+	Version  string // of the program that makes it
 }
 
 // pageData is what the scripts get.
@@ -59,16 +62,13 @@ func (p Page) Write(w io.Writer) error {
 		Terms                      []term
 		Data                       pageData
 	}{
-		Title: clip(text.Escape(runs[0].summary.Name)), Version: p.Version, ScriptHash: base64.StdEncoding.EncodeToString(digest[:]),
+		Title: clip(text.Escape(p.Title)), Version: p.Version, ScriptHash: base64.StdEncoding.EncodeToString(digest[:]),
 		Style: template.CSS(asset("style.css")), Script: template.JS(script), Topics: topics.rendered, Notes: topics.notes, Terms: terms,
-		Data: pageData{First: topics.first, Matches: matches(runs), Tables: topics.tables, Kinds: []string{""}},
-	}
-	if p.Read > 1 {
-		page.Title = text.Count(p.Read, "run")
+		Data: pageData{First: topics.positions[p.First], Matches: matches(runs), Tables: topics.tables, Kinds: []string{""}},
 	}
 	for i, name := range text.Differing(namesOf(runs)) {
 		name = clip(text.Escape(name)) + " (" + clip(wording.Setup(runs[i].summary.Setup)) + ", " + text.Seconds(runs[i].summary.Time) + ")"
-		page.Runs, page.Data.Runs = append(page.Runs, shownRun{Name: topics.letters[runs[i].summary] + name, Overview: runs[i].overview}), append(page.Data.Runs, runs[i].data)
+		page.Runs, page.Data.Runs = append(page.Runs, shownRun{Name: runs[i].mark + name, Overview: runs[i].overview}), append(page.Data.Runs, runs[i].data)
 	}
 	for op := range statfile.Operations {
 		page.Data.Operations = append(page.Data.Operations, wording.Operation(op))
@@ -82,7 +82,7 @@ func (p Page) Write(w io.Writer) error {
 func fitting(runs []*Run) (kept []*Run) {
 	room := runsBudget
 	for _, r := range runs {
-		if len(kept) == 0 || r.size() <= room && len(kept) < MostRuns {
+		if len(kept) == 0 || r.size() <= room && len(kept) < mostRuns {
 			kept, room = append(kept, r), room-r.size()
 		}
 	}
@@ -101,22 +101,22 @@ func matches(runs []*Run) (all [][]int) {
 	if len(runs) == 1 {
 		return nil
 	}
-	var outlines []*analysis.Run
-	numbers := map[*analysis.Interval]int{}
+	var outlines []outline.Outline
 	for _, r := range runs {
-		if !slices.Contains(outlines, r.summary.Outline) {
+		if !slices.ContainsFunc(outlines, func(o outline.Outline) bool { return o.Root() == r.summary.Outline.Root() }) {
 			outlines = append(outlines, r.summary.Outline)
 		}
 	}
-	for number, match := range (analysis.CompareOptions{Align: true}).Compare(outlines...) {
-		for _, iv := range match {
-			numbers[iv] = number
+	numbers := map[*outline.Node]int{}
+	for number, match := range outline.Align(outlines...) {
+		for _, n := range match {
+			numbers[n] = number
 		}
 	}
 	for _, r := range runs {
 		own := make([]int, len(r.intervals))
 		for i, id := range r.intervals {
-			own[i] = numbers[r.summary.Outline.Intervals[id]]
+			own[i] = numbers[r.summary.Outline[id]]
 		}
 		all = append(all, own)
 	}

@@ -8,8 +8,11 @@ import (
 	"testing"
 
 	"github.com/dvmstat/dvmstat/internal/answer/advice"
-	"github.com/dvmstat/dvmstat/internal/answer/sweep"
+	"github.com/dvmstat/dvmstat/internal/answer/compare"
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
+	"github.com/dvmstat/dvmstat/internal/report/document"
 	"github.com/dvmstat/dvmstat/internal/report/html"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/statfile"
@@ -33,17 +36,17 @@ func TestPagesStayUnderTenMegabytes(t *testing.T) {
 	}
 	crowded, long, busy := hardRuns()
 	var parts []*html.Run
-	var sides [][]*sweep.Run
+	var sides [][]*account.Account
 	for _, f := range []*statfile.File{crowded, long, busy} {
 		run, calls := corpus.WithCalls(t, "run", f)
-		report := advice.Of(run)
-		summary := sweep.Summarize(report)
+		summary := account.Of(run)
+		report := advice.Of(repeats.New(summary))
 		// Each takes the whole page for its own, as in an archive that is piped.
-		parts, sides = append(parts, corpus.Must(html.NewRun(summary, wording.Diagnose(report, nil), calls, 1))(t)), append(sides, []*sweep.Run{summary})
+		parts, sides = append(parts, corpus.Must(html.NewRun(wording.Diagnose(report, run, nil), calls, 1))(t)), append(sides, []*account.Account{summary})
 	}
 	for name, page := range map[string]html.Page{
 		"crowded": {Runs: parts[:1]}, "long": {Runs: parts[1:2]},
-		"several": {Runs: slices.Repeat(parts, 20), Comparison: sweep.Compare([]string{"a", "b", "c"}, sides)},
+		"several": {Runs: slices.Repeat(parts, 20), Document: document.Comparison(compare.Of([]string{"a", "b", "c"}, sides))},
 	} {
 		var b strings.Builder
 		corpus.Check(t, page.Write(&b))

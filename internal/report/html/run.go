@@ -6,8 +6,8 @@ import (
 	"html/template"
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/answer/sweep"
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/internal/timeline"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
@@ -15,7 +15,9 @@ import (
 
 // Run is a page's part for one run. It keeps nothing of the analysis.
 type Run struct {
-	summary   *sweep.Run
+	summary   *account.Account
+	standsFor []*account.Account // the runs whose rows lead to it
+	mark      string             // before its name, such as the letter of its side
 	overview  template.HTML
 	data      json.RawMessage // a runData
 	intervals []int           // the IDs of those in it
@@ -33,21 +35,21 @@ type runData struct {
 	Timeline   timelineData      `json:"timeline"`
 }
 
-// NewRun takes a run's summary, its diagnosis, and the timeline that was given its
+// NewRun takes a run's diagnosis, and the timeline that was given its
 // calls. The run is one of that many that share the page.
-func NewRun(summary *sweep.Run, d *wording.Diagnosis, calls *timeline.Timeline, sharers int) (*Run, error) {
+func NewRun(d *wording.Diagnosis, calls *timeline.Timeline, sharers int) (*Run, error) {
 	const mostDimensions = 8
-	run, items := d.Run, shownAdvice(d)
+	summary, run, items := d.Account, d.Run, shownAdvice(d)
 	data := runData{
 		Processes: summary.Processes, Grid: run.Grid[:min(len(run.Grid), mostDimensions)], Hosts: spend(new(budget(hostBudget/sharers)), newHosts(run)),
 		tree: newTree(d, sharers), Advice: make([]lead, len(items)), Sources: newSources(d, budget(sourceBudget/sharers)),
 		StampMarks: wording.StampMarks(run), Timeline: newTimeline(calls, run, timelineBudget/sharers),
 	}
 	for i, a := range items {
-		data.Advice[i] = newLead(a, sharers)
+		data.Advice[i] = newLead(run, a, sharers)
 	}
 	encoded, err := json.Marshal(data)
-	return &Run{summary: summary, overview: render("overview", newOverview(d, data.ids)), data: encoded, intervals: data.ids}, cmp.Or(calls.Err(), err)
+	return &Run{summary: summary, standsFor: []*account.Account{summary}, overview: render("overview", newOverview(d, data.ids)), data: encoded, intervals: data.ids}, cmp.Or(calls.Err(), err)
 }
 
 func (r *Run) size() int {

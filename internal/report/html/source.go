@@ -45,7 +45,7 @@ func newSources(d *wording.Diagnosis, room budget) (all []json.RawMessage) {
 
 func newSource(d *wording.Diagnosis, file *source.File, whole bool) sourceData {
 	data, marks := sourceData{Path: clip(text.Escape(file.Name))}, d.Marks(file)
-	for _, row := range file.Listing(d.Run, slices.Collect(maps.Keys(marks)), whole) {
+	for _, row := range file.Listing(d.Run, d.Outline, slices.Collect(maps.Keys(marks)), whole) {
 		out := sourceRow{Line: row.Line, Text: clipSentence(row.Text), Folded: row.Folded}
 		if len(row.Intervals) > 0 {
 			seconds, efficiency := row.Time()

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/answer/sweep"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/report/table"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
@@ -37,7 +37,7 @@ type address struct {
 
 // newTable keeps the rows that fit. If it is given the positions of the page's runs,
 // the rows lead to those, and can be sorted.
-func newTable(t table.Table, room budget, positions map[*sweep.Run]int) tableData {
+func newTable(t table.Table, room budget, positions map[*account.Account]int) tableData {
 	data := tableData{Title: clip(t.Title), Rows: []json.RawMessage{}}
 	leading := max(slices.IndexFunc(t.Columns, func(c table.Column) bool { return c.Name == "interval" || c.Name == "run" }), 0)
 	for i, c := range t.Columns {

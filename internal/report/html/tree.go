@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
+	"github.com/dvmstat/dvmstat/internal/outline"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
@@ -67,8 +68,8 @@ func newTree(d *wording.Diagnosis, sharers int) (t tree) {
 		data := newInterval(iv, spent[iv.ID], d.Sources)
 		var wanted []figure
 		for position, a := range slices.Backward(items) {
-			if isAbout(a, iv) {
-				data.Advice, wanted = &position, append(wanted, figureFor(a))
+			if isAbout(a, d.Outline[iv.ID]) {
+				data.Advice, wanted = &position, append(wanted, figureFor(run, a))
 			}
 		}
 		t.Intervals = spendIfAny(&room, t.Intervals, data)
@@ -88,12 +89,7 @@ func newTree(d *wording.Diagnosis, sharers int) (t tree) {
 }
 
 // isAbout takes all the intervals of a line for the place of an item.
-func isAbout(a wording.Advice, iv *analysis.Interval) bool {
-	if a.Interval == nil || a.Interval.Parent == nil {
-		return iv.Parent == nil
-	}
-	return iv.Parent != nil && iv.Line == a.Interval.Line && iv.Source == a.Interval.Source
-}
+func isAbout(a wording.Advice, n *outline.Node) bool { return n.Place == placeOf(a).Place }
 
 // inOrderOfNeed orders the intervals so that, whatever their times, each follows its parent.
 func inOrderOfNeed(run *analysis.Run, spent []float64, items []wording.Advice) []*analysis.Interval {
@@ -125,7 +121,7 @@ func newInterval(iv *analysis.Interval, spent float64, sources *source.Set) inte
 	if iv.Parent != nil {
 		data.Parent = iv.Parent.ID
 	}
-	if file := sources.Of(iv); file != nil {
+	if file := sources.Of(iv.Source); file != nil {
 		data.extent = &extent{Source: slices.Index(sources.Files, file), Line: iv.Line, EndLine: iv.EndLine}
 	}
 	return data

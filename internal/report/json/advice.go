@@ -3,7 +3,7 @@ package json
 import (
 	"strings"
 
-	"github.com/dvmstat/dvmstat/internal/answer/advice"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 )
@@ -47,7 +47,7 @@ type threadUse struct {
 	Busy number `json:"busy"`
 }
 
-func newThreadUse(t advice.Threads) *threadUse {
+func newThreadUse(t account.ThreadUse) *threadUse {
 	if !t.Timed || !t.Plausible() {
 		return nil
 	}
@@ -63,7 +63,7 @@ type deviceUse struct {
 	CopyBytes number `json:"copy_bytes"`
 }
 
-func newDeviceUse(d advice.Devices) *deviceUse {
+func newDeviceUse(d account.DeviceUse) *deviceUse {
 	if d.Count == 0 || !d.Plausible {
 		return nil
 	}

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"slices"
 
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/outline"
 	"github.com/dvmstat/dvmstat/internal/report/table"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/layout"
@@ -31,8 +33,8 @@ type site struct {
 	Expr   *int64 `json:"expr"`
 }
 
-func newSite(iv *analysis.Interval) site {
-	return site{iv.Source, iv.Line, iv.Level, iv.Type.String(), unless(iv.Expr, statfile.NoExpr)}
+func newSite(n *outline.Node) site {
+	return site{n.Source, n.Line, n.Level, n.Type.String(), unless(n.Expr, statfile.NoExpr)}
 }
 
 type interval struct {
@@ -49,9 +51,9 @@ type interval struct {
 	Ranks                   []rank                     `json:"ranks"`
 }
 
-func newInterval(iv *analysis.Interval) interval {
+func newInterval(iv *analysis.Interval, n *outline.Node) interval {
 	out := interval{
-		ID: iv.ID, site: newSite(iv), Count: iv.Count, Processors: len(iv.Members),
+		ID: iv.ID, site: newSite(n), Count: iv.Count, Processors: len(iv.Members),
 		Efficiency: number(iv.Efficiency()), LoadBalance: number(iv.LoadBalance()), CommunicationEfficiency: number(iv.CommunicationEfficiency()),
 		Times:      figures(append(number(iv.Total()).append([]byte(`{"total":`)), ','), table.TimeFigures, &iv.Times),
 		Operations: map[string]json.RawMessage{}, Ranks: each(iv.Members, newRank),
@@ -112,7 +114,8 @@ func newRank(m *analysis.Member) rank {
 }
 
 func newMetric(m statfile.Measure) metric {
-	return metric{m.Metric.String(), m.Metric.Unit(), m.Count, number(max(m.Productive, 0)), number(max(m.Lost, 0)),
+	productive, lost := m.Seconds()
+	return metric{m.Metric.String(), m.Metric.Unit(), m.Count, number(productive), number(lost),
 		number(m.Min), number(m.Mean), number(m.Max), number(m.Sum)}
 }
 
@@ -132,9 +135,9 @@ type share struct {
 	Seconds number `json:"seconds"`
 }
 
-func newFinding(f analysis.Finding) finding {
+func newFinding(f analysis.Finding, o outline.Outline) finding {
 	ranks := each(f.Worst, func(s analysis.Share) share { return share{s.Process.Rank, s.Process.Host, number(s.Seconds)} })
-	return finding{f.Interval.ID, newSite(f.Interval), f.Cause.String(), number(f.Seconds), ranks, f.Repeats, number(f.RepeatSeconds)}
+	return finding{f.Interval.ID, newSite(o[f.Interval.ID]), f.Cause.String(), number(f.Seconds), ranks, f.Repeats, number(f.RepeatSeconds)}
 }
 
 // runFile has two keys that mean something else in an inventory.
@@ -144,11 +147,10 @@ type runFile struct {
 	Devices int `json:"devices"`
 }
 
-func fileOf(run *analysis.Run) runFile {
-	first := run.Processes[0]
+func fileOf(run *account.Account) runFile {
 	return runFile{
-		file:    newFile(run.Name, run.Header, len(run.Processes)+len(run.Missing), run.Missing, first.Version, first.Platform),
-		Threads: run.Threads(), Devices: run.Devices(),
+		file:    newFile(run.Name, run.Header, run.Processes, run.Missing, run.Version, run.Platform),
+		Threads: run.Threads, Devices: run.Devices,
 	}
 }
 
@@ -166,10 +168,10 @@ func Analysis(w *bufio.Writer, d *wording.Diagnosis, intervals []*analysis.Inter
 		DeviceUse *deviceUse   `json:"device_use"`
 		Findings  []finding    `json:"findings"`
 	}{
-		Schema: schema, File: fileOf(run), Warnings: list(run.Warnings), Stamps: run.Stamps.State.String(),
+		Schema: schema, File: fileOf(d.Account), Warnings: list(run.Warnings), Stamps: run.Stamps.State.String(),
 		Advice: each(d.Advice, newAdviceItem), Notes: list(d.Notes),
-		ThreadUse: newThreadUse(d.Threads), DeviceUse: newDeviceUse(d.Devices), Findings: each(wording.TopFindings(run), newFinding),
+		ThreadUse: newThreadUse(d.ThreadUse), DeviceUse: newDeviceUse(d.DeviceUse), Findings: each(wording.TopFindings(run), func(f analysis.Finding) finding { return newFinding(f, d.Outline) }),
 	})
-	writeList(w, "intervals", "\n", len(intervals), func(i int) []byte { return marshal(newInterval(intervals[i])) })
+	writeList(w, "intervals", "\n", len(intervals), func(i int) []byte { return marshal(newInterval(intervals[i], d.Outline[intervals[i].ID])) })
 	w.WriteString("}\n")
 }

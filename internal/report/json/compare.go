@@ -5,10 +5,13 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/answer/advice"
-	"github.com/dvmstat/dvmstat/internal/answer/sweep"
+	"github.com/dvmstat/dvmstat/internal/answer/compare"
+	"github.com/dvmstat/dvmstat/internal/base/stats"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
+	"github.com/dvmstat/dvmstat/internal/load"
+	"github.com/dvmstat/dvmstat/internal/outline"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
-	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
 type comparedSide struct {
@@ -28,15 +31,15 @@ type spread struct {
 	High   number `json:"high"`
 }
 
-func newSpread(times sweep.Sample) spread {
+func newSpread(times stats.Sample) spread {
 	return spread{Runs: len(times), Median: number(times.Median()), Low: number(times.Low()), High: number(times.High())}
 }
 
-func beyondNoise(v sweep.Verdict) *bool {
-	if v == sweep.NoiseUnknown {
+func beyondNoise(v stats.Verdict) *bool {
+	if v == stats.NoiseUnknown {
 		return nil
 	}
-	return new(v == sweep.BeyondNoise)
+	return new(v == stats.BeyondNoise)
 }
 
 // place is a source line, with a cause or null for the program's own work.
@@ -46,12 +49,12 @@ type place struct {
 	Cause  *string `json:"cause"`
 }
 
-func newPlace(iv *analysis.Interval, cause advice.Cause) place {
+func newPlace(iv *outline.Node, cause account.Cause) place {
 	return place{Source: iv.Source, Line: iv.Line, Cause: causeKey(cause)}
 }
 
-func causeKey(cause advice.Cause) *string {
-	if cause == sweep.NoCause {
+func causeKey(cause account.Cause) *string {
+	if cause == account.Useful {
 		return nil
 	}
 	return new(cause.String())
@@ -62,15 +65,15 @@ type culprit struct {
 	Seconds number `json:"seconds"`
 }
 
-func newSide(c *sweep.Comparison, i int) comparedSide {
+func newSide(c *compare.Comparison, i int) comparedSide {
 	side, run := c.Sides[i], c.Sides[i].Typical
 	out := comparedSide{
-		File:     runFile{file: newFile(run.Name, run.Header, run.Processes, run.Missing, run.Version, run.Platform), Threads: run.Threads, Devices: run.Devices},
-		Warnings: list(slices.Concat(run.Warnings, wording.SideWarnings(c, i))), Label: side.Label, Paths: side.Names(), spread: newSpread(side.Times), Culprits: []culprit{},
+		File:     fileOf(run),
+		Warnings: list(slices.Concat(run.Warnings, wording.SideWarnings(c, i))), Label: side.Label, Paths: repeats.Names(side.Runs), spread: newSpread(side.Times), Culprits: []culprit{},
 	}
 	if i > 0 {
 		out.BeyondNoise = beyondNoise(c.Whole(i).Noise)
-		out.Culprits = each(c.Culprits(i), func(found sweep.Culprit) culprit {
+		out.Culprits = each(c.Culprits(i), func(found compare.Culprit) culprit {
 			return culprit{place: newPlace(cmp.Or(found.Match.Match[i], found.Any()), found.Cause), Seconds: number(found.Seconds)}
 		})
 	}
@@ -100,7 +103,7 @@ type matched struct {
 }
 
 // Comparison writes several sides, matched interval by interval.
-func Comparison(w *bufio.Writer, c *sweep.Comparison, skipped []sweep.Skipped) {
+func Comparison(w *bufio.Writer, c *compare.Comparison, skipped []load.Skipped) {
 	sides := make([]comparedSide, len(c.Sides))
 	for i := range sides {
 		sides[i] = newSide(c, i)
@@ -114,7 +117,7 @@ func Comparison(w *bufio.Writer, c *sweep.Comparison, skipped []sweep.Skipped) {
 	w.WriteString("}\n")
 }
 
-func newMatch(m sweep.Match) match {
+func newMatch(m compare.Match) match {
 	out := match{site: newSite(m.Any()), Runs: make([]*matched, len(m.Sides))}
 	for i, side := range m.Sides {
 		if side == nil {

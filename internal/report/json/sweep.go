@@ -5,7 +5,10 @@ import (
 	"cmp"
 	"strconv"
 
+	"github.com/dvmstat/dvmstat/internal/answer/predict"
 	"github.com/dvmstat/dvmstat/internal/answer/sweep"
+	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
+	"github.com/dvmstat/dvmstat/internal/load"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 )
 
@@ -14,7 +17,7 @@ type skippedFile struct {
 	Reason string `json:"reason"`
 }
 
-func newSkipped(s sweep.Skipped) skippedFile { return skippedFile{Path: s.Name, Reason: s.Reason} }
+func newSkipped(s load.Skipped) skippedFile { return skippedFile{Path: s.Name, Reason: s.Reason} }
 
 type program struct {
 	Name           string          `json:"name"`
@@ -35,8 +38,8 @@ type setup struct {
 	Paths []string `json:"paths"`
 }
 
-func newSetup(c *sweep.Configuration) setup {
-	return setup{Grid: list(c.Grid), Processes: c.Processes, Threads: c.Threads, Devices: c.Devices, spread: newSpread(c.Times), Label: c.Label, Paths: c.Names()}
+func newSetup(c *repeats.Configuration) setup {
+	return setup{Grid: list(c.Grid), Processes: c.Processes, Threads: c.Threads, Devices: c.Devices, spread: newSpread(c.Times), Label: c.Label, Paths: repeats.Names(c.Runs)}
 }
 
 type configuration struct {
@@ -100,9 +103,9 @@ func rounded(v float64) number {
 
 func newProgram(p *sweep.Program) program {
 	out := program{Name: p.Name, Warnings: list(wording.SweepWarnings(p)), Reference: newSetup(p.Reference), Forecast: []forecast{}, Series: each(p.Series, newSeries)}
-	out.Configurations = each(p.Configurations, func(c *sweep.Configuration) configuration {
+	out.Configurations = each(p.Rows, func(c *sweep.Row) configuration {
 		return configuration{
-			setup: newSetup(c), Speedup: number(c.Speedup), Efficiency: number(c.Efficiency), CoreSeconds: number(c.CoreSeconds()), Cause: causeKey(c.Leading()),
+			setup: newSetup(c.Configuration), Speedup: number(c.Speedup), Efficiency: number(c.Efficiency), CoreSeconds: number(c.CoreSeconds()), Cause: causeKey(c.Leading()),
 			Fastest: c == p.Fastest, NearFastest: c.NearFastest, Cheapest: c == p.Cheapest, NearCheapest: c.NearCheapest,
 		}
 	})
@@ -110,7 +113,7 @@ func newProgram(p *sweep.Program) program {
 		for _, f := range s.Forecasts() {
 			out.Forecast = append(out.Forecast, forecast{
 				Processes: f.Processes, Threads: s.Threads, Devices: f.Processes * s.DevicesEach, Time: rounded(f.Time), Low: rounded(f.Low), High: rounded(f.High),
-				Dominant: each(f.Dominant, func(l sweep.Loss) placeShare {
+				Dominant: each(f.Dominant, func(l predict.Loss) placeShare {
 					return placeShare{place: newPlace(l.Place, l.Cause), Share: rounded(l.Share)}
 				}),
 			})
@@ -120,27 +123,27 @@ func newProgram(p *sweep.Program) program {
 }
 
 func newSeries(s *sweep.Series) series {
-	o := cmp.Or(s.Outlook, &sweep.Outlook{})
+	o := cmp.Or(s.Outlook, &predict.Outlook{})
 	return series{
 		Threads: s.Threads, DevicesEach: s.DevicesEach, PaysUntil: unless(o.PaysUntil, 0),
 		Limits: each(s.Limits, func(l sweep.Limit) limit {
 			return limit{placeShare: placeShare{place: newPlace(l.Place, l.Cause), Share: rounded(l.Share)}, From: l.From}
 		}),
-		Checks: each(o.Checks, func(c sweep.Check) backtest {
+		Checks: each(o.Checks, func(c predict.Check) backtest {
 			return backtest{Processes: c.Processes, From: c.From, Time: rounded(c.Foretold), Measured: number(c.Actual)}
 		}),
-		Declined: each(o.Declined, func(r sweep.Refusal) refusal {
+		Declined: each(o.Declined, func(r predict.Refusal) refusal {
 			return refusal{Processes: r.Processes, Reason: wording.WhyDeclined(s, r.Reason)}
 		}),
 	}
 }
 
 // Sweep writes every program's configurations and forecasts.
-func Sweep(w *bufio.Writer, s *sweep.Sweep) {
+func Sweep(w *bufio.Writer, programs []*sweep.Program, skipped []load.Skipped) {
 	writeOpen(w, struct {
 		Schema  int           `json:"schema"`
 		Skipped []skippedFile `json:"skipped"`
-	}{Schema: schema, Skipped: each(s.Skipped, newSkipped)})
-	writeList(w, "programs", "\n", len(s.Programs), func(i int) []byte { return marshal(newProgram(s.Programs[i])) })
+	}{Schema: schema, Skipped: each(skipped, newSkipped)})
+	writeList(w, "programs", "\n", len(programs), func(i int) []byte { return marshal(newProgram(programs[i])) })
 	w.WriteString("}\n")
 }

@@ -145,7 +145,7 @@ func (v *viewer) member(iv *analysis.Interval, m *analysis.Member) map[string]js
 	if m != nil {
 		times, devices = viewerTimes(&m.Times), v.devices(m)
 		times["sys_time"] = iv.Times.Execution
-		if len(m.Record().Threads) > 0 {
+		if len(m.Threads()) > 0 {
 			threads = each(m.Process.AllThreads(m.Record()), func(t statfile.ThreadTime) viewerThread {
 				return viewerThread{System: decimal(t.System), User: decimal(t.User)}
 			})
@@ -169,7 +169,8 @@ func (v *viewer) devices(member *analysis.Member) (devices []viewerDevice) {
 			if m.Device != n {
 				continue
 			}
-			d.Productive, d.Lost = d.Productive+decimal(max(m.Productive, 0)), d.Lost+decimal(max(m.Lost, 0))
+			productive, lost := m.Seconds()
+			d.Productive, d.Lost = d.Productive+decimal(productive), d.Lost+decimal(lost)
 			slot, known := statfile.DVMH22.Slot(m.Metric)
 			v.leftOut = v.leftOut || !known
 			if known {

@@ -28,7 +28,7 @@ func (r *report) devices(iv *analysis.Interval) {
 		heading = ""
 		for number := range layout.Devices {
 			if mask>>number&1 != 0 {
-				r.device(m.Process.Device(number), m.Record().Measures, mask>>number == 1)
+				r.device(m.Process.Device(number), m.Measures(), mask>>number == 1)
 			}
 		}
 		r.text("\n")
@@ -56,11 +56,12 @@ func (r *report) device(d statfile.Device, measures []statfile.Measure, last boo
 		if m.Device != d.Number {
 			continue
 		}
-		productive += max(m.Productive, 0)
-		lost += max(m.Lost, 0)
+		ownProductive, ownLost := m.Seconds()
+		productive += ownProductive
+		lost += ownLost
 		if m.Count > 0 {
 			fmt.Fprintf(r, row, m.Metric, fmt.Sprint(m.Count), amount(m, m.Min), amount(m, m.Max), amount(m, m.Sum), amount(m, m.Mean),
-				deviceTime(m.Productive), deviceTime(m.Lost))
+				deviceTime(ownProductive), deviceTime(ownLost))
 		}
 	}
 	r.text(divider)

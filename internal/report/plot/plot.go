@@ -9,6 +9,7 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/answer/sweep"
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
 )
 
 const (
@@ -29,11 +30,11 @@ const (
 var colours = []string{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"}
 
 // Document returns a file with both plots of every program.
-func Document(s *sweep.Sweep) string {
+func Document(programs []*sweep.Program) string {
 	var b strings.Builder
-	fmt.Fprintf(&b, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" color="#1b1f24">`+"\n", 2*width, height*len(s.Programs))
+	fmt.Fprintf(&b, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" color="#1b1f24">`+"\n", 2*width, height*len(programs))
 	b.WriteString(`<rect width="100%" height="100%" fill="#ffffff"/>` + "\n")
-	for row, p := range s.Programs {
+	for row, p := range programs {
 		for _, kind := range []Kind{Time, Speedup} {
 			fmt.Fprintf(&b, `<g transform="translate(%d %d)">%s</g>`+"\n", int(kind)*width, row*height, draw(p, kind))
 		}
@@ -52,18 +53,18 @@ type mark struct {
 	title                  string
 }
 
-func markOf(c *sweep.Configuration) mark {
+func markOf(c *repeats.Configuration) mark {
 	return mark{cores: float64(c.Cores()), time: c.Times.Median(), low: c.Times.Low(), high: c.Times.High(), title: text.Grid(c.Grid)}
 }
 
 // curve is a series: its fastest grids, its other ones, and its forecasts.
 type curve struct{ best, others, ahead []mark }
 
-func curveOf(p *sweep.Program, s *sweep.Series) (c curve) {
-	for _, configuration := range p.Configurations {
+func curveOf(s *sweep.Series) (c curve) {
+	for _, configuration := range s.All {
 		if slices.Contains(s.Best, configuration) {
 			c.best = append(c.best, markOf(configuration))
-		} else if s.Holds(configuration) {
+		} else {
 			c.others = append(c.others, markOf(configuration))
 		}
 	}
@@ -90,7 +91,7 @@ func draw(p *sweep.Program, kind Kind) string {
 	var curves []curve
 	var xs, ys []float64
 	for _, s := range p.Series {
-		c := curveOf(p, s)
+		c := curveOf(s)
 		for _, m := range slices.Concat(c.best, c.others, c.ahead) {
 			xs, ys = append(xs, m.cores), append(ys, d.value(m.low), d.value(m.high), d.value(ideal(m.cores).time))
 		}

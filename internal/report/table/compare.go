@@ -6,16 +6,18 @@ import (
 	"math"
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/answer/sweep"
+	"github.com/dvmstat/dvmstat/internal/answer/compare"
+	"github.com/dvmstat/dvmstat/internal/base/stats"
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 )
 
 // Sides has a row for each side of a comparison as a whole.
-func Sides(c *sweep.Comparison) Table {
+func Sides(c *compare.Comparison) Table {
 	t := New("", Mark.Columns(""), Name.Columns("run"), Mark.Columns("grid"), Count.Columns("thr.", "GPUs", "runs"), Seconds.Columns("time"), Mark.Columns("range"),
 		ShareChange.Columns("change"), Share.Columns("eff."), Number.Columns("speed-up"), Share.Columns("scaling"))
-	repeated := slices.ContainsFunc(c.Sides, func(r *sweep.Repeats) bool { return len(r.Runs) > 1 })
+	repeated := slices.ContainsFunc(c.Sides, func(r *repeats.Repeats) bool { return len(r.Runs) > 1 })
 	for i, side := range c.Sides {
 		run, change := side.Typical, c.Whole(i)
 		t.Add(Words(wording.Letter(i)), Words(text.Escape(side.Label)), Words(text.Grid(run.Grid)), Of(run.Threads), OfIf(run.Devices > 0, run.Devices),
@@ -27,7 +29,7 @@ func Sides(c *sweep.Comparison) Table {
 }
 
 // rangeOf is in the unit of the median.
-func rangeOf(times sweep.Sample) Cell {
+func rangeOf(times stats.Sample) Cell {
 	if len(times) == 1 {
 		return Words("")
 	}
@@ -35,12 +37,12 @@ func rangeOf(times sweep.Sample) Cell {
 	return Cell{Value: times.High() / times.Low(), Words: numbers}
 }
 
-// PairLegend explains the marks in the first table of Pair.
-const PairLegend = "~ the change is within noise; ? the two may not be the same loop"
+// pairLegend explains the marks in the first table of Pair.
+const pairLegend = "~ the change is within noise; ? the two may not be the same loop"
 
 // Pair sets a side against the first: the intervals that both have, those of the
 // first alone, and those of the other alone. Each lists the largest change first.
-func Pair(c *sweep.Comparison, side int) [3]Table {
+func Pair(c *compare.Comparison, side int) [3]Table {
 	letter, scaled := wording.Letter(side), c.Scaled(side)
 	names := [2]string{wording.Letter(0), letter}
 	tables := [3]Table{New(fmt.Sprintf("%s against %s: the whole run, then the largest changes (ids of %[2]s)", letter, names[0]),
@@ -51,8 +53,8 @@ func Pair(c *sweep.Comparison, side int) [3]Table {
 		alone[i] = New(fmt.Sprintf("Only in %s, not in %s", names[i], names[1-i]), Count.Columns("id"), Name.Columns("interval"), Seconds.Columns("time"), Share.Columns("eff."))
 	}
 	matches := slices.Clone(c.Matches)
-	size := func(m sweep.Match) float64 { return math.Abs(m.Time(side) - m.Time(0)) }
-	slices.SortStableFunc(matches[1:], func(a, b sweep.Match) int { return cmp.Compare(size(b), size(a)) })
+	size := func(m compare.Match) float64 { return math.Abs(m.Time(side) - m.Time(0)) }
+	slices.SortStableFunc(matches[1:], func(a, b compare.Match) int { return cmp.Compare(size(b), size(a)) })
 	for _, m := range matches {
 		before, after, change := m.Match[0], m.Match[side], m.Change(side)
 		if before != nil && after != nil {
@@ -67,13 +69,14 @@ func Pair(c *sweep.Comparison, side int) [3]Table {
 			}
 		}
 	}
+	changes.Legend = pairLegend
 	changes.DropBlankColumns()
 	return tables
 }
 
-func marksOf(m sweep.Match, side int) Cell {
+func marksOf(m compare.Match, side int) Cell {
 	marks := ""
-	if m.Change(side).Noise == sweep.WithinNoise {
+	if m.Change(side).Noise == stats.WithinNoise {
 		marks = "~"
 	}
 	if m.Doubtful(side) {

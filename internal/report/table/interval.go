@@ -99,7 +99,7 @@ func Operations(run *analysis.Run, iv *analysis.Interval) Table {
 func Threads(iv *analysis.Interval) Table {
 	t := New("", Count.Columns("rank", "thread"), Seconds.Columns("user", "system"))
 	for _, m := range iv.Members {
-		for _, thread := range m.Record().Threads {
+		for _, thread := range m.Threads() {
 			t.Add(Of(m.Process.Rank), Of(thread.Thread), Of(thread.User), Of(thread.System))
 		}
 	}
@@ -110,7 +110,7 @@ func Threads(iv *analysis.Interval) Table {
 func Devices(iv *analysis.Interval) (tables []Table) {
 	for _, m := range iv.Members {
 		device := statfile.None
-		for _, measure := range m.Record().Measures {
+		for _, measure := range m.Measures() {
 			if measure.Count == 0 {
 				continue
 			}
@@ -119,8 +119,9 @@ func Devices(iv *analysis.Interval) (tables []Table) {
 				title := fmt.Sprintf("rank %d, device %d (%s)", m.Process.Rank, device, wording.Device(m.Process.Device(device)))
 				tables = append(tables, New(title, Name.Columns("metric"), Count.Columns("count"), Number.Columns("sum"), Seconds.Columns("productive", "lost")))
 			}
+			productive, lost := measure.Seconds()
 			tables[len(tables)-1].Add(Words(measure.Metric.String()), Of(measure.Count),
-				amount(measure.Metric, measure.Sum), deviceTime(measure.Productive), deviceTime(measure.Lost))
+				amount(measure.Metric, measure.Sum), deviceTime(productive), deviceTime(lost))
 		}
 	}
 	return tables
@@ -138,7 +139,7 @@ func amount(m statfile.Metric, v float64) Cell {
 }
 
 func deviceTime(seconds float64) Cell {
-	if seconds <= 0 {
+	if seconds == 0 {
 		return Words("-")
 	}
 	return Of(seconds)

@@ -6,13 +6,14 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/dvmstat/dvmstat/internal/answer/sweep"
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
 )
 
 // Table is rows of cells under typed columns.
 type Table struct {
 	Title   string // may be empty
+	Legend  string // explains its marks, if it has any
 	Columns []Column
 	Rows    []Row
 	More    int // rows that Shorten left out
@@ -52,7 +53,7 @@ type Row struct {
 
 // Link is the interval of a run that a row is about. Its Run is nil if there is none.
 type Link struct {
-	Run      *sweep.Run
+	Run      *account.Account
 	Interval int
 }
 

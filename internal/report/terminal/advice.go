@@ -53,7 +53,7 @@ func (s Screen) Source(d *wording.Diagnosis, all bool) {
 		s.heading(text.Escape(file.Path))
 		s.line(s.paint(dim, strings.TrimRight(fmt.Sprintf(margin, "time", "share", "eff.", "line"), " ")))
 		marks := d.Marks(file)
-		for _, row := range file.Listing(d.Run, slices.Collect(maps.Keys(marks)), all) {
+		for _, row := range file.Listing(d.Run, d.Outline, slices.Collect(maps.Keys(marks)), all) {
 			if row.Folded > 0 {
 				s.line(s.paint(dim, fmt.Sprintf(margin+"%s", "", "", "", "…", text.Count(row.Folded, "line"))))
 				continue

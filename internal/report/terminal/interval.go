@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/report/table"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
@@ -12,10 +13,11 @@ import (
 // Intervals shows some intervals in full: figures, ranks, operations, threads and devices.
 func (s Screen) Intervals(run *analysis.Run, intervals []*analysis.Interval) {
 	s.introduce(run)
+	nodes := account.OutlineOf(run)
 	for _, iv := range intervals {
 		s.heading(fmt.Sprintf("Interval %d: %s", iv.ID, iv.String()))
 		if iv.Parent != nil {
-			s.wrap(plain, "within ", wording.Path(run, iv.Parent))
+			s.wrap(plain, "within ", wording.Path(nodes, nodes[iv.Parent.ID]))
 		}
 		s.wrap(plain, "", fmt.Sprintf("Entered %s, on %s", text.Count(iv.Count, "time"), wording.Members(run, iv)))
 		s.headline(iv)

@@ -14,7 +14,7 @@ import (
 func asTable(p *sweep.Program) (t table.Table, caption string) {
 	t, caption = table.Configurations(p), wording.ProgramTitle(p)+". "+wording.SweepNotes(p)[0]
 	if t.HasMarks() {
-		caption += " " + table.ConfigurationsLegend + "."
+		caption += " " + t.Legend + "."
 	}
 	return t, caption
 }
@@ -45,13 +45,13 @@ func alignments(t table.Table, left, right string) (all []string) {
 }
 
 // Markdown writes a table for each program, under its caption.
-func Markdown(w *bufio.Writer, s *sweep.Sweep) {
+func Markdown(w *bufio.Writer, programs []*sweep.Program) {
 	var pairs []string
 	for _, special := range "\\`*_[]|~#$!" {
 		pairs = append(pairs, string(special), `\`+string(special))
 	}
 	escape := strings.NewReplacer(append(pairs, "<", "&lt;", ">", "&gt;", "&", "&amp;")...)
-	for i, p := range s.Programs {
+	for i, p := range programs {
 		t, caption := asTable(p)
 		fmt.Fprintf(w, "%sRuns of %s\n\n", strings.Repeat("\n", min(i, 1)), escape.Replace(caption))
 		for _, row := range slices.Insert(cells(t, escape), 1, alignments(t, ":--", "--:")) {
@@ -61,10 +61,10 @@ func Markdown(w *bufio.Writer, s *sweep.Sweep) {
 }
 
 // LaTeX writes a table for each program. It needs no package.
-func LaTeX(w *bufio.Writer, s *sweep.Sweep) {
+func LaTeX(w *bufio.Writer, programs []*sweep.Program) {
 	escape := strings.NewReplacer(`\`, `\textbackslash{}`, "{", `\{`, "}", `\}`, "$", `\$`, "&", `\&`, "#", `\#`, "%", `\%`, "_", `\_`,
 		"^", `\textasciicircum{}`, "~", `\textasciitilde{}`, "<", `\textless{}`, ">", `\textgreater{}`, "|", `\textbar{}`, "µ", `$\mu$`, "–", "--")
-	for _, p := range s.Programs {
+	for _, p := range programs {
 		t, caption := asTable(p)
 		fmt.Fprintf(w, "\\begin{table}\n\\centering\n\\caption{%s}\n\\begin{tabular}{%s}\n\\hline\n", escape.Replace(caption), strings.Join(alignments(t, "l", "r"), ""))
 		for i, row := range cells(t, escape) {

@@ -7,12 +7,15 @@ import (
 	"github.com/dvmstat/dvmstat/internal/report/table"
 )
 
-// section shows a table under its title, unless it is empty.
+// section shows a table after an empty line, unless it has no rows.
 func (s Screen) section(t table.Table) {
-	if len(t.Rows) == 0 {
-		return
+	if len(t.Rows) > 0 {
+		s.line("")
+		s.titledTable(t)
 	}
-	s.line("")
+}
+
+func (s Screen) titledTable(t table.Table) {
 	if t.Title != "" {
 		s.wrap(bold, "", t.Title)
 	}

@@ -7,7 +7,9 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/answer/advice"
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
+	"github.com/dvmstat/dvmstat/internal/outline"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
@@ -34,21 +36,22 @@ func (a Advice) Title() string {
 // Diagnosis is all that is said of one run.
 type Diagnosis struct {
 	*advice.Report
-	Sources  *source.Set // nil if they were not looked for
+	Run      *analysis.Run // the typical one, in full
+	Sources  *source.Set   // nil if they were not looked for
 	Advice   []Advice
 	Verdicts []Verdict
 	Notes    []string
 }
 
 // Diagnose puts a report into words. The sources may be nil.
-func Diagnose(r *advice.Report, sources *source.Set) *Diagnosis {
-	d := &Diagnosis{Report: r, Sources: sources, Verdicts: verdicts(r), Notes: notes(r, sources)}
+func Diagnose(r *advice.Report, run *analysis.Run, sources *source.Set) *Diagnosis {
+	d := &Diagnosis{Report: r, Run: run, Sources: sources, Verdicts: verdicts(r), Notes: notes(r, sources)}
 	for _, it := range r.Items {
-		a := Advice{Item: it, Claim: claim(r.Run, it), Evidence: evidence(r, it), Remedy: remedy(r, it)}
+		a := Advice{Item: it, Claim: claim(r.Time, it), Evidence: evidence(r, it), Remedy: remedy(r, it)}
 		if it.Interval != nil {
 			a.Place = placeName(it.Interval)
 		}
-		if file := sources.Of(it.Largest); file != nil {
+		if file := sources.Of(it.Largest.Source); file != nil {
 			a.quote(file)
 		}
 		d.Advice = append(d.Advice, a)
@@ -61,25 +64,24 @@ func (d *Diagnosis) NoAdvice() string {
 	switch {
 	case !d.Judged:
 		return "No advice: the run's times are zero, or not numbers."
-	case len(d.Run.Processes) == 1 && d.Devices.Count == 0 && !d.Threads.Timed:
+	case len(d.Run.Processes) == 1 && d.DeviceUse.Count == 0 && !d.ThreadUse.Timed:
 		return "Nothing to mend: no cause that this file can show costs 5% of the run."
 	}
 	return "The run looks healthy: no cause that this file can show costs 5% of it."
 }
 
 // placeName leaves out the expression, since an item is about all the intervals of a line.
-func placeName(iv *analysis.Interval) string {
+func placeName(iv *outline.Node) string {
 	if iv.Parent == nil {
 		return iv.String() + " (the program outside its intervals)"
 	}
-	return Line(iv)
+	return iv.LineName()
 }
 
-func claim(run *analysis.Run, it advice.Item) string {
-	wall := run.Root().Times.Execution
+func claim(wall float64, it advice.Item) string {
 	amount := fmt.Sprintf("%s of %s (%s)", text.Seconds(it.Size()), text.Seconds(wall), roughly(it.Size()/wall))
 	title := it.Cause.Title()
-	if it.Cause == advice.GPUOther && math.IsNaN(it.Gain) {
+	if it.Cause == account.GPUOther && math.IsNaN(it.Gain) {
 		title = "unknown GPU work"
 	}
 	if it.Rival != it.Cause {
@@ -124,9 +126,9 @@ func hosts(names []string) string {
 	return all.List(3)
 }
 
-var statementOf = map[advice.Cause]source.Kind{
-	advice.Redistribution: source.Redistribution, advice.Remote: source.RemoteAccess, advice.IO: source.InputOutput,
-	advice.Shadow: source.Shadow, advice.Pipeline: source.Shadow, advice.Reduction: source.Reduction, advice.GPUCopies: source.Actual,
+var statementOf = map[account.Cause]source.Kind{
+	account.Redistribution: source.Redistribution, account.Remote: source.RemoteAccess, account.IO: source.InputOutput,
+	account.Shadow: source.Shadow, account.Pipeline: source.Shadow, account.Reduction: source.Reduction, account.GPUCopies: source.Actual,
 }
 
 // quote points at the statement that an item is about, or else at the lines that hold it.
@@ -134,7 +136,7 @@ func (a *Advice) quote(file *source.File) {
 	const most = 3
 	iv, kind := a.Largest, statementOf[a.Cause]
 	whole := iv.Parent == nil && len(iv.Children) == 0
-	if a.Interval == nil && !whole || a.Cause == advice.Grid || a.Cause == advice.SlowHost {
+	if a.Interval == nil && !whole || a.Cause == account.Grid || a.Cause == account.SlowHost {
 		return
 	}
 	if iv.Type == statfile.TypeParallel {

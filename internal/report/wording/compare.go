@@ -5,12 +5,13 @@ import (
 	"math"
 	"strings"
 
-	"github.com/dvmstat/dvmstat/internal/answer/sweep"
+	"github.com/dvmstat/dvmstat/internal/answer/compare"
+	"github.com/dvmstat/dvmstat/internal/base/stats"
 	"github.com/dvmstat/dvmstat/internal/base/text"
 )
 
 // Change says whether a side is faster than the first, and whether that is more than noise.
-func Change(c *sweep.Comparison, side int) string {
+func Change(c *compare.Comparison, side int) string {
 	change, name := c.Whole(side), Letter(side)
 	if !text.Finite(change.Share) || !text.Finite(change.Speedup) {
 		return name + " cannot be set against A: a time is zero, or not a number."
@@ -27,12 +28,12 @@ func Change(c *sweep.Comparison, side int) string {
 		amount = text.Number(1+change.Share) + " times as long as"
 	}
 	return fmt.Sprintf("%s takes %s A%s.", name, amount,
-		[...]string{sweep.WithinNoise: ", which is within noise", sweep.BeyondNoise: ", which is beyond noise"}[change.Noise])
+		[...]string{stats.WithinNoise: ", which is within noise", stats.BeyondNoise: ", which is beyond noise"}[change.Noise])
 }
 
 // Culprits names the loops behind a change that noise does not explain. It may be empty.
-func Culprits(c *sweep.Comparison, side int) string {
-	if change := c.Whole(side); change.Noise == sweep.WithinNoise || !(math.Abs(change.Share) >= 0.01) || c.Unrelated(side) {
+func Culprits(c *compare.Comparison, side int) string {
+	if change := c.Whole(side); change.Noise == stats.WithinNoise || !(math.Abs(change.Share) >= 0.01) || c.Unrelated(side) {
 		return ""
 	}
 	var places []string
@@ -49,7 +50,7 @@ func Culprits(c *sweep.Comparison, side int) string {
 		default:
 			name = Moved(before, after)
 		}
-		places = append(places, fmt.Sprintf("%s (%s, %s)", name, text.Signed(text.Seconds(culprit.Seconds)), causeOrWork(culprit.Cause)))
+		places = append(places, fmt.Sprintf("%s (%s, %s)", name, text.Signed(text.Seconds(culprit.Seconds)), culprit.Cause.Title()))
 	}
 	if places == nil {
 		return ""
@@ -58,17 +59,17 @@ func Culprits(c *sweep.Comparison, side int) string {
 }
 
 // UnknownNoise is said once if some sides have too few runs, and is otherwise empty.
-func UnknownNoise(c *sweep.Comparison) string {
+func UnknownNoise(c *compare.Comparison) string {
 	for side := 1; side < len(c.Sides); side++ {
-		if c.Whole(side).Noise == sweep.NoiseUnknown && len(c.Sides[0].Runs)+len(c.Sides[side].Runs) < 4 {
-			return "With single runs, noise is unknown: repeats can differ as much. Give a folder of three or more runs for each side."
+		if c.Whole(side).Noise == stats.NoiseUnknown && len(c.Sides[0].Runs)+len(c.Sides[side].Runs) < 4 {
+			return "Note: With single runs, noise is unknown: repeats can differ as much. Give a folder of three or more runs for each side."
 		}
 	}
 	return ""
 }
 
 // SideWarnings says why a side may mislead.
-func SideWarnings(c *sweep.Comparison, side int) (warnings []string) {
+func SideWarnings(c *compare.Comparison, side int) (warnings []string) {
 	if side > 0 && c.Unrelated(side) {
 		warnings = append(warnings, "it looks like a different program from A")
 	}
@@ -79,7 +80,7 @@ func SideWarnings(c *sweep.Comparison, side int) (warnings []string) {
 }
 
 // Slower is the verdict of a gate that a side has failed.
-func Slower(c *sweep.Comparison, side int, allowed float64) string {
+func Slower(c *compare.Comparison, side int, allowed float64) string {
 	return strings.TrimSpace(fmt.Sprintf("%s is slower than %s by %s, and %s is allowed. %s",
 		c.Sides[side].Label, c.Sides[0].Label, text.Percent(c.Whole(side).Share), text.Percent(allowed), Culprits(c, side)))
 }

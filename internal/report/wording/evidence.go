@@ -8,62 +8,63 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/answer/advice"
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
 func evidence(r *advice.Report, it advice.Item) string {
 	var sentences []string
-	if it.Interval == nil && it.Places > 1 && it.Cause != advice.SlowHost && it.Cause != advice.Grid {
-		sentences = append(sentences, fmt.Sprintf("It is spread over %d places, most at %s.", it.Places, Line(it.Largest)))
+	if it.Interval == nil && it.Places > 1 && it.Cause != account.SlowHost && it.Cause != account.Grid {
+		sentences = append(sentences, fmt.Sprintf("It is spread over %d places, most at %s.", it.Places, it.Largest.LineName()))
 	}
 	sentences = append(sentences, signs(r, it))
 	if it.Rival != it.Cause {
-		sentences = append(sentences, deciders[[2]advice.Cause{it.Cause, it.Rival}])
+		sentences = append(sentences, deciders[[2]account.Cause{it.Cause, it.Rival}])
 	}
 	return strings.Join(sentences, " ")
 }
 
 // deciders says, for a cause and its rival, what would tell them apart.
-var deciders = map[[2]advice.Cause]string{
-	{advice.Imbalance, advice.SlowHost}:  "They fill whole hosts, so those may just be slow: a slow host lags in every loop, which -e1 or a run on other hosts would show.",
-	{advice.Serial, advice.Grid}:         "Parallel loops on a grid with too many dimensions look the same; -e1 would show whether it is inside them.",
-	{advice.Grid, advice.Serial}:         "Serial code of just that length would look the same; -e1 would show whether it is inside parallel loops.",
-	{advice.Reduction, advice.Imbalance}: "That is long for a message, so they may wait for a different late rank each time; a timeline would show it.",
-	{advice.Shadow, advice.Pipeline}:     "The loop has ACROSS, so this may be a pipeline's waiting; a grid that does not cut the dependent dimension would show it.",
+var deciders = map[[2]account.Cause]string{
+	{account.Imbalance, account.SlowHost}:  "They fill whole hosts, so those may just be slow: a slow host lags in every loop, which -e1 or a run on other hosts would show.",
+	{account.Serial, account.Grid}:         "Parallel loops on a grid with too many dimensions look the same; -e1 would show whether it is inside them.",
+	{account.Grid, account.Serial}:         "Serial code of just that length would look the same; -e1 would show whether it is inside parallel loops.",
+	{account.Reduction, account.Imbalance}: "That is long for a message, so they may wait for a different late rank each time; a timeline would show it.",
+	{account.Shadow, account.Pipeline}:     "The loop has ACROSS, so this may be a pipeline's waiting; a grid that does not cut the dependent dimension would show it.",
 }
 
 func signs(r *advice.Report, it advice.Item) string {
 	times := func(factor float64) string { return strings.TrimSuffix(fmt.Sprintf("%.1f", factor), ".0") }
 	switch it.Cause {
-	case advice.Imbalance:
+	case account.Imbalance:
 		return unevenness(it)
-	case advice.SlowHost:
+	case account.SlowHost:
 		return fmt.Sprintf("On %s (%s) the same work takes up to %s times as long as on the other hosts, in loop after loop.", hosts(it.Hosts), ranks(it.Ranks), times(it.Factor))
-	case advice.Serial:
+	case account.Serial:
 		switch {
-		case r.Recorded:
+		case r.ByRecorder:
 			return "That time lies outside all recorded intervals."
 		case it.Largest.Type == statfile.TypeParallel:
 			return "Several ranks run some of this loop's code alike."
 		}
-		return fmt.Sprintf("The %d ranks all run the same code instead of sharing it.", len(it.Largest.Members))
-	case advice.Grid:
-		return fmt.Sprintf("On the grid %s each iteration is run by about %.0f ranks alike, as when the arrays are distributed over fewer dimensions.", text.Join(r.Run.Grid, "x"), it.Factor)
-	case advice.Pipeline:
+		return fmt.Sprintf("The %d ranks all run the same code instead of sharing it.", r.Figures[it.Largest.ID].Members)
+	case account.Grid:
+		return fmt.Sprintf("On the grid %s each iteration is run by about %.0f ranks alike, as when the arrays are distributed over fewer dimensions.", text.Join(r.Grid, "x"), it.Factor)
+	case account.Pipeline:
 		return fmt.Sprintf("Ranks wait for their neighbours' results in turn: %s the longest, %s times the mean, while the first in line wait in the next operation.", ranks(it.Ranks), times(it.Factor))
-	case advice.Overhead:
+	case account.Overhead:
 		return overhead(it)
-	case advice.IdleThreads:
+	case account.IdleThreads:
 		if it.Uneven {
-			return fmt.Sprintf("The %d threads of a process get uneven shares of the work.", r.Threads.Count)
+			return fmt.Sprintf("The %d threads of a process get uneven shares of the work.", r.ThreadUse.Count)
 		}
-		return fmt.Sprintf("%d threads were set up and are timed elsewhere, but this work runs outside them, on one.", r.Threads.Count)
-	case advice.GPUIdle:
+		return fmt.Sprintf("%d threads were set up and are timed elsewhere, but this work runs outside them, on one.", r.ThreadUse.Count)
+	case account.GPUIdle:
 		return fmt.Sprintf("The host computes while the GPUs wait: all their work sums to %s, in a run of %s.",
-			text.Seconds(r.Devices.Busy()*float64(r.Devices.Count)), text.Seconds(r.Run.Root().Times.Execution))
-	case advice.GPUCopies:
+			text.Seconds(r.DeviceUse.Busy()*float64(r.DeviceUse.Count)), text.Seconds(r.Time))
+	case account.GPUCopies:
 		return fmt.Sprintf("The GPUs make %s, against %s in kernels.", copies(it.Device), text.Seconds(it.Device.Kernels))
-	case advice.GPUOther:
+	case account.GPUOther:
 		if math.IsNaN(it.Gain) {
 			return "This DVM version books that time in slots whose meaning is unknown."
 		}
@@ -85,7 +86,7 @@ func unevenness(it advice.Item) string {
 	case at.Source == it.Largest.Source:
 		where = fmt.Sprint(" at line ", at.Line)
 	default:
-		where = " at " + Line(at)
+		where = " at " + at.LineName()
 	}
 	sentence := fmt.Sprintf("%s %s %s times the mean, and the others wait for %s%s.", capital(ranks(it.Ranks)), verb, text.Number(it.Factor), them, where)
 	if it.Factor < 1.2 {
@@ -123,13 +124,13 @@ func operationCosts(it advice.Item) string {
 		subject = fmt.Sprintf("%.0f calls of %s each cost", it.Calls, text.Seconds(it.Seconds/it.Calls))
 	}
 	sentence := subject + " " + list(parts) + "."
-	if it.Cause == advice.IO && len(it.Ranks) > 0 {
+	if it.Cause == account.IO && len(it.Ranks) > 0 {
 		sentence += " The data passes through " + ranks(it.Ranks) + "."
 	}
 	return sentence
 }
 
-func copies(d advice.DeviceTimes) string {
+func copies(d account.DeviceTimes) string {
 	if d.CopyCount < 1 {
 		return "no copies"
 	}

@@ -44,7 +44,7 @@ func deviceOverheads(f analysis.Finding) string {
 	if f.Cause != analysis.CauseGPUOther || len(f.Worst) == 0 {
 		return ""
 	}
-	measures := slices.Clone(f.Interval.Member(f.Worst[0].Process.Rank).Record().Measures)
+	measures := slices.Clone(f.Interval.Member(f.Worst[0].Process.Rank).Measures())
 	measures = slices.DeleteFunc(measures, func(m statfile.Measure) bool { return !(m.Lost > 0) || m.Metric.IsCopy() })
 	slices.SortStableFunc(measures, func(a, b statfile.Measure) int { return cmp.Compare(b.Lost, a.Lost) })
 	var metrics text.Distinct

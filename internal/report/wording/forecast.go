@@ -4,17 +4,18 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/dvmstat/dvmstat/internal/answer/predict"
 	"github.com/dvmstat/dvmstat/internal/answer/sweep"
 	"github.com/dvmstat/dvmstat/internal/base/text"
 )
 
 // forecast gives the time on one count, its range, and what will dominate it.
-func forecast(f sweep.Forecast) string {
+func forecast(f predict.Forecast) string {
 	numbers, unit := text.SecondsRange(f.Low, f.High, f.Time)
 	sentence := fmt.Sprintf("On %s: about %s (%s %s).", text.Count(f.Processes, "process"), text.Seconds(f.Time), numbers, unit)
 	var parts []string
 	for _, loss := range f.Dominant {
-		part := roughly(loss.Share) + " " + causeOrWork(loss.Cause)
+		part := roughly(loss.Share) + " " + loss.Cause.Title()
 		if loss.Place.Parent != nil || len(loss.Place.Children) > 0 {
 			part += " in " + PlaceInSweep(loss.Place)
 		}
@@ -34,9 +35,9 @@ func Outlook(s *sweep.Series) (sentences []string) {
 	}
 	if len(o.Forecasts) > 0 {
 		if o.PaysUntil > 0 {
-			sentences = append(sentences, fmt.Sprintf("Beyond %s, more do not pay: doubling them saves less than %s.", text.Count(o.PaysUntil, "process"), roughly(sweep.LeastGain)))
+			sentences = append(sentences, fmt.Sprintf("Beyond %s, more do not pay: doubling them saves less than %s.", text.Count(o.PaysUntil, "process"), roughly(predict.LeastGain)))
 		} else {
-			sentences = append(sentences, fmt.Sprintf("Doubling the processes should save %s or more up to %d, which is as far as these runs can see.", roughly(sweep.LeastGain), o.Horizon))
+			sentences = append(sentences, fmt.Sprintf("Doubling the processes should save %s or more up to %d, which is as far as these runs can see.", roughly(predict.LeastGain), o.Horizon))
 		}
 		sentences = append(sentences, checks(o))
 	}
@@ -46,7 +47,7 @@ func Outlook(s *sweep.Series) (sentences []string) {
 	return sentences
 }
 
-func checks(o *sweep.Outlook) string {
+func checks(o *predict.Outlook) string {
 	var misses []string
 	for _, c := range o.Checks {
 		misses = append(misses, fmt.Sprintf("by %s from the runs up to %d", text.Signed(text.Percent(c.Error())), c.From))
@@ -55,15 +56,15 @@ func checks(o *sweep.Outlook) string {
 }
 
 // WhyDeclined gives the reason for making no forecast.
-func WhyDeclined(s *sweep.Series, reason sweep.Reason) string {
+func WhyDeclined(s *sweep.Series, reason predict.Reason) string {
 	switch reason {
-	case sweep.Measured:
+	case predict.Measured:
 		return "the table has the measured time"
-	case sweep.TooFewCounts:
-		return fmt.Sprintf("it needs runs on %d different numbers of processes, and there are runs on only %d", sweep.LeastCounts, len(s.Best))
-	case sweep.TooFar:
+	case predict.TooFewCounts:
+		return fmt.Sprintf("it needs runs on %d different numbers of processes, and there are runs on only %d", predict.LeastCounts, len(s.Best))
+	case predict.TooFar:
 		return fmt.Sprintf("that is too far from the runs, which can see from %d to %d processes", s.Best[0].Processes, s.Outlook.Horizon)
-	case sweep.WorkGrows:
+	case predict.WorkGrows:
 		return "the work of a process hardly shrinks as processes are added, so these may be different problem sizes"
 	}
 	return fmt.Sprintf("the runs follow no trend, and the method missed the largest measured count by %s", text.Signed(text.Percent(s.Outlook.Checks[0].Error())))

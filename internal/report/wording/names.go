@@ -8,38 +8,19 @@ import (
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/outline"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
-// Source returns an interval's source file.
-func Source(iv *analysis.Interval) string { return cmp.Or(text.Escape(iv.Source), "?") }
-
-// Line names all the intervals of one line: "heat.fdv:29 PAR".
-func Line(iv *analysis.Interval) string {
-	line := *iv
-	line.Expr = statfile.NoExpr
-	return line.String()
-}
-
-// Ancestry returns iv, its parent and so on, and lastly the root. It leaves out
-// the ones next to the root beyond most, so that a deep chain costs linear time.
-func Ancestry(run *analysis.Run, iv *analysis.Interval, most int) []*analysis.Interval {
-	var line []*analysis.Interval
-	for ; iv.Parent != nil && len(line) < most-1; iv = iv.Parent {
-		line = append(line, iv)
-	}
-	return append(line, run.Root())
-}
-
-// Path returns the labels from the root down to iv.
-func Path(run *analysis.Run, iv *analysis.Interval) string {
+// Path returns the labels from the root down to n.
+func Path(o outline.Outline, n *outline.Node) string {
 	const most = 32
 	var steps []string
-	for _, ancestor := range slices.Backward(Ancestry(run, iv, most)) {
+	for _, ancestor := range slices.Backward(o.Ancestry(n, most)) {
 		steps = append(steps, ancestor.String())
 	}
-	if iv.Level >= most {
+	if n.Level >= most {
 		steps = slices.Insert(steps, 1, "...")
 	}
 	return strings.Join(steps, " > ")
@@ -82,8 +63,8 @@ func Letter(i int) string {
 }
 
 // Moved names an interval whose line an edit may have changed: "heat.fdv:29→38 PAR".
-func Moved(before, after *analysis.Interval) string {
-	place := func(iv *analysis.Interval) string { return fmt.Sprint(Source(iv), ":", iv.Line) }
+func Moved(before, after *outline.Node) string {
+	place := func(iv *outline.Node) string { return fmt.Sprint(iv.File(), ":", iv.Line) }
 	rest := strings.TrimPrefix(before.String(), place(before))
 	switch {
 	case before.Source != after.Source:

@@ -16,15 +16,15 @@ type Verdict struct {
 }
 
 func verdicts(r *advice.Report) (all []Verdict) {
-	wall := r.Run.Root().Times.Execution
-	switch t := r.Threads; {
+	wall := r.Time
+	switch t := r.ThreadUse; {
 	case !t.Timed || !r.Judged:
 	case !t.Plausible():
 		all = append(all, Verdict{Words: "Threads: their times do not fit the run, so they are not judged."})
 	default:
 		all = append(all, Verdict{Words: fmt.Sprintf("Threads: %d a process, busy %s of the time.", t.Count, roughly(t.Busy))})
 	}
-	switch d := r.Devices; {
+	switch d := r.DeviceUse; {
 	case d.Count == 0 && d.Busy() == 0 || !r.Judged:
 	case !d.Plausible:
 		all = append(all, Verdict{Words: "GPUs: their times do not fit the run, so they are not judged.", OnGPUs: true})
@@ -44,32 +44,31 @@ func verdicts(r *advice.Report) (all []Verdict) {
 
 // notes says what the file cannot show, and how to get one that does.
 func notes(r *advice.Report, sources *source.Set) (all []string) {
-	run := r.Run
 	note := func(applies bool, words string) {
 		if applies {
 			all = append(all, words)
 		}
 	}
-	note(len(run.Processes)+len(run.Missing) == 1,
+	note(r.Processes == 1,
 		"With one process, efficiency is always near 100% and means nothing: DVM counts processes, not threads or GPUs.")
-	note(len(run.Missing) > 0, "Waiting for the missing ranks counts as the cost of messages, so the advice may name the wrong cause.")
-	if r.Recorded {
+	note(len(r.Missing) > 0, "Waiting for the missing ranks counts as the cost of messages, so the advice may name the wrong cause.")
+	if r.ByRecorder {
 		return all
 	}
-	untimed := !r.Threads.Timed && run.Generation != statfile.Classic
+	untimed := !r.ThreadUse.Timed && r.Header.Generation != statfile.Classic
 	threadsToo := ""
 	if untimed {
 		threadsToo = "; add -emp for thread times"
 	}
 	switch {
-	case len(run.Intervals) == 1:
+	case len(r.Outline) == 1:
 		all = append(all, "The file has a single interval, so it cannot show which loop is at fault. Compile with -e1 (dvm f -e1, or dvm c -e1) to time each parallel loop"+threadsToo+".")
 	case !r.HasLoops:
 		all = append(all, "No parallel loop is timed by itself. Compile with -e1, or -e3 to keep the INTERVAL directives too"+threadsToo+".")
 	default:
-		note(untimed && r.Threads.Count > 1, fmt.Sprintf("The %d threads of a process are not timed. Compile with -emp to see how busy they are.", r.Threads.Count))
+		note(untimed && r.ThreadUse.Count > 1, fmt.Sprintf("The %d threads of a process are not timed. Compile with -emp to see how busy they are.", r.ThreadUse.Count))
 	}
-	if left := r.Devices.Mislabelled; len(left) > 0 && r.Devices.Plausible {
+	if left := r.DeviceUse.Mislabelled; len(left) > 0 && r.DeviceUse.Plausible {
 		all = append(all, "The GPU metrics of "+text.Ranks(left)+" are left out: their values contradict their names.")
 	}
 	if sources != nil {

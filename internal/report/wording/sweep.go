@@ -5,14 +5,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dvmstat/dvmstat/internal/answer/advice"
 	"github.com/dvmstat/dvmstat/internal/answer/sweep"
 	"github.com/dvmstat/dvmstat/internal/base/text"
-	"github.com/dvmstat/dvmstat/statfile/analysis"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
+	"github.com/dvmstat/dvmstat/internal/outline"
 )
 
 // Setup says what a run was given: "4x2 with 2 threads and 8 GPUs".
-func Setup(s sweep.Setup) string {
+func Setup(s account.Setup) string {
 	var with []string
 	if s.Threads > 1 {
 		with = append(with, text.Count(s.Threads, "thread"))
@@ -29,29 +30,29 @@ func Setup(s sweep.Setup) string {
 // ProgramTitle names a program, and counts its runs.
 func ProgramTitle(p *sweep.Program) string {
 	runs := 0
-	for _, c := range p.Configurations {
+	for _, c := range p.Rows {
 		runs += len(c.Runs)
 	}
-	return fmt.Sprintf("%s: %s in %s", text.Escape(p.Name), text.Count(runs, "run"), text.Count(len(p.Configurations), "configuration"))
+	return fmt.Sprintf("%s: %s in %s", text.Escape(p.Name), text.Count(runs, "run"), text.Count(len(p.Rows), "configuration"))
 }
 
 // Choices says which configuration to run.
 func Choices(p *sweep.Program) []string {
-	if len(p.Configurations) == 1 {
+	if len(p.Rows) == 1 {
 		return nil
 	}
-	choice := func(title string, best *sweep.Configuration, figure string, near func(*sweep.Configuration) bool) string {
+	choice := func(title string, best *sweep.Row, figure string, near func(*sweep.Row) bool) string {
 		sentence := fmt.Sprintf("%s: %s, %s", title, Setup(best.Setup), figure)
 		if best.LabelIsOneRun && len(best.Runs) > 1 {
 			sentence += fmt.Sprintf(" (the median of %s and %d more)", text.Escape(best.Label), len(best.Runs)-1)
 		} else if best.Label != text.Grid(best.Grid) {
 			sentence += " (" + text.Escape(best.Label) + ")"
 		}
-		if doubtOf(&best.Repeats) != "" {
+		if doubtOf(best.Repeats) != "" {
 			return sentence + ". Do not rely on it: those runs may not be repeats."
 		}
 		var rivals text.Distinct
-		for _, c := range p.Configurations {
+		for _, c := range p.Rows {
 			if near(c) {
 				rivals.Add(Setup(c.Setup))
 			}
@@ -62,8 +63,8 @@ func Choices(p *sweep.Program) []string {
 		return sentence + "."
 	}
 	return []string{
-		choice("Fastest", p.Fastest, text.Seconds(p.Fastest.Times.Median()), func(c *sweep.Configuration) bool { return c.NearFastest }),
-		choice("Cheapest", p.Cheapest, text.Number(p.Cheapest.CoreSeconds())+" core-seconds", func(c *sweep.Configuration) bool { return c.NearCheapest }),
+		choice("Fastest", p.Fastest, text.Seconds(p.Fastest.Times.Median()), func(c *sweep.Row) bool { return c.NearFastest }),
+		choice("Cheapest", p.Cheapest, text.Number(p.Cheapest.CoreSeconds())+" core-seconds", func(c *sweep.Row) bool { return c.NearCheapest }),
 	}
 }
 
@@ -75,13 +76,13 @@ func SweepNotes(p *sweep.Program) (notes []string) {
 	}
 	notes = append(notes, fmt.Sprintf("Speed-up and efficiency per core are against %s (%s on %s).",
 		reference, text.Seconds(p.Reference.Times.Median()), text.Count(p.Reference.Cores(), "core")))
-	if singles := p.Singles(); singles > 0 && len(p.Configurations) > 1 {
+	if singles := p.Singles(); singles > 0 && len(p.Rows) > 1 {
 		notes = append(notes, fmt.Sprintf("Noise is unknown for the %s with one run; three of each would show it.", text.Count(singles, "configuration")))
 	}
-	if slices.ContainsFunc(p.Configurations, func(c *sweep.Configuration) bool { return c.Devices > 0 }) {
+	if slices.ContainsFunc(p.Rows, func(c *sweep.Row) bool { return c.Devices > 0 }) {
 		notes = append(notes, "Efficiency and core-seconds do not count GPUs.")
 	}
-	if !slices.ContainsFunc(p.Configurations, func(c *sweep.Configuration) bool { return len(c.Typical.Figures) > 1 }) {
+	if !slices.ContainsFunc(p.Rows, func(c *sweep.Row) bool { return len(c.Typical.Figures) > 1 }) {
 		notes = append(notes, "These runs have a single interval, so no loop can be named. Compile with -e1 to time each parallel loop.")
 	}
 	return notes
@@ -90,8 +91,8 @@ func SweepNotes(p *sweep.Program) (notes []string) {
 // SweepWarnings says where a program's runs may be no repeats.
 func SweepWarnings(p *sweep.Program) (warnings []string) {
 	const most = 3
-	for _, c := range p.Configurations {
-		if doubt := doubtOf(&c.Repeats); doubt != "" {
+	for _, c := range p.Rows {
+		if doubt := doubtOf(c.Repeats); doubt != "" {
 			warnings = append(warnings, "the runs on "+Setup(c.Setup)+" "+doubt)
 		}
 	}
@@ -101,7 +102,7 @@ func SweepWarnings(p *sweep.Program) (warnings []string) {
 	return warnings
 }
 
-func doubtOf(r *sweep.Repeats) string {
+func doubtOf(r *repeats.Repeats) string {
 	switch d := r.Doubt(); {
 	case d.Setups > 0:
 		return fmt.Sprintf("are no repeats, but %d different configurations; statdump sweep sets those apart", d.Setups)
@@ -145,10 +146,10 @@ func Scaling(s *sweep.Series) (sentences []string) {
 const wholeProgram = "the program"
 
 // PlaceInSweep names a place that may be all there is.
-func PlaceInSweep(iv *analysis.Interval) string {
+func PlaceInSweep(iv *outline.Node) string {
 	switch {
 	case iv.Parent != nil:
-		return Line(iv)
+		return iv.LineName()
 	case len(iv.Children) > 0:
 		return wholeProgram + " outside its intervals"
 	}
@@ -162,16 +163,9 @@ func capitalIfWords(place string) string {
 	return place
 }
 
-func through(cause advice.Cause) string {
-	if cause == sweep.NoCause {
+func through(cause account.Cause) string {
+	if cause == account.Useful {
 		return "as its own work does not shrink"
 	}
 	return "through " + cause.Title()
-}
-
-func causeOrWork(cause advice.Cause) string {
-	if cause == sweep.NoCause {
-		return "useful work"
-	}
-	return cause.Title()
 }

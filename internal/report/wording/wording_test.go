@@ -6,9 +6,11 @@ import (
 	"testing"
 
 	"github.com/dvmstat/dvmstat/internal/answer/advice"
-	"github.com/dvmstat/dvmstat/internal/answer/sweep"
+	"github.com/dvmstat/dvmstat/internal/answer/compare"
 	"github.com/dvmstat/dvmstat/internal/dev/clitest"
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
 )
 
 func TestRanksAreNamedBriefly(t *testing.T) {
@@ -19,24 +21,24 @@ func TestRanksAreNamedBriefly(t *testing.T) {
 
 func TestClaimsPromiseOnlyWhatIsKnown(t *testing.T) {
 	run := corpus.Analyze(t, corpus.Tree(2, 1, corpus.Chain))
-	clitest.Equal(t, "serial work, or a wrong grid. Mending it saves about 250 µs of 1.00 ms (25%).", claim(run, advice.Item{Cause: advice.Serial, Rival: advice.Grid, Gain: 0.00025}))
-	clitest.Contains(t, claim(run, advice.Item{Cause: advice.GPUIdle, Rival: advice.GPUIdle, Seconds: 0.0005, Gain: math.NaN()}), "for 500 µs", "cannot tell how much")
+	clitest.Equal(t, "serial work, or a wrong grid. Mending it saves about 250 µs of 1.00 ms (25%).", claim(run.Root().Times.Execution, advice.Item{Cause: account.Serial, Rival: account.Grid, Gain: 0.00025}))
+	clitest.Contains(t, claim(run.Root().Times.Execution, advice.Item{Cause: account.GPUIdle, Rival: account.GPUIdle, Seconds: 0.0005, Gain: math.NaN()}), "for 500 µs", "cannot tell how much")
 }
 
 func TestEveryCauseHasARemedy(t *testing.T) {
-	report := advice.Of(corpus.Analyze(t, corpus.Tree(2, 1, corpus.Chain)))
-	for cause := range advice.Causes {
-		if words := remedy(report, advice.Item{Cause: cause, Largest: report.Run.Root(), Calls: 9}); !strings.HasSuffix(words, ".") {
+	report := advice.Of(repeats.New(account.Of(corpus.Analyze(t, corpus.Tree(2, 1, corpus.Chain)))))
+	for cause := range account.Causes {
+		if words := remedy(report, advice.Item{Cause: cause, Largest: report.Outline.Root(), Calls: 9}); !strings.HasSuffix(words, ".") {
 			t.Errorf("%v: %q", cause, words)
 		}
 	}
 }
 
 func TestChangesInWords(t *testing.T) {
-	side := func(intervals int) []*sweep.Run {
-		return []*sweep.Run{sweep.Summarize(advice.Of(corpus.Analyze(t, corpus.Tree(1, intervals, corpus.Siblings))))}
+	side := func(intervals int) []*account.Account {
+		return []*account.Account{account.Of(corpus.Analyze(t, corpus.Tree(1, intervals, corpus.Siblings)))}
 	}
 	for intervals, want := range map[int]string{40: "as long as", 50: "25.0% more time than", 30: "25.0% less time than", 120: "3.00 times as long as", 2: "1/20 of the time of"} {
-		clitest.Equal(t, "B takes "+want+" A.", Change(sweep.Compare([]string{"a", "b"}, [][]*sweep.Run{side(40), side(intervals)}), 1))
+		clitest.Equal(t, "B takes "+want+" A.", Change(compare.Of([]string{"a", "b"}, [][]*account.Account{side(40), side(intervals)}), 1))
 	}
 }

@@ -1,0 +1,180 @@
+// Package account charges each second of one run to a place and a cause.
+//
+// DVM books time where it is spent, which is often not where it was caused. The
+// method is one of accounting. Every rank holds its processor for the whole run, so
+// the mean over ranks of all that they did, idling included, is the wall time. That
+// mean is split by place and by kind (tally.go). What ranks waited is then taken
+// from where they waited, and charged to what made others late (waiting.go). Each
+// second has one owner, so the parts add up to the run.
+package account
+
+import (
+	"math"
+	"slices"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/ledger"
+	"github.com/dvmstat/dvmstat/internal/outline"
+	"github.com/dvmstat/dvmstat/statfile"
+	"github.com/dvmstat/dvmstat/statfile/analysis"
+)
+
+// Account is all that the answers need of one run. It keeps nothing of the analysis,
+// so thousands fit in memory.
+type Account struct {
+	Name string
+	Setup
+	Origin
+	Identity Identity
+	Warnings []string
+	Flaw     string // why its time says nothing of the program's speed, if so
+
+	Time     float64 // on the wall clock
+	Judged   bool    // false if the times are zero or no numbers; there are then no places
+	HasLoops bool    // some interval is a parallel loop
+
+	Outline outline.Outline // runs that are alike may share it
+	Figures []Figures       // by interval ID
+	Places  []*Place        // in the order of the tree
+	Ranks   []Rank          // by number
+
+	SlowHosts map[string]float64 // how many times longer each takes for the same work
+	Witnesses int                // loops that are long enough to tell a slow host from uneven work
+	ThreadUse ThreadUse
+	DeviceUse DeviceUse
+}
+
+// Origin is what wrote a run, and how much of it the input has.
+type Origin struct {
+	Header            statfile.Header
+	Form              string // as in analysis.Run
+	Lacks             analysis.Lack
+	Version, Platform string
+	Missing           []int // ranks that a salvage left out
+	ByRecorder        bool  // statrec or package record wrote it, not DVM
+}
+
+// Figures are those of one interval.
+type Figures struct {
+	Time, Efficiency float64
+	Members, Missing int
+}
+
+// Rank is one process. A missing one has no host, and NaN for its times.
+type Rank struct {
+	Host        string
+	Calibration float64 // DVM's, at start-up; NaN if it was cut short
+}
+
+// Of takes the account of a run.
+func Of(run *analysis.Run) *Account {
+	root, first := run.Root(), run.Processes[0]
+	a := &Account{
+		Name: run.Name, Setup: setupOf(run), Identity: Identify(run), Warnings: run.Warnings,
+		Origin: Origin{
+			Header: run.Header, Form: run.Form, Lacks: run.Lacks, Version: first.Version, Platform: first.Platform,
+			Missing: run.Missing, ByRecorder: first.Version == ledger.Version,
+		},
+		Time: root.Times.Execution, HasLoops: slices.ContainsFunc(run.Intervals, isParallel),
+		Outline: OutlineOf(run), Figures: figuresOf(run), Ranks: ranksOf(run),
+		ThreadUse: judgeThreads(run), DeviceUse: judgeDevices(run),
+	}
+	a.Judged = a.Time > 0 && text.Finite(root.Total()+root.Times.Productive()+root.Times.Unproductive())
+	switch {
+	case !a.Judged:
+		a.Flaw = "its times are zero, or not numbers"
+		return a
+	case run.StoppedEarly():
+		a.Flaw = "the run stopped early, so its time is not the program's"
+	}
+	a.SlowHosts, a.Witnesses = findSlowHosts(run, a.Outline)
+	b := &books{Account: a, run: run}
+	b.tallyPlaces()
+	for _, t := range b.tallies {
+		b.chargeOwnCosts(t)
+		b.chargeThreads(t)
+		b.chargeDevices(t)
+	}
+	b.chargeWaiting()
+	b.close()
+	return a
+}
+
+// books are an account in the making.
+type books struct {
+	*Account
+	run     *analysis.Run
+	tallies []*tally
+}
+
+func isParallel(iv *analysis.Interval) bool { return iv.Type == statfile.TypeParallel }
+
+// OutlineOf returns a run's intervals without their times.
+func OutlineOf(run *analysis.Run) outline.Outline {
+	o, nodes := make(outline.Outline, 0, len(run.Intervals)), make([]outline.Node, len(run.Intervals))
+	for id, iv := range run.Intervals {
+		n := &nodes[id]
+		n.Site = outline.Site{Source: iv.Source, Line: iv.Line, Type: iv.Type, Expr: iv.Expr}
+		n.EndLine, n.Count = iv.EndLine, iv.Count
+		for op, figures := range iv.Operations {
+			n.Uses[op] = figures.Calls > 0
+		}
+		if iv.Parent != nil {
+			n.Parent = o[iv.Parent.ID]
+		}
+		o.Add(n)
+	}
+	o.NamePlaces()
+	return o
+}
+
+func figuresOf(run *analysis.Run) []Figures {
+	all := make([]Figures, len(run.Intervals))
+	for id, iv := range run.Intervals {
+		all[id] = Figures{Time: iv.Times.Execution, Efficiency: iv.Efficiency(), Members: len(iv.Members), Missing: iv.Missing}
+	}
+	return all
+}
+
+func ranksOf(run *analysis.Run) []Rank {
+	count := max(len(run.Processes)+len(run.Missing), run.Processes[len(run.Processes)-1].Rank+1)
+	ranks := slices.Repeat([]Rank{{Calibration: math.NaN()}}, count)
+	for _, p := range run.Processes {
+		ranks[p.Rank].Host = p.Host
+		if isCalibrated(run) {
+			ranks[p.Rank].Calibration = p.Calibration
+		}
+	}
+	return ranks
+}
+
+// Total returns the costs of all places together.
+func (a *Account) Total() (sum Costs) {
+	for _, p := range a.Places {
+		sum.Add(p.Costs)
+	}
+	return sum
+}
+
+// HostsOf returns the hosts of some ranks, and whether those are all of their ranks
+// while other hosts remain.
+func (a *Account) HostsOf(ranks []int) (hosts []string, filled bool) {
+	var names text.Distinct
+	for _, rank := range ranks {
+		names.Add(a.Ranks[rank].Host)
+	}
+	some := len(ranks) > 0 && len(ranks) < len(a.Ranks)-len(a.Missing)
+	return names.Names, some && len(a.RanksOn(names.Names)) == len(ranks)
+}
+
+// RanksOn returns the ranks that ran on some hosts.
+func (a *Account) RanksOn(hosts []string) (ranks []int) {
+	sorted := slices.Sorted(slices.Values(hosts))
+	for number, rank := range a.Ranks {
+		_, found := slices.BinarySearch(sorted, rank.Host)
+		if _, missing := slices.BinarySearch(a.Missing, number); found && !missing {
+			ranks = append(ranks, number)
+		}
+	}
+	return ranks
+}

@@ -1,0 +1,41 @@
+package repeats
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/outline"
+)
+
+// Doubt is a sign that runs are no repeats of one another. Its fields are zero where there is none.
+type Doubt struct {
+	Setups      int              // how many different ones they have
+	Programs    int              // likewise
+	Least, Most *account.Account // if their work differs much
+	Factor      float64
+	Counts      bool // they enter their loops different numbers of times
+}
+
+// Doubt looks for signs of different setups, programs or problem sizes.
+func (r *Repeats) Doubt() (d Doubt) {
+	// Sharing a node makes work up to half again as slow. Half again as wide a
+	// problem, in two dimensions, doubles it.
+	const differentWork = 1.8
+	if setups := len(BySetup(r.Runs)); setups > 1 {
+		return Doubt{Setups: setups}
+	}
+	if programs := len(ByProgram(r.Runs)); programs > 1 {
+		return Doubt{Programs: programs}
+	}
+	work := func(run *account.Account) float64 { return run.Total()[account.Useful] }
+	byWork := func(a, b *account.Account) int { return cmp.Compare(work(a), work(b)) }
+	least, most := slices.MinFunc(r.Runs, byWork), slices.MaxFunc(r.Runs, byWork)
+	if factor := work(most) / work(least); factor > differentWork && work(most) > most.Time/10 {
+		d.Least, d.Most, d.Factor = least, most, factor
+	}
+	d.Counts = slices.ContainsFunc(r.Alike(), func(run *account.Account) bool {
+		return !slices.EqualFunc(run.Outline, r.Typical.Outline, func(a, b *outline.Node) bool { return a.Count == b.Count })
+	})
+	return d
+}

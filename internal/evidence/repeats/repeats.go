@@ -1,0 +1,81 @@
+// Package repeats groups runs into programs and configurations, and pools the
+// evidence of each group. A single run is a group of one.
+package repeats
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/dvmstat/dvmstat/internal/base/stats"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/outline"
+)
+
+// Repeats is several runs of the same thing.
+type Repeats struct {
+	Label   string // the part of its path that tells it from the others
+	Runs    []*account.Account
+	Times   stats.Sample
+	Typical *account.Account // the one with the median time
+	// Pooled is the typical run's account, with the median of each cost over the runs.
+	Pooled *account.Account
+}
+
+// New pools some runs, of which there must be one at least.
+func New(runs ...*account.Account) *Repeats {
+	byTime := slices.SortedStableFunc(slices.Values(runs), func(a, b *account.Account) int {
+		return cmp.Compare(a.Time, b.Time)
+	})
+	r := &Repeats{Runs: runs, Times: stats.SampleOf(runs, timeOf), Typical: byTime[(len(runs)-1)/2]}
+	r.Pooled = r.pool()
+	return r
+}
+
+func timeOf(run *account.Account) float64 { return run.Time }
+
+// Names returns the names of some runs.
+func Names(runs []*account.Account) (names []string) {
+	for _, run := range runs {
+		names = append(names, run.Name)
+	}
+	return names
+}
+
+// Leading returns the cause that leads the advice of most runs, or account.Useful.
+func (r *Repeats) Leading() account.Cause {
+	var votes [account.Useful + 1]int
+	for _, run := range r.Runs {
+		votes[run.Leading()]++
+	}
+	if most := slices.Max(votes[:]); votes[r.Typical.Leading()] < most {
+		return account.Cause(slices.Index(votes[:], most))
+	}
+	return r.Typical.Leading()
+}
+
+// Alike returns the runs whose intervals are those of the typical one.
+func (r *Repeats) Alike() []*account.Account {
+	same := func(a, b *outline.Node) bool {
+		return a == b || a.Place == b.Place && a.Expr == b.Expr && a.Level == b.Level
+	}
+	return slices.DeleteFunc(slices.Clone(r.Runs), func(run *account.Account) bool {
+		return !slices.EqualFunc(run.Outline, r.Typical.Outline, same)
+	})
+}
+
+func (r *Repeats) pool() *account.Account {
+	runs := slices.DeleteFunc(r.Alike(), func(run *account.Account) bool { return len(run.Places) != len(r.Typical.Places) })
+	if len(runs) == 1 {
+		return r.Typical
+	}
+	pooled := *r.Typical
+	pooled.Time, pooled.Places = r.Times.Median(), nil
+	for i, typical := range r.Typical.Places {
+		p := *typical
+		for cause := range p.Costs {
+			p.Costs[cause] = stats.SampleOf(runs, func(run *account.Account) float64 { return run.Places[i].Costs[cause] }).Median()
+		}
+		pooled.Places = append(pooled.Places, &p)
+	}
+	return &pooled
+}

@@ -1,0 +1,67 @@
+package repeats
+
+import (
+	"slices"
+
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/outline"
+)
+
+// Series is a program's configurations with one number of threads, and of GPUs, a process.
+type Series struct {
+	Threads, DevicesEach int
+	All                  []*Configuration
+	Best                 []*Configuration // the fastest grid for each number of processes, rising
+}
+
+// Series returns the program's, in the order of its configurations.
+func (p *Program) Series() (all []*Series) {
+	var s *Series
+	for _, c := range p.Configurations {
+		if s == nil || s.Threads != c.Threads || s.DevicesEach != c.DevicesEach() {
+			s = &Series{Threads: c.Threads, DevicesEach: c.DevicesEach()}
+			all = append(all, s)
+		}
+		s.All = append(s.All, c)
+		if last := len(s.Best) - 1; last < 0 || s.Best[last].Processes != c.Processes {
+			s.Best = append(s.Best, c)
+		} else if ByTime(c, s.Best[last]) < 0 {
+			s.Best[last] = c
+		}
+	}
+	return all
+}
+
+// Ledger has the costs of the same places in several configurations.
+type Ledger struct {
+	Places []*outline.Node
+	Costs  [][]account.Costs // by configuration, then like Places
+}
+
+// LineUp returns the ledger of some configurations. If their builds time different
+// loops, the program as a whole is the only place that they have in common.
+func LineUp(configurations ...*Configuration) (l Ledger) {
+	index := map[outline.Place]int{}
+	for _, c := range configurations {
+		for _, p := range c.Pooled.Places {
+			if _, known := index[p.Node.Place]; !known {
+				index[p.Node.Place], l.Places = len(l.Places), append(l.Places, c.Pooled.Outline[p.First])
+			}
+		}
+	}
+	whole := slices.ContainsFunc(configurations, func(c *Configuration) bool { return 10*len(c.Pooled.Places) < 9*len(l.Places) })
+	if whole {
+		root := *l.Places[0]
+		root.Children = nil
+		l.Places = []*outline.Node{&root}
+		clear(index)
+	}
+	for _, c := range configurations {
+		costs := make([]account.Costs, len(l.Places))
+		for _, p := range c.Pooled.Places {
+			costs[index[p.Node.Place]].Add(p.Costs)
+		}
+		l.Costs = append(l.Costs, costs)
+	}
+	return l
+}

@@ -1,0 +1,32 @@
+package document
+
+import (
+	"slices"
+
+	"github.com/dvmstat/dvmstat/internal/answer/compare"
+	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/report/table"
+	"github.com/dvmstat/dvmstat/internal/report/wording"
+)
+
+// Comparison sets each side against the first.
+func Comparison(c *compare.Comparison) (d Document) {
+	head := d.section("")
+	head.show(table.Sides(c), 0)
+	for i, side := range c.Sides {
+		for _, w := range slices.Concat(wording.SideWarnings(c, i), side.Typical.Warnings) {
+			head.say(Warning, wording.Letter(i)+": "+text.Escape(w))
+		}
+	}
+	head.say(Note, wording.UnknownNoise(c))
+	for side := 1; side < len(c.Sides); side++ {
+		s := d.section(wording.Change(c, side))
+		s.say(Sentence, wording.Culprits(c, side))
+		if len(c.Matches) > 1 {
+			for position, t := range table.Pair(c, side) {
+				s.show(t, [...]int{12, 5, 5}[position])
+			}
+		}
+	}
+	return d
+}

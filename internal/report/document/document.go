@@ -1,0 +1,80 @@
+// Package document puts answers together from sentences, tables and pictures. Each
+// answer is assembled once, here; an output only lays the blocks out.
+package document
+
+import "github.com/dvmstat/dvmstat/internal/report/table"
+
+// Document is what a command says.
+type Document []*Section
+
+// Section is about one program, or one side of a comparison.
+type Section struct {
+	Title  string
+	Blocks []Block
+}
+
+// Block is a piece of a section. Its Kind says which field it has. Its text is escaped.
+type Block struct {
+	Kind  Kind
+	Text  string
+	Table table.Table
+	Draw  func() string // makes a picture as SVG, for outputs that show one
+
+	Rows  int  // of a table, that a short output shows; 0 for all
+	Extra bool // only outputs with room to explore show it
+}
+
+// Kind is what a block is for.
+type Kind uint8
+
+// The kinds.
+const (
+	Sentence Kind = iota
+	Verdict       // a sentence that answers the question
+	Point         // a sentence under a heading
+	Warning
+	Note    // says what the runs cannot show, or how to read a table
+	Heading // of the blocks after it
+	Code    // lines to copy
+	Table
+	Picture
+)
+
+func (d *Document) section(title string) *Section {
+	s := &Section{Title: title}
+	*d = append(*d, s)
+	return s
+}
+
+// say adds a block for each text that is not empty.
+func (s *Section) say(kind Kind, texts ...string) {
+	for _, words := range texts {
+		if words != "" {
+			s.Blocks = append(s.Blocks, Block{Kind: kind, Text: words})
+		}
+	}
+}
+
+// show adds a table unless it is empty, and its legend if it has marks.
+func (s *Section) show(t table.Table, rows int) {
+	if len(t.Rows) == 0 {
+		return
+	}
+	s.Blocks = append(s.Blocks, Block{Kind: Table, Table: t, Rows: rows})
+	if t.HasMarks() {
+		s.say(Note, t.Legend)
+	}
+}
+
+func (s *Section) draw(picture func() string) {
+	s.Blocks = append(s.Blocks, Block{Kind: Picture, Draw: picture, Extra: true})
+}
+
+// extra marks the blocks that add makes.
+func (s *Section) extra(add func()) {
+	before := len(s.Blocks)
+	add()
+	for i := before; i < len(s.Blocks); i++ {
+		s.Blocks[i].Extra = true
+	}
+}

@@ -1,0 +1,58 @@
+package wiring
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+
+	"github.com/dvmstat/dvmstat/internal/cli"
+	"github.com/dvmstat/dvmstat/internal/convert"
+	"github.com/dvmstat/dvmstat/internal/input"
+	"github.com/dvmstat/dvmstat/internal/report/terminal"
+	"github.com/dvmstat/dvmstat/statfile"
+)
+
+// Screen returns standard output, for laying out text.
+func Screen(env *cli.Env) terminal.Screen {
+	d := env.Display()
+	return terminal.Screen{Out: env.Stdout, Width: d.Width, Color: d.Color, ASCII: d.ASCII}
+}
+
+// ProtectRuns refuses paths that hold a statistics file, whole or damaged. Reports
+// and exports call it first: a run can take days to repeat.
+func ProtectRuns(paths ...string) error {
+	for _, path := range paths {
+		if path != "-" && input.HoldsRun(path) {
+			return fmt.Errorf("%s is a statistics file, and is not overwritten with a report; name another output", path)
+		}
+	}
+	return nil
+}
+
+// WriteStatistics writes a statistics file, and warns if dvm pa will not read it.
+func WriteStatistics(env *cli.Env, path string, plan *convert.Plan, encode func(io.Writer, statfile.WriteOptions) error) error {
+	options := statfile.WriteOptions{Progress: func(done, total int) { env.Progress(fmt.Sprint("writing ", 100*done/total, "%")) }}
+	if err := env.Write(path, cli.Binary, func(w *bufio.Writer) error { return encode(w, options) }); err != nil {
+		return err
+	}
+	if path == "-" {
+		path = "standard output"
+	}
+	env.Warn(path, plan.ReaderWarnings()...)
+	return nil
+}
+
+// ConfirmReplacing asks before path loses a run other than the one being written. It
+// asks only a person at a terminal, so that scripts go on working.
+func ConfirmReplacing(env *cli.Env, path string, isSameRun func(first *statfile.Process) bool) error {
+	if !env.CanAsk() || path == "-" || !input.HoldsRun(path) {
+		return nil
+	}
+	if first := input.FirstProcess(path); first != nil && isSameRun(first) {
+		return nil
+	}
+	if !env.Ask(path + " holds a different run. Replace it?") {
+		return fmt.Errorf("%s is kept as it was", path)
+	}
+	return nil
+}
