@@ -46,14 +46,14 @@ func (n *notes) leaveOut(err *Error) {
 func (n *notes) warnings(h Header, processes int) []string {
 	var list []string
 	if len(n.missing) > 0 {
-		list = append(list, fmt.Sprintf("salvaged %d of %s; missing: %s",
+		list = append(list, fmt.Sprintf(dvm.WarnSalvaged+"%d of %s; missing: %s",
 			processes-len(n.missing), text.Count(processes, "process"), text.Ranks(n.missing)))
 	}
 	for _, err := range n.damage {
 		list = append(list, "left out "+err.Error())
 	}
 	if n.endDamage != nil {
-		list = append(list, "the end of the file is damaged: "+n.endDamage.Error())
+		list = append(list, dvm.WarnDamagedEnd+n.endDamage.Error())
 	}
 	if n.unverified {
 		list = append(list, "gzip's checksum does not vouch for the salvaged processes, so any figure may be wrong")
@@ -80,7 +80,7 @@ func (n *notes) warnings(h Header, processes int) []string {
 		if n.secondRun {
 			cause = ": they are another run, so two files were concatenated, and only the first is read"
 		}
-		list = append(list, "ignored "+amount+" after the last process"+cause)
+		list = append(list, dvm.WarnIgnored+amount+" after the last process"+cause)
 	}
 	return list
 }

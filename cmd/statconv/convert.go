@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -11,6 +12,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/convert"
+	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/input"
 	"github.com/dvmstat/dvmstat/internal/load"
 	"github.com/dvmstat/dvmstat/internal/wiring"
@@ -23,6 +25,7 @@ const needs = "a conversion"
 type conversion struct {
 	target    convert.Target
 	allowLoss bool
+	dropsData bool // the input has bytes that the output will not
 }
 
 func defineConversion(flags *pflag.FlagSet) *conversion {
@@ -74,6 +77,7 @@ func (c *conversion) run(env *cli.Env, l *load.Loader, from, to string) error {
 		return err
 	}
 	env.Warn(text.InputName(from), f.Warnings...)
+	c.dropsData = slices.ContainsFunc(f.Warnings, dvm.TellsOfDroppedData)
 	return c.whole(env, f, text.InputName(from), to)
 }
 
@@ -103,16 +107,20 @@ func (c *conversion) stream(env *cli.Env, l *load.Loader, from, to string) error
 			return plan.Copy(w, writing, content, reading)
 		}))
 		env.Warn(from, warnings...)
+		c.dropsData = slices.ContainsFunc(warnings, dvm.TellsOfDroppedData)
 		return err
 	})
 }
 
-func (c *conversion) write(env *cli.Env, plan *convert.Plan, name, to string, encode func(io.Writer, statfile.WriteOptions) error) error {
+func (c *conversion) write(env *cli.Env, plan *convert.Plan, name, to string, encode wiring.Encoder) error {
+	if err := wiring.ProtectSiblings(to, []string{name}, plan.IsSameRun); err != nil {
+		return err
+	}
 	if err := wiring.ConfirmReplacing(env, to, plan.IsSameRun); err != nil {
 		return err
 	}
 	var losses convert.Losses
-	err := wiring.WriteStatistics(env, to, plan, func(w io.Writer, options statfile.WriteOptions) error {
+	err := wiring.WriteStatistics(env, to, plan, func() bool { return !c.dropsData }, func(w io.Writer, options statfile.WriteOptions) error {
 		if c.allowLoss {
 			options.OnLoss = losses.Add
 		}

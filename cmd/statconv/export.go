@@ -13,7 +13,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/dvmstat/dvmstat/internal/cli"
-	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
 	"github.com/dvmstat/dvmstat/internal/export/csv"
 	"github.com/dvmstat/dvmstat/internal/export/extrap"
 	"github.com/dvmstat/dvmstat/internal/export/paraver"
@@ -84,11 +83,11 @@ func (e *export) writeRun(env *cli.Env, run *analysis.Run, content cli.Content, 
 }
 
 func (e *export) pprof(env *cli.Env, l *load.Loader, paths []string) error {
-	run, err := load.One(l, paths[0], load.Figures)
+	_, detail, err := l.OneRun(paths[0])
 	if err != nil {
 		return err
 	}
-	return e.writeRun(env, run, cli.Binary, func(w *bufio.Writer) error { return pprof.Write(w, run) })
+	return e.writeRun(env, detail.Run, cli.Binary, func(w *bufio.Writer) error { return pprof.Write(w, detail.Run) })
 }
 
 func (e *export) viewer(env *cli.Env, l *load.Loader, paths []string) error {
@@ -107,7 +106,7 @@ func (e *export) viewer(env *cli.Env, l *load.Loader, paths []string) error {
 func (e *export) csv(env *cli.Env, l *load.Loader, paths []string) error {
 	return env.Write(*e.out, cli.Text, func(w *bufio.Writer) error {
 		table := csv.New(w, e.per)
-		_, err := load.Each(l, paths, load.Figures, func(f load.File[*analysis.Run]) error {
+		_, err := l.EachRun(paths, func(f load.File[*analysis.Run]) error {
 			env.Warn(f.Name, f.Value.Warnings...)
 			return table.Add(f.Value)
 		})
@@ -120,12 +119,14 @@ func (e *export) extrap(env *cli.Env, l *load.Loader, paths []string) error {
 	if err != nil {
 		return err
 	}
-	all := runs.All()
+	all := l.Distinct(runs)
 	l.WarnOf(all)
-	if programs := len(repeats.ByProgram(all)); programs > 1 {
-		env.Warn(*e.out, fmt.Sprintf("these are runs of %d programs or versions, and Extra-P takes those with one source name for repeats", programs))
+	chosen, err := extrap.New(all)
+	if err != nil {
+		return err
 	}
-	return env.Write(*e.out, cli.Text, func(w *bufio.Writer) error { return extrap.Write(w, all) })
+	env.Warn(*e.out, chosen.Notes...)
+	return env.Write(*e.out, cli.Text, func(w *bufio.Writer) error { return chosen.Write(w) })
 }
 
 func (e *export) trace(env *cli.Env, l *load.Loader, paths []string) error {

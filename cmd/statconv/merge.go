@@ -8,16 +8,20 @@ import (
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/convert"
 	"github.com/dvmstat/dvmstat/internal/load"
+	"github.com/dvmstat/dvmstat/internal/wiring"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
 func (c *conversion) merge(env *cli.Env, l *load.Loader, paths []string, to string) error {
 	var parts []convert.Part
 	var held int64
+	var names []string
+	earlier := false
 	output, _ := os.Stat(to)
 	skipped, err := load.Each(l, paths, load.Binary("a merge", statfile.ReadOptions.Decode), func(f load.File[*statfile.File]) error {
 		if info, err := os.Stat(f.Name); err == nil && os.SameFile(info, output) {
-			if len(f.Value.Processes) > 1 { // an earlier merge
+			if len(f.Value.Processes) > 1 { // an earlier merge, which this one renews
+				earlier = true
 				return nil
 			}
 			return fmt.Errorf("%s is one of the files to merge; name another output", to)
@@ -36,10 +40,21 @@ func (c *conversion) merge(env *cli.Env, l *load.Loader, paths []string, to stri
 	for _, f := range skipped {
 		parts = append(parts, convert.Part{Name: f.Name})
 	}
+	for _, part := range parts {
+		names = append(names, part.Name)
+	}
+	if err := wiring.ProtectSiblings(to, names, func(*statfile.Process) bool { return false }); err != nil {
+		return err
+	}
+	c.dropsData = !earlier
 	f, notes, err := convert.Merge(parts, l.Salvage)
 	if err != nil {
 		return err
 	}
 	env.Warn(to, notes...)
-	return c.whole(env, f, to, to)
+	if err := c.whole(env, f, to, to); err != nil {
+		return err
+	}
+	env.Say(fmt.Sprintf("joined %s; a missing last rank cannot be seen, so check that number", text.Count(len(f.Processes), "rank")))
+	return nil
 }

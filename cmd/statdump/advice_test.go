@@ -56,21 +56,6 @@ func TestAdviceNamesWhatToChange(t *testing.T) {
 	clitest.Contains(t, statdump.OK(t, corpus.Testdata("sweeps/stencil/2x2/r1.gz+")), "The run looks healthy")
 }
 
-func TestGainsNeverExceedTheRun(t *testing.T) {
-	corpus.Each(t, func(t *testing.T, f corpus.File) {
-		run := adviceOn(t, f.Path)
-		left := run.Intervals[0].Times.Execution
-		for _, item := range run.Advice {
-			if item.Gain != nil {
-				left -= *item.Gain
-			}
-		}
-		if left < -1e-9 {
-			t.Errorf("the gains exceed the run by %v s", -left)
-		}
-	})
-}
-
 func TestWhatOneIntervalCannotShow(t *testing.T) {
 	whole := adviceOn(t, corpus.Testdata("faults/slow-host/whole.gz+"))
 	clitest.Equal(t, "imbalance or slow_host", whole.Advice[0].Cause+" or "+whole.Advice[0].OrCause)

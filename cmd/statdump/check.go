@@ -10,7 +10,6 @@ import (
 	"github.com/dvmstat/dvmstat/internal/base/health"
 	"github.com/dvmstat/dvmstat/internal/check"
 	"github.com/dvmstat/dvmstat/internal/cli"
-	"github.com/dvmstat/dvmstat/internal/load"
 	"github.com/dvmstat/dvmstat/internal/report/json"
 	"github.com/dvmstat/dvmstat/internal/wiring"
 )
@@ -30,7 +29,7 @@ Example:
 
 		return func(env *cli.Env, paths []string) error {
 			worst, unreadable := health.Running, false
-			for f := range load.All(in.Loader(env), paths, load.Figures) {
+			for f := range in.Loader(env).Runs(paths) {
 				run := f.Value
 				if f.Err != nil {
 					env.Report(f.Err)
@@ -47,7 +46,7 @@ Example:
 				} else {
 					wiring.Screen(env).Check(run.Name, result)
 				}
-				env.Warn(run.Name, run.Warnings...)
+				env.Warn(run.Name, result.Warnings...)
 			}
 			if !*asJSON {
 				wiring.Screen(env).Verdict(worst)

@@ -99,7 +99,7 @@ func TestBadInput(t *testing.T) {
 	statdump.Run(t.TempDir()).Want(t, 1, "directory")
 	statdump.Run("missing").Want(t, 1, "missing: ")
 	statdump.Pipe(nil, "-").Want(t, 1, "standard input", "empty")
-	statdump.Pipe([]byte("Processor system=1\n"), "-").Want(t, 1, "text")
+	statdump.Pipe([]byte("Processor system=1\n"), "-").Want(t, 1, "line 1", "cut short")
 	statdump.Pipe(cut, "-").Want(t, 1, "rank 3", "truncated")
 	statdump.Pipe(whole, "--max-memory", "1K", "-").Want(t, 1, "--max-memory")
 	clitest.Contains(t, statdump.Pipe(cut, "--salvage", "-").Want(t, 0, "missing: rank 3").Stdout, "3 processes")

@@ -24,7 +24,7 @@ func TestWrongClocksAreNamedAndMarked(t *testing.T) {
 		clitest.Contains(t, statdump.Run(path, "--interval", "0").Want(t, 0, "clock", words).Stdout, "s?", "rests on a wrong clock")
 		clitest.Equal(t, "untrue", stampsOf(t, path))
 	}
-	corpus.Each(t, func(t *testing.T, f corpus.File) { clitest.Lacks(t, statdump.Run(f.Path).Stderr, "clock") })
+	corpus.Each(t, func(t *testing.T, f corpus.File) { clitest.Lacks(t, statdump.Run(f.Path).Want(t, 0).Stderr, "clock") })
 	clitest.Lacks(t, statdump.Run("sweep", corpus.Testdata("faults"), corpus.Testdata("sweeps")).Want(t, 0).Stderr, "clock")
 }
 
@@ -77,14 +77,13 @@ func TestOddThreadTimesAreCounted(t *testing.T) {
 func TestMistakenFilesAreExplained(t *testing.T) {
 	whole := corpus.Named(t, "heat-i386").Bytes(t)
 	for words, content := range map[string][]byte{
-		"report of dvm pa": corpus.Read(t, "expected/heat-i386.pa.txt"),
 		"Git LFS":          []byte("version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n"),
 		"before DVM wrote": nil,
 		"text":             bytes.ReplaceAll(whole, []byte("\n"), []byte("\r\n")),
 	} {
 		statdump.Pipe(content, "-").Want(t, 1, words)
 	}
-	clitest.Contains(t, statdump.Pipe(slices.Concat(whole, whole), "-").Stderr, "concatenated")
+	statdump.Pipe(slices.Concat(whole, whole), "-").Want(t, 0, "concatenated")
 }
 
 func TestAsPeopleType(t *testing.T) {

@@ -2,8 +2,8 @@ package main
 
 import (
 	"bufio"
-	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -27,15 +27,21 @@ Examples:
   statdump html before/ after/ -o change.html
   statdump html results/ --forecast 64,128 -o scaling.html`,
 	Define: func(flags *pflag.FlagSet) cli.Action {
-		out, sources, questions, in := cli.OutputFlag(flags, "the page"), sourceFlag(flags), sweepFlags(flags), wiring.InputFlags(flags)
+		out, sources, questions, in := cli.OutputFlag(flags, "the page"), wiring.SourceFlag(flags), sweepFlags(flags), wiring.InputFlags(flags)
 		return func(env *cli.Env, paths []string) error {
 			if *out == "" {
 				return cli.Usage("-o OUT is missing; usage: statdump html PATH... -o report.html")
 			}
-			if err := cmp.Or(wiring.ProtectRuns(*out), sources.check()); err != nil {
+			if err := wiring.ProtectRuns(*out); err != nil {
 				return err
 			}
 			l := in.Loader(env)
+			l.ShortNames = true
+			if sources.Given() {
+				if err := sources.Attach(env, l); err != nil {
+					return err
+				}
+			}
 			runs, err := l.Accounts(paths, load.KeepCalls)
 			if err != nil {
 				return err
@@ -46,14 +52,16 @@ Examples:
 			if err != nil {
 				return err
 			}
-			if sources.given != nil {
-				contents.Sources = func(run *account.Account) *source.Set { return source.Find(run.Outline, sources.given) }
-			}
+			contents.Sources = func(run *account.Account) *source.Set { return l.SourcesOf(runs, run) }
 			page, err := html.Compose(contents)
 			if err != nil {
 				return err
 			}
-			return env.Write(*out, cli.Text, func(w *bufio.Writer) error { return page.Write(w) })
+			err = env.Write(*out, cli.Text, func(w *bufio.Writer) error { return page.Write(w) })
+			if err == nil && page.Embedded != nil {
+				env.Say("the page holds the text of " + strings.Join(page.Embedded, ", "))
+			}
+			return err
 		}
 	},
 }

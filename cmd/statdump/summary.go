@@ -13,7 +13,6 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/cli"
-	"github.com/dvmstat/dvmstat/internal/load"
 	"github.com/dvmstat/dvmstat/internal/report/json"
 	"github.com/dvmstat/dvmstat/internal/report/terminal"
 	"github.com/dvmstat/dvmstat/internal/wiring"
@@ -34,7 +33,7 @@ var summaryCommand = cli.Command{
 		all := flags.Bool("all", false, "show every interval, and explain all the advice")
 		selectors := flags.StringArray("interval", nil, "show in full the interval with this `ID`, or the innermost at SOURCE:LINE; may be repeated")
 		findings := flags.Bool("findings", false, "also list the largest losses where they were spent")
-		sources := sourceFlag(flags)
+		sources := wiring.SourceFlag(flags)
 		asJSON, in := cli.JSONFlag(flags, "every figure, at full precision"), wiring.InputFlags(flags)
 
 		return func(env *cli.Env, args []string) error {
@@ -42,10 +41,11 @@ var summaryCommand = cli.Command{
 			if *all && depth != terminal.Fold || selecting && (*all || depth != terminal.Fold) {
 				return cli.Usage("use only one of --depth, --all and --interval")
 			}
-			run, err := load.One(in.Loader(env), args[0], load.Figures)
+			diagnosis, err := diagnose(env, in, sources, args[0])
 			if err != nil {
 				return err
 			}
+			run := diagnosis.Run
 			intervals := run.Intervals
 			switch {
 			case selecting:
@@ -58,10 +58,7 @@ var summaryCommand = cli.Command{
 			case depth != terminal.Fold:
 				intervals = filter(intervals, func(iv *analysis.Interval) bool { return iv.Level <= depth })
 			}
-			diagnosis, err := sources.diagnose(run)
 			switch {
-			case err != nil:
-				return err
 			case *asJSON:
 				json.Analysis(env.Stdout, diagnosis, intervals)
 			case selecting:

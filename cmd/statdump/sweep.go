@@ -2,6 +2,8 @@ package main
 
 import (
 	"bufio"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -37,12 +39,10 @@ Examples:
 			switch {
 			case *asJSON && flags.Changed("format"):
 				return cli.Usage("use only one of --json and --format")
-			case *svg == "-":
-				return cli.Usage("--plot needs a file, since the table goes to standard output")
 			case *asJSON:
 				format = "json"
 			}
-			if err := wiring.ProtectRuns(*svg); err != nil {
+			if err := checkPlot(*svg); err != nil {
 				return err
 			}
 			l := in.Loader(env)
@@ -107,4 +107,16 @@ func sweepFlags(flags *pflag.FlagSet) *sweepQuestions {
 		return nil
 	})
 	return q
+}
+
+// checkPlot refuses a place where SVG does not belong.
+func checkPlot(path string) error {
+	otherFormats := []string{".pdf", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tif", ".tiff", ".eps", ".ps", ".emf", ".tex", ".pgf", ".svgz"}
+	switch ending := strings.ToLower(filepath.Ext(path)); {
+	case path == "-":
+		return cli.Usage("--plot needs a file, since the table goes to standard output")
+	case slices.Contains(otherFormats, ending):
+		return cli.Usage("--plot draws only SVG, not %s; name a file that ends in .svg, which rsvg-convert or Inkscape can convert", ending)
+	}
+	return wiring.ProtectRuns(path)
 }

@@ -2,19 +2,14 @@ package main
 
 import (
 	"cmp"
-	"fmt"
-	"io"
 	"math"
 	"os"
 	"time"
 
 	"github.com/spf13/pflag"
 
-	"github.com/dvmstat/dvmstat/internal/base/safefile"
 	"github.com/dvmstat/dvmstat/internal/cli"
-	"github.com/dvmstat/dvmstat/internal/convert"
 	"github.com/dvmstat/dvmstat/internal/journal"
-	"github.com/dvmstat/dvmstat/internal/wiring"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -97,56 +92,4 @@ func openTask(dir, flag string) (*journal.Task, error) {
 		return nil, cli.Usage("%s holds %d tasks; say which with --task or $STATREC_TASK", dir, len(ids))
 	}
 	return journal.Open(dir, ids[0])
-}
-
-var finiCommand = cli.Command{
-	Name: "fini", Args: "OUT", Summary: "write all tasks as one statistics file",
-	Details: `Run it once, after every task is done. It closes what is still open, with a
-warning, and removes the recording only once OUT is written. OUT may be -.
-
-Example:
-  statrec fini job.sts.gz+`,
-	Define: func(flags *pflag.FlagSet) cli.Action {
-		dir := dirFlag(flags)
-		return func(env *cli.Env, args []string) error {
-			tasks, err := journal.OpenAll(dir())
-			if err != nil {
-				return err
-			}
-			for _, t := range tasks {
-				if t.Owns(args[0]) {
-					return fmt.Errorf("%s would be removed with the recording; name another output", args[0])
-				}
-			}
-			if err := wiring.ConfirmReplacing(env, args[0], func(*statfile.Process) bool { return false }); err != nil {
-				return err
-			}
-			unseal, err := journal.Seal(tasks)
-			if err != nil {
-				return err
-			}
-			if err := writeRecording(env, dir(), tasks, args[0]); err != nil {
-				unseal()
-				return fmt.Errorf("%w; the recording stays in %s", err, dir())
-			}
-			return journal.Remove(dir(), tasks)
-		}
-	},
-}
-
-func writeRecording(env *cli.Env, dir string, tasks []*journal.Task, out string) error {
-	f, warnings, err := journal.Merge(tasks, time.Now())
-	if err != nil {
-		return err
-	}
-	env.Warn(dir, warnings...)
-	plan := convert.Target{}.Plan(f.Header, out)
-	for _, p := range f.Processes {
-		plan.Survey(p)
-	}
-	f.Header = plan.Header()
-	if err := wiring.WriteStatistics(env, out, plan, func(w io.Writer, options statfile.WriteOptions) error { return options.Encode(w, f) }); err != nil {
-		return err
-	}
-	return safefile.SyncFolder(out)
 }

@@ -3,6 +3,7 @@ package check
 
 import (
 	"math"
+	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/base/health"
 	"github.com/dvmstat/dvmstat/statfile"
@@ -36,7 +37,10 @@ type Process struct {
 // Judge checks a run. One with warnings is at least in the warning state.
 func Judge(run *analysis.Run, limits Limits) Result {
 	result, root := Result{Warnings: run.Warnings}, run.Root()
-	if len(run.Warnings) > 0 {
+	if run.Lacks.Has(analysis.LacksRanks) {
+		result.Warnings = append(slices.Clone(run.Warnings), "the figures of some ranks are not recorded, so those cannot be judged")
+	}
+	if len(result.Warnings) > 0 {
 		result.State = health.Warning
 	}
 	perRun := func(v float64) float64 {
@@ -45,8 +49,9 @@ func Judge(run *analysis.Run, limits Limits) Result {
 		}
 		return v / root.Times.Execution
 	}
+	allCalls := countCalls(run)
 	for _, m := range root.Members {
-		calls, messages := countCalls(m.Process, len(root.Members)+len(run.Missing)), 0.0
+		calls, messages := allCalls[m.Process.Rank], 0.0
 		for i := range m.Process.Intervals {
 			iv := &m.Process.Intervals[i]
 			messages += float64(iv.Sent.Calls)
@@ -69,18 +74,34 @@ func Judge(run *analysis.Run, limits Limits) Result {
 	return result
 }
 
-// countCalls returns the collective calls that p took part in. The file gives each
-// of the processors that shared an interval its share of every call.
-func countCalls(p *statfile.Process, processes int) (calls float64) {
-	for i := range p.Intervals {
-		iv := &p.Intervals[i]
-		sharing := float64(iv.Processors)
-		if iv.Processors <= 0 {
-			sharing = float64(processes)
-		}
-		for op := range statfile.Operations {
-			calls += float64(iv.Times.At(statfile.GroupUser, op.Group()).Calls * sharing)
+// countCalls returns, by rank, the collective calls that it took part in. A run gives
+// each of the processors that shared an interval its share of every call.
+func countCalls(run *analysis.Run) map[int]float64 {
+	calls := map[int]float64{}
+	for _, iv := range run.Intervals {
+		for _, m := range iv.Members {
+			var shares float64
+			for _, o := range m.Operations {
+				if o.Calls > 0 {
+					shares += o.Calls
+				}
+			}
+			sharing := sharers(run, iv, m)
+			if iv.Parent != nil { // whose figures include these
+				sharing -= sharers(run, iv.Parent, iv.Parent.Member(m.Process.Rank))
+			}
+			calls[m.Process.Rank] += float64(shares * sharing)
 		}
 	}
 	return calls
+}
+
+func sharers(run *analysis.Run, iv *analysis.Interval, m *analysis.Member) float64 {
+	if iv.Shared { // its calls make up for any missing ranks
+		return float64(len(iv.Members))
+	}
+	if stated := m.Record().Processors; stated > 0 {
+		return float64(stated)
+	}
+	return float64(len(run.Processes) + len(run.Missing))
 }

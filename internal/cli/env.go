@@ -24,6 +24,7 @@ type Env struct {
 	stdinUsed bool
 
 	progress progress
+	read     inputs
 }
 
 func newEnv(program string, stdin io.Reader, stdout, stderr io.Writer) *Env {

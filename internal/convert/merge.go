@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
-	"strconv"
-	"strings"
+	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -18,15 +18,17 @@ type Part struct {
 	File *statfile.File
 }
 
-// rank returns the last number in the part's name that follows an underscore.
-func (p Part) rank() (rank int, err error) {
-	name := filepath.Base(p.Name)
-	digits, _, _ := strings.Cut(name[strings.LastIndexByte(name, '_')+1:], ".")
-	rank, err = strconv.Atoi(digits)
-	if err != nil || rank < 0 || rank >= statfile.MaxProcesses {
-		return 0, fmt.Errorf("%s: its name does not end in a rank, as NAME_0.gz+ does", p.Name)
+func (p Part) rank() (int, error) {
+	if _, rank, named := dvm.RankInName(p.Name); named {
+		return rank, nil
 	}
-	return rank, nil
+	return 0, fmt.Errorf("%s: its name does not end in a rank, as NAME_0.gz+ does", p.Name)
+}
+
+// stem returns the part's name without its folder and its rank.
+func (p Part) stem() string {
+	stem, _, _ := dvm.RankInName(filepath.Base(p.Name))
+	return stem
 }
 
 // Merge joins parts into one run, and returns what the user should know. A missing
@@ -42,6 +44,9 @@ func Merge(parts []Part, salvage bool) (merged *statfile.File, notes []string, e
 		notes = append(notes, "missing: "+text.Ranks(missing)+"; the others are numbered anew from 0")
 	}
 	first := byRank[0]
+	if i := slices.IndexFunc(byRank, func(part Part) bool { return part.stem() != first.stem() }); i >= 0 {
+		notes = append(notes, fmt.Sprintf("%s and %s are named differently, so they may be ranks of different runs", first.Name, byRank[i].Name))
+	}
 	merged = &statfile.File{Header: first.File.Header}
 	for _, part := range byRank {
 		switch root, firstRoot := part.File.Processes[0].Intervals[0], first.File.Processes[0].Intervals[0]; {

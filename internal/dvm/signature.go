@@ -35,7 +35,7 @@ func Describe(head []byte) string {
 	case bytes.HasPrefix(head, []byte("version https://git-lfs")):
 		return "it is a Git LFS pointer; git lfs pull fetches the file itself"
 	case bytes.Contains(head, []byte("Processor system=")):
-		return "it is a text file, the report of dvm pa; give the sts.gz+ that it was made from"
+		return "it is a text file, the report of dvm pa, which has only figures; give the sts.gz+ that it was made from"
 	case !bytes.ContainsFunc(head[:min(len(head), 64)], func(r rune) bool { return r < '\t' }):
 		return "it is a text file"
 	}

@@ -1,99 +1,77 @@
 package input
 
 import (
-	"archive/tar"
-	"archive/zip"
-	"bytes"
+	"bufio"
+	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path"
-	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/base/text"
-	"github.com/dvmstat/dvmstat/statfile"
+	"github.com/dvmstat/dvmstat/internal/dvm"
 )
 
-// entry yields what a member of an archive holds, and waits until that is read.
-func (s *search) entry(archive *Stream, name string, content io.Reader, layers int) bool {
-	if isHidden(name) {
-		return true
+// archive yields what the members of an archive hold, and then what its links lead to.
+func (s *search) archive(archive *Stream, all members, layers int) bool {
+	defer archive.Close()
+	if s.stopsAtArchive {
+		s.metArchive = true
+		return false
 	}
-	stream := &Stream{Name: archive.Name + path.Join("/", name), Found: true, Reader: explained{content}}
-	closed := make(chan struct{})
+	if aliases := s.aliases; aliases != nil {
+		s.aliases = nil
+		return s.yieldAliases(archive, all, aliases, layers)
+	}
+	index := linkIndex{wanted: map[string]bool{}, targets: map[string]string{}}
+	for m, err := range all {
+		switch {
+		case err != nil:
+			return s.broken(archive, explain(err))
+		case m.content == nil:
+			index.addLink(m)
+		case isHidden(m.name):
+			index.wanted[m.name] = true
+		default:
+			held, more := s.entry(archive, m.name, m.content, layers)
+			if !more {
+				return false
+			}
+			index.wanted[m.name] = held
+		}
+		archive.Found = true
+	}
+	archive.Close()
+	return s.followLinks(archive, &index)
+}
+
+// entry yields what a member holds, and waits until that is read. It reports whether
+// that was of any use.
+func (s *search) entry(archive *Stream, name string, content io.Reader, layers int) (held, more bool) {
+	stream := &Stream{Name: archive.Name + "/" + name, Found: true, Disk: archive.Disk, Reader: explained{content}}
+	if dvm.LanguageOf(name) != dvm.NoLanguage && s.OnSource != nil {
+		buffered := bufio.NewReaderSize(stream.Reader, peekSize)
+		stream.Reader = buffered
+		if head, _ := buffered.Peek(peekSize); packingOf(head) == unpacked && !dvm.IsRun(head) {
+			s.OnSource(stream.Name, buffered)
+			return true, true
+		}
+	}
+	if unreadable, is := content.(failing); is && errors.Is(unreadable.err, errors.ErrUnsupported) {
+		return false, dvm.LanguageOf(name) != dvm.NoLanguage || s.yield(stream.failed(unreadable.err))
+	}
+	closed, inner := make(chan struct{}), *s
 	stream.onClose(func() { close(closed) })
-	more := s.unpack(stream, layers)
+	inner.yield = func(found *Stream) bool {
+		held = true
+		return s.yield(found)
+	}
+	more = inner.unpack(stream, layers)
 	<-closed
-	return more
+	return held, more
 }
 
 // broken reports an archive that cannot be read to its end.
 func (s *search) broken(archive *Stream, cause error) bool {
 	if cause == io.ErrUnexpectedEOF {
-		cause = fmt.Errorf("the archive is truncated: %w", cause)
+		cause = fmt.Errorf("the archive is truncated, so runs may be missing: %w", cause)
 	}
-	return s.yield((&Stream{Name: archive.Name, Found: archive.Found}).failed(cause))
-}
-
-func (s *search) tar(archive *Stream, layers int) bool {
-	defer archive.Close()
-	for members := tar.NewReader(archive); ; archive.Found = true {
-		header, err := members.Next()
-		if err == io.EOF { // the checksum of any packing comes later
-			const padding = 1 << 20
-			_, err = io.CopyN(io.Discard, archive, padding)
-			if err == nil || err == io.EOF {
-				return true
-			}
-		}
-		if err != nil && err != tar.ErrInsecurePath { // no name is used as a path
-			return s.broken(archive, explain(err))
-		}
-		isFile := header.Typeflag == tar.TypeReg || header.Typeflag == tar.TypeGNUSparse
-		if isFile && !s.entry(archive, header.Name, members, layers) {
-			return false
-		}
-	}
-}
-
-// zip takes the layers that lay around the archive. Its index is at its end, so
-// unless it is a plain file, it must be held in memory.
-func (s *search) zip(archive *Stream, layers int) bool {
-	defer archive.Close()
-	members, err := s.openZip(archive, layers)
-	if err != nil && err != zip.ErrInsecurePath {
-		return s.broken(archive, explain(err))
-	}
-	slices.SortStableFunc(members.File, func(a, b *zip.File) int { return text.CompareNaturally(a.Name, b.Name) })
-	for _, member := range members.File {
-		var content io.Reader
-		content, err = member.Open()
-		if err != nil {
-			content = failing{err}
-		}
-		if member.Mode().IsRegular() && !s.entry(archive, member.Name, content, layers+1) {
-			return false
-		}
-	}
-	return true
-}
-
-func (s *search) openZip(archive *Stream, layers int) (*zip.Reader, error) {
-	if archive.File != nil && layers == 0 {
-		file, err := os.Open(archive.Name)
-		if err != nil {
-			return nil, err
-		}
-		archive.onClose(func() { file.Close() })
-		return zip.NewReader(file, archive.File.Size())
-	}
-	room := s.MaxMemory / mostLayers
-	content, err := io.ReadAll(io.LimitReader(archive, room+1))
-	if int64(len(content)) > room {
-		err = fmt.Errorf("%w: a zip archive is held in memory unless it is a plain file", statfile.ErrMemory)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return zip.NewReader(bytes.NewReader(content), int64(len(content)))
+	return s.yield((&Stream{Name: archive.Name, Found: archive.Found, Disk: archive.Disk}).failed(cause))
 }

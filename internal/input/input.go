@@ -1,4 +1,4 @@
-// Package input turns paths into streams of statistics files. It searches folders
+// Package input turns paths into streams of runs. It searches folders
 // and archives by content, and takes off any packing, without writing to disk.
 package input
 
@@ -14,23 +14,30 @@ import (
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
-	"github.com/dvmstat/dvmstat/statfile"
+	"github.com/dvmstat/dvmstat/internal/ingest"
 )
 
-// Stream is an open statistics file, or the reason why there is none. Whoever
+// Stream is an open run, or the reason why there is none. Whoever
 // receives it must close it: the search of an archive waits for that.
 type Stream struct {
 	io.Reader
-	Name  string
-	Err   error // it names the file
-	Found bool  // in a folder or an archive, not given by its own name
-	IsRun bool  // it begins like one
+	Name   string
+	Err    error       // it names the file
+	Found  bool        // in a folder or an archive, not given by its own name
+	IsRun  bool        // it begins like a statistics file
+	Form   ingest.Form // or like one of these
+	Packed bool        // in an archive, or with something that a statistics file cannot be written with
+	// Disk is the regular file that it comes from, if any: its own, or its archive's.
+	Disk fs.FileInfo
 
 	// File is set if the stream is all of a regular file, which Finder.Again can open anew.
 	File fs.FileInfo
 
 	release []func()
 }
+
+// HoldsRun reports whether the stream begins like a run, in any form.
+func (s *Stream) HoldsRun() bool { return s.IsRun || s.Form != "" }
 
 // Close frees the stream.
 func (s *Stream) Close() {
@@ -57,6 +64,8 @@ type Finder struct {
 
 	// Watch, if set, may wrap each file that is given by its own name. Its size is 0 if unknown.
 	Watch func(r io.Reader, size int64) io.Reader
+	// OnSource, if set, is given each source file in an archive.
+	OnSource func(name string, content io.Reader)
 }
 
 // OnDisk reports whether path can be read more than once.
@@ -70,9 +79,9 @@ func OnDisk(path string) bool {
 // no statistics files, unless they are named like one.
 func (f Finder) Find(path string) iter.Seq[*Stream] {
 	return func(yield func(*Stream) bool) {
-		search := search{Finder: f, yield: yield}
+		search := search{Finder: f, yield: yield, windows: newWindows(f.MaxMemory)}
 		if path == "-" {
-			search.unpack(&Stream{Name: text.InputName(path), Reader: f.watch(f.Stdin, 0)}, 0)
+			search.unpack(&Stream{Name: text.InputName(path), Reader: f.watch(f.Stdin, 0), Disk: regularFile(f.Stdin)}, 0)
 		} else if info, err := os.Stat(path); err == nil && info.IsDir() {
 			search.top(path)
 		} else {
@@ -105,9 +114,12 @@ func (f Finder) watch(r io.Reader, size int64) io.Reader {
 // search is one call of Find. Its methods return false once the caller has had enough.
 type search struct {
 	Finder
-	yield func(*Stream) bool
-	root  string          // without links
-	seen  map[string]bool // folders outside it that links have led to
+	yield                      func(*Stream) bool
+	windows                    windows
+	aliases                    map[string][]string // on a second pass over an archive: the links to each member
+	stopsAtArchive, metArchive bool
+	root                       string          // without links
+	seen                       map[string]bool // folders outside it that links have led to
 }
 
 func (s *search) file(path string, found bool) bool {
@@ -119,7 +131,7 @@ func (s *search) file(path string, found bool) bool {
 	stream.onClose(func() { file.Close() })
 	var size int64
 	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-		stream.File, size = info, info.Size()
+		stream.File, stream.Disk, size = info, info, info.Size()
 	}
 	stream.Reader = file
 	if !found {
@@ -137,30 +149,11 @@ func namedLikeRun(path string) bool {
 	return strings.HasSuffix(name, ".gz+") || strings.HasSuffix(name, ".sts") || name == "sts"
 }
 
-// HoldsRun reports whether path is a statistics file, whole or damaged, or an archive with one.
-func HoldsRun(path string) bool {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	for s := range (Finder{MaxMemory: statfile.DefaultMaxMemory}).Find(path) {
-		s.Close()
-		if s.IsRun {
-			return true
+func regularFile(r io.Reader) fs.FileInfo {
+	if file, ok := r.(*os.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			return info
 		}
 	}
-	return false
-}
-
-// FirstProcess returns that of the first run at path, or nil if it cannot be read.
-func FirstProcess(path string) (first *statfile.Process) {
-	for s := range (Finder{MaxMemory: statfile.DefaultMaxMemory}).Find(path) {
-		if s.Err == nil {
-			if r, err := statfile.NewReader(s); err == nil {
-				first, _ = r.Next()
-			}
-		}
-		s.Close()
-		break
-	}
-	return first
+	return nil
 }

@@ -3,17 +3,12 @@ package input
 import (
 	"bufio"
 	"bytes"
-	"compress/bzip2"
 	"compress/gzip"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-
-	"github.com/klauspost/compress/zstd"
-	"github.com/mikelolasagasti/xz"
 
 	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/ingest"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -68,8 +63,8 @@ func gunzipped(head []byte) []byte {
 	return head
 }
 
-// unpack takes the layers off a stream, and yields what it holds. Gzip around a run
-// stays: it is a container of statfile's, which can salvage it.
+// unpack takes the layers off a stream, and yields what it holds. Gzip around a
+// statistics file stays: it is a container of statfile's, which can salvage it.
 func (s *search) unpack(stream *Stream, layers int) bool {
 	buffered := bufio.NewReaderSize(stream.Reader, peekSize)
 	stream.Reader = buffered
@@ -78,10 +73,13 @@ func (s *search) unpack(stream *Stream, layers int) bool {
 		stream.Reader = io.MultiReader(buffered, failing{err})
 	}
 	outer, content := packingOf(head), gunzipped(head)
+	stream.IsRun, stream.Form, stream.Packed = dvm.IsRun(content), "", layers > 0
+	if !stream.IsRun {
+		stream.Form = ingest.Recognize(content)
+	}
 	switch {
-	case packingOf(content) == unpacked:
-		stream.IsRun = dvm.IsRun(content)
-		if stream.IsRun || !stream.Found || namedLikeRun(stream.Name) {
+	case packingOf(content) == unpacked && (outer == unpacked || stream.Form == ""):
+		if stream.HoldsRun() || !stream.Found || namedLikeRun(stream.Name) {
 			return s.yield(stream)
 		}
 		stream.Close()
@@ -89,11 +87,11 @@ func (s *search) unpack(stream *Stream, layers int) bool {
 	case layers == mostLayers:
 		return s.yield(stream.failed(fmt.Errorf("packing within packing is %w of %d layers", statfile.ErrLimit, mostLayers)))
 	case outer == tarArchive:
-		return s.tar(stream, layers+1)
+		return s.archive(stream, tarMembers(stream), layers+1)
 	case outer == zipArchive:
-		return s.zip(stream, layers)
+		return s.archive(stream, s.zipMembers(stream, layers), layers+1)
 	}
-	if err := s.decompress(stream, outer); err != nil {
+	if err := s.decompress(stream, outer, layers); err != nil {
 		return s.yield(stream.failed(err))
 	}
 	return s.unpack(stream, layers+1)
@@ -102,39 +100,3 @@ func (s *search) unpack(stream *Stream, layers int) bool {
 type failing struct{ err error }
 
 func (f failing) Read([]byte) (int, error) { return 0, f.err }
-
-func (s *search) decompress(stream *Stream, p packing) (err error) {
-	const usualWindow, largestWindow = 8 << 20, 1 << 31
-	window := min(max(s.MaxMemory/2, usualWindow), largestWindow)
-	var inner io.Reader
-	switch p {
-	case gzipped:
-		inner, err = gzip.NewReader(stream.Reader)
-	case withBzip2:
-		inner = bzip2.NewReader(stream.Reader)
-	case withXZ:
-		inner, err = xz.NewReader(stream.Reader, uint32(window))
-	case withZstd:
-		inner, err = zstd.NewReader(stream.Reader, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(uint64(window)))
-	}
-	stream.Reader = explained{inner}
-	return explain(err)
-}
-
-// explained tells damage that a library has found from a failure of the disk.
-type explained struct{ io.Reader }
-
-func (e explained) Read(p []byte) (int, error) {
-	n, err := e.Reader.Read(p)
-	return n, explain(err)
-}
-
-func explain(err error) error {
-	switch _, fromDisk := errors.AsType[*fs.PathError](err); {
-	case err == nil, err == io.EOF, err == io.ErrUnexpectedEOF, fromDisk, errors.Is(err, statfile.ErrCorrupt), errors.Is(err, statfile.ErrMemory):
-		return err
-	case errors.Is(err, xz.ErrMemlimit), errors.Is(err, zstd.ErrWindowSizeExceeded), errors.Is(err, zstd.ErrDecoderSizeExceeded):
-		return fmt.Errorf("%w: its packing has a large window", statfile.ErrMemory)
-	}
-	return fmt.Errorf("%w: unpacking it failed: %w", statfile.ErrCorrupt, err)
-}

@@ -63,9 +63,9 @@ func TestEveryAcknowledgedEventReachesTheFile(t *testing.T) {
 		for acknowledged.Load() < 20 {
 			runtime.Gosched()
 		}
-		corpus.Must(Seal(tasks))(t)
+		corpus.Must(seal(tasks))(t)
 		f, _, err := Merge(tasks, start)
-		corpus.Check(t, errors.Join(err, Remove(dir, tasks)))
+		corpus.Check(t, errors.Join(err, Ending{Dir: dir}.remove([]string{tasks[0].dir})))
 		writers.Wait()
 		if recorded := int64(len(f.Processes[0].Intervals) - 1); recorded < acknowledged.Load() {
 			t.Fatalf("%d events were acknowledged, and %d recorded", acknowledged.Load(), recorded)

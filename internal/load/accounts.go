@@ -2,12 +2,12 @@ package load
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
+	"github.com/dvmstat/dvmstat/internal/evidence/source"
 )
 
 // Set is the runs that some paths lead to.
@@ -17,6 +17,13 @@ type Set struct {
 	Skipped []Skipped
 
 	details keeper
+	origins map[*account.Account]origin
+}
+
+// origin is where a run was found.
+type origin struct {
+	path, given string // its own, and the one that led to it
+	argument    int
 }
 
 // All returns the runs of all paths.
@@ -33,12 +40,13 @@ func (s *Set) Names() (names []string) {
 // Accounts reads the runs that the paths lead to. A run with a flaw is skipped, unless
 // its path leads to no other. The Set must be closed if it keeps calls.
 func (l *Loader) Accounts(paths []string, keep Keep) (*Set, error) {
-	s := &Set{Paths: paths, ByPath: make([][]*account.Account, len(paths))}
+	s := &Set{Paths: paths, ByPath: make([][]*account.Account, len(paths)), origins: map[*account.Account]origin{}}
 	s.details.room = l.MaxMemory / 4
 	store, reader := repeats.Store{MaxMemory: l.MaxMemory}, keep.reader()
 	skipped, err := Each(l, paths, reader, func(f File[*Detail]) error {
 		run := f.Value.Account
 		s.ByPath[f.Argument] = append(s.ByPath[f.Argument], run)
+		s.origins[run] = origin{path: f.Name, given: paths[f.Argument], argument: f.Argument}
 		err := store.Add(run)
 		s.details.add(f.Value, f.Argument)
 		return err
@@ -48,7 +56,11 @@ func (l *Loader) Accounts(paths []string, keep Keep) (*Set, error) {
 		return nil, err
 	}
 	s.Skipped = skipped
+	if l.ShortNames {
+		s.shortenNames()
+	}
 	for i, found := range s.ByPath {
+		s.ByPath[i] = l.joinRanks(s, l.distinct(s, found))
 		if slices.ContainsFunc(found, func(run *account.Account) bool { return run.Flaw == "" }) {
 			l.dropFlawed(s, i)
 		}
@@ -61,38 +73,32 @@ func (l *Loader) dropFlawed(s *Set, argument int) {
 	s.ByPath[argument] = slices.DeleteFunc(s.ByPath[argument], func(run *account.Account) bool {
 		if run.Flaw != "" {
 			l.Skip(errors.New(run.Name + ": " + run.Flaw))
-			s.Skipped = append(s.Skipped, Skipped{Name: run.Name, Reason: run.Flaw, Argument: argument})
+			s.Skipped = append(s.Skipped, Skipped{Name: run.Name, Reason: run.Flaw, Argument: argument, Crashed: true})
 		}
 		return run.Flaw != ""
 	})
 }
 
-// Sound drops every run that has a flaw, and returns the others.
+// Sound drops every run that has a flaw, and returns the others of all paths, each once.
 func (l *Loader) Sound(s *Set) []*account.Account {
 	for i := range s.ByPath {
 		l.dropFlawed(s, i)
 	}
-	return s.All()
+	return l.Distinct(s)
 }
 
-// WarnOf says each warning of some runs once, however many have it.
-func (l *Loader) WarnOf(runs []*account.Account) {
-	const most = 10
-	var warnings text.Distinct
-	var owners [][]string
-	for _, run := range runs {
-		for _, w := range run.Warnings {
-			i := warnings.Add(w)
-			if i == len(owners) {
-				owners = append(owners, nil)
-			}
-			owners[i] = append(owners[i], run.Name)
-		}
+// Distinct returns the runs of all paths, each once.
+func (l *Loader) Distinct(s *Set) []*account.Account {
+	if len(s.Paths) == 1 {
+		return s.All()
 	}
-	for i, w := range warnings.Names[:min(len(owners), most)] {
-		l.Observer.Warn((&text.Distinct{Names: owners[i]}).List(2) + ": " + w)
+	return l.joinRanks(s, l.distinct(s, s.All()))
+}
+
+// SourcesOf finds the sources of one of a set's runs. It returns nil if none are wanted.
+func (l *Loader) SourcesOf(s *Set, run *account.Account) *source.Set {
+	if l.Sources == nil {
+		return nil
 	}
-	if len(owners) > most {
-		l.Observer.Warn(fmt.Sprintf("%d more; statdump check lists every warning", len(owners)-most))
-	}
+	return l.Sources.Find(run.Outline, s.origins[run].path, text.InputName(s.origins[run].given))
 }

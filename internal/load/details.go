@@ -59,13 +59,18 @@ func (d *Detail) close() {
 	}
 }
 
-func (d *Detail) memory() (bytes int64) {
-	const memberMemory, callMemory, mostForCalls = 600, 8, 1 << 20
-	for _, p := range d.Run.Processes {
-		bytes += p.Memory() + memberMemory*int64(len(p.Intervals))
+func (d *Detail) memory() int64 {
+	const callMemory, mostForCalls = 8, 1 << 20
+	if d.Calls == nil {
+		return memoryOf(d.Run)
 	}
-	if d.Calls != nil {
-		bytes += min(callMemory*d.Calls.Spans, mostForCalls)
+	return memoryOf(d.Run) + min(callMemory*d.Calls.Spans, mostForCalls)
+}
+
+func memoryOf(run *analysis.Run) (bytes int64) {
+	const memberMemory = 600
+	for _, p := range run.Processes {
+		bytes += p.Memory() + memberMemory*int64(len(p.Intervals))
 	}
 	return bytes
 }
@@ -87,7 +92,6 @@ type keeper struct {
 type groupKey struct {
 	argument         int
 	root             outline.Place
-	end              int64
 	grid             string
 	threads, devices int
 }
@@ -105,11 +109,8 @@ func (k *keeper) add(d *Detail, argument int) {
 	if k.byKey == nil {
 		k.byKey, k.kept = map[groupKey]*group{}, map[*account.Account]*Detail{}
 	}
-	a, root := d.Account, d.Account.Outline.Root()
-	key := groupKey{
-		argument: argument, root: root.Place, end: root.EndLine,
-		grid: text.Grid(a.Grid), threads: a.Threads, devices: a.Devices,
-	}
+	a := d.Account
+	key := groupKey{argument: argument, root: a.Outline.Root().Place, grid: text.Grid(a.Grid), threads: a.Threads, devices: a.Devices}
 	g := k.byKey[key]
 	if g == nil {
 		g = &group{}
@@ -128,9 +129,13 @@ func (k *keeper) evict() {
 	g := slices.MaxFunc(k.groups, func(a, b *group) int {
 		return cmp.Or(len(a.kept)-len(b.kept), cmp.Compare(a.times.Median(), b.times.Median()))
 	})
-	worst := slices.MaxFunc(g.kept, func(a, b *Detail) int {
-		return cmp.Compare(oddness(a.Account, g.times.Median()), oddness(b.Account, g.times.Median()))
-	})
+	worst := g.kept[0]
+	for _, d := range g.kept { // a report goes before a statistics file, and a copy before its original
+		odder := cmp.Compare(oddness(d.Account, g.times.Median()), oddness(worst.Account, g.times.Median()))
+		if cmp.Or(cmp.Compare(d.Account.Lacks, worst.Account.Lacks), odder) >= 0 {
+			worst = d
+		}
+	}
 	g.kept = slices.DeleteFunc(g.kept, func(d *Detail) bool { return d == worst })
 	k.held -= worst.memory()
 	delete(k.kept, worst.Account)

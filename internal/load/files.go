@@ -40,11 +40,11 @@ func All[T any](l *Loader, paths []string, r Reader[T]) iter.Seq[File[T]] {
 			return
 		}
 		defer l.Observer.End()
-		done, finder := 0, l.finder()
-		for f := range parallel.Map(jobs(finder, paths), func(_ *struct{}, j job) File[T] { return r.try(l, j) }) {
+		done := 0
+		for f := range parallel.Map(r.jobs(l, paths), func(_ *struct{}, j job) File[T] { return r.try(l, j) }) {
 			if f.again != nil {
 				runtime.GC() // so that it takes the place of the last large one
-				f.Value, f.Err = r.consume(l, finder.Again(f.again), l.MaxMemory)
+				f.Value, f.Err = r.consume(l, l.finder().Again(f.again), l.MaxMemory)
 			}
 			if !yield(f) {
 				return
@@ -55,17 +55,17 @@ func All[T any](l *Loader, paths []string, r Reader[T]) iter.Seq[File[T]] {
 	}
 }
 
-func jobs(finder input.Finder, paths []string) iter.Seq[job] {
+func (r Reader[T]) jobs(l *Loader, paths []string) iter.Seq[job] {
 	return func(yield func(job) bool) {
 		for argument, path := range paths {
 			empty := true
-			for s := range finder.Find(path) {
-				empty = empty && s.Found && !s.IsRun
+			for s := range r.find(l, path) {
+				empty = empty && s.Found && !s.HoldsRun()
 				if !yield(job{Stream: s, argument: argument}) {
 					return
 				}
 			}
-			nothing := &input.Stream{Name: text.InputName(path), Err: holdsNothing(path)}
+			nothing := &input.Stream{Name: text.InputName(path), Err: r.holdsNothing(path)}
 			if empty && !yield(job{Stream: nothing, argument: argument}) {
 				return
 			}
@@ -95,16 +95,17 @@ func (r Reader[T]) try(l *Loader, j job) File[T] {
 // Skipped is a file that is left out.
 type Skipped struct {
 	Name, Reason string
-	Argument     int // which path led to it
+	Argument     int  // which path led to it
+	Crashed      bool // the run ended badly, or its file is damaged
 }
 
 // Each calls use for every file that the paths lead to. One that cannot be read is
 // an error if it was given by name, and is otherwise skipped with a warning.
 func Each[T any](l *Loader, paths []string, r Reader[T], use func(File[T]) error) ([]Skipped, error) {
-	return each(l, paths, All(l, paths, r), use)
+	return r.each(l, paths, All(l, paths, r), use)
 }
 
-func each[T any](l *Loader, paths []string, files iter.Seq[File[T]], use func(File[T]) error) ([]Skipped, error) {
+func (r Reader[T]) each(l *Loader, paths []string, files iter.Seq[File[T]], use func(File[T]) error) ([]Skipped, error) {
 	var skipped []Skipped
 	served := make([]bool, len(paths))
 	for f := range files {
@@ -114,16 +115,17 @@ func each[T any](l *Loader, paths []string, files iter.Seq[File[T]], use func(Fi
 			if err := use(f); err != nil {
 				return nil, l.Observer.Explain(err)
 			}
-		case f.Found:
+		case f.Found && !isOurs(f.Err):
 			l.Skip(f.Err)
 			reason := strings.TrimPrefix(f.Err.Error(), f.Name+": ")
-			skipped = append(skipped, Skipped{Name: f.Name, Reason: reason, Argument: f.Argument})
+			crashed := !errors.Is(f.Err, statfile.ErrMemory) && !errors.Is(f.Err, errors.ErrUnsupported)
+			skipped = append(skipped, Skipped{Name: f.Name, Reason: reason, Argument: f.Argument, Crashed: crashed})
 		default:
 			return nil, f.Err
 		}
 	}
 	if i := slices.Index(served, false); i >= 0 {
-		return nil, holdsNothing(paths[i])
+		return nil, r.holdsNothing(paths[i])
 	}
 	return skipped, nil
 }

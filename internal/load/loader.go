@@ -3,10 +3,16 @@
 package load
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"iter"
+	"syscall"
 
+	"github.com/dvmstat/dvmstat/internal/base/safefile"
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/evidence/source"
 	"github.com/dvmstat/dvmstat/internal/input"
 	"github.com/dvmstat/dvmstat/statfile"
 )
@@ -17,6 +23,9 @@ type Loader struct {
 	MaxMemory int64
 	Salvage   bool
 	Observer  Observer
+	Sources   *source.Library // nil unless sources are wanted
+	// ShortNames keeps the folders above the paths given out of the names of runs, if they are absolute.
+	ShortNames bool
 }
 
 // Observer is told what a Loader does. Its methods may be called by several goroutines.
@@ -25,6 +34,8 @@ type Observer interface {
 	Begin(paths []string) error
 	// Watch may wrap a file that was given by its own name. Its size is 0 if unknown.
 	Watch(r io.Reader, size int64) io.Reader
+	// Read names a file on disk that holds a run, or that is packed around one.
+	Read(file fs.FileInfo, isJustTheRun bool)
 	// Progress says how many files have been read.
 	Progress(files int)
 	// End follows each Begin.
@@ -44,6 +55,9 @@ func (*Quiet) Begin([]string) error { return nil }
 // Watch implements Observer.
 func (*Quiet) Watch(r io.Reader, _ int64) io.Reader { return r }
 
+// Read implements Observer.
+func (*Quiet) Read(fs.FileInfo, bool) {}
+
 // Progress implements Observer.
 func (*Quiet) Progress(int) {}
 
@@ -59,8 +73,30 @@ func (*Quiet) Explain(err error) error { return err }
 // Skip says why a file is left out. The error names it.
 func (l *Loader) Skip(err error) { l.Observer.Warn("skipped " + err.Error()) }
 
+// find ranges over the streams at a path that r can take, or must refuse by name.
+func (r Reader[T]) find(l *Loader, path string) iter.Seq[*input.Stream] {
+	return func(yield func(*input.Stream) bool) {
+		for s := range l.finder().Find(path) {
+			if s.Found && s.Form != "" && r.Needs != "" {
+				s.Close()
+				continue
+			}
+			if s.Disk != nil {
+				l.Observer.Read(s.Disk, s.IsRun && !s.Packed)
+			}
+			if !yield(s) {
+				return
+			}
+		}
+	}
+}
+
 func (l *Loader) finder() input.Finder {
-	return input.Finder{Stdin: l.Stdin, MaxMemory: l.MaxMemory, Watch: l.Observer.Watch}
+	f := input.Finder{Stdin: l.Stdin, MaxMemory: l.MaxMemory, Watch: l.Observer.Watch}
+	if l.Sources != nil {
+		f.OnSource = l.Sources.Keep
+	}
+	return f
 }
 
 // Reader makes something of one file.
@@ -81,10 +117,26 @@ func (r Reader[T]) consume(l *Loader, s *input.Stream, memory int64) (value T, e
 	if s.Err != nil {
 		return value, l.Observer.Explain(s.Err)
 	}
+	if s.Form != "" && r.Needs != "" {
+		return value, fmt.Errorf("%s is %s, which has figures but no records or time stamps; "+
+			"%s needs the statistics file (sts.gz+) that it was made from", s.Name, s.Form.Title(), r.Needs)
+	}
 	value, err = r.Read(statfile.ReadOptions{Name: s.Name, Salvage: l.Salvage, MaxMemory: memory}, s)
+	if errors.Is(err, safefile.ErrSpool) {
+		err = fmt.Errorf("%s: %w", s.Name, err)
+	}
 	return value, l.Observer.Explain(err)
 }
 
-func holdsNothing(path string) error {
-	return fmt.Errorf("%s: no statistics file can be read in this directory or archive", text.InputName(path))
+func (r Reader[T]) holdsNothing(path string) error {
+	err := fmt.Errorf("%s: no statistics file can be read in this directory or archive", text.InputName(path))
+	if r.Needs != "" {
+		return fmt.Errorf("%w; %s needs one, and cannot use a report", err, r.Needs)
+	}
+	return err
+}
+
+// isOurs reports whether an error says nothing about the file that met it.
+func isOurs(err error) bool {
+	return errors.Is(err, safefile.ErrSpool) || errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE)
 }

@@ -4,20 +4,22 @@ import (
 	"fmt"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
+	"github.com/dvmstat/dvmstat/internal/ingest"
 	"github.com/dvmstat/dvmstat/internal/input"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
-// One reads the file at path, or the only one in the folder or archive there.
+// One reads the statistics file at path, or the only one in the folder or archive there.
 func One[T any](l *Loader, path string, r Reader[T]) (value T, err error) {
 	if err := l.Observer.Begin([]string{path}); err != nil {
 		return value, err
 	}
 	defer l.Observer.End()
 	var names []string
-	for s := range l.finder().Find(path) {
-		if s.Found && !s.IsRun {
+	for s := range r.find(l, path) {
+		if s.Found && !s.HoldsRun() {
 			_, problem := Figures.consume(l, s, l.MaxMemory)
 			l.Skip(problem)
 			continue
@@ -30,7 +32,7 @@ func One[T any](l *Loader, path string, r Reader[T]) (value T, err error) {
 	}
 	switch {
 	case len(names) == 0:
-		err = holdsNothing(path)
+		err = r.holdsNothing(path)
 	case len(names) > 1:
 		err = holdsSeveral(path, len(names), names[0])
 	}
@@ -62,7 +64,22 @@ var Figures = Reader[*analysis.Run]{Read: func(options statfile.ReadOptions, s *
 }}
 
 func analyze(options analysis.Options, s *input.Stream) (*analysis.Run, error) {
+	if s.Form != "" {
+		return ingest.Read(s.Form, s, options.Input)
+	}
 	return options.Read(s)
+}
+
+// OneRun reads the run at path, in any form, or the only one in the folder or archive there.
+func (l *Loader) OneRun(path string) (*Set, *Detail, error) {
+	s, err := l.Accounts([]string{path}, KeepFigures)
+	if err != nil {
+		return nil, nil, err
+	}
+	if all := s.All(); len(all) > 1 {
+		return nil, nil, holdsSeveral(path, len(all), all[0].Name)
+	}
+	return s, s.Typical(repeats.New(s.All()...)), nil
 }
 
 // Records returns the Reader of a run's figures that takes only a statistics file.

@@ -125,6 +125,8 @@ func (t *Timeline) Start() time.Time {
 func WhyNoStamps(run *analysis.Run) string {
 	called := slices.ContainsFunc(run.Root().Operations[:], func(o analysis.OperationTimes) bool { return o.Calls > 0 })
 	switch first := run.Processes[0]; {
+	case run.Lacks.Has(analysis.LacksRecords):
+		return "this input has only figures; the sts.gz+ has the stamps, if DVM took any"
 	case run.Stamps.Count > 0:
 		return "none of its stamps is a number"
 	case first.Version == ledger.Version:

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"math"
 
 	"github.com/spf13/pflag"
@@ -49,11 +50,12 @@ type observer struct {
 	env *cli.Env
 }
 
-func (o observer) Begin(paths []string) error              { return o.env.Claim(paths...) }
-func (o observer) Watch(r io.Reader, size int64) io.Reader { return o.env.Watch(r, size) }
-func (o observer) Progress(files int)                      { o.env.Progress("read " + text.Count(files, "file")) }
-func (o observer) End()                                    { o.env.EndProgress() }
-func (o observer) Warn(message string)                     { o.env.Say("warning: " + message) }
+func (o observer) Begin(paths []string) error               { return o.env.Claim(paths...) }
+func (o observer) Watch(r io.Reader, size int64) io.Reader  { return o.env.Watch(r, size) }
+func (o observer) Read(file fs.FileInfo, isJustTheRun bool) { o.env.NoteRead(file, isJustTheRun) }
+func (o observer) Progress(files int)                       { o.env.Progress("read " + text.Count(files, "file")) }
+func (o observer) End()                                     { o.env.EndProgress() }
+func (o observer) Warn(message string)                      { o.env.Say("warning: " + message) }
 
 type advised struct{ error }
 

@@ -4,9 +4,12 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"path/filepath"
+	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/convert"
+	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/input"
 	"github.com/dvmstat/dvmstat/internal/report/terminal"
 	"github.com/dvmstat/dvmstat/statfile"
@@ -29,10 +32,17 @@ func ProtectRuns(paths ...string) error {
 	return nil
 }
 
+// Encoder writes a statistics file.
+type Encoder func(io.Writer, statfile.WriteOptions) error
+
 // WriteStatistics writes a statistics file, and warns if dvm pa will not read it.
-func WriteStatistics(env *cli.Env, path string, plan *convert.Plan, encode func(io.Writer, statfile.WriteOptions) error) error {
+// It replaces an input only as long as holdsAll says so, and never an archive.
+func WriteStatistics(env *cli.Env, path string, plan *convert.Plan, holdsAll func() bool, encode Encoder) error {
+	if path != "-" && input.IsArchive(path) {
+		return fmt.Errorf("%s is an archive, and a statistics file would not hold all that is in it; name another output", path)
+	}
 	options := statfile.WriteOptions{Progress: func(done, total int) { env.Progress(fmt.Sprint("writing ", 100*done/total, "%")) }}
-	if err := env.Write(path, cli.Binary, func(w *bufio.Writer) error { return encode(w, options) }); err != nil {
+	if err := env.Rewrite(path, cli.Binary, holdsAll, func(w *bufio.Writer) error { return encode(w, options) }); err != nil {
 		return err
 	}
 	if path == "-" {
@@ -40,6 +50,23 @@ func WriteStatistics(env *cli.Env, path string, plan *convert.Plan, encode func(
 	}
 	env.Warn(path, plan.ReaderWarnings()...)
 	return nil
+}
+
+// ProtectSiblings refuses a path that holds one rank of the run whose other ranks are
+// among the inputs. A shell's pattern names one where the output was forgotten.
+func ProtectSiblings(path string, inputs []string, isSameRun func(first *statfile.Process) bool) error {
+	stem, rank, named := dvm.RankInName(path)
+	isSibling := func(other string) bool {
+		otherStem, otherRank, otherNamed := dvm.RankInName(other)
+		return otherNamed && otherRank != rank && filepath.Base(otherStem) == filepath.Base(stem)
+	}
+	if !named || !slices.ContainsFunc(inputs, isSibling) || !input.HoldsRun(path) {
+		return nil
+	}
+	if first := input.FirstProcess(path); first != nil && (isSameRun(first) || first.Intervals[0].Processors > 1) {
+		return nil
+	}
+	return fmt.Errorf("%s is named as rank %d of the same run, and is not overwritten; was the output left out? Name another", path, rank)
 }
 
 // ConfirmReplacing asks before path loses a run other than the one being written. It

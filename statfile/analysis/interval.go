@@ -41,6 +41,10 @@ type Interval struct {
 	// over the members.
 	Times      Times
 	Operations [statfile.Operations]OperationTimes
+
+	// StatedEfficiency is the one that a report printed, with more digits than its
+	// rounded times would give. It is 0 in a run from a statistics file.
+	StatedEfficiency float64
 }
 
 // String names the interval, as in "heat.fdv:25 USER 2". It is safe for a terminal:
@@ -82,7 +86,12 @@ func (iv *Interval) Total() float64 { return float64(iv.Times.Execution * float6
 
 // Efficiency returns the productive share of Total, or 0 if that is 0. It is the
 // product of LoadBalance and CommunicationEfficiency.
-func (iv *Interval) Efficiency() float64 { return ratio(iv.Times.Productive(), iv.Total()) }
+func (iv *Interval) Efficiency() float64 {
+	if iv.StatedEfficiency != 0 {
+		return iv.StatedEfficiency
+	}
+	return ratio(iv.Times.Productive(), iv.Total())
+}
 
 // LoadBalance returns the POP factor: the members' mean productive time over the largest.
 func (iv *Interval) LoadBalance() float64 {

@@ -60,12 +60,13 @@ func (r *Run) DepthFirst() iter.Seq[*Interval] {
 // Enclosing returns the innermost intervals around a source line, by ID. One loop
 // is several intervals if it has several callers or expressions. The source is
 // named as stored, as [Interval.String] shows it, or without its folders. Lines
-// above the root's first one belong to the root.
+// above the root's first one belong to the root. A report has no last lines, so there
+// it is the intervals that begin nearest above.
 func (r *Run) Enclosing(source string, line int64) []*Interval {
 	var found []*Interval
 	for _, iv := range r.Intervals {
 		switch {
-		case line < iv.Line || line > max(iv.Line, iv.EndLine) || !iv.isIn(source):
+		case line < iv.Line || line > max(iv.Line, iv.EndLine) && (iv.EndLine != 0 || r.Form == "") || !iv.isIn(source):
 		case len(found) == 0 || iv.Line > found[0].Line:
 			found = []*Interval{iv}
 		case iv.Line == found[0].Line:

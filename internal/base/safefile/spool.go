@@ -1,10 +1,14 @@
 package safefile
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
 )
+
+// ErrSpool is in every error of a Spool's Write.
+var ErrSpool = errors.New("cannot keep data in the temporary folder ($TMPDIR)")
 
 // inMemory is the most bytes that wait in memory.
 const inMemory = 1 << 20
@@ -25,7 +29,7 @@ func (f *Spool) Size() int64 { return f.onDisk + int64(len(f.tail)) }
 func (f *Spool) Write(p []byte) (int, error) {
 	if len(f.tail)+len(p) > inMemory {
 		if err := f.spill(); err != nil {
-			return 0, fmt.Errorf("cannot keep data in the temporary folder ($TMPDIR): %w", err)
+			return 0, fmt.Errorf("%w: %w", ErrSpool, err)
 		}
 	}
 	f.tail = append(f.tail, p...)

@@ -7,9 +7,15 @@ import (
 // chargeOwnCosts charges what a place costs by itself, before any waiting.
 func (b *books) chargeOwnCosts(t *tally) {
 	dearest := statfile.OpIO
+	cost := func(op statfile.Operation) float64 {
+		if b.hasRanks() {
+			return t.charged[causeOf[op]]
+		}
+		return t.charged[causeOf[op]] + t.operations[op].waiting // which has the messages too
+	}
 	for op := range statfile.Operations {
 		t.charged[causeOf[op]] = t.operations[op].cost + t.operations[op].runtime
-		if t.charged[causeOf[op]] > t.charged[causeOf[dearest]] {
+		if cost(op) > cost(dearest) {
 			dearest = op
 		}
 	}
@@ -26,7 +32,7 @@ func (b *books) chargeOwnCosts(t *tally) {
 		t.charged[cause] = t.repeated
 	}
 	// Where an operation is what the place is entered for, the cost of entering goes with it.
-	if t.longest.Parent != nil && t.charged[causeOf[dearest]] > overhead/2 {
+	if t.longest.Parent != nil && cost(dearest) > overhead/2 {
 		t.charged[causeOf[dearest]] += overhead
 		t.operations[dearest].runtime += overhead
 		overhead = 0

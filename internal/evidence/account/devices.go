@@ -92,7 +92,7 @@ func judgeDevices(run *analysis.Run) DeviceUse {
 	}
 	d.ranks = len(run.Processes) - len(d.Mislabelled)
 	d.DeviceTimes = d.timesIn(run.Root())
-	d.Plausible = d.ranks > 0 && d.Busy() <= overlapAllowed*run.Root().Times.Execution
+	d.Plausible = d.ranks > 0 && !run.Lacks.Has(analysis.LacksDevices) && d.Busy() <= overlapAllowed*run.Root().Times.Execution
 	return d
 }
 

@@ -59,3 +59,22 @@ func addParts(sum *analysis.Split, s *analysis.Split) {
 		sum.Runtime[op] += s.Runtime[op]
 	}
 }
+
+// levelOut gives every member the mean, since a few recorded ranks are no fair sample.
+func levelOut(parts []analysis.Split) {
+	var sum analysis.Split
+	for i := range parts {
+		addParts(&sum, &parts[i])
+	}
+	members := float64(len(parts))
+	for _, part := range []*float64{&sum.Useful, &sum.Repeated, &sum.OtherMessages, &sum.Overhead, &sum.Measuring} {
+		*part /= members
+	}
+	for op := range statfile.Operations {
+		sum.Messages[op] /= members
+		sum.Runtime[op] /= members
+	}
+	for i := range parts {
+		parts[i] = sum
+	}
+}

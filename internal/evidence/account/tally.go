@@ -93,7 +93,13 @@ func (b *books) tallyPlaces() {
 			t.longest = iv
 		}
 		t.intervals, parts = append(t.intervals, iv), partsOf(iv, parts)
+		if !b.hasRanks() {
+			levelOut(parts)
+		}
 		t.add(iv, parts, b.SlowHosts, float64(len(iv.Members))/float64(len(b.run.Processes)))
+		if !b.hasRanks() {
+			t.addUnevenness(iv, len(b.run.Processes))
+		}
 	}
 }
 
@@ -180,4 +186,21 @@ func (t *tally) calls(op statfile.Operation) (count float64) {
 		}
 	}
 	return max(math.Round(count), 0)
+}
+
+// addUnevenness stands in for the figures of the ranks, where only their sums are known.
+// DVM's load imbalance is the sum of what each has less than the busiest. The true cost of
+// messages cannot be told from waiting, so all of it counts as that.
+func (t *tally) addUnevenness(iv *analysis.Interval, ranks int) {
+	shortfall := iv.Times.Imbalance
+	if len(innerLoops(iv)) == 0 {
+		for _, child := range iv.Children {
+			shortfall -= child.Times.Imbalance
+		}
+	}
+	t.late += max(shortfall, 0) / float64(ranks)
+	for op := range t.operations {
+		o := &t.operations[op]
+		o.waiting, o.reach, o.cost = o.waiting+o.cost, o.reach+o.cost, 0
+	}
 }

@@ -1,6 +1,10 @@
 package account
 
-import "github.com/dvmstat/dvmstat/statfile/analysis"
+import (
+	"math"
+
+	"github.com/dvmstat/dvmstat/statfile/analysis"
+)
 
 // ThreadUse is the verdict on a run's threads.
 type ThreadUse struct {
@@ -27,7 +31,7 @@ func judgeThreads(run *analysis.Run) ThreadUse {
 // chargeThreads charges the useful time that a parallel loop would save if all threads
 // shared it evenly. Without such intervals, it judges the run as a whole.
 func (b *books) chargeThreads(t *tally) {
-	if !b.ThreadUse.Timed || !b.ThreadUse.Plausible() || b.ThreadUse.Count < 2 || isParallel(t.longest) != b.HasLoops {
+	if !b.hasRanks() || !b.ThreadUse.Timed || !b.ThreadUse.Plausible() || b.ThreadUse.Count < 2 || isParallel(t.longest) != b.HasLoops {
 		return
 	}
 	var alone, uneven float64
@@ -37,11 +41,11 @@ func (b *books) chargeThreads(t *tally) {
 		}
 		for _, m := range iv.Members {
 			threads, times := float64(max(m.Process.Threads, 1)), m.Threads()
-			var busiest, sum float64
+			var busiest float64
 			for _, t := range times {
-				busiest, sum = max(busiest, t.User+t.System), sum+t.User+t.System
+				busiest = max(busiest, recorded(t.User)+recorded(t.System))
 			}
-			uneven += busiest - sum/threads
+			uneven += max(busiest-(m.Times.ThreadsUser+m.Times.ThreadsSystem)/threads, 0)
 			if len(times) == 0 || !b.HasLoops {
 				alone += float64(max(m.Times.UserCPU-busiest, 0) * (1 - 1/threads))
 			}
@@ -49,4 +53,12 @@ func (b *books) chargeThreads(t *tally) {
 	}
 	t.charged[IdleThreads] = min((alone+uneven)/float64(len(b.run.Processes)), t.useful)
 	t.unevenThreads = uneven > alone
+}
+
+// recorded takes a time that a report leaves out for 0. It has the largest of each kind.
+func recorded(seconds float64) float64 {
+	if math.IsNaN(seconds) {
+		return 0
+	}
+	return seconds
 }

@@ -43,7 +43,10 @@ func settle(pool float64, claims []claim) float64 {
 func (b *books) chargeWaiting() {
 	root := b.run.Root()
 	pool := spreadOf(len(root.Members), func(i int) float64 { return root.Lag(root.Members[i]) }).mean
-	var work, spent []claim
+	if !b.hasRanks() {
+		pool = root.Times.Idle / float64(len(root.Members))
+	}
+	var work, spent, outside []claim
 	for _, t := range b.tallies {
 		owe := func(cause Cause, lead float64) {
 			if lead > 0 {
@@ -53,6 +56,7 @@ func (b *books) chargeWaiting() {
 		owe(Imbalance, t.late)
 		owe(SlowHost, t.hostLate)
 		pool += t.otherWaiting
+		outside = append(outside, claim{weight: t.otherWaiting, most: t.otherWaiting, place: t, cause: Overhead})
 		for op, o := range t.operations {
 			owe(causeOf[op], o.late)
 			if o.waiting > 0 {
@@ -64,7 +68,8 @@ func (b *books) chargeWaiting() {
 	pool = settle(pool, work)
 	pool = settle(pool, b.unevenMessages(spent))
 	pool = settle(pool, work)
-	settle(pool, spent)
+	pool = settle(pool, spent)
+	settle(pool, outside)
 	for _, t := range b.tallies {
 		// In a pipeline, the messages themselves are the lesser part.
 		if t.charged[Pipeline] > t.charged[Shadow] {
@@ -85,7 +90,7 @@ func (b *books) unevenMessages(spent []claim) (claims []claim) {
 	for _, c := range spent {
 		op, _ := c.cause.Operation()
 		c.most = c.place.operations[op].reach
-		if b.notable(c.weight) {
+		if b.notable(c.weight) && b.hasRanks() {
 			waits := b.waits(c.place, op)
 			if pipeline != statfile.None && b.waits(claims[pipeline].place, statfile.OpShadow).mirrors(waits) {
 				claims[pipeline].weight += c.weight

@@ -1,115 +1,73 @@
 // Package source finds the source files of a run, and the statements in them that
-// its intervals are about. Names from a statistics file never lead outside the
-// folders that the user gave.
+// its intervals are about. Names from a run never lead outside the folders that the
+// user gave, nor to a file without a source's extension.
 package source
 
 import (
-	"cmp"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/dvmstat/dvmstat/internal/base/text"
-	"github.com/dvmstat/dvmstat/internal/outline"
-)
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
-const largestFile = 16 << 20
+	"github.com/dvmstat/dvmstat/internal/base/text"
+)
 
 // File is a source file whose lines fit the run.
 type File struct {
-	Name  string   // as the run has it
-	Path  string   // where it was found
+	Name string // as the run has it
+	Path string // where it was found
+	*content
+}
+
+// content is what a file holds, for all the runs that it fits.
+type content struct {
 	Lines []string // safe to show; line 1 is at index 0
 }
 
 // Set is the sources of one run.
 type Set struct {
-	Files   []*File  // in the order of the run's intervals
-	Missing []string // names
-	Misfits []string // paths of files with the right name, whose lines do not fit
-	byName  map[string]*File
+	Files    []*File // in the order of the run's intervals
+	Problems []Problem
+
+	byName map[string]*File
 }
 
-// DefaultFolders returns where to look for the sources of the statistics file at path.
-func DefaultFolders(path string) []string { return slices.Compact([]string{filepath.Dir(path), "."}) }
-
-// Find looks for each source of a run in the folders, in order.
-func Find(o outline.Outline, folders []string) *Set {
-	var names text.Distinct
-	var intervals [][]*outline.Node
-	for _, iv := range o {
-		if iv.Source == "" {
-			continue
-		}
-		i := names.Add(iv.Source)
-		if i == len(intervals) {
-			intervals = append(intervals, nil)
-		}
-		intervals[i] = append(intervals[i], iv)
-	}
-	var roots []*os.Root
-	for _, folder := range folders {
-		if root, err := os.OpenRoot(folder); err == nil {
-			defer root.Close()
-			roots = append(roots, root)
-		}
-	}
-	s := &Set{byName: map[string]*File{}}
-	for i, name := range names.Names {
-		s.add(name, intervals[i], roots)
-	}
-	return s
+// Problem is why a source cannot be used.
+type Problem struct {
+	Kind ProblemKind
+	Path string // of the file that was refused, or else the name that the run has
 }
 
-func (s *Set) add(name string, intervals []*outline.Node, roots []*os.Root) {
-	misfit := ""
-	for _, root := range roots {
-		for _, ending := range endings(name) {
-			lines, err := readLines(root, ending)
-			if err != nil {
-				continue
-			}
-			f := &File{Name: name, Path: filepath.Join(root.Name(), ending), Lines: lines}
-			if f.fits(intervals) {
-				s.Files, s.byName[name] = append(s.Files, f), f
-				return
-			}
-			misfit = cmp.Or(misfit, f.Path)
-		}
+// ProblemKind is the reason.
+type ProblemKind uint8
+
+// The kinds.
+const (
+	Missing     ProblemKind = iota
+	Misfit                  // its lines do not fit the intervals
+	LinkOutside             // it is a link that leaves the folder
+	NotSource               // by its extension
+	TooLarge
+	// ProblemKinds is their number.
+	ProblemKinds
+)
+
+// Of returns the file with that name in the run, or nil. The set may be nil.
+func (s *Set) Of(name string) *File {
+	if s == nil {
+		return nil
 	}
-	if misfit != "" {
-		s.Misfits = append(s.Misfits, misfit)
-	} else {
-		s.Missing = append(s.Missing, name)
-	}
+	return s.byName[name]
 }
 
-// endings returns a path without more and more of its folders: it was compiled elsewhere.
-func endings(name string) (all []string) {
-	const deepest = 8
-	parts := strings.FieldsFunc(name, func(r rune) bool { return r == '/' || r == '\\' })
-	for first := max(len(parts)-deepest, 0); first < len(parts); first++ {
-		all = append(all, filepath.Join(parts[first:]...))
+func newContent(data []byte) *content {
+	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	c := &content{}
+	for line := range strings.Lines(strings.ToValidUTF8(string(decoded), "\uFFFD")) {
+		c.Lines = append(c.Lines, text.Escape(expandTabs(strings.TrimRight(line, " \t\r\n"))))
 	}
-	return all
-}
-
-func readLines(root *os.Root, name string) (lines []string, err error) {
-	info, err := root.Stat(name)
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() || info.Size() > largestFile {
-		return nil, fs.ErrInvalid
-	}
-	content, err := root.ReadFile(name)
-	for line := range strings.Lines(strings.ToValidUTF8(string(content), "\uFFFD")) {
-		lines = append(lines, text.Escape(expandTabs(strings.TrimRight(line, " \t\r\n"))))
-	}
-	return lines, err
+	return c
 }
 
 func expandTabs(line string) string {
@@ -124,12 +82,4 @@ func expandTabs(line string) string {
 		b.WriteString(strings.Repeat(" ", stop-utf8.RuneCountInString(before)%stop))
 		line = after
 	}
-}
-
-// Of returns the file with that name in the run, or nil. The set may be nil.
-func (s *Set) Of(name string) *File {
-	if s == nil {
-		return nil
-	}
-	return s.byName[name]
 }

@@ -2,6 +2,7 @@ package source
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -28,12 +29,16 @@ var (
 	InputOutput    = kind(`^(\s*\d+)?\s+(if\s*\(.*\)\s*)?(read|write|print)\s*[(*\d'"]|^(read|write|print)\b|\b(f?printf|f?scanf|fread|fwrite|f?puts)\s*\(`)
 
 	anyDirective = kind(directive)
+	mainProgram  = kind(`^\s*program\s+\w|\bmain\s*\(`)
 	loop         = kind(`^[\s\d]*(\w+\s*:\s*)?do\b|^[\s\d]*do\d|\b(for|while)\s*\(|\bDO\s*\(`)
 )
 
 // fits reports whether the intervals begin where the file has a loop or a directive.
 // A few may not, since macros can hide a loop.
 func (f *File) fits(intervals []*outline.Node) bool {
+	if len(intervals) == 1 && intervals[0].Parent == nil && !f.beginsProgram(intervals[0].Line) {
+		return false
+	}
 	misses := 0
 	for _, iv := range intervals {
 		if iv.Line > int64(len(f.Lines)) || iv.EndLine > int64(len(f.Lines))+1 {
@@ -49,6 +54,13 @@ func (f *File) fits(intervals []*outline.Node) bool {
 		}
 	}
 	return misses <= len(intervals)/10
+}
+
+// beginsProgram is the only test for a run with one interval: its first line has a
+// statement, in a file that has a directive or a main program.
+func (f *File) beginsProgram(number int64) bool {
+	isProgram := func(line string) bool { return anyDirective().MatchString(line) || mainProgram().MatchString(line) }
+	return strings.TrimSpace(f.line(number)) != "" && slices.ContainsFunc(f.Lines, isProgram)
 }
 
 func (f *File) line(number int64) string {

@@ -29,7 +29,7 @@ type Table struct {
 type grain struct {
 	columns  []string
 	rootOnly bool
-	rows     func(iv *analysis.Interval, emit func(cells ...string))
+	rows     func(run *analysis.Run, iv *analysis.Interval, emit func(cells ...string))
 }
 
 // New starts a table with a row for each of one of Grains.
@@ -59,7 +59,7 @@ func (t Table) Add(run *analysis.Run) error {
 		row := []string{name(run.Name), fmt.Sprint(len(run.Processes)), fmt.Sprint(iv.ID), parent, fmt.Sprint(iv.Level),
 			name(wording.Path(nodes, nodes[iv.ID])), name(iv.Source), fmt.Sprint(iv.Line), iv.Type.String(), expr, fmt.Sprint(iv.Count)}
 		shared, last := len(row), []string{run.Stamps.State.String(), gridCell(run.Grid), threads, number(iv.Efficiency())}
-		t.grain.rows(iv, func(cells ...string) {
+		t.grain.rows(run, iv, func(cells ...string) {
 			row = append(append(row[:shared], cells...), last...)
 			t.out.Write(row)
 		})

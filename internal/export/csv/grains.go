@@ -2,6 +2,7 @@ package csv
 
 import (
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/report/table"
@@ -47,30 +48,38 @@ func appendFigures(cells []string, times *analysis.Times, own analysis.OwnTimes,
 	return cells
 }
 
-func intervalRow(iv *analysis.Interval, emit func(...string)) {
+func intervalRow(_ *analysis.Run, iv *analysis.Interval, emit func(...string)) {
 	emit(appendFigures([]string{fmt.Sprint(len(iv.Members))}, &iv.Times, iv.Own(), iv.Operations[:])...)
 }
 
-func rankRows(iv *analysis.Interval, emit func(...string)) {
+func rankRows(_ *analysis.Run, iv *analysis.Interval, emit func(...string)) {
 	var cells []string
 	for _, m := range iv.Members {
-		cells = appendFigures(append(cells[:0], fmt.Sprint(m.Process.Rank), name(m.Process.Host)), &m.Times, m.Own, m.Operations[:])
+		own := m.Own
+		if none := m.Times.Execution; math.IsNaN(none) { // its own times are then only an even share
+			own = analysis.OwnTimes{Execution: none, Productive: none, Insufficient: none, Communication: none}
+		}
+		cells = appendFigures(append(cells[:0], fmt.Sprint(m.Process.Rank), name(m.Process.Host)), &m.Times, own, m.Operations[:])
 		emit(cells...)
 	}
 }
 
-func threadRows(iv *analysis.Interval, emit func(...string)) {
+func threadRows(run *analysis.Run, iv *analysis.Interval, emit func(...string)) {
 	for _, m := range iv.Members {
 		if len(m.Threads()) == 0 { // they were not timed here
 			continue
 		}
-		for _, t := range m.Process.AllThreads(m.Record()) {
+		threads := m.Threads()
+		if !run.Lacks.Has(analysis.LacksThreads) {
+			threads = m.Process.AllThreads(m.Record())
+		}
+		for _, t := range threads {
 			emit(fmt.Sprint(m.Process.Rank), name(m.Process.Host), fmt.Sprint(t.Thread), number(t.User), number(t.System))
 		}
 	}
 }
 
-func deviceRows(iv *analysis.Interval, emit func(...string)) {
+func deviceRows(_ *analysis.Run, iv *analysis.Interval, emit func(...string)) {
 	for _, member := range iv.Members {
 		p := member.Process
 		for _, m := range member.Measures() {

@@ -3,12 +3,16 @@ package extrap
 
 import (
 	"encoding/json"
+	"errors"
+	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
 	"github.com/dvmstat/dvmstat/internal/outline"
 )
 
@@ -25,16 +29,94 @@ type measurement struct {
 	Value    float64    `json:"value"`
 }
 
+// Export is the measurements that Extra-P can take together.
+type Export struct {
+	Notes []string // what is left out
+
+	runs  []*account.Account
+	paths map[*outline.Node][]string // by the root of each outline; empty for what is left out
+}
+
+// New chooses among some runs. Extra-P takes all of one count for repeats, so only the
+// fastest grid of each is kept. It refuses a file in which a call path is missing at some
+// count, so those paths are left out.
+func New(runs []*account.Account) (*Export, error) {
+	e, kept := &Export{paths: map[*outline.Node][]string{}}, map[*account.Account]bool{}
+	programs, slower := repeats.Group(runs), 0
+	for _, p := range programs {
+		for _, s := range p.Series() {
+			slower += len(s.All) - len(s.Best)
+			for _, c := range s.Best {
+				for _, run := range c.Runs {
+					kept[run] = true
+				}
+			}
+		}
+	}
+	e.runs = slices.DeleteFunc(slices.Clone(runs), func(run *account.Account) bool { return !kept[run] })
+	if len(programs) > 1 {
+		e.note("these are runs of %d programs or versions, and Extra-P takes those with one source name for repeats", len(programs))
+	}
+	if slower > 0 {
+		e.note("each number of processes has only its fastest grid, since Extra-P would take the others for repeats; that leaves out %s", text.Count(slower, "configuration"))
+	}
+	return e, e.choosePaths()
+}
+
+func (e *Export) note(format string, values ...any) {
+	e.Notes = append(e.Notes, fmt.Sprintf(format, values...))
+}
+
+// point is the values of the parameters.
+type point [3]int
+
+func (e *Export) choosePaths() error {
+	all, byPath := map[point]bool{}, map[string]map[point]bool{}
+	for _, run := range e.runs {
+		at, root := point{run.Processes, run.Threads, run.DevicesEach()}, run.Outline.Root()
+		for id := len(e.paths[root]); id < len(run.Outline); id++ {
+			e.paths[root] = append(e.paths[root], callpath(run.Outline, id))
+		}
+		all[at] = true
+		for id, path := range e.paths[root] {
+			if byPath[path] == nil {
+				byPath[path] = map[point]bool{}
+			}
+			if text.Finite(run.Figures[id].Time) {
+				byPath[path][at] = true
+			}
+		}
+	}
+	maps.DeleteFunc(byPath, func(_ string, at map[point]bool) bool { return len(at) == len(all) })
+	left := false
+	for _, paths := range e.paths {
+		for id, path := range paths {
+			if byPath[path] != nil {
+				paths[id] = ""
+			}
+			left = left || paths[id] != ""
+		}
+	}
+	if !left {
+		return errors.New("no interval was measured at every number of processes, as Extra-P demands; export one program at a time")
+	}
+	if len(byPath) > 0 {
+		partial := text.Distinct{Names: slices.Sorted(maps.Keys(byPath))}
+		e.note("left out what is missing at some number of processes, which Extra-P refuses: %s", partial.List(2))
+	}
+	return nil
+}
+
 // Write writes the wall time of each interval of each run. Threads and GPUs a process
 // are parameters only if they vary: Extra-P cannot model one with a single value.
-func Write(w io.Writer, runs []*account.Account) error {
+func (e *Export) Write(w io.Writer) error {
 	varies := func(figure func(*account.Account) int) bool {
-		return slices.ContainsFunc(runs, func(r *account.Account) bool { return figure(r) != figure(runs[0]) })
+		return slices.ContainsFunc(e.runs, func(r *account.Account) bool { return figure(r) != figure(e.runs[0]) })
 	}
 	threads, devices := varies(func(r *account.Account) int { return r.Threads }), varies((*account.Account).DevicesEach)
 	lines := json.NewEncoder(w)
 	lines.SetEscapeHTML(false)
-	for _, run := range runs {
+	for _, run := range e.runs {
 		params := parameters{Processes: run.Processes}
 		if threads {
 			params.Threads = &run.Threads
@@ -42,11 +124,12 @@ func Write(w io.Writer, runs []*account.Account) error {
 		if devices {
 			params.Devices = new(run.DevicesEach())
 		}
-		for id, f := range run.Figures {
-			if !text.Finite(f.Time) {
+		for id, path := range e.paths[run.Outline.Root()] {
+			seconds := run.Figures[id].Time
+			if path == "" || !text.Finite(seconds) {
 				continue
 			}
-			if err := lines.Encode(measurement{Params: params, Callpath: callpath(run.Outline, id), Metric: "time", Value: f.Time}); err != nil {
+			if err := lines.Encode(measurement{Params: params, Callpath: path, Metric: "time", Value: seconds}); err != nil {
 				return err
 			}
 		}

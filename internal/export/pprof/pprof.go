@@ -47,6 +47,15 @@ func Write(w io.Writer, run *analysis.Run) error {
 		for _, ancestor := range nodes.Ancestry(nodes[iv.ID], deepestStack) {
 			stack = append(stack, p.Location[ancestor.ID])
 		}
+		if run.Lacks.Has(analysis.LacksRanks) {
+			own := iv.Own()
+			lost := own.Insufficient + own.Communication
+			if iv.Parent == nil {
+				lost += iv.Times.Idle
+			}
+			p.Sample = append(p.Sample, &profile.Sample{Location: stack, Value: nanoseconds(own.Execution, own.Productive, lost, own.Communication)})
+			continue
+		}
 		for _, m := range iv.Members {
 			lost := m.Own.Insufficient + m.Own.Communication
 			if iv.Parent == nil {

@@ -3,6 +3,7 @@ package html
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/answer/advice"
@@ -24,7 +25,7 @@ type Contents struct {
 	Sweep      []*sweep.Program
 	Comparison *compare.Comparison
 
-	Sources func(*account.Account) *source.Set // nil to leave them out
+	Sources func(*account.Account) *source.Set // returns nil to leave them out
 	Version string                             // of the program that makes it
 }
 
@@ -48,11 +49,17 @@ func Compose(c Contents) (Page, error) {
 	case c.Sweep != nil:
 		p.Document, p.First = document.Sweep(c.Sweep), c.Sweep[0].Fastest.Typical
 	}
+	var embedded text.Distinct
 	chosen := c.choose()
 	for _, s := range chosen {
-		var sources *source.Set
-		if c.Sources != nil {
-			sources = c.Sources(s.detail.Account)
+		sources := c.Sources(s.detail.Account)
+		if sources != nil {
+			for _, file := range sources.Files {
+				embedded.Add(file.Path)
+			}
+			for i, problem := range sources.Problems { // where they lie is nobody else's business
+				sources.Problems[i].Path = filepath.Base(problem.Path)
+			}
 		}
 		diagnosis := wording.Diagnose(advice.Of(repeats.New(s.detail.Account)), s.detail.Run, sources)
 		part, err := NewRun(diagnosis, s.detail.Calls, len(chosen))
@@ -62,6 +69,7 @@ func Compose(c Contents) (Page, error) {
 		part.standsFor, part.mark = append(part.standsFor, s.standsFor...), s.mark
 		p.Runs = append(p.Runs, part)
 	}
+	p.Embedded = embedded.Names
 	if p.Runs == nil {
 		return p, errors.New("no run is left to show")
 	}

@@ -29,7 +29,8 @@ type Page struct {
 	First    *account.Account  // the one to show at first
 	Read     int               // how many runs there are in all
 	Skipped  []load.Skipped
-	Version  string // of the program that makes it
+	Embedded []string // the paths of the sources in it
+	Version  string   // of the program that makes it
 }
 
 // pageData is what the scripts get.

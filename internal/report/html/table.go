@@ -76,7 +76,7 @@ func newDetailTables(run *analysis.Run, iv *analysis.Interval) detailTables {
 	const each, mostDevices = 12_000, 16
 	of := func(t table.Table) tableData { return newTable(t, each, nil) }
 	devices := table.Devices(iv)
-	t := detailTables{Times: of(table.Figures(run, iv)), Operations: of(table.Operations(run, iv)), Threads: of(table.Threads(iv)), MoreDevices: len(devices) > mostDevices}
+	t := detailTables{Times: of(table.Figures(run, iv)), Operations: of(table.Operations(run, iv)), Threads: of(table.Threads(run, iv)), MoreDevices: len(devices) > mostDevices}
 	for _, device := range devices[:min(len(devices), mostDevices)] {
 		t.Devices = append(t.Devices, of(device))
 	}

@@ -143,15 +143,16 @@ func newFinding(f analysis.Finding, o outline.Outline) finding {
 // runFile has two keys that mean something else in an inventory.
 type runFile struct {
 	file
-	Threads int `json:"threads"`
-	Devices int `json:"devices"`
+	Threads int  `json:"threads"`
+	Devices *int `json:"devices"`
 }
 
 func fileOf(run *account.Account) runFile {
-	return runFile{
-		file:    newFile(run.Name, run.Header, run.Processes, run.Missing, run.Version, run.Platform),
-		Threads: run.Threads, Devices: run.Devices,
+	f := runFile{file: newFile(run.Name, run.Processes, run.Origin), Threads: run.Threads}
+	if !run.Lacks.Has(analysis.LacksDevices) {
+		f.Devices = &run.Devices
 	}
+	return f
 }
 
 // Analysis writes the advice and the figures of a run, with the given intervals.

@@ -4,10 +4,12 @@ import (
 	"bufio"
 
 	"github.com/dvmstat/dvmstat/internal/check"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
 )
 
 // Info writes the inventory of a file on one line.
 func Info(w *bufio.Writer, info *check.Inventory) {
+	origin := account.Origin{Header: info.Header, Missing: info.Missing, Version: info.Versions.Names[0], Platform: info.Platforms.Names[0]}
 	writeLine(w, struct {
 		Schema int `json:"schema"`
 		file
@@ -22,7 +24,7 @@ func Info(w *bufio.Writer, info *check.Inventory) {
 		SmallBuffers []int    `json:"smallbuff_ranks"`
 		Warnings     []string `json:"warnings"`
 	}{
-		schema, newFile(info.Name, info.Header, info.Processes, info.Missing, info.Versions.Names[0], info.Platforms.Names[0]),
+		schema, newFile(info.Name, info.Processes, origin),
 		info.MessageLayer.String(), list(info.Hosts.Names), list(info.Devices.Names), info.Intervals, info.Events, info.Threads,
 		info.LeastUse, info.MostUse, list(info.SmallBuffers), list(info.Warnings),
 	})

@@ -5,12 +5,13 @@ package json
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"unicode"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
-	"github.com/dvmstat/dvmstat/statfile"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
 )
 
 // schema is the version of the documents. Adding a key does not change it.
@@ -103,25 +104,33 @@ type widths struct {
 	Double  int `json:"double"`
 }
 
+// file has null for what only a statistics file records.
 type file struct {
-	Path       string `json:"path"`
-	Container  string `json:"container"`
-	Generation string `json:"generation"`
-	Arch       string `json:"arch"`
-	ByteOrder  string `json:"byte_order"`
-	Widths     widths `json:"widths"`
-	BufferSize int    `json:"buffer_size"`
-	Processes  int    `json:"processes"`
-	Missing    []int  `json:"missing_ranks"`
-	Grid       []int  `json:"grid"`
-	Version    string `json:"version"`
-	Platform   string `json:"platform"`
+	Path       string  `json:"path"`
+	Form       string  `json:"form"`
+	Container  *string `json:"container"`
+	Generation *string `json:"generation"`
+	Arch       *string `json:"arch"`
+	ByteOrder  *string `json:"byte_order"`
+	Widths     *widths `json:"widths"`
+	BufferSize *int    `json:"buffer_size"`
+	Processes  int     `json:"processes"`
+	Missing    []int   `json:"missing_ranks"`
+	Grid       []int   `json:"grid"`
+	Version    *string `json:"version"`
+	Platform   *string `json:"platform"`
 }
 
-func newFile(path string, h statfile.Header, processes int, missing []int, version, platform string) file {
-	a := h.Arch
-	return file{
-		path, h.Container.String(), h.Generation.String(), a.String(), a.Order.String(), widths{a.Short, a.Long, a.Pointer, a.Double},
-		h.BufferSize, processes, list(missing), list(h.Grid), version, platform,
+func newFile(path string, processes int, o account.Origin) file {
+	h, a := o.Header, o.Header.Arch
+	f := file{Path: path, Form: cmp.Or(o.Form, "binary"), Processes: processes, Missing: list(o.Missing), Grid: list(h.Grid)}
+	if o.Form == "" || o.Version != "" {
+		f.Version, f.Platform = &o.Version, &o.Platform
 	}
+	if o.Form == "" {
+		f.Container, f.Generation, f.BufferSize = new(h.Container.String()), new(h.Generation.String()), &h.BufferSize
+		f.Arch, f.ByteOrder = new(a.String()), new(a.Order.String())
+		f.Widths = &widths{Short: a.Short, Long: a.Long, Pointer: a.Pointer, Double: a.Double}
+	}
+	return f
 }

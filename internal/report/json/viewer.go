@@ -132,7 +132,8 @@ func (v *viewer) interval(iv *analysis.Interval) viewerInterval {
 		}
 		out.Ranks = append(out.Ranks, v.member(iv, m))
 	}
-	out.Times["nproc"], out.Times["threadsOfAllProcs"] = whole(len(iv.Members)), whole(threads)
+	// Viewers read only the first nproc entries, so it must count those with zeros too.
+	out.Times["nproc"], out.Times["threadsOfAllProcs"] = whole(len(out.Ranks)), whole(threads)
 	return out
 }
 

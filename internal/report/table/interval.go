@@ -2,6 +2,7 @@ package table
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
@@ -27,6 +28,10 @@ func Figures(run *analysis.Run, iv *analysis.Interval) Table {
 				most = m
 			}
 		}
+		unrecorded := math.IsNaN(sum) && run.Lacks != 0
+		if unrecorded {
+			sum = sumOfRanks(iv, f)
+		}
 		state := analysis.StampsSound
 		if f.Stamped && hasCalls(iv) {
 			state = run.Stamps.State
@@ -34,9 +39,32 @@ func Figures(run *analysis.Run, iv *analysis.Interval) Table {
 		switch blank := Words(""); {
 		case state == analysis.StampsAbsent:
 			t.Add(Words(f.Label), NotRecorded, blank, blank, blank, blank)
-		case sum != 0 || f.Key == "lost" || f.Key == "productive":
+		case sum == 0 && f.Key != "lost" && f.Key != "productive":
+		case unrecorded:
+			t.Add(Words(f.Label), stamped(state, sum), NotRecorded, blank, NotRecorded, blank).Part = f.Part
+		default:
 			t.Add(Words(f.Label), stamped(state, sum), stamped(state, f.Of(&least.Times)), Of(least.Process.Rank),
 				stamped(state, f.Of(&most.Times)), Of(most.Process.Rank)).Part = f.Part
+		}
+	}
+	return t
+}
+
+// sumOfRanks is for where the ranks' own figures are not recorded.
+func sumOfRanks(iv *analysis.Interval, f Figure[analysis.Times]) float64 {
+	if f.Key == "execution" {
+		return iv.Times.Productive() + iv.Times.Insufficient() + iv.Times.Communication
+	}
+	return f.Of(&iv.Times)
+}
+
+// markUnrecorded tells what the input lacks from what is not a number in a statistics file.
+func (t Table) markUnrecorded(run *analysis.Run) Table {
+	for _, row := range t.Rows {
+		for i, cell := range row.Cells {
+			if run.Lacks != 0 && math.IsNaN(cell.Value) && cell.Words == "" && !cell.Blank {
+				row.Cells[i] = NotRecorded
+			}
 		}
 	}
 	return t
@@ -60,7 +88,7 @@ func stamped(state analysis.StampState, seconds float64) Cell {
 }
 
 // Ranks has a row for each member of an interval.
-func Ranks(iv *analysis.Interval) Table {
+func Ranks(run *analysis.Run, iv *analysis.Interval) Table {
 	t := New("", Count.Columns("rank"), Name.Columns("host"), Seconds.Columns("time", "productive", "serial", "comm.", "idle", "imbalance"))
 	for _, m := range iv.Members {
 		times, idle, imbalance := &m.Times, Words("-"), Words("-")
@@ -70,7 +98,7 @@ func Ranks(iv *analysis.Interval) Table {
 		t.Add(Of(m.Process.Rank), Words(wording.Host(m.Process)), Of(times.Execution), Of(times.Productive()),
 			Of(times.Insufficient()), Of(times.Communication), idle, imbalance)
 	}
-	return t
+	return t.markUnrecorded(run)
 }
 
 // Operations has a row for each operation that an interval used.
@@ -82,6 +110,9 @@ func Operations(run *analysis.Run, iv *analysis.Interval) Table {
 	for op := range statfile.Operations {
 		if o := &iv.Operations[op]; *o != (analysis.OperationTimes{}) {
 			cells := []Cell{Words(wording.Operation(op)), Of(o.Count())}
+			if math.IsNaN(o.Calls) {
+				cells[1] = Of(o.Calls)
+			}
 			for _, f := range times {
 				if f.Stamped {
 					cells = append(cells, stamped(run.Stamps.State, f.Of(o)))
@@ -92,18 +123,18 @@ func Operations(run *analysis.Run, iv *analysis.Interval) Table {
 			t.Add(cells...)
 		}
 	}
-	return t
+	return t.markUnrecorded(run)
 }
 
 // Threads has a row for each thread that ran in an interval.
-func Threads(iv *analysis.Interval) Table {
+func Threads(run *analysis.Run, iv *analysis.Interval) Table {
 	t := New("", Count.Columns("rank", "thread"), Seconds.Columns("user", "system"))
 	for _, m := range iv.Members {
 		for _, thread := range m.Threads() {
 			t.Add(Of(m.Process.Rank), Of(thread.Thread), Of(thread.User), Of(thread.System))
 		}
 	}
-	return t
+	return t.markUnrecorded(run)
 }
 
 // Devices returns a table for each device that a rank used in an interval.

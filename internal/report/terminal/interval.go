@@ -26,7 +26,7 @@ func (s Screen) Intervals(run *analysis.Run, intervals []*analysis.Interval) {
 			s.wrap(dim, "", wording.Unshared)
 		}
 		s.section(table.Figures(run, iv))
-		s.section(table.Ranks(iv))
+		s.section(table.Ranks(run, iv))
 		operations := table.Operations(run, iv)
 		s.section(operations)
 		if marks := wording.StampMarks(run); marks != "" && len(operations.Rows) > 0 {
@@ -34,7 +34,7 @@ func (s Screen) Intervals(run *analysis.Run, intervals []*analysis.Interval) {
 		}
 		s.section(table.Groups(iv))
 		s.section(table.Processes(iv))
-		s.section(table.Threads(iv))
+		s.section(table.Threads(run, iv))
 		for _, t := range table.Devices(iv) {
 			s.section(t)
 		}

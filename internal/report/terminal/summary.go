@@ -32,7 +32,9 @@ func (s Screen) Summary(d *wording.Diagnosis, depth int) {
 func (s Screen) Findings(run *analysis.Run) {
 	s.heading("Largest losses, each where it was spent")
 	findings := wording.TopFindings(run)
-	if len(findings) == 0 {
+	if run.Lacks.Has(analysis.LacksRanks) {
+		s.wrap(plain, "", "They need the figures of every rank, which are not recorded.")
+	} else if len(findings) == 0 {
 		s.wrap(plain, "", wording.NoFindings)
 	}
 	for i, f := range findings {

@@ -64,6 +64,8 @@ func (d *Diagnosis) NoAdvice() string {
 	switch {
 	case !d.Judged:
 		return "No advice: the run's times are zero, or not numbers."
+	case d.Lacks.Has(analysis.LacksRanks | analysis.LacksDevices):
+		return "No advice: what is recorded shows no cause that costs 5% of the run, but it is too little to clear it."
 	case len(d.Run.Processes) == 1 && d.DeviceUse.Count == 0 && !d.ThreadUse.Timed:
 		return "Nothing to mend: no cause that this file can show costs 5% of the run."
 	}

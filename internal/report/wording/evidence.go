@@ -10,6 +10,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/statfile"
+	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
 func evidence(r *advice.Report, it advice.Item) string {
@@ -37,6 +38,9 @@ func signs(r *advice.Report, it advice.Item) string {
 	times := func(factor float64) string { return strings.TrimSuffix(fmt.Sprintf("%.1f", factor), ".0") }
 	switch it.Cause {
 	case account.Imbalance:
+		if r.Lacks.Has(analysis.LacksRanks) {
+			return "Some ranks work more than the others, which wait for them; which ones is not recorded."
+		}
 		return unevenness(it)
 	case account.SlowHost:
 		return fmt.Sprintf("On %s (%s) the same work takes up to %s times as long as on the other hosts, in loop after loop.", hosts(it.Hosts), ranks(it.Ranks), times(it.Factor))

@@ -7,6 +7,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
 	"github.com/dvmstat/dvmstat/statfile"
+	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
 // Verdict says how busy the threads or the GPUs were.
@@ -26,6 +27,8 @@ func verdicts(r *advice.Report) (all []Verdict) {
 	}
 	switch d := r.DeviceUse; {
 	case d.Count == 0 && d.Busy() == 0 || !r.Judged:
+	case r.Lacks.Has(analysis.LacksDevices):
+		all = append(all, Verdict{Words: "GPUs: their tables are not recorded, so they are not judged.", OnGPUs: true})
 	case !d.Plausible:
 		all = append(all, Verdict{Words: "GPUs: their times do not fit the run, so they are not judged.", OnGPUs: true})
 	default:
@@ -52,6 +55,7 @@ func notes(r *advice.Report, sources *source.Set) (all []string) {
 	note(r.Processes == 1,
 		"With one process, efficiency is always near 100% and means nothing: DVM counts processes, not threads or GPUs.")
 	note(len(r.Missing) > 0, "Waiting for the missing ranks counts as the cost of messages, so the advice may name the wrong cause.")
+	all = append(all, lacking(r.Origin)...)
 	if r.ByRecorder {
 		return all
 	}
@@ -80,13 +84,24 @@ func notes(r *advice.Report, sources *source.Set) (all []string) {
 
 // SourceProblem says in one note which sources cannot be quoted, if any.
 func SourceProblem(s *source.Set) string {
-	var problems []string
-	missing, misfits := text.Distinct{Names: s.Missing}, text.Distinct{Names: s.Misfits}
-	if len(s.Missing) > 0 {
-		problems = append(problems, "no source was found for "+missing.List(2))
+	formats := [source.ProblemKinds]string{
+		source.Missing:     "no source was found for %s",
+		source.Misfit:      "the lines of the source %s do not fit the intervals, as after an edit",
+		source.LinkOutside: "the source %s is not read, since it is a link to outside its folder",
+		source.NotSource:   "the file %s is not read, since it lacks the extension of a source",
+		source.TooLarge:    "the source %s is too large for --max-memory, or over 16 MiB",
 	}
-	if len(s.Misfits) > 0 {
-		problems = append(problems, "the lines of the source "+misfits.List(2)+" do not fit the intervals, as after an edit")
+	var problems []string
+	for kind, format := range formats {
+		var paths text.Distinct
+		for _, p := range s.Problems {
+			if int(p.Kind) == kind {
+				paths.Add(p.Path)
+			}
+		}
+		if paths.Names != nil {
+			problems = append(problems, fmt.Sprintf(format, paths.List(2)))
+		}
 	}
 	if len(problems) == 0 {
 		return ""

@@ -3,6 +3,7 @@ package wording
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/timeline"
@@ -23,10 +24,15 @@ func Where(run *analysis.Run) string {
 		where += " (grid " + text.Join(run.Grid, "x") + ")"
 	}
 	where += " on " + hosts.List(3)
-	if len(devices.Names) > 0 {
+	if run.Lacks.Has(analysis.LacksDevices) {
+		where += ", with GPUs"
+	} else if len(devices.Names) > 0 {
 		where += ", with " + text.Count(run.Devices(), "GPU") + " (" + devices.List(2) + ")"
 	}
 	first := run.Processes[0]
+	if run.Form != "" && first.Version == "" {
+		return where
+	}
 	return where + text.Escape(fmt.Sprintf("; version %s, %s", first.Version, first.Platform))
 }
 
@@ -37,6 +43,9 @@ func Headline(iv *analysis.Interval) string {
 
 // Factors gives the POP factors. The second is no verdict on messages, so its name comes with a warning.
 func Factors(iv *analysis.Interval) string {
+	if math.IsNaN(iv.LoadBalance()) && text.Finite(iv.Total()+iv.Times.Productive()) {
+		return "POP factors: not recorded."
+	}
 	return fmt.Sprintf("POP factors: load balance %s; communication efficiency, which counts repeated work too, %s.",
 		text.Percent(iv.LoadBalance()), text.Percent(iv.CommunicationEfficiency()))
 }

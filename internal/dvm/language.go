@@ -1,0 +1,33 @@
+package dvm
+
+import (
+	"path"
+	"strings"
+)
+
+// Language is that of a source file.
+type Language uint8
+
+// The languages that DVM compiles.
+const (
+	NoLanguage Language = iota
+	FixedFortran
+	FreeFortran
+	C // or C++
+)
+
+// LanguageOf tells the language by a name's extension, as DVM's compilers do.
+func LanguageOf(name string) Language {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".fdv", ".f", ".ftn", ".for", ".hpf":
+		return FixedFortran
+	case ".f90", ".f95", ".f03":
+		return FreeFortran
+	case ".cdv", ".c", ".h", ".cpp", ".cc", ".hpp":
+		return C
+	}
+	return NoLanguage
+}
+
+// IsFortran reports whether the language is Fortran in either form.
+func (l Language) IsFortran() bool { return l == FixedFortran || l == FreeFortran }

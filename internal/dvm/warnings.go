@@ -1,0 +1,20 @@
+package dvm
+
+import (
+	"slices"
+	"strings"
+)
+
+// How the warnings of a reader begin that has left some of a file's bytes out.
+const (
+	WarnSalvaged   = "salvaged "
+	WarnDamagedEnd = "the end of the file is damaged: "
+	WarnIgnored    = "ignored "
+)
+
+// TellsOfDroppedData reports whether a warning is one of those.
+func TellsOfDroppedData(warning string) bool {
+	return slices.ContainsFunc([]string{WarnSalvaged, WarnDamagedEnd, WarnIgnored}, func(beginning string) bool {
+		return strings.HasPrefix(warning, beginning)
+	})
+}

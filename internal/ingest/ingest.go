@@ -1,0 +1,103 @@
+// Package ingest reads runs of which only the figures are left: the text report of
+// dvm pa, and the JSON of DVM's viewers.
+package ingest
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"io"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/dvmstat/dvmstat/statfile"
+	"github.com/dvmstat/dvmstat/statfile/analysis"
+)
+
+// Form is what holds the figures.
+type Form string
+
+// The forms, as analysis.Run has them.
+const (
+	Report Form = "report"
+	Viewer Form = "viewer"
+)
+
+// Title names the form for people.
+func (f Form) Title() string {
+	if f == Viewer {
+		return "JSON for DVM's viewers"
+	}
+	return "a text report of dvm pa"
+}
+
+// decoded takes off a byte-order mark, and the UTF-16 that one may announce. Other
+// bytes stay as they are, since names have no declared encoding.
+func decoded(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+}
+
+// Recognize returns the form that begins with head, or "" if there is none.
+func Recognize(head []byte) Form {
+	start, _ := io.ReadAll(decoded(bytes.NewReader(head)))
+	start = bytes.TrimSpace(start)
+	has := func(key string) bool { return bytes.Contains(start, []byte(`"`+key+`"`)) }
+	if bytes.HasPrefix(start, []byte("{")) {
+		if has("p_heading") || has("node_name") && has("test_time") || has("inter") && (has("col_op") || has("nlev") || has("proc_times")) {
+			return Viewer
+		}
+		return ""
+	}
+	lines := 0
+	for line := range bytes.Lines(start) {
+		line = bytes.TrimSpace(line)
+		if bytes.HasPrefix(line, []byte(gridLabel)) && lines <= longestPreamble {
+			return Report
+		}
+		lines += min(len(line), 1)
+	}
+	return ""
+}
+
+// Read reads a run in that form. Of the options, it heeds the name and the memory.
+func Read(form Form, r io.Reader, o statfile.ReadOptions) (*analysis.Run, error) {
+	b := &book{memory: budget{limit: cmp.Or(o.MaxMemory, statfile.DefaultMaxMemory)}}
+	read := b.readReport
+	if form == Viewer {
+		read = b.readViewer
+	}
+	err := read(decoded(r))
+	var run *analysis.Run
+	if err == nil {
+		run, err = b.assemble()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", cmp.Or(o.Name, string(form)), err)
+	}
+	run.Name, run.Form = o.Name, string(form)
+	return run, nil
+}
+
+// budget counts memory against a limit.
+type budget struct{ limit, held int64 }
+
+// What the parts of a run take, with the sheets that they are made from.
+const (
+	sheetMemory  = 2400
+	memberMemory = 2000
+	detailMemory = 128 // a process, a thread or a measure
+)
+
+func (b *budget) hold(bytes int64) error {
+	b.held += bytes
+	if b.held > b.limit {
+		return &statfile.MemoryError{Limit: b.limit, Needed: 2 * b.held}
+	}
+	return nil
+}
+
+// errorAt returns an error that names a place in the input. It formats as fmt.Errorf does.
+func errorAt(place, format string, values ...any) error {
+	return fmt.Errorf("%s: "+format, append([]any{place}, values...)...)
+}
