@@ -52,7 +52,7 @@ func FuzzOutputs(f *testing.F) {
 		page := plainText(t, func(w *bufio.Writer) {
 			fuzzed := corpus.Must(html.NewRun(diagnose(run), calls, 2))(t)
 			sound := corpus.Must(html.NewRun(diagnose(other), new(timeline.Timeline), 2))(t)
-			corpus.Check(t, html.Page{Document: document.Sweep(swept(pair)), Runs: []*html.Run{fuzzed}}.Write(bufio.NewWriter(io.Discard)))
+			corpus.Check(t, html.Page{Document: document.Sweep(swept(pair), false), Runs: []*html.Run{fuzzed}}.Write(bufio.NewWriter(io.Discard)))
 			corpus.Check(t, html.Page{Document: document.Comparison(compared(pair)), Runs: []*html.Run{fuzzed, sound}}.Write(w))
 		})
 		_, data, _ := strings.Cut(page, `type="application/json">`)
@@ -82,9 +82,9 @@ func writeText(t *testing.T, file *statfile.File, pair []*analysis.Run) {
 		screen.Findings(run)
 		screen.Intervals(run, run.Intervals)
 		screen.Document(document.Comparison(compared(pair)), true)
-		screen.Document(document.Sweep(swept(pair)), true)
-		terminal.Markdown(w, swept(pair))
-		terminal.LaTeX(w, swept(pair))
+		screen.Document(document.Sweep(swept(pair), false), true)
+		terminal.Markdown(w, document.Sweep(swept(pair), false))
+		terminal.LaTeX(w, document.Sweep(swept(pair), false))
 		w.WriteString(plot.Document(swept(pair)))
 		terminal.Screen{Out: w, Width: 40, ASCII: true}.Summary(diagnose(run), math.MaxInt)
 		screen.Check(run.Name, check.Judge(run, check.Limits{Warn: 10, Error: 50}))
@@ -141,7 +141,8 @@ func diagnose(run *analysis.Run) *wording.Diagnosis {
 func summarize(run *analysis.Run) *account.Account { return account.Of(run) }
 
 func compared(pair []*analysis.Run) *compare.Comparison {
-	return compare.Of([]string{"a", "b"}, [][]*account.Account{{summarize(pair[0]), summarize(pair[0])}, {summarize(pair[1])}})
+	first := compare.Input{Path: "a", Runs: []*account.Account{summarize(pair[0]), summarize(pair[0])}}
+	return compare.Of([]compare.Input{first, {Path: "b", Runs: []*account.Account{summarize(pair[1])}}}, 0.05)
 }
 
 // swept takes the fuzzed run for one on several counts, so that there is a forecast.

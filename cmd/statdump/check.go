@@ -1,10 +1,6 @@
 package main
 
 import (
-	"fmt"
-	"strconv"
-	"strings"
-
 	"github.com/spf13/pflag"
 
 	"github.com/dvmstat/dvmstat/internal/base/health"
@@ -23,8 +19,8 @@ Example:
   statdump check --warn-lost 30 --error-lost 60 runs/`,
 	Define: func(flags *pflag.FlagSet) cli.Action {
 		limits := check.NoLimits()
-		cli.Parsed(flags, &limits.Warn, "warn-lost", "", "state W for a process that lost more than `PCT` percent", percentUpTo(100))
-		cli.Parsed(flags, &limits.Error, "error-lost", "", "state E for a process that lost more than `PCT` percent", percentUpTo(100))
+		cli.Parsed(flags, &limits.Warn, "warn-lost", "", "state W for a process that lost more than `PCT` percent", cli.PercentUpTo(100))
+		cli.Parsed(flags, &limits.Error, "error-lost", "", "state E for a process that lost more than `PCT` percent", cli.PercentUpTo(100))
 		asJSON, in := cli.JSONFlag(flags, "one file a line"), wiring.InputFlags(flags)
 
 		return func(env *cli.Env, paths []string) error {
@@ -57,14 +53,4 @@ Example:
 			return cli.Exit(worst.ExitCode())
 		}
 	},
-}
-
-func percentUpTo(most float64) func(string) (float64, error) {
-	return func(s string) (float64, error) {
-		v, err := strconv.ParseFloat(strings.TrimSuffix(s, "%"), 64)
-		if err != nil || !(v >= 0 && v <= most) {
-			return 0, fmt.Errorf("%q is not a percentage from 0 to %.0f", s, most)
-		}
-		return v, nil
-	}
 }

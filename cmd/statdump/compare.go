@@ -1,13 +1,12 @@
 package main
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/spf13/pflag"
 
 	"github.com/dvmstat/dvmstat/internal/answer/compare"
-	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/base/stats"
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/load"
@@ -17,21 +16,25 @@ import (
 	"github.com/dvmstat/dvmstat/internal/wiring"
 )
 
-// slowerExitCode is that of a failed gate.
-const slowerExitCode = 3
+// The exit codes of a gate.
+const (
+	slowerExitCode = 3
+	unsureExitCode = 4
+)
 
 var compareCommand = cli.Command{
 	Name: "compare", Args: "A B [C...]", Summary: "say whether a change helped, and in which loops",
-	Details: `Each of A, B and so on is a file, or a folder of repeats. Loops are matched even
-if an edit has moved them.
+	Details: `Each of A, B and so on is a file, or a folder of repeats or of configurations.
+Loops are matched even if an edit has moved them.
 
 Examples:
   statdump compare before/ after/
-  statdump compare --fail-slower 5 baseline/ new/
+  statdump compare --fail-slower 5 --fail-unsure baseline/ new/
   statdump compare --json np4.gz+ np16.gz+ np64.gz+`,
 	Define: func(flags *pflag.FlagSet) cli.Action {
-		all, allowed := flags.Bool("all", false, "show every interval"), 0.0
-		cli.Parsed(flags, &allowed, "fail-slower", "", "exit 3 if a run is slower than A by more than `PCT` percent, and beyond noise", percentUpTo(1e6))
+		all, allowed := flags.Bool("all", false, "show every interval"), 100*stats.UsualTolerance
+		cli.Parsed(flags, &allowed, "fail-slower", "", "exit 3 if a side is slower than A by more than `PCT` percent", cli.PercentUpTo(1e6))
+		failUnsure := flags.Bool("fail-unsure", false, "exit 4 if the runs cannot tell")
 		asJSON, in := cli.JSONFlag(flags, "every interval, at full precision"), wiring.InputFlags(flags)
 		return func(env *cli.Env, paths []string) error {
 			l := in.Loader(env)
@@ -39,34 +42,59 @@ Examples:
 			if err != nil {
 				return err
 			}
-			c := compare.Of(runs.Names(), runs.ByPath)
+			c := compare.Of(runs.Sides(), allowed/100)
 			if *asJSON {
 				json.Comparison(env.Stdout, c, runs.Skipped)
 			} else {
 				wiring.Screen(env).Document(document.Comparison(c), *all)
 			}
-			for i, side := range c.Sides {
-				env.WarnAgain(text.InputName(paths[i]), wording.SideWarnings(c, i)...)
-				env.WarnAgain(side.Typical.Name, side.Typical.Warnings...)
-				l.WarnOf(slices.DeleteFunc(slices.Clone(side.Runs), func(r *account.Account) bool { return slices.Equal(r.Warnings, side.Typical.Warnings) }))
+			warnOfSides(env, l, c, runs.Names())
+			if !flags.Changed("fail-slower") && !*failUnsure {
+				return nil
 			}
-			if flags.Changed("fail-slower") {
-				return gate(env, c, allowed/100)
-			}
-			return nil
+			return gate{allowed: allowed / 100, failSlower: flags.Changed("fail-slower"), failUnsure: *failUnsure}.judge(env, c)
 		}
 	},
 }
 
-func gate(env *cli.Env, c *compare.Comparison, allowed float64) (verdict error) {
-	for side, repeats := range c.Sides {
-		if run := repeats.Typical; run.Flaw != "" { // it would pass for fast
-			return fmt.Errorf("%s cannot be judged: %s", run.Name, run.Flaw)
-		}
-		if c.Slower(side, allowed) {
-			env.Say(wording.Slower(c, side, allowed))
-			verdict = cli.Exit(slowerExitCode)
-		}
+func warnOfSides(env *cli.Env, l *load.Loader, c *compare.Comparison, names []string) {
+	for i, side := range c.Sides {
+		env.WarnAgain(names[i], wording.SideWarnings(c, i)...)
+		env.WarnAgain(side.Typical.Name, side.Typical.Warnings...)
+		l.WarnOf(slices.DeleteFunc(slices.Clone(side.All.Runs), func(run *account.Account) bool {
+			return slices.Equal(run.Warnings, side.Typical.Warnings)
+		}))
 	}
-	return verdict
+}
+
+// gate is what --fail-slower and --fail-unsure gave.
+type gate struct {
+	allowed                float64
+	failSlower, failUnsure bool
+}
+
+func (g gate) judge(env *cli.Env, c *compare.Comparison) error {
+	worst := compare.Passes
+	for side := 1; side < len(c.Sides); side++ {
+		ruling := c.Gate(side, g.allowed)
+		if ruling.Outcome == compare.Fails && !g.failSlower {
+			ruling = compare.Ruling{Outcome: compare.Passes}
+			if c.Sides[side].Change.Verdict == stats.Unsure {
+				ruling.Outcome = compare.Unsure
+			}
+		}
+		if ruling.Outcome != compare.Passes {
+			env.Say(wording.Gate(c, side, g.allowed, ruling))
+		}
+		worst = max(worst, ruling.Outcome)
+	}
+	switch {
+	case worst == compare.Unjudged:
+		return cli.Exit(1)
+	case worst == compare.Fails:
+		return cli.Exit(slowerExitCode)
+	case worst == compare.Unsure && g.failUnsure:
+		return cli.Exit(unsureExitCode)
+	}
+	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/dvmstat/dvmstat/internal/answer/compare"
+	"github.com/dvmstat/dvmstat/internal/base/stats"
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
@@ -74,7 +75,7 @@ func arrange(l *load.Loader, runs *load.Set, questions *sweepQuestions) (c html.
 	isSound := func(run *account.Account) bool { return run.Flaw == "" }
 	switch sides := len(runs.Paths); {
 	case !asked && sides > 1 && sides <= mostSides && repeats.AreRivals(runs.ByPath):
-		c.Comparison = compare.Of(runs.Names(), runs.ByPath)
+		c.Comparison = compare.Of(runs.Sides(), stats.UsualTolerance)
 	case asked || len(runs.All()) > 1 && slices.ContainsFunc(runs.All(), isSound):
 		questions.Ahead = true
 		c.Sweep, err = l.Sweep(runs, questions.baseline, questions.Options)

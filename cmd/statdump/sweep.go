@@ -1,9 +1,7 @@
 package main
 
 import (
-	"bufio"
-	"path/filepath"
-	"slices"
+	"math"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -15,7 +13,6 @@ import (
 	"github.com/dvmstat/dvmstat/internal/report/document"
 	"github.com/dvmstat/dvmstat/internal/report/json"
 	"github.com/dvmstat/dvmstat/internal/report/plot"
-	"github.com/dvmstat/dvmstat/internal/report/terminal"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/internal/wiring"
 	"github.com/dvmstat/dvmstat/statfile"
@@ -31,18 +28,10 @@ Examples:
   statdump sweep results/ --baseline sequential/ --forecast 64,128
   statdump sweep results/ --format latex --plot scaling.svg > table.tex`,
 	Define: func(flags *pflag.FlagSet) cli.Action {
-		questions, format := sweepFlags(flags), "text"
-		cli.Parsed(flags, &format, "format", "", "write the table as `NAME`: text, csv, markdown or latex", cli.OneOf("text", "csv", "markdown", "latex", "json"))
-		svg := flags.String("plot", "", "also draw time and speed-up against cores in `FILE.svg`")
-		asJSON, in := cli.JSONFlag(flags, "every figure, at full precision"), wiring.InputFlags(flags)
+		questions, best := sweepFlags(flags), flags.Bool("best", false, "list only the best configuration of each number of cores")
+		output, in := tableFlags(flags, "time, speed-up and efficiency against cores"), wiring.InputFlags(flags)
 		return func(env *cli.Env, paths []string) error {
-			switch {
-			case *asJSON && flags.Changed("format"):
-				return cli.Usage("use only one of --json and --format")
-			case *asJSON:
-				format = "json"
-			}
-			if err := checkPlot(*svg); err != nil {
+			if err := output.check(flags); err != nil {
 				return err
 			}
 			l := in.Loader(env)
@@ -52,42 +41,28 @@ Examples:
 			}
 			l.WarnOf(runs.All())
 			programs, err := l.Sweep(runs, questions.baseline, questions.Options)
-			if err == nil {
-				err = writeSweep(env, programs, runs.Skipped, format)
-			}
-			if err != nil || *svg == "" {
+			if err != nil {
 				return err
 			}
-			return env.Write(*svg, cli.Text, func(w *bufio.Writer) error {
-				_, err := w.WriteString(plot.Document(programs))
-				return err
+			err = output.write(env, renderings{
+				document: func() document.Document { return document.Sweep(programs, *best) },
+				json:     func() { json.Sweep(env.Stdout, programs, runs.Skipped) },
+				csv:      func() error { return csv.Sweep(env.Stdout, programs, *best) },
+				plot:     func() string { return plot.Document(programs) },
 			})
+			warn := env.Warn
+			if output.format == "text" {
+				warn = env.WarnAgain
+			}
+			for _, p := range programs {
+				warn(p.Name, wording.SweepWarnings(p)...)
+			}
+			return err
 		}
 	},
 }
 
-func writeSweep(env *cli.Env, programs []*sweep.Program, skipped []load.Skipped, format string) (err error) {
-	warn := env.Warn
-	switch format {
-	case "json":
-		json.Sweep(env.Stdout, programs, skipped)
-	case "csv":
-		err = csv.Sweep(env.Stdout, programs)
-	case "markdown":
-		terminal.Markdown(env.Stdout, programs)
-	case "latex":
-		terminal.LaTeX(env.Stdout, programs)
-	default:
-		wiring.Screen(env).Document(document.Sweep(programs), true)
-		warn = env.WarnAgain
-	}
-	for _, p := range programs {
-		warn(p.Name, wording.SweepWarnings(p)...)
-	}
-	return err
-}
-
-// sweepQuestions is what --baseline and --forecast gave.
+// sweepQuestions is what the flags of a sweep gave.
 type sweepQuestions struct {
 	baseline string
 	sweep.Options
@@ -96,6 +71,9 @@ type sweepQuestions struct {
 func sweepFlags(flags *pflag.FlagSet) *sweepQuestions {
 	q := &sweepQuestions{}
 	flags.StringVar(&q.baseline, "baseline", "", "take speed-ups against the runs at `PATH`, such as those of a sequential build")
+	flags.BoolVar(&q.Weak, "weak", false, "the problem grows with the cores: give weak-scaling efficiency")
+	cli.Parsed(flags, &q.Cores, "cores", "", "leave out the configurations with more than `N` cores", cli.Between(1, math.MaxInt32))
+	wiring.EfficiencyFlag(flags, &q.LeastEfficiency)
 	flags.Func("forecast", "foretell the time on these numbers of processes: a `LIST` such as 64,128", func(list string) error {
 		for item := range strings.SplitSeq(list, ",") {
 			count, err := cli.Between(1, statfile.MaxProcesses)(strings.TrimSpace(item))
@@ -107,16 +85,4 @@ func sweepFlags(flags *pflag.FlagSet) *sweepQuestions {
 		return nil
 	})
 	return q
-}
-
-// checkPlot refuses a place where SVG does not belong.
-func checkPlot(path string) error {
-	otherFormats := []string{".pdf", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tif", ".tiff", ".eps", ".ps", ".emf", ".tex", ".pgf", ".svgz"}
-	switch ending := strings.ToLower(filepath.Ext(path)); {
-	case path == "-":
-		return cli.Usage("--plot needs a file, since the table goes to standard output")
-	case slices.Contains(otherFormats, ending):
-		return cli.Usage("--plot draws only SVG, not %s; name a file that ends in .svg, which rsvg-convert or Inkscape can convert", ending)
-	}
-	return wiring.ProtectRuns(path)
 }

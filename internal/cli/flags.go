@@ -59,3 +59,14 @@ func OneOf(words ...string) func(string) (string, error) {
 		return s, nil
 	}
 }
+
+// PercentUpTo returns a parser of percentages.
+func PercentUpTo(most float64) func(string) (float64, error) {
+	return func(s string) (float64, error) {
+		v, err := strconv.ParseFloat(strings.TrimSuffix(s, "%"), 64)
+		if err != nil || !(v >= 0 && v <= most) {
+			return 0, fmt.Errorf("%q is not a percentage from 0 to %.0f", s, most)
+		}
+		return v, nil
+	}
+}

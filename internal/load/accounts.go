@@ -56,6 +56,9 @@ func (l *Loader) Accounts(paths []string, keep Keep) (*Set, error) {
 		return nil, err
 	}
 	s.Skipped = skipped
+	if len(s.origins) > 1 {
+		l.noteEditions(s)
+	}
 	if l.ShortNames {
 		s.shortenNames()
 	}
@@ -101,4 +104,12 @@ func (l *Loader) SourcesOf(s *Set, run *account.Account) *source.Set {
 		return nil
 	}
 	return l.Sources.Find(run.Outline, s.origins[run].path, text.InputName(s.origins[run].given))
+}
+
+// noteEditions lets the sources beside runs show that those are of different versions.
+func (l *Loader) noteEditions(s *Set) {
+	editions := source.Editions{}
+	for _, run := range s.All() {
+		run.Edition = editions.Near(run.Outline.Root().Source, s.origins[run].path, s.origins[run].given)
+	}
 }

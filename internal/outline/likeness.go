@@ -81,3 +81,6 @@ func DoubtfulAmong(a, b *Node, surplus int) bool {
 	near := siblings[max(at-RivalReach, 0):min(at+RivalReach+1, len(siblings))]
 	return surplus != 0 && slices.ContainsFunc(near, func(n *Node) bool { return n != b && likeness(a, n) >= alike })
 }
+
+// SameExtent reports whether two intervals span as many lines, for all that is recorded.
+func SameExtent(a, b *Node) bool { return a.extent() == b.extent() || !haveEnds(a, b) }

@@ -3,7 +3,6 @@ package compare
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/base/stats"
@@ -13,170 +12,177 @@ import (
 	"github.com/dvmstat/dvmstat/internal/outline"
 )
 
-// Comparison sets several sides, each a set of repeats, against the first.
+// Comparison sets several sides against the first.
 type Comparison struct {
-	Sides   []*repeats.Repeats
-	Matches []Match // the roots, then by their largest change
+	Sides   []*Side
+	Matches []Match // the roots, then the loops responsible, then by their largest change
 }
 
-// Match is one interval on every side.
-type Match struct {
-	outline.Match             // in the outline of each side's typical run
-	Sides         []*Repeated // nil where it is absent
+// Side is the runs that one path leads to.
+type Side struct {
+	// Repeats are those whose intervals are compared: all of its runs or, if it has
+	// several configurations, those of the one that changed the most.
+	*repeats.Repeats
+	All     *repeats.Repeats
+	Program *repeats.Program
+	Time    float64 // the median of Repeats, without the disturbed runs
+
+	Disturbed []*account.Account
+	Crashed   int // runs that are left out
+
+	// These are against the first side, which has none of them.
+	Change   stats.Change
+	Pairs    []Pair
+	Unpaired [2][]*repeats.Configuration // of the first side, and of this one
+	Culprits []Culprit
+	Recounts []Match // loops that are entered more or less often
+	Machine  *Machine
+
+	steady *repeats.Repeats
 }
 
-// Repeated is an interval in the repeats of one side.
-type Repeated struct {
-	Times      stats.Sample
-	Efficiency float64 // the median
-	Members    int
-	cores      int
+// Pair is one configuration on the first side and on another.
+type Pair struct {
+	First, Other *repeats.Configuration
+	stats.Change
 }
 
-// Of aligns the intervals of the sides, so that it survives an edit. Each side
-// has a path, and at least one run.
-func Of(paths []string, sides [][]*account.Account) *Comparison {
+// IsStudy reports whether the side has several configurations.
+func (s *Side) IsStudy() bool { return len(s.Program.Configurations) > 1 }
+
+// Input is one side as it was read.
+type Input struct {
+	Path    string
+	Runs    []*account.Account // one at least
+	Crashed int
+}
+
+// Of compares some sides. The tolerance is the share below which a change is of no concern.
+func Of(inputs []Input, tolerance float64) *Comparison {
 	c := &Comparison{}
-	var outlines []outline.Outline
-	var repeated [][]Repeated // by side and interval ID
+	var paths []string
+	var configurations []*repeats.Configuration
+	for _, in := range inputs {
+		s := &Side{All: repeats.New(in.Runs...), Program: repeats.NewProgram(in.Runs), Crashed: in.Crashed}
+		c.Sides, paths = append(c.Sides, s), append(paths, in.Path)
+		configurations = append(configurations, s.Program.Configurations...)
+	}
+	test := stats.Test{Noise: repeats.NoiseOf(configurations...), Tolerance: tolerance}
+	for _, s := range c.Sides[1:] {
+		s.judge(c.Sides[0], test)
+	}
+	shown := c.shownSetup()
 	for i, label := range text.Differing(paths) {
-		side := repeats.New(sides[i]...)
-		side.Label = label
-		c.Sides, outlines, repeated = append(c.Sides, side), append(outlines, side.Typical.Outline), append(repeated, intervalsOf(side))
+		c.Sides[i].show(shown, label, test.Noise)
 	}
-	for _, m := range outline.Align(outlines...) {
-		match := Match{Match: m, Sides: make([]*Repeated, len(m))}
-		for i, iv := range m {
-			if iv != nil {
-				match.Sides[i] = &repeated[i][iv.ID]
-			}
-		}
-		c.Matches = append(c.Matches, match)
+	c.align(tolerance)
+	var others []int
+	for side := 1; side < len(c.Sides); side++ {
+		s := c.Sides[side]
+		s.Culprits, s.Recounts = c.culprits(side), c.recounts(side)
+		s.Machine, others = c.machine(side), append(others, side)
 	}
-	slices.SortStableFunc(c.Matches[1:], func(a, b Match) int { return cmp.Compare(b.largestChange(), a.largestChange()) })
+	c.order(c.Matches, others...)
 	return c
 }
 
-// Doubtful reports whether a side's interval may not be the same code as the first's.
-func (m Match) Doubtful(side int) bool { return outline.Doubtful(m.Match[0], m.Match[side]) }
-
-func intervalsOf(r *repeats.Repeats) []Repeated {
-	all, runs := make([]Repeated, len(r.Typical.Figures)), r.Alike()
-	for id, f := range r.Typical.Figures {
-		all[id] = Repeated{
-			Times:      stats.SampleOf(runs, func(run *account.Account) float64 { return run.Figures[id].Time }),
-			Efficiency: stats.SampleOf(runs, func(run *account.Account) float64 { return run.Figures[id].Efficiency }).Median(),
-			Members:    f.Members, cores: (f.Members + f.Missing) * r.Typical.Threads,
+// judge pairs like with like. Two sides of one configuration each are a pair in any case.
+func (s *Side) judge(first *Side, test stats.Test) {
+	own := map[string]*repeats.Configuration{}
+	for _, c := range s.Program.Configurations {
+		own[c.Key()] = c
+	}
+	for _, c := range first.Program.Configurations {
+		if other := own[c.Key()]; other != nil {
+			s.Pairs = append(s.Pairs, Pair{First: c, Other: other})
+			delete(own, c.Key())
+		} else {
+			s.Unpaired[0] = append(s.Unpaired[0], c)
 		}
 	}
-	all[0].Times = r.Times
-	return all
-}
-
-// Time returns the median on a side, or 0 where the interval is absent.
-func (m Match) Time(side int) float64 {
-	if m.Sides[side] == nil {
-		return 0
+	s.Unpaired[1] = slices.DeleteFunc(slices.Clone(s.Program.Configurations), func(c *repeats.Configuration) bool {
+		return own[c.Key()] == nil
+	})
+	if s.Pairs == nil {
+		s.Pairs = []Pair{{First: first.Program.Fastest(), Other: s.Program.Fastest()}}
 	}
-	return m.Sides[side].Times.Median()
-}
-
-func (m Match) largestChange() (largest float64) {
-	for side := range m.Sides {
-		largest = max(largest, math.Abs(m.Time(side)-m.Time(0)))
+	if !s.IsStudy() && !first.IsStudy() {
+		s.Unpaired = [2][]*repeats.Configuration{}
 	}
-	return largest
-}
-
-// Change is an interval on one side against the first. Its figures are NaN if either lacks it.
-type Change struct {
-	Seconds, Share float64 // by which the time grew
-	Efficiency     float64 // likewise
-	Speedup        float64
-	Scaling        float64 // the speed-up over the growth in cores
-	Noise          stats.Verdict
-}
-
-// Change sets a side against the first.
-func (m Match) Change(side int) Change {
-	first, other := m.Sides[0], m.Sides[side]
-	if first == nil || other == nil {
-		none := math.NaN()
-		return Change{Seconds: none, Share: none, Efficiency: none, Speedup: none, Scaling: none}
+	var samples [][2]stats.Sample
+	each := test
+	each.Among = len(s.Pairs)
+	for i, p := range s.Pairs {
+		samples = append(samples, [2]stats.Sample{p.First.Times, p.Other.Times})
+		s.Pairs[i].Change = each.Of(p.First.Times, p.Other.Times)
 	}
-	before, after := m.Time(0), m.Time(side)
-	return Change{
-		Seconds: after - before, Share: (after - before) / before, Efficiency: other.Efficiency - first.Efficiency, Speedup: before / after,
-		Scaling: account.Scaling(before, first.cores, after, other.cores), Noise: stats.Differs(first.Times, other.Times),
-	}
+	s.Change = test.OfAll(samples)
 }
 
-// Whole returns the change of a side as a whole.
-func (c *Comparison) Whole(side int) Change { return c.Matches[0].Change(side) }
+// IsLikeWithLike reports whether the side's pairs are of one setup each, or all that there is.
+func (s *Side) IsLikeWithLike() bool {
+	return s.Unpaired[0] == nil || s.Pairs[0].First.Compare(s.Pairs[0].Other.Setup) == 0
+}
+
+// shownSetup returns the one that changed the most on the second side, in the direction of the whole.
+func (c *Comparison) shownSetup() account.Setup {
+	s := c.Sides[min(1, len(c.Sides)-1)]
+	if s.Pairs == nil {
+		return s.Program.Fastest().Setup
+	}
+	direction := 1.0
+	if s.Change.Verdict == stats.Faster {
+		direction = -1
+	}
+	return slices.MaxFunc(s.Pairs, func(a, b Pair) int { return cmp.Compare(direction*a.Share, direction*b.Share) }).First.Setup
+}
+
+func (s *Side) show(setup account.Setup, label string, noise stats.Noise) {
+	shown := s.Program.Fastest()
+	for _, c := range s.Program.Configurations {
+		if c.Compare(setup) == 0 {
+			shown = c
+		}
+		_, disturbed := c.Steady(noise)
+		s.Disturbed = append(s.Disturbed, disturbed...)
+	}
+	own := *shown.Repeats
+	steady, _ := own.Steady(noise)
+	s.Repeats, s.steady = &own, repeats.New(steady...)
+	s.Label, s.Typical, s.Time = label, s.steady.Typical, s.steady.Times.Median()
+}
 
 // Scaled reports whether a side has another number of cores than the first.
 func (c *Comparison) Scaled(side int) bool {
 	return c.Sides[side].Typical.Cores() != c.Sides[0].Typical.Cores()
 }
 
-// Slower reports whether a side is slower than the first by more than a share, and
-// noise is not known to explain it.
-func (c *Comparison) Slower(side int, share float64) bool {
-	change := c.Whole(side)
-	return change.Share > share && change.Noise != stats.WithinNoise
+// Shared returns how many of a side's runs are also runs of the first.
+func (c *Comparison) Shared(side int) (count int) {
+	first := map[account.Identity]bool{}
+	for _, run := range c.Sides[0].All.Runs {
+		first[run.Identity] = true
+	}
+	for _, run := range c.Sides[side].All.Runs {
+		if first[run.Identity] {
+			count++
+		}
+	}
+	return count
 }
 
 // Unrelated reports whether a side looks like another program than the first: few of
-// their intervals are surely the same or, if there are none to go by, the sources differ.
+// their intervals look the same or, if there are none to go by, the sources differ.
 func (c *Comparison) Unrelated(side int) bool {
 	a, b := c.Sides[0].Typical.Outline, c.Sides[side].Typical.Outline
-	renamed, fewer := a.Root().Place.File != b.Root().Place.File, min(len(a), len(b))-1
-	sure := 0
+	fewer, alike := min(len(a), len(b))-1, 0
 	for _, m := range c.Matches[1:] {
-		if m.Sides[0] != nil && m.Sides[side] != nil && !m.Doubtful(side) {
-			sure++
+		if m.Sides[0] != nil && m.Sides[side] != nil && outline.Alike(m.Match[0], m.Match[side]) {
+			alike++
 		}
 	}
-	if renamed {
-		return 5*sure <= 4*fewer
+	if renamed := a.Root().Place.File != b.Root().Place.File; renamed {
+		return 5*alike <= 4*fewer
 	}
-	return 3*sure < fewer
-}
-
-// Culprit is a place that explains some of a change.
-type Culprit struct {
-	Match
-	Seconds float64       // by which its cost grew, with the waiting that it causes
-	Cause   account.Cause // that changed the most, or account.Useful
-}
-
-// Culprits returns the few places that explain most of a side's change, the largest first.
-func (c *Comparison) Culprits(side int) (culprits []Culprit) {
-	const most, leastShare = 3, 0.15
-	costs := [2]map[int]account.Costs{{}, {}}
-	for i, s := range []*repeats.Repeats{c.Sides[0], c.Sides[side]} {
-		for _, p := range s.Pooled.Places {
-			costs[i][p.First] = p.Costs
-		}
-	}
-	if min(len(costs[0]), len(costs[1])) < 2 { // one side does not time its loops
-		return nil
-	}
-	whole := c.Whole(side).Seconds
-	direction := math.Copysign(1, whole)
-	for _, m := range c.Matches {
-		var change account.Costs
-		for i, iv := range []*outline.Node{m.Match[0], m.Match[side]} {
-			for cause := range change {
-				if iv != nil {
-					change[cause] += float64(direction * float64(2*i-1) * costs[i][iv.ID][cause])
-				}
-			}
-		}
-		if change.Sum() > leastShare*math.Abs(whole) {
-			culprits = append(culprits, Culprit{Match: m, Seconds: direction * change.Sum(), Cause: change.Largest()})
-		}
-	}
-	slices.SortStableFunc(culprits, func(a, b Culprit) int { return cmp.Compare(direction*b.Seconds, direction*a.Seconds) })
-	return culprits[:min(len(culprits), most)]
+	return 3*alike < fewer
 }

@@ -14,8 +14,9 @@ import (
 // Series is how a program scales with one number of threads, and of GPUs, a process.
 type Series struct {
 	*repeats.Series
-	Limits  []Limit          // the costliest first
-	Outlook *predict.Outlook // nil unless a forecast was asked for
+	Limits  []Limit              // the costliest first
+	Growth  []repeats.Difference // instead, in weak scaling: what the largest count adds to the smallest
+	Outlook *predict.Outlook     // nil unless a forecast was asked for
 
 	ledger repeats.Ledger // of Best
 }
@@ -38,7 +39,11 @@ type Limit struct {
 
 func newSeries(runs *repeats.Series, o Options) *Series {
 	s := &Series{Series: runs, ledger: repeats.LineUp(runs.Best...)}
-	s.findLimits()
+	if o.Weak {
+		s.Growth = repeats.Differences(runs.Best[0], runs.Best[len(runs.Best)-1])
+	} else {
+		s.findLimits()
+	}
 	if largest := s.Best[len(s.Best)-1].Processes; len(o.Forecast) > 0 {
 		s.Outlook = predict.Foresee(runs, o.Forecast)
 	} else if o.Ahead && len(s.Best) > 1 {

@@ -15,39 +15,69 @@ import (
 // Program is the verdict on the runs of one program.
 type Program struct {
 	*repeats.Program
+	Options
 	Rows              []*Row // like Configurations
 	Fastest, Cheapest *Row
-	Reference         *repeats.Configuration // for speed-ups: the baseline, or else the fastest with the fewest cores
-	HasBaseline       bool
-	Series            []*Series
+	Efficient         *Row     // the best of the largest count that keeps LeastEfficiency; may be nil
+	Counts            []*Count // by rising cores
+
+	Reference   *repeats.Configuration // for speed-ups: the baseline, or else the fastest with the fewest cores
+	HasBaseline bool
+	Series      []*Series
+	Noise       stats.Noise
+	LooksWeak   bool // the problem seems to grow with the cores
 }
 
 // Row is a configuration among the others.
 type Row struct {
 	*repeats.Configuration
 	Speedup, Efficiency float64 // against the reference; the second is per core
-	// Noise cannot tell it from the fastest, or the cheapest, which it is not.
-	NearFastest, NearCheapest bool
+	// Work is its useful work over the reference's: of all cores together or, in weak scaling, of each.
+	Work float64
+	// Cause is that of its largest loss, or account.Useful for none. With WorkGrows, the
+	// growth of its useful work costs more than that.
+	Cause     account.Cause
+	WorkGrows bool
+
+	BestOfCount bool
+	// It ties with the fastest, the cheapest or the best of its count, which it is not.
+	NearFastest, NearCheapest, NearBest bool
+}
+
+// CauseKey returns the row's cause as programs read it, or "" for none.
+func (r *Row) CauseKey() string {
+	if r.WorkGrows {
+		return "work_growth"
+	}
+	return r.Cause.String()
 }
 
 // Options are the questions beyond the table.
 type Options struct {
-	Baseline []*account.Account // the reference for the program that they are runs of, or for the only one
-	Forecast []int              // numbers of processes
-	Ahead    bool               // without those, forecast twice and four times the largest count of each series
+	Baseline        []*account.Account // the reference for the program that they are runs of, or for the only one
+	Forecast        []int              // numbers of processes
+	Weak            bool               // the problem grows with the cores
+	Cores           int                // the most that a configuration may have; 0 for any
+	LeastEfficiency float64
+	Ahead           bool // without those, forecast twice and four times the largest count of each series
 }
+
+// UsualEfficiency is the least that counts as efficient, unless the user names another.
+const UsualEfficiency = 0.7
 
 // Of judges each program among some runs, which must have no Flaw.
 func Of(runs []*account.Account, o Options) (all []*Program) {
+	o.LeastEfficiency = cmp.Or(o.LeastEfficiency, UsualEfficiency)
 	programs := repeats.Group(runs)
 	for _, group := range programs {
-		p, baseline := &Program{Program: group}, o.Baseline
+		p, baseline := &Program{Program: group, Options: o, Noise: repeats.NoiseOf(group.Configurations...)}, o.Baseline
 		if len(programs) > 1 && len(baseline) > 0 && len(repeats.ByProgram(append(group.Runs()[:1], baseline[0]))) > 1 {
 			baseline = nil
 		}
 		p.rank(baseline)
+		p.findBestOfCounts()
 		for _, s := range group.Series() {
-			p.Series = append(p.Series, newSeries(s, o))
+			p.Series, p.LooksWeak = append(p.Series, newSeries(s, o)), p.LooksWeak || s.LooksWeak()
 		}
 		all = append(all, p)
 	}
@@ -64,18 +94,53 @@ func (p *Program) rank(baseline []*account.Account) {
 		p.Reference.Label = text.CommonPath(repeats.Names(baseline))
 	}
 	for _, c := range p.Configurations {
-		reference, own := p.Reference.Times.Median(), c.Times.Median()
-		efficiency := account.Scaling(reference, p.Reference.Cores(), own, c.Cores())
-		p.Rows = append(p.Rows, &Row{Configuration: c, Speedup: reference / own, Efficiency: efficiency})
+		p.Rows = append(p.Rows, p.newRow(c))
 	}
-	p.Fastest = slices.MinFunc(p.Rows, func(a, b *Row) int { return repeats.ByTime(a.Configuration, b.Configuration) })
+	p.Fastest = slices.MinFunc(p.Rows, byTime)
 	p.Cheapest = slices.MinFunc(p.Rows, func(a, b *Row) int { return cmp.Compare(a.CoreSeconds(), b.CoreSeconds()) })
 	costs := func(c *Row) stats.Sample { return c.Times.Scaled(float64(c.Cores())) }
 	for _, c := range p.Rows {
-		c.NearFastest = c != p.Fastest && stats.Differs(c.Times, p.Fastest.Times) == stats.WithinNoise
-		c.NearCheapest = c != p.Cheapest && stats.Differs(costs(c), costs(p.Cheapest)) == stats.WithinNoise
+		c.NearFastest = c != p.Fastest && p.ties(p.Fastest.Times, c.Times)
+		c.NearCheapest = c != p.Cheapest && p.ties(costs(p.Cheapest), costs(c))
 	}
 }
+
+func (p *Program) newRow(c *repeats.Configuration) *Row {
+	reference, growth := p.Reference.Times.Median(), float64(c.Cores())/float64(p.Reference.Cores())
+	r := &Row{Configuration: c, Speedup: reference / c.Times.Median(), Cause: c.Pooled.Leading()}
+	r.Efficiency = account.Scaling(reference, p.Reference.Cores(), c.Times.Median(), c.Cores())
+	useful, ideal := c.Pooled.Total()[account.Useful], p.Reference.Pooled.Total()[account.Useful]/growth
+	if p.Weak {
+		r.Efficiency, r.Speedup, ideal = r.Speedup, r.Speedup*growth, ideal*growth
+	}
+	r.Work = useful / ideal
+	largest := 0.0
+	if losses := c.Pooled.Losses(); len(losses) > 0 {
+		largest = losses[0].Seconds
+	}
+	r.WorkGrows = r.Work > NotableWork && useful-ideal > max(largest, account.Floor*c.Times.Median()) && c.Devices == p.Reference.Devices
+	return r
+}
+
+// NotableWork is the least factor between useful works that noise does not make.
+const NotableWork = 1.2
+
+// ties reports whether there is evidence that a time is about that of the best: it is
+// close, noise could have swapped the two, and the runs rule out that it is much slower.
+func (p *Program) ties(best, other stats.Sample) bool {
+	const near, far = 0.15, 0.5
+	change := stats.Test{Noise: p.Noise}.Of(best, other)
+	return change.Measured && !change.Differs() && other.Median() <= (1+near)*best.Median() && change.High < far
+}
+
+// Ties returns the rows of which near reports true, the nearest first.
+func (p *Program) Ties(near func(*Row) bool) []*Row {
+	rows := slices.DeleteFunc(slices.Clone(p.Rows), func(r *Row) bool { return !near(r) })
+	slices.SortStableFunc(rows, byTime)
+	return rows
+}
+
+func byTime(a, b *Row) int { return repeats.ByTime(a.Configuration, b.Configuration) }
 
 // Singles returns how many configurations have one run, and so an unknown noise.
 func (p *Program) Singles() (count int) {

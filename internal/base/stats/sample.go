@@ -1,7 +1,10 @@
 // Package stats has estimates from a few noisy times.
 package stats
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // Sample is one figure in several repeats, in rising order.
 type Sample []float64
@@ -34,3 +37,9 @@ func (s Sample) High() float64 { return s[len(s)-1] }
 func (s Sample) Scaled(factor float64) Sample {
 	return SampleOf(s, func(v float64) float64 { return v * factor })
 }
+
+// IsPositive reports whether the sample has values, and all have logarithms.
+func (s Sample) IsPositive() bool { return len(s) > 0 && s.Low() > 0 && s.High() < math.Inf(1) }
+
+// Median returns that of some values, of which there must be one at least.
+func Median(values []float64) float64 { return Sample(slices.Sorted(slices.Values(values))).Median() }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/answer/advice"
 	"github.com/dvmstat/dvmstat/internal/answer/compare"
+	"github.com/dvmstat/dvmstat/internal/base/stats"
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 )
@@ -96,10 +97,9 @@ func (f *fault) judgeAdvice(before []*advice.Report, whole *advice.Report) {
 }
 
 func (f *fault) judgeComparison(before, after []*account.Account) {
-	names := []string{"a", "b"}
-	worse := compare.Of(names, [][]*account.Account{after, before})
-	better := compare.Of(names, [][]*account.Account{before, after})
-	f.gate, f.reverse = worse.Slower(1, gatePercent/100.0), better.Slower(1, 0)
+	worse := compareRuns(after, before, gatePercent/100.0)
+	better := compareRuns(before, after, 0)
+	f.gate, f.reverse = worse.Gate(1, gatePercent/100.0).Outcome == compare.Fails, better.Gate(1, 0).Outcome == compare.Fails
 	for _, m := range better.Matches[1:] {
 		if a, b := m.Match[0], m.Match[1]; a != nil && b != nil && slices.Contains(f.SameLoops, [2]int64{a.Line, b.Line}) {
 			f.paired++
@@ -114,14 +114,14 @@ func (all faults) totals() (right, runs int, gainError float64) {
 	for _, f := range all.all {
 		right, runs, errors = right+f.right, runs+f.runs, append(errors, f.gainErrors...)
 	}
-	return right, runs, median(errors)
+	return right, runs, stats.Median(errors)
 }
 
 func (all faults) print(w io.Writer) {
 	verdict := map[bool]string{true: "fails", false: "passes"}
 	fmt.Fprintln(w, "| fault | first advice right | gain off by | with one interval | slower by | gate | reversed | known pairs | other pairs |\n|---|--:|--:|---|--:|---|---|--:|--:|")
 	for _, f := range all.all {
-		fmt.Fprintf(w, "| %s | %d of %d | %s | %s | %.0f%% | %s | %s | %d of %d | %d |\n", f.name, f.right, f.runs, text.Percent(median(f.gainErrors)), f.whole,
+		fmt.Fprintf(w, "| %s | %d of %d | %s | %s | %.0f%% | %s | %s | %d of %d | %d |\n", f.name, f.right, f.runs, text.Percent(stats.Median(f.gainErrors)), f.whole,
 			100*(f.Before/f.After-1), verdict[f.gate], verdict[f.reverse], f.paired, len(f.SameLoops), f.wrong)
 	}
 	right, runs, gainError := all.totals()

@@ -9,6 +9,7 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/answer/predict"
 	"github.com/dvmstat/dvmstat/internal/answer/sweep"
+	"github.com/dvmstat/dvmstat/internal/base/stats"
 	"github.com/dvmstat/dvmstat/internal/base/text"
 )
 
@@ -43,7 +44,7 @@ func (all forecasts) totals() (medianError float64, held int, widest float64) {
 			held++
 		}
 	}
-	return median(errors), held, widest
+	return stats.Median(errors), held, widest
 }
 
 func (all forecasts) print(w io.Writer) {

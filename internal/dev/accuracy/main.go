@@ -8,10 +8,8 @@ import (
 	"log"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/answer/advice"
-	"github.com/dvmstat/dvmstat/internal/base/stats"
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
@@ -36,6 +34,7 @@ func report(w io.Writer) error {
 		return err
 	}
 	faults.print(w)
+	printGate(w, judgeGate())
 	forecasts.print(w)
 	return nil
 }
@@ -72,8 +71,4 @@ func summarize(reports []*advice.Report) (runs []*account.Account) {
 		runs = append(runs, r.Account)
 	}
 	return runs
-}
-
-func median(values []float64) float64 {
-	return stats.Sample(slices.Sorted(slices.Values(values))).Median()
 }

@@ -26,6 +26,7 @@ type Account struct {
 	Setup
 	Origin
 	Identity Identity
+	Edition  string // stands for the text of its sources, if they were found beside it
 	Warnings []string
 	Flaw     string // why its time says nothing of the program's speed, if so
 

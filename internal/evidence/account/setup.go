@@ -2,6 +2,7 @@ package account
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/dvmstat/dvmstat/statfile/analysis"
@@ -30,6 +31,9 @@ func (s Setup) Compare(other Setup) int {
 	return cmp.Or(s.Threads-other.Threads, s.DevicesEach()-other.DevicesEach(), s.Processes-other.Processes,
 		s.Devices-other.Devices, slices.Compare(cutAxes(other.Grid), cutAxes(s.Grid)))
 }
+
+// Key is equal for setups that Compare takes for the same.
+func (s Setup) Key() string { return fmt.Sprint(cutAxes(s.Grid), s.Processes, s.Threads, s.Devices) }
 
 // cutAxes leaves out the axes after the last one that is cut.
 func cutAxes(grid []int) []int {

@@ -21,7 +21,8 @@ type Doubt struct {
 func (r *Repeats) Doubt() (d Doubt) {
 	// Sharing a node makes work up to half again as slow. Half again as wide a
 	// problem, in two dimensions, doubles it.
-	const differentWork = 1.8
+	// Another job on the machine can slow one run by more.
+	const differentWork, disturbed = 1.8, 2.6
 	if setups := len(BySetup(r.Runs)); setups > 1 {
 		return Doubt{Setups: setups}
 	}
@@ -30,7 +31,11 @@ func (r *Repeats) Doubt() (d Doubt) {
 	}
 	work := func(run *account.Account) float64 { return run.Total()[account.Useful] }
 	byWork := func(a, b *account.Account) int { return cmp.Compare(work(a), work(b)) }
-	least, most := slices.MinFunc(r.Runs, byWork), slices.MaxFunc(r.Runs, byWork)
+	sorted := slices.SortedStableFunc(slices.Values(r.Runs), byWork)
+	if last := len(sorted) - 1; last > 0 && work(sorted[last]) < disturbed*work(sorted[last/2]) {
+		sorted = sorted[:last]
+	}
+	least, most := sorted[0], sorted[len(sorted)-1]
 	if factor := work(most) / work(least); factor > differentWork && work(most) > most.Time/10 {
 		d.Least, d.Most, d.Factor = least, most, factor
 	}

@@ -13,10 +13,11 @@ import (
 
 // Repeats is several runs of the same thing.
 type Repeats struct {
-	Label   string // the part of its path that tells it from the others
-	Runs    []*account.Account
-	Times   stats.Sample
-	Typical *account.Account // the one with the median time
+	Label string // the part of its path that tells it from the others
+	Runs  []*account.Account
+	Times stats.Sample
+
+	Typical *account.Account // the one with the median time, or the faster of two
 	// Pooled is the typical run's account, with the median of each cost over the runs.
 	Pooled *account.Account
 }
@@ -39,18 +40,6 @@ func Names(runs []*account.Account) (names []string) {
 		names = append(names, run.Name)
 	}
 	return names
-}
-
-// Leading returns the cause that leads the advice of most runs, or account.Useful.
-func (r *Repeats) Leading() account.Cause {
-	var votes [account.Useful + 1]int
-	for _, run := range r.Runs {
-		votes[run.Leading()]++
-	}
-	if most := slices.Max(votes[:]); votes[r.Typical.Leading()] < most {
-		return account.Cause(slices.Index(votes[:], most))
-	}
-	return r.Typical.Leading()
 }
 
 // Alike returns the runs whose intervals are those of the typical one.
@@ -78,4 +67,26 @@ func (r *Repeats) pool() *account.Account {
 		pooled.Places = append(pooled.Places, &p)
 	}
 	return &pooled
+}
+
+// Steady parts the runs into those that a noise explains, and those that were disturbed.
+func (r *Repeats) Steady(noise stats.Noise) (steady, disturbed []*account.Account) {
+	times := noise.Steady(r.Times)
+	for _, run := range r.Runs {
+		if run.Time < times.Low() || run.Time > times.High() {
+			disturbed = append(disturbed, run)
+		} else {
+			steady = append(steady, run)
+		}
+	}
+	return steady, disturbed
+}
+
+// NoiseOf pools the noise of configurations, since each has few runs.
+func NoiseOf(configurations ...*Configuration) stats.Noise {
+	samples := make([]stats.Sample, len(configurations))
+	for i, c := range configurations {
+		samples[i] = c.Times
+	}
+	return stats.NoiseOf(samples...)
 }

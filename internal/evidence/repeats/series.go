@@ -1,6 +1,8 @@
 package repeats
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
@@ -64,4 +66,35 @@ func LineUp(configurations ...*Configuration) (l Ledger) {
 		l.Costs = append(l.Costs, costs)
 	}
 	return l
+}
+
+// Difference is what one cause in one place costs more in one configuration than in another.
+type Difference struct {
+	Place   *outline.Node
+	Cause   account.Cause
+	Seconds float64
+}
+
+// Differences returns those that explain a tenth or more of why a configuration is
+// slower than another, the largest first.
+func Differences(faster, slower *Configuration) (all []Difference) {
+	l, gap := LineUp(faster, slower), slower.Times.Median()-faster.Times.Median()
+	for i, place := range l.Places {
+		for cause := range account.Useful + 1 {
+			if seconds := l.Costs[1][i][cause] - l.Costs[0][i][cause]; seconds > max(gap/10, 0) {
+				all = append(all, Difference{Place: place, Cause: cause, Seconds: seconds})
+			}
+		}
+	}
+	slices.SortStableFunc(all, func(a, b Difference) int { return cmp.Compare(b.Seconds, a.Seconds) })
+	return all
+}
+
+// LooksWeak reports whether the work of a process hardly shrinks as processes are added,
+// as when the problem grows with them.
+func (s *Series) LooksWeak() bool {
+	first, last := s.Best[0], s.Best[len(s.Best)-1]
+	work := func(c *Configuration) float64 { return c.Pooled.Total()[account.Useful] }
+	growth := float64(last.Processes) / float64(first.Processes)
+	return growth >= 2 && work(last) > last.Times.Median()/4 && work(last)/work(first) > math.Pow(growth, -0.25)
 }

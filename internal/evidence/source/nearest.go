@@ -16,14 +16,7 @@ import (
 // Near a run are its own folder, those above it up to the path given, and the rest of
 // its archive. If the user has named folders, what lies in those comes first.
 func (l *Library) plan(run, given string) [][]string {
-	var near []string
-	for folder := filepath.Dir(run); ; folder = filepath.Dir(folder) {
-		near = append(near, folder)
-		if !isWithin(filepath.Dir(folder), given) || folder == filepath.Dir(folder) {
-			break
-		}
-	}
-	near = append(near, l.inArchiveOf(run)...)
+	near := append(foldersAbove(run, given), l.inArchiveOf(run)...)
 	if info, err := os.Stat(given); err == nil && !info.IsDir() {
 		near = append(near, filepath.Dir(given))
 	}
@@ -70,4 +63,14 @@ func isWithin(path, folder string) bool {
 func byNearness(run string, folders []string) []string {
 	shared := func(folder string) int { return len(text.CommonPath([]string{absolute(run), absolute(folder)})) }
 	return slices.SortedStableFunc(slices.Values(folders), func(a, b string) int { return shared(b) - shared(a) })
+}
+
+// foldersAbove returns a run's folder, and those above it up to the path given.
+func foldersAbove(run, given string) (folders []string) {
+	for folder := filepath.Dir(run); ; folder = filepath.Dir(folder) {
+		folders = append(folders, folder)
+		if folder == given || len(folder) < len(given) || folder == filepath.Dir(folder) {
+			return folders
+		}
+	}
 }

@@ -18,10 +18,15 @@ func Comparison(c *compare.Comparison) (d Document) {
 			head.say(Warning, wording.Letter(i)+": "+text.Escape(w))
 		}
 	}
+	head.say(Note, wording.SideNotes(c, 0)...)
 	head.say(Note, wording.UnknownNoise(c))
 	for side := 1; side < len(c.Sides); side++ {
 		s := d.section(wording.Change(c, side))
-		s.say(Sentence, wording.Culprits(c, side))
+		s.say(Sentence, wording.MoreRuns(c.Sides[side].Change), wording.Culprits(c, side))
+		s.say(Sentence, wording.SideNotes(c, side)...)
+		if len(c.Sides[side].Pairs) > 1 {
+			s.show(table.Pairs(c, side), 12)
+		}
 		if len(c.Matches) > 1 {
 			for position, t := range table.Pair(c, side) {
 				s.show(t, [...]int{12, 5, 5}[position])

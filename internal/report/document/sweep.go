@@ -10,17 +10,24 @@ import (
 )
 
 // Sweep says of each program which configuration to run, what stops it from scaling,
-// and any forecast.
-func Sweep(programs []*sweep.Program) (d Document) {
+// and any forecast. With bestOnly, it leaves out the table of all configurations.
+func Sweep(programs []*sweep.Program, bestOnly bool) (d Document) {
 	for _, p := range programs {
 		s := d.section(wording.ProgramTitle(p))
 		s.say(Warning, wording.SweepWarnings(p)...)
 		s.say(Verdict, wording.Choices(p)...)
-		s.show(table.Configurations(p), 0)
+		if len(p.Rows) > len(p.Counts) || bestOnly {
+			s.show(table.BestOfCounts(p), 0)
+		}
+		s.say(Sentence, wording.UsefulWork(p)...)
+		if !bestOnly {
+			s.show(table.Configurations(p), 0)
+		}
 		s.say(Note, wording.SweepNotes(p)...)
 		if slices.ContainsFunc(p.Rows, func(c *sweep.Row) bool { return c.Cores() != p.Rows[0].Cores() }) {
-			s.draw(func() string { return plot.Inline(p, plot.Time) })
-			s.draw(func() string { return plot.Inline(p, plot.Speedup) })
+			for _, chart := range plot.Scaling(p) {
+				s.draw(chart.Inline)
+			}
 		}
 		for _, series := range p.Series {
 			s.series(p, series)
@@ -30,9 +37,9 @@ func Sweep(programs []*sweep.Program) (d Document) {
 }
 
 func (s *Section) series(p *sweep.Program, series *sweep.Series) {
-	if len(series.Best) > 1 {
+	if scaling := wording.Scaling(p, series); scaling != nil {
 		s.say(Heading, wording.SeriesTitle("Scaling by loop", p, series))
-		s.say(Point, wording.Scaling(series)...)
+		s.say(Point, scaling...)
 		s.extra(func() {
 			s.show(table.Loops(series), 0)
 			s.say(Note, "Each time is what the loop adds to the run on that many processes, with the waiting that it causes elsewhere.")

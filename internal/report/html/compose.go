@@ -47,7 +47,7 @@ func Compose(c Contents) (Page, error) {
 	case c.Comparison != nil:
 		p.Document, p.First = document.Comparison(c.Comparison), c.Comparison.Sides[0].Typical
 	case c.Sweep != nil:
-		p.Document, p.First = document.Sweep(c.Sweep), c.Sweep[0].Fastest.Typical
+		p.Document, p.First = document.Sweep(c.Sweep, false), c.Sweep[0].Fastest.Typical
 	}
 	var embedded text.Distinct
 	chosen := c.choose()
@@ -110,7 +110,10 @@ func (c Contents) choose() (chosen []*shown) {
 // groups returns the repeats that the page's rows are about, the most wanted first.
 func (c Contents) groups() (first []*repeats.Repeats) {
 	if c.Comparison != nil {
-		return c.Comparison.Sides
+		for _, side := range c.Comparison.Sides {
+			first = append(first, side.Repeats)
+		}
+		return first
 	}
 	var best, others []*repeats.Repeats
 	for _, p := range c.Sweep {

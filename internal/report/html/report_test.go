@@ -36,17 +36,17 @@ func TestPagesStayUnderTenMegabytes(t *testing.T) {
 	}
 	crowded, long, busy := hardRuns()
 	var parts []*html.Run
-	var sides [][]*account.Account
+	var sides []compare.Input
 	for _, f := range []*statfile.File{crowded, long, busy} {
 		run, calls := corpus.WithCalls(t, "run", f)
 		summary := account.Of(run)
 		report := advice.Of(repeats.New(summary))
 		// Each takes the whole page for its own, as in an archive that is piped.
-		parts, sides = append(parts, corpus.Must(html.NewRun(wording.Diagnose(report, run, nil), calls, 1))(t)), append(sides, []*account.Account{summary})
+		parts, sides = append(parts, corpus.Must(html.NewRun(wording.Diagnose(report, run, nil), calls, 1))(t)), append(sides, compare.Input{Path: "a", Runs: []*account.Account{summary}})
 	}
 	for name, page := range map[string]html.Page{
 		"crowded": {Runs: parts[:1]}, "long": {Runs: parts[1:2]},
-		"several": {Runs: slices.Repeat(parts, 20), Document: document.Comparison(compare.Of([]string{"a", "b", "c"}, sides))},
+		"several": {Runs: slices.Repeat(parts, 20), Document: document.Comparison(compare.Of(sides, 0.05))},
 	} {
 		var b strings.Builder
 		corpus.Check(t, page.Write(&b))

@@ -134,3 +134,10 @@ func newFile(path string, processes int, o account.Origin) file {
 	}
 	return f
 }
+
+func unlessEmpty(s string) *string {
+	if s == "" {
+		return nil
+	}
+	return &s
+}

@@ -22,6 +22,9 @@ func newSkipped(s load.Skipped) skippedFile { return skippedFile{Path: s.Name, R
 type program struct {
 	Name           string          `json:"name"`
 	Warnings       []string        `json:"warnings"`
+	Weak           bool            `json:"weak"`
+	Notes          []string        `json:"notes"`
+	Counts         []count         `json:"counts"`
 	Reference      setup           `json:"reference"`
 	Configurations []configuration `json:"configurations"`
 	Forecast       []forecast      `json:"forecast"`
@@ -52,6 +55,25 @@ type configuration struct {
 	NearFastest  bool    `json:"near_fastest"`
 	Cheapest     bool    `json:"cheapest"`
 	NearCheapest bool    `json:"near_cheapest"`
+	BestOfCount  bool    `json:"best_of_count"`
+	NearBest     bool    `json:"near_best"`
+	Efficient    bool    `json:"largest_efficient"`
+	Work         number  `json:"work_growth"`
+}
+
+type count struct {
+	Cores int       `json:"cores"`
+	Best  string    `json:"best"`
+	Worst string    `json:"worst"`
+	Saves number    `json:"saves"`
+	Why   []culprit `json:"why"`
+}
+
+func newCount(c *sweep.Count) count {
+	why := each(c.Why, func(d repeats.Difference) culprit {
+		return culprit{place: newPlace(d.Place, d.Cause), Seconds: number(d.Seconds)}
+	})
+	return count{Cores: c.Best.Cores(), Best: c.Best.Label, Worst: c.Worst.Label, Saves: number(c.Saves()), Why: why}
 }
 
 type forecast struct {
@@ -102,10 +124,11 @@ func rounded(v float64) number {
 }
 
 func newProgram(p *sweep.Program) program {
-	out := program{Name: p.Name, Warnings: list(wording.SweepWarnings(p)), Reference: newSetup(p.Reference), Forecast: []forecast{}, Series: each(p.Series, newSeries)}
+	out := program{Name: p.Name, Weak: p.Weak, Notes: list(wording.UsefulWork(p)), Counts: each(p.Counts, newCount), Warnings: list(wording.SweepWarnings(p)), Reference: newSetup(p.Reference), Forecast: []forecast{}, Series: each(p.Series, newSeries)}
 	out.Configurations = each(p.Rows, func(c *sweep.Row) configuration {
 		return configuration{
-			setup: newSetup(c.Configuration), Speedup: number(c.Speedup), Efficiency: number(c.Efficiency), CoreSeconds: number(c.CoreSeconds()), Cause: causeKey(c.Leading()),
+			setup: newSetup(c.Configuration), Speedup: number(c.Speedup), Efficiency: number(c.Efficiency), CoreSeconds: number(c.CoreSeconds()), Cause: unlessEmpty(c.CauseKey()),
+			BestOfCount: c.BestOfCount, NearBest: c.NearBest, Efficient: c == p.Efficient, Work: number(c.Work),
 			Fastest: c == p.Fastest, NearFastest: c.NearFastest, Cheapest: c == p.Cheapest, NearCheapest: c.NearCheapest,
 		}
 	})

@@ -3,33 +3,64 @@ package table
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/answer/sweep"
 	"github.com/dvmstat/dvmstat/internal/base/text"
-	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/report/wording"
 )
-
-// configurationsLegend explains the marks of Configurations.
-const configurationsLegend = "F fastest, C cheapest; f, c: noise cannot tell it from that one"
 
 // Configurations has a row for each configuration of a program.
 func Configurations(p *sweep.Program) Table {
-	t := New("", Mark.Columns("grid"), Count.Columns("thr.", "GPUs", "runs"), Seconds.Columns("median"), Mark.Columns("range"),
-		Number.Columns("speed-up"), Share.Columns("eff."), Number.Columns("core-s"), Mark.Columns(""), Name.Columns("cause"))
+	t := New("", Mark.Columns("grid"), Count.Columns("proc.", "thr.", "GPUs", "runs"), Seconds.Columns("median"), Mark.Columns("range"),
+		Number.Columns("speed-up"), Share.Columns("eff."), Mark.Columns(""), Name.Columns("cause"))
+	threaded := slices.ContainsFunc(p.Rows, func(c *sweep.Row) bool { return c.Threads > 1 })
 	for _, c := range p.Rows {
-		var marks, cause string
-		for i, applies := range []bool{c == p.Fastest, c.NearFastest, c == p.Cheapest, c.NearCheapest} {
-			if applies && len(p.Rows) > 1 {
-				marks += "FfCc"[i : i+1]
-			}
-		}
-		if leading := c.Leading(); leading != account.Useful {
-			cause = leading.String()
-		}
-		t.Add(Cell{Value: float64(c.Processes), Words: text.Grid(c.Grid)}, Of(c.Threads), OfIf(c.Devices > 0, c.Devices), Of(len(c.Runs)), Of(c.Times.Median()), rangeOf(c.Times),
-			Of(c.Speedup), Of(c.Efficiency), Of(c.CoreSeconds()), Words(marks), Words(cmp.Or(cause, "-"))).Link = Link{Run: c.Typical}
+		t.Add(gridOf(c), Of(c.Processes), OfIf(threaded, c.Threads), OfIf(c.Devices > 0, c.Devices), Of(len(c.Runs)), Of(c.Times.Median()), rangeOf(c.Times),
+			Of(c.Speedup), Of(c.Efficiency), Words(markOf(p, c)), Words(cmp.Or(c.CauseKey(), "-"))).Link = Link{Run: c.Typical}
 	}
-	t.Legend = configurationsLegend
+	t.Legend = "F fastest, B best of its number of cores; f, b: noise cannot tell it from that one"
+	t.DropBlankColumns()
+	return t
+}
+
+func gridOf(c *sweep.Row) Cell { return Cell{Value: float64(c.Processes), Words: text.Grid(c.Grid)} }
+
+func markOf(p *sweep.Program, c *sweep.Row) string {
+	switch {
+	case len(p.Rows) == 1 || p.Weak && len(p.Rows) == len(p.Counts):
+	case c == p.Fastest && !p.Weak:
+		return "F"
+	case c.BestOfCount && len(p.Rows) > len(p.Counts):
+		return "B"
+	case c.NearFastest && !p.Weak:
+		return "f"
+	case c.NearBest:
+		return "b"
+	}
+	return ""
+}
+
+// BestOfCounts has a row for each number of cores: its best configuration, and what that saves over the worst.
+func BestOfCounts(p *sweep.Program) Table {
+	t := New("The best of each number of cores", Count.Columns("cores", "GPUs"), Mark.Columns("best"), Seconds.Columns("median"), Share.Columns("eff."),
+		Mark.Columns("worst"), Share.Columns("saves"), Name.Columns("what the worst loses to"))
+	threaded := slices.ContainsFunc(p.Rows, func(c *sweep.Row) bool { return c.Threads > 1 })
+	name := func(c *sweep.Row) Cell {
+		cell := gridOf(c)
+		if threaded {
+			cell.Words += fmt.Sprintf(", %d thr.", c.Threads)
+		}
+		return cell
+	}
+	for _, c := range p.Counts {
+		worst := Words("")
+		if c.Worst != c.Best {
+			worst = name(c.Worst)
+		}
+		t.Add(Of(c.Best.Cores()), OfIf(c.Best.Devices > 0, c.Best.Devices), name(c.Best), Of(c.Best.Times.Median()), Of(c.Best.Efficiency),
+			worst, OfIf(c.Worst != c.Best, c.Saves()), Words(wording.Why(c))).Link = Link{Run: c.Best.Typical}
+	}
 	t.DropBlankColumns()
 	return t
 }

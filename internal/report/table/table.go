@@ -100,8 +100,10 @@ func (t *Table) DropBlankColumns() {
 	}
 }
 
-// HasMarks reports whether a column without a heading has marks, which need a legend.
-func (t *Table) HasMarks() bool { return slices.Contains(t.Columns, Column{Unit: Mark}) }
+// HasMarks reports whether the table has kept a column that needs its legend.
+func (t *Table) HasMarks() bool {
+	return t.Legend != "" && slices.ContainsFunc(t.Columns, func(c Column) bool { return c.Name == "" || c.Name == "adds" })
+}
 
 // Shorten keeps the first rows.
 func (t *Table) Shorten(most int) {

@@ -6,17 +6,46 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dvmstat/dvmstat/internal/answer/sweep"
+	"github.com/dvmstat/dvmstat/internal/report/document"
 	"github.com/dvmstat/dvmstat/internal/report/table"
-	"github.com/dvmstat/dvmstat/internal/report/wording"
 )
 
-func asTable(p *sweep.Program) (t table.Table, caption string) {
-	t, caption = table.Configurations(p), wording.ProgramTitle(p)+". "+wording.SweepNotes(p)[0]
-	if t.HasMarks() {
-		caption += " " + t.Legend + "."
+// captioned is a table for a paper.
+type captioned struct {
+	table.Table
+	caption string
+}
+
+// tablesOf returns a document's tables. Each caption has its section's title and
+// warnings, and the notes that follow the section's tables.
+func tablesOf(d document.Document) (all []captioned) {
+	for _, section := range d {
+		var remarks []string
+		legends := map[string]bool{}
+		first := len(all)
+		for _, b := range section.Blocks {
+			switch {
+			case b.Extra:
+			case b.Kind == document.Table:
+				all, legends[b.Table.Legend] = append(all, captioned{Table: b.Table, caption: section.Title + "."}), true
+			case b.Kind == document.Warning:
+				remarks = append(remarks, "Warning: "+b.Text+".")
+			case b.Kind == document.Note && !legends[b.Text]:
+				remarks = append(remarks, b.Text)
+			}
+		}
+		for i := first; i < len(all); i++ {
+			t := &all[i]
+			if t.Title != "" {
+				t.caption += " " + t.Title + "."
+			}
+			t.caption = strings.Join(append([]string{t.caption}, remarks...), " ")
+			if t.HasMarks() {
+				t.caption += " " + t.Legend + "."
+			}
+		}
 	}
-	return t, caption
+	return all
 }
 
 // cells returns the headings and the rows of a table, escaped.
@@ -44,15 +73,15 @@ func alignments(t table.Table, left, right string) (all []string) {
 	return all
 }
 
-// Markdown writes a table for each program, under its caption.
-func Markdown(w *bufio.Writer, programs []*sweep.Program) {
+// Markdown writes each table of a document under its caption.
+func Markdown(w *bufio.Writer, d document.Document) {
 	var pairs []string
 	for _, special := range "\\`*_[]|~#$!" {
 		pairs = append(pairs, string(special), `\`+string(special))
 	}
 	escape := strings.NewReplacer(append(pairs, "<", "&lt;", ">", "&gt;", "&", "&amp;")...)
-	for i, p := range programs {
-		t, caption := asTable(p)
+	for i, own := range tablesOf(d) {
+		t, caption := own.Table, own.caption
 		fmt.Fprintf(w, "%sRuns of %s\n\n", strings.Repeat("\n", min(i, 1)), escape.Replace(caption))
 		for _, row := range slices.Insert(cells(t, escape), 1, alignments(t, ":--", "--:")) {
 			fmt.Fprintf(w, "| %s |\n", strings.Join(row, " | "))
@@ -60,12 +89,12 @@ func Markdown(w *bufio.Writer, programs []*sweep.Program) {
 	}
 }
 
-// LaTeX writes a table for each program. It needs no package.
-func LaTeX(w *bufio.Writer, programs []*sweep.Program) {
+// LaTeX writes each table of a document. It needs no package.
+func LaTeX(w *bufio.Writer, d document.Document) {
 	escape := strings.NewReplacer(`\`, `\textbackslash{}`, "{", `\{`, "}", `\}`, "$", `\$`, "&", `\&`, "#", `\#`, "%", `\%`, "_", `\_`,
 		"^", `\textasciicircum{}`, "~", `\textasciitilde{}`, "<", `\textless{}`, ">", `\textgreater{}`, "|", `\textbar{}`, "µ", `$\mu$`, "–", "--")
-	for _, p := range programs {
-		t, caption := asTable(p)
+	for _, own := range tablesOf(d) {
+		t, caption := own.Table, own.caption
 		fmt.Fprintf(w, "\\begin{table}\n\\centering\n\\caption{%s}\n\\begin{tabular}{%s}\n\\hline\n", escape.Replace(caption), strings.Join(alignments(t, "l", "r"), ""))
 		for i, row := range cells(t, escape) {
 			fmt.Fprintf(w, "%s \\\\\n", strings.Join(row, " & "))

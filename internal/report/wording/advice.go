@@ -96,7 +96,7 @@ func claim(wall float64, it advice.Item) string {
 }
 
 func roughly(share float64) string {
-	if share < 0.01 {
+	if !(math.Abs(share) >= 0.01) {
 		return text.Percent(share)
 	}
 	return fmt.Sprintf("%.0f%%", 100*share)

@@ -3,41 +3,77 @@ package wording
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/answer/compare"
 	"github.com/dvmstat/dvmstat/internal/base/stats"
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
 )
 
-// Change says whether a side is faster than the first, and whether that is more than noise.
+// Change gives the verdict on a side, its change, and the interval for that.
 func Change(c *compare.Comparison, side int) string {
-	change, name := c.Whole(side), Letter(side)
-	if !text.Finite(change.Share) || !text.Finite(change.Speedup) {
+	s, name := c.Sides[side], Letter(side)
+	change := s.Change
+	if !text.Finite(change.Share) || !text.Finite(change.Low) {
 		return name + " cannot be set against A: a time is zero, or not a number."
 	}
 	amount := text.Percent(math.Abs(change.Share)) + " more time than"
-	switch {
+	switch speedup := 1 / (1 + change.Share); {
 	case math.Abs(change.Share) < 0.0005:
 		amount = "as long as"
-	case change.Speedup >= 10:
-		amount = "1/" + strings.TrimSuffix(text.Number(change.Speedup), ".0") + " of the time of"
+	case speedup >= 10:
+		amount = "1/" + strings.TrimSuffix(text.Number(speedup), ".0") + " of the time of"
 	case change.Share < 0:
 		amount = text.Percent(-change.Share) + " less time than"
 	case change.Share > 1:
 		amount = text.Number(1+change.Share) + " times as long as"
 	}
-	return fmt.Sprintf("%s takes %s A%s.", name, amount,
-		[...]string{stats.WithinNoise: ", which is within noise", stats.BeyondNoise: ", which is beyond noise"}[change.Noise])
+	over := ""
+	if len(s.Pairs) > 1 {
+		over = " on average over " + text.Count(len(s.Pairs), "configuration")
+	}
+	noise := ""
+	if change.Measured && change.Differs() {
+		noise = ", which is beyond noise"
+	} else if change.Measured {
+		noise = ", which is within noise"
+	}
+	return fmt.Sprintf("%s: %s takes %s A%s%s (%s).", capital(change.Verdict.String()), name, amount, over, noise, Interval(change))
+}
+
+// Interval gives that of a change: "-3.1% to +12.0%".
+func Interval(change stats.Change) string {
+	return text.Signed(text.Percent(change.Low)) + " to " + text.Signed(text.Percent(change.High))
+}
+
+// MoreRuns says what would settle an unsure verdict. It is empty for any other.
+func MoreRuns(change stats.Change) string {
+	if change.Verdict != stats.Unsure || !text.Finite(change.Low) {
+		return ""
+	}
+	return settling(change.MoreRuns())
+}
+
+func settling(runs int) string {
+	if runs == stats.MostRuns {
+		return "No number of more runs within reach would settle it."
+	}
+	return fmt.Sprintf("About %s on each side would settle it.", text.Count(runs, "more run"))
 }
 
 // Culprits names the loops behind a change that noise does not explain. It may be empty.
 func Culprits(c *compare.Comparison, side int) string {
-	if change := c.Whole(side); change.Noise == stats.WithinNoise || !(math.Abs(change.Share) >= 0.01) || c.Unrelated(side) {
+	if change := c.Sides[side].Change; change.Measured && !change.Differs() || !(math.Abs(change.Share) >= 0.01) {
 		return ""
 	}
+	return culprits(c, side)
+}
+
+func culprits(c *compare.Comparison, side int) string {
 	var places []string
-	for _, culprit := range c.Culprits(side) {
+	for _, culprit := range c.Sides[side].Culprits {
 		before, after := culprit.Match.Match[0], culprit.Match.Match[side]
 		name := ""
 		switch {
@@ -52,35 +88,80 @@ func Culprits(c *compare.Comparison, side int) string {
 		}
 		places = append(places, fmt.Sprintf("%s (%s, %s)", name, text.Signed(text.Seconds(culprit.Seconds)), culprit.Cause.Title()))
 	}
-	if places == nil {
+	switch {
+	case places == nil || c.Unrelated(side):
 		return ""
+	case len(c.Sides[side].Pairs) > 1:
+		return "On " + Setup(c.Sides[side].Typical.Setup) + ", mostly due to " + list(places) + "."
 	}
 	return "Mostly due to " + list(places) + "."
 }
 
-// UnknownNoise is said once if some sides have too few runs, and is otherwise empty.
+// UnknownNoise is said once if there are too few runs, and is otherwise empty.
 func UnknownNoise(c *compare.Comparison) string {
-	for side := 1; side < len(c.Sides); side++ {
-		if c.Whole(side).Noise == stats.NoiseUnknown && len(c.Sides[0].Runs)+len(c.Sides[side].Runs) < 4 {
-			return "Note: With single runs, noise is unknown: repeats can differ as much. Give a folder of three or more runs for each side."
-		}
+	if len(c.Sides) < 2 || c.Sides[1].Change.Measured {
+		return ""
 	}
-	return ""
+	return "Note: With so few runs, noise is unknown, and the interval only assumes the usual. " +
+		"Give a folder of three or more runs for each side."
 }
 
 // SideWarnings says why a side may mislead.
 func SideWarnings(c *compare.Comparison, side int) (warnings []string) {
+	s := c.Sides[side]
 	if side > 0 && c.Unrelated(side) {
 		warnings = append(warnings, "it looks like a different program from A")
 	}
-	if doubt := doubtOf(c.Sides[side]); doubt != "" {
-		warnings = append(warnings, "its runs "+doubt)
+	if i := slices.IndexFunc(s.Program.Configurations, func(own *repeats.Configuration) bool { return doubtOf(own.Repeats) != "" }); i >= 0 {
+		warnings = append(warnings, "its runs "+doubtOf(s.Program.Configurations[i].Repeats))
+	}
+	if s.Crashed > 0 {
+		warnings = append(warnings, crashes(s))
+	}
+	if !s.IsLikeWithLike() {
+		return append(warnings, "it has no configuration in common with A, so the fastest of each are compared")
+	}
+	for i, owner := range []string{"A", "it"} {
+		if names := setupsOf(s.Unpaired[i]); names != "" {
+			warnings = append(warnings, "left out what only "+owner+" has: "+names)
+		}
 	}
 	return warnings
 }
 
-// Slower is the verdict of a gate that a side has failed.
-func Slower(c *compare.Comparison, side int, allowed float64) string {
-	return strings.TrimSpace(fmt.Sprintf("%s is slower than %s by %s, and %s is allowed. %s",
-		c.Sides[side].Label, c.Sides[0].Label, text.Percent(c.Whole(side).Share), text.Percent(allowed), Culprits(c, side)))
+func crashes(s *compare.Side) string {
+	return fmt.Sprintf("%d of its %d runs crashed or are damaged", s.Crashed, s.Crashed+len(s.All.Runs))
 }
+
+func setupsOf(configurations []*repeats.Configuration) string {
+	var names text.Distinct
+	for _, c := range configurations {
+		names.Add(Setup(c.Setup))
+	}
+	return names.List(4)
+}
+
+// Gate says why a side has not simply passed.
+func Gate(c *compare.Comparison, side int, allowed float64, r compare.Ruling) string {
+	s, first := c.Sides[side], c.Sides[0].Label
+	name, change := s.Label, s.Change
+	if r.Pair != nil {
+		name, change = name+" on "+Setup(r.Pair.Other.Setup), r.Pair.Change
+	}
+	opening := map[compare.Outcome]string{compare.Unjudged: name + " cannot be judged: ", compare.Unsure: "unsure about " + name + ": "}[r.Outcome]
+	switch {
+	case r.Flawed != nil:
+		return r.Flawed.Name + " cannot be judged: " + r.Flawed.Flaw
+	case r.Crashes:
+		return opening + crashes(s)
+	case r.Unpaired:
+		return opening + "it has no runs on " + setupsOf(s.Unpaired[0])
+	case r.Outcome == compare.Unsure:
+		return fmt.Sprintf("%sagainst %s its time changes by %s, and %s is allowed. %s",
+			opening, first, Interval(change), text.Percent(allowed), settling(change.MoreRunsToClear()))
+	}
+	verdict := fmt.Sprintf("%s is slower than %s by %s, and %s is allowed.", name, first, text.Percent(change.Share), text.Percent(allowed))
+	return strings.Join(slices.DeleteFunc([]string{verdict, culprits(c, side), machine(s.Machine)}, isEmpty), " ")
+}
+
+func isEmpty(words string) bool { return words == "" }

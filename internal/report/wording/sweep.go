@@ -1,6 +1,7 @@
 package wording
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -37,44 +38,108 @@ func ProgramTitle(p *sweep.Program) string {
 }
 
 // Choices says which configuration to run.
-func Choices(p *sweep.Program) []string {
+func Choices(p *sweep.Program) (choices []string) {
 	if len(p.Rows) == 1 {
 		return nil
 	}
-	choice := func(title string, best *sweep.Row, figure string, near func(*sweep.Row) bool) string {
-		sentence := fmt.Sprintf("%s: %s, %s", title, Setup(best.Setup), figure)
-		if best.LabelIsOneRun && len(best.Runs) > 1 {
-			sentence += fmt.Sprintf(" (the median of %s and %d more)", text.Escape(best.Label), len(best.Runs)-1)
-		} else if best.Label != text.Grid(best.Grid) {
-			sentence += " (" + text.Escape(best.Label) + ")"
-		}
-		if doubtOf(best.Repeats) != "" {
-			return sentence + ". Do not rely on it: those runs may not be repeats."
-		}
-		var rivals text.Distinct
-		for _, c := range p.Rows {
-			if near(c) {
-				rivals.Add(Setup(c.Setup))
-			}
-		}
-		if len(rivals.Names) > 0 {
-			return sentence + ". Noise cannot tell it from " + rivals.List(4) + "."
-		}
-		return sentence + "."
+	if !p.Weak {
+		choices = append(choices, fastest(p))
 	}
-	return []string{
-		choice("Fastest", p.Fastest, text.Seconds(p.Fastest.Times.Median()), func(c *sweep.Row) bool { return c.NearFastest }),
-		choice("Cheapest", p.Cheapest, text.Number(p.Cheapest.CoreSeconds())+" core-seconds", func(c *sweep.Row) bool { return c.NearCheapest }),
+	threshold := roughly(p.LeastEfficiency)
+	switch best := p.Efficient; {
+	case len(p.Counts) == 1 && !p.HasBaseline:
+	case best == nil || best.Configuration == p.Reference:
+		choices = append(choices, "No configuration with more cores than the reference keeps "+threshold+" efficiency.")
+	default:
+		choices = append(choices, fmt.Sprintf("The largest that is still efficient (%s or more): %s, %s on %s at %s.", threshold,
+			Setup(best.Setup), text.Seconds(best.Times.Median()), text.Count(best.Cores(), "core"), roughly(best.Efficiency)))
 	}
+	return choices
 }
+
+func fastest(p *sweep.Program) string {
+	best := p.Fastest
+	sentence := fmt.Sprintf("Fastest: %s, %s", Setup(best.Setup), text.Seconds(best.Times.Median()))
+	if best.LabelIsOneRun && len(best.Runs) > 1 {
+		sentence += fmt.Sprintf(" (the median of %s and %d more)", text.Escape(best.Label), len(best.Runs)-1)
+	} else if best.Label != text.Grid(best.Grid) {
+		sentence += " (" + text.Escape(best.Label) + ")"
+	}
+	if doubtOf(best.Repeats) != "" {
+		return sentence + ". Do not rely on it: those runs may not be repeats."
+	}
+	var rivals text.Distinct
+	for _, c := range p.Ties(func(r *sweep.Row) bool { return r.NearFastest }) {
+		rivals.Add(Setup(c.Setup))
+	}
+	if len(rivals.Names) > 0 {
+		return sentence + ". Noise cannot tell it from " + rivals.List(4) + "."
+	}
+	return sentence + "."
+}
+
+// Why names the loop and the cause through which the worst of a count loses the most.
+func Why(c *sweep.Count) string {
+	switch {
+	case c.Best == c.Worst:
+		return ""
+	case !c.Differs:
+		return "may be noise"
+	case len(c.Why) == 0:
+		return "many small costs"
+	}
+	return difference(c.Why[0])
+}
+
+func difference(d repeats.Difference) string {
+	if d.Place.Parent == nil && len(d.Place.Children) == 0 {
+		return d.Cause.Title()
+	}
+	if d.Place.Parent == nil {
+		return d.Cause.Title() + " outside loops"
+	}
+	return fmt.Sprintf("%s at %s:%d", d.Cause.Title(), d.Place.File(), d.Place.Line)
+}
+
+// UsefulWork says where the program's own work grows or shrinks against the reference,
+// which no single run can show.
+func UsefulWork(p *sweep.Program) (sentences []string) {
+	rows := slices.DeleteFunc(slices.Clone(p.Rows), func(r *sweep.Row) bool { return r.Devices != p.Reference.Devices || !text.Finite(r.Work) })
+	if len(rows) == 0 || p.LooksWeak && !p.Weak {
+		return nil
+	}
+	byWork := func(a, b *sweep.Row) int { return cmp.Compare(a.Work, b.Work) }
+	whose, reference := "of all cores together", Setup(p.Reference.Setup)
+	if p.Weak {
+		whose = "of a core"
+	}
+	if most := slices.MaxFunc(rows, byWork); most.Work > sweep.NotableWork {
+		sentence := fmt.Sprintf("Useful work grows: on %s, that %s is %s times that on %s", Setup(most.Setup), whose, text.Number(most.Work), reference)
+		if best := p.Counts[len(p.Counts)-1].Best; best != most && !p.Weak && slices.Contains(rows, best) {
+			sentence += fmt.Sprintf(", against %s on %s", text.Number(best.Work), Setup(best.Setup))
+		}
+		sentences = append(sentences, sentence+". Short inner loops, or cores that share memory, do that; DVM counts it as productive.")
+	}
+	if least := slices.MinFunc(rows, byWork); least.Work < 1/sweep.NotableWork {
+		sentences = append(sentences, fmt.Sprintf("Useful work shrinks: on %s, that %s is %s times that on %s, as when the data comes to fit the cache.",
+			Setup(least.Setup), whose, text.Number(least.Work), reference))
+	}
+	return sentences
+}
+
+const noLoops = "These runs have a single interval, so no loop can be named. Compile with -e1 to time each parallel loop."
 
 // SweepNotes explains a program's table, and says what its runs cannot show.
 func SweepNotes(p *sweep.Program) (notes []string) {
+	measures := "Speed-up and efficiency per core are"
+	if p.Weak {
+		measures = "Weak scaling: efficiency is the reference's time over each time, and speed-up is that × the growth in cores. Both are"
+	}
 	reference := Setup(p.Reference.Setup)
 	if p.HasBaseline {
 		reference = "the baseline " + text.Escape(p.Reference.Label)
 	}
-	notes = append(notes, fmt.Sprintf("Speed-up and efficiency per core are against %s (%s on %s).",
+	notes = append(notes, fmt.Sprintf("%s against %s (%s on %s).", measures,
 		reference, text.Seconds(p.Reference.Times.Median()), text.Count(p.Reference.Cores(), "core")))
 	if singles := p.Singles(); singles > 0 && len(p.Rows) > 1 {
 		notes = append(notes, fmt.Sprintf("Noise is unknown for the %s with one run; three of each would show it.", text.Count(singles, "configuration")))
@@ -83,7 +148,7 @@ func SweepNotes(p *sweep.Program) (notes []string) {
 		notes = append(notes, "Efficiency and core-seconds do not count GPUs.")
 	}
 	if !slices.ContainsFunc(p.Rows, func(c *sweep.Row) bool { return len(c.Typical.Figures) > 1 }) {
-		notes = append(notes, "These runs have a single interval, so no loop can be named. Compile with -e1 to time each parallel loop.")
+		notes = append(notes, noLoops)
 	}
 	return notes
 }
@@ -98,6 +163,10 @@ func SweepWarnings(p *sweep.Program) (warnings []string) {
 	}
 	if len(warnings) > most+1 {
 		warnings = append(warnings[:most], fmt.Sprintf("so may those of %d more configurations", len(warnings)-most))
+	}
+	if p.LooksWeak && !p.Weak {
+		warnings = slices.Insert(warnings, 0, "the work of a process hardly shrinks as processes are added; if the problem grows "+
+			"with them, these speed-ups and efficiencies mislead, and --weak gives the right ones")
 	}
 	return warnings
 }
@@ -130,9 +199,15 @@ func SeriesTitle(topic string, p *sweep.Program, s *sweep.Series) string {
 }
 
 // Scaling says which loops stop scaling, if the series can show that.
-func Scaling(s *sweep.Series) (sentences []string) {
+func Scaling(p *sweep.Program, s *sweep.Series) (sentences []string) {
 	const most = 3
 	largest := s.Best[len(s.Best)-1].Processes
+	if p.Weak {
+		for _, d := range s.Growth[:min(len(s.Growth), most)] {
+			sentences = append(sentences, fmt.Sprintf("From %d to %d processes, %s adds %s.", s.Best[0].Processes, largest, difference(d), text.Seconds(d.Seconds)))
+		}
+		return sentences
+	}
 	for _, l := range s.Limits[:min(len(s.Limits), most)] {
 		sentences = append(sentences, fmt.Sprintf("%s stops scaling from %s, %s. It is %s of the run on %d.",
 			capitalIfWords(PlaceInSweep(l.Place)), text.Count(l.From, "process"), through(l.Cause), roughly(l.Share), largest))

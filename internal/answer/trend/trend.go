@@ -1,0 +1,179 @@
+// Package trend follows a program through its versions, and finds the changes that last.
+package trend
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/dvmstat/dvmstat/internal/answer/compare"
+	"github.com/dvmstat/dvmstat/internal/base/stats"
+	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
+)
+
+// History is the versions of a program, in order.
+type History struct {
+	Versions []*Version
+	Loops    []*Loop // in the order in which they first appear; the first is the root
+	Steps    []Step
+	// Latest is the last version against the one before, if it differs and is no step yet.
+	Latest *compare.Comparison
+}
+
+// Version is one file, or one folder of repeats.
+type Version struct {
+	*repeats.Configuration
+	Others int     // configurations of it that are left out
+	Time   float64 // the median, without the disturbed runs
+	Steady int     // runs that are not disturbed
+	Parts  []Part
+}
+
+// Step is a lasting change.
+type Step struct {
+	Version       int     // the first on the new level
+	Before, After float64 // the levels
+	Part          *Part   // the loop behind it, in that version or else the one before; nil if none is timed
+	Seconds       float64 // by which its cost changed
+	Cause         account.Cause
+	Comparison    *compare.Comparison // of that version with the one before
+}
+
+// Change returns the share by which the time grew.
+func (s Step) Change() float64 { return s.After/s.Before - 1 }
+
+// Of takes each version's label and runs, which must have no Flaw.
+func Of(inputs []compare.Input) *History {
+	h := &History{}
+	noise := h.addVersions(inputs)
+	h.followLoops()
+	bounds := slices.Concat([]int{0}, stats.Steps(h.levels(noise)), []int{len(h.Versions)})
+	for i := 1; i < len(bounds)-1; i++ {
+		const leastStep = 0.03
+		step := h.step(bounds[i-1], bounds[i], bounds[i+1])
+		// One version cannot show that a change lasts, but repeats and an edited loop speak for it.
+		last := step.Version == len(h.Versions)-1
+		unproven := last && (h.Versions[step.Version].Steady < 2 || step.Comparison.Sides[1].Machine != nil)
+		if math.Abs(step.Change()) >= leastStep && !unproven {
+			h.Steps = append(h.Steps, step)
+		}
+	}
+	if last := len(h.Versions) - 1; last > 0 && !slices.ContainsFunc(h.Steps, func(s Step) bool { return s.Version == last }) {
+		c := h.compareAt(last)
+		// After a blip, the last version only returns to the usual.
+		usual := h.level(min(bounds[len(bounds)-2], last-1), last)
+		if c.Sides[1].Change.Differs() && math.Abs(h.Versions[last].Time/usual-1) > account.Floor {
+			h.Latest = c
+		}
+	}
+	return h
+}
+
+// addVersions takes of each the setup that most of them have, or else its fastest.
+func (h *History) addVersions(inputs []compare.Input) stats.Noise {
+	var programs []*repeats.Program
+	var paths []string
+	having := map[string]int{}
+	for _, in := range inputs {
+		p := repeats.NewProgram(in.Runs)
+		programs, paths = append(programs, p), append(paths, in.Path)
+		for _, c := range p.Configurations {
+			having[c.Key()]++
+		}
+	}
+	var chosen []*repeats.Configuration
+	for i, label := range text.Differing(paths) {
+		all := programs[i].Configurations
+		c := slices.MaxFunc(all, func(a, b *repeats.Configuration) int {
+			return cmp.Or(having[a.Key()]-having[b.Key()], a.Cores()-b.Cores())
+		})
+		c.Label = label
+		chosen, h.Versions = append(chosen, c), append(h.Versions, &Version{Configuration: c, Others: len(all) - 1})
+	}
+	noise := repeats.NoiseOf(chosen...)
+	for _, v := range h.Versions {
+		steady := noise.Steady(v.Times)
+		v.Time, v.Steady = steady.Median(), len(steady)
+	}
+	return noise
+}
+
+// levels gives each version the noise of its repeats, and that between one day and the next.
+func (h *History) levels(noise stats.Noise) (levels []stats.Level) {
+	const leastDrift, enoughVersions, medianDifference = 0.015, 8, 0.954
+	var differences []float64
+	for i, v := range h.Versions[1:] {
+		differences = append(differences, math.Abs(math.Log(v.Time/h.Versions[i].Time)))
+	}
+	between := 0.0
+	if len(h.Versions) >= enoughVersions {
+		between = stats.Median(differences) / medianDifference
+	}
+	for _, v := range h.Versions {
+		within := noise.Deviation() / math.Sqrt(float64(v.Steady))
+		if between > 0 && !noise.Measured() {
+			within = 0
+		}
+		deviation := max(math.Hypot(within, leastDrift), between)
+		levels = append(levels, stats.Level{Value: math.Log(v.Time), Deviation: deviation, Weight: float64(min(v.Steady, 2))})
+	}
+	return levels
+}
+
+func (h *History) level(from, to int) float64 {
+	return stats.SampleOf(h.Versions[from:to], func(v *Version) float64 { return v.Time }).Median()
+}
+
+func (h *History) compareAt(version int) *compare.Comparison {
+	before, after := h.Versions[version-1], h.Versions[version]
+	sides := []compare.Input{{Path: before.Label, Runs: before.Runs}, {Path: after.Label, Runs: after.Runs}}
+	return compare.Of(sides, stats.UsualTolerance)
+}
+
+// step describes the one at a version, between the levels that begin and end at two others.
+func (h *History) step(from, at, to int) Step {
+	const window = 9
+	from, to = max(from, at-window), min(to, at+window)
+	s := Step{Version: at, Before: h.level(from, at), After: h.level(at, to), Comparison: h.compareAt(at)}
+	if !s.Comparison.TimesLoops(1) {
+		return s
+	}
+	before, after := h.costs(from, at), h.costs(at, to)
+	direction := math.Copysign(1, s.Change())
+	for _, v := range []*Version{h.Versions[at], h.Versions[at-1]} {
+		for i, part := range v.Parts {
+			var change account.Costs
+			for cause := range change {
+				change[cause] = direction * (after[part.Loop][cause] - before[part.Loop][cause])
+			}
+			if change.Sum() > direction*s.Seconds {
+				s.Part, s.Seconds, s.Cause = &v.Parts[i], direction*change.Sum(), change.Largest()
+			}
+		}
+	}
+	return s
+}
+
+// costs returns the median of each loop's costs over some versions. It has none where it is absent.
+func (h *History) costs(from, to int) map[*Loop]account.Costs {
+	all := map[*Loop][]account.Costs{}
+	for k, v := range h.Versions[from:to] {
+		for _, part := range v.Parts {
+			if all[part.Loop] == nil {
+				all[part.Loop] = make([]account.Costs, to-from)
+			}
+			all[part.Loop][k] = part.Costs
+		}
+	}
+	medians := map[*Loop]account.Costs{}
+	for loop, costs := range all {
+		var median account.Costs
+		for cause := range median {
+			median[cause] = stats.SampleOf(costs, func(c account.Costs) float64 { return c[cause] }).Median()
+		}
+		medians[loop] = median
+	}
+	return medians
+}

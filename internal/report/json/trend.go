@@ -1,0 +1,67 @@
+package json
+
+import (
+	"bufio"
+
+	"github.com/dvmstat/dvmstat/internal/answer/trend"
+	"github.com/dvmstat/dvmstat/internal/load"
+	"github.com/dvmstat/dvmstat/internal/report/wording"
+)
+
+type step struct {
+	Label   string   `json:"label"`
+	Version int      `json:"version"`
+	Change  number   `json:"change"`
+	Before  number   `json:"before"`
+	After   number   `json:"after"`
+	Loop    *string  `json:"loop"`
+	Source  *string  `json:"source"`
+	Line    *int64   `json:"line"`
+	Cause   *string  `json:"cause"`
+	Seconds *number  `json:"seconds"`
+	Notes   []string `json:"notes"`
+}
+
+type version struct {
+	setup
+	Time  number        `json:"time"`
+	Loops []versionPart `json:"loops"`
+}
+
+type versionPart struct {
+	Loop   string `json:"loop"`
+	Source string `json:"source"`
+	Line   int64  `json:"line"`
+	Time   number `json:"time"`
+	Cost   number `json:"cost"`
+}
+
+// History writes the steps of a history, and then its versions.
+func History(w *bufio.Writer, h *trend.History, skipped []load.Skipped) {
+	steps := each(h.Steps, func(s trend.Step) step {
+		out := step{
+			Label: h.Versions[s.Version].Label, Version: s.Version, Change: number(s.Change()),
+			Before: number(s.Before), After: number(s.After), Notes: list(wording.StepNotes(h, s)),
+		}
+		if p := s.Part; p != nil {
+			out.Loop, out.Source, out.Line = &p.Loop.Name, &p.Node.Source, &p.Node.Line
+			out.Cause, out.Seconds = unlessEmpty(s.Cause.String()), new(number(s.Seconds))
+		}
+		return out
+	})
+	writeOpen(w, struct {
+		Schema  int           `json:"schema"`
+		Steps   []step        `json:"steps"`
+		Notes   []string      `json:"notes"`
+		Skipped []skippedFile `json:"skipped"`
+	}{Schema: schema, Steps: steps, Notes: list(wording.HistoryNotes(h)), Skipped: each(skipped, newSkipped)})
+	writeList(w, "versions", "\n", len(h.Versions), func(i int) []byte {
+		v := h.Versions[i]
+		return marshal(version{setup: newSetup(v.Configuration), Time: number(v.Time), Loops: each(v.Parts, newVersionPart)})
+	})
+	w.WriteString("}\n")
+}
+
+func newVersionPart(p trend.Part) versionPart {
+	return versionPart{Loop: p.Loop.Name, Source: p.Node.Source, Line: p.Node.Line, Time: number(p.Time), Cost: number(p.Costs.Sum())}
+}

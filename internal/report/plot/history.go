@@ -1,0 +1,41 @@
+package plot
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/dvmstat/dvmstat/internal/answer/trend"
+	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/report/wording"
+)
+
+// History returns the time of each version, what the largest loops add to it, and the steps.
+func History(h *trend.History) Chart {
+	const mostLoops, mostDots = 4, 80
+	chart := Chart{Title: wording.HistoryTitle(h), X: Axis{Title: "version"}, Y: Axis{Format: text.Seconds}}
+	whole, steps := Curve{Name: "the whole run", Colour: ink, Line: Solid}, Curve{Name: "a lasting step", Colour: colour(1), Dots: Filled}
+	marks, sums := map[*trend.Loop][]Mark{}, map[*trend.Loop]float64{}
+	for i, v := range h.Versions {
+		label := text.Escape(v.Label)
+		mark := Mark{X: float64(i), Y: v.Time, Title: label + ": " + text.Seconds(v.Time)}
+		if len(h.Versions) <= mostDots {
+			mark.Low, mark.High, whole.Dots = v.Times.Low(), v.Times.High(), Hollow
+		}
+		chart.X.Names, whole.Marks = append(chart.X.Names, label), append(whole.Marks, mark)
+		for _, part := range v.Parts[1:] {
+			marks[part.Loop] = append(marks[part.Loop], Mark{X: float64(i), Y: part.Costs.Sum()})
+			sums[part.Loop] += part.Costs.Sum() / v.Time / float64(len(h.Versions))
+		}
+	}
+	for _, s := range h.Steps {
+		steps.Marks = append(steps.Marks, Mark{X: float64(s.Version), Y: h.Versions[s.Version].Time, Title: whole.Marks[s.Version].Title})
+	}
+	loops := slices.SortedStableFunc(slices.Values(h.Loops[1:]), func(a, b *trend.Loop) int { return cmp.Compare(sums[b], sums[a]) })
+	for i, loop := range loops[:min(len(loops), mostLoops)] {
+		if sums[loop] > 0.01 {
+			chart.Curves = append(chart.Curves, Curve{Name: loop.Name, Colour: colour(2 + i), Line: Solid, Marks: marks[loop]})
+		}
+	}
+	chart.Curves = append(chart.Curves, whole, steps)
+	return chart
+}

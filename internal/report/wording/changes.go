@@ -1,0 +1,83 @@
+package wording
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/answer/compare"
+	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
+)
+
+// SideNotes says what else than the time is different on a side.
+func SideNotes(c *compare.Comparison, side int) (notes []string) {
+	s := c.Sides[side]
+	notes = append(notes, disturbed(s.Disturbed, Letter(side)))
+	if side > 0 {
+		notes = append(notes, OtherChanges(c, side)...)
+		if shared := c.Shared(side); shared > 0 {
+			notes = append(notes, fmt.Sprintf("A and %s have %s in common, which is a copy and no evidence.", Letter(side), text.Count(shared, "run")))
+		}
+	}
+	return slices.DeleteFunc(notes, isEmpty)
+}
+
+// OtherChanges says whether a side does another amount of work, or ran on a slower machine.
+func OtherChanges(c *compare.Comparison, side int) []string {
+	return slices.DeleteFunc([]string{recounts(c, side), machine(c.Sides[side].Machine)}, isEmpty)
+}
+
+func disturbed(runs []*account.Account, side string) string {
+	if len(runs) == 0 {
+		return ""
+	}
+	var names text.Distinct
+	for _, run := range runs {
+		names.Add(run.Name + " (" + text.Seconds(run.Time) + ")")
+	}
+	return fmt.Sprintf("Set aside in %s as disturbed, being far from the other repeats: %s.", side, names.List(3))
+}
+
+func recounts(c *compare.Comparison, side int) string {
+	found := c.Sides[side].Recounts
+	if len(found) == 0 {
+		return ""
+	}
+	m := found[0]
+	before, after := m.Match[0], m.Match[side]
+	each := m.Time(side) / float64(after.Count) / (m.Time(0) / float64(before.Count))
+	sentence := fmt.Sprintf("The count of iterations changed: %s is entered %s in place of %d, and each entry takes %s times as long.",
+		Moved(before, after), text.Count(after.Count, "time"), before.Count, text.Number(each))
+	if len(found) > 1 {
+		sentence += fmt.Sprintf(" So did that of %s.", text.Count(len(found)-1, "other loop"))
+	}
+	return sentence + " The totals are not of the same work."
+}
+
+func machine(m *compare.Machine) string {
+	if m == nil {
+		return ""
+	}
+	signed := func(share float64) string { return text.Signed(roughly(share)) }
+	sentences := []string{"The machine may be the cause, and not the program."}
+	if !math.IsNaN(m.Least) {
+		sentences = append(sentences, fmt.Sprintf("Every loop's work changed the same way, by %s to %s, though none "+
+			"changed its extent or its count; other compiler flags or another problem size would do that too.", signed(m.Least), signed(m.Most)))
+	}
+	if m.SameHosts {
+		sentences = append(sentences, "The hosts are the same ("+hosts(m.Hosts[0])+"), but may have been busier.")
+	} else {
+		sentences = append(sentences, "The hosts differ: "+hosts(m.Hosts[0])+", then "+hosts(m.Hosts[1])+".")
+	}
+	switch {
+	case math.IsNaN(m.Calibration):
+		sentences = append(sentences, "DVM's calibration was cut short, so it is no witness.")
+	case math.Abs(m.Calibration) < account.Floor:
+		sentences = append(sentences, "DVM's calibration took as long as before, which speaks against a slower processor.")
+	default:
+		sentences = append(sentences, "DVM's calibration changed by "+signed(m.Calibration)+".")
+	}
+	return strings.Join(sentences, " ")
+}
