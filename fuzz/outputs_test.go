@@ -135,7 +135,7 @@ func writeExports(t *testing.T, run *analysis.Run, line *timeline.Timeline) {
 }
 
 func diagnose(run *analysis.Run) *wording.Diagnosis {
-	return wording.Diagnose(advice.Of(repeats.New(account.Of(run))), run, nil)
+	return wording.Diagnose(advice.Of(advice.Evidence{Repeats: repeats.New(account.Of(run))}), run)
 }
 
 func summarize(run *analysis.Run) *account.Account { return account.Of(run) }

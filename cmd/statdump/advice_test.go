@@ -128,7 +128,7 @@ func BenchmarkAdvice(b *testing.B) {
 				summary += statdump.Time(b, path)
 				run := corpus.Must(analysis.ReadFile(path))(b)
 				start := time.Now()
-				wording.Diagnose(advice.Of(repeats.New(account.Of(run))), run, nil)
+				wording.Diagnose(advice.Of(advice.Evidence{Repeats: repeats.New(account.Of(run))}), run)
 				advising += time.Since(start)
 			}
 			b.ReportMetric(100*float64(advising)/float64(summary-advising), "%-added")

@@ -1,11 +1,13 @@
 package main
 
 import (
+	"fmt"
+
 	"github.com/spf13/pflag"
 
 	"github.com/dvmstat/dvmstat/internal/answer/advice"
 	"github.com/dvmstat/dvmstat/internal/cli"
-	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
+	"github.com/dvmstat/dvmstat/internal/load"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/internal/wiring"
 )
@@ -30,15 +32,29 @@ var sourceCommand = cli.Command{
 	},
 }
 
-// diagnose advises on the run at path, with its sources if they can be found.
+// diagnose advises on the runs at path, with their sources if those can be found.
 func diagnose(env *cli.Env, in *wiring.Input, sources *wiring.Sources, path string) (*wording.Diagnosis, error) {
-	l := in.Loader(env)
-	if err := sources.Attach(env, l); err != nil {
-		return nil, err
-	}
-	runs, detail, err := l.OneRun(path)
+	runs, evidence, err := gather(env, in, sources, path, load.KeepFigures)
 	if err != nil {
 		return nil, err
 	}
-	return wording.Diagnose(advice.Of(repeats.New(detail.Account)), detail.Run, l.SourcesOf(runs, detail.Account)), nil
+	typical := runs.Typical(evidence.Repeats)
+	if typical == nil {
+		return nil, fmt.Errorf("%s: too many runs to keep its fastest in full; name the folder of %s", path, evidence.Repeats.Typical.Name)
+	}
+	return wording.Diagnose(advice.Of(evidence), typical.Run), nil
+}
+
+// gather reads a run, its repeats, or a study.
+func gather(env *cli.Env, in *wiring.Input, sources *wiring.Sources, path string, keep load.Keep) (*load.Set, advice.Evidence, error) {
+	l := in.Loader(env)
+	if err := sources.Attach(env, l); err != nil {
+		return nil, advice.Evidence{}, err
+	}
+	runs, err := l.Accounts([]string{path}, keep)
+	if err != nil {
+		return nil, advice.Evidence{}, err
+	}
+	evidence, err := l.Evidence(runs)
+	return runs, evidence, err
 }

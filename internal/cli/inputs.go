@@ -35,9 +35,6 @@ func (e *Env) NoteRead(file fs.FileInfo, rewritable bool) {
 	}
 }
 
-// HasRead reports whether the file at path is one that the command has read.
-func (e *Env) HasRead(path string) bool { return e.spareInputs(false, path) != nil }
-
 // spareInputs refuses paths that the command has read. With holdsAll, it lets rewritable ones pass.
 func (e *Env) spareInputs(holdsAll bool, paths ...string) error {
 	e.read.Lock()

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dvmstat/dvmstat/internal/answer/advice"
 	"github.com/dvmstat/dvmstat/internal/answer/compare"
 	"github.com/dvmstat/dvmstat/internal/answer/sweep"
 	"github.com/dvmstat/dvmstat/internal/base/text"
@@ -85,4 +86,28 @@ func (l *Loader) Versions(s *Set) ([]compare.Input, error) {
 		return nil, errors.New("a history needs whole runs of two versions or more, each a file or a folder of repeats")
 	}
 	return versions, nil
+}
+
+// Program returns the runs of a set as one program, which they must be.
+func (l *Loader) Program(s *Set) (*repeats.Program, error) {
+	programs := repeats.Group(l.Distinct(s))
+	if len(programs) > 1 {
+		var names text.Distinct
+		for _, p := range programs {
+			names.Add(p.Name)
+		}
+		return nil, fmt.Errorf("%s holds runs of %d programs or versions (%s); name the folder of one, or use statdump sweep",
+			strings.Join(s.Names(), ", "), len(programs), names.List(3))
+	}
+	return programs[0], nil
+}
+
+// Evidence returns what there is to advise on in a set: the repeats of its fastest configuration.
+func (l *Loader) Evidence(s *Set) (advice.Evidence, error) {
+	p, err := l.Program(s)
+	if err != nil {
+		return advice.Evidence{}, err
+	}
+	fastest := p.Fastest().Repeats
+	return advice.Evidence{Repeats: fastest, Sources: l.SourcesOf(s, fastest.Typical), Study: p}, nil
 }

@@ -54,9 +54,9 @@ func (iv *Interval) site() site {
 // part is a Member with what only the Analyzer needs of it.
 type part struct {
 	*Member
-	parent    *part // nil for the root
-	pipelined bool
-	losses    losses
+	parent *part // nil for the root
+	edges  Edges
+	losses losses
 }
 
 // NewAnalyzer starts on a file with that header.
@@ -92,7 +92,7 @@ func (a *Analyzer) add(p *statfile.Process) error {
 		m.Process, m.Index = &kept, i
 		m.measure(a.run.Generation)
 		m.Parts = m.Split()
-		parts[i].Member, parts[i].pipelined = m, showsPipeline(m.Record().Times)
+		parts[i].Member, parts[i].edges = m, edgesOf(m.Record().Times)
 		a.join(ids, &parts[i])
 	}
 	a.byRank = append(a.byRank, parts)
@@ -144,7 +144,7 @@ func (a *Analyzer) join(ids []int, p *part) {
 	}
 	iv := a.run.Intervals[id]
 	iv.EndLine = max(iv.EndLine, r.EndLine)
-	iv.Pipelined = iv.Pipelined || p.pipelined
+	iv.Edges = iv.Edges.with(p.edges)
 	iv.Members, a.parts[id] = append(iv.Members, p.Member), append(a.parts[id], p)
 }
 

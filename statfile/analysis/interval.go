@@ -34,8 +34,7 @@ type Interval struct {
 	// ones, shared the interval. If not,
 	// DVM defines Idle, Imbalance and Lost as 0.
 	Shared bool
-	// Pipelined reports whether the records show ranks waiting for each other in turn, as under ACROSS.
-	Pipelined bool
+	Edges  Edges // of the interval itself
 
 	// Times.Execution is that of the slowest member. Every other figure is the sum
 	// over the members.

@@ -1,8 +1,6 @@
 package analysis
 
 import (
-	"slices"
-
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -65,9 +63,29 @@ func operationOf(row statfile.Group) (statfile.Operation, bool) {
 	return 0, false
 }
 
-// showsPipeline reports whether the shadow exchange calls the loop, as ACROSS does.
-func showsPipeline(times statfile.Matrix) bool {
-	return slices.ContainsFunc(times, func(c statfile.Cell) bool {
-		return c.Column == statfile.GroupDoLoop && (c.Row == statfile.GroupStartShadow || c.Row == statfile.GroupWaitShadow)
-	})
+// Edges says how a loop exchanges its shadow edges, as far as the records show.
+type Edges struct {
+	Across    bool // it has ACROSS
+	Piecewise bool // it is run in pieces between messages: a pipeline with ACROSS, and an overlap without
+}
+
+// Pipelined reports whether ranks wait for each other's results in turn.
+func (e Edges) Pipelined() bool { return e.Across && e.Piecewise }
+
+// Overlapped reports whether the loop has the clause SHADOW_START or SHADOW_WAIT.
+func (e Edges) Overlapped() bool { return e.Piecewise && !e.Across }
+
+func (e Edges) with(other Edges) Edges {
+	return Edges{Across: e.Across || other.Across, Piecewise: e.Piecewise || other.Piecewise}
+}
+
+func edgesOf(times statfile.Matrix) (e Edges) {
+	for _, c := range times {
+		isStart := c.Row == statfile.GroupStartShadow
+		e = e.with(Edges{
+			Across:    isStart && c.Column == statfile.GroupShadow,
+			Piecewise: (isStart || c.Row == statfile.GroupWaitShadow) && c.Column == statfile.GroupDoLoop,
+		})
+	}
+	return e
 }

@@ -1,31 +1,51 @@
 // Package advice says what to change in a program. It gives facts; package wording
-// makes sentences of them.
+// makes sentences of them. Each rule_ file has the fixes for one kind of loss.
 package advice
 
 import (
 	"math"
+	"slices"
+	"sync"
 
+	"github.com/dvmstat/dvmstat/internal/answer/balance"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
+	"github.com/dvmstat/dvmstat/internal/evidence/source"
 	"github.com/dvmstat/dvmstat/internal/outline"
+	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
 // Report is the advice on a run, or on its repeats.
 type Report struct {
 	*account.Account
-	Items []Item // the largest first
+	Evidence
+	Items   []Item  // the largest first
+	Erratic float64 // seconds of unevenness that do not recur from run to run
+
+	weights func() *balance.Answer
+}
+
+// Evidence is what advice is drawn from. Only Repeats must be set.
+type Evidence struct {
+	Repeats *repeats.Repeats
+	Sources *source.Set
+	Study   *repeats.Program // the user's other runs, with these among them
 }
 
 // Item is one thing to change. Its times are wall-clock seconds.
 type Item struct {
-	Cause    account.Cause
-	Interval *outline.Node // nil if no one place is to blame
-	Seconds  float64       // the time concerned
-	Gain     float64       // NaN if it cannot be estimated
-	Ranks    []int         // those that stand out
-	Hosts    []string
+	Cause     account.Cause
+	Interval  *outline.Node // nil if no one place is to blame
+	Seconds   float64       // what it costs, and so the most that a fix can save
+	Low, High float64       // that cost over the repeats
+	Gain      float64       // of the best fix; NaN if it is unknown
+	Ranks     []int         // those that stand out
+	Hosts     []string
 
 	Rival account.Cause // one that the file cannot tell from Cause, or Cause itself
+
+	Fixes     []Fix      // the likeliest first
+	Obstacles []Obstacle // to the fixes that one would expect
 
 	// An item that sums up small losses says in how many places, and names the largest.
 	Places  int
@@ -39,31 +59,59 @@ type Item struct {
 	Runtime  float64       // the runtime's work
 	Waiting  float64       // that it causes
 	Measures bool          // the overhead is mostly that of measuring
-	Grid     []int         // a better one
-	Cuts     []int         // the grid's dimensions, from 0, along which a pipeline runs
 	Uneven   bool          // the threads ran, but unevenly
 	Device   account.DeviceTimes
 }
 
-// Size returns the gain or, without one, the time concerned.
-func (it Item) Size() float64 {
-	if math.IsNaN(it.Gain) {
-		return it.Seconds
-	}
-	return it.Gain
-}
-
 // Of advises on some repeats.
-func Of(runs *repeats.Repeats) *Report {
-	r := &Report{Account: runs.Pooled}
-	left := r.Time
+func Of(e Evidence) *Report {
+	r := &Report{Account: informed(e.Repeats.Pooled, e.Sources), Evidence: e}
+	r.weights = sync.OnceValue(func() *balance.Answer { return balance.Of(e.Repeats, nil, e.Sources) })
 	for _, loss := range r.Losses() {
-		it := r.item(loss)
-		if !math.IsNaN(it.Gain) {
-			it.Gain = min(it.Gain, left)
-			left -= it.Gain
+		if !r.recurs(loss) {
+			r.Erratic += loss.Seconds
+			continue
 		}
+		it := r.item(loss)
+		r.findFixes(&it, loss.Largest())
 		r.Items = append(r.Items, it)
 	}
 	return r
+}
+
+// Balance returns the weights for the runs, or why none would help.
+func (r *Report) Balance() *balance.Answer { return r.weights() }
+
+// recurs reports whether the same ranks are late in run after run, where that matters.
+func (r *Report) recurs(loss account.Loss) bool {
+	switch {
+	case len(r.Repeats.Runs) == 1:
+		return true
+	case loss.Cause == account.SlowHost:
+		return len(r.SlowHosts) > 0
+	case loss.Cause != account.Imbalance || r.Lacks.Has(analysis.LacksRanks):
+		return true
+	}
+	lead := 0.0
+	for _, p := range loss.Places {
+		if p.Profiles == nil {
+			continue
+		}
+		leaders, _ := p.Profiles.Work.Leaders()
+		lead += r.leastLead(slices.Index(r.Places, p), leaders)
+	}
+	return lead >= max(account.Floor*r.Time, loss.Seconds/3)
+}
+
+// leastLead returns by how much some ranks pass the mean in a place, in the run where that is least.
+func (r *Report) leastLead(place int, ranks []int) float64 {
+	least := math.Inf(1)
+	for _, run := range r.Repeats.Poolable() {
+		f := run.Places[place].Profiles
+		if f == nil || len(ranks) == 0 || len(f.Work) != len(r.Ranks) {
+			return 0
+		}
+		least = min(least, f.Work.LeadOf(ranks))
+	}
+	return max(least, 0)
 }

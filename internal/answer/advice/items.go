@@ -3,10 +3,11 @@ package advice
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
 
+	"github.com/dvmstat/dvmstat/internal/base/stats"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/statfile"
 )
 
 func (r *Report) item(loss account.Loss) Item {
@@ -24,10 +25,11 @@ func (r *Report) item(loss account.Loss) Item {
 			it.Calls, it.Messages, it.Runtime, it.Waiting = it.Calls+o.Calls, it.Messages+o.Messages, it.Runtime+o.Runtime, it.Waiting+o.Waiting
 		}
 	}
-	it.Gain = it.Seconds
-	if cause == account.GPUIdle || cause == account.GPUOther && it.Device.Unknown > it.Device.Other {
-		it.Gain = math.NaN()
+	if parts := it.Messages + it.Runtime + it.Waiting; parts > 0 { // they are those of the typical run
+		scale := it.Seconds / parts
+		it.Messages, it.Runtime, it.Waiting = it.Messages*scale, it.Runtime*scale, it.Waiting*scale
 	}
+	it.Low, it.High = r.rangeOf(loss)
 	// A place that has nearly all of a sum is to blame for it.
 	if largest.Costs[cause] > 0.8*it.Seconds && len(r.Outline) > 1 && cause.HasPlace() {
 		it.Interval = largest.Node
@@ -54,11 +56,12 @@ func (r *Report) addEvidence(it *Item, p *account.Place) {
 		if !r.HasLoops && !r.ByRecorder && len(r.Grid) > 1 && slices.Max(r.Grid[1:]) > 1 {
 			it.Rival = account.Grid
 		}
+		// A report cannot show ACROSS, whose waiting in a region is booked as repeated work.
+		if p.Edges.Across || r.Form != "" && p.Node.Type == statfile.TypeParallel && r.Sources.Of(p.Node.Source) == nil {
+			it.Rival = account.Pipeline
+		}
 	case account.Grid:
 		it.Factor = p.Copies
-		if used, fits := r.UsedAxes(p.Copies); fits {
-			it.Grid = squareGrid(r.Processes, used, len(r.Grid))
-		}
 		if !r.HasLoops {
 			it.Rival = account.Serial
 		}
@@ -67,12 +70,11 @@ func (r *Report) addEvidence(it *Item, p *account.Place) {
 			it.Rival = account.Imbalance
 		}
 	case account.Shadow:
-		if p.Pipelined {
+		if p.Edges.Pipelined() {
 			it.Rival = account.Pipeline
 		}
 	case account.Pipeline:
 		it.Ranks, it.Factor = profiles.Shadow.Leaders()
-		_, it.Cuts = profiles.Shadow.Slope(r.Grid)
 	case account.IO:
 		if ranks, factor := profiles.IO.Leaders(); factor > 1.5 {
 			it.Ranks = ranks
@@ -85,19 +87,31 @@ func (r *Report) addEvidence(it *Item, p *account.Place) {
 	it.Hosts, _ = r.HostsOf(it.Ranks)
 }
 
-// squareGrid spreads the processes as evenly as it can over the first dimensions.
-func squareGrid(processes, used, dimensions int) []int {
-	grid := slices.Repeat([]int{1}, dimensions)
-	var factors []int
-	for factor := 2; processes > 1; factor++ {
-		for ; processes%factor == 0; processes /= factor {
-			factors = append(factors, factor)
+// rangeOf returns the least and the most that a loss costs in the repeats.
+func (r *Report) rangeOf(loss account.Loss) (low, high float64) {
+	concerned := map[*account.Place]bool{}
+	for _, p := range loss.Places {
+		concerned[p] = true
+	}
+	costs := stats.SampleOf(r.Repeats.Poolable(), func(run *account.Account) (seconds float64) {
+		for i, p := range run.Places {
+			if concerned[r.Places[i]] {
+				seconds += p.Costs[loss.Cause] + twin(p, loss.Cause)
+			}
 		}
+		return seconds
+	})
+	// The source may have moved costs here from elsewhere, so only their spread counts.
+	return max(loss.Seconds+costs.Low()-costs.Median(), 0), loss.Seconds + costs.High() - costs.Median()
+}
+
+// twin returns a place's cost under the other name that one run or another may give a cause.
+func twin(p *account.Place, cause account.Cause) float64 {
+	switch cause {
+	case account.Shadow:
+		return p.Costs[account.Pipeline]
+	case account.Pipeline:
+		return p.Costs[account.Shadow]
 	}
-	for _, factor := range slices.Backward(factors) {
-		grid[slices.Index(grid, slices.Min(grid[:used]))] *= factor
-	}
-	slices.Sort(grid[:used])
-	slices.Reverse(grid[:used])
-	return grid
+	return 0
 }

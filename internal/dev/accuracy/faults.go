@@ -53,7 +53,7 @@ func judgeFaults() (result faults, err error) {
 		if len(f.Causes) == 0 {
 			for _, r := range append(before, whole...) {
 				for _, it := range r.Items {
-					result.largestClean = max(result.largestClean, it.Size()/r.Time)
+					result.largestClean = max(result.largestClean, it.Seconds/r.Time)
 				}
 			}
 			continue
@@ -80,7 +80,7 @@ func (f *fault) judgeAdvice(before []*advice.Report, whole *advice.Report) {
 				f.right++
 			}
 			if i < len(f.Causes) {
-				gain += it.Size()
+				gain += promised(it)
 			}
 		}
 		f.runs++
@@ -127,4 +127,12 @@ func (all faults) print(w io.Writer) {
 	right, runs, gainError := all.totals()
 	fmt.Fprintf(w, "\nThe first advice is right in %d of %d runs, and its gain is off by a median %s of the run.\n", right, runs, text.Percent(gainError))
 	fmt.Fprintf(w, "The largest advice on a run without a fault is %s of it.\n\n", text.Percent(all.largestClean))
+}
+
+// promised returns an item's gain or, without one, its cost.
+func promised(it advice.Item) float64 {
+	if math.IsNaN(it.Gain) {
+		return it.Seconds
+	}
+	return it.Gain
 }

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"io"
 	"log"
@@ -13,8 +14,9 @@ import (
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
-	"github.com/dvmstat/dvmstat/internal/input"
-	"github.com/dvmstat/dvmstat/statfile/analysis"
+	"github.com/dvmstat/dvmstat/internal/evidence/source"
+	"github.com/dvmstat/dvmstat/internal/load"
+	"github.com/dvmstat/dvmstat/statfile"
 )
 
 func main() {
@@ -25,15 +27,16 @@ func main() {
 }
 
 func report(w io.Writer) error {
-	faults, err := judgeFaults()
-	if err != nil {
-		return err
-	}
-	forecasts, err := judgeForecasts()
-	if err != nil {
+	faults, faultsErr := judgeFaults()
+	studies, studiesErr := readStudies()
+	weights, weightsErr := judgeWeights()
+	forecasts, forecastsErr := judgeForecasts()
+	if err := cmp.Or(faultsErr, studiesErr, weightsErr, forecastsErr); err != nil {
 		return err
 	}
 	faults.print(w)
+	printAdvice(w, studies)
+	printWeights(w, weights)
 	printGate(w, judgeGate())
 	forecasts.print(w)
 	return nil
@@ -49,26 +52,34 @@ func readTruth[T any](folder string) (truth map[string]T, err error) {
 	return truth, json.Unmarshal(content, &truth)
 }
 
-// advise returns the advice on every run at or below a path in testdata.
-func advise(names ...string) (reports []*advice.Report, err error) {
-	for s := range (input.Finder{}).Find(testdata(names...)) {
-		var run *analysis.Run
-		err = s.Err
-		if err == nil {
-			run, err = analysis.Read(s)
-		}
-		s.Close()
-		if err != nil {
-			return nil, err
-		}
-		reports = append(reports, advice.Of(repeats.New(account.Of(run))))
+// folder is the runs at or below a path in testdata.
+type folder struct {
+	runs    []*account.Account
+	sources *source.Set // of the first, from the path or from the folders given
+}
+
+func read(path string, sourceFolders ...string) (folder, error) {
+	l := &load.Loader{MaxMemory: statfile.DefaultMaxMemory}
+	l.Observer, l.Sources = &load.Quiet{}, &source.Library{Given: sourceFolders, MaxMemory: l.MaxMemory}
+	set, err := l.Accounts([]string{path}, load.KeepAccounts)
+	if err != nil {
+		return folder{}, err
 	}
-	return reports, nil
+	return folder{runs: set.All(), sources: l.SourcesOf(set, set.All()[0])}, nil
+}
+
+// advise returns the advice on each run at or below a path in testdata.
+func advise(names ...string) (reports []*advice.Report, err error) {
+	f, err := read(testdata(names...))
+	for _, run := range f.runs {
+		reports = append(reports, advice.Of(advice.Evidence{Repeats: repeats.New(run), Sources: f.sources}))
+	}
+	return reports, err
 }
 
 func summarize(reports []*advice.Report) (runs []*account.Account) {
 	for _, r := range reports {
-		runs = append(runs, r.Account)
+		runs = append(runs, r.Repeats.Typical)
 	}
 	return runs
 }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/timeline"
 	"github.com/dvmstat/dvmstat/layout"
 	"github.com/dvmstat/dvmstat/statfile"
@@ -154,4 +155,14 @@ func Read(t testing.TB, path string) []byte {
 func Decode(t testing.TB, path string) *statfile.File {
 	t.Helper()
 	return Must(statfile.ReadFile(Testdata(path)))(t)
+}
+
+// Timed returns a run on a grid that takes that many seconds, all of them useful.
+func Timed(grid []int, threads int, seconds float64) *statfile.File {
+	f := Tree(dvm.Size(grid), 1, Chain)
+	f.Generation, f.Grid = statfile.DVMH22, grid
+	for _, p := range f.Processes {
+		p.Threads, p.Intervals[0].Source, p.Intervals[0].Times = threads, "a.c", statfile.Matrix{{Productive: seconds}}
+	}
+	return f
 }

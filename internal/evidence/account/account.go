@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/ledger"
 	"github.com/dvmstat/dvmstat/internal/outline"
 	"github.com/dvmstat/dvmstat/statfile"
@@ -178,4 +179,16 @@ func (a *Account) RanksOn(hosts []string) (ranks []int) {
 		}
 	}
 	return ranks
+}
+
+// Language returns that of the main source.
+func (a *Account) Language() dvm.Language { return dvm.LanguageOf(a.Outline.Root().Source) }
+
+// FillsGrid reports whether the run has a rank for each cell of its grid.
+func (a *Account) FillsGrid() bool {
+	size := 1.0 // a damaged grid could overflow
+	for _, axis := range a.Grid {
+		size *= float64(max(axis, 0))
+	}
+	return len(a.Grid) > 0 && len(a.Missing) == 0 && size == float64(len(a.Ranks))
 }

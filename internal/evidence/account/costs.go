@@ -1,6 +1,8 @@
 package account
 
 import (
+	"slices"
+
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -46,13 +48,23 @@ func (b *books) causeOfRepeats(t *tally) Cause {
 	// work for each entry, and is about as long.
 	const setUp = 3
 	inLoop := isParallel(t.longest)
+	hasSpare := slices.ContainsFunc(b.Grid[min(1, len(b.Grid)):], func(size int) bool {
+		return size > 1 && t.copies() > 0.75*float64(size)
+	})
 	switch _, fits := b.UsedAxes(t.copies()); {
 	case inLoop && t.repeated < setUp*t.overhead:
 		return Overhead
-	case inLoop && t.copies() >= 1.5, fits && !b.HasLoops:
+	case inLoop && hasSpare && !b.sharesSomeLoop(), fits && !b.HasLoops:
 		return Grid
 	}
 	return Serial
+}
+
+// sharesSomeLoop reports whether a notable loop is shared among all ranks, so that no axis is spare.
+func (b *books) sharesSomeLoop() bool {
+	return slices.ContainsFunc(b.tallies, func(t *tally) bool {
+		return isParallel(t.longest) && b.notable(t.useful) && t.copies() < 1.5
+	})
 }
 
 // copies returns by how many ranks the place's code was run alike.

@@ -15,7 +15,7 @@ func (a *Account) Memory() int64 {
 			bytes += devicesMemory
 		}
 		if f := p.Profiles; f != nil {
-			bytes += 8 * int64(len(f.Work)+len(f.Shadow)+len(f.IO))
+			bytes += 8 * int64(len(f.Work)+len(f.Useful)+len(f.Shadow)+len(f.IO))
 		}
 	}
 	return bytes

@@ -19,8 +19,8 @@ type Place struct {
 	Entries       float64 // by a rank, into it or a loop within it
 	Copies        float64 // by how many ranks its code was run alike
 	Measuring     float64 // the part of its overhead that went in collecting statistics
-	Pipelined     bool    // the records show ACROSS
-	UnevenThreads bool    // its threads ran, but unevenly
+	Edges         analysis.Edges
+	UnevenThreads bool // its threads ran, but unevenly
 
 	Operations *[statfile.Operations]Operation // nil if it has none
 	Devices    *DeviceTimes                    // likewise
@@ -38,6 +38,7 @@ type Operation struct {
 // Profiles are a place's times rank by rank.
 type Profiles struct {
 	Work    Profile
+	Useful  Profile       // the part of that which goes with the data
 	Shadow  Profile       // in the messages of shadow edges
 	IO      Profile       // in the runtime's work for it
 	WaitsAt *outline.Node // where the ranks with little work wait, if anywhere
@@ -88,7 +89,7 @@ func (b *books) close() {
 func (b *books) fill(p *Place, t *tally) {
 	*p = Place{
 		Node: b.Outline[t.longest.ID], First: t.intervals[0].ID, Entries: t.entries(), Copies: t.copies(),
-		Measuring: t.measuring, Pipelined: t.longest.Pipelined, UnevenThreads: t.unevenThreads,
+		Measuring: t.measuring, Edges: t.longest.Edges, UnevenThreads: t.unevenThreads,
 	}
 	p.Costs[Useful] = t.useful
 	for cause, seconds := range t.charged {
@@ -100,7 +101,7 @@ func (b *books) fill(p *Place, t *tally) {
 	var operations [statfile.Operations]Operation
 	for op := range statfile.Operations {
 		o := t.operations[op]
-		operations[op] = Operation{Calls: t.calls(op), Messages: o.cost, Runtime: o.runtime, Waiting: o.caused}
+		operations[op] = Operation{Calls: b.calls(t, op), Messages: o.cost, Runtime: o.runtime, Waiting: o.caused}
 	}
 	if operations != [statfile.Operations]Operation{} {
 		p.Operations = new(operations)
@@ -109,7 +110,7 @@ func (b *books) fill(p *Place, t *tally) {
 }
 
 func (b *books) profiles(t *tally) *Profiles {
-	p := &Profiles{Work: b.profile(t, works)}
+	p := &Profiles{Work: b.profile(t, works), Useful: b.profileOf(t, func(s *analysis.Split) float64 { return s.Useful })}
 	if t.charged[Imbalance] > 0 {
 		p.WaitsAt = b.whereOthersWait(p.Work)
 	}

@@ -16,7 +16,7 @@ func (b *books) profile(t *tally, figure func(*analysis.Interval, []analysis.Spl
 	sums := slices.Repeat(Profile{math.NaN()}, len(b.Ranks))
 	var parts []analysis.Split
 	for _, iv := range t.intervals {
-		parts = partsOf(iv, parts)
+		parts = b.partsOf(iv, parts)
 		for i, seconds := range figure(iv, parts) {
 			rank := iv.Members[i].Process.Rank
 			if math.IsNaN(sums[rank]) {
@@ -60,6 +60,17 @@ func (f Profile) all() iter.Seq2[int, float64] {
 func (f Profile) spread() spread {
 	times := slices.DeleteFunc(slices.Clone(f), math.IsNaN)
 	return spreadOf(len(times), func(i int) float64 { return times[i] })
+}
+
+// Lead returns by how much the largest time passes the mean.
+func (f Profile) Lead() float64 { return f.spread().lead() }
+
+// LeadOf returns by how much the mean time of some ranks passes that of all.
+func (f Profile) LeadOf(ranks []int) (lead float64) {
+	for _, rank := range ranks {
+		lead += f[rank] / float64(len(ranks))
+	}
+	return lead - f.spread().mean
 }
 
 // Leaders returns the ranks that are nearer to the largest than to the mean, and

@@ -92,7 +92,7 @@ func (b *books) tallyPlaces() {
 		if longer || isParallel(iv) && !isParallel(t.longest) {
 			t.longest = iv
 		}
-		t.intervals, parts = append(t.intervals, iv), partsOf(iv, parts)
+		t.intervals, parts = append(t.intervals, iv), b.partsOf(iv, parts)
 		if !b.hasRanks() {
 			levelOut(parts)
 		}
@@ -175,8 +175,9 @@ func (t *tally) entries() (count float64) {
 	return count
 }
 
-// calls returns the calls of an operation in the place itself.
-func (t *tally) calls(op statfile.Operation) (count float64) {
+// calls returns how often the place itself asks for an operation.
+func (b *books) calls(t *tally, op statfile.Operation) (count float64) {
+	const callsPerAccess = 3 // DVM counts the making, the start and the end of each remote access
 	for _, iv := range t.intervals {
 		count += iv.Operations[op].Calls
 		if len(innerLoops(iv)) == 0 {
@@ -184,6 +185,9 @@ func (t *tally) calls(op statfile.Operation) (count float64) {
 				count -= child.Operations[op].Calls
 			}
 		}
+	}
+	if op == statfile.OpRemote && !b.ByRecorder && count >= callsPerAccess {
+		count /= callsPerAccess
 	}
 	return max(math.Round(count), 0)
 }

@@ -53,7 +53,11 @@ func (b *books) chargeWaiting() {
 				work = append(work, claim{weight: lead, most: lead, place: t, cause: cause})
 			}
 		}
-		owe(Imbalance, t.late)
+		if t.longest.Edges.Pipelined() && isParallel(t.longest) { // its stages differ from rank to rank
+			owe(Pipeline, t.late)
+		} else {
+			owe(Imbalance, t.late)
+		}
 		owe(SlowHost, t.hostLate)
 		pool += t.otherWaiting
 		outside = append(outside, claim{weight: t.otherWaiting, most: t.otherWaiting, place: t, cause: Overhead})
@@ -110,10 +114,12 @@ func (b *books) unevenMessages(spent []claim) (claims []claim) {
 	return claims
 }
 
-// isPipeline tells a pipeline from slow links: its waiting rises across the grid.
+// isPipeline tells a pipeline from slow links. Where the input cannot show ACROSS, the
+// sign is waiting that rises across the grid.
 func (b *books) isPipeline(t *tally, waits Profile) bool {
 	share, _ := waits.Slope(b.run.Grid)
-	return share > 0.7 || t.longest.Pipelined
+	hidesEdges := b.Form != "" || t.operations[statfile.OpShadow].runtime == 0
+	return t.longest.Edges.Pipelined() || hidesEdges && share > 0.7
 }
 
 // whereOthersWait returns the place of the most waiting among ranks that have little of work.

@@ -18,7 +18,8 @@ type Repeats struct {
 	Times stats.Sample
 
 	Typical *account.Account // the one with the median time, or the faster of two
-	// Pooled is the typical run's account, with the median of each cost over the runs.
+	// Pooled is the typical run's account, with what recurs in the others: the median of each
+	// cost and of each rank's work, and the hosts that are slow in most.
 	Pooled *account.Account
 }
 
@@ -50,23 +51,6 @@ func (r *Repeats) Alike() []*account.Account {
 	return slices.DeleteFunc(slices.Clone(r.Runs), func(run *account.Account) bool {
 		return !slices.EqualFunc(run.Outline, r.Typical.Outline, same)
 	})
-}
-
-func (r *Repeats) pool() *account.Account {
-	runs := slices.DeleteFunc(r.Alike(), func(run *account.Account) bool { return len(run.Places) != len(r.Typical.Places) })
-	if len(runs) == 1 {
-		return r.Typical
-	}
-	pooled := *r.Typical
-	pooled.Time, pooled.Places = r.Times.Median(), nil
-	for i, typical := range r.Typical.Places {
-		p := *typical
-		for cause := range p.Costs {
-			p.Costs[cause] = stats.SampleOf(runs, func(run *account.Account) float64 { return run.Places[i].Costs[cause] }).Median()
-		}
-		pooled.Places = append(pooled.Places, &p)
-	}
-	return &pooled
 }
 
 // Steady parts the runs into those that a noise explains, and those that were disturbed.

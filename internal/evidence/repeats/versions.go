@@ -2,6 +2,8 @@ package repeats
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/outline"
@@ -10,16 +12,16 @@ import (
 
 // version is the runs of one program, as far as anything shows.
 type version struct {
-	ends    map[outline.Place]*outline.Node // one interval of each place
-	edition string
-	counts  map[string]outline.Outline // by setup
-	runs    []*account.Account
+	ends     map[outline.Place]*outline.Node // one interval of each place
+	editions map[string]string               // by setup, since a problem may be sized in its source for each
+	counts   map[string]outline.Outline      // by setup
+	runs     []*account.Account
 }
 
 // ByProgram groups runs into programs, and versions of one. Runs belong together unless
-// something shows that they differ: the main source's name or text, the lines on which
-// loops begin or end, or, on one setup, how often they are entered. The places of one
-// may be among those of the other, since a build may time fewer loops.
+// something shows that they differ: the main source's name, the lines on which loops
+// begin or end, or, on one setup, the source's text or how often loops are entered. The
+// places of one may be among those of the other, since a build may time fewer loops.
 func ByProgram(runs []*account.Account) (groups [][]*account.Account) {
 	type kind struct {
 		root           *outline.Node
@@ -33,7 +35,10 @@ func ByProgram(runs []*account.Account) (groups [][]*account.Account) {
 		if byKind[key] == nil {
 			v := closest(byRoot[root.Place], run)
 			if v == nil {
-				v = &version{ends: map[outline.Place]*outline.Node{}, counts: map[string]outline.Outline{}}
+				v = &version{
+					ends: map[outline.Place]*outline.Node{}, editions: map[string]string{},
+					counts: map[string]outline.Outline{},
+				}
 				all, byRoot[root.Place] = append(all, v), append(byRoot[root.Place], v)
 			}
 			v.absorb(run)
@@ -47,11 +52,14 @@ func ByProgram(runs []*account.Account) (groups [][]*account.Account) {
 	return groups
 }
 
-// closest prefers, of the versions that a run may belong to, one with its counts on some setup.
+// closest prefers, of the versions that a run may belong to, one with its text, or its counts, on some setup.
 func closest(versions []*version, run *account.Account) (found *version) {
 	for _, v := range versions {
 		if !v.admits(run) {
 			continue
+		}
+		if run.Edition != "" && slices.Contains(slices.Collect(maps.Values(v.editions)), run.Edition) {
+			return v
 		}
 		for _, o := range v.counts {
 			if countsAgree(o, run.Outline) {
@@ -64,7 +72,7 @@ func closest(versions []*version, run *account.Account) (found *version) {
 }
 
 func (v *version) admits(run *account.Account) bool {
-	if v.edition != run.Edition && v.edition != "" && run.Edition != "" {
+	if known := v.editions[run.Key()]; known != run.Edition && known != "" && run.Edition != "" {
 		return false
 	}
 	own, shared := map[outline.Place]bool{}, 0
@@ -115,7 +123,7 @@ func (v *version) absorb(run *account.Account) {
 			v.ends[n.Place] = n
 		}
 	}
-	v.edition = cmp.Or(v.edition, run.Edition)
+	v.editions[run.Key()] = cmp.Or(v.editions[run.Key()], run.Edition)
 	if len(run.Outline) > len(v.counts[run.Key()]) {
 		v.counts[run.Key()] = run.Outline
 	}

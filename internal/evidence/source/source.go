@@ -11,6 +11,8 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/evidence/directive"
 )
 
 // File is a source file whose lines fit the run.
@@ -23,6 +25,8 @@ type File struct {
 // content is what a file holds, for all the runs that it fits.
 type content struct {
 	Lines []string // safe to show; line 1 is at index 0
+
+	program *directive.Program // once it is asked for
 }
 
 // Set is the sources of one run.
@@ -82,4 +86,26 @@ func expandTabs(line string) string {
 		b.WriteString(strings.Repeat(" ", stop-utf8.RuneCountInString(before)%stop))
 		line = after
 	}
+}
+
+// Program returns the file's directives and loops. The file may be nil, and then so is the result.
+func (f *File) Program() *directive.Program {
+	if f == nil {
+		return nil
+	}
+	if f.program == nil {
+		f.program = directive.Parse(f.Lines, dvm.LanguageOf(f.Name))
+	}
+	return f.program
+}
+
+// Programs returns those of all the files. The set may be nil.
+func (s *Set) Programs() (all []*directive.Program) {
+	if s == nil {
+		return nil
+	}
+	for _, f := range s.Files {
+		all = append(all, f.Program())
+	}
+	return all
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/dvmstat/dvmstat/internal/evidence/directive"
 	"github.com/dvmstat/dvmstat/internal/outline"
 	"github.com/dvmstat/dvmstat/statfile"
 )
@@ -17,18 +18,19 @@ func kind(pattern string) Kind {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?i)" + pattern) })
 }
 
-const directive = `(^\s*[!c*]dvm\$|#\s*pragma\s+dvm|\bDVM\()`
+const sentinel = `(^\s*[!c*]dvm\$|#\s*pragma\s+dvm|\bDVM\()`
 
 // The kinds that a loss can be traced to.
 var (
-	Redistribution = kind(directive + `.*\b(redistribute|realign)\b`)
-	RemoteAccess   = kind(directive + `.*\b(remote_access|prefetch)\b`)
-	Shadow         = kind(directive + `.*\b(shadow_renew|shadow_start|shadow_wait|across)\b`)
-	Reduction      = kind(directive + `.*\breduction`)
-	Actual         = kind(directive + `.*\b(get_)?actual\b`)
+	Parallel       = kind(sentinel + `\s*parallel\b`)
+	Redistribution = kind(sentinel + `.*\b(redistribute|realign)\b`)
+	RemoteAccess   = kind(sentinel + `.*\b(remote_access|prefetch)\b`)
+	Shadow         = kind(sentinel + `.*\b(shadow_renew|shadow_start|shadow_wait|across)\b`)
+	Reduction      = kind(sentinel + `.*\breduction`)
+	Actual         = kind(sentinel + `.*\b(get_)?actual\b`)
 	InputOutput    = kind(`^(\s*\d+)?\s+(if\s*\(.*\)\s*)?(read|write|print)\s*[(*\d'"]|^(read|write|print)\b|\b(f?printf|f?scanf|fread|fwrite|f?puts)\s*\(`)
 
-	anyDirective = kind(directive)
+	anyDirective = kind(sentinel)
 	mainProgram  = kind(`^\s*program\s+\w|\bmain\s*\(`)
 	loop         = kind(`^[\s\d]*(\w+\s*:\s*)?do\b|^[\s\d]*do\d|\b(for|while)\s*\(|\bDO\s*\(`)
 )
@@ -78,30 +80,16 @@ type Statement struct {
 
 func (f *File) statement(number int64) Statement {
 	words := f.line(number)
-	for next := number + 1; continues(words, f.line(next)); next++ {
-		more := f.line(next)
-		if end := anyDirective().FindStringIndex(more); end != nil {
-			more = more[min(end[1]+1, len(more)):] // with its mark of continuation
-		}
-		words = strings.TrimRight(words, `&\`) + " " + more
+	if found := f.Program().Between(number, number); len(found) > 0 && found[0].EndLine > number {
+		words = anyDirective().FindString(words) + " " + found[0].Text
 	}
 	return Statement{Line: number, Text: strings.Join(strings.Fields(words), " ")}
 }
 
-// continues knows the marks of C, of free-form Fortran, and in column 6 of fixed-form Fortran.
-func continues(line, next string) bool {
-	marked := strings.HasSuffix(line, "&") || strings.HasSuffix(line, `\`)
-	return next != "" && anyDirective().MatchString(line) && (marked || len(next) > 5 && next[4] == '$' && next[5] != ' ')
-}
-
 // Head returns the directive or the loop that an interval begins with.
 func (f *File) Head(iv *outline.Node) Statement {
-	if iv.Type == statfile.TypeParallel {
-		for number := iv.Line; number == iv.Line || anyDirective().MatchString(f.line(number)); number-- {
-			if s := f.statement(number); anyDirective().MatchString(s.Text) && strings.Contains(strings.ToLower(s.Text), "parallel") {
-				return s
-			}
-		}
+	if d := f.Program().Parallel(iv.Line); d != nil && iv.Type == statfile.TypeParallel {
+		return f.statement(d.Line)
 	}
 	return f.statement(iv.Line)
 }
@@ -115,6 +103,9 @@ func (f *File) OwnLines(iv *outline.Node) (lines []int64) {
 		}
 	}
 	first, last := max(iv.Line, 1), min(iv.EndLine, int64(len(f.Lines)))
+	if loop := f.Program().Around(iv.Line + 1); loop != nil && loop.Line == iv.Line {
+		last = max(last, loop.EndLine) // a sequential loop's is only the last line that the runtime saw
+	}
 	if iv.Parent == nil { // it covers the procedures that it calls too
 		last = int64(len(f.Lines))
 	}
@@ -128,9 +119,53 @@ func (f *File) OwnLines(iv *outline.Node) (lines []int64) {
 
 // Statements returns those of a kind among an interval's own lines.
 func (f *File) Statements(iv *outline.Node, k Kind) (found []Statement) {
+	next := int64(0)
 	for _, number := range f.OwnLines(iv) {
-		if k().MatchString(f.line(number)) {
-			found = append(found, f.statement(number))
+		if number < next {
+			continue
+		}
+		if s := f.statement(number); k().MatchString(s.Text) || k().MatchString(f.line(number)) {
+			found = append(found, s)
+		}
+		for _, d := range f.Program().Between(number, number) {
+			next = d.EndLine + 1
+		}
+	}
+	return found
+}
+
+// Directives returns those among an interval's own lines. The file may be nil.
+func (f *File) Directives(iv *outline.Node) (found []*directive.Directive) {
+	if f == nil {
+		return nil
+	}
+	if iv.Type == statfile.TypeParallel {
+		if d := f.Program().Parallel(iv.Line); d != nil {
+			return []*directive.Directive{d}
+		}
+	}
+	for _, number := range f.OwnLines(iv) {
+		found = append(found, f.Program().Between(number, number)...)
+	}
+	return found
+}
+
+// SerialLoops returns the outermost loops among an interval's own lines that hold no
+// directive, and that none shares out.
+func (f *File) SerialLoops(iv *outline.Node) (found []Statement) {
+	program, own := f.Program(), f.OwnLines(iv)
+	next := iv.Line + 1
+	if iv.Parent == nil {
+		next = 0
+	}
+	for _, loop := range program.Loops {
+		if _, isOwn := slices.BinarySearch(own, loop.Line); !isOwn || loop.Line < next {
+			continue
+		}
+		if program.Parallel(loop.Line) != nil {
+			next = loop.EndLine + 1
+		} else if len(program.Between(loop.Line, loop.EndLine)) == 0 {
+			found, next = append(found, f.statement(loop.Line)), loop.EndLine+1
 		}
 	}
 	return found

@@ -61,7 +61,7 @@ func Compose(c Contents) (Page, error) {
 				sources.Problems[i].Path = filepath.Base(problem.Path)
 			}
 		}
-		diagnosis := wording.Diagnose(advice.Of(repeats.New(s.detail.Account)), s.detail.Run, sources)
+		diagnosis := wording.Diagnose(advice.Of(advice.Evidence{Repeats: repeats.New(s.detail.Account), Sources: sources}), s.detail.Run)
 		part, err := NewRun(diagnosis, s.detail.Calls, len(chosen))
 		if err != nil {
 			return p, fmt.Errorf("%s: %w", s.detail.Account.Name, err)

@@ -2,11 +2,15 @@ package html
 
 import (
 	"fmt"
+	"html/template"
 	"math"
 	"net/url"
 	"slices"
+	"strings"
 
+	"github.com/dvmstat/dvmstat/internal/answer/advice"
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/report/plot"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
@@ -33,8 +37,14 @@ func linkTo(iv *analysis.Interval, f figure, words string) link {
 
 type item struct {
 	Title            link
-	Evidence, Remedy string
+	Evidence, Limits string
 	Quotes           []string
+	Fixes            []fix
+}
+
+type fix struct {
+	Words, Code string
+	Picture     template.HTML
 }
 
 type verdict struct {
@@ -59,7 +69,7 @@ type finding struct {
 func newOverview(d *wording.Diagnosis, shown []int) overview {
 	run, root, items := d.Run, d.Run.Root(), shownAdvice(d)
 	o := overview{
-		Where: clipSentence(wording.Where(run)), Warnings: clipSentences(run.Warnings), Notes: clipSentences(d.Notes),
+		Where: clipSentence(wording.Where(run)), Warnings: clipSentences(run.Warnings), Notes: clipSentences(d.AllNotes()),
 		NoAdvice: d.NoAdvice(), MoreAdvice: len(d.Advice) - len(items), Figures: headline(root),
 		Total: fmt.Sprintf("%s × %s = %s", text.Count(len(root.Members), "process"), text.Seconds(root.Times.Execution), text.Seconds(root.Total())),
 		Parts: []part{
@@ -67,8 +77,8 @@ func newOverview(d *wording.Diagnosis, shown []int) overview {
 			newPart("idle", root.Times.Idle, root), newPart("productive", root.Times.Productive(), root),
 		},
 	}
-	for i, a := range items {
-		o.Advice = append(o.Advice, newItem(i, a))
+	for i := range items {
+		o.Advice = append(o.Advice, newItem(d, i))
 	}
 	for _, v := range d.Verdicts {
 		out := verdict{Words: v.Words}
@@ -90,13 +100,34 @@ func newOverview(d *wording.Diagnosis, shown []int) overview {
 	return o
 }
 
-func newItem(position int, a wording.Advice) item {
+func newItem(d *wording.Diagnosis, position int) item {
+	a := d.Advice[position]
 	a.Place = clip(a.Place)
-	it := item{Title: link{Address: fmt.Sprint("#advice=", position), Words: a.Title()}, Evidence: clipSentence(a.Evidence), Remedy: clipSentence(a.Remedy + " " + a.Pointer)}
+	it := item{
+		Title:    link{Address: fmt.Sprint("#advice=", position), Words: a.Title()},
+		Evidence: clipSentence(a.Evidence + " " + a.Pointer), Limits: clipSentence(a.Limits),
+	}
 	for _, q := range a.Quotes {
 		it.Quotes = append(it.Quotes, fmt.Sprintf("%d: %s", q.Line, clip(q.Text)))
 	}
+	for _, f := range a.Fixes {
+		it.Fixes = append(it.Fixes, newFix(d, f))
+	}
 	return it
+}
+
+func newFix(d *wording.Diagnosis, f wording.Fix) fix {
+	const mostRanks, longestCode = 512, 8000
+	shown := fix{Words: clipSentence(f.Words), Code: strings.Join(f.Edit, "\n")}
+	if f.Action == advice.SetWeights && d.Processes <= mostRanks {
+		shown.Words += " " + wording.WhereWeightsGo
+		shown.Code = strings.Join(wording.Statements(d.Balance()), "\n")
+		shown.Picture = template.HTML(plot.Blocks(d.Balance()))
+	}
+	if len(shown.Code) > longestCode { // a part of it would be worse than none
+		shown.Code = ""
+	}
+	return shown
 }
 
 func headline(root *analysis.Interval) []headlineFigure {

@@ -40,9 +40,9 @@ func TestPagesStayUnderTenMegabytes(t *testing.T) {
 	for _, f := range []*statfile.File{crowded, long, busy} {
 		run, calls := corpus.WithCalls(t, "run", f)
 		summary := account.Of(run)
-		report := advice.Of(repeats.New(summary))
+		report := advice.Of(advice.Evidence{Repeats: repeats.New(summary)})
 		// Each takes the whole page for its own, as in an archive that is piped.
-		parts, sides = append(parts, corpus.Must(html.NewRun(wording.Diagnose(report, run, nil), calls, 1))(t)), append(sides, compare.Input{Path: "a", Runs: []*account.Account{summary}})
+		parts, sides = append(parts, corpus.Must(html.NewRun(wording.Diagnose(report, run), calls, 1))(t)), append(sides, compare.Input{Path: "a", Runs: []*account.Account{summary}})
 	}
 	for name, page := range map[string]html.Page{
 		"crowded": {Runs: parts[:1]}, "long": {Runs: parts[1:2]},

@@ -1,8 +1,6 @@
 package json
 
 import (
-	"strings"
-
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
@@ -15,12 +13,26 @@ type adviceItem struct {
 	Source     *string     `json:"source"`
 	Line       *int64      `json:"line"`
 	Seconds    number      `json:"seconds"`
+	Low        number      `json:"low"`
+	High       number      `json:"high"`
 	Gain       number      `json:"gain"`
+	Fixes      []fix       `json:"fixes"`
 	Ranks      []int       `json:"ranks"`
 	Hosts      []string    `json:"hosts"`
 	Evidence   string      `json:"evidence"`
 	Remedy     string      `json:"remedy"`
 	Statements []statement `json:"statements"`
+}
+
+type fix struct {
+	Kind string `json:"kind"`
+	Text string `json:"text"`
+	Gain number `json:"gain"`
+	Grid []int  `json:"grid,omitempty"`
+}
+
+func newFix(f wording.Fix) fix {
+	return fix{Kind: f.Action.Kind(), Text: f.Text(), Gain: number(f.Gain), Grid: f.Grid}
 }
 
 type statement struct {
@@ -31,7 +43,7 @@ type statement struct {
 func newAdviceItem(a wording.Advice) adviceItem {
 	out := adviceItem{
 		Cause: a.Cause.String(), Seconds: number(a.Seconds), Gain: number(a.Gain), Ranks: list(a.Ranks), Hosts: list(a.Hosts),
-		Evidence: a.Evidence, Remedy: strings.TrimSpace(a.Remedy + " " + a.Pointer),
+		Evidence: a.Evidence, Remedy: a.Remedy(), Low: number(a.Low), High: number(a.High), Fixes: each(a.Fixes, newFix),
 		Statements: each(a.Quotes, func(s source.Statement) statement { return statement(s) }),
 	}
 	if a.Rival != a.Cause {

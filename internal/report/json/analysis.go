@@ -170,7 +170,7 @@ func Analysis(w *bufio.Writer, d *wording.Diagnosis, intervals []*analysis.Inter
 		Findings  []finding    `json:"findings"`
 	}{
 		Schema: schema, File: fileOf(d.Account), Warnings: list(run.Warnings), Stamps: run.Stamps.State.String(),
-		Advice: each(d.Advice, newAdviceItem), Notes: list(d.Notes),
+		Advice: each(d.Advice, newAdviceItem), Notes: list(d.AllNotes()),
 		ThreadUse: newThreadUse(d.ThreadUse), DeviceUse: newDeviceUse(d.DeviceUse), Findings: each(wording.TopFindings(run), func(f analysis.Finding) finding { return newFinding(f, d.Outline) }),
 	})
 	writeList(w, "intervals", "\n", len(intervals), func(i int) []byte { return marshal(newInterval(intervals[i], d.Outline[intervals[i].ID])) })

@@ -13,6 +13,9 @@ import (
 // advice explains the largest items in full, and unless all is set gives only the titles of a few more.
 func (s Screen) advice(d *wording.Diagnosis, all bool) {
 	const explained, titled = 2, 4
+	if d.Scope != "" {
+		s.wrap(plain, "", d.Scope)
+	}
 	s.line("")
 	if len(d.Advice) == 0 {
 		s.wrap(good, "", d.NoAdvice())
@@ -38,9 +41,20 @@ func (s Screen) item(position int, a wording.Advice, explain bool) {
 		return
 	}
 	s.wrap(plain, indent, a.Evidence)
-	s.wrap(plain, indent, a.Remedy+" "+a.Pointer)
+	if a.Pointer != "" {
+		s.wrap(plain, indent, a.Pointer)
+	}
 	for _, q := range a.Quotes {
 		s.line(s.paint(blue, widths.Truncate(fmt.Sprintf("%s%d: %s", indent, q.Line, q.Text), s.Width, "…")))
+	}
+	for _, f := range a.Fixes {
+		s.wrap(plain, indent, f.Words)
+		for _, line := range f.Edit {
+			s.line(s.paint(blue, indent+line))
+		}
+	}
+	if a.Limits != "" {
+		s.wrap(plain, indent, a.Limits)
 	}
 }
 

@@ -3,6 +3,7 @@ package wording
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/answer/advice"
@@ -18,9 +19,10 @@ import (
 type Advice struct {
 	advice.Item
 	Place    string // empty where no one place is to blame
-	Claim    string // the cause, and what mending it saves
+	Claim    string // the cause, its cost, and what a fix saves
 	Evidence string
-	Remedy   string
+	Fixes    []Fix
+	Limits   string             // why other fixes do not apply
 	Pointer  string             // to the lines in question, if the source is at hand
 	Quotes   []source.Statement // from the file of Item.Largest
 }
@@ -37,26 +39,45 @@ func (a Advice) Title() string {
 type Diagnosis struct {
 	*advice.Report
 	Run      *analysis.Run // the typical one, in full
-	Sources  *source.Set   // nil if they were not looked for
+	Scope    string        // which runs the advice is about, unless it is one
 	Advice   []Advice
 	Verdicts []Verdict
 	Notes    []string
 }
 
-// Diagnose puts a report into words. The sources may be nil.
-func Diagnose(r *advice.Report, run *analysis.Run, sources *source.Set) *Diagnosis {
-	d := &Diagnosis{Report: r, Run: run, Sources: sources, Verdicts: verdicts(r), Notes: notes(r, sources)}
+// Diagnose puts a report into words.
+func Diagnose(r *advice.Report, run *analysis.Run) *Diagnosis {
+	d := &Diagnosis{Report: r, Run: run, Scope: scope(r), Verdicts: verdicts(r), Notes: notes(r)}
 	for _, it := range r.Items {
-		a := Advice{Item: it, Claim: claim(r.Time, it), Evidence: evidence(r, it), Remedy: remedy(r, it)}
+		a := Advice{Item: it, Claim: claim(r.Time, it), Evidence: evidence(r, it), Fixes: fixesOf(r, it), Limits: limits(r, it)}
 		if it.Interval != nil {
 			a.Place = placeName(it.Interval)
 		}
-		if file := sources.Of(it.Largest.Source); file != nil {
+		if file := r.Sources.Of(it.Largest.Source); file != nil {
 			a.quote(file)
 		}
 		d.Advice = append(d.Advice, a)
 	}
 	return d
+}
+
+func scope(r *advice.Report) (words string) {
+	if r.Study != nil && len(r.Study.Configurations) > 1 && r.Study.Fastest().Repeats == r.Repeats {
+		words = fmt.Sprintf("This is the fastest of %d configurations; statdump sweep shows them all. ", len(r.Study.Configurations))
+	}
+	if times := r.Repeats.Times; len(times) > 1 {
+		numbers, unit := text.SecondsRange(times.Low(), times.High(), times.Median())
+		words += fmt.Sprintf("The advice is what recurs in %d runs of %s %s; the other figures are of the typical one.", len(times), numbers, unit)
+	}
+	return strings.TrimSpace(words)
+}
+
+// AllNotes returns the notes, after the scope if there is one.
+func (d *Diagnosis) AllNotes() []string {
+	if d.Scope == "" {
+		return d.Notes
+	}
+	return append([]string{d.Scope}, d.Notes...)
 }
 
 // NoAdvice is what to say if there is none.
@@ -66,10 +87,9 @@ func (d *Diagnosis) NoAdvice() string {
 		return "No advice: the run's times are zero, or not numbers."
 	case d.Lacks.Has(analysis.LacksRanks | analysis.LacksDevices):
 		return "No advice: what is recorded shows no cause that costs 5% of the run, but it is too little to clear it."
-	case len(d.Run.Processes) == 1 && d.DeviceUse.Count == 0 && !d.ThreadUse.Timed:
-		return "Nothing to mend: no cause that this file can show costs 5% of the run."
 	}
-	return "The run looks healthy: no cause that this file can show costs 5% of it."
+	return "No loss that this file can show costs 5% of the run. Whether its useful work is itself slow, " +
+		"only runs on other grids can tell."
 }
 
 // placeName leaves out the expression, since an item is about all the intervals of a line.
@@ -81,18 +101,23 @@ func placeName(iv *outline.Node) string {
 }
 
 func claim(wall float64, it advice.Item) string {
-	amount := fmt.Sprintf("%s of %s (%s)", text.Seconds(it.Size()), text.Seconds(wall), roughly(it.Size()/wall))
 	title := it.Cause.Title()
-	if it.Cause == account.GPUOther && math.IsNaN(it.Gain) {
+	if slices.Contains(it.Obstacles, advice.UnknownSlots) {
 		title = "unknown GPU work"
 	}
 	if it.Rival != it.Cause {
 		title += ", or " + it.Rival.Title()
 	}
-	if math.IsNaN(it.Gain) {
-		return fmt.Sprintf("%s, for %s. The file cannot tell how much of that can be saved.", title, amount)
+	cost := text.Seconds(it.Seconds)
+	if it.Low < it.High {
+		numbers, _ := text.SecondsRange(it.Low, it.High, it.Seconds)
+		cost += " (" + numbers + ")"
 	}
-	return fmt.Sprintf("%s. Mending it saves about %s.", title, amount)
+	words := fmt.Sprintf("%s. It costs %s of %s (%s)", title, cost, text.Seconds(wall), roughly(it.Seconds/wall))
+	if text.Finite(it.Gain) {
+		return words + ", and a fix should save about " + text.Seconds(it.Gain) + "."
+	}
+	return words + "."
 }
 
 func roughly(share float64) string {
@@ -145,8 +170,13 @@ func (a *Advice) quote(file *source.File) {
 		a.Quotes = []source.Statement{file.Head(iv)}
 		return
 	}
-	if kind != nil {
+	switch {
+	case kind != nil:
 		a.Quotes = file.Statements(iv, kind)
+	case a.Cause == account.Serial:
+		a.Quotes = file.SerialLoops(iv)
+	case a.Cause == account.Imbalance:
+		a.Quotes = file.Statements(iv, source.Parallel)
 	}
 	own := file.OwnLines(iv)
 	switch {
@@ -160,9 +190,6 @@ func (a *Advice) quote(file *source.File) {
 			numbers[i] = int(line)
 		}
 		a.Pointer = fmt.Sprintf("Look at %s, outside the intervals within it, and at what they call.", text.Numbered("line", numbers))
-		if iv.Parent != nil {
-			a.Quotes = []source.Statement{file.Head(iv)}
-		}
 	}
 }
 

@@ -2,7 +2,7 @@ package wording
 
 import (
 	"fmt"
-	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -30,7 +30,8 @@ var deciders = map[[2]account.Cause]string{
 	{account.Imbalance, account.SlowHost}:  "They fill whole hosts, so those may just be slow: a slow host lags in every loop, which -e1 or a run on other hosts would show.",
 	{account.Serial, account.Grid}:         "Parallel loops on a grid with too many dimensions look the same; -e1 would show whether it is inside them.",
 	{account.Grid, account.Serial}:         "Serial code of just that length would look the same; -e1 would show whether it is inside parallel loops.",
-	{account.Reduction, account.Imbalance}: "That is long for a message, so they may wait for a different late rank each time; a timeline would show it.",
+	{account.Reduction, account.Imbalance}: "That is long for a message, so they may wait for a different late rank each time.",
+	{account.Serial, account.Pipeline}:     "DVM books the waiting of ACROSS in a region as such work too.",
 	{account.Shadow, account.Pipeline}:     "The loop has ACROSS, so this may be a pipeline's waiting; a grid that does not cut the dependent dimension would show it.",
 }
 
@@ -41,7 +42,7 @@ func signs(r *advice.Report, it advice.Item) string {
 		if r.Lacks.Has(analysis.LacksRanks) {
 			return "Some ranks work more than the others, which wait for them; which ones is not recorded."
 		}
-		return unevenness(it)
+		return unevenness(it, len(r.Repeats.Runs))
 	case account.SlowHost:
 		return fmt.Sprintf("On %s (%s) the same work takes up to %s times as long as on the other hosts, in loop after loop.", hosts(it.Hosts), ranks(it.Ranks), times(it.Factor))
 	case account.Serial:
@@ -55,7 +56,10 @@ func signs(r *advice.Report, it advice.Item) string {
 	case account.Grid:
 		return fmt.Sprintf("On the grid %s each iteration is run by about %.0f ranks alike, as when the arrays are distributed over fewer dimensions.", text.Join(r.Grid, "x"), it.Factor)
 	case account.Pipeline:
-		return fmt.Sprintf("Ranks wait for their neighbours' results in turn: %s the longest, %s times the mean, while the first in line wait in the next operation.", ranks(it.Ranks), times(it.Factor))
+		if len(it.Ranks) == 0 || !(it.Factor > 1.2) {
+			return "Ranks wait for their neighbours' results in turn."
+		}
+		return fmt.Sprintf("Ranks wait for their neighbours' results in turn: %s the longest, %s times the mean.", ranks(it.Ranks), times(it.Factor))
 	case account.Overhead:
 		return overhead(it)
 	case account.IdleThreads:
@@ -69,7 +73,7 @@ func signs(r *advice.Report, it advice.Item) string {
 	case account.GPUCopies:
 		return fmt.Sprintf("The GPUs make %s, against %s in kernels.", copies(it.Device), text.Seconds(it.Device.Kernels))
 	case account.GPUOther:
-		if math.IsNaN(it.Gain) {
+		if slices.Contains(it.Obstacles, advice.UnknownSlots) {
 			return "This DVM version books that time in slots whose meaning is unknown."
 		}
 		return "It is mostly " + metricNames(it.Device.LargestOthers()) + "."
@@ -77,7 +81,7 @@ func signs(r *advice.Report, it advice.Item) string {
 	return operationCosts(it)
 }
 
-func unevenness(it advice.Item) string {
+func unevenness(it advice.Item, runs int) string {
 	if len(it.Ranks) == 0 {
 		return "The rank with the most work changes from one entry to the next, and the others wait for it."
 	}
@@ -86,14 +90,14 @@ func unevenness(it advice.Item) string {
 		verb, them = "works", "it"
 	}
 	switch at := it.WaitsAt; {
-	case at == nil || at.Parent == nil:
+	case at == nil || at.Parent == nil || at.Place == it.Largest.Place:
 	case at.Source == it.Largest.Source:
 		where = fmt.Sprint(" at line ", at.Line)
 	default:
 		where = " at " + at.LineName()
 	}
 	sentence := fmt.Sprintf("%s %s %s times the mean, and the others wait for %s%s.", capital(ranks(it.Ranks)), verb, text.Number(it.Factor), them, where)
-	if it.Factor < 1.2 {
+	if it.Factor < 1.3 && runs == 1 {
 		sentence += " So small a lead can be noise: see whether the same ranks lead in another run."
 	}
 	return sentence

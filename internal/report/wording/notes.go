@@ -2,9 +2,12 @@ package wording
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/answer/advice"
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/evidence/directive"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
@@ -46,7 +49,7 @@ func verdicts(r *advice.Report) (all []Verdict) {
 }
 
 // notes says what the file cannot show, and how to get one that does.
-func notes(r *advice.Report, sources *source.Set) (all []string) {
+func notes(r *advice.Report) (all []string) {
 	note := func(applies bool, words string) {
 		if applies {
 			all = append(all, words)
@@ -59,27 +62,49 @@ func notes(r *advice.Report, sources *source.Set) (all []string) {
 	if r.ByRecorder {
 		return all
 	}
-	untimed := !r.ThreadUse.Timed && r.Header.Generation != statfile.Classic
-	threadsToo := ""
-	if untimed {
-		threadsToo = "; add -emp for thread times"
-	}
-	switch {
-	case len(r.Outline) == 1:
-		all = append(all, "The file has a single interval, so it cannot show which loop is at fault. Compile with -e1 (dvm f -e1, or dvm c -e1) to time each parallel loop"+threadsToo+".")
-	case !r.HasLoops:
-		all = append(all, "No parallel loop is timed by itself. Compile with -e1, or -e3 to keep the INTERVAL directives too"+threadsToo+".")
-	default:
-		note(untimed && r.ThreadUse.Count > 1, fmt.Sprintf("The %d threads of a process are not timed. Compile with -emp to see how busy they are.", r.ThreadUse.Count))
-	}
+	note(r.Erratic > 0, fmt.Sprintf("Ranks also lose %s waiting for one that differs from run to run, which is noise.",
+		text.Seconds(r.Erratic)))
+	all = append(all, untimed(r)...)
 	if left := r.DeviceUse.Mislabelled; len(left) > 0 && r.DeviceUse.Plausible {
 		all = append(all, "The GPU metrics of "+text.Ranks(left)+" are left out: their values contradict their names.")
 	}
-	if sources != nil {
-		problem := SourceProblem(sources)
+	if r.Sources != nil {
+		problem := SourceProblem(r.Sources)
 		note(problem != "", problem)
 	}
 	return all
+}
+
+// untimed says how to time the loops and the threads that a run does not.
+func untimed(r *advice.Report) (all []string) {
+	programs := r.Sources.Programs()
+	hasRegions := slices.ContainsFunc(programs, func(p *directive.Program) bool { return p.Uses("region") })
+	inC, howToTime := r.Language() == dvm.C, "Compile with -e1 to time each parallel loop, or with -e3 to keep the INTERVAL directives too."
+	const inRegions = "In C, a loop in a region has no interval, so its time goes to the loop around it; " +
+		"interval and endinterval around a region time that."
+	if inC {
+		howToTime = "Compile with dvm c -e1 to time each parallel loop outside the regions."
+	}
+	switch {
+	case len(r.Outline) == 1:
+		all = append(all, "The file has a single interval, so it cannot show which loop is at fault. "+howToTime)
+	case !r.HasLoops && !(inC && hasRegions):
+		all = append(all, "No parallel loop is timed by itself. "+howToTime)
+	}
+	if inC && (hasRegions || programs == nil && !r.HasLoops) {
+		all = append(all, inRegions)
+	}
+	if r.ThreadUse.Timed || r.ThreadUse.Count < 2 || r.Header.Generation == statfile.Classic {
+		return all
+	}
+	threads := fmt.Sprintf("The %d threads of a process are not timed. ", r.ThreadUse.Count)
+	switch {
+	case programs != nil && !hasRegions:
+		return append(all, threads+"The source has no region, so they stay idle unless it is compiled with -Opl.")
+	case !r.Language().IsFortran():
+		return append(all, threads+"Only DVM's Fortran can time them.")
+	}
+	return append(all, threads+"That takes -emp, which times the loops in regions, or all with -Opl.")
 }
 
 // SourceProblem says in one note which sources cannot be quoted, if any.

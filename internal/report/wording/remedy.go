@@ -2,60 +2,174 @@ package wording
 
 import (
 	"fmt"
-	"math"
+	"slices"
+	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/answer/advice"
 	"github.com/dvmstat/dvmstat/internal/base/text"
-	"github.com/dvmstat/dvmstat/internal/evidence/account"
-	"github.com/dvmstat/dvmstat/statfile"
+	"github.com/dvmstat/dvmstat/internal/dvm"
 )
 
-var remedies = [account.Causes]string{
-	account.Imbalance:      "Try WGT_BLOCK or GEN_BLOCK, or distribute the other dimension.",
-	account.Serial:         "Give that code a PARALLEL directive, or run it less often.",
-	account.Grid:           "Use a grid with no more dimensions than the arrays are distributed over.",
-	account.Reduction:      "Make fewer reductions: join them in one loop or a REDUCTION_GROUP, or test for convergence less often.",
-	account.Shadow:         "Try a squarer grid, or overlap the exchange with work through SHADOW_START and SHADOW_WAIT. If messages are small yet slow, check the network.",
-	account.Pipeline:       "Use a grid that does not cut the dimension that ACROSS depends on, or tune STAGE.",
-	account.Remote:         "Hoist REMOTE_ACCESS out of the loop and fetch a whole section at once, or use a REMOTE_GROUP with PREFETCH.",
-	account.Redistribution: "Hoist REDISTRIBUTE or REALIGN out of the loop, or keep one distribution throughout.",
-	account.IO:             "Read and write less often, or less data.",
-	account.Overhead:       "Fuse short loops, so that each entry does more work.",
-	account.IdleThreads:    "Put the loop in a REGION.",
-	account.GPUIdle:        "Put more of the loops in a REGION, so that they run on the GPUs.",
-	account.GPUCopies:      "Keep data on the GPUs: use fewer ACTUAL and GET_ACTUAL, and fewer, larger exchanges.",
-	account.GPUOther:       "Make fewer reductions on the GPUs, and keep one order of indexes so that arrays need no reorganizing. Compilation and page locking are paid only once.",
+// Fix is one in words.
+type Fix struct {
+	advice.Fix
+	Words string // without the lines of its edit
 }
 
-func remedy(r *advice.Report, it advice.Item) string {
-	isLoop := it.Largest.Type == statfile.TypeParallel
-	switch {
-	case it.Cause == account.SlowHost:
-		return "Run without " + hosts(it.Hosts) + ", and have it checked."
-	case r.ByRecorder && it.Cause == account.Imbalance:
-		return "Share the work more evenly among the slots."
-	case r.ByRecorder && it.Cause == account.Serial:
-		return "Record that time as an interval, to see what it is."
-	case r.ByRecorder:
-		return "Wait less often, or let other work go on meanwhile."
-	case it.Cause == account.Imbalance && !isLoop && r.HasLoops:
-		return "This is outside the parallel loops: even out the tasks, or share what only some ranks run through a PARALLEL directive."
-	case it.Cause == account.Serial && isLoop:
-		return "Check that the ON clause names a distributed index in every dimension of the grid."
-	case it.Cause == account.Grid && it.Grid != nil:
-		return fmt.Sprintf("Run on the grid %s, or distribute the arrays over more dimensions.", text.Join(it.Grid, "x"))
-	case it.Cause == account.Pipeline && len(it.Cuts) == 1:
-		return fmt.Sprintf("Use a grid with 1 in dimension %d, along which the waiting rises, or tune STAGE.", it.Cuts[0]+1)
-	case it.Cause == account.Overhead && it.Measures:
-		return "Compile with -e3 or -e1 in place of -e4, and keep INTERVAL directives out of inner loops."
-	case it.Cause == account.Overhead && it.Calls <= float64(it.Places):
-		return "It is paid once, so a longer run would hide it. If not, create and distribute arrays less often."
-	case it.Cause == account.IdleThreads && it.Uneven:
-		return "Even out the iterations, or use more processes and fewer threads (DVMH_NUM_THREADS)."
-	case it.Cause == account.IdleThreads && !isLoop:
-		return "Put more of the loops in a REGION."
-	case it.Cause == account.GPUOther && math.IsNaN(it.Gain):
-		return "Read the slots' names from dvm pa of the version that wrote the file."
+// Text returns the fix with its lines.
+func (f Fix) Text() string { return strings.Join(append([]string{f.Words}, f.Edit...), "\n") }
+
+// Remedy returns all that can be done, and what cannot, as one text.
+func (a Advice) Remedy() string {
+	var parts []string
+	for _, f := range a.Fixes {
+		parts = append(parts, strings.ReplaceAll(f.Text(), "\n", " "))
 	}
-	return remedies[it.Cause]
+	return strings.Join(strings.Fields(strings.Join(append(parts, a.Limits, a.Pointer), " ")), " ")
+}
+
+func fixesOf(r *advice.Report, it advice.Item) (all []Fix) {
+	for i, f := range it.Fixes {
+		words, lead := fixWords(r, it, f)
+		if i > 0 {
+			words = "Or: " + strings.ToLower(words[:1]) + words[1:]
+		}
+		if len(it.Fixes) > 1 && text.Finite(f.Gain) {
+			words += " That should save about " + text.Seconds(f.Gain) + "."
+		}
+		if f.Edit != nil {
+			words += " " + lead
+		}
+		all = append(all, Fix{Fix: f, Words: words})
+	}
+	return all
+}
+
+// fixWords returns what to do, and what leads on to the lines of an edit.
+func fixWords(r *advice.Report, it advice.Item, f advice.Fix) (words, lead string) {
+	inC := dvm.LanguageOf(it.Largest.Source) == dvm.C
+	keyword := func(word string) string {
+		if inC {
+			return strings.ToLower(word)
+		}
+		return word
+	}
+	unseen := func(condition string) string {
+		if f.Unseen {
+			return " " + condition
+		}
+		return ""
+	}
+	if f.Grid != nil {
+		return "Run on the grid " + text.Join(f.Grid, "x") + whyGrid(r, f), ""
+	}
+	switch f.Action {
+	case advice.SetWeights:
+		return "Give the blocks other widths through weights in usr.par, with no edit; statdump balance prints them." +
+			unseen("That needs arrays distributed by "+keyword("BLOCK")+", and the same ranks late in every step."), ""
+	case advice.LeaveHosts:
+		return "Run on other hosts in place of " + hosts(it.Hosts) + ", and have those checked.", ""
+	case advice.TimeLess:
+		return "If it was compiled with -e4, use -e1 or -e3; keep " + keyword("INTERVAL") + " directives out of inner loops.", ""
+	case advice.Parallelize:
+		return "If the iterations of that code are independent, share them out with a " + keyword("PARALLEL") + " directive.", ""
+	case advice.MapAllAxes:
+		return "Check that the loop's " + keyword("ON") + " clause has a distributed index for every axis that the grid cuts.", ""
+	case advice.JoinReductions:
+		return fmt.Sprintf("If only the total over the loop at line %d is needed, let one parallel loop cover all of it, "+
+			"and reduce once.", f.Line), ""
+	case advice.DeferReduction:
+		return "If the next loop does not need the result, defer the reduction with a REDUCTION_GROUP." +
+				unseen("That does not compile in a region."),
+			"Declare the group, name it in the loop, start it after the loop, and wait before the result is used:"
+	case advice.OverlapEdges:
+		return "Overlap the exchange with the loop's inner points, through SHADOW_START and SHADOW_WAIT." +
+				unseen("That does not compile in a region."),
+			"Declare the group, start it just before the loop, and let the loop wait for it:"
+	case advice.SetStages:
+		return "Try " + keyword("STAGE") + " with a few numbers of steps." +
+			unseen("That needs "+keyword("ACROSS")+", and a loop of the nest that the grid does not cut."), "For a start:"
+	case advice.FetchOnce:
+		if f.Unseen {
+			return "If the loop around these accesses does not change the remote data, fetch all of it once, before that loop.", ""
+		}
+		return fmt.Sprintf("The loop at line %d does not assign to %s, so copy what it reads into an ordinary array once, "+
+			"before it, and read the copy.", f.Line, f.Name), "The copying needs:"
+	case advice.Prefetch:
+		return fmt.Sprintf("The loop at line %d does not assign to %s, so fetch its elements together, ahead of it.", f.Line, f.Name),
+			"Declare a group, prefetch it just before that loop, and name it in the access:"
+	case advice.KeepDistribution:
+		if text.Finite(f.Gain) {
+			return fmt.Sprintf("Keep one distribution through the loop at line %d: its parallel loops suit any.", f.Line), ""
+		}
+		return "Keep one distribution throughout, unless a loop needs a dimension uncut.", ""
+	case advice.AddRegion:
+		return "Put the parallel loops that are outside regions in a " + keyword("REGION") + ", with " + keyword("GET_ACTUAL") +
+				" where the host reads their results." + unseen("Loops with groups of shadows or reductions do not compile there."),
+			fmt.Sprintf("Around the nest at line %d:", f.Line)
+	case advice.KeepOnDevices:
+		return "Keep data on the GPUs: give " + keyword("ACTUAL") + " and " + keyword("GET_ACTUAL") +
+			" only the sections that the host really writes and reads.", ""
+	}
+	return plainFixes[f.Action], ""
+}
+
+var plainFixes = map[advice.Action]string{
+	advice.CheckNetwork:   "Check the network: the messages take over ten times as long as packing them.",
+	advice.ThreadAllLoops: "Compile with -Opl, which gives threads to the loops outside regions, with no edit.",
+	advice.FewerThreads:   "Use more processes and fewer threads (DVMH_NUM_THREADS).",
+	advice.ShareSlots:     "Share the work more evenly among the slots.",
+	advice.RecordMore:     "Record that time as an interval, to see what it is.",
+	advice.WaitLess:       "Wait less often, or let other work go on meanwhile.",
+	advice.EvenTasks:      "No timed parallel loop holds this work: even out the tasks, or share what only some ranks run.",
+	advice.WriteLess:      "If some of what is read or written is not needed, leave that out.",
+	advice.FuseLoops:      "Fuse short loops that do not depend on each other, so that each entry does more work.",
+	advice.SpareDevices:   "Make fewer reductions on the GPUs, and keep one order of indexes so that arrays need no reorganizing.",
+	advice.ReuseBuffers:   "Page locking is paid for each buffer, so allocate arrays once and use them again.",
+}
+
+func whyGrid(r *advice.Report, f advice.Fix) string {
+	switch f.Action {
+	case advice.MeasuredGrid:
+		return ", the fastest of your runs on as many cores."
+	case advice.EvenGrid:
+		return ", which cuts only where the work is even."
+	case advice.SpareDependence:
+		return ", which cuts no dimension that a loop's iterations depend on."
+	case advice.CutOneAxis:
+		return ", which cuts only one dimension, so that the ranks can work in stages."
+	case advice.UseAllAxes:
+		return ", which cuts only the dimensions that the arrays are distributed over."
+	}
+	if f.Unseen {
+		return ", which spares the contiguous dimension if the arrays are distributed over all of theirs."
+	}
+	return ", whose shadow edges are smaller or lie better in memory."
+}
+
+var obstacles = map[advice.Obstacle]string{
+	advice.GridUnknown:     "Only runs can tell whether another grid is better; statdump plan chooses them.",
+	advice.GridIsBest:      "None of your other grids on as many cores was clearly faster.",
+	advice.AlreadyOverlaps: "The program already overlaps this exchange with work.",
+	advice.AllAxesDepend:   "The program's loops depend on every distributed dimension, so no grid spares them.",
+	advice.DependenceUncut: "The grid already leaves the dimension that this loop depends on uncut.",
+	advice.ChangesEachStep: "Each step changes the array that it fetches from, so fetching earlier would change the result.",
+	advice.PaidOnce:        "It is paid once, so a longer run would hide it.",
+	advice.UnknownSlots:    "The slots' names are in dvm pa of the version that wrote the file.",
+}
+
+// limits says why the fixes that one would expect do not apply.
+func limits(r *advice.Report, it advice.Item) string {
+	var sentences []string
+	if len(it.Fixes) == 0 && !slices.Contains(it.Obstacles, advice.GridUnknown) {
+		sentences = append(sentences, "Nothing simple would help.")
+	}
+	for _, o := range it.Obstacles {
+		if o == advice.NoWeights {
+			sentences = append(sentences, "Weights are not advised: "+WhyNoWeights(r.Balance())+".")
+		} else {
+			sentences = append(sentences, obstacles[o])
+		}
+	}
+	return strings.Join(sentences, " ")
 }

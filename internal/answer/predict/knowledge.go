@@ -1,0 +1,106 @@
+package predict
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/dvmstat/dvmstat/internal/base/stats"
+	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
+	"github.com/dvmstat/dvmstat/internal/evidence/source"
+)
+
+// Evidence is what predictions are drawn from. All of it may be missing.
+type Evidence struct {
+	Known    []*repeats.Configuration // of one program
+	Sources  *source.Set
+	Failed   []Choice // they gave no time
+	Settings Settings
+}
+
+// knowledge is a model that is fitted to the evidence.
+type knowledge struct {
+	*process
+	noise float64 // of one run
+}
+
+// Estimate is a configuration's time. Its figures are NaN before any run.
+type Estimate struct {
+	Choice
+	Time, Low, High float64
+	Runs            int // that it has had
+}
+
+func (e Evidence) layout(axes int) source.Layout {
+	language := dvm.NoLanguage
+	if programs := e.Sources.Programs(); programs != nil {
+		language = programs[0].Language
+	} else if len(e.Known) > 0 {
+		language = e.Known[0].Typical.Language()
+	}
+	return e.Sources.Layout(language, axes)
+}
+
+// noise assumes more of short runs until repeats show it, since start-up and the system weigh more in them.
+func (e Evidence) noise() float64 {
+	const short, ofShortRuns = 0.5, 0.08
+	if noise := repeats.NoiseOf(e.Known...); noise.Measured() {
+		return max(noise.Deviation(), stats.UsualNoise/3)
+	}
+	if len(e.Known) > 0 && slices.MinFunc(e.Known, repeats.ByTime).Times.Median() < short {
+		return ofShortRuns
+	}
+	return stats.UsualNoise
+}
+
+// learn fits the model for some choices.
+func (e Evidence) learn(choices []Choice) *knowledge {
+	const mostKnown = 400 // the fastest; the work grows with the cube
+	known := slices.SortedStableFunc(slices.Values(e.Known), repeats.ByTime)
+	known = known[:min(len(known), mostKnown)]
+	k := &knowledge{noise: e.noise()}
+	var observations []observation
+	for _, c := range known {
+		observations = append(observations, observation{
+			Choice: ChoiceOf(c.Setup), value: math.Log(c.Times.Median()), variance: k.noise * k.noise / float64(len(c.Runs)),
+		})
+	}
+	axes, cores := 0, 0
+	for _, c := range choices {
+		axes, cores = max(axes, len(c.Grid)), max(cores, c.Cores())
+	}
+	for _, o := range observations {
+		axes, cores = max(axes, len(o.Grid)), max(cores, o.Cores())
+	}
+	axes = min(axes, MostAxes)
+	prior := newPrior(known, e.layout(axes), axes, cores, cmp.Or(e.Settings, Usual))
+	if len(known) > 0 { // a failure is a hint that its neighbours are no good either
+		const vague = 0.25
+		slowest := observations[len(known)-1].value
+		for _, c := range e.Failed[:min(len(e.Failed), mostKnown)] {
+			observations = append(observations, observation{Choice: c, value: slowest + vague, variance: vague * vague})
+		}
+	}
+	k.process = newProcess(prior, axes, cores, observations)
+	return k
+}
+
+// estimate gives a range that one run should fall in about six times in seven.
+func (k *knowledge) estimate(b *belief) Estimate {
+	const deviations = 1.5
+	if len(k.observed) == 0 {
+		return Estimate{Choice: b.Choice, Time: math.NaN(), Low: math.NaN(), High: math.NaN()}
+	}
+	reach := deviations * math.Sqrt(b.doubt+k.noise*k.noise)
+	return Estimate{Choice: b.Choice, Time: math.Exp(b.mean), Low: math.Exp(b.mean - reach), High: math.Exp(b.mean + reach)}
+}
+
+// Estimates returns the model's time for each of some choices, whether they were run or not.
+func (e Evidence) Estimates(choices []Choice) (all []Estimate) {
+	k := e.learn(choices)
+	for _, c := range choices {
+		all = append(all, k.estimate(k.believe(c)))
+	}
+	return all
+}

@@ -1,0 +1,235 @@
+package predict
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
+)
+
+// Question is what a plan is asked.
+type Question struct {
+	Space
+	Batch int // how many runs to name; 0 for one
+	// LeastEfficiency, against the fastest run with the fewest cores, is what the best must keep. 0 asks only for speed.
+	LeastEfficiency float64
+}
+
+// Plan is the best configuration so far, and what to run next.
+type Plan struct {
+	Best       *Estimate  // with its measured time; nil if no run qualifies
+	Next       []Estimate // empty if more runs are unlikely to pay
+	Reason     Purpose    // of the first of them
+	Lesson     *Lesson    // may be nil
+	Candidates int
+	Runs       int
+
+	Question
+	Efficiency float64 // of Best, if the question asks for one
+}
+
+// Purpose is what a next run is for.
+type Purpose uint8
+
+// The purposes.
+const (
+	Done      Purpose = iota
+	Exhausted         // done, since every candidate has been tried
+	Start
+	Reference // for efficiencies
+	Search
+	Repeat // of leaders that are close
+)
+
+// planner is a plan in the making.
+type planner struct {
+	*Plan
+	*knowledge
+	measured  map[string]*repeats.Configuration
+	avoided   map[string]bool // by key, as is measured
+	tried     []*belief       // the best first
+	untried   []*belief
+	reference float64 // the logarithm of its core-seconds; +Inf if there is none to keep to
+}
+
+// Plan answers a question. The same evidence gives the same plan.
+func (e Evidence) Plan(q Question) (*Plan, error) {
+	choices, err := q.choices(e.Known, e.layout(0).Axes)
+	if err != nil {
+		return nil, err
+	}
+	p := &planner{Plan: &Plan{Question: q, Candidates: len(choices)}, knowledge: e.learn(choices), reference: math.Inf(1)}
+	p.sort(e, choices)
+	fewest := slices.MinFunc(choices, func(a, b Choice) int { return a.Cores() - b.Cores() }).Cores()
+	needsReference := q.LeastEfficiency > 0 && !p.takeReference(e.Known, fewest)
+	p.findBest()
+	if needsReference {
+		p.proposeReference()
+	}
+	p.search()
+	if len(p.Next) == 0 {
+		p.proposeRepeats()
+	}
+	if len(p.Next) == 0 && len(p.untried) == 0 {
+		p.Reason = Exhausted
+	}
+	p.Lesson = lessonOf(e.Known)
+	return p.Plan, nil
+}
+
+// sort parts the choices into those that were run and those that may be.
+func (p *planner) sort(e Evidence, choices []Choice) {
+	p.measured = map[string]*repeats.Configuration{}
+	for _, c := range e.Known {
+		p.measured[c.Key()] = c
+		p.Runs += len(c.Runs)
+	}
+	p.avoided = map[string]bool{}
+	for _, c := range e.Failed {
+		p.avoided[c.Key()] = true
+	}
+	var failures []*belief
+	for _, c := range choices {
+		switch key := c.Key(); {
+		case p.measured[key] != nil:
+			p.tried = append(p.tried, p.believe(c))
+		case p.avoided[key]:
+			failures = append(failures, p.believe(c))
+		case p.layout.Fits(c.Grid):
+			p.untried = append(p.untried, p.believe(c))
+		}
+	}
+	if p.Runs == 0 { // try something unlike them
+		for _, b := range failures {
+			p.suppose(*b, p.noise, slices.Concat(failures, p.untried))
+		}
+	}
+}
+
+// standing is the logarithm of a tried choice's time. The model tempers a time that has few runs.
+func (p *planner) standing(b *belief) float64 {
+	if c := p.measured[b.Key()]; len(c.Runs) >= enoughRepeats {
+		return math.Log(c.Times.Median())
+	}
+	return b.mean
+}
+
+const enoughRepeats = 3
+
+// takeReference reports whether some run has as few cores as any choice.
+func (p *planner) takeReference(known []*repeats.Configuration, fewest int) bool {
+	if len(known) == 0 {
+		return false
+	}
+	c := slices.MinFunc(known, func(a, b *repeats.Configuration) int { return cmp.Or(a.Cores()-b.Cores(), repeats.ByTime(a, b)) })
+	p.reference = math.Log(c.CoreSeconds())
+	return c.Cores() <= fewest || !slices.ContainsFunc(p.untried, func(b *belief) bool { return b.Cores() < c.Cores() })
+}
+
+// bound returns the logarithm of the longest time with which a choice is efficient enough.
+func (p *planner) bound(c Choice) float64 {
+	return p.reference - math.Log(p.LeastEfficiency*float64(c.Cores()))
+}
+
+func (p *planner) findBest() {
+	p.tried = slices.DeleteFunc(p.tried, func(b *belief) bool {
+		return math.Log(p.measured[b.Key()].Times.Median()) > p.bound(b.Choice)+1e-9
+	})
+	if len(p.tried) == 0 {
+		return
+	}
+	standings := map[*belief]float64{}
+	for _, b := range p.tried {
+		standings[b] = p.standing(b)
+	}
+	slices.SortStableFunc(p.tried, func(a, b *belief) int { return cmp.Compare(standings[a], standings[b]) })
+	c := p.measured[p.tried[0].Key()]
+	best := p.estimate(p.tried[0])
+	best.Time, best.Runs = c.Times.Median(), len(c.Runs)
+	best.Low, best.High = min(best.Low, c.Times.Low()), max(best.High, c.Times.High())
+	p.Best, p.Efficiency = &best, math.Exp(p.reference)/c.CoreSeconds()
+}
+
+func (p *planner) wanted() int { return max(p.Batch, 1) - len(p.Next) }
+
+func (p *planner) propose(b *belief, reason Purpose) {
+	p.Next, p.Reason = append(p.Next, p.estimate(b)), cmp.Or(p.Reason, reason)
+	p.untried = slices.DeleteFunc(p.untried, func(other *belief) bool { return other == b })
+	if p.wanted() > 0 {
+		p.suppose(*b, p.noise, p.untried)
+	}
+}
+
+func (p *planner) proposeReference() {
+	if len(p.untried) > 0 {
+		p.propose(slices.MinFunc(p.untried, func(a, b *belief) int {
+			return cmp.Or(a.Cores()-b.Cores(), cmp.Compare(a.mean, b.mean))
+		}), Reference)
+	}
+}
+
+// search takes the choices of the largest expected improvement. Each is supposed to come
+// out as expected, so that the next is one that would teach something else.
+func (p *planner) search() {
+	const worthwhile = 0.002 // of the time
+	best, reason := math.Inf(1), Start
+	if p.Best != nil {
+		best, reason = p.standing(p.tried[0]), Search
+	}
+	// A few runs cannot show that the model is right.
+	mayStop := len(p.measured) > p.axes+3
+	for p.wanted() > 0 && len(p.untried) > 0 {
+		var chosen *belief
+		most := math.Inf(-1)
+		for _, b := range p.untried {
+			promise := -b.mean
+			if !math.IsInf(best, 1) {
+				promise = b.improvement(best, p.bound(b.Choice)) / p.patience(b, best)
+			} else if len(p.avoided) > 0 {
+				promise += 2 * math.Sqrt(b.variance)
+			}
+			if promise > most+1e-12 || chosen == nil {
+				chosen, most = b, promise
+			}
+		}
+		if most < worthwhile && mayStop && p.Best != nil && len(p.Next) == 0 {
+			return
+		}
+		if chosen.mean <= p.bound(chosen.Choice) {
+			best = min(best, chosen.mean)
+		}
+		p.propose(chosen, reason)
+	}
+}
+
+// patience returns about how many times longer than the best a run will keep the user waiting.
+// The model is hopeful about few cores, so their number counts too.
+func (p *planner) patience(b *belief, best float64) float64 {
+	return max(math.Exp(b.mean-best), math.Sqrt(p.mostCores/float64(b.Cores()))/2, 1)
+}
+
+// proposeRepeats asks for more runs of the leaders, if noise could have swapped them and it would matter.
+func (p *planner) proposeRepeats() {
+	const mostLeaders, matters = 3, 0.005
+	var leaders []*belief
+	for _, b := range p.tried[min(1, len(p.tried)):min(mostLeaders, len(p.tried))] {
+		gap := belief{mean: p.standing(b), variance: b.variance + p.tried[0].variance}
+		if gap.improvement(p.standing(p.tried[0]), math.Inf(1)) > matters {
+			leaders = append(leaders, b)
+		}
+	}
+	if leaders == nil {
+		return
+	}
+	runs := func(b *belief) int { return len(p.measured[b.Key()].Runs) }
+	leaders = slices.Insert(leaders, 0, p.tried[0])
+	slices.SortStableFunc(leaders, func(a, b *belief) int { return runs(a) - runs(b) })
+	for _, b := range leaders {
+		if runs(b) < enoughRepeats && p.wanted() > 0 && !p.avoided[b.Key()] {
+			again := p.estimate(b)
+			again.Runs = runs(b)
+			p.Next, p.Reason = append(p.Next, again), Repeat
+		}
+	}
+}

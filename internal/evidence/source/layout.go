@@ -1,0 +1,90 @@
+package source
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/evidence/directive"
+)
+
+// Layout is what a program's directives say of the axes of its grid.
+type Layout struct {
+	Axes       int   // that the arrays need; 0 if that is unknown
+	Contiguous int   // the axis that cuts the contiguous dimension, or directive.Uncut
+	Dependent  []int // those along which some loop's ranks wait in turn
+	Unsure     bool  // some ACROSS has an array whose distribution is unknown
+	// Extents are those of the dimension that each axis cuts, in the first array that exchanges edges. They may be nil.
+	Extents []float64
+}
+
+// Layout reads that from the sources. Without them, the language and a guess at the axes give the contiguous one.
+func (s *Set) Layout(language dvm.Language, axes int) (l Layout) {
+	if language == dvm.C {
+		l.Contiguous = axes - 1
+	}
+	var exchanged *directive.Distribution
+	for _, program := range s.Programs() {
+		l.Axes = max(l.Axes, program.Axes())
+		for _, d := range program.Directives {
+			dependent, known := program.Dependences(d)
+			l.Dependent, l.Unsure = append(l.Dependent, dependent...), l.Unsure || !known
+			if d.Has("shadow_renew", "shadow_wait", "across") {
+				exchanged = cmp.Or(exchanged, program.Mapping(d))
+			}
+		}
+	}
+	slices.Sort(l.Dependent)
+	l.Dependent = slices.Compact(l.Dependent)
+	if language == dvm.C && l.Axes > 0 {
+		l.Contiguous = l.Axes - 1
+	}
+	if exchanged != nil {
+		l.takeShape(exchanged, language)
+	}
+	return l
+}
+
+func (l *Layout) takeShape(d *directive.Distribution, language dvm.Language) {
+	l.Contiguous = d.Axes[0]
+	if language == dvm.C {
+		l.Contiguous = d.Axes[len(d.Axes)-1]
+	}
+	if d.Extents == nil {
+		return
+	}
+	l.Extents = slices.Repeat([]float64{math.Inf(1)}, max(l.Axes, slices.Max(d.Axes)+1))
+	for dimension, axis := range d.Axes {
+		if axis != directive.Uncut {
+			l.Extents[axis] = d.Extents[dimension]
+		}
+	}
+}
+
+// Edges returns how much an inner rank exchanges on a grid, in proportion to other grids.
+// A face across the contiguous dimension is gathered an element at a time, and counts several times.
+func (l Layout) Edges(grid []int) (edges float64) {
+	const strided = 4
+	for axis, size := range grid {
+		face := float64(size) / float64(dvm.Size(grid)) // the block's volume over its length along the axis
+		if axis < len(l.Extents) {
+			face /= l.Extents[axis]
+		}
+		if axis == l.Contiguous {
+			face *= strided
+		}
+		edges += face * float64(min(size-1, 2))
+	}
+	return edges
+}
+
+// Fits reports whether a grid leaves each rank a few elements along every axis.
+func (l Layout) Fits(grid []int) bool {
+	for axis, extent := range l.Extents {
+		if axis < len(grid) && grid[axis] > 1 && float64(grid[axis]) > extent/2 {
+			return false
+		}
+	}
+	return true
+}
