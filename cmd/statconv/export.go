@@ -8,11 +8,15 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
 
+	"github.com/dvmstat/dvmstat/internal/answer/advice"
 	"github.com/dvmstat/dvmstat/internal/cli"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
 	"github.com/dvmstat/dvmstat/internal/export/csv"
 	"github.com/dvmstat/dvmstat/internal/export/extrap"
 	"github.com/dvmstat/dvmstat/internal/export/paraver"
@@ -20,6 +24,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/export/trace"
 	"github.com/dvmstat/dvmstat/internal/load"
 	"github.com/dvmstat/dvmstat/internal/report/json"
+	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/internal/timeline"
 	"github.com/dvmstat/dvmstat/internal/wiring"
 	"github.com/dvmstat/dvmstat/statfile"
@@ -30,6 +35,7 @@ import (
 type export struct {
 	format, per string
 	out         *string
+	sources     *wiring.Sources
 }
 
 // exporter writes the runs that paths lead to.
@@ -54,7 +60,8 @@ func defineExport(flags *pflag.FlagSet) *export {
 		}
 		return s, nil
 	})
-	cli.Parsed(flags, &e.per, "per", "", "give the CSV a row for each `THING`: run, interval, rank (default), thread or device", cli.OneOf(csv.Grains...))
+	cli.Parsed(flags, &e.per, "per", "", "give the CSV a row for each `THING`: run, interval, rank (default), thread, device or advice", cli.OneOf(append(slices.Clone(csv.Grains), csv.AdviceGrain)...))
+	e.sources = wiring.SourceFlag(flags)
 	e.out = cli.OutputFlag(flags, "the export or the merged run")
 	return e
 }
@@ -104,6 +111,9 @@ func (e *export) viewer(env *cli.Env, l *load.Loader, paths []string) error {
 }
 
 func (e *export) csv(env *cli.Env, l *load.Loader, paths []string) error {
+	if e.per == csv.AdviceGrain {
+		return e.advice(env, l, paths)
+	}
 	return env.Write(*e.out, cli.Text, func(w *bufio.Writer) error {
 		table := csv.New(w, e.per)
 		_, err := l.EachRun(paths, func(f load.File[*analysis.Run]) error {
@@ -112,6 +122,33 @@ func (e *export) csv(env *cli.Env, l *load.Loader, paths []string) error {
 		})
 		return err
 	})
+}
+
+// advice is on each run alone, with the user's other runs of its program at hand.
+func (e *export) advice(env *cli.Env, l *load.Loader, paths []string) error {
+	if err := e.sources.Attach(env, l); err != nil {
+		return err
+	}
+	runs, err := l.Accounts(paths, load.KeepAccounts)
+	if err != nil {
+		return err
+	}
+	all, studies := l.Distinct(runs), map[*account.Account]*repeats.Program{}
+	l.WarnOf(all)
+	for _, p := range repeats.Group(all) {
+		for _, run := range p.Runs() {
+			studies[run] = p
+		}
+	}
+	diagnoses := func(yield func(*wording.Diagnosis) bool) {
+		for _, run := range all {
+			evidence := advice.Evidence{Repeats: repeats.New(run), Sources: l.SourcesOf(runs, run), Study: studies[run]}
+			if !yield(wording.Diagnose(advice.Of(evidence), nil)) {
+				return
+			}
+		}
+	}
+	return env.Write(*e.out, cli.Text, func(w *bufio.Writer) error { return csv.Advice(w, diagnoses) })
 }
 
 func (e *export) extrap(env *cli.Env, l *load.Loader, paths []string) error {

@@ -17,6 +17,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/dvmstat/dvmstat/internal/cli"
+	"github.com/dvmstat/dvmstat/internal/export/csv"
 	"github.com/dvmstat/dvmstat/internal/wiring"
 )
 
@@ -55,6 +56,9 @@ func define(flags *pflag.FlagSet) cli.Action {
 		l := in.Loader(env)
 		if flags.Changed("per") && export.format != "csv" {
 			return cli.Usage("--per goes with --to csv")
+		}
+		if export.sources.Given() && export.per != csv.AdviceGrain {
+			return cli.Usage("--source goes with --to csv --per advice")
 		}
 		if flags.Changed("to") {
 			if i := slices.IndexFunc(conversionFlags, flags.Changed); i >= 0 {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/answer/advice"
 	"github.com/dvmstat/dvmstat/internal/answer/compare"
+	"github.com/dvmstat/dvmstat/internal/answer/predict"
 	"github.com/dvmstat/dvmstat/internal/answer/sweep"
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
@@ -110,4 +111,19 @@ func (l *Loader) Evidence(s *Set) (advice.Evidence, error) {
 	}
 	fastest := p.Fastest().Repeats
 	return advice.Evidence{Repeats: fastest, Sources: l.SourcesOf(s, fastest.Typical), Study: p}, nil
+}
+
+// Knowledge returns what there is to plan from in a set, which may have no runs.
+func (l *Loader) Knowledge(s *Set) (e predict.Evidence, err error) {
+	if len(l.Sound(s)) == 0 {
+		if l.Sources != nil {
+			e.Sources = l.Sources.All()
+		}
+		return e, nil
+	}
+	p, err := l.Program(s)
+	if err != nil {
+		return e, err
+	}
+	return predict.Evidence{Known: p.Configurations, Sources: l.SourcesOf(s, p.Fastest().Typical)}, nil
 }

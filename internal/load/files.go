@@ -66,7 +66,7 @@ func (r Reader[T]) jobs(l *Loader, paths []string) iter.Seq[job] {
 				}
 			}
 			nothing := &input.Stream{Name: text.InputName(path), Err: r.holdsNothing(path)}
-			if empty && !yield(job{Stream: nothing, argument: argument}) {
+			if empty && !l.MayBeEmpty && !yield(job{Stream: nothing, argument: argument}) {
 				return
 			}
 		}
@@ -124,7 +124,7 @@ func (r Reader[T]) each(l *Loader, paths []string, files iter.Seq[File[T]], use 
 			return nil, f.Err
 		}
 	}
-	if i := slices.Index(served, false); i >= 0 {
+	if i := slices.Index(served, false); i >= 0 && !l.MayBeEmpty {
 		return nil, r.holdsNothing(paths[i])
 	}
 	return skipped, nil

@@ -26,6 +26,7 @@ type Loader struct {
 	Sources   *source.Library // nil unless sources are wanted
 	// ShortNames keeps the folders above the paths given out of the names of runs, if they are absolute.
 	ShortNames bool
+	MayBeEmpty bool // a folder without runs is no error
 }
 
 // Observer is told what a Loader does. Its methods may be called by several goroutines.

@@ -1,11 +1,15 @@
 package wiring
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 
 	"github.com/spf13/pflag"
 
+	"github.com/dvmstat/dvmstat/internal/answer/predict"
 	"github.com/dvmstat/dvmstat/internal/answer/sweep"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/cli"
 )
 
@@ -19,4 +23,66 @@ func EfficiencyFlag(flags *pflag.FlagSet, share *float64) {
 		}
 		return percent / 100, err
 	})
+}
+
+// Planning is what the flags of a plan gave.
+type Planning struct {
+	question         predict.Question
+	goal, candidates string
+}
+
+// PlanFlags defines those flags.
+func PlanFlags(flags *pflag.FlagSet) *Planning {
+	const mostNext, mostThreads = 100, 4096
+	p := &Planning{goal: "time"}
+	q := &p.question
+	cli.Parsed(flags, &q.Cores, "cores", "", "use at most `N` cores (default: the most of any run)", cli.Between(1, predict.MostCores))
+	cli.Parsed(flags, &q.Axes, "axes", "", "give grids `N` axes (default: from the source or the runs)", cli.Between(1, predict.MostAxes))
+	flags.Func("threads", "try this `LIST` of threads a process, such as 1,2,4 or 1-8", func(list string) error {
+		ranges, err := text.ParseRanges(list)
+		if err != nil || ranges.Has(0) || ranges.Last() > mostThreads {
+			return fmt.Errorf("%q is not a list of numbers from 1 to %d", list, mostThreads)
+		}
+		for threads := 1; threads <= ranges.Last(); threads++ {
+			if ranges.Has(threads) {
+				q.Threads = append(q.Threads, threads)
+			}
+		}
+		return nil
+	})
+	flags.StringVar(&p.candidates, "candidates", "", "choose among the lines of `FILE`, each a grid and threads: 4x2x1 2")
+	cli.Parsed(flags, &q.Batch, "next", "", "name `K` runs that are worth making together", cli.Between(1, mostNext))
+	cli.Parsed(flags, &p.goal, "goal", "", "seek the `GOAL` time, or cost: the fastest that keeps --efficiency", cli.OneOf("time", "cost"))
+	EfficiencyFlag(flags, &q.LeastEfficiency)
+	return p
+}
+
+// Question returns what the flags ask.
+func (p *Planning) Question(env *cli.Env) (predict.Question, error) {
+	const largest = 8 << 20
+	q := p.question
+	if p.goal == "cost" {
+		q.LeastEfficiency = cmp.Or(q.LeastEfficiency, sweep.UsualEfficiency)
+	} else if q.LeastEfficiency > 0 {
+		return q, cli.Usage("--efficiency goes with --goal cost")
+	}
+	if p.candidates == "" {
+		return q, nil
+	}
+	data, err := env.ReadFile(p.candidates, largest)
+	if err == nil {
+		q.Candidates, err = predict.ParseCandidates(text.InputName(p.candidates), data)
+	}
+	return q, err
+}
+
+// ExplainPlan turns a question that is too vague into wrong usage, and names the flag.
+func ExplainPlan(err error) error {
+	switch {
+	case errors.Is(err, predict.ErrNoCores):
+		return cli.Usage("%w; give --cores N or --candidates FILE", err)
+	case errors.Is(err, predict.ErrNoAxes):
+		return cli.Usage("%w; give --axes N, --source DIR or --candidates FILE", err)
+	}
+	return err
 }

@@ -26,7 +26,7 @@ func mendPipeline(r *Report, it *Item, s site) {
 		it.hinder(DependenceUncut)
 		return
 	}
-	offerShorterPipeline(r, it, l)
+	offerShorterPipeline(r, it, l, s.Entries)
 	if d := across[0]; len(across) == 1 && !d.Has("stage") && hasUncutLoop(r.Grid, program, d) {
 		const stagesPerRank = 4 // filling the pipeline then takes a fifth of its time
 		staged := program.With(d, fmt.Sprintf("STAGE(%d)", stagesPerRank*sizeOf(r.Grid, cut[0])))
@@ -34,7 +34,7 @@ func mendPipeline(r *Report, it *Item, s site) {
 	}
 }
 
-func offerShorterPipeline(r *Report, it *Item, l source.Layout) {
+func offerShorterPipeline(r *Report, it *Item, l source.Layout, entries float64) {
 	isFree := func(grid []int) bool {
 		return !slices.ContainsFunc(l.Dependent, func(axis int) bool { return sizeOf(grid, axis) > 1 })
 	}
@@ -59,7 +59,7 @@ func offerShorterPipeline(r *Report, it *Item, l source.Layout) {
 	axis, gain := max(l.Contiguous, 0), unknown
 	if len(l.Extents) == l.Axes && axis < l.Axes && l.Axes > 1 {
 		stages := slices.Max(slices.Delete(slices.Clone(l.Extents), axis, axis+1))
-		gain = it.Seconds - it.Calls*stages*stageSeconds
+		gain = it.Seconds - entries*stages*stageSeconds
 	}
 	if gain < account.Floor*r.Time {
 		it.hinder(GridUnknown)

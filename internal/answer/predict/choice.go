@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
@@ -29,6 +30,12 @@ func ChoiceOf(s account.Setup) Choice {
 		grid = []int{s.Processes}
 	}
 	return Choice{Grid: grid, Threads: max(s.Threads, 1), DevicesEach: s.DevicesEach()}
+}
+
+// IsValid reports whether the choice is one that a plan could make.
+func (c Choice) IsValid() bool {
+	_, err := parseChoice([]string{text.Join(c.Grid, "x"), strconv.Itoa(c.Threads)})
+	return err == nil && c.DevicesEach >= 0
 }
 
 // Processes returns how many the grid has.
@@ -136,21 +143,14 @@ func (s Space) everyGrid() (all []Choice, err error) {
 	return all, nil
 }
 
-// countsUpTo returns every small number of processes, and of the large ones those that
-// people run: the most, its halves, and the powers of two with their triples.
+// countsUpTo returns the numbers of processes that people run: the divisors of the most, and the powers of two.
 func countsUpTo(most int) (counts []int) {
-	const small = 64
-	for count := 1; count <= min(most, small); count++ {
-		counts = append(counts, count)
+	for count := 1; count <= most; count++ {
+		if most%count == 0 || count&(count-1) == 0 {
+			counts = append(counts, count)
+		}
 	}
-	for count := most; count > small; count /= 2 {
-		counts = append(counts, count)
-	}
-	for count := small; count <= most; count *= 2 {
-		counts = append(counts, count, min(count*3/2, most))
-	}
-	slices.Sort(counts)
-	return slices.Compact(counts)
+	return counts
 }
 
 // gridCount returns how many grids dvm.Grids would, by sharing out each prime's power.

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
 	"github.com/dvmstat/dvmstat/internal/outline"
@@ -20,6 +21,7 @@ type Outlook struct {
 	// PaysUntil is the count whose doubling saves less than LeastGain of the time, or 0
 	// if there is none up to Horizon, the farthest that the series can see.
 	PaysUntil, Horizon int
+	IsLimitMeasured    bool // runs on more processes show it
 }
 
 // LeastGain is the share of the time that doubling the processes must save to pay.
@@ -28,6 +30,7 @@ const LeastGain = 0.2
 // Forecast is the time on one number of processes.
 type Forecast struct {
 	Processes       int
+	Grid            []int // the likeliest to be the fastest; nil unless the runs have several for a count
 	Time, Low, High float64
 	Dominant        []Loss // the largest first
 }
@@ -83,6 +86,7 @@ func (s *curve) foresee(counts []int) *Outlook {
 			thin = Unreliable
 		default:
 			sound, o.PaysUntil = true, s.paysUntil(o.Horizon)
+			o.IsLimitMeasured = o.PaysUntil > 0 && float64(o.PaysUntil) < last.processes
 		}
 	}
 	for _, count := range slices.Compact(slices.Sorted(slices.Values(counts))) {
@@ -139,15 +143,47 @@ func (s *curve) at(processes float64) point {
 	return p
 }
 
+// pays reports whether more processes save LeastGain for each doubling.
+func pays(fewer, more point) bool {
+	return more.time <= math.Pow(1-LeastGain, math.Log2(more.processes/fewer.processes))*fewer.time
+}
+
+// paysUntil goes by the runs as far as they reach: the limit is no earlier than the last
+// that pays against the one before it, or against any that was the best until then.
 func (s *curve) paysUntil(horizon int) int {
-	for count := s.points[0].processes; 2*count <= float64(horizon); count *= 2 {
-		// One bad step, as from one node to two, is not the end if the next makes up for it.
-		now, further := s.at(count).time, min(4*count, float64(horizon))
-		if s.at(2*count).time > (1-LeastGain)*now && s.at(further).time > math.Pow(1-LeastGain, math.Log2(further/count))*now {
+	limit := s.points[0]
+	for i, p := range s.points[1:] {
+		if pays(limit, p) || pays(s.points[i], p) && p.time < limit.time {
+			limit = p
+		}
+	}
+	if limit.processes < s.points[len(s.points)-1].processes {
+		return int(limit.processes)
+	}
+	for count := limit.processes; 2*count <= float64(horizon); count *= 2 {
+		if !pays(s.at(count), s.at(2*count)) {
 			return int(count)
 		}
 	}
 	return 0
+}
+
+// bestGrid returns the plan's estimate of the fastest grid of a count. It reports false if
+// the runs show nothing of grids.
+func (s *curve) bestGrid(processes int) (Estimate, bool) {
+	const mostGrids = 2000
+	axes := len(s.Best[len(s.Best)-1].Grid)
+	if len(s.All) == len(s.Best) || axes > MostAxes || gridCount(processes, axes) > mostGrids {
+		return Estimate{}, false
+	}
+	var choices []Choice
+	for _, grid := range dvm.Grids(processes, axes) {
+		choices = append(choices, Choice{Grid: grid, Threads: max(s.Threads, 1), DevicesEach: s.DevicesEach})
+	}
+	settings := Usual // more processes come with more nodes, and the runs have shown the trend
+	settings.Crowding, settings.Saturation = 0, 0.1
+	estimates := Evidence{Known: s.All, Settings: settings}.Estimates(choices)
+	return slices.MinFunc(estimates, func(a, b Estimate) int { return cmp.Compare(a.Time, b.Time) }), true
 }
 
 // forecast gives a range that grows with the distance, the noise of the last count and
@@ -157,6 +193,7 @@ func (s *curve) forecast(o *Outlook, count int) Forecast {
 		least, perDoubling = 0.10, 0.07 // as logarithms of a factor
 		singleRunNoise     = 0.08
 		mostDominant       = 3
+		gridsWeight        = 1.0 / 3 // of the model of all grids, against the trend of the best
 	)
 	ahead, largest := s.at(float64(count)), s.Best[len(s.Best)-1]
 	noise := math.Log(largest.Times.High()/largest.Times.Low()) / math.Sqrt(float64(len(largest.Runs))) / 2
@@ -168,8 +205,14 @@ func (s *curve) forecast(o *Outlook, count int) Forecast {
 		missed += o.miss(i) / float64(len(o.Checks))
 	}
 	distance := least + perDoubling*max(math.Log2(float64(count)/float64(largest.Processes)), 0)
-	factor := math.Exp(math.Hypot(distance, math.Hypot(noise, missed)))
-	f := Forecast{Processes: count, Time: ahead.time, Low: ahead.time / factor, High: ahead.time * factor}
+	f, doubt := Forecast{Processes: count, Time: ahead.time}, math.Hypot(noise, missed)
+	if best, known := s.bestGrid(count); known { // the best grid may not go on as it went
+		disagreement := math.Log(best.Time / ahead.time)
+		f.Grid, f.Time = best.Grid, ahead.time*math.Exp(gridsWeight*disagreement)
+		doubt = math.Hypot(doubt, disagreement/2)
+	}
+	factor := math.Exp(math.Hypot(distance, doubt))
+	f.Low, f.High = f.Time/factor, f.Time*factor
 	all := ahead.total()
 	for i, place := range ahead.places {
 		for cause, seconds := range place {

@@ -182,10 +182,10 @@ func (p *planner) search() {
 	for p.wanted() > 0 && len(p.untried) > 0 {
 		var chosen *belief
 		most := math.Inf(-1)
-		for _, b := range p.untried {
+		for _, b := range p.withinReach() {
 			promise := -b.mean
 			if !math.IsInf(best, 1) {
-				promise = b.improvement(best, p.bound(b.Choice)) / p.patience(b, best)
+				promise = b.improvement(best, p.bound(b.Choice)) / math.Exp(max(b.mean-best, 0)) // for the time that it takes
 			} else if len(p.avoided) > 0 {
 				promise += 2 * math.Sqrt(b.variance)
 			}
@@ -203,10 +203,19 @@ func (p *planner) search() {
 	}
 }
 
-// patience returns about how many times longer than the best a run will keep the user waiting.
-// The model is hopeful about few cores, so their number counts too.
-func (p *planner) patience(b *belief, best float64) float64 {
-	return max(math.Exp(b.mean-best), math.Sqrt(p.mostCores/float64(b.Cores()))/2, 1)
+// withinReach returns the untried choices that have at least a quarter of the cores of some
+// run, or all if none has. A far smaller one could take too long to be worth its lesson.
+func (p *planner) withinReach() []*belief {
+	const step = 4
+	fewest := int(p.mostCores)
+	for _, c := range p.measured {
+		fewest = min(fewest, c.Cores())
+	}
+	near := slices.DeleteFunc(slices.Clone(p.untried), func(b *belief) bool { return step*b.Cores() < fewest })
+	if len(near) == 0 {
+		return p.untried
+	}
+	return near
 }
 
 // proposeRepeats asks for more runs of the leaders, if noise could have swapped them and it would matter.

@@ -26,7 +26,7 @@ type Settings struct {
 }
 
 // Usual are the settings that the commands use.
-var Usual = Settings{Crowding: 4, Slope: 0.3, Step: 0.1, Saturation: 0.6, Rough: 0.08, Length: 0.5}
+var Usual = Settings{Crowding: 4, Slope: 0.3, Step: 0.1, Saturation: 0.6, Rough: 0.08, Length: 0.9}
 
 // observation is a measured logarithm of a time.
 type observation struct {

@@ -11,6 +11,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/answer/sweep"
 	"github.com/dvmstat/dvmstat/internal/base/stats"
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
 )
 
 type forecast struct {
@@ -54,5 +55,20 @@ func (all forecasts) print(w io.Writer) {
 		fmt.Fprintf(w, "| %s | %d | %s | %s %s | %s | %s |\n", f.program, f.Processes, text.Seconds(f.Time), numbers, unit, text.Seconds(f.truth), text.Signed(text.Percent(f.Time/f.truth-1)))
 	}
 	medianError, held, widest := all.totals()
-	fmt.Fprintf(w, "\nThe median error is %s. %d of %d ranges hold the truth, and the widest spans a factor of %s.\n", text.Percent(medianError), held, len(all), text.Number(widest))
+	fmt.Fprintf(w, "\nThe median error is %s. %d of %d ranges hold the truth, and the widest spans a factor of %s.\n\n", text.Percent(medianError), held, len(all), text.Number(widest))
+}
+
+// foreseeStudies foretells the best grid of each study's largest count, from a half and a quarter of it.
+func foreseeStudies(studies []study) (all forecasts) {
+	for _, s := range studies {
+		best := s.Series()[0].Best
+		largest := best[len(best)-1]
+		for _, most := range []int{largest.Processes / 4, largest.Processes / 2} {
+			runs := slices.DeleteFunc(s.Runs(), func(run *account.Account) bool { return run.Processes > most })
+			for _, f := range sweep.Of(runs, sweep.Options{Forecast: []int{largest.Processes}})[0].Series[0].Forecasts() {
+				all = append(all, forecast{Forecast: f, program: fmt.Sprint(s.name, ", from ", most), truth: largest.Times.Median()})
+			}
+		}
+	}
+	return all
 }

@@ -34,11 +34,17 @@ func report(w io.Writer) error {
 	if err := cmp.Or(faultsErr, studiesErr, weightsErr, forecastsErr); err != nil {
 		return err
 	}
+	plans, err := judgePlans(studies, variants())
+	if err != nil {
+		return err
+	}
 	faults.print(w)
 	printAdvice(w, studies)
 	printWeights(w, weights)
 	printGate(w, judgeGate())
+	printPlans(w, plans)
 	forecasts.print(w)
+	foreseeStudies(studies).print(w)
 	return nil
 }
 

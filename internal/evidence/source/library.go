@@ -155,3 +155,22 @@ func (l *Library) readFile(folder, name string) ([]byte, ProblemKind) {
 	}
 	return data, Misfit
 }
+
+// All returns the sources with directives that lie directly in the folders given, for when no run names them.
+func (l *Library) All() *Set {
+	s := &Set{byName: map[string]*File{}}
+	for _, folder := range l.Given {
+		entries, _ := os.ReadDir(folder) // what cannot be read is unknown
+		for _, entry := range entries {
+			if dvm.LanguageOf(entry.Name()) == dvm.NoLanguage {
+				continue
+			}
+			c, _ := l.open(folder, entry.Name())
+			f := &File{Name: entry.Name(), Path: filepath.Join(folder, entry.Name()), content: c}
+			if c != nil && len(f.Program().Directives) > 0 {
+				s.Files, s.byName[f.Name] = append(s.Files, f), f
+			}
+		}
+	}
+	return s
+}

@@ -83,6 +83,7 @@ type forecast struct {
 	Time      number       `json:"time"`
 	Low       number       `json:"low"`
 	High      number       `json:"high"`
+	Grid      []int        `json:"grid"`
 	Dominant  []placeShare `json:"dominant"`
 }
 
@@ -135,7 +136,7 @@ func newProgram(p *sweep.Program) program {
 	for _, s := range p.Series {
 		for _, f := range s.Forecasts() {
 			out.Forecast = append(out.Forecast, forecast{
-				Processes: f.Processes, Threads: s.Threads, Devices: f.Processes * s.DevicesEach, Time: rounded(f.Time), Low: rounded(f.Low), High: rounded(f.High),
+				Processes: f.Processes, Grid: f.Grid, Threads: s.Threads, Devices: f.Processes * s.DevicesEach, Time: rounded(f.Time), Low: rounded(f.Low), High: rounded(f.High),
 				Dominant: each(f.Dominant, func(l predict.Loss) placeShare {
 					return placeShare{place: newPlace(l.Place, l.Cause), Share: rounded(l.Share)}
 				}),

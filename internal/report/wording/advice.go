@@ -38,7 +38,7 @@ func (a Advice) Title() string {
 // Diagnosis is all that is said of one run.
 type Diagnosis struct {
 	*advice.Report
-	Run      *analysis.Run // the typical one, in full
+	Run      *analysis.Run // the typical one, in full; nil where only the advice is wanted
 	Scope    string        // which runs the advice is about, unless it is one
 	Advice   []Advice
 	Verdicts []Verdict

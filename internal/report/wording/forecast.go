@@ -13,6 +13,9 @@ import (
 func forecast(f predict.Forecast) string {
 	numbers, unit := text.SecondsRange(f.Low, f.High, f.Time)
 	sentence := fmt.Sprintf("On %s: about %s (%s %s).", text.Count(f.Processes, "process"), text.Seconds(f.Time), numbers, unit)
+	if f.Grid != nil {
+		sentence = strings.TrimSuffix(sentence, ".") + ", likely on the grid " + text.Join(f.Grid, "x") + "."
+	}
 	var parts []string
 	for _, loss := range f.Dominant {
 		part := roughly(loss.Share) + " " + loss.Cause.Title()
@@ -34,17 +37,27 @@ func Outlook(s *sweep.Series) (sentences []string) {
 		sentences = append(sentences, forecast(f))
 	}
 	if len(o.Forecasts) > 0 {
-		if o.PaysUntil > 0 {
-			sentences = append(sentences, fmt.Sprintf("Beyond %s, more do not pay: doubling them saves less than %s.", text.Count(o.PaysUntil, "process"), roughly(predict.LeastGain)))
-		} else {
-			sentences = append(sentences, fmt.Sprintf("Doubling the processes should save %s or more up to %d, which is as far as these runs can see.", roughly(predict.LeastGain), o.Horizon))
-		}
-		sentences = append(sentences, checks(o))
+		sentences = append(sentences, limit(s), checks(o))
 	}
 	for _, refusal := range o.Declined {
 		sentences = append(sentences, fmt.Sprintf("No forecast for %s: %s.", list(strings.Fields(text.Join(refusal.Processes, " "))), WhyDeclined(s, refusal.Reason)))
 	}
 	return sentences
+}
+
+// limit says how far more processes pay, and whether that was measured.
+func limit(s *sweep.Series) string {
+	o, gain := s.Outlook, roughly(predict.LeastGain)
+	measured := fmt.Sprintf("More processes paid up to the %d that were run. ", s.Best[len(s.Best)-1].Processes)
+	switch {
+	case o.IsLimitMeasured:
+		return fmt.Sprintf("In the runs beyond %s, doubling them saved less than %s.", text.Count(o.PaysUntil, "process"), gain)
+	case o.PaysUntil > 0:
+		return measured + fmt.Sprintf("Doubling %d may save less than %s, but that is only extrapolated: a run on %d would tell.",
+			o.PaysUntil, gain, 2*o.PaysUntil)
+	}
+	return measured + fmt.Sprintf("Extrapolated, each doubling saves %s or more up to %d, which is as far as these runs can see.",
+		gain, o.Horizon)
 }
 
 func checks(o *predict.Outlook) string {

@@ -1,0 +1,102 @@
+package wording
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/answer/predict"
+	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
+)
+
+// PlanTitle counts the runs and the candidates.
+func PlanTitle(p *predict.Plan) string {
+	return fmt.Sprintf("%s so far, and %s to choose from", text.Count(p.Runs, "run"), text.Count(p.Candidates, "configuration"))
+}
+
+// Choice names one with all its axes.
+func Choice(c predict.Choice) string {
+	return text.Join(c.Grid, "x") + strings.TrimPrefix(Setup(c.Setup()), text.Grid(c.Grid))
+}
+
+// Best names the best configuration so far.
+func Best(p *predict.Plan) string {
+	switch {
+	case p.Best == nil && p.Runs == 0:
+		return ""
+	case p.Best == nil && p.LeastEfficiency > 0:
+		return "No run among the candidates keeps " + roughly(p.LeastEfficiency) + " efficiency yet."
+	case p.Best == nil:
+		return "None of the runs so far is among the candidates."
+	}
+	best := fmt.Sprintf("Best so far: %s, %s in %s", Choice(p.Best.Choice), text.Seconds(p.Best.Time), text.Count(p.Best.Runs, "run"))
+	if p.LeastEfficiency > 0 {
+		return fmt.Sprintf("%s, at %s efficiency (%s is asked).", best, roughly(p.Efficiency), roughly(p.LeastEfficiency))
+	}
+	return best + "."
+}
+
+// Purpose says what the next runs are for, or why there are none.
+func Purpose(p *predict.Plan) string {
+	return [...]string{
+		predict.Done:      "More runs are unlikely to pay.",
+		predict.Exhausted: "Every candidate has been tried, so more runs are unlikely to pay.",
+		predict.Start:     "Start with:",
+		predict.Reference: "Efficiency needs a run on the fewest cores, so run next:",
+		predict.Search:    "Run next:",
+		predict.Repeat:    "The leaders are too close to tell from noise, so repeat:",
+	}[p.Reason]
+}
+
+// Estimate gives a configuration with its predicted time.
+func Estimate(e predict.Estimate) string {
+	if !text.Finite(e.Time) {
+		return Choice(e.Choice) + ", whose time is unknown before any run"
+	}
+	numbers, unit := text.SecondsRange(e.Low, e.High, e.Time)
+	return fmt.Sprintf("%s: about %s (%s %s)", Choice(e.Choice), text.Seconds(e.Time), numbers, unit)
+}
+
+// Lesson says what the runs have shown, if anything.
+func Lesson(l *predict.Lesson) string {
+	if l == nil || l.Faster == l.Slower && l.Why == nil {
+		return ""
+	}
+	why := ""
+	if d := l.Why; d != nil && (d.Cause != account.Useful || d.Place.Parent != nil) {
+		why = d.Cause.Title()
+		if d.Cause == account.Useful {
+			why = "slower useful work"
+		}
+		if d.Place.Parent != nil {
+			why += fmt.Sprintf(" at line %d of %s", d.Place.Line, d.Place.File())
+		}
+	}
+	if l.Faster == l.Slower {
+		return fmt.Sprintf("On %s, %s of the time goes to %s.", Setup(l.Faster.Setup), roughly(l.Why.Seconds/l.Faster.Times.Median()), why)
+	}
+	claim, known := map[int]string{
+		predict.MoreThreads: "Threads pay less than processes", predict.MoreCores: "More cores do not pay",
+		predict.FewerCores: "More cores pay", predict.Nothing: "The configuration matters",
+	}[l.Axis]
+	if !known {
+		claim = fmt.Sprintf("Cutting axis %d is dear", l.Axis+1)
+	}
+	if why != "" && l.Axis != predict.FewerCores {
+		claim += ", through " + why
+	}
+	return fmt.Sprintf("%s: %s takes %s times as long as %s.", claim, Setup(l.Slower.Setup),
+		text.Number(l.Slower.Times.Median()/l.Faster.Times.Median()), Setup(l.Faster.Setup))
+}
+
+// Tuned compares the best configuration with the first run of a search.
+func Tuned(p *predict.Plan, first *account.Account) string {
+	if first.Key() == p.Best.Key() {
+		return "That is the configuration of the first run."
+	}
+	saved := 1 - p.Best.Time/first.Time
+	if saved < 0 {
+		return fmt.Sprintf("It takes %s longer than the first run (%s, %s).", roughly(-saved), Setup(first.Setup), text.Seconds(first.Time))
+	}
+	return fmt.Sprintf("It saves %s of the first run's time (%s, %s).", roughly(saved), Setup(first.Setup), text.Seconds(first.Time))
+}

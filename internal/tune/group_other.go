@@ -1,0 +1,14 @@
+//go:build !unix
+
+package tune
+
+import (
+	"os"
+	"os/exec"
+)
+
+// These systems have no process groups, and no locks on folders.
+
+func isolate(*exec.Cmd)      {}
+func endGroup(cmd *exec.Cmd) { cmd.Process.Kill() }
+func lock(*os.File) bool     { return true }

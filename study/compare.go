@@ -1,0 +1,37 @@
+package study
+
+import (
+	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/answer/compare"
+	"github.com/dvmstat/dvmstat/internal/base/stats"
+)
+
+// Comparison is how the time changed. Its figures are shares: 0.2 is a fifth slower.
+type Comparison struct {
+	Verdict           string // "slower", "faster", "same" or "unsure"
+	Change, Low, High float64
+	MoreRuns          int    // on each side, that should settle an unsure verdict
+	Source            string // of the loop most responsible; empty, and Line 0, if none is
+	Line              int64  // in the later runs
+}
+
+// Compare sets later runs against earlier ones, like configuration with like.
+func Compare(before, after *Runs) (Comparison, error) {
+	var sides []compare.Input
+	for _, r := range []*Runs{before, after} {
+		sound := r.loader.Sound(r.set)
+		if len(sound) == 0 {
+			return Comparison{}, errNoRuns
+		}
+		sides = append(sides, compare.Input{Path: strings.Join(r.set.Names(), ", "), Runs: sound})
+	}
+	side := compare.Of(sides, stats.UsualTolerance).Sides[1]
+	change := side.Change
+	c := Comparison{Verdict: change.Verdict.String(), Change: change.Share, Low: change.Low, High: change.High, MoreRuns: change.MoreRuns()}
+	if len(side.Culprits) > 0 && side.Culprits[0].Match.Match[1] != nil {
+		loop := side.Culprits[0].Match.Match[1]
+		c.Source, c.Line = loop.Source, loop.Line
+	}
+	return c, nil
+}
