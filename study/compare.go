@@ -28,7 +28,10 @@ func Compare(before, after *Runs) (Comparison, error) {
 	}
 	side := compare.Of(sides, stats.UsualTolerance).Sides[1]
 	change := side.Change
-	c := Comparison{Verdict: change.Verdict.String(), Change: change.Share, Low: change.Low, High: change.High, MoreRuns: change.MoreRuns()}
+	c := Comparison{Verdict: change.Verdict.String(), Change: change.Share, Low: change.Low, High: change.High}
+	if change.Verdict == stats.Unsure {
+		c.MoreRuns = change.MoreRuns()
+	}
 	if len(side.Culprits) > 0 && side.Culprits[0].Match.Match[1] != nil {
 		loop := side.Culprits[0].Match.Match[1]
 		c.Source, c.Line = loop.Source, loop.Line

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"encoding/csv"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -85,4 +87,17 @@ func BenchmarkGrowth(b *testing.B) {
 			statconv.Growth(b, shape, "--to", format, "-o", filepath.Join(b.TempDir(), "out"), "IN")
 		})
 	}
+}
+
+func TestAdviceOfManyRuns(t *testing.T) {
+	table := statconv.OK(t, "--to", "csv", "--per", "advice", "-o", "-", corpus.Testdata("studies/wave"))
+	rows := corpus.Must(csv.NewReader(strings.NewReader(table)).ReadAll())(t)
+	files := map[string]string{}
+	for _, row := range slices.Backward(rows[1:]) {
+		cell := func(column string) string { return row[slices.Index(rows[0], column)] }
+		files[strings.TrimPrefix(cell("file"), corpus.Testdata("studies/wave"))] = cell("cause") + " " + cell("line") + " " + cell("fix_grid")
+	}
+	clitest.Equal(t, 63, len(files))
+	clitest.Equal(t, "imbalance 18 1x16", files[filepath.FromSlash("/16x1/r1.gz+")])
+	clitest.Equal(t, "  ", files[filepath.FromSlash("/1x1/r1.gz+")])
 }

@@ -22,10 +22,16 @@ type advised struct {
 	File   struct{ Threads, Devices int }
 	Notes  []string
 	Advice []struct {
-		Cause            string
-		OrCause          string `json:"or_cause"`
-		Line             int
-		Gain             *float64
+		Cause              string
+		OrCause            string `json:"or_cause"`
+		Line               int
+		Gain               *float64
+		Seconds, Low, High float64
+		Fixes              []struct {
+			Kind, Text string
+			Gain       *float64
+			Grid       []int
+		}
 		Ranks            []int
 		Hosts            []string
 		Evidence, Remedy string
@@ -53,7 +59,58 @@ func TestAdviceNamesWhatToChange(t *testing.T) {
 	for name, statement := range map[string]string{"redistribute": "REDISTRIBUTE", "remote-access": "REMOTE_ACCESS", "output": "write"} {
 		clitest.Contains(t, fmt.Sprint(adviceOn(t, faulty(name)).Advice[0].Statements), statement)
 	}
-	clitest.Contains(t, statdump.OK(t, corpus.Testdata("sweeps/stencil/2x2/r1.gz+")), "The run looks healthy")
+	clitest.Contains(t, statdump.OK(t, corpus.Testdata("sweeps/stencil/2x2/r1.gz+")), "No loss that this file can show", "only runs on other grids can tell")
+}
+
+func inStudy(name, grid string) []string {
+	return []string{corpus.Testdata("studies/" + name + "/" + grid), "--source", corpus.Testdata("studies/" + name)}
+}
+
+func TestRemediesFitThePlantedFaults(t *testing.T) {
+	for name, want := range map[string]string{
+		"uneven-loop":     "weights in usr.par",
+		"slow-host":       "Run on other hosts in place of node2",
+		"serial-loop":     "share them out with a PARALLEL directive",
+		"many-reductions": "over the loop at line 33 is needed, let one parallel loop cover all of it",
+		"remote-access":   "!DVM$ PREFETCH ahead !DVM$ REMOTE_ACCESS (ahead:u(k*60,k*60))",
+		"redistribute":    "Keep one distribution through the loop at line 15",
+		"output":          "is not needed, leave that out",
+		"slow-network":    "!DVM$ PARALLEL (j,i) ON v(i,j), PRIVATE(k,s), SHADOW_WAIT edges",
+		"wavefront":       "Run on the grid 16x1, which cuts only one dimension",
+		"wrong-grid":      "cuts only the dimensions that the arrays are distributed over",
+	} {
+		remedy := adviceOn(t, corpus.Testdata("faults/"+name+"/before")).Advice[0].Remedy
+		clitest.Contains(t, strings.ToLower(remedy), strings.ToLower(want))
+	}
+}
+
+func TestNothingFalseOfOrdinaryPrograms(t *testing.T) {
+	for _, c := range []struct{ study, grid, says, lacks string }{
+		{"overlap", "32x1", "already overlaps", "ACROSS|pipeline|SHADOW_GROUP edges("},
+		{"lines", "16x1x1", "Run on the grid 1x16x1", "wrong grid|uneven|SHADOW_START"},
+		{"lower", "8", "699 calls|would change the result|bounds move from step to step", "PREFETCH|usr.par"},
+		{"seidel", "4x4", "Run on the grid 16x1|no grid spares them", "STAGE"},
+		{"seidel", "16x1", "!DVM$& REDUCTION(MAX(change)), STAGE(64)", "Run on the grid"},
+		{"slab", "8x2x1", "Run on the grid 1x8x2", "squarer"},
+		{"wave", "4x4", "wgtblock|grid 1x16|a loop in a region has no interval", "outside the parallel|-emp|WGT_BLOCK"},
+	} {
+		output := statdump.OK(t, append(inStudy(c.study, c.grid), "--all")...)
+		clitest.Contains(t, output, strings.Split(c.says, "|")...)
+		clitest.Lacks(t, output, strings.Split(c.lacks, "|")...)
+	}
+}
+
+func TestAdviceOnRepeatsAndStudies(t *testing.T) {
+	first := adviceOn(t, inStudy("wave", "4x4")...).Advice[0]
+	clitest.Equal(t, "weights [] grid [1 16]", fmt.Sprint(first.Fixes[0].Kind, " ", first.Fixes[0].Grid, " ", first.Fixes[1].Kind, " ", first.Fixes[1].Grid))
+	if !(first.Low < first.High && first.Low <= first.Seconds && first.Seconds <= first.High && *first.Gain < first.Seconds) {
+		t.Errorf("%+v", first)
+	}
+	if unknown := adviceOn(t, inStudy("lower", "8")...).Advice[0]; unknown.Gain != nil || len(unknown.Fixes) != 0 {
+		t.Errorf("%+v", unknown)
+	}
+	clitest.Contains(t, statdump.OK(t, corpus.Testdata("studies/seidel")), "the fastest of 21 configurations", "(grid 32x1)", "None of your other grids")
+	statdump.Run(corpus.Testdata("cases/history")).Want(t, 1, "4 programs or versions", "history/v3")
 }
 
 func TestWhatOneIntervalCannotShow(t *testing.T) {

@@ -58,6 +58,7 @@ type folder struct {
 	path string
 	manifest
 	failures   []failure
+	results    int // files of statistics
 	lastNumber int
 }
 
@@ -76,6 +77,9 @@ func readFolder(path string) (*folder, error) {
 	names, _ := fs.Glob(os.DirFS(path), "*/[0-9]*") // the pattern is valid
 	for _, name := range names {
 		f.lastNumber = max(f.lastNumber, numberOf(name))
+		if strings.HasSuffix(name, statisticsEnding) {
+			f.results++
+		}
 		if !strings.HasSuffix(name, failureEnding) {
 			continue
 		}

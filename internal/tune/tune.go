@@ -56,7 +56,10 @@ func (s *Search) Do(ctx context.Context) (*Outcome, error) {
 		if err != nil {
 			return nil, err
 		}
-		done := outcome.Runs + len(s.state.failures)
+		if outcome.Reason == predict.Repeat && outcome.Runs < s.state.results { // repeats came out as copies
+			outcome.Next, outcome.Reason = nil, predict.Done
+		}
+		done := max(outcome.Runs, s.state.results) + len(s.state.failures)
 		if len(outcome.Next) == 0 || done >= s.Runs {
 			if outcome.First == nil {
 				return nil, cmp.Or(s.state.forget(), errors.New("no run gave a time; their logs are in "+s.Folder))
@@ -155,6 +158,7 @@ func (s *Search) try(ctx context.Context, next predict.Estimate, number int, any
 		return err
 	}
 	if a.failure == "" {
+		s.state.results++
 		s.Say("  took " + text.Seconds(a.seconds))
 		return nil
 	}

@@ -19,7 +19,7 @@ func freshCopy(t *testing.T) string {
 		t.Skip("builds the project, and runs it in a Unix shell")
 	}
 	dir := filepath.Join(t.TempDir(), "dvmstat")
-	for _, name := range []string{"cmd", "docs", "internal", "layout", "statfile", "testdata"} {
+	for _, name := range []string{"cmd", "docs", "internal", "layout", "statfile", "study", "testdata"} {
 		corpus.Check(t, os.CopyFS(filepath.Join(dir, name), os.DirFS(filepath.Join(corpus.Root(), name))))
 	}
 	for _, name := range []string{"go.mod", "go.sum", "README.md"} {

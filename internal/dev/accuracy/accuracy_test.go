@@ -1,11 +1,18 @@
 package main
 
 import (
+	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
+	"github.com/dvmstat/dvmstat/internal/answer/balance"
+	"github.com/dvmstat/dvmstat/internal/answer/predict"
+	"github.com/dvmstat/dvmstat/internal/base/stats"
+	"github.com/dvmstat/dvmstat/internal/dev/clitest"
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
 )
 
@@ -29,13 +36,81 @@ func TestForecasts(t *testing.T) {
 	}
 }
 
-func TestTheManualHasTodaysFigures(t *testing.T) {
+func TestForecastsOfTheStudies(t *testing.T) {
+	all := foreseeStudies(studies(t))
+	if medianError, held, widest := all.totals(); len(all) != 12 || medianError > 0.15 || 5*held < 4*len(all) || widest >= 2.5 {
+		t.Errorf("median error %v; %d of %d ranges hold, the widest %v", medianError, held, len(all), widest)
+	}
+}
+
+var readOnce = sync.OnceValues(readStudies)
+
+func studies(t *testing.T) []study {
+	if testing.Short() {
+		t.Skip("reads over 500 runs")
+	}
+	return corpus.Must(readOnce())(t)
+}
+
+func TestAdviceOnTheStudies(t *testing.T) {
+	for _, pooled := range []bool{true, false} {
+		for _, withSource := range []bool{true, false} {
+			s := judgeAdvice(studies(t), pooled, withSource)
+			isSound := 20*s.untrue < s.reports && 10*s.slower <= s.grids && stats.Median(s.gainErrors) < 0.12
+			if !isSound || pooled && 20*s.uneven >= s.evenReports || withSource && 2*s.grids < s.reports {
+				t.Errorf("pooled %v, with the source %v: %+v", pooled, withSource, s)
+			}
+		}
+	}
+}
+
+func TestWeights(t *testing.T) {
+	for _, c := range corpus.Must(judgeWeights())(t) {
+		want := map[string]balance.Reason{"even": balance.Even, "diagonal": balance.Shape}[c.name]
+		ours, trial := c.unevenness(c.answer.Weights), c.unevenness(c.Weights)
+		missesGain := want == balance.Helps && math.Abs(c.answer.Gain-(c.Before-c.After)) > c.Before/10
+		if c.answer.Declined != want || ours > 1.015*trial || missesGain {
+			t.Errorf("%s: declined %v, unevenness %v against %v, gain %v", c.name, c.answer.Declined, ours, trial, c.answer.Gain)
+		}
+	}
+}
+
+func TestTheGate(t *testing.T) {
+	if testing.Short() {
+		t.Skip("makes 12,000 comparisons")
+	}
+	if five := judgeGate()[2]; five.runs != 5 || five.falseAlarms > 0.03 || five.found < 0.93 {
+		t.Errorf("%+v", five)
+	}
+}
+
+func TestPlans(t *testing.T) {
+	sets := corpus.Must(judgePlans(studies(t), []predict.Settings{predict.Usual}))(t)
+	for _, set := range sets {
+		if s := set.score(sets); s.afterTen > 0.03 || s.afterSix > 0.05 || s.worst > 0.15 || 4*s.held < 3*s.ranges {
+			t.Errorf("%s: %+v", set.name, s)
+		}
+	}
+}
+
+func wantInManual(t *testing.T, print func(io.Writer) error) {
 	var tables strings.Builder
-	corpus.Check(t, report(&tables))
+	corpus.Check(t, print(&tables))
 	page := corpus.Must(os.ReadFile(filepath.Join(corpus.Root(), "docs", "accuracy.md")))(t)
 	for line := range strings.Lines(tables.String()) {
 		if !strings.Contains(string(page), line) {
 			t.Errorf("docs/accuracy.md lacks %q", line)
 		}
 	}
+}
+
+func TestTheManualHasTodaysFigures(t *testing.T) {
+	studies(t)
+	wantInManual(t, report)
+}
+
+func TestTheManualHasTodaysPlans(t *testing.T) {
+	clitest.Slow(t, "replays each study with 64 settings")
+	corpus.Public(t, "speedups.csv")
+	wantInManual(t, reportPlans)
 }

@@ -1,4 +1,4 @@
-// Accuracy sets the advice, the comparison and the forecasts against the known truth of
+// Accuracy sets the advice, the weights, the gate, the plans and the forecasts against the known truth of
 // the simulated runs in testdata, and prints the tables of docs/accuracy.md.
 package main
 
@@ -21,7 +21,7 @@ import (
 
 func main() {
 	log.SetFlags(0)
-	if err := report(os.Stdout); err != nil {
+	if err := cmp.Or(report(os.Stdout), reportPlans(os.Stdout)); err != nil {
 		log.Fatal("accuracy: ", err)
 	}
 }
@@ -34,18 +34,26 @@ func report(w io.Writer) error {
 	if err := cmp.Or(faultsErr, studiesErr, weightsErr, forecastsErr); err != nil {
 		return err
 	}
-	plans, err := judgePlans(studies, variants())
-	if err != nil {
-		return err
-	}
 	faults.print(w)
 	printAdvice(w, studies)
 	printWeights(w, weights)
 	printGate(w, judgeGate())
-	printPlans(w, plans)
 	forecasts.print(w)
 	foreseeStudies(studies).print(w)
 	return nil
+}
+
+// reportPlans takes most of the time, since it replays each study with every variant of the settings.
+func reportPlans(w io.Writer) error {
+	studies, err := readStudies()
+	if err != nil {
+		return err
+	}
+	sets, err := judgePlans(studies, variants())
+	if err == nil {
+		printPlans(w, sets)
+	}
+	return err
 }
 
 func testdata(names ...string) string { return corpus.Testdata(filepath.Join(names...)) }

@@ -114,12 +114,11 @@ func (b *books) unevenMessages(spent []claim) (claims []claim) {
 	return claims
 }
 
-// isPipeline tells a pipeline from slow links. Where the input cannot show ACROSS, the
+// isPipeline tells a pipeline from slow links. Not every input shows ACROSS, so another
 // sign is waiting that rises across the grid.
 func (b *books) isPipeline(t *tally, waits Profile) bool {
 	share, _ := waits.Slope(b.run.Grid)
-	hidesEdges := b.Form != "" || t.operations[statfile.OpShadow].runtime == 0
-	return t.longest.Edges.Pipelined() || hidesEdges && share > 0.7
+	return t.longest.Edges.Pipelined() || share > 0.7 && !t.longest.Edges.Overlapped()
 }
 
 // whereOthersWait returns the place of the most waiting among ranks that have little of work.

@@ -31,14 +31,15 @@ func hasSentinel(line, marks string) bool {
 func formOf(lines []string, byExtension dvm.Language) dvm.Language {
 	flush, indented := false, false
 	for _, line := range lines {
+		trimmed := strings.TrimSpace(line)
 		switch {
 		case hasSentinel(line, "cC*"):
 			return dvm.FixedFortran
-		case hasSentinel(line, "!") && len(line) < lastColumn && strings.HasSuffix(line, "&"):
+		case hasSentinel(trimmed, "!") && len(line) < lastColumn && freePiece(line).isContinued:
 			return dvm.FreeFortran
 		case hasSentinel(line, "!"):
 			flush = true
-		case hasSentinel(strings.TrimSpace(line), "!"):
+		case hasSentinel(trimmed, "!"):
 			indented = true
 		}
 	}

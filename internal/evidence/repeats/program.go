@@ -37,11 +37,15 @@ func ByTime(a, b *Configuration) int { return cmp.Compare(a.Times.Median(), b.Ti
 // Group sorts runs into programs and configurations, and names them.
 func Group(runs []*account.Account) (programs []*Program) {
 	var folders []string
-	sharing := map[string]int{}
+	sharing, shared := map[string]int{}, text.CommonPath(Names(runs))
 	for _, group := range ByProgram(runs) {
 		p := NewProgram(group)
 		programs = append(programs, p)
-		folders = append(folders, cmp.Or(text.CommonPath(Names(group)), group[0].Name))
+		folder := cmp.Or(text.CommonPath(Names(group)), group[0].Name)
+		if folder == shared { // it would name the others too
+			folder = cmp.Or(text.CommonPath(Names(group[:min(2, len(group))])), group[0].Name)
+		}
+		folders = append(folders, folder)
 		sharing[p.Name]++
 	}
 	taken := map[string]bool{}

@@ -1,6 +1,7 @@
 package wording
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -45,13 +46,17 @@ func recounts(c *compare.Comparison, side int) string {
 	if len(found) == 0 {
 		return ""
 	}
-	m := found[0]
+	perEntry := func(m compare.Match) float64 {
+		return m.Time(side) / float64(m.Match[side].Count) / (m.Time(0) / float64(m.Match[0].Count))
+	}
+	m := slices.MaxFunc(found, func(a, b compare.Match) int { // the one whose entries changed by the most seconds
+		return cmp.Compare(math.Abs(a.Time(side)*(1-1/perEntry(a))), math.Abs(b.Time(side)*(1-1/perEntry(b))))
+	})
 	before, after := m.Match[0], m.Match[side]
-	each := m.Time(side) / float64(after.Count) / (m.Time(0) / float64(before.Count))
 	sentence := fmt.Sprintf("The count of iterations changed: %s is entered %s in place of %d, and each entry takes %s times as long.",
-		Moved(before, after), text.Count(after.Count, "time"), before.Count, text.Number(each))
+		Moved(before, after), text.Count(after.Count, "time"), before.Count, text.Number(perEntry(m)))
 	if len(found) > 1 {
-		sentence += fmt.Sprintf(" So did that of %s.", text.Count(len(found)-1, "other loop"))
+		sentence += fmt.Sprintf(" It changed for %s too.", text.Count(len(found)-1, "other loop"))
 	}
 	return sentence + " The totals are not of the same work."
 }

@@ -85,6 +85,10 @@ func untimed(r *advice.Report) (all []string) {
 	if inC {
 		howToTime = "Compile with dvm c -e1 to time each parallel loop outside the regions."
 	}
+	canTimeThreads := r.Language().IsFortran() && r.Header.Generation != statfile.Classic && (programs == nil || hasRegions)
+	if canTimeThreads && !r.ThreadUse.Timed && r.ThreadUse.Count < 2 {
+		howToTime += " Threads are timed with -emp, in regions or under -Opl."
+	}
 	switch {
 	case len(r.Outline) == 1:
 		all = append(all, "The file has a single interval, so it cannot show which loop is at fault. "+howToTime)

@@ -50,7 +50,7 @@ func fixWords(r *advice.Report, it advice.Item, f advice.Fix) (words, lead strin
 	inC := dvm.LanguageOf(it.Largest.Source) == dvm.C
 	keyword := func(word string) string {
 		if inC {
-			return strings.ToLower(word)
+			return strings.ReplaceAll(strings.ToLower(word), "_block", "block")
 		}
 		return word
 	}
@@ -65,7 +65,8 @@ func fixWords(r *advice.Report, it advice.Item, f advice.Fix) (words, lead strin
 	}
 	switch f.Action {
 	case advice.SetWeights:
-		return "Give the blocks other widths through weights in usr.par, with no edit; statdump balance prints them." +
+		return "Give the blocks other widths through weights in usr.par, with no edit; statdump balance prints them. " +
+			"In the source, " + keyword("WGT_BLOCK") + " would do that for one array." +
 			unseen("That needs arrays distributed by "+keyword("BLOCK")+", and the same ranks late in every step."), ""
 	case advice.LeaveHosts:
 		return "Run on other hosts in place of " + hosts(it.Hosts) + ", and have those checked.", ""

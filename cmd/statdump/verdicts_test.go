@@ -1,0 +1,158 @@
+package main
+
+import (
+	"encoding/csv"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/dev/clitest"
+	"github.com/dvmstat/dvmstat/internal/dev/corpus"
+)
+
+// timed returns a folder of repeats on one process.
+func timed(t *testing.T, seconds ...float64) string {
+	files := map[string][]byte{}
+	for i, s := range seconds {
+		files[fmt.Sprint(i)] = made(t, "a.c", 1, 1, s)
+	}
+	return corpus.Folder(t, files)
+}
+
+func history(version string) string { return corpus.Testdata("cases/history/" + version) }
+
+func TestMoreEvidenceDoesNotOpenTheGate(t *testing.T) {
+	for _, sides := range [][2]string{
+		{timed(t, 25, 10, 10.1, 9.9, 10.05), timed(t, 13, 13.1, 12.9, 13.05, 12.95)},
+		{timed(t, 18, 19), timed(t, 40, 49)},
+		{timed(t, 10, 12, 14), timed(t, 15, 21, 28)},
+		{history("v1"), history("v3")},
+	} {
+		statdump.Run("compare", "--fail-slower", "5", sides[0], sides[1]).Want(t, 3)
+	}
+	steady := timed(t, 10, 10.1, 9.9, 10.05, 9.95)
+	clitest.Contains(t, statdump.OK(t, "compare", "--fail-slower", "5", steady, timed(t, 10.01, 10.02, 25, 9.98, 9.97)), "as disturbed", "25.0 s")
+}
+
+func TestAnUnsureGate(t *testing.T) {
+	gate := []string{"compare", "--fail-slower", "5", timed(t, 8, 10, 13), timed(t, 9, 11.5, 14)}
+	clitest.Contains(t, statdump.Run(gate...).Want(t, 0, "unsure").Stdout, "more runs")
+	statdump.Run(append(gate, "--fail-unsure")...).Want(t, 4)
+	clitest.Contains(t, statdump.OK(t, append(gate, "--json")...), `"verdict":"unsure"`)
+}
+
+func TestTheGateComparesLikeWithLike(t *testing.T) {
+	study := func(factor float64) string {
+		files := map[string][]byte{}
+		for i := range 8 {
+			processes := 1 << (i / 2)
+			files[fmt.Sprint(i)] = made(t, "a.c", processes, 1, factor*(8+float64(i%2)/10)/float64(processes))
+		}
+		return corpus.Folder(t, files)
+	}
+	statdump.Run("compare", "--fail-slower", "5", study(1), study(2)).Want(t, 3)
+
+	whole := made(t, "a.c", 1, 1, 10)
+	crashed := corpus.Folder(t, map[string][]byte{"a.gz+": whole, "b.gz+": whole[:len(whole)-9], "c.gz+": whole[:len(whole)-19]})
+	statdump.Run("compare", "--fail-slower", "5", timed(t, 10, 10.1), crashed).Want(t, 1)
+}
+
+func TestWhatElseChanged(t *testing.T) {
+	clitest.Contains(t, statdump.OK(t, "compare", history("v2"), history("half-steps")), "count of iterations changed", "not of the same work")
+	clitest.Contains(t, statdump.OK(t, "compare", history("v4"), history("v5")), "The machine may be the cause", "hosts", "calibration")
+	clitest.Lacks(t, statdump.OK(t, "compare", history("v2"), history("v3")), "machine may be")
+}
+
+func TestTrendFindsTheLastingStep(t *testing.T) {
+	versions := []string{"trend", history("v1"), history("v2"), history("v3"), history("v4")}
+	type step struct {
+		Label, Source string
+		Line          int
+	}
+	found := clitest.JSON[struct{ Steps []step }](t, statdump.OK(t, append(versions, "--json")...))
+	clitest.Equal(t, []step{{"v3", "heat.f", 16}}, found.Steps)
+
+	moved := statdump.OK(t, "trend", "--format", "csv", corpus.Path(t, "heat-s390x"), corpus.Testdata("cases/heat-moved-9-lines.sts.gz+"))
+	rows, uses := corpus.Must(csv.NewReader(strings.NewReader(moved)).ReadAll())(t), map[string]int{}
+	for _, row := range rows[1:] {
+		uses[row[slices.Index(rows[0], "loop")]]++
+	}
+	clitest.Equal(t, []int{2}, slices.Compact(slices.Collect(maps.Values(uses))))
+
+	blip := timed(t, 10, 10.1, 9.9, 15, 10.05, 9.95, 10.02)
+	clitest.Contains(t, statdump.OK(t, "trend", blip), "0 lasting steps")
+}
+
+func TestVersionsAreNoRepeats(t *testing.T) {
+	clitest.Equal(t, 4, len(sweepOf(t, history("")).Programs))
+}
+
+func TestAStudyOpensWithItsBest(t *testing.T) {
+	type row struct {
+		Grid        []int
+		BestOfCount bool `json:"best_of_count"`
+		NearFastest bool `json:"near_fastest"`
+	}
+	seidel := corpus.Testdata("studies/seidel")
+	rows := clitest.JSON[struct {
+		Programs []struct{ Configurations []row }
+	}](t, statdump.OK(t, "sweep", seidel, "--json", "--cores", "16"))
+	var best, tied []string
+	for _, r := range rows.Programs[0].Configurations {
+		if r.BestOfCount {
+			best = append(best, text.Join(r.Grid, "x"))
+		}
+		if r.NearFastest {
+			tied = append(tied, text.Join(r.Grid, "x"))
+		}
+	}
+	clitest.Equal(t, "[1x1 2x1 4x1 8x1 16x1] []", fmt.Sprint(best, tied))
+	clitest.Contains(t, statdump.OK(t, "sweep", seidel, "--best"), "The best of each number of cores", "a pipeline", "still efficient")
+}
+
+func TestWeakScaling(t *testing.T) {
+	weak := corpus.Testdata("studies/weak")
+	for _, format := range []string{"text", "csv", "markdown", "latex", "json"} {
+		statdump.Run("sweep", weak, "--format", format).Want(t, 0, "--weak")
+	}
+	result := statdump.Run("sweep", weak, "--weak").Want(t, 0)
+	clitest.Contains(t, result.Stdout, "18 runs in 6 configurations", "133 ms 132–137 24.6 76.8%")
+	clitest.Equal(t, "", result.Stderr)
+}
+
+func TestMeasuredRowsOverruleTheForecast(t *testing.T) {
+	limit := func(seconds ...float64) string {
+		files := map[string][]byte{}
+		for i, s := range seconds {
+			files[fmt.Sprint(i)] = made(t, "a.c", 1<<i, 1, s)
+		}
+		return statdump.OK(t, "sweep", corpus.Folder(t, files), "--forecast", "128")
+	}
+	clitest.Contains(t, limit(16, 8, 7.9, 7.8, 4, 2), "paid up to the 32 that were run")
+	clitest.Contains(t, limit(16, 8, 4, 2, 1.9, 1.8), "In the runs beyond 8 processes")
+}
+
+// BenchmarkTrend reports how many times longer a thousand versions take than a hundred.
+func BenchmarkTrend(b *testing.B) {
+	versions := func(count int) string {
+		files := map[string][]byte{}
+		for i := range count {
+			f := corpus.Decode(b, "faults/uneven-loop/before/r1.gz+")
+			f.Processes[0].Intervals[0].Times[0].Productive += float64(i) * 1e-9
+			files[fmt.Sprint("v", i)] = corpus.Encode(b, f)
+		}
+		return corpus.Folder(b, files)
+	}
+	few, many := versions(100), versions(1000)
+	var baseline, grown time.Duration
+	for b.Loop() {
+		baseline += statdump.Time(b, "trend", few)
+		grown += statdump.Time(b, "trend", many)
+	}
+	b.ReportMetric(float64(grown)/float64(baseline), "x-time")
+	b.ReportMetric(12, "x-target")
+}
