@@ -16,13 +16,14 @@ type extent struct{ bufferSize, processes int }
 
 // buffer is the outcome of decoding one process.
 type buffer struct {
-	process *Process
-	header  Header // without the container
-	extent  extent // zero if the VMS header was unreadable
-	memory  int64  // what process takes
-	oddity  string // a harmless disagreement, for a warning
-	err     *Error
-	skipped bool // nobody wants it, so it was not decoded
+	process     *Process
+	header      Header // without the container
+	extent      extent // zero if the VMS header was unreadable
+	memory      int64  // what process takes
+	eventMemory int64  // the part of that for its events
+	oddity      string // a harmless disagreement, for a warning
+	err         *Error
+	skipped     bool // nobody wants it, so it was not decoded
 }
 
 // decoder turns buffers into processes. It keeps its scratch space between them.
@@ -32,7 +33,7 @@ type decoder struct {
 	shape  *shape
 	vms    vmsCounts
 	dvmh   dvmhCounts
-	spare  spareEvents
+	eventUse
 
 	offsets  []int64 // of each interval
 	links    []intervalLinks
@@ -40,18 +41,19 @@ type decoder struct {
 	measures []Measure
 	threads  []ThreadTime
 	name     []byte
+	block    [256]Event
 }
 
 // request is what a buffer is decoded with.
 type request struct {
 	want   extent // the buffer must agree with the fields that are not zero
 	memory int64  // what its model may take
-	spare  spareEvents
+	eventUse
 }
 
 // decode reads one buffer from src.
 func (d *decoder) decode(src source, rank int, r request) buffer {
-	d.scanner, d.spare = scanner{src: src, rank: rank, memory: r.memory, end: math.MaxInt64}, r.spare
+	d.scanner, d.eventUse = scanner{src: src, rank: rank, memory: r.memory, end: math.MaxInt64}, r.eventUse
 	d.buffer, d.dvmh = buffer{process: &Process{Rank: rank}}, dvmhCounts{}
 	d.readVMSHeader(r.want)
 	for _, step := range []func(){d.readGrid, d.readNames, d.readDVMHHeader, d.readIntervals, d.resolveLinks, d.readEvents} {
@@ -64,7 +66,7 @@ func (d *decoder) decode(src source, rank int, r request) buffer {
 	if b.err != nil {
 		b.process = nil
 	}
-	d.buffer, d.spare = buffer{}, nil
+	d.buffer, d.eventUse = buffer{}, eventUse{}
 	return b
 }
 

@@ -8,6 +8,12 @@ import (
 	"github.com/dvmstat/dvmstat/layout"
 )
 
+// eventUse is what becomes of events.
+type eventUse struct {
+	spare spareEvents
+	sink  EventSink
+}
+
 // spareEvents holds the slices that a caller is done with. It is nil unless
 // ReadOptions.ReuseEvents is set.
 type spareEvents chan []Event
@@ -43,19 +49,48 @@ func (s spareEvents) slack(count int) int {
 	return count / 16
 }
 
-// readEvents passes over the gap, and reads the records. The last one is stored
-// first, so they fill their slice from its end.
+// readEvents passes over the gap, and reads the records. The last one is stored first.
 func (d *decoder) readEvents() {
 	size := d.shape.sync.size
 	count := int(d.vms.syncBytes) / size
 	d.begin(recordGap, 0)
 	d.end, d.endsAt = int64(d.vms.bufferBytes), "lbuf"
-	d.charge(int64(count) * eventMemory)
-	d.skip(int(d.end-d.offset) - count*size)
-	if d.err != nil {
-		return
+	d.buffer.eventMemory = int64(count) * eventMemory
+	if d.sink != nil {
+		d.buffer.eventMemory /= 2
 	}
+	d.charge(d.buffer.eventMemory)
+	d.skip(int(d.end-d.offset) - count*size)
+	switch {
+	case d.err != nil:
+	case d.sink != nil:
+		d.passEvents(count, d.sink.Open(d.buffer.header, d.buffer.process, count))
+	default:
+		d.keepEvents(count)
+	}
+}
 
+// passEvents works in blocks that stay in the processor's cache.
+func (d *decoder) passEvents(count int, take func([]Event)) {
+	size := d.shape.sync.size
+	for done := 0; done < count; {
+		block := d.block[:min(count-done, len(d.block))]
+		d.begin(recordEvent, count-1-done)
+		data := d.take(len(block) * size)
+		if d.err != nil {
+			return
+		}
+		if bad := d.parseEvents(block, data); bad != None {
+			d.refuseEvent(count-1-done-bad, d.start+int64(bad*size), data[bad*size:])
+			return
+		}
+		take(block)
+		done += len(block)
+	}
+}
+
+func (d *decoder) keepEvents(count int) {
+	size := d.shape.sync.size
 	events := d.spare.take(count)
 	for done := 0; done < count && d.err == nil; {
 		n := min(count-done, len(zeros)/size)

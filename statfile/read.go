@@ -28,8 +28,23 @@ type ReadOptions struct {
 	// asks for the next, so that their memory can be used again. Retain then leaves them out.
 	ReuseEvents bool
 
+	// Sink, if set, is given the events as they are decoded, and Process.Events stays empty.
+	Sink EventSink
+
 	// Name is what errors call the input. ReadFile defaults it to the path.
 	Name string
+}
+
+// EventSink takes events that need not be kept, on the goroutines that decode them.
+type EventSink interface {
+	// Open is called for each process once its intervals are read, for several at once. It
+	// returns what takes that many events: in blocks that are in order themselves, the latest
+	// block first. A block is valid only during the call. Half of the events' usual memory
+	// counts against MaxMemory meanwhile.
+	//
+	// A process may be decoded twice, or turn out damaged, so only what was made of one
+	// that a Reader returns is to be trusted.
+	Open(h Header, p *Process, count int) func(block []Event)
 }
 
 // ReadFile reads the whole file at path.

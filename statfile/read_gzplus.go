@@ -12,15 +12,15 @@ import (
 	"github.com/dvmstat/dvmstat/internal/base/sparsez"
 )
 
-const (
-	// Members up to maxReadAhead are read ahead and decoded in parallel, while
-	// those waiting are smaller than that together. A larger one, which may be as
-	// large as its buffer, is decoded as it streams by.
-	maxReadAhead = 4 << 20
-	// aheadMemory is what the model of a member decoded ahead may take. One that
-	// needs more is decoded again in its turn, when the exact allowance is known.
-	aheadMemory = 16 << 20
-)
+// Members are read ahead and decoded in parallel, each within a share of the memory. One
+// whose model needs more is decoded again in its turn, when the exact allowance is known.
+// One that is itself too large for its share is decoded as it streams by.
+
+// smallMembers is how many compressed bytes may wait beyond a member for each worker.
+const smallMembers = 1 << 20
+
+// trustedLength is the most that is allocated on a member's word. Untouched, it costs nothing.
+const trustedLength = 32 << 20
 
 // member is one compressed buffer of a gz+ file.
 type member struct {
@@ -44,15 +44,15 @@ type gzPlusBuffers struct {
 	decoding parallel.Queue[buffer] // those in the queue that have their data
 	queued   int64                  // bytes
 	blocked  bool                   // nothing can be read beyond the last member in the queue
-	spare    spareEvents
-	wanted   func(rank int) bool // nil for all
+	eventUse
+	wanted func(rank int) bool // nil for all
 }
 
 // memberData outlives a file, since a sweep reads thousands.
 var memberData = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
-func openGzPlus(in *input, spare spareEvents) (*gzPlusBuffers, error) {
-	g := &gzPlusBuffers{in: in, spare: spare}
+func openGzPlus(in *input, use eventUse) (*gzPlusBuffers, error) {
+	g := &gzPlusBuffers{in: in, eventUse: use}
 	size, err := g.readNumber(None, "the buffer size (lbuf)", 1, MaxBufferSize)
 	if err != nil {
 		return nil, err
@@ -98,8 +98,8 @@ func (g *gzPlusBuffers) readNumber(rank int, what string, least, most uint64) (i
 }
 
 func (g *gzPlusBuffers) next(memory int64) (b buffer, more bool) {
-	for !g.blocked && g.rank < g.known.processes && len(g.queue) < 2*parallel.Workers() && g.queued < maxReadAhead {
-		m := g.readMember(min(memory/int64(8*parallel.Workers()), aheadMemory))
+	for !g.blocked && g.rank < g.known.processes && g.hasRoom() {
+		m := g.readMember(g.share(memory))
 		g.queue, g.blocked = append(g.queue, m), m.data == nil && !m.skipped
 		g.queued += m.length
 		g.rank++
@@ -122,11 +122,27 @@ func (g *gzPlusBuffers) next(memory int64) (b buffer, more bool) {
 	return b, true
 }
 
-func (g *gzPlusBuffers) request(memory int64) request {
-	return request{want: g.known, memory: memory, spare: g.spare}
+func (g *gzPlusBuffers) hasRoom() bool {
+	workers := parallel.Workers()
+	return len(g.queue) < workers || len(g.queue) < 2*workers && g.queued < smallMembers*int64(workers)
 }
 
-func (g *gzPlusBuffers) readMember(memory int64) member {
+// share returns the memory for decoding a member ahead, and the longest member to hold for
+// that. Without a sink the events would wait too, for a caller that takes them one by one.
+func (g *gzPlusBuffers) share(memory int64) (model, longest int64) {
+	const usualModel, usualLongest = 16 << 20, 4 << 20
+	model = memory / int64(8*parallel.Workers())
+	if g.sink == nil {
+		return min(model, usualModel), usualLongest
+	}
+	return model, max(model/4, smallMembers)
+}
+
+func (g *gzPlusBuffers) request(memory int64) request {
+	return request{want: g.known, memory: memory, eventUse: g.eventUse}
+}
+
+func (g *gzPlusBuffers) readMember(memory, longest int64) member {
 	m := member{rank: g.rank, allowed: memory}
 	m.length, m.err = g.readNumber(m.rank, "the compressed length", 0, 1<<40)
 	m.offset = g.position
@@ -138,12 +154,12 @@ func (g *gzPlusBuffers) readMember(memory int64) member {
 		}
 		return m
 	}
-	if m.err != nil || m.length > maxReadAhead {
+	if m.err != nil || m.length > longest {
 		return m
 	}
 	data := memberData.Get().(*bytes.Buffer)
 	data.Reset()
-	data.Grow(int(min(m.length, 1<<20)) + bytes.MinRead)
+	data.Grow(int(min(m.length, trustedLength)) + bytes.MinRead)
 	if got, err := io.CopyN(data, g.in, m.length); err != nil {
 		m.err = m.cutShort(got, err)
 		return m

@@ -5,9 +5,9 @@ type rawBuffers struct {
 	in      *input
 	decoder decoder
 	known   extent
-	spare   spareEvents
-	rank    int
-	unread  int // what a damaged buffer left
+	eventUse
+	rank   int
+	unread int // what a damaged buffer left
 }
 
 func (r *rawBuffers) offset() int64 { return int64(r.rank) * int64(r.known.bufferSize) }
@@ -19,7 +19,7 @@ func (r *rawBuffers) next(memory int64) (b buffer, more bool) {
 	r.in.Discard(r.unread)
 	_, err := r.in.Peek(1)
 
-	b = r.decoder.decode(r.in, r.rank, request{want: r.known, memory: memory, spare: r.spare})
+	b = r.decoder.decode(r.in, r.rank, request{want: r.known, memory: memory, eventUse: r.eventUse})
 	if r.rank == 0 {
 		r.known = b.extent
 	}

@@ -54,11 +54,12 @@ func (o ReadOptions) NewReader(src io.Reader) (*Reader, error) {
 		r.spare = make(spareEvents, 2*parallel.Workers())
 	}
 	var err error
+	use := eventUse{spare: r.spare, sink: o.Sink}
 	r.in, err = openInput(src)
 	if err == nil {
-		r.buffers = &rawBuffers{in: r.in, spare: r.spare}
+		r.buffers = &rawBuffers{in: r.in, eventUse: use}
 		if r.in.container == GzPlus {
-			r.buffers, err = openGzPlus(r.in, r.spare)
+			r.buffers, err = openGzPlus(r.in, use)
 		}
 	}
 	if err == nil {
@@ -217,8 +218,8 @@ func (r *Reader) admit(b buffer) *Error {
 	r.notes.observe(b)
 	if r.options.Retain {
 		r.held += b.memory
-		if r.options.ReuseEvents {
-			r.held -= int64(len(b.process.Events)) * eventMemory
+		if r.options.ReuseEvents || r.options.Sink != nil {
+			r.held -= b.eventMemory
 		}
 	}
 	return nil
@@ -255,8 +256,10 @@ func (r *Reader) shortage(latest int64, processes int) *Error {
 		needed += float64(r.held) / float64(processes) * count
 	case r.options.Retain && !r.options.ReuseEvents:
 		needed *= count
-	case r.options.Retain: // an analysis keeps about an eighth of the events, and twice that to pair them by
+	case r.options.Retain && r.options.Sink == nil: // an analysis keeps about an eighth of the events, and twice that to pair them by
 		needed *= 1 + (2+count)/8
+	case r.options.Retain: // likewise, of what is half as much
+		needed *= 1 + (2+count)/4
 	}
 	return &Error{Rank: r.rank - 1, Offset: None, Err: &MemoryError{Limit: r.options.MaxMemory, Needed: int64(min(needed, 1<<62))}}
 }

@@ -110,7 +110,7 @@ func TestAdviceOnRepeatsAndStudies(t *testing.T) {
 		t.Errorf("%+v", unknown)
 	}
 	clitest.Contains(t, statdump.OK(t, corpus.Testdata("studies/seidel")), "the fastest of 21 configurations", "(grid 32x1)", "None of your other grids")
-	statdump.Run(corpus.Testdata("cases/history")).Want(t, 1, "4 programs or versions", "history/v3")
+	statdump.Run(corpus.Testdata("cases/history")).Want(t, 1, "4 programs or versions", "heat.f (v3)")
 }
 
 func TestWhatOneIntervalCannotShow(t *testing.T) {

@@ -21,7 +21,7 @@ var sourceCommand = cli.Command{
 		all := flags.Bool("all", false, "fold no lines")
 		sources, in := wiring.SourceFlag(flags), wiring.InputFlags(flags)
 		return func(env *cli.Env, args []string) error {
-			diagnosis, err := diagnose(env, in, sources, args[0])
+			diagnosis, err := diagnose(env, in, sources, args[0], load.KeepFigures)
 			if err != nil {
 				return err
 			}
@@ -33,8 +33,8 @@ var sourceCommand = cli.Command{
 }
 
 // diagnose advises on the runs at path, with their sources if those can be found.
-func diagnose(env *cli.Env, in *wiring.Input, sources *wiring.Sources, path string) (*wording.Diagnosis, error) {
-	runs, evidence, err := gather(env, in, sources, path, load.KeepFigures)
+func diagnose(env *cli.Env, in *wiring.Input, sources *wiring.Sources, path string, keep load.Keep) (*wording.Diagnosis, error) {
+	runs, evidence, err := gather(env, in, sources, path, keep)
 	if err != nil {
 		return nil, err
 	}

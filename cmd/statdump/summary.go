@@ -13,6 +13,7 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/cli"
+	"github.com/dvmstat/dvmstat/internal/load"
 	"github.com/dvmstat/dvmstat/internal/report/json"
 	"github.com/dvmstat/dvmstat/internal/report/terminal"
 	"github.com/dvmstat/dvmstat/internal/wiring"
@@ -41,7 +42,11 @@ var summaryCommand = cli.Command{
 			if *all && depth != terminal.Fold || selecting && (*all || depth != terminal.Fold) {
 				return cli.Usage("use only one of --depth, --all and --interval")
 			}
-			diagnosis, err := diagnose(env, in, sources, args[0])
+			keep := load.KeepFigures
+			if selecting || *asJSON {
+				keep = load.KeepStamps
+			}
+			diagnosis, err := diagnose(env, in, sources, args[0], keep)
 			if err != nil {
 				return err
 			}

@@ -133,7 +133,7 @@ func TestMeasuredRowsOverruleTheForecast(t *testing.T) {
 		return statdump.OK(t, "sweep", corpus.Folder(t, files), "--forecast", "128")
 	}
 	clitest.Contains(t, limit(16, 8, 7.9, 7.8, 4, 2), "paid up to the 32 that were run")
-	clitest.Contains(t, limit(16, 8, 4, 2, 1.9, 1.8), "In the runs beyond 8 processes")
+	clitest.Contains(t, limit(16, 8, 4, 2, 1.3, 1.1), "In the runs beyond 16 processes")
 }
 
 // BenchmarkTrend reports how many times longer a thousand versions take than a hundred.

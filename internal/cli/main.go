@@ -18,6 +18,7 @@ import (
 func Main(run func(args []string, stdin io.Reader, stdout, stderr io.Writer) int) {
 	delayFirstCollection()
 	guardOutputs, limitHeap = sync.OnceFunc(catchSignals), setHeapLimit
+	growHeap = sync.OnceFunc(prepareLargeHeap)
 	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 

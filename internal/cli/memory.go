@@ -2,6 +2,7 @@ package cli
 
 import (
 	"os"
+	"runtime"
 	"runtime/debug"
 )
 
@@ -26,4 +27,19 @@ func setHeapLimit(limit int64) {
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(max(limit+min(limit/8, 1<<30), least, limit))
 	}
+}
+
+// ExpectLargeInput readies the heap for one, which takes a small one too long. It does
+// nothing unless the process is the command's own.
+func ExpectLargeInput() { growHeap() }
+
+var growHeap = func() {}
+
+// ballast is never touched, so it takes no memory, but it puts off the first collections.
+var ballast []byte
+
+func prepareLargeHeap() {
+	ballast = make([]byte, 12<<20)
+	preferHugePages()
+	runtime.KeepAlive(ballast)
 }

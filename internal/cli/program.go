@@ -72,6 +72,14 @@ func (p Program) Run(args []string, stdin io.Reader, stdout, stderr io.Writer) i
 
 // choose finds the command in the first argument that is not a flag or its value.
 func (p Program) choose(args []string) (command Command, rest []string, named bool) {
+	for _, c := range p.Commands {
+		if len(args) > 0 && c.Name == args[0] { // spares defining the flags of all
+			return c, args[1:], true
+		}
+	}
+	if len(args) == 1 && p.Default != nil && exists(args[0]) {
+		return *p.Default, args, false
+	}
 	all := pflag.NewFlagSet(p.Name, pflag.ContinueOnError)
 	for _, c := range p.Commands {
 		flags, _ := c.flags()

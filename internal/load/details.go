@@ -22,7 +22,8 @@ type Keep uint8
 // Each keeps what the one before does too.
 const (
 	KeepAccounts Keep = iota
-	KeepFigures       // the analysis
+	KeepFigures       // the analysis, without the figures that rest on time stamps
+	KeepStamps        // with those
 	KeepCalls         // and the timeline
 )
 
@@ -35,7 +36,7 @@ type Detail struct {
 
 func (keep Keep) reader() Reader[*Detail] {
 	return Reader[*Detail]{Read: func(reading statfile.ReadOptions, s *input.Stream) (*Detail, error) {
-		d, options := &Detail{}, analysis.Options{Input: reading}
+		d, options := &Detail{}, analysis.Options{Input: reading, SkipPairing: keep < KeepStamps}
 		if keep == KeepCalls {
 			d.Calls = &timeline.Timeline{EstimateStarts: true}
 			options.OnCalls = d.Calls.Add

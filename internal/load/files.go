@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/dvmstat/dvmstat/internal/base/parallel"
 	"github.com/dvmstat/dvmstat/internal/base/text"
@@ -40,10 +41,16 @@ func All[T any](l *Loader, paths []string, r Reader[T]) iter.Seq[File[T]] {
 			return
 		}
 		defer l.Observer.End()
+		const largeFile = 4 << 20
+		var large atomic.Int64
+		large.Store(largeFile)
 		done := 0
-		for f := range parallel.Map(r.jobs(l, paths), func(_ *struct{}, j job) File[T] { return r.try(l, j) }) {
+		try := func(_ *struct{}, j job) File[T] { return r.try(l, j, len(paths) == 1 && !j.Found, &large) }
+		for f := range parallel.Map(r.jobs(l, paths), try) {
 			if f.again != nil {
-				runtime.GC() // so that it takes the place of the last large one
+				if done > 0 {
+					runtime.GC() // so that it takes the place of the last large one
+				}
 				f.Value, f.Err = r.consume(l, l.finder().Again(f.again), l.MaxMemory)
 			}
 			if !yield(f) {
@@ -73,20 +80,22 @@ func (r Reader[T]) jobs(l *Loader, paths []string) iter.Seq[job] {
 	}
 }
 
-// try reads a file beside others, unless it is too large for that.
-func (r Reader[T]) try(l *Loader, j job) File[T] {
-	const largeFile, smallModel = 4 << 20, 8 << 20
+// try reads a file beside others, unless it is too large for that. One that turns out so
+// lowers the size from which files count as large, so that its like are not read twice.
+func (r Reader[T]) try(l *Loader, j job, isOnly bool, large *atomic.Int64) File[T] {
+	const smallModel = 8 << 20
 	f := File[T]{Name: j.Name, Argument: j.argument, Found: j.Found}
 	switch {
-	case j.File == nil: // it cannot wait, or be tried twice
+	case isOnly, j.File == nil: // it cannot wait, or be tried twice
 		f.Value, f.Err = r.consume(l, j.Stream, l.MaxMemory)
-	case j.File.Size() > largeFile:
+	case j.File.Size() > large.Load():
 		j.Close()
 		f.again = j.Stream
 	default:
 		f.Value, f.Err = r.consume(l, j.Stream, min(l.MaxMemory/32+1, smallModel))
 		if errors.Is(f.Err, statfile.ErrMemory) {
 			f.again = j.Stream
+			large.Store(min(large.Load(), j.File.Size()*9/10))
 		}
 	}
 	return f

@@ -51,11 +51,18 @@ type observer struct {
 }
 
 func (o observer) Begin(paths []string) error               { return o.env.Claim(paths...) }
-func (o observer) Watch(r io.Reader, size int64) io.Reader  { return o.env.Watch(r, size) }
 func (o observer) Read(file fs.FileInfo, isJustTheRun bool) { o.env.NoteRead(file, isJustTheRun) }
 func (o observer) Progress(files int)                       { o.env.Progress("read " + text.Count(files, "file")) }
 func (o observer) End()                                     { o.env.EndProgress() }
 func (o observer) Warn(message string)                      { o.env.Say("warning: " + message) }
+
+func (o observer) Watch(r io.Reader, size int64) io.Reader {
+	const large, roomy = 5 << 19, 1 << 30
+	if size >= large && o.maxMemory >= roomy {
+		cli.ExpectLargeInput()
+	}
+	return o.env.Watch(r, size)
+}
 
 type advised struct{ error }
 

@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
+	"github.com/dvmstat/dvmstat/internal/base/parallel"
 	"github.com/dvmstat/dvmstat/internal/base/tree"
 	"github.com/dvmstat/dvmstat/internal/outline"
 	"github.com/dvmstat/dvmstat/statfile"
@@ -34,7 +36,8 @@ type Analyzer struct {
 	matcher tree.Matcher[site]
 	parts   [][]*part // by interval ID, then like its Members
 	byRank  [][]part  // by process, then like its Intervals
-	sorter  eventSorter
+	columns columns
+	skips   bool // the figures that rest on stamps
 	log     callLog
 	odd     oddities
 	clocks  clocks
@@ -76,41 +79,45 @@ func (a *Analyzer) Add(p *statfile.Process) error {
 	return a.add(p)
 }
 
-// add takes a valid process.
+// add takes a valid process with its events.
 func (a *Analyzer) add(p *statfile.Process) error {
-	kept := *p
-	kept.Events = nil
-	if n := len(a.run.Processes); n > 0 {
-		kept.Rank = max(kept.Rank, a.run.Processes[n-1].Rank+1)
-	}
-	a.run.Processes = append(a.run.Processes, &kept)
-
-	members, parts := make([]Member, len(p.Intervals)), make([]part, len(p.Intervals))
-	ids := a.matcher.Match(len(members), func(i int) (int, site) { return p.Intervals[i].Parent, siteOf(&p.Intervals[i]) })
-	for i := range members {
-		m := &members[i]
-		m.Process, m.Index = &kept, i
-		m.measure(a.run.Generation)
-		m.Parts = m.Split()
-		parts[i].Member, parts[i].edges = m, edgesOf(m.Record().Times)
-		a.join(ids, &parts[i])
-	}
-	a.byRank = append(a.byRank, parts)
-	measureLosses(parts)
-
-	var log *callLog
+	d, dealer := newDigest(p, len(p.Events)), newDealer(len(p.Intervals), len(p.Events), a.skips)
+	var dealing sync.WaitGroup
+	dealing.Go(func() {
+		dealer.deal(p.Events)
+		d.dealt = dealer.finish()
+	})
 	if a.OnCalls != nil {
-		log = &a.log
-		log.reset(p.Events)
+		a.log.take(p.Events)
 	}
-	facts := a.sorter.sort(p.Events, ids, log)
-	a.run.Stamps.add(len(p.Events), facts)
-	a.odd.inspect(&kept, facts)
-	a.clocks.facts = append(a.clocks.facts, facts)
-	if log == nil {
+	dealing.Wait()
+	ids := a.absorb(d)
+	if a.OnCalls == nil {
 		return nil
 	}
-	return a.OnCalls(&kept, log.calls(p.Events, func(index int) *Interval { return a.run.Intervals[ids[index]] }))
+	return a.OnCalls(d.process, a.log.calls(p.Events, func(index int) *Interval { return a.run.Intervals[ids[index]] }))
+}
+
+// absorb adds a process to the run, and returns the run's ID for each of its intervals.
+func (a *Analyzer) absorb(d *digest) (ids []int) {
+	p := d.process
+	if n := len(a.run.Processes); n > 0 {
+		p.Rank = max(p.Rank, a.run.Processes[n-1].Rank+1)
+	}
+	a.run.Processes = append(a.run.Processes, p)
+	if d.parts == nil {
+		d.measure(a.run.Generation)
+	}
+	ids = a.matcher.Match(len(d.parts), func(i int) (int, site) { return p.Intervals[i].Parent, siteOf(&p.Intervals[i]) })
+	for i := range d.parts {
+		a.join(ids, &d.parts[i])
+	}
+	a.byRank = append(a.byRank, d.parts)
+	a.columns.add(&d.dealt, ids)
+	a.run.Stamps.add(d.events, d.eventFacts)
+	a.odd.add(p, d.oddities, d.eventFacts)
+	a.clocks.facts = append(a.clocks.facts, d.eventFacts)
+	return ids
 }
 
 // checkIndexes asks only what the analysis needs. Unlike Process.Validate, it takes
@@ -161,7 +168,7 @@ func (a *Analyzer) Finish(missing []int, warnings []string) (*Run, error) {
 	for _, iv := range run.Intervals {
 		iv.settleSharing(len(missing))
 	}
-	for id, columns := range a.sorter.columns {
+	for id, columns := range a.columns.byInterval {
 		equal, iv := true, run.Intervals[id]
 		for _, c := range columns {
 			equal = c.settle(len(iv.Members)) && equal
@@ -170,19 +177,22 @@ func (a *Analyzer) Finish(missing []int, warnings []string) (*Run, error) {
 			a.odd.unequal = append(a.odd.unequal, id)
 		}
 	}
-	for i, parts := range a.byRank {
-		a.sorter.packed[i].pair(parts)
-		addChildrenToParents(parts)
-	}
-	a.clocks.findLeads(run, &a.sorter)
-	for _, iv := range run.Intervals {
-		iv.sumMembers()
-	}
+	const leastShared = 2000 // intervals or stamps; fewer are done before a goroutine starts
+	isLarge := int64(len(run.Intervals))*int64(len(a.byRank))+run.Stamps.Count/20 > leastShared
+	parallel.Each(len(a.byRank), isLarge, func(i int) {
+		a.columns.packed[i].pair(a.byRank[i])
+		addChildrenToParents(a.byRank[i])
+	})
+	a.clocks.findLeads(run, &a.columns)
+	parallel.Each(len(run.Intervals), isLarge, func(id int) { run.Intervals[id].sumMembers() })
 	run.Findings = findLosses(run, a.parts)
 	clockWarnings := a.clocks.warnings(run)
 	run.Stamps.State = a.odd.stampState(run, len(clockWarnings) > 0)
 	run.Missing = missing
 	run.Warnings = slices.Concat(warnings, a.odd.warnings(run), clockWarnings)
+	if a.skips {
+		run.forgetStamps()
+	}
 	*a = Analyzer{}
 	return run, nil
 }

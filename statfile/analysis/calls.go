@@ -30,18 +30,34 @@ type callLog struct {
 	ends    []float64 // NaN until then
 	entered [kinds][]int
 	now     float64
+	starts  starts
 }
 
 func beginsCall(k statfile.Kind) bool { return k.IsReturn() == (k.Form() == statfile.FormStart) }
 
-func (l *callLog) reset(events []statfile.Event) {
+// take begins anew with the events of a process.
+func (l *callLog) take(events []statfile.Event) {
 	calls := 0
 	for i := range events {
 		if beginsCall(events[i].Kind) {
 			calls++
 		}
 	}
-	*l = callLog{ends: slices.Grow(l.ends[:0], calls), now: never}
+	*l = callLog{ends: slices.Grow(l.ends[:0], calls), now: never, starts: l.starts}
+	l.starts.reset(len(events))
+	for i := range events {
+		e := &events[i]
+		call := l.add(e)
+		switch roles[e.Kind] {
+		case endsStart:
+			start := l.starts.claim(flight{handle: e.Handle, op: e.Kind.Operation()})
+			start.known, start.call = true, call
+		case entersWait:
+			if start := l.starts.claim(flight{handle: e.Handle, op: e.Kind.Operation()}); start.known {
+				l.endFlight(start.call, call)
+			}
+		}
+	}
 }
 
 // add returns the place of the call that e begins, or statfile.None.

@@ -29,12 +29,12 @@ const (
 	leastOffset = 0.25  // seconds; processes start about this far apart
 )
 
-func (c *clocks) findLeads(run *Run, sorter *eventSorter) {
+func (c *clocks) findLeads(run *Run, all *columns) {
 	const leastCalls = 8
 	var longest *column
-	for id, columns := range sorter.columns {
+	for id, columns := range all.byInterval {
 		for _, col := range columns {
-			if col.early && col.kind.Operation() == statfile.OpReduction && col.kind.IsReturn() && run.Intervals[id].Shared &&
+			if col.early.Load() && witnessesClocks(col.kind) && run.Intervals[id].Shared &&
 				len(col.latest) >= leastCalls && (longest == nil || len(col.latest) >= len(longest.latest)) {
 				longest = col
 			}
@@ -42,7 +42,7 @@ func (c *clocks) findLeads(run *Run, sorter *eventSorter) {
 	}
 	c.leads = map[int]float64{}
 	for i := 0; longest != nil && i < len(run.Processes); i++ {
-		sorter.packed[i].each(func(s *series, own stamps, steps []int32) {
+		all.packed[i].each(func(s *series, own stamps, steps []int32) {
 			if s.column == longest {
 				var figures OperationTimes
 				longest.pair(&figures, own, steps)

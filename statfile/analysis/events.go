@@ -1,23 +1,21 @@
 package analysis
 
 import (
-	"cmp"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
-// A process stores its events in one list, in the order they happened. Pairing
-// needs them the other way round: the k-th event of one kind in one interval is the
-// same collective call on every member. So one pass over the list deals each stamp
-// out to the column of its interval and kind (see pairing.go).
+// A process stores its events in one list, the latest first. Pairing needs them another
+// way: the k-th event of one kind in one interval is the same collective call on every
+// member. So one pass over the list, in the order of storage, deals each stamp out to the
+// pile of its interval and kind (see pairing.go). It runs while the process is decoded.
 //
-// The same pass matches starts to waits, which is the only place where that is
-// done. A wait belongs to the latest start of its operation with the same handle,
-// in any interval. If the caller wants the calls, the pass also notes when each one
-// ends, so that calls.go can list them without looking ahead.
+// The same pass matches waits to starts. A wait belongs to the latest start of its
+// operation with the same handle, in any interval, which is the next that the pass meets.
 
 // kinds is one more than the last statfile.Kind.
 const kinds = 41
@@ -43,16 +41,9 @@ var roles = func() (roles [kinds]role) {
 	return roles
 }()
 
-// eventSorter deals out the events of one process after another.
-type eventSorter struct {
-	columns [][]*column    // by interval ID, then by rising kind
-	packed  []packedStamps // by process
-	slots   []int32        // by the process's interval and kind: the place in piles, from 1
-	used    []int          // the slots that have a pile
-	starts  starts
-	piles   []pile
-	began   []float64 // the piles' starts
-	grown   int64     // bytes that have yet to be counted against the limit
+// witnessesClocks reports whether clocks.go needs the stamps of a kind, even if no figure does.
+func witnessesClocks(k statfile.Kind) bool {
+	return k.IsReturn() && k.Operation() == statfile.OpReduction
 }
 
 // eventFacts is what the pass learns about a process.
@@ -63,113 +54,150 @@ type eventFacts struct {
 	orphans     bool // some waits have no start
 }
 
-// sort takes valid events, and the run's ID for each of the process's intervals.
-// The log may be nil.
-func (s *eventSorter) sort(events []statfile.Event, ids []int, log *callLog) eventFacts {
-	facts := eventFacts{first: math.Inf(1), last: math.Inf(-1)}
-	s.packed = append(s.packed, packedStamps{})
-	if len(events) == 0 {
-		return facts
-	}
-	packed := &s.packed[len(s.packed)-1]
-	packed.steps = s.makePiles(events, ids)
-	s.starts.reset(len(events))
-	slots, piles, last := s.slots, s.piles, facts.last
-	for i := range events {
-		e := &events[i]
-		if e.Time >= last && e.Time <= math.MaxFloat64 && facts.first <= last { // as nearly always
-			last = e.Time
-		} else {
-			last = facts.note(e.Time, last)
-		}
-		call := statfile.None
-		if log != nil {
-			call = log.add(e)
-		}
-		switch roles[e.Kind] {
-		case endsStart:
-			s.starts.add(flight{handle: e.Handle, op: e.Kind.Operation()}, e.Time, call)
-		case entersWait:
-			began, startCall, found := s.starts.find(flight{handle: e.Handle, op: e.Kind.Operation()})
-			if found {
-				log.endFlight(startCall, call)
-			} else {
-				facts.orphans, began = true, never
-			}
-			piles[slots[e.Interval*kinds+int(e.Kind)]-1].addStart(began)
-			fallthrough
-		case paired:
-			piles[slots[e.Interval*kinds+int(e.Kind)]-1].add(e.Time)
-		}
-	}
-	facts.last = last
-	packed.series = make([]series, len(piles))
-	for i := range piles {
-		p := &piles[i]
-		p.close()
-		packed.series[i], packed.leaps = p.series, append(packed.leaps, p.leaps...)
-	}
-	s.grown += int64(len(piles))*seriesMemory + int64(cap(packed.leaps))*stampMemory
-	return facts
-}
-
-// note takes a stamp that may be the first, go back or be no number, and returns the latest one.
-func (f *eventFacts) note(stamp, last float64) float64 {
+// note takes a stamp that may be the last, be out of order or be no number.
+func (f *eventFacts) note(stamp float64) {
 	if !text.Finite(stamp) {
 		f.notFinite = true
-		return last
+		return
 	}
-	f.first, f.stepBack = min(f.first, stamp), max(f.stepBack, last-stamp)
-	return max(last, stamp)
+	f.stepBack = max(f.stepBack, stamp-f.first)
+	f.first, f.last = min(f.first, stamp), max(f.last, stamp)
 }
 
-// makePiles counts the events of each interval and kind, so that the pass never
-// has to grow a column. It returns the room for their steps.
-func (s *eventSorter) makePiles(events []statfile.Event, ids []int) []int32 {
-	slots := append(s.slots[:0], make([]int32, len(ids)*kinds)...)
-	for i := range events {
-		slots[events[i].Interval*kinds+int(events[i].Kind)]++
+// dealer is the pass over one process. Its room serves one process after another.
+type dealer struct {
+	eventFacts
+	skips   bool    // the stamps that only figures need
+	slots   []int32 // by the process's interval and kind: the place in piles, from 1
+	piles   []pile
+	waits   []wait
+	pending starts // for each flight, the last of the waits that have yet to meet their start
+	open    int    // such flights
+}
+
+// wait is the entry to one. Those of a flight that are pending form a chain.
+type wait struct {
+	began      float64 // the return from its start, or never
+	pile, next int32
+}
+
+var dealers = sync.Pool{New: func() any { return new(dealer) }}
+
+func newDealer(intervals, events int, skips bool) *dealer {
+	d := dealers.Get().(*dealer)
+	d.eventFacts, d.skips, d.open = eventFacts{first: math.Inf(1), last: math.Inf(-1)}, skips, 0
+	d.slots, d.piles, d.waits = d.slots[:0], d.piles[:0], d.waits[:0]
+	if events > 0 {
+		d.slots = append(d.slots, make([]int32, intervals*kinds)...)
+		d.pending.reset(events)
 	}
-	total, waits := 0, 0
-	s.slots, s.piles, s.used = slots, s.piles[:0], s.used[:0]
-	for slot, count := range slots {
-		if count == 0 {
+	return d
+}
+
+// deal takes valid events that precede all that it has had.
+func (d *dealer) deal(events []statfile.Event) {
+	for i := len(events) - 1; i >= 0; i-- {
+		e := &events[i]
+		if e.Time <= d.first && e.Time <= d.last && e.Time >= -math.MaxFloat64 { // as nearly always
+			d.first = e.Time
+		} else {
+			d.note(e.Time)
+		}
+		role := roles[e.Kind]
+		if role == endsStart {
+			d.meetStart(e)
+		}
+		if role != paired && role != entersWait {
 			continue
 		}
-		switch roles[slot%kinds] {
-		case entersWait:
-			waits += int(count)
-			fallthrough
-		case paired:
-			s.used, total = append(s.used, slot), total+int(count)
+		slot := &d.slots[e.Interval*kinds+int(e.Kind)]
+		if *slot == 0 {
+			*slot = d.openPile(e)
+		}
+		p := &d.piles[*slot-1]
+		if p.keeps {
+			p.add(e.Time)
+		}
+		p.count++
+		if role == entersWait {
+			d.meetWait(e, *slot-1)
 		}
 	}
-	all := make([]int32, total)
-	steps := all
-	s.grown += int64(total)*stepMemory + int64(max(waits-cap(s.began), 0))*stampMemory
-	s.began = slices.Grow(s.began[:0], waits)
-	began := s.began[:waits]
-	for i, slot := range s.used {
-		index, count := slot/kinds, slots[slot]
-		var starts []float64
-		if roles[slot%kinds] == entersWait {
-			starts, began = began[:count], began[count:]
-		}
-		s.piles = append(s.piles, pile{})
-		s.grown += s.piles[i].open(s.column(ids[index], statfile.Kind(slot%kinds)), index, steps[:count:count], starts)
-		steps, slots[slot] = steps[count:], int32(i+1)
-	}
-	return all
 }
 
-func (s *eventSorter) column(id int, kind statfile.Kind) *column {
-	for len(s.columns) <= id {
-		s.columns = append(s.columns, nil)
+func (d *dealer) openPile(e *statfile.Event) int32 {
+	d.piles = slices.Grow(d.piles, 1)[:len(d.piles)+1]
+	p := &d.piles[len(d.piles)-1]
+	*p = pile{steps: p.steps[:0], previous: math.Float64bits(e.Time), keeps: !d.skips || witnessesClocks(e.Kind)}
+	return int32(len(d.piles))
+}
+
+func (d *dealer) meetWait(e *statfile.Event, pile int32) {
+	place := d.pending.claim(flight{handle: e.Handle, op: e.Kind.Operation()})
+	next := int32(place.call)
+	if !place.known {
+		place.known, next = true, statfile.None
+		d.open++
 	}
-	i, found := slices.BinarySearchFunc(s.columns[id], kind, func(c *column, kind statfile.Kind) int { return cmp.Compare(c.kind, kind) })
-	if !found {
-		s.grown += columnMemory
-		s.columns[id] = slices.Insert(s.columns[id], i, &column{kind: kind})
+	if !d.skips {
+		place.call, d.waits = len(d.waits), append(doubled(d.waits), wait{began: never, pile: pile, next: next})
 	}
-	return s.columns[id][i]
+}
+
+func (d *dealer) meetStart(e *statfile.Event) {
+	place := d.pending.claim(flight{handle: e.Handle, op: e.Kind.Operation()})
+	if !place.known {
+		return
+	}
+	place.known = false
+	d.open--
+	for i := int32(place.call); i != statfile.None && !d.skips; i = d.waits[i].next {
+		d.waits[i].began = e.Time
+	}
+}
+
+// doubled makes room for one more. Append grows a long slice by a quarter, and so copies it five times.
+func doubled[T int32 | wait](s []T) []T {
+	if len(s) < cap(s) {
+		return s
+	}
+	return slices.Grow(s, max(len(s), 16))
+}
+
+// dealt is the stamps of one process in the order of time, before their series have columns.
+type dealt struct {
+	eventFacts
+	packedStamps
+	began []float64 // for each entry to a wait, series after series
+}
+
+// finish ends the dealer's use.
+func (d *dealer) finish() (out dealt) {
+	defer dealers.Put(d)
+	out.eventFacts = d.eventFacts
+	out.orphans = d.open > 0
+	kept := 0
+	for i := range d.piles {
+		kept += len(d.piles[i].steps)
+	}
+	out.series, out.steps = make([]series, 0, len(d.piles)), make([]int32, 0, kept)
+	out.began = make([]float64, len(d.waits))
+	waits := 0
+	for slot, place := range d.slots {
+		if place == 0 {
+			continue
+		}
+		p, kind := &d.piles[place-1], statfile.Kind(slot%kinds)
+		out.append(p, series{index: int32(slot / kinds), kind: kind})
+		if roles[kind] == entersWait && p.keeps {
+			waits += int(p.count)
+			p.nextWait = waits
+		}
+	}
+	for _, w := range d.waits {
+		p := &d.piles[w.pile]
+		p.nextWait--
+		out.began[p.nextWait] = w.began
+	}
+	return out
 }

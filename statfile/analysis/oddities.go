@@ -18,9 +18,12 @@ type oddities struct {
 // residue is more than rounding can leave of a time that should be zero.
 const residue = 1e-6
 
-func (o *oddities) inspect(p *statfile.Process, facts eventFacts) {
+// valueFacts is what is odd about the values in the intervals of a process.
+type valueFacts struct{ notFinite, negative, negativeOnDevice bool }
+
+func inspect(p *statfile.Process) valueFacts {
 	const none = -1 // the runtime's mark for a device time
-	finite, negative, onDevice := !facts.notFinite, false, false
+	finite, negative, onDevice := true, false, false
 	look := func(values ...float64) {
 		for _, v := range values {
 			finite, negative = finite && text.Finite(v), negative || v < -residue
@@ -40,13 +43,17 @@ func (o *oddities) inspect(p *statfile.Process, facts eventFacts) {
 			onDevice = onDevice || m.Productive < -residue && m.Productive != none || m.Lost < -residue && m.Lost != none
 		}
 	}
-	if !finite {
+	return valueFacts{notFinite: !finite, negative: negative, negativeOnDevice: onDevice}
+}
+
+func (o *oddities) add(p *statfile.Process, values valueFacts, facts eventFacts) {
+	if values.notFinite || facts.notFinite {
 		o.notFinite = append(o.notFinite, p.Rank)
 	}
-	if negative {
+	if values.negative {
 		o.negative = append(o.negative, p.Rank)
 	}
-	if onDevice {
+	if values.negativeOnDevice {
 		o.negativeOnDevice = append(o.negativeOnDevice, p.Rank)
 	}
 	if stoppedEarly(p) {

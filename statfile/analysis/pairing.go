@@ -3,6 +3,7 @@ package analysis
 import (
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/dvmstat/dvmstat/statfile"
 )
@@ -17,12 +18,13 @@ import (
 // column holds what the members' events of one kind in one interval have in common.
 type column struct {
 	kind    statfile.Kind
-	latest  []float64 // by call
-	starts  []float64 // for entering a wait: the latest return from its start, or never
-	members int       // that have such events
-	calls   int       // that they all have
-	paired  bool      // they are all the interval's members
-	early   bool      // nearly all stamps of some member precede the latest one of the call before
+	latest  []float64   // by call; nil if its stamps are skipped
+	longest int         // the most calls of any member
+	starts  []float64   // for entering a wait: the latest return from its start, or never
+	members int         // that have such events
+	calls   int         // that they all have
+	paired  bool        // they are all the interval's members
+	early   atomic.Bool // nearly all stamps of some member precede the latest one of the call before
 }
 
 // never is before every stamp.
@@ -40,28 +42,92 @@ type series struct {
 	column       *column
 	first        uint64 // the bits from which the steps count
 	index, count int32  // the member's interval in its process; its stamps
+	kind         statfile.Kind
+	keeps        bool // it has steps
 }
 
 const leap = math.MinInt32
 
-// pile is a series in the making.
+// pile is a series in the making, from its last stamp to its first.
 type pile struct {
-	series
-	steps    []int32
+	steps    []int32 // to each stamp from the one before it in time
 	leaps    []uint64
-	starts   []float64 // for entering a wait: the return from each one's start, or never
-	previous uint64    // bits of the last stamp
+	previous uint64 // the bits of the earliest stamp so far
+	count    int32
+	keeps    bool
+	nextWait int
 }
 
-// open returns the bytes by which the column has grown.
-func (p *pile) open(c *column, index int, steps []int32, starts []float64) (grown int64) {
-	before := cap(c.latest) + cap(c.starts)
-	c.latest = padWithNever(c.latest, len(steps))
-	if roles[c.kind] == entersWait {
-		c.starts = padWithNever(c.starts, len(steps))
+func (p *pile) add(stamp float64) {
+	bits := math.Float64bits(stamp)
+	step := int64(p.previous - bits)
+	if step != int64(int32(step)) || step == leap {
+		step, p.leaps = leap, append(p.leaps, p.previous)
 	}
-	*p = pile{series: series{column: c, index: int32(index)}, steps: steps, starts: starts}
-	return int64(cap(c.latest)+cap(c.starts)-before) * stampMemory
+	p.steps, p.previous = append(doubled(p.steps), int32(step)), bits
+}
+
+// append adds a pile's stamps in the order of time. Its first step, from the last
+// stamp to itself, is 0, and so serves as that to the first stamp.
+func (p *packedStamps) append(from *pile, s series) {
+	s.first, s.count, s.keeps = from.previous, from.count, from.keeps
+	p.series = append(p.series, s)
+	if from.keeps {
+		slices.Reverse(from.steps[1:])
+		slices.Reverse(from.leaps)
+		p.steps, p.leaps = append(p.steps, from.steps...), append(p.leaps, from.leaps...)
+	}
+}
+
+// columns has those of a run, and the stamps of each process.
+type columns struct {
+	byInterval [][]*column    // by ID, then by rising kind
+	packed     []packedStamps // by process
+	grown      int64          // bytes that have yet to be counted against the limit
+}
+
+// add takes the stamps of the next process, and the run's ID for each of its intervals.
+func (all *columns) add(d *dealt, ids []int) {
+	began := d.began
+	d.each(func(s *series, own stamps, steps []int32) {
+		c := all.of(ids[s.index], s.kind)
+		s.column = c
+		c.members++
+		c.longest = max(c.longest, int(s.count))
+		if c.members == 1 || int(s.count) < c.calls {
+			c.calls = int(s.count)
+		}
+		before := cap(c.latest) + cap(c.starts)
+		c.latest = padWithNever(c.latest, len(steps))
+		for k, step := range steps {
+			raise(&c.latest[k], own.after(step))
+		}
+		if roles[s.kind] == entersWait {
+			c.starts = padWithNever(c.starts, len(steps))
+			for k, stamp := range began[:len(steps)] {
+				raise(&c.starts[k], stamp)
+			}
+			began = began[len(steps):]
+		}
+		all.grown += int64(cap(c.latest)+cap(c.starts)-before) * stampMemory
+	})
+	all.packed = append(all.packed, d.packedStamps)
+	all.grown += int64(len(d.series))*seriesMemory + int64(len(d.steps))*stepMemory + int64(cap(d.leaps))*stampMemory
+}
+
+func (all *columns) of(id int, kind statfile.Kind) *column {
+	for len(all.byInterval) <= id {
+		all.byInterval = append(all.byInterval, nil)
+	}
+	i := 0
+	for i < len(all.byInterval[id]) && all.byInterval[id][i].kind < kind {
+		i++
+	}
+	if i == len(all.byInterval[id]) || all.byInterval[id][i].kind != kind {
+		all.grown += columnMemory
+		all.byInterval[id] = slices.Insert(all.byInterval[id], i, &column{kind: kind})
+	}
+	return all.byInterval[id][i]
 }
 
 func padWithNever(stamps []float64, count int) []float64 {
@@ -74,47 +140,6 @@ func padWithNever(stamps []float64, count int) []float64 {
 		stamps[i] = never
 	}
 	return stamps
-}
-
-// addStart precedes the add of its wait.
-func (p *pile) addStart(stamp float64) {
-	p.starts[p.count] = stamp
-}
-
-func (p *pile) add(stamp float64) {
-	bits := math.Float64bits(stamp)
-	step := int64(bits - p.previous)
-	if step != int64(int32(step)) || step == leap {
-		step = p.leapTo(bits)
-	}
-	p.steps[p.count], p.previous = int32(step), bits
-	p.count++
-}
-
-func (p *pile) leapTo(bits uint64) (step int64) {
-	if p.count == 0 {
-		p.first = bits
-		return 0
-	}
-	p.leaps = append(p.leaps, bits)
-	return leap
-}
-
-// close brings the latest stamps up to date. Doing so in add would wait for memory at
-// every event, as the piles take turns.
-func (p *pile) close() {
-	c, own := p.column, stamps{bits: p.first, leaps: p.leaps}
-	latest := c.latest[:len(p.steps)]
-	for k, step := range p.steps {
-		raise(&latest[k], own.after(step))
-	}
-	for k, stamp := range p.starts {
-		raise(&c.starts[k], stamp)
-	}
-	c.members++
-	if c.members == 1 || len(latest) < c.calls {
-		c.calls = len(latest)
-	}
 }
 
 // raise is max, but seldom writes.
@@ -142,7 +167,7 @@ func (s *stamps) after(step int32) float64 {
 // had the same number of events.
 func (c *column) settle(members int) (equal bool) {
 	c.paired = c.members == members
-	return c.paired && c.calls == len(c.latest)
+	return c.paired && c.calls == c.longest
 }
 
 // each visits every series with its steps. The visit may unpack any first ones of them.
@@ -150,6 +175,10 @@ func (p *packedStamps) each(visit func(s *series, own stamps, steps []int32)) {
 	steps, leaps := p.steps, p.leaps
 	for i := range p.series {
 		s := &p.series[i]
+		if !s.keeps {
+			visit(s, stamps{}, nil)
+			continue
+		}
 		visit(s, stamps{bits: s.first, leaps: leaps}, steps[:s.count])
 		for k := 0; k < int(s.count) && len(leaps) > 0; k++ {
 			if steps[k] == leap {
@@ -163,7 +192,7 @@ func (p *packedStamps) each(visit func(s *series, own stamps, steps []int32)) {
 // pair adds synchronization, variation and overlap to the members of a process, once the columns are settled.
 func (p *packedStamps) pair(parts []part) {
 	p.each(func(s *series, own stamps, steps []int32) {
-		if c := s.column; c.paired {
+		if c := s.column; c.paired && s.keeps {
 			c.pair(&parts[s.index].Operations[c.kind.Operation()], own, steps)
 		}
 	})
@@ -188,5 +217,7 @@ func (c *column) pair(figures *OperationTimes, own stamps, steps []int32) {
 		}
 	}
 	*sum, figures.Overlap = waited, overlap
-	c.early = c.early || early >= len(c.latest)-1-len(c.latest)/20
+	if early >= len(c.latest)-1-len(c.latest)/20 {
+		c.early.Store(true)
+	}
 }

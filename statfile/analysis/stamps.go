@@ -1,5 +1,11 @@
 package analysis
 
+import (
+	"math"
+
+	"github.com/dvmstat/dvmstat/statfile"
+)
+
 // Stamps sums up the time stamps of a run: its synchronization records.
 type Stamps struct {
 	Count       int64   // over all processes
@@ -34,4 +40,22 @@ const (
 // String returns "sound", "absent", "partial" or "untrue".
 func (s StampState) String() string {
 	return [...]string{"sound", "absent", "partial", "untrue"}[min(s, StampsUntrue)]
+}
+
+// forgetStamps marks the figures that rest on stamps as not measured.
+func (r *Run) forgetStamps() {
+	nan := math.NaN()
+	forget := func(t *Times, operations *[statfile.Operations]OperationTimes) {
+		t.Synchronization, t.Variation, t.Overlap = nan, nan, nan
+		for op := range operations {
+			o := &operations[op]
+			o.Synchronization, o.Variation, o.Overlap = nan, nan, nan
+		}
+	}
+	for _, iv := range r.Intervals {
+		forget(&iv.Times, &iv.Operations)
+		for _, m := range iv.Members {
+			forget(&m.Times, &m.Operations)
+		}
+	}
 }

@@ -12,15 +12,14 @@ type flight struct {
 	op     statfile.Operation
 }
 
-// start is a return from the start of an asynchronous call.
+// start is what a pass remembers of a flight.
 type start struct {
 	flight
 	known bool
-	time  float64
-	call  int // its place in callLog.ends
+	call  int // a place in the pass's own list
 }
 
-// starts holds the latest start of each flight. A map would take a third of the pass,
+// starts holds an entry for each flight. A map would take a third of the pass,
 // so each has one place in a table, and moves to the map only if another takes that.
 type starts struct {
 	table     []start
@@ -38,21 +37,25 @@ func (s *starts) place(f flight) *start {
 	return &s.table[int((f.handle+uint64(f.op))*goldenRatio>>40)&(len(s.table)-1)]
 }
 
-func (s *starts) add(f flight, time float64, call int) {
+// claim returns the entry of a flight, which is not known if it has none.
+func (s *starts) claim(f flight) *start {
 	place := s.place(f)
-	if place.flight != f && place.known {
+	if place.flight != f {
+		s.swap(place, f)
+	}
+	return place
+}
+
+func (s *starts) swap(place *start, f flight) {
+	if place.known {
 		if s.displaced == nil {
 			s.displaced = map[flight]start{}
 		}
 		s.displaced[place.flight] = *place
 	}
-	place.flight, place.known, place.time, place.call = f, true, time, call
-}
-
-func (s *starts) find(f flight) (time float64, call int, known bool) {
-	if place := s.place(f); place.flight == f {
-		return place.time, place.call, place.known
+	*place = s.displaced[f]
+	place.flight = f
+	if place.known {
+		delete(s.displaced, f)
 	}
-	displaced := s.displaced[f]
-	return displaced.time, displaced.call, displaced.known
 }

@@ -4,6 +4,8 @@ package parallel
 import (
 	"iter"
 	"runtime"
+	"sync"
+	"sync/atomic"
 )
 
 // Workers returns how many jobs are worth running at once. It is capped so that
@@ -82,4 +84,20 @@ func openLane[In, Scratch, Out any](work func(*Scratch, In) Out) lane[In, Out] {
 		}
 	}()
 	return l
+}
+
+// Each calls work for each number below count: on every worker if it is worth sharing, and otherwise in turn.
+func Each(count int, isWorthSharing bool, work func(i int)) {
+	var next atomic.Int64
+	run := func() {
+		for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
+			work(i)
+		}
+	}
+	var others sync.WaitGroup
+	for worker := 1; isWorthSharing && worker < min(Workers(), count); worker++ {
+		others.Go(run)
+	}
+	run()
+	others.Wait()
 }

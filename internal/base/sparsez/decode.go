@@ -62,63 +62,77 @@ func (z *Reader) decode() error {
 	return nil
 }
 
-// decodeCommon is the hot loop. It stops at whatever needs peekToken: a long
-// word, the end of the block or of the buffered input, or a fault.
+// decodeCommon decodes all that needs no check beyond its own. It stops at a long word,
+// at the end of the block or of the buffered input, and at a fault.
+func (z *Reader) decodeCommon() {
+	if !z.widened {
+		z.lit.widen(&z.litTable)
+		z.dist.widen(&z.distTable)
+		z.widened = true
+	}
+	for z.in.pos+16*longestToken <= z.in.end {
+		z.decodeShort()
+		b := z.in.peek(z.in.pos)
+		e := z.litTable[b&tableIndex]
+		afterLength := b >> (e & 63)
+		d := z.distTable[afterLength&tableIndex]
+		length, distance, used := e.value(b), d.value(afterLength), e.length()+d.length()
+		if e&d&isMatch == 0 || distance > z.w || z.w >= outputSize || z.in.pos+used > z.in.end {
+			return
+		}
+		if length == maxMatch {
+			z.in.pos, z.w = z.longMatch(z.in.pos+used, z.w, distance, b, used)
+			continue
+		}
+		repeat(z.out[:], z.w, distance, length)
+		z.in.pos += used
+		z.w += length
+	}
+}
+
+// decodeShort is the hot loop, for literals and for matches that can be copied in whole words.
 //
 // Each token must wait for the length of the one before, so that chain is kept short:
-// the bits stay in a register, which is topped up beside it and without a branch.
-func (z *Reader) decodeCommon() {
-	const index = 1<<tableBits - 1
-	if z.in.pos+16*longestToken > z.in.end {
-		return
-	}
-	litMask, distMask := z.lit.mask&index, z.dist.mask&index
-	lit, dist := &z.lit.table, &z.dist.table
-	next, limit, w := z.in.pos/8+7, z.in.end/8-longestToken, z.w
+// the bits stay in a register, which is topped up beside it and without a branch. The
+// loop calls nothing and reaches all through z, so that the rest stay in registers too.
+func (z *Reader) decodeShort() {
+	const word, longest = 16, 64
+	next, limit, w := z.in.pos/8+7, min(z.in.end/8-longestToken, inputSize), uint(z.w)
 	b, have := z.in.peek(z.in.pos), 56-z.in.pos%8
-	e := lit[b&litMask]
-	for w < outputSize && next <= limit {
-		b |= binary.LittleEndian.Uint64(z.in.buf[next:]) << (have & 63)
+	e := z.litTable[b&tableIndex]
+	for w < outputSize && next < limit {
+		b |= binary.LittleEndian.Uint64(z.in.buf[next%inputSize:][:8]) << (have & 63)
 		next, have = next+7-have/8, have|56
 		if e&isLiteral != 0 {
 			z.out[w] = byte(e >> 16)
 			b, have, w = b>>(e&63), have-e.length(), w+1
-			e = lit[b&litMask]
+			e = z.litTable[b&tableIndex]
 			if e&isLiteral != 0 {
 				z.out[w] = byte(e >> 16)
 				b, have, w = b>>(e&63), have-e.length(), w+1
-				e = lit[b&litMask]
+				e = z.litTable[b&tableIndex]
 			}
 			continue
 		}
 		afterLength := b >> (e & 63)
-		d := dist[afterLength&distMask]
-		length, distance := e.value(b), d.value(afterLength)
-		if e&d&isMatch == 0 || distance > w {
+		d := z.distTable[afterLength&tableIndex]
+		length, distance := uint(e.value(b)), uint(d.value(afterLength))
+		if e&d&isMatch == 0 || distance > w || length > longest || distance < word && distance < length {
 			break
 		}
-		used := e.length() + d.length()
-		if length == maxMatch {
-			z.in.pos, z.w = z.longMatch(8*next-have+used, w, distance, b, used)
-			if z.in.pos+16*longestToken > z.in.end {
-				return
-			}
-			next, w, b, have = z.in.pos/8+7, z.w, z.in.peek(z.in.pos), 56-z.in.pos%8
-			e = lit[b&litMask]
-			continue
-		}
-		b, have = afterLength>>(d&63), have-used
-		e = lit[b&litMask]
-		switch to, from := (*[32]byte)(z.out[w:]), (*[32]byte)(z.out[w-distance:]); {
-		case distance >= 16 && length <= 32: // two halves in order are right even where they overlap
-			*(*[16]byte)(to[:]) = *(*[16]byte)(from[:])
-			*(*[16]byte)(to[16:]) = *(*[16]byte)(from[16:])
-		default:
-			repeat(z.out[:], w, distance, length)
+		b, have = afterLength>>(d&63), have-e.length()-d.length()
+		e = z.litTable[b&tableIndex]
+		to, from := (*[longest]byte)(z.out[w:][:longest]), (*[longest]byte)(z.out[(w-distance)%outputSize:][:longest])
+		// Words in order are right even where they overlap, and what passes the length is written over.
+		*(*[word]byte)(to[:]) = *(*[word]byte)(from[:])
+		*(*[word]byte)(to[word:]) = *(*[word]byte)(from[word:])
+		if length > 2*word {
+			*(*[word]byte)(to[2*word:]) = *(*[word]byte)(from[2*word:])
+			*(*[word]byte)(to[3*word:]) = *(*[word]byte)(from[3*word:])
 		}
 		w += length
 	}
-	z.in.pos, z.w = 8*next-have, w
+	z.in.pos, z.w = 8*next-have, int(w)
 }
 
 // longMatch writes a longest match, whose code is the first bits of token, along

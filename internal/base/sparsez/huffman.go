@@ -8,6 +8,7 @@ import (
 const (
 	maxCodeLength = 15
 	tableBits     = 11
+	tableIndex    = 1<<tableBits - 1
 
 	endOfBlockSymbol = 256
 	literalSymbols   = 286
@@ -51,10 +52,13 @@ var literalMeanings, distanceMeanings = func() (lit [literalSymbols + 2]entry, d
 	return lit, dist
 }()
 
+// table has the entry for each word that some bits begin with.
+type table [1 << tableBits]entry
+
 // code decodes one canonical Huffman code.
 type code struct {
 	mask   uint64
-	table  [1 << tableBits]entry
+	table  table
 	count  [maxCodeLength + 1]int    // words of each length
 	sorted [literalSymbols + 2]entry // in the order of their words
 }
@@ -108,8 +112,15 @@ func (c *code) build(lengths []uint8, meanings []entry) bool {
 	return true
 }
 
+// widen fills a whole table, which needs no mask of the code's own.
+func (c *code) widen(to *table) {
+	for size := copy(to[:], c.table[:c.mask+1]); size < len(to); size *= 2 {
+		copy(to[size:], to[:size])
+	}
+}
+
 // short looks up the word at the start of b in the table alone.
-func (c *code) short(b uint64) entry { return c.table[b&c.mask&(1<<tableBits-1)] }
+func (c *code) short(b uint64) entry { return c.table[b&c.mask&tableIndex] }
 
 // lookup returns the meaning of the word at the start of b.
 func (c *code) lookup(b uint64) entry {

@@ -17,7 +17,7 @@ import (
 
 const (
 	windowSize = 32 << 10
-	outputSize = 256 << 10
+	outputSize = 128 << 10
 	maxMatch   = 258
 
 	// MaxPeek is the most that [Reader.Peek] can return at once.
@@ -47,16 +47,18 @@ const (
 // Reader inflates one zlib stream. Peek and Discard work as those of a
 // bufio.Reader do. Call Reset before the first use.
 type Reader struct {
-	in       input
-	stage    stage
-	final    bool // the current block is the last
-	stored   int  // bytes left in a stored block
-	lit      *code
-	dist     *code
-	dynamic  [2]code
-	checksum adler
-	summed   int // during a step, the checksum lacks only out[summed:w]
-	err      error
+	in                  input
+	stage               stage
+	final               bool // the current block is the last
+	stored              int  // bytes left in a stored block
+	lit                 *code
+	dist                *code
+	dynamic             [2]code
+	widened             bool // the block's codes are in these tables
+	litTable, distTable table
+	checksum            adler
+	summed              int // during a step, the checksum lacks only out[summed:w]
+	err                 error
 
 	// out[:w] ends with the window, and out[r:w] is unread. After it come
 	// run more copies of out[w-1], already in the checksum but not in out.

@@ -107,6 +107,7 @@ type books struct {
 	*Account
 	run     *analysis.Run
 	tallies []*tally
+	room    []analysis.Split // for the profiles, one after another
 }
 
 func isParallel(iv *analysis.Interval) bool { return iv.Type == statfile.TypeParallel }

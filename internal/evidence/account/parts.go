@@ -10,7 +10,7 @@ import (
 // partsOf returns the own times of an interval's members and, for an innermost parallel
 // loop, those of the loops within it. It may use the room of an earlier result.
 func (b *books) partsOf(iv *analysis.Interval, room []analysis.Split) []analysis.Split {
-	parts := room[:0]
+	parts := slices.Grow(room[:0], len(iv.Members))
 	for _, m := range iv.Members {
 		parts = append(parts, m.Parts)
 	}

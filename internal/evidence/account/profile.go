@@ -14,10 +14,9 @@ type Profile []float64
 
 func (b *books) profile(t *tally, figure func(*analysis.Interval, []analysis.Split) []float64) Profile {
 	sums := slices.Repeat(Profile{math.NaN()}, len(b.Ranks))
-	var parts []analysis.Split
 	for _, iv := range t.intervals {
-		parts = b.partsOf(iv, parts)
-		for i, seconds := range figure(iv, parts) {
+		b.room = b.partsOf(iv, b.room)
+		for i, seconds := range figure(iv, b.room) {
 			rank := iv.Members[i].Process.Rank
 			if math.IsNaN(sums[rank]) {
 				sums[rank] = 0

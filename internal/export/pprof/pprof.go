@@ -2,13 +2,14 @@
 package pprof
 
 import (
+	"bufio"
 	"cmp"
 	"compress/gzip"
+	"encoding/binary"
 	"errors"
 	"io"
 	"math"
-
-	"github.com/google/pprof/profile"
+	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
@@ -25,60 +26,74 @@ func Write(w io.Writer, run *analysis.Run) error {
 	if total := run.Root().Total(); total >= mostSeconds && !math.IsInf(total, 0) {
 		return errors.New("the run's times are too large for a profile's 64-bit nanoseconds")
 	}
-	p := &profile.Profile{DefaultSampleType: "execution"}
-	for _, name := range []string{"execution", "productive", "lost", "communication"} {
-		p.SampleType = append(p.SampleType, &profile.ValueType{Type: name, Unit: "nanoseconds"})
-	}
-	// The flags tell pprof that there is no binary to look names up in.
-	p.Mapping = []*profile.Mapping{{ID: 1, HasFunctions: true, HasFilenames: true, HasLineNumbers: true}}
-	ranks := map[int]map[string][]int64{}
-	for _, process := range run.Processes {
-		ranks[process.Rank] = map[string][]int64{"rank": {int64(process.Rank)}}
-	}
-	rankUnit := map[string][]string{"rank": {"rank"}} // without a unit, rank 0 is lost
-
-	nodes := account.OutlineOf(run)
-	for _, iv := range run.Intervals {
-		id := uint64(iv.ID + 1)
-		function := &profile.Function{ID: id, Name: iv.String(), Filename: nodes[iv.ID].File(), StartLine: iv.Line}
-		p.Function = append(p.Function, function)
-		p.Location = append(p.Location, &profile.Location{ID: id, Mapping: p.Mapping[0], Line: []profile.Line{{Function: function, Line: iv.Line}}})
-		var stack []*profile.Location
-		for _, ancestor := range nodes.Ancestry(nodes[iv.ID], deepestStack) {
-			stack = append(stack, p.Location[ancestor.ID])
-		}
-		if run.Lacks.Has(analysis.LacksRanks) {
-			own := iv.Own()
-			lost := own.Insufficient + own.Communication
-			if iv.Parent == nil {
-				lost += iv.Times.Idle
-			}
-			p.Sample = append(p.Sample, &profile.Sample{Location: stack, Value: nanoseconds(own.Execution, own.Productive, lost, own.Communication)})
-			continue
-		}
-		for _, m := range iv.Members {
-			lost := m.Own.Insufficient + m.Own.Communication
-			if iv.Parent == nil {
-				lost += m.Times.Idle
-			}
-			p.Sample = append(p.Sample, &profile.Sample{
-				Location: stack, NumLabel: ranks[m.Process.Rank], NumUnit: rankUnit,
-				Value: nanoseconds(m.Own.Execution, m.Own.Productive, lost, m.Own.Communication),
-			})
-		}
-	}
 	// At the usual level, compressing deep stacks takes most of the time.
 	compressed, _ := gzip.NewWriterLevel(w, gzip.BestSpeed)
-	return cmp.Or(p.WriteUncompressed(compressed), compressed.Close())
+	s := &stream{out: bufio.NewWriterSize(compressed, 64<<10), strings: map[string]int64{}}
+	s.head()
+	nodes := account.OutlineOf(run)
+	for _, iv := range run.Intervals {
+		s.location(iv, nodes[iv.ID].File())
+		var stack []byte
+		for _, ancestor := range nodes.Ancestry(nodes[iv.ID], deepestStack) {
+			stack = binary.AppendUvarint(stack, uint64(ancestor.ID+1))
+		}
+		s.samples(iv, stack, !run.Lacks.Has(analysis.LacksRanks))
+	}
+	return cmp.Or(s.out.Flush(), compressed.Close())
 }
 
-// nanoseconds makes 0 of a time that is not a number; the analysis warns of it.
-func nanoseconds(seconds ...float64) []int64 {
-	values := make([]int64, len(seconds))
-	for i, s := range seconds {
-		if math.Abs(s) < mostSeconds {
-			values[i] = int64(math.Round(s * 1e9))
-		}
+func (s *stream) head() {
+	const kind, unit = 1, 2
+	const id, hasFunctions, hasFilenames, hasLines = 1, 7, 8, 9
+	s.index("")
+	for _, name := range []string{"execution", "productive", "lost", "communication"} {
+		s.write(sampleTypeField, messageOf(field{kind, s.index(name)}, field{unit, s.index("nanoseconds")}))
 	}
-	return values
+	s.out.Write(messageOf(field{defaultTypeField, s.index("execution")}))
+	// The flags tell pprof that there is no binary to look names up in.
+	s.write(mappingField, messageOf(field{id, 1}, field{hasFunctions, 1}, field{hasFilenames, 1}, field{hasLines, 1}))
+}
+
+// location writes an interval as a function, and as the one location in it.
+func (s *stream) location(iv *analysis.Interval, file string) {
+	const id, name, filename, startLine = 1, 2, 4, 5
+	const mapping, lines, function, line = 2, 4, 1, 2
+	own := int64(iv.ID + 1)
+	s.write(functionField, messageOf(field{id, own}, field{name, s.index(iv.String())}, field{filename, s.index(file)}, field{startLine, iv.Line}))
+	s.write(locationField, messageOf(field{id, own}, field{mapping, 1}).with(lines, messageOf(field{function, own}, field{line, iv.Line})))
+}
+
+// samples writes one for each member or, without byRank, one for all.
+func (s *stream) samples(iv *analysis.Interval, stack []byte, byRank bool) {
+	const locations, values, labels = 1, 2, 3
+	const key, number, unit = 1, 3, 4
+	start := slices.Grow(message(nil).with(locations, stack), 64)
+	sample := func(own analysis.OwnTimes, idle float64) message {
+		lost := own.Insufficient + own.Communication
+		if iv.Parent == nil {
+			lost += idle
+		}
+		return start.with(values, nanoseconds(own.Execution, own.Productive, lost, own.Communication))
+	}
+	if !byRank {
+		s.write(sampleField, sample(iv.Own(), iv.Times.Idle))
+		return
+	}
+	rank := s.index("rank") // as its unit too, without which rank 0 is lost
+	for _, m := range iv.Members {
+		label := messageOf(field{key, rank}, field{number, int64(m.Process.Rank)}, field{unit, rank})
+		s.write(sampleField, sample(m.Own, m.Times.Idle).with(labels, label))
+	}
+}
+
+// nanoseconds packs times. It makes 0 of one that is not a number; the analysis warns of it.
+func nanoseconds(seconds ...float64) (packed []byte) {
+	for _, s := range seconds {
+		var value int64
+		if math.Abs(s) < mostSeconds {
+			value = int64(math.Round(s * 1e9))
+		}
+		packed = binary.AppendUvarint(packed, uint64(value))
+	}
+	return packed
 }

@@ -19,5 +19,8 @@ func TestFixedRoundsAsPrintfDoes(t *testing.T) {
 		if got, want := string(appendFixed(nil, v)), fmt.Sprintf("%.4f", v); got != want {
 			t.Fatalf("%v gives %s, want %s", v, got, want)
 		}
+		if got, want := string(new(printer).fixed(v, 10).out), fmt.Sprintf("%10.4f", v); got != want {
+			t.Fatalf("%v gives %q, want %q", v, got, want)
+		}
 	}
 }

@@ -46,7 +46,15 @@ func Write(w *bufio.Writer, run *analysis.Run, version string, o Options) {
 
 // writeIntervals lays out batches of intervals on several cores, and writes them in order.
 func (r *report) writeIntervals(w *bufio.Writer) {
-	const membersInBatch = 48
+	const membersInBatch, leastShared = 48, 256
+	if len(r.run.Intervals)*len(r.run.Processes) < leastShared { // fresh memory for each core would cost more
+		for _, iv := range r.run.Intervals {
+			r.out = r.out[:0]
+			r.interval(iv)
+			w.Write(r.out)
+		}
+		return
+	}
 	batches := slices.Chunk(r.run.Intervals, 1+membersInBatch/len(r.run.Processes))
 	for out := range parallel.Map(batches, func(lane *report, batch []*analysis.Interval) []byte {
 		lane.width, lane.Options, lane.run, lane.sums = r.width, r.Options, r.run, r.sums
