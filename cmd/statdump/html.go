@@ -48,6 +48,7 @@ Examples:
 				return err
 			}
 			defer runs.Close()
+			cli.CollectOften()
 			l.WarnOf(runs.All())
 			contents, err := arrange(l, runs, questions)
 			if err != nil {

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"os"
-	"runtime"
 	"runtime/debug"
 )
 
@@ -41,5 +40,13 @@ var ballast []byte
 func prepareLargeHeap() {
 	ballast = make([]byte, 12<<20)
 	preferHugePages()
-	runtime.KeepAlive(ballast)
+}
+
+// CollectOften spends time to keep garbage small, for a command that holds much and goes on
+// to make more. It does nothing unless a large input was expected, or if the user has set GOGC.
+func CollectOften() {
+	if ballast != nil && os.Getenv("GOGC") == "" {
+		ballast = nil
+		debug.SetGCPercent(20)
+	}
 }

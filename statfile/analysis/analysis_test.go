@@ -7,10 +7,12 @@ import (
 	"io"
 	"iter"
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/dvmstat/dvmstat/internal/dev/clitest"
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
@@ -259,5 +261,21 @@ func TestCallsAreMatched(t *testing.T) {
 	want := []string{"start 0 1 4 false", "start 0 2 2 true", "wait 1 4 6 false", "wait 0 6 6 true"}
 	if err := a.Add(f.Processes[0]); err != io.ErrClosedPipe || !slices.Equal(got, want) {
 		t.Errorf("got %q and %v", got, err)
+	}
+}
+
+func TestSkippingThePairingKeepsTheWarnings(t *testing.T) {
+	paths := corpus.Must(filepath.Glob(corpus.Testdata("cases/clock-*")))(t)
+	for _, f := range corpus.Local() {
+		paths = append(paths, f.Path)
+	}
+	for _, path := range append(paths, corpus.Save(t, corpus.Tangle(3, 500))) {
+		full := corpus.Must(analysis.ReadFile(path))(t)
+		quick := corpus.Must(analysis.Options{SkipPairing: true}.ReadFile(path))(t)
+		clitest.Equal(t, full.Warnings, quick.Warnings)
+		clitest.Equal(t, full.Stamps, quick.Stamps)
+		if times := quick.Root().Times; !math.IsNaN(times.Synchronization) || times.Lost != full.Root().Times.Lost {
+			t.Errorf("%s: %+v", path, times)
+		}
 	}
 }

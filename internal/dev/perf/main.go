@@ -41,7 +41,14 @@ type work struct {
 }
 
 var table = []work{
+	{command: "statdump pa IN OUT", input: "sparse × 4"},
 	{command: "statdump pa IN OUT", input: "sparse × 16"},
+	{command: "statdump IN", input: "half × 4"},
+	{command: "statdump sweep IN", input: "half × 4"},
+	{command: "statdump pa IN OUT", input: "half × 4"},
+	{command: "statdump IN", input: "dense × 16"},
+	{command: "statdump sweep IN", input: "dense × 16"},
+	{command: "statdump pa IN OUT", input: "dense × 16"},
 	{command: "statdump IN", input: "sparse × 1024"},
 	{command: "statdump IN", input: "sparse × 10240"},
 	{command: "statdump IN", input: "dense × 256"},

@@ -25,7 +25,7 @@ type usage struct {
 // measure lets the builds take turns, since a machine's speed drifts. It returns the
 // median times and the largest memory of each.
 func (w work) measure(shop *workshop, builds []string) ([]usage, error) {
-	const fewest, most, enough = 3, 101, 15 * time.Second
+	const fewest, most, enough = 3, 101, 4 * time.Second
 	in, err := shop.input(w.input)
 	if err != nil {
 		return nil, err

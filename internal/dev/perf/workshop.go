@@ -57,6 +57,8 @@ func (s *workshop) input(name string) (path string, err error) {
 		err = corpus.Dense(size).Write(path, heat)
 	case shape == "long":
 		err = corpus.Long(size).Write(path, heat)
+	case shape == "half":
+		err = corpus.Shape{Ranks: size, Events: 500_000}.Write(path, heat)
 	case shape == "slots":
 		err = journal.Init(path, 0, size, time.Now())
 	default:
