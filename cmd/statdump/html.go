@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/dvmstat/dvmstat/internal/answer/compare"
+	"github.com/dvmstat/dvmstat/internal/answer/trend"
 	"github.com/dvmstat/dvmstat/internal/base/stats"
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
@@ -21,7 +22,8 @@ import (
 var htmlCommand = cli.Command{
 	Name: "html", Args: "PATH...", Summary: "write one page to explore offline",
 	Details: `Several runs make a sweep or, if they are a few of one size, a comparison with the
-first. The program's source is part of the page only with --source.
+first. Three or more versions of a program also make a history. The program's source is
+part of the page only with --source.
 
 Examples:
   statdump html sts.gz+ --source . -o report.html
@@ -29,6 +31,7 @@ Examples:
   statdump html results/ --forecast 64,128 -o scaling.html`,
 	Define: func(flags *pflag.FlagSet) cli.Action {
 		out, sources, questions, in := cli.OutputFlag(flags, "the page"), wiring.SourceFlag(flags), sweepFlags(flags), wiring.InputFlags(flags)
+		asHistory := flags.Bool("trend", false, "take the runs for versions, as statdump trend does")
 		return func(env *cli.Env, paths []string) error {
 			if *out == "" {
 				return cli.Usage("-o OUT is missing; usage: statdump html PATH... -o report.html")
@@ -50,7 +53,7 @@ Examples:
 			defer runs.Close()
 			cli.CollectOften()
 			l.WarnOf(runs.All())
-			contents, err := arrange(l, runs, questions)
+			contents, err := arrange(l, runs, questions, *asHistory)
 			if err != nil {
 				return err
 			}
@@ -68,15 +71,26 @@ Examples:
 	},
 }
 
-// arrange decides between a sweep, a comparison and neither.
-func arrange(l *load.Loader, runs *load.Set, questions *sweepQuestions) (c html.Contents, err error) {
+// arrange decides between a sweep, a comparison, a history and none of them.
+func arrange(l *load.Loader, runs *load.Set, questions *sweepQuestions, asHistory bool) (c html.Contents, err error) {
 	const mostSides = 8
 	c = html.Contents{Set: runs, Version: cli.Version()}
-	asked := questions.Forecast != nil || questions.baseline != ""
+	asked := questions.Forecast != nil || questions.baseline != "" || questions.Weak || questions.Cores > 0
+	if asHistory && asked {
+		return c, cli.Usage("--trend does not go with --baseline, --cores, --forecast or --weak")
+	}
 	isSound := func(run *account.Account) bool { return run.Flaw == "" }
-	switch sides := len(runs.Paths); {
-	case !asked && sides > 1 && sides <= mostSides && repeats.AreRivals(runs.ByPath):
+	if sides := len(runs.Paths); !asked && sides > 1 && sides <= mostSides && repeats.AreRivals(runs.ByPath) {
 		c.Comparison = compare.Of(runs.Sides(), stats.UsualTolerance)
+	}
+	switch {
+	case asHistory || !asked && repeats.AreVersions(runs.ByPath):
+		versions, err := l.Versions(runs)
+		if err != nil {
+			return c, err
+		}
+		c.History = trend.Of(versions)
+	case c.Comparison != nil:
 	case asked || len(runs.All()) > 1 && slices.ContainsFunc(runs.All(), isSound):
 		questions.Ahead = true
 		c.Sweep, err = l.Sweep(runs, questions.baseline, questions.Options)

@@ -147,12 +147,12 @@ func TestAPageOfManyRuns(t *testing.T) {
 		files[fmt.Sprint(i)] = made(t, "a.c", 1<<(i%4), 1, 8/float64(int(1)<<(i%4))+float64(i)/1000)
 	}
 	page := statdump.OK(t, "html", "-o", "-", corpus.Folder(t, files))
-	clitest.Contains(t, page, "a.c: 120 runs in 4 configurations", "All 120 runs count above, and 4 are shown in full", "On 16 processes: about")
+	clitest.Contains(t, page, "a.c: 120 runs in 4 configurations", "All 120 runs count, and 4 are here in full", "On 16 processes: about")
 
 	var archive bytes.Buffer
 	w := tar.NewWriter(&archive)
 	corpus.Check(t, errors.Join(w.AddFS(os.DirFS(corpus.Folder(t, files))), w.Close()))
-	clitest.Contains(t, statdump.Pipe(archive.Bytes(), "html", "-o", "-", "-").Want(t, 0).Stdout, "All 120 runs count above, and 4 are shown in full")
+	clitest.Contains(t, statdump.Pipe(archive.Bytes(), "html", "-o", "-", "-").Want(t, 0).Stdout, "All 120 runs count, and 4 are here in full")
 }
 
 // BenchmarkSweep reads a thousand runs with default buffers.

@@ -40,6 +40,9 @@ func (s *Set) shortenNames() {
 	}
 	for _, run := range s.All() {
 		run.Name = shorten(run.Name)
+		if d := s.Detail(run); d != nil {
+			d.Run.Name = run.Name
+		}
 	}
 }
 

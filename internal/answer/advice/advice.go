@@ -52,14 +52,15 @@ type Item struct {
 	Largest *outline.Node
 
 	// The evidence. Which fields are set depends on the cause.
-	Factor   float64       // how many times more work, slower, or repeated
-	WaitsAt  *outline.Node // where the others wait
-	Calls    float64       // of the operation, or entries of the place
-	Messages float64       // the operation's true cost
-	Runtime  float64       // the runtime's work
-	Waiting  float64       // that it causes
-	Measures bool          // the overhead is mostly that of measuring
-	Uneven   bool          // the threads ran, but unevenly
+	Factor   float64         // how many times more work, slower, or repeated
+	Profile  account.Profile // the times in Largest by which Ranks stand out
+	WaitsAt  *outline.Node   // where the others wait
+	Calls    float64         // of the operation, or entries of the place
+	Messages float64         // the operation's true cost
+	Runtime  float64         // the runtime's work
+	Waiting  float64         // that it causes
+	Measures bool            // the overhead is mostly that of measuring
+	Uneven   bool            // the threads ran, but unevenly
 	Device   account.DeviceTimes
 }
 

@@ -44,7 +44,8 @@ func (r *Report) addEvidence(it *Item, p *account.Place) {
 	profiles := cmp.Or(p.Profiles, &account.Profiles{})
 	switch it.Cause {
 	case account.Imbalance:
-		it.Ranks, it.Factor = profiles.Work.Leaders()
+		it.Profile = profiles.Work
+		it.Ranks, it.Factor = it.Profile.Leaders()
 		it.WaitsAt = profiles.WaitsAt
 		if _, filled := r.HostsOf(it.Ranks); filled && r.Witnesses < 2 {
 			it.Rival = account.SlowHost
@@ -74,10 +75,11 @@ func (r *Report) addEvidence(it *Item, p *account.Place) {
 			it.Rival = account.Pipeline
 		}
 	case account.Pipeline:
-		it.Ranks, it.Factor = profiles.Shadow.Leaders()
+		it.Profile = profiles.Shadow
+		it.Ranks, it.Factor = it.Profile.Leaders()
 	case account.IO:
 		if ranks, factor := profiles.IO.Leaders(); factor > 1.5 {
-			it.Ranks = ranks
+			it.Ranks, it.Profile = ranks, profiles.IO
 		}
 	case account.Overhead:
 		it.Measures = p.Measuring > p.Costs[account.Overhead]/2

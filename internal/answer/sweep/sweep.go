@@ -151,3 +151,6 @@ func (p *Program) Singles() (count int) {
 	}
 	return count
 }
+
+// HasReference reports whether speed-ups mean anything: a lone configuration is its own reference.
+func (p *Program) HasReference() bool { return len(p.Rows) > 1 || p.HasBaseline }

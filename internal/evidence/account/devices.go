@@ -84,16 +84,21 @@ func (all *DeviceUse) timesIn(iv *analysis.Interval) (d DeviceTimes) {
 }
 
 func judgeDevices(run *analysis.Run) DeviceUse {
-	d := DeviceUse{Count: run.Devices()}
-	for _, m := range run.Root().Members {
-		if slices.ContainsFunc(m.Measures(), isMislabelled) {
-			d.Mislabelled = append(d.Mislabelled, m.Process.Rank)
-		}
-	}
+	d := DeviceUse{Count: run.Devices(), Mislabelled: Mislabelled(run)}
 	d.ranks = len(run.Processes) - len(d.Mislabelled)
 	d.DeviceTimes = d.timesIn(run.Root())
 	d.Plausible = d.ranks > 0 && !run.Lacks.Has(analysis.LacksDevices) && d.Busy() <= overlapAllowed*run.Root().Times.Execution
 	return d
+}
+
+// Mislabelled returns the ranks whose GPU metrics contradict their names.
+func Mislabelled(run *analysis.Run) (ranks []int) {
+	for _, m := range run.Root().Members {
+		if slices.ContainsFunc(m.Measures(), isMislabelled) {
+			ranks = append(ranks, m.Process.Rank)
+		}
+	}
+	return ranks
 }
 
 // isMislabelled spots a time in the slot of a copy: its "bytes" equal its seconds.

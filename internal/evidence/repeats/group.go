@@ -23,6 +23,24 @@ func AreRepeats(runs []*account.Account) bool {
 	return len(BySetup(runs)) == 1 && len(ByProgram(runs)) == 1
 }
 
+// AreVersions reports whether some sets of runs look like the history of a program: all are whole
+// and have one setup and one main source, and they are three sets or more, or one of as many versions.
+func AreVersions(sets [][]*account.Account) bool {
+	const fewest = 3
+	all := slices.Concat(sets...)
+	isStranger := func(run *account.Account) bool {
+		return run.Flaw != "" || run.Outline.Root().Place.File != all[0].Outline.Root().Place.File
+	}
+	if slices.ContainsFunc(all, isStranger) || len(BySetup(all)) != 1 {
+		return false
+	}
+	versions := len(ByProgram(all))
+	if len(sets) == 1 {
+		return versions >= fewest
+	}
+	return len(sets) >= fewest && (versions > 1 || len(all) > len(sets)) // single runs that are alike may be repeats
+}
+
 // AreRivals reports whether some sets of runs are better compared than swept: each has
 // one setup, and either all have as many cores or no two are the same program.
 func AreRivals(sides [][]*account.Account) bool {

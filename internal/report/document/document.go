@@ -2,7 +2,10 @@
 // answer is assembled once, here; an output only lays the blocks out.
 package document
 
-import "github.com/dvmstat/dvmstat/internal/report/table"
+import (
+	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
+	"github.com/dvmstat/dvmstat/internal/report/table"
+)
 
 // Document is what a command says.
 type Document []*Section
@@ -15,13 +18,13 @@ type Section struct {
 
 // Block is a piece of a section. Its Kind says which field it has. Its text is escaped.
 type Block struct {
-	Kind  Kind
-	Text  string
-	Table table.Table
-	Draw  func() string // makes a picture as SVG, for outputs that show one
+	Kind    Kind
+	Text    string
+	Table   table.Table
+	Draw    func() string    // makes a picture as SVG, for outputs that show one; with a Text, it is folded under that
+	Program *repeats.Program // whose configurations are set side by side
 
-	Rows  int  // of a table, that a short output shows; 0 for all
-	Extra bool // only outputs with room to explore show it
+	Rows int // of a table, that a short output shows; 0 for all
 }
 
 // Kind is what a block is for.
@@ -38,6 +41,7 @@ const (
 	Code    // lines to copy
 	Table
 	Picture
+	SideBySide // lets the reader choose two configurations
 )
 
 func (d *Document) section(title string) *Section {
@@ -67,14 +71,5 @@ func (s *Section) show(t table.Table, rows int) {
 }
 
 func (s *Section) draw(picture func() string) {
-	s.Blocks = append(s.Blocks, Block{Kind: Picture, Draw: picture, Extra: true})
-}
-
-// extra marks the blocks that add makes.
-func (s *Section) extra(add func()) {
-	before := len(s.Blocks)
-	add()
-	for i := before; i < len(s.Blocks); i++ {
-		s.Blocks[i].Extra = true
-	}
+	s.Blocks = append(s.Blocks, Block{Kind: Picture, Draw: picture})
 }

@@ -1,10 +1,7 @@
 package document
 
 import (
-	"slices"
-
 	"github.com/dvmstat/dvmstat/internal/answer/sweep"
-	"github.com/dvmstat/dvmstat/internal/report/plot"
 	"github.com/dvmstat/dvmstat/internal/report/table"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 )
@@ -13,38 +10,39 @@ import (
 // and any forecast. With bestOnly, it leaves out the table of all configurations.
 func Sweep(programs []*sweep.Program, bestOnly bool) (d Document) {
 	for _, p := range programs {
-		s := d.section(wording.ProgramTitle(p))
-		s.say(Warning, wording.SweepWarnings(p)...)
-		s.say(Verdict, wording.Choices(p)...)
-		if len(p.Rows) > len(p.Counts) || bestOnly {
-			s.show(table.BestOfCounts(p), 0)
-		}
-		s.say(Sentence, wording.UsefulWork(p)...)
+		s := d.winners(p, bestOnly)
 		if !bestOnly {
-			s.show(table.Configurations(p), 0)
+			s.show(table.Configurations(p, (*sweep.Row).CauseKey), 0)
 		}
 		s.say(Note, wording.SweepNotes(p)...)
-		if slices.ContainsFunc(p.Rows, func(c *sweep.Row) bool { return c.Cores() != p.Rows[0].Cores() }) {
-			for _, chart := range plot.Scaling(p) {
-				s.draw(chart.Inline)
-			}
-		}
 		for _, series := range p.Series {
-			s.series(p, series)
+			s.scaling(p, series)
+			s.forecast(p, series)
 		}
 	}
 	return d
 }
 
-func (s *Section) series(p *sweep.Program, series *sweep.Series) {
-	if scaling := wording.Scaling(p, series); scaling != nil {
-		s.say(Heading, wording.SeriesTitle("Scaling by loop", p, series))
-		s.say(Point, scaling...)
-		s.extra(func() {
-			s.show(table.Loops(series), 0)
-			s.say(Note, "Each time is what the loop adds to the run on that many processes, with the waiting that it causes elsewhere.")
-		})
+// winners opens the section of a program. Unless always is set, it has no table of them if all are.
+func (d *Document) winners(p *sweep.Program, always bool) *Section {
+	s := d.section(wording.ProgramTitle(p))
+	s.say(Warning, wording.SweepWarnings(p)...)
+	s.say(Verdict, wording.Choices(p)...)
+	if len(p.Rows) > len(p.Counts) || always {
+		s.show(table.BestOfCounts(p), 0)
 	}
+	s.say(Sentence, wording.UsefulWork(p)...)
+	return s
+}
+
+func (s *Section) scaling(p *sweep.Program, series *sweep.Series) {
+	if sentences := wording.Scaling(p, series); sentences != nil {
+		s.say(Heading, wording.SeriesTitle("Scaling by loop", p, series))
+		s.say(Point, sentences...)
+	}
+}
+
+func (s *Section) forecast(p *sweep.Program, series *sweep.Series) {
 	if series.Outlook != nil {
 		s.say(Heading, wording.SeriesTitle("Forecast", p, series))
 		s.say(Point, wording.Outlook(series)...)

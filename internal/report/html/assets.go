@@ -12,8 +12,8 @@ var assets embed.FS
 
 // scripts make one module. In this order, each needs only those before it to load.
 var scripts = []string{
-	"format.js", "widgets.js", "table.js", "run.js", "state.js", "runs.js", "tree.js", "flame.js", "source.js",
-	"heatmap.js", "ranks.js", "detail.js", "spans.js", "shader.js", "timeline.js", "reader.js", "main.js",
+	"format.js", "widgets.js", "table.js", "run.js", "state.js", "journey.js", "runs.js", "ledger.js", "tree.js", "flame.js", "source.js",
+	"heatmap.js", "ranks.js", "detail.js", "spans.js", "shader.js", "peers.js", "timeline.js", "reader.js", "main.js",
 }
 
 func asset(names ...string) string {

@@ -1,6 +1,7 @@
 package html
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/answer/advice"
 	"github.com/dvmstat/dvmstat/internal/answer/compare"
 	"github.com/dvmstat/dvmstat/internal/answer/sweep"
+	"github.com/dvmstat/dvmstat/internal/answer/trend"
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
@@ -21,9 +23,10 @@ import (
 // Contents is what a page is asked to show.
 type Contents struct {
 	Set *load.Set // read with load.KeepCalls
-	// It has one of these, or neither.
+	// It has a sweep, or a comparison, or a history, or the last two, or none.
 	Sweep      []*sweep.Program
 	Comparison *compare.Comparison
+	History    *trend.History
 
 	Sources func(*account.Account) *source.Set // returns nil to leave them out
 	Version string                             // of the program that makes it
@@ -34,21 +37,18 @@ type shown struct {
 	detail    *load.Detail
 	standsFor []*account.Account
 	mark      string
+	group     group // if it is the typical run of one
+}
+
+// group is repeats that a row of the page is about.
+type group struct {
+	*repeats.Repeats
+	study *repeats.Program // of which they are a configuration; may be nil
 }
 
 // Compose chooses the runs to show in full, and makes their parts.
 func Compose(c Contents) (Page, error) {
-	all := c.Set.All()
-	p := Page{Title: all[0].Name, Read: len(all), Skipped: c.Set.Skipped, Version: c.Version}
-	if len(all) > 1 {
-		p.Title = text.Count(len(all), "run")
-	}
-	switch {
-	case c.Comparison != nil:
-		p.Document, p.First = document.Comparison(c.Comparison), c.Comparison.Sides[0].Typical
-	case c.Sweep != nil:
-		p.Document, p.First = document.Sweep(c.Sweep, false), c.Sweep[0].Fastest.Typical
-	}
+	p := c.heading()
 	var embedded text.Distinct
 	chosen := c.choose()
 	for _, s := range chosen {
@@ -61,12 +61,16 @@ func Compose(c Contents) (Page, error) {
 				sources.Problems[i].Path = filepath.Base(problem.Path)
 			}
 		}
-		diagnosis := wording.Diagnose(advice.Of(advice.Evidence{Repeats: repeats.New(s.detail.Account), Sources: sources}), s.detail.Run)
+		evidence := advice.Evidence{Repeats: s.group.Repeats, Sources: sources, Study: s.group.study}
+		if evidence.Repeats == nil {
+			evidence.Repeats = repeats.New(s.detail.Account)
+		}
+		diagnosis := wording.Diagnose(advice.Of(evidence), s.detail.Run)
 		part, err := NewRun(diagnosis, s.detail.Calls, len(chosen))
 		if err != nil {
 			return p, fmt.Errorf("%s: %w", s.detail.Account.Name, err)
 		}
-		part.standsFor, part.mark = append(part.standsFor, s.standsFor...), s.mark
+		part.summary, part.standsFor, part.mark = s.detail.Account, append(s.standsFor, s.detail.Account), s.mark
 		p.Runs = append(p.Runs, part)
 	}
 	p.Embedded = embedded.Names
@@ -74,6 +78,37 @@ func Compose(c Contents) (Page, error) {
 		return p, errors.New("no run is left to show")
 	}
 	return p, nil
+}
+
+// heading returns the page without its runs.
+func (c Contents) heading() Page {
+	all := c.Set.All()
+	var programs text.Distinct
+	for _, run := range all {
+		programs.Add(cmp.Or(run.Outline.Root().Place.File, "?"))
+	}
+	p := Page{Title: programs.List(3), Subtitle: all[0].Name, Read: len(all), Skipped: c.Set.Skipped, Version: c.Version}
+	if len(all) > 1 {
+		p.Subtitle = text.Count(len(all), "run")
+	}
+	if c.History != nil {
+		p.Document = document.History(c.History, true)
+	}
+	switch {
+	case c.Comparison != nil:
+		p.Document = append(p.Document, document.Comparison(c.Comparison)...)
+		for _, side := range c.Comparison.Sides {
+			p.Sides = append(p.Sides, side.Typical)
+		}
+	case len(c.Sweep) == 1 && !c.Sweep[0].HasReference() && c.Sweep[0].Forecast == nil:
+		p.Document = document.Repeats(c.Sweep[0])
+	case c.Sweep != nil:
+		p.Document = document.Study(c.Sweep, c.Sources)
+	}
+	if groups := c.groups(); groups != nil {
+		p.First = groups[0].Typical
+	}
+	return p
 }
 
 // choose takes every run if they are few, and otherwise the typical ones that the
@@ -90,9 +125,10 @@ func (c Contents) choose() (chosen []*shown) {
 		return byRun[d.Account]
 	}
 	groups := c.groups()
-	for _, group := range groups {
-		if s := take(c.Set.Typical(group)); s != nil {
-			s.standsFor = append(s.standsFor, group.Typical)
+	for _, g := range groups {
+		s := take(c.Set.Typical(g.Repeats))
+		if s != nil {
+			s.standsFor, s.group = append(s.standsFor, g.Typical), g
 		}
 	}
 	for _, run := range all {
@@ -108,26 +144,55 @@ func (c Contents) choose() (chosen []*shown) {
 }
 
 // groups returns the repeats that the page's rows are about, the most wanted first.
-func (c Contents) groups() (first []*repeats.Repeats) {
+func (c Contents) groups() (first []group) {
 	if c.Comparison != nil {
 		for _, side := range c.Comparison.Sides {
-			first = append(first, side.Repeats)
+			first = append(first, group{Repeats: side.Repeats})
 		}
-		return first
 	}
-	var best, others []*repeats.Repeats
+	if c.History != nil {
+		first = append(first, versionsByNeed(c.History)...)
+	}
+	var best, others []group
 	for _, p := range c.Sweep {
-		first = append(first, p.Fastest.Repeats)
+		study := p.Program
+		if p.Weak || p.LooksWeak { // its other runs are of other problems
+			study = nil
+		}
+		first = append(first, group{Repeats: opener(p).Repeats, study: study})
 		for _, s := range p.Series {
 			for _, configuration := range slices.Backward(s.Best) {
-				best = append(best, configuration.Repeats)
+				best = append(best, group{Repeats: configuration.Repeats, study: study})
 			}
 		}
 		for _, configuration := range slices.SortedStableFunc(slices.Values(p.Configurations), repeats.ByTime) {
-			others = append(others, configuration.Repeats)
+			others = append(others, group{Repeats: configuration.Repeats, study: study})
 		}
 	}
 	return slices.Concat(first, best, others)
+}
+
+// opener returns the configuration of a sweep that is shown at first.
+func opener(p *sweep.Program) *sweep.Row {
+	if p.Weak {
+		return p.Counts[len(p.Counts)-1].Best
+	}
+	return p.Fastest
+}
+
+// versionsByNeed returns the latest version, those around each step, and then all, the newest first.
+func versionsByNeed(h *trend.History) (groups []group) {
+	wanted := []*trend.Version{h.Versions[len(h.Versions)-1]}
+	for _, step := range slices.Backward(h.Steps) {
+		wanted = append(wanted, h.Versions[step.Version], h.Versions[step.Version-1])
+	}
+	for _, v := range slices.Backward(h.Versions) {
+		wanted = append(wanted, v)
+	}
+	for _, v := range wanted {
+		groups = append(groups, group{Repeats: v.Repeats})
+	}
+	return groups
 }
 
 // markOf returns the letter of a run's side in a comparison.

@@ -18,7 +18,7 @@ const say = words => dump("probe: " + words + "\n"), $ = selector => document.qu
 addEventListener("error", event => say("error " + event.message));
 addEventListener("securitypolicyviolation", event => say("error " + event.violatedDirective));
 addEventListener("load", () => {
-	$("#table-1 tbody tr:nth-child(3) a").click();
+	$("#table-1 tbody tr:nth-child(2) a").click();
 	$("#zoom-in").click();
 	say([$("#detail h2").textContent, $("#ranks").tBodies[0].rows.length + " ranks", location.hash, $("#timeline-view").textContent].join("; "));
 });`

@@ -19,50 +19,55 @@ func shownAdvice(d *wording.Diagnosis) []wording.Advice {
 // lead is where an item of advice takes the reader.
 type lead struct {
 	Interval  int                 `json:"interval"`
-	Line      int64               `json:"line,omitempty"` // of its first quote
+	Lines     []int64             `json:"lines,omitempty"` // to change, in the interval's source
 	Figure    string              `json:"figure"`
 	Ranks     []int               `json:"ranks"`
 	Operation *statfile.Operation `json:"op,omitempty"`
 }
 
-func newLead(run *analysis.Run, a wording.Advice, sharers int) lead {
+func newLead(a wording.Advice, sharers int) lead {
 	const mostRanks = 2400 // over all runs; a longer list would mark no rank out
-	l := lead{Interval: placeOf(a).ID, Figure: figureFor(run, a).name}
+	const mostLines = 40
+	l := lead{Interval: placeOf(a).ID, Figure: figureFor(a).name, Lines: a.Lines[:min(len(a.Lines), mostLines)]}
 	if len(a.Ranks) <= mostRanks/sharers {
 		l.Ranks = a.Ranks
 	}
 	if op, some := a.Cause.Operation(); some {
 		l.Operation = &op
 	}
-	if len(a.Quotes) > 0 {
-		l.Line = a.Quotes[0].Line
-	}
 	return l
 }
 
-// placeOf returns the root for an item that has no one place.
+// placeOf returns where an item's ranks stand out, or the root for one that has no such place.
 func placeOf(a wording.Advice) *outline.Node {
 	iv := a.Largest
-	for a.Interval == nil && iv.Parent != nil {
+	for a.Interval == nil && !hasProfile(a) && iv.Parent != nil {
 		iv = iv.Parent
 	}
 	return iv
 }
 
-// figureFor returns the figure in which an item's ranks stand out.
-func figureFor(run *analysis.Run, a wording.Advice) figure {
-	op, isOperation := a.Cause.Operation()
-	switch {
-	case a.Cause == account.IO && len(a.Ranks) > 0:
-		return figure{"I/O", func(m *analysis.Member) float64 { return m.Times.IO }}
-	case isOperation:
-		return messagesOf(op)
-	case a.Cause == account.Imbalance && a.Interval != nil && isUnevenItself(run.Intervals[a.Interval.ID]):
-		return figure{"own work", func(m *analysis.Member) float64 { return m.Own.Execution - m.Own.Communication }}
-	case a.Cause == account.Overhead:
-		return figure{"runtime's work", func(m *analysis.Member) float64 { return m.Times.SystemCPU + m.Times.InsufficientSystem }}
+func hasProfile(a wording.Advice) bool { return a.Profile != nil && len(a.Ranks) > 0 }
+
+var profileNames = map[account.Cause]string{
+	account.Imbalance: "own work", account.Pipeline: "own waiting for edges", account.IO: "own I/O",
+}
+
+// figureFor returns the figure in which an item's ranks stand out: if it has them, the very times that it rests on.
+func figureFor(a wording.Advice) figure {
+	if hasProfile(a) {
+		return figure{profileNames[a.Cause], func(m *analysis.Member) float64 { return a.Profile[m.Process.Rank] }}
 	}
-	switch a.Cause {
+	return usualFigureFor(a.Cause)
+}
+
+func usualFigureFor(cause account.Cause) figure {
+	if op, isOperation := cause.Operation(); isOperation {
+		return messagesOf(op)
+	}
+	switch cause {
+	case account.Overhead:
+		return figure{"runtime's work", func(m *analysis.Member) float64 { return m.Times.SystemCPU + m.Times.InsufficientSystem }}
 	case account.Serial, account.Grid:
 		return serial
 	case account.IdleThreads:
@@ -75,11 +80,46 @@ func figureFor(run *analysis.Run, a wording.Advice) figure {
 	return work
 }
 
-// isUnevenItself reports whether an interval's children have no part in its imbalance,
-// as the loops within a parallel one have, and tasks.
-func isUnevenItself(iv *analysis.Interval) bool {
-	isTask := func(child *analysis.Interval) bool { return len(child.Members) < len(iv.Members) }
-	return len(iv.Children) > 0 && iv.Type != statfile.TypeParallel && !slices.ContainsFunc(iv.Children, isTask)
+// opening is the item of advice with which an interval's ranks are shown, until the reader chooses one.
+type opening struct {
+	Item   int    `json:"item"`
+	Figure string `json:"figure"`
+}
+
+// openingOf takes the first item that is about an interval, or about one within it and shows in it too.
+func openingOf(iv *analysis.Interval, node *outline.Node, items []wording.Advice) *opening {
+	for position, a := range items {
+		if isAbout(a, node) {
+			return &opening{Item: position, Figure: figureFor(a).name}
+		}
+		if f := usualFigureFor(a.Cause); len(a.Ranks) > 0 && liesWithin(placeOf(a), node) && f.setsApart(a.Ranks, iv) {
+			return &opening{Item: position, Figure: f.name}
+		}
+	}
+	return nil
+}
+
+// isAbout takes all the intervals of a line for the place of an item.
+func isAbout(a wording.Advice, n *outline.Node) bool { return n.Place == placeOf(a).Place }
+
+func liesWithin(inner, outer *outline.Node) bool {
+	const farthest = 64 // levels; a deep chain must not take quadratic time
+	for i := 0; inner != nil && inner.ID != outer.ID && i < farthest; i++ {
+		inner = inner.Parent
+	}
+	return inner != nil && inner.ID == outer.ID
+}
+
+// setsApart reports whether some ranks have clearly more of a figure than the mean of an interval's members.
+func (f figure) setsApart(ranks []int, iv *analysis.Interval) bool {
+	var all, theirs float64
+	for _, m := range iv.Members {
+		all += f.of(m) / float64(len(iv.Members))
+		if _, named := slices.BinarySearch(ranks, m.Process.Rank); named {
+			theirs += f.of(m) / float64(len(ranks))
+		}
+	}
+	return theirs-all > iv.Times.Execution/50
 }
 
 // busiest returns the figure that a verdict is about, and the interval that has the most of it itself.

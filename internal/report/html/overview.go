@@ -18,6 +18,7 @@ import (
 // overview is the top of a run's page, which needs no script.
 type overview struct {
 	Where, Total    string
+	Name            string // as a word of a command line
 	Warnings, Notes []string
 	Advice          []item
 	NoAdvice        string
@@ -70,12 +71,15 @@ func newOverview(d *wording.Diagnosis, shown []int) overview {
 	run, root, items := d.Run, d.Run.Root(), shownAdvice(d)
 	o := overview{
 		Where: clipSentence(wording.Where(run)), Warnings: clipSentences(run.Warnings), Notes: clipSentences(d.AllNotes()),
-		NoAdvice: d.NoAdvice(), MoreAdvice: len(d.Advice) - len(items), Figures: headline(root),
+		Name: inCommand(run), NoAdvice: d.NoAdvice(), MoreAdvice: len(d.Advice) - len(items), Figures: headline(root),
 		Total: fmt.Sprintf("%s × %s = %s", text.Count(len(root.Members), "process"), text.Seconds(root.Times.Execution), text.Seconds(root.Total())),
 		Parts: []part{
 			newPart("serial", root.Times.Insufficient(), root), newPart("communication", root.Times.Communication, root),
 			newPart("idle", root.Times.Idle, root), newPart("productive", root.Times.Productive(), root),
 		},
+	}
+	if d.Sources == nil && !d.ByRecorder && len(items) > 0 {
+		o.Notes = append(o.Notes, "The source is not on this page. With --source DIR it shows the lines to change, and only the fixes that apply to them.")
 	}
 	for i := range items {
 		o.Advice = append(o.Advice, newItem(d, i))
@@ -111,15 +115,20 @@ func newItem(d *wording.Diagnosis, position int) item {
 		it.Quotes = append(it.Quotes, fmt.Sprintf("%d: %s", q.Line, clip(q.Text)))
 	}
 	for _, f := range a.Fixes {
-		it.Fixes = append(it.Fixes, newFix(d, f))
+		it.Fixes = append(it.Fixes, newFix(d, f, !slices.ContainsFunc(d.Advice[:position], offersWeights)))
 	}
 	return it
 }
 
-func newFix(d *wording.Diagnosis, f wording.Fix) fix {
+func offersWeights(a wording.Advice) bool {
+	return slices.ContainsFunc(a.Fixes, func(f wording.Fix) bool { return f.Action == advice.SetWeights })
+}
+
+// newFix is told whether to show weights, since one set of them serves every item.
+func newFix(d *wording.Diagnosis, f wording.Fix, withWeights bool) fix {
 	const mostRanks, longestCode = 512, 8000
 	shown := fix{Words: clipSentence(f.Words), Code: strings.Join(f.Edit, "\n")}
-	if f.Action == advice.SetWeights && d.Processes <= mostRanks {
+	if f.Action == advice.SetWeights && withWeights && d.Processes <= mostRanks {
 		shown.Words += " " + wording.WhereWeightsGo
 		shown.Code = strings.Join(wording.Statements(d.Balance()), "\n")
 		shown.Picture = template.HTML(plot.Blocks(d.Balance()))

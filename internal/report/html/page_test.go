@@ -37,8 +37,8 @@ func TestEveryViewInChromium(t *testing.T) {
 	for name, test := range map[string]func(*testing.T, browser){
 		"every file": everyFileShows, "odd runs": oddRunsShow,
 		"source": sourceFollows, "GPUs": gpusLead, "real GPUs": realGPUsLead, "tree": treeKeepsTheChoice, "flame": flameFollows,
-		"ranks": ranksAreHonest, "many ranks": oneSlowRankShows, "starts": startsAreEstimated, "timeline": timelineAnswers, "limits": timelineSaysItsLimits,
-		"comparison": comparisonLeads, "paper": printsWhole, "phone": fitsAPhone,
+		"ranks": ranksAreHonest, "many ranks": oneSlowRankShows, "starts": startsAreEstimated, "timeline": timelineAnswers, "limits": timelineSaysItsLimits, "latecomer": lastToEnterIsNamed,
+		"paper": printsWhole, "phone": fitsAPhone,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, chromium) })
 	}
@@ -142,7 +142,7 @@ func realGPUsLead(t *testing.T, chromium browser) {
 	p.contains("#tree tbody tr:nth-child(4)", "x_solve_mpi.fdv:32 PAR")
 	p.click(".advice a")
 	p.want("#ranks .named td:first-child", "4,5,6,7")
-	p.holds(`document.querySelector("#figure").value === "Shadow comm."`)
+	p.holds(`document.querySelector("#figure").value === "own waiting for edges"`)
 	p.click(".verdict a")
 	p.holds(`document.querySelector("#figure").value === "GPU, productive"`)
 }
@@ -166,7 +166,7 @@ func treeKeepsTheChoice(t *testing.T, chromium browser) {
 	p.holds(`document.activeElement.dispatchEvent(new KeyboardEvent("keydown", {key: "ArrowLeft", altKey: true, bubbles: true, cancelable: true}))`)
 
 	p = chromium.open(t, heat)
-	for query, want := range map[string]string{"USER 2": "4", "user 1": "1", "#9": "9", "13": "13", "29 par": "7,11", "no such": ""} {
+	for query, want := range map[string]string{"USER 2": "4", "user 1": "1", "#9": "9", "13": "13", "29 par": "7,11", "line 29": "7,11", "line 39": "9,13", "no such": ""} {
 		p.eval(fmt.Sprintf(`(f => { f.value = %q; f.dispatchEvent(new Event("input")); })(document.querySelector("#filter"))`, query))
 		p.want("#tree tbody tr:not(.context) td:first-child", want)
 		p.want(chosenID, "0")
@@ -190,9 +190,9 @@ func flameFollows(t *testing.T, chromium browser) {
 func ranksAreHonest(t *testing.T, chromium browser) {
 	p := chromium.open(t, "cases/uneven-128.sts.gz+")
 	p.click(".advice a")
-	p.contains("#rank-part", "Most on rank 103 (node25)", "work 0 s 23.9 ms", "16×8 grid", "part the hosts")
+	p.contains("#rank-part", "Most on rank 103 (node25)", "own work 0 s 22.5 ms", "16×8 grid", "part the hosts")
 	p.press("#heat-map", kb.ArrowRight+kb.ArrowDown+kb.ArrowRight)
-	p.contains("#heat-readout", "rank 9 (node2): work", "productive", "serial", "communication", "idle", "imbalance")
+	p.contains("#heat-readout", "rank 9 (node2): own work", "productive", "serial", "communication", "idle", "imbalance")
 	p.want("#ranks .chosen td:first-child", "9")
 	p.click(`#tree [data-id="0"]`)
 	p.choose("#figure", `value = "wall time"`)
@@ -221,23 +221,13 @@ func oneSlowRankShows(t *testing.T, chromium browser) {
 func sweepLeads(t *testing.T, chromium browser) {
 	p := chromium.open(t, "sweeps/stencil/8x4", "sweeps/stencil/2x2", "sweeps/stencil/1x1", "sweeps/stencil/4x2")
 	p.contains("#runs", "Fastest: 8x4", "against 1x1", "Scaling by loop", "On 64 processes: about", "On 128 processes: about")
-	p.holds(`document.querySelectorAll(".plot svg").length === 2`)
+	p.contains("#runs .plot", "plate.f: time", "plate.f: speed-up", "plate.f: efficiency")
 	p.click("#table-1 th:last-child button")
 	p.click("#table-1 th:last-child button")
 	p.click("#table-1 tbody tr:first-child td:last-child")
 	p.want("#detail h2", "plate.f:14 SEQ")
 	p.click("#table-0 tbody tr:nth-child(2) a")
 	p.contains(".overview", "4 processes")
-}
-
-func comparisonLeads(t *testing.T, chromium browser) {
-	p := chromium.open(t, "faults/uneven-loop/before", "faults/uneven-loop/after")
-	p.contains("#runs", "B takes 37.0% less time than A, which is beyond noise")
-	p.holds(`!document.querySelector(".plot")`)
-	p.click("#table-1 tbody tr:nth-child(3) a")
-	p.want("#detail h2", "plate.f:17 PAR")
-	p.choose("#run", "selectedIndex = 0")
-	p.want("#detail h2", "plate.f:15 PAR")
 }
 
 func addressHoldsTheState(t *testing.T, chromium browser) {
@@ -291,10 +281,19 @@ func printsWhole(t *testing.T, chromium browser) {
 }
 
 func fitsAPhone(t *testing.T, chromium browser) {
-	p := chromium.open(t, heat)
+	p := chromium.open(t, "accel-amd64.sts.gz+")
+	p.do(chromedp.EmulateViewport(375, 600))
+	p.eval(`document.querySelectorAll("#detail details").forEach(d => d.open = true)`)
+	p.holds(`document.querySelector("#device0 th:last-child").getBoundingClientRect().right <= innerWidth`)
+
+	p = chromium.open(t, heat, "--source", "programs")
 	p.do(chromedp.EmulateViewport(375, 600))
 	p.holds(`document.documentElement.scrollWidth <= innerWidth`)
 	p.holds(`[...document.querySelectorAll("#tree td, #ranks td")].every(e => e.getBoundingClientRect().right <= innerWidth && e.scrollWidth <= e.clientWidth + 1)`)
+	p.contains("#ranks thead", "rank", "host", "wall time", "imbalance")
+	p.eval(`document.querySelector("#ranks tbody tr:nth-child(2)").scrollIntoView()`)
+	p.holds(`Math.abs(document.querySelector("#ranks thead").getBoundingClientRect().top) < 1`)
+	p.holds(`document.querySelector("#listing .code").clientWidth > 280`)
 	p.click(".advice a")
 	p.holds(onScreen("document.activeElement"))
 	for _, keys := range []string{kb.End, kb.ArrowUp, kb.Home} {

@@ -23,14 +23,15 @@ const mostRuns = 48
 
 // Page is what a page shows.
 type Page struct {
-	Title    string
-	Document document.Document // on the runs together; may be empty
-	Runs     []*Run            // at least one; those that do not fit are left out
-	First    *account.Account  // the one to show at first
-	Read     int               // how many runs there are in all
-	Skipped  []load.Skipped
-	Embedded []string // the paths of the sources in it
-	Version  string   // of the program that makes it
+	Title, Subtitle string
+	Document        document.Document  // on the runs together; may be empty
+	Runs            []*Run             // at least one; those that do not fit are left out
+	First           *account.Account   // the one to show at first
+	Sides           []*account.Account // of a comparison, a run for each
+	Read            int                // how many runs there are in all
+	Skipped         []load.Skipped
+	Embedded        []string // the paths of the sources in it
+	Version         string   // of the program that makes it
 }
 
 // pageData is what the scripts get.
@@ -39,7 +40,10 @@ type pageData struct {
 	First   int               `json:"first"`   // the one to show at first
 	Matches [][]int           `json:"matches"` // for each interval of each run, a number that the same loop has in all
 	Tables  []json.RawMessage `json:"tables"`  // of the topics
+	Ledgers []json.RawMessage `json:"ledgers"` // likewise
+	Sides   []int             `json:"sides"`   // of a comparison, as positions in Runs
 
+	Causes     []string `json:"causes"` // by account.Cause
 	Operations []string `json:"operations"`
 	Kinds      []string `json:"kinds"` // names of calls, by statfile.Kind
 }
@@ -54,30 +58,45 @@ func (p Page) Write(w io.Writer) error {
 	script, runs := asset(scripts...), fitting(p.Runs)
 	digest, topics := sha256.Sum256([]byte(script)), newTopics(p, runs)
 	page := struct {
-		Title, Version, ScriptHash string
-		Style                      template.CSS
-		Script                     template.JS
-		Topics                     []template.HTML
-		Notes                      []string
-		Runs                       []shownRun
-		Terms                      []term
-		Data                       pageData
+		Title, Subtitle, Version, ScriptHash, Selection string
+		Style                                           template.CSS
+		Script                                          template.JS
+		Topics                                          []template.HTML
+		Notes                                           []string
+		Runs                                            []shownRun
+		Terms                                           []term
+		Data                                            pageData
 	}{
-		Title: clip(text.Escape(p.Title)), Version: p.Version, ScriptHash: base64.StdEncoding.EncodeToString(digest[:]),
+		Title: clip(text.Escape(p.Title)), Subtitle: clip(text.Escape(p.Subtitle)), Selection: topics.selection,
+		Version: p.Version, ScriptHash: base64.StdEncoding.EncodeToString(digest[:]),
 		Style: template.CSS(asset("style.css")), Script: template.JS(script), Topics: topics.rendered, Notes: topics.notes, Terms: terms,
-		Data: pageData{First: topics.positions[p.First], Matches: matches(runs), Tables: topics.tables, Kinds: []string{""}},
+		Data: pageData{First: topics.positions[p.First], Matches: matches(runs), Tables: topics.tables, Ledgers: topics.ledgers},
 	}
 	for i, name := range text.Differing(namesOf(runs)) {
 		name = clip(text.Escape(name)) + " (" + clip(wording.Setup(runs[i].summary.Setup)) + ", " + text.Seconds(runs[i].summary.Time) + ")"
 		page.Runs, page.Data.Runs = append(page.Runs, shownRun{Name: runs[i].mark + name, Overview: runs[i].overview}), append(page.Data.Runs, runs[i].data)
 	}
-	for op := range statfile.Operations {
-		page.Data.Operations = append(page.Data.Operations, wording.Operation(op))
+	for _, side := range p.Sides {
+		if position, shown := topics.positions[side]; shown {
+			page.Data.Sides = append(page.Data.Sides, position)
+		}
 	}
-	for k := statfile.Kind(1); !k.IsReturn(); k++ {
-		page.Data.Kinds = append(page.Data.Kinds, wording.Call(k))
-	}
+	page.Data.addNames()
 	return templates().Execute(w, page)
+}
+
+// addNames lists the words that the scripts know by number.
+func (d *pageData) addNames() {
+	for cause := range account.Useful + 1 {
+		d.Causes = append(d.Causes, cause.Title())
+	}
+	for op := range statfile.Operations {
+		d.Operations = append(d.Operations, wording.Operation(op))
+	}
+	d.Kinds = []string{""}
+	for k := statfile.Kind(1); !k.IsReturn(); k++ {
+		d.Kinds = append(d.Kinds, wording.Call(k))
+	}
 }
 
 func fitting(runs []*Run) (kept []*Run) {

@@ -6,6 +6,8 @@ import (
 	"html/template"
 	"slices"
 
+	"al.essio.dev/pkg/shellescape"
+
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
@@ -25,6 +27,7 @@ type Run struct {
 
 // runData is what the scripts show of one run.
 type runData struct {
+	Name      string          `json:"name"` // for the commands that show more
 	Processes int             `json:"processes"`
 	Grid      []int           `json:"grid"`
 	Hosts     json.RawMessage `json:"hosts"` // null if they are too many
@@ -41,16 +44,19 @@ func NewRun(d *wording.Diagnosis, calls *timeline.Timeline, sharers int) (*Run, 
 	const mostDimensions = 8
 	summary, run, items := d.Account, d.Run, shownAdvice(d)
 	data := runData{
-		Processes: summary.Processes, Grid: run.Grid[:min(len(run.Grid), mostDimensions)], Hosts: spend(new(budget(hostBudget/sharers)), newHosts(run)),
+		Name: inCommand(run), Processes: summary.Processes, Grid: run.Grid[:min(len(run.Grid), mostDimensions)], Hosts: spend(new(budget(hostBudget/sharers)), newHosts(run)),
 		tree: newTree(d, sharers), Advice: make([]lead, len(items)), Sources: newSources(d, budget(sourceBudget/sharers)),
 		StampMarks: wording.StampMarks(run), Timeline: newTimeline(calls, run, timelineBudget/sharers),
 	}
 	for i, a := range items {
-		data.Advice[i] = newLead(run, a, sharers)
+		data.Advice[i] = newLead(a, sharers)
 	}
 	encoded, err := json.Marshal(data)
 	return &Run{summary: summary, standsFor: []*account.Account{summary}, overview: render("overview", newOverview(d, data.ids)), data: encoded, intervals: data.ids}, cmp.Or(calls.Err(), err)
 }
+
+// inCommand returns a run's name as a word of a command line.
+func inCommand(run *analysis.Run) string { return shellescape.Quote(clip(text.Escape(run.Name))) }
 
 func (r *Run) size() int {
 	const name, match = 4000, 8 // bytes at most, in the list of runs and in pageData.Matches

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/report/table"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
@@ -24,10 +23,12 @@ type column struct {
 }
 
 type tableRow struct {
-	Cells  []string `json:"cells"`
-	Values []number `json:"values,omitempty"` // to sort by
-	Part   bool     `json:"part,omitempty"`
-	Link   *address `json:"link,omitempty"`
+	Cells   []string        `json:"cells"`
+	Values  []number        `json:"values,omitempty"` // to sort by
+	Part    bool            `json:"part,omitempty"`
+	Wins    bool            `json:"wins,omitempty"`
+	Link    *address        `json:"link,omitempty"`
+	Account *accountAddress `json:"account,omitempty"` // in place of a Link
 }
 
 type address struct {
@@ -35,24 +36,37 @@ type address struct {
 	Interval int `json:"interval"`
 }
 
-// newTable keeps the rows that fit. If it is given the positions of the page's runs,
-// the rows lead to those, and can be sorted.
-func newTable(t table.Table, room budget, positions map[*account.Account]int) tableData {
+type accountAddress struct {
+	Ledger        int `json:"ledger"`
+	Configuration int `json:"b"`
+}
+
+// lead makes a row lead to what the page has of its run.
+func (to *targets) lead(row *tableRow, link table.Link) {
+	if position, shown := to.positions[link.Run]; shown {
+		row.Link = &address{Run: position, Interval: link.Interval}
+	} else if account, listed := to.accounts[link.Run]; listed {
+		row.Account = &account
+	}
+}
+
+// newTable keeps the rows that fit. If it is given targets, the rows lead to those, and can be sorted.
+func newTable(t table.Table, room budget, to *targets) tableData {
 	data := tableData{Title: clip(t.Title), Rows: []json.RawMessage{}}
-	leading := max(slices.IndexFunc(t.Columns, func(c table.Column) bool { return c.Name == "interval" || c.Name == "run" }), 0)
+	leading := max(slices.IndexFunc(t.Columns, func(c table.Column) bool { return slices.Contains([]string{"interval", "run", "best"}, c.Name) }), 0)
 	for i, c := range t.Columns {
 		data.Columns = append(data.Columns, column{Name: c.Name, Left: c.Left(), Leads: i == leading})
 	}
 	for i, row := range t.Rows {
-		out := tableRow{Cells: t.Texts(row), Part: row.Part}
+		out := tableRow{Cells: t.Texts(row), Part: row.Part, Wins: row.Wins}
 		for c, cell := range row.Cells {
 			out.Cells[c] = clip(out.Cells[c])
-			if positions != nil {
+			if to != nil {
 				out.Values = append(out.Values, number(cell.Value))
 			}
 		}
-		if position, shown := positions[row.Link.Run]; shown {
-			out.Link = &address{Run: position, Interval: row.Link.Interval}
+		if to != nil {
+			to.lead(&out, row.Link)
 		}
 		data.Rows = spendIfAny(&room, data.Rows, out)
 		if len(data.Rows) == i {
@@ -65,18 +79,19 @@ func newTable(t table.Table, room budget, positions map[*account.Account]int) ta
 
 // detailTables are an interval's tables, shortened to what a person will read.
 type detailTables struct {
-	Times       tableData   `json:"times"`
-	Operations  tableData   `json:"operations"`
-	Threads     tableData   `json:"threads"`
-	Devices     []tableData `json:"devices,omitempty"`
-	MoreDevices bool        `json:"moreDevices,omitempty"`
+	Times        tableData   `json:"times"`
+	Operations   tableData   `json:"operations"`
+	Threads      tableData   `json:"threads"`
+	DeviceLosses tableData   `json:"deviceLosses"`
+	Devices      []tableData `json:"devices,omitempty"`
+	MoreDevices  bool        `json:"moreDevices,omitempty"`
 }
 
-func newDetailTables(run *analysis.Run, iv *analysis.Interval) detailTables {
+func newDetailTables(run *analysis.Run, iv *analysis.Interval, mislabelled []int) detailTables {
 	const each, mostDevices = 12_000, 16
 	of := func(t table.Table) tableData { return newTable(t, each, nil) }
-	devices := table.Devices(iv)
-	t := detailTables{Times: of(table.Figures(run, iv)), Operations: of(table.Operations(run, iv)), Threads: of(table.Threads(run, iv)), MoreDevices: len(devices) > mostDevices}
+	devices := table.Devices(iv, mislabelled)
+	t := detailTables{Times: of(table.Figures(run, iv)), Operations: of(table.Operations(run, iv)), Threads: of(table.Threads(run, iv)), DeviceLosses: of(table.DeviceLosses(iv, mislabelled)), MoreDevices: len(devices) > mostDevices}
 	for _, device := range devices[:min(len(devices), mostDevices)] {
 		t.Devices = append(t.Devices, of(device))
 	}

@@ -28,6 +28,7 @@ const (
 // timelineData holds the collective calls: each one, or if they are too many, bins of them.
 type timelineData struct {
 	Absent      string   `json:"absent,omitempty"` // why there is no timeline
+	Untrue      bool     `json:"untrue,omitempty"` // a clock was wrong
 	Notes       []string `json:"notes"`
 	Length      int64    `json:"length"` // nanoseconds
 	RanksPerRow int      `json:"ranksPerRow"`
@@ -137,10 +138,14 @@ func (d *timelineData) markStops(t *timeline.Timeline) (ranks []int) {
 }
 
 func (d *timelineData) explain(t *timeline.Timeline, stopped []int) {
-	extent := "Every recorded call is drawn."
+	extent, untrue := "Every recorded call is drawn.", t.Run.Stamps.State == analysis.StampsUntrue
+	if untrue {
+		extent = "Where a clock jumped, calls lie on top of each other or at an edge, so many may not be seen."
+	}
 	if d.Bins > 0 {
-		extent = fmt.Sprintf("The calls are too many to draw, so they are summed in bins of %s. The more of a bin they fill, the taller or stronger it is. statconv --to trace keeps every call.",
-			text.Seconds(float64(d.Length)/float64(d.Bins)/1e9))
+		extent = fmt.Sprintf("The calls are too many to draw, so they are summed in bins of %s. The more of a bin they fill, the taller or stronger it is. "+
+			"This keeps every call: statconv --to trace -o trace.json %s",
+			text.Seconds(float64(d.Length)/float64(d.Bins)/1e9), inCommand(t.Run))
 	}
 	if stopped != nil {
 		extent = fmt.Sprintf("Recording stopped at the red mark on %s, where the buffer filled up. The run took %s, and its later calls are missing. %s",
@@ -149,9 +154,10 @@ func (d *timelineData) explain(t *timeline.Timeline, stopped []int) {
 	d.Notes = []string{extent, "Blank is time outside the stamped calls: computing, and the runtime's own work."}
 	if slices.ContainsFunc(t.Tracks, func(track timeline.Track) bool { return len(track.Lanes) > 0 }) {
 		d.Notes[1] += " DVM stamps when a rank leaves the start of an asynchronous call, but not when it enters, so the stamps do not show who came late." +
-			" A hatched bar is the rank's mean time in such starts in that interval. In a reduction, the others wait for the rank with the shortest bars."
+			" A hatched bar is the rank's mean time in such starts in that interval."
 	}
-	if t.Run.Stamps.State == analysis.StampsUntrue {
+	if untrue {
+		d.Untrue = true
 		d.Notes = slices.Insert(d.Notes, 0, "A clock was wrong, so the times here cannot be trusted; see the warning above.")
 	}
 }

@@ -2,11 +2,15 @@ package html_test
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
 	"github.com/dvmstat/dvmstat/statfile"
 )
@@ -57,14 +61,20 @@ func timelineAnswers(t *testing.T, chromium browser) {
 	before := p.eval(top)
 	p.do(chromedp.MouseClickXY(x, y))
 	p.want(chosenID, "9")
+	p.contains("#timeline-call", "marked on 4 ranks", "who came last is not known")
 	if p.eval(top) != before {
 		t.Errorf("a click moved the timeline from %s to %s", before, p.eval(top))
 	}
 	p.holds(`document.querySelector("#calls").dispatchEvent(new WheelEvent("wheel", {deltaY: 100, cancelable: true}))`)
 	p.press("#calls", kb.ArrowRight)
 	p.contains("#timeline-readout", "rank 0 (vm): Reduction wait from 260.", "in heat.fdv:38 PAR")
-	p.press("#calls", kb.ArrowDown)
-	p.contains("#timeline-readout", "rank 1 (vm)")
+	p.contains("#timeline-call", "marked on 4 ranks", "Last to enter: rank ")
+	call := p.text("#timeline-call")
+	for _, rank := range []int{1, 2, 3, 3} {
+		p.press("#calls", kb.ArrowDown)
+		p.contains("#timeline-readout", fmt.Sprintf("rank %d (vm): Reduction wait", rank))
+		p.want("#timeline-call", call)
+	}
 
 	for _, bad := range []string{"3-1", "2-9", "x"} {
 		p.choose("#rank-range", fmt.Sprintf("value = %q", bad))
@@ -82,9 +92,36 @@ func timelineSaysItsLimits(t *testing.T, chromium browser) {
 	p.contains("#timeline-readout", "not recorded")
 
 	p = chromium.open(t, corpus.Save(t, corpus.Tangle(1100, 40)))
-	p.contains("#timeline-notes", "summed in bins of")
+	p.contains("#timeline-notes", "summed in bins of", "statconv --to trace -o trace.json ")
 	p.press("#calls", kb.ArrowRight)
 	p.contains("#timeline-readout", "not one call")
 
+	p = chromium.open(t, "cases/clock-step.sts.gz+")
+	p.contains("#timeline-notes", "many may not be seen")
+	p.holds(`!document.body.innerText.includes("Every recorded call")`)
+
 	chromium.open(t, "nosync-amd64.sts.gz+").contains("#timeline", "IsTimeVariation=1")
+}
+
+func lastToEnterIsNamed(t *testing.T, chromium browser) {
+	f := corpus.Load(t, "collectives-amd64")
+	_, calls := corpus.WithCalls(t, "run", f)
+	var entries []time.Duration // into each rank's first call
+	corpus.Check(t, calls.Finish(corpus.Analyze(t, f)))
+	for _, track := range calls.Tracks {
+		for span := range track.Calls.All {
+			entries = append(entries, span.Begin)
+			break
+		}
+	}
+	first, last := slices.Min(entries), slices.Max(entries)
+	p := chromium.open(t, "collectives-amd64.sts.gz+")
+	for range 3 {
+		p.press("#calls", kb.ArrowRight)
+		if strings.Contains(p.text("#timeline-call"), "Last to enter") {
+			break
+		}
+	}
+	p.contains("#timeline-call", fmt.Sprintf("Last to enter: rank %d (vm), %s after rank %d",
+		slices.Index(entries, last), text.Seconds((last-first).Seconds()), slices.Index(entries, first)))
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"html/template"
+	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
@@ -20,30 +21,40 @@ type topic struct {
 
 // block has the one field that its kind needs.
 type block struct {
-	Kind    string
-	Text    string
-	Table   int // its position in pageData.Tables
-	Picture template.HTML
+	Kind     string
+	Text     string
+	Position int // in pageData.Tables, or pageData.Ledgers
+	Picture  template.HTML
 }
 
 var kindNames = [...]string{
 	document.Sentence: "sentence", document.Verdict: "verdict", document.Point: "sentence", document.Warning: "warning",
 	document.Note: "note", document.Heading: "heading", document.Code: "code", document.Table: "table", document.Picture: "picture",
+	document.SideBySide: "ledger",
 }
 
 // topics is what a page says of its runs together.
 type topics struct {
-	rendered []template.HTML
-	tables   []json.RawMessage
-	notes    []string
+	rendered  []template.HTML
+	tables    []json.RawMessage
+	ledgers   []json.RawMessage
+	notes     []string
+	selection string // says that some runs are not there in full
 
+	targets
+	room  budget
+	share budget // of it, for a table
+}
+
+// targets is where a row about a run can lead: to the run in full, or else to the account of its configuration.
+type targets struct {
 	positions map[*account.Account]int
-	room      budget
-	share     budget // of it, for a table
+	accounts  map[*account.Account]accountAddress
 }
 
 func newTopics(p Page, runs []*Run) *topics {
-	t := &topics{positions: map[*account.Account]int{}, room: topicsBudget}
+	t := &topics{room: topicsBudget}
+	t.targets = targets{positions: map[*account.Account]int{}, accounts: map[*account.Account]accountAddress{}}
 	for position, r := range runs {
 		for _, run := range r.standsFor {
 			t.positions[run] = position
@@ -58,8 +69,8 @@ func newTopics(p Page, runs []*Run) *topics {
 		}
 	}
 	if len(runs) < p.Read {
-		const note = "All %d runs count above, and %d are shown in full below. To see another, make a page of it alone."
-		t.notes = append(t.notes, fmt.Sprintf(note, p.Read, len(runs)))
+		const note = "All %d runs count, and %d are here in full. To see another, make a page of it alone."
+		t.selection = fmt.Sprintf(note, p.Read, len(runs))
 	}
 	var skipped []string
 	for _, s := range p.Skipped {
@@ -73,8 +84,11 @@ func newTopics(p Page, runs []*Run) *topics {
 func (t *topics) add(section *document.Section) bool {
 	const mostOpen = 3
 	out := topic{Title: clipSentence(cmp.Or(section.Title, "Did it help?")), Open: len(t.rendered) < mostOpen}
+	ledger := t.addLedger(section) // first, since the rows above it lead there
 	for _, b := range section.Blocks {
-		if shown, fits := t.block(b); fits {
+		if b.Kind == document.SideBySide {
+			out.Blocks = append(out.Blocks, ledger)
+		} else if shown, fits := t.block(b); fits {
 			out.Blocks = append(out.Blocks, shown)
 		}
 	}
@@ -96,11 +110,30 @@ func (t *topics) block(b document.Block) (out block, fits bool) {
 		out.Picture = template.HTML(b.Draw())
 		return out, len(out.Picture) < int(t.share)
 	case document.Table:
-		data := spend(&t.room, newTable(b.Table, min(t.share, t.room/2), t.positions))
+		data := spend(&t.room, newTable(b.Table, min(t.share, t.room/2), &t.targets))
 		if data == nil {
 			return out, false
 		}
-		out.Table, t.tables = len(t.tables), append(t.tables, data)
+		out.Position, t.tables = len(t.tables), append(t.tables, data)
 	}
 	return out, true
+}
+
+// addLedger keeps as many places of a section's program as fit, and returns the block that stands for them.
+func (t *topics) addLedger(section *document.Section) block {
+	const mostPlaces = 64
+	at := slices.IndexFunc(section.Blocks, func(b document.Block) bool { return b.Kind == document.SideBySide })
+	for places := mostPlaces; at >= 0 && places > 0; places /= 4 {
+		p, room := section.Blocks[at].Program, min(t.share, t.room/2)
+		data := spend(&room, newLedger(p, places, t.positions))
+		if data == nil {
+			continue
+		}
+		for i, c := range p.Configurations {
+			t.accounts[c.Typical] = accountAddress{Ledger: len(t.ledgers), Configuration: i}
+		}
+		t.ledgers, t.room = append(t.ledgers, data), t.room-budget(len(data))
+		return block{Kind: kindNames[document.SideBySide], Position: len(t.ledgers) - 1}
+	}
+	return block{Kind: kindNames[document.Note], Text: "They are too many for this page; statdump compare takes any two."}
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
-	"github.com/dvmstat/dvmstat/internal/outline"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
@@ -25,14 +24,16 @@ type tree struct {
 }
 
 type interval struct {
-	ID      int    `json:"id"`
-	Parent  int    `json:"parent"` // -1 for the root
-	Label   string `json:"label"`
-	Count   int64  `json:"count"`
-	Members int    `json:"members"`
-	Shared  bool   `json:"shared"`
-	Advice  *int   `json:"advice,omitempty"` // the largest item that is about it
-	*extent
+	ID      int      `json:"id"`
+	Parent  int      `json:"parent"` // -1 for the root
+	Label   string   `json:"label"`
+	Count   int64    `json:"count"`
+	Members int      `json:"members"`
+	Shared  bool     `json:"shared"`
+	Opening *opening `json:"opening,omitempty"`
+	Source  *int     `json:"source,omitempty"` // its position in runData.Sources
+	Line    int64    `json:"line"`
+	EndLine int64    `json:"endLine"`
 
 	Time          number `json:"time"`
 	Spent         number `json:"spent"` // summed over members, so that children fit in their parent
@@ -48,13 +49,6 @@ type interval struct {
 	GPULost       number `json:"gpuLost,omitempty"`
 }
 
-// extent is where an interval lies in runData.Sources.
-type extent struct {
-	Source  int   `json:"source"`
-	Line    int64 `json:"line"`
-	EndLine int64 `json:"endLine"`
-}
-
 func newTree(d *wording.Diagnosis, sharers int) (t tree) {
 	run, items := d.Run, shownAdvice(d)
 	spent := make([]float64, len(run.Intervals))
@@ -66,10 +60,11 @@ func newTree(d *wording.Diagnosis, sharers int) (t tree) {
 	room, rankRoom, tableRoom := budget(treeBudget/sharers), budget(rankBudget/sharers), budget(tableBudget/sharers)
 	for i, iv := range inOrderOfNeed(run, spent, items) {
 		data := newInterval(iv, spent[iv.ID], d.Sources)
+		data.Opening = openingOf(iv, d.Outline[iv.ID], items)
 		var wanted []figure
-		for position, a := range slices.Backward(items) {
+		for _, a := range items {
 			if isAbout(a, d.Outline[iv.ID]) {
-				data.Advice, wanted = &position, append(wanted, figureFor(run, a))
+				wanted = append(wanted, figureFor(a))
 			}
 		}
 		t.Intervals = spendIfAny(&room, t.Intervals, data)
@@ -78,7 +73,7 @@ func newTree(d *wording.Diagnosis, sharers int) (t tree) {
 		}
 		t.ids = append(t.ids, iv.ID)
 		if len(t.Tables) == i {
-			t.Tables = spendIfAny(&tableRoom, t.Tables, newDetailTables(run, iv))
+			t.Tables = spendIfAny(&tableRoom, t.Tables, newDetailTables(run, iv, d.DeviceUse.Mislabelled))
 		}
 		if len(t.Ranks) == i {
 			t.Ranks = spendIfAny(&rankRoom, t.Ranks, newRanks(iv, wanted))
@@ -88,14 +83,11 @@ func newTree(d *wording.Diagnosis, sharers int) (t tree) {
 	return t
 }
 
-// isAbout takes all the intervals of a line for the place of an item.
-func isAbout(a wording.Advice, n *outline.Node) bool { return n.Place == placeOf(a).Place }
-
 // inOrderOfNeed orders the intervals so that, whatever their times, each follows its parent.
 func inOrderOfNeed(run *analysis.Run, spent []float64, items []wording.Advice) []*analysis.Interval {
 	need := slices.Clone(spent)
 	for _, a := range items {
-		for iv := a.Interval; iv != nil; iv = iv.Parent {
+		for iv := placeOf(a); iv != nil; iv = iv.Parent {
 			need[iv.ID] = math.Inf(1)
 		}
 	}
@@ -114,6 +106,7 @@ func newInterval(iv *analysis.Interval, spent float64, sources *source.Set) inte
 	t := &iv.Times
 	data := interval{
 		ID: iv.ID, Parent: statfile.None, Label: clip(iv.String()), Count: iv.Count, Members: len(iv.Members), Shared: iv.Shared,
+		Line: iv.Line, EndLine: iv.EndLine,
 		Time: number(t.Execution), Spent: number(spent), Efficiency: number(iv.Efficiency()), Balance: number(iv.LoadBalance()), Transfer: number(iv.CommunicationEfficiency()),
 		Productive: number(t.Productive()), Serial: number(t.Insufficient()), Communication: number(t.Communication), Idle: number(t.Idle),
 		Threads: number(t.ThreadsUser + t.ThreadsSystem), GPU: number(t.GPUProductive), GPULost: number(t.GPULost),
@@ -122,7 +115,7 @@ func newInterval(iv *analysis.Interval, spent float64, sources *source.Set) inte
 		data.Parent = iv.Parent.ID
 	}
 	if file := sources.Of(iv.Source); file != nil {
-		data.extent = &extent{Source: slices.Index(sources.Files, file), Line: iv.Line, EndLine: iv.EndLine}
+		data.Source = new(slices.Index(sources.Files, file))
 	}
 	return data
 }

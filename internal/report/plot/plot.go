@@ -66,11 +66,13 @@ type Mark struct {
 }
 
 // Inline returns the chart for a page. Its text and grid take the page's colour.
-func (c Chart) Inline() string {
+func (c Chart) Inline() string { return inline(c.Title, height, c.draw()) }
+
+func inline(title string, height int, content string) string {
 	d := &drawing{}
 	fmt.Fprintf(d, `<svg viewBox="0 0 %d %d" role="img" aria-label="`, width, height)
-	xml.EscapeText(d, []byte(shortened(c.Title, 90)))
-	return d.String() + `">` + c.draw() + "</svg>"
+	xml.EscapeText(d, []byte(shortened(title, 90)))
+	return d.String() + `">` + content + "</svg>"
 }
 
 // File returns rows of charts as one document.
@@ -103,8 +105,7 @@ func (c Chart) draw() string {
 		}
 	}
 	d := &drawing{x: c.X.over(xs, left, right), y: c.Y.over(ys, bottom, top)}
-	d.WriteString(`<g font-family="sans-serif" font-size="12" fill="currentColor">`)
-	d.text(left, top-14, "start", shortened(c.Title, 84))
+	d.begin(c.Title)
 	d.grid()
 	legend, named := top+6.0, map[string]bool{"": true}
 	for _, curve := range c.Curves {
@@ -115,6 +116,12 @@ func (c Chart) draw() string {
 		}
 	}
 	return d.String() + "</g>"
+}
+
+// begin opens the group that holds a chart.
+func (d *drawing) begin(title string) {
+	d.WriteString(`<g font-family="sans-serif" font-size="12" fill="currentColor">`)
+	d.text(left, top-14, "start", shortened(title, 84))
 }
 
 func shortened(name string, most int) string {
@@ -130,18 +137,20 @@ func (d *drawing) text(x, y float64, anchor, words string) {
 	d.WriteString("</text>")
 }
 
+const gridLine = `<path d="M%.1f %.1f%s" stroke="currentColor" stroke-opacity="0.15"/>`
+
 func (d *drawing) grid() {
-	const line, letter = `<path d="M%.1f %.1f%s" stroke="currentColor" stroke-opacity="0.15"/>`, 7
+	const letter = 7
 	room := 36.0
 	for _, name := range d.x.Names {
 		room = max(room, float64(letter*(1+min(utf8.RuneCountInString(name), 12))))
 	}
 	for _, v := range d.x.ticks(room) {
-		fmt.Fprintf(d, line, d.x.at(v), float64(top), fmt.Sprint("V", bottom))
+		fmt.Fprintf(d, gridLine, d.x.at(v), float64(top), fmt.Sprint("V", bottom))
 		d.text(d.x.at(v), bottom+17, "middle", d.x.label(v))
 	}
 	for _, v := range d.y.ticks(22) {
-		fmt.Fprintf(d, line, float64(left), d.y.at(v), fmt.Sprint("H", right))
+		fmt.Fprintf(d, gridLine, float64(left), d.y.at(v), fmt.Sprint("H", right))
 		d.text(left-6, d.y.at(v)+4, "end", d.y.label(v))
 	}
 	d.text((left+right)/2, bottom+37, "middle", d.x.Title)

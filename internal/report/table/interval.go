@@ -1,7 +1,6 @@
 package table
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -135,45 +134,6 @@ func Threads(run *analysis.Run, iv *analysis.Interval) Table {
 		}
 	}
 	return t.markUnrecorded(run)
-}
-
-// Devices returns a table for each device that a rank used in an interval.
-func Devices(iv *analysis.Interval) (tables []Table) {
-	for _, m := range iv.Members {
-		device := statfile.None
-		for _, measure := range m.Measures() {
-			if measure.Count == 0 {
-				continue
-			}
-			if measure.Device != device {
-				device = measure.Device
-				title := fmt.Sprintf("rank %d, device %d (%s)", m.Process.Rank, device, wording.Device(m.Process.Device(device)))
-				tables = append(tables, New(title, Name.Columns("metric"), Count.Columns("count"), Number.Columns("sum"), Seconds.Columns("productive", "lost")))
-			}
-			productive, lost := measure.Seconds()
-			tables[len(tables)-1].Add(Words(measure.Metric.String()), Of(measure.Count),
-				amount(measure.Metric, measure.Sum), deviceTime(productive), deviceTime(lost))
-		}
-	}
-	return tables
-}
-
-// amount gives a cell its own unit, since metrics differ in theirs.
-func amount(m statfile.Metric, v float64) Cell {
-	switch unit := m.Unit(); {
-	case unit == "bytes" && v >= 0 && v < 1<<50:
-		return Cell{Value: v, Words: text.Bytes(v)}
-	case unit == "seconds":
-		return Cell{Value: v, Words: text.Seconds(v)}
-	}
-	return Of(v)
-}
-
-func deviceTime(seconds float64) Cell {
-	if seconds == 0 {
-		return Words("-")
-	}
-	return Of(seconds)
 }
 
 // Groups has a row for each group of runtime functions that the program spent time in.

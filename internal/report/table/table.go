@@ -48,6 +48,7 @@ const (
 type Row struct {
 	Cells []Cell
 	Part  bool // it is a part of the last row before it that is none
+	Wins  bool // it is the best of its kind
 	Link  Link
 }
 

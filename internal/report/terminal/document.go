@@ -21,7 +21,7 @@ func (s Screen) Document(d document.Document, all bool) {
 			started = true
 		}
 		for _, b := range section.Blocks {
-			if b.Extra {
+			if b.Kind == document.Picture {
 				continue
 			}
 			if b.Kind == document.Table || b.Kind == document.Heading {

@@ -13,7 +13,7 @@ import (
 // Intervals shows some intervals in full: figures, ranks, operations, threads and devices.
 func (s Screen) Intervals(run *analysis.Run, intervals []*analysis.Interval) {
 	s.introduce(run)
-	nodes := account.OutlineOf(run)
+	nodes, mislabelled := account.OutlineOf(run), account.Mislabelled(run)
 	for _, iv := range intervals {
 		s.heading(fmt.Sprintf("Interval %d: %s", iv.ID, iv.String()))
 		if iv.Parent != nil {
@@ -35,7 +35,8 @@ func (s Screen) Intervals(run *analysis.Run, intervals []*analysis.Interval) {
 		s.section(table.Groups(iv))
 		s.section(table.Processes(iv))
 		s.section(table.Threads(run, iv))
-		for _, t := range table.Devices(iv) {
+		s.section(table.DeviceLosses(iv, mislabelled))
+		for _, t := range table.Devices(iv, mislabelled) {
 			s.section(t)
 		}
 	}

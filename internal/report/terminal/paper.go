@@ -25,7 +25,6 @@ func tablesOf(d document.Document) (all []captioned) {
 		first := len(all)
 		for _, b := range section.Blocks {
 			switch {
-			case b.Extra:
 			case b.Kind == document.Table:
 				all, legends[b.Table.Legend] = append(all, captioned{Table: b.Table, caption: section.Title + "."}), true
 			case b.Kind == document.Warning:

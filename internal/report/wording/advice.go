@@ -25,6 +25,7 @@ type Advice struct {
 	Limits   string             // why other fixes do not apply
 	Pointer  string             // to the lines in question, if the source is at hand
 	Quotes   []source.Statement // from the file of Item.Largest
+	Lines    []int64            // of that file, to look at; nil if the source shows none in particular
 }
 
 // Title returns the place and the claim as one sentence.
@@ -55,6 +56,9 @@ func Diagnose(r *advice.Report, run *analysis.Run) *Diagnosis {
 		}
 		if file := r.Sources.Of(it.Largest.Source); file != nil {
 			a.quote(file)
+			for _, q := range a.Quotes {
+				a.Lines = append(a.Lines, q.Line)
+			}
 		}
 		d.Advice = append(d.Advice, a)
 	}
@@ -185,6 +189,7 @@ func (a *Advice) quote(file *source.File) {
 		a.Quotes = a.Quotes[:most]
 	case len(a.Quotes) > 0 || whole:
 	case len(own) > 0:
+		a.Lines = withoutFrame(own, iv)
 		numbers := make([]int, len(own))
 		for i, line := range own {
 			numbers[i] = int(line)
@@ -193,18 +198,26 @@ func (a *Advice) quote(file *source.File) {
 	}
 }
 
+// withoutFrame leaves out the line on which a loop begins, since that is not the one to change.
+func withoutFrame(own []int64, iv *outline.Node) []int64 {
+	if len(own) > 1 && own[0] == iv.Line {
+		return own[1:]
+	}
+	return own
+}
+
 // Marks returns the advice that belongs under each line of a file, as positions in Advice.
 func (d *Diagnosis) Marks(file *source.File) map[int64][]int {
 	marks := map[int64][]int{}
 	for i, a := range d.Advice {
-		if a.Largest.Source != file.Name {
-			continue
+		lines := a.Lines[:min(len(a.Lines), max(len(a.Quotes), 1))]
+		if len(lines) == 0 && a.Interval != nil {
+			lines = []int64{a.Interval.Line}
 		}
-		for _, q := range a.Quotes {
-			marks[q.Line] = append(marks[q.Line], i)
-		}
-		if len(a.Quotes) == 0 && a.Interval != nil {
-			marks[a.Interval.Line] = append(marks[a.Interval.Line], i)
+		for _, line := range lines {
+			if a.Largest.Source == file.Name {
+				marks[line] = append(marks[line], i)
+			}
 		}
 	}
 	return marks

@@ -78,6 +78,17 @@ func fastest(p *sweep.Program) string {
 	return sentence + "."
 }
 
+// RowCause names the largest loss of a configuration, if it has one.
+func RowCause(r *sweep.Row) string {
+	switch {
+	case r.WorkGrows:
+		return "growing work"
+	case r.Cause == account.Useful:
+		return ""
+	}
+	return r.Cause.Title()
+}
+
 // Why names the loop and the cause through which the worst of a count loses the most.
 func Why(c *sweep.Count) string {
 	switch {
@@ -139,8 +150,10 @@ func SweepNotes(p *sweep.Program) (notes []string) {
 	if p.HasBaseline {
 		reference = "the baseline " + text.Escape(p.Reference.Label)
 	}
-	notes = append(notes, fmt.Sprintf("%s against %s (%s on %s).", measures,
-		reference, text.Seconds(p.Reference.Times.Median()), text.Count(p.Reference.Cores(), "core")))
+	if p.HasReference() {
+		notes = append(notes, fmt.Sprintf("%s against %s (%s on %s).", measures,
+			reference, text.Seconds(p.Reference.Times.Median()), text.Count(p.Reference.Cores(), "core")))
+	}
 	if singles := p.Singles(); singles > 0 && len(p.Rows) > 1 {
 		notes = append(notes, fmt.Sprintf("Noise is unknown for the %s with one run; three of each would show it.", text.Count(singles, "configuration")))
 	}
@@ -184,6 +197,19 @@ func doubtOf(r *repeats.Repeats) string {
 		return "may be different problem sizes, not repeats: they enter their loops different numbers of times"
 	}
 	return ""
+}
+
+// GridsTitle heads the grids that have the processes, threads and GPUs of a setup.
+func GridsTitle(s account.Setup) string {
+	return "The grids of " + text.Count(s.Processes, "process") + strings.TrimPrefix(Setup(s), text.Grid(s.Grid))
+}
+
+// ScalingTitle heads the charts against cores.
+func ScalingTitle(p *sweep.Program) string {
+	if p.Weak {
+		return "Weak scaling"
+	}
+	return "Scaling"
 }
 
 // SeriesTitle heads a topic of a series, and names the series if its program has others.

@@ -42,29 +42,29 @@ class HeatMap {
     const { run, iv, figure, named, rank } = chosen, top = values.reduce((most, v) => Number.isFinite(v) ? Math.max(most, v) : most, iv.time / 4);
     const layout = this.arrange(run), context = prepare(this.canvas, this.across * this.cellWidth, this.rows * this.cellHeight);
     const roomy = Math.min(this.cellWidth, this.cellHeight) >= 5, gap = roomy ? 1 : 0;
+    const parted = roomy && run.hosts?.names.length > 1 && run.hosts.names.length < run.processes;
     context.textAlign = "center";
     numbers.forEach((each, i) => {
-      const [x, y, width, height] = this.box(each), { fill: colour, ink } = ramp(timeRamp, values[i] / top);
+      const [x, y, width, height] = parted ? this.boxApart(each) : this.box(each), { fill: colour, ink } = ramp(timeRamp, values[i] / top);
       context.fillStyle = colour;
       context.fillRect(x, y, width - gap, height - gap);
       context.fillStyle = ink;
-      if (width >= 28 && height >= 14) context.fillText(named.has(each) ? `•${each}` : each, x + width / 2, y + height / 2);
+      if (this.cellWidth >= 28 && this.cellHeight >= 14) context.fillText(named.has(each) ? `•${each}` : each, x + width / 2, y + height / 2);
       else if (named.has(each)) context.fillRect(x + width / 2 - 2, y + height / 2 - 2, 3, 3);
     });
-    const parted = roomy && run.hosts?.names.length > 1 && run.hosts.names.length < run.processes;
-    if (parted) this.partHosts(context, run);
     Object.assign(context, { strokeStyle: cssValue("serial"), lineWidth: 3 });
     if (rank !== undefined) context.strokeRect(...this.box(rank));
     fill(byID("heat-legend"), el("li", {}, term(figure), " 0 s ", el("i", { class: "ramp" }), " " + seconds(top)),
-      el("li", { class: "note" }, layout, parted ? " Wide gaps part the hosts." : "", named.size ? " • marks the ranks that the advice names." : ""));
+      el("li", { class: "note" }, layout, parted ? " Wide gaps part the hosts." : "", named.size ? ` • marks the ranks that item ${chosen.item + 1} of the advice names.` : ""));
   }
 
-  partHosts(context, { hosts: { byRank }, processes }) {
-    const gap = Math.min(this.cellWidth, this.cellHeight) >= 16 ? 7 : 3;
-    for (let rank = 0; rank < processes; rank++) {
-      const [x, y, width, height] = this.box(rank);
-      if (rank % this.columns && byRank[rank - 1] !== byRank[rank]) context.clearRect(x - (gap + 1) / 2, y, gap, height);
-      if (y && byRank[rank - this.columns] !== byRank[rank]) context.clearRect(x, y - (gap + 1) / 2, width, gap);
-    }
+  // boxApart draws back from neighbours on other hosts. With gaps cleared afterwards, Chromium prints a blank.
+  boxApart(rank) {
+    const { byRank } = chosen.run.hosts, [x, y, width, height] = this.box(rank), inset = Math.min(width, height) >= 16 ? 3 : 1;
+    const column = rank % this.columns, row = Math.floor(rank / this.columns) % this.rows;
+    const from = (step, isThere) => isThere && (byRank[rank + step] ?? byRank[rank]) !== byRank[rank] ? inset : 0;
+    const left = from(-1, column > 0), right = from(1, column < this.columns - 1);
+    const top = from(-this.columns, row > 0), bottom = from(this.columns, row < this.rows - 1);
+    return [x + left, y + top, width - left - right, height - top - bottom];
   }
 }

@@ -48,8 +48,11 @@ class Ranks {
     });
     const range = values[most] - values[least], mean = total / values.length;
     if (values.length < 2 || !Number.isFinite(total)) return "";
-    if (range <= chosen.iv.time / 50) return `No rank stands out: all are within ${seconds(range)} of each other, in ${seconds(chosen.iv.time)}.`;
-    return `Most on ${rankName(chosen.run, numbers[most])}: ${seconds(values[most])}, ${number(values[most] / mean)} times the mean. ` +
+    const named = values.filter((_, i) => chosen.named.has(numbers[i])), theirs = named.reduce((a, b) => a + b, 0) / named.length;
+    const ofAdvice = theirs > 1.02 * mean ? `Item ${chosen.item + 1} of the advice names ${count(named.length, "rank")} here, with ${number(theirs / mean)} times the mean. ` : "";
+    const isItsFigure = ofAdvice && chosen.figure === chosen.run.advice[chosen.item].figure;
+    if (range <= chosen.iv.time / 50 && !isItsFigure) return `No rank stands out: all are within ${seconds(range)} of each other, in ${seconds(chosen.iv.time)}.`;
+    return ofAdvice + `Most on ${rankName(chosen.run, numbers[most])}: ${seconds(values[most])}, ${number(values[most] / mean)} times the mean. ` +
       `Least on rank ${numbers[least]}: ${seconds(values[least])}.`;
   }
 

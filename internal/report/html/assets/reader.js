@@ -89,26 +89,46 @@ class TimelineReader {
     return call;
   }
 
+  setCursor(cursor, peers = cursor?.layer ? new Peers(this.timeline, cursor) : null) {
+    Object.assign(this, { cursor, peers });
+  }
+
   // take puts the cursor on a call, and chooses its interval.
   take(call) {
     if (!call) return;
     const iv = chosen.run.byID.get(this.timeline.layers[call.layer][call.row].intervalAt(call.index));
-    this.cursor = call;
+    this.setCursor(call);
     if (iv && iv !== chosen.iv) choose(iv);
     else this.timeline.draw();
   }
 
-  // step moves the cursor by calls along its row, or to the nearest call of another row.
+  // step moves the cursor by calls along its row, or to another row: to the same call, or else the nearest.
   step(along, down) {
+    if (down && this.peers?.byRow.size > 1) {
+      this.stepToPeer(down);
+      return;
+    }
     const t = this.timeline, { row: was = t.rowOf(chosen.rank ?? 0), begin = t.from, layer, index } = this.cursor ?? {};
     const row = clamp(was + (this.cursor ? down : 0), t.firstRow, t.endRow - 1);
     const calls = this.callsIn(row, ["starts", "calls"], 0, Infinity).sort((a, b) => a.begin - b.begin);
     const at = row === was ? calls.findIndex(call => call.layer === layer && call.index === index) : -1;
     const call = at >= 0 ? calls[at + along] ?? calls[at] : calls.reduce((a, b) => Math.abs(b.begin - begin) < Math.abs(a.begin - begin) ? b : a, calls[0]);
-    this.cursor = call ?? { row, begin };
-    if (call && (call.begin > t.from + t.span || call.end < t.from)) this.pan(call.begin - t.span / 2);
-    else t.draw();
+    this.setCursor(call ?? { row, begin });
+    this.bringIntoView();
     if (!call) byID("timeline-readout").textContent = `${this.nameOf(row, row + 1)}: no stamped call.`;
+  }
+
+  stepToPeer(down) {
+    const { firstRow, endRow } = this.timeline, rows = [...this.peers.byRow.keys()].filter(row => row >= firstRow && row < endRow);
+    const row = rows[rows.indexOf(this.cursor.row) + down];
+    this.setCursor(this.peers.byRow.get(row) ?? this.cursor, this.peers);
+    this.bringIntoView();
+  }
+
+  bringIntoView() {
+    const t = this.timeline, { begin, end } = this.cursor;
+    if (begin > t.from + t.span || end < t.from) this.pan(begin - t.span / 2);
+    else t.draw();
   }
 
   actionFor({ key, shiftKey }) {
@@ -122,12 +142,18 @@ class TimelineReader {
 
   // show adds the cursor to a picture that has just been drawn.
   show(context) {
-    const t = this.timeline, { row, begin, end, layer } = this.cursor ?? {};
+    const t = this.timeline;
     this.showRanks();
     byID("timeline-readout").textContent = "Point at a call, or read them with the arrow keys.";
-    if (!layer) return;
+    byID("timeline-call").textContent = this.peers?.lateness(chosen) ?? "";
+    if (!this.peers) return;
     this.say(this.cursor);
-    Object.assign(context, { strokeStyle: cssValue("text"), lineWidth: 1.5 });
-    if (end >= t.from && begin <= t.from + t.span) context.strokeRect(t.xOf(begin) - 1, t.topOf(row), t.xOf(end) - t.xOf(begin) + 4, t.lineHeight - 1);
+    const frame = ({ row, begin, end }, lineWidth) => {
+      if (end < t.from || begin > t.from + t.span) return;
+      Object.assign(context, { strokeStyle: cssValue("text"), lineWidth });
+      context.strokeRect(t.xOf(begin) - 1, t.topOf(row), t.xOf(end) - t.xOf(begin) + 4, Math.max(t.lineHeight - 1, 1));
+    };
+    for (const peer of this.peers.byRow.values()) frame(peer, 1);
+    frame(this.cursor, 2.5);
   }
 }

@@ -5,11 +5,16 @@ overviews.forEach((overview, position) => {
   for (const anchor of overview.querySelectorAll("a[data-show]")) anchor.hash = addressOf({ run: position, ...parseAddress(anchor.hash) });
 });
 
+// A row leads to its run or, if the page does not have that in full, to its account by loop.
+function leadFrom({ link: to, account }, words) {
+  if (to) return link(addressOf(to), to.interval ? "detail" : "run-part", words);
+  return account ? link(addressOf(account), "ledger-" + account.ledger, words) : words;
+}
+
 const sharedTables = [...document.querySelectorAll("[data-table]")].map(place => {
   const content = data.tables[place.dataset.table], table = new Table("table-" + place.dataset.table, content);
-  const leads = ({ link: to }, words) => to ? link(addressOf(to), to.interval ? "detail" : "run-part", words) : words;
   fill(place, table.element);
-  return { place, draw: () => table.show(columnsOf(content, leads), content.rows) };
+  return { place, draw: () => table.show(columnsOf(content, leadFrom), content.rows, row => row.wins ? "wins" : undefined) };
 });
 
 // A table is drawn only once it is unfolded.
@@ -19,11 +24,19 @@ function drawSharedTables(within) {
 addEventListener("toggle", event => drawSharedTables(event.target), true);
 view("", () => drawSharedTables(document));
 
-byID("run")?.addEventListener("change", event => {
-  const run = runAt(event.target.selectedIndex), byMatch = new Map(run.intervals.map(iv => [iv.match, iv]));
-  const same = ancestry(chosen.iv).map(iv => byMatch.get(iv.match)).find(Boolean);
-  visit({ run: run.position, interval: same?.id, figure: state.figure });
-});
+// counterpart returns the interval of another run that is the chosen one, or else the nearest around it.
+function counterpart(run) {
+  const byMatch = new Map(run.intervals.map(iv => [iv.match, iv]));
+  return ancestry(chosen.iv).map(iv => byMatch.get(iv.match)).find(Boolean);
+}
+
+function chooseRun(position) {
+  visit({ run: position, interval: counterpart(runAt(position))?.id, figure: state.figure });
+}
+
+const runName = position => byID("run").options[position].text;
+
+byID("run")?.addEventListener("change", event => chooseRun(event.target.selectedIndex));
 
 view("run", ({ run }) => {
   overviews.forEach((overview, position) => { overview.hidden = position !== run.position; });

@@ -22,6 +22,15 @@ class ExactRow {
 
   intervalAt(index) { return this.spans[index + 3]; }
 
+  // alike returns the indexes of the spans that have the kind and the interval of one in some row.
+  alike(row, index) {
+    const { spans } = this, [, , kind, id] = row.spans.slice(index, index + 4), found = [];
+    for (let i = 0; i < spans.length; i += 4) if (spans[i + 2] % 64 === kind % 64 && spans[i + 3] === id) found.push(i);
+    return found;
+  }
+
+  spanAt(index) { return { index, begin: this.spans[index], end: this.spans[index] + this.spans[index + 1] }; }
+
   describe(run, layer, index) {
     const [begin, duration, kind, id] = this.spans.slice(index, index + 4), name = data.kinds[kind % 64], length = seconds(duration / 1e9);
     const at = time => moment(time / 1e9, 1e-6), place = run.byID.get(id)?.label ?? "interval " + id;

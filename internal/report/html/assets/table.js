@@ -80,12 +80,18 @@ class Table {
   }
 }
 
+// withCause makes a term of the cause that some words begin with.
+function withCause(words) {
+  const cause = [...data.causes, "growing work"].find(name => words === name || words.startsWith(name + " "));
+  return cause ? [term(cause), words.slice(cause.length)] : words;
+}
+
 // columnsOf is for a table that the report laid out. What leads(row, words) returns stands for a row's name.
 function columnsOf({ columns, rows }, leads = (_, words) => term(words)) {
   const named = columns.findIndex(column => column.leads);
   return columns.map(({ name, left }, c) => ({
     name, left, role: c === named ? "name" : undefined,
-    cell: row => c !== named ? row.cells[c] : el("span", { class: row.part ? "part" : undefined }, leads(row, row.cells[c])),
+    cell: row => c !== named ? withCause(row.cells[c]) : el("span", { class: row.part ? "part" : undefined }, leads(row, row.cells[c])),
     value: rows[0]?.values && (row => left ? row.cells[c] : row.values[c]),
   }));
 }

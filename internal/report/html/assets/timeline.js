@@ -17,7 +17,7 @@ class Timeline {
     fill(byID("timeline-notes"), (absent ? [absent] : notes).map(words => note(words)));
     const layer = name => (rows ?? []).map(row => bins ? new BinnedRow(row[name], length / bins) : new ExactRow(row[name]));
     this.layers = run.layers ??= { starts: layer("starts"), calls: layer("calls"), flights: layer("flights") };
-    this.reader.cursor = null;
+    this.reader.setCursor(null);
   }
 
   // arrange reads the zoom from the state, and shares the height among its rows, several to a line if it must.

@@ -44,10 +44,19 @@ class Tree {
 
   // matches takes the filter as a phrase if that finds anything, and else word by word. A number is never part of a longer one.
   matches(query) {
+    const [, line] = query.match(/^(?:lines? ?|:)(\d+)$/i) ?? [];
+    if (line) return this.atLine(Number(line));
     const pattern = words => new RegExp(words.replace(/[^\w ]/g, "\\$&").replace(/^\d/, "(?<!\\d)$&").replace(/\d$/, "$&(?!\\d)"), "i");
     const [, marked, id] = query.match(/^(#|id ?)?(\d+)$/i) ?? [], phrase = pattern(query), words = query.split(" ").map(pattern);
     const found = chosen.run.intervals.filter(iv => iv.id === Number(id) || !marked && phrase.test(iv.label));
     return found.length || /^user -?\d+$/i.test(query) ? found : chosen.run.intervals.filter(iv => words.every(word => word.test(iv.label)));
+  }
+
+  // atLine returns the intervals that begin on a line, or else the innermost that hold it.
+  atLine(line) {
+    const { intervals } = chosen.run, beginning = intervals.filter(iv => iv.line === line);
+    const holds = iv => iv.line <= line && line <= iv.endLine;
+    return beginning.length ? beginning : intervals.filter(iv => holds(iv) && !iv.children.some(holds));
   }
 
   // shown returns the rows, in order.
@@ -73,7 +82,7 @@ class Tree {
     fill(byID("tree").tHead, el("tr", {}, this.columns.map((column, i) => this.order.heading(column, i))));
     fill(this.body, page.map((each, i) => this.row(each, i === stop)));
     byID("tree-note").textContent = (this.found ? `${count(this.found.size, "match")} among` : `${whole(this.rows.length)} unfolded of`) +
-      ` ${count(run.intervals.length, "interval")}.` + (run.leftOut ? ` The smallest ${whole(run.leftOut)} did not fit this page; statdump --all lists them.` : "");
+      ` ${count(run.intervals.length, "interval")}.` + (run.leftOut ? ` The smallest ${whole(run.leftOut)} did not fit this page; statdump --all ${run.name} lists them.` : "");
 
     const row = this.body.rows[stop], box = byID("tree").parentElement;
     const least = row.offsetTop + row.offsetHeight - box.clientHeight, most = row.offsetTop - byID("tree").tHead.offsetHeight;

@@ -83,3 +83,14 @@ function bytesOf(base64 = "") {
   for (let i = 0; i < bytes.length; i++) bytes[i] = characters.charCodeAt(i);
   return bytes;
 }
+
+for (const code of document.querySelectorAll("pre.copy")) {
+  const copy = async ({ target }) => {
+    getSelection().selectAllChildren(code);
+    const copied = await navigator.clipboard?.writeText(code.textContent + "\n").then(() => true, () => false);
+    target.textContent = copied ? "Copied" : "Selected";
+  };
+  const box = el("div", { class: "to-copy" });
+  code.replaceWith(box);
+  fill(box, code, button(undefined, copy, "Copy", { class: "hint" }));
+}
