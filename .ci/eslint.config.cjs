@@ -5,6 +5,13 @@ module.exports = [
   js.configs.recommended,
   {
     languageOptions: { sourceType: "module", globals: globals.browser },
-    rules: { eqeqeq: ["error", "smart"], "no-var": "error", "prefer-const": "error", "no-shadow": "error" },
+    rules: {
+      curly: ["error", "multi-line"],
+      eqeqeq: ["error", "smart"],
+      "no-shadow": "error",
+      "no-var": "error",
+      "one-var": ["error", { initialized: "never" }],
+      "prefer-const": "error",
+    },
   },
 ];

@@ -16,7 +16,8 @@ import (
 
 // FuzzInflate holds the inflater to compress/zlib: same bytes, same verdict.
 func FuzzInflate(f *testing.F) {
-	data := slices.Concat([]byte("head, head, head"), make([]byte, 300_000), []byte("stale"), bytes.Repeat([]byte{7}, 200_000))
+	data := slices.Concat([]byte("head, head, head"), make([]byte, 300_000), []byte("stale"),
+		bytes.Repeat([]byte{7}, 200_000))
 	for _, level := range []int{1, 6} {
 		f.Add(corpus.Deflate(data, level))
 	}
@@ -40,7 +41,8 @@ func FuzzInflate(f *testing.F) {
 			}
 			z.Reset(bytes.NewReader(stream))
 			got, err := io.ReadAll(z)
-			if (err == nil) != (wantErr == nil) || errors.Is(err, sparsez.ErrChecksum) != (wantErr == zlib.ErrChecksum) {
+			if (err == nil) != (wantErr == nil) ||
+				errors.Is(err, sparsez.ErrChecksum) != (wantErr == zlib.ErrChecksum) {
 				t.Fatalf("verdict %v, but zlib's is %v", err, wantErr)
 			}
 			// At a cut, zlib may stop a few tokens earlier.

@@ -47,7 +47,11 @@ func fuzzFigures(f *testing.F, form ingest.Form, seeds ...string) {
 			screen.Check(run.Name, check.Judge(run, check.NoLimits()))
 			screen.Document(document.Comparison(compared([]*analysis.Run{run, run})), true)
 		})
-		if document := plainText(t, func(w *bufio.Writer) { json.Analysis(w, diagnose(run), run.Intervals) }); !stdjson.Valid([]byte(document)) {
+		if document := plainText(t, func(
+			w *bufio.Writer,
+		) {
+			json.Analysis(w, diagnose(run), run.Intervals)
+		}); !stdjson.Valid([]byte(document)) {
 			t.Fatalf("not JSON: %s", document)
 		}
 		for _, grain := range csv.Grains {
@@ -58,7 +62,8 @@ func fuzzFigures(f *testing.F, form ingest.Form, seeds ...string) {
 }
 
 func FuzzReport(f *testing.F) {
-	fuzzFigures(f, ingest.Report, "accel-ppc32.pa.txt", "accel-amd64.pa-vnone.txt", "split-s390x.pa.txt", "heat-s390x.pa-n2-3.txt")
+	fuzzFigures(f, ingest.Report, "accel-ppc32.pa.txt", "accel-amd64.pa-vnone.txt", "split-s390x.pa.txt",
+		"heat-s390x.pa-n2-3.txt")
 }
 
 func FuzzViewer(f *testing.F) {

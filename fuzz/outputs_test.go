@@ -52,8 +52,12 @@ func FuzzOutputs(f *testing.F) {
 		page := plainText(t, func(w *bufio.Writer) {
 			fuzzed := corpus.Must(html.NewRun(diagnose(run), calls, 2))(t)
 			sound := corpus.Must(html.NewRun(diagnose(other), new(timeline.Timeline), 2))(t)
-			corpus.Check(t, html.Page{Document: document.Sweep(swept(pair), false), Runs: []*html.Run{fuzzed}}.Write(bufio.NewWriter(io.Discard)))
-			corpus.Check(t, html.Page{Document: document.Comparison(compared(pair)), Runs: []*html.Run{fuzzed, sound}}.Write(w))
+			corpus.Check(t,
+				html.Page{
+					Document: document.Sweep(swept(pair), false), Runs: []*html.Run{fuzzed},
+				}.Write(bufio.NewWriter(io.Discard)))
+			corpus.Check(t,
+				html.Page{Document: document.Comparison(compared(pair)), Runs: []*html.Run{fuzzed, sound}}.Write(w))
 		})
 		_, data, _ := strings.Cut(page, `type="application/json">`)
 		data, _, _ = strings.Cut(data, "<")
@@ -68,7 +72,8 @@ func plainText(t *testing.T, write func(*bufio.Writer)) string {
 	w := bufio.NewWriter(&b)
 	write(w)
 	w.Flush()
-	if s := b.String(); !utf8.ValidString(s) || strings.ContainsFunc(s, func(r rune) bool { return r != '\n' && unicode.IsControl(r) }) {
+	s := b.String()
+	if !utf8.ValidString(s) || strings.ContainsFunc(s, func(r rune) bool { return r != '\n' && unicode.IsControl(r) }) {
 		t.Fatalf("not plain text: %q", s)
 	}
 	return b.String()

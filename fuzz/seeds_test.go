@@ -24,7 +24,9 @@ func seedFiles(t testing.TB, container statfile.Container) (files [][]byte) {
 		{"classic-i386", "little,short=2,long=4,pointer=8,double=4", statfile.Classic},
 	} {
 		f := corpus.Load(t, seed.name)
-		f.Header = statfile.Header{Container: container, Arch: corpus.Must(layout.ParseArch(seed.arch))(t), Generation: seed.generation}
+		f.Header = statfile.Header{
+			Container: container, Arch: corpus.Must(layout.ParseArch(seed.arch))(t), Generation: seed.generation,
+		}
 		f.Processes = f.Processes[:2]
 		for _, p := range f.Processes {
 			p.Intervals = p.Intervals[:min(4, len(p.Intervals))]

@@ -12,7 +12,9 @@ import (
 
 // FuzzDirectives reads any text as each language, and asks all that advice does.
 func FuzzDirectives(f *testing.F) {
-	for _, name := range []string{"lines/lines.f90", "lower/lower.f", "overlap/overlap.f", "seidel/seidel.f", "wave/wave.c"} {
+	for _, name := range []string{
+		"lines/lines.f90", "lower/lower.f", "overlap/overlap.f", "seidel/seidel.f", "wave/wave.c",
+	} {
 		f.Add(string(corpus.Read(f, "studies/"+name)))
 	}
 	f.Fuzz(func(t *testing.T, content string) {
@@ -46,7 +48,8 @@ func question(p *directive.Program, d *directive.Directive) {
 
 // FuzzParFile checks that a copy with new weights has them.
 func FuzzParFile(f *testing.F) {
-	f.Add([]byte("/* a */ CoordWeightSign=0;\r\nCoordWeightList1= 1, /* b */ 2,\n3;ProcWeightSign=0; ProcWeightList=1,1;"))
+	f.Add([]byte(
+		"/* a */ CoordWeightSign=0;\r\nCoordWeightList1= 1, /* b */ 2,\n3;ProcWeightSign=0; ProcWeightList=1,1;"))
 	f.Fuzz(func(t *testing.T, content []byte) {
 		grid, want := []int{2, 2}, dvm.Weights{{3, 1}, {2, 1}}
 		file, err := dvm.ParseParFile("in", content)

@@ -58,8 +58,9 @@ func ParseArch(s string) (Arch, error) {
 	}
 	a, err := parseDescription(s)
 	if err != nil {
-		return Arch{}, fmt.Errorf("architecture %q: %w; use one of %s, or a form like big,short=2,long=4,pointer=8,double=8",
-			s, err, strings.Join(Presets(), ", "))
+		return Arch{},
+			fmt.Errorf("architecture %q: %w; use one of %s, or a form like big,short=2,long=4,pointer=8,double=8",
+				s, err, strings.Join(Presets(), ", "))
 	}
 	return a, nil
 }

@@ -140,21 +140,27 @@ func TestDamagedContainers(t *testing.T) {
 		{withSecond(slices.Concat(members[1], []byte{0})), nil, "but the compressed length is"},
 		{withSecond(corpus.Deflate(buffers[1][:999_999], 1)), io.ErrUnexpectedEOF, "inflates to 999999 bytes"},
 		{withSecond(corpus.Deflate(append(buffers[1], 0), 1)), nil, "inflates to more than"},
-		{withSecond(corpus.Members(corpus.Named(t, "accel-s390x").Bytes(t))[1]), nil, "architecture is s390x here, but amd64"},
+		{
+			withSecond(corpus.Members(corpus.Named(t, "accel-s390x").Bytes(t))[1]), nil,
+			"architecture is s390x here, but amd64",
+		},
 		{withSecond(corpus.Members(olderFile.Bytes())[1]), nil, "generation is dvmh21 here, but dvmh22"},
 	} {
 		wantError(t, c.file, c.cause, c.want)
 	}
 
 	dir := t.TempDir()
-	if _, err := statfile.ReadFile(dir); !errors.Is(err, statfile.ErrNotStatistics) || !hasInOrder(err.Error(), dir+".*a directory") {
+	_, err := statfile.ReadFile(dir)
+	if !errors.Is(err, statfile.ErrNotStatistics) || !hasInOrder(err.Error(), dir+".*a directory") {
 		t.Errorf("a directory: %v", err)
 	}
 }
 
 func TestClaimsAreNotAllocated(t *testing.T) {
 	a, buffer := arch(t, "amd64"), corpus.Buffers(corpus.Named(t, "aborted-amd64").Bytes(t))[0]
-	for field, value := range map[string]uint64{"lbuf": 1<<31 - 1, "proccount": 1 << 20, "linter": 2e9, "qfrag": 60_000} {
+	for field, value := range map[string]uint64{
+		"lbuf": 1<<31 - 1, "proccount": 1 << 20, "linter": 2e9, "qfrag": 60_000,
+	} {
 		corpus.Check(t, a.Order.PutUint(corpus.Field(buffer, a.VMSHeader(), field), value))
 	}
 	if n := allocatedBy(func() { wantError(t, buffer, nil, "interval 1") }); n > 1<<20 {
@@ -180,7 +186,9 @@ func TestErrCorruptMeansDamage(t *testing.T) {
 	_, failing := statfile.Decode(io.MultiReader(bytes.NewReader(whole[:900]), iotest.ErrReader(fs.ErrClosed)))
 	_, limited := statfile.ReadOptions{MaxMemory: 1}.Decode(bytes.NewReader(whole))
 	_, missing := statfile.ReadFile("missing")
-	for cause, err := range map[error]error{fs.ErrClosed: failing, statfile.ErrMemory: limited, fs.ErrNotExist: missing} {
+	for cause, err := range map[error]error{
+		fs.ErrClosed: failing, statfile.ErrMemory: limited, fs.ErrNotExist: missing,
+	} {
 		if !errors.Is(err, cause) || errors.Is(err, statfile.ErrCorrupt) {
 			t.Errorf("want %v and no damage, got %v", cause, err)
 		}

@@ -56,7 +56,9 @@ func (d *decoder) decode(src source, rank int, r request) buffer {
 	d.scanner, d.eventUse = scanner{src: src, rank: rank, memory: r.memory, end: math.MaxInt64}, r.eventUse
 	d.buffer, d.dvmh = buffer{process: &Process{Rank: rank}}, dvmhCounts{}
 	d.readVMSHeader(r.want)
-	for _, step := range []func(){d.readGrid, d.readNames, d.readDVMHHeader, d.readIntervals, d.resolveLinks, d.readEvents} {
+	for _, step := range []func(){
+		d.readGrid, d.readNames, d.readDVMHHeader, d.readIntervals, d.resolveLinks, d.readEvents,
+	} {
 		if d.err == nil {
 			step()
 		}
@@ -98,7 +100,8 @@ func (d *decoder) readVMSHeader(want extent) {
 	case want.bufferSize != 0 && n.bufferBytes != uint64(want.bufferSize):
 		check("lbuf", fmt.Errorf("lbuf is %d here, but %d at the start of the file", n.bufferBytes, want.bufferSize))
 	case want.processes != 0 && n.processes != uint64(want.processes):
-		check("proccount", fmt.Errorf("proccount is %d here, but %d at the start of the file", n.processes, want.processes))
+		check("proccount",
+			fmt.Errorf("proccount is %d here, but %d at the start of the file", n.processes, want.processes))
 	case n.bufferBytes < uint64(d.offset):
 		check("lbuf", fmt.Errorf("lbuf is %d, less than the header takes", n.bufferBytes))
 	case n.processes == 0:
@@ -124,7 +127,8 @@ func (d *decoder) readVMSHeader(want extent) {
 	case n.syncBytes > n.bufferBytes-n.intervalBytes:
 		check("lsynchro", fmt.Errorf("lsynchro is %d, more than the intervals leave of the buffer", n.syncBytes))
 	case n.syncBytes%uint64(d.shape.sync.size) != 0:
-		check("lsynchro", fmt.Errorf("lsynchro is %d, not a multiple of a record's %d bytes", n.syncBytes, d.shape.sync.size))
+		check("lsynchro",
+			fmt.Errorf("lsynchro is %d, not a multiple of a record's %d bytes", n.syncBytes, d.shape.sync.size))
 	case n.dimensions == 0 && n.processes > 1:
 		check("rank", errors.New("the grid has no dimensions (rank is 0)"))
 	}
@@ -132,7 +136,8 @@ func (d *decoder) readVMSHeader(want extent) {
 }
 
 func collectionFailed(sign string) error {
-	return fmt.Errorf("%w: %s; the likely cause is a buffer too small for the intervals, so raise StatBufLength and run again (%s)",
+	return fmt.Errorf(
+		"%w: %s; the likely cause is a buffer too small for the intervals, so raise StatBufLength and run again (%s)",
 		ErrCollectionFailed, sign, dvm.WhereParametersAre)
 }
 
@@ -155,7 +160,8 @@ func (d *decoder) readNames() {
 	all, terminated := strings.CutSuffix(string(d.name), "\x00")
 	names := strings.SplitN(all, "\x00", 4)
 	if !terminated || len(names) < 2 {
-		d.fail(fmt.Errorf("the %d bytes that lvers gives are not a version and a platform, each ending in NUL", d.vms.nameBytes))
+		d.fail(fmt.Errorf("the %d bytes that lvers gives are not a version and a platform, each ending in NUL",
+			d.vms.nameBytes))
 		return
 	}
 	p := d.buffer.process
@@ -178,10 +184,12 @@ func (d *decoder) readDVMHHeader() {
 	bindDVMHHeader(d.read(d.shape.dvmh), n)
 	check := func(field string, err error) { d.failField(d.shape.dvmh, field, err) }
 	check("threadsAmount", checkLimit("the number of threads (threadsAmount)", n.threads, MaxThreads))
-	check("sizeIntervalConstPart", checkLimit("sizeIntervalConstPart", n.blockBytes, uint64(arch.DVMHBlockSize(maxMetricSlots)+8)))
+	check("sizeIntervalConstPart",
+		checkLimit("sizeIntervalConstPart", n.blockBytes, uint64(arch.DVMHBlockSize(maxMetricSlots)+8)))
 	slots := arch.MetricSlots(int(n.blockBytes))
 	if slots < 1 {
-		check("sizeIntervalConstPart", fmt.Errorf("sizeIntervalConstPart is %d, too small for one metric", n.blockBytes))
+		check("sizeIntervalConstPart",
+			fmt.Errorf("sizeIntervalConstPart is %d, too small for one metric", n.blockBytes))
 	}
 	if d.err != nil {
 		return

@@ -127,7 +127,10 @@ func (d *decoder) parseEvents(events []Event, data []byte) int {
 		if kind-1 >= uint64(2*callKinds) || number-1 >= intervals {
 			return i
 		}
-		events[len(events)-1-i] = Event{Kind: Kind(kind), Interval: int(number) - 1, Handle: order.Uint(f.handle.In(b)), Time: order.Float(f.time.In(b))}
+		events[len(events)-1-i] = Event{
+			Kind: Kind(kind), Interval: int(number) - 1, Handle: order.Uint(f.handle.In(b)),
+			Time: order.Float(f.time.In(b)),
+		}
 	}
 	return None
 }
@@ -142,7 +145,10 @@ func parseCommonEvents(events []Event, data []byte, intervals uint64) int {
 			return len(events) - 1 - i
 		}
 		e := &events[i]
-		e.Kind, e.Interval, e.Handle, e.Time = Kind(kind), int(index), le.Uint64(data[10:]), math.Float64frombits(le.Uint64(data[18:]))
+		e.Kind = Kind(kind)
+		e.Interval = int(index)
+		e.Handle = le.Uint64(data[10:])
+		e.Time = math.Float64frombits(le.Uint64(data[18:]))
 	}
 	return None
 }
@@ -152,5 +158,6 @@ func (d *decoder) refuseEvent(index int, offset int64, record []byte) {
 	d.at.index = index
 	d.failAt(offset, cmp.Or(
 		checkRange("its kind (nitem)", d.order.Uint(f.kind.In(record)), int(2*callKinds)),
-		checkRange("its interval number (ninter)", d.order.Uint(f.interval.In(record)), len(d.buffer.process.Intervals))))
+		checkRange("its interval number (ninter)", d.order.Uint(f.interval.In(record)),
+			len(d.buffer.process.Intervals))))
 }

@@ -51,7 +51,8 @@ func (d *decoder) readIntervals() {
 		iv.Source = source
 	}
 	if d.offset != d.end {
-		d.fail(fmt.Errorf("the %d intervals (qfrag) take %d bytes, but linter is %d", n.intervals, d.offset-first, n.intervalBytes))
+		d.fail(fmt.Errorf("the %d intervals (qfrag) take %d bytes, but linter is %d", n.intervals, d.offset-first,
+			n.intervalBytes))
 	}
 	if uint64(deepestLevel(p.Intervals)) < n.deepest {
 		d.buffer.oddity = "maxnlev is deeper than any interval"
@@ -63,11 +64,13 @@ func (d *decoder) readIntervalHead(iv *Interval, index int) {
 	head := d.shape.interval
 	bindInterval(d.read(head), &n, iv)
 	if n.level > d.vms.deepest {
-		d.failField(head, "nlev", fmt.Errorf("its level (nlev) is %d, out of the range 0 to %d (maxnlev)", n.level, d.vms.deepest))
+		d.failField(head, "nlev",
+			fmt.Errorf("its level (nlev) is %d, out of the range 0 to %d (maxnlev)", n.level, d.vms.deepest))
 	}
 	d.failField(head, "type", checkRange("its type", n.kind, int(TypeUser)))
 	if n.number != uint64(index)+1 {
-		d.failField(head, "ninter", fmt.Errorf("its number (ninter) is %d, but its position makes it %d", n.number, index+1))
+		d.failField(head, "ninter",
+			fmt.Errorf("its number (ninter) is %d, but its position makes it %d", n.number, index+1))
 	}
 	iv.Level, iv.Type, iv.TimesAddress = int(n.level), IntervalType(n.kind), n.timesAddress
 	d.offsets, d.links = append(d.offsets, d.start), append(d.links, n.links)
@@ -101,10 +104,12 @@ func (d *decoder) readCommonCells() {
 			continue
 		}
 		for column := 0; len(cells) >= size; column, cells = column+1, cells[size:] {
-			if calls, productive, lost := le.Uint64(cells), le.Uint64(cells[8:]), le.Uint64(cells[16:]); calls|productive|lost != 0 {
+			calls, productive, lost := le.Uint64(cells), le.Uint64(cells[8:]), le.Uint64(cells[16:])
+			if calls|productive|lost != 0 {
 				d.cells = append(d.cells, Cell{
 					Row: row, Column: groups[column],
-					Calls: math.Float64frombits(calls), Productive: math.Float64frombits(productive), Lost: math.Float64frombits(lost),
+					Calls: math.Float64frombits(calls), Productive: math.Float64frombits(productive),
+					Lost: math.Float64frombits(lost),
 				})
 			}
 		}
@@ -143,14 +148,17 @@ func (d *decoder) resolveLinks() {
 		}
 		i, found := slices.BinarySearch(d.offsets, int64((pointer-d.vms.address)&d.shape.largestPointer()))
 		if !found {
-			d.failField(d.shape.interval, field, fmt.Errorf("its link %q dangles: no interval starts at %#x", field, pointer))
+			d.failField(d.shape.interval, field,
+				fmt.Errorf("its link %q dangles: no interval starts at %#x", field, pointer))
 		}
 		return i
 	}
 	for i, links := range d.links {
 		blame(i)
 		iv := &intervals[i]
-		iv.Parent, iv.NextSibling, iv.FirstChild = index("up", links.up), index("next", links.next), index("down", links.down)
+		iv.Parent = index("up", links.up)
+		iv.NextSibling = index("next", links.next)
+		iv.FirstChild = index("down", links.down)
 		if d.err != nil {
 			return
 		}

@@ -126,7 +126,8 @@ func (e *encoder) writeVMSHeader(p *Process, pl placement, base uint64) {
 	c := e.write(e.shape.vms)
 	copy(c.bytes, arch.Signature())
 	bindVMSHeader(c, &vmsCounts{
-		dimensions: uint64(len(e.header.Grid)), deepest: uint64(deepestLevel(p.Intervals)), nameBytes: uint64(len(names)),
+		dimensions: uint64(len(e.header.Grid)), deepest: uint64(deepestLevel(p.Intervals)),
+		nameBytes: uint64(len(names)),
 		processes: uint64(e.processes), intervals: uint64(len(p.Intervals)),
 		bufferBytes: uint64(e.header.BufferSize), intervalBytes: uint64(pl.intervalsEnd() - pl.intervals[0]),
 		syncBytes: uint64(pl.syncBytes), address: base,
@@ -188,7 +189,8 @@ func (e *encoder) writeDVMHBlock(iv *Interval, threads int) {
 		if slot, ok := s.generation.Slot(m.Metric); ok {
 			kept = append(kept, slotted{m.Device*int(s.generation) + slot, m})
 		} else {
-			e.lose(fmt.Sprintf("GPU metric %q", m.Metric), fmt.Sprintf("%v has no slot known to hold it (device %d)", s.generation, m.Device))
+			e.lose(fmt.Sprintf("GPU metric %q", m.Metric),
+				fmt.Sprintf("%v has no slot known to hold it (device %d)", s.generation, m.Device))
 		}
 	}
 	if s.generation == Classic {

@@ -42,9 +42,15 @@ func (e *encoder) writeCommonEvents(events []Event) {
 	for i := len(events) - 1; i >= 0; {
 		for b := e.room(min(i+1, len(zeros)/size) * size); len(b) >= size; i, b = i-1, b[size:] {
 			event := &events[i]
-			kind, number, handle, time := uint16(event.Kind), uint64(event.Interval)+1, event.Handle, math.Float64bits(event.Time)
+			kind := uint16(event.Kind)
+			number := uint64(event.Interval) + 1
+			handle := event.Handle
+			time := math.Float64bits(event.Time)
 			if big {
-				kind, number, handle, time = bits.ReverseBytes16(kind), bits.ReverseBytes64(number), bits.ReverseBytes64(handle), bits.ReverseBytes64(time)
+				kind = bits.ReverseBytes16(kind)
+				number = bits.ReverseBytes64(number)
+				handle = bits.ReverseBytes64(handle)
+				time = bits.ReverseBytes64(time)
 			}
 			le.PutUint16(b, kind)
 			le.PutUint64(b[2:], number)

@@ -81,7 +81,8 @@ type MemoryError struct {
 
 // Error gives the two sizes.
 func (e *MemoryError) Error() string {
-	return fmt.Sprintf("reading stops here, since the file needs more memory than the %s allowed: about %s", text.Bytes(e.Limit), text.Bytes(e.Needed))
+	return fmt.Sprintf("reading stops here, since the file needs more memory than the %s allowed: about %s",
+		text.Bytes(e.Limit), text.Bytes(e.Needed))
 }
 
 // Unwrap returns ErrMemory.

@@ -29,7 +29,8 @@ func content(f *statfile.File) []statfile.Process {
 	for _, original := range f.Processes {
 		p := *original
 		p.Address = 0
-		p.Intervals, p.Events = append([]statfile.Interval(nil), p.Intervals...), append([]statfile.Event(nil), p.Events...)
+		p.Intervals = append([]statfile.Interval(nil), p.Intervals...)
+		p.Events = append([]statfile.Event(nil), p.Events...)
 		for i := range p.Intervals {
 			p.Intervals[i].TimesAddress = 0
 		}
@@ -46,7 +47,9 @@ func content(f *statfile.File) []statfile.Process {
 }
 
 // wholeSlices compares exactly as go-cmp would, without reflecting on every event and cell.
-var wholeSlices = []cmp.Option{cmp.Comparer(slices.Equal[[]statfile.Event]), cmp.Comparer(slices.Equal[statfile.Matrix])}
+var wholeSlices = []cmp.Option{
+	cmp.Comparer(slices.Equal[[]statfile.Event]), cmp.Comparer(slices.Equal[statfile.Matrix]),
+}
 
 func wantSameContent(t *testing.T, want, got *statfile.File) {
 	t.Helper()

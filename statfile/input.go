@@ -50,7 +50,8 @@ func openInput(r io.Reader) (*input, error) {
 			return in, in.identify()
 		}
 		if len(in.layers) == maxGzipLayers {
-			return nil, containerError(None, 0, notDamage{fmt.Errorf("gzip within gzip is %w of %d layers", ErrLimit, maxGzipLayers)})
+			return nil, containerError(None, 0,
+				notDamage{fmt.Errorf("gzip within gzip is %w of %d layers", ErrLimit, maxGzipLayers)})
 		}
 		layer := &gzipLayer{src: in.Reader}
 		in.layers, r = append(in.layers, layer), layer
@@ -116,7 +117,8 @@ func (in *input) finish() (trailing int, err error) {
 		case layer == 0:
 			return trailing, nil
 		case err == nil:
-			return trailing, fmt.Errorf("the data between the last process and gzip's checksum is %w of %d bytes", ErrLimit, maxTrailing)
+			return trailing, fmt.Errorf("the data between the last process and gzip's checksum is %w of %d bytes",
+				ErrLimit, maxTrailing)
 		}
 		reader = in.layers[layer-1].src
 	}

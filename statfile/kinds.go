@@ -95,7 +95,8 @@ func (k Kind) String() string {
 }
 
 func (k Kind) callName() string {
-	return [...]string{"", "S", "W", "N"}[k.Form()] + [...]string{"INOUT", "REDUC", "SHAD", "RACC", "REDISTR"}[k.Operation()]
+	return [...]string{"", "S", "W", "N"}[k.Form()] +
+		[...]string{"INOUT", "REDUC", "SHAD", "RACC", "REDISTR"}[k.Operation()]
 }
 
 // IntervalType says what construct an interval covers. The values 1 to 19 stand

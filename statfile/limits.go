@@ -58,7 +58,8 @@ func (p *Process) Memory() int64 {
 	bytes := processMemory + int64(len(p.Intervals))*intervalMemory + int64(len(p.Events))*eventMemory
 	for i := range p.Intervals {
 		iv := &p.Intervals[i]
-		bytes += int64(len(iv.Times))*cellMemory + int64(len(iv.Measures))*measureMemory + int64(len(iv.Threads))*threadMemory
+		bytes += int64(len(iv.Times))*cellMemory + int64(len(iv.Measures))*measureMemory +
+			int64(len(iv.Threads))*threadMemory
 	}
 	return bytes
 }

@@ -57,19 +57,25 @@ func (g generator) interval(parent, threads int) statfile.Interval {
 		return statfile.Messages{Calls: uint64(g.Uint32()), Time: g.float(), MinTime: g.float(), MaxTime: g.float()}
 	}
 	iv := statfile.Interval{
-		Source: g.name(), Line: g.long(), EndLine: g.long(), Type: statfile.IntervalType(1 + g.IntN(23)), Expr: g.long(),
-		Parent: parent, Processors: g.long(), Entries: g.float(), TimesAddress: g.Uint64(), Sent: messages(), Received: messages(),
+		Source: g.name(), Line: g.long(), EndLine: g.long(), Type: statfile.IntervalType(1 + g.IntN(23)),
+		Expr:   g.long(),
+		Parent: parent, Processors: g.long(), Entries: g.float(), TimesAddress: g.Uint64(), Sent: messages(),
+		Received: messages(),
 	}
 	groups := g.generation.Groups()
 	for _, cell := range g.Perm(len(groups) * len(groups))[:g.IntN(12)] {
-		iv.Times.Add(statfile.Cell{Row: groups[cell/len(groups)], Column: groups[cell%len(groups)], Calls: g.float(), Productive: g.float(), Lost: g.float()})
+		iv.Times.Add(statfile.Cell{
+			Row: groups[cell/len(groups)], Column: groups[cell%len(groups)], Calls: g.float(), Productive: g.float(),
+			Lost: g.float(),
+		})
 	}
 	slots := int(g.generation)
 	for i := g.IntN(60); i < layout.Devices*slots; i += 1 + g.IntN(60) {
 		iv.DeviceMask |= 1 << (i / slots)
 		iv.Measures = append(iv.Measures, statfile.Measure{
 			Device: i / slots, Metric: g.generation.Metric(i % slots), Reduced: g.IntN(2) == 0, HasOwn: g.IntN(2) == 0,
-			Count: uint64(g.Uint32()), Productive: g.float(), Lost: g.float(), Min: g.float(), Mean: g.float(), Max: g.float(), Sum: g.float(),
+			Count: uint64(g.Uint32()), Productive: g.float(), Lost: g.float(), Min: g.float(), Mean: g.float(),
+			Max: g.float(), Sum: g.float(),
 		})
 	}
 	for i := g.IntN(20); i < threads; i += 1 + g.IntN(20) {
@@ -81,9 +87,16 @@ func (g generator) interval(parent, threads int) statfile.Interval {
 func TestRandomTreesSurviveEveryCombinationOfWidths(t *testing.T) {
 	r := rand.New(rand.NewPCG(7, 8))
 	for i := range 2 * 3 * 2 * 2 * 2 {
-		a := layout.Arch{Order: layout.ByteOrder(i & 1), Long: 4 << (i >> 1 & 1), Pointer: 4 << (i >> 2 & 1), Double: 4 << (i >> 3 & 1), Short: 2 << (i >> 4)}
-		for _, generation := range []statfile.Generation{statfile.Classic, statfile.DVMH21, statfile.DVMH22, statfile.DVMH25, 3} {
-			f := &statfile.File{Header: statfile.Header{Container: containers[r.IntN(3)], Arch: a, Generation: generation}}
+		a := layout.Arch{
+			Order: layout.ByteOrder(i & 1), Long: 4 << (i >> 1 & 1), Pointer: 4 << (i >> 2 & 1),
+			Double: 4 << (i >> 3 & 1), Short: 2 << (i >> 4),
+		}
+		for _, generation := range []statfile.Generation{
+			statfile.Classic, statfile.DVMH21, statfile.DVMH22, statfile.DVMH25, 3,
+		} {
+			f := &statfile.File{
+				Header: statfile.Header{Container: containers[r.IntN(3)], Arch: a, Generation: generation},
+			}
 			for rank := range 1 + r.IntN(3) {
 				f.Processes = append(f.Processes, generator{r, generation}.process())
 				f.Processes[rank].Rank = rank

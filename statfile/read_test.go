@@ -32,14 +32,17 @@ func TestAFileReadsTheSameHoweverItIsKept(t *testing.T) {
 		file      []byte
 		container statfile.Container
 	}{
-		"gzipped gz+":       {corpus.Gzip(file), statfile.GzPlus},
-		"gzipped twice":     {corpus.Gzip(corpus.Gzip(raw)), statfile.Gzip},
-		"two gzip members":  {append(corpus.Gzip(raw[:777]), corpus.Gzip(raw[777:])...), statfile.Gzip},
-		"raw":               {raw, statfile.Raw},
-		"stored blocks":     {recompressed(zlib.NoCompression), statfile.GzPlus},
-		"Huffman only":      {recompressed(zlib.HuffmanOnly), statfile.GzPlus},
-		"stale gap":         {stale, statfile.Raw},
-		"stale gap, in gz+": {corpus.GzPlus(want.BufferSize, corpus.Deflate(stale[:want.BufferSize], 6), corpus.Members(file)[1]), statfile.GzPlus},
+		"gzipped gz+":      {corpus.Gzip(file), statfile.GzPlus},
+		"gzipped twice":    {corpus.Gzip(corpus.Gzip(raw)), statfile.Gzip},
+		"two gzip members": {append(corpus.Gzip(raw[:777]), corpus.Gzip(raw[777:])...), statfile.Gzip},
+		"raw":              {raw, statfile.Raw},
+		"stored blocks":    {recompressed(zlib.NoCompression), statfile.GzPlus},
+		"Huffman only":     {recompressed(zlib.HuffmanOnly), statfile.GzPlus},
+		"stale gap":        {stale, statfile.Raw},
+		"stale gap, in gz+": {
+			corpus.GzPlus(want.BufferSize, corpus.Deflate(stale[:want.BufferSize], 6), corpus.Members(file)[1]),
+			statfile.GzPlus,
+		},
 	} {
 		got, err := statfile.Decode(iotest.DataErrReader(iotest.HalfReader(bytes.NewReader(c.file))))
 		want.Container = c.container
@@ -61,7 +64,8 @@ func TestALargeMemberIsNeverHeldWhole(t *testing.T) {
 	want := corpus.Load(t, "accel-i386")
 	want.BufferSize = 24 << 20
 	buffers := corpus.Buffers(corpus.Encode(t, want))
-	file := corpus.GzPlus(want.BufferSize, corpus.Deflate(buffers[0], zlib.NoCompression), corpus.Deflate(buffers[1], 1))
+	file := corpus.GzPlus(want.BufferSize, corpus.Deflate(buffers[0], zlib.NoCompression),
+		corpus.Deflate(buffers[1], 1))
 	var got *statfile.File
 	if n := allocatedBy(func() { got = decode(t, file) }); n > 4<<20 {
 		t.Errorf("decoding allocated %d bytes", n)
@@ -121,8 +125,13 @@ func TestSalvageKeepsWhatIsWhole(t *testing.T) {
 		missing []int
 		warning string
 	}{
-		"cut gz+":           {file[:len(file)*6/10], []int{2, 3}, "salvaged 2 of 4 processes; missing: ranks 2-3.*truncated"},
-		"first member":      {corpus.GzPlus(whole.BufferSize, changed(members[0], 900), members[1], members[2], members[3]), []int{0}, "left out rank 0"},
+		"cut gz+": {
+			file[:len(file)*6/10], []int{2, 3}, "salvaged 2 of 4 processes; missing: ranks 2-3.*truncated",
+		},
+		"first member": {
+			corpus.GzPlus(whole.BufferSize, changed(members[0], 900), members[1], members[2], members[3]), []int{0},
+			"left out rank 0",
+		},
 		"raw header":        {changed(raw, whole.BufferSize+2), []int{1}, "rank 1.*unsupported width"},
 		"cut raw":           {raw[:len(raw)-1], []int{3}, "missing: rank 3"},
 		"cut gzip":          {gzipped[:len(gzipped)*6/10], []int{2, 3}, "checksum does not vouch"},
@@ -134,7 +143,9 @@ func TestSalvageKeepsWhatIsWhole(t *testing.T) {
 			t.Errorf("%s: %v", name, err)
 			continue
 		}
-		want := slices.DeleteFunc(slices.Clone(whole.Processes), func(p *statfile.Process) bool { return slices.Contains(c.missing, p.Rank) })
+		want := slices.DeleteFunc(slices.Clone(whole.Processes), func(p *statfile.Process) bool {
+			return slices.Contains(c.missing, p.Rank)
+		})
 		if !slices.Equal(got.Missing, c.missing) || !cmp.Equal(want, got.Processes, wholeSlices...) ||
 			!hasInOrder(strings.Join(got.Warnings, "\n"), c.warning) {
 			t.Errorf("%s: missing %v, warnings %q", name, got.Missing, got.Warnings)

@@ -148,7 +148,8 @@ func (r *Reader) next() (*Process, error) {
 		case b.err.Err == ErrMemory:
 			return nil, r.shortage(b.memory, r.rank-1)
 		case r.in.lineEnds.Translated() && errors.Is(b.err, ErrCorrupt) && r.notes.damage == nil:
-			b.err.Err = fmt.Errorf("%w; its line ends suggest a transfer in text mode, so copy it again as binary", b.err.Err)
+			b.err.Err = fmt.Errorf("%w; its line ends suggest a transfer in text mode, so copy it again as binary",
+				b.err.Err)
 		}
 		if !r.options.Salvage {
 			return nil, b.err
@@ -178,7 +179,8 @@ func (r *Reader) nextBuffer() (b buffer, more bool) {
 	}
 	b, more = r.buffers.next(r.options.MaxMemory - r.held)
 	raw, unchecked := r.buffers.(*rawBuffers)
-	if !r.options.Salvage || !unchecked || r.rank > 0 || !more || b.err == nil && gridSize(b.header.Grid) == b.extent.processes {
+	if !r.options.Salvage || !unchecked || r.rank > 0 || !more ||
+		b.err == nil && gridSize(b.header.Grid) == b.extent.processes {
 		return b, more
 	}
 	claimed := raw.known.processes
@@ -188,8 +190,9 @@ func (r *Reader) nextBuffer() (b buffer, more bool) {
 	r.witness = func() (buffer, bool) { return second, moreAfter }
 	switch sound := second.err == nil && gridSize(second.header.Grid) == second.extent.processes; {
 	case sound && b.err == nil:
-		b.err = &Error{Record: recordVMSHeader, Err: fmt.Errorf("the grid is %s and proccount %d here, but %s and %d in the next buffer",
-			gridName(b.header.Grid), claimed, gridName(second.header.Grid), second.extent.processes)}
+		b.err = &Error{Record: recordVMSHeader,
+			Err: fmt.Errorf("the grid is %s and proccount %d here, but %s and %d in the next buffer",
+				gridName(b.header.Grid), claimed, gridName(second.header.Grid), second.extent.processes)}
 		fallthrough
 	case sound:
 		raw.known.processes = second.extent.processes
@@ -204,7 +207,10 @@ func (r *Reader) admit(b buffer) *Error {
 		r.header.Container = r.in.container
 	}
 	differs := func(record, what, here, first string) *Error {
-		return &Error{Rank: r.rank, Record: record, Err: fmt.Errorf("the %s is %s here, but %s in the first buffer", what, here, first)}
+		return &Error{
+			Rank: r.rank, Record: record,
+			Err: fmt.Errorf("the %s is %s here, but %s in the first buffer", what, here, first),
+		}
 	}
 	switch h := r.header; {
 	case b.header.Arch != h.Arch:
@@ -256,10 +262,14 @@ func (r *Reader) shortage(latest int64, processes int) *Error {
 		needed += float64(r.held) / float64(processes) * count
 	case r.options.Retain && !r.options.ReuseEvents:
 		needed *= count
-	case r.options.Retain && r.options.Sink == nil: // an analysis keeps about an eighth of the events, and twice that to pair them by
+		// An analysis keeps about an eighth of the events, and twice that to pair them by.
+	case r.options.Retain && r.options.Sink == nil:
 		needed *= 1 + (2+count)/8
 	case r.options.Retain: // likewise, of what is half as much
 		needed *= 1 + (2+count)/4
 	}
-	return &Error{Rank: r.rank - 1, Offset: None, Err: &MemoryError{Limit: r.options.MaxMemory, Needed: int64(min(needed, 1<<62))}}
+	return &Error{
+		Rank: r.rank - 1, Offset: None,
+		Err: &MemoryError{Limit: r.options.MaxMemory, Needed: int64(min(needed, 1<<62))},
+	}
 }

@@ -19,7 +19,8 @@ func closeRanks(processes []*Process, missing []int) []*Process {
 			processes[i] = &moved
 		}
 	}
-	if !slices.ContainsFunc(processes, func(p *Process) bool { return p.Validate() != nil }) { // else the writer says why
+	// Else the writer says why.
+	if !slices.ContainsFunc(processes, func(p *Process) bool { return p.Validate() != nil }) {
 		reshare(processes, func(iv *Interval, having int64) bool {
 			return iv.Processors > having && iv.Processors <= having+int64(len(missing))
 		})

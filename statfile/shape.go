@@ -69,7 +69,9 @@ func newShape(a layout.Arch, g Generation) *shape {
 	}
 	s.syncFields = newSyncFields(s.sync)
 	newTable := func(r layout.Record, blank []byte) table {
-		return table{record: newRecord(r), blank: bytes.Repeat(blank, 32), blankIsZero: bytes.Equal(blank, zeros[:len(blank)])}
+		return table{
+			record: newRecord(r), blank: bytes.Repeat(blank, 32), blankIsZero: bytes.Equal(blank, zeros[:len(blank)]),
+		}
 	}
 	unused, blankMetric := unusedMeasure, make([]byte, a.Metric().Size())
 	bindMeasure(&cursor{order: a.Order, fields: a.Metric().Fields(), bytes: blankMetric, writing: true}, &unused)

@@ -19,7 +19,9 @@ func Join(processes ...*Process) ([]*Process, error) {
 			return nil, &Error{Rank: rank, Offset: None, Err: errors.New("the process is missing")}
 		}
 		if i := tree.FirstOrphan(len(p.Intervals), func(i int) int { return p.Intervals[i].Parent }); i != tree.None {
-			return nil, &Error{Rank: rank, Offset: None, Err: fmt.Errorf("the parent of interval %d is not an earlier interval", i)}
+			return nil, &Error{
+				Rank: rank, Offset: None, Err: fmt.Errorf("the parent of interval %d is not an earlier interval", i),
+			}
 		}
 		own := *p
 		own.Rank, own.Intervals = rank, slices.Clone(p.Intervals)

@@ -72,7 +72,8 @@ func validateProcess(p *Process) (place, error) {
 	}
 	for i, e := range p.Events {
 		if !e.Kind.valid() || e.Interval < 0 || e.Interval >= len(p.Intervals) {
-			return place{recordEvent, i}, fmt.Errorf("its kind (%d) or its interval (%d) is out of range", e.Kind, e.Interval)
+			return place{recordEvent, i},
+				fmt.Errorf("its kind (%d) or its interval (%d) is out of range", e.Kind, e.Interval)
 		}
 	}
 	return place{}, nil
@@ -99,7 +100,8 @@ func validateInterval(iv *Interval, threads int) error {
 	}
 	for i, c := range iv.Times {
 		if c.Row > GroupSystem || c.Column > GroupSystem || i > 0 && iv.Times[i-1].compare(c) >= 0 {
-			return fmt.Errorf("the cell at %v, %v is out of order or out of range (Matrix.Add keeps the order)", c.Row, c.Column)
+			return fmt.Errorf("the cell at %v, %v is out of order or out of range (Matrix.Add keeps the order)",
+				c.Row, c.Column)
 		}
 	}
 	measured := make([][2]int, len(iv.Measures))

@@ -59,15 +59,20 @@ func (n *notes) warnings(h Header, processes int) []string {
 		list = append(list, "gzip's checksum does not vouch for the salvaged processes, so any figure may be wrong")
 	}
 	if len(n.smallBuffer) > 0 {
-		list = append(list, fmt.Sprintf("the statistics buffer filled up (smallbuff) on %s and later synchronization records were dropped, "+
-			"so synchronization, variation and overlap are lower bounds; raise StatBufLength (now %d) and run again (%s)",
-			text.Ranks(n.smallBuffer), h.BufferSize, dvm.WhereParametersAre))
+		list = append(list,
+			fmt.Sprintf("the statistics buffer filled up (smallbuff) on %s and later synchronization "+
+				"records were dropped, "+
+				"so synchronization, variation and overlap are lower bounds; raise StatBufLength (now %d) "+
+				"and run again (%s)",
+				text.Ranks(n.smallBuffer), h.BufferSize, dvm.WhereParametersAre))
 	}
 	if !h.Generation.known() {
-		list = append(list, fmt.Sprintf("no known DVM version has %d GPU metrics, so they are shown by slot number", int(h.Generation)))
+		list = append(list, fmt.Sprintf("no known DVM version has %d GPU metrics, so they are shown by slot number",
+			int(h.Generation)))
 	}
 	if gridSize(h.Grid) != processes {
-		list = append(list, fmt.Sprintf("the grid %s does not match the file's %s", gridName(h.Grid), text.Count(processes, "process")))
+		list = append(list, fmt.Sprintf("the grid %s does not match the file's %s", gridName(h.Grid),
+			text.Count(processes, "process")))
 	}
 	for _, oddity := range slices.Sorted(maps.Keys(n.oddities)) {
 		list = append(list, text.Ranks(n.oddities[oddity])+": "+oddity)

@@ -42,7 +42,8 @@ func TestEveryFileSurvivesEveryPresetAndContainer(t *testing.T) {
 					f.BufferSize = 2 * want.BufferSize
 				}
 				got := decode(t, corpus.Encode(t, &f))
-				if got.Arch != f.Arch || got.Container != container || got.Generation != f.Generation || !slices.Equal(got.Grid, f.Grid) {
+				if got.Arch != f.Arch || got.Container != container || got.Generation != f.Generation ||
+					!slices.Equal(got.Grid, f.Grid) {
 					t.Fatalf("header %+v, want %+v", got.Header, f.Header)
 				}
 				wantSameContent(t, want, got)
@@ -160,13 +161,19 @@ func TestLossIsRefusedOrListed(t *testing.T) {
 	}{
 		{func(f *statfile.File) { f.Arch, f.Processes[1].Intervals[2].Sent.Calls = arch(t, "i386"), 1<<32 },
 			"rank 1, interval 2 (accel.fdv:8), SendCallCount: 4294967296 does not fit"},
-		{func(f *statfile.File) { f.Arch, f.Processes[0].Intervals[0].Expr = arch(t, "llp64"), math.MinInt32-1 }, "valvar"},
+		{func(f *statfile.File) {
+			f.Arch = arch(t, "llp64")
+			f.Processes[0].Intervals[0].Expr = math.MinInt32 - 1
+		}, "valvar"},
 		{func(f *statfile.File) { f.Arch.Double = 4 }, "proctime.*binary32"},
 		{func(f *statfile.File) { f.Generation = statfile.DVMH21 }, "interval 0.*Page lock host memory"},
 		{func(f *statfile.File) { f.Generation = statfile.DVMH25 }, "Kernel executions"},
 		{func(f *statfile.File) { f.Generation = statfile.Classic }, "interval 0.*Kernel executions"},
 		{func(f *statfile.File) { *f = *corpus.Tree(1, 1, corpus.Chain); f.Processes[0].Threads = 2 }, "threadsAmount"},
-		{func(f *statfile.File) { f.Processes[0].Intervals[1].Measures[0].Metric = statfile.DVMH25.Metric(7) }, "Slot 7"},
+		{
+			func(f *statfile.File) { f.Processes[0].Intervals[1].Measures[0].Metric = statfile.DVMH25.Metric(7) },
+			"Slot 7",
+		},
 	} {
 		f := corpus.Load(t, "accel-amd64")
 		c.change(f)
@@ -176,7 +183,8 @@ func TestLossIsRefusedOrListed(t *testing.T) {
 			t.Fatalf("refusal %v after %d bytes, want %q", refusal, out.Len(), c.want)
 		}
 		var losses []*statfile.LossError
-		corpus.Check(t, statfile.WriteOptions{OnLoss: func(l *statfile.LossError) { losses = append(losses, l) }}.Encode(&out, f))
+		corpus.Check(t,
+			statfile.WriteOptions{OnLoss: func(l *statfile.LossError) { losses = append(losses, l) }}.Encode(&out, f))
 		if got := decode(t, out.Bytes()); !cmp.Equal(losses[0], refusal) || got.Generation != f.Generation {
 			t.Errorf("allowed: first loss %v, generation %v", losses[0], got.Generation)
 		}
@@ -212,8 +220,10 @@ func TestInvalidModelsAreRefusedBeforeAnyByte(t *testing.T) {
 		"interval 1.*dangles":     func(_ file, p process) { p.Intervals[1].FirstChild = 99 },
 		"its type is 0":           func(_ file, p process) { p.Intervals[1].Type = 0 },
 		"the cell at":             func(_ file, p process) { slices.Reverse(p.Intervals[0].Times) },
-		"two measures":            func(_ file, p process) { p.Intervals[0].Measures[1].Metric = statfile.MetricKernel },
-		"record 3":                func(_ file, p process) { p.Events[3].Interval = 4 },
+		"two measures": func(_ file, p process) {
+			p.Intervals[0].Measures[1].Metric = statfile.MetricKernel
+		},
+		"record 3": func(_ file, p process) { p.Events[3].Interval = 4 },
 	} {
 		f := corpus.Load(t, "accel-amd64")
 		change(f, f.Processes[1])

@@ -40,12 +40,15 @@ func (r *Runs) Advise() ([]Advice, error) {
 	}
 	var all []Advice
 	for _, a := range wording.Diagnose(advice.Of(evidence), nil).Advice {
-		out := Advice{Cause: a.Cause.String(), Seconds: a.Seconds, Gain: a.Gain, Evidence: a.Evidence, Remedy: a.Remedy()}
+		out := Advice{
+			Cause: a.Cause.String(), Seconds: a.Seconds, Gain: a.Gain, Evidence: a.Evidence, Remedy: a.Remedy(),
+		}
 		if a.Interval != nil {
 			out.Source, out.Line = a.Interval.Source, a.Interval.Line
 		}
 		for _, f := range a.Fixes {
-			out.Fixes = append(out.Fixes, Fix{Kind: f.Action.Kind(), Text: f.Text(), Gain: f.Gain, Grid: slices.Clone(f.Grid)})
+			out.Fixes = append(out.Fixes,
+				Fix{Kind: f.Action.Kind(), Text: f.Text(), Gain: f.Gain, Grid: slices.Clone(f.Grid)})
 		}
 		all = append(all, out)
 	}

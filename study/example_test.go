@@ -43,7 +43,8 @@ func ExampleRuns_Advise() {
 		log.Fatal(err)
 	}
 	first := advice[0]
-	fmt.Printf("%s:%d loses %.0f ms to %s; try %s\n", first.Source, first.Line, 1000*first.Seconds, first.Cause, first.Fixes[0].Kind)
+	fmt.Printf("%s:%d loses %.0f ms to %s; try %s\n", first.Source, first.Line, 1000*first.Seconds, first.Cause,
+		first.Fixes[0].Kind)
 	// Output: plate.f:15 loses 51 ms to imbalance; try weights
 }
 

@@ -63,7 +63,9 @@ func (r *Runs) Plan(s Search) (Plan, error) {
 }
 
 func (s Search) question() (predict.Question, error) {
-	q := predict.Question{Space: predict.Space{Cores: s.Cores, Axes: s.Axes}, Batch: s.Next, LeastEfficiency: s.Efficiency}
+	q := predict.Question{
+		Space: predict.Space{Cores: s.Cores, Axes: s.Axes}, Batch: s.Next, LeastEfficiency: s.Efficiency,
+	}
 	q.Threads = append(q.Threads, s.Threads...)
 	isValid := s.Cores >= 0 && s.Axes >= 0 && s.Axes <= predict.MostAxes && s.Efficiency >= 0 && s.Efficiency <= 1 &&
 		slices.Min(append(slices.Clone(s.Threads), 1)) >= 1

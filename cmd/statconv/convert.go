@@ -31,10 +31,14 @@ type conversion struct {
 func defineConversion(flags *pflag.FlagSet) *conversion {
 	c := &conversion{}
 	optional(flags, &c.target.Arch, "arch",
-		"write for `ARCH`: "+strings.Join(layout.Presets(), ", ")+", or a form like big,short=2,long=4,pointer=8,double=8", layout.ParseArch)
-	optional(flags, &c.target.Generation, "generation", "write the format `NAME`: classic, dvmh21, dvmh22 or dvmh25", statfile.ParseGeneration)
-	optional(flags, &c.target.Container, "container", "wrap it in `NAME`: gz+, gzip or raw; an OUT ending in .gz+ or .gz picks it too", statfile.ParseContainer)
-	optional(flags, &c.target.BufferSize, "buffer-size", "give each process a buffer of `BYTES`; fit is the smallest that will do", parseBufferSize)
+		"write for `ARCH`: "+strings.Join(layout.Presets(), ", ")+
+			", or a form like big,short=2,long=4,pointer=8,double=8", layout.ParseArch)
+	optional(flags, &c.target.Generation, "generation", "write the format `NAME`: classic, dvmh21, dvmh22 or dvmh25",
+		statfile.ParseGeneration)
+	optional(flags, &c.target.Container, "container",
+		"wrap it in `NAME`: gz+, gzip or raw; an OUT ending in .gz+ or .gz picks it too", statfile.ParseContainer)
+	optional(flags, &c.target.BufferSize, "buffer-size",
+		"give each process a buffer of `BYTES`; fit is the smallest that will do", parseBufferSize)
 	flags.BoolVar(&c.target.Anonymize, "anonymize", false, "replace host, platform and source names")
 	flags.BoolVar(&c.allowLoss, "allow-loss", false, "go on if the target cannot hold a value, and list what was lost")
 	return c
@@ -63,13 +67,14 @@ func parseBufferSize(s string) (int, error) {
 func (c *conversion) run(env *cli.Env, l *load.Loader, from, to string) error {
 	const smallModel = 16 << 20
 	canStream := false
-	f, err := load.One(l, from, load.Binary(needs, func(options statfile.ReadOptions, content io.Reader) (*statfile.File, error) {
-		canStream = input.OnDisk(from) && !options.Salvage
-		if canStream {
-			options.MaxMemory = min(options.MaxMemory, smallModel)
-		}
-		return options.Decode(content)
-	}))
+	f, err := load.One(l, from,
+		load.Binary(needs, func(options statfile.ReadOptions, content io.Reader) (*statfile.File, error) {
+			canStream = input.OnDisk(from) && !options.Salvage
+			if canStream {
+				options.MaxMemory = min(options.MaxMemory, smallModel)
+			}
+			return options.Decode(content)
+		}))
 	switch {
 	case canStream && errors.Is(err, statfile.ErrMemory):
 		return c.stream(env, l, from, to)
@@ -87,7 +92,9 @@ func (c *conversion) whole(env *cli.Env, f *statfile.File, name, to string) erro
 		plan.Survey(p)
 	}
 	f.Header = plan.Header()
-	err := c.write(env, plan, name, to, func(w io.Writer, options statfile.WriteOptions) error { return options.Encode(w, f) })
+	err := c.write(env, plan, name, to, func(w io.Writer, options statfile.WriteOptions) error {
+		return options.Encode(w, f)
+	})
 	if err == nil && len(f.Missing) > 0 {
 		env.Warn(name, "the remaining processes are numbered anew from 0, in a grid of one row")
 	}
@@ -96,16 +103,18 @@ func (c *conversion) whole(env *cli.Env, f *statfile.File, name, to string) erro
 
 // stream holds only a few processes of a large file at a time.
 func (c *conversion) stream(env *cli.Env, l *load.Loader, from, to string) error {
-	plan, err := load.One(l, from, load.Binary(needs, func(options statfile.ReadOptions, content io.Reader) (*convert.Plan, error) {
-		return c.target.Survey(options, content, to)
-	}))
+	plan, err := load.One(l, from,
+		load.Binary(needs, func(options statfile.ReadOptions, content io.Reader) (*convert.Plan, error) {
+			return c.target.Survey(options, content, to)
+		}))
 	if err != nil {
 		return err
 	}
 	return c.write(env, plan, from, to, func(w io.Writer, writing statfile.WriteOptions) error {
-		warnings, err := load.One(l, from, load.Binary(needs, func(reading statfile.ReadOptions, content io.Reader) ([]string, error) {
-			return plan.Copy(w, writing, content, reading)
-		}))
+		warnings, err := load.One(l, from,
+			load.Binary(needs, func(reading statfile.ReadOptions, content io.Reader) ([]string, error) {
+				return plan.Copy(w, writing, content, reading)
+			}))
 		env.Warn(from, warnings...)
 		c.dropsData = slices.ContainsFunc(warnings, dvm.TellsOfDroppedData)
 		return err
@@ -120,12 +129,13 @@ func (c *conversion) write(env *cli.Env, plan *convert.Plan, name, to string, en
 		return err
 	}
 	var losses convert.Losses
-	err := wiring.WriteStatistics(env, to, plan, func() bool { return !c.dropsData }, func(w io.Writer, options statfile.WriteOptions) error {
-		if c.allowLoss {
-			options.OnLoss = losses.Add
-		}
-		return encode(w, options)
-	})
+	err := wiring.WriteStatistics(env, to, plan, func() bool { return !c.dropsData },
+		func(w io.Writer, options statfile.WriteOptions) error {
+			if c.allowLoss {
+				options.OnLoss = losses.Add
+			}
+			return encode(w, options)
+		})
 	if loss, lossy := errors.AsType[*statfile.LossError](err); lossy {
 		return fmt.Errorf("%s: %w; --allow-loss converts it anyway", name, loss)
 	}

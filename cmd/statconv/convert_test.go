@@ -34,7 +34,8 @@ func TestDefaultsKeepEverything(t *testing.T) {
 
 func TestFlagsSetTheTarget(t *testing.T) {
 	want := corpus.Load(t, "heat-i386")
-	got, _ := converted(t, corpus.Path(t, "heat-i386"), "sts.gz+", "--arch", "big,short=2,long=8,pointer=8,double=8", "--generation", "dvmh25", "--buffer-size", "3M")
+	got, _ := converted(t, corpus.Path(t, "heat-i386"), "sts.gz+", "--arch", "big,short=2,long=8,pointer=8,double=8",
+		"--generation", "dvmh25", "--buffer-size", "3M")
 	if got.Arch.String() != "s390x" || got.Generation != statfile.DVMH25 || got.BufferSize != 3<<20 {
 		t.Errorf("header %+v", got.Header)
 	}
@@ -83,7 +84,9 @@ func TestBufferSize(t *testing.T) {
 func TestAnonymize(t *testing.T) {
 	original := corpus.Tree(3, 3, corpus.Siblings)
 	for i, p := range original.Processes {
-		p.Host, p.Platform, p.Intervals[i].Source = []string{"secret-a", "secret-b", "secret-a"}[i], "secret-os", "secret.f"
+		p.Host = []string{"secret-a", "secret-b", "secret-a"}[i]
+		p.Platform = "secret-os"
+		p.Intervals[i].Source = "secret.f"
 	}
 	raw := statconv.OK(t, "--anonymize", "--container", "raw", corpus.Save(t, original), "-")
 	if strings.Contains(raw, "secret") || strings.Contains(raw, "made.c") {
@@ -94,8 +97,13 @@ func TestAnonymize(t *testing.T) {
 	for _, p := range got.Processes {
 		names = append(names, p.Host+" "+p.Platform+" "+p.Intervals[0].Source+" "+p.Intervals[1].Source)
 	}
-	want := []string{"host1 platform1 source1 source2", "host2 platform1 source2 source1", "host1 platform1 source2 source2"}
-	ignoreNames := cmp.Options{cmpopts.IgnoreFields(statfile.Process{}, "Host", "Platform"), cmpopts.IgnoreFields(statfile.Interval{}, "Source")}
+	want := []string{
+		"host1 platform1 source1 source2", "host2 platform1 source2 source1", "host1 platform1 source2 source2",
+	}
+	ignoreNames := cmp.Options{
+		cmpopts.IgnoreFields(statfile.Process{}, "Host", "Platform"),
+		cmpopts.IgnoreFields(statfile.Interval{}, "Source"),
+	}
 	if diff := cmp.Diff(want, names) + cmp.Diff(original.Processes, got.Processes, ignoreNames); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
@@ -103,12 +111,14 @@ func TestAnonymize(t *testing.T) {
 
 func TestLossNeedsConsent(t *testing.T) {
 	in := corpus.Path(t, "accel-amd64")
-	refused := statconv.Run("--generation", "classic", in, "-").Want(t, 1, in, "rank 0", "interval 0 (accel.fdv:6)", "Kernel executions", "--allow-loss")
+	refused := statconv.Run("--generation", "classic", in, "-").Want(t, 1, in, "rank 0", "interval 0 (accel.fdv:6)",
+		"Kernel executions", "--allow-loss")
 	if refused.Stdout != "" {
 		t.Error("a refused conversion wrote output")
 	}
 	got, warnings := converted(t, in, "sts.gz+", "--generation", "classic", "--allow-loss")
-	clitest.Contains(t, warnings, `lost GPU metric "Kernel executions" in 12 places`, "lost thread times", "split differently")
+	clitest.Contains(t, warnings, `lost GPU metric "Kernel executions" in 12 places`, "lost thread times",
+		"split differently")
 	if got.Generation != statfile.Classic {
 		t.Errorf("generation %v", got.Generation)
 	}
@@ -119,7 +129,8 @@ func TestSalvageGivesAValidFile(t *testing.T) {
 	cut := whole[:len(whole)-100]
 	statconv.Pipe(cut, "-", "-").Want(t, 1, "standard input", "rank 3")
 	salvaged := statconv.Pipe(cut, "--salvage", "-", "-").Want(t, 0, "missing: rank 3", "numbered anew")
-	if got := corpus.Must(statfile.Decode(strings.NewReader(salvaged.Stdout)))(t); len(got.Processes) != 3 || len(got.Warnings) > 0 {
+	got := corpus.Must(statfile.Decode(strings.NewReader(salvaged.Stdout)))(t)
+	if len(got.Processes) != 3 || len(got.Warnings) > 0 {
 		t.Errorf("%d processes, warnings %q", len(got.Processes), got.Warnings)
 	}
 }

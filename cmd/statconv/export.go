@@ -45,8 +45,9 @@ type exporter struct {
 }
 
 var exporters = map[string]exporter{
-	"pprof": {write: (*export).pprof}, "trace": {write: (*export).trace}, "paraver": {write: (*export).paraver}, "dvm-json": {write: (*export).viewer},
-	"csv": {write: (*export).csv, several: true}, "extrap": {write: (*export).extrap, several: true},
+	"pprof": {write: (*export).pprof}, "trace": {write: (*export).trace}, "paraver": {write: (*export).paraver},
+	"dvm-json": {write: (*export).viewer},
+	"csv":      {write: (*export).csv, several: true}, "extrap": {write: (*export).extrap, several: true},
 }
 
 const formats = "csv, extrap, pprof, trace (or perfetto), paraver and dvm-json"
@@ -60,7 +61,9 @@ func defineExport(flags *pflag.FlagSet) *export {
 		}
 		return s, nil
 	})
-	cli.Parsed(flags, &e.per, "per", "", "give the CSV a row for each `THING`: run, interval, rank (default), thread, device or advice", cli.OneOf(append(slices.Clone(csv.Grains), csv.AdviceGrain)...))
+	cli.Parsed(flags, &e.per, "per", "",
+		"give the CSV a row for each `THING`: run, interval, rank (default), thread, device or advice",
+		cli.OneOf(append(slices.Clone(csv.Grains), csv.AdviceGrain)...))
 	e.sources = wiring.SourceFlag(flags)
 	e.out = cli.OutputFlag(flags, "the export or the merged run")
 	return e
@@ -68,7 +71,9 @@ func defineExport(flags *pflag.FlagSet) *export {
 
 // formatFor returns the export that a name's ending suggests, if any.
 func formatFor(path string) string {
-	return map[string]string{".csv": "csv", ".json": "trace", ".jsonl": "extrap", ".prv": "paraver", ".pprof": "pprof"}[strings.ToLower(filepath.Ext(path))]
+	return map[string]string{
+		".csv": "csv", ".json": "trace", ".jsonl": "extrap", ".prv": "paraver", ".pprof": "pprof",
+	}[strings.ToLower(filepath.Ext(path))]
 }
 
 func (e *export) run(env *cli.Env, l *load.Loader, paths []string) error {
@@ -104,7 +109,8 @@ func (e *export) viewer(env *cli.Env, l *load.Loader, paths []string) error {
 	}
 	return e.writeRun(env, run, cli.Text, func(w *bufio.Writer) error {
 		if leftOut := json.Viewer(w, run); leftOut {
-			env.Warn(run.Name, "the viewers have no slot for GPU metrics of unknown meaning, so those count only in each device's sums")
+			env.Warn(run.Name, "the viewers have no slot for GPU metrics of unknown meaning, so those count "+
+				"only in each device's sums")
 		}
 		return nil
 	})
@@ -177,7 +183,8 @@ func (e *export) paraver(env *cli.Env, l *load.Loader, paths []string) error {
 		return cli.Usage("a Paraver trace is three files, so it cannot go to standard output")
 	}
 	outputs := paraver.Paths(*e.out)
-	if info, err := os.Stat(*e.out); os.IsPathSeparator((*e.out)[len(*e.out)-1]) || err == nil && info.IsDir() && filepath.Base(*e.out)[0] == '.' {
+	if info, err := os.Stat(*e.out); os.IsPathSeparator((*e.out)[len(*e.out)-1]) ||
+		err == nil && info.IsDir() && filepath.Base(*e.out)[0] == '.' {
 		name, _, _ := strings.Cut(strings.TrimLeft(filepath.Base(paths[0]), ".-"), ".")
 		outputs = paraver.Paths(filepath.Join(*e.out, cmp.Or(name, "trace")))
 	}
@@ -192,9 +199,10 @@ func (e *export) paraver(env *cli.Env, l *load.Loader, paths []string) error {
 func withTimeline(env *cli.Env, l *load.Loader, path string, use func(*timeline.Timeline) error) error {
 	var t timeline.Timeline
 	defer t.Close()
-	run, err := load.One(l, path, load.Binary("a timeline", func(options statfile.ReadOptions, content io.Reader) (*analysis.Run, error) {
-		return analysis.Options{Input: options, OnCalls: t.Add}.Read(content)
-	}))
+	run, err := load.One(l, path,
+		load.Binary("a timeline", func(options statfile.ReadOptions, content io.Reader) (*analysis.Run, error) {
+			return analysis.Options{Input: options, OnCalls: t.Add}.Read(content)
+		}))
 	if err != nil {
 		return err
 	}

@@ -34,7 +34,8 @@ func TestPprofAgreesWithAnalysis(t *testing.T) {
 		"-sample_index=communication": root.Times.Communication,
 		"-tagfocus=rank=0rank":        root.Members[0].Times.Execution,
 	} {
-		top := clitest.Exec(t, "", nil, "go", "tool", "pprof", "-top", "-unit=ns", "-relative_percentages", flag, out).Want(t, 0).Stdout
+		top := clitest.Exec(t, "", nil, "go", "tool", "pprof", "-top", "-unit=ns", "-relative_percentages", flag,
+			out).Want(t, 0).Stdout
 		clitest.Contains(t, top, "heat.fdv:29 PAR")
 		got := corpus.Must(strconv.ParseFloat(regexp.MustCompile(`of (\d+)ns total`).FindStringSubmatch(top)[1], 64))(t)
 		if !cmp.Equal(got/1e9, want, cmpopts.EquateApprox(0, 1e-7)) {
@@ -56,7 +57,8 @@ func TestExportsSpareRuns(t *testing.T) {
 	for format, name := range map[string]string{"pprof": "out", "trace": "out", "csv": "out", "paraver": "out.pcf"} {
 		dir := t.TempDir()
 		corpus.Check(t, os.WriteFile(filepath.Join(dir, name), run, 0o666))
-		statconv.Run("--to", format, "-o", filepath.Join(dir, "out"), corpus.Path(t, "heat-s390x")).Want(t, 1, "is a statistics file")
+		statconv.Run("--to", format, "-o", filepath.Join(dir, "out"), corpus.Path(t, "heat-s390x")).Want(t, 1,
+			"is a statistics file")
 		wantOnly(t, filepath.Join(dir, name), run)
 	}
 }
@@ -70,19 +72,23 @@ func TestParaverWritesAllOrNone(t *testing.T) {
 		t.Errorf("it left %v", left)
 	}
 	statconv.OK(t, "--to", "paraver", "-o", out+".prv", corpus.Path(t, "heat-i386"))
-	if diff := cmp.Diff([]string{out + ".pcf", out + ".prv", out + ".row"}, corpus.Must(filepath.Glob(out+"*"))(t)); diff != "" {
+	diff := cmp.Diff([]string{out + ".pcf", out + ".prv", out + ".row"}, corpus.Must(filepath.Glob(out+"*"))(t))
+	if diff != "" {
 		t.Error(diff)
 	}
 }
 
 func TestTimelineNeedsRecords(t *testing.T) {
 	for _, format := range []string{"trace", "paraver"} {
-		statconv.Run("--to", format, "-o", filepath.Join(t.TempDir(), "out"), corpus.Path(t, "nosync-amd64")).Want(t, 1, "nosync-amd64", "IsTimeVariation=1")
+		statconv.Run("--to", format, "-o", filepath.Join(t.TempDir(), "out"), corpus.Path(t, "nosync-amd64")).Want(t, 1,
+			"nosync-amd64", "IsTimeVariation=1")
 	}
 }
 
 func BenchmarkGrowth(b *testing.B) {
-	for format, shape := range map[string]string{"pprof": "chain", "csv": "chain", "trace": "records", "paraver": "records"} {
+	for format, shape := range map[string]string{
+		"pprof": "chain", "csv": "chain", "trace": "records", "paraver": "records",
+	} {
 		b.Run(format, func(b *testing.B) {
 			statconv.Growth(b, shape, "--to", format, "-o", filepath.Join(b.TempDir(), "out"), "IN")
 		})
@@ -95,7 +101,8 @@ func TestAdviceOfManyRuns(t *testing.T) {
 	files := map[string]string{}
 	for _, row := range slices.Backward(rows[1:]) {
 		cell := func(column string) string { return row[slices.Index(rows[0], column)] }
-		files[strings.TrimPrefix(cell("file"), corpus.Testdata("studies/wave"))] = cell("cause") + " " + cell("line") + " " + cell("fix_grid")
+		files[strings.TrimPrefix(cell("file"), corpus.Testdata("studies/wave"))] = cell("cause") + " " + cell("line") +
+			" " + cell("fix_grid")
 	}
 	clitest.Equal(t, 63, len(files))
 	clitest.Equal(t, "imbalance 18 1x16", files[filepath.FromSlash("/16x1/r1.gz+")])

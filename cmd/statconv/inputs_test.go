@@ -20,9 +20,10 @@ func TestAConversionNeverLosesItsInput(t *testing.T) {
 	}
 	packer, _ := zstd.NewWriter(nil)
 	files := map[string][]byte{
-		"job.tgz":   corpus.Gzip(corpus.Tar(t, corpus.Entry{Name: "sts.gz+", Content: run}, corpus.Entry{Name: "log"})),
-		"ranks.tar": corpus.Tar(t, corpus.Entry{Name: "p_0.gz+", Content: rank(0)}, corpus.Entry{Name: "p_1.gz+", Content: rank(1)}),
-		"run.zst":   packer.EncodeAll(run, nil), "cut": run[:14000], "two": slices.Concat(run, run),
+		"job.tgz": corpus.Gzip(corpus.Tar(t, corpus.Entry{Name: "sts.gz+", Content: run}, corpus.Entry{Name: "log"})),
+		"ranks.tar": corpus.Tar(t, corpus.Entry{Name: "p_0.gz+", Content: rank(0)},
+			corpus.Entry{Name: "p_1.gz+", Content: rank(1)}),
+		"run.zst": packer.EncodeAll(run, nil), "cut": run[:14000], "two": slices.Concat(run, run),
 		"p_0.gz+": rank(0), "p_1.gz+": rank(1), "p_2.gz+": rank(2),
 	}
 	t.Chdir(corpus.Folder(t, files))
@@ -46,7 +47,8 @@ func TestAConversionNeverLosesItsInput(t *testing.T) {
 
 func TestAMergeSaysWhatItJoined(t *testing.T) {
 	dir := corpus.Folder(t, map[string][]byte{
-		"monday_0.gz+": corpus.Read(t, "cases/per-rank/plate.sts_0.gz+"), "tuesday_1.gz+": corpus.Read(t, "cases/per-rank/plate.sts_1.gz+"),
+		"monday_0.gz+":  corpus.Read(t, "cases/per-rank/plate.sts_0.gz+"),
+		"tuesday_1.gz+": corpus.Read(t, "cases/per-rank/plate.sts_1.gz+"),
 	})
 	statconv.Run("--merge", "-o", "-", dir).Want(t, 0, "named differently", "joined 2 ranks")
 }
@@ -58,11 +60,14 @@ func TestExportsOfAReport(t *testing.T) {
 	clitest.Contains(t, rows[2], ",1,vm,1.4862,")
 	clitest.Contains(t, statconv.OK(t, "--to", "extrap", "-o", "-", report), `"value":1.4915`)
 	var total int64
-	for _, sample := range corpus.Must(profile.ParseData([]byte(statconv.OK(t, "--to", "pprof", "-o", "-", report))))(t).Sample {
+	for _, sample := range corpus.Must(profile.ParseData([]byte(statconv.OK(t, "--to", "pprof", "-o", "-",
+		report))))(t).Sample {
 		total += sample.Value[1]
 	}
 	clitest.Equal(t, 4579, int(total/1e6))
-	for _, line := range [][]string{{report, "-"}, {"--to", "trace", "-o", "-", report}, {"--merge", "-o", "-", report}} {
+	for _, line := range [][]string{
+		{report, "-"}, {"--to", "trace", "-o", "-", report}, {"--merge", "-o", "-", report},
+	} {
 		statconv.Run(line...).Want(t, 1, "a text report of dvm pa", "needs the statistics file")
 	}
 }
@@ -73,8 +78,10 @@ func TestExtraPGetsOneGridAndWholePaths(t *testing.T) {
 		f.Grid = grid
 		return corpus.Encode(t, f)
 	}
-	dir := corpus.Folder(t, map[string][]byte{"1": run([]int{1, 1}, 2), "fast": run([]int{2, 1}, 3), "slow": run([]int{1, 2}, 4)})
-	result := statconv.Run("--to", "extrap", "-o", "-", dir).Want(t, 0, "only its fastest grid", "which Extra-P refuses")
+	dir := corpus.Folder(t,
+		map[string][]byte{"1": run([]int{1, 1}, 2), "fast": run([]int{2, 1}, 3), "slow": run([]int{1, 2}, 4)})
+	result := statconv.Run("--to", "extrap", "-o", "-", dir).Want(t, 0, "only its fastest grid",
+		"which Extra-P refuses")
 	clitest.Equal(t, []int{2, 2}, []int{strings.Count(result.Stdout, `"p":1`), strings.Count(result.Stdout, `"p":2`)})
 	clitest.Lacks(t, result.Stdout, "0.004")
 }

@@ -21,7 +21,8 @@ func TestFailedWriteLosesNothing(t *testing.T) {
 
 	t.Run("no more room", func(t *testing.T) {
 		out := existing(t)
-		clitest.Exec(t, "", nil, "sh", "-c", `ulimit -f 8; exec "$@"`, "sh", program, corpus.Path(t, "heat-amd64"), out).Want(t, 1, "cannot write "+out)
+		clitest.Exec(t, "", nil, "sh", "-c", `ulimit -f 8; exec "$@"`, "sh", program, corpus.Path(t, "heat-amd64"),
+			out).Want(t, 1, "cannot write "+out)
 		wantOnly(t, out, precious)
 	})
 

@@ -79,7 +79,8 @@ func define(flags *pflag.FlagSet) cli.Action {
 			return cli.Usage("a conversion takes two files; usage: statconv [flags] IN OUT")
 		}
 		if format := formatFor(args[1]); format != "" {
-			env.Warn(args[1], "this will be a statistics file, whatever its name; for an export, use --to "+format+" -o OUT IN")
+			env.Warn(args[1], "this will be a statistics file, whatever its name; for an export, use --to "+format+
+				" -o OUT IN")
 		}
 		return conversion.run(env, l, args[0], args[1])
 	}

@@ -18,22 +18,24 @@ func (c *conversion) merge(env *cli.Env, l *load.Loader, paths []string, to stri
 	var names []string
 	earlier := false
 	output, _ := os.Stat(to)
-	skipped, err := load.Each(l, paths, load.Binary("a merge", statfile.ReadOptions.Decode), func(f load.File[*statfile.File]) error {
-		if info, err := os.Stat(f.Name); err == nil && os.SameFile(info, output) {
-			if len(f.Value.Processes) > 1 { // an earlier merge, which this one renews
-				earlier = true
-				return nil
+	skipped, err := load.Each(l, paths, load.Binary("a merge", statfile.ReadOptions.Decode),
+		func(f load.File[*statfile.File]) error {
+			if info, err := os.Stat(f.Name); err == nil && os.SameFile(info, output) {
+				if len(f.Value.Processes) > 1 { // an earlier merge, which this one renews
+					earlier = true
+					return nil
+				}
+				return fmt.Errorf("%s is one of the files to merge; name another output", to)
 			}
-			return fmt.Errorf("%s is one of the files to merge; name another output", to)
-		}
-		env.Warn(f.Name, f.Value.Warnings...)
-		parts = append(parts, convert.Part{Name: f.Name, File: f.Value})
-		held += 2 * f.Value.Processes[0].Memory()
-		if held > l.MaxMemory { // joining copies the intervals
-			return fmt.Errorf("%s: with the %s before it, %w", f.Name, text.Count(len(parts)-1, "file"), statfile.ErrMemory)
-		}
-		return nil
-	})
+			env.Warn(f.Name, f.Value.Warnings...)
+			parts = append(parts, convert.Part{Name: f.Name, File: f.Value})
+			held += 2 * f.Value.Processes[0].Memory()
+			if held > l.MaxMemory { // joining copies the intervals
+				return fmt.Errorf("%s: with the %s before it, %w", f.Name, text.Count(len(parts)-1, "file"),
+					statfile.ErrMemory)
+			}
+			return nil
+		})
 	if err != nil {
 		return err
 	}
@@ -55,6 +57,7 @@ func (c *conversion) merge(env *cli.Env, l *load.Loader, paths []string, to stri
 	if err := c.whole(env, f, to, to); err != nil {
 		return err
 	}
-	env.Say(fmt.Sprintf("joined %s; a missing last rank cannot be seen, so check that number", text.Count(len(f.Processes), "rank")))
+	env.Say(fmt.Sprintf("joined %s; a missing last rank cannot be seen, so check that number",
+		text.Count(len(f.Processes), "rank")))
 	return nil
 }

@@ -50,7 +50,8 @@ func TestViewerJSONIsDVMs(t *testing.T) {
 			flatten(t, "", expected, want)
 			flatten(t, "", []byte(statconv.OK(t, "--to", "dvm-json", "-o", "-", f.Path)), got)
 			for path, value := range want {
-				if value == "null" && (strings.HasSuffix(path, "/overlap") || strings.HasSuffix(path, "/sys_time")) && got[path] != "null" {
+				if value == "null" && (strings.HasSuffix(path, "/overlap") || strings.HasSuffix(path, "/sys_time")) &&
+					got[path] != "null" {
 					want[path] = got[path]
 				}
 			}
@@ -65,22 +66,27 @@ func TestViewerJSONIsDVMs(t *testing.T) {
 
 func TestRowsOfEachGrain(t *testing.T) {
 	for per, want := range map[string]int{"run": 1, "interval": 16, "rank": 64, "thread": 0, "device": 0} {
-		rows := corpus.Must(csv.NewReader(strings.NewReader(statconv.OK(t, "--to", "CSV", "--per", per, "-o", "-", corpus.Path(t, "heat-s390x")))).ReadAll())(t)
+		rows := corpus.Must(csv.NewReader(strings.NewReader(statconv.OK(t, "--to", "CSV", "--per", per, "-o", "-",
+			corpus.Path(t, "heat-s390x")))).ReadAll())(t)
 		clitest.Equal(t, want, len(rows)-1)
 		clitest.Equal(t, []string{"grid", "threads", "efficiency"}, rows[0][len(rows[0])-3:])
 	}
 	accel := corpus.Path(t, "accel-amd64")
-	clitest.Contains(t, statconv.OK(t, "--to", "csv", "--per", "device", "-o", "-", accel), ",0,Test Device A,Kernel executions,seconds,4,")
-	clitest.Contains(t, statconv.OK(t, "--to", "csv", "--per", "thread", "-o", "-", accel), "rank,host,thread,user,system", ",1,vm,1,")
+	clitest.Contains(t, statconv.OK(t, "--to", "csv", "--per", "device", "-o", "-", accel),
+		",0,Test Device A,Kernel executions,seconds,4,")
+	clitest.Contains(t, statconv.OK(t, "--to", "csv", "--per", "thread", "-o", "-", accel),
+		"rank,host,thread,user,system", ",1,vm,1,")
 }
 
 // DuckDB takes a column's type from its first 20,480 rows, where this one has only zeros.
 func TestDuckDBKeepsFractions(t *testing.T) {
 	clitest.Need(t, "duckdb")
 	dir, heat := t.TempDir(), corpus.Load(t, "heat-s390x")
-	statconv.OK(t, "--to", "csv", "-o", filepath.Join(dir, "runs.csv"), corpus.Save(t, corpus.Tree(25, 1000, corpus.Siblings)), corpus.Path(t, "heat-s390x"))
+	statconv.OK(t, "--to", "csv", "-o", filepath.Join(dir, "runs.csv"),
+		corpus.Save(t, corpus.Tree(25, 1000, corpus.Siblings)), corpus.Path(t, "heat-s390x"))
 	const query = "SELECT sum(communication), max(grid) FROM 'runs.csv' WHERE level = 0"
-	clitest.Contains(t, clitest.Exec(t, dir, nil, "duckdb", "-csv", "-c", query).Want(t, 0).Stdout, fmt.Sprint(corpus.Analyze(t, heat).Root().Times.Communication)[:10], "2x2")
+	clitest.Contains(t, clitest.Exec(t, dir, nil, "duckdb", "-csv", "-c", query).Want(t, 0).Stdout,
+		fmt.Sprint(corpus.Analyze(t, heat).Root().Times.Communication)[:10], "2x2")
 }
 
 func TestExtraP(t *testing.T) {
@@ -89,10 +95,13 @@ func TestExtraP(t *testing.T) {
 		Callpath, Metric string
 		Value            float64
 	}
-	lines := slices.Collect(strings.Lines(statconv.OK(t, "--to", "extrap", "-o", "-", corpus.Testdata("sweeps/serial"))))
+	lines := slices.Collect(strings.Lines(statconv.OK(t, "--to", "extrap", "-o", "-",
+		corpus.Testdata("sweeps/serial"))))
 	loop := corpus.Analyze(t, corpus.Decode(t, "sweeps/serial/1x1/r1.gz+")).Intervals[3]
 	clitest.Equal(t, 18*5, len(lines))
-	clitest.Equal(t, measurement{map[string]int{"p": 1}, "plate.f:7->plate.f:14 SEQ->plate.f:19 PAR", "time", loop.Times.Execution}, clitest.JSON[measurement](t, lines[3]))
+	clitest.Equal(t,
+		measurement{map[string]int{"p": 1}, "plate.f:7->plate.f:14 SEQ->plate.f:19 PAR", "time", loop.Times.Execution},
+		clitest.JSON[measurement](t, lines[3]))
 }
 
 func TestMerge(t *testing.T) {
@@ -108,8 +117,10 @@ func TestMerge(t *testing.T) {
 	for rank, m := range run.Root().Members {
 		clitest.Equal(t, want[rank], m.Times.Execution)
 	}
-	if root := run.Root(); len(root.Members) != 12 || root.Count != 1 || root.Times.Imbalance <= 0 || len(run.Warnings) > 0 {
-		t.Errorf("%d members, entered %d times, imbalance %v, warnings %q", len(root.Members), root.Count, root.Times.Imbalance, run.Warnings)
+	root := run.Root()
+	if len(root.Members) != 12 || root.Count != 1 || root.Times.Imbalance <= 0 || len(run.Warnings) > 0 {
+		t.Errorf("%d members, entered %d times, imbalance %v, warnings %q", len(root.Members), root.Count,
+			root.Times.Imbalance, run.Warnings)
 	}
 	delete(files, "plate_7.gz+")
 	statconv.Run("--merge", "-o", out, corpus.Folder(t, files)).Want(t, 1, "missing: rank 7")
@@ -128,7 +139,9 @@ func TestAsPeopleType(t *testing.T) {
 }
 
 func TestWhatDVMWillMisread(t *testing.T) {
-	for name, words := range map[string]string{"split-amd64": "different intervals", "odd-names": "60 bytes", "classic-amd64": "classic"} {
+	for name, words := range map[string]string{
+		"split-amd64": "different intervals", "odd-names": "60 bytes", "classic-amd64": "classic",
+	} {
 		_, warnings := converted(t, corpus.Path(t, name), "sts.gz+")
 		clitest.Contains(t, warnings, "dvm pa 5.0", words)
 	}

@@ -52,14 +52,18 @@ func TestAdviceNamesWhatToChange(t *testing.T) {
 	clitest.Equal(t, []int{3, 7, 11}, uneven.Ranks)
 	clitest.Contains(t, uneven.Evidence+uneven.Remedy, "wait for them at line 26", "WGT_BLOCK")
 
-	if host := adviceOn(t, faulty("slow-host")).Advice[0]; host.Cause != "slow_host" || host.Line != 0 || len(host.Hosts) != 1 || len(host.Ranks) != 4 {
+	host := adviceOn(t, faulty("slow-host")).Advice[0]
+	if host.Cause != "slow_host" || host.Line != 0 || len(host.Hosts) != 1 || len(host.Ranks) != 4 {
 		t.Errorf("a slow host gets %+v", host)
 	}
 	clitest.Contains(t, adviceOn(t, faulty("wrong-grid")).Advice[0].Remedy, "Run on the grid")
-	for name, statement := range map[string]string{"redistribute": "REDISTRIBUTE", "remote-access": "REMOTE_ACCESS", "output": "write"} {
+	for name, statement := range map[string]string{
+		"redistribute": "REDISTRIBUTE", "remote-access": "REMOTE_ACCESS", "output": "write",
+	} {
 		clitest.Contains(t, fmt.Sprint(adviceOn(t, faulty(name)).Advice[0].Statements), statement)
 	}
-	clitest.Contains(t, statdump.OK(t, corpus.Testdata("sweeps/stencil/2x2/r1.gz+")), "No loss that this file can show", "only runs on other grids can tell")
+	clitest.Contains(t, statdump.OK(t, corpus.Testdata("sweeps/stencil/2x2/r1.gz+")), "No loss that this file can show",
+		"only runs on other grids can tell")
 }
 
 func inStudy(name, grid string) []string {
@@ -102,14 +106,17 @@ func TestNothingFalseOfOrdinaryPrograms(t *testing.T) {
 
 func TestAdviceOnRepeatsAndStudies(t *testing.T) {
 	first := adviceOn(t, inStudy("wave", "4x4")...).Advice[0]
-	clitest.Equal(t, "weights [] grid [1 16]", fmt.Sprint(first.Fixes[0].Kind, " ", first.Fixes[0].Grid, " ", first.Fixes[1].Kind, " ", first.Fixes[1].Grid))
-	if !(first.Low < first.High && first.Low <= first.Seconds && first.Seconds <= first.High && *first.Gain < first.Seconds) {
+	clitest.Equal(t, "weights [] grid [1 16]",
+		fmt.Sprint(first.Fixes[0].Kind, " ", first.Fixes[0].Grid, " ", first.Fixes[1].Kind, " ", first.Fixes[1].Grid))
+	if !(first.Low < first.High && first.Low <= first.Seconds && first.Seconds <= first.High &&
+		*first.Gain < first.Seconds) {
 		t.Errorf("%+v", first)
 	}
 	if unknown := adviceOn(t, inStudy("lower", "8")...).Advice[0]; unknown.Gain != nil || len(unknown.Fixes) != 0 {
 		t.Errorf("%+v", unknown)
 	}
-	clitest.Contains(t, statdump.OK(t, corpus.Testdata("studies/seidel")), "the fastest of 21 configurations", "(grid 32x1)", "None of your other grids")
+	clitest.Contains(t, statdump.OK(t, corpus.Testdata("studies/seidel")), "the fastest of 21 configurations",
+		"(grid 32x1)", "None of your other grids")
 	statdump.Run(corpus.Testdata("cases/history")).Want(t, 1, "4 programs or versions", "heat.f (v3)")
 }
 
@@ -117,12 +124,14 @@ func TestWhatOneIntervalCannotShow(t *testing.T) {
 	whole := adviceOn(t, corpus.Testdata("faults/slow-host/whole.gz+"))
 	clitest.Equal(t, "imbalance or slow_host", whole.Advice[0].Cause+" or "+whole.Advice[0].OrCause)
 	clitest.Contains(t, fmt.Sprint(whole.Notes), "-e1", "-emp")
-	clitest.Contains(t, statdump.OK(t, corpus.Path(t, "heat-ppc32")), "With one process, efficiency is always near 100%")
+	clitest.Contains(t, statdump.OK(t, corpus.Path(t, "heat-ppc32")),
+		"With one process, efficiency is always near 100%")
 }
 
 func TestThreadsAndGPUs(t *testing.T) {
 	threads := adviceOn(t, corpus.Testdata("cases/no-region.sts.gz+"))
-	clitest.Equal(t, "threads at 17, of 2", fmt.Sprintf("%s at %d, of %d", threads.Advice[0].Cause, threads.Advice[0].Line, threads.File.Threads))
+	clitest.Equal(t, "threads at 17, of 2",
+		fmt.Sprintf("%s at %d, of %d", threads.Advice[0].Cause, threads.Advice[0].Line, threads.File.Threads))
 
 	for path, cause := range map[string]string{"npb-bt.sts.gz+": "gpu_idle", "bt-gpu/2x2x2.sts.gz+": "pipeline"} {
 		clitest.Equal(t, cause, adviceOn(t, corpus.Public(t, path)).Advice[0].Cause)
@@ -133,11 +142,13 @@ func TestThreadsAndGPUs(t *testing.T) {
 func TestSourceListing(t *testing.T) {
 	program := corpus.Read(t, "faults/uneven-loop/before/plate.f")
 	listing := func(source []byte, flags ...string) string {
-		return statdump.OK(t, append(flags, "source", faulty("uneven-loop"), "--source", corpus.Folder(t, map[string][]byte{"plate.f": source}))...)
+		return statdump.OK(t, append(flags, "source", faulty("uneven-loop"), "--source",
+			corpus.Folder(t, map[string][]byte{"plate.f": source}))...)
 	}
 	clitest.Contains(t, listing(program), "92.7% 51.5% 15 !DVM$ PARALLEL", "^ 1. uneven work", "… 5 lines")
 
-	kept := strings.NewReplacer("\n", "\r\n", "        res = 0", "\tres = 0 ! \xf1\xf3\xec\xec\xe0 \x1b[31m").Replace(string(program))
+	kept := strings.NewReplacer("\n", "\r\n", "        res = 0",
+		"\tres = 0 ! \xf1\xf3\xec\xec\xe0 \x1b[31m").Replace(string(program))
 	output := listing([]byte(kept), "--all")
 	clitest.Contains(t, output, "1 program plate", `25 res = 0 ! `, `\x1b[31m`)
 	if !utf8.ValidString(output) || strings.ContainsAny(output, "\r\t\x1b") {
@@ -151,9 +162,12 @@ func TestSourceListing(t *testing.T) {
 }
 
 func TestSourceNamesStayInTheirFolders(t *testing.T) {
-	dir := corpus.Folder(t, map[string][]byte{"plate.f": corpus.Read(t, "faults/uneven-loop/before/plate.f"), "given/notes": nil})
+	dir := corpus.Folder(t,
+		map[string][]byte{"plate.f": corpus.Read(t, "faults/uneven-loop/before/plate.f"), "given/notes": nil})
 	os.Symlink("../plate.f", filepath.Join(dir, "given", "link.f"))
-	for name, found := range map[string]bool{"../plate.f": false, filepath.Join(dir, "plate.f"): false, "link.f": false, `C:\work\plate.f`: true} {
+	for name, found := range map[string]bool{
+		"../plate.f": false, filepath.Join(dir, "plate.f"): false, "link.f": false, `C:\work\plate.f`: true,
+	} {
 		f, folder := corpus.Decode(t, "faults/uneven-loop/before/r1.gz+"), filepath.Join(dir, "given")
 		for _, p := range f.Processes {
 			for i := range p.Intervals {
@@ -163,7 +177,8 @@ func TestSourceNamesStayInTheirFolders(t *testing.T) {
 		if found {
 			folder = dir
 		}
-		if output := statdump.OK(t, "source", corpus.Save(t, f), "--source", folder); strings.Contains(output, "PARALLEL (j,i)") != found {
+		output := statdump.OK(t, "source", corpus.Save(t, f), "--source", folder)
+		if strings.Contains(output, "PARALLEL (j,i)") != found {
 			t.Errorf("%s:\n%s", name, output)
 		}
 	}
@@ -178,7 +193,9 @@ func TestIntervalAroundALine(t *testing.T) {
 func BenchmarkAdvice(b *testing.B) {
 	dense := filepath.Join(b.TempDir(), "dense.gz+")
 	corpus.Check(b, corpus.Dense(64).Write(dense, corpus.Load(b, "heat-amd64")))
-	for name, path := range map[string]string{"dense": dense, "ranks": corpus.Save(b, corpus.Widen(corpus.Load(b, "heat-amd64"), 1024))} {
+	for name, path := range map[string]string{
+		"dense": dense, "ranks": corpus.Save(b, corpus.Widen(corpus.Load(b, "heat-amd64"), 1024)),
+	} {
 		b.Run(name, func(b *testing.B) {
 			var summary, advising time.Duration
 			for b.Loop() {

@@ -19,8 +19,10 @@ Example:
   statdump check --warn-lost 30 --error-lost 60 runs/`,
 	Define: func(flags *pflag.FlagSet) cli.Action {
 		limits := check.NoLimits()
-		cli.Parsed(flags, &limits.Warn, "warn-lost", "", "state W for a process that lost more than `PCT` percent", cli.PercentUpTo(100))
-		cli.Parsed(flags, &limits.Error, "error-lost", "", "state E for a process that lost more than `PCT` percent", cli.PercentUpTo(100))
+		cli.Parsed(flags, &limits.Warn, "warn-lost", "", "state W for a process that lost more than `PCT` percent",
+			cli.PercentUpTo(100))
+		cli.Parsed(flags, &limits.Error, "error-lost", "", "state E for a process that lost more than `PCT` percent",
+			cli.PercentUpTo(100))
 		asJSON, in := cli.JSONFlag(flags, "one file a line"), wiring.InputFlags(flags)
 
 		return func(env *cli.Env, paths []string) error {

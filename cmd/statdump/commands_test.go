@@ -36,7 +36,8 @@ func TestCheck(t *testing.T) {
 	statdump.Run("check", "--warn-lost", "101", good).Want(t, 3, "not a percentage")
 
 	var states []string
-	for line := range strings.Lines(statdump.Run("check", "--json", "--warn-lost", "20", "missing", good).Want(t, 3).Stdout) {
+	for line := range strings.Lines(statdump.Run("check", "--json", "--warn-lost", "20", "missing", good).Want(t,
+		3).Stdout) {
 		file := clitest.JSON[struct {
 			Status    string
 			Processes []struct{ State string }
@@ -59,7 +60,8 @@ func TestCompareAsJSON(t *testing.T) {
 	save := func(processes, intervals int) string {
 		return corpus.Save(t, corpus.Tree(processes, intervals, corpus.Siblings))
 	}
-	got := clitest.JSON[struct{ Intervals []struct{ Runs []*figures } }](t, statdump.OK(t, "compare", "--json", save(1, 2), save(4, 1))).Intervals
+	got := clitest.JSON[struct{ Intervals []struct{ Runs []*figures } }](t,
+		statdump.OK(t, "compare", "--json", save(1, 2), save(4, 1))).Intervals
 	want := []struct{ Runs []*figures }{{[]*figures{{0.002, 1, 1}, {0.001, 2, 0.5}}}, {[]*figures{{0.001, 1, 1}, nil}}}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
@@ -109,14 +111,19 @@ func TestBadInput(t *testing.T) {
 
 func TestUsage(t *testing.T) {
 	for line, words := range map[string]string{
-		"": "FILE is missing", "a b": "1 argument too many", "--nope a": "unknown flag", "--all --depth 1 a": "only one of", "--depth x a": "whole number",
-		"records --rank 3-1 a": "--rank", "pa a": "OUT is missing", "pa a b -m k": "--matrix", "compare a": "B is missing", "html a": "-o OUT is missing",
+		"": "FILE is missing", "a b": "1 argument too many", "--nope a": "unknown flag",
+		"--all --depth 1 a": "only one of", "--depth x a": "whole number",
+		"records --rank 3-1 a": "--rank", "pa a": "OUT is missing", "pa a b -m k": "--matrix",
+		"compare a": "B is missing", "html a": "-o OUT is missing",
 	} {
 		statdump.Run(strings.Fields(line)...).Want(t, 2, words, "--help")
 	}
-	for _, command := range []string{"summary", "source", "sweep", "info", "records", "pa", "compare", "check", "html"} {
+	for _, command := range []string{
+		"summary", "source", "sweep", "info", "records", "pa", "compare", "check", "html",
+	} {
 		clitest.Contains(t, statdump.OK(t, "--help"), command+" ")
-		clitest.Contains(t, statdump.OK(t, command, "--help"), "Usage: statdump "+command, "Example", "--salvage", "--max-memory")
+		clitest.Contains(t, statdump.OK(t, command, "--help"), "Usage: statdump "+command, "Example", "--salvage",
+			"--max-memory")
 	}
 	clitest.Contains(t, statdump.OK(t, "--version"), "statdump (devel)")
 }

@@ -33,7 +33,8 @@ Examples:
   statdump compare --json np4.gz+ np16.gz+ np64.gz+`,
 	Define: func(flags *pflag.FlagSet) cli.Action {
 		all, allowed := flags.Bool("all", false, "show every interval"), 100*stats.UsualTolerance
-		cli.Parsed(flags, &allowed, "fail-slower", "", "exit 3 if a side is slower than A by more than `PCT` percent", cli.PercentUpTo(1e6))
+		cli.Parsed(flags, &allowed, "fail-slower", "", "exit 3 if a side is slower than A by more than `PCT` percent",
+			cli.PercentUpTo(1e6))
 		failUnsure := flags.Bool("fail-unsure", false, "exit 4 if the runs cannot tell")
 		asJSON, in := cli.JSONFlag(flags, "every interval, at full precision"), wiring.InputFlags(flags)
 		return func(env *cli.Env, paths []string) error {
@@ -52,7 +53,9 @@ Examples:
 			if !flags.Changed("fail-slower") && !*failUnsure {
 				return nil
 			}
-			return gate{allowed: allowed / 100, failSlower: flags.Changed("fail-slower"), failUnsure: *failUnsure}.judge(env, c)
+			return gate{
+				allowed: allowed / 100, failSlower: flags.Changed("fail-slower"), failUnsure: *failUnsure,
+			}.judge(env, c)
 		}
 	},
 }

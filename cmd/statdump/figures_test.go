@@ -21,17 +21,24 @@ func stampsOf(t *testing.T, path string) string {
 func TestWrongClocksAreNamedAndMarked(t *testing.T) {
 	for name, words := range map[string]string{"ahead": "ahead of", "step": "stepped back"} {
 		path := corpus.Testdata("cases/clock-" + name + ".sts.gz+")
-		clitest.Contains(t, statdump.Run(path, "--interval", "0").Want(t, 0, "clock", words).Stdout, "s?", "rests on a wrong clock")
+		clitest.Contains(t, statdump.Run(path, "--interval", "0").Want(t, 0, "clock", words).Stdout, "s?",
+			"rests on a wrong clock")
 		clitest.Equal(t, "untrue", stampsOf(t, path))
 	}
-	corpus.Each(t, func(t *testing.T, f corpus.File) { clitest.Lacks(t, statdump.Run(f.Path).Want(t, 0).Stderr, "clock") })
-	clitest.Lacks(t, statdump.Run("sweep", corpus.Testdata("faults"), corpus.Testdata("sweeps")).Want(t, 0).Stderr, "clock")
+	corpus.Each(t, func(t *testing.T, f corpus.File) {
+		clitest.Lacks(t, statdump.Run(f.Path).Want(t, 0).Stderr, "clock")
+	})
+	clitest.Lacks(t, statdump.Run("sweep", corpus.Testdata("faults"), corpus.Testdata("sweeps")).Want(t, 0).Stderr,
+		"clock")
 }
 
 func TestWhatWasNotMeasuredIsNotZero(t *testing.T) {
 	nosync := corpus.Path(t, "nosync-amd64")
-	clitest.Contains(t, statdump.OK(t, nosync, "--interval", "0"), "synchronization not recorded", "IsTimeVariation=1", "usr.par")
-	clitest.Equal(t, []string{"absent", "partial", "sound"}, []string{stampsOf(t, nosync), stampsOf(t, corpus.Path(t, "smallbuff-amd64")), stampsOf(t, corpus.Path(t, "heat-i386"))})
+	clitest.Contains(t, statdump.OK(t, nosync, "--interval", "0"), "synchronization not recorded",
+		"IsTimeVariation=1", "usr.par")
+	clitest.Equal(t, []string{"absent", "partial", "sound"}, []string{
+		stampsOf(t, nosync), stampsOf(t, corpus.Path(t, "smallbuff-amd64")), stampsOf(t, corpus.Path(t, "heat-i386")),
+	})
 	clitest.Lacks(t, statdump.OK(t, corpus.Path(t, "only-amd64"), "--interval", "3"), "lost 0 s")
 	statdump.Run("check", corpus.Path(t, "aborted-amd64")).Want(t, 1, "stopped early")
 }
@@ -48,11 +55,13 @@ func TestFiguresAfterASalvage(t *testing.T) {
 	want := clitest.JSON[counts](t, statdump.OK(t, "--json", six.Path))
 	want.Intervals[8].Count /= 2 // inner loops, which each rank ran by itself
 	want.Intervals[12].Count /= 2
-	clitest.Equal(t, want, clitest.JSON[counts](t, statdump.Pipe(cut, "--json", "--salvage", "-").Want(t, 0, "missing").Stdout), nineDecimals)
+	clitest.Equal(t, want, clitest.JSON[counts](t,
+		statdump.Pipe(cut, "--json", "--salvage", "-").Want(t, 0, "missing").Stdout), nineDecimals)
 	clitest.Lacks(t, statdump.Pipe(cut, "compare", "--salvage", six.Path, "-").Want(t, 0).Stdout, "scaling")
 
 	summary := statdump.Pipe(cut, "--salvage", "-").Want(t, 0).Stdout
-	if lost := regexp.MustCompile(`Lost (\S+ \S+) of`).FindStringSubmatch(summary)[1]; strings.Count(summary, lost) < 2 {
+	lost := regexp.MustCompile(`Lost (\S+ \S+) of`).FindStringSubmatch(summary)[1]
+	if strings.Count(summary, lost) < 2 {
 		t.Errorf("the tree does not lose the headline's %s:\n%s", lost, summary)
 	}
 
@@ -95,7 +104,9 @@ func TestAsPeopleType(t *testing.T) {
 	clitest.Equal(t, report("-n", "1,3"), report("-n", "1", "-n", "3"))
 	clitest.Equal(t, len(report("-m", "i"))+len(report("-m", "j"))-len(report()), len(report("-m", "i", "-m", "j")))
 	clitest.Contains(t, report("-n", "9"), "Parallelization efficiency")
-	clitest.Equal(t, 2, strings.Count(statdump.OK(t, "records", "--json", "--rank", "0", "--rank", "3", "--max-memory", "1.5G", heat), "\n"))
+	clitest.Equal(t, 2,
+		strings.Count(statdump.OK(t, "records", "--json", "--rank", "0", "--rank", "3", "--max-memory", "1.5G", heat),
+			"\n"))
 
 	clitest.Contains(t, statdump.OK(t, "help", "pa"), "Usage: statdump pa")
 	statdump.Run("swep", heat).Want(t, 2, "did you mean statdump sweep")
@@ -109,7 +120,9 @@ func TestAsPeopleType(t *testing.T) {
 }
 
 func TestReportsReplaceWhatIsNoRun(t *testing.T) {
-	dir := corpus.Folder(t, map[string][]byte{"digits": []byte("2024 results\n"), "cut": corpus.Gzip(corpus.Read(t, "expected/heat-i386.pa.txt"))[:300]})
+	dir := corpus.Folder(t, map[string][]byte{
+		"digits": []byte("2024 results\n"), "cut": corpus.Gzip(corpus.Read(t, "expected/heat-i386.pa.txt"))[:300],
+	})
 	for _, name := range []string{"digits", "cut"} {
 		statdump.OK(t, "pa", corpus.Path(t, "heat-i386"), filepath.Join(dir, name))
 	}

@@ -22,7 +22,8 @@ type tableOutput struct {
 
 func tableFlags(flags *pflag.FlagSet, drawn string) *tableOutput {
 	o := &tableOutput{format: "text"}
-	cli.Parsed(flags, &o.format, "format", "", "write the table as `NAME`: text, csv, markdown or latex", cli.OneOf("text", "csv", "markdown", "latex", "json"))
+	cli.Parsed(flags, &o.format, "format", "", "write the table as `NAME`: text, csv, markdown or latex",
+		cli.OneOf("text", "csv", "markdown", "latex", "json"))
 	flags.StringVar(&o.plot, "plot", "", "also draw "+drawn+" in `FILE.svg`")
 	o.asJSON = cli.JSONFlag(flags, "every figure, at full precision")
 	return o
@@ -41,12 +42,17 @@ func (o *tableOutput) check(flags *pflag.FlagSet) error {
 
 // checkPlot refuses a place where SVG does not belong.
 func checkPlot(path string) error {
-	otherFormats := []string{".pdf", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tif", ".tiff", ".eps", ".ps", ".emf", ".tex", ".pgf", ".svgz"}
+	otherFormats := []string{
+		".pdf", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tif", ".tiff", ".eps", ".ps", ".emf", ".tex",
+		".pgf", ".svgz",
+	}
 	switch ending := strings.ToLower(filepath.Ext(path)); {
 	case path == "-":
 		return cli.Usage("--plot needs a file, since the table goes to standard output")
 	case slices.Contains(otherFormats, ending):
-		return cli.Usage("--plot draws only SVG, not %s; name a file that ends in .svg, which rsvg-convert or Inkscape can convert", ending)
+		return cli.Usage(
+			"--plot draws only SVG, not %s; name a file that ends in .svg, which rsvg-convert or "+
+				"Inkscape can convert", ending)
 	}
 	return wiring.ProtectRuns(path)
 }

@@ -30,7 +30,10 @@ Examples:
   statdump html before/ after/ -o change.html
   statdump html results/ --forecast 64,128 -o scaling.html`,
 	Define: func(flags *pflag.FlagSet) cli.Action {
-		out, sources, questions, in := cli.OutputFlag(flags, "the page"), wiring.SourceFlag(flags), sweepFlags(flags), wiring.InputFlags(flags)
+		out := cli.OutputFlag(flags, "the page")
+		sources := wiring.SourceFlag(flags)
+		questions := sweepFlags(flags)
+		in := wiring.InputFlags(flags)
 		asHistory := flags.Bool("trend", false, "take the runs for versions, as statdump trend does")
 		return func(env *cli.Env, paths []string) error {
 			if *out == "" {

@@ -20,12 +20,17 @@ func runsIn(t *testing.T, result clitest.Result) int {
 
 func TestLinksInAnArchive(t *testing.T) {
 	archive := corpus.Tar(t,
-		corpus.Entry{Name: "a/sts.gz+", Link: "../.store/1"}, corpus.Entry{Name: ".store/1", Content: corpus.Repeat(t, 1)},
-		corpus.Entry{Name: ".store/2", Content: corpus.Repeat(t, 2)}, corpus.Entry{Name: "b/sts.gz+", Link: ".store/2", Hard: true},
-		corpus.Entry{Name: "c/sts.gz+", Content: corpus.Repeat(t, 3)}, corpus.Entry{Name: "d/sts.gz+", Link: "/elsewhere/sts.gz+"})
+		corpus.Entry{Name: "a/sts.gz+", Link: "../.store/1"},
+		corpus.Entry{Name: ".store/1", Content: corpus.Repeat(t, 1)},
+		corpus.Entry{Name: ".store/2", Content: corpus.Repeat(t, 2)},
+		corpus.Entry{Name: "b/sts.gz+", Link: ".store/2", Hard: true},
+		corpus.Entry{Name: "c/sts.gz+", Content: corpus.Repeat(t, 3)},
+		corpus.Entry{Name: "d/sts.gz+", Link: "/elsewhere/sts.gz+"})
 	stored := corpus.Stored(t, "runs.tgz", corpus.Gzip(archive))
-	clitest.Equal(t, 3, runsIn(t, statdump.Run("sweep", "--json", stored).Want(t, 0, "d/sts.gz+: it is a link to /elsewhere")))
-	clitest.Equal(t, 1, runsIn(t, statdump.Pipe(archive, "sweep", "--json", "-").Want(t, 0, "a/sts.gz+: it is a link", "b/sts.gz+")))
+	clitest.Equal(t, 3,
+		runsIn(t, statdump.Run("sweep", "--json", stored).Want(t, 0, "d/sts.gz+: it is a link to /elsewhere")))
+	clitest.Equal(t, 1,
+		runsIn(t, statdump.Pipe(archive, "sweep", "--json", "-").Want(t, 0, "a/sts.gz+: it is a link", "b/sts.gz+")))
 }
 
 func TestAnArchiveCutBetweenMembers(t *testing.T) {
@@ -39,7 +44,8 @@ func TestMembersThatShareAName(t *testing.T) {
 	for i := range 60 {
 		entries = append(entries, corpus.Entry{Name: "sts.gz+", Content: made(t, "a.c", 1<<(i%2), 1, 8+float64(i)/100)})
 	}
-	clitest.Contains(t, statdump.OK(t, "html", "-o", "-", corpus.Stored(t, "runs.tar", corpus.Tar(t, entries...))), "60 runs in 2")
+	clitest.Contains(t, statdump.OK(t, "html", "-o", "-", corpus.Stored(t, "runs.tar", corpus.Tar(t, entries...))),
+		"60 runs in 2")
 }
 
 func TestUnsupportedIsNotDamaged(t *testing.T) {
@@ -47,26 +53,31 @@ func TestUnsupportedIsNotDamaged(t *testing.T) {
 	w := zip.NewWriter(&archive)
 	corpus.Must(w.CreateRaw(&zip.FileHeader{Name: "run", Method: 12}))(t)
 	corpus.Check(t, w.Close())
-	clitest.Lacks(t, statdump.Pipe(archive.Bytes(), "-").Want(t, 1, "a zip made with bzip2 is unsupported").Stderr, "damaged")
+	clitest.Lacks(t, statdump.Pipe(archive.Bytes(), "-").Want(t, 1, "a zip made with bzip2 is unsupported").Stderr,
+		"damaged")
 	header := []byte("\xfd7zXZ\x00\x00\x0f") // an unknown kind of check
 	header = binary.LittleEndian.AppendUint32(header, crc32.ChecksumIEEE(header[6:]))
 	clitest.Lacks(t, statdump.Pipe(header, "-").Want(t, 1, "xz filter or check is unsupported").Stderr, "damaged")
 }
 
 func TestAFailureOfOursIsNoDamagedRun(t *testing.T) {
-	dir := corpus.Folder(t, map[string][]byte{"long": corpus.Encode(t, corpus.Tangle(1, 400_000)), "short": corpus.Repeat(t, 1)})
+	dir := corpus.Folder(t,
+		map[string][]byte{"long": corpus.Encode(t, corpus.Tangle(1, 400_000)), "short": corpus.Repeat(t, 1)})
 	t.Setenv("TMPDIR", filepath.Join(dir, "absent"))
-	clitest.Lacks(t, statdump.Run("html", "-o", "-", dir).Want(t, 1, "long: cannot keep data in the temporary folder").Stderr, "skipped")
+	clitest.Lacks(t, statdump.Run("html", "-o", "-", dir).Want(t, 1,
+		"long: cannot keep data in the temporary folder").Stderr, "skipped")
 }
 
 func TestRanksAreNotRepeats(t *testing.T) {
-	clitest.Equal(t, 1, runsIn(t, statdump.Run("sweep", "--json", corpus.Testdata("cases/per-rank")).Want(t, 0, "statconv --merge")))
+	clitest.Equal(t, 1,
+		runsIn(t, statdump.Run("sweep", "--json", corpus.Testdata("cases/per-rank")).Want(t, 0, "statconv --merge")))
 }
 
 func TestCopiesAreNotRepeats(t *testing.T) {
 	one := corpus.Repeat(t, 1)
 	dir := corpus.Folder(t, map[string][]byte{
-		"1": one, "copy": one, "2": corpus.Repeat(t, 2), "all.tar": corpus.Tar(t, corpus.Entry{Name: "2", Content: corpus.Repeat(t, 2)}),
+		"1": one, "copy": one, "2": corpus.Repeat(t, 2),
+		"all.tar": corpus.Tar(t, corpus.Entry{Name: "2", Content: corpus.Repeat(t, 2)}),
 	})
 	clitest.Equal(t, 2, runsIn(t, statdump.Run("sweep", "--json", dir, dir).Want(t, 0, "is a copy of", "counts once")))
 }

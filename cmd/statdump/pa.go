@@ -30,10 +30,13 @@ Examples:
 		cli.RangesFlag(flags, &o.Processors, "processors", "n",
 			"only the processors in `LIST` in the execution table and threads block; 0: neither, and no GPU block")
 		cli.RangesFlag(flags, &o.Threads, "threads", "t", "also list the threads in `LIST` one by one; 0: all")
-		cli.Parsed(flags, &o.Views, "view", "v", "the optional `PARTS`: cpu,gpu (default), cpu, gpu or none", pa.ParseViews)
+		cli.Parsed(flags, &o.Views, "view", "v", "the optional `PARTS`: cpu,gpu (default), cpu, gpu or none",
+			pa.ParseViews)
 		flags.FuncP("matrix", "m",
-			"each processor's matrix: `AXIS` i sums each row, j each column; i:GROUP or j:GROUP is that one; may be repeated", o.AddMatrix)
-		cli.Parsed(flags, &level, "compress", "c", "write OUT.gz at level `N` from 1 to 9; 0: the default level; -1: plain",
+			"each processor's matrix: `AXIS` i sums each row, j each column; i:GROUP or j:GROUP is that "+
+				"one; may be repeated", o.AddMatrix)
+		cli.Parsed(flags, &level, "compress", "c",
+			"write OUT.gz at level `N` from 1 to 9; 0: the default level; -1: plain",
 			cli.Between(uncompressed, gzip.BestCompression))
 		in := wiring.InputFlags(flags)
 
@@ -51,7 +54,8 @@ Examples:
 			}
 			env.Warn(run.Name, run.Warnings...)
 			if o.SelectsOnlyAbsent(run) {
-				env.Warn(run.Name, "it has "+text.Count(len(run.Processes), "processor")+", and -n names none of them, so the execution tables are empty")
+				env.Warn(run.Name, "it has "+text.Count(len(run.Processes), "processor")+
+					", and -n names none of them, so the execution tables are empty")
 			}
 			report := func(w *bufio.Writer) error {
 				pa.Write(w, run, cli.Version(), o)

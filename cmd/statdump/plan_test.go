@@ -37,7 +37,8 @@ func TestAPlanFromNoRuns(t *testing.T) {
 	p := planOf(t, t.TempDir(), "--cores", "32", "--source", corpus.Testdata("studies/lines"))
 	first := estimate{Grid: []int{1, 32, 1}, Threads: 1, Command: "DVMH_NUM_THREADS=1 dvm run 1 32 1 ./lines"}
 	clitest.Equal(t, planned{Candidates: 56, Next: []estimate{first}}, p)
-	clitest.Equal(t, []int{8, 1, 1}, planOf(t, "--cores", "8", "--axes", "1", "--source", corpus.Testdata("studies/slab")).Next[0].Grid)
+	clitest.Equal(t, []int{8, 1, 1},
+		planOf(t, "--cores", "8", "--axes", "1", "--source", corpus.Testdata("studies/slab")).Next[0].Grid)
 	statdump.Run("plan", "--axes", "2").Want(t, 2, "--cores")
 	statdump.Run("plan", "--cores", "8").Want(t, 2, "--axes")
 	statdump.Run("plan", "--cores", "720720", "--axes", "7").Want(t, 1, "over 100000")
@@ -55,8 +56,10 @@ func TestAPlanLearns(t *testing.T) {
 	clitest.Equal(t, []bool{true, true, true}, slices.Collect(maps.Values(grids)))
 	clitest.Equal(t, p, planOf(t, runs[1], runs[0], "--next", "3"))
 
-	clitest.Contains(t, statdump.OK(t, "plan", corpus.Testdata("studies/seidel")), "Best so far: 32x1", "unlikely to pay")
-	clitest.Equal(t, []int{2, 1}, planOf(t, corpus.Testdata("studies/seidel"), "--goal", "cost", "--efficiency", "68").Best.Grid)
+	clitest.Contains(t, statdump.OK(t, "plan", corpus.Testdata("studies/seidel")), "Best so far: 32x1",
+		"unlikely to pay")
+	clitest.Equal(t, []int{2, 1},
+		planOf(t, corpus.Testdata("studies/seidel"), "--goal", "cost", "--efficiency", "68").Best.Grid)
 }
 
 func TestCloseLeadersAreRepeated(t *testing.T) {
@@ -77,7 +80,8 @@ func BenchmarkPlan(b *testing.B) {
 		grid, threads := []int{1 + i%10, 1 + i/10%10, 1 + i/100%10}, 1+i/1000
 		fmt.Fprintln(&candidates, text.Join(grid, "x"), threads)
 		if i%49 == 0 && len(files) < 200 {
-			files[fmt.Sprint(i)] = corpus.Encode(b, corpus.Timed(grid, threads, 1+float64(grid[0])/float64(dvm.Size(grid)*threads)))
+			files[fmt.Sprint(i)] = corpus.Encode(b,
+				corpus.Timed(grid, threads, 1+float64(grid[0])/float64(dvm.Size(grid)*threads)))
 		}
 	}
 	dir, list := corpus.Folder(b, files), corpus.Stored(b, "list", []byte(candidates.String()))

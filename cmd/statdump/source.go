@@ -33,20 +33,25 @@ var sourceCommand = cli.Command{
 }
 
 // diagnose advises on the runs at path, with their sources if those can be found.
-func diagnose(env *cli.Env, in *wiring.Input, sources *wiring.Sources, path string, keep load.Keep) (*wording.Diagnosis, error) {
+func diagnose(
+	env *cli.Env, in *wiring.Input, sources *wiring.Sources, path string, keep load.Keep,
+) (*wording.Diagnosis, error) {
 	runs, evidence, err := gather(env, in, sources, path, keep)
 	if err != nil {
 		return nil, err
 	}
 	typical := runs.Typical(evidence.Repeats)
 	if typical == nil {
-		return nil, fmt.Errorf("%s: too many runs to keep its fastest in full; name the folder of %s", path, evidence.Repeats.Typical.Name)
+		return nil, fmt.Errorf("%s: too many runs to keep its fastest in full; name the folder of %s", path,
+			evidence.Repeats.Typical.Name)
 	}
 	return wording.Diagnose(advice.Of(evidence), typical.Run), nil
 }
 
 // gather reads a run, its repeats, or a study.
-func gather(env *cli.Env, in *wiring.Input, sources *wiring.Sources, path string, keep load.Keep) (*load.Set, advice.Evidence, error) {
+func gather(
+	env *cli.Env, in *wiring.Input, sources *wiring.Sources, path string, keep load.Keep,
+) (*load.Set, advice.Evidence, error) {
 	l := in.Loader(env)
 	if err := sources.Attach(env, l); err != nil {
 		return nil, advice.Evidence{}, err

@@ -30,9 +30,11 @@ var summaryCommand = cli.Command{
   statdump sts.gz+ --json > run.json`,
 	Define: func(flags *pflag.FlagSet) cli.Action {
 		depth := terminal.Fold
-		cli.Parsed(flags, &depth, "depth", "", "show every interval down to level `N`; the root is 0", cli.Between(0, math.MaxInt32))
+		cli.Parsed(flags, &depth, "depth", "", "show every interval down to level `N`; the root is 0",
+			cli.Between(0, math.MaxInt32))
 		all := flags.Bool("all", false, "show every interval, and explain all the advice")
-		selectors := flags.StringArray("interval", nil, "show in full the interval with this `ID`, or the innermost at SOURCE:LINE; may be repeated")
+		selectors := flags.StringArray("interval", nil,
+			"show in full the interval with this `ID`, or the innermost at SOURCE:LINE; may be repeated")
 		findings := flags.Bool("findings", false, "also list the largest losses where they were spent")
 		sources := wiring.SourceFlag(flags)
 		asJSON, in := cli.JSONFlag(flags, "every figure, at full precision"), wiring.InputFlags(flags)
@@ -107,13 +109,16 @@ func selectIntervals(run *analysis.Run, selector string) ([]*analysis.Interval, 
 		if colon < 0 {
 			return int64(iv.ID) == number
 		}
-		return iv.Line == number && slices.Contains([]string{iv.Source, cmp.Or(text.Escape(iv.Source), "?"), path.Base(iv.Source)}, selector[:colon])
+		return iv.Line == number &&
+			slices.Contains([]string{iv.Source, cmp.Or(text.Escape(iv.Source), "?"), path.Base(iv.Source)},
+				selector[:colon])
 	})
 	if len(found) == 0 && colon >= 0 {
 		found = run.Enclosing(selector[:colon], number)
 	}
 	if len(found) == 0 {
-		return nil, fmt.Errorf("%s has no interval %s; --all lists them, with ids from 0 to %d", run.Name, selector, len(run.Intervals)-1)
+		return nil, fmt.Errorf("%s has no interval %s; --all lists them, with ids from 0 to %d", run.Name, selector,
+			len(run.Intervals)-1)
 	}
 	return found, nil
 }

@@ -34,7 +34,8 @@ func TestSummaryFitsOneScreen(t *testing.T) {
 			t.Errorf("%d lines", len(lines))
 		}
 		for _, line := range lines {
-			if utf8.RuneCountInString(line) > 80 || !utf8.ValidString(line) || strings.ContainsFunc(line, unicode.IsControl) {
+			if utf8.RuneCountInString(line) > 80 || !utf8.ValidString(line) ||
+				strings.ContainsFunc(line, unicode.IsControl) {
 				t.Errorf("too long, or not plain text: %q", line)
 			}
 		}
@@ -59,7 +60,9 @@ func TestUnfolding(t *testing.T) {
 func TestChoosingIntervals(t *testing.T) {
 	heat := corpus.Path(t, "heat-s390x")
 	clitest.Contains(t, statdump.OK(t, heat, "--interval", "heat.fdv:38"), "Interval 9:", "Interval 13:")
-	if got := clitest.JSON[struct{ Intervals []struct{ ID int } }](t, statdump.OK(t, heat, "--json", "--interval", "7")).Intervals; len(got) != 1 || got[0].ID != 7 {
+	got := clitest.JSON[struct{ Intervals []struct{ ID int } }](t,
+		statdump.OK(t, heat, "--json", "--interval", "7")).Intervals
+	if len(got) != 1 || got[0].ID != 7 {
 		t.Errorf("--json has the intervals %v", got)
 	}
 	statdump.Run(heat, "--interval", "99").Want(t, 1, "no interval 99", "from 0 to 15")
@@ -84,7 +87,8 @@ func TestOddDataGivesAWarningAndValidJSON(t *testing.T) {
 	}](t, statdump.OK(t, "--json", file)); got.Intervals[0].Times["lost"] != nil {
 		t.Errorf("lost is %v, want null", *got.Intervals[0].Times["lost"])
 	}
-	if got := clitest.JSON[struct{ Proctime *float64 }](t, statdump.OK(t, "records", "--json", "--rank", "0", file)); got.Proctime != nil {
+	if got := clitest.JSON[struct{ Proctime *float64 }](t,
+		statdump.OK(t, "records", "--json", "--rank", "0", file)); got.Proctime != nil {
 		t.Errorf("proctime is %v, want null", *got.Proctime)
 	}
 }

@@ -28,7 +28,8 @@ Examples:
   statdump sweep results/ --baseline sequential/ --forecast 64,128
   statdump sweep results/ --format latex --plot scaling.svg > table.tex`,
 	Define: func(flags *pflag.FlagSet) cli.Action {
-		questions, best := sweepFlags(flags), flags.Bool("best", false, "list only the best configuration of each number of cores")
+		questions := sweepFlags(flags)
+		best := flags.Bool("best", false, "list only the best configuration of each number of cores")
 		output, in := tableFlags(flags, "time, speed-up and efficiency against cores"), wiring.InputFlags(flags)
 		return func(env *cli.Env, paths []string) error {
 			if err := output.check(flags); err != nil {
@@ -70,19 +71,22 @@ type sweepQuestions struct {
 
 func sweepFlags(flags *pflag.FlagSet) *sweepQuestions {
 	q := &sweepQuestions{}
-	flags.StringVar(&q.baseline, "baseline", "", "take speed-ups against the runs at `PATH`, such as those of a sequential build")
+	flags.StringVar(&q.baseline, "baseline", "",
+		"take speed-ups against the runs at `PATH`, such as those of a sequential build")
 	flags.BoolVar(&q.Weak, "weak", false, "the problem grows with the cores: give weak-scaling efficiency")
-	cli.Parsed(flags, &q.Cores, "cores", "", "leave out the configurations with more than `N` cores", cli.Between(1, math.MaxInt32))
+	cli.Parsed(flags, &q.Cores, "cores", "", "leave out the configurations with more than `N` cores",
+		cli.Between(1, math.MaxInt32))
 	wiring.EfficiencyFlag(flags, &q.LeastEfficiency)
-	flags.Func("forecast", "foretell the time on these numbers of processes: a `LIST` such as 64,128", func(list string) error {
-		for item := range strings.SplitSeq(list, ",") {
-			count, err := cli.Between(1, statfile.MaxProcesses)(strings.TrimSpace(item))
-			if err != nil {
-				return err
+	flags.Func("forecast", "foretell the time on these numbers of processes: a `LIST` such as 64,128",
+		func(list string) error {
+			for item := range strings.SplitSeq(list, ",") {
+				count, err := cli.Between(1, statfile.MaxProcesses)(strings.TrimSpace(item))
+				if err != nil {
+					return err
+				}
+				q.Forecast = append(q.Forecast, count)
 			}
-			q.Forecast = append(q.Forecast, count)
-		}
-		return nil
-	})
+			return nil
+		})
 	return q
 }

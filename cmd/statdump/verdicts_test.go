@@ -35,7 +35,8 @@ func TestMoreEvidenceDoesNotOpenTheGate(t *testing.T) {
 		statdump.Run("compare", "--fail-slower", "5", sides[0], sides[1]).Want(t, 3)
 	}
 	steady := timed(t, 10, 10.1, 9.9, 10.05, 9.95)
-	clitest.Contains(t, statdump.OK(t, "compare", "--fail-slower", "5", steady, timed(t, 10.01, 10.02, 25, 9.98, 9.97)), "as disturbed", "25.0 s")
+	clitest.Contains(t, statdump.OK(t, "compare", "--fail-slower", "5", steady, timed(t, 10.01, 10.02, 25, 9.98, 9.97)),
+		"as disturbed", "25.0 s")
 }
 
 func TestAnUnsureGate(t *testing.T) {
@@ -57,13 +58,16 @@ func TestTheGateComparesLikeWithLike(t *testing.T) {
 	statdump.Run("compare", "--fail-slower", "5", study(1), study(2)).Want(t, 3)
 
 	whole := made(t, "a.c", 1, 1, 10)
-	crashed := corpus.Folder(t, map[string][]byte{"a.gz+": whole, "b.gz+": whole[:len(whole)-9], "c.gz+": whole[:len(whole)-19]})
+	crashed := corpus.Folder(t,
+		map[string][]byte{"a.gz+": whole, "b.gz+": whole[:len(whole)-9], "c.gz+": whole[:len(whole)-19]})
 	statdump.Run("compare", "--fail-slower", "5", timed(t, 10, 10.1), crashed).Want(t, 1)
 }
 
 func TestWhatElseChanged(t *testing.T) {
-	clitest.Contains(t, statdump.OK(t, "compare", history("v2"), history("half-steps")), "count of iterations changed", "not of the same work")
-	clitest.Contains(t, statdump.OK(t, "compare", history("v4"), history("v5")), "The machine may be the cause", "hosts", "calibration")
+	clitest.Contains(t, statdump.OK(t, "compare", history("v2"), history("half-steps")), "count of iterations changed",
+		"not of the same work")
+	clitest.Contains(t, statdump.OK(t, "compare", history("v4"), history("v5")), "The machine may be the cause",
+		"hosts", "calibration")
 	clitest.Lacks(t, statdump.OK(t, "compare", history("v2"), history("v3")), "machine may be")
 }
 
@@ -76,7 +80,8 @@ func TestTrendFindsTheLastingStep(t *testing.T) {
 	found := clitest.JSON[struct{ Steps []step }](t, statdump.OK(t, append(versions, "--json")...))
 	clitest.Equal(t, []step{{"v3", "heat.f", 16}}, found.Steps)
 
-	moved := statdump.OK(t, "trend", "--format", "csv", corpus.Path(t, "heat-s390x"), corpus.Testdata("cases/heat-moved-9-lines.sts.gz+"))
+	moved := statdump.OK(t, "trend", "--format", "csv", corpus.Path(t, "heat-s390x"),
+		corpus.Testdata("cases/heat-moved-9-lines.sts.gz+"))
 	rows, uses := corpus.Must(csv.NewReader(strings.NewReader(moved)).ReadAll())(t), map[string]int{}
 	for _, row := range rows[1:] {
 		uses[row[slices.Index(rows[0], "loop")]]++
@@ -111,7 +116,8 @@ func TestAStudyOpensWithItsBest(t *testing.T) {
 		}
 	}
 	clitest.Equal(t, "[1x1 2x1 4x1 8x1 16x1] []", fmt.Sprint(best, tied))
-	clitest.Contains(t, statdump.OK(t, "sweep", seidel, "--best"), "The best of each number of cores", "a pipeline", "still efficient")
+	clitest.Contains(t, statdump.OK(t, "sweep", seidel, "--best"), "The best of each number of cores", "a pipeline",
+		"still efficient")
 }
 
 func TestWeakScaling(t *testing.T) {

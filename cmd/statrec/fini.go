@@ -32,9 +32,11 @@ Example:
 			return journal.Ending{
 				Dir: dir(), Output: out,
 				Existing: func() (*statfile.File, time.Time) { return existingRecording(out) },
-				Confirm:  func() error { return wiring.ConfirmReplacing(env, out, func(*statfile.Process) bool { return false }) },
-				Write:    func(f *statfile.File) error { return writeRecording(env, f, out) },
-				Warn:     func(warnings ...string) { env.Warn(dir(), warnings...) },
+				Confirm: func() error {
+					return wiring.ConfirmReplacing(env, out, func(*statfile.Process) bool { return false })
+				},
+				Write: func(f *statfile.File) error { return writeRecording(env, f, out) },
+				Warn:  func(warnings ...string) { env.Warn(dir(), warnings...) },
 			}.Run()
 		}
 	},

@@ -55,7 +55,8 @@ func wantIntervals(t *testing.T, run *analysis.Run, want ...string) {
 	var got []string
 	for _, iv := range run.Intervals[1:] {
 		nodes := account.OutlineOf(run)
-		got = append(got, fmt.Sprintf("%s, %d× %v s", strings.TrimPrefix(wording.Path(nodes, nodes[iv.ID]), "statrec:0 > "), iv.Count, iv.Times.Execution))
+		got = append(got, fmt.Sprintf("%s, %d× %v s",
+			strings.TrimPrefix(wording.Path(nodes, nodes[iv.ID]), "statrec:0 > "), iv.Count, iv.Times.Execution))
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
@@ -65,11 +66,15 @@ func wantIntervals(t *testing.T, run *analysis.Run, want ...string) {
 func TestUnevenStagesShowAsImbalance(t *testing.T) {
 	inEmptyFolder(t, func(t *testing.T) {
 		script(t, "init 1 2", "init 0 2",
-			"emit --task 0 --name mesh 0 5 1", "emit --task 0 --name mesh 1 5 1", "emit --task 1 --name mesh 0 5 1", "emit --task 1 --name mesh 1 5 1",
-			"1s", "emit --task 0 0 5 0", "emit --task 0 1 5 0", "emit --task 1 1 5 0", "3s", "emit --task 1 0 5 0", "1h")
+			"emit --task 0 --name mesh 0 5 1", "emit --task 0 --name mesh 1 5 1", "emit --task 1 --name mesh 0 5 1",
+			"emit --task 1 --name mesh 1 5 1",
+			"1s", "emit --task 0 0 5 0", "emit --task 0 1 5 0", "emit --task 1 1 5 0", "3s",
+			"emit --task 1 0 5 0", "1h")
 		run := finish(t)
 		wantIntervals(t, run, "mesh:5 USER 1, 1× 4 s")
-		if f := run.Findings[0]; f.Cause != analysis.CauseImbalance || f.Seconds != 9 || f.Worst[0].Process.Rank != 2 || !cmp.Equal(run.Grid, []int{2, 2}) {
+		f := run.Findings[0]
+		if f.Cause != analysis.CauseImbalance || f.Seconds != 9 || f.Worst[0].Process.Rank != 2 ||
+			!cmp.Equal(run.Grid, []int{2, 2}) {
 			t.Errorf("grid %v, finding %+v", run.Grid, f)
 		}
 		if _, err := os.Stat(".statrec"); err == nil {
@@ -80,9 +85,12 @@ func TestUnevenStagesShowAsImbalance(t *testing.T) {
 
 func TestTypesNeedNotNest(t *testing.T) {
 	inEmptyFolder(t, func(t *testing.T) {
-		script(t, "init 3 1", "emit 0 1 7", "1s", "emit 0 2 8", "2s", "emit 0 1 0", "4s", "emit 0 2 9", "8s", "emit 0 2 0", "16s")
-		run := finish(t, "closed 1 interval still open; the innermost is stage, type 2, value 8", "only 1 of the tasks 0 to 3")
-		wantIntervals(t, run, "stage:1 USER 7, 1× 3 s", "stage:1 USER 7 > stage:2 USER 8, 1× 2 s", "stage:2 USER 8, 0× 28 s", "stage:2 USER 8 > stage:2 USER 9, 1× 8 s")
+		script(t, "init 3 1", "emit 0 1 7", "1s", "emit 0 2 8", "2s", "emit 0 1 0", "4s", "emit 0 2 9", "8s",
+			"emit 0 2 0", "16s")
+		run := finish(t, "closed 1 interval still open; the innermost is stage, type 2, value 8",
+			"only 1 of the tasks 0 to 3")
+		wantIntervals(t, run, "stage:1 USER 7, 1× 3 s", "stage:1 USER 7 > stage:2 USER 8, 1× 2 s",
+			"stage:2 USER 8, 0× 28 s", "stage:2 USER 8 > stage:2 USER 9, 1× 8 s")
 	})
 }
 
@@ -90,8 +98,10 @@ func TestStatus(t *testing.T) {
 	inEmptyFolder(t, func(t *testing.T) {
 		statrec("status").Want(t, 3, "no recording")
 		script(t, "init 0 2", "1s", "emit 0 1 1", "emit 1 1 1", "3s", "emit 1 1 0", "status", "16s")
-		clitest.Contains(t, statrec("status").Want(t, 1).Stdout, "0 0 W 19.0 s ago 0.00 - 5.0% 0.0%", "0 1 R all closed 0.25 3.00 s 25.0% 0.0%", "WARNING")
-		clitest.Contains(t, statrec("status --json --error 18").Want(t, 2).Stdout, `"status":"ERROR"`, `"state":"E","finished":false,"seconds_since_event":19,`)
+		clitest.Contains(t, statrec("status").Want(t, 1).Stdout, "0 0 W 19.0 s ago 0.00 - 5.0% 0.0%",
+			"0 1 R all closed 0.25 3.00 s 25.0% 0.0%", "WARNING")
+		clitest.Contains(t, statrec("status --json --error 18").Want(t, 2).Stdout, `"status":"ERROR"`,
+			`"state":"E","finished":false,"seconds_since_event":19,`)
 		statrec("status --warn 1m").Want(t, 0)
 		statrec("status --warn -1").Want(t, 3, "not a duration")
 		statrec("status now").Want(t, 3, "1 argument too many")
@@ -108,9 +118,12 @@ func TestRefusals(t *testing.T) {
 		statrec("emit --task 1 0 1 1").Want(t, 1, "no recording of task 1")
 		statrec("fini .statrec/task-0/out").Want(t, 1, "would be removed")
 		for line, words := range map[string]string{
-			"": "COMMAND is missing", "start": "unknown command", "init 1": "SLOTS is missing", "init -1 1": "negative", "init 1 0": "SLOTS", "init x 1": "TASKID",
-			"emit 2 1 1": "no slot 2", "emit 0 1 -5": "negative", "emit 0 1.5 1": "TYPE", "emit 0 1 99999999999999999999": "VALUE",
-			"emit 0 1 2000000000": "no value", "emit --task x 0 1 1": "--task", "emit 0 1 1 --name " + strings.Repeat("x", 2000): "longer than",
+			"": "COMMAND is missing", "start": "unknown command", "init 1": "SLOTS is missing", "init -1 1": "negative",
+			"init 1 0": "SLOTS", "init x 1": "TASKID",
+			"emit 2 1 1": "no slot 2", "emit 0 1 -5": "negative", "emit 0 1.5 1": "TYPE",
+			"emit 0 1 99999999999999999999": "VALUE",
+			"emit 0 1 2000000000":           "no value", "emit --task x 0 1 1": "--task",
+			"emit 0 1 1 --name " + strings.Repeat("x", 2000): "longer than",
 		} {
 			statrec(line).Want(t, 2, words)
 		}
@@ -127,7 +140,10 @@ func TestEnvironmentNamesFolderAndTask(t *testing.T) {
 		t.Setenv("STATREC_TASK", "1")
 		corpus.Check(t, os.WriteFile("shared/state/notes", nil, 0o666))
 		script(t, "emit 0 1 1", "emit 0 1 0")
-		if rank := finish(t, "dvm pa 5.0 crashes on, or misreads, processes with different intervals").Intervals[1].Members[0].Process.Rank; rank != 1 {
+		rank := finish(t,
+			"dvm pa 5.0 crashes on, or misreads, processes with "+
+				"different intervals").Intervals[1].Members[0].Process.Rank
+		if rank != 1 {
 			t.Errorf("it went to rank %d", rank)
 		}
 		if left := corpus.Must(filepath.Glob("shared/state/*"))(t); len(left) != 1 {
@@ -191,7 +207,9 @@ func TestFormatVersions(t *testing.T) {
 		wantIntervals(t, finish(t), "read input:1 USER 2, 1× 1.5 s")
 
 		script(t, "init 0 1")
-		for path, content := range map[string]string{"slot-0": "2 1 1 1 \"a\"\n", "task.json": `{"version":2,"slots":[]}`} {
+		for path, content := range map[string]string{
+			"slot-0": "2 1 1 1 \"a\"\n", "task.json": `{"version":2,"slots":[]}`,
+		} {
 			corpus.Check(t, os.WriteFile(".statrec/task-0/"+path, []byte(content), 0o666))
 			statrec("fini out.gz+").Want(t, 1, "has format version 2")
 		}

@@ -23,8 +23,11 @@ Example:
   statrec status --warn 5m --error 1h`,
 	Define: func(flags *pflag.FlagSet) cli.Action {
 		warnAfter, errorAfter := record.DefaultWarnAfter, record.DefaultErrorAfter
-		cli.Parsed(flags, &warnAfter, "warn", "", fmt.Sprintf("state W after `D` without an event (default %v)", warnAfter), parseDuration)
-		cli.Parsed(flags, &errorAfter, "error", "", fmt.Sprintf("state E after `D` without an event (default %v, or twice --warn if that is longer)", errorAfter), parseDuration)
+		cli.Parsed(flags, &warnAfter, "warn", "",
+			fmt.Sprintf("state W after `D` without an event (default %v)", warnAfter), parseDuration)
+		cli.Parsed(flags, &errorAfter, "error", "",
+			fmt.Sprintf("state E after `D` without an event (default %v, or twice --warn if that is longer)",
+				errorAfter), parseDuration)
 		asJSON, dir := cli.JSONFlag(flags, "one object"), dirFlag(flags)
 		return func(env *cli.Env, _ []string) error {
 			if !flags.Changed("error") {

@@ -54,8 +54,10 @@ func define(flags *pflag.FlagSet) cli.Action {
 	flags.SetInterspersed(false) // the command has flags of its own
 	search := &tune.Search{Runs: usualRuns}
 	flags.StringVar(&search.Folder, "dir", "stattune-results", "keep the runs and their logs in `DIR`")
-	cli.Parsed(flags, &search.Runs, "runs", "", "stop when the folder has `N` runs, failed ones included (default 10)", cli.Between(1, mostRuns))
-	cli.Parsed(flags, &search.Timeout, "timeout", "", "end and avoid a run that takes longer than `TIME`, such as 90s or 2h", parseTimeout)
+	cli.Parsed(flags, &search.Runs, "runs", "", "stop when the folder has `N` runs, failed ones included (default 10)",
+		cli.Between(1, mostRuns))
+	cli.Parsed(flags, &search.Timeout, "timeout", "",
+		"end and avoid a run that takes longer than `TIME`, such as 90s or 2h", parseTimeout)
 	flags.BoolVar(&search.Wait, "wait", false, "the command only submits a job: wait for its statistics")
 	planning, sources := wiring.PlanFlags(flags), wiring.SourceFlag(flags)
 	asJSON, in := cli.JSONFlag(flags, "the last plan"), wiring.InputFlags(flags)

@@ -23,7 +23,9 @@ cp "$study/$grid/r1.gz+" sts.gz+`
 // tuning returns a command line that tunes a study in a new working folder.
 func tuning(t *testing.T, study, first string, flags ...string) []string {
 	clitest.Need(t, "sh")
-	replay := []string{"--dir", "results", "--", "sh", "-c", standIn, "-", corpus.Testdata("studies/" + study), first, "{grid}"}
+	replay := []string{
+		"--dir", "results", "--", "sh", "-c", standIn, "-", corpus.Testdata("studies/" + study), first, "{grid}",
+	}
 	return append(flags, replay...)
 }
 
@@ -44,7 +46,8 @@ func wantEarlierFile(t *testing.T) {
 
 func TestFindsTheBestAndResumes(t *testing.T) {
 	enter(t)
-	stattune.Run(tuning(t, "seidel", "", "--cores", "32", "--runs", "2")...).Want(t, 0, "may need more axes", "run 2 of 2")
+	stattune.Run(tuning(t, "seidel", "", "--cores", "32", "--runs", "2")...).Want(t, 0, "may need more axes",
+		"run 2 of 2")
 	result := stattune.Run(tuning(t, "seidel", "", "--cores", "32", "--runs", "6")...).Want(t, 0, "run 3 of 6")
 	clitest.Lacks(t, result.Stderr, "run 1 of")
 	clitest.Contains(t, result.Stdout, "Best so far: 32x1", "of the first run's time", "'' 32 1")
@@ -55,10 +58,12 @@ func TestFindsTheBestAndResumes(t *testing.T) {
 
 func TestFailuresAreAvoided(t *testing.T) {
 	enter(t)
-	const hang = `case $grid in 16x1) (sleep 3; touch survived) & sleep 9;; 1x16) cp "$study/$grid/r1.gz+" sts.gz+; exit 7;; esac`
+	const hang = `case $grid in 16x1) (sleep 3; touch survived) & sleep 9;; 1x16) cp "$study/$grid/r1.gz+" ` +
+		`sts.gz+; exit 7;; esac`
 	list := corpus.Stored(t, "list", []byte("16x1\n1x16\n4x4\n8x2\n"))
 	line := tuning(t, "seidel", hang, "--candidates", list, "--timeout", "1s")
-	clitest.Contains(t, stattune.Run(line...).Want(t, 0, "passed the timeout", "exit status 7").Stdout, "Best so far: 4x4")
+	clitest.Contains(t, stattune.Run(line...).Want(t, 0, "passed the timeout", "exit status 7").Stdout,
+		"Best so far: 4x4")
 	clitest.Lacks(t, stattune.Run(line...).Want(t, 0).Stderr, "run ")
 	clitest.Equal(t, 0, len(files(t, "results/1x16-t1/*.gz+")))
 	time.Sleep(2500 * time.Millisecond)
@@ -78,14 +83,16 @@ func TestAnEarlierFileIsNoResult(t *testing.T) {
 
 func TestWaitsForAWholeFile(t *testing.T) {
 	enter(t)
-	const submit = `f=$(mktemp -u prog.4.XXXX).sts.gz+; r=$study/$grid/r1.gz+; (sleep 0.1; head -c 99 $r >$f; sleep 0.2; cat $r >$f) & exit`
+	const submit = `f=$(mktemp -u prog.4.XXXX).sts.gz+; r=$study/$grid/r1.gz+; (sleep 0.1; head -c 99 $r ` +
+		`>$f; sleep 0.2; cat $r >$f) & exit`
 	stattune.Run(tuning(t, "wave", submit, "--cores", "4", "--axes", "2", "--runs", "2", "--wait")...).Want(t, 0)
 	clitest.Equal(t, []int{2, 0}, []int{len(files(t, "results/*/*.gz+")), len(files(t, "prog.*"))})
 }
 
 func TestInterruption(t *testing.T) {
 	enter(t)
-	stattune.Run(tuning(t, "wave", "kill -TERM $PPID; sleep 9", "--cores", "4", "--axes", "2")...).Want(t, 130, "goes on")
+	stattune.Run(tuning(t, "wave", "kill -TERM $PPID; sleep 9", "--cores", "4", "--axes", "2")...).Want(t,
+		130, "goes on")
 	clitest.Equal(t, 0, len(files(t, "results/*/*.failed")))
 	wantEarlierFile(t)
 }
@@ -96,8 +103,9 @@ func TestAStoredFolderOpens(t *testing.T) {
 	t.Chdir(corpus.Folder(t, map[string][]byte{
 		"results/stattune.json":      []byte(`{"version":1,"command":["dvm","run","{grid}","./wave"]}`),
 		"results/2x1-t1/001.sts.gz+": corpus.Read(t, "studies/wave/2x1/r1.gz+"),
-		"results/1x2-t1/002.failed":  []byte(`{"grid":[1,2],"threads":1,"gpus":0,"reason":"it passed the timeout of 1s"}`),
-		"sts.gz+.before-stattune":    []byte("earlier"), "sts.gz+": []byte("later"),
+		"results/1x2-t1/002.failed": []byte(
+			`{"grid":[1,2],"threads":1,"gpus":0,"reason":"it passed the timeout of 1s"}`),
+		"sts.gz+.before-stattune": []byte("earlier"), "sts.gz+": []byte("later"),
 	}))
 	stattune.Run(line...).Want(t, 0, "run 3 of 3", "another command")
 	clitest.Equal(t, []string{"results/1x1-t1/003.sts.gz+", "results/2x1-t1/001.sts.gz+"}, files(t, "results/*/*.gz+"))

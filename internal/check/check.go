@@ -38,7 +38,8 @@ type Process struct {
 func Judge(run *analysis.Run, limits Limits) Result {
 	result, root := Result{Warnings: run.Warnings}, run.Root()
 	if run.Lacks.Has(analysis.LacksRanks) {
-		result.Warnings = append(slices.Clone(run.Warnings), "the figures of some ranks are not recorded, so those cannot be judged")
+		result.Warnings = append(slices.Clone(run.Warnings),
+			"the figures of some ranks are not recorded, so those cannot be judged")
 	}
 	if len(result.Warnings) > 0 {
 		result.State = health.Warning
@@ -58,8 +59,9 @@ func Judge(run *analysis.Run, limits Limits) Result {
 			result.MessagesRecorded = result.MessagesRecorded || iv.Sent.Calls > 0 || iv.Received.Calls > 0
 		}
 		p := Process{
-			Process: m.Process, CallsPerSecond: perRun(calls), MessagesPerSecond: perRun(messages), BusyPerCall: math.NaN(),
-			Idle: perRun(root.Lag(m)), Wait: perRun(m.Times.Communication), Unused: perRun(root.Unused(m)),
+			Process: m.Process, CallsPerSecond: perRun(calls), MessagesPerSecond: perRun(messages),
+			BusyPerCall: math.NaN(),
+			Idle:        perRun(root.Lag(m)), Wait: perRun(m.Times.Communication), Unused: perRun(root.Unused(m)),
 		}
 		if calls > 0 {
 			p.BusyPerCall = (m.Times.Execution - m.Times.Communication) / calls

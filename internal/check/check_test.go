@@ -12,13 +12,18 @@ import (
 func TestARankThatEndsEarlyHasLostTheRest(t *testing.T) {
 	f := corpus.Tree(2, 1, corpus.Chain)
 	f.Processes[0].Intervals[0].Times = statfile.Matrix{{Productive: 4}}
-	f.Processes[1].Intervals[0].Times = statfile.Matrix{{Productive: 1}, {Row: statfile.GroupWaitShadow, Column: statfile.GroupMessagePassing, Lost: 1}}
+	f.Processes[1].Intervals[0].Times = statfile.Matrix{
+		{Productive: 1}, {Row: statfile.GroupWaitShadow, Column: statfile.GroupMessagePassing, Lost: 1},
+	}
 	run := corpus.Analyze(t, f)
 	for limits, want := range map[check.Limits]health.State{
-		check.NoLimits(): health.Running, {Warn: 75, Error: 80}: health.Running, {Warn: 74, Error: 80}: health.Warning, {Warn: 10, Error: 74}: health.Error,
+		check.NoLimits(): health.Running, {Warn: 75, Error: 80}: health.Running, {Warn: 74, Error: 80}: health.Warning,
+		{Warn: 10, Error: 74}: health.Error,
 	} {
 		result := check.Judge(run, limits)
-		if p := result.Processes[1]; result.State != want || p.Idle != 0.5 || p.Wait != 0.25 || p.Unused != 0.75 || result.Processes[0].State != health.Running {
+		p := result.Processes[1]
+		if result.State != want || p.Idle != 0.5 || p.Wait != 0.25 || p.Unused != 0.75 ||
+			result.Processes[0].State != health.Running {
 			t.Errorf("%v: %v, with %+v", limits, result.State, p)
 		}
 	}

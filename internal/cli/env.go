@@ -29,7 +29,9 @@ type Env struct {
 
 func newEnv(program string, stdin io.Reader, stdout, stderr io.Writer) *Env {
 	const quietStart = 400 * time.Millisecond
-	env := &Env{Stdout: bufio.NewWriterSize(stdout, 64<<10), program: program, stdin: stdin, rawStdout: stdout, stderr: stderr}
+	env := &Env{
+		Stdout: bufio.NewWriterSize(stdout, 64<<10), program: program, stdin: stdin, rawStdout: stdout, stderr: stderr,
+	}
 	if isTerminal(stderr) {
 		env.progress.next = time.Now().Add(quietStart)
 	}

@@ -46,7 +46,8 @@ func (e *Env) spareInputs(holdsAll bool, paths ...string) error {
 		}
 		for _, file := range e.read.files {
 			if os.SameFile(file.FileInfo, info) && !(holdsAll && file.rewritable) {
-				return fmt.Errorf("%s is an input, and the output would not hold all that is in it; name another output", path)
+				return fmt.Errorf(
+					"%s is an input, and the output would not hold all that is in it; name another output", path)
 			}
 		}
 	}
@@ -71,7 +72,8 @@ func (e *Env) ReadFile(path string, most int64) ([]byte, error) {
 	}
 	data, err := io.ReadAll(io.LimitReader(content, most+1))
 	if int64(len(data)) > most {
-		return nil, fmt.Errorf("%s is larger than the %s that such a file may have", text.InputName(path), text.Bytes(most))
+		return nil, fmt.Errorf("%s is larger than the %s that such a file may have", text.InputName(path),
+			text.Bytes(most))
 	}
 	return data, err
 }

@@ -87,13 +87,15 @@ func (p Program) choose(args []string) (command Command, rest []string, named bo
 	}
 	all.SetInterspersed(false)
 	all.SetOutput(io.Discard)
-	if all.ParseAll(args, func(*pflag.Flag, string) error { return nil }) == nil && all.NArg() > 0 && all.ArgsLenAtDash() != 0 {
+	if all.ParseAll(args, func(*pflag.Flag, string) error { return nil }) == nil && all.NArg() > 0 &&
+		all.ArgsLenAtDash() != 0 {
 		at := len(args) - all.NArg()
 		if i := slices.IndexFunc(p.Commands, func(c Command) bool { return c.Name == args[at] }); i >= 0 {
 			return p.Commands[i], slices.Concat(args[:at], args[at+1:]), true
 		}
 		if meant := p.resembling(args[at]); meant != "" && !exists(args[at]) {
-			return refusal(Usage("%q is no command and no file; did you mean %s %s?", args[at], p.Name, meant)), nil, false
+			return refusal(Usage("%q is no command and no file; did you mean %s %s?", args[at], p.Name, meant)), nil,
+				false
 		}
 	}
 	if p.Default != nil {
@@ -106,7 +108,8 @@ func (p Program) choose(args []string) (command Command, rest []string, named bo
 func (p Program) resembling(word string) (name string) {
 	closest := min(len(word)/2, 2) + 1
 	for _, c := range p.Commands {
-		if distance := levenshtein.ComputeDistance(strings.ToLower(word), c.Name); distance < closest && !strings.ContainsAny(word, "./") {
+		distance := levenshtein.ComputeDistance(strings.ToLower(word), c.Name)
+		if distance < closest && !strings.ContainsAny(word, "./") {
 			name, closest = c.Name, distance
 		}
 	}
@@ -140,7 +143,8 @@ func (p Program) execute(env *Env, c Command, title string, args []string) error
 	flags, action := c.flags()
 	if err := flags.Parse(args); err != nil {
 		// pflag takes a negative argument for a run of one-letter flags.
-		if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok && strings.IndexAny(unknown.GetSpecifiedShortnames(), "0123456789") == 0 {
+		unknown, ok := errors.AsType[*pflag.NotExistError](err)
+		if ok && strings.IndexAny(unknown.GetSpecifiedShortnames(), "0123456789") == 0 {
 			return Usage("-%s: no argument may be negative", unknown.GetSpecifiedShortnames())
 		}
 		return usageError{err}
@@ -158,7 +162,8 @@ func (p Program) execute(env *Env, c Command, title string, args []string) error
 	case flags.NArg() < required:
 		return Usage("%s is missing; usage: %s", strings.TrimSuffix(words[flags.NArg()], "..."), c.usage(title))
 	case flags.NArg() > len(words) && !strings.Contains(c.Args, "..."):
-		return Usage("%s too many; usage: %s%s", text.Count(flags.NArg()-len(words), "argument"), c.usage(title), c.TooMany)
+		return Usage("%s too many; usage: %s%s", text.Count(flags.NArg()-len(words), "argument"),
+			c.usage(title), c.TooMany)
 	}
 	return action(env, flags.Args())
 }
@@ -177,7 +182,8 @@ func (p Program) help(w io.Writer, c Command, title string, flags *pflag.FlagSet
 		fmt.Fprintln(w)
 	}
 	const noise = "[=true|false]"
-	fmt.Fprintf(w, "Flags:\n%s", strings.ReplaceAll(flags.FlagUsagesWrapped(80), noise, strings.Repeat(" ", len(noise))))
+	fmt.Fprintf(w, "Flags:\n%s",
+		strings.ReplaceAll(flags.FlagUsagesWrapped(80), noise, strings.Repeat(" ", len(noise))))
 	if c.Details != "" {
 		fmt.Fprintf(w, "\n%s\n", c.Details)
 	}

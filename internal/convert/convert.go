@@ -31,7 +31,10 @@ type Plan struct {
 
 // Plan starts on a file with that header, to be written to path.
 func (t Target) Plan(h statfile.Header, path string) *Plan {
-	p := &Plan{target: t, from: h, to: h, path: path, host: aliases("host"), platform: aliases("platform"), source: aliases("source")}
+	p := &Plan{
+		target: t, from: h, to: h, path: path, host: aliases("host"), platform: aliases("platform"),
+		source: aliases("source"),
+	}
 	p.to.Container = containerFor(path, h.Container)
 	change(&p.to.Arch, t.Arch)
 	change(&p.to.Generation, t.Generation)
@@ -70,7 +73,8 @@ func (p *Plan) Notes() (notes []string) {
 			"so time will be split differently between program, runtime and I/O")
 	}
 	if p.grows() {
-		notes = append(notes, fmt.Sprintf("the records no longer fit the buffer, so it grew from %d to %d bytes", p.from.BufferSize, p.needed))
+		notes = append(notes, fmt.Sprintf("the records no longer fit the buffer, so it grew from %d to %d bytes",
+			p.from.BufferSize, p.needed))
 	}
 	return notes
 }

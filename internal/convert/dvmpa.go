@@ -54,17 +54,22 @@ func (p *Plan) ReaderWarnings() (warnings []string) {
 	case h.Generation == statfile.Classic:
 		warnings = append(warnings, "dvm pa 5.0 crashes on a classic file; that of 4.07 reads it")
 	case h.Generation != statfile.DVMH22:
-		warnings = append(warnings, fmt.Sprintf("dvm pa 5.0 knows only dvmh22, and silently misreads the GPU figures of %v", h.Generation))
+		warnings = append(warnings,
+			fmt.Sprintf("dvm pa 5.0 knows only dvmh22, and silently misreads the GPU figures of %v", h.Generation))
 	}
 	if p.pitfalls.differ {
-		warnings = append(warnings, "dvm pa 5.0 crashes on, or misreads, processes with different intervals; statdump pa reads them")
+		warnings = append(warnings,
+			"dvm pa 5.0 crashes on, or misreads, processes with different intervals; statdump pa reads them")
 	}
 	if longest := p.pitfalls.longestSourceName; longest >= fatalName {
-		warnings = append(warnings, fmt.Sprintf("dvm pa 5.0 crashes on a source name of about %d bytes or more, and one has %d", fatalName, longest))
+		warnings = append(warnings,
+			fmt.Sprintf("dvm pa 5.0 crashes on a source name of about %d bytes or more, and one has %d",
+				fatalName, longest))
 	}
 	switch namedGzPlus := strings.Contains(path, ".gz+"); {
 	case h.Container != statfile.GzPlus && namedGzPlus:
-		warnings = append(warnings, fmt.Sprintf("dvm pa will take this %v file for gz+ because of its name, and fail", h.Container))
+		warnings = append(warnings,
+			fmt.Sprintf("dvm pa will take this %v file for gz+ because of its name, and fail", h.Container))
 	case h.Container != statfile.GzPlus:
 		warnings = append(warnings, fmt.Sprintf("dvm pa 5.0 reads only the gz+ container, not %v", h.Container))
 	case !namedGzPlus && path != "-":

@@ -39,20 +39,24 @@ func Merge(parts []Part, salvage bool) (merged *statfile.File, notes []string, e
 		return nil, nil, err
 	}
 	if len(missing) > 0 && !salvage {
-		return nil, nil, fmt.Errorf("missing: %s, so the run is not whole; --salvage joins the others", text.Ranks(missing))
+		return nil, nil,
+			fmt.Errorf("missing: %s, so the run is not whole; --salvage joins the others", text.Ranks(missing))
 	} else if len(missing) > 0 {
 		notes = append(notes, "missing: "+text.Ranks(missing)+"; the others are numbered anew from 0")
 	}
 	first := byRank[0]
 	if i := slices.IndexFunc(byRank, func(part Part) bool { return part.stem() != first.stem() }); i >= 0 {
-		notes = append(notes, fmt.Sprintf("%s and %s are named differently, so they may be ranks of different runs", first.Name, byRank[i].Name))
+		notes = append(notes, fmt.Sprintf("%s and %s are named differently, so they may be ranks of different runs",
+			first.Name, byRank[i].Name))
 	}
 	merged = &statfile.File{Header: first.File.Header}
 	for _, part := range byRank {
 		switch root, firstRoot := part.File.Processes[0].Intervals[0], first.File.Processes[0].Intervals[0]; {
 		case len(part.File.Processes) > 1:
-			return nil, nil, fmt.Errorf("%s has %d processes, but a file to merge must have one", part.Name, len(part.File.Processes))
-		case part.File.Generation != merged.Generation || root.Source != firstRoot.Source || root.Line != firstRoot.Line:
+			return nil, nil, fmt.Errorf("%s has %d processes, but a file to merge must have one", part.Name,
+				len(part.File.Processes))
+		case part.File.Generation != merged.Generation || root.Source != firstRoot.Source ||
+			root.Line != firstRoot.Line:
 			return nil, nil, fmt.Errorf("%s is of another program or DVM version than %s", part.Name, first.Name)
 		}
 		merged.BufferSize = max(merged.BufferSize, part.File.BufferSize)
@@ -83,7 +87,8 @@ func arrange(parts []Part) (readable []Part, missing []int, err error) {
 			return nil, nil, err
 		}
 		if other, taken := byRank[rank]; taken {
-			return nil, nil, fmt.Errorf("%s and %s are both rank %d; give the files of one run", other.Name, part.Name, rank)
+			return nil, nil,
+				fmt.Errorf("%s and %s are both rank %d; give the files of one run", other.Name, part.Name, rank)
 		}
 		byRank[rank], last = part, max(last, rank)
 	}

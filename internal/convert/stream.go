@@ -33,11 +33,14 @@ func (t Target) Survey(options statfile.ReadOptions, content io.Reader, path str
 // widens reports whether any record can be longer in the output.
 func (p *Plan) widens() bool {
 	from, to := p.from.Arch, p.to.Arch
-	return p.target.Anonymize || p.to.Generation > p.from.Generation || to.Short != from.Short || to.Long != from.Long || to.Pointer != from.Pointer || to.Double != from.Double
+	return p.target.Anonymize || p.to.Generation > p.from.Generation || to.Short != from.Short ||
+		to.Long != from.Long || to.Pointer != from.Pointer || to.Double != from.Double
 }
 
 // Copy reads a surveyed file again, writes it as planned, and returns its warnings.
-func (p *Plan) Copy(out io.Writer, writing statfile.WriteOptions, content io.Reader, reading statfile.ReadOptions) (warnings []string, err error) {
+func (p *Plan) Copy(
+	out io.Writer, writing statfile.WriteOptions, content io.Reader, reading statfile.ReadOptions,
+) (warnings []string, err error) {
 	const mostInParallel = 32 << 20
 	reading.ReuseEvents = true
 	r, err := reading.NewReader(content)

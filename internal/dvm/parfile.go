@@ -46,7 +46,9 @@ func ParseParFile(name string, data []byte) (*ParFile, error) {
 		case !ended || strings.Contains(value, "="):
 			return nil, f.errorAt(at, "the statement "+strings.TrimSpace(key)+" does not end with ;")
 		}
-		f.statements[strings.TrimSpace(key)] = parStatement{from: at + len(key) + 1, to: at + len(statement), value: value}
+		f.statements[strings.TrimSpace(key)] = parStatement{
+			from: at + len(key) + 1, to: at + len(statement), value: value,
+		}
 		at += len(statement)
 	}
 }
@@ -100,7 +102,8 @@ func (f *ParFile) weights(name string, count int) ([]float64, error) {
 		weight, err := strconv.ParseFloat(strings.TrimSpace(item), 64)
 		if err != nil || !(weight > 0 && weight < 1e12) {
 			at += len(item) - len(strings.TrimLeft(item, " \t\r\n"))
-			return nil, f.errorAt(at, fmt.Sprintf("%.20q in %s is not a positive number", strings.TrimSpace(item), name))
+			return nil, f.errorAt(at,
+				fmt.Sprintf("%.20q in %s is not a positive number", strings.TrimSpace(item), name))
 		}
 		if i < count {
 			weights[i] = weight
@@ -137,7 +140,8 @@ func (f *ParFile) Weights(grid []int, language Language) (Weights, error) {
 	const ignored = 1.15 // Fortran ignores smaller differences, and blurs larger ones
 	if slices.Max(ranks) > ignored*slices.Min(ranks) {
 		return nil, f.errorAt(f.statements[rankList].from,
-			"Fortran takes "+rankList+" only roughly, so the widths that the run had are unknown; set it to 1s, and run again")
+			"Fortran takes "+rankList+
+				" only roughly, so the widths that the run had are unknown; set it to 1s, and run again")
 	}
 	for axis := 0; axis < min(len(w), FortranAxes) && err == nil && !f.isOff(axisSign); axis++ {
 		w[axis], err = f.weights(fmt.Sprint(axisList, axis+1), grid[axis])
@@ -152,7 +156,9 @@ func (f *ParFile) With(w Weights, language Language) []byte {
 		settings = append(settings, Setting{Name: rankSign, Values: []float64{1}})
 	}
 	var added []Setting
-	slices.SortStableFunc(settings, func(a, b Setting) int { return f.statements[a.Name].from - f.statements[b.Name].from })
+	slices.SortStableFunc(settings, func(a, b Setting) int {
+		return f.statements[a.Name].from - f.statements[b.Name].from
+	})
 	var out []byte
 	done := 0
 	for _, setting := range settings {

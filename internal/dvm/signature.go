@@ -56,5 +56,6 @@ func (l *LineEnds) Count(data []byte) {
 // Translated reports whether every LF has gained a CR, or one kind has vanished.
 func (l *LineEnds) Translated() bool {
 	const byChance, manyByChance = 3, 16
-	return l.feeds >= byChance && l.pairs == l.feeds || l.feeds+l.returns >= manyByChance && min(l.feeds, l.returns) == 0
+	return l.feeds >= byChance && l.pairs == l.feeds ||
+		l.feeds+l.returns >= manyByChance && min(l.feeds, l.returns) == 0
 }

@@ -67,7 +67,8 @@ func (t *tables) checkColumns() error {
 		for op, o := range t.sheet.interval.Operations {
 			sum := t.sum(func(c *column) *float64 { return f.of(&c.operations[op]) })
 			if t.printed[op] && t.isWhole() && !t.agree(sum, *f.of(&o), t.members+1) {
-				return errorAt(t.sheet.place, "the interval's tables differ on %s in %q"+edited, operationRows[op], f.row)
+				return errorAt(t.sheet.place, "the interval's tables differ on %s in %q"+edited,
+					operationRows[op], f.row)
 			}
 		}
 	}

@@ -53,7 +53,9 @@ func unboxed(line string) string {
 func (p *report) device(title string) statfile.Device {
 	head, name, _ := strings.Cut(strings.TrimPrefix(title, "GPU #"), " (")
 	number, id, hasID := strings.Cut(strings.TrimSuffix(head, "]"), "[")
-	d := statfile.Device{Number: int(p.whole(number, 1, layout.Devices)) - 1, ID: -1, Name: strings.TrimSuffix(name, ")")}
+	d := statfile.Device{
+		Number: int(p.whole(number, 1, layout.Devices)) - 1, ID: -1, Name: strings.TrimSuffix(name, ")"),
+	}
 	if bits, err := strconv.ParseUint(id, 16, 64); hasID && err == nil {
 		d.ID = int64(bits)
 		if len(id) == 8 {

@@ -44,7 +44,8 @@ func Recognize(head []byte) Form {
 	start = bytes.TrimSpace(start)
 	has := func(key string) bool { return bytes.Contains(start, []byte(`"`+key+`"`)) }
 	if bytes.HasPrefix(start, []byte("{")) {
-		if has("p_heading") || has("node_name") && has("test_time") || has("inter") && (has("col_op") || has("nlev") || has("proc_times")) {
+		if has("p_heading") || has("node_name") && has("test_time") ||
+			has("inter") && (has("col_op") || has("nlev") || has("proc_times")) {
 			return Viewer
 		}
 		return ""

@@ -167,7 +167,8 @@ func TestAsSavedOnWindows(t *testing.T) {
 func TestACutReportNamesItsLine(t *testing.T) {
 	lines := strings.SplitAfter(string(corpus.Read(t, "expected/accel-amd64.pa-t0.txt")), "\n")
 	for kept := 1; kept < len(lines)-1; kept++ {
-		if _, err := read([]byte(strings.Join(lines[:kept], ""))); err == nil || !strings.HasPrefix(err.Error(), "in: line ") {
+		_, err := read([]byte(strings.Join(lines[:kept], "")))
+		if err == nil || !strings.HasPrefix(err.Error(), "in: line ") {
 			t.Fatalf("after %d lines: %v", kept, err)
 		}
 	}
@@ -178,7 +179,10 @@ func TestACutReportNamesItsLine(t *testing.T) {
 func TestAnEditedReportNamesItsLine(t *testing.T) {
 	report := string(corpus.Read(t, "expected/heat-s390x.pa.txt"))
 	for _, edit := range []struct{ from, to, words string }{
-		{"Execution time                  1.4915", "Execution time                  1.3915", "line 5: the interval's total"},
+		{
+			"Execution time                  1.4915", "Execution time                  1.3915",
+			"line 5: the interval's total",
+		},
 		{"CPU= 3.0653", "CPU= 4.0653", "line 12: the parts add up"},
 		{"efficiency      0.7676", "efficiency      0.9676", "line 5: the interval's efficiency"},
 		{"0.3910     0.0751", "0.3910     0.0951", `line 65: the row "Communication"`},
@@ -204,7 +208,9 @@ func TestOtherPeoplesInputs(t *testing.T) {
 }
 
 func TestOtherTextIsNoRun(t *testing.T) {
-	for _, content := range []string{"", "12 runs\n", `{"inter": 5}`, `{"nproc": 4}`, "a\nb\nc\nd\ne\nProcessor system=2*2\n"} {
+	for _, content := range []string{
+		"", "12 runs\n", `{"inter": 5}`, `{"nproc": 4}`, "a\nb\nc\nd\ne\nProcessor system=2*2\n",
+	} {
 		clitest.Equal(t, "", ingest.Recognize([]byte(content)))
 	}
 }

@@ -68,17 +68,21 @@ func (p *report) heading() {
 	for ; strings.HasPrefix(p.text, "!!"); p.next() {
 		if _, values := p.row(); strings.Contains(p.text, "Salvaged") && len(values) > 0 {
 			p.lost = int(p.whole(values[0], 1, statfile.MaxProcesses))
-			p.warnings = append(p.warnings, "it is the report of a damaged file, without "+text.Count(p.lost, "process"))
+			p.warnings = append(p.warnings,
+				"it is the report of a damaged file, without "+text.Count(p.lost, "process"))
 		} else {
 			p.partial = true
-			p.warnings = append(p.warnings, "the statistics buffer filled up and later synchronization records were dropped, "+
-				"so synchronization, variation and overlap are lower bounds")
+			p.warnings = append(p.warnings,
+				"the statistics buffer filled up and later synchronization records were dropped, "+
+					"so synchronization, variation and overlap are lower bounds")
 		}
 	}
 }
 
 var titlePattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^INTERVAL\s*\(\s*NLINE=(-?\d+)(?:\s+SOURCE=(.*))?\s\)\s*LEVEL=(\d+)\s+(\w*)\s*EXE_COUNT=(-?\d+)(?:\s+EXPR=(-?\d+))?$`)
+	return regexp.MustCompile(
+		`^INTERVAL\s*\(\s*NLINE=(-?\d+)(?:\s+SOURCE=(.*))?\s\)\s*` +
+			`LEVEL=(\d+)\s+(\w*)\s*EXE_COUNT=(-?\d+)(?:\s+EXPR=(-?\d+))?$`)
 })
 
 func (p *report) interval() {

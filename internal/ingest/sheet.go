@@ -87,7 +87,10 @@ type operationFigure struct {
 
 var operationFigures = []operationFigure{
 	{"Communic", "Communication", "comm", func(o *analysis.OperationTimes) *float64 { return &o.Communication }},
-	{"Real_sync", "Real synchronization", "real_comm", func(o *analysis.OperationTimes) *float64 { return &o.RealSync }},
+	{
+		"Real_sync", "Real synchronization", "real_comm",
+		func(o *analysis.OperationTimes) *float64 { return &o.RealSync },
+	},
 	{"Synchro", "Synchronization", "synch", func(o *analysis.OperationTimes) *float64 { return &o.Synchronization }},
 	{"Variation", "Variation", "time_var", func(o *analysis.OperationTimes) *float64 { return &o.Variation }},
 	{"Overlap", "Overlap", "overlap", func(o *analysis.OperationTimes) *float64 { return &o.Overlap }},

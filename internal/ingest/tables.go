@@ -57,7 +57,9 @@ func (t *tables) main() {
 	iv, seen := &t.sheet.interval, map[string]bool{}
 	for ; t.text != "" && !t.endsMain(); t.next() {
 		label, values := t.row()
-		values = slices.DeleteFunc(values, func(word string) bool { return word == "(" || word == ")" || strings.HasSuffix(word, "=") })
+		values = slices.DeleteFunc(values, func(word string) bool {
+			return word == "(" || word == ")" || strings.HasSuffix(word, "=")
+		})
 		rows, compound := mainRows[label]
 		if !compound {
 			rows = []string{label}
@@ -98,7 +100,8 @@ func (t *tables) mainRow(rows, values []string) {
 		case row == "Processors":
 			t.members = int(t.whole(values[i], 1, statfile.MaxProcesses))
 		case row == "Threads amount":
-			t.sheet.threads = int(t.whole(values[i], 0, min(int64(max(t.members, 1))*statfile.MaxThreads, math.MaxInt32/4)))
+			most := min(int64(max(t.members, 1))*statfile.MaxThreads, math.MaxInt32/4)
+			t.sheet.threads = int(t.whole(values[i], 0, most))
 		case row != "":
 			t.fail("%.40q is no row of a report", row)
 		}

@@ -17,7 +17,7 @@ func (p *report) threads(s *sheet) {
 		return
 	}
 	for strings.HasPrefix(p.text, "Processor#") {
-		rank := p.rank(strings.Trim(p.text, "Procesr#: "))
+		rank := p.rank(strings.Trim(strings.TrimPrefix(strings.TrimSpace(p.text), "Processor"), "#: "))
 		p.stop(p.memory.hold(memberMemory))
 		p.next()
 		p.take("Tmin")
@@ -32,7 +32,8 @@ func (p *report) threads(s *sheet) {
 		p.threadList(times)
 		c := s.column(rank)
 		for _, thread := range slices.Sorted(maps.Keys(times)) {
-			c.threads = append(c.threads, statfile.ThreadTime{Thread: thread, User: times[thread][0], System: times[thread][1]})
+			c.threads = append(c.threads,
+				statfile.ThreadTime{Thread: thread, User: times[thread][0], System: times[thread][1]})
 			c.threadsAll = thread + 1
 		}
 	}

@@ -114,13 +114,15 @@ func (b *book) readViewer(r io.Reader) error {
 		b.processes = append(b.processes, &statfile.Process{Rank: rank, Host: p.Host, Calibration: p.Calibration})
 	}
 	if run.Joined {
-		b.warnings = append(b.warnings, "a viewer has joined it from one file for each rank, and added up their times; "+
-			"an interval's time is taken to be that of its slowest rank")
+		b.warnings = append(b.warnings,
+			"a viewer has joined it from one file for each rank, and added up their times; "+
+				"an interval's time is taken to be that of its slowest rank")
 	}
 	for i, iv := range run.Intervals {
 		s := &sheet{place: fmt.Sprintf("inter[%d]", i), columns: map[int]*column{}}
 		b.sheets = append(b.sheets, s)
-		if err := cmp.Or(b.memory.hold(sheetMemory+int64(len(iv.Ranks))*memberMemory), b.fillSheet(s, iv, run.Joined)); err != nil {
+		err := cmp.Or(b.memory.hold(sheetMemory+int64(len(iv.Ranks))*memberMemory), b.fillSheet(s, iv, run.Joined))
+		if err != nil {
 			return err
 		}
 	}

@@ -29,7 +29,8 @@ func (b *book) fillSheet(s *sheet, in viewerInterval, joined bool) error {
 			}
 		}
 	}
-	if threads := in.Times.get("threadsOfAllProcs"); threads > 0 && threads <= statfile.MaxThreads*float64(len(in.Ranks)) {
+	threads := in.Times.get("threadsOfAllProcs")
+	if threads > 0 && threads <= statfile.MaxThreads*float64(len(in.Ranks)) {
 		s.threads = int(min(threads, math.MaxInt32/4))
 	}
 	longest := math.Inf(-1)

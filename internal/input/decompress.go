@@ -47,7 +47,8 @@ func (s *search) decompress(stream *Stream, p packing, layer int) (err error) {
 	case p == withBzip2:
 		inner = bzip2.NewReader(stream.Reader)
 	case p == withZstd:
-		inner, err = zstd.NewReader(stream.Reader, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(uint64(window)))
+		inner, err = zstd.NewReader(stream.Reader, zstd.WithDecoderConcurrency(1),
+			zstd.WithDecoderMaxWindow(uint64(window)))
 	case spare != nil:
 		inner, err = spare, spare.Reset(stream.Reader)
 	default:

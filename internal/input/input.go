@@ -81,7 +81,8 @@ func (f Finder) Find(path string) iter.Seq[*Stream] {
 	return func(yield func(*Stream) bool) {
 		search := search{Finder: f, yield: yield, windows: newWindows(f.MaxMemory)}
 		if path == "-" {
-			search.unpack(&Stream{Name: text.InputName(path), Reader: f.watch(f.Stdin, 0), Disk: regularFile(f.Stdin)}, 0)
+			search.unpack(&Stream{Name: text.InputName(path), Reader: f.watch(f.Stdin, 0), Disk: regularFile(f.Stdin)},
+				0)
 		} else if info, err := os.Stat(path); err == nil && info.IsDir() {
 			search.top(path)
 		} else {

@@ -41,7 +41,8 @@ func found(path string, stdin []byte) (all []string) {
 func results(t *testing.T) string {
 	run := corpus.Named(t, "heat-s390x").Bytes(t)
 	return corpus.Folder(t, map[string][]byte{
-		"p10/renamed": run, "p2/sts.gz+.gz": corpus.Gzip(run), "p2/job.log": []byte("1 2 3\n"), "p2/solver": []byte("\x7fELF"), "p2/empty": nil, ".git/old": run,
+		"p10/renamed": run, "p2/sts.gz+.gz": corpus.Gzip(run), "p2/job.log": []byte("1 2 3\n"),
+		"p2/solver": []byte("\x7fELF"), "p2/empty": nil, ".git/old": run,
 	})
 }
 
@@ -56,11 +57,15 @@ func TestArchivesAreFolders(t *testing.T) {
 	var tarred, zipped bytes.Buffer
 	files, asTar, asZip := os.DirFS(results(t)), tar.NewWriter(&tarred), zip.NewWriter(&zipped)
 	corpus.Check(t, errors.Join(asTar.AddFS(files), asTar.Close(), asZip.AddFS(files), asZip.Close()))
-	for name, content := range map[string][]byte{"tar": tarred.Bytes(), "tgz": corpus.Gzip(tarred.Bytes()), "zip": zipped.Bytes()} {
+	for name, content := range map[string][]byte{
+		"tar": tarred.Bytes(), "tgz": corpus.Gzip(tarred.Bytes()), "zip": zipped.Bytes(),
+	} {
 		path := filepath.Join(corpus.Folder(t, map[string][]byte{name: content}), name)
-		clitest.Equal(t, []string{"/p10/renamed: 4", "/p2/sts.gz+.gz: 4"}, slices.Sorted(slices.Values(found(path, nil))))
+		clitest.Equal(t, []string{"/p10/renamed: 4", "/p2/sts.gz+.gz: 4"},
+			slices.Sorted(slices.Values(found(path, nil))))
 		clitest.Equal(t, 2, len(found("-", content)))
-		if cut := fmt.Sprint(found("-", content[:len(content)*2/3])); !strings.Contains(cut, "truncated") && !strings.Contains(cut, "damaged") {
+		cut := fmt.Sprint(found("-", content[:len(content)*2/3]))
+		if !strings.Contains(cut, "truncated") && !strings.Contains(cut, "damaged") {
 			t.Errorf("a cut %s gives %s", name, cut)
 		}
 	}

@@ -83,7 +83,8 @@ func (s *search) followLinks(archive *Stream, index *linkIndex) bool {
 	for _, target := range slices.Sorted(maps.Keys(aliases)) {
 		for _, link := range aliases[target] {
 			index.targets[link] = target
-			if dvm.LanguageOf(link) == dvm.NoLanguage && !skip(link, "and only an archive in a file of its own can be read twice") {
+			if dvm.LanguageOf(link) == dvm.NoLanguage &&
+				!skip(link, "and only an archive in a file of its own can be read twice") {
 				return false
 			}
 		}

@@ -85,7 +85,8 @@ func (s *search) unpack(stream *Stream, layers int) bool {
 		stream.Close()
 		return true
 	case layers == mostLayers:
-		return s.yield(stream.failed(fmt.Errorf("packing within packing is %w of %d layers", statfile.ErrLimit, mostLayers)))
+		return s.yield(stream.failed(fmt.Errorf("packing within packing is %w of %d layers", statfile.ErrLimit,
+			mostLayers)))
 	case outer == tarArchive:
 		return s.archive(stream, tarMembers(stream), layers+1)
 	case outer == zipArchive:

@@ -46,7 +46,8 @@ func (j *job) end() error {
 
 func (j *job) wantWhole(t *testing.T) {
 	t.Helper()
-	if j.output == nil || len(j.output.Processes) != 6 || slices.ContainsFunc(j.output.Processes, func(p *statfile.Process) bool { return len(p.Intervals) != 2 }) {
+	if j.output == nil || len(j.output.Processes) != 6 ||
+		slices.ContainsFunc(j.output.Processes, func(p *statfile.Process) bool { return len(p.Intervals) != 2 }) {
 		t.Errorf("the output is not whole: %+v", j.output)
 	}
 	if left, _ := os.ReadDir(j.dir); len(left) > 0 {

@@ -146,5 +146,6 @@ func parseEvent(line string) (e Event, lineVersion int, whole bool) {
 		}
 	}
 	name, err := strconv.Unquote(words[4])
-	return Event{Time: time.Unix(0, numbers[0]), Type: numbers[1], Value: numbers[2], Name: name}, lineVersion, err == nil && lineVersion == version
+	return Event{Time: time.Unix(0, numbers[0]), Type: numbers[1], Value: numbers[2], Name: name}, lineVersion,
+		err == nil && lineVersion == version
 }

@@ -60,7 +60,8 @@ func Init(dir string, id, slots int, now time.Time) error {
 	}
 	err := os.Rename(draft, taskDir(dir, id))
 	if errors.Is(err, fs.ErrExist) {
-		return fmt.Errorf("%s already records task %d; statrec fini ends that recording, or remove %s to drop it", dir, id, taskDir(dir, id))
+		return fmt.Errorf("%s already records task %d; statrec fini ends that recording, or remove %s to drop it", dir,
+			id, taskDir(dir, id))
 	}
 	return err
 }
@@ -72,7 +73,8 @@ func IDs(dir string) (ids []int, err error) {
 		return nil, err
 	}
 	for _, e := range entries {
-		if id, err := strconv.Atoi(strings.TrimPrefix(e.Name(), taskPrefix)); err == nil && id >= 0 && e.Name() == taskDir("", id) {
+		id, err := strconv.Atoi(strings.TrimPrefix(e.Name(), taskPrefix))
+		if err == nil && id >= 0 && e.Name() == taskDir("", id) {
 			ids = append(ids, id)
 		}
 	}
@@ -106,7 +108,8 @@ func Open(dir string, id int) (*Task, error) {
 }
 
 func newerFormat(path string, found int) error {
-	return fmt.Errorf("%s has format version %d, and this statrec reads up to %d; use a newer one", path, found, version)
+	return fmt.Errorf("%s has format version %d, and this statrec reads up to %d; use a newer one", path,
+		found, version)
 }
 
 // OpenAll returns every task in a folder, in order.

@@ -27,7 +27,8 @@ func newTask(t testing.TB) (dir string, tasks []*Task) {
 // emit takes the seconds, the type and the value of each event.
 func emit(t testing.TB, task *Task, events ...[3]int64) {
 	for _, e := range events {
-		corpus.Check(t, task.Emit(0, Event{Time: start.Add(time.Duration(e[0]) * time.Second), Type: e[1], Value: e[2], Name: "stage"}))
+		corpus.Check(t, task.Emit(0,
+			Event{Time: start.Add(time.Duration(e[0]) * time.Second), Type: e[1], Value: e[2], Name: "stage"}))
 	}
 }
 

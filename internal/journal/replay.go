@@ -30,7 +30,8 @@ const leastStep = 2 * time.Second
 func (s *slotReplay) at(sinceStart time.Duration) time.Duration {
 	if step := s.last - (sinceStart + s.setBack); step > leastStep {
 		s.setBack += step
-		s.warn("the clock stepped back by " + text.Seconds(step.Seconds()) + " or more; the time between the two events around that step is lost")
+		s.warn("the clock stepped back by " + text.Seconds(step.Seconds()) +
+			" or more; the time between the two events around that step is lost")
 	}
 	s.last = max(s.last, sinceStart+s.setBack)
 	return s.last
@@ -49,7 +50,8 @@ func (t *Task) replay(slot int, used bool) (s *slotReplay, err error) {
 	start := time.Unix(0, t.Start)
 	s = &slotReplay{Ledger: ledger.New("statrec", start)}
 	if len(torn) > 0 {
-		s.warn(fmt.Sprintf("skipped %s cut short, the first in %s, line %d", text.Count(len(torn), "event"), t.slotPath(slot), torn[0]))
+		s.warn(fmt.Sprintf("skipped %s cut short, the first in %s, line %d", text.Count(len(torn), "event"),
+			t.slotPath(slot), torn[0]))
 	}
 	for _, e := range events {
 		if now := s.at(e.Time.Sub(start)); e.Value != 0 {
@@ -109,7 +111,9 @@ func replayAll(tasks []*Task, visit func(t *Task, slot int, s *slotReplay)) (war
 			return nil, err
 		}
 		for slot := range t.Slots {
-			_, used := slices.BinarySearchFunc(files, slotName(slot), func(file os.DirEntry, name string) int { return strings.Compare(file.Name(), name) })
+			_, used := slices.BinarySearchFunc(files, slotName(slot), func(file os.DirEntry, name string) int {
+				return strings.Compare(file.Name(), name)
+			})
 			s, err := t.replay(slot, used)
 			if err != nil {
 				return nil, err
@@ -133,9 +137,13 @@ type Status struct {
 }
 
 // Health returns the status of every slot at a time, and warnings.
-func Health(tasks []*Task, warnAfter, errorAfter time.Duration, now time.Time) (all []Status, warnings []string, err error) {
+func Health(
+	tasks []*Task, warnAfter, errorAfter time.Duration, now time.Time,
+) (all []Status, warnings []string, err error) {
 	warnings, err = replayAll(tasks, func(t *Task, slot int, s *slotReplay) {
-		all = append(all, Status{Task: t.ID, Slot: slot, Host: t.Host, Health: s.Health(t.elapsed(now)+s.setBack, warnAfter, errorAfter)})
+		all = append(all, Status{
+			Task: t.ID, Slot: slot, Host: t.Host, Health: s.Health(t.elapsed(now)+s.setBack, warnAfter, errorAfter),
+		})
 	})
 	return all, warnings, err
 }
@@ -149,7 +157,8 @@ func Merge(tasks []*Task, now time.Time) (f *statfile.File, warnings []string, e
 		}
 		if n := len(s.open); n > 0 {
 			last := s.open[n-1]
-			s.warn(fmt.Sprintf("closed %s still open; the innermost is %s, type %d, value %d", text.Count(n, "interval"), last.Name, last.Type, last.Value))
+			s.warn(fmt.Sprintf("closed %s still open; the innermost is %s, type %d, value %d",
+				text.Count(n, "interval"), last.Name, last.Type, last.Value))
 		}
 		s.Finish(t.elapsed(now) + s.setBack) // its error is that warning
 		task := recorded[len(recorded)-1]
@@ -159,7 +168,9 @@ func Merge(tasks []*Task, now time.Time) (f *statfile.File, warnings []string, e
 		return nil, nil, err
 	}
 	if last := tasks[len(tasks)-1].ID; last != len(tasks)-1 {
-		warnings = slices.Insert(warnings, 0, fmt.Sprintf("only %d of the tasks 0 to %d were started; their slots get the ranks in order", len(tasks), last))
+		warnings = slices.Insert(warnings, 0,
+			fmt.Sprintf("only %d of the tasks 0 to %d were started; their slots get the ranks in order",
+				len(tasks), last))
 	}
 	f, err = record.Merge(recorded...)
 	return f, warnings, err

@@ -38,7 +38,8 @@ func seal(tasks []*Task) (unseal func(), err error) {
 
 func (t *Task) checkRecording() error {
 	if _, err := os.Stat(t.markPath()); err == nil {
-		return fmt.Errorf("statrec fini is ending task %d, so this event comes too late; if it was killed, run it again, or remove %s to go on", t.ID, t.markPath())
+		return fmt.Errorf("statrec fini is ending task %d, so this event comes too late; if it was killed, "+
+			"run it again, or remove %s to go on", t.ID, t.markPath())
 	}
 	if now, err := Open(filepath.Dir(t.dir), t.ID); err != nil || now.manifest != t.manifest {
 		return fmt.Errorf("statrec fini has ended task %d, so this event comes too late", t.ID)

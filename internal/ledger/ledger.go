@@ -68,7 +68,9 @@ type frame struct {
 
 // New returns a ledger whose root is named after the program.
 func New(program string, start time.Time) *Ledger {
-	root := interval{position: position{parent: statfile.None, Site: Site{Source: program, Expr: statfile.NoExpr}}, entries: 1}
+	root := interval{
+		position: position{parent: statfile.None, Site: Site{Source: program, Expr: statfile.NoExpr}}, entries: 1,
+	}
 	return &Ledger{start: start, intervals: []interval{root}, open: []frame{{}}}
 }
 
@@ -94,7 +96,8 @@ func (l *Ledger) Find(site Site) (int, error) {
 		return index, nil
 	}
 	if len(l.intervals) == maxIntervals {
-		return at.parent, fmt.Errorf("it has %d different intervals; the time of further ones counts for their parent", maxIntervals)
+		return at.parent,
+			fmt.Errorf("it has %d different intervals; the time of further ones counts for their parent", maxIntervals)
 	}
 	if err := CheckName(site.Source); err != nil {
 		return at.parent, err

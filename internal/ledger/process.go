@@ -30,13 +30,16 @@ func (iv interval) stored() statfile.Interval {
 	}
 	own := statfile.Cell{Row: statfile.GroupUser, Column: statfile.GroupUser, Productive: iv.own.Seconds()}
 	if iv.parent == statfile.None {
-		out.Type, own = statfile.TypeSequential, statfile.Cell{Row: statfile.GroupSystem, Column: statfile.GroupSystem, Lost: iv.own.Seconds()}
+		out.Type = statfile.TypeSequential
+		own = statfile.Cell{Row: statfile.GroupSystem, Column: statfile.GroupSystem, Lost: iv.own.Seconds()}
 	}
 	out.Times.Add(own) // Add leaves out a cell of zeros
 	for op := range statfile.Operations {
 		w := iv.waits[op]
 		out.Times.Add(statfile.Cell{Row: statfile.GroupUser, Column: op.Group(), Calls: float64(w.calls)})
-		out.Times.Add(statfile.Cell{Row: op.Group(), Column: statfile.GroupMessagePassing, Calls: float64(w.calls), Lost: w.time.Seconds()})
+		out.Times.Add(statfile.Cell{
+			Row: op.Group(), Column: statfile.GroupMessagePassing, Calls: float64(w.calls), Lost: w.time.Seconds(),
+		})
 	}
 	return out
 }

@@ -40,7 +40,9 @@ func (l *Loader) Sweep(s *Set, baseline string, o sweep.Options) ([]*sweep.Progr
 	}
 	// A sequential build looks like a run on one process, and must not pass for its repeat.
 	others := slices.DeleteFunc(slices.Clone(sound), func(run *account.Account) bool {
-		return slices.ContainsFunc(o.Baseline, func(b *account.Account) bool { return b.Identity.Exact == run.Identity.Exact })
+		return slices.ContainsFunc(o.Baseline, func(b *account.Account) bool {
+			return b.Identity.Exact == run.Identity.Exact
+		})
 	})
 	if len(others) > 0 {
 		sound = others
@@ -97,7 +99,8 @@ func (l *Loader) Program(s *Set) (*repeats.Program, error) {
 		for _, p := range programs {
 			names.Add(p.Name)
 		}
-		return nil, fmt.Errorf("%s holds runs of %d programs or versions (%s); name the folder of one, or use statdump sweep",
+		return nil, fmt.Errorf(
+			"%s holds runs of %d programs or versions (%s); name the folder of one, or use statdump sweep",
 			strings.Join(s.Names(), ", "), len(programs), names.List(3))
 	}
 	return programs[0], nil

@@ -111,7 +111,10 @@ func (k *keeper) add(d *Detail, argument int) {
 		k.byKey, k.kept = map[groupKey]*group{}, map[*account.Account]*Detail{}
 	}
 	a := d.Account
-	key := groupKey{argument: argument, root: a.Outline.Root().Place, grid: text.Grid(a.Grid), threads: a.Threads, devices: a.Devices}
+	key := groupKey{
+		argument: argument, root: a.Outline.Root().Place, grid: text.Grid(a.Grid), threads: a.Threads,
+		devices: a.Devices,
+	}
 	g := k.byKey[key]
 	if g == nil {
 		g = &group{}

@@ -114,7 +114,9 @@ func Each[T any](l *Loader, paths []string, r Reader[T], use func(File[T]) error
 	return r.each(l, paths, All(l, paths, r), use)
 }
 
-func (r Reader[T]) each(l *Loader, paths []string, files iter.Seq[File[T]], use func(File[T]) error) ([]Skipped, error) {
+func (r Reader[T]) each(
+	l *Loader, paths []string, files iter.Seq[File[T]], use func(File[T]) error,
+) ([]Skipped, error) {
 	var skipped []Skipped
 	served := make([]bool, len(paths))
 	for f := range files {

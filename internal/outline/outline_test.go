@@ -14,7 +14,10 @@ func loops(first int64, extents []int64) (o Outline) {
 	root := &Node{Site: Site{Source: "a.f", Line: 1}, Count: 1}
 	o.Add(root)
 	for _, extent := range extents {
-		o.Add(&Node{Parent: root, Site: Site{Source: "a.f", Line: first, Type: statfile.TypeParallel}, EndLine: first + extent, Count: 1})
+		o.Add(&Node{
+			Parent: root, Site: Site{Source: "a.f", Line: first, Type: statfile.TypeParallel},
+			EndLine: first + extent, Count: 1,
+		})
 		first += extent + 2
 	}
 	root.EndLine = first
@@ -31,7 +34,9 @@ func randomExtents(count int) []int64 {
 
 func TestLongListsSurviveEdits(t *testing.T) {
 	const count, odd = 10_000, 40
-	for name, before := range map[string][]int64{"varied": randomExtents(count), "alike": slices.Repeat([]int64{3}, count)} {
+	for name, before := range map[string][]int64{
+		"varied": randomExtents(count), "alike": slices.Repeat([]int64{3}, count),
+	} {
 		for _, inserted := range [][]int{nil, {0}, {5000}, {9000, 4000, 10}} {
 			after := slices.Clone(before)
 			for _, at := range inserted {
@@ -46,7 +51,8 @@ func TestLongListsSurviveEdits(t *testing.T) {
 					next++
 				}
 				if m[1].ID != next {
-					t.Fatalf("%s with %v inserted: loop %d is paired with %d, not %d", name, inserted, m[0].ID, m[1].ID, next)
+					t.Fatalf("%s with %v inserted: loop %d is paired with %d, not %d", name, inserted, m[0].ID,
+						m[1].ID, next)
 				}
 				next++
 				paired++

@@ -28,7 +28,10 @@ func (e *estimator) before(c analysis.Call) (start analysis.Call, some bool) {
 	if previous.Kind.Form() != statfile.FormStart && previous.End <= c.Begin {
 		earliest = previous.End
 	}
-	start = analysis.Call{Kind: c.Kind, Interval: c.Interval, Begin: max(c.Begin-e.meansIn(c.Interval)[c.Kind.Operation()], earliest), End: c.Begin}
+	start = analysis.Call{
+		Kind: c.Kind, Interval: c.Interval, Begin: max(c.Begin-e.meansIn(c.Interval)[c.Kind.Operation()], earliest),
+		End: c.Begin,
+	}
 	return start, previous.Interval != nil && start.Begin < start.End
 }
 
@@ -37,7 +40,9 @@ func (e *estimator) meansIn(iv *analysis.Interval) *[statfile.Operations]float64
 		return means
 	}
 	means, record := new([statfile.Operations]float64), iv.Member(e.rank).Record()
-	for op, group := range map[statfile.Operation]statfile.Group{statfile.OpReduction: statfile.GroupStartReduction, statfile.OpShadow: statfile.GroupStartShadow} {
+	for op, group := range map[statfile.Operation]statfile.Group{
+		statfile.OpReduction: statfile.GroupStartReduction, statfile.OpShadow: statfile.GroupStartShadow,
+	} {
 		var seconds, shares float64
 		for _, c := range record.Times {
 			if c.Row == group {

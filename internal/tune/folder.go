@@ -88,7 +88,8 @@ func readFolder(path string) (*folder, error) {
 			return nil, err
 		}
 		if !failed.choice().IsValid() {
-			return nil, fmt.Errorf("%s: it names no grid and threads; remove it to try that configuration again", failed.path)
+			return nil, fmt.Errorf("%s: it names no grid and threads; remove it to try that configuration again",
+				failed.path)
 		}
 		f.failures = append(f.failures, failed)
 	}
@@ -124,11 +125,14 @@ func (f *folder) nextStem(c predict.Choice) (string, error) {
 		name += fmt.Sprint("-g", c.DevicesEach)
 	}
 	f.lastNumber++
-	return filepath.Join(f.path, name, fmt.Sprintf("%03d", f.lastNumber)), os.MkdirAll(filepath.Join(f.path, name), 0o777)
+	return filepath.Join(f.path, name, fmt.Sprintf("%03d", f.lastNumber)),
+		os.MkdirAll(filepath.Join(f.path, name), 0o777)
 }
 
 func (f *folder) remember(stem string, c predict.Choice, reason string) error {
-	failed := failure{Grid: c.Grid, Threads: c.Threads, DevicesEach: c.DevicesEach, Reason: reason, path: stem + failureEnding}
+	failed := failure{
+		Grid: c.Grid, Threads: c.Threads, DevicesEach: c.DevicesEach, Reason: reason, path: stem + failureEnding,
+	}
 	f.failures = append(f.failures, failed)
 	return writeJSON(failed.path, failed)
 }

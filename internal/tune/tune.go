@@ -88,7 +88,8 @@ func (s *Search) open() (release func(), err error) {
 	if lock(here) {
 		err = s.resume()
 	} else {
-		err = errors.New("another stattune is running in this working folder, and they would take each other's statistics")
+		err = errors.New(
+			"another stattune is running in this working folder, and they would take each other's statistics")
 	}
 	if err != nil {
 		release()
@@ -113,7 +114,8 @@ func (s *Search) resume() (err error) {
 		return err
 	}
 	if s.state.Command != nil && !slices.Equal(s.state.Command, s.Command) {
-		s.Say("warning: the runs in " + s.Folder + " were made with another command: " + strings.Join(s.state.Command, " "))
+		s.Say("warning: the runs in " + s.Folder + " were made with another command: " +
+			strings.Join(s.state.Command, " "))
 	}
 	if err := os.MkdirAll(s.Folder, 0o777); err != nil {
 		return err
@@ -134,7 +136,9 @@ func (s *Search) plan() (*Outcome, error) {
 	s.state.inform(&evidence)
 	outcome := &Outcome{}
 	if all := runs.All(); len(all) > 0 {
-		outcome.First = slices.MinFunc(all, func(a, b *account.Account) int { return numberOf(a.Name) - numberOf(b.Name) })
+		outcome.First = slices.MinFunc(all, func(a, b *account.Account) int {
+			return numberOf(a.Name) - numberOf(b.Name)
+		})
 	}
 	question := s.Question
 	outcome.Plan, err = evidence.Plan(question)
@@ -177,7 +181,8 @@ func (s *Search) try(ctx context.Context, next predict.Estimate, number int, any
 		s.Say("  | " + line)
 	}
 	// The fault is more likely in the command than in the configurations, so none is held against them.
-	return cmp.Or(s.state.forget(), fmt.Errorf("the first runs all failed, the last because %s; its output is in %s", a.failure, a.stem+logEnding))
+	return cmp.Or(s.state.forget(),
+		fmt.Errorf("the first runs all failed, the last because %s; its output is in %s", a.failure, a.stem+logEnding))
 }
 
 // tryMoreAxes reports whether a failure may come of a guess at the axes, and then raises that.

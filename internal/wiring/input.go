@@ -41,7 +41,9 @@ func InputFlags(flags *pflag.FlagSet) *Input {
 // Loader returns one that reports to a command's streams.
 func (in *Input) Loader(env *cli.Env) *load.Loader {
 	cli.LimitHeap(in.maxMemory)
-	return &load.Loader{Stdin: env.Stdin(), MaxMemory: in.maxMemory, Salvage: in.salvage, Observer: observer{env: env, Input: in}}
+	return &load.Loader{
+		Stdin: env.Stdin(), MaxMemory: in.maxMemory, Salvage: in.salvage, Observer: observer{env: env, Input: in},
+	}
 }
 
 // observer implements load.Observer.
@@ -82,7 +84,9 @@ func (o observer) Explain(err error) error {
 		size = fmt.Sprintf("%.0fG", math.Ceil(enough/(1<<30)))
 	}
 	if o.lowered {
-		return advised{fmt.Errorf("%w; ulimit -v has lowered the limit, so raise that, or try --max-memory %s", err, size)}
+		return advised{
+			fmt.Errorf("%w; ulimit -v has lowered the limit, so raise that, or try --max-memory %s", err, size),
+		}
 	}
 	return advised{fmt.Errorf("%w; try --max-memory %s", err, size)}
 }

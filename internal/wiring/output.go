@@ -26,7 +26,8 @@ func Screen(env *cli.Env) terminal.Screen {
 func ProtectRuns(paths ...string) error {
 	for _, path := range paths {
 		if path != "-" && input.HoldsRun(path) {
-			return fmt.Errorf("%s is a statistics file, and is not overwritten with a report; name another output", path)
+			return fmt.Errorf("%s is a statistics file, and is not overwritten with a report; name another output",
+				path)
 		}
 	}
 	return nil
@@ -39,10 +40,14 @@ type Encoder func(io.Writer, statfile.WriteOptions) error
 // It replaces an input only as long as holdsAll says so, and never an archive.
 func WriteStatistics(env *cli.Env, path string, plan *convert.Plan, holdsAll func() bool, encode Encoder) error {
 	if path != "-" && input.IsArchive(path) {
-		return fmt.Errorf("%s is an archive, and a statistics file would not hold all that is in it; name another output", path)
+		return fmt.Errorf(
+			"%s is an archive, and a statistics file would not hold all that is in it; name another output", path)
 	}
-	options := statfile.WriteOptions{Progress: func(done, total int) { env.Progress(fmt.Sprint("writing ", 100*done/total, "%")) }}
-	if err := env.Rewrite(path, cli.Binary, holdsAll, func(w *bufio.Writer) error { return encode(w, options) }); err != nil {
+	options := statfile.WriteOptions{Progress: func(done, total int) {
+		env.Progress(fmt.Sprint("writing ", 100*done/total, "%"))
+	}}
+	err := env.Rewrite(path, cli.Binary, holdsAll, func(w *bufio.Writer) error { return encode(w, options) })
+	if err != nil {
 		return err
 	}
 	if path == "-" {
@@ -66,7 +71,9 @@ func ProtectSiblings(path string, inputs []string, isSameRun func(first *statfil
 	if first := input.FirstProcess(path); first != nil && (isSameRun(first) || first.Intervals[0].Processors > 1) {
 		return nil
 	}
-	return fmt.Errorf("%s is named as rank %d of the same run, and is not overwritten; was the output left out? Name another", path, rank)
+	return fmt.Errorf(
+		"%s is named as rank %d of the same run, and is not overwritten; was the output left out? Name another",
+		path, rank)
 }
 
 // ConfirmReplacing asks before path loses a run other than the one being written. It

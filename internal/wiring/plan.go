@@ -36,8 +36,10 @@ func PlanFlags(flags *pflag.FlagSet) *Planning {
 	const mostNext, mostThreads = 100, 4096
 	p := &Planning{goal: "time"}
 	q := &p.question
-	cli.Parsed(flags, &q.Cores, "cores", "", "use at most `N` cores (default: the most of any run)", cli.Between(1, predict.MostCores))
-	cli.Parsed(flags, &q.Axes, "axes", "", "give grids `N` axes (default: from the source or the runs)", cli.Between(1, predict.MostAxes))
+	cli.Parsed(flags, &q.Cores, "cores", "", "use at most `N` cores (default: the most of any run)",
+		cli.Between(1, predict.MostCores))
+	cli.Parsed(flags, &q.Axes, "axes", "", "give grids `N` axes (default: from the source or the runs)",
+		cli.Between(1, predict.MostAxes))
 	flags.Func("threads", "try this `LIST` of threads a process, such as 1,2,4 or 1-8", func(list string) error {
 		ranges, err := text.ParseRanges(list)
 		if err != nil || ranges.Has(0) || ranges.Last() > mostThreads {
@@ -50,9 +52,11 @@ func PlanFlags(flags *pflag.FlagSet) *Planning {
 		}
 		return nil
 	})
-	flags.StringVar(&p.candidates, "candidates", "", "choose among the lines of `FILE`, each a grid and threads: 4x2x1 2")
+	flags.StringVar(&p.candidates, "candidates", "",
+		"choose among the lines of `FILE`, each a grid and threads: 4x2x1 2")
 	cli.Parsed(flags, &q.Batch, "next", "", "name `K` runs that are worth making together", cli.Between(1, mostNext))
-	cli.Parsed(flags, &p.goal, "goal", "", "seek the `GOAL` time, or cost: the fastest that keeps --efficiency", cli.OneOf("time", "cost"))
+	cli.Parsed(flags, &p.goal, "goal", "", "seek the `GOAL` time, or cost: the fastest that keeps --efficiency",
+		cli.OneOf("time", "cost"))
 	EfficiencyFlag(flags, &q.LeastEfficiency)
 	return p
 }

@@ -31,7 +31,8 @@ func TestRealRunsAddNoWarningsAndTheirFactorsMultiply(t *testing.T) {
 	corpus.Each(t, func(t *testing.T, file corpus.File) {
 		f := corpus.Load(t, file.Name)
 		run := corpus.Analyze(t, f)
-		if aborted := file.Name == "aborted-amd64"; slices.Equal(run.Warnings, f.Warnings) == aborted || run.StoppedEarly() != aborted {
+		aborted := file.Name == "aborted-amd64"
+		if slices.Equal(run.Warnings, f.Warnings) == aborted || run.StoppedEarly() != aborted {
 			t.Errorf("warnings: %q", run.Warnings)
 		}
 		for _, iv := range run.Intervals {
@@ -44,7 +45,8 @@ func TestRealRunsAddNoWarningsAndTheirFactorsMultiply(t *testing.T) {
 				}
 			}
 			wantNear(t, "the sum of the split", parts, iv.Own().Execution)
-			wantNear(t, "the product of the POP factors", iv.LoadBalance()*iv.CommunicationEfficiency(), iv.Efficiency())
+			wantNear(t, "the product of the POP factors", iv.LoadBalance()*iv.CommunicationEfficiency(),
+				iv.Efficiency())
 		}
 	})
 }
@@ -58,7 +60,9 @@ func TestFindingsBlameTheIntervalItself(t *testing.T) {
 	for rank, p := range f.Processes {
 		work := []float64{1, 4, 1}[rank]
 		p.Intervals[2].Times = statfile.Matrix{cell(statfile.GroupUser, statfile.GroupUser, work, 0)}
-		p.Intervals[3].Times = statfile.Matrix{cell(statfile.GroupWaitShadow, statfile.GroupMessagePassing, 0, 4.5-work)}
+		p.Intervals[3].Times = statfile.Matrix{
+			cell(statfile.GroupWaitShadow, statfile.GroupMessagePassing, 0, 4.5-work),
+		}
 		for i := range 3 { // the ancestors repeat what the device lost in interval 2
 			p.Intervals[i].Measures = []statfile.Measure{{Metric: statfile.MetricCopyHtoD, Lost: 0.5}}
 		}
@@ -78,8 +82,11 @@ func TestFindingsBlameTheIntervalItself(t *testing.T) {
 		for _, share := range got.Worst {
 			worst = append(worst, share.Process.Rank)
 		}
-		if w := want[i]; got.Interval.ID != w.id || got.Cause.String() != w.cause || got.Seconds != w.seconds || !slices.Equal(worst, w.worst) {
-			t.Errorf("finding %d: interval %d, %v, %v s, ranks %v; want %v", i, got.Interval.ID, got.Cause, got.Seconds, worst, w)
+		w := want[i]
+		if got.Interval.ID != w.id || got.Cause.String() != w.cause || got.Seconds != w.seconds ||
+			!slices.Equal(worst, w.worst) {
+			t.Errorf("finding %d: interval %d, %v, %v s, ranks %v; want %v", i, got.Interval.ID, got.Cause,
+				got.Seconds, worst, w)
 		}
 	}
 	wantNear(t, "load balance", run.Intervals[2].LoadBalance(), 2.0/4)
@@ -96,7 +103,8 @@ func TestUnevenTasksAreImbalanceInTheirParent(t *testing.T) {
 		iv.Line, iv.Processors, iv.Times = task.line, task.processors, statfile.Matrix{{Productive: task.seconds}}
 	}
 	findings := corpus.Analyze(t, f).Findings
-	if len(findings) != 2 || findings[0].Interval.ID != 0 || findings[0].Cause != analysis.CauseImbalance || findings[0].Worst[0].Process.Rank != 0 {
+	if len(findings) != 2 || findings[0].Interval.ID != 0 || findings[0].Cause != analysis.CauseImbalance ||
+		findings[0].Worst[0].Process.Rank != 0 {
 		t.Fatalf("findings %+v", findings)
 	}
 	wantNear(t, "between the tasks", findings[0].Seconds, 7)
@@ -110,13 +118,15 @@ func TestOneLineOfCodeIsOneFinding(t *testing.T) {
 		iv.Line, iv.Expr, iv.Times[0].Lost = 7, int64(i), []float64{0, 2, 5, 1}[i]
 	}
 	findings := corpus.Analyze(t, f).Findings
-	if got := findings[0]; len(findings) != 1 || got.Interval.Expr != 2 || got.Seconds != 5 || got.Repeats != 2 || got.RepeatSeconds != 3 {
+	got := findings[0]
+	if len(findings) != 1 || got.Interval.Expr != 2 || got.Seconds != 5 || got.Repeats != 2 || got.RepeatSeconds != 3 {
 		t.Errorf("findings: %+v", findings)
 	}
 }
 
 func TestEventsArePairedAsFarAsAllHaveThem(t *testing.T) {
-	start, wait := statfile.Return(statfile.OpShadow, statfile.FormStart), statfile.Enter(statfile.OpShadow, statfile.FormWait)
+	start := statfile.Return(statfile.OpShadow, statfile.FormStart)
+	wait := statfile.Enter(statfile.OpShadow, statfile.FormWait)
 	f := corpus.Tree(2, 2, corpus.Chain)
 	for _, p := range f.Processes {
 		p.Intervals[0].Times[0].Productive = 100 // long enough for its stamps
@@ -133,7 +143,8 @@ func TestEventsArePairedAsFarAsAllHaveThem(t *testing.T) {
 	run := corpus.Analyze(t, f)
 	wantNear(t, "synchronization", run.Root().Times.Synchronization, (17-13)+(20-19))
 	wantNear(t, "overlap", run.Root().Times.Overlap, (13-11)+(17-11))
-	if len(run.Warnings) != 2 || !strings.Contains(run.Warnings[0], "no recorded start") || !strings.Contains(run.Warnings[1], "unequal numbers") {
+	if len(run.Warnings) != 2 || !strings.Contains(run.Warnings[0], "no recorded start") ||
+		!strings.Contains(run.Warnings[1], "unequal numbers") {
 		t.Errorf("warnings: %q", run.Warnings)
 	}
 }
@@ -244,10 +255,13 @@ func TestReadingBoundsAllThatIsKept(t *testing.T) {
 
 func TestCallsAreMatched(t *testing.T) {
 	const shadow, wait = statfile.OpShadow, statfile.FormWait
-	started, entered, returned := statfile.Return(shadow, statfile.FormStart), statfile.Enter(shadow, wait), statfile.Return(shadow, wait)
+	started := statfile.Return(shadow, statfile.FormStart)
+	entered := statfile.Enter(shadow, wait)
+	returned := statfile.Return(shadow, wait)
 	f := corpus.Tree(1, 2, corpus.Chain)
 	f.Processes[0].Events = []statfile.Event{
-		{Kind: started, Handle: 1, Time: 1}, {Kind: started, Handle: 2, Time: 2}, {Kind: entered, Interval: 1, Handle: 1, Time: 4},
+		{Kind: started, Handle: 1, Time: 1}, {Kind: started, Handle: 2, Time: 2},
+		{Kind: entered, Interval: 1, Handle: 1, Time: 4},
 		{Kind: returned, Time: math.NaN()}, {Kind: returned, Time: 6}, {Kind: entered, Handle: 1, Time: 5},
 	}
 	var got []string

@@ -108,7 +108,9 @@ func (a *Analyzer) absorb(d *digest) (ids []int) {
 	if d.parts == nil {
 		d.measure(a.run.Generation)
 	}
-	ids = a.matcher.Match(len(d.parts), func(i int) (int, site) { return p.Intervals[i].Parent, siteOf(&p.Intervals[i]) })
+	ids = a.matcher.Match(len(d.parts), func(i int) (int, site) {
+		return p.Intervals[i].Parent, siteOf(&p.Intervals[i])
+	})
 	for i := range d.parts {
 		a.join(ids, &d.parts[i])
 	}

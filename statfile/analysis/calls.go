@@ -102,7 +102,10 @@ func (l *callLog) calls(events []statfile.Event, interval func(index int) *Inter
 			if !beginsCall(e.Kind) {
 				continue
 			}
-			c := Call{Kind: statfile.Enter(e.Kind.Operation(), e.Kind.Form()), Interval: interval(e.Interval), Begin: now, End: ends[0]}
+			c := Call{
+				Kind: statfile.Enter(e.Kind.Operation(), e.Kind.Form()), Interval: interval(e.Interval), Begin: now,
+				End: ends[0],
+			}
 			if math.IsNaN(c.End) {
 				c.End, c.Unfinished = now, true
 			}

@@ -77,7 +77,8 @@ func (c *clocks) warnings(run *Run) (list []string) {
 		list = append(list, "the clock of "+whose(back)+" stepped back by about "+text.Seconds(mostBack)+consequence)
 	}
 	if forward != nil {
-		list = append(list, "the clock of "+whose(forward)+" jumped ahead by "+text.Seconds(mostForward)+" or more"+consequence)
+		list = append(list, "the clock of "+whose(forward)+" jumped ahead by "+text.Seconds(mostForward)+" or more"+
+			consequence)
 	}
 	if !(earliest-latest > leastOffset+run.Root().Times.Execution/50) {
 		clear(offsets)

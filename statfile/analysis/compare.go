@@ -37,7 +37,9 @@ func (o CompareOptions) Compare(runs ...*Run) []Match {
 	}
 	matches := match(runs)
 	if len(matches) > 0 {
-		slices.SortStableFunc(matches[1:], func(a, b Match) int { return cmp.Compare(b.largestChange(), a.largestChange()) })
+		slices.SortStableFunc(matches[1:], func(a, b Match) int {
+			return cmp.Compare(b.largestChange(), a.largestChange())
+		})
 	}
 	return matches
 }

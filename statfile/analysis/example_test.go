@@ -35,7 +35,8 @@ func ExampleRead() {
 		log.Fatal(err)
 	}
 	worst := run.Findings[0]
-	fmt.Printf("%v loses %.2f s to %v, most on rank %d\n", worst.Interval, worst.Seconds, worst.Cause, worst.Worst[0].Process.Rank)
+	fmt.Printf("%v loses %.2f s to %v, most on rank %d\n", worst.Interval, worst.Seconds, worst.Cause,
+		worst.Worst[0].Process.Rank)
 	// Output: heat.fdv:38 PAR loses 0.46 s to reduction, most on rank 0
 }
 

@@ -120,7 +120,8 @@ func (m *Member) divide(operations *[statfile.Operations]operationShare) {
 		*figure = positive(*figure)
 	}
 	m.Own = OwnTimes{
-		Execution: positive(t.Execution), Productive: t.Productive(), Insufficient: t.Insufficient(), Communication: t.Communication,
+		Execution: positive(t.Execution), Productive: t.Productive(), Insufficient: t.Insufficient(),
+		Communication: t.Communication,
 	}
 	m.Parts = Split{Useful: t.UserCPU, Repeated: t.InsufficientUser, Overhead: t.SystemCPU + t.InsufficientSystem}
 	m.Parts.Runtime[statfile.OpIO], m.Parts.OtherMessages = t.IO, t.Communication

@@ -117,7 +117,9 @@ func (iv *Interval) largest(figure func(*Times) float64) float64 {
 
 // Member returns a rank's part in the interval, or nil if it has none.
 func (iv *Interval) Member(rank int) *Member {
-	i, found := slices.BinarySearchFunc(iv.Members, rank, func(m *Member, rank int) int { return cmp.Compare(m.Process.Rank, rank) })
+	i, found := slices.BinarySearchFunc(iv.Members, rank, func(m *Member, rank int) int {
+		return cmp.Compare(m.Process.Rank, rank)
+	})
 	if !found {
 		return nil
 	}

@@ -40,7 +40,8 @@ func inspect(p *statfile.Process) valueFacts {
 		}
 		for _, m := range iv.Measures {
 			finite = finite && text.Finite(m.Productive) && text.Finite(m.Lost)
-			onDevice = onDevice || m.Productive < -residue && m.Productive != none || m.Lost < -residue && m.Lost != none
+			onDevice = onDevice || m.Productive < -residue && m.Productive != none ||
+				m.Lost < -residue && m.Lost != none
 		}
 	}
 	return valueFacts{notFinite: !finite, negative: negative, negativeOnDevice: onDevice}
@@ -72,11 +73,14 @@ func (o *oddities) warnings(run *Run) (list []string) {
 		}
 	}
 	warn(o.notFinite, "some values are NaN or infinite, so the figures that rest on them are not numbers")
-	if t := root.Times; len(o.notFinite) == 0 && !text.Finite(root.Total()+t.Productive()+t.Lost+t.Synchronization+t.Variation+t.Overlap) {
+	t := root.Times
+	if len(o.notFinite) == 0 &&
+		!text.Finite(root.Total()+t.Productive()+t.Lost+t.Synchronization+t.Variation+t.Overlap) {
 		list = append(list, "some times are too large to add up, so the figures that rest on them are not numbers")
 	}
 	warn(o.negative, "some times or counts are negative, as when a clock is set back; they are counted as they are")
-	warn(o.negativeOnDevice, "some GPU times are negative; they are left out, since that is also how DVM marks a time that it did not take")
+	warn(o.negativeOnDevice,
+		"some GPU times are negative; they are left out, since that is also how DVM marks a time that it did not take")
 	warn(o.stopped, "the run stopped early, before the program's end, so its figures cover only a part of it")
 	warn(o.orphans, "some waits have no recorded start, so overlap is uncertain")
 
@@ -88,15 +92,19 @@ func (o *oddities) warnings(run *Run) (list []string) {
 	}
 	warn(otherRoots, "the root interval differs from that of the first process, but is counted as the same")
 	if root.Missing > 0 {
-		list = append(list, "times cover only the salvaged processes, as do the counts of loops that each ran by itself; other counts make up for the missing ones")
+		list = append(list, "times cover only the salvaged processes, as do the counts of loops that each "+
+			"ran by itself; other counts make up for the missing ones")
 	}
 	if !root.Shared {
 		list = append(list, fmt.Sprintf("the run's records are not those of exactly %s, "+
-			"so idle time and imbalance are not known where the counts differ", text.Count(len(root.Members), "process")))
+			"so idle time and imbalance are not known where the counts differ",
+			text.Count(len(root.Members), "process")))
 	}
 	if len(o.unequal) > 0 && !run.filledUp() {
-		list = append(list, fmt.Sprintf("processes have unequal numbers of synchronization records in %s (the first has id %d), "+
-			"so synchronization, variation and overlap are lower bounds", text.Count(len(o.unequal), "interval"), o.unequal[0]))
+		list = append(list,
+			fmt.Sprintf("processes have unequal numbers of synchronization records in %s (the first has id %d), "+
+				"so synchronization, variation and overlap are lower bounds", text.Count(len(o.unequal), "interval"),
+				o.unequal[0]))
 	}
 	return list
 }

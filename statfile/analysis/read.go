@@ -34,7 +34,9 @@ func (o Options) ReadFile(path string) (*Run, error) {
 	o.Input.Name = cmp.Or(o.Input.Name, path)
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, &statfile.Error{Path: o.Input.Name, Rank: statfile.None, Offset: statfile.None, Err: errors.Unwrap(err)}
+		return nil, &statfile.Error{
+			Path: o.Input.Name, Rank: statfile.None, Offset: statfile.None, Err: errors.Unwrap(err),
+		}
 	}
 	defer file.Close()
 	return o.Read(file)
@@ -43,7 +45,10 @@ func (o Options) ReadFile(path string) (*Run, error) {
 // Read reads and analyzes a file from src.
 func (o Options) Read(src io.Reader) (*Run, error) {
 	o.Input.Retain, o.Input.ReuseEvents = true, true
-	digests := &digester{skips: o.SkipPairing, maxMemory: cmp.Or(o.Input.MaxMemory, statfile.DefaultMaxMemory), byRank: map[int]*digest{}}
+	digests := &digester{
+		skips: o.SkipPairing, maxMemory: cmp.Or(o.Input.MaxMemory, statfile.DefaultMaxMemory),
+		byRank: map[int]*digest{},
+	}
 	o.Input.Sink = digests
 	if o.OnCalls != nil { // calls are listed from the first on, so all of a process's events must be at hand
 		o.Input.Sink = nil

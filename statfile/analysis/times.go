@@ -130,7 +130,10 @@ func (m *Member) measure(g statfile.Generation) {
 	}
 	t.InsufficientSystem = lost - t.InsufficientUser - t.Communication
 	t.Starts = iv.Sent.Time + iv.Received.Time
-	m.Own = OwnTimes{Execution: t.Execution, Productive: t.Productive(), Insufficient: t.Insufficient(), Communication: t.Communication}
+	m.Own = OwnTimes{
+		Execution: t.Execution, Productive: t.Productive(), Insufficient: t.Insufficient(),
+		Communication: t.Communication,
+	}
 
 	for _, thread := range iv.Threads {
 		t.ThreadsUser += thread.User

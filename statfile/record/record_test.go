@@ -29,7 +29,9 @@ func reread(t *testing.T, f *statfile.File) *statfile.File {
 func TestUnevenWorkersAtABarrier(t *testing.T) {
 	var tasks []*record.Task
 	synctest.Test(t, func(t *testing.T) {
-		recorders := []*record.Recorder{start(t, record.Config{Tasks: 2, Slots: 2}), start(t, record.Config{Task: 1, Tasks: 2, Slots: 2})}
+		recorders := []*record.Recorder{
+			start(t, record.Config{Tasks: 2, Slots: 2}), start(t, record.Config{Task: 1, Tasks: 2, Slots: 2}),
+		}
 		var barrier, workers sync.WaitGroup
 		barrier.Add(4)
 		for rank, slot := range append(recorders[0].Slots(), recorders[1].Slots()...) {
@@ -52,11 +54,14 @@ func TestUnevenWorkersAtABarrier(t *testing.T) {
 	f.Arch.Order ^= 1
 	run := corpus.Analyze(t, reread(t, f))
 	stage := run.Intervals[1]
-	want := analysis.Times{Execution: 5, UserCPU: 10, InsufficientSystem: 4, Communication: 6, Lost: 10, Imbalance: 6, Synchronization: 6}
+	want := analysis.Times{
+		Execution: 5, UserCPU: 10, InsufficientSystem: 4, Communication: 6, Lost: 10, Imbalance: 6, Synchronization: 6,
+	}
 	if diff := cmp.Diff(want, run.Root().Times) + cmp.Diff([]int{2, 2}, run.Grid); diff != "" || len(run.Warnings) > 0 {
 		t.Errorf("warnings %q; (-want +got):\n%s", run.Warnings, diff)
 	}
-	if stage.Count != 1 || stage.Expr != 7 || stage.Operations[statfile.OpReduction].Count() != 1 || stage.Member(3).Times.UserCPU != 4 {
+	if stage.Count != 1 || stage.Expr != 7 || stage.Operations[statfile.OpReduction].Count() != 1 ||
+		stage.Member(3).Times.UserCPU != 4 {
 		t.Errorf("the stage is %+v", stage)
 	}
 
@@ -84,7 +89,8 @@ func TestIntervalsAreNamedByTheirCallers(t *testing.T) {
 		{Source: "record_test.go", Line: int64(line + 3), Parent: 1, Entries: 2},
 	}
 	for i, got := range corpus.Must(r.Close())(t).Processes[0].Intervals {
-		if w := want[i]; got.Source != w.Source || got.Line != w.Line || got.Parent != w.Parent || got.Entries != w.Entries {
+		w := want[i]
+		if got.Source != w.Source || got.Line != w.Line || got.Parent != w.Parent || got.Entries != w.Entries {
 			t.Errorf("interval %d is %+v, want %+v", i, got, w)
 		}
 	}
@@ -111,7 +117,8 @@ func TestMistakesAreErrors(t *testing.T) {
 			err = step(r.Slots()[0])
 		}
 		task, again := r.Close()
-		if err == nil || !strings.Contains(err.Error(), want) || !errors.Is(again, err) || errors.Is(err, record.ErrUnbalanced) != strings.HasPrefix(want, "unbalanced") {
+		if err == nil || !strings.Contains(err.Error(), want) || !errors.Is(again, err) ||
+			errors.Is(err, record.ErrUnbalanced) != strings.HasPrefix(want, "unbalanced") {
 			t.Errorf("got %v, and at Close %v; want %q", err, again, want)
 		}
 		reread(t, corpus.Must(task.File())(t))
@@ -131,13 +138,17 @@ func TestTooManyIntervalsKeepTheirTime(t *testing.T) {
 	corpus.Check(t, slot.End())
 	task, err := r.Close()
 	f := corpus.Must(task.File())(t)
-	if root := corpus.Analyze(t, f).Root(); err == nil || root.Times.UserCPU != 60000 || f.BufferUse(f.Processes[0]) > statfile.MaxBufferSize {
-		t.Errorf("error %v, %v productive seconds, %d intervals", err, root.Times.UserCPU, len(f.Processes[0].Intervals))
+	root := corpus.Analyze(t, f).Root()
+	if err == nil || root.Times.UserCPU != 60000 || f.BufferUse(f.Processes[0]) > statfile.MaxBufferSize {
+		t.Errorf("error %v, %v productive seconds, %d intervals", err, root.Times.UserCPU,
+			len(f.Processes[0].Intervals))
 	}
 }
 
 func TestWrongConfigurationsAndMerges(t *testing.T) {
-	for _, c := range []record.Config{{Task: 1}, {Task: -1}, {Tasks: -1}, {Slots: -1}, {Slots: 1 << 20}, {WarnAfter: -1}, {Host: "\x00"}} {
+	for _, c := range []record.Config{
+		{Task: 1}, {Task: -1}, {Tasks: -1}, {Slots: -1}, {Slots: 1 << 20}, {WarnAfter: -1}, {Host: "\x00"},
+	} {
 		if _, err := record.Start(c); err == nil {
 			t.Errorf("Start accepts %+v", c)
 		}
@@ -178,8 +189,14 @@ func TestHealthOfEachSlotIsItsOwn(t *testing.T) {
 		want := record.Health{State: record.Error, Slots: []record.SlotHealth{
 			{State: record.Error, SinceEvent: 20 * time.Second, IdlePercent: 100},
 			{State: record.Warning, SinceEvent: 12 * time.Second, IdlePercent: 10, WaitPercent: 60},
-			{Finished: true, SinceEvent: 12 * time.Second, Intervals: 1, IntervalsPerSecond: 0.125, MeanInterval: 6 * time.Second, IdlePercent: 25},
-			{SinceEvent: 10 * time.Second, Intervals: 1, IntervalsPerSecond: 0.05, MeanInterval: 8 * time.Second, IdlePercent: 60},
+			{
+				Finished: true, SinceEvent: 12 * time.Second, Intervals: 1, IntervalsPerSecond: 0.125,
+				MeanInterval: 6 * time.Second, IdlePercent: 25,
+			},
+			{
+				SinceEvent: 10 * time.Second, Intervals: 1, IntervalsPerSecond: 0.05, MeanInterval: 8 * time.Second,
+				IdlePercent: 60,
+			},
 		}}
 		if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(got, "HeapBytes")); diff != "" || got.HeapBytes == 0 {
 			t.Errorf("heap %d; (-want +got):\n%s", got.HeapBytes, diff)
@@ -201,7 +218,8 @@ func TestSlotsAndHealthAtOnce(t *testing.T) {
 		})
 	}
 	workers.Wait()
-	if count := corpus.Analyze(t, corpus.Must(corpus.Must(r.Close())(t).File())(t)).Intervals[1].Count; count != rounds {
+	count := corpus.Analyze(t, corpus.Must(corpus.Must(r.Close())(t).File())(t)).Intervals[1].Count
+	if count != rounds {
 		t.Errorf("%d entries, want %d", count, rounds)
 	}
 }
@@ -222,7 +240,9 @@ func TestReenteringAllocatesNothing(t *testing.T) {
 func BenchmarkReenter(b *testing.B) {
 	const target = 3
 	slot := start(b, record.Config{}).Slots()[0]
-	for name, begin := range map[string]func(){"Begin": func() { slot.Begin() }, "BeginAt": func() { slot.BeginAt("stage", 1, 2) }} {
+	for name, begin := range map[string]func(){
+		"Begin": func() { slot.Begin() }, "BeginAt": func() { slot.BeginAt("stage", 1, 2) },
+	} {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {

@@ -29,7 +29,10 @@ type Slot struct {
 }
 
 func newSlot(r *Recorder, number int) *Slot {
-	return &Slot{recorder: r, number: number, ledger: ledger.New(r.config.Program, r.start), byCaller: map[caller]int{}, files: map[string]bool{}}
+	return &Slot{
+		recorder: r, number: number, ledger: ledger.New(r.config.Program, r.start), byCaller: map[caller]int{},
+		files: map[string]bool{},
+	}
 }
 
 // Begin opens an interval named by the caller's file and line, within the one that is open.

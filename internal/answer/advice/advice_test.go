@@ -29,11 +29,16 @@ func (f fixture) advise(t *testing.T) advice.Item {
 	run := account.Of(corpus.Analyze(t, corpus.Timed(f.grid, 1, 1)))
 	before, _, _ := strings.Cut(strings.ToLower(f.source), "parallel")
 	root := &outline.Node{Site: outline.Site{Source: f.name, Line: 1, Type: statfile.TypeUser}}
-	loop := &outline.Node{Site: outline.Site{Source: f.name, Line: int64(strings.Count(before, "\n") + 1), Type: statfile.TypeParallel}, Parent: root}
+	loop := &outline.Node{
+		Site:   outline.Site{Source: f.name, Line: int64(strings.Count(before, "\n") + 1), Type: statfile.TypeParallel},
+		Parent: root,
+	}
 	run.Outline, run.HasLoops = nil, true
 	run.Outline.Add(root)
 	run.Outline.Add(loop)
-	run.Outline.Add(&outline.Node{Site: outline.Site{Source: f.name, Line: 1, Type: statfile.TypeSequential - 1}, Parent: root})
+	run.Outline.Add(&outline.Node{
+		Site: outline.Site{Source: f.name, Line: 1, Type: statfile.TypeSequential - 1}, Parent: root,
+	})
 	run.Outline.NamePlaces()
 	place := &account.Place{Node: loop, Entries: 10, Operations: &[statfile.Operations]account.Operation{}}
 	place.Costs[f.cause], place.Costs[account.Useful] = 0.5, 0.5
@@ -57,7 +62,8 @@ func offered(it advice.Item) string {
 
 func fortran(clauses, body string) string {
 	return "real a(100,100), b(100,100)\n!dvm$ distribute (block,block) :: a, b\ndo k = 1, 9\n" +
-		"!dvm$ parallel (j,i) on a(i,j), " + clauses + "\ndo j = 1, 100\ndo i = 1, 100\n" + body + "\nenddo\nenddo\nenddo"
+		"!dvm$ parallel (j,i) on a(i,j), " + clauses + "\ndo j = 1, 100\ndo i = 1, 100\n" + body +
+		"\nenddo\nenddo\nenddo"
 }
 
 func inRegion(program string) string {
@@ -66,7 +72,8 @@ func inRegion(program string) string {
 
 func c(clauses string) string {
 	return "#pragma dvm array distribute[block][block]\nfloat a[100][100], b[100][100];\nfor (k = 0; k < 9; k++)\n" +
-		"#pragma dvm parallel([i][j] on a[i][j]) " + clauses + "\nfor (i = 0; i < 9; i++)\nfor (j = 0; j < 9; j++)\na[i][j] = 0;"
+		"#pragma dvm parallel([i][j] on a[i][j]) " + clauses +
+		"\nfor (i = 0; i < 9; i++)\nfor (j = 0; j < 9; j++)\na[i][j] = 0;"
 }
 
 func TestOnlyFixesThatApply(t *testing.T) {
@@ -90,13 +97,17 @@ func TestOnlyFixesThatApply(t *testing.T) {
 		{fixture{"a.c", c("across(a[1:1][1:1])"), account.Pipeline, line},
 			"edit #pragma dvm parallel([i][j] on a[i][j]) across(a[1:1][1:1]) stage(64)"},
 
-		{fixture{"a.f90", fortran("remote_access(b(1,j))", "a(i,j) = 0"), account.Remote, line}, "edit !DVM$ REMOTE_ACCESS(b(1,:))"},
+		{
+			fixture{"a.f90", fortran("remote_access(b(1,j))", "a(i,j) = 0"), account.Remote, line},
+			"edit !DVM$ REMOTE_ACCESS(b(1,:))",
+		},
 		{fixture{"a.f90", fortran("remote_access(a(1,j))", "a(i,j) = 0"), account.Remote, line}, ""},
 		{fixture{"a.c", c("remote_access(b[0][j])"), account.Remote, line}, "edit #pragma dvm remote_access(b[0][])"},
 		{fixture{"a.c", c("remote_access(b[k][j])"), account.Remote, line}, ""},
 
-		{fixture{"a.f90", fortran("reduction(sum(x))", ""), account.Reduction, line}, "edit !DVM$ REDUCTION_GROUP later|" +
-			loop + "reduction(later:sum(x))|!DVM$ REDUCTION_START later|!DVM$ REDUCTION_WAIT later"},
+		{fixture{"a.f90", fortran("reduction(sum(x))", ""), account.Reduction, line},
+			"edit !DVM$ REDUCTION_GROUP later|" +
+				loop + "reduction(later:sum(x))|!DVM$ REDUCTION_START later|!DVM$ REDUCTION_WAIT later"},
 		{fixture{"a.f90", inRegion(fortran("reduction(sum(x))", "")), account.Reduction, line}, ""},
 		{fixture{"a.f90", fortran("reduction(g:sum(x))", ""), account.Reduction, line}, ""},
 		{fixture{"a.c", c("reduction(sum(x))"), account.Reduction, line}, ""},
@@ -116,7 +127,8 @@ func TestOnlyFixesThatApply(t *testing.T) {
 func TestACostIsNoGain(t *testing.T) {
 	it := fixture{"a.c", c("shadow_renew(b)"), account.Shadow, []int{1, 16}}.advise(t)
 	clitest.Equal(t, "costs 0.500, saves 0.406", fmt.Sprintf("costs %.3f, saves %.3f", it.Seconds, it.Gain))
-	if calling := (fixture{"a.f90", fortran("remote_access(b(1,j))", "call f"), account.Remote, []int{2, 1}}).advise(t); !math.IsNaN(calling.Gain) {
+	calling := (fixture{"a.f90", fortran("remote_access(b(1,j))", "call f"), account.Remote, []int{2, 1}}).advise(t)
+	if !math.IsNaN(calling.Gain) {
 		t.Errorf("a gain of %v is promised, though a call may change the array", calling.Gain)
 	}
 }

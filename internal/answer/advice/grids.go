@@ -53,9 +53,12 @@ func (r *Report) leastEdges(grids [][]int) []int {
 // sparesPipelines returns a test of whether a grid is sure to lengthen no pipeline.
 func (r *Report) sparesPipelines() func(grid []int) bool {
 	l := r.layout()
-	unsure := l.Unsure || l.Dependent == nil && slices.ContainsFunc(r.Places, func(p *account.Place) bool { return p.Edges.Pipelined() })
+	unsure := l.Unsure || l.Dependent == nil &&
+		slices.ContainsFunc(r.Places, func(p *account.Place) bool { return p.Edges.Pipelined() })
 	return func(grid []int) bool {
-		return !unsure && !slices.ContainsFunc(l.Dependent, func(axis int) bool { return sizeOf(grid, axis) > sizeOf(r.Grid, axis) })
+		return !unsure && !slices.ContainsFunc(l.Dependent, func(axis int) bool {
+			return sizeOf(grid, axis) > sizeOf(r.Grid, axis)
+		})
 	}
 }
 
@@ -74,7 +77,9 @@ func (r *Report) useMeasuredGrids(it *Item) {
 	it.Fixes = slices.DeleteFunc(it.Fixes, func(f Fix) bool {
 		proposed := r.Setup
 		proposed.Grid = f.Grid
-		return f.Grid != nil && slices.ContainsFunc(rivals, func(c *repeats.Configuration) bool { return c.Compare(proposed) == 0 })
+		return f.Grid != nil && slices.ContainsFunc(rivals, func(c *repeats.Configuration) bool {
+			return c.Compare(proposed) == 0
+		})
 	})
 	it.Obstacles = slices.DeleteFunc(it.Obstacles, func(o Obstacle) bool { return o == GridUnknown })
 	best := slices.MinFunc(rivals, repeats.ByTime)

@@ -22,7 +22,10 @@ func (r *Report) item(loss account.Loss) Item {
 			it.Calls += p.Entries
 		} else if p.Operations != nil {
 			o := p.Operations[op]
-			it.Calls, it.Messages, it.Runtime, it.Waiting = it.Calls+o.Calls, it.Messages+o.Messages, it.Runtime+o.Runtime, it.Waiting+o.Waiting
+			it.Calls += o.Calls
+			it.Messages += o.Messages
+			it.Runtime += o.Runtime
+			it.Waiting += o.Waiting
 		}
 	}
 	if parts := it.Messages + it.Runtime + it.Waiting; parts > 0 { // they are those of the typical run
@@ -58,7 +61,8 @@ func (r *Report) addEvidence(it *Item, p *account.Place) {
 			it.Rival = account.Grid
 		}
 		// A report cannot show ACROSS, whose waiting in a region is booked as repeated work.
-		if p.Edges.Across || r.Form != "" && p.Node.Type == statfile.TypeParallel && r.Sources.Of(p.Node.Source) == nil {
+		if p.Edges.Across || r.Form != "" && p.Node.Type == statfile.TypeParallel &&
+			r.Sources.Of(p.Node.Source) == nil {
 			it.Rival = account.Pipeline
 		}
 	case account.Grid:

@@ -33,7 +33,8 @@ func mendImbalance(r *Report, it *Item, s site) {
 func offerEvenGrid(r *Report, it *Item) {
 	l, spares := r.layout(), r.sparesPipelines()
 	best := Fix{Action: EvenGrid, Gain: max(2*account.Floor*r.Time, it.Seconds/2)}
-	for _, grid := range r.otherGrids(r.usedAxes(), func(grid []int) bool { return slices.Max(grid) == r.Processes && spares(grid) }) {
+	for _, grid := range r.otherGrids(r.usedAxes(),
+		func(grid []int) bool { return slices.Max(grid) == r.Processes && spares(grid) }) {
 		longerEdges := r.Total()[account.Shadow] * max(l.Edges(grid)/l.Edges(r.Grid)-1, 0)
 		if gain := r.Balance().OnGrid(grid) - longerEdges; gain > best.Gain {
 			best.Grid, best.Gain = grid, gain

@@ -86,7 +86,8 @@ func slownessOf(a *account.Account) []float64 {
 			low = append(low, work)
 		}
 	}
-	if slices.Max(high) < flat*stats.Median(high) && slices.Max(low) < flat*stats.Median(low) && slices.Min(low) > stats.Median(low)/flat {
+	if slices.Max(high) < flat*stats.Median(high) && slices.Max(low) < flat*stats.Median(low) &&
+		slices.Min(low) > stats.Median(low)/flat {
 		for _, rank := range leaders {
 			slowness[rank] = stats.Median(high) / stats.Median(low)
 		}

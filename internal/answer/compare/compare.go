@@ -134,7 +134,8 @@ func (c *Comparison) shownSetup() account.Setup {
 	if s.Change.Verdict == stats.Faster {
 		direction = -1
 	}
-	return slices.MaxFunc(s.Pairs, func(a, b Pair) int { return cmp.Compare(direction*a.Share, direction*b.Share) }).First.Setup
+	return slices.MaxFunc(s.Pairs,
+		func(a, b Pair) int { return cmp.Compare(direction*a.Share, direction*b.Share) }).First.Setup
 }
 
 func (s *Side) show(setup account.Setup, label string, noise stats.Noise) {

@@ -44,7 +44,9 @@ func (c *Comparison) Gate(side int, allowed float64) Ruling {
 		return Ruling{Outcome: Unjudged, Unpaired: true}
 	}
 	exceeds := func(change stats.Change) bool { return change.Share > allowed && change.Verdict == stats.Slower }
-	apart := !slices.ContainsFunc(s.Pairs, func(p Pair) bool { return p.Other.Times.Low() <= (1+allowed)*p.First.Times.High() })
+	apart := !slices.ContainsFunc(s.Pairs, func(p Pair) bool {
+		return p.Other.Times.Low() <= (1+allowed)*p.First.Times.High()
+	})
 	if exceeds(s.Change) || apart {
 		return Ruling{Outcome: Fails}
 	}

@@ -43,7 +43,9 @@ func (c *Comparison) align(tolerance float64) {
 			}
 			m.Sides[i] = &repeated[i][n.ID]
 			if first, own := m.Sides[0], m.Sides[i]; i > 0 && first != nil {
-				test := stats.Test{Noise: stats.NoiseOf(first.Times, own.Times), Tolerance: tolerance, Among: len(aligned) - 1}
+				test := stats.Test{
+					Noise: stats.NoiseOf(first.Times, own.Times), Tolerance: tolerance, Among: len(aligned) - 1,
+				}
 				own.Change = test.Of(first.Times, own.Times)
 			}
 		}
@@ -62,9 +64,10 @@ func intervalsOf(r *repeats.Repeats) []Repeated {
 	all, runs := make([]Repeated, len(r.Typical.Figures)), r.Alike()
 	for id, f := range r.Typical.Figures {
 		all[id] = Repeated{
-			Times:      stats.SampleOf(runs, func(run *account.Account) float64 { return run.Figures[id].Time }),
-			Efficiency: stats.SampleOf(runs, func(run *account.Account) float64 { return run.Figures[id].Efficiency }).Median(),
-			Members:    f.Members, cores: (f.Members + f.Missing) * r.Typical.Threads,
+			Times: stats.SampleOf(runs, func(run *account.Account) float64 { return run.Figures[id].Time }),
+			Efficiency: stats.SampleOf(runs,
+				func(run *account.Account) float64 { return run.Figures[id].Efficiency }).Median(),
+			Members: f.Members, cores: (f.Members + f.Missing) * r.Typical.Threads,
 		}
 	}
 	for _, p := range r.Pooled.Places {

@@ -40,7 +40,9 @@ func (c *Comparison) culprits(side int) (culprits []Culprit) {
 			culprits = append(culprits, Culprit{Match: m, Seconds: direction * change.Sum(), Cause: change.Largest()})
 		}
 	}
-	slices.SortStableFunc(culprits, func(a, b Culprit) int { return cmp.Compare(direction*b.Seconds, direction*a.Seconds) })
+	slices.SortStableFunc(culprits, func(a, b Culprit) int {
+		return cmp.Compare(direction*b.Seconds, direction*a.Seconds)
+	})
 	return culprits[:min(len(culprits), most)]
 }
 
@@ -75,14 +77,16 @@ func (c *Comparison) machine(side int) *Machine {
 	const least, alike = 0.02, 1.6
 	first, s := c.Sides[0], c.Sides[side]
 	whole := s.Time/first.Time - 1
-	if !(math.Abs(whole) >= account.Floor) || s.Change.Verdict == stats.Same || s.Recounts != nil || first.Typical.Compare(s.Typical.Setup) != 0 {
+	if !(math.Abs(whole) >= account.Floor) || s.Change.Verdict == stats.Same || s.Recounts != nil ||
+		first.Typical.Compare(s.Typical.Setup) != 0 {
 		return nil
 	}
 	m := &Machine{Least: math.NaN(), Most: math.NaN(), Hosts: [2][]string{hostsOf(first), hostsOf(s)}}
 	m.SameHosts, m.Calibration = slices.Equal(m.Hosts[0], m.Hosts[1]), calibrationOf(s)/calibrationOf(first)-1
 	factors := c.workFactors(side)
 	direction := math.Copysign(1, whole)
-	if len(factors) > 1 && factors.High() < alike*factors.Low() && min(direction*(factors.Low()-1), direction*(factors.High()-1)) > least {
+	if len(factors) > 1 && factors.High() < alike*factors.Low() &&
+		min(direction*(factors.Low()-1), direction*(factors.High()-1)) > least {
 		m.Least, m.Most = factors.Low()-1, factors.High()-1
 	}
 	if math.IsNaN(m.Least) && !(direction*m.Calibration > max(math.Abs(whole)/2, 2*account.Floor)) {

@@ -46,7 +46,9 @@ func (c Choice) Cores() int { return c.Processes() * c.Threads }
 
 // Setup returns that of a run of the choice.
 func (c Choice) Setup() account.Setup {
-	return account.Setup{Grid: c.Grid, Processes: c.Processes(), Threads: c.Threads, Devices: c.DevicesEach * c.Processes()}
+	return account.Setup{
+		Grid: c.Grid, Processes: c.Processes(), Threads: c.Threads, Devices: c.DevicesEach * c.Processes(),
+	}
 }
 
 // Key is equal for choices that differ only in spare axes of size 1.
@@ -90,7 +92,9 @@ func (s Space) choices(known []*repeats.Configuration, needed int) (all []Choice
 	ranAxes, ranCores, mostDevices := 0, 0, 0
 	var ranThreads, devices []int
 	for _, c := range known {
-		ranAxes, ranCores, mostDevices = max(ranAxes, len(c.Grid)), max(ranCores, c.Cores()), max(mostDevices, c.Devices)
+		ranAxes = max(ranAxes, len(c.Grid))
+		ranCores = max(ranCores, c.Cores())
+		mostDevices = max(mostDevices, c.Devices)
 		ranThreads, devices = append(ranThreads, max(c.Threads, 1)), append(devices, c.DevicesEach())
 	}
 	listed := s.Candidates
@@ -133,7 +137,8 @@ func (s Space) everyGrid() (all []Choice, err error) {
 	for _, threads := range s.Threads {
 		for _, processes := range countsUpTo(min(s.Cores, MostCores) / threads) {
 			if len(all)+gridCount(processes, s.Axes) > MostCandidates {
-				return nil, fmt.Errorf("there are over %d configurations to choose from; list those that matter", MostCandidates)
+				return nil, fmt.Errorf("there are over %d configurations to choose from; list those that matter",
+					MostCandidates)
 			}
 			for _, grid := range dvm.Grids(processes, s.Axes) {
 				all = append(all, Choice{Grid: grid, Threads: threads})

@@ -27,7 +27,8 @@ func usualCommand(source string) Command {
 // Arguments fills in a choice. A word that is just {grid} becomes one for each axis.
 func (command Command) Arguments(c Choice) (arguments []string) {
 	grid := text.Join(c.Grid, " ")
-	fill := strings.NewReplacer("{grid}", grid, "{processes}", strconv.Itoa(c.Processes()), "{threads}", strconv.Itoa(c.Threads))
+	fill := strings.NewReplacer("{grid}", grid, "{processes}", strconv.Itoa(c.Processes()), "{threads}",
+		strconv.Itoa(c.Threads))
 	for _, word := range command {
 		if word == "{grid}" {
 			arguments = append(arguments, strings.Fields(grid)...)

@@ -138,7 +138,8 @@ func (s *curve) at(processes float64) point {
 	p, low, high := carryOn(s.points[:above+1], processes), s.points[max(above-1, 0)], s.points[above]
 	p.time = high.time
 	if processes < high.processes {
-		p.time = low.time * math.Pow(high.time/low.time, math.Log(processes/low.processes)/math.Log(high.processes/low.processes))
+		p.time = low.time * math.Pow(high.time/low.time,
+			math.Log(processes/low.processes)/math.Log(high.processes/low.processes))
 	}
 	return p
 }
@@ -252,7 +253,8 @@ func Foresee(s *repeats.Series, counts []int) *Outlook {
 	ledger := repeats.LineUp(s.Best...)
 	c := &curve{Series: s, places: ledger.Places}
 	for k, best := range s.Best {
-		c.points = append(c.points, point{processes: float64(best.Processes), time: best.Times.Median(), places: ledger.Costs[k]})
+		c.points = append(c.points,
+			point{processes: float64(best.Processes), time: best.Times.Median(), places: ledger.Costs[k]})
 	}
 	return c.foresee(counts)
 }

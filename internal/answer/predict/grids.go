@@ -11,7 +11,8 @@ import (
 
 // Rival is one grid of a number of processes.
 type Rival struct {
-	Estimate                        // made without its own runs; its figures are NaN if the others are too few or too many for that
+	// Made without its own runs; its figures are NaN if the others are too few or too many for that.
+	Estimate
 	Measured *repeats.Configuration // nil if it was not run
 }
 
@@ -20,7 +21,8 @@ type Rival struct {
 func (e Evidence) Rivals(like account.Setup, most int) (rivals []Rival) {
 	const fewestKnown, mostKnown = 4, 120 // each run grid costs a fit of its own
 	differs := func(c Choice) bool {
-		return c.Processes() != like.Processes || c.Threads != max(like.Threads, 1) || c.DevicesEach != like.DevicesEach()
+		return c.Processes() != like.Processes || c.Threads != max(like.Threads, 1) ||
+			c.DevicesEach != like.DevicesEach()
 	}
 	space, layout := Space{Cores: like.Cores(), Threads: []int{max(like.Threads, 1)}}, e.layout(0)
 	untried, _ := space.choices(e.Known, layout.Axes) // with too many to list, only those that were run are shown
@@ -33,7 +35,9 @@ func (e Evidence) Rivals(like account.Setup, most int) (rivals []Rival) {
 		untried = slices.DeleteFunc(untried, func(other Choice) bool {
 			return slices.Equal(other.padded(MostAxes).Grid, choice.padded(MostAxes).Grid)
 		})
-		rival := Rival{Estimate: Estimate{Choice: choice, Time: math.NaN(), Low: math.NaN(), High: math.NaN()}, Measured: c}
+		rival := Rival{
+			Estimate: Estimate{Choice: choice, Time: math.NaN(), Low: math.NaN(), High: math.NaN()}, Measured: c,
+		}
 		if len(e.Known) >= fewestKnown && len(e.Known) <= mostKnown {
 			rival.Estimate = e.without(c).Estimates([]Choice{choice})[0]
 		}

@@ -63,7 +63,8 @@ func (e Evidence) learn(choices []Choice) *knowledge {
 	var observations []observation
 	for _, c := range known {
 		observations = append(observations, observation{
-			Choice: ChoiceOf(c.Setup), value: math.Log(c.Times.Median()), variance: k.noise * k.noise / float64(len(c.Runs)),
+			Choice: ChoiceOf(c.Setup), value: math.Log(c.Times.Median()),
+			variance: k.noise * k.noise / float64(len(c.Runs)),
 		})
 	}
 	axes, cores := 0, 0
@@ -93,7 +94,9 @@ func (k *knowledge) estimate(b *belief) Estimate {
 		return Estimate{Choice: b.Choice, Time: math.NaN(), Low: math.NaN(), High: math.NaN()}
 	}
 	reach := deviations * math.Sqrt(b.doubt+k.noise*k.noise)
-	return Estimate{Choice: b.Choice, Time: math.Exp(b.mean), Low: math.Exp(b.mean - reach), High: math.Exp(b.mean + reach)}
+	return Estimate{
+		Choice: b.Choice, Time: math.Exp(b.mean), Low: math.Exp(b.mean - reach), High: math.Exp(b.mean + reach),
+	}
 }
 
 // Estimates returns the model's time for each of some choices, whether they were run or not.

@@ -40,13 +40,16 @@ func lessonOf(known []*repeats.Configuration) *Lesson {
 		l.Slower = slices.MaxFunc(peers, repeats.ByTime)
 		l.Axis = mostGrown(ChoiceOf(fastest.Setup), ChoiceOf(l.Slower.Setup))
 	case len(slower) > 0:
-		l.Slower, l.Axis = slices.MaxFunc(slower, func(a, b *repeats.Configuration) int { return a.Cores() - b.Cores() }), MoreCores
+		l.Slower, l.Axis = slices.MaxFunc(slower,
+			func(a, b *repeats.Configuration) int { return a.Cores() - b.Cores() }), MoreCores
 		if l.Slower.Cores() < fastest.Cores() {
 			l.Axis = FewerCores
 		}
 	default:
 		if losses := fastest.Pooled.Losses(); len(losses) > 0 {
-			l.Why = &repeats.Difference{Place: losses[0].Largest().Node, Cause: losses[0].Cause, Seconds: losses[0].Seconds}
+			l.Why = &repeats.Difference{
+				Place: losses[0].Largest().Node, Cause: losses[0].Cause, Seconds: losses[0].Seconds,
+			}
 		}
 		return l
 	}

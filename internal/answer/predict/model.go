@@ -22,7 +22,8 @@ import (
 // carryOn returns the places of a run on that many processes.
 func carryOn(points []point, processes float64) point {
 	const trendCounts, levelCounts = 4, 2
-	for len(points) > trendCounts || len(points) > 1 && points[0].processes == 1 { // one process has no losses to learn from
+	// One process has no losses to learn from.
+	for len(points) > trendCounts || len(points) > 1 && points[0].processes == 1 {
 		points = points[1:]
 	}
 	recent := points[max(len(points)-levelCounts, 0):]
@@ -36,10 +37,14 @@ func carryOn(points []point, processes float64) point {
 			case isOperation:
 				place[cause] = trend(points, processes, part)
 			case cause == account.Imbalance && work(points[len(points)-1]) > part(points[len(points)-1])/10:
-				place[cause] = place[account.Useful] * trend(points, processes, func(p point) float64 { return part(p) / max(work(p), part(p)/10, math.SmallestNonzeroFloat64) })
+				place[cause] = place[account.Useful] * trend(points, processes, func(p point) float64 {
+					return part(p) / max(work(p), part(p)/10, math.SmallestNonzeroFloat64)
+				})
 			case cause == account.Serial:
-				place[cause] = mean(recent, func(p point) float64 { return part(p) / max(1-1/p.processes, 0.5) }) * (1 - 1/processes)
-			case cause == account.Overhead, cause == account.Imbalance, cause == account.GPUCopies, cause == account.GPUOther:
+				place[cause] = mean(recent, func(p point) float64 { return part(p) / max(1-1/p.processes, 0.5) }) *
+					(1 - 1/processes)
+			case cause == account.Overhead, cause == account.Imbalance, cause == account.GPUCopies,
+				cause == account.GPUOther:
 				place[cause] = mean(recent[len(recent)-1:], part)
 			default:
 				place[cause] = mean(recent, func(p point) float64 { return part(p) * p.processes }) / processes

@@ -12,7 +12,8 @@ import (
 type Question struct {
 	Space
 	Batch int // how many runs to name; 0 for one
-	// LeastEfficiency, against the fastest run with the fewest cores, is what the best must keep. 0 asks only for speed.
+	// LeastEfficiency, against the fastest run with the fewest cores, is what the best must keep. 0 asks only
+	// for speed.
 	LeastEfficiency float64
 }
 
@@ -59,7 +60,9 @@ func (e Evidence) Plan(q Question) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &planner{Plan: &Plan{Question: q, Candidates: len(choices)}, knowledge: e.learn(choices), reference: math.Inf(1)}
+	p := &planner{
+		Plan: &Plan{Question: q, Candidates: len(choices)}, knowledge: e.learn(choices), reference: math.Inf(1),
+	}
 	p.sort(e, choices)
 	fewest := slices.MinFunc(choices, func(a, b Choice) int { return a.Cores() - b.Cores() }).Cores()
 	needsReference := q.LeastEfficiency > 0 && !p.takeReference(e.Known, fewest)
@@ -122,7 +125,9 @@ func (p *planner) takeReference(known []*repeats.Configuration, fewest int) bool
 	if len(known) == 0 {
 		return false
 	}
-	c := slices.MinFunc(known, func(a, b *repeats.Configuration) int { return cmp.Or(a.Cores()-b.Cores(), repeats.ByTime(a, b)) })
+	c := slices.MinFunc(known, func(a, b *repeats.Configuration) int {
+		return cmp.Or(a.Cores()-b.Cores(), repeats.ByTime(a, b))
+	})
 	p.reference = math.Log(c.CoreSeconds())
 	return c.Cores() <= fewest || !slices.ContainsFunc(p.untried, func(b *belief) bool { return b.Cores() < c.Cores() })
 }
@@ -185,7 +190,8 @@ func (p *planner) search() {
 		for _, b := range p.withinReach() {
 			promise := -b.mean
 			if !math.IsInf(best, 1) {
-				promise = b.improvement(best, p.bound(b.Choice)) / math.Exp(max(b.mean-best, 0)) // for the time that it takes
+				// For the time that it takes.
+				promise = b.improvement(best, p.bound(b.Choice)) / math.Exp(max(b.mean-best, 0))
 			} else if len(p.avoided) > 0 {
 				promise += 2 * math.Sqrt(b.variance)
 			}

@@ -32,7 +32,8 @@ func newPrior(known []*repeats.Configuration, layout source.Layout, axes, mostCo
 	if len(known) == 0 {
 		return p
 	}
-	hasAcross := slices.ContainsFunc(known[0].Pooled.Places, func(place *account.Place) bool { return place.Edges.Across })
+	hasAcross := slices.ContainsFunc(known[0].Pooled.Places,
+		func(place *account.Place) bool { return place.Edges.Across })
 	if hasAcross && layout.Dependent == nil { // any axis may be the one
 		for axis := range axes {
 			p.layout.Dependent = append(p.layout.Dependent, axis)

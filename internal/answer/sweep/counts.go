@@ -21,7 +21,8 @@ func (c *Count) Saves() float64 { return 1 - c.Best.Times.Median()/c.Worst.Times
 
 func (p *Program) findBestOfCounts() {
 	byCount := func(a, b *Row) int { return cmp.Or(a.Cores()-b.Cores(), a.Devices-b.Devices) }
-	for _, r := range slices.SortedStableFunc(slices.Values(p.Rows), func(a, b *Row) int { return cmp.Or(byCount(a, b), byTime(a, b)) }) {
+	for _, r := range slices.SortedStableFunc(slices.Values(p.Rows),
+		func(a, b *Row) int { return cmp.Or(byCount(a, b), byTime(a, b)) }) {
 		if len(p.Counts) == 0 || byCount(p.Counts[len(p.Counts)-1].Best, r) != 0 {
 			p.Counts, r.BestOfCount = append(p.Counts, &Count{Best: r}), true
 		}

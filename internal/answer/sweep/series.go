@@ -69,9 +69,11 @@ func (s *Series) findLimits() {
 			}
 			var growth account.Costs
 			for cause := range growth {
-				growth[cause] = float64(costs[last][i][cause]*processes(last)) - float64(costs[from][i][cause]*processes(from))
+				growth[cause] = float64(costs[last][i][cause]*processes(last)) -
+					float64(costs[from][i][cause]*processes(from))
 			}
-			s.Limits = append(s.Limits, Limit{Place: place, From: s.Best[from].Processes, Cause: growth.Largest(), Share: share})
+			s.Limits = append(s.Limits,
+				Limit{Place: place, From: s.Best[from].Processes, Cause: growth.Largest(), Share: share})
 			break
 		}
 	}

@@ -118,7 +118,8 @@ func (p *Program) newRow(c *repeats.Configuration) *Row {
 	if losses := c.Pooled.Losses(); len(losses) > 0 {
 		largest = losses[0].Seconds
 	}
-	r.WorkGrows = r.Work > NotableWork && useful-ideal > max(largest, account.Floor*c.Times.Median()) && c.Devices == p.Reference.Devices
+	r.WorkGrows = r.Work > NotableWork && useful-ideal > max(largest, account.Floor*c.Times.Median()) &&
+		c.Devices == p.Reference.Devices
 	return r
 }
 

@@ -38,7 +38,8 @@ func (h *History) followLoops() {
 		for id, n := range o {
 			part := &v.Parts[id]
 			part.Node = n
-			part.Time = stats.SampleOf(runs, func(run *account.Account) float64 { return run.Figures[id].Time }).Median()
+			part.Time = stats.SampleOf(runs,
+				func(run *account.Account) float64 { return run.Figures[id].Time }).Median()
 			if part.Loop == nil {
 				part.Loop = h.newLoop(n.String(), names)
 			}

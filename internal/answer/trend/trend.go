@@ -60,7 +60,8 @@ func Of(inputs []compare.Input) *History {
 			h.Steps = append(h.Steps, step)
 		}
 	}
-	if last := len(h.Versions) - 1; last > 0 && !slices.ContainsFunc(h.Steps, func(s Step) bool { return s.Version == last }) {
+	if last := len(h.Versions) - 1; last > 0 &&
+		!slices.ContainsFunc(h.Steps, func(s Step) bool { return s.Version == last }) {
 		c := h.compareAt(last)
 		// After a blip, the last version only returns to the usual.
 		usual := h.level(min(bounds[len(bounds)-2], last-1), last)
@@ -117,7 +118,8 @@ func (h *History) levels(noise stats.Noise) (levels []stats.Level) {
 			within = 0
 		}
 		deviation := max(math.Hypot(within, leastDrift), between)
-		levels = append(levels, stats.Level{Value: math.Log(v.Time), Deviation: deviation, Weight: float64(min(v.Steady, 2))})
+		levels = append(levels,
+			stats.Level{Value: math.Log(v.Time), Deviation: deviation, Weight: float64(min(v.Steady, 2))})
 	}
 	return levels
 }

@@ -29,10 +29,11 @@ func TestResultsKeepTheirOrderAndScratch(t *testing.T) {
 func TestABreakWaitsForRunningJobs(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var ended atomic.Int32
-		for range Map(slices.Values([]time.Duration{1, 50, 50, 50, 50, 50, 50, 50, 50}), func(_ *struct{}, d time.Duration) int32 {
-			time.Sleep(d)
-			return ended.Add(1)
-		}) {
+		for range Map(slices.Values([]time.Duration{1, 50, 50, 50, 50, 50, 50, 50, 50}),
+			func(_ *struct{}, d time.Duration) int32 {
+				time.Sleep(d)
+				return ended.Add(1)
+			}) {
 			break
 		}
 		if got := int(ended.Load()); got != Workers()+1 {

@@ -35,7 +35,8 @@ func BenchmarkInflate(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			data := withoutGap(b, shape)
 			packed, gunzip := corpus.Deflate(data, zlib.DefaultCompression), clitest.Need(b, "libdeflate-gunzip")
-			many, none := corpus.Stored(b, "a.gz", bytes.Repeat(corpus.Gzip(data), copies)), corpus.Stored(b, "a.gz", corpus.Gzip(nil))
+			many := corpus.Stored(b, "a.gz", bytes.Repeat(corpus.Gzip(data), copies))
+			none := corpus.Stored(b, "a.gz", corpus.Gzip(nil))
 			timed := func(work func() error) time.Duration {
 				start := time.Now()
 				corpus.Check(b, work())
@@ -57,7 +58,8 @@ func BenchmarkInflate(b *testing.B) {
 				})
 				standard += timed(func() error { return drain(zlib.NewReader(bytes.NewReader(packed))) })
 				klauspost += timed(func() error { return drain(fast.NewReader(bytes.NewReader(packed))) })
-				limit += (timed(exec.Command(gunzip, "-t", many).Run) - timed(exec.Command(gunzip, "-t", none).Run)) / copies
+				limit += (timed(exec.Command(gunzip, "-t", many).Run) - timed(exec.Command(gunzip, "-t", none).Run)) /
+					copies
 			}
 			b.ReportMetric(float64(standard)/float64(ours), "x-zlib")
 			b.ReportMetric(float64(klauspost)/float64(ours), "x-klauspost")

@@ -40,7 +40,8 @@ func (b *block) add(literals []byte, length, distance int) {
 		b.lit[symbol].count++
 	}
 	b.literals = append(b.literals, literals...)
-	b.sequences = append(b.sequences, sequence{literals: int32(len(literals)), length: int32(length), distance: int32(distance)})
+	b.sequences = append(b.sequences,
+		sequence{literals: int32(len(literals)), length: int32(length), distance: int32(distance)})
 	if len(b.sequences) >= mostSequences || len(b.literals) >= mostLiterals {
 		b.write()
 	}
@@ -125,7 +126,8 @@ func (b *block) writeHeader() {
 	}
 	assignWords(own[:], longestOwn)
 	const dynamicNotFinal = 0b100
-	b.out.put(low(dynamicNotFinal, 3).then(low(literalSymbols-257, 5)).then(low(distanceSymbols-1, 5)).then(low(len(own)-4, 4)))
+	b.out.put(low(dynamicNotFinal, 3).
+		then(low(literalSymbols-257, 5)).then(low(distanceSymbols-1, 5)).then(low(len(own)-4, 4)))
 	for _, symbol := range lengthCodeOrder {
 		b.out.put(low(int(own[symbol].length), 3))
 	}

@@ -85,7 +85,8 @@ func (m *matcher) match(out *block) {
 		if length == maxMatch && distance <= nearDistance {
 			length += int(commonPrefix(data[at+length:], data[at+length-distance:]))
 		}
-		for at > literals && at > distance && data[at-1] == data[at-1-distance] && (length < maxMatch || distance <= nearDistance) {
+		for at > literals && at > distance && data[at-1] == data[at-1-distance] &&
+			(length < maxMatch || distance <= nearDistance) {
 			at, length = at-1, length+1
 		}
 		out.add(data[literals:at], length, distance)
@@ -129,7 +130,8 @@ func (m *matcher) search(data []byte, at int) (length, distance int) {
 	}
 	for _, d := range distances {
 		// Whether a place is stale is hard to foretell, so that is asked last.
-		if binary.LittleEndian.Uint32(m.data[(uint32(at)-d)%windowRoom:]) != first || int(d) == distance || d-1 >= uint32(min(at, windowSize)) {
+		if binary.LittleEndian.Uint32(m.data[(uint32(at)-d)%windowRoom:]) != first || int(d) == distance ||
+			d-1 >= uint32(min(at, windowSize)) {
 			continue
 		}
 		if n := shortPrefix(ahead, data[at-int(d):]); worth(n, int(d)) > worth(length, distance) {

@@ -131,7 +131,9 @@ func TestDeflaterWritesStandardStreams(t *testing.T) {
 		joined bytes.Buffer
 		all    []byte
 	)
-	for _, gap := range []int{0, 1, shortestRun - 1, shortestRun, 258*100 + 1, 258 * 101, 258*102 + 2, 258*103 + 9, 1_000_000} {
+	for _, gap := range []int{
+		0, 1, shortestRun - 1, shortestRun, 258*100 + 1, 258 * 101, 258*102 + 2, 258*103 + 9, 1_000_000,
+	} {
 		d.Reset()
 		d.Add([]byte("head, head"))
 		d.AddZeros(int64(gap))

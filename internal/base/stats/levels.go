@@ -48,7 +48,8 @@ func Steps(series []Level) (steps []int) {
 func gridOf(series []Level) (levels []float64) {
 	const most = 1024
 	values := SampleOf(series, func(l Level) float64 { return l.Value })
-	spacing := max(SampleOf(series, func(l Level) float64 { return l.Deviation }).Low()/3, (values.High()-values.Low())/most)
+	spacing := max(SampleOf(series, func(l Level) float64 { return l.Deviation }).Low()/3,
+		(values.High()-values.Low())/most)
 	for _, v := range values {
 		nearest := math.Round(v / spacing)
 		levels = append(levels, (nearest-1)*spacing, nearest*spacing, (nearest+1)*spacing)

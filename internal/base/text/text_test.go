@@ -11,7 +11,10 @@ func TestWords(t *testing.T) {
 		{Escape("a\nb\x1b[31m\xf0\u009b\u202e"), `a\nb\x1b[31m\xf0\u009b\u202e`},
 		{Count(1, "process") + ", " + Count(2, "process") + ", " + Count(0, "host"), "1 process, 2 processes, 0 hosts"},
 		{Bytes(1023) + ", " + Bytes(484176) + ", " + Bytes(1<<27), "1023 B, 472.8 KiB, 128 MiB"},
-		{Seconds(314.57) + ", " + Seconds(0.99999) + ", " + Seconds(-0.0204) + ", " + Seconds(2.9e-5), "315 s, 1.00 s, -20.4 ms, 29.0 µs"},
+		{
+			Seconds(314.57) + ", " + Seconds(0.99999) + ", " + Seconds(-0.0204) + ", " + Seconds(2.9e-5),
+			"315 s, 1.00 s, -20.4 ms, 29.0 µs",
+		},
 		{Seconds(math.NaN()) + Percent(math.Inf(1)) + Percent(-1e-17) + Percent(0.7676), "n/an/a0.0%76.8%"},
 		{Ranks([]int{3}) + "; " + Ranks([]int{0, 2, 3, 4, 5}), "rank 3; ranks 0,2-5"},
 		{Ranks([]int{0, 2, 4, 6, 8, 10, 12, 14, 16, 18}), "ranks 0,2,4,6,8,10,12,14 and 2 more"},

@@ -14,7 +14,8 @@ func TestNodesMatchByParentKeyAndOrder(t *testing.T) {
 		{"rabb", []int{None, 0, 1, 0}, []int{0, 1, 2, 3}},
 		{"xbbab", []int{None, 0, 0, 0, 3}, []int{0, 3, 4, 1, 2}},
 	} {
-		if got := m.Match(len(c.keys), func(i int) (int, byte) { return c.parents[i], c.keys[i] }); !slices.Equal(got, c.want) {
+		got := m.Match(len(c.keys), func(i int) (int, byte) { return c.parents[i], c.keys[i] })
+		if !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %v, want %v", c.keys, got, c.want)
 		}
 	}

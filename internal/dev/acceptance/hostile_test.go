@@ -85,7 +85,9 @@ func TestHostileFilesEndSoonInLittleMemory(t *testing.T) {
 		orphans.Processes[0].Events = append(orphans.Processes[0].Events, statfile.Event{
 			Kind: statfile.Enter(statfile.OpReduction, statfile.FormWait), Handle: uint64(i), Time: float64(i)})
 	}
-	huge := map[string]uint64{"lbuf": statfile.MaxBufferSize, "proccount": statfile.MaxProcesses, "qfrag": 250_000, "linter": 2e9}
+	huge := map[string]uint64{
+		"lbuf": statfile.MaxBufferSize, "proccount": statfile.MaxProcesses, "qfrag": 250_000, "linter": 2e9,
+	}
 	record := slices.Concat([]byte{1, 0, 1}, make([]byte, 7), bytes.Repeat([]byte{0x41}, 16))
 
 	for _, c := range []struct {
@@ -95,7 +97,12 @@ func TestHostileFilesEndSoonInLittleMemory(t *testing.T) {
 		words   string // on standard error or, for a success, in the summary
 	}{
 		{"huge counts", smallBuffer(t, huge), 1, "rank 0"},
-		{"huge counts in gz+", corpus.GzPlus(statfile.MaxBufferSize, corpus.Deflate(smallBuffer(t, map[string]uint64{"lbuf": statfile.MaxBufferSize, "lsynchro": 26 * 5e5}), 6)), 1, "truncated"},
+		{
+			"huge counts in gz+",
+			corpus.GzPlus(statfile.MaxBufferSize,
+				corpus.Deflate(smallBuffer(t, map[string]uint64{"lbuf": statfile.MaxBufferSize, "lsynchro": 26 * 5e5}),
+					6)), 1, "truncated",
+		},
 		{"counts over the limits", smallBuffer(t, map[string]uint64{"proccount": 1 << 40}), 1, "over the limit"},
 		{"bomb of records", bomb(t, 4, record, true), 1, "--max-memory"},
 		{"bomb of one stale byte", bomb(t, 8, []byte{0x55}, false), 0, "8 processes"},
@@ -114,7 +121,8 @@ func TestHostileFilesEndSoonInLittleMemory(t *testing.T) {
 			corpus.Check(t, os.WriteFile(filepath.Join(dir, "in"), c.content, 0o666))
 			limited := func(line string) clitest.Result {
 				// 4 GB of address space, of which Go reserves over 1 GB, and a minute of processor time.
-				return clitest.Exec(t, dir, []string{"PATH=" + bin}, "sh", "-c", "ulimit -v 4000000; ulimit -t 60; exec "+line)
+				return clitest.Exec(t, dir, []string{"PATH=" + bin}, "sh", "-c",
+					"ulimit -v 4000000; ulimit -t 60; exec "+line)
 			}
 			summary := limited("statdump in").Want(t, c.code)
 			clitest.Contains(t, summary.Stderr+summary.Stdout, c.words)
@@ -122,7 +130,8 @@ func TestHostileFilesEndSoonInLittleMemory(t *testing.T) {
 				t.Errorf("not one line:\n%.2000s", summary.Stderr)
 			}
 			lines := []string{"statdump pa in -", "statdump --json in", "statdump --all in", "statdump compare in in",
-				"statdump html in -o -", "statconv --to csv -o - in", "statconv --to pprof -o - in", "statconv --arch ppc32 in -"}
+				"statdump html in -o -", "statconv --to csv -o - in", "statconv --to pprof -o - in",
+				"statconv --arch ppc32 in -"}
 			switch {
 			case strings.HasPrefix(c.name, "waits"):
 				lines = append(lines, "statconv --to trace -o - in", "statconv --to paraver -o out in")

@@ -28,8 +28,10 @@ func rows(t *testing.T) map[string]int {
 
 func TestImportsPointDown(t *testing.T) {
 	rowOf := rows(t)
-	list := clitest.Exec(t, corpus.Root(), nil, "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...").Want(t, 0).Stdout
-	library := strings.Fields(clitest.Exec(t, corpus.Root(), nil, "go", "list", "-deps", "./statfile/...", "./layout").Want(t, 0).Stdout)
+	list := clitest.Exec(t, corpus.Root(), nil, "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`,
+		"./...").Want(t, 0).Stdout
+	library := strings.Fields(clitest.Exec(t, corpus.Root(), nil, "go", "list", "-deps", "./statfile/...",
+		"./layout").Want(t, 0).Stdout)
 	for line := range strings.Lines(list) {
 		words := strings.Fields(line)
 		own, listed := rowOf[words[0]]

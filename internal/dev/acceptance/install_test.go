@@ -23,7 +23,8 @@ func freshCopy(t *testing.T) string {
 		corpus.Check(t, os.CopyFS(filepath.Join(dir, name), os.DirFS(filepath.Join(corpus.Root(), name))))
 	}
 	for _, name := range []string{"go.mod", "go.sum", "README.md"} {
-		corpus.Check(t, os.WriteFile(filepath.Join(dir, name), corpus.Must(os.ReadFile(filepath.Join(corpus.Root(), name)))(t), 0o666))
+		corpus.Check(t, os.WriteFile(filepath.Join(dir, name),
+			corpus.Must(os.ReadFile(filepath.Join(corpus.Root(), name)))(t), 0o666))
 	}
 	return dir
 }
@@ -37,7 +38,10 @@ func TestInstalling(t *testing.T) {
 	clitest.Slow(t, "compiles the project twice")
 	clitest.Need(t, "git")
 	origin := freshCopy(t)
-	git := []string{"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com"}
+	git := []string{
+		"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com",
+		"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com",
+	}
 	shell(t, origin, git, "git init -q && git add . && git commit -qm test && git tag v0.1.0")
 	elsewhere := func(t *testing.T) string {
 		dir := t.TempDir()
@@ -62,15 +66,20 @@ func TestInstalling(t *testing.T) {
 		dir := elsewhere(t)
 		for _, b := range blocks(t, "README.md") {
 			if b.language == "go" {
-				corpus.Check(t, os.WriteFile(filepath.Join(dir, "main.go"), []byte(strings.ReplaceAll(b.text, "testdata/heat-s390x.", "")), 0o666))
+				corpus.Check(t, os.WriteFile(filepath.Join(dir, "main.go"),
+					[]byte(strings.ReplaceAll(b.text, "testdata/heat-s390x.", "")), 0o666))
 			}
 		}
 		// A cache of its own keeps the made-up version out of the user's, which serves the rest.
 		downloads := filepath.Join(strings.TrimSpace(shell(t, dir, nil, "go env GOMODCACHE")), "cache", "download")
-		env := append(git, "GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://"+origin+".insteadOf", "GIT_CONFIG_VALUE_0=https://"+module,
-			"GOPRIVATE="+module, "GONOPROXY="+module, "GOPROXY=file://"+downloads, "GOSUMDB=off", "GOMODCACHE="+t.TempDir(), "GOFLAGS=-modcacherw -mod=mod",
-			"GOTOOLCHAIN=local", "PATH="+filepath.Join(strings.TrimSpace(shell(t, origin, nil, "go env GOROOT")), "bin")+":"+os.Getenv("PATH"))
-		output := shell(t, dir, env, "go mod init example.com/analyzer && go mod edit -require "+module+"@v0.1.0 && go run .")
+		env := append(git, "GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://"+origin+".insteadOf",
+			"GIT_CONFIG_VALUE_0=https://"+module,
+			"GOPRIVATE="+module, "GONOPROXY="+module, "GOPROXY=file://"+downloads, "GOSUMDB=off",
+			"GOMODCACHE="+t.TempDir(), "GOFLAGS=-modcacherw -mod=mod",
+			"GOTOOLCHAIN=local", "PATH="+filepath.Join(strings.TrimSpace(shell(t, origin, nil, "go env GOROOT")),
+				"bin")+":"+os.Getenv("PATH"))
+		output := shell(t, dir, env, "go mod init example.com/analyzer && go mod edit -require "+module+
+			"@v0.1.0 && go run .")
 		clitest.Contains(t, output, "heat.fdv:38 PAR lost 0.462 s to reduction")
 	})
 }

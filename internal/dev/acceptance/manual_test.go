@@ -60,8 +60,10 @@ func TestTheManual(t *testing.T) {
 	}
 
 	for _, recorded := range []string{"job.sts.gz+", "workers.sts.gz+"} {
-		clitest.Contains(t, shell(t, dir, env, "statdump --findings "+recorded), "grid 2x2", "to load imbalance busiest: rank 3")
-		clitest.Contains(t, shell(t, dir, env, "statconv --arch s390x "+recorded+" - | statdump pa - -"), "Processor system=2*2", "Load imbalance")
+		clitest.Contains(t, shell(t, dir, env, "statdump --findings "+recorded), "grid 2x2",
+			"to load imbalance busiest: rank 3")
+		clitest.Contains(t, shell(t, dir, env, "statconv --arch s390x "+recorded+" - | statdump pa - -"),
+			"Processor system=2*2", "Load imbalance")
 	}
 
 	wantMentioned := func(name, pattern, script string) {
@@ -74,8 +76,10 @@ func TestTheManual(t *testing.T) {
 		}
 	}
 	const flag, key = ` (--[a-z-]+) `, `"(\w+)":`
-	wantMentioned("docs/commands.md", flag, "statconv --help; for c in summary source compare sweep info records pa check html; do statdump $c --help; done")
-	wantMentioned("docs/recording.md", flag, "for c in init emit status fini; do statrec $c --help; done | grep -v 'show th'")
+	wantMentioned("docs/commands.md", flag, "statconv --help; for c in summary source compare sweep info "+
+		"records pa check html; do statdump $c --help; done")
+	wantMentioned("docs/recording.md", flag,
+		"for c in init emit status fini; do statrec $c --help; done | grep -v 'show th'")
 	wantMentioned("docs/json.md", key, `f=testdata/accel-amd64.sts.gz+
 		for c in summary info records check "compare $f"; do statdump $c --json $f; done
 		statdump --json testdata/faults/uneven-loop/before/r1.gz+

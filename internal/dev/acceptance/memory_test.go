@@ -28,16 +28,21 @@ func TestTheMemoryLimitIsTrue(t *testing.T) {
 	clitest.Slow(t, "builds large runs")
 	const limit = 64 // MiB
 	bin, dir, heat := clitest.Build(t), t.TempDir(), corpus.Load(t, "heat-amd64")
-	for name, shape := range map[string]corpus.Shape{"dense": corpus.Dense(44), "long": {Ranks: 4, Events: 900_000}, "large": corpus.Dense(128)} {
+	for name, shape := range map[string]corpus.Shape{
+		"dense": corpus.Dense(44), "long": {Ranks: 4, Events: 900_000}, "large": corpus.Dense(128),
+	} {
 		corpus.Check(t, shape.Write(filepath.Join(dir, name), heat))
 	}
 	for _, line := range []string{
-		"statdump IN", "statdump --json IN", "statdump pa IN - -m i", "statdump html IN -o out", "statdump compare IN IN", "statdump sweep IN IN IN",
-		"statconv --to csv -o - IN", "statconv --to pprof -o out IN", "statconv --to trace -o - IN", "statconv --to paraver -o out IN", "statconv --to dvm-json -o - IN",
+		"statdump IN", "statdump --json IN", "statdump pa IN - -m i", "statdump html IN -o out",
+		"statdump compare IN IN", "statdump sweep IN IN IN",
+		"statconv --to csv -o - IN", "statconv --to pprof -o out IN", "statconv --to trace -o - IN",
+		"statconv --to paraver -o out IN", "statconv --to dvm-json -o - IN",
 	} {
 		for in, code := range map[string]int{"dense": 0, "long": 0, "large": 1} {
 			t.Run(strings.ReplaceAll(line, "IN", in), func(t *testing.T) {
-				result, used := peak(t, dir, bin, fmt.Sprint(strings.ReplaceAll(line, "IN", in), " --max-memory ", limit, "M"))
+				result, used := peak(t, dir, bin,
+					fmt.Sprint(strings.ReplaceAll(line, "IN", in), " --max-memory ", limit, "M"))
 				result.Want(t, code)
 				if used > limit*3/2 {
 					t.Errorf("it took %d MiB", used)
@@ -53,11 +58,13 @@ func TestTheMemoryLimitIsTrue(t *testing.T) {
 		second, _ := peak(t, dir, bin, "statdump "+in+" "+suggested)
 		second.Want(t, 0)
 
-		converted, used := peak(t, dir, bin, fmt.Sprint("statconv --arch s390x ", in, " out.gz+ --max-memory ", limit, "M"))
+		converted, used := peak(t, dir, bin,
+			fmt.Sprint("statconv --arch s390x ", in, " out.gz+ --max-memory ", limit, "M"))
 		converted.Want(t, 0)
 		if used > limit*3/2 {
 			t.Errorf("converting %s took %d MiB", in, used)
 		}
 	}
-	clitest.Exec(t, dir, []string{"PATH=" + bin}, "sh", "-c", "ulimit -v 1800000; exec statdump large").Want(t, 1, "ulimit -v has lowered the limit")
+	clitest.Exec(t, dir, []string{"PATH=" + bin}, "sh", "-c", "ulimit -v 1800000; exec statdump large").Want(t, 1,
+		"ulimit -v has lowered the limit")
 }

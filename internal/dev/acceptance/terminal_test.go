@@ -18,13 +18,15 @@ import (
 func TestOnATerminal(t *testing.T) {
 	clitest.Need(t, "script")
 	first, second := corpus.Named(t, "heat-s390x").Bytes(t), corpus.Named(t, "heat-i386").Bytes(t)
-	dir, env := corpus.Folder(t, map[string][]byte{"1.gz+": first, "2.gz+": second}), []string{"PATH=" + clitest.Build(t) + ":" + os.Getenv("PATH"), "NO_COLOR=1", "TERM=xterm", "STATREC_DIR="}
+	dir := corpus.Folder(t, map[string][]byte{"1.gz+": first, "2.gz+": second})
+	env := []string{"PATH=" + clitest.Build(t) + ":" + os.Getenv("PATH"), "NO_COLOR=1", "TERM=xterm", "STATREC_DIR="}
 	typed := func(answer, line string) string {
 		return shell(t, dir, env, fmt.Sprintf("echo %s | script -qc '%s' /dev/null", answer, line))
 	}
 	isKept := func() bool { return bytes.Equal(corpus.Must(os.ReadFile(filepath.Join(dir, "2.gz+")))(t), second) }
 
-	for line := range strings.Lines(typed("", "stty cols 50; statdump 1.gz+; statdump compare 1.gz+ 2.gz+; statdump 1.gz+ --interval 0")) {
+	for line := range strings.Lines(typed("",
+		"stty cols 50; statdump 1.gz+; statdump compare 1.gz+ 2.gz+; statdump 1.gz+ --interval 0")) {
 		if utf8.RuneCountInString(strings.TrimRight(line, "\r\n")) > 50 {
 			t.Errorf("too wide: %q", line)
 		}
@@ -40,5 +42,6 @@ func TestOnATerminal(t *testing.T) {
 	if isKept() {
 		t.Error("a script was stopped")
 	}
-	clitest.Contains(t, shell(t, dir, env, "echo earlier > log; statdump pa 1.gz+ /dev/stderr 2>> log; head -2 log"), "earlier Processor system")
+	clitest.Contains(t, shell(t, dir, env, "echo earlier > log; statdump pa 1.gz+ /dev/stderr 2>> log; head -2 log"),
+		"earlier Processor system")
 }

@@ -18,12 +18,15 @@ import (
 
 func TestPlantedFaults(t *testing.T) {
 	faults := corpus.Must(judgeFaults())(t)
-	if right, runs, gainError := faults.totals(); runs != 33 || 10*right < 9*runs || gainError > 0.07 || faults.largestClean > 0.12 {
-		t.Errorf("right in %d of %d runs, gain off by %v, %v in a clean run", right, runs, gainError, faults.largestClean)
+	right, runs, gainError := faults.totals()
+	if runs != 33 || 10*right < 9*runs || gainError > 0.07 || faults.largestClean > 0.12 {
+		t.Errorf("right in %d of %d runs, gain off by %v, %v in a clean run", right, runs, gainError,
+			faults.largestClean)
 	}
 	for _, f := range faults.all {
 		rewritten := map[string]int{"many-reductions": 1}[f.name]
-		if !f.wholeRight || f.paired != len(f.SameLoops) || f.wrong > rewritten || f.reverse || !f.gate && f.Before > 1.4*f.After {
+		if !f.wholeRight || f.paired != len(f.SameLoops) || f.wrong > rewritten || f.reverse ||
+			!f.gate && f.Before > 1.4*f.After {
 			t.Errorf("%+v", *f)
 		}
 	}
@@ -31,14 +34,16 @@ func TestPlantedFaults(t *testing.T) {
 
 func TestForecasts(t *testing.T) {
 	all := corpus.Must(judgeForecasts())(t)
-	if medianError, held, widest := all.totals(); len(all) != 8 || medianError > 0.12 || 10*held < 7*len(all) || widest >= 2 {
+	medianError, held, widest := all.totals()
+	if len(all) != 8 || medianError > 0.12 || 10*held < 7*len(all) || widest >= 2 {
 		t.Errorf("median error %v; %d of %d ranges hold, the widest %v", medianError, held, len(all), widest)
 	}
 }
 
 func TestForecastsOfTheStudies(t *testing.T) {
 	all := foreseeStudies(studies(t))
-	if medianError, held, widest := all.totals(); len(all) != 12 || medianError > 0.15 || 5*held < 4*len(all) || widest >= 2.5 {
+	medianError, held, widest := all.totals()
+	if len(all) != 12 || medianError > 0.15 || 5*held < 4*len(all) || widest >= 2.5 {
 		t.Errorf("median error %v; %d of %d ranges hold, the widest %v", medianError, held, len(all), widest)
 	}
 }
@@ -70,7 +75,8 @@ func TestWeights(t *testing.T) {
 		ours, trial := c.unevenness(c.answer.Weights), c.unevenness(c.Weights)
 		missesGain := want == balance.Helps && math.Abs(c.answer.Gain-(c.Before-c.After)) > c.Before/10
 		if c.answer.Declined != want || ours > 1.015*trial || missesGain {
-			t.Errorf("%s: declined %v, unevenness %v against %v, gain %v", c.name, c.answer.Declined, ours, trial, c.answer.Gain)
+			t.Errorf("%s: declined %v, unevenness %v against %v, gain %v", c.name, c.answer.Declined, ours, trial,
+				c.answer.Gain)
 		}
 	}
 }

@@ -99,9 +99,11 @@ func (f *fault) judgeAdvice(before []*advice.Report, whole *advice.Report) {
 func (f *fault) judgeComparison(before, after []*account.Account) {
 	worse := compareRuns(after, before, gatePercent/100.0)
 	better := compareRuns(before, after, 0)
-	f.gate, f.reverse = worse.Gate(1, gatePercent/100.0).Outcome == compare.Fails, better.Gate(1, 0).Outcome == compare.Fails
+	f.gate = worse.Gate(1, gatePercent/100.0).Outcome == compare.Fails
+	f.reverse = better.Gate(1, 0).Outcome == compare.Fails
 	for _, m := range better.Matches[1:] {
-		if a, b := m.Match[0], m.Match[1]; a != nil && b != nil && slices.Contains(f.SameLoops, [2]int64{a.Line, b.Line}) {
+		a, b := m.Match[0], m.Match[1]
+		if a != nil && b != nil && slices.Contains(f.SameLoops, [2]int64{a.Line, b.Line}) {
 			f.paired++
 		} else if a != nil && b != nil {
 			f.wrong++
@@ -119,13 +121,16 @@ func (all faults) totals() (right, runs int, gainError float64) {
 
 func (all faults) print(w io.Writer) {
 	verdict := map[bool]string{true: "fails", false: "passes"}
-	fmt.Fprintln(w, "| fault | first advice right | gain off by | with one interval | slower by | gate | reversed | known pairs | other pairs |\n|---|--:|--:|---|--:|---|---|--:|--:|")
+	fmt.Fprintln(w, "| fault | first advice right | gain off by | with one interval | slower by | gate | "+
+		"reversed | known pairs | other pairs |\n|---|--:|--:|---|--:|---|---|--:|--:|")
 	for _, f := range all.all {
-		fmt.Fprintf(w, "| %s | %d of %d | %s | %s | %.0f%% | %s | %s | %d of %d | %d |\n", f.name, f.right, f.runs, text.Percent(stats.Median(f.gainErrors)), f.whole,
+		fmt.Fprintf(w, "| %s | %d of %d | %s | %s | %.0f%% | %s | %s | %d of %d | %d |\n", f.name, f.right, f.runs,
+			text.Percent(stats.Median(f.gainErrors)), f.whole,
 			100*(f.Before/f.After-1), verdict[f.gate], verdict[f.reverse], f.paired, len(f.SameLoops), f.wrong)
 	}
 	right, runs, gainError := all.totals()
-	fmt.Fprintf(w, "\nThe first advice is right in %d of %d runs, and its gain is off by a median %s of the run.\n", right, runs, text.Percent(gainError))
+	fmt.Fprintf(w, "\nThe first advice is right in %d of %d runs, and its gain is off by a median %s of the run.\n",
+		right, runs, text.Percent(gainError))
 	fmt.Fprintf(w, "The largest advice on a run without a fault is %s of it.\n\n", text.Percent(all.largestClean))
 }
 

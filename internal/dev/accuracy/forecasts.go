@@ -52,10 +52,12 @@ func (all forecasts) print(w io.Writer) {
 	fmt.Fprintln(w, "| program | processes | forecast | range | measured | error |\n|---|--:|--:|--:|--:|--:|")
 	for _, f := range all {
 		numbers, unit := text.SecondsRange(f.Low, f.High, f.Time)
-		fmt.Fprintf(w, "| %s | %d | %s | %s %s | %s | %s |\n", f.program, f.Processes, text.Seconds(f.Time), numbers, unit, text.Seconds(f.truth), text.Signed(text.Percent(f.Time/f.truth-1)))
+		fmt.Fprintf(w, "| %s | %d | %s | %s %s | %s | %s |\n", f.program, f.Processes, text.Seconds(f.Time), numbers,
+			unit, text.Seconds(f.truth), text.Signed(text.Percent(f.Time/f.truth-1)))
 	}
 	medianError, held, widest := all.totals()
-	fmt.Fprintf(w, "\nThe median error is %s. %d of %d ranges hold the truth, and the widest spans a factor of %s.\n\n", text.Percent(medianError), held, len(all), text.Number(widest))
+	fmt.Fprintf(w, "\nThe median error is %s. %d of %d ranges hold the truth, and the widest spans a factor of %s.\n\n",
+		text.Percent(medianError), held, len(all), text.Number(widest))
 }
 
 // foreseeStudies foretells the best grid of each study's largest count, from a half and a quarter of it.
@@ -65,8 +67,10 @@ func foreseeStudies(studies []study) (all forecasts) {
 		largest := best[len(best)-1]
 		for _, most := range []int{largest.Processes / 4, largest.Processes / 2} {
 			runs := slices.DeleteFunc(s.Runs(), func(run *account.Account) bool { return run.Processes > most })
-			for _, f := range sweep.Of(runs, sweep.Options{Forecast: []int{largest.Processes}})[0].Series[0].Forecasts() {
-				all = append(all, forecast{Forecast: f, program: fmt.Sprint(s.name, ", from ", most), truth: largest.Times.Median()})
+			for _, f := range sweep.Of(runs,
+				sweep.Options{Forecast: []int{largest.Processes}})[0].Series[0].Forecasts() {
+				all = append(all,
+					forecast{Forecast: f, program: fmt.Sprint(s.name, ", from ", most), truth: largest.Times.Median()})
 			}
 		}
 	}

@@ -47,18 +47,22 @@ func judgeGate() (all []gateRates) {
 		outcomes := map[float64]map[compare.Outcome]float64{1: {}, 1.2: {}}
 		for range trials {
 			for _, factor := range []float64{1, 1.2} {
-				outcomes[factor][compareRuns(side(runs, 1), side(runs, factor), allowed).Gate(1, allowed).Outcome] += 1.0 / trials
+				ruling := compareRuns(side(runs, 1), side(runs, factor), allowed).Gate(1, allowed)
+				outcomes[factor][ruling.Outcome] += 1.0 / trials
 			}
 		}
-		all = append(all, gateRates{runs, outcomes[1][compare.Fails], outcomes[1][compare.Unsure], outcomes[1.2][compare.Fails]})
+		all = append(all,
+			gateRates{runs, outcomes[1][compare.Fails], outcomes[1][compare.Unsure], outcomes[1.2][compare.Fails]})
 	}
 	return all
 }
 
 func printGate(w io.Writer, all []gateRates) {
-	fmt.Fprintln(w, "| runs a side | false alarms | unsure without a change | a 20% slowdown caught |\n|--:|--:|--:|--:|")
+	fmt.Fprintln(w,
+		"| runs a side | false alarms | unsure without a change | a 20% slowdown caught |\n|--:|--:|--:|--:|")
 	for _, r := range all {
-		fmt.Fprintf(w, "| %d | %s | %s | %s |\n", r.runs, text.Percent(r.falseAlarms), text.Percent(r.unsure), text.Percent(r.found))
+		fmt.Fprintf(w, "| %d | %s | %s | %s |\n", r.runs, text.Percent(r.falseAlarms), text.Percent(r.unsure),
+			text.Percent(r.found))
 	}
 	fmt.Fprintln(w)
 }

@@ -40,7 +40,8 @@ func landscapesOf(studies []study, cores int, withSource bool) (all []landscape)
 		if withSource {
 			l.sources = s.sources
 		}
-		l.all = slices.DeleteFunc(slices.Clone(s.Configurations), func(c *repeats.Configuration) bool { return c.Cores() > cores })
+		l.all = slices.DeleteFunc(slices.Clone(s.Configurations),
+			func(c *repeats.Configuration) bool { return c.Cores() > cores })
 		all = append(all, l)
 	}
 	return all
@@ -127,7 +128,8 @@ func (l landscape) replay(settings predict.Settings) (r replayed) {
 // squarest returns the regret of the most even grid on the most processes.
 func (l landscape) squarest() float64 {
 	return l.regret(slices.MinFunc(l.all, func(a, b *repeats.Configuration) int {
-		return cmp.Or(b.Processes-a.Processes, slices.Max(a.Grid)-slices.Max(b.Grid), slices.Min(b.Grid)-slices.Min(a.Grid))
+		return cmp.Or(b.Processes-a.Processes, slices.Max(a.Grid)-slices.Max(b.Grid),
+			slices.Min(b.Grid)-slices.Min(a.Grid))
 	}))
 }
 
@@ -224,8 +226,10 @@ func printPlans(w io.Writer, sets []*planSet) {
 	fmt.Fprintln(w, "|---|--:|--:|--:|--:|--:|--:|")
 	for _, set := range sets {
 		s := set.score(sets)
-		fmt.Fprintf(w, "| %s | %s | %s | %s | %s | %s | %.0f%% |\n", set.name, text.Percent(s.afterSix), text.Percent(s.afterTen),
-			text.Percent(s.worst), text.Percent(s.squarest), text.Percent(s.random), 100*float64(s.held)/float64(s.ranges))
+		fmt.Fprintf(w, "| %s | %s | %s | %s | %s | %s | %.0f%% |\n", set.name, text.Percent(s.afterSix),
+			text.Percent(s.afterTen),
+			text.Percent(s.worst), text.Percent(s.squarest), text.Percent(s.random),
+			100*float64(s.held)/float64(s.ranges))
 	}
 	fmt.Fprintln(w)
 }

@@ -62,7 +62,8 @@ func (s study) isFalse(it advice.Item) bool {
 	case (!s.isUneven || s.changesRemoteData) && offers(advice.SetWeights, advice.EvenGrid):
 		return true
 	}
-	return s.overlaps && offers(advice.OverlapEdges) || s.changesRemoteData && offers(advice.FetchOnce, advice.Prefetch) && s.sources != nil
+	return s.overlaps && offers(advice.OverlapEdges) ||
+		s.changesRemoteData && offers(advice.FetchOnce, advice.Prefetch) && s.sources != nil
 }
 
 // adviceScore is how the advice on the studies bore out.
@@ -120,7 +121,8 @@ func (score *adviceScore) add(s study, runs *repeats.Repeats) {
 }
 
 func printAdvice(w io.Writer, studies []study) {
-	fmt.Fprintln(w, "| advice on | false | even loops called uneven | grids named | slower | gain off by |\n|---|--:|--:|--:|--:|--:|")
+	fmt.Fprintln(w, "| advice on | false | even loops called uneven | grids named | slower | gain off by "+
+		"|\n|---|--:|--:|--:|--:|--:|")
 	for _, row := range []struct {
 		name               string
 		pooled, withSource bool
@@ -129,7 +131,8 @@ func printAdvice(w io.Writer, studies []study) {
 		{"one run, with the source", false, true}, {"one run, without it", false, false},
 	} {
 		s := judgeAdvice(studies, row.pooled, row.withSource)
-		fmt.Fprintf(w, "| %s | %d of %d | %d of %d | %d | %d | %s |\n", row.name, s.untrue, s.reports, s.uneven, s.evenReports,
+		fmt.Fprintf(w, "| %s | %d of %d | %d of %d | %d | %d | %s |\n", row.name, s.untrue, s.reports, s.uneven,
+			s.evenReports,
 			s.grids, s.slower, text.Percent(stats.Median(s.gainErrors)))
 	}
 	fmt.Fprintln(w)

@@ -71,13 +71,15 @@ func (c *weighing) unevenness(w dvm.Weights) float64 {
 }
 
 func printWeights(w io.Writer, all []*weighing) {
-	fmt.Fprintln(w, "| program | no weights | the trial's | ours | gain foretold | the trial's gain |\n|---|--:|--:|--:|--:|--:|")
+	fmt.Fprintln(w,
+		"| program | no weights | the trial's | ours | gain foretold | the trial's gain |\n|---|--:|--:|--:|--:|--:|")
 	for _, c := range all {
 		gain := "declined"
 		if c.answer.Declined == balance.Helps {
 			gain = text.Percent(c.answer.Gain / c.Before)
 		}
-		fmt.Fprintf(w, "| %s | %.2f | %.2f | %.2f | %s | %s |\n", c.name, c.unevenness(dvm.EvenWeights(c.Grid)), c.unevenness(c.Weights),
+		fmt.Fprintf(w, "| %s | %.2f | %.2f | %.2f | %s | %s |\n", c.name, c.unevenness(dvm.EvenWeights(c.Grid)),
+			c.unevenness(c.Weights),
 			c.unevenness(c.answer.Weights), gain, text.Percent(1-c.After/c.Before))
 	}
 	fmt.Fprintln(w)

@@ -74,7 +74,9 @@ func Widen(f *statfile.File, processes int) *statfile.File {
 // Tree returns a small classic run whose processes have that many intervals.
 // Interval i stands at line i and takes a millisecond, half of it lost.
 func Tree(processes, intervals int, parentOf func(i int) int) *statfile.File {
-	f := &statfile.File{Header: statfile.Header{Arch: layout.Arch{Short: 2, Long: 8, Pointer: 8, Double: 8}, Grid: []int{processes}}}
+	f := &statfile.File{
+		Header: statfile.Header{Arch: layout.Arch{Short: 2, Long: 8, Pointer: 8, Double: 8}, Grid: []int{processes}},
+	}
 	for rank := range processes {
 		p := &statfile.Process{Rank: rank, Host: "node", Intervals: make([]statfile.Interval, intervals)}
 		for i := range p.Intervals {
@@ -105,7 +107,8 @@ func Tangle(processes, events int) *statfile.File {
 		for range events {
 			now += float64(random.IntN(5)-1) / 1024
 			p.Events = append(p.Events, statfile.Event{
-				Kind: statfile.Kind(1 + random.IntN(40)), Interval: random.IntN(4), Handle: random.Uint64N(3), Time: now})
+				Kind: statfile.Kind(1 + random.IntN(40)), Interval: random.IntN(4), Handle: random.Uint64N(3),
+				Time: now})
 		}
 	}
 	return f

@@ -55,11 +55,15 @@ func (s Shape) process(model *statfile.File, rank int) *statfile.Process {
 	moved := func(index, copyNumber int) int { return index + min(index, 1)*copyNumber*below }
 	for copyNumber := range copies {
 		for _, iv := range original.Intervals[min(copyNumber, 1):] {
-			iv.Parent, iv.Line, iv.Times = moved(max(iv.Parent, 0), copyNumber), iv.Line+int64(1000*copyNumber), slices.Clone(iv.Times)
+			iv.Parent = moved(max(iv.Parent, 0), copyNumber)
+			iv.Line += int64(1000 * copyNumber)
+			iv.Times = slices.Clone(iv.Times)
 			iv.Entries, iv.Processors = iv.Entries*float64(iv.Processors)/float64(s.Ranks), int64(s.Ranks)
 			for i := range iv.Times {
 				c, factor := &iv.Times[i], float64(rounds)/float64(copies)*(1+random.Float64()/10)
-				c.Calls, c.Productive, c.Lost = c.Calls*float64(len(model.Processes))/float64(s.Ranks), tick(c.Productive*factor), tick(c.Lost*factor)
+				c.Calls = c.Calls * float64(len(model.Processes)) / float64(s.Ranks)
+				c.Productive = tick(c.Productive * factor)
+				c.Lost = tick(c.Lost * factor)
 			}
 			p.Intervals = append(p.Intervals, iv)
 		}

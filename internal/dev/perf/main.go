@@ -17,7 +17,8 @@ import (
 
 func main() {
 	log.SetFlags(0)
-	against, only := flag.String("against", "", "also time the commands of this git `commit`"), flag.String("only", "", "time only the rows that hold these `words`")
+	against := flag.String("against", "", "also time the commands of this git `commit`")
+	only := flag.String("only", "", "time only the rows that hold these `words`")
 	launched := flag.Bool("launch", false, "run one command, and print what it used")
 	flag.Parse()
 	if *launched {
@@ -107,9 +108,13 @@ func (w work) row(shop *workshop, builds []string) ([]string, error) {
 		}
 		lead = ratio(baseline, ours.CPU)
 	}
-	cells := []string{"`" + w.command + "`", w.input, text.Seconds(ours.Time.Seconds()), text.Seconds(ours.CPU.Seconds()), fmt.Sprint(ours.Memory>>20, " MiB"), lead}
+	cells := []string{
+		"`" + w.command + "`", w.input, text.Seconds(ours.Time.Seconds()), text.Seconds(ours.CPU.Seconds()),
+		fmt.Sprint(ours.Memory>>20, " MiB"), lead,
+	}
 	for _, theirs := range used[1:] {
-		cells = append(cells, fmt.Sprintf("%s, %s, %.2f×", ratio(theirs.Time, ours.Time), ratio(theirs.CPU, ours.CPU), float64(theirs.Memory)/float64(ours.Memory)))
+		cells = append(cells, fmt.Sprintf("%s, %s, %.2f×", ratio(theirs.Time, ours.Time), ratio(theirs.CPU, ours.CPU),
+			float64(theirs.Memory)/float64(ours.Memory)))
 	}
 	return cells, nil
 }

@@ -31,7 +31,8 @@ func (w work) measure(shop *workshop, builds []string) ([]usage, error) {
 		return nil, err
 	}
 	samples := make([][]usage, len(builds))
-	for round, began := 0, time.Now(); round == 0 || !w.huge && (round < fewest || round < most && time.Since(began) < enough); round++ {
+	for round, began := 0, time.Now(); round == 0 ||
+		!w.huge && (round < fewest || round < most && time.Since(began) < enough); round++ {
 		for i, bin := range builds {
 			u, err := w.once(shop, bin, in)
 			if err != nil {
@@ -86,5 +87,8 @@ func launch(args []string) {
 		log.Fatal(stderr.String(), err)
 	}
 	state := cmd.ProcessState
-	json.NewEncoder(os.Stdout).Encode(usage{Time: time.Since(start), CPU: state.UserTime() + state.SystemTime(), Memory: 1024 * int64(state.SysUsage().(*syscall.Rusage).Maxrss)})
+	json.NewEncoder(os.Stdout).Encode(usage{
+		Time: time.Since(start), CPU: state.UserTime() + state.SystemTime(),
+		Memory: 1024 * int64(state.SysUsage().(*syscall.Rusage).Maxrss),
+	})
 }

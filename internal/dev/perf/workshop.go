@@ -26,7 +26,8 @@ var model = corpus.Testdata("heat-amd64.sts.gz+")
 func (s *workshop) build(commit string) (bins []string, err error) {
 	scripts := []string{`go build -o "$1/" ./cmd/...`}
 	if commit != "" {
-		scripts = append(scripts, `mkdir -p "$1/source" && git archive "$2" | tar -x -C "$1/source" && cd "$1/source" && `+scripts[0])
+		scripts = append(scripts,
+			`mkdir -p "$1/source" && git archive "$2" | tar -x -C "$1/source" && cd "$1/source" && `+scripts[0])
 	}
 	for i, script := range scripts {
 		bins = append(bins, filepath.Join(s.dir, fmt.Sprint("bin", i)))

@@ -19,7 +19,9 @@ import (
 	"strings"
 )
 
-var platforms = []string{"linux/amd64", "linux/386", "linux/arm64", "linux/ppc64le", "linux/s390x", "darwin/arm64", "windows/amd64"}
+var platforms = []string{
+	"linux/amd64", "linux/386", "linux/arm64", "linux/ppc64le", "linux/s390x", "darwin/arm64", "windows/amd64",
+}
 
 func main() {
 	if err := release("dist"); err != nil {
@@ -56,7 +58,8 @@ func build(platform string) (name string, archive []byte, err error) {
 	defer os.RemoveAll(stage)
 	folder := filepath.Join(stage, "new")
 	system, processor, _ := strings.Cut(platform, "/")
-	compile := exec.Command("go", "build", "-trimpath", "-buildvcs=auto", "-ldflags=-s -w", "-o", folder+"/", "./cmd/...")
+	compile := exec.Command("go", "build", "-trimpath", "-buildvcs=auto", "-ldflags=-s -w", "-o", folder+"/",
+		"./cmd/...")
 	compile.Env, compile.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+processor), os.Stderr
 	if err := compile.Run(); err != nil {
 		return "", nil, err

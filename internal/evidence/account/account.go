@@ -134,7 +134,9 @@ func OutlineOf(run *analysis.Run) outline.Outline {
 func figuresOf(run *analysis.Run) []Figures {
 	all := make([]Figures, len(run.Intervals))
 	for id, iv := range run.Intervals {
-		all[id] = Figures{Time: iv.Times.Execution, Efficiency: iv.Efficiency(), Members: len(iv.Members), Missing: iv.Missing}
+		all[id] = Figures{
+			Time: iv.Times.Execution, Efficiency: iv.Efficiency(), Members: len(iv.Members), Missing: iv.Missing,
+		}
 	}
 	return all
 }

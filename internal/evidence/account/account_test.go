@@ -37,5 +37,6 @@ func TestWaitingGoesToWhatCausedIt(t *testing.T) {
 	loss := a.Losses()[0]
 	p := loss.Largest()
 	clitest.Equal(t, "imbalance 56 ms at 15, waiting at 26",
-		fmt.Sprintf("%v %.0f ms at %d, waiting at %d", loss.Cause, 1000*loss.Seconds, p.Node.Line, p.Profiles.WaitsAt.Line))
+		fmt.Sprintf("%v %.0f ms at %d, waiting at %d", loss.Cause, 1000*loss.Seconds, p.Node.Line,
+			p.Profiles.WaitsAt.Line))
 }

@@ -60,7 +60,8 @@ func (c Cause) String() string { return causeNames[c].key }
 func (c Cause) Title() string { return causeNames[c].title }
 
 var causeOf = [statfile.Operations]Cause{
-	statfile.OpIO: IO, statfile.OpReduction: Reduction, statfile.OpShadow: Shadow, statfile.OpRemote: Remote, statfile.OpRedistribution: Redistribution,
+	statfile.OpIO: IO, statfile.OpReduction: Reduction, statfile.OpShadow: Shadow, statfile.OpRemote: Remote,
+	statfile.OpRedistribution: Redistribution,
 }
 
 // Operation returns the operation that the cause is about, if it is about one.

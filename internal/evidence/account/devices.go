@@ -36,7 +36,9 @@ func (d DeviceTimes) LargestOthers() (metrics []statfile.Metric) {
 			metrics = append(metrics, statfile.Metric(m))
 		}
 	}
-	slices.SortStableFunc(metrics, func(a, b statfile.Metric) int { return cmp.Compare(d.otherByMetric[b], d.otherByMetric[a]) })
+	slices.SortStableFunc(metrics, func(a, b statfile.Metric) int {
+		return cmp.Compare(d.otherByMetric[b], d.otherByMetric[a])
+	})
 	return metrics
 }
 
@@ -87,7 +89,8 @@ func judgeDevices(run *analysis.Run) DeviceUse {
 	d := DeviceUse{Count: run.Devices(), Mislabelled: Mislabelled(run)}
 	d.ranks = len(run.Processes) - len(d.Mislabelled)
 	d.DeviceTimes = d.timesIn(run.Root())
-	d.Plausible = d.ranks > 0 && !run.Lacks.Has(analysis.LacksDevices) && d.Busy() <= overlapAllowed*run.Root().Times.Execution
+	d.Plausible = d.ranks > 0 && !run.Lacks.Has(analysis.LacksDevices) &&
+		d.Busy() <= overlapAllowed*run.Root().Times.Execution
 	return d
 }
 

@@ -48,7 +48,9 @@ func isCalibrated(run *analysis.Run) bool { return run.Processes[0].Calibration 
 // The witnesses are the other loops, and the runtime's calibration at start-up.
 func findSlowHosts(run *analysis.Run, o outline.Outline) (slow map[string]float64, loops int) {
 	root := run.Root()
-	overall := paceOf(root.Members, func(m *analysis.Member) float64 { return m.Times.UserCPU + m.Times.InsufficientUser })
+	overall := paceOf(root.Members, func(m *analysis.Member) float64 {
+		return m.Times.UserCPU + m.Times.InsufficientUser
+	})
 	if overall == nil || run.Lacks.Has(analysis.LacksRanks) {
 		return nil, 0
 	}

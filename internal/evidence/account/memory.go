@@ -4,7 +4,8 @@ import "github.com/dvmstat/dvmstat/internal/outline"
 
 // Memory returns about how many bytes the account takes, its outline aside.
 func (a *Account) Memory() int64 {
-	const accountMemory, figuresMemory, rankMemory, placeMemory, operationsMemory, devicesMemory = 1024, 32, 48, 208, 160, 224
+	const accountMemory, figuresMemory, rankMemory = 1024, 32, 48
+	const placeMemory, operationsMemory, devicesMemory = 208, 160, 224
 	bytes := accountMemory + int64(len(a.Figures))*figuresMemory + int64(len(a.Ranks))*rankMemory
 	for _, p := range a.Places {
 		bytes += placeMemory

@@ -58,7 +58,8 @@ func innerLoops(iv *analysis.Interval) []*analysis.Interval {
 // positionIn returns where the i-th member of inner stands among those of outer.
 func positionIn(outer, inner *analysis.Interval, i int) int {
 	if len(inner.Members) < len(outer.Members) {
-		i, _ = slices.BinarySearchFunc(outer.Members, inner.Members[i].Process.Rank, func(o *analysis.Member, rank int) int { return o.Process.Rank - rank })
+		i, _ = slices.BinarySearchFunc(outer.Members, inner.Members[i].Process.Rank,
+			func(o *analysis.Member, rank int) int { return o.Process.Rank - rank })
 	}
 	return i
 }

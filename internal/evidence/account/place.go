@@ -110,7 +110,9 @@ func (b *books) fill(p *Place, t *tally) {
 }
 
 func (b *books) profiles(t *tally) *Profiles {
-	p := &Profiles{Work: b.profile(t, works), Useful: b.profileOf(t, func(s *analysis.Split) float64 { return s.Useful })}
+	p := &Profiles{
+		Work: b.profile(t, works), Useful: b.profileOf(t, func(s *analysis.Split) float64 { return s.Useful }),
+	}
 	if t.charged[Imbalance] > 0 {
 		p.WaitsAt = b.whereOthersWait(p.Work)
 	}

@@ -140,7 +140,8 @@ func (t *tally) add(iv *analysis.Interval, parts []analysis.Split, slow map[stri
 	t.overhead += other.least
 	t.otherWaiting += other.mean - other.least
 	for op := range statfile.Operations {
-		messages, runtime := over(func(i int) float64 { return parts[i].Messages[op] }), over(func(i int) float64 { return parts[i].Runtime[op] })
+		messages := over(func(i int) float64 { return parts[i].Messages[op] })
+		runtime := over(func(i int) float64 { return parts[i].Runtime[op] })
 		o := &t.operations[op]
 		o.cost += messages.least
 		o.waiting += messages.mean - messages.least

@@ -71,7 +71,8 @@ func (p *Program) follow(name string, line int64, links int) *Distribution {
 	d := &Distribution{Plain: target.Plain}
 	for _, index := range declared.indexes {
 		axis := Uncut
-		if i := slices.IndexFunc(declared.target.Subscripts, func(s string) bool { return Mentions(s, index) }); i >= 0 {
+		i := slices.IndexFunc(declared.target.Subscripts, func(s string) bool { return Mentions(s, index) })
+		if i >= 0 {
 			axis = target.Axes[i]
 		}
 		d.Axes = append(d.Axes, axis)

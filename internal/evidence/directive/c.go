@@ -72,7 +72,8 @@ func cClauses(text string) (clauses []Clause) {
 		}
 		indexes, target, isMapped := strings.Cut(withoutBlanks(c.Arguments), "]on")
 		if c.Name == "parallel" && isMapped {
-			clauses = append(clauses, Clause{Name: c.Name, Arguments: indexes + "]"}, Clause{Name: "on", Arguments: target})
+			clauses = append(clauses, Clause{Name: c.Name, Arguments: indexes + "]"},
+				Clause{Name: "on", Arguments: target})
 		} else {
 			clauses = append(clauses, Clause{Name: c.Name, Arguments: withoutBlanks(c.Arguments)})
 		}

@@ -64,16 +64,20 @@ for (k = 0; k < N; k++)
       if (j) x = "}"; else { b[j][i] += fabs(a[i][j]); }`
 
 func TestOneProgramInEachLanguage(t *testing.T) {
-	for language, source := range map[dvm.Language]string{dvm.FixedFortran: fixedForm, dvm.FreeFortran: freeForm, dvm.C: inC} {
+	for language, source := range map[dvm.Language]string{
+		dvm.FixedFortran: fixedForm, dvm.FreeFortran: freeForm, dvm.C: inC,
+	} {
 		p := parse(language, source)
 		d := p.Parallel(7)
 		axes, known := p.Dependences(d)
 		changesB, _ := p.Changes(p.Around(7), "b")
 		changesA, mightChangeA := p.Changes(p.Around(7), "a")
-		clitest.Equal(t, "7-10 {[-1 0] [30 10] true} [0] true", fmt.Sprintf("%d-%d %v %v %v", d.Line, d.EndLine, *p.Mapping(d), axes, known))
+		clitest.Equal(t, "7-10 {[-1 0] [30 10] true} [0] true",
+			fmt.Sprintf("%d-%d %v %v %v", d.Line, d.EndLine, *p.Mapping(d), axes, known))
 		clitest.Equal(t, []bool{true, true, true, false, false, false, false},
 			[]bool{d.Has("reduction"), p.Drifts(d), changesB, changesA, mightChangeA, d.InRegion, d.Has("stage")})
-		clitest.Equal(t, []int{1, 2, 6, 12}, []int{p.Axes(), len(p.Nest(d)), int(p.Around(7).Line), int(p.Nest(d)[1].Line)})
+		clitest.Equal(t, []int{1, 2, 6, 12},
+			[]int{p.Axes(), len(p.Nest(d)), int(p.Around(7).Line), int(p.Nest(d)[1].Line)})
 	}
 }
 
@@ -88,7 +92,8 @@ func TestRegions(t *testing.T) {
 }
 
 func TestWhatIsUnknown(t *testing.T) {
-	p := parse(dvm.FreeFortran, "parameter (n=m, m=n)\nreal a(n), b(9)\n!dvm$ distribute (block) :: a, b\n!dvm$ redistribute b(*)\n!dvm$ )(")
+	p := parse(dvm.FreeFortran,
+		"parameter (n=m, m=n)\nreal a(n), b(9)\n!dvm$ distribute (block) :: a, b\n!dvm$ redistribute b(*)\n!dvm$ )(")
 	clitest.Equal(t, &directive.Distribution{Axes: []int{0}, Plain: true}, p.Distribution("a", 9))
 	clitest.Equal(t, nil, p.Distribution("b", 9))
 }

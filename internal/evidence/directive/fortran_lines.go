@@ -62,7 +62,9 @@ func fixedPiece(line string) piece {
 	case len(line) <= sentinelLength && isDirective:
 		return piece{}
 	case isDirective:
-		return piece{text: withoutComment(line[sentinelLength+1:]), isDirective: true, continues: line[sentinelLength] != ' '}
+		return piece{
+			text: withoutComment(line[sentinelLength+1:]), isDirective: true, continues: line[sentinelLength] != ' ',
+		}
 	case len(line) > sentinelLength && line[:sentinelLength] == "     " && !strings.Contains(" 0", line[5:6]):
 		return piece{text: withoutComment(line[sentinelLength+1:]), continues: true}
 	}

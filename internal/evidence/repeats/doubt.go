@@ -40,7 +40,8 @@ func (r *Repeats) Doubt() (d Doubt) {
 		d.Least, d.Most, d.Factor = least, most, factor
 	}
 	d.Counts = slices.ContainsFunc(r.Alike(), func(run *account.Account) bool {
-		return !slices.EqualFunc(run.Outline, r.Typical.Outline, func(a, b *outline.Node) bool { return a.Count == b.Count })
+		return !slices.EqualFunc(run.Outline, r.Typical.Outline,
+			func(a, b *outline.Node) bool { return a.Count == b.Count })
 	})
 	return d
 }

@@ -9,7 +9,9 @@ import (
 
 // Poolable returns the runs whose places are those of the typical one.
 func (r *Repeats) Poolable() []*account.Account {
-	return slices.DeleteFunc(r.Alike(), func(run *account.Account) bool { return len(run.Places) != len(r.Typical.Places) })
+	return slices.DeleteFunc(r.Alike(), func(run *account.Account) bool {
+		return len(run.Places) != len(r.Typical.Places)
+	})
 }
 
 func (r *Repeats) pool() *account.Account {
@@ -22,7 +24,8 @@ func (r *Repeats) pool() *account.Account {
 	for i, typical := range r.Typical.Places {
 		p := *typical
 		for cause := range p.Costs {
-			p.Costs[cause] = stats.SampleOf(runs, func(run *account.Account) float64 { return run.Places[i].Costs[cause] }).Median()
+			p.Costs[cause] = stats.SampleOf(runs,
+				func(run *account.Account) float64 { return run.Places[i].Costs[cause] }).Median()
 		}
 		if p.Profiles != nil {
 			p.Profiles = new(*p.Profiles)

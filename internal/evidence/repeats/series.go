@@ -51,7 +51,9 @@ func LineUp(configurations ...*Configuration) (l Ledger) {
 			}
 		}
 	}
-	whole := slices.ContainsFunc(configurations, func(c *Configuration) bool { return 10*len(c.Pooled.Places) < 9*len(l.Places) })
+	whole := slices.ContainsFunc(configurations, func(c *Configuration) bool {
+		return 10*len(c.Pooled.Places) < 9*len(l.Places)
+	})
 	if whole {
 		root := *l.Places[0]
 		root.Children = nil

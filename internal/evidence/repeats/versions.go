@@ -83,7 +83,8 @@ func (v *version) admits(run *account.Account) bool {
 			continue
 		}
 		// The last line of a sequential loop is only the last that the runtime saw.
-		if known.Type == n.Type && (n.Parent == nil || n.Type != statfile.TypeSequential) && !outline.EndAlike(known, n) {
+		if known.Type == n.Type && (n.Parent == nil || n.Type != statfile.TypeSequential) &&
+			!outline.EndAlike(known, n) {
 			return false
 		}
 		own[n.Place] = true

@@ -19,7 +19,8 @@ type Row struct {
 func (r Row) Time() (seconds, efficiency float64) {
 	var productive, total float64
 	for _, iv := range r.Intervals {
-		if len(r.Intervals) == 1 || iv.Level == 1 || iv.Level > 1 && (iv.Parent.Line != iv.Line || iv.Parent.Source != iv.Source) {
+		if len(r.Intervals) == 1 || iv.Level == 1 ||
+			iv.Level > 1 && (iv.Parent.Line != iv.Line || iv.Parent.Source != iv.Source) {
 			seconds, productive, total = seconds+iv.Times.Execution, productive+iv.Times.Productive(), total+iv.Total()
 		}
 	}

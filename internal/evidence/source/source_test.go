@@ -17,7 +17,10 @@ func found(t *testing.T, name, content string, loopLine int64) (*source.File, *o
 	var o outline.Outline
 	root := &outline.Node{Site: outline.Site{Source: name, Line: 1, Type: statfile.TypeUser}}
 	o.Add(root)
-	o.Add(&outline.Node{Site: outline.Site{Source: name, Line: loopLine, Type: statfile.TypeParallel}, Parent: root, EndLine: loopLine + 3})
+	o.Add(&outline.Node{
+		Site: outline.Site{Source: name, Line: loopLine, Type: statfile.TypeParallel}, Parent: root,
+		EndLine: loopLine + 3,
+	})
 	dir := corpus.Folder(t, map[string][]byte{name: []byte(content)})
 	return (&source.Library{MaxMemory: 1 << 30}).Find(o, filepath.Join(dir, "run"), dir).Of(name), root
 }
@@ -25,15 +28,18 @@ func found(t *testing.T, name, content string, loopLine int64) (*source.File, *o
 func TestStatementsAreQuotedWhole(t *testing.T) {
 	for name, c := range map[string]struct{ content, head, remote string }{
 		"a.f": {
-			"      x = 1\nCDVM$ PARALLEL (i) ON a(i),\nCDVM$* REDUCTION(SUM(x))\n      do i = 1, 9\n      enddo\nCDVM$ REMOTE_ACCESS\nCDVM$* (a(1))\n      do k = 1, 2\n      enddo",
+			"      x = 1\nCDVM$ PARALLEL (i) ON a(i),\nCDVM$* REDUCTION(SUM(x))\n      do i = 1, 9\n      " +
+				"enddo\nCDVM$ REMOTE_ACCESS\nCDVM$* (a(1))\n      do k = 1, 2\n      enddo",
 			"CDVM$ PARALLEL (i) ON a(i), REDUCTION(SUM(x))", "CDVM$ REMOTE_ACCESS (a(1))",
 		},
 		"a.f90": {
-			"x = 1\r\n !dvm$ parallel (i) on a(i), &\r\n !dvm$ reduction(sum(x))\r\ndo i = 1, 9\r\nenddo\r\n!dvm$ remote_access &\r\n!dvm$& (a(1))\r\ndo k = 1, 2\r\nenddo",
+			"x = 1\r\n !dvm$ parallel (i) on a(i), &\r\n !dvm$ reduction(sum(x))\r\ndo i = 1, " +
+				"9\r\nenddo\r\n!dvm$ remote_access &\r\n!dvm$& (a(1))\r\ndo k = 1, 2\r\nenddo",
 			"!dvm$ parallel (i) on a(i), reduction(sum(x))", "!dvm$ remote_access (a(1))",
 		},
 		"a.c": {
-			"x = 1;\n#pragma dvm parallel([i] on a[i]) \\\n\treduction(sum(x))\nfor (;;)\n{}\n#pragma dvm \\\n remote_access(a[1])\nfor (;;)\n{}",
+			"x = 1;\n#pragma dvm parallel([i] on a[i]) \\\n\treduction(sum(x))\nfor (;;)\n{}\n#pragma dvm " +
+				"\\\n remote_access(a[1])\nfor (;;)\n{}",
 			"#pragma dvm parallel([i] on a[i]) reduction(sum(x))", "#pragma dvm remote_access(a[1])",
 		},
 	} {

@@ -28,7 +28,9 @@ var (
 	Shadow         = kind(sentinel + `.*\b(shadow_renew|shadow_start|shadow_wait|across)\b`)
 	Reduction      = kind(sentinel + `.*\breduction`)
 	Actual         = kind(sentinel + `.*\b(get_)?actual\b`)
-	InputOutput    = kind(`^(\s*\d+)?\s+(if\s*\(.*\)\s*)?(read|write|print)\s*[(*\d'"]|^(read|write|print)\b|\b(f?printf|f?scanf|fread|fwrite|f?puts)\s*\(`)
+	InputOutput    = kind(
+		`^(\s*\d+)?\s+(if\s*\(.*\)\s*)?(read|write|print)\s*[(*\d'"]|^(read|write|print)\b|` +
+			`\b(f?printf|f?scanf|fread|fwrite|f?puts)\s*\(`)
 
 	anyDirective = kind(sentinel)
 	mainProgram  = kind(`^\s*program\s+\w|\bmain\s*\(`)
@@ -98,7 +100,8 @@ func (f *File) Head(iv *outline.Node) Statement {
 func (f *File) OwnLines(iv *outline.Node) (lines []int64) {
 	inChild := make([]bool, len(f.Lines)+1)
 	for _, child := range iv.Children {
-		for number := max(child.Line, 1); child.Source == iv.Source && number <= min(child.EndLine, int64(len(f.Lines))); number++ {
+		for number := max(child.Line, 1); child.Source == iv.Source &&
+			number <= min(child.EndLine, int64(len(f.Lines))); number++ {
 			inChild[number] = true
 		}
 	}

@@ -57,8 +57,10 @@ func (t Table) Add(run *analysis.Run) error {
 			expr = fmt.Sprint(iv.Expr)
 		}
 		row := []string{name(run.Name), fmt.Sprint(len(run.Processes)), fmt.Sprint(iv.ID), parent, fmt.Sprint(iv.Level),
-			name(wording.Path(nodes, nodes[iv.ID])), name(iv.Source), fmt.Sprint(iv.Line), iv.Type.String(), expr, fmt.Sprint(iv.Count)}
-		shared, last := len(row), []string{run.Stamps.State.String(), gridCell(run.Grid), threads, number(iv.Efficiency())}
+			name(wording.Path(nodes, nodes[iv.ID])), name(iv.Source), fmt.Sprint(iv.Line), iv.Type.String(), expr,
+			fmt.Sprint(iv.Count)}
+		shared := len(row)
+		last := []string{run.Stamps.State.String(), gridCell(run.Grid), threads, number(iv.Efficiency())}
 		t.grain.rows(run, iv, func(cells ...string) {
 			row = append(append(row[:shared], cells...), last...)
 			t.out.Write(row)

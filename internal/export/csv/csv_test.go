@@ -33,7 +33,8 @@ func TestARowForEachIntervalAndRank(t *testing.T) {
 		for _, m := range iv.Members {
 			row := rows[0]
 			execution := corpus.Must(strconv.ParseFloat(row["execution"], 64))(t)
-			if row["interval"] != strconv.Itoa(iv.ID) || row["rank"] != strconv.Itoa(m.Process.Rank) || execution != m.Times.Execution {
+			if row["interval"] != strconv.Itoa(iv.ID) || row["rank"] != strconv.Itoa(m.Process.Rank) ||
+				execution != m.Times.Execution {
 				t.Errorf("interval %d, rank %d, %v s: got %v", iv.ID, m.Process.Rank, m.Times.Execution, row)
 			}
 			rows = rows[1:]
@@ -51,7 +52,8 @@ func TestFormulasStayTextAndNumbersNumbers(t *testing.T) {
 	p.Intervals[1].Times[0].Productive = -1.5
 	row := export(t, "+1", corpus.Analyze(t, f))[1]
 	for column, want := range map[string]string{
-		"file": "'+1", "host": "' @SUM(1)", "source": `\t-2`, "path": `'=cmd|"x",:0 > \t-2:1 USER -7`, "expr": "-7", "user_cpu": "-1.5",
+		"file": "'+1", "host": "' @SUM(1)", "source": `\t-2`, "path": `'=cmd|"x",:0 > \t-2:1 USER -7`, "expr": "-7",
+		"user_cpu": "-1.5",
 	} {
 		if row[column] != want {
 			t.Errorf("%s is %q, want %q", column, row[column], want)

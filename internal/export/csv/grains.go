@@ -13,11 +13,16 @@ import (
 func grainOf(per string) grain {
 	switch per {
 	case "run", "interval":
-		return grain{columns: append([]string{"members"}, figureColumns()...), rootOnly: per == "run", rows: intervalRow}
+		return grain{
+			columns: append([]string{"members"}, figureColumns()...), rootOnly: per == "run", rows: intervalRow,
+		}
 	case "thread":
 		return grain{columns: strings.Fields("rank host thread user system"), rows: threadRows}
 	case "device":
-		return grain{columns: strings.Fields("rank host device name metric unit measures productive lost min mean max sum"), rows: deviceRows}
+		return grain{
+			columns: strings.Fields("rank host device name metric unit measures productive lost min mean max sum"),
+			rows:    deviceRows,
+		}
 	}
 	return grain{columns: append([]string{"rank", "host"}, figureColumns()...), rows: rankRows}
 }
@@ -35,11 +40,14 @@ func figureColumns() (columns []string) {
 	return columns
 }
 
-func appendFigures(cells []string, times *analysis.Times, own analysis.OwnTimes, operations []analysis.OperationTimes) []string {
+func appendFigures(
+	cells []string, times *analysis.Times, own analysis.OwnTimes, operations []analysis.OperationTimes,
+) []string {
 	for _, f := range table.TimeFigures {
 		cells = append(cells, number(f.Of(times)))
 	}
-	cells = append(cells, number(own.Execution), number(own.Productive), number(own.Insufficient), number(own.Communication))
+	cells = append(cells, number(own.Execution), number(own.Productive), number(own.Insufficient),
+		number(own.Communication))
 	for op := range operations {
 		for _, f := range table.OperationFigures {
 			cells = append(cells, number(f.Of(&operations[op])))
@@ -59,7 +67,8 @@ func rankRows(_ *analysis.Run, iv *analysis.Interval, emit func(...string)) {
 		if none := m.Times.Execution; math.IsNaN(none) { // its own times are then only an even share
 			own = analysis.OwnTimes{Execution: none, Productive: none, Insufficient: none, Communication: none}
 		}
-		cells = appendFigures(append(cells[:0], fmt.Sprint(m.Process.Rank), name(m.Process.Host)), &m.Times, own, m.Operations[:])
+		cells = appendFigures(append(cells[:0], fmt.Sprint(m.Process.Rank), name(m.Process.Host)), &m.Times, own,
+			m.Operations[:])
 		emit(cells...)
 	}
 }
@@ -74,7 +83,8 @@ func threadRows(run *analysis.Run, iv *analysis.Interval, emit func(...string)) 
 			threads = m.Process.AllThreads(m.Record())
 		}
 		for _, t := range threads {
-			emit(fmt.Sprint(m.Process.Rank), name(m.Process.Host), fmt.Sprint(t.Thread), number(t.User), number(t.System))
+			emit(fmt.Sprint(m.Process.Rank), name(m.Process.Host), fmt.Sprint(t.Thread), number(t.User),
+				number(t.System))
 		}
 	}
 }
@@ -84,7 +94,8 @@ func deviceRows(_ *analysis.Run, iv *analysis.Interval, emit func(...string)) {
 		p := member.Process
 		for _, m := range member.Measures() {
 			productive, lost := m.Seconds()
-			emit(fmt.Sprint(p.Rank), name(p.Host), fmt.Sprint(m.Device), name(p.Device(m.Device).Name), m.Metric.String(), m.Metric.Unit(), fmt.Sprint(m.Count),
+			emit(fmt.Sprint(p.Rank), name(p.Host), fmt.Sprint(m.Device), name(p.Device(m.Device).Name),
+				m.Metric.String(), m.Metric.Unit(), fmt.Sprint(m.Count),
 				number(productive), number(lost), number(m.Min), number(m.Mean), number(m.Max), number(m.Sum))
 		}
 	}

@@ -25,7 +25,8 @@ func History(w io.Writer, h *trend.History) error {
 				change = number(step.Change())
 			}
 			out.Write([]string{
-				fmt.Sprint(i), name(v.Label), fmt.Sprint(len(v.Runs)), name(p.Loop.Name), name(p.Node.Source), fmt.Sprint(p.Node.Line),
+				fmt.Sprint(i), name(v.Label), fmt.Sprint(len(v.Runs)), name(p.Loop.Name), name(p.Node.Source),
+				fmt.Sprint(p.Node.Line),
 				p.Node.Type.String(), fmt.Sprint(p.Node.Count), number(p.Time), number(p.Costs.Sum()), change,
 			})
 		}

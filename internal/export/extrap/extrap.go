@@ -55,10 +55,12 @@ func New(runs []*account.Account) (*Export, error) {
 	}
 	e.runs = slices.DeleteFunc(slices.Clone(runs), func(run *account.Account) bool { return !kept[run] })
 	if len(programs) > 1 {
-		e.note("these are runs of %d programs or versions, and Extra-P takes those with one source name for repeats", len(programs))
+		e.note("these are runs of %d programs or versions, and Extra-P takes those with one source name for repeats",
+			len(programs))
 	}
 	if slower > 0 {
-		e.note("each number of processes has only its fastest grid, since Extra-P would take the others for repeats; that leaves out %s", text.Count(slower, "configuration"))
+		e.note("each number of processes has only its fastest grid, since Extra-P would take the others for "+
+			"repeats; that leaves out %s", text.Count(slower, "configuration"))
 	}
 	return e, e.choosePaths()
 }
@@ -98,7 +100,8 @@ func (e *Export) choosePaths() error {
 		}
 	}
 	if !left {
-		return errors.New("no interval was measured at every number of processes, as Extra-P demands; export one program at a time")
+		return errors.New(
+			"no interval was measured at every number of processes, as Extra-P demands; export one program at a time")
 	}
 	if len(byPath) > 0 {
 		partial := text.Distinct{Names: slices.Sorted(maps.Keys(byPath))}
@@ -113,7 +116,8 @@ func (e *Export) Write(w io.Writer) error {
 	varies := func(figure func(*account.Account) int) bool {
 		return slices.ContainsFunc(e.runs, func(r *account.Account) bool { return figure(r) != figure(e.runs[0]) })
 	}
-	threads, devices := varies(func(r *account.Account) int { return r.Threads }), varies((*account.Account).DevicesEach)
+	threads := varies(func(r *account.Account) int { return r.Threads })
+	devices := varies((*account.Account).DevicesEach)
 	lines := json.NewEncoder(w)
 	lines.SetEscapeHTML(false)
 	for _, run := range e.runs {
@@ -129,7 +133,8 @@ func (e *Export) Write(w io.Writer) error {
 			if path == "" || !text.Finite(seconds) {
 				continue
 			}
-			if err := lines.Encode(measurement{Params: params, Callpath: path, Metric: "time", Value: seconds}); err != nil {
+			err := lines.Encode(measurement{Params: params, Callpath: path, Metric: "time", Value: seconds})
+			if err != nil {
 				return err
 			}
 		}

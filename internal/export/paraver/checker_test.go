@@ -23,7 +23,10 @@ type checker struct {
 }
 
 func check(prv, pcf, row string) (*checker, error) {
-	c := &checker{states: map[int64]bool{}, values: map[[2]int64]bool{}, stateEnd: map[[2]int64]int64{}, isOpen: map[[3]int64]bool{}, opened: map[int64]int{}}
+	c := &checker{
+		states: map[int64]bool{}, values: map[[2]int64]bool{}, stateEnd: map[[2]int64]int64{},
+		isOpen: map[[3]int64]bool{}, opened: map[int64]int{},
+	}
 	if strings.Contains(prv+pcf+row, "\r") || !strings.HasSuffix(prv, "\n") {
 		return nil, fmt.Errorf("wrong line ends")
 	}
@@ -59,8 +62,10 @@ func numbers(s string) (list []int64) {
 	return list
 }
 
-var sections = regexp.MustCompile(`^(DEFAULT_OPTIONS\nLEVEL THREAD\nUNITS NANOSEC|DEFAULT_SEMANTIC\nTHREAD_FUNC State As Is|` +
-	`STATES(\n\d+ .*\S.*)+|STATES_COLOR(\n\d+ \{\d+,\d+,\d+\})+|EVENT_TYPE\n0 \d{1,9} .*\S.*\nVALUES(\n\d{1,9} .*\S.*)+)\n?$`)
+var sections = regexp.MustCompile(`^(DEFAULT_OPTIONS\nLEVEL THREAD\nUNITS ` +
+	`NANOSEC|DEFAULT_SEMANTIC\nTHREAD_FUNC State As Is|` +
+	`STATES(\n\d+ .*\S.*)+|STATES_COLOR(\n\d+ \{\d+,\d+,\d+\})+|EVENT_TYPE\n0 \d{1,9} ` +
+	`.*\S.*\nVALUES(\n\d{1,9} .*\S.*)+)\n?$`)
 
 func (c *checker) configuration(pcf string) error {
 	for section := range strings.SplitSeq(pcf, "\n\n") {
@@ -86,7 +91,9 @@ func (c *checker) configuration(pcf string) error {
 }
 
 func (c *checker) header(line string) error {
-	m := regexp.MustCompile(`^#Paraver \(\d\d/\d\d/\d{4} at \d\d:\d\d\):(\d+)_ns:(\d+\([\d,]+\)):1:(\d+\([\d:,]+\)),0$`).FindStringSubmatch(line)
+	m := regexp.MustCompile(
+		`^#Paraver \(\d\d/\d\d/\d{4} at ` +
+			`\d\d:\d\d\):(\d+)_ns:(\d+\([\d,]+\)):1:(\d+\([\d:,]+\)),0$`).FindStringSubmatch(line)
 	if m == nil {
 		return fmt.Errorf("bad header %q", line)
 	}

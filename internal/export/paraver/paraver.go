@@ -73,13 +73,16 @@ func Write(files []*bufio.Writer, t *timeline.Timeline) error {
 			threads, labels = append(threads, th), append(labels, name)
 		}
 		if len(threads) > mostThreads {
-			return fmt.Errorf("the timeline needs more than the %d threads that Paraver takes; --to trace has no such limit", mostThreads)
+			return fmt.Errorf(
+				"the timeline needs more than the %d threads that Paraver takes; --to trace has no such limit",
+				mostThreads)
 		}
 	}
 
 	prv, pcf, row := files[0], files[1], files[2]
 	fmt.Fprintf(prv, "#Paraver (%s):%d_ns:%d(%s):1:%d(%s),0\n",
-		t.Start().Format("02/01/2006 at 15:04"), end, len(cpus), text.Join(cpus, ","), len(tasks), strings.Join(tasks, ","))
+		t.Start().Format("02/01/2006 at 15:04"), end, len(cpus), text.Join(cpus, ","), len(tasks),
+		strings.Join(tasks, ","))
 	writeRecords(prv, threads, end)
 	writeConfiguration(pcf, wording.Intervals(t.Run))
 	fmt.Fprintf(row, "LEVEL NODE SIZE %d\n%s\n\n", len(hosts.Names), strings.Join(hosts.Names, "\n"))
@@ -97,9 +100,13 @@ func visible(name string) string {
 
 func writeConfiguration(w *bufio.Writer, intervals []string) {
 	w.WriteString("DEFAULT_OPTIONS\nLEVEL THREAD\nUNITS NANOSEC\n\nDEFAULT_SEMANTIC\nTHREAD_FUNC State As Is\n\n")
-	fmt.Fprintf(w, "STATES\n%d Running\n%d Wait\n%d I/O\n%d Group Communication\n\n", running, waiting, inputOutput, groupCommunication)
-	fmt.Fprintf(w, "STATES_COLOR\n%d {0,114,178}\n%d {213,94,0}\n%d {0,158,115}\n%d {230,159,0}\n", running, waiting, inputOutput, groupCommunication)
-	eventType := func(number int, name string) { fmt.Fprintf(w, "\nEVENT_TYPE\n0 %d %s\nVALUES\n0 End\n", number, name) }
+	fmt.Fprintf(w, "STATES\n%d Running\n%d Wait\n%d I/O\n%d Group Communication\n\n", running, waiting, inputOutput,
+		groupCommunication)
+	fmt.Fprintf(w, "STATES_COLOR\n%d {0,114,178}\n%d {213,94,0}\n%d {0,158,115}\n%d {230,159,0}\n", running, waiting,
+		inputOutput, groupCommunication)
+	eventType := func(number int, name string) {
+		fmt.Fprintf(w, "\nEVENT_TYPE\n0 %d %s\nVALUES\n0 End\n", number, name)
+	}
 	kinds := func(inFlight bool) {
 		for k := statfile.Kind(1); !k.IsReturn(); k++ {
 			if (k.Form() == statfile.FormStart) == inFlight {

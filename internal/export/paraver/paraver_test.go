@@ -48,7 +48,8 @@ func TestTangledSalvagePassesTheChecker(t *testing.T) {
 	f := corpus.Tangle(4, 600)
 	f.Processes, f.Missing = f.Processes[1:], []int{0}
 	f.Processes[0].Host, f.Processes[1].Host = " ", "two\n\nlines"
-	if c := corpus.Must(check(export(t, f)))(t); len(c.threads) != 4 || c.stateEnd[[2]int64{1, 1}] != 0 || c.stateEnd[[2]int64{4, 1}] != c.end {
+	c := corpus.Must(check(export(t, f)))(t)
+	if len(c.threads) != 4 || c.stateEnd[[2]int64{1, 1}] != 0 || c.stateEnd[[2]int64{4, 1}] != c.end {
 		t.Errorf("tasks %v, whose states end at %v", c.threads, c.stateEnd)
 	}
 }
@@ -56,7 +57,8 @@ func TestTangledSalvagePassesTheChecker(t *testing.T) {
 func TestCheckerIsStrict(t *testing.T) {
 	prv, pcf, row := export(t, corpus.Load(t, "heat-i386"))
 	for pattern, damage := range map[string]string{
-		`:4\(`: ":5(", `(?m)^1:0:1:1:1:0:`: "1:0:1:1:1:1:", `(?m)^2:0:1:4:`: "2:0:1:5:", `:70000001:0:`: ":70000001:1:", `\d+_ns`: "9_ns",
+		`:4\(`: ":5(", `(?m)^1:0:1:1:1:0:`: "1:0:1:1:1:1:", `(?m)^2:0:1:4:`: "2:0:1:5:", `:70000001:0:`: ":70000001:1:",
+		`\d+_ns`:        "9_ns",
 		`(?m)^8 Wait\n`: "", `\nEVENT_TYPE`: " \nEVENT_TYPE", `rank 1 \(.*\n`: "",
 	} {
 		spoil := func(s string) string { return regexp.MustCompile(pattern).ReplaceAllString(s, damage) }

@@ -28,7 +28,10 @@ type thread struct {
 }
 
 func newThread(task, number int, row *timeline.Row, hasStates bool) *thread {
-	return &thread{task: task, number: number, place: fmt.Sprintf(":0:1:%d:%d:", task, number), hasStates: hasStates, spans: flattener{source: row.Cursor()}, digits: []byte("0")}
+	return &thread{
+		task: task, number: number, place: fmt.Sprintf(":0:1:%d:%d:", task, number), hasStates: hasStates,
+		spans: flattener{source: row.Cursor()}, digits: []byte("0"),
+	}
 }
 
 // advance adds the state that lasts until a time.
@@ -51,7 +54,8 @@ func (t *thread) run(b []byte, end time.Duration) []byte {
 	return t.advance(b, end, running)
 }
 
-var callField, flightField, intervalField = fmt.Sprint(":", callEvent, ":"), fmt.Sprint(":", flightEvent, ":"), fmt.Sprint(":", intervalEvent, ":")
+var callField, flightField, intervalField = fmt.Sprint(":", callEvent, ":"), fmt.Sprint(":", flightEvent,
+	":"), fmt.Sprint(":", intervalEvent, ":")
 
 func (t *thread) event(b, at []byte, kind statfile.Kind, interval int) []byte {
 	field := callField

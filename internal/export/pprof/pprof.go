@@ -59,8 +59,10 @@ func (s *stream) location(iv *analysis.Interval, file string) {
 	const id, name, filename, startLine = 1, 2, 4, 5
 	const mapping, lines, function, line = 2, 4, 1, 2
 	own := int64(iv.ID + 1)
-	s.write(functionField, messageOf(field{id, own}, field{name, s.index(iv.String())}, field{filename, s.index(file)}, field{startLine, iv.Line}))
-	s.write(locationField, messageOf(field{id, own}, field{mapping, 1}).with(lines, messageOf(field{function, own}, field{line, iv.Line})))
+	s.write(functionField, messageOf(field{id, own}, field{name, s.index(iv.String())}, field{filename, s.index(file)},
+		field{startLine, iv.Line}))
+	place := messageOf(field{function, own}, field{line, iv.Line})
+	s.write(locationField, messageOf(field{id, own}, field{mapping, 1}).with(lines, place))
 }
 
 // samples writes one for each member or, without byRank, one for all.

@@ -91,5 +91,6 @@ func (w *writer) thread(name, category string, row *timeline.Row) {
 
 func appendMicroseconds(b []byte, d time.Duration) []byte {
 	rest := d.Nanoseconds() % 1000
-	return append(strconv.AppendInt(b, d.Microseconds(), 10), '.', byte('0'+rest/100), byte('0'+rest/10%10), byte('0'+rest%10))
+	return append(strconv.AppendInt(b, d.Microseconds(), 10), '.', byte('0'+rest/100), byte('0'+rest/10%10),
+		byte('0'+rest%10))
 }

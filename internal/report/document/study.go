@@ -84,7 +84,8 @@ func (s *Section) grids(p *sweep.Program, e predict.Evidence) {
 	}
 	if pictures != nil {
 		s.say(Heading, "Measured and predicted, grid by grid")
-		s.say(Note, "Each prediction is made without that grid's own runs. Its line is where a run should fall; a measured one spans the repeats.")
+		s.say(Note, "Each prediction is made without that grid's own runs. Its line is where a run should "+
+			"fall; a measured one spans the repeats.")
 		s.Blocks = append(s.Blocks, pictures...)
 	}
 }
@@ -100,7 +101,8 @@ func (s *Section) scalingInFull(p *sweep.Program) {
 		s.scaling(p, series)
 		if wording.Scaling(p, series) != nil {
 			s.show(table.Loops(series), 0)
-			s.say(Note, "Each time is what the loop adds to the run on that many processes, with the waiting that it causes elsewhere.")
+			s.say(Note, "Each time is what the loop adds to the run on that many processes, with the "+
+				"waiting that it causes elsewhere.")
 		}
 		s.forecast(p, series)
 	}

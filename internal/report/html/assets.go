@@ -12,7 +12,8 @@ var assets embed.FS
 
 // scripts make one module. In this order, each needs only those before it to load.
 var scripts = []string{
-	"format.js", "widgets.js", "table.js", "run.js", "state.js", "journey.js", "runs.js", "ledger.js", "tree.js", "flame.js", "source.js",
+	"format.js", "widgets.js", "table.js", "run.js", "state.js", "journey.js", "runs.js", "ledger.js", "tree.js",
+	"flame.js", "source.js",
 	"heatmap.js", "ranks.js", "detail.js", "spans.js", "shader.js", "peers.js", "timeline.js", "reader.js", "main.js",
 }
 
@@ -29,7 +30,8 @@ func asset(names ...string) string {
 }
 
 var templates = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("page").Funcs(template.FuncMap{"term": findTerm}).Parse(asset("overview.html", "page.html")))
+	page := template.New("page").Funcs(template.FuncMap{"term": findTerm})
+	return template.Must(page.Parse(asset("overview.html", "page.html")))
 })
 
 // render returns a part of the page, so that its size is known.

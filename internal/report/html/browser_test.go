@@ -28,8 +28,10 @@ type browser struct {
 }
 
 func startBrowser(t testing.TB) browser {
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(clitest.Need(t, "chromium")), chromedp.WindowSize(1400, 1000),
-		chromedp.DisableGPU, chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true), chromedp.WSURLReadTimeout(time.Minute))
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(clitest.Need(t, "chromium")),
+		chromedp.WindowSize(1400, 1000),
+		chromedp.DisableGPU, chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
+		chromedp.WSURLReadTimeout(time.Minute))
 	if os.Geteuid() == 0 { // it refuses to start as root otherwise
 		options = append(options, chromedp.NoSandbox)
 	}
@@ -44,7 +46,8 @@ func startBrowser(t testing.TB) browser {
 // makePage runs statdump html in testdata, and returns the page's path.
 func makePage(t testing.TB, bin string, args ...string) string {
 	path := filepath.Join(t.TempDir(), "report.html")
-	clitest.Exec(t, corpus.Testdata(""), nil, filepath.Join(bin, "statdump"), append([]string{"html", "-o", path}, args...)...).Want(t, 0)
+	clitest.Exec(t, corpus.Testdata(""), nil, filepath.Join(bin, "statdump"),
+		append([]string{"html", "-o", path}, args...)...).Want(t, 0)
 	return path
 }
 
@@ -134,25 +137,29 @@ func (p *tab) holds(expression string) {
 
 // choose picks an option of a list by its value or its position.
 func (p *tab) choose(selector, assignment string) {
-	p.eval(fmt.Sprintf(`(list => { list.%s; list.dispatchEvent(new Event("change")); })(document.querySelector(%q))`, assignment, selector))
+	p.eval(fmt.Sprintf(`(list => { list.%s; list.dispatchEvent(new Event("change")); })(document.querySelector(%q))`,
+		assignment, selector))
 }
 
 // onScreen is an expression: all of an element's width, and its top, are in view.
 func onScreen(element string) string {
-	return `(r => r.width > 0 && r.left >= 0 && r.right <= innerWidth && r.top >= 0 && r.top < innerHeight)(` + element + `.getBoundingClientRect())`
+	return `(r => r.width > 0 && r.left >= 0 && r.right <= innerWidth && r.top >= 0 && r.top < innerHeight)(` +
+		element + `.getBoundingClientRect())`
 }
 
 // placeOn returns a point on the screen, at pixels from the corner of an element.
 func (p *tab) placeOn(selector string, x, y float64) (float64, float64) {
 	var left, top float64
-	fmt.Sscan(p.eval(fmt.Sprintf(`(e => (e.scrollIntoView({block: "nearest"}), e.getBoundingClientRect().left + " " + e.getBoundingClientRect().top))(document.querySelector(%q))`, selector)), &left, &top)
+	fmt.Sscan(p.eval(fmt.Sprintf(`(e => (e.scrollIntoView({block: "nearest"}), e.getBoundingClientRect().left `+
+		`+ " " + e.getBoundingClientRect().top))(document.querySelector(%q))`, selector)), &left, &top)
 	return left + x, top + y
 }
 
 // pixelsOf returns how many pixels of the timeline have the colour of an operation in full.
 func (p *tab) pixelsOf(op statfile.Operation) (pixels int) {
 	fmt.Sscan(p.eval(fmt.Sprintf(`(() => {
-		const canvas = document.querySelector("#calls"), copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+		const canvas = document.querySelector("#calls");
+		const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
 		copy.drawImage(canvas, 0, 0);
 		const d = copy.getImageData(0, 0, canvas.width, canvas.height).data;
 		const want = parseInt(getComputedStyle(canvas).getPropertyValue("--op%d").slice(1), 16);
@@ -170,13 +177,16 @@ func (p *tab) press(selector, keys string) {
 
 func (p *tab) eval(expression string) string {
 	p.t.Helper()
-	return corpus.Must(chromedp.Run(p.ctx, chromedp.Evaluate[string]("(async () => String(await ("+expression+")))()", chromedp.EvalAwaitPromise)))(p.t)
+	return corpus.Must(chromedp.Run(p.ctx,
+		chromedp.Evaluate[string]("(async () => String(await ("+expression+")))()", chromedp.EvalAwaitPromise)))(p.t)
 }
 
 // text returns the text of the visible elements that match, with commas between them.
 func (p *tab) text(selector string) string {
 	p.t.Helper()
-	return p.eval(fmt.Sprintf(`[...document.querySelectorAll(%q)].filter(e => e.checkVisibility()).map(e => e.innerText ?? e.textContent)`, selector))
+	return p.eval(fmt.Sprintf(
+		`[...document.querySelectorAll(%q)].filter(e => e.checkVisibility()).map(e => e.innerText ?? `+
+			`e.textContent)`, selector))
 }
 
 func (p *tab) want(selector, text string) {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/answer/advice"
 	"github.com/dvmstat/dvmstat/internal/answer/compare"
@@ -30,20 +29,6 @@ type Contents struct {
 
 	Sources func(*account.Account) *source.Set // returns nil to leave them out
 	Version string                             // of the program that makes it
-}
-
-// shown is a run that the page has in full.
-type shown struct {
-	detail    *load.Detail
-	standsFor []*account.Account
-	mark      string
-	group     group // if it is the typical run of one
-}
-
-// group is repeats that a row of the page is about.
-type group struct {
-	*repeats.Repeats
-	study *repeats.Program // of which they are a configuration; may be nil
 }
 
 // Compose chooses the runs to show in full, and makes their parts.
@@ -87,7 +72,9 @@ func (c Contents) heading() Page {
 	for _, run := range all {
 		programs.Add(cmp.Or(run.Outline.Root().Place.File, "?"))
 	}
-	p := Page{Title: programs.List(3), Subtitle: all[0].Name, Read: len(all), Skipped: c.Set.Skipped, Version: c.Version}
+	p := Page{
+		Title: programs.List(3), Subtitle: all[0].Name, Read: len(all), Skipped: c.Set.Skipped, Version: c.Version,
+	}
 	if len(all) > 1 {
 		p.Subtitle = text.Count(len(all), "run")
 	}
@@ -109,96 +96,4 @@ func (c Contents) heading() Page {
 		p.First = groups[0].Typical
 	}
 	return p
-}
-
-// choose takes every run if they are few, and otherwise the typical ones that the
-// page's rows lead to. They are in the order in which they were read.
-func (c Contents) choose() (chosen []*shown) {
-	all, byRun := c.Set.All(), map[*account.Account]*shown{}
-	take := func(d *load.Detail) *shown {
-		if d != nil && byRun[d.Account] == nil && len(byRun) < mostRuns {
-			byRun[d.Account] = &shown{detail: d}
-		}
-		if d == nil {
-			return nil
-		}
-		return byRun[d.Account]
-	}
-	groups := c.groups()
-	for _, g := range groups {
-		s := take(c.Set.Typical(g.Repeats))
-		if s != nil {
-			s.standsFor, s.group = append(s.standsFor, g.Typical), g
-		}
-	}
-	for _, run := range all {
-		if len(all) <= mostRuns || groups == nil {
-			take(c.Set.Detail(run))
-		}
-		if s := byRun[run]; s != nil {
-			s.mark = c.markOf(run)
-			chosen = append(chosen, s)
-		}
-	}
-	return chosen
-}
-
-// groups returns the repeats that the page's rows are about, the most wanted first.
-func (c Contents) groups() (first []group) {
-	if c.Comparison != nil {
-		for _, side := range c.Comparison.Sides {
-			first = append(first, group{Repeats: side.Repeats})
-		}
-	}
-	if c.History != nil {
-		first = append(first, versionsByNeed(c.History)...)
-	}
-	var best, others []group
-	for _, p := range c.Sweep {
-		study := p.Program
-		if p.Weak || p.LooksWeak { // its other runs are of other problems
-			study = nil
-		}
-		first = append(first, group{Repeats: opener(p).Repeats, study: study})
-		for _, s := range p.Series {
-			for _, configuration := range slices.Backward(s.Best) {
-				best = append(best, group{Repeats: configuration.Repeats, study: study})
-			}
-		}
-		for _, configuration := range slices.SortedStableFunc(slices.Values(p.Configurations), repeats.ByTime) {
-			others = append(others, group{Repeats: configuration.Repeats, study: study})
-		}
-	}
-	return slices.Concat(first, best, others)
-}
-
-// opener returns the configuration of a sweep that is shown at first.
-func opener(p *sweep.Program) *sweep.Row {
-	if p.Weak {
-		return p.Counts[len(p.Counts)-1].Best
-	}
-	return p.Fastest
-}
-
-// versionsByNeed returns the latest version, those around each step, and then all, the newest first.
-func versionsByNeed(h *trend.History) (groups []group) {
-	wanted := []*trend.Version{h.Versions[len(h.Versions)-1]}
-	for _, step := range slices.Backward(h.Steps) {
-		wanted = append(wanted, h.Versions[step.Version], h.Versions[step.Version-1])
-	}
-	for _, v := range slices.Backward(h.Versions) {
-		wanted = append(wanted, v)
-	}
-	for _, v := range wanted {
-		groups = append(groups, group{Repeats: v.Repeats})
-	}
-	return groups
-}
-
-// markOf returns the letter of a run's side in a comparison.
-func (c Contents) markOf(run *account.Account) string {
-	if c.Comparison == nil {
-		return ""
-	}
-	return wording.Letter(slices.IndexFunc(c.Set.ByPath, func(side []*account.Account) bool { return slices.Contains(side, run) })) + ": "
 }

@@ -20,7 +20,8 @@ addEventListener("securitypolicyviolation", event => say("error " + event.violat
 addEventListener("load", () => {
 	$("#table-1 tbody tr:nth-child(2) a").click();
 	$("#zoom-in").click();
-	say([$("#detail h2").textContent, $("#ranks").tBodies[0].rows.length + " ranks", location.hash, $("#timeline-view").textContent].join("; "));
+	const ranks = $("#ranks").tBodies[0].rows.length + " ranks";
+	say([$("#detail h2").textContent, ranks, location.hash, $("#timeline-view").textContent].join("; "));
 });`
 
 const preferences = `
@@ -32,12 +33,14 @@ func TestInFirefox(t *testing.T) {
 	clitest.Slow(t, "starts Firefox")
 	path, profile := makePage(t, clitest.Build(t), "faults/uneven-loop/before", "faults/uneven-loop/after"), t.TempDir()
 	digest := sha256.Sum256([]byte(probe))
-	page := strings.NewReplacer("script-src ", "script-src 'sha256-"+base64.StdEncoding.EncodeToString(digest[:])+"' ", "<body>", "<body><script>"+probe+"</script>").
+	page := strings.NewReplacer("script-src ", "script-src 'sha256-"+base64.StdEncoding.EncodeToString(digest[:])+"' ",
+		"<body>", "<body><script>"+probe+"</script>").
 		Replace(string(corpus.Must(os.ReadFile(path))(t)))
 	corpus.Check(t, os.WriteFile(path, []byte(page), 0o666))
 	corpus.Check(t, os.WriteFile(filepath.Join(profile, "user.js"), []byte(preferences), 0o666))
 
-	output := clitest.Exec(t, profile, []string{"HOME=" + profile}, "firefox-esr", "--headless", "--offline", "--profile", profile, "--screenshot", filepath.Join(profile, "page.png"), "file://"+path).Want(t, 0).Stdout
+	output := clitest.Exec(t, profile, []string{"HOME=" + profile}, "firefox-esr", "--headless", "--offline",
+		"--profile", profile, "--screenshot", filepath.Join(profile, "page.png"), "file://"+path).Want(t, 0).Stdout
 	clitest.Contains(t, output, "plate.f:17 PAR; 16 ranks; #run=", "&span=", "are in colour")
 	if strings.Contains(output, "probe: error") {
 		t.Error(output)

@@ -67,7 +67,9 @@ func usualFigureFor(cause account.Cause) figure {
 	}
 	switch cause {
 	case account.Overhead:
-		return figure{"runtime's work", func(m *analysis.Member) float64 { return m.Times.SystemCPU + m.Times.InsufficientSystem }}
+		return figure{"runtime's work", func(m *analysis.Member) float64 {
+			return m.Times.SystemCPU + m.Times.InsufficientSystem
+		}}
 	case account.Serial, account.Grid:
 		return serial
 	case account.IdleThreads:

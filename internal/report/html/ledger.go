@@ -41,7 +41,9 @@ func newLedger(p *repeats.Program, mostPlaces int, positions map[*account.Accoun
 		for position, place := range order {
 			sums[min(position, named)].Add(l.Costs[i][place])
 		}
-		out := configurationData{Name: clip(wording.Setup(c.Setup)), Cores: c.Cores(), Time: number(c.Times.Median()), Runs: len(c.Runs)}
+		out := configurationData{
+			Name: clip(wording.Setup(c.Setup)), Cores: c.Cores(), Time: number(c.Times.Median()), Runs: len(c.Runs),
+		}
 		out.Costs = notableCosts(sums, c.Times.Median())
 		if position, shown := positions[c.Typical]; shown {
 			out.Run = &position

@@ -70,16 +70,20 @@ type finding struct {
 func newOverview(d *wording.Diagnosis, shown []int) overview {
 	run, root, items := d.Run, d.Run.Root(), shownAdvice(d)
 	o := overview{
-		Where: clipSentence(wording.Where(run)), Warnings: clipSentences(run.Warnings), Notes: clipSentences(d.AllNotes()),
-		Name: inCommand(run), NoAdvice: d.NoAdvice(), MoreAdvice: len(d.Advice) - len(items), Figures: headline(root),
-		Total: fmt.Sprintf("%s × %s = %s", text.Count(len(root.Members), "process"), text.Seconds(root.Times.Execution), text.Seconds(root.Total())),
+		Where: clipSentence(wording.Where(run)), Warnings: clipSentences(run.Warnings),
+		Notes: clipSentences(d.AllNotes()),
+		Name:  inCommand(run), NoAdvice: d.NoAdvice(), MoreAdvice: len(d.Advice) - len(items), Figures: headline(root),
+		Total: fmt.Sprintf("%s × %s = %s", text.Count(len(root.Members), "process"), text.Seconds(root.Times.Execution),
+			text.Seconds(root.Total())),
 		Parts: []part{
-			newPart("serial", root.Times.Insufficient(), root), newPart("communication", root.Times.Communication, root),
+			newPart("serial", root.Times.Insufficient(), root),
+			newPart("communication", root.Times.Communication, root),
 			newPart("idle", root.Times.Idle, root), newPart("productive", root.Times.Productive(), root),
 		},
 	}
 	if d.Sources == nil && !d.ByRecorder && len(items) > 0 {
-		o.Notes = append(o.Notes, "The source is not on this page. With --source DIR it shows the lines to change, and only the fixes that apply to them.")
+		o.Notes = append(o.Notes, "The source is not on this page. With --source DIR it shows the lines to "+
+			"change, and only the fixes that apply to them.")
 	}
 	for i := range items {
 		o.Advice = append(o.Advice, newItem(d, i))
@@ -98,7 +102,10 @@ func newOverview(d *wording.Diagnosis, shown []int) overview {
 	for _, f := range wording.TopFindings(run) {
 		if slices.Contains(shown, f.Interval.ID) {
 			place := linkTo(f.Interval, figureOf(f.Cause), clip(f.Interval.String()))
-			o.Findings = append(o.Findings, finding{Place: place, Loss: wording.Loss(run, f), Worst: clipSentence(wording.Worst(f)), Repeats: wording.Repeats(f)})
+			o.Findings = append(o.Findings, finding{
+				Place: place, Loss: wording.Loss(run, f), Worst: clipSentence(wording.Worst(f)),
+				Repeats: wording.Repeats(f),
+			})
 		}
 	}
 	return o
@@ -140,12 +147,18 @@ func newFix(d *wording.Diagnosis, f wording.Fix, withWeights bool) fix {
 }
 
 func headline(root *analysis.Interval) []headlineFigure {
-	figures := []headlineFigure{{Term: "wall time", Value: text.Seconds(root.Times.Execution)}, {Term: "efficiency", Value: text.Percent(root.Efficiency())}}
+	figures := []headlineFigure{
+		{Term: "wall time", Value: text.Seconds(root.Times.Execution)},
+		{Term: "efficiency", Value: text.Percent(root.Efficiency())},
+	}
 	if len(root.Members) == 1 {
 		return figures
 	}
 	return append(figures,
-		headlineFigure{Term: "lost", Over: fmt.Sprintf(", summed over %d ranks", len(root.Members)), Value: text.Seconds(root.Times.Unproductive())},
+		headlineFigure{
+			Term: "lost", Over: fmt.Sprintf(", summed over %d ranks", len(root.Members)),
+			Value: text.Seconds(root.Times.Unproductive()),
+		},
 		headlineFigure{Term: "load balance", Value: text.Percent(root.LoadBalance())})
 }
 

@@ -25,7 +25,8 @@ const (
 func TestInChromium(t *testing.T) {
 	chromium := startBrowser(t)
 	for name, test := range map[string]func(*testing.T, browser){
-		"incidents": incidentsAreNoticed, "names": namesStayText, "advice": adviceLeads, "sweep": sweepLeads, "history": addressHoldsTheState,
+		"incidents": incidentsAreNoticed, "names": namesStayText, "advice": adviceLeads, "sweep": sweepLeads,
+		"history": addressHoldsTheState,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, chromium) })
 	}
@@ -36,8 +37,10 @@ func TestEveryViewInChromium(t *testing.T) {
 	chromium := startBrowser(t)
 	for name, test := range map[string]func(*testing.T, browser){
 		"every file": everyFileShows, "odd runs": oddRunsShow,
-		"source": sourceFollows, "GPUs": gpusLead, "real GPUs": realGPUsLead, "tree": treeKeepsTheChoice, "flame": flameFollows,
-		"ranks": ranksAreHonest, "many ranks": oneSlowRankShows, "starts": startsAreEstimated, "timeline": timelineAnswers, "limits": timelineSaysItsLimits, "latecomer": lastToEnterIsNamed,
+		"source": sourceFollows, "GPUs": gpusLead, "real GPUs": realGPUsLead, "tree": treeKeepsTheChoice,
+		"flame": flameFollows,
+		"ranks": ranksAreHonest, "many ranks": oneSlowRankShows, "starts": startsAreEstimated,
+		"timeline": timelineAnswers, "limits": timelineSaysItsLimits, "latecomer": lastToEnterIsNamed,
 		"paper": printsWhole, "phone": fitsAPhone,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, chromium) })
@@ -52,7 +55,9 @@ func incidentsAreNoticed(t *testing.T, chromium browser) {
 
 func (p *tab) hasNoLeftovers() {
 	p.t.Helper()
-	if text := p.text("main"); strings.Contains(text, "NaN") || strings.Contains(text, "undefined") || strings.Contains(text, "[object") || strings.Contains(text, "null") {
+	text := p.text("main")
+	if strings.Contains(text, "NaN") || strings.Contains(text, "undefined") || strings.Contains(text, "[object") ||
+		strings.Contains(text, "null") {
 		p.t.Errorf("the page shows a script's leftovers:\n%s", text)
 	}
 }
@@ -73,12 +78,17 @@ func namesStayText(t *testing.T, chromium browser) {
 	const attack = `</script><!--<img src=x onerror="alert(1)">`
 	made := corpus.Load(t, "accel-amd64")
 	for _, p := range made.Processes {
-		p.Host, p.Platform, p.Devices[0].Name, p.Intervals[0].Source, p.Intervals[2].Source = attack, attack, attack, attack, attack
+		p.Host = attack
+		p.Platform = attack
+		p.Devices[0].Name = attack
+		p.Intervals[0].Source = attack
+		p.Intervals[2].Source = attack
 	}
 	p := chromium.open(t, "odd-names.sts.gz+", corpus.Save(t, made))
 	p.contains("#ranks", `node<0>&\xff`)
 	for _, iv := range corpus.Analyze(t, corpus.Load(t, "odd-names")).Intervals[1:] {
-		p.holds(fmt.Sprintf(`[...document.querySelectorAll("#tree [title]")].some(e => e.title === %s)`, corpus.Must(json.Marshal(iv.String()))(t)))
+		p.holds(fmt.Sprintf(`[...document.querySelectorAll("#tree [title]")].some(e => e.title === %s)`,
+			corpus.Must(json.Marshal(iv.String()))(t)))
 	}
 	p.choose("#run", "selectedIndex = 1")
 	for _, selector := range []string{"#runs", ".overview", "#flame", "#tree", "#ranks", "#detail summary"} {
@@ -163,11 +173,16 @@ func treeKeepsTheChoice(t *testing.T, chromium browser) {
 	p.want(chosenID, "1")
 	p.press(`#tree [tabindex="0"]`, kb.ArrowRight+kb.ArrowDown)
 	p.want("#detail h2", "split.fdv:14 USER -5")
-	p.holds(`document.activeElement.dispatchEvent(new KeyboardEvent("keydown", {key: "ArrowLeft", altKey: true, bubbles: true, cancelable: true}))`)
+	p.holds(`document.activeElement.dispatchEvent(new KeyboardEvent("keydown", {key: "ArrowLeft", altKey: ` +
+		`true, bubbles: true, cancelable: true}))`)
 
 	p = chromium.open(t, heat)
-	for query, want := range map[string]string{"USER 2": "4", "user 1": "1", "#9": "9", "13": "13", "29 par": "7,11", "line 29": "7,11", "line 39": "9,13", "no such": ""} {
-		p.eval(fmt.Sprintf(`(f => { f.value = %q; f.dispatchEvent(new Event("input")); })(document.querySelector("#filter"))`, query))
+	for query, want := range map[string]string{
+		"USER 2": "4", "user 1": "1", "#9": "9", "13": "13", "29 par": "7,11", "line 29": "7,11", "line 39": "9,13",
+		"no such": "",
+	} {
+		p.eval(fmt.Sprintf(
+			`(f => { f.value = %q; f.dispatchEvent(new Event("input")); })(document.querySelector("#filter"))`, query))
 		p.want("#tree tbody tr:not(.context) td:first-child", want)
 		p.want(chosenID, "0")
 	}
@@ -192,7 +207,8 @@ func ranksAreHonest(t *testing.T, chromium browser) {
 	p.click(".advice a")
 	p.contains("#rank-part", "Most on rank 103 (node25)", "own work 0 s 22.5 ms", "16×8 grid", "part the hosts")
 	p.press("#heat-map", kb.ArrowRight+kb.ArrowDown+kb.ArrowRight)
-	p.contains("#heat-readout", "rank 9 (node2): own work", "productive", "serial", "communication", "idle", "imbalance")
+	p.contains("#heat-readout", "rank 9 (node2): own work", "productive", "serial", "communication", "idle",
+		"imbalance")
 	p.want("#ranks .chosen td:first-child", "9")
 	p.click(`#tree [data-id="0"]`)
 	p.choose("#figure", `value = "wall time"`)
@@ -220,7 +236,8 @@ func oneSlowRankShows(t *testing.T, chromium browser) {
 
 func sweepLeads(t *testing.T, chromium browser) {
 	p := chromium.open(t, "sweeps/stencil/8x4", "sweeps/stencil/2x2", "sweeps/stencil/1x1", "sweeps/stencil/4x2")
-	p.contains("#runs", "Fastest: 8x4", "against 1x1", "Scaling by loop", "On 64 processes: about", "On 128 processes: about")
+	p.contains("#runs", "Fastest: 8x4", "against 1x1", "Scaling by loop", "On 64 processes: about",
+		"On 128 processes: about")
 	p.contains("#runs .plot", "plate.f: time", "plate.f: speed-up", "plate.f: efficiency")
 	p.click("#table-1 th:last-child button")
 	p.click("#table-1 th:last-child button")
@@ -235,7 +252,8 @@ func addressHoldsTheState(t *testing.T, chromium browser) {
 	const shown = "#detail-head, #timeline-view, .overview > .note, #flame-zoom"
 	var seen []string
 	for _, act := range []func(){
-		func() {}, func() { p.choose("#run", "selectedIndex = 2") }, func() { p.click(`#tree [data-id="4"]`) }, func() { p.click("#zoom-in") }, func() { p.click("#flame-in") },
+		func() {}, func() { p.choose("#run", "selectedIndex = 2") }, func() { p.click(`#tree [data-id="4"]`) },
+		func() { p.click("#zoom-in") }, func() { p.click("#flame-in") },
 	} {
 		act()
 		seen = append(seen, p.text(shown)+p.eval(`document.querySelector("#run").value`))
@@ -243,7 +261,8 @@ func addressHoldsTheState(t *testing.T, chromium browser) {
 	last := len(seen) - 1
 	want := func(step int) {
 		t.Helper()
-		if got := p.text(shown) + p.eval(`document.querySelector("#run").value`); got != seen[step] || step > 0 && got == seen[step-1] {
+		got := p.text(shown) + p.eval(`document.querySelector("#run").value`)
+		if got != seen[step] || step > 0 && got == seen[step-1] {
 			t.Errorf("step %d shows\n%s\nnot\n%s", step, got, seen[step])
 		}
 	}
@@ -275,8 +294,10 @@ func printsWhole(t *testing.T, chromium browser) {
 	p.emulatePrint()
 	p.holds(background + ` === "rgb(255, 255, 255)"`)
 	p.want("input, .toolbar button, header button, th button", "")
-	p.holds(`[".bar span", "#flame div", ".legend i"].every(s => getComputedStyle(document.querySelector(s)).printColorAdjust === "exact")`)
-	p.holds(`[...document.querySelectorAll(".scroll")].every(e => getComputedStyle(e).overflow === "visible") && !document.querySelector("details:not([open])")`)
+	p.holds(`[".bar span", "#flame div", ".legend i"].every(s => ` +
+		`getComputedStyle(document.querySelector(s)).printColorAdjust === "exact")`)
+	p.holds(`[...document.querySelectorAll(".scroll")].every(e => getComputedStyle(e).overflow === ` +
+		`"visible") && !document.querySelector("details:not([open])")`)
 	p.contains("#rank-part", "Rows 1 to 64 of 128")
 }
 
@@ -289,7 +310,8 @@ func fitsAPhone(t *testing.T, chromium browser) {
 	p = chromium.open(t, heat, "--source", "programs")
 	p.do(chromedp.EmulateViewport(375, 600))
 	p.holds(`document.documentElement.scrollWidth <= innerWidth`)
-	p.holds(`[...document.querySelectorAll("#tree td, #ranks td")].every(e => e.getBoundingClientRect().right <= innerWidth && e.scrollWidth <= e.clientWidth + 1)`)
+	p.holds(`[...document.querySelectorAll("#tree td, #ranks td")].every(e => ` +
+		`e.getBoundingClientRect().right <= innerWidth && e.scrollWidth <= e.clientWidth + 1)`)
 	p.contains("#ranks thead", "rank", "host", "wall time", "imbalance")
 	p.eval(`document.querySelector("#ranks tbody tr:nth-child(2)").scrollIntoView()`)
 	p.holds(`Math.abs(document.querySelector("#ranks thead").getBoundingClientRect().top) < 1`)
@@ -298,6 +320,7 @@ func fitsAPhone(t *testing.T, chromium browser) {
 	p.holds(onScreen("document.activeElement"))
 	for _, keys := range []string{kb.End, kb.ArrowUp, kb.Home} {
 		p.press(`#tree [tabindex="0"]`, keys)
-		p.holds(`(r => document.activeElement.contains(document.elementFromPoint(r.left + 9, r.top + r.height / 2)))(document.activeElement.getBoundingClientRect())`)
+		p.holds(`(r => document.activeElement.contains(document.elementFromPoint(r.left + 9, r.top + ` +
+			`r.height / 2)))(document.activeElement.getBoundingClientRect())`)
 	}
 }

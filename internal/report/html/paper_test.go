@@ -27,8 +27,11 @@ func TestAPDFHasEverything(t *testing.T) {
 	words := clitest.Exec(t, dir, nil, toText, "page.pdf", "-").Want(t, 0).Stdout
 	clitest.Contains(t, words, "Rows 1 to 64 of 128", "Collective calls by rank", "Terms", "Made by dvmstat")
 
-	withMap := strconv.Itoa(1 + slices.IndexFunc(strings.Split(words, "\f"), func(sheet string) bool { return strings.Contains(sheet, "part the hosts") }))
-	clitest.Exec(t, dir, nil, toImage, "-png", "-r", "72", "-aaVector", "no", "-f", withMap, "-singlefile", "page.pdf", "sheet").Want(t, 0)
+	withMap := strconv.Itoa(1 + slices.IndexFunc(strings.Split(words, "\f"), func(sheet string) bool {
+		return strings.Contains(sheet, "part the hosts")
+	}))
+	clitest.Exec(t, dir, nil, toImage, "-png", "-r", "72", "-aaVector", "no", "-f", withMap, "-singlefile", "page.pdf",
+		"sheet").Want(t, 0)
 	if blues := shadesOfBlue(t, filepath.Join(dir, "sheet.png")); blues < 30 {
 		t.Errorf("the heat map has %d shades", blues)
 	}

@@ -17,10 +17,14 @@ type figure struct {
 }
 
 var (
-	work          = figure{"work", func(m *analysis.Member) float64 { return m.Times.Execution - m.Times.Communication }}
+	work = figure{"work", func(m *analysis.Member) float64 {
+		return m.Times.Execution - m.Times.Communication
+	}}
 	serial        = figure{"serial", func(m *analysis.Member) float64 { return m.Times.Insufficient() }}
 	communication = figure{"communication", func(m *analysis.Member) float64 { return m.Times.Communication }}
-	threads       = figure{"threads", func(m *analysis.Member) float64 { return m.Times.ThreadsUser + m.Times.ThreadsSystem }}
+	threads       = figure{"threads", func(m *analysis.Member) float64 {
+		return m.Times.ThreadsUser + m.Times.ThreadsSystem
+	}}
 	gpuProductive = figure{"GPU, productive", func(m *analysis.Member) float64 { return m.Times.GPUProductive }}
 	gpuLost       = figure{"GPU, lost", func(m *analysis.Member) float64 { return m.Times.GPULost }}
 
@@ -36,7 +40,9 @@ var (
 )
 
 func messagesOf(op statfile.Operation) figure {
-	return figure{wording.Operation(op) + " comm.", func(m *analysis.Member) float64 { return m.Operations[op].Communication }}
+	return figure{wording.Operation(op) + " comm.", func(m *analysis.Member) float64 {
+		return m.Operations[op].Communication
+	}}
 }
 
 // rankData is an interval's members, column by column.

@@ -69,12 +69,17 @@ func (p Page) Write(w io.Writer) error {
 	}{
 		Title: clip(text.Escape(p.Title)), Subtitle: clip(text.Escape(p.Subtitle)), Selection: topics.selection,
 		Version: p.Version, ScriptHash: base64.StdEncoding.EncodeToString(digest[:]),
-		Style: template.CSS(asset("style.css")), Script: template.JS(script), Topics: topics.rendered, Notes: topics.notes, Terms: terms,
-		Data: pageData{First: topics.positions[p.First], Matches: matches(runs), Tables: topics.tables, Ledgers: topics.ledgers},
+		Style: template.CSS(asset("style.css")), Script: template.JS(script), Topics: topics.rendered,
+		Notes: topics.notes, Terms: terms,
+		Data: pageData{
+			First: topics.positions[p.First], Matches: matches(runs), Tables: topics.tables, Ledgers: topics.ledgers,
+		},
 	}
 	for i, name := range text.Differing(namesOf(runs)) {
-		name = clip(text.Escape(name)) + " (" + clip(wording.Setup(runs[i].summary.Setup)) + ", " + text.Seconds(runs[i].summary.Time) + ")"
-		page.Runs, page.Data.Runs = append(page.Runs, shownRun{Name: runs[i].mark + name, Overview: runs[i].overview}), append(page.Data.Runs, runs[i].data)
+		name = clip(text.Escape(name)) + " (" + clip(wording.Setup(runs[i].summary.Setup)) + ", " +
+			text.Seconds(runs[i].summary.Time) + ")"
+		page.Runs = append(page.Runs, shownRun{Name: runs[i].mark + name, Overview: runs[i].overview})
+		page.Data.Runs = append(page.Data.Runs, runs[i].data)
 	}
 	for _, side := range p.Sides {
 		if position, shown := topics.positions[side]; shown {
@@ -123,7 +128,8 @@ func matches(runs []*Run) (all [][]int) {
 	}
 	var outlines []outline.Outline
 	for _, r := range runs {
-		if !slices.ContainsFunc(outlines, func(o outline.Outline) bool { return o.Root() == r.summary.Outline.Root() }) {
+		if !slices.ContainsFunc(outlines,
+			func(o outline.Outline) bool { return o.Root() == r.summary.Outline.Root() }) {
 			outlines = append(outlines, r.summary.Outline)
 		}
 	}

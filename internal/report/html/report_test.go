@@ -20,7 +20,9 @@ import (
 
 // hardRuns each overflow some of a page's budgets.
 func hardRuns() (crowded, long, busy *statfile.File) {
-	crowded, long, busy = corpus.Tree(2000, 60, corpus.Siblings), corpus.Tree(1, 20000, corpus.Chain), corpus.Tangle(2000, 300)
+	crowded = corpus.Tree(2000, 60, corpus.Siblings)
+	long = corpus.Tree(1, 20000, corpus.Chain)
+	busy = corpus.Tangle(2000, 300)
 	for rank, p := range crowded.Processes {
 		p.Host, p.Events = strings.Repeat("<", 200)+fmt.Sprint(rank), busy.Processes[rank].Events
 	}
@@ -42,7 +44,8 @@ func TestPagesStayUnderTenMegabytes(t *testing.T) {
 		summary := account.Of(run)
 		report := advice.Of(advice.Evidence{Repeats: repeats.New(summary)})
 		// Each takes the whole page for its own, as in an archive that is piped.
-		parts, sides = append(parts, corpus.Must(html.NewRun(wording.Diagnose(report, run), calls, 1))(t)), append(sides, compare.Input{Path: "a", Runs: []*account.Account{summary}})
+		parts = append(parts, corpus.Must(html.NewRun(wording.Diagnose(report, run), calls, 1))(t))
+		sides = append(sides, compare.Input{Path: "a", Runs: []*account.Account{summary}})
 	}
 	for name, page := range map[string]html.Page{
 		"crowded": {Runs: parts[:1]}, "long": {Runs: parts[1:2]},
@@ -56,18 +59,23 @@ func TestPagesStayUnderTenMegabytes(t *testing.T) {
 	}
 }
 
-// BenchmarkResponse times a user's actions up to the next frame, on the largest pages, and reports the median of the slowest.
+// BenchmarkResponse times a user's actions up to the next frame, on the largest pages, and reports the
+// median of the slowest.
 func BenchmarkResponse(b *testing.B) {
 	chromium, heat := startBrowser(b), corpus.Load(b, "heat-s390x")
 	dense := filepath.Join(b.TempDir(), "dense.gz+")
 	corpus.Check(b, corpus.Dense(1024).Write(dense, heat))
 	for name, path := range map[string]string{
-		"dense": dense, "ranks": corpus.Save(b, corpus.Widen(heat, 10240)), "intervals": corpus.Save(b, corpus.Tree(4, 30000, corpus.Siblings)), "calls": corpus.Save(b, corpus.Tangle(4, 90000)),
+		"dense": dense, "ranks": corpus.Save(b, corpus.Widen(heat, 10240)), "intervals": corpus.Save(b,
+			corpus.Tree(4, 30000, corpus.Siblings)), "calls": corpus.Save(b, corpus.Tangle(4, 90000)),
 	} {
 		b.Run(name, func(b *testing.B) {
 			p, times, slowest := chromium.open(b, path), map[string][]float64{}, 0.0
 			for b.Loop() {
-				for _, selector := range []string{"#unfold", "#tree tbody tr:nth-child(3)", "#tree th:nth-child(3) button", "#ranks button.link", "#ranks th:last-child button", "#zoom-in", "#zoom-reset", "#tree tbody tr", "#theme"} {
+				for _, selector := range []string{
+					"#unfold", "#tree tbody tr:nth-child(3)", "#tree th:nth-child(3) button", "#ranks button.link",
+					"#ranks th:last-child button", "#zoom-in", "#zoom-reset", "#tree tbody tr", "#theme",
+				} {
 					var milliseconds float64
 					fmt.Sscan(p.eval(fmt.Sprintf(`new Promise(done => {
 						const start = performance.now();

@@ -44,15 +44,20 @@ func NewRun(d *wording.Diagnosis, calls *timeline.Timeline, sharers int) (*Run, 
 	const mostDimensions = 8
 	summary, run, items := d.Account, d.Run, shownAdvice(d)
 	data := runData{
-		Name: inCommand(run), Processes: summary.Processes, Grid: run.Grid[:min(len(run.Grid), mostDimensions)], Hosts: spend(new(budget(hostBudget/sharers)), newHosts(run)),
-		tree: newTree(d, sharers), Advice: make([]lead, len(items)), Sources: newSources(d, budget(sourceBudget/sharers)),
+		Name: inCommand(run), Processes: summary.Processes, Grid: run.Grid[:min(len(run.Grid), mostDimensions)],
+		Hosts: spend(new(budget(hostBudget/sharers)), newHosts(run)),
+		tree:  newTree(d, sharers), Advice: make([]lead, len(items)),
+		Sources:    newSources(d, budget(sourceBudget/sharers)),
 		StampMarks: wording.StampMarks(run), Timeline: newTimeline(calls, run, timelineBudget/sharers),
 	}
 	for i, a := range items {
 		data.Advice[i] = newLead(a, sharers)
 	}
 	encoded, err := json.Marshal(data)
-	return &Run{summary: summary, standsFor: []*account.Account{summary}, overview: render("overview", newOverview(d, data.ids)), data: encoded, intervals: data.ids}, cmp.Or(calls.Err(), err)
+	return &Run{
+		summary: summary, standsFor: []*account.Account{summary},
+		overview: render("overview", newOverview(d, data.ids)), data: encoded, intervals: data.ids,
+	}, cmp.Or(calls.Err(), err)
 }
 
 // inCommand returns a run's name as a word of a command line.

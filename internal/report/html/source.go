@@ -49,7 +49,9 @@ func newSource(d *wording.Diagnosis, file *source.File, whole bool) sourceData {
 		out := sourceRow{Line: row.Line, Text: clipSentence(row.Text), Folded: row.Folded}
 		if len(row.Intervals) > 0 {
 			seconds, efficiency := row.Time()
-			out.Figures = []string{text.Seconds(seconds), text.Percent(seconds / d.Run.Root().Times.Execution), text.Percent(efficiency)}
+			out.Figures = []string{
+				text.Seconds(seconds), text.Percent(seconds / d.Run.Root().Times.Execution), text.Percent(efficiency),
+			}
 			out.Interval = &slices.MaxFunc(row.Intervals, func(a, b *analysis.Interval) int {
 				return cmp.Or(min(a.Level, 1)-min(b.Level, 1), cmp.Compare(a.Times.Execution, b.Times.Execution))
 			}).ID

@@ -33,7 +33,8 @@ func studyOpensWithItsWinners(t *testing.T, chromium browser) {
 	p.contains(every+" thead", "proc.")
 	p.want(every+" .wins td:first-child", "1x1x1,1x2x1,1x4x1,1x4x2,1x8x2,1x4x8")
 	p.holds(`(box => box.scrollHeight <= box.clientHeight)(document.querySelector("` + every + `").parentElement)`)
-	p.holds(`[...document.querySelectorAll("` + every + ` tbody tr")].filter(row => row.querySelector("a[data-show]")).length === 56`)
+	p.holds(`[...document.querySelectorAll("` + every +
+		` tbody tr")].filter(row => row.querySelector("a[data-show]")).length === 56`)
 	const notInFull = every + ` a[data-show="ledger-0"]`
 	grid := p.eval(fmt.Sprintf(`document.querySelector(%q).textContent`, notInFull))
 	p.click(notInFull)
@@ -61,7 +62,9 @@ func repeatsOpenWithAdvice(t *testing.T, chromium browser) {
 }
 
 func versionsMakeAHistory(t *testing.T, chromium browser) {
-	for _, paths := range [][]string{{"cases/history"}, {"cases/history/v1", "cases/history/v2", "cases/history/v3", "cases/history/v4"}} {
+	for _, paths := range [][]string{
+		{"cases/history"}, {"cases/history/v1", "cases/history/v2", "cases/history/v3", "cases/history/v4"},
+	} {
 		p := chromium.open(t, paths...)
 		p.contains("#runs .verdict", "From v3 on", "heat.f:16 PAR")
 		p.contains("#runs .plot", "a lasting step")

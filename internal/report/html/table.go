@@ -53,7 +53,9 @@ func (to *targets) lead(row *tableRow, link table.Link) {
 // newTable keeps the rows that fit. If it is given targets, the rows lead to those, and can be sorted.
 func newTable(t table.Table, room budget, to *targets) tableData {
 	data := tableData{Title: clip(t.Title), Rows: []json.RawMessage{}}
-	leading := max(slices.IndexFunc(t.Columns, func(c table.Column) bool { return slices.Contains([]string{"interval", "run", "best"}, c.Name) }), 0)
+	leading := max(slices.IndexFunc(t.Columns, func(c table.Column) bool {
+		return slices.Contains([]string{"interval", "run", "best"}, c.Name)
+	}), 0)
 	for i, c := range t.Columns {
 		data.Columns = append(data.Columns, column{Name: c.Name, Left: c.Left(), Leads: i == leading})
 	}
@@ -91,7 +93,11 @@ func newDetailTables(run *analysis.Run, iv *analysis.Interval, mislabelled []int
 	const each, mostDevices = 12_000, 16
 	of := func(t table.Table) tableData { return newTable(t, each, nil) }
 	devices := table.Devices(iv, mislabelled)
-	t := detailTables{Times: of(table.Figures(run, iv)), Operations: of(table.Operations(run, iv)), Threads: of(table.Threads(run, iv)), DeviceLosses: of(table.DeviceLosses(iv, mislabelled)), MoreDevices: len(devices) > mostDevices}
+	t := detailTables{
+		Times: of(table.Figures(run, iv)), Operations: of(table.Operations(run, iv)),
+		Threads: of(table.Threads(run, iv)), DeviceLosses: of(table.DeviceLosses(iv, mislabelled)),
+		MoreDevices: len(devices) > mostDevices,
+	}
 	for _, device := range devices[:min(len(devices), mostDevices)] {
 		t.Devices = append(t.Devices, of(device))
 	}

@@ -26,31 +26,62 @@ func findTerm(words string) term {
 }
 
 var terms = []term{
-	{"interval", "", "A piece of the program: the whole of it, a sequential loop (SEQ), a parallel loop (PAR), a part that the programmer marked (USER) or a collective call. Its figures include its children."},
+	{
+		"interval", "", "A piece of the program: the whole of it, a sequential loop (SEQ), a parallel loop (PAR), " +
+			"a part that the programmer marked (USER) or a collective call. Its figures include its children.",
+	},
 	{"rank", "on rank", "The number of a process, from 0."},
-	{"wall time", "time|execution|median", "Time on the clock. For an interval, that of its slowest rank; for repeats, their median."},
+	{
+		"wall time", "time|execution|median",
+		"Time on the clock. For an interval, that of its slowest rank; for repeats, their median.",
+	},
 	{"work", "", "A rank's wall time less its communication."},
-	{"own work", "own waiting for edges|own I/O", "A rank's time on that one line of the program, without the intervals within it. The advice rests on it; own work is the median of the repeats."},
+	{
+		"own work", "own waiting for edges|own I/O", "A rank's time on that one line of the program, " +
+			"without the intervals within it. The advice rests on it; own work is the median of the repeats.",
+	},
 	{"processor time", "", "Time × processes: what the run held, whether it used it or not."},
 	{"Σ", "sum of ranks", "Summed over the ranks, so it can exceed the wall time."},
 	{"share", "", "The interval's time as a part of the whole run's."},
 	{"entered", "", "How many times the program entered the interval."},
-	{"efficiency", "eff.", "Productive time as a part of time × processes. It equals load balance × communication efficiency. In a sweep, it is the speed-up per core; in weak scaling, the reference's time over this one."},
+	{
+		"efficiency", "eff.", "Productive time as a part of time × processes. It equals load balance × " +
+			"communication efficiency. In a sweep, it is the speed-up per core; in weak scaling, the " +
+			"reference's time over this one.",
+	},
 	{"load balance", "", "The ranks' mean productive time over the largest. At 100% every rank has as much to do."},
-	{"communication efficiency", "", "The largest productive time of a rank over the time. Repeated work lowers it too."},
+	{
+		"communication efficiency", "",
+		"The largest productive time of a rank over the time. Repeated work lowers it too.",
+	},
 	{"productive", "", "Time that one processor alone would have needed too."},
 	{"program", "", "Productive time in the program's own code."},
 	{"runtime", "", "Productive time in DVM's runtime."},
 	{"I/O", "", "Input and output."},
-	{"lost", "Σ lost", "Serial, communication and idle time together, summed over the ranks. On a device: copies and other overhead."},
-	{"serial", "serial, in the program|serial, in the runtime", "Time lost in work that was not shared out: several ranks repeated it. DVM calls it insufficient parallelism."},
+	{
+		"lost", "Σ lost", "Serial, communication and idle time together, summed over the ranks. On a " +
+			"device: copies and other overhead.",
+	},
+	{
+		"serial", "serial, in the program|serial, in the runtime", "Time lost in work that was not shared " +
+			"out: several ranks repeated it. DVM calls it insufficient parallelism.",
+	},
 	{"communication", "comm.", "Time lost in passing messages, waiting for other ranks included."},
 	{"idle", "", "Time by which a rank finished before the slowest one."},
-	{"load imbalance", "imbalance", "Time by which a rank's computing fell short of the busiest rank's. It shows up as communication or idle time."},
+	{
+		"load imbalance", "imbalance", "Time by which a rank's computing fell short of the busiest rank's. " +
+			"It shows up as communication or idle time.",
+	},
 	{"synchronization", "sync.", "Time by which a rank entered collective calls before the last rank did."},
 	{"variation", "", "Time by which a rank returned from collective calls before the last rank did."},
-	{"overlap", "", "Time from the last rank's start of an asynchronous call to a rank's wait for it: room for computing meanwhile."},
-	{"real synchronization", "real sync", "Time in barriers that the runtime added for measuring. It is no part of the time."},
+	{
+		"overlap", "", "Time from the last rank's start of an asynchronous call to a rank's wait for it: " +
+			"room for computing meanwhile.",
+	},
+	{
+		"real synchronization", "real sync",
+		"Time in barriers that the runtime added for measuring. It is no part of the time.",
+	},
 	{"starting messages", "", "Time in starting sends and receives, recorded only with SendRecvTime=1."},
 	{"calls", "operation", "Collective calls: operations that all the ranks of an interval take part in."},
 	{"Reduction", "", "Combining a value over the ranks, as in a sum or a maximum."},
@@ -69,13 +100,22 @@ var terms = []term{
 	{"scaling", "", "Speed-up over the factor by which the cores grew. Perfect strong scaling is 100%."},
 	{"core-s", "", "Wall time × processes × threads: what a run costs."},
 	{"range", "", "From the fastest repeat to the slowest."},
-	{"cause", "what the worst loses to", "Why time was lost. Waiting is charged to what made others late, not to where they waited."},
+	{
+		"cause", "what the worst loses to",
+		"Why time was lost. Waiting is charged to what made others late, not to where they waited.",
+	},
 	{"useful work", "", "The program's own computing, which one processor would have had to do too."},
-	{"growing work", "", "The useful work of all cores together is more than on the fewest, as with short inner loops or shared memory."},
+	{
+		"growing work", "", "The useful work of all cores together is more than on the fewest, as with " +
+			"short inner loops or shared memory.",
+	},
 	{"uneven work", "", "Some ranks have more to compute than others, which wait for them."},
 	{"a slow host", "", "One machine takes longer than the others for the same work."},
 	{"serial work", "", "Code outside the parallel loops, which every rank runs alike."},
-	{"a wrong grid", "", "The grid has an axis that the arrays are not distributed over, so ranks along it repeat each other."},
+	{
+		"a wrong grid", "",
+		"The grid has an axis that the arrays are not distributed over, so ranks along it repeat each other.",
+	},
 	{"reductions", "", "The cost of combining values over the ranks."},
 	{"shadow edges", "", "The cost of sending the edges of arrays to neighbouring ranks."},
 	{"a pipeline", "", "In a loop with ACROSS, ranks wait in turn for their neighbours' results."},

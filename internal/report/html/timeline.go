@@ -55,7 +55,8 @@ func newTimeline(t *timeline.Timeline, run *analysis.Run, room int) timelineData
 	if slices.ContainsFunc(run.Processes, func(p *statfile.Process) bool { return p.SmallBuffer }) {
 		d.Length += d.Length / 6 // to show that the run went on
 	}
-	if ranks > mostRows || t.Spans > mostSpans || !d.listSpans(t, ranks, (room-ranks*rowSize)*3/4) { // base64 takes the rest
+	// Base64 takes the rest.
+	if ranks > mostRows || t.Spans > mostSpans || !d.listSpans(t, ranks, (room-ranks*rowSize)*3/4) {
 		d.binSpans(t, ranks, min(room/2, mostCells))
 	}
 	d.explain(t, d.markStops(t))
@@ -67,12 +68,15 @@ func (d *timelineData) listSpans(t *timeline.Timeline, ranks, room int) bool {
 	const unfinished = 64
 	list := func(rows ...*timeline.Row) (packed []byte) {
 		var previous time.Duration
-		for _, s := range slices.SortedStableFunc(spansOf(rows), func(a, b timeline.Span) int { return cmp.Compare(a.Begin, b.Begin) }) {
+		for _, s := range slices.SortedStableFunc(spansOf(rows),
+			func(a, b timeline.Span) int { return cmp.Compare(a.Begin, b.Begin) }) {
 			kind := uint64(s.Kind)
 			if s.Unfinished {
 				kind += unfinished
 			}
-			for _, n := range [...]uint64{uint64(s.Begin - previous), uint64(s.End - s.Begin), kind, uint64(s.Interval)} {
+			for _, n := range [...]uint64{
+				uint64(s.Begin - previous), uint64(s.End - s.Begin), kind, uint64(s.Interval),
+			} {
 				packed = binary.AppendUvarint(packed, n)
 			}
 			previous = s.Begin
@@ -82,7 +86,9 @@ func (d *timelineData) listSpans(t *timeline.Timeline, ranks, room int) bool {
 	}
 	d.Rows = make([]row, ranks)
 	for _, track := range t.Tracks {
-		d.Rows[track.Process.Rank] = row{Starts: list(track.Starts), Calls: list(track.Calls), Flights: list(track.Lanes...)}
+		d.Rows[track.Process.Rank] = row{
+			Starts: list(track.Starts), Calls: list(track.Calls), Flights: list(track.Lanes...),
+		}
 	}
 	return room >= 0
 }
@@ -100,7 +106,9 @@ func (d *timelineData) binSpans(t *timeline.Timeline, ranks, cells int) {
 
 	h, tracks := newHistogram(d.Bins, width), t.Tracks
 	for r := range d.Rows {
-		end, _ := slices.BinarySearchFunc(tracks, (r+1)*d.RanksPerRow, func(track timeline.Track, rank int) int { return track.Process.Rank - rank })
+		end, _ := slices.BinarySearchFunc(tracks, (r+1)*d.RanksPerRow, func(track timeline.Track, rank int) int {
+			return track.Process.Rank - rank
+		})
 		bins := func(rowsOf func(timeline.Track) []*timeline.Row) []byte {
 			for _, track := range tracks[:end] {
 				h.add(rowsOf(track)...)
@@ -143,22 +151,26 @@ func (d *timelineData) explain(t *timeline.Timeline, stopped []int) {
 		extent = "Where a clock jumped, calls lie on top of each other or at an edge, so many may not be seen."
 	}
 	if d.Bins > 0 {
-		extent = fmt.Sprintf("The calls are too many to draw, so they are summed in bins of %s. The more of a bin they fill, the taller or stronger it is. "+
+		extent = fmt.Sprintf("The calls are too many to draw, so they are summed in bins of %s. The more of "+
+			"a bin they fill, the taller or stronger it is. "+
 			"This keeps every call: statconv --to trace -o trace.json %s",
 			text.Seconds(float64(d.Length)/float64(d.Bins)/1e9), inCommand(t.Run))
 	}
 	if stopped != nil {
-		extent = fmt.Sprintf("Recording stopped at the red mark on %s, where the buffer filled up. The run took %s, and its later calls are missing. %s",
+		extent = fmt.Sprintf("Recording stopped at the red mark on %s, where the buffer filled up. The run "+
+			"took %s, and its later calls are missing. %s",
 			text.Ranks(stopped), text.Seconds(t.Run.Root().Times.Execution), extent)
 	}
 	d.Notes = []string{extent, "Blank is time outside the stamped calls: computing, and the runtime's own work."}
 	if slices.ContainsFunc(t.Tracks, func(track timeline.Track) bool { return len(track.Lanes) > 0 }) {
-		d.Notes[1] += " DVM stamps when a rank leaves the start of an asynchronous call, but not when it enters, so the stamps do not show who came late." +
+		d.Notes[1] += " DVM stamps when a rank leaves the start of an asynchronous call, but not when it " +
+			"enters, so the stamps do not show who came late." +
 			" A hatched bar is the rank's mean time in such starts in that interval."
 	}
 	if untrue {
 		d.Untrue = true
-		d.Notes = slices.Insert(d.Notes, 0, "A clock was wrong, so the times here cannot be trusted; see the warning above.")
+		d.Notes = slices.Insert(d.Notes, 0,
+			"A clock was wrong, so the times here cannot be trusted; see the warning above.")
 	}
 }
 

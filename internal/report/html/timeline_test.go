@@ -36,7 +36,8 @@ func startsAreEstimated(t *testing.T, chromium browser) {
 
 func timelineAnswers(t *testing.T, chromium browser) {
 	p := chromium.open(t, heat)
-	const top, picture = `document.querySelector("#calls").getBoundingClientRect().top.toFixed()`, `document.querySelector("#calls").toDataURL()`
+	const top = `document.querySelector("#calls").getBoundingClientRect().top.toFixed()`
+	const picture = `document.querySelector("#calls").toDataURL()`
 	whole, shadows := p.eval(picture), p.pixelsOf(statfile.OpShadow)
 	if p.pixelsOf(statfile.OpIO) < 4*7*20 {
 		t.Error("the calls of I/O, which take microseconds, have vanished")
@@ -51,7 +52,9 @@ func timelineAnswers(t *testing.T, chromium browser) {
 	}
 	for _, hash := range []string{"#op=2", "#interval=7", "#rank=1"} {
 		p.load(hash)
-		if picked := p.pixelsOf(statfile.OpShadow); picked == 0 || hash != "#op=2" && picked >= shadows || hash != "#rank=1" && p.pixelsOf(statfile.OpReduction) > 0 {
+		picked := p.pixelsOf(statfile.OpShadow)
+		if picked == 0 || hash != "#op=2" && picked >= shadows ||
+			hash != "#rank=1" && p.pixelsOf(statfile.OpReduction) > 0 {
 			t.Errorf("%s picks out %d of %d pixels of shadows, or reductions too", hash, picked, shadows)
 		}
 	}

@@ -29,7 +29,8 @@ type block struct {
 
 var kindNames = [...]string{
 	document.Sentence: "sentence", document.Verdict: "verdict", document.Point: "sentence", document.Warning: "warning",
-	document.Note: "note", document.Heading: "heading", document.Code: "code", document.Table: "table", document.Picture: "picture",
+	document.Note: "note", document.Heading: "heading", document.Code: "code", document.Table: "table",
+	document.Picture:    "picture",
 	document.SideBySide: "ledger",
 }
 
@@ -135,5 +136,7 @@ func (t *topics) addLedger(section *document.Section) block {
 		t.ledgers, t.room = append(t.ledgers, data), t.room-budget(len(data))
 		return block{Kind: kindNames[document.SideBySide], Position: len(t.ledgers) - 1}
 	}
-	return block{Kind: kindNames[document.Note], Text: "They are too many for this page; statdump compare takes any two."}
+	return block{
+		Kind: kindNames[document.Note], Text: "They are too many for this page; statdump compare takes any two.",
+	}
 }

@@ -99,16 +99,21 @@ func inOrderOfNeed(run *analysis.Run, spent []float64, items []wording.Advice) [
 			need[iv.ID] = min(need[iv.ID], need[iv.Parent.ID])
 		}
 	}
-	return slices.SortedStableFunc(slices.Values(run.Intervals), func(a, b *analysis.Interval) int { return cmp.Compare(need[b.ID], need[a.ID]) })
+	return slices.SortedStableFunc(slices.Values(run.Intervals), func(a, b *analysis.Interval) int {
+		return cmp.Compare(need[b.ID], need[a.ID])
+	})
 }
 
 func newInterval(iv *analysis.Interval, spent float64, sources *source.Set) interval {
 	t := &iv.Times
 	data := interval{
-		ID: iv.ID, Parent: statfile.None, Label: clip(iv.String()), Count: iv.Count, Members: len(iv.Members), Shared: iv.Shared,
-		Line: iv.Line, EndLine: iv.EndLine,
-		Time: number(t.Execution), Spent: number(spent), Efficiency: number(iv.Efficiency()), Balance: number(iv.LoadBalance()), Transfer: number(iv.CommunicationEfficiency()),
-		Productive: number(t.Productive()), Serial: number(t.Insufficient()), Communication: number(t.Communication), Idle: number(t.Idle),
+		ID: iv.ID, Parent: statfile.None, Label: clip(iv.String()), Count: iv.Count, Members: len(iv.Members),
+		Shared: iv.Shared,
+		Line:   iv.Line, EndLine: iv.EndLine,
+		Time: number(t.Execution), Spent: number(spent), Efficiency: number(iv.Efficiency()),
+		Balance: number(iv.LoadBalance()), Transfer: number(iv.CommunicationEfficiency()),
+		Productive: number(t.Productive()), Serial: number(t.Insufficient()), Communication: number(t.Communication),
+		Idle:    number(t.Idle),
 		Threads: number(t.ThreadsUser + t.ThreadsSystem), GPU: number(t.GPUProductive), GPULost: number(t.GPULost),
 	}
 	if iv.Parent != nil {

@@ -42,8 +42,10 @@ type statement struct {
 
 func newAdviceItem(a wording.Advice) adviceItem {
 	out := adviceItem{
-		Cause: a.Cause.String(), Seconds: number(a.Seconds), Gain: number(a.Gain), Ranks: list(a.Ranks), Hosts: list(a.Hosts),
-		Evidence: a.Evidence, Remedy: a.Remedy(), Low: number(a.Low), High: number(a.High), Fixes: each(a.Fixes, newFix),
+		Cause: a.Cause.String(), Seconds: number(a.Seconds), Gain: number(a.Gain), Ranks: list(a.Ranks),
+		Hosts:    list(a.Hosts),
+		Evidence: a.Evidence, Remedy: a.Remedy(), Low: number(a.Low), High: number(a.High),
+		Fixes:      each(a.Fixes, newFix),
 		Statements: each(a.Quotes, func(s source.Statement) statement { return statement(s) }),
 	}
 	if a.Rival != a.Cause {

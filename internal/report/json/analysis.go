@@ -54,8 +54,10 @@ type interval struct {
 func newInterval(iv *analysis.Interval, n *outline.Node) interval {
 	out := interval{
 		ID: iv.ID, site: newSite(n), Count: iv.Count, Processors: len(iv.Members),
-		Efficiency: number(iv.Efficiency()), LoadBalance: number(iv.LoadBalance()), CommunicationEfficiency: number(iv.CommunicationEfficiency()),
-		Times:      figures(append(number(iv.Total()).append([]byte(`{"total":`)), ','), table.TimeFigures, &iv.Times),
+		Efficiency: number(iv.Efficiency()), LoadBalance: number(iv.LoadBalance()),
+		CommunicationEfficiency: number(iv.CommunicationEfficiency()),
+		Times: figures(append(number(iv.Total()).append([]byte(`{"total":`)), ','), table.TimeFigures,
+			&iv.Times),
 		Operations: map[string]json.RawMessage{}, Ranks: each(iv.Members, newRank),
 	}
 	for op := range statfile.Operations {
@@ -102,10 +104,16 @@ type metric struct {
 
 func newRank(m *analysis.Member) rank {
 	record := m.Record()
-	out := rank{Rank: m.Process.Rank, Host: m.Process.Host, Times: figures([]byte("{"), table.TimeFigures, &m.Times), Devices: []device{}}
-	out.Threads = each(record.Threads, func(t statfile.ThreadTime) thread { return thread{t.Thread, number(t.User), number(t.System)} })
+	out := rank{
+		Rank: m.Process.Rank, Host: m.Process.Host, Times: figures([]byte("{"), table.TimeFigures, &m.Times),
+		Devices: []device{},
+	}
+	out.Threads = each(record.Threads, func(t statfile.ThreadTime) thread {
+		return thread{t.Thread, number(t.User), number(t.System)}
+	})
 	for n := range layout.Devices {
-		measures := slices.DeleteFunc(slices.Clone(record.Measures), func(m statfile.Measure) bool { return m.Device != n })
+		measures := slices.DeleteFunc(slices.Clone(record.Measures),
+			func(m statfile.Measure) bool { return m.Device != n })
 		if d := m.Process.Device(n); len(measures) > 0 || record.DeviceMask>>n&1 != 0 {
 			out.Devices = append(out.Devices, device{n, unless(d.ID, -1), d.Name, each(measures, newMetric)})
 		}
@@ -136,8 +144,13 @@ type share struct {
 }
 
 func newFinding(f analysis.Finding, o outline.Outline) finding {
-	ranks := each(f.Worst, func(s analysis.Share) share { return share{s.Process.Rank, s.Process.Host, number(s.Seconds)} })
-	return finding{f.Interval.ID, newSite(o[f.Interval.ID]), f.Cause.String(), number(f.Seconds), ranks, f.Repeats, number(f.RepeatSeconds)}
+	ranks := each(f.Worst, func(s analysis.Share) share {
+		return share{s.Process.Rank, s.Process.Host, number(s.Seconds)}
+	})
+	return finding{
+		f.Interval.ID, newSite(o[f.Interval.ID]), f.Cause.String(), number(f.Seconds), ranks, f.Repeats,
+		number(f.RepeatSeconds),
+	}
 }
 
 // runFile has two keys that mean something else in an inventory.
@@ -171,8 +184,11 @@ func Analysis(w *bufio.Writer, d *wording.Diagnosis, intervals []*analysis.Inter
 	}{
 		Schema: schema, File: fileOf(d.Account), Warnings: list(run.Warnings), Stamps: run.Stamps.State.String(),
 		Advice: each(d.Advice, newAdviceItem), Notes: list(d.AllNotes()),
-		ThreadUse: newThreadUse(d.ThreadUse), DeviceUse: newDeviceUse(d.DeviceUse), Findings: each(wording.TopFindings(run), func(f analysis.Finding) finding { return newFinding(f, d.Outline) }),
+		ThreadUse: newThreadUse(d.ThreadUse), DeviceUse: newDeviceUse(d.DeviceUse),
+		Findings: each(wording.TopFindings(run), func(f analysis.Finding) finding { return newFinding(f, d.Outline) }),
 	})
-	writeList(w, "intervals", "\n", len(intervals), func(i int) []byte { return marshal(newInterval(intervals[i], d.Outline[intervals[i].ID])) })
+	writeList(w, "intervals", "\n", len(intervals), func(i int) []byte {
+		return marshal(newInterval(intervals[i], d.Outline[intervals[i].ID]))
+	})
 	w.WriteString("}\n")
 }

@@ -38,7 +38,9 @@ func Check(w *bufio.Writer, path string, r check.Result) {
 		}
 		return out
 	})
-	writeLine(w, checkedFile{Schema: schema, Path: path, Status: r.State.Verdict(), Warnings: list(r.Warnings), Processes: processes})
+	writeLine(w, checkedFile{
+		Schema: schema, Path: path, Status: r.State.Verdict(), Warnings: list(r.Warnings), Processes: processes,
+	})
 }
 
 // Unreadable writes the line of a file that could not be checked.

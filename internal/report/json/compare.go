@@ -45,7 +45,10 @@ func noVerdict() verdict {
 }
 
 func newVerdict(c stats.Change) verdict {
-	v := verdict{Verdict: new(c.Verdict.String()), Change: rounded(c.Share), ChangeLow: rounded(c.Low), ChangeHigh: rounded(c.High)}
+	v := verdict{
+		Verdict: new(c.Verdict.String()), Change: rounded(c.Share), ChangeLow: rounded(c.Low),
+		ChangeHigh: rounded(c.High),
+	}
 	if c.Measured {
 		v.BeyondNoise = new(c.Differs())
 	}
@@ -76,7 +79,9 @@ type spread struct {
 }
 
 func newSpread(times stats.Sample) spread {
-	return spread{Runs: len(times), Median: number(times.Median()), Low: number(times.Low()), High: number(times.High())}
+	return spread{
+		Runs: len(times), Median: number(times.Median()), Low: number(times.Low()), High: number(times.High()),
+	}
 }
 
 // place is a source line, with a cause or null for the program's own work.
@@ -104,7 +109,9 @@ func newSide(c *compare.Comparison, i int) comparedSide {
 		Configurations: each(side.Pairs, newComparedPair),
 	}
 	out.Culprits = each(side.Culprits, func(found compare.Culprit) culprit {
-		return culprit{place: newPlace(cmp.Or(found.Match.Match[i], found.Any()), found.Cause), Seconds: number(found.Seconds)}
+		return culprit{
+			place: newPlace(cmp.Or(found.Match.Match[i], found.Any()), found.Cause), Seconds: number(found.Seconds),
+		}
 	})
 	if i > 0 {
 		out.verdict = newVerdict(side.Change)
@@ -163,8 +170,10 @@ func newMatch(m compare.Match) match {
 		iv, change := m.Match[i], m.Against(i)
 		out.Runs[i] = &matched{
 			ID: iv.ID, Source: iv.Source, Line: iv.Line, Doubtful: m.Doubtful(i), Processors: side.Members,
-			Execution: number(side.Times.Median()), Low: number(side.Times.Low()), High: number(side.Times.High()), Efficiency: number(side.Efficiency),
-			TimeChange: number(change.Seconds), EfficiencyChange: number(change.Efficiency), Speedup: number(change.Speedup), ScalingEfficiency: number(change.Scaling),
+			Execution: number(side.Times.Median()), Low: number(side.Times.Low()), High: number(side.Times.High()),
+			Efficiency: number(side.Efficiency),
+			TimeChange: number(change.Seconds), EfficiencyChange: number(change.Efficiency),
+			Speedup: number(change.Speedup), ScalingEfficiency: number(change.Scaling),
 		}
 		out.Runs[i].verdict = noVerdict()
 		if i > 0 && m.Sides[0] != nil {

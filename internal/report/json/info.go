@@ -9,7 +9,9 @@ import (
 
 // Info writes the inventory of a file on one line.
 func Info(w *bufio.Writer, info *check.Inventory) {
-	origin := account.Origin{Header: info.Header, Missing: info.Missing, Version: info.Versions.Names[0], Platform: info.Platforms.Names[0]}
+	origin := account.Origin{
+		Header: info.Header, Missing: info.Missing, Version: info.Versions.Names[0], Platform: info.Platforms.Names[0],
+	}
 	writeLine(w, struct {
 		Schema int `json:"schema"`
 		file
@@ -25,7 +27,8 @@ func Info(w *bufio.Writer, info *check.Inventory) {
 		Warnings     []string `json:"warnings"`
 	}{
 		schema, newFile(info.Name, info.Processes, origin),
-		info.MessageLayer.String(), list(info.Hosts.Names), list(info.Devices.Names), info.Intervals, info.Events, info.Threads,
+		info.MessageLayer.String(), list(info.Hosts.Names), list(info.Devices.Names), info.Intervals, info.Events,
+		info.Threads,
 		info.LeastUse, info.MostUse, list(info.SmallBuffers), list(info.Warnings),
 	})
 }

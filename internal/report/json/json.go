@@ -123,7 +123,9 @@ type file struct {
 
 func newFile(path string, processes int, o account.Origin) file {
 	h, a := o.Header, o.Header.Arch
-	f := file{Path: path, Form: cmp.Or(o.Form, "binary"), Processes: processes, Missing: list(o.Missing), Grid: list(h.Grid)}
+	f := file{
+		Path: path, Form: cmp.Or(o.Form, "binary"), Processes: processes, Missing: list(o.Missing), Grid: list(h.Grid),
+	}
 	if o.Form == "" || o.Version != "" {
 		f.Version, f.Platform = &o.Version, &o.Platform
 	}

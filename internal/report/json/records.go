@@ -72,9 +72,11 @@ type intervalRecord struct {
 // Records writes every field of a process on one line, under DVM's own names.
 func Records(w *bufio.Writer, h statfile.Header, processes int, p *statfile.Process) {
 	head := processRecord{
-		Rank: p.Rank, Processes: processes, Grid: list(h.Grid), SmallBuff: bit(p.SmallBuffer), Layer: int64(p.MessageLayer),
+		Rank: p.Rank, Processes: processes, Grid: list(h.Grid), SmallBuff: bit(p.SmallBuffer),
+		Layer:  int64(p.MessageLayer),
 		IORank: p.IORank, BufferSize: h.BufferSize, Address: p.Address, ProcTime: number(p.Calibration),
-		Names: []string{p.Version, p.Platform, p.Host}[:3-bit(p.NoHost)], Threads: p.Threads, Devices: []row{}, EventCount: len(p.Events),
+		Names: []string{p.Version, p.Platform, p.Host}[:3-bit(p.NoHost)], Threads: p.Threads, Devices: []row{},
+		EventCount: len(p.Events),
 	}
 	for i := range p.Intervals {
 		head.Deepest = max(head.Deepest, p.Intervals[i].Level)
@@ -84,7 +86,9 @@ func Records(w *bufio.Writer, h statfile.Header, processes int, p *statfile.Proc
 		head.Devices = append(head.Devices, row{whole(d.ID), marshal(d.Name)})
 	}
 	writeOpen(w, head)
-	writeList(w, "intervals", "", len(p.Intervals), func(i int) []byte { return marshal(newIntervalRecord(h.Generation, p, i)) })
+	writeList(w, "intervals", "", len(p.Intervals), func(i int) []byte {
+		return marshal(newIntervalRecord(h.Generation, p, i))
+	})
 	writeList(w, "events", "", len(p.Events), func(i int) []byte {
 		e := p.Events[i]
 		return marshal(row{whole(int(e.Kind)), whole(e.Interval + 1), unsigned(e.Handle)}.floats(e.Time))
@@ -95,11 +99,14 @@ func Records(w *bufio.Writer, h statfile.Header, processes int, p *statfile.Proc
 func newIntervalRecord(g statfile.Generation, p *statfile.Process, index int) intervalRecord {
 	iv := &p.Intervals[index]
 	return intervalRecord{
-		Level: iv.Level, Type: int(iv.Type), Line: iv.Line, EndLine: iv.EndLine, Expr: iv.Expr, Processors: iv.Processors,
-		Number: index + 1, SendCount: iv.Sent.Calls, RecvCount: iv.Received.Calls,
-		Up: unless(iv.Parent, statfile.None), Next: unless(iv.NextSibling, statfile.None), Down: unless(iv.FirstChild, statfile.None),
+		Level: iv.Level, Type: int(iv.Type), Line: iv.Line, EndLine: iv.EndLine, Expr: iv.Expr,
+		Processors: iv.Processors,
+		Number:     index + 1, SendCount: iv.Sent.Calls, RecvCount: iv.Received.Calls,
+		Up: unless(iv.Parent, statfile.None), Next: unless(iv.NextSibling, statfile.None),
+		Down:         unless(iv.FirstChild, statfile.None),
 		TimesAddress: iv.TimesAddress, Entries: number(iv.Entries), DeviceMask: iv.DeviceMask, Source: iv.Source,
-		MessageTimes: row{}.floats(iv.Sent.Time, iv.Sent.MinTime, iv.Sent.MaxTime, iv.Received.Time, iv.Received.MinTime, iv.Received.MaxTime),
+		MessageTimes: row{}.floats(iv.Sent.Time, iv.Sent.MinTime, iv.Sent.MaxTime, iv.Received.Time,
+			iv.Received.MinTime, iv.Received.MaxTime),
 		Times: each(iv.Times, func(c statfile.Cell) row {
 			return row{whole(int(c.Row)), whole(int(c.Column))}.floats(c.Calls, c.Productive, c.Lost)
 		}),

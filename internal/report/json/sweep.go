@@ -42,7 +42,10 @@ type setup struct {
 }
 
 func newSetup(c *repeats.Configuration) setup {
-	return setup{Grid: list(c.Grid), Processes: c.Processes, Threads: c.Threads, Devices: c.Devices, spread: newSpread(c.Times), Label: c.Label, Paths: repeats.Names(c.Runs)}
+	return setup{
+		Grid: list(c.Grid), Processes: c.Processes, Threads: c.Threads, Devices: c.Devices, spread: newSpread(c.Times),
+		Label: c.Label, Paths: repeats.Names(c.Runs),
+	}
 }
 
 type configuration struct {
@@ -125,18 +128,25 @@ func rounded(v float64) number {
 }
 
 func newProgram(p *sweep.Program) program {
-	out := program{Name: p.Name, Weak: p.Weak, Notes: list(wording.UsefulWork(p)), Counts: each(p.Counts, newCount), Warnings: list(wording.SweepWarnings(p)), Reference: newSetup(p.Reference), Forecast: []forecast{}, Series: each(p.Series, newSeries)}
+	out := program{
+		Name: p.Name, Weak: p.Weak, Notes: list(wording.UsefulWork(p)), Counts: each(p.Counts, newCount),
+		Warnings: list(wording.SweepWarnings(p)), Reference: newSetup(p.Reference), Forecast: []forecast{},
+		Series: each(p.Series, newSeries),
+	}
 	out.Configurations = each(p.Rows, func(c *sweep.Row) configuration {
 		return configuration{
-			setup: newSetup(c.Configuration), Speedup: number(c.Speedup), Efficiency: number(c.Efficiency), CoreSeconds: number(c.CoreSeconds()), Cause: unlessEmpty(c.CauseKey()),
+			setup: newSetup(c.Configuration), Speedup: number(c.Speedup), Efficiency: number(c.Efficiency),
+			CoreSeconds: number(c.CoreSeconds()), Cause: unlessEmpty(c.CauseKey()),
 			BestOfCount: c.BestOfCount, NearBest: c.NearBest, Efficient: c == p.Efficient, Work: number(c.Work),
-			Fastest: c == p.Fastest, NearFastest: c.NearFastest, Cheapest: c == p.Cheapest, NearCheapest: c.NearCheapest,
+			Fastest: c == p.Fastest, NearFastest: c.NearFastest, Cheapest: c == p.Cheapest,
+			NearCheapest: c.NearCheapest,
 		}
 	})
 	for _, s := range p.Series {
 		for _, f := range s.Forecasts() {
 			out.Forecast = append(out.Forecast, forecast{
-				Processes: f.Processes, Grid: f.Grid, Threads: s.Threads, Devices: f.Processes * s.DevicesEach, Time: rounded(f.Time), Low: rounded(f.Low), High: rounded(f.High),
+				Processes: f.Processes, Grid: f.Grid, Threads: s.Threads, Devices: f.Processes * s.DevicesEach,
+				Time: rounded(f.Time), Low: rounded(f.Low), High: rounded(f.High),
 				Dominant: each(f.Dominant, func(l predict.Loss) placeShare {
 					return placeShare{place: newPlace(l.Place, l.Cause), Share: rounded(l.Share)}
 				}),
@@ -151,7 +161,9 @@ func newSeries(s *sweep.Series) series {
 	return series{
 		Threads: s.Threads, DevicesEach: s.DevicesEach, PaysUntil: unless(o.PaysUntil, 0),
 		Limits: each(s.Limits, func(l sweep.Limit) limit {
-			return limit{placeShare: placeShare{place: newPlace(l.Place, l.Cause), Share: rounded(l.Share)}, From: l.From}
+			return limit{
+				placeShare: placeShare{place: newPlace(l.Place, l.Cause), Share: rounded(l.Share)}, From: l.From,
+			}
 		}),
 		Checks: each(o.Checks, func(c predict.Check) backtest {
 			return backtest{Processes: c.Processes, From: c.From, Time: rounded(c.Foretold), Measured: number(c.Actual)}

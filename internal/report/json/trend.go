@@ -57,11 +57,15 @@ func History(w *bufio.Writer, h *trend.History, skipped []load.Skipped) {
 	}{Schema: schema, Steps: steps, Notes: list(wording.HistoryNotes(h)), Skipped: each(skipped, newSkipped)})
 	writeList(w, "versions", "\n", len(h.Versions), func(i int) []byte {
 		v := h.Versions[i]
-		return marshal(version{setup: newSetup(v.Configuration), Time: number(v.Time), Loops: each(v.Parts, newVersionPart)})
+		return marshal(version{
+			setup: newSetup(v.Configuration), Time: number(v.Time), Loops: each(v.Parts, newVersionPart),
+		})
 	})
 	w.WriteString("}\n")
 }
 
 func newVersionPart(p trend.Part) versionPart {
-	return versionPart{Loop: p.Loop.Name, Source: p.Node.Source, Line: p.Node.Line, Time: number(p.Time), Cost: number(p.Costs.Sum())}
+	return versionPart{
+		Loop: p.Loop.Name, Source: p.Node.Source, Line: p.Node.Line, Time: number(p.Time), Cost: number(p.Costs.Sum()),
+	}
 }

@@ -106,22 +106,34 @@ func decimals(figures map[string]float64) map[string]json.RawMessage {
 
 func viewerTimes(t *analysis.Times) map[string]float64 {
 	return map[string]float64{
-		"comm": t.Communication, "exec_time": t.Execution, "gpu_time_lost": t.GPULost, "gpu_time_prod": t.GPUProductive, "idle": t.Idle,
-		"insuf_sys": t.InsufficientSystem, "insuf_user": t.InsufficientUser, "load_imb": t.Imbalance, "lost_time": t.Lost, "overlap": t.Overlap,
-		"prod_cpu": t.UserCPU, "prod_io": t.IO, "prod_sys": t.SystemCPU, "real_comm": t.RealSync, "synch": t.Synchronization,
+		"comm": t.Communication, "exec_time": t.Execution, "gpu_time_lost": t.GPULost, "gpu_time_prod": t.GPUProductive,
+		"idle":      t.Idle,
+		"insuf_sys": t.InsufficientSystem, "insuf_user": t.InsufficientUser, "load_imb": t.Imbalance,
+		"lost_time": t.Lost, "overlap": t.Overlap,
+		"prod_cpu": t.UserCPU, "prod_io": t.IO, "prod_sys": t.SystemCPU, "real_comm": t.RealSync,
+		"synch":        t.Synchronization,
 		"thr_sys_time": t.ThreadsSystem, "thr_user_time": t.ThreadsUser, "time_var": t.Variation,
 	}
 }
 
 func (v *viewer) interval(iv *analysis.Interval) viewerInterval {
 	times, threads := viewerTimes(&iv.Times), 0
-	times["comm_start"], times["efficiency"], times["insuf"], times["sys_time"] = iv.Times.Starts, iv.Efficiency(), iv.Times.Insufficient(), iv.Total()
+	times["comm_start"] = iv.Times.Starts
+	times["efficiency"] = iv.Efficiency()
+	times["insuf"] = iv.Times.Insufficient()
+	times["sys_time"] = iv.Total()
 	out := viewerInterval{
-		ID:    viewerID{Expr: iv.Expr, Entries: decimal(iv.Count), Level: iv.Level, Line: iv.Line, EndLine: iv.EndLine, Source: iv.Source, Type: int(iv.Type)},
+		ID: viewerID{
+			Expr: iv.Expr, Entries: decimal(iv.Count), Level: iv.Level, Line: iv.Line, EndLine: iv.EndLine,
+			Source: iv.Source, Type: int(iv.Type),
+		},
 		Times: decimals(times),
 	}
 	for _, o := range iv.Operations[:statfile.OpRedistribution] {
-		figures := decimals(map[string]float64{"comm": o.Communication, "overlap": o.Overlap, "real_comm": o.RealSync, "synch": o.Synchronization, "time_var": o.Variation})
+		figures := decimals(map[string]float64{
+			"comm": o.Communication, "overlap": o.Overlap, "real_comm": o.RealSync, "synch": o.Synchronization,
+			"time_var": o.Variation,
+		})
 		figures["ncall"] = whole(o.Count())
 		out.Operations = append(out.Operations, figures)
 	}
@@ -153,7 +165,10 @@ func (v *viewer) member(iv *analysis.Interval, m *analysis.Member) map[string]js
 		}
 	}
 	out := decimals(times)
-	out["num_gpu"], out["gpu_times"], out["num_threads"], out["th_times"] = whole(len(devices)), marshal(devices), whole(len(threads)), marshal(threads)
+	out["num_gpu"] = whole(len(devices))
+	out["gpu_times"] = marshal(devices)
+	out["num_threads"] = whole(len(threads))
+	out["th_times"] = marshal(threads)
 	return out
 }
 
@@ -162,7 +177,8 @@ func (v *viewer) devices(member *analysis.Member) (devices []viewerDevice) {
 	for n := range layout.Devices {
 		unused := viewerMetric{Min: math.MaxFloat32, Lost: -1, Productive: -1}
 		d, used := viewerDevice{Name: member.Process.Device(n).Name}, record.DeviceMask>>n&1 != 0
-		if !used && !slices.ContainsFunc(record.Measures, func(m statfile.Measure) bool { return m.Device == n && m.Count > 0 }) {
+		if !used && !slices.ContainsFunc(record.Measures,
+			func(m statfile.Measure) bool { return m.Device == n && m.Count > 0 }) {
 			continue
 		}
 		d.Metrics = slices.Repeat([]viewerMetric{unused}, int(statfile.DVMH22))
@@ -176,7 +192,8 @@ func (v *viewer) devices(member *analysis.Member) (devices []viewerDevice) {
 			v.leftOut = v.leftOut || !known
 			if known {
 				d.Metrics[slot] = viewerMetric{
-					Count: m.Count, Max: decimal(m.Max), Mean: decimal(m.Mean), Min: decimal(m.Min), Sum: decimal(m.Sum), Lost: decimal(m.Lost), Productive: decimal(m.Productive),
+					Count: m.Count, Max: decimal(m.Max), Mean: decimal(m.Mean), Min: decimal(m.Min),
+					Sum: decimal(m.Sum), Lost: decimal(m.Lost), Productive: decimal(m.Productive),
 				}
 			}
 		}

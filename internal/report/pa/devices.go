@@ -24,7 +24,8 @@ func (r *report) devices(iv *analysis.Interval) {
 		if mask == 0 {
 			continue
 		}
-		fmt.Fprintf(r, "%s ┌───────────────┐\n │ Proc: #%-6d │\n └─────┬─────────┘\n       │\n", heading, m.Process.Rank+1)
+		fmt.Fprintf(r, "%s ┌───────────────┐\n │ Proc: #%-6d │\n └─────┬─────────┘\n       │\n", heading,
+			m.Process.Rank+1)
 		heading = ""
 		for number := range layout.Devices {
 			if mask>>number&1 != 0 {
@@ -60,7 +61,8 @@ func (r *report) device(d statfile.Device, measures []statfile.Measure, last boo
 		productive += ownProductive
 		lost += ownLost
 		if m.Count > 0 {
-			fmt.Fprintf(r, row, m.Metric, fmt.Sprint(m.Count), amount(m, m.Min), amount(m, m.Max), amount(m, m.Sum), amount(m, m.Mean),
+			fmt.Fprintf(r, row, m.Metric, fmt.Sprint(m.Count), amount(m, m.Min), amount(m, m.Max), amount(m, m.Sum),
+				amount(m, m.Mean),
 				deviceTime(ownProductive), deviceTime(ownLost))
 		}
 	}

@@ -49,7 +49,8 @@ func (m matrix) lineOf(c statfile.Cell) (statfile.Group, bool) {
 
 func (r *report) matrix(iv *analysis.Interval, all matrixSums) {
 	line := func(name string, width int, c statfile.Cell) {
-		r.left(name, width).text(" ").figure(c.Calls).text(" ").figure(c.Productive).text(" ").figure(c.Lost).text(" \n")
+		r.left(name, width).text(" ").
+			figure(c.Calls).text(" ").figure(c.Productive).text(" ").figure(c.Lost).text(" \n")
 	}
 	groups := r.run.Generation.Groups()
 	for i, p := range r.run.Processes {
@@ -58,7 +59,8 @@ func (r *report) matrix(iv *analysis.Interval, all matrixSums) {
 			sums = all[i][m.Index]
 		}
 		r.left(" Nproc= "+strconv.Itoa(p.Rank+1), labelWidth+1).
-			right("CALL COUNT", r.width).text(" ").right("PRODUCT TIME", r.width).text(" ").right("LOST TIME", r.width).text("\n")
+			right("CALL COUNT", r.width).text(" ").right("PRODUCT TIME", r.width).text(" ").
+			right("LOST TIME", r.width).text("\n")
 		var total statfile.Cell
 		for _, group := range groups {
 			c, width := sums.At(group, 0), labelWidth

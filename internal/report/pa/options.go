@@ -71,5 +71,7 @@ func (o *Options) AddMatrix(s string) error {
 
 // SelectsOnlyAbsent reports whether -n names processors, and the run has none of them.
 func (o Options) SelectsOnlyAbsent(run *analysis.Run) bool {
-	return o.Processors.Last() > 0 && !slices.ContainsFunc(run.Processes, func(p *statfile.Process) bool { return o.Processors.Has(p.Rank + 1) })
+	return o.Processors.Last() > 0 && !slices.ContainsFunc(run.Processes, func(p *statfile.Process) bool {
+		return o.Processors.Has(p.Rank + 1)
+	})
 }

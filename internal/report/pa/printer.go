@@ -78,7 +78,9 @@ func (p *printer) fixed(v float64, width int) *printer {
 	p.out = append(p.out, "                "...)[:start+width]
 	field, small := p.out[start:], uint32(n)
 	whole, high, low := small/1e4, small/100%100, small%100
-	*(*[5]byte)(field[width-5:]) = [5]byte{'.', byte('0' + high/10), byte('0' + high%10), byte('0' + low/10), byte('0' + low%10)}
+	*(*[5]byte)(field[width-5:]) = [5]byte{
+		'.', byte('0' + high/10), byte('0' + high%10), byte('0' + low/10), byte('0' + low%10),
+	}
 	for at := width - 6; at == width-6 || whole > 0; at-- {
 		field[at], whole = byte('0'+whole%10), whole/10
 	}

@@ -83,7 +83,8 @@ func figureWidth(root *analysis.Interval) int {
 func (r *report) heading(version string) {
 	last := r.run.Processes[len(r.run.Processes)-1]
 	fmt.Fprintf(r, "Processor system=%s\n", text.Join(r.run.Grid, "*"))
-	fmt.Fprintf(r, "Statistics has been accumulated on DVM-system version %s, platform %s\n", text.Escape(last.Version), text.Escape(last.Platform))
+	fmt.Fprintf(r, "Statistics has been accumulated on DVM-system version %s, platform %s\n", text.Escape(last.Version),
+		text.Escape(last.Platform))
 	// The platform is not the host's, so that a report is the same everywhere.
 	fmt.Fprintf(r, "Analyzer is executing on DVM-system version %s, platform dvmstat\n", version)
 	for _, p := range r.run.Processes {
@@ -166,7 +167,8 @@ func (r *report) mainBlock(iv *analysis.Interval) {
 	label("Total time").figure(iv.Total()).text("\n")
 	if above(t.Productive()) {
 		label("Productive time").figure(t.Productive()).
-			text(" ( CPU= ").fixed(t.UserCPU, 0).text(" Sys= ").fixed(t.SystemCPU, 0).text(" I/O= ").fixed(t.IO, 0).text(" )\n")
+			text(" ( CPU= ").fixed(t.UserCPU, 0).text(" Sys= ").fixed(t.SystemCPU, 0).
+			text(" I/O= ").fixed(t.IO, 0).text(" )\n")
 	}
 	optional(above(t.Lost), "Lost  time", t.Lost, " \n")
 	if t.Insufficient() != 0 {

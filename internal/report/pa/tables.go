@@ -60,7 +60,9 @@ var operationColumns = []operationColumn{
 }
 
 func shownColumns(iv *analysis.Interval) []operationColumn {
-	return slices.DeleteFunc(slices.Clone(operationColumns), func(c operationColumn) bool { return !above(timeRows[c.row].of(&iv.Times)) })
+	return slices.DeleteFunc(slices.Clone(operationColumns), func(c operationColumn) bool {
+		return !above(timeRows[c.row].of(&iv.Times))
+	})
 }
 
 // countCalls counts an interval's collective calls. Without any, the original
@@ -101,7 +103,8 @@ func (r *report) number(m *analysis.Member) *printer {
 func (r *report) comparative(iv *analysis.Interval) {
 	members := iv.Members
 	r.text("--- The comparative characteristics --- \n")
-	r.right("Tmin", labelWidth+1+r.width).text(" N proc").right("Tmax", r.width).text(" N proc").right("Tmid", r.width).text("\n")
+	r.right("Tmin", labelWidth+1+r.width).text(" N proc").right("Tmax", r.width).text(" N proc").
+		right("Tmid", r.width).text("\n")
 	for _, row := range timeRows {
 		if s := spreadOf(len(members), func(i int) float64 { return row.of(&members[i].Times) }); above(s.sum) {
 			r.left(row.name, labelWidth+1).figure(s.min)
@@ -176,7 +179,9 @@ func (r *report) execution(iv *analysis.Interval) {
 		r.spaces(11).left(timeRows[c.row].name, labelWidth).text("\n")
 		for op := range statfile.Operations {
 			if above(c.of(&iv.Operations[op])) {
-				line(wording.Operation(op), func(m *analysis.Member) *printer { return r.figure(c.of(&m.Operations[op])) })
+				line(wording.Operation(op), func(m *analysis.Member) *printer {
+					return r.figure(c.of(&m.Operations[op]))
+				})
 			}
 		}
 	}

@@ -23,7 +23,8 @@ func (r *report) threadTable(threads []statfile.ThreadTime) {
 	system := spreadOf(len(threads), func(i int) float64 { return threads[i].System })
 	width, digits := widthFor(max(user.max, system.max)), len(strconv.Itoa(len(threads)))
 
-	fmt.Fprintf(r, "%11s %*s %*s %*s %*s %*s\n", "", width, "Tmin", digits, "N", width, "Tmax", digits, "N", width, "Tmid")
+	fmt.Fprintf(r, "%11s %*s %*s %*s %*s %*s\n", "", width, "Tmin", digits, "N", width, "Tmax", digits, "N",
+		width, "Tmid")
 	row := func(name string, s spread) {
 		fmt.Fprintf(r, "%-11s %*.4f %0*d %*.4f %0*d %*.4f\n",
 			name, width, s.min, digits, s.firstMin+1, width, s.max, digits, s.firstMax+1, width, s.mean)
@@ -32,7 +33,8 @@ func (r *report) threadTable(threads []statfile.ThreadTime) {
 	row("System time", system)
 	for _, t := range threads {
 		if r.Threads.Has(0) || r.Threads.Has(t.Thread+1) {
-			fmt.Fprintf(r, "    Thread[%04d]\n        User time   %*.4f\n        System time %*.4f\n", t.Thread+1, width, t.User, width, t.System)
+			fmt.Fprintf(r, "    Thread[%04d]\n        User time   %*.4f\n        System time %*.4f\n", t.Thread+1,
+				width, t.User, width, t.System)
 		}
 	}
 	r.text("\n")

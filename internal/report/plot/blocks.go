@@ -22,7 +22,8 @@ func Blocks(a *balance.Answer) string {
 	slices.Sort(axes)
 
 	d := &drawing{}
-	fmt.Fprintf(d, `<svg viewBox="0 0 %d %d" role="img" aria-label="The blocks before and after the weights">`, width, side+2*margin)
+	fmt.Fprintf(d, `<svg viewBox="0 0 %d %d" role="img" aria-label="The blocks before and after the weights">`, width,
+		side+2*margin)
 	d.WriteString(`<g font-family="sans-serif" font-size="13" fill="currentColor">`)
 	for i, state := range []blocks{
 		{title: "Before", weights: a.Had, work: a.Before},
@@ -65,7 +66,8 @@ func (b blocks) draw(d *drawing, x, y, side float64) {
 	for cell, work := range busiest {
 		row, column := cell/(len(columns)-1), cell%(len(columns)-1)
 		fmt.Fprintf(d, `<rect x="%.1f" y="%.1f" width="%.1f" height="%.1f" fill="%s" fill-opacity="%.2f" `,
-			x+side*columns[column], y+side*rows[row], side*(columns[column+1]-columns[column]), side*(rows[row+1]-rows[row]),
+			x+side*columns[column], y+side*rows[row], side*(columns[column+1]-columns[column]),
+			side*(rows[row+1]-rows[row]),
 			colour(1), min(work/b.most, 1))
 		fmt.Fprintf(d, `stroke="currentColor" stroke-width="0.5"><title>%s</title></rect>`, text.Seconds(work))
 	}

@@ -13,7 +13,8 @@ import (
 func History(h *trend.History) Chart {
 	const mostLoops, mostDots = 4, 80
 	chart := Chart{Title: wording.HistoryTitle(h), X: Axis{Title: "version"}, Y: Axis{Format: text.Seconds}}
-	whole, steps := Curve{Name: "the whole run", Colour: ink, Line: Solid}, Curve{Name: "a lasting step", Colour: colour(1), Dots: Filled}
+	whole := Curve{Name: "the whole run", Colour: ink, Line: Solid}
+	steps := Curve{Name: "a lasting step", Colour: colour(1), Dots: Filled}
 	marks, sums := map[*trend.Loop][]Mark{}, map[*trend.Loop]float64{}
 	for i, v := range h.Versions {
 		label := text.Escape(v.Label)
@@ -28,12 +29,16 @@ func History(h *trend.History) Chart {
 		}
 	}
 	for _, s := range h.Steps {
-		steps.Marks = append(steps.Marks, Mark{X: float64(s.Version), Y: h.Versions[s.Version].Time, Title: whole.Marks[s.Version].Title})
+		steps.Marks = append(steps.Marks,
+			Mark{X: float64(s.Version), Y: h.Versions[s.Version].Time, Title: whole.Marks[s.Version].Title})
 	}
-	loops := slices.SortedStableFunc(slices.Values(h.Loops[1:]), func(a, b *trend.Loop) int { return cmp.Compare(sums[b], sums[a]) })
+	loops := slices.SortedStableFunc(slices.Values(h.Loops[1:]), func(a, b *trend.Loop) int {
+		return cmp.Compare(sums[b], sums[a])
+	})
 	for i, loop := range loops[:min(len(loops), mostLoops)] {
 		if sums[loop] > 0.01 {
-			chart.Curves = append(chart.Curves, Curve{Name: loop.Name, Colour: colour(2 + i), Line: Solid, Marks: marks[loop]})
+			chart.Curves = append(chart.Curves,
+				Curve{Name: loop.Name, Colour: colour(2 + i), Line: Solid, Marks: marks[loop]})
 		}
 	}
 	chart.Curves = append(chart.Curves, whole, steps)

@@ -79,7 +79,9 @@ func inline(title string, height int, content string) string {
 func File(rows ...[]Chart) string {
 	columns := len(slices.MaxFunc(rows, func(a, b []Chart) int { return len(a) - len(b) }))
 	var b strings.Builder
-	fmt.Fprintf(&b, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" color="#1b1f24">`+"\n", columns*width, len(rows)*height)
+	fmt.Fprintf(&b,
+		`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" `+
+			`color="#1b1f24">`+"\n", columns*width, len(rows)*height)
 	b.WriteString(`<rect width="100%" height="100%" fill="#ffffff"/>` + "\n")
 	for row, charts := range rows {
 		for column, c := range charts {
@@ -158,7 +160,8 @@ func (d *drawing) grid() {
 
 func (d *drawing) curve(c Curve) {
 	if c.Line != NoLine && len(c.Marks) > 1 {
-		fmt.Fprintf(d, `<polyline fill="none" stroke="%s" stroke-width="1.5" stroke-dasharray="%s" points="`, c.Colour, c.Line)
+		fmt.Fprintf(d, `<polyline fill="none" stroke="%s" stroke-width="1.5" stroke-dasharray="%s" points="`,
+			c.Colour, c.Line)
 		for _, m := range c.Marks {
 			fmt.Fprintf(d, "%.1f,%.1f ", d.x.at(m.X), d.y.at(m.Y))
 		}
@@ -167,7 +170,8 @@ func (d *drawing) curve(c Curve) {
 	for _, m := range c.Marks {
 		x := d.x.at(m.X)
 		if m.Low < m.High {
-			fmt.Fprintf(d, `<path d="M%.1f %.1fh6h-3V%.1fh-3h6" fill="none" stroke="%s"/>`, x-3, d.y.at(m.Low), d.y.at(m.High), c.Colour)
+			fmt.Fprintf(d, `<path d="M%.1f %.1fh6h-3V%.1fh-3h6" fill="none" stroke="%s"/>`, x-3, d.y.at(m.Low),
+				d.y.at(m.High), c.Colour)
 		}
 		d.dot(c, x, d.y.at(m.Y), m.Title)
 	}
@@ -189,7 +193,8 @@ func (d *drawing) dot(c Curve, x, y float64, title string) {
 func (d *drawing) explain(c Curve, y float64) {
 	const x = right + 14
 	if c.Line != NoLine {
-		fmt.Fprintf(d, `<path d="M%d %.0fh22" stroke="%s" stroke-width="2" stroke-dasharray="%s"/>`, x, y, c.Colour, c.Line)
+		fmt.Fprintf(d, `<path d="M%d %.0fh22" stroke="%s" stroke-width="2" stroke-dasharray="%s"/>`, x, y,
+			c.Colour, c.Line)
 	}
 	d.dot(c, x+11, y, c.Name)
 	d.text(x+28, y+4, "start", shortened(c.Name, 19))

@@ -18,7 +18,10 @@ type measure struct {
 }
 
 var (
-	byTime = measure{"time", Axis{Log: 10, Format: text.Seconds}, func(_ *sweep.Program, seconds, _ float64) float64 { return seconds }}
+	byTime = measure{
+		"time", Axis{Log: 10, Format: text.Seconds},
+		func(_ *sweep.Program, seconds, _ float64) float64 { return seconds },
+	}
 
 	bySpeedup = measure{"speed-up", Axis{Log: 10, Format: func(v float64) string { return fmt.Sprintf("%.4g×", v) }},
 		func(p *sweep.Program, seconds, cores float64) float64 {
@@ -39,7 +42,9 @@ func idealTime(p *sweep.Program, cores float64) float64 {
 func (m measure) mark(p *sweep.Program, cores int, seconds, low, high float64, title string) Mark {
 	x := float64(cores)
 	a, b := m.of(p, low, x), m.of(p, high, x)
-	return Mark{X: x, Y: m.of(p, seconds, x), Low: min(a, b), High: max(a, b), Title: title + ": " + text.Seconds(seconds)}
+	return Mark{
+		X: x, Y: m.of(p, seconds, x), Low: min(a, b), High: max(a, b), Title: title + ": " + text.Seconds(seconds),
+	}
 }
 
 func (m measure) markOf(p *sweep.Program, c *repeats.Configuration) Mark {

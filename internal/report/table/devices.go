@@ -14,7 +14,8 @@ import (
 // DeviceLosses sums what an interval's devices lost, by kind, the largest first. The
 // kinds of mislabelled ranks are not known, so those share one row.
 func DeviceLosses(iv *analysis.Interval, mislabelled []int) Table {
-	t := New("What the GPUs lost, summed over devices", Name.Columns("kind"), Seconds.Columns("lost"), Share.Columns("of their loss"))
+	t := New("What the GPUs lost, summed over devices", Name.Columns("kind"), Seconds.Columns("lost"),
+		Share.Columns("of their loss"))
 	var kinds text.Distinct
 	var sums []float64
 	unknown := "of unknown kind, on " + text.Ranks(mislabelled)
@@ -76,7 +77,8 @@ func newDevice(p *statfile.Process, device int, isMislabelled bool) Table {
 	if isMislabelled {
 		title += ": left out, as its values contradict their names"
 	}
-	return New(title, Name.Columns("metric"), Count.Columns("count"), Number.Columns("sum"), Seconds.Columns("productive", "lost"))
+	return New(title, Name.Columns("metric"), Count.Columns("count"), Number.Columns("sum"),
+		Seconds.Columns("productive", "lost"))
 }
 
 // amount gives a cell its own unit, since metrics differ in theirs.

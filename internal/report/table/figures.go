@@ -24,12 +24,20 @@ var TimeFigures = []Figure[times]{
 	{Key: "system_cpu", Label: "runtime", Part: true, Of: func(t *times) float64 { return t.SystemCPU }},
 	{Key: "io", Label: "I/O", Part: true, Of: func(t *times) float64 { return t.IO }},
 	{Key: "lost", Label: "lost", Of: func(t *times) float64 { return t.Lost }},
-	{Key: "insufficient_user", Label: "serial, in the program", Part: true, Of: func(t *times) float64 { return t.InsufficientUser }},
-	{Key: "insufficient_system", Label: "serial, in the runtime", Part: true, Of: func(t *times) float64 { return t.InsufficientSystem }},
+	{
+		Key: "insufficient_user", Label: "serial, in the program", Part: true,
+		Of: func(t *times) float64 { return t.InsufficientUser },
+	},
+	{Key: "insufficient_system", Label: "serial, in the runtime", Part: true, Of: func(t *times) float64 {
+		return t.InsufficientSystem
+	}},
 	{Key: "communication", Label: "communication", Part: true, Of: func(t *times) float64 { return t.Communication }},
 	{Key: "idle", Label: "idle", Part: true, Of: func(t *times) float64 { return t.Idle }},
 	{Key: "imbalance", Label: "load imbalance", Of: func(t *times) float64 { return t.Imbalance }},
-	{Key: "synchronization", Stamped: true, Label: "synchronization", Of: func(t *times) float64 { return t.Synchronization }},
+	{
+		Key: "synchronization", Stamped: true, Label: "synchronization",
+		Of: func(t *times) float64 { return t.Synchronization },
+	},
 	{Key: "variation", Stamped: true, Label: "variation", Of: func(t *times) float64 { return t.Variation }},
 	{Key: "overlap", Stamped: true, Label: "overlap", Of: func(t *times) float64 { return t.Overlap }},
 	{Key: "real_sync", Label: "real synchronization", Of: func(t *times) float64 { return t.RealSync }},

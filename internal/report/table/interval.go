@@ -12,7 +12,8 @@ import (
 
 // Figures has a row for each time of an interval that is not zero, or not known.
 func Figures(run *analysis.Run, iv *analysis.Interval) Table {
-	t := New("", Name.Columns("time"), Seconds.Columns("sum of ranks", "least"), Count.Columns("on rank"), Seconds.Columns("most"), Count.Columns("on rank"))
+	t := New("", Name.Columns("time"), Seconds.Columns("sum of ranks", "least"), Count.Columns("on rank"),
+		Seconds.Columns("most"), Count.Columns("on rank"))
 	for _, f := range TimeFigures {
 		if f.Key == "lost" { // DVM's is 0 by definition where the interval is not shared
 			f.Of = func(t *analysis.Times) float64 { return t.Unproductive() }
@@ -88,7 +89,8 @@ func stamped(state analysis.StampState, seconds float64) Cell {
 
 // Ranks has a row for each member of an interval.
 func Ranks(run *analysis.Run, iv *analysis.Interval) Table {
-	t := New("", Count.Columns("rank"), Name.Columns("host"), Seconds.Columns("time", "productive", "serial", "comm.", "idle", "imbalance"))
+	t := New("", Count.Columns("rank"), Name.Columns("host"),
+		Seconds.Columns("time", "productive", "serial", "comm.", "idle", "imbalance"))
 	for _, m := range iv.Members {
 		times, idle, imbalance := &m.Times, Words("-"), Words("-")
 		if iv.Shared {
@@ -163,8 +165,11 @@ func Groups(iv *analysis.Interval) Table {
 
 // Processes has each member's calibration time, and its messages in the interval itself.
 func Processes(iv *analysis.Interval) Table {
-	t := New("Messages in the interval itself, and the calibration at start-up", Count.Columns("rank", "sent", "received"), Seconds.Columns("calibration"))
-	counted := slices.ContainsFunc(iv.Members[0].Process.Intervals, func(r statfile.Interval) bool { return r.Sent.Calls+r.Received.Calls > 0 })
+	t := New("Messages in the interval itself, and the calibration at start-up",
+		Count.Columns("rank", "sent", "received"), Seconds.Columns("calibration"))
+	counted := slices.ContainsFunc(iv.Members[0].Process.Intervals, func(r statfile.Interval) bool {
+		return r.Sent.Calls+r.Received.Calls > 0
+	})
 	for _, m := range iv.Members {
 		sent, received := Of(m.Record().Sent.Calls), Of(m.Record().Received.Calls)
 		if !counted && sent.Value+received.Value == 0 {

@@ -12,12 +12,14 @@ import (
 
 // Configurations has a row for each configuration of a program, with the name of its cause that causeOf gives.
 func Configurations(p *sweep.Program, causeOf func(*sweep.Row) string) Table {
-	t := New("", Mark.Columns("grid"), Count.Columns("proc.", "thr.", "GPUs", "runs"), Seconds.Columns("median"), Mark.Columns("range"),
+	t := New("", Mark.Columns("grid"), Count.Columns("proc.", "thr.", "GPUs", "runs"), Seconds.Columns("median"),
+		Mark.Columns("range"),
 		Number.Columns("speed-up"), Share.Columns("eff."), Mark.Columns(""), Name.Columns("cause"))
 	threaded := slices.ContainsFunc(p.Rows, func(c *sweep.Row) bool { return c.Threads > 1 })
 	scales := p.HasReference()
 	for _, c := range p.Rows {
-		row := t.Add(gridOf(c), Of(c.Processes), OfIf(threaded, c.Threads), OfIf(c.Devices > 0, c.Devices), Of(len(c.Runs)), Of(c.Times.Median()), rangeOf(c.Times),
+		row := t.Add(gridOf(c), Of(c.Processes), OfIf(threaded, c.Threads), OfIf(c.Devices > 0, c.Devices),
+			Of(len(c.Runs)), Of(c.Times.Median()), rangeOf(c.Times),
 			OfIf(scales, c.Speedup), OfIf(scales, c.Efficiency), Words(markOf(p, c)), Words(cmp.Or(causeOf(c), "-")))
 		row.Link, row.Wins = Link{Run: c.Typical}, c.BestOfCount && len(p.Rows) > len(p.Counts)
 	}
@@ -45,7 +47,8 @@ func markOf(p *sweep.Program, c *sweep.Row) string {
 
 // BestOfCounts has a row for each number of cores: its best configuration, and what that saves over the worst.
 func BestOfCounts(p *sweep.Program) Table {
-	t := New("The best of each number of cores", Count.Columns("cores", "GPUs"), Mark.Columns("best"), Seconds.Columns("median"), Share.Columns("eff."),
+	t := New("The best of each number of cores", Count.Columns("cores", "GPUs"), Mark.Columns("best"),
+		Seconds.Columns("median"), Share.Columns("eff."),
 		Mark.Columns("worst"), Share.Columns("saves"), Name.Columns("what the worst loses to"))
 	threaded := slices.ContainsFunc(p.Rows, func(c *sweep.Row) bool { return c.Threads > 1 })
 	name := func(c *sweep.Row) Cell {
@@ -60,7 +63,8 @@ func BestOfCounts(p *sweep.Program) Table {
 		if c.Worst != c.Best {
 			worst = name(c.Worst)
 		}
-		t.Add(Of(c.Best.Cores()), OfIf(c.Best.Devices > 0, c.Best.Devices), name(c.Best), Of(c.Best.Times.Median()), OfIf(len(p.Counts) > 1 || p.HasBaseline, c.Best.Efficiency),
+		t.Add(Of(c.Best.Cores()), OfIf(c.Best.Devices > 0, c.Best.Devices), name(c.Best), Of(c.Best.Times.Median()),
+			OfIf(len(p.Counts) > 1 || p.HasBaseline, c.Best.Efficiency),
 			worst, OfIf(c.Worst != c.Best, c.Saves()), Words(wording.Why(c))).Link = Link{Run: c.Best.Typical}
 	}
 	t.DropBlankColumns()

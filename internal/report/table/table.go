@@ -103,7 +103,9 @@ func (t *Table) DropBlankColumns() {
 
 // HasMarks reports whether the table has kept a column that needs its legend.
 func (t *Table) HasMarks() bool {
-	return t.Legend != "" && slices.ContainsFunc(t.Columns, func(c Column) bool { return c.Name == "" || c.Name == "adds" })
+	return t.Legend != "" && slices.ContainsFunc(t.Columns, func(c Column) bool {
+		return c.Name == "" || c.Name == "adds"
+	})
 }
 
 // Shorten keeps the first rows.

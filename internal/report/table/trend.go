@@ -10,7 +10,8 @@ import (
 // first, the last few and those around each step.
 func Versions(h *trend.History, all bool) Table {
 	const few = 12
-	t := New("", Name.Columns("version"), Count.Columns("runs"), Seconds.Columns("time"), Mark.Columns("range"), ShareChange.Columns("change", "step"), Name.Columns("behind it"))
+	t := New("", Name.Columns("version"), Count.Columns("runs"), Seconds.Columns("time"), Mark.Columns("range"),
+		ShareChange.Columns("change", "step"), Name.Columns("behind it"))
 	steps := map[int]trend.Step{}
 	for _, s := range h.Steps {
 		steps[s.Version] = s
@@ -25,7 +26,8 @@ func Versions(h *trend.History, all bool) Table {
 		if step.Part != nil {
 			behind = wording.PlaceInSweep(step.Part.Node)
 		}
-		t.Add(Words(text.Escape(v.Label)), Of(len(v.Runs)), Of(v.Time), rangeOf(v.Times), OfIf(i > 0, v.Time/h.Versions[max(i-1, 0)].Time-1),
+		t.Add(Words(text.Escape(v.Label)), Of(len(v.Runs)), Of(v.Time), rangeOf(v.Times),
+			OfIf(i > 0, v.Time/h.Versions[max(i-1, 0)].Time-1),
 			OfIf(isStep, step.Change()), Words(behind)).Link = Link{Run: v.Typical}
 	}
 	t.DropBlankColumns()

@@ -76,7 +76,9 @@ func (s Screen) Source(d *wording.Diagnosis, all bool) {
 			if len(row.Intervals) > 0 {
 				seconds, efficiency := row.Time()
 				share := text.Percent(seconds / d.Run.Root().Times.Execution)
-				figures, with = fmt.Sprintf(margin, text.Seconds(seconds), share, text.Percent(efficiency), fmt.Sprint(row.Line)), bold
+				figures = fmt.Sprintf(margin, text.Seconds(seconds), share, text.Percent(efficiency),
+					fmt.Sprint(row.Line))
+				with = bold
 			}
 			s.line(strings.TrimRight(s.paint(with, figures)+row.Text, " "))
 			for _, i := range marks[row.Line] {

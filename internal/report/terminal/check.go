@@ -13,7 +13,8 @@ import (
 // Check shows a line for each process of a checked file.
 func (s Screen) Check(name string, r check.Result) {
 	s.line(s.paint(bold, text.Escape(name)) + ": " + s.paint(stateStyle(r.State), r.State.Verdict()))
-	t := table.New("", table.Count.Columns("rank"), table.Mark.Columns("state"), table.Number.Columns("calls/s", "messages/s"),
+	t := table.New("", table.Count.Columns("rank"), table.Mark.Columns("state"),
+		table.Number.Columns("calls/s", "messages/s"),
 		table.Seconds.Columns("busy/call"), table.Share.Columns("idle", "wait", "lost"), table.Name.Columns("host"))
 	for _, p := range r.Processes {
 		messages, busy := table.NotRecorded, table.Words("-")

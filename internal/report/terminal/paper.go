@@ -26,7 +26,8 @@ func tablesOf(d document.Document) (all []captioned) {
 		for _, b := range section.Blocks {
 			switch {
 			case b.Kind == document.Table:
-				all, legends[b.Table.Legend] = append(all, captioned{Table: b.Table, caption: section.Title + "."}), true
+				all, legends[b.Table.Legend] = append(all, captioned{Table: b.Table, caption: section.Title + "."}),
+					true
 			case b.Kind == document.Warning:
 				remarks = append(remarks, "Warning: "+b.Text+".")
 			case b.Kind == document.Note && !legends[b.Text]:
@@ -90,11 +91,14 @@ func Markdown(w *bufio.Writer, d document.Document) {
 
 // LaTeX writes each table of a document. It needs no package.
 func LaTeX(w *bufio.Writer, d document.Document) {
-	escape := strings.NewReplacer(`\`, `\textbackslash{}`, "{", `\{`, "}", `\}`, "$", `\$`, "&", `\&`, "#", `\#`, "%", `\%`, "_", `\_`,
-		"^", `\textasciicircum{}`, "~", `\textasciitilde{}`, "<", `\textless{}`, ">", `\textgreater{}`, "|", `\textbar{}`, "µ", `$\mu$`, "–", "--")
+	escape := strings.NewReplacer(`\`, `\textbackslash{}`, "{", `\{`, "}", `\}`, "$", `\$`, "&", `\&`, "#", `\#`, "%",
+		`\%`, "_", `\_`,
+		"^", `\textasciicircum{}`, "~", `\textasciitilde{}`, "<", `\textless{}`, ">", `\textgreater{}`, "|",
+		`\textbar{}`, "µ", `$\mu$`, "–", "--")
 	for _, own := range tablesOf(d) {
 		t, caption := own.Table, own.caption
-		fmt.Fprintf(w, "\\begin{table}\n\\centering\n\\caption{%s}\n\\begin{tabular}{%s}\n\\hline\n", escape.Replace(caption), strings.Join(alignments(t, "l", "r"), ""))
+		fmt.Fprintf(w, "\\begin{table}\n\\centering\n\\caption{%s}\n\\begin{tabular}{%s}\n\\hline\n",
+			escape.Replace(caption), strings.Join(alignments(t, "l", "r"), ""))
 		for i, row := range cells(t, escape) {
 			fmt.Fprintf(w, "%s \\\\\n", strings.Join(row, " & "))
 			if i == 0 {

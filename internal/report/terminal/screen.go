@@ -90,7 +90,9 @@ func (s Screen) wrap(with style, lead, paragraph string) {
 func keepUnits(words []string) (joined []string) {
 	for _, word := range words {
 		last := len(joined) - 1
-		if unit := strings.TrimRight(word, ",.:;)"); last >= 0 && (unit == "s" || unit == "ms" || unit == "µs" || unit == "h" || unit == "d" || joined[last] == "rank") {
+		unit := strings.TrimRight(word, ",.:;)")
+		if last >= 0 &&
+			(unit == "s" || unit == "ms" || unit == "µs" || unit == "h" || unit == "d" || joined[last] == "rank") {
 			joined[last] += " " + word
 		} else {
 			joined = append(joined, word)

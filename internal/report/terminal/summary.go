@@ -74,6 +74,7 @@ func (s Screen) headline(iv *analysis.Interval) {
 		if len(iv.Members) > 1 {
 			whole = fmt.Sprintf("%d × %s", len(iv.Members), whole)
 		}
-		s.wrap(plain, "", fmt.Sprintf("Lost %s of %s: %s", text.Seconds(split.Unproductive()), whole, strings.Join(causes, ", ")))
+		s.wrap(plain, "",
+			fmt.Sprintf("Lost %s of %s: %s", text.Seconds(split.Unproductive()), whole, strings.Join(causes, ", ")))
 	}
 }

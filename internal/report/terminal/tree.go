@@ -31,12 +31,15 @@ func unfold(run *analysis.Run, depth int) []bool {
 	}
 	candidates := []*analysis.Interval{run.Root()}
 	for rows := 0; rows < mostRows && len(candidates) > 0; rows++ {
-		next := slices.MaxFunc(candidates, func(a, b *analysis.Interval) int { return cmp.Compare(a.Times.Execution, b.Times.Execution) })
+		next := slices.MaxFunc(candidates, func(a, b *analysis.Interval) int {
+			return cmp.Compare(a.Times.Execution, b.Times.Execution)
+		})
 		if rows >= shortTree && next.Times.Execution < smallShare*run.Root().Times.Execution {
 			break
 		}
 		shown[next.ID] = true
-		candidates = append(slices.DeleteFunc(candidates, func(iv *analysis.Interval) bool { return iv == next }), next.Children...)
+		candidates = append(slices.DeleteFunc(candidates, func(iv *analysis.Interval) bool { return iv == next }),
+			next.Children...)
 	}
 	return shown
 }
@@ -105,7 +108,8 @@ func (s Screen) tree(run *analysis.Run, depth int) {
 		if !r.iv.Shared && t.Unproductive() == 0 { // not measured, rather than none
 			lost, drawn = "-", ""
 		}
-		row(plain, fmt.Sprint(r.iv.ID), name, [4]string{text.Seconds(t.Execution), share(t.Execution), text.Percent(r.iv.Efficiency()), lost}, drawn)
+		row(plain, fmt.Sprint(r.iv.ID), name,
+			[4]string{text.Seconds(t.Execution), share(t.Execution), text.Percent(r.iv.Efficiency()), lost}, drawn)
 		slices.Reverse(under)
 		stack = append(stack, under...)
 	}

@@ -50,7 +50,9 @@ type Diagnosis struct {
 func Diagnose(r *advice.Report, run *analysis.Run) *Diagnosis {
 	d := &Diagnosis{Report: r, Run: run, Scope: scope(r), Verdicts: verdicts(r), Notes: notes(r)}
 	for _, it := range r.Items {
-		a := Advice{Item: it, Claim: claim(r.Time, it), Evidence: evidence(r, it), Fixes: fixesOf(r, it), Limits: limits(r, it)}
+		a := Advice{
+			Item: it, Claim: claim(r.Time, it), Evidence: evidence(r, it), Fixes: fixesOf(r, it), Limits: limits(r, it),
+		}
 		if it.Interval != nil {
 			a.Place = placeName(it.Interval)
 		}
@@ -67,11 +69,13 @@ func Diagnose(r *advice.Report, run *analysis.Run) *Diagnosis {
 
 func scope(r *advice.Report) (words string) {
 	if r.Study != nil && len(r.Study.Configurations) > 1 && r.Study.Fastest().Repeats == r.Repeats {
-		words = fmt.Sprintf("This is the fastest of %d configurations; statdump sweep shows them all. ", len(r.Study.Configurations))
+		words = fmt.Sprintf("This is the fastest of %d configurations; statdump sweep shows them all. ",
+			len(r.Study.Configurations))
 	}
 	if times := r.Repeats.Times; len(times) > 1 {
 		numbers, unit := text.SecondsRange(times.Low(), times.High(), times.Median())
-		words += fmt.Sprintf("The advice is what recurs in %d runs of %s %s; the other figures are of the typical one.", len(times), numbers, unit)
+		words += fmt.Sprintf("The advice is what recurs in %d runs of %s %s; the other figures are of the typical one.",
+			len(times), numbers, unit)
 	}
 	return strings.TrimSpace(words)
 }
@@ -159,7 +163,8 @@ func hosts(names []string) string {
 
 var statementOf = map[account.Cause]source.Kind{
 	account.Redistribution: source.Redistribution, account.Remote: source.RemoteAccess, account.IO: source.InputOutput,
-	account.Shadow: source.Shadow, account.Pipeline: source.Shadow, account.Reduction: source.Reduction, account.GPUCopies: source.Actual,
+	account.Shadow: source.Shadow, account.Pipeline: source.Shadow, account.Reduction: source.Reduction,
+	account.GPUCopies: source.Actual,
 }
 
 // quote points at the statement that an item is about, or else at the lines that hold it.
@@ -194,7 +199,8 @@ func (a *Advice) quote(file *source.File) {
 		for i, line := range own {
 			numbers[i] = int(line)
 		}
-		a.Pointer = fmt.Sprintf("Look at %s, outside the intervals within it, and at what they call.", text.Numbered("line", numbers))
+		a.Pointer = fmt.Sprintf("Look at %s, outside the intervals within it, and at what they call.",
+			text.Numbered("line", numbers))
 	}
 }
 

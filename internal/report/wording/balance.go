@@ -30,7 +30,8 @@ func WhyNoWeights(a *balance.Answer) string {
 		return "the work is uneven, but every slice of the grid has its share of the heavy part, " +
 			"so rectangular blocks cannot even it out"
 	case balance.Drifts:
-		return "the loop's bounds move from step to step, so widths that even out the total make single steps more uneven"
+		return "the loop's bounds move from step to step, so widths that even out the total make single " +
+			"steps more uneven"
 	case balance.MayDrift:
 		return "the loop fetches remote data, as an elimination does, whose work moves from step to step; " +
 			"--source would show whether it does"
@@ -54,7 +55,8 @@ func BalanceVerdict(a *balance.Answer) string {
 		return "No weights: " + WhyNoWeights(a) + "."
 	}
 	return fmt.Sprintf("These weights should save about %s (%s). The busiest rank's work falls from %s to %s.",
-		text.Seconds(a.Gain), roughly(a.Gain/a.Time), text.Seconds(slices.Max(a.Before)), text.Seconds(slices.Max(a.After)))
+		text.Seconds(a.Gain), roughly(a.Gain/a.Time), text.Seconds(slices.Max(a.Before)),
+		text.Seconds(slices.Max(a.After)))
 }
 
 // BalanceNotes says what the weights rest on. With hadFile, those that the run had are known.
@@ -63,7 +65,8 @@ func BalanceNotes(a *balance.Answer, hadFile bool) (notes []string) {
 		return nil
 	}
 	if a.SlowRanks != nil {
-		notes = append(notes, capital(ranks(a.SlowRanks))+" seem to be on slow hosts, so the weights hold only while the ranks lie as they did.")
+		notes = append(notes, capital(ranks(a.SlowRanks))+
+			" seem to be on slow hosts, so the weights hold only while the ranks lie as they did.")
 	}
 	if !hadFile {
 		notes = append(notes, "This takes the run's blocks for even. If it had weights, give its usr.par with --par.")

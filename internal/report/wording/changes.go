@@ -19,7 +19,8 @@ func SideNotes(c *compare.Comparison, side int) (notes []string) {
 	if side > 0 {
 		notes = append(notes, OtherChanges(c, side)...)
 		if shared := c.Shared(side); shared > 0 {
-			notes = append(notes, fmt.Sprintf("A and %s have %s in common, which is a copy and no evidence.", Letter(side), text.Count(shared, "run")))
+			notes = append(notes, fmt.Sprintf("A and %s have %s in common, which is a copy and no evidence.",
+				Letter(side), text.Count(shared, "run")))
 		}
 	}
 	return slices.DeleteFunc(notes, isEmpty)
@@ -53,7 +54,8 @@ func recounts(c *compare.Comparison, side int) string {
 		return cmp.Compare(math.Abs(a.Time(side)*(1-1/perEntry(a))), math.Abs(b.Time(side)*(1-1/perEntry(b))))
 	})
 	before, after := m.Match[0], m.Match[side]
-	sentence := fmt.Sprintf("The count of iterations changed: %s is entered %s in place of %d, and each entry takes %s times as long.",
+	sentence := fmt.Sprintf(
+		"The count of iterations changed: %s is entered %s in place of %d, and each entry takes %s times as long.",
 		Moved(before, after), text.Count(after.Count, "time"), before.Count, text.Number(perEntry(m)))
 	if len(found) > 1 {
 		sentence += fmt.Sprintf(" It changed for %s too.", text.Count(len(found)-1, "other loop"))
@@ -69,7 +71,8 @@ func machine(m *compare.Machine) string {
 	sentences := []string{"The machine may be the cause, and not the program."}
 	if !math.IsNaN(m.Least) {
 		sentences = append(sentences, fmt.Sprintf("Every loop's work changed the same way, by %s to %s, though none "+
-			"changed its extent or its count; other compiler flags or another problem size would do that too.", signed(m.Least), signed(m.Most)))
+			"changed its extent or its count; other compiler flags or another problem size would do that too.",
+			signed(m.Least), signed(m.Most)))
 	}
 	if m.SameHosts {
 		sentences = append(sentences, "The hosts are the same ("+hosts(m.Hosts[0])+"), but may have been busier.")
@@ -80,7 +83,8 @@ func machine(m *compare.Machine) string {
 	case math.IsNaN(m.Calibration):
 		sentences = append(sentences, "DVM's calibration was cut short, so it is no witness.")
 	case math.Abs(m.Calibration) < account.Floor:
-		sentences = append(sentences, "DVM's calibration took as long as before, which speaks against a slower processor.")
+		sentences = append(sentences,
+			"DVM's calibration took as long as before, which speaks against a slower processor.")
 	default:
 		sentences = append(sentences, "DVM's calibration changed by "+signed(m.Calibration)+".")
 	}

@@ -40,7 +40,8 @@ func Change(c *compare.Comparison, side int) string {
 	} else if change.Measured {
 		noise = ", which is within noise"
 	}
-	return fmt.Sprintf("%s: %s takes %s A%s%s (%s).", capital(change.Verdict.String()), name, amount, over, noise, Interval(change))
+	return fmt.Sprintf("%s: %s takes %s A%s%s (%s).", capital(change.Verdict.String()), name, amount, over, noise,
+		Interval(change))
 }
 
 // Interval gives that of a change: "-3.1% to +12.0%".
@@ -86,7 +87,8 @@ func culprits(c *compare.Comparison, side int) string {
 		default:
 			name = Moved(before, after)
 		}
-		places = append(places, fmt.Sprintf("%s (%s, %s)", name, text.Signed(text.Seconds(culprit.Seconds)), culprit.Cause.Title()))
+		places = append(places,
+			fmt.Sprintf("%s (%s, %s)", name, text.Signed(text.Seconds(culprit.Seconds)), culprit.Cause.Title()))
 	}
 	switch {
 	case places == nil || c.Unrelated(side):
@@ -112,7 +114,8 @@ func SideWarnings(c *compare.Comparison, side int) (warnings []string) {
 	if side > 0 && c.Unrelated(side) {
 		warnings = append(warnings, "it looks like a different program from A")
 	}
-	if i := slices.IndexFunc(s.Program.Configurations, func(own *repeats.Configuration) bool { return doubtOf(own.Repeats) != "" }); i >= 0 {
+	if i := slices.IndexFunc(s.Program.Configurations,
+		func(own *repeats.Configuration) bool { return doubtOf(own.Repeats) != "" }); i >= 0 {
 		warnings = append(warnings, "its runs "+doubtOf(s.Program.Configurations[i].Repeats))
 	}
 	if s.Crashed > 0 {
@@ -148,7 +151,8 @@ func Gate(c *compare.Comparison, side int, allowed float64, r compare.Ruling) st
 	if r.Pair != nil {
 		name, change = name+" on "+Setup(r.Pair.Other.Setup), r.Pair.Change
 	}
-	opening := map[compare.Outcome]string{compare.Unjudged: name + " cannot be judged: ", compare.Unsure: "unsure about " + name + ": "}[r.Outcome]
+	opening := map[compare.Outcome]string{compare.Unjudged: name +
+		" cannot be judged: ", compare.Unsure: "unsure about " + name + ": "}[r.Outcome]
 	switch {
 	case r.Flawed != nil:
 		return r.Flawed.Name + " cannot be judged: " + r.Flawed.Flaw
@@ -160,7 +164,8 @@ func Gate(c *compare.Comparison, side int, allowed float64, r compare.Ruling) st
 		return fmt.Sprintf("%sagainst %s its time changes by %s, and %s is allowed. %s",
 			opening, first, Interval(change), text.Percent(allowed), settling(change.MoreRunsToClear()))
 	}
-	verdict := fmt.Sprintf("%s is slower than %s by %s, and %s is allowed.", name, first, text.Percent(change.Share), text.Percent(allowed))
+	verdict := fmt.Sprintf("%s is slower than %s by %s, and %s is allowed.", name, first, text.Percent(change.Share),
+		text.Percent(allowed))
 	return strings.Join(slices.DeleteFunc([]string{verdict, culprits(c, side), machine(s.Machine)}, isEmpty), " ")
 }
 

@@ -16,7 +16,8 @@ import (
 func evidence(r *advice.Report, it advice.Item) string {
 	var sentences []string
 	if it.Interval == nil && it.Places > 1 && it.Cause != account.SlowHost && it.Cause != account.Grid {
-		sentences = append(sentences, fmt.Sprintf("It is spread over %d places, most at %s.", it.Places, it.Largest.LineName()))
+		sentences = append(sentences,
+			fmt.Sprintf("It is spread over %d places, most at %s.", it.Places, it.Largest.LineName()))
 	}
 	sentences = append(sentences, signs(r, it))
 	if it.Rival != it.Cause {
@@ -27,12 +28,18 @@ func evidence(r *advice.Report, it advice.Item) string {
 
 // deciders says, for a cause and its rival, what would tell them apart.
 var deciders = map[[2]account.Cause]string{
-	{account.Imbalance, account.SlowHost}:  "They fill whole hosts, so those may just be slow: a slow host lags in every loop, which -e1 or a run on other hosts would show.",
-	{account.Serial, account.Grid}:         "Parallel loops on a grid with too many dimensions look the same; -e1 would show whether it is inside them.",
-	{account.Grid, account.Serial}:         "Serial code of just that length would look the same; -e1 would show whether it is inside parallel loops.",
-	{account.Reduction, account.Imbalance}: "That is long for a message, so they may wait for a different late rank each time.",
-	{account.Serial, account.Pipeline}:     "DVM books the waiting of ACROSS in a region as such work too.",
-	{account.Shadow, account.Pipeline}:     "The loop has ACROSS, so this may be a pipeline's waiting; a grid that does not cut the dependent dimension would show it.",
+	{account.Imbalance, account.SlowHost}: "They fill whole hosts, so those may just be slow: a slow host " +
+		"lags in every loop, which -e1 or a run on other hosts would show.",
+	{account.Serial, account.Grid}: "Parallel loops on a grid with too many dimensions look the " +
+		"same; -e1 would show whether it is inside them.",
+	{account.Grid, account.Serial}: "Serial code of just that length would look the same; -e1 would " +
+		"show whether it is inside parallel loops.",
+	{
+		account.Reduction, account.Imbalance,
+	}: "That is long for a message, so they may wait for a different late rank each time.",
+	{account.Serial, account.Pipeline}: "DVM books the waiting of ACROSS in a region as such work too.",
+	{account.Shadow, account.Pipeline}: "The loop has ACROSS, so this may be a pipeline's waiting; a grid " +
+		"that does not cut the dependent dimension would show it.",
 }
 
 func signs(r *advice.Report, it advice.Item) string {
@@ -44,7 +51,9 @@ func signs(r *advice.Report, it advice.Item) string {
 		}
 		return unevenness(it, len(r.Repeats.Runs))
 	case account.SlowHost:
-		return fmt.Sprintf("On %s (%s) the same work takes up to %s times as long as on the other hosts, in loop after loop.", hosts(it.Hosts), ranks(it.Ranks), times(it.Factor))
+		return fmt.Sprintf(
+			"On %s (%s) the same work takes up to %s times as long as on the other hosts, in loop after loop.",
+			hosts(it.Hosts), ranks(it.Ranks), times(it.Factor))
 	case account.Serial:
 		switch {
 		case r.ByRecorder:
@@ -52,26 +61,31 @@ func signs(r *advice.Report, it advice.Item) string {
 		case it.Largest.Type == statfile.TypeParallel:
 			return "Several ranks run some of this loop's code alike."
 		}
-		return fmt.Sprintf("The %d ranks all run the same code instead of sharing it.", r.Figures[it.Largest.ID].Members)
+		return fmt.Sprintf("The %d ranks all run the same code instead of sharing it.",
+			r.Figures[it.Largest.ID].Members)
 	case account.Grid:
-		return fmt.Sprintf("On the grid %s each iteration is run by about %.0f ranks alike, as when the arrays are distributed over fewer dimensions.", text.Join(r.Grid, "x"), it.Factor)
+		return fmt.Sprintf("On the grid %s each iteration is run by about %.0f ranks alike, as when the "+
+			"arrays are distributed over fewer dimensions.", text.Join(r.Grid, "x"), it.Factor)
 	case account.Pipeline:
 		if len(it.Ranks) == 0 || !(it.Factor > 1.2) {
 			return "Ranks wait for their neighbours' results in turn."
 		}
-		return fmt.Sprintf("Ranks wait for their neighbours' results in turn: %s the longest, %s times the mean.", ranks(it.Ranks), times(it.Factor))
+		return fmt.Sprintf("Ranks wait for their neighbours' results in turn: %s the longest, %s times the mean.",
+			ranks(it.Ranks), times(it.Factor))
 	case account.Overhead:
 		return overhead(it)
 	case account.IdleThreads:
 		if it.Uneven {
 			return fmt.Sprintf("The %d threads of a process get uneven shares of the work.", r.ThreadUse.Count)
 		}
-		return fmt.Sprintf("%d threads were set up and are timed elsewhere, but this work runs outside them, on one.", r.ThreadUse.Count)
+		return fmt.Sprintf("%d threads were set up and are timed elsewhere, but this work runs outside them, on one.",
+			r.ThreadUse.Count)
 	case account.GPUIdle:
 		return fmt.Sprintf("The host computes while the GPUs wait: all their work sums to %s, in a run of %s.",
 			text.Seconds(r.DeviceUse.Busy()*float64(r.DeviceUse.Count)), text.Seconds(r.Time))
 	case account.GPUCopies:
-		return fmt.Sprintf("The GPUs make %s, against %s in kernels.", copies(it.Device), text.Seconds(it.Device.Kernels))
+		return fmt.Sprintf("The GPUs make %s, against %s in kernels.", copies(it.Device),
+			text.Seconds(it.Device.Kernels))
 	case account.GPUOther:
 		if slices.Contains(it.Obstacles, advice.UnknownSlots) {
 			return "This DVM version books that time in slots whose meaning is unknown."
@@ -96,7 +110,8 @@ func unevenness(it advice.Item, runs int) string {
 	default:
 		where = " at " + at.LineName()
 	}
-	sentence := fmt.Sprintf("%s %s %s times the mean, and the others wait for %s%s.", capital(ranks(it.Ranks)), verb, text.Number(it.Factor), them, where)
+	sentence := fmt.Sprintf("%s %s %s times the mean, and the others wait for %s%s.", capital(ranks(it.Ranks)), verb,
+		text.Number(it.Factor), them, where)
 	if it.Factor < 1.3 && runs == 1 {
 		sentence += " So small a lead can be noise: see whether the same ranks lead in another run."
 	}
@@ -111,7 +126,8 @@ func overhead(it advice.Item) string {
 	if it.Calls <= float64(it.Places) {
 		return what + " takes that long, as in starting up and distributing arrays."
 	}
-	return fmt.Sprintf("%s takes %s for each of %.0f entries, to loops too short to bear it.", what, text.Seconds(it.Seconds/it.Calls), it.Calls)
+	return fmt.Sprintf("%s takes %s for each of %.0f entries, to loops too short to bear it.", what,
+		text.Seconds(it.Seconds/it.Calls), it.Calls)
 }
 
 func operationCosts(it advice.Item) string {

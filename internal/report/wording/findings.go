@@ -74,5 +74,6 @@ func Repeats(f analysis.Finding) string {
 	if f.Repeats == 0 {
 		return ""
 	}
-	return fmt.Sprintf("plus %s in %s of this line", text.Seconds(f.RepeatSeconds), text.Count(f.Repeats, "other interval"))
+	return fmt.Sprintf("plus %s in %s of this line", text.Seconds(f.RepeatSeconds),
+		text.Count(f.Repeats, "other interval"))
 }

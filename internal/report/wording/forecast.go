@@ -12,7 +12,8 @@ import (
 // forecast gives the time on one count, its range, and what will dominate it.
 func forecast(f predict.Forecast) string {
 	numbers, unit := text.SecondsRange(f.Low, f.High, f.Time)
-	sentence := fmt.Sprintf("On %s: about %s (%s %s).", text.Count(f.Processes, "process"), text.Seconds(f.Time), numbers, unit)
+	sentence := fmt.Sprintf("On %s: about %s (%s %s).", text.Count(f.Processes, "process"), text.Seconds(f.Time),
+		numbers, unit)
 	if f.Grid != nil {
 		sentence = strings.TrimSuffix(sentence, ".") + ", likely on the grid " + text.Join(f.Grid, "x") + "."
 	}
@@ -40,7 +41,8 @@ func Outlook(s *sweep.Series) (sentences []string) {
 		sentences = append(sentences, limit(s), checks(o))
 	}
 	for _, refusal := range o.Declined {
-		sentences = append(sentences, fmt.Sprintf("No forecast for %s: %s.", list(strings.Fields(text.Join(refusal.Processes, " "))), WhyDeclined(s, refusal.Reason)))
+		sentences = append(sentences, fmt.Sprintf("No forecast for %s: %s.",
+			list(strings.Fields(text.Join(refusal.Processes, " "))), WhyDeclined(s, refusal.Reason)))
 	}
 	return sentences
 }
@@ -51,21 +53,26 @@ func limit(s *sweep.Series) string {
 	measured := fmt.Sprintf("More processes paid up to the %d that were run. ", s.Best[len(s.Best)-1].Processes)
 	switch {
 	case o.IsLimitMeasured:
-		return fmt.Sprintf("In the runs beyond %s, doubling them saved less than %s.", text.Count(o.PaysUntil, "process"), gain)
+		return fmt.Sprintf("In the runs beyond %s, doubling them saved less than %s.",
+			text.Count(o.PaysUntil, "process"), gain)
 	case o.PaysUntil > 0:
-		return measured + fmt.Sprintf("Doubling %d may save less than %s, but that is only extrapolated: a run on %d would tell.",
-			o.PaysUntil, gain, 2*o.PaysUntil)
+		return measured +
+			fmt.Sprintf("Doubling %d may save less than %s, but that is only extrapolated: a run on %d would tell.",
+				o.PaysUntil, gain, 2*o.PaysUntil)
 	}
-	return measured + fmt.Sprintf("Extrapolated, each doubling saves %s or more up to %d, which is as far as these runs can see.",
-		gain, o.Horizon)
+	return measured +
+		fmt.Sprintf("Extrapolated, each doubling saves %s or more up to %d, which is as far as these runs can see.",
+			gain, o.Horizon)
 }
 
 func checks(o *predict.Outlook) string {
 	var misses []string
 	for _, c := range o.Checks {
-		misses = append(misses, fmt.Sprintf("by %s from the runs up to %d", text.Signed(text.Percent(c.Error())), c.From))
+		misses = append(misses,
+			fmt.Sprintf("by %s from the runs up to %d", text.Signed(text.Percent(c.Error())), c.From))
 	}
-	return fmt.Sprintf("The same method missed the time measured on %d processes %s.", o.Checks[0].Processes, list(misses))
+	return fmt.Sprintf("The same method missed the time measured on %d processes %s.", o.Checks[0].Processes,
+		list(misses))
 }
 
 // WhyDeclined gives the reason for making no forecast.
@@ -74,11 +81,14 @@ func WhyDeclined(s *sweep.Series, reason predict.Reason) string {
 	case predict.Measured:
 		return "the table has the measured time"
 	case predict.TooFewCounts:
-		return fmt.Sprintf("it needs runs on %d different numbers of processes, and there are runs on only %d", predict.LeastCounts, len(s.Best))
+		return fmt.Sprintf("it needs runs on %d different numbers of processes, and there are runs on only %d",
+			predict.LeastCounts, len(s.Best))
 	case predict.TooFar:
-		return fmt.Sprintf("that is too far from the runs, which can see from %d to %d processes", s.Best[0].Processes, s.Outlook.Horizon)
+		return fmt.Sprintf("that is too far from the runs, which can see from %d to %d processes", s.Best[0].Processes,
+			s.Outlook.Horizon)
 	case predict.WorkGrows:
 		return "the work of a process hardly shrinks as processes are added, so these may be different problem sizes"
 	}
-	return fmt.Sprintf("the runs follow no trend, and the method missed the largest measured count by %s", text.Signed(text.Percent(s.Outlook.Checks[0].Error())))
+	return fmt.Sprintf("the runs follow no trend, and the method missed the largest measured count by %s",
+		text.Signed(text.Percent(s.Outlook.Checks[0].Error())))
 }

@@ -18,8 +18,9 @@ func lacking(o account.Origin) (notes []string) {
 		analysis.Lack
 		words string
 	}{
-		{analysis.LacksRanks, "The figures of some or all ranks are not recorded (dvm pa -n or -v). That hides which ranks " +
-			"are late, slow hosts, pipelines and idle threads, and how much of the messages is only waiting."},
+		{analysis.LacksRanks,
+			"The figures of some or all ranks are not recorded (dvm pa -n or -v). That hides which ranks " +
+				"are late, slow hosts, pipelines and idle threads, and how much of the messages is only waiting."},
 		{analysis.LacksRankOperations, "Redistribution, and each rank's time in each operation, are not recorded. " +
 			"That hides pipelines, and can put waiting with the wrong operation."},
 		{analysis.LacksThreads, "Of the threads, only the least and the most are recorded; dvm pa -t 0 lists each."},

@@ -26,7 +26,8 @@ func verdicts(r *advice.Report) (all []Verdict) {
 	case !t.Plausible():
 		all = append(all, Verdict{Words: "Threads: their times do not fit the run, so they are not judged."})
 	default:
-		all = append(all, Verdict{Words: fmt.Sprintf("Threads: %d a process, busy %s of the time.", t.Count, roughly(t.Busy))})
+		all = append(all,
+			Verdict{Words: fmt.Sprintf("Threads: %d a process, busy %s of the time.", t.Count, roughly(t.Busy))})
 	}
 	switch d := r.DeviceUse; {
 	case d.Count == 0 && d.Busy() == 0 || !r.Judged:
@@ -56,8 +57,10 @@ func notes(r *advice.Report) (all []string) {
 		}
 	}
 	note(r.Processes == 1,
-		"With one process, efficiency is always near 100% and means nothing: DVM counts processes, not threads or GPUs.")
-	note(len(r.Missing) > 0, "Waiting for the missing ranks counts as the cost of messages, so the advice may name the wrong cause.")
+		"With one process, efficiency is always near 100% and means nothing: DVM counts processes, not "+
+			"threads or GPUs.")
+	note(len(r.Missing) > 0,
+		"Waiting for the missing ranks counts as the cost of messages, so the advice may name the wrong cause.")
 	all = append(all, lacking(r.Origin)...)
 	if r.ByRecorder {
 		return all
@@ -79,13 +82,15 @@ func notes(r *advice.Report) (all []string) {
 func untimed(r *advice.Report) (all []string) {
 	programs := r.Sources.Programs()
 	hasRegions := slices.ContainsFunc(programs, func(p *directive.Program) bool { return p.Uses("region") })
-	inC, howToTime := r.Language() == dvm.C, "Compile with -e1 to time each parallel loop, or with -e3 to keep the INTERVAL directives too."
+	inC := r.Language() == dvm.C
+	howToTime := "Compile with -e1 to time each parallel loop, or with -e3 to keep the INTERVAL directives too."
 	const inRegions = "In C, a loop in a region has no interval, so its time goes to the loop around it; " +
 		"interval and endinterval around a region time that."
 	if inC {
 		howToTime = "Compile with dvm c -e1 to time each parallel loop outside the regions."
 	}
-	canTimeThreads := r.Language().IsFortran() && r.Header.Generation != statfile.Classic && (programs == nil || hasRegions)
+	canTimeThreads := r.Language().IsFortran() && r.Header.Generation != statfile.Classic &&
+		(programs == nil || hasRegions)
 	if canTimeThreads && !r.ThreadUse.Timed && r.ThreadUse.Count < 2 {
 		howToTime += " Threads are timed with -emp, in regions or under -Opl."
 	}

@@ -11,7 +11,8 @@ import (
 
 // PlanTitle counts the runs and the candidates.
 func PlanTitle(p *predict.Plan) string {
-	return fmt.Sprintf("%s so far, and %s to choose from", text.Count(p.Runs, "run"), text.Count(p.Candidates, "configuration"))
+	return fmt.Sprintf("%s so far, and %s to choose from", text.Count(p.Runs, "run"),
+		text.Count(p.Candidates, "configuration"))
 }
 
 // Choice names one with all its axes.
@@ -29,9 +30,11 @@ func Best(p *predict.Plan) string {
 	case p.Best == nil:
 		return "None of the runs so far is among the candidates."
 	}
-	best := fmt.Sprintf("Best so far: %s, %s in %s", Choice(p.Best.Choice), text.Seconds(p.Best.Time), text.Count(p.Best.Runs, "run"))
+	best := fmt.Sprintf("Best so far: %s, %s in %s", Choice(p.Best.Choice), text.Seconds(p.Best.Time),
+		text.Count(p.Best.Runs, "run"))
 	if p.LeastEfficiency > 0 {
-		return fmt.Sprintf("%s, at %s efficiency (%s is asked).", best, roughly(p.Efficiency), roughly(p.LeastEfficiency))
+		return fmt.Sprintf("%s, at %s efficiency (%s is asked).", best, roughly(p.Efficiency),
+			roughly(p.LeastEfficiency))
 	}
 	return best + "."
 }
@@ -73,7 +76,8 @@ func Lesson(l *predict.Lesson) string {
 		}
 	}
 	if l.Faster == l.Slower {
-		return fmt.Sprintf("On %s, %s of the time goes to %s.", Setup(l.Faster.Setup), roughly(l.Why.Seconds/l.Faster.Times.Median()), why)
+		return fmt.Sprintf("On %s, %s of the time goes to %s.", Setup(l.Faster.Setup),
+			roughly(l.Why.Seconds/l.Faster.Times.Median()), why)
 	}
 	claim, known := map[int]string{
 		predict.MoreThreads: "Threads pay less than processes", predict.MoreCores: "More cores do not pay",
@@ -96,7 +100,9 @@ func Tuned(p *predict.Plan, first *account.Account) string {
 	}
 	saved := 1 - p.Best.Time/first.Time
 	if saved < 0 {
-		return fmt.Sprintf("It takes %s longer than the first run (%s, %s).", roughly(-saved), Setup(first.Setup), text.Seconds(first.Time))
+		return fmt.Sprintf("It takes %s longer than the first run (%s, %s).", roughly(-saved), Setup(first.Setup),
+			text.Seconds(first.Time))
 	}
-	return fmt.Sprintf("It saves %s of the first run's time (%s, %s).", roughly(saved), Setup(first.Setup), text.Seconds(first.Time))
+	return fmt.Sprintf("It saves %s of the first run's time (%s, %s).", roughly(saved), Setup(first.Setup),
+		text.Seconds(first.Time))
 }

@@ -71,13 +71,17 @@ func fixWords(r *advice.Report, it advice.Item, f advice.Fix) (words, lead strin
 	case advice.LeaveHosts:
 		return "Run on other hosts in place of " + hosts(it.Hosts) + ", and have those checked.", ""
 	case advice.TimeLess:
-		return "If it was compiled with -e4, use -e1 or -e3; keep " + keyword("INTERVAL") + " directives out of inner loops.", ""
+		return "If it was compiled with -e4, use -e1 or -e3; keep " + keyword("INTERVAL") +
+			" directives out of inner loops.", ""
 	case advice.Parallelize:
-		return "If the iterations of that code are independent, share them out with a " + keyword("PARALLEL") + " directive.", ""
+		return "If the iterations of that code are independent, share them out with a " + keyword("PARALLEL") +
+			" directive.", ""
 	case advice.MapAllAxes:
-		return "Check that the loop's " + keyword("ON") + " clause has a distributed index for every axis that the grid cuts.", ""
+		return "Check that the loop's " + keyword("ON") +
+			" clause has a distributed index for every axis that the grid cuts.", ""
 	case advice.JoinReductions:
-		return fmt.Sprintf("If only the total over the loop at line %d is needed, let one parallel loop cover all of it, "+
+		return fmt.Sprintf("If only the total over the loop at line %d is needed, let one parallel loop "+
+			"cover all of it, "+
 			"and reduce once.", f.Line), ""
 	case advice.DeferReduction:
 		return "If the next loop does not need the result, defer the reduction with a REDUCTION_GROUP." +
@@ -89,24 +93,31 @@ func fixWords(r *advice.Report, it advice.Item, f advice.Fix) (words, lead strin
 			"Declare the group, start it just before the loop, and let the loop wait for it:"
 	case advice.SetStages:
 		return "Try " + keyword("STAGE") + " with a few numbers of steps." +
-			unseen("That needs "+keyword("ACROSS")+", and a loop of the nest that the grid does not cut."), "For a start:"
+				unseen("That needs "+keyword("ACROSS")+", and a loop of the nest that the grid does not cut."),
+			"For a start:"
 	case advice.FetchOnce:
 		if f.Unseen {
-			return "If the loop around these accesses does not change the remote data, fetch all of it once, before that loop.", ""
+			return "If the loop around these accesses does not change the remote data, fetch all of it " +
+				"once, before that loop.", ""
 		}
-		return fmt.Sprintf("The loop at line %d does not assign to %s, so copy what it reads into an ordinary array once, "+
+		return fmt.Sprintf("The loop at line %d does not assign to %s, so copy what it reads into an "+
+			"ordinary array once, "+
 			"before it, and read the copy.", f.Line, f.Name), "The copying needs:"
 	case advice.Prefetch:
-		return fmt.Sprintf("The loop at line %d does not assign to %s, so fetch its elements together, ahead of it.", f.Line, f.Name),
+		return fmt.Sprintf("The loop at line %d does not assign to %s, so fetch its elements together, ahead of it.",
+				f.Line, f.Name),
 			"Declare a group, prefetch it just before that loop, and name it in the access:"
 	case advice.KeepDistribution:
 		if text.Finite(f.Gain) {
-			return fmt.Sprintf("Keep one distribution through the loop at line %d: its parallel loops suit any.", f.Line), ""
+			return fmt.Sprintf("Keep one distribution through the loop at line %d: its parallel loops suit any.",
+				f.Line), ""
 		}
 		return "Keep one distribution throughout, unless a loop needs a dimension uncut.", ""
 	case advice.AddRegion:
-		return "Put the parallel loops that are outside regions in a " + keyword("REGION") + ", with " + keyword("GET_ACTUAL") +
-				" where the host reads their results." + unseen("Loops with groups of shadows or reductions do not compile there."),
+		return "Put the parallel loops that are outside regions in a " + keyword("REGION") + ", with " +
+				keyword("GET_ACTUAL") +
+				" where the host reads their results." +
+				unseen("Loops with groups of shadows or reductions do not compile there."),
 			fmt.Sprintf("Around the nest at line %d:", f.Line)
 	case advice.KeepOnDevices:
 		return "Keep data on the GPUs: give " + keyword("ACTUAL") + " and " + keyword("GET_ACTUAL") +
@@ -122,11 +133,13 @@ var plainFixes = map[advice.Action]string{
 	advice.ShareSlots:     "Share the work more evenly among the slots.",
 	advice.RecordMore:     "Record that time as an interval, to see what it is.",
 	advice.WaitLess:       "Wait less often, or let other work go on meanwhile.",
-	advice.EvenTasks:      "No timed parallel loop holds this work: even out the tasks, or share what only some ranks run.",
-	advice.WriteLess:      "If some of what is read or written is not needed, leave that out.",
-	advice.FuseLoops:      "Fuse short loops that do not depend on each other, so that each entry does more work.",
-	advice.SpareDevices:   "Make fewer reductions on the GPUs, and keep one order of indexes so that arrays need no reorganizing.",
-	advice.ReuseBuffers:   "Page locking is paid for each buffer, so allocate arrays once and use them again.",
+	advice.EvenTasks: "No timed parallel loop holds this work: even out the tasks, or share what only " +
+		"some ranks run.",
+	advice.WriteLess: "If some of what is read or written is not needed, leave that out.",
+	advice.FuseLoops: "Fuse short loops that do not depend on each other, so that each entry does more work.",
+	advice.SpareDevices: "Make fewer reductions on the GPUs, and keep one order of indexes so that arrays " +
+		"need no reorganizing.",
+	advice.ReuseBuffers: "Page locking is paid for each buffer, so allocate arrays once and use them again.",
 }
 
 func whyGrid(r *advice.Report, f advice.Fix) string {
@@ -154,9 +167,10 @@ var obstacles = map[advice.Obstacle]string{
 	advice.AlreadyOverlaps: "The program already overlaps this exchange with work.",
 	advice.AllAxesDepend:   "The program's loops depend on every distributed dimension, so no grid spares them.",
 	advice.DependenceUncut: "The grid already leaves the dimension that this loop depends on uncut.",
-	advice.ChangesEachStep: "Each step changes the array that it fetches from, so fetching earlier would change the result.",
-	advice.PaidOnce:        "It is paid once, so a longer run would hide it.",
-	advice.UnknownSlots:    "The slots' names are in dvm pa of the version that wrote the file.",
+	advice.ChangesEachStep: "Each step changes the array that it fetches from, so fetching earlier would " +
+		"change the result.",
+	advice.PaidOnce:     "It is paid once, so a longer run would hide it.",
+	advice.UnknownSlots: "The slots' names are in dvm pa of the version that wrote the file.",
 }
 
 // limits says why the fixes that one would expect do not apply.

@@ -34,7 +34,8 @@ func ProgramTitle(p *sweep.Program) string {
 	for _, c := range p.Rows {
 		runs += len(c.Runs)
 	}
-	return fmt.Sprintf("%s: %s in %s", text.Escape(p.Name), text.Count(runs, "run"), text.Count(len(p.Rows), "configuration"))
+	return fmt.Sprintf("%s: %s in %s", text.Escape(p.Name), text.Count(runs, "run"),
+		text.Count(len(p.Rows), "configuration"))
 }
 
 // Choices says which configuration to run.
@@ -51,8 +52,10 @@ func Choices(p *sweep.Program) (choices []string) {
 	case best == nil || best.Configuration == p.Reference:
 		choices = append(choices, "No configuration with more cores than the reference keeps "+threshold+" efficiency.")
 	default:
-		choices = append(choices, fmt.Sprintf("The largest that is still efficient (%s or more): %s, %s on %s at %s.", threshold,
-			Setup(best.Setup), text.Seconds(best.Times.Median()), text.Count(best.Cores(), "core"), roughly(best.Efficiency)))
+		choices = append(choices,
+			fmt.Sprintf("The largest that is still efficient (%s or more): %s, %s on %s at %s.", threshold,
+				Setup(best.Setup), text.Seconds(best.Times.Median()), text.Count(best.Cores(), "core"),
+				roughly(best.Efficiency)))
 	}
 	return choices
 }
@@ -115,7 +118,9 @@ func difference(d repeats.Difference) string {
 // UsefulWork says where the program's own work grows or shrinks against the reference,
 // which no single run can show.
 func UsefulWork(p *sweep.Program) (sentences []string) {
-	rows := slices.DeleteFunc(slices.Clone(p.Rows), func(r *sweep.Row) bool { return r.Devices != p.Reference.Devices || !text.Finite(r.Work) })
+	rows := slices.DeleteFunc(slices.Clone(p.Rows), func(r *sweep.Row) bool {
+		return r.Devices != p.Reference.Devices || !text.Finite(r.Work)
+	})
 	if len(rows) == 0 || p.LooksWeak && !p.Weak {
 		return nil
 	}
@@ -125,26 +130,32 @@ func UsefulWork(p *sweep.Program) (sentences []string) {
 		whose = "of a core"
 	}
 	if most := slices.MaxFunc(rows, byWork); most.Work > sweep.NotableWork {
-		sentence := fmt.Sprintf("Useful work grows: on %s, that %s is %s times that on %s", Setup(most.Setup), whose, text.Number(most.Work), reference)
+		sentence := fmt.Sprintf("Useful work grows: on %s, that %s is %s times that on %s", Setup(most.Setup), whose,
+			text.Number(most.Work), reference)
 		if best := p.Counts[len(p.Counts)-1].Best; best != most && !p.Weak && slices.Contains(rows, best) {
 			sentence += fmt.Sprintf(", against %s on %s", text.Number(best.Work), Setup(best.Setup))
 		}
-		sentences = append(sentences, sentence+". Short inner loops, or cores that share memory, do that; DVM counts it as productive.")
+		sentences = append(sentences,
+			sentence+". Short inner loops, or cores that share memory, do that; DVM counts it as productive.")
 	}
 	if least := slices.MinFunc(rows, byWork); least.Work < 1/sweep.NotableWork {
-		sentences = append(sentences, fmt.Sprintf("Useful work shrinks: on %s, that %s is %s times that on %s, as when the data comes to fit the cache.",
-			Setup(least.Setup), whose, text.Number(least.Work), reference))
+		sentences = append(sentences,
+			fmt.Sprintf(
+				"Useful work shrinks: on %s, that %s is %s times that on %s, as when the data comes to fit the cache.",
+				Setup(least.Setup), whose, text.Number(least.Work), reference))
 	}
 	return sentences
 }
 
-const noLoops = "These runs have a single interval, so no loop can be named. Compile with -e1 to time each parallel loop."
+const noLoops = "These runs have a single interval, so no loop can be named. Compile with -e1 to time each " +
+	"parallel loop."
 
 // SweepNotes explains a program's table, and says what its runs cannot show.
 func SweepNotes(p *sweep.Program) (notes []string) {
 	measures := "Speed-up and efficiency per core are"
 	if p.Weak {
-		measures = "Weak scaling: efficiency is the reference's time over each time, and speed-up is that × the growth in cores. Both are"
+		measures = "Weak scaling: efficiency is the reference's time over each time, and speed-up is that × " +
+			"the growth in cores. Both are"
 	}
 	reference := Setup(p.Reference.Setup)
 	if p.HasBaseline {
@@ -155,7 +166,8 @@ func SweepNotes(p *sweep.Program) (notes []string) {
 			reference, text.Seconds(p.Reference.Times.Median()), text.Count(p.Reference.Cores(), "core")))
 	}
 	if singles := p.Singles(); singles > 0 && len(p.Rows) > 1 {
-		notes = append(notes, fmt.Sprintf("Noise is unknown for the %s with one run; three of each would show it.", text.Count(singles, "configuration")))
+		notes = append(notes, fmt.Sprintf("Noise is unknown for the %s with one run; three of each would show it.",
+			text.Count(singles, "configuration")))
 	}
 	if slices.ContainsFunc(p.Rows, func(c *sweep.Row) bool { return c.Devices > 0 }) {
 		notes = append(notes, "Efficiency and core-seconds do not count GPUs.")
@@ -178,8 +190,9 @@ func SweepWarnings(p *sweep.Program) (warnings []string) {
 		warnings = append(warnings[:most], fmt.Sprintf("so may those of %d more configurations", len(warnings)-most))
 	}
 	if p.LooksWeak && !p.Weak {
-		warnings = slices.Insert(warnings, 0, "the work of a process hardly shrinks as processes are added; if the problem grows "+
-			"with them, these speed-ups and efficiencies mislead, and --weak gives the right ones")
+		warnings = slices.Insert(warnings, 0,
+			"the work of a process hardly shrinks as processes are added; if the problem grows "+
+				"with them, these speed-ups and efficiencies mislead, and --weak gives the right ones")
 	}
 	return warnings
 }
@@ -192,7 +205,8 @@ func doubtOf(r *repeats.Repeats) string {
 		return fmt.Sprintf("are no repeats, but %d different programs or versions", d.Programs)
 	case d.Least != nil:
 		names := text.Differing([]string{d.Most.Name, d.Least.Name})
-		return text.Escape(fmt.Sprintf("may be different problem sizes, not repeats: %s does %s times the work of %s; if so, give each size by itself", names[0], text.Number(d.Factor), names[1]))
+		return text.Escape(fmt.Sprintf("may be different problem sizes, not repeats: %s does %s times the "+
+			"work of %s; if so, give each size by itself", names[0], text.Number(d.Factor), names[1]))
 	case d.Counts:
 		return "may be different problem sizes, not repeats: they enter their loops different numbers of times"
 	}
@@ -230,16 +244,19 @@ func Scaling(p *sweep.Program, s *sweep.Series) (sentences []string) {
 	largest := s.Best[len(s.Best)-1].Processes
 	if p.Weak {
 		for _, d := range s.Growth[:min(len(s.Growth), most)] {
-			sentences = append(sentences, fmt.Sprintf("From %d to %d processes, %s adds %s.", s.Best[0].Processes, largest, difference(d), text.Seconds(d.Seconds)))
+			sentences = append(sentences, fmt.Sprintf("From %d to %d processes, %s adds %s.", s.Best[0].Processes,
+				largest, difference(d), text.Seconds(d.Seconds)))
 		}
 		return sentences
 	}
 	for _, l := range s.Limits[:min(len(s.Limits), most)] {
 		sentences = append(sentences, fmt.Sprintf("%s stops scaling from %s, %s. It is %s of the run on %d.",
-			capitalIfWords(PlaceInSweep(l.Place)), text.Count(l.From, "process"), through(l.Cause), roughly(l.Share), largest))
+			capitalIfWords(PlaceInSweep(l.Place)), text.Count(l.From, "process"), through(l.Cause),
+			roughly(l.Share), largest))
 	}
 	if len(sentences) == 0 && len(s.Best) > 1 {
-		sentences = append(sentences, fmt.Sprintf("Nothing that takes 5%% of the run stops scaling up to %d processes.", largest))
+		sentences = append(sentences,
+			fmt.Sprintf("Nothing that takes 5%% of the run stops scaling up to %d processes.", largest))
 	}
 	return sentences
 }

@@ -13,7 +13,8 @@ import (
 // HistoryTitle names the program, and counts its versions and steps.
 func HistoryTitle(h *trend.History) string {
 	name := cmp.Or(h.Versions[len(h.Versions)-1].Typical.Outline.Root().Place.File, "?")
-	return fmt.Sprintf("%s: %s, %s", text.Escape(name), text.Count(len(h.Versions), "version"), text.Count(len(h.Steps), "lasting step"))
+	return fmt.Sprintf("%s: %s, %s", text.Escape(name), text.Count(len(h.Versions), "version"),
+		text.Count(len(h.Steps), "lasting step"))
 }
 
 // Step says where the time moved to another level, and which loop is behind that.
@@ -21,7 +22,8 @@ func Step(h *trend.History, s trend.Step) string {
 	sentence := fmt.Sprintf("From %s on, the time goes from %s to %s (%s).", text.Escape(h.Versions[s.Version].Label),
 		text.Seconds(s.Before), text.Seconds(s.After), text.Signed(text.Percent(s.Change())))
 	if s.Part != nil {
-		sentence += fmt.Sprintf(" Behind it is %s (%s, %s).", PlaceInSweep(s.Part.Node), text.Signed(text.Seconds(s.Seconds)), s.Cause.Title())
+		sentence += fmt.Sprintf(" Behind it is %s (%s, %s).", PlaceInSweep(s.Part.Node),
+			text.Signed(text.Seconds(s.Seconds)), s.Cause.Title())
 	}
 	if s.Version == len(h.Versions)-1 {
 		sentence += " It is the last version, so later ones have yet to bear it out."
@@ -33,7 +35,8 @@ func Step(h *trend.History, s trend.Step) string {
 func StepNotes(h *trend.History, s trend.Step) []string {
 	notes := OtherChanges(s.Comparison, 1)
 	if before, after := h.Versions[s.Version-1], h.Versions[s.Version]; before.Compare(after.Setup) != 0 {
-		notes = append(notes, "The configuration changed there, from "+Setup(before.Setup)+" to "+Setup(after.Setup)+".")
+		notes = append(notes, "The configuration changed there, from "+Setup(before.Setup)+" to "+
+			Setup(after.Setup)+".")
 	}
 	return notes
 }
@@ -44,13 +47,16 @@ func HistoryNotes(h *trend.History) (notes []string) {
 		notes = append(notes, "No change lasts, and stands out from the noise.")
 	}
 	if c := h.Latest; c != nil {
-		latest := fmt.Sprintf("The last version, %s, differs from the one before by %s. Only later versions can show whether that lasts.",
+		latest := fmt.Sprintf("The last version, %s, differs from the one before by %s. Only later versions "+
+			"can show whether that lasts.",
 			text.Escape(h.Versions[len(h.Versions)-1].Label), text.Signed(text.Percent(c.Sides[1].Change.Share)))
 		notes = append(notes, strings.Join(append([]string{latest}, OtherChanges(c, 1)...), " "))
 	}
 	if i := slices.IndexFunc(h.Versions, func(v *trend.Version) bool { return v.Others > 0 }); i >= 0 {
-		notes = append(notes, fmt.Sprintf("Of a version with several configurations, only the one that most versions have is followed: %s in %s.",
-			Setup(h.Versions[i].Setup), text.Escape(h.Versions[i].Label)))
+		notes = append(notes,
+			fmt.Sprintf("Of a version with several configurations, only the one that most versions have is "+
+				"followed: %s in %s.",
+				Setup(h.Versions[i].Setup), text.Escape(h.Versions[i].Label)))
 	}
 	if len(h.Loops) == 1 {
 		notes = append(notes, noLoops)

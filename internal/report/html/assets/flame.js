@@ -6,20 +6,33 @@ class Flame {
 
   constructor() {
     byID("flame-in").onclick = () => change({ flame: chosen.iv.id });
-    byID("flame-out").onclick = () => change({ flame: undefined, ...this.fits(chosen.run.root) ? {} : { interval: undefined, advice: undefined } });
+    byID("flame-out").onclick = () =>
+      change({ flame: undefined, ...(this.fits(chosen.run.root) ? {} : { interval: undefined, advice: undefined }) });
     view("iv flame", () => this.draw());
   }
 
-  fits(top) { return chosen.iv.level - top.level < Flame.mostLevels && !(chosen.iv.spent / top.spent < Flame.narrowest); }
+  fits(top) {
+    return chosen.iv.level - top.level < Flame.mostLevels && !(chosen.iv.spent / top.spent < Flame.narrowest);
+  }
 
   draw() {
-    const { run, iv } = chosen, zoomed = new Set(ancestry(run.byID.get(state.flame) ?? run.root)), path = ancestry(iv);
-    const top = path.slice(0, path.findIndex(up => zoomed.has(up)) + 1).findLast(up => this.fits(up)), cells = [];
+    const { run, iv } = chosen;
+    const zoomed = new Set(ancestry(run.byID.get(state.flame) ?? run.root));
+    const path = ancestry(iv);
+    const top = path.slice(0, path.findIndex(up => zoomed.has(up)) + 1).findLast(up => this.fits(up));
+    const cells = [];
     let levels = 1;
     for (const queue = [{ each: top, left: 0, width: 1 }]; queue.length;) {
       const { each, left, width } = queue.shift();
       levels = each.level - top.level + 1;
-      cells.push(this.cell(each, top, `left: ${100 * left}%; width: ${100 * width}%; top: ${(levels - 1) * Flame.rowHeight}px`, width));
+      cells.push(
+        this.cell(
+          each,
+          top,
+          `left: ${100 * left}%; width: ${100 * width}%; top: ${(levels - 1) * Flame.rowHeight}px`,
+          width,
+        ),
+      );
       let at = left;
       for (const child of levels < Flame.mostLevels ? each.children.toSorted((a, b) => a.id - b.id) : []) {
         const part = clamp(child.spent / top.spent || 0, 0, left + width - at);
@@ -28,16 +41,25 @@ class Flame {
       }
     }
     fill(byID("flame"), cells).style.height = levels * Flame.rowHeight + "px";
-    byID("flame-zoom").textContent = top.up ? `Zoomed to ${top.short}, ${percent(top.share)} of the run.` : "The whole run.";
+    byID("flame-zoom").textContent = top.up
+      ? `Zoomed to ${top.short}, ${percent(top.share)} of the run.`
+      : "The whole run.";
     byID("flame-zoom").classList.toggle("zoomed", Boolean(top.up));
   }
 
   cell(iv, top, place, width) {
-    const { fill: colour, ink } = ramp(lossRamp, 1 - (iv.efficiency ?? NaN)), time = `${seconds(iv.time)} ${onSome(chosen.run, iv)}`.trim();
-    return el("div", {
-      class: iv === chosen.iv ? "chosen" : width < 0.003 ? "sliver" : undefined, "data-id": iv.id, style: `${place}; background: ${colour}; color: ${ink}`,
-      title: `${iv.label}\nWall time ${time}, at ${percent(iv.efficiency)} efficiency\nDouble-click to zoom.`,
-      click: event => event.detail === 2 ? change({ flame: iv === top ? iv.up?.id : iv.id }) : choose(iv),
-    }, width > 0.025 ? `${iv.short} · ${time}` : "");
+    const { fill: colour, ink } = ramp(lossRamp, 1 - (iv.efficiency ?? NaN));
+    const time = `${seconds(iv.time)} ${onSome(chosen.run, iv)}`.trim();
+    return el(
+      "div",
+      {
+        class: iv === chosen.iv ? "chosen" : width < 0.003 ? "sliver" : undefined,
+        "data-id": iv.id,
+        style: `${place}; background: ${colour}; color: ${ink}`,
+        title: `${iv.label}\nWall time ${time}, at ${percent(iv.efficiency)} efficiency\nDouble-click to zoom.`,
+        click: event => (event.detail === 2 ? change({ flame: iv === top ? iv.up?.id : iv.id }) : choose(iv)),
+      },
+      width > 0.025 ? `${iv.short} · ${time}` : "",
+    );
   }
 }

@@ -6,7 +6,9 @@ function number(v) {
 }
 
 function unitFor(time) {
-  const size = Math.abs(time), hour = 3600, day = 86400;
+  const size = Math.abs(time);
+  const hour = 3600;
+  const day = 86400;
   if (size < 0.9995) return size < 0.9995e-3 ? [1e6, " µs"] : [1e3, " ms"];
   return size < hour ? [1, " s"] : size < 2 * day ? [1 / hour, " h"] : [1 / day, " d"];
 }
@@ -23,8 +25,9 @@ function moment(time, step, [scale, unit] = unitFor(time)) {
   return (time * scale).toFixed(clamp(-Math.floor(Math.log10(step * scale) + 1e-9), 0, 9)) + unit;
 }
 
-const percent = share => Number.isFinite(share) ? (Math.abs(share) < 0.0005 ? 0 : 100 * share).toFixed(1) + "%" : "n/a";
+const percent = share =>
+  Number.isFinite(share) ? (Math.abs(share) < 0.0005 ? 0 : 100 * share).toFixed(1) + "%" : "n/a";
 const whole = n => n.toLocaleString("en");
 const count = (n, noun) => `${whole(n)} ${noun}${n === 1 ? "" : /(s|ch)$/.test(noun) ? "es" : "s"}`;
 const clamp = (v, least, most) => Math.max(least, Math.min(v, most));
-const sum = (...values) => values.includes(null) ? NaN : values.reduce((a, b) => a + b);
+const sum = (...values) => (values.includes(null) ? NaN : values.reduce((a, b) => a + b));

@@ -28,7 +28,8 @@ function moveOn() {
 }
 
 function visit(next, gesture = null) {
-  const goesOn = gesture !== null && gesture === journey.gesture, same = addressOf(next) === addressOf(state);
+  const goesOn = gesture !== null && gesture === journey.gesture;
+  const same = addressOf(next) === addressOf(state);
   if (!goesOn) rewriteAddress();
   state = next;
   if (goesOn) {

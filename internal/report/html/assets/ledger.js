@@ -16,15 +16,18 @@ class Ledger {
 
   list(side) {
     const pick = ({ target }) => change({ ledger: this.position, ...this.pair(), [side]: target.selectedIndex });
-    const options = this.configurations.map(c => el("option", {}, `${c.name} (${count(c.cores, "core")}, ${seconds(c.time)})`));
+    const options = this.configurations.map(c =>
+      el("option", {}, `${c.name} (${count(c.cores, "core")}, ${seconds(c.time)})`),
+    );
     return el("select", { change: pick, autocomplete: "off" }, options);
   }
 
   // pair returns the chosen two. B is else the slowest with the cores of the fastest, and A the best with those of B.
   // Where a number of cores has one configuration, they are the last and the first.
   pair() {
-    const all = this.configurations, byTime = [...all.keys()].sort((i, j) => all[i].time - all[j].time);
-    const given = side => state.ledger === this.position && state[side] < all.length ? state[side] : undefined;
+    const all = this.configurations;
+    const byTime = [...all.keys()].sort((i, j) => all[i].time - all[j].time);
+    const given = side => (state.ledger === this.position && state[side] < all.length ? state[side] : undefined);
     const rivalsOf = i => byTime.filter(other => other !== i && all[other].cores === all[i].cores);
     const b = given("b") ?? rivalsOf(byTime[0]).at(-1) ?? all.length - 1;
     return { a: given("a") ?? rivalsOf(b)[0] ?? (b ? 0 : 1), b };
@@ -47,19 +50,27 @@ class Ledger {
   }
 
   draw() {
-    const pair = this.pair(), [a, b] = [pair.a, pair.b].map(i => this.configurations[i]);
+    const pair = this.pair();
+    const [a, b] = [pair.a, pair.b].map(i => this.configurations[i]);
     for (const [side, list] of Object.entries(this.lists)) list.selectedIndex = pair[side];
-    const inFull = c => c.run === undefined ? [] : [" ", link(addressOf({ run: c.run }), "run-part", `${c.name} in full.`)];
-    fill(this.sentence, `${b.name} takes ${number(b.time / a.time)} times as long as ${a.name}`,
-      ` (${count(b.runs, "run")} against ${a.runs}).`, inFull(a), a === b ? null : inFull(b));
+    const inFull = c =>
+      c.run === undefined ? [] : [" ", link(addressOf({ run: c.run }), "run-part", `${c.name} in full.`)];
+    fill(
+      this.sentence,
+      `${b.name} takes ${number(b.time / a.time)} times as long as ${a.name}`,
+      ` (${count(b.runs, "run")} against ${a.runs}).`,
+      inFull(a),
+      a === b ? null : inFull(b),
+    );
     const time = (name, side) => ({ name, cell: row => seconds(row.times[side]) });
-    const label = row => row.causes ? row.name : el("span", { class: "part" }, term(row.name));
+    const label = row => (row.causes ? row.name : el("span", { class: "part" }, term(row.name)));
     const total = { name: "the whole run", times: [a.time, b.time], causes: [] };
     const columns = [
       { name: "loop and cause", left: true, role: "name", cell: label },
-      time("A " + a.name, 0), time("B " + b.name, 1),
+      time("A " + a.name, 0),
+      time("B " + b.name, 1),
       { name: "change", cell: ({ times }) => (times[1] > times[0] ? "+" : "") + seconds(times[1] - times[0]) },
     ];
-    this.table.show(columns, [total, ...this.rows([a, b])], row => row.causes ? "sum" : undefined);
+    this.table.show(columns, [total, ...this.rows([a, b])], row => (row.causes ? "sum" : undefined));
   }
 }

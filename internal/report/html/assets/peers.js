@@ -5,12 +5,16 @@ class Peers {
     this.isStamped = call.layer === "calls";
     if (bins) return;
     // Some starts have no estimate, so they are counted by the flights that follow them.
-    const layer = this.isStamped ? "calls" : "flights", counted = layers[layer], own = counted[call.row];
+    const layer = this.isStamped ? "calls" : "flights";
+    const counted = layers[layer];
+    const own = counted[call.row];
     const alike = own.alike(layers[call.layer][call.row], call.index);
-    const order = call.layer === "starts" ? alike.findLastIndex(i => own.spanAt(i).begin === call.end) : alike.indexOf(call.index);
+    const order =
+      call.layer === "starts" ? alike.findLastIndex(i => own.spanAt(i).begin === call.end) : alike.indexOf(call.index);
     for (let row = 0; row < counted.length && order >= 0; row++) {
       const theirs = counted[row].alike(own, alike[order]);
-      const inStep = theirs.length === alike.length || rows[row].stopped !== undefined || rows[call.row].stopped !== undefined;
+      const inStep =
+        theirs.length === alike.length || rows[row].stopped !== undefined || rows[call.row].stopped !== undefined;
       if (!inStep || order >= theirs.length) continue;
       const peer = { row, layer, ...counted[row].spanAt(theirs[order]) };
       if (call.layer === "starts") Peers.takeStart(layers.starts[row], peer);
@@ -28,7 +32,9 @@ class Peers {
 
   // lateness says who entered last, as far as the stamps show it.
   lateness({ run }) {
-    const calls = [...this.byRow.values()].sort((a, b) => a.begin - b.begin), [first] = calls, last = calls.at(-1);
+    const calls = [...this.byRow.values()].sort((a, b) => a.begin - b.begin);
+    const [first] = calls;
+    const last = calls.at(-1);
     if (calls.length < 2) return "";
     const marked = `The chosen call is marked on ${count(calls.length, "rank")}.`;
     if (!this.isStamped) return marked + " Entering a start is not stamped, so who came last is not known.";

@@ -1,7 +1,7 @@
 // TimelineReader lets the pointer and the keyboard zoom a timeline, and read its calls.
 class TimelineReader {
   constructor(timeline) {
-    const { canvas } = this.timeline = timeline;
+    const { canvas } = (this.timeline = timeline);
     byID("zoom-in").onclick = () => this.zoom(0.5);
     byID("zoom-out").onclick = () => this.zoom(2);
     byID("zoom-reset").onclick = () => this.reset();
@@ -21,30 +21,43 @@ class TimelineReader {
     canvas.onpointermove = event => {
       if (grabbed && Math.abs(grabbed.x - event.offsetX) > 3) grabbed.moved = true;
       if (!grabbed) this.point(event);
-      else if (grabbed.moved) this.pan(grabbed.from + (grabbed.x - event.offsetX) / timeline.width * timeline.span);
+      else if (grabbed.moved) this.pan(grabbed.from + ((grabbed.x - event.offsetX) / timeline.width) * timeline.span);
     };
     canvas.onpointerup = event => {
       if (grabbed && !grabbed.moved) this.take(this.point(event));
       grabbed = null;
     };
-    canvas.onpointercancel = () => { grabbed = null; };
+    canvas.onpointercancel = () => {
+      grabbed = null;
+    };
   }
 
-  timeAt(event) { return this.timeline.from + (event.offsetX - Timeline.left) / this.timeline.width * this.timeline.span; }
-  reset() { change({ from: undefined, span: undefined, first: undefined, last: undefined }); }
+  timeAt(event) {
+    return this.timeline.from + ((event.offsetX - Timeline.left) / this.timeline.width) * this.timeline.span;
+  }
+  reset() {
+    change({ from: undefined, span: undefined, first: undefined, last: undefined });
+  }
 
   pan(from, span = this.timeline.span, gesture = "pan") {
     change({ from: Math.round(clamp(from, 0, this.timeline.data.length - span)), span: Math.round(span) }, gesture);
   }
 
   zoom(factor, around, gesture = null) {
-    const { from, span, shortest, data: { length } } = this.timeline, next = clamp(span * factor, shortest, length);
+    const {
+      from,
+      span,
+      shortest,
+      data: { length },
+    } = this.timeline;
+    const next = clamp(span * factor, shortest, length);
     around ??= this.cursor?.begin > from && this.cursor.begin < from + span ? this.cursor.begin : from + span / 2;
-    this.pan(around - (around - from) * next / span, next, gesture);
+    this.pan(around - ((around - from) * next) / span, next, gesture);
   }
 
   setRanks(input) {
-    const end = chosen.run.processes - 1, [, first, last = first] = (input.value.trim() || `0-${end}`).match(/^(\d+)(?:\s*[-–]\s*(\d+))?$/) ?? [];
+    const end = chosen.run.processes - 1;
+    const [, first, last = first] = (input.value.trim() || `0-${end}`).match(/^(\d+)(?:\s*[-–]\s*(\d+))?$/) ?? [];
     if (Number(first) <= Number(last) && Number(last) <= end) {
       change({ first: Number(first), last: Number(last) });
       this.showRanks();
@@ -63,27 +76,47 @@ class TimelineReader {
   // callsIn returns what some layers of a row hold between two times.
   callsIn(row, layers, from, to) {
     const calls = [];
-    for (const layer of layers) this.timeline.layers[layer][row].each(from, to, (begin, end, _, __, index) => calls.push({ row, layer, index, begin, end }));
+    for (const layer of layers) {
+      this.timeline.layers[layer][row].each(from, to, (begin, end, _, __, index) =>
+        calls.push({ row, layer, index, begin, end }),
+      );
+    }
     return calls;
   }
 
   nameOf(firstRow, endRow) {
-    const { ranksPerRow } = this.timeline.data, first = firstRow * ranksPerRow, last = Math.min(endRow * ranksPerRow, chosen.run.processes) - 1;
+    const { ranksPerRow } = this.timeline.data;
+    const first = firstRow * ranksPerRow;
+    const last = Math.min(endRow * ranksPerRow, chosen.run.processes) - 1;
     return first === last ? rankName(chosen.run, first) : `ranks ${first}–${last}`;
   }
 
   say({ row, layer, index }, among = "") {
-    byID("timeline-readout").textContent = `${among}${this.nameOf(row, row + 1)}: ${this.timeline.layers[layer][row].describe(chosen.run, layer, index)}.`;
+    byID("timeline-readout").textContent =
+      `${among}${this.nameOf(row, row + 1)}: ${this.timeline.layers[layer][row].describe(chosen.run, layer, index)}.`;
   }
 
   // point reads the shortest call under the pointer, since that one is drawn on top.
   point(event) {
-    const t = this.timeline, line = Math.floor(event.offsetY / t.lineHeight), time = this.timeAt(event), slack = t.data.bins ? 0 : 2 * t.span / t.width;
+    const t = this.timeline;
+    const line = Math.floor(event.offsetY / t.lineHeight);
+    const time = this.timeAt(event);
+    const slack = t.data.bins ? 0 : (2 * t.span) / t.width;
     if (!(line >= 0 && line < t.lines) || event.offsetX < Timeline.left) return undefined;
-    const inFlight = t.flightHeight && event.offsetY % t.lineHeight > t.callHeight, [first, end] = t.rowsOn(line), who = this.nameOf(first, end), calls = [];
-    for (let row = first; row < end; row++) calls.push(this.callsIn(row, inFlight ? ["flights"] : ["calls", "starts"], time - slack, time + slack));
+    const inFlight = t.flightHeight && event.offsetY % t.lineHeight > t.callHeight;
+    const [first, end] = t.rowsOn(line);
+    const who = this.nameOf(first, end);
+    const calls = [];
+    for (let row = first; row < end; row++) {
+      calls.push(this.callsIn(row, inFlight ? ["flights"] : ["calls", "starts"], time - slack, time + slack));
+    }
     const [call] = calls.flat().sort((a, b) => a.end - a.begin - (b.end - b.begin));
-    const nothing = time > t.data.rows[first].stopped ? "not recorded" : inFlight ? "nothing in flight" : "no stamped call; computing, or the runtime's own work";
+    const nothing =
+      time > t.data.rows[first].stopped
+        ? "not recorded"
+        : inFlight
+          ? "nothing in flight"
+          : "no stamped call; computing, or the runtime's own work";
     if (call) this.say(call, end - first > 1 ? `Of ${who}, ` : "");
     else byID("timeline-readout").textContent = `${who} at ${seconds(time / 1e9)}: ${nothing}.`;
     return call;
@@ -108,35 +141,49 @@ class TimelineReader {
       this.stepToPeer(down);
       return;
     }
-    const t = this.timeline, { row: was = t.rowOf(chosen.rank ?? 0), begin = t.from, layer, index } = this.cursor ?? {};
+    const t = this.timeline;
+    const { row: was = t.rowOf(chosen.rank ?? 0), begin = t.from, layer, index } = this.cursor ?? {};
     const row = clamp(was + (this.cursor ? down : 0), t.firstRow, t.endRow - 1);
     const calls = this.callsIn(row, ["starts", "calls"], 0, Infinity).sort((a, b) => a.begin - b.begin);
     const at = row === was ? calls.findIndex(call => call.layer === layer && call.index === index) : -1;
-    const call = at >= 0 ? calls[at + along] ?? calls[at] : calls.reduce((a, b) => Math.abs(b.begin - begin) < Math.abs(a.begin - begin) ? b : a, calls[0]);
+    const call =
+      at >= 0
+        ? (calls[at + along] ?? calls[at])
+        : calls.reduce((a, b) => (Math.abs(b.begin - begin) < Math.abs(a.begin - begin) ? b : a), calls[0]);
     this.setCursor(call ?? { row, begin });
     this.bringIntoView();
     if (!call) byID("timeline-readout").textContent = `${this.nameOf(row, row + 1)}: no stamped call.`;
   }
 
   stepToPeer(down) {
-    const { firstRow, endRow } = this.timeline, rows = [...this.peers.byRow.keys()].filter(row => row >= firstRow && row < endRow);
+    const { firstRow, endRow } = this.timeline;
+    const rows = [...this.peers.byRow.keys()].filter(row => row >= firstRow && row < endRow);
     const row = rows[rows.indexOf(this.cursor.row) + down];
     this.setCursor(this.peers.byRow.get(row) ?? this.cursor, this.peers);
     this.bringIntoView();
   }
 
   bringIntoView() {
-    const t = this.timeline, { begin, end } = this.cursor;
+    const t = this.timeline;
+    const { begin, end } = this.cursor;
     if (begin > t.from + t.span || end < t.from) this.pan(begin - t.span / 2);
     else t.draw();
   }
 
   actionFor({ key, shiftKey }) {
-    const { from, span } = this.timeline, zoom = factor => () => this.zoom(factor, undefined, "zoom keys");
-    const along = sign => shiftKey ? () => this.pan(from + sign * span / 5) : () => this.step(sign, 0);
+    const { from, span } = this.timeline;
+    const zoom = factor => () => this.zoom(factor, undefined, "zoom keys");
+    const along = sign => (shiftKey ? () => this.pan(from + (sign * span) / 5) : () => this.step(sign, 0));
     return {
-      "+": zoom(0.5), "=": zoom(0.5), "-": zoom(2), 0: () => this.reset(), Enter: () => this.take(this.cursor?.layer && this.cursor),
-      ArrowLeft: along(-1), ArrowRight: along(1), ArrowUp: () => this.step(0, -1), ArrowDown: () => this.step(0, 1),
+      "+": zoom(0.5),
+      "=": zoom(0.5),
+      "-": zoom(2),
+      0: () => this.reset(),
+      Enter: () => this.take(this.cursor?.layer && this.cursor),
+      ArrowLeft: along(-1),
+      ArrowRight: along(1),
+      ArrowUp: () => this.step(0, -1),
+      ArrowDown: () => this.step(0, 1),
     }[key];
   }
 

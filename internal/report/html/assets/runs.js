@@ -2,7 +2,9 @@
 
 const overviews = [...document.querySelectorAll(".overview")];
 overviews.forEach((overview, position) => {
-  for (const anchor of overview.querySelectorAll("a[data-show]")) anchor.hash = addressOf({ run: position, ...parseAddress(anchor.hash) });
+  for (const anchor of overview.querySelectorAll("a[data-show]")) {
+    anchor.hash = addressOf({ run: position, ...parseAddress(anchor.hash) });
+  }
 });
 
 // A row leads to its run or, if the page does not have that in full, to its account by loop.
@@ -12,14 +14,20 @@ function leadFrom({ link: to, account }, words) {
 }
 
 const sharedTables = [...document.querySelectorAll("[data-table]")].map(place => {
-  const content = data.tables[place.dataset.table], table = new Table("table-" + place.dataset.table, content);
+  const content = data.tables[place.dataset.table];
+  const table = new Table("table-" + place.dataset.table, content);
   fill(place, table.element);
-  return { place, draw: () => table.show(columnsOf(content, leadFrom), content.rows, row => row.wins ? "wins" : undefined) };
+  return {
+    place,
+    draw: () => table.show(columnsOf(content, leadFrom), content.rows, row => (row.wins ? "wins" : undefined)),
+  };
 });
 
 // A table is drawn only once it is unfolded.
 function drawSharedTables(within) {
-  for (const { place, draw } of sharedTables) if (within.contains(place) && !place.closest("details:not([open])")) draw();
+  for (const { place, draw } of sharedTables) {
+    if (within.contains(place) && !place.closest("details:not([open])")) draw();
+  }
 }
 addEventListener("toggle", event => drawSharedTables(event.target), true);
 view("", () => drawSharedTables(document));
@@ -27,7 +35,9 @@ view("", () => drawSharedTables(document));
 // counterpart returns the interval of another run that is the chosen one, or else the nearest around it.
 function counterpart(run) {
   const byMatch = new Map(run.intervals.map(iv => [iv.match, iv]));
-  return ancestry(chosen.iv).map(iv => byMatch.get(iv.match)).find(Boolean);
+  return ancestry(chosen.iv)
+    .map(iv => byMatch.get(iv.match))
+    .find(Boolean);
 }
 
 function chooseRun(position) {
@@ -39,10 +49,14 @@ const runName = position => byID("run").options[position].text;
 byID("run")?.addEventListener("change", event => chooseRun(event.target.selectedIndex));
 
 view("run", ({ run }) => {
-  overviews.forEach((overview, position) => { overview.hidden = position !== run.position; });
+  overviews.forEach((overview, position) => {
+    overview.hidden = position !== run.position;
+  });
   if (byID("run")) byID("run").selectedIndex = run.position;
 });
 
 view("run advice", ({ run, advice }) => {
-  overviews[run.position].querySelectorAll(".advice > li").forEach((item, i) => item.classList.toggle("chosen", advice === run.advice[i]));
+  overviews[run.position]
+    .querySelectorAll(".advice > li")
+    .forEach((item, i) => item.classList.toggle("chosen", advice === run.advice[i]));
 });

@@ -3,38 +3,51 @@
 
 class ExactRow {
   constructor(packed) {
-    const bytes = bytesOf(packed), spans = this.spans = [];
+    const bytes = bytesOf(packed);
+    const spans = (this.spans = []);
     for (let at = 0, begin = 0; at < bytes.length;) {
       let value = 0;
       for (let weight = 1, more = true; more && at < bytes.length; weight *= 128, at++) {
         value += (bytes[at] & 127) * weight;
         more = bytes[at] > 127;
       }
-      spans.push(spans.length % 4 ? value : begin += value);
+      spans.push(spans.length % 4 ? value : (begin += value));
     }
   }
 
   each(from, to, see) {
     for (let i = 0, s = this.spans; i < s.length && s[i] <= to; i += 4) {
-      if (s[i] + s[i + 1] >= from) see(s[i], s[i] + s[i + 1], (s[i + 2] % 64 - 1) >> 2, 1, i);
+      if (s[i] + s[i + 1] >= from) see(s[i], s[i] + s[i + 1], ((s[i + 2] % 64) - 1) >> 2, 1, i);
     }
   }
 
-  intervalAt(index) { return this.spans[index + 3]; }
+  intervalAt(index) {
+    return this.spans[index + 3];
+  }
 
   // alike returns the indexes of the spans that have the kind and the interval of one in some row.
   alike(row, index) {
-    const { spans } = this, [, , kind, id] = row.spans.slice(index, index + 4), found = [];
+    const { spans } = this;
+    const [, , kind, id] = row.spans.slice(index, index + 4);
+    const found = [];
     for (let i = 0; i < spans.length; i += 4) if (spans[i + 2] % 64 === kind % 64 && spans[i + 3] === id) found.push(i);
     return found;
   }
 
-  spanAt(index) { return { index, begin: this.spans[index], end: this.spans[index] + this.spans[index + 1] }; }
+  spanAt(index) {
+    return { index, begin: this.spans[index], end: this.spans[index] + this.spans[index + 1] };
+  }
 
   describe(run, layer, index) {
-    const [begin, duration, kind, id] = this.spans.slice(index, index + 4), name = data.kinds[kind % 64], length = seconds(duration / 1e9);
-    const at = time => moment(time / 1e9, 1e-6), place = run.byID.get(id)?.label ?? "interval " + id;
-    if (layer === "starts") return `the start of ${data.operations[(kind - 1) >> 2]} returned at ${at(begin + duration)}, in ${place}. Its entry is not stamped: ${length} is an estimate`;
+    const [begin, duration, kind, id] = this.spans.slice(index, index + 4);
+    const name = data.kinds[kind % 64];
+    const length = seconds(duration / 1e9);
+    const at = time => moment(time / 1e9, 1e-6);
+    const place = run.byID.get(id)?.label ?? "interval " + id;
+    if (layer === "starts") {
+      const returned = `the start of ${data.operations[(kind - 1) >> 2]} returned at ${at(begin + duration)}`;
+      return `${returned}, in ${place}. Its entry is not stamped: ${length} is an estimate`;
+    }
     return `${name} from ${at(begin)}, ${kind >= 64 ? "no return recorded" : "for " + length}, in ${place}`;
   }
 }
@@ -42,22 +55,31 @@ class ExactRow {
 class BinnedRow {
   static levels = 50;
 
-  constructor(packed, width) { Object.assign(this, { bins: bytesOf(packed), width }); }
+  constructor(packed, width) {
+    Object.assign(this, { bins: bytesOf(packed), width });
+  }
 
   each(from, to, see) {
-    const { bins, width } = this, { levels } = BinnedRow, last = Math.min(Math.floor(to / width), bins.length - 1);
+    const { bins, width } = this;
+    const { levels } = BinnedRow;
+    const last = Math.min(Math.floor(to / width), bins.length - 1);
     for (let i = Math.max(Math.floor(from / width), 0); i <= last; i++) {
-      const operation = (bins[i] - 1) / levels | 0;
+      const operation = ((bins[i] - 1) / levels) | 0;
       if (bins[i]) see(i * width, (i + 1) * width, operation, bins[i] / levels - operation, i);
     }
   }
 
-  intervalAt() { return undefined; }
+  intervalAt() {
+    return undefined;
+  }
 
   describe(run, layer, index) {
-    const { bins, width } = this, { levels } = BinnedRow, level = (bins[index] - 1) % levels + 1;
+    const { bins, width } = this;
+    const { levels } = BinnedRow;
+    const level = ((bins[index] - 1) % levels) + 1;
     const what = { calls: "in calls", starts: "in starts, by estimate", flights: "in flight" }[layer];
-    return `a bin of ${seconds(width / 1e9)} from ${moment(index * width / 1e9, width / 1e10)}, not one call: ` +
-      `${level > 1 ? "about " + 100 * level / levels : "at most 3"}% ${what}, mostly ${data.operations[(bins[index] - 1) / levels | 0]}`;
+    const bin = `a bin of ${seconds(width / 1e9)} from ${moment((index * width) / 1e9, width / 1e10)}`;
+    const share = level > 1 ? "about " + (100 * level) / levels : "at most 3";
+    return `${bin}, not one call: ${share}% ${what}, mostly ${data.operations[((bins[index] - 1) / levels) | 0]}`;
   }
 }

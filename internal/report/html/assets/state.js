@@ -9,22 +9,32 @@
 let state = {};
 
 function parseAddress(hash) {
-  const valueOf = (key, words) => /^\d+$/.test(words) ? Number(words) : key === "figure" || key === "interval" ? words : undefined;
+  const valueOf = (key, words) =>
+    /^\d+$/.test(words) ? Number(words) : key === "figure" || key === "interval" ? words : undefined;
   const entries = [...new URLSearchParams(hash.slice(1))].map(([key, words]) => [key, valueOf(key, words)]);
   return Object.fromEntries(entries);
 }
 
-const addressOf = wanted => "#" + new URLSearchParams(Object.entries(wanted).filter(([, value]) => value !== undefined));
+const addressOf = wanted =>
+  "#" + new URLSearchParams(Object.entries(wanted).filter(([, value]) => value !== undefined));
 
 // chosen is what the state means, with anything that makes no sense left out.
 let chosen;
 
 function interpret() {
-  const run = runAt(state.run < data.runs.length ? state.run : data.first), advice = run.advice?.[state.advice];
-  const iv = run.byID.get(state.interval ?? advice?.interval) ?? run.root, figures = ranksOf(iv)?.figures;
-  const item = advice ? state.advice : iv.opening?.item, ledFigure = advice?.figure ?? iv.opening?.figure;
+  const run = runAt(state.run < data.runs.length ? state.run : data.first);
+  const advice = run.advice?.[state.advice];
+  const iv = run.byID.get(state.interval ?? advice?.interval) ?? run.root;
+  const figures = ranksOf(iv)?.figures;
+  const item = advice ? state.advice : iv.opening?.item;
+  const ledFigure = advice?.figure ?? iv.opening?.figure;
   return {
-    run, iv, advice, item, named: new Set(run.advice?.[item]?.ranks), theme: document.documentElement.dataset.theme,
+    run,
+    iv,
+    advice,
+    item,
+    named: new Set(run.advice?.[item]?.ranks),
+    theme: document.documentElement.dataset.theme,
     missing: state.interval === iv.id ? undefined : state.interval,
     figure: [state.figure, ledFigure, "work"].find(name => figures?.has(name)),
     rank: state.rank < run.processes ? state.rank : undefined,
@@ -39,14 +49,22 @@ const view = (keys, draw) => views.push({ keys: keys.split(" "), draw });
 
 // The part of the page that the user is working in stays put, whatever grows or shrinks above it.
 let workingIn = null;
-for (const type of ["pointerdown", "keydown"]) addEventListener(type, event => { workingIn = event.target.closest?.(".steady, section"); }, true);
+for (const type of ["pointerdown", "keydown"]) {
+  addEventListener(
+    type,
+    event => {
+      workingIn = event.target.closest?.(".steady, section");
+    },
+    true,
+  );
+}
 
 function drawViews(all = false) {
   const top = workingIn?.getBoundingClientRect().top;
   chosen = interpret();
   keepingFocus(() => {
     for (const v of views) {
-      const values = v.keys.map(key => key in chosen ? chosen[key] : state[key]);
+      const values = v.keys.map(key => (key in chosen ? chosen[key] : state[key]));
       if (all || !v.values || values.some((value, i) => value !== v.values[i])) v.draw(chosen);
       v.values = values;
     }

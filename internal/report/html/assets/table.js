@@ -7,19 +7,33 @@ class Pager {
   }
 
   keep(index) {
-    if (index >= 0 && (index < this.first || index >= this.first + this.size)) this.first = Math.max(index - this.size / 2, 0);
+    if (index >= 0 && (index < this.first || index >= this.first + this.size)) {
+      this.first = Math.max(index - this.size / 2, 0);
+    }
   }
 
   page(list) {
     const size = paper.printing ? this.printedSize : this.size;
-    const first = list.length <= size || this.first >= list.length ? 0 : this.first, end = Math.min(first + size, list.length);
-    const turn = (words, to, possible) => button(this.name + words, () => {
-      this.first = to;
-      keepingFocus(this.redraw);
-    }, words, { disabled: possible ? undefined : "" });
+    const first = list.length <= size || this.first >= list.length ? 0 : this.first;
+    const end = Math.min(first + size, list.length);
+    const turn = (words, to, possible) =>
+      button(
+        this.name + words,
+        () => {
+          this.first = to;
+          keepingFocus(this.redraw);
+        },
+        words,
+        { disabled: possible ? undefined : "" },
+      );
     this.element.hidden = list.length <= size;
-    fill(this.element, `Rows ${whole(first + 1)} to ${whole(end)} of ${whole(list.length)}. `,
-      turn("Earlier", Math.max(first - size, 0), first > 0), " ", turn("Later", end, end < list.length));
+    fill(
+      this.element,
+      `Rows ${whole(first + 1)} to ${whole(end)} of ${whole(list.length)}. `,
+      turn("Earlier", Math.max(first - size, 0), first > 0),
+      " ",
+      turn("Later", end, end < list.length),
+    );
     return list.slice(first, end);
   }
 }
@@ -28,7 +42,9 @@ class Pager {
 class Order {
   static collator = new Intl.Collator("en", { numeric: true });
 
-  constructor(name, redraw, by) { Object.assign(this, { name, redraw, by, sign: -1 }); }
+  constructor(name, redraw, by) {
+    Object.assign(this, { name, redraw, by, sign: -1 });
+  }
 
   heading(column, index) {
     const sort = () => {
@@ -36,17 +52,31 @@ class Order {
       this.by = index;
       keepingFocus(this.redraw);
     };
-    return el("th", { scope: "col", class: classOf(column), "aria-sort": this.by !== index ? undefined : this.sign > 0 ? "ascending" : "descending" },
-      column.value && column.name && !paper.printing ? button(this.name + index, sort, column.name, { title: definition(column.name) }) : term(column.name));
+    return el(
+      "th",
+      {
+        scope: "col",
+        class: classOf(column),
+        "aria-sort": this.by !== index ? undefined : this.sign > 0 ? "ascending" : "descending",
+      },
+      column.value && column.name && !paper.printing
+        ? button(this.name + index, sort, column.name, { title: definition(column.name) })
+        : term(column.name),
+    );
   }
 
   // sorted puts what is no number last.
   sorted(rows, columns) {
     const value = columns[this.by]?.value;
     if (!value) return rows;
-    const compare = (a, b) => typeof a === "string" ? this.sign * Order.collator.compare(a, b) :
-      Number.isFinite(b) - Number.isFinite(a) || this.sign * (a - b);
-    return rows.map(row => [value(row), row]).sort((a, b) => compare(a[0], b[0])).map(pair => pair[1]);
+    const compare = (a, b) =>
+      typeof a === "string"
+        ? this.sign * Order.collator.compare(a, b)
+        : Number.isFinite(b) - Number.isFinite(a) || this.sign * (a - b);
+    return rows
+      .map(row => [value(row), row])
+      .sort((a, b) => compare(a[0], b[0]))
+      .map(pair => pair[1]);
   }
 }
 
@@ -57,13 +87,33 @@ const cellsOf = (row, columns) => columns.map(column => el("td", { class: classO
 class Table {
   constructor(name, { title, more, size = 100, printedSize, by } = {}) {
     const redraw = () => this.draw();
-    this.order = new Order(name, () => { this.pager.first = 0; redraw(); }, by);
+    this.order = new Order(
+      name,
+      () => {
+        this.pager.first = 0;
+        redraw();
+      },
+      by,
+    );
     this.pager = new Pager(name, size, redraw, printedSize);
-    this.table = el("table", { id: name }, title ? el("caption", {}, title) : null, el("thead"), el("tbody", {
-      click: event => event.target.closest("a, button") || event.target.closest("tr")?.querySelector("a[data-show], button")?.click(),
-    }));
-    this.element = el("div", {}, el("div", { class: "scroll" }, this.table), this.pager.element,
-      more ? note(`… and ${count(more, "more row")} that did not fit this page.`) : null);
+    this.table = el(
+      "table",
+      { id: name },
+      title ? el("caption", {}, title) : null,
+      el("thead"),
+      el("tbody", {
+        click: event =>
+          event.target.closest("a, button") ||
+          event.target.closest("tr")?.querySelector("a[data-show], button")?.click(),
+      }),
+    );
+    this.element = el(
+      "div",
+      {},
+      el("div", { class: "scroll" }, this.table),
+      this.pager.element,
+      more ? note(`… and ${count(more, "more row")} that did not fit this page.`) : null,
+    );
   }
 
   show(columns, rows, classOfRow = () => undefined) {
@@ -73,10 +123,21 @@ class Table {
   }
 
   draw(toChosen) {
-    const { columns } = this, rows = this.order.sorted(this.rows, columns);
+    const { columns } = this;
+    const rows = this.order.sorted(this.rows, columns);
     if (toChosen) this.pager.keep(rows.findIndex(row => this.classOfRow(row) === "chosen"));
-    fill(this.table.tHead, el("tr", {}, columns.map((column, i) => this.order.heading(column, i))));
-    fill(this.table.tBodies[0], this.pager.page(rows).map(row => el("tr", { class: this.classOfRow(row) }, cellsOf(row, columns))));
+    fill(
+      this.table.tHead,
+      el(
+        "tr",
+        {},
+        columns.map((column, i) => this.order.heading(column, i)),
+      ),
+    );
+    fill(
+      this.table.tBodies[0],
+      this.pager.page(rows).map(row => el("tr", { class: this.classOfRow(row) }, cellsOf(row, columns))),
+    );
   }
 }
 
@@ -90,9 +151,14 @@ function withCause(words) {
 function columnsOf({ columns, rows }, leads = (_, words) => term(words)) {
   const named = columns.findIndex(column => column.leads);
   return columns.map(({ name, left }, c) => ({
-    name, left, role: c === named ? "name" : undefined,
-    cell: row => c !== named ? withCause(row.cells[c]) : el("span", { class: row.part ? "part" : undefined }, leads(row, row.cells[c])),
-    value: rows[0]?.values && (row => left ? row.cells[c] : row.values[c]),
+    name,
+    left,
+    role: c === named ? "name" : undefined,
+    cell: row =>
+      c !== named
+        ? withCause(row.cells[c])
+        : el("span", { class: row.part ? "part" : undefined }, leads(row, row.cells[c])),
+    value: rows[0]?.values && (row => (left ? row.cells[c] : row.values[c])),
   }));
 }
 

@@ -19,12 +19,15 @@ function fill(element, ...children) {
 const note = (...words) => el("p", { class: "note" }, ...words);
 
 // A button keeps the focus through a redraw by its key.
-const button = (key, click, words, attributes) => el("button", { type: "button", "data-key": key, click, ...attributes }, words);
+const button = (key, click, words, attributes) =>
+  el("button", { type: "button", "data-key": key, click, ...attributes }, words);
 
 function keepingFocus(redraw) {
   const { key } = document.activeElement?.dataset ?? {};
   redraw();
-  if (key && document.activeElement === document.body) document.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+  if (key && document.activeElement === document.body) {
+    document.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+  }
 }
 
 // onKeys leaves the browser its own keys, such as Alt+Left.
@@ -39,30 +42,48 @@ function onKeys(element, actionFor) {
 
 const definitions = new Map();
 for (const entry of byID("terms").children) {
-  for (const name of [entry.firstChild.textContent, ...entry.dataset.also.split("|")]) if (name) definitions.set(name, entry);
+  for (const name of [entry.firstChild.textContent, ...entry.dataset.also.split("|")]) {
+    if (name) definitions.set(name, entry);
+  }
 }
 const definition = name => definitions.get(name.replace(/^eff\. .*/, "eff."))?.lastChild.textContent;
-const term = name => definitions.has(name) ? el("a", { class: "term", href: "#" + definitions.get(name).id, title: definition(name) }, name) : name;
+const term = name =>
+  definitions.has(name)
+    ? el("a", { class: "term", href: "#" + definitions.get(name).id, title: definition(name) }, name)
+    : name;
 
 // The losses come first, where a short bar still shows them.
 const causes = ["serial", "communication", "idle", "productive"];
 
 function bar(timeOf, total) {
-  const width = cause => clamp(100 * timeOf(cause) / total || 0, 0, 100);
+  const width = cause => clamp((100 * timeOf(cause)) / total || 0, 0, 100);
   const words = causes.map(cause => `${cause} ${percent(timeOf(cause) / total)}`).join(", ");
-  return el("div", { class: "bar", role: "img", title: words, "aria-label": words },
-    causes.filter(width).map(cause => el("span", { class: cause, style: `width: ${width(cause)}%` })));
+  return el(
+    "div",
+    { class: "bar", role: "img", title: words, "aria-label": words },
+    causes.filter(width).map(cause => el("span", { class: cause, style: `width: ${width(cause)}%` })),
+  );
 }
 
-const cssValue = name => getComputedStyle(document.documentElement).getPropertyValue("--" + name).trim();
+const cssValue = name =>
+  getComputedStyle(document.documentElement)
+    .getPropertyValue("--" + name)
+    .trim();
 const channels = name => [1, 3, 5].map(at => parseInt(cssValue(name).slice(at, at + 2), 16));
-const [lossRamp, timeRamp] = ["loss", "time"].map(name => ["low", "middle", "high"].map(stop => channels(`${name}-${stop}`)));
+const [lossRamp, timeRamp] = ["loss", "time"].map(name =>
+  ["low", "middle", "high"].map(stop => channels(`${name}-${stop}`)),
+);
 
 // ramp returns the colour for a level from 0 to 1, and one for text on it.
 function ramp(stops, level) {
   if (!Number.isFinite(level)) return { fill: "#b8bec6", ink: "#000" };
-  const at = 2 * clamp(level, 0, 1) ** 1.5, stop = Math.min(Math.floor(at), 1), [low, high] = stops.slice(stop);
-  return { fill: `rgb(${low.map((v, i) => Math.round(v + (high[i] - v) * (at - stop)))})`, ink: at > 1.4 ? "#fff" : "#000" };
+  const at = 2 * clamp(level, 0, 1) ** 1.5;
+  const stop = Math.min(Math.floor(at), 1);
+  const [low, high] = stops.slice(stop);
+  return {
+    fill: `rgb(${low.map((v, i) => Math.round(v + (high[i] - v) * (at - stop)))})`,
+    ink: at > 1.4 ? "#fff" : "#000",
+  };
 }
 
 // prepare sizes a canvas in CSS pixels, sharp on any screen, and returns its cleared context.
@@ -76,10 +97,11 @@ function prepare(canvas, width, height) {
 }
 
 const paper = { printing: false, width: 680, rows: 1500 };
-const widthFor = canvas => paper.printing ? paper.width : canvas.parentElement.clientWidth;
+const widthFor = canvas => (paper.printing ? paper.width : canvas.parentElement.clientWidth);
 
 function bytesOf(base64 = "") {
-  const characters = atob(base64), bytes = new Uint8Array(characters.length);
+  const characters = atob(base64);
+  const bytes = new Uint8Array(characters.length);
   for (let i = 0; i < bytes.length; i++) bytes[i] = characters.charCodeAt(i);
   return bytes;
 }
@@ -87,7 +109,10 @@ function bytesOf(base64 = "") {
 for (const code of document.querySelectorAll("pre.copy")) {
   const copy = async ({ target }) => {
     getSelection().selectAllChildren(code);
-    const copied = await navigator.clipboard?.writeText(code.textContent + "\n").then(() => true, () => false);
+    const copied = await navigator.clipboard?.writeText(code.textContent + "\n").then(
+      () => true,
+      () => false,
+    );
     target.textContent = copied ? "Copied" : "Selected";
   };
   const box = el("div", { class: "to-copy" });
