@@ -60,6 +60,9 @@ func (a *agreement) interval(want, got *analysis.Interval) {
 	what := want.String()
 	clitest.Equal(a, []int64{want.Count, int64(len(want.Members))}, []int64{got.Count, int64(len(got.Members))})
 	a.times(what, want.Times, got.Times)
+	if want.Shared != got.Shared {
+		a.Errorf("%s is shared: %v, and %v in the statistics file", what, got.Shared, want.Shared)
+	}
 	a.figure(what+" efficiency", want.Efficiency(), got.Efficiency())
 	for op := range statfile.Operations {
 		a.figure(what+" calls", float64(want.Operations[op].Count()), got.Operations[op].Calls)

@@ -19,7 +19,6 @@ func (b *book) fillSheet(s *sheet, in viewerInterval, joined bool) error {
 		Source: id.Source, Line: id.Line, EndLine: id.EndLine, Level: int(id.Level), Type: id.Type, Expr: id.Expr,
 		Count: int64(math.Ceil(id.Entries * (1 - 1e-9))), Times: timesOf(in.Times),
 	}
-	iv.Shared = iv.Times.Lost != 0 || iv.Times.Unproductive() == 0 && !joined
 	for op := range iv.Operations {
 		iv.Operations[op] = unrecordedOperation()
 		if op < len(in.Operations) {
@@ -33,16 +32,19 @@ func (b *book) fillSheet(s *sheet, in viewerInterval, joined bool) error {
 	if threads > 0 && threads <= statfile.MaxThreads*float64(len(in.Ranks)) {
 		s.threads = int(min(threads, math.MaxInt32/4))
 	}
-	longest := math.Inf(-1)
+	shortest, longest := math.Inf(1), math.Inf(-1)
 	for _, rank := range membersOf(in) {
 		c := s.column(rank)
 		c.fill(in.Ranks[rank])
 		if len(b.processes) == 1 {
 			c.operations = iv.Operations
 		}
-		longest = max(longest, c.times.Execution)
+		shortest, longest = min(shortest, c.times.Execution), max(longest, c.times.Execution)
 	}
 	s.members = len(s.columns)
+	// Only a shared interval has lost time, and there any difference between ranks is some.
+	hasNoLoss := iv.Times.Unproductive() == 0 && !(shortest < longest)
+	iv.Shared = iv.Times.Lost != 0 || hasNoLoss && !joined
 	if joined {
 		iv.Times.Execution = longest
 	}
