@@ -26,14 +26,14 @@ type usage struct {
 // median times and the largest memory of each.
 func (w work) measure(shop *workshop, builds []string) ([]usage, error) {
 	const fewest, most, enough = 3, 101, 4 * time.Second
-	in, err := shop.input(w.input)
-	if err != nil {
-		return nil, err
-	}
 	samples := make([][]usage, len(builds))
 	for round, began := 0, time.Now(); round == 0 ||
 		!w.huge && (round < fewest || round < most && time.Since(began) < enough); round++ {
 		for i, bin := range builds {
+			in, err := shop.input(w.input) // each time, since fini uses its input up
+			if err != nil {
+				return nil, err
+			}
 			u, err := w.once(shop, bin, in)
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", w.command, err)
