@@ -63,11 +63,11 @@ func TestInstalling(t *testing.T) {
 	})
 
 	t.Run("library from a git URL", func(t *testing.T) {
-		dir := elsewhere(t)
+		dir := t.TempDir()
 		for _, b := range blocks(t, "README.md") {
 			if b.language == "go" {
 				corpus.Check(t, os.WriteFile(filepath.Join(dir, "main.go"),
-					[]byte(strings.ReplaceAll(b.text, "testdata/heat-s390x.", "")), 0o666))
+					[]byte(strings.ReplaceAll(b.text, "testdata/", origin+"/testdata/")), 0o666))
 			}
 		}
 		// A cache of its own keeps the made-up version out of the user's, which serves the rest.
@@ -80,6 +80,6 @@ func TestInstalling(t *testing.T) {
 				"bin")+":"+os.Getenv("PATH"))
 		output := shell(t, dir, env, "go mod init example.com/analyzer && go mod edit -require "+module+
 			"@v0.1.0 && go run .")
-		clitest.Contains(t, output, "heat.fdv:38 PAR lost 0.462 s to reduction")
+		clitest.Contains(t, output, "plate.f:15 loses 0.051 s to imbalance")
 	})
 }

@@ -76,8 +76,10 @@ func TestTheManual(t *testing.T) {
 		}
 	}
 	const flag, key = ` (--[a-z-]+) `, `"(\w+)":`
-	wantMentioned("docs/commands.md", flag, "statconv --help; for c in summary source compare sweep info "+
-		"records pa check html; do statdump $c --help; done")
+	wantMentioned("docs/commands.md", flag, "statconv --help; for c in summary source balance compare trend "+
+		"sweep info records pa check html; do statdump $c --help; done")
+	wantMentioned("docs/planning.md", flag,
+		"(statdump plan --help; stattune --help) | grep -v -e 'show th' -e --salvage -e --max-memory")
 	wantMentioned("docs/recording.md", flag,
 		"for c in init emit status fini; do statrec $c --help; done | grep -v 'show th'")
 	wantMentioned("docs/json.md", key, `f=testdata/accel-amd64.sts.gz+
@@ -85,6 +87,10 @@ func TestTheManual(t *testing.T) {
 		statdump --json testdata/faults/uneven-loop/before/r1.gz+
 		statdump compare --json testdata/faults/uneven-loop/before testdata/faults/uneven-loop/after
 		statdump sweep --json --forecast 32,64 testdata/sweeps/serial testdata/aborted-amd64.sts.gz+
+		statdump sweep --json testdata/studies/wave
+		statdump trend --json testdata/cases/history/v?
+		statdump balance --json testdata/balance/ramp/before
+		statdump plan --json testdata/studies/wave/4x4
 		statrec init 0 1; statrec status --json --warn 1h --error 1h`)
 }
 
