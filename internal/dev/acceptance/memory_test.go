@@ -52,10 +52,11 @@ func TestTheMemoryLimitIsTrue(t *testing.T) {
 	}
 
 	for _, in := range []string{"large", "long"} {
-		refusal, _ := peak(t, dir, bin, "statdump --max-memory 16M "+in)
+		report := "statdump pa " + in + " - " // the summary keeps no stamps, so a long run fits
+		refusal, _ := peak(t, dir, bin, report+"--max-memory 16M")
 		clitest.Lacks(t, refusal.Want(t, 1, "try --max-memory").Stderr, "offset")
 		_, suggested, _ := strings.Cut(refusal.Stderr, "try ")
-		second, _ := peak(t, dir, bin, "statdump "+in+" "+suggested)
+		second, _ := peak(t, dir, bin, report+suggested)
 		second.Want(t, 0)
 
 		converted, used := peak(t, dir, bin,
