@@ -12,12 +12,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"os/signal"
 	"strconv"
 	"strings"
 	"sync"
-	"syscall"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -76,7 +74,7 @@ func define(flags *pflag.FlagSet) cli.Action {
 		if err := sources.Attach(env, search.Loader); err != nil {
 			return err
 		}
-		ctx, stop := interruptible()
+		ctx, stop := signal.NotifyContext(context.Background(), cli.EndingSignals()...)
 		defer stop()
 		outcome, err := search.Do(ctx)
 		switch {
@@ -93,17 +91,6 @@ func define(flags *pflag.FlagSet) cli.Action {
 		}
 		return nil
 	}
-}
-
-// interruptible returns a context that the usual signals end, unless they are ignored, as under nohup.
-func interruptible() (context.Context, context.CancelFunc) {
-	signals := []os.Signal{syscall.SIGTERM}
-	for _, s := range []os.Signal{os.Interrupt, syscall.SIGHUP} {
-		if !signal.Ignored(s) {
-			signals = append(signals, s)
-		}
-	}
-	return signal.NotifyContext(context.Background(), signals...)
 }
 
 // parseTimeout takes a bare number for seconds.

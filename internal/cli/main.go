@@ -7,6 +7,7 @@ import (
 	"os/signal"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"sync"
 	"syscall"
 
@@ -26,12 +27,15 @@ func Main(run func(args []string, stdin io.Reader, stdout, stderr io.Writer) int
 // command that writes no file does without.
 var guardOutputs = func() {}
 
+// EndingSignals returns those that ask a command to stop, without any that are ignored, as under nohup.
+func EndingSignals() []os.Signal {
+	return slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}, signal.Ignored)
+}
+
 func catchSignals() {
 	signals := make(chan os.Signal, 1)
-	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
-		if !signal.Ignored(s) { // as under nohup
-			signal.Notify(signals, s)
-		}
+	for _, s := range EndingSignals() {
+		signal.Notify(signals, s)
 	}
 	go func() {
 		s := <-signals

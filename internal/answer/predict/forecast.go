@@ -184,7 +184,7 @@ func (s *curve) bestGrid(processes int) (Estimate, bool) {
 	settings := Usual // more processes come with more nodes, and the runs have shown the trend
 	settings.Crowding, settings.Saturation = 0, 0.1
 	estimates := Evidence{Known: s.All, Settings: settings}.Estimates(choices)
-	return slices.MinFunc(estimates, func(a, b Estimate) int { return cmp.Compare(a.Time, b.Time) }), true
+	return slices.MinFunc(estimates, byTime), true
 }
 
 // forecast gives a range that grows with the distance, the noise of the last count and

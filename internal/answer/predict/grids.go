@@ -32,9 +32,8 @@ func (e Evidence) Rivals(like account.Setup, most int) (rivals []Rival) {
 		if differs(choice) || len(rivals) == most {
 			continue
 		}
-		untried = slices.DeleteFunc(untried, func(other Choice) bool {
-			return slices.Equal(other.padded(MostAxes).Grid, choice.padded(MostAxes).Grid)
-		})
+		key := choice.Key()
+		untried = slices.DeleteFunc(untried, func(other Choice) bool { return other.Key() == key })
 		rival := Rival{
 			Estimate: Estimate{Choice: choice, Time: math.NaN(), Low: math.NaN(), High: math.NaN()}, Measured: c,
 		}
@@ -43,7 +42,6 @@ func (e Evidence) Rivals(like account.Setup, most int) (rivals []Rival) {
 		}
 		rivals = append(rivals, rival)
 	}
-	byTime := func(a, b Estimate) int { return cmp.Compare(a.Time, b.Time) }
 	estimates := slices.SortedStableFunc(slices.Values(e.Estimates(untried)), byTime)
 	for _, estimate := range estimates[:min(len(estimates), most-len(rivals))] {
 		rivals = append(rivals, Rival{Estimate: estimate})
@@ -51,6 +49,8 @@ func (e Evidence) Rivals(like account.Setup, most int) (rivals []Rival) {
 	slices.SortStableFunc(rivals, func(a, b Rival) int { return cmp.Compare(a.bestKnownTime(), b.bestKnownTime()) })
 	return rivals
 }
+
+func byTime(a, b Estimate) int { return cmp.Compare(a.Time, b.Time) }
 
 func (e Evidence) without(c *repeats.Configuration) Evidence {
 	e.Known = slices.DeleteFunc(slices.Clone(e.Known), func(other *repeats.Configuration) bool { return other == c })

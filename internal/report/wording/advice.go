@@ -216,14 +216,15 @@ func withoutFrame(own []int64, iv *outline.Node) []int64 {
 func (d *Diagnosis) Marks(file *source.File) map[int64][]int {
 	marks := map[int64][]int{}
 	for i, a := range d.Advice {
+		if a.Largest.Source != file.Name {
+			continue
+		}
 		lines := a.Lines[:min(len(a.Lines), max(len(a.Quotes), 1))]
 		if len(lines) == 0 && a.Interval != nil {
 			lines = []int64{a.Interval.Line}
 		}
 		for _, line := range lines {
-			if a.Largest.Source == file.Name {
-				marks[line] = append(marks[line], i)
-			}
+			marks[line] = append(marks[line], i)
 		}
 	}
 	return marks

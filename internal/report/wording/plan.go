@@ -2,7 +2,6 @@ package wording
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/answer/predict"
 	"github.com/dvmstat/dvmstat/internal/base/text"
@@ -16,9 +15,7 @@ func PlanTitle(p *predict.Plan) string {
 }
 
 // Choice names one with all its axes.
-func Choice(c predict.Choice) string {
-	return text.Join(c.Grid, "x") + strings.TrimPrefix(Setup(c.Setup()), text.Grid(c.Grid))
-}
+func Choice(c predict.Choice) string { return Setup(c.Setup()) }
 
 // Best names the best configuration so far.
 func Best(p *predict.Plan) string {

@@ -14,7 +14,10 @@ import (
 )
 
 // Setup says what a run was given: "4x2 with 2 threads and 8 GPUs".
-func Setup(s account.Setup) string {
+func Setup(s account.Setup) string { return text.Grid(s.Grid) + withResources(s) }
+
+// withResources is what follows a grid for its threads and GPUs, if it has any to name.
+func withResources(s account.Setup) string {
 	var with []string
 	if s.Threads > 1 {
 		with = append(with, text.Count(s.Threads, "thread"))
@@ -23,9 +26,9 @@ func Setup(s account.Setup) string {
 		with = append(with, text.Count(s.Devices, "GPU"))
 	}
 	if with == nil {
-		return text.Grid(s.Grid)
+		return ""
 	}
-	return text.Grid(s.Grid) + " with " + list(with)
+	return " with " + list(with)
 }
 
 // ProgramTitle names a program, and counts its runs.
@@ -215,7 +218,7 @@ func doubtOf(r *repeats.Repeats) string {
 
 // GridsTitle heads the grids that have the processes, threads and GPUs of a setup.
 func GridsTitle(s account.Setup) string {
-	return "The grids of " + text.Count(s.Processes, "process") + strings.TrimPrefix(Setup(s), text.Grid(s.Grid))
+	return "The grids of " + text.Count(s.Processes, "process") + withResources(s)
 }
 
 // ScalingTitle heads the charts against cores.
