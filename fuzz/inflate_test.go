@@ -21,6 +21,8 @@ func FuzzInflate(f *testing.F) {
 	for _, level := range []int{1, 6} {
 		f.Add(corpus.Deflate(data, level))
 	}
+	table := slices.Concat(make([]byte, 9000), bytes.Repeat([]byte("a blank record"), 700), []byte("data"))
+	f.Add(corpus.Deflate(bytes.Repeat(table, 9), zlib.DefaultCompression))
 	f.Add(corpus.Deflate(data[:50], zlib.NoCompression))
 	f.Add(corpus.Deflate(data[:5000], zlib.HuffmanOnly))
 	f.Add(corpus.Members(corpus.Named(f, "aborted-amd64").Bytes(f))[0])

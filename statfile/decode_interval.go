@@ -1,7 +1,6 @@
 package statfile
 
 import (
-	"bytes"
 	"encoding/binary"
 	"fmt"
 	"math"
@@ -80,9 +79,9 @@ func (d *decoder) readMatrix(iv *Interval) {
 	groups := d.shape.groups
 	d.cells = d.cells[:0]
 	if d.order == layout.LittleEndian && d.shape.arch.Double == 8 {
-		d.readCommonCells()
+		d.scanStretches(&d.shape.cells, d.shape.matrixCells(), d.readCommonCells)
 	} else {
-		d.scanTable(d.shape.cells, d.shape.matrixCells(), func(i int, b []byte) {
+		d.scanTable(&d.shape.cells, d.shape.matrixCells(), func(i int, b []byte) {
 			cell := Cell{Row: groups[i/len(groups)], Column: groups[i%len(groups)]}
 			bindCell(d.cursor(d.shape.cells.record, b), &cell)
 			d.cells = append(d.cells, cell)
@@ -93,27 +92,29 @@ func (d *decoder) readMatrix(iv *Interval) {
 }
 
 // readCommonCells is for the layout of nearly every file. A dense run has a hundred million cells.
-func (d *decoder) readCommonCells() {
-	const size = 24
+func (d *decoder) readCommonCells(first int, cells []byte) {
+	const size, several = 24, 4
 	groups, le := d.shape.groups, binary.LittleEndian
-	matrix, rowSize := d.take(len(groups)*len(groups)*size), len(groups)*size
-	for _, row := range groups {
-		cells := matrix[:rowSize]
-		matrix = matrix[rowSize:]
-		if bytes.Equal(cells, zeros[:rowSize]) {
-			continue
+	for index := uint32(first); len(cells) >= size; index, cells = index+1, cells[size:] {
+		for len(cells) > several*size && allZero((*[several * size]byte)(cells)) {
+			index, cells = index+several, cells[several*size:]
 		}
-		for column := 0; len(cells) >= size; column, cells = column+1, cells[size:] {
-			calls, productive, lost := le.Uint64(cells), le.Uint64(cells[8:]), le.Uint64(cells[16:])
-			if calls|productive|lost != 0 {
-				d.cells = append(d.cells, Cell{
-					Row: row, Column: groups[column],
-					Calls: math.Float64frombits(calls), Productive: math.Float64frombits(productive),
-					Lost: math.Float64frombits(lost),
-				})
-			}
+		calls, productive, lost := le.Uint64(cells), le.Uint64(cells[8:]), le.Uint64(cells[16:])
+		if calls|productive|lost != 0 {
+			d.cells = append(d.cells, Cell{
+				Row: groups[index/uint32(len(groups))], Column: groups[index%uint32(len(groups))],
+				Calls: math.Float64frombits(calls), Productive: math.Float64frombits(productive),
+				Lost: math.Float64frombits(lost),
+			})
 		}
 	}
+}
+
+func allZero(b *[96]byte) bool {
+	le := binary.LittleEndian
+	return le.Uint64(b[:])|le.Uint64(b[8:])|le.Uint64(b[16:])|le.Uint64(b[24:])|
+		le.Uint64(b[32:])|le.Uint64(b[40:])|le.Uint64(b[48:])|le.Uint64(b[56:])|
+		le.Uint64(b[64:])|le.Uint64(b[72:])|le.Uint64(b[80:])|le.Uint64(b[88:]) == 0
 }
 
 func (d *decoder) readDVMHBlock(iv *Interval, threads int) {
@@ -121,12 +122,12 @@ func (d *decoder) readDVMHBlock(iv *Interval, threads int) {
 	d.read(s.block).unsigned("mask", &iv.DeviceMask)
 
 	d.measures, d.threads = d.measures[:0], d.threads[:0]
-	d.scanTable(s.metrics, s.metricRecords(), func(i int, b []byte) {
+	d.scanTable(&s.metrics, s.metricRecords(), func(i int, b []byte) {
 		m := Measure{Device: i / int(s.generation), Metric: s.generation.Metric(i % int(s.generation))}
 		bindMeasure(d.cursor(s.metrics.record, b), &m)
 		d.measures = append(d.measures, m)
 	})
-	d.scanTable(s.threads, threads, func(i int, b []byte) {
+	d.scanTable(&s.threads, threads, func(i int, b []byte) {
 		t := ThreadTime{Thread: i}
 		bindThread(d.cursor(s.threads.record, b), &t)
 		d.threads = append(d.threads, t)

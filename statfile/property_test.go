@@ -109,3 +109,28 @@ func TestRandomTreesSurviveEveryCombinationOfWidths(t *testing.T) {
 		}
 	}
 }
+
+// The decoder passes over records that repeat, which is right only for blank ones.
+func TestRowsOfEqualRecordsAreAllRead(t *testing.T) {
+	const threads = 400
+	g := generator{rand.New(rand.NewPCG(9, 10)), statfile.DVMH22}
+	p, groups := g.process(), g.generation.Groups()
+	p.Threads = threads
+	iv := &p.Intervals[0]
+	iv.Times, iv.Measures, iv.Threads = nil, nil, nil
+	for i := 100; i < 500; i++ {
+		iv.Times.Add(statfile.Cell{Row: groups[i/len(groups)], Column: groups[i%len(groups)], Calls: 1, Lost: 2})
+	}
+	for i := 40; i < 140; i++ {
+		slots := int(g.generation)
+		iv.Measures = append(iv.Measures, statfile.Measure{Device: i / slots, Metric: g.generation.Metric(i % slots)})
+	}
+	for i := range threads {
+		iv.Threads = append(iv.Threads, statfile.ThreadTime{Thread: i, User: 3})
+	}
+	for _, name := range []string{"amd64", "s390x"} {
+		h := statfile.Header{Container: statfile.GzPlus, Arch: arch(t, name), Generation: g.generation}
+		f := &statfile.File{Header: h, Processes: []*statfile.Process{p}}
+		wantSameContent(t, f, decode(t, corpus.Encode(t, f)))
+	}
+}

@@ -19,7 +19,7 @@ func (r *rawBuffers) next(memory int64) (b buffer, more bool) {
 	r.in.Discard(r.unread)
 	_, err := r.in.Peek(1)
 
-	b = r.decoder.decode(r.in, r.rank, request{want: r.known, memory: memory, eventUse: r.eventUse})
+	b = r.decoder.decode(plainSource{r.in.Reader}, r.rank, request{want: r.known, memory: memory, eventUse: r.eventUse})
 	if r.rank == 0 {
 		r.known = b.extent
 	}

@@ -1,6 +1,7 @@
 package statfile
 
 import (
+	"bufio"
 	"bytes"
 	"fmt"
 	"io"
@@ -9,11 +10,17 @@ import (
 	"github.com/dvmstat/dvmstat/layout"
 )
 
-// source is a buffer's bytes: a *sparsez.Reader or a *bufio.Reader.
+// source is a buffer's bytes: a *sparsez.Reader or a plainSource.
 type source interface {
 	Peek(n int) ([]byte, error)
 	Discard(n int) (int, error)
+	Repeats(period int) (plain, repeated int)
 }
+
+// plainSource knows of no repeats.
+type plainSource struct{ *bufio.Reader }
+
+func (plainSource) Repeats(int) (plain, repeated int) { return len(zeros), 0 }
 
 // zeros stands in for data after an error, and is what gaps are written from.
 var zeros [sparsez.MaxPeek]byte
@@ -114,20 +121,39 @@ func (s *scanner) cursor(r record, b []byte) *cursor {
 
 func (s *scanner) read(r record) *cursor { return s.cursor(r, s.take(r.size)) }
 
-// scanTable passes over count records, and visits those that are not blank.
-func (s *scanner) scanTable(t table, count int, visit func(index int, record []byte)) {
+// scanStretches passes over count records, and visits some in a row at a time. It
+// leaves out blank ones where the source knows that they repeat.
+func (s *scanner) scanStretches(t *table, count int, visit func(first int, records []byte)) {
 	for index := 0; index < count && s.err == nil; {
-		chunk := s.take(min(len(t.blank), (count-index)*t.size))
-		if bytes.Equal(chunk, t.blank[:len(chunk)]) {
-			index += len(chunk) / t.size
-			continue
-		}
-		for ; len(chunk) > 0; chunk, index = chunk[t.size:], index+1 {
-			if !bytes.Equal(chunk[:t.size], t.blank[:t.size]) {
-				visit(index, chunk[:t.size])
-			}
+		plain, repeated := s.src.Repeats(t.size)
+		taken := min(plain/t.size+1, len(zeros)/t.size, count-index)
+		records := s.take(taken * t.size)
+		visit(index, records)
+		index += taken
+		if rest := plain + repeated - len(records); len(records) > plain && rest > 0 &&
+			t.isBlank(records[len(records)-t.size:]) {
+			copies := min(rest/t.size, count-index)
+			s.skip(copies * t.size)
+			index += copies
 		}
 	}
+}
+
+// scanTable passes over count records, and visits those that are not blank.
+func (s *scanner) scanTable(t *table, count int, visit func(index int, record []byte)) {
+	s.scanStretches(t, count, func(index int, records []byte) {
+		for len(records) > 0 {
+			if some := records[:min(len(t.blank), len(records))]; t.isBlank(some) {
+				records, index = records[len(some):], index+len(some)/t.size
+				continue
+			}
+			for ; t.isBlank(records[:t.size]); index++ {
+				records = records[t.size:]
+			}
+			visit(index, records[:t.size])
+			records, index = records[t.size:], index+1
+		}
+	})
 }
 
 // appendString takes a NUL-terminated string.

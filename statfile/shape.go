@@ -28,6 +28,9 @@ type table struct {
 	blankIsZero bool
 }
 
+// isBlank takes whole records, no more than t.blank has.
+func (t *table) isBlank(records []byte) bool { return bytes.Equal(records, t.blank[:len(records)]) }
+
 // shape is the layout of every record for one architecture and generation.
 type shape struct {
 	arch       layout.Arch

@@ -26,19 +26,21 @@ func (a *adler) addRepeats(period []byte, n int64) {
 	a.low = (a.low + k*one.low) % adlerModulus
 }
 
+// evenBytes is no constant, because the compiler would load that anew for each use.
+var evenBytes uint64 = 0x00ff00ff00ff00ff
+
 // add takes 64 bytes at a time. It passes over zeros, and sums the rest in the
 // four 16-bit lanes of a word.
 func (a *adler) add(p []byte) {
 	const (
-		lanes = 0x00ff00ff00ff00ff
 		// Multiplying by one of these leaves a weighted sum in the top lane.
 		plainWeights = 0x0001000100010001
 		evenWeights  = 0x0008000600040002
 		oddWeights   = 0x0007000500030001
 	)
-	low, high := a.low, a.high
-	for ; len(p) >= 64; p = p[64:] {
-		le := binary.LittleEndian
+	low, high, lanes := a.low, a.high, evenBytes
+	for at := 0; at <= len(p)-64; at += 64 {
+		le, p := binary.LittleEndian, p[at:at+64:at+64]
 		w0, w1, w2, w3 := le.Uint64(p), le.Uint64(p[8:]), le.Uint64(p[16:]), le.Uint64(p[24:])
 		w4, w5, w6, w7 := le.Uint64(p[32:]), le.Uint64(p[40:]), le.Uint64(p[48:]), le.Uint64(p[56:])
 		high += 64 * low
@@ -64,6 +66,12 @@ func (a *adler) add(p []byte) {
 		if high >= 1<<60 {
 			low, high = low%adlerModulus, high%adlerModulus
 		}
+	}
+	for p = p[len(p)&^63:]; len(p) >= 8; p = p[8:] {
+		w := binary.LittleEndian.Uint64(p)
+		even, odd := w&lanes, w>>8&lanes
+		high += 8*low + even*evenWeights>>48 + odd*oddWeights>>48
+		low += (even + odd) * plainWeights >> 48
 	}
 	for _, b := range p {
 		low += uint64(b)

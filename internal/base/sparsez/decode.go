@@ -1,7 +1,5 @@
 package sparsez
 
-import "encoding/binary"
-
 // longestToken bounds the bytes of one literal or match.
 const longestToken = 8
 
@@ -54,10 +52,10 @@ func (z *Reader) decode() error {
 			return nil
 		case t.distance == 0:
 			z.out[z.w] = t.literal
+			z.w++
 		default:
-			repeat(z.out[:], z.w, t.distance, t.length)
+			z.writeMatch(t.distance, t.length)
 		}
-		z.w += t.length
 	}
 	return nil
 }
@@ -65,13 +63,11 @@ func (z *Reader) decode() error {
 // decodeCommon decodes all that needs no check beyond its own. It stops at a long word,
 // at the end of the block or of the buffered input, and at a fault.
 func (z *Reader) decodeCommon() {
-	if !z.widened {
-		z.lit.widen(&z.litTable)
-		z.dist.widen(&z.distTable)
-		z.widened = true
+	if !z.prepared {
+		z.prepareBlock()
 	}
 	for z.in.pos+16*longestToken <= z.in.end {
-		z.decodeShort()
+		z.decodeMoves()
 		b := z.in.peek(z.in.pos)
 		e := z.litTable[b&tableIndex]
 		afterLength := b >> (e & 63)
@@ -80,78 +76,13 @@ func (z *Reader) decodeCommon() {
 		if e&d&isMatch == 0 || distance > z.w || z.w >= outputSize || z.in.pos+used > z.in.end {
 			return
 		}
-		if length == maxMatch {
-			z.in.pos, z.w = z.longMatch(z.in.pos+used, z.w, distance, b, used)
-			continue
-		}
-		repeat(z.out[:], z.w, distance, length)
 		z.in.pos += used
-		z.w += length
-	}
-}
-
-// decodeShort is the hot loop, for literals and for matches that can be copied in whole words.
-//
-// Each token must wait for the length of the one before, so that chain is kept short:
-// the bits stay in a register, which is topped up beside it and without a branch. The
-// loop calls nothing and reaches all through z, so that the rest stay in registers too.
-func (z *Reader) decodeShort() {
-	const word, longest = 16, 64
-	next, limit, w := z.in.pos/8+7, min(z.in.end/8-longestToken, inputSize), uint(z.w)
-	b, have := z.in.peek(z.in.pos), 56-z.in.pos%8
-	e := z.litTable[b&tableIndex]
-	for w < outputSize && next < limit {
-		b |= binary.LittleEndian.Uint64(z.in.buf[next%inputSize:][:8]) << (have & 63)
-		next, have = next+7-have/8, have|56
-		if e&isLiteral != 0 {
-			z.out[w] = byte(e >> 16)
-			b, have, w = b>>(e&63), have-e.length(), w+1
-			e = z.litTable[b&tableIndex]
-			if e&isLiteral != 0 {
-				z.out[w] = byte(e >> 16)
-				b, have, w = b>>(e&63), have-e.length(), w+1
-				e = z.litTable[b&tableIndex]
-			}
-			continue
+		if length == maxMatch {
+			z.writeSeries(distance, maxMatch*(1+z.in.skipCopies(used, uint(outputSize-1-z.w)/maxMatch)))
+		} else {
+			z.writeMatch(distance, length)
 		}
-		afterLength := b >> (e & 63)
-		d := z.distTable[afterLength&tableIndex]
-		length, distance := uint(e.value(b)), uint(d.value(afterLength))
-		if e&d&isMatch == 0 || distance > w || length > longest || distance < word && distance < length {
-			break
-		}
-		b, have = afterLength>>(d&63), have-e.length()-d.length()
-		e = z.litTable[b&tableIndex]
-		to, from := (*[longest]byte)(z.out[w:][:longest]), (*[longest]byte)(z.out[(w-distance)%outputSize:][:longest])
-		// Words in order are right even where they overlap, and what passes the length is written over.
-		*(*[word]byte)(to[:]) = *(*[word]byte)(from[:])
-		*(*[word]byte)(to[word:]) = *(*[word]byte)(from[word:])
-		if length > 2*word {
-			*(*[word]byte)(to[2*word:]) = *(*[word]byte)(from[2*word:])
-			*(*[word]byte)(to[3*word:]) = *(*[word]byte)(from[3*word:])
-		}
-		w += length
 	}
-	z.in.pos, z.w = 8*next-have, int(w)
-}
-
-// longMatch writes a longest match, whose code is the first bits of token, along
-// with the copies of that code at pos. A blank table becomes such a series, and its
-// checksum follows from one period.
-func (z *Reader) longMatch(pos uint, w, distance int, token uint64, bits uint) (newPos uint, newW int) {
-	length := maxMatch
-	for w+length < outputSize && pos+bits <= z.in.end && (z.in.peek(pos)^token)&(1<<bits-1) == 0 {
-		pos += bits
-		length += maxMatch
-	}
-	repeat(z.out[:], w, distance, length)
-	if length > maxMatch && length >= 4*distance {
-		z.checksum.add(z.out[z.summed:w])
-		periods := length / distance
-		z.checksum.addRepeats(z.out[w:w+distance], int64(periods))
-		z.summed = w + periods*distance
-	}
-	return pos, w + length
 }
 
 // repeat writes a match at out[w:].

@@ -3,6 +3,7 @@ package sparsez
 import (
 	"encoding/binary"
 	"io"
+	"math/bits"
 )
 
 const inputSize = 32 << 10
@@ -37,6 +38,9 @@ func (in *input) want(n uint) {
 func (in *input) peek(pos uint) uint64 {
 	return binary.LittleEndian.Uint64(in.buf[pos/8:]) >> (pos % 8)
 }
+
+// word returns the 64 bits from a byte within the buffer on.
+func (in *input) word(at uint) uint64 { return binary.LittleEndian.Uint64(in.buf[at%inputSize:][:8]) }
 
 // bits consumes n buffered bits. If there are fewer it sets overrun, so that a
 // header reads as a list of fields with one check.
@@ -74,4 +78,17 @@ func (in *input) verdict(err error) error {
 		return in.shortage()
 	}
 	return err
+}
+
+// skipCopies passes over the copies that follow the last token, of that many bits, and
+// returns their number, which is at most limit. The same bits in the same block are the same token.
+func (in *input) skipCopies(token, limit uint) int {
+	const step = 56
+	same, most := uint(0), min(in.end-in.pos, limit*token)
+	for equal := uint(step); equal == step && same < most; same += equal {
+		equal = uint(bits.TrailingZeros64(in.peek(in.pos+same) ^ in.peek(in.pos+same-token) | 1<<step))
+	}
+	copies := uint32(min(same, most)) / uint32(token)
+	in.pos += uint(copies) * token
+	return int(copies)
 }

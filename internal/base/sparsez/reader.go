@@ -17,7 +17,8 @@ import (
 
 const (
 	windowSize = 32 << 10
-	outputSize = 128 << 10
+	outputRoom = 128 << 10
+	outputSize = outputRoom - 1024 // the last match may overshoot, and the alphabet follows
 	maxMatch   = 258
 
 	// MaxPeek is the most that [Reader.Peek] can return at once.
@@ -54,8 +55,9 @@ type Reader struct {
 	lit                 *code
 	dist                *code
 	dynamic             [2]code
-	widened             bool // the block's codes are in these tables
+	prepared            bool // the block's codes are in these tables
 	litTable, distTable table
+	moves               [1 << tableBits]move
 	checksum            adler
 	summed              int // during a step, the checksum lacks only out[summed:w]
 	err                 error
@@ -64,8 +66,12 @@ type Reader struct {
 	// run more copies of out[w-1], already in the checksum but not in out.
 	r, w    int
 	run     int64
-	uniform bool                             // the window is known to hold one value
-	out     [outputSize + maxMatch + 32]byte // the last match may overshoot
+	uniform bool // the window is known to hold one value
+	out     [outputRoom + 2*longestMove]byte
+
+	holes     []hole // in out, in order
+	holesRead int    // at least these end before r
+	solid     int    // out[solid:w] has none
 }
 
 // Reset starts on a new stream. The Reader may read src beyond the stream's end.
@@ -73,6 +79,10 @@ func (z *Reader) Reset(src io.Reader) {
 	z.in.reset(src)
 	z.stage, z.checksum, z.err = atStreamHeader, newAdler(), nil
 	z.r, z.w, z.run, z.uniform = 0, 0, 0, false
+	z.holes, z.holesRead, z.solid = z.holes[:0], 0, 0
+	for i := range 256 {
+		z.out[alphabetAt+i] = byte(i)
+	}
 }
 
 // Consumed returns the number of compressed bytes used so far.
@@ -82,21 +92,24 @@ func (z *Reader) Consumed() int64 { return z.in.dropped + int64(z.in.pos/8) }
 // stay valid until the Reader needs more than it has returned. With fewer bytes
 // comes an error: io.EOF only if the stream is whole and its checksum right.
 func (z *Reader) Peek(n int) ([]byte, error) {
+	var err error
 	for z.w-z.r < n {
 		switch {
 		case z.run > 0:
 			z.slide()
 			count := int(min(z.run, int64(outputSize-z.w), int64(n)))
-			repeat(z.out[:], z.w, 1, count)
-			z.w += count
+			z.writeMatch(1, count)
 			z.run -= int64(count)
 		case z.err != nil:
-			return z.out[z.r:z.w], z.err
+			n, err = z.w-z.r, z.err
 		default:
 			z.advance()
 		}
 	}
-	return z.out[z.r : z.r+n], nil
+	if holes := z.unreadHoles(); len(holes) > 0 && holes[0].start < z.r+n {
+		z.fillHoles(z.r, z.r+n)
+	}
+	return z.out[z.r : z.r+n], err
 }
 
 // Discard skips n bytes and returns how many there were. A long run of one value
@@ -130,9 +143,17 @@ func (z *Reader) slide() {
 		return
 	}
 	shift := z.w - windowSize
-	copy(z.out[:], z.out[shift:z.w])
+	z.forgetBefore(shift)
+	for start, end := range z.writtenParts(shift) {
+		copy(z.out[start-shift:], z.out[start:end])
+	}
+	for i := range z.holes {
+		z.holes[i].start -= shift
+		z.holes[i].end -= shift
+	}
 	z.r -= shift
 	z.w -= shift
+	z.solid = max(z.solid-shift, 0)
 }
 
 // advance takes one step through the stream.

@@ -19,8 +19,7 @@ const tokensPerProbe = 16
 
 func (z *Reader) windowIsUniform() bool {
 	if !z.uniform && z.w >= windowSize {
-		window := z.out[z.w-windowSize : z.w]
-		z.uniform = bytes.Equal(window[1:], window[:windowSize-1])
+		z.uniform = z.holdsOneValue(z.w - windowSize)
 	}
 	return z.uniform
 }
