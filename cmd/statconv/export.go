@@ -201,7 +201,7 @@ func withTimeline(env *cli.Env, l *load.Loader, path string, use func(*timeline.
 	defer t.Close()
 	run, err := load.One(l, path,
 		load.Binary("a timeline", func(options statfile.ReadOptions, content io.Reader) (*analysis.Run, error) {
-			return analysis.Options{Input: options, OnCalls: t.Add}.Read(content)
+			return analysis.Options{Input: options, OnCalls: t.Add, SkipPairing: true}.Read(content)
 		}))
 	if err != nil {
 		return err

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/dvmstat/dvmstat/internal/base/parallel"
 	"github.com/dvmstat/dvmstat/internal/base/tree"
@@ -38,10 +37,9 @@ type Analyzer struct {
 	byRank  [][]part  // by process, then like its Intervals
 	columns columns
 	skips   bool // the figures that rest on stamps
-	log     callLog
 	odd     oddities
 	clocks  clocks
-	counted struct{ intervals, log int }
+	counted int // intervals whose memory is
 }
 
 type site = outline.Site
@@ -76,26 +74,21 @@ func (a *Analyzer) Add(p *statfile.Process) error {
 	if err := checkIndexes(p); err != nil {
 		return fmt.Errorf("analysis: process %d: %w", len(a.run.Processes), err)
 	}
-	return a.add(p)
+	d, dealer := newDigest(p, len(p.Events)), newDealer(len(p.Intervals), len(p.Events), a.needs())
+	dealer.deal(p.Events)
+	d.dealt = dealer.finish()
+	return a.add(d)
 }
 
-// add takes a valid process with its events.
-func (a *Analyzer) add(p *statfile.Process) error {
-	d, dealer := newDigest(p, len(p.Events)), newDealer(len(p.Intervals), len(p.Events), a.skips)
-	var dealing sync.WaitGroup
-	dealing.Go(func() {
-		dealer.deal(p.Events)
-		d.dealt = dealer.finish()
-	})
-	if a.OnCalls != nil {
-		a.log.take(p.Events)
-	}
-	dealing.Wait()
+func (a *Analyzer) needs() needs { return needs{pairing: !a.skips, calls: a.OnCalls != nil} }
+
+func (a *Analyzer) add(d *digest) error {
 	ids := a.absorb(d)
 	if a.OnCalls == nil {
 		return nil
 	}
-	return a.OnCalls(d.process, a.log.calls(p.Events, func(index int) *Interval { return a.run.Intervals[ids[index]] }))
+	defer callLogs.Put(d.log)
+	return a.OnCalls(d.process, d.log.calls(a.run.Intervals, ids))
 }
 
 // absorb adds a process to the run, and returns the run's ID for each of its intervals.

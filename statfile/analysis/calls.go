@@ -2,8 +2,7 @@ package analysis
 
 import (
 	"iter"
-	"math"
-	"slices"
+	"sync"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/statfile"
@@ -25,92 +24,75 @@ type Call struct {
 // over only until it returns. Stamps that are not numbers are left out.
 type CallsFunc func(p *statfile.Process, calls iter.Seq[Call]) error
 
-// callLog notes when each call of a process ends.
+// callLog lists the events of a process whose stamps are numbers, the latest first. In
+// that order the end of each call is met before its beginning.
 type callLog struct {
-	ends    []float64 // NaN until then
-	entered [kinds][]int
-	now     float64
-	starts  starts
+	events  list[logged]
+	returns [kinds]int32 // by the kind of entering: the place of the earliest return so far
 }
 
-func beginsCall(k statfile.Kind) bool { return k.IsReturn() == (k.Form() == statfile.FormStart) }
-
-// take begins anew with the events of a process.
-func (l *callLog) take(events []statfile.Event) {
-	calls := 0
-	for i := range events {
-		if beginsCall(events[i].Kind) {
-			calls++
-		}
-	}
-	*l = callLog{ends: slices.Grow(l.ends[:0], calls), now: never, starts: l.starts}
-	l.starts.reset(len(events))
-	for i := range events {
-		e := &events[i]
-		call := l.add(e)
-		switch roles[e.Kind] {
-		case endsStart:
-			start := l.starts.claim(flight{handle: e.Handle, op: e.Kind.Operation()})
-			start.known, start.call = true, call
-		case entersWait:
-			if start := l.starts.claim(flight{handle: e.Handle, op: e.Kind.Operation()}); start.known {
-				l.endFlight(start.call, call)
-			}
-		}
-	}
+// logged is an event in a callLog.
+type logged struct {
+	stamp float64
+	slot  int32 // its interval and kind
+	end   int32 // the place of the event that ends its call, or statfile.None
 }
 
-// add returns the place of the call that e begins, or statfile.None.
-func (l *callLog) add(e *statfile.Event) int {
+var callLogs = sync.Pool{New: func() any { return new(callLog) }}
+
+func newCallLog() *callLog {
+	l := callLogs.Get().(*callLog)
+	l.events.reset()
+	for kind := range l.returns {
+		l.returns[kind] = statfile.None
+	}
+	return l
+}
+
+// add takes the event before the last one, and returns its place or statfile.None. With
+// the return from a start comes the place of the first wait for it.
+func (l *callLog) add(e *statfile.Event, wait int32) int32 {
 	if !text.Finite(e.Time) {
 		return statfile.None
 	}
-	l.now = max(l.now, e.Time)
-	entered := &l.entered[statfile.Enter(e.Kind.Operation(), e.Kind.Form())]
-	if !beginsCall(e.Kind) {
-		for _, call := range *entered {
-			l.ends[call] = l.now
-		}
-		*entered = (*entered)[:0]
-		return statfile.None
+	t, end := traitsOf[e.Kind], wait
+	switch {
+	case t.role == endsStart:
+	case t.beginsCall:
+		end = l.returns[t.entering]
+	default:
+		l.returns[t.entering] = l.events.last() + 1
 	}
-	call := len(l.ends)
-	l.ends = append(l.ends, math.NaN())
-	if e.Kind.Form() != statfile.FormStart {
-		*entered = append(*entered, call)
-	}
-	return call
+	l.events.add(logged{stamp: e.Time, slot: int32(slotOf(e)), end: end})
+	return l.events.last()
 }
 
-// endFlight ends a start at its first wait.
-func (l *callLog) endFlight(start, wait int) {
-	if start != statfile.None && wait != statfile.None && math.IsNaN(l.ends[start]) {
-		l.ends[start] = l.now
+// holdClock makes the clock stand still where it was set back.
+func (l *callLog) holdClock() {
+	now := never
+	for i := l.events.last(); i >= 0; i-- {
+		e := l.events.at(i)
+		now = max(now, e.stamp)
+		e.stamp = now
 	}
 }
 
-// calls ranges over the logged events. It takes the run's interval for each of the process's.
-func (l *callLog) calls(events []statfile.Event, interval func(index int) *Interval) iter.Seq[Call] {
+// calls ranges over them in order. It takes the run's intervals, and the ID for each of the process's.
+func (l *callLog) calls(intervals []*Interval, ids []int) iter.Seq[Call] {
 	return func(yield func(Call) bool) {
-		now, ends := never, l.ends
-		for i := range events {
-			e := &events[i]
-			if !text.Finite(e.Time) {
+		for i := l.events.last(); i >= 0; i-- {
+			e := l.events.at(i)
+			t := traitsOf[uint32(e.slot)%kinds]
+			if !t.beginsCall {
 				continue
 			}
-			now = max(now, e.Time)
-			if !beginsCall(e.Kind) {
-				continue
+			interval, end := intervals[ids[uint32(e.slot)/kinds]], e.stamp
+			if e.end != statfile.None {
+				end = l.events.at(e.end).stamp
 			}
-			c := Call{
-				Kind: statfile.Enter(e.Kind.Operation(), e.Kind.Form()), Interval: interval(e.Interval), Begin: now,
-				End: ends[0],
-			}
-			if math.IsNaN(c.End) {
-				c.End, c.Unfinished = now, true
-			}
-			ends = ends[1:]
-			if !yield(c) {
+			if !yield(Call{
+				Kind: t.entering, Interval: interval, Begin: e.stamp, End: end, Unfinished: e.end == statfile.None,
+			}) {
 				return
 			}
 		}

@@ -37,7 +37,7 @@ func (d *digest) measure(g statfile.Generation) {
 
 // digester is the statfile.EventSink that makes digests while a file is decoded.
 type digester struct {
-	skips     bool
+	needs     needs
 	maxMemory int64
 
 	mutex  sync.Mutex
@@ -48,7 +48,7 @@ type digester struct {
 // Open implements statfile.EventSink.
 func (g *digester) Open(h statfile.Header, p *statfile.Process, count int) func([]statfile.Event) {
 	const mostAhead = 64 // more than are ever decoded at once
-	d, dealer, left := newDigest(p, count), newDealer(len(p.Intervals), count, g.skips), count
+	d, dealer, left := newDigest(p, count), newDealer(len(p.Intervals), count, g.needs), count
 	if int64(len(p.Intervals))*memberMemory < g.maxMemory/mostAhead { // a larger one must be counted first
 		d.measure(h.Generation)
 	}

@@ -17,35 +17,6 @@ import (
 // The same pass matches waits to starts. A wait belongs to the latest start of its
 // operation with the same handle, in any interval, which is the next that the pass meets.
 
-// kinds is one more than the last statfile.Kind.
-const kinds = 41
-
-// role is what the pass does with a kind of event.
-type role uint8
-
-const (
-	unpaired   role = iota // a form that the runtime never writes
-	paired                 // entering a blocking call, or returning from any but a start
-	entersWait             // paired too
-	endsStart
-)
-
-var roles = func() (roles [kinds]role) {
-	for op := range statfile.Operations {
-		roles[statfile.Enter(op, statfile.FormBlocking)] = paired
-		roles[statfile.Return(op, statfile.FormBlocking)] = paired
-		roles[statfile.Enter(op, statfile.FormWait)] = entersWait
-		roles[statfile.Return(op, statfile.FormWait)] = paired
-		roles[statfile.Return(op, statfile.FormStart)] = endsStart
-	}
-	return roles
-}()
-
-// witnessesClocks reports whether clocks.go needs the stamps of a kind, even if no figure does.
-func witnessesClocks(k statfile.Kind) bool {
-	return k.IsReturn() && k.Operation() == statfile.OpReduction
-}
-
 // eventFacts is what the pass learns about a process.
 type eventFacts struct {
 	first, last float64 // the extremes of the finite stamps
@@ -64,16 +35,34 @@ func (f *eventFacts) note(stamp float64) {
 	f.first, f.last = min(f.first, stamp), max(f.last, stamp)
 }
 
+// needs is what an answer wants of the stamps beyond the checks of the clocks.
+type needs struct{ pairing, calls bool }
+
 // dealer is the pass over one process. Its room serves one process after another.
 type dealer struct {
 	eventFacts
-	skips   bool    // the stamps that only figures need
-	slots   []int32 // by the process's interval and kind: the place in piles, from 1
+	pairs   bool     // it keeps the stamps that only figures need
+	log     *callLog // nil unless calls are needed
+	slots   []int32  // by slotOf: the place in piles, from 1
 	piles   []pile
-	waits   []wait
-	pending starts // for each flight, the last of the waits that have yet to meet their start
-	open    int    // such flights
+	steps   list[step]
+	waits   list[wait]
+	pending flights // for each, the waits that have yet to meet their start
+	open    int     // such flights
 }
+
+// pile is a series in the making, from its last stamp to its first.
+type pile struct {
+	leaps    []uint64
+	earliest uint64 // the bits of the earliest stamp so far
+	count    int32
+	keeps    bool
+
+	nextStep, nextWait int // where they go, once all are counted
+}
+
+// step leads to a stamp from the one before it in its pile.
+type step struct{ size, pile int32 }
 
 // wait is the entry to one. Those of a flight that are pending form a chain.
 type wait struct {
@@ -83,10 +72,15 @@ type wait struct {
 
 var dealers = sync.Pool{New: func() any { return new(dealer) }}
 
-func newDealer(intervals, events int, skips bool) *dealer {
+func newDealer(intervals, events int, n needs) *dealer {
 	d := dealers.Get().(*dealer)
-	d.eventFacts, d.skips, d.open = eventFacts{first: math.Inf(1), last: math.Inf(-1)}, skips, 0
-	d.slots, d.piles, d.waits = d.slots[:0], d.piles[:0], d.waits[:0]
+	d.eventFacts, d.pairs, d.open = eventFacts{first: math.Inf(1), last: math.Inf(-1)}, n.pairing, 0
+	d.slots, d.piles = d.slots[:0], d.piles[:0]
+	d.steps.reset()
+	d.waits.reset()
+	if n.calls {
+		d.log = newCallLog()
+	}
 	if events > 0 {
 		d.slots = append(d.slots, make([]int32, intervals*kinds)...)
 		d.pending.reset(events)
@@ -103,65 +97,72 @@ func (d *dealer) deal(events []statfile.Event) {
 		} else {
 			d.note(e.Time)
 		}
-		role := roles[e.Kind]
-		if role == endsStart {
-			d.meetStart(e)
-		}
-		if role != paired && role != entersWait {
+		t := &traitsOf[e.Kind]
+		if t.role == endsStart {
+			d.meetStart(e, d.pending.claim(flight{handle: e.Handle, op: t.operation}))
 			continue
 		}
-		slot := &d.slots[e.Interval*kinds+int(e.Kind)]
+		logged := int32(statfile.None)
+		if d.log != nil {
+			logged = d.log.add(e, statfile.None)
+		}
+		if t.role == unpaired {
+			continue
+		}
+		slot := &d.slots[slotOf(e)]
 		if *slot == 0 {
 			*slot = d.openPile(e)
+		} else if p := &d.piles[*slot-1]; p.keeps {
+			d.steps.add(step{size: p.stepBack(e.Time), pile: *slot - 1})
 		}
-		p := &d.piles[*slot-1]
-		if p.keeps {
-			p.add(e.Time)
-		}
-		p.count++
-		if role == entersWait {
-			d.meetWait(e, *slot-1)
+		d.piles[*slot-1].count++
+		if t.role == entersWait {
+			d.meetWait(d.pending.claim(flight{handle: e.Handle, op: t.operation}), *slot-1, logged)
 		}
 	}
 }
 
 func (d *dealer) openPile(e *statfile.Event) int32 {
-	d.piles = slices.Grow(d.piles, 1)[:len(d.piles)+1]
-	p := &d.piles[len(d.piles)-1]
-	*p = pile{steps: p.steps[:0], previous: math.Float64bits(e.Time), keeps: !d.skips || witnessesClocks(e.Kind)}
+	d.piles = append(d.piles, pile{earliest: math.Float64bits(e.Time), keeps: d.pairs || witnessesClocks(e.Kind)})
 	return int32(len(d.piles))
 }
 
-func (d *dealer) meetWait(e *statfile.Event, pile int32) {
-	place := d.pending.claim(flight{handle: e.Handle, op: e.Kind.Operation()})
-	next := int32(place.call)
-	if !place.known {
-		place.known, next = true, statfile.None
+// stepBack takes the stamp before the earliest, and returns the size of the step from it.
+func (p *pile) stepBack(stamp float64) int32 {
+	later := p.earliest
+	p.earliest = math.Float64bits(stamp)
+	size := int64(later - p.earliest)
+	if size <= leap || size > math.MaxInt32 {
+		size, p.leaps = leap, append(p.leaps, later)
+	}
+	return int32(size)
+}
+
+func (d *dealer) meetWait(waiting *waiting, pile, logged int32) {
+	if !waiting.isOpen {
+		waiting.isOpen, waiting.chain, waiting.logged = true, statfile.None, statfile.None
 		d.open++
 	}
-	if !d.skips {
-		place.call, d.waits = len(d.waits), append(doubled(d.waits), wait{began: never, pile: pile, next: next})
+	waiting.logged = max(waiting.logged, logged)
+	if d.pairs {
+		d.waits.add(wait{began: never, pile: pile, next: waiting.chain})
+		waiting.chain = d.waits.last()
 	}
 }
 
-func (d *dealer) meetStart(e *statfile.Event) {
-	place := d.pending.claim(flight{handle: e.Handle, op: e.Kind.Operation()})
-	if !place.known {
-		return
+func (d *dealer) meetStart(e *statfile.Event, waiting *waiting) {
+	firstWait := int32(statfile.None)
+	if waiting.isOpen {
+		waiting.isOpen, firstWait = false, waiting.logged
+		d.open--
+		for i := waiting.chain; i != statfile.None; {
+			w := d.waits.at(i)
+			w.began, i = e.Time, w.next
+		}
 	}
-	place.known = false
-	d.open--
-	for i := int32(place.call); i != statfile.None && !d.skips; i = d.waits[i].next {
-		d.waits[i].began = e.Time
+	if d.log != nil {
+		d.log.add(e, firstWait)
 	}
-}
-
-// doubled makes room for one more. Append grows a long slice by a quarter, and so copies it five times.
-func doubled[T int32 | wait](s []T) []T {
-	if len(s) < cap(s) {
-		return s
-	}
-	return slices.Grow(s, max(len(s), 16))
 }
 
 // dealt is the stamps of one process in the order of time, before their series have columns.
@@ -169,35 +170,54 @@ type dealt struct {
 	eventFacts
 	packedStamps
 	began []float64 // for each entry to a wait, series after series
+	log   *callLog
 }
 
 // finish ends the dealer's use.
 func (d *dealer) finish() (out dealt) {
 	defer dealers.Put(d)
-	out.eventFacts = d.eventFacts
+	out.eventFacts, out.log, d.log = d.eventFacts, d.log, nil
 	out.orphans = d.open > 0
-	kept := 0
-	for i := range d.piles {
-		kept += len(d.piles[i].steps)
+	if out.log != nil && out.stepBack > 0 {
+		out.log.holdClock()
 	}
-	out.series, out.steps = make([]series, 0, len(d.piles)), make([]int32, 0, kept)
-	out.began = make([]float64, len(d.waits))
-	waits := 0
+	out.series = make([]series, 0, len(d.piles))
+	steps, waits := 0, 0
 	for slot, place := range d.slots {
 		if place == 0 {
 			continue
 		}
 		p, kind := &d.piles[place-1], statfile.Kind(slot%kinds)
-		out.append(p, series{index: int32(slot / kinds), kind: kind})
-		if roles[kind] == entersWait && p.keeps {
+		out.series = append(out.series,
+			series{first: p.earliest, index: int32(slot / kinds), count: p.count, kind: kind, keeps: p.keeps})
+		if !p.keeps {
+			continue
+		}
+		slices.Reverse(p.leaps)
+		out.leaps = append(out.leaps, p.leaps...)
+		p.nextStep, p.nextWait = steps+1, waits // the step to a first stamp is 0
+		steps += int(p.count)
+		if traitsOf[kind].role == entersWait {
 			waits += int(p.count)
-			p.nextWait = waits
 		}
 	}
-	for _, w := range d.waits {
-		p := &d.piles[w.pile]
-		p.nextWait--
-		out.began[p.nextWait] = w.began
-	}
+	out.steps, out.began = make([]int32, steps), make([]float64, waits)
+	d.gather(out.steps, out.began)
 	return out
+}
+
+// gather puts the steps and the starts of each pile together, in the order of time.
+func (d *dealer) gather(steps []int32, began []float64) {
+	for i := d.steps.last(); i >= 0; i-- {
+		s := d.steps.at(i)
+		p := &d.piles[s.pile]
+		steps[p.nextStep] = s.size
+		p.nextStep++
+	}
+	for i := d.waits.last(); i >= 0; i-- {
+		w := d.waits.at(i)
+		p := &d.piles[w.pile]
+		began[p.nextWait] = w.began
+		p.nextWait++
+	}
 }

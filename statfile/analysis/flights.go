@@ -12,50 +12,51 @@ type flight struct {
 	op     statfile.Operation
 }
 
-// start is what a pass remembers of a flight.
-type start struct {
+// waiting is the waits of a flight that a pass has met since its last start.
+type waiting struct {
 	flight
-	known bool
-	call  int // a place in the pass's own list
+	isOpen bool  // there are some
+	chain  int32 // the earliest one's place among the dealer's waits, or statfile.None
+	logged int32 // likewise in its callLog
 }
 
-// starts holds an entry for each flight. A map would take a third of the pass,
-// so each has one place in a table, and moves to the map only if another takes that.
-type starts struct {
-	table     []start
-	displaced map[flight]start
+// flights holds an entry for each. A map would take a third of the pass, so each
+// has one place in a table, and moves to the map only if another takes that.
+type flights struct {
+	table     []waiting
+	displaced map[flight]waiting
 }
 
-func (s *starts) reset(events int) {
+func (all *flights) reset(events int) {
 	const largest = 1 << 13
-	s.table = append(s.table[:0], make([]start, min(1<<bits.Len(uint(events/16)), largest))...)
-	s.displaced = nil
+	all.table = append(all.table[:0], make([]waiting, min(1<<bits.Len(uint(events/16)), largest))...)
+	all.displaced = nil
 }
 
-func (s *starts) place(f flight) *start {
+func (all *flights) place(f flight) *waiting {
 	const goldenRatio = 0x9e3779b97f4a7c15
-	return &s.table[int((f.handle+uint64(f.op))*goldenRatio>>40)&(len(s.table)-1)]
+	return &all.table[int((f.handle+uint64(f.op))*goldenRatio>>40)&(len(all.table)-1)]
 }
 
-// claim returns the entry of a flight, which is not known if it has none.
-func (s *starts) claim(f flight) *start {
-	place := s.place(f)
+// claim returns the entry of a flight, which is not open if it had none.
+func (all *flights) claim(f flight) *waiting {
+	place := all.place(f)
 	if place.flight != f {
-		s.swap(place, f)
+		all.swap(place, f)
 	}
 	return place
 }
 
-func (s *starts) swap(place *start, f flight) {
-	if place.known {
-		if s.displaced == nil {
-			s.displaced = map[flight]start{}
+func (all *flights) swap(place *waiting, f flight) {
+	if place.isOpen {
+		if all.displaced == nil {
+			all.displaced = map[flight]waiting{}
 		}
-		s.displaced[place.flight] = *place
+		all.displaced[place.flight] = *place
 	}
-	*place = s.displaced[f]
+	*place = all.displaced[f]
 	place.flight = f
-	if place.known {
-		delete(s.displaced, f)
+	if place.isOpen {
+		delete(all.displaced, f)
 	}
 }

@@ -21,8 +21,7 @@ func (a *Analyzer) memoryFor(p *statfile.Process) int64 {
 
 // grown returns what else the last process has added.
 func (a *Analyzer) grown() int64 {
-	bytes := a.columns.grown + int64(len(a.run.Intervals)-a.counted.intervals)*intervalMemory +
-		int64(cap(a.log.ends)-a.counted.log)*stampMemory
-	a.columns.grown, a.counted.intervals, a.counted.log = 0, len(a.run.Intervals), cap(a.log.ends)
+	bytes := a.columns.grown + int64(len(a.run.Intervals)-a.counted)*intervalMemory
+	a.columns.grown, a.counted = 0, len(a.run.Intervals)
 	return bytes
 }

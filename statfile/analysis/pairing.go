@@ -48,37 +48,6 @@ type series struct {
 
 const leap = math.MinInt32
 
-// pile is a series in the making, from its last stamp to its first.
-type pile struct {
-	steps    []int32 // to each stamp from the one before it in time
-	leaps    []uint64
-	previous uint64 // the bits of the earliest stamp so far
-	count    int32
-	keeps    bool
-	nextWait int
-}
-
-func (p *pile) add(stamp float64) {
-	bits := math.Float64bits(stamp)
-	step := int64(p.previous - bits)
-	if step != int64(int32(step)) || step == leap {
-		step, p.leaps = leap, append(p.leaps, p.previous)
-	}
-	p.steps, p.previous = append(doubled(p.steps), int32(step)), bits
-}
-
-// append adds a pile's stamps in the order of time. Its first step, from the last
-// stamp to itself, is 0, and so serves as that to the first stamp.
-func (p *packedStamps) append(from *pile, s series) {
-	s.first, s.count, s.keeps = from.previous, from.count, from.keeps
-	p.series = append(p.series, s)
-	if from.keeps {
-		slices.Reverse(from.steps[1:])
-		slices.Reverse(from.leaps)
-		p.steps, p.leaps = append(p.steps, from.steps...), append(p.leaps, from.leaps...)
-	}
-}
-
 // columns has those of a run, and the stamps of each process.
 type columns struct {
 	byInterval [][]*column    // by ID, then by rising kind
@@ -102,7 +71,7 @@ func (all *columns) add(d *dealt, ids []int) {
 		for k, step := range steps {
 			raise(&c.latest[k], own.after(step))
 		}
-		if roles[s.kind] == entersWait {
+		if traitsOf[s.kind].role == entersWait {
 			c.starts = padWithNever(c.starts, len(steps))
 			for k, stamp := range began[:len(steps)] {
 				raise(&c.starts[k], stamp)

@@ -11,8 +11,8 @@ import (
 
 // Options changes how a file is read and analyzed. The zero value is the default.
 type Options struct {
-	// Input says how to read. Its MaxMemory bounds all that the analysis keeps. Retain and ReuseEvents
-	// are implied, and Sink is not used.
+	// Input says how to read. Its MaxMemory bounds all that the analysis keeps. Retain is
+	// implied, and ReuseEvents and Sink are not used.
 	Input statfile.ReadOptions
 
 	// OnCalls, if set, is given each process's calls as they pass.
@@ -44,29 +44,23 @@ func (o Options) ReadFile(path string) (*Run, error) {
 
 // Read reads and analyzes a file from src.
 func (o Options) Read(src io.Reader) (*Run, error) {
-	o.Input.Retain, o.Input.ReuseEvents = true, true
+	o.Input.Retain = true
+	a := &Analyzer{OnCalls: o.OnCalls, skips: o.SkipPairing}
 	digests := &digester{
-		skips: o.SkipPairing, maxMemory: cmp.Or(o.Input.MaxMemory, statfile.DefaultMaxMemory),
-		byRank: map[int]*digest{},
+		needs: a.needs(), maxMemory: cmp.Or(o.Input.MaxMemory, statfile.DefaultMaxMemory), byRank: map[int]*digest{},
 	}
 	o.Input.Sink = digests
-	if o.OnCalls != nil { // calls are listed from the first on, so all of a process's events must be at hand
-		o.Input.Sink = nil
-	}
 	r, err := o.Input.NewReader(src)
 	if err != nil {
 		return nil, err
 	}
-	a := NewAnalyzer(r.Header())
-	a.OnCalls, a.skips, a.run.Name = o.OnCalls, o.SkipPairing, o.Input.Name
+	a.run = &Run{Name: o.Input.Name, Header: r.Header()}
 	for p, err := range r.All() {
 		if err == nil {
 			err = r.Hold(a.memoryFor(p))
 		}
-		if err == nil && o.OnCalls == nil {
-			a.absorb(digests.take(p))
-		} else if err == nil {
-			err = a.add(p)
+		if err == nil {
+			err = a.add(digests.take(p))
 		}
 		if err == nil {
 			err = r.Hold(a.grown())
