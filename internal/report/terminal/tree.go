@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
@@ -65,8 +66,8 @@ func (s Screen) tree(run *analysis.Run, depth int) {
 	for ; nameWidth < leastName && len(sizes) > 1; sizes = sizes[:len(sizes)-1] {
 		nameWidth += 1 + sizes[len(sizes)-1]
 	}
-	row := func(with style, id, name string, figures [4]string, drawn string) {
-		words := fmt.Sprintf("%*s %s", idWidth, id, widths.FillRight(keepEnd(name, nameWidth), nameWidth))
+	row := func(with style, id, guide, name string, figures [4]string, drawn string) {
+		words := fmt.Sprintf("%*s %s", idWidth, id, fitAfterGuide(guide, name, nameWidth))
 		for i, size := range sizes {
 			words += fmt.Sprintf(" %*s", size, figures[i])
 		}
@@ -82,7 +83,7 @@ func (s Screen) tree(run *analysis.Run, depth int) {
 		return text.Percent(seconds / whole)
 	}
 
-	row(dim, "id", "interval", [4]string{"time", "share", "eff.", "lost"}, "by cause")
+	row(dim, "id", "", "interval", [4]string{"time", "share", "eff.", "lost"}, "by cause")
 	hidden := len(run.Intervals)
 	for stack := []treeRow{{iv: run.Root()}}; len(stack) > 0; {
 		r := stack[len(stack)-1]
@@ -93,8 +94,8 @@ func (s Screen) tree(run *analysis.Run, depth int) {
 				seconds += iv.Times.Execution
 				lost += iv.Times.Unproductive()
 			}
-			name := fmt.Sprintf("%s… %d more", r.guide, len(r.folded))
-			row(dim, "", name, [4]string{text.Seconds(seconds), share(seconds), "", text.Seconds(lost)}, "")
+			row(dim, "", r.guide+"… ", fmt.Sprint(len(r.folded), " more"),
+				[4]string{text.Seconds(seconds), share(seconds), "", text.Seconds(lost)}, "")
 			continue
 		}
 		hidden--
@@ -102,13 +103,13 @@ func (s Screen) tree(run *analysis.Run, depth int) {
 		if len(under) == 0 && len(r.iv.Children) > 0 {
 			mark = fmt.Sprintf(" [+%d]", len(r.iv.Children))
 		}
-		name := r.guide + keepEnd(r.iv.String()+mark, max(nameWidth-widths.StringWidth(r.guide), leastName/2))
+		name := keepEnd(r.iv.String()+mark, max(nameWidth-utf8.RuneCountInString(r.guide), leastName/2))
 		t := r.iv.Times
 		lost, drawn := text.Seconds(t.Unproductive()), s.bar(t, r.iv.Total())
 		if !r.iv.Shared && t.Unproductive() == 0 { // not measured, rather than none
 			lost, drawn = "-", ""
 		}
-		row(plain, fmt.Sprint(r.iv.ID), name,
+		row(plain, fmt.Sprint(r.iv.ID), r.guide, name,
 			[4]string{text.Seconds(t.Execution), share(t.Execution), text.Percent(r.iv.Efficiency()), lost}, drawn)
 		slices.Reverse(under)
 		stack = append(stack, under...)
@@ -122,6 +123,15 @@ func (s Screen) tree(run *analysis.Run, depth int) {
 		hint = fmt.Sprintf("%d folded: --depth N or --all unfolds, %s", hidden, hint)
 	}
 	s.wrap(dim, strings.Repeat(" ", idWidth+1), hint)
+}
+
+// fitAfterGuide pads or shortens to a width. It counts a column for each mark of the guide,
+// since measuring the first such character takes runewidth as long as we take for a small run.
+func fitAfterGuide(guide, name string, width int) string {
+	if room := width - utf8.RuneCountInString(guide); widths.StringWidth(name) <= room {
+		return guide + widths.FillRight(name, room)
+	}
+	return widths.FillRight(keepEnd(guide+name, width), width)
 }
 
 // rowsUnder returns the rows of an interval's children, if any of them is shown.
