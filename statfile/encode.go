@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/dvmstat/dvmstat/internal/base/sparsez"
 	"github.com/dvmstat/dvmstat/layout"
 )
 
 // sink takes a buffer's bytes: a *sparsez.Deflater, a rawSink or a nullSink.
 type sink interface {
 	Add(p []byte)
+	AddRecords(p []byte, shape sparsez.Records)
 	AddZeros(n int64)
 	AddRepeats(period []byte, count int)
 }
@@ -18,9 +20,10 @@ type sink interface {
 // nullSink is for the dry run that finds losses before anything is written.
 type nullSink struct{}
 
-func (nullSink) Add([]byte)             {}
-func (nullSink) AddZeros(int64)         {}
-func (nullSink) AddRepeats([]byte, int) {}
+func (nullSink) Add([]byte)                         {}
+func (nullSink) AddRecords([]byte, sparsez.Records) {}
+func (nullSink) AddZeros(int64)                     {}
+func (nullSink) AddRepeats([]byte, int)             {}
 
 // encoder lays out valid processes as buffers.
 type encoder struct {
@@ -85,8 +88,15 @@ func (e *encoder) writeBlanks(t table, count int) {
 	}
 }
 
-func (e *encoder) encode(out sink, p *Process) {
+func (e *encoder) encode(out sink, p part) {
 	e.out = out
+	if p.beginsBuffer() {
+		e.writeUpToEvents(p.process)
+	}
+	e.writeEvents(p)
+}
+
+func (e *encoder) writeUpToEvents(p *Process) {
 	pl := e.shape.arrange(len(e.header.Grid), p)
 	base := e.shape.baseAddress(p.Address, pl)
 	e.writeVMSHeader(p, pl, base)
@@ -115,9 +125,7 @@ func (e *encoder) encode(out sink, p *Process) {
 		e.loseDVMHHeader(p) // last, so that a refusal names an interval where it can
 	}
 	e.flush()
-	out.AddZeros(int64(e.header.BufferSize) - pl.used())
-	e.writeEvents(p.Events)
-	e.flush()
+	e.out.AddZeros(int64(e.header.BufferSize) - pl.used())
 }
 
 func (e *encoder) writeVMSHeader(p *Process, pl placement, base uint64) {

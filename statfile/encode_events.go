@@ -5,23 +5,40 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
-	"slices"
 
+	"github.com/dvmstat/dvmstat/internal/base/sparsez"
 	"github.com/dvmstat/dvmstat/layout"
 )
 
-func (e *encoder) writeEvents(events []Event) {
-	if a := e.shape.arch; a.Short == 2 && a.Long == 8 && a.Pointer == 8 && a.Double == 8 {
-		e.writeCommonEvents(events)
+// writeEvents writes those of a part in blocks, the last one first.
+func (e *encoder) writeEvents(p part) {
+	a, size, events := e.shape.arch, e.shape.sync.size, p.process.Events
+	isCommon := a.Short == 2 && a.Long == 8 && a.Pointer == 8 && a.Double == 8
+	if isCommon && e.out == (nullSink{}) { // 64-bit machines lose nothing of an event
 		return
 	}
-	f, order, numbers := e.shape.syncFields, e.shape.arch.Order, e.shape.handleNumbers(events)
-	for i, event := range slices.Backward(events) {
-		if numbers != nil {
-			event.Handle = numbers[event.Handle]
+	for end := p.end; end > p.first; {
+		first := max(end-len(zeros)/size, p.first)
+		records := e.room((end - first) * size)
+		if isCommon {
+			putCommonEvents(records, events[first:end], a.Order)
+		} else {
+			e.putEvents(records, events[:end], p.handleNumbers)
+		}
+		e.out.AddRecords(records, sparsez.Records{Key: size - a.Double, Stamp: a.Double})
+		e.pending, end = e.pending[:0], first
+	}
+}
+
+// putEvents fills records from the end of events.
+func (e *encoder) putEvents(records []byte, events []Event, handleNumbers map[uint64]uint64) {
+	f, order := e.shape.syncFields, e.shape.arch.Order
+	for i, b := len(events)-1, records; len(b) > 0; i, b = i-1, b[e.shape.sync.size:] {
+		event := events[i]
+		if handleNumbers != nil {
+			event.Handle = handleNumbers[event.Handle]
 		}
 		// Only the time can fail to fit: the rest is validated or renumbered.
-		b := e.room(e.shape.sync.size)
 		order.PutUint(f.kind.In(b), uint64(event.Kind))
 		order.PutUint(f.interval.In(b), uint64(event.Interval)+1)
 		order.PutUint(f.handle.In(b), event.Handle)
@@ -32,30 +49,25 @@ func (e *encoder) writeEvents(events []Event) {
 	}
 }
 
-// writeCommonEvents is for 64-bit machines, which lose nothing of an event.
-func (e *encoder) writeCommonEvents(events []Event) {
+// putCommonEvents is for the widths of nearly every file.
+func putCommonEvents(records []byte, events []Event, order layout.ByteOrder) {
 	const size = 26
-	if e.out == (nullSink{}) {
-		return
-	}
-	le, big := binary.LittleEndian, e.shape.arch.Order == layout.BigEndian
-	for i := len(events) - 1; i >= 0; {
-		for b := e.room(min(i+1, len(zeros)/size) * size); len(b) >= size; i, b = i-1, b[size:] {
-			event := &events[i]
-			kind := uint16(event.Kind)
-			number := uint64(event.Interval) + 1
-			handle := event.Handle
-			time := math.Float64bits(event.Time)
-			if big {
-				kind = bits.ReverseBytes16(kind)
-				number = bits.ReverseBytes64(number)
-				handle = bits.ReverseBytes64(handle)
-				time = bits.ReverseBytes64(time)
-			}
-			le.PutUint16(b, kind)
-			le.PutUint64(b[2:], number)
-			le.PutUint64(b[10:], handle)
-			le.PutUint64(b[18:], time)
+	le := binary.LittleEndian
+	for i, b := len(events)-1, records; len(b) >= size; i, b = i-1, b[size:] {
+		event := &events[i]
+		kind := uint16(event.Kind)
+		number := uint64(event.Interval) + 1
+		handle := event.Handle
+		time := math.Float64bits(event.Time)
+		if order == layout.BigEndian {
+			kind = bits.ReverseBytes16(kind)
+			number = bits.ReverseBytes64(number)
+			handle = bits.ReverseBytes64(handle)
+			time = bits.ReverseBytes64(time)
 		}
+		le.PutUint16(b, kind)
+		le.PutUint64(b[2:], number)
+		le.PutUint64(b[10:], handle)
+		le.PutUint64(b[18:], time)
 	}
 }

@@ -1,5 +1,7 @@
 package statfile
 
+import "math"
+
 // placement is where the parts of one process lie in its buffer.
 type placement struct {
 	intervals []int64 // offset of each, and then of their end
@@ -52,6 +54,9 @@ func (s *shape) baseAddress(address uint64, pl placement) uint64 {
 // handleNumbers returns nil if every handle fits the target's pointers. Otherwise
 // it numbers them anew, since cutting off high bits could merge two.
 func (s *shape) handleNumbers(events []Event) map[uint64]uint64 {
+	if s.largestPointer() == math.MaxUint64 {
+		return nil
+	}
 	var all uint64
 	for i := range events {
 		all |= events[i].Handle

@@ -6,9 +6,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/base/parallel"
 	"github.com/dvmstat/dvmstat/internal/base/safefile"
-	"github.com/dvmstat/dvmstat/internal/base/sparsez"
 )
 
 // WriteOptions changes how a file is written. The zero value is the default.
@@ -89,28 +87,13 @@ func (w *Writer) WriteAll(processes iter.Seq[*Process]) error {
 	return cmp.Or(err, w.out.Flush(), refusal)
 }
 
-// writeAll compresses checked processes in parallel, and writes them in order.
+// writeAll takes checked processes.
 func (w *Writer) writeAll(processes iter.Seq[*Process]) error {
-	if w.encoder.header.Container == Raw {
-		for p := range processes {
-			if err := w.writeChecked(p); err != nil {
-				return err
-			}
-		}
-		return nil
+	if w.encoder.header.Container != Raw {
+		return w.compressAll(processes)
 	}
-
-	type lane struct {
-		encoder  *encoder
-		deflater sparsez.Deflater
-	}
-	for segment := range parallel.Map(processes, func(l *lane, p *Process) sparsez.Segment {
-		if l.encoder == nil {
-			l.encoder = newEncoder(w.encoder.header, w.encoder.processes)
-		}
-		return l.encoder.compress(&l.deflater, p)
-	}) {
-		if err := w.writeSegment(segment); err != nil {
+	for p := range processes {
+		if err := w.writeChecked(p); err != nil {
 			return err
 		}
 	}

@@ -288,3 +288,43 @@ func TestFullBuffersCompressAboutAsWellAsZlib(t *testing.T) {
 		t.Errorf("%d bytes, against %d", ours, byZlib)
 	}
 }
+
+func TestLongProcessesAreTheSameBytesHoweverTheyAreWritten(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds a large file")
+	}
+	path := filepath.Join(t.TempDir(), "run")
+	corpus.Check(t, corpus.Shape{Ranks: 2, Events: 600_000}.Write(path, corpus.Load(t, "heat-amd64")))
+	f := corpus.Must(statfile.ReadFile(path))(t)
+	f.Arch, f.BufferSize = arch(t, "ppc32"), 16<<20 // its handles need numbers, the same in every part
+	for _, f.Container = range []statfile.Container{statfile.GzPlus, statfile.Gzip} {
+		var singly bytes.Buffer
+		w := corpus.Must(statfile.NewWriter(&singly, f.Header, len(f.Processes)))(t)
+		for _, p := range f.Processes {
+			corpus.Check(t, w.Write(p))
+		}
+		corpus.Check(t, w.Close())
+		if !bytes.Equal(singly.Bytes(), corpus.Encode(t, f)) {
+			t.Errorf("%v: Write and Encode differ", f.Container)
+		}
+		wantSameContent(t, f, decode(t, singly.Bytes()))
+	}
+}
+
+func TestRecordsPackAboutAsTightlyAsWithZlib(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds a large file")
+	}
+	path := filepath.Join(t.TempDir(), "run")
+	corpus.Check(t, corpus.Shape{Ranks: 2, Events: 30_000}.Write(path, corpus.Load(t, "heat-amd64")))
+	f := corpus.Must(statfile.ReadFile(path))(t)
+	f.BufferSize = 0
+	for _, name := range []string{"amd64", "s390x", "i386"} {
+		f.Arch = arch(t, name)
+		file := corpus.Encode(t, f)
+		ours, zlibs := len(corpus.Members(file)[0]), len(corpus.Deflate(corpus.Buffers(file)[0], 6))
+		if ours > zlibs+zlibs/10 {
+			t.Errorf("%s: %d bytes, and %d with zlib", name, ours, zlibs)
+		}
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/base/sparsez"
 )
@@ -15,6 +16,7 @@ type Writer struct {
 	encoder  *encoder
 	out      *bufio.Writer // keeps the first error
 	deflater sparsez.Deflater
+	joined   sparsez.Segment // the parts of a buffer so far
 	gzip     sparsez.GzipJoiner
 	written  int
 	closed   bool
@@ -94,7 +96,7 @@ func (w *Writer) check(rank int, p *Process) error {
 			err, e.onLoss = loss, nil
 		}
 	}
-	e.encode(nullSink{}, p)
+	e.encode(nullSink{}, e.shape.whole(p))
 	e.onLoss = nil
 	return err
 }
@@ -107,18 +109,14 @@ func checkFit(used int64, bufferSize int) error {
 }
 
 func (w *Writer) writeChecked(p *Process) error {
-	if w.encoder.header.Container != Raw {
-		return w.writeSegment(w.encoder.compress(&w.deflater, p))
+	switch e := w.encoder; {
+	case e.header.Container == Raw:
+		e.encode(rawSink{w.out}, e.shape.whole(p))
+		return w.wrote()
+	case len(p.Events) <= eventsPerPart:
+		return w.writeSegment(e.compress(&w.deflater, e.shape.whole(p)))
 	}
-	w.encoder.encode(rawSink{w.out}, p)
-	return w.wrote()
-}
-
-func (e *encoder) compress(d *sparsez.Deflater, p *Process) sparsez.Segment {
-	d.ZlibOnly = e.header.Container == GzPlus
-	d.Reset()
-	e.encode(d, p)
-	return d.Finish()
+	return w.compressAll(slices.Values([]*Process{p}))
 }
 
 func (w *Writer) writeSegment(s sparsez.Segment) error {
@@ -150,6 +148,8 @@ func (w *Writer) wrote() error {
 type rawSink struct{ out *bufio.Writer }
 
 func (s rawSink) Add(p []byte) { s.out.Write(p) }
+
+func (s rawSink) AddRecords(p []byte, _ sparsez.Records) { s.Add(p) }
 
 func (s rawSink) AddZeros(n int64) {
 	for ; n > 0; n -= int64(len(zeros)) {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -110,6 +111,7 @@ func (c *conversion) stream(env *cli.Env, l *load.Loader, from, to string) error
 	if err != nil {
 		return err
 	}
+	debug.FreeOSMemory() // or a long process would be held twice: once as garbage
 	return c.write(env, plan, from, to, func(w io.Writer, writing statfile.WriteOptions) error {
 		warnings, err := load.One(l, from,
 			load.Binary(needs, func(reading statfile.ReadOptions, content io.Reader) ([]string, error) {

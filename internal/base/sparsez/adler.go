@@ -26,6 +26,14 @@ func (a *adler) addRepeats(period []byte, n int64) {
 	a.low = (a.low + k*one.low) % adlerModulus
 }
 
+// join adds the bytes of another checksum, which has that many.
+func (a *adler) join(next adler, size int64) {
+	// Each of them saw a.low where next, which began at 1, saw none.
+	earlier := a.low + adlerModulus - 1
+	a.high = (a.high + next.high + uint64(size%adlerModulus)*earlier) % adlerModulus
+	a.low = (earlier + next.low) % adlerModulus
+}
+
 // evenBytes is no constant, because the compiler would load that anew for each use.
 var evenBytes uint64 = 0x00ff00ff00ff00ff
 

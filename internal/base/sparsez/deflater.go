@@ -41,6 +41,22 @@ func (d *Deflater) Add(p []byte) {
 	}
 }
 
+// AddRecords compresses whole records, and is several times as fast as Add.
+func (d *Deflater) AddRecords(p []byte, shape Records) {
+	d.segment.adler.add(p)
+	m, size := d.matcher, shape.Key+shape.Stamp
+	m.match(&d.block)
+	for len(p) > 0 {
+		if windowRoom-m.end < size {
+			m.slide()
+		}
+		room := d.room(min(len(p), (windowRoom-m.end)/size*size))
+		p = p[copy(room, p):]
+		d.count(room)
+		m.matchRecords(&d.block, shape)
+	}
+}
+
 // AddRepeats compresses count copies of a short period.
 func (d *Deflater) AddRepeats(period []byte, count int) {
 	d.segment.adler.addRepeats(period, int64(count))

@@ -27,7 +27,7 @@ const (
 )
 
 type matcher struct {
-	data       [windowRoom + minMatch]byte
+	data       [windowRoom + frameSize]byte
 	start, end int // of what has yet to be matched
 
 	// The tables hold positions plus origin, so that moving it makes them all stale.

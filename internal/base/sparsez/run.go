@@ -76,10 +76,10 @@ func (in *input) skipRepeats(period uint) int64 {
 // commonPrefix returns the number of leading bytes of a that the longer b shares.
 func commonPrefix(a, b []byte) uint {
 	n := 0
-	for _, step := range [...]int{512, 32, 1} {
+	for _, step := range [...]int{1024, 128} {
 		for n+step <= len(a) && bytes.Equal(a[n:n+step], b[n:n+step]) {
 			n += step
 		}
 	}
-	return uint(n)
+	return uint(n + shortPrefix(a[n:], b[n:]))
 }

@@ -21,6 +21,17 @@ type Segment struct {
 	crc    uint32
 }
 
+// Reset empties a segment that others are appended to, and keeps its room.
+func (s *Segment) Reset() { *s = Segment{blocks: s.blocks[:0], adler: newAdler()} }
+
+// Append copies the next segment to the end of s. Call Reset before the first.
+func (s *Segment) Append(next Segment) {
+	s.blocks = append(s.blocks, next.blocks...)
+	s.adler.join(next.adler, next.size)
+	s.crc = shiftCRC(s.crc, next.size) ^ next.crc
+	s.size += next.size
+}
+
 // ZlibSize returns the number of bytes that WriteZlib writes.
 func (s Segment) ZlibSize() int { return len(zlibHeader) + len(s.blocks) + len(finalBlock) + 4 }
 

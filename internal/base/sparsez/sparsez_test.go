@@ -166,6 +166,22 @@ func TestDeflaterWritesStandardStreams(t *testing.T) {
 	}
 }
 
+// randomRecords draws each byte anew now and then, and otherwise takes it from one of the last records.
+func randomRecords(random *rand.Rand, shape Records, count int) []byte {
+	size, odds := shape.Key+shape.Stamp, 1+random.IntN(30)
+	records := make([]byte, size*count)
+	for record := 1; record < count; record++ {
+		model := records[size*(record-1-random.IntN(min(record, 6))):]
+		for i := range size {
+			records[size*record+i] = model[i]
+			if random.IntN(odds) == 0 {
+				records[size*record+i] = byte(random.IntN(4))
+			}
+		}
+	}
+	return records
+}
+
 // Records of every shape that the matcher treats apart, in random order and across its window's slides.
 func TestDeflaterKeepsRandomRecords(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
@@ -178,7 +194,11 @@ func TestDeflaterKeepsRandomRecords(t *testing.T) {
 			for i := range piece {
 				piece[i] = byte(random.IntN(4) << random.IntN(7))
 			}
-			switch count := random.IntN(1 << random.IntN(11)); random.IntN(4) {
+			switch count := random.IntN(1 << random.IntN(11)); random.IntN(5) {
+			case 4:
+				shape := Records{Key: 10 + random.IntN(15), Stamp: 4 << random.IntN(2)}
+				piece = randomRecords(random, shape, count)
+				d.AddRecords(piece, shape)
 			case 0:
 				d.AddRepeats(piece, count)
 				piece = bytes.Repeat(piece, count)
