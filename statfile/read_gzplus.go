@@ -12,9 +12,13 @@ import (
 	"github.com/dvmstat/dvmstat/internal/base/sparsez"
 )
 
-// Members are read ahead and decoded in parallel, each within a share of the memory. One
-// whose model needs more is decoded again in its turn, when the exact allowance is known.
-// One that is itself too large for its share is decoded as it streams by.
+// Members are read ahead and decoded in parallel, as far as a part of the memory allows.
+// Each may take what its length leads us to expect. One whose model needs more is decoded
+// again in its turn, when the exact allowance is known. One that is too large for that
+// part is decoded as it streams by.
+
+// aheadPart is the divisor for that part.
+const aheadPart = 3
 
 // smallMembers is how many compressed bytes may wait beyond a member for each worker.
 const smallMembers = 1 << 20
@@ -43,7 +47,9 @@ type gzPlusBuffers struct {
 	queue    []member
 	decoding parallel.Queue[buffer] // those in the queue that have their data
 	queued   int64                  // bytes
+	reserved int64                  // the memory allowed to the queue
 	blocked  bool                   // nothing can be read beyond the last member in the queue
+	retained bool                   // the caller will not stop at the header
 	eventUse
 	wanted func(rank int) bool // nil for all
 }
@@ -51,8 +57,8 @@ type gzPlusBuffers struct {
 // memberData outlives a file, since a sweep reads thousands.
 var memberData = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
-func openGzPlus(in *input, use eventUse) (*gzPlusBuffers, error) {
-	g := &gzPlusBuffers{in: in, eventUse: use}
+func openGzPlus(in *input, use eventUse, retained bool) (*gzPlusBuffers, error) {
+	g := &gzPlusBuffers{in: in, eventUse: use, retained: retained}
 	size, err := g.readNumber(None, "the buffer size (lbuf)", 1, MaxBufferSize)
 	if err != nil {
 		return nil, err
@@ -98,14 +104,14 @@ func (g *gzPlusBuffers) readNumber(rank int, what string, least, most uint64) (i
 }
 
 func (g *gzPlusBuffers) next(memory int64) (b buffer, more bool) {
-	for !g.blocked && g.rank < g.known.processes && g.hasRoom() {
-		m := g.readMember(g.share(memory))
+	for !g.blocked && g.rank < g.known.processes && g.hasRoom(memory) {
+		m := g.readMember(memory)
 		g.queue, g.blocked = append(g.queue, m), m.data == nil && !m.skipped
-		g.queued += m.length
+		g.queued, g.reserved = g.queued+m.length, g.reserved+m.reserves()
 		g.rank++
 	}
 	m := g.queue[0]
-	g.queue, g.queued = g.queue[1:], g.queued-m.length
+	g.queue, g.queued, g.reserved = g.queue[1:], g.queued-m.length, g.reserved-m.reserves()
 	switch {
 	case m.err != nil:
 		return buffer{err: m.err}, false
@@ -122,28 +128,52 @@ func (g *gzPlusBuffers) next(memory int64) (b buffer, more bool) {
 	return b, true
 }
 
-func (g *gzPlusBuffers) hasRoom() bool {
-	workers := parallel.Workers()
-	return len(g.queue) < workers || len(g.queue) < 2*workers && g.queued < smallMembers*int64(workers)
+// hasRoom takes the next member to be like the last.
+func (g *gzPlusBuffers) hasRoom(memory int64) bool {
+	workers, waiting := parallel.Workers(), len(g.queue)
+	if waiting > 0 && g.reserved+g.queue[waiting-1].reserves() > memory/aheadPart {
+		return false
+	}
+	return waiting < workers || waiting < 2*workers && g.queued < smallMembers*int64(workers)
 }
 
-// share returns the memory for decoding a member ahead, and the longest member to hold for
-// that. Without a sink the events would wait too, for a caller that takes them one by one.
-func (g *gzPlusBuffers) share(memory int64) (model, longest int64) {
-	const usualModel, usualLongest = 16 << 20, 4 << 20
-	model = memory / int64(8*parallel.Workers())
-	if g.sink == nil {
-		return min(model, usualModel), usualLongest
+// allowance returns the memory for decoding a member of that length ahead, or 0 if it must wait for its turn.
+func (g *gzPlusBuffers) allowance(length, memory int64) int64 {
+	const (
+		leastPerEvent = 3 // compressed bytes; real ones take about four
+		mostWaiting   = 64 << 20
+	)
+	expected, share := length/leastPerEvent*eventMemory, memory/int64(8*parallel.Workers())
+	switch {
+	case length > max(int64(g.known.bufferSize)/2, smallMembers): // hardly compressed, so quick to stream
+		return 0
+	case g.sink != nil:
+		expected /= 2
+	case g.retained:
+	case expected > mostWaiting: // the caller takes them one by one, and fresh memory costs as much as decoding
+		return 0
+	default:
+		share = min(share, mostWaiting/4)
 	}
-	return model, max(model/4, smallMembers)
+	if allowed := max(expected, share); g.reserved+length+allowed <= memory/aheadPart {
+		return allowed
+	}
+	return 0
+}
+
+func (m member) reserves() int64 {
+	if m.data == nil {
+		return 0
+	}
+	return m.length + m.allowed
 }
 
 func (g *gzPlusBuffers) request(memory int64) request {
 	return request{want: g.known, memory: memory, eventUse: g.eventUse}
 }
 
-func (g *gzPlusBuffers) readMember(memory, longest int64) member {
-	m := member{rank: g.rank, allowed: memory}
+func (g *gzPlusBuffers) readMember(memory int64) member {
+	m := member{rank: g.rank}
 	m.length, m.err = g.readNumber(m.rank, "the compressed length", 0, 1<<40)
 	m.offset = g.position
 	g.position += m.length
@@ -154,7 +184,8 @@ func (g *gzPlusBuffers) readMember(memory, longest int64) member {
 		}
 		return m
 	}
-	if m.err != nil || m.length > longest {
+	m.allowed = g.allowance(m.length, memory)
+	if m.err != nil || m.allowed == 0 {
 		return m
 	}
 	data := memberData.Get().(*bytes.Buffer)
@@ -165,7 +196,7 @@ func (g *gzPlusBuffers) readMember(memory, longest int64) member {
 		return m
 	}
 	m.data = data
-	r := g.request(memory)
+	r := g.request(m.allowed)
 	g.decoding.Go(func() buffer { return m.decode(bytes.NewReader(data.Bytes()), r) })
 	return m
 }

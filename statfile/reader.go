@@ -59,7 +59,7 @@ func (o ReadOptions) NewReader(src io.Reader) (*Reader, error) {
 	if err == nil {
 		r.buffers = &rawBuffers{in: r.in, eventUse: use}
 		if r.in.container == GzPlus {
-			r.buffers, err = openGzPlus(r.in, use)
+			r.buffers, err = openGzPlus(r.in, use, o.Retain)
 		}
 	}
 	if err == nil {

@@ -39,7 +39,10 @@ type Analyzer struct {
 	skips   bool // the figures that rest on stamps
 	odd     oddities
 	clocks  clocks
-	counted int // intervals whose memory is
+	counted struct { // against the memory limit
+		intervals int
+		log       int64
+	}
 }
 
 type site = outline.Site
@@ -87,7 +90,7 @@ func (a *Analyzer) add(d *digest) error {
 	if a.OnCalls == nil {
 		return nil
 	}
-	defer callLogs.Put(d.log)
+	defer d.log.events.release()
 	return a.OnCalls(d.process, d.log.calls(a.run.Intervals, ids))
 }
 

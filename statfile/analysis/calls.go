@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"iter"
-	"sync"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/statfile"
@@ -38,11 +37,8 @@ type logged struct {
 	end   int32 // the place of the event that ends its call, or statfile.None
 }
 
-var callLogs = sync.Pool{New: func() any { return new(callLog) }}
-
 func newCallLog() *callLog {
-	l := callLogs.Get().(*callLog)
-	l.events.reset()
+	l := &callLog{events: list[logged]{spare: &spareLogged}}
 	for kind := range l.returns {
 		l.returns[kind] = statfile.None
 	}

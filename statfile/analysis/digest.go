@@ -13,6 +13,8 @@ type digest struct {
 	events   int
 	oddities valueFacts
 	dealt
+
+	isTooLong bool // for the memory limit, so its events were passed over
 }
 
 func newDigest(p *statfile.Process, events int) *digest {
@@ -48,24 +50,34 @@ type digester struct {
 // Open implements statfile.EventSink.
 func (g *digester) Open(h statfile.Header, p *statfile.Process, count int) func([]statfile.Event) {
 	const mostAhead = 64 // more than are ever decoded at once
-	d, dealer, left := newDigest(p, count), newDealer(len(p.Intervals), count, g.needs), count
+	d, left := newDigest(p, count), count
+	d.isTooLong = 2*g.needs.logMemory(count) > g.maxMemory
+	if d.isTooLong {
+		g.put(d)
+		return func([]statfile.Event) {}
+	}
 	if int64(len(p.Intervals))*memberMemory < g.maxMemory/mostAhead { // a larger one must be counted first
 		d.measure(h.Generation)
 	}
+	dealer := newDealer(len(p.Intervals), count, g.needs)
 	take := func(block []statfile.Event) {
 		dealer.deal(block)
 		left -= len(block)
 		if left == 0 {
 			d.dealt = dealer.finish()
-			g.mutex.Lock()
-			defer g.mutex.Unlock()
-			g.byRank[p.Rank] = d
+			g.put(d)
 		}
 	}
 	if count == 0 {
 		take(nil)
 	}
 	return take
+}
+
+func (g *digester) put(d *digest) {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	g.byRank[d.process.Rank] = d
 }
 
 // take returns the digest of a process, and drops those of damaged ones before it.

@@ -76,8 +76,7 @@ func newDealer(intervals, events int, n needs) *dealer {
 	d := dealers.Get().(*dealer)
 	d.eventFacts, d.pairs, d.open = eventFacts{first: math.Inf(1), last: math.Inf(-1)}, n.pairing, 0
 	d.slots, d.piles = d.slots[:0], d.piles[:0]
-	d.steps.reset()
-	d.waits.reset()
+	d.steps, d.waits = list[step]{spare: &spareSteps}, list[wait]{spare: &spareWaits}
 	if n.calls {
 		d.log = newCallLog()
 	}
@@ -203,6 +202,8 @@ func (d *dealer) finish() (out dealt) {
 	}
 	out.steps, out.began = make([]int32, steps), make([]float64, waits)
 	d.gather(out.steps, out.began)
+	d.steps.release()
+	d.waits.release()
 	return out
 }
 

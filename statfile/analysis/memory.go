@@ -1,7 +1,5 @@
 package analysis
 
-import "github.com/dvmstat/dvmstat/statfile"
-
 // What the analysis's values take on a 64-bit host, with the slack of growing lists.
 // They are constants so that every host refuses the same files.
 const (
@@ -12,16 +10,32 @@ const (
 	seriesMemory   = 32
 	stampMemory    = 8
 	stepMemory     = 4
+	loggedMemory   = 16
 )
 
-// memoryFor returns what adding p will take for certain.
-func (a *Analyzer) memoryFor(p *statfile.Process) int64 {
-	return processMemory + int64(len(p.Intervals))*memberMemory
+// memoryFor returns what adding a process will take for certain.
+func (a *Analyzer) memoryFor(d *digest) int64 {
+	bytes := processMemory + int64(len(d.process.Intervals))*memberMemory
+	if d.isTooLong {
+		return bytes + 2*a.needs().logMemory(d.events)
+	}
+	log := max(a.needs().logMemory(d.events)-a.counted.log, 0) // one serves after another
+	a.counted.log += log
+	return bytes + log
+}
+
+// logMemory returns what a callLog takes beyond the reader's own count for a sink. That
+// count is as large, and covers either the log or the pairing.
+func (n needs) logMemory(events int) int64 {
+	if !n.calls || !n.pairing {
+		return 0
+	}
+	return int64(events) * loggedMemory
 }
 
 // grown returns what else the last process has added.
 func (a *Analyzer) grown() int64 {
-	bytes := a.columns.grown + int64(len(a.run.Intervals)-a.counted)*intervalMemory
-	a.columns.grown, a.counted = 0, len(a.run.Intervals)
+	bytes := a.columns.grown + int64(len(a.run.Intervals)-a.counted.intervals)*intervalMemory
+	a.columns.grown, a.counted.intervals = 0, len(a.run.Intervals)
 	return bytes
 }

@@ -56,11 +56,13 @@ func (o Options) Read(src io.Reader) (*Run, error) {
 	}
 	a.run = &Run{Name: o.Input.Name, Header: r.Header()}
 	for p, err := range r.All() {
-		if err == nil {
-			err = r.Hold(a.memoryFor(p))
+		if err != nil {
+			return nil, err
 		}
+		d := digests.take(p)
+		err = r.Hold(a.memoryFor(d))
 		if err == nil {
-			err = a.add(digests.take(p))
+			err = a.add(d)
 		}
 		if err == nil {
 			err = r.Hold(a.grown())
