@@ -184,18 +184,21 @@ func (d *decoder) readDVMHHeader() {
 	bindDVMHHeader(d.read(d.shape.dvmh), n)
 	check := func(field string, err error) { d.failField(d.shape.dvmh, field, err) }
 	check("threadsAmount", checkLimit("the number of threads (threadsAmount)", n.threads, MaxThreads))
-	check("sizeIntervalConstPart",
-		checkLimit("sizeIntervalConstPart", n.blockBytes, uint64(arch.DVMHBlockSize(maxMetricSlots)+8)))
-	slots := arch.MetricSlots(int(n.blockBytes))
-	if slots < 1 {
+	generation := d.shape.generation
+	if generation == Classic || n.blockBytes != uint64(d.shape.blockSize) { // not as in the last buffer
+		check("sizeIntervalConstPart",
+			checkLimit("sizeIntervalConstPart", n.blockBytes, uint64(arch.DVMHBlockSize(maxMetricSlots)+8)))
+		generation = Generation(arch.MetricSlots(int(n.blockBytes)))
+	}
+	if generation < 1 {
 		check("sizeIntervalConstPart",
 			fmt.Errorf("sizeIntervalConstPart is %d, too small for one metric", n.blockBytes))
 	}
 	if d.err != nil {
 		return
 	}
-	d.useShape(arch, Generation(slots))
-	d.buffer.header.Generation, p.Threads = Generation(slots), int(n.threads)
+	d.useShape(arch, generation)
+	d.buffer.header.Generation, p.Threads = generation, int(n.threads)
 
 	for number := range layout.Devices {
 		device, c := Device{Number: number}, d.read(d.shape.device)

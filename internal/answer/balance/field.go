@@ -22,12 +22,18 @@ func cutsOf(w dvm.Weights) (cuts [][]float64) {
 	return cuts
 }
 
-// along remakes each line of cells that runs along an axis, for other cuts of it.
-func (f field) along(axis int, cuts []float64, remake func(line, out []float64)) field {
-	before, after, stride := len(f.cuts[axis])-1, len(cuts)-1, 1
+// stride returns how far apart in work two neighbours along an axis are.
+func (f field) stride(axis int) int {
+	stride := 1
 	for _, planes := range f.cuts[axis+1:] {
 		stride *= len(planes) - 1
 	}
+	return stride
+}
+
+// along remakes each line of cells that runs along an axis, for other cuts of it.
+func (f field) along(axis int, cuts []float64, remake func(line, out []float64)) field {
+	before, after, stride := len(f.cuts[axis])-1, len(cuts)-1, f.stride(axis)
 	g := field{cuts: slices.Clone(f.cuts), work: make([]float64, len(f.work)/before*after)}
 	g.cuts[axis] = cuts
 	line, out := make([]float64, before), make([]float64, after)
@@ -96,29 +102,42 @@ func riseIn(line, planes []float64, i int) float64 {
 	return math.Copysign(min(steepness*width(i)*width(i), 2*line[i]), left)
 }
 
-// recut returns the work of each block between other cuts.
-func (f field) recut(cuts [][]float64) []float64 {
+// recutter has room that serves one field after another, since a search cuts hundreds.
+type recutter struct{ room, spare []float64 }
+
+// recut returns the work of each block between other cuts. It is valid until the next call.
+func (r *recutter) recut(f field, cuts [][]float64) []float64 {
+	f.cuts = slices.Clone(f.cuts)
 	// Axes that lose cells go first, so that no step has more than the first or the last.
 	for _, growing := range []bool{false, true} {
 		for axis, planes := range cuts {
-			if old := f.cuts[axis]; len(planes) > len(old) == growing {
-				f = f.along(axis, planes, func(line, out []float64) { spread(line, old, out, planes) })
+			if len(planes) > len(f.cuts[axis]) == growing {
+				r.room, r.spare = f.spread(axis, planes, r.spare), r.room
+				f.work, f.cuts[axis] = r.room, planes
 			}
 		}
 	}
 	return f.work
 }
 
-// spread shares out the cells between some planes among those between others.
-func spread(line, old, out, planes []float64) {
-	clear(out)
-	for i, k := 0, 0; i < len(line) && k < len(out); {
+// spread shares out the work among the cells between other planes of one axis, in room if that suffices.
+func (f field) spread(axis int, planes, room []float64) []float64 {
+	old, stride := f.cuts[axis], f.stride(axis)
+	before, after := len(old)-1, len(planes)-1
+	out := append(room[:0], make([]float64, len(f.work)/before*after)...)
+	for i, k := 0, 0; i < before && k < after; {
 		overlap := min(old[i+1], planes[k+1]) - max(old[i], planes[k])
-		out[k] += line[i] * max(overlap, 0) / (old[i+1] - old[i])
+		share := max(overlap, 0) / (old[i+1] - old[i])
+		for from, to := i*stride, k*stride; from < len(f.work); from, to = from+before*stride, to+after*stride {
+			for offset, work := range f.work[from : from+stride] {
+				out[to+offset] += float64(work * share)
+			}
+		}
 		if old[i+1] < planes[k+1] {
 			i++
 		} else {
 			k++
 		}
 	}
+	return out
 }

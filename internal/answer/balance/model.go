@@ -97,9 +97,10 @@ func slownessOf(a *account.Account) []float64 {
 
 // times returns each rank's in each phase.
 func (m *model) times(w dvm.Weights) (phases [][]float64) {
+	var r recutter
 	cuts := cutsOf(w)
 	for _, f := range m.phases {
-		times := f.recut(cuts)
+		times := slices.Clone(r.recut(f, cuts))
 		floats.Mul(times, m.slowness)
 		phases = append(phases, times)
 	}
@@ -126,19 +127,20 @@ func (m *model) unevenness() (seconds float64) {
 
 // best narrows the slices whose slower ranks take long, and widens the others, until they agree.
 func (m *model) best() (w dvm.Weights) {
-	const rounds, pace, widest = 24, 0.5, 100
+	const rounds, widest = 24, 100
 	for _, widths := range m.had {
 		w = append(w, slices.Clone(widths))
 	}
+	var r recutter
 	for range rounds {
 		for axis, widths := range w[:min(len(w), dvm.FortranAxes)] {
 			if len(widths) < 2 {
 				continue
 			}
-			loads := m.loads(w, axis)
+			loads := m.loads(&r, w, axis)
 			mean := floats.Sum(loads) / float64(len(loads))
 			for i, load := range loads {
-				widths[i] *= math.Pow(mean/max(load, mean/4), pace)
+				widths[i] *= math.Sqrt(mean / max(load, mean/4)) // half the way
 			}
 			least := max(floats.Min(widths), floats.Max(widths)/widest)
 			for i := range widths {
@@ -151,17 +153,27 @@ func (m *model) best() (w dvm.Weights) {
 
 // loads returns for each slice about the time of its slowest ranks. A power mean stands
 // in for the largest, which would follow the noise of a single rank.
-func (m *model) loads(w dvm.Weights, axis int) []float64 {
-	const exponent = 16.0
+func (m *model) loads(r *recutter, w dvm.Weights, axis int) []float64 {
+	cuts, stride := cutsOf(w), dvm.Size(m.grid[axis+1:])
 	loads := make([]float64, len(w[axis]))
-	for _, times := range m.times(w) {
-		powers := make([]float64, len(loads))
-		for rank, seconds := range times {
-			powers[dvm.Coordinate(m.grid, rank, axis)] += math.Pow(seconds, exponent)
-		}
-		for i, power := range powers {
-			loads[i] += math.Pow(power, 1/exponent)
+	for _, f := range m.phases {
+		work := r.recut(f, cuts)
+		for slice := range loads {
+			var power float64
+			for first := slice * stride; first < len(work); first += len(loads) * stride {
+				for rank := first; rank < first+stride; rank++ {
+					power += sixteenthPower(work[rank] * m.slowness[rank])
+				}
+			}
+			loads[slice] += math.Sqrt(math.Sqrt(math.Sqrt(math.Sqrt(power))))
 		}
 	}
 	return loads
+}
+
+func sixteenthPower(v float64) float64 {
+	for range 4 {
+		v *= v
+	}
+	return float64(v) // or it would be fused with the addition on some hosts
 }
