@@ -5,11 +5,15 @@ import (
 	"compress/zlib"
 	"errors"
 	"io"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"testing/iotest"
+	"testing/synctest"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -193,5 +197,43 @@ func TestMetricSlots(t *testing.T) {
 				t.Errorf("an unknown generation claims to hold %v of %v", m, from)
 			}
 		}
+	}
+}
+
+// lingering is an EventSink that notes how many processes were ever decoded at once.
+type lingering struct {
+	mutex     sync.Mutex
+	now, most int
+}
+
+func (l *lingering) change(by int) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.now += by
+	l.most = max(l.most, l.now)
+}
+
+func (l *lingering) Open(statfile.Header, *statfile.Process, int) func([]statfile.Event) {
+	l.change(1)
+	time.Sleep(time.Second)
+	l.change(-1)
+	return func([]statfile.Event) {}
+}
+
+func TestLongRanksAreDecodedTogetherIfTheLimitAllows(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds a large file")
+	}
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
+	path := filepath.Join(t.TempDir(), "run")
+	corpus.Check(t, corpus.Shape{Ranks: 4, Events: 400_000}.Write(path, corpus.Load(t, "heat-amd64")))
+	for limit, want := range map[int64]int{1 << 30: 4, 80 << 20: 2, 16 << 20: 1} {
+		synctest.Test(t, func(t *testing.T) {
+			var sink lingering
+			corpus.Must(statfile.ReadOptions{MaxMemory: limit, Sink: &sink}.ReadFile(path))(t)
+			if sink.most != want {
+				t.Errorf("within %d MiB, %d ranks were decoded at once, want %d", limit>>20, sink.most, want)
+			}
+		})
 	}
 }

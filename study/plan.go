@@ -15,7 +15,7 @@ import (
 type Search struct {
 	Cores, Axes int             // at most that many cores, on grids of that many axes
 	Threads     []int           // a process
-	Candidates  []Configuration // in place of every grid; their times are ignored
+	Candidates  []Configuration // in place of every grid; their times are ignored, and 0 GPUs means as in the runs
 	Next        int             // how many runs to name; 0 for one
 	// Efficiency, such as 0.7, is what the best must keep against the run with the fewest cores.
 	Efficiency float64
@@ -70,7 +70,7 @@ func (s Search) question() (predict.Question, error) {
 	isValid := s.Cores >= 0 && s.Axes >= 0 && s.Axes <= predict.MostAxes && s.Efficiency >= 0 && s.Efficiency <= 1 &&
 		slices.Min(append(slices.Clone(s.Threads), 1)) >= 1
 	for _, c := range s.Candidates {
-		choice := predict.Choice{Grid: c.Grid, Threads: cmp.Or(c.Threads, 1)}
+		choice := predict.Choice{Grid: c.Grid, Threads: cmp.Or(c.Threads, 1), DevicesEach: c.GPUs}
 		q.Candidates, isValid = append(q.Candidates, choice), isValid && choice.IsValid()
 	}
 	if !isValid {

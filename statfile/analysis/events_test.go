@@ -2,6 +2,7 @@ package analysis_test
 
 import (
 	"bytes"
+	"errors"
 	"iter"
 	"math"
 	"math/rand/v2"
@@ -99,5 +100,24 @@ func TestLongColumnsArePairedCallByCall(t *testing.T) {
 	for id := 1; id < intervals; id++ {
 		wantNear(t, "synchronization", run.Intervals[id].Times.Synchronization, synchronization[id])
 		wantNear(t, "overlap", run.Intervals[id].Times.Overlap, overlap[id])
+	}
+}
+
+func TestListingCallsBesidePairingCountsAgainstTheLimit(t *testing.T) {
+	const events = 50_000
+	file, listed := corpus.Encode(t, corpus.Tangle(1, events)), 0
+	options := analysis.Options{
+		Input: statfile.ReadOptions{MaxMemory: 24 * events},
+		OnCalls: func(*statfile.Process, iter.Seq[analysis.Call]) error {
+			listed++
+			return nil
+		},
+	}
+	if _, err := options.Read(bytes.NewReader(file)); !errors.Is(err, statfile.ErrMemory) || listed > 0 {
+		t.Errorf("got %v, after the calls of %d processes", err, listed)
+	}
+	options.SkipPairing = true
+	if _, err := options.Read(bytes.NewReader(file)); err != nil || listed != 1 {
+		t.Errorf("without pairing: %v, and the calls of %d processes", err, listed)
 	}
 }

@@ -78,7 +78,7 @@ const (
 type Space struct {
 	Cores, Axes int
 	Threads     []int
-	Candidates  []Choice // in place of all grids
+	Candidates  []Choice // in place of all grids; one without GPUs is tried with those of the runs
 }
 
 // The ways in which a Space can be too vague.
@@ -107,8 +107,12 @@ func (s Space) choices(known []*repeats.Configuration, needed int) (all []Choice
 	}
 	seen := map[string]bool{}
 	for _, c := range listed {
-		for _, c.DevicesEach = range distinct(devices, 0) {
-			fits := (s.Cores == 0 || c.Cores() <= s.Cores) && c.DevicesEach*c.Processes() <= mostDevices
+		counts, isStated := distinct(devices, 0), c.DevicesEach > 0
+		if isStated {
+			counts = []int{c.DevicesEach}
+		}
+		for _, c.DevicesEach = range counts {
+			fits := (s.Cores == 0 || c.Cores() <= s.Cores) && (isStated || c.DevicesEach*c.Processes() <= mostDevices)
 			if key := c.Key(); fits && !seen[key] && (s.Threads == nil || slices.Contains(s.Threads, c.Threads)) {
 				all, seen[key] = append(all, c.padded(max(needed, ranAxes, s.Axes))), true
 			}
