@@ -9,33 +9,11 @@ import (
 	"sync"
 
 	"github.com/dvmstat/dvmstat/internal/base/parallel"
-	"github.com/dvmstat/dvmstat/internal/base/sparsez"
 )
 
-// Members are read ahead and decoded in parallel, as far as a part of the memory allows.
-// Each may take what its length leads us to expect. One whose model needs more is decoded
-// again in its turn, when the exact allowance is known. One that is too large for that
-// part is decoded as it streams by.
-
-// aheadPart is the divisor for that part.
-const aheadPart = 3
-
-// smallMembers is how many compressed bytes may wait beyond a member for each worker.
-const smallMembers = 1 << 20
-
-// trustedLength is the most that is allocated on a member's word. Untouched, it costs nothing.
+// trustedLength is the most that is allocated on a member's word, once its first bytes have come.
+// Untouched, it costs nothing.
 const trustedLength = 32 << 20
-
-// member is one compressed buffer of a gz+ file.
-type member struct {
-	rank    int
-	offset  int64
-	length  int64
-	data    *bytes.Buffer // nil if it is still in the input
-	err     *Error        // the container breaks off here
-	allowed int64         // the memory for decoding it ahead
-	skipped bool
-}
 
 // gzPlusBuffers reads the members of a gz+ file. Each of its goroutines ends by
 // itself, so it needs no Close.
@@ -49,7 +27,7 @@ type gzPlusBuffers struct {
 	queued   int64                  // bytes
 	reserved int64                  // the memory allowed to the queue
 	blocked  bool                   // nothing can be read beyond the last member in the queue
-	retained bool                   // the caller will not stop at the header
+	retained bool                   // the caller keeps all processes
 	eventUse
 	wanted func(rank int) bool // nil for all
 }
@@ -128,46 +106,6 @@ func (g *gzPlusBuffers) next(memory int64) (b buffer, more bool) {
 	return b, true
 }
 
-// hasRoom takes the next member to be like the last.
-func (g *gzPlusBuffers) hasRoom(memory int64) bool {
-	workers, waiting := parallel.Workers(), len(g.queue)
-	if waiting > 0 && g.reserved+g.queue[waiting-1].reserves() > memory/aheadPart {
-		return false
-	}
-	return waiting < workers || waiting < 2*workers && g.queued < smallMembers*int64(workers)
-}
-
-// allowance returns the memory for decoding a member of that length ahead, or 0 if it must wait for its turn.
-func (g *gzPlusBuffers) allowance(length, memory int64) int64 {
-	const (
-		leastPerEvent = 3 // compressed bytes; real ones take about four
-		mostWaiting   = 64 << 20
-	)
-	expected, share := length/leastPerEvent*eventMemory, memory/int64(8*parallel.Workers())
-	switch {
-	case length > max(int64(g.known.bufferSize)/2, smallMembers): // hardly compressed, so quick to stream
-		return 0
-	case g.sink != nil:
-		expected /= 2
-	case g.retained:
-	case expected > mostWaiting: // the caller takes them one by one, and fresh memory costs as much as decoding
-		return 0
-	default:
-		share = min(share, mostWaiting/4)
-	}
-	if allowed := max(expected, share); g.reserved+length+allowed <= memory/aheadPart {
-		return allowed
-	}
-	return 0
-}
-
-func (m member) reserves() int64 {
-	if m.data == nil {
-		return 0
-	}
-	return m.length + m.allowed
-}
-
 func (g *gzPlusBuffers) request(memory int64) request {
 	return request{want: g.known, memory: memory, eventUse: g.eventUse}
 }
@@ -190,7 +128,9 @@ func (g *gzPlusBuffers) readMember(memory int64) member {
 	}
 	data := memberData.Get().(*bytes.Buffer)
 	data.Reset()
-	data.Grow(int(min(m.length, trustedLength)) + bytes.MinRead)
+	if _, err := g.in.Peek(int(min(m.length, int64(len(zeros))))); err == nil {
+		data.Grow(int(min(m.length, trustedLength)) + bytes.MinRead)
+	}
 	if got, err := io.CopyN(data, g.in, m.length); err != nil {
 		m.err = m.cutShort(got, err)
 		return m
@@ -212,57 +152,4 @@ func (g *gzPlusBuffers) stream(m member, memory int64) (b buffer, more bool) {
 	}
 	g.blocked = false
 	return b, true
-}
-
-func (m member) cutShort(got int64, err error) *Error {
-	return containerError(m.rank, m.offset, shortRead(m.length, got, err))
-}
-
-type memberDecoder struct {
-	decoder
-	inflater sparsez.Reader
-}
-
-var memberDecoders = sync.Pool{New: func() any { return new(memberDecoder) }}
-
-// decode inflates and parses one member, and decides which error to report.
-//
-// The parser runs ahead of the checksum, which is at the stream's end. So when it
-// meets nonsense, that is mostly a symptom of damage to the compressed bytes, and
-// would send the user looking for a fault in the run. The stream is therefore read
-// to its end first, and what is wrong with it wins: too many bytes, a cut, a bad
-// code or a bad checksum. Only a sound stream lets the parser's error stand, unless
-// the parser merely ran out of bytes, which the stream's length explains better.
-// Running out of memory wins at once, since it says nothing about the file.
-func (m member) decode(compressed io.Reader, r request) buffer {
-	d := memberDecoders.Get().(*memberDecoder)
-	defer memberDecoders.Put(d)
-	d.inflater.Reset(compressed)
-	b, want := d.decode(&d.inflater, m.rank, r), r.want
-	if b.memory > r.memory {
-		return b
-	}
-
-	left := want.bufferSize - int(d.offset)
-	got, err := d.inflater.Discard(left)
-	if err == nil {
-		_, err = d.inflater.Discard(1)
-	}
-	switch used := d.inflater.Consumed(); {
-	case err == nil:
-		err = fmt.Errorf("the member inflates to more than the %d bytes of a buffer (lbuf)", want.bufferSize)
-	case err == io.ErrUnexpectedEOF:
-		err = fmt.Errorf("truncated: the zlib stream goes on after the member's %d bytes: %w", m.length, err)
-	case err != io.EOF:
-	case b.err != nil && !errors.Is(b.err, io.ErrUnexpectedEOF):
-		return b
-	case got < left:
-		err = fmt.Errorf("truncated: the member inflates to %d bytes, but a buffer (lbuf) has %d: %w",
-			want.bufferSize-left+got, want.bufferSize, io.ErrUnexpectedEOF)
-	case used != m.length:
-		err = fmt.Errorf("the zlib stream takes %d bytes, but the compressed length is %d", used, m.length)
-	default:
-		return b
-	}
-	return buffer{err: containerError(m.rank, m.offset, err)}
 }

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -66,4 +67,20 @@ func BenchmarkInflate(b *testing.B) {
 			b.ReportMetric(float64(limit)/float64(ours), "x-libdeflate")
 		})
 	}
+}
+
+// BenchmarkTinyBlocks reports the time of blocks that hold nothing, over that of compress/zlib.
+func BenchmarkTinyBlocks(b *testing.B) {
+	const header, fourBlocks, end = "\x78\x9c", "\x02\x08\x20\x80\x00", "\x03\x00\x00\x00\x00\x01"
+	stream, z := []byte(header+strings.Repeat(fourBlocks, 100_000)+end), new(sparsez.Reader)
+	var ours, standard time.Duration
+	for b.Loop() {
+		start := time.Now()
+		z.Reset(bytes.NewReader(stream))
+		corpus.Must(io.ReadAll(z))(b)
+		middle := time.Now()
+		corpus.Check(b, corpus.Inflate(io.Discard, stream))
+		ours, standard = ours+middle.Sub(start), standard+time.Since(middle)
+	}
+	b.ReportMetric(float64(ours)/float64(standard), "x-time")
 }

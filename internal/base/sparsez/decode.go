@@ -54,7 +54,7 @@ func (z *Reader) decode() error {
 			z.out[z.w] = t.literal
 			z.w++
 		default:
-			z.writeMatch(t.distance, t.length)
+			z.takeMatch(t)
 		}
 	}
 	return nil
@@ -63,7 +63,12 @@ func (z *Reader) decode() error {
 // decodeCommon decodes all that needs no check beyond its own. It stops at a long word,
 // at the end of the block or of the buffered input, and at a fault.
 func (z *Reader) decodeCommon() {
-	if !z.prepared {
+	const worthTables = 64 // tokens; a stream of tiny blocks would spend all its time on them
+	if z.tokens <= worthTables {
+		z.tokens++
+		if z.tokens <= worthTables {
+			return
+		}
 		z.prepareBlock()
 	}
 	for z.in.pos+16*longestToken <= z.in.end {
@@ -77,12 +82,18 @@ func (z *Reader) decodeCommon() {
 			return
 		}
 		z.in.pos += used
-		if length == maxMatch {
-			z.writeSeries(distance, maxMatch*(1+z.in.skipCopies(used, uint(outputSize-1-z.w)/maxMatch)))
-		} else {
-			z.writeMatch(distance, length)
-		}
+		z.takeMatch(token{bits: used, length: length, distance: distance})
 	}
+}
+
+// takeMatch writes the match that was just consumed and, if it is a longest one, the copies that follow it.
+func (z *Reader) takeMatch(t token) {
+	if t.length < maxMatch {
+		z.writeMatch(t.distance, t.length)
+		return
+	}
+	copies := z.in.skipCopies(t.bits, uint(outputSize-1-z.w)/maxMatch)
+	z.writeSeries(t.distance, maxMatch*(1+copies))
 }
 
 // repeat writes a match at out[w:].

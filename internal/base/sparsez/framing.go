@@ -36,7 +36,7 @@ func (z *Reader) readTrailer() error {
 func (z *Reader) readBlockHeader() error {
 	z.in.want(longestBlockHeader)
 	z.final = z.in.bits(1) == 1
-	z.stage, z.prepared = inCodedBlock, false
+	z.stage, z.tokens = inCodedBlock, 0
 	var err error
 	switch z.in.bits(2) {
 	case 0:

@@ -20,6 +20,11 @@ type move int64
 // noMove has its source before the output, wherever that stands.
 const noMove move = -2 * outputRoom << 40
 
+func newMove(source, length int, wordBits, extraBits uint) move {
+	extraMask := move(1)<<(extraBits&63) - 1
+	return move(source)<<40 | extraMask<<24 | move(length)<<16 | move(wordBits)<<8 | move(wordBits+extraBits)
+}
+
 func (m move) bits() uint   { return uint(m) & 63 }
 func (m move) length() uint { return uint(uint8(m >> 16)) }
 
@@ -34,7 +39,7 @@ func (z *Reader) prepareBlock() {
 	z.lit.widen(&z.litTable)
 	z.dist.widen(&z.distTable)
 	for i, e := range &z.litTable {
-		m := (alphabetAt+move(e>>16))<<40 | 1<<16 | move(e.length())
+		m := newMove(alphabetAt+int(e>>16), 1, e.length(), 0)
 		if e&isLiteral == 0 {
 			m = noMove
 		}
@@ -45,7 +50,6 @@ func (z *Reader) prepareBlock() {
 			z.addMatches(uint(i), e.length(), e.value(uint64(i)))
 		}
 	}
-	z.prepared = true
 }
 
 // addMatches enters the moves that begin with the code of one length, which has that many bits.
@@ -54,10 +58,10 @@ func (z *Reader) addMatches(code, bits uint, length int) {
 		return
 	}
 	for rest, d := range z.distTable[:len(z.moves)>>bits] {
-		least, words, total := int(d>>16), bits+uint(d>>8&15), bits+d.length()
-		if d&isMatch != 0 && words <= tableBits && least >= min(stride, length) {
-			z.moves[(code|uint(rest)<<(bits&63))&tableIndex] = move(-least)<<40 | (1<<((total-words)&63)-1)<<24 |
-				move(length)<<16 | move(words)<<8 | move(total)
+		least, wordBits := int(d>>16), uint(d>>8&15)
+		if d&isMatch != 0 && bits+wordBits <= tableBits && least >= min(stride, length) {
+			index := code | uint(rest)<<(bits&63)
+			z.moves[index&tableIndex] = newMove(-least, length, bits+wordBits, d.length()-wordBits)
 		}
 	}
 }
@@ -92,7 +96,7 @@ func (z *Reader) decodeMoves() {
 	z.in.pos, z.w = 8*next-have, int(w)
 }
 
-// copyMove takes words in order, which is right even where they overlap. What passes the length is written over.
+// copyMove takes strides in order, which is right even where they overlap. What passes the length is written over.
 func (z *Reader) copyMove(w uint, from int) {
 	to, source := (*[longestMove]byte)(z.out[w%outputRoom:]), (*[longestMove]byte)(z.out[uint(from)%outputRoom:])
 	*(*[stride]byte)(to[:]) = *(*[stride]byte)(source[:])

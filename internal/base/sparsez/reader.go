@@ -4,6 +4,7 @@
 // Once the whole 32 KiB window holds one byte value, every match can only repeat
 // that value. [Reader] then counts instead of copying, passes over repeats in the
 // compressed input without decoding them, and advances Adler-32 in closed form.
+// Shorter repeats, such as blank tables, are left unwritten until they are looked at.
 // It accepts and rejects exactly the streams that compress/zlib does.
 //
 // [Deflater] mirrors it: it is told of the runs, and spends its time on the rest.
@@ -55,7 +56,7 @@ type Reader struct {
 	lit                 *code
 	dist                *code
 	dynamic             [2]code
-	prepared            bool // the block's codes are in these tables
+	tokens              int // of the block, counted until its codes are in these tables
 	litTable, distTable table
 	moves               [1 << tableBits]move
 	checksum            adler
