@@ -34,10 +34,17 @@ func ExpectLargeInput() { growHeap() }
 
 var growHeap = func() {}
 
+// usualGCPercent is Go's, unless GOGC is set.
+const usualGCPercent = 100
+
 // ballast is never touched, so it takes no memory, but it puts off the first collections.
 var ballast []byte
 
 func prepareLargeHeap() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(-1) // or the ballast would start a collection of its own
+		defer debug.SetGCPercent(usualGCPercent)
+	}
 	ballast = make([]byte, 12<<20)
 	preferHugePages()
 }

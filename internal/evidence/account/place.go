@@ -88,7 +88,7 @@ func (b *books) close() {
 
 func (b *books) fill(p *Place, t *tally) {
 	*p = Place{
-		Node: b.Outline[t.longest.ID], First: t.intervals[0].ID, Entries: t.entries(), Copies: t.copies(),
+		Node: b.Outline[t.longest.ID], First: t.intervals[0].ID, Entries: t.entries, Copies: t.copies(),
 		Measuring: t.measuring, Edges: t.longest.Edges, UnevenThreads: t.unevenThreads,
 	}
 	p.Costs[Useful] = t.useful

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dvmstat/dvmstat/internal/base/parallel"
 	"github.com/dvmstat/dvmstat/internal/outline"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
@@ -14,6 +15,7 @@ import (
 type tally struct {
 	longest   *analysis.Interval
 	intervals []*analysis.Interval
+	entries   float64 // of a rank into the place, or a loop within it
 	useful    float64
 	charged   [Causes]float64
 
@@ -76,7 +78,6 @@ func holdsLoops(run *analysis.Run) []bool {
 func (b *books) tallyPlaces() {
 	byPlace, holds := map[outline.Place]*tally{}, holdsLoops(b.run)
 	within := make([]bool, len(b.run.Intervals))
-	var parts []analysis.Split
 	for iv := range b.run.DepthFirst() {
 		if iv.Parent != nil && (within[iv.Parent.ID] || isParallel(iv.Parent) && !holds[iv.Parent.ID]) {
 			within[iv.ID] = true
@@ -92,7 +93,22 @@ func (b *books) tallyPlaces() {
 		if longer || isParallel(iv) && !isParallel(t.longest) {
 			t.longest = iv
 		}
-		t.intervals, parts = append(t.intervals, iv), b.partsOf(iv, parts)
+		t.intervals = append(t.intervals, iv)
+	}
+	const batches, leastShared = 16, 4000 // members; fewer are done before a goroutine starts
+	isLarge := int64(len(b.run.Intervals))*int64(len(b.run.Processes)) > leastShared
+	parallel.Each(batches, isLarge, func(batch int) {
+		var room []analysis.Split
+		for i := batch; i < len(b.tallies); i += batches {
+			room = b.addUp(b.tallies[i], room)
+		}
+	})
+}
+
+// addUp sums the intervals of a place. It takes room for their parts, and returns it.
+func (b *books) addUp(t *tally, parts []analysis.Split) []analysis.Split {
+	for _, iv := range t.intervals {
+		parts = b.partsOf(iv, parts)
 		if !b.hasRanks() {
 			levelOut(parts)
 		}
@@ -100,7 +116,9 @@ func (b *books) tallyPlaces() {
 		if !b.hasRanks() {
 			t.addUnevenness(iv, len(b.run.Processes))
 		}
+		t.addEntries(iv)
 	}
+	return parts
 }
 
 // hasRanks reports whether the input has the figures of every rank.
@@ -164,16 +182,12 @@ func (t *tally) add(iv *analysis.Interval, parts []analysis.Split, slow map[stri
 	t.hostWork += over(func(i int) float64 { return parts[i].Useful - parts[i].Useful/slowdown(i) }).mean
 }
 
-// entries returns how often a rank entered the place, or a loop within it.
-func (t *tally) entries() (count float64) {
-	for _, iv := range t.intervals {
-		for _, inner := range append(innerLoops(iv), iv) {
-			for _, m := range inner.Members {
-				count += m.Entries() / float64(len(iv.Members))
-			}
+func (t *tally) addEntries(iv *analysis.Interval) {
+	for _, inner := range append(innerLoops(iv), iv) {
+		for _, m := range inner.Members {
+			t.entries += m.Entries() / float64(len(iv.Members))
 		}
 	}
-	return count
 }
 
 // calls returns how often the place itself asks for an operation.
