@@ -19,7 +19,8 @@ import (
 func Main(run func(args []string, stdin io.Reader, stdout, stderr io.Writer) int) {
 	delayFirstCollection()
 	guardOutputs, limitHeap = sync.OnceFunc(catchSignals), setHeapLimit
-	growHeap = sync.OnceFunc(prepareLargeHeap)
+	var growing sync.Once
+	growHeap = func(inputSize int64) { growing.Do(func() { prepareLargeHeap(inputSize) }) }
 	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 

@@ -28,11 +28,11 @@ func setHeapLimit(limit int64) {
 	}
 }
 
-// ExpectLargeInput readies the heap for one, which takes a small one too long. It does
-// nothing unless the process is the command's own.
-func ExpectLargeInput() { growHeap() }
+// ExpectLargeInput readies the heap for one of that many bytes, which takes a small one too
+// long. Only the first call counts, and only if the process is the command's own.
+func ExpectLargeInput(size int64) { growHeap(size) }
 
-var growHeap = func() {}
+var growHeap = func(int64) {}
 
 // usualGCPercent is Go's, unless GOGC is set.
 const usualGCPercent = 100
@@ -40,13 +40,13 @@ const usualGCPercent = 100
 // ballast is never touched, so it takes no memory, but it puts off the first collections.
 var ballast []byte
 
-func prepareLargeHeap() {
+func prepareLargeHeap(inputSize int64) {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(-1) // or the ballast would start a collection of its own
 		defer debug.SetGCPercent(usualGCPercent)
 	}
 	ballast = make([]byte, 12<<20)
-	preferHugePages()
+	preferHugePages(min(max(2*inputSize, 32<<20), 256<<20))
 }
 
 // CollectOften spends time to keep garbage small, for a command that holds much and goes on

@@ -2,4 +2,4 @@
 
 package cli
 
-func preferHugePages() {}
+func preferHugePages(int64) {}

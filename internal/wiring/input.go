@@ -61,7 +61,7 @@ func (o observer) Warn(message string)                      { o.env.Say("warning
 func (o observer) Watch(r io.Reader, size int64) io.Reader {
 	const large, roomy = 5 << 19, 1 << 30
 	if size >= large && o.maxMemory >= roomy {
-		cli.ExpectLargeInput()
+		cli.ExpectLargeInput(size)
 	}
 	return o.env.Watch(r, size)
 }
