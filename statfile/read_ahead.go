@@ -25,10 +25,12 @@ func (g *gzPlusBuffers) hasRoom(memory int64) bool {
 // allowance returns the memory for decoding a member of that length ahead, or 0 if it must wait for its turn.
 func (g *gzPlusBuffers) allowance(length, memory int64) int64 {
 	const (
-		leastPerEvent = 3 // compressed bytes; real ones take about four
+		leastPerEvent = 3    // compressed bytes; real ones take about four
+		zerosPerByte  = 1032 // at most
 		mostWaiting   = 64 << 20
 	)
-	expected, share := length/leastPerEvent*eventMemory, memory/int64(8*parallel.Workers())
+	withoutGap := length - int64(g.known.bufferSize)/zerosPerByte
+	expected, share := withoutGap/leastPerEvent*eventMemory, memory/int64(8*parallel.Workers())
 	switch {
 	case length > max(int64(g.known.bufferSize)/2, smallMembers): // hardly compressed, so quick to stream
 		return 0

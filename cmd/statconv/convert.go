@@ -66,13 +66,12 @@ func parseBufferSize(s string) (int, error) {
 
 // run converts a file in memory if it is small, or cannot be read twice.
 func (c *conversion) run(env *cli.Env, l *load.Loader, from, to string) error {
-	const smallModel = 16 << 20
 	canStream := false
 	f, err := load.One(l, from,
 		load.Binary(needs, func(options statfile.ReadOptions, content io.Reader) (*statfile.File, error) {
 			canStream = input.OnDisk(from) && !options.Salvage
 			if canStream {
-				options.MaxMemory = min(options.MaxMemory, smallModel)
+				return convert.ReadSmall(options, content)
 			}
 			return options.Decode(content)
 		}))

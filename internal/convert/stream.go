@@ -9,6 +9,29 @@ import (
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
+// ReadSmall reads a whole file, without salvaging. It gives statfile.ErrMemory as soon as a
+// process shows that streaming is the better way.
+func ReadSmall(options statfile.ReadOptions, content io.Reader) (*statfile.File, error) {
+	const smallModel = 16 << 20
+	options.MaxMemory, options.Retain = min(options.MaxMemory, smallModel), true
+	r, err := options.NewReader(content)
+	if err != nil {
+		return nil, err
+	}
+	f := &statfile.File{Header: r.Header()}
+	for p, err := range r.All() {
+		if err != nil {
+			return nil, err
+		}
+		if p.Memory()*int64(r.Count()) > options.MaxMemory {
+			return nil, statfile.ErrMemory
+		}
+		f.Processes = append(f.Processes, p)
+	}
+	f.Warnings = r.Warnings()
+	return f, nil
+}
+
 // Survey reads as much of a file as its plan needs, without keeping it: the output
 // begins with the buffer size, which may depend on every process.
 func (t Target) Survey(options statfile.ReadOptions, content io.Reader, path string) (*Plan, error) {

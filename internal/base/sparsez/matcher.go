@@ -128,10 +128,13 @@ func (m *matcher) search(data []byte, at int) (length, distance int) {
 			return length, distance
 		}
 	}
-	for _, d := range distances {
-		// Whether a place is stale is hard to foretell, so that is asked last.
-		if binary.LittleEndian.Uint32(m.data[(uint32(at)-d)%windowRoom:]) != first || int(d) == distance ||
-			d-1 >= uint32(min(at, windowSize)) {
+	reach := uint32(min(at, windowSize))
+	for _, d := range &distances {
+		// Whether a place is stale is hard to foretell, so one becomes the last byte, without a branch.
+		if d-1 >= reach {
+			d = 1
+		}
+		if binary.LittleEndian.Uint32(m.data[(uint32(at)-d)%windowRoom:]) != first || d == 1 || int(d) == distance {
 			continue
 		}
 		if n := shortPrefix(ahead, data[at-int(d):]); worth(n, int(d)) > worth(length, distance) {
