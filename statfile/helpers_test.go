@@ -2,6 +2,7 @@ package statfile_test
 
 import (
 	"bytes"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -20,6 +21,17 @@ func arch(t testing.TB, name string) layout.Arch {
 func decode(t testing.TB, file []byte) *statfile.File {
 	t.Helper()
 	return corpus.Must(statfile.Decode(bytes.NewReader(file)))(t)
+}
+
+// longRun writes one with that many events in each rank, and returns its path.
+func longRun(t *testing.T, ranks, events int) string {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it builds a large file")
+	}
+	path := filepath.Join(t.TempDir(), "run")
+	corpus.Check(t, corpus.Shape{Ranks: ranks, Events: events}.Write(path, corpus.Load(t, "heat-amd64")))
+	return path
 }
 
 // content returns the processes without their addresses. Handles are numbered in

@@ -5,7 +5,6 @@ import (
 	"compress/zlib"
 	"errors"
 	"io"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -221,12 +220,8 @@ func (l *lingering) Open(statfile.Header, *statfile.Process, int) func([]statfil
 }
 
 func TestLongRanksAreDecodedTogetherIfTheLimitAllows(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it builds a large file")
-	}
+	path := longRun(t, 4, 400_000)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
-	path := filepath.Join(t.TempDir(), "run")
-	corpus.Check(t, corpus.Shape{Ranks: 4, Events: 400_000}.Write(path, corpus.Load(t, "heat-amd64")))
 	for limit, want := range map[int64]int{1 << 30: 4, 80 << 20: 2, 16 << 20: 1} {
 		synctest.Test(t, func(t *testing.T) {
 			var sink lingering

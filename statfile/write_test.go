@@ -290,12 +290,7 @@ func TestFullBuffersCompressAboutAsWellAsZlib(t *testing.T) {
 }
 
 func TestLongProcessesAreTheSameBytesHoweverTheyAreWritten(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it builds a large file")
-	}
-	path := filepath.Join(t.TempDir(), "run")
-	corpus.Check(t, corpus.Shape{Ranks: 2, Events: 600_000}.Write(path, corpus.Load(t, "heat-amd64")))
-	f := corpus.Must(statfile.ReadFile(path))(t)
+	f := corpus.Must(statfile.ReadFile(longRun(t, 2, 600_000)))(t)
 	f.Arch, f.BufferSize = arch(t, "ppc32"), 16<<20 // its handles need numbers, the same in every part
 	for _, f.Container = range []statfile.Container{statfile.GzPlus, statfile.Gzip} {
 		var singly bytes.Buffer
@@ -312,12 +307,7 @@ func TestLongProcessesAreTheSameBytesHoweverTheyAreWritten(t *testing.T) {
 }
 
 func TestRecordsPackAboutAsTightlyAsWithZlib(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it builds a large file")
-	}
-	path := filepath.Join(t.TempDir(), "run")
-	corpus.Check(t, corpus.Shape{Ranks: 2, Events: 30_000}.Write(path, corpus.Load(t, "heat-amd64")))
-	f := corpus.Must(statfile.ReadFile(path))(t)
+	f := corpus.Must(statfile.ReadFile(longRun(t, 2, 30_000)))(t)
 	f.BufferSize = 0
 	for _, name := range []string{"amd64", "s390x", "i386"} {
 		f.Arch = arch(t, name)
