@@ -15,14 +15,16 @@ import (
 var stattune = clitest.Program(run)
 
 // standIn is a script that replays a study for dvm run, after its first argument, a line of the shell.
-const standIn = `study=$1; first=$2; shift 2; grid=$(echo "$@" | tr ' ' x)
+const standIn = `study=$1; first=$2; shift 2; grid=$(IFS=x; echo "$*")
 echo "grid $grid, threads $DVMH_NUM_THREADS"
 eval "$first"
 cp "$study/$grid/r1.gz+" sts.gz+`
 
 // tuning returns a command line that tunes a study in a new working folder.
 func tuning(t *testing.T, study, first string, flags ...string) []string {
-	clitest.Need(t, "sh")
+	for _, program := range []string{"sh", "cp", "head", "sleep"} {
+		clitest.Need(t, program)
+	}
 	replay := []string{
 		"--dir", "results", "--", "sh", "-c", standIn, "-", corpus.Testdata("studies/" + study), first, "{grid}",
 	}
@@ -58,7 +60,7 @@ func TestFindsTheBestAndResumes(t *testing.T) {
 
 func TestFailuresAreAvoided(t *testing.T) {
 	enter(t)
-	const hang = `case $grid in 16x1) (sleep 3; touch survived) & sleep 9;; 1x16) cp "$study/$grid/r1.gz+" ` +
+	const hang = `case $grid in 16x1) (sleep 3; echo >survived) & sleep 9;; 1x16) cp "$study/$grid/r1.gz+" ` +
 		`sts.gz+; exit 7;; esac`
 	list := corpus.Stored(t, "list", []byte("16x1\n1x16\n4x4\n8x2\n"))
 	line := tuning(t, "seidel", hang, "--candidates", list, "--timeout", "1s")
