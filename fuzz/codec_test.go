@@ -71,7 +71,10 @@ func FuzzRoundTrip(f *testing.F) {
 	fuzzDecoded(f, func(t *testing.T, file *statfile.File) {
 		file.Container, file.BufferSize = statfile.Container(len(file.Processes[0].Events)%3), 0
 		if len(file.Missing) > 0 { // a salvage closes the ranks and shares the counts anew, but only once
-			file = corpus.Must(statfile.Decode(bytes.NewReader(corpus.Encode(t, file))))(t)
+			var closed bytes.Buffer
+			lossy := statfile.WriteOptions{OnLoss: func(*statfile.LossError) {}} // a larger share may outgrow a float32
+			corpus.Check(t, lossy.Encode(&closed, file))
+			file = corpus.Must(statfile.Decode(&closed))(t)
 		}
 		again := corpus.Must(statfile.Decode(bytes.NewReader(corpus.Encode(t, file))))(t)
 		for i, p := range file.Processes {
