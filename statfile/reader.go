@@ -260,13 +260,13 @@ func (r *Reader) shortage(latest int64, processes int) *Error {
 	switch {
 	case processes > 0:
 		needed += float64(r.held) / float64(processes) * count
-	case r.options.Retain && !r.options.ReuseEvents:
-		needed *= count
-		// An analysis keeps about an eighth of the events, and twice that to pair them by.
-	case r.options.Retain && r.options.Sink == nil:
-		needed *= 1 + (2+count)/8
-	case r.options.Retain: // likewise, of what is half as much
+	case !r.options.Retain:
+	case r.options.Sink != nil: // as below, of what is half as much
 		needed *= 1 + (2+count)/4
+	case r.options.ReuseEvents: // an analysis keeps about an eighth of the events, and twice that to pair them by
+		needed *= 1 + (2+count)/8
+	default:
+		needed *= count
 	}
 	return &Error{
 		Rank: r.rank - 1, Offset: None,

@@ -121,3 +121,14 @@ func TestListingCallsBesidePairingCountsAgainstTheLimit(t *testing.T) {
 		t.Errorf("without pairing: %v, and the calls of %d processes", err, listed)
 	}
 }
+
+func TestARefusalDoesNotSupposeThatAllEventsAreKept(t *testing.T) {
+	const processes, events, whileDecoding = 16, 5000, 16 // bytes for each event
+	file := corpus.Encode(t, corpus.Tangle(processes, events))
+	options := analysis.Options{Input: statfile.ReadOptions{MaxMemory: events * whileDecoding / 2}}
+	_, err := options.Read(bytes.NewReader(file))
+	shortage, refused := errors.AsType[*statfile.MemoryError](err)
+	if !refused || shortage.Needed > processes*events*whileDecoding/2 {
+		t.Errorf("got %v", err)
+	}
+}
