@@ -72,7 +72,11 @@ func FuzzRoundTrip(f *testing.F) {
 		file.Container, file.BufferSize = statfile.Container(len(file.Processes[0].Events)%3), 0
 		if len(file.Missing) > 0 { // a salvage closes the ranks and shares the counts anew, but only once
 			var closed bytes.Buffer
-			lossy := statfile.WriteOptions{OnLoss: func(*statfile.LossError) {}} // a larger share may outgrow a float32
+			lossy := statfile.WriteOptions{OnLoss: func(loss *statfile.LossError) {
+				if loss.Field != "calls" && loss.Field != "nenter" { // their larger shares may outgrow a float32
+					t.Fatal(loss)
+				}
+			}}
 			corpus.Check(t, lossy.Encode(&closed, file))
 			file = corpus.Must(statfile.Decode(&closed))(t)
 		}
