@@ -13,13 +13,23 @@ const aheadPart = 3
 // smallMembers is how many compressed bytes may wait beyond a member for each worker.
 const smallMembers = 1 << 20
 
+// backlog returns the compressed bytes of the queue, and the memory allowed to it.
+func (g *gzPlusBuffers) backlog() (queued, reserved int64) {
+	for _, m := range g.queue {
+		queued += m.length
+		reserved += m.reserves()
+	}
+	return queued, reserved
+}
+
 // hasRoom takes the next member to be like the last.
 func (g *gzPlusBuffers) hasRoom(memory int64) bool {
 	workers, waiting := parallel.Workers(), len(g.queue)
-	if waiting > 0 && g.reserved+g.queue[waiting-1].reserves() > memory/aheadPart {
+	queued, reserved := g.backlog()
+	if waiting > 0 && reserved+g.queue[waiting-1].reserves() > memory/aheadPart {
 		return false
 	}
-	return waiting < workers || waiting < 2*workers && g.queued < smallMembers*int64(workers)
+	return waiting < workers || waiting < 2*workers && queued < smallMembers*int64(workers)
 }
 
 // allowance returns the memory for decoding a member of that length ahead, or 0 if it must wait for its turn.
@@ -42,7 +52,8 @@ func (g *gzPlusBuffers) allowance(length, memory int64) int64 {
 	default:
 		share = min(share, mostWaiting/4)
 	}
-	if allowed := max(expected, share); g.reserved+length+allowed <= memory/aheadPart {
+	_, reserved := g.backlog()
+	if allowed := max(expected, share); reserved+length+allowed <= memory/aheadPart {
 		return allowed
 	}
 	return 0

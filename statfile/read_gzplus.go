@@ -24,8 +24,6 @@ type gzPlusBuffers struct {
 	rank     int // of the next member in the input
 	queue    []member
 	decoding parallel.Queue[buffer] // those in the queue that have their data
-	queued   int64                  // bytes
-	reserved int64                  // the memory allowed to the queue
 	blocked  bool                   // nothing can be read beyond the last member in the queue
 	retained bool                   // the caller keeps all processes
 	eventUse
@@ -85,11 +83,10 @@ func (g *gzPlusBuffers) next(memory int64) (b buffer, more bool) {
 	for !g.blocked && g.rank < g.known.processes && g.hasRoom(memory) {
 		m := g.readMember(memory)
 		g.queue, g.blocked = append(g.queue, m), m.data == nil && !m.skipped
-		g.queued, g.reserved = g.queued+m.length, g.reserved+m.reserves()
 		g.rank++
 	}
 	m := g.queue[0]
-	g.queue, g.queued, g.reserved = g.queue[1:], g.queued-m.length, g.reserved-m.reserves()
+	g.queue = g.queue[1:]
 	switch {
 	case m.err != nil:
 		return buffer{err: m.err}, false

@@ -61,16 +61,25 @@ func (w *Writer) compressAll(processes iter.Seq[*Process]) error {
 		}
 		return compressed{part: p, segment: l.encoder.compress(&l.deflater, p)}
 	}) {
-		if c.beginsBuffer() {
-			w.joined.Reset()
-		}
-		w.joined.Append(c.segment)
-		if !c.endsBuffer() {
+		segment, isWhole := w.join(c.part, c.segment)
+		if !isWhole {
 			continue
 		}
-		if err := w.writeSegment(w.joined); err != nil {
+		if err := w.writeSegment(segment); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// join takes each part in turn, and returns its buffer's segment with the last.
+func (w *Writer) join(p part, s sparsez.Segment) (whole sparsez.Segment, isWhole bool) {
+	if p.beginsBuffer() && p.endsBuffer() { // as most are, and need no copy
+		return s, true
+	}
+	if p.beginsBuffer() {
+		w.joined.Reset()
+	}
+	w.joined.Append(s)
+	return w.joined, p.endsBuffer()
 }

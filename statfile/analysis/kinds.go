@@ -18,7 +18,7 @@ const (
 	entersWait // paired too
 )
 
-// traits are those of a kind. Working them out for each event would take a tenth of a pass.
+// traits are those of a kind. A table spares the divisions that would give them for each event.
 type traits struct {
 	role       role
 	operation  statfile.Operation

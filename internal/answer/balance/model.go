@@ -154,18 +154,15 @@ func (m *model) best() (w dvm.Weights) {
 // loads returns for each slice about the time of its slowest ranks. A power mean stands
 // in for the largest, which would follow the noise of a single rank.
 func (m *model) loads(r *recutter, w dvm.Weights, axis int) []float64 {
-	cuts, stride := cutsOf(w), dvm.Size(m.grid[axis+1:])
-	loads := make([]float64, len(w[axis]))
+	cuts := cutsOf(w)
+	loads, powers := make([]float64, len(w[axis])), make([]float64, len(w[axis]))
 	for _, f := range m.phases {
-		work := r.recut(f, cuts)
-		for slice := range loads {
-			var power float64
-			for first := slice * stride; first < len(work); first += len(loads) * stride {
-				for rank := first; rank < first+stride; rank++ {
-					power += sixteenthPower(work[rank] * m.slowness[rank])
-				}
-			}
-			loads[slice] += math.Sqrt(math.Sqrt(math.Sqrt(math.Sqrt(power))))
+		clear(powers)
+		for rank, work := range r.recut(f, cuts) {
+			powers[dvm.Coordinate(m.grid, rank, axis)] += sixteenthPower(work * m.slowness[rank])
+		}
+		for i, power := range powers {
+			loads[i] += math.Sqrt(math.Sqrt(math.Sqrt(math.Sqrt(power))))
 		}
 	}
 	return loads

@@ -105,9 +105,9 @@ func (s Space) choices(known []*repeats.Configuration, needed int) (all []Choice
 		}
 		listed, err = s.everyGrid()
 	}
-	seen := map[string]bool{}
+	seen, ranDevices := map[string]bool{}, distinct(devices, 0)
 	for _, c := range listed {
-		counts, isStated := distinct(devices, 0), c.DevicesEach > 0
+		counts, isStated := ranDevices, c.DevicesEach > 0
 		if isStated {
 			counts = []int{c.DevicesEach}
 		}

@@ -64,11 +64,12 @@ func (z *Reader) decode() error {
 // at the end of the block or of the buffered input, and at a fault.
 func (z *Reader) decodeCommon() {
 	const worthTables = 64 // tokens; a stream of tiny blocks would spend all its time on them
-	if z.tokens <= worthTables {
+	switch {
+	case z.tokens < worthTables:
 		z.tokens++
-		if z.tokens <= worthTables {
-			return
-		}
+		return
+	case z.tokens == worthTables:
+		z.tokens++
 		z.prepareBlock()
 	}
 	for z.in.pos+16*longestToken <= z.in.end {

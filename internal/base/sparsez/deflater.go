@@ -41,7 +41,7 @@ func (d *Deflater) Add(p []byte) {
 	}
 }
 
-// AddRecords compresses whole records, and is several times as fast as Add.
+// AddRecords compresses whole records, and is about twice as fast as Add.
 func (d *Deflater) AddRecords(p []byte, shape Records) {
 	d.segment.adler.add(p)
 	m, size := d.matcher, shape.Key+shape.Stamp
@@ -61,12 +61,8 @@ func (d *Deflater) AddRecords(p []byte, shape Records) {
 func (d *Deflater) AddRepeats(period []byte, count int) {
 	d.segment.adler.addRepeats(period, int64(count))
 	for done, size := 0, len(period)*count; done < size; {
-		room, phase := d.room(size-done), done%len(period)
-		filled := copy(room, period[phase:])
-		filled += copy(room[filled:], period[:phase])
-		for filled < len(room) {
-			filled += copy(room[filled:], room[:filled])
-		}
+		room := d.room(size - done)
+		fillPeriodic(room, period, done%len(period))
 		d.count(room)
 		done += len(room)
 	}

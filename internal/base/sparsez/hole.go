@@ -70,7 +70,11 @@ func (h hole) fill(out []byte, from, to int) {
 		clear(part)
 		return
 	}
-	phase := (from - h.start) % h.period
+	fillPeriodic(part, period, (from-h.start)%h.period)
+}
+
+// fillPeriodic writes a period over and over, from that byte of it on.
+func fillPeriodic(part, period []byte, phase int) {
 	filled := copy(part, period[phase:])
 	filled += copy(part[filled:], period[:phase])
 	for filled < len(part) {
