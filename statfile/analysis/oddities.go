@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
@@ -113,11 +114,49 @@ func (r *Run) filledUp() bool {
 	return slices.ContainsFunc(r.Processes, func(p *statfile.Process) bool { return p.SmallBuffer })
 }
 
-// stoppedEarly reports whether the root's last line, which is the last one that the
-// runtime saw, lies before its first.
+// stoppedEarly reports whether the runtime was left in the middle of the program. The last line
+// of an interval is the last one that the runtime saw. So the root's cannot lie before its first,
+// and that of a parallel loop cannot be its directive.
 func stoppedEarly(p *statfile.Process) bool {
 	root := &p.Intervals[0]
-	return root.EndLine > 0 && root.EndLine < root.Line
+	if root.EndLine > 0 && root.EndLine < root.Line {
+		return true
+	}
+	var loopCalls, systemCalls float64
+	for i := range p.Intervals {
+		iv := &p.Intervals[i]
+		calls := programCalls(iv, statfile.GroupMapLoop)
+		if iv.Type == statfile.TypeParallel && iv.EndLine == iv.Line && calls == 1 {
+			return true
+		}
+		loopCalls += calls
+		systemCalls += programCalls(iv, statfile.GroupSystem)
+	}
+	// A loop was created and never ended, and the program did not make the call that ends a run.
+	return systemCalls == 0 && math.Mod(loopCalls, callsPerLoop) == 1
+}
+
+// callsPerLoop is how many calls the runtime takes to create, map and end a parallel loop.
+const callsPerLoop = 3
+
+// programCalls returns how often the program itself called a group of the runtime's functions.
+func programCalls(iv *statfile.Interval, group statfile.Group) float64 {
+	for _, c := range iv.Times {
+		if c.Row == statfile.GroupUser && c.Column == group {
+			return math.Round(c.Calls * float64(iv.Processors))
+		}
+	}
+	return 0
+}
+
+// LoopEntries returns about how often the first process entered a parallel loop that is mapped on
+// an array, whether or not the loops are timed. It is 0 for an input that has only figures.
+func (r *Run) LoopEntries() float64 {
+	var calls float64
+	for i := range r.Processes[0].Intervals {
+		calls += programCalls(&r.Processes[0].Intervals[i], statfile.GroupMapLoop)
+	}
+	return math.Floor(calls / callsPerLoop)
 }
 
 // StoppedEarly reports whether the file shows that the program did not reach its end.
