@@ -60,7 +60,7 @@ func FuzzParFile(f *testing.F) {
 			clitest.Contains(t, err.Error(), "in: line ")
 			return
 		}
-		copied := corpus.Must(dvm.ParseParFile("out", file.With(want, dvm.C)))(t)
+		copied := corpus.Must(dvm.ParseParFile("out", file.With(want.Settings(dvm.C))))(t)
 		clitest.Equal(t, dvm.Weights{{9, 3}, {8, 4}}, corpus.Must(copied.Weights(grid, dvm.C))(t))
 	})
 }

@@ -7,8 +7,9 @@ import (
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/answer/predict"
+	"github.com/dvmstat/dvmstat/internal/ask"
+	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
-	"github.com/dvmstat/dvmstat/internal/tune"
 )
 
 // Search is what a plan may choose from. What it leaves zero comes from the runs and the sources.
@@ -41,11 +42,8 @@ func (r *Runs) Plan(s Search) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	evidence, err := r.loader.Knowledge(r.set)
+	evidence, err := ask.Knowledge(r.loader, r.set)
 	if err != nil {
-		return Plan{}, err
-	}
-	if _, err := tune.Recall(r.set.Paths, &evidence); err != nil {
 		return Plan{}, err
 	}
 	plan, err := evidence.Plan(question)
@@ -67,10 +65,10 @@ func (s Search) question() (predict.Question, error) {
 		Space: predict.Space{Cores: s.Cores, Axes: s.Axes}, Batch: s.Next, LeastEfficiency: s.Efficiency,
 	}
 	q.Threads = append(q.Threads, s.Threads...)
-	isValid := s.Cores >= 0 && s.Axes >= 0 && s.Axes <= predict.MostAxes && s.Efficiency >= 0 && s.Efficiency <= 1 &&
+	isValid := s.Cores >= 0 && s.Axes >= 0 && s.Axes <= dvm.MostAxes && s.Efficiency >= 0 && s.Efficiency <= 1 &&
 		slices.Min(append(slices.Clone(s.Threads), 1)) >= 1
 	for _, c := range s.Candidates {
-		choice := predict.Choice{Grid: c.Grid, Threads: cmp.Or(c.Threads, 1), DevicesEach: c.GPUs}
+		choice := dvm.Choice{Grid: c.Grid, Threads: cmp.Or(c.Threads, 1), DevicesEach: c.GPUs}
 		q.Candidates, isValid = append(q.Candidates, choice), isValid && choice.IsValid()
 	}
 	if !isValid {

@@ -11,6 +11,7 @@ import (
 	"os"
 
 	"github.com/dvmstat/dvmstat/internal/answer/advice"
+	"github.com/dvmstat/dvmstat/internal/ask"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
 	"github.com/dvmstat/dvmstat/internal/load"
 	"github.com/dvmstat/dvmstat/statfile"
@@ -56,5 +57,5 @@ func (r *Runs) evidence() (advice.Evidence, error) {
 	if len(r.set.All()) == 0 {
 		return advice.Evidence{}, errNoRuns
 	}
-	return r.loader.Evidence(r.set)
+	return ask.Evidence(r.loader, r.set)
 }

@@ -91,7 +91,13 @@ func readWeights(env *cli.Env, path string, run *account.Account) (*dvm.ParFile,
 }
 
 func writeWeights(env *cli.Env, path string, file *dvm.ParFile, answer *balance.Answer) error {
-	if answer.Declined != balance.Helps {
+	var settings []dvm.Setting
+	switch {
+	case answer.Declined == balance.Helps:
+		settings = file.WeightSettings(answer.Weights, answer.Language())
+	case path == "-": // an empty usr.par behind a redirect would turn statistics off
+		env.Say("the file is written unchanged: " + wording.WhyNoWeights(answer))
+	default:
 		env.Say("nothing is written: " + wording.WhyNoWeights(answer))
 		return nil
 	}
@@ -100,7 +106,7 @@ func writeWeights(env *cli.Env, path string, file *dvm.ParFile, answer *balance.
 	}
 	// The copy may replace the file, since it has all that was there but the weights.
 	return env.Rewrite(path, cli.Text, func() bool { return true }, func(w *bufio.Writer) error {
-		_, err := w.Write(file.With(answer.Weights, answer.Language()))
+		_, err := w.Write(file.With(settings))
 		return err
 	})
 }

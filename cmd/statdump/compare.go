@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/dvmstat/dvmstat/internal/answer/compare"
+	"github.com/dvmstat/dvmstat/internal/ask"
 	"github.com/dvmstat/dvmstat/internal/base/stats"
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
@@ -43,7 +44,7 @@ Examples:
 			if err != nil {
 				return err
 			}
-			c := compare.Of(runs.Sides(), allowed/100)
+			c := compare.Of(ask.Sides(runs), allowed/100)
 			if *asJSON {
 				json.Comparison(env.Stdout, c, runs.Skipped)
 			} else {

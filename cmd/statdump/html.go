@@ -9,6 +9,7 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/answer/compare"
 	"github.com/dvmstat/dvmstat/internal/answer/trend"
+	"github.com/dvmstat/dvmstat/internal/ask"
 	"github.com/dvmstat/dvmstat/internal/base/stats"
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
@@ -84,11 +85,11 @@ func arrange(l *load.Loader, runs *load.Set, questions *sweepQuestions, asHistor
 	}
 	isSound := func(run *account.Account) bool { return run.Flaw == "" }
 	if sides := len(runs.Paths); !asked && sides > 1 && sides <= mostSides && repeats.AreRivals(runs.ByPath) {
-		c.Comparison = compare.Of(runs.Sides(), stats.UsualTolerance)
+		c.Comparison = compare.Of(ask.Sides(runs), stats.UsualTolerance)
 	}
 	switch {
 	case asHistory || !asked && repeats.AreVersions(runs.ByPath):
-		versions, err := l.Versions(runs)
+		versions, err := ask.Versions(l, runs)
 		if err != nil {
 			return c, err
 		}
@@ -96,7 +97,7 @@ func arrange(l *load.Loader, runs *load.Set, questions *sweepQuestions, asHistor
 	case c.Comparison != nil:
 	case asked || len(runs.All()) > 1 && slices.ContainsFunc(runs.All(), isSound):
 		questions.Ahead = true
-		c.Sweep, err = l.Sweep(runs, questions.baseline, questions.Options)
+		c.Sweep, err = ask.Sweep(l, runs, questions.baseline, questions.Options)
 	}
 	return c, err
 }

@@ -3,11 +3,11 @@ package main
 import (
 	"github.com/spf13/pflag"
 
+	"github.com/dvmstat/dvmstat/internal/ask"
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/load"
 	"github.com/dvmstat/dvmstat/internal/report/document"
 	"github.com/dvmstat/dvmstat/internal/report/json"
-	"github.com/dvmstat/dvmstat/internal/tune"
 	"github.com/dvmstat/dvmstat/internal/wiring"
 )
 
@@ -38,15 +38,15 @@ Examples:
 				return err
 			}
 			l.WarnOf(runs.All())
-			evidence, err := l.Knowledge(runs)
+			evidence, err := ask.Knowledge(l, runs)
 			if err != nil {
 				return err
 			}
-			command, err := tune.Recall(paths, &evidence)
-			if err != nil {
-				return err
-			}
+			command := planning.Equip(evidence.Launcher())
 			plan, err := evidence.Plan(question)
+			if err == nil && len(plan.Next) > 0 && command.Obstacle(plan.Next[0].Choice) != "" {
+				env.Say("warning: " + command.Obstacle(plan.Next[0].Choice))
+			}
 			switch {
 			case err != nil:
 				return wiring.ExplainPlan(err)

@@ -35,7 +35,7 @@ func planOf(t *testing.T, args ...string) planned {
 
 func TestAPlanFromNoRuns(t *testing.T) {
 	p := planOf(t, t.TempDir(), "--cores", "32", "--source", corpus.Testdata("studies/lines"))
-	first := estimate{Grid: []int{1, 32, 1}, Threads: 1, Command: "DVMH_NUM_THREADS=1 dvm run 1 32 1 ./lines"}
+	first := estimate{Grid: []int{2, 4, 4}, Threads: 1, Command: "DVMH_NUM_THREADS=1 dvm run 2 4 4 ./lines"}
 	clitest.Equal(t, planned{Candidates: 56, Next: []estimate{first}}, p)
 	clitest.Equal(t, []int{8, 1, 1},
 		planOf(t, "--cores", "8", "--axes", "1", "--source", corpus.Testdata("studies/slab")).Next[0].Grid)

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/dvmstat/dvmstat/internal/answer/advice"
+	"github.com/dvmstat/dvmstat/internal/ask"
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/load"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
@@ -60,6 +61,6 @@ func gather(
 	if err != nil {
 		return nil, advice.Evidence{}, err
 	}
-	evidence, err := l.Evidence(runs)
+	evidence, err := ask.Evidence(l, runs)
 	return runs, evidence, err
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/dvmstat/dvmstat/internal/answer/sweep"
+	"github.com/dvmstat/dvmstat/internal/ask"
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/export/csv"
 	"github.com/dvmstat/dvmstat/internal/load"
@@ -41,7 +42,7 @@ Examples:
 				return err
 			}
 			l.WarnOf(runs.All())
-			programs, err := l.Sweep(runs, questions.baseline, questions.Options)
+			programs, err := ask.Sweep(l, runs, questions.baseline, questions.Options)
 			if err != nil {
 				return err
 			}

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/dvmstat/dvmstat/internal/answer/trend"
+	"github.com/dvmstat/dvmstat/internal/ask"
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/export/csv"
 	"github.com/dvmstat/dvmstat/internal/load"
@@ -33,7 +34,7 @@ Examples:
 			if err != nil {
 				return err
 			}
-			versions, err := l.Versions(runs)
+			versions, err := ask.Versions(l, runs)
 			if err != nil {
 				return err
 			}

@@ -52,7 +52,7 @@ func TestFindsTheBestAndResumes(t *testing.T) {
 		"run 2 of 2")
 	result := stattune.Run(tuning(t, "seidel", "", "--cores", "32", "--runs", "6")...).Want(t, 0, "run 3 of 6")
 	clitest.Lacks(t, result.Stderr, "run 1 of")
-	clitest.Contains(t, result.Stdout, "Best so far: 32x1", "of the first run's time", "'' 32 1")
+	clitest.Contains(t, result.Stdout, "Best so far: 32x1", "no runs were left to confirm", "'' 32 1")
 	clitest.Equal(t, 6, len(files(t, "results/*/*.sts.gz+")))
 	clitest.Equal(t, "grid 32x1, threads 1\n", read(t, files(t, "results/32x1-t1/*.log")[0]))
 	wantEarlierFile(t)

@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 )
@@ -53,4 +54,28 @@ func (e *Env) Ask(question string) bool {
 	fmt.Fprintf(e.stderr, "%s: %s [y/N] ", e.program, text.Escape(question))
 	answer, _ := bufio.NewReader(e.stdin).ReadString('\n')
 	return slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer)))
+}
+
+// Redirected returns standard input if it has data that is meant for the command, or else nil. A pipe
+// that stays open and silent, as under ssh, is given up after a while.
+func (e *Env) Redirected() io.Reader {
+	const patience = 5 * time.Second
+	if e.stdinUsed || e.namesTerminal("-") {
+		return nil
+	}
+	reader, peeked := bufio.NewReader(e.stdin), make(chan error, 1)
+	go func() {
+		_, err := reader.Peek(1)
+		peeked <- err
+	}()
+	select {
+	case err := <-peeked:
+		if err == nil {
+			return reader
+		}
+	case <-time.After(patience):
+		e.Say("warning: standard input is open but silent, so it is not used; give input with < FILE, or none with < " +
+			os.DevNull)
+	}
+	return nil
 }

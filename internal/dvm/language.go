@@ -2,6 +2,7 @@ package dvm
 
 import (
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -31,3 +32,8 @@ func LanguageOf(name string) Language {
 
 // IsFortran reports whether the language is Fortran in either form.
 func (l Language) IsFortran() bool { return l == FixedFortran || l == FreeFortran }
+
+// IsInclude reports whether a name has an extension that Fortran's included files usually have.
+func IsInclude(name string) bool {
+	return slices.Contains([]string{".inc", ".fi", ".fh"}, strings.ToLower(path.Ext(name)))
+}

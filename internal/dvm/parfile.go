@@ -2,6 +2,7 @@ package dvm
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -55,7 +56,7 @@ func ParseParFile(name string, data []byte) (*ParFile, error) {
 
 func isName(word string) bool {
 	isOdd := func(r rune) bool {
-		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !strings.ContainsRune("0123456789_[]", r)
+		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !strings.ContainsRune("0123456789_[].", r)
 	}
 	return !strings.ContainsFunc(word, isOdd)
 }
@@ -149,12 +150,26 @@ func (f *ParFile) Weights(grid []int, language Language) (Weights, error) {
 	return w, err
 }
 
-// With returns the file with other weights, and otherwise byte for byte as it was.
-func (f *ParFile) With(w Weights, language Language) []byte {
+// StatisticsName returns the name under which DVM writes its statistics, without any ending. The file may be nil.
+func (f *ParFile) StatisticsName() string {
+	if f == nil {
+		return "sts"
+	}
+	return cmp.Or(strings.TrimSpace(f.statements["StatFileName"].value), "sts")
+}
+
+// WeightSettings returns the statements that the file needs to give a program other weights.
+func (f *ParFile) WeightSettings(w Weights, language Language) []Setting {
 	settings := w.Settings(language)
 	if language != C && f.IsCalibrated() {
 		settings = append(settings, Setting{Name: rankSign, Values: []float64{1}})
 	}
+	return settings
+}
+
+// With returns the file with other values, and otherwise byte for byte as it was.
+func (f *ParFile) With(settings []Setting) []byte {
+	settings = slices.Clone(settings)
 	var added []Setting
 	slices.SortStableFunc(settings, func(a, b Setting) int {
 		return f.statements[a.Name].from - f.statements[b.Name].from

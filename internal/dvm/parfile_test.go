@@ -41,7 +41,7 @@ func TestWeightsThatARunHad(t *testing.T) {
 func TestACopyKeepsAllElse(t *testing.T) {
 	f := corpus.Must(dvm.ParseParFile("", []byte("ProcWeightList=1, /* \xff */ 1;\nProcWeightSign = 0 ; X=1;")))(t)
 	clitest.Equal(t, "ProcWeightList=6, /* \xff */ 3, 2, 1;\nProcWeightSign = 1 ; X=1;",
-		string(f.With(dvm.Weights{{3, 1}, {2, 1}}, dvm.C)))
+		string(f.With(dvm.Weights{{3, 1}, {2, 1}}.Settings(dvm.C))))
 }
 
 func TestGrids(t *testing.T) {

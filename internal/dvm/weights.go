@@ -73,8 +73,8 @@ func Grids(processes, axes int) (grids [][]int) {
 
 // Setting is a statement of usr.par.
 type Setting struct {
-	Name   string
-	Values []float64
+	Name   string    `json:"name"`
+	Values []float64 `json:"values"`
 }
 
 // List returns the values as usr.par has them.
@@ -115,4 +115,9 @@ func (w Weights) Settings(language Language) []Setting {
 		products[i] = math.Round(1000*products[i]) / 1000
 	}
 	return []Setting{{Name: rankSign, Values: []float64{1}}, {Name: rankList, Values: products}}
+}
+
+// AreEven reports whether all slices of each axis have one width.
+func (w Weights) AreEven() bool {
+	return !slices.ContainsFunc(w, func(axis []float64) bool { return slices.Min(axis) != slices.Max(axis) })
 }

@@ -46,11 +46,11 @@ func (s *search) archive(archive *Stream, all members, layers int) bool {
 // that was of any use.
 func (s *search) entry(archive *Stream, name string, content io.Reader, layers int) (held, more bool) {
 	stream := &Stream{Name: archive.Name + "/" + name, Found: true, Disk: archive.Disk, Reader: explained{content}}
-	if dvm.LanguageOf(name) != dvm.NoLanguage && s.OnSource != nil {
+	if s.Wants != nil && s.Wants(name) {
 		buffered := bufio.NewReaderSize(stream.Reader, peekSize)
 		stream.Reader = buffered
 		if head, _ := buffered.Peek(peekSize); packingOf(head) == unpacked && !dvm.IsRun(head) {
-			s.OnSource(stream.Name, buffered)
+			s.OnWanted(stream.Name, buffered)
 			return true, true
 		}
 	}

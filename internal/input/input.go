@@ -64,8 +64,9 @@ type Finder struct {
 
 	// Watch, if set, may wrap each file that is given by its own name. Its size is 0 if unknown.
 	Watch func(r io.Reader, size int64) io.Reader
-	// OnSource, if set, is given each source file in an archive.
-	OnSource func(name string, content io.Reader)
+	// Wants, if set, says by their names which other files in an archive are given to OnWanted.
+	Wants    func(name string) bool
+	OnWanted func(name string, content io.Reader)
 }
 
 // OnDisk reports whether path can be read more than once.

@@ -56,6 +56,9 @@ func (l *Loader) Accounts(paths []string, keep Keep) (*Set, error) {
 		return nil, err
 	}
 	s.Skipped = skipped
+	for _, run := range s.All() {
+		l.label(run, s.origins[run].path)
+	}
 	if len(s.origins) > 1 {
 		l.noteEditions(s)
 	}
@@ -82,11 +85,16 @@ func (l *Loader) dropFlawed(s *Set, argument int) {
 	})
 }
 
-// Sound drops every run that has a flaw, and returns the others of all paths, each once.
-func (l *Loader) Sound(s *Set) []*account.Account {
+// DropFlawed drops every run that has a flaw.
+func (l *Loader) DropFlawed(s *Set) {
 	for i := range s.ByPath {
 		l.dropFlawed(s, i)
 	}
+}
+
+// Sound drops every run that has a flaw, and returns the others of all paths, each once.
+func (l *Loader) Sound(s *Set) []*account.Account {
+	l.DropFlawed(s)
 	return l.Distinct(s)
 }
 

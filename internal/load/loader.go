@@ -12,8 +12,10 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/base/safefile"
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
 	"github.com/dvmstat/dvmstat/internal/input"
+	"github.com/dvmstat/dvmstat/internal/trial"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -27,6 +29,8 @@ type Loader struct {
 	// ShortNames keeps the folders above the paths given out of the names of runs, if they are absolute.
 	ShortNames bool
 	MayBeEmpty bool // a folder without runs is no error
+
+	records records
 }
 
 // Observer is told what a Loader does. Its methods may be called by several goroutines.
@@ -93,11 +97,13 @@ func (r Reader[T]) find(l *Loader, path string) iter.Seq[*input.Stream] {
 }
 
 func (l *Loader) finder() input.Finder {
-	f := input.Finder{Stdin: l.Stdin, MaxMemory: l.MaxMemory, Watch: l.Observer.Watch}
-	if l.Sources != nil {
-		f.OnSource = l.Sources.Keep
-	}
-	return f
+	return input.Finder{Stdin: l.Stdin, MaxMemory: l.MaxMemory, Watch: l.Observer.Watch, Wants: l.wants,
+		OnWanted: l.fromArchive}
+}
+
+func (l *Loader) wants(member string) bool {
+	return trial.IsRecord(member) || l.Sources != nil &&
+		(dvm.LanguageOf(member) != dvm.NoLanguage || dvm.IsInclude(member))
 }
 
 // Reader makes something of one file.

@@ -11,6 +11,8 @@ import (
 	"github.com/dvmstat/dvmstat/internal/answer/sweep"
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/cli"
+	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/launch"
 )
 
 // EfficiencyFlag defines --efficiency, and sets a share. It leaves 0 if the flag is not given.
@@ -29,6 +31,7 @@ func EfficiencyFlag(flags *pflag.FlagSet, share *float64) {
 type Planning struct {
 	question         predict.Question
 	goal, candidates string
+	nodeCores        int
 }
 
 // PlanFlags defines those flags.
@@ -37,9 +40,9 @@ func PlanFlags(flags *pflag.FlagSet) *Planning {
 	p := &Planning{goal: "time"}
 	q := &p.question
 	cli.Parsed(flags, &q.Cores, "cores", "", "use at most `N` cores (default: the most of any run)",
-		cli.Between(1, predict.MostCores))
+		cli.Between(1, dvm.MostCores))
 	cli.Parsed(flags, &q.Axes, "axes", "", "give grids `N` axes (default: from the source or the runs)",
-		cli.Between(1, predict.MostAxes))
+		cli.Between(1, dvm.MostAxes))
 	flags.Func("threads", "try this `LIST` of threads a process, such as 1,2,4 or 1-8", func(list string) error {
 		ranges, err := text.ParseRanges(list)
 		if err != nil || ranges.Has(0) || ranges.Last() > mostThreads {
@@ -54,11 +57,21 @@ func PlanFlags(flags *pflag.FlagSet) *Planning {
 	})
 	flags.StringVar(&p.candidates, "candidates", "",
 		"choose among the lines of `FILE`, each a grid and threads: 4x2x1 2")
+	cli.Parsed(flags, &q.From, "from", "", "take this `GRID`, such as 4x4, for the baseline (default: the squarest)",
+		predict.ParseChoice)
+	cli.Parsed(flags, &p.nodeCores, "node-cores", "", "a node has `N` cores, so set DVMH_PPN to fill it",
+		cli.Between(1, dvm.MostCores))
 	cli.Parsed(flags, &q.Batch, "next", "", "name `K` runs that are worth making together", cli.Between(1, mostNext))
 	cli.Parsed(flags, &p.goal, "goal", "", "seek the `GOAL` time, or cost: the fastest that keeps --efficiency",
 		cli.OneOf("time", "cost"))
 	EfficiencyFlag(flags, &q.LeastEfficiency)
 	return p
+}
+
+// Equip tells a launcher what the flags say of the machine.
+func (p *Planning) Equip(l launch.Launcher) launch.Launcher {
+	l.NodeCores = cmp.Or(p.nodeCores, l.NodeCores)
+	return l
 }
 
 // Question returns what the flags ask.

@@ -11,74 +11,27 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/dvm"
-	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
 )
 
-// Choice is a configuration that can be run.
-type Choice struct {
-	Grid                 []int
-	Threads, DevicesEach int
-}
-
-// ChoiceOf returns the one that a setup was.
-func ChoiceOf(s account.Setup) Choice {
-	grid := s.Grid
-	if dvm.Size(grid) != s.Processes || len(grid) == 0 || slices.Min(grid) < 1 {
-		grid = []int{s.Processes}
-	}
-	return Choice{Grid: grid, Threads: max(s.Threads, 1), DevicesEach: s.DevicesEach()}
-}
-
-// IsValid reports whether the choice is one that a plan could make.
-func (c Choice) IsValid() bool {
-	_, err := parseChoice([]string{text.Join(c.Grid, "x"), strconv.Itoa(c.Threads)})
-	return err == nil && c.DevicesEach >= 0
-}
-
-// Processes returns how many the grid has.
-func (c Choice) Processes() int { return dvm.Size(c.Grid) }
-
-// Cores returns processes × threads.
-func (c Choice) Cores() int { return c.Processes() * c.Threads }
-
-// Setup returns that of a run of the choice.
-func (c Choice) Setup() account.Setup {
-	return account.Setup{
-		Grid: c.Grid, Processes: c.Processes(), Threads: c.Threads, Devices: c.DevicesEach * c.Processes(),
-	}
-}
-
-// Key is equal for choices that differ only in spare axes of size 1.
-func (c Choice) Key() string { return c.Setup().Key() }
-
-func (c Choice) size(axis int) int {
-	if axis < 0 || axis >= len(c.Grid) {
-		return 1
-	}
-	return c.Grid[axis]
-}
-
-// padded returns the choice with at least that many axes.
-func (c Choice) padded(axes int) Choice {
-	c.Grid = slices.Concat(c.Grid, slices.Repeat([]int{1}, max(axes-len(c.Grid), 0)))
-	return c
-}
-
-// The limits of a plan.
-const (
-	MostCandidates = 100_000
-	MostCores      = 1 << 20
-	MostAxes       = 7 // those of a Fortran array
-)
+// MostCandidates is the limit of a plan.
+const MostCandidates = 100_000
 
 // Space is the choices to plan among. What it leaves zero is taken from the runs and the source.
 type Space struct {
 	Cores, Axes int
 	Threads     []int
-	Candidates  []Choice // in place of all grids; one without GPUs is tried with those of the runs
+	Candidates  []dvm.Choice // in place of all grids; one without GPUs is tried with those of the runs
+	From        *dvm.Choice  // the baseline, which is always among the choices; nil for the squarest grid
+}
+
+// Allows reports whether a choice is among the candidates, if the user has listed any.
+func (s Space) Allows(c dvm.Choice) bool {
+	return s.Candidates == nil || slices.ContainsFunc(s.Candidates, func(listed dvm.Choice) bool {
+		listed.DevicesEach = cmp.Or(listed.DevicesEach, c.DevicesEach)
+		return listed.Key() == c.Key()
+	})
 }
 
 // The ways in which a Space can be too vague.
@@ -88,7 +41,7 @@ var (
 )
 
 // choices lists a space, each choice once and with all the axes that the program needs.
-func (s Space) choices(known []*repeats.Configuration, needed int) (all []Choice, err error) {
+func (s Space) choices(known []*repeats.Configuration, needed int) (all []dvm.Choice, err error) {
 	ranAxes, ranCores, mostDevices := 0, 0, 0
 	var ranThreads, devices []int
 	for _, c := range known {
@@ -96,6 +49,10 @@ func (s Space) choices(known []*repeats.Configuration, needed int) (all []Choice
 		ranCores = max(ranCores, c.Cores())
 		mostDevices = max(mostDevices, c.Devices)
 		ranThreads, devices = append(ranThreads, max(c.Threads, 1)), append(devices, c.DevicesEach())
+	}
+	if s.From != nil {
+		ranAxes, ranCores = max(ranAxes, len(s.From.Grid)), max(ranCores, s.From.Cores())
+		ranThreads = append(ranThreads, s.From.Threads)
 	}
 	listed := s.Candidates
 	if listed == nil {
@@ -114,14 +71,24 @@ func (s Space) choices(known []*repeats.Configuration, needed int) (all []Choice
 		for _, c.DevicesEach = range counts {
 			fits := (s.Cores == 0 || c.Cores() <= s.Cores) && (isStated || c.DevicesEach*c.Processes() <= mostDevices)
 			if key := c.Key(); fits && !seen[key] && (s.Threads == nil || slices.Contains(s.Threads, c.Threads)) {
-				all, seen[key] = append(all, c.padded(max(needed, ranAxes, s.Axes))), true
+				all, seen[key] = append(all, c.Padded(max(needed, ranAxes, s.Axes))), true
 			}
 		}
+	}
+	if s.From != nil && !slices.ContainsFunc(all, s.isFrom) {
+		from := s.From.Padded(max(needed, ranAxes, s.Axes))
+		from.DevicesEach = ranDevices[0]
+		all = append(all, from)
 	}
 	if all == nil && err == nil {
 		err = errors.New("no configuration fits the cores, the threads and the GPUs allowed")
 	}
 	return all, err
+}
+
+// isFrom reports whether a choice is the user's baseline, with any GPUs.
+func (s Space) isFrom(c dvm.Choice) bool {
+	return slices.Equal(dvm.CutAxes(c.Grid), dvm.CutAxes(s.From.Grid)) && c.Threads == s.From.Threads
 }
 
 func distinct(values []int, usual int) []int {
@@ -131,7 +98,7 @@ func distinct(values []int, usual int) []int {
 	return slices.Compact(slices.Sorted(slices.Values(values)))
 }
 
-func (s Space) everyGrid() (all []Choice, err error) {
+func (s Space) everyGrid() (all []dvm.Choice, err error) {
 	switch {
 	case s.Cores == 0:
 		return nil, ErrNoCores
@@ -139,13 +106,13 @@ func (s Space) everyGrid() (all []Choice, err error) {
 		return nil, ErrNoAxes
 	}
 	for _, threads := range s.Threads {
-		for _, processes := range countsUpTo(min(s.Cores, MostCores) / threads) {
+		for _, processes := range countsUpTo(min(s.Cores, dvm.MostCores) / threads) {
 			if len(all)+gridCount(processes, s.Axes) > MostCandidates {
 				return nil, fmt.Errorf("there are over %d configurations to choose from; list those that matter",
 					MostCandidates)
 			}
 			for _, grid := range dvm.Grids(processes, s.Axes) {
-				all = append(all, Choice{Grid: grid, Threads: threads})
+				all = append(all, dvm.Choice{Grid: grid, Threads: threads})
 			}
 		}
 	}
@@ -177,7 +144,7 @@ func gridCount(processes, axes int) int {
 }
 
 // ParseCandidates reads lines such as "4x2x1 2": a grid, and threads unless they are 1.
-func ParseCandidates(name string, data []byte) (all []Choice, err error) {
+func ParseCandidates(name string, data []byte) (all []dvm.Choice, err error) {
 	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	for i, line := range strings.Split(string(decoded), "\n") {
 		line, _, _ = strings.Cut(line, "#")
@@ -199,23 +166,33 @@ func ParseCandidates(name string, data []byte) (all []Choice, err error) {
 	return all, nil
 }
 
-func parseChoice(fields []string) (Choice, error) {
+// ParseChoice reads a grid such as "4x2x1", which may be followed by threads.
+func ParseChoice(words string) (*dvm.Choice, error) {
+	fields := strings.Fields(words)
+	if len(fields) == 0 {
+		fields = []string{""}
+	}
+	c, err := parseChoice(fields)
+	return &c, err
+}
+
+func parseChoice(fields []string) (dvm.Choice, error) {
 	malformed := fmt.Errorf("%.40q is not a grid and its threads, such as 4x2x1 2", strings.Join(fields, " "))
 	words := append(strings.Split(strings.ToLower(fields[0]), "x"), append(fields, "1")[1])
-	if len(fields) > 2 || len(words) > MostAxes+1 {
-		return Choice{}, malformed
+	if len(fields) > 2 || len(words) > dvm.MostAxes+1 {
+		return dvm.Choice{}, malformed
 	}
 	numbers, cores := make([]int, len(words)), int64(1)
 	for i, word := range words {
 		number, err := strconv.ParseInt(word, 10, 32)
 		if err != nil || number < 1 {
-			return Choice{}, malformed
+			return dvm.Choice{}, malformed
 		}
 		numbers[i], cores = int(number), cores*number
-		if cores > MostCores {
-			return Choice{}, fmt.Errorf("%.40q has over %d cores", strings.Join(fields, " "), MostCores)
+		if cores > dvm.MostCores {
+			return dvm.Choice{}, fmt.Errorf("%.40q has over %d cores", strings.Join(fields, " "), dvm.MostCores)
 		}
 	}
 	last := len(numbers) - 1
-	return Choice{Grid: numbers[:last:last], Threads: numbers[last]}, nil
+	return dvm.Choice{Grid: numbers[:last:last], Threads: numbers[last]}, nil
 }

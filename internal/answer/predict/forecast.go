@@ -174,12 +174,12 @@ func (s *curve) paysUntil(horizon int) int {
 func (s *curve) bestGrid(processes int) (Estimate, bool) {
 	const mostGrids = 2000
 	axes := len(s.Best[len(s.Best)-1].Grid)
-	if len(s.All) == len(s.Best) || axes > MostAxes || gridCount(processes, axes) > mostGrids {
+	if len(s.All) == len(s.Best) || axes > dvm.MostAxes || gridCount(processes, axes) > mostGrids {
 		return Estimate{}, false
 	}
-	var choices []Choice
+	var choices []dvm.Choice
 	for _, grid := range dvm.Grids(processes, axes) {
-		choices = append(choices, Choice{Grid: grid, Threads: max(s.Threads, 1), DevicesEach: s.DevicesEach})
+		choices = append(choices, dvm.Choice{Grid: grid, Threads: max(s.Threads, 1), DevicesEach: s.DevicesEach})
 	}
 	settings := Usual // more processes come with more nodes, and the runs have shown the trend
 	settings.Crowding, settings.Saturation = 0, 0.1

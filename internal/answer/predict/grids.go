@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
 )
@@ -20,25 +21,25 @@ type Rival struct {
 // those that were run and, up to most in all, the likeliest of the others.
 func (e Evidence) Rivals(like account.Setup, most int) (rivals []Rival) {
 	const fewestKnown, mostKnown = 4, 120 // each run grid costs a fit of its own
-	differs := func(c Choice) bool {
+	differs := func(c dvm.Choice) bool {
 		return c.Processes() != like.Processes || c.Threads != max(like.Threads, 1) ||
 			c.DevicesEach != like.DevicesEach()
 	}
 	space, layout := Space{Cores: like.Cores(), Threads: []int{max(like.Threads, 1)}}, e.layout(0)
 	untried, _ := space.choices(e.Known, layout.Axes) // with too many to list, only those that were run are shown
-	untried = slices.DeleteFunc(untried, func(c Choice) bool { return differs(c) || !layout.Fits(c.Grid) })
+	untried = slices.DeleteFunc(untried, func(c dvm.Choice) bool { return differs(c) || !layout.Fits(c.Grid) })
 	for _, c := range slices.SortedStableFunc(slices.Values(e.Known), repeats.ByTime) {
-		choice := ChoiceOf(c.Setup)
+		choice := c.Choice()
 		if differs(choice) || len(rivals) == most {
 			continue
 		}
 		key := choice.Key()
-		untried = slices.DeleteFunc(untried, func(other Choice) bool { return other.Key() == key })
+		untried = slices.DeleteFunc(untried, func(other dvm.Choice) bool { return other.Key() == key })
 		rival := Rival{
 			Estimate: Estimate{Choice: choice, Time: math.NaN(), Low: math.NaN(), High: math.NaN()}, Measured: c,
 		}
 		if len(e.Known) >= fewestKnown && len(e.Known) <= mostKnown {
-			rival.Estimate = e.without(c).Estimates([]Choice{choice})[0]
+			rival.Estimate = e.without(c).Estimates([]dvm.Choice{choice})[0]
 		}
 		rivals = append(rivals, rival)
 	}

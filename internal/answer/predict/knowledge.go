@@ -7,16 +7,36 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/base/stats"
 	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
+	"github.com/dvmstat/dvmstat/internal/launch"
 )
 
 // Evidence is what predictions are drawn from. All of it may be missing.
 type Evidence struct {
 	Known    []*repeats.Configuration // of one program
 	Sources  *source.Set
-	Failed   []Choice // they gave no time
+	Failed   []dvm.Choice // they gave no time
 	Settings Settings
+	Command  []string // that starts the program, if it is known
+}
+
+// Launcher returns how to start the program.
+func (e Evidence) Launcher() launch.Launcher {
+	var runs []*account.Account
+	for _, c := range e.Known {
+		runs = append(runs, c.Typical)
+	}
+	switch {
+	case len(e.Command) > 0:
+		return launch.New(e.Command).Informed(runs)
+	case len(runs) > 0:
+		return launch.Usual(runs[0].Outline.Root().Source).Informed(runs)
+	case e.Sources != nil && len(e.Sources.Files) == 1:
+		return launch.Usual(e.Sources.Files[0].Name)
+	}
+	return launch.Usual("")
 }
 
 // knowledge is a model that is fitted to the evidence.
@@ -27,7 +47,7 @@ type knowledge struct {
 
 // Estimate is a configuration's time. Its figures are NaN before any run.
 type Estimate struct {
-	Choice
+	dvm.Choice
 	Time, Low, High float64
 	Runs            int // that it has had
 }
@@ -55,7 +75,7 @@ func (e Evidence) noise() float64 {
 }
 
 // learn fits the model for some choices.
-func (e Evidence) learn(choices []Choice) *knowledge {
+func (e Evidence) learn(choices []dvm.Choice) *knowledge {
 	const mostKnown = 400 // the fastest; the work grows with the cube
 	known := slices.SortedStableFunc(slices.Values(e.Known), repeats.ByTime)
 	known = known[:min(len(known), mostKnown)]
@@ -63,7 +83,7 @@ func (e Evidence) learn(choices []Choice) *knowledge {
 	var observations []observation
 	for _, c := range known {
 		observations = append(observations, observation{
-			Choice: ChoiceOf(c.Setup), value: math.Log(c.Times.Median()),
+			Choice: c.Choice(), value: math.Log(c.Times.Median()),
 			variance: k.noise * k.noise / float64(len(c.Runs)),
 		})
 	}
@@ -74,7 +94,7 @@ func (e Evidence) learn(choices []Choice) *knowledge {
 	for _, o := range observations {
 		axes, cores = max(axes, len(o.Grid)), max(cores, o.Cores())
 	}
-	axes = min(axes, MostAxes)
+	axes = min(axes, dvm.MostAxes)
 	prior := newPrior(known, e.layout(axes), axes, cores, cmp.Or(e.Settings, Usual))
 	if len(known) > 0 { // a failure is a hint that its neighbours are no good either
 		const vague = 0.25
@@ -100,7 +120,7 @@ func (k *knowledge) estimate(b *belief) Estimate {
 }
 
 // Estimates returns the model's time for each of some choices, whether they were run or not.
-func (e Evidence) Estimates(choices []Choice) (all []Estimate) {
+func (e Evidence) Estimates(choices []dvm.Choice) (all []Estimate) {
 	k := e.learn(choices)
 	for _, c := range choices {
 		all = append(all, k.estimate(k.believe(c)))

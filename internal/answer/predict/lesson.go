@@ -3,6 +3,7 @@ package predict
 import (
 	"slices"
 
+	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
 )
 
@@ -38,7 +39,7 @@ func lessonOf(known []*repeats.Configuration) *Lesson {
 	switch {
 	case len(peers) > 0:
 		l.Slower = slices.MaxFunc(peers, repeats.ByTime)
-		l.Axis = mostGrown(ChoiceOf(fastest.Setup), ChoiceOf(l.Slower.Setup))
+		l.Axis = mostGrown(fastest.Choice(), l.Slower.Choice())
 	case len(slower) > 0:
 		l.Slower, l.Axis = slices.MaxFunc(slower,
 			func(a, b *repeats.Configuration) int { return a.Cores() - b.Cores() }), MoreCores
@@ -59,13 +60,13 @@ func lessonOf(known []*repeats.Configuration) *Lesson {
 	return l
 }
 
-func mostGrown(from, to Choice) int {
+func mostGrown(from, to dvm.Choice) int {
 	axis, most := Nothing, 1.0
 	if growth := float64(to.Threads) / float64(from.Threads); growth > most {
 		axis, most = MoreThreads, growth
 	}
 	for i, size := range to.Grid {
-		if growth := float64(size) / float64(from.size(i)); growth > most {
+		if growth := float64(size) / float64(from.Size(i)); growth > most {
 			axis, most = i, growth
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
 )
 
@@ -38,6 +39,7 @@ const (
 	Done      Purpose = iota
 	Exhausted         // done, since every candidate has been tried
 	Start
+	Baseline  // that gains are stated against, where other runs came before it
 	Reference // for efficiencies
 	Search
 	Repeat // of leaders that are close
@@ -64,10 +66,11 @@ func (e Evidence) Plan(q Question) (*Plan, error) {
 		Plan: &Plan{Question: q, Candidates: len(choices)}, knowledge: e.learn(choices), reference: math.Inf(1),
 	}
 	p.sort(e, choices)
-	fewest := slices.MinFunc(choices, func(a, b Choice) int { return a.Cores() - b.Cores() }).Cores()
+	fewest := slices.MinFunc(choices, func(a, b dvm.Choice) int { return a.Cores() - b.Cores() }).Cores()
 	needsReference := q.LeastEfficiency > 0 && !p.takeReference(e.Known, fewest)
 	p.findBest()
-	if needsReference {
+	p.proposeBaseline(choices)
+	if needsReference && p.wanted() > 0 {
 		p.proposeReference()
 	}
 	p.search()
@@ -81,8 +84,17 @@ func (e Evidence) Plan(q Question) (*Plan, error) {
 	return p.Plan, nil
 }
 
+// Prefer makes a configuration the best, where fresh runs have settled that.
+func (p *Plan) Prefer(c *repeats.Configuration) {
+	if p.Best == nil || p.Best.Key() != c.Key() {
+		p.Best = &Estimate{
+			Choice: c.Choice(), Time: c.Times.Median(), Low: c.Times.Low(), High: c.Times.High(), Runs: len(c.Runs),
+		}
+	}
+}
+
 // sort parts the choices into those that were run and those that may be.
-func (p *planner) sort(e Evidence, choices []Choice) {
+func (p *planner) sort(e Evidence, choices []dvm.Choice) {
 	p.measured = map[string]*repeats.Configuration{}
 	for _, c := range e.Known {
 		p.measured[c.Key()] = c
@@ -133,7 +145,7 @@ func (p *planner) takeReference(known []*repeats.Configuration, fewest int) bool
 }
 
 // bound returns the logarithm of the longest time with which a choice is efficient enough.
-func (p *planner) bound(c Choice) float64 {
+func (p *planner) bound(c dvm.Choice) float64 {
 	return p.reference - math.Log(p.LeastEfficiency*float64(c.Cores()))
 }
 

@@ -42,7 +42,7 @@ func newPrior(known []*repeats.Configuration, layout source.Layout, axes, mostCo
 	var works, edges, pipelines, rests []float64
 	tilts := make([][]float64, axes)
 	for _, c := range known {
-		choice, costs := ChoiceOf(c.Setup), sortCosts(c.Pooled)
+		choice, costs := c.Choice(), sortCosts(c.Pooled)
 		works = append(works, costs.work/p.share(choice))
 		rests = append(rests, costs.rest)
 		if faces := layout.Edges(choice.Grid); faces > 0 {
@@ -52,7 +52,7 @@ func newPrior(known []*repeats.Configuration, layout source.Layout, axes, mostCo
 			pipelines = append(pipelines, costs.pipeline/cut)
 		}
 		for axis := range tilts {
-			if size := float64(choice.size(axis)); size > 1 && c.Pooled.FillsGrid() {
+			if size := float64(choice.Size(axis)); size > 1 && c.Pooled.FillsGrid() {
 				tilts[axis] = append(tilts[axis], tiltOf(c.Pooled, axis)/(1-1/size))
 			}
 		}
@@ -110,21 +110,21 @@ func tiltOf(a *account.Account, axis int) float64 {
 	return 0
 }
 
-func (p *prior) cutDependences(c Choice) (count float64) {
+func (p *prior) cutDependences(c dvm.Choice) (count float64) {
 	for _, axis := range p.layout.Dependent {
-		count += float64(min(c.size(axis)-1, 1))
+		count += float64(min(c.Size(axis)-1, 1))
 	}
 	return count
 }
 
 // share returns how much of the work falls to a core. Cores that crowd a machine slow each other.
-func (p *prior) share(c Choice) float64 { return 1/float64(c.Cores()) + p.Crowding/p.mostCores }
+func (p *prior) share(c dvm.Choice) float64 { return 1/float64(c.Cores()) + p.Crowding/p.mostCores }
 
 // at returns the logarithm of a time.
-func (p *prior) at(c Choice) float64 {
+func (p *prior) at(c dvm.Choice) float64 {
 	work := p.work * p.share(c)
 	for axis, tilt := range p.tilt {
-		work *= 1 + tilt*(1-1/float64(c.size(axis)))
+		work *= 1 + tilt*(1-1/float64(c.Size(axis)))
 	}
 	// Before anything is measured, edges and dependences are taken to cost a little.
 	const edgeShare, dependenceShare = 0.02, 0.3
@@ -134,7 +134,7 @@ func (p *prior) at(c Choice) float64 {
 }
 
 // relativeEdges returns a logarithm of a grid's edges that does not depend on the unit of the extents.
-func (p *prior) relativeEdges(c Choice) float64 {
+func (p *prior) relativeEdges(c dvm.Choice) float64 {
 	volume := 1.0
 	for _, extent := range p.layout.Extents {
 		if !math.IsInf(extent, 0) {

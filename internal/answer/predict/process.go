@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/dvmstat/dvmstat/internal/base/stats"
+	"github.com/dvmstat/dvmstat/internal/dvm"
 )
 
 // What the prior misses is modelled as a Gaussian process over the logarithm of the time.
@@ -30,7 +31,7 @@ var Usual = Settings{Crowding: 4, Slope: 0.3, Step: 0.1, Saturation: 0.6, Rough:
 
 // observation is a measured logarithm of a time.
 type observation struct {
-	Choice
+	dvm.Choice
 	value, variance float64
 }
 
@@ -51,9 +52,9 @@ type process struct {
 	level    float64
 }
 
-func (p *process) featuresOf(c Choice) (f features) {
+func (p *process) featuresOf(c dvm.Choice) (f features) {
 	const levelSpread = 1 // the prior's own level is only a guess
-	sizes := append(slices.Clone(c.padded(p.axes).Grid[:p.axes]), c.Threads, c.DevicesEach+1)
+	sizes := append(slices.Clone(c.Padded(p.axes).Grid[:p.axes]), c.Threads, c.DevicesEach+1)
 	cutAxes := 0
 	for i, size := range sizes {
 		u, isCut := math.Log(float64(size))/p.span, min(size-1, 1)
@@ -115,14 +116,14 @@ func newProcess(prior *prior, axes, mostCores int, observations []observation) *
 
 // belief is the model's logarithm of a choice's time.
 type belief struct {
-	Choice
+	dvm.Choice
 	features
 	mean, variance float64
 	doubt          float64   // the variance before anything was supposed
 	explained      []float64 // its covariances with what is known, whitened
 }
 
-func (p *process) believe(c Choice) *belief {
+func (p *process) believe(c dvm.Choice) *belief {
 	b := &belief{Choice: c, features: p.featuresOf(c), mean: p.at(c) + p.level}
 	b.variance = p.covariance(b.features, b.features)
 	if len(p.observed) == 0 {

@@ -78,8 +78,8 @@ func TestTheManual(t *testing.T) {
 	const flag, key = ` (--[a-z-]+) `, `"(\w+)":`
 	wantMentioned("docs/commands.md", flag, "statconv --help; for c in summary source balance compare trend "+
 		"sweep info records pa check html; do statdump $c --help; done")
-	wantMentioned("docs/planning.md", flag,
-		"(statdump plan --help; stattune --help) | grep -v -e 'show th' -e --salvage -e --max-memory")
+	wantMentioned("docs/planning.md", flag, "statdump plan --help | grep -v -e 'show th' -e --salvage -e --max-memory")
+	wantMentioned("docs/tuning.md", flag, "stattune --help | grep -v -e 'show th' -e --salvage -e --max-memory")
 	wantMentioned("docs/recording.md", flag,
 		"for c in init emit status fini; do statrec $c --help; done | grep -v 'show th'")
 	wantMentioned("docs/json.md", key, `f=testdata/accel-amd64.sts.gz+

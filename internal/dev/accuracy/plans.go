@@ -93,7 +93,7 @@ func (l landscape) replay(settings predict.Settings) (r replayed) {
 	var question predict.Question
 	byKey := map[string]*repeats.Configuration{}
 	for _, c := range l.all {
-		question.Candidates, byKey[c.Key()] = append(question.Candidates, predict.ChoiceOf(c.Setup)), c
+		question.Candidates, byKey[c.Key()] = append(question.Candidates, c.Choice()), c
 	}
 	orders := len(l.all[0].Runs)
 	for order := range orders {

@@ -28,12 +28,15 @@ type Account struct {
 	Origin
 	Identity Identity
 	Edition  string // stands for the text of its sources, if they were found beside it
+	Record   Record // zero unless stattune made the run
 	Warnings []string
 	Flaw     string // why its time says nothing of the program's speed, if so
 
 	Time     float64 // on the wall clock
 	Judged   bool    // false if the times are zero or no numbers; there are then no places
 	HasLoops bool    // some interval is a parallel loop
+
+	LoopEntries float64 // into parallel loops, timed or not
 
 	Outline outline.Outline // runs that are alike may share it
 	Figures []Figures       // by interval ID
@@ -55,6 +58,18 @@ type Origin struct {
 	Missing           []int // ranks that a salvage left out
 	ByRecorder        bool  // statrec or package record wrote it, not DVM
 }
+
+// Record is what stattune noted about a run that it made.
+type Record struct {
+	Number  int
+	Origin  string // stands for the user's program, command and input
+	Variant string // stands for the changes to those; empty if there are none
+	Title   string // of the variant, for people
+	Weights dvm.Weights
+}
+
+// Version is equal for runs that may be pooled. It is empty without a record.
+func (r Record) Version() string { return r.Origin + r.Variant }
 
 // Figures are those of one interval.
 type Figures struct {
@@ -78,7 +93,7 @@ func Of(run *analysis.Run) *Account {
 			Missing: run.Missing, ByRecorder: first.Version == ledger.Version,
 		},
 		Time: root.Times.Execution, HasLoops: slices.ContainsFunc(run.Intervals, isParallel),
-		Outline: OutlineOf(run), Figures: figuresOf(run), Ranks: ranksOf(run),
+		LoopEntries: run.LoopEntries(), Outline: OutlineOf(run), Figures: figuresOf(run), Ranks: ranksOf(run),
 		ThreadUse: judgeThreads(run), DeviceUse: judgeDevices(run),
 	}
 	a.Judged = a.Time > 0 && text.Finite(root.Total()+root.Times.Productive()+root.Times.Unproductive())

@@ -52,7 +52,7 @@ func Group(runs []*account.Account) (programs []*Program) {
 	for i, folder := range text.Differing(folders) {
 		p := programs[i]
 		if sharing[p.Name] > 1 {
-			p.Name += " (" + folder + ")"
+			p.Name += " (" + cmp.Or(p.Record().Title, folder) + ")"
 		}
 		if taken[p.Name] {
 			p.Name += fmt.Sprint(" #", i+1)
@@ -83,6 +83,12 @@ func NewProgram(runs []*account.Account) *Program {
 	}
 	return p
 }
+
+// Source returns the name of its main source.
+func (p *Program) Source() string { return p.Configurations[0].Typical.Outline.Root().Place.File }
+
+// Record returns that of one of its runs.
+func (p *Program) Record() account.Record { return p.Configurations[0].Typical.Record }
 
 // Fastest returns the configuration with the least time.
 func (p *Program) Fastest() *Configuration { return slices.MinFunc(p.Configurations, ByTime) }

@@ -22,6 +22,7 @@ type version struct {
 // something shows that they differ: the main source's name, the lines on which loops
 // begin or end, or, on one setup, the source's text or how often loops are entered. The
 // places of one may be among those of the other, since a build may time fewer loops.
+// Runs that have a record need no such guess.
 func ByProgram(runs []*account.Account) (groups [][]*account.Account) {
 	type kind struct {
 		root           *outline.Node
@@ -29,7 +30,16 @@ func ByProgram(runs []*account.Account) (groups [][]*account.Account) {
 	}
 	var all []*version
 	byRoot, byKind := map[outline.Place][]*version{}, map[kind]*version{}
+	byRecord := map[string]*version{}
 	for _, run := range runs {
+		if name := run.Record.Version(); name != "" {
+			if byRecord[name] == nil {
+				byRecord[name] = &version{}
+				all = append(all, byRecord[name])
+			}
+			byRecord[name].runs = append(byRecord[name].runs, run)
+			continue
+		}
 		root := run.Outline.Root()
 		key := kind{root: root, edition: run.Edition, setup: run.Key()}
 		if byKind[key] == nil {

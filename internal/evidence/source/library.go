@@ -156,10 +156,15 @@ func (l *Library) readFile(folder, name string) ([]byte, ProblemKind) {
 	return data, Misfit
 }
 
-// All returns the sources with directives that lie directly in the folders given, for when no run names them.
+// All returns the sources with directives that lie directly in the folders given, or else in the
+// current one, for when no run names them.
 func (l *Library) All() *Set {
 	s := &Set{byName: map[string]*File{}}
-	for _, folder := range l.Given {
+	folders := l.Given
+	if folders == nil {
+		folders = []string{"."}
+	}
+	for _, folder := range folders {
 		entries, _ := os.ReadDir(folder) // what cannot be read is unknown
 		for _, entry := range entries {
 			if dvm.LanguageOf(entry.Name()) == dvm.NoLanguage {

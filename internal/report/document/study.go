@@ -59,7 +59,7 @@ func (s *Section) nextRuns(e predict.Evidence) {
 		return
 	}
 	s.say(Heading, "What to run next, on no more cores than so far")
-	s.next(plan, e.Command())
+	s.next(plan, e.Launcher())
 }
 
 // grids draws the grids of the largest counts, and folds all but the first.

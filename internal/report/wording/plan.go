@@ -5,6 +5,7 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/answer/predict"
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 )
 
@@ -15,7 +16,7 @@ func PlanTitle(p *predict.Plan) string {
 }
 
 // Choice names one with all its axes.
-func Choice(c predict.Choice) string { return Setup(c.Setup()) }
+func Choice(c dvm.Choice) string { return Setup(account.SetupOf(c)) }
 
 // Best names the best configuration so far.
 func Best(p *predict.Plan) string {
@@ -42,6 +43,7 @@ func Purpose(p *predict.Plan) string {
 		predict.Done:      "More runs are unlikely to pay.",
 		predict.Exhausted: "Every candidate has been tried, so more runs are unlikely to pay.",
 		predict.Start:     "Start with:",
+		predict.Baseline:  "Gains are measured against the baseline, which has no run yet, so run next:",
 		predict.Reference: "Efficiency needs a run on the fewest cores, so run next:",
 		predict.Search:    "Run next:",
 		predict.Repeat:    "The leaders are too close to tell from noise, so repeat:",
@@ -88,18 +90,4 @@ func Lesson(l *predict.Lesson) string {
 	}
 	return fmt.Sprintf("%s: %s takes %s times as long as %s.", claim, Setup(l.Slower.Setup),
 		text.Number(l.Slower.Times.Median()/l.Faster.Times.Median()), Setup(l.Faster.Setup))
-}
-
-// Tuned compares the best configuration with the first run of a search.
-func Tuned(p *predict.Plan, first *account.Account) string {
-	if first.Key() == p.Best.Key() {
-		return "That is the configuration of the first run."
-	}
-	saved := 1 - p.Best.Time/first.Time
-	if saved < 0 {
-		return fmt.Sprintf("It takes %s longer than the first run (%s, %s).", roughly(-saved), Setup(first.Setup),
-			text.Seconds(first.Time))
-	}
-	return fmt.Sprintf("It saves %s of the first run's time (%s, %s).", roughly(saved), Setup(first.Setup),
-		text.Seconds(first.Time))
 }

@@ -1,4 +1,5 @@
-package load
+// Package ask puts the runs that were loaded to the answers: it says which of them each question is about.
+package ask
 
 import (
 	"errors"
@@ -14,10 +15,13 @@ import (
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
+	"github.com/dvmstat/dvmstat/internal/load"
+	"github.com/dvmstat/dvmstat/internal/trial"
 )
 
 // Sweep judges a set's runs. The baseline is a path to the reference for speed-ups, or empty.
-func (l *Loader) Sweep(s *Set, baseline string, o sweep.Options) ([]*sweep.Program, error) {
+func Sweep(l *load.Loader, s *load.Set, baseline string, o sweep.Options) ([]*sweep.Program, error) {
+	repeats.MarkShort(s.All())
 	sound := l.Sound(s)
 	if len(sound) == 0 {
 		return nil, errors.New("no run is left to sweep")
@@ -29,7 +33,7 @@ func (l *Loader) Sweep(s *Set, baseline string, o sweep.Options) ([]*sweep.Progr
 	if baseline == "" {
 		return sweep.Of(sound, o), nil
 	}
-	reference, err := l.Accounts([]string{baseline}, KeepAccounts)
+	reference, err := l.Accounts([]string{baseline}, load.KeepAccounts)
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +59,7 @@ func (l *Loader) Sweep(s *Set, baseline string, o sweep.Options) ([]*sweep.Progr
 }
 
 // Sides returns a set's paths as the sides of a comparison.
-func (s *Set) Sides() (sides []compare.Input) {
+func Sides(s *load.Set) (sides []compare.Input) {
 	for i, name := range s.Names() {
 		sides = append(sides, compare.Input{Path: name, Runs: s.ByPath[i]})
 	}
@@ -69,11 +73,9 @@ func (s *Set) Sides() (sides []compare.Input) {
 
 // Versions returns a set's paths as the versions of a history, without those that have no
 // sound run. A single path stands for what lies directly in it.
-func (l *Loader) Versions(s *Set) ([]compare.Input, error) {
-	for i := range s.ByPath {
-		l.dropFlawed(s, i)
-	}
-	versions := slices.DeleteFunc(s.Sides(), func(v compare.Input) bool { return len(v.Runs) == 0 })
+func Versions(l *load.Loader, s *load.Set) ([]compare.Input, error) {
+	l.DropFlawed(s)
+	versions := slices.DeleteFunc(Sides(s), func(v compare.Input) bool { return len(v.Runs) == 0 })
 	if len(s.Paths) == 1 && len(versions) == 1 {
 		versions = nil
 		top := text.CommonPath(repeats.Names(s.All()))
@@ -91,9 +93,23 @@ func (l *Loader) Versions(s *Set) ([]compare.Input, error) {
 	return versions, nil
 }
 
-// Program returns the runs of a set as one program, which they must be.
-func (l *Loader) Program(s *Set) (*repeats.Program, error) {
+// Program returns the runs of a set as one program, which they must be. Of the versions that a
+// search has recorded, it takes the fastest of the latest build.
+func Program(l *load.Loader, s *load.Set) (*repeats.Program, error) {
+	repeats.MarkShort(s.All())
+	if slices.ContainsFunc(s.All(), func(run *account.Account) bool { return run.Flaw == "" }) {
+		l.DropFlawed(s)
+	}
 	programs := repeats.Group(l.Distinct(s))
+	isRecorded := !slices.ContainsFunc(programs, func(p *repeats.Program) bool {
+		return p.Record().Version() == "" || p.Source() != programs[0].Source()
+	})
+	if len(programs) > 1 && isRecorded {
+		chosen := latestFastest(programs)
+		l.Observer.Warn(fmt.Sprintf("these runs are of %d builds or variants, which are not mixed; this is about %s",
+			len(programs), chosen.Name))
+		return chosen, nil
+	}
 	if len(programs) > 1 {
 		var names text.Distinct
 		for _, p := range programs {
@@ -106,9 +122,17 @@ func (l *Loader) Program(s *Set) (*repeats.Program, error) {
 	return programs[0], nil
 }
 
+func latestFastest(programs []*repeats.Program) *repeats.Program {
+	latest := slices.MaxFunc(programs, func(a, b *repeats.Program) int { return a.Record().Number - b.Record().Number })
+	current := slices.DeleteFunc(slices.Clone(programs), func(p *repeats.Program) bool {
+		return p.Record().Origin != latest.Record().Origin
+	})
+	return slices.MinFunc(current, func(a, b *repeats.Program) int { return repeats.ByTime(a.Fastest(), b.Fastest()) })
+}
+
 // Evidence returns what there is to advise on in a set: the repeats of its fastest configuration.
-func (l *Loader) Evidence(s *Set) (advice.Evidence, error) {
-	p, err := l.Program(s)
+func Evidence(l *load.Loader, s *load.Set) (advice.Evidence, error) {
+	p, err := Program(l, s)
 	if err != nil {
 		return advice.Evidence{}, err
 	}
@@ -116,17 +140,32 @@ func (l *Loader) Evidence(s *Set) (advice.Evidence, error) {
 	return advice.Evidence{Repeats: fastest, Sources: l.SourcesOf(s, fastest.Typical), Study: p}, nil
 }
 
-// Knowledge returns what there is to plan from in a set, which may have no runs.
-func (l *Loader) Knowledge(s *Set) (e predict.Evidence, err error) {
-	if len(l.Sound(s)) == 0 {
-		if l.Sources != nil {
-			e.Sources = l.Sources.All()
+// Knowledge returns what there is to plan from in a set, which may have no runs. A folder of
+// stattune adds its command, and the configurations to avoid.
+func Knowledge(l *load.Loader, s *load.Set) (e predict.Evidence, err error) {
+	var record account.Record
+	if len(l.Sound(s)) > 0 {
+		p, err := Program(l, s)
+		if err != nil {
+			return e, err
 		}
-		return e, nil
+		e.Known, e.Sources, record = p.Configurations, l.SourcesOf(s, p.Fastest().Typical), p.Record()
+	} else if l.Sources != nil {
+		e.Sources = l.Sources.All()
 	}
-	p, err := l.Program(s)
-	if err != nil {
-		return e, err
+	for _, path := range s.Paths {
+		folder, err := trial.ReadFolder(path)
+		if err != nil {
+			return e, err
+		}
+		for _, t := range folder.Trials() {
+			if t.Trying == nil || t.Variant.Key() == record.Variant {
+				e.Failed = append(e.Failed, t.Avoided()...)
+			}
+		}
+		if folder.Command != nil {
+			e.Command = folder.Command
+		}
 	}
-	return predict.Evidence{Known: p.Configurations, Sources: l.SourcesOf(s, p.Fastest().Typical)}, nil
+	return e, nil
 }

@@ -1,6 +1,6 @@
 //go:build !unix
 
-package tune
+package trial
 
 import (
 	"os"
@@ -9,6 +9,6 @@ import (
 
 // These systems have no process groups, and no locks on folders.
 
-func isolate(*exec.Cmd)      {}
+func giveOwnGroup(*exec.Cmd) {}
 func endGroup(cmd *exec.Cmd) { cmd.Process.Kill() }
 func lock(*os.File) bool     { return true }

@@ -1,6 +1,6 @@
 //go:build unix
 
-package tune
+package trial
 
 import (
 	"errors"
@@ -10,8 +10,7 @@ import (
 	"time"
 )
 
-// isolate gives a command a process group of its own.
-func isolate(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} }
+func giveOwnGroup(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} }
 
 // endGroup lets the command's processes clean up for a moment, as an MPI launcher must, and then kills them.
 func endGroup(cmd *exec.Cmd) {

@@ -1,0 +1,121 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/dvmstat/dvmstat/internal/cli"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/evidence/source"
+	"github.com/dvmstat/dvmstat/internal/launch"
+	"github.com/dvmstat/dvmstat/internal/trial"
+	"github.com/dvmstat/dvmstat/internal/tune"
+	"github.com/dvmstat/dvmstat/internal/wiring"
+)
+
+// settings are what the command line gave.
+type settings struct {
+	lab    trial.Options
+	search tune.Search
+
+	planning *wiring.Planning
+	sources  *wiring.Sources
+	in       *wiring.Input
+	asJSON   *bool
+}
+
+func defineSettings(flags *pflag.FlagSet) *settings {
+	const mostRuns = 10_000
+	flags.SetInterspersed(false) // the command has flags of its own
+	s := &settings{lab: trial.Options{Working: ".", Runner: trial.System{}}}
+	flags.StringVar(&s.lab.Results, "dir", "stattune-results", "keep the runs and their logs in `DIR`")
+	cli.Parsed(flags, &s.search.Runs, "runs", "", "stop after `N` runs in all, failed ones included (default 10)",
+		cli.Between(1, mostRuns))
+	cli.Parsed(flags, &s.search.Time, "time", "", "end the whole search within `TIME`, such as 30m or 2h", parseTime)
+	cli.Parsed(flags, &s.lab.Timeout, "timeout", "", "end and avoid a run that takes longer than `TIME`", parseTime)
+	flags.BoolVar(&s.lab.Isolate, "isolate", false, "run each trial in a fresh copy of the working folder")
+	flags.BoolVar(&s.lab.Wait, "wait", false, "the command only submits a job: wait for its statistics")
+	flags.Func("ignore", "do not compare the lines of output that match `REGEXP`; may be repeated", s.addIgnored)
+	cli.Parsed(flags, &s.lab.Tolerance, "tolerance", "", "let printed numbers differ by this `SHARE`, such as 1e-6",
+		parseTolerance)
+	flags.StringVar(&s.lab.Check, "check", "", "let the shell `COMMAND` judge each run: exit 0 means a right result")
+	s.planning, s.sources = wiring.PlanFlags(flags), wiring.SourceFlag(flags)
+	s.asJSON, s.in = cli.JSONFlag(flags, "the result of the search"), wiring.InputFlags(flags)
+	return s
+}
+
+// complete checks the settings, and adds what follows from them.
+func (s *settings) complete(env *cli.Env, command []string) (err error) {
+	const usualRuns = 10
+	s.search.Question, err = s.planning.Question(env)
+	if err != nil {
+		return err
+	}
+	line := strings.Join(command, " ")
+	if !strings.Contains(line, "{grid}") && !strings.Contains(line, "{processes}") {
+		return cli.Usage("the command has neither {grid} nor {processes}, so every run would have the same grid")
+	}
+	loader := s.in.Loader(env)
+	if err := s.sources.Attach(env, loader); err != nil {
+		return err
+	}
+	s.search.Runs, s.search.Sources = cmp.Or(s.search.Runs, usualRuns), sourcesIn(loader.Sources)
+	s.lab.Launcher, s.lab.MaxMemory, s.lab.Say = s.planning.Equip(launch.New(command)), loader.MaxMemory, env.Say
+	s.lab.Input = env.Redirected()
+	if s.lab.Wait && s.lab.Isolate {
+		s.search.Queue = s.search.Question.Batch
+	} else if s.lab.Wait && s.search.Question.Batch > 1 {
+		env.Say("jobs are submitted one at a time; with --isolate, --next keeps several in the queue")
+	}
+	if s.lab.Wait && s.lab.Launcher.NodeCores == 0 {
+		env.Say("without --node-cores N, DVMH_PPN is not set, and DVM's batch scripts put all processes on one node")
+	}
+	return nil
+}
+
+// sourcesIn looks for the sources of each run once.
+func sourcesIn(library *source.Library) func(run *account.Account) *source.Set {
+	found := map[*account.Account]*source.Set{}
+	return func(run *account.Account) *source.Set {
+		switch {
+		case found[run] != nil:
+		case run == nil:
+			found[run] = library.All()
+		default:
+			found[run] = library.Find(run.Outline, run.Name, run.Name)
+		}
+		return found[run]
+	}
+}
+
+func (s *settings) addIgnored(pattern string) error {
+	ignored, err := regexp.Compile(pattern)
+	s.lab.Ignore = append(s.lab.Ignore, ignored)
+	return err
+}
+
+// parseTime takes a bare number for seconds.
+func parseTime(s string) (time.Duration, error) {
+	if _, err := strconv.ParseFloat(s, 64); err == nil {
+		s += "s"
+	}
+	limit, err := time.ParseDuration(s)
+	if err != nil || limit <= 0 {
+		return 0, fmt.Errorf("%q is not a time such as 90s or 2h", s)
+	}
+	return limit, nil
+}
+
+func parseTolerance(s string) (float64, error) {
+	share, err := strconv.ParseFloat(s, 64)
+	if err != nil || !(share > 0 && share < 1) {
+		return 0, fmt.Errorf("%q is not a number between 0 and 1, such as 1e-6", s)
+	}
+	return share, nil
+}

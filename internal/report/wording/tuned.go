@@ -1,0 +1,86 @@
+package wording
+
+import (
+	"fmt"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/trial"
+	"github.com/dvmstat/dvmstat/internal/tune"
+)
+
+// TunedTitle counts the runs of a search.
+func TunedTitle(r *tune.Result) string {
+	title := text.Count(r.Trials, "run") + " made"
+	if len(r.Uncounted) > 0 {
+		title += fmt.Sprintf(", and %s without a time that counts", text.Count(len(r.Uncounted), "trial"))
+	}
+	return title + "; " + text.Count(r.Plan.Candidates, "configuration") + " to choose from"
+}
+
+// Candidate names a configuration with its changes.
+func Candidate(c trial.Candidate) string {
+	if len(c.Variant) == 0 {
+		return Choice(c.Choice)
+	}
+	return Choice(c.Choice) + " with " + text.Escape(c.Variant.Title())
+}
+
+// Gain says what the fresh runs show of the winner against the baseline.
+func Gain(r *tune.Result) string {
+	p, baseline := r.Proof, "the baseline ("+Choice(r.Baseline.Choice)+")"
+	switch {
+	case r.Plan.LeastEfficiency > 0:
+		return ""
+	case p == nil && !r.IsUnconfirmed:
+		return "Nothing that was tried is faster than " + baseline + "."
+	case p == nil:
+		return "No gain over " + baseline + " is stated, since no runs were left to confirm one. " +
+			"The same command with a larger --runs or --time makes them."
+	}
+	runs := fmt.Sprintf("In %s of each, taken in turns, ", text.Count(len(p.After), "fresh run"))
+	times := fmt.Sprintf("%s took %s and %s took %s", baseline, text.Seconds(p.Before.Median()), Candidate(p.Candidate),
+		text.Seconds(p.After.Median()))
+	interval := fmt.Sprintf("95%% interval: %s to %s", text.Number(1/(1+p.Change.High)),
+		text.Number(1/(1+p.Change.Low)))
+	if !p.Holds() {
+		return fmt.Sprintf("No gain is confirmed. %s%s (speed-up, %s).", runs, times, interval)
+	}
+	return fmt.Sprintf("%s%s. That is %s times as fast (%s), and saves %s of the time.", runs, times,
+		text.Number(1/(1+p.Change.Share)), interval, roughly(-p.Change.Share))
+}
+
+// WhyStopped says why a search made no more runs.
+func WhyStopped(r *tune.Result) string {
+	switch {
+	case r.IsOutOfTime:
+		return "The time is used up; the same command goes on from here."
+	case len(r.Plan.Next) == 0:
+		return Purpose(r.Plan)
+	}
+	return "More runs might still pay; a larger --runs goes on from here."
+}
+
+// Uncounted says why a trial has no time that counts.
+func Uncounted(t *trial.Trial) string {
+	return fmt.Sprintf("Trial %d, on %s, %s.", t.Number, Candidate(t.Candidate), text.Escape(t.Describe()))
+}
+
+// ResultWarnings says what is wrong with the program's results, or that nothing is known of them.
+func ResultWarnings(r *tune.Result) (all []string) {
+	if t := r.DependsOnGrid(); t != nil {
+		d, right := t.Difference, "Only runs that agree with the first run count, and that one may be wrong too"
+		if r.ReferenceIsAlone {
+			right = "Only runs that agree with the run on one core count"
+		}
+		all = append(all, fmt.Sprintf("The program's result depends on the grid, which is usually a bug. On %s, "+
+			"line %d "+
+			"of its output is %q, and in trial %d it is %q. %s. If this line is not a result, leave it out with "+
+			"--ignore REGEXP; if it is only rounding, allow more with --tolerance.",
+			Choice(t.Choice), d.Line, d.Found, d.Trial, d.Expected, right))
+	}
+	if !r.Compared {
+		all = append(all, "The results of the runs were not compared, since no numbers were found in their output. "+
+			"With --check COMMAND, your own command judges each run.")
+	}
+	return all
+}

@@ -1,0 +1,103 @@
+// Package tune searches for the fastest way to build and run a program: what to try next, when to
+// stop, and the final proof. It starts no process and prints nothing.
+//
+// A search keeps no state but its trials. Each step looks for the trials that it needs before it
+// asks for new ones, so a search that is begun again passes through the same steps and goes on.
+package tune
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/dvmstat/dvmstat/internal/answer/predict"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/evidence/source"
+	"github.com/dvmstat/dvmstat/internal/trial"
+)
+
+// Lab makes trials. It is a trial.Lab, but for tests.
+type Lab interface {
+	Trials() []*trial.Trial
+	Awaited() []*trial.Trial
+	Submit(ctx context.Context, r trial.Request) error
+	Collect(ctx context.Context) error
+	Excuse(failures []*trial.Trial) error
+	DoubtsResult() bool
+}
+
+// Observer is told how a search goes.
+type Observer interface {
+	// Starting comes before a run, with its number among those allowed.
+	Starting(number int, r trial.Request)
+	// Ended comes when a trial has ended, and again if a later one changes the verdict on it.
+	Ended(t *trial.Trial)
+	// NeedsAxes says that the next grids have more axes, since the last may have had too few.
+	NeedsAxes(axes int)
+}
+
+// Search is what to do. The fields of the second group may be zero.
+type Search struct {
+	Lab      Lab
+	Observer Observer
+	Question predict.Question
+	Runs     int // in all, with the failures, the proof and those of earlier calls
+
+	Time  time.Duration // for this call
+	Queue int           // how many jobs may wait together
+	// Sources returns those of a run or, for nil, those that are at hand.
+	Sources func(run *account.Account) *source.Set
+}
+
+// searcher is a search under way. After an error, or once the runs are used up, it makes no more
+// trials, but still passes through its steps.
+type searcher struct {
+	Search
+	ctx      context.Context
+	deadline time.Time // zero for none
+	err      error
+
+	reported map[*trial.Trial]trial.Outcome
+	guessed  int // the axes that are being tried, where nothing says how many the program needs
+	lead     trial.Variant
+	result   Result
+}
+
+// Do searches until the runs or the time are used up or more are unlikely to pay, and confirms the winner.
+func (s Search) Do(ctx context.Context) (*Result, error) {
+	w := &searcher{Search: s, ctx: ctx, reported: map[*trial.Trial]trial.Outcome{}}
+	if s.Time > 0 {
+		var cancel context.CancelFunc
+		w.deadline = time.Now().Add(s.Time)
+		w.ctx, cancel = context.WithDeadline(ctx, w.deadline)
+		defer cancel()
+	}
+	for _, t := range s.Lab.Trials() {
+		w.reported[t] = t.Outcome
+	}
+	w.drain()
+	w.runBaseline()
+	if w.baseline() != nil {
+		w.improve()
+		w.prove()
+	}
+	if errors.Is(w.err, context.DeadlineExceeded) {
+		w.err, w.result.IsOutOfTime = nil, true
+	}
+	return w.conclude()
+}
+
+func (s *searcher) improve() { s.searchGrids(s.lead, 0) }
+
+// where returns the trials that pass a test.
+func (s *searcher) where(passes func(t *trial.Trial) bool) []*trial.Trial {
+	return slices.DeleteFunc(slices.Clone(s.Lab.Trials()), func(t *trial.Trial) bool { return !passes(t) })
+}
+
+func (s *searcher) sourcesOf(run *account.Account) *source.Set {
+	if s.Sources == nil {
+		return nil
+	}
+	return s.Sources(run)
+}
