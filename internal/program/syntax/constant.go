@@ -1,0 +1,86 @@
+package syntax
+
+import (
+	"strconv"
+	"strings"
+)
+
+// Constant returns the value of an integer expression that has one. The expression may be nil.
+func (e *Expr) Constant() (value int64, isKnown bool) {
+	return e.constant(&evaluation{})
+}
+
+// Hint is like Constant, but also takes the default of a size that the compiler's flags may set.
+func (e *Expr) Hint() (value int64, isKnown bool) {
+	return e.constant(&evaluation{takesDefaults: true})
+}
+
+type evaluation struct {
+	takesDefaults bool
+	steps         int
+}
+
+func (e *Expr) constant(v *evaluation) (int64, bool) {
+	const largest, mostSteps = 1 << 40, 200
+	v.steps++
+	switch {
+	case e == nil || v.steps > mostSteps, e.Kind == Number && e.Text[0] == '?' && !v.takesDefaults:
+		return 0, false
+	case e.Kind == Number:
+		value, err := strconv.ParseInt(strings.Trim(e.Text, "?lL"), 0, 64)
+		return value, err == nil && value < largest
+	case e.Kind == Name && e.Symbol != nil && e.Symbol.Type.IsInteger():
+		return e.Symbol.Value.constant(v)
+	case e.Kind != Unary && e.Kind != Binary && e.Kind != Conditional:
+		return 0, false
+	}
+	var values [3]int64
+	for i, argument := range e.Args {
+		value, isKnown := argument.constant(v)
+		if !isKnown || max(value, -value) >= 1<<31 && e.Text == "*" {
+			return 0, false
+		}
+		values[i] = value
+	}
+	switch {
+	case e.Kind == Unary && e.Text == "!":
+		return operate("==", values[0], 0)
+	case e.Kind == Unary && (e.Text == "-" || e.Text == "+"):
+		return operate(e.Text, 0, values[0])
+	case e.Kind == Binary:
+		value, isKnown := operate(e.Text, values[0], values[1])
+		return value, isKnown && max(value, -value) < largest
+	case e.Kind == Conditional && values[0] != 0:
+		return values[1], true
+	}
+	return values[2], e.Kind == Conditional
+}
+
+func operate(operator string, a, b int64) (int64, bool) {
+	isSmallPower := b >= 0 && b < 20
+	switch {
+	case operator == "+":
+		return a + b, true
+	case operator == "-":
+		return a - b, true
+	case operator == "*":
+		return a * b, true
+	case operator == "/" && b != 0:
+		return a / b, true
+	case operator == "%" && b != 0:
+		return a % b, true
+	case operator == "<<" && isSmallPower, operator == "**" && a == 2 && isSmallPower:
+		if operator == "**" {
+			a = 1
+		}
+		return a << b, true
+	}
+	holds, isKnown := map[string]bool{
+		"==": a == b, "!=": a != b, "<": a < b, ">": a > b, "<=": a <= b, ">=": a >= b,
+		"&&": a != 0 && b != 0, "||": a != 0 || b != 0,
+	}[operator]
+	if holds {
+		return 1, true
+	}
+	return 0, isKnown
+}

@@ -1,0 +1,147 @@
+// Package syntax reads C and Fortran with DVM's directives into one kind of tree. Every node keeps
+// its place in the original bytes. What cannot be read becomes an Unknown statement, never an error.
+package syntax
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/dvm"
+)
+
+// File is a source as it is stored.
+type File struct {
+	Name     string // a path with slashes
+	Text     string // its bytes, in any encoding that has ASCII
+	Language dvm.Language
+
+	starts []int // of its lines
+}
+
+// NewFile returns the file with a name and content. In Fortran the content has the last word on the form.
+func NewFile(name, content string) *File {
+	f := &File{Name: name, Text: content, Language: dvm.LanguageOf(name), starts: []int{0}}
+	for i := range len(content) {
+		if content[i] == '\n' {
+			f.starts = append(f.starts, i+1)
+		}
+	}
+	if f.Language.IsFortran() {
+		f.Language = f.form()
+	}
+	return f
+}
+
+// LineAt returns the line that holds a byte, from 1.
+func (f *File) LineAt(offset int) int64 {
+	line, _ := slices.BinarySearch(f.starts, offset+1)
+	return int64(line)
+}
+
+// Line returns a line without its line end.
+func (f *File) Line(number int64) Span {
+	from, to := f.starts[number-1], len(f.Text)
+	if int(number) < len(f.starts) {
+		to = f.starts[number]
+	}
+	if number == 1 && strings.HasPrefix(f.Text, byteOrderMark) {
+		from = len(byteOrderMark)
+	}
+	return Span{File: f, From: from, To: from + len(strings.TrimRight(f.Text[from:to], "\r\n"))}
+}
+
+// Lines returns their number. What follows the last line end counts as one.
+func (f *File) Lines() int64 { return int64(len(f.starts)) }
+
+const byteOrderMark = "\xef\xbb\xbf"
+
+// Span is some bytes of a file.
+type Span struct {
+	File     *File
+	From, To int
+}
+
+// Line returns the first line of the span.
+func (s Span) Line() int64 { return s.File.LineAt(s.From) }
+
+// EndLine returns its last line.
+func (s Span) EndLine() int64 { return s.File.LineAt(max(s.To-1, s.From)) }
+
+// Source returns its bytes.
+func (s Span) Source() string { return s.File.Text[s.From:s.To] }
+
+// through extends a span to the end of a later one in the same file.
+func (s Span) through(last Span) Span {
+	if last.File == s.File {
+		s.To = max(s.To, last.To)
+	}
+	return s
+}
+
+// The limits of reading. A unit that passes one is refused.
+const (
+	deepestInclude = 32
+	deepestMacro   = 100
+	deepestNesting = 500
+	// A unit may have so many tokens beyond the bytes of its distinct files, after includes and macros.
+	spareTokens = 300_000
+)
+
+// Unit is a file with all that it includes.
+type Unit struct {
+	File       *File
+	Includes   []*File
+	Procedures []*Procedure
+	Directives []*Directive
+	Initial    []*Stmt   // declarations outside procedures
+	Shared     []*Symbol // those with a Link
+	Refusal    error     // why nothing of it was read
+	// Missing has the user's includes and modules that are not at hand.
+	Missing       []string
+	SystemHeaders []string
+
+	macros map[string][]macroChange
+	spent  int // tokens, less the bytes of its files
+}
+
+func (u *Unit) refuse(at Span, cause string) {
+	if u.Refusal == nil {
+		u.Refusal = fmt.Errorf("%s: line %d: %s", at.File.Name, at.Line(), cause)
+	}
+}
+
+// spend counts tokens, and reports whether reading may go on.
+func (u *Unit) spend(at Span, tokens int) bool {
+	u.spent += tokens
+	if u.spent > spareTokens {
+		u.refuse(at, "its includes, modules or macros expand to too much text")
+	}
+	return u.Refusal == nil
+}
+
+// Opener returns the file with a path, or nil if it is not at hand.
+type Opener func(name string) *File
+
+// Read returns a unit for each file.
+func Read(files []*File, open Opener) (units []*Unit) {
+	library := &fortranLibrary{open: open, modules: map[string][]*fortranReader{}}
+	for _, f := range files {
+		u := &Unit{File: f, spent: -len(f.Text)}
+		units = append(units, u)
+		if f.Language == dvm.C {
+			readC(u, open)
+		} else {
+			library.add(u)
+		}
+	}
+	for _, r := range library.readers {
+		r.read()
+	}
+	for _, u := range units {
+		if u.Refusal != nil {
+			u.Procedures, u.Directives, u.Initial = nil, nil, nil
+		}
+	}
+	return units
+}

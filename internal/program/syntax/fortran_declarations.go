@@ -1,0 +1,279 @@
+package syntax
+
+import (
+	"slices"
+	"strings"
+)
+
+// declare returns the unit's own symbol with a name, and makes one if there is none.
+func (r *fortranReader) declare(name string, at Span) *Symbol {
+	if s := r.scope.names[name]; s != nil {
+		return s
+	}
+	s := &Symbol{Name: name, Owner: r.procedure, Type: r.implicitType(name), Span: at}
+	r.scope.add(name, s)
+	return s
+}
+
+func (r *fortranReader) implicitType(name string) Type {
+	if name == "" || name[0] < 'a' || name[0] > 'z' {
+		return ""
+	}
+	return r.implicit[name[0]-'a']
+}
+
+func (r *fortranReader) lookUp(name *token, isCalled bool) *Symbol {
+	if s := r.scope.find(name.text); s != nil || isCalled && !r.inDirective {
+		return s
+	}
+	s := r.declare(name.text, name.Span)
+	s.IsUndeclared, r.implied = r.lacksNames, append(r.implied, s)
+	return s
+}
+
+var fortranTypes = []struct {
+	keyword string
+	Type
+}{
+	{"doubleprecision", Double}, {"real", Float}, {"integer", Int}, {"doublecomplex", ""}, {"complex", ""},
+	{"logical", ""}, {"character", ""}, {"type(", ""}, {"class(", ""}, {"byte", ""},
+}
+
+// typeOf reads the type with which a sentence begins.
+func (r *fortranReader) typeOf(s sentence) (t Type, rest sentence, found bool) {
+	for _, known := range fortranTypes {
+		if !strings.HasPrefix(s.code, known.keyword) {
+			continue
+		}
+		rest, hasStar := s.from(len(strings.TrimSuffix(known.keyword, "("))).after("*")
+		size, afterSize := rest.leading(isDigit)
+		if hasStar && size != "" {
+			rest = afterSize
+		} else if inside, afterKind, hasKind := rest.bracketed(); hasKind {
+			size, rest = strings.TrimPrefix(inside.code, "kind="), afterKind
+		}
+		return r.sized(known.Type, size), rest, true
+	}
+	return "", s, false
+}
+
+// sized takes a real of a kind that it cannot tell for one of single precision, which promises less.
+func (r *fortranReader) sized(t Type, size string) Type {
+	if s := r.scope.find(size); s != nil && s.Value != nil {
+		size = strings.ToLower(s.Value.Source())
+	}
+	isWide := size == "8" || size == "real64" || strings.Contains(size, "d0") || strings.Contains(size, "(15")
+	switch {
+	case isWide && t == Float:
+		return Double
+	case isWide && t == Int:
+		return Long
+	}
+	return t
+}
+
+var attributes = []string{
+	"dimension", "allocatable", "pointer", "target", "save", "external", "intrinsic", "optional", "volatile",
+	"intent", "value", "public", "private", "protected", "contiguous",
+}
+
+// declaration reads a sentence that is no assignment, and reports whether it only declares something.
+func (r *fortranReader) declaration(s sentence) bool {
+	keyword := keywordOf(s, "use", "implicit", "parameter", "common", "equivalence", "namelist", "data", "format(",
+		"interface", "abstractinterface", "import", missingInclude)
+	rest := s.from(len(keyword))
+	switch keyword {
+	case "use":
+		r.use(rest)
+	case "implicit":
+		r.implicitRules(rest)
+	case "parameter":
+		inside, _, _ := rest.bracketed()
+		r.entities(inside, func(*Symbol) {}, true)
+	case "common":
+		r.common(rest)
+	case "equivalence", "namelist", "data":
+		for _, t := range rest.tokens(nil) {
+			if t.kind == word {
+				symbol := r.lookUp(&t, false)
+				symbol.IsSaved, symbol.IsAliased = true, symbol.IsAliased || keyword != "data"
+			}
+		}
+	case "interface", "abstractinterface":
+		r.skipThrough("interface")
+	case missingInclude:
+		r.lacksNames = true
+		return !r.isRunning
+	case "":
+		return r.typeDeclaration(s)
+	}
+	return true
+}
+
+func keywordOf(s sentence, keywords ...string) string {
+	if i := slices.IndexFunc(keywords, func(k string) bool { return strings.HasPrefix(s.code, k) }); i >= 0 {
+		return keywords[i]
+	}
+	return ""
+}
+
+// skipThrough passes the rest of a construct that declares no variable.
+func (r *fortranReader) skipThrough(keyword string) {
+	for depth := 1; depth > 0 && r.hasMore(); {
+		if code := r.take().code; strings.HasPrefix(code, "end"+keyword) {
+			depth--
+		} else if code == "interface" {
+			depth++
+		}
+	}
+}
+
+func (r *fortranReader) typeDeclaration(s sentence) bool {
+	t, list, isTyped := r.typeOf(s)
+	var given []sentence
+	switch keyword, colons := keywordOf(s, attributes...), list.index("::"); {
+	case !isTyped && strings.HasPrefix(s.code, "type") && !r.isRunning:
+		r.skipThrough("type")
+		return true
+	case !isTyped && keyword == "":
+		return false
+	case colons >= 0:
+		given, list = list.cut(0, colons).split(","), list.from(colons+len("::"))
+	case !isTyped:
+		given = []sentence{s.cut(0, len(keyword))}
+		_, list, _ = s.from(len(keyword)).bracketed()
+		r.failed = keyword == "pointer" && strings.HasPrefix(s.code, "pointer(") // Cray's
+	}
+	if list.code == "" {
+		r.savesAll, r.isPrivate = r.savesAll || s.code == "save", r.isPrivate || s.code == "private"
+		return true
+	}
+	var bounds []*Expr
+	for i, attribute := range given {
+		if rest, isDimension := attribute.after("dimension"); isDimension && rest.code != "" {
+			bounds = r.bounds(rest)
+		}
+		given[i].code, _ = attribute.name()
+	}
+	has := func(name string) bool {
+		return slices.ContainsFunc(given, func(a sentence) bool { return a.code == name })
+	}
+	list, _ = list.after(",")
+	r.entities(list, func(symbol *Symbol) {
+		if isTyped {
+			symbol.Type = t
+		}
+		if symbol.Bounds == nil {
+			symbol.Bounds = bounds
+		}
+		symbol.IsPointer = symbol.IsPointer || has("pointer")
+		symbol.IsAliased = symbol.IsAliased || has("pointer") || has("target") || has("volatile") || has("value") ||
+			s.isDoubtful
+		symbol.IsSaved = symbol.IsSaved || has("save")
+		symbol.IsFunction = symbol.IsFunction || has("external")
+		if has("public") && r.isPrivate || has("private") && !r.isPrivate {
+			r.exceptions[symbol.Name] = true
+		}
+	}, has("parameter"))
+	return true
+}
+
+func (r *fortranReader) bounds(s sentence) (bounds []*Expr) {
+	inside, _, found := s.bracketed()
+	if found {
+		r.parse(s.cut(0, len(inside.code)+2), func() {
+			r.next()
+			bounds = r.list(")", r.subscript)
+		})
+	}
+	return bounds
+}
+
+// entities declares a list of names, with their bounds and values.
+func (r *fortranReader) entities(list sentence, finish func(s *Symbol), areConstant bool) {
+	for _, entity := range list.split(",") {
+		name, rest := entity.name()
+		if name == "" || !isLetter(name[0]) {
+			continue // it is part of an initial value, or names a COMMON block
+		}
+		s := r.declare(name, entity.Span)
+		s.IsUndeclared = false
+		if bounds := r.bounds(rest); bounds != nil {
+			s.Bounds = bounds
+		}
+		if at := rest.index("="); at >= 0 && areConstant && !list.isDoubtful {
+			failed := r.failed
+			if value := r.expressionOf(rest.from(at + 1)); !r.failed {
+				s.Value = value
+			}
+			r.failed = failed
+		}
+		s.IsSaved = s.IsSaved || strings.ContainsAny(rest.code, "=/")
+		finish(s)
+	}
+}
+
+func (r *fortranReader) common(s sentence) {
+	block := ""
+	for i, part := range s.split("/") {
+		if i%2 == 1 {
+			block = part.code
+			continue
+		}
+		r.entities(part, func(s *Symbol) { r.commons[block] = append(r.commons[block], s) }, false)
+	}
+}
+
+func (r *fortranReader) implicitRules(s sentence) {
+	for _, rule := range s.split(",") {
+		letters := strings.LastIndexByte(rule.code, '(')
+		t, _, found := r.typeOf(rule.cut(0, max(letters, 0)))
+		if !found {
+			continue
+		}
+		for _, item := range strings.Split(strings.Trim(rule.code[letters:], "()"), ",") {
+			for letter := byte('a'); letter <= 'z' && item != ""; letter++ {
+				if letter >= item[0] && letter <= item[len(item)-1] {
+					r.implicit[letter-'a'] = t
+				}
+			}
+		}
+	}
+	for name, symbol := range r.scope.names {
+		if symbol.IsDummy && symbol.Owner == r.procedure && name != r.procedure.Name {
+			symbol.Type = r.implicitType(name)
+		}
+	}
+}
+
+// statementFunction reads a definition such as f(x) = x*x, and reports whether the sentence is one.
+func (r *fortranReader) statementFunction(s sentence) bool {
+	name, rest := s.name()
+	dummies, rest, _ := rest.bracketed()
+	value, isDefinition := rest.after("=")
+	known := r.scope.find(name)
+	if r.isRunning || r.procedure == nil || r.lacksNames || !isDefinition || dummies.code == "" ||
+		strings.Contains(dummies.code, ":") || known != nil && known.Rank() > 0 {
+		return false
+	}
+	host := r.scope
+	p := &Procedure{Name: name, Unit: r.unit, Span: s.Span}
+	symbol := r.declare(name, s.Span)
+	symbol.Procedure, symbol.IsFunction, p.Type = p, true, symbol.Type
+	own := &Scope{outer: host}
+	for _, dummy := range dummies.split(",") {
+		p.Dummies = append(p.Dummies, &Symbol{Name: dummy.code, Owner: p, IsDummy: true, Span: s.Span})
+		own.add(dummy.code, p.Dummies[len(p.Dummies)-1])
+	}
+	r.symbolOf = func(name *token, isCalled bool) *Symbol {
+		if dummy := own.names[name.text]; dummy != nil {
+			return dummy
+		}
+		return r.lookUp(name, isCalled)
+	}
+	p.Body = []*Stmt{{Kind: Return, Exprs: []*Expr{r.expressionOf(value)}, Scope: own, Span: s.Span}}
+	r.symbolOf = r.lookUp
+	p.adopt(p.Body, nil)
+	r.unit.Procedures = append(r.unit.Procedures, p)
+	return true
+}
