@@ -83,5 +83,16 @@ func (c Change) Name() string {
 	return fmt.Sprintf("%s of %s at %s:%d", c.Kind, strings.Join(c.Names, ", "), c.Source, c.Line)
 }
 
+// Excludes reports whether two changes set the same thing.
+func (c Change) Excludes(other Change) bool {
+	switch {
+	case c.Kind != other.Kind:
+		return false
+	case c.Kind == Try:
+		return c.Variables[0].Name == other.Variables[0].Name
+	}
+	return c.Source == "" || c.Name() == other.Name()
+}
+
 // NeedsBuild reports whether the change has no effect until the program is compiled again.
 func (c Change) NeedsBuild() bool { return c.Settings == nil }

@@ -113,6 +113,22 @@ func (p *Program) Dependences(d *syntax.Directive) (axes []int, known bool) {
 	return slices.Compact(axes), true
 }
 
+// TakesStages reports whether AcrossGroupNumber acts on a loop on a grid: it is a pipeline with no
+// STAGE of its own, and the grid leaves one of its loops uncut.
+func (p *Program) TakesStages(d *syntax.Directive, grid []int) bool {
+	isCut := func(axis int) bool { return axis != Uncut && axis < len(grid) && grid[axis] > 1 }
+	axes, _ := p.Dependences(d)
+	if !slices.ContainsFunc(axes, isCut) || d.Has("stage") {
+		return false
+	}
+	mapping := p.Mapping(d)
+	if mapping == nil {
+		return false
+	}
+	uncut := slices.DeleteFunc(slices.Clone(mapping.Axes), isCut)
+	return len(mapping.Axes)-len(uncut) < d.Depth()
+}
+
 // sides returns the two widths in low:high, or the one that stands for both.
 func sides(widths *syntax.Expr) (low, high *syntax.Expr) {
 	if widths.Kind == syntax.Range {

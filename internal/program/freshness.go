@@ -198,7 +198,9 @@ func (f *edgeFlow) judge(r *Renewal, dropped map[*syntax.Expr]bool) (isNeeded An
 			continue
 		}
 		// Would it go, if all that is unknown did nothing?
-		clear(a.isBroken)
+		for _, n := range f.nodes {
+			a.isBroken[n.id] = n.moved() != nil
+		}
 		if isSafe, _ := a.canDrop(dropped, r.Item); isSafe {
 			return Unknown, true
 		}

@@ -5,6 +5,7 @@ package program
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -61,9 +62,13 @@ func Read(files []*syntax.File, open syntax.Opener) (programs []*Program) {
 	if len(mains) < 2 {
 		return []*Program{link(append(mains, others...))}
 	}
-	library, isUsed := link(others), map[*syntax.Unit]bool{}
+	libraries, isUsed := map[string]*Program{}, map[*syntax.Unit]bool{}
 	for _, main := range mains {
-		programs = append(programs, link(library.neededBy(main)))
+		folder := path.Dir(main.File.Name)
+		if libraries[folder] == nil {
+			libraries[folder] = link(nearest(others, folder))
+		}
+		programs = append(programs, link(libraries[folder].neededBy(main)))
 		for _, u := range programs[len(programs)-1].Units {
 			isUsed[u] = true
 		}
@@ -72,6 +77,18 @@ func Read(files []*syntax.File, open syntax.Opener) (programs []*Program) {
 		programs = append(programs, link(unused))
 	}
 	return programs
+}
+
+// nearest returns the units within a folder, or all if it has none.
+func nearest(units []*syntax.Unit, folder string) []*syntax.Unit {
+	within := slices.DeleteFunc(slices.Clone(units), func(u *syntax.Unit) bool {
+		return !strings.HasPrefix(u.File.Name,
+			folder+"/")
+	})
+	if len(within) == 0 {
+		return units
+	}
+	return within
 }
 
 // neededBy returns a unit with those of the program that it calls, through further calls.

@@ -192,7 +192,8 @@ func (r *cReader) derive(s *Symbol) (own *parameters) {
 		}
 	}
 	if r.peek().kind == word {
-		s.Name, s.Span = r.peek().text, r.next().Span
+		name := r.next()
+		s.Name, s.Span = name.text, name.Span
 	} else if r.peek().text == "(" && (r.ahead(1).text == "*" || r.ahead(2).text == ")") && r.accept("(") {
 		own = r.derive(s)
 		r.expect(")")

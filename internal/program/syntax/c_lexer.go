@@ -5,7 +5,7 @@ import "strings"
 // lexC returns the tokens of some C text. A backslash at the end of a line counts as a blank.
 func lexC(s Span) []token {
 	text, startsLine := s.File.Text[:s.To], true
-	tokens := make([]token, 0, (s.To-s.From)/4)
+	tokens := make([]token, 0, countTokens(text[s.From:]))
 	for i := s.From; i < len(text); {
 		if length := blankLength(text[i:]); length > 0 {
 			startsLine = startsLine || text[i] == '\n'
@@ -22,6 +22,16 @@ func lexC(s Span) []token {
 		i += length
 	}
 	return tokens
+}
+
+// countTokens gives a bound. Growing the slice of a large file would take longer than reading it.
+func countTokens(text string) (count int) {
+	for i := range len(text) {
+		if text[i] > ' ' && (i == 0 || !isWordByte(text[i]) || !isWordByte(text[i-1])) {
+			count++
+		}
+	}
+	return count
 }
 
 func startsWord(text string) bool { return text != "" && isWordByte(text[0]) }

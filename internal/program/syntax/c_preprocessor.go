@@ -168,7 +168,8 @@ func (p *preprocessor) command(line []token, depth int) {
 	case name == "pragma" && rest[0].text == "once":
 		p.once[line[0].File] = true
 	case name == "pragma" && rest[0].text == "dvm":
-		p.pragmas[len(p.out)] = &pragmaLine{written: rest[1:], expanded: p.expand(nil, rest[1:], 0)}
+		p.pragmas[len(p.out)] = &pragmaLine{written: rest[1:], expanded: p.expand(make([]token, 0, len(rest)),
+			rest[1:], 0)}
 		p.out = append(p.out, token{text: "#", kind: pragma, Span: line[0].through(line[len(line)-1].Span)})
 		p.mark(len(p.out) - 1)
 	}

@@ -221,7 +221,7 @@ func (r *cReader) directed(s *Stmt) {
 }
 
 func (r *cReader) directive(line *pragmaLine, at Span) *Directive {
-	d := &Directive{Span: at}
+	d := &Directive{Span: at, Words: make([]Span, 0, len(line.written))}
 	for _, t := range line.written {
 		d.Words = append(d.Words, t.Span)
 	}

@@ -22,7 +22,8 @@ func (p *parser) node(kind ExprKind, text string, first int, arguments ...*Expr)
 
 // expression reads one with C's comma operator.
 func (p *parser) expression() *Expr {
-	first, e := p.at, p.assignment()
+	first := p.at
+	e := p.assignment()
 	if p.peek().text != "," {
 		return e
 	}
@@ -95,7 +96,8 @@ func precedence(operator string) int {
 }
 
 func (p *parser) binary(least int) *Expr {
-	first, e := p.at, p.unary()
+	first := p.at
+	e := p.unary()
 	for !p.failed {
 		operator := p.peek().text
 		level := precedence(operator)
@@ -144,7 +146,8 @@ func (p *parser) unary() *Expr {
 
 // operand reads a literal or a name.
 func (p *parser) operand() *Expr {
-	first, t := p.at, p.next()
+	first := p.at
+	t := p.next()
 	if t.kind == literal {
 		for t.text[0] == '"' && (p.peek().kind == literal || p.peek().kind == word) { // such as PRId64
 			p.next()
@@ -174,7 +177,8 @@ func (p *parser) list(closing string, item func() *Expr) (items []*Expr) {
 
 // subscript reads one that may be a range, a star or nothing.
 func (p *parser) subscript() *Expr {
-	first, e := p.at, p.bound()
+	first := p.at
+	e := p.bound()
 	parts := []*Expr{e}
 	for !p.failed && (p.peek().text == ":" || p.peek().text == "::") {
 		p.next()

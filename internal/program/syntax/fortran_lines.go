@@ -266,7 +266,9 @@ func (j *joiner) end() {
 	s.code, s.offsets = string(j.code), j.offsets[len(j.offsets)-len(j.code):]
 	s.To, j.code = int(s.offsets[len(s.offsets)-1])+1, j.code[:0]
 	if s.label == "" && !s.isDirective {
-		s.label, s = s.leading(isDigit)
+		label, rest := s.leading(isDigit)
+		s = rest
+		s.label = label
 	}
 	s.label = strings.TrimLeft(s.label, "0")
 	j.sentences = append(j.sentences, s)

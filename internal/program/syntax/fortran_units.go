@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 )
@@ -270,12 +271,19 @@ func (r *fortranReader) use(s sentence) {
 	}
 }
 
-// module returns the one with a name: of this unit, or else of the only other that has one. It may be nil.
+// module returns the one with a name: of this unit, or else of the only other, or the only one beside it. It may be
+// nil.
 func (r *fortranReader) module(name string) *programUnit {
 	if own := r.modules[name]; own != nil {
 		return own
 	}
-	if definers := r.library.modules[name]; len(definers) == 1 {
+	definers := r.library.modules[name]
+	if len(definers) > 1 {
+		definers = slices.DeleteFunc(slices.Clone(definers), func(other *fortranReader) bool {
+			return path.Dir(other.unit.File.Name) != path.Dir(r.unit.File.Name)
+		})
+	}
+	if len(definers) == 1 {
 		definers[0].read()
 		return definers[0].modules[name]
 	}

@@ -1,0 +1,138 @@
+package edit_test
+
+import (
+	"strings"
+	"testing"
+)
+
+// inC returns a program with the arrays u and v, some lines before main, and a body. In those, FILL
+// writes u, READ reads its edges after a renewal, and NEST is the loops over i and j.
+func inC(before, body string) map[string]string {
+	short := strings.NewReplacer(
+		"FILL", "\n#pragma dvm parallel([i][j] on u[i][j])\nfor (i=0;i<N;i++) for (j=0;j<N;j++) u[i][j] = i;\n",
+		"READ", "\n#pragma dvm parallel([i][j] on v[i][j]) shadow_renew(u)\n"+
+			"for (i=1;i<N;i++) for (j=0;j<N;j++) v[i][j] = u[i-1][j];\n",
+		"NEST", "\nfor (i=1;i<N;i++) for (j=1;j<N;j++)", "SWAPPED", "\nfor (j=1;j<N;j++) for (i=1;i<N;i++)",
+		"ON", "\n#pragma dvm parallel([i][j] on v[i][j])", "BACK", "\n#pragma dvm parallel([j][i] on v[i][j])",
+		"REMOTE", "\n#pragma dvm remote_access(u[][], v[][])")
+	return map[string]string{"a.c": "#define N 99\n#pragma dvm array distribute[block][block]\ndouble u[N][N];\n" +
+		"#pragma dvm array align([i][j] with u[i][j])\ndouble v[N][N];\nint i, j, g;\n" + short.Replace(before) +
+		"\nint main(int n, char **words) { double s = 0, t = 0; int k = 0;\n" + short.Replace(body) + "\n}"}
+}
+
+func inFortran(declarations, body, after string) map[string]string {
+	short := strings.NewReplacer(
+		"FILL", "!dvm$ parallel (j,i) on u(i,j)\ndo j=1,9\ndo i=1,9\nu(i,j) = i\nenddo\nenddo",
+		"READ", "!dvm$ parallel (j,i) on v(i,j), shadow_renew(u)\ndo j=1,9\ndo i=2,9\nv(i,j) = u(i-1,j)\nenddo\nenddo")
+	return map[string]string{"a.f90": "real u(9,9), v(9,9)\n" + declarations + "\n!dvm$ distribute u(block,block)\n" +
+		"!dvm$ align v(i,j) with u(i,j)\n" + short.Replace(body) + "\nend\n" + short.Replace(after)}
+}
+
+func TestWhatHidesAndWhatDoesNot(t *testing.T) {
+	const get = "double get(int a, int b) { return u[a][b]; }"
+	for _, c := range []struct {
+		want    string // the kind of the one edit, or the reason for withholding it, or nothing
+		sources map[string]string
+	}{
+		{"renewal", inC("", "READ READ")},
+		{"renewal", inC("", "READ if (n) { printf(\"x\"); READ }")},
+		{"renewal", inC("void f(void) { READ }", "READ f();")},
+		{"renewal", inC("", "READ if (n) { FILL exit(1); } READ")},
+		{"renewal", inC("", "READ\n#if 0\nFILL\n#endif\nREAD")},
+		{"", inC("void f(void) { READ }", "READ f(); FILL f();")},
+		{"", inC("", "for (;n;) { READ FILL } FILL READ")},
+		{"", inC("", "READ ++u[1][1]; READ")},
+		{"", inC("", "READ fread(u, 8, 1, stdin); READ")},
+		{"", inC("", "if (n) goto on; READ on: ; READ")},
+		{"", inC("", "switch (n) { case 1: READ case 2: READ }")},
+		{"", inC("", "while (n--) { READ } READ")},
+		{"", inC("", "do { if (n) break; READ } while (0); READ")},
+		{"", inC("int f(void) { READ return 1; }", "k = n && f(); READ")},
+		{"", inC("", "READ\n#pragma dvm redistribute(u[block][])\nREAD")},
+		{"", inC("", "READ\n#pragma dvm actual(u)\nREAD")},
+		{"", inC("", "READ\n#pragma dvm region\n{ READ }")},
+		{"", inC("", "ON shadow_renew(u) NEST v[i][j] = 1; ON NEST v[i][j] = u[i][j+1];")},
+		{"", inC("", "ON shadow_renew(u) NEST v[i][j] = u[i+k][j];")},
+		{"", inC("", "ON shadow_renew(u) NEST v[i][j] = u[j][i];")},
+		{"", inC("", "ON shadow_renew(u) NEST v[i][j] = 1; v[4][4] = u[5][4];")},
+		{"", inC("", "ON shadow_renew(u[0:1][1:1]) NEST v[i][j] = u[i+1][j]; READ")},
+		{"unknown_use", inC("", "READ elsewhere(); READ")},
+		{"unknown_use", inC("", "READ\n#ifdef MORE\nFILL\n#endif\nREAD")},
+		{"unknown_use", inC("", "double *p = &u[0][0]; READ *p = 1; READ")},
+		{"unknown_use", inC("void f(void) { FILL }", "void (*p)(void) = f; READ p(); READ")},
+		{"unknown_use", inC("#include \"absent.h\"", "READ UPDATE; READ")},
+		{"renewal", inFortran("", "READ\nprint *, u\nREAD", "")},
+		{"renewal", inFortran("", "READ\ncall elsewhere(1)\nREAD", "")},
+		{"", inFortran("", "READ\nread *, u\nREAD", "")},
+		{"", inFortran("", "READ\nu = 0\nREAD", "")},
+		{"", inFortran("", "read (5,*,end=7) k\nREAD\n7 continue\nREAD", "")},
+		{"", inFortran("", "goto (7,8) k\n8 continue\nREAD\n7 continue\nREAD", "")},
+		{"", inFortran("", "READ\ncall f\nREAD\ncontains\nsubroutine f\nFILL\nend subroutine", "")},
+		{"", inFortran("common /c/ u", "READ\ncall f\nREAD",
+			"subroutine f\nreal w(9,9)\ncommon /c/ w\n!dvm$ distribute w(block,block)\nw(1,1) = 0\nend")},
+		{"", inFortran("", "READ\ncall elsewhere(u)\nREAD", "")},
+		{"unknown_use", inFortran("real w(9)\nequivalence (w, u)", "READ\nw(1) = 0\nREAD", "")},
+
+		{"order", inC("", "BACK SWAPPED v[i][j] = u[i][j];")},
+		{"order", inC("", "BACK across(v[1:1][1:1]) SWAPPED v[i][j] = v[i-1][j] + v[i][j+1];")},
+		{"order", inC("", "BACK private(t) SWAPPED { if (n) t = 1; else t = 2; v[i][j] = t; }")},
+		{"", inC("double w[N][N];", "BACK SWAPPED v[i][j] = w[j][i];")},
+		{"dependence", inC("", "BACK across(v[1:1][1:1]) SWAPPED v[i][j] = v[i-1][j+1];")},
+		{"dependence", inC("double w[2*N];", "BACK SWAPPED w[i+j] = u[i][j];")},
+		{"dependence", inC("double f(int a, int b) { g = 0; return 1; }\ndouble w[3];",
+			"BACK SWAPPED w[0] = u[i][j];")},
+		{"bounds", inC("", "BACK\nfor (j=0;j<N;j++) for (i=j;i<N;i++) v[i][j] = 1;")},
+		{"carried", inC("", "BACK private(k) SWAPPED v[i][j] = k++;")},
+		{"carried", inC("", "BACK private(t) SWAPPED { if (u[i][j]) t = 1; v[i][j] = t; }")},
+		{"carried", inC("int next(void) { static int c; return ++c; }", "BACK SWAPPED v[i][j] = next();")},
+		{"used_later", inC("", "BACK SWAPPED if (v[i][j] > 0) k = i; return k;")},
+		{"side_effect", inC("", "BACK SWAPPED v[i][j] = rand();")},
+		{"jump", inC("", "BACK SWAPPED { if (v[i][j]) break; }")},
+		{"unknown", inC("", "BACK SWAPPED v[i][j] = elsewhere();")},
+		{"layout", inC("#define EACH(i) for (i=0;i<N;i++)", "BACK\nEACH(j) EACH(i) v[i][j] = 1;")},
+		{"overlap", inC("double w[N][N];", "double *p = w[0]; BACK SWAPPED w[i][j] = *p;")},
+
+		{"reduction", inC("", "REMOTE NEST if (u[i][j] > s) s = u[i][j];")},
+		{"reduction", inC("", "REMOTE NEST { t = u[i][j] - v[i][j]; s = s + t * t; } t = 0; return t;")},
+		{"used_later", inC("", "REMOTE NEST { t = u[i][j]; s += t; } return t;")},
+		{"used_later", inC("int f(void) { return i; }", "REMOTE NEST s += u[i][j]; return f();")},
+		{"carried", inC("", "REMOTE NEST k += u[i][j];")},
+		{"carried", inC("", "REMOTE NEST s = u[i][j] - s;")},
+		{"carried", inC("", "REMOTE NEST { s += u[i][j]; t += s; }")},
+		{"carried", inC("", "REMOTE NEST { s += u[i][j]; s *= 2; }")},
+		{"carried", inC("", "REMOTE NEST if (u[i][j] > s) { s = u[i][j]; k = i; }")},
+		{"not_local", inC("", "REMOTE NEST s += u[i][j] * v[j][i];")},
+		{"not_local", inC("", "REMOTE NEST s += u[i][j] - u[i-1][j];")},
+		{"side_effect", inC("", "REMOTE NEST { s += u[i][j]; putchar(1); }")},
+		{"side_effect", inC("double h[9];", "REMOTE NEST { s += u[i][j]; h[i % 9] = 1; }")},
+		{"bounds", inC("", "REMOTE\nfor (i=0;i<N;i++) for (j=0;j<i;j++) s += u[i][j];")},
+
+		{"inline", inC(get, "ON NEST v[i][j] = get(i, j);")},
+		{"", inC("double f(double x) { return x; }", "ON NEST v[i][j] = f(u[i][j]);")},
+		{"side_effect", inC(get, "ON private(k) NEST v[i][j] = get(i, k++);")},
+		{"no_expression", inC("double f(int a) { if (a) return 0; return u[a][a]; }", "ON NEST v[i][j] = f(i);")},
+		{"name_changes", inC("double f(int a) { return u[a][j]; }", "ON NEST v[i][j] = f(i);")},
+		{"name_changes", inC("double t;\ndouble f(int a) { return u[a][a] * t; }", "ON NEST v[i][j] = f(i);")},
+		{"name_changes", inC("#define AT u[a][a]\ndouble f(int a) { return AT; }", "ON NEST v[i][j] = f(i);")},
+		{"name_changes", inC("#define M 1\ndouble f(int a) { return u[a][M]; }\n#undef M\n#define M 2",
+			"ON NEST v[i][j] = f(i);")},
+		{"unknown_type", inC("real_t f(int a) { return u[a][a]; }", "ON NEST v[i][j] = f(i);")},
+	} {
+		if got, _, _ := strings.Cut(offered(c.sources, true), " "); got != c.want {
+			t.Errorf("got %q, want %q, in %v", offered(c.sources, true), c.want, c.sources)
+		}
+	}
+}
+
+func TestASharedFileMustSuitEveryProgram(t *testing.T) {
+	sources := inC("void f(void);", "READ f();")
+	declarations, _, _ := strings.Cut(sources["a.c"], "int main")
+	sources["f.c"], _, _ = strings.Cut(inC("void f(void) { READ }", "")["a.c"], "int main")
+	if got := offered(sources, false); !strings.HasPrefix(got, "renewal") {
+		t.Errorf("one program gets %q", got)
+	}
+	sources["b.c"] = declarations + "int main(void) { f(); }"
+	if got := offered(sources, true); got != "shared" {
+		t.Errorf("two programs get %q", got)
+	}
+}
