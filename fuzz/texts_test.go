@@ -1,47 +1,53 @@
 package fuzz
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/dvmstat/dvmstat/internal/dev/clitest"
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
 	"github.com/dvmstat/dvmstat/internal/dvm"
-	"github.com/dvmstat/dvmstat/internal/evidence/directive"
+	"github.com/dvmstat/dvmstat/internal/edit"
+	"github.com/dvmstat/dvmstat/internal/program"
+	"github.com/dvmstat/dvmstat/internal/program/syntax"
 )
 
 // FuzzDirectives reads any text as each language, and asks all that advice does.
 func FuzzDirectives(f *testing.F) {
 	for _, name := range []string{
-		"lines/lines.f90", "lower/lower.f", "overlap/overlap.f", "seidel/seidel.f", "wave/wave.c",
+		"studies/lines/lines.f90", "studies/lower/lower.f", "studies/overlap/overlap.f", "studies/wave/wave.c",
+		"edits/calls/before/calls.c", "edits/checksum/before/checksum.c", "edits/peak/before/peak.f",
+		"edits/strides/before/strides.f", "edits/gradients/before/gradients.f90", "edits/traps/neighbour-in-macro.c",
+		"edits/traps/written-in-call.f", "edits/order/before/order.c",
 	} {
-		f.Add(string(corpus.Read(f, "studies/"+name)))
+		f.Add(string(corpus.Read(f, name)))
 	}
 	f.Fuzz(func(t *testing.T, content string) {
-		lines := strings.Split(content, "\n")
-		for _, language := range []dvm.Language{dvm.FixedFortran, dvm.FreeFortran, dvm.C} {
-			p, last := directive.Parse(lines, language), int64(0)
-			p.Axes()
-			for _, d := range p.Directives {
-				if d.Line <= last || d.EndLine < d.Line || d.EndLine > int64(len(lines)) {
-					t.Fatalf("%q is on lines %d to %d, after %d", d.Text, d.Line, d.EndLine, last)
-				}
-				last = d.EndLine
-				question(p, d)
+		for _, name := range []string{"a.f", "a.f90", "a.c"} {
+			file := syntax.NewFile(name, content)
+			programs := program.Read([]*syntax.File{file}, func(string) *syntax.File { return file })
+			for _, p := range programs {
+				question(t, p)
 			}
+			changes := edit.Safe(edit.Find(programs...))
+			corpus.Must(edit.Diff(name, content, changes))(t)
 		}
 	})
 }
 
-func question(p *directive.Program, d *directive.Directive) {
-	p.Mapping(d)
-	p.Dependences(d)
-	p.Drifts(d)
-	p.Spell(directive.Grouped(d, d.Keyword(), d.Group("reduction")) + directive.Without(d, "on"))
-	if loop := p.Around(d.Line); loop != nil {
-		p.SharesEveryDimension(loop)
-		for _, array := range d.References("remote_access") {
-			p.Section(d, loop, array)
+func question(t *testing.T, p *program.Program) {
+	p.Axes()
+	p.StaleReads()
+	p.SumsOnlyDoubles()
+	for _, d := range p.Directives {
+		if d.EndLine() < d.Line() || d.To > len(d.File.Text) {
+			t.Fatalf("%q is on lines %d to %d", d, d.Line(), d.EndLine())
+		}
+		_ = d.String()
+		p.Mapping(d)
+		p.Dependences(d)
+		if d.Stmt != nil {
+			program.Drifts(d)
+			p.TakesStages(d, []int{2, 1})
 		}
 	}
 }

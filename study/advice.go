@@ -28,7 +28,8 @@ type Fix struct {
 	Kind string // "weights", "grid", "edit", "flag" or "host"
 	Text string
 	Gain float64
-	Grid []int // where it names one
+	Grid []int  // where it names one
+	Diff string // a unified diff for the folder of the sources, if statdump patch makes this edit
 }
 
 // Advise says what to change, the largest loss first. The runs must be of one program. Of
@@ -41,14 +42,12 @@ func (r *Runs) Advise() ([]Advice, error) {
 	var all []Advice
 	for _, a := range wording.Diagnose(advice.Of(evidence), nil).Advice {
 		out := Advice{
-			Cause: a.Cause.String(), Seconds: a.Seconds, Gain: a.Gain, Evidence: a.Evidence, Remedy: a.Remedy(),
+			Cause: a.Key(), Seconds: a.Seconds, Gain: a.Gain, Evidence: a.Evidence, Remedy: a.Remedy(),
 		}
-		if a.Interval != nil {
-			out.Source, out.Line = a.Interval.Source, a.Interval.Line
-		}
+		out.Source, out.Line = a.Where()
 		for _, f := range a.Fixes {
 			out.Fixes = append(out.Fixes,
-				Fix{Kind: f.Action.Kind(), Text: f.Text(), Gain: f.Gain, Grid: slices.Clone(f.Grid)})
+				Fix{Kind: f.Action.Kind(), Text: f.Text(), Gain: f.Gain, Grid: slices.Clone(f.Grid), Diff: f.Diff})
 		}
 		all = append(all, out)
 	}

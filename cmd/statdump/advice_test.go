@@ -28,9 +28,9 @@ type advised struct {
 		Gain               *float64
 		Seconds, Low, High float64
 		Fixes              []struct {
-			Kind, Text string
-			Gain       *float64
-			Grid       []int
+			Kind, Text, Diff string
+			Gain             *float64
+			Grid             []int
 		}
 		Ranks            []int
 		Hosts            []string
@@ -76,10 +76,10 @@ func TestRemediesFitThePlantedFaults(t *testing.T) {
 		"slow-host":       "Run on other hosts in place of node2",
 		"serial-loop":     "share them out with a PARALLEL directive",
 		"many-reductions": "over the loop at line 33 is needed, let one parallel loop cover all of it",
-		"remote-access":   "!DVM$ PREFETCH ahead !DVM$ REMOTE_ACCESS (ahead:u(k*60,k*60))",
-		"redistribute":    "Keep one distribution through the loop at line 15",
+		"remote-access":   "No safe fix is known",
+		"redistribute":    "Removing a redistribution can change the result",
 		"output":          "is not needed, leave that out",
-		"slow-network":    "!DVM$ PARALLEL (j,i) ON v(i,j), PRIVATE(k,s), SHADOW_WAIT edges",
+		"slow-network":    "Check the network",
 		"wavefront":       "Run on the grid 16x1, which cuts only one dimension",
 		"wrong-grid":      "cuts only the dimensions that the arrays are distributed over",
 	} {
@@ -93,10 +93,10 @@ func TestNothingFalseOfOrdinaryPrograms(t *testing.T) {
 		{"overlap", "32x1", "already overlaps", "ACROSS|pipeline|SHADOW_GROUP edges("},
 		{"lines", "16x1x1", "Run on the grid 1x16x1", "wrong grid|uneven|SHADOW_START"},
 		{"lower", "8", "699 calls|would change the result|bounds move from step to step", "PREFETCH|usr.par"},
-		{"seidel", "4x4", "Run on the grid 16x1|no grid spares them", "STAGE"},
-		{"seidel", "16x1", "!DVM$& REDUCTION(MAX(change)), STAGE(64)", "Run on the grid"},
+		{"seidel", "4x4", "Run on the grid 16x1|every grid has a pipeline", "AcrossGroupNumber"},
+		{"seidel", "16x1", "AcrossGroupNumber=8;", "Run on the grid"},
 		{"slab", "8x2x1", "Run on the grid 1x8x2", "squarer"},
-		{"wave", "4x4", "wgtblock|grid 1x16|a loop in a region has no interval", "outside the parallel|-emp|WGT_BLOCK"},
+		{"wave", "4x4", "wgtblock|grid 1x16|dvm c -noH -e1 -o wave wave.c", "outside the parallel|-emp|WGT_BLOCK"},
 	} {
 		output := statdump.OK(t, append(inStudy(c.study, c.grid), "--all")...)
 		clitest.Contains(t, output, strings.Split(c.says, "|")...)
@@ -209,4 +209,50 @@ func BenchmarkAdvice(b *testing.B) {
 			b.ReportMetric(10, "%-target")
 		})
 	}
+}
+
+func TestAdviceOnCWithRegions(t *testing.T) {
+	for _, form := range []string{"real", "simulated"} {
+		causes := func(name string, flags ...string) string {
+			words := ""
+			for _, a := range adviceOn(t, append(flags, corpus.Testdata("regions/"+name+"/"+form))...).Advice {
+				words += fmt.Sprint(a.Cause, "/", a.OrCause, a.Statements, a.Remedy, " ")
+			}
+			return words
+		}
+		clitest.Contains(t, causes("short"), "overhead/", "-noH")
+		clitest.Lacks(t, causes("short"), "serial", "parallel directive")
+		clitest.Contains(t, causes("drift"), "serial/[{for (int k = 0; k < 3000; k++)}]")
+		clitest.Contains(t, causes("tied"), "one process with threads", "dvm run 1 ./tied")
+		clitest.Lacks(t, causes("tied"), "pipeline", "grid/", "stage")
+		alone := corpus.Stored(t, "r.gz+", corpus.Read(t, "regions/short/"+form+"/r1.gz+"))
+		clitest.Contains(t, statdump.OK(t, alone), "serial work, or runtime overhead")
+		next := planOf(t, "--cores", "8", corpus.Testdata("regions/tied/"+form)).Next[0]
+		clitest.Equal(t, "DVMH_NUM_THREADS=8 dvm run 1 1 ./tied", strings.Replace(next.Command, "run 1 ./",
+			"run 1 1 ./", 1))
+	}
+}
+
+func TestABugComesFirst(t *testing.T) {
+	source := strings.Replace(string(corpus.Read(t, "regions/short/real/short.c")), " shadow_renew(u)", "", 2)
+	folder := corpus.Folder(t, map[string][]byte{"short.c": []byte(source),
+		"r.gz+": corpus.Read(t, "regions/short/real/r1.gz+")})
+	first := adviceOn(t, folder).Advice[0]
+	clitest.Equal(t, "stale_edges 22", fmt.Sprint(first.Cause, " ", first.Line))
+	clitest.Contains(t, first.Evidence+first.Remedy, "u[i - 1][j]", "shadow_renew(u)")
+}
+
+func TestARunThatIsTooShort(t *testing.T) {
+	clitest.Contains(t, statdump.OK(t, corpus.Save(t, corpus.Timed([]int{2}, 1, 0.0004))), "too short to judge")
+}
+
+func TestTheCommandThatTimesLoopsWorksWithDVM(t *testing.T) {
+	clitest.NeedDVM(t)
+	notes := adviceOn(t, corpus.Testdata("regions/short/real")).Notes
+	_, command, _ := strings.Cut(notes[len(notes)-1], ":\n")
+	folder := corpus.Folder(t, map[string][]byte{"short.c": corpus.Read(t, "regions/short/real/short.c")})
+	clitest.Exec(t, folder, nil, "sh", "-c", command+" && dvm run 2 1 ./short").Want(t, 0)
+	output := statdump.OK(t, filepath.Join(folder, "sts.gz+"), "--all")
+	clitest.Contains(t, output, "short.c:22 PAR", "short.c:34 PAR")
+	clitest.Lacks(t, output, "-e1")
 }

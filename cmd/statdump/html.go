@@ -16,7 +16,9 @@ import (
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
 	"github.com/dvmstat/dvmstat/internal/load"
+	"github.com/dvmstat/dvmstat/internal/report/document"
 	"github.com/dvmstat/dvmstat/internal/report/html"
+	"github.com/dvmstat/dvmstat/internal/trial"
 	"github.com/dvmstat/dvmstat/internal/wiring"
 )
 
@@ -79,6 +81,11 @@ Examples:
 func arrange(l *load.Loader, runs *load.Set, questions *sweepQuestions, asHistory bool) (c html.Contents, err error) {
 	const mostSides = 8
 	c = html.Contents{Set: runs, Version: cli.Version()}
+	for _, path := range runs.Paths {
+		if summary := trial.ReadSummary(path); summary != nil {
+			c.Searches = append(c.Searches, document.Summarized(summary))
+		}
+	}
 	asked := questions.Forecast != nil || questions.baseline != "" || questions.Weak || questions.Cores > 0
 	if asHistory && asked {
 		return c, cli.Usage("--trend does not go with --baseline, --cores, --forecast or --weak")

@@ -26,8 +26,8 @@ Usage: statdump [flags] FILE            the same as statdump summary FILE
 A FILE may be packed, or be a folder or an archive of runs; - is standard input.
 Write ./info for a file named like a command.`,
 		Commands: []cli.Command{
-			summaryCommand, sourceCommand, balanceCommand, compareCommand, trendCommand, sweepCommand, planCommand,
-			htmlCommand, checkCommand, infoCommand, recordsCommand, paCommand,
+			summaryCommand, patchCommand, sourceCommand, balanceCommand, compareCommand, trendCommand, sweepCommand,
+			planCommand, htmlCommand, checkCommand, infoCommand, recordsCommand, paCommand,
 		},
 		Default: &summaryCommand,
 	}.Run(args, stdin, stdout, stderr)

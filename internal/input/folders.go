@@ -30,7 +30,7 @@ func (s *search) folder(path string) bool {
 	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return text.CompareNaturally(a.Name(), b.Name()) })
 	for _, entry := range entries {
 		below, mode := filepath.Join(path, entry.Name()), entry.Type()
-		if isHidden(entry.Name()) {
+		if isHidden(entry.Name()) || isDelivery(path, entry.Name()) {
 			continue
 		}
 		if mode == fs.ModeSymlink {
@@ -41,6 +41,15 @@ func (s *search) folder(path string) bool {
 		}
 	}
 	return true
+}
+
+// isDelivery reports whether a name in a folder is stattune's copy of the working folder, whose runs are no trials.
+func isDelivery(folder, name string) bool {
+	if name != "best" {
+		return false
+	}
+	_, err := os.Stat(filepath.Join(folder, "stattune.json"))
+	return err == nil
 }
 
 // follow returns the type of a link's target. It leaves a link as it is if the search

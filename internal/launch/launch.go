@@ -119,17 +119,25 @@ func (l Launcher) variables(c dvm.Choice) (all []Variable) {
 	return all
 }
 
-// Line returns what to paste into a shell.
+// Line returns what to paste into a shell. It is safe to show.
 func (l Launcher) Line(c dvm.Choice, own ...Variable) string {
 	arguments, variables := l.Start(c, own...)
+	for i := range arguments {
+		arguments[i] = text.Escape(arguments[i])
+	}
+	for i := range variables {
+		variables[i].Value = text.Escape(variables[i].Value)
+	}
+	return Shell(arguments, variables)
+}
+
+// Shell returns a command as a shell reads it.
+func Shell(arguments []string, variables []Variable) string {
 	var words []string
 	for _, v := range variables {
-		words = append(words, Variable{Name: v.Name, Value: text.Escape(v.Value)}.Shell())
+		words = append(words, v.Shell())
 	}
-	for _, argument := range arguments {
-		words = append(words, shellescape.Quote(text.Escape(argument)))
-	}
-	return strings.Join(words, " ")
+	return strings.Join(append(words, shellescape.QuoteCommand(arguments)), " ")
 }
 
 // Obstacle says why a run will not get its configuration. It is empty if nothing is known to prevent that.

@@ -8,6 +8,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
+	"github.com/dvmstat/dvmstat/internal/trial"
 )
 
 // Set is the runs that some paths lead to.
@@ -111,7 +112,11 @@ func (l *Loader) SourcesOf(s *Set, run *account.Account) *source.Set {
 	if l.Sources == nil {
 		return nil
 	}
-	return l.Sources.Find(run.Outline, s.origins[run].path, text.InputName(s.origins[run].given))
+	origin := s.origins[run]
+	if best := trial.DeliveryOf(origin.path, run.Record); best != "" { // it has the edited sources
+		return l.Sources.FindIn(run.Outline, best)
+	}
+	return l.Sources.Find(run.Outline, origin.path, text.InputName(origin.given))
 }
 
 // noteEditions lets the sources beside runs show that those are of different versions.

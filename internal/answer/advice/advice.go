@@ -12,6 +12,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
 	"github.com/dvmstat/dvmstat/internal/outline"
+	"github.com/dvmstat/dvmstat/internal/program"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
@@ -22,7 +23,11 @@ type Report struct {
 	Items   []Item  // the largest first
 	Erratic float64 // seconds of unevenness that do not recur from run to run
 
-	weights func() *balance.Answer
+	// IsTooShort says that the run did too little work for its losses to mean anything.
+	IsTooShort bool
+
+	weights     func() *balance.Answer
+	knownLayout *source.Layout
 }
 
 // Evidence is what advice is drawn from. Only Repeats must be set.
@@ -34,6 +39,7 @@ type Evidence struct {
 
 // Item is one thing to change. Its times are wall-clock seconds.
 type Item struct {
+	Finding   Finding
 	Cause     account.Cause
 	Interval  *outline.Node // nil if no one place is to blame
 	Seconds   float64       // what it costs, and so the most that a fix can save
@@ -61,13 +67,67 @@ type Item struct {
 	Waiting  float64         // that it causes
 	Measures bool            // the overhead is mostly that of measuring
 	Uneven   bool            // the threads ran, but unevenly
+	SetsUp   bool            // the overhead is mostly that of setting up loops and regions
 	Device   account.DeviceTimes
+	Bug      program.StaleRead
+
+	places []*account.Place
+}
+
+// Finding is what an item is about.
+type Finding uint8
+
+// The findings.
+const (
+	Loss               Finding = iota // to its Cause
+	NothingDistributed                // a loss to serial work, which is all the work
+	SlowCode                          // useful work that an edit makes faster
+	StaleEdges                        // a bug
+)
+
+// Key returns the item's cause as programs read it.
+func (it Item) Key() string {
+	switch it.Finding {
+	case SlowCode:
+		return "slow_code"
+	case StaleEdges:
+		return "stale_edges"
+	}
+	return it.Cause.String()
+}
+
+// Where returns the line that the item is about. The source is empty if no one place is to blame.
+func (it Item) Where() (source string, line int64) {
+	switch {
+	case it.Finding == StaleEdges:
+		return it.Bug.Directive.File.Name, it.Bug.Directive.Line()
+	case it.Interval != nil:
+		return it.Interval.Source, it.Interval.Line
+	}
+	return "", 0
 }
 
 // Of advises on some repeats.
 func Of(e Evidence) *Report {
-	r := &Report{Account: informed(e.Repeats.Pooled, e.Sources), Evidence: e}
+	r := &Report{Account: settledBySource(e.Repeats.Pooled, e.Sources), Evidence: e}
 	r.weights = sync.OnceValue(func() *balance.Answer { return balance.Of(e.Repeats, nil, e.Sources) })
+	r.IsTooShort = isTooShort(e.Repeats.Pooled)
+	if !r.IsTooShort {
+		r.findLosses()
+		r.offerEdits()
+	}
+	r.reportBugs()
+	return r
+}
+
+// isTooShort reports whether start-up and the system's noise outweigh all the work of a run.
+func isTooShort(a *account.Account) bool {
+	const instant, brief, littleWork = 0.002, 0.1, 0.001 // seconds
+	work := a.Total()[account.Useful] * float64(a.Processes)
+	return a.Judged && !a.ByRecorder && (a.Time < instant || a.Time < brief && work < littleWork)
+}
+
+func (r *Report) findLosses() {
 	for _, loss := range r.Losses() {
 		if !r.recurs(loss) {
 			r.Erratic += loss.Seconds
@@ -77,7 +137,6 @@ func Of(e Evidence) *Report {
 		r.findFixes(&it, loss.Largest())
 		r.Items = append(r.Items, it)
 	}
-	return r
 }
 
 // Balance returns the weights for the runs, or why none would help.

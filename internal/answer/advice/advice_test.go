@@ -55,7 +55,7 @@ func (f fixture) advise(t *testing.T) advice.Item {
 func offered(it advice.Item) string {
 	var all []string
 	for _, f := range it.Fixes {
-		all = append(all, strings.TrimSpace(f.Action.Kind()+" "+text.Join(f.Grid, "x")+strings.Join(f.Edit, "|")))
+		all = append(all, strings.TrimSpace(f.Action.Kind()+" "+text.Join(f.Grid, "x")+string(f.Change.Kind)+f.Name))
 	}
 	return strings.Join(all, "; ")
 }
@@ -71,49 +71,39 @@ func inRegion(program string) string {
 }
 
 func c(clauses string) string {
-	return "#pragma dvm array distribute[block][block]\nfloat a[100][100], b[100][100];\nfor (k = 0; k < 9; k++)\n" +
+	return "#pragma dvm array distribute[block][block]\nfloat a[100][100], b[100][100];\nmain() { int i, j, k; for " +
+		"(k = 0; k < 9; " +
+		"k++)\n" +
 		"#pragma dvm parallel([i][j] on a[i][j]) " + clauses +
-		"\nfor (i = 0; i < 9; i++)\nfor (j = 0; j < 9; j++)\na[i][j] = 0;"
+		"\nfor (i = 0; i < 9; i++)\nfor (j = 0; j < 9; j++)\na[i][j] = b[i][j] + b[i - k][j]; }"
 }
 
 func TestOnlyFixesThatApply(t *testing.T) {
-	const loop = "!DVM$ parallel (j,i) on a(i,j), "
+	const stencil = "a(i,j) = b(i-1,j)"
 	line, square := []int{1, 16}, []int{4, 4}
 	for _, want := range []struct {
 		fixture
 		fixes string
 	}{
-		{fixture{"a.f90", fortran("shadow_renew(b)", ""), account.Shadow, line},
-			"edit !DVM$ SHADOW_GROUP edges(b)|!DVM$ SHADOW_START edges|" + loop + "SHADOW_WAIT edges"},
-		{fixture{"a.f90", inRegion(fortran("shadow_renew(b)", "")), account.Shadow, line}, ""},
+		{fixture{"a.f90", fortran("shadow_renew(b)", stencil), account.Shadow, line}, ""},
+		{fixture{"a.f90", fortran("shadow_renew(b)", ""), account.Shadow, line}, "edit renewal"},
 		{fixture{"a.f90", fortran("shadow_wait g", ""), account.Shadow, line}, ""},
 		{fixture{"a.c", c("shadow_renew(b)"), account.Shadow, line}, "grid 8x2"},
 		{fixture{"a.c", c("shadow_renew(b)"), account.Shadow, []int{8, 2}}, ""},
-
 		{fixture{"a.f90", fortran("across(a(0:0,1:1))", ""), account.Pipeline, square}, "grid 16x1"},
 		{fixture{"a.f90", fortran("across(a(0:1,1:1)), stage(2)", ""), account.Pipeline, line}, "grid 16x1"},
 		{fixture{"a.f90", fortran("across(a(1:1,0:0))", ""), account.Pipeline, line}, ""},
 		{fixture{"a.c", c("across(a[1:1][1:1])"), account.Pipeline, square}, "grid 1x16"},
-		{fixture{"a.c", c("across(a[1:1][1:1])"), account.Pipeline, line},
-			"edit #pragma dvm parallel([i][j] on a[i][j]) across(a[1:1][1:1]) stage(64)"},
-
-		{
-			fixture{"a.f90", fortran("remote_access(b(1,j))", "a(i,j) = 0"), account.Remote, line},
-			"edit !DVM$ REMOTE_ACCESS(b(1,:))",
-		},
+		{fixture{"a.c", c("across(a[1:1][1:1])"), account.Pipeline, line}, "flag"},
+		{fixture{"a.c", c("across(a[1:1][1:1]) stage(4)"), account.Pipeline, line}, ""},
+		{fixture{"a.f90", fortran("remote_access(b(1,j))", "a(i,j) = 0"), account.Remote, line}, "edit b"},
+		{fixture{"a.f90", fortran("remote_access(b(1,j))", "read *, b"), account.Remote, line}, ""},
 		{fixture{"a.f90", fortran("remote_access(a(1,j))", "a(i,j) = 0"), account.Remote, line}, ""},
-		{fixture{"a.c", c("remote_access(b[0][j])"), account.Remote, line}, "edit #pragma dvm remote_access(b[0][])"},
+		{fixture{"a.c", c("remote_access(b[0][j])"), account.Remote, line}, "edit b"},
 		{fixture{"a.c", c("remote_access(b[k][j])"), account.Remote, line}, ""},
-
-		{fixture{"a.f90", fortran("reduction(sum(x))", ""), account.Reduction, line},
-			"edit !DVM$ REDUCTION_GROUP later|" +
-				loop + "reduction(later:sum(x))|!DVM$ REDUCTION_START later|!DVM$ REDUCTION_WAIT later"},
-		{fixture{"a.f90", inRegion(fortran("reduction(sum(x))", "")), account.Reduction, line}, ""},
-		{fixture{"a.f90", fortran("reduction(g:sum(x))", ""), account.Reduction, line}, ""},
-		{fixture{"a.c", c("reduction(sum(x))"), account.Reduction, line}, ""},
-
-		{fixture{"a.f90", fortran("private(x)", ""), account.IdleThreads, line},
-			"flag; edit !DVM$ REGION|" + loop + "private(x)|!DVM$ END REGION"},
+		{fixture{"a.f90", fortran("reduction(sum(x))", ""), account.Reduction, line}, ""},
+		{fixture{"a.f90", fortran("private(x)", ""), account.Redistribution, line}, ""},
+		{fixture{"a.f90", fortran("private(x)", ""), account.IdleThreads, line}, "flag; edit"},
 		{fixture{"a.f90", fortran("shadow_wait g", ""), account.IdleThreads, line}, "flag"},
 		{fixture{"a.f90", inRegion(fortran("private(x)", "")), account.GPUIdle, line}, ""},
 		{fixture{"a.c", c(""), account.GPUCopies, line}, ""},
@@ -127,7 +117,7 @@ func TestOnlyFixesThatApply(t *testing.T) {
 func TestACostIsNoGain(t *testing.T) {
 	it := fixture{"a.c", c("shadow_renew(b)"), account.Shadow, []int{1, 16}}.advise(t)
 	clitest.Equal(t, "costs 0.500, saves 0.406", fmt.Sprintf("costs %.3f, saves %.3f", it.Seconds, it.Gain))
-	calling := (fixture{"a.f90", fortran("remote_access(b(1,j))", "call f"), account.Remote, []int{2, 1}}).advise(t)
+	calling := (fixture{"a.f90", fortran("remote_access(b(1,j))", "call f(b)"), account.Remote, []int{2, 1}}).advise(t)
 	if !math.IsNaN(calling.Gain) {
 		t.Errorf("a gain of %v is promised, though a call may change the array", calling.Gain)
 	}

@@ -1,14 +1,14 @@
 package advice
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/edit"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
-	"github.com/dvmstat/dvmstat/internal/evidence/directive"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
+	"github.com/dvmstat/dvmstat/internal/program"
+	"github.com/dvmstat/dvmstat/internal/program/syntax"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -18,10 +18,11 @@ type Fix struct {
 	Gain   float64 // what it should save; NaN if only a run can tell
 	Grid   []int   // with all its axes, where it names one
 
-	Name   string   // of the array in question
-	Line   int64    // of the loop in question
-	Edit   []string // the directives as they would become
-	Unseen bool     // the source is not at hand, so it may not apply
+	Name   string      // of the array in question
+	Line   int64       // of the loop in question
+	Change edit.Change // of a Patch, as is Diff
+	Diff   string
+	Unseen bool // the source is not at hand, so it may not apply
 }
 
 // Action is what a fix does.
@@ -37,12 +38,14 @@ const (
 	SpareDependence // it cuts no axis along which ranks wait in turn
 	CutOneAxis
 	UseAllAxes
+	OneProcess
 
 	LeaveHosts
 	CheckNetwork
 
 	TimeLess
-	ThreadAllLoops
+	NoRegions
+	SetStages
 	FewerThreads
 
 	ShareSlots
@@ -52,14 +55,10 @@ const (
 	Parallelize
 	MapAllAxes
 	JoinReductions
-	DeferReduction
-	OverlapEdges
-	SetStages
 	FetchOnce
-	Prefetch
-	KeepDistribution
 	WriteLess
-	FuseLoops
+	Patch
+	RenewEdges
 	AddRegion
 	KeepOnDevices
 	SpareDevices
@@ -93,6 +92,9 @@ const (
 	AllAxesDepend
 	DependenceUncut
 	ChangesEachStep
+	MayChange
+	MayNeedDistribution
+	LoopsTooShort
 	PaidOnce
 	UnknownSlots
 )
@@ -102,7 +104,8 @@ var unknown = math.NaN()
 // site is a place with its source.
 type site struct {
 	*account.Place
-	file *source.File // nil if it is not at hand
+	file    *source.File // nil if it is not at hand
+	program *program.Program
 }
 
 func (s site) isLoop() bool { return s.Node.Type == statfile.TypeParallel }
@@ -110,17 +113,8 @@ func (s site) isLoop() bool { return s.Node.Type == statfile.TypeParallel }
 func (s site) language() dvm.Language { return dvm.LanguageOf(s.Node.Source) }
 
 // having returns the place's directives with one of some clauses.
-func (s site) having(clauses ...string) []*directive.Directive {
-	return slices.DeleteFunc(s.file.Directives(s.Node), func(d *directive.Directive) bool { return !d.Has(clauses...) })
-}
-
-// spell writes directives in the program's language.
-func (s site) spell(texts ...string) (lines []string) {
-	program := cmp.Or(s.file.Program(), &directive.Program{Language: s.language()})
-	for _, text := range texts {
-		lines = append(lines, program.Spell(text)...)
-	}
-	return lines
+func (s site) having(clauses ...string) []*syntax.Directive {
+	return s.file.Directives(s.Node, clauses...)
 }
 
 func (it *Item) offer(f Fix) { it.Fixes = append(it.Fixes, f) }
@@ -130,32 +124,43 @@ func (it *Item) hinder(o Obstacle) { it.Obstacles = append(it.Obstacles, o) }
 type rule func(*Report, *Item, site)
 
 var rules = [account.Causes]rule{
-	account.Imbalance: mendImbalance, account.SlowHost: mendSlowHost, account.Serial: mendSerial,
-	account.Grid: mendSpareAxes, account.Reduction: mendReduction, account.Shadow: mendShadow,
-	account.Pipeline: mendPipeline, account.Remote: mendRemote, account.Redistribution: mendRedistribution,
-	account.IO: mendOutput, account.Overhead: mendOverhead, account.IdleThreads: mendThreads,
-	account.GPUIdle: mendIdleDevices, account.GPUCopies: mendCopies, account.GPUOther: mendDeviceWork,
+	account.Imbalance: fixImbalance, account.SlowHost: fixSlowHost, account.Serial: fixSerial,
+	account.Grid: fixSpareAxes, account.Reduction: fixReduction, account.Shadow: fixShadow,
+	account.Pipeline: fixPipeline, account.Remote: fixRemote, account.Redistribution: fixRedistribution,
+	account.IO: fixOutput, account.Overhead: fixOverhead, account.IdleThreads: fixThreads,
+	account.GPUIdle: fixIdleDevices, account.GPUCopies: fixCopies, account.GPUOther: fixDeviceWork,
 }
 
 func (r *Report) findFixes(it *Item, p *account.Place) {
 	if r.ByRecorder && it.Cause != account.SlowHost {
-		mendRecording(it)
+		fixRecording(it)
 	} else {
-		rules[it.Cause](r, it, site{Place: p, file: r.Sources.Of(p.Node.Source)})
+		rules[it.Cause](r, it, site{Place: p, file: r.Sources.Of(p.Node.Source), program: r.Sources.Program()})
 		r.useMeasuredGrids(it)
 	}
+	it.settleGain()
+}
+
+// settleGain takes that of the best fix. The edits add up, and count as one.
+func (it *Item) settleGain() {
 	it.Gain = unknown
+	edits := 0.0
 	for i := range it.Fixes {
 		f := &it.Fixes[i]
 		f.Gain = min(f.Gain, it.Seconds) // it may save more in other items
-		if f.Gain > it.Gain || math.IsNaN(it.Gain) {
-			it.Gain = f.Gain
+		gain := f.Gain
+		if f.Action == Patch && gain > 0 {
+			edits += gain
+			gain = min(edits, it.Seconds)
+		}
+		if gain > it.Gain || math.IsNaN(it.Gain) {
+			it.Gain = gain
 		}
 	}
 }
 
-// mendRecording has the fixes for a program that DVM does not run.
-func mendRecording(it *Item) {
+// fixRecording has the fixes for a program that DVM does not run.
+func fixRecording(it *Item) {
 	switch it.Cause {
 	case account.Imbalance:
 		it.offer(Fix{Action: ShareSlots, Gain: it.Seconds})

@@ -11,7 +11,12 @@ import (
 )
 
 // layout returns what is known of the grid's axes.
-func (r *Report) layout() source.Layout { return r.Sources.Layout(r.Language(), len(r.Grid)) }
+func (r *Report) layout() source.Layout {
+	if r.knownLayout == nil {
+		r.knownLayout = new(r.Sources.Layout(r.Language(), len(r.Grid)))
+	}
+	return *r.knownLayout
+}
 
 // otherGrids returns those of as many processes that cut only the first axes and pass a test.
 func (r *Report) otherGrids(axes int, passes func(grid []int) bool) (grids [][]int) {
@@ -19,10 +24,9 @@ func (r *Report) otherGrids(axes int, passes func(grid []int) bool) (grids [][]i
 	if !r.FillsGrid() || axes < 1 || axes > min(len(r.Grid), mostAxes) {
 		return nil
 	}
-	l := r.layout()
 	for _, grid := range dvm.Grids(r.Processes, axes) {
 		grid = append(grid, slices.Repeat([]int{1}, len(r.Grid)-axes)...)
-		if !slices.Equal(grid, r.Grid) && l.Fits(grid) && passes(grid) {
+		if !slices.Equal(grid, r.Grid) && passes(grid) {
 			grids = append(grids, grid)
 		}
 	}
@@ -65,7 +69,7 @@ func (r *Report) sparesPipelines() func(grid []int) bool {
 // useMeasuredGrids lets the user's own runs overrule a grid that was only reasoned out.
 func (r *Report) useMeasuredGrids(it *Item) {
 	dependsOnGrid := []account.Cause{account.Imbalance, account.Grid, account.Shadow, account.Pipeline}
-	if r.Study == nil || !slices.Contains(dependsOnGrid, it.Cause) {
+	if r.Study == nil || !slices.Contains(dependsOnGrid, it.Cause) && it.Rival != account.Pipeline {
 		return
 	}
 	rivals := slices.DeleteFunc(slices.Clone(r.Study.Configurations), func(c *repeats.Configuration) bool {

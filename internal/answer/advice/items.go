@@ -6,13 +6,15 @@ import (
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/base/stats"
+	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
 func (r *Report) item(loss account.Loss) Item {
 	cause, largest := loss.Cause, loss.Largest()
-	it := Item{Cause: cause, Rival: cause, Places: len(loss.Places), Largest: largest.Node, Seconds: loss.Seconds}
+	it := Item{Cause: cause, Rival: cause, Places: len(loss.Places), Largest: largest.Node, Seconds: loss.Seconds,
+		places: loss.Places}
 	op, isOperation := cause.Operation()
 	for _, p := range loss.Places {
 		if p.Devices != nil {
@@ -37,6 +39,10 @@ func (r *Report) item(loss account.Loss) Item {
 	if largest.Costs[cause] > 0.8*it.Seconds && len(r.Outline) > 1 && cause.HasPlace() {
 		it.Interval = largest.Node
 	}
+	if cause == account.Serial && r.layout().DistributesNothing {
+		it.Finding, it.Interval, it.Low, it.High = NothingDistributed, nil, it.Seconds, it.Seconds
+		return it
+	}
 	r.addEvidence(&it, largest)
 	return it
 }
@@ -57,8 +63,12 @@ func (r *Report) addEvidence(it *Item, p *account.Place) {
 		it.Ranks = r.RanksOn(slices.Collect(maps.Keys(r.SlowHosts)))
 		it.Factor = slices.Max(append(slices.Collect(maps.Values(r.SlowHosts)), 1))
 	case account.Serial:
-		if !r.HasLoops && !r.ByRecorder && len(r.Grid) > 1 && slices.Max(r.Grid[1:]) > 1 {
+		mayHaveSpareAxis := r.layout().Axes == 0 || r.layout().Axes < len(dvm.CutAxes(r.Grid))
+		if !r.HasLoops && !r.ByRecorder && len(r.Grid) > 1 && slices.Max(r.Grid[1:]) > 1 && mayHaveSpareAxis {
 			it.Rival = account.Grid
+		}
+		if r.maySetUp(it, p) {
+			it.Rival = account.Overhead
 		}
 		// A report cannot show ACROSS, whose waiting in a region is booked as repeated work.
 		if p.Edges.Across || r.Form != "" && p.Node.Type == statfile.TypeParallel &&
@@ -86,11 +96,25 @@ func (r *Report) addEvidence(it *Item, p *account.Place) {
 			it.Ranks, it.Profile = ranks, profiles.IO
 		}
 	case account.Overhead:
-		it.Measures = p.Measuring > p.Costs[account.Overhead]/2
+		it.Measures, it.SetsUp = p.Measuring > p.Costs[account.Overhead]/2, p.SettingUp > p.Costs[account.Overhead]/2
 	case account.IdleThreads:
 		it.Uneven = p.UnevenThreads
 	}
 	it.Hosts, _ = r.HostsOf(it.Ranks)
+}
+
+// maySetUp reports whether the runtime's setting up of loops and regions could take as long as some repeated work.
+func (r *Report) maySetUp(it *Item, p *account.Place) bool {
+	const slowest = 100e-6 // seconds for one loop
+	if r.ByRecorder || p.Node.Type == statfile.TypeParallel || r.Form == "" && it.Seconds > slowest*r.LoopEntries {
+		return false
+	}
+	file := r.Sources.Of(p.Node.Source)
+	if file == nil {
+		return r.Form == "" || r.Language() == dvm.C
+	}
+	work, _ := file.SerialWork(p.Node)
+	return work == nil
 }
 
 // rangeOf returns the least and the most that a loss costs in the repeats.
@@ -102,7 +126,7 @@ func (r *Report) rangeOf(loss account.Loss) (low, high float64) {
 	costs := stats.SampleOf(r.Repeats.Poolable(), func(run *account.Account) (seconds float64) {
 		for i, p := range run.Places {
 			if concerned[r.Places[i]] {
-				seconds += p.Costs[loss.Cause] + twin(p, loss.Cause)
+				seconds += p.Costs[loss.Cause] + underOtherName(p, loss.Cause) + r.setUpIn(i, p, loss.Cause)
 			}
 		}
 		return seconds
@@ -111,8 +135,16 @@ func (r *Report) rangeOf(loss account.Loss) (low, high float64) {
 	return max(loss.Seconds+costs.Low()-costs.Median(), 0), loss.Seconds + costs.High() - costs.Median()
 }
 
-// twin returns a place's cost under the other name that one run or another may give a cause.
-func twin(p *account.Place, cause account.Cause) float64 {
+// setUpIn returns the part of one run's repeated work that the source has shown to be overhead.
+func (r *Report) setUpIn(position int, p *account.Place, cause account.Cause) float64 {
+	if cause == account.Overhead && r.Places[position].SettingUp > 0 {
+		return p.Costs[account.Serial]
+	}
+	return 0
+}
+
+// underOtherName returns a place's cost under the other name that one run or another may give a cause.
+func underOtherName(p *account.Place, cause account.Cause) float64 {
 	switch cause {
 	case account.Shadow:
 		return p.Costs[account.Pipeline]

@@ -8,7 +8,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 )
 
-func mendImbalance(r *Report, it *Item, s site) {
+func fixImbalance(r *Report, it *Item, s site) {
 	// In C, a loop in a region has no interval, so its work shows in the place around it.
 	hidesLoops := !r.HasLoops || s.language() == dvm.C && (s.file == nil || len(s.having("parallel")) > 0)
 	if !s.isLoop() && !hidesLoops {
@@ -45,7 +45,7 @@ func offerEvenGrid(r *Report, it *Item) {
 	}
 }
 
-func mendSlowHost(r *Report, it *Item, s site) {
+func fixSlowHost(r *Report, it *Item, s site) {
 	if weights := r.Balance(); weights.Declined == balance.Helps && weights.Gain > it.Seconds/2 {
 		it.offer(Fix{Action: SetWeights, Gain: weights.Gain, Unseen: s.file == nil})
 	}

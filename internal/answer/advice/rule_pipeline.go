@@ -1,36 +1,27 @@
 package advice
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
-	"github.com/dvmstat/dvmstat/internal/evidence/directive"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
+	"github.com/dvmstat/dvmstat/internal/program/syntax"
 )
 
-func mendPipeline(r *Report, it *Item, s site) {
+func fixPipeline(r *Report, it *Item, s site) {
 	across, l := s.having("across"), r.layout()
 	if len(across) == 0 || l.Unsure {
 		it.hinder(GridUnknown)
 		it.offer(Fix{Action: SetStages, Gain: unknown, Unseen: true})
 		return
 	}
-	program := s.file.Program()
-	var cut []int // the dependent axes of this place that the grid cuts
-	for _, d := range across {
-		axes, _ := program.Dependences(d)
-		cut = append(cut, slices.DeleteFunc(axes, func(axis int) bool { return sizeOf(r.Grid, axis) == 1 })...)
-	}
-	if len(cut) == 0 {
+	if isCut, _ := s.dependsAlongCut(r.Grid); !isCut {
 		it.hinder(DependenceUncut)
 		return
 	}
 	offerShorterPipeline(r, it, l, s.Entries)
-	if d := across[0]; len(across) == 1 && !d.Has("stage") && hasUncutLoop(r.Grid, program, d) {
-		const stagesPerRank = 4 // filling the pipeline then takes a fifth of its time
-		staged := program.With(d, fmt.Sprintf("STAGE(%d)", stagesPerRank*sizeOf(r.Grid, cut[0])))
-		it.offer(Fix{Action: SetStages, Gain: unknown, Line: d.Line, Edit: s.spell(staged)})
+	if slices.ContainsFunc(across, func(d *syntax.Directive) bool { return s.program.TakesStages(d, r.Grid) }) {
+		it.offer(Fix{Action: SetStages, Gain: unknown})
 	}
 }
 
@@ -49,6 +40,10 @@ func offerShorterPipeline(r *Report, it *Item, l source.Layout, entries float64)
 		return
 	}
 	it.hinder(AllAxesDepend)
+	if l.Axes > 2 { // in three dimensions, cutting only one can take twice as long
+		it.hinder(GridUnknown)
+		return
+	}
 	if slices.Contains(r.Grid[:min(l.Axes, len(r.Grid))], 1) {
 		return
 	}
@@ -68,17 +63,4 @@ func offerShorterPipeline(r *Report, it *Item, l source.Layout, entries float64)
 	for _, grid := range r.otherGrids(l.Axes, func(grid []int) bool { return sizeOf(grid, axis) == r.Processes }) {
 		it.offer(Fix{Action: CutOneAxis, Grid: grid, Gain: gain})
 	}
-}
-
-// hasUncutLoop reports whether a nest has a loop that the grid does not cut, which stages need.
-func hasUncutLoop(grid []int, program *directive.Program, d *directive.Directive) bool {
-	mapping := program.Mapping(d)
-	if mapping == nil {
-		return false
-	}
-	cutLoops := 0
-	for _, axis := range mapping.Axes {
-		cutLoops += min(sizeOf(grid, axis)-1, 1)
-	}
-	return cutLoops < len(program.Nest(d))
 }

@@ -3,61 +3,56 @@ package advice
 import (
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/dvm"
-	"github.com/dvmstat/dvmstat/internal/evidence/directive"
+	"github.com/dvmstat/dvmstat/internal/program/syntax"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
-func mendOverhead(_ *Report, it *Item, s site) {
+func fixOverhead(r *Report, it *Item, s site) {
 	switch {
 	case it.Measures:
 		it.offer(Fix{Action: TimeLess, Gain: s.Measuring})
-	case it.Calls <= float64(it.Places):
+	case it.Calls <= float64(it.Places) && (!it.SetsUp || s.having("parallel") == nil || r.LoopEntries < manyLoops):
 		it.hinder(PaidOnce)
+	case s.having("region") != nil && r.Threads == 1 && r.Devices == 0:
+		it.offer(Fix{Action: NoRegions, Gain: unknown})
+		it.hinder(LoopsTooShort)
 	default:
-		it.offer(Fix{Action: FuseLoops, Gain: unknown})
+		it.hinder(LoopsTooShort)
 	}
 }
 
-func mendThreads(_ *Report, it *Item, s site) {
+// manyLoops is more entries than a program makes without a loop of steps.
+const manyLoops = 20
+
+func fixThreads(_ *Report, it *Item, s site) {
 	loops := s.having("parallel")
-	inRegion := len(loops) > 0 && !slices.ContainsFunc(loops, func(d *directive.Directive) bool { return !d.InRegion })
-	if it.Uneven || inRegion {
-		it.offer(Fix{Action: FewerThreads, Gain: unknown})
-		return
+	inRegion := len(loops) > 0 && !slices.ContainsFunc(loops, func(d *syntax.Directive) bool { return !d.InRegion() })
+	it.offer(Fix{Action: FewerThreads, Gain: unknown})
+	if !it.Uneven && !inRegion {
+		offerRegion(it, s)
 	}
-	it.offer(Fix{Action: ThreadAllLoops, Gain: unknown})
-	offerRegion(it, s)
 }
 
 // offerRegion spares loops with groups, which do not compile in a region.
 func offerRegion(it *Item, s site) {
-	f := Fix{Action: AddRegion, Gain: unknown, Unseen: s.file == nil}
-	for _, d := range s.having("parallel") {
-		hasGroup := d.Has("shadow_start", "shadow_wait") || d.Group("reduction") != "" || d.Group("remote_access") != ""
-		if d.InRegion || hasGroup {
-			continue
-		}
-		f.Line, f.Edit = d.Line, s.spell("REGION", d.Text, "END REGION")
-		if s.language() == dvm.C {
-			f.Edit = slices.Concat(s.spell("region"), []string{"{"}, s.spell(d.Text), []string{"}"})
-		}
-		break
-	}
-	if f.Unseen || f.Edit != nil {
-		it.offer(f)
+	fits := slices.ContainsFunc(s.having("parallel"), func(d *syntax.Directive) bool {
+		return !d.InRegion() && !d.Has("shadow_start", "shadow_wait") && !d.HasGroup("reduction") &&
+			!d.HasGroup("remote_access")
+	})
+	if s.file == nil || fits {
+		it.offer(Fix{Action: AddRegion, Gain: unknown, Unseen: s.file == nil})
 	}
 }
 
-func mendIdleDevices(_ *Report, it *Item, s site) { offerRegion(it, s) }
+func fixIdleDevices(_ *Report, it *Item, s site) { offerRegion(it, s) }
 
-func mendCopies(_ *Report, it *Item, s site) {
-	if s.file == nil || s.file.Program().Uses("actual", "get_actual") {
+func fixCopies(_ *Report, it *Item, s site) {
+	if s.file == nil || s.program.Uses("actual", "get_actual") {
 		it.offer(Fix{Action: KeepOnDevices, Gain: unknown, Unseen: s.file == nil})
 	}
 }
 
-func mendDeviceWork(_ *Report, it *Item, _ site) {
+func fixDeviceWork(_ *Report, it *Item, _ site) {
 	others := it.Device.LargestOthers()
 	switch {
 	case it.Device.Unknown > it.Device.Other:

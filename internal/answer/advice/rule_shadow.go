@@ -2,12 +2,11 @@ package advice
 
 import (
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
-	"github.com/dvmstat/dvmstat/internal/evidence/directive"
 )
 
-func mendShadow(r *Report, it *Item, s site) {
+func fixShadow(r *Report, it *Item, s site) {
 	if s.Edges.Across {
-		mendPipeline(r, it, s)
+		fixPipeline(r, it, s)
 		return
 	}
 	// Packing takes about as long as sending, unless the links are slow.
@@ -18,20 +17,8 @@ func mendShadow(r *Report, it *Item, s site) {
 	} else if !offerSmallerEdges(r, it, s) {
 		it.hinder(GridUnknown)
 	}
-	renewals := s.having("shadow_renew")
-	switch {
-	case s.Edges.Overlapped() || len(s.having("shadow_start", "shadow_wait")) > 0:
+	if s.Edges.Overlapped() || len(s.having("shadow_start", "shadow_wait")) > 0 {
 		it.hinder(AlreadyOverlaps)
-	case !s.language().IsFortran() || inFlight < it.Seconds/3: // packing cannot be overlapped
-	case s.file == nil && !r.ThreadUse.Timed && r.Devices == 0:
-		it.offer(Fix{Action: OverlapEdges, Gain: unknown, Unseen: true})
-	case len(renewals) == 1 && !renewals[0].InRegion:
-		arrays, _ := renewals[0].Clause("shadow_renew")
-		waiting := directive.Without(renewals[0], "shadow_renew") + ", SHADOW_WAIT edges"
-		it.offer(Fix{
-			Action: OverlapEdges, Gain: unknown, Line: renewals[0].Line,
-			Edit: s.spell("SHADOW_GROUP edges("+arrays+")", "SHADOW_START edges", waiting),
-		})
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
+	"github.com/dvmstat/dvmstat/internal/program"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
@@ -131,14 +132,11 @@ func (a *Answer) judgeLoops(sources *source.Set) Reason {
 	if file == nil && calls(p, statfile.OpRemote) && p.Node.Type == statfile.TypeParallel {
 		return MayDrift
 	}
-	for _, d := range file.Directives(p.Node) {
-		if d.Keyword() != "parallel" {
-			continue
-		}
-		if cut := file.Program().Mapping(d); cut != nil && !cut.Plain {
+	for _, d := range file.Directives(p.Node, "parallel") {
+		if cut := sources.Program().Mapping(d); cut != nil && !cut.Plain {
 			return OtherFormats
 		}
-		if file.Program().Drifts(d) {
+		if program.Drifts(d) {
 			return Drifts
 		}
 	}

@@ -13,6 +13,9 @@ import (
 // user named.
 func (p *planner) proposeBaseline(choices []dvm.Choice) {
 	usual := slices.MinFunc(choices, byUsualness)
+	if p.isUndistributed && p.Space.Candidates == nil {
+		usual = slices.MaxFunc(choices, func(a, b dvm.Choice) int { return a.Threads - b.Threads })
+	}
 	isBaseline := func(c dvm.Choice) bool { return byUsualness(c, usual) == 0 }
 	if p.From != nil {
 		isBaseline = p.isFrom

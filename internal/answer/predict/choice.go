@@ -24,6 +24,8 @@ type Space struct {
 	Threads     []int
 	Candidates  []dvm.Choice // in place of all grids; one without GPUs is tried with those of the runs
 	From        *dvm.Choice  // the baseline, which is always among the choices; nil for the squarest grid
+
+	isUndistributed bool // the program distributes no array, so only threads can share its work
 }
 
 // Allows reports whether a choice is among the candidates, if the user has listed any.
@@ -57,9 +59,13 @@ func (s Space) choices(known []*repeats.Configuration, needed int) (all []dvm.Ch
 	listed := s.Candidates
 	if listed == nil {
 		s.Cores, s.Axes = cmp.Or(s.Cores, ranCores), cmp.Or(s.Axes, needed, ranAxes)
-		if s.Threads == nil {
+		if s.isUndistributed && s.Cores > 0 {
+			listed = s.oneProcess()
+		} else if s.Threads == nil {
 			s.Threads = distinct(ranThreads, 1)
 		}
+	}
+	if listed == nil {
 		listed, err = s.everyGrid()
 	}
 	seen, ranDevices := map[string]bool{}, distinct(devices, 0)
@@ -89,6 +95,17 @@ func (s Space) choices(known []*repeats.Configuration, needed int) (all []dvm.Ch
 // isFrom reports whether a choice is the user's baseline, with any GPUs.
 func (s Space) isFrom(c dvm.Choice) bool {
 	return slices.Equal(dvm.CutAxes(c.Grid), dvm.CutAxes(s.From.Grid)) && c.Threads == s.From.Threads
+}
+
+func (s Space) oneProcess() (all []dvm.Choice) {
+	threads := s.Threads
+	if threads == nil {
+		threads = countsUpTo(s.Cores)
+	}
+	for _, count := range threads {
+		all = append(all, dvm.Choice{Grid: []int{1}, Threads: count})
+	}
+	return all
 }
 
 func distinct(values []int, usual int) []int {

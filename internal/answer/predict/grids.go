@@ -27,7 +27,7 @@ func (e Evidence) Rivals(like account.Setup, most int) (rivals []Rival) {
 	}
 	space, layout := Space{Cores: like.Cores(), Threads: []int{max(like.Threads, 1)}}, e.layout(0)
 	untried, _ := space.choices(e.Known, layout.Axes) // with too many to list, only those that were run are shown
-	untried = slices.DeleteFunc(untried, func(c dvm.Choice) bool { return differs(c) || !layout.Fits(c.Grid) })
+	untried = slices.DeleteFunc(untried, differs)
 	for _, c := range slices.SortedStableFunc(slices.Values(e.Known), repeats.ByTime) {
 		choice := c.Choice()
 		if differs(choice) || len(rivals) == most {

@@ -33,7 +33,7 @@ func (e Evidence) Launcher() launch.Launcher {
 		return launch.New(e.Command).Informed(runs)
 	case len(runs) > 0:
 		return launch.Usual(runs[0].Outline.Root().Source).Informed(runs)
-	case e.Sources != nil && len(e.Sources.Files) == 1:
+	case e.Sources != nil && len(e.Sources.Files) > 0:
 		return launch.Usual(e.Sources.Files[0].Name)
 	}
 	return launch.Usual("")
@@ -54,24 +54,22 @@ type Estimate struct {
 
 func (e Evidence) layout(axes int) source.Layout {
 	language := dvm.NoLanguage
-	if programs := e.Sources.Programs(); programs != nil {
-		language = programs[0].Language
+	if p := e.Sources.Program(); p != nil {
+		language = p.Language()
 	} else if len(e.Known) > 0 {
 		language = e.Known[0].Typical.Language()
 	}
 	return e.Sources.Layout(language, axes)
 }
 
-// noise assumes more of short runs until repeats show it, since start-up and the system weigh more in them.
 func (e Evidence) noise() float64 {
-	const short, ofShortRuns = 0.5, 0.08
 	if noise := repeats.NoiseOf(e.Known...); noise.Measured() {
 		return max(noise.Deviation(), stats.UsualNoise/3)
 	}
-	if len(e.Known) > 0 && slices.MinFunc(e.Known, repeats.ByTime).Times.Median() < short {
-		return ofShortRuns
+	if len(e.Known) == 0 {
+		return stats.UsualNoise
 	}
-	return stats.UsualNoise
+	return stats.AssumedNoise(slices.MinFunc(e.Known, repeats.ByTime).Times.Median())
 }
 
 // learn fits the model for some choices.

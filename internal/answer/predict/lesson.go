@@ -1,8 +1,11 @@
 package predict
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
+	"github.com/dvmstat/dvmstat/internal/base/stats"
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
 )
@@ -19,18 +22,25 @@ const (
 	MoreThreads = -1 - iota
 	MoreCores
 	FewerCores
+	EnoughCores        // the "slower" is as fast, with the fewest cores
+	NothingDistributed // the source shows that; the lesson has no runs
 	Nothing
 )
 
 // lessonOf sets the fastest against the slowest on about as many cores or, failing that, against any.
-func lessonOf(known []*repeats.Configuration) *Lesson {
+// The noise is that of one run.
+func lessonOf(known []*repeats.Configuration, noise float64) *Lesson {
 	const notable, about = 1.15, 1.26
 	if len(known) == 0 {
 		return nil
 	}
 	fastest := slices.MinFunc(known, repeats.ByTime)
+	if fewest := fewestCoresThatTie(known, fastest); fewest != nil {
+		return &Lesson{Faster: fastest, Slower: fewest, Axis: EnoughCores}
+	}
 	slower := slices.DeleteFunc(slices.Clone(known), func(c *repeats.Configuration) bool {
-		return c.Times.Median() < notable*fastest.Times.Median()
+		doubt := noise * math.Sqrt(1/float64(len(c.Runs))+1/float64(len(fastest.Runs)))
+		return c.Times.Median() < max(notable, math.Exp(2*doubt))*fastest.Times.Median()
 	})
 	peers := slices.DeleteFunc(slices.Clone(slower), func(c *repeats.Configuration) bool {
 		return float64(max(c.Cores(), fastest.Cores())) > about*float64(min(c.Cores(), fastest.Cores()))
@@ -40,6 +50,9 @@ func lessonOf(known []*repeats.Configuration) *Lesson {
 	case len(peers) > 0:
 		l.Slower = slices.MaxFunc(peers, repeats.ByTime)
 		l.Axis = mostGrown(fastest.Choice(), l.Slower.Choice())
+		if l.Axis >= 0 && !isCostlyThroughout(known, l.Axis) {
+			l.Axis = Nothing
+		}
 	case len(slower) > 0:
 		l.Slower, l.Axis = slices.MaxFunc(slower,
 			func(a, b *repeats.Configuration) int { return a.Cores() - b.Cores() }), MoreCores
@@ -58,6 +71,34 @@ func lessonOf(known []*repeats.Configuration) *Lesson {
 		l.Why = &differences[0]
 	}
 	return l
+}
+
+// fewestCoresThatTie returns the configuration with the fewest cores that is about as fast as the fastest,
+// or nil unless some run has had twice its cores in vain.
+func fewestCoresThatTie(known []*repeats.Configuration, fastest *repeats.Configuration) *repeats.Configuration {
+	ties := slices.DeleteFunc(slices.Clone(known), func(c *repeats.Configuration) bool {
+		return c.Times.Median() > (1+stats.UsualTolerance)*fastest.Times.Median()
+	})
+	byCores := func(a, b *repeats.Configuration) int { return cmp.Or(a.Cores()-b.Cores(), repeats.ByTime(a, b)) }
+	if fewest := slices.MinFunc(ties, byCores); slices.MaxFunc(ties, byCores).Cores() >= 2*fewest.Cores() {
+		return fewest
+	}
+	return nil
+}
+
+// isCostlyThroughout reports whether, of the pairs of runs on equal cores, the one that cuts an axis more
+// is the slower in three of four.
+func isCostlyThroughout(known []*repeats.Configuration, axis int) bool {
+	agreeing, pairs := 0, 0
+	for _, a := range known {
+		for _, b := range known {
+			if a.Cores() == b.Cores() && a.Threads == b.Threads && a.Choice().Size(axis) > b.Choice().Size(axis) {
+				pairs++
+				agreeing += max(repeats.ByTime(a, b), 0)
+			}
+		}
+	}
+	return 4*agreeing >= 3*pairs
 }
 
 func mostGrown(from, to dvm.Choice) int {

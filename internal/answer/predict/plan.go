@@ -58,7 +58,9 @@ type planner struct {
 
 // Plan answers a question. The same evidence gives the same plan.
 func (e Evidence) Plan(q Question) (*Plan, error) {
-	choices, err := q.choices(e.Known, e.layout(0).Axes)
+	layout := e.layout(0)
+	q.isUndistributed = layout.DistributesNothing
+	choices, err := q.choices(e.Known, layout.Axes)
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +82,10 @@ func (e Evidence) Plan(q Question) (*Plan, error) {
 	if len(p.Next) == 0 && len(p.untried) == 0 {
 		p.Reason = Exhausted
 	}
-	p.Lesson = lessonOf(e.Known)
+	p.Lesson = lessonOf(e.Known, p.noise)
+	if q.isUndistributed {
+		p.Lesson = &Lesson{Axis: NothingDistributed}
+	}
 	return p.Plan, nil
 }
 
@@ -111,7 +116,7 @@ func (p *planner) sort(e Evidence, choices []dvm.Choice) {
 			p.tried = append(p.tried, p.believe(c))
 		case p.avoided[key]:
 			failures = append(failures, p.believe(c))
-		case p.layout.Fits(c.Grid):
+		default:
 			p.untried = append(p.untried, p.believe(c))
 		}
 	}
@@ -161,8 +166,12 @@ func (p *planner) findBest() {
 		standings[b] = p.standing(b)
 	}
 	slices.SortStableFunc(p.tried, func(a, b *belief) int { return cmp.Compare(standings[a], standings[b]) })
-	c := p.measured[p.tried[0].Key()]
-	best := p.estimate(p.tried[0])
+	// The model orders the repeats, but what is called the best is never slower than another.
+	timeOf := func(b *belief) float64 { return p.measured[b.Key()].Times.Median() }
+	fastest := slices.MinFunc(p.tried, func(a, b *belief) int { return cmp.Compare(timeOf(a), timeOf(b)) })
+	p.tried = slices.Insert(slices.DeleteFunc(p.tried, func(b *belief) bool { return b == fastest }), 0, fastest)
+	c := p.measured[fastest.Key()]
+	best := p.estimate(fastest)
 	best.Time, best.Runs = c.Times.Median(), len(c.Runs)
 	best.Low, best.High = min(best.Low, c.Times.Low()), max(best.High, c.Times.High())
 	p.Best, p.Efficiency = &best, math.Exp(p.reference)/c.CoreSeconds()
@@ -193,6 +202,9 @@ func (p *planner) search() {
 	best, reason := math.Inf(1), Start
 	if p.Best != nil {
 		best, reason = p.standing(p.tried[0]), Search
+		for _, b := range p.tried {
+			best = min(best, p.standing(b))
+		}
 	}
 	// A few runs cannot show that the model is right.
 	mayStop := len(p.measured) > p.axes+3
@@ -212,6 +224,9 @@ func (p *planner) search() {
 			}
 		}
 		if most < worthwhile && mayStop && p.Best != nil && len(p.Next) == 0 {
+			chosen = p.fromUntriedFamily()
+		}
+		if chosen == nil {
 			return
 		}
 		if chosen.mean <= p.bound(chosen.Choice) {
@@ -219,6 +234,24 @@ func (p *planner) search() {
 		}
 		p.propose(chosen, reason)
 	}
+}
+
+// fromUntriedFamily returns the likeliest choice on the best's cores that cuts a number of axes which no run
+// on those cores has, or nil. The model may order such choices, but only a run can rule them out.
+func (p *planner) fromUntriedFamily() (likeliest *belief) {
+	family := func(c dvm.Choice) int {
+		return len(slices.DeleteFunc(slices.Clone(c.Grid), func(size int) bool { return size == 1 }))
+	}
+	isTried := map[int]bool{}
+	for _, c := range p.measured {
+		isTried[family(c.Choice())] = isTried[family(c.Choice())] || c.Cores() == p.Best.Cores()
+	}
+	for _, b := range p.untried {
+		if b.Cores() == p.Best.Cores() && !isTried[family(b.Choice)] && (likeliest == nil || b.mean < likeliest.mean) {
+			likeliest = b
+		}
+	}
+	return likeliest
 }
 
 // withinReach returns the untried choices that have at least a quarter of the cores of some

@@ -92,3 +92,12 @@ func (s Sample) deviations() (squares, freedom float64) {
 	}
 	return squares, float64(len(s) - 1)
 }
+
+// AssumedNoise is that of a run until repeats show it. Start-up and the system weigh more in a short one.
+func AssumedNoise(seconds float64) float64 {
+	const short, ofShortRuns = 0.5, 0.08
+	if seconds < short {
+		return ofShortRuns
+	}
+	return UsualNoise
+}

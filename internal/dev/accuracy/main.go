@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 
 	"github.com/dvmstat/dvmstat/internal/answer/advice"
+	"github.com/dvmstat/dvmstat/internal/answer/predict"
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
@@ -21,9 +22,35 @@ import (
 
 func main() {
 	log.SetFlags(0)
-	if err := cmp.Or(report(os.Stdout), reportPlans(os.Stdout)); err != nil {
+	var err error
+	if folders := os.Args[1:]; len(folders) > 0 {
+		err = reportOthers(os.Stdout, folders)
+	} else {
+		err = cmp.Or(report(os.Stdout), reportPlans(os.Stdout))
+	}
+	if err != nil {
 		log.Fatal("accuracy: ", err)
 	}
+}
+
+// reportOthers judges plans and forecasts, with the usual settings, on studies that are not in testdata.
+// Each folder has a source, and repeats of every grid.
+func reportOthers(w io.Writer, folders []string) error {
+	var studies []study
+	for _, path := range folders {
+		f, err := read(path, path)
+		if err != nil {
+			return err
+		}
+		studies = append(studies, study{name: filepath.Base(path), Program: repeats.NewProgram(f.runs),
+			sources: f.sources})
+	}
+	sets, err := judgePlans(studies, []predict.Settings{predict.Usual})
+	if err == nil {
+		printPlans(w, sets)
+		foreseeStudies(studies).print(w)
+	}
+	return err
 }
 
 func report(w io.Writer) error {

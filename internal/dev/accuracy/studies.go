@@ -22,13 +22,13 @@ type study struct {
 	traits
 }
 
-type traits struct{ hasAcross, isUneven, overlaps, changesRemoteData bool }
+type traits struct{ hasAcross, isUneven, changesRemoteData bool }
 
 func readStudies() (all []study, err error) {
 	all = []study{
 		{name: "lines", traits: traits{hasAcross: true}},
 		{name: "lower", traits: traits{isUneven: true, changesRemoteData: true}},
-		{name: "overlap", traits: traits{overlaps: true}},
+		{name: "overlap", traits: traits{}},
 		{name: "seidel", traits: traits{hasAcross: true}},
 		{name: "slab"},
 		{name: "wave", traits: traits{isUneven: true}},
@@ -62,8 +62,7 @@ func (s study) isFalse(it advice.Item) bool {
 	case (!s.isUneven || s.changesRemoteData) && offers(advice.SetWeights, advice.EvenGrid):
 		return true
 	}
-	return s.overlaps && offers(advice.OverlapEdges) ||
-		s.changesRemoteData && offers(advice.FetchOnce, advice.Prefetch) && s.sources != nil
+	return it.Finding == advice.StaleEdges || s.changesRemoteData && offers(advice.FetchOnce) && s.sources != nil
 }
 
 // adviceScore is how the advice on the studies bore out.

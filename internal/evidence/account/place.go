@@ -19,6 +19,7 @@ type Place struct {
 	Entries       float64 // by a rank, into it or a loop within it
 	Copies        float64 // by how many ranks its code was run alike
 	Measuring     float64 // the part of its overhead that went in collecting statistics
+	SettingUp     float64 // the part of its overhead that the source shows to go in setting up loops and regions
 	Edges         analysis.Edges
 	UnevenThreads bool // its threads ran, but unevenly
 

@@ -1,21 +1,23 @@
 package source
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/dvm"
-	"github.com/dvmstat/dvmstat/internal/evidence/directive"
+	"github.com/dvmstat/dvmstat/internal/program"
 )
 
 // Layout is what a program's directives say of the axes of its grid.
 type Layout struct {
 	Axes       int   // that the arrays need; 0 if that is unknown
-	Contiguous int   // the axis that cuts the contiguous dimension, or directive.Uncut
+	Contiguous int   // the axis that cuts the contiguous dimension, or program.Uncut
 	Dependent  []int // those along which some loop's ranks wait in turn
 	Unsure     bool  // some ACROSS has an array whose distribution is unknown
-	// Extents are those of the dimension that each axis cuts, in the first array that exchanges edges. They may be nil.
+	// DistributesNothing says that every process would do all the work.
+	DistributesNothing bool
+	// Extents are those of the dimension that each axis cuts, in the first array that exchanges edges. They
+	// may be nil. They rule out no grid, since people change sizes between runs.
 	Extents []float64
 }
 
@@ -24,15 +26,17 @@ func (s *Set) Layout(language dvm.Language, axes int) (l Layout) {
 	if language == dvm.C {
 		l.Contiguous = axes - 1
 	}
-	var exchanged *directive.Distribution
-	for _, program := range s.Programs() {
-		l.Axes = max(l.Axes, program.Axes())
-		for _, d := range program.Directives {
-			dependent, known := program.Dependences(d)
-			l.Dependent, l.Unsure = append(l.Dependent, dependent...), l.Unsure || !known
-			if d.Has("shadow_renew", "shadow_wait", "across") {
-				exchanged = cmp.Or(exchanged, program.Mapping(d))
-			}
+	p := s.Program()
+	if p == nil {
+		return l
+	}
+	var exchanged *program.Distribution
+	l.Axes, l.DistributesNothing = p.Axes(), p.DistributesNothing()
+	for _, d := range p.Directives {
+		dependent, known := p.Dependences(d)
+		l.Dependent, l.Unsure = append(l.Dependent, dependent...), l.Unsure || !known
+		if exchanged == nil && d.Has("shadow_renew", "shadow_wait", "across") {
+			exchanged = p.Mapping(d)
 		}
 	}
 	slices.Sort(l.Dependent)
@@ -40,13 +44,13 @@ func (s *Set) Layout(language dvm.Language, axes int) (l Layout) {
 	if language == dvm.C && l.Axes > 0 {
 		l.Contiguous = l.Axes - 1
 	}
-	if exchanged != nil {
+	if exchanged != nil && len(exchanged.Axes) > 0 {
 		l.takeShape(exchanged, language)
 	}
 	return l
 }
 
-func (l *Layout) takeShape(d *directive.Distribution, language dvm.Language) {
+func (l *Layout) takeShape(d *program.Distribution, language dvm.Language) {
 	l.Contiguous = d.Axes[0]
 	if language == dvm.C {
 		l.Contiguous = d.Axes[len(d.Axes)-1]
@@ -56,7 +60,7 @@ func (l *Layout) takeShape(d *directive.Distribution, language dvm.Language) {
 	}
 	l.Extents = slices.Repeat([]float64{math.Inf(1)}, max(l.Axes, slices.Max(d.Axes)+1))
 	for dimension, axis := range d.Axes {
-		if axis != directive.Uncut {
+		if axis != program.Uncut {
 			l.Extents[axis] = d.Extents[dimension]
 		}
 	}
@@ -77,14 +81,4 @@ func (l Layout) Edges(grid []int) (edges float64) {
 		edges += face * float64(min(size-1, 2))
 	}
 	return edges
-}
-
-// Fits reports whether a grid leaves each rank a few elements along every axis.
-func (l Layout) Fits(grid []int) bool {
-	for axis, extent := range l.Extents {
-		if axis < len(grid) && grid[axis] > 1 && float64(grid[axis]) > extent/2 {
-			return false
-		}
-	}
-	return true
 }

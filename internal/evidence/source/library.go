@@ -4,13 +4,16 @@ import (
 	"bytes"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/outline"
+	"github.com/dvmstat/dvmstat/internal/program"
 )
 
 // Library finds sources, and reads each file once. It is for one goroutine.
@@ -21,6 +24,7 @@ type Library struct {
 
 	archived map[string][]byte // by the name that package input gives; nil if too large
 	read     map[string]*content
+	models   map[string]*Model
 	held     int64
 }
 
@@ -47,6 +51,15 @@ func (l *Library) Keep(name string, r io.Reader) {
 
 // Find looks for each source of a run. It takes the run's path, and the one that led to it.
 func (l *Library) Find(o outline.Outline, run, given string) *Set {
+	return l.findAll(o, l.plan(filepath.Clean(run), filepath.Clean(given)))
+}
+
+// FindIn looks for them in one folder.
+func (l *Library) FindIn(o outline.Outline, folder string) *Set {
+	return l.findAll(o, [][]string{{folder}})
+}
+
+func (l *Library) findAll(o outline.Outline, search [][]string) *Set {
 	var names text.Distinct
 	intervals := map[string][]*outline.Node{}
 	for _, n := range o {
@@ -55,13 +68,13 @@ func (l *Library) Find(o outline.Outline, run, given string) *Set {
 			intervals[n.Source] = append(intervals[n.Source], n)
 		}
 	}
-	s, search := &Set{byName: map[string]*File{}}, l.plan(filepath.Clean(run), filepath.Clean(given))
+	s := &Set{byName: map[string]*File{}, library: l}
 	for _, name := range names.Names {
 		f, problem := l.find(name, intervals[name], search)
 		if f == nil {
 			s.Problems = append(s.Problems, problem)
 		} else {
-			s.Files, s.byName[name] = append(s.Files, f), f
+			s.add(f)
 		}
 	}
 	return s
@@ -76,12 +89,16 @@ func (l *Library) find(name string, intervals []*outline.Node, search [][]string
 		for _, folder := range folders {
 			for _, ending := range endings(name) {
 				c, kind := l.open(folder, ending)
-				f := &File{Name: name, Path: filepath.Join(folder, ending), content: c}
-				if c != nil && f.fits(intervals) {
+				f := &File{Name: name, Path: filepath.Join(folder, ending), content: c, folder: folder}
+				found, fits := Problem{Kind: kind, Path: f.Path}, false
+				if c != nil {
+					found, fits = l.fit(f, intervals)
+				}
+				if fits {
 					return f, Problem{}
 				}
-				if problem.Kind == Missing && kind != Missing {
-					problem = Problem{Kind: kind, Path: f.Path}
+				if problem.Kind == Missing && found.Kind != Missing {
+					problem = found
 				}
 			}
 		}
@@ -141,7 +158,7 @@ func (l *Library) readFile(folder, name string) ([]byte, ProblemKind) {
 		return nil, LinkOutside
 	case err != nil || !info.Mode().IsRegular():
 		return nil, Missing
-	case dvm.LanguageOf(target) == dvm.NoLanguage:
+	case dvm.LanguageOf(target) == dvm.NoLanguage && !dvm.IsInclude(target):
 		return nil, NotSource
 	case info.Size() > min(largestFile, l.room()):
 		return nil, TooLarge
@@ -156,25 +173,37 @@ func (l *Library) readFile(folder, name string) ([]byte, ProblemKind) {
 	return data, Misfit
 }
 
-// All returns the sources with directives that lie directly in the folders given, or else in the
-// current one, for when no run names them.
-func (l *Library) All() *Set {
-	s := &Set{byName: map[string]*File{}}
-	folders := l.Given
+// All returns the sources of the programs with directives that lie directly in the folders given, or else
+// in the current one, for when no run names them. Of several programs it takes the one that is named
+// like one of some executables, if there is one.
+func (l *Library) All(executables ...string) *Set {
+	s, folders := &Set{byName: map[string]*File{}, library: l}, l.Given
 	if folders == nil {
 		folders = []string{"."}
 	}
+	var paths []string
 	for _, folder := range folders {
-		entries, _ := os.ReadDir(folder) // what cannot be read is unknown
-		for _, entry := range entries {
-			if dvm.LanguageOf(entry.Name()) == dvm.NoLanguage {
-				continue
-			}
-			c, _ := l.open(folder, entry.Name())
-			f := &File{Name: entry.Name(), Path: filepath.Join(folder, entry.Name()), content: c}
-			if c != nil && len(f.Program().Directives) > 0 {
-				s.Files, s.byName[f.Name] = append(s.Files, f), f
-			}
+		paths = append(paths, l.unitsIn(folder)...)
+	}
+	s.model = l.Model(folders[0], folders, paths)
+	programs := slices.DeleteFunc(slices.Clone(s.model.Programs),
+		func(p *program.Program) bool { return p.Directives == nil })
+	if len(programs) == 0 {
+		return s
+	}
+	rank := func(p *program.Program) int {
+		name := filepath.Base(p.Units[0].File.Name)
+		if slices.Contains(executables, name) || slices.Contains(executables,
+			strings.TrimSuffix(name, filepath.Ext(name))) {
+			return math.MaxInt32
+		}
+		return p.Axes() // spare axes cost nothing, and too few stop the program
+	}
+	s.program = slices.MaxFunc(programs, func(a, b *program.Program) int { return rank(a) - rank(b) })
+	for _, u := range s.program.Units {
+		path := filepath.Join(s.model.Top, u.File.Name)
+		if c := l.read[path]; c != nil {
+			s.add(&File{Name: u.File.Name, Path: path, content: c, folder: s.model.Top})
 		}
 	}
 	return s

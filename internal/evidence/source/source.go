@@ -4,6 +4,8 @@
 package source
 
 import (
+	"bytes"
+	"path/filepath"
 	"strings"
 	"unicode/utf8"
 
@@ -11,8 +13,9 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
-	"github.com/dvmstat/dvmstat/internal/dvm"
-	"github.com/dvmstat/dvmstat/internal/evidence/directive"
+	"github.com/dvmstat/dvmstat/internal/outline"
+	"github.com/dvmstat/dvmstat/internal/program"
+	"github.com/dvmstat/dvmstat/internal/program/syntax"
 )
 
 // File is a source file whose lines fit the run.
@@ -20,21 +23,35 @@ type File struct {
 	Name string // as the run has it
 	Path string // where it was found
 	*content
+
+	folder string // in which it was looked for
+	set    *Set
+	own    map[*outline.Node][]*syntax.Stmt
 }
 
 // content is what a file holds, for all the runs that it fits.
 type content struct {
 	Lines []string // safe to show; line 1 is at index 0
 
-	program *directive.Program // once it is asked for
+	text    string // its bytes, unless those are UTF-16
+	isUTF16 bool
 }
+
+// isTranscoded reports whether the text is not the file's own bytes. The content may be nil.
+func (c *content) isTranscoded() bool { return c != nil && c.isUTF16 }
+
+// IsTranscoded reports whether a file that has been read is in UTF-16.
+func (l *Library) IsTranscoded(path string) bool { return l.read[filepath.Clean(path)].isTranscoded() }
 
 // Set is the sources of one run.
 type Set struct {
 	Files    []*File // in the order of the run's intervals
 	Problems []Problem
 
-	byName map[string]*File
+	byName  map[string]*File
+	library *Library
+	model   *Model // once it is asked for, as is program
+	program *program.Program
 }
 
 // Problem is why a source cannot be used.
@@ -53,6 +70,7 @@ const (
 	LinkOutside             // it is a link that leaves the folder
 	NotSource               // by its extension
 	TooLarge
+	Refused // by the reader; the Path has its message
 	// ProblemKinds is their number.
 	ProblemKinds
 )
@@ -67,11 +85,23 @@ func (s *Set) Of(name string) *File {
 
 func newContent(data []byte) *content {
 	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	c := &content{}
-	for line := range strings.Lines(strings.ToValidUTF8(string(decoded), "\uFFFD")) {
-		c.Lines = append(c.Lines, text.Escape(expandTabs(strings.TrimRight(line, " \t\r\n"))))
+	c := &content{text: string(data), isUTF16: !bytes.HasSuffix(data, decoded)}
+	if c.isUTF16 {
+		c.text = string(decoded)
+	}
+	for line := range strings.Lines(string(decoded)) {
+		c.Lines = append(c.Lines, printable(strings.TrimRight(line, " \t\r\n")))
 	}
 	return c
+}
+
+func printable(line string) string {
+	return text.Escape(expandTabs(strings.ToValidUTF8(line, "\uFFFD")))
+}
+
+func (s *Set) add(f *File) {
+	f.set = s
+	s.Files, s.byName[f.Name] = append(s.Files, f), f
 }
 
 func expandTabs(line string) string {
@@ -86,26 +116,4 @@ func expandTabs(line string) string {
 		b.WriteString(strings.Repeat(" ", stop-utf8.RuneCountInString(before)%stop))
 		line = after
 	}
-}
-
-// Program returns the file's directives and loops. The file may be nil, and then so is the result.
-func (f *File) Program() *directive.Program {
-	if f == nil {
-		return nil
-	}
-	if f.program == nil {
-		f.program = directive.Parse(f.Lines, dvm.LanguageOf(f.Name))
-	}
-	return f.program
-}
-
-// Programs returns those of all the files. The set may be nil.
-func (s *Set) Programs() (all []*directive.Program) {
-	if s == nil {
-		return nil
-	}
-	for _, f := range s.Files {
-		all = append(all, f.Program())
-	}
-	return all
 }

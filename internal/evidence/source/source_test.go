@@ -9,6 +9,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
 	"github.com/dvmstat/dvmstat/internal/outline"
+	"github.com/dvmstat/dvmstat/internal/program/syntax"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -29,24 +30,26 @@ func TestStatementsAreQuotedWhole(t *testing.T) {
 	for name, c := range map[string]struct{ content, head, remote string }{
 		"a.f": {
 			"      x = 1\nCDVM$ PARALLEL (i) ON a(i),\nCDVM$* REDUCTION(SUM(x))\n      do i = 1, 9\n      " +
-				"enddo\nCDVM$ REMOTE_ACCESS\nCDVM$* (a(1))\n      do k = 1, 2\n      enddo",
+				"enddo\nCDVM$ REMOTE_ACCESS\nCDVM$* (a(1))\n      do k = 1, n\n      enddo",
 			"CDVM$ PARALLEL (i) ON a(i), REDUCTION(SUM(x))", "CDVM$ REMOTE_ACCESS (a(1))",
 		},
 		"a.f90": {
 			"x = 1\r\n !dvm$ parallel (i) on a(i), &\r\n !dvm$ reduction(sum(x))\r\ndo i = 1, " +
-				"9\r\nenddo\r\n!dvm$ remote_access &\r\n!dvm$& (a(1))\r\ndo k = 1, 2\r\nenddo",
+				"9\r\nenddo\r\n!dvm$ remote_access &\r\n!dvm$& (a(1))\r\ndo k = 1, n\r\nenddo",
 			"!dvm$ parallel (i) on a(i), reduction(sum(x))", "!dvm$ remote_access (a(1))",
 		},
 		"a.c": {
-			"x = 1;\n#pragma dvm parallel([i] on a[i]) \\\n\treduction(sum(x))\nfor (;;)\n{}\n#pragma dvm " +
-				"\\\n remote_access(a[1])\nfor (;;)\n{}",
+			"main() {\n#pragma dvm parallel([i] on a[i]) \\\n\treduction(sum(x))\nfor (;;)\n{}\n#pragma dvm " +
+				"\\\n remote_access(a[1])\nfor (;;)\n{}}",
 			"#pragma dvm parallel([i] on a[i]) reduction(sum(x))", "#pragma dvm remote_access(a[1])",
 		},
 	} {
 		f, root := found(t, name, c.content, 2)
-		clitest.Equal(t, source.Statement{Line: 2, Text: c.head}, f.Head(root.Children[0]))
-		clitest.Equal(t, []source.Statement{{Line: 6, Text: c.remote}}, f.Statements(root, source.RemoteAccess))
-		clitest.Equal(t, int64(8), f.SerialLoops(root)[0].Line)
+		clitest.Equal(t, source.Quote{Line: 2, Text: c.head}, f.Quotes(f.Own(root.Children[0]))[0])
+		remote := f.Directives(root, "remote_access")[0].Stmt
+		clitest.Equal(t, []source.Quote{{Line: 6, Text: c.remote}}, f.Quotes([]*syntax.Stmt{remote}))
+		serial, _ := f.SerialWork(root)
+		clitest.Equal(t, int64(8), serial[0].Line())
 	}
 }
 

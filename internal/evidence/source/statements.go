@@ -1,71 +1,15 @@
 package source
 
 import (
-	"regexp"
+	"path"
 	"slices"
 	"strings"
-	"sync"
 
-	"github.com/dvmstat/dvmstat/internal/evidence/directive"
 	"github.com/dvmstat/dvmstat/internal/outline"
+	"github.com/dvmstat/dvmstat/internal/program"
+	"github.com/dvmstat/dvmstat/internal/program/syntax"
 	"github.com/dvmstat/dvmstat/statfile"
 )
-
-// Kind is a kind of statement, in Fortran or in C.
-type Kind func() *regexp.Regexp
-
-func kind(pattern string) Kind {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?i)" + pattern) })
-}
-
-const sentinel = `(^\s*[!c*]dvm\$|#\s*pragma\s+dvm|\bDVM\()`
-
-// The kinds that a loss can be traced to.
-var (
-	Parallel       = kind(sentinel + `\s*parallel\b`)
-	Redistribution = kind(sentinel + `.*\b(redistribute|realign)\b`)
-	RemoteAccess   = kind(sentinel + `.*\b(remote_access|prefetch)\b`)
-	Shadow         = kind(sentinel + `.*\b(shadow_renew|shadow_start|shadow_wait|across)\b`)
-	Reduction      = kind(sentinel + `.*\breduction`)
-	Actual         = kind(sentinel + `.*\b(get_)?actual\b`)
-	InputOutput    = kind(
-		`^(\s*\d+)?\s+(if\s*\(.*\)\s*)?(read|write|print)\s*[(*\d'"]|^(read|write|print)\b|` +
-			`\b(f?printf|f?scanf|fread|fwrite|f?puts)\s*\(`)
-
-	anyDirective = kind(sentinel)
-	mainProgram  = kind(`^\s*program\s+\w|\bmain\s*\(`)
-	loop         = kind(`^[\s\d]*(\w+\s*:\s*)?do\b|^[\s\d]*do\d|\b(for|while)\s*\(|\bDO\s*\(`)
-)
-
-// fits reports whether the intervals begin where the file has a loop or a directive.
-// A few may not, since macros can hide a loop.
-func (f *File) fits(intervals []*outline.Node) bool {
-	if len(intervals) == 1 && intervals[0].Parent == nil && !f.beginsProgram(intervals[0].Line) {
-		return false
-	}
-	misses := 0
-	for _, iv := range intervals {
-		if iv.Line > int64(len(f.Lines)) || iv.EndLine > int64(len(f.Lines))+1 {
-			return false
-		}
-		line := f.line(iv.Line)
-		switch isDirective := anyDirective().MatchString(line); {
-		case iv.Parent == nil, iv.Type < statfile.TypeSequential:
-		case iv.Type == statfile.TypeSequential && !loop().MatchString(line),
-			iv.Type == statfile.TypeParallel && !isDirective && !loop().MatchString(line),
-			iv.Type == statfile.TypeUser && !isDirective:
-			misses++
-		}
-	}
-	return misses <= len(intervals)/10
-}
-
-// beginsProgram is the only test for a run with one interval: its first line has a
-// statement, in a file that has a directive or a main program.
-func (f *File) beginsProgram(number int64) bool {
-	isProgram := func(line string) bool { return anyDirective().MatchString(line) || mainProgram().MatchString(line) }
-	return strings.TrimSpace(f.line(number)) != "" && slices.ContainsFunc(f.Lines, isProgram)
-}
 
 func (f *File) line(number int64) string {
 	if number < 1 || number > int64(len(f.Lines)) {
@@ -74,26 +18,26 @@ func (f *File) line(number int64) string {
 	return f.Lines[number-1]
 }
 
-// Statement is a line of a file, or a directive with its continuation lines.
-type Statement struct {
+// Quote is a line of a file, or a directive with its continuation lines.
+type Quote struct {
 	Line int64
 	Text string
 }
 
-func (f *File) statement(number int64) Statement {
-	words := f.line(number)
-	if found := f.Program().Between(number, number); len(found) > 0 && found[0].EndLine > number {
-		words = anyDirective().FindString(words) + " " + found[0].Text
+// Quotes returns those of the statements that are in this file, one for each line.
+func (f *File) Quotes(statements []*syntax.Stmt) (all []Quote) {
+	for _, s := range statements {
+		if s.File != f.Tree() {
+			continue
+		}
+		words := f.line(s.Line())
+		if d := s.Directive; d != nil && d.EndLine() > d.Line() {
+			words = printable(d.String())
+		}
+		all = append(all, Quote{Line: s.Line(), Text: strings.Join(strings.Fields(words), " ")})
 	}
-	return Statement{Line: number, Text: strings.Join(strings.Fields(words), " ")}
-}
-
-// Head returns the directive or the loop that an interval begins with.
-func (f *File) Head(iv *outline.Node) Statement {
-	if d := f.Program().Parallel(iv.Line); d != nil && iv.Type == statfile.TypeParallel {
-		return f.statement(d.Line)
-	}
-	return f.statement(iv.Line)
+	slices.SortStableFunc(all, func(a, b Quote) int { return int(a.Line - b.Line) })
+	return slices.Compact(all)
 }
 
 // OwnLines returns the lines of an interval that are not blank, and lie outside its children.
@@ -106,8 +50,8 @@ func (f *File) OwnLines(iv *outline.Node) (lines []int64) {
 		}
 	}
 	first, last := max(iv.Line, 1), min(iv.EndLine, int64(len(f.Lines)))
-	if loop := f.Program().Around(iv.Line + 1); loop != nil && loop.Line == iv.Line {
-		last = max(last, loop.EndLine) // a sequential loop's is only the last line that the runtime saw
+	if head := f.head(iv); head != nil {
+		last = max(last, head.EndLine()) // a sequential loop's is only the last line that the runtime saw
 	}
 	if iv.Parent == nil { // it covers the procedures that it calls too
 		last = int64(len(f.Lines))
@@ -120,56 +64,102 @@ func (f *File) OwnLines(iv *outline.Node) (lines []int64) {
 	return lines
 }
 
-// Statements returns those of a kind among an interval's own lines.
-func (f *File) Statements(iv *outline.Node, k Kind) (found []Statement) {
-	next := int64(0)
-	for _, number := range f.OwnLines(iv) {
-		if number < next {
-			continue
-		}
-		if s := f.statement(number); k().MatchString(s.Text) || k().MatchString(f.line(number)) {
-			found = append(found, s)
-		}
-		for _, d := range f.Program().Between(number, number) {
-			next = d.EndLine + 1
-		}
+// head returns the directive or the loop that an interval is, or nil.
+func (f *File) head(iv *outline.Node) *syntax.Stmt {
+	p := f.set.Program()
+	if d := p.Parallel(f.Tree(), iv.Line); d != nil && iv.Type == statfile.TypeParallel {
+		return d.Stmt
 	}
-	return found
+	all := p.At(f.Tree(), iv.Line)
+	if i := slices.IndexFunc(all, (*syntax.Stmt).IsLoop); i >= 0 && iv.Type != statfile.TypeUser && iv.Parent != nil {
+		return all[i]
+	}
+	return nil
 }
 
-// Directives returns those among an interval's own lines. The file may be nil.
-func (f *File) Directives(iv *outline.Node) (found []*directive.Directive) {
+// body returns the outermost statements of an interval.
+func (f *File) body(iv *outline.Node) (all []*syntax.Stmt) {
+	p, head := f.set.Program(), f.head(iv)
+	switch {
+	case iv.Parent == nil && p.Main != nil:
+		return p.Main.Body
+	case head != nil && head.IsLoop():
+		return head.Body
+	case head != nil:
+		return []*syntax.Stmt{head}
+	}
+	isWithin := func(s *syntax.Stmt) bool {
+		return s != nil && (iv.Parent == nil || s.Line() >= iv.Line && s.Line() <= iv.EndLine)
+	}
+	return slices.DeleteFunc(slices.Clone(p.Statements(f.Tree())), func(s *syntax.Stmt) bool {
+		return !isWithin(s) || isWithin(s.Parent)
+	})
+}
+
+// Own returns the statements whose time an interval has as its own: those outside its children, with
+// those of the procedures that they call. It leaves out what a parallel loop holds. The file may be nil.
+func (f *File) Own(iv *outline.Node) (all []*syntax.Stmt) {
 	if f == nil {
 		return nil
 	}
-	if iv.Type == statfile.TypeParallel {
-		if d := f.Program().Parallel(iv.Line); d != nil {
-			return []*directive.Directive{d}
-		}
+	if known, isKnown := f.own[iv]; isKnown {
+		return known
 	}
-	for _, number := range f.OwnLines(iv) {
-		found = append(found, f.Program().Between(number, number)...)
+	p, called := f.set.Program(), map[*syntax.Procedure]bool{}
+	var visit func(s *syntax.Stmt) bool
+	visit = func(s *syntax.Stmt) bool {
+		if slices.ContainsFunc(iv.Children, func(child *outline.Node) bool { return isIn(s, child) }) {
+			return false
+		}
+		all = append(all, s)
+		for _, callee := range p.Callees(s) {
+			if callee != nil && !called[callee] {
+				called[callee] = true
+				syntax.Walk(callee.Body, visit)
+			}
+		}
+		return !s.IsDirective("parallel")
+	}
+	syntax.Walk(f.body(iv), visit)
+	if f.own == nil {
+		f.own = map[*outline.Node][]*syntax.Stmt{}
+	}
+	f.own[iv] = all
+	return all
+}
+
+func isIn(s *syntax.Stmt, iv *outline.Node) bool {
+	switch {
+	case !s.IsLoop() && !s.IsDirective("parallel") && iv.Type != statfile.TypeUser,
+		path.Base(strings.ReplaceAll(iv.Source, `\`, "/")) != path.Base(s.File.Name):
+		return false
+	case iv.Type == statfile.TypeUser:
+		return s.Line() >= iv.Line && s.EndLine() <= iv.EndLine
+	}
+	return s.Line() == iv.Line
+}
+
+// Directives returns those among an interval's own statements that have one of some clauses. The file may be nil.
+func (f *File) Directives(iv *outline.Node, clauses ...string) (found []*syntax.Directive) {
+	for _, s := range f.Own(iv) {
+		if s.Directive.Has(clauses...) {
+			found = append(found, s.Directive)
+		}
 	}
 	return found
 }
 
-// SerialLoops returns the outermost loops among an interval's own lines that hold no
-// directive, and that none shares out.
-func (f *File) SerialLoops(iv *outline.Node) (found []Statement) {
-	program, own := f.Program(), f.OwnLines(iv)
-	next := iv.Line + 1
-	if iv.Parent == nil {
-		next = 0
-	}
-	for _, loop := range program.Loops {
-		if _, isOwn := slices.BinarySearch(own, loop.Line); !isOwn || loop.Line < next {
-			continue
-		}
-		if program.Parallel(loop.Line) != nil {
-			next = loop.EndLine + 1
-		} else if len(program.Between(loop.Line, loop.EndLine)) == 0 {
-			found, next = append(found, f.statement(loop.Line)), loop.EndLine+1
+// SerialWork returns an interval's own statements in which every process may compute for long: the
+// outermost loops that hold no parallel one, and operations on whole arrays. It also reports whether
+// something that is not at hand may do so.
+func (f *File) SerialWork(iv *outline.Node) (found []*syntax.Stmt, mayHideMore bool) {
+	p, isFound := f.set.Program(), map[*syntax.Stmt]bool{}
+	for _, s := range f.Own(iv) {
+		mayHideMore = mayHideMore || s.Kind == syntax.Unknown || slices.Contains(p.Callees(s), nil)
+		isFound[s] = isFound[s.Parent]
+		if !isFound[s] && (s.IsLoop() && !p.HoldsParallelLoop(s) && !program.IsBrief(s) || program.IsOnWholeArrays(s)) {
+			found, isFound[s] = append(found, s), true
 		}
 	}
-	return found
+	return found, mayHideMore
 }

@@ -37,8 +37,8 @@ func adviceCells(d *wording.Diagnosis, a wording.Advice) []string {
 	if a.Rival != a.Cause {
 		rival = a.Rival.String()
 	}
-	if a.Interval != nil {
-		source, line = name(a.Interval.Source), fmt.Sprint(a.Interval.Line)
+	if file, number := a.Where(); a.Interval != nil || file != "" {
+		source, line = name(file), fmt.Sprint(number)
 	}
 	if len(a.Fixes) > 0 {
 		kind = a.Fixes[0].Action.Kind()
@@ -47,7 +47,7 @@ func adviceCells(d *wording.Diagnosis, a wording.Advice) []string {
 		grid = gridCell(a.Fixes[0].Grid)
 	}
 	return []string{
-		a.Cause.String(), rival, source, line, number(a.Seconds), number(a.Seconds / d.Time), number(a.Gain),
+		a.Key(), rival, source, line, number(a.Seconds), number(a.Seconds / d.Time), number(a.Gain),
 		kind, grid, name(a.Evidence), name(a.Remedy()),
 	}
 }

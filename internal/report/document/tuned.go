@@ -2,33 +2,80 @@ package document
 
 import (
 	"fmt"
+	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/launch"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/internal/trial"
 	"github.com/dvmstat/dvmstat/internal/tune"
 )
 
-// Tuned ends a search: with what it has learnt, what did not count, and the best command line.
-func Tuned(r *tune.Result, command launch.Launcher) (d Document) {
-	s := d.section(wording.TunedTitle(r))
-	s.say(Warning, wording.ResultWarnings(r)...)
-	s.say(Sentence, wording.Lesson(r.Plan.Lesson), wording.WhyStopped(r))
-	s.uncounted(r.Uncounted)
-	s.say(Verdict, wording.Best(r.Plan))
-	s.say(Sentence, wording.Gain(r))
-	if r.Plan.Best != nil {
-		s.say(Code, command.Line(r.Plan.Best.Choice))
+// Tuned ends a search: with its gain, what was kept and rejected, what did not count, and the best command line.
+func Tuned(a tune.Account) (d Document) {
+	s := d.section(wording.TunedTitle(a.Result))
+	s.say(Warning, wording.Warnings(a)...)
+	s.say(Verdict, wording.Best(a.Plan))
+	s.say(Sentence, wording.Gain(a.Result))
+	s.decisions("Kept", a.Decisions, true)
+	s.decisions("Rejected", a.Decisions, false)
+	s.uncounted(slices.DeleteFunc(slices.Clone(a.Uncounted), func(t *trial.Trial) bool { return t.Trying != nil }))
+	s.say(Heading, "Next")
+	s.say(Sentence, wording.Lesson(a.Plan.Lesson), wording.Remaining(a), wording.WhyStopped(a.Result))
+	if a.Plan.Best != nil {
+		s.say(Sentence, wording.Delivered(a))
+		s.say(Code, wording.BestCommand(a))
 	}
 	return d
 }
 
+func (s *Section) decisions(heading string, all []tune.Decision, areKept bool) {
+	for _, d := range all {
+		if d.Verdict.IsKept() != areKept {
+			continue
+		}
+		s.say(Heading, heading)
+		changes := wording.TriedAll(d)
+		if len(changes) == 1 {
+			s.say(Point, changes[0]+" "+wording.WhyDecided(d))
+		} else {
+			s.say(Point, append(changes, wording.WhyDecided(d))...)
+		}
+		heading = ""
+	}
+}
+
 func (s *Section) uncounted(trials []*trial.Trial) {
 	const most = 10
+	if len(trials) > 0 {
+		s.say(Heading, "Trials that do not count")
+	}
 	for _, t := range trials[:min(len(trials), most)] {
 		s.say(Point, wording.Uncounted(t))
 	}
 	if len(trials) > most {
 		s.say(Point, fmt.Sprintf("%d more trials do not count; --json lists them all.", len(trials)-most))
 	}
+}
+
+// storedKinds names the kinds of block that a summary holds.
+var storedKinds = []string{
+	Sentence: "sentence", Verdict: "verdict", Point: "point", Warning: "warning", Note: "note",
+	Heading: "heading", Code: "code",
+}
+
+// Summary returns a section of Tuned as its folder stores it.
+func (s *Section) Summary() trial.Summary {
+	summary := trial.Summary{Title: s.Title}
+	for _, b := range s.Blocks {
+		summary.Paragraphs = append(summary.Paragraphs, trial.Paragraph{Kind: storedKinds[b.Kind], Text: b.Text})
+	}
+	return summary
+}
+
+// Summarized returns that section again.
+func Summarized(summary *trial.Summary) *Section {
+	s := &Section{Title: "stattune: " + wording.Lines(summary.Title)}
+	for _, p := range summary.Paragraphs {
+		s.say(Kind(max(slices.Index(storedKinds, p.Kind), 0)), wording.Lines(p.Text))
+	}
+	return s
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/answer/advice"
 	"github.com/dvmstat/dvmstat/internal/answer/compare"
@@ -26,6 +27,7 @@ type Contents struct {
 	Sweep      []*sweep.Program
 	Comparison *compare.Comparison
 	History    *trend.History
+	Searches   document.Document // the accounts that stattune left in the folders
 
 	Sources func(*account.Account) *source.Set // returns nil to leave them out
 	Version string                             // of the program that makes it
@@ -92,6 +94,7 @@ func (c Contents) heading() Page {
 	case c.Sweep != nil:
 		p.Document = document.Study(c.Sweep, c.Sources)
 	}
+	p.Document = slices.Concat(c.Searches, p.Document)
 	if groups := c.groups(); groups != nil {
 		p.First = groups[0].Typical
 	}

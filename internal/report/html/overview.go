@@ -73,8 +73,8 @@ func newOverview(d *wording.Diagnosis, shown []int) overview {
 		Where: clipSentence(wording.Where(run)), Warnings: clipSentences(run.Warnings),
 		Notes: clipSentences(d.AllNotes()),
 		Name:  inCommand(run), NoAdvice: d.NoAdvice(), MoreAdvice: len(d.Advice) - len(items), Figures: headline(root),
-		Total: fmt.Sprintf("%s × %s = %s", text.Count(len(root.Members), "process"), text.Seconds(root.Times.Execution),
-			text.Seconds(root.Total())),
+		Total: fmt.Sprintf("%s × %s = %s", text.Count(len(root.Members), "process"),
+			text.Seconds(root.Times.Execution), text.Seconds(root.Total())),
 		Parts: []part{
 			newPart("serial", root.Times.Insufficient(), root),
 			newPart("communication", root.Times.Communication, root),
@@ -134,7 +134,10 @@ func offersWeights(a wording.Advice) bool {
 // newFix is told whether to show weights, since one set of them serves every item.
 func newFix(d *wording.Diagnosis, f wording.Fix, withWeights bool) fix {
 	const mostRanks, longestCode = 512, 8000
-	shown := fix{Words: clipSentence(f.Words), Code: strings.Join(f.Edit, "\n")}
+	shown := fix{Words: clipSentence(f.Words), Code: wording.Lines(f.Diff)}
+	if f.Command != "" {
+		shown.Words = clipSentence(f.Text())
+	}
 	if f.Action == advice.SetWeights && withWeights && d.Processes <= mostRanks {
 		shown.Words += " " + wording.WhereWeightsGo
 		shown.Code = strings.Join(wording.Statements(d.Balance()), "\n")

@@ -29,10 +29,11 @@ type fix struct {
 	Text string `json:"text"`
 	Gain number `json:"gain"`
 	Grid []int  `json:"grid,omitempty"`
+	Diff string `json:"diff,omitempty"`
 }
 
 func newFix(f wording.Fix) fix {
-	return fix{Kind: f.Action.Kind(), Text: f.Text(), Gain: number(f.Gain), Grid: f.Grid}
+	return fix{Kind: f.Action.Kind(), Text: f.Text(), Gain: number(f.Gain), Grid: f.Grid, Diff: f.Diff}
 }
 
 type statement struct {
@@ -42,17 +43,20 @@ type statement struct {
 
 func newAdviceItem(a wording.Advice) adviceItem {
 	out := adviceItem{
-		Cause: a.Cause.String(), Seconds: number(a.Seconds), Gain: number(a.Gain), Ranks: list(a.Ranks),
+		Cause: a.Key(), Seconds: number(a.Seconds), Gain: number(a.Gain), Ranks: list(a.Ranks),
 		Hosts:    list(a.Hosts),
 		Evidence: a.Evidence, Remedy: a.Remedy(), Low: number(a.Low), High: number(a.High),
 		Fixes:      each(a.Fixes, newFix),
-		Statements: each(a.Quotes, func(s source.Statement) statement { return statement(s) }),
+		Statements: each(a.Quotes, func(s source.Quote) statement { return statement(s) }),
 	}
 	if a.Rival != a.Cause {
 		out.OrCause = new(a.Rival.String())
 	}
 	if iv := a.Interval; iv != nil {
-		out.Interval, out.Source, out.Line = &iv.ID, &iv.Source, &iv.Line
+		out.Interval = &iv.ID
+	}
+	if source, line := a.Where(); a.Interval != nil || source != "" {
+		out.Source, out.Line = &source, &line
 	}
 	return out
 }

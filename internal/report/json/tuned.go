@@ -2,7 +2,9 @@ package json
 
 import (
 	"bufio"
+	"fmt"
 
+	"github.com/dvmstat/dvmstat/internal/edit"
 	"github.com/dvmstat/dvmstat/internal/launch"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/internal/trial"
@@ -55,19 +57,56 @@ func newFailure(t *trial.Trial) failure {
 		Log: t.Log}
 }
 
-// Tuned writes how a search ended.
-func Tuned(w *bufio.Writer, r *tune.Result, command launch.Launcher) {
+type decision struct {
+	Kind    edit.Kind    `json:"kind"`
+	Name    string       `json:"name"`
+	Source  string       `json:"source,omitempty"`
+	Line    int          `json:"line,omitempty"`
+	Text    string       `json:"text"`
+	Verdict tune.Verdict `json:"verdict"`
+	Reason  string       `json:"reason"`
+}
+
+func decisionsOf(all []tune.Decision, areKept bool) (out []decision) {
+	for _, d := range all {
+		for i, words := range wording.TriedAll(d) {
+			one := decision{Kind: "threads", Name: fmt.Sprint(d.Threads, " threads"), Text: words, Verdict: d.Verdict,
+				Reason: wording.WhyDecided(d)}
+			if d.Changes != nil {
+				c := d.Changes[i]
+				one.Kind, one.Name, one.Source, one.Line = c.Kind, c.Name(), c.Source, c.Line
+			}
+			if d.Verdict.IsKept() == areKept {
+				out = append(out, one)
+			}
+		}
+	}
+	return list(out)
+}
+
+// Tuned writes how a search ended. The variables are the user's own, as the best has them.
+func Tuned(w *bufio.Writer, a tune.Account, command launch.Launcher, variables []launch.Variable) {
+	var delivery trial.Delivery
+	if a.Delivery != nil {
+		delivery = *a.Delivery
+	}
 	writeLine(w, struct {
 		plan
-		Trials   int       `json:"trials"`
-		Baseline candidate `json:"baseline"`
-		Proof    *proof    `json:"proof"`
-		Gain     string    `json:"gain"`
-		Failures []failure `json:"failures"`
-		Warnings []string  `json:"warnings"`
+		Trials    int        `json:"trials"`
+		Baseline  candidate  `json:"baseline"`
+		Proof     *proof     `json:"proof"`
+		Gain      string     `json:"gain"`
+		Kept      []decision `json:"kept"`
+		Rejected  []decision `json:"rejected"`
+		Remaining string     `json:"remaining"`
+		Folder    string     `json:"folder,omitempty"`
+		Patch     string     `json:"patch,omitempty"`
+		Failures  []failure  `json:"failures"`
+		Warnings  []string   `json:"warnings"`
 	}{
-		plan: newPlan(r.Plan, command, r.Best.Variant.Variables()...), Trials: r.Trials,
-		Baseline: newCandidate(r.Baseline), Proof: newProof(r.Proof), Gain: wording.Gain(r),
-		Failures: each(r.Uncounted, newFailure), Warnings: list(wording.ResultWarnings(r)),
+		plan: newPlan(a.Plan, command, variables...), Trials: a.Trials, Baseline: newCandidate(a.Baseline),
+		Proof: newProof(a.Proof), Gain: wording.Gain(a.Result), Kept: decisionsOf(a.Decisions, true),
+		Rejected: decisionsOf(a.Decisions, false), Remaining: wording.Remaining(a), Folder: delivery.Folder,
+		Patch: delivery.Patch, Failures: each(a.Uncounted, newFailure), Warnings: list(wording.Warnings(a)),
 	})
 }

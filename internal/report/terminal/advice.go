@@ -47,10 +47,10 @@ func (s Screen) item(position int, a wording.Advice, explain bool) {
 	for _, q := range a.Quotes {
 		s.line(s.paint(blue, widths.Truncate(fmt.Sprintf("%s%d: %s", indent, q.Line, q.Text), s.Width, "…")))
 	}
-	for _, f := range a.Fixes {
+	for i, f := range a.Fixes {
 		s.wrap(plain, indent, f.Words)
-		for _, line := range f.Edit {
-			s.line(s.paint(blue, indent+line))
+		if f.Command != "" && i == len(a.Edits())-1 {
+			s.wrap(plain, indent, f.HowToPatch())
 		}
 	}
 	if a.Limits != "" {

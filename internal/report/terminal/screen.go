@@ -9,6 +9,7 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/base/health"
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/report/wording"
 )
 
 // Screen is where reports go.
@@ -44,7 +45,8 @@ func (s Screen) paint(with style, words string) string {
 }
 
 // toASCII keeps the width of what it replaces, so that columns stay in line.
-var toASCII = strings.NewReplacer("µ", "u", "×", "x", "…", "~", "–", "-", "→", ">", "≥", ">", "Δ", "d", "›", ">",
+var toASCII = strings.NewReplacer("µ", "u", "×", "x", "…", "~", "–", "-", "→", ">", "≥", ">", "Δ", "d",
+	"›", ">",
 	"├", "+", "└", "`", "│", "|", "█", "#", "▒", "=", "░", "-", "·", ".")
 
 func (s Screen) line(words string) {
@@ -66,6 +68,11 @@ var widths = runewidth.Condition{StrictEmojiNeutral: true}
 // wrap writes a paragraph after lead, and indents its other lines to match. It
 // keeps a number with its unit, and breaks only words longer than a line.
 func (s Screen) wrap(with style, lead, paragraph string) {
+	if words, command, hasCommand := strings.Cut(paragraph, wording.BeforeCommand); hasCommand {
+		s.wrap(with, lead, words+":")
+		s.line(strings.Repeat(" ", widths.StringWidth(lead)+2) + s.paint(blue, command))
+		return
+	}
 	room := max(s.Width-widths.StringWidth(lead), 8)
 	var current string
 	flush := func() {

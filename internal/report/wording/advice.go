@@ -11,6 +11,8 @@ import (
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
 	"github.com/dvmstat/dvmstat/internal/outline"
+	"github.com/dvmstat/dvmstat/internal/program"
+	"github.com/dvmstat/dvmstat/internal/program/syntax"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
@@ -22,10 +24,10 @@ type Advice struct {
 	Claim    string // the cause, its cost, and what a fix saves
 	Evidence string
 	Fixes    []Fix
-	Limits   string             // why other fixes do not apply
-	Pointer  string             // to the lines in question, if the source is at hand
-	Quotes   []source.Statement // from the file of Item.Largest
-	Lines    []int64            // of that file, to look at; nil if the source shows none in particular
+	Limits   string         // why other fixes do not apply
+	Pointer  string         // to the lines in question, if the source is at hand
+	Quotes   []source.Quote // from the file of Item.Largest
+	Lines    []int64        // of that file, to look at; nil if the source shows none in particular
 }
 
 // Title returns the place and the claim as one sentence.
@@ -55,6 +57,9 @@ func Diagnose(r *advice.Report, run *analysis.Run) *Diagnosis {
 		}
 		if it.Interval != nil {
 			a.Place = placeName(it.Interval)
+		}
+		if it.Finding == advice.StaleEdges {
+			a.Place = BugPlace(it.Bug)
 		}
 		if file := r.Sources.Of(it.Largest.Source); file != nil {
 			a.quote(file)
@@ -93,6 +98,9 @@ func (d *Diagnosis) NoAdvice() string {
 	switch {
 	case !d.Judged:
 		return "No advice: the run's times are zero, or not numbers."
+	case d.IsTooShort:
+		return "This run is too short to judge: start-up and noise outweigh its work. Run a larger problem, or " +
+			"more steps, for at least a second."
 	case d.Lacks.Has(analysis.LacksRanks | analysis.LacksDevices):
 		return "No advice: what is recorded shows no cause that costs 5% of the run, but it is too little to clear it."
 	}
@@ -110,6 +118,15 @@ func placeName(iv *outline.Node) string {
 
 func claim(wall float64, it advice.Item) string {
 	title := it.Cause.Title()
+	switch it.Finding {
+	case advice.StaleEdges:
+		return "the program has a bug: it reads shadow edges that were never renewed."
+	case advice.SlowCode:
+		return fmt.Sprintf("code that an edit can make faster. Its work takes %s of %s (%s).", text.Seconds(it.Seconds),
+			text.Seconds(wall), roughly(it.Seconds/wall))
+	case advice.NothingDistributed:
+		title = "no array is distributed, so every process does all the work"
+	}
 	if slices.Contains(it.Obstacles, advice.UnknownSlots) {
 		title = "unknown GPU work"
 	}
@@ -161,55 +178,41 @@ func hosts(names []string) string {
 	return all.List(3)
 }
 
-var statementOf = map[account.Cause]source.Kind{
-	account.Redistribution: source.Redistribution, account.Remote: source.RemoteAccess, account.IO: source.InputOutput,
-	account.Shadow: source.Shadow, account.Pipeline: source.Shadow, account.Reduction: source.Reduction,
-	account.GPUCopies: source.Actual,
+// clausesOf has those of the directives that each cause can be traced to.
+var clausesOf = map[account.Cause][]string{
+	account.Redistribution: {"redistribute", "realign"}, account.Remote: {"remote_access", "prefetch"},
+	account.Shadow: {"shadow_renew", "shadow_start", "shadow_wait", "across"}, account.Pipeline: {"across"},
+	account.Reduction: {"reduction", "reduction_start", "reduction_wait"}, account.Imbalance: {"parallel"},
+	account.GPUCopies: {"actual", "get_actual"},
 }
 
-// quote points at the statement that an item is about, or else at the lines that hold it.
+// quote points at the statements that an item is about.
 func (a *Advice) quote(file *source.File) {
 	const most = 3
-	iv, kind := a.Largest, statementOf[a.Cause]
+	iv := a.Largest
 	whole := iv.Parent == nil && len(iv.Children) == 0
-	if a.Interval == nil && !whole || a.Cause == account.Grid || a.Cause == account.SlowHost {
-		return
-	}
-	if iv.Type == statfile.TypeParallel {
-		a.Quotes = []source.Statement{file.Head(iv)}
-		return
-	}
-	switch {
-	case kind != nil:
-		a.Quotes = file.Statements(iv, kind)
+	var statements []*syntax.Stmt
+	switch own := file.Own(iv); {
+	case a.Finding == advice.StaleEdges:
+		statements = []*syntax.Stmt{a.Bug.Directive.Stmt}
+	case a.Interval == nil && !whole, !a.Cause.HasPlace(), a.Finding == advice.NothingDistributed:
+	case iv.Type == statfile.TypeParallel:
+		statements = own[:min(len(own), 1)]
 	case a.Cause == account.Serial:
-		a.Quotes = file.SerialLoops(iv)
-	case a.Cause == account.Imbalance:
-		a.Quotes = file.Statements(iv, source.Parallel)
+		statements, _ = file.SerialWork(iv)
+	default:
+		statements = slices.DeleteFunc(slices.Clone(own), func(s *syntax.Stmt) bool {
+			return !s.Directive.Has(clausesOf[a.Cause]...) && (a.Cause != account.IO || !program.IsTransfer(s))
+		})
 	}
-	own := file.OwnLines(iv)
-	switch {
-	case len(a.Quotes) > most:
+	a.Quotes = file.Quotes(statements)
+	if len(a.Quotes) > most {
 		a.Pointer = fmt.Sprintf("These are the first of %d such statements:", len(a.Quotes))
 		a.Quotes = a.Quotes[:most]
-	case len(a.Quotes) > 0 || whole:
-	case len(own) > 0:
-		a.Lines = withoutFrame(own, iv)
-		numbers := make([]int, len(own))
-		for i, line := range own {
-			numbers[i] = int(line)
-		}
-		a.Pointer = fmt.Sprintf("Look at %s, outside the intervals within it, and at what they call.",
-			text.Numbered("line", numbers))
 	}
-}
-
-// withoutFrame leaves out the line on which a loop begins, since that is not the one to change.
-func withoutFrame(own []int64, iv *outline.Node) []int64 {
-	if len(own) > 1 && own[0] == iv.Line {
-		return own[1:]
+	if len(a.Quotes) == 0 && len(statements) > 0 {
+		a.Pointer = fmt.Sprintf("Look at %s:%d.", text.Escape(statements[0].File.Name), statements[0].Line())
 	}
-	return own
 }
 
 // Marks returns the advice that belongs under each line of a file, as positions in Advice.

@@ -14,6 +14,15 @@ import (
 )
 
 func evidence(r *advice.Report, it advice.Item) string {
+	switch it.Finding {
+	case advice.StaleEdges:
+		return Bug(it.Bug)
+	case advice.SlowCode:
+		return "The statistics count this time as useful, but the source shows a faster way."
+	case advice.NothingDistributed:
+		return "The parallel loops are not mapped on a distributed array. Only threads or a GPU can share them, " +
+			"and the grid means nothing."
+	}
 	var sentences []string
 	if it.Interval == nil && it.Places > 1 && it.Cause != account.SlowHost && it.Cause != account.Grid {
 		sentences = append(sentences,
@@ -21,7 +30,8 @@ func evidence(r *advice.Report, it advice.Item) string {
 	}
 	sentences = append(sentences, signs(r, it))
 	if it.Rival != it.Cause {
-		sentences = append(sentences, deciders[[2]account.Cause{it.Cause, it.Rival}])
+		sentences = append(sentences, strings.ReplaceAll(deciders[[2]account.Cause{it.Cause, it.Rival}], "-e1",
+			timingFlags(r)))
 	}
 	return strings.Join(sentences, " ")
 }
@@ -30,6 +40,8 @@ func evidence(r *advice.Report, it advice.Item) string {
 var deciders = map[[2]account.Cause]string{
 	{account.Imbalance, account.SlowHost}: "They fill whole hosts, so those may just be slow: a slow host " +
 		"lags in every loop, which -e1 or a run on other hosts would show.",
+	{account.Serial, account.Overhead}: "DVM also counts here the time in which its runtime sets up parallel loops " +
+		"and regions. Only the source can tell which it is.",
 	{account.Serial, account.Grid}: "Parallel loops on a grid with too many dimensions look the " +
 		"same; -e1 would show whether it is inside them.",
 	{account.Grid, account.Serial}: "Serial code of just that length would look the same; -e1 would " +
@@ -73,7 +85,7 @@ func signs(r *advice.Report, it advice.Item) string {
 		return fmt.Sprintf("Ranks wait for their neighbours' results in turn: %s the longest, %s times the mean.",
 			ranks(it.Ranks), times(it.Factor))
 	case account.Overhead:
-		return overhead(it)
+		return overhead(r, it)
 	case account.IdleThreads:
 		if it.Uneven {
 			return fmt.Sprintf("The %d threads of a process get uneven shares of the work.", r.ThreadUse.Count)
@@ -118,7 +130,11 @@ func unevenness(it advice.Item, runs int) string {
 	return sentence
 }
 
-func overhead(it advice.Item) string {
+func overhead(r *advice.Report, it advice.Item) string {
+	if it.SetsUp {
+		return fmt.Sprintf("The source has no serial loop here, so this is DVM's runtime setting up arrays, regions "+
+			"and parallel loops. The run enters parallel loops %.0f times.", r.LoopEntries)
+	}
 	what := "The runtime's own work"
 	if it.Measures {
 		what = "Collecting these statistics"
@@ -126,7 +142,7 @@ func overhead(it advice.Item) string {
 	if it.Calls <= float64(it.Places) {
 		return what + " takes that long, as in starting up and distributing arrays."
 	}
-	return fmt.Sprintf("%s takes %s for each of %.0f entries, to loops too short to bear it.", what,
+	return fmt.Sprintf("%s takes %s for each of %.0f entries into a loop.", what,
 		text.Seconds(it.Seconds/it.Calls), it.Calls)
 }
 

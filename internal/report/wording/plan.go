@@ -61,7 +61,15 @@ func Estimate(e predict.Estimate) string {
 
 // Lesson says what the runs have shown, if anything.
 func Lesson(l *predict.Lesson) string {
-	if l == nil || l.Faster == l.Slower && l.Why == nil {
+	switch {
+	case l == nil:
+		return ""
+	case l.Axis == predict.NothingDistributed:
+		return "The program distributes no array, so every process would do all the work. Only threads can share it."
+	case l.Axis == predict.EnoughCores:
+		return fmt.Sprintf("More than %s do not make it faster: %s takes %s, which is within 5%% of the best.",
+			text.Count(l.Slower.Cores(), "core"), Setup(l.Slower.Setup), text.Seconds(l.Slower.Times.Median()))
+	case l.Faster == l.Slower && l.Why == nil:
 		return ""
 	}
 	why := ""
@@ -79,14 +87,14 @@ func Lesson(l *predict.Lesson) string {
 			roughly(l.Why.Seconds/l.Faster.Times.Median()), why)
 	}
 	claim, known := map[int]string{
-		predict.MoreThreads: "Threads pay less than processes", predict.MoreCores: "More cores do not pay",
-		predict.FewerCores: "More cores pay", predict.Nothing: "The configuration matters",
+		predict.MoreThreads: "Threads are slower than processes", predict.MoreCores: "More cores make it slower",
+		predict.FewerCores: "More cores make it faster", predict.Nothing: "The configuration matters",
 	}[l.Axis]
 	if !known {
-		claim = fmt.Sprintf("Cutting axis %d is dear", l.Axis+1)
+		claim = fmt.Sprintf("Cutting axis %d is expensive", l.Axis+1)
 	}
 	if why != "" && l.Axis != predict.FewerCores {
-		claim += ", through " + why
+		claim += ", because of " + why
 	}
 	return fmt.Sprintf("%s: %s takes %s times as long as %s.", claim, Setup(l.Slower.Setup),
 		text.Number(l.Slower.Times.Median()/l.Faster.Times.Median()), Setup(l.Faster.Setup))

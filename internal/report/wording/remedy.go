@@ -8,45 +8,57 @@ import (
 	"github.com/dvmstat/dvmstat/internal/answer/advice"
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/launch"
 )
 
 // Fix is one in words.
 type Fix struct {
 	advice.Fix
-	Words string // without the lines of its edit
+	Words   string
+	Command string // that prints it as a diff, if one does
 }
 
-// Text returns the fix with its lines.
-func (f Fix) Text() string { return strings.Join(append([]string{f.Words}, f.Edit...), "\n") }
+// Text returns the fix with its command.
+func (f Fix) Text() string {
+	if f.Command == "" {
+		return f.Words
+	}
+	return f.Words + " " + f.HowToPatch()
+}
+
+// HowToPatch names the command that prints the fix as a diff.
+func (f Fix) HowToPatch() string { return "To get the diff, run" + BeforeCommand + f.Command }
+
+// BeforeCommand parts a sentence from the command that ends it, which must stay on one line.
+const BeforeCommand = ":\n"
 
 // Remedy returns all that can be done, and what cannot, as one text.
 func (a Advice) Remedy() string {
 	var parts []string
 	for _, f := range a.Fixes {
-		parts = append(parts, strings.ReplaceAll(f.Text(), "\n", " "))
+		parts = append(parts, f.Text())
 	}
 	return strings.Join(strings.Fields(strings.Join(append(parts, a.Limits, a.Pointer), " ")), " ")
 }
 
 func fixesOf(r *advice.Report, it advice.Item) (all []Fix) {
 	for i, f := range it.Fixes {
-		words, lead := fixWords(r, it, f)
-		if i > 0 {
-			words = "Or: " + strings.ToLower(words[:1]) + words[1:]
+		shown := Fix{Fix: f, Words: fixWords(r, it, f)}
+		if f.Action == advice.Patch {
+			shown.Command = PatchCommand(r.Sources.Model().Top)
+		} else if i > 0 {
+			shown.Words = "Or: " + strings.ToLower(shown.Words[:1]) + shown.Words[1:]
 		}
 		if len(it.Fixes) > 1 && text.Finite(f.Gain) {
-			words += " That should save about " + text.Seconds(f.Gain) + "."
+			shown.Words += " That should save about " + text.Seconds(f.Gain) + "."
 		}
-		if f.Edit != nil {
-			words += " " + lead
-		}
-		all = append(all, Fix{Fix: f, Words: words})
+		all = append(all, shown)
 	}
 	return all
 }
 
-// fixWords returns what to do, and what leads on to the lines of an edit.
-func fixWords(r *advice.Report, it advice.Item, f advice.Fix) (words, lead string) {
+func fixWords(r *advice.Report, it advice.Item, f advice.Fix) string {
 	inC := dvm.LanguageOf(it.Largest.Source) == dvm.C
 	keyword := func(word string) string {
 		if inC {
@@ -60,86 +72,76 @@ func fixWords(r *advice.Report, it advice.Item, f advice.Fix) (words, lead strin
 		}
 		return ""
 	}
-	if f.Grid != nil {
-		return "Run on the grid " + text.Join(f.Grid, "x") + whyGrid(r, f), ""
+	if f.Grid != nil && f.Action != advice.OneProcess {
+		return "Run on the grid " + text.Join(f.Grid, "x") + whyGrid(r, f)
 	}
 	switch f.Action {
+	case advice.Patch:
+		return EditPlace(f.Change) + ": " + Edit(f.Change)
+	case advice.RenewEdges:
+		return BugFix(it.Bug)
+	case advice.OneProcess:
+		return "Run one process with threads, on one node" + BeforeCommand +
+			launch.Usual(r.Outline.Root().Source).Line(dvm.Choice{Grid: f.Grid, Threads: r.Cores()})
 	case advice.SetWeights:
 		return "Give the blocks other widths through weights in usr.par, with no edit; statdump balance prints them. " +
 			"In the source, " + keyword("WGT_BLOCK") + " would do that for one array." +
-			unseen("That needs arrays distributed by "+keyword("BLOCK")+", and the same ranks late in every step."), ""
+			unseen("That needs arrays distributed by "+keyword("BLOCK")+", and the same ranks late in every step.")
 	case advice.LeaveHosts:
-		return "Run on other hosts in place of " + hosts(it.Hosts) + ", and have those checked.", ""
+		return "Run on other hosts in place of " + hosts(it.Hosts) + ", and ask your administrator to check those."
 	case advice.TimeLess:
-		return "If it was compiled with -e4, use -e1 or -e3; keep " + keyword("INTERVAL") +
-			" directives out of inner loops.", ""
+		return "If it was compiled with -e4, use -e1 or -e3. Keep " + keyword("INTERVAL") +
+			" directives out of inner loops."
 	case advice.Parallelize:
+		if f.Unseen && it.Rival == account.Overhead {
+			return "If there is a long loop outside the parallel ones, and its iterations are independent, share " +
+				"them out with a " + keyword("PARALLEL") + " directive."
+		}
 		return "If the iterations of that code are independent, share them out with a " + keyword("PARALLEL") +
-			" directive.", ""
+			" directive."
 	case advice.MapAllAxes:
 		return "Check that the loop's " + keyword("ON") +
-			" clause has a distributed index for every axis that the grid cuts.", ""
+			" clause has a distributed index for every axis that the grid cuts."
 	case advice.JoinReductions:
 		return fmt.Sprintf("If only the total over the loop at line %d is needed, let one parallel loop "+
-			"cover all of it, "+
-			"and reduce once.", f.Line), ""
-	case advice.DeferReduction:
-		return "If the next loop does not need the result, defer the reduction with a REDUCTION_GROUP." +
-				unseen("That does not compile in a region."),
-			"Declare the group, name it in the loop, start it after the loop, and wait before the result is used:"
-	case advice.OverlapEdges:
-		return "Overlap the exchange with the loop's inner points, through SHADOW_START and SHADOW_WAIT." +
-				unseen("That does not compile in a region."),
-			"Declare the group, start it just before the loop, and let the loop wait for it:"
+			"cover all of it, and reduce once.", f.Line)
 	case advice.SetStages:
-		return "Try " + keyword("STAGE") + " with a few numbers of steps." +
-				unseen("That needs "+keyword("ACROSS")+", and a loop of the nest that the grid does not cut."),
-			"For a start:"
+		return "Try a pipeline of 4 to 16 steps: set AcrossGroupNumber=8; in your copy of usr.par. " +
+			"stattune --isolate finds the best number." +
+			unseen("That needs "+keyword("ACROSS")+", and a loop of the nest that the grid does not cut.")
 	case advice.FetchOnce:
 		if f.Unseen {
 			return "If the loop around these accesses does not change the remote data, fetch all of it " +
-				"once, before that loop.", ""
+				"once, before that loop."
 		}
-		return fmt.Sprintf("The loop at line %d does not assign to %s, so copy what it reads into an "+
-			"ordinary array once, "+
-			"before it, and read the copy.", f.Line, f.Name), "The copying needs:"
-	case advice.Prefetch:
-		return fmt.Sprintf("The loop at line %d does not assign to %s, so fetch its elements together, ahead of it.",
-				f.Line, f.Name),
-			"Declare a group, prefetch it just before that loop, and name it in the access:"
-	case advice.KeepDistribution:
-		if text.Finite(f.Gain) {
-			return fmt.Sprintf("Keep one distribution through the loop at line %d: its parallel loops suit any.",
-				f.Line), ""
-		}
-		return "Keep one distribution throughout, unless a loop needs a dimension uncut.", ""
+		return fmt.Sprintf("The loop at line %d does not change %s. So copy what it reads into an ordinary array "+
+			"once, before the loop, and read the copy.", f.Line, text.Escape(f.Name))
 	case advice.AddRegion:
-		return "Put the parallel loops that are outside regions in a " + keyword("REGION") + ", with " +
-				keyword("GET_ACTUAL") +
-				" where the host reads their results." +
-				unseen("Loops with groups of shadows or reductions do not compile there."),
-			fmt.Sprintf("Around the nest at line %d:", f.Line)
+		return "Put the parallel loops that are outside regions in a " + keyword("REGION") + ". List the scalars and " +
+			"work arrays that they assign in " + keyword("PRIVATE") + ", and use " + keyword("GET_ACTUAL") +
+			" before the host reads their results." +
+			unseen("Loops with groups of shadows or reductions do not compile there.")
 	case advice.KeepOnDevices:
 		return "Keep data on the GPUs: give " + keyword("ACTUAL") + " and " + keyword("GET_ACTUAL") +
-			" only the sections that the host really writes and reads.", ""
+			" only the sections that the host really writes and reads."
 	}
-	return plainFixes[f.Action], ""
+	return plainFixes[f.Action]
 }
 
 var plainFixes = map[advice.Action]string{
-	advice.CheckNetwork:   "Check the network: the messages take over ten times as long as packing them.",
-	advice.ThreadAllLoops: "Compile with -Opl, which gives threads to the loops outside regions, with no edit.",
-	advice.FewerThreads:   "Use more processes and fewer threads (DVMH_NUM_THREADS).",
-	advice.ShareSlots:     "Share the work more evenly among the slots.",
-	advice.RecordMore:     "Record that time as an interval, to see what it is.",
-	advice.WaitLess:       "Wait less often, or let other work go on meanwhile.",
-	advice.EvenTasks: "No timed parallel loop holds this work: even out the tasks, or share what only " +
-		"some ranks run.",
+	advice.CheckNetwork: "Check the network: sending the messages takes over ten times as long as packing them.",
+	advice.NoRegions: "Try compiling with -noH, which treats regions as plain code, with no threads and no GPU. " +
+		"It can also be slower, so compare the times; stattune --build does that.",
+	advice.FewerThreads: "Use more processes and fewer threads (DVMH_NUM_THREADS).",
+	advice.ShareSlots:   "Share the work more evenly among the slots.",
+	advice.RecordMore:   "Record that time as an interval, to see what it is.",
+	advice.WaitLess:     "Wait less often, or do other work while waiting.",
+	advice.EvenTasks: "This work is not in a timed parallel loop. Make the tasks equally long, or share the work " +
+		"that only some ranks do.",
 	advice.WriteLess: "If some of what is read or written is not needed, leave that out.",
-	advice.FuseLoops: "Fuse short loops that do not depend on each other, so that each entry does more work.",
 	advice.SpareDevices: "Make fewer reductions on the GPUs, and keep one order of indexes so that arrays " +
 		"need no reorganizing.",
-	advice.ReuseBuffers: "Page locking is paid for each buffer, so allocate arrays once and use them again.",
+	advice.ReuseBuffers: "Each new buffer must be locked in memory, so allocate arrays once and use them again.",
 }
 
 func whyGrid(r *advice.Report, f advice.Fix) string {
@@ -147,7 +149,7 @@ func whyGrid(r *advice.Report, f advice.Fix) string {
 	case advice.MeasuredGrid:
 		return ", the fastest of your runs on as many cores."
 	case advice.EvenGrid:
-		return ", which cuts only where the work is even."
+		return ", on which the work should be shared more evenly."
 	case advice.SpareDependence:
 		return ", which cuts no dimension that a loop's iterations depend on."
 	case advice.CutOneAxis:
@@ -156,7 +158,7 @@ func whyGrid(r *advice.Report, f advice.Fix) string {
 		return ", which cuts only the dimensions that the arrays are distributed over."
 	}
 	if f.Unseen {
-		return ", which spares the contiguous dimension if the arrays are distributed over all of theirs."
+		return ", which does not cut the dimension that is contiguous in memory, if all dimensions are distributed."
 	}
 	return ", whose shadow edges are smaller or lie better in memory."
 }
@@ -165,11 +167,16 @@ var obstacles = map[advice.Obstacle]string{
 	advice.GridUnknown:     "Only runs can tell whether another grid is better; statdump plan chooses them.",
 	advice.GridIsBest:      "None of your other grids on as many cores was clearly faster.",
 	advice.AlreadyOverlaps: "The program already overlaps this exchange with work.",
-	advice.AllAxesDepend:   "The program's loops depend on every distributed dimension, so no grid spares them.",
+	advice.AllAxesDepend:   "The program's loops depend on every distributed dimension, so every grid has a pipeline.",
+	advice.MayChange:       "Fetching earlier is not proved safe: the loop has code that may change the array.",
+	advice.MayNeedDistribution: "Removing a redistribution can change the result, if a loop reads neighbours along " +
+		"a dimension that is then cut. So no edit is offered.",
+	advice.LoopsTooShort: "The loops are too short for this many processes; with a larger problem this cost stays " +
+		"the same.",
 	advice.DependenceUncut: "The grid already leaves the dimension that this loop depends on uncut.",
 	advice.ChangesEachStep: "Each step changes the array that it fetches from, so fetching earlier would " +
 		"change the result.",
-	advice.PaidOnce:     "It is paid once, so a longer run would hide it.",
+	advice.PaidOnce:     "This happens only once, so it matters less in a longer run.",
 	advice.UnknownSlots: "The slots' names are in dvm pa of the version that wrote the file.",
 }
 
@@ -177,7 +184,7 @@ var obstacles = map[advice.Obstacle]string{
 func limits(r *advice.Report, it advice.Item) string {
 	var sentences []string
 	if len(it.Fixes) == 0 && !slices.Contains(it.Obstacles, advice.GridUnknown) {
-		sentences = append(sentences, "Nothing simple would help.")
+		sentences = append(sentences, "No safe fix is known.")
 	}
 	for _, o := range it.Obstacles {
 		if o == advice.NoWeights {

@@ -14,7 +14,7 @@ func TunedTitle(r *tune.Result) string {
 	if len(r.Uncounted) > 0 {
 		title += fmt.Sprintf(", and %s without a time that counts", text.Count(len(r.Uncounted), "trial"))
 	}
-	return title + "; " + text.Count(r.Plan.Candidates, "configuration") + " to choose from"
+	return title
 }
 
 // Candidate names a configuration with its changes.
@@ -53,11 +53,13 @@ func Gain(r *tune.Result) string {
 func WhyStopped(r *tune.Result) string {
 	switch {
 	case r.IsOutOfTime:
-		return "The time is used up; the same command goes on from here."
+		return "The time is used up. The same command continues the search."
 	case len(r.Plan.Next) == 0:
 		return Purpose(r.Plan)
+	case len(r.Best.Variant) > 0:
+		return ""
 	}
-	return "More runs might still pay; a larger --runs goes on from here."
+	return "More runs might find a faster grid. The same command with a larger --runs continues the search."
 }
 
 // Uncounted says why a trial has no time that counts.
@@ -65,8 +67,8 @@ func Uncounted(t *trial.Trial) string {
 	return fmt.Sprintf("Trial %d, on %s, %s.", t.Number, Candidate(t.Candidate), text.Escape(t.Describe()))
 }
 
-// ResultWarnings says what is wrong with the program's results, or that nothing is known of them.
-func ResultWarnings(r *tune.Result) (all []string) {
+// resultWarnings says what is wrong with the program's results, or that nothing is known of them.
+func resultWarnings(r *tune.Result) (all []string) {
 	if t := r.DependsOnGrid(); t != nil {
 		d, right := t.Difference, "Only runs that agree with the first run count, and that one may be wrong too"
 		if r.ReferenceIsAlone {

@@ -30,19 +30,18 @@ func TestClaimsPromiseOnlyWhatIsKnown(t *testing.T) {
 func TestFixesAreSpeltInTheLanguage(t *testing.T) {
 	for action, keywords := range map[advice.Action][2]string{
 		advice.SetWeights: {"WGT_BLOCK", "wgtblock"}, advice.Parallelize: {"PARALLEL", "parallel directive"},
-		advice.SetStages: {"STAGE", "stage"}, advice.AddRegion: {"REGION", "get_actual"},
+		advice.SetStages: {"AcrossGroupNumber", "usr.par"}, advice.AddRegion: {"REGION", "get_actual"},
 		advice.KeepOnDevices: {"ACTUAL", "get_actual"},
 		advice.MapAllAxes:    {"ON clause", "on clause"}, advice.TimeLess: {"-e1", "interval directives"},
-		advice.ThreadAllLoops: {"-Opl", "-Opl"}, advice.FewerThreads: {"DVMH_NUM_THREADS", "fewer threads"},
-		advice.ReuseBuffers: {"for each buffer", "allocate arrays once"},
-		advice.FuseLoops:    {"Fuse short loops", "not depend"},
+		advice.NoRegions: {"-noH", "-noH"}, advice.FewerThreads: {"DVMH_NUM_THREADS", "fewer threads"},
+		advice.ReuseBuffers: {"Each new buffer", "allocate arrays once"},
 		advice.SpareDevices: {"fewer reductions", "order of indexes"}, advice.EvenTasks: {"tasks", "only some ranks"},
 		advice.CheckNetwork: {"network", "packing"}, advice.ShareSlots: {"evenly", "slots"},
 		advice.RecordMore: {"Record", "interval"}, advice.WaitLess: {"Wait less", "other work"},
 	} {
 		for i, source := range []string{"a.f", "a.c"} {
 			it := advice.Item{Largest: &outline.Node{Site: outline.Site{Source: source}}}
-			words, _ := fixWords(nil, it, advice.Fix{Action: action})
+			words := fixWords(nil, it, advice.Fix{Action: action})
 			clitest.Contains(t, words, keywords[i])
 		}
 	}

@@ -1,0 +1,55 @@
+package source
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// UnitsBelow returns the paths of the sources in a folder and the folders within it. It leaves out
+// hidden folders, and those that a test refuses.
+func UnitsBelow(folder string, isSkipped func(folder string) bool) (paths []string, err error) {
+	const most = 100_000
+	seen := 0
+	err = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
+		path := filepath.Join(folder, name)
+		seen++
+		switch {
+		case err != nil:
+			return fmt.Errorf("%s: %w", folder, err)
+		case seen > most:
+			return fmt.Errorf("%s has over %d files; name the folder of the sources", folder, most)
+		case entry.IsDir() && name != "." && (strings.HasPrefix(entry.Name(), ".") || isSkipped(path)):
+			return fs.SkipDir
+		case !entry.IsDir() && IsUnit(name):
+			paths = append(paths, path)
+		}
+		return nil
+	})
+	return paths, err
+}
+
+// Top returns the folder in which a diff of some files and folders applies. That is the folder itself if
+// there is just one. Otherwise it is the current one if that holds them all, or else the nearest that does.
+func Top(files, folders []string) string {
+	all := slices.Clone(folders)
+	for _, path := range files {
+		all = append(all, filepath.Dir(path))
+	}
+	if len(folders) == 1 && len(files) == 0 {
+		return folders[0]
+	}
+	if !slices.ContainsFunc(all, func(folder string) bool { return !filepath.IsLocal(folder) }) {
+		return "."
+	}
+	top := absolute(all[0])
+	for _, folder := range all {
+		for !isWithin(folder, top) && top != filepath.Dir(top) {
+			top = filepath.Dir(top)
+		}
+	}
+	return top
+}

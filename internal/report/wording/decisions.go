@@ -1,0 +1,110 @@
+package wording
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/edit"
+	"github.com/dvmstat/dvmstat/internal/tune"
+)
+
+// Tried says what one change is.
+func Tried(c edit.Change) string {
+	switch c.Kind {
+	case edit.Stage:
+		return fmt.Sprintf("Pipelines of %s steps (%s; in usr.par).", c.Settings[0].List(), c.Name())
+	case edit.Weights:
+		return "Weights in usr.par, which give the blocks other widths."
+	case edit.Flag:
+		return "The compiler's flag " + text.Escape(c.Name()) + "."
+	case edit.Try:
+		return "Your choice " + text.Escape(c.Name()) + "."
+	}
+	return EditPlace(c) + ": " + Edit(c)
+}
+
+// TriedAll says what each change of a decision is.
+func TriedAll(d tune.Decision) (all []string) {
+	for _, c := range d.Changes {
+		all = append(all, Tried(c))
+	}
+	if all == nil {
+		return []string{fmt.Sprintf("Fewer processes, with %d threads each.", d.Threads)}
+	}
+	return all
+}
+
+// WhyDecided says what the runs showed of some changes.
+func WhyDecided(d tune.Decision) string {
+	it := "it"
+	if len(d.Changes) > 1 {
+		it = fmt.Sprintf("these %d edits", len(d.Changes))
+	}
+	times := ""
+	if d.Before > 0 && d.After > 0 {
+		times = fmt.Sprintf("A run took %s with %s, and %s without", text.Seconds(d.After), it, text.Seconds(d.Before))
+	}
+	switch {
+	case d.Verdict == tune.Broken && d.Trial.Asked != nil:
+		return fmt.Sprintf("Trial %d did not get the threads that it asked for.", d.Trial.Number)
+	case d.Verdict == tune.Broken:
+		return fmt.Sprintf("Trial %d %s.", d.Trial.Number, text.Escape(d.Trial.Describe()))
+	case d.Verdict == tune.NotTried:
+		return "No runs were left to try " + it + "."
+	case d.Verdict == tune.Surpassed:
+		return "Another choice was faster."
+	case d.Verdict == tune.Unproved:
+		return "The fresh runs did not confirm a gain."
+	case times == "":
+		return "No runs were left to time " + it + " separately."
+	case d.Verdict == tune.NoGain || d.Verdict == tune.NoSlower:
+		return times + ", which is within the noise."
+	}
+	return times + "."
+}
+
+// Remaining says what still costs the most in the best runs.
+func Remaining(a tune.Account) string {
+	it := a.LargestLoss()
+	if it == nil && a.Remaining.IsTooShort {
+		return "These runs are too short to say what still costs time; try a larger problem."
+	}
+	if it == nil {
+		return "No loss in the best runs costs 5% of their time."
+	}
+	words, _, _ := strings.Cut(claim(a.Remaining.Time, *it), ", and a fix")
+	if it.Interval != nil {
+		words = placeName(it.Interval) + ": " + words
+	}
+	return "The largest remaining loss is " + strings.TrimSuffix(words, ".") + "."
+}
+
+// Delivered says where the best is, and leads on to its command.
+func Delivered(a tune.Account) string {
+	switch {
+	case a.Delivery == nil:
+		return "To run it:"
+	case len(a.Best.Variant.Without(edit.SourceKinds...)) == len(a.Best.Variant):
+		return "Your files are unchanged. " + text.Escape(a.Delivery.Folder) + " is a ready copy. To run it:"
+	}
+	return fmt.Sprintf("Your files are unchanged. The edits are in %s, and %s is a ready copy with all changes. To "+
+		"run it:",
+		text.Escape(a.Delivery.Patch), text.Escape(a.Delivery.Folder))
+}
+
+// BestCommand returns the line that runs the best.
+func BestCommand(a tune.Account) string {
+	if a.Delivery == nil {
+		return a.Command
+	}
+	return "sh " + inShell(a.Delivery.Folder+"/run.sh") + "   # " + a.Command
+}
+
+// Warnings says what is wrong with the program, its bugs first.
+func Warnings(a tune.Account) (all []string) {
+	for _, bug := range a.Bugs() {
+		all = append(all, fmt.Sprintf("%s: the program has a bug. %s %s", BugPlace(bug), Bug(bug), BugFix(bug)))
+	}
+	return append(all, resultWarnings(a.Result)...)
+}
