@@ -17,6 +17,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/dvmstat/dvmstat/internal/answer/advice"
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/report/document"
 	"github.com/dvmstat/dvmstat/internal/report/json"
@@ -31,15 +32,16 @@ func main() { cli.Main(run) }
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	return cli.Program{
 		Name: "stattune",
-		About: `stattune finds the best configuration of a DVM program in a few runs, which it
-makes itself.
+		About: `stattune makes a DVM program faster, checks its results, and proves the gain.
+It tries grids and, with --build, safe edits, pipeline stages, weights and flags.
 
-Usage: stattune --cores N [flags] -- COMMAND...
+Usage: stattune --cores N [--build 'COMMAND'] [flags] -- COMMAND...
 
-In COMMAND, {grid} becomes an argument for each axis, and {processes} and
-{threads} their numbers. It is started with no shell, and with DVMH_NUM_THREADS
-set. The same line goes on after an interruption.`,
+In the last COMMAND, {grid} becomes one argument for each axis, and {processes}
+and {threads} become their numbers. In the one of --build, {flags} becomes flags
+of DVM's compiler. After an interruption, the same line continues the search.`,
 		Default: &cli.Command{Args: "COMMAND...", Define: define, Details: `Examples:
+  stattune --cores 16 --build 'dvm c {flags} -o prog prog.c' -- dvm run {grid} ./prog
   stattune --cores 32 --runs 10 --dir results -- dvm run {grid} ./prog
   stattune --cores 64 --threads 1,4 --wait --isolate --next 4 -- dvm run {grid} ./prog`},
 	}.Run(args, stdin, stdout, stderr)
@@ -58,18 +60,41 @@ func define(flags *pflag.FlagSet) cli.Action {
 			return err
 		}
 		defer func() { err = cmp.Or(err, lab.Close()) }()
+		if err := s.findChanges(env, lab); err != nil {
+			return err
+		}
 		s.search.Lab, s.search.Observer = lab, &progress{env: env, lab: lab, runs: s.search.Runs}
 		result, err := s.search.Do(ctx)
 		if err != nil {
 			return explain(env, lab, result, err)
 		}
-		if *s.asJSON {
-			json.Tuned(env.Stdout, result, lab.Informed())
-		} else {
-			wiring.Screen(env).Document(document.Tuned(result, lab.Informed()), true)
-		}
-		return nil
+		return s.conclude(ctx, env, lab, result)
 	}
+}
+
+// conclude prints the account even if the best cannot be delivered.
+func (s *settings) conclude(ctx context.Context, env *cli.Env, lab *trial.Lab, result *tune.Result) (err error) {
+	variables := lab.Variables(result.Best.Variant)
+	a := tune.Account{Result: result, Command: lab.Informed().Line(result.Best.Choice, variables...)}
+	sources := s.sourcesOf(result.Runs.Typical)
+	if lab.Isolate {
+		var delivery trial.Delivery
+		delivery, err = lab.Deliver(ctx, result.Best)
+		if err == nil {
+			a.Delivery = &delivery
+		}
+		if len(result.Best.Variant) > 0 && lab.Build != "" {
+			sources = s.library.FindIn(result.Runs.Typical.Outline, delivery.Folder)
+		}
+	}
+	a.Remaining = advice.Of(advice.Evidence{Repeats: result.Runs.Repeats, Sources: sources})
+	account := document.Tuned(a)
+	if *s.asJSON {
+		json.Tuned(env.Stdout, a, lab.Informed(), variables)
+	} else {
+		wiring.Screen(env).Document(account, true)
+	}
+	return cmp.Or(err, lab.KeepSummary(account[0].Summary()))
 }
 
 // explain ends a search that has no result.

@@ -26,7 +26,7 @@ func (p *progress) Starting(number int, r trial.Request) {
 	if len(r.Variant) > 0 {
 		changes = " with " + r.Variant.Title()
 	}
-	line := p.lab.Informed().Line(r.Choice, r.Variant.Variables()...)
+	line := p.lab.Informed().Line(r.Choice, p.lab.Variables(r.Variant)...)
 	p.env.Say(fmt.Sprintf("run %d of %d%s%s: %s", number, p.runs, changes, purposes[r.Purpose], line))
 }
 

@@ -24,6 +24,9 @@ type settings struct {
 	lab    trial.Options
 	search tune.Search
 
+	choices  []choice
+	library  *source.Library
+	found    map[*account.Account]*source.Set
 	planning *wiring.Planning
 	sources  *wiring.Sources
 	in       *wiring.Input
@@ -34,8 +37,10 @@ func defineSettings(flags *pflag.FlagSet) *settings {
 	const mostRuns = 10_000
 	flags.SetInterspersed(false) // the command has flags of its own
 	s := &settings{lab: trial.Options{Working: ".", Runner: trial.System{}}}
+	flags.StringVar(&s.lab.Build, "build", "", "build the program with this shell `COMMAND`, and try edits and flags")
+	flags.Func("try", "also try these `NAME=VALUES`, as {NAME} and as a variable; may be repeated", s.addChoice)
 	flags.StringVar(&s.lab.Results, "dir", "stattune-results", "keep the runs and their logs in `DIR`")
-	cli.Parsed(flags, &s.search.Runs, "runs", "", "stop after `N` runs in all, failed ones included (default 10)",
+	cli.Parsed(flags, &s.search.Runs, "runs", "", "stop after `N` runs in all (default 10, or 30 with --build)",
 		cli.Between(1, mostRuns))
 	cli.Parsed(flags, &s.search.Time, "time", "", "end the whole search within `TIME`, such as 30m or 2h", parseTime)
 	cli.Parsed(flags, &s.lab.Timeout, "timeout", "", "end and avoid a run that takes longer than `TIME`", parseTime)
@@ -52,7 +57,7 @@ func defineSettings(flags *pflag.FlagSet) *settings {
 
 // complete checks the settings, and adds what follows from them.
 func (s *settings) complete(env *cli.Env, command []string) (err error) {
-	const usualRuns = 10
+	const usualRuns, usualWithBuild = 10, 30
 	s.search.Question, err = s.planning.Question(env)
 	if err != nil {
 		return err
@@ -65,7 +70,12 @@ func (s *settings) complete(env *cli.Env, command []string) (err error) {
 	if err := s.sources.Attach(env, loader); err != nil {
 		return err
 	}
-	s.search.Runs, s.search.Sources = cmp.Or(s.search.Runs, usualRuns), sourcesIn(loader.Sources)
+	if s.lab.Build != "" {
+		s.lab.Isolate, s.search.Runs = true, cmp.Or(s.search.Runs, usualWithBuild)
+	}
+	s.search.Runs, s.search.Sources = cmp.Or(s.search.Runs, usualRuns), s.sourcesOf
+	s.library, s.found = loader.Sources, map[*account.Account]*source.Set{}
+	s.takeChoices(s.lab.Build + line)
 	s.lab.Launcher, s.lab.MaxMemory, s.lab.Say = s.planning.Equip(launch.New(command)), loader.MaxMemory, env.Say
 	s.lab.Input = env.Redirected()
 	if s.lab.Wait && s.lab.Isolate {
@@ -79,19 +89,16 @@ func (s *settings) complete(env *cli.Env, command []string) (err error) {
 	return nil
 }
 
-// sourcesIn looks for the sources of each run once.
-func sourcesIn(library *source.Library) func(run *account.Account) *source.Set {
-	found := map[*account.Account]*source.Set{}
-	return func(run *account.Account) *source.Set {
-		switch {
-		case found[run] != nil:
-		case run == nil:
-			found[run] = library.All()
-		default:
-			found[run] = library.Find(run.Outline, run.Name, run.Name)
-		}
-		return found[run]
+// sourcesOf looks for the sources of each run once. Before any run, it takes those in the working folder.
+func (s *settings) sourcesOf(run *account.Account) *source.Set {
+	switch {
+	case s.found[run] != nil:
+	case run == nil:
+		s.found[run] = s.library.All(s.words()...)
+	default:
+		s.found[run] = s.library.Find(run.Outline, run.Name, run.Name)
 	}
+	return s.found[run]
 }
 
 func (s *settings) addIgnored(pattern string) error {

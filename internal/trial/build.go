@@ -38,7 +38,7 @@ func (l *Lab) build(ctx context.Context, v Variant, log string) (failure string,
 	if err := l.applyEdits(folder, v); err != nil {
 		return "", err
 	}
-	c := Command{Arguments: l.relocate(shell(l.buildLine(v)), folder), Variables: v.Variables(), Folder: folder}
+	c := Command{Arguments: l.relocate(shell(l.buildLine(v)), folder), Variables: l.Variables(v), Folder: folder}
 	closeAll, err := c.open("", log, log)
 	defer closeAll()
 	switch err = cmp.Or(err, l.Runner.Run(ctx, c)); {
@@ -59,7 +59,7 @@ func (l *Lab) buildLine(v Variant) string {
 	for _, c := range v {
 		flags = append(flags, c.Flags...)
 	}
-	for _, variable := range v.Variables() {
+	for _, variable := range l.Variables(v) {
 		pairs = append(pairs, "{"+variable.Name+"}", variable.Value)
 	}
 	return strings.NewReplacer(append(pairs, "{flags}", strings.Join(flags, " "))...).Replace(l.Build)
@@ -77,7 +77,10 @@ func (l *Lab) applyEdits(folder string, v Variant) error {
 		source := filepath.ToSlash(name)
 		if slices.ContainsFunc(v, func(c edit.Change) bool { return c.Source == source }) {
 			data, err := os.ReadFile(path)
-			if err := cmp.Or(err, replaceFile(path, edit.Apply(source, data, v), 0o666)); err != nil {
+			if err == nil {
+				data, err = edit.Apply(source, data, v)
+			}
+			if err := cmp.Or(err, replaceFile(path, data, 0o666)); err != nil {
 				return err
 			}
 		} else if info.Mode().IsRegular() {

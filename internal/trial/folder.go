@@ -122,6 +122,9 @@ func (t *Trial) isValid() bool {
 	})
 }
 
+// IsFolder reports whether a path is the folder of a search.
+func IsFolder(path string) bool { return exists(filepath.Join(path, manifestName)) }
+
 // IsRecord reports whether a name is that of a trial's record.
 func IsRecord(name string) bool { return strings.HasSuffix(name, recordEnding) }
 
@@ -209,7 +212,9 @@ func (t *Trial) save() error {
 	return writeJSON(t.file(recordEnding), *t)
 }
 
-type stored interface{ manifest | ban | Trial }
+type stored interface {
+	manifest | ban | Trial | Summary
+}
 
 func readJSON[T stored](path string, value *T) error {
 	file, err := os.Open(path)

@@ -26,9 +26,11 @@ type Options struct {
 	MaxMemory        int64
 	Say              func(message string)
 
-	Build     string // a shell command, with {flags}; it needs Isolate
-	Isolate   bool   // each trial runs in a fresh copy of the working folder
-	Wait      bool   // the command returns before its statistics exist
+	Build string // a shell command, with {flags}; it needs Isolate
+	// Defaults are the values of the user's own variables where a variant does not set them.
+	Defaults  []launch.Variable
+	Isolate   bool // each trial runs in a fresh copy of the working folder
+	Wait      bool // the command returns before its statistics exist
 	Timeout   time.Duration
 	Input     io.Reader // for every run
 	Check     string    // a shell command that judges a result, in place of comparing outputs
@@ -207,6 +209,15 @@ func (l *Lab) Excuse(failures []*Trial) (err error) {
 		err = cmp.Or(err, t.save())
 	}
 	return err
+}
+
+// Variables returns the user's own that a variant runs and is built with.
+func (l *Lab) Variables(v Variant) []launch.Variable {
+	own := v.Variables()
+	defaults := slices.DeleteFunc(slices.Clone(l.Defaults), func(d launch.Variable) bool {
+		return slices.ContainsFunc(own, func(set launch.Variable) bool { return set.Name == d.Name })
+	})
+	return append(defaults, own...)
 }
 
 // Informed returns the launcher with what the runs so far have shown.

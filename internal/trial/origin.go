@@ -21,13 +21,13 @@ func (l *Lab) origin() string {
 		strings.Join(l.Launcher.Command, "\x00"), l.Build, fmt.Sprint(l.Isolate), l.hash(l.input),
 		l.hash(filepath.Join(l.Working, parametersName)),
 	}
-	for _, path := range l.programs(l.Working) {
-		if l.Build == "" {
-			parts = append(parts, l.hash(path))
-		}
+	for _, v := range l.Defaults {
+		parts = append(parts, v.String())
 	}
 	if l.Build != "" {
 		parts = append(parts, l.sourcesHash())
+	} else {
+		parts = append(parts, l.executableHash(l.Working))
 	}
 	return digest(strings.Join(parts, "\n"))
 }

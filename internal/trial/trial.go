@@ -49,6 +49,15 @@ func (v Variant) Without(kinds ...edit.Kind) Variant {
 	return slices.DeleteFunc(slices.Clone(v), func(c edit.Change) bool { return slices.Contains(kinds, c.Kind) })
 }
 
+// With returns the variant with more changes, which take the place of those that they exclude.
+func (v Variant) With(more ...edit.Change) Variant {
+	kept := slices.DeleteFunc(slices.Clone(v), func(c edit.Change) bool {
+		return slices.ContainsFunc(more,
+			c.Excludes)
+	})
+	return append(kept, more...)
+}
+
 // Variables returns those that the changes set.
 func (v Variant) Variables() (all []launch.Variable) {
 	for _, c := range v {

@@ -17,10 +17,12 @@ func (s *searcher) proofRuns() int {
 		return 0
 	case s.Runs < 20:
 		return 4
-	case s.Runs < 40:
+	case s.Runs < 30:
 		return 6
+	case s.Runs < 40:
+		return 8
 	}
-	return 8
+	return 10
 }
 
 // room returns how many more runs the search can make before the proof.

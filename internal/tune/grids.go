@@ -36,7 +36,7 @@ func (s *searcher) evidence(v trial.Variant, passes func(t *trial.Trial) bool) (
 	}
 	for _, t := range s.Lab.Trials() {
 		// What fails without the change that is on trial will fail with the others too.
-		if t.Trying == nil || t.Variant.Key() == key {
+		if t.Outcome != trial.Good && t.Trying == nil || t.Variant.Key() == key || t.Asked != nil {
 			e.Failed = append(e.Failed, t.Avoided()...)
 		}
 	}

@@ -22,7 +22,7 @@ type Proof struct {
 func (p *Proof) Holds() bool { return p != nil && p.Change.Verdict == stats.Faster }
 
 // The proof looks at its runs after so many pairs. It ends at the first look that shows a gain.
-const firstLook, lastLook = 3, 5
+const firstLook, lastLook = 3, 8
 
 // prove confirms the winner. If that turns out to give a wrong result, it goes on to the next best.
 func (s *searcher) prove() {

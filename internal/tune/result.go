@@ -11,11 +11,12 @@ import (
 
 // Result is how a search ended.
 type Result struct {
-	Plan     *predict.Plan // of the best's variant; its Best is that of the result
-	Best     trial.Candidate
-	Runs     *repeats.Configuration // of the best
-	Baseline trial.Candidate
-	Proof    *Proof // nil if the baseline won, or no runs were left for one
+	Plan      *predict.Plan // of the best's variant; its Best is that of the result
+	Best      trial.Candidate
+	Runs      *repeats.Configuration // of the best
+	Baseline  trial.Candidate
+	Decisions []Decision // on the changes that were tried, in order
+	Proof     *Proof     // nil if the baseline won, or no runs were left for one
 
 	Trials    int            // that used up a run
 	Uncounted []*trial.Trial // those that failed, are late, stopped early or gave another result
@@ -63,6 +64,7 @@ func (s *searcher) conclude() (*Result, error) {
 		r.IsUnconfirmed = r.Proof == nil && winner.Key() != baseline.Key()
 	}
 	r.Baseline, r.Best = baseline.Candidate, s.choose(baseline).Candidate
+	s.closeDecisions()
 	r.Runs = s.find(r.Best, anyTrial).pooled()
 	r.Plan = s.plan(r.Best.Variant, anyTrial, s.Question.Batch)
 	if r.Plan != nil && s.Question.LeastEfficiency == 0 {

@@ -6,12 +6,15 @@
 package tune
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"time"
 
 	"github.com/dvmstat/dvmstat/internal/answer/predict"
+	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/edit"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
 	"github.com/dvmstat/dvmstat/internal/trial"
@@ -25,6 +28,7 @@ type Lab interface {
 	Collect(ctx context.Context) error
 	Excuse(failures []*trial.Trial) error
 	DoubtsResult() bool
+	ExpectDoubles() error
 }
 
 // Observer is told how a search goes.
@@ -46,6 +50,14 @@ type Search struct {
 
 	Time  time.Duration // for this call
 	Queue int           // how many jobs may wait together
+	// What may be changed beside the grid.
+	Edits      []edit.Change // of the sources, which need a lab that builds, as do flags
+	MayAddFlag bool
+	Tries      []edit.Change // the user's own
+	Parameters *dvm.ParFile  // to copy with other stages and weights, which needs a lab that isolates
+	// MayAddThreads lets the search try threads although the question has none.
+	MayAddThreads bool
+
 	// Sources returns those of a run or, for nil, those that are at hand.
 	Sources func(run *account.Account) *source.Set
 }
@@ -59,8 +71,9 @@ type searcher struct {
 	err      error
 
 	reported map[*trial.Trial]trial.Outcome
-	guessed  int // the axes that are being tried, where nothing says how many the program needs
-	lead     trial.Variant
+	guessed  int           // the axes that are being tried, where nothing says how many the program needs
+	lead     trial.Variant // the changes that have paid so far
+	surveyed trial.Variant // those with which the grids were searched
 	result   Result
 }
 
@@ -78,6 +91,9 @@ func (s Search) Do(ctx context.Context) (*Result, error) {
 	}
 	w.drain()
 	w.runBaseline()
+	if p := w.program(); p != nil && p.SumsOnlyDoubles() {
+		w.err = cmp.Or(w.err, s.Lab.ExpectDoubles())
+	}
 	if w.baseline() != nil {
 		w.improve()
 		w.prove()
@@ -87,8 +103,6 @@ func (s Search) Do(ctx context.Context) (*Result, error) {
 	}
 	return w.conclude()
 }
-
-func (s *searcher) improve() { s.searchGrids(s.lead, 0) }
 
 // where returns the trials that pass a test.
 func (s *searcher) where(passes func(t *trial.Trial) bool) []*trial.Trial {
