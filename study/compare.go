@@ -5,6 +5,7 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/answer/compare"
 	"github.com/dvmstat/dvmstat/internal/base/stats"
+	"github.com/dvmstat/dvmstat/internal/report/wording"
 )
 
 // Comparison is how the time changed. Its figures are shares: 0.2 is a fifth slower.
@@ -14,6 +15,8 @@ type Comparison struct {
 	MoreRuns          int    // on each side, that should settle an unsure verdict
 	Source            string // of the loop most responsible; empty, and Line 0, if none is
 	Line              int64  // in the later runs
+	// Warning says why the result may mislead, in whole sentences. For different programs the verdict is unsure.
+	Warning string
 }
 
 // Compare sets later runs against earlier ones, like configuration with like.
@@ -26,11 +29,21 @@ func Compare(before, after *Runs) (Comparison, error) {
 		}
 		sides = append(sides, compare.Input{Path: strings.Join(r.set.Names(), ", "), Runs: sound})
 	}
-	side := compare.Of(sides, stats.UsualTolerance).Sides[1]
+	comparison := compare.Of(sides, stats.UsualTolerance)
+	side := comparison.Sides[1]
 	change := side.Change
 	c := Comparison{Verdict: change.Verdict.String(), Change: change.Share, Low: change.Low, High: change.High}
 	if change.Verdict == stats.Unsure {
 		c.MoreRuns = change.MoreRuns()
+	}
+	for i, name := range []string{"A, the earlier runs: ", "B, the later runs: "} {
+		for _, warning := range wording.SideWarnings(comparison, i) {
+			c.Warning = strings.TrimSpace(c.Warning + " " + name + warning + ".")
+		}
+	}
+	if comparison.Unrelated(1) {
+		c.Verdict, c.MoreRuns = stats.Unsure.String(), 0
+		return c, nil
 	}
 	if len(side.Culprits) > 0 && side.Culprits[0].Match.Match[1] != nil {
 		loop := side.Culprits[0].Match.Match[1]

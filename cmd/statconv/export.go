@@ -83,7 +83,11 @@ func (e *export) run(env *cli.Env, l *load.Loader, paths []string) error {
 	case len(paths) > 1 && !exporters[e.format].several:
 		return cli.Usage("--to %s takes one input; only csv takes several, and extrap", e.format)
 	}
-	if err := wiring.ProtectRuns(*e.out); err != nil {
+	protect := wiring.ProtectInputs
+	if e.format == "dvm-json" { // it may replace an earlier export
+		protect = func(path string) error { return wiring.ProtectRuns(path) }
+	}
+	if err := protect(*e.out); err != nil {
 		return err
 	}
 	return exporters[e.format].write(e, env, l, paths)
@@ -164,10 +168,7 @@ func (e *export) extrap(env *cli.Env, l *load.Loader, paths []string) error {
 	}
 	all := l.Distinct(runs)
 	l.WarnOf(all)
-	chosen, err := extrap.New(all)
-	if err != nil {
-		return err
-	}
+	chosen := extrap.New(all)
 	env.Warn(*e.out, chosen.Notes...)
 	return env.Write(*e.out, cli.Text, func(w *bufio.Writer) error { return chosen.Write(w) })
 }

@@ -222,7 +222,7 @@ func TestAdviceOnCWithRegions(t *testing.T) {
 		}
 		clitest.Contains(t, causes("short"), "overhead/", "-noH")
 		clitest.Lacks(t, causes("short"), "serial", "parallel directive")
-		clitest.Contains(t, causes("drift"), "serial/[{for (int k = 0; k < 3000; k++)}]")
+		clitest.Contains(t, causes("drift"), "serial/[{for (int k = 0; k < ")
 		clitest.Contains(t, causes("tied"), "one process with threads", "dvm run 1 ./tied")
 		clitest.Lacks(t, causes("tied"), "pipeline", "grid/", "stage")
 		alone := corpus.Stored(t, "r.gz+", corpus.Read(t, "regions/short/"+form+"/r1.gz+"))

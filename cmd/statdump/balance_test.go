@@ -35,7 +35,7 @@ func TestBalanceSpeaksTheProgramsLanguage(t *testing.T) {
 
 func TestBalanceDeclines(t *testing.T) {
 	for path, reason := range map[string]string{
-		before("even"): "would save only", before("diagonal"): "rectangular blocks",
+		before("even"): "would save only", before("diagonal"): "less than a quarter",
 		corpus.Path(t, "heat-ppc32"): "no blocks", corpus.Testdata("studies/lower/4"): "--source would show",
 	} {
 		answer := balanceOf(t, path)

@@ -91,6 +91,9 @@ func TestReportsSpareRuns(t *testing.T) {
 	}
 	out := filepath.Join(t.TempDir(), "out")
 	statdump.OK(t, "pa", corpus.Path(t, "heat-i386"), out)
+	statdump.OK(t, "pa", corpus.Path(t, "heat-i386"), out)
+	out += ".html"
+	statdump.OK(t, "html", corpus.Path(t, "heat-amd64"), "-o", out)
 	statdump.OK(t, "html", corpus.Path(t, "heat-i386"), "-o", out)
 	clitest.Contains(t, string(corpus.Must(os.ReadFile(out))(t)), "How efficient was it?")
 }

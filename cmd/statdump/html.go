@@ -42,7 +42,7 @@ Examples:
 			if *out == "" {
 				return cli.Usage("-o OUT is missing; usage: statdump html PATH... -o report.html")
 			}
-			if err := wiring.ProtectRuns(*out); err != nil {
+			if err := wiring.ProtectInputs(*out); err != nil {
 				return err
 			}
 			l := in.Loader(env)

@@ -12,6 +12,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/load"
+	"github.com/dvmstat/dvmstat/internal/report/json"
 	"github.com/dvmstat/dvmstat/internal/report/pa"
 	"github.com/dvmstat/dvmstat/internal/wiring"
 )
@@ -29,7 +30,11 @@ Examples:
 		cli.Parsed(flags, &o.MaxLevel, "level", "l", "only intervals down to level `N`", cli.Between(0, math.MaxInt32))
 		cli.RangesFlag(flags, &o.Processors, "processors", "n",
 			"only the processors in `LIST` in the execution table and threads block; 0: neither, and no GPU block")
-		cli.RangesFlag(flags, &o.Threads, "threads", "t", "also list the threads in `LIST` one by one; 0: all")
+		var likeDVM text.Ranges
+		cli.RangesFlag(flags, &likeDVM, "pa-threads", "t",
+			"with the `LIST` 0, list every thread; like dvm pa, it ignores others")
+		cli.RangesFlag(flags, &o.Threads, "threads", "", "also list the threads in `LIST` one by one; 0: all")
+		asJSON := flags.BoolP("json", "j", false, "write the JSON for DVM's viewers instead")
 		cli.Parsed(flags, &o.Views, "view", "v", "the optional `PARTS`: cpu,gpu (default), cpu, gpu or none",
 			pa.ParseViews)
 		flags.FuncP("matrix", "m",
@@ -42,6 +47,14 @@ Examples:
 
 		return func(env *cli.Env, args []string) error {
 			out := args[1]
+			if likeDVM.Has(0) {
+				o.Threads = likeDVM
+			} else if likeDVM != nil {
+				env.Say("dvm pa lists threads only for -t 0, and so does this; --threads LIST lists some")
+			}
+			if *asJSON { // dvm pa then ignores its other options
+				level = uncompressed
+			}
 			if level != uncompressed && out != "-" {
 				out += ".gz"
 			}
@@ -58,7 +71,12 @@ Examples:
 					", and -n names none of them, so the execution tables are empty")
 			}
 			report := func(w *bufio.Writer) error {
-				pa.Write(w, run, cli.Version(), o)
+				if !*asJSON {
+					pa.Write(w, run, cli.Version(), o)
+				} else if json.Viewer(w, run) {
+					env.Warn(run.Name, "GPU metrics of unknown meaning are left out, since the viewers have no slot "+
+						"for them")
+				}
 				return w.Flush()
 			}
 			if level == uncompressed {

@@ -48,7 +48,7 @@ func TestAPlanLearns(t *testing.T) {
 	runs := []string{corpus.Testdata("studies/slab/1x4x4"), corpus.Testdata("studies/slab/16x1x1"), "--next", "3"}
 	p := planOf(t, runs...)
 	clitest.Equal(t, []int{1, 4, 4}, p.Best.Grid)
-	clitest.Contains(t, p.Learnt, "Cutting axis 1 is dear, through shadow edges at line 17")
+	clitest.Contains(t, p.Learnt, "Cutting axis 1 is expensive, because of shadow edges at line 17")
 	grids := map[string]bool{}
 	for _, e := range p.Next {
 		grids[fmt.Sprint(e.Grid)] = *e.Low < *e.Time && *e.Time < *e.High && dvm.Size(e.Grid) <= 16

@@ -30,7 +30,7 @@ func TestGoldenReports(t *testing.T) {
 func TestSummaryFitsOneScreen(t *testing.T) {
 	fits := func(t *testing.T, path string) {
 		lines := strings.Split(statdump.OK(t, path), "\n")
-		if len(lines) > 50 {
+		if len(lines) > 42 || strings.Count(strings.Join(lines, "\n"), "Note: ") > 2 {
 			t.Errorf("%d lines", len(lines))
 		}
 		for _, line := range lines {

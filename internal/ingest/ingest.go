@@ -50,13 +50,18 @@ func Recognize(head []byte) Form {
 		}
 		return ""
 	}
-	lines := 0
+	// Further down, as below a job's log, it takes both lines to be sure.
+	const nearTheTop = 4
+	lines, followsGrid := 0, false
 	for line := range bytes.Lines(start) {
 		line = bytes.TrimSpace(line)
-		if bytes.HasPrefix(line, []byte(gridLabel)) && lines <= longestPreamble {
+		isGrid := bytes.HasPrefix(line, []byte(gridLabel))
+		if isGrid && lines <= nearTheTop || followsGrid && bytes.HasPrefix(line, []byte(versionLabel)) {
 			return Report
 		}
-		lines += min(len(line), 1)
+		if len(line) > 0 {
+			lines, followsGrid = lines+1, isGrid
+		}
 	}
 	return ""
 }

@@ -12,10 +12,8 @@ import (
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
-const (
-	gridLabel       = "Processor system="
-	longestPreamble = 4 // lines that a person or a script has put above a report
-)
+// The first two lines of a report begin so.
+const gridLabel, versionLabel = "Processor system=", "Statistics has been accumulated on DVM-system version"
 
 // report reads the text of dvm pa. docs/inputs.md lists its parts.
 type report struct {
@@ -57,7 +55,7 @@ func (p *report) heading() {
 		}
 	}
 	p.next()
-	names, found := strings.CutPrefix(p.text, "Statistics has been accumulated on DVM-system version")
+	names, found := strings.CutPrefix(p.text, versionLabel)
 	if !found {
 		p.unexpected("the version of DVM")
 	}

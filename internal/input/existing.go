@@ -7,13 +7,18 @@ import (
 )
 
 // HoldsRun reports whether path is a statistics file, whole or damaged, or an archive with one.
-func HoldsRun(path string) bool {
+func HoldsRun(path string) bool { return holds(path, func(s *Stream) bool { return s.IsRun }) }
+
+// HoldsReport reports whether path is a text report of dvm pa or the viewers' JSON, or an archive with one.
+func HoldsReport(path string) bool { return holds(path, func(s *Stream) bool { return s.Form != "" }) }
+
+func holds(path string, isWanted func(s *Stream) bool) bool {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return false
 	}
 	for s := range (Finder{MaxMemory: statfile.DefaultMaxMemory}).Find(path) {
 		s.Close()
-		if s.IsRun {
+		if isWanted(s) {
 			return true
 		}
 	}

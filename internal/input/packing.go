@@ -63,6 +63,16 @@ func gunzipped(head []byte) []byte {
 	return head
 }
 
+// lookBelowLog looks further into a long text, since a job may have printed a report after its own output.
+func lookBelowLog(stream *Stream) {
+	const longestLog = 16 << 20
+	text, err := io.ReadAll(io.LimitReader(stream.Reader, longestLog))
+	if err != nil {
+		stream.Reader = failing{err}
+	}
+	stream.Reader, stream.Form = io.MultiReader(bytes.NewReader(text), stream.Reader), ingest.Recognize(text)
+}
+
 // unpack takes the layers off a stream, and yields what it holds. Gzip around a
 // statistics file stays: it is a container of statfile's, which can salvage it.
 func (s *search) unpack(stream *Stream, layers int) bool {
@@ -76,6 +86,9 @@ func (s *search) unpack(stream *Stream, layers int) bool {
 	stream.IsRun, stream.Form, stream.Packed = dvm.IsRun(content), "", layers > 0
 	if !stream.IsRun {
 		stream.Form = ingest.Recognize(content)
+	}
+	if !stream.HoldsRun() && outer == unpacked && len(head) == peekSize && bytes.IndexByte(head, 0) < 0 {
+		lookBelowLog(stream)
 	}
 	switch {
 	case packingOf(content) == unpacked && (outer == unpacked || stream.Form == ""):

@@ -57,8 +57,10 @@ func (l *Loader) Accounts(paths []string, keep Keep) (*Set, error) {
 		return nil, err
 	}
 	s.Skipped = skipped
+	parameters := parFiles{}
 	for _, run := range s.All() {
 		l.label(run, s.origins[run].path)
+		parameters.weigh(run, s.origins[run].path)
 	}
 	if len(s.origins) > 1 {
 		l.noteEditions(s)

@@ -87,6 +87,12 @@ type keeper struct {
 	groups []*group
 	byKey  map[groupKey]*group
 	kept   map[*account.Account]*Detail
+	seen   map[copyKey]bool
+}
+
+type copyKey struct {
+	argument int
+	account.Identity
 }
 
 // groupKey is about the same for the repeats of one configuration.
@@ -109,8 +115,14 @@ func (k *keeper) add(d *Detail, argument int) {
 	}
 	if k.byKey == nil {
 		k.byKey, k.kept = map[groupKey]*group{}, map[*account.Account]*Detail{}
+		k.seen = map[copyKey]bool{}
 	}
 	a := d.Account
+	if k.seen[copyKey{argument, a.Identity}] { // only the first of some copies counts
+		d.close()
+		return
+	}
+	k.seen[copyKey{argument, a.Identity}] = true
 	key := groupKey{
 		argument: argument, root: a.Outline.Root().Place, grid: text.Grid(a.Grid), threads: a.Threads,
 		devices: a.Devices,
@@ -134,7 +146,7 @@ func (k *keeper) evict() {
 		return cmp.Or(len(a.kept)-len(b.kept), cmp.Compare(a.times.Median(), b.times.Median()))
 	})
 	worst := g.kept[0]
-	for _, d := range g.kept { // a report goes before a statistics file, and a copy before its original
+	for _, d := range g.kept { // a report goes before a statistics file
 		odder := cmp.Compare(oddness(d.Account, g.times.Median()), oddness(worst.Account, g.times.Median()))
 		if cmp.Or(cmp.Compare(d.Account.Lacks, worst.Account.Lacks), odder) >= 0 {
 			worst = d

@@ -169,8 +169,9 @@ func (t *Trial) Label(run *account.Account) {
 		title = "with " + t.Variant.Title()
 	}
 	run.Record = account.Record{
-		Number: t.Number, Origin: t.Origin, Variant: t.Variant.Key(), Title: title, Weights: t.Weights,
+		Number: t.Number, Origin: t.Origin, Variant: t.Variant.Key(), Title: title,
 	}
+	run.Weights = t.Weights
 	if t.Outcome == Stopped || t.Outcome == Differs {
 		run.Flaw = t.Reason
 	}

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -21,7 +22,7 @@ func Screen(env *cli.Env) terminal.Screen {
 	return terminal.Screen{Out: env.Stdout, Width: d.Width, Color: d.Color, ASCII: d.ASCII}
 }
 
-// ProtectRuns refuses paths that hold a statistics file, whole or damaged. Reports
+// ProtectRuns refuses paths that hold a statistics file, whole or damaged, or a program's source. Reports
 // and exports call it first: a run can take days to repeat.
 func ProtectRuns(paths ...string) error {
 	for _, path := range paths {
@@ -29,8 +30,22 @@ func ProtectRuns(paths ...string) error {
 			return fmt.Errorf("%s is a statistics file, and is not overwritten with a report; name another output",
 				path)
 		}
+		if _, err := os.Stat(path); err == nil && (dvm.LanguageOf(path) != dvm.NoLanguage || dvm.IsInclude(path)) {
+			return fmt.Errorf("%s is an input of the compiler, and is not overwritten with a report; name another "+
+				"output", path)
+		}
 	}
 	return nil
+}
+
+// ProtectInputs is ProtectRuns for an output that is no report of dvm pa, and so must not replace one either.
+func ProtectInputs(path string) error {
+	if path != "-" && input.HoldsReport(path) {
+		return fmt.Errorf("%s is an input, the report of a run, and is not overwritten; was the output left out? "+
+			"Name another",
+			path)
+	}
+	return ProtectRuns(path)
 }
 
 // Encoder writes a statistics file.

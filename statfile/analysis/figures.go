@@ -91,7 +91,7 @@ type operationShare struct {
 }
 
 func (iv *Interval) ownOperations() (own [statfile.Operations]operationShare) {
-	communication, rest := iv.Times.Communication, 1.0
+	communication := iv.Times.Communication
 	for _, child := range iv.Children {
 		communication -= child.Times.Communication
 	}
@@ -101,14 +101,6 @@ func (iv *Interval) ownOperations() (own [statfile.Operations]operationShare) {
 			o.Communication -= positive(child.Operations[op].Communication)
 		}
 		own[op] = operationShare{calls: o.Calls, messages: min(positive(ratio(o.Communication, communication)), 1)}
-		rest -= own[op].messages
-	}
-	if iv.Parent == nil && iv.Times.IO < iv.Times.Execution/100 { // every program prints, and the rest is its start
-		own[statfile.OpIO].calls = 0
-	}
-	// Viewers' figures leave redistribution out, so that is what the others cannot explain.
-	if last := &own[statfile.OpRedistribution]; math.IsNaN(last.calls) && rest > 0.5 && communication > iv.Total()/100 {
-		*last = operationShare{calls: 1, messages: rest}
 	}
 	return own
 }
@@ -135,7 +127,10 @@ func (m *Member) divide(operations *[statfile.Operations]operationShare) {
 		m.Parts.OtherMessages -= *seconds
 	}
 	for _, op := range []statfile.Operation{statfile.OpRedistribution, statfile.OpRemote, statfile.OpIO} {
-		if operations[op].calls > 0.5 {
+		// Input and output have a time of their own, which shows whether they can explain the runtime's work.
+		const mostHidden = 10
+		isPlausible := op != statfile.OpIO || m.Parts.Overhead < mostHidden*t.IO
+		if operations[op].calls > 0.5 && isPlausible {
 			m.Parts.Runtime[op] += m.Parts.Overhead
 			m.Parts.Overhead = 0
 		}

@@ -23,6 +23,8 @@ type Report struct {
 	Items   []Item  // the largest first
 	Erratic float64 // seconds of unevenness that do not recur from run to run
 
+	// Mixed is the runs that were given, if they lie in two levels. The advice is then on those of one.
+	Mixed *repeats.Repeats
 	// IsTooShort says that the run did too little work for its losses to mean anything.
 	IsTooShort bool
 
@@ -109,7 +111,14 @@ func (it Item) Where() (source string, line int64) {
 
 // Of advises on some repeats.
 func Of(e Evidence) *Report {
-	r := &Report{Account: settledBySource(e.Repeats.Pooled, e.Sources), Evidence: e}
+	var mixed *repeats.Repeats
+	all := e.Repeats
+	for _, level := range all.Levels() {
+		if slices.Contains(level.Runs, all.Typical) {
+			mixed, e.Repeats, e.Study = all, level, nil
+		}
+	}
+	r := &Report{Account: settledBySource(e.Repeats.Pooled, e.Sources), Evidence: e, Mixed: mixed}
 	r.weights = sync.OnceValue(func() *balance.Answer { return balance.Of(e.Repeats, nil, e.Sources) })
 	r.IsTooShort = isTooShort(e.Repeats.Pooled)
 	if !r.IsTooShort {

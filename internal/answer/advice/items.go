@@ -9,6 +9,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/statfile"
+	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
 func (r *Report) item(loss account.Loss) Item {
@@ -99,6 +100,14 @@ func (r *Report) addEvidence(it *Item, p *account.Place) {
 		it.Measures, it.SetsUp = p.Measuring > p.Costs[account.Overhead]/2, p.SettingUp > p.Costs[account.Overhead]/2
 	case account.IdleThreads:
 		it.Uneven = p.UnevenThreads
+	}
+	switch _, isOperation := it.Cause.Operation(); {
+	case r.Form == "" || it.Rival != it.Cause:
+	case isOperation && it.Runtime > it.Seconds/2: // figures do not say what the runtime worked for
+		it.Rival = account.Overhead
+	case it.Cause == account.Overhead && r.Lacks.Has(analysis.LacksRankOperations) &&
+		p.Node.Type >= statfile.TypeSequential:
+		it.Rival = account.Redistribution
 	}
 	it.Hosts, _ = r.HostsOf(it.Ranks)
 }

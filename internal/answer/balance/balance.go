@@ -49,8 +49,12 @@ const (
 	Language            // it is unknown, and the statements depend on it
 )
 
-// Of finds the weights for some repeats that ran with those given, or with even ones if they are nil.
+// Of finds the weights for some repeats that ran with those given, or if they are nil with those
+// that the runs are known to have had, or else with even ones.
 func Of(runs *repeats.Repeats, had dvm.Weights, sources *source.Set) *Answer {
+	if had == nil {
+		had = runs.Pooled.Weights
+	}
 	a := &Answer{Account: runs.Pooled, Runs: len(runs.Poolable()), Had: had, Declined: unfit(runs.Pooled)}
 	if a.Declined != Helps {
 		return a

@@ -19,6 +19,7 @@ type Series struct {
 	Outlook *predict.Outlook     // nil unless a forecast was asked for
 
 	ledger repeats.Ledger // of Best
+	isWeak bool
 }
 
 // Forecasts returns those that were asked for and made.
@@ -38,7 +39,7 @@ type Limit struct {
 }
 
 func newSeries(runs *repeats.Series, o Options) *Series {
-	s := &Series{Series: runs, ledger: repeats.LineUp(runs.Best...)}
+	s := &Series{Series: runs, ledger: repeats.LineUp(runs.Best...), isWeak: o.Weak}
 	if o.Weak {
 		s.Growth = repeats.Differences(runs.Best[0], runs.Best[len(runs.Best)-1])
 	} else {
@@ -84,8 +85,21 @@ func (s *Series) findLimits() {
 type Loop struct {
 	Place   *outline.Node
 	Costs   []float64 // like Series.Best
-	Scaling float64   // its speed-up from the first count to the last, over the growth in processes
+	Scaling float64   // its efficiency on the last count, against the first
 	Last    int       // its ID in the typical run of the last count, or the root's
+}
+
+// Worst returns the loop that scales worst, of those that take a twentieth of the largest run. It
+// is nil unless there are several places and several counts.
+func (s *Series) Worst() *Loop {
+	last := len(s.Best) - 1
+	loops := slices.DeleteFunc(s.Loops(), func(l Loop) bool {
+		return l.Costs[last] < account.Floor*s.Best[last].Times.Median() || !(l.Scaling >= 0)
+	})
+	if last == 0 || len(loops) == 0 || len(s.ledger.Places) < 2 {
+		return nil
+	}
+	return new(slices.MinFunc(loops, func(a, b Loop) int { return cmp.Compare(a.Scaling, b.Scaling) }))
 }
 
 // Loops returns the places that take a thousandth of some run, the costliest on the last count first.
@@ -101,6 +115,9 @@ func (s *Series) Loops() (loops []Loop) {
 			loop.Costs, notable = append(loop.Costs, seconds), notable || seconds > c.Times.Median()/1000
 		}
 		loop.Scaling = account.Scaling(loop.Costs[0], s.Best[0].Cores(), loop.Costs[last], s.Best[last].Cores())
+		if s.isWeak {
+			loop.Scaling = loop.Costs[0] / loop.Costs[last]
+		}
 		if notable {
 			loops = append(loops, loop)
 		}

@@ -26,6 +26,7 @@ type Program struct {
 	Series      []*Series
 	Noise       stats.Noise
 	LooksWeak   bool // the problem seems to grow with the cores
+	LooksStrong bool // it seems to stay the same
 }
 
 // Row is a configuration among the others.
@@ -78,6 +79,7 @@ func Of(runs []*account.Account, o Options) (all []*Program) {
 		p.findBestOfCounts()
 		for _, s := range group.Series() {
 			p.Series, p.LooksWeak = append(p.Series, newSeries(s, o)), p.LooksWeak || s.LooksWeak()
+			p.LooksStrong = p.LooksStrong || s.LooksStrong()
 		}
 		all = append(all, p)
 	}

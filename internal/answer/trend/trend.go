@@ -18,6 +18,7 @@ type History struct {
 	Versions []*Version
 	Loops    []*Loop // in the order in which they first appear; the first is the root
 	Steps    []Step
+	Drifts   []Drift
 	// Latest is the last version against the one before, if it differs and is no step yet.
 	Latest *compare.Comparison
 }
@@ -50,8 +51,11 @@ func Of(inputs []compare.Input) *History {
 	noise := h.addVersions(inputs)
 	h.followLoops()
 	bounds := slices.Concat([]int{0}, stats.Steps(h.levels(noise)), []int{len(h.Versions)})
+	h.findDrifts(bounds)
 	for i := 1; i < len(bounds)-1; i++ {
-		const leastStep = 0.03
+		if h.isDrifting(bounds[i]) {
+			continue
+		}
 		step := h.step(bounds[i-1], bounds[i], bounds[i+1])
 		// One version cannot show that a change lasts, but repeats and an edited loop speak for it.
 		last := step.Version == len(h.Versions)-1
@@ -60,7 +64,7 @@ func Of(inputs []compare.Input) *History {
 			h.Steps = append(h.Steps, step)
 		}
 	}
-	if last := len(h.Versions) - 1; last > 0 &&
+	if last := len(h.Versions) - 1; last > 0 && !h.isDrifting(last) &&
 		!slices.ContainsFunc(h.Steps, func(s Step) bool { return s.Version == last }) {
 		c := h.compareAt(last)
 		// After a blip, the last version only returns to the usual.
@@ -71,6 +75,9 @@ func Of(inputs []compare.Input) *History {
 	}
 	return h
 }
+
+// leastStep is the share of the time below which a change is not reported.
+const leastStep = 0.03
 
 // addVersions takes of each the setup that most of them have, or else its fastest.
 func (h *History) addVersions(inputs []compare.Input) stats.Noise {
@@ -139,10 +146,14 @@ func (h *History) step(from, at, to int) Step {
 	const window = 9
 	from, to = max(from, at-window), min(to, at+window)
 	s := Step{Version: at, Before: h.level(from, at), After: h.level(at, to), Comparison: h.compareAt(at)}
-	if !s.Comparison.TimesLoops(1) {
-		return s
+	if s.Comparison.TimesLoops(1) {
+		h.blame(&s, at, h.costs(from, at), h.costs(at, to))
 	}
-	before, after := h.costs(from, at), h.costs(at, to)
+	return s
+}
+
+// blame finds the loop whose costs changed the most, and names it as a version or the one before has it.
+func (h *History) blame(s *Step, at int, before, after map[*Loop]account.Costs) {
 	direction := math.Copysign(1, s.Change())
 	for _, v := range []*Version{h.Versions[at], h.Versions[at-1]} {
 		for i, part := range v.Parts {
@@ -155,7 +166,6 @@ func (h *History) step(from, at, to int) Step {
 			}
 		}
 	}
-	return s
 }
 
 // costs returns the median of each loop's costs over some versions. It has none where it is absent.

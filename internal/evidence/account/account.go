@@ -27,8 +27,9 @@ type Account struct {
 	Setup
 	Origin
 	Identity Identity
-	Edition  string // stands for the text of its sources, if they were found beside it
-	Record   Record // zero unless stattune made the run
+	Edition  string      // stands for the text of its sources, if they were found beside it
+	Record   Record      // zero unless stattune made the run
+	Weights  dvm.Weights // of its blocks, if they are known to be uneven
 	Warnings []string
 	Flaw     string // why its time says nothing of the program's speed, if so
 
@@ -65,7 +66,6 @@ type Record struct {
 	Origin  string // stands for the user's program, command and input
 	Variant string // stands for the changes to those; empty if there are none
 	Title   string // of the variant, for people
-	Weights dvm.Weights
 }
 
 // Version is equal for runs that may be pooled. It is empty without a record.

@@ -94,6 +94,12 @@ func judgeDevices(run *analysis.Run) DeviceUse {
 	return d
 }
 
+// TrustsDevices reports whether the GPU times of all of a run's ranks can be used.
+func TrustsDevices(run *analysis.Run) bool {
+	d := judgeDevices(run)
+	return d.Plausible && d.Mislabelled == nil
+}
+
 // Mislabelled returns the ranks whose GPU metrics contradict their names.
 func Mislabelled(run *analysis.Run) (ranks []int) {
 	for _, m := range run.Root().Members {

@@ -14,7 +14,8 @@ type Doubt struct {
 	Programs    int              // likewise
 	Least, Most *account.Account // if their work differs much
 	Factor      float64
-	Counts      bool // they enter their loops different numbers of times
+	Levels      []*Repeats // see Levels
+	Counts      bool       // they enter their loops different numbers of times
 }
 
 // Doubt looks for signs of different setups, programs or problem sizes.
@@ -39,9 +40,29 @@ func (r *Repeats) Doubt() (d Doubt) {
 	if factor := work(most) / work(least); factor > differentWork && work(most) > most.Time/10 {
 		d.Least, d.Most, d.Factor = least, most, factor
 	}
+	d.Levels = r.Levels()
 	d.Counts = slices.ContainsFunc(r.Alike(), func(run *account.Account) bool {
 		return !slices.EqualFunc(run.Outline, r.Typical.Outline,
 			func(a, b *outline.Node) bool { return a.Count == b.Count })
 	})
 	return d
+}
+
+// Levels returns the faster and the slower runs if their times lie in two clear groups, and otherwise nil.
+// Noise has no such gap, and the runs that another job disturbs are few and scattered.
+func (r *Repeats) Levels() []*Repeats {
+	const leastGap = 1.25
+	byTime := slices.SortedStableFunc(slices.Values(r.Runs),
+		func(a, b *account.Account) int { return cmp.Compare(a.Time, b.Time) })
+	count := len(byTime)
+	fewest := max(2, (count+2)/3)
+	for split := fewest; split <= count-fewest; split++ {
+		fast, slow := byTime[:split], byTime[split:]
+		gap := slow[0].Time / fast[split-1].Time
+		widest := max(fast[split-1].Time/fast[0].Time, slow[len(slow)-1].Time/slow[0].Time)
+		if gap > leastGap && gap > widest*widest {
+			return []*Repeats{New(fast...), New(slow...)}
+		}
+	}
+	return nil
 }

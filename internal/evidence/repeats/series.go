@@ -100,3 +100,11 @@ func (s *Series) LooksWeak() bool {
 	growth := float64(last.Processes) / float64(first.Processes)
 	return growth >= 2 && work(last) > last.Times.Median()/4 && work(last)/work(first) > math.Pow(growth, -0.25)
 }
+
+// LooksStrong reports whether the work of a process shrinks as it does for a problem of a fixed size.
+func (s *Series) LooksStrong() bool {
+	first, last := s.Best[0], s.Best[len(s.Best)-1]
+	work := func(c *Configuration) float64 { return c.Pooled.Total()[account.Useful] }
+	growth := float64(last.Processes) / float64(first.Processes)
+	return growth >= 2 && work(last)/work(first) < math.Pow(growth, -0.5)
+}

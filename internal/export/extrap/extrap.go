@@ -3,7 +3,6 @@ package extrap
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -40,7 +39,7 @@ type Export struct {
 // New chooses among some runs. Extra-P takes all of one count for repeats, so only the
 // fastest grid of each is kept. It refuses a file in which a call path is missing at some
 // count, so those paths are left out.
-func New(runs []*account.Account) (*Export, error) {
+func New(runs []*account.Account) *Export {
 	e, kept := &Export{paths: map[*outline.Node][]string{}}, map[*account.Account]bool{}
 	programs, slower := repeats.Group(runs), 0
 	for _, p := range programs {
@@ -62,7 +61,8 @@ func New(runs []*account.Account) (*Export, error) {
 		e.note("each number of processes has only its fastest grid, since Extra-P would take the others for "+
 			"repeats; that leaves out %s", text.Count(slower, "configuration"))
 	}
-	return e, e.choosePaths()
+	e.choosePaths()
+	return e
 }
 
 func (e *Export) note(format string, values ...any) {
@@ -72,7 +72,7 @@ func (e *Export) note(format string, values ...any) {
 // point is the values of the parameters.
 type point [3]int
 
-func (e *Export) choosePaths() error {
+func (e *Export) choosePaths() {
 	all, byPath := map[point]bool{}, map[string]map[point]bool{}
 	for _, run := range e.runs {
 		at, root := point{run.Processes, run.Threads, run.DevicesEach()}, run.Outline.Root()
@@ -89,25 +89,24 @@ func (e *Export) choosePaths() error {
 			}
 		}
 	}
+	paths := len(byPath)
 	maps.DeleteFunc(byPath, func(_ string, at map[point]bool) bool { return len(at) == len(all) })
-	left := false
+	if len(byPath) == paths {
+		e.note("no interval was measured at every number of processes, which Extra-P demands; " +
+			"export one program at a time for it")
+		return
+	}
 	for _, paths := range e.paths {
 		for id, path := range paths {
 			if byPath[path] != nil {
 				paths[id] = ""
 			}
-			left = left || paths[id] != ""
 		}
-	}
-	if !left {
-		return errors.New(
-			"no interval was measured at every number of processes, as Extra-P demands; export one program at a time")
 	}
 	if len(byPath) > 0 {
 		partial := text.Distinct{Names: slices.Sorted(maps.Keys(byPath))}
 		e.note("left out what is missing at some number of processes, which Extra-P refuses: %s", partial.List(2))
 	}
-	return nil
 }
 
 // Write writes the wall time of each interval of each run. Threads and GPUs a process

@@ -18,6 +18,10 @@ func Study(programs []*sweep.Program, sourcesOf func(*account.Account) *source.S
 	const mostPlanned = 8 // programs; a plan takes its time
 	for i, p := range programs {
 		s := d.winners(p, false)
+		if len(p.Rows) > 1 && !p.Weak {
+			s.say(Sentence, "To run the fastest:")
+			s.say(Code, predict.Evidence{Known: p.Configurations}.Launcher().Line(p.Fastest.Choice()))
+		}
 		everyRowWins := len(p.Rows) == len(p.Counts)
 		if everyRowWins {
 			s.configurations(p)

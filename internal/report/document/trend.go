@@ -10,6 +10,9 @@ import (
 // History says where a program's time moved for good. Unless all is set, it leaves out dull versions.
 func History(h *trend.History, all bool) (d Document) {
 	s := d.section(wording.HistoryTitle(h))
+	for _, drift := range h.Drifts {
+		s.say(Verdict, wording.Drift(h, drift))
+	}
 	for _, step := range h.Steps {
 		s.say(Verdict, wording.Step(h, step))
 		s.say(Point, wording.StepNotes(h, step)...)

@@ -1,6 +1,7 @@
 package html
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
@@ -23,12 +24,17 @@ type lead struct {
 	Figure    string              `json:"figure"`
 	Ranks     []int               `json:"ranks"`
 	Operation *statfile.Operation `json:"op,omitempty"`
+	Note      string              `json:"note,omitempty"` // if the item is about more than this interval
 }
 
-func newLead(a wording.Advice, sharers int) lead {
+func newLead(d *wording.Diagnosis, a wording.Advice, sharers int) lead {
 	const mostRanks = 2400 // over all runs; a longer list would mark no rank out
 	const mostLines = 40
-	l := lead{Interval: placeOf(a).ID, Figure: figureFor(a).name, Lines: a.Lines[:min(len(a.Lines), mostLines)]}
+	l := lead{Interval: placeOf(a).ID, Figure: figureFor(d, a).name, Lines: a.Lines[:min(len(a.Lines), mostLines)]}
+	if count := intervalsOf(d, a); count > 1 {
+		l.Note = fmt.Sprintf("The advice is about all %d intervals of this line together. This is the longest of "+
+			"them.", count)
+	}
 	if len(a.Ranks) <= mostRanks/sharers {
 		l.Ranks = a.Ranks
 	}
@@ -53,13 +59,44 @@ var profileNames = map[account.Cause]string{
 	account.Imbalance: "own work", account.Pipeline: "own waiting for edges", account.IO: "own I/O",
 }
 
-// figureFor returns the figure in which an item's ranks stand out: if it has them, the very times that it rests on.
-func figureFor(a wording.Advice) figure {
-	if hasProfile(a) {
-		return figure{profileNames[a.Cause], func(m *analysis.Member) float64 { return a.Profile[m.Process.Rank] }}
+// intervalsOf returns how many intervals an item's place has.
+func intervalsOf(d *wording.Diagnosis, a wording.Advice) (count int) {
+	for _, n := range d.Outline {
+		if isAbout(a, n) {
+			count++
+		}
 	}
-	return usualFigureFor(a.Cause)
+	return count
 }
+
+// figureFor returns the figure in which an item's ranks stand out: if it has them, the very times that it
+// rests on. Otherwise it is the nearest to its cause that the interval has.
+func figureFor(d *wording.Diagnosis, a wording.Advice) figure {
+	if hasProfile(a) {
+		name := profileNames[a.Cause]
+		if count := intervalsOf(d, a); count > 1 {
+			name += fmt.Sprintf(", Σ of %d intervals", count)
+		}
+		return figure{name, func(m *analysis.Member) float64 { return a.Profile[m.Process.Rank] }}
+	}
+	candidates := []figure{usualFigureFor(a.Cause)}
+	if _, isOperation := a.Cause.Operation(); isOperation && a.Runtime > a.Messages+a.Waiting {
+		candidates = slices.Insert(candidates, 0, runtimeWork)
+	} else if isOperation {
+		candidates = append(candidates, communication)
+	}
+	for _, f := range candidates {
+		if slices.ContainsFunc(d.Run.Intervals[placeOf(a).ID].Members,
+			func(m *analysis.Member) bool { return f.of(m) > 0 }) {
+			return f
+		}
+	}
+	return work
+}
+
+var runtimeWork = figure{"runtime's work", func(m *analysis.Member) float64 {
+	return m.Times.SystemCPU + m.Times.InsufficientSystem + m.Times.IO
+}}
 
 func usualFigureFor(cause account.Cause) figure {
 	if op, isOperation := cause.Operation(); isOperation {
@@ -67,9 +104,7 @@ func usualFigureFor(cause account.Cause) figure {
 	}
 	switch cause {
 	case account.Overhead:
-		return figure{"runtime's work", func(m *analysis.Member) float64 {
-			return m.Times.SystemCPU + m.Times.InsufficientSystem
-		}}
+		return runtimeWork
 	case account.Serial, account.Grid:
 		return serial
 	case account.IdleThreads:
@@ -89,10 +124,11 @@ type opening struct {
 }
 
 // openingOf takes the first item that is about an interval, or about one within it and shows in it too.
-func openingOf(iv *analysis.Interval, node *outline.Node, items []wording.Advice) *opening {
+// It is given the figure of each item.
+func openingOf(iv *analysis.Interval, node *outline.Node, items []wording.Advice, figures []figure) *opening {
 	for position, a := range items {
 		if isAbout(a, node) {
-			return &opening{Item: position, Figure: figureFor(a).name}
+			return &opening{Item: position, Figure: figures[position].name}
 		}
 		if f := usualFigureFor(a.Cause); len(a.Ranks) > 0 && liesWithin(placeOf(a), node) && f.setsApart(a.Ranks, iv) {
 			return &opening{Item: position, Figure: f.name}

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -19,6 +20,7 @@ func TestLeadsInChromium(t *testing.T) {
 	for name, test := range map[string]func(*testing.T, browser){
 		"ranks": namedRanksStandOut, "opening": mapOpensWithTheFirstItem, "serial": serialLinesAreMarked,
 		"mislabelled": mislabelledGPUsAreMarked, "laptop": fitsALaptop, "memory": remembersTheReader,
+		"redraw": keepsChoicesThroughARedraw, "pair": keepsThePair, "phone": showsWhatLiesBeyondAPhone,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, chromium) })
 	}
@@ -83,6 +85,53 @@ func fitsALaptop(t *testing.T, chromium browser) {
 	p.do(chromedp.EmulateViewport(1280, 800))
 	p.click(`#tree [data-id="9"]`)
 	p.holds(onScreen(`document.querySelector("#detail .headline")`))
+	for _, path := range []string{heat, "cases/uneven-128.sts.gz+", "faults/wavefront/before"} {
+		p = chromium.open(t, path)
+		p.do(chromedp.EmulateViewport(1280, 800))
+		p.click(".overview:not([hidden]) .advice li:last-child a")
+		p.holds(`(box => box.scrollWidth <= box.clientWidth)(document.querySelector("#ranks").parentElement)`)
+	}
+}
+
+func keepsChoicesThroughARedraw(t *testing.T, chromium browser) {
+	p := chromium.open(t, "cases/uneven-128.sts.gz+")
+	p.click(`#ranks [data-key="ranks0"]`)
+	p.press("#calls", kb.ArrowRight)
+	call, address := p.text("#timeline-readout"), p.eval("location.hash")
+	p.do(chromedp.EmulateViewport(900, 700))
+	p.holds(`document.querySelector("#ranks th").ariaSort === "ascending"`)
+	p.want("#timeline-readout", call)
+	p.press("#calls", kb.Escape)
+	p.want("#timeline-call", "")
+	p.load(address)
+	p.want("#timeline-readout", call)
+	p.load("#rank=0")
+	p.emulatePrint()
+	p.contains("#ranks tbody tr:first-child", "103")
+	p.contains("#ranks tbody tr.chosen", "0")
+}
+
+func keepsThePair(t *testing.T, chromium browser) {
+	p := chromium.open(t, "studies/wave")
+	p.load("#ledger=0&a=2&b=3")
+	sentence := p.text("#ledger-0 [role=status]")
+	p.click("#ledger-0 [role=status] a")
+	p.want("#ledger-0 [role=status]", sentence)
+	p.contains("#runs", "To run the fastest", "dvm run", "scales worst")
+	p.click("#runs .to-copy button")
+	p.holds(`document.querySelector("#runs .to-copy button").textContent !== "Copy"`)
+	p.do(chromedp.Sleep(2 * time.Second))
+	p.want("#runs .to-copy button", "Copy")
+}
+
+func showsWhatLiesBeyondAPhone(t *testing.T, chromium browser) {
+	p := chromium.open(t, "studies/wave")
+	p.do(chromedp.EmulateViewport(360, 700))
+	p.holds(`document.querySelector(".overflows") !== null && [...document.querySelectorAll(".scroll, .plot")].every(
+		box => box.scrollWidth <= box.clientWidth + 1 || box.matches(".overflows"))`)
+	p = chromium.open(t, heat)
+	p.press("#filter", "heat.fdv:32")
+	p.contains("#tree tbody", "heat.fdv:31")
 }
 
 func remembersTheReader(t *testing.T, chromium browser) {

@@ -139,7 +139,7 @@ func newFix(d *wording.Diagnosis, f wording.Fix, withWeights bool) fix {
 		shown.Words = clipSentence(f.Text())
 	}
 	if f.Action == advice.SetWeights && withWeights && d.Processes <= mostRanks {
-		shown.Words += " " + wording.WhereWeightsGo
+		shown.Words += " " + strings.Join(append(wording.BalanceNotes(d.Balance(), false), wording.WhereWeightsGo), " ")
 		shown.Code = strings.Join(wording.Statements(d.Balance()), "\n")
 		shown.Picture = template.HTML(plot.Blocks(d.Balance()))
 	}

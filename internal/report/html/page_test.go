@@ -152,7 +152,7 @@ func realGPUsLead(t *testing.T, chromium browser) {
 	p.contains("#tree tbody tr:nth-child(4)", "x_solve_mpi.fdv:32 PAR")
 	p.click(".advice a")
 	p.want("#ranks .named td:first-child", "4,5,6,7")
-	p.holds(`document.querySelector("#figure").value === "own waiting for edges"`)
+	p.holds(`document.querySelector("#figure").value.startsWith("own waiting for edges")`)
 	p.click(".verdict a")
 	p.holds(`document.querySelector("#figure").value === "GPU, productive"`)
 }

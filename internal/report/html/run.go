@@ -51,7 +51,7 @@ func NewRun(d *wording.Diagnosis, calls *timeline.Timeline, sharers int) (*Run, 
 		StampMarks: wording.StampMarks(run), Timeline: newTimeline(calls, run, timelineBudget/sharers),
 	}
 	for i, a := range items {
-		data.Advice[i] = newLead(a, sharers)
+		data.Advice[i] = newLead(d, a, sharers)
 	}
 	encoded, err := json.Marshal(data)
 	return &Run{

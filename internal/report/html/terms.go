@@ -38,7 +38,9 @@ var terms = []term{
 	{"work", "", "A rank's wall time less its communication."},
 	{
 		"own work", "own waiting for edges|own I/O", "A rank's time on that one line of the program, " +
-			"without the intervals within it. The advice rests on it; own work is the median of the repeats.",
+			"without the intervals within it. The advice rests on it. Own work is the median of the " +
+			"repeats. With Σ, it is " +
+			"the sum over all the intervals of that line, so it can exceed the time of the one that is shown.",
 	},
 	{"processor time", "", "Time × processes: what the run held, whether it used it or not."},
 	{"Σ", "sum of ranks", "Summed over the ranks, so it can exceed the wall time."},

@@ -71,7 +71,7 @@ func timelineAnswers(t *testing.T, chromium browser) {
 	p.holds(`document.querySelector("#calls").dispatchEvent(new WheelEvent("wheel", {deltaY: 100, cancelable: true}))`)
 	p.press("#calls", kb.ArrowRight)
 	p.contains("#timeline-readout", "rank 0 (vm): Reduction wait from 260.", "in heat.fdv:38 PAR")
-	p.contains("#timeline-call", "marked on 4 ranks", "Last to enter: rank ")
+	p.contains("#timeline-call", "marked on 4 ranks", "entering that is not stamped")
 	call := p.text("#timeline-call")
 	for _, rank := range []int{1, 2, 3, 3} {
 		p.press("#calls", kb.ArrowDown)

@@ -58,13 +58,17 @@ func newTree(d *wording.Diagnosis, sharers int) (t tree) {
 		}
 	}
 	room, rankRoom, tableRoom := budget(treeBudget/sharers), budget(rankBudget/sharers), budget(tableBudget/sharers)
+	var figures []figure
+	for _, a := range items {
+		figures = append(figures, figureFor(d, a))
+	}
 	for i, iv := range inOrderOfNeed(run, spent, items) {
 		data := newInterval(iv, spent[iv.ID], d.Sources)
-		data.Opening = openingOf(iv, d.Outline[iv.ID], items)
+		data.Opening = openingOf(iv, d.Outline[iv.ID], items, figures)
 		var wanted []figure
-		for _, a := range items {
+		for position, a := range items {
 			if isAbout(a, d.Outline[iv.ID]) {
-				wanted = append(wanted, figureFor(a))
+				wanted = append(wanted, figures[position])
 			}
 		}
 		t.Intervals = spendIfAny(&room, t.Intervals, data)

@@ -22,6 +22,23 @@ type step struct {
 	Notes   []string `json:"notes"`
 }
 
+func newStep(h *trend.History, s trend.Step, notes []string) step {
+	out := step{
+		Label: h.Versions[s.Version].Label, Version: s.Version, Change: number(s.Change()),
+		Before: number(s.Before), After: number(s.After), Notes: list(notes),
+	}
+	if p := s.Part; p != nil {
+		out.Loop, out.Source, out.Line = &p.Loop.Name, &p.Node.Source, &p.Node.Line
+		out.Cause, out.Seconds = unlessEmpty(s.Cause.String()), new(number(s.Seconds))
+	}
+	return out
+}
+
+type drift struct {
+	step
+	Last int `json:"last"`
+}
+
 type version struct {
 	setup
 	Time  number        `json:"time"`
@@ -38,23 +55,16 @@ type versionPart struct {
 
 // History writes the steps of a history, and then its versions.
 func History(w *bufio.Writer, h *trend.History, skipped []load.Skipped) {
-	steps := each(h.Steps, func(s trend.Step) step {
-		out := step{
-			Label: h.Versions[s.Version].Label, Version: s.Version, Change: number(s.Change()),
-			Before: number(s.Before), After: number(s.After), Notes: list(wording.StepNotes(h, s)),
-		}
-		if p := s.Part; p != nil {
-			out.Loop, out.Source, out.Line = &p.Loop.Name, &p.Node.Source, &p.Node.Line
-			out.Cause, out.Seconds = unlessEmpty(s.Cause.String()), new(number(s.Seconds))
-		}
-		return out
-	})
+	steps := each(h.Steps, func(s trend.Step) step { return newStep(h, s, wording.StepNotes(h, s)) })
+	drifts := each(h.Drifts, func(d trend.Drift) drift { return drift{step: newStep(h, d.Step, nil), Last: d.Last} })
 	writeOpen(w, struct {
 		Schema  int           `json:"schema"`
 		Steps   []step        `json:"steps"`
+		Drifts  []drift       `json:"drifts"`
 		Notes   []string      `json:"notes"`
 		Skipped []skippedFile `json:"skipped"`
-	}{Schema: schema, Steps: steps, Notes: list(wording.HistoryNotes(h)), Skipped: each(skipped, newSkipped)})
+	}{Schema: schema, Steps: steps, Drifts: drifts, Notes: list(wording.HistoryNotes(h)), Skipped: each(skipped,
+		newSkipped)})
 	writeList(w, "versions", "\n", len(h.Versions), func(i int) []byte {
 		v := h.Versions[i]
 		return marshal(version{

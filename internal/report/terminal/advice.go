@@ -10,13 +10,13 @@ import (
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 )
 
-// advice explains the largest items in full, and unless all is set gives only the titles of a few more.
+// advice explains the largest item in full. Unless all is set, it gives only the titles and the first
+// fixes of a few more.
 func (s Screen) advice(d *wording.Diagnosis, all bool) {
-	const explained, titled = 2, 4
-	if d.Scope != "" {
-		s.wrap(plain, "", d.Scope)
+	const titled = 3
+	if d.Mixed != nil {
+		s.wrap(alert, "WARNING: ", d.Scope)
 	}
-	s.line("")
 	if len(d.Advice) == 0 {
 		s.wrap(good, "", d.NoAdvice())
 	}
@@ -25,36 +25,58 @@ func (s Screen) advice(d *wording.Diagnosis, all bool) {
 			s.wrap(dim, "   ", fmt.Sprintf("… %d more; --all explains every item.", len(d.Advice)-i))
 			break
 		}
-		s.item(i, a, all || i < explained || len(d.Advice) <= explained+1 && len(d.Run.Intervals) <= shortTree)
+		lead := fmt.Sprintf("%d. ", i+1)
+		indent := strings.Repeat(" ", len(lead))
+		a.Place = keepEnd(a.Place, 60)
+		s.wrap(bold, lead, a.Title())
+		switch {
+		case all:
+			s.explain(a, indent, len(a.Fixes))
+		case i == 0:
+			s.explain(a, indent, 2)
+		case len(a.Fixes) > 0 && i == 1:
+			s.fixes(a, indent, 1)
+		}
 	}
-	for _, note := range d.Notes {
-		s.wrap(dim, "Note: ", note)
+	if d.Scope != "" && d.Mixed == nil {
+		s.wrap(dim, "", d.Scope)
 	}
 }
 
-func (s Screen) item(position int, a wording.Advice, explain bool) {
-	lead := fmt.Sprintf("%d. ", position+1)
-	indent := strings.Repeat(" ", len(lead))
-	a.Place = keepEnd(a.Place, 60)
-	s.wrap(bold, lead, a.Title())
-	if !explain {
-		return
-	}
-	s.wrap(plain, indent, a.Evidence)
-	if a.Pointer != "" {
-		s.wrap(plain, indent, a.Pointer)
-	}
+func (s Screen) explain(a wording.Advice, indent string, mostFixes int) {
+	s.wrap(plain, indent, a.Evidence+" "+a.Pointer)
 	for _, q := range a.Quotes {
 		s.line(s.paint(blue, widths.Truncate(fmt.Sprintf("%s%d: %s", indent, q.Line, q.Text), s.Width, "…")))
 	}
-	for i, f := range a.Fixes {
-		s.wrap(plain, indent, f.Words)
-		if f.Command != "" && i == len(a.Edits())-1 {
-			s.wrap(plain, indent, f.HowToPatch())
-		}
-	}
+	s.fixes(a, indent, mostFixes)
 	if a.Limits != "" {
 		s.wrap(plain, indent, a.Limits)
+	}
+}
+
+// fixes shows the first few. The edits come first, and share one command.
+func (s Screen) fixes(a wording.Advice, indent string, most int) {
+	edits := len(a.Edits())
+	for i, f := range a.Fixes[:min(len(a.Fixes), most)] {
+		s.wrap(plain, indent, f.Words)
+		if f.Command != "" && i == min(edits, most)-1 {
+			more := ""
+			if edits > most {
+				more = fmt.Sprintf("There are %d such edits. ", edits)
+			}
+			s.wrap(plain, indent, more+f.HowToPatch())
+		}
+	}
+}
+
+func (s Screen) notes(d *wording.Diagnosis, all bool) {
+	const most = 2
+	for i, note := range d.Notes {
+		if i == most && !all {
+			s.wrap(dim, "", fmt.Sprintf("--all shows %s.", text.Count(len(d.Notes)-most, "more note")))
+			return
+		}
+		s.wrap(dim, "Note: ", note)
 	}
 }
 
@@ -86,5 +108,7 @@ func (s Screen) Source(d *wording.Diagnosis, all bool) {
 			}
 		}
 	}
+	s.line("")
 	s.advice(d, true)
+	s.notes(d, true)
 }

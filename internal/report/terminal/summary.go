@@ -11,21 +11,25 @@ import (
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
-// Summary says what ran, what to change, and where the time went. It shows the tree
+// Summary says what to change, what ran, and where the time went. It shows the tree
 // down to depth or, if that is Fold, as much of it and of the advice as fits a screen.
 func (s Screen) Summary(d *wording.Diagnosis, depth int) {
-	run := d.Run
-	s.introduce(run)
+	run, all := d.Run, depth != Fold
+	s.wrap(bold, "", text.Escape(run.Name))
+	s.warnings(run.Warnings)
+	s.advice(d, all)
+	s.line("")
+	s.wrap(plain, "", wording.Where(run))
 	s.headline(run.Root())
 	for _, verdict := range d.Verdicts {
 		s.wrap(plain, "", verdict.Words)
 	}
-	s.advice(d, depth != Fold)
 	s.line("")
 	s.tree(run, depth)
-	if len(run.Processes) > 1 {
+	if len(run.Processes) > 1 && all {
 		s.wrap(dim, "   ", wording.Factors(run.Root()))
 	}
+	s.notes(d, all)
 }
 
 // Findings lists the largest losses where they were spent, whatever caused them.

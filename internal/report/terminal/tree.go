@@ -15,7 +15,7 @@ import (
 const Fold = -1
 
 const (
-	mostRows   = 12   // intervals in a folded tree
+	mostRows   = 7    // intervals in a folded tree
 	smallShare = 0.01 // of the run; such intervals only fill up a very short tree
 	shortTree  = 6
 	mostGuides = 8 // levels of indentation

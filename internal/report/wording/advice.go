@@ -77,9 +77,12 @@ func scope(r *advice.Report) (words string) {
 		words = fmt.Sprintf("This is the fastest of %d configurations; statdump sweep shows them all. ",
 			len(r.Study.Configurations))
 	}
-	if times := r.Repeats.Times; len(times) > 1 {
+	if r.Mixed != nil {
+		words += fmt.Sprintf("These runs %s. This is about those that take %s.", doubtOf(r.Mixed),
+			text.Seconds(r.Repeats.Times.Median()))
+	} else if times := r.Repeats.Times; len(times) > 1 {
 		numbers, unit := text.SecondsRange(times.Low(), times.High(), times.Median())
-		words += fmt.Sprintf("The advice is what recurs in %d runs of %s %s; the other figures are of the typical one.",
+		words += fmt.Sprintf("The advice holds for all %d runs (%s %s). The other figures are of the typical run.",
 			len(times), numbers, unit)
 	}
 	return strings.TrimSpace(words)

@@ -27,8 +27,7 @@ func WhyNoWeights(a *balance.Answer) string {
 		}
 		return "the ranks that are late differ from run to run, so this is noise"
 	case balance.Shape:
-		return "the work is uneven, but every slice of the grid has its share of the heavy part, " +
-			"so rectangular blocks cannot even it out"
+		return "the work is uneven, but the best widths for the blocks would remove less than a quarter of that"
 	case balance.Drifts:
 		return "the loop's bounds move from step to step, so widths that even out the total make single " +
 			"steps more uneven"
@@ -68,8 +67,15 @@ func BalanceNotes(a *balance.Answer, hadFile bool) (notes []string) {
 		notes = append(notes, capital(ranks(a.SlowRanks))+
 			" seem to be on slow hosts, so the weights hold only while the ranks lie as they did.")
 	}
-	if !hadFile {
-		notes = append(notes, "This takes the run's blocks for even. If it had weights, give its usr.par with --par.")
+	switch {
+	case hadFile:
+	case a.Account.Weights != nil:
+		notes = append(notes, "They start from the weights that the run had, as its record or the usr.par beside it "+
+			"shows.")
+	default:
+		notes = append(notes, "This assumes that the run had blocks of equal size. If it had weights, these are "+
+			"wrong: "+
+			"put its usr.par beside it, or give that to statdump balance with --par.")
 	}
 	return append(notes, "They are for this grid alone, and act on every array that is distributed by BLOCK.")
 }

@@ -1,6 +1,7 @@
 package wording
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -30,8 +31,9 @@ func evidence(r *advice.Report, it advice.Item) string {
 	}
 	sentences = append(sentences, signs(r, it))
 	if it.Rival != it.Cause {
-		sentences = append(sentences, strings.ReplaceAll(deciders[[2]account.Cause{it.Cause, it.Rival}], "-e1",
-			timingFlags(r)))
+		decider := cmp.Or(deciders[[2]account.Cause{it.Cause, it.Rival}],
+			"This input does not record which of the two it is; the run's sts.gz+ does.")
+		sentences = append(sentences, strings.ReplaceAll(decider, "-e1", timingFlags(r)))
 	}
 	return strings.Join(sentences, " ")
 }

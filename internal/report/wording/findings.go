@@ -5,15 +5,27 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
-// TopFindings returns the findings that a report shows.
-func TopFindings(run *analysis.Run) []analysis.Finding {
-	return run.Findings[:min(5, len(run.Findings))]
+// TopFindings returns the findings that a report shows. It leaves out GPU times that cannot be trusted.
+func TopFindings(run *analysis.Run) (top []analysis.Finding) {
+	const most = 5
+	trustsGPUs := sync.OnceValue(func() bool { return account.TrustsDevices(run) })
+	for _, f := range run.Findings {
+		if len(top) == most {
+			break
+		}
+		if f.Cause < analysis.CauseGPUCopies || trustsGPUs() {
+			top = append(top, f)
+		}
+	}
+	return top
 }
 
 // NoFindings is what to say instead if there are none.

@@ -100,8 +100,10 @@ func Why(c *sweep.Count) string {
 	switch {
 	case c.Best == c.Worst:
 		return ""
-	case !c.Differs:
+	case !c.Differs && c.Worst.NearBest:
 		return "may be noise"
+	case !c.Differs:
+		return "more runs are needed to tell"
 	case len(c.Why) == 0:
 		return "many small costs"
 	}
@@ -192,6 +194,10 @@ func SweepWarnings(p *sweep.Program) (warnings []string) {
 	if len(warnings) > most+1 {
 		warnings = append(warnings[:most], fmt.Sprintf("so may those of %d more configurations", len(warnings)-most))
 	}
+	if p.LooksStrong && p.Weak {
+		warnings = slices.Insert(warnings, 0, "the work of a process shrinks as processes are added, so the problem "+
+			"seems to have a fixed size; with --weak these speed-ups and efficiencies are then wrong, so leave it out")
+	}
 	if p.LooksWeak && !p.Weak {
 		warnings = slices.Insert(warnings, 0,
 			"the work of a process hardly shrinks as processes are added; if the problem grows "+
@@ -210,6 +216,14 @@ func doubtOf(r *repeats.Repeats) string {
 		names := text.Differing([]string{d.Most.Name, d.Least.Name})
 		return text.Escape(fmt.Sprintf("may be different problem sizes, not repeats: %s does %s times the "+
 			"work of %s; if so, give each size by itself", names[0], text.Number(d.Factor), names[1]))
+	case d.Levels != nil:
+		fast, slow := d.Levels[0], d.Levels[1]
+		names := text.Differing([]string{text.CommonPath(repeats.Names(fast.Runs)),
+			text.CommonPath(repeats.Names(slow.Runs))})
+		return text.Escape(fmt.Sprintf("are not repeats: %d take about %s (%s) and %d about %s (%s). Something was "+
+			"changed between them, so use statdump "+
+			"compare", len(fast.Runs), text.Seconds(fast.Times.Median()), names[0],
+			len(slow.Runs), text.Seconds(slow.Times.Median()), names[1]))
 	case d.Counts:
 		return "may be different problem sizes, not repeats: they enter their loops different numbers of times"
 	}
@@ -245,12 +259,17 @@ func SeriesTitle(topic string, p *sweep.Program, s *sweep.Series) string {
 func Scaling(p *sweep.Program, s *sweep.Series) (sentences []string) {
 	const most = 3
 	largest := s.Best[len(s.Best)-1].Processes
+	var worst []string
+	if l := s.Worst(); l != nil {
+		worst = []string{fmt.Sprintf("%s scales worst, with an efficiency of %s on %d processes.",
+			capitalIfWords(PlaceInSweep(l.Place)), text.Percent(l.Scaling), largest)}
+	}
 	if p.Weak {
 		for _, d := range s.Growth[:min(len(s.Growth), most)] {
 			sentences = append(sentences, fmt.Sprintf("From %d to %d processes, %s adds %s.", s.Best[0].Processes,
 				largest, difference(d), text.Seconds(d.Seconds)))
 		}
-		return sentences
+		return append(sentences, worst...)
 	}
 	for _, l := range s.Limits[:min(len(s.Limits), most)] {
 		sentences = append(sentences, fmt.Sprintf("%s stops scaling from %s, %s. It is %s of the run on %d.",
@@ -261,7 +280,7 @@ func Scaling(p *sweep.Program, s *sweep.Series) (sentences []string) {
 		sentences = append(sentences,
 			fmt.Sprintf("Nothing that takes 5%% of the run stops scaling up to %d processes.", largest))
 	}
-	return sentences
+	return append(sentences, worst...)
 }
 
 const wholeProgram = "the program"

@@ -3,6 +3,7 @@ package wording
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -13,20 +14,39 @@ import (
 // HistoryTitle names the program, and counts its versions and steps.
 func HistoryTitle(h *trend.History) string {
 	name := cmp.Or(h.Versions[len(h.Versions)-1].Typical.Outline.Root().Place.File, "?")
-	return fmt.Sprintf("%s: %s, %s", text.Escape(name), text.Count(len(h.Versions), "version"),
+	title := fmt.Sprintf("%s: %s, %s", text.Escape(name), text.Count(len(h.Versions), "version"),
 		text.Count(len(h.Steps), "lasting step"))
+	if len(h.Drifts) > 0 {
+		title += ", " + text.Count(len(h.Drifts), "drift")
+	}
+	return title
+}
+
+// Drift says over which versions the time moved little by little, and which loop is behind that.
+func Drift(h *trend.History, d trend.Drift) string {
+	each := math.Pow(d.After/d.Before, 1/float64(d.Last-d.Version)) - 1
+	return fmt.Sprintf("From %s to %s the time drifts, by about %s in each version. "+
+		"In all it goes from %s to %s (%s).",
+		text.Escape(h.Versions[d.Version].Label), text.Escape(h.Versions[d.Last].Label),
+		text.Signed(text.Percent(each)), text.Seconds(d.Before), text.Seconds(d.After),
+		text.Signed(text.Percent(d.Change()))) + behind(d.Step)
+}
+
+func behind(s trend.Step) string {
+	if s.Part == nil {
+		return ""
+	}
+	return fmt.Sprintf(" Behind it is %s (%s, %s).", PlaceInSweep(s.Part.Node), text.Signed(text.Seconds(s.Seconds)),
+		s.Cause.Title())
 }
 
 // Step says where the time moved to another level, and which loop is behind that.
 func Step(h *trend.History, s trend.Step) string {
 	sentence := fmt.Sprintf("From %s on, the time goes from %s to %s (%s).", text.Escape(h.Versions[s.Version].Label),
 		text.Seconds(s.Before), text.Seconds(s.After), text.Signed(text.Percent(s.Change())))
-	if s.Part != nil {
-		sentence += fmt.Sprintf(" Behind it is %s (%s, %s).", PlaceInSweep(s.Part.Node),
-			text.Signed(text.Seconds(s.Seconds)), s.Cause.Title())
-	}
+	sentence += behind(s)
 	if s.Version == len(h.Versions)-1 {
-		sentence += " It is the last version, so later ones have yet to bear it out."
+		sentence += " It is the last version, so later ones must still confirm it."
 	}
 	return sentence
 }
@@ -43,8 +63,8 @@ func StepNotes(h *trend.History, s trend.Step) []string {
 
 // HistoryNotes says what is no step, and what the versions cannot show.
 func HistoryNotes(h *trend.History) (notes []string) {
-	if len(h.Steps) == 0 {
-		notes = append(notes, "No change lasts, and stands out from the noise.")
+	if len(h.Steps) == 0 && len(h.Drifts) == 0 {
+		notes = append(notes, "No lasting change stands out from the noise.")
 	}
 	if c := h.Latest; c != nil {
 		latest := fmt.Sprintf("The last version, %s, differs from the one before by %s. Only later versions "+

@@ -15,6 +15,7 @@ function whichRun(run) {
     { id: "which-run", class: "toolbar" },
     data.sides?.map(side) ?? [],
     el("span", {}, "In " + runName(run.position)),
+    data.sides ? el("span", { class: "note" }, "These are single runs. The tables above have the medians.") : null,
   );
 }
 
@@ -25,7 +26,7 @@ function missingNotice({ run, missing }) {
   return el("p", { class: "warning", role: "alert" }, `Interval ${missing} ${why}, so this is the whole program.`);
 }
 
-view("iv advice missing", ({ run, iv }) => {
+view("iv advice missing", ({ run, iv, advice }) => {
   const path = ancestry(iv.up)
     .slice(0, 8)
     .map(up => up.short)
@@ -40,6 +41,7 @@ view("iv advice missing", ({ run, iv }) => {
       `Interval ${iv.id}, ${onSome(run, iv) ? onSome(run, iv) + " processes" : "on " + count(iv.members, "process")}`,
       iv.up ? `, within ${iv.level > path.length ? "… › " : ""}${path.join(" › ")}` : "",
     ),
+    advice?.note && advice.interval === iv.id ? note(advice.note) : null,
     excerpt(),
     el(
       "dl",

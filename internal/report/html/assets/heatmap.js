@@ -58,6 +58,7 @@ class HeatMap {
     const roomy = Math.min(this.cellWidth, this.cellHeight) >= 5;
     const gap = roomy ? 1 : 0;
     const parted = roomy && run.hosts?.names.length > 1 && run.hosts.names.length < run.processes;
+    const timeRamp = stopsOf("time"); // the most time stands out the most in either theme
     context.textAlign = "center";
     numbers.forEach((each, i) => {
       const [x, y, width, height] = parted ? this.boxApart(each) : this.box(each);

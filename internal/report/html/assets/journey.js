@@ -43,6 +43,8 @@ function visit(next, gesture = null) {
 }
 
 const change = (keys, gesture) => visit({ ...state, ...keys }, gesture);
+// sideBySide returns the pair of configurations, which stays while the reader opens runs.
+const sideBySide = () => ({ ledger: state.ledger, a: state.a, b: state.b });
 const choose = (iv, gesture) => change({ interval: iv.id, advice: undefined }, gesture);
 
 function followAddress() {
@@ -71,7 +73,8 @@ addEventListener("click", event => {
   if (!anchor || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   anchor.focus({ preventScroll: true }); // also after a click on its row
-  if (anchor.dataset.show) visit(parseAddress(anchor.hash));
+  const wanted = parseAddress(anchor.hash);
+  if (anchor.dataset.show) visit("ledger" in wanted ? wanted : { ...sideBySide(), ...wanted });
   else moveOn(); // Back returns from a term's definition
   reveal(byID(anchor.dataset.show ?? anchor.hash.slice(1)));
 });

@@ -1,9 +1,13 @@
 // Peers is one collective call on all its ranks: on each, the same in order among those of its kind in its interval.
 class Peers {
-  constructor({ layers, data: { bins, rows } }, call) {
-    this.byRow = new Map();
+  static reduction = 1; // its position among the operations
+
+  constructor({ layers, data: timeline }, call) {
+    const { bins, rows } = timeline;
+    Object.assign(this, { timeline, call, byRow: new Map() });
     this.isStamped = call.layer === "calls";
     if (bins) return;
+    this.isReduction = layers[call.layer][call.row].operationAt(call.index) === Peers.reduction;
     // Some starts have no estimate, so they are counted by the flights that follow them.
     const layer = this.isStamped ? "calls" : "flights";
     const counted = layers[layer];
@@ -22,6 +26,11 @@ class Peers {
     }
   }
 
+  has({ row, layer, index }) {
+    const own = this.byRow.get(row) ?? this.call;
+    return own.row === row && own.layer === layer && own.index === index;
+  }
+
   // takeStart turns a flight into the start before it, if that has an estimate.
   static takeStart(starts, flight) {
     const returned = flight.begin;
@@ -38,6 +47,10 @@ class Peers {
     if (calls.length < 2) return "";
     const marked = `The chosen call is marked on ${count(calls.length, "rank")}.`;
     if (!this.isStamped) return marked + " Entering a start is not stamped, so who came last is not known.";
+    // Its stamps only show who left the start last, which is a rank that was waiting there.
+    if (this.isReduction) {
+      return marked + " Ranks wait for each other in the start of a reduction, and entering that is not stamped.";
+    }
     if (run.timeline.untrue) return marked + " A clock was wrong, so who came last is not known.";
     const clocks = hostOf(run, first.row) === hostOf(run, last.row) ? "" : ", by their hosts' clocks";
     const lag = seconds((last.begin - first.begin) / 1e9);

@@ -1,5 +1,7 @@
 // TimelineReader lets the pointer and the keyboard zoom a timeline, and read its calls.
 class TimelineReader {
+  static layers = ["starts", "calls", "flights"];
+
   constructor(timeline) {
     const { canvas } = (this.timeline = timeline);
     byID("zoom-in").onclick = () => this.zoom(0.5);
@@ -27,6 +29,7 @@ class TimelineReader {
       if (grabbed && !grabbed.moved) this.take(this.point(event));
       grabbed = null;
     };
+    canvas.onpointerleave = () => this.describe();
     canvas.onpointercancel = () => {
       grabbed = null;
     };
@@ -117,22 +120,44 @@ class TimelineReader {
         : inFlight
           ? "nothing in flight"
           : "no stamped call; computing, or the runtime's own work";
+    const isChosen = call && this.peers?.has(call);
+    byID("timeline-call").textContent = isChosen ? this.peers.lateness(chosen) : "";
     if (call) this.say(call, end - first > 1 ? `Of ${who}, ` : "");
     else byID("timeline-readout").textContent = `${who} at ${seconds(time / 1e9)}: ${nothing}.`;
     return call;
   }
 
-  setCursor(cursor, peers = cursor?.layer ? new Peers(this.timeline, cursor) : null) {
-    Object.assign(this, { cursor, peers });
+  // followState puts the cursor on the call that the state names, or on a row that has none.
+  followState() {
+    const { row, call: index } = state;
+    const layer = TimelineReader.layers[state.layer];
+    const rows = this.timeline.layers[layer ?? "calls"];
+    const key = [chosen.run.position, row, layer, index].join();
+    if (key === this.key) return;
+    const span = layer && rows[row]?.spanAt(index);
+    const call = span?.end >= 0 ? { row, layer, ...span } : null;
+    const peers = call && (this.peers?.timeline === this.timeline.data && this.peers.has(call) ? this.peers : null);
+    Object.assign(this, {
+      key,
+      cursor: call ?? (rows[row] ? { row } : null),
+      peers: call && (peers ?? new Peers(this.timeline, call)),
+    });
   }
 
-  // take puts the cursor on a call, and chooses its interval.
-  take(call) {
-    if (!call) return;
+  // choose makes a call, or none, the chosen one, along with other changes of the state.
+  choose(call, more = {}, gesture = null) {
+    const layer = call?.layer && TimelineReader.layers.indexOf(call.layer);
+    change({ row: call?.row, layer, call: call?.index, ...more }, gesture);
+  }
+
+  // take chooses a call with its interval. A click on nothing, or on the chosen call, releases it.
+  take(call, mayRelease = true) {
+    if (!call || (mayRelease && call.row === this.cursor?.row && this.peers?.has(call))) {
+      this.choose(null);
+      return;
+    }
     const iv = chosen.run.byID.get(this.timeline.layers[call.layer][call.row].intervalAt(call.index));
-    this.setCursor(call);
-    if (iv && iv !== chosen.iv) choose(iv);
-    else this.timeline.draw();
+    this.choose(call, iv && iv !== chosen.iv ? { interval: iv.id, advice: undefined } : {});
   }
 
   // step moves the cursor by calls along its row, or to another row: to the same call, or else the nearest.
@@ -150,8 +175,7 @@ class TimelineReader {
       at >= 0
         ? (calls[at + along] ?? calls[at])
         : calls.reduce((a, b) => (Math.abs(b.begin - begin) < Math.abs(a.begin - begin) ? b : a), calls[0]);
-    this.setCursor(call ?? { row, begin });
-    this.bringIntoView();
+    this.bringIntoView(call ?? { row });
     if (!call) byID("timeline-readout").textContent = `${this.nameOf(row, row + 1)}: no stamped call.`;
   }
 
@@ -159,15 +183,14 @@ class TimelineReader {
     const { firstRow, endRow } = this.timeline;
     const rows = [...this.peers.byRow.keys()].filter(row => row >= firstRow && row < endRow);
     const row = rows[rows.indexOf(this.cursor.row) + down];
-    this.setCursor(this.peers.byRow.get(row) ?? this.cursor, this.peers);
-    this.bringIntoView();
+    this.bringIntoView(this.peers.byRow.get(row) ?? this.cursor);
   }
 
-  bringIntoView() {
-    const t = this.timeline;
-    const { begin, end } = this.cursor;
-    if (begin > t.from + t.span || end < t.from) this.pan(begin - t.span / 2);
-    else t.draw();
+  bringIntoView(call) {
+    const { from, span, data } = this.timeline;
+    const isHidden = call.begin > from + span || call.end < from;
+    const moved = { from: Math.round(clamp(call.begin - span / 2, 0, data.length - span)), span: Math.round(span) };
+    this.choose(call, isHidden ? moved : {}, "call keys");
   }
 
   actionFor({ key, shiftKey }) {
@@ -179,7 +202,8 @@ class TimelineReader {
       "=": zoom(0.5),
       "-": zoom(2),
       0: () => this.reset(),
-      Enter: () => this.take(this.cursor?.layer && this.cursor),
+      Enter: () => this.peers && this.take(this.cursor, false),
+      Escape: () => this.choose(null),
       ArrowLeft: along(-1),
       ArrowRight: along(1),
       ArrowUp: () => this.step(0, -1),
@@ -187,14 +211,19 @@ class TimelineReader {
     }[key];
   }
 
+  // describe says which call is chosen, when the pointer is on no other.
+  describe() {
+    byID("timeline-readout").textContent = "Point at a call, or read them with the arrow keys.";
+    byID("timeline-call").textContent = this.peers?.lateness(chosen) ?? "";
+    if (this.peers) this.say(this.cursor);
+  }
+
   // show adds the cursor to a picture that has just been drawn.
   show(context) {
     const t = this.timeline;
     this.showRanks();
-    byID("timeline-readout").textContent = "Point at a call, or read them with the arrow keys.";
-    byID("timeline-call").textContent = this.peers?.lateness(chosen) ?? "";
+    this.describe();
     if (!this.peers) return;
-    this.say(this.cursor);
     const frame = ({ row, begin, end }, lineWidth) => {
       if (end < t.from || begin > t.from + t.span) return;
       Object.assign(context, { strokeStyle: cssValue("text"), lineWidth });

@@ -30,6 +30,7 @@ function drawSharedTables(within) {
   }
 }
 addEventListener("toggle", event => drawSharedTables(event.target), true);
+addEventListener("toggle", markOverflows, true);
 view("", () => drawSharedTables(document));
 
 // counterpart returns the interval of another run that is the chosen one, or else the nearest around it.
@@ -41,7 +42,7 @@ function counterpart(run) {
 }
 
 function chooseRun(position) {
-  visit({ run: position, interval: counterpart(runAt(position))?.id, figure: state.figure });
+  visit({ ...sideBySide(), run: position, interval: counterpart(runAt(position))?.id, figure: state.figure });
 }
 
 const runName = position => byID("run").options[position].text;

@@ -17,8 +17,12 @@ class ExactRow {
 
   each(from, to, see) {
     for (let i = 0, s = this.spans; i < s.length && s[i] <= to; i += 4) {
-      if (s[i] + s[i + 1] >= from) see(s[i], s[i] + s[i + 1], ((s[i + 2] % 64) - 1) >> 2, 1, i);
+      if (s[i] + s[i + 1] >= from) see(s[i], s[i] + s[i + 1], this.operationAt(i), 1, i);
     }
+  }
+
+  operationAt(index) {
+    return ((this.spans[index + 2] % 64) - 1) >> 2;
   }
 
   intervalAt(index) {
@@ -35,6 +39,7 @@ class ExactRow {
   }
 
   spanAt(index) {
+    if (index % 4) return undefined; // an address may name anything
     return { index, begin: this.spans[index], end: this.spans[index] + this.spans[index + 1] };
   }
 
@@ -57,6 +62,10 @@ class BinnedRow {
 
   constructor(packed, width) {
     Object.assign(this, { bins: bytesOf(packed), width });
+  }
+
+  spanAt(index) {
+    return this.bins[index] ? { index, begin: index * this.width, end: (index + 1) * this.width } : undefined;
   }
 
   each(from, to, see) {

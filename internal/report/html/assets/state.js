@@ -5,6 +5,7 @@
 //   flame                   the interval that fills the flame chart
 //   ledger, a, b            the configurations that are side by side
 //   from, span, first, last the timeline's nanoseconds and ranks
+//   row, layer, call        the call that is chosen there
 
 let state = {};
 
@@ -59,7 +60,11 @@ for (const type of ["pointerdown", "keydown"]) {
   );
 }
 
+// While every view is drawn again, for paper or another width, nothing that the reader has chosen is lost.
+let isRedrawing = false;
+
 function drawViews(all = false) {
+  isRedrawing = all;
   const top = workingIn?.getBoundingClientRect().top;
   chosen = interpret();
   keepingFocus(() => {
@@ -69,5 +74,7 @@ function drawViews(all = false) {
       v.values = values;
     }
   });
+  isRedrawing = false;
+  markOverflows();
   if (workingIn?.checkVisibility()) scrollBy(0, workingIn.getBoundingClientRect().top - top);
 }

@@ -14,7 +14,7 @@ class Pager {
 
   page(list) {
     const size = paper.printing ? this.printedSize : this.size;
-    const first = list.length <= size || this.first >= list.length ? 0 : this.first;
+    const first = paper.printing || list.length <= size || this.first >= list.length ? 0 : this.first;
     const end = Math.min(first + size, list.length);
     const turn = (words, to, possible) =>
       button(
@@ -85,6 +85,8 @@ const cellsOf = (row, columns) => columns.map(column => el("td", { class: classO
 
 // Table sorts, and turns pages. Its show takes the columns, the rows, and which of those are chosen.
 class Table {
+  static latest = new Map(); // by name
+
   constructor(name, { title, more, size = 100, printedSize, by } = {}) {
     const redraw = () => this.draw();
     this.order = new Order(
@@ -96,6 +98,12 @@ class Table {
       by,
     );
     this.pager = new Pager(name, size, redraw, printedSize);
+    const earlier = isRedrawing && Table.latest.get(name);
+    if (earlier) {
+      Object.assign(this.order, { by: earlier.order.by, sign: earlier.order.sign });
+      this.pager.first = earlier.pager.first;
+    }
+    Table.latest.set(name, this);
     this.table = el(
       "table",
       { id: name },
@@ -125,7 +133,10 @@ class Table {
   draw(toChosen) {
     const { columns } = this;
     const rows = this.order.sorted(this.rows, columns);
-    if (toChosen) this.pager.keep(rows.findIndex(row => this.classOfRow(row) === "chosen"));
+    const position = rows.findIndex(row => this.classOfRow(row) === "chosen");
+    if (toChosen) this.pager.keep(position);
+    const page = this.pager.page(rows);
+    if (paper.printing && position >= page.length) page.push(rows[position]); // paper begins at the top
     fill(
       this.table.tHead,
       el(
@@ -136,7 +147,7 @@ class Table {
     );
     fill(
       this.table.tBodies[0],
-      this.pager.page(rows).map(row => el("tr", { class: this.classOfRow(row) }, cellsOf(row, columns))),
+      page.map(row => el("tr", { class: this.classOfRow(row) }, cellsOf(row, columns))),
     );
   }
 }

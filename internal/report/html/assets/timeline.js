@@ -8,7 +8,7 @@ class Timeline {
     this.canvas = byID("calls");
     this.reader = new TimelineReader(this);
     view("run", ({ run }) => this.start(run));
-    view("iv advice rank op from span first last theme", () => this.draw());
+    view("iv advice rank op from span first last theme row layer call", () => this.draw());
   }
 
   start(run) {
@@ -21,7 +21,6 @@ class Timeline {
     const layer = name =>
       (rows ?? []).map(row => (bins ? new BinnedRow(row[name], length / bins) : new ExactRow(row[name])));
     this.layers = run.layers ??= { starts: layer("starts"), calls: layer("calls"), flights: layer("flights") };
-    this.reader.setCursor(null);
   }
 
   // arrange reads the zoom from the state, and shares the height among its rows, several to a line if it must.
@@ -59,6 +58,7 @@ class Timeline {
   draw() {
     if (this.data.absent) return;
     this.arrange();
+    this.reader.followState();
     const height = this.lines * this.lineHeight;
     const context = prepare(this.canvas, Timeline.left + this.width + 1, height + Timeline.axis);
     this.drawRows(context);
@@ -204,6 +204,8 @@ class Timeline {
             "Colour all",
           )
         : null,
+      " ",
+      this.reader.peers ? button("release", () => this.reader.choose(null), "Release the call", { class: "link" }) : null,
     );
   }
 }

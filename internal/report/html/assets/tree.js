@@ -58,8 +58,8 @@ class Tree {
   // matches takes the filter as a phrase if that finds anything, and else word by word.
   // A number is never part of a longer one.
   matches(query) {
-    const [, line] = query.match(/^(?:lines? ?|:)(\d+)$/i) ?? [];
-    if (line) return this.atLine(Number(line));
+    const [, file = "", line] = query.match(/^(?:lines? ?|(\S*):)(\d+)$/i) ?? [];
+    if (line) return this.atLine(file.toLowerCase(), Number(line));
     const pattern = words =>
       new RegExp(
         words
@@ -78,8 +78,8 @@ class Tree {
   }
 
   // atLine returns the intervals that begin on a line, or else the innermost that hold it.
-  atLine(line) {
-    const { intervals } = chosen.run;
+  atLine(file, line) {
+    const intervals = chosen.run.intervals.filter(iv => iv.label.toLowerCase().includes(file + ":"));
     const beginning = intervals.filter(iv => iv.line === line);
     const holds = iv => iv.line <= line && line <= iv.endLine;
     return beginning.length ? beginning : intervals.filter(iv => holds(iv) && !iv.children.some(holds));

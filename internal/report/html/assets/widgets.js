@@ -30,6 +30,13 @@ function keepingFocus(redraw) {
   }
 }
 
+// markOverflows lets the style say where a table or a picture goes on beyond the edge.
+function markOverflows() {
+  const boxes = [...document.querySelectorAll(".scroll, .plot")];
+  const overflows = boxes.map(box => box.scrollWidth > box.clientWidth + 1);
+  boxes.forEach((box, i) => box.classList.toggle("overflows", overflows[i]));
+}
+
 // onKeys leaves the browser its own keys, such as Alt+Left.
 function onKeys(element, actionFor) {
   element.addEventListener("keydown", event => {
@@ -46,7 +53,7 @@ for (const entry of byID("terms").children) {
     if (name) definitions.set(name, entry);
   }
 }
-const definition = name => definitions.get(name.replace(/^eff\. .*/, "eff."))?.lastChild.textContent;
+const definition = name => definitions.get(name.replace(/^eff\. .*/, "eff.").replace(/, Σ of .*/, ""))?.lastChild.textContent;
 const term = name =>
   definitions.has(name)
     ? el("a", { class: "term", href: "#" + definitions.get(name).id, title: definition(name) }, name)
@@ -70,9 +77,8 @@ const cssValue = name =>
     .getPropertyValue("--" + name)
     .trim();
 const channels = name => [1, 3, 5].map(at => parseInt(cssValue(name).slice(at, at + 2), 16));
-const [lossRamp, timeRamp] = ["loss", "time"].map(name =>
-  ["low", "middle", "high"].map(stop => channels(`${name}-${stop}`)),
-);
+const stopsOf = name => ["low", "middle", "high"].map(stop => channels(`${name}-${stop}`));
+const lossRamp = stopsOf("loss");
 
 // ramp returns the colour for a level from 0 to 1, and one for text on it.
 function ramp(stops, level) {
@@ -80,10 +86,8 @@ function ramp(stops, level) {
   const at = 2 * clamp(level, 0, 1) ** 1.5;
   const stop = Math.min(Math.floor(at), 1);
   const [low, high] = stops.slice(stop);
-  return {
-    fill: `rgb(${low.map((v, i) => Math.round(v + (high[i] - v) * (at - stop)))})`,
-    ink: at > 1.4 ? "#fff" : "#000",
-  };
+  const [red, green, blue] = low.map((v, i) => Math.round(v + (high[i] - v) * (at - stop)));
+  return { fill: `rgb(${[red, green, blue]})`, ink: 0.3 * red + 0.6 * green + 0.1 * blue < 128 ? "#fff" : "#000" };
 }
 
 // prepare sizes a canvas in CSS pixels, sharp on any screen, and returns its cleared context.
@@ -114,6 +118,7 @@ for (const code of document.querySelectorAll("pre.copy")) {
       () => false,
     );
     target.textContent = copied ? "Copied" : "Selected";
+    setTimeout(() => fill(target, "Copy"), 1500);
   };
   const box = el("div", { class: "to-copy" });
   code.replaceWith(box);

@@ -1,0 +1,80 @@
+package trend
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+)
+
+// Drift is a change that is spread over many versions. Its Version is the first of them.
+type Drift struct {
+	Step
+	Last int
+}
+
+// findDrifts takes the versions at which levels begin, with the end. Levels that rise one after another, or
+// fall, are a drift if a straight line fits their versions at least as well as those levels do.
+func (h *History) findDrifts(bounds []int) {
+	rises := func(i int) bool { return h.level(bounds[i], bounds[i+1]) > h.level(bounds[i-1], bounds[i]) }
+	for first := 1; first < len(bounds)-1; {
+		end := first + 1
+		for end < len(bounds)-1 && rises(end) == rises(first) {
+			end++
+		}
+		first = h.findDriftsWithin(bounds, first, end)
+	}
+}
+
+// findDriftsWithin tries the longest stretch of steps from the first, and then shorter ones. It returns
+// the next step to begin at.
+func (h *History) findDriftsWithin(bounds []int, first, end int) int {
+	const mostSteps = 64 // that are tried one by one
+	for last := end; last > first && (last == end || end-first <= mostSteps); last-- {
+		levels := bounds[first-1 : last+1]
+		if h.takeDrift(levels) {
+			return last
+		}
+	}
+	return first + 1
+}
+
+// takeDrift reports whether the levels between some bounds are one.
+func (h *History) takeDrift(bounds []int) bool {
+	const fewestVersions = 8
+	from, to := bounds[0], bounds[len(bounds)-1]
+	if to-from < fewestVersions {
+		return false
+	}
+	var positions, logs []float64
+	var byLevels, byLine float64
+	for i, start := range bounds[:len(bounds)-1] {
+		level := h.level(start, bounds[i+1])
+		for at := start; at < bounds[i+1]; at++ {
+			positions, logs = append(positions, float64(at)), append(logs, math.Log(h.Versions[at].Time))
+			byLevels += math.Abs(math.Log(h.Versions[at].Time / level))
+		}
+	}
+	intercept, slope := stat.LinearRegression(positions, logs, nil, false)
+	for i, at := range positions {
+		byLine += math.Abs(logs[i] - intercept - slope*at)
+	}
+	// Each level can fit the noise of its own versions, which the line cannot.
+	count := float64(to - from)
+	d := Drift{Last: to - 1, Step: Step{
+		Version: from, Before: math.Exp(intercept + slope*float64(from)), After: math.Exp(intercept +
+			slope*float64(to-1)),
+	}}
+	if byLine/(count-2) > byLevels/max(count-2*float64(len(bounds)-1), 1) || math.Abs(d.Change()) < leastStep {
+		return false
+	}
+	if window := min((to-from)/4, 9); len(h.Loops) > 1 {
+		h.blame(&d.Step, to-1, h.costs(from, from+window), h.costs(to-window, to))
+	}
+	h.Drifts = append(h.Drifts, d)
+	return true
+}
+
+func (h *History) isDrifting(version int) bool {
+	return slices.ContainsFunc(h.Drifts, func(d Drift) bool { return d.Version < version && version <= d.Last })
+}
