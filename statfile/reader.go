@@ -26,20 +26,20 @@ type buffers interface {
 // Reader reads a file one process at a time. It decodes a few processes ahead, in
 // parallel. It needs no closing, and is not for use by several goroutines at once.
 type Reader struct {
-	options ReadOptions
-	in      *input
-	buffers buffers
-	header  Header
-	first   *Process              // read for the header's sake, and not yet returned
-	rank    int                   // of the next buffer
-	witness func() (buffer, bool) // gives the buffer that was read ahead to judge the first
-	whole   int                   // processes so far
-	held    int64                 // memory of those that the caller keeps
-	spare   spareEvents
-	lent    []Event             // those of the last process, if they are to be reused
-	wanted  func(rank int) bool // nil for all
-	err     error
-	notes   notes
+	options   ReadOptions
+	in        *input
+	buffers   buffers
+	header    Header
+	first     *Process              // read for the header's sake, and not yet returned
+	rank      int                   // of the next buffer
+	readAhead func() (buffer, bool) // gives the buffer that was read ahead to judge the first
+	whole     int                   // processes so far
+	held      int64                 // memory of those that the caller keeps
+	spare     spareEvents
+	lent      []Event             // those of the last process, if they are to be reused
+	wanted    func(rank int) bool // nil for all
+	err       error
+	notes     notes
 }
 
 // NewReader starts to read a file with the default options.
@@ -173,8 +173,8 @@ func (r *Reader) next() (*Process, error) {
 // nextBuffer lets the second buffer judge a first one whose grid and count disagree.
 // Without checksums, a salvage would otherwise measure all the sound ones by it.
 func (r *Reader) nextBuffer() (b buffer, more bool) {
-	if ahead := r.witness; ahead != nil {
-		r.witness = nil
+	if ahead := r.readAhead; ahead != nil {
+		r.readAhead = nil
 		return ahead()
 	}
 	b, more = r.buffers.next(r.options.MaxMemory - r.held)
@@ -187,7 +187,7 @@ func (r *Reader) nextBuffer() (b buffer, more bool) {
 	raw.known.processes = 0
 	second, moreAfter := raw.next(r.options.MaxMemory - b.memory)
 	raw.known.processes = claimed
-	r.witness = func() (buffer, bool) { return second, moreAfter }
+	r.readAhead = func() (buffer, bool) { return second, moreAfter }
 	switch sound := second.err == nil && gridSize(second.header.Grid) == second.extent.processes; {
 	case sound && b.err == nil:
 		b.err = &Error{Record: recordVMSHeader,

@@ -96,7 +96,7 @@ func (c *conversion) whole(env *cli.Env, f *statfile.File, name, to string) erro
 		return options.Encode(w, f)
 	})
 	if err == nil && len(f.Missing) > 0 {
-		env.Warn(name, "the remaining processes are numbered anew from 0, in a grid of one row")
+		env.Warn(name, "the remaining processes are numbered again from 0, in a grid of one row")
 	}
 	return err
 }

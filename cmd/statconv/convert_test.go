@@ -128,7 +128,7 @@ func TestSalvageGivesAValidFile(t *testing.T) {
 	whole := corpus.Named(t, "heat-s390x").Bytes(t)
 	cut := whole[:len(whole)-100]
 	statconv.Pipe(cut, "-", "-").Want(t, 1, "standard input", "rank 3")
-	salvaged := statconv.Pipe(cut, "--salvage", "-", "-").Want(t, 0, "missing: rank 3", "numbered anew")
+	salvaged := statconv.Pipe(cut, "--salvage", "-", "-").Want(t, 0, "missing: rank 3", "numbered again")
 	got := corpus.Must(statfile.Decode(strings.NewReader(salvaged.Stdout)))(t)
 	if len(got.Processes) != 3 || len(got.Warnings) > 0 {
 		t.Errorf("%d processes, warnings %q", len(got.Processes), got.Warnings)

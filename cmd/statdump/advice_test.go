@@ -63,7 +63,7 @@ func TestAdviceNamesWhatToChange(t *testing.T) {
 		clitest.Contains(t, fmt.Sprint(adviceOn(t, faulty(name)).Advice[0].Statements), statement)
 	}
 	clitest.Contains(t, statdump.OK(t, corpus.Testdata("sweeps/stencil/2x2/r1.gz+")), "No loss that this file can show",
-		"only runs on other grids can tell")
+		"statdump patch looks for that")
 }
 
 func inStudy(name, grid string) []string {

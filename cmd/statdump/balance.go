@@ -27,6 +27,7 @@ Examples:
   statdump balance runs/ --par usr.par -o next/usr.par`,
 	Define: func(flags *pflag.FlagSet) cli.Action {
 		par := flags.String("par", "", "take the weights that the run had from this usr.par `FILE`")
+		isOpl2 := flags.Bool("opl2", false, "the Fortran program is compiled with -Opl2, and needs other statements")
 		out := cli.OutputFlag(flags, "a copy of that file with the new weights")
 		sources, asJSON, in := wiring.SourceFlag(flags), cli.JSONFlag(flags, "the weights"), wiring.InputFlags(flags)
 		return func(env *cli.Env, args []string) error {
@@ -41,6 +42,7 @@ Examples:
 				return err
 			}
 			run := evidence.Repeats.Typical
+			run.IsOpl2, evidence.Repeats.Pooled.IsOpl2 = *isOpl2, *isOpl2
 			env.Warn(run.Name, run.Warnings...)
 			if count := len(evidence.Study.Configurations); count > 1 {
 				env.Say(fmt.Sprintf("these weights are for the fastest of %d configurations", count))
@@ -81,12 +83,13 @@ func readWeights(env *cli.Env, path string, run *account.Account) (*dvm.ParFile,
 		return nil, nil, fmt.Errorf("%s has no statement; %s", text.InputName(path), dvm.WhereParametersAre)
 	}
 	if file.IsCalibrated() {
-		env.Warn(path, "with ProcWeightSign=0, DVM chose the run's widths by its calibration; they are taken for even")
+		env.Warn(path, "with ProcWeightSign=0, DVM chose the run's widths by its calibration; they are assumed to be "+
+			"equal")
 	}
 	if !run.FillsGrid() {
 		return file, nil, nil
 	}
-	had, err := file.Weights(run.Grid, run.Language())
+	had, err := file.Weights(run.Grid, run.WeightsLanguage())
 	return file, had, err
 }
 
@@ -94,7 +97,7 @@ func writeWeights(env *cli.Env, path string, file *dvm.ParFile, answer *balance.
 	var settings []dvm.Setting
 	switch {
 	case answer.Declined == balance.Helps:
-		settings = file.WeightSettings(answer.Weights, answer.Language())
+		settings = file.WeightSettings(answer.Weights, answer.WeightsLanguage())
 	case path == "-": // an empty usr.par behind a redirect would turn statistics off
 		env.Say("the file is written unchanged: " + wording.WhyNoWeights(answer))
 	default:

@@ -26,10 +26,14 @@ func before(name string) string { return corpus.Testdata("balance/" + name + "/b
 
 func TestBalanceSpeaksTheProgramsLanguage(t *testing.T) {
 	clitest.Contains(t, statdump.OK(t, "balance", before("ramp")), "CoordWeightSign=1;", "CoordWeightList2=5.",
-		"replaces the installed file")
+		"replaces the installed file", "If you compile with -Opl2")
 	inC := statdump.OK(t, "balance", before("tilt"))
 	clitest.Contains(t, inC, "ProcWeightList=3.")
 	clitest.Lacks(t, inC, "CoordWeight")
+	clitest.Lacks(t, inC, "-Opl2")
+	withOpl2 := statdump.OK(t, "balance", "--opl2", before("ramp"))
+	clitest.Contains(t, withOpl2, "ProcWeightList=5.")
+	clitest.Lacks(t, withOpl2, "CoordWeight")
 	clitest.Contains(t, statdump.OK(t, "balance", before("slow")), "Ranks 8, 9, 10 and 11 seem to be on slow hosts")
 }
 

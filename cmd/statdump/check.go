@@ -23,7 +23,7 @@ Example:
 			cli.PercentUpTo(100))
 		cli.Parsed(flags, &limits.Error, "error-lost", "", "state E for a process that lost more than `PCT` percent",
 			cli.PercentUpTo(100))
-		asJSON, in := cli.JSONFlag(flags, "one file a line"), wiring.InputFlags(flags)
+		asJSON, in := cli.JSONFlag(flags, "one file per line"), wiring.InputFlags(flags)
 
 		return func(env *cli.Env, paths []string) error {
 			worst, unreadable := health.Running, false

@@ -22,7 +22,7 @@ func TestWrongClocksAreNamedAndMarked(t *testing.T) {
 	for name, words := range map[string]string{"ahead": "ahead of", "step": "stepped back"} {
 		path := corpus.Testdata("cases/clock-" + name + ".sts.gz+")
 		clitest.Contains(t, statdump.Run(path, "--interval", "0").Want(t, 0, "clock", words).Stdout, "s?",
-			"rests on a wrong clock")
+			"depends on a wrong clock")
 		clitest.Equal(t, "untrue", stampsOf(t, path))
 	}
 	corpus.Each(t, func(t *testing.T, f corpus.File) {

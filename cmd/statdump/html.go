@@ -37,7 +37,7 @@ Examples:
 		sources := wiring.SourceFlag(flags)
 		questions := sweepFlags(flags)
 		in := wiring.InputFlags(flags)
-		asHistory := flags.Bool("trend", false, "take the runs for versions, as statdump trend does")
+		asHistory := flags.Bool("trend", false, "treat the runs as versions, as statdump trend does")
 		return func(env *cli.Env, paths []string) error {
 			if *out == "" {
 				return cli.Usage("-o OUT is missing; usage: statdump html PATH... -o report.html")

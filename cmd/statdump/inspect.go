@@ -21,7 +21,7 @@ var infoCommand = cli.Command{
   statdump info sts.gz+
   statdump info --json runs/`,
 	Define: func(flags *pflag.FlagSet) cli.Action {
-		asJSON, in := cli.JSONFlag(flags, "one object a line"), wiring.InputFlags(flags)
+		asJSON, in := cli.JSONFlag(flags, "one object per line"), wiring.InputFlags(flags)
 		return func(env *cli.Env, paths []string) (failure error) {
 			separator := ""
 			l := in.Loader(env)
@@ -57,7 +57,7 @@ var recordsCommand = cli.Command{
 	Define: func(flags *pflag.FlagSet) cli.Action {
 		var ranks text.Ranges
 		cli.RangesFlag(flags, &ranks, "rank", "", "only the ranks in `LIST`, such as 0,2-5; they count from 0")
-		asJSON, in := cli.JSONFlag(flags, "one process a line"), wiring.InputFlags(flags)
+		asJSON, in := cli.JSONFlag(flags, "one process per line"), wiring.InputFlags(flags)
 		return func(env *cli.Env, args []string) error {
 			env.HideProgress() // the records show it
 			show := func(options statfile.ReadOptions, content io.Reader) (done struct{}, err error) {

@@ -48,7 +48,7 @@ func TestAPlanLearns(t *testing.T) {
 	runs := []string{corpus.Testdata("studies/slab/1x4x4"), corpus.Testdata("studies/slab/16x1x1"), "--next", "3"}
 	p := planOf(t, runs...)
 	clitest.Equal(t, []int{1, 4, 4}, p.Best.Grid)
-	clitest.Contains(t, p.Learnt, "Cutting axis 1 is expensive, because of shadow edges at line 17")
+	clitest.Contains(t, p.Learnt, "More processes along axis 1 make it slower, because of shadow edges at line 17")
 	grids := map[string]bool{}
 	for _, e := range p.Next {
 		grids[fmt.Sprint(e.Grid)] = *e.Low < *e.Time && *e.Time < *e.High && dvm.Size(e.Grid) <= 16
@@ -57,7 +57,7 @@ func TestAPlanLearns(t *testing.T) {
 	clitest.Equal(t, p, planOf(t, runs[1], runs[0], "--next", "3"))
 
 	clitest.Contains(t, statdump.OK(t, "plan", corpus.Testdata("studies/seidel")), "Best so far: 32x1",
-		"unlikely to pay")
+		"unlikely to find a faster")
 	clitest.Equal(t, []int{2, 1},
 		planOf(t, corpus.Testdata("studies/seidel"), "--goal", "cost", "--efficiency", "68").Best.Grid)
 }
@@ -66,7 +66,7 @@ func TestCloseLeadersAreRepeated(t *testing.T) {
 	run := func(seconds float64, grid ...int) []byte { return corpus.Encode(t, corpus.Timed(grid, 1, seconds)) }
 	candidates := corpus.Stored(t, "list", []byte("\uFEFF# allowed\r\n2x1 1\r\n\r\n1X2\r\n"))
 	near := corpus.Folder(t, map[string][]byte{"a": run(0.100, 2, 1), "b": run(0.101, 1, 2)})
-	clitest.Contains(t, statdump.OK(t, "plan", near, "--candidates", candidates), "too close to tell")
+	clitest.Contains(t, statdump.OK(t, "plan", near, "--candidates", candidates), "noise may decide their order")
 	far := corpus.Folder(t, map[string][]byte{"a": run(0.1, 2, 1), "b": run(0.3, 1, 2)})
 	clitest.Equal(t, []estimate{}, planOf(t, far, "--candidates", candidates).Next)
 	statdump.Run("plan", "--candidates", corpus.Stored(t, "list", []byte("2x1\n4x0 2"))).Want(t, 1, "list: line 2")

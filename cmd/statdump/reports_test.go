@@ -49,7 +49,7 @@ func TestWhatAReportLacksIsNotZero(t *testing.T) {
 		`"rank":0,"host":"vm","times":{"execution":null`)
 	statdump.Run("check", partial).Want(t, 1, "cannot be judged")
 	sound := reportOf(t, corpus.Testdata("sweeps/stencil/2x2/r1.gz+"), "-v", "none")
-	clitest.Contains(t, statdump.Pipe(sound, "-").Want(t, 0).Stdout, "too little to clear it")
+	clitest.Contains(t, statdump.Pipe(sound, "-").Want(t, 0).Stdout, "too little to rule one out")
 }
 
 func TestARunAndItsReportCountOnce(t *testing.T) {

@@ -73,12 +73,12 @@ type sweepQuestions struct {
 func sweepFlags(flags *pflag.FlagSet) *sweepQuestions {
 	q := &sweepQuestions{}
 	flags.StringVar(&q.baseline, "baseline", "",
-		"take speed-ups against the runs at `PATH`, such as those of a sequential build")
+		"measure speed-ups against the runs at `PATH`, such as those of a sequential build")
 	flags.BoolVar(&q.Weak, "weak", false, "the problem grows with the cores: give weak-scaling efficiency")
 	cli.Parsed(flags, &q.Cores, "cores", "", "leave out the configurations with more than `N` cores",
 		cli.Between(1, math.MaxInt32))
 	wiring.EfficiencyFlag(flags, &q.LeastEfficiency)
-	flags.Func("forecast", "foretell the time on these numbers of processes: a `LIST` such as 64,128",
+	flags.Func("forecast", "predict the time on these numbers of processes: a `LIST` such as 64,128",
 		func(list string) error {
 			for item := range strings.SplitSeq(list, ",") {
 				count, err := cli.Between(1, statfile.MaxProcesses)(strings.TrimSpace(item))

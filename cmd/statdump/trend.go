@@ -15,7 +15,7 @@ import (
 )
 
 var trendCommand = cli.Command{
-	Name: "trend", Args: "PATH...", Summary: "find the versions at which the time changed for good",
+	Name: "trend", Args: "PATH...", Summary: "find the versions at which the time changed and stayed changed",
 	Details: `Each PATH is a version, the oldest first: a file, or a folder of repeats. A single
 PATH stands for what lies directly in it, in the order of the names.
 

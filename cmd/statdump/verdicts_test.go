@@ -36,7 +36,7 @@ func TestMoreEvidenceDoesNotOpenTheGate(t *testing.T) {
 	}
 	steady := timed(t, 10, 10.1, 9.9, 10.05, 9.95)
 	clitest.Contains(t, statdump.OK(t, "compare", "--fail-slower", "5", steady, timed(t, 10.01, 10.02, 25, 9.98, 9.97)),
-		"as disturbed", "25.0 s")
+		"far from that of the other repeats", "25.0 s")
 }
 
 func TestAnUnsureGate(t *testing.T) {
@@ -65,7 +65,7 @@ func TestTheGateComparesLikeWithLike(t *testing.T) {
 
 func TestWhatElseChanged(t *testing.T) {
 	clitest.Contains(t, statdump.OK(t, "compare", history("v2"), history("half-steps")), "count of iterations changed",
-		"not of the same work")
+		"different amounts of work")
 	clitest.Contains(t, statdump.OK(t, "compare", history("v4"), history("v5")), "The machine may be the cause",
 		"hosts", "calibration")
 	clitest.Lacks(t, statdump.OK(t, "compare", history("v2"), history("v3")), "machine may be")
@@ -88,8 +88,8 @@ func TestTrendFindsTheLastingStep(t *testing.T) {
 	}
 	clitest.Equal(t, []int{2}, slices.Compact(slices.Collect(maps.Values(uses))))
 
-	blip := timed(t, 10, 10.1, 9.9, 15, 10.05, 9.95, 10.02)
-	clitest.Contains(t, statdump.OK(t, "trend", blip), "0 lasting steps")
+	spike := timed(t, 10, 10.1, 9.9, 15, 10.05, 9.95, 10.02)
+	clitest.Contains(t, statdump.OK(t, "trend", spike), "0 lasting steps")
 }
 
 func TestVersionsAreNoRepeats(t *testing.T) {
@@ -138,8 +138,8 @@ func TestMeasuredRowsOverruleTheForecast(t *testing.T) {
 		}
 		return statdump.OK(t, "sweep", corpus.Folder(t, files), "--forecast", "128")
 	}
-	clitest.Contains(t, limit(16, 8, 7.9, 7.8, 4, 2), "paid up to the 32 that were run")
-	clitest.Contains(t, limit(16, 8, 4, 2, 1.3, 1.1), "In the runs beyond 16 processes")
+	clitest.Contains(t, limit(16, 8, 7.9, 7.8, 4, 2), "faster, up to the 32 that were run")
+	clitest.Contains(t, limit(16, 8, 4, 2, 1.3, 1.1), "In the runs on more than 16 processes")
 }
 
 // BenchmarkTrend reports how many times longer a thousand versions take than a hundred.

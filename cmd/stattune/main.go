@@ -75,7 +75,7 @@ func define(flags *pflag.FlagSet) cli.Action {
 // conclude prints the account even if the best cannot be delivered.
 func (s *settings) conclude(ctx context.Context, env *cli.Env, lab *trial.Lab, result *tune.Result) (err error) {
 	variables := lab.Variables(result.Best.Variant)
-	a := tune.Account{Result: result, Command: lab.Informed().Line(result.Best.Choice, variables...)}
+	a := tune.Account{Result: result, Command: lab.CurrentLauncher().Line(result.Best.Choice, variables...)}
 	sources := s.sourcesOf(result.Runs.Typical)
 	if lab.Isolate {
 		var delivery trial.Delivery
@@ -90,7 +90,7 @@ func (s *settings) conclude(ctx context.Context, env *cli.Env, lab *trial.Lab, r
 	a.Remaining = advice.Of(advice.Evidence{Repeats: result.Runs.Repeats, Sources: sources})
 	account := document.Tuned(a)
 	if *s.asJSON {
-		json.Tuned(env.Stdout, a, lab.Informed(), variables)
+		json.Tuned(env.Stdout, a, lab.CurrentLauncher(), variables)
 	} else {
 		wiring.Screen(env).Document(account, true)
 	}
@@ -101,7 +101,7 @@ func (s *settings) conclude(ctx context.Context, env *cli.Env, lab *trial.Lab, r
 func explain(env *cli.Env, lab *trial.Lab, result *tune.Result, err error) error {
 	const interrupted = 130
 	if errors.Is(err, context.Canceled) {
-		env.Say("interrupted; the same command line goes on from the runs in " + lab.Path)
+		env.Say("interrupted; the same command line continues from the runs in " + lab.Path)
 		return cli.Exit(interrupted)
 	}
 	if failure, isFailure := errors.AsType[*tune.FailureError](err); isFailure {

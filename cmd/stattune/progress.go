@@ -26,7 +26,7 @@ func (p *progress) Starting(number int, r trial.Request) {
 	if len(r.Variant) > 0 {
 		changes = " with " + r.Variant.Title()
 	}
-	line := p.lab.Informed().Line(r.Choice, p.lab.Variables(r.Variant)...)
+	line := p.lab.CurrentLauncher().Line(r.Choice, p.lab.Variables(r.Variant)...)
 	p.env.Say(fmt.Sprintf("run %d of %d%s%s: %s", number, p.runs, changes, purposes[r.Purpose], line))
 }
 
@@ -39,5 +39,5 @@ func (p *progress) Ended(t *trial.Trial) {
 }
 
 func (p *progress) NeedsAxes(axes int) {
-	p.env.Say(fmt.Sprintf("  the program may need more axes, so trying %d; --axes or --source would say", axes))
+	p.env.Say(fmt.Sprintf("  the program may need more axes, so trying %d; --axes N sets their number", axes))
 }

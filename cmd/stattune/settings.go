@@ -43,7 +43,8 @@ func defineSettings(flags *pflag.FlagSet) *settings {
 	cli.Parsed(flags, &s.search.Runs, "runs", "", "stop after `N` runs in all (default 10, or 30 with --build)",
 		cli.Between(1, mostRuns))
 	cli.Parsed(flags, &s.search.Time, "time", "", "end the whole search within `TIME`, such as 30m or 2h", parseTime)
-	cli.Parsed(flags, &s.lab.Timeout, "timeout", "", "end and avoid a run that takes longer than `TIME`", parseTime)
+	cli.Parsed(flags, &s.lab.Timeout, "timeout", "",
+		"stop a run that takes longer than `TIME`, and do not try it again", parseTime)
 	flags.BoolVar(&s.lab.Isolate, "isolate", false, "run each trial in a fresh copy of the working folder")
 	flags.BoolVar(&s.lab.Wait, "wait", false, "the command only submits a job: wait for its statistics")
 	flags.Func("ignore", "do not compare the lines of output that match `REGEXP`; may be repeated", s.addIgnored)

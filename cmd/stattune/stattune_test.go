@@ -94,7 +94,7 @@ func TestWaitsForAWholeFile(t *testing.T) {
 func TestInterruption(t *testing.T) {
 	enter(t)
 	stattune.Run(tuning(t, "wave", "kill -TERM $PPID; sleep 9", "--cores", "4", "--axes", "2")...).Want(t,
-		130, "goes on")
+		130, "continues from")
 	clitest.Equal(t, 0, len(files(t, "results/*/*.failed")))
 	wantEarlierFile(t)
 }

@@ -24,7 +24,7 @@ func Sweep(l *load.Loader, s *load.Set, baseline string, o sweep.Options) ([]*sw
 	repeats.MarkShort(s.All())
 	sound := l.Sound(s)
 	if len(sound) == 0 {
-		return nil, errors.New("no run is left to sweep")
+		return nil, errors.New("there is no complete run to sweep")
 	}
 	sound = slices.DeleteFunc(sound, func(run *account.Account) bool { return o.Cores > 0 && run.Cores() > o.Cores })
 	if len(sound) == 0 {

@@ -42,7 +42,7 @@ func Merge(parts []Part, salvage bool) (merged *statfile.File, notes []string, e
 		return nil, nil,
 			fmt.Errorf("missing: %s, so the run is not whole; --salvage joins the others", text.Ranks(missing))
 	} else if len(missing) > 0 {
-		notes = append(notes, "missing: "+text.Ranks(missing)+"; the others are numbered anew from 0")
+		notes = append(notes, "missing: "+text.Ranks(missing)+"; the others are numbered again from 0")
 	}
 	first := byRank[0]
 	if i := slices.IndexFunc(byRank, func(part Part) bool { return part.stem() != first.stem() }); i >= 0 {

@@ -116,6 +116,11 @@ func (f *ParFile) weights(name string, count int) ([]float64, error) {
 
 func (f *ParFile) isOff(sign string) bool { return strings.TrimSpace(f.statements[sign].value) == "0" }
 
+// SetsRanks reports whether some settings weigh each rank, as those for C do.
+func SetsRanks(settings []Setting) bool {
+	return slices.ContainsFunc(settings, func(s Setting) bool { return s.Name == rankList })
+}
+
 // IsCalibrated reports whether DVM weighs the ranks by its calibration, which no file records.
 func (f *ParFile) IsCalibrated() bool { return f.isOff(rankSign) }
 

@@ -10,9 +10,9 @@ import (
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
-// assembly is a run being made of a book's sheets.
+// assembly is a run being made of a document's sheets.
 type assembly struct {
-	*book
+	*document
 	run     *analysis.Run
 	byRank  map[int]*statfile.Process
 	byLevel [][]*analysis.Interval
@@ -20,8 +20,8 @@ type assembly struct {
 	ranks   []int                        // of all processes
 }
 
-func (b *book) assemble() (*analysis.Run, error) {
-	a := &assembly{book: b, byRank: map[int]*statfile.Process{}, left: map[*analysis.Member]float64{}}
+func (b *document) assemble() (*analysis.Run, error) {
+	a := &assembly{document: b, byRank: map[int]*statfile.Process{}, left: map[*analysis.Member]float64{}}
 	a.run = &analysis.Run{
 		Header: statfile.Header{Grid: b.grid, Generation: statfile.DVMH22}, Processes: b.processes, Missing: b.missing,
 	}

@@ -66,9 +66,9 @@ func Recognize(head []byte) Form {
 	return ""
 }
 
-// Read reads a run in that form. Of the options, it heeds the name and the memory.
+// Read reads a run in that form. Of the options, it uses the name and the memory.
 func Read(form Form, r io.Reader, o statfile.ReadOptions) (*analysis.Run, error) {
-	b := &book{memory: budget{limit: cmp.Or(o.MaxMemory, statfile.DefaultMaxMemory)}}
+	b := &document{memory: budget{limit: cmp.Or(o.MaxMemory, statfile.DefaultMaxMemory)}}
 	read := b.readReport
 	if form == Viewer {
 		read = b.readViewer

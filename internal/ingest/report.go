@@ -17,16 +17,16 @@ const gridLabel, versionLabel = "Processor system=", "Statistics has been accumu
 
 // report reads the text of dvm pa. docs/inputs.md lists its parts.
 type report struct {
-	*book
+	*document
 	*lines
 	version, platform string
 	lost              int // processors, in a salvage
 }
 
-func (b *book) readReport(r io.Reader) error {
+func (b *document) readReport(r io.Reader) error {
 	const lastDigit = 0.0001
 	b.rounding = lastDigit / 2
-	p := &report{book: b, lines: newLines(r)}
+	p := &report{document: b, lines: newLines(r)}
 	p.heading()
 	for p.isRule() {
 		p.next()

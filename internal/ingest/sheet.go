@@ -8,8 +8,8 @@ import (
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
-// book is a run as an input gives it.
-type book struct {
+// document is a run as an input gives it.
+type document struct {
 	grid      []int
 	processes []*statfile.Process // without their intervals
 	missing   []int
@@ -118,6 +118,6 @@ func unrecordedOperation() (o analysis.OperationTimes) {
 
 // agree reports whether two sums differ by no more than the rounding of that many terms.
 // What is not a number agrees with anything: a report may print one.
-func (b *book) agree(x, y float64, terms int) bool {
+func (b *document) agree(x, y float64, terms int) bool {
 	return !(math.Abs(x-y) > float64(terms)*b.rounding+1e-9*math.Abs(x))
 }

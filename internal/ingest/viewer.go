@@ -89,7 +89,7 @@ func (r *viewerRank) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-func (b *book) readViewer(r io.Reader) error {
+func (b *document) readViewer(r io.Reader) error {
 	const growth = 8 // from the text to what it is parsed into
 	content, err := io.ReadAll(io.LimitReader(r, b.memory.limit/growth+1))
 	err = cmp.Or(err, b.memory.hold(growth*int64(len(content))))

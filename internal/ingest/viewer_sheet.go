@@ -9,7 +9,7 @@ import (
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
-func (b *book) fillSheet(s *sheet, in viewerInterval, joined bool) error {
+func (b *document) fillSheet(s *sheet, in viewerInterval, joined bool) error {
 	id := in.ID
 	if id == nil || id.Type < 1 || id.Type > statfile.TypeUser || !(math.Abs(id.Entries) < 1e18) {
 		return errorAt(s.place, `its "id" is missing, or has no known type "t" or no count "nenter"`)

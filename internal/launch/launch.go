@@ -63,9 +63,9 @@ func Usual(source string) Launcher {
 	return New([]string{"dvm", "run", "{grid}", "./" + strings.TrimSuffix(name, path.Ext(name))})
 }
 
-// Informed returns the launcher with what some runs show: their GPUs, and how many cores they
+// WithRuns returns the launcher with what some runs show: their GPUs, and how many cores they
 // took on a node when they needed several.
-func (l Launcher) Informed(runs []*account.Account) Launcher {
+func (l Launcher) WithRuns(runs []*account.Account) Launcher {
 	seen := 0
 	for _, run := range runs {
 		l.StatesDevices = l.StatesDevices || run.Devices > 0

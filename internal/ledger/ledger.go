@@ -1,4 +1,4 @@
-// Package ledger books the time of one thread of work to nested intervals. It is the
+// Package ledger records the time of one thread of work to nested intervals. It is the
 // core of statfile/record, which adds a clock and a lock, and of statrec, which
 // replays a log. Times count from the start of the task.
 package ledger
@@ -188,7 +188,7 @@ func (l *Ledger) Finish(now time.Duration) (err error) {
 	return err
 }
 
-// advance books the time since the last event. A clock that goes back stands still.
+// advance records the time since the last event. A clock that goes back stands still.
 func (l *Ledger) advance(now time.Duration) {
 	passed := max(now-l.last, 0)
 	l.last += passed

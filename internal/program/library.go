@@ -30,7 +30,7 @@ func table(lists map[routine]string) map[string]routine {
 	return all
 }
 
-// mathematics has C's functions of doubles. Each has a twin for floats, with an f.
+// mathematics has C's functions of doubles. Each has a form for floats, with an f.
 const mathematics = `sqrt cbrt pow exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan atan2 sinh cosh tanh
 	fabs fmax fmin fmod floor ceil round trunc rint hypot erf erfc copysign `
 

@@ -132,7 +132,8 @@ func bare(e *syntax.Expr) *syntax.Expr {
 
 // referent returns the variable or element whose address an argument is, or else the argument.
 func referent(e *syntax.Expr) *syntax.Expr {
-	if e = bare(e); e.Kind == syntax.Unary && e.Text == "&" {
+	e = bare(e)
+	if e.Kind == syntax.Unary && e.Text == "&" {
 		return e.Args[0]
 	}
 	return e

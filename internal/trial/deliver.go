@@ -94,7 +94,7 @@ var scriptName = regexp.MustCompile(`(^|[\s;&|('"]|\./)(build|run)\.sh\b`)
 // are renamed, here and in the commands.
 func (l *Lab) writeScripts(folder, finalName string, c Candidate) (err error) {
 	rename := func(command string) string { return scriptName.ReplaceAllString(command, "$1$2.user.sh") }
-	arguments, variables := l.Informed().Start(c.Choice, l.Variables(c.Variant)...)
+	arguments, variables := l.CurrentLauncher().Start(c.Choice, l.Variables(c.Variant)...)
 	arguments = l.relocate(arguments, finalName)
 	for i := range arguments {
 		arguments[i] = rename(arguments[i])

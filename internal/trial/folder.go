@@ -99,7 +99,7 @@ func readTrial(stem string, number int) (*Trial, error) {
 	}
 	switch err := readJSON(stem+recordEnding, t); {
 	case err == nil && !t.isValid():
-		return nil, fmt.Errorf("%s: it is no record of a trial; remove the files of that number", stem+recordEnding)
+		return nil, fmt.Errorf("%s: it is not a record of a trial; remove the files of that number", stem+recordEnding)
 	case err == nil:
 		if t.IsFailure() && banErr != nil {
 			t.Outcome = Excused
@@ -141,7 +141,7 @@ func ParseRecord(name string, content io.Reader) (*Trial, error) {
 	t := &Trial{}
 	err := decodeJSON(name, content, t)
 	if err == nil && !t.isValid() {
-		err = fmt.Errorf("%s: it is no record of a trial", name)
+		err = fmt.Errorf("%s: it is not a record of a trial", name)
 	}
 	return t, err
 }

@@ -159,7 +159,7 @@ func (l *Lab) noteConfiguration(t *Trial, run *account.Account) error {
 	case asked.Threads != ran.Threads:
 		why = fmt.Sprintf("had %s a process, not %d: %s", text.Count(ran.Threads, "thread"), asked.Threads,
 			l.overrider(t, "DVMH_NUM_THREADS"))
-	case asked.DevicesEach > 0 || l.Informed().StatesDevices:
+	case asked.DevicesEach > 0 || l.CurrentLauncher().StatesDevices:
 		why = fmt.Sprintf("had %s a process, not %d: %s", text.Count(ran.DevicesEach, "GPU"), asked.DevicesEach,
 			l.overrider(t, "DVMH_NUM_CUDAS"))
 	}
@@ -172,7 +172,7 @@ func (l *Lab) noteConfiguration(t *Trial, run *account.Account) error {
 
 // overrider says what overrides a variable that a trial was given.
 func (l *Lab) overrider(t *Trial, name string) string {
-	_, given := l.Informed().Start(t.Choice)
+	_, given := l.CurrentLauncher().Start(t.Choice)
 	given = slices.DeleteFunc(given, func(v launch.Variable) bool { return v.Name != name })
 	if l.Launcher.Script == nil || l.Launcher.Script.Driver == "" { // or else the script was not used
 		for _, program := range append([]string{l.Command[0], "dvm"}, l.programs(l.Working)...) {
@@ -193,7 +193,11 @@ func (l *Lab) weightsOf(t *Trial, run *account.Account) dvm.Weights {
 	if err != nil {
 		return nil
 	}
-	weights, _ := file.Weights(run.Grid, run.Language()) // nil with an error
+	language := run.Language()
+	if dvm.SetsRanks(t.Variant.Settings()) { // also for Fortran, if it is compiled with -Opl2
+		language = dvm.C
+	}
+	weights, _ := file.Weights(run.Grid, language) // nil with an error
 	if weights.AreEven() {
 		return nil
 	}

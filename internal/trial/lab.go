@@ -220,13 +220,13 @@ func (l *Lab) Variables(v Variant) []launch.Variable {
 	return append(defaults, own...)
 }
 
-// Informed returns the launcher with what the runs so far have shown.
-func (l *Lab) Informed() launch.Launcher {
+// CurrentLauncher returns the launcher with what the runs so far have shown.
+func (l *Lab) CurrentLauncher() launch.Launcher {
 	var runs []*account.Account
 	for _, t := range l.Trials() {
 		if t.Account != nil {
 			runs = append(runs, t.Account)
 		}
 	}
-	return l.Launcher.Informed(runs)
+	return l.Launcher.WithRuns(runs)
 }

@@ -54,7 +54,7 @@ func (l *Lab) place(t *Trial) string {
 
 func (l *Lab) start(ctx context.Context, t *Trial) error {
 	c := Command{Folder: l.place(t)}
-	c.Arguments, c.Variables = l.Informed().Start(t.Choice, l.Variables(t.Variant)...)
+	c.Arguments, c.Variables = l.CurrentLauncher().Start(t.Choice, l.Variables(t.Variant)...)
 	c.Arguments = l.relocate(c.Arguments, c.Folder)
 	t.Started, t.Executable = time.Now(), l.executableHash(c.Folder)
 	if err := t.save(); err != nil {

@@ -74,6 +74,7 @@ type searcher struct {
 	guessed  int           // the axes that are being tried, where nothing says how many the program needs
 	lead     trial.Variant // the changes that have paid so far
 	surveyed trial.Variant // those with which the grids were searched
+	isOpl2   bool          // the program seems to be Fortran that reads C's weights
 	result   Result
 }
 

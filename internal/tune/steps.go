@@ -228,7 +228,7 @@ func (s *searcher) lookAgain(surveyed *measured) {
 
 // tryWeights takes two rounds, since the second starts from the work that the first has shown.
 func (s *searcher) tryWeights() {
-	const rounds = 2
+	rounds := 2
 	var earlier []trial.Candidate // of an earlier call
 	for _, t := range s.where(func(t *trial.Trial) bool { return t.Trying != nil && t.Variant.Settings() != nil }) {
 		last := t.Variant[len(t.Variant)-1]
@@ -249,7 +249,11 @@ func (s *searcher) tryWeights() {
 		d := s.contest(weights.Names(), *c, true)
 		d.Changes = weights
 		s.decide(d)
-		if !d.Verdict.IsKept() {
+		switch {
+		case d.Verdict == Broken && !dvm.SetsRanks(weights.Settings()) && !s.isOpl2:
+			s.isOpl2 = true // nothing else shows that flag, and the program then stops at Fortran's weights
+			rounds++
+		case !d.Verdict.IsKept():
 			return
 		}
 	}
@@ -270,7 +274,11 @@ func (s *searcher) bestWeighted() (found *trial.Candidate) {
 	for _, m := range all[:min(len(all), mostGrids)] {
 		a := balance.Of(m.pooled().Repeats, m.trials[0].Weights, sources)
 		if seconds := m.times().Median() - a.Gain; a.Declined == balance.Helps && seconds < least {
-			weights := edit.Change{Kind: edit.Weights, Settings: s.Parameters.WeightSettings(a.Weights, a.Language())}
+			language := a.Language()
+			if s.isOpl2 {
+				language = dvm.C
+			}
+			weights := edit.Change{Kind: edit.Weights, Settings: s.Parameters.WeightSettings(a.Weights, language)}
 			least, found = seconds, &trial.Candidate{Choice: m.Choice, Variant: s.lead.With(weights)}
 		}
 	}

@@ -133,18 +133,30 @@ func TestStagesFlagsAndChoices(t *testing.T) {
 }
 
 func TestWeightsEvenOutTheWork(t *testing.T) {
-	u := newTuning(t, 12, func(r *mockdvm.Run) {
-		r.Alter = func(f *statfile.File) {
-			if !r.Has("usr.par", "ProcWeightList") {
-				f.Processes[0].Intervals[0].Times[0].Productive = 3
+	for _, c := range []struct{ source, reads, stopsAt string }{
+		{"a.c", "ProcWeightList", "?"},
+		{"a.f", "CoordWeightList", "?"},
+		{"a.f", "ProcWeightList", "CoordWeightList"}, // as with -Opl2
+	} {
+		u := newTuning(t, 14, func(r *mockdvm.Run) {
+			if r.Has("usr.par", c.stopsAt) {
+				r.Err = trial.ExitError("exit status 1")
 			}
-		}
-	})
-	corpus.Check(t, os.WriteFile(u.Path("usr.par"), []byte("StatBufLength=9;"), 0o666))
-	u.search.Question.Candidates, u.options.Isolate = []dvm.Choice{{Grid: []int{4, 1}, Threads: 1}}, true
-	u.search.Parameters = corpus.Must(dvm.ParseParFile("usr.par", nil))(t)
-	r := corpus.Must(u.do(t))(t)
-	clitest.Equal(t, "weights true", fmt.Sprint(r.Best.Variant[0].Kind, " ", r.Proof.Holds()))
+			r.Alter = func(f *statfile.File) {
+				for _, p := range f.Processes {
+					p.Intervals[0].Source = c.source
+				}
+				if !r.Has("usr.par", c.reads) {
+					f.Processes[0].Intervals[0].Times[0].Productive = 3
+				}
+			}
+		})
+		corpus.Check(t, os.WriteFile(u.Path("usr.par"), []byte("StatBufLength=9;"), 0o666))
+		u.search.Question.Candidates, u.options.Isolate = []dvm.Choice{{Grid: []int{4, 1}, Threads: 1}}, true
+		u.search.Parameters = corpus.Must(dvm.ParseParFile("usr.par", nil))(t)
+		r := corpus.Must(u.do(t))(t)
+		clitest.Equal(t, "weights true", fmt.Sprint(r.Best.Variant[0].Kind, " ", r.Proof.Holds()))
+	}
 }
 
 // noisyLab makes trials in memory, whose times differ only by noise.

@@ -23,7 +23,7 @@ func (e *FailureError) Error() string {
 		what = "the unchanged program cannot be built,"
 	case e.HadWorked:
 		what = "a configuration that worked before has failed too, so the fault is not in the configurations, " +
-			"and none is avoided from now on. It failed"
+			"and none of them is banned. It failed"
 	}
 	return fmt.Sprintf("%s because %s; its output is in %s", what, e.Last.Reason, e.Last.Log)
 }

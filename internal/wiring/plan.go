@@ -43,7 +43,7 @@ func PlanFlags(flags *pflag.FlagSet) *Planning {
 		cli.Between(1, dvm.MostCores))
 	cli.Parsed(flags, &q.Axes, "axes", "", "give grids `N` axes (default: from the source or the runs)",
 		cli.Between(1, dvm.MostAxes))
-	flags.Func("threads", "try this `LIST` of threads a process, such as 1,2,4 or 1-8", func(list string) error {
+	flags.Func("threads", "try this `LIST` of threads per process, such as 1,2,4 or 1-8", func(list string) error {
 		ranges, err := text.ParseRanges(list)
 		if err != nil || ranges.Has(0) || ranges.Last() > mostThreads {
 			return fmt.Errorf("%q is not a list of numbers from 1 to %d", list, mostThreads)
@@ -61,8 +61,9 @@ func PlanFlags(flags *pflag.FlagSet) *Planning {
 		predict.ParseChoice)
 	cli.Parsed(flags, &p.nodeCores, "node-cores", "", "a node has `N` cores, so set DVMH_PPN to fill it",
 		cli.Between(1, dvm.MostCores))
-	cli.Parsed(flags, &q.Batch, "next", "", "name `K` runs that are worth making together", cli.Between(1, mostNext))
-	cli.Parsed(flags, &p.goal, "goal", "", "seek the `GOAL` time, or cost: the fastest that keeps --efficiency",
+	cli.Parsed(flags, &q.Batch, "next", "", "choose `K` runs that can be made at the same time",
+		cli.Between(1, mostNext))
+	cli.Parsed(flags, &p.goal, "goal", "", "the `GOAL` is time, or cost: the fastest run that keeps --efficiency",
 		cli.OneOf("time", "cost"))
 	EfficiencyFlag(flags, &q.LeastEfficiency)
 	return p

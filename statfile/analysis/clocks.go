@@ -57,7 +57,7 @@ func (c *clocks) warnings(run *Run) (list []string) {
 	var back, forward []*statfile.Process
 	var mostBack, mostForward float64
 	earliest, latest, offsets := never, math.Inf(1), map[int]float64{}
-	// The tasks of a recording start whenever they like, and a stopped run has not booked all its time.
+	// The tasks of a recording start whenever they like, and a stopped run has not recorded all its time.
 	startTogether := run.Processes[0].Version != ledger.Version && !run.StoppedEarly()
 	for i, m := range run.Root().Members {
 		facts, ran := c.facts[i], m.Times.Execution+m.Times.RealSync

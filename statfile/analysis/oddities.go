@@ -73,11 +73,11 @@ func (o *oddities) warnings(run *Run) (list []string) {
 			list = append(list, text.Ranks(ranks)+": "+what)
 		}
 	}
-	warn(o.notFinite, "some values are NaN or infinite, so the figures that rest on them are not numbers")
+	warn(o.notFinite, "some values are NaN or infinite, so the figures that depend on them are not numbers")
 	t := root.Times
 	if len(o.notFinite) == 0 &&
 		!text.Finite(root.Total()+t.Productive()+t.Lost+t.Synchronization+t.Variation+t.Overlap) {
-		list = append(list, "some times are too large to add up, so the figures that rest on them are not numbers")
+		list = append(list, "some times are too large to add up, so the figures that depend on them are not numbers")
 	}
 	warn(o.negative, "some times or counts are negative, as when a clock is set back; they are counted as they are")
 	warn(o.negativeOnDevice,

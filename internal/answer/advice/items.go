@@ -57,7 +57,7 @@ func (r *Report) addEvidence(it *Item, p *account.Place) {
 		it.Profile = profiles.Work
 		it.Ranks, it.Factor = it.Profile.Leaders()
 		it.WaitsAt = profiles.WaitsAt
-		if _, filled := r.HostsOf(it.Ranks); filled && r.Witnesses < 2 {
+		if _, filled := r.HostsOf(it.Ranks); filled && r.LongLoops < 2 {
 			it.Rival = account.SlowHost
 		}
 	case account.SlowHost:
@@ -71,7 +71,7 @@ func (r *Report) addEvidence(it *Item, p *account.Place) {
 		if r.maySetUp(it, p) {
 			it.Rival = account.Overhead
 		}
-		// A report cannot show ACROSS, whose waiting in a region is booked as repeated work.
+		// A report cannot show ACROSS, whose waiting in a region is recorded as repeated work.
 		if p.Edges.Across || r.Form != "" && p.Node.Type == statfile.TypeParallel &&
 			r.Sources.Of(p.Node.Source) == nil {
 			it.Rival = account.Pipeline

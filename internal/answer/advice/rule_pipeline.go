@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/evidence/cost"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
 	"github.com/dvmstat/dvmstat/internal/program/syntax"
 )
@@ -50,11 +51,10 @@ func offerShorterPipeline(r *Report, it *Item, l source.Layout, entries float64)
 	// With every axis cut, a rank waits for whole blocks. Cutting one lets ranks go on in
 	// stages, by default one for each iteration of the outer loop, and each with a small
 	// message. Cutting the contiguous one keeps those stages long.
-	const stageSeconds = 3e-6
 	axis, gain := max(l.Contiguous, 0), unknown
 	if len(l.Extents) == l.Axes && axis < l.Axes && l.Axes > 1 {
 		stages := slices.Max(slices.Delete(slices.Clone(l.Extents), axis, axis+1))
-		gain = it.Seconds - entries*stages*stageSeconds
+		gain = it.Seconds - cost.Stages(entries, stages)
 	}
 	if gain < account.Floor*r.Time {
 		it.hinder(GridUnknown)

@@ -23,7 +23,7 @@ func fixShadow(r *Report, it *Item, s site) {
 }
 
 // offerSmallerEdges scales the cost by the edges that a rank would exchange. Without the
-// arrays' extents, only one thing is sure enough: that the contiguous dimension is dear to cut.
+// arrays' extents, only one thing is sure enough: that the contiguous dimension is expensive to cut.
 func offerSmallerEdges(r *Report, it *Item, s site) bool {
 	const sure = 0.6 // of the edges at most
 	l, spares := r.layout(), r.sparesPipelines()

@@ -49,7 +49,7 @@ func gatherCopies(places []*account.Place) {
 }
 
 // onlySetsUp reports whether the code that every rank runs alike here can only be the runtime's. DVM's
-// compiler puts the setting up of loops and regions into the program, where it is booked as the program's work.
+// compiler puts the setting up of loops and regions into the program, where it is recorded as the program's work.
 func (s site) onlySetsUp() bool {
 	work, mayHideMore := s.file.SerialWork(s.Node)
 	return work == nil && !mayHideMore && s.having("across") == nil
@@ -69,7 +69,7 @@ func settlePipelines(sites []site, grid []int) {
 		p.Edges.Across = true
 		isCut, isKnown := s.dependsAlongCut(grid)
 		work, _ := s.file.SerialWork(s.Node)
-		if across[0].InRegion() && (s.isLoop() || work == nil) { // its waiting may be booked as repeated work
+		if across[0].InRegion() && (s.isLoop() || work == nil) { // its waiting may be recorded as repeated work
 			move(p, account.Serial, p, account.Pipeline)
 		}
 		switch axes, _ := s.program.Dependences(across[0]); {

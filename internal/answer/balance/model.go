@@ -13,7 +13,7 @@ import (
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
-// model foretells how long a run's loops take with other cuts. Ranks wait for each other
+// model predicts how long a run's loops take with other cuts. Ranks wait for each other
 // only between phases, so each phase lasts as long as its slowest rank.
 type model struct {
 	grid     []int
@@ -65,10 +65,10 @@ func slownessOf(a *account.Account) []float64 {
 	for i, rank := range a.Ranks {
 		slowness[i] = cmp.Or(a.SlowHosts[rank.Host], 1)
 	}
-	if len(a.SlowHosts) > 0 || a.Witnesses >= 2 {
+	if len(a.SlowHosts) > 0 || a.LongLoops >= 2 {
 		return slowness
 	}
-	// With no second loop as a witness, a slow host shows as two flat levels that part between hosts.
+	// With no second loop to compare, a slow host shows as two flat levels that part between hosts.
 	const flat = 1.15
 	total := make(account.Profile, len(a.Ranks))
 	for _, work := range phasesOf(a) {

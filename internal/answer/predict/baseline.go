@@ -20,7 +20,7 @@ func (p *planner) proposeBaseline(choices []dvm.Choice) {
 	if p.From != nil {
 		isBaseline = p.isFrom
 	}
-	var best *belief
+	var best *prediction
 	for _, b := range p.untried {
 		if isBaseline(b.Choice) && (best == nil || b.mean < best.mean) {
 			best = b

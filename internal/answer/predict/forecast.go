@@ -8,6 +8,7 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/evidence/cost"
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
 	"github.com/dvmstat/dvmstat/internal/outline"
 )
@@ -16,7 +17,7 @@ import (
 type Outlook struct {
 	Forecasts []Forecast
 	Declined  []Refusal
-	Checks    []Check // how well the method foretells the largest measured counts
+	Checks    []Check // how well the method predicts the largest measured counts
 
 	// PaysUntil is the count whose doubling saves less than LeastGain of the time, or 0
 	// if there is none up to Horizon, the farthest that the series can see.
@@ -44,12 +45,12 @@ type Loss struct {
 
 // Check is a forecast of a count that was measured, from smaller ones alone.
 type Check struct {
-	Processes, From  int
-	Foretold, Actual float64
+	Processes, From   int
+	Predicted, Actual float64
 }
 
 // Error returns by what share of the actual time the forecast was off.
-func (c Check) Error() float64 { return c.Foretold/c.Actual - 1 }
+func (c Check) Error() float64 { return c.Predicted/c.Actual - 1 }
 
 // Refusal is why there is no forecast for some counts.
 type Refusal struct {
@@ -72,21 +73,21 @@ const (
 // LeastCounts is how many numbers of processes a forecast needs: two for a trend, and one to check it.
 const LeastCounts = 3
 
-func (s *curve) foresee(counts []int) *Outlook {
+func (s *curve) outlook(counts []int) *Outlook {
 	const farthest = 16
 	first, last := s.points[0], s.points[len(s.points)-1]
-	o := &Outlook{Horizon: int(last.processes * min(last.processes/first.processes, farthest))}
+	o := &Outlook{Horizon: int(last.Processes * min(last.Processes/first.Processes, farthest))}
 	thin, sound := TooFewCounts, false
 	if len(s.points) >= LeastCounts {
 		o.Checks = s.checks()
-		switch work := func(p point) float64 { return p.total()[account.Useful] }; {
-		case work(last)/work(first) > math.Pow(first.processes/last.processes, 0.25):
+		switch work := func(p cost.Point) float64 { return p.Total()[account.Useful] }; {
+		case work(last)/work(first) > math.Pow(first.Processes/last.Processes, 0.25):
 			thin = WorkGrows
 		case !(o.miss(0) < math.Ln2):
 			thin = Unreliable
 		default:
 			sound, o.PaysUntil = true, s.paysUntil(o.Horizon)
-			o.IsLimitMeasured = o.PaysUntil > 0 && float64(o.PaysUntil) < last.processes
+			o.IsLimitMeasured = o.PaysUntil > 0 && float64(o.PaysUntil) < last.Processes
 		}
 	}
 	for _, count := range slices.Compact(slices.Sorted(slices.Values(counts))) {
@@ -95,7 +96,7 @@ func (s *curve) foresee(counts []int) *Outlook {
 			o.decline(count, Measured)
 		case !sound:
 			o.decline(count, thin)
-		case count > o.Horizon || float64(count) < first.processes:
+		case count > o.Horizon || float64(count) < first.Processes:
 			o.decline(count, TooFar)
 		default:
 			o.Forecasts = append(o.Forecasts, s.forecast(o, count))
@@ -112,14 +113,14 @@ func (o *Outlook) decline(count int, reason Reason) {
 	o.Declined[i].Processes = append(o.Declined[i].Processes, count)
 }
 
-// checks foretells the largest count from the one before, and from the one before that.
+// checks predicts the largest count from the one before, and from the one before that.
 func (s *curve) checks() (checks []Check) {
 	last := s.points[len(s.points)-1]
 	for known := len(s.points) - 1; known >= len(s.points)-2; known-- {
 		if usable := s.points[:known]; known >= LeastCounts || known == len(s.points)-1 {
 			checks = append(checks, Check{
-				Processes: int(last.processes), From: int(usable[known-1].processes),
-				Foretold: carryOn(usable, last.processes).time, Actual: last.time,
+				Processes: int(last.Processes), From: int(usable[known-1].Processes),
+				Predicted: cost.Extrapolate(usable, last.Processes).Time, Actual: last.Time,
 			})
 		}
 	}
@@ -130,23 +131,23 @@ func (o *Outlook) miss(check int) float64 { return math.Abs(math.Log1p(o.Checks[
 
 // at returns the model's run on that many processes. Between measured counts, it
 // lies on the line between their times, on logarithmic axes.
-func (s *curve) at(processes float64) point {
-	above := slices.IndexFunc(s.points, func(p point) bool { return p.processes >= processes })
+func (s *curve) at(processes float64) cost.Point {
+	above := slices.IndexFunc(s.points, func(p cost.Point) bool { return p.Processes >= processes })
 	if above < 0 {
-		return carryOn(s.points, processes)
+		return cost.Extrapolate(s.points, processes)
 	}
-	p, low, high := carryOn(s.points[:above+1], processes), s.points[max(above-1, 0)], s.points[above]
-	p.time = high.time
-	if processes < high.processes {
-		p.time = low.time * math.Pow(high.time/low.time,
-			math.Log(processes/low.processes)/math.Log(high.processes/low.processes))
+	p, low, high := cost.Extrapolate(s.points[:above+1], processes), s.points[max(above-1, 0)], s.points[above]
+	p.Time = high.Time
+	if processes < high.Processes {
+		p.Time = low.Time * math.Pow(high.Time/low.Time,
+			math.Log(processes/low.Processes)/math.Log(high.Processes/low.Processes))
 	}
 	return p
 }
 
 // pays reports whether more processes save LeastGain for each doubling.
-func pays(fewer, more point) bool {
-	return more.time <= math.Pow(1-LeastGain, math.Log2(more.processes/fewer.processes))*fewer.time
+func pays(fewer, more cost.Point) bool {
+	return more.Time <= math.Pow(1-LeastGain, math.Log2(more.Processes/fewer.Processes))*fewer.Time
 }
 
 // paysUntil goes by the runs as far as they reach: the limit is no earlier than the last
@@ -154,14 +155,14 @@ func pays(fewer, more point) bool {
 func (s *curve) paysUntil(horizon int) int {
 	limit := s.points[0]
 	for i, p := range s.points[1:] {
-		if pays(limit, p) || pays(s.points[i], p) && p.time < limit.time {
+		if pays(limit, p) || pays(s.points[i], p) && p.Time < limit.Time {
 			limit = p
 		}
 	}
-	if limit.processes < s.points[len(s.points)-1].processes {
-		return int(limit.processes)
+	if limit.Processes < s.points[len(s.points)-1].Processes {
+		return int(limit.Processes)
 	}
-	for count := limit.processes; 2*count <= float64(horizon); count *= 2 {
+	for count := limit.Processes; 2*count <= float64(horizon); count *= 2 {
 		if !pays(s.at(count), s.at(2*count)) {
 			return int(count)
 		}
@@ -206,16 +207,16 @@ func (s *curve) forecast(o *Outlook, count int) Forecast {
 		missed += o.miss(i) / float64(len(o.Checks))
 	}
 	distance := least + perDoubling*max(math.Log2(float64(count)/float64(largest.Processes)), 0)
-	f, doubt := Forecast{Processes: count, Time: ahead.time}, math.Hypot(noise, missed)
+	f, doubt := Forecast{Processes: count, Time: ahead.Time}, math.Hypot(noise, missed)
 	if best, known := s.bestGrid(count); known { // the best grid may not go on as it went
-		disagreement := math.Log(best.Time / ahead.time)
-		f.Grid, f.Time = best.Grid, ahead.time*math.Exp(gridsWeight*disagreement)
+		disagreement := math.Log(best.Time / ahead.Time)
+		f.Grid, f.Time = best.Grid, ahead.Time*math.Exp(gridsWeight*disagreement)
 		doubt = math.Hypot(doubt, disagreement/2)
 	}
 	factor := math.Exp(math.Hypot(distance, doubt))
 	f.Low, f.High = f.Time/factor, f.Time*factor
-	all := ahead.total()
-	for i, place := range ahead.places {
+	all := ahead.Total()
+	for i, place := range ahead.Places {
 		for cause, seconds := range place {
 			if share := seconds / all.Sum(); share >= 2*account.Floor {
 				f.Dominant = append(f.Dominant, Loss{Place: s.places[i], Cause: account.Cause(cause), Share: share})
@@ -227,34 +228,20 @@ func (s *curve) forecast(o *Outlook, count int) Forecast {
 	return f
 }
 
-// point is a measurement: the parts of each place.
-type point struct {
-	processes float64
-	time      float64
-	places    []account.Costs
-}
-
-func (p point) total() (sum account.Costs) {
-	for _, place := range p.places {
-		sum.Add(place)
-	}
-	return sum
-}
-
 // curve is the fastest grid of each count.
 type curve struct {
 	*repeats.Series
 	places []*outline.Node
-	points []point // like Best
+	points []cost.Point // like Best
 }
 
-// Foresee foretells the time of a series on some numbers of processes.
-func Foresee(s *repeats.Series, counts []int) *Outlook {
+// OutlookOf predicts the time of a series on some numbers of processes.
+func OutlookOf(s *repeats.Series, counts []int) *Outlook {
 	ledger := repeats.LineUp(s.Best...)
 	c := &curve{Series: s, places: ledger.Places}
 	for k, best := range s.Best {
 		c.points = append(c.points,
-			point{processes: float64(best.Processes), time: best.Times.Median(), places: ledger.Costs[k]})
+			cost.Point{Processes: float64(best.Processes), Time: best.Times.Median(), Places: ledger.Costs[k]})
 	}
-	return c.foresee(counts)
+	return c.outlook(counts)
 }

@@ -48,11 +48,11 @@ const (
 // planner is a plan in the making.
 type planner struct {
 	*Plan
-	*knowledge
+	*fittedModel
 	measured  map[string]*repeats.Configuration
 	avoided   map[string]bool // by key, as is measured
-	tried     []*belief       // the best first
-	untried   []*belief
+	tried     []*prediction   // the best first
+	untried   []*prediction
 	reference float64 // the logarithm of its core-seconds; +Inf if there is none to keep to
 }
 
@@ -65,7 +65,7 @@ func (e Evidence) Plan(q Question) (*Plan, error) {
 		return nil, err
 	}
 	p := &planner{
-		Plan: &Plan{Question: q, Candidates: len(choices)}, knowledge: e.learn(choices), reference: math.Inf(1),
+		Plan: &Plan{Question: q, Candidates: len(choices)}, fittedModel: e.learn(choices), reference: math.Inf(1),
 	}
 	p.sort(e, choices)
 	fewest := slices.MinFunc(choices, func(a, b dvm.Choice) int { return a.Cores() - b.Cores() }).Cores()
@@ -109,26 +109,26 @@ func (p *planner) sort(e Evidence, choices []dvm.Choice) {
 	for _, c := range e.Failed {
 		p.avoided[c.Key()] = true
 	}
-	var failures []*belief
+	var failures []*prediction
 	for _, c := range choices {
 		switch key := c.Key(); {
 		case p.measured[key] != nil:
-			p.tried = append(p.tried, p.believe(c))
+			p.tried = append(p.tried, p.predict(c))
 		case p.avoided[key]:
-			failures = append(failures, p.believe(c))
+			failures = append(failures, p.predict(c))
 		default:
-			p.untried = append(p.untried, p.believe(c))
+			p.untried = append(p.untried, p.predict(c))
 		}
 	}
 	if p.Runs == 0 { // try something unlike them
 		for _, b := range failures {
-			p.suppose(*b, p.noise, slices.Concat(failures, p.untried))
+			p.assumeRun(*b, p.noise, slices.Concat(failures, p.untried))
 		}
 	}
 }
 
 // standing is the logarithm of a tried choice's time. The model tempers a time that has few runs.
-func (p *planner) standing(b *belief) float64 {
+func (p *planner) standing(b *prediction) float64 {
 	if c := p.measured[b.Key()]; len(c.Runs) >= enoughRepeats {
 		return math.Log(c.Times.Median())
 	}
@@ -146,7 +146,8 @@ func (p *planner) takeReference(known []*repeats.Configuration, fewest int) bool
 		return cmp.Or(a.Cores()-b.Cores(), repeats.ByTime(a, b))
 	})
 	p.reference = math.Log(c.CoreSeconds())
-	return c.Cores() <= fewest || !slices.ContainsFunc(p.untried, func(b *belief) bool { return b.Cores() < c.Cores() })
+	return c.Cores() <= fewest || !slices.ContainsFunc(p.untried,
+		func(b *prediction) bool { return b.Cores() < c.Cores() })
 }
 
 // bound returns the logarithm of the longest time with which a choice is efficient enough.
@@ -155,21 +156,21 @@ func (p *planner) bound(c dvm.Choice) float64 {
 }
 
 func (p *planner) findBest() {
-	p.tried = slices.DeleteFunc(p.tried, func(b *belief) bool {
+	p.tried = slices.DeleteFunc(p.tried, func(b *prediction) bool {
 		return math.Log(p.measured[b.Key()].Times.Median()) > p.bound(b.Choice)+1e-9
 	})
 	if len(p.tried) == 0 {
 		return
 	}
-	standings := map[*belief]float64{}
+	standings := map[*prediction]float64{}
 	for _, b := range p.tried {
 		standings[b] = p.standing(b)
 	}
-	slices.SortStableFunc(p.tried, func(a, b *belief) int { return cmp.Compare(standings[a], standings[b]) })
+	slices.SortStableFunc(p.tried, func(a, b *prediction) int { return cmp.Compare(standings[a], standings[b]) })
 	// The model orders the repeats, but what is called the best is never slower than another.
-	timeOf := func(b *belief) float64 { return p.measured[b.Key()].Times.Median() }
-	fastest := slices.MinFunc(p.tried, func(a, b *belief) int { return cmp.Compare(timeOf(a), timeOf(b)) })
-	p.tried = slices.Insert(slices.DeleteFunc(p.tried, func(b *belief) bool { return b == fastest }), 0, fastest)
+	timeOf := func(b *prediction) float64 { return p.measured[b.Key()].Times.Median() }
+	fastest := slices.MinFunc(p.tried, func(a, b *prediction) int { return cmp.Compare(timeOf(a), timeOf(b)) })
+	p.tried = slices.Insert(slices.DeleteFunc(p.tried, func(b *prediction) bool { return b == fastest }), 0, fastest)
 	c := p.measured[fastest.Key()]
 	best := p.estimate(fastest)
 	best.Time, best.Runs = c.Times.Median(), len(c.Runs)
@@ -179,23 +180,23 @@ func (p *planner) findBest() {
 
 func (p *planner) wanted() int { return max(p.Batch, 1) - len(p.Next) }
 
-func (p *planner) propose(b *belief, reason Purpose) {
+func (p *planner) propose(b *prediction, reason Purpose) {
 	p.Next, p.Reason = append(p.Next, p.estimate(b)), cmp.Or(p.Reason, reason)
-	p.untried = slices.DeleteFunc(p.untried, func(other *belief) bool { return other == b })
+	p.untried = slices.DeleteFunc(p.untried, func(other *prediction) bool { return other == b })
 	if p.wanted() > 0 {
-		p.suppose(*b, p.noise, p.untried)
+		p.assumeRun(*b, p.noise, p.untried)
 	}
 }
 
 func (p *planner) proposeReference() {
 	if len(p.untried) > 0 {
-		p.propose(slices.MinFunc(p.untried, func(a, b *belief) int {
+		p.propose(slices.MinFunc(p.untried, func(a, b *prediction) int {
 			return cmp.Or(a.Cores()-b.Cores(), cmp.Compare(a.mean, b.mean))
 		}), Reference)
 	}
 }
 
-// search takes the choices of the largest expected improvement. Each is supposed to come
+// search takes the choices of the largest expected improvement. Each is assumed to come
 // out as expected, so that the next is one that would teach something else.
 func (p *planner) search() {
 	const worthwhile = 0.002 // of the time
@@ -209,7 +210,7 @@ func (p *planner) search() {
 	// A few runs cannot show that the model is right.
 	mayStop := len(p.measured) > p.axes+3
 	for p.wanted() > 0 && len(p.untried) > 0 {
-		var chosen *belief
+		var chosen *prediction
 		most := math.Inf(-1)
 		for _, b := range p.withinReach() {
 			promise := -b.mean
@@ -238,7 +239,7 @@ func (p *planner) search() {
 
 // fromUntriedFamily returns the likeliest choice on the best's cores that cuts a number of axes which no run
 // on those cores has, or nil. The model may order such choices, but only a run can rule them out.
-func (p *planner) fromUntriedFamily() (likeliest *belief) {
+func (p *planner) fromUntriedFamily() (likeliest *prediction) {
 	family := func(c dvm.Choice) int {
 		return len(slices.DeleteFunc(slices.Clone(c.Grid), func(size int) bool { return size == 1 }))
 	}
@@ -256,13 +257,13 @@ func (p *planner) fromUntriedFamily() (likeliest *belief) {
 
 // withinReach returns the untried choices that have at least a quarter of the cores of some
 // run, or all if none has. A far smaller one could take too long to be worth its lesson.
-func (p *planner) withinReach() []*belief {
+func (p *planner) withinReach() []*prediction {
 	const step = 4
 	fewest := int(p.mostCores)
 	for _, c := range p.measured {
 		fewest = min(fewest, c.Cores())
 	}
-	near := slices.DeleteFunc(slices.Clone(p.untried), func(b *belief) bool { return step*b.Cores() < fewest })
+	near := slices.DeleteFunc(slices.Clone(p.untried), func(b *prediction) bool { return step*b.Cores() < fewest })
 	if len(near) == 0 {
 		return p.untried
 	}
@@ -272,9 +273,9 @@ func (p *planner) withinReach() []*belief {
 // proposeRepeats asks for more runs of the leaders, if noise could have swapped them and it would matter.
 func (p *planner) proposeRepeats() {
 	const mostLeaders, matters = 3, 0.005
-	var leaders []*belief
+	var leaders []*prediction
 	for _, b := range p.tried[min(1, len(p.tried)):min(mostLeaders, len(p.tried))] {
-		gap := belief{mean: p.standing(b), variance: b.variance + p.tried[0].variance}
+		gap := prediction{mean: p.standing(b), variance: b.variance + p.tried[0].variance}
 		if gap.improvement(p.standing(p.tried[0]), math.Inf(1)) > matters {
 			leaders = append(leaders, b)
 		}
@@ -282,9 +283,9 @@ func (p *planner) proposeRepeats() {
 	if leaders == nil {
 		return
 	}
-	runs := func(b *belief) int { return len(p.measured[b.Key()].Runs) }
+	runs := func(b *prediction) int { return len(p.measured[b.Key()].Runs) }
 	leaders = slices.Insert(leaders, 0, p.tried[0])
-	slices.SortStableFunc(leaders, func(a, b *belief) int { return runs(a) - runs(b) })
+	slices.SortStableFunc(leaders, func(a, b *prediction) int { return runs(a) - runs(b) })
 	for _, b := range leaders {
 		if runs(b) < enoughRepeats && p.wanted() > 0 && !p.avoided[b.Key()] {
 			again := p.estimate(b)

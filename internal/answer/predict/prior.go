@@ -9,6 +9,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/base/stats"
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/evidence/cost"
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
 )
@@ -52,8 +53,8 @@ func newPrior(known []*repeats.Configuration, layout source.Layout, axes, mostCo
 			pipelines = append(pipelines, costs.pipeline/cut)
 		}
 		for axis := range tilts {
-			if size := float64(choice.Size(axis)); size > 1 && c.Pooled.FillsGrid() {
-				tilts[axis] = append(tilts[axis], tiltOf(c.Pooled, axis)/(1-1/size))
+			if size := choice.Size(axis); size > 1 && c.Pooled.FillsGrid() {
+				tilts[axis] = append(tilts[axis], tiltOf(c.Pooled, axis)/cost.TiltShown(size))
 			}
 		}
 	}
@@ -118,18 +119,18 @@ func (p *prior) cutDependences(c dvm.Choice) (count float64) {
 }
 
 // share returns how much of the work falls to a core. Cores that crowd a machine slow each other.
-func (p *prior) share(c dvm.Choice) float64 { return 1/float64(c.Cores()) + p.Crowding/p.mostCores }
+func (p *prior) share(c dvm.Choice) float64 {
+	return cost.CoreShare(float64(c.Cores()), p.mostCores, p.Crowding)
+}
 
 // at returns the logarithm of a time.
 func (p *prior) at(c dvm.Choice) float64 {
 	work := p.work * p.share(c)
 	for axis, tilt := range p.tilt {
-		work *= 1 + tilt*(1-1/float64(c.Size(axis)))
+		work *= 1 + tilt*cost.TiltShown(c.Size(axis))
 	}
-	// Before anything is measured, edges and dependences are taken to cost a little.
-	const edgeShare, dependenceShare = 0.02, 0.3
 	faces, cut := p.layout.Edges(c.Grid), p.cutDependences(c)
-	work *= 1 + edgeShare*p.relativeEdges(c) + dependenceShare*cut
+	work *= cost.Unmeasured(p.relativeEdges(c), cut)
 	return math.Log(work + p.edges*faces + p.pipeline*cut + p.rest)
 }
 

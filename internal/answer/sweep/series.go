@@ -46,9 +46,9 @@ func newSeries(runs *repeats.Series, o Options) *Series {
 		s.findLimits()
 	}
 	if largest := s.Best[len(s.Best)-1].Processes; len(o.Forecast) > 0 {
-		s.Outlook = predict.Foresee(runs, o.Forecast)
+		s.Outlook = predict.OutlookOf(runs, o.Forecast)
 	} else if o.Ahead && len(s.Best) > 1 {
-		s.Outlook = predict.Foresee(runs, []int{2 * largest, 4 * largest})
+		s.Outlook = predict.OutlookOf(runs, []int{2 * largest, 4 * largest})
 	}
 	return s
 }

@@ -67,7 +67,7 @@ func Of(inputs []compare.Input) *History {
 	if last := len(h.Versions) - 1; last > 0 && !h.isDrifting(last) &&
 		!slices.ContainsFunc(h.Steps, func(s Step) bool { return s.Version == last }) {
 		c := h.compareAt(last)
-		// After a blip, the last version only returns to the usual.
+		// After a spike, the last version only returns to the usual.
 		usual := h.level(min(bounds[len(bounds)-2], last-1), last)
 		if c.Sides[1].Change.Differs() && math.Abs(h.Versions[last].Time/usual-1) > account.Floor {
 			h.Latest = c

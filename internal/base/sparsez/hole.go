@@ -92,7 +92,7 @@ func (z *Reader) unreadHoles() []hole {
 
 // Repeats tells how the unread bytes go on, as far as they are inflated. After plain
 // bytes come repeated ones, each the same as the one period before it. Those are cheap
-// to discard, and dear to peek at. Both numbers may be 0.
+// to discard, and expensive to peek at. Both numbers may be 0.
 func (z *Reader) Repeats(period int) (plain, repeated int) {
 	for _, h := range z.unreadHoles() {
 		start, end := max(h.start-margin-h.period+period, z.r), h.end+margin

@@ -130,7 +130,7 @@ func (m *matcher) search(data []byte, at int) (length, distance int) {
 	}
 	reach := uint32(min(at, windowSize))
 	for _, d := range &distances {
-		// Whether a place is stale is hard to foretell, so one becomes the last byte, without a branch.
+		// Whether a place is stale is hard to predict, so one becomes the last byte, without a branch.
 		if d-1 >= reach {
 			d = 1
 		}

@@ -16,7 +16,7 @@ type Level struct {
 //
 // It finds the levels that fit best, at a price for each step. A figure pays the square
 // of its distance from its level, but no more than for three deviations, so an outlier or
-// a short blip is cheaper than the two steps around it. The levels come from a grid,
+// a short spike is cheaper than the two steps around it. The levels come from a grid,
 // which makes this Viterbi's algorithm, and its time proportional to the series.
 func Steps(series []Level) (steps []int) {
 	const outlier = 9

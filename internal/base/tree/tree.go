@@ -27,9 +27,9 @@ type Matcher[Key comparable] struct {
 }
 
 type position[Key comparable] struct {
-	parent int // its number
-	key    Key
-	twin   int // how many earlier siblings have the same key
+	parent  int // its number
+	key     Key
+	earlier int // how many earlier siblings have the same key
 }
 
 // Match returns the number of each node of one more tree, which must have no
@@ -39,7 +39,7 @@ func (m *Matcher[Key]) Match(nodes int, node func(i int) (parent int, key Key)) 
 		m.numbers = map[position[Key]]int{}
 	}
 	m.trees++
-	numbers, twins := make([]int, nodes), map[int]int{}
+	numbers, seen := make([]int, nodes), map[int]int{}
 	for i := range numbers {
 		at := position[Key]{parent: None}
 		if i > 0 {
@@ -52,8 +52,8 @@ func (m *Matcher[Key]) Match(nodes int, node func(i int) (parent int, key Key)) 
 			number, known = m.numbers[at]
 		}
 		if known && m.lastIn[number] == m.trees {
-			twins[number]++
-			at.twin = twins[number]
+			seen[number]++
+			at.earlier = seen[number]
 			number, known = m.numbers[at]
 		}
 		if !known {

@@ -78,6 +78,7 @@ func TestTheManual(t *testing.T) {
 	const flag, key = ` (--[a-z-]+) `, `"(\w+)":`
 	wantMentioned("docs/commands.md", flag, "statconv --help; for c in summary source balance compare trend "+
 		"sweep info records pa check html; do statdump $c --help; done")
+	wantMentioned("docs/editing.md", flag, "statdump patch --help | grep -v -e 'show th' -e --salvage -e --max-memory")
 	wantMentioned("docs/planning.md", flag, "statdump plan --help | grep -v -e 'show th' -e --salvage -e --max-memory")
 	wantMentioned("docs/tuning.md", flag, "stattune --help | grep -v -e 'show th' -e --salvage -e --max-memory")
 	wantMentioned("docs/recording.md", flag,
@@ -90,6 +91,9 @@ func TestTheManual(t *testing.T) {
 		statdump sweep --json testdata/studies/wave
 		statdump trend --json testdata/cases/history/v?
 		statdump balance --json testdata/balance/ramp/before
+		statdump patch --json --all testdata/edits/order/before testdata/edits/traps/diagonal.c
+		statdump --json testdata/edits/renewals/before
+		stattune --json --cores 32 --axes 3 --dir keys -- bin/replay testdata/studies/slab {grid}
 		statdump plan --json testdata/studies/wave/4x4
 		statrec init 0 1; statrec status --json --warn 1h --error 1h`)
 }

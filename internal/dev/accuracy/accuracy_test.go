@@ -41,7 +41,7 @@ func TestForecasts(t *testing.T) {
 }
 
 func TestForecastsOfTheStudies(t *testing.T) {
-	all := foreseeStudies(studies(t))
+	all := forecastStudies(studies(t))
 	medianError, held, widest := all.totals()
 	if len(all) != 12 || medianError > 0.15 || 5*held < 4*len(all) || widest >= 2.5 {
 		t.Errorf("median error %v; %d of %d ranges hold, the widest %v", medianError, held, len(all), widest)

@@ -60,8 +60,8 @@ func (all forecasts) print(w io.Writer) {
 		text.Percent(medianError), held, len(all), text.Number(widest))
 }
 
-// foreseeStudies foretells the best grid of each study's largest count, from a half and a quarter of it.
-func foreseeStudies(studies []study) (all forecasts) {
+// forecastStudies predicts the best grid of each study's largest count, from a half and a quarter of it.
+func forecastStudies(studies []study) (all forecasts) {
 	for _, s := range studies {
 		best := s.Series()[0].Best
 		largest := best[len(best)-1]

@@ -48,7 +48,7 @@ func reportOthers(w io.Writer, folders []string) error {
 	sets, err := judgePlans(studies, []predict.Settings{predict.Usual})
 	if err == nil {
 		printPlans(w, sets)
-		foreseeStudies(studies).print(w)
+		forecastStudies(studies).print(w)
 	}
 	return err
 }
@@ -66,7 +66,7 @@ func report(w io.Writer) error {
 	printWeights(w, weights)
 	printGate(w, judgeGate())
 	forecasts.print(w)
-	foreseeStudies(studies).print(w)
+	forecastStudies(studies).print(w)
 	return nil
 }
 

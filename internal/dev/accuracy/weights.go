@@ -72,7 +72,7 @@ func (c *weighing) unevenness(w dvm.Weights) float64 {
 
 func printWeights(w io.Writer, all []*weighing) {
 	fmt.Fprintln(w,
-		"| program | no weights | the trial's | ours | gain foretold | the trial's gain |\n|---|--:|--:|--:|--:|--:|")
+		"| program | no weights | the trial's | ours | gain predicted | the trial's gain |\n|---|--:|--:|--:|--:|--:|")
 	for _, c := range all {
 		gain := "declined"
 		if c.answer.Declined == balance.Helps {

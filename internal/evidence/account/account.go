@@ -1,6 +1,6 @@
 // Package account charges each second of one run to a place and a cause.
 //
-// DVM books time where it is spent, which is often not where it was caused. The
+// DVM records time where it is spent, which is often not where it was caused. The
 // method is one of accounting. Every rank holds its processor for the whole run, so
 // the mean over ranks of all that they did, idling included, is the wall time. That
 // mean is split by place and by kind (tally.go). What ranks waited is then taken
@@ -30,6 +30,7 @@ type Account struct {
 	Edition  string      // stands for the text of its sources, if they were found beside it
 	Record   Record      // zero unless stattune made the run
 	Weights  dvm.Weights // of its blocks, if they are known to be uneven
+	IsOpl2   bool        // it is known to be compiled with -Opl2, which no statistics file shows
 	Warnings []string
 	Flaw     string // why its time says nothing of the program's speed, if so
 
@@ -45,7 +46,7 @@ type Account struct {
 	Ranks   []Rank          // by number
 
 	SlowHosts map[string]float64 // how many times longer each takes for the same work
-	Witnesses int                // loops that are long enough to tell a slow host from uneven work
+	LongLoops int                // loops that are long enough to tell a slow host from uneven work
 	ThreadUse ThreadUse
 	DeviceUse DeviceUse
 }
@@ -104,8 +105,8 @@ func Of(run *analysis.Run) *Account {
 	case run.StoppedEarly():
 		a.Flaw = "the run stopped early, so its time is not the program's"
 	}
-	a.SlowHosts, a.Witnesses = findSlowHosts(run, a.Outline)
-	b := &books{Account: a, run: run}
+	a.SlowHosts, a.LongLoops = findSlowHosts(run, a.Outline)
+	b := &builder{Account: a, run: run}
 	b.tallyPlaces()
 	for _, t := range b.tallies {
 		b.chargeOwnCosts(t)
@@ -117,8 +118,8 @@ func Of(run *analysis.Run) *Account {
 	return a
 }
 
-// books are an account in the making.
-type books struct {
+// builder is an account in the making.
+type builder struct {
 	*Account
 	run     *analysis.Run
 	tallies []*tally
@@ -201,6 +202,14 @@ func (a *Account) RanksOn(hosts []string) (ranks []int) {
 
 // Language returns that of the main source.
 func (a *Account) Language() dvm.Language { return dvm.LanguageOf(a.Outline.Root().Source) }
+
+// WeightsLanguage returns the one whose weights the program reads. With -Opl2, Fortran reads those of C.
+func (a *Account) WeightsLanguage() dvm.Language {
+	if a.IsOpl2 {
+		return dvm.C
+	}
+	return a.Language()
+}
 
 // FillsGrid reports whether the run has a rank for each cell of its grid.
 func (a *Account) FillsGrid() bool {

@@ -7,8 +7,8 @@ import (
 )
 
 // chargeOwnCosts charges what a place costs by itself, before any waiting.
-func (b *books) chargeOwnCosts(t *tally) {
-	dearest := statfile.OpIO
+func (b *builder) chargeOwnCosts(t *tally) {
+	costliest := statfile.OpIO
 	cost := func(op statfile.Operation) float64 {
 		if b.hasRanks() {
 			return t.charged[causeOf[op]]
@@ -17,8 +17,8 @@ func (b *books) chargeOwnCosts(t *tally) {
 	}
 	for op := range statfile.Operations {
 		t.charged[causeOf[op]] = t.operations[op].cost + t.operations[op].runtime
-		if cost(op) > cost(dearest) {
-			dearest = op
+		if cost(op) > cost(costliest) {
+			costliest = op
 		}
 	}
 	t.charged[SlowHost] = t.hostWork
@@ -34,16 +34,16 @@ func (b *books) chargeOwnCosts(t *tally) {
 		t.charged[cause] = t.repeated
 	}
 	// Where an operation is what the place is entered for, the cost of entering goes with it.
-	if t.longest.Parent != nil && cost(dearest) > overhead/2 {
-		t.charged[causeOf[dearest]] += overhead
-		t.operations[dearest].runtime += overhead
+	if t.longest.Parent != nil && cost(costliest) > overhead/2 {
+		t.charged[causeOf[costliest]] += overhead
+		t.operations[costliest].runtime += overhead
 		overhead = 0
 	}
 	t.charged[Overhead] = overhead + t.measuring
 }
 
 // causeOfRepeats says why several ranks ran the same code.
-func (b *books) causeOfRepeats(t *tally) Cause {
+func (b *builder) causeOfRepeats(t *tally) Cause {
 	// Every rank sets up a parallel loop. That code grows with the runtime's own
 	// work for each entry, and is about as long.
 	const setUp = 3
@@ -61,7 +61,7 @@ func (b *books) causeOfRepeats(t *tally) Cause {
 }
 
 // sharesSomeLoop reports whether a notable loop is shared among all ranks, so that no axis is spare.
-func (b *books) sharesSomeLoop() bool {
+func (b *builder) sharesSomeLoop() bool {
 	return slices.ContainsFunc(b.tallies, func(t *tally) bool {
 		return isParallel(t.longest) && b.notable(t.useful) && t.copies() < 1.5
 	})

@@ -118,7 +118,7 @@ func isMislabelled(m statfile.Measure) bool {
 
 // chargeDevices parts a place's useful time. The host waits for its devices, so
 // their time lies within it, and in the rest they stand idle.
-func (b *books) chargeDevices(t *tally) {
+func (b *builder) chargeDevices(t *tally) {
 	if b.DeviceUse.Count == 0 || !b.DeviceUse.Plausible {
 		return
 	}

@@ -44,8 +44,8 @@ const slower = 1.1
 func isCalibrated(run *analysis.Run) bool { return run.Processes[0].Calibration > 0.05 }
 
 // findSlowHosts looks for hosts that are slow in the run as a whole, and in most of
-// its witnesses too. Uneven work can fill a host as well, but only in its own loop.
-// The witnesses are the other loops, and the runtime's calibration at start-up.
+// its measures too. Uneven work can fill a host as well, but only in its own loop.
+// The measures are the other loops, and the runtime's calibration at start-up.
 func findSlowHosts(run *analysis.Run, o outline.Outline) (slow map[string]float64, loops int) {
 	root := run.Root()
 	overall := paceOf(root.Members, func(m *analysis.Member) float64 {
@@ -54,21 +54,21 @@ func findSlowHosts(run *analysis.Run, o outline.Outline) (slow map[string]float6
 	if overall == nil || run.Lacks.Has(analysis.LacksRanks) {
 		return nil, 0
 	}
-	witnesses := loopPaces(run, o)
-	loops = len(witnesses)
+	measures := loopPaces(run, o)
+	loops = len(measures)
 	if isCalibrated(run) {
 		calibration := func(m *analysis.Member) float64 { return m.Process.Calibration }
-		witnesses = append(witnesses, paceOf(root.Members, calibration))
+		measures = append(measures, paceOf(root.Members, calibration))
 	}
 	slow = map[string]float64{}
 	for host, factor := range overall {
 		agree := 0
-		for _, w := range witnesses {
+		for _, w := range measures {
 			if w[host]-1 > (factor-1)/3 {
 				agree++
 			}
 		}
-		if factor > slower && agree >= 2 && 3*agree >= 2*len(witnesses) {
+		if factor > slower && agree >= 2 && 3*agree >= 2*len(measures) {
 			slow[host] = factor
 		}
 	}
@@ -81,7 +81,7 @@ func loopPaces(run *analysis.Run, o outline.Outline) (paces []pace) {
 	long := root.Total() / 200
 	for _, iv := range run.Intervals {
 		place, nested := o[iv.ID].Place, iv.Parent != nil && isParallel(iv.Parent)
-		place.IsRoot = false // start-up and the first loop are one witness
+		place.IsRoot = false // start-up and the first loop are one measure
 		if len(iv.Members) < len(root.Members) || !(iv.Total() > long) || seen[place] || nested {
 			continue
 		}

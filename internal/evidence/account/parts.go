@@ -9,7 +9,7 @@ import (
 
 // partsOf returns the own times of an interval's members and, for an innermost parallel
 // loop, those of the loops within it. It may use the room of an earlier result.
-func (b *books) partsOf(iv *analysis.Interval, room []analysis.Split) []analysis.Split {
+func (b *builder) partsOf(iv *analysis.Interval, room []analysis.Split) []analysis.Split {
 	parts := slices.Grow(room[:0], len(iv.Members))
 	for _, m := range iv.Members {
 		parts = append(parts, m.Parts)
@@ -20,7 +20,7 @@ func (b *books) partsOf(iv *analysis.Interval, room []analysis.Split) []analysis
 		}
 	}
 	if iv.Edges.Across && isParallel(iv) && !b.areCopies(parts) {
-		// In a region, ACROSS tunes itself through MPI calls that DVM books as repeated work.
+		// In a region, ACROSS tunes itself through MPI calls that DVM records as repeated work.
 		for i := range parts {
 			parts[i].Messages[statfile.OpShadow] += parts[i].Repeated
 			parts[i].Repeated = 0
@@ -30,7 +30,7 @@ func (b *books) partsOf(iv *analysis.Interval, room []analysis.Split) []analysis
 }
 
 // areCopies reports whether a spare axis of the grid explains the repeated work of every member.
-func (b *books) areCopies(parts []analysis.Split) bool {
+func (b *builder) areCopies(parts []analysis.Split) bool {
 	copies := spreadOf(len(parts), func(i int) float64 { return 1 + parts[i].Repeated/parts[i].Useful })
 	least, fitsLeast := b.UsedAxes(copies.least)
 	most, fitsMost := b.UsedAxes(copies.most)

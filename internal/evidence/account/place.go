@@ -67,7 +67,7 @@ func (c *Costs) Add(other Costs) {
 func (c *Costs) Largest() Cause { return Cause(max(slices.Index(c[:], slices.Max(c[:])), 0)) }
 
 // close keeps of each tally what the answers need.
-func (b *books) close() {
+func (b *builder) close() {
 	var largest [Causes]*tally
 	for _, t := range b.tallies {
 		for cause, seconds := range t.charged {
@@ -87,7 +87,7 @@ func (b *books) close() {
 	}
 }
 
-func (b *books) fill(p *Place, t *tally) {
+func (b *builder) fill(p *Place, t *tally) {
 	*p = Place{
 		Node: b.Outline[t.longest.ID], First: t.intervals[0].ID, Entries: t.entries, Copies: t.copies(),
 		Measuring: t.measuring, Edges: t.longest.Edges, UnevenThreads: t.unevenThreads,
@@ -110,7 +110,7 @@ func (b *books) fill(p *Place, t *tally) {
 	p.Devices = t.devices
 }
 
-func (b *books) profiles(t *tally) *Profiles {
+func (b *builder) profiles(t *tally) *Profiles {
 	p := &Profiles{
 		Work: b.profile(t, works), Useful: b.profileOf(t, func(s *analysis.Split) float64 { return s.Useful }),
 	}

@@ -12,7 +12,7 @@ import (
 // Profile is a time for each rank. It is NaN for one that has no part in the place.
 type Profile []float64
 
-func (b *books) profile(t *tally, figure func(*analysis.Interval, []analysis.Split) []float64) Profile {
+func (b *builder) profile(t *tally, figure func(*analysis.Interval, []analysis.Split) []float64) Profile {
 	sums := slices.Repeat(Profile{math.NaN()}, len(b.Ranks))
 	for _, iv := range t.intervals {
 		b.room = b.partsOf(iv, b.room)
@@ -27,7 +27,7 @@ func (b *books) profile(t *tally, figure func(*analysis.Interval, []analysis.Spl
 	return sums
 }
 
-func (b *books) profileOf(t *tally, part func(*analysis.Split) float64) Profile {
+func (b *builder) profileOf(t *tally, part func(*analysis.Split) float64) Profile {
 	return b.profile(t, func(_ *analysis.Interval, parts []analysis.Split) []float64 {
 		all := make([]float64, len(parts))
 		for i := range parts {
@@ -38,7 +38,7 @@ func (b *books) profileOf(t *tally, part func(*analysis.Split) float64) Profile 
 }
 
 // waits returns each rank's time in the messages of an operation.
-func (b *books) waits(t *tally, op statfile.Operation) Profile {
+func (b *builder) waits(t *tally, op statfile.Operation) Profile {
 	if t.waits[op] == nil {
 		t.waits[op] = b.profileOf(t, func(s *analysis.Split) float64 { return s.Messages[op] })
 	}

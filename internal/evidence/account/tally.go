@@ -75,7 +75,7 @@ func holdsLoops(run *analysis.Run) []bool {
 }
 
 // tallyPlaces parts the run's time by place, each second where it was spent.
-func (b *books) tallyPlaces() {
+func (b *builder) tallyPlaces() {
 	byPlace, holds := map[outline.Place]*tally{}, holdsLoops(b.run)
 	within := make([]bool, len(b.run.Intervals))
 	for iv := range b.run.DepthFirst() {
@@ -106,7 +106,7 @@ func (b *books) tallyPlaces() {
 }
 
 // addUp sums the intervals of a place. It takes room for their parts, and returns it.
-func (b *books) addUp(t *tally, parts []analysis.Split) []analysis.Split {
+func (b *builder) addUp(t *tally, parts []analysis.Split) []analysis.Split {
 	for _, iv := range t.intervals {
 		parts = b.partsOf(iv, parts)
 		if !b.hasRanks() {
@@ -122,7 +122,7 @@ func (b *books) addUp(t *tally, parts []analysis.Split) []analysis.Split {
 }
 
 // hasRanks reports whether the input has the figures of every rank.
-func (b *books) hasRanks() bool { return !b.Lacks.Has(analysis.LacksRanks) }
+func (b *builder) hasRanks() bool { return !b.Lacks.Has(analysis.LacksRanks) }
 
 // works returns each member's work. A task, which is a child that only some members
 // have, counts whole: tasks of different lengths are uneven work of their parent.
@@ -191,7 +191,7 @@ func (t *tally) addEntries(iv *analysis.Interval) {
 }
 
 // calls returns how often the place itself asks for an operation.
-func (b *books) calls(t *tally, op statfile.Operation) (count float64) {
+func (b *builder) calls(t *tally, op statfile.Operation) (count float64) {
 	const callsPerAccess = 3 // DVM counts the making, the start and the end of each remote access
 	for _, iv := range t.intervals {
 		count += iv.Operations[op].Calls

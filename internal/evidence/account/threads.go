@@ -30,7 +30,7 @@ func judgeThreads(run *analysis.Run) ThreadUse {
 
 // chargeThreads charges the useful time that a parallel loop would save if all threads
 // shared it evenly. Without such intervals, it judges the run as a whole.
-func (b *books) chargeThreads(t *tally) {
+func (b *builder) chargeThreads(t *tally) {
 	if !b.hasRanks() || !b.ThreadUse.Timed || !b.ThreadUse.Plausible() || b.ThreadUse.Count < 2 ||
 		isParallel(t.longest) != b.HasLoops {
 		return

@@ -40,7 +40,7 @@ func settle(pool float64, claims []claim) float64 {
 // as in a pipeline. A reduction cannot be that cause, since all leave it together.
 // Leads are measured over the whole run, and so fall short if the late rank changes;
 // the work therefore gets a second round. Any rest stays where it was spent.
-func (b *books) chargeWaiting() {
+func (b *builder) chargeWaiting() {
 	root := b.run.Root()
 	pool := spreadOf(len(root.Members), func(i int) float64 { return root.Lag(root.Members[i]) }).mean
 	if !b.hasRanks() {
@@ -85,11 +85,11 @@ func (b *books) chargeWaiting() {
 }
 
 // notable reports whether a time is long enough for a look at each rank.
-func (b *books) notable(seconds float64) bool { return seconds > b.Time/100 }
+func (b *builder) notable(seconds float64) bool { return seconds > b.Time/100 }
 
 // unevenMessages returns the claims of messages on the waiting that they cause. The
-// ranks at the head of a pipeline wait in the next operation, which is then its echo.
-func (b *books) unevenMessages(spent []claim) (claims []claim) {
+// ranks at the head of a pipeline wait in the next operation, so that waiting is the pipeline's too.
+func (b *builder) unevenMessages(spent []claim) (claims []claim) {
 	pipeline := statfile.None // the last notable claim, if it is one
 	for _, c := range spent {
 		op, _ := c.cause.Operation()
@@ -116,13 +116,13 @@ func (b *books) unevenMessages(spent []claim) (claims []claim) {
 
 // isPipeline tells a pipeline from slow links. Not every input shows ACROSS, so another
 // sign is waiting that rises across the grid.
-func (b *books) isPipeline(t *tally, waits Profile) bool {
+func (b *builder) isPipeline(t *tally, waits Profile) bool {
 	share, _ := waits.Slope(b.run.Grid)
 	return t.longest.Edges.Pipelined() || share > 0.7 && !t.longest.Edges.Overlapped()
 }
 
 // whereOthersWait returns the place of the most waiting among ranks that have little of work.
-func (b *books) whereOthersWait(work Profile) (at *outline.Node) {
+func (b *builder) whereOthersWait(work Profile) (at *outline.Node) {
 	var most float64
 	for _, t := range b.tallies {
 		for op, o := range t.operations {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/evidence/cost"
 	"github.com/dvmstat/dvmstat/internal/program"
 )
 
@@ -67,18 +68,4 @@ func (l *Layout) takeShape(d *program.Distribution, language dvm.Language) {
 }
 
 // Edges returns how much an inner rank exchanges on a grid, in proportion to other grids.
-// A face across the contiguous dimension is gathered an element at a time, and counts several times.
-func (l Layout) Edges(grid []int) (edges float64) {
-	const strided = 4
-	for axis, size := range grid {
-		face := float64(size) / float64(dvm.Size(grid)) // the block's volume over its length along the axis
-		if axis < len(l.Extents) {
-			face /= l.Extents[axis]
-		}
-		if axis == l.Contiguous {
-			face *= strided
-		}
-		edges += face * float64(min(size-1, 2))
-	}
-	return edges
-}
+func (l Layout) Edges(grid []int) float64 { return cost.Edges(grid, l.Extents, l.Contiguous) }

@@ -88,8 +88,8 @@ func (s *Section) grids(p *sweep.Program, e predict.Evidence) {
 	}
 	if pictures != nil {
 		s.say(Heading, "Measured and predicted, grid by grid")
-		s.say(Note, "Each prediction is made without that grid's own runs. Its line is where a run should "+
-			"fall; a measured one spans the repeats.")
+		s.say(Note, "Each prediction is made without that grid's own runs. The line of a prediction shows the "+
+			"expected range. The line of a measurement shows the range of its repeats.")
 		s.Blocks = append(s.Blocks, pictures...)
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 )
 
-// History says where a program's time moved for good. Unless all is set, it leaves out dull versions.
+// History says where a program's time moved for good. Unless all is set, it leaves out versions with no change.
 func History(h *trend.History, all bool) (d Document) {
 	s := d.section(wording.HistoryTitle(h))
 	for _, drift := range h.Drifts {

@@ -19,7 +19,10 @@ func Tuned(a tune.Account) (d Document) {
 	s.decisions("Rejected", a.Decisions, false)
 	s.uncounted(slices.DeleteFunc(slices.Clone(a.Uncounted), func(t *trial.Trial) bool { return t.Trying != nil }))
 	s.say(Heading, "Next")
-	s.say(Sentence, wording.Lesson(a.Plan.Lesson), wording.Remaining(a), wording.WhyStopped(a.Result))
+	if l := a.Plan.Lesson; l != nil && (l.Faster != l.Slower || l.Why == nil) { // else it is the largest loss again
+		s.say(Sentence, wording.Lesson(l))
+	}
+	s.say(Sentence, wording.Remaining(a), wording.WhyStopped(a.Result))
 	if a.Plan.Best != nil {
 		s.say(Sentence, wording.Delivered(a))
 		s.say(Code, wording.BestCommand(a))

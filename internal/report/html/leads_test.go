@@ -105,9 +105,11 @@ func keepsChoicesThroughARedraw(t *testing.T, chromium browser) {
 	p.want("#timeline-call", "")
 	p.load(address)
 	p.want("#timeline-readout", call)
+	p = chromium.open(t, "cases/uneven-128.sts.gz+")
+	slowest := p.text("#ranks tbody tr:first-child td:first-child")
 	p.load("#rank=0")
 	p.emulatePrint()
-	p.contains("#ranks tbody tr:first-child", "103")
+	p.want("#ranks tbody tr:first-child td:first-child", slowest)
 	p.contains("#ranks tbody tr.chosen", "0")
 }
 
@@ -130,8 +132,8 @@ func showsWhatLiesBeyondAPhone(t *testing.T, chromium browser) {
 	p.holds(`document.querySelector(".overflows") !== null && [...document.querySelectorAll(".scroll, .plot")].every(
 		box => box.scrollWidth <= box.clientWidth + 1 || box.matches(".overflows"))`)
 	p = chromium.open(t, heat)
-	p.press("#filter", "heat.fdv:32")
-	p.contains("#tree tbody", "heat.fdv:31")
+	p.press("#filter", "heat.fdv:31")
+	p.contains("#tree tbody", "heat.fdv:29 PAR")
 }
 
 func remembersTheReader(t *testing.T, chromium browser) {

@@ -38,11 +38,11 @@ var terms = []term{
 	{"work", "", "A rank's wall time less its communication."},
 	{
 		"own work", "own waiting for edges|own I/O", "A rank's time on that one line of the program, " +
-			"without the intervals within it. The advice rests on it. Own work is the median of the " +
+			"without the intervals within it. The advice is based on it. Own work is the median of the " +
 			"repeats. With Σ, it is " +
 			"the sum over all the intervals of that line, so it can exceed the time of the one that is shown.",
 	},
-	{"processor time", "", "Time × processes: what the run held, whether it used it or not."},
+	{"processor time", "", "Time × processes: the processor time that the run had, used or not."},
 	{"Σ", "sum of ranks", "Summed over the ranks, so it can exceed the wall time."},
 	{"share", "", "The interval's time as a part of the whole run's."},
 	{"entered", "", "How many times the program entered the interval."},
@@ -51,12 +51,13 @@ var terms = []term{
 			"communication efficiency. In a sweep, it is the speed-up per core; in weak scaling, the " +
 			"reference's time over this one.",
 	},
-	{"load balance", "", "The ranks' mean productive time over the largest. At 100% every rank has as much to do."},
+	{"load balance", "", "The ranks' mean productive time over the largest. At 100%, all ranks have the same amount " +
+		"of work."},
 	{
 		"communication efficiency", "",
 		"The largest productive time of a rank over the time. Repeated work lowers it too.",
 	},
-	{"productive", "", "Time that one processor alone would have needed too."},
+	{"productive", "", "Time that a run on one processor would also need."},
 	{"program", "", "Productive time in the program's own code."},
 	{"runtime", "", "Productive time in DVM's runtime."},
 	{"I/O", "", "Input and output."},
@@ -82,14 +83,14 @@ var terms = []term{
 	},
 	{
 		"real synchronization", "real sync",
-		"Time in barriers that the runtime added for measuring. It is no part of the time.",
+		"Time in barriers that the runtime added for measuring. It is not part of the run's time.",
 	},
 	{"starting messages", "", "Time in starting sends and receives, recorded only with SendRecvTime=1."},
 	{"calls", "operation", "Collective calls: operations that all the ranks of an interval take part in."},
 	{"Reduction", "", "Combining a value over the ranks, as in a sum or a maximum."},
 	{"Shadow", "", "Renewing the copies that a rank keeps of its neighbours' array edges."},
 	{"Remote access", "", "Fetching array elements that other ranks own."},
-	{"Redistribution", "", "Dealing an array out to the ranks anew."},
+	{"Redistribution", "", "Distributing an array over the ranks in a new way."},
 	{"in flight", "", "The time from the start of an asynchronous call to the wait for it."},
 	{"threads", "Σ threads", "The CPU time of a process's threads, summed over them."},
 	{"user", "threads, user", "A thread's CPU time outside the operating system."},
@@ -113,7 +114,7 @@ var terms = []term{
 	},
 	{"uneven work", "", "Some ranks have more to compute than others, which wait for them."},
 	{"a slow host", "", "One machine takes longer than the others for the same work."},
-	{"serial work", "", "Code outside the parallel loops, which every rank runs alike."},
+	{"serial work", "", "Code outside the parallel loops, which every rank repeats."},
 	{
 		"a wrong grid", "",
 		"The grid has an axis that the arrays are not distributed over, so ranks along it repeat each other.",
@@ -122,7 +123,7 @@ var terms = []term{
 	{"shadow edges", "", "The cost of sending the edges of arrays to neighbouring ranks."},
 	{"a pipeline", "", "In a loop with ACROSS, ranks wait in turn for their neighbours' results."},
 	{"remote access", "", "The cost of fetching elements that other ranks own."},
-	{"redistribution", "", "The cost of dealing arrays out to the ranks anew."},
+	{"redistribution", "", "The cost of distributing arrays over the ranks in a new way."},
 	{"input and output", "", "Reading and writing files, and the waiting for the rank that does it."},
 	{"runtime overhead", "", "DVM's own work: starting up, entering loops, and collecting these statistics."},
 	{"idle threads", "", "Work that runs on one thread of a process, or unevenly on several."},

@@ -166,7 +166,8 @@ func newSeries(s *sweep.Series) series {
 			}
 		}),
 		Checks: each(o.Checks, func(c predict.Check) backtest {
-			return backtest{Processes: c.Processes, From: c.From, Time: rounded(c.Foretold), Measured: number(c.Actual)}
+			return backtest{Processes: c.Processes, From: c.From, Time: rounded(c.Predicted),
+				Measured: number(c.Actual)}
 		}),
 		Declined: each(o.Declined, func(r predict.Refusal) refusal {
 			return refusal{Processes: r.Processes, Reason: wording.WhyDeclined(s, r.Reason)}

@@ -78,7 +78,7 @@ func scope(r *advice.Report) (words string) {
 			len(r.Study.Configurations))
 	}
 	if r.Mixed != nil {
-		words += fmt.Sprintf("These runs %s. This is about those that take %s.", doubtOf(r.Mixed),
+		words += fmt.Sprintf("These runs %s. The advice is for those that take %s.", doubtOf(r.Mixed),
 			text.Seconds(r.Repeats.Times.Median()))
 	} else if times := r.Repeats.Times; len(times) > 1 {
 		numbers, unit := text.SecondsRange(times.Low(), times.High(), times.Median())
@@ -105,10 +105,11 @@ func (d *Diagnosis) NoAdvice() string {
 		return "This run is too short to judge: start-up and noise outweigh its work. Run a larger problem, or " +
 			"more steps, for at least a second."
 	case d.Lacks.Has(analysis.LacksRanks | analysis.LacksDevices):
-		return "No advice: what is recorded shows no cause that costs 5% of the run, but it is too little to clear it."
+		return "No advice: what is recorded shows no cause that costs 5% of the run, but this input records too " +
+			"little to rule one out."
 	}
-	return "No loss that this file can show costs 5% of the run. Whether its useful work is itself slow, " +
-		"only runs on other grids can tell."
+	return "No loss that this file can show costs 5% of the run. The useful work itself may still be slow: statdump " +
+		"patch looks for that in the source."
 }
 
 // placeName leaves out the expression, since an item is about all the intervals of a line.

@@ -77,6 +77,10 @@ func BalanceNotes(a *balance.Answer, hadFile bool) (notes []string) {
 			"wrong: "+
 			"put its usr.par beside it, or give that to statdump balance with --par.")
 	}
+	if a.WeightsLanguage() != dvm.C {
+		notes = append(notes, "If you compile with -Opl2, these statements stop the program with an error. "+
+			"statdump balance --opl2 gives the right ones.")
+	}
 	return append(notes, "They are for this grid alone, and act on every array that is distributed by BLOCK.")
 }
 
@@ -87,7 +91,7 @@ const WhereWeightsGo = "Put these statements at the end of usr.par in the run's 
 // Statements returns the lines of usr.par that set the weights.
 func Statements(a *balance.Answer) (lines []string) {
 	const perLine = 8
-	for _, s := range a.Weights.Settings(a.Language()) {
+	for _, s := range a.Weights.Settings(a.WeightsLanguage()) {
 		var rows []string
 		for values := range slices.Chunk(s.Values, perLine) {
 			rows = append(rows, dvm.Setting{Values: values}.List())

@@ -19,7 +19,8 @@ func SideNotes(c *compare.Comparison, side int) (notes []string) {
 	if side > 0 {
 		notes = append(notes, OtherChanges(c, side)...)
 		if shared := c.Shared(side); shared > 0 {
-			notes = append(notes, fmt.Sprintf("A and %s have %s in common, which is a copy and no evidence.",
+			notes = append(notes, fmt.Sprintf("A and %s have %s in common, and a copy cannot show whether the time "+
+				"changed.",
 				Letter(side), text.Count(shared, "run")))
 		}
 	}
@@ -39,7 +40,8 @@ func disturbed(runs []*account.Account, side string) string {
 	for _, run := range runs {
 		names.Add(run.Name + " (" + text.Seconds(run.Time) + ")")
 	}
-	return fmt.Sprintf("Set aside in %s as disturbed, being far from the other repeats: %s.", side, names.List(3))
+	return fmt.Sprintf("Left out of %s, because the time is far from that of the other repeats: %s.", side,
+		names.List(3))
 }
 
 func recounts(c *compare.Comparison, side int) string {
@@ -55,12 +57,12 @@ func recounts(c *compare.Comparison, side int) string {
 	})
 	before, after := m.Match[0], m.Match[side]
 	sentence := fmt.Sprintf(
-		"The count of iterations changed: %s is entered %s in place of %d, and each entry takes %s times as long.",
-		Moved(before, after), text.Count(after.Count, "time"), before.Count, text.Number(perEntry(m)))
+		"The count of iterations changed: %s is entered %s instead of %d, and each entry takes %s one in A.",
+		Moved(before, after), text.Count(after.Count, "time"), before.Count, timeAgainst(perEntry(m)-1))
 	if len(found) > 1 {
 		sentence += fmt.Sprintf(" It changed for %s too.", text.Count(len(found)-1, "other loop"))
 	}
-	return sentence + " The totals are not of the same work."
+	return sentence + " So the two sides did different amounts of work."
 }
 
 func machine(m *compare.Machine) string {
@@ -71,7 +73,8 @@ func machine(m *compare.Machine) string {
 	sentences := []string{"The machine may be the cause, and not the program."}
 	if !math.IsNaN(m.Least) {
 		sentences = append(sentences, fmt.Sprintf("Every loop's work changed the same way, by %s to %s, though none "+
-			"changed its extent or its count; other compiler flags or another problem size would do that too.",
+			"changed its lines or how often it is entered; other compiler flags or another problem size would do "+
+			"that too.",
 			signed(m.Least), signed(m.Most)))
 	}
 	if m.SameHosts {
@@ -81,10 +84,11 @@ func machine(m *compare.Machine) string {
 	}
 	switch {
 	case math.IsNaN(m.Calibration):
-		sentences = append(sentences, "DVM's calibration was cut short, so it is no witness.")
+		sentences = append(sentences, "DVM's calibration was cut short, so it says nothing about the processor's "+
+			"speed.")
 	case math.Abs(m.Calibration) < account.Floor:
 		sentences = append(sentences,
-			"DVM's calibration took as long as before, which speaks against a slower processor.")
+			"DVM's calibration took as long as before, so the processor was probably as fast as before.")
 	default:
 		sentences = append(sentences, "DVM's calibration changed by "+signed(m.Calibration)+".")
 	}

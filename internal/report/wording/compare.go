@@ -17,18 +17,7 @@ func Change(c *compare.Comparison, side int) string {
 	s, name := c.Sides[side], Letter(side)
 	change := s.Change
 	if !text.Finite(change.Share) || !text.Finite(change.Low) {
-		return name + " cannot be set against A: a time is zero, or not a number."
-	}
-	amount := text.Percent(math.Abs(change.Share)) + " more time than"
-	switch speedup := 1 / (1 + change.Share); {
-	case math.Abs(change.Share) < 0.0005:
-		amount = "as long as"
-	case speedup >= 10:
-		amount = "1/" + strings.TrimSuffix(text.Number(speedup), ".0") + " of the time of"
-	case change.Share < 0:
-		amount = text.Percent(-change.Share) + " less time than"
-	case change.Share > 1:
-		amount = text.Number(1+change.Share) + " times as long as"
+		return name + " cannot be compared with A: a time is zero, or not a number."
 	}
 	over := ""
 	if len(s.Pairs) > 1 {
@@ -40,7 +29,8 @@ func Change(c *compare.Comparison, side int) string {
 	} else if change.Measured {
 		noise = ", which is within noise"
 	}
-	return fmt.Sprintf("%s: %s takes %s A%s%s (%s).", capital(change.Verdict.String()), name, amount, over, noise,
+	return fmt.Sprintf("%s: %s takes %s A%s%s (%s).", capital(change.Verdict.String()), name,
+		timeAgainst(change.Share), over, noise,
 		Interval(change))
 }
 
@@ -59,9 +49,9 @@ func MoreRuns(change stats.Change) string {
 
 func settling(runs int) string {
 	if runs == stats.MostRuns {
-		return "No number of more runs within reach would settle it."
+		return "Even many more runs would not decide it."
 	}
-	return fmt.Sprintf("About %s on each side would settle it.", text.Count(runs, "more run"))
+	return fmt.Sprintf("About %s on each side would decide it.", text.Count(runs, "more run"))
 }
 
 // Culprits names the loops behind a change that noise does not explain. It may be empty.
@@ -104,7 +94,7 @@ func UnknownNoise(c *compare.Comparison) string {
 	if len(c.Sides) < 2 || c.Sides[1].Change.Measured {
 		return ""
 	}
-	return "Note: With so few runs, noise is unknown, and the interval only assumes the usual. " +
+	return "Note: With so few runs, the noise is unknown, and the interval assumes a typical amount of it. " +
 		"Give a folder of three or more runs for each side."
 }
 
@@ -170,3 +160,18 @@ func Gate(c *compare.Comparison, side int, allowed float64, r compare.Ruling) st
 }
 
 func isEmpty(words string) bool { return words == "" }
+
+// timeAgainst says how long something takes, given the share by which it exceeds what is named next.
+func timeAgainst(share float64) string {
+	switch speedup := 1 / (1 + share); {
+	case math.Abs(share) < 0.0005:
+		return "as long as"
+	case speedup >= 10:
+		return "1/" + strings.TrimSuffix(text.Number(speedup), ".0") + " of the time of"
+	case share < 0:
+		return text.Percent(-share) + " less time than"
+	case share > 1:
+		return text.Number(1+share) + " times as long as"
+	}
+	return text.Percent(share) + " more time than"
+}

@@ -40,8 +40,8 @@ func evidence(r *advice.Report, it advice.Item) string {
 
 // deciders says, for a cause and its rival, what would tell them apart.
 var deciders = map[[2]account.Cause]string{
-	{account.Imbalance, account.SlowHost}: "They fill whole hosts, so those may just be slow: a slow host " +
-		"lags in every loop, which -e1 or a run on other hosts would show.",
+	{account.Imbalance, account.SlowHost}: "They fill whole hosts, so those hosts may just be slow. A slow host is " +
+		"late in every loop. To see that, compile with -e1, or run on other hosts.",
 	{account.Serial, account.Overhead}: "DVM also counts here the time in which its runtime sets up parallel loops " +
 		"and regions. Only the source can tell which it is.",
 	{account.Serial, account.Grid}: "Parallel loops on a grid with too many dimensions look the " +
@@ -51,7 +51,7 @@ var deciders = map[[2]account.Cause]string{
 	{
 		account.Reduction, account.Imbalance,
 	}: "That is long for a message, so they may wait for a different late rank each time.",
-	{account.Serial, account.Pipeline}: "DVM books the waiting of ACROSS in a region as such work too.",
+	{account.Serial, account.Pipeline}: "DVM records the waiting of ACROSS in a region as such work too.",
 	{account.Shadow, account.Pipeline}: "The loop has ACROSS, so this may be a pipeline's waiting; a grid " +
 		"that does not cut the dependent dimension would show it.",
 }
@@ -66,19 +66,19 @@ func signs(r *advice.Report, it advice.Item) string {
 		return unevenness(it, len(r.Repeats.Runs))
 	case account.SlowHost:
 		return fmt.Sprintf(
-			"On %s (%s) the same work takes up to %s times as long as on the other hosts, in loop after loop.",
+			"On %s (%s) the same work takes up to %s times as long as on the other hosts, in most loops.",
 			hosts(it.Hosts), ranks(it.Ranks), times(it.Factor))
 	case account.Serial:
 		switch {
 		case r.ByRecorder:
 			return "That time lies outside all recorded intervals."
 		case it.Largest.Type == statfile.TypeParallel:
-			return "Several ranks run some of this loop's code alike."
+			return "Several ranks repeat the same code in this loop."
 		}
 		return fmt.Sprintf("The %d ranks all run the same code instead of sharing it.",
 			r.Figures[it.Largest.ID].Members)
 	case account.Grid:
-		return fmt.Sprintf("On the grid %s each iteration is run by about %.0f ranks alike, as when the "+
+		return fmt.Sprintf("On the grid %s each iteration is repeated by about %.0f ranks. That happens when the "+
 			"arrays are distributed over fewer dimensions.", text.Join(r.Grid, "x"), it.Factor)
 	case account.Pipeline:
 		if len(it.Ranks) == 0 || !(it.Factor > 1.2) {
@@ -102,7 +102,7 @@ func signs(r *advice.Report, it advice.Item) string {
 			text.Seconds(it.Device.Kernels))
 	case account.GPUOther:
 		if slices.Contains(it.Obstacles, advice.UnknownSlots) {
-			return "This DVM version books that time in slots whose meaning is unknown."
+			return "This DVM version records that time in slots whose meaning is unknown."
 		}
 		return "It is mostly " + metricNames(it.Device.LargestOthers()) + "."
 	}
@@ -127,7 +127,7 @@ func unevenness(it advice.Item, runs int) string {
 	sentence := fmt.Sprintf("%s %s %s times the mean, and the others wait for %s%s.", capital(ranks(it.Ranks)), verb,
 		text.Number(it.Factor), them, where)
 	if it.Factor < 1.3 && runs == 1 {
-		sentence += " So small a lead can be noise: see whether the same ranks lead in another run."
+		sentence += " Such a small difference can be noise: see whether the same ranks are late in another run."
 	}
 	return sentence
 }

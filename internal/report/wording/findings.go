@@ -29,7 +29,7 @@ func TopFindings(run *analysis.Run) (top []analysis.Finding) {
 }
 
 // NoFindings is what to say instead if there are none.
-const NoFindings = "No one cause in any interval loses a thousandth of the processor time."
+const NoFindings = "No cause in any interval loses as much as 0.1% of the processor time."
 
 // Loss says how much was lost, and to what.
 func Loss(run *analysis.Run, f analysis.Finding) string {

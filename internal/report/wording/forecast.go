@@ -50,18 +50,21 @@ func Outlook(s *sweep.Series) (sentences []string) {
 // limit says how far more processes pay, and whether that was measured.
 func limit(s *sweep.Series) string {
 	o, gain := s.Outlook, roughly(predict.LeastGain)
-	measured := fmt.Sprintf("More processes paid up to the %d that were run. ", s.Best[len(s.Best)-1].Processes)
+	measured := fmt.Sprintf("More processes made it faster, up to the %d that were run. ",
+		s.Best[len(s.Best)-1].Processes)
 	switch {
 	case o.IsLimitMeasured:
-		return fmt.Sprintf("In the runs beyond %s, doubling them saved less than %s.",
+		return fmt.Sprintf("In the runs on more than %s, doubling the number saved less than %s.",
 			text.Count(o.PaysUntil, "process"), gain)
 	case o.PaysUntil > 0:
 		return measured +
-			fmt.Sprintf("Doubling %d may save less than %s, but that is only extrapolated: a run on %d would tell.",
+			fmt.Sprintf("Doubling %d may save less than %s, but that is only a prediction: a run on %d processes "+
+				"would show it.",
 				o.PaysUntil, gain, 2*o.PaysUntil)
 	}
 	return measured +
-		fmt.Sprintf("Extrapolated, each doubling saves %s or more up to %d, which is as far as these runs can see.",
+		fmt.Sprintf("The prediction is that each doubling saves %s or more, up to %d processes. These runs allow no "+
+			"prediction beyond that.",
 			gain, o.Horizon)
 }
 
@@ -84,7 +87,8 @@ func WhyDeclined(s *sweep.Series, reason predict.Reason) string {
 		return fmt.Sprintf("it needs runs on %d different numbers of processes, and there are runs on only %d",
 			predict.LeastCounts, len(s.Best))
 	case predict.TooFar:
-		return fmt.Sprintf("that is too far from the runs, which can see from %d to %d processes", s.Best[0].Processes,
+		return fmt.Sprintf("that is too far from the runs, which allow predictions from %d to %d processes",
+			s.Best[0].Processes,
 			s.Outlook.Horizon)
 	case predict.WorkGrows:
 		return "the work of a process hardly shrinks as processes are added, so these may be different problem sizes"

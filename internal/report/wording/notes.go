@@ -30,7 +30,7 @@ func verdicts(r *advice.Report) (all []Verdict) {
 		all = append(all, Verdict{Words: "Threads: their times do not fit the run, so they are not judged."})
 	default:
 		all = append(all,
-			Verdict{Words: fmt.Sprintf("Threads: %d a process, busy %s of the time.", t.Count, roughly(t.Busy))})
+			Verdict{Words: fmt.Sprintf("Threads: %d per process, busy %s of the time.", t.Count, roughly(t.Busy))})
 	}
 	switch d := r.DeviceUse; {
 	case d.Count == 0 && d.Busy() == 0 || !r.Judged:

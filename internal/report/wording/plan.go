@@ -40,13 +40,13 @@ func Best(p *predict.Plan) string {
 // Purpose says what the next runs are for, or why there are none.
 func Purpose(p *predict.Plan) string {
 	return [...]string{
-		predict.Done:      "More runs are unlikely to pay.",
-		predict.Exhausted: "Every candidate has been tried, so more runs are unlikely to pay.",
+		predict.Done:      "More runs are unlikely to find a faster one.",
+		predict.Exhausted: "Every candidate has been tried, so more runs are unlikely to find a faster one.",
 		predict.Start:     "Start with:",
 		predict.Baseline:  "Gains are measured against the baseline, which has no run yet, so run next:",
 		predict.Reference: "Efficiency needs a run on the fewest cores, so run next:",
 		predict.Search:    "Run next:",
-		predict.Repeat:    "The leaders are too close to tell from noise, so repeat:",
+		predict.Repeat:    "The fastest ones are so close that noise may decide their order, so repeat:",
 	}[p.Reason]
 }
 
@@ -91,7 +91,7 @@ func Lesson(l *predict.Lesson) string {
 		predict.FewerCores: "More cores make it faster", predict.Nothing: "The configuration matters",
 	}[l.Axis]
 	if !known {
-		claim = fmt.Sprintf("Cutting axis %d is expensive", l.Axis+1)
+		claim = fmt.Sprintf("More processes along axis %d make it slower", l.Axis+1)
 	}
 	if why != "" && l.Axis != predict.FewerCores {
 		claim += ", because of " + why

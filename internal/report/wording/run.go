@@ -58,7 +58,7 @@ func StampMarks(run *analysis.Run) string {
 	case analysis.StampsPartial:
 		return "≥ marks a lower bound: some time stamps are missing."
 	case analysis.StampsUntrue:
-		return "? marks a figure that rests on a wrong clock."
+		return "? marks a figure that depends on a wrong clock."
 	}
 	return ""
 }

@@ -79,7 +79,7 @@ func fastest(p *sweep.Program) string {
 		rivals.Add(Setup(c.Setup))
 	}
 	if len(rivals.Names) > 0 {
-		return sentence + ". Noise cannot tell it from " + rivals.List(4) + "."
+		return sentence + ". Within the noise, it is as good as " + rivals.List(4) + "."
 	}
 	return sentence + "."
 }
@@ -141,7 +141,8 @@ func UsefulWork(p *sweep.Program) (sentences []string) {
 			sentence += fmt.Sprintf(", against %s on %s", text.Number(best.Work), Setup(best.Setup))
 		}
 		sentences = append(sentences,
-			sentence+". Short inner loops, or cores that share memory, do that; DVM counts it as productive.")
+			sentence+". Short inner loops, or cores that share memory, can cause that. DVM counts that time as "+
+				"productive.")
 	}
 	if least := slices.MinFunc(rows, byWork); least.Work < 1/sweep.NotableWork {
 		sentences = append(sentences,
@@ -209,9 +210,9 @@ func SweepWarnings(p *sweep.Program) (warnings []string) {
 func doubtOf(r *repeats.Repeats) string {
 	switch d := r.Doubt(); {
 	case d.Setups > 0:
-		return fmt.Sprintf("are no repeats, but %d different configurations; statdump sweep sets those apart", d.Setups)
+		return fmt.Sprintf("are not repeats, but %d different configurations; statdump sweep lists each", d.Setups)
 	case d.Programs > 0:
-		return fmt.Sprintf("are no repeats, but %d different programs or versions", d.Programs)
+		return fmt.Sprintf("are not repeats, but %d different programs or versions", d.Programs)
 	case d.Least != nil:
 		names := text.Differing([]string{d.Most.Name, d.Least.Name})
 		return text.Escape(fmt.Sprintf("may be different problem sizes, not repeats: %s does %s times the "+

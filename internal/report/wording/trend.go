@@ -36,7 +36,8 @@ func behind(s trend.Step) string {
 	if s.Part == nil {
 		return ""
 	}
-	return fmt.Sprintf(" Behind it is %s (%s, %s).", PlaceInSweep(s.Part.Node), text.Signed(text.Seconds(s.Seconds)),
+	return fmt.Sprintf(" The main cause is in %s (%s, %s).", PlaceInSweep(s.Part.Node),
+		text.Signed(text.Seconds(s.Seconds)),
 		s.Cause.Title())
 }
 

@@ -205,7 +205,8 @@ class Timeline {
           )
         : null,
       " ",
-      this.reader.peers ? button("release", () => this.reader.choose(null), "Release the call", { class: "link" }) : null,
+      this.reader.peers
+        ? button("release", () => this.reader.choose(null), "Release the call", { class: "link" }) : null,
     );
   }
 }

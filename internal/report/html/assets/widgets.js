@@ -53,7 +53,8 @@ for (const entry of byID("terms").children) {
     if (name) definitions.set(name, entry);
   }
 }
-const definition = name => definitions.get(name.replace(/^eff\. .*/, "eff.").replace(/, Σ of .*/, ""))?.lastChild.textContent;
+const definition = name =>
+  definitions.get(name.replace(/^eff\. .*/, "eff.").replace(/, Σ of .*/, ""))?.lastChild.textContent;
 const term = name =>
   definitions.has(name)
     ? el("a", { class: "term", href: "#" + definitions.get(name).id, title: definition(name) }, name)

@@ -30,18 +30,18 @@ func (e Evidence) Launcher() launch.Launcher {
 	}
 	switch {
 	case len(e.Command) > 0:
-		return launch.New(e.Command).Informed(runs)
+		return launch.New(e.Command).WithRuns(runs)
 	case len(runs) > 0:
-		return launch.Usual(runs[0].Outline.Root().Source).Informed(runs)
+		return launch.Usual(runs[0].Outline.Root().Source).WithRuns(runs)
 	case e.Sources != nil && len(e.Sources.Files) > 0:
 		return launch.Usual(e.Sources.Files[0].Name)
 	}
 	return launch.Usual("")
 }
 
-// knowledge is a model that is fitted to the evidence.
-type knowledge struct {
-	*process
+// fittedModel is a model that is fitted to the evidence.
+type fittedModel struct {
+	*gaussianModel
 	noise float64 // of one run
 }
 
@@ -73,11 +73,11 @@ func (e Evidence) noise() float64 {
 }
 
 // learn fits the model for some choices.
-func (e Evidence) learn(choices []dvm.Choice) *knowledge {
+func (e Evidence) learn(choices []dvm.Choice) *fittedModel {
 	const mostKnown = 400 // the fastest; the work grows with the cube
 	known := slices.SortedStableFunc(slices.Values(e.Known), repeats.ByTime)
 	known = known[:min(len(known), mostKnown)]
-	k := &knowledge{noise: e.noise()}
+	k := &fittedModel{noise: e.noise()}
 	var observations []observation
 	for _, c := range known {
 		observations = append(observations, observation{
@@ -101,12 +101,12 @@ func (e Evidence) learn(choices []dvm.Choice) *knowledge {
 			observations = append(observations, observation{Choice: c, value: slowest + vague, variance: vague * vague})
 		}
 	}
-	k.process = newProcess(prior, axes, cores, observations)
+	k.gaussianModel = newGaussianModel(prior, axes, cores, observations)
 	return k
 }
 
 // estimate gives a range that one run should fall in about six times in seven.
-func (k *knowledge) estimate(b *belief) Estimate {
+func (k *fittedModel) estimate(b *prediction) Estimate {
 	const deviations = 1.5
 	if len(k.observed) == 0 {
 		return Estimate{Choice: b.Choice, Time: math.NaN(), Low: math.NaN(), High: math.NaN()}
@@ -121,7 +121,7 @@ func (k *knowledge) estimate(b *belief) Estimate {
 func (e Evidence) Estimates(choices []dvm.Choice) (all []Estimate) {
 	k := e.learn(choices)
 	for _, c := range choices {
-		all = append(all, k.estimate(k.believe(c)))
+		all = append(all, k.estimate(k.predict(c)))
 	}
 	return all
 }

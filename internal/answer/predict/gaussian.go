@@ -12,6 +12,7 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/base/stats"
 	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/evidence/cost"
 )
 
 // What the prior misses is modelled as a Gaussian process over the logarithm of the time.
@@ -20,14 +21,14 @@ import (
 
 // Settings are the method's constants. The spreads are of the logarithm of the time.
 type Settings struct {
-	Crowding      float64 // how many times its ideal time the work loses on the most cores
+	Crowding      float64 // see cost.Crowding
 	Slope, Step   float64 // the spreads of the trends, and of the steps
 	Saturation    float64 // the spread of the trend in the cores
 	Rough, Length float64 // the spread of the remainder, and how far it reaches
 }
 
 // Usual are the settings that the commands use.
-var Usual = Settings{Crowding: 4, Slope: 0.3, Step: 0.1, Saturation: 0.6, Rough: 0.08, Length: 0.9}
+var Usual = Settings{Crowding: cost.Crowding, Slope: 0.3, Step: 0.1, Saturation: 0.6, Rough: 0.08, Length: 0.9}
 
 // observation is a measured logarithm of a time.
 type observation struct {
@@ -41,8 +42,8 @@ type features struct {
 	place  []float64 // their distance counts
 }
 
-// process is the model after some observations.
-type process struct {
+// gaussianModel is the model after some observations.
+type gaussianModel struct {
 	*prior
 	axes     int
 	span     float64 // the logarithm of the most cores
@@ -52,7 +53,7 @@ type process struct {
 	level    float64
 }
 
-func (p *process) featuresOf(c dvm.Choice) (f features) {
+func (p *gaussianModel) featuresOf(c dvm.Choice) (f features) {
 	const levelSpread = 1 // the prior's own level is only a guess
 	sizes := append(slices.Clone(c.Padded(p.axes).Grid[:p.axes]), c.Threads, c.DevicesEach+1)
 	cutAxes := 0
@@ -72,10 +73,10 @@ func (p *process) featuresOf(c dvm.Choice) (f features) {
 	return f
 }
 
-// quirk is the spread of what is peculiar to one configuration.
-const quirk = 0.04
+// ownSpread is the spread of what is peculiar to one configuration.
+const ownSpread = 0.04
 
-func (p *process) covariance(a, b features) float64 {
+func (p *gaussianModel) covariance(a, b features) float64 {
 	var squares float64
 	for i, u := range a.place {
 		squares += (u - b.place[i]) * (u - b.place[i])
@@ -83,13 +84,13 @@ func (p *process) covariance(a, b features) float64 {
 	r := math.Sqrt(3 * squares)
 	covariance := floats.Dot(a.trends, b.trends) + p.Rough*p.Rough*(1+r)*math.Exp(-r)
 	if squares == 0 {
-		covariance += quirk * quirk
+		covariance += ownSpread * ownSpread
 	}
 	return covariance
 }
 
-func newProcess(prior *prior, axes, mostCores int, observations []observation) *process {
-	p := &process{prior: prior, axes: axes, span: math.Log(float64(max(mostCores, 4)))}
+func newGaussianModel(prior *prior, axes, mostCores int, observations []observation) *gaussianModel {
+	p := &gaussianModel{prior: prior, axes: axes, span: math.Log(float64(max(mostCores, 4)))}
 	n := len(observations)
 	if n == 0 {
 		return p
@@ -114,17 +115,17 @@ func newProcess(prior *prior, axes, mostCores int, observations []observation) *
 	return p
 }
 
-// belief is the model's logarithm of a choice's time.
-type belief struct {
+// prediction is the model's logarithm of a choice's time.
+type prediction struct {
 	dvm.Choice
 	features
 	mean, variance float64
-	doubt          float64   // the variance before anything was supposed
+	doubt          float64   // the variance before anything was assumed
 	explained      []float64 // its covariances with what is known, whitened
 }
 
-func (p *process) believe(c dvm.Choice) *belief {
-	b := &belief{Choice: c, features: p.featuresOf(c), mean: p.at(c) + p.level}
+func (p *gaussianModel) predict(c dvm.Choice) *prediction {
+	b := &prediction{Choice: c, features: p.featuresOf(c), mean: p.at(c) + p.level}
 	b.variance = p.covariance(b.features, b.features)
 	if len(p.observed) == 0 {
 		return b
@@ -140,8 +141,8 @@ func (p *process) believe(c dvm.Choice) *belief {
 	return b
 }
 
-// suppose narrows all beliefs as a run of one of them would, if it came out as expected.
-func (p *process) suppose(run belief, noise float64, all []*belief) {
+// assumeRun narrows all predictions as a run of one of them would, if it came out as expected.
+func (p *gaussianModel) assumeRun(run prediction, noise float64, all []*prediction) {
 	deviation := math.Sqrt(run.variance + noise*noise)
 	for _, b := range all {
 		share := (p.covariance(b.features, run.features) - floats.Dot(b.explained, run.explained)) / deviation
@@ -152,7 +153,7 @@ func (p *process) suppose(run belief, noise float64, all []*belief) {
 
 // improvement returns by how much the logarithm is expected to fall below a best, counting
 // only outcomes within a bound.
-func (b *belief) improvement(best, bound float64) float64 {
+func (b *prediction) improvement(best, bound float64) float64 {
 	deviation := max(math.Sqrt(b.variance), 1e-9)
 	z := (min(best, bound) - b.mean) / deviation
 	return (best-b.mean)*distuv.UnitNormal.CDF(z) + deviation*distuv.UnitNormal.Prob(z)

@@ -1,0 +1,67 @@
+package trend_test
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/dvmstat/dvmstat/internal/answer/compare"
+	"github.com/dvmstat/dvmstat/internal/answer/trend"
+	"github.com/dvmstat/dvmstat/internal/dev/clitest"
+	"github.com/dvmstat/dvmstat/internal/dev/made"
+)
+
+// history has three runs of each version, in which the second loop takes these seconds and the first takes one.
+func history(t *testing.T, seconds ...float64) *trend.History {
+	var versions []compare.Input
+	for i, time := range seconds {
+		version := compare.Input{Path: fmt.Sprint("v", i)}
+		for _, noise := range []float64{0.995, 1, 1.005} {
+			version.Runs = append(version.Runs, made.Loops(t, 10, noise, time*noise))
+		}
+		versions = append(versions, version)
+	}
+	return trend.Of(versions)
+}
+
+func TestStepsAndDrifts(t *testing.T) {
+	var creeping []float64
+	for version := range 30 {
+		creeping = append(creeping, 2*math.Pow(1.01, float64(version))-1)
+	}
+	for want, seconds := range map[string][]float64{
+		"":                                      {1, 1, 1, 1, 1, 1},
+		"step at 3: +25% in line 2;":            {1, 1, 1, 1.5, 1.5, 1.5},
+		"step at 2: -25% in line 2;":            {1, 1, 0.5, 0.5, 0.5, 0.5},
+		"drift from 0 to 29: +33% in line 2;":   creeping,
+		"step at 4: +50% in line 2;":            {1, 1, 1, 1, 2, 2, 2, 2, 2, 2},
+		"step at 2: +25% in line 2; step at 5:": {1, 1, 1.5, 1.5, 1.5, 1, 1, 1},
+	} {
+		h, got := history(t, seconds...), ""
+		for _, s := range h.Steps {
+			got += fmt.Sprintf("step at %d: %+.0f%% in line %d; ", s.Version, 100*s.Change(), s.Part.Node.Line)
+		}
+		for _, d := range h.Drifts {
+			got += fmt.Sprintf("drift from %d to %d: %+.0f%% in line %d; ", d.Version, d.Last, 100*d.Change(),
+				d.Part.Node.Line)
+		}
+		clitest.Contains(t, got, want)
+		clitest.Equal(t, strings.Count(want, ":"), len(h.Steps)+len(h.Drifts))
+	}
+}
+
+func TestSmallAndPassingChangesAreNoSteps(t *testing.T) {
+	for _, seconds := range [][]float64{{1, 1, 1, 1.04, 1.04, 1.04}, {1, 1, 1, 1.5, 1, 1, 1}} {
+		clitest.Equal(t, 0, len(history(t, seconds...).Steps))
+	}
+}
+
+func TestOneRunCannotShowThatAChangeLasts(t *testing.T) {
+	var versions []compare.Input
+	for i, seconds := range []float64{1, 1, 1, 1, 2} {
+		versions = append(versions, compare.Input{Path: fmt.Sprint(i), Runs: made.Timed(t, []int{2}, seconds)})
+	}
+	h := trend.Of(versions)
+	clitest.Equal(t, "0 true", fmt.Sprint(len(h.Steps), h.Latest != nil))
+}
