@@ -30,6 +30,7 @@ func TestWhichOutputsAgree(t *testing.T) {
 		{"error 1.5e-15", "error 7.5e-15", precision{}, true},
 		{"steps 100000", "steps 100001", precision{}, false},
 		{"eps = NaN", "eps = NaN", precision{}, false},
+		{"eps = -nan", "eps = -nan", precision{}, false},
 		{"Time in seconds = 3.10", "Time in seconds = 1.25", precision{}, true},
 		{"time total = 3.10", "time total = 1.25", precision{}, true},
 		{"step 3 took 12 ms, norm 4.5", "step 3 took 9 ms, norm 4.9", precision{}, false},
@@ -56,4 +57,12 @@ func TestRepeatsTeachWhatVaries(t *testing.T) {
 	clitest.Equal(t, true, s.hasResult())
 	clitest.Equal(t, []string{"sum 7.5"}, s.learn(first, second, 1, true))
 	clitest.Equal(t, false, s.hasResult())
+}
+
+func TestRepeatsTeachNothingElse(t *testing.T) {
+	first := printed(t, "time 0.52\ndt 0.5")
+	for _, second := range []string{"time 0.61\ndt 0.5", "time 0.52\ndt 0.7\nmore"} {
+		clitest.Equal(t, []string(nil), newStandard(first, square, precision{}).learn(first, printed(t, second), 1,
+			true))
+	}
 }

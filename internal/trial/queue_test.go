@@ -3,6 +3,7 @@
 package trial_test
 
 import (
+	"context"
 	"fmt"
 	"testing"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
 	"github.com/dvmstat/dvmstat/internal/dev/mockdvm"
 	"github.com/dvmstat/dvmstat/internal/trial"
+	"github.com/dvmstat/dvmstat/statfile"
 )
 
 // queued returns a machine whose command only submits jobs, and the options to wait for them.
@@ -82,4 +84,34 @@ func TestAStrangersRunIsKeptUnderItsGrid(t *testing.T) {
 	m.Leave(&mockdvm.Run{Grid: []int{1, 4}, Threads: 1, Seconds: 1, Folder: m.Working}, "sts.gz+")
 	corpus.Check(t, lab.Collect(t.Context()))
 	clitest.Equal(t, "[2 2] late, [1 4] good", outcomes(lab))
+}
+
+func TestAnotherProgramsRunIsNotTaken(t *testing.T) {
+	m, o := queued(t)
+	o.Timeout = time.Nanosecond
+	lab := open(t, o)
+	submit(t, lab, 2, 2)
+	m.Leave(m.Runs[0], "sts.gz+")
+	corpus.Check(t, lab.Collect(t.Context()))
+	submit(t, lab, 4, 1)
+	m.Leave(&mockdvm.Run{Grid: []int{1, 1}, Threads: 1, Seconds: 1, Folder: m.Working,
+		Alter: func(f *statfile.File) { f.Processes[0].Intervals[0].Source = "other.c" }}, "sts.gz+")
+	corpus.Check(t, lab.Collect(t.Context()))
+	lab.Close()
+	clitest.Equal(t, "[2 2] good, [4 1] late", outcomes(open(t, o)))
+}
+
+func TestAnInterruptionDoesNotWaitForOutput(t *testing.T) {
+	m, o := queued(t)
+	lab := open(t, o)
+	submit(t, lab, 2)
+	m.Leave(m.Runs[0], "sts.gz+")
+	m.Shell = func(c trial.Command) error {
+		t.Error("it still ran", c.Arguments)
+		return nil
+	}
+	interrupted, interrupt := context.WithCancel(t.Context())
+	interrupt()
+	corpus.Check(t, lab.Collect(interrupted))
+	clitest.Equal(t, "[2] good", outcomes(lab))
 }

@@ -38,7 +38,7 @@ func (s *searcher) baseline() *measured {
 func (s *searcher) runBaseline() {
 	for s.roomLeaving(0) > 0 {
 		plan := s.plan(nil, isSearch, 1)
-		if plan == nil || len(plan.Next) == 0 || s.baseline() != nil && plan.Reason != predict.Baseline {
+		if len(plan.Next) == 0 || s.baseline() != nil && plan.Reason != predict.Baseline {
 			return
 		}
 		before := len(s.Lab.Trials())

@@ -43,13 +43,9 @@ func (v Verdict) IsKept() bool { return v == Faster || v == NoSlower }
 
 // contest returns the decision, and makes the challenger's changes the lead if it keeps them. A change
 // that must pay is kept only if it is faster, and any other unless it is slower.
-func (s *searcher) contest(name []string, challenger trial.Candidate, mustPay bool) Decision {
+func (s *searcher) contest(name []string, holder *measured, challenger trial.Candidate, mustPay bool) Decision {
 	const mostPairs = 3
 	isOwn := func(t *trial.Trial) bool { return t.Outcome != trial.Excused && slices.Equal(t.Trying, name) }
-	holder := s.winner()
-	if holder == nil {
-		return Decision{Verdict: NotTried}
-	}
 	r := trial.Request{Candidate: challenger, Purpose: trial.Search, Trying: name, Against: holder.trials[0].Number}
 	for {
 		own := s.where(isOwn)
@@ -131,8 +127,8 @@ func (s *searcher) deviation(passes func(t *trial.Trial) bool, seconds float64) 
 func (s *searcher) try(changes trial.Variant, mustPay bool) Decision {
 	d := Decision{Verdict: NotTried}
 	if holder := s.winner(); holder != nil {
-		d = s.contest(changes.Names(), trial.Candidate{Choice: holder.Choice, Variant: s.lead.With(changes...)},
-			mustPay)
+		challenger := trial.Candidate{Choice: holder.Choice, Variant: s.lead.With(changes...)}
+		d = s.contest(changes.Names(), holder, challenger, mustPay)
 	}
 	d.Changes = changes
 	return d
@@ -140,14 +136,16 @@ func (s *searcher) try(changes trial.Variant, mustPay bool) Decision {
 
 func (s *searcher) decide(d Decision) { s.result.Decisions = append(s.result.Decisions, d) }
 
-// closeDecisions takes back what is not in the result after all.
+// closeDecisions makes the verdicts agree with what is in the result.
 func (s *searcher) closeDecisions() {
 	best := s.result.Best
 	for i := range s.result.Decisions {
 		d := &s.result.Decisions[i]
 		isIn := func(v trial.Variant) bool { return slices.Contains(v.Names(), d.Changes[0].Name()) }
 		switch {
-		case !d.Verdict.IsKept(), d.Changes == nil && best.Threads == d.Threads, d.Changes != nil && isIn(best.Variant):
+		case d.Verdict == NoGain && d.Threads == best.Threads: // of two that tie, either may be the best
+			d.Verdict = NoSlower
+		case !d.Verdict.IsKept(), d.Threads == best.Threads, d.Changes != nil && isIn(best.Variant):
 		case d.Changes != nil && isIn(s.lead):
 			d.Verdict = Unproved
 		default:

@@ -12,7 +12,7 @@ import (
 )
 
 // plan asks for the next configurations of a variant, from those of its trials that pass a test.
-// It returns nil after an error.
+// After an error, the plan is empty.
 func (s *searcher) plan(v trial.Variant, passes func(t *trial.Trial) bool, batch int) *predict.Plan {
 	evidence, question := s.evidence(v, passes), s.Question
 	question.Batch, question.Axes = batch, cmp.Or(question.Axes, s.guessed)
@@ -26,7 +26,7 @@ func (s *searcher) plan(v trial.Variant, passes func(t *trial.Trial) bool, batch
 		plan, err = evidence.Plan(question)
 	}
 	s.err = cmp.Or(s.err, err)
-	return plan
+	return cmp.Or(plan, &predict.Plan{})
 }
 
 func (s *searcher) evidence(v trial.Variant, passes func(t *trial.Trial) bool) (e predict.Evidence) {
@@ -61,9 +61,6 @@ func (s *searcher) searchGrids(v trial.Variant, leaving int) {
 	for s.room() > leaving {
 		awaited := s.Lab.Awaited()
 		plan := s.plan(v, isSearch, len(awaited)+1)
-		if plan == nil {
-			return
-		}
 		next := slices.DeleteFunc(plan.Next, func(e predict.Estimate) bool {
 			return slices.ContainsFunc(awaited, func(t *trial.Trial) bool { return t.Choice.Key() == e.Key() })
 		})
@@ -91,7 +88,7 @@ func (s *searcher) searchGrids(v trial.Variant, leaving int) {
 // bestOf returns the best configuration of a variant in the search so far, or nil.
 func (s *searcher) bestOf(v trial.Variant) *measured {
 	plan := s.plan(v, isSearch, 1)
-	if plan == nil || plan.Best == nil {
+	if plan.Best == nil {
 		return nil
 	}
 	return s.find(trial.Candidate{Choice: plan.Best.Choice, Variant: v}, isSearch)

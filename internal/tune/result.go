@@ -67,7 +67,7 @@ func (s *searcher) conclude() (*Result, error) {
 	s.closeDecisions()
 	r.Runs = s.find(r.Best, anyTrial).pooled()
 	r.Plan = s.plan(r.Best.Variant, anyTrial, s.Question.Batch)
-	if r.Plan != nil && s.Question.LeastEfficiency == 0 {
+	if s.Question.LeastEfficiency == 0 {
 		r.Plan.Prefer(r.Runs)
 	}
 	return r, s.err

@@ -58,7 +58,7 @@ type Search struct {
 	// MayAddThreads lets the search try threads although the question has none.
 	MayAddThreads bool
 
-	// Sources returns those of a run or, for nil, those that are at hand.
+	// Sources returns those of a run or, for nil, those in the working folder.
 	Sources func(run *account.Account) *source.Set
 }
 

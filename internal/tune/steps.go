@@ -2,16 +2,12 @@ package tune
 
 import (
 	"cmp"
-	"fmt"
-	"math"
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/answer/balance"
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/edit"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/program"
-	"github.com/dvmstat/dvmstat/internal/program/syntax"
 	"github.com/dvmstat/dvmstat/internal/trial"
 )
 
@@ -98,90 +94,6 @@ func (s *searcher) tryEdits(edits trial.Variant) {
 	s.tryEdits(edits[len(edits)/2:])
 }
 
-// usualStages is the middle of the numbers that pay. Far more make the messages too small.
-const usualStages = 8
-
-func stages(count float64) edit.Change {
-	return edit.Change{Kind: edit.Stage, Settings: []dvm.Setting{{Name: "AcrossGroupNumber", Values: []float64{count}}}}
-}
-
-// hasPipeline reports whether stages may act on the program.
-func (s *searcher) hasPipeline() bool {
-	baseline := s.baseline()
-	if s.Parameters == nil || baseline == nil {
-		return false
-	}
-	if p := s.program(); p != nil {
-		return slices.ContainsFunc(p.Directives, func(d *syntax.Directive) bool {
-			return d.Has("across") && d.Has("on") && !d.Has("stage") && d.Depth() > 1
-		})
-	}
-	return slices.ContainsFunc(baseline.trials[0].Account.Places, func(p *account.Place) bool { return p.Edges.Across })
-}
-
-// tryStages first asks whether the usual number pays on the best grid, and then tries half and twice as many.
-func (s *searcher) tryStages() {
-	usual, best := trial.Variant{stages(usualStages)}, s.winner()
-	if best == nil || best.Variant.Key() != s.lead.Key() { // no run with them counts
-		s.lead = s.lead.Without(edit.Stage)
-		s.decide(Decision{Changes: usual, Verdict: NotTried})
-		return
-	}
-	d := s.contest([]string{"the default stages"}, trial.Candidate{Choice: best.Choice,
-		Variant: s.lead.Without(edit.Stage)}, false)
-	verdict := map[Verdict]Verdict{Faster: Slower, NoSlower: NoGain, Slower: Faster}[d.Verdict]
-	s.decide(Decision{Changes: usual, Verdict: cmp.Or(verdict, NoSlower), Before: d.After, After: d.Before,
-		Trial: d.Trial})
-	p := s.program()
-	if p != nil && !slices.ContainsFunc(p.Directives, func(d *syntax.Directive) bool {
-		return p.TakesStages(d,
-			best.Grid)
-	}) {
-		return
-	}
-	for _, count := range []float64{usualStages * 2, usualStages / 2} {
-		d := s.try(trial.Variant{stages(count)}, true)
-		s.decide(d)
-		if d.Verdict.IsKept() {
-			return
-		}
-	}
-}
-
-// tryThreads gives up processes for threads, for as long as that pays, where messages cost much.
-func (s *searcher) tryThreads() {
-	const costly = 0.25
-	p := s.program()
-	if !s.MayAddThreads || p == nil || !p.Uses("region") || p.DistributesNothing() {
-		return
-	}
-	for threads := 2; ; threads *= 2 {
-		name, best := []string{fmt.Sprint(threads, " threads")}, s.winner()
-		isBegun := slices.ContainsFunc(s.Lab.Trials(), func(t *trial.Trial) bool {
-			return slices.Equal(t.Trying,
-				name)
-		})
-		if best == nil {
-			return
-		}
-		c := trial.Candidate{Choice: dvm.Choice{Grid: slices.Clone(best.Grid), Threads: threads}, Variant: s.lead}
-		widest := slices.Index(c.Grid, slices.Max(c.Grid))
-		if !isBegun && (c.Grid[widest]%2 != 0 || best.Threads*2 != threads || best.DevicesEach > 0 ||
-			s.room() <= s.laterRuns() ||
-			s.share(account.Shadow, account.Pipeline, account.Reduction, account.Remote,
-				account.Redistribution) < costly) {
-			return
-		}
-		c.Grid[widest] /= 2
-		d := s.contest(name, c, true)
-		d.Threads = threads
-		s.decide(d)
-		if !d.Verdict.IsKept() {
-			return
-		}
-	}
-}
-
 // flags returns those of DVM's compiler that may pay, the likelier first. Both are about regions.
 func (s *searcher) flags() (all []edit.Change) {
 	p, best := s.program(), s.winner()
@@ -224,63 +136,4 @@ func (s *searcher) lookAgain(surveyed *measured) {
 			s.run(trial.Request{Candidate: c, Purpose: trial.Search})
 		}
 	}
-}
-
-// tryWeights takes two rounds, since the second starts from the work that the first has shown.
-func (s *searcher) tryWeights() {
-	rounds := 2
-	var earlier []trial.Candidate // of an earlier call
-	for _, t := range s.where(func(t *trial.Trial) bool { return t.Trying != nil && t.Variant.Settings() != nil }) {
-		last := t.Variant[len(t.Variant)-1]
-		if last.Kind == edit.Weights && !slices.ContainsFunc(earlier,
-			func(c trial.Candidate) bool { return c.Key() == t.Key() }) {
-			earlier = append(earlier, t.Candidate)
-		}
-	}
-	for round := 0; round < rounds && s.Parameters != nil; round++ {
-		c := s.bestWeighted()
-		if round < len(earlier) {
-			c = &earlier[round]
-		}
-		if c == nil {
-			return
-		}
-		weights := c.Variant[len(c.Variant)-1:]
-		d := s.contest(weights.Names(), *c, true)
-		d.Changes = weights
-		s.decide(d)
-		switch {
-		case d.Verdict == Broken && !dvm.SetsRanks(weights.Settings()) && !s.isOpl2:
-			s.isOpl2 = true // nothing else shows that flag, and the program then stops at Fortran's weights
-			rounds++
-		case !d.Verdict.IsKept():
-			return
-		}
-	}
-}
-
-// bestWeighted returns the configuration and the weights that promise the least time, or nil if none
-// promise less than the best so far takes.
-func (s *searcher) bestWeighted() (found *trial.Candidate) {
-	const mostGrids = 8
-	best, key := s.winner(), s.lead.Key()
-	if best == nil || s.room() == 0 {
-		return nil
-	}
-	least := math.Nextafter(best.times().Median(), 0)
-	sources := s.sourcesOf(s.baseline().trials[0].Account)
-	all := s.measure(func(t *trial.Trial) bool { return isSearch(t) && t.Variant.Key() == key })
-	slices.SortStableFunc(all, func(a, b *measured) int { return cmp.Compare(a.times().Median(), b.times().Median()) })
-	for _, m := range all[:min(len(all), mostGrids)] {
-		a := balance.Of(m.pooled().Repeats, m.trials[0].Weights, sources)
-		if seconds := m.times().Median() - a.Gain; a.Declined == balance.Helps && seconds < least {
-			language := a.Language()
-			if s.isOpl2 {
-				language = dvm.C
-			}
-			weights := edit.Change{Kind: edit.Weights, Settings: s.Parameters.WeightSettings(a.Weights, language)}
-			least, found = seconds, &trial.Candidate{Choice: m.Choice, Variant: s.lead.With(weights)}
-		}
-	}
-	return found
 }

@@ -21,7 +21,6 @@ import (
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/edit"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
-	"github.com/dvmstat/dvmstat/internal/evidence/source"
 	"github.com/dvmstat/dvmstat/internal/launch"
 	"github.com/dvmstat/dvmstat/internal/trial"
 	"github.com/dvmstat/dvmstat/internal/tune"
@@ -113,15 +112,8 @@ func TestStagesFlagsAndChoices(t *testing.T) {
 			r.Seconds *= 0.8
 		}
 	})
-	const pipeline = "#pragma dvm array distribute[block][block]\nfloat a[9][9];\nint main() {\n#pragma dvm region\n" +
-		"#pragma dvm parallel([i][j] on a[i][j]) across(a[1:1][1:1])\nfor (int i = 0; i < 9; i++) for (int j = 0; j " +
-		"< 9; j++);}"
-	sources := (&source.Library{MaxMemory: 1 << 30,
-		Given: []string{corpus.Folder(t, map[string][]byte{"a.c": []byte(pipeline)})}}).All()
-	corpus.Check(t, os.WriteFile(u.Path("usr.par"), []byte("StatBufLength=9;"), 0o666))
+	u.withPipeline(t)
 	u.search.Edits, u.search.MayAddFlag = nil, true
-	u.search.Sources = func(*account.Account) *source.Set { return sources }
-	u.search.Parameters = corpus.Must(dvm.ParseParFile("usr.par", nil))(t)
 	for _, value := range []string{"1", "3"} {
 		u.search.Tries = append(u.search.Tries, edit.Change{Kind: edit.Try,
 			Variables: []launch.Variable{{Name: "OPT", Value: value}}})

@@ -56,10 +56,9 @@ func (s *searcher) checkLauncher() {
 		failures := s.recentFailures()
 		return s.err == nil && (len(failures) >= 2 || slices.ContainsFunc(failures, hasWorked))
 	}
-	if !isSuspect() {
-		return
+	if isSuspect() { // a job that is still queued may show that the launcher works
+		s.drain()
 	}
-	s.drain()
 	failures := s.recentFailures()
 	if !isSuspect() {
 		return

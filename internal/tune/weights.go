@@ -1,0 +1,68 @@
+package tune
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/dvmstat/dvmstat/internal/answer/balance"
+	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/edit"
+	"github.com/dvmstat/dvmstat/internal/trial"
+)
+
+// tryWeights takes two rounds, since the second starts from the work that the first has shown.
+func (s *searcher) tryWeights() {
+	rounds := 2
+	var earlier []trial.Candidate // of an earlier call
+	for _, t := range s.where(func(t *trial.Trial) bool { return t.Trying != nil && t.Variant.Settings() != nil }) {
+		last := t.Variant[len(t.Variant)-1]
+		if last.Kind == edit.Weights && !slices.ContainsFunc(earlier,
+			func(c trial.Candidate) bool { return c.Key() == t.Key() }) {
+			earlier = append(earlier, t.Candidate)
+		}
+	}
+	for round := 0; round < rounds && s.Parameters != nil && s.winner() != nil; round++ {
+		c := s.bestWeighted()
+		if round < len(earlier) {
+			c = &earlier[round]
+		}
+		if c == nil {
+			return
+		}
+		weights := c.Variant[len(c.Variant)-1:]
+		d := s.contest(weights.Names(), s.winner(), *c, true)
+		d.Changes = weights
+		s.decide(d)
+		switch {
+		case d.Verdict == Broken && !dvm.SetsRanks(weights.Settings()) && !s.isOpl2:
+			s.isOpl2 = true // nothing else shows that flag, and the program then stops at Fortran's weights
+			rounds++
+		case !d.Verdict.IsKept():
+			return
+		}
+	}
+}
+
+// bestWeighted returns the configuration and the weights that promise the least time, or nil if none
+// promise less than the best so far takes.
+func (s *searcher) bestWeighted() (found *trial.Candidate) {
+	const mostGrids = 8
+	best, key := s.winner(), s.lead.Key()
+	least := math.Nextafter(best.times().Median(), 0)
+	sources := s.sourcesOf(s.baseline().trials[0].Account)
+	all := s.measure(func(t *trial.Trial) bool { return isSearch(t) && t.Variant.Key() == key })
+	slices.SortStableFunc(all, func(a, b *measured) int { return cmp.Compare(a.times().Median(), b.times().Median()) })
+	for _, m := range all[:min(len(all), mostGrids)] {
+		a := balance.Of(m.pooled().Repeats, m.trials[0].Weights, sources)
+		if seconds := m.times().Median() - a.Gain; a.Declined == balance.Helps && seconds < least {
+			language := a.Language()
+			if s.isOpl2 {
+				language = dvm.C
+			}
+			weights := edit.Change{Kind: edit.Weights, Settings: s.Parameters.WeightSettings(a.Weights, language)}
+			least, found = seconds, &trial.Candidate{Choice: m.Choice, Variant: s.lead.With(weights)}
+		}
+	}
+	return found
+}
