@@ -22,6 +22,7 @@ func inC(before, body string) map[string]string {
 
 func inFortran(declarations, body, after string) map[string]string {
 	short := strings.NewReplacer(
+		"BACK", "!dvm$ parallel (i,j) on v(i,j)\ndo i=1,9\ndo j=1,9",
 		"FILL", "!dvm$ parallel (j,i) on u(i,j)\ndo j=1,9\ndo i=1,9\nu(i,j) = i\nenddo\nenddo",
 		"READ", "!dvm$ parallel (j,i) on v(i,j), shadow_renew(u)\ndo j=1,9\ndo i=2,9\nv(i,j) = u(i-1,j)\nenddo\nenddo")
 	return map[string]string{"a.f90": "real u(9,9), v(9,9)\n" + declarations + "\n!dvm$ distribute u(block,block)\n" +
@@ -90,6 +91,8 @@ func TestWhatHidesAndWhatDoesNot(t *testing.T) {
 		{"jump", inC("", "BACK SWAPPED { if (v[i][j]) break; }")},
 		{"unknown", inC("", "BACK SWAPPED v[i][j] = elsewhere();")},
 		{"layout", inC("#define EACH(i) for (i=0;i<N;i++)", "BACK\nEACH(j) EACH(i) v[i][j] = 1;")},
+		{"unknown", inFortran("use absent\ninteger i, j", "BACK\nw(i+j) = u(i,j)\nenddo\nenddo", "")},
+		{"order", inFortran("", "BACK\nv(i,j) = u(i,j)\nenddo\nenddo", "")},
 		{"overlap", inC("double w[N][N];", "double *p = w[0]; BACK SWAPPED w[i][j] = *p;")},
 
 		{"reduction", inC("", "REMOTE NEST if (u[i][j] > s) s = u[i][j];")},

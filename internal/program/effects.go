@@ -235,6 +235,8 @@ func (w *walker) access(e *syntax.Expr, isWrite, isSure bool) {
 		if s.Value != nil && !isWrite || w.isTemporary(a.Symbol) {
 			return
 		}
+	} else if e.Kind == syntax.Call { // an element of an array whose declaration is missing
+		w.doubt()
 	} else if e.Kind != syntax.Unary {
 		return
 	}

@@ -15,9 +15,9 @@ func lexC(s Span) []token {
 		kind, length := cToken(text[i:])
 		t := token{text: text[i : i+length], Span: Span{File: s.File, From: i, To: i + length}, kind: kind}
 		t.startsLine, startsLine = startsLine, false
-		// A word that a backslash cuts in two is not put together again.
-		t.isDoubtful = kind == word && splice(text[i+length:]) > 0 &&
-			startsWord(text[i+length+splice(text[i+length:]):])
+		if rest := text[i+length:]; kind == word && splice(rest) > 0 && startsWord(rest[splice(rest):]) {
+			t.kind = punctuation // a word that a backslash cuts in two makes its statement unknown
+		}
 		tokens = append(tokens, t)
 		i += length
 	}

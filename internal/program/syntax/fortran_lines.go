@@ -219,7 +219,9 @@ func sentencesOf(f *File, form dvm.Language) []sentence {
 			continue
 		}
 		l := splitLine(line, form, last.quote)
-		if strings.TrimSpace(line[l.Code:l.CodeEnd]) == "" && !l.IsDirective || strings.HasPrefix(line[l.Code:], "!") {
+		hasMark := l.Continues || strings.HasSuffix(line[:l.Code], "&") // then a ! may be part of a string
+		isComment := !hasMark && strings.HasPrefix(line[l.Code:], "!")
+		if isComment || strings.TrimSpace(line[l.Code:l.CodeEnd]) == "" && !l.IsDirective {
 			continue
 		}
 		if !l.Continues && !last.IsContinued || l.IsDirective != last.IsDirective {
