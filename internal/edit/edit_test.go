@@ -83,3 +83,11 @@ func TestChangesMustFitTheirFile(t *testing.T) {
 	_, err := edit.Apply("a.c", []byte("x"), []edit.Change{{Source: "a.c", Replacements: []edit.Replacement{{To: 9}}}})
 	clitest.Contains(t, fmt.Sprint(err), "a.c: the edits do not fit")
 }
+
+func TestOnlyOddNamesAreQuotedInADiff(t *testing.T) {
+	for name, want := range map[string]string{"a.c": "--- a/a.c", "a b.c": `--- "a/a b.c"`} {
+		source := inC("", "READ READ")["a.c"]
+		proposals := edit.Find(corpus.Programs(map[string]string{name: source})...)
+		clitest.Contains(t, proposals[0].Diff(), want)
+	}
+}

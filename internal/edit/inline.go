@@ -21,12 +21,6 @@ func inlines(p *program.Program) (all []Proposal) {
 			continue
 		}
 		n, seen := newNest(p, instances[0], loops), map[syntax.Span]bool{}
-		if !slices.ContainsFunc(n.effects.Accesses, func(a program.Access) bool {
-			return a.IsInCall &&
-				isDistributed(a)
-		}) {
-			continue
-		}
 		syntax.Walk(n.body, func(s *syntax.Stmt) bool {
 			site := &callSite{nest: n, directive: d, stmt: s}
 			s.WalkExprs(func(e *syntax.Expr) bool {

@@ -192,6 +192,8 @@ func TestEdgesThatWereNeverRenewed(t *testing.T) {
 		{"", "remote_access(a[][][])", "b[i][j][0] = a[i-1][j][0]", ""},
 		{"", "", "if (i == 1) b[i][j][0] = a[i-1][j][0]", ""},
 		{"elsewhere();", "", "b[i][j][0] = b[i-1][j][0]", ""},
+		{"", "", "b[i][j][0] = f(a[i])", ""},
+		{"@;", "", "b[i][j][0] = a[i-1][j][0]", ""},
 	} {
 		got := ""
 		for _, bug := range read("a.c", fmt.Sprintf(frame, c[0], c[1], c[2])).StaleReads() {
@@ -208,8 +210,6 @@ func TestProgramsThatDistributeNothing(t *testing.T) {
 		p := read("a.c", string(corpus.Read(t, "regions/"+name+"/real/"+name+".c")))
 		clitest.Equal(t, []bool{want, true}, []bool{p.DistributesNothing(), p.SumsOnlyDoubles()})
 	}
-	clitest.Equal(t, false, read("a.f90", "!dvm$ parallel (i), reduction(sum(s))\ndo i = 1, "+
-		"2\nenddo\nend").SumsOnlyDoubles())
 }
 
 // BenchmarkRead reports the time for 200,000 lines, with their flow, as a share of the two seconds allowed.

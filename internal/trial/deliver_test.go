@@ -76,3 +76,14 @@ func TestTheSummaryIsKept(t *testing.T) {
 	corpus.Check(t, lab.KeepSummary(*summary))
 	clitest.Equal(t, summary, trial.ReadSummary(lab.Results))
 }
+
+func TestAllTrialsBeginWithTheFilesOfTheFirst(t *testing.T) {
+	m := mockdvm.New(t, map[string][]byte{"mesh": []byte("old")})
+	m.Program = func(r *mockdvm.Run) { clitest.Equal(t, true, r.Has("mesh", "old")) }
+	o := m.Options()
+	o.Isolate = true
+	lab := open(t, o)
+	submit(t, lab, 2)
+	write(t, m.Path("mesh"), "new")
+	submit(t, lab, 4)
+}

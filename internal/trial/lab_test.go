@@ -203,9 +203,9 @@ func TestARunThatCannotBeStoredIsNotLost(t *testing.T) {
 
 func TestDamagedFoldersAreRefused(t *testing.T) {
 	for words, files := range map[string]map[string]string{
-		"format version 3":     {"stattune.json": `{"version":3}`},
+		"format version 3":        {"stattune.json": `{"version":3}`},
 		"not a record of a trial": {"stattune.json": `{"version":2}`, "2-t1/001.trial.json": `{"grid":[0]}`},
-		"names no grid":        {"stattune.json": `{"version":1}`, "2-t1/001.failed": `{}`},
+		"names no grid":           {"stattune.json": `{"version":1}`, "2-t1/001.failed": `{}`},
 	} {
 		content := map[string][]byte{}
 		for name, text := range files {

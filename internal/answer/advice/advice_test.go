@@ -26,6 +26,10 @@ type fixture struct {
 }
 
 func (f fixture) advise(t *testing.T) advice.Item {
+	return f.report(t, func(*account.Account) {}).Items[0]
+}
+
+func (f fixture) report(t *testing.T, alter func(run *account.Account)) *advice.Report {
 	run := account.Of(corpus.Analyze(t, corpus.Timed(f.grid, 1, 1)))
 	before, _, _ := strings.Cut(strings.ToLower(f.source), "parallel")
 	root := &outline.Node{Site: outline.Site{Source: f.name, Line: 1, Type: statfile.TypeUser}}
@@ -46,9 +50,10 @@ func (f fixture) advise(t *testing.T) advice.Item {
 		place.Operations[op] = account.Operation{Calls: 10000, Messages: 0.3, Runtime: 0.2}
 	}
 	run.Places = []*account.Place{place}
+	alter(run)
 	dir := corpus.Folder(t, map[string][]byte{f.name: []byte(f.source)})
 	sources := (&source.Library{MaxMemory: 1 << 30}).Find(run.Outline, filepath.Join(dir, "run"), dir)
-	return advice.Of(advice.Evidence{Repeats: repeats.New(run), Sources: sources}).Items[0]
+	return advice.Of(advice.Evidence{Repeats: repeats.New(run), Sources: sources})
 }
 
 // offered lists the grids and the edits of an item's fixes.
@@ -71,9 +76,8 @@ func inRegion(program string) string {
 }
 
 func c(clauses string) string {
-	return "#pragma dvm array distribute[block][block]\nfloat a[100][100], b[100][100];\nmain() { int i, j, k; for " +
-		"(k = 0; k < 9; " +
-		"k++)\n" +
+	return "#pragma dvm array distribute[block][block]\nfloat a[100][100], b[100][100];\n" +
+		"main() { int i, j, k; for (k = 0; k < 9; k++)\n" +
 		"#pragma dvm parallel([i][j] on a[i][j]) " + clauses +
 		"\nfor (i = 0; i < 9; i++)\nfor (j = 0; j < 9; j++)\na[i][j] = b[i][j] + b[i - k][j]; }"
 }

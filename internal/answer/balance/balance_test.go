@@ -73,3 +73,10 @@ func TestNothingIsKnownOfAnUncutAxis(t *testing.T) {
 	a := of(made.Run(t, f))
 	clitest.Equal(t, "NaN 0.0", fmt.Sprintf("%.1f %.1f", a.OnGrid([]int{2, 2}), a.OnGrid([]int{4, 1})))
 }
+
+func TestAPeakOfWorkIsTakenToBeFlat(t *testing.T) {
+	weights := of(made.Uneven(t, 1, 2, 4, 1, 1)).Weights[0]
+	mirrored := of(made.Uneven(t, 1, 1, 4, 2, 1)).Weights[0]
+	slices.Reverse(mirrored)
+	clitest.Equal(t, fmt.Sprintf("%.1f", weights), fmt.Sprintf("%.1f", mirrored))
+}

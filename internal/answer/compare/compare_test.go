@@ -84,3 +84,45 @@ func TestStudiesArePairedByConfiguration(t *testing.T) {
 	s := of(first, other).Sides[1]
 	clitest.Equal(t, []int{2, 1, 8}, []int{len(s.Pairs), s.Unpaired[0][0].Processes, s.Unpaired[1][0].Processes})
 }
+
+func TestTheGateOnStudies(t *testing.T) {
+	study := func(seconds ...float64) (runs []*account.Account) {
+		for i, time := range seconds {
+			runs = append(runs, made.Timed(t, []int{1 << i}, time, time*1.01, time*0.99)...)
+		}
+		return runs
+	}
+	first := study(1, 1, 1, 1, 1, 1)
+	for seconds, want := range map[float64]compare.Outcome{1.3: compare.Fails, 1.11: compare.Unsure} {
+		ruling := of(first, study(1, 1, 1, 1, 1, seconds)).Gate(1, 0.1)
+		clitest.Equal(t, fmt.Sprint(want, 32), fmt.Sprint(ruling.Outcome, ruling.Pair.Other.Processes))
+	}
+	clitest.Equal(t, compare.Unjudged, of(first, made.Timed(t, []int{3}, 1)).Gate(1, 0.1).Outcome)
+}
+
+func TestOneSideAloneShowsItsFastest(t *testing.T) {
+	runs := slices.Concat(made.Timed(t, []int{1}, 2), made.Timed(t, []int{2}, 1))
+	clitest.Equal(t, 2, compare.Of([]compare.Input{{Runs: runs}}, stats.UsualTolerance).Sides[0].Typical.Processes)
+}
+
+func TestASlowerMachineSlowsEveryLongLoop(t *testing.T) {
+	for name, c := range map[string]struct {
+		after []float64
+		want  bool
+	}{
+		"all but a short one": {[]float64{1.3, 1.3, 0.001}, true},
+		"one of two":          {[]float64{1.6, 1, 0.001}, false},
+		"with a new one":      {[]float64{1.3, 1.3, 0.001, 1}, false},
+	} {
+		got := of([]*account.Account{made.Loops(t, 10, 1, 1, 0.001)}, []*account.Account{made.Loops(t, 10, c.after...)})
+		if (got.Sides[1].Machine != nil) != c.want {
+			t.Errorf("%s: the machine is %v", name, got.Sides[1].Machine)
+		}
+	}
+}
+
+func TestALoopThatWasEditedIsNoSignOfTheMachine(t *testing.T) {
+	before, after := made.Loops(t, 10, 1, 1), made.Loops(t, 10, 1.3, 1.3)
+	before.Outline[2].EndLine, after.Outline[2].EndLine = 5, 9
+	clitest.Equal(t, true, of([]*account.Account{before}, []*account.Account{after}).Sides[1].Machine == nil)
+}

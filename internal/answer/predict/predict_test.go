@@ -102,6 +102,7 @@ func TestCandidates(t *testing.T) {
 		"\uFEFF4x2 2 # a note\r\n\r\n8X1\n": "[4 2] 2",
 		"4x0":                               `list: line 1: "4x0" is not a grid`,
 		"4\n4 2 1":                          "list: line 2:",
+		"65536x65536x65536":                 "cores",
 		"# none":                            "list lists no candidate",
 	} {
 		all, err := predict.ParseCandidates("list", []byte(text))
@@ -111,4 +112,56 @@ func TestCandidates(t *testing.T) {
 		}
 		clitest.Contains(t, got, want)
 	}
+}
+
+func TestWhereMoreProcessesStopPaying(t *testing.T) {
+	for want, lost := range map[int][]float64{0: {0, 0, 0, 0}, 4: {0, 0, 0, 1.5, 2}, 8: {3, 3, 3, 3}} {
+		var runs []*account.Account
+		for i, seconds := range lost { // beside 8 seconds of shared work
+			f := corpus.Timed([]int{1 << i}, 1, 8/float64(int(1)<<i))
+			for _, p := range f.Processes {
+				p.Intervals[0].Times[0].Lost = seconds
+			}
+			runs = append(runs, made.Run(t, f))
+		}
+		series := repeats.NewProgram(runs).Series()[0]
+		clitest.Equal(t, want, predict.OutlookOf(series, []int{32}).PaysUntil)
+	}
+}
+
+func TestRivalsHaveTheSameProcessesAndGoByTheirRuns(t *testing.T) {
+	e := predict.Evidence{Known: known(t, map[string]float64{"1x4": 1.2, "2x2": 1.3, "4x1": 1, "2x1": 0.5})}
+	var grids [][]int
+	for _, rival := range e.Rivals(made.Timed(t, []int{2, 2}, 1)[0].Setup, 9) {
+		grids = append(grids, rival.Grid)
+	}
+	clitest.Equal(t, [][]int{{4, 1}, {1, 4}, {2, 2}}, grids)
+}
+
+func TestScatterWidensARange(t *testing.T) {
+	width := func(seconds ...float64) float64 {
+		e := predict.Evidence{Known: repeats.NewProgram(made.Timed(t, []int{4, 4}, seconds...)).Configurations}
+		estimate := e.Estimates([]dvm.Choice{choice(t, "4x4")})[0]
+		return estimate.High / estimate.Low
+	}
+	clitest.Equal(t, true, width(0.8, 0.9, 1, 1.1, 1.2) > 1.2*width(0.99, 0.995, 1, 1.005, 1.01))
+}
+
+func TestUnevenWorkMakesItsAxisExpensive(t *testing.T) {
+	gap := func(busy float64) float64 {
+		f := corpus.Timed([]int{2, 2}, 1, 1)
+		f.Processes[0].Intervals[0].Times[0].Productive, f.Processes[1].Intervals[0].Times[0].Productive = busy, busy
+		e := predict.Evidence{Known: repeats.NewProgram([]*account.Account{made.Run(t, f)}).Configurations}
+		estimates := e.Estimates([]dvm.Choice{choice(t, "4x1"), choice(t, "1x4")})
+		return estimates[0].Time / estimates[1].Time
+	}
+	clitest.Equal(t, true, gap(2) > 1.1*gap(1))
+}
+
+func TestCandidatesWithFewCoresAreTriedIfNoOthersAreLeft(t *testing.T) {
+	e := predict.Evidence{Known: known(t, map[string]float64{"64": 1})}
+	question := predict.Question{LeastEfficiency: 0.5}
+	question.Candidates = []dvm.Choice{choice(t, "64"), choice(t, "1")}
+	clitest.Equal(t, []int{1}, corpus.Must(e.Plan(question))(t).Next[0].Grid)
+	clitest.Equal(t, 1, len(corpus.Must(predict.Evidence{}.Plan(question))(t).Next))
 }

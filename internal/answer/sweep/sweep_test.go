@@ -56,3 +56,14 @@ func TestABaselineIsTheReference(t *testing.T) {
 	p := sweep.Of(made.Timed(t, []int{4}, 1), sweep.Options{Baseline: made.Timed(t, []int{1}, 3)})[0]
 	clitest.Equal(t, "3.0 0.75", fmt.Sprintf("%.1f %.2f", p.Rows[0].Speedup, p.Rows[0].Efficiency))
 }
+
+func TestWhatScalesHasNoLimit(t *testing.T) {
+	runs := slices.Concat(made.Timed(t, []int{1}, 4), made.Timed(t, []int{2}, 2), made.Timed(t, []int{4}, 1))
+	series := sweep.Of(runs, sweep.Options{})[0].Series[0]
+	clitest.Equal(t, "0 true", fmt.Sprint(len(series.Limits), series.Worst() == nil))
+}
+
+func TestWorkThatGrowsIsACause(t *testing.T) {
+	rows := sweep.Of(slices.Concat(made.Timed(t, []int{1}, 4), made.Timed(t, []int{4}, 2)), sweep.Options{})[0].Rows
+	clitest.Equal(t, "work_growth", rows[1].CauseKey())
+}

@@ -65,3 +65,7 @@ func TestOneRunCannotShowThatAChangeLasts(t *testing.T) {
 	h := trend.Of(versions)
 	clitest.Equal(t, "0 true", fmt.Sprint(len(h.Steps), h.Latest != nil))
 }
+
+func TestAFewVersionsAreNoDrift(t *testing.T) {
+	clitest.Equal(t, 0, len(history(t, 1, 1.2, 1.42, 1.66, 1.93, 2.22).Drifts))
+}

@@ -91,10 +91,35 @@ func TestWhatIsTooLargeIsNotRead(t *testing.T) {
 
 func TestFilesThatEndTooSoon(t *testing.T) {
 	for source, want := range map[string]string{
-		"int main() { if (x)": "opaque if x", "int main() { x = \"a": "opaque unknown", "int main() { x \\": "opaque unknown",
+		"int main() { if (x)": "opaque if x", "int main() { x = \"a": "opaque unknown",
+		"int main() { x \\": "opaque unknown",
 	} {
 		if got := describeBodies(readOne("a.c", source)); got != want {
 			t.Errorf("%s reads as %q, want %q", source, got, want)
 		}
+	}
+}
+
+func TestAMacroEndsAtItsUndef(t *testing.T) {
+	body := readOne("a.c", "#define N 1\nint main() { a;\n#undef N\nb; }").Procedures[0].Body
+	if body[0].Macro("N") == nil || body[1].Macro("N") != nil {
+		t.Errorf("N is %q and then %q", body[0].Macro("N"), body[1].Macro("N"))
+	}
+}
+
+func TestANestPassesOverWhatDoesNothing(t *testing.T) {
+	const source = "outer: do j = 1, 2\ndo i = 1, 2\nexit outer\nenddo\n1 continue\nenddo outer\nend"
+	loops := Nest(readOne("a.f90", source).Procedures[0].Body, 9)
+	if len(loops) != 2 || loops[1].Body[0].Left() != loops[0] {
+		t.Errorf("the nest is %s", describeStmts(loops))
+	}
+}
+
+func TestAFileUsesItsOwnModuleFirst(t *testing.T) {
+	units := Read([]*File{
+		NewFile("a.f90", "module m\nreal own\nend module\nuse m\nend"), NewFile("b.f90", "module m\nend module"),
+	}, nil)
+	if got := describeNames(units[0]); got != "float own" {
+		t.Errorf("it has %q", got)
 	}
 }
