@@ -63,6 +63,7 @@ Examples:
 			if err != nil {
 				return err
 			}
+			addSearches(&contents, paths)
 			contents.Sources = func(run *account.Account) *source.Set { return l.SourcesOf(runs, run) }
 			page, err := html.Compose(contents)
 			if err != nil {
@@ -77,15 +78,22 @@ Examples:
 	},
 }
 
-// arrange decides between a sweep, a comparison, a history and none of them.
-func arrange(l *load.Loader, runs *load.Set, questions *sweepQuestions, asHistory bool) (c html.Contents, err error) {
-	const mostSides = 8
-	c = html.Contents{Set: runs, Version: cli.Version()}
-	for _, path := range runs.Paths {
+// addSearches adds what stattune left in some of the folders: its summary and, for one alone, its command.
+func addSearches(c *html.Contents, paths []string) {
+	for _, path := range paths {
 		if summary := trial.ReadSummary(path); summary != nil {
 			c.Searches = append(c.Searches, document.Summarized(summary))
 		}
 	}
+	if folder, err := trial.ReadFolder(paths[0]); err == nil && len(paths) == 1 {
+		c.Command = folder.Command
+	}
+}
+
+// arrange decides between a sweep, a comparison, a history and none of them.
+func arrange(l *load.Loader, runs *load.Set, questions *sweepQuestions, asHistory bool) (c html.Contents, err error) {
+	const mostSides = 8
+	c = html.Contents{Set: runs, Version: cli.Version()}
 	asked := questions.Forecast != nil || questions.baseline != "" || questions.Weak || questions.Cores > 0
 	if asHistory && asked {
 		return c, cli.Usage("--trend does not go with --baseline, --cores, --forecast or --weak")

@@ -96,3 +96,13 @@ func TestPaLikeThatOf2024(t *testing.T) {
 		"--threads").Stdout)
 	clitest.Contains(t, statdump.OK(t, "pa", run, "-", "--threads", "1"), "Thread[0001]")
 }
+
+func TestThePageOfASearchHasItsSummaryAndItsCommand(t *testing.T) {
+	folder := corpus.Folder(t, map[string][]byte{
+		"stattune.json":    []byte(`{"version":2,"command":["launch","{grid}","./solver"]}`),
+		"summary.json":     []byte(`{"title":"2 runs made","paragraphs":[{"kind":"verdict","text":"Twice as fast."}]}`),
+		"1-t1/001.sts.gz+": made(t, "a.c", 1, 1, 2),
+		"2-t1/002.sts.gz+": made(t, "a.c", 2, 1, 1),
+	})
+	clitest.Contains(t, pageOf(t, folder), "Twice as fast.", "launch 2 ./solver")
+}

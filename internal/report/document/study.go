@@ -14,21 +14,25 @@ import (
 )
 
 // Study is a sweep for an output with room to explore: it adds pictures, and what to run next.
-func Study(programs []*sweep.Program, sourcesOf func(*account.Account) *source.Set) (d Document) {
+// The command, which starts the program, may be nil.
+func Study(programs []*sweep.Program, command []string, sourcesOf func(*account.Account) *source.Set) (d Document) {
 	const mostPlanned = 8 // programs; a plan takes its time
 	for i, p := range programs {
 		s := d.winners(p, false)
-		if len(p.Rows) > 1 && !p.Weak {
+		isUsersOwn := p.Record().Variant == "" // the command does not start a copy that stattune changed
+		if len(p.Rows) > 1 && !p.Weak && isUsersOwn {
 			s.say(Sentence, "To run the fastest:")
-			s.say(Code, predict.Evidence{Known: p.Configurations}.Launcher().Line(p.Fastest.Choice()))
+			s.say(Code, predict.Evidence{Known: p.Configurations, Command: command}.Launcher().Line(p.Fastest.Choice()))
 		}
 		everyRowWins := len(p.Rows) == len(p.Counts)
 		if everyRowWins {
 			s.configurations(p)
 		}
 		if len(p.Rows) > 1 && !p.Weak && !p.LooksWeak && i < mostPlanned {
-			e := predict.Evidence{Known: p.Configurations, Sources: sourcesOf(p.Fastest.Typical)}
-			s.nextRuns(e)
+			e := predict.Evidence{Known: p.Configurations, Sources: sourcesOf(p.Fastest.Typical), Command: command}
+			if isUsersOwn {
+				s.nextRuns(e)
+			}
 			s.grids(p, e)
 		}
 		if len(p.Rows) > 1 {

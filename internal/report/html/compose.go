@@ -28,6 +28,7 @@ type Contents struct {
 	Comparison *compare.Comparison
 	History    *trend.History
 	Searches   document.Document // the accounts that stattune left in the folders
+	Command    []string          // that starts the program, if it is known
 
 	Sources func(*account.Account) *source.Set // returns nil to leave them out
 	Version string                             // of the program that makes it
@@ -92,7 +93,7 @@ func (c Contents) heading() Page {
 	case len(c.Sweep) == 1 && !c.Sweep[0].HasReference() && c.Sweep[0].Forecast == nil:
 		p.Document = document.Repeats(c.Sweep[0])
 	case c.Sweep != nil:
-		p.Document = document.Study(c.Sweep, c.Sources)
+		p.Document = document.Study(c.Sweep, c.Command, c.Sources)
 	}
 	p.Document = slices.Concat(c.Searches, p.Document)
 	if groups := c.groups(); groups != nil {
