@@ -9,7 +9,7 @@ import (
 	"github.com/dvmstat/dvmstat/layout"
 )
 
-// record is a layout.Record with its fields at hand.
+// record is a layout.Record with its fields available.
 type record struct {
 	fields []layout.Field
 	size   int

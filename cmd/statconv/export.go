@@ -134,7 +134,7 @@ func (e *export) csv(env *cli.Env, l *load.Loader, paths []string) error {
 	})
 }
 
-// advice is on each run alone, with the user's other runs of its program at hand.
+// advice is on each run alone, with the user's other runs of its program available.
 func (e *export) advice(env *cli.Env, l *load.Loader, paths []string) error {
 	if err := e.sources.Attach(env, l); err != nil {
 		return err

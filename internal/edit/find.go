@@ -28,8 +28,8 @@ type Reason string
 
 // The reasons.
 const (
-	NotUnderstood Reason = "unknown"     // a statement, or a call of what is not at hand
-	UnknownPaths  Reason = "unknown_use" // what is not at hand may use the edges
+	NotUnderstood Reason = "unknown"     // a statement, or a call of what is not available
+	UnknownPaths  Reason = "unknown_use" // what is not available may use the edges
 	SideEffect    Reason = "side_effect"
 	Jump          Reason = "jump"
 	Triangular    Reason = "bounds"
@@ -66,8 +66,7 @@ func Find(programs ...*program.Program) (all []Proposal) {
 		all[i].settle(votes[all[i].key()], programs)
 	}
 	slices.SortStableFunc(all, func(a, b Proposal) int {
-		return cmp.Or(cmp.Compare(a.Source, b.Source),
-			a.Line-b.Line)
+		return cmp.Or(cmp.Compare(a.Source, b.Source), a.Line-b.Line)
 	})
 	return all
 }

@@ -11,7 +11,7 @@ import (
 type Effects struct {
 	Accesses []Access // in the order of the text
 	// Each of these is the first statement of its kind, or nil.
-	Unknown  *syntax.Stmt // it was not understood, or calls what is not at hand
+	Unknown  *syntax.Stmt // it was not understood, or calls what is not available
 	Outside  *syntax.Stmt // it acts on the world: input, output, clocks, memory, directives
 	Doubtful *syntax.Stmt // it was not understood, so it may reach even local variables
 

@@ -153,8 +153,7 @@ func (p *Program) Renewals() (all []Renewal) {
 	// Of two that serve the same reads, the one that runs more often, or else later, goes.
 	slices.Reverse(all)
 	slices.SortStableFunc(all, func(a, b Renewal) int {
-		return cmp.Compare(depthOf(b.Directive),
-			depthOf(a.Directive))
+		return cmp.Compare(depthOf(b.Directive), depthOf(a.Directive))
 	})
 	for i := range all {
 		r := &all[i]

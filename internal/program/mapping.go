@@ -48,7 +48,7 @@ func (m *mapping) edgesOf(a Access) (needed edges, isSure bool) {
 		return allEdges, false
 	}
 	own, target := m.placementOf(a.Symbol), m.placementOf(m.target)
-	// What is not at hand may distribute the array anew.
+	// What is not available may distribute the array anew.
 	if p.callsUnknown && !(a.Symbol.IsLocal() && m.target.IsLocal()) {
 		own = nil
 	}

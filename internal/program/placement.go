@@ -194,7 +194,6 @@ func (at position) of(subscripts []Linear) Linear {
 func (p *placement) isLike(other *placement) bool {
 	return p.root == other.root || p.root.Rank() > 0 && sameShape(p.root, other.root) &&
 		slices.EqualFunc(p.formats, other.formats, func(a, b *syntax.Expr) bool {
-			return a.Text == b.Text &&
-				a.Args == nil
+			return a.Text == b.Text && a.Args == nil
 		})
 }

@@ -29,7 +29,7 @@ func (a Answer) String() string { return [...]string{"unknown", "no", "yes"}[a] 
 // Program is the units that are linked into one executable. It is for one goroutine.
 type Program struct {
 	Units      []*syntax.Unit
-	Main       *syntax.Procedure // nil if it is not at hand
+	Main       *syntax.Procedure // nil if it is not available
 	Directives []*syntax.Directive
 
 	procedures []*syntax.Procedure
@@ -82,8 +82,7 @@ func Read(files []*syntax.File, open syntax.Opener) (programs []*Program) {
 // nearest returns the units within a folder, or all if it has none.
 func nearest(units []*syntax.Unit, folder string) []*syntax.Unit {
 	within := slices.DeleteFunc(slices.Clone(units), func(u *syntax.Unit) bool {
-		return !strings.HasPrefix(u.File.Name,
-			folder+"/")
+		return !strings.HasPrefix(u.File.Name, folder+"/")
 	})
 	if len(within) == 0 {
 		return units
@@ -186,7 +185,7 @@ func (p *Program) identity(s *syntax.Symbol) *syntax.Symbol {
 	return cmp.Or(p.linked[s.Link], s)
 }
 
-// Callee returns the procedure that a call in a statement calls, or nil if it is not at hand.
+// Callee returns the procedure that a call in a statement calls, or nil if it is not available.
 func (p *Program) Callee(s *syntax.Stmt, call *syntax.Expr) *syntax.Procedure {
 	if call.Symbol != nil || call.Text == "" {
 		return nil
@@ -208,12 +207,11 @@ func (p *Program) Language() dvm.Language {
 // Has reports whether a file is part of the program.
 func (p *Program) Has(f *syntax.File) bool {
 	return slices.ContainsFunc(p.Units, func(u *syntax.Unit) bool {
-		return u.File == f ||
-			slices.Contains(u.Includes, f)
+		return u.File == f || slices.Contains(u.Includes, f)
 	})
 }
 
-// IsWhole reports whether the main program, all that it calls and all that they include are at hand.
+// IsWhole reports whether the main program, all that it calls and all that they include are available.
 func (p *Program) IsWhole() bool {
 	return p.Main != nil && !p.callsUnknown &&
 		!slices.ContainsFunc(p.Units, func(u *syntax.Unit) bool { return u.Missing != nil || u.Refusal != nil })
@@ -243,8 +241,7 @@ func (p *Program) At(f *syntax.File, line int64) []*syntax.Stmt {
 	all := p.byFile[f]
 	find := func(line int64) int {
 		i, _ := slices.BinarySearchFunc(all, line, func(s *syntax.Stmt, line int64) int {
-			return cmp.Compare(s.Line(),
-				line)
+			return cmp.Compare(s.Line(), line)
 		})
 		return i
 	}

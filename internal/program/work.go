@@ -8,7 +8,7 @@ import (
 )
 
 // Callees returns the procedures that a statement itself calls, with nil for each that is neither
-// at hand nor in the language's library.
+// available nor in the language's library.
 func (p *Program) Callees(s *syntax.Stmt) (all []*syntax.Procedure) {
 	s.WalkExprs(func(e *syntax.Expr) bool {
 		if e.Kind != syntax.Call {

@@ -40,8 +40,7 @@ func (l *Lab) listFiles(folder string) (names []string, err error) {
 		switch {
 		case len(names) == most:
 			return fmt.Errorf("%s has over %d files, which is too many to copy for each trial", absolute(folder), most)
-		case entry.IsDir() && (entry.Name() == ".git" || os.SameFile(info, results) ||
-			IsFolder(path)):
+		case entry.IsDir() && (entry.Name() == ".git" || os.SameFile(info, results) || IsFolder(path)):
 			return fs.SkipDir
 		case entry.Type()&^(fs.ModeDir|fs.ModeSymlink) != 0, strings.HasSuffix(name, asideEnding):
 		case entry.IsDir() || !l.names.matches(name) || isExecutable(path):

@@ -157,10 +157,10 @@ func (l *Lab) noteConfiguration(t *Trial, run *account.Account) error {
 		why = fmt.Sprintf("ran on the grid %s, not %s: the command does not pass {grid} on to dvm run",
 			text.Grid(ran.Grid), text.Grid(asked.Grid))
 	case asked.Threads != ran.Threads:
-		why = fmt.Sprintf("had %s a process, not %d: %s", text.Count(ran.Threads, "thread"), asked.Threads,
+		why = fmt.Sprintf("had %s per process, not %d: %s", text.Count(ran.Threads, "thread"), asked.Threads,
 			l.overrider(t, "DVMH_NUM_THREADS"))
 	case asked.DevicesEach > 0 || l.CurrentLauncher().StatesDevices:
-		why = fmt.Sprintf("had %s a process, not %d: %s", text.Count(ran.DevicesEach, "GPU"), asked.DevicesEach,
+		why = fmt.Sprintf("had %s per process, not %d: %s", text.Count(ran.DevicesEach, "GPU"), asked.DevicesEach,
 			l.overrider(t, "DVMH_NUM_CUDAS"))
 	}
 	if why != "" {

@@ -73,8 +73,7 @@ func TestHowARunEnds(t *testing.T) {
 			"ended": func(r *mockdvm.Run) { r.Err = trial.ExitError("exit status 7") },
 		"[2 2] failed: failed: it left no": func(r *mockdvm.Run) { r.Name = "" },
 		"[2 2] failed: failed: the run stopped": func(r *mockdvm.Run) {
-			r.Alter = mockdvm.Loop(5,
-				true)
+			r.Alter = mockdvm.Loop(5, true)
 		},
 		"[2 2] timed_out: failed: it " +
 			"passed": func(r *mockdvm.Run) { r.Err = context.DeadlineExceeded },
@@ -98,7 +97,7 @@ func TestARunIsFiledUnderWhatItHolds(t *testing.T) {
 	m := mockdvm.New(t, nil)
 	m.Program = func(r *mockdvm.Run) { r.Threads = 4 }
 	made := submit(t, open(t, m.Options()), 2, 2)
-	clitest.Contains(t, made.Account.Name+m.Said, "2x2-t4/001.sts.gz+", "had 4 threads a process, not 1")
+	clitest.Contains(t, made.Account.Name+m.Said, "2x2-t4/001.sts.gz+", "had 4 threads per process, not 1")
 	clitest.Equal(t, 1, made.Asked.Threads)
 }
 

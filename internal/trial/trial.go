@@ -52,8 +52,7 @@ func (v Variant) Without(kinds ...edit.Kind) Variant {
 // With returns the variant with more changes, which take the place of those that they exclude.
 func (v Variant) With(more ...edit.Change) Variant {
 	kept := slices.DeleteFunc(slices.Clone(v), func(c edit.Change) bool {
-		return slices.ContainsFunc(more,
-			c.Excludes)
+		return slices.ContainsFunc(more, c.Excludes)
 	})
 	return append(kept, more...)
 }

@@ -188,8 +188,7 @@ func (l *Lab) check(ctx context.Context, t *Trial) error {
 	}
 	first := t
 	if i := slices.IndexFunc(l.Trials(), func(o *Trial) bool {
-		return o.Outcome == Good &&
-			!o.Started.IsZero()
+		return o.Outcome == Good && !o.Started.IsZero()
 	}); i >= 0 {
 		first = l.Trials()[i]
 	}

@@ -82,8 +82,7 @@ func (s *searcher) weigh(own []*trial.Trial, mustPay bool) (d Decision, holder t
 	last := own[len(own)-1]
 	d = Decision{Verdict: Broken, Trial: last}
 	if i := slices.IndexFunc(own, func(t *trial.Trial) bool {
-		return t.Outcome != trial.Good ||
-			t.Asked != nil
+		return t.Outcome != trial.Good || t.Asked != nil
 	}); i >= 0 {
 		d.Trial = own[i]
 		return d, holder, true

@@ -55,8 +55,7 @@ func (s *searcher) confirm(baseline, winner trial.Candidate) *Proof {
 		var counts [2]int
 		for i, side := range sides {
 			counts[i] = len(s.where(func(t *trial.Trial) bool {
-				return fresh(t) && t.IsRun() &&
-					t.Key() == side.Key()
+				return fresh(t) && t.IsRun() && t.Key() == side.Key()
 			}))
 		}
 		next, needed := 0, 2

@@ -47,8 +47,7 @@ func (s *searcher) tryStages() {
 		Trial: d.Trial})
 	p := s.program()
 	if p != nil && !slices.ContainsFunc(p.Directives, func(d *syntax.Directive) bool {
-		return p.TakesStages(d,
-			best.Grid)
+		return p.TakesStages(d, best.Grid)
 	}) {
 		return
 	}

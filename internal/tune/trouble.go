@@ -82,8 +82,7 @@ func (s *searcher) checkDifferences() {
 	const affordable = 3600 // core-seconds
 	differing := func() []*trial.Trial { return s.where(func(t *trial.Trial) bool { return t.Difference != nil }) }
 	plain := s.where(func(t *trial.Trial) bool {
-		return len(t.Variant) == 0 && t.Account != nil &&
-			!t.Started.IsZero()
+		return len(t.Variant) == 0 && t.Account != nil && !t.Started.IsZero()
 	})
 	if len(plain) == 0 || len(differing()) == 0 && !s.Lab.DoubtsResult() {
 		return

@@ -22,7 +22,7 @@ type Fix struct {
 	Line   int64       // of the loop in question
 	Change edit.Change // of a Patch, as is Diff
 	Diff   string
-	Unseen bool // the source is not at hand, so it may not apply
+	Unseen bool // the source is not available, so it may not apply
 }
 
 // Action is what a fix does.
@@ -104,7 +104,7 @@ var unknown = math.NaN()
 // site is a place with its source.
 type site struct {
 	*account.Place
-	file    *source.File // nil if it is not at hand
+	file    *source.File // nil if it is not available
 	program *program.Program
 }
 

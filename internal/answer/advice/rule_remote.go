@@ -21,8 +21,7 @@ func fixRemote(_ *Report, it *Item, s site) {
 		}
 		answered := func(answer program.Answer) bool {
 			return slices.ContainsFunc(arrays, func(e *syntax.Expr) bool {
-				return s.program.Changes(loop, d,
-					e) == answer
+				return s.program.Changes(loop, d, e) == answer
 			})
 		}
 		switch {

@@ -17,7 +17,7 @@ func compareRuns(before, after []*account.Account, allowed float64) *compare.Com
 	return compare.Of([]compare.Input{{Path: "a", Runs: before}, {Path: "b", Runs: after}}, allowed)
 }
 
-// gateRates is how often a gate of 5% did what, in simulated trials with one number of runs a side.
+// gateRates is how often a gate of 5% did what, in simulated trials with one number of runs on each side.
 type gateRates struct {
 	runs                       int
 	falseAlarms, unsure, found float64 // the first two without a change, the last with one of 20%
@@ -59,7 +59,7 @@ func judgeGate() (all []gateRates) {
 
 func printGate(w io.Writer, all []gateRates) {
 	fmt.Fprintln(w,
-		"| runs a side | false alarms | unsure without a change | a 20% slowdown caught |\n|--:|--:|--:|--:|")
+		"| runs on each side | false alarms | unsure without a change | a 20% slowdown caught |\n|--:|--:|--:|--:|")
 	for _, r := range all {
 		fmt.Fprintf(w, "| %d | %s | %s | %s |\n", r.runs, text.Percent(r.falseAlarms), text.Percent(r.unsure),
 			text.Percent(r.found))

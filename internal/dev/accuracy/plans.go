@@ -47,7 +47,7 @@ func landscapesOf(studies []study, cores int, withSource bool) (all []landscape)
 	return all
 }
 
-// readSpeedups returns the public study of total times, or nothing if it is not at hand.
+// readSpeedups returns the public study of total times, or nothing if it is not available.
 func readSpeedups() (all []landscape, err error) {
 	content, err := os.ReadFile(filepath.Join(corpus.Root(), "..", "shared", "corpus", "public", "speedups.csv"))
 	if errors.Is(err, fs.ErrNotExist) {

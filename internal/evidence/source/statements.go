@@ -151,7 +151,7 @@ func (f *File) Directives(iv *outline.Node, clauses ...string) (found []*syntax.
 
 // SerialWork returns an interval's own statements in which every process may compute for long: the
 // outermost loops that hold no parallel one, and operations on whole arrays. It also reports whether
-// something that is not at hand may do so.
+// something that is not available may do so.
 func (f *File) SerialWork(iv *outline.Node) (found []*syntax.Stmt, mayHideMore bool) {
 	p, isFound := f.set.Program(), map[*syntax.Stmt]bool{}
 	for _, s := range f.Own(iv) {

@@ -97,7 +97,7 @@ type Unit struct {
 	Initial    []*Stmt   // declarations outside procedures
 	Shared     []*Symbol // those with a Link
 	Refusal    error     // why nothing of it was read
-	// Missing has the user's includes and modules that are not at hand.
+	// Missing has the user's includes and modules that are not available.
 	Missing       []string
 	SystemHeaders []string
 
@@ -120,7 +120,7 @@ func (u *Unit) spend(at Span, tokens int) bool {
 	return u.Refusal == nil
 }
 
-// Opener returns the file with a path, or nil if it is not at hand.
+// Opener returns the file with a path, or nil if it is not available.
 type Opener func(name string) *File
 
 // Read returns a unit for each file.

@@ -8,7 +8,7 @@ import (
 )
 
 // include finds a file that a line names: beside that line's file, or where -I usually leads.
-// It returns nil if the file is not at hand, or lies too deep.
+// It returns nil if the file is not available, or lies too deep.
 func (u *Unit) include(open Opener, at Span, name string, depth int) *File {
 	if depth >= deepestInclude {
 		u.refuse(at, fmt.Sprintf("includes are nested more than %d deep", deepestInclude))

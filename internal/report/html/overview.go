@@ -157,11 +157,10 @@ func headline(root *analysis.Interval) []headlineFigure {
 	if len(root.Members) == 1 {
 		return figures
 	}
-	return append(figures,
-		headlineFigure{
-			Term: "lost", Over: fmt.Sprintf(", summed over %d ranks", len(root.Members)),
-			Value: text.Seconds(root.Times.Unproductive()),
-		},
+	return append(figures, headlineFigure{
+		Term: "lost", Over: fmt.Sprintf(", summed over %d ranks", len(root.Members)),
+		Value: text.Seconds(root.Times.Unproductive()),
+	},
 		headlineFigure{Term: "load balance", Value: text.Percent(root.LoadBalance())})
 }
 

@@ -139,7 +139,7 @@ func gpusLead(t *testing.T, chromium browser) {
 	p.contains("#detail", "Threads", "rank 0, device 0 (Test Device A)", "Kernel executions 4 10.0 ms")
 
 	p = chromium.open(t, "cases/no-region.sts.gz+")
-	p.contains(".verdict", "Threads: 2 a process")
+	p.contains(".verdict", "Threads: 2 per process")
 	p.click(".verdict a")
 	p.holds(`document.querySelector("#figure").value === "threads"`)
 	p.contains("#tree thead", "Σ threads")

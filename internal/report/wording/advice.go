@@ -25,7 +25,7 @@ type Advice struct {
 	Evidence string
 	Fixes    []Fix
 	Limits   string         // why other fixes do not apply
-	Pointer  string         // to the lines in question, if the source is at hand
+	Pointer  string         // to the lines in question, if the source is available
 	Quotes   []source.Quote // from the file of Item.Largest
 	Lines    []int64        // of that file, to look at; nil if the source shows none in particular
 }

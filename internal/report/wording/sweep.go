@@ -145,10 +145,9 @@ func UsefulWork(p *sweep.Program) (sentences []string) {
 				"productive.")
 	}
 	if least := slices.MinFunc(rows, byWork); least.Work < 1/sweep.NotableWork {
-		sentences = append(sentences,
-			fmt.Sprintf(
-				"Useful work shrinks: on %s, that %s is %s times that on %s, as when the data comes to fit the cache.",
-				Setup(least.Setup), whose, text.Number(least.Work), reference))
+		sentences = append(sentences, fmt.Sprintf(
+			"Useful work shrinks: on %s, that %s is %s times that on %s, as when the data comes to fit the cache.",
+			Setup(least.Setup), whose, text.Number(least.Work), reference))
 	}
 	return sentences
 }
@@ -253,7 +252,7 @@ func SeriesTitle(topic string, p *sweep.Program, s *sweep.Series) string {
 	if s.DevicesEach > 0 {
 		title += " and " + text.Count(s.DevicesEach, "GPU")
 	}
-	return title + " a process"
+	return title + " per process"
 }
 
 // Scaling says which loops stop scaling, if the series can show that.
