@@ -192,7 +192,7 @@ func (s *curve) bestGrid(processes int) (Estimate, bool) {
 // the misses of the checks. Those are independent, so their squares add up.
 func (s *curve) forecast(o *Outlook, count int) Forecast {
 	const (
-		least, perDoubling = 0.10, 0.07 // as logarithms of a factor
+		least, perDoubling = 0.18, 0.06 // as logarithms of a factor
 		singleRunNoise     = 0.08
 		mostDominant       = 3
 		gridsWeight        = 1.0 / 3 // of the model of all grids, against the trend of the best
