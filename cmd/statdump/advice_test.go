@@ -75,7 +75,7 @@ func TestRemediesFitThePlantedFaults(t *testing.T) {
 		"uneven-loop":     "weights in usr.par",
 		"slow-host":       "Run on other hosts in place of node2",
 		"serial-loop":     "share them out with a PARALLEL directive",
-		"many-reductions": "over the loop at line 33 is needed, let one parallel loop cover all of it",
+		"many-reductions": "cover all of it, and reduce once. Where each pass begins its own sum, keep those sums",
 		"remote-access":   "No safe fix is known",
 		"redistribute":    "Removing a redistribution can change the result",
 		"output":          "is not needed, leave that out",

@@ -56,7 +56,7 @@ func repeatsOpenWithAdvice(t *testing.T, chromium browser) {
 	p := chromium.open(t, "balance/ramp/before", "--source", "balance/ramp")
 	p.want("#runs", "")
 	p.holds(onScreen(`document.querySelector(".overview:not([hidden]) .advice li")`))
-	p.contains(".overview", "holds for all 3 runs", "efficiency 52.8%")
+	p.contains(".overview", "holds for the 3 runs", "efficiency 52.8%")
 	p.contains(".advice .copy", "CoordWeightList2=")
 	p.contains(".advice .plot", "Before", "After")
 }

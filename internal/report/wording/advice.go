@@ -82,7 +82,7 @@ func scope(r *advice.Report) (words string) {
 			text.Seconds(r.Repeats.Times.Median()))
 	} else if times := r.Repeats.Times; len(times) > 1 {
 		numbers, unit := text.SecondsRange(times.Low(), times.High(), times.Median())
-		words += fmt.Sprintf("The advice holds for all %d runs (%s %s). The other figures are of the typical run.",
+		words += fmt.Sprintf("The advice holds for the %d runs (%s %s). The other figures are of the typical run.",
 			len(times), numbers, unit)
 	}
 	return strings.TrimSpace(words)

@@ -103,8 +103,9 @@ func fixWords(r *advice.Report, it advice.Item, f advice.Fix) string {
 		return "Check that the loop's " + keyword("ON") +
 			" clause has a distributed index for every axis that the grid cuts."
 	case advice.JoinReductions:
-		return fmt.Sprintf("If only the total over the loop at line %d is needed, let one parallel loop "+
-			"cover all of it, and reduce once.", f.Line)
+		return fmt.Sprintf("If no pass of the loop at line %d needs the result of an earlier pass, let one parallel "+
+			"loop cover all of it, and reduce once. Where each pass begins its own sum, keep those sums apart: give "+
+			"each an element of an array, and reduce that array.", f.Line)
 	case advice.SetStages:
 		return "Try a pipeline of 4 to 16 steps: set AcrossGroupNumber=8; in your copy of usr.par. " +
 			"stattune --isolate finds the best number." +
