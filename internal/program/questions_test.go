@@ -15,7 +15,6 @@ import (
 
 func TestDistributionsThatAreUnknownOrHaveNoSize(t *testing.T) {
 	const both = "real a(4,4), b(4,4)\n"
-	const rows = both + "!dvm$ distribute a(block,*)\n"
 	const unsized = "real a(k,4)\n!dvm$ distribute a(block,*)"
 	const callee = "\nend\nsubroutine s(a)\nreal a(4,4)\n!dvm$ inherit a" + loopOnA
 	for _, c := range [][2]string{
