@@ -36,7 +36,7 @@ func startsAreEstimated(t *testing.T, chromium browser) {
 
 func timelineAnswers(t *testing.T, chromium browser) {
 	p := chromium.open(t, heat)
-	const top = `document.querySelector("#calls").getBoundingClientRect().top.toFixed()`
+	const top = `document.querySelector("#calls").getBoundingClientRect().top`
 	const picture = `document.querySelector("#calls").toDataURL()`
 	whole, shadows := p.eval(picture), p.pixelsOf(statfile.OpShadow)
 	if p.pixelsOf(statfile.OpIO) < 4*7*20 {
@@ -65,9 +65,7 @@ func timelineAnswers(t *testing.T, chromium browser) {
 	p.do(chromedp.MouseClickXY(x, y))
 	p.want(chosenID, "9")
 	p.contains("#timeline-call", "marked on 4 ranks", "who came last is not known")
-	if p.eval(top) != before {
-		t.Errorf("a click moved the timeline from %s to %s", before, p.eval(top))
-	}
+	p.holds("Math.abs(" + top + " - " + before + ") < 1") // a page scrolls by whole pixels
 	p.holds(`document.querySelector("#calls").dispatchEvent(new WheelEvent("wheel", {deltaY: 100, cancelable: true}))`)
 	p.press("#calls", kb.ArrowRight)
 	p.contains("#timeline-readout", "rank 0 (vm): Reduction wait from 260.", "in heat.fdv:38 PAR")
