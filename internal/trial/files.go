@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/dvmstat/dvmstat/internal/base/safefile"
 )
@@ -24,6 +25,17 @@ func stampAt(path string) stamp {
 		return stampOf(info)
 	}
 	return stamp{}
+}
+
+// mayBeNewer reports whether a file may have been written after some time. A file system's clock
+// is coarse, and some, such as Lustre, keep only whole seconds.
+func mayBeNewer(path string, than time.Time) bool {
+	const tick = 10 * time.Millisecond
+	modified, earliest := time.Unix(0, stampAt(path).modified), than.Add(-tick)
+	if modified.Nanosecond() == 0 {
+		earliest = earliest.Truncate(time.Second)
+	}
+	return !modified.Before(earliest)
 }
 
 func exists(path string) bool {

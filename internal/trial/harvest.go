@@ -117,6 +117,7 @@ func (l *Lab) adopt(ctx context.Context, path string, run *account.Account) erro
 // accept ends a trial with its statistics. If they cannot be stored, they stay where they are, and
 // the trial stays open for the next search to finish.
 func (l *Lab) accept(ctx context.Context, t *Trial, path string, run *account.Account) error {
+	delete(l.known, path) // the next run's file may have the same size and time
 	if run.Flaw != "" {
 		return cmp.Or(os.Remove(path), l.fail(t, Failed, run.Flaw))
 	}

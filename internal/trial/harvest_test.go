@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/dvmstat/dvmstat/internal/dev/clitest"
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
@@ -111,4 +112,17 @@ func TestWithACheckNoLineIsCompared(t *testing.T) {
 	submit(t, lab, 2)
 	submit(t, lab, 2)
 	clitest.Equal(t, "", m.Said)
+}
+
+func TestAFileSystemMayKeepOnlyWholeSeconds(t *testing.T) {
+	m, second := mockdvm.New(t, nil), time.Now().Truncate(time.Second)
+	m.Program = func(r *mockdvm.Run) {
+		m.Leave(r, r.Name)
+		corpus.Check(t, os.Chtimes(m.Path(r.Name), second, second))
+		r.Name = ""
+	}
+	lab := open(t, m.Options())
+	submit(t, lab, 2)
+	submit(t, lab, 2)
+	clitest.Equal(t, "[2] good, [2] good", outcomes(lab))
 }

@@ -74,7 +74,6 @@ func (t *Trial) LastLines() []string {
 // jobFiles returns the files of a kind that a trial's job has written. In a folder that other
 // jobs share, only a name with the job's number is sure to be its own.
 func (l *Lab) jobFiles(t *Trial, kind *regexp.Regexp) (paths []string) {
-	const coarseClock = 10 * time.Millisecond
 	place := l.place(t)
 	isShared := slices.ContainsFunc(l.all, func(o *Trial) bool { return o != t && o.isOpen() && l.place(o) == place })
 	entries, _ := os.ReadDir(place) // what cannot be read has none
@@ -86,8 +85,7 @@ func (l *Lab) jobFiles(t *Trial, kind *regexp.Regexp) (paths []string) {
 		for _, name := range names {
 			path := filepath.Join(place, name)
 			isOwn := !isShared || t.Job != "" && name == "slurm-"+t.Job+".out"
-			if isOwn && kind.MatchString(name) && !t.Started.IsZero() &&
-				stampAt(path).modified >= t.Started.Add(-coarseClock).UnixNano() {
+			if isOwn && kind.MatchString(name) && !t.Started.IsZero() && mayBeNewer(path, t.Started) {
 				paths = append(paths, path)
 			}
 		}

@@ -176,10 +176,9 @@ func (l *Lab) waitingFor(t *Trial, state jobState) string {
 
 // recoverOpen files what the jobs of an earlier search have left since it ended. Any other file is the user's.
 func (l *Lab) recoverOpen() error {
-	const coarseClock = 10 * time.Millisecond // that of a file system
 	err := l.eachNewFile(func(path string, run *account.Account, waiting []*Trial) error {
 		t := ownerOf(run, waiting)
-		if t == nil || stampAt(path).modified < t.Started.Add(-coarseClock).UnixNano() {
+		if t == nil || !mayBeNewer(path, t.Started) {
 			return nil
 		}
 		return l.accept(context.Background(), t, path, run)
