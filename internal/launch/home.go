@@ -4,10 +4,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
 )
 
-var absolutePath = regexp.MustCompile(`[\s='":](/[^\s'";:]+)`)
+var absolutePath = text.Pattern(`[\s='":](/[^\s'";:]+)`)
 
 // InstalledParameters returns the path of the usr.par that DVM uses where the working folder has
 // none, or "". It looks in $dvmdir, and then in the folders that the command or dvm lead to.
@@ -37,7 +38,7 @@ func (l Launcher) InstalledParameters() string {
 func mentionedBy(script string, depth int) (paths []string) {
 	const most = 50
 	if depth >= 0 {
-		for _, m := range absolutePath.FindAllStringSubmatch(ScriptText(script), most) {
+		for _, m := range absolutePath().FindAllStringSubmatch(ScriptText(script), most) {
 			paths = append(paths, mentionedBy(m[1], depth-1)...)
 		}
 	}

@@ -5,9 +5,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
 )
 
 // Users start DVM through a short script of their own, named dvm. It exports their site's settings,
@@ -28,8 +29,8 @@ type export struct {
 }
 
 var (
-	assignment = regexp.MustCompile(`^(export\s+)?(\w+)=('[^']*'|"[^"]*"|[^\s;'"]*)\s*(.*)$`)
-	handOver   = regexp.MustCompile(`^exec\s+"?\$\{?dvmdir}?"?/bin/dvm_drv"?\s+"\$@"$`)
+	assignment = text.Pattern(`^(export\s+)?(\w+)=('[^']*'|"[^"]*"|[^\s;'"]*)\s*(.*)$`)
+	handOver   = text.Pattern(`^exec\s+"?\$\{?dvmdir}?"?/bin/dvm_drv"?\s+"\$@"$`)
 )
 
 // FindScript reads the script that a command's first word names. It returns nil for anything else.
@@ -61,10 +62,10 @@ func parseScript(path, content string) *Script {
 	s, home, isPlain, handsOver := &Script{Path: path}, "", true, false
 	for i, line := range strings.Split(content, "\n") {
 		line = strings.TrimSpace(line)
-		m := assignment.FindStringSubmatch(line)
+		m := assignment().FindStringSubmatch(line)
 		switch {
 		case line == "" || line[0] == '#':
-		case handOver.MatchString(line):
+		case handOver().MatchString(line):
 			handsOver = true
 		case m == nil:
 			isPlain = false

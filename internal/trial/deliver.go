@@ -8,8 +8,9 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
 
 	"github.com/dvmstat/dvmstat/internal/base/safefile"
 	"github.com/dvmstat/dvmstat/internal/edit"
@@ -88,12 +89,12 @@ func (l *Lab) writePatch(path string, v Variant) error {
 	})
 }
 
-var scriptName = regexp.MustCompile(`(^|[\s;&|('"]|\./)(build|run)\.sh\b`)
+var scriptName = text.Pattern(`(^|[\s;&|('"]|\./)(build|run)\.sh\b`)
 
 // writeScripts writes into a folder that will get another name. The user's own scripts of those names
 // are renamed, here and in the commands.
 func (l *Lab) writeScripts(folder, finalName string, c Candidate) (err error) {
-	rename := func(command string) string { return scriptName.ReplaceAllString(command, "$1$2.user.sh") }
+	rename := func(command string) string { return scriptName().ReplaceAllString(command, "$1$2.user.sh") }
 	arguments, variables := l.CurrentLauncher().Start(c.Choice, l.Variables(c.Variant)...)
 	arguments = l.relocate(arguments, finalName)
 	for i := range arguments {

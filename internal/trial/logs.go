@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dvmstat/dvmstat/internal/base/text"
+
 	"github.com/dvmstat/dvmstat/internal/base/safefile"
 )
 
@@ -18,10 +20,10 @@ import (
 // A batch system, or DVM with dvmoutfile, writes those streams to files of its own.
 
 var (
-	slurmJob     = regexp.MustCompile(`Submitted batch job (\d+)`)
-	runtimeError = regexp.MustCompile(`\*\*\* RTS (fatal )?err[^\r\n]*`)
-	jobOutput    = regexp.MustCompile(`^(slurm-\d+\.out|dvmstd\.out|.*\.o\d+|.*\.\d+/output)$`)
-	jobErrors    = regexp.MustCompile(`^(dvmstd\.err|.*\.e\d+|.*\.\d+/errors?)$`)
+	slurmJob     = text.Pattern(`Submitted batch job (\d+)`)
+	runtimeError = text.Pattern(`\*\*\* RTS (fatal )?err[^\r\n]*`)
+	jobOutput    = text.Pattern(`^(slurm-\d+\.out|dvmstd\.out|.*\.o\d+|.*\.\d+/output)$`)
+	jobErrors    = text.Pattern(`^(dvmstd\.err|.*\.e\d+|.*\.\d+/errors?)$`)
 )
 
 // search returns the first match of a pattern in the beginning or the end of a file.
@@ -45,7 +47,7 @@ func endOf(file *os.File, most int64) string {
 }
 
 func submittedJob(output string) string {
-	if m := search(output, slurmJob); m != nil {
+	if m := search(output, slurmJob()); m != nil {
 		return m[1]
 	}
 	return ""
@@ -53,7 +55,7 @@ func submittedJob(output string) string {
 
 // RuntimeError returns the message with which DVM stopped the trial, or "".
 func (t *Trial) RuntimeError() string {
-	if m := search(t.Log, runtimeError); m != nil {
+	if m := search(t.Log, runtimeError()); m != nil {
 		return strings.TrimPrefix(m[0], "*** ")
 	}
 	return ""
@@ -94,15 +96,15 @@ func (l *Lab) jobFiles(t *Trial, kind *regexp.Regexp) (paths []string) {
 }
 
 func (l *Lab) jobShowsError(t *Trial) bool {
-	paths := slices.Concat(l.jobFiles(t, jobOutput), l.jobFiles(t, jobErrors), []string{t.Log})
-	return slices.ContainsFunc(paths, func(path string) bool { return search(path, runtimeError) != nil })
+	paths := slices.Concat(l.jobFiles(t, jobOutput()), l.jobFiles(t, jobErrors()), []string{t.Log})
+	return slices.ContainsFunc(paths, func(path string) bool { return search(path, runtimeError()) != nil })
 }
 
 // awaitOutput lets a job end. DVM writes its statistics before the program's last output is flushed.
 func (l *Lab) awaitOutput(ctx context.Context, t *Trial) {
 	const pause, mostPauses, quiet = 100 * time.Millisecond, 600, 3
 	written := func() (size int64) {
-		for _, path := range append(l.jobFiles(t, jobOutput), t.file(outputEnding)) {
+		for _, path := range append(l.jobFiles(t, jobOutput()), t.file(outputEnding)) {
 			size += stampAt(path).size
 		}
 		return size
@@ -137,10 +139,10 @@ func (l *Lab) gatherOutput(t *Trial) error {
 			return err
 		})
 	}
-	if own := l.jobFiles(t, jobOutput); own != nil {
+	if own := l.jobFiles(t, jobOutput()); own != nil {
 		if err := join(output, own...); err != nil {
 			return err
 		}
 	}
-	return join(t.Log, append([]string{output, t.Log}, l.jobFiles(t, jobErrors)...)...)
+	return join(t.Log, append([]string{output, t.Log}, l.jobFiles(t, jobErrors())...)...)
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
 )
 
 // output is what a run printed, as far as it is compared.
@@ -25,12 +27,12 @@ type line struct {
 }
 
 var (
-	numberPattern = regexp.MustCompile(
+	numberPattern = text.Pattern(
 		`(?i)[-+]?(\d+\.\d*|\.\d+|\d+)([ed][-+]?\d+)?|[-+]?\b(nan|infinity|inf)\b`)
 	// What batch systems and MPI libraries print, and not the program.
-	launcherLine = regexp.MustCompile(`^(Submitted batch job |Task \S+$|srun: |slurmstepd: |\[\d+\.\d+\] \[)`)
-	plural       = regexp.MustCompile(`(?i)(process|processor|thread|rank|core)e?s\b`)
-	calendar     = regexp.MustCompile(`\b\d\d?:\d\d:\d\d(\.\d+)?|\b\d{4}-\d\d-\d\d|\b\d\d?[./]\d\d?[./]\d{4}\b|` +
+	launcherLine = text.Pattern(`^(Submitted batch job |Task \S+$|srun: |slurmstepd: |\[\d+\.\d+\] \[)`)
+	plural       = text.Pattern(`(?i)(process|processor|thread|rank|core)e?s\b`)
+	calendar     = text.Pattern(`\b\d\d?:\d\d:\d\d(\.\d+)?|\b\d{4}-\d\d-\d\d|\b\d\d?[./]\d\d?[./]\d{4}\b|` +
 		`\b(Mon|Tue|Wed|Thu|Fri|Sat|Sun) \w{3} +\d\d?\b`)
 )
 
@@ -48,7 +50,7 @@ func readOutput(path string, ignored []*regexp.Regexp) *output {
 		content, err = reader.ReadSlice('\n')
 		words := strings.TrimSpace(string(content))
 		isIgnored := slices.ContainsFunc(ignored, func(r *regexp.Regexp) bool { return r.MatchString(words) })
-		if words == "" || isIgnored || launcherLine.MatchString(words) {
+		if words == "" || isIgnored || launcherLine().MatchString(words) {
 			continue
 		}
 		if len(o.lines) == 3*kept {
@@ -67,9 +69,9 @@ func readOutput(path string, ignored []*regexp.Regexp) *output {
 }
 
 func (l *line) split() {
-	words, done := calendar.ReplaceAllString(l.text, "@"), 0
+	words, done := calendar().ReplaceAllString(l.text, "@"), 0
 	var between []string
-	for _, at := range numberPattern.FindAllStringIndex(words, -1) {
+	for _, at := range numberPattern().FindAllStringIndex(words, -1) {
 		between = append(between, words[done:at[0]])
 		l.numbers = append(l.numbers, parseNumber(words[at[0]:at[1]]))
 		done = at[1]
@@ -80,11 +82,11 @@ func (l *line) split() {
 		if strings.ContainsFunc(between[i], unicode.IsLetter) { // a list of numbers shares one label
 			label = between[i]
 		}
-		l.numbers[i].isNamedResult = resultLabel.MatchString(label) || totalLabel.MatchString(label)
+		l.numbers[i].isNamedResult = resultLabel().MatchString(label) || totalLabel().MatchString(label)
 		l.numbers[i].isMeasurement = isMeasurement(label, between[i+1]) &&
 			(label == between[i] || isTimerList(between[i]))
 	}
-	singular := plural.ReplaceAllString(strings.Join(between, "#"), "$1")
+	singular := plural().ReplaceAllString(strings.Join(between, "#"), "$1")
 	l.shape = strings.Join(strings.Fields(singular), "")
 }
 
@@ -92,17 +94,17 @@ func (l *line) split() {
 func isTimerList(between string) bool { return strings.ContainsAny(between, ":=") }
 
 var (
-	timeLabel = regexp.MustCompile(`(?i)time|elapsed|second|\bsecs?\b|\bwall|\bcpu\b|duration|\btook\b|flop|` +
+	timeLabel = text.Pattern(`(?i)time|elapsed|second|\bsecs?\b|\bwall|\bcpu\b|duration|\btook\b|flop|` +
 		`\bmops?\b|\b[mg]lups|speed|\brate\b|bandwidth|throughput|performance|efficiency|` +
 		`\b[kmg]i?b/s|vremya|время`)
-	timeUnit = regexp.MustCompile(`(?i)^[\s(\[]*([mun]?s|m?secs?|(milli|micro)?seconds?|[kmgt]?flops?|mops?|[mg]lups|` +
+	timeUnit = text.Pattern(`(?i)^[\s(\[]*([mun]?s|m?secs?|(milli|micro)?seconds?|[kmgt]?flops?|mops?|[mg]lups|` +
 		`[kmg]i?b/s|сек\pL*)($|[^\pL\s=:]|\s+($|[^\s=:]))`)
-	resultLabel = regexp.MustCompile(`(?i)sum\b|error|\berr\b|resid|\beps|norm|energy|result|mass|value|converg|` +
+	resultLabel = text.Pattern(`(?i)sum\b|error|\berr\b|resid|\beps|norm|energy|result|mass|value|converg|` +
 		`growth|simulat|physical|\btimes\b`)
-	totalLabel = regexp.MustCompile(`(?i)total\W*$`)
+	totalLabel = text.Pattern(`(?i)total\W*$`)
 )
 
 // isMeasurement reports whether the words before and after a number say that it is a time or a rate.
 func isMeasurement(before, after string) bool {
-	return timeUnit.MatchString(after) || timeLabel.MatchString(before) && !resultLabel.MatchString(before)
+	return timeUnit().MatchString(after) || timeLabel().MatchString(before) && !resultLabel().MatchString(before)
 }

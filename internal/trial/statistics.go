@@ -4,9 +4,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
 
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/statfile"
@@ -18,20 +19,20 @@ import (
 type statisticsNames string
 
 var (
-	statisticsSuffix = regexp.MustCompile(`^(_[0-9]+)?(\.gz\+?)?$`) // a DVM without MPI adds the rank
-	numberedName     = regexp.MustCompile(`.\.sts(\.gz\+?)?$`)
+	statisticsSuffix = text.Pattern(`^(_[0-9]+)?(\.gz\+?)?$`) // a DVM without MPI adds the rank
+	numberedName     = text.Pattern(`.\.sts(\.gz\+?)?$`)
 )
 
 // isReplaced reports whether a run may overwrite the file at a path.
 func (n statisticsNames) isReplaced(path string) bool {
 	return slices.ContainsFunc([]string{filepath.Base(string(n)), "sts"}, func(stem string) bool {
 		suffix, begins := strings.CutPrefix(filepath.Base(path), stem)
-		return begins && statisticsSuffix.MatchString(suffix)
+		return begins && statisticsSuffix().MatchString(suffix)
 	})
 }
 
 func (n statisticsNames) matches(path string) bool {
-	return n.isReplaced(path) || numberedName.MatchString(filepath.Base(path))
+	return n.isReplaced(path) || numberedName().MatchString(filepath.Base(path))
 }
 
 // folders returns where a run in a folder may leave statistics.

@@ -1,8 +1,9 @@
 package syntax
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
 
 	"github.com/dvmstat/dvmstat/internal/dvm"
 )
@@ -92,7 +93,7 @@ func (l *FortranLine) findFixedCode(line string) {
 	}
 }
 
-var freeBeginning = regexp.MustCompile(`^( {1,4}[A-Za-z]|(?i:program|module|subroutine|end)\b)`)
+var freeBeginning = text.Pattern(`^( {1,4}[A-Za-z]|(?i:program|module|subroutine|end)\b)`)
 
 // form allows for the compiler's flags, which override the extension.
 func (f *File) form() dvm.Language {
@@ -104,7 +105,7 @@ func (f *File) form() dvm.Language {
 		case hasSentinel(line, "cC*"):
 			return dvm.FixedFortran
 		case hasSentinel(trimmed, "!") && len(line) < LastColumn && SplitLine(line, dvm.FreeFortran).IsContinued,
-			len(line) > 0 && !strings.HasPrefix(line, "     ") && freeBeginning.MatchString(line):
+			len(line) > 0 && !strings.HasPrefix(line, "     ") && freeBeginning().MatchString(line):
 			return dvm.FreeFortran
 		case hasSentinel(line, "!"):
 			flush = true
@@ -197,7 +198,7 @@ type joiner struct {
 	offsets   []int32
 }
 
-var sequenceNumber = regexp.MustCompile(`^[\w ]{0,6}\d[\d ]*$|^\s*(!.*)?$`)
+var sequenceNumber = text.Pattern(`^[\w ]{0,6}\d[\d ]*$|^\s*(!.*)?$`)
 
 // sentencesOf leaves the lines of the preprocessor as doubtful sentences of their own.
 func sentencesOf(f *File, form dvm.Language) []sentence {
@@ -232,7 +233,7 @@ func sentencesOf(f *File, form dvm.Language) []sentence {
 		}
 		// Flags can let the compiler read past the last column, though not in a directive.
 		isCut := !l.IsDirective && l.Comment == l.Limit && l.quote == 0 && l.Limit < len(line) &&
-			!sequenceNumber.MatchString(line[l.Limit:])
+			!sequenceNumber().MatchString(line[l.Limit:])
 		j.current.isDoubtful = j.current.isDoubtful || isCut || conditions > 0
 		j.add(at, l, last.quote)
 		last = l
