@@ -225,7 +225,7 @@ func sentencesOf(f *File, form dvm.Language) []sentence {
 		if isComment || strings.TrimSpace(line[l.Code:l.CodeEnd]) == "" && !l.IsDirective {
 			continue
 		}
-		if !l.Continues && !last.IsContinued || l.IsDirective != last.IsDirective {
+		if !l.Continues && !last.IsContinued || l.IsDirective != last.IsDirective || j.current.File == nil {
 			j.end()
 			last.quote = 0
 			j.current = sentence{label: strings.ReplaceAll(l.label, " ", ""), Span: at, isDirective: l.IsDirective}
