@@ -257,7 +257,7 @@ func (r *cReader) declaration(stmt *Stmt) {
 		if at := r.at; r.accept("=") {
 			name := &Expr{Kind: Name, Text: s.Name, Symbol: s, Span: s.Span}
 			value := r.assignment()
-			stmt.Exprs = append(stmt.Exprs, r.node(Assign, "=", at-1, name, value))
+			stmt.Exprs = append(stmt.Exprs, r.node(Assign, "=", max(at-1, 0), name, value))
 			if slices.Contains(spec.words, "const") && s.Rank() == 0 {
 				s.Value = value
 			}
