@@ -59,7 +59,8 @@ func (p *Program) surveyBody(body []*syntax.Stmt) {
 	syntax.Walk(body, func(s *syntax.Stmt) bool {
 		p.hasUnread = p.hasUnread || s.Procedure != nil && (s.Kind == syntax.Unknown || s.Procedure.IsOpaque)
 		if d := s.Directive; d != nil {
-			p.directs[s.Procedure] = s.Procedure != nil // nil also stands for a callee that is unknown
+			// Nil also stands for a callee that is unknown.
+			p.directs[s.Procedure] = s.Procedure != nil
 			for _, array := range d.Items("shadow_group", "shadow_add") { // its edges are renewed in other ways
 				p.escape(array)
 			}
