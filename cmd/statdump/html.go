@@ -85,7 +85,10 @@ func addSearches(c *html.Contents, paths []string) {
 			c.Searches = append(c.Searches, document.Summarized(summary))
 		}
 	}
-	if folder, err := trial.ReadFolder(paths[0]); err == nil && len(paths) == 1 {
+	if len(paths) > 1 {
+		return
+	}
+	if folder, err := trial.ReadFolder(paths[0]); err == nil {
 		c.Command = folder.Command
 	}
 }

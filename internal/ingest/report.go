@@ -3,9 +3,7 @@ package ingest
 import (
 	"io"
 	"math"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/statfile"
@@ -77,11 +75,8 @@ func (p *report) heading() {
 	}
 }
 
-var titlePattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(
-		`^INTERVAL\s*\(\s*NLINE=(-?\d+)(?:\s+SOURCE=(.*))?\s\)\s*` +
-			`LEVEL=(\d+)\s+(\w*)\s*EXE_COUNT=(-?\d+)(?:\s+EXPR=(-?\d+))?$`)
-})
+var titlePattern = text.Pattern(`^INTERVAL\s*\(\s*NLINE=(-?\d+)(?:\s+SOURCE=(.*))?\s\)\s*` +
+	`LEVEL=(\d+)\s+(\w*)\s*EXE_COUNT=(-?\d+)(?:\s+EXPR=(-?\d+))?$`)
 
 func (p *report) interval() {
 	s := &sheet{place: p.place(), columns: map[int]*column{}, extremes: map[int]struct{}{}}

@@ -11,9 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dvmstat/dvmstat/internal/base/text"
-
 	"github.com/dvmstat/dvmstat/internal/base/safefile"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 )
 
 // A trial's NNN.out has what the program wrote to standard output, and NNN.log has that and its errors.

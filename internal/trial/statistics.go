@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
-
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"

@@ -113,9 +113,9 @@ func (s *searcher) flags() (all []edit.Change) {
 	return all
 }
 
-// leaders returns the configurations of the surveyed variant, the fastest first.
-func (s *searcher) leaders() []*measured {
-	key := s.surveyed.Key()
+// leaders returns the configurations of a variant, the fastest first.
+func (s *searcher) leaders(v trial.Variant) []*measured {
+	key := v.Key()
 	all := s.measure(func(t *trial.Trial) bool { return isSearch(t) && t.Variant.Key() == key })
 	slices.SortStableFunc(all, func(a, b *measured) int { return cmp.Compare(a.times().Median(), b.times().Median()) })
 	return all
@@ -128,7 +128,7 @@ func (s *searcher) lookAgain(surveyed *measured) {
 	if surveyed == nil || best == nil || surveyed.times().Median() < large*best.times().Median() {
 		return
 	}
-	leaders := s.leaders()
+	leaders := s.leaders(s.surveyed)
 	for _, m := range leaders[:min(len(leaders), rivals)] {
 		c := trial.Candidate{Choice: m.Choice, Variant: s.lead}
 		isTried := slices.ContainsFunc(s.Lab.Trials(), func(t *trial.Trial) bool { return t.Key() == c.Key() })

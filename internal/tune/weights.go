@@ -1,7 +1,6 @@
 package tune
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -22,8 +21,12 @@ func (s *searcher) tryWeights() {
 			earlier = append(earlier, t.Candidate)
 		}
 	}
-	for round := 0; round < rounds && s.Parameters != nil && s.winner() != nil; round++ {
-		c := s.bestWeighted()
+	for round := 0; round < rounds && s.Parameters != nil; round++ {
+		best := s.winner()
+		if best == nil {
+			return
+		}
+		c := s.bestWeighted(best)
 		if round < len(earlier) {
 			c = &earlier[round]
 		}
@@ -31,7 +34,7 @@ func (s *searcher) tryWeights() {
 			return
 		}
 		weights := c.Variant[len(c.Variant)-1:]
-		d := s.contest(weights.Names(), s.winner(), *c, true)
+		d := s.contest(weights.Names(), best, *c, true)
 		d.Changes = weights
 		s.decide(d)
 		switch {
@@ -46,13 +49,11 @@ func (s *searcher) tryWeights() {
 
 // bestWeighted returns the configuration and the weights that promise the least time, or nil if none
 // promise less than the best so far takes.
-func (s *searcher) bestWeighted() (found *trial.Candidate) {
+func (s *searcher) bestWeighted(best *measured) (found *trial.Candidate) {
 	const mostGrids = 8
-	best, key := s.winner(), s.lead.Key()
 	least := math.Nextafter(best.times().Median(), 0)
 	sources := s.sourcesOf(s.baseline().trials[0].Account)
-	all := s.measure(func(t *trial.Trial) bool { return isSearch(t) && t.Variant.Key() == key })
-	slices.SortStableFunc(all, func(a, b *measured) int { return cmp.Compare(a.times().Median(), b.times().Median()) })
+	all := s.leaders(s.lead)
 	for _, m := range all[:min(len(all), mostGrids)] {
 		a := balance.Of(m.pooled().Repeats, m.trials[0].Weights, sources)
 		if seconds := m.times().Median() - a.Gain; a.Declined == balance.Helps && seconds < least {

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
-
 	"github.com/dvmstat/dvmstat/internal/dvm"
 )
 

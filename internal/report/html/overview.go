@@ -157,11 +157,11 @@ func headline(root *analysis.Interval) []headlineFigure {
 	if len(root.Members) == 1 {
 		return figures
 	}
-	return append(figures, headlineFigure{
+	lost := headlineFigure{
 		Term: "lost", Over: fmt.Sprintf(", summed over %d ranks", len(root.Members)),
 		Value: text.Seconds(root.Times.Unproductive()),
-	},
-		headlineFigure{Term: "load balance", Value: text.Percent(root.LoadBalance())})
+	}
+	return append(figures, lost, headlineFigure{Term: "load balance", Value: text.Percent(root.LoadBalance())})
 }
 
 func newPart(term string, seconds float64, root *analysis.Interval) part {
