@@ -9,15 +9,15 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/dvmstat/dvmstat/internal/check"
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
+	"github.com/dvmstat/dvmstat/internal/evidence/timeline"
 	"github.com/dvmstat/dvmstat/internal/export/csv"
-	"github.com/dvmstat/dvmstat/internal/ingest"
+	"github.com/dvmstat/dvmstat/internal/files/check"
+	"github.com/dvmstat/dvmstat/internal/files/ingest"
 	"github.com/dvmstat/dvmstat/internal/report/document"
 	"github.com/dvmstat/dvmstat/internal/report/html"
 	"github.com/dvmstat/dvmstat/internal/report/json"
 	"github.com/dvmstat/dvmstat/internal/report/terminal"
-	"github.com/dvmstat/dvmstat/internal/timeline"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )

@@ -11,9 +11,9 @@ import (
 	"os"
 
 	"github.com/dvmstat/dvmstat/internal/answer/advice"
-	"github.com/dvmstat/dvmstat/internal/ask"
+	"github.com/dvmstat/dvmstat/internal/answer/ask"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
-	"github.com/dvmstat/dvmstat/internal/load"
+	"github.com/dvmstat/dvmstat/internal/files/load"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 

@@ -13,20 +13,20 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/dvmstat/dvmstat/cmd/internal/wiring"
 	"github.com/dvmstat/dvmstat/internal/answer/advice"
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
+	"github.com/dvmstat/dvmstat/internal/evidence/timeline"
 	"github.com/dvmstat/dvmstat/internal/export/csv"
 	"github.com/dvmstat/dvmstat/internal/export/extrap"
 	"github.com/dvmstat/dvmstat/internal/export/paraver"
 	"github.com/dvmstat/dvmstat/internal/export/pprof"
 	"github.com/dvmstat/dvmstat/internal/export/trace"
-	"github.com/dvmstat/dvmstat/internal/load"
+	"github.com/dvmstat/dvmstat/internal/files/load"
 	"github.com/dvmstat/dvmstat/internal/report/json"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
-	"github.com/dvmstat/dvmstat/internal/timeline"
-	"github.com/dvmstat/dvmstat/internal/wiring"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/dvmstat/dvmstat/cmd/internal/wiring"
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/cli"
-	"github.com/dvmstat/dvmstat/internal/convert"
-	"github.com/dvmstat/dvmstat/internal/load"
-	"github.com/dvmstat/dvmstat/internal/wiring"
+	"github.com/dvmstat/dvmstat/internal/files/convert"
+	"github.com/dvmstat/dvmstat/internal/files/load"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 

@@ -3,11 +3,11 @@ package main
 import (
 	"github.com/spf13/pflag"
 
+	"github.com/dvmstat/dvmstat/cmd/internal/wiring"
 	"github.com/dvmstat/dvmstat/internal/base/health"
-	"github.com/dvmstat/dvmstat/internal/check"
 	"github.com/dvmstat/dvmstat/internal/cli"
+	"github.com/dvmstat/dvmstat/internal/files/check"
 	"github.com/dvmstat/dvmstat/internal/report/json"
-	"github.com/dvmstat/dvmstat/internal/wiring"
 )
 
 var checkCommand = cli.Command{

@@ -5,16 +5,16 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/dvmstat/dvmstat/cmd/internal/wiring"
+	"github.com/dvmstat/dvmstat/internal/answer/ask"
 	"github.com/dvmstat/dvmstat/internal/answer/compare"
-	"github.com/dvmstat/dvmstat/internal/ask"
 	"github.com/dvmstat/dvmstat/internal/base/stats"
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
-	"github.com/dvmstat/dvmstat/internal/load"
+	"github.com/dvmstat/dvmstat/internal/files/load"
 	"github.com/dvmstat/dvmstat/internal/report/document"
 	"github.com/dvmstat/dvmstat/internal/report/json"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
-	"github.com/dvmstat/dvmstat/internal/wiring"
 )
 
 // The exit codes of a gate.

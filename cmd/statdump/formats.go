@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/dvmstat/dvmstat/cmd/internal/wiring"
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/report/document"
 	"github.com/dvmstat/dvmstat/internal/report/terminal"
-	"github.com/dvmstat/dvmstat/internal/wiring"
 )
 
 // tableOutput is what --format, --json and --plot gave.

@@ -7,19 +7,17 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/dvmstat/dvmstat/cmd/internal/wiring"
+	"github.com/dvmstat/dvmstat/internal/answer/ask"
 	"github.com/dvmstat/dvmstat/internal/answer/compare"
 	"github.com/dvmstat/dvmstat/internal/answer/trend"
-	"github.com/dvmstat/dvmstat/internal/ask"
 	"github.com/dvmstat/dvmstat/internal/base/stats"
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
-	"github.com/dvmstat/dvmstat/internal/load"
-	"github.com/dvmstat/dvmstat/internal/report/document"
+	"github.com/dvmstat/dvmstat/internal/files/load"
 	"github.com/dvmstat/dvmstat/internal/report/html"
-	"github.com/dvmstat/dvmstat/internal/trial"
-	"github.com/dvmstat/dvmstat/internal/wiring"
 )
 
 var htmlCommand = cli.Command{
@@ -76,21 +74,6 @@ Examples:
 			return err
 		}
 	},
-}
-
-// addSearches adds what stattune left in some of the folders: its summary and, for one alone, its command.
-func addSearches(c *html.Contents, paths []string) {
-	for _, path := range paths {
-		if summary := trial.ReadSummary(path); summary != nil {
-			c.Searches = append(c.Searches, document.Summarized(summary))
-		}
-	}
-	if len(paths) > 1 {
-		return
-	}
-	if folder, err := trial.ReadFolder(paths[0]); err == nil {
-		c.Command = folder.Command
-	}
 }
 
 // arrange decides between a sweep, a comparison, a history and none of them.

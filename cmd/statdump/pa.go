@@ -9,12 +9,12 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/dvmstat/dvmstat/cmd/internal/wiring"
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/cli"
-	"github.com/dvmstat/dvmstat/internal/load"
+	"github.com/dvmstat/dvmstat/internal/files/load"
 	"github.com/dvmstat/dvmstat/internal/report/json"
 	"github.com/dvmstat/dvmstat/internal/report/pa"
-	"github.com/dvmstat/dvmstat/internal/wiring"
 )
 
 var paCommand = cli.Command{

@@ -5,12 +5,12 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/dvmstat/dvmstat/cmd/internal/wiring"
 	"github.com/dvmstat/dvmstat/internal/answer/advice"
-	"github.com/dvmstat/dvmstat/internal/ask"
+	"github.com/dvmstat/dvmstat/internal/answer/ask"
 	"github.com/dvmstat/dvmstat/internal/cli"
-	"github.com/dvmstat/dvmstat/internal/load"
+	"github.com/dvmstat/dvmstat/internal/files/load"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
-	"github.com/dvmstat/dvmstat/internal/wiring"
 )
 
 var sourceCommand = cli.Command{

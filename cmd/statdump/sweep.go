@@ -6,16 +6,16 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/dvmstat/dvmstat/cmd/internal/wiring"
+	"github.com/dvmstat/dvmstat/internal/answer/ask"
 	"github.com/dvmstat/dvmstat/internal/answer/sweep"
-	"github.com/dvmstat/dvmstat/internal/ask"
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/export/csv"
-	"github.com/dvmstat/dvmstat/internal/load"
+	"github.com/dvmstat/dvmstat/internal/files/load"
 	"github.com/dvmstat/dvmstat/internal/report/document"
 	"github.com/dvmstat/dvmstat/internal/report/json"
 	"github.com/dvmstat/dvmstat/internal/report/plot"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
-	"github.com/dvmstat/dvmstat/internal/wiring"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 

@@ -7,13 +7,13 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/dvmstat/dvmstat/cmd/internal/wiring"
 	"github.com/dvmstat/dvmstat/internal/base/safefile"
 	"github.com/dvmstat/dvmstat/internal/cli"
-	"github.com/dvmstat/dvmstat/internal/convert"
-	"github.com/dvmstat/dvmstat/internal/input"
-	"github.com/dvmstat/dvmstat/internal/journal"
-	"github.com/dvmstat/dvmstat/internal/ledger"
-	"github.com/dvmstat/dvmstat/internal/wiring"
+	"github.com/dvmstat/dvmstat/internal/files/convert"
+	"github.com/dvmstat/dvmstat/internal/files/input"
+	"github.com/dvmstat/dvmstat/internal/recording/journal"
+	"github.com/dvmstat/dvmstat/internal/recording/ledger"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 

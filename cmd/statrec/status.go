@@ -6,11 +6,11 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/dvmstat/dvmstat/cmd/internal/wiring"
 	"github.com/dvmstat/dvmstat/internal/base/health"
 	"github.com/dvmstat/dvmstat/internal/cli"
-	"github.com/dvmstat/dvmstat/internal/journal"
+	"github.com/dvmstat/dvmstat/internal/recording/journal"
 	"github.com/dvmstat/dvmstat/internal/report/json"
-	"github.com/dvmstat/dvmstat/internal/wiring"
 	"github.com/dvmstat/dvmstat/statfile/record"
 )
 

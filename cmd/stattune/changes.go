@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/cli"
-	"github.com/dvmstat/dvmstat/internal/edit"
+	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
-	"github.com/dvmstat/dvmstat/internal/launch"
-	"github.com/dvmstat/dvmstat/internal/program"
-	"github.com/dvmstat/dvmstat/internal/trial"
+	"github.com/dvmstat/dvmstat/internal/source/edit"
+	"github.com/dvmstat/dvmstat/internal/source/program"
+	"github.com/dvmstat/dvmstat/internal/tuning/trial"
 )
 
 // choice is one --try.
@@ -43,11 +43,11 @@ func (s *settings) addChoice(word string) error {
 func (s *settings) takeChoices(commands string) {
 	for _, c := range s.choices {
 		for i, value := range c.values {
-			v := launch.Variable{Name: c.name, Value: value}
+			v := dvm.Variable{Name: c.name, Value: value}
 			if i == 0 && strings.Contains(commands, "{"+c.name+"}") {
 				s.lab.Defaults = append(s.lab.Defaults, v)
 			} else if slices.Index(c.values, value) == i {
-				s.search.Tries = append(s.search.Tries, edit.Change{Kind: edit.Try, Variables: []launch.Variable{v}})
+				s.search.Tries = append(s.search.Tries, edit.Change{Kind: edit.Try, Variables: []dvm.Variable{v}})
 			}
 		}
 	}

@@ -17,14 +17,14 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/dvmstat/dvmstat/cmd/internal/wiring"
 	"github.com/dvmstat/dvmstat/internal/answer/advice"
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/report/document"
 	"github.com/dvmstat/dvmstat/internal/report/json"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
-	"github.com/dvmstat/dvmstat/internal/trial"
-	"github.com/dvmstat/dvmstat/internal/tune"
-	"github.com/dvmstat/dvmstat/internal/wiring"
+	"github.com/dvmstat/dvmstat/internal/tuning/search"
+	"github.com/dvmstat/dvmstat/internal/tuning/trial"
 )
 
 func main() { cli.Main(run) }
@@ -73,9 +73,9 @@ func define(flags *pflag.FlagSet) cli.Action {
 }
 
 // conclude prints the account even if the best cannot be delivered.
-func (s *settings) conclude(ctx context.Context, env *cli.Env, lab *trial.Lab, result *tune.Result) (err error) {
+func (s *settings) conclude(ctx context.Context, env *cli.Env, lab *trial.Lab, result *search.Result) (err error) {
 	variables := lab.Variables(result.Best.Variant)
-	a := tune.Account{Result: result, Command: lab.CurrentLauncher().Line(result.Best.Choice, variables...)}
+	a := search.Account{Result: result, Command: lab.CurrentLauncher().Line(result.Best.Choice, variables...)}
 	sources := s.sourcesOf(result.Runs.Typical)
 	if lab.Isolate {
 		var delivery trial.Delivery
@@ -98,13 +98,13 @@ func (s *settings) conclude(ctx context.Context, env *cli.Env, lab *trial.Lab, r
 }
 
 // explain ends a search that has no result.
-func explain(env *cli.Env, lab *trial.Lab, result *tune.Result, err error) error {
+func explain(env *cli.Env, lab *trial.Lab, result *search.Result, err error) error {
 	const interrupted = 130
 	if errors.Is(err, context.Canceled) {
 		env.Say("interrupted; the same command line continues from the runs in " + lab.Path)
 		return cli.Exit(interrupted)
 	}
-	if failure, isFailure := errors.AsType[*tune.FailureError](err); isFailure {
+	if failure, isFailure := errors.AsType[*search.FailureError](err); isFailure {
 		for _, line := range failure.Last.LastLines() {
 			env.Say("  | " + line)
 		}
@@ -112,7 +112,7 @@ func explain(env *cli.Env, lab *trial.Lab, result *tune.Result, err error) error
 	for _, t := range result.Uncounted {
 		env.Say(wording.Uncounted(t))
 	}
-	if errors.Is(err, tune.ErrNoTime) {
+	if errors.Is(err, search.ErrNoTime) {
 		return fmt.Errorf("%w; the logs are in %s", err, lab.Path)
 	}
 	return wiring.ExplainPlan(err)

@@ -5,7 +5,7 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
-	"github.com/dvmstat/dvmstat/internal/trial"
+	"github.com/dvmstat/dvmstat/internal/tuning/trial"
 )
 
 // progress implements tune.Observer.

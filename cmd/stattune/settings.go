@@ -10,19 +10,19 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/dvmstat/dvmstat/cmd/internal/wiring"
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
-	"github.com/dvmstat/dvmstat/internal/launch"
-	"github.com/dvmstat/dvmstat/internal/trial"
-	"github.com/dvmstat/dvmstat/internal/tune"
-	"github.com/dvmstat/dvmstat/internal/wiring"
+	"github.com/dvmstat/dvmstat/internal/tuning/launch"
+	"github.com/dvmstat/dvmstat/internal/tuning/search"
+	"github.com/dvmstat/dvmstat/internal/tuning/trial"
 )
 
 // settings are what the command line gave.
 type settings struct {
 	lab    trial.Options
-	search tune.Search
+	search search.Search
 
 	choices  []choice
 	library  *source.Library

@@ -3,7 +3,7 @@ package analysis
 import (
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/outline"
+	"github.com/dvmstat/dvmstat/internal/evidence/outline"
 )
 
 // node returns the interval as the aligner sees it, without its links.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/base/parallel"
 	"github.com/dvmstat/dvmstat/internal/base/tree"
-	"github.com/dvmstat/dvmstat/internal/outline"
+	"github.com/dvmstat/dvmstat/internal/evidence/outline"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
-	"github.com/dvmstat/dvmstat/internal/ledger"
+	"github.com/dvmstat/dvmstat/internal/recording/ledger"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/dvmstat/dvmstat/internal/ledger"
+	"github.com/dvmstat/dvmstat/internal/recording/ledger"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 

@@ -5,7 +5,7 @@ import (
 	"runtime"
 	"sync"
 
-	"github.com/dvmstat/dvmstat/internal/ledger"
+	"github.com/dvmstat/dvmstat/internal/recording/ledger"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/edit"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
-	"github.com/dvmstat/dvmstat/internal/program/syntax"
+	"github.com/dvmstat/dvmstat/internal/source/edit"
+	"github.com/dvmstat/dvmstat/internal/source/syntax"
 )
 
 // cures has the causes that each kind of edit removes. The others make useful work faster.

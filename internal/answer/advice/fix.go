@@ -4,11 +4,11 @@ import (
 	"math"
 
 	"github.com/dvmstat/dvmstat/internal/dvm"
-	"github.com/dvmstat/dvmstat/internal/edit"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
-	"github.com/dvmstat/dvmstat/internal/program"
-	"github.com/dvmstat/dvmstat/internal/program/syntax"
+	"github.com/dvmstat/dvmstat/internal/source/edit"
+	"github.com/dvmstat/dvmstat/internal/source/program"
+	"github.com/dvmstat/dvmstat/internal/source/syntax"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 

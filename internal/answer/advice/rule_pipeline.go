@@ -6,7 +6,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/cost"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
-	"github.com/dvmstat/dvmstat/internal/program/syntax"
+	"github.com/dvmstat/dvmstat/internal/source/syntax"
 )
 
 func fixPipeline(r *Report, it *Item, s site) {

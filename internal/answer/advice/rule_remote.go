@@ -3,8 +3,8 @@ package advice
 import (
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/program"
-	"github.com/dvmstat/dvmstat/internal/program/syntax"
+	"github.com/dvmstat/dvmstat/internal/source/program"
+	"github.com/dvmstat/dvmstat/internal/source/syntax"
 )
 
 // fixRemote looks for an array that a loop fetches from again and again, and surely does not change.

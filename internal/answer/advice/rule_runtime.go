@@ -3,7 +3,7 @@ package advice
 import (
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/program/syntax"
+	"github.com/dvmstat/dvmstat/internal/source/syntax"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
-	"github.com/dvmstat/dvmstat/internal/program"
+	"github.com/dvmstat/dvmstat/internal/source/program"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )

@@ -10,7 +10,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
-	"github.com/dvmstat/dvmstat/internal/launch"
+	"github.com/dvmstat/dvmstat/internal/tuning/launch"
 )
 
 // Evidence is what predictions are drawn from. All of it may be missing.

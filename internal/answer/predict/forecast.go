@@ -9,8 +9,8 @@ import (
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/cost"
+	"github.com/dvmstat/dvmstat/internal/evidence/outline"
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
-	"github.com/dvmstat/dvmstat/internal/outline"
 )
 
 // Outlook is what a series says of counts that were not run.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/answer/predict"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/evidence/outline"
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
-	"github.com/dvmstat/dvmstat/internal/outline"
 )
 
 // Series is how a program scales with one number of threads, and of GPUs, a process.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/base/stats"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
-	"github.com/dvmstat/dvmstat/internal/outline"
+	"github.com/dvmstat/dvmstat/internal/evidence/outline"
 )
 
 // Loop is an interval through all the versions that have it, wherever edits have moved it.

@@ -10,7 +10,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/answer/compare"
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
-	"github.com/dvmstat/dvmstat/internal/outline"
+	"github.com/dvmstat/dvmstat/internal/evidence/outline"
 )
 
 func compareRuns(before, after []*account.Account, allowed float64) *compare.Comparison {

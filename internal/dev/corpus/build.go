@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/dvmstat/dvmstat/internal/dvm"
-	"github.com/dvmstat/dvmstat/internal/timeline"
+	"github.com/dvmstat/dvmstat/internal/evidence/timeline"
 	"github.com/dvmstat/dvmstat/layout"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"

@@ -13,8 +13,8 @@ import (
 	"testing"
 
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
-	"github.com/dvmstat/dvmstat/internal/launch"
-	"github.com/dvmstat/dvmstat/internal/trial"
+	"github.com/dvmstat/dvmstat/internal/tuning/launch"
+	"github.com/dvmstat/dvmstat/internal/tuning/trial"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 

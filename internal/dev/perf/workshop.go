@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
-	"github.com/dvmstat/dvmstat/internal/journal"
+	"github.com/dvmstat/dvmstat/internal/recording/journal"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/outline"
+	"github.com/dvmstat/dvmstat/internal/evidence/outline"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 

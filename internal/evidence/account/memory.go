@@ -1,6 +1,6 @@
 package account
 
-import "github.com/dvmstat/dvmstat/internal/outline"
+import "github.com/dvmstat/dvmstat/internal/evidence/outline"
 
 // Memory returns about how many bytes the account takes, its outline aside.
 func (a *Account) Memory() int64 {

@@ -3,7 +3,7 @@ package account
 import (
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/outline"
+	"github.com/dvmstat/dvmstat/internal/evidence/outline"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
-	"github.com/dvmstat/dvmstat/internal/outline"
+	"github.com/dvmstat/dvmstat/internal/evidence/outline"
 )
 
 // Doubt is a sign that runs are no repeats of one another. Its fields are zero where there is none.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/evidence/cost"
-	"github.com/dvmstat/dvmstat/internal/program"
+	"github.com/dvmstat/dvmstat/internal/source/program"
 )
 
 // Layout is what a program's directives say of the axes of its grid.

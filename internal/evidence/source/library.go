@@ -12,8 +12,8 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/dvm"
-	"github.com/dvmstat/dvmstat/internal/outline"
-	"github.com/dvmstat/dvmstat/internal/program"
+	"github.com/dvmstat/dvmstat/internal/evidence/outline"
+	"github.com/dvmstat/dvmstat/internal/source/program"
 )
 
 // Library finds sources, and reads each file once. It is for one goroutine.

@@ -13,9 +13,9 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
-	"github.com/dvmstat/dvmstat/internal/outline"
-	"github.com/dvmstat/dvmstat/internal/program"
-	"github.com/dvmstat/dvmstat/internal/program/syntax"
+	"github.com/dvmstat/dvmstat/internal/evidence/outline"
+	"github.com/dvmstat/dvmstat/internal/source/program"
+	"github.com/dvmstat/dvmstat/internal/source/syntax"
 )
 
 // File is a source file whose lines fit the run.

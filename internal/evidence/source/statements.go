@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dvmstat/dvmstat/internal/outline"
-	"github.com/dvmstat/dvmstat/internal/program"
-	"github.com/dvmstat/dvmstat/internal/program/syntax"
+	"github.com/dvmstat/dvmstat/internal/evidence/outline"
+	"github.com/dvmstat/dvmstat/internal/source/program"
+	"github.com/dvmstat/dvmstat/internal/source/syntax"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 

@@ -4,7 +4,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/dvmstat/dvmstat/internal/timeline"
+	"github.com/dvmstat/dvmstat/internal/evidence/timeline"
 )
 
 // flattener turns nested spans into a sequence, in which an inner one interrupts the

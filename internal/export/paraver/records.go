@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/dvmstat/dvmstat/internal/timeline"
+	"github.com/dvmstat/dvmstat/internal/evidence/timeline"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 

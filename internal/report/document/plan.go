@@ -2,8 +2,8 @@ package document
 
 import (
 	"github.com/dvmstat/dvmstat/internal/answer/predict"
-	"github.com/dvmstat/dvmstat/internal/launch"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
+	"github.com/dvmstat/dvmstat/internal/tuning/launch"
 )
 
 // Plan names the best configuration so far, what the runs show, and what to run next.

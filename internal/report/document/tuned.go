@@ -5,12 +5,12 @@ import (
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/report/wording"
-	"github.com/dvmstat/dvmstat/internal/trial"
-	"github.com/dvmstat/dvmstat/internal/tune"
+	"github.com/dvmstat/dvmstat/internal/tuning/search"
+	"github.com/dvmstat/dvmstat/internal/tuning/trial"
 )
 
 // Tuned ends a search: with its gain, what was kept and rejected, what did not count, and the best command line.
-func Tuned(a tune.Account) (d Document) {
+func Tuned(a search.Account) (d Document) {
 	s := d.section(wording.TunedTitle(a.Result))
 	s.say(Warning, wording.Warnings(a)...)
 	s.say(Verdict, wording.Best(a.Plan))
@@ -30,7 +30,7 @@ func Tuned(a tune.Account) (d Document) {
 	return d
 }
 
-func (s *Section) decisions(heading string, all []tune.Decision, areKept bool) {
+func (s *Section) decisions(heading string, all []search.Decision, areKept bool) {
 	for _, d := range all {
 		if d.Verdict.IsKept() != areKept {
 			continue

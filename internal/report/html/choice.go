@@ -7,7 +7,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/answer/trend"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
-	"github.com/dvmstat/dvmstat/internal/load"
+	"github.com/dvmstat/dvmstat/internal/files/load"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/dvmstat/dvmstat/internal/timeline"
+	"github.com/dvmstat/dvmstat/internal/evidence/timeline"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
-	"github.com/dvmstat/dvmstat/internal/load"
+	"github.com/dvmstat/dvmstat/internal/files/load"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"

@@ -11,8 +11,8 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
-	"github.com/dvmstat/dvmstat/internal/load"
-	"github.com/dvmstat/dvmstat/internal/outline"
+	"github.com/dvmstat/dvmstat/internal/evidence/outline"
+	"github.com/dvmstat/dvmstat/internal/files/load"
 	"github.com/dvmstat/dvmstat/internal/report/document"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/statfile"

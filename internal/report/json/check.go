@@ -4,7 +4,7 @@ import (
 	"bufio"
 
 	"github.com/dvmstat/dvmstat/internal/base/health"
-	"github.com/dvmstat/dvmstat/internal/check"
+	"github.com/dvmstat/dvmstat/internal/files/check"
 )
 
 type checkedFile struct {

@@ -9,9 +9,9 @@ import (
 	"github.com/dvmstat/dvmstat/internal/answer/compare"
 	"github.com/dvmstat/dvmstat/internal/base/stats"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/evidence/outline"
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
-	"github.com/dvmstat/dvmstat/internal/load"
-	"github.com/dvmstat/dvmstat/internal/outline"
+	"github.com/dvmstat/dvmstat/internal/files/load"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 )
 

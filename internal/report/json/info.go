@@ -3,8 +3,8 @@ package json
 import (
 	"bufio"
 
-	"github.com/dvmstat/dvmstat/internal/check"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/files/check"
 )
 
 // Info writes the inventory of a file on one line.

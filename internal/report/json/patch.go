@@ -4,8 +4,8 @@ import (
 	"bufio"
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/edit"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
+	"github.com/dvmstat/dvmstat/internal/source/edit"
 )
 
 type sourceEdit struct {

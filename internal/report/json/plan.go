@@ -4,8 +4,9 @@ import (
 	"bufio"
 
 	"github.com/dvmstat/dvmstat/internal/answer/predict"
-	"github.com/dvmstat/dvmstat/internal/launch"
+	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
+	"github.com/dvmstat/dvmstat/internal/tuning/launch"
 )
 
 type estimate struct {
@@ -35,7 +36,7 @@ func Plan(w *bufio.Writer, p *predict.Plan, command launch.Launcher) {
 	writeLine(w, newPlan(p, command))
 }
 
-func newPlan(p *predict.Plan, command launch.Launcher, own ...launch.Variable) plan {
+func newPlan(p *predict.Plan, command launch.Launcher, own ...dvm.Variable) plan {
 	newEstimate := func(e predict.Estimate) estimate {
 		return estimate{
 			Grid: e.Grid, Processes: e.Processes(), Threads: e.Threads, Devices: e.DevicesEach * e.Processes(),

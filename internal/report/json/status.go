@@ -4,7 +4,7 @@ import (
 	"bufio"
 
 	"github.com/dvmstat/dvmstat/internal/base/health"
-	"github.com/dvmstat/dvmstat/internal/journal"
+	"github.com/dvmstat/dvmstat/internal/recording/journal"
 )
 
 type slotStatus struct {

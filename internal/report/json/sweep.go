@@ -8,7 +8,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/answer/predict"
 	"github.com/dvmstat/dvmstat/internal/answer/sweep"
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
-	"github.com/dvmstat/dvmstat/internal/load"
+	"github.com/dvmstat/dvmstat/internal/files/load"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 )
 

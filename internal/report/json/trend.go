@@ -4,7 +4,7 @@ import (
 	"bufio"
 
 	"github.com/dvmstat/dvmstat/internal/answer/trend"
-	"github.com/dvmstat/dvmstat/internal/load"
+	"github.com/dvmstat/dvmstat/internal/files/load"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 )
 

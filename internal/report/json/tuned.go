@@ -4,11 +4,12 @@ import (
 	"bufio"
 	"fmt"
 
-	"github.com/dvmstat/dvmstat/internal/edit"
-	"github.com/dvmstat/dvmstat/internal/launch"
+	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
-	"github.com/dvmstat/dvmstat/internal/trial"
-	"github.com/dvmstat/dvmstat/internal/tune"
+	"github.com/dvmstat/dvmstat/internal/source/edit"
+	"github.com/dvmstat/dvmstat/internal/tuning/launch"
+	"github.com/dvmstat/dvmstat/internal/tuning/search"
+	"github.com/dvmstat/dvmstat/internal/tuning/trial"
 )
 
 type candidate struct {
@@ -32,7 +33,7 @@ type proof struct {
 	High      number    `json:"high"`
 }
 
-func newProof(p *tune.Proof) *proof {
+func newProof(p *search.Proof) *proof {
 	if p == nil {
 		return nil
 	}
@@ -58,16 +59,16 @@ func newFailure(t *trial.Trial) failure {
 }
 
 type decision struct {
-	Kind    edit.Kind    `json:"kind"`
-	Name    string       `json:"name"`
-	Source  string       `json:"source,omitempty"`
-	Line    int          `json:"line,omitempty"`
-	Text    string       `json:"text"`
-	Verdict tune.Verdict `json:"verdict"`
-	Reason  string       `json:"reason"`
+	Kind    edit.Kind      `json:"kind"`
+	Name    string         `json:"name"`
+	Source  string         `json:"source,omitempty"`
+	Line    int            `json:"line,omitempty"`
+	Text    string         `json:"text"`
+	Verdict search.Verdict `json:"verdict"`
+	Reason  string         `json:"reason"`
 }
 
-func decisionsOf(all []tune.Decision, areKept bool) (out []decision) {
+func decisionsOf(all []search.Decision, areKept bool) (out []decision) {
 	for _, d := range all {
 		for i, words := range wording.TriedAll(d) {
 			one := decision{Kind: "threads", Name: fmt.Sprint(d.Threads, " threads"), Text: words, Verdict: d.Verdict,
@@ -85,7 +86,7 @@ func decisionsOf(all []tune.Decision, areKept bool) (out []decision) {
 }
 
 // Tuned writes how a search ended. The variables are the user's own, as the best has them.
-func Tuned(w *bufio.Writer, a tune.Account, command launch.Launcher, variables []launch.Variable) {
+func Tuned(w *bufio.Writer, a search.Account, command launch.Launcher, variables []dvm.Variable) {
 	var delivery trial.Delivery
 	if a.Delivery != nil {
 		delivery = *a.Delivery

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
-	"github.com/dvmstat/dvmstat/internal/check"
+	"github.com/dvmstat/dvmstat/internal/files/check"
 )
 
 // Info shows the inventory of a file.

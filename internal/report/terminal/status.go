@@ -3,7 +3,7 @@ package terminal
 import (
 	"github.com/dvmstat/dvmstat/internal/base/health"
 	"github.com/dvmstat/dvmstat/internal/base/text"
-	"github.com/dvmstat/dvmstat/internal/journal"
+	"github.com/dvmstat/dvmstat/internal/recording/journal"
 	"github.com/dvmstat/dvmstat/internal/report/table"
 )
 

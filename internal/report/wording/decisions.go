@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
-	"github.com/dvmstat/dvmstat/internal/edit"
-	"github.com/dvmstat/dvmstat/internal/tune"
+	"github.com/dvmstat/dvmstat/internal/source/edit"
+	"github.com/dvmstat/dvmstat/internal/tuning/search"
 )
 
 // Tried says what one change is.
@@ -25,7 +25,7 @@ func Tried(c edit.Change) string {
 }
 
 // TriedAll says what each change of a decision is.
-func TriedAll(d tune.Decision) (all []string) {
+func TriedAll(d search.Decision) (all []string) {
 	for _, c := range d.Changes {
 		all = append(all, Tried(c))
 	}
@@ -36,7 +36,7 @@ func TriedAll(d tune.Decision) (all []string) {
 }
 
 // WhyDecided says what the runs showed of some changes.
-func WhyDecided(d tune.Decision) string {
+func WhyDecided(d search.Decision) string {
 	it := "it"
 	if len(d.Changes) > 1 {
 		it = fmt.Sprintf("these %d edits", len(d.Changes))
@@ -46,26 +46,26 @@ func WhyDecided(d tune.Decision) string {
 		times = fmt.Sprintf("A run took %s with %s, and %s without", text.Seconds(d.After), it, text.Seconds(d.Before))
 	}
 	switch {
-	case d.Verdict == tune.Broken && d.Trial.Asked != nil:
+	case d.Verdict == search.Broken && d.Trial.Asked != nil:
 		return fmt.Sprintf("Trial %d did not get the threads that it asked for.", d.Trial.Number)
-	case d.Verdict == tune.Broken:
+	case d.Verdict == search.Broken:
 		return fmt.Sprintf("Trial %d %s.", d.Trial.Number, text.Escape(d.Trial.Describe()))
-	case d.Verdict == tune.NotTried:
+	case d.Verdict == search.NotTried:
 		return "No runs were left to try " + it + "."
-	case d.Verdict == tune.Surpassed:
+	case d.Verdict == search.Surpassed:
 		return "Another choice was faster."
-	case d.Verdict == tune.Unproved:
+	case d.Verdict == search.Unproved:
 		return "The fresh runs did not confirm a gain."
 	case times == "":
 		return "No runs were left to time " + it + " separately."
-	case d.Verdict == tune.NoGain || d.Verdict == tune.NoSlower:
+	case d.Verdict == search.NoGain || d.Verdict == search.NoSlower:
 		return times + ", which is within the noise."
 	}
 	return times + "."
 }
 
 // Remaining says what still costs the most in the best runs.
-func Remaining(a tune.Account) string {
+func Remaining(a search.Account) string {
 	it := a.LargestLoss()
 	if it == nil && a.Remaining.IsTooShort {
 		return "These runs are too short to say what still costs time; try a larger problem."
@@ -81,7 +81,7 @@ func Remaining(a tune.Account) string {
 }
 
 // Delivered says where the best is, and leads on to its command.
-func Delivered(a tune.Account) string {
+func Delivered(a search.Account) string {
 	switch {
 	case a.Delivery == nil:
 		return "To run it:"
@@ -94,7 +94,7 @@ func Delivered(a tune.Account) string {
 }
 
 // BestCommand returns the line that runs the best.
-func BestCommand(a tune.Account) string {
+func BestCommand(a search.Account) string {
 	if a.Delivery == nil {
 		return a.Command
 	}
@@ -102,7 +102,7 @@ func BestCommand(a tune.Account) string {
 }
 
 // Warnings says what is wrong with the program, its bugs first.
-func Warnings(a tune.Account) (all []string) {
+func Warnings(a search.Account) (all []string) {
 	for _, bug := range a.Bugs() {
 		all = append(all, fmt.Sprintf("%s: the program has a bug. %s %s", BugPlace(bug), Bug(bug), BugFix(bug)))
 	}

@@ -2,7 +2,7 @@ package wording
 
 import (
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
-	"github.com/dvmstat/dvmstat/internal/ingest"
+	"github.com/dvmstat/dvmstat/internal/files/ingest"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 

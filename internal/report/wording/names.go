@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
-	"github.com/dvmstat/dvmstat/internal/outline"
+	"github.com/dvmstat/dvmstat/internal/evidence/outline"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )

@@ -9,7 +9,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
-	"github.com/dvmstat/dvmstat/internal/launch"
+	"github.com/dvmstat/dvmstat/internal/tuning/launch"
 )
 
 // Fix is one in words.

@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
-	"github.com/dvmstat/dvmstat/internal/timeline"
+	"github.com/dvmstat/dvmstat/internal/evidence/timeline"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 

@@ -4,12 +4,12 @@ import (
 	"fmt"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
-	"github.com/dvmstat/dvmstat/internal/trial"
-	"github.com/dvmstat/dvmstat/internal/tune"
+	"github.com/dvmstat/dvmstat/internal/tuning/search"
+	"github.com/dvmstat/dvmstat/internal/tuning/trial"
 )
 
 // TunedTitle counts the runs of a search.
-func TunedTitle(r *tune.Result) string {
+func TunedTitle(r *search.Result) string {
 	title := text.Count(r.Trials, "run") + " made"
 	if len(r.Uncounted) > 0 {
 		title += fmt.Sprintf(", and %s without a time that counts", text.Count(len(r.Uncounted), "trial"))
@@ -26,7 +26,7 @@ func Candidate(c trial.Candidate) string {
 }
 
 // Gain says what the fresh runs show of the winner against the baseline.
-func Gain(r *tune.Result) string {
+func Gain(r *search.Result) string {
 	p, baseline := r.Proof, "the baseline ("+Choice(r.Baseline.Choice)+")"
 	switch {
 	case r.Plan.LeastEfficiency > 0:
@@ -50,7 +50,7 @@ func Gain(r *tune.Result) string {
 }
 
 // WhyStopped says why a search made no more runs.
-func WhyStopped(r *tune.Result) string {
+func WhyStopped(r *search.Result) string {
 	switch {
 	case r.IsOutOfTime:
 		return "The time is used up. The same command continues the search."
@@ -68,7 +68,7 @@ func Uncounted(t *trial.Trial) string {
 }
 
 // resultWarnings says what is wrong with the program's results, or that nothing is known of them.
-func resultWarnings(r *tune.Result) (all []string) {
+func resultWarnings(r *search.Result) (all []string) {
 	if t := r.DependsOnGrid(); t != nil {
 		d, right := t.Difference, "Only runs that agree with the first run count, and that one may be wrong too"
 		if r.ReferenceIsAlone {

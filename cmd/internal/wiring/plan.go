@@ -1,0 +1,106 @@
+package wiring
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/pflag"
+
+	"github.com/dvmstat/dvmstat/internal/answer/predict"
+	"github.com/dvmstat/dvmstat/internal/answer/sweep"
+	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/cli"
+	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/tuning/launch"
+)
+
+// EfficiencyFlag defines --efficiency, and sets a share. It leaves 0 if the flag is not given.
+func EfficiencyFlag(flags *pflag.FlagSet, share *float64) {
+	usage := fmt.Sprintf("count `PCT` percent of ideal scaling as efficient (default %.0f)", 100*sweep.UsualEfficiency)
+	cli.Parsed(flags, share, "efficiency", "", usage, func(s string) (float64, error) {
+		percent, err := cli.PercentUpTo(100)(s)
+		if err == nil && percent <= 1 {
+			err = fmt.Errorf("%q is too small for a percentage; write 70 for 70%%", s)
+		}
+		return percent / 100, err
+	})
+}
+
+// Planning is what the flags of a plan gave.
+type Planning struct {
+	question         predict.Question
+	goal, candidates string
+	nodeCores        int
+}
+
+// PlanFlags defines those flags.
+func PlanFlags(flags *pflag.FlagSet) *Planning {
+	const mostNext, mostThreads = 100, 4096
+	p := &Planning{goal: "time"}
+	q := &p.question
+	cli.Parsed(flags, &q.Cores, "cores", "", "use at most `N` cores (default: the most of any run)",
+		cli.Between(1, dvm.MostCores))
+	cli.Parsed(flags, &q.Axes, "axes", "", "give grids `N` axes (default: from the source or the runs)",
+		cli.Between(1, dvm.MostAxes))
+	flags.Func("threads", "try this `LIST` of threads per process, such as 1,2,4 or 1-8", func(list string) error {
+		ranges, err := text.ParseRanges(list)
+		if err != nil || ranges.Has(0) || ranges.Last() > mostThreads {
+			return fmt.Errorf("%q is not a list of numbers from 1 to %d", list, mostThreads)
+		}
+		for threads := 1; threads <= ranges.Last(); threads++ {
+			if ranges.Has(threads) {
+				q.Threads = append(q.Threads, threads)
+			}
+		}
+		return nil
+	})
+	flags.StringVar(&p.candidates, "candidates", "",
+		"choose among the lines of `FILE`, each a grid and threads: 4x2x1 2")
+	cli.Parsed(flags, &q.From, "from", "", "take this `GRID`, such as 4x4, for the baseline (default: the squarest)",
+		predict.ParseChoice)
+	cli.Parsed(flags, &p.nodeCores, "node-cores", "", "a node has `N` cores, so set DVMH_PPN to fill it",
+		cli.Between(1, dvm.MostCores))
+	cli.Parsed(flags, &q.Batch, "next", "", "choose `K` runs that can be made at the same time",
+		cli.Between(1, mostNext))
+	cli.Parsed(flags, &p.goal, "goal", "", "the `GOAL` is time, or cost: the fastest run that keeps --efficiency",
+		cli.OneOf("time", "cost"))
+	EfficiencyFlag(flags, &q.LeastEfficiency)
+	return p
+}
+
+// Equip tells a launcher what the flags say of the machine.
+func (p *Planning) Equip(l launch.Launcher) launch.Launcher {
+	l.NodeCores = cmp.Or(p.nodeCores, l.NodeCores)
+	return l
+}
+
+// Question returns what the flags ask.
+func (p *Planning) Question(env *cli.Env) (predict.Question, error) {
+	const largest = 8 << 20
+	q := p.question
+	if p.goal == "cost" {
+		q.LeastEfficiency = cmp.Or(q.LeastEfficiency, sweep.UsualEfficiency)
+	} else if q.LeastEfficiency > 0 {
+		return q, cli.Usage("--efficiency goes with --goal cost")
+	}
+	if p.candidates == "" {
+		return q, nil
+	}
+	data, err := env.ReadFile(p.candidates, largest)
+	if err == nil {
+		q.Candidates, err = predict.ParseCandidates(text.InputName(p.candidates), data)
+	}
+	return q, err
+}
+
+// ExplainPlan turns a question that is too vague into wrong usage, and names the flag.
+func ExplainPlan(err error) error {
+	switch {
+	case errors.Is(err, predict.ErrNoCores):
+		return cli.Usage("%w; give --cores N or --candidates FILE", err)
+	case errors.Is(err, predict.ErrNoAxes):
+		return cli.Usage("%w; give --axes N, --source DIR or --candidates FILE", err)
+	}
+	return err
+}

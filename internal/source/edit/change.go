@@ -1,0 +1,97 @@
+// Package edit finds changes to a program's source that are proved safe, applies them, and shows
+// them as a diff. Each kind of edit has a file of its own.
+package edit
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/dvm"
+)
+
+// Change is one way to make a program faster. It is only data: package wording describes it.
+type Change struct {
+	Kind Kind `json:"kind"`
+
+	// Where an edit is, and what it is about.
+	Source  string     `json:"source,omitempty"`
+	Line    int        `json:"line,omitempty"`
+	Names   []string   `json:"names,omitempty"`
+	Ground  Ground     `json:"ground,omitempty"`
+	Assumes Assumption `json:"assumes,omitempty"`
+
+	Replacements []Replacement  `json:"replacements,omitempty"`
+	Flags        []string       `json:"flags,omitempty"`    // of DVM's compiler
+	Settings     []dvm.Setting  `json:"settings,omitempty"` // in usr.par
+	Variables    []dvm.Variable `json:"variables,omitempty"`
+}
+
+// Replacement puts text in place of some bytes of the change's source.
+type Replacement struct {
+	From int    `json:"from"`
+	To   int    `json:"to"`
+	Text []byte `json:"text"` // in the file's own encoding
+}
+
+// Kind is a kind of change.
+type Kind string
+
+// The kinds. The first four edit the source.
+const (
+	Inline    Kind = "inline"
+	Reduction Kind = "reduction"
+	Order     Kind = "order"
+	Renewal   Kind = "renewal"
+	Stage     Kind = "stage"
+	Weights   Kind = "weights"
+	Flag      Kind = "flag"
+	Try       Kind = "try" // a value that the user gave
+)
+
+// SourceKinds are those that edit the source.
+var SourceKinds = []Kind{Inline, Reduction, Order, Renewal}
+
+// Ground is why a renewal is needless.
+type Ground string
+
+// The grounds.
+const (
+	AlreadyFresh Ground = "fresh"
+	NeverRead    Ground = "unread"
+)
+
+// Assumption is what an edit takes for granted.
+type Assumption string
+
+// SumOrder assumes that floating-point numbers may be added or multiplied in another order.
+const SumOrder Assumption = "sum_order"
+
+// Name is short, and differs for changes that differ.
+func (c Change) Name() string {
+	switch c.Kind {
+	case Flag:
+		return strings.Join(c.Flags, " ")
+	case Try:
+		return c.Variables[0].String()
+	case Stage:
+		return c.Settings[0].Name + "=" + c.Settings[0].List()
+	case Weights:
+		return fmt.Sprintf("weights %.3x", sha256.Sum256(fmt.Append(nil, c.Settings)))
+	}
+	return fmt.Sprintf("%s of %s at %s:%d", c.Kind, strings.Join(c.Names, ", "), c.Source, c.Line)
+}
+
+// Excludes reports whether two changes set the same thing.
+func (c Change) Excludes(other Change) bool {
+	switch {
+	case c.Kind != other.Kind:
+		return false
+	case c.Kind == Try:
+		return c.Variables[0].Name == other.Variables[0].Name
+	}
+	return c.Source == "" || c.Name() == other.Name()
+}
+
+// NeedsBuild reports whether the change has no effect until the program is compiled again.
+func (c Change) NeedsBuild() bool { return c.Settings == nil }

@@ -1,0 +1,159 @@
+package program_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/dvmstat/dvmstat/internal/dev/clitest"
+	"github.com/dvmstat/dvmstat/internal/dev/corpus"
+	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/source/program"
+	"github.com/dvmstat/dvmstat/internal/source/syntax"
+)
+
+func TestDistributionsThatAreUnknownOrHaveNoSize(t *testing.T) {
+	const both = "real a(4,4), b(4,4)\n"
+	const unsized = "real a(k,4)\n!dvm$ distribute a(block,*)"
+	const callee = "\nend\nsubroutine s(a)\nreal a(4,4)\n!dvm$ inherit a" + loopOnA
+	for _, c := range [][2]string{
+		{unsized + loopOnA, "&{[0 -1] [] true}"},
+		{both + "!dvm$ distribute a(block,*)\n!dvm$ distribute b(*,block)\ncall s(a)\ncall s(b)" + callee, "<nil>"},
+		{both + "!dvm$ distribute a(block,*)\ncall s(a)\ncall absent" + callee, "&{[0 -1] [4 4] true}"},
+		{both + "!dvm$ align a(i,j) with b(i,j)\n!dvm$ align b(i,j) with a(i,j)" + loopOnA, "<nil>"},
+		{both + "!dvm$ distribute b(block,block)\n!dvm$ align a(i,j) with b(i)" + loopOnA, "<nil>"},
+		{both + "!dvm$ distribute a(block,*)\n!dvm$ realign a(i,j)" + loopOnA, "<nil>"},
+		{both + "!dvm$ distribute a(gen_block(m),*)\nif (k > 0) then\n!dvm$ redistribute a(gen_block(n),*)\nendif" +
+			loopOnA, "<nil>"},
+	} {
+		source, want := c[0], c[1]
+		if got := mappings(read("a.f90", source+"end")); got != want {
+			t.Errorf("%s\nis mapped %s, want %s", source, got, want)
+		}
+	}
+}
+
+func TestPipelinesOfUnknownArrays(t *testing.T) {
+	p := read("a.f90", "real a(4,4), b(4,4)\n!dvm$ distribute b(block,*)\n"+
+		"!dvm$ parallel (j,i) on a(i,j), across(a(1:1,1:1))\ndo j = 1, 4\nenddo\n"+
+		"!dvm$ parallel (j,i) on a(i,j), across(b(1:1,1:1))\ndo j = 1, 4\nenddo\nend")
+	_, isKnown := p.Dependences(loops(p)[0])
+	clitest.Equal(t, []bool{false, false}, []bool{isKnown, p.TakesStages(loops(p)[1], []int{4})})
+}
+
+func TestOnlySumsCareForPrecision(t *testing.T) {
+	for operation, want := range map[string]bool{"sum": false, "product": false, "max": true} {
+		p := read("a.f90", "!dvm$ parallel (i), reduction("+operation+"(s))\ndo i = 1, 2\nenddo\nend")
+		clitest.Equal(t, want, p.SumsOnlyDoubles())
+	}
+}
+
+// accesses lists those of the body of main, with their subscripts where these are known.
+func accesses(p *program.Program) string {
+	effects, all := p.Instances(p.Directives[0].Stmt)[0].Effects(p.Directives[0].Stmt.Body), []string{}
+	for _, a := range effects.Accesses {
+		text := map[bool]string{true: "write ", false: ""}[a.IsWrite] + a.Symbol.Name
+		for _, subscript := range a.Subscripts {
+			text += "[" + describeLinear(subscript) + "]"
+		}
+		all = append(all, text)
+	}
+	if effects.Doubtful != nil {
+		return "unknown"
+	}
+	return strings.Join(slices.Compact(all), ", ")
+}
+
+func describeLinear(l program.Linear) string {
+	if !l.IsKnown {
+		return "?"
+	}
+	text := fmt.Sprint(l.Constant)
+	for _, t := range l.Terms {
+		text += fmt.Sprintf("%+d%s", t.Factor, t.Symbol.Name)
+	}
+	return text
+}
+
+func TestWhatStatementsReadAndWrite(t *testing.T) {
+	doubling := "void f0(void) {}\n"
+	for i := 1; i < 20; i++ {
+		doubling += fmt.Sprintf("void f%d(void) { f%d(); f%[2]d(); }\n", i, i-1)
+	}
+	const frame = "const int n = 3; int i; float x, a[9]; struct { int m; } s;\n" +
+		"int own(int k) { int t = k; return t; }\n%sint main() {\n#pragma dvm region\n{ %s } }"
+	for body, want := range map[string]string{
+		"a[2 * (i - n) + 1] = 0;":                "i, write a[-5+2i]",
+		"a[x] = a[i * i] + a[i * i + 1];":        "i, a[?], i, a[?], x, write a[?]",
+		"a[i + i * 65536 * 65536] = 0;":          "i, write a[?]",
+		"s.m = own(1);":                          "write s",
+		"own(1, i); 3 = 1;":                      "i",
+		"f19();":                                 "unknown",
+		"switch (i) { case 1: if (x) a[0] = 1;}": "i, x, write a[0]",
+	} {
+		clitest.Equal(t, want, accesses(read("a.c", fmt.Sprintf(frame, doubling, body))))
+	}
+	fortran := "!dvm$ region\nselect case (k)\ncase (1)\nx = 1\nend select\n!dvm$ end region\nend"
+	clitest.Equal(t, "k, write x", accesses(read("a.f90", fortran)))
+}
+
+func TestWhatMayBeReachedUnderAnotherName(t *testing.T) {
+	for body, want := range map[string]bool{"p = malloc(8);": false, "p = q;": true, "q = p;": true} {
+		p := read("a.c", "float *p, *q; int main() { "+body+" }")
+		clitest.Equal(t, want, p.IsEscaped(p.Main.Body[0].Lookup("p")))
+	}
+	for bounds, want := range map[string]bool{"0:8": false, "1:8": true} {
+		p := read("a.f90", "common a(0:8)\nend\nsubroutine s\ncommon b("+bounds+")\nend")
+		clitest.Equal(t, want, p.IsEscaped(p.Main.Body[0].Lookup("a")))
+	}
+}
+
+func TestWhichProceduresAStatementCalls(t *testing.T) {
+	p := read("a.c", "void f(void) {} void g(void (*f)(void)) { f(); } int main() { f(), x = sqrt(y), absent(); }")
+	clitest.Equal(t, "[f unknown] [unknown]", fmt.Sprint(
+		calleeNames(p, p.Main.Body[0]), calleeNames(p, p.Units[0].Procedures[1].Body[0])))
+	shadowed := corpus.Programs(map[string]string{
+		"a.c": "int main() { void (*f)(void); f(); }", "f.c": "void f(void) {}",
+	})[0]
+	clitest.Equal(t, []string{"unknown"}, calleeNames(shadowed, shadowed.Main.Body[1]))
+}
+
+func calleeNames(p *program.Program, s *syntax.Stmt) (names []string) {
+	for _, callee := range p.Callees(s) {
+		if callee == nil {
+			callee = &syntax.Procedure{Name: "unknown"}
+		}
+		names = append(names, callee.Name)
+	}
+	return names
+}
+
+func TestBriefLoops(t *testing.T) {
+	for bounds, want := range map[string]bool{"1, 9": true, "1, 999": false, "1, n": false} {
+		clitest.Equal(t, want, program.IsBrief(read("a.f90", "do i = "+bounds+"\nenddo\nend").Main.Body[0]))
+	}
+}
+
+func TestALoneMainProgramHasAllTheFiles(t *testing.T) {
+	programs := corpus.Programs(map[string]string{"a.c": "int main() {}", "b.c": "void uncalled(void) {}"})
+	clitest.Equal(t, []int{1, 2}, []int{len(programs), len(programs[0].Units)})
+	clitest.Equal(t, dvm.NoLanguage, corpus.Programs(nil)[0].Language())
+}
+
+func TestTooManyCallsLeaveEachProcedureByItself(t *testing.T) {
+	source := "void f0(void) {\n#pragma dvm get_actual\n}\n"
+	for i := 1; i < 17; i++ {
+		source += fmt.Sprintf("void f%d(void) { f%d(); f%[2]d(); }\n", i, i-1)
+	}
+	p := read("a.c", source+"int main() { f16(); }")
+	clitest.Equal(t, 1, len(p.Instances(p.Directives[0].Stmt)))
+}
+
+func TestWhatIsMalformedGetsNoAnswer(t *testing.T) {
+	p := read("a.c", "#pragma dvm array distribute[block]\nfloat a[9];\nint main() { break; for (;;) {\n"+
+		"#pragma dvm remote_access(1)\n;\n#pragma dvm parallel([i] on 1) shadow_renew(a)\nfor (;;) x = a[0]; } }")
+	d := p.Directives[1]
+	clitest.Equal(t, program.Unknown, p.Changes(d.Stmt.Around((*syntax.Stmt).IsLoop), d, d.Item("remote_access")))
+	clitest.Equal(t, program.Yes, p.Renewals()[0].IsNeeded)
+}

@@ -1,0 +1,154 @@
+package search
+
+import (
+	"math"
+	"slices"
+
+	"github.com/dvmstat/dvmstat/internal/base/stats"
+	"github.com/dvmstat/dvmstat/internal/tuning/trial"
+)
+
+// A contest sets a candidate with some changes against the best so far. It takes one run if the
+// difference is clear, and otherwise up to three pairs. It only steers the search: the gain that is stated
+// comes from the proof. Its trials carry its name, so a search that is begun again finds them.
+
+// Decision is what became of some changes.
+type Decision struct {
+	Changes trial.Variant
+	Threads int // that it tried, if it has no changes
+	Verdict Verdict
+	// The median seconds without and with them, on the grid where they were tried. They are 0 without a run that
+	// counts.
+	Before, After float64
+	Trial         *trial.Trial // the last with them, or nil
+}
+
+// Verdict is why changes were kept or not.
+type Verdict string
+
+// The verdicts.
+const (
+	Faster    Verdict = "faster"
+	NoSlower  Verdict = "no_slower" // enough for a safe edit
+	NoGain    Verdict = "no_gain"
+	Slower    Verdict = "slower"
+	Broken    Verdict = "failed"    // its Trial says how
+	Surpassed Verdict = "surpassed" // by another value
+	Unproved  Verdict = "unproved"  // the fresh runs showed no gain of the whole
+	NotTried  Verdict = "not_tried" // no runs were left
+)
+
+// IsKept reports whether the changes are in the result.
+func (v Verdict) IsKept() bool { return v == Faster || v == NoSlower }
+
+// contest returns the decision, and makes the challenger's changes the lead if it keeps them. A change
+// that must pay is kept only if it is faster, and any other unless it is slower.
+func (s *searcher) contest(name []string, holder *measured, challenger trial.Candidate, mustPay bool) Decision {
+	const mostPairs = 3
+	isOwn := func(t *trial.Trial) bool { return t.Outcome != trial.Excused && slices.Equal(t.Trying, name) }
+	r := trial.Request{Candidate: challenger, Purpose: trial.Search, Trying: name, Against: holder.trials[0].Number}
+	for {
+		own := s.where(isOwn)
+		if len(own) == 0 && s.room() == 0 {
+			return Decision{Verdict: NotTried}
+		}
+		if len(own) == 0 {
+			s.run(r)
+			continue
+		}
+		r = own[0].Request
+		d, against, isClear := s.weigh(own, mustPay)
+		if isClear || len(own) >= mostPairs || s.room() < 2 || s.hasMovedOn(own[len(own)-1]) {
+			if d.Verdict.IsKept() {
+				s.lead = r.Variant
+			}
+			return d
+		}
+		s.submit(trial.Request{Candidate: against, Purpose: trial.Repeat})
+		s.run(r)
+	}
+}
+
+// hasMovedOn reports whether an earlier call has begun another step since a trial.
+func (s *searcher) hasMovedOn(since *trial.Trial) bool {
+	return slices.ContainsFunc(s.Lab.Trials(), func(t *trial.Trial) bool {
+		return t.Number > since.Number && t.IsRun() && (t.Purpose == trial.Search || t.Purpose == trial.Proof)
+	})
+}
+
+// weigh judges a contest by the trials up to its last one, and reports whether more would change little.
+func (s *searcher) weigh(own []*trial.Trial, mustPay bool) (d Decision, holder trial.Candidate, isClear bool) {
+	const least, clear, likely = 0.03, 2.0, 1.0 // a share of the time, and numbers of standard errors
+	last := own[len(own)-1]
+	d = Decision{Verdict: Broken, Trial: last}
+	if i := slices.IndexFunc(own, func(t *trial.Trial) bool {
+		return t.Outcome != trial.Good || t.Asked != nil
+	}); i >= 0 {
+		d.Trial = own[i]
+		return d, holder, true
+	}
+	for _, t := range s.where(func(t *trial.Trial) bool { return t.Number == last.Against }) {
+		holder = t.Candidate
+	}
+	until := func(t *trial.Trial) bool { return isSearch(t) && t.Number <= last.Number }
+	before, after := s.find(holder, until), s.find(last.Candidate, until)
+	if before == nil || after == nil {
+		return d, holder, true
+	}
+	d.Before, d.After = before.times().Median(), after.times().Median()
+	gain := math.Log(d.Before / d.After)
+	doubt := s.deviation(until, d.Before) * math.Sqrt(1/float64(len(before.trials))+1/float64(len(after.trials)))
+	switch {
+	case gain > max(least, likely*doubt):
+		d.Verdict = Faster
+	case gain < -max(least, likely*doubt):
+		d.Verdict = Slower
+	case mustPay:
+		d.Verdict = NoGain
+	default:
+		d.Verdict = NoSlower
+	}
+	if mustPay {
+		return d, holder, gain > clear*doubt || gain < least/2
+	}
+	return d, holder, gain > -least || gain < -clear*doubt
+}
+
+// deviation returns the noise of one run.
+func (s *searcher) deviation(passes func(t *trial.Trial) bool, seconds float64) float64 {
+	if noise := s.noise(passes); noise.Measured() {
+		return max(noise.Deviation(), stats.UsualNoise/3)
+	}
+	return stats.AssumedNoise(seconds)
+}
+
+// try holds a contest for some changes on the best configuration so far, and notes the decision.
+func (s *searcher) try(changes trial.Variant, mustPay bool) Decision {
+	d := Decision{Verdict: NotTried}
+	if holder := s.winner(); holder != nil {
+		challenger := trial.Candidate{Choice: holder.Choice, Variant: s.lead.With(changes...)}
+		d = s.contest(changes.Names(), holder, challenger, mustPay)
+	}
+	d.Changes = changes
+	return d
+}
+
+func (s *searcher) decide(d Decision) { s.result.Decisions = append(s.result.Decisions, d) }
+
+// closeDecisions makes the verdicts agree with what is in the result.
+func (s *searcher) closeDecisions() {
+	best := s.result.Best
+	for i := range s.result.Decisions {
+		d := &s.result.Decisions[i]
+		isIn := func(v trial.Variant) bool { return slices.Contains(v.Names(), d.Changes[0].Name()) }
+		switch {
+		case d.Verdict == NoGain && d.Threads == best.Threads: // of two that tie, either may be the best
+			d.Verdict = NoSlower
+		case !d.Verdict.IsKept(), d.Threads == best.Threads, d.Changes != nil && isIn(best.Variant):
+		case d.Changes != nil && isIn(s.lead):
+			d.Verdict = Unproved
+		default:
+			d.Verdict = Surpassed
+		}
+	}
+}

@@ -1,0 +1,109 @@
+package search
+
+import (
+	"slices"
+
+	"github.com/dvmstat/dvmstat/internal/base/stats"
+	"github.com/dvmstat/dvmstat/internal/tuning/trial"
+)
+
+// The winner of a search is the fastest of many noisy runs, so its time there is too good. And the
+// baseline's may be too bad: it ran first, with cold caches. The proof runs both afresh and in turns,
+// so that a drift of the machine falls on both alike. Only those runs count for the gain.
+
+// Proof is what fresh runs show of a candidate against the baseline.
+type Proof struct {
+	Candidate     trial.Candidate
+	Before, After stats.Sample
+	Change        stats.Change
+}
+
+// Holds reports whether the runs show a gain beyond noise. The proof may be nil.
+func (p *Proof) Holds() bool { return p != nil && p.Change.Verdict == stats.Faster }
+
+// The proof looks at its runs after so many pairs. It ends at the first look that shows a gain.
+const firstLook, lastLook = 3, 8
+
+// prove confirms the winner. If that turns out to give a wrong result, it goes on to the next best.
+func (s *searcher) prove() {
+	for s.Question.LeastEfficiency == 0 {
+		baseline, winner := s.baseline(), s.winner()
+		if baseline == nil || winner == nil || winner.Key() == baseline.Key() {
+			return
+		}
+		s.result.Proof = s.confirm(baseline.Candidate, winner.Candidate)
+		if s.find(winner.Candidate, anyTrial) != nil && s.find(baseline.Candidate, anyTrial) != nil {
+			return
+		}
+		s.result.Proof = nil
+	}
+}
+
+// winner returns the best of the search: of its changes, or else of the unchanged program. It may be nil.
+func (s *searcher) winner() *measured {
+	if best := s.bestOf(s.lead); best != nil {
+		return best
+	}
+	return s.bestOf(nil)
+}
+
+// confirm returns nil if there are no runs left for even one pair.
+func (s *searcher) confirm(baseline, winner trial.Candidate) *Proof {
+	sides := [2]trial.Candidate{baseline, winner}
+	for {
+		fresh := s.freshRuns()
+		var counts [2]int
+		for i, side := range sides {
+			counts[i] = len(s.where(func(t *trial.Trial) bool {
+				return fresh(t) && t.IsRun() && t.Key() == side.Key()
+			}))
+		}
+		next, needed := 0, 2
+		if counts[0] > counts[1] {
+			next, needed = 1, 1
+		}
+		isSound := s.find(baseline, anyTrial) != nil && s.find(winner, anyTrial) != nil
+		if counts[next] >= lastLook || s.roomLeaving(0) < needed || !isSound {
+			break
+		}
+		if next == 0 && counts[0] == firstLook {
+			s.drain()
+			if s.judge(sides, fresh).Holds() {
+				break
+			}
+		}
+		s.submit(trial.Request{Candidate: sides[next], Purpose: trial.Proof})
+		s.checkLauncher()
+	}
+	s.drain()
+	return s.judge(sides, s.freshRuns())
+}
+
+// freshRuns returns a test of whether a trial belongs to the proof that came after the last step of the search.
+func (s *searcher) freshRuns() func(t *trial.Trial) bool {
+	last := 0
+	for _, t := range s.Lab.Trials() {
+		if t.IsRun() && !slices.Contains([]trial.Purpose{trial.Proof, trial.Control, trial.Found}, t.Purpose) {
+			last = t.Number
+		}
+	}
+	return func(t *trial.Trial) bool { return t.Purpose == trial.Proof && t.Number > last }
+}
+
+func (s *searcher) judge(sides [2]trial.Candidate, fresh func(t *trial.Trial) bool) *Proof {
+	const looks = 2
+	before, after := s.find(sides[0], fresh), s.find(sides[1], fresh)
+	if before == nil || after == nil {
+		return nil
+	}
+	p := &Proof{Candidate: sides[1], Before: before.times(), After: after.times()}
+	test := stats.Test{Noise: s.noise(anyTrial), Tolerance: stats.UsualTolerance}
+	if len(p.After) >= firstLook {
+		test.Among = looks
+	}
+	p.Change = test.Of(p.Before, p.After)
+	if len(p.After) < 2 { // one pair cannot show its own noise
+		p.Change.Verdict = stats.Unsure
+	}
+	return p
+}

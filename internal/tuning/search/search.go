@@ -1,0 +1,118 @@
+// Package search looks for the fastest way to build and run a program: what to try next, when to
+// stop, and the final proof. It starts no process and prints nothing.
+//
+// A search keeps no state but its trials. Each step looks for the trials that it needs before it
+// asks for new ones, so a search that is begun again passes through the same steps and goes on.
+package search
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/dvmstat/dvmstat/internal/answer/predict"
+	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/evidence/source"
+	"github.com/dvmstat/dvmstat/internal/source/edit"
+	"github.com/dvmstat/dvmstat/internal/tuning/trial"
+)
+
+// Lab makes trials. It is a trial.Lab, but for tests.
+type Lab interface {
+	Trials() []*trial.Trial
+	Awaited() []*trial.Trial
+	Submit(ctx context.Context, r trial.Request) error
+	Collect(ctx context.Context) error
+	Excuse(failures []*trial.Trial) error
+	DoubtsResult() bool
+	ExpectDoubles() error
+}
+
+// Observer is told how a search goes.
+type Observer interface {
+	// Starting comes before a run, with its number among those allowed.
+	Starting(number int, r trial.Request)
+	// Ended comes when a trial has ended, and again if a later one changes the verdict on it.
+	Ended(t *trial.Trial)
+	// NeedsAxes says that the next grids have more axes, since the last may have had too few.
+	NeedsAxes(axes int)
+}
+
+// Search is what to do. The fields of the second group may be zero.
+type Search struct {
+	Lab      Lab
+	Observer Observer
+	Question predict.Question
+	Runs     int // in all, with the failures, the proof and those of earlier calls
+
+	Time  time.Duration // for this call
+	Queue int           // how many jobs may wait together
+	// What may be changed beside the grid.
+	Edits      []edit.Change // of the sources, which need a lab that builds, as do flags
+	MayAddFlag bool
+	Tries      []edit.Change // the user's own
+	Parameters *dvm.ParFile  // to copy with other stages and weights, which needs a lab that isolates
+	// MayAddThreads lets the search try threads although the question has none.
+	MayAddThreads bool
+
+	// Sources returns those of a run or, for nil, those in the working folder.
+	Sources func(run *account.Account) *source.Set
+}
+
+// searcher is a search under way. After an error, or once the runs are used up, it makes no more
+// trials, but still passes through its steps.
+type searcher struct {
+	Search
+	ctx      context.Context
+	deadline time.Time // zero for none
+	err      error
+
+	reported map[*trial.Trial]trial.Outcome
+	guessed  int           // the axes that are being tried, where nothing says how many the program needs
+	lead     trial.Variant // the changes that have paid so far
+	surveyed trial.Variant // those with which the grids were searched
+	isOpl2   bool          // the program seems to be Fortran that reads C's weights
+	result   Result
+}
+
+// Do searches until the runs or the time are used up or more are unlikely to pay, and confirms the winner.
+func (s Search) Do(ctx context.Context) (*Result, error) {
+	w := &searcher{Search: s, ctx: ctx, reported: map[*trial.Trial]trial.Outcome{}}
+	if s.Time > 0 {
+		var cancel context.CancelFunc
+		w.deadline = time.Now().Add(s.Time)
+		w.ctx, cancel = context.WithDeadline(ctx, w.deadline)
+		defer cancel()
+	}
+	for _, t := range s.Lab.Trials() {
+		w.reported[t] = t.Outcome
+	}
+	w.drain()
+	w.runBaseline()
+	if p := w.program(); p != nil && p.SumsOnlyDoubles() {
+		w.err = cmp.Or(w.err, s.Lab.ExpectDoubles())
+	}
+	if w.baseline() != nil {
+		w.improve()
+		w.prove()
+	}
+	if errors.Is(w.err, context.DeadlineExceeded) {
+		w.err, w.result.IsOutOfTime = nil, true
+	}
+	return w.conclude()
+}
+
+// where returns the trials that pass a test.
+func (s *searcher) where(passes func(t *trial.Trial) bool) []*trial.Trial {
+	return slices.DeleteFunc(slices.Clone(s.Lab.Trials()), func(t *trial.Trial) bool { return !passes(t) })
+}
+
+func (s *searcher) sourcesOf(run *account.Account) *source.Set {
+	if s.Sources == nil {
+		return nil
+	}
+	return s.Sources(run)
+}
