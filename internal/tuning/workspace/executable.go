@@ -1,0 +1,80 @@
+package workspace
+
+import (
+	"crypto/sha256"
+	"debug/elf"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+)
+
+// StringsOf returns the constant text of an executable, a string on each line. It is empty for another file.
+// Debugging information is left out: it names the folder of the build, which no run uses.
+func StringsOf(path string) string {
+	const shortest, largest = 3, 64 << 20
+	file, err := elf.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	var all strings.Builder
+	for _, section := range file.Sections {
+		if section.Name != ".rodata" && section.Name != ".data" {
+			continue
+		}
+		content, _ := io.ReadAll(io.LimitReader(section.Open(), largest)) // what cannot be read has none
+		for piece := range strings.FieldsFuncSeq(string(content), func(r rune) bool { return r < ' ' }) {
+			if len(piece) >= shortest {
+				all.WriteString(piece + "\n")
+			}
+		}
+	}
+	return all.String()
+}
+
+// IsCompiled reports whether a file is an executable, a library or an object in the ELF format.
+func IsCompiled(path string) bool {
+	if !StampAt(path).Mode.IsRegular() {
+		return false
+	}
+	file, err := elf.Open(path)
+	if err == nil {
+		file.Close()
+	}
+	return err == nil
+}
+
+// Names reports whether a file of a copy holds the copy's own path, and so works only there.
+func (c *Copy) Names(path string) bool {
+	if file, err := elf.Open(path); err == nil {
+		defer file.Close()
+		libraries, _ := file.DynString(elf.DT_RUNPATH) // most have none
+		older, _ := file.DynString(elf.DT_RPATH)
+		for line := range strings.Lines(StringsOf(path) + strings.Join(append(libraries, older...), "\n")) {
+			if strings.Contains(line, c.Root) && !isSource(strings.TrimSpace(line)) {
+				return true
+			}
+		}
+	}
+	return strings.Contains(Text(path), c.Root)
+}
+
+// CodeHash stands for what a file of a copy does when it is run, wherever it was built.
+func (c *Copy) CodeHash(path string) string {
+	hash := sha256.New()
+	if file, err := elf.Open(path); err == nil {
+		defer file.Close()
+		for _, section := range file.Sections {
+			if section.Flags&elf.SHF_ALLOC != 0 && section.Type != elf.SHT_NOTE && section.Type != elf.SHT_NOBITS {
+				io.Copy(hash, section.Open()) // a part that cannot be read changes the hash too
+			}
+		}
+	} else if content := Text(path); content != "" {
+		io.WriteString(hash, strings.ReplaceAll(content, c.Root, ""))
+	} else if file, err := os.Open(path); err == nil {
+		defer file.Close()
+		io.Copy(hash, file)
+	}
+	return fmt.Sprintf("%.8x", hash.Sum(nil))
+}

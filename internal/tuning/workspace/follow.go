@@ -1,0 +1,216 @@
+package workspace
+
+import (
+	"cmp"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
+)
+
+// The commands name scripts, Makefiles and sources, which name further files. Following those names
+// finds what a trial may reach outside the working folder. Files that nothing names are not read for
+// that: an old log may mention any folder.
+
+type follower struct {
+	*Snapshot
+	words       map[string]bool // the parts of all paths so far, with and without their extensions
+	definitions map[string]string
+	isRead      map[string]bool
+	// searched has the folders outside whose entries count if something names them. It is true for those
+	// that are named alone, as in -I.., whose folders count too.
+	searched map[string]bool
+	history  map[string]Stamp // of the files outside that earlier trials made
+}
+
+func (s *Snapshot) followTexts() error {
+	f := &follower{
+		Snapshot: s, words: map[string]bool{}, definitions: map[string]string{}, isRead: map[string]bool{},
+		searched: map[string]bool{}, history: s.readStrays(),
+	}
+	here := []string{s.Working}
+	documents := []*document{{name: "the standard input", content: s.Input, kind: data, folders: here}}
+	for _, line := range s.Commands {
+		documents = append(documents, &document{name: "the command", content: line, kind: command, folders: here})
+	}
+	for len(documents) > 0 {
+		for _, d := range documents {
+			f.define(d)
+		}
+		for _, d := range documents {
+			if err := d.mentions(f.follow); err != nil {
+				return err
+			}
+		}
+		if err := f.addNamed(); err != nil {
+			return err
+		}
+		documents = f.newlyNamed()
+	}
+	return nil
+}
+
+// define notes the variables that a document sets. The first value that may lead anywhere is taken.
+func (f *follower) define(d *document) {
+	if d.kind == source || d.kind == executable {
+		return
+	}
+	for _, m := range assignment().FindAllStringSubmatch(d.content, -1) {
+		if f.definitions[m[1]] == "" && !strings.Contains(m[2], "$"+m[1]) {
+			f.definitions[m[1]] = m[2]
+		}
+	}
+}
+
+// expand fills in the variables of a word, as far as they are known.
+func (f *follower) expand(word string) string {
+	const deepest, longest = 5, 4096
+	for depth := 0; depth < deepest && len(word) < longest && strings.ContainsAny(word, "$~"); depth++ {
+		if word == "~" || strings.HasPrefix(word, "~/") {
+			word = "$HOME" + word[1:]
+		}
+		word = variableUse().ReplaceAllStringFunc(word, func(use string) string {
+			name := strings.Trim(use, "$(){}")
+			if name == "PWD" || name == "CURDIR" {
+				return "."
+			}
+			return cmp.Or(f.definitions[name], os.Getenv(name), use)
+		})
+	}
+	return word
+}
+
+func (f *follower) follow(m mention) error {
+	if err := f.followVariables(m); err != nil {
+		return err
+	}
+	path := f.expand(m.spelling)
+	f.noteWords(m, path)
+	if strings.HasPrefix(path, "$") { // such as the folder of the script
+		_, path, _ = strings.Cut(path, "/")
+	} else if strings.HasSuffix(strings.TrimRight(m.before, `"'`), ")") {
+		path = strings.TrimPrefix(path, "/")
+	}
+	isPartial := strings.Contains(path, "$") || strings.IndexAny(m.after, "*?%{") == 0
+	if isPartial {
+		path, _, _ = strings.Cut(path, "$")
+		path = path[:strings.LastIndex(path, "/")+1]
+	}
+	switch {
+	case filepath.IsAbs(path):
+		return f.followAbsolute(m, path)
+	case m.kind == foreign || path == "":
+		return nil
+	case m.kind == command && !strings.Contains(path, "/"):
+		if err := f.followProgram(path); err != nil {
+			return err
+		}
+	}
+	for _, folder := range m.folders {
+		if err := f.followRelative(m, folder, path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var changingVariable = text.Pattern(`^(_|PWD|OLDPWD|SHLVL|PATH|HOME|TERM|TMPDIR|DISPLAY|HOSTNAME|USER|SSH_.*)$`)
+
+// followVariables notes those of the environment that a word uses. A string in a source may be the name of one.
+func (f *follower) followVariables(m mention) error {
+	for _, use := range variableUse().FindAllString(m.spelling, -1) {
+		name := strings.Trim(use, "$(){}")
+		if value, isSet := os.LookupEnv(name); isSet && m.kind != executable && !changingVariable().MatchString(name) {
+			f.variables[name] = value
+		}
+	}
+	value := os.Getenv(m.spelling)
+	if m.kind != source || value == "" || changingVariable().MatchString(m.spelling) {
+		return nil
+	}
+	f.variables[m.spelling] = value
+	variable := &document{name: "the variable " + m.spelling, content: value, kind: command, folders: m.folders}
+	return variable.mentions(f.follow)
+}
+
+func (f *follower) noteWords(m mention, path string) {
+	if m.kind == foreign && !filepath.IsLocal(path) {
+		return
+	}
+	for part := range strings.SplitSeq(path, "/") {
+		f.words[part], f.words[stemOf(part)+".*"] = true, true
+	}
+	if strings.HasSuffix(m.before, "*") || strings.HasSuffix(m.before, "%") {
+		f.words["*"+path] = true
+	}
+}
+
+// followProgram adds a script on PATH that a command starts.
+func (f *follower) followProgram(name string) error {
+	path, err := exec.LookPath(name)
+	if err != nil || f.isInstalled(physical(path)) || f.holds(physical(path)) {
+		return nil
+	}
+	return f.add(physical(path), tool, "")
+}
+
+// isNamed reports whether the documents so far name a file. A source may also be named by what is made of it.
+func (f *follower) isNamed(path string) bool {
+	name := filepath.Base(path)
+	return f.words[name] || f.words["*"+filepath.Ext(name)] && isSource(name) ||
+		isSource(name) && f.words[stemOf(name)+".*"] ||
+		isMakefile(name) && (f.words["make"] || f.words["gmake"] || f.words["$(MAKE)"])
+}
+
+// addNamed adds those entries of the searched folders that something names.
+func (f *follower) addNamed() error {
+	for folder, withFolders := range f.searched {
+		children, _ := os.ReadDir(folder) // what cannot be read has none
+		for _, child := range children {
+			path := filepath.Join(folder, child.Name())
+			if !f.isNamed(path) || f.holds(path) || child.IsDir() && (!withFolders || isWithin(f.Working, path)) {
+				continue
+			}
+			if err := f.add(path, copied, "the folder "+f.Name(folder)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// newlyNamed reads the files that are named, and have not been read.
+func (f *follower) newlyNamed() (all []*document) {
+	for _, e := range f.sorted() {
+		path := cmp.Or(e.target, e.path)
+		isWanted := e.role == tool || e.role == copied && f.isNamed(e.path) && f.holds(path)
+		if !isWanted || f.isRead[path] {
+			continue
+		}
+		f.isRead[path] = true
+		d := &document{name: f.Name(e.path), content: Text(path), kind: data, folders: []string{filepath.Dir(path)}}
+		switch {
+		case d.content == "" && !f.isRebuilt(path):
+			d.content, d.kind = StringsOf(path), executable
+		case e.role == tool:
+			d.kind = foreign
+		case isSource(path):
+			d.kind = source
+		case isMakefile(path) || e.Mode&0o111 != 0 || slices.Contains(scriptEndings, filepath.Ext(path)):
+			d.kind = script
+		}
+		if !isMakefile(path) && d.folders[0] != f.Working {
+			d.folders = append(d.folders, f.Working)
+		}
+		all = append(all, d)
+	}
+	return all
+}
+
+var scriptEndings = []string{".sh", ".mk", ".def", ".job", ".pbs", ".slurm", ".sbatch"}
+
+// isRebuilt reports whether an executable of the user's will be made anew, so that the paths in it do not count.
+func (f *follower) isRebuilt(path string) bool { return f.Builds && f.holds(path) }

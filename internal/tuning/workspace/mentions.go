@@ -1,0 +1,132 @@
+package workspace
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/dvm"
+)
+
+// document is a text that may name files.
+type document struct {
+	name    string
+	content string
+	kind    documentKind
+	folders []string // that its relative paths may begin in
+}
+
+type documentKind uint8
+
+const (
+	command    documentKind = iota
+	script                  // or a Makefile, or a part of one
+	data                    // that the program may read
+	source                  // only its strings count, and they cannot be rewritten
+	executable              // likewise
+	foreign                 // a script outside, of which there is no copy
+)
+
+// mention is a path as a document has it.
+type mention struct {
+	*document
+	line     int
+	spelling string
+	before   string // on its line
+	after    string
+}
+
+func (m mention) place() string {
+	if m.kind == command || m.kind == executable {
+		return m.name
+	}
+	return fmt.Sprintf("line %d of %s", m.line, m.name)
+}
+
+var (
+	// A word may have variables of the shell or of make.
+	pathWord    = text.Pattern(`(\$\(\w+\)|\$\{\w+\}|[^\s'"` + "`" + `;:,()<>{}|&=*?%\\\x00-\x1f])+`)
+	variableUse = text.Pattern(`\$\((\w+)\)|\$\{(\w+)\}|\$(\w+)`)
+	assignment  = text.Pattern(`(?m)(?:^|[\s;])(\w+)[ \t]*[:?]?=[ \t]*["']?([^\s;'"#]+)`)
+	flagPrefix  = text.Pattern(`^(-[A-Za-z]|@|-)[./~$]`)
+	quoted      = text.Pattern(`"[^"]*"|'[^']*'`)
+	commentLine = text.Pattern(`^\s*(#($|[^a-z!])|!|//|/?\*)`)
+	fixedRemark = text.Pattern(`^[cC][^A-Za-z]`)
+)
+
+// mentions calls visit for each word that may be a path.
+func (d *document) mentions(visit func(m mention) error) error {
+	for i, line := range strings.Split(d.content, "\n") {
+		if d.isComment(line) {
+			continue
+		}
+		searched := line
+		if d.kind == source {
+			searched = onlyStrings(line)
+		} else if code, _, _ := strings.Cut(line, " # "); d.kind == script && !strings.ContainsAny(code, `"'`) {
+			searched = code
+		}
+		for _, at := range pathWord().FindAllStringIndex(searched, -1) {
+			from := at[0]
+			if flag := flagPrefix().FindStringSubmatch(line[from:at[1]]); flag != nil {
+				from += len(flag[1])
+			}
+			m := mention{document: d, line: i + 1, spelling: line[from:at[1]], before: line[:from], after: line[at[1]:]}
+			if err := visit(m); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (d *document) isComment(line string) bool {
+	switch d.kind {
+	case source:
+		isFixed := dvm.LanguageOf(d.name) == dvm.FixedFortran
+		return commentLine().MatchString(line) && !strings.Contains(line, "include") ||
+			isFixed && fixedRemark().MatchString(line)
+	case script, foreign: // a batch system reads lines such as #SBATCH -o FILE
+		return strings.HasPrefix(strings.TrimSpace(line), "# ")
+	}
+	return false
+}
+
+// onlyStrings blanks all of a line of source but for its strings, or leaves a line that includes a file.
+func onlyStrings(line string) string {
+	if strings.Contains(line, "#include") {
+		return line
+	}
+	kept := []byte(strings.Repeat(" ", len(line)))
+	for _, at := range quoted().FindAllStringIndex(line, -1) {
+		copy(kept[at[0]:], line[at[0]:at[1]])
+	}
+	return string(kept)
+}
+
+var (
+	redirection = text.Pattern(`(>|\s-o|\btee( -a)?|\bof=)\s*["']?$`)
+	replacing   = text.Pattern(`(^|[^>])>\s*["']?$`)
+	fileCommand = text.Pattern(`(^|[\s;&|@(-])(cp|mv|rm|ln|install|strip)\s[^;&|]*$`)
+	reading     = text.Pattern(`(?i)\binclude\b|"rb?"|O_RDONLY|action\s*=\s*['"]read['"]`)
+)
+
+// isWritten reports whether the line shows that a command writes to the path.
+func (m mention) isWritten() bool { return m.kind != source && redirection().MatchString(m.before) }
+
+// isOnlyRead reports whether a line of source shows that.
+func (m mention) isOnlyRead() bool {
+	return m.kind == source && reading().MatchString(m.before+" "+m.after)
+}
+
+// mayBeReplaced reports whether an executable is what a command makes, and not one that it starts.
+func (m mention) mayBeReplaced() bool { return m.isWritten() || fileCommand().MatchString(m.before) }
+
+func isSource(name string) bool { return dvm.LanguageOf(name) != dvm.NoLanguage || dvm.IsInclude(name) }
+
+func isMakefile(path string) bool {
+	return strings.Contains(strings.ToLower(filepath.Base(path)), "makefile")
+}
+
+func stemOf(name string) string { return strings.TrimSuffix(name, filepath.Ext(name)) }

@@ -1,0 +1,183 @@
+package workspace
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// followRelative lets a path that leaves the working folder lead to a copy.
+func (f *follower) followRelative(m mention, folder, written string) error {
+	path := filepath.Join(folder, written)
+	if m.isWritten() && f.isShared(physical(path)) {
+		return fmt.Errorf("%s writes to %s, which is shared and not copied, so a trial would change your file; "+
+			"--share is only for what the program reads", m.place(), m.spelling)
+	}
+	isProse := !strings.Contains(written, "/") && m.kind != command && m.kind != script
+	if !strings.Contains(written, "..") || isProse || f.holds(path) {
+		return nil
+	}
+	// Each part of the way must be there, as in ../run/../data.
+	for _, part := range strings.Split(written, "/") {
+		folder = filepath.Join(folder, part)
+		info, err := os.Lstat(folder)
+		switch {
+		case err != nil:
+			f.search(filepath.Dir(folder), false)
+			return nil
+		case f.holds(folder):
+		case info.IsDir() && (folder != path || isWithin(f.Working, folder)):
+			f.addPassage(folder)
+		case f.isInstalled(folder) || !info.IsDir() && !isWritable(folder):
+			return f.add(folder, shared, m.place())
+		case info.IsDir():
+			return f.add(folder, copied, m.place())
+		default: // a source may include its neighbours
+			f.search(filepath.Dir(folder), false)
+			return f.add(folder, copied, m.place())
+		}
+	}
+	f.search(path, true)
+	return nil
+}
+
+func (f *follower) search(folder string, withFolders bool) {
+	if !f.holds(folder) {
+		f.addPassage(folder)
+		f.searched[folder] = f.searched[folder] || withFolders
+	}
+}
+
+// followAbsolute redirects a path to a copy, or refuses it, unless a write to it can destroy nothing.
+func (f *follower) followAbsolute(m mention, written string) error {
+	path := physical(filepath.Clean(written))
+	isFixed := m.kind == source || m.kind == executable || m.kind == foreign
+	switch rest, isInside := strings.CutPrefix(written, f.Working+"/"); {
+	case isInside && !isFixed && !f.holds(path):
+		return f.followRelative(m, f.Working, rest)
+	case f.isShared(path):
+		return f.followRelative(m, path, "")
+	case m.kind == executable && isSource(strings.TrimRight(path, ".")):
+		return nil // a compiler notes where its sources were
+	case f.holds(path) && !isFixed:
+		f.redirect(m, path)
+		return nil
+	case f.holds(path) && !m.isOnlyRead() && (m.kind != foreign || isWithin(path, f.Working)):
+		return f.refuse(m)
+	case f.holds(path) || f.isInstalled(path) || f.isBroad(path):
+		return nil
+	}
+	info, err := os.Stat(path)
+	switch {
+	case err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0 && !m.mayBeReplaced():
+		return f.add(path, tool, m.place())
+	case err == nil && !isWritable(path) && !info.IsDir():
+		return f.add(path, tool, m.place())
+	case err == nil && (!isWritable(path) || !info.IsDir() && !info.Mode().IsRegular()):
+		return nil
+	case f.hasNothingToLose(path):
+		f.followNew(m, path)
+		return nil
+	case m.isOnlyRead():
+		return f.add(path, shared, m.place())
+	case m.kind == foreign && !replacing().MatchString(m.before):
+		return nil
+	case isFixed:
+		return f.refuse(m)
+	}
+	if err := f.add(path, copied, m.place()); err != nil {
+		return err
+	}
+	f.redirect(m, path)
+	return nil
+}
+
+// hasNothingToLose reports whether a path is free, empty, or as an earlier trial left it.
+func (f *follower) hasNothingToLose(path string) bool {
+	now := StampAt(path)
+	was, isOurs := f.history[path]
+	return now == Stamp{} || now.Mode.IsRegular() && now.Size == 0 || isOurs && was == now
+}
+
+// followNew redirects an argument or a setting of the program, so that what is written there is compared.
+// Scripts also name locks and counters, which must outlast a trial. Those are only watched.
+func (f *follower) followNew(m mention, path string) {
+	folder := filepath.Dir(path)
+	if !StampAt(folder).Mode.IsDir() {
+		return
+	}
+	if m.kind == command || m.kind == data {
+		f.addPassage(folder)
+		f.spellings[m.spelling] = path
+	} else if f.strays[path] == nil {
+		_, isOurs := f.history[path]
+		f.strays[path] = &stray{was: StampAt(path), place: m.place(), isOwn: m.kind != foreign, isOurs: isOurs}
+	}
+}
+
+// redirect notes the shortest beginning of a word that leads into a copy. If that is a variable, its value is
+// rewritten where it is set.
+func (f *follower) redirect(m mention, path string) {
+	parts := strings.SplitAfter(m.spelling, "/")
+	for count := 1; count <= len(parts); count++ {
+		spelling := strings.TrimSuffix(strings.Join(parts[:count], ""), "/")
+		expanded := f.expand(spelling)
+		if !filepath.IsAbs(expanded) || !f.holds(physical(filepath.Clean(expanded))) {
+			continue
+		}
+		if use := variableUse().FindString(spelling); use == spelling {
+			name := strings.Trim(use, "$(){}")
+			spelling = expanded
+			if defined := f.definitions[name]; defined != "" {
+				spelling = defined
+			}
+		}
+		f.spellings[spelling] = physical(filepath.Clean(expanded))
+		return
+	}
+	f.spellings[m.spelling] = path
+}
+
+func (f *follower) refuse(m mention) error {
+	remedy := "write it as a relative path"
+	if m.kind == foreign {
+		remedy = "move that script into this folder"
+	}
+	return fmt.Errorf("%s names %s, so a trial could change your own files there. That path cannot be "+
+		"redirected to a copy; %s or, if it is only read, give --share with its path", m.place(), m.spelling, remedy)
+}
+
+var systemFolders = []string{
+	"/bin", "/boot", "/dev", "/etc", "/lib", "/lib32", "/lib64", "/nix", "/proc", "/run", "/sbin", "/sys", "/usr",
+}
+
+// isInstalled reports whether a path is part of the system, or of a compiler, a library or DVM.
+func (s *Snapshot) isInstalled(path string) bool {
+	isSystem := slices.ContainsFunc(systemFolders, func(folder string) bool {
+		return isWithin(path, folder) && !isWithin(s.Working, folder)
+	})
+	if isSystem {
+		return !isWithin(path, "/dev/shm")
+	}
+	has := func(folder, name string) bool { return StampAt(filepath.Join(folder, name)) != Stamp{} }
+	for folder := path; !s.isBroad(folder); folder = filepath.Dir(folder) {
+		isPrefix := has(folder, "bin") && has(folder, "include") && (has(folder, "lib") || has(folder, "lib64"))
+		part, _, _ := strings.Cut(strings.TrimPrefix(path[len(folder):], "/"), "/")
+		if has(folder, "bin/dvm_drv") || isPrefix && slices.Contains(prefixParts, part) {
+			return true
+		}
+	}
+	return false
+}
+
+var prefixParts = []string{"", "bin", "etc", "include", "lib", "lib64", "libexec", "share"}
+
+// isBroad reports whether a folder holds far more than one program's files.
+func (s *Snapshot) isBroad(path string) bool {
+	home, _ := os.UserHomeDir() // there may be none
+	return isWithin(s.Working, path) || isWithin(physical(os.TempDir()), path) || path == filepath.Dir(path) ||
+		home != "" && isWithin(physical(home), path) || filepath.Dir(path) == "/" && StampAt(path).Mode.IsDir() ||
+		path == "/var/tmp" || path == "/dev/shm"
+}

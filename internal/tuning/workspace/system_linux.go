@@ -1,0 +1,38 @@
+package workspace
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"syscall"
+)
+
+func changeTime(info fs.FileInfo) int64 {
+	if system, isKnown := info.Sys().(*syscall.Stat_t); isKnown {
+		return system.Ctim.Nano()
+	}
+	return 0
+}
+
+// isWritable reports whether a trial could change a file, or take its place.
+func isWritable(path string) bool {
+	const writing = 2
+	return syscall.Access(path, writing) == nil || syscall.Access(filepath.Dir(path), writing) == nil
+}
+
+// filesBeingWritten returns the paths that other processes of this host have open for writing.
+func filesBeingWritten() map[string]bool {
+	paths, own := map[string]bool{}, "/proc/"+strconv.Itoa(os.Getpid())+"/fd"
+	descriptors, _ := filepath.Glob("/proc/[0-9]*/fd/*") // the pattern is valid
+	for _, descriptor := range descriptors {
+		info, err := os.Lstat(descriptor)
+		if err != nil || info.Mode()&0o200 == 0 || filepath.Dir(descriptor) == own {
+			continue
+		}
+		if path, err := os.Readlink(descriptor); err == nil {
+			paths[path] = true
+		}
+	}
+	return paths
+}

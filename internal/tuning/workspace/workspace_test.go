@@ -1,0 +1,126 @@
+//go:build linux
+
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/dvmstat/dvmstat/internal/dev/clitest"
+	"github.com/dvmstat/dvmstat/internal/dev/corpus"
+)
+
+// home makes some files, in which @ stands for the folder that holds them. The user works in w.
+func home(t *testing.T, files map[string]string) string {
+	top := physical(t.TempDir())
+	for name, content := range files {
+		path := filepath.Join(top, name)
+		corpus.Check(t, os.MkdirAll(filepath.Dir(path), 0o777))
+		content = strings.ReplaceAll(content, "@", top)
+		if target, isLink := strings.CutPrefix(content, "-> "); isLink {
+			corpus.Check(t, os.Symlink(target, path))
+		} else {
+			corpus.Check(t, os.WriteFile(path, []byte(content), 0o640))
+		}
+	}
+	return top
+}
+
+func take(t *testing.T, top, command string, shared ...string) (*Snapshot, error) {
+	return Take(t.Context(), Options{
+		Working: filepath.Join(top, "w"), Store: filepath.Join(t.TempDir(), "store"), Shared: shared,
+		Commands:  []string{strings.ReplaceAll(command, "@", top)},
+		IsSkipped: func(string) bool { return false }, IsLeftover: func(name string) bool { return name == "sts" },
+	})
+}
+
+func made(t *testing.T, s *Snapshot) *Copy {
+	c := s.At(filepath.Join(t.TempDir(), "copy"))
+	corpus.Check(t, c.Make())
+	return c
+}
+
+func TestACopyHasWhatTheTextsReach(t *testing.T) {
+	t.Setenv("SCRATCH", "")
+	for want, script := range map[string]string{
+		"":                                 "echo wait... 1..5; ls /usr/bin; # @/data/big",
+		"common/a.c common/a.h":            "cc ../common/a.c",
+		"common/a.c common/a.h common/b.c": "cc ../common/*.c",
+		"common/b.c":                       "ld $(dirname $0)/../common/b.o",
+		"size.h":                           "cc -I.. main.c",
+		"data/big":                         "D=@\nprog >$D/data/big",
+		"data/big data/small":              "prog -o@/data",
+	} {
+		top := home(t, map[string]string{
+			"w/go.sh": script, "w/main.c": `#include "size.h"`, "w/old.log": "@/data", "w/sts": "", "size.h": "",
+			"common/a.c": `#include "a.h"`, "common/a.h": "", "common/b.c": "", "data/big": "1", "data/small": "2",
+		})
+		c := made(t, corpus.Must(take(t, top, "sh go.sh"))(t))
+		listing := List(c.Root)
+		maps.DeleteFunc(listing, func(name string, s Stamp) bool { return s.Mode.IsDir() || isWithin(name, "w") })
+		clitest.Equal(t, want, strings.Join(slices.Sorted(maps.Keys(listing)), " "))
+		clitest.Equal(t, []Stamp{{}}, []Stamp{StampAt(filepath.Join(c.Folder, "sts"))})
+		clitest.Equal(t, 0o640, StampAt(filepath.Join(c.Folder, "main.c")).Mode)
+	}
+}
+
+func TestPathsLeadToTheCopy(t *testing.T) {
+	top := home(t, map[string]string{"w/go.sh": "cd ~/w/a; cd $HOME/w; cd @/alias/b", "alias": "-> w"})
+	t.Setenv("HOME", top)
+	c := made(t, corpus.Must(take(t, top, "sh go.sh"))(t))
+	clitest.Equal(t, "cd #/a; cd #; cd #/b", strings.ReplaceAll(Text(filepath.Join(c.Folder, "go.sh")), c.Folder, "#"))
+	for written, want := range map[string]string{
+		"@/w": "#", "-I@/w/inc": "-I#/inc", "a=@/w:@/w/b": "a=#:#/b", "@/work": "@/work", "/mnt@/w": "/mnt@/w",
+	} {
+		moved := c.Relocate(strings.ReplaceAll(written, "@", top))
+		clitest.Equal(t, want, strings.NewReplacer(c.Folder, "#", top, "@").Replace(moved))
+	}
+}
+
+func TestNoLinkLeadsOutOfACopy(t *testing.T) {
+	top := home(t, map[string]string{
+		"w/in": "-> @/w/a", "w/a": "1", "w/out": "-> ../data", "data/deeper": "-> ../far/b", "far/b": "2",
+		"w/future": "-> @/far/new", "w/up": "-> ..", "w/null": "-> /dev/null", "w/loop": "-> loop",
+	})
+	s := corpus.Must(take(t, top, ""))(t)
+	c := made(t, s)
+	for _, name := range []string{"in", "out/deeper", "future", "up/w/a", "null"} {
+		corpus.Check(t, os.WriteFile(filepath.Join(c.Folder, name), []byte("trial"), 0o666))
+	}
+	corpus.Check(t, s.Check(t.TempDir()))
+	clitest.Equal(t, "1 2 ", Text(top+"/w/a")+" "+Text(top+"/far/b")+" "+Text(top+"/far/new"))
+}
+
+func TestWhatIsRefused(t *testing.T) {
+	for source, want := range map[string]string{
+		`f = fopen("@/w/new.dat", "w");`:  "line 2 of a.c names",
+		`f = fopen("@/data/big", mode);`:  "line 2 of a.c names",
+		`f = fopen("@/data/big", "rb");`:  "<nil>",
+		`#include "@/w/a.h"`:              "<nil>",
+		`// f = fopen("@/data/big", "w")`: "<nil>",
+	} {
+		top := home(t, map[string]string{"w/a.c": "\n" + source, "w/a.h": "", "data/big": "1"})
+		_, err := take(t, top, "cc a.c")
+		clitest.Contains(t, fmt.Sprint(err), want)
+	}
+}
+
+func TestChangesAreUndoneAndKept(t *testing.T) {
+	top := home(t, map[string]string{"w/a": "one", "w/sub/b": "two", "w/touched": "same", "w/l": "-> a", "mesh": "big"})
+	s, aside := corpus.Must(take(t, top, "", "../mesh"))(t), t.TempDir()
+	before := s.Fingerprints()
+	for name, content := range map[string]string{"w/a": "ONE", "w/new": "x", "w/touched": "same", "mesh": "BIG"} {
+		corpus.Check(t, os.WriteFile(filepath.Join(top, name), []byte(content), 0o666))
+	}
+	corpus.Check(t, errors.Join(os.RemoveAll(top+"/w/sub"), os.Remove(top+"/w/l")))
+	changed, _ := errors.AsType[*ChangeError](s.Check(aside))
+	clitest.Equal(t, &ChangeError{Restored: []string{"../mesh", "a", "l", "new", "sub", "sub/b"}, Aside: aside}, changed)
+	clitest.Equal(t, before, corpus.Must(take(t, top, "", "../mesh"))(t).Fingerprints())
+	clitest.Equal(t, "ONE x", Text(aside+"/a")+" "+Text(aside+"/new"))
+}
