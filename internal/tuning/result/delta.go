@@ -1,0 +1,143 @@
+package result
+
+import (
+	"fmt"
+	"hash/maphash"
+	"io"
+	"os"
+	"path"
+	"slices"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
+)
+
+// delta is all in which a run departs from the reference by more than rounding. Its size is bounded, however
+// long the results are.
+type delta struct {
+	fatal   *Difference // one that no evidence could excuse; what follows it is not looked at
+	columns map[columnKey]*column
+	words   map[place]wording
+	clocks  []Exception
+}
+
+// place is a line of the reference.
+type place struct {
+	part string
+	line int
+}
+
+// columnKey stands for one of the numbers in all lines of a shape.
+type columnKey struct {
+	part  string
+	shape uint64
+	index int
+}
+
+// column is the differences in one. Beyond a few, only their sums are kept.
+type column struct {
+	cells []cell
+	count int
+	total gap
+	label string // the words around the number
+}
+
+const (
+	mostCells   = 32
+	mostColumns = 2048
+	mostWords   = 2048
+)
+
+// cell is a number that differs.
+type cell struct {
+	place
+	gap
+	Difference
+}
+
+// gap is two values, or two means.
+type gap struct {
+	expected, found float64
+	widest          float64 // between any two that the means are of
+	unit            float64
+}
+
+// wording is a line whose words differ.
+type wording struct {
+	Difference
+	fields []int // that do
+}
+
+// comparer finds the delta of two runs.
+type comparer struct {
+	*delta
+	rules          Rules
+	reference, run *Run
+	part           Part
+	scales         scales
+}
+
+var shapeSeed = maphash.MakeSeed()
+
+func deltaOf(reference, run *Run, rules Rules) (*delta, error) {
+	c := comparer{rules: rules, reference: reference, run: run}
+	c.delta = &delta{columns: map[columnKey]*column{}, words: map[place]wording{}}
+	others := slices.Clone(run.Parts)
+	for _, expected := range reference.Parts {
+		i := counterpart(expected, reference.Parts, others)
+		if i < 0 {
+			c.fatal = &Difference{Part: expected.Name, Kind: Missing}
+			return c.delta, nil
+		}
+		found := others[i]
+		others, c.part = slices.Delete(others, i, i+1), expected
+		if expected.Hash != "" && expected.Hash == found.Hash {
+			continue
+		}
+		if err := c.compareParts(expected, found); err != nil || c.fatal != nil {
+			return c.delta, err
+		}
+	}
+	if len(others) > 0 {
+		c.fatal = &Difference{Part: others[0].Name, Kind: Extra}
+	}
+	return c.delta, nil
+}
+
+var digitsInName = text.Pattern(`\d+`)
+
+// counterpart finds a part among others. A file's name may hold the grid or a date, so its numbers may differ.
+func counterpart(p Part, own, others []Part) int {
+	named := func(name string) func(Part) bool { return func(other Part) bool { return other.Name == name } }
+	if i := slices.IndexFunc(others, named(p.Name)); i >= 0 {
+		return i
+	}
+	shape := digitsInName().ReplaceAllString(p.Name, "#")
+	return slices.IndexFunc(others, func(other Part) bool {
+		return path.Ext(other.Name) == path.Ext(p.Name) && digitsInName().ReplaceAllString(other.Name, "#") == shape &&
+			!slices.ContainsFunc(own, named(other.Name))
+	})
+}
+
+func (c *comparer) compareParts(expected, found Part) error {
+	first, err := os.Open(expected.Path)
+	if err != nil {
+		return err
+	}
+	defer first.Close()
+	second, err := os.Open(found.Path)
+	if err != nil {
+		return err
+	}
+	defer second.Close()
+	a, b := newReader(first, expected, c.rules), newReader(second, expected, c.rules)
+	if isBinary(a.ahead(blockSize)) || isBinary(b.ahead(blockSize)) {
+		c.compareBinary(a, b)
+	} else {
+		c.learnScales(io.NewSectionReader(first, 0, 64<<10))
+		c.compareText(a, b)
+	}
+	if a.err != nil {
+		return fmt.Errorf("%s: %w", expected.Path, a.err)
+	}
+	return b.err
+}

@@ -1,0 +1,232 @@
+package result
+
+import (
+	"cmp"
+	"io"
+	"maps"
+	"os"
+	"slices"
+)
+
+// Judge compares runs with one reference. It reads each run once.
+type Judge struct {
+	reference *Run
+	rules     Rules
+	deltas    map[int]*delta
+}
+
+// NewJudge returns one for a reference.
+func NewJudge(reference *Run, rules Rules) *Judge {
+	return &Judge{reference: reference, rules: rules, deltas: map[int]*delta{reference.ID: {}}}
+}
+
+// Report is what some runs together show.
+type Report struct {
+	Differences map[int]*Difference // by the run; none for one that agrees
+	Exceptions  []Exception
+	// IsDoubtful says that a number which is no time differs widely between repeats. On one core, that
+	// could only be the program's own doing.
+	IsDoubtful bool
+	// WantsRepeat says that another run of the reference might excuse a number that is now held against some run.
+	WantsRepeat bool
+	// VariesElsewhere says that such a number or word differs between the repeats of some other candidate.
+	VariesElsewhere bool
+}
+
+// Review judges some runs, of which the reference is one. A further run can change the verdict on any of them.
+func (j *Judge) Review(runs []*Run) (*Report, error) {
+	for _, run := range runs {
+		if j.deltas[run.ID] != nil {
+			continue
+		}
+		d, err := deltaOf(j.reference, run, j.rules)
+		if err != nil {
+			return nil, err
+		}
+		j.deltas[run.ID] = d
+	}
+	r := &review{Judge: j, runs: runs, Report: &Report{Differences: map[int]*Difference{}}}
+	r.judgeNumbers()
+	r.judgeWords()
+	for _, run := range runs {
+		if d := j.deltas[run.ID]; d.fatal != nil {
+			r.blame(run, *d.fatal)
+		} else {
+			r.Exceptions = append(r.Exceptions, d.clocks...)
+		}
+	}
+	byPlace := func(a, b Exception) int { return cmp.Or(cmp.Compare(a.Part, b.Part), a.Line-b.Line) }
+	slices.SortStableFunc(r.Exceptions, byPlace)
+	r.Exceptions = slices.CompactFunc(r.Exceptions, func(a, b Exception) bool {
+		return byPlace(a, b) == 0 && a.Reason == b.Reason
+	})
+	return r.Report, nil
+}
+
+// Compared returns the names of the reference's parts that hold something to compare. A printed text must have a
+// number that is no exception.
+func (j *Judge) Compared(report *Report) (names []string, err error) {
+	for _, p := range j.reference.Parts {
+		hasResult, err := j.hasResult(p, report.Exceptions)
+		if err != nil {
+			return nil, err
+		}
+		if hasResult {
+			names = append(names, p.Name)
+		}
+	}
+	return names, nil
+}
+
+func (j *Judge) hasResult(p Part, exceptions []Exception) (bool, error) {
+	const enough = 256 << 10
+	file, err := os.Open(p.Path)
+	if err != nil {
+		return false, err
+	}
+	defer file.Close()
+	r := newReader(io.LimitReader(file, enough), p, j.rules)
+	if isBinary(r.ahead(blockSize)) {
+		return true, nil
+	}
+	for r.next() {
+		r.split()
+		excused := 0
+		for _, e := range exceptions {
+			if e.Part == p.Name && e.Line == r.position && e.Reason != Varies {
+				excused++
+			}
+		}
+		isClock := slices.ContainsFunc(exceptions, func(e Exception) bool { return e.Reason == Clock && e.Line == r.position })
+		if !isClock && (len(r.numbers) > excused || p.isFile() && excused == 0) {
+			return true, nil
+		}
+	}
+	return false, r.err
+}
+
+type review struct {
+	*Judge
+	*Report
+	runs []*Run
+}
+
+// blame keeps the first difference of a run.
+func (r *review) blame(run *Run, d Difference) {
+	d.Trial = r.reference.ID
+	known := r.Differences[run.ID]
+	if known == nil || cmp.Or(cmp.Compare(d.Part, known.Part), d.Line-known.Line) < 0 {
+		r.Differences[run.ID] = &d
+	}
+}
+
+// judgeWords excuses those that differ between the reference and its repeats.
+func (r *review) judgeWords() {
+	loose := map[place][]int{}
+	for _, run := range r.runs {
+		for at, w := range r.deltas[run.ID].words {
+			if run.Candidate == r.reference.Candidate {
+				loose[at] = append(loose[at], w.fields...)
+				r.Exceptions = append(r.Exceptions, Exception{Part: at.part, Line: at.line, Text: w.Expected, Reason: Words})
+			}
+		}
+	}
+	for _, run := range r.runs {
+		for at, w := range r.deltas[run.ID].words {
+			if slices.ContainsFunc(w.fields, func(field int) bool { return !slices.Contains(loose[at], field) }) {
+				r.blame(run, w.Difference)
+				r.VariesElsewhere = true
+			}
+		}
+	}
+}
+
+func (r *review) judgeNumbers() {
+	var open []*series
+	var clocks []clock
+	for _, s := range r.allSeries() {
+		if reason := s.followsRun(); reason == "" {
+			open = append(open, s)
+		} else {
+			r.excuse(s, reason)
+			if reason == Time {
+				clocks = append(clocks, s.asClock())
+			}
+		}
+	}
+	for _, s := range open {
+		if s.isRateOf(clocks) {
+			r.excuse(s, Rate)
+			continue
+		}
+		if s.spread(r.reference.Candidate) > 0 {
+			r.excuse(s, Varies)
+			r.IsDoubtful = r.IsDoubtful || s.variesWidely()
+		}
+		for _, o := range s.observations {
+			if o.cell != nil && !s.isNearRepeats(o) {
+				r.blame(o.run, o.cell.Difference)
+				r.WantsRepeat = r.WantsRepeat || s.mayVary()
+				r.VariesElsewhere = r.VariesElsewhere || s.varies(0)
+			}
+		}
+	}
+}
+
+func (r *review) excuse(s *series, reason Reason) {
+	c := s.example
+	r.Exceptions = append(r.Exceptions, Exception{Part: c.part, Line: c.line, Text: c.Expected, Reason: reason})
+}
+
+// allSeries returns one for each number that differs in some run, or for each column in which many do.
+func (r *review) allSeries() (all []*series) {
+	var sound []*Run // of the others, only a part was read
+	keys := map[columnKey]bool{}
+	for _, run := range r.runs {
+		if d := r.deltas[run.ID]; d.fatal == nil {
+			sound = append(sound, run)
+			for key := range d.columns {
+				keys[key] = true
+			}
+		}
+	}
+	for key := range keys {
+		all = append(all, r.seriesOf(key, sound)...)
+	}
+	slices.SortFunc(all, func(a, b *series) int {
+		return cmp.Or(cmp.Compare(a.example.part, b.example.part), a.example.line-b.example.line, a.index-b.index)
+	})
+	return all
+}
+
+// seriesOf takes a column as a whole if its repeats differ in many lines, as the times of steps do. Otherwise each
+// number stands alone: one time must not excuse the results in other lines of the same shape.
+func (r *review) seriesOf(key columnKey, runs []*Run) (all []*series) {
+	const many = 8
+	examples, label, isLong, variesOften := map[int]*cell{}, "", false, false
+	for _, run := range runs {
+		col := r.deltas[run.ID].columns[key]
+		if col == nil {
+			continue
+		}
+		label, isLong = col.label, isLong || col.count > mostCells
+		variesOften = variesOften || col.count >= many && run.Candidate == r.reference.Candidate
+		for i := range col.cells {
+			examples[col.cells[i].line] = cmp.Or(examples[col.cells[i].line], &col.cells[i])
+		}
+	}
+	lines := slices.Sorted(maps.Keys(examples))
+	isWhole := isLong || variesOften
+	if isWhole {
+		lines = lines[:1]
+	}
+	for _, line := range lines {
+		s := &series{example: examples[line], index: key.index, label: label, reference: r.reference, isWhole: isWhole}
+		s.isSparse = isWhole && !variesOften
+		for _, run := range runs {
+			s.observe(run, r.deltas[run.ID].columns[key])
+		}
+		all = append(all, s)
+	}
+	return all
+}

@@ -1,0 +1,192 @@
+package result
+
+import (
+	"bufio"
+	"bytes"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
+)
+
+// line is one that is not blank, parted into its numbers and the words around them. A very long line is
+// taken in pieces.
+type line struct {
+	position int // in the stream, from 1
+	text     []byte
+	shape    []byte // its words without blanks, and numberMark for each number
+	numbers  []number
+}
+
+const numberMark = 0
+
+func (l *line) split() {
+	l.shape, l.numbers = l.shape[:0], l.numbers[:0]
+	for at := 0; at < len(l.text); {
+		b, length := l.text[at], 0
+		if isDigit(b) || b == '.' || b == '-' || b == '+' {
+			var n number
+			n, length = scanNumber(l.text[at:])
+			if length > 0 {
+				n.from, n.to = at, at+length
+				l.shape, l.numbers = append(l.shape, numberMark), append(l.numbers, n)
+			}
+		}
+		if length == 0 && b > ' ' {
+			l.shape = append(l.shape, b)
+		}
+		at += max(length, 1)
+	}
+}
+
+const bufferSize = 1 << 20
+
+// reader gives the lines of a text that are compared.
+type reader struct {
+	*bufio.Reader
+	rules    Rules
+	isErrors bool
+	line
+	ends int    // of lines so far
+	last []byte // of standard error
+	err  error
+}
+
+func newReader(r io.Reader, part Part, rules Rules) *reader {
+	return &reader{Reader: bufio.NewReaderSize(r, bufferSize), rules: rules, isErrors: part.Name == Errors}
+}
+
+// What DVM, MPI libraries, batch systems and Fortran's runtime print, and not the program.
+var foreignLine = text.Pattern(`^(srun: |slurmstepd: |\[\d+\.\d+\] \[|\[[\w.-]+:\d+\] |\*\*\* RTS (warning|info)|` +
+	`.*DVMH (WARNING|INFO|DEBUG)|Note: The following floating-point exceptions)`)
+
+// next reports whether there is another line.
+func (r *reader) next() bool {
+	for {
+		r.position = r.ends + 1
+		r.text = r.piece()
+		if r.text == nil {
+			return false
+		}
+		r.text = bytes.TrimSpace(r.text)
+		if len(r.text) > 0 && !r.isIgnored() {
+			return true
+		}
+	}
+}
+
+func (r *reader) isIgnored() bool {
+	for _, ignored := range r.rules.Ignore {
+		if ignored.Match(r.text) {
+			return true
+		}
+	}
+	if !r.isErrors {
+		return false
+	}
+	if foreignLine().Match(r.text) || bytes.Equal(r.text, r.last) { // every process may say the same
+		return true
+	}
+	r.last = append(r.last[:0], r.text...)
+	return false
+}
+
+// piece returns a line or, of a long one, a fixed number of fields, so that two texts are cut at the same places
+// however wide their numbers are. It returns nil at the end.
+func (r *reader) piece() []byte {
+	const short, mostFields = 2048, 1024
+	content := r.ahead(bufferSize / 4)
+	if len(content) == 0 {
+		return nil
+	}
+	length := bytes.IndexByte(content[:min(len(content), short)], '\n')
+	if length < 0 {
+		fields, isInField := 0, false
+		for length = 0; length < len(content)-1 && content[length] != '\n'; length++ {
+			wasInField := isInField
+			isInField = content[length] > ' ' && content[length] != ',' && content[length] != ';'
+			if wasInField && !isInField {
+				fields++
+			}
+			if fields == mostFields {
+				break
+			}
+		}
+	}
+	if content[length] == '\n' {
+		r.ends++
+	}
+	r.Discard(length + 1) // it is in the buffer
+	return content[:length+1]
+}
+
+// ahead returns what is in the buffer, which is at least some bytes unless the text ends first.
+func (r *reader) ahead(least int) []byte {
+	if _, err := r.Peek(least); err != nil && err != io.EOF {
+		r.err = err
+	}
+	content, _ := r.Peek(r.Buffered()) // that cannot fail
+	return content
+}
+
+// skipEqual passes the whole lines with which two texts go on alike, at the speed of comparing bytes.
+func skipEqual(a, b *reader) {
+	const step = 4096
+	for !a.isErrors {
+		first, second := a.ahead(step), b.ahead(step)
+		same := 0
+		for same+step <= min(len(first), len(second)) && bytes.Equal(first[same:same+step], second[same:same+step]) {
+			same += step
+		}
+		same = bytes.LastIndexByte(first[:same], '\n') + 1
+		if same == 0 {
+			return
+		}
+		ends := bytes.Count(first[:same], []byte{'\n'})
+		for _, r := range []*reader{a, b} {
+			r.ends += ends
+			r.Discard(same) // it is in the buffer
+		}
+	}
+}
+
+var (
+	calendar = text.Pattern(`\b\d\d?:\d\d:\d\d(\.\d+)?|\b\d{4}-\d\d-\d\d|\b\d\d?[./]\d\d?[./]\d{4}\b|` +
+		`\b(Mon|Tue|Wed|Thu|Fri|Sat|Sun),? (\w{3} +\d\d?|\d\d? \w{3})\b`)
+	plural = text.Pattern(`(?i)(process|processor|thread|rank|core|node)e?s\b`)
+)
+
+// withoutClock hides what tells when and where a run was made.
+func withoutClock(content []byte, hosts []string) []byte {
+	for _, host := range hosts {
+		if len(host) > 2 {
+			content = bytes.ReplaceAll(content, []byte(host), []byte("@"))
+		}
+	}
+	if bytes.ContainsAny(content, ":-/.") && slices.ContainsFunc(content, isDigit) {
+		content = calendar().ReplaceAll(content, []byte("@"))
+	}
+	return content
+}
+
+// scales has the largest number in each column of a text: each place in the lines of one shape.
+type scales map[string][]float64
+
+// note takes in a line, and returns the scales of its numbers.
+func (s scales) note(l *line) []float64 {
+	const mostShapes = 256
+	known := s[string(l.shape)]
+	if known == nil {
+		known = make([]float64, len(l.numbers))
+		if len(s) < mostShapes {
+			s[string(l.shape)] = known
+		}
+	}
+	for i, n := range l.numbers {
+		if size := math.Abs(n.value); size > known[i] && !math.IsInf(size, 0) {
+			known[i] = size
+		}
+	}
+	return known
+}

@@ -1,0 +1,104 @@
+package result
+
+import (
+	"bytes"
+	"math"
+	"strconv"
+)
+
+// number is one that a program printed.
+type number struct {
+	value    float64
+	unit     float64 // of its last digit; 0 for a whole number
+	from, to int     // its place in the line
+}
+
+// scanNumber reads the number with which some text begins, and returns its length, or 0.
+func scanNumber(text []byte) (n number, length int) {
+	digits := func(at int) int {
+		for at < len(text) && isDigit(text[at]) {
+			at++
+		}
+		return at
+	}
+	start := 0
+	if text[0] == '-' || text[0] == '+' {
+		start = 1
+	}
+	whole := digits(start)
+	end, hasPoint := whole, whole < len(text) && text[whole] == '.'
+	if hasPoint {
+		end = digits(whole + 1)
+	}
+	decimals := max(end-whole-1, 0)
+	if whole == start && decimals == 0 {
+		return number{}, 0
+	}
+	var buffer [40]byte
+	written, power := append(buffer[:0], text[:end]...), 0
+	exponent := exponentAt(text, end, hasPoint)
+	if exponent > 0 {
+		end = digits(exponent + 1)
+		power, _ = strconv.Atoi(string(text[exponent:end])) // too large is infinite
+		written = append(append(written, 'e'), text[exponent:end]...)
+	}
+	n.value, _ = strconv.ParseFloat(string(written), 64)
+	if hasPoint || exponent > 0 {
+		n.unit = math.Pow10(power - decimals)
+	}
+	return n, end
+}
+
+// exponentAt returns where the sign or the first digit of an exponent is, if one follows a place, or else 0.
+// Fortran writes D for double precision, and no letter before three digits.
+func exponentAt(text []byte, at int, hasPoint bool) int {
+	is := func(at int, allowed string) bool {
+		return at < len(text) && bytes.IndexByte([]byte(allowed), text[at]) >= 0
+	}
+	const digit, sign = "0123456789", "+-"
+	switch {
+	case is(at, "eEdD") && (is(at+1, digit) || is(at+1, sign) && is(at+2, digit)):
+		return at + 1
+	case hasPoint && is(at, sign) && is(at+1, "123") && is(at+2, digit) && is(at+3, digit) && !is(at+4, digit+"."):
+		return at
+	}
+	return 0
+}
+
+func isDigit(b byte) bool { return b >= '0' && b <= '9' }
+
+// mayBeSingle reports whether the number can be one of single precision, printed with its digits.
+func (n number) mayBeSingle() bool { return math.Abs(float64(float32(n.value))-n.value) <= n.unit }
+
+// Another grid adds the terms of a sum in another order. These are the shares by which that moves
+// a sum of millions of terms, with room to spare.
+const singleTolerance, doubleTolerance = 1e-3, 1e-9
+
+// shrunk is the share of the largest number of its kind whose rounding errors a smaller one may keep, as a
+// residual does.
+const shrunk = 1e-4
+
+// agree reports whether two numbers are the same but for rounding. The scale is the largest of their kind.
+func (r Rules) agree(a, b number, scale float64) bool {
+	gap, size := math.Abs(a.value-b.value), max(math.Abs(a.value), math.Abs(b.value))
+	lastDigit := max(a.unit, b.unit) * 1.01
+	switch {
+	case a.value == b.value:
+		return true
+	case !(gap < math.Inf(1)):
+		return false
+	case a.unit == 0 || b.unit == 0 || a.value == 0 && a.unit > b.unit || b.value == 0 && b.unit > a.unit:
+		lastDigit = min(a.unit, b.unit) * 1.01 // 0.0e+00 and a whole number are exact
+	}
+	if r.Tolerance > 0 {
+		return gap <= r.Tolerance*max(size, shrunk*scale)+lastDigit
+	}
+	if a.unit == 0 && b.unit == 0 {
+		return false
+	}
+	tolerance := doubleTolerance
+	if !r.IsDouble && a.mayBeSingle() && b.mayBeSingle() {
+		tolerance = singleTolerance
+	}
+	return gap <= tolerance*max(size, shrunk*scale)+lastDigit
+}

@@ -1,0 +1,125 @@
+// Package result says whether runs of a program gave the same result: the same standard output, standard
+// error and files. It reads them as streams, and starts no process.
+//
+// A Judge sets each run against one reference. Numbers may differ by rounding. Beyond that, a number is
+// excused only by what all runs together show of it, and never by its label.
+package result
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/dvm"
+)
+
+// The names of the two parts that are no files.
+const (
+	Output = "standard output"
+	Errors = "standard error"
+)
+
+// Part is one stream of a result.
+type Part struct {
+	Name string `json:"name"` // Output, Errors, or the path of a file from the run's folder
+	Hash string `json:"hash"` // of its content
+	Path string `json:"-"`    // where that is kept
+}
+
+func (p Part) isFile() bool { return p.Name != Output && p.Name != Errors }
+
+// Run is a result, with what may explain its numbers.
+type Run struct {
+	ID    int
+	Parts []Part
+	// Candidate is equal for runs that are repeats of each other.
+	Candidate string
+	Choice    dvm.Choice
+	Hosts     []string
+	Seconds   float64 // that DVM measured
+	Elapsed   float64 // from its start to its end
+}
+
+// Rules say how closely results must agree.
+type Rules struct {
+	Tolerance float64 // the user's, as a share; 0 to go by the digits
+	IsDouble  bool    // the program has no sum in single precision
+	Ignore    []*regexp.Regexp
+}
+
+// Difference is the first place in which a result departs from that of another trial.
+type Difference struct {
+	Trial int    `json:"trial"`          // the other one
+	Part  string `json:"part,omitempty"` // empty for standard output
+	Kind  Kind   `json:"kind,omitempty"`
+	// Line is that of a text, and Byte the offset in a binary file.
+	Line     int    `json:"line"`
+	Byte     int64  `json:"byte,omitempty"`
+	Expected string `json:"expected"` // empty where that text has ended, as is Found
+	Found    string `json:"found"`
+}
+
+// Kind is a kind of difference.
+type Kind string
+
+// The kinds.
+const (
+	InText   Kind = ""
+	InBinary Kind = "binary"
+	Missing  Kind = "missing" // the run did not write the file
+	Extra    Kind = "extra"   // only the run wrote it
+	NaN      Kind = "nan"     // the run printed one, whatever others did
+)
+
+// Exception is a piece of the results that differed, and was not held against any run.
+type Exception struct {
+	Part   string
+	Line   int
+	Text   string // of that line in the reference
+	Reason Reason
+}
+
+// Reason is the evidence for an exception.
+type Reason string
+
+// The reasons.
+const (
+	Time    Reason = "time"    // it follows the runs' times
+	Rate    Reason = "rate"    // it follows their inverse
+	Varies  Reason = "varies"  // between repeats, and stays near those
+	Words   Reason = "words"   // they differ between repeats
+	Setting Reason = "setting" // it is the number of processes or threads, or a size of the grid
+	Clock   Reason = "clock"   // a date, a time of day or a host's name
+)
+
+func clip(text []byte) string {
+	const longest = 200
+	if len(text) > longest {
+		text = append(text[:longest:longest], "..."...)
+	}
+	return strings.ToValidUTF8(strings.TrimSpace(string(text)), "?")
+}
+
+// Describe says what a run has in the place of a difference, and what the other has, given where that is.
+func (d *Difference) Describe(other string) string {
+	part := cmp.Or(d.Part, "output")
+	if d.Part == "" || d.Part == Errors {
+		part = "its " + part
+	}
+	switch {
+	case d.Kind == Missing:
+		return fmt.Sprintf("it did not write %s, which was written %s", part, other)
+	case d.Kind == Extra:
+		return fmt.Sprintf("it wrote %s, which was not written %s", part, other)
+	case d.Kind == InBinary && d.Found == "":
+		return fmt.Sprintf("from byte %d on, %s is not as it is %s", d.Byte, part, other)
+	case d.Kind == InBinary:
+		return fmt.Sprintf("the number at byte %d of %s is %s, and %s it is %s", d.Byte, part, d.Found, other, d.Expected)
+	case d.Found == "":
+		return fmt.Sprintf("%s ends too early: %s it goes on with %q", part, other, d.Expected)
+	case d.Expected == "":
+		return fmt.Sprintf("line %d of %s is %q, and %s there is no such line", d.Line, part, d.Found, other)
+	}
+	return fmt.Sprintf("line %d of %s is %q, and %s it is %q", d.Line, part, d.Found, other, d.Expected)
+}

@@ -1,0 +1,215 @@
+package result
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/dvmstat/dvmstat/internal/dev/clitest"
+	"github.com/dvmstat/dvmstat/internal/dev/corpus"
+	"github.com/dvmstat/dvmstat/internal/dvm"
+)
+
+// The runs of a search: the baseline twice, and three other grids.
+var (
+	grids   = [][]int{{4, 4}, {4, 4}, {8, 1}, {2, 8}, {16, 1}}
+	seconds = []float64{4, 4.04, 6.1, 3.4, 2}
+)
+
+func runsOf(t testing.TB, outputs ...string) (runs []*Run) {
+	for i, output := range outputs {
+		runs = append(runs, &Run{
+			ID: i, Candidate: fmt.Sprint(grids[i]), Choice: dvm.Choice{Grid: grids[i], Threads: 1}, Seconds: seconds[i],
+			Elapsed: seconds[i] + 3, Hosts: []string{fmt.Sprint("node", i*i*7)},
+			Parts: []Part{{Name: Output, Path: corpus.Stored(t, "out", []byte(output))}},
+		})
+	}
+	return runs
+}
+
+func judged(t testing.TB, rules Rules, runs []*Run) *Report {
+	return corpus.Must(NewJudge(runs[0], rules).Review(runs))(t)
+}
+
+// differenceOf returns that of a run on another grid, after the baseline has repeated exactly.
+func differenceOf(t *testing.T, rules Rules, expected, found string) *Difference {
+	return judged(t, rules, runsOf(t, expected, expected, found)).Differences[2]
+}
+
+func TestWhichOutputsAgree(t *testing.T) {
+	for _, c := range []struct {
+		expected, found string
+		Rules
+		agree bool
+	}{
+		{"sum = 1.234567890123", "sum = 1.234567890124", Rules{}, true},
+		{"sum = 1.234567890123", "sum = 1.234568890123", Rules{}, false},
+		{"sum = 0.1234567E+04", "sum =  0.1234601E+04", Rules{}, true},
+		{"sum = 0.1234567E+04", "sum = 0.1234601E+04", Rules{IsDouble: true}, false},
+		{"sum = 0.1234567D+04", "sum = 0.1244567D+04", Rules{}, false},
+		{"sum = 0.1234567-101", "sum = 0.1234568-101", Rules{}, true},
+		{"sum = 100.0", "sum = 101.0", Rules{Tolerance: 0.05}, true},
+		{"error 3e-17", "error -7e-13", Rules{}, false},
+		{"error 0.000000e+00", "error 3.000000e-07", Rules{}, false},
+		{"eps 1.0e+02\neps 1.50e-15", "eps 1.0e+02\neps 7.50e-15", Rules{}, true},
+		{"steps 100000", "steps 100001", Rules{}, false},
+		{"eps = 1.5", "eps = NaN", Rules{}, false},
+		{"eps = 1.5", "eps = 1e999", Rules{}, false},
+		{"max speed = 959.0", "max speed = 2.5", Rules{}, false},
+		{"simulated time 3.10", "simulated time 1.25", Rules{}, false},
+		{"16 processes on 4 x 4", "8 processes on 8 x 1", Rules{}, true},
+		{"began 2024-01-02 10:11:12", "began 2024-01-03 09:00:00", Rules{}, true},
+		{"at 10:11:12 sum 4.5", "at 09:00:00 sum 9.5", Rules{}, false},
+		{"on node0", "on node28", Rules{}, true},
+		{"seed 1\nok\r\n", "seed 2\n\nok", Rules{Ignore: []*regexp.Regexp{regexp.MustCompile("^seed")}}, true},
+		{"SUCCESSFUL", "UNSUCCESSFUL", Rules{}, false},
+		{"a\nb", "a", Rules{}, false},
+		{"a", "a\nb", Rules{}, false},
+	} {
+		if d := differenceOf(t, c.Rules, c.expected, c.found); (d == nil) != c.agree {
+			t.Errorf("%q against %q: %v", c.found, c.expected, d)
+		}
+	}
+}
+
+func TestOnlyEvidenceExcusesANumber(t *testing.T) {
+	for _, c := range []struct{ format, values, want string }{
+		{"%s", "4.0 4.0 6.1 3.4 2.0", "time"},
+		{"loop %s", "3.012 3.061 5.110 2.391 0.998", "time"},
+		{"%s", "1750.1 1732.9 1147.3 2059.0 3500.2", "rate"},
+		{"%s", "1750.0 1750.0 1147.5 2058.8 3500.0", "rate"},
+		{"time of exchanges %s", "0.0101 0.0113 0.9012 0.0007 0.3001", "time"},
+		{"pi %s", "3.141 3.152 3.125 3.161 3.139", "varies"},
+		{"pi %s", "3.141 3.152 3.125 3.161 1.571", "varies 4"}, // half, in half the time
+		{"max speed %s", "959.3 962.5 955.4 951.1 2.5", "varies 4"},
+		{"sum %s", "400.125 400.125 400.125 400.125 200.063", "4"},
+		{"time %s", "0.500000 0.500000 0.500000 0.500000 0.250000", "4"},
+		{"count %s", "16 16 8 16 16", "setting"},
+		{"count %s", "16 16 8 16 3", "2 4"},
+		{"%s sum 1.5", "/tmp/ab /tmp/cd /tmp/ef /tmp/gh /tmp/ij", "words"},
+		{"%s", "ok ok ok ok failed", "4"},
+	} {
+		var outputs, got []string
+		for value := range strings.FieldsSeq(c.values) {
+			outputs = append(outputs, fmt.Sprintf(c.format, value))
+		}
+		report := judged(t, Rules{}, runsOf(t, outputs...))
+		for _, e := range report.Exceptions {
+			got = append(got, string(e.Reason))
+		}
+		for id := range outputs {
+			if report.Differences[id] != nil {
+				got = append(got, fmt.Sprint(id))
+			}
+		}
+		if strings.Join(got, " ") != c.want {
+			t.Errorf("%s with %s: %v, want %s", c.format, c.values, got, c.want)
+		}
+	}
+}
+
+func TestATimeExcusesNoOtherNumber(t *testing.T) {
+	var steps, bare []string
+	random := rand.New(rand.NewPCG(1, 1))
+	for i, total := range seconds {
+		var table strings.Builder
+		for step := range 500 {
+			residual := 1 / float64(step+1)
+			if i == 4 && step == 250 {
+				residual *= 2
+			}
+			fmt.Fprintf(&table, "%d %.6e %.6f\n", step, residual, total/500*(0.8+0.4*random.Float64()))
+		}
+		steps, bare = append(steps, table.String()), append(bare, fmt.Sprintf("%d.5\n%.2f\n", 1+i/4, total))
+	}
+	for line, outputs := range map[int][]string{251: steps, 1: bare} {
+		differences := judged(t, Rules{}, runsOf(t, outputs...)).Differences
+		clitest.Equal(t, []int{1, line}, []int{len(differences), differences[4].Line})
+	}
+}
+
+func TestAllOfALongTextIsCompared(t *testing.T) {
+	for separator, line := range map[string]int{"\n": 300_001, " ": 1} {
+		half := strings.Repeat("1.25"+separator, 300_000)
+		clitest.Equal(t, line, differenceOf(t, Rules{}, half+"7.500"+separator+half, half+"8.500"+separator+half).Line)
+		clitest.Equal(t, nil, differenceOf(t, Rules{}, "-0.0 "+half+half, "0.0 "+half+half))
+	}
+}
+
+func encoded[T int32 | float32 | float64](order binary.ByteOrder, header int, value func(i int) T) string {
+	content := bytes.NewBuffer(make([]byte, header))
+	for i := range 10_000 {
+		binary.Write(content, order, value(i))
+	}
+	return content.String()
+}
+
+func TestBinaryFilesAreFloatsOnlyWherePlain(t *testing.T) {
+	field := func(i int, change float64) float64 {
+		if i == 7000 {
+			return (2 + math.Sin(float64(i))) * (1 + change)
+		}
+		return 2 + math.Sin(float64(i))
+	}
+	for name, c := range map[string]struct {
+		encode          func(order binary.ByteOrder, header int, change float64) string
+		rounding, error float64
+	}{
+		"doubles": {func(order binary.ByteOrder, header int, change float64) string {
+			return encoded(order, header, func(i int) float64 { return field(i, change) })
+		}, 1e-13, 1e-7},
+		"singles": {func(order binary.ByteOrder, header int, change float64) string {
+			return encoded(order, header, func(i int) float32 { return float32(field(i, change)) })
+		}, 1e-6, 1e-2},
+		"whole doubles": {func(order binary.ByteOrder, header int, change float64) string {
+			return encoded(order, header, func(i int) float64 { return math.Round(1e4 * field(i, change)) })
+		}, 0, 1e-4},
+		"integers": {func(order binary.ByteOrder, header int, change float64) string {
+			return encoded(order, header, func(i int) int32 { return int32(1e6 * field(i, change)) })
+		}, 0, 1e-6},
+	} {
+		for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
+			for _, header := range []int{0, 4} {
+				right := c.encode(order, header, 0)
+				if d := differenceOf(t, Rules{}, right, c.encode(order, header, c.rounding)); d != nil {
+					t.Errorf("%s, %v, after %d bytes: rounding is %v", name, order, header, d)
+				}
+				for _, wrong := range []string{c.encode(order, header, c.error), right + "\x00", right[:len(right)-8]} {
+					if differenceOf(t, Rules{}, right, wrong) == nil {
+						t.Errorf("%s, %v, after %d bytes: an error passes", name, order, header)
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestEveryFileNeedsItsCounterpart(t *testing.T) {
+	runs := runsOf(t, "", "", "", "", "")
+	for i, names := range [][]string{{"u_4x4.dat"}, {"u_4x4.dat"}, {"u_8x1.dat"}, {}, {"u_4x4.dat", "core"}} {
+		for _, name := range names {
+			runs[i].Parts = append(runs[i].Parts, Part{Name: name, Path: corpus.Stored(t, name, []byte("1.5"))})
+		}
+	}
+	clitest.Equal(t, map[int]*Difference{3: {Part: "u_4x4.dat", Kind: Missing}, 4: {Part: "core", Kind: Extra}},
+		judged(t, Rules{}, runs).Differences)
+}
+
+func TestTimesAloneAreNothingToCompare(t *testing.T) {
+	for format, want := range map[string][]string{"done\ntime %.2f": nil, "sum 1 time %.2f": {Output}} {
+		runs := runsOf(t, fmt.Sprintf(format, 4.0), fmt.Sprintf(format, 4.04), fmt.Sprintf(format, 6.1))
+		judge := NewJudge(runs[0], Rules{})
+		clitest.Equal(t, want, corpus.Must(judge.Compared(corpus.Must(judge.Review(runs))(t)))(t))
+	}
+}
+
+func TestNaNIsFoundAsAWord(t *testing.T) {
+	for output, want := range map[string]bool{"1\neps = -nan": true, "(NaN)": true, "5 nanoseconds": false} {
+		clitest.Equal(t, want, corpus.Must(FirstNaN(runsOf(t, output)[0], Rules{}))(t) != nil)
+	}
+}

@@ -1,0 +1,250 @@
+package result
+
+import (
+	"math"
+	"slices"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/dvm"
+)
+
+// series is one number in all runs, or the mean of a column. An explanation of it must hold for every run:
+// one wrong value may look like a time by chance, but the right values of the other runs then do not.
+type series struct {
+	example      *cell
+	index        int
+	label        string
+	reference    *Run
+	observations []observation
+	isWhole      bool // it is a column
+	isSparse     bool // and its repeats differ in so few lines that they say nothing of the others
+}
+
+type observation struct {
+	run *Run
+	gap
+	cell *cell // nil if it agrees with the reference
+}
+
+func (s *series) observe(run *Run, col *column) {
+	same := s.example.gap
+	same.found, same.widest = same.expected, 0
+	o := observation{run: run, gap: same}
+	switch {
+	case col == nil:
+	case s.isWhole:
+		o.gap, o.cell = col.total, &col.cells[0]
+	default:
+		for i := range col.cells { // a line with very many numbers may have several
+			if c := &col.cells[i]; c.line == s.example.line && c.widest > o.widest {
+				o.gap, o.cell = c.gap, c
+			}
+		}
+	}
+	s.observations = append(s.observations, o)
+}
+
+func (s *series) all(holds func(o observation) bool) bool {
+	return !slices.ContainsFunc(s.observations, func(o observation) bool { return !holds(o) })
+}
+
+// spread returns the widest gap between a candidate's runs and the reference. That of the reference's own
+// candidate is how much the number varies by itself.
+func (s *series) spread(candidate string) (widest float64) {
+	for _, o := range s.observations {
+		if o.run.Candidate == candidate && !s.isSparse {
+			widest = max(widest, o.widest)
+		}
+	}
+	return widest
+}
+
+// variesLikeTime reports whether repeats of some candidate differ by more than any rounding.
+func (s *series) variesLikeTime() bool { return s.varies(1e-6) }
+
+func (s *series) varies(least float64) bool {
+	first := map[string]observation{}
+	for _, o := range s.observations {
+		known, isRepeat := first[o.run.Candidate]
+		if !isRepeat {
+			first[o.run.Candidate] = o
+		} else if math.Abs(o.found-o.expected-known.found+known.expected) > least*math.Abs(o.found) {
+			return !s.isSparse || o.run.Candidate != s.reference.Candidate
+		}
+	}
+	return false
+}
+
+// isNearRepeats allows for the few repeats, whose range is far less than that of many would be.
+func (s *series) isNearRepeats(o observation) bool {
+	const reach = 10
+	return o.widest <= reach*s.spread(s.reference.Candidate)
+}
+
+// mayVary reports whether the repeats so far may have been close, or equal, only by chance.
+func (s *series) mayVary() bool {
+	return s.spread(s.reference.Candidate) > 0 || s.movesWith(measured, 1) || s.movesWith(measured, -1) ||
+		s.isPartOfTime() || rateWords().MatchString(s.label)
+}
+
+func (s *series) variesWidely() bool {
+	const wide, residue = 0.01, 1e-12
+	spread := s.spread(s.reference.Candidate)
+	return spread > wide*math.Abs(s.example.expected) && spread > residue
+}
+
+// clock gives a time of each run, and the unit of its last digit.
+type clock func(run *Run) (seconds, unit float64)
+
+func measured(run *Run) (seconds, unit float64) { return run.Seconds, 0 }
+func elapsed(run *Run) (seconds, unit float64)  { return run.Elapsed, 0 }
+
+func (s *series) asClock() clock {
+	return func(run *Run) (seconds, unit float64) {
+		o := s.observations[slices.IndexFunc(s.observations, func(o observation) bool { return o.run == run })]
+		return o.found, o.unit
+	}
+}
+
+// followsRun returns what the runs' own configurations and times show the number to be, or "".
+func (s *series) followsRun() Reason {
+	varies := s.variesLikeTime()
+	switch {
+	case s.isSetting():
+		return Setting
+	case !s.all(func(o observation) bool { return o.found >= 0 && o.expected >= 0 }):
+		return ""
+	case s.isTheTime(measured), s.isTheTime(elapsed), (varies || s.isCoarse()) && s.isPartOfTime():
+		return Time
+	case varies && s.movesWith(measured, 1):
+		return Time
+	case varies && (s.movesWith(measured, -1) || rateWords().MatchString(s.label)), s.isRateOf([]clock{measured}):
+		return Rate
+	}
+	return ""
+}
+
+func (s *series) isSetting() bool {
+	figures := func(c dvm.Choice) []int {
+		return append([]int{c.Processes(), c.Threads, c.Cores(), c.DevicesEach}, c.Padded(dvm.MostAxes).Grid...)
+	}
+	for i := range figures(s.reference.Choice) {
+		if s.all(func(o observation) bool { return o.unit == 0 && o.found == float64(figures(o.run.Choice)[i]) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// isTheTime reports whether the number is what a clock shows, in some usual unit.
+func (s *series) isTheTime(c clock) bool {
+	slack := 0.02
+	if s.variesLikeTime() || s.isCoarse() {
+		slack = 0.15
+	}
+	return slices.ContainsFunc([]float64{1, 1e3, 1e6}, func(scale float64) bool {
+		return s.all(func(o observation) bool {
+			seconds, _ := c(o.run)
+			return math.Abs(o.found-scale*seconds) <= slack*scale*seconds+max(o.unit, wholeUnit(o, scale*seconds))
+		})
+	})
+}
+
+// wholeUnit lets whole seconds be rounded, but not for a run so short that any 0 or 1 would pass.
+func wholeUnit(o observation, expected float64) float64 {
+	if o.unit == 0 && expected >= 2 {
+		return 1
+	}
+	return 0
+}
+
+// isCoarse reports whether the number has so few digits that a time could repeat exactly.
+func (s *series) isCoarse() bool {
+	const mostSteps = 1000
+	return s.all(func(o observation) bool {
+		unit := o.unit
+		if unit == 0 {
+			unit = 1
+		}
+		return o.found <= mostSteps*unit
+	})
+}
+
+func (s *series) hasValues(least int) bool {
+	values := map[float64]bool{}
+	for _, o := range s.observations {
+		values[o.found] = true
+	}
+	return len(values) >= least
+}
+
+// A timer of one part of a program need not move with the whole, and any small number lies below the run's
+// time. So where that is all the evidence, the words must not speak against it.
+var (
+	timeWords  = text.Pattern(`(time|elapsed|seconds|время)[^#]*#|#\W*([mun]?s|m?secs?|(milli)?seconds?|сек\pL*)\b`)
+	otherWords = text.Pattern(`step|simul|phys|model|\bd?t\b|eps|err|sum|norm|resid|max|min`)
+	milliWords = text.Pattern(`\bms|milli`)
+	rateWords  = text.Pattern(`flop|op/s|[kmg]i?b/s|lups`)
+	shareWords = text.Pattern(`#\s*%`)
+)
+
+// isPartOfTime reports whether the number can be the time of a part of every run, or its share in percent.
+func (s *series) isPartOfTime() bool {
+	scale := 1.0
+	switch {
+	case shareWords().MatchString(s.label):
+		return s.variesLikeTime() && s.all(func(o observation) bool { return o.found <= 100 })
+	case !timeWords().MatchString(s.label) || !s.variesLikeTime() && otherWords().MatchString(s.label):
+		return false
+	case milliWords().MatchString(s.label):
+		scale = 1e3
+	}
+	return s.all(func(o observation) bool { // some timers add up the threads
+		return o.found <= scale*max(o.run.Elapsed, o.run.Seconds)*float64(o.run.Choice.Threads)+o.unit
+	})
+}
+
+// movesWith reports whether the number changes as a power of a clock does: at least half as much, and at
+// most twice. A timer leaves out some of the run, so the two are seldom equal.
+func (s *series) movesWith(c clock, power float64) bool {
+	const least, most = 0.05, 0.25
+	before, _ := c(s.reference)
+	noise, isShown := least, false
+	for _, o := range s.observations {
+		if seconds, _ := c(o.run); o.run.Candidate == s.reference.Candidate {
+			noise = max(noise, 3*math.Abs(math.Log(o.found/o.expected)-power*math.Log(seconds/before)))
+		}
+	}
+	noise = min(noise, most)
+	fits := s.all(func(o observation) bool {
+		seconds, _ := c(o.run)
+		wanted, moved := power*math.Log(seconds/before), math.Log(o.found/o.expected)
+		slack := noise + o.unit/o.found + o.unit/o.expected
+		isShown = isShown || math.Abs(wanted) > 2*noise || o.run.Candidate != s.reference.Candidate && o.cell != nil
+		return moved >= min(wanted/2, 2*wanted)-slack && moved <= max(wanted/2, 2*wanted)+slack
+	})
+	return fits && isShown
+}
+
+// isInverseOf reports whether the number times a clock's time is the same in all runs.
+func (s *series) isInverseOf(c clock) bool {
+	const slack = 0.02
+	before, unitBefore := c(s.reference)
+	return s.all(func(o observation) bool {
+		seconds, unit := c(o.run)
+		rounding := unit/seconds + unitBefore/before + o.unit/o.found + o.unit/o.expected
+		return math.Abs(math.Log(o.found*seconds/(o.expected*before))) <= slack+rounding
+	})
+}
+
+// isRateOf reports whether the number is some work over the time of a clock. Unless it varies, two values could
+// be so by chance.
+func (s *series) isRateOf(clocks []clock) bool {
+	return (s.variesLikeTime() || s.hasValues(3)) && s.all(func(o observation) bool { return o.found > 0 }) &&
+		slices.ContainsFunc(clocks, func(c clock) bool {
+			return s.all(func(o observation) bool {
+				seconds, unit := c(o.run)
+				return seconds > unit
+			}) && s.isInverseOf(c)
+		})
+}

@@ -1,0 +1,194 @@
+package result
+
+import (
+	"bytes"
+	"hash/maphash"
+	"io"
+	"math"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
+)
+
+// learnScales reads the beginning of the reference, where a residual has its largest values.
+func (c *comparer) learnScales(beginning io.Reader) {
+	c.scales = scales{}
+	for r := newReader(beginning, c.part, c.rules); r.next(); {
+		r.split()
+		c.scales.note(&r.line)
+	}
+}
+
+func (c *comparer) compareText(a, b *reader) {
+	const calm = 16 // equal lines, after which the next ones are likely to be equal too
+	for equal := calm; c.fatal == nil; {
+		if equal >= calm {
+			skipEqual(a, b)
+			equal = 0
+		}
+		switch hasFirst, hasSecond := a.next(), b.next(); {
+		case !hasFirst && !hasSecond:
+			return
+		case !hasFirst || !hasSecond:
+			c.stop(&a.line, &b.line)
+		case bytes.Equal(a.text, b.text):
+			equal++
+		default:
+			equal = 0
+			c.compareLines(&a.line, &b.line)
+		}
+	}
+}
+
+func (c *comparer) difference(expected, found *line, at int) Difference {
+	d := Difference{Line: found.position, Expected: excerpt(expected, at), Found: excerpt(found, at)}
+	if c.part.Name != Output {
+		d.Part = c.part.Name
+	}
+	return d
+}
+
+// excerpt returns a line or, of a long one, the part around one of its numbers.
+func excerpt(l *line, number int) string {
+	const lead = 60
+	if number < 0 || l.numbers[number].to < 2*lead {
+		return clip(l.text)
+	}
+	return "..." + clip(l.text[max(l.numbers[number].from-lead, 0):])
+}
+
+func (c *comparer) stop(expected, found *line) {
+	d := c.difference(expected, found, -1)
+	c.fatal = &d
+}
+
+func (c *comparer) compareLines(a, b *line) {
+	a.split()
+	b.split()
+	if bytes.Equal(a.shape, b.shape) && c.allAgree(a, b) {
+		return
+	}
+	plainA, plainB := *a, *b
+	if len(a.text) < 1024 {
+		plainA, plainB = c.plain(a, c.reference), c.plain(b, c.run)
+	}
+	if bytes.Count(plainA.text, []byte("@")) > bytes.Count(a.text, []byte("@")) && len(c.clocks) < mostCells {
+		c.clocks = append(c.clocks, Exception{Part: c.part.Name, Line: a.position, Text: clip(a.text), Reason: Clock})
+	}
+	if !bytes.Equal(plainA.shape, plainB.shape) && !c.dropWords(&plainA, &plainB) {
+		c.stop(a, b)
+		return
+	}
+	known := c.scales.note(&plainA)
+	for i, expected := range plainA.numbers {
+		if !c.rules.agree(expected, plainB.numbers[i], known[i]) {
+			c.noteNumber(&plainA, &plainB, i)
+		}
+	}
+}
+
+func (c *comparer) allAgree(a, b *line) bool {
+	known := c.scales.note(a)
+	for i, expected := range a.numbers {
+		if !c.rules.agree(expected, b.numbers[i], known[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+// plain returns a line without its dates and hosts, and with "processes" in the singular.
+func (c *comparer) plain(l *line, of *Run) line {
+	p := line{position: l.position, text: plural().ReplaceAll(withoutClock(l.text, of.Hosts), []byte("$1"))}
+	p.split()
+	return p
+}
+
+// dropWords takes the fields out of two lines whose words differ, and notes them. It reports false if the
+// lines are too unlike for that, or if a number has turned into a word, such as NaN.
+func (c *comparer) dropWords(a, b *line) bool {
+	first, second := bytes.Fields(a.text), bytes.Fields(b.text)
+	if len(first) != len(second) || len(c.words) == mostWords {
+		return false
+	}
+	w := wording{Difference: c.difference(a, b, -1)}
+	for i := range first {
+		x, y := line{text: first[i]}, line{text: second[i]}
+		x.split()
+		y.split()
+		if bytes.Equal(x.shape, y.shape) {
+			continue
+		}
+		if len(x.shape) == 1 && x.numbers != nil || len(y.shape) == 1 && y.numbers != nil {
+			return false
+		}
+		w.fields, first[i], second[i] = append(w.fields, i), []byte("@"), []byte("@")
+	}
+	c.words[place{c.part.Name, a.position}] = w
+	a.text, b.text = bytes.Join(first, []byte(" ")), bytes.Join(second, []byte(" "))
+	a.split()
+	b.split()
+	return true
+}
+
+func (c *comparer) noteNumber(a, b *line, index int) {
+	const widestLine = 64 // further numbers share a column
+	key := columnKey{part: c.part.Name, shape: maphash.Bytes(shapeSeed, a.shape), index: min(index, widestLine)}
+	expected, found := a.numbers[index], b.numbers[index]
+	g := gap{
+		expected: expected.value, found: found.value, widest: math.Abs(found.value - expected.value),
+		unit: max(expected.unit, found.unit),
+	}
+	col := c.columns[key]
+	if col == nil && len(c.columns) == mostColumns || math.IsInf(g.widest, 0) {
+		d := c.difference(a, b, index)
+		c.fatal = &d
+		return
+	}
+	if col == nil {
+		col = &column{label: labelOf(a, index)}
+		c.columns[key] = col
+	}
+	if col.count < mostCells {
+		col.cells = append(col.cells, cell{place{c.part.Name, a.position}, g, c.difference(a, b, index)})
+	}
+	col.count++
+	col.total.expected += (g.expected - col.total.expected) / float64(col.count)
+	col.total.found += (g.found - col.total.found) / float64(col.count)
+	col.total.widest, col.total.unit = max(col.total.widest, g.widest), max(col.total.unit, g.unit)
+}
+
+// labelOf returns the words between a number and its neighbours, with # in its place.
+func labelOf(l *line, index int) string {
+	from, to := 0, len(l.text)
+	if index > 0 {
+		from = l.numbers[index-1].to
+	}
+	if index+1 < len(l.numbers) {
+		to = l.numbers[index+1].from
+	}
+	return strings.ToLower(clip(l.text[from:l.numbers[index].from]) + "#" + clip(l.text[l.numbers[index].to:to]))
+}
+
+var notANumber = text.Pattern(`(?i)(^|[^\pL])nan($|[^\pL])`)
+
+// FirstNaN returns the first line of a run's standard output that has a NaN, or nil.
+func FirstNaN(run *Run, rules Rules) (*Difference, error) {
+	i := slices.IndexFunc(run.Parts, func(p Part) bool { return p.Name == Output })
+	file, err := os.Open(run.Parts[i].Path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	r := newReader(file, run.Parts[i], rules)
+	for isText := !isBinary(r.ahead(blockSize)); isText && r.next(); {
+		mayHaveOne := bytes.Contains(r.text, []byte("nan")) || bytes.Contains(r.text, []byte("NaN")) ||
+			bytes.Contains(r.text, []byte("NAN"))
+		if mayHaveOne && notANumber().Match(r.text) {
+			return &Difference{Kind: NaN, Line: r.position, Found: clip(r.text)}, nil
+		}
+	}
+	return nil, r.err
+}
