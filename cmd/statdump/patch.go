@@ -23,7 +23,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/report/json"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/internal/source/edit"
-	"github.com/dvmstat/dvmstat/internal/tuning/trial"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
 
 var patchCommand = cli.Command{
@@ -140,7 +140,7 @@ func sortPaths(args []string) (p patchPaths, err error) {
 			return p, err
 		case !info.IsDir() && dvm.LanguageOf(path) != dvm.NoLanguage:
 			p.files = append(p.files, path)
-		case !info.IsDir() || trial.IsFolder(path):
+		case !info.IsDir() || store.IsFolder(path):
 			p.runs = append(p.runs, path)
 		default:
 			p.folders = append(p.folders, path)
@@ -173,7 +173,7 @@ func (p *patchPaths) read(env *cli.Env, library *source.Library) (*source.Model,
 	paths, folders := slices.Clone(p.files), p.folders
 	p.folders = nil
 	for _, folder := range folders {
-		found, err := source.UnitsBelow(folder, trial.IsFolder)
+		found, err := source.UnitsBelow(folder, store.IsFolder)
 		if err != nil {
 			return nil, err
 		}

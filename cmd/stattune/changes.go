@@ -1,18 +1,21 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
 	"github.com/dvmstat/dvmstat/internal/source/edit"
 	"github.com/dvmstat/dvmstat/internal/source/program"
-	"github.com/dvmstat/dvmstat/internal/tuning/trial"
+	"github.com/dvmstat/dvmstat/internal/tuning/lab"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
 
 // choice is one --try.
@@ -35,8 +38,37 @@ func (s *settings) addChoice(word string) error {
 	if i < 0 {
 		i, s.choices = len(s.choices), append(s.choices, choice{name: name})
 	}
-	s.choices[i].values = append(s.choices[i].values, strings.Split(list, ",")...)
+	s.choices[i].values = append(s.choices[i].values, splitValues(list)...)
 	return nil
+}
+
+// splitValues parts a list at its commas, but not at those after a backslash or within quotes. Quotes around a
+// whole value go, and others stay.
+func splitValues(list string) (values []string) {
+	var value []byte
+	var quote byte
+	end := func() {
+		if last := len(value) - 1; last > 0 && strings.ContainsAny(string(value[:1]), `"'`) &&
+			bytes.IndexByte(value[1:], value[0]) == last-1 {
+			value = value[1:last]
+		}
+		values, value = append(values, string(value)), nil
+	}
+	for i := 0; i < len(list); i++ {
+		switch b := list[i]; {
+		case strings.HasPrefix(list[i:], `\,`):
+			value = append(value, ',')
+			i++
+		case b == ',' && quote == 0:
+			end()
+		case b == quote, quote == 0 && (b == '"' || b == '\'') && strings.IndexByte(list[i+1:], b) >= 0:
+			value, quote = append(value, b), quote^b
+		default:
+			value = append(value, b)
+		}
+	}
+	end()
+	return values
 }
 
 // takeChoices gives the baseline the first value of a name that a command has. It runs without any other.
@@ -44,6 +76,7 @@ func (s *settings) takeChoices(commands string) {
 	for _, c := range s.choices {
 		for i, value := range c.values {
 			v := dvm.Variable{Name: c.name, Value: value}
+			s.lab.Values = append(s.lab.Values, value)
 			if i == 0 && strings.Contains(commands, "{"+c.name+"}") {
 				s.lab.Defaults = append(s.lab.Defaults, v)
 			} else if slices.Index(c.values, value) == i {
@@ -54,28 +87,30 @@ func (s *settings) takeChoices(commands string) {
 }
 
 // findChanges tells the search what the lab can change.
-func (s *settings) findChanges(env *cli.Env, lab *trial.Lab) error {
-	if lab.Isolate {
-		s.search.Parameters = lab.Parameters()
+func (s *settings) findChanges(env *cli.Env, l *lab.Lab) {
+	s.search.Parameters = l.Parameters()
+	if l.Build == "" {
+		return
 	}
-	if lab.Isolate && lab.Parameters() == nil {
+	if l.Parameters() == nil {
 		env.Say("stages and weights are not tried, since no usr.par was found; copy $dvmdir/par/usr.par to this folder")
 	}
-	if lab.Build == "" {
-		return nil
-	}
-	s.search.MayAddFlag = strings.Contains(lab.Build, "{flags}")
-	s.search.MayAddThreads = s.search.Question.Threads == nil && s.search.Question.Candidates == nil
-	paths, err := source.UnitsBelow(lab.Working, trial.IsFolder)
+	s.search.MayAddFlag = strings.Contains(l.Build, "{flags}")
+	s.search.Edits = sync.OnceValue(func() []edit.Change { return s.findEdits(env, l) })
+}
+
+func (s *settings) findEdits(env *cli.Env, l *lab.Lab) []edit.Change {
+	paths, err := source.UnitsBelow(l.Working, store.IsFolder)
 	if err != nil {
-		return err
+		env.Say("warning: no edits are tried: " + err.Error())
+		return nil
 	}
 	// A folder may hold several programs. A command that names sources says which.
 	if named := slices.DeleteFunc(slices.Clone(paths),
 		func(path string) bool { return !s.names(path) }); len(named) > 0 {
 		paths = named
 	}
-	model := s.library.WithNeighbours(lab.Working, []string{lab.Working}, paths)
+	model := s.library.WithNeighbours(l.Working, []string{l.Working}, paths)
 	for _, refusal := range model.Refusals() {
 		env.Say("warning: no edits are tried in " + refusal.Error())
 	}
@@ -86,10 +121,9 @@ func (s *settings) findChanges(env *cli.Env, lab *trial.Lab) error {
 		func(p *program.Program) bool { return !s.runs(p) }); len(run) == 1 {
 		built = run
 	}
-	s.search.Edits = edit.Safe(slices.DeleteFunc(slices.Clone(model.Edits()), func(e edit.Proposal) bool {
+	return edit.Safe(slices.DeleteFunc(slices.Clone(model.Edits()), func(e edit.Proposal) bool {
 		return !slices.ContainsFunc(built, func(p *program.Program) bool { return p.Has(e.Directive.File) })
 	}))
-	return nil
 }
 
 // words returns the last part of each word of both commands.

@@ -8,7 +8,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,8 +22,9 @@ import (
 	"github.com/dvmstat/dvmstat/internal/report/document"
 	"github.com/dvmstat/dvmstat/internal/report/json"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
+	"github.com/dvmstat/dvmstat/internal/tuning/job"
+	"github.com/dvmstat/dvmstat/internal/tuning/lab"
 	"github.com/dvmstat/dvmstat/internal/tuning/search"
-	"github.com/dvmstat/dvmstat/internal/tuning/trial"
 )
 
 func main() { cli.Main(run) }
@@ -43,7 +43,7 @@ of DVM's compiler. After an interruption, the same line continues the search.`,
 		Default: &cli.Command{Args: "COMMAND...", Define: define, Details: `Examples:
   stattune --cores 16 --build 'dvm c {flags} -o prog prog.c' -- dvm run {grid} ./prog
   stattune --cores 32 --runs 10 --dir results -- dvm run {grid} ./prog
-  stattune --cores 64 --threads 1,4 --wait --isolate --next 4 -- dvm run {grid} ./prog`},
+  stattune --cores 64 --threads 1,4 --wait --next 4 -- dvm run {grid} ./prog`},
 	}.Run(args, stdin, stdout, stderr)
 }
 
@@ -55,57 +55,53 @@ func define(flags *pflag.FlagSet) cli.Action {
 		}
 		ctx, stop := signal.NotifyContext(context.Background(), cli.EndingSignals()...)
 		defer stop()
-		lab, err := trial.Open(s.lab)
+		l, err := lab.Open(ctx, s.lab)
 		if err != nil {
-			return err
+			return s.explain(env, &search.Result{}, err)
 		}
-		defer func() { err = cmp.Or(err, lab.Close()) }()
-		if err := s.findChanges(env, lab); err != nil {
-			return err
-		}
-		s.search.Lab, s.search.Observer = lab, &progress{env: env, lab: lab, runs: s.search.Runs}
+		defer func() { err = errors.Join(err, l.Close()) }()
+		s.findChanges(env, l)
+		s.search.Lab, s.search.Observer = l, &progress{env: env, lab: l, runs: s.search.Runs}
 		result, err := s.search.Do(ctx)
 		if err != nil {
-			return explain(env, lab, result, err)
+			return s.explain(env, result, err)
 		}
-		return s.conclude(ctx, env, lab, result)
+		return s.conclude(ctx, env, l, result)
 	}
 }
 
 // conclude prints the account even if the best cannot be delivered.
-func (s *settings) conclude(ctx context.Context, env *cli.Env, lab *trial.Lab, result *search.Result) (err error) {
-	variables := lab.Variables(result.Best.Variant)
-	a := search.Account{Result: result, Command: lab.CurrentLauncher().Line(result.Best.Choice, variables...)}
+func (s *settings) conclude(ctx context.Context, env *cli.Env, l *lab.Lab, result *search.Result) error {
+	variables := l.Variables(result.Best.Variant)
+	a := search.Account{Result: result, Command: l.CurrentLauncher().Line(result.Best.Choice, variables...)}
 	sources := s.sourcesOf(result.Runs.Typical)
-	if lab.Isolate {
-		var delivery trial.Delivery
-		delivery, err = lab.Deliver(ctx, result.Best)
-		if err == nil {
-			a.Delivery = &delivery
-		}
-		if len(result.Best.Variant) > 0 && lab.Build != "" {
-			sources = s.library.FindIn(result.Runs.Typical.Outline, delivery.Folder)
-		}
+	delivery, err := l.Deliver(ctx, result.Best)
+	if err == nil {
+		a.Delivery = &delivery
 	}
+	if len(result.Best.Variant) > 0 && l.Build != "" {
+		sources = s.library.FindIn(result.Runs.Typical.Outline, delivery.Folder)
+	}
+	a.Safety, a.Ignored = l.Safety(), s.ignored()
 	a.Remaining = advice.Of(advice.Evidence{Repeats: result.Runs.Repeats, Sources: sources})
 	account := document.Tuned(a)
 	if *s.asJSON {
-		json.Tuned(env.Stdout, a, lab.CurrentLauncher(), variables)
+		json.Tuned(env.Stdout, a, l.CurrentLauncher(), variables)
 	} else {
 		wiring.Screen(env).Document(account, true)
 	}
-	return cmp.Or(err, lab.KeepSummary(account[0].Summary()))
+	return errors.Join(err, l.KeepSummary(account[0].Summary()))
 }
 
 // explain ends a search that has no result.
-func explain(env *cli.Env, lab *trial.Lab, result *search.Result, err error) error {
+func (s *settings) explain(env *cli.Env, result *search.Result, err error) error {
 	const interrupted = 130
 	if errors.Is(err, context.Canceled) {
-		env.Say("interrupted; the same command line continues from the runs in " + lab.Path)
+		env.Say("interrupted; the same command line continues from the runs in " + s.lab.Results)
 		return cli.Exit(interrupted)
 	}
 	if failure, isFailure := errors.AsType[*search.FailureError](err); isFailure {
-		for _, line := range failure.Last.LastLines() {
+		for _, line := range job.LastLines(failure.Last.Log) {
 			env.Say("  | " + line)
 		}
 	}
@@ -113,7 +109,7 @@ func explain(env *cli.Env, lab *trial.Lab, result *search.Result, err error) err
 		env.Say(wording.Uncounted(t))
 	}
 	if errors.Is(err, search.ErrNoTime) {
-		return fmt.Errorf("%w; the logs are in %s", err, lab.Path)
+		return fmt.Errorf("%w; the logs are in %s", err, s.lab.Results)
 	}
 	return wiring.ExplainPlan(err)
 }

@@ -2,26 +2,29 @@ package main
 
 import (
 	"fmt"
+	"slices"
 
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
-	"github.com/dvmstat/dvmstat/internal/tuning/trial"
+	"github.com/dvmstat/dvmstat/internal/tuning/lab"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
 
 // progress implements tune.Observer.
 type progress struct {
 	env  *cli.Env
-	lab  *trial.Lab
+	lab  *lab.Lab
 	runs int
 }
 
-var purposes = map[trial.Purpose]string{
-	trial.Baseline: " (the baseline)", trial.Repeat: " (a repeat)", trial.Proof: " (to confirm the gain)",
-	trial.Control:   " (to see whether a configuration that worked still does)",
-	trial.Reference: " (on one core, to see which result is right)",
+var purposes = map[store.Purpose]string{
+	store.Baseline: " (the baseline)", store.Repeat: " (a repeat)", store.Proof: " (to confirm the gain)",
+	store.Control:   " (to see whether a configuration that worked still does)",
+	store.Reference: " (on one core, to see which result is right)",
 }
 
-func (p *progress) Starting(number int, r trial.Request) {
+func (p *progress) Starting(number int, r store.Request) {
 	changes := ""
 	if len(r.Variant) > 0 {
 		changes = " with " + r.Variant.Title()
@@ -30,12 +33,20 @@ func (p *progress) Starting(number int, r trial.Request) {
 	p.env.Say(fmt.Sprintf("run %d of %d%s%s: %s", number, p.runs, changes, purposes[r.Purpose], line))
 }
 
-func (p *progress) Ended(t *trial.Trial) {
-	if all := p.lab.Trials(); t == all[len(all)-1] && len(p.lab.Awaited()) == 0 {
-		p.env.Say("  " + t.Describe())
-	} else {
-		p.env.Say(fmt.Sprintf("  trial %d, on %s, %s", t.Number, wording.Choice(t.Choice), t.Describe()))
+func (p *progress) Ended(t *store.Trial) {
+	ending := t.Describe()
+	if c := p.lab.Coverage(); t.Difference != nil && c.WantsRepeat && p.runsOf(c.Reference) == 1 {
+		ending = "took " + text.Seconds(t.Account.Time) + ", and a number differs; a repeat can show whether it is a time"
 	}
+	if all := p.lab.Trials(); t == all[len(all)-1] && len(p.lab.Awaited()) == 0 {
+		p.env.Say("  " + ending)
+	} else {
+		p.env.Say(fmt.Sprintf("  trial %d, on %s, %s", t.Number, wording.Choice(t.Choice), ending))
+	}
+}
+
+func (p *progress) runsOf(t *store.Trial) int {
+	return len(slices.DeleteFunc(p.lab.Trials(), func(other *store.Trial) bool { return other.Key() != t.Key() }))
 }
 
 func (p *progress) NeedsAxes(axes int) {

@@ -3,7 +3,10 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -12,16 +15,19 @@ import (
 
 	"github.com/dvmstat/dvmstat/cmd/internal/wiring"
 	"github.com/dvmstat/dvmstat/internal/cli"
+	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
+	"github.com/dvmstat/dvmstat/internal/source/edit"
+	"github.com/dvmstat/dvmstat/internal/tuning/job"
+	"github.com/dvmstat/dvmstat/internal/tuning/lab"
 	"github.com/dvmstat/dvmstat/internal/tuning/launch"
 	"github.com/dvmstat/dvmstat/internal/tuning/search"
-	"github.com/dvmstat/dvmstat/internal/tuning/trial"
 )
 
 // settings are what the command line gave.
 type settings struct {
-	lab    trial.Options
+	lab    lab.Options
 	search search.Search
 
 	choices  []choice
@@ -36,7 +42,7 @@ type settings struct {
 func defineSettings(flags *pflag.FlagSet) *settings {
 	const mostRuns = 10_000
 	flags.SetInterspersed(false) // the command has flags of its own
-	s := &settings{lab: trial.Options{Working: ".", Runner: trial.System{}}}
+	s := &settings{lab: lab.Options{Working: ".", Runner: job.System{}}}
 	flags.StringVar(&s.lab.Build, "build", "", "build the program with this shell `COMMAND`, and try edits and flags")
 	flags.Func("try", "also try these `NAME=VALUES`, as {NAME} and as a variable; may be repeated", s.addChoice)
 	flags.StringVar(&s.lab.Results, "dir", "stattune-results", "keep the runs and their logs in `DIR`")
@@ -44,10 +50,13 @@ func defineSettings(flags *pflag.FlagSet) *settings {
 		cli.Between(1, mostRuns))
 	cli.Parsed(flags, &s.search.Time, "time", "", "end the whole search within `TIME`, such as 30m or 2h", parseTime)
 	cli.Parsed(flags, &s.lab.Timeout, "timeout", "",
-		"stop a run that takes longer than `TIME`, and do not try it again", parseTime)
-	flags.BoolVar(&s.lab.Isolate, "isolate", false, "run each trial in a fresh copy of the working folder")
+		"stop a run that takes longer than `TIME` (default: a few times the baseline's)", parseTime)
+	flags.Bool("isolate", true, "has no effect: every trial runs in a fresh copy")
+	flags.MarkHidden("isolate") // the flag exists
+	flags.StringArrayVar(&s.lab.Shared, "share", nil, "link the large input `PATH` in place of copying it; may be repeated")
 	flags.BoolVar(&s.lab.Wait, "wait", false, "the command only submits a job: wait for its statistics")
 	flags.Func("ignore", "do not compare the lines of output that match `REGEXP`; may be repeated", s.addIgnored)
+	flags.Func("ignore-file", "do not compare the written files that match `PATTERN`; may be repeated", s.addIgnoredFile)
 	cli.Parsed(flags, &s.lab.Tolerance, "tolerance", "", "let printed numbers differ by this `SHARE`, such as 1e-6",
 		parseTolerance)
 	flags.StringVar(&s.lab.Check, "check", "", "let the shell `COMMAND` judge each run: exit 0 means a right result")
@@ -72,17 +81,21 @@ func (s *settings) complete(env *cli.Env, command []string) (err error) {
 		return err
 	}
 	if s.lab.Build != "" {
-		s.lab.Isolate, s.search.Runs = true, cmp.Or(s.search.Runs, usualWithBuild)
+		s.search.Runs = cmp.Or(s.search.Runs, usualWithBuild)
 	}
 	s.search.Runs, s.search.Sources = cmp.Or(s.search.Runs, usualRuns), s.sourcesOf
 	s.library, s.found = loader.Sources, map[*account.Account]*source.Set{}
 	s.takeChoices(s.lab.Build + line)
 	s.lab.Launcher, s.lab.MaxMemory, s.lab.Say = s.planning.Equip(launch.New(command)), loader.MaxMemory, env.Say
 	s.lab.Input = env.Redirected()
-	if s.lab.Wait && s.lab.Isolate {
+	s.takeThreads()
+	for _, stream := range []*os.File{os.Stdout, os.Stderr} {
+		if info, err := stream.Stat(); err == nil {
+			s.lab.Logs = append(s.lab.Logs, info)
+		}
+	}
+	if s.lab.Wait {
 		s.search.Queue = s.search.Question.Batch
-	} else if s.lab.Wait && s.search.Question.Batch > 1 {
-		env.Say("jobs are submitted one at a time; with --isolate, --next keeps several in the queue")
 	}
 	if s.lab.Wait && s.lab.Launcher.NodeCores == 0 {
 		env.Say("without --node-cores N, DVMH_PPN is not set, and DVM's batch scripts put all processes on one node")
@@ -106,6 +119,33 @@ func (s *settings) addIgnored(pattern string) error {
 	ignored, err := regexp.Compile(pattern)
 	s.lab.Ignore = append(s.lab.Ignore, ignored)
 	return err
+}
+
+func (s *settings) addIgnoredFile(pattern string) error {
+	s.lab.IgnoreFiles = append(s.lab.IgnoreFiles, pattern)
+	_, err := filepath.Match(pattern, "")
+	return err
+}
+
+// ignored returns the patterns of both flags.
+func (s *settings) ignored() []string {
+	all := slices.Clone(s.lab.IgnoreFiles)
+	for _, pattern := range s.lab.Ignore {
+		all = append(all, pattern.String())
+	}
+	return all
+}
+
+// takeThreads gives the baseline the threads that the user's own settings would.
+func (s *settings) takeThreads() {
+	q := &s.search.Question
+	s.search.MayAddThreads = q.Threads == nil && q.Candidates == nil && s.lab.Build != ""
+	if usual, isSet := s.lab.Launcher.UsualThreads(); isSet {
+		s.planning.Prefer(q, max(usual, 1))
+	}
+	if other, isWanted := s.planning.OtherOfNoneAndOne(s.lab.Launcher); isWanted {
+		s.search.Tries = append(s.search.Tries, edit.Change{Kind: edit.Try, Variables: []dvm.Variable{launch.Threads(other)}})
+	}
 }
 
 // parseTime takes a bare number for seconds.

@@ -60,8 +60,10 @@ func TestFindsTheBestAndResumes(t *testing.T) {
 
 func TestFailuresAreAvoided(t *testing.T) {
 	enter(t)
-	const hang = `case $grid in 16x1) (sleep 3; echo >survived) & sleep 9;; 1x16) cp "$study/$grid/r1.gz+" ` +
+	const hang = `case $grid in 16x1) (sleep 3; echo >"$SURVIVED") & sleep 9;; 1x16) cp "$study/$grid/r1.gz+" ` +
 		`sts.gz+; exit 7;; esac`
+	survived := filepath.Join(t.TempDir(), "survived")
+	t.Setenv("SURVIVED", survived)
 	list := corpus.Stored(t, "list", []byte("16x1\n1x16\n4x4\n8x2\n"))
 	line := tuning(t, "seidel", hang, "--candidates", list, "--timeout", "1s")
 	clitest.Contains(t, stattune.Run(line...).Want(t, 0, "passed the timeout", "exit status 7").Stdout,
@@ -69,7 +71,7 @@ func TestFailuresAreAvoided(t *testing.T) {
 	clitest.Lacks(t, stattune.Run(line...).Want(t, 0).Stderr, "run ")
 	clitest.Equal(t, 0, len(files(t, "results/1x16-t1/*.gz+")))
 	time.Sleep(2500 * time.Millisecond)
-	clitest.Equal(t, 0, len(files(t, "survived")))
+	clitest.Equal(t, 0, len(files(t, survived)))
 	wantEarlierFile(t)
 }
 
@@ -88,7 +90,7 @@ func TestWaitsForAWholeFile(t *testing.T) {
 	const submit = `f=$(mktemp -u prog.4.XXXX).sts.gz+; r=$study/$grid/r1.gz+; (sleep 0.1; head -c 99 $r ` +
 		`>$f; sleep 0.2; cat $r >$f) & exit`
 	stattune.Run(tuning(t, "wave", submit, "--cores", "4", "--axes", "2", "--runs", "2", "--wait")...).Want(t, 0)
-	clitest.Equal(t, []int{2, 0}, []int{len(files(t, "results/*/*.gz+")), len(files(t, "prog.*"))})
+	clitest.Equal(t, []int{2, 0}, []int{len(files(t, "results/[0-9]*/*.gz+")), len(files(t, "prog.*"))})
 }
 
 func TestInterruption(t *testing.T) {
@@ -109,7 +111,8 @@ func TestAStoredFolderOpens(t *testing.T) {
 			`{"grid":[1,2],"threads":1,"gpus":0,"reason":"it passed the timeout of 1s"}`),
 		"sts.gz+.before-stattune": []byte("earlier"), "sts.gz+": []byte("later"),
 	}))
-	stattune.Run(line...).Want(t, 0, "run 3 of 3", "another command")
-	clitest.Equal(t, []string{"results/1x1-t1/003.sts.gz+", "results/2x1-t1/001.sts.gz+"}, files(t, "results/*/*.gz+"))
-	clitest.Equal(t, "earlier later", read(t, "sts.gz+")+" "+read(t, "sts.gz+.later"))
+	stattune.Run(line...).Want(t, 0, "run 3 of 3", "has 2 earlier trials that this search does not count")
+	clitest.Equal(t, 4, len(files(t, "results/[0-9]*/*.gz+")))
+	clitest.Equal(t, true, read(t, "results/2x1-t1/001.sts.gz+") == string(corpus.Read(t, "studies/wave/2x1/r1.gz+")))
+	clitest.Equal(t, "earlier later", read(t, "sts.gz+")+" "+read(t, "results/.earlier/sts.gz+-1"))
 }

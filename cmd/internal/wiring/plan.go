@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -32,6 +34,8 @@ type Planning struct {
 	question         predict.Question
 	goal, candidates string
 	nodeCores        int
+	fromHasThreads   bool
+	hasNone, hasOne  bool // the flags ask for 0 threads, which leaves the work to GPUs; and for 1
 }
 
 // PlanFlags defines those flags.
@@ -43,13 +47,14 @@ func PlanFlags(flags *pflag.FlagSet) *Planning {
 		cli.Between(1, dvm.MostCores))
 	cli.Parsed(flags, &q.Axes, "axes", "", "give grids `N` axes (default: from the source or the runs)",
 		cli.Between(1, dvm.MostAxes))
-	flags.Func("threads", "try this `LIST` of threads per process, such as 1,2,4 or 1-8", func(list string) error {
+	flags.Func("threads", "try this `LIST` of threads per process, such as 1,2,4; 0 for GPUs only", func(list string) error {
 		ranges, err := text.ParseRanges(list)
-		if err != nil || ranges.Has(0) || ranges.Last() > mostThreads {
-			return fmt.Errorf("%q is not a list of numbers from 1 to %d", list, mostThreads)
+		if err != nil || ranges.Last() > mostThreads {
+			return fmt.Errorf("%q is not a list of numbers from 0 to %d", list, mostThreads)
 		}
-		for threads := 1; threads <= ranges.Last(); threads++ {
-			if ranges.Has(threads) {
+		p.hasNone, p.hasOne = ranges.Has(0), ranges.Has(1)
+		for threads := 1; threads <= max(ranges.Last(), 1); threads++ {
+			if ranges.Has(threads) || threads == 1 && p.hasNone {
 				q.Threads = append(q.Threads, threads)
 			}
 		}
@@ -58,7 +63,10 @@ func PlanFlags(flags *pflag.FlagSet) *Planning {
 	flags.StringVar(&p.candidates, "candidates", "",
 		"choose among the lines of `FILE`, each a grid and threads: 4x2x1 2")
 	cli.Parsed(flags, &q.From, "from", "", "take this `GRID`, such as 4x4, for the baseline (default: the squarest)",
-		predict.ParseChoice)
+		func(words string) (*dvm.Choice, error) {
+			p.fromHasThreads = len(strings.Fields(words)) > 1
+			return predict.ParseChoice(words)
+		})
 	cli.Parsed(flags, &p.nodeCores, "node-cores", "", "a node has `N` cores, so set DVMH_PPN to fill it",
 		cli.Between(1, dvm.MostCores))
 	cli.Parsed(flags, &q.Batch, "next", "", "choose `K` runs that can be made at the same time",
@@ -72,7 +80,37 @@ func PlanFlags(flags *pflag.FlagSet) *Planning {
 // Equip tells a launcher what the flags say of the machine.
 func (p *Planning) Equip(l launch.Launcher) launch.Launcher {
 	l.NodeCores = cmp.Or(p.nodeCores, l.NodeCores)
+	l.IdlesHost = p.hasNone && (l.IdlesHost || !p.hasOne) || l.IdlesHost && !p.hasOne
 	return l
+}
+
+// OtherOfNoneAndOne returns which of 0 and 1 threads a launcher does not give, if the flags ask for both.
+func (p *Planning) OtherOfNoneAndOne(l launch.Launcher) (threads int, isWanted bool) {
+	if l.IdlesHost {
+		threads = 1
+	}
+	return threads, p.hasNone && p.hasOne
+}
+
+// Prefer gives the baseline of a question some threads, unless the flags say otherwise.
+func (p *Planning) Prefer(q *predict.Question, threads int) {
+	if q.Threads != nil && !slices.Contains(q.Threads, threads) || q.Cores > 0 && threads > q.Cores {
+		return
+	}
+	q.UsualThreads = threads
+	if q.From != nil && !p.fromHasThreads {
+		q.From.Threads = threads
+	}
+	if q.Threads == nil && q.Candidates == nil && threads > 1 {
+		q.Threads = []int{1, threads}
+	}
+}
+
+// countNone makes a choice without threads one with one, since its process still takes a core.
+func (p *Planning) countNone(c *dvm.Choice) {
+	if c != nil && c.Threads == 0 {
+		c.Threads, p.hasNone = 1, true
+	}
 }
 
 // Question returns what the flags ask.
@@ -84,12 +122,16 @@ func (p *Planning) Question(env *cli.Env) (predict.Question, error) {
 	} else if q.LeastEfficiency > 0 {
 		return q, cli.Usage("--efficiency goes with --goal cost")
 	}
+	p.countNone(q.From)
 	if p.candidates == "" {
 		return q, nil
 	}
 	data, err := env.ReadFile(p.candidates, largest)
 	if err == nil {
 		q.Candidates, err = predict.ParseCandidates(text.InputName(p.candidates), data)
+	}
+	for i := range q.Candidates {
+		p.countNone(&q.Candidates[i])
 	}
 	return q, err
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
 	"github.com/dvmstat/dvmstat/internal/files/load"
-	"github.com/dvmstat/dvmstat/internal/tuning/trial"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
 
 // Sweep judges a set's runs. The baseline is a path to the reference for speed-ups, or empty.
@@ -154,7 +154,7 @@ func Knowledge(l *load.Loader, s *load.Set) (e predict.Evidence, err error) {
 		e.Sources = l.Sources.All()
 	}
 	for _, path := range s.Paths {
-		folder, err := trial.ReadFolder(path)
+		folder, err := store.ReadFolder(path)
 		if err != nil {
 			return e, err
 		}

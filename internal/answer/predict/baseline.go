@@ -12,8 +12,11 @@ import (
 // gains are stated against it. That is the squarest grid of the most processes, or the one that the
 // user named.
 func (p *planner) proposeBaseline(choices []dvm.Choice) {
+	own := slices.DeleteFunc(slices.Clone(choices), func(c dvm.Choice) bool { return c.Threads != p.UsualThreads })
 	usual := slices.MinFunc(choices, byUsualness)
-	if p.isUndistributed && p.Space.Candidates == nil {
+	if len(own) > 0 {
+		usual = slices.MinFunc(own, byUsualness)
+	} else if p.isUndistributed && p.Space.Candidates == nil {
 		usual = slices.MaxFunc(choices, func(a, b dvm.Choice) int { return a.Threads - b.Threads })
 	}
 	isBaseline := func(c dvm.Choice) bool { return byUsualness(c, usual) == 0 }

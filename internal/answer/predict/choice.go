@@ -20,10 +20,11 @@ const MostCandidates = 100_000
 
 // Space is the choices to plan among. What it leaves zero is taken from the runs and the source.
 type Space struct {
-	Cores, Axes int
-	Threads     []int
-	Candidates  []dvm.Choice // in place of all grids; one without GPUs is tried with those of the runs
-	From        *dvm.Choice  // the baseline, which is always among the choices; nil for the squarest grid
+	Cores, Axes  int
+	Threads      []int
+	Candidates   []dvm.Choice // in place of all grids; one without GPUs is tried with those of the runs
+	From         *dvm.Choice  // the baseline, which is always among the choices; nil for the squarest grid
+	UsualThreads int          // that the baseline has, if some choice does
 
 	isUndistributed bool // the program distributes no array, so only threads can share its work
 }
@@ -202,7 +203,7 @@ func parseChoice(fields []string) (dvm.Choice, error) {
 	numbers, cores := make([]int, len(words)), int64(1)
 	for i, word := range words {
 		number, err := strconv.ParseInt(word, 10, 32)
-		if err != nil || number < 1 {
+		if err != nil || number < 0 || number == 0 && i < len(words)-1 {
 			return dvm.Choice{}, malformed
 		}
 		numbers[i], cores = int(number), cores*number

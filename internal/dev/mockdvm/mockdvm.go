@@ -2,7 +2,6 @@
 package mockdvm
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -13,8 +12,9 @@ import (
 	"testing"
 
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
+	"github.com/dvmstat/dvmstat/internal/tuning/job"
+	"github.com/dvmstat/dvmstat/internal/tuning/lab"
 	"github.com/dvmstat/dvmstat/internal/tuning/launch"
-	"github.com/dvmstat/dvmstat/internal/tuning/trial"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -45,11 +45,11 @@ func (r *Run) Has(name, text string) bool {
 	return strings.Contains(string(data), text)
 }
 
-// Machine is a trial.Runner with a working folder.
+// Machine is a job.Runner with a working folder.
 type Machine struct {
 	Working string
-	Program func(r *Run)                // may be nil
-	Shell   func(c trial.Command) error // for builds, checks and squeue
+	Program func(r *Run)              // may be nil
+	Shell   func(c job.Command) error // for builds, checks and squeue
 	Runs    []*Run
 	Said    string
 
@@ -67,16 +67,16 @@ func New(t testing.TB, files map[string][]byte) *Machine {
 func (m *Machine) Path(name string) string { return filepath.Join(m.Working, name) }
 
 // Options returns those of a lab on the machine.
-func (m *Machine) Options() trial.Options {
-	return trial.Options{
+func (m *Machine) Options() lab.Options {
+	return lab.Options{
 		Working: m.Working, Results: m.Path("results"), Runner: m,
 		Launcher: launch.Launcher{Command: []string{"launch", "{grid}", "./prog"}},
 		Say:      func(message string) { m.Said += message + "\n" },
 	}
 }
 
-// Run implements trial.Runner.
-func (m *Machine) Run(_ context.Context, c trial.Command) error {
+// Run implements job.Runner.
+func (m *Machine) Run(_ context.Context, c job.Command) error {
 	if c.Arguments[0] != "launch" {
 		return m.Shell(c)
 	}
@@ -98,11 +98,13 @@ func (m *Machine) Run(_ context.Context, c trial.Command) error {
 	if m.Program != nil {
 		m.Program(r)
 	}
-	_, err := c.Output.WriteString(r.Output)
+	if _, err := c.Output.WriteString(r.Output); err != nil {
+		return err
+	}
 	if r.Name != "" {
 		m.Leave(r, r.Name)
 	}
-	return cmp.Or(r.Err, err)
+	return r.Err
 }
 
 // Leave writes a run's statistics, as its job does when it ends.

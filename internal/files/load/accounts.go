@@ -8,7 +8,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
-	"github.com/dvmstat/dvmstat/internal/tuning/trial"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
 
 // Set is the runs that some paths lead to.
@@ -115,7 +115,7 @@ func (l *Loader) SourcesOf(s *Set, run *account.Account) *source.Set {
 		return nil
 	}
 	origin := s.origins[run]
-	if best := trial.DeliveryOf(origin.path, run.Record); best != "" { // it has the edited sources
+	if best := store.DeliveryOf(origin.path, run.Record); best != "" { // it has the edited sources
 		return l.Sources.FindIn(run.Outline, best)
 	}
 	return l.Sources.Find(run.Outline, origin.path, text.InputName(origin.given))

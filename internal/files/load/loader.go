@@ -15,7 +15,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
 	"github.com/dvmstat/dvmstat/internal/files/input"
-	"github.com/dvmstat/dvmstat/internal/tuning/trial"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -102,7 +102,7 @@ func (l *Loader) finder() input.Finder {
 }
 
 func (l *Loader) wants(member string) bool {
-	return trial.IsRecord(member) || l.Sources != nil &&
+	return store.IsRecord(member) || l.Sources != nil &&
 		(dvm.LanguageOf(member) != dvm.NoLanguage || dvm.IsInclude(member))
 }
 

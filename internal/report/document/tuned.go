@@ -6,7 +6,7 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/internal/tuning/search"
-	"github.com/dvmstat/dvmstat/internal/tuning/trial"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
 
 // Tuned ends a search: with its gain, what was kept and rejected, what did not count, and the best command line.
@@ -17,7 +17,15 @@ func Tuned(a search.Account) (d Document) {
 	s.say(Sentence, wording.Gain(a.Result))
 	s.decisions("Kept", a.Decisions, true)
 	s.decisions("Rejected", a.Decisions, false)
-	s.uncounted(slices.DeleteFunc(slices.Clone(a.Uncounted), func(t *trial.Trial) bool { return t.Trying != nil }))
+	s.uncounted(slices.DeleteFunc(slices.Clone(a.Uncounted), func(t *store.Trial) bool { return t.Trying != nil }))
+	if compared := wording.Compared(a.Coverage); compared != "" {
+		s.say(Heading, "Results")
+		s.say(Point, compared)
+	}
+	if left := wording.LeftOut(a); left != nil {
+		s.say(Heading, "Left out of the comparison")
+		s.say(Point, left...)
+	}
 	s.say(Heading, "Next")
 	if l := a.Plan.Lesson; l != nil && (l.Faster != l.Slower || l.Why == nil) { // else it is the largest loss again
 		s.say(Sentence, wording.Lesson(l))
@@ -46,7 +54,7 @@ func (s *Section) decisions(heading string, all []search.Decision, areKept bool)
 	}
 }
 
-func (s *Section) uncounted(trials []*trial.Trial) {
+func (s *Section) uncounted(trials []*store.Trial) {
 	const most = 10
 	if len(trials) > 0 {
 		s.say(Heading, "Trials that do not count")
@@ -66,16 +74,16 @@ var storedKinds = []string{
 }
 
 // Summary returns a section of Tuned as its folder stores it.
-func (s *Section) Summary() trial.Summary {
-	summary := trial.Summary{Title: s.Title}
+func (s *Section) Summary() store.Summary {
+	summary := store.Summary{Title: s.Title}
 	for _, b := range s.Blocks {
-		summary.Paragraphs = append(summary.Paragraphs, trial.Paragraph{Kind: storedKinds[b.Kind], Text: b.Text})
+		summary.Paragraphs = append(summary.Paragraphs, store.Paragraph{Kind: storedKinds[b.Kind], Text: b.Text})
 	}
 	return summary
 }
 
 // Summarized returns that section again.
-func Summarized(summary *trial.Summary) *Section {
+func Summarized(summary *store.Summary) *Section {
 	s := &Section{Title: "stattune: " + wording.Lines(summary.Title)}
 	for _, p := range summary.Paragraphs {
 		s.say(Kind(max(slices.Index(storedKinds, p.Kind), 0)), wording.Lines(p.Text))

@@ -9,7 +9,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/source/edit"
 	"github.com/dvmstat/dvmstat/internal/tuning/launch"
 	"github.com/dvmstat/dvmstat/internal/tuning/search"
-	"github.com/dvmstat/dvmstat/internal/tuning/trial"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
 
 type candidate struct {
@@ -18,7 +18,7 @@ type candidate struct {
 	Changes []string `json:"changes"`
 }
 
-func newCandidate(c trial.Candidate) candidate {
+func newCandidate(c store.Candidate) candidate {
 	return candidate{Grid: c.Grid, Threads: c.Threads, Changes: list(c.Variant.Names())}
 }
 
@@ -48,12 +48,12 @@ func newProof(p *search.Proof) *proof {
 type failure struct {
 	Trial int `json:"trial"`
 	candidate
-	Outcome trial.Outcome `json:"outcome"`
+	Outcome store.Outcome `json:"outcome"`
 	Reason  string        `json:"reason"`
 	Log     string        `json:"log"`
 }
 
-func newFailure(t *trial.Trial) failure {
+func newFailure(t *store.Trial) failure {
 	return failure{Trial: t.Number, candidate: newCandidate(t.Candidate), Outcome: t.Outcome, Reason: t.Reason,
 		Log: t.Log}
 }
@@ -87,7 +87,7 @@ func decisionsOf(all []search.Decision, areKept bool) (out []decision) {
 
 // Tuned writes how a search ended. The variables are the user's own, as the best has them.
 func Tuned(w *bufio.Writer, a search.Account, command launch.Launcher, variables []dvm.Variable) {
-	var delivery trial.Delivery
+	var delivery store.Delivery
 	if a.Delivery != nil {
 		delivery = *a.Delivery
 	}
@@ -102,12 +102,15 @@ func Tuned(w *bufio.Writer, a search.Account, command launch.Launcher, variables
 		Remaining string     `json:"remaining"`
 		Folder    string     `json:"folder,omitempty"`
 		Patch     string     `json:"patch,omitempty"`
+		Compared  []string   `json:"compared"`
+		LeftOut   []string   `json:"left_out"`
 		Failures  []failure  `json:"failures"`
 		Warnings  []string   `json:"warnings"`
 	}{
 		plan: newPlan(a.Plan, command, variables...), Trials: a.Trials, Baseline: newCandidate(a.Baseline),
 		Proof: newProof(a.Proof), Gain: wording.Gain(a.Result), Kept: decisionsOf(a.Decisions, true),
 		Rejected: decisionsOf(a.Decisions, false), Remaining: wording.Remaining(a), Folder: delivery.Folder,
-		Patch: delivery.Patch, Failures: each(a.Uncounted, newFailure), Warnings: list(wording.Warnings(a)),
+		Patch: delivery.Patch, Compared: list(a.Coverage.Compared), LeftOut: list(wording.LeftOut(a)),
+		Failures: each(a.Uncounted, newFailure), Warnings: list(wording.Warnings(a)),
 	})
 }

@@ -50,6 +50,8 @@ func WhyDecided(d search.Decision) string {
 		return fmt.Sprintf("Trial %d did not get the threads that it asked for.", d.Trial.Number)
 	case d.Verdict == search.Broken:
 		return fmt.Sprintf("Trial %d %s.", d.Trial.Number, text.Escape(d.Trial.Describe()))
+	case d.Verdict == search.NotTried && d.Trial != nil:
+		return "The build gave the same executable with " + it + " as without, so there was nothing to try."
 	case d.Verdict == search.NotTried:
 		return "No runs were left to try " + it + "."
 	case d.Verdict == search.Surpassed:
@@ -86,11 +88,10 @@ func Delivered(a search.Account) string {
 	case a.Delivery == nil:
 		return "To run it:"
 	case len(a.Best.Variant.Without(edit.SourceKinds...)) == len(a.Best.Variant):
-		return "Your files are unchanged. " + text.Escape(a.Delivery.Folder) + " is a ready copy. To run it:"
+		return unchanged(a.Safety) + " " + text.Escape(a.Delivery.Folder) + " is a ready copy. To run it:"
 	}
-	return fmt.Sprintf("Your files are unchanged. The edits are in %s, and %s is a ready copy with all changes. To "+
-		"run it:",
-		text.Escape(a.Delivery.Patch), text.Escape(a.Delivery.Folder))
+	return fmt.Sprintf("%s The edits are in %s, and %s is a ready copy with all changes. To run it:",
+		unchanged(a.Safety), text.Escape(a.Delivery.Patch), text.Escape(a.Delivery.Folder))
 }
 
 // BestCommand returns the line that runs the best.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/tuning/search"
-	"github.com/dvmstat/dvmstat/internal/tuning/trial"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
 
 // TunedTitle counts the runs of a search.
@@ -18,7 +18,7 @@ func TunedTitle(r *search.Result) string {
 }
 
 // Candidate names a configuration with its changes.
-func Candidate(c trial.Candidate) string {
+func Candidate(c store.Candidate) string {
 	if len(c.Variant) == 0 {
 		return Choice(c.Choice)
 	}
@@ -63,26 +63,6 @@ func WhyStopped(r *search.Result) string {
 }
 
 // Uncounted says why a trial has no time that counts.
-func Uncounted(t *trial.Trial) string {
+func Uncounted(t *store.Trial) string {
 	return fmt.Sprintf("Trial %d, on %s, %s.", t.Number, Candidate(t.Candidate), text.Escape(t.Describe()))
-}
-
-// resultWarnings says what is wrong with the program's results, or that nothing is known of them.
-func resultWarnings(r *search.Result) (all []string) {
-	if t := r.DependsOnGrid(); t != nil {
-		d, right := t.Difference, "Only runs that agree with the first run count, and that one may be wrong too"
-		if r.ReferenceIsAlone {
-			right = "Only runs that agree with the run on one core count"
-		}
-		all = append(all, fmt.Sprintf("The program's result depends on the grid, which is usually a bug. On %s, "+
-			"line %d "+
-			"of its output is %q, and in trial %d it is %q. %s. If this line is not a result, leave it out with "+
-			"--ignore REGEXP; if it is only rounding, allow more with --tolerance.",
-			Choice(t.Choice), d.Line, d.Found, d.Trial, d.Expected, right))
-	}
-	if !r.Compared {
-		all = append(all, "The results of the runs were not compared, since no numbers were found in their output. "+
-			"With --check COMMAND, your own command judges each run.")
-	}
-	return all
 }

@@ -2,7 +2,6 @@ package launch
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
@@ -13,9 +12,23 @@ var absolutePath = text.Pattern(`[\s='":](/[^\s'";:]+)`)
 // InstalledParameters returns the path of the usr.par that DVM uses where the working folder has
 // none, or "". It looks in $dvmdir, and then in the folders that the command or dvm lead to.
 func (l Launcher) InstalledParameters() string {
+	for _, home := range homes(l.Command[0], nil) {
+		path := filepath.Join(home, "par", "usr.par")
+		if _, err := os.Stat(path); err == nil {
+			return path
+		}
+	}
+	return ""
+}
+
+// homes returns the folders in which DVM may be installed, the likeliest first. The script may be nil.
+func homes(program string, script *Script) (all []string) {
 	var places []string
-	for _, program := range []string{l.Command[0], "dvm"} {
-		if path, err := exec.LookPath(program); err == nil {
+	if script != nil {
+		places = mentionedBy(script.Path, 2)
+	}
+	for _, name := range []string{program, "dvm"} {
+		if path := lookUp(name); path != "" {
 			places = append(places, mentionedBy(path, 2)...)
 		}
 	}
@@ -23,11 +36,25 @@ func (l Launcher) InstalledParameters() string {
 		places = append(places, home)
 	}
 	for _, place := range places {
-		for _, home := range []string{place, filepath.Dir(filepath.Dir(place))} { // the second for bin/dvm_drv
-			path := filepath.Join(home, "par", "usr.par")
-			if _, err := os.Stat(path); err == nil {
-				return path
-			}
+		all = append(all, place, filepath.Dir(filepath.Dir(place))) // the second for bin/dvm_drv
+	}
+	return all
+}
+
+// lookUp returns the path of the program that a shell would start, or "". Package exec would link the code that
+// starts processes into every command.
+func lookUp(program string) string {
+	folders := filepath.SplitList(os.Getenv("PATH"))
+	if filepath.Base(program) != program {
+		folders = []string{""}
+	}
+	for _, folder := range folders {
+		path := program
+		if folder != "" {
+			path = filepath.Join(folder, program)
+		}
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0 {
+			return path
 		}
 	}
 	return ""

@@ -31,15 +31,33 @@ type Launcher struct {
 	NodeCores int      // 0 if unknown
 	// StatesDevices is set where some runs use GPUs. A choice without them must then say so.
 	StatesDevices bool
+	// IdlesHost gives a choice with one thread none, which leaves all the work to its GPUs.
+	IdlesHost bool
 }
 
 // New returns the launcher of a command. It looks at the user's dvm script and environment.
 func New(command []string) Launcher {
 	l := Launcher{Command: command, Script: FindScript(command[0])}
 	perNode, _ := strconv.Atoi(l.Script.Value(perNodeVariable))
-	threads, _ := strconv.Atoi(l.Script.Value(threadsVariable))
+	threads, isSet := l.UsualThreads()
 	l.NodeCores = max(perNode, 0) * max(threads, 1) // a site's usual setting fills a node
+	l.IdlesHost = isSet && threads == 0
 	return l
+}
+
+// UsualThreads returns those that a process gets from the user's own settings. Of a list it takes the first.
+func (l Launcher) UsualThreads() (threads int, isSet bool) {
+	script := l.Script
+	if script.Value(threadsVariable) == "" && script != nil && strings.Contains(script.content, "dvm run") {
+		script = FindScript("dvm")
+	}
+	_, err := fmt.Sscanf(script.Value(threadsVariable), "%d", &threads)
+	return threads, err == nil && threads >= 0
+}
+
+// Threads returns the variable that sets some.
+func Threads(count int) dvm.Variable {
+	return dvm.Variable{Name: threadsVariable, Value: strconv.Itoa(count)}
 }
 
 // Usual returns the launcher of the program of a source, whose name may be empty.
@@ -75,7 +93,14 @@ func (l Launcher) WithRuns(runs []*account.Account) Launcher {
 // fills in its {NAME}. A word that is just {grid} becomes one for each axis.
 func (l Launcher) Start(c dvm.Choice, own ...dvm.Variable) (arguments []string, variables []dvm.Variable) {
 	grid := text.Join(c.Grid, " ")
-	pairs := []string{"{grid}", grid, "{processes}", strconv.Itoa(c.Processes()), "{threads}", strconv.Itoa(c.Threads)}
+	variables = slices.Clone(own)
+	for _, v := range l.variables(c) {
+		if !slices.ContainsFunc(own, func(set dvm.Variable) bool { return set.Name == v.Name }) {
+			variables = append(variables, v)
+		}
+	}
+	threads := variables[slices.IndexFunc(variables, func(v dvm.Variable) bool { return v.Name == threadsVariable })]
+	pairs := []string{"{grid}", grid, "{processes}", strconv.Itoa(c.Processes()), "{threads}", threads.Value}
 	for _, v := range own {
 		pairs = append(pairs, "{"+v.Name+"}", v.Value)
 	}
@@ -87,7 +112,6 @@ func (l Launcher) Start(c dvm.Choice, own ...dvm.Variable) (arguments []string, 
 			arguments = append(arguments, fill.Replace(word))
 		}
 	}
-	variables = slices.Concat(own, l.variables(c))
 	if l.Script.overridden(variables) != nil && l.Script.Driver != "" {
 		arguments[0] = l.Script.Driver
 		variables = append(l.Script.others(variables), variables...)
@@ -100,8 +124,11 @@ func (l Launcher) variables(c dvm.Choice) (all []dvm.Variable) {
 		perNode := min(max(l.NodeCores/c.Threads, 1), c.Processes())
 		all = append(all, dvm.Variable{Name: perNodeVariable, Value: strconv.Itoa(perNode)})
 	}
-	all = append(all, dvm.Variable{Name: threadsVariable, Value: strconv.Itoa(c.Threads)})
-	if c.DevicesEach > 0 || l.StatesDevices {
+	if l.IdlesHost && c.Threads == 1 {
+		c.Threads = 0
+	}
+	all = append(all, Threads(c.Threads))
+	if c.DevicesEach > 0 || l.StatesDevices && c.Threads > 0 {
 		all = append(all, dvm.Variable{Name: devicesVariable, Value: strconv.Itoa(c.DevicesEach)})
 	}
 	return all

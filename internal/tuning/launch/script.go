@@ -3,7 +3,6 @@ package launch
 import (
 	"bytes"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,7 +20,9 @@ type Script struct {
 	Path   string
 	Driver string // empty if the script does more than set variables
 
-	exports []export
+	content  string
+	exports  []export
+	defaults map[string]string
 }
 
 type export struct {
@@ -36,10 +37,7 @@ var (
 
 // FindScript reads the script that a command's first word names. It returns nil for anything else.
 func FindScript(program string) *Script {
-	path, err := exec.LookPath(program)
-	if err != nil {
-		return nil
-	}
+	path := lookUp(program)
 	if content := ScriptText(path); content != "" {
 		return parseScript(path, content)
 	}
@@ -60,7 +58,7 @@ func ScriptText(path string) string {
 }
 
 func parseScript(path, content string) *Script {
-	s, home, isPlain, handsOver := &Script{Path: path}, "", true, false
+	s, home, isPlain, handsOver := &Script{Path: path, content: content, defaults: map[string]string{}}, "", true, false
 	for i, line := range strings.Split(content, "\n") {
 		line = strings.TrimSpace(line)
 		m := assignment().FindStringSubmatch(line)
@@ -81,7 +79,9 @@ func parseScript(path, content string) *Script {
 			}
 			if name == "dvmdir" {
 				home = value
-			} else if !isComputed || !strings.Contains(value, name) { // ${NAME:-1} yields to the caller
+			} else if isComputed && strings.Contains(value, name) { // ${NAME:-1} yields to the caller
+				s.noteDefault(name, value)
+			} else {
 				s.exports = append(s.exports, export{Variable: dvm.Variable{Name: name, Value: value}, line: i + 1})
 			}
 		}
@@ -97,7 +97,18 @@ func (s *Script) Value(name string) string {
 	if e := s.last(name); e != nil {
 		return e.Value
 	}
-	return os.Getenv(name)
+	if value := os.Getenv(name); value != "" || s == nil {
+		return value
+	}
+	return s.defaults[name]
+}
+
+var defaultValue = text.Pattern(`^\$\{\w+:?[-=]([^$}]*)}$`)
+
+func (s *Script) noteDefault(name, value string) {
+	if m := defaultValue().FindStringSubmatch(value); m != nil {
+		s.defaults[name] = m[1]
+	}
 }
 
 func (s *Script) last(name string) *export {

@@ -3,15 +3,17 @@ package search
 import (
 	"github.com/dvmstat/dvmstat/internal/answer/advice"
 	"github.com/dvmstat/dvmstat/internal/source/program"
-	"github.com/dvmstat/dvmstat/internal/tuning/trial"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
 
 // Account is a result with what the user is given.
 type Account struct {
 	*Result
 	Command   string          // that runs the best
-	Delivery  *trial.Delivery // nil unless the trials were isolated
-	Remaining *advice.Report  // on the runs of the best
+	Delivery  *store.Delivery // nil if that failed
+	Safety    store.Safety
+	Ignored   []string       // the patterns of lines and files that the user left out
+	Remaining *advice.Report // on the runs of the best
 }
 
 // Bugs returns the reads of edges that were never renewed.

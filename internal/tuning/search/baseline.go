@@ -7,7 +7,7 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/answer/predict"
 	"github.com/dvmstat/dvmstat/internal/dvm"
-	"github.com/dvmstat/dvmstat/internal/tuning/trial"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
 
 // firstFew is how many runs may fail before any succeeds.
@@ -16,7 +16,7 @@ const firstFew = 3
 // baseline returns what gains are stated against: the unchanged program on the squarest grid, or on the
 // one that the user named. If that does not count, it is the first that does. It is nil if none does.
 func (s *searcher) baseline() *measured {
-	plain := s.measure(func(t *trial.Trial) bool { return len(t.Variant) == 0 && isSearch(t) })
+	plain := s.measure(func(t *store.Trial) bool { return len(t.Variant) == 0 && isSearch(t) })
 	if len(plain) == 0 {
 		return nil
 	}
@@ -24,9 +24,9 @@ func (s *searcher) baseline() *measured {
 		switch from := s.Question.From; {
 		case from != nil && from.Key() == m.Choice.Key():
 			return 0
-		case m.trials[0].Purpose == trial.Baseline:
+		case m.trials[0].Purpose == store.Baseline:
 			return 1
-		case m.trials[0].Purpose != trial.Reference:
+		case m.trials[0].Purpose != store.Reference:
 			return 2
 		}
 		return 3
@@ -42,7 +42,7 @@ func (s *searcher) runBaseline() {
 			return
 		}
 		before := len(s.Lab.Trials())
-		s.run(trial.Request{Candidate: trial.Candidate{Choice: plan.Next[0].Choice}, Purpose: trial.Baseline})
+		s.run(store.Request{Candidate: store.Candidate{Choice: plan.Next[0].Choice}, Purpose: store.Baseline})
 		if all := s.Lab.Trials(); s.err == nil && s.baseline() == nil && len(all) > before {
 			s.judgeFirstFailure(all[before])
 		}
@@ -51,23 +51,23 @@ func (s *searcher) runBaseline() {
 
 // judgeFirstFailure stops a search in which nothing works. The fault is then more likely in the command
 // than in the configurations, so none is held against them.
-func (s *searcher) judgeFirstFailure(last *trial.Trial) {
+func (s *searcher) judgeFirstFailure(last *store.Trial) {
 	if last.IsFailure() && s.guessMoreAxes(last) {
-		s.err = s.Lab.Excuse([]*trial.Trial{last})
+		s.err = s.Lab.Excuse([]*store.Trial{last})
 		return
 	}
-	if last.Outcome == trial.BuildFailed || s.used() >= min(firstFew, s.Runs) || s.guessed >= firstFew &&
+	if last.Outcome == store.BuildFailed || s.used() >= min(firstFew, s.Runs) || s.guessed >= firstFew &&
 		last.IsFailure() {
 		s.err = &FailureError{Last: last}
 	}
 }
 
 // guessMoreAxes reports whether a failure may come of too few axes, and then tries more.
-func (s *searcher) guessMoreAxes(failed *trial.Trial) bool {
+func (s *searcher) guessMoreAxes(failed *store.Trial) bool {
 	const tooFewAxes = "036.020" // DVM's error
 	saysSo := strings.Contains(failed.Reason, tooFewAxes)
 	isGiven := s.Question.Axes > 0 || s.Question.Candidates != nil || s.Question.From != nil
-	mayBeSo := s.guessed > 0 && s.guessed < firstFew && failed.Outcome == trial.Failed
+	mayBeSo := s.guessed > 0 && s.guessed < firstFew && failed.Outcome == store.Failed
 	if isGiven || len(failed.Grid) >= dvm.MostAxes || !saysSo && !mayBeSo {
 		return false
 	}

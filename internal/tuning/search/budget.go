@@ -4,11 +4,11 @@ import (
 	"time"
 
 	"github.com/dvmstat/dvmstat/internal/base/stats"
-	"github.com/dvmstat/dvmstat/internal/tuning/trial"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
 
 // used returns how many of the runs allowed have been made or submitted.
-func (s *searcher) used() int { return len(s.where((*trial.Trial).IsRun)) }
+func (s *searcher) used() int { return len(s.where((*store.Trial).IsRun)) }
 
 // proofRuns returns how many runs the search leaves for the proof.
 func (s *searcher) proofRuns() int {
@@ -48,9 +48,9 @@ func (s *searcher) roomLeaving(reserved int) int {
 
 // usualElapsed returns the seconds that a trial takes from its start to its statistics, or 0 before any.
 func (s *searcher) usualElapsed() float64 {
-	timed := s.where(func(t *trial.Trial) bool { return t.Account != nil && t.Elapsed > 0 })
+	timed := s.where(func(t *store.Trial) bool { return t.Account != nil && t.Elapsed > 0 })
 	if len(timed) == 0 {
 		return 0
 	}
-	return stats.SampleOf(timed, func(t *trial.Trial) float64 { return t.Elapsed }).Median()
+	return stats.SampleOf(timed, func(t *store.Trial) float64 { return t.Elapsed }).Median()
 }

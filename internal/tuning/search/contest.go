@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/base/stats"
-	"github.com/dvmstat/dvmstat/internal/tuning/trial"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
 
 // A contest sets a candidate with some changes against the best so far. It takes one run if the
@@ -14,13 +14,13 @@ import (
 
 // Decision is what became of some changes.
 type Decision struct {
-	Changes trial.Variant
+	Changes store.Variant
 	Threads int // that it tried, if it has no changes
 	Verdict Verdict
 	// The median seconds without and with them, on the grid where they were tried. They are 0 without a run that
 	// counts.
 	Before, After float64
-	Trial         *trial.Trial // the last with them, or nil
+	Trial         *store.Trial // the last with them, or nil
 }
 
 // Verdict is why changes were kept or not.
@@ -35,7 +35,7 @@ const (
 	Broken    Verdict = "failed"    // its Trial says how
 	Surpassed Verdict = "surpassed" // by another value
 	Unproved  Verdict = "unproved"  // the fresh runs showed no gain of the whole
-	NotTried  Verdict = "not_tried" // no runs were left
+	NotTried  Verdict = "not_tried" // no runs were left or, with a Trial, the executable stayed the same
 )
 
 // IsKept reports whether the changes are in the result.
@@ -43,10 +43,10 @@ func (v Verdict) IsKept() bool { return v == Faster || v == NoSlower }
 
 // contest returns the decision, and makes the challenger's changes the lead if it keeps them. A change
 // that must pay is kept only if it is faster, and any other unless it is slower.
-func (s *searcher) contest(name []string, holder *measured, challenger trial.Candidate, mustPay bool) Decision {
+func (s *searcher) contest(name []string, holder *measured, challenger store.Candidate, mustPay bool) Decision {
 	const mostPairs = 3
-	isOwn := func(t *trial.Trial) bool { return t.Outcome != trial.Excused && slices.Equal(t.Trying, name) }
-	r := trial.Request{Candidate: challenger, Purpose: trial.Search, Trying: name, Against: holder.trials[0].Number}
+	isOwn := func(t *store.Trial) bool { return t.Outcome != store.Excused && slices.Equal(t.Trying, name) }
+	r := store.Request{Candidate: challenger, Purpose: store.Search, Trying: name, Against: holder.trials[0].Number}
 	for {
 		own := s.where(isOwn)
 		if len(own) == 0 && s.room() == 0 {
@@ -64,33 +64,36 @@ func (s *searcher) contest(name []string, holder *measured, challenger trial.Can
 			}
 			return d
 		}
-		s.submit(trial.Request{Candidate: against, Purpose: trial.Repeat})
+		s.submit(store.Request{Candidate: against, Purpose: store.Repeat})
 		s.run(r)
 	}
 }
 
 // hasMovedOn reports whether an earlier call has begun another step since a trial.
-func (s *searcher) hasMovedOn(since *trial.Trial) bool {
-	return slices.ContainsFunc(s.Lab.Trials(), func(t *trial.Trial) bool {
-		return t.Number > since.Number && t.IsRun() && (t.Purpose == trial.Search || t.Purpose == trial.Proof)
+func (s *searcher) hasMovedOn(since *store.Trial) bool {
+	return slices.ContainsFunc(s.Lab.Trials(), func(t *store.Trial) bool {
+		return t.Number > since.Number && t.IsRun() && (t.Purpose == store.Search || t.Purpose == store.Proof)
 	})
 }
 
 // weigh judges a contest by the trials up to its last one, and reports whether more would change little.
-func (s *searcher) weigh(own []*trial.Trial, mustPay bool) (d Decision, holder trial.Candidate, isClear bool) {
+func (s *searcher) weigh(own []*store.Trial, mustPay bool) (d Decision, holder store.Candidate, isClear bool) {
 	const least, clear, likely = 0.03, 2.0, 1.0 // a share of the time, and numbers of standard errors
 	last := own[len(own)-1]
 	d = Decision{Verdict: Broken, Trial: last}
-	if i := slices.IndexFunc(own, func(t *trial.Trial) bool {
-		return t.Outcome != trial.Good || t.Asked != nil
+	if i := slices.IndexFunc(own, func(t *store.Trial) bool {
+		return t.Outcome != store.Good || t.Asked != nil
 	}); i >= 0 {
 		d.Trial = own[i]
+		if d.Trial.Outcome == store.NoEffect {
+			d.Verdict = NotTried
+		}
 		return d, holder, true
 	}
-	for _, t := range s.where(func(t *trial.Trial) bool { return t.Number == last.Against }) {
+	for _, t := range s.where(func(t *store.Trial) bool { return t.Number == last.Against }) {
 		holder = t.Candidate
 	}
-	until := func(t *trial.Trial) bool { return isSearch(t) && t.Number <= last.Number }
+	until := func(t *store.Trial) bool { return isSearch(t) && t.Number <= last.Number }
 	before, after := s.find(holder, until), s.find(last.Candidate, until)
 	if before == nil || after == nil {
 		return d, holder, true
@@ -115,7 +118,7 @@ func (s *searcher) weigh(own []*trial.Trial, mustPay bool) (d Decision, holder t
 }
 
 // deviation returns the noise of one run.
-func (s *searcher) deviation(passes func(t *trial.Trial) bool, seconds float64) float64 {
+func (s *searcher) deviation(passes func(t *store.Trial) bool, seconds float64) float64 {
 	if noise := s.noise(passes); noise.Measured() {
 		return max(noise.Deviation(), stats.UsualNoise/3)
 	}
@@ -123,10 +126,10 @@ func (s *searcher) deviation(passes func(t *trial.Trial) bool, seconds float64) 
 }
 
 // try holds a contest for some changes on the best configuration so far, and notes the decision.
-func (s *searcher) try(changes trial.Variant, mustPay bool) Decision {
+func (s *searcher) try(changes store.Variant, mustPay bool) Decision {
 	d := Decision{Verdict: NotTried}
 	if holder := s.winner(); holder != nil {
-		challenger := trial.Candidate{Choice: holder.Choice, Variant: s.lead.With(changes...)}
+		challenger := store.Candidate{Choice: holder.Choice, Variant: s.lead.With(changes...)}
 		d = s.contest(changes.Names(), holder, challenger, mustPay)
 	}
 	d.Changes = changes
@@ -140,7 +143,7 @@ func (s *searcher) closeDecisions() {
 	best := s.result.Best
 	for i := range s.result.Decisions {
 		d := &s.result.Decisions[i]
-		isIn := func(v trial.Variant) bool { return slices.Contains(v.Names(), d.Changes[0].Name()) }
+		isIn := func(v store.Variant) bool { return slices.Contains(v.Names(), d.Changes[0].Name()) }
 		switch {
 		case d.Verdict == NoGain && d.Threads == best.Threads: // of two that tie, either may be the best
 			d.Verdict = NoSlower

@@ -17,8 +17,10 @@ import (
 	"github.com/dvmstat/dvmstat/internal/dev/mockdvm"
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/source/edit"
+	"github.com/dvmstat/dvmstat/internal/tuning/job"
+	"github.com/dvmstat/dvmstat/internal/tuning/lab"
 	"github.com/dvmstat/dvmstat/internal/tuning/search"
-	"github.com/dvmstat/dvmstat/internal/tuning/trial"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
 
 // trying returns a search with one choice of the user's, which scales the time.
@@ -71,9 +73,9 @@ func TestMeasuredNoiseHidesASmallGain(t *testing.T) {
 		}
 	})
 	u.search.Question.Candidates = only([]int{4, 4})
-	lab := corpus.Must(trial.Open(u.options))(t)
+	lab := corpus.Must(lab.Open(t.Context(), u.options))(t)
 	for range 5 {
-		repeat := trial.Request{Candidate: trial.Candidate{Choice: only([]int{4, 4})[0]}, Purpose: trial.Repeat}
+		repeat := store.Request{Candidate: store.Candidate{Choice: only([]int{4, 4})[0]}, Purpose: store.Repeat}
 		corpus.Check(t, lab.Submit(t.Context(), repeat))
 	}
 	lab.Close()
@@ -128,7 +130,7 @@ func TestAResultIsCheckedOnlyOnAllowedGrids(t *testing.T) {
 
 func TestAQueueMayBeLongerThanThePlan(t *testing.T) {
 	u := newTuning(t, 6, rowsPay)
-	u.options.Wait, u.options.Isolate, u.search.Queue = true, true, 4
+	u.options.Wait, u.search.Queue = true, 4
 	u.search.Question.Candidates = only([]int{4, 4}, []int{16, 1})
 	clitest.Equal(t, []int{16, 1}, corpus.Must(u.do(t))(t).Best.Grid)
 }
@@ -138,7 +140,7 @@ func TestABuildThatNoLongerWorksEndsTheGrids(t *testing.T) {
 	u.search.Edits = nil
 	corpus.Must(u.do(t))(t)
 	corpus.Check(t, os.RemoveAll(u.Path("results/.work")))
-	u.search.Runs, u.Shell = 20, func(trial.Command) error { return trial.ExitError("exit status 1") }
+	u.search.Runs, u.Shell = 20, func(job.Command) error { return job.ExitError("exit status 1") }
 	u.do(t) // whatever it concludes, it must not build for every grid
 	clitest.Equal(t, true, len(corpus.Must(filepath.Glob(u.Path("results/*/*.trial.json")))(t)) <= 4)
 }

@@ -8,18 +8,18 @@ import (
 	"github.com/dvmstat/dvmstat/internal/answer/predict"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
-	"github.com/dvmstat/dvmstat/internal/tuning/trial"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
 
 // plan asks for the next configurations of a variant, from those of its trials that pass a test.
 // After an error, the plan is empty.
-func (s *searcher) plan(v trial.Variant, passes func(t *trial.Trial) bool, batch int) *predict.Plan {
+func (s *searcher) plan(v store.Variant, passes func(t *store.Trial) bool, batch int) *predict.Plan {
 	evidence, question := s.evidence(v, passes), s.Question
 	question.Batch, question.Axes = batch, cmp.Or(question.Axes, s.guessed)
 	plan, err := evidence.Plan(question)
 	if errors.Is(err, predict.ErrNoAxes) { // too few stop the program at once, so begin with the fewest
 		s.guessed = max(s.guessed, 1)
-		for _, t := range s.where(func(t *trial.Trial) bool { return t.Account != nil }) {
+		for _, t := range s.where(func(t *store.Trial) bool { return t.Account != nil }) {
 			s.guessed = max(s.guessed, len(t.Grid))
 		}
 		question.Axes = s.guessed
@@ -29,14 +29,14 @@ func (s *searcher) plan(v trial.Variant, passes func(t *trial.Trial) bool, batch
 	return cmp.Or(plan, &predict.Plan{})
 }
 
-func (s *searcher) evidence(v trial.Variant, passes func(t *trial.Trial) bool) (e predict.Evidence) {
+func (s *searcher) evidence(v store.Variant, passes func(t *store.Trial) bool) (e predict.Evidence) {
 	key := v.Key()
-	for _, m := range s.measure(func(t *trial.Trial) bool { return passes(t) && t.Variant.Key() == key }) {
+	for _, m := range s.measure(func(t *store.Trial) bool { return passes(t) && t.Variant.Key() == key }) {
 		e.Known = append(e.Known, m.pooled())
 	}
 	for _, t := range s.Lab.Trials() {
 		// What fails without the change that is on trial will fail with the others too.
-		if t.Outcome != trial.Good && t.Trying == nil || t.Variant.Key() == key || t.Asked != nil {
+		if t.Outcome != store.Good && t.Trying == nil || t.Variant.Key() == key || t.Asked != nil {
 			e.Failed = append(e.Failed, t.Avoided()...)
 		}
 	}
@@ -57,12 +57,12 @@ func (m *measured) pooled() *repeats.Configuration {
 }
 
 // searchGrids runs a variant on the configurations that the plan names. It leaves some runs for later steps.
-func (s *searcher) searchGrids(v trial.Variant, leaving int) {
+func (s *searcher) searchGrids(v store.Variant, leaving int) {
 	for s.room() > leaving {
 		awaited := s.Lab.Awaited()
 		plan := s.plan(v, isSearch, len(awaited)+1)
 		next := slices.DeleteFunc(plan.Next, func(e predict.Estimate) bool {
-			return slices.ContainsFunc(awaited, func(t *trial.Trial) bool { return t.Choice.Key() == e.Key() })
+			return slices.ContainsFunc(awaited, func(t *store.Trial) bool { return t.Choice.Key() == e.Key() })
 		})
 		if len(next) == 0 && len(awaited) == 0 {
 			return
@@ -71,12 +71,12 @@ func (s *searcher) searchGrids(v trial.Variant, leaving int) {
 			s.awaitAllBut(len(awaited) - 1)
 			continue
 		}
-		r := trial.Request{Candidate: trial.Candidate{Choice: next[0].Choice, Variant: v}, Purpose: trial.Search}
+		r := store.Request{Candidate: store.Candidate{Choice: next[0].Choice, Variant: v}, Purpose: store.Search}
 		if next[0].Runs > 0 {
-			r.Purpose = trial.Repeat
+			r.Purpose = store.Repeat
 		}
 		s.submit(r)
-		if all := s.Lab.Trials(); all[len(all)-1].Outcome == trial.BuildFailed {
+		if all := s.Lab.Trials(); all[len(all)-1].Outcome == store.BuildFailed {
 			break
 		}
 		s.lookIntoTrouble()
@@ -86,10 +86,10 @@ func (s *searcher) searchGrids(v trial.Variant, leaving int) {
 }
 
 // bestOf returns the best configuration of a variant in the search so far, or nil.
-func (s *searcher) bestOf(v trial.Variant) *measured {
+func (s *searcher) bestOf(v store.Variant) *measured {
 	plan := s.plan(v, isSearch, 1)
 	if plan.Best == nil {
 		return nil
 	}
-	return s.find(trial.Candidate{Choice: plan.Best.Choice, Variant: v}, isSearch)
+	return s.find(store.Candidate{Choice: plan.Best.Choice, Variant: v}, isSearch)
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/base/stats"
-	"github.com/dvmstat/dvmstat/internal/tuning/trial"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
 
 // The winner of a search is the fastest of many noisy runs, so its time there is too good. And the
@@ -13,7 +13,7 @@ import (
 
 // Proof is what fresh runs show of a candidate against the baseline.
 type Proof struct {
-	Candidate     trial.Candidate
+	Candidate     store.Candidate
 	Before, After stats.Sample
 	Change        stats.Change
 }
@@ -48,13 +48,13 @@ func (s *searcher) winner() *measured {
 }
 
 // confirm returns nil if there are no runs left for even one pair.
-func (s *searcher) confirm(baseline, winner trial.Candidate) *Proof {
-	sides := [2]trial.Candidate{baseline, winner}
+func (s *searcher) confirm(baseline, winner store.Candidate) *Proof {
+	sides := [2]store.Candidate{baseline, winner}
 	for {
 		fresh := s.freshRuns()
 		var counts [2]int
 		for i, side := range sides {
-			counts[i] = len(s.where(func(t *trial.Trial) bool {
+			counts[i] = len(s.where(func(t *store.Trial) bool {
 				return fresh(t) && t.IsRun() && t.Key() == side.Key()
 			}))
 		}
@@ -72,7 +72,7 @@ func (s *searcher) confirm(baseline, winner trial.Candidate) *Proof {
 				break
 			}
 		}
-		s.submit(trial.Request{Candidate: sides[next], Purpose: trial.Proof})
+		s.submit(store.Request{Candidate: sides[next], Purpose: store.Proof})
 		s.checkLauncher()
 	}
 	s.drain()
@@ -80,17 +80,17 @@ func (s *searcher) confirm(baseline, winner trial.Candidate) *Proof {
 }
 
 // freshRuns returns a test of whether a trial belongs to the proof that came after the last step of the search.
-func (s *searcher) freshRuns() func(t *trial.Trial) bool {
+func (s *searcher) freshRuns() func(t *store.Trial) bool {
 	last := 0
 	for _, t := range s.Lab.Trials() {
-		if t.IsRun() && !slices.Contains([]trial.Purpose{trial.Proof, trial.Control, trial.Found}, t.Purpose) {
+		if t.IsRun() && !slices.Contains([]store.Purpose{store.Proof, store.Control, store.Found}, t.Purpose) {
 			last = t.Number
 		}
 	}
-	return func(t *trial.Trial) bool { return t.Purpose == trial.Proof && t.Number > last }
+	return func(t *store.Trial) bool { return t.Purpose == store.Proof && t.Number > last }
 }
 
-func (s *searcher) judge(sides [2]trial.Candidate, fresh func(t *trial.Trial) bool) *Proof {
+func (s *searcher) judge(sides [2]store.Candidate, fresh func(t *store.Trial) bool) *Proof {
 	const looks = 2
 	before, after := s.find(sides[0], fresh), s.find(sides[1], fresh)
 	if before == nil || after == nil {

@@ -6,31 +6,31 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/answer/predict"
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
-	"github.com/dvmstat/dvmstat/internal/tuning/trial"
+	"github.com/dvmstat/dvmstat/internal/tuning/result"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
+	"github.com/dvmstat/dvmstat/internal/tuning/verdict"
 )
 
 // Result is how a search ended.
 type Result struct {
 	Plan      *predict.Plan // of the best's variant; its Best is that of the result
-	Best      trial.Candidate
+	Best      store.Candidate
 	Runs      *repeats.Configuration // of the best
-	Baseline  trial.Candidate
+	Baseline  store.Candidate
 	Decisions []Decision // on the changes that were tried, in order
 	Proof     *Proof     // nil if the baseline won, or no runs were left for one
 
-	Trials    int            // that used up a run
-	Uncounted []*trial.Trial // those that failed, are late, stopped early or gave another result
-	Compared  bool           // some result was compared with another, or checked
-	// ReferenceIsAlone says that the results were compared with that of a run on one core.
-	ReferenceIsAlone bool
-	IsUnconfirmed    bool // the search has a winner, and had no runs left for its proof
-	IsOutOfTime      bool
+	Trials        int              // that used up a run
+	Uncounted     []*store.Trial   // those that failed, are late, stopped early or gave another result
+	Coverage      verdict.Coverage // of the comparisons of results
+	IsUnconfirmed bool             // the search has a winner, and had no runs left for its proof
+	IsOutOfTime   bool
 }
 
 // DependsOnGrid returns a trial whose result differs though no change was on trial, or nil.
-func (r *Result) DependsOnGrid() *trial.Trial {
+func (r *Result) DependsOnGrid() *store.Trial {
 	for _, t := range r.Uncounted {
-		if t.Difference != nil && t.Trying == nil && t.Purpose != trial.Proof {
+		if t.Difference != nil && t.Difference.Kind != result.NaN && t.Trying == nil && t.Purpose != store.Proof {
 			return t
 		}
 	}
@@ -46,20 +46,17 @@ func (s *searcher) conclude() (*Result, error) {
 	_, isBroken := errors.AsType[*FailureError](s.err)
 	if baseline == nil && (s.err == nil || isBroken) {
 		s.err = cmp.Or(s.err, ErrNoTime)
-		s.err = cmp.Or(s.Lab.Excuse(s.where((*trial.Trial).IsFailure)), s.err)
+		s.err = cmp.Or(s.Lab.Excuse(s.where((*store.Trial).IsFailure)), s.err)
 	}
 	r.Trials = s.used()
-	r.Uncounted = s.where(func(t *trial.Trial) bool {
-		isNew := s.reported[t] != trial.Excused
-		return t.Outcome != trial.Good && (t.Outcome != trial.Excused || isNew && s.followsGoodRun(t))
+	r.Uncounted = s.where(func(t *store.Trial) bool {
+		isNew := s.reported[t] != store.Excused
+		return t.Outcome != store.Good && (t.Outcome != store.Excused || isNew && s.followsGoodRun(t))
 	})
 	if s.err != nil {
 		return r, s.err
 	}
-	r.Compared = len(s.where(func(t *trial.Trial) bool { return t.Compared })) > 0
-	r.ReferenceIsAlone = len(s.where(func(t *trial.Trial) bool {
-		return t.Outcome == trial.Good && t.Cores() == 1 && len(t.Variant) == 0
-	})) > 0
+	r.Coverage = s.Lab.Coverage()
 	if winner := s.winner(); winner != nil {
 		r.IsUnconfirmed = r.Proof == nil && winner.Key() != baseline.Key()
 	}
@@ -74,8 +71,8 @@ func (s *searcher) conclude() (*Result, error) {
 }
 
 // followsGoodRun tells a failure of the launcher from one that only showed how many axes the program needs.
-func (s *searcher) followsGoodRun(t *trial.Trial) bool {
-	return len(s.where(func(good *trial.Trial) bool { return good.Account != nil && good.Number < t.Number })) > 0
+func (s *searcher) followsGoodRun(t *store.Trial) bool {
+	return len(s.where(func(good *store.Trial) bool { return good.Account != nil && good.Number < t.Number })) > 0
 }
 
 // choose returns what the user should run. Changes to the program need a proof. Another grid costs the

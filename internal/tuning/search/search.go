@@ -17,26 +17,28 @@ import (
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
 	"github.com/dvmstat/dvmstat/internal/source/edit"
-	"github.com/dvmstat/dvmstat/internal/tuning/trial"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
+	"github.com/dvmstat/dvmstat/internal/tuning/verdict"
 )
 
-// Lab makes trials. It is a trial.Lab, but for tests.
+// Lab makes trials. Package lab has the real one.
 type Lab interface {
-	Trials() []*trial.Trial
-	Awaited() []*trial.Trial
-	Submit(ctx context.Context, r trial.Request) error
+	Trials() []*store.Trial
+	Awaited() []*store.Trial
+	Submit(ctx context.Context, r store.Request) error
 	Collect(ctx context.Context) error
-	Excuse(failures []*trial.Trial) error
-	DoubtsResult() bool
+	Excuse(failures []*store.Trial) error
+	Coverage() verdict.Coverage
+	Hint() *dvm.Choice
 	ExpectDoubles() error
 }
 
 // Observer is told how a search goes.
 type Observer interface {
 	// Starting comes before a run, with its number among those allowed.
-	Starting(number int, r trial.Request)
+	Starting(number int, r store.Request)
 	// Ended comes when a trial has ended, and again if a later one changes the verdict on it.
-	Ended(t *trial.Trial)
+	Ended(t *store.Trial)
 	// NeedsAxes says that the next grids have more axes, since the last may have had too few.
 	NeedsAxes(axes int)
 }
@@ -51,10 +53,10 @@ type Search struct {
 	Time  time.Duration // for this call
 	Queue int           // how many jobs may wait together
 	// What may be changed beside the grid.
-	Edits      []edit.Change // of the sources, which need a lab that builds, as do flags
+	Edits      func() []edit.Change // of the sources, once the baseline has been built
 	MayAddFlag bool
 	Tries      []edit.Change // the user's own
-	Parameters *dvm.ParFile  // to copy with other stages and weights, which needs a lab that isolates
+	Parameters *dvm.ParFile  // to copy with other stages and weights
 	// MayAddThreads lets the search try threads although the question has none.
 	MayAddThreads bool
 
@@ -70,17 +72,18 @@ type searcher struct {
 	deadline time.Time // zero for none
 	err      error
 
-	reported map[*trial.Trial]trial.Outcome
+	reported map[*store.Trial]store.Outcome
 	guessed  int           // the axes that are being tried, where nothing says how many the program needs
-	lead     trial.Variant // the changes that have paid so far
-	surveyed trial.Variant // those with which the grids were searched
+	lead     store.Variant // the changes that have paid so far
+	surveyed store.Variant // those with which the grids were searched
+	step     store.Step    // that is being taken
 	isOpl2   bool          // the program seems to be Fortran that reads C's weights
 	result   Result
 }
 
 // Do searches until the runs or the time are used up or more are unlikely to pay, and confirms the winner.
 func (s Search) Do(ctx context.Context) (*Result, error) {
-	w := &searcher{Search: s, ctx: ctx, reported: map[*trial.Trial]trial.Outcome{}}
+	w := &searcher{Search: s, ctx: ctx, reported: map[*store.Trial]store.Outcome{}}
 	if s.Time > 0 {
 		var cancel context.CancelFunc
 		w.deadline = time.Now().Add(s.Time)
@@ -91,12 +94,14 @@ func (s Search) Do(ctx context.Context) (*Result, error) {
 		w.reported[t] = t.Outcome
 	}
 	w.drain()
+	w.step = store.OfBaseline
 	w.runBaseline()
 	if p := w.program(); p != nil && p.SumsOnlyDoubles() {
 		w.err = cmp.Or(w.err, s.Lab.ExpectDoubles())
 	}
 	if w.baseline() != nil {
 		w.improve()
+		w.step = store.OfProof
 		w.prove()
 	}
 	if errors.Is(w.err, context.DeadlineExceeded) {
@@ -106,8 +111,8 @@ func (s Search) Do(ctx context.Context) (*Result, error) {
 }
 
 // where returns the trials that pass a test.
-func (s *searcher) where(passes func(t *trial.Trial) bool) []*trial.Trial {
-	return slices.DeleteFunc(slices.Clone(s.Lab.Trials()), func(t *trial.Trial) bool { return !passes(t) })
+func (s *searcher) where(passes func(t *store.Trial) bool) []*store.Trial {
+	return slices.DeleteFunc(slices.Clone(s.Lab.Trials()), func(t *store.Trial) bool { return !passes(t) })
 }
 
 func (s *searcher) sourcesOf(run *account.Account) *source.Set {

@@ -14,20 +14,22 @@ import (
 	"github.com/dvmstat/dvmstat/internal/dev/clitest"
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
 	"github.com/dvmstat/dvmstat/internal/dev/mockdvm"
+	"github.com/dvmstat/dvmstat/internal/tuning/job"
+	"github.com/dvmstat/dvmstat/internal/tuning/lab"
 	"github.com/dvmstat/dvmstat/internal/tuning/search"
-	"github.com/dvmstat/dvmstat/internal/tuning/trial"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
 
 type silent struct{}
 
-func (silent) Starting(int, trial.Request) {}
-func (silent) Ended(*trial.Trial)          {}
+func (silent) Starting(int, store.Request) {}
+func (silent) Ended(*store.Trial)          {}
 func (silent) NeedsAxes(int)               {}
 
 // tuning is a search of 16 cores in two axes on a mock machine.
 type tuning struct {
 	*mockdvm.Machine
-	options trial.Options
+	options lab.Options
 	search  search.Search
 }
 
@@ -40,7 +42,7 @@ func newTuning(t testing.TB, runs int, program func(r *mockdvm.Run)) *tuning {
 }
 
 func (u *tuning) do(t testing.TB) (*search.Result, error) {
-	lab := corpus.Must(trial.Open(u.options))(t)
+	lab := corpus.Must(lab.Open(t.Context(), u.options))(t)
 	defer lab.Close()
 	u.search.Lab = lab
 	return u.search.Do(t.Context())
@@ -88,7 +90,7 @@ func TestAWrongResultNeverWins(t *testing.T) {
 	})
 	r := corpus.Must(u.do(t))(t)
 	clitest.Equal(t, "true sum = 99.5 true", fmt.Sprintf("%v %v %v", r.Best.Grid[0] <= 4,
-		r.DependsOnGrid().Difference.Found, r.ReferenceIsAlone))
+		r.DependsOnGrid().Difference.Found, r.Coverage.Reference.Cores() == 1))
 }
 
 func TestAWinnerThatIsWrongOnceIsDropped(t *testing.T) {
@@ -106,7 +108,7 @@ func TestAWinnerThatIsWrongOnceIsDropped(t *testing.T) {
 func TestABrokenLauncherBansNothing(t *testing.T) {
 	u := newTuning(t, 20, func(r *mockdvm.Run) {
 		if r.Number > 1 {
-			r.Err = trial.ExitError("exit status 1")
+			r.Err = job.ExitError("exit status 1")
 		}
 	})
 	r, err := u.do(t)

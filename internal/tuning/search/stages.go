@@ -8,7 +8,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/source/edit"
 	"github.com/dvmstat/dvmstat/internal/source/syntax"
-	"github.com/dvmstat/dvmstat/internal/tuning/trial"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
 
 // usualStages is the middle of the numbers that pay. Far more make the messages too small.
@@ -34,13 +34,13 @@ func (s *searcher) hasPipeline() bool {
 
 // tryStages first asks whether the usual number pays on the best grid, and then tries half and twice as many.
 func (s *searcher) tryStages() {
-	usual, best := trial.Variant{stages(usualStages)}, s.winner()
+	usual, best := store.Variant{stages(usualStages)}, s.winner()
 	if best == nil || best.Variant.Key() != s.lead.Key() { // no run with them counts
 		s.lead = s.lead.Without(edit.Stage)
 		s.decide(Decision{Changes: usual, Verdict: NotTried})
 		return
 	}
-	without := trial.Candidate{Choice: best.Choice, Variant: s.lead.Without(edit.Stage)}
+	without := store.Candidate{Choice: best.Choice, Variant: s.lead.Without(edit.Stage)}
 	d := s.contest([]string{"the default stages"}, best, without, false)
 	verdict := map[Verdict]Verdict{Faster: Slower, NoSlower: NoGain, Slower: Faster}[d.Verdict]
 	s.decide(Decision{Changes: usual, Verdict: cmp.Or(verdict, NoSlower), Before: d.After, After: d.Before,
@@ -52,7 +52,7 @@ func (s *searcher) tryStages() {
 		return
 	}
 	for _, count := range []float64{usualStages * 2, usualStages / 2} {
-		d := s.try(trial.Variant{stages(count)}, true)
+		d := s.try(store.Variant{stages(count)}, true)
 		s.decide(d)
 		if d.Verdict.IsKept() {
 			return

@@ -8,33 +8,41 @@ import (
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/source/edit"
 	"github.com/dvmstat/dvmstat/internal/source/program"
-	"github.com/dvmstat/dvmstat/internal/tuning/trial"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
 
 // improve takes the steps in the order in which they move each other's best value. Edits change the
 // most, and come before the grid. Weights hold for one grid, and come last.
 func (s *searcher) improve() {
-	if s.Edits != nil {
-		s.tryEdits(s.Edits)
+	s.step = store.OfEdits
+	if s.Edits != nil && len(s.Edits()) > 0 {
+		s.tryEdits(s.Edits())
 	}
 	stagesFirst := s.hasPipeline()
 	if stagesFirst { // the best grid with stages is seldom the best without
 		s.lead = s.lead.With(stages(usualStages))
 	}
-	s.surveyed = s.lead
+	s.surveyed, s.step = s.lead, store.OfGrids
 	if !s.hasSurveyed() {
+		s.followHint()
 		s.searchGrids(s.lead, s.laterRuns())
 	}
 	surveyed := s.winner()
 	if stagesFirst {
+		s.step = store.OfStages
 		s.tryStages()
 	}
+	s.step = store.OfThreads
 	s.tryThreads()
-	for _, c := range slices.Concat(s.Tries, s.flags()) {
-		s.decide(s.try(trial.Variant{c}, true))
-	}
+	s.step = store.OfChoices
+	s.tryEach(s.Tries)
+	s.step = store.OfFlags
+	s.tryEach(s.flags())
+	s.step = store.OfRivals
 	s.lookAgain(surveyed)
+	s.step = store.OfWeights
 	s.tryWeights()
+	s.step = store.OfGrids
 	if s.lead.Key() == s.surveyed.Key() {
 		s.searchGrids(s.lead, 0)
 	}
@@ -43,10 +51,30 @@ func (s *searcher) improve() {
 // hasSurveyed reports whether an earlier call has gone on from the search of the grids.
 func (s *searcher) hasSurveyed() bool {
 	key, isBegun := s.surveyed.Key(), false
-	return slices.ContainsFunc(s.Lab.Trials(), func(t *trial.Trial) bool {
-		isBegun = isBegun || t.Trying == nil && t.Purpose == trial.Search && t.Variant.Key() == key
-		return isBegun && t.Trying != nil
+	return slices.ContainsFunc(s.Lab.Trials(), func(t *store.Trial) bool {
+		isBegun = isBegun || t.Step == store.OfGrids && t.Variant.Key() == key
+		return isBegun && t.IsRun() && t.Step != store.OfGrids && t.Step != store.OfProof
 	})
+}
+
+// followHint begins with the grid that was fastest in an earlier search.
+func (s *searcher) followHint() {
+	hint, baseline := s.Lab.Hint(), s.baseline()
+	if hint == nil || baseline == nil || hint.Cores() > baseline.Cores() || hint.Threads != baseline.Threads ||
+		len(dvm.CutAxes(hint.Grid)) > len(baseline.Grid) || !s.Question.Allows(*hint) || s.room() == 0 {
+		return
+	}
+	c := store.Candidate{Choice: baseline.Choice, Variant: s.lead}
+	c.Grid = dvm.Choice{Grid: dvm.CutAxes(hint.Grid)}.Padded(len(baseline.Grid)).Grid
+	if !s.isTried(c, 1) {
+		s.run(store.Request{Candidate: c, Purpose: store.Search})
+	}
+}
+
+func (s *searcher) tryEach(changes []edit.Change) {
+	for _, c := range changes {
+		s.decide(s.try(store.Variant{c}, true))
+	}
 }
 
 // laterRuns returns how many runs the steps after the grids will need. They get half of the rest at most.
@@ -84,7 +112,7 @@ func (s *searcher) program() *program.Program {
 }
 
 // tryEdits tries them together, and in halves only if that fails or is slower.
-func (s *searcher) tryEdits(edits trial.Variant) {
+func (s *searcher) tryEdits(edits store.Variant) {
 	d := s.try(edits, false)
 	if d.Verdict.IsKept() || d.Verdict == NotTried || len(edits) == 1 {
 		s.decide(d)
@@ -114,9 +142,9 @@ func (s *searcher) flags() (all []edit.Change) {
 }
 
 // leaders returns the configurations of a variant, the fastest first.
-func (s *searcher) leaders(v trial.Variant) []*measured {
+func (s *searcher) leaders(v store.Variant) []*measured {
 	key := v.Key()
-	all := s.measure(func(t *trial.Trial) bool { return isSearch(t) && t.Variant.Key() == key })
+	all := s.measure(func(t *store.Trial) bool { return isSearch(t) && t.Variant.Key() == key })
 	slices.SortStableFunc(all, func(a, b *measured) int { return cmp.Compare(a.times().Median(), b.times().Median()) })
 	return all
 }
@@ -130,10 +158,10 @@ func (s *searcher) lookAgain(surveyed *measured) {
 	}
 	leaders := s.leaders(s.surveyed)
 	for _, m := range leaders[:min(len(leaders), rivals)] {
-		c := trial.Candidate{Choice: m.Choice, Variant: s.lead}
-		isTried := slices.ContainsFunc(s.Lab.Trials(), func(t *trial.Trial) bool { return t.Key() == c.Key() })
+		c := store.Candidate{Choice: m.Choice, Variant: s.lead}
+		isTried := slices.ContainsFunc(s.Lab.Trials(), func(t *store.Trial) bool { return t.Key() == c.Key() })
 		if !isTried && m.Threads == best.Threads && s.room() > forWeights {
-			s.run(trial.Request{Candidate: c, Purpose: trial.Search})
+			s.run(store.Request{Candidate: c, Purpose: store.Search})
 		}
 	}
 }

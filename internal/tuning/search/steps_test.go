@@ -21,8 +21,11 @@ import (
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/source/edit"
+	"github.com/dvmstat/dvmstat/internal/tuning/job"
+	"github.com/dvmstat/dvmstat/internal/tuning/lab"
 	"github.com/dvmstat/dvmstat/internal/tuning/search"
-	"github.com/dvmstat/dvmstat/internal/tuning/trial"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
+	"github.com/dvmstat/dvmstat/internal/tuning/verdict"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -31,18 +34,20 @@ import (
 func building(t *testing.T, runs int, fatal string, program func(r *mockdvm.Run)) (u *tuning, builds *[]string) {
 	u, builds = newTuning(t, runs, program), new([]string)
 	corpus.Check(t, os.WriteFile(u.Path("a.c"), []byte("a b c d"), 0o666))
+	var edits []edit.Change
 	for i, word := range strings.Fields("A B C D") {
-		u.search.Edits = append(u.search.Edits, edit.Change{
+		edits = append(edits, edit.Change{
 			Kind: edit.Inline, Source: "a.c", Line: i + 1, Replacements: []edit.Replacement{{From: 2 * i, To: 2*i + 1,
 				Text: []byte(word)}},
 		})
 	}
-	u.options.Build, u.options.Isolate = "cc {flags}", true
-	u.Shell = func(c trial.Command) error {
+	u.options.Build = "cc {flags}"
+	u.search.Edits = func() []edit.Change { return edits }
+	u.Shell = func(c job.Command) error {
 		built := string(corpus.Must(os.ReadFile(filepath.Join(c.Folder, "a.c")))(t)) + c.Arguments[2]
 		*builds = append(*builds, built)
 		if strings.Contains(built, fatal) {
-			return trial.ExitError("exit status 1")
+			return job.ExitError("exit status 1")
 		}
 		return os.WriteFile(filepath.Join(c.Folder, "prog"), []byte(built+"\x00"), 0o777)
 	}
@@ -90,15 +95,16 @@ func TestEditsAreSplitOnlyIfTheyMustBe(t *testing.T) {
 		made, built := len(u.Runs), map[string]bool{}
 		clitest.Equal(t, want, verdicts(corpus.Must(u.do(t))(t)))
 		for _, b := range *builds {
+			clitest.Equal(t, false, built[b] && !strings.Contains(b, c.fatal)) // only a failure is built again
 			built[b] = true
 		}
-		clitest.Equal(t, []int{made, len(built)}, []int{len(u.Runs), len(*builds)})
+		clitest.Equal(t, made, len(u.Runs))
 	}
 }
 
 func TestAnOldExecutableIsNeverRun(t *testing.T) {
 	u, _ := building(t, 30, "?", nil)
-	u.Shell = func(trial.Command) error { return nil }
+	u.Shell = func(job.Command) error { return nil }
 	_, err := u.do(t)
 	clitest.Contains(t, fmt.Sprint(len(u.Runs), err), "0 the unchanged program cannot be built", "did not write prog")
 }
@@ -131,7 +137,7 @@ func TestWeightsEvenOutTheWork(t *testing.T) {
 	} {
 		u := newTuning(t, 14, func(r *mockdvm.Run) {
 			if r.Has("usr.par", c.stopsAt) {
-				r.Err = trial.ExitError("exit status 1")
+				r.Err = job.ExitError("exit status 1")
 			}
 			r.Alter = func(f *statfile.File) {
 				for _, p := range f.Processes {
@@ -143,7 +149,7 @@ func TestWeightsEvenOutTheWork(t *testing.T) {
 			}
 		})
 		corpus.Check(t, os.WriteFile(u.Path("usr.par"), []byte("StatBufLength=9;"), 0o666))
-		u.search.Question.Candidates, u.options.Isolate = []dvm.Choice{{Grid: []int{4, 1}, Threads: 1}}, true
+		u.search.Question.Candidates = only([]int{4, 1})
 		u.search.Parameters = corpus.Must(dvm.ParseParFile("usr.par", nil))(t)
 		r := corpus.Must(u.do(t))(t)
 		clitest.Equal(t, "weights true", fmt.Sprint(r.Best.Variant[0].Kind, " ", r.Proof.Holds()))
@@ -154,18 +160,19 @@ func TestWeightsEvenOutTheWork(t *testing.T) {
 type noisyLab struct {
 	t      *testing.T
 	random *rand.Rand
-	trials []*trial.Trial
+	trials []*store.Trial
 }
 
-func (l *noisyLab) Trials() []*trial.Trial      { return l.trials }
-func (*noisyLab) Awaited() []*trial.Trial       { return nil }
+func (l *noisyLab) Trials() []*store.Trial      { return l.trials }
+func (*noisyLab) Awaited() []*store.Trial       { return nil }
 func (*noisyLab) Collect(context.Context) error { return nil }
-func (*noisyLab) Excuse([]*trial.Trial) error   { return nil }
-func (*noisyLab) DoubtsResult() bool            { return false }
+func (*noisyLab) Excuse([]*store.Trial) error   { return nil }
+func (*noisyLab) Coverage() verdict.Coverage    { return verdict.Coverage{} }
+func (*noisyLab) Hint() *dvm.Choice             { return nil }
 func (*noisyLab) ExpectDoubles() error          { return nil }
-func (l *noisyLab) Submit(_ context.Context, r trial.Request) error {
+func (l *noisyLab) Submit(_ context.Context, r store.Request) error {
 	run := account.Of(corpus.Analyze(l.t, corpus.Timed(r.Grid, 1, math.Exp(0.03*l.random.NormFloat64()))))
-	l.trials = append(l.trials, &trial.Trial{Number: len(l.trials) + 1, Request: r, Outcome: trial.Good, Account: run})
+	l.trials = append(l.trials, &store.Trial{Number: len(l.trials) + 1, Request: r, Outcome: store.Good, Account: run})
 	return nil
 }
 
@@ -177,7 +184,7 @@ func TestNoiseIsSeldomTakenForAGain(t *testing.T) {
 			Lab: &noisyLab{t: t, random: rand.New(rand.NewPCG(seed,
 				0))}, Observer: silent{}, Runs: 30, MayAddFlag: true,
 			Question: predict.Question{Space: predict.Space{Axes: 2,
-				Cores: 4}}, Edits: []edit.Change{{Kind: edit.Order}},
+				Cores: 4}}, Edits: func() []edit.Change { return []edit.Change{{Kind: edit.Order}} },
 		}
 		r := corpus.Must(s.Do(t.Context()))(t)
 		if r.Proof.Holds() {
@@ -197,12 +204,12 @@ func BenchmarkOwnWork(b *testing.B) {
 	const trials, allowed = 200, 200 * time.Millisecond
 	u := newTuning(b, trials+7, rowsPay)
 	u.search.Question.Cores, u.search.Question.Axes, u.search.Question.LeastEfficiency = 64, 4, 0.01
-	lab := corpus.Must(trial.Open(u.options))(b)
+	lab := corpus.Must(lab.Open(b.Context(), u.options))(b)
 	defer lab.Close()
 	grids := append(dvm.Grids(32, 4), dvm.Grids(16, 4)...)
 	for i := range trials {
-		r := trial.Request{Candidate: trial.Candidate{Choice: dvm.Choice{Grid: grids[i%len(grids)], Threads: 1}},
-			Purpose: trial.Search}
+		r := store.Request{Candidate: store.Candidate{Choice: dvm.Choice{Grid: grids[i%len(grids)], Threads: 1}},
+			Purpose: store.Search}
 		corpus.Check(b, lab.Submit(b.Context(), r))
 	}
 	u.search.Lab = lab

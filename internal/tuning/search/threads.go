@@ -6,7 +6,7 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
-	"github.com/dvmstat/dvmstat/internal/tuning/trial"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
 
 // tryThreads gives up processes for threads, for as long as that pays, where messages cost much.
@@ -17,11 +17,11 @@ func (s *searcher) tryThreads() {
 	}
 	for threads := 2; ; threads *= 2 {
 		name, best := []string{fmt.Sprint(threads, " threads")}, s.winner()
-		earlier := s.where(func(t *trial.Trial) bool { return slices.Equal(t.Trying, name) })
+		earlier := s.where(func(t *store.Trial) bool { return slices.Equal(t.Trying, name) })
 		if best == nil || len(earlier) == 0 && !s.mayGainFrom(threads, best) {
 			return
 		}
-		c := trial.Candidate{Choice: dvm.Choice{Grid: slices.Clone(best.Grid), Threads: threads}, Variant: s.lead}
+		c := store.Candidate{Choice: dvm.Choice{Grid: slices.Clone(best.Grid), Threads: threads}, Variant: s.lead}
 		c.Grid[slices.Index(c.Grid, slices.Max(c.Grid))] /= 2
 		d := s.contest(name, best, c, true)
 		d.Threads = threads

@@ -6,12 +6,12 @@ import (
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/dvm"
-	"github.com/dvmstat/dvmstat/internal/tuning/trial"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
 
 // FailureError ends a search whose command fails whatever the configuration.
 type FailureError struct {
-	Last      *trial.Trial
+	Last      *store.Trial
 	HadWorked bool // on an earlier trial
 }
 
@@ -19,7 +19,7 @@ type FailureError struct {
 func (e *FailureError) Error() string {
 	what := "the first runs all failed, the last"
 	switch {
-	case e.Last.Outcome == trial.BuildFailed || e.Last.Started.IsZero() && e.Last.Purpose == trial.Baseline:
+	case e.Last.Outcome == store.BuildFailed || e.Last.Started.IsZero() && e.Last.Purpose == store.Baseline:
 		what = "the unchanged program cannot be built,"
 	case e.HadWorked:
 		what = "a configuration that worked before has failed too, so the fault is not in the configurations, " +
@@ -37,7 +37,7 @@ func (s *searcher) lookIntoTrouble() {
 }
 
 // recentFailures returns those since the last run that left statistics.
-func (s *searcher) recentFailures() (failures []*trial.Trial) {
+func (s *searcher) recentFailures() (failures []*store.Trial) {
 	for _, t := range s.Lab.Trials() {
 		if t.Account != nil {
 			failures = nil
@@ -51,7 +51,7 @@ func (s *searcher) recentFailures() (failures []*trial.Trial) {
 // checkLauncher repeats the baseline after two failures in a row, or after one of a candidate that has
 // worked. If that fails too, the machine or the launcher is broken.
 func (s *searcher) checkLauncher() {
-	hasWorked := func(t *trial.Trial) bool { return s.find(t.Candidate, anyTrial) != nil }
+	hasWorked := func(t *store.Trial) bool { return s.find(t.Candidate, anyTrial) != nil }
 	isSuspect := func() bool {
 		failures := s.recentFailures()
 		return s.err == nil && (len(failures) >= 2 || slices.ContainsFunc(failures, hasWorked))
@@ -64,58 +64,65 @@ func (s *searcher) checkLauncher() {
 		return
 	}
 	if s.roomLeaving(0) > 0 {
-		s.submit(trial.Request{Candidate: s.baseline().Candidate, Purpose: trial.Control})
+		s.submit(store.Request{Candidate: s.baseline().Candidate, Purpose: store.Control})
 		s.drain()
 	}
 	since := s.recentFailures()
 	if len(since) == 0 { // the control worked
-		since = slices.DeleteFunc(failures, func(t *trial.Trial) bool { return !hasWorked(t) })
+		since = slices.DeleteFunc(failures, func(t *store.Trial) bool { return !hasWorked(t) })
 	} else if last := since[len(since)-1]; hasWorked(last) {
 		s.err = cmp.Or(s.err, error(&FailureError{Last: last, HadWorked: true}))
 	}
 	s.err = cmp.Or(s.err, s.Lab.Excuse(since))
 }
 
-// checkDifferences looks into a result that differs. A repeat of the first run shows which lines vary
-// anyway. If the grid changes the result even so, only a run on one core shows which result is right.
+// checkDifferences looks into a result that differs. Repeats of the reference show what varies anyway. If the
+// grid changes the result even so, only a run on one core shows which result is right.
 func (s *searcher) checkDifferences() {
 	const affordable = 3600 // core-seconds
-	differing := func() []*trial.Trial { return s.where(func(t *trial.Trial) bool { return t.Difference != nil }) }
-	plain := s.where(func(t *trial.Trial) bool {
-		return len(t.Variant) == 0 && t.Account != nil && !t.Started.IsZero()
-	})
-	if len(plain) == 0 || len(differing()) == 0 && !s.Lab.DoubtsResult() {
+	first := s.Lab.Coverage().Reference
+	s.repeatReference()
+	// A change that is on trial is the likelier cause of its own difference.
+	isOfGrid := len(s.where(func(t *store.Trial) bool { return t.Difference != nil && t.Trying == nil })) > 0
+	if first == nil || !isOfGrid && !s.Lab.Coverage().IsDoubtful {
 		return
-	}
-	first := plain[0]
-	isTried := func(c dvm.Choice, times int) bool {
-		return len(s.where(func(t *trial.Trial) bool { return t.IsRun() && t.Key() == c.Key() })) >= times
-	}
-	if !isTried(first.Choice, 2) && s.roomLeaving(0) > 0 {
-		s.submit(trial.Request{Candidate: first.Candidate, Purpose: trial.Repeat})
-		s.drain()
 	}
 	alone := dvm.Choice{Threads: 1, DevicesEach: first.DevicesEach}.Padded(len(first.Grid))
-	if first.Account.Time*float64(first.Cores()) > affordable || !s.Question.Allows(alone) {
+	if first.Account.Time*float64(first.Cores()) > affordable || !s.Question.Allows(alone) ||
+		s.isTried(store.Candidate{Choice: alone}, 1) || s.hasFailed(alone) || s.roomLeaving(0) == 0 {
 		return
 	}
-	wanted := 0
-	// A change that is on trial is the likelier cause of its own difference.
-	if slices.ContainsFunc(differing(), func(t *trial.Trial) bool { return t.Trying == nil }) {
-		wanted = 1
-	}
-	variesAnyway := slices.ContainsFunc(differing(), func(t *trial.Trial) bool { return t.Key() == first.Key() })
-	if variesAnyway || s.Lab.DoubtsResult() {
-		wanted = 2
-	}
-	for !isTried(alone, wanted) && s.roomLeaving(0) > 0 && !s.hasFailed(alone) {
-		s.submit(trial.Request{Candidate: trial.Candidate{Choice: alone}, Purpose: trial.Reference})
+	s.submit(store.Request{Candidate: store.Candidate{Choice: alone}, Purpose: store.Reference})
+	s.drain()
+	s.repeatReference()
+}
+
+// repeatReference does so for as long as that may excuse a difference.
+func (s *searcher) repeatReference() {
+	const most = 3
+	for {
+		coverage := s.Lab.Coverage()
+		reference := coverage.Reference
+		if reference == nil || len(coverage.Differences) == 0 || s.roomLeaving(0) == 0 || s.hasFailed(reference.Choice) {
+			return
+		}
+		// A run on one core is dear, and the repeats of other candidates have shown whether anything varies.
+		isFirstRepeat := !s.isTried(reference.Candidate, 2) && (reference.Purpose != store.Reference || coverage.VariesElsewhere)
+		if !isFirstRepeat && (!coverage.WantsRepeat || s.isTried(reference.Candidate, most)) {
+			return
+		}
+		s.submit(store.Request{Candidate: reference.Candidate, Purpose: store.Repeat})
 		s.drain()
 	}
 }
 
+// isTried reports whether a candidate has had some runs.
+func (s *searcher) isTried(c store.Candidate, runs int) bool {
+	return len(s.where(func(t *store.Trial) bool { return t.IsRun() && t.Key() == c.Key() })) >= runs
+}
+
 func (s *searcher) hasFailed(c dvm.Choice) bool {
-	return len(s.where(func(t *trial.Trial) bool {
+	return len(s.where(func(t *store.Trial) bool {
 		return t.Key() == c.Key() && t.Account == nil || t.Asked != nil && t.Asked.Key() == c.Key()
 	})) > 0
 }

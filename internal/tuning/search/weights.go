@@ -7,17 +7,17 @@ import (
 	"github.com/dvmstat/dvmstat/internal/answer/balance"
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/source/edit"
-	"github.com/dvmstat/dvmstat/internal/tuning/trial"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
 
 // tryWeights takes two rounds, since the second starts from the work that the first has shown.
 func (s *searcher) tryWeights() {
 	rounds := 2
-	var earlier []trial.Candidate // of an earlier call
-	for _, t := range s.where(func(t *trial.Trial) bool { return t.Trying != nil && t.Variant.Settings() != nil }) {
+	var earlier []store.Candidate // of an earlier call
+	for _, t := range s.where(func(t *store.Trial) bool { return t.Trying != nil && t.Variant.Settings() != nil }) {
 		last := t.Variant[len(t.Variant)-1]
 		if last.Kind == edit.Weights && !slices.ContainsFunc(earlier,
-			func(c trial.Candidate) bool { return c.Key() == t.Key() }) {
+			func(c store.Candidate) bool { return c.Key() == t.Key() }) {
 			earlier = append(earlier, t.Candidate)
 		}
 	}
@@ -49,7 +49,7 @@ func (s *searcher) tryWeights() {
 
 // bestWeighted returns the configuration and the weights that promise the least time, or nil if none
 // promise less than the best so far takes.
-func (s *searcher) bestWeighted(best *measured) (found *trial.Candidate) {
+func (s *searcher) bestWeighted(best *measured) (found *store.Candidate) {
 	const mostGrids = 8
 	least := math.Nextafter(best.times().Median(), 0)
 	sources := s.sourcesOf(s.baseline().trials[0].Account)
@@ -62,7 +62,7 @@ func (s *searcher) bestWeighted(best *measured) (found *trial.Candidate) {
 				language = dvm.C
 			}
 			weights := edit.Change{Kind: edit.Weights, Settings: s.Parameters.WeightSettings(a.Weights, language)}
-			least, found = seconds, &trial.Candidate{Choice: m.Choice, Variant: s.lead.With(weights)}
+			least, found = seconds, &store.Candidate{Choice: m.Choice, Variant: s.lead.With(weights)}
 		}
 	}
 	return found

@@ -1,0 +1,92 @@
+package wording
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/tuning/result"
+	"github.com/dvmstat/dvmstat/internal/tuning/search"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
+	"github.com/dvmstat/dvmstat/internal/tuning/verdict"
+)
+
+var exceptionReasons = map[result.Reason]string{
+	result.Time:    "a number there follows the runs' times",
+	result.Rate:    "a number there is a rate: it rises as the time falls",
+	result.Varies:  "a number there differs between repeats, so it only had to stay near those",
+	result.Words:   "some words there differ between repeats",
+	result.Setting: "a number there is that of the processes or threads",
+	result.Clock:   "it has a date, a time of day or the name of a host",
+}
+
+// Compared says which parts of the results were compared. It is empty if none was.
+func Compared(c verdict.Coverage) string {
+	const named = 8
+	switch {
+	case c.IsByCheck:
+		return "Your --check command judged each run. Nothing else was compared."
+	case c.Compared == nil:
+		return ""
+	}
+	return fmt.Sprintf("Compared in full with trial %d (%s): %s.", c.Reference.Number, Candidate(c.Reference.Candidate),
+		(&text.Distinct{Names: c.Compared}).List(named))
+}
+
+// LeftOut says what was not compared, and why.
+func LeftOut(a search.Account) (all []string) {
+	const most = 6
+	exceptions := a.Coverage.Exceptions
+	for _, e := range exceptions[:min(len(exceptions), most)] {
+		all = append(all, fmt.Sprintf("Line %d of %s, %q: %s.", e.Line, text.Escape(e.Part), e.Text, exceptionReasons[e.Reason]))
+	}
+	if len(exceptions) > most {
+		all = append(all, fmt.Sprintf("%s, for such reasons.", text.Count(len(exceptions)-most, "more place")))
+	}
+	if a.Ignored != nil {
+		all = append(all, "What you told it to ignore: "+text.Escape(strings.Join(a.Ignored, ", "))+".")
+	}
+	for _, s := range a.Safety.Strays {
+		all = append(all, fmt.Sprintf("%s, which %s names. It lies outside the copies, and held nothing of yours, so "+
+			"the trials wrote there. Give it a relative path to have it compared.", text.Escape(s.Path), text.Escape(s.Place)))
+	}
+	return all
+}
+
+// unchanged says what was checked of the user's files.
+func unchanged(s store.Safety) string {
+	sentence := fmt.Sprintf("Your files are unchanged (%s checked after each build and run).", text.Count(s.Checked, "file"))
+	if s.HasOpenJobs {
+		return sentence + " A job may still be in the queue, and nothing will be checked after it."
+	}
+	return sentence
+}
+
+// resultWarnings says what is wrong with the program's results, or that nothing is known of them.
+func resultWarnings(r *search.Result) (all []string) {
+	if t := r.DependsOnGrid(); t != nil {
+		reference, right := r.Coverage.Reference, "Only runs that agree with the first run count, and that one may be wrong too"
+		if reference.Cores() == 1 {
+			right = "Only runs that agree with the run on one core count"
+		}
+		claim := "The program's result depends on the grid, which is usually a bug."
+		if t.Key() == reference.Key() {
+			claim = "The program's result differs between runs that are the same."
+		}
+		all = append(all, fmt.Sprintf("%s On %s, %s. %s. %s", claim, Choice(t.Choice),
+			text.Escape(t.Difference.Describe(fmt.Sprint("in trial ", reference.Number))), right, ifNoResult(t.Difference)))
+	}
+	if Compared(r.Coverage) == "" {
+		all = append(all, "The results of the runs were not compared, since they print no numbers but times, and write "+
+			"no file. With --check COMMAND, your own command judges each run.")
+	}
+	return all
+}
+
+func ifNoResult(d *result.Difference) string {
+	flag := "this line is not a result, leave it out with --ignore REGEXP"
+	if d.Part != "" && d.Part != result.Errors {
+		flag = "this file is not a result, leave it out with --ignore-file " + inShell(d.Part)
+	}
+	return "If " + flag + "; if it is only rounding, allow more with --tolerance."
+}

@@ -1,0 +1,130 @@
+// Package build makes the executable of a variant. Each is built once: what the edits and the build wrote is kept
+// as its products, and laid over the copy of each later trial.
+package build
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/tuning/job"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
+	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
+)
+
+// Builder makes the builds of one search.
+type Builder struct {
+	Line     string // the user's shell command, with {flags}
+	Runner   job.Runner
+	Folder   *store.Folder
+	Defaults []dvm.Variable
+	// ProgramIn returns the path of the executable that runs start, or "".
+	ProgramIn func(c *workspace.Copy) string
+}
+
+// Built is what is known of a build.
+type Built struct {
+	Executable string        `json:"executable"` // equal for builds whose code is the same
+	Seconds    float64       `json:"seconds"`
+	Commands   []Compilation `json:"commands"`
+}
+
+// Failure is a build that the compiler refused, or that hung.
+type Failure string
+
+// Error implements error.
+func (f Failure) Error() string { return string(f) }
+
+// Furnish gives a fresh copy the executable of a variant. What a build prints goes to a log, which stays only
+// if it fails.
+func (b *Builder) Furnish(ctx context.Context, c *workspace.Copy, v store.Variant, log string) (*Built, error) {
+	v = v.Built()
+	if p := b.products(v); p != nil && p.fit(c) {
+		return &p.Built, p.layOver(c)
+	}
+	if err := age(c, b.ProgramIn(c)); err != nil {
+		return nil, err
+	}
+	before := workspace.List(c.Root)
+	if err := change(c, v); err != nil {
+		return nil, err
+	}
+	built, err := b.run(ctx, c, v, log)
+	if err != nil {
+		return nil, err
+	}
+	p := newProducts(c, before, b.productsPath(v), *built)
+	if program := b.ProgramIn(c); isBinary(program) && c.Holds(program) && !p.has(c, program) {
+		return nil, Failure("the build did not write " + filepath.Base(program) + ", and the old one is not run")
+	}
+	if err := p.keep(c); err != nil {
+		return nil, err
+	}
+	return &p.Built, os.Remove(log)
+}
+
+func isBinary(path string) bool {
+	return workspace.StampAt(path).Size > 0 && workspace.Text(path) == ""
+}
+
+// Known returns a variant's build, or nil if it has not been made.
+func (b *Builder) Known(v store.Variant) *Built {
+	if p := b.products(v.Built()); p != nil {
+		return &p.Built
+	}
+	return nil
+}
+
+func (b *Builder) run(ctx context.Context, c *workspace.Copy, v store.Variant, log string) (*Built, error) {
+	script, err := b.Script(c, v)
+	if err != nil {
+		return nil, err
+	}
+	watcher := watcher(b.Folder.Work("commands"))
+	defer os.RemoveAll(string(watcher))
+	command := job.Command{Arguments: job.Shell(script), Folder: c.Folder}
+	command.Variables, err = watcher.install(c)
+	if err != nil {
+		return nil, err
+	}
+	begun, limit := time.Now(), b.limit()
+	switch err := job.Run(ctx, b.Runner, command, job.Streams{Output: log, Errors: log}, limit); {
+	case errors.Is(err, job.ErrLimit):
+		return nil, Failure(fmt.Sprintf("the build was ended after %s, far longer than the first one took", limit))
+	case job.IsExit(err):
+		return nil, Failure("the build ended with " + err.Error())
+	case err != nil:
+		return nil, err
+	}
+	return &Built{Seconds: time.Since(begun).Seconds(), Commands: watcher.read(c, script+"\n"+job.Excerpt(log))}, nil
+}
+
+// limit is 0 until the unchanged program has been built. More optimization takes a few times as long.
+func (b *Builder) limit() time.Duration {
+	const least, factor = 30, 6
+	first := b.Known(nil)
+	if first == nil {
+		return 0
+	}
+	return time.Duration(least+factor*first.Seconds) * time.Second
+}
+
+// age makes all that a compiler has made older than any source, so that make builds it again.
+func age(c *workspace.Copy, program string) error {
+	longAgo := time.Date(1990, 1, 1, 0, 0, 0, 0, time.UTC)
+	for name, stamp := range workspace.List(c.Root) {
+		path := filepath.Join(c.Root, name)
+		isObject := strings.Contains(" .o .a .so .mod ", " "+filepath.Ext(name)+" ") && filepath.Ext(name) != ""
+		if stamp.Mode.IsRegular() && (isObject || path == program || stamp.Mode&0o111 != 0 && workspace.IsCompiled(path)) {
+			if err := workspace.SetTime(path, longAgo); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

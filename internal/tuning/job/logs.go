@@ -1,0 +1,79 @@
+package job
+
+import (
+	"context"
+	"io"
+	"os"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
+)
+
+var (
+	slurmJob     = text.Pattern(`Submitted batch job (\d+)`)
+	runtimeError = text.Pattern(`\*\*\* (RTS (fatal )?err[^\r\n]*)`)
+	fullDisk     = text.Pattern(`(No space left on device|Disk quota exceeded)`)
+)
+
+// Excerpt returns a file or, of a long one, its beginning and its end.
+func Excerpt(path string) string {
+	const most = 512 << 10
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	head, _ := io.ReadAll(io.LimitReader(file, 2*most+1)) // what cannot be read is left out
+	if len(head) <= 2*most {
+		return string(head)
+	}
+	file.Seek(-most, io.SeekEnd)
+	end, _ := io.ReadAll(io.LimitReader(file, most))
+	return string(head[:most]) + "\n[...]\n" + string(end)
+}
+
+func search(path string, pattern *regexp.Regexp) string {
+	if m := pattern.FindStringSubmatch(Excerpt(path)); m != nil {
+		return m[1]
+	}
+	return ""
+}
+
+// SlurmNumber returns that of the job which a log says was submitted, or "".
+func SlurmNumber(log string) string { return search(log, slurmJob()) }
+
+// RuntimeError returns the message with which a log says DVM stopped, or "".
+func RuntimeError(log string) string { return search(log, runtimeError()) }
+
+// FullDisk returns the message with which a log tells of one, or "".
+func FullDisk(log string) string { return search(log, fullDisk()) }
+
+// LastLines returns the end of a log.
+func LastLines(log string) []string {
+	const mostBytes, mostLines = 4096, 10
+	content := Excerpt(log)
+	lines := strings.FieldsFunc(content[max(len(content)-mostBytes, 0):],
+		func(r rune) bool { return r == '\n' || r == '\r' })
+	return lines[max(len(lines)-mostLines, 0):]
+}
+
+// AskSlurm returns the state of a job, or "" if it has left the queue. It needs a free path for the answer.
+func AskSlurm(ctx context.Context, r Runner, number, scratch string) (state string, isKnown bool) {
+	const slowest = 30 * time.Second
+	if number == "" {
+		return "", false
+	}
+	defer os.Remove(scratch)
+	c := Command{Arguments: []string{"squeue", "--noheader", "--format=%T", "--jobs=" + number}}
+	err := Run(ctx, r, c, Streams{Output: scratch, Errors: scratch}, slowest)
+	answer := Excerpt(scratch)
+	if strings.Contains(answer, "Invalid job id") {
+		return "", true
+	}
+	if err != nil {
+		return "", false
+	}
+	return strings.TrimSpace(answer), true
+}

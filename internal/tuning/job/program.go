@@ -1,0 +1,68 @@
+package job
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
+)
+
+// ProgramOf returns the path of the executable that a command has its launcher start, or "" if that is not
+// clear. The command has {grid} or {processes}, and its paths are those of the copy.
+func ProgramOf(command []string, c *workspace.Copy) string {
+	var named []string
+	var visit func(words []string, depth int)
+	visit = func(words []string, depth int) {
+		for _, word := range words {
+			path := inFolder(c.Folder, word)
+			isScript := IsExecutable(path) || filepath.Ext(path) == ".sh"
+			if slices.Contains(named, path) || !isScript || isDriver(path) {
+				continue
+			}
+			named = append(named, path)
+			if depth > 0 && c.Holds(path) {
+				visit(splitWords(workspace.Text(path)), depth-1)
+			}
+		}
+	}
+	words := splitWords(strings.Join(command, " "))
+	for i, word := range words[1:] {
+		path := inFolder(c.Folder, word)
+		if (words[i] == "{grid}" || words[i] == "{processes}") && IsExecutable(path) {
+			return path
+		}
+	}
+	visit(words, 2)
+	named = slices.DeleteFunc(named, func(path string) bool { return !IsExecutable(path) })
+	if i := slices.IndexFunc(named, hasRuntime); i >= 0 {
+		return named[i]
+	}
+	named = slices.DeleteFunc(named, func(path string) bool { return !c.Holds(path) })
+	if i := slices.IndexFunc(named, workspace.IsCompiled); i >= 0 {
+		return named[i]
+	}
+	if last := len(named) - 1; last >= 0 && named[last] != inFolder(c.Folder, words[0]) &&
+		filepath.Ext(named[last]) != ".sh" {
+		return named[last]
+	}
+	return ""
+}
+
+func inFolder(folder, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(folder, path)
+}
+
+func isDriver(path string) bool {
+	return slices.Contains([]string{"dvm", "dvm_drv"}, filepath.Base(path))
+}
+
+// hasRuntime reports whether DVM's library is linked into an executable.
+func hasRuntime(path string) bool { return strings.Contains(workspace.StringsOf(path), "DVMH_ARGS") }
+
+func splitWords(script string) []string {
+	return strings.FieldsFunc(script, func(r rune) bool { return strings.ContainsRune(" \t\r\n;&|<>()'\"=", r) })
+}

@@ -1,0 +1,150 @@
+package job
+
+import (
+	"cmp"
+	_ "embed"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"github.com/dvmstat/dvmstat/internal/base/safefile"
+	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
+)
+
+// Batch systems differ in where a job's output goes, when it arrives and what they add to it, and none passes
+// standard input on. So a script takes the program's place, and records what the program itself does.
+
+//go:embed recorder.sh
+var recorderScript string
+
+// Recorder is the folder in which that script keeps what it sees of one job.
+type Recorder string
+
+// Install puts the script in the place of a program of a copy. The input may be empty, and the limit 0.
+// It returns what the job must start, which is another path only for a program outside the copy.
+func (r Recorder) Install(c *workspace.Copy, program, input string, limit time.Duration) (string, error) {
+	script, moved := program, filepath.Join(filepath.Dir(program), ".stattune-"+filepath.Base(program))
+	if !c.Holds(filepath.Dir(program)) {
+		script, moved = filepath.Join(string(r), filepath.Base(program)), program
+	} else if err := os.Rename(program, moved); err != nil {
+		return "", err
+	}
+	settings := fmt.Sprintf("#!/bin/sh\nprogram=%s\ninput=%s\nrecords=%s\ncopy=%s\nlimit=%d\n", shellescape.Quote(moved),
+		shellescape.Quote(input), shellescape.Quote(string(r)), shellescape.Quote(c.Root), int(limit.Seconds()+0.999))
+	if err := workspace.WriteText(script, settings+recorderScript, 0o755); err != nil {
+		return "", err
+	}
+	mark := filepath.Join(string(r), "submitted")
+	if err := workspace.WriteText(mark, "", 0o600); err != nil {
+		return "", err
+	}
+	return script, workspace.SetTime(mark, time.Now())
+}
+
+// State is how a job's processes stand.
+type State struct {
+	Started time.Time // zero if none has
+	Ended   time.Time // zero unless all that started have, or one has failed
+	Code    int       // the first that is not 0
+}
+
+// IsOverLimit reports whether the script has ended the program.
+func (s State) IsOverLimit() bool { return s.Code == 124 }
+
+// processes returns the folder of each, by rank.
+func (r Recorder) processes() (folders []string) {
+	entries, _ := os.ReadDir(string(r)) // what cannot be read has none
+	for _, e := range entries {
+		if strings.HasPrefix(e.Name(), "rank.") {
+			folders = append(folders, filepath.Join(string(r), e.Name()))
+		}
+	}
+	rankOf := func(folder string) string { return strings.TrimSuffix(folder, filepath.Ext(folder)) }
+	startOf := func(folder string) int64 { return workspace.StampAt(filepath.Join(folder, "started")).Modified }
+	slices.SortFunc(folders, func(a, b string) int {
+		return cmp.Or(text.CompareNaturally(rankOf(a), rankOf(b)), cmp.Compare(startOf(a), startOf(b)))
+	})
+	return folders
+}
+
+// State reads that. Its times are from the clocks of the job's hosts.
+func (r Recorder) State() (s State) {
+	isRunning := false
+	for _, folder := range r.processes() {
+		var started, ended int64
+		var code int
+		fmt.Sscan(workspace.Text(filepath.Join(folder, "started")), &started) // it may not be written yet
+		if at := time.Unix(started, 0); started > 0 && (s.Started.IsZero() || at.Before(s.Started)) {
+			s.Started = at
+		}
+		_, err := fmt.Sscan(workspace.Text(filepath.Join(folder, "ended")), &code, &ended)
+		isRunning, s.Code = isRunning || err != nil, cmp.Or(s.Code, code)
+		if at := time.Unix(ended, 0); err == nil && at.After(s.Ended) {
+			s.Ended = at
+		}
+	}
+	if isRunning && s.Code == 0 {
+		s.Ended = time.Time{}
+	}
+	return s
+}
+
+// Gather writes the standard output and the errors of all processes into two files.
+func (r Recorder) Gather(output, errorOutput string) error {
+	for name, target := range map[string]string{"out": output, "err": errorOutput} {
+		err := safefile.Write(target, func(w io.Writer) error {
+			for _, folder := range r.processes() {
+				if err := appendFile(w, filepath.Join(folder, name)); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// appendFile takes a file that does not exist for an empty one.
+func appendFile(w io.Writer, path string) error {
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	_, err = io.Copy(w, file)
+	return err
+}
+
+// Written returns the files that changed while the program ran, by their paths in the copy. Any others
+// are the launcher's or the batch system's.
+func (r Recorder) Written() map[string]bool {
+	lines := func(name string) []string {
+		content, _ := os.ReadFile(filepath.Join(string(r), name)) // what cannot be read has none
+		return strings.Split(string(content), "\n")
+	}
+	before, written := map[string]bool{}, map[string]bool{}
+	for _, line := range lines("before") {
+		before[line] = true
+	}
+	for _, line := range lines("after") {
+		if _, name, isListed := strings.Cut(line, " ./"); isListed && !before[line] {
+			written[name] = true
+		}
+	}
+	return written
+}

@@ -1,0 +1,143 @@
+// Package job starts a command here or in a batch queue, gives it its input, and keeps its output and its end.
+package job
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"time"
+
+	"github.com/dvmstat/dvmstat/internal/dvm"
+)
+
+// Runner starts the commands of trials.
+type Runner interface {
+	// Run returns when the command has ended, or the context has. A command that ends badly gives
+	// an ExitError. Any other error says that it could not be started.
+	Run(ctx context.Context, c Command) error
+}
+
+// Command is one to run, with no shell.
+type Command struct {
+	Arguments []string
+	Variables []dvm.Variable // beside those of this process
+	Folder    string
+
+	Input, Output, Errors *os.File // any may be nil
+}
+
+// ExitError says how a command ended, such as "exit status 7".
+type ExitError string
+
+// Error implements error.
+func (e ExitError) Error() string { return string(e) }
+
+// System is the Runner that starts real processes.
+type System struct{}
+
+// Run implements Runner. Unless the command succeeds, it ends all that the command started.
+func (System) Run(ctx context.Context, c Command) error {
+	cmd := exec.Command(c.Arguments[0], c.Arguments[1:]...)
+	cmd.Dir = c.Folder
+	cmd.Env = cmd.Environ()
+	for _, v := range c.Variables {
+		cmd.Env = append(cmd.Env, v.String())
+	}
+	if c.Input != nil {
+		cmd.Stdin = c.Input
+	}
+	if c.Output != nil {
+		cmd.Stdout, cmd.Stderr = c.Output, c.Errors
+	}
+	giveOwnGroup(cmd)
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return fmt.Errorf("the command cannot be started: %w", err)
+	}
+	ended := make(chan error, 1)
+	go func() { ended <- cmd.Wait() }()
+	select {
+	case err := <-ended:
+		if err == nil {
+			return nil
+		}
+		endGroup(cmd)
+		return ExitError(err.Error())
+	case <-ctx.Done():
+		endGroup(cmd)
+		return ctx.Err()
+	}
+}
+
+// IsExit reports whether an error is an ExitError.
+func IsExit(err error) bool {
+	_, exited := errors.AsType[ExitError](err)
+	return exited
+}
+
+// Shell returns the arguments that run a script.
+func Shell(script string) []string { return []string{"sh", "-c", script} }
+
+// Streams are the paths of a command's files. The input may be empty, and the two others may be the same.
+type Streams struct{ Input, Output, Errors string }
+
+// ErrLimit says that a command was ended since it took too long.
+var ErrLimit = errors.New("the command passed its time limit")
+
+// Run runs a command with some files, for at most some time unless that is 0. What it prints is appended.
+func Run(ctx context.Context, r Runner, c Command, s Streams, limit time.Duration) (err error) {
+	const appending = os.O_WRONLY | os.O_CREATE | os.O_APPEND
+	if s.Input != "" {
+		c.Input, err = os.Open(s.Input)
+		if err != nil {
+			return err
+		}
+		defer c.Input.Close()
+	}
+	c.Output, err = os.OpenFile(s.Output, appending, 0o666)
+	if err != nil {
+		return err
+	}
+	defer c.Output.Close()
+	c.Errors, err = os.OpenFile(s.Errors, appending, 0o666)
+	if err != nil {
+		return err
+	}
+	defer c.Errors.Close()
+	Lock(c.Output) // the command inherits the lock, which so shows whether it outlives this process
+	limited := ctx
+	if limit > 0 {
+		var cancel context.CancelFunc
+		limited, cancel = context.WithTimeout(ctx, limit)
+		defer cancel()
+	}
+	err = r.Run(limited, c)
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		return ErrLimit
+	}
+	return err
+}
+
+// IsWriting reports whether a command of an earlier call still has a file for its output.
+func IsWriting(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	return !Lock(file)
+}
+
+// Sleep waits for some time, or until the context ends.
+func Sleep(ctx context.Context, pause time.Duration) error {
+	select {
+	case <-time.After(pause):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

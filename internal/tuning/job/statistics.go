@@ -1,0 +1,48 @@
+package job
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
+)
+
+// Names tells DVM's own files from the program's. It is StatFileName in usr.par. DVM writes its statistics
+// under that name or, with dvmcopy, as prog.P.K.sts beside a copy of the program. The ending tells the container.
+type Names string
+
+var (
+	statisticsSuffix = text.Pattern(`^(_[0-9]+)?(\.gz\+?)?$`) // a DVM without MPI adds the rank
+	numberedName     = text.Pattern(`.\.sts(\.gz\+?)?$`)
+	leftoverName     = text.Pattern(`^(current\.par|dvm\.err|dvmh_\d+\.log)$|` +
+		`.\.\d+\.\d+\.(cur\.par|usr\.par|task|machinefile)$`)
+	taskSuffix = text.Pattern(`^\.\d+\.\d+(\.bin)?$`)
+)
+
+// IsStatistics reports whether a file's name is that of a run's.
+func (n Names) IsStatistics(name string) bool {
+	return numberedName().MatchString(name) || slices.ContainsFunc([]string{filepath.Base(string(n)), "sts"},
+		func(stem string) bool {
+			suffix, begins := strings.CutPrefix(name, stem)
+			return begins && statisticsSuffix().MatchString(suffix)
+		})
+}
+
+// IsLeftover reports whether a file's name is one that DVM gives, beside those of the copies of a program.
+func (n Names) IsLeftover(name string) bool {
+	return n.IsStatistics(name) || leftoverName().MatchString(name)
+}
+
+// IsCopyOf reports whether a name is that of the copy that dvmcopy makes of a program.
+func IsCopyOf(program, name string) bool {
+	suffix, begins := strings.CutPrefix(name, filepath.Base(program))
+	return begins && taskSuffix().MatchString(suffix)
+}
+
+// IsExecutable reports whether a path leads to a file that can be started.
+func IsExecutable(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0
+}

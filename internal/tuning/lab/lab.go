@@ -1,0 +1,219 @@
+// Package lab makes the trials of one search. It takes each through its steps, which other packages do:
+// a copy of the snapshot, the build, the job, its result, the verdict and the record. It knows nothing of what to try.
+package lab
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/tuning/build"
+	"github.com/dvmstat/dvmstat/internal/tuning/job"
+	"github.com/dvmstat/dvmstat/internal/tuning/launch"
+	"github.com/dvmstat/dvmstat/internal/tuning/result"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
+	"github.com/dvmstat/dvmstat/internal/tuning/verdict"
+	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
+)
+
+// Options say how trials are made. Those of the second group may be zero.
+type Options struct {
+	Working, Results string // folders
+	Launcher         launch.Launcher
+	Runner           job.Runner
+	MaxMemory        int64
+	Say              func(message string)
+
+	Build string // a shell command, with {flags}
+	// Defaults are the values of the user's own variables where a variant does not set them.
+	Defaults    []dvm.Variable
+	Values      []string // all that a variant may give those
+	Shared      []string
+	Logs        []fs.FileInfo // that this process writes to
+	Wait        bool          // the command returns before its statistics exist
+	Timeout     time.Duration
+	Input       io.Reader // for every run
+	Check       string    // a shell command that judges a result, in place of comparing it
+	Ignore      []*regexp.Regexp
+	IgnoreFiles []string // patterns of names
+	Tolerance   float64  // by which numbers may differ, as a share; 0 to go by their digits
+}
+
+// Lab makes the trials of one search. It holds the folder of results for itself.
+type Lab struct {
+	Options
+	*store.Folder
+	verdict.Reviewer
+
+	lock       *os.File
+	snapshot   *workspace.Snapshot
+	builder    build.Builder
+	parameters *dvm.ParFile // that runs get; nil if it was not found
+	names      job.Names
+	input      string               // the path of the copy of Input, or ""
+	seen       map[string]time.Time // events of queued jobs
+}
+
+const parametersName = "usr.par"
+
+// Open begins a search, or resumes it. The lab must be closed.
+func Open(ctx context.Context, o Options) (*Lab, error) {
+	l := &Lab{Options: o, seen: map[string]time.Time{}}
+	steps := []func(context.Context) error{l.takeFolder, l.readParameters, l.storeInput, l.takeSnapshot, l.resume}
+	for _, step := range steps {
+		if err := step(ctx); err != nil {
+			l.Close()
+			return nil, err
+		}
+	}
+	return l, nil
+}
+
+func (l *Lab) takeFolder(context.Context) (err error) {
+	here, _ := os.Stat(l.Working) // taking the snapshot reports that
+	if there, err := os.Stat(l.Results); err == nil && os.SameFile(here, there) {
+		return errors.New("the folder for the results must not be the working folder")
+	}
+	if err := os.MkdirAll(l.Results, 0o777); err != nil {
+		return err
+	}
+	l.lock, err = os.Open(l.Results)
+	if err != nil {
+		return err
+	}
+	if !job.Lock(l.lock) {
+		return errors.New("another stattune is using " + l.Results + "; give this one another --dir")
+	}
+	l.Folder, err = store.ReadFolder(l.Results)
+	if err != nil {
+		return err
+	}
+	l.Reviewer = verdict.Reviewer{
+		Folder: l.Folder, IsByCheck: l.Check != "", Rules: result.Rules{Tolerance: l.Tolerance, Ignore: l.Ignore},
+	}
+	l.builder = build.Builder{
+		Line: l.Build, Runner: l.Runner, Folder: l.Folder, Defaults: l.Defaults, ProgramIn: l.programIn,
+	}
+	return l.Prepare()
+}
+
+func (l *Lab) readParameters(context.Context) error {
+	own := filepath.Join(l.Working, parametersName)
+	path := own
+	if _, err := os.Stat(own); err != nil {
+		path = l.Launcher.InstalledParameters()
+	}
+	if data, err := os.ReadFile(path); err == nil {
+		l.parameters, err = dvm.ParseParFile(path, data)
+		if err != nil { // DVM has the last word on it
+			l.Say("warning: " + err.Error())
+		}
+	}
+	l.names = job.Names(l.parameters.StatisticsName())
+	if path != own && !filepath.IsLocal(string(l.names)) {
+		return fmt.Errorf("StatFileName in %s leads out of the working folder, so every trial would write the same "+
+			"file; copy that usr.par to this folder", path)
+	}
+	return nil
+}
+
+// Parameters returns the usr.par that runs get, or nil if it was not found.
+func (l *Lab) Parameters() *dvm.ParFile { return l.parameters }
+
+func (l *Lab) takeSnapshot(ctx context.Context) (err error) {
+	if err := l.recoverStatistics(); err != nil {
+		return err
+	}
+	commands := append([]string{strings.Join(l.Launcher.Command, " "), l.Build, l.Check, parametersName}, l.Values...)
+	place, err := filepath.Abs(l.Work("snapshot"))
+	if err != nil {
+		return err
+	}
+	l.snapshot, err = workspace.Take(ctx, workspace.Options{
+		Working: l.Working, Store: place, Commands: commands, Input: workspace.Text(l.input), Builds: l.Build != "",
+		Shared: l.Shared, IsSkipped: l.Holds, IsLeftover: l.names.IsLeftover, Logs: l.Logs,
+	})
+	if err != nil {
+		return err
+	}
+	if names := l.snapshot.Unreadable(); names != nil {
+		l.Say("warning: trials do not get what cannot be read: " + (&text.Distinct{Names: names}).List(3))
+	}
+	return nil
+}
+
+// Close removes what only this call needed.
+func (l *Lab) Close() (err error) {
+	if l.snapshot != nil {
+		err = l.snapshot.Close()
+	}
+	if l.lock != nil {
+		l.lock.Close()
+	}
+	return err
+}
+
+// Excuse holds some failures against no configuration.
+func (l *Lab) Excuse(failures []*store.Trial) error {
+	for _, t := range failures {
+		t.Outcome = store.Excused
+		if err := t.Save(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Variables returns the user's own that a variant runs and is built with.
+func (l *Lab) Variables(v store.Variant) []dvm.Variable { return v.VariablesOver(l.Defaults) }
+
+// CurrentLauncher returns the launcher with what the runs so far have shown.
+func (l *Lab) CurrentLauncher() launch.Launcher {
+	var runs []*account.Account
+	for _, t := range l.Trials() {
+		if t.Account != nil {
+			runs = append(runs, t.Account)
+		}
+	}
+	return l.Launcher.WithRuns(runs)
+}
+
+// Compilations returns the calls of compilers that built a variant.
+func (l *Lab) Compilations(v store.Variant) []build.Compilation {
+	if built := l.builder.Known(v); built != nil {
+		return built.Commands
+	}
+	return nil
+}
+
+// Safety says what is known of the user's files.
+func (l *Lab) Safety() store.Safety {
+	s := store.Safety{Checked: l.snapshot.Checked(), HasOpenJobs: slices.ContainsFunc(l.All(), (*store.Trial).IsOpen)}
+	for _, stray := range l.snapshot.Strays() {
+		s.Strays = append(s.Strays, store.Stray(stray))
+	}
+	return s
+}
+
+func (l *Lab) programIn(c *workspace.Copy) string {
+	return job.ProgramOf(relocated(c, l.Launcher.Command), c)
+}
+
+func relocated(c *workspace.Copy, words []string) []string {
+	moved := slices.Clone(words)
+	for i, word := range words {
+		moved[i] = c.Relocate(word)
+	}
+	return moved
+}

@@ -1,0 +1,197 @@
+package lab
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dvmstat/dvmstat/internal/tuning/job"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
+	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
+	"github.com/dvmstat/dvmstat/statfile"
+)
+
+func (l *Lab) recorder(t *store.Trial) job.Recorder { return job.Recorder(l.jobFolder(t)) }
+
+func (l *Lab) listingPath(t *store.Trial) string {
+	return filepath.Join(l.jobFolder(t), "listing.json")
+}
+
+// enqueue submits a trial's job.
+func (l *Lab) enqueue(ctx context.Context, t *store.Trial) error {
+	c := l.copyOf(t)
+	command := l.command(c, t.Candidate)
+	if err := l.installRecorder(t, &command); err != nil {
+		return err
+	}
+	listing, err := json.Marshal(workspace.List(c.Root))
+	if err != nil {
+		return err
+	}
+	if err := os.WriteFile(l.listingPath(t), listing, 0o600); err != nil {
+		return err
+	}
+	t.Started = time.Now()
+	if err := t.Save(); err != nil {
+		return err
+	}
+	switch err := job.Run(ctx, l.Runner, command, job.Streams{Output: t.Log, Errors: t.Log}, l.Timeout); {
+	case errors.Is(err, job.ErrLimit):
+		return l.failJob(t, store.TimedOut, l.overLimit(t))
+	case job.IsExit(err):
+		return l.failJob(t, store.Failed, "the command ended with "+err.Error())
+	case err != nil:
+		t.Started, t.Place = time.Time{}, "" // it may have submitted the job, which then needs its folder
+		return err
+	}
+	t.Job = job.SlurmNumber(t.Log)
+	return t.Save()
+}
+
+func (l *Lab) installRecorder(t *store.Trial, command *job.Command) error {
+	c := l.copyOf(t)
+	program := l.programIn(c)
+	if program == "" && l.input != "" {
+		return errors.New("standard input cannot reach a queued job, since the command names no executable; " +
+			"put it after {grid}, as in: dvm run {grid} ./prog")
+	}
+	if program == "" {
+		return nil
+	}
+	input, err := l.placeInput(c, l.jobFolder(t), "input")
+	if err != nil {
+		return err
+	}
+	script, err := l.recorder(t).Install(c, program, input, l.limit(t))
+	for i, word := range command.Arguments {
+		if script != program {
+			command.Arguments[i] = strings.ReplaceAll(word, program, script)
+		}
+	}
+	return err
+}
+
+// harvest ends the trials whose jobs have.
+func (l *Lab) harvest(ctx context.Context) error {
+	for _, t := range l.Trials() {
+		if !t.IsOpen() {
+			continue
+		}
+		err := l.lookAt(ctx, t)
+		if err != nil && t.IsOpen() && ctx.Err() == nil {
+			err = errors.Join(err, l.clearAway(t), l.Drop(t))
+		}
+		if err == nil && t.IsOpen() {
+			continue
+		}
+		if changed := l.checkUsersFiles(); changed != nil {
+			return changed
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *Lab) lookAt(ctx context.Context, t *store.Trial) error {
+	const lag = 30 * time.Second // with which a network file system may show a job's files
+	state := l.recorder(t).State()
+	hasEnded := !state.Ended.IsZero()
+	if hasEnded {
+		t.Ran = state.Ended.Sub(state.Started).Seconds() + 1
+	}
+	switch {
+	case state.IsOverLimit():
+		return l.failJob(t, store.TimedOut, l.overLimit(t))
+	case state.Code != 0:
+		return l.failJob(t, store.Failed, fmt.Sprint("the program ended with exit status ", state.Code))
+	case !hasEnded && !state.Started.IsZero():
+		if limit := l.limit(t); limit > 0 && l.since(t, "start") > limit+lag {
+			return l.failJob(t, store.Failed, "its job was killed, or hangs")
+		}
+		return nil
+	}
+	f, err := l.finishedJob(t, hasEnded)
+	switch {
+	case errors.Is(err, statfile.ErrMemory):
+		return err
+	case err != nil && hasEnded && l.since(t, "end") > lag:
+		return l.failJob(t, store.Failed, "its job ended, and "+err.Error())
+	case err != nil, !hasEnded && !l.isQuiet(t, f.written):
+		return nil
+	}
+	if err := l.recorder(t).Gather(t.File(store.OutputEnding), t.File(store.ErrorsEnding)); err != nil {
+		return err
+	}
+	return l.accept(ctx, t, f)
+}
+
+// since returns how long ago this call first saw an event of a job. The clock of the job's host may differ.
+func (l *Lab) since(t *store.Trial, event string) time.Duration {
+	key := fmt.Sprint(t.Number, event)
+	if l.seen[key].IsZero() {
+		l.seen[key] = time.Now()
+	}
+	return time.Since(l.seen[key])
+}
+
+// isQuiet reports whether a job that nothing records has stopped writing.
+func (l *Lab) isQuiet(t *store.Trial, written workspace.Listing) bool {
+	const calm = 300 * time.Millisecond
+	return l.since(t, fmt.Sprint(written)) > calm
+}
+
+func (l *Lab) finishedJob(t *store.Trial, isRecorded bool) (f finished, err error) {
+	var before workspace.Listing
+	listing, err := os.ReadFile(l.listingPath(t))
+	if err == nil {
+		err = json.Unmarshal(listing, &before)
+	}
+	if err != nil {
+		return f, err
+	}
+	c := l.copyOf(t)
+	f.written = writtenSince(before, c)
+	f.statistics, f.run, err = l.statisticsAmong(c.Root, f.written)
+	if isRecorded {
+		own := l.recorder(t).Written()
+		maps.DeleteFunc(f.written, func(name string, _ workspace.Stamp) bool { return !own[filepath.ToSlash(name)] })
+	}
+	return f, err
+}
+
+func (l *Lab) failJob(t *store.Trial, outcome store.Outcome, reason string) error {
+	if err := l.recorder(t).Gather(t.File(store.OutputEnding), t.File(store.ErrorsEnding)); err != nil {
+		return err
+	}
+	return l.fail(t, outcome, reason)
+}
+
+// empty frees the room of a job's copy. Its folders and small files stay until the next call, since the job's
+// script may not have ended, and a batch system may still deliver files there.
+func (l *Lab) empty(t *store.Trial) error {
+	const small = 64 << 10
+	if t.Place == "" {
+		return nil
+	}
+	root := l.copyOf(t).Root
+	for name, stamp := range workspace.List(root) {
+		if stamp.Mode.IsRegular() && stamp.Size > small {
+			os.Remove(filepath.Join(root, name)) // the next call removes what this cannot
+		}
+	}
+	return nil
+}
+
+// Awaited returns the trials that have not ended, and are not late.
+func (l *Lab) Awaited() []*store.Trial {
+	return slices.DeleteFunc(l.Trials(), func(t *store.Trial) bool { return t.Outcome != store.Pending })
+}

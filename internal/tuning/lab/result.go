@@ -1,0 +1,86 @@
+package lab
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/dvmstat/dvmstat/internal/tuning/job"
+	"github.com/dvmstat/dvmstat/internal/tuning/result"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
+	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
+)
+
+// keepResult stores what a run printed and wrote, since later runs may change the verdict on it. Equal
+// contents are stored once.
+func (l *Lab) keepResult(t *store.Trial, written workspace.Listing) error {
+	if l.Check != "" {
+		return nil
+	}
+	output, err := hashFile(t.File(store.OutputEnding))
+	if err != nil {
+		return err
+	}
+	l.shareOutput(t, output)
+	errorOutput := ""
+	if workspace.StampAt(t.File(store.ErrorsEnding)).Size > 0 {
+		errorOutput, err = hashFile(t.File(store.ErrorsEnding))
+		if err != nil {
+			return err
+		}
+	}
+	t.Result = []result.Part{{Name: result.Output, Hash: output}, {Name: result.Errors, Hash: errorOutput}}
+	c := l.copyOf(t)
+	program := l.programIn(c)
+	for _, listed := range slices.Sorted(maps.Keys(written)) {
+		path := filepath.Join(c.Root, listed)
+		name, _ := filepath.Rel(c.Folder, path) // both are absolute
+		if base := filepath.Base(name); l.names.IsLeftover(base) || job.IsCopyOf(program, base) || l.isIgnored(name) {
+			continue
+		}
+		hash, err := l.keepFile(path)
+		if err != nil {
+			return err
+		}
+		t.Result = append(t.Result, result.Part{Name: filepath.ToSlash(name), Hash: hash})
+	}
+	return nil
+}
+
+func (l *Lab) isIgnored(name string) bool {
+	return slices.ContainsFunc(l.IgnoreFiles, func(pattern string) bool {
+		for part := name; part != "." && part != filepath.Dir(part); part = filepath.Dir(part) {
+			isWhole, _ := filepath.Match(filepath.Clean(pattern), part) // the pattern is valid
+			isLast, _ := filepath.Match(pattern, filepath.Base(part))
+			if isWhole || isLast {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+func (l *Lab) keepFile(path string) (hash string, err error) {
+	if err := os.Chmod(path, workspace.StampAt(path).Mode.Perm()|0o400); err != nil {
+		return "", err
+	}
+	hash, err = hashFile(path)
+	if err != nil {
+		return "", err
+	}
+	if _, err := os.Stat(l.Content(hash)); err == nil || os.Link(path, l.Content(hash)) == nil {
+		return hash, nil
+	}
+	return hash, copySafely(path, l.Content(hash))
+}
+
+// shareOutput saves the room of a long output that an earlier trial has too.
+func (l *Lab) shareOutput(t *store.Trial, hash string) {
+	const long = 1 << 20
+	path := t.File(store.OutputEnding)
+	i := slices.IndexFunc(l.Trials(), func(o *store.Trial) bool { return o.Account != nil && o.Result[0].Hash == hash })
+	if i >= 0 && workspace.StampAt(path).Size > long && os.Link(l.Trials()[i].File(store.OutputEnding), path+"~") == nil {
+		os.Rename(path+"~", path) // or else it keeps its own
+	}
+}

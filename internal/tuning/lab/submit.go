@@ -1,0 +1,209 @@
+package lab
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/tuning/build"
+	"github.com/dvmstat/dvmstat/internal/tuning/job"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
+	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
+	"github.com/dvmstat/dvmstat/statfile"
+)
+
+// Submit builds and starts a trial. Unless the lab is to wait for jobs, the trial has ended when it
+// returns. An error is not the fault of the request.
+func (l *Lab) Submit(ctx context.Context, r store.Request) error {
+	t := &store.Trial{Request: r, Outcome: store.Pending, IsQueued: l.Wait}
+	if err := l.Add(t); err != nil {
+		return err
+	}
+	err := l.prepare(ctx, t)
+	switch {
+	case err != nil || t.Outcome != store.Pending:
+	case l.Wait:
+		err = l.enqueue(ctx, t)
+	default:
+		err = l.runHere(ctx, t)
+	}
+	if err != nil && t.Outcome == store.Pending && (!t.IsQueued || t.Started.IsZero()) {
+		err = errors.Join(err, l.clearAway(t), l.Drop(t))
+	}
+	if changed := l.checkUsersFiles(); changed != nil {
+		return changed
+	}
+	return err
+}
+
+func (l *Lab) checkUsersFiles() error { return l.snapshot.Check(l.Aside("changed")) }
+
+// A trial has two folders in .work: its copy, and one with what its job needs beside that.
+
+func (l *Lab) copyOf(t *store.Trial) *workspace.Copy { return l.snapshot.At(l.Work(t.Place)) }
+
+func (l *Lab) jobFolder(t *store.Trial) string { return l.copyOf(t).Root + ".job" }
+
+func (l *Lab) clearAway(t *store.Trial) error {
+	if t.Place == "" {
+		return nil
+	}
+	if err := workspace.Remove(l.copyOf(t).Root); err != nil {
+		return err
+	}
+	if err := workspace.Remove(l.jobFolder(t)); err != nil {
+		return err
+	}
+	t.Place = ""
+	return t.Save()
+}
+
+// prepare makes a trial's copy, ready to run. It ends the trial if the build fails, or changes nothing.
+func (l *Lab) prepare(ctx context.Context, t *store.Trial) error {
+	t.Place = "run" // one name lets a build that holds its own path serve again
+	if _, err := os.Lstat(l.Work(t.Place)); err == nil || t.IsQueued {
+		t.Place = fmt.Sprintf("run-%03d", t.Number)
+	}
+	if err := t.Save(); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(l.jobFolder(t), 0o700); err != nil {
+		return err
+	}
+	executable, err := l.furnish(ctx, l.copyOf(t), t.Variant, t.Log)
+	if failure, isFailure := errors.AsType[build.Failure](err); isFailure {
+		return l.fail(t, store.BuildFailed, string(failure))
+	}
+	if err != nil {
+		return err
+	}
+	t.Executable = executable
+	if l.changesNothing(t) {
+		return l.fail(t, store.NoEffect, "the build gave the same executable as without the change")
+	}
+	return l.checkUsersFiles()
+}
+
+// furnish makes a copy in which a variant is ready to run, and returns what stands for its executable.
+func (l *Lab) furnish(ctx context.Context, c *workspace.Copy, v store.Variant, log string) (string, error) {
+	if err := c.Make(); err != nil {
+		return "", err
+	}
+	built := &build.Built{}
+	if l.Build != "" {
+		var err error
+		built, err = l.builder.Furnish(ctx, c, v, log)
+		if err != nil {
+			return "", err
+		}
+	} else if program := l.programIn(c); program != "" {
+		built.Executable = c.CodeHash(program)
+	}
+	if settings := v.Settings(); settings != nil {
+		content := c.Relocate(string(l.parameters.With(settings)))
+		return built.Executable, workspace.WriteText(filepath.Join(c.Folder, parametersName), content, 0o644)
+	}
+	return built.Executable, nil
+}
+
+// changesNothing reports whether the changes on trial act only through a build, which gave the same executable.
+func (l *Lab) changesNothing(t *store.Trial) bool {
+	i := slices.IndexFunc(l.Trials(), func(other *store.Trial) bool { return other.Number == t.Against })
+	if i < 0 || l.Build == "" {
+		return false
+	}
+	holder := l.Trials()[i]
+	atRunTime := func(v store.Variant) string {
+		return fmt.Sprint(v.Settings(), slices.DeleteFunc(l.Variables(v), func(set dvm.Variable) bool {
+			return slices.Contains([]string{"PCC", "PCXX", "PFORT", "optcconv", "optfconv"}, set.Name)
+		}))
+	}
+	return holder.Executable == t.Executable && holder.Variant.Built().Key() != t.Variant.Built().Key() &&
+		atRunTime(holder.Variant) == atRunTime(t.Variant)
+}
+
+// command returns what starts a candidate in a copy.
+func (l *Lab) command(c *workspace.Copy, candidate store.Candidate) job.Command {
+	arguments, variables := l.CurrentLauncher().Start(candidate.Choice, l.Variables(candidate.Variant)...)
+	for i := range variables {
+		variables[i].Value = c.Relocate(variables[i].Value)
+	}
+	return job.Command{Arguments: relocated(c, arguments), Variables: append(c.Environment(), variables...), Folder: c.Folder}
+}
+
+// limit returns how long a run may take: a few times what the slowest sound one took for the same work. It is 0
+// before there is one.
+func (l *Lab) limit(t *store.Trial) time.Duration {
+	const least, factor = 10, 3
+	if l.Timeout > 0 {
+		return l.Timeout
+	}
+	i := slices.IndexFunc(l.Trials(), func(o *store.Trial) bool { return o.Account != nil && o.Outcome != store.Stopped })
+	if i < 0 {
+		return 0
+	}
+	first := l.Trials()[i]
+	fewer := max(float64(first.Cores())/float64(t.Cores()), float64(first.Threads)/float64(t.Threads), 1)
+	return time.Duration(least+factor*fewer*first.Ran+0.5) * time.Second
+}
+
+func (l *Lab) overLimit(t *store.Trial) string {
+	if l.Timeout > 0 {
+		return "it passed the timeout of " + l.Timeout.String()
+	}
+	return fmt.Sprintf("it was ended after %s, far longer than the first run took; --timeout allows more", l.limit(t))
+}
+
+func (l *Lab) runHere(ctx context.Context, t *store.Trial) error {
+	c := l.copyOf(t)
+	input, err := l.placeInput(c, l.jobFolder(t), "input")
+	if err != nil {
+		return err
+	}
+	before := workspace.List(c.Root)
+	t.Started = time.Now()
+	if err := t.Save(); err != nil {
+		return err
+	}
+	streams := job.Streams{Input: input, Output: t.File(store.OutputEnding), Errors: t.File(store.ErrorsEnding)}
+	err = job.Run(ctx, l.Runner, l.command(c, t.Candidate), streams, l.limit(t))
+	t.Ran = time.Since(t.Started).Seconds()
+	switch {
+	case errors.Is(err, job.ErrLimit):
+		return l.fail(t, store.TimedOut, l.overLimit(t))
+	case job.IsExit(err):
+		return l.fail(t, store.Failed, "the command ended with "+err.Error())
+	case err != nil:
+		return err
+	}
+	written := writtenSince(before, c)
+	path, run, err := l.statisticsAmong(c.Root, written)
+	switch {
+	case errors.Is(err, statfile.ErrMemory):
+		return err
+	case err != nil:
+		return l.failWithoutStatistics(t, err.Error())
+	}
+	return l.accept(ctx, t, finished{statistics: path, run: run, written: written})
+}
+
+// failWithoutStatistics leaves the copy in place if the command may only have submitted a job, which needs it.
+func (l *Lab) failWithoutStatistics(t *store.Trial, reason string) error {
+	if !slices.ContainsFunc(l.Trials(), func(other *store.Trial) bool { return other.Account != nil }) {
+		t.Place = ""
+		reason += " If the command only submits a job, add --wait"
+	}
+	if err := l.fail(t, store.Failed, reason); err != nil {
+		return err
+	}
+	if number := job.SlurmNumber(t.Log); number != "" {
+		return errors.Join(fmt.Errorf("the command only submitted job %s; add --wait to the same command line", number),
+			l.Excuse([]*store.Trial{t}))
+	}
+	return nil
+}

@@ -1,0 +1,150 @@
+// Package store is stattune's folder of results: the record of each trial, and the summary of the search.
+// It starts no process, so that any command may read such a folder.
+package store
+
+import (
+	"time"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/tuning/result"
+)
+
+// Request asks for a trial.
+type Request struct {
+	Candidate
+	Purpose Purpose `json:"purpose"`
+	Step    Step    `json:"step,omitempty"`
+	// Trying has the names of the changes that are on trial, and Against the number of a trial without them.
+	Trying  []string `json:"trying,omitempty"`
+	Against int      `json:"against,omitempty"`
+}
+
+// Purpose is why a trial was made.
+type Purpose string
+
+// The purposes.
+const (
+	Baseline  Purpose = "baseline"
+	Search    Purpose = "search"
+	Repeat    Purpose = "repeat"
+	Control   Purpose = "control"   // after failures, of a candidate that worked
+	Reference Purpose = "reference" // on one process, to see which of several results is right
+	Proof     Purpose = "proof"
+	Found     Purpose = "found" // in a folder of version 2: an earlier job left it
+)
+
+// Step is the part of a search that asked for a trial.
+type Step string
+
+// The steps.
+const (
+	OfBaseline Step = "baseline"
+	OfEdits    Step = "edits"
+	OfGrids    Step = "grids"
+	OfStages   Step = "stages"
+	OfThreads  Step = "threads"
+	OfChoices  Step = "choices"
+	OfFlags    Step = "flags"
+	OfRivals   Step = "grids_again"
+	OfWeights  Step = "weights"
+	OfProof    Step = "proof"
+)
+
+// Outcome is how a trial stands.
+type Outcome string
+
+// The outcomes. Only a Good trial has a time that may be used.
+const (
+	Pending     Outcome = "pending" // it is running, or in a queue
+	Late        Outcome = "late"    // it may still be in a queue, but nobody waits for it
+	Good        Outcome = "good"
+	Failed      Outcome = "failed"
+	TimedOut    Outcome = "timed_out"
+	BuildFailed Outcome = "build_failed"
+	NoEffect    Outcome = "no_effect" // its changes left the executable the same, so it was not run
+	Stopped     Outcome = "stopped"   // before the program's end, with no error
+	Differs     Outcome = "differs"   // in its result
+	Excused     Outcome = "excused"   // it failed, and its configuration is not to blame
+)
+
+// Trial is the record of one.
+type Trial struct {
+	Number int `json:"number"`
+	Request
+	Asked      *dvm.Choice `json:"asked,omitempty"` // if the run had another configuration
+	Origin     string      `json:"origin"`          // stands for all that the user gave
+	Executable string      `json:"executable,omitempty"`
+	Weights    dvm.Weights `json:"weights,omitempty"` // that usr.par gave its blocks, unless they are even
+
+	Outcome    Outcome            `json:"outcome"`
+	Reason     string             `json:"reason,omitempty"` // unless it is good
+	Result     []result.Part      `json:"result,omitempty"`
+	Difference *result.Difference `json:"difference,omitempty"`
+	Compared   bool               `json:"compared,omitempty"` // its result was compared or checked
+
+	Started  time.Time `json:"started"`
+	Elapsed  float64   `json:"elapsed"`         // seconds, with its time in a queue
+	Ran      float64   `json:"ran,omitempty"`   // seconds, without that
+	Place    string    `json:"place,omitempty"` // the name of its copy in .work
+	IsQueued bool      `json:"queued,omitempty"`
+	Job      string    `json:"job,omitempty"` // its number in Slurm
+
+	Account *account.Account `json:"-"` // nil without statistics
+	Log     string           `json:"-"` // the path of what it printed
+}
+
+// IsRun reports whether the trial uses up one of the runs allowed.
+func (t *Trial) IsRun() bool {
+	return t.Outcome != BuildFailed && t.Outcome != Excused && t.Outcome != NoEffect
+}
+
+// IsFailure reports whether the program ran and gave no statistics.
+func (t *Trial) IsFailure() bool { return t.Outcome == Failed || t.Outcome == TimedOut }
+
+// Avoided returns the configurations that the trial gives a reason not to ask for again.
+func (t *Trial) Avoided() (choices []dvm.Choice) {
+	if t.IsFailure() || t.Outcome == Late || t.Outcome == Stopped || t.Outcome == Differs {
+		choices = append(choices, t.Choice)
+	}
+	if t.Asked != nil {
+		choices = append(choices, *t.Asked)
+	}
+	return choices
+}
+
+// IsOpen reports whether the trial's job may still be running.
+func (t *Trial) IsOpen() bool { return t.Outcome == Pending || t.Outcome == Late }
+
+// Label gives a run what the record says of it.
+func (t *Trial) Label(run *account.Account) {
+	title := "build " + t.Origin[:min(len(t.Origin), 6)]
+	if len(t.Variant) > 0 {
+		title = "with " + t.Variant.Title()
+	}
+	run.Record = account.Record{
+		Number: t.Number, Origin: t.Origin, Variant: t.Variant.Key(), Title: title,
+	}
+	run.Weights = t.Weights
+	if t.Outcome == Stopped || t.Outcome == Differs {
+		run.Flaw = t.Reason
+	}
+}
+
+// Describe says in a few words how a trial ended.
+func (t *Trial) Describe() string {
+	switch t.Outcome {
+	case Good:
+		return "took " + text.Seconds(t.Account.Time)
+	case Stopped, Differs:
+		return "does not count: " + t.Reason
+	case Pending:
+		return "may still be in the queue"
+	case Late:
+		return "is late: " + t.Reason
+	case NoEffect:
+		return "was not run: " + t.Reason
+	}
+	return "failed: " + t.Reason
+}
