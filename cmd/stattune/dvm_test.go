@@ -3,6 +3,7 @@
 package main
 
 import (
+	"os"
 	"testing"
 
 	"github.com/dvmstat/dvmstat/internal/dev/clitest"
@@ -21,6 +22,20 @@ func TestAProgramGetsFasterWithDVM(t *testing.T) {
 	clitest.Contains(t, result.Stdout, "times as fast", "Put the expression of spread into the loop")
 	const again = "cd stattune-results/best && rm prog && ./build.sh && ./run.sh"
 	clitest.Contains(t, clitest.Exec(t, ".", nil, "sh", "-c", again).Want(t, 0).Stdout, "total")
+}
+
+func TestProjectsAreTunedInCopiesWithDVM(t *testing.T) {
+	clitest.NeedDVM(t)
+	for name, result := range map[string]string{"pool": "data/level.txt", "rod": "heat.bin"} {
+		project, folder := corpus.Testdata("projects/"+name), t.TempDir()
+		corpus.Check(t, os.CopyFS(folder, os.DirFS(project)))
+		t.Chdir(folder)
+		summary := stattune.Run("--cores", "2", "--runs", "14", "--build", "make", "--", "dvm", "run", "{grid}",
+			"./"+name).Want(t, 0).Stdout
+		clitest.Contains(t, summary, "Reorder the loops", "): "+result, "Your files are unchanged")
+		clitest.Lacks(t, summary, "do not count", "WARNING")
+		clitest.Exec(t, ".", nil, "diff", "-r", "-x", "stattune-results", project, ".").Want(t, 0)
+	}
 }
 
 func TestAWrongProgramIsFoundOutWithDVM(t *testing.T) {
