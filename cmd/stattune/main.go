@@ -19,9 +19,11 @@ import (
 	"github.com/dvmstat/dvmstat/cmd/internal/wiring"
 	"github.com/dvmstat/dvmstat/internal/answer/advice"
 	"github.com/dvmstat/dvmstat/internal/cli"
+	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/report/document"
 	"github.com/dvmstat/dvmstat/internal/report/json"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
+	"github.com/dvmstat/dvmstat/internal/source/edit"
 	"github.com/dvmstat/dvmstat/internal/tuning/job"
 	"github.com/dvmstat/dvmstat/internal/tuning/lab"
 	"github.com/dvmstat/dvmstat/internal/tuning/search"
@@ -60,30 +62,46 @@ func define(flags *pflag.FlagSet) cli.Action {
 			return s.explain(env, &search.Result{}, err)
 		}
 		defer func() { err = errors.Join(err, l.Close()) }()
-		s.findChanges(env, l)
-		s.search.Lab, s.search.Observer = l, &progress{env: env, lab: l, runs: s.search.Runs}
-		result, err := s.search.Do(ctx)
-		if err != nil {
-			return s.explain(env, result, err)
-		}
-		return s.conclude(ctx, env, l, result)
+		found := &sources{ctx: ctx, env: env, lab: l, library: s.library, views: map[string]*view{}, stop: stop}
+		return s.tune(ctx, env, l, found)
 	}
 }
 
+func (s *settings) tune(ctx context.Context, env *cli.Env, l *lab.Lab, found *sources) error {
+	s.search.Lab, s.search.Observer = l, &progress{env: env, lab: l, runs: s.search.Runs}
+	s.search.Parameters, s.search.Sources = l.Parameters(), found.of
+	if l.Build != "" {
+		s.search.Builds = &search.Builds{
+			Patches: l.Patches, Edits: found.edits,
+			Optimizations: func(language dvm.Language) []edit.Change { return l.Optimizations(ctx, language) },
+		}
+	}
+	if l.Build != "" && l.Parameters() == nil {
+		env.Say("stages and weights are not tried, since no usr.par was found; copy $dvmdir/par/usr.par to this folder")
+	}
+	result, err := s.search.Do(ctx)
+	if found.err != nil {
+		err = found.err
+	}
+	if err != nil {
+		return s.explain(env, result, err)
+	}
+	return s.conclude(ctx, env, l, found, result)
+}
+
 // conclude prints the account even if the best cannot be delivered.
-func (s *settings) conclude(ctx context.Context, env *cli.Env, l *lab.Lab, result *search.Result) error {
+func (s *settings) conclude(ctx context.Context, env *cli.Env, l *lab.Lab, found *sources,
+	result *search.Result) error {
 	variables := l.Variables(result.Best.Variant)
 	a := search.Account{Result: result, Command: l.CurrentLauncher().Line(result.Best.Choice, variables...)}
-	sources := s.sourcesOf(result.Runs.Typical)
 	delivery, err := l.Deliver(ctx, result.Best)
 	if err == nil {
 		a.Delivery = &delivery
 	}
-	if len(result.Best.Variant) > 0 && l.Build != "" {
-		sources = s.library.FindIn(result.Runs.Typical.Outline, delivery.Folder)
-	}
 	a.Safety, a.Ignored = l.Safety(), s.ignored()
-	a.Remaining = advice.Of(advice.Evidence{Repeats: result.Runs.Repeats, Sources: sources})
+	parallel := result.Parallel // whose losses also say why a serial build wins
+	sources := found.of(parallel.Variant, parallel.Runs.Typical)
+	a.Remaining = advice.Of(advice.Evidence{Repeats: parallel.Runs.Repeats, Sources: sources})
 	account := document.Tuned(a)
 	if *s.asJSON {
 		json.Tuned(env.Stdout, a, l.CurrentLauncher(), variables)

@@ -20,6 +20,7 @@ type progress struct {
 
 var purposes = map[store.Purpose]string{
 	store.Baseline: " (the baseline)", store.Repeat: " (a repeat)", store.Proof: " (to confirm the gain)",
+	store.Probe:     " (with probes, not timed)",
 	store.Control:   " (to see whether a configuration that worked still does)",
 	store.Reference: " (on one core, to see which result is right)",
 }
@@ -48,6 +49,8 @@ func (p *progress) Ended(t *store.Trial) {
 func (p *progress) runsOf(t *store.Trial) int {
 	return len(slices.DeleteFunc(p.lab.Trials(), func(other *store.Trial) bool { return other.Key() != t.Key() }))
 }
+
+func (p *progress) HasNoDirectives() { p.env.Say(wording.NoDirectives) }
 
 func (p *progress) NeedsAxes(axes int) {
 	p.env.Say(fmt.Sprintf("  the program may need more axes, so trying %d; --axes N sets their number", axes))

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"os"
@@ -11,12 +12,15 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/spf13/pflag"
 
 	"github.com/dvmstat/dvmstat/cmd/internal/wiring"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/dvm"
-	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
 	"github.com/dvmstat/dvmstat/internal/source/edit"
 	"github.com/dvmstat/dvmstat/internal/tuning/job"
@@ -32,7 +36,7 @@ type settings struct {
 
 	choices  []choice
 	library  *source.Library
-	found    map[*account.Account]*source.Set
+	patches  []string
 	planning *wiring.Planning
 	sources  *wiring.Sources
 	in       *wiring.Input
@@ -44,6 +48,7 @@ func defineSettings(flags *pflag.FlagSet) *settings {
 	flags.SetInterspersed(false) // the command has flags of its own
 	s := &settings{lab: lab.Options{Working: ".", Runner: job.System{}}}
 	flags.StringVar(&s.lab.Build, "build", "", "build the program with this shell `COMMAND`, and try edits and flags")
+	flags.StringArrayVar(&s.patches, "patch", nil, "also try your own change, the diff in `FILE`; may be repeated")
 	flags.Func("try", "also try these `NAME=VALUES`, as {NAME} and as a variable; may be repeated", s.addChoice)
 	flags.StringVar(&s.lab.Results, "dir", "stattune-results", "keep the runs and their logs in `DIR`")
 	cli.Parsed(flags, &s.search.Runs, "runs", "", "stop after `N` runs in all (default 10, or 30 with --build)",
@@ -83,8 +88,11 @@ func (s *settings) complete(env *cli.Env, command []string) (err error) {
 	if s.lab.Build != "" {
 		s.search.Runs = cmp.Or(s.search.Runs, usualWithBuild)
 	}
-	s.search.Runs, s.search.Sources = cmp.Or(s.search.Runs, usualRuns), s.sourcesOf
-	s.library, s.found = loader.Sources, map[*account.Account]*source.Set{}
+	s.search.Runs, s.search.LeastGain = cmp.Or(s.search.Runs, usualRuns), search.UsualLeastGain
+	s.library = loader.Sources
+	if err := s.readPatches(env); err != nil {
+		return err
+	}
 	s.takeChoices(s.lab.Build + line)
 	s.lab.Launcher, s.lab.MaxMemory, s.lab.Say = s.planning.Equip(launch.New(command)), loader.MaxMemory, env.Say
 	s.lab.Input = env.Redirected()
@@ -95,7 +103,7 @@ func (s *settings) complete(env *cli.Env, command []string) (err error) {
 		}
 	}
 	if s.lab.Wait {
-		s.search.Queue = s.search.Question.Batch
+		s.search.Queue = max(s.search.Question.Batch, 1)
 	}
 	if s.lab.Wait && s.lab.Launcher.NodeCores == 0 {
 		env.Say("without --node-cores N, DVMH_PPN is not set, and DVM's batch scripts put all processes on one node")
@@ -103,16 +111,22 @@ func (s *settings) complete(env *cli.Env, command []string) (err error) {
 	return nil
 }
 
-// sourcesOf looks for the sources of each run once. Before any run, it takes those in the working folder.
-func (s *settings) sourcesOf(run *account.Account) *source.Set {
-	switch {
-	case s.found[run] != nil:
-	case run == nil:
-		s.found[run] = s.library.All(s.words()...)
-	default:
-		s.found[run] = s.library.Find(run.Outline, run.Name, run.Name)
+func (s *settings) readPatches(env *cli.Env) error {
+	const largest = 1 << 20
+	if s.patches != nil && s.lab.Build == "" {
+		return cli.Usage("--patch needs --build COMMAND, which builds the changed program")
 	}
-	return s.found[run]
+	for _, path := range s.patches {
+		diff, err := env.ReadFile(path, largest)
+		if err != nil {
+			return err
+		}
+		diff, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), diff)
+		if !slices.ContainsFunc(s.lab.Patches, func(known edit.Change) bool { return bytes.Equal(known.Diff, diff) }) {
+			s.lab.Patches = append(s.lab.Patches, edit.Change{Kind: edit.UserPatch, Names: []string{text.InputName(path)}, Diff: diff})
+		}
+	}
+	return nil
 }
 
 func (s *settings) addIgnored(pattern string) error {

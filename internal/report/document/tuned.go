@@ -13,14 +13,17 @@ import (
 func Tuned(a search.Account) (d Document) {
 	s := d.section(wording.TunedTitle(a.Result))
 	s.say(Warning, wording.Warnings(a)...)
-	s.say(Verdict, wording.Best(a.Plan))
-	s.say(Sentence, wording.Gain(a.Result))
+	s.say(Verdict, wording.Winner(a.Result))
+	s.say(Sentence, wording.Gain(a.Result), wording.AgainstSerial(a.Result))
+	if a.HasNoDirectives {
+		s.say(Sentence, wording.NoDirectives)
+	}
 	s.decisions("Kept", a.Decisions, true)
 	s.decisions("Rejected", a.Decisions, false)
 	s.uncounted(slices.DeleteFunc(slices.Clone(a.Uncounted), func(t *store.Trial) bool { return t.Trying != nil }))
-	if compared := wording.Compared(a.Coverage); compared != "" {
+	if compared, arrays := wording.Compared(a.Coverage), wording.Arrays(a.Result); compared+arrays != "" {
 		s.say(Heading, "Results")
-		s.say(Point, compared)
+		s.say(Point, compared, arrays)
 	}
 	if left := wording.LeftOut(a); left != nil {
 		s.say(Heading, "Left out of the comparison")
@@ -30,7 +33,7 @@ func Tuned(a search.Account) (d Document) {
 	if l := a.Plan.Lesson; l != nil && (l.Faster != l.Slower || l.Why == nil) { // else it is the largest loss again
 		s.say(Sentence, wording.Lesson(l))
 	}
-	s.say(Sentence, wording.Remaining(a), wording.WhyStopped(a.Result))
+	s.say(Sentence, wording.Remaining(a), wording.WhyStopped(a.Result), wording.Cost(a.Result))
 	if a.Plan.Best != nil {
 		s.say(Sentence, wording.Delivered(a))
 		s.say(Code, wording.BestCommand(a))

@@ -45,6 +45,18 @@ func newProof(p *search.Proof) *proof {
 	}
 }
 
+type serial struct {
+	Time    number `json:"time"`
+	AtLeast bool   `json:"at_least"`
+}
+
+func newSerial(s *search.Serial) *serial {
+	if s == nil {
+		return nil
+	}
+	return &serial{Time: number(s.Seconds), AtLeast: s.IsBound}
+}
+
 type failure struct {
 	Trial int `json:"trial"`
 	candidate
@@ -93,24 +105,28 @@ func Tuned(w *bufio.Writer, a search.Account, command launch.Launcher, variables
 	}
 	writeLine(w, struct {
 		plan
-		Trials    int        `json:"trials"`
-		Baseline  candidate  `json:"baseline"`
-		Proof     *proof     `json:"proof"`
-		Gain      string     `json:"gain"`
-		Kept      []decision `json:"kept"`
-		Rejected  []decision `json:"rejected"`
-		Remaining string     `json:"remaining"`
-		Folder    string     `json:"folder,omitempty"`
-		Patch     string     `json:"patch,omitempty"`
-		Compared  []string   `json:"compared"`
-		LeftOut   []string   `json:"left_out"`
-		Failures  []failure  `json:"failures"`
-		Warnings  []string   `json:"warnings"`
+		Trials    int          `json:"trials"`
+		Baseline  candidate    `json:"baseline"`
+		Proof     *proof       `json:"proof"`
+		Gain      string       `json:"gain"`
+		Kept      []decision   `json:"kept"`
+		Rejected  []decision   `json:"rejected"`
+		Remaining string       `json:"remaining"`
+		Folder    string       `json:"folder,omitempty"`
+		Patch     string       `json:"patch,omitempty"`
+		Serial    *serial      `json:"serial"`
+		Arrays    *store.Check `json:"arrays"`
+		Cost      number       `json:"cost"`
+		Compared  []string     `json:"compared"`
+		LeftOut   []string     `json:"left_out"`
+		Failures  []failure    `json:"failures"`
+		Warnings  []string     `json:"warnings"`
 	}{
 		plan: newPlan(a.Plan, command, variables...), Trials: a.Trials, Baseline: newCandidate(a.Baseline),
 		Proof: newProof(a.Proof), Gain: wording.Gain(a.Result), Kept: decisionsOf(a.Decisions, true),
 		Rejected: decisionsOf(a.Decisions, false), Remaining: wording.Remaining(a), Folder: delivery.Folder,
-		Patch: delivery.Patch, Compared: list(a.Coverage.Compared), LeftOut: list(wording.LeftOut(a)),
+		Patch: delivery.Patch, Serial: newSerial(a.Serial), Arrays: a.Arrays, Cost: rounded(a.Cost),
+		Compared: list(a.Coverage.Compared), LeftOut: list(wording.LeftOut(a)),
 		Failures: each(a.Uncounted, newFailure), Warnings: list(wording.Warnings(a)),
 	})
 }

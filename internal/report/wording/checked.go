@@ -1,6 +1,7 @@
 package wording
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -31,6 +32,22 @@ func Compared(c verdict.Coverage) string {
 	}
 	return fmt.Sprintf("Compared in full with trial %d (%s): %s.", c.Reference.Number, Candidate(c.Reference.Candidate),
 		(&text.Distinct{Names: c.Compared}).List(named))
+}
+
+// Arrays says what probes showed of the best's arrays. It is empty if it has the baseline's executable.
+func Arrays(r *search.Result) string {
+	c := r.Arrays
+	switch {
+	case c == nil || len(r.Best.Variant.Built()) == 0:
+		return ""
+	case c.Verdict != store.Same:
+		return "The arrays were not compared, since " + text.Escape(cmp.Or(c.Reason, "no probes could be used")) + "."
+	case c.ByLastValues:
+		return fmt.Sprintf("The last values of the arrays are those of the baseline, by probes in %d of %s.", c.Probed,
+			text.Count(c.Loops, "parallel loop"))
+	}
+	return fmt.Sprintf("The arrays are those of the baseline after every pass of %d of %s.", c.Probed,
+		text.Count(c.Loops, "parallel loop"))
 }
 
 // LeftOut says what was not compared, and why.
@@ -76,7 +93,10 @@ func resultWarnings(r *search.Result) (all []string) {
 		all = append(all, fmt.Sprintf("%s On %s, %s. %s. %s", claim, Choice(t.Choice),
 			text.Escape(t.Difference.Describe(fmt.Sprint("in trial ", reference.Number))), right, ifNoResult(t.Difference)))
 	}
-	if Compared(r.Coverage) == "" {
+	if c := r.Arrays; c != nil && c.IsOfGrid {
+		all = append(all, "What the program computes depends on the grid, which is usually a bug: "+text.Escape(c.Reason)+".")
+	}
+	if Compared(r.Coverage) == "" && (r.Arrays == nil || r.Arrays.Verdict == store.Unknown) {
 		all = append(all, "The results of the runs were not compared, since they print no numbers but times, and write "+
 			"no file. With --check COMMAND, your own command judges each run.")
 	}

@@ -1,12 +1,14 @@
 package wording
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/source/edit"
 	"github.com/dvmstat/dvmstat/internal/tuning/search"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
 
 // Tried says what one change is.
@@ -18,6 +20,12 @@ func Tried(c edit.Change) string {
 		return "Weights in usr.par, which give the blocks other widths."
 	case edit.Flag:
 		return "The compiler's flag " + text.Escape(c.Name()) + "."
+	case edit.Compiler:
+		return "The flags " + c.Name() + ", added to " + c.Additions[0].Name + "."
+	case edit.Serial:
+		return "The serial build (-s), which ignores all directives."
+	case edit.UserPatch:
+		return "Your patch " + text.Escape(c.Names[0]) + "."
 	case edit.Try:
 		return "Your choice " + text.Escape(c.Name()) + "."
 	}
@@ -38,14 +46,30 @@ func TriedAll(d search.Decision) (all []string) {
 // WhyDecided says what the runs showed of some changes.
 func WhyDecided(d search.Decision) string {
 	it := "it"
-	if len(d.Changes) > 1 {
+	if len(d.Changes.Only(edit.Compiler)) > 0 {
+		it = "them"
+	} else if len(d.Changes) > 1 {
 		it = fmt.Sprintf("these %d edits", len(d.Changes))
 	}
 	times := ""
 	if d.Before > 0 && d.After > 0 {
-		times = fmt.Sprintf("A run took %s with %s, and %s without", text.Seconds(d.After), it, text.Seconds(d.Before))
+		run, other := "A run", "without"
+		if d.IsOfSerial {
+			run = "The serial build"
+		}
+		if len(d.Replaced) > 0 {
+			other = "with " + text.Escape(d.Replaced.Title()) + " in its place"
+		}
+		times = fmt.Sprintf("%s took %s with %s, and %s %s", run, text.Seconds(d.After), it, text.Seconds(d.Before), other)
 	}
 	switch {
+	case d.Verdict == search.Wrong:
+		return "It changes what the program computes: " + text.Escape(d.Arrays.Reason) + "."
+	case d.Verdict == search.Unchecked:
+		return fmt.Sprintf("It could not be checked: the program prints and writes no result, and %s. With --check "+
+			"COMMAND, your own command judges each run.", text.Escape(cmp.Or(d.Arrays.Reason, "no probes could be used")))
+	case d.Verdict == search.Slower && d.Trial != nil && d.Trial.Outcome == store.Slower:
+		return fmt.Sprintf("Trial %d %s.", d.Trial.Number, d.Trial.Describe())
 	case d.Verdict == search.Broken && d.Trial.Asked != nil:
 		return fmt.Sprintf("Trial %d did not get the threads that it asked for.", d.Trial.Number)
 	case d.Verdict == search.Broken:
@@ -69,6 +93,13 @@ func WhyDecided(d search.Decision) string {
 // Remaining says what still costs the most in the best runs.
 func Remaining(a search.Account) string {
 	it := a.LargestLoss()
+	lead := "The largest remaining loss is "
+	if a.Best.Variant.IsSerial() {
+		lead = "In the parallel build, the largest loss is "
+	}
+	if it == nil && (a.Best.Variant.IsSerial() || a.HasNoDirectives) {
+		return ""
+	}
 	if it == nil && a.Remaining.IsTooShort {
 		return "These runs are too short to say what still costs time; try a larger problem."
 	}
@@ -79,7 +110,7 @@ func Remaining(a search.Account) string {
 	if it.Interval != nil {
 		words = placeName(it.Interval) + ": " + words
 	}
-	return "The largest remaining loss is " + strings.TrimSuffix(words, ".") + "."
+	return lead + strings.TrimSuffix(words, ".") + "."
 }
 
 // Delivered says where the best is, and leads on to its command.
@@ -87,7 +118,7 @@ func Delivered(a search.Account) string {
 	switch {
 	case a.Delivery == nil:
 		return "To run it:"
-	case len(a.Best.Variant.Without(edit.SourceKinds...)) == len(a.Best.Variant):
+	case len(a.Best.Variant.Without(edit.SourceKinds...).Without(edit.UserPatch)) == len(a.Best.Variant):
 		return unchanged(a.Safety) + " " + text.Escape(a.Delivery.Folder) + " is a ready copy. To run it:"
 	}
 	return fmt.Sprintf("%s The edits are in %s, and %s is a ready copy with all changes. To run it:",

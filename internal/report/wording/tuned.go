@@ -2,8 +2,10 @@ package wording
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/source/edit"
 	"github.com/dvmstat/dvmstat/internal/tuning/search"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
@@ -22,7 +24,28 @@ func Candidate(c store.Candidate) string {
 	if len(c.Variant) == 0 {
 		return Choice(c.Choice)
 	}
+	if rest := c.Variant.Without(edit.Serial); c.Variant.IsSerial() && len(rest) == 0 {
+		return "the serial build"
+	} else if c.Variant.IsSerial() {
+		return "the serial build with " + text.Escape(rest.Title())
+	}
 	return Choice(c.Choice) + " with " + text.Escape(c.Variant.Title())
+}
+
+// NoDirectives is what a search says of a program that has none.
+const NoDirectives = "The program has no DVM directive, so every process would do all of its work. " +
+	"It is run on one process only."
+
+// Winner names the answer of a search.
+func Winner(r *search.Result) string {
+	if r.Plan.LeastEfficiency > 0 || r.Plan.Best == nil {
+		return Best(r.Plan)
+	}
+	name := Candidate(r.Best)
+	if r.Best.Key() == r.Baseline.Key() {
+		name += ", the baseline"
+	}
+	return fmt.Sprintf("Best so far: %s, %s in %s.", name, text.Seconds(r.Plan.Best.Time), text.Count(r.Plan.Best.Runs, "run"))
 }
 
 // Gain says what the fresh runs show of the winner against the baseline.
@@ -31,29 +54,71 @@ func Gain(r *search.Result) string {
 	switch {
 	case r.Plan.LeastEfficiency > 0:
 		return ""
-	case p == nil && !r.IsUnconfirmed:
+	case r.Arrays != nil && r.Arrays.IsOfGrid:
+		return "No other grid is recommended until the program computes the same on each."
+	case p == nil && r.Unproved == nil:
 		return "Nothing that was tried is faster than " + baseline + "."
 	case p == nil:
-		return "No gain over " + baseline + " is stated, since no runs were left to confirm one. " +
-			"The same command with a larger --runs or --time makes them."
+		return fmt.Sprintf("In the search, %s seemed faster than %s, but no runs were left to confirm that. The same command with a "+
+			"larger --runs or --time makes them.", Candidate(*r.Unproved), baseline)
 	}
 	runs := fmt.Sprintf("In %s of each, taken in turns, ", text.Count(len(p.After), "fresh run"))
 	times := fmt.Sprintf("%s took %s and %s took %s", baseline, text.Seconds(p.Before.Median()), Candidate(p.Candidate),
 		text.Seconds(p.After.Median()))
 	interval := fmt.Sprintf("95%% interval: %s to %s", text.Number(1/(1+p.Change.High)),
 		text.Number(1/(1+p.Change.Low)))
-	if !p.Holds() {
+	switch {
+	case len(p.After) < 2:
+		return fmt.Sprintf("No gain is confirmed, since one run of each cannot show the noise: %s.", times)
+	case !p.Holds():
 		return fmt.Sprintf("No gain is confirmed. %s%s (speed-up, %s).", runs, times, interval)
 	}
 	return fmt.Sprintf("%s%s. That is %s times as fast (%s), and saves %s of the time.", runs, times,
 		text.Number(1/(1+p.Change.Share)), interval, roughly(-p.Change.Share))
 }
 
+// AgainstSerial sets the best parallel run against the serial build, if that has a time.
+func AgainstSerial(r *search.Result) string {
+	s := r.Serial
+	switch {
+	case s == nil:
+		return ""
+	case r.Best.Variant.IsSerial():
+		return fmt.Sprintf("At this size the directives cost more than they give: the best parallel run (%s) took %s, "+
+			"and the serial build takes %s on one core. A larger problem may change that.", Choice(s.Choice),
+			text.Seconds(s.Parallel), text.Seconds(s.Seconds))
+	case s.IsBound && s.Seconds > s.Parallel:
+		return fmt.Sprintf("That is more than %s times as fast as the serial build, which was ended after %s.",
+			text.Number(s.Seconds/s.Parallel), text.Seconds(s.Seconds))
+	case s.IsBound:
+		return ""
+	case s.Seconds < s.Parallel:
+		return fmt.Sprintf("The serial build took %s on one core, so at this size the directives may cost more than they "+
+			"give.", text.Seconds(s.Seconds))
+	}
+	return fmt.Sprintf("The serial build took %s, so the best run is %s times as fast as that.", text.Seconds(s.Seconds),
+		text.Number(s.Seconds/s.Parallel))
+}
+
+// Cost says how much machine time a search took.
+func Cost(r *search.Result) string {
+	return fmt.Sprintf("The runs of this search took as long as %s runs of the baseline.", text.Number(r.Cost))
+}
+
 // WhyStopped says why a search made no more runs.
 func WhyStopped(r *search.Result) string {
+	lackedRuns := slices.ContainsFunc(r.Decisions, func(d search.Decision) bool {
+		return d.Verdict == search.NotTried && d.Trial == nil
+	})
 	switch {
 	case r.IsOutOfTime:
 		return "The time is used up. The same command continues the search."
+	case lackedRuns || r.Unproved != nil && r.Proof == nil:
+		return "The runs are used up. The same command with a larger --runs continues the search."
+	case r.HasNoDirectives || r.Best.Variant.IsSerial() || r.Unproved != nil:
+		return ""
+	case r.IsSettled:
+		return "No other grid promises a gain that is worth its run."
 	case len(r.Plan.Next) == 0:
 		return Purpose(r.Plan)
 	case len(r.Best.Variant) > 0:

@@ -27,7 +27,7 @@ func Diff(source, content string, changes []Change) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return udiff.ToUnified(label("a/"+source), label("b/"+source), content, edits, udiff.DefaultContextLines)
+	return udiff.ToUnified(Label("a/"+source), Label("b/"+source), content, edits, udiff.DefaultContextLines)
 }
 
 // Diff returns that of the proposal alone.
@@ -52,8 +52,8 @@ func Patch(changes []Change, contentOf func(source string) string) (patch string
 	return patch, nil
 }
 
-// label quotes a path as both programs read it.
-func label(path string) string {
+// Label quotes a path as both programs read it.
+func Label(path string) string {
 	if !strings.ContainsFunc(path, func(r rune) bool { return r <= ' ' || r > '~' || r == '"' || r == '\\' }) {
 		return path
 	}

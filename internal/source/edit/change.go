@@ -25,6 +25,8 @@ type Change struct {
 	Flags        []string       `json:"flags,omitempty"`    // of DVM's compiler
 	Settings     []dvm.Setting  `json:"settings,omitempty"` // in usr.par
 	Variables    []dvm.Variable `json:"variables,omitempty"`
+	Additions    []dvm.Variable `json:"additions,omitempty"` // to the end of DVM's variables, such as PCC
+	Diff         []byte         `json:"diff,omitempty"`      // of a patch
 }
 
 // Replacement puts text in place of some bytes of the change's source.
@@ -46,7 +48,10 @@ const (
 	Stage     Kind = "stage"
 	Weights   Kind = "weights"
 	Flag      Kind = "flag"
-	Try       Kind = "try" // a value that the user gave
+	Try       Kind = "try"      // a value that the user gave
+	UserPatch Kind = "patch"    // that the user gave
+	Compiler  Kind = "compiler" // flags of the compiler that DVM starts
+	Serial    Kind = "serial"   // the build that ignores all directives
 )
 
 // SourceKinds are those that edit the source.
@@ -72,6 +77,12 @@ func (c Change) Name() string {
 	switch c.Kind {
 	case Flag:
 		return strings.Join(c.Flags, " ")
+	case Compiler:
+		return c.Additions[0].Value
+	case Serial:
+		return "the serial build"
+	case UserPatch:
+		return fmt.Sprintf("%s (%.3x)", c.Names[0], sha256.Sum256(c.Diff))
 	case Try:
 		return c.Variables[0].String()
 	case Stage:
@@ -90,8 +101,17 @@ func (c Change) Excludes(other Change) bool {
 	case c.Kind == Try:
 		return c.Variables[0].Name == other.Variables[0].Name
 	}
-	return c.Source == "" || c.Name() == other.Name()
+	return c.Source == "" && c.Kind != UserPatch || c.Name() == other.Name()
 }
 
 // NeedsBuild reports whether the change has no effect until the program is compiled again.
 func (c Change) NeedsBuild() bool { return c.Settings == nil }
+
+// SerialBuild returns the change that makes DVM's compiler ignore all directives.
+func SerialBuild(language dvm.Language) Change {
+	if language != dvm.C {
+		return Change{Kind: Serial, Flags: []string{"-s"}}
+	}
+	const keepsNames = "-D_DEFAULT_SOURCE" // such as M_PI, which only the parallel build has without it
+	return Change{Kind: Serial, Flags: []string{"-s", keepsNames}, Additions: []dvm.Variable{{Name: "PCC", Value: keepsNames}}}
+}

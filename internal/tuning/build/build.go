@@ -20,6 +20,7 @@ import (
 // Builder makes the builds of one search.
 type Builder struct {
 	Line     string // the user's shell command, with {flags}
+	Working  string
 	Runner   job.Runner
 	Folder   *store.Folder
 	Defaults []dvm.Variable
@@ -51,7 +52,7 @@ func (b *Builder) Furnish(ctx context.Context, c *workspace.Copy, v store.Varian
 		return nil, err
 	}
 	before := workspace.List(c.Root)
-	if err := change(c, v); err != nil {
+	if err := Change(c, v); err != nil {
 		return nil, err
 	}
 	built, err := b.run(ctx, c, v, log)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/tuning/launch"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
@@ -22,7 +23,12 @@ func (b *Builder) Script(c *workspace.Copy, v store.Variant) (string, error) {
 	steering := launch.Steering{Set: v.VariablesOver(b.Defaults)}
 	var flags, pairs []string
 	for _, change := range v {
-		flags = append(flags, change.Flags...)
+		flags, steering.Add = append(flags, change.Flags...), append(steering.Add, change.Additions...)
+	}
+	if flags != nil && !strings.Contains(b.Line, "{flags}") { // DVM's compilers take these for every file
+		for _, name := range []string{"optcconv", "optfconv"} {
+			steering.Add = append(steering.Add, dvm.Variable{Name: name, Value: strings.Join(flags, " ")})
+		}
 	}
 	for _, variable := range steering.Set {
 		pairs = append(pairs, "{"+variable.Name+"}", variable.Value)
@@ -35,7 +41,7 @@ func (b *Builder) Script(c *workspace.Copy, v store.Variant) (string, error) {
 	}
 	var script strings.Builder
 	usual := launch.FindScript("dvm")
-	for _, variable := range usual.Environment(steering) {
+	for _, variable := range b.usualScript().Environment(steering) {
 		variable.Value = c.Relocate(variable.Value)
 		script.WriteString("export " + launch.Assignment(variable) + "\n")
 	}

@@ -15,6 +15,9 @@ import (
 // noteConfiguration files a trial under what it really ran, and says why that is not what was asked.
 func (l *Lab) noteConfiguration(t *store.Trial, run *account.Account) error {
 	asked, ran := t.Choice, run.Choice().Padded(len(t.Grid))
+	if t.Variant.IsSerial() && ran.Processes() == 1 { // it records the host's cores as its threads, and uses one
+		run.Threads, ran = 1, asked
+	}
 	if ran.Key() == asked.Key() {
 		return nil
 	}

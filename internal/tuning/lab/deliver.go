@@ -12,9 +12,9 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/base/safefile"
 	"github.com/dvmstat/dvmstat/internal/base/text"
-	"github.com/dvmstat/dvmstat/internal/source/edit"
 	"github.com/dvmstat/dvmstat/internal/tuning/build"
 	"github.com/dvmstat/dvmstat/internal/tuning/launch"
+	"github.com/dvmstat/dvmstat/internal/tuning/patch"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
 )
@@ -78,17 +78,18 @@ func (l *Lab) makeRoomForBest(folder string) (*workspace.Copy, error) {
 }
 
 func (l *Lab) writePatch(path string, v store.Variant) error {
-	patch, err := edit.Patch(v, l.snapshot.Content)
+	files, err := patch.Apply(v, l.snapshot.Original)
 	if err != nil {
 		return err
 	}
-	if earlier, err := os.ReadFile(path); err == nil && len(earlier) > 0 && string(earlier) != patch {
+	diff := files.Diff()
+	if earlier, err := os.ReadFile(path); err == nil && len(earlier) > 0 && string(earlier) != diff {
 		if _, err := l.MoveAside(path); err != nil {
 			return err
 		}
 	}
 	return safefile.Write(path, func(w io.Writer) error {
-		_, err := io.WriteString(w, patch)
+		_, err := io.WriteString(w, diff)
 		return err
 	})
 }

@@ -18,9 +18,11 @@ import (
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/source/edit"
 	"github.com/dvmstat/dvmstat/internal/tuning/build"
 	"github.com/dvmstat/dvmstat/internal/tuning/job"
 	"github.com/dvmstat/dvmstat/internal/tuning/launch"
+	"github.com/dvmstat/dvmstat/internal/tuning/patch"
 	"github.com/dvmstat/dvmstat/internal/tuning/result"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 	"github.com/dvmstat/dvmstat/internal/tuning/verdict"
@@ -40,6 +42,7 @@ type Options struct {
 	Defaults    []dvm.Variable
 	Values      []string // all that a variant may give those
 	Shared      []string
+	Patches     []edit.Change // that variants may have
 	Logs        []fs.FileInfo // that this process writes to
 	Wait        bool          // the command returns before its statistics exist
 	Timeout     time.Duration
@@ -70,7 +73,8 @@ const parametersName = "usr.par"
 // Open begins a search, or resumes it. The lab must be closed.
 func Open(ctx context.Context, o Options) (*Lab, error) {
 	l := &Lab{Options: o, seen: map[string]time.Time{}}
-	steps := []func(context.Context) error{l.takeFolder, l.readParameters, l.storeInput, l.takeSnapshot, l.resume}
+	steps := []func(context.Context) error{l.takeFolder, l.readParameters, l.storeInput, l.takeSnapshot, l.checkPatches,
+		l.resume}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			l.Close()
@@ -103,7 +107,7 @@ func (l *Lab) takeFolder(context.Context) (err error) {
 		Folder: l.Folder, IsByCheck: l.Check != "", Rules: result.Rules{Tolerance: l.Tolerance, Ignore: l.Ignore},
 	}
 	l.builder = build.Builder{
-		Line: l.Build, Runner: l.Runner, Folder: l.Folder, Defaults: l.Defaults, ProgramIn: l.programIn,
+		Line: l.Build, Working: l.Working, Runner: l.Runner, Folder: l.Folder, Defaults: l.Defaults, ProgramIn: l.programIn,
 	}
 	return l.Prepare()
 }
@@ -136,6 +140,9 @@ func (l *Lab) takeSnapshot(ctx context.Context) (err error) {
 		return err
 	}
 	commands := append([]string{strings.Join(l.Launcher.Command, " "), l.Build, l.Check, parametersName}, l.Values...)
+	for _, p := range l.Patches {
+		commands = append(commands, addedPaths().FindAllString(string(p.Diff), -1)...)
+	}
 	place, err := filepath.Abs(l.Work("snapshot"))
 	if err != nil {
 		return err
@@ -153,10 +160,23 @@ func (l *Lab) takeSnapshot(ctx context.Context) (err error) {
 	return nil
 }
 
+var addedPaths = text.Pattern(`(?m)^\+[^+].*\.\./.*`)
+
+// checkPatches sees that each applies: to the user's files, or after those before it.
+func (l *Lab) checkPatches(context.Context) error {
+	for i := range l.Patches {
+		_, err := patch.Apply(l.Patches[i:i+1], l.snapshot.Original)
+		if _, inTurn := patch.Apply(l.Patches[:i+1], l.snapshot.Original); err != nil && inTurn != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Close removes what only this call needed.
 func (l *Lab) Close() (err error) {
 	if l.snapshot != nil {
-		err = l.snapshot.Close()
+		err = errors.Join(workspace.Remove(l.Work(sourcesName)), l.snapshot.Close())
 	}
 	if l.lock != nil {
 		l.lock.Close()
@@ -187,14 +207,6 @@ func (l *Lab) CurrentLauncher() launch.Launcher {
 		}
 	}
 	return l.Launcher.WithRuns(runs)
-}
-
-// Compilations returns the calls of compilers that built a variant.
-func (l *Lab) Compilations(v store.Variant) []build.Compilation {
-	if built := l.builder.Known(v); built != nil {
-		return built.Commands
-	}
-	return nil
 }
 
 // Safety says what is known of the user's files.

@@ -25,6 +25,9 @@ var dvmVariable = text.Pattern(`^(DVMH_|dvm|OMP_|P(CC|CXX|FORT)$|opt[cf]conv$|US
 // Trials with different inputs are never pooled.
 func (l *Lab) inputs() (map[string]string, error) {
 	all := l.snapshot.Fingerprints()
+	for _, p := range l.Patches { // a variant has the text of its own
+		delete(all, filepath.Clean(p.Names[0]))
+	}
 	note := func(name, value string) { all[name] = store.Digest(value) }
 	note("the command", fmt.Sprintf("%q %v %v", l.Launcher.Command, l.Wait, l.Launcher.IdlesHost))
 	note("--build", l.Build)
@@ -110,6 +113,9 @@ func (l *Lab) takeUp(ctx context.Context, t *store.Trial) error {
 		l.Say(fmt.Sprintf("warning: skipped trial %d, since its result is no longer in %s", t.Number, l.Path))
 		l.Forget(t)
 	default:
+		if t.Variant.IsSerial() {
+			run.Threads = 1
+		}
 		t.Account = run
 		t.Label(run)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/tuning/build"
 	"github.com/dvmstat/dvmstat/internal/tuning/job"
+	"github.com/dvmstat/dvmstat/internal/tuning/patch"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
 	"github.com/dvmstat/dvmstat/statfile"
@@ -119,12 +121,24 @@ func (l *Lab) changesNothing(t *store.Trial) bool {
 	}
 	holder := l.Trials()[i]
 	atRunTime := func(v store.Variant) string {
-		return fmt.Sprint(v.Settings(), slices.DeleteFunc(l.Variables(v), func(set dvm.Variable) bool {
+		return fmt.Sprint(v.Settings(), l.patchedInputs(v), slices.DeleteFunc(l.Variables(v), func(set dvm.Variable) bool {
 			return slices.Contains([]string{"PCC", "PCXX", "PFORT", "optcconv", "optfconv"}, set.Name)
 		}))
 	}
 	return holder.Executable == t.Executable && holder.Variant.Built().Key() != t.Variant.Built().Key() &&
 		atRunTime(holder.Variant) == atRunTime(t.Variant)
+}
+
+// patchedInputs returns the files other than sources that a variant's patches change, which a run may read.
+func (l *Lab) patchedInputs(v store.Variant) map[string]patch.File {
+	files, err := patch.Apply(v, l.snapshot.Original)
+	if err != nil {
+		return nil
+	}
+	maps.DeleteFunc(files.Changed, func(name string, _ patch.File) bool {
+		return dvm.LanguageOf(name) != dvm.NoLanguage || dvm.IsInclude(name)
+	})
+	return files.Changed
 }
 
 // command returns what starts a candidate in a copy.
@@ -152,6 +166,23 @@ func (l *Lab) limit(t *store.Trial) time.Duration {
 	return time.Duration(least+factor*fewer*first.Ran+0.5) * time.Second
 }
 
+// raceLimit returns when a run has surely passed its bound, or 0. DVM does not time the start and the end of a
+// run, so it allows for the longest that those have taken.
+func (l *Lab) raceLimit(t *store.Trial) time.Duration {
+	const spare, least = 1.5, 0.5
+	untimed := 0.0
+	for _, other := range l.Trials() {
+		if other.Account != nil {
+			larger := max(float64(t.Processes())/float64(other.Processes()), 1)
+			untimed = max(untimed, larger*(other.Ran-other.Account.Time))
+		}
+	}
+	if t.Bound == 0 {
+		return 0
+	}
+	return time.Duration((t.Bound + spare*untimed + least) * float64(time.Second))
+}
+
 func (l *Lab) overLimit(t *store.Trial) string {
 	if l.Timeout > 0 {
 		return "it passed the timeout of " + l.Timeout.String()
@@ -171,9 +202,16 @@ func (l *Lab) runHere(ctx context.Context, t *store.Trial) error {
 		return err
 	}
 	streams := job.Streams{Input: input, Output: t.File(store.OutputEnding), Errors: t.File(store.ErrorsEnding)}
-	err = job.Run(ctx, l.Runner, l.command(c, t.Candidate), streams, l.limit(t))
+	limit, race := l.limit(t), l.raceLimit(t)
+	isRaced := race > 0 && (race < limit || limit == 0)
+	if isRaced {
+		limit = race
+	}
+	err = job.Run(ctx, l.Runner, l.command(c, t.Candidate), streams, limit)
 	t.Ran = time.Since(t.Started).Seconds()
 	switch {
+	case errors.Is(err, job.ErrLimit) && isRaced:
+		return l.fail(t, store.Slower, "")
 	case errors.Is(err, job.ErrLimit):
 		return l.fail(t, store.TimedOut, l.overLimit(t))
 	case job.IsExit(err):

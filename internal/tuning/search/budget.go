@@ -25,8 +25,17 @@ func (s *searcher) proofRuns() int {
 	return 10
 }
 
+// checkRuns returns how many runs with probes the winner will need.
+func (s *searcher) checkRuns() int {
+	const each = 2
+	if s.Builds == nil || s.Builds.Arrays == nil || s.proofRuns() == 0 || s.step == store.OfArrays {
+		return 0
+	}
+	return each
+}
+
 // room returns how many more runs the search can make before the proof.
-func (s *searcher) room() int { return s.roomLeaving(s.proofRuns()) }
+func (s *searcher) room() int { return s.roomLeaving(s.proofRuns() + s.checkRuns()) }
 
 // roomLeaving returns how many more runs fit the runs and the time allowed, if some are kept back.
 func (s *searcher) roomLeaving(reserved int) int {

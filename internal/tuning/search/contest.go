@@ -1,10 +1,12 @@
 package search
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/base/stats"
+	"github.com/dvmstat/dvmstat/internal/source/edit"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
 
@@ -20,7 +22,10 @@ type Decision struct {
 	// The median seconds without and with them, on the grid where they were tried. They are 0 without a run that
 	// counts.
 	Before, After float64
-	Trial         *store.Trial // the last with them, or nil
+	IsOfSerial    bool          // they were tried on the serial build
+	Replaced      store.Variant // the changes that the runs without them had in their place
+	Arrays        *store.Check  // if that decided
+	Trial         *store.Trial  // the last with them, or nil
 }
 
 // Verdict is why changes were kept or not.
@@ -33,6 +38,8 @@ const (
 	NoGain    Verdict = "no_gain"
 	Slower    Verdict = "slower"
 	Broken    Verdict = "failed"    // its Trial says how
+	Wrong     Verdict = "differs"   // its Arrays say where
+	Unchecked Verdict = "unchecked" // neither its arrays nor its output could be compared
 	Surpassed Verdict = "surpassed" // by another value
 	Unproved  Verdict = "unproved"  // the fresh runs showed no gain of the whole
 	NotTried  Verdict = "not_tried" // no runs were left or, with a Trial, the executable stayed the same
@@ -41,12 +48,15 @@ const (
 // IsKept reports whether the changes are in the result.
 func (v Verdict) IsKept() bool { return v == Faster || v == NoSlower }
 
-// contest returns the decision, and makes the challenger's changes the lead if it keeps them. A change
+// contest returns the decision on a challenger. A change
 // that must pay is kept only if it is faster, and any other unless it is slower.
 func (s *searcher) contest(name []string, holder *measured, challenger store.Candidate, mustPay bool) Decision {
 	const mostPairs = 3
-	isOwn := func(t *store.Trial) bool { return t.Outcome != store.Excused && slices.Equal(t.Trying, name) }
-	r := store.Request{Candidate: challenger, Purpose: store.Search, Trying: name, Against: holder.trials[0].Number}
+	isOwn := func(t *store.Trial) bool {
+		return t.Outcome != store.Excused && slices.Equal(t.Trying, name) && t.Variant.Key() == challenger.Variant.Key()
+	}
+	r := store.Request{Candidate: challenger, Purpose: store.Search, Trying: name, Against: holder.trials[0].Number,
+		Bound: s.bound(holder)}
 	for {
 		own := s.where(isOwn)
 		if len(own) == 0 && s.room() == 0 {
@@ -59,9 +69,6 @@ func (s *searcher) contest(name []string, holder *measured, challenger store.Can
 		r = own[0].Request
 		d, against, isClear := s.weigh(own, mustPay)
 		if isClear || len(own) >= mostPairs || s.room() < 2 || s.hasMovedOn(own[len(own)-1]) {
-			if d.Verdict.IsKept() {
-				s.lead = r.Variant
-			}
 			return d
 		}
 		s.submit(store.Request{Candidate: against, Purpose: store.Repeat})
@@ -72,7 +79,7 @@ func (s *searcher) contest(name []string, holder *measured, challenger store.Can
 // hasMovedOn reports whether an earlier call has begun another step since a trial.
 func (s *searcher) hasMovedOn(since *store.Trial) bool {
 	return slices.ContainsFunc(s.Lab.Trials(), func(t *store.Trial) bool {
-		return t.Number > since.Number && t.IsRun() && (t.Purpose == store.Search || t.Purpose == store.Proof)
+		return t.Number > since.Number && t.IsRun() && (t.Purpose == store.Search || t.Purpose == store.Proof || t.Purpose == store.Probe)
 	})
 }
 
@@ -85,9 +92,7 @@ func (s *searcher) weigh(own []*store.Trial, mustPay bool) (d Decision, holder s
 		return t.Outcome != store.Good || t.Asked != nil
 	}); i >= 0 {
 		d.Trial = own[i]
-		if d.Trial.Outcome == store.NoEffect {
-			d.Verdict = NotTried
-		}
+		d.Verdict = cmp.Or(map[store.Outcome]Verdict{store.NoEffect: NotTried, store.Slower: Slower}[d.Trial.Outcome], Broken)
 		return d, holder, true
 	}
 	for _, t := range s.where(func(t *store.Trial) bool { return t.Number == last.Against }) {
@@ -128,9 +133,15 @@ func (s *searcher) deviation(passes func(t *store.Trial) bool, seconds float64) 
 // try holds a contest for some changes on the best configuration so far, and notes the decision.
 func (s *searcher) try(changes store.Variant, mustPay bool) Decision {
 	d := Decision{Verdict: NotTried}
-	if holder := s.winner(); holder != nil {
+	if holder := s.best(); holder != nil {
 		challenger := store.Candidate{Choice: holder.Choice, Variant: s.lead.With(changes...)}
 		d = s.contest(changes.Names(), holder, challenger, mustPay)
+		d.Replaced = slices.DeleteFunc(slices.Clone(holder.Variant), func(c edit.Change) bool {
+			return slices.Contains(challenger.Variant.Names(), c.Name())
+		})
+	}
+	if d.Verdict.IsKept() {
+		s.lead = s.lead.With(changes...)
 	}
 	d.Changes = changes
 	return d
@@ -140,15 +151,27 @@ func (s *searcher) decide(d Decision) { s.result.Decisions = append(s.result.Dec
 
 // closeDecisions makes the verdicts agree with what is in the result.
 func (s *searcher) closeDecisions() {
-	best := s.result.Best
+	best, unproved := s.result.Best, s.result.Unproved
 	for i := range s.result.Decisions {
 		d := &s.result.Decisions[i]
-		isIn := func(v store.Variant) bool { return slices.Contains(v.Names(), d.Changes[0].Name()) }
+		isIn := func(c *store.Candidate) bool {
+			if c == nil || d.Changes == nil {
+				return c != nil && d.Threads == c.Threads
+			}
+			isOtherBuild := d.Changes[0].Kind == edit.Compiler && d.IsOfSerial != c.Variant.IsSerial()
+			return !isOtherBuild && slices.Contains(c.Variant.Names(), d.Changes[0].Name())
+		}
+		if d.Changes.IsSerial() && d.After > 0 && d.Arrays == nil && s.result.Serial != nil { // the parallel runs have gone on since
+			d.Before, d.After, d.Verdict = s.result.Serial.Parallel, s.result.Serial.Seconds, Faster
+			if !isIn(&best) && !isIn(unproved) {
+				d.Verdict = Slower
+			}
+		}
 		switch {
-		case d.Verdict == NoGain && d.Threads == best.Threads: // of two that tie, either may be the best
+		case d.Verdict == NoGain && d.Changes == nil && isIn(&best): // of two that tie, either may be the best
 			d.Verdict = NoSlower
-		case !d.Verdict.IsKept(), d.Threads == best.Threads, d.Changes != nil && isIn(best.Variant):
-		case d.Changes != nil && isIn(s.lead):
+		case !d.Verdict.IsKept(), isIn(&best):
+		case isIn(unproved), s.dependsOnGrid():
 			d.Verdict = Unproved
 		default:
 			d.Verdict = Surpassed

@@ -137,12 +137,12 @@ func TestAQueueMayBeLongerThanThePlan(t *testing.T) {
 
 func TestABuildThatNoLongerWorksEndsTheGrids(t *testing.T) {
 	u, _ := building(t, 1, "?", rowsPay)
-	u.search.Edits = nil
+	u.search.Builds.Edits = nil
 	corpus.Must(u.do(t))(t)
 	corpus.Check(t, os.RemoveAll(u.Path("results/.work")))
 	u.search.Runs, u.Shell = 20, func(job.Command) error { return job.ExitError("exit status 1") }
 	u.do(t) // whatever it concludes, it must not build for every grid
-	clitest.Equal(t, true, len(corpus.Must(filepath.Glob(u.Path("results/*/*.trial.json")))(t)) <= 4)
+	clitest.Equal(t, true, len(corpus.Must(filepath.Glob(u.Path("results/*/*.trial.json")))(t)) <= 7)
 }
 
 func TestABugIsNoLoss(t *testing.T) {

@@ -3,6 +3,7 @@ package search
 import (
 	"cmp"
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/answer/predict"
@@ -40,11 +41,7 @@ func (s *searcher) evidence(v store.Variant, passes func(t *store.Trial) bool) (
 			e.Failed = append(e.Failed, t.Avoided()...)
 		}
 	}
-	var typical *account.Account
-	if baseline := s.baseline(); baseline != nil {
-		typical = baseline.trials[0].Account
-	}
-	e.Sources = s.sourcesOf(typical)
+	e.Sources = s.sources(v)
 	return e
 }
 
@@ -64,6 +61,9 @@ func (s *searcher) searchGrids(v store.Variant, leaving int) {
 		next := slices.DeleteFunc(plan.Next, func(e predict.Estimate) bool {
 			return slices.ContainsFunc(awaited, func(t *store.Trial) bool { return t.Choice.Key() == e.Key() })
 		})
+		if len(next) > 0 && !s.isWorthARun(v, plan, next[0]) {
+			next = nil
+		}
 		if len(next) == 0 && len(awaited) == 0 {
 			return
 		}
@@ -74,6 +74,8 @@ func (s *searcher) searchGrids(v store.Variant, leaving int) {
 		r := store.Request{Candidate: store.Candidate{Choice: next[0].Choice, Variant: v}, Purpose: store.Search}
 		if next[0].Runs > 0 {
 			r.Purpose = store.Repeat
+		} else {
+			r.Bound = s.bound(s.bestOf(v))
 		}
 		s.submit(r)
 		if all := s.Lab.Trials(); all[len(all)-1].Outcome == store.BuildFailed {
@@ -83,6 +85,40 @@ func (s *searcher) searchGrids(v store.Variant, leaving int) {
 	}
 	s.drain()
 	s.lookIntoTrouble()
+}
+
+// isWorthARun reports whether a configuration may still gain enough, by its estimate and by how long ago the
+// last gain was.
+func (s *searcher) isWorthARun(v store.Variant, plan *predict.Plan, next predict.Estimate) bool {
+	if s.LeastGain == 0 || plan.Best == nil || s.Question.LeastEfficiency > 0 || plan.Reason == predict.Baseline {
+		return true
+	}
+	key, least, fruitless := v.Key(), math.Inf(1), 0
+	for _, t := range s.where(func(t *store.Trial) bool { return t.IsRun() && isSearch(t) && t.Variant.Key() == key }) {
+		switch {
+		case t.Outcome == store.Good && t.Account.Time < (1-s.LeastGain)*least:
+			least, fruitless = t.Account.Time, 0
+		case t.Step == store.OfGrids && (t.Outcome == store.Good || t.Outcome == store.Slower):
+			fruitless++
+		}
+	}
+	patience := 4 + len(next.Grid)
+	if s.isFarBehindSerial(farBehind * 2) {
+		patience = 2
+	}
+	mayGain := next.Low < (1-s.LeastGain)*plan.Best.Time
+	s.result.IsSettled = fruitless >= patience || !mayGain && fruitless >= 3
+	return !s.result.IsSettled
+}
+
+// bound returns the time beyond which a run has surely lost against the best so far, or 0.
+func (s *searcher) bound(best *measured) float64 {
+	const least, deviations = 0.05, 1
+	if best == nil || s.Question.LeastEfficiency > 0 {
+		return 0
+	}
+	seconds := best.times().Median()
+	return seconds * (1 + max(least, deviations*s.deviation(isSearch, seconds)))
 }
 
 // bestOf returns the best configuration of a variant in the search so far, or nil.

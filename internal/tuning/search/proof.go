@@ -21,14 +21,20 @@ type Proof struct {
 // Holds reports whether the runs show a gain beyond noise. The proof may be nil.
 func (p *Proof) Holds() bool { return p != nil && p.Change.Verdict == stats.Faster }
 
-// The proof looks at its runs after so many pairs. It ends at the first look that shows a gain.
-const firstLook, lastLook = 3, 8
+// looks returns after how many pairs the proof looks at its runs. It ends at the first look that shows a gain, or
+// that rules out one worth having. Each look has its share of the risk of a false claim.
+func (s *searcher) looks() []int {
+	if s.LeastGain == 0 {
+		return []int{3, 8}
+	}
+	return []int{2, 3, 5, 8, 12}
+}
 
 // prove confirms the winner. If that turns out to give a wrong result, it goes on to the next best.
 func (s *searcher) prove() {
 	for s.Question.LeastEfficiency == 0 {
 		baseline, winner := s.baseline(), s.winner()
-		if baseline == nil || winner == nil || winner.Key() == baseline.Key() {
+		if baseline == nil || winner == nil || winner.Key() == baseline.Key() || s.dependsOnGrid() {
 			return
 		}
 		s.result.Proof = s.confirm(baseline.Candidate, winner.Candidate)
@@ -36,15 +42,25 @@ func (s *searcher) prove() {
 			return
 		}
 		s.result.Proof = nil
+		s.checkWinner()
 	}
 }
 
-// winner returns the best of the search: of its changes, or else of the unchanged program. It may be nil.
-func (s *searcher) winner() *measured {
+// best returns the best parallel run of the search: with its changes, or else of the unchanged program. It may be nil.
+func (s *searcher) best() *measured {
 	if best := s.bestOf(s.lead); best != nil {
 		return best
 	}
 	return s.bestOf(nil)
+}
+
+// winner returns that, or the serial build if it is faster.
+func (s *searcher) winner() *measured {
+	best, serial := s.best(), s.bestSerial()
+	if serial != nil && (best == nil || serial.times().Median() < best.times().Median()) {
+		return serial
+	}
+	return best
 }
 
 // confirm returns nil if there are no runs left for even one pair.
@@ -63,12 +79,12 @@ func (s *searcher) confirm(baseline, winner store.Candidate) *Proof {
 			next, needed = 1, 1
 		}
 		isSound := s.find(baseline, anyTrial) != nil && s.find(winner, anyTrial) != nil
-		if counts[next] >= lastLook || s.roomLeaving(0) < needed || !isSound {
+		if counts[next] >= slices.Max(s.looks()) || s.roomLeaving(0) < needed || !isSound {
 			break
 		}
-		if next == 0 && counts[0] == firstLook {
+		if next == 0 && slices.Contains(s.looks(), counts[0]) {
 			s.drain()
-			if s.judge(sides, fresh).Holds() {
+			if p := s.judge(sides, fresh); p.Holds() || p != nil && s.LeastGain > 0 && -p.Change.Low < s.LeastGain {
 				break
 			}
 		}
@@ -83,7 +99,7 @@ func (s *searcher) confirm(baseline, winner store.Candidate) *Proof {
 func (s *searcher) freshRuns() func(t *store.Trial) bool {
 	last := 0
 	for _, t := range s.Lab.Trials() {
-		if t.IsRun() && !slices.Contains([]store.Purpose{store.Proof, store.Control, store.Found}, t.Purpose) {
+		if t.IsRun() && !slices.Contains([]store.Purpose{store.Proof, store.Control, store.Probe}, t.Purpose) {
 			last = t.Number
 		}
 	}
@@ -91,15 +107,14 @@ func (s *searcher) freshRuns() func(t *store.Trial) bool {
 }
 
 func (s *searcher) judge(sides [2]store.Candidate, fresh func(t *store.Trial) bool) *Proof {
-	const looks = 2
 	before, after := s.find(sides[0], fresh), s.find(sides[1], fresh)
 	if before == nil || after == nil {
 		return nil
 	}
 	p := &Proof{Candidate: sides[1], Before: before.times(), After: after.times()}
 	test := stats.Test{Noise: s.noise(anyTrial), Tolerance: stats.UsualTolerance}
-	if len(p.After) >= firstLook {
-		test.Among = looks
+	if pairs := len(p.After); 2*s.looks()[0] < s.proofRuns() || pairs > 2 {
+		test.Among = min(len(s.looks()), pairs, 3) // the later looks share most of their runs
 	}
 	p.Change = test.Of(p.Before, p.After)
 	if len(p.After) < 2 { // one pair cannot show its own noise

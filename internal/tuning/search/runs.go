@@ -77,7 +77,7 @@ func (s *searcher) measure(passes func(t *store.Trial) bool) (all []*measured) {
 }
 
 // isSearch reports whether a trial may guide the search. Those of a proof must not, or they would prove less.
-func isSearch(t *store.Trial) bool { return t.Purpose != store.Proof }
+func isSearch(t *store.Trial) bool { return t.Purpose != store.Proof && t.Purpose != store.Probe }
 
 func anyTrial(*store.Trial) bool { return true }
 

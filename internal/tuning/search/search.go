@@ -17,6 +17,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
 	"github.com/dvmstat/dvmstat/internal/source/edit"
+	"github.com/dvmstat/dvmstat/internal/source/program"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 	"github.com/dvmstat/dvmstat/internal/tuning/verdict"
 )
@@ -41,6 +42,8 @@ type Observer interface {
 	Ended(t *store.Trial)
 	// NeedsAxes says that the next grids have more axes, since the last may have had too few.
 	NeedsAxes(axes int)
+	// HasNoDirectives says that the program is run on one process only.
+	HasNoDirectives()
 }
 
 // Search is what to do. The fields of the second group may be zero.
@@ -51,18 +54,34 @@ type Search struct {
 	Runs     int // in all, with the failures, the proof and those of earlier calls
 
 	Time  time.Duration // for this call
-	Queue int           // how many jobs may wait together
+	Queue int           // how many jobs may wait together; 0 if runs are made here
+	// LeastGain is the share of the time that more grids must promise, to be worth their runs.
+	LeastGain float64
+
 	// What may be changed beside the grid.
-	Edits      func() []edit.Change // of the sources, once the baseline has been built
-	MayAddFlag bool
 	Tries      []edit.Change // the user's own
 	Parameters *dvm.ParFile  // to copy with other stages and weights
+	Builds     *Builds       // nil unless the lab builds
 	// MayAddThreads lets the search try threads although the question has none.
 	MayAddThreads bool
 
-	// Sources returns those of a run or, for nil, those in the working folder.
-	Sources func(run *account.Account) *source.Set
+	// Sources returns the user's with some patches: those of a run or, for nil, all of the program's.
+	Sources func(patches store.Variant, run *account.Account) *source.Set
 }
+
+// Builds is what a search can change through a build. Any of it may be zero.
+type Builds struct {
+	Patches []edit.Change
+	// Edits returns the safe ones of the sources with some patches.
+	Edits func(patches store.Variant) []edit.Change
+	// Optimizations are flags for the compiler that DVM starts. Each is tried if those before it cannot be used.
+	Optimizations func(language dvm.Language) []edit.Change
+	// Arrays compares those of two candidates with probes. It makes trials, unless earlier ones tell.
+	Arrays func(ctx context.Context, baseline, other store.Candidate) (store.Check, error)
+}
+
+// UsualLeastGain is a LeastGain that is about the noise of a run.
+const UsualLeastGain = 0.03
 
 // searcher is a search under way. After an error, or once the runs are used up, it makes no more
 // trials, but still passes through its steps.
@@ -75,6 +94,7 @@ type searcher struct {
 	reported map[*store.Trial]store.Outcome
 	guessed  int           // the axes that are being tried, where nothing says how many the program needs
 	lead     store.Variant // the changes that have paid so far
+	serial   store.Variant // the same for the serial build; nil unless that has a time
 	surveyed store.Variant // those with which the grids were searched
 	step     store.Step    // that is being taken
 	isOpl2   bool          // the program seems to be Fortran that reads C's weights
@@ -95,12 +115,15 @@ func (s Search) Do(ctx context.Context) (*Result, error) {
 	}
 	w.drain()
 	w.step = store.OfBaseline
+	w.keepToOneProcess()
 	w.runBaseline()
 	if p := w.program(); p != nil && p.SumsOnlyDoubles() {
 		w.err = cmp.Or(w.err, s.Lab.ExpectDoubles())
 	}
 	if w.baseline() != nil {
 		w.improve()
+		w.step = store.OfArrays
+		w.checkWinner()
 		w.step = store.OfProof
 		w.prove()
 	}
@@ -115,9 +138,20 @@ func (s *searcher) where(passes func(t *store.Trial) bool) []*store.Trial {
 	return slices.DeleteFunc(slices.Clone(s.Lab.Trials()), func(t *store.Trial) bool { return !passes(t) })
 }
 
-func (s *searcher) sourcesOf(run *account.Account) *source.Set {
+// sources returns those with a variant's patches, as a run of them names them if there is one. They may be nil.
+func (s *searcher) sources(v store.Variant) *source.Set {
 	if s.Sources == nil {
 		return nil
 	}
-	return s.Sources(run)
+	patches := v.Only(edit.UserPatch)
+	key := patches.Key()
+	for _, t := range s.Lab.Trials() {
+		if t.Outcome == store.Good && t.Variant.Key() == key {
+			return s.Sources(patches, t.Account)
+		}
+	}
+	return s.Sources(patches, nil)
 }
+
+// program returns the user's with the patches that are kept, or nil.
+func (s *searcher) program() *program.Program { return s.sources(s.lead).Program() }

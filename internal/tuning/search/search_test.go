@@ -25,6 +25,7 @@ type silent struct{}
 func (silent) Starting(int, store.Request) {}
 func (silent) Ended(*store.Trial)          {}
 func (silent) NeedsAxes(int)               {}
+func (silent) HasNoDirectives()            {}
 
 // tuning is a search of 16 cores in two axes on a mock machine.
 type tuning struct {

@@ -34,7 +34,10 @@ func (s *searcher) hasPipeline() bool {
 
 // tryStages first asks whether the usual number pays on the best grid, and then tries half and twice as many.
 func (s *searcher) tryStages() {
-	usual, best := store.Variant{stages(usualStages)}, s.winner()
+	if len(s.lead.Only(edit.Stage)) == 0 {
+		return
+	}
+	usual, best := store.Variant{stages(usualStages)}, s.best()
 	if best == nil || best.Variant.Key() != s.lead.Key() { // no run with them counts
 		s.lead = s.lead.Without(edit.Stage)
 		s.decide(Decision{Changes: usual, Verdict: NotTried})
@@ -42,11 +45,14 @@ func (s *searcher) tryStages() {
 	}
 	without := store.Candidate{Choice: best.Choice, Variant: s.lead.Without(edit.Stage)}
 	d := s.contest([]string{"the default stages"}, best, without, false)
+	if d.Verdict.IsKept() {
+		s.lead = without.Variant
+	}
 	verdict := map[Verdict]Verdict{Faster: Slower, NoSlower: NoGain, Slower: Faster}[d.Verdict]
 	s.decide(Decision{Changes: usual, Verdict: cmp.Or(verdict, NoSlower), Before: d.After, After: d.Before,
 		Trial: d.Trial})
 	p := s.program()
-	if p != nil && !slices.ContainsFunc(p.Directives, func(d *syntax.Directive) bool {
+	if s.isFarBehindSerial(farBehind) || p != nil && !slices.ContainsFunc(p.Directives, func(d *syntax.Directive) bool {
 		return p.TakesStages(d, best.Grid)
 	}) {
 		return

@@ -12,6 +12,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -27,7 +28,7 @@ for (int i = 0; i < 9; i++) for (int j = 0; j < 9; j++);
 	folder := corpus.Folder(t, map[string][]byte{"a.c": []byte(pipeline)})
 	sources := (&source.Library{MaxMemory: 1 << 30, Given: []string{folder}}).All()
 	corpus.Check(t, os.WriteFile(u.Path("usr.par"), []byte("StatBufLength=9;"), 0o666))
-	u.search.Sources = func(*account.Account) *source.Set { return sources }
+	u.search.Sources = func(store.Variant, *account.Account) *source.Set { return sources }
 	u.search.Parameters = corpus.Must(dvm.ParseParFile("usr.par", nil))(t)
 }
 

@@ -7,42 +7,50 @@ import (
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/source/edit"
-	"github.com/dvmstat/dvmstat/internal/source/program"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
 
-// improve takes the steps in the order in which they move each other's best value. Edits change the
-// most, and come before the grid. Weights hold for one grid, and come last.
+// improve takes the steps in the order in which they move each other's best value. Changes to the source
+// move the most, and come before the grid. Weights hold for one grid, and come last.
 func (s *searcher) improve() {
-	s.step = store.OfEdits
-	if s.Edits != nil && len(s.Edits()) > 0 {
-		s.tryEdits(s.Edits())
+	var surveyed *measured
+	for _, step := range []struct {
+		store.Step
+		take func()
+	}{
+		{store.OfPatches, s.tryPatches},
+		{store.OfEdits, s.tryAllEdits},
+		{store.OfSerial, s.trySerialHere},
+		{store.OfGrids, func() { surveyed = s.survey() }},
+		{store.OfSerial, s.trySerialInQueue},
+		{store.OfStages, s.tryStages},
+		{store.OfThreads, s.tryThreads},
+		{store.OfChoices, func() { s.tryEach(s.Tries) }},
+		{store.OfFlags, s.tryFlags},
+		{store.OfRivals, func() { s.lookAgain(surveyed) }},
+		{store.OfWeights, s.tryWeights},
+		{store.OfGrids, s.surveyFurther},
+	} {
+		s.step = step.Step
+		step.take()
 	}
-	stagesFirst := s.hasPipeline()
-	if stagesFirst { // the best grid with stages is seldom the best without
+}
+
+// survey searches the grids, and returns the best.
+func (s *searcher) survey() *measured {
+	if s.hasPipeline() { // the best grid with stages is seldom the best without
 		s.lead = s.lead.With(stages(usualStages))
 	}
-	s.surveyed, s.step = s.lead, store.OfGrids
+	s.surveyed = s.lead
 	if !s.hasSurveyed() {
 		s.followHint()
 		s.searchGrids(s.lead, s.laterRuns())
 	}
-	surveyed := s.winner()
-	if stagesFirst {
-		s.step = store.OfStages
-		s.tryStages()
-	}
-	s.step = store.OfThreads
-	s.tryThreads()
-	s.step = store.OfChoices
-	s.tryEach(s.Tries)
-	s.step = store.OfFlags
-	s.tryEach(s.flags())
-	s.step = store.OfRivals
-	s.lookAgain(surveyed)
-	s.step = store.OfWeights
-	s.tryWeights()
-	s.step = store.OfGrids
+	return s.best()
+}
+
+// surveyFurther spends the runs that the later steps have left, if they changed nothing.
+func (s *searcher) surveyFurther() {
 	if s.lead.Key() == s.surveyed.Key() {
 		s.searchGrids(s.lead, 0)
 	}
@@ -81,6 +89,9 @@ func (s *searcher) tryEach(changes []edit.Change) {
 func (s *searcher) laterRuns() int {
 	const each = 2
 	steps := len(s.Tries) + len(s.flags())
+	if s.Builds != nil && s.Builds.Optimizations != nil {
+		steps++
+	}
 	if s.hasPipeline() {
 		steps += 2
 	}
@@ -92,7 +103,7 @@ func (s *searcher) laterRuns() int {
 
 // share returns that of some causes in the time of the best so far.
 func (s *searcher) share(causes ...account.Cause) (share float64) {
-	best := s.winner()
+	best := s.best()
 	if best == nil {
 		return 0
 	}
@@ -101,44 +112,6 @@ func (s *searcher) share(causes ...account.Cause) (share float64) {
 		share += run.Total()[cause] / run.Time
 	}
 	return share
-}
-
-// program returns the user's, or nil.
-func (s *searcher) program() *program.Program {
-	if baseline := s.baseline(); baseline != nil {
-		return s.sourcesOf(baseline.trials[0].Account).Program()
-	}
-	return nil
-}
-
-// tryEdits tries them together, and in halves only if that fails or is slower.
-func (s *searcher) tryEdits(edits store.Variant) {
-	d := s.try(edits, false)
-	if d.Verdict.IsKept() || d.Verdict == NotTried || len(edits) == 1 {
-		s.decide(d)
-		return
-	}
-	s.tryEdits(edits[:len(edits)/2])
-	s.tryEdits(edits[len(edits)/2:])
-}
-
-// flags returns those of DVM's compiler that may pay, the likelier first. Both are about regions.
-func (s *searcher) flags() (all []edit.Change) {
-	p, best := s.program(), s.winner()
-	if !s.MayAddFlag || best == nil || p != nil && !p.Uses("region") {
-		return nil
-	}
-	flag := func(name string) edit.Change { return edit.Change{Kind: edit.Flag, Flags: []string{name}} }
-	if best.Threads == 1 && best.DevicesEach == 0 { // -noH would leave those idle
-		all = append(all, flag("-noH"))
-	}
-	if best.trials[0].Account.Language() == dvm.C {
-		all = append(all, flag("-Ohost"))
-	}
-	if s.share(account.Useful) > s.share(account.Overhead, account.Serial, account.Shadow) {
-		slices.Reverse(all)
-	}
-	return all
 }
 
 // leaders returns the configurations of a variant, the fastest first.
@@ -152,8 +125,8 @@ func (s *searcher) leaders(v store.Variant) []*measured {
 // lookAgain tries the next best grids with the changes that came after them, if those gained much.
 func (s *searcher) lookAgain(surveyed *measured) {
 	const large, rivals, forWeights = 1.2, 3, 2
-	best := s.winner()
-	if surveyed == nil || best == nil || surveyed.times().Median() < large*best.times().Median() {
+	best := s.best()
+	if surveyed == nil || best == nil || s.isFarBehindSerial(farBehind) || surveyed.times().Median() < large*best.times().Median() {
 		return
 	}
 	leaders := s.leaders(s.surveyed)
@@ -161,7 +134,7 @@ func (s *searcher) lookAgain(surveyed *measured) {
 		c := store.Candidate{Choice: m.Choice, Variant: s.lead}
 		isTried := slices.ContainsFunc(s.Lab.Trials(), func(t *store.Trial) bool { return t.Key() == c.Key() })
 		if !isTried && m.Threads == best.Threads && s.room() > forWeights {
-			s.run(store.Request{Candidate: c, Purpose: store.Search})
+			s.run(store.Request{Candidate: c, Purpose: store.Search, Bound: s.bound(s.best())})
 		}
 	}
 }

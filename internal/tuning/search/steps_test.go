@@ -42,7 +42,7 @@ func building(t *testing.T, runs int, fatal string, program func(r *mockdvm.Run)
 		})
 	}
 	u.options.Build = "cc {flags}"
-	u.search.Edits = func() []edit.Change { return edits }
+	u.search.Builds = &search.Builds{Edits: func(store.Variant) []edit.Change { return edits }}
 	u.Shell = func(c job.Command) error {
 		built := string(corpus.Must(os.ReadFile(filepath.Join(c.Folder, "a.c")))(t)) + c.Arguments[2]
 		*builds = append(*builds, built)
@@ -89,11 +89,12 @@ func TestEditsAreSplitOnlyIfTheyMustBe(t *testing.T) {
 			}
 		})
 		r := corpus.Must(u.do(t))(t)
-		clitest.Equal(t, want, verdicts(r))
+		ofEdits := func(r *search.Result) string { return strings.Split(verdicts(r), "; the serial build")[0] }
+		clitest.Equal(t, want, ofEdits(r))
 		clitest.Equal(t, "[16 1] 0.25 true", fmt.Sprintf("%v %.2f %v", r.Best.Grid, 1+r.Proof.Change.Share,
 			r.DependsOnGrid() == nil))
 		made, built := len(u.Runs), map[string]bool{}
-		clitest.Equal(t, want, verdicts(corpus.Must(u.do(t))(t)))
+		clitest.Equal(t, want, ofEdits(corpus.Must(u.do(t))(t)))
 		for _, b := range *builds {
 			clitest.Equal(t, false, built[b] && !strings.Contains(b, c.fatal)) // only a failure is built again
 			built[b] = true
@@ -118,13 +119,14 @@ func TestStagesFlagsAndChoices(t *testing.T) {
 		}
 	})
 	u.withPipeline(t)
-	u.search.Edits, u.search.MayAddFlag = nil, true
+	u.search.Builds.Edits = nil
 	for _, value := range []string{"1", "3"} {
 		u.search.Tries = append(u.search.Tries, edit.Change{Kind: edit.Try,
 			Variables: []dvm.Variable{{Name: "OPT", Value: value}}})
 	}
 	r := corpus.Must(u.do(t))(t)
-	clitest.Equal(t, "AcrossGroupNumber=8 surpassed; AcrossGroupNumber=16 slower; AcrossGroupNumber=4 faster; "+
+	clitest.Equal(t, "the serial build slower; "+
+		"AcrossGroupNumber=8 surpassed; AcrossGroupNumber=16 slower; AcrossGroupNumber=4 faster; "+
 		"OPT=1 no_gain; OPT=3 faster; -Ohost faster; -noH slower", verdicts(r))
 	clitest.Equal(t, "-Ohost, AcrossGroupNumber=4, OPT=3", r.Best.Variant.Title())
 }
@@ -167,7 +169,7 @@ func (l *noisyLab) Trials() []*store.Trial      { return l.trials }
 func (*noisyLab) Awaited() []*store.Trial       { return nil }
 func (*noisyLab) Collect(context.Context) error { return nil }
 func (*noisyLab) Excuse([]*store.Trial) error   { return nil }
-func (*noisyLab) Coverage() verdict.Coverage    { return verdict.Coverage{} }
+func (*noisyLab) Coverage() verdict.Coverage    { return verdict.Coverage{IsByCheck: true} }
 func (*noisyLab) Hint() *dvm.Choice             { return nil }
 func (*noisyLab) ExpectDoubles() error          { return nil }
 func (l *noisyLab) Submit(_ context.Context, r store.Request) error {
@@ -182,9 +184,10 @@ func TestNoiseIsSeldomTakenForAGain(t *testing.T) {
 	for seed := range uint64(searches) {
 		s := search.Search{
 			Lab: &noisyLab{t: t, random: rand.New(rand.NewPCG(seed,
-				0))}, Observer: silent{}, Runs: 30, MayAddFlag: true,
+				0))}, Observer: silent{}, Runs: 40, LeastGain: search.UsualLeastGain,
 			Question: predict.Question{Space: predict.Space{Axes: 2,
-				Cores: 4}}, Edits: func() []edit.Change { return []edit.Change{{Kind: edit.Order}} },
+				Cores: 4}},
+			Builds: &search.Builds{Edits: func(store.Variant) []edit.Change { return []edit.Change{{Kind: edit.Order}} }},
 		}
 		r := corpus.Must(s.Do(t.Context()))(t)
 		if r.Proof.Holds() {

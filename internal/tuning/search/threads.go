@@ -16,7 +16,7 @@ func (s *searcher) tryThreads() {
 		return
 	}
 	for threads := 2; ; threads *= 2 {
-		name, best := []string{fmt.Sprint(threads, " threads")}, s.winner()
+		name, best := []string{fmt.Sprint(threads, " threads")}, s.best()
 		earlier := s.where(func(t *store.Trial) bool { return slices.Equal(t.Trying, name) })
 		if best == nil || len(earlier) == 0 && !s.mayGainFrom(threads, best) {
 			return
@@ -37,5 +37,5 @@ func (s *searcher) mayGainFrom(threads int, best *measured) bool {
 	const costly = 0.25
 	canHalve := slices.Max(best.Grid)%2 == 0 && best.Threads*2 == threads && best.DevicesEach == 0
 	messages := s.share(account.Shadow, account.Pipeline, account.Reduction, account.Remote, account.Redistribution)
-	return canHalve && s.room() > s.laterRuns() && messages >= costly
+	return canHalve && !s.isFarBehindSerial(farBehind) && s.room() > s.laterRuns() && messages >= costly
 }

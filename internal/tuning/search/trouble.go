@@ -118,11 +118,13 @@ func (s *searcher) repeatReference() {
 
 // isTried reports whether a candidate has had some runs.
 func (s *searcher) isTried(c store.Candidate, runs int) bool {
-	return len(s.where(func(t *store.Trial) bool { return t.IsRun() && t.Key() == c.Key() })) >= runs
+	return len(s.where(func(t *store.Trial) bool {
+		return t.IsRun() && t.Purpose != store.Probe && t.Outcome != store.Slower && t.Key() == c.Key()
+	})) >= runs
 }
 
 func (s *searcher) hasFailed(c dvm.Choice) bool {
 	return len(s.where(func(t *store.Trial) bool {
-		return t.Key() == c.Key() && t.Account == nil || t.Asked != nil && t.Asked.Key() == c.Key()
+		return t.Key() == c.Key() && t.IsFailure() || t.Asked != nil && t.Asked.Key() == c.Key()
 	})) > 0
 }

@@ -14,16 +14,15 @@ import (
 func (s *searcher) tryWeights() {
 	rounds := 2
 	var earlier []store.Candidate // of an earlier call
-	for _, t := range s.where(func(t *store.Trial) bool { return t.Trying != nil && t.Variant.Settings() != nil }) {
-		last := t.Variant[len(t.Variant)-1]
-		if last.Kind == edit.Weights && !slices.ContainsFunc(earlier,
+	for _, t := range s.where(func(t *store.Trial) bool { return t.Step == store.OfWeights && t.Trying != nil }) {
+		if t.Variant.Without(edit.Weights).Key() == s.lead.Key() && !slices.ContainsFunc(earlier,
 			func(c store.Candidate) bool { return c.Key() == t.Key() }) {
 			earlier = append(earlier, t.Candidate)
 		}
 	}
 	for round := 0; round < rounds && s.Parameters != nil; round++ {
-		best := s.winner()
-		if best == nil {
+		best := s.best()
+		if best == nil || s.isFarBehindSerial(farBehind) {
 			return
 		}
 		c := s.bestWeighted(best)
@@ -43,6 +42,8 @@ func (s *searcher) tryWeights() {
 			rounds++
 		case !d.Verdict.IsKept():
 			return
+		default:
+			s.lead = c.Variant
 		}
 	}
 }
@@ -52,7 +53,7 @@ func (s *searcher) tryWeights() {
 func (s *searcher) bestWeighted(best *measured) (found *store.Candidate) {
 	const mostGrids = 8
 	least := math.Nextafter(best.times().Median(), 0)
-	sources := s.sourcesOf(s.baseline().trials[0].Account)
+	sources := s.sources(s.lead)
 	all := s.leaders(s.lead)
 	for _, m := range all[:min(len(all), mostGrids)] {
 		a := balance.Of(m.pooled().Repeats, m.trials[0].Weights, sources)

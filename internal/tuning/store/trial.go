@@ -19,6 +19,8 @@ type Request struct {
 	// Trying has the names of the changes that are on trial, and Against the number of a trial without them.
 	Trying  []string `json:"trying,omitempty"`
 	Against int      `json:"against,omitempty"`
+	// Bound is the seconds beyond which the run cannot win, and may be ended; 0 if it must finish.
+	Bound float64 `json:"bound,omitempty"`
 }
 
 // Purpose is why a trial was made.
@@ -32,6 +34,7 @@ const (
 	Control   Purpose = "control"   // after failures, of a candidate that worked
 	Reference Purpose = "reference" // on one process, to see which of several results is right
 	Proof     Purpose = "proof"
+	Probe     Purpose = "probe" // it has probes, and is not timed
 	Found     Purpose = "found" // in a folder of version 2: an earlier job left it
 )
 
@@ -41,6 +44,9 @@ type Step string
 // The steps.
 const (
 	OfBaseline Step = "baseline"
+	OfPatches  Step = "patches"
+	OfSerial   Step = "serial"
+	OfArrays   Step = "arrays"
 	OfEdits    Step = "edits"
 	OfGrids    Step = "grids"
 	OfStages   Step = "stages"
@@ -64,6 +70,8 @@ const (
 	TimedOut    Outcome = "timed_out"
 	BuildFailed Outcome = "build_failed"
 	NoEffect    Outcome = "no_effect" // its changes left the executable the same, so it was not run
+	Slower      Outcome = "slower"    // than its bound, so it was ended
+	Probed      Outcome = "probed"    // it ran to its end, with probes
 	Stopped     Outcome = "stopped"   // before the program's end, with no error
 	Differs     Outcome = "differs"   // in its result
 	Excused     Outcome = "excused"   // it failed, and its configuration is not to blame
@@ -84,6 +92,8 @@ type Trial struct {
 	Difference *result.Difference `json:"difference,omitempty"`
 	Compared   bool               `json:"compared,omitempty"` // its result was compared or checked
 
+	Arrays *Check `json:"arrays,omitempty"` // of a run with probes, once that is known
+
 	Started  time.Time `json:"started"`
 	Elapsed  float64   `json:"elapsed"`         // seconds, with its time in a queue
 	Ran      float64   `json:"ran,omitempty"`   // seconds, without that
@@ -101,11 +111,16 @@ func (t *Trial) IsRun() bool {
 }
 
 // IsFailure reports whether the program ran and gave no statistics.
-func (t *Trial) IsFailure() bool { return t.Outcome == Failed || t.Outcome == TimedOut }
+func (t *Trial) IsFailure() bool {
+	return (t.Outcome == Failed || t.Outcome == TimedOut) && t.Purpose != Probe
+}
 
 // Avoided returns the configurations that the trial gives a reason not to ask for again.
 func (t *Trial) Avoided() (choices []dvm.Choice) {
-	if t.IsFailure() || t.Outcome == Late || t.Outcome == Stopped || t.Outcome == Differs {
+	if t.Purpose == Probe {
+		return nil
+	}
+	if t.IsFailure() || t.Outcome == Late || t.Outcome == Slower || t.Outcome == Stopped || t.Outcome == Differs {
 		choices = append(choices, t.Choice)
 	}
 	if t.Asked != nil {
@@ -119,7 +134,7 @@ func (t *Trial) IsOpen() bool { return t.Outcome == Pending || t.Outcome == Late
 
 // Label gives a run what the record says of it.
 func (t *Trial) Label(run *account.Account) {
-	title := "build " + t.Origin[:min(len(t.Origin), 6)]
+	title := "unchanged"
 	if len(t.Variant) > 0 {
 		title = "with " + t.Variant.Title()
 	}
@@ -143,6 +158,10 @@ func (t *Trial) Describe() string {
 		return "may still be in the queue"
 	case Late:
 		return "is late: " + t.Reason
+	case Slower:
+		return "was ended, as it is slower than " + text.Seconds(t.Bound)
+	case Probed:
+		return "ran with probes"
 	case NoEffect:
 		return "was not run: " + t.Reason
 	}

@@ -44,6 +44,14 @@ func (v Variant) Without(kinds ...edit.Kind) Variant {
 	return slices.DeleteFunc(slices.Clone(v), func(c edit.Change) bool { return slices.Contains(kinds, c.Kind) })
 }
 
+// Only returns its changes of some kinds.
+func (v Variant) Only(kinds ...edit.Kind) Variant {
+	return slices.DeleteFunc(slices.Clone(v), func(c edit.Change) bool { return !slices.Contains(kinds, c.Kind) })
+}
+
+// IsSerial reports whether it is built with its directives ignored.
+func (v Variant) IsSerial() bool { return len(v.Only(edit.Serial)) > 0 }
+
 // With returns the variant with more changes, which take the place of those that they exclude.
 func (v Variant) With(more ...edit.Change) Variant {
 	kept := slices.DeleteFunc(slices.Clone(v), func(c edit.Change) bool {
@@ -81,12 +89,29 @@ func Digest(content string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]
 
 // Title names the changes in a few words.
 func (v Variant) Title() string {
-	names := v.Without(edit.SourceKinds...).Names()
+	var names []string
+	for _, c := range v.Without(edit.SourceKinds...) {
+		names = append(names, titleOf(c))
+	}
+	slices.Sort(names)
 	switch edits := len(v) - len(names); {
 	case edits > 1:
 		names = slices.Insert(names, 0, fmt.Sprint(edits, " edits"))
 	case edits == 1:
-		names = v.Names()
+		names = slices.Insert(names, 0, v.Only(edit.SourceKinds...)[0].Name())
 	}
 	return strings.Join(names, ", ")
+}
+
+func titleOf(c edit.Change) string {
+	switch c.Kind {
+	case edit.UserPatch:
+		return c.Names[0]
+	case edit.Weights:
+		return "weights"
+	case edit.Compiler:
+		words := strings.Fields(c.Name())
+		return strings.Join(words[:min(len(words), 2)], " ")
+	}
+	return c.Name()
 }

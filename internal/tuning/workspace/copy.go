@@ -45,18 +45,26 @@ func (c *Copy) pathOf(original string) string {
 	return filepath.Join(c.Root, strings.TrimPrefix(original, c.top))
 }
 
+// Original returns the content that a file has for the user.
+func (c *Copy) Original(name string) (content string, exists bool) { return c.snapshot.Original(name) }
+
 // Holds reports whether writing to a path stays in the copy.
 func (c *Copy) Holds(path string) bool { return isWithin(physical(path), c.Root) }
 
 // Make fills the copy, in place of anything that was there.
-func (c *Copy) Make() error {
+func (c *Copy) Make() error { return c.make(MostBytes) }
+
+// MakeTexts is like Make, but leaves out the files that are too large for a source.
+func (c *Copy) MakeTexts() error { return c.make(16 << 20) }
+
+func (c *Copy) make(largest int64) error {
 	if err := c.canBeNamed(); err != nil {
 		return err
 	}
 	if err := Remove(c.Root); err != nil {
 		return err
 	}
-	entries := c.snapshot.sorted()
+	entries := slices.DeleteFunc(c.snapshot.sorted(), func(e *entry) bool { return e.role == copied && e.Size > largest })
 	for _, e := range entries {
 		if err := c.makeEntry(e); err != nil {
 			return fmt.Errorf("a copy of %s cannot be made: %w", c.snapshot.Name(e.path), err)

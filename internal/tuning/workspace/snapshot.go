@@ -231,14 +231,14 @@ func (s *Snapshot) Unreadable() (names []string) {
 	return names
 }
 
-// Content returns that of a file, by its name in the working folder. It is empty if there is none.
-func (s *Snapshot) Content(name string) string {
+// Original returns the content of a file, by its name in the working folder.
+func (s *Snapshot) Original(name string) (content string, exists bool) {
 	e := s.entries[physical(filepath.Join(s.Working, name))]
 	if e == nil {
-		return ""
+		return "", false
 	}
-	data, _ := os.ReadFile(e.stored)
-	return string(data)
+	data, err := os.ReadFile(e.stored)
+	return string(data), err == nil
 }
 
 // Close removes the snapshot.

@@ -1,0 +1,90 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/cli"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/evidence/source"
+	"github.com/dvmstat/dvmstat/internal/source/edit"
+	"github.com/dvmstat/dvmstat/internal/tuning/build"
+	"github.com/dvmstat/dvmstat/internal/tuning/lab"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
+)
+
+// sources finds the program's, as each variant has them and as its build compiles them.
+type sources struct {
+	ctx     context.Context
+	env     *cli.Env
+	lab     *lab.Lab
+	library *source.Library // with the user's flags and folders
+	views   map[string]*view
+	err     error // the first of the lab's, which also ends the search
+	stop    context.CancelFunc
+}
+
+// view is the sources with some changes.
+type view struct {
+	folder  string
+	library *source.Library
+	units   []string // the paths of those that are compiled
+	sets    map[*account.Account]*source.Set
+}
+
+func (s *sources) view(v store.Variant) *view {
+	v = v.Only(append([]edit.Kind{edit.UserPatch}, edit.SourceKinds...)...)
+	if known := s.views[v.Key()]; known != nil {
+		return known
+	}
+	folder, calls, err := s.lab.Sources(s.ctx, v)
+	if _, isFailure := errors.AsType[build.Failure](err); err != nil && !isFailure && s.err == nil {
+		s.err = err
+		s.stop()
+	}
+	w := &view{folder: cmp.Or(folder, s.lab.Working), sets: map[*account.Account]*source.Set{}}
+	w.library = &source.Library{MaxMemory: s.library.MaxMemory, Given: s.library.Given}
+	if len(v) > 0 || w.library.Given == nil {
+		w.library.Given = []string{w.folder}
+	}
+	for _, call := range calls {
+		for _, word := range call.Words {
+			path := filepath.Join(w.folder, call.Folder, word)
+			if _, err := os.Stat(path); err == nil && source.IsUnit(word) && !slices.Contains(w.units, path) {
+				w.units = append(w.units, path)
+			}
+		}
+	}
+	s.views[v.Key()] = w
+	return w
+}
+
+// of returns the sources that a run names or, for nil, all of the program's.
+func (s *sources) of(v store.Variant, run *account.Account) *source.Set {
+	w := s.view(v)
+	switch {
+	case w.sets[run] != nil:
+	case run == nil:
+		w.sets[run] = w.library.All(s.words()...)
+	default:
+		w.sets[run] = w.library.Find(run.Outline, run.Name, run.Name)
+	}
+	return w.sets[run]
+}
+
+// words returns the last part of each word of both commands.
+func (s *sources) words() (all []string) {
+	for _, word := range strings.Fields(s.lab.Build + " " + strings.Join(s.lab.Launcher.Command, " ")) {
+		all = append(all, filepath.Base(strings.Trim(word, `'";`)))
+	}
+	return all
+}
+
+func (s *sources) edits(patches store.Variant) []edit.Change {
+	return edit.Safe(s.of(patches, nil).Edits())
+}

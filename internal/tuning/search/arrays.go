@@ -1,0 +1,99 @@
+package search
+
+import (
+	"slices"
+
+	"github.com/dvmstat/dvmstat/internal/source/edit"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
+)
+
+// Many programs print nothing that would show a wrong change. So nothing that takes a build is delivered
+// until probes have compared its arrays with the baseline's, or else its output could be compared.
+
+// compareArrays returns what is known of a candidate's, and the verdict that this gives its changes, or "".
+func (s *searcher) compareArrays(c store.Candidate) (*store.Check, Verdict) {
+	check, baseline := store.Check{Verdict: store.Unknown}, s.baseline()
+	if s.Builds != nil && s.Builds.Arrays != nil && s.err == nil && baseline != nil {
+		check, s.err = s.Builds.Arrays(s.ctx, baseline.Candidate, c)
+	}
+	coverage := s.Lab.Coverage()
+	switch {
+	case check.Verdict == store.Different && !check.IsOfGrid:
+		return &check, Wrong
+	case check.Verdict == store.Unknown && !coverage.IsByCheck && coverage.Compared == nil:
+		return &check, Unchecked
+	}
+	return &check, ""
+}
+
+// checkDecision takes back one that would keep changes whose arrays are wrong.
+func (s *searcher) checkDecision(d *Decision, c store.Candidate) {
+	if check, verdict := s.compareArrays(c); verdict != "" {
+		d.Verdict, d.Arrays = verdict, check
+	}
+}
+
+// checkWinner drops changes from the winner, the latest first, until what is left is sound. A change is to blame if
+// the winner is sound without it.
+func (s *searcher) checkWinner() {
+	for s.err == nil && s.Builds != nil {
+		s.result.Arrays = nil
+		winner := s.winner()
+		if winner == nil || len(winner.Variant.Built()) == 0 {
+			return
+		}
+		check, verdict := s.compareArrays(winner.Candidate)
+		if verdict == "" || s.err != nil {
+			s.result.Arrays = check
+			return
+		}
+		s.reject(winner.Candidate, s.culprits(winner.Candidate, verdict), check, verdict)
+	}
+}
+
+// culprits returns the changes of the first decision after which a candidate's arrays are no longer sound.
+func (s *searcher) culprits(c store.Candidate, verdict Verdict) store.Variant {
+	built := c.Variant.Built()
+	if verdict == Unchecked {
+		return built
+	}
+	for count := len(built); ; {
+		first := count - 1
+		for first > 0 && isEdit(built[first]) && isEdit(built[first-1]) { // they were tried together
+			first--
+		}
+		if first == 0 {
+			return built[:count]
+		}
+		if _, verdict := s.compareArrays(store.Candidate{Choice: c.Choice, Variant: built[:first]}); verdict == "" {
+			return built[first:count]
+		}
+		count = first
+	}
+}
+
+func isEdit(c edit.Change) bool { return slices.Contains(edit.SourceKinds, c.Kind) }
+
+// reject takes some changes out of both builds, and runs the candidate without them.
+func (s *searcher) reject(c store.Candidate, changes store.Variant, check *store.Check, verdict Verdict) {
+	isRejected := func(c edit.Change) bool {
+		return slices.Contains(changes.Names(), c.Name()) || isEdit(c) && len(changes.Only(edit.UserPatch)) > 0
+	}
+	for i, d := range s.result.Decisions {
+		if slices.ContainsFunc(d.Changes, isRejected) && (d.Verdict.IsKept() || d.Changes.IsSerial()) {
+			s.result.Decisions[i].Verdict, s.result.Decisions[i].Arrays = verdict, check
+		}
+	}
+	without := func(v store.Variant) store.Variant { return slices.DeleteFunc(slices.Clone(v), isRejected) }
+	s.lead, s.serial = without(s.lead), without(s.serial)
+	if !s.serial.IsSerial() {
+		s.serial = nil
+	}
+	rest := store.Candidate{Choice: c.Choice, Variant: without(c.Variant)}
+	if rest.Variant.IsSerial() == c.Variant.IsSerial() && !s.isTried(rest, 1) && s.room() > 0 {
+		s.run(store.Request{Candidate: rest, Purpose: store.Search})
+	}
+}
+
+// dependsOnGrid reports whether the winner's grid alone changes what the program computes.
+func (s *searcher) dependsOnGrid() bool { return s.result.Arrays != nil && s.result.Arrays.IsOfGrid }

@@ -1,0 +1,139 @@
+package search
+
+import (
+	"slices"
+
+	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/source/edit"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
+)
+
+// At small sizes a program's directives may cost more than they give. So the serial build runs beside the
+// search, with changes of its own, and the faster of the two wins.
+
+// farBehind is how many times slower a build must be for further changes to be unlikely to close the gap.
+const farBehind = 2.0
+
+// Serial is the time of the serial build beside that of the best parallel run.
+type Serial struct {
+	Seconds  float64
+	IsBound  bool // it was ended, and is slower than that
+	Parallel float64
+	Choice   dvm.Choice // of the parallel run
+}
+
+// keepToOneProcess does so for a program without directives, in which every process would do all the work.
+func (s *searcher) keepToOneProcess() {
+	if p := s.program(); p != nil && p.IsWhole() && len(p.Directives) == 0 {
+		s.result.HasNoDirectives = true
+		s.Question.Candidates, s.Question.Threads, s.Question.From = []dvm.Choice{{Grid: []int{1}, Threads: 1}}, nil, nil
+		s.Observer.HasNoDirectives()
+	}
+}
+
+func (s *searcher) trySerialHere() {
+	if s.Queue == 0 {
+		s.trySerial()
+	}
+}
+
+// trySerialInQueue needs a sign of bad scaling, since a job cannot be ended once it has lost.
+func (s *searcher) trySerialInQueue() {
+	const leastUseful, littleSlower = 0.5, 1.3
+	best := s.best()
+	if s.Queue == 0 || best == nil {
+		return
+	}
+	hasSmallRival := slices.ContainsFunc(s.leaders(s.lead), func(m *measured) bool {
+		return 2*m.Cores() <= s.baseline().Cores() && m.times().Median() < littleSlower*best.times().Median()
+	})
+	if hasSmallRival || s.share(account.Useful) < leastUseful {
+		s.trySerial()
+	}
+}
+
+func (s *searcher) trySerial() {
+	holder := s.best()
+	if s.Builds == nil || holder == nil || s.result.HasNoDirectives || s.Question.LeastEfficiency > 0 {
+		return
+	}
+	change := edit.SerialBuild(holder.trials[0].Account.Language())
+	c := store.Candidate{
+		Choice:  dvm.Choice{Threads: 1}.Padded(len(holder.Grid)),
+		Variant: s.lead.Without(edit.Stage).With(change),
+	}
+	name := []string{change.Name()}
+	own := func() []*store.Trial {
+		return s.where(func(t *store.Trial) bool {
+			return t.Outcome != store.Excused && t.Key() == c.Key() && slices.Equal(t.Trying, name)
+		})
+	}
+	if len(own()) == 0 && s.room() > 0 {
+		s.run(store.Request{
+			Candidate: c, Purpose: store.Search, Trying: name, Against: holder.trials[0].Number, Bound: s.bound(holder),
+		})
+	}
+	d := Decision{Verdict: NotTried}
+	if trials := own(); len(trials) > 0 {
+		d, _, _ = s.weigh(trials[:1], true)
+	}
+	if d.After > 0 {
+		s.serial = c.Variant
+	}
+	d.Changes = store.Variant{change}
+	s.decide(d)
+}
+
+// bestSerial returns the runs of the serial build with the changes that have paid for it, or nil.
+func (s *searcher) bestSerial() *measured {
+	if s.serial == nil {
+		return nil
+	}
+	if all := s.leaders(s.serial); len(all) > 0 {
+		return all[0]
+	}
+	return nil
+}
+
+func (s *searcher) tryOnSerial(change edit.Change) Decision {
+	holder := s.bestSerial()
+	challenger := store.Candidate{Choice: holder.Choice, Variant: s.serial.With(change)}
+	d := s.contest([]string{change.Name()}, holder, challenger, true)
+	if d.Verdict.IsKept() {
+		s.serial = challenger.Variant
+	}
+	d.Changes, d.IsOfSerial = store.Variant{change}, true
+	return d
+}
+
+func (s *searcher) isFarBehindSerial(factor float64) bool {
+	best, serial := s.best(), s.bestSerial()
+	return best != nil && serial != nil && best.times().Median() > factor*serial.times().Median()
+}
+
+func (s *searcher) serialTimes() *Serial {
+	best := s.best()
+	if best == nil {
+		return nil
+	}
+	times := &Serial{Parallel: best.times().Median(), Choice: best.Choice}
+	answer, _ := s.result.Time()
+	if !s.result.Best.Variant.IsSerial() {
+		times.Parallel, times.Choice = answer, s.result.Best.Choice
+	}
+	if serial := s.bestSerial(); serial != nil {
+		times.Seconds = s.find(serial.Candidate, anyTrial).times().Median()
+		if s.result.Best.Variant.IsSerial() {
+			times.Seconds = answer
+		}
+		return times
+	}
+	for _, t := range s.Lab.Trials() {
+		if t.Step == store.OfSerial && t.Outcome == store.Slower {
+			times.Seconds, times.IsBound = t.Bound, true
+			return times
+		}
+	}
+	return nil
+}
