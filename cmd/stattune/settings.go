@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -156,6 +157,8 @@ func (s *settings) takeThreads() {
 	s.search.MayAddThreads = q.Threads == nil && q.Candidates == nil && s.lab.Build != ""
 	if usual, isSet := s.lab.Launcher.UsualThreads(); isSet {
 		s.planning.Prefer(q, max(usual, 1))
+	} else if q.From != nil && q.Cores > 0 && !s.lab.Wait { // DVM shares a node's cores among its processes
+		s.planning.Prefer(q, max(min(q.Cores, runtime.NumCPU())/q.From.Processes(), 1))
 	}
 	if other, isWanted := s.planning.OtherOfNoneAndOne(s.lab.Launcher); isWanted {
 		s.search.Tries = append(s.search.Tries, edit.Change{Kind: edit.Try, Variables: []dvm.Variable{launch.Threads(other)}})

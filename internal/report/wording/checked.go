@@ -3,6 +3,7 @@ package wording
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
@@ -15,6 +16,7 @@ import (
 var exceptionReasons = map[result.Reason]string{
 	result.Time:    "a number there follows the runs' times",
 	result.Rate:    "a number there is a rate: it rises as the time falls",
+	result.Timer:   "a number there varies between repeats, as the timer of a part of the run does",
 	result.Varies:  "a number there differs between repeats, so it only had to stay near those",
 	result.Words:   "some words there differ between repeats",
 	result.Setting: "a number there is that of the processes or threads",
@@ -64,6 +66,9 @@ func LeftOut(a search.Account) (all []string) {
 		all = append(all, "What you told it to ignore: "+text.Escape(strings.Join(a.Ignored, ", "))+".")
 	}
 	for _, s := range a.Safety.Strays {
+		if s.Earlier != "" {
+			continue
+		}
 		all = append(all, fmt.Sprintf("%s, which %s names. It lies outside the copies, and held nothing of yours, so "+
 			"the trials wrote there. Give it a relative path to have it compared.", text.Escape(s.Path), text.Escape(s.Place)))
 	}
@@ -72,11 +77,30 @@ func LeftOut(a search.Account) (all []string) {
 
 // unchanged says what was checked of the user's files.
 func unchanged(s store.Safety) string {
-	sentence := fmt.Sprintf("Your files are unchanged (%s checked after each build and run).", text.Count(s.Checked, "file"))
+	checked := text.Count(s.Inside, "file") + " in this folder"
+	if s.Outside > 0 {
+		checked += fmt.Sprintf(", and %d outside it that your files name", s.Outside)
+	}
+	sentence := "Your files are unchanged (checked after each build and run: " + checked + ")."
+	if slices.ContainsFunc(s.Strays, func(stray store.Stray) bool { return stray.Earlier != "" }) {
+		sentence = "The files in this folder are unchanged."
+	}
 	if s.HasOpenJobs {
 		return sentence + " A job may still be in the queue, and nothing will be checked after it."
 	}
 	return sentence
+}
+
+// foreignChanges tells of the files outside the working folder that changed during a search.
+func foreignChanges(s store.Safety) (all []string) {
+	const most = 5
+	for _, stray := range s.Strays {
+		if stray.Earlier != "" && len(all) < most {
+			all = append(all, fmt.Sprintf("%s changed during the search. Trials had their own copies of it, so it was left "+
+				"as it is. If the change is not yours, its earlier content is in %s.", text.Escape(stray.Path), text.Escape(stray.Earlier)))
+		}
+	}
+	return all
 }
 
 // resultWarnings says what is wrong with the program's results, or that nothing is known of them.

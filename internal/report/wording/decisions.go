@@ -3,6 +3,7 @@ package wording
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
@@ -138,5 +139,5 @@ func Warnings(a search.Account) (all []string) {
 	for _, bug := range a.Bugs() {
 		all = append(all, fmt.Sprintf("%s: the program has a bug. %s %s", BugPlace(bug), Bug(bug), BugFix(bug)))
 	}
-	return append(all, resultWarnings(a.Result)...)
+	return slices.Concat(all, resultWarnings(a.Result), foreignChanges(a.Safety))
 }

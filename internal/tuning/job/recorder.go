@@ -130,21 +130,5 @@ func appendFile(w io.Writer, path string) error {
 	return err
 }
 
-// Written returns the files that changed while the program ran, by their paths in the copy. Any others
-// are the launcher's or the batch system's.
-func (r Recorder) Written() map[string]bool {
-	lines := func(name string) []string {
-		content, _ := os.ReadFile(filepath.Join(string(r), name)) // what cannot be read has none
-		return strings.Split(string(content), "\n")
-	}
-	before, written := map[string]bool{}, map[string]bool{}
-	for _, line := range lines("before") {
-		before[line] = true
-	}
-	for _, line := range lines("after") {
-		if _, name, isListed := strings.Cut(line, " ./"); isListed && !before[line] {
-			written[name] = true
-		}
-	}
-	return written
-}
+// Written returns the folder with the files that changed while the program ran, as they lay in the copy then.
+func (r Recorder) Written() string { return filepath.Join(string(r), "written") }

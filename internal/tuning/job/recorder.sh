@@ -2,9 +2,12 @@
 rank=${PMI_RANK:-${OMPI_COMM_WORLD_RANK:-${PMIX_RANK:-${SLURM_PROCID:-0}}}}
 own=$(mktemp -d "$records/rank.$rank.XXXXXX") || exit
 date +%s >"$own/started"
-list() { (cd "$copy" && find . -type f -newer "$records/submitted" -exec cksum {} +) >"$records/$1" 2>/dev/null; }
-first=
-mkdir "$records/first" 2>/dev/null && first=yes && list before
+
+# One process sees which files change while the program runs. Any others are the batch system's.
+list() { (cd "$copy" && find . -type f -newer "$records/submitted" -exec cksum {} +) 2>/dev/null; }
+lister=
+[ "$rank" = 0 ] && mkdir "$records/written" 2>/dev/null && lister=yes && { echo none; list; } >"$records/before"
+
 guard=
 [ "$limit" -gt 0 ] && timeout --foreground 9 true 2>/dev/null && guard="timeout --foreground -k 5 $limit"
 [ -z "$input" ] || exec <"$input"
@@ -12,8 +15,20 @@ trap : HUP INT TERM
 $guard "$program" "$@" >"$own/out" 2>"$own/err"
 code=$?
 ended=$(date +%s)
-[ -z "$first" ] || list after
+
+if [ -n "$lister" ]; then
+	list | grep -vxFf "$records/before" | while read -r sum size name; do
+		mkdir -p "$records/written/${name%/*}"
+		ln "$copy/$name" "$records/written/$name" 2>/dev/null || cp "$copy/$name" "$records/written/$name"
+	done
+	: >"$records/listed"
+fi
 echo "$code $ended" >"$own/ending" && mv "$own/ending" "$own/ended"
+
+# The job's own script may want the output, but the file that gets it must not seem to be the program's.
+for second in 1 2 3 4 5 6 7 8 9; do
+	[ ! -e "$records/listed" ] && { [ -s "$own/out" ] || [ -s "$own/err" ]; } && sleep 1
+done
 cat "$own/out"
 cat "$own/err" >&2
 exit $code

@@ -15,7 +15,7 @@ type Names string
 
 var (
 	statisticsSuffix = text.Pattern(`^(_[0-9]+)?(\.gz\+?)?$`) // a DVM without MPI adds the rank
-	numberedName     = text.Pattern(`.\.sts(\.gz\+?)?$`)
+	numberedName     = text.Pattern(`.\.sts\.gz\+?$|\.\d+\.\d+\.sts$`)
 	leftoverName     = text.Pattern(`^(current\.par|dvm\.err|dvmh_\d+\.log)$|` +
 		`.\.\d+\.\d+\.(cur\.par|usr\.par|task|machinefile)$`)
 	taskSuffix = text.Pattern(`^\.\d+\.\d+(\.bin)?$`)

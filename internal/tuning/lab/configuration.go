@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/dvm"
@@ -44,6 +45,11 @@ func (l *Lab) noteConfiguration(t *store.Trial, run *account.Account) error {
 func (l *Lab) overrider(t *store.Trial, name string) string {
 	_, given := l.CurrentLauncher().Start(t.Choice)
 	given = slices.DeleteFunc(given, func(v dvm.Variable) bool { return v.Name != name })
+	for _, word := range l.Launcher.Command {
+		if strings.HasPrefix(word, name+"=") {
+			return "the command sets " + word
+		}
+	}
 	if l.Launcher.Script == nil || l.Launcher.Script.Driver == "" { // or else the script was not used
 		for _, program := range append([]string{l.Launcher.Command[0], "dvm"}, l.scripts()...) {
 			if obstacle := launch.FindScript(program).Obstacle(given); obstacle != "" {

@@ -27,7 +27,8 @@ import (
 type finished struct {
 	statistics string // their path
 	run        *account.Account
-	written    workspace.Listing
+	folder     string            // that stands for the copy
+	written    workspace.Listing // in that
 }
 
 // writtenSince returns the files of a copy that are new or have changed.
@@ -92,7 +93,7 @@ func (l *Lab) accept(ctx context.Context, t *store.Trial, f finished) error {
 	if err := copySafely(f.statistics, t.File(store.StatisticsEnding)); err != nil {
 		return err
 	}
-	if err := l.keepResult(t, f.written); err != nil {
+	if err := l.keepResult(t, f); err != nil {
 		return err
 	}
 	if err := l.noteConfiguration(t, f.run); err != nil {

@@ -60,7 +60,7 @@ func (l *Lab) placeInput(c *workspace.Copy, folder, name string) (string, error)
 	}
 	path := filepath.Join(folder, name)
 	if content := workspace.Text(l.input); content != "" {
-		return path, workspace.WriteText(path, c.Relocate(content), 0o600)
+		return path, workspace.WriteText(path, c.RelocateInput(content), 0o600)
 	}
 	return path, workspace.CopyFile(l.input, path, 0o600)
 }

@@ -211,7 +211,8 @@ func (l *Lab) CurrentLauncher() launch.Launcher {
 
 // Safety says what is known of the user's files.
 func (l *Lab) Safety() store.Safety {
-	s := store.Safety{Checked: l.snapshot.Checked(), HasOpenJobs: slices.ContainsFunc(l.All(), (*store.Trial).IsOpen)}
+	s := store.Safety{HasOpenJobs: slices.ContainsFunc(l.All(), (*store.Trial).IsOpen)}
+	s.Inside, s.Outside = l.snapshot.Checked()
 	for _, stray := range l.snapshot.Strays() {
 		s.Strays = append(s.Strays, store.Stray(stray))
 	}

@@ -161,11 +161,26 @@ func (l *Lab) finishedJob(t *store.Trial, isRecorded bool) (f finished, err erro
 	c := l.copyOf(t)
 	f.written = writtenSince(before, c)
 	f.statistics, f.run, err = l.statisticsAmong(c.Root, f.written)
+	f.folder = c.Root
 	if isRecorded {
-		own := l.recorder(t).Written()
-		maps.DeleteFunc(f.written, func(name string, _ workspace.Stamp) bool { return !own[filepath.ToSlash(name)] })
+		now := f.written
+		f.folder = l.recorder(t).Written()
+		f.written = workspace.List(f.folder)
+		maps.DeleteFunc(f.written, func(name string, stamp workspace.Stamp) bool { return !isKept(name, stamp, now) })
 	}
 	return f, err
+}
+
+// isKept reports whether a file that the program wrote is among some others, perhaps moved or packed by the job's
+// script. One that the script only removed was no result.
+func isKept(name string, stamp workspace.Stamp, others workspace.Listing) bool {
+	for other, now := range others {
+		isMoved := now.Size == stamp.Size && now.Modified == stamp.Modified
+		if stamp.Mode.IsRegular() && (isMoved || strings.Contains(filepath.Base(other), filepath.Base(name))) {
+			return true
+		}
+	}
+	return false
 }
 
 func (l *Lab) failJob(t *store.Trial, outcome store.Outcome, reason string) error {
@@ -188,7 +203,7 @@ func (l *Lab) empty(t *store.Trial) error {
 			os.Remove(filepath.Join(root, name)) // the next call removes what this cannot
 		}
 	}
-	return nil
+	return workspace.Remove(l.recorder(t).Written())
 }
 
 // Awaited returns the trials that have not ended, and are not late.

@@ -14,7 +14,7 @@ import (
 
 // keepResult stores what a run printed and wrote, since later runs may change the verdict on it. Equal
 // contents are stored once.
-func (l *Lab) keepResult(t *store.Trial, written workspace.Listing) error {
+func (l *Lab) keepResult(t *store.Trial, f finished) error {
 	if l.Check != "" {
 		return nil
 	}
@@ -33,13 +33,12 @@ func (l *Lab) keepResult(t *store.Trial, written workspace.Listing) error {
 	t.Result = []result.Part{{Name: result.Output, Hash: output}, {Name: result.Errors, Hash: errorOutput}}
 	c := l.copyOf(t)
 	program := l.programIn(c)
-	for _, listed := range slices.Sorted(maps.Keys(written)) {
-		path := filepath.Join(c.Root, listed)
-		name, _ := filepath.Rel(c.Folder, path) // both are absolute
+	for _, listed := range slices.Sorted(maps.Keys(f.written)) {
+		name, _ := filepath.Rel(c.Folder, filepath.Join(c.Root, listed)) // both are absolute
 		if base := filepath.Base(name); l.names.IsLeftover(base) || job.IsCopyOf(program, base) || l.isIgnored(name) {
 			continue
 		}
-		hash, err := l.keepFile(path)
+		hash, err := l.keepFile(filepath.Join(f.folder, listed))
 		if err != nil {
 			return err
 		}

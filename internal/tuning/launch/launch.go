@@ -3,8 +3,10 @@
 package launch
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
+	"os"
 	"path"
 	"slices"
 	"strconv"
@@ -47,13 +49,23 @@ func New(command []string) Launcher {
 
 // UsualThreads returns those that a process gets from the user's own settings. Of a list it takes the first.
 func (l Launcher) UsualThreads() (threads int, isSet bool) {
-	script := l.Script
-	if script.Value(threadsVariable) == "" && script != nil && strings.Contains(script.content, "dvm run") {
-		script = FindScript("dvm")
+	value := cmp.Or(l.Script.Value(threadsVariable), os.Getenv(threadsVariable))
+	for _, word := range l.Command {
+		content := ScriptText(word)
+		if own, isSet := strings.CutPrefix(word, threadsVariable+"="); isSet {
+			value = own
+		} else if content != "" {
+			value = cmp.Or(parseScript(word, content).Value(threadsVariable), value)
+		}
+		if script := FindScript("dvm"); script.last(threadsVariable) != nil && (word == "dvm" || startsDVM().MatchString(content)) {
+			value = script.Value(threadsVariable)
+		}
 	}
-	_, err := fmt.Sscanf(script.Value(threadsVariable), "%d", &threads)
+	_, err := fmt.Sscanf(value, "%d", &threads)
 	return threads, err == nil && threads >= 0
 }
+
+var startsDVM = text.Pattern(`(^|\s)dvm\s+run\s`)
 
 // Threads returns the variable that sets some.
 func Threads(count int) dvm.Variable {

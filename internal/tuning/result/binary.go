@@ -147,10 +147,10 @@ func (f floats) firstDifference(a, b []byte, isFirst bool, rules Rules) int {
 	if isFirst && !bytes.Equal(a[:f.start], b[:f.start]) {
 		return 0
 	}
-	scale, end := 0.0, f.start
+	usual, end := scale{}, f.start
 	for ; end+f.size <= len(a) && end < blockSize; end += f.size {
 		if value := f.at(a, end); isOrdinary(value, f.size) {
-			scale = max(scale, math.Abs(value))
+			usual.note(value)
 		}
 	}
 	tolerance := f.tolerance
@@ -160,7 +160,7 @@ func (f floats) firstDifference(a, b []byte, isFirst bool, rules Rules) int {
 	for at := f.start; at < end; at += f.size {
 		x, y := f.at(a, at), f.at(b, at)
 		isClose := isOrdinary(x, f.size) && isOrdinary(y, f.size) &&
-			math.Abs(x-y) <= tolerance*max(math.Abs(x), math.Abs(y), shrunk*scale)
+			math.Abs(x-y) <= tolerance*max(math.Abs(x), math.Abs(y), shrunk*usual.size())
 		if !isClose && !bytes.Equal(a[at:at+f.size], b[at:at+f.size]) {
 			return at
 		}

@@ -74,6 +74,7 @@ type comparer struct {
 	reference, run *Run
 	part           Part
 	scales         scales
+	learnt         int // the last line that those had from the start
 }
 
 var shapeSeed = maphash.MakeSeed()

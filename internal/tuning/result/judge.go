@@ -144,19 +144,24 @@ func (r *review) judgeWords() {
 func (r *review) judgeNumbers() {
 	var open []*series
 	var clocks []clock
+	hasTime := map[place]bool{}
 	for _, s := range r.allSeries() {
 		if reason := s.followsRun(); reason == "" {
 			open = append(open, s)
 		} else {
 			r.excuse(s, reason)
-			if reason == Time {
-				clocks = append(clocks, s.asClock())
+			if reason == Time || reason == Timer {
+				clocks, hasTime[s.example.place] = append(clocks, s.asClock()), true
 			}
 		}
 	}
 	for _, s := range open {
 		if s.isRateOf(clocks) {
 			r.excuse(s, Rate)
+			continue
+		}
+		if hasTime[s.example.place] && s.isShare() {
+			r.excuse(s, Timer)
 			continue
 		}
 		if s.spread(r.reference.Candidate) > 0 {

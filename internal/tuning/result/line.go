@@ -58,7 +58,7 @@ func newReader(r io.Reader, part Part, rules Rules) *reader {
 }
 
 // What DVM, MPI libraries, batch systems and Fortran's runtime print, and not the program.
-var foreignLine = text.Pattern(`^(srun: |slurmstepd: |\[\d+\.\d+\] \[|\[[\w.-]+:\d+\] |\*\*\* RTS (warning|info)|` +
+var foreignLine = text.Pattern(`^(srun: |slurmstepd: |\[\d{10}\.\d+\] \[|\[[\w.-]+:\d+\] |\*\*\* RTS (warning|info)|` +
 	`.*DVMH (WARNING|INFO|DEBUG)|Note: The following floating-point exceptions)`)
 
 // next reports whether there is another line.
@@ -152,7 +152,7 @@ func skipEqual(a, b *reader) {
 }
 
 var (
-	calendar = text.Pattern(`\b\d\d?:\d\d:\d\d(\.\d+)?|\b\d{4}-\d\d-\d\d|\b\d\d?[./]\d\d?[./]\d{4}\b|` +
+	calendar = text.Pattern(`\.work/run-\d+|\b\d\d?:\d\d:\d\d(\.\d+)?|\b\d{4}-\d\d-\d\d|\b\d\d?[./]\d\d?[./]\d{4}\b|` +
 		`\b(Mon|Tue|Wed|Thu|Fri|Sat|Sun),? (\w{3} +\d\d?|\d\d? \w{3})\b`)
 	plural = text.Pattern(`(?i)(process|processor|thread|rank|core|node)e?s\b`)
 )
@@ -170,23 +170,50 @@ func withoutClock(content []byte, hosts []string) []byte {
 	return content
 }
 
-// scales has the largest number in each column of a text: each place in the lines of one shape.
-type scales map[string][]float64
+// scale is the size of the largest numbers of some kind. It leaves out fill values, which mark missing data: those
+// are huge, or the largest value over and over.
+type scale struct {
+	largest, second float64
+	isRepeated      bool
+}
 
-// note takes in a line, and returns the scales of its numbers.
-func (s scales) note(l *line) []float64 {
+func (s *scale) note(value float64) {
+	const fill = 1e15
+	switch size := math.Abs(value); {
+	case !(size < fill):
+	case size > s.largest:
+		s.largest, s.second, s.isRepeated = size, s.size(), false
+	case size == s.largest:
+		s.isRepeated = true
+	default:
+		s.second = max(s.second, size)
+	}
+}
+
+func (s scale) size() float64 {
+	if s.isRepeated {
+		return s.second
+	}
+	return s.largest
+}
+
+// scales has that of each column of a text: each place in the lines of one shape.
+type scales map[string][]scale
+
+func (s scales) of(l *line) []scale {
+	if known := s[string(l.shape)]; known != nil {
+		return known
+	}
+	return make([]scale, len(l.numbers))
+}
+
+func (s scales) note(l *line) {
 	const mostShapes = 256
-	known := s[string(l.shape)]
-	if known == nil {
-		known = make([]float64, len(l.numbers))
-		if len(s) < mostShapes {
-			s[string(l.shape)] = known
-		}
-	}
+	known := s.of(l)
 	for i, n := range l.numbers {
-		if size := math.Abs(n.value); size > known[i] && !math.IsInf(size, 0) {
-			known[i] = size
-		}
+		known[i].note(n.value)
 	}
-	return known
+	if len(s) < mostShapes && s[string(l.shape)] == nil {
+		s[string(l.shape)] = known
+	}
 }

@@ -96,9 +96,13 @@ func (r Rules) agree(a, b number, scale float64) bool {
 	if a.unit == 0 && b.unit == 0 {
 		return false
 	}
-	tolerance := doubleTolerance
+	allowed := doubleTolerance * max(size, shrunk*scale)
 	if !r.IsDouble && a.mayBeSingle() && b.mayBeSingle() {
-		tolerance = singleTolerance
+		allowed = max(allowed, singleTolerance*size)
+		// A number far below the rounding errors of single precision was not computed in it.
+		if floor := singleTolerance * shrunk * scale; min(math.Abs(a.value), math.Abs(b.value)) > floor/10 {
+			allowed = max(allowed, floor)
+		}
 	}
-	return gap <= tolerance*max(size, shrunk*scale)+lastDigit
+	return gap <= allowed+lastDigit
 }

@@ -87,6 +87,7 @@ type Reason string
 const (
 	Time    Reason = "time"    // it follows the runs' times
 	Rate    Reason = "rate"    // it follows their inverse
+	Timer   Reason = "timer"   // it varies between repeats, and can be the time or the rate of a part of each run
 	Varies  Reason = "varies"  // between repeats, and stays near those
 	Words   Reason = "words"   // they differ between repeats
 	Setting Reason = "setting" // it is the number of processes or threads, or a size of the grid

@@ -33,7 +33,8 @@ func runsOf(t testing.TB, outputs ...string) (runs []*Run) {
 }
 
 func judged(t testing.TB, rules Rules, runs []*Run) *Report {
-	return corpus.Must(NewJudge(runs[0], rules).Review(runs))(t)
+	reference := *runs[0]
+	return corpus.Must(NewJudge(&reference, rules).Review(runs))(t)
 }
 
 // differenceOf returns that of a run on another grid, after the baseline has repeated exactly.
@@ -57,6 +58,9 @@ func TestWhichOutputsAgree(t *testing.T) {
 		{"error 3e-17", "error -7e-13", Rules{}, false},
 		{"error 0.000000e+00", "error 3.000000e-07", Rules{}, false},
 		{"eps 1.0e+02\neps 1.50e-15", "eps 1.0e+02\neps 7.50e-15", Rules{}, true},
+		{"1e20\n285.125\n1e20", "1e20\n3.125\n1e20", Rules{}, false},
+		{"9e9\n9e9\n285.125", "9e9\n9e9\n283.125", Rules{}, false},
+		{"eps 3.0e+04\neps 1.2e-09", "eps 3.0e+04\neps 2.6e-03", Rules{}, false},
 		{"steps 100000", "steps 100001", Rules{}, false},
 		{"eps = 1.5", "eps = NaN", Rules{}, false},
 		{"eps = 1.5", "eps = 1e999", Rules{}, false},
@@ -83,7 +87,10 @@ func TestOnlyEvidenceExcusesANumber(t *testing.T) {
 		{"loop %s", "3.012 3.061 5.110 2.391 0.998", "time"},
 		{"%s", "1750.1 1732.9 1147.3 2059.0 3500.2", "rate"},
 		{"%s", "1750.0 1750.0 1147.5 2058.8 3500.0", "rate"},
-		{"time of exchanges %s", "0.0101 0.0113 0.9012 0.0007 0.3001", "time"},
+		{"time of exchanges %s", "0.0101 0.0113 0.9012 0.0007 0.3001", "timer"},
+		{"took %s", "0.40 0.40 0.62 0.33 0.19", "time"},
+		{"energy at final time %s", "1.52 1.52 1.52 1.52 0.37", "4"},
+		{"error = %s %%", "0.050 0.056 0.047 0.053 37.0", "varies 4"},
 		{"pi %s", "3.141 3.152 3.125 3.161 3.139", "varies"},
 		{"pi %s", "3.141 3.152 3.125 3.161 1.571", "varies 4"}, // half, in half the time
 		{"max speed %s", "959.3 962.5 955.4 951.1 2.5", "varies 4"},
@@ -131,6 +138,15 @@ func TestATimeExcusesNoOtherNumber(t *testing.T) {
 		differences := judged(t, Rules{}, runsOf(t, outputs...)).Differences
 		clitest.Equal(t, []int{1, line}, []int{len(differences), differences[4].Line})
 	}
+}
+
+func TestARateMayFollowAPrintedTime(t *testing.T) {
+	var outputs []string
+	for _, part := range []float64{0.50, 0.55, 0.10, 0.90, 0.70} {
+		outputs = append(outputs, fmt.Sprintf("time %.4f (%.1f%%)\nwork %.3f", part, 20*part, 9/part))
+	}
+	report := judged(t, Rules{}, runsOf(t, outputs...))
+	clitest.Equal(t, "0 timer rate", fmt.Sprint(len(report.Differences), " ", report.Exceptions[0].Reason, " ", report.Exceptions[1].Reason))
 }
 
 func TestAllOfALongTextIsCompared(t *testing.T) {

@@ -3,6 +3,7 @@ package result
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/dvm"
@@ -24,6 +25,11 @@ type observation struct {
 	run *Run
 	gap
 	cell *cell // nil if it agrees with the reference
+}
+
+// movement returns the logarithm of the change. A time that is printed as 0 is up to half a unit.
+func (o observation) movement() float64 {
+	return math.Log(max(o.found, o.unit/2) / max(o.expected, o.unit/2))
 }
 
 func (s *series) observe(run *Run, col *column) {
@@ -84,7 +90,7 @@ func (s *series) isNearRepeats(o observation) bool {
 // mayVary reports whether the repeats so far may have been close, or equal, only by chance.
 func (s *series) mayVary() bool {
 	return s.spread(s.reference.Candidate) > 0 || s.movesWith(measured, 1) || s.movesWith(measured, -1) ||
-		s.isPartOfTime() || rateWords().MatchString(s.label)
+		s.mayBeTimer()
 }
 
 func (s *series) variesWidely() bool {
@@ -101,25 +107,28 @@ func elapsed(run *Run) (seconds, unit float64)  { return run.Elapsed, 0 }
 
 func (s *series) asClock() clock {
 	return func(run *Run) (seconds, unit float64) {
-		o := s.observations[slices.IndexFunc(s.observations, func(o observation) bool { return o.run == run })]
+		o := s.observations[slices.IndexFunc(s.observations, func(o observation) bool { return o.run.ID == run.ID })]
 		return o.found, o.unit
 	}
 }
 
 // followsRun returns what the runs' own configurations and times show the number to be, or "".
 func (s *series) followsRun() Reason {
+	const finestTimer = 1e-4 // whose readings may repeat
 	varies := s.variesLikeTime()
 	switch {
 	case s.isSetting():
 		return Setting
 	case !s.all(func(o observation) bool { return o.found >= 0 && o.expected >= 0 }):
 		return ""
-	case s.isTheTime(measured), s.isTheTime(elapsed), (varies || s.isCoarse()) && s.isPartOfTime():
+	case s.isTheTime(measured), s.isTheTime(elapsed):
 		return Time
-	case varies && s.movesWith(measured, 1):
+	case (varies || s.isCoarse() && s.fitsInRuns(1) && s.example.unit >= finestTimer) && s.movesWith(measured, 1):
 		return Time
-	case varies && (s.movesWith(measured, -1) || rateWords().MatchString(s.label)), s.isRateOf([]clock{measured}):
+	case varies && s.movesWith(measured, -1), s.isRateOf([]clock{measured}):
 		return Rate
+	case varies && s.mayBeTimer():
+		return Timer
 	}
 	return ""
 }
@@ -178,30 +187,33 @@ func (s *series) hasValues(least int) bool {
 	return len(values) >= least
 }
 
-// A timer of one part of a program need not move with the whole, and any small number lies below the run's
-// time. So where that is all the evidence, the words must not speak against it.
+// The timer of one part of a program need not move with the whole. It varies between repeats and fits in the
+// run's time, but so does any small noisy number. That evidence is therefore enough only with the words of a timer.
 var (
 	timeWords  = text.Pattern(`(time|elapsed|seconds|время)[^#]*#|#\W*([mun]?s|m?secs?|(milli)?seconds?|сек\pL*)\b`)
-	otherWords = text.Pattern(`step|simul|phys|model|\bd?t\b|eps|err|sum|norm|resid|max|min`)
 	milliWords = text.Pattern(`\bms|milli`)
 	rateWords  = text.Pattern(`flop|op/s|[kmg]i?b/s|lups`)
-	shareWords = text.Pattern(`#\s*%`)
 )
 
-// isPartOfTime reports whether the number can be the time of a part of every run, or its share in percent.
-func (s *series) isPartOfTime() bool {
+func (s *series) mayBeTimer() bool {
 	scale := 1.0
-	switch {
-	case shareWords().MatchString(s.label):
-		return s.variesLikeTime() && s.all(func(o observation) bool { return o.found <= 100 })
-	case !timeWords().MatchString(s.label) || !s.variesLikeTime() && otherWords().MatchString(s.label):
-		return false
-	case milliWords().MatchString(s.label):
+	if milliWords().MatchString(s.label) {
 		scale = 1e3
 	}
-	return s.all(func(o observation) bool { // some timers add up the threads
+	return rateWords().MatchString(s.label) || timeWords().MatchString(s.label) && s.fitsInRuns(scale)
+}
+
+// fitsInRuns allows for timers that add up the threads.
+func (s *series) fitsInRuns(scale float64) bool {
+	return s.all(func(o observation) bool {
 		return o.found <= scale*max(o.run.Elapsed, o.run.Seconds)*float64(o.run.Choice.Threads)+o.unit
 	})
+}
+
+// isShare reports whether the number varies, and is a percentage in every run.
+func (s *series) isShare() bool {
+	return strings.Contains(s.label, "#%") && s.variesLikeTime() &&
+		s.all(func(o observation) bool { return o.found >= 0 && o.found <= 100 })
 }
 
 // movesWith reports whether the number changes as a power of a clock does: at least half as much, and at
@@ -212,14 +224,14 @@ func (s *series) movesWith(c clock, power float64) bool {
 	noise, isShown := least, false
 	for _, o := range s.observations {
 		if seconds, _ := c(o.run); o.run.Candidate == s.reference.Candidate {
-			noise = max(noise, 3*math.Abs(math.Log(o.found/o.expected)-power*math.Log(seconds/before)))
+			noise = max(noise, 3*math.Abs(o.movement()-power*math.Log(seconds/before)))
 		}
 	}
 	noise = min(noise, most)
 	fits := s.all(func(o observation) bool {
 		seconds, _ := c(o.run)
-		wanted, moved := power*math.Log(seconds/before), math.Log(o.found/o.expected)
-		slack := noise + o.unit/o.found + o.unit/o.expected
+		wanted, moved := power*math.Log(seconds/before), o.movement()
+		slack := noise + o.unit/(o.found+o.unit/2) + o.unit/(o.expected+o.unit/2)
 		isShown = isShown || math.Abs(wanted) > 2*noise || o.run.Candidate != s.reference.Candidate && o.cell != nil
 		return moved >= min(wanted/2, 2*wanted)-slack && moved <= max(wanted/2, 2*wanted)+slack
 	})

@@ -18,6 +18,7 @@ func (c *comparer) learnScales(beginning io.Reader) {
 	for r := newReader(beginning, c.part, c.rules); r.next(); {
 		r.split()
 		c.scales.note(&r.line)
+		c.learnt = r.position
 	}
 }
 
@@ -67,6 +68,9 @@ func (c *comparer) stop(expected, found *line) {
 func (c *comparer) compareLines(a, b *line) {
 	a.split()
 	b.split()
+	if a.position > c.learnt {
+		c.scales.note(a)
+	}
 	if bytes.Equal(a.shape, b.shape) && c.allAgree(a, b) {
 		return
 	}
@@ -81,18 +85,18 @@ func (c *comparer) compareLines(a, b *line) {
 		c.stop(a, b)
 		return
 	}
-	known := c.scales.note(&plainA)
+	known := c.scales.of(&plainA)
 	for i, expected := range plainA.numbers {
-		if !c.rules.agree(expected, plainB.numbers[i], known[i]) {
+		if !c.rules.agree(expected, plainB.numbers[i], known[i].size()) {
 			c.noteNumber(&plainA, &plainB, i)
 		}
 	}
 }
 
 func (c *comparer) allAgree(a, b *line) bool {
-	known := c.scales.note(a)
+	known := c.scales.of(a)
 	for i, expected := range a.numbers {
-		if !c.rules.agree(expected, b.numbers[i], known[i]) {
+		if !c.rules.agree(expected, b.numbers[i], known[i].size()) {
 			return false
 		}
 	}

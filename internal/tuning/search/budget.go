@@ -35,7 +35,13 @@ func (s *searcher) checkRuns() int {
 }
 
 // room returns how many more runs the search can make before the proof.
-func (s *searcher) room() int { return s.roomLeaving(s.proofRuns() + s.checkRuns()) }
+func (s *searcher) room() int {
+	reserved := s.proofRuns() + s.checkRuns()
+	if reference := s.Lab.Coverage().Reference; reserved > 0 && reference != nil && !s.isTried(reference.Candidate, 2) {
+		reserved++ // a difference in the last run would need a repeat
+	}
+	return s.roomLeaving(reserved)
+}
 
 // roomLeaving returns how many more runs fit the runs and the time allowed, if some are kept back.
 func (s *searcher) roomLeaving(reserved int) int {

@@ -108,7 +108,7 @@ func (s *searcher) repeatReference() {
 		}
 		// A run on one core is dear, and the repeats of other candidates have shown whether anything varies.
 		isFirstRepeat := !s.isTried(reference.Candidate, 2) && (reference.Purpose != store.Reference || coverage.VariesElsewhere)
-		if !isFirstRepeat && (!coverage.WantsRepeat || s.isTried(reference.Candidate, most)) {
+		if !isFirstRepeat && (!coverage.WantsRepeat || s.isTried(reference.Candidate, most) || s.room() == 0) {
 			return
 		}
 		s.submit(store.Request{Candidate: reference.Candidate, Purpose: store.Repeat})

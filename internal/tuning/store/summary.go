@@ -36,13 +36,15 @@ func ReadSummary(folder string) *Summary {
 
 // Safety is what is known of the user's files after a search.
 type Safety struct {
-	Checked     int  // files that were found unchanged after each build and run
-	HasOpenJobs bool // which have not been checked after
-	Strays      []Stray
+	// So many files were found unchanged after each build and run, in the working folder and outside it.
+	Inside, Outside int
+	HasOpenJobs     bool // which have not been checked after
+	Strays          []Stray
 }
 
-// Stray is a file outside every copy that trials have written.
+// Stray is a file outside every copy that has been written during the search.
 type Stray struct {
-	Path  string
-	Place string // that names it
+	Path    string
+	Place   string // that names it
+	Earlier string // where its earlier content is; empty if it had none
 }

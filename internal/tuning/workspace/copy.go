@@ -120,10 +120,13 @@ func (c *Copy) makeEntry(e *entry) error {
 
 func (c *Copy) makeFile(e *entry, path string) error {
 	const ownerReads fs.FileMode = 0o400 // the user may have read it through its group
-	if e.isRelocated {
+	switch {
+	case !e.isRelocated:
+		return CopyFile(e.stored, path, e.Mode|ownerReads)
+	case isScript(e):
 		return WriteText(path, c.Relocate(Text(e.stored)), e.Mode|ownerReads)
 	}
-	return CopyFile(e.stored, path, e.Mode|ownerReads)
+	return WriteText(path, c.RelocateInput(Text(e.stored)), e.Mode|ownerReads)
 }
 
 // destination returns where the copy of a link leads.
@@ -139,6 +142,24 @@ func (c *Copy) destination(link *entry) string {
 
 // Relocate makes the paths in a text mean in the copy what they mean to the user.
 func (c *Copy) Relocate(content string) string { return c.snapshot.respell(content, c.pathOf) }
+
+// RelocateInput does the same for what a program reads. Fortran often reads a name into 80 characters, so a line
+// that would outgrow those gets paths from the copy's folder.
+func (c *Copy) RelocateInput(content string) string {
+	const widest = 80
+	var result strings.Builder
+	for line := range strings.Lines(content) {
+		moved := c.Relocate(line)
+		if len(moved) > max(widest, len(line)) {
+			moved = c.snapshot.respell(line, func(path string) string {
+				relative, _ := filepath.Rel(c.snapshot.Working, path) // both are absolute
+				return relative
+			})
+		}
+		result.WriteString(moved)
+	}
+	return result.String()
+}
 
 // Environment returns the variables whose values differ in the copy.
 func (c *Copy) Environment() (all []dvm.Variable) {
@@ -179,7 +200,11 @@ func (s *Snapshot) respell(content string, replacement func(path string) string)
 			at++
 			continue
 		}
-		result.WriteString(replacement(s.spellings[present[i]]))
+		moved := replacement(s.spellings[present[i]])
+		if strings.Contains(present[i], `\ `) {
+			moved = strings.ReplaceAll(moved, " ", `\ `)
+		}
+		result.WriteString(moved)
 		at += len(present[i])
 	}
 	return result.String()

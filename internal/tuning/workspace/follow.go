@@ -12,8 +12,8 @@ import (
 )
 
 // The commands name scripts, Makefiles and sources, which name further files. Following those names
-// finds what a trial may reach outside the working folder. Files that nothing names are not read for
-// that: an old log may mention any folder.
+// finds what a trial may reach outside the working folder. A short text that nothing names may still be an
+// input, or an old note that mentions anything. So it adds only small files, and no folder.
 
 type follower struct {
 	*Snapshot
@@ -23,6 +23,7 @@ type follower struct {
 	// searched has the folders outside whose entries count if something names them. It is true for those
 	// that are named alone, as in -I.., whose folders count too.
 	searched map[string]bool
+	usesHome bool             // a source asks for that folder, so its strings may be paths from there
 	history  map[string]Stamp // of the files outside that earlier trials made
 }
 
@@ -48,7 +49,10 @@ func (s *Snapshot) followTexts() error {
 		if err := f.addNamed(); err != nil {
 			return err
 		}
-		documents = f.newlyNamed()
+		documents = f.newlyNamed(f.isNamed)
+		if documents == nil {
+			documents = f.newlyNamed(mayBeInput)
+		}
 	}
 	return nil
 }
@@ -56,6 +60,7 @@ func (s *Snapshot) followTexts() error {
 // define notes the variables that a document sets. The first value that may lead anywhere is taken.
 func (f *follower) define(d *document) {
 	if d.kind == source || d.kind == executable {
+		f.usesHome = f.usesHome || d.kind == source && homeString().MatchString(d.content)
 		return
 	}
 	for _, m := range assignment().FindAllStringSubmatch(d.content, -1) {
@@ -68,6 +73,7 @@ func (f *follower) define(d *document) {
 // expand fills in the variables of a word, as far as they are known.
 func (f *follower) expand(word string) string {
 	const deepest, longest = 5, 4096
+	word = strings.NewReplacer(`"`, "", `\ `, " ").Replace(word)
 	for depth := 0; depth < deepest && len(word) < longest && strings.ContainsAny(word, "$~"); depth++ {
 		if word == "~" || strings.HasPrefix(word, "~/") {
 			word = "$HOME" + word[1:]
@@ -84,6 +90,9 @@ func (f *follower) expand(word string) string {
 }
 
 func (f *follower) follow(m mention) error {
+	if set := assigned().FindStringSubmatch(m.before); set != nil && m.kind == script && !strings.Contains(m.spelling, "$"+set[1]) {
+		defer func() { f.definitions[set[1]] = m.spelling }() // for the lines that follow
+	}
 	if err := f.followVariables(m); err != nil {
 		return err
 	}
@@ -95,6 +104,17 @@ func (f *follower) follow(m mention) error {
 		path = strings.TrimPrefix(path, "/")
 	}
 	isPartial := strings.Contains(path, "$") || strings.IndexAny(m.after, "*?%{") == 0
+	if isPartial && filepath.IsAbs(path) {
+		if err := f.protect(m, patternOf(path+restOfWord().FindString(m.after))); err != nil {
+			return err
+		}
+	}
+	if m.kind == source && f.usesHome {
+		_, rest, _ := strings.Cut(path, "/")
+		if err := f.protect(m, filepath.Join(f.expand("~"), cmp.Or(rest, path))); err != nil {
+			return err
+		}
+	}
 	if isPartial {
 		path, _, _ = strings.Cut(path, "$")
 		path = path[:strings.LastIndex(path, "/")+1]
@@ -117,6 +137,16 @@ func (f *follower) follow(m mention) error {
 	return nil
 }
 
+var (
+	assigned   = text.Pattern(`(?:^|[\s;])(\w+)[ \t]*[:?]?=[ \t]*["']?$`)
+	homeString = text.Pattern(`["']HOME["']`)
+	restOfWord = text.Pattern(`^[^\s'";,<>|&]*`)
+	computed   = text.Pattern(`\$\d|\$\w+|\$\([^)]*\)?|\$?\{[^}]*\}?|%[\d.]*l?[a-z]|\$`)
+)
+
+// patternOf returns what matches a path whatever its computed parts are.
+func patternOf(path string) string { return computed().ReplaceAllString(path, "*") }
+
 var changingVariable = text.Pattern(`^(_|PWD|OLDPWD|SHLVL|PATH|HOME|TERM|TMPDIR|DISPLAY|HOSTNAME|USER|SSH_.*)$`)
 
 // followVariables notes those of the environment that a word uses. A string in a source may be the name of one.
@@ -137,7 +167,7 @@ func (f *follower) followVariables(m mention) error {
 }
 
 func (f *follower) noteWords(m mention, path string) {
-	if m.kind == foreign && !filepath.IsLocal(path) {
+	if m.isLoose || m.kind == foreign && !filepath.IsLocal(path) {
 		return
 	}
 	for part := range strings.SplitSeq(path, "/") {
@@ -182,16 +212,27 @@ func (f *follower) addNamed() error {
 	return nil
 }
 
-// newlyNamed reads the files that are named, and have not been read.
-func (f *follower) newlyNamed() (all []*document) {
+var reportName = text.Pattern(`(?i)\.(log|out|err|md|html|tex|patch|diff|d|[oe]\d+)$|^(readme|output$|error$)`)
+
+// mayBeInput reports whether a file may be a short input, whose name the program computes.
+func mayBeInput(path string) bool {
+	const largest = 64 << 10
+	stamp := StampAt(path)
+	return stamp.Size <= largest && stamp.Mode&0o111 == 0 && !isSource(path) && !isMakefile(path) &&
+		!slices.Contains(scriptEndings, filepath.Ext(path)) && !reportName().MatchString(filepath.Base(path))
+}
+
+// newlyNamed reads the files that pass a test, and have not been read.
+func (f *follower) newlyNamed(passes func(path string) bool) (all []*document) {
 	for _, e := range f.sorted() {
 		path := cmp.Or(e.target, e.path)
-		isWanted := e.role == tool || e.role == copied && f.isNamed(e.path) && f.holds(path)
+		isWanted := e.role == tool || e.role == copied && !f.isRead[path] && passes(e.path) && f.holds(path)
 		if !isWanted || f.isRead[path] {
 			continue
 		}
 		f.isRead[path] = true
 		d := &document{name: f.Name(e.path), content: Text(path), kind: data, folders: []string{filepath.Dir(path)}}
+		d.isLoose = e.role != tool && !f.isNamed(e.path) && !f.words[stemOf(filepath.Base(path))]
 		switch {
 		case d.content == "" && !f.isRebuilt(path):
 			d.content, d.kind = StringsOf(path), executable
@@ -199,7 +240,7 @@ func (f *follower) newlyNamed() (all []*document) {
 			d.kind = foreign
 		case isSource(path):
 			d.kind = source
-		case isMakefile(path) || e.Mode&0o111 != 0 || slices.Contains(scriptEndings, filepath.Ext(path)):
+		case isScript(e):
 			d.kind = script
 		}
 		if !isMakefile(path) && d.folders[0] != f.Working {
@@ -210,7 +251,11 @@ func (f *follower) newlyNamed() (all []*document) {
 	return all
 }
 
-var scriptEndings = []string{".sh", ".mk", ".def", ".job", ".pbs", ".slurm", ".sbatch"}
+var scriptEndings = []string{".sh", ".mk", ".make", ".cmake", ".def", ".py", ".job", ".pbs", ".slurm", ".sbatch"}
+
+func isScript(e *entry) bool {
+	return isMakefile(e.path) || e.Mode&0o111 != 0 || slices.Contains(scriptEndings, filepath.Ext(e.path))
+}
 
 // isRebuilt reports whether an executable of the user's will be made anew, so that the paths in it do not count.
 func (f *follower) isRebuilt(path string) bool { return f.Builds && f.holds(path) }

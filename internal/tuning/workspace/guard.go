@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -45,7 +44,14 @@ func (e *ChangeError) Error() string {
 // folder, puts the earlier ones back, and returns a ChangeError.
 func (s *Snapshot) Check(aside string) error {
 	s.keepStrays()
-	changed := s.changes()
+	var changed []string
+	for _, path := range s.changes() {
+		if isWithin(path, s.Working) || s.isShared(filepath.Dir(path)) || s.entries[path] != nil && s.entries[path].role == shared {
+			changed = append(changed, path)
+		} else if err := s.acceptChange(path, filepath.Join(aside, s.asideName(path))); err != nil {
+			return err
+		}
+	}
 	if len(changed) == 0 {
 		return nil
 	}
@@ -61,6 +67,25 @@ func (s *Snapshot) Check(aside string) error {
 	return report
 }
 
+// acceptChange leaves a file outside the working folder as it is, since trials use their own copies, and another job
+// of the user's is the likelier writer. In case it was a trial, the earlier content is kept.
+func (s *Snapshot) acceptChange(path, aside string) error {
+	e := s.entries[path]
+	if e == nil {
+		s.entries[path] = &entry{path: path, role: live}
+		return nil
+	}
+	e.isUnchecked = true
+	if e.stored == "" {
+		return nil
+	}
+	s.foreignChanges = append(s.foreignChanges, Stray{Path: path, Place: e.cause, Earlier: aside})
+	if err := os.MkdirAll(filepath.Dir(aside), 0o777); err != nil {
+		return err
+	}
+	return CopyFile(e.stored, aside, e.Mode)
+}
+
 func (s *Snapshot) asideName(path string) string {
 	if isWithin(path, s.Working) {
 		return s.Name(path)
@@ -73,8 +98,11 @@ func (s *Snapshot) changes() (paths []string) {
 	now := map[string]*entry{}
 	note := func(e *entry) error {
 		now[e.path] = e
-		if s.entries[e.path] == nil {
+		known := s.entries[e.path]
+		if known == nil {
 			paths = append(paths, e.path)
+		}
+		if known == nil || known.role == live {
 			return filepath.SkipDir
 		}
 		return nil
@@ -83,7 +111,7 @@ func (s *Snapshot) changes() (paths []string) {
 		if e.role != passage && now[e.path] == nil {
 			s.walk(e.path, note) // note gives no error
 		}
-		if e.role != passage && e.role != live && e.differsFrom(now[e.path]) {
+		if e.role != passage && e.role != live && !e.isUnchecked && e.differsFrom(now[e.path]) {
 			paths = append(paths, e.path)
 		}
 	}
@@ -183,9 +211,16 @@ func (e *entry) putBack() error {
 	return os.Chtimes(e.path, time.Time{}, time.Unix(0, e.Modified))
 }
 
-// Checked returns how many files Check looks at.
-func (s *Snapshot) Checked() int {
-	return len(slices.DeleteFunc(slices.Collect(maps.Values(s.entries)), func(e *entry) bool {
-		return e.Mode.IsDir() || e.role == live || e.role == tool
-	}))
+// Checked returns how many files Check has found unchanged: in the working folder, and outside it.
+func (s *Snapshot) Checked() (inside, outside int) {
+	for _, e := range s.entries {
+		switch {
+		case e.Mode.IsDir() || e.role == live || e.role == tool || e.isUnchecked:
+		case isWithin(e.path, s.Working):
+			inside++
+		default:
+			outside++
+		}
+	}
+	return inside, outside
 }

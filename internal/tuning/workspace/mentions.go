@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -14,6 +15,7 @@ type document struct {
 	name    string
 	content string
 	kind    documentKind
+	isLoose bool     // nothing names it, so it may be unused
 	folders []string // that its relative paths may begin in
 }
 
@@ -46,9 +48,10 @@ func (m mention) place() string {
 
 var (
 	// A word may have variables of the shell or of make.
-	pathWord    = text.Pattern(`(\$\(\w+\)|\$\{\w+\}|[^\s'"` + "`" + `;:,()<>{}|&=*?%\\\x00-\x1f])+`)
+	pathWord    = text.Pattern(`("\$\{?\w+\}?"/|\\ |\$\(\w+\)|\$\{\w+\}|[^\s'"` + "`" + `;:,()<>{}|&=*?%\\\x00-\x1f])+`)
 	variableUse = text.Pattern(`\$\((\w+)\)|\$\{(\w+)\}|\$(\w+)`)
 	assignment  = text.Pattern(`(?m)(?:^|[\s;])(\w+)[ \t]*[:?]?=[ \t]*["']?([^\s;'"#]+)`)
+	restOfPath  = text.Pattern(`^[^'"$*%;<>|&\r]*`)
 	flagPrefix  = text.Pattern(`^(-[A-Za-z]|@|-)[./~$]`)
 	quoted      = text.Pattern(`"[^"]*"|'[^']*'`)
 	commentLine = text.Pattern(`^\s*(#($|[^a-z!])|!|//|/?\*)`)
@@ -61,7 +64,7 @@ func (d *document) mentions(visit func(m mention) error) error {
 		if d.isComment(line) {
 			continue
 		}
-		searched := line
+		searched, done := line, 0
 		if d.kind == source {
 			searched = onlyStrings(line)
 		} else if code, _, _ := strings.Cut(line, " # "); d.kind == script && !strings.ContainsAny(code, `"'`) {
@@ -72,13 +75,30 @@ func (d *document) mentions(visit func(m mention) error) error {
 			if flag := flagPrefix().FindStringSubmatch(line[from:at[1]]); flag != nil {
 				from += len(flag[1])
 			}
-			m := mention{document: d, line: i + 1, spelling: line[from:at[1]], before: line[:from], after: line[at[1]:]}
+			if from < done {
+				continue
+			}
+			done = endOfPath(line, from, at[1])
+			m := mention{document: d, line: i + 1, spelling: line[from:done], before: line[:from], after: line[done:]}
 			if err := visit(m); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// endOfPath lets a word go on past its blanks, where that leads into a folder that exists.
+func endOfPath(line string, from, to int) int {
+	if to == len(line) || line[to] != ' ' || !strings.Contains(line[from:to], "/") {
+		return to
+	}
+	end := to + len(strings.TrimRight(restOfPath().FindString(line[to:]), " "))
+	expand := func(word string) string { return os.ExpandEnv(strings.Replace(word, "~/", "$HOME/", 1)) }
+	if longer := expand(line[from:end]); filepath.IsAbs(longer) && len(existingPart(longer)) > len(expand(line[from:to])) {
+		return end
+	}
+	return to
 }
 
 func (d *document) isComment(line string) bool {
@@ -106,22 +126,35 @@ func onlyStrings(line string) string {
 }
 
 var (
-	redirection = text.Pattern(`(>|\s-o|\btee( -a)?|\bof=)\s*["']?$`)
-	replacing   = text.Pattern(`(^|[^>])>\s*["']?$`)
-	fileCommand = text.Pattern(`(^|[\s;&|@(-])(cp|mv|rm|ln|install|strip)\s[^;&|]*$`)
-	reading     = text.Pattern(`(?i)\binclude\b|"rb?"|O_RDONLY|action\s*=\s*['"]read['"]`)
+	appending = text.Pattern(`(>>|\btee -a)\s*["']?$`)
+	replacing = text.Pattern(`(>|\s-o|\btee|\bof=)\s*["']?$|(^|[\s;&|@(-])(mv|rm|strip)\s[^;&|<]*$`)
+	copying   = text.Pattern(`(^|[\s;&|@(-])(cp|mv|ln|install|rsync)\s([^;&|<]*)$`)
+	lastWord  = text.Pattern(`^[^\s;&|]*\s*($|[;&|#]|\d?>)`)
+	reading   = text.Pattern(`(?i)\binclude\b|"rb?"|O_RDONLY|action\s*=\s*['"]read['"]`)
 )
 
-// isWritten reports whether the line shows that a command writes to the path.
-func (m mention) isWritten() bool { return m.kind != source && redirection().MatchString(m.before) }
+// isReplaced reports whether the line shows that a command destroys what the path holds.
+func (m mention) isReplaced() bool {
+	return m.kind != source && !appending().MatchString(m.before) && replacing().MatchString(m.before) || m.copied() != nil
+}
+
+// isWritten reports whether it does that, or appends.
+func (m mention) isWritten() bool {
+	return m.isReplaced() || m.kind != source && appending().MatchString(m.before)
+}
+
+// copied returns the words that a command such as cp puts at the path, or nil.
+func (m mention) copied() []string {
+	if command := copying().FindStringSubmatch(m.before); command != nil && m.kind != source && lastWord().MatchString(m.after) {
+		return strings.Fields(strings.NewReplacer(`"`, "", "'", "").Replace(command[3]))
+	}
+	return nil
+}
 
 // isOnlyRead reports whether a line of source shows that.
 func (m mention) isOnlyRead() bool {
 	return m.kind == source && reading().MatchString(m.before+" "+m.after)
 }
-
-// mayBeReplaced reports whether an executable is what a command makes, and not one that it starts.
-func (m mention) mayBeReplaced() bool { return m.isWritten() || fileCommand().MatchString(m.before) }
 
 func isSource(name string) bool { return dvm.LanguageOf(name) != dvm.NoLanguage || dvm.IsInclude(name) }
 

@@ -15,6 +15,9 @@ func (f *follower) followRelative(m mention, folder, written string) error {
 		return fmt.Errorf("%s writes to %s, which is shared and not copied, so a trial would change your file; "+
 			"--share is only for what the program reads", m.place(), m.spelling)
 	}
+	if m.isLoose && !isSmallFile(path) {
+		return nil
+	}
 	isProse := !strings.Contains(written, "/") && m.kind != command && m.kind != script
 	if !strings.Contains(written, "..") || isProse || f.holds(path) {
 		return nil
@@ -62,27 +65,34 @@ func (f *follower) followAbsolute(m mention, written string) error {
 	case m.kind == executable && isSource(strings.TrimRight(path, ".")):
 		return nil // a compiler notes where its sources were
 	case f.holds(path) && !isFixed:
-		f.redirect(m, path)
-		return nil
+		return f.redirect(m, path)
 	case f.holds(path) && !m.isOnlyRead() && (m.kind != foreign || isWithin(path, f.Working)):
 		return f.refuse(m)
-	case f.holds(path) || f.isInstalled(path) || f.isBroad(path):
+	case f.holds(path), m.isLoose && !isSmallFile(path), isWithin(path, "/dev") && !isWithin(path, "/dev/shm"):
+		return nil
+	case f.isBroad(path), m.kind == foreign && StampAt(path).Mode.IsDir(), f.isInstalled(path) && StampAt(path).Mode.IsDir():
+		for _, word := range m.copied() {
+			if err := f.protect(m, filepath.Join(path, filepath.Base(patternOf(f.expand(word))))); err != nil {
+				return err
+			}
+		}
+		return nil
+	case f.isInstalled(path) && !m.isWritten():
 		return nil
 	}
 	info, err := os.Stat(path)
 	switch {
-	case err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0 && !m.mayBeReplaced():
+	case err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0 && !m.isWritten():
 		return f.add(path, tool, m.place())
 	case err == nil && !isWritable(path) && !info.IsDir():
 		return f.add(path, tool, m.place())
 	case err == nil && (!isWritable(path) || !info.IsDir() && !info.Mode().IsRegular()):
 		return nil
 	case f.hasNothingToLose(path):
-		f.followNew(m, path)
-		return nil
+		return f.followNew(m, path)
 	case m.isOnlyRead():
 		return f.add(path, shared, m.place())
-	case m.kind == foreign && !replacing().MatchString(m.before):
+	case m.kind == foreign && !m.isReplaced():
 		return nil
 	case isFixed:
 		return f.refuse(m)
@@ -90,7 +100,33 @@ func (f *follower) followAbsolute(m mention, written string) error {
 	if err := f.add(path, copied, m.place()); err != nil {
 		return err
 	}
-	f.redirect(m, path)
+	return f.redirect(m, path)
+}
+
+func isSmallFile(path string) bool {
+	const largest = 64 << 20
+	stamp := StampAt(path)
+	return stamp.Mode.IsRegular() && stamp.Size <= largest
+}
+
+// protect refuses a write that cannot be redirected, if a pattern of its path matches a file with something to lose.
+// Otherwise it watches the pattern.
+func (f *follower) protect(m mention, pattern string) error {
+	folder, isFixed := physical(filepath.Dir(pattern)), m.kind == source && !m.isOnlyRead()
+	willBeCopied := !isFixed && m.kind != foreign && !f.isBroad(folder) && !f.isInstalled(folder)
+	if !m.isReplaced() && !isFixed || willBeCopied || f.holds(folder) && !isFixed || isWithin(folder, "/dev") {
+		return nil
+	}
+	matches, _ := filepath.Glob(pattern) // a bad pattern matches nothing
+	for _, path := range matches {
+		if StampAt(path).Mode.IsRegular() && isWritable(path) && !f.hasNothingToLose(path) && !f.isShared(path) {
+			m.spelling = path
+			return f.refuse(m)
+		}
+	}
+	if m.isReplaced() {
+		f.watch(m, pattern)
+	}
 	return nil
 }
 
@@ -103,23 +139,33 @@ func (f *follower) hasNothingToLose(path string) bool {
 
 // followNew redirects an argument or a setting of the program, so that what is written there is compared.
 // Scripts also name locks and counters, which must outlast a trial. Those are only watched.
-func (f *follower) followNew(m mention, path string) {
+func (f *follower) followNew(m mention, path string) error {
 	folder := filepath.Dir(path)
 	if !StampAt(folder).Mode.IsDir() {
-		return
+		return nil
 	}
-	if m.kind == command || m.kind == data {
-		f.addPassage(folder)
-		f.spellings[m.spelling] = path
-	} else if f.strays[path] == nil {
-		_, isOurs := f.history[path]
-		f.strays[path] = &stray{was: StampAt(path), place: m.place(), isOwn: m.kind != foreign, isOurs: isOurs}
+	if m.kind != command && m.kind != data {
+		f.watch(m, path)
+		if m.kind == source {
+			return f.protect(m, path+"*") // it may be the beginning of a name
+		}
+		return nil
 	}
+	f.addPassage(folder)
+	longer, _ := filepath.Glob(path + "?*") // a bad pattern matches nothing
+	for _, other := range longer {
+		if StampAt(other).Mode.IsRegular() {
+			if err := f.add(other, copied, m.place()); err != nil {
+				return err
+			}
+		}
+	}
+	return f.spell(m, m.spelling, path)
 }
 
 // redirect notes the shortest beginning of a word that leads into a copy. If that is a variable, its value is
 // rewritten where it is set.
-func (f *follower) redirect(m mention, path string) {
+func (f *follower) redirect(m mention, path string) error {
 	parts := strings.SplitAfter(m.spelling, "/")
 	for count := 1; count <= len(parts); count++ {
 		spelling := strings.TrimSuffix(strings.Join(parts[:count], ""), "/")
@@ -127,17 +173,24 @@ func (f *follower) redirect(m mention, path string) {
 		if !filepath.IsAbs(expanded) || !f.holds(physical(filepath.Clean(expanded))) {
 			continue
 		}
-		if use := variableUse().FindString(spelling); use == spelling {
+		if use := variableUse().FindString(spelling); use == strings.Trim(spelling, `"`) {
 			name := strings.Trim(use, "$(){}")
 			spelling = expanded
 			if defined := f.definitions[name]; defined != "" {
 				spelling = defined
 			}
 		}
-		f.spellings[spelling] = physical(filepath.Clean(expanded))
-		return
+		return f.spell(m, spelling, physical(filepath.Clean(expanded)))
 	}
-	f.spellings[m.spelling] = path
+	return f.spell(m, m.spelling, path)
+}
+
+func (f *follower) spell(m mention, spelling, path string) error {
+	if known := f.spellings[spelling]; known != "" && known != path { // its variable has another value here
+		return f.refuse(m)
+	}
+	f.spellings[spelling] = path
+	return nil
 }
 
 func (f *follower) refuse(m mention) error {

@@ -50,12 +50,13 @@ type Snapshot struct {
 	trees   []string          // the folders of which it has all, the working one first
 	top     string            // the folder that holds all that a copy has
 
-	spellings map[string]string // the paths that a copy must not use, as they are written, and what each names
-	variables map[string]string // of the environment, that the user's files name
-	strays    map[string]*stray
-	bytes     int64
-	isNeeded  bool // it has the only copy of a file that could not be put back
-	isClosed  bool // nothing leads out of the working folder
+	spellings      map[string]string // the paths that a copy must not use, as they are written, and what each names
+	variables      map[string]string // of the environment, that the user's files name
+	strays         map[string]*stray
+	foreignChanges []Stray
+	bytes          int64
+	isNeeded       bool // it has the only copy of a file that could not be put back
+	isClosed       bool // nothing leads out of the working folder
 }
 
 // entry is one file, folder or link.
@@ -69,6 +70,7 @@ type entry struct {
 	hash        string
 	link        string // as it is written
 	target      string // where a link leads in the end
+	isUnchecked bool   // somebody else has changed it
 	isRelocated bool   // its text has paths to redirect
 }
 

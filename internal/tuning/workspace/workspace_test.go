@@ -58,7 +58,7 @@ func TestACopyHasWhatTheTextsReach(t *testing.T) {
 		"data/big data/small":              "prog -o@/data",
 	} {
 		top := home(t, map[string]string{
-			"w/go.sh": script, "w/main.c": `#include "size.h"`, "w/old.log": "@/data", "w/sts": "", "size.h": "",
+			"w/go.sh": script, "w/main.c": `#include "size.h"`, "w/old.log": "@/data/big", "w/notes": "@/data", "w/sts": "", "size.h": "",
 			"common/a.c": `#include "a.h"`, "common/a.h": "", "common/b.c": "", "data/big": "1", "data/small": "2",
 		})
 		c := made(t, corpus.Must(take(t, top, "sh go.sh"))(t))
@@ -109,6 +109,51 @@ func TestWhatIsRefused(t *testing.T) {
 		_, err := take(t, top, "cc a.c")
 		clitest.Contains(t, fmt.Sprint(err), want)
 	}
+}
+
+func TestNoScriptReplacesAFileOutside(t *testing.T) {
+	clitest.Need(t, "sh")
+	for script, isRefused := range map[string]bool{
+		`cp u.dat "$HOME"/results/`:          false,
+		`cp u.dat "@/my results/u.dat"`:      false,
+		`cp u.dat @/my\ results/u.dat`:       false,
+		`cp u.dat @/.local/bin/u.dat`:        false,
+		"D=@/w\nD=@\necho >$D/results/u.dat": false,
+		`echo >$(cat $(echo ca)se.in)`:       false,
+		`cp u.dat ~/`:                        true,
+		`cp u.dat @/.local/bin`:              true,
+		`n=u; echo >@/$(echo $n).dat`:        true,
+		`cc home.c`:                          true,
+		`cc prefix.c`:                        true,
+	} {
+		files := map[string]string{
+			"w/go.sh": script, "w/u.dat": "trial", "w/case.in": "@/results/u.dat", ".local/lib/a": "", ".local/include/a": "",
+			"w/home.c": `sprintf(s, "%s/results/u.dat", getenv("HOME"));`, "w/prefix.c": `strcpy(s, "@/results/u");`,
+		}
+		own := []string{"u.dat", "results/u.dat", "my results/u.dat", ".local/bin/u.dat"}
+		for _, name := range own {
+			files[name] = "a week"
+		}
+		top := home(t, files)
+		t.Setenv("HOME", top)
+		s, err := take(t, top, "sh go.sh")
+		if (err != nil) != isRefused {
+			t.Errorf("%s: %v", script, err)
+		} else if err == nil {
+			clitest.Exec(t, made(t, s).Folder, nil, "sh", "go.sh").Want(t, 0)
+		}
+		for _, name := range own {
+			clitest.Equal(t, script+": a week", script+": "+Text(filepath.Join(top, name)))
+		}
+	}
+}
+
+func TestAnotherJobsFileIsLeftAsItIs(t *testing.T) {
+	top := home(t, map[string]string{"w/a": "", "results/u": "old"})
+	s, aside := corpus.Must(take(t, top, "ls ../results"))(t), t.TempDir()
+	corpus.Check(t, errors.Join(os.WriteFile(top+"/results/u", []byte("new"), 0o666), os.Mkdir(top+"/results/more", 0o777)))
+	corpus.Check(t, errors.Join(s.Check(aside), s.Check(aside)))
+	clitest.Equal(t, "new old", Text(top+"/results/u")+" "+Text(s.Strays()[0].Earlier))
 }
 
 func TestChangesAreUndoneAndKept(t *testing.T) {
