@@ -20,14 +20,16 @@ func validateHeader(h Header, processes int) error {
 		checkLimit("the buffer size", uint64(h.BufferSize), MaxBufferSize),
 		checkLimit("the number of processes", uint64(processes), MaxProcesses),
 		checkLimit("the number of grid dimensions", uint64(len(h.Grid)), maxShort))
-	for _, size := range h.Grid {
-		err = cmp.Or(err, checkLimit("a grid dimension", uint64(size), MaxProcesses))
-	}
-	if processes == 0 {
-		err = cmp.Or(err, errors.New("there are no processes"))
-	}
 	if err != nil {
 		return fileError(err)
+	}
+	for _, size := range h.Grid {
+		if err := checkLimit("a grid dimension", uint64(size), MaxProcesses); err != nil {
+			return fileError(err)
+		}
+	}
+	if processes == 0 {
+		return fileError(errors.New("there are no processes"))
 	}
 	return nil
 }

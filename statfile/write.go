@@ -1,7 +1,6 @@
 package statfile
 
 import (
-	"cmp"
 	"io"
 	"iter"
 	"slices"
@@ -84,7 +83,13 @@ func (w *Writer) WriteAll(processes iter.Seq[*Process]) error {
 			rank++
 		}
 	})
-	return cmp.Or(err, w.out.Flush(), refusal)
+	if err != nil {
+		return err
+	}
+	if err := w.out.Flush(); err != nil { // those before a refused one are written
+		return err
+	}
+	return refusal
 }
 
 // writeAll takes checked processes.

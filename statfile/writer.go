@@ -2,7 +2,6 @@ package statfile
 
 import (
 	"bufio"
-	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -51,7 +50,10 @@ func (w *Writer) Write(p *Process) error {
 	if err := w.admit(w.written, p); err != nil {
 		return err
 	}
-	return cmp.Or(w.writeChecked(p), w.out.Flush())
+	if err := w.writeChecked(p); err != nil {
+		return err
+	}
+	return w.out.Flush()
 }
 
 func (w *Writer) admit(rank int, p *Process) error {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"cmp"
 	"compress/gzip"
 	"math"
 	"slices"
@@ -87,7 +86,10 @@ Examples:
 			}
 			return env.Write(out, cli.Binary, func(w *bufio.Writer) error {
 				z, _ := gzip.NewWriterLevel(w, level)
-				return cmp.Or(report(bufio.NewWriter(z)), z.Close())
+				if err := report(bufio.NewWriter(z)); err != nil {
+					return err
+				}
+				return z.Close()
 			})
 		}
 	},

@@ -3,7 +3,6 @@
 package safefile
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -34,7 +33,8 @@ func keepOwner(file *os.File, old fs.FileInfo) {
 func syncFolder(path string) error {
 	folder, err := os.Open(path)
 	if err == nil {
-		err = cmp.Or(folder.Sync(), folder.Close())
+		defer folder.Close()
+		err = folder.Sync()
 	}
 	if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EINVAL) || errors.Is(err, errors.ErrUnsupported) {
 		return nil // a folder for dropping files in, or a file system that has no such call

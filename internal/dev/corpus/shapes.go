@@ -1,7 +1,6 @@
 package corpus
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -40,7 +39,10 @@ func (s Shape) Write(path string, model *statfile.File) error {
 			for rank := 0; rank < s.Ranks && yield(s.process(model, rank)); rank++ {
 			}
 		})
-		return cmp.Or(err, w.Close())
+		if err != nil {
+			return err
+		}
+		return w.Close()
 	})
 }
 

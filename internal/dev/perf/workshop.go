@@ -3,7 +3,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -70,7 +69,10 @@ func (s *workshop) input(name string) (path string, err error) {
 
 func copies(folder string, count int) error {
 	content, err := os.ReadFile(model)
-	err = cmp.Or(err, os.Mkdir(folder, 0o777))
+	if err != nil {
+		return err
+	}
+	err = os.Mkdir(folder, 0o777)
 	for i := 0; i < count && err == nil; i++ {
 		err = os.WriteFile(filepath.Join(folder, fmt.Sprint(i, ".gz+")), content, 0o666)
 	}
@@ -81,12 +83,15 @@ func copies(folder string, count int) error {
 func (s *workshop) inflating(name string) (time.Duration, error) {
 	const sample = 4
 	path, err := s.input(name)
+	if err != nil {
+		return 0, err
+	}
 	files := 1
 	if entries, notFolder := os.ReadDir(path); notFolder == nil {
 		path, files = model, len(entries)
 	}
-	content, readErr := os.ReadFile(path)
-	if err := cmp.Or(err, readErr); err != nil {
+	content, err := os.ReadFile(path)
+	if err != nil {
 		return 0, err
 	}
 	members, start := corpus.Members(content), time.Now()

@@ -6,7 +6,6 @@ import (
 	"archive/tar"
 	"archive/zip"
 	"bytes"
-	"cmp"
 	"compress/gzip"
 	"crypto/sha256"
 	"debug/buildinfo"
@@ -74,23 +73,46 @@ func build(platform string) (name string, archive []byte, err error) {
 		return "", nil, err
 	}
 	name = fmt.Sprintf("dvmstat-%s-%s-%s", strings.Trim(info.Main.Version, "()"), system, processor)
-	readme, err := os.ReadFile("README.md")
+	if err := addManual(folder); err != nil {
+		return "", nil, err
+	}
+	if err := os.Rename(folder, filepath.Join(stage, name)); err != nil {
+		return "", nil, err
+	}
 	var packed bytes.Buffer
-	err = cmp.Or(err,
-		os.WriteFile(filepath.Join(folder, "README.md"), readme, 0o666),
-		os.CopyFS(filepath.Join(folder, "docs"), os.DirFS("docs")),
-		os.Rename(folder, filepath.Join(stage, name)),
-		pack(&packed, stage))
+	err = pack(&packed, stage)
 	return name + ending, packed.Bytes(), err
+}
+
+func addManual(folder string) error {
+	for _, name := range []string{"README.md"} {
+		page, err := os.ReadFile(name)
+		if err != nil {
+			return err
+		}
+		if err := os.WriteFile(filepath.Join(folder, name), page, 0o666); err != nil {
+			return err
+		}
+	}
+	return os.CopyFS(filepath.Join(folder, "docs"), os.DirFS("docs"))
 }
 
 func packTar(w io.Writer, dir string) error {
 	compressed := gzip.NewWriter(w)
 	archive := tar.NewWriter(compressed)
-	return cmp.Or(archive.AddFS(os.DirFS(dir)), archive.Close(), compressed.Close())
+	if err := archive.AddFS(os.DirFS(dir)); err != nil {
+		return err
+	}
+	if err := archive.Close(); err != nil {
+		return err
+	}
+	return compressed.Close()
 }
 
 func packZip(w io.Writer, dir string) error {
 	archive := zip.NewWriter(w)
-	return cmp.Or(archive.AddFS(os.DirFS(dir)), archive.Close())
+	if err := archive.AddFS(os.DirFS(dir)); err != nil {
+		return err
+	}
+	return archive.Close()
 }

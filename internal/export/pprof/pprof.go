@@ -3,7 +3,6 @@ package pprof
 
 import (
 	"bufio"
-	"cmp"
 	"compress/gzip"
 	"encoding/binary"
 	"errors"
@@ -39,7 +38,10 @@ func Write(w io.Writer, run *analysis.Run) error {
 		}
 		s.samples(iv, stack, !run.Lacks.Has(analysis.LacksRanks))
 	}
-	return cmp.Or(s.out.Flush(), compressed.Close())
+	if err := s.out.Flush(); err != nil {
+		return err
+	}
+	return compressed.Close()
 }
 
 func (s *stream) head() {

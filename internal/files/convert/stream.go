@@ -1,7 +1,6 @@
 package convert
 
 import (
-	"cmp"
 	"io"
 	"slices"
 
@@ -97,8 +96,14 @@ func (p *Plan) Copy(
 		}
 	}
 	for {
-		if err := w.WriteAll(batch); err != nil || readErr != nil || large == nil {
-			return r.Warnings(), cmp.Or(err, readErr, w.Close())
+		if err := w.WriteAll(batch); err != nil {
+			return r.Warnings(), err
+		}
+		if readErr != nil {
+			return r.Warnings(), readErr
+		}
+		if large == nil {
+			return r.Warnings(), w.Close()
 		}
 		if err := w.Write(large); err != nil {
 			return nil, err

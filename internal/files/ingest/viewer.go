@@ -2,7 +2,6 @@ package ingest
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -75,7 +74,10 @@ type viewerRank struct {
 func (r *viewerRank) UnmarshalJSON(data []byte) error {
 	type lists viewerRank
 	var all map[string]json.RawMessage
-	if err := cmp.Or(json.Unmarshal(data, (*lists)(r)), json.Unmarshal(data, &all)); err != nil {
+	if err := json.Unmarshal(data, (*lists)(r)); err != nil {
+		return err
+	}
+	if err := json.Unmarshal(data, &all); err != nil {
 		return err
 	}
 	r.figures = viewerFigures{}
@@ -92,8 +94,10 @@ func (r *viewerRank) UnmarshalJSON(data []byte) error {
 func (b *document) readViewer(r io.Reader) error {
 	const growth = 8 // from the text to what it is parsed into
 	content, err := io.ReadAll(io.LimitReader(r, b.memory.limit/growth+1))
-	err = cmp.Or(err, b.memory.hold(growth*int64(len(content))))
 	if err != nil {
+		return err
+	}
+	if err := b.memory.hold(growth * int64(len(content))); err != nil {
 		return err
 	}
 	// An empty object takes three bytes, and far more once parsed.
@@ -121,8 +125,10 @@ func (b *document) readViewer(r io.Reader) error {
 	for i, iv := range run.Intervals {
 		s := &sheet{place: fmt.Sprintf("inter[%d]", i), columns: map[int]*column{}}
 		b.sheets = append(b.sheets, s)
-		err := cmp.Or(b.memory.hold(sheetMemory+int64(len(iv.Ranks))*memberMemory), b.fillSheet(s, iv, run.Joined))
-		if err != nil {
+		if err := b.memory.hold(sheetMemory + int64(len(iv.Ranks))*memberMemory); err != nil {
+			return err
+		}
+		if err := b.fillSheet(s, iv, run.Joined); err != nil {
 			return err
 		}
 	}

@@ -1,7 +1,6 @@
 package journal
 
 import (
-	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
@@ -141,7 +140,10 @@ func (e Ending) write(tasks []*Task) (err error) {
 	}
 	unseal, err := seal(tasks)
 	if err != nil {
-		return cmp.Or(e.checkAlone(tasks), err)
+		if overtaken := e.checkAlone(tasks); overtaken != nil { // which explains the failure
+			return overtaken
+		}
+		return err
 	}
 	beforeStep()
 	f, warnings, err := Merge(tasks, time.Now())

@@ -1,7 +1,6 @@
 package journal
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -35,7 +34,10 @@ func (t *Task) Emit(slot int, e Event) error {
 		return err
 	}
 	err := t.append(slot, e)
-	return cmp.Or(t.checkRecording(), err) // see ending.go
+	if ended := t.checkRecording(); ended != nil { // it also explains a failure; see ending.go
+		return ended
+	}
+	return err
 }
 
 func (t *Task) append(slot int, e Event) error {
@@ -51,7 +53,11 @@ func (t *Task) append(slot int, e Event) error {
 	// The first line end sets this event off from one that a kill cut short, and
 	// the closing quote shows that it is whole.
 	_, err = fmt.Fprintf(file, "\n%d %d %d %d %q\n", version, e.Time.UnixNano(), e.Type, e.Value, e.Name)
-	return cmp.Or(err, file.Close())
+	if err != nil {
+		file.Close()
+		return err
+	}
+	return file.Close()
 }
 
 // checkOpen reads backwards, and only as far as the event that opened the interval.
