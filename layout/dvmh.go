@@ -8,12 +8,12 @@ const deviceNameSize = 65
 // DVMHHeader describes the start of the DVMH header. [Devices] records of
 // [Arch.Device] follow it, then padding up to [Arch.DVMHHeaderSize].
 func (a Arch) DVMHHeader() Record {
-	return Record{}.then(a.Long, "sizeHeader", "sizeIntervalConstPart", "threadsAmount")
+	return Record{}.then(Unsigned, a.Long, "sizeHeader", "sizeIntervalConstPart", "threadsAmount")
 }
 
 // Device describes one device in the DVMH header.
 func (a Arch) Device() Record {
-	return Record{}.then(a.Long, "id").then(deviceNameSize, "name")
+	return Record{}.then(Signed, a.Long, "id").then(String, deviceNameSize, "name")
 }
 
 // DVMHHeaderSize returns the value of sizeHeader. The runtime packs the header,
@@ -25,20 +25,20 @@ func (a Arch) DVMHHeaderSize() int {
 // DVMHBlock describes the start of an interval's DVMH block. The [Arch.Metric]
 // records of every device follow it, then the [Arch.Thread] records, then padding.
 func (a Arch) DVMHBlock() Record {
-	return Record{}.then(a.Long, "mask")
+	return Record{}.then(Unsigned, a.Long, "mask")
 }
 
 // Metric describes the measures of one metric on one device.
 func (a Arch) Metric() Record {
 	return Record{}.
-		then(a.Short, "isReduced", "hasOwnMeasures").
-		then(a.Long, "countMeasures").
-		then(a.Double, "timeProductive", "timeLost", "min", "mean", "max", "sum")
+		then(Unsigned, a.Short, "isReduced", "hasOwnMeasures").
+		then(Unsigned, a.Long, "countMeasures").
+		then(Float, a.Double, "timeProductive", "timeLost", "min", "mean", "max", "sum")
 }
 
 // Thread describes the times of one thread.
 func (a Arch) Thread() Record {
-	return Record{}.then(a.Double, "userTime", "systemTime")
+	return Record{}.then(Float, a.Double, "userTime", "systemTime")
 }
 
 // DVMHBlockSize returns the value of sizeIntervalConstPart for that many metric

@@ -45,6 +45,12 @@ func TestDamagedRecords(t *testing.T) {
 	dvmh := grid + 8 + len("5.0 linux-amd64 vm ")
 	interval := func(i int) int { return dvmh + a.DVMHHeaderSize() + i*121176/4 }
 	pointer := func(i int) uint64 { return base + uint64(interval(i)) }
+	// Where two fields disagree, a listing marks the later, or the place where decoding stopped.
+	markedElsewhere := map[string]string{
+		"the 3 intervals (qfrag) take": "", "interval 3.*runs past": "", "names.*NUL": "", "interval 2.*no link": "",
+		"synchronization record 14.*kind (nitem) is 0": "nitem", "interval 3.*level (nlev) is 3": "nlev",
+		"the grid is [3] here, but [2]": "grid[0]",
+	}
 
 	for _, c := range []struct {
 		offset int
@@ -92,8 +98,16 @@ func TestDamagedRecords(t *testing.T) {
 	} {
 		damaged := bytes.Clone(buffers[1])
 		corpus.Check(t, a.Order.PutUint(corpus.Field(damaged[c.offset:], c.record, c.field), c.value))
-		wantError(t, slices.Concat(buffers[0], damaged), c.cause, c.want)
-		wantError(t, corpus.GzPlus(size, corpus.Members(file)[0], corpus.Deflate(damaged, 1)), c.cause, c.want)
+		marked, isElsewhere := markedElsewhere[c.want]
+		if !isElsewhere {
+			marked = c.field
+		}
+		for _, stored := range [][]byte{
+			slices.Concat(buffers[0], damaged), corpus.GzPlus(size, corpus.Members(file)[0], corpus.Deflate(damaged, 1)),
+		} {
+			wantError(t, stored, c.cause, c.want)
+			wantMarked(t, stored, marked)
+		}
 	}
 }
 

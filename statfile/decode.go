@@ -16,15 +16,21 @@ type extent struct{ bufferSize, processes int }
 
 // buffer is the outcome of decoding one process.
 type buffer struct {
+	rank        int
 	process     *Process
 	header      Header // without the container
 	extent      extent // zero if the VMS header was unreadable
+	nameBytes   int
 	memory      int64  // what process takes
 	eventMemory int64  // the part of that for its events
 	oddity      string // a harmless disagreement, for a warning
 	err         *Error
 	skipped     bool // nobody wants it, so it was not decoded
+	listing     *listing
 }
+
+// refused returns b as one that its container has found damaged.
+func (b buffer) refused(err *Error) buffer { return buffer{rank: b.rank, err: err, listing: b.listing} }
 
 // decoder turns buffers into processes. It keeps its scratch space between them.
 type decoder struct {
@@ -46,15 +52,19 @@ type decoder struct {
 
 // request is what a buffer is decoded with.
 type request struct {
-	want   extent // the buffer must agree with the fields that are not zero
-	memory int64  // what its model may take
+	want     extent // the buffer must agree with the fields that are not zero
+	memory   int64  // what its model may take
+	isListed bool
 	eventUse
 }
 
 // decode reads one buffer from src.
 func (d *decoder) decode(src source, rank int, r request) buffer {
 	d.scanner, d.eventUse = scanner{src: src, rank: rank, memory: r.memory, end: math.MaxInt64}, r.eventUse
-	d.buffer, d.dvmh = buffer{process: &Process{Rank: rank}}, dvmhCounts{}
+	d.buffer, d.dvmh = buffer{rank: rank, process: &Process{Rank: rank}}, dvmhCounts{}
+	if r.isListed {
+		d.listing = &listing{blamed: None}
+	}
 	d.readVMSHeader(r.want)
 	for _, step := range []func(){
 		d.readGrid, d.readNames, d.readDVMHHeader, d.readIntervals, d.resolveLinks, d.readEvents,
@@ -68,7 +78,11 @@ func (d *decoder) decode(src source, rank int, r request) buffer {
 	if b.err != nil {
 		b.process = nil
 	}
-	d.buffer, d.eventUse = buffer{}, eventUse{}
+	if r.isListed {
+		b.listing = d.listing
+		b.listing.shape, b.listing.base, b.listing.fault = d.shape, d.vms.address, d.err
+	}
+	d.buffer, d.eventUse, d.listing = buffer{}, eventUse{}, nil
 	return b
 }
 
@@ -80,8 +94,7 @@ func (d *decoder) useShape(a layout.Arch, g Generation) {
 
 func (d *decoder) readVMSHeader(want extent) {
 	d.begin(recordVMSHeader, 0)
-	arch, err := layout.ParseSignature(d.peek(layout.SignatureSize))
-	d.fail(err)
+	arch := d.readSignature()
 	if d.err != nil {
 		return
 	}
@@ -90,6 +103,7 @@ func (d *decoder) readVMSHeader(want extent) {
 	}
 	d.order = arch.Order
 	p, n := d.buffer.process, &d.vms
+	d.expect(d.shape.vms)
 	bindVMSHeader(d.read(d.shape.vms), n, p)
 	p.Address = n.address
 
@@ -144,15 +158,24 @@ func collectionFailed(sign string) error {
 func (d *decoder) readGrid() {
 	d.begin(recordGrid, 0)
 	h := &d.buffer.header
+	d.expectArray(arrayGrid, &table{record: d.shape.dimension})
 	for i := uint64(0); i < d.vms.dimensions && d.err == nil; i++ {
-		size := d.order.Uint(d.take(h.Arch.Long))
-		d.fail(checkLimit("a dimension", size, MaxProcesses))
+		start := d.offset
+		size := d.order.Uint(d.take(d.shape.dimension.size))
+		d.blame(start, checkLimit("a dimension", size, MaxProcesses))
 		h.Grid = append(h.Grid, int(size))
 	}
 }
 
+// What a listing calls the strings of a buffer.
+var (
+	headerStrings   = []string{"version", "platform", "host"}
+	intervalStrings = []string{"source"}
+)
+
 func (d *decoder) readNames() {
 	d.begin(recordNames, 0)
+	d.expectStrings(headerStrings)
 	d.name = d.name[:0]
 	for left := int(d.vms.nameBytes); left > 0; left -= len(zeros) {
 		d.name = append(d.name, d.take(min(left, len(zeros)))...)
@@ -164,6 +187,7 @@ func (d *decoder) readNames() {
 			d.vms.nameBytes))
 		return
 	}
+	d.buffer.nameBytes = len(d.name)
 	p := d.buffer.process
 	p.Version, p.Platform, p.NoHost = names[0], names[1], len(names) == 2
 	if !p.NoHost {
@@ -177,6 +201,7 @@ func (d *decoder) readNames() {
 func (d *decoder) readDVMHHeader() {
 	d.begin(recordDVMHHeader, 0)
 	arch, p, n := d.shape.arch, d.buffer.process, &d.dvmh
+	d.expect(d.shape.dvmh)
 	if d.order.Uint(d.peek(arch.Long)) != uint64(d.shape.dvmhHeaderSize) {
 		d.useShape(arch, Classic)
 		return
@@ -200,19 +225,20 @@ func (d *decoder) readDVMHHeader() {
 	d.useShape(arch, generation)
 	d.buffer.header.Generation, p.Threads = generation, int(n.threads)
 
+	d.expectArray(arrayDevices, &table{record: d.shape.device})
 	for number := range layout.Devices {
 		device, c := Device{Number: number}, d.read(d.shape.device)
 		c.signed("id", &device.ID)
 		name, _, terminated := bytes.Cut(c.next("name"), []byte{0})
 		if !terminated {
-			d.failAt(d.offset-int64(len(name)), fmt.Errorf("the name of device %d does not end in NUL", number))
+			d.blame(d.offset-int64(len(name)), fmt.Errorf("the name of device %d does not end in NUL", number))
 		}
 		device.Name = string(name)
 		if device.ID != -1 || device.Name != "" {
 			p.Devices = append(p.Devices, device)
 		}
 	}
-	d.skip(d.shape.dvmhHeaderPadding())
+	d.skipFiller("padding", d.shape.dvmhHeaderPadding())
 }
 
 func checkRange(what string, value uint64, last int) error {

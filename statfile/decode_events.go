@@ -1,7 +1,6 @@
 package statfile
 
 import (
-	"cmp"
 	"encoding/binary"
 	"math"
 
@@ -60,7 +59,9 @@ func (d *decoder) readEvents() {
 		d.buffer.eventMemory /= 2
 	}
 	d.charge(d.buffer.eventMemory)
-	d.skip(int(d.end-d.offset) - count*size)
+	d.skipFiller(recordGap, int(d.end-d.offset)-count*size)
+	d.begin(recordEvent, count-1)
+	d.expect(d.shape.sync)
 	switch {
 	case d.err != nil:
 	case d.sink != nil:
@@ -155,9 +156,9 @@ func parseCommonEvents(events []Event, data []byte, intervals uint64) int {
 
 func (d *decoder) refuseEvent(index int, offset int64, record []byte) {
 	f := d.shape.syncFields
-	d.at.index = index
-	d.failAt(offset, cmp.Or(
-		checkRange("its kind (nitem)", d.order.Uint(f.kind.In(record)), int(2*callKinds)),
-		checkRange("its interval number (ninter)", d.order.Uint(f.interval.In(record)),
-			len(d.buffer.process.Intervals))))
+	d.at.index, d.start = index, offset
+	d.failField(d.shape.sync, f.kind.Name,
+		checkRange("its kind (nitem)", d.order.Uint(f.kind.In(record)), int(2*callKinds)))
+	d.failField(d.shape.sync, f.interval.Name,
+		checkRange("its interval number (ninter)", d.order.Uint(f.interval.In(record)), len(d.buffer.process.Intervals)))
 }

@@ -41,6 +41,7 @@ func (d *decoder) readIntervals() {
 		if d.shape.generation != Classic {
 			d.readDVMHBlock(iv, p.Threads)
 		}
+		d.expectStrings(intervalStrings)
 		// Neighbours mostly have one source, and share its name.
 		d.name = d.appendString(d.name[:0])
 		if string(d.name) != source {
@@ -61,6 +62,7 @@ func (d *decoder) readIntervals() {
 func (d *decoder) readIntervalHead(iv *Interval, index int) {
 	var n intervalCounts
 	head := d.shape.interval
+	d.expect(head)
 	bindInterval(d.read(head), &n, iv)
 	if n.level > d.vms.deepest {
 		d.failField(head, "nlev",
@@ -78,6 +80,7 @@ func (d *decoder) readIntervalHead(iv *Interval, index int) {
 func (d *decoder) readMatrix(iv *Interval) {
 	groups := d.shape.groups
 	d.cells = d.cells[:0]
+	d.expectArray(arrayCells, &d.shape.cells)
 	if d.order == layout.LittleEndian && d.shape.arch.Double == 8 {
 		d.scanStretches(&d.shape.cells, d.shape.matrixCells(), d.readCommonCells)
 	} else {
@@ -119,20 +122,23 @@ func allZero(b *[96]byte) bool {
 
 func (d *decoder) readDVMHBlock(iv *Interval, threads int) {
 	s := d.shape
+	d.expect(s.block)
 	d.read(s.block).unsigned("mask", &iv.DeviceMask)
 
 	d.measures, d.threads = d.measures[:0], d.threads[:0]
+	d.expectArray(arrayMetrics, &s.metrics)
 	d.scanTable(&s.metrics, s.metricRecords(), func(i int, b []byte) {
 		m := Measure{Device: i / int(s.generation), Metric: s.generation.Metric(i % int(s.generation))}
 		bindMeasure(d.cursor(s.metrics.record, b), &m)
 		d.measures = append(d.measures, m)
 	})
+	d.expectArray(arrayThreads, &s.threads)
 	d.scanTable(&s.threads, threads, func(i int, b []byte) {
 		t := ThreadTime{Thread: i}
 		bindThread(d.cursor(s.threads.record, b), &t)
 		d.threads = append(d.threads, t)
 	})
-	d.skip(s.blockPadding(int(d.dvmh.blockBytes)))
+	d.skipFiller("padding", s.blockPadding(int(d.dvmh.blockBytes)))
 
 	d.charge(int64(len(d.measures))*measureMemory + int64(len(d.threads))*threadMemory)
 	iv.Measures = append([]Measure(nil), d.measures...)
@@ -142,7 +148,7 @@ func (d *decoder) readDVMHBlock(iv *Interval, threads int) {
 // resolveLinks turns pointers into indexes, and checks that they form one tree.
 func (d *decoder) resolveLinks() {
 	intervals := d.buffer.process.Intervals
-	blame := func(i int) { d.at.index, d.start = i, d.offsets[i] }
+	turnTo := func(i int) { d.at.index, d.start = i, d.offsets[i] }
 	index := func(field string, pointer uint64) int {
 		if pointer == 0 {
 			return None
@@ -155,7 +161,7 @@ func (d *decoder) resolveLinks() {
 		return i
 	}
 	for i, links := range d.links {
-		blame(i)
+		turnTo(i)
 		iv := &intervals[i]
 		iv.Parent = index("up", links.up)
 		iv.NextSibling = index("next", links.next)
@@ -164,7 +170,11 @@ func (d *decoder) resolveLinks() {
 			return
 		}
 	}
-	i, err := checkTree(intervals)
-	blame(i)
-	d.fail(err)
+	i, field, err := checkTree(intervals)
+	turnTo(i)
+	if field == "" {
+		d.fail(err)
+	} else {
+		d.failField(d.shape.interval, field, err)
+	}
 }

@@ -14,6 +14,8 @@
 // files. Whatever is wrong with the input comes as an [*Error] that says where,
 // and in which errors.Is finds [ErrCorrupt] if the file is damaged.
 //
+// [ReadOptions.List] also names every byte that it reads, as a [Span].
+//
 // # Writing
 //
 // [WriteFile] and [Encode] write a whole file, and a [Writer] one process at a

@@ -141,7 +141,7 @@ func (e *encoder) writeVMSHeader(p *Process, pl placement, base uint64) {
 		syncBytes: uint64(pl.syncBytes), address: base,
 	}, p)
 	for _, size := range e.header.Grid {
-		c.wrote("grid", arch.Order.PutUint(e.room(arch.Long), uint64(size)))
+		c.wrote("grid", arch.Order.PutUint(e.room(e.shape.dimension.size), uint64(size)))
 	}
 	copy(e.room(len(names)), names)
 }

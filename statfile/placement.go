@@ -12,7 +12,7 @@ func (pl placement) intervalsEnd() int64 { return pl.intervals[len(pl.intervals)
 func (pl placement) used() int64         { return pl.intervalsEnd() + pl.syncBytes }
 
 func (s *shape) arrange(dimensions int, p *Process) placement {
-	offset := int64(s.vms.size + dimensions*s.arch.Long + len(storedNames(p)))
+	offset := int64(s.vms.size + dimensions*s.dimension.size + len(storedNames(p)))
 	if s.generation != Classic {
 		offset += int64(s.dvmhHeaderSize)
 	}

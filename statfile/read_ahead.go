@@ -42,6 +42,8 @@ func (g *gzPlusBuffers) allowance(length, memory int64) int64 {
 	withoutGap := length - int64(g.known.bufferSize)/zerosPerByte
 	expected, share := withoutGap/leastPerEvent*eventMemory, memory/int64(8*parallel.Workers())
 	switch {
+	case g.lister != nil: // even one that is cut short is shown
+		return 0
 	case length > max(int64(g.known.bufferSize)/2, smallMembers): // hardly compressed, so quick to stream
 		return 0
 	case g.sink != nil:

@@ -28,18 +28,19 @@ type gzPlusBuffers struct {
 	retained bool                   // the caller keeps all processes
 	eventUse
 	wanted func(rank int) bool // nil for all
+	lister *lister
 }
 
 // memberData outlives a file, since a sweep reads thousands.
 var memberData = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
-func openGzPlus(in *input, use eventUse, retained bool) (*gzPlusBuffers, error) {
-	g := &gzPlusBuffers{in: in, eventUse: use, retained: retained}
-	size, err := g.readNumber(None, "the buffer size (lbuf)", 1, MaxBufferSize)
+func openGzPlus(in *input, use eventUse, retained bool, l *lister) (*gzPlusBuffers, error) {
+	g := &gzPlusBuffers{in: in, eventUse: use, retained: retained, lister: l}
+	size, err := g.readNumber(None, "lbuf", "the buffer size (lbuf)", 1, MaxBufferSize)
 	if err != nil {
 		return nil, err
 	}
-	processes, err := g.readNumber(None, "the number of processes (proccount)", 1, MaxProcesses)
+	processes, err := g.readNumber(None, "proccount", "the number of processes (proccount)", 1, MaxProcesses)
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +53,7 @@ func (g *gzPlusBuffers) offset() int64 { return g.position }
 func (g *gzPlusBuffers) finish()       {}
 
 // readNumber reads decimal digits and a NUL.
-func (g *gzPlusBuffers) readNumber(rank int, what string, least, most uint64) (int64, *Error) {
+func (g *gzPlusBuffers) readNumber(rank int, name, what string, least, most uint64) (int64, *Error) {
 	const longest = 32
 	head, readErr := g.in.Peek(longest)
 	digits, _, terminated := bytes.Cut(head, []byte{0})
@@ -71,6 +72,7 @@ func (g *gzPlusBuffers) readNumber(rank int, what string, least, most uint64) (i
 	default:
 		err = checkLimit(what, n, most)
 	}
+	g.lister.showNumber(rank, g.position, name, head[:min(len(digits)+1, len(head))], n, err)
 	if err != nil {
 		return 0, containerError(rank, g.position, err)
 	}
@@ -97,19 +99,19 @@ func (g *gzPlusBuffers) next(memory int64) (b buffer, more bool) {
 	}
 	b = g.decoding.Next()
 	if b.memory > min(memory, m.allowed) {
-		b = m.decode(bytes.NewReader(m.data.Bytes()), g.request(memory))
+		b = m.decode(bytes.NewReader(m.data.Bytes()), g.request(m, memory))
 	}
 	memberData.Put(m.data)
 	return b, true
 }
 
-func (g *gzPlusBuffers) request(memory int64) request {
-	return request{want: g.known, memory: memory, eventUse: g.eventUse}
+func (g *gzPlusBuffers) request(m member, memory int64) request {
+	return request{want: g.known, memory: memory, isListed: g.lister.wants(m.rank), eventUse: g.eventUse}
 }
 
 func (g *gzPlusBuffers) readMember(memory int64) member {
 	m := member{rank: g.rank}
-	m.length, m.err = g.readNumber(m.rank, "the compressed length", 0, 1<<40)
+	m.length, m.err = g.readNumber(m.rank, "length", "the compressed length", 0, 1<<40)
 	m.offset = g.position
 	g.position += m.length
 	m.skipped = m.err == nil && g.wanted != nil && !g.wanted(m.rank)
@@ -133,19 +135,20 @@ func (g *gzPlusBuffers) readMember(memory int64) member {
 		return m
 	}
 	m.data = data
-	r := g.request(m.allowed)
+	r := g.request(m, m.allowed)
 	g.decoding.Go(func() buffer { return m.decode(bytes.NewReader(data.Bytes()), r) })
 	return m
 }
 
 func (g *gzPlusBuffers) stream(m member, memory int64) (b buffer, more bool) {
 	rest := &io.LimitedReader{R: g.in, N: m.length}
-	b = m.decode(rest, g.request(memory))
+	g.lister.showContainer(Span{Rank: m.rank, Offset: m.offset, Size: m.length, Name: "zlib stream"})
+	b = m.decode(rest, g.request(m, memory))
 	if b.memory > memory {
 		return b, false
 	}
 	if _, err := io.CopyN(io.Discard, rest, rest.N); err != nil {
-		return buffer{err: m.cutShort(m.length-rest.N, err)}, false
+		return b.refused(m.cutShort(m.length-rest.N, err)), false
 	}
 	g.blocked = false
 	return b, true

@@ -71,5 +71,5 @@ func (m member) decode(compressed io.Reader, r request) buffer {
 	default:
 		return b
 	}
-	return buffer{err: containerError(m.rank, m.offset, err)}
+	return b.refused(containerError(m.rank, m.offset, err))
 }

@@ -6,6 +6,7 @@ type rawBuffers struct {
 	decoder decoder
 	known   extent
 	eventUse
+	lister *lister
 	rank   int
 	unread int // what a damaged buffer left
 }
@@ -19,10 +20,12 @@ func (r *rawBuffers) next(memory int64) (b buffer, more bool) {
 	r.in.Discard(r.unread)
 	_, err := r.in.Peek(1)
 
-	b = r.decoder.decode(plainSource{r.in.Reader}, r.rank, request{want: r.known, memory: memory, eventUse: r.eventUse})
+	b = r.decoder.decode(plainSource{r.in.Reader}, r.rank,
+		request{want: r.known, memory: memory, isListed: r.lister.wants(r.rank), eventUse: r.eventUse})
 	if r.rank == 0 {
 		r.known = b.extent
 	}
+	r.lister.showContainer(Span{Rank: r.rank, Offset: r.offset(), Size: int64(r.known.bufferSize), Name: "buffer"})
 	r.rank++
 	r.unread = max(0, r.known.bufferSize-int(r.decoder.offset))
 	return b, err == nil && r.known != extent{}

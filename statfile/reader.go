@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/base/parallel"
 	"github.com/dvmstat/dvmstat/internal/dvm"
@@ -38,6 +37,7 @@ type Reader struct {
 	spare     spareEvents
 	lent      []Event             // those of the last process, if they are to be reused
 	wanted    func(rank int) bool // nil for all
+	lister    *lister
 	err       error
 	notes     notes
 }
@@ -47,9 +47,11 @@ func NewReader(r io.Reader) (*Reader, error) { return ReadOptions{}.NewReader(r)
 
 // NewReader starts to read a file. It reads up to the first whole process, which
 // settles the header.
-func (o ReadOptions) NewReader(src io.Reader) (*Reader, error) {
+func (o ReadOptions) NewReader(src io.Reader) (*Reader, error) { return o.newReader(src, nil) }
+
+func (o ReadOptions) newReader(src io.Reader, l *lister) (*Reader, error) {
 	o.MaxMemory = cmp.Or(o.MaxMemory, DefaultMaxMemory)
-	r := &Reader{options: o}
+	r := &Reader{options: o, lister: l}
 	if o.ReuseEvents {
 		r.spare = make(spareEvents, 2*parallel.Workers())
 	}
@@ -57,9 +59,10 @@ func (o ReadOptions) NewReader(src io.Reader) (*Reader, error) {
 	use := eventUse{spare: r.spare, sink: o.Sink}
 	r.in, err = openInput(src)
 	if err == nil {
-		r.buffers = &rawBuffers{in: r.in, eventUse: use}
+		l.showKind(r.in)
+		r.buffers = &rawBuffers{in: r.in, eventUse: use, lister: l}
 		if r.in.container == GzPlus {
-			r.buffers, err = openGzPlus(r.in, use, o.Retain)
+			r.buffers, err = openGzPlus(r.in, use, o.Retain, l)
 		}
 	}
 	if err == nil {
@@ -144,6 +147,7 @@ func (r *Reader) next() (*Process, error) {
 		case b.skipped:
 			continue
 		case b.err == nil:
+			r.lister.showBuffer(b)
 			return b.process, nil
 		case b.err.Err == ErrMemory:
 			return nil, r.shortage(b.memory, r.rank-1)
@@ -151,6 +155,7 @@ func (r *Reader) next() (*Process, error) {
 			b.err.Err = fmt.Errorf("%w; its line ends suggest a transfer in text mode, so copy it again as binary",
 				b.err.Err)
 		}
+		r.lister.showBuffer(b)
 		if !r.options.Salvage {
 			return nil, b.err
 		}
@@ -206,19 +211,11 @@ func (r *Reader) admit(b buffer) *Error {
 		r.header = b.header
 		r.header.Container = r.in.container
 	}
-	differs := func(record, what, here, first string) *Error {
-		return &Error{
-			Rank: r.rank, Record: record,
-			Err: fmt.Errorf("the %s is %s here, but %s in the first buffer", what, here, first),
+	if err := b.disagreement(r.header); err != nil {
+		if b.listing != nil {
+			b.listing.blamed = err.Offset
 		}
-	}
-	switch h := r.header; {
-	case b.header.Arch != h.Arch:
-		return differs(recordVMSHeader, "architecture", b.header.Arch.String(), h.Arch.String())
-	case b.header.Generation != h.Generation:
-		return differs(recordVMSHeader, "generation", b.header.Generation.String(), h.Generation.String())
-	case !slices.Equal(b.header.Grid, h.Grid):
-		return differs(recordVMSHeader, "grid", gridName(b.header.Grid), gridName(h.Grid))
+		return err
 	}
 	r.whole++
 	r.notes.observe(b)

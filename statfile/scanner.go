@@ -38,6 +38,8 @@ type scanner struct {
 	start  int64 // offset of that record
 	memory int64 // what the model may still take
 	err    *Error
+
+	listing *listing
 }
 
 func (s *scanner) begin(record string, index int) { s.at, s.start = place{record, index}, s.offset }
@@ -54,8 +56,16 @@ func (s *scanner) fail(cause error) { s.failAt(s.start, cause) }
 // failField blames a field of r, the first part of the current record.
 func (s *scanner) failField(r record, name string, cause error) {
 	if cause != nil {
-		s.failAt(s.start+int64(r.field(name).Offset), cause)
+		s.blame(s.start+int64(r.field(name).Offset), cause)
 	}
+}
+
+// blame is failAt for the offset of the very field that is wrong.
+func (s *scanner) blame(offset int64, cause error) {
+	if s.listing != nil && s.err == nil && cause != nil {
+		s.listing.blamed = offset
+	}
+	s.failAt(offset, cause)
 }
 
 // charge counts bytes of the model against the memory limit.
@@ -92,6 +102,7 @@ func (s *scanner) peek(n int) []byte {
 	}
 	b, err := s.src.Peek(n)
 	if len(b) < n {
+		s.breakOff(b)
 		s.short(n, len(b), err)
 		return zeros[:n]
 	}
@@ -100,6 +111,10 @@ func (s *scanner) peek(n int) []byte {
 
 func (s *scanner) skip(n int) {
 	if !s.within(n) {
+		return
+	}
+	if s.listing != nil {
+		s.skipListed(n)
 		return
 	}
 	got, err := s.src.Discard(n)
@@ -159,7 +174,10 @@ func (s *scanner) scanTable(t *table, count int, visit func(index int, record []
 // appendString takes a NUL-terminated string.
 func (s *scanner) appendString(name []byte) []byte {
 	for s.within(1) {
-		chunk := s.peek(int(min(256, s.end-s.offset)))
+		chunk, _ := s.src.Peek(int(min(256, s.end-s.offset)))
+		if len(chunk) == 0 { // an input that ends after the string is the fault of the next record
+			chunk = s.peek(1)
+		}
 		part, _, terminated := bytes.Cut(chunk, []byte{0})
 		name = append(name, part...)
 		s.fail(checkLimit("the length of the source name", uint64(len(name)), maxSourceName))

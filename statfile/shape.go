@@ -38,9 +38,9 @@ type shape struct {
 	groups     []Group
 	position   [GroupSystem + 1]int // of each group in groups, or None
 
-	vms, dvmh, device, interval, block, sync record
-	cells, metrics, threads                  table
-	syncFields                               syncFields
+	vms, dvmh, device, interval, block, sync, dimension record
+	cells, metrics, threads                             table
+	syncFields                                          syncFields
 
 	dvmhHeaderSize, blockSize int // as they are written
 }
@@ -65,6 +65,7 @@ func newShape(a layout.Arch, g Generation) *shape {
 		arch: a, generation: g, groups: g.Groups(),
 		vms: newRecord(a.VMSHeader()), dvmh: newRecord(a.DVMHHeader()), device: newRecord(a.Device()),
 		interval: newRecord(a.Interval()), block: newRecord(a.DVMHBlock()), sync: newRecord(a.Sync()),
+		dimension:      newRecord(a.Dimension()),
 		dvmhHeaderSize: a.DVMHHeaderSize(), blockSize: a.DVMHBlockSize(int(g)),
 	}
 	for group := range GroupSystem + 1 {

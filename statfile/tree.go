@@ -40,18 +40,24 @@ func deepestLevel(intervals []Interval) (level int) {
 	return level
 }
 
-// checkTree returns the first interval whose level or links do not fit one tree.
-func checkTree(intervals []Interval) (int, error) {
-	if root := &intervals[0]; root.Level != 0 || root.Parent != None || root.NextSibling != None {
-		return 0, errors.New("the root must have level 0, no parent and no sibling")
+// checkTree returns the first interval whose level or links do not fit one tree, and the
+// field that is wrong, if one is.
+func checkTree(intervals []Interval) (index int, field string, err error) {
+	switch root := &intervals[0]; {
+	case root.Level != 0:
+		return 0, "nlev", errors.New("the root must have level 0")
+	case root.Parent != None:
+		return 0, "up", errors.New("the root must have no parent")
+	case root.NextSibling != None:
+		return 0, "next", errors.New("the root must have no sibling")
 	}
 	if i := tree.FirstOrphan(len(intervals), func(i int) int { return intervals[i].Parent }); i != tree.None {
-		return i, errors.New("its parent link (up) does not lead to an earlier interval")
+		return i, "up", errors.New("its parent link (up) does not lead to an earlier interval")
 	}
 	for i := 1; i < len(intervals); i++ {
 		iv := &intervals[i]
 		if want := intervals[iv.Parent].Level + 1; iv.Level != want {
-			return i, fmt.Errorf("its level (nlev) is %d, but its parent makes it %d", iv.Level, want)
+			return i, "nlev", fmt.Errorf("its level (nlev) is %d, but its parent makes it %d", iv.Level, want)
 		}
 	}
 	linked := make([]bool, len(intervals))
@@ -60,17 +66,18 @@ func checkTree(intervals []Interval) (int, error) {
 		for child := intervals[parent].FirstChild; child != None; child = intervals[child].NextSibling {
 			switch {
 			case child < 0 || child >= len(intervals):
-				return from, fmt.Errorf("its link %q dangles", link)
+				return from, link, fmt.Errorf("its link %q dangles", link)
 			case linked[child] || child <= parent:
-				return from, fmt.Errorf("its link %q leads back to interval %d: a cycle", link, child)
+				return from, link, fmt.Errorf("its link %q leads back to interval %d: a cycle", link, child)
 			case intervals[child].Parent != parent:
-				return from, fmt.Errorf("its link %q leads to interval %d, which has another parent", link, child)
+				return from, link,
+					fmt.Errorf("its link %q leads to interval %d, which has another parent", link, child)
 			}
 			linked[child], from, link = true, child, "next"
 		}
 		if parent > 0 && !linked[parent] {
-			return parent, errors.New("no link (down or next) leads to it")
+			return parent, "", errors.New("no link (down or next) leads to it")
 		}
 	}
-	return 0, nil
+	return 0, "", nil
 }

@@ -64,7 +64,7 @@ func validateProcess(p *Process) (place, error) {
 	if err := validateDevices(p); err != nil {
 		return place{record: recordDVMHHeader}, err
 	}
-	if i, err := checkTree(p.Intervals); err != nil {
+	if i, _, err := checkTree(p.Intervals); err != nil {
 		return place{recordInterval, i}, fmt.Errorf("%w (Process.Link derives the links from Parent)", err)
 	}
 	for i := range p.Intervals {

@@ -1,0 +1,74 @@
+package statfile
+
+import (
+	"io"
+	"strconv"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/layout"
+)
+
+// List is NewReader for a Reader that also names every byte. It gives show the spans of the
+// container, and those of each wanted rank before Next returns that process or its error.
+// So a damaged file is shown up to its fault.
+func (o ReadOptions) List(src io.Reader, wanted func(rank int) bool, show func(Span)) (*Reader, error) {
+	r, err := o.newReader(src, &lister{wanted: wanted, show: show})
+	if err != nil {
+		return nil, err
+	}
+	r.Select(wanted)
+	return r, nil
+}
+
+// lister shows spans. A nil one wants none.
+type lister struct {
+	wanted func(rank int) bool
+	show   func(Span)
+}
+
+func (l *lister) wants(rank int) bool { return l != nil && (rank == None || l.wanted(rank)) }
+
+// showContainer shows a part of the container, if its rank is wanted.
+func (l *lister) showContainer(s Span) {
+	if l.wants(s.Rank) {
+		s.Record, s.Interval = recordContainer, None
+		l.show(s)
+	}
+}
+
+func (l *lister) showKind(in *input) {
+	s := Span{Rank: None, Name: "kind", Type: layout.String, Value: in.container.String()}
+	if len(in.layers) > 0 {
+		s.Meaning = "offsets are without its " + text.Count(len(in.layers), "layer") + " of gzip"
+	}
+	l.showContainer(s)
+}
+
+// showNumber shows one of the container's, with its NUL.
+func (l *lister) showNumber(rank int, offset int64, name string, b []byte, n uint64, fault error) {
+	if !l.wants(rank) {
+		return
+	}
+	s := Span{Rank: rank, Offset: offset, Size: int64(len(b)), Name: name, Bytes: append([]byte(nil), b...), Fault: fault}
+	if fault == nil {
+		s.Type, s.Value = layout.Unsigned, strconv.FormatUint(n, 10)
+	}
+	l.showContainer(s)
+}
+
+// showBuffer shows one that has been judged, and then any fault of its container.
+func (l *lister) showBuffer(b buffer) {
+	if b.listing == nil {
+		return
+	}
+	inContainer := b.err != nil && b.err.Record == recordContainer
+	if !inContainer {
+		b.listing.fault = b.err
+	}
+	for s := range b.listing.spans(b.rank) {
+		l.show(s)
+	}
+	if inContainer {
+		l.showContainer(Span{Rank: b.rank, Offset: b.err.Offset, Fault: b.err.Err})
+	}
+}
