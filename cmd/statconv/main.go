@@ -19,13 +19,15 @@ import (
 	"github.com/dvmstat/dvmstat/cmd/internal/wiring"
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/export/csv"
+	"github.com/dvmstat/dvmstat/internal/files/check"
 )
 
 func main() { cli.Main(run) }
 
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	return cli.Program{
-		Name: "statconv",
+		Name:    "statconv",
+		Explain: check.PointToBytes,
 		About: `statconv converts a DVM statistics file for another machine or DVM version,
 or exports it to other tools.
 

@@ -11,7 +11,8 @@ import (
 )
 
 var checkCommand = cli.Command{
-	Name: "check", Args: "FILE...", Summary: "give each process a state, for scripts and CI", Monitors: true,
+	Name: "check", Args: "FILE...", Summary: "give each process a state, for scripts and CI",
+	Trouble: health.UnknownExitCode,
 	Details: `Exit codes: 0 OK, 1 WARNING, 2 ERROR, 3 an unreadable file or wrong usage.
 A file with warnings is at least WARNING.
 

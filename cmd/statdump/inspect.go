@@ -56,7 +56,7 @@ var recordsCommand = cli.Command{
   statdump records --json - < sts.gz+`,
 	Define: func(flags *pflag.FlagSet) cli.Action {
 		var ranks text.Ranges
-		cli.RangesFlag(flags, &ranks, "rank", "", "only the ranks in `LIST`, such as 0,2-5; they count from 0")
+		rankFlag(flags, &ranks)
 		asJSON, in := cli.JSONFlag(flags, "one process per line"), wiring.InputFlags(flags)
 		return func(env *cli.Env, args []string) error {
 			env.HideProgress() // the records show it
@@ -75,23 +75,37 @@ func showRecords(env *cli.Env, options statfile.ReadOptions, content io.Reader, 
 	if err != nil {
 		return err
 	}
+	screen := wiring.Screen(env)
+	return eachProcess(env, options.Name, r, ranks, func(p *statfile.Process) {
+		if asJSON {
+			json.Records(env.Stdout, r.Header(), r.Count(), p)
+		} else {
+			screen.Records(r.Header(), r.Count(), p)
+		}
+	})
+}
+
+func rankFlag(flags *pflag.FlagSet, ranks *text.Ranges) {
+	cli.RangesFlag(flags, ranks, "rank", "", "only the ranks in `LIST`, such as 0,2-5; they count from 0")
+}
+
+// eachProcess reads the chosen ranks of a file, for as long as the output can be written.
+func eachProcess(env *cli.Env, name string, r *statfile.Reader, ranks text.Ranges, use func(*statfile.Process)) error {
 	if ranks.Last() >= r.Count() {
-		return fmt.Errorf("%s has no rank %d: its ranks are 0 to %d", options.Name, ranks.Last(), r.Count()-1)
+		return fmt.Errorf("%s has no rank %d: its ranks are 0 to %d", name, ranks.Last(), r.Count()-1)
 	}
 	if ranks != nil {
 		r.Select(ranks.Has)
 	}
-	screen := wiring.Screen(env)
 	for p, err := range r.All() {
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
-		case asJSON:
-			json.Records(env.Stdout, r.Header(), r.Count(), p)
-		default:
-			screen.Records(r.Header(), r.Count(), p)
+		}
+		use(p)
+		if _, err := env.Stdout.Write(nil); err != nil {
+			return err
 		}
 	}
-	env.Warn(options.Name, r.Warnings()...)
+	env.Warn(name, r.Warnings()...)
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"io"
 
 	"github.com/dvmstat/dvmstat/internal/cli"
+	"github.com/dvmstat/dvmstat/internal/files/check"
 )
 
 func main() { cli.Main(run) }
@@ -27,8 +28,9 @@ A FILE may be packed, or be a folder or an archive of runs; - is standard input.
 Write ./info for a file named like a command.`,
 		Commands: []cli.Command{
 			summaryCommand, patchCommand, sourceCommand, balanceCommand, compareCommand, trendCommand, sweepCommand,
-			planCommand, htmlCommand, checkCommand, infoCommand, recordsCommand, paCommand,
+			planCommand, htmlCommand, checkCommand, infoCommand, recordsCommand, bytesCommand, paCommand,
 		},
 		Default: &summaryCommand,
+		Explain: check.PointToBytes,
 	}.Run(args, stdin, stdout, stderr)
 }

@@ -15,7 +15,8 @@ import (
 )
 
 var statusCommand = cli.Command{
-	Name: "status", Summary: "give each slot a state, for monitoring", Monitors: true,
+	Name: "status", Summary: "give each slot a state, for monitoring",
+	Trouble: health.UnknownExitCode,
 	Details: `Exit codes: 0 OK, 1 WARNING, 2 ERROR, 3 no recording or wrong usage.
 A slot that has closed all that it opened is not late.
 

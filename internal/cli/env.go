@@ -22,6 +22,7 @@ type Env struct {
 	rawStdout io.Writer
 	stderr    io.Writer
 	stdinUsed bool
+	explain   func(error) error
 
 	progress progress
 	read     inputs
@@ -72,7 +73,12 @@ func (e *Env) Say(message string) {
 }
 
 // Report says an error.
-func (e *Env) Report(err error) { e.Say(err.Error()) }
+func (e *Env) Report(err error) {
+	if e.explain != nil {
+		err = e.explain(err)
+	}
+	e.Say(err.Error())
+}
 
 // Warn says warnings about a file.
 func (e *Env) Warn(name string, warnings ...string) {

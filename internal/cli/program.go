@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -13,7 +14,6 @@ import (
 	"github.com/agnivade/levenshtein"
 	"github.com/spf13/pflag"
 
-	"github.com/dvmstat/dvmstat/internal/base/health"
 	"github.com/dvmstat/dvmstat/internal/base/text"
 )
 
@@ -22,13 +22,13 @@ type Action func(env *Env, args []string) error
 
 // Command is one row of a program's table.
 type Command struct {
-	Name     string // empty in a program with one command
-	Args     string // such as "FILE..."; it also says how many there must be
-	Summary  string
-	Details  string // more help, with examples
-	TooMany  string // what to use instead for more arguments
-	Monitors bool   // wrong usage and failures exit with health.UnknownExitCode
-	Define   func(flags *pflag.FlagSet) Action
+	Name    string // empty in a program with one command
+	Args    string // such as "FILE..."; it also says how many there must be
+	Summary string
+	Details string // more help, with examples
+	TooMany string // what to use instead for more arguments
+	Trouble int    // the exit code for wrong usage and failures, if 1 is one of its answers
+	Define  func(flags *pflag.FlagSet) Action
 }
 
 // Program is a table of commands.
@@ -36,12 +36,14 @@ type Program struct {
 	Name     string
 	About    string
 	Commands []Command
-	Default  *Command // for arguments that name no command
+	Default  *Command          // for arguments that name no command
+	Explain  func(error) error // may add to a reported error what to do next
 }
 
 // Run runs a command line, and returns the exit code.
 func (p Program) Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	env := newEnv(p.Name, stdin, stdout, stderr)
+	env.explain = p.Explain
 	if len(args) > 0 && args[0] == "help" && !exists("help") {
 		args = append(slices.Clone(args[1:]), "--help")
 	}
@@ -64,10 +66,7 @@ func (p Program) Run(args []string, stdin io.Reader, stdout, stderr io.Writer) i
 		fmt.Fprintf(stderr, "Try '%s --help'.\n", title)
 		code = 2
 	}
-	if command.Monitors {
-		code = health.UnknownExitCode
-	}
-	return code
+	return cmp.Or(command.Trouble, code)
 }
 
 // choose finds the command in the first argument that is not a flag or its value.

@@ -1,0 +1,40 @@
+package json
+
+import (
+	"bufio"
+	"encoding/hex"
+	"encoding/json"
+
+	"github.com/dvmstat/dvmstat/layout"
+	"github.com/dvmstat/dvmstat/statfile"
+)
+
+type spanRecord struct {
+	Rank    int             `json:"rank"`
+	Record  string          `json:"record"`
+	Offset  int64           `json:"offset"`
+	Size    int64           `json:"size"`
+	Name    string          `json:"name"`
+	Value   json.RawMessage `json:"value"`
+	Meaning string          `json:"meaning,omitempty"`
+	Hex     string          `json:"hex,omitempty"`
+	Error   string          `json:"error,omitempty"`
+}
+
+// Span writes a span of a buffer on one line.
+func Span(w *bufio.Writer, s statfile.Span) {
+	record := spanRecord{
+		Rank: s.Rank, Record: s.Record, Offset: s.Offset, Size: s.Size, Name: s.Name, Meaning: s.Meaning,
+		Hex: hex.EncodeToString(s.Bytes),
+	}
+	switch digits := []byte(s.Value); {
+	case s.Type == layout.String:
+		record.Value = marshal(s.Value)
+	case json.Valid(digits): // else there is none, or it is not finite
+		record.Value = digits
+	}
+	if s.Fault != nil {
+		record.Error = s.Fault.Error()
+	}
+	writeLine(w, record)
+}
