@@ -15,8 +15,10 @@ import (
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/files/convert"
+	"github.com/dvmstat/dvmstat/internal/files/ingest"
 	"github.com/dvmstat/dvmstat/internal/files/input"
 	"github.com/dvmstat/dvmstat/internal/files/load"
+	"github.com/dvmstat/dvmstat/internal/files/records"
 	"github.com/dvmstat/dvmstat/layout"
 	"github.com/dvmstat/dvmstat/statfile"
 )
@@ -67,15 +69,23 @@ func parseBufferSize(s string) (int, error) {
 // run converts a file in memory if it is small, or cannot be read twice.
 func (c *conversion) run(env *cli.Env, l *load.Loader, from, to string) error {
 	canStream := false
-	f, err := load.One(l, from,
-		load.Binary(needs, func(options statfile.ReadOptions, content io.Reader) (*statfile.File, error) {
-			canStream = input.OnDisk(from) && !options.Salvage
-			if canStream {
-				return convert.ReadSmall(options, content)
-			}
-			return options.Decode(content)
-		}))
+	var fromJSON *records.Run
+	read := func(options statfile.ReadOptions, content *input.Stream) (f *statfile.File, err error) {
+		if content.IsJSON {
+			fromJSON, err = records.Read(options, ingest.Decoded(content))
+			return nil, err
+		}
+		canStream = input.OnDisk(from) && !options.Salvage
+		if canStream {
+			return convert.ReadSmall(options, content)
+		}
+		return options.Decode(content)
+	}
+	f, err := load.One(l, from, load.Reader[*statfile.File]{Needs: needs, Read: read})
 	switch {
+	case fromJSON != nil:
+		defer fromJSON.Close()
+		return l.Observer.Explain(c.encode(env, fromJSON, l.MaxMemory, text.InputName(from), to))
 	case canStream && errors.Is(err, statfile.ErrMemory):
 		return c.stream(env, l, from, to)
 	case err != nil:
@@ -119,6 +129,28 @@ func (c *conversion) stream(env *cli.Env, l *load.Loader, from, to string) error
 		env.Warn(from, warnings...)
 		c.dropsData = slices.ContainsFunc(warnings, dvm.TellsOfDroppedData)
 		return err
+	})
+}
+
+// encode writes the processes of JSON. Only closing the ranks after a salvage needs them all at once.
+func (c *conversion) encode(env *cli.Env, run *records.Run, memory int64, name, to string) error {
+	env.Warn(name, run.Warnings()...)
+	if len(run.Missing()) > 0 {
+		f, err := run.File()
+		if err != nil {
+			return err
+		}
+		return c.whole(env, f, name, to)
+	}
+	plan := c.target.Plan(run.Header(), to)
+	for p, err := range run.All() {
+		if err != nil {
+			return err
+		}
+		plan.Survey(p)
+	}
+	return c.write(env, plan, name, to, func(w io.Writer, options statfile.WriteOptions) error {
+		return plan.Write(w, options, run, memory)
 	})
 }
 

@@ -1,5 +1,5 @@
-// Statconv converts a DVM statistics file for another machine or DVM version, or
-// exports it to other tools.
+// Statconv converts a DVM statistics file for another machine or DVM version, encodes
+// the JSON of statdump records, or exports a file to other tools.
 //
 // Usage:
 //
@@ -29,7 +29,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		Name:    "statconv",
 		Explain: check.PointToBytes,
 		About: `statconv converts a DVM statistics file for another machine or DVM version,
-or exports it to other tools.
+encodes the JSON of statdump records, or exports a file to other tools.
 
 Usage: statconv [flags] IN OUT
        statconv --to FORMAT -o OUT IN...
@@ -40,6 +40,7 @@ IN and OUT may be -, or the same file. What no flag changes stays as in IN.`,
   statconv --arch s390x sts.gz+ big-endian.sts.gz+
   statconv --buffer-size fit --anonymize sts.gz+ bug-report.sts.gz+
   statconv --generation classic --allow-loss sts.gz+ old.sts.gz+
+  statdump records --json sts.gz+ | jq '.names[2] = "node"' | statconv - edited.gz+
   statconv --to trace -o run.json sts.gz+
   statconv --to csv --per run -o sweep.csv runs/
   statconv --merge -o sts.gz+ ranks/`},

@@ -2,6 +2,7 @@ package convert
 
 import (
 	"io"
+	"iter"
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/base/parallel"
@@ -63,29 +64,42 @@ func (p *Plan) widens() bool {
 func (p *Plan) Copy(
 	out io.Writer, writing statfile.WriteOptions, content io.Reader, reading statfile.ReadOptions,
 ) (warnings []string, err error) {
-	const mostInParallel = 32 << 20
 	reading.ReuseEvents = true
 	r, err := reading.NewReader(content)
 	if err != nil {
 		return nil, err
 	}
-	header := p.Header()
-	w, err := writing.NewWriter(out, header, r.Count())
+	err = p.Write(out, writing, r, reading.MaxMemory)
+	return r.Warnings(), err
+}
+
+// Source gives processes one at a time. It may reuse the events of one for the next.
+type Source interface {
+	Count() int
+	All() iter.Seq2[*statfile.Process, error]
+}
+
+// Write writes surveyed processes as planned, within a limit on memory.
+func (p *Plan) Write(out io.Writer, writing statfile.WriteOptions, source Source, memory int64) error {
+	const mostInParallel = 32 << 20
+	w, err := writing.NewWriter(out, p.Header(), source.Count())
 	if err != nil {
-		return nil, err
+		return err
 	}
+	next, stop := iter.Pull2(source.All())
+	defer stop()
 	// Compressing in parallel holds a process for each lane, and leaves as many as garbage.
 	// So a large one ends a batch, and is written alone.
 	var large *statfile.Process
 	var readErr error
 	batch := func(yield func(*statfile.Process) bool) {
-		for process, err := range r.All() {
+		for process, err, more := next(); more; process, err, more = next() {
 			readErr = err
 			if err != nil {
 				return
 			}
 			p.Survey(process)
-			if process.Memory() > min(reading.MaxMemory/int64(2*parallel.Workers()+4), mostInParallel) {
+			if process.Memory() > min(memory/int64(2*parallel.Workers()+4), mostInParallel) {
 				large = process
 				return
 			}
@@ -97,16 +111,16 @@ func (p *Plan) Copy(
 	}
 	for {
 		if err := w.WriteAll(batch); err != nil {
-			return r.Warnings(), err
+			return err
 		}
 		if readErr != nil {
-			return r.Warnings(), readErr
+			return readErr
 		}
 		if large == nil {
-			return r.Warnings(), w.Close()
+			return w.Close()
 		}
 		if err := w.Write(large); err != nil {
-			return nil, err
+			return err
 		}
 		large = nil
 	}

@@ -32,17 +32,17 @@ func (f Form) Title() string {
 	return "a text report of dvm pa"
 }
 
-// decoded takes off a byte-order mark, and the UTF-16 that one may announce. Other
+// Decoded takes off a byte-order mark, and the UTF-16 that one may announce. Other
 // bytes stay as they are, since names have no declared encoding.
-func decoded(r io.Reader) io.Reader {
+func Decoded(r io.Reader) io.Reader {
 	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
 
 // Recognize returns the form that begins with head, or "" if there is none.
 func Recognize(head []byte) Form {
-	start, _ := io.ReadAll(decoded(bytes.NewReader(head)))
+	start, _ := io.ReadAll(Decoded(bytes.NewReader(head)))
 	start = bytes.TrimSpace(start)
-	has := func(key string) bool { return bytes.Contains(start, []byte(`"`+key+`"`)) }
+	has := func(key string) bool { return hasKey(start, key) }
 	if bytes.HasPrefix(start, []byte("{")) {
 		if has("p_heading") || has("node_name") && has("test_time") ||
 			has("inter") && (has("col_op") || has("nlev") || has("proc_times")) {
@@ -66,6 +66,24 @@ func Recognize(head []byte) Form {
 	return ""
 }
 
+// IsJSON reports whether head begins a JSON object, or a list of them.
+func IsJSON(head []byte) bool {
+	start, _ := io.ReadAll(Decoded(bytes.NewReader(head)))
+	start, isList := bytes.CutPrefix(bytes.TrimSpace(start), []byte("["))
+	start = bytes.TrimSpace(start)
+	return bytes.HasPrefix(start, []byte("{")) || isList && bytes.HasPrefix(start, []byte("]"))
+}
+
+// IsRecords reports whether head begins JSON with keys of statdump records, which no viewer's has.
+func IsRecords(head []byte) bool {
+	start, _ := io.ReadAll(Decoded(bytes.NewReader(head)))
+	return IsJSON(head) && (hasKey(start, "proccount") || hasKey(start, "event_count") || hasKey(start, "intervals"))
+}
+
+func hasKey(text []byte, key string) bool {
+	return bytes.Contains(text, []byte(`"`+key+`"`))
+}
+
 // Read reads a run in that form. Of the options, it uses the name and the memory.
 func Read(form Form, r io.Reader, o statfile.ReadOptions) (*analysis.Run, error) {
 	b := &document{memory: budget{limit: cmp.Or(o.MaxMemory, statfile.DefaultMaxMemory)}}
@@ -73,7 +91,7 @@ func Read(form Form, r io.Reader, o statfile.ReadOptions) (*analysis.Run, error)
 	if form == Viewer {
 		read = b.readViewer
 	}
-	err := read(decoded(r))
+	err := read(Decoded(r))
 	var run *analysis.Run
 	if err == nil {
 		run, err = b.assemble()

@@ -26,6 +26,7 @@ type Stream struct {
 	Found  bool        // in a folder or an archive, not given by its own name
 	IsRun  bool        // it begins like a statistics file
 	Form   ingest.Form // or like one of these
+	IsJSON bool        // or like other JSON, which may hold records
 	Packed bool        // in an archive, or with something that a statistics file cannot be written with
 	// Disk is the regular file that it comes from, if any: its own, or its archive's.
 	Disk fs.FileInfo

@@ -84,14 +84,17 @@ func (s *search) unpack(stream *Stream, layers int) bool {
 	}
 	outer, content := packingOf(head), gunzipped(head)
 	stream.IsRun, stream.Form, stream.Packed = dvm.IsRun(content), "", layers > 0
-	if !stream.IsRun {
+	isJSON := ingest.IsJSON(content) // before more is read over it
+	if !stream.IsRun && !ingest.IsRecords(content) {
 		stream.Form = ingest.Recognize(content)
+		if stream.Form == "" && outer == unpacked && len(head) == peekSize && bytes.IndexByte(head, 0) < 0 {
+			lookBelowLog(stream)
+		}
 	}
-	if !stream.HoldsRun() && outer == unpacked && len(head) == peekSize && bytes.IndexByte(head, 0) < 0 {
-		lookBelowLog(stream)
-	}
+	stream.IsJSON = isJSON && !stream.HoldsRun()
+	isText := stream.Form != "" || stream.IsJSON && !stream.Found
 	switch {
-	case packingOf(content) == unpacked && (outer == unpacked || stream.Form == ""):
+	case packingOf(content) == unpacked && (outer == unpacked || !isText):
 		if stream.HoldsRun() || !stream.Found || namedLikeRun(stream.Name) {
 			return s.yield(stream)
 		}

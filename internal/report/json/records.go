@@ -2,25 +2,13 @@ package json
 
 import (
 	"bufio"
-	"encoding/json"
 	"strconv"
 
 	"github.com/dvmstat/dvmstat/layout"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
-// row is a record written as an array, which keeps long lists of them short.
-type row []json.RawMessage
-
-func whole[N int | int64](n N) json.RawMessage { return strconv.AppendInt(nil, int64(n), 10) }
-func unsigned(n uint64) json.RawMessage        { return strconv.AppendUint(nil, n, 10) }
-
-func (r row) floats(values ...float64) row {
-	for _, v := range values {
-		r = append(r, number(v).append(nil))
-	}
-	return r
-}
+func whole[N int | int64](n N) raw { return strconv.AppendInt(nil, int64(n), 10) }
 
 func bit(set bool) int {
 	if set {
@@ -30,60 +18,69 @@ func bit(set bool) int {
 }
 
 type processRecord struct {
-	Rank       int      `json:"rank"`
-	Processes  int      `json:"proccount"`
-	Grid       []int    `json:"grid"`
-	Deepest    int      `json:"maxnlev"`
-	SmallBuff  int      `json:"smallbuff"`
-	Layer      int64    `json:"mpstype"`
-	IORank     int64    `json:"ioproc"`
-	BufferSize int      `json:"lbuf"`
-	Address    uint64   `json:"pbuffer"`
-	ProcTime   number   `json:"proctime"`
-	Names      []string `json:"names"`
-	Threads    int      `json:"threads"`
-	Devices    []row    `json:"gpus"`
-	EventCount int      `json:"event_count"`
+	Rank       int    `json:"rank"`
+	Container  string `json:"container"`
+	Arch       string `json:"arch"`
+	Generation string `json:"generation"`
+	Processes  int    `json:"proccount"`
+	Grid       []int  `json:"grid"`
+	Deepest    int    `json:"maxnlev"`
+	SmallBuff  int    `json:"smallbuff"`
+	Layer      raw    `json:"mpstype"`
+	IORank     raw    `json:"ioproc"`
+	BufferSize int    `json:"lbuf"`
+	Address    raw    `json:"pbuffer"`
+	ProcTime   raw    `json:"proctime"`
+	Names      raw    `json:"names"`
+	Threads    int    `json:"threads"`
+	Devices    []raw  `json:"gpus"`
+	EventCount int    `json:"event_count"`
 }
 
 type intervalRecord struct {
-	Level        int    `json:"nlev"`
-	Type         int    `json:"type"`
-	Line         int64  `json:"nline"`
-	EndLine      int64  `json:"nline_end"`
-	Expr         int64  `json:"valvar"`
-	Processors   int64  `json:"qproc"`
-	Number       int    `json:"ninter"`
-	SendCount    uint64 `json:"send_count"`
-	RecvCount    uint64 `json:"recv_count"`
-	Up           *int   `json:"up"`
-	Next         *int   `json:"next"`
-	Down         *int   `json:"down"`
-	TimesAddress uint64 `json:"ptimes"`
-	Entries      number `json:"nenter"`
-	MessageTimes row    `json:"message_times"`
-	Times        []row  `json:"times"`
-	DeviceMask   uint64 `json:"gpu_mask"`
-	Measures     []row  `json:"gpu"`
-	Threads      []row  `json:"threads"`
-	Source       string `json:"source"`
+	Level        int         `json:"nlev"`
+	Type         int         `json:"type"`
+	Line         raw         `json:"nline"`
+	EndLine      raw         `json:"nline_end"`
+	Expr         raw         `json:"valvar"`
+	Processors   raw         `json:"qproc"`
+	Number       int         `json:"ninter"`
+	SendCount    raw         `json:"send_count"`
+	RecvCount    raw         `json:"recv_count"`
+	Up           *int        `json:"up"`
+	Next         *int        `json:"next"`
+	Down         *int        `json:"down"`
+	TimesAddress raw         `json:"ptimes"`
+	Entries      raw         `json:"nenter"`
+	MessageTimes raw         `json:"message_times"`
+	Times        []raw       `json:"times"`
+	DeviceMask   raw         `json:"gpu_mask"`
+	Measures     []raw       `json:"gpu"`
+	Threads      []raw       `json:"threads"`
+	Source       raw         `json:"source"`
+	Exact        exactValues `json:"exact,omitempty"`
 }
 
-// Records writes every field of a process on one line, under DVM's own names.
+// Records writes every field of a process on one line, under DVM's own names. Package records reads it back.
 func Records(w *bufio.Writer, h statfile.Header, processes int, p *statfile.Process) {
+	x := exactValues{}
+	names := []stored{storedName(p.Version), storedName(p.Platform), storedName(p.Host)}[:3-bit(p.NoHost)]
 	head := processRecord{
-		Rank: p.Rank, Processes: processes, Grid: list(h.Grid), SmallBuff: bit(p.SmallBuffer),
-		Layer:  int64(p.MessageLayer),
-		IORank: p.IORank, BufferSize: h.BufferSize, Address: p.Address, ProcTime: number(p.Calibration),
-		Names: []string{p.Version, p.Platform, p.Host}[:3-bit(p.NoHost)], Threads: p.Threads, Devices: []row{},
-		EventCount: len(p.Events),
+		Rank: p.Rank, Container: h.Container.String(), Arch: h.Arch.String(), Generation: h.Generation.String(),
+		Processes: processes, Grid: list(h.Grid), SmallBuff: bit(p.SmallBuffer), BufferSize: h.BufferSize,
+		Layer:    x.value("mpstype", storedInt(int64(p.MessageLayer))),
+		IORank:   x.value("ioproc", storedInt(p.IORank)),
+		Address:  x.value("pbuffer", storedUint(p.Address)),
+		ProcTime: x.value("proctime", storedFloat(p.Calibration)),
+		Names:    x.row("names", statfile.None, names...),
+		Threads:  p.Threads, Devices: []raw{}, EventCount: len(p.Events),
 	}
 	for i := range p.Intervals {
 		head.Deepest = max(head.Deepest, p.Intervals[i].Level)
 	}
 	for number := range layout.Devices * bit(h.Generation != statfile.Classic) {
 		d := p.Device(number)
-		head.Devices = append(head.Devices, row{whole(d.ID), marshal(d.Name)})
+		head.Devices = append(head.Devices, x.row("gpus", number, storedInt(d.ID), storedName(d.Name)))
 	}
 	writeOpen(w, head)
 	writeList(w, "intervals", "", len(p.Intervals), func(i int) []byte {
@@ -91,30 +88,49 @@ func Records(w *bufio.Writer, h statfile.Header, processes int, p *statfile.Proc
 	})
 	writeList(w, "events", "", len(p.Events), func(i int) []byte {
 		e := p.Events[i]
-		return marshal(row{whole(int(e.Kind)), whole(e.Interval + 1), unsigned(e.Handle)}.floats(e.Time))
+		return x.row("events", i, storedInt(int(e.Kind)), storedInt(e.Interval+1), storedUint(e.Handle),
+			storedFloat(e.Time))
 	})
+	if len(x) > 0 {
+		w.WriteString(`,"exact":`)
+		w.Write(marshal(x))
+	}
 	w.WriteString("}\n")
 }
 
 func newIntervalRecord(g statfile.Generation, p *statfile.Process, index int) intervalRecord {
-	iv := &p.Intervals[index]
-	return intervalRecord{
-		Level: iv.Level, Type: int(iv.Type), Line: iv.Line, EndLine: iv.EndLine, Expr: iv.Expr,
-		Processors: iv.Processors,
-		Number:     index + 1, SendCount: iv.Sent.Calls, RecvCount: iv.Received.Calls,
-		Up: unless(iv.Parent, statfile.None), Next: unless(iv.NextSibling, statfile.None),
+	iv, x, f := &p.Intervals[index], exactValues{}, storedFloat
+	r := intervalRecord{
+		Level: iv.Level, Type: int(iv.Type), Number: index + 1,
+		Line:         x.value("nline", storedInt(iv.Line)),
+		EndLine:      x.value("nline_end", storedInt(iv.EndLine)),
+		Expr:         x.value("valvar", storedInt(iv.Expr)),
+		Processors:   x.value("qproc", storedInt(iv.Processors)),
+		SendCount:    x.value("send_count", storedUint(iv.Sent.Calls)),
+		RecvCount:    x.value("recv_count", storedUint(iv.Received.Calls)),
+		Up:           unless(iv.Parent, statfile.None),
+		Next:         unless(iv.NextSibling, statfile.None),
 		Down:         unless(iv.FirstChild, statfile.None),
-		TimesAddress: iv.TimesAddress, Entries: number(iv.Entries), DeviceMask: iv.DeviceMask, Source: iv.Source,
-		MessageTimes: row{}.floats(iv.Sent.Time, iv.Sent.MinTime, iv.Sent.MaxTime, iv.Received.Time,
-			iv.Received.MinTime, iv.Received.MaxTime),
-		Times: each(iv.Times, func(c statfile.Cell) row {
-			return row{whole(int(c.Row)), whole(int(c.Column))}.floats(c.Calls, c.Productive, c.Lost)
-		}),
-		Measures: each(iv.Measures, func(m statfile.Measure) row {
-			slot, _ := g.Slot(m.Metric)
-			return row{whole(m.Device), whole(slot), whole(bit(m.Reduced)), whole(bit(m.HasOwn)), unsigned(m.Count)}.
-				floats(m.Productive, m.Lost, m.Min, m.Mean, m.Max, m.Sum)
-		}),
-		Threads: each(p.AllThreads(iv), func(t statfile.ThreadTime) row { return row{}.floats(t.User, t.System) }),
+		TimesAddress: x.value("ptimes", storedUint(iv.TimesAddress)),
+		Entries:      x.value("nenter", f(iv.Entries)),
+		DeviceMask:   x.value("gpu_mask", storedUint(iv.DeviceMask)),
+		Source:       x.value("source", storedName(iv.Source)),
+		MessageTimes: x.row("message_times", statfile.None, f(iv.Sent.Time), f(iv.Sent.MinTime), f(iv.Sent.MaxTime),
+			f(iv.Received.Time), f(iv.Received.MinTime), f(iv.Received.MaxTime)),
+		Times: []raw{}, Measures: []raw{}, Threads: []raw{}, Exact: x,
 	}
+	for i, c := range iv.Times {
+		r.Times = append(r.Times, x.row("times", i, storedInt(int(c.Row)), storedInt(int(c.Column)),
+			f(c.Calls), f(c.Productive), f(c.Lost)))
+	}
+	for i, m := range iv.Measures {
+		slot, _ := g.Slot(m.Metric)
+		r.Measures = append(r.Measures, x.row("gpu", i, storedInt(m.Device), storedInt(slot),
+			storedInt(bit(m.Reduced)), storedInt(bit(m.HasOwn)), storedUint(m.Count),
+			f(m.Productive), f(m.Lost), f(m.Min), f(m.Mean), f(m.Max), f(m.Sum)))
+	}
+	for i, t := range p.AllThreads(iv) {
+		r.Threads = append(r.Threads, x.row("threads", i, f(t.User), f(t.System)))
+	}
+	return r
 }

@@ -1,0 +1,129 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	stdjson "encoding/json"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/dvmstat/dvmstat/internal/dev/clitest"
+	"github.com/dvmstat/dvmstat/internal/dev/corpus"
+	"github.com/dvmstat/dvmstat/internal/report/json"
+	"github.com/dvmstat/dvmstat/statfile"
+)
+
+// printed returns what statdump records --json does.
+func printed(f *statfile.File) []byte {
+	var b bytes.Buffer
+	w := bufio.NewWriter(&b)
+	for _, p := range f.Processes {
+		json.Records(w, f.Header, len(f.Processes), p)
+	}
+	w.Flush()
+	return b.Bytes()
+}
+
+// throughDoubles rewrites JSON as jq -s -S does: one indented list, with sorted keys and every number a double.
+func throughDoubles(t *testing.T, text []byte) []byte {
+	var processes []any
+	for line := range bytes.Lines(text) {
+		processes = append(processes, clitest.JSON[any](t, string(line)))
+	}
+	return corpus.Must(stdjson.MarshalIndent(processes, "", "  "))(t)
+}
+
+func wantEncodedAs(t *testing.T, want *statfile.File, text []byte, flags ...string) {
+	t.Helper()
+	result := statconv.Pipe(text, append(flags, "-", "-")...).Want(t, 0)
+	clitest.Lacks(t, result.Stderr, "standard input")
+	if result.Stdout != string(corpus.Encode(t, want)) {
+		t.Errorf("another file is encoded from %.100q", text)
+	}
+}
+
+func TestEveryFileComesBackFromJSON(t *testing.T) {
+	corpus.Each(t, func(t *testing.T, file corpus.File) {
+		f := corpus.Load(t, file.Name)
+		wantEncodedAs(t, f, printed(f))
+	})
+}
+
+func TestValuesThatJSONLosesComeBack(t *testing.T) {
+	f := corpus.Load(t, "odd-names")
+	p := f.Processes[1]
+	iv := &p.Intervals[1]
+	p.Calibration, p.Address, p.Devices[0].Name = math.Inf(1), 0xffff_8000_0000_0001, "\xcf\xf0\ufffd"
+	iv.Entries, iv.Sent.MaxTime = math.Float64frombits(0xfff8<<48), math.Inf(-1)
+	iv.Times[2].Lost, iv.Measures[1].Sum, iv.Threads[1].User = math.NaN(), math.Inf(1), math.NaN()
+	iv.TimesAddress, iv.Expr, iv.Received.Time = math.MaxUint64, math.MinInt64+1, math.Copysign(0, -1)
+	p.Events[0].Handle, p.Events[1].Handle, p.Events[2].Time = 1<<63+8, 1<<63+16, math.NaN()
+	wantEncodedAs(t, f, printed(f))
+	wantEncodedAs(t, f, throughDoubles(t, printed(f)))
+}
+
+func TestJSONAsUsersKeepIt(t *testing.T) {
+	f := corpus.Load(t, "odd-names")
+	f.Processes[0].Host = "inter" // a key of the viewers' JSON
+	text := printed(f)
+	windows := bytes.ReplaceAll(throughDoubles(t, text), []byte("\n"), []byte("\r\n"))
+	packer, _ := zstd.NewWriter(nil)
+	for _, variant := range [][]byte{
+		windows, slices.Concat([]byte("\ufeff"), text), corpus.Gzip(text), packer.EncodeAll(text, nil),
+		corpus.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(windows))(t),
+	} {
+		wantEncodedAs(t, f, variant)
+	}
+	long := `{"grid": [1], "events": [` + strings.Repeat("[1, 1, 0, 0], ", 2000) + `[1, 1, 0, 0]], "intervals": [{}]}`
+	statconv.Pipe([]byte(long), "-", "-").Want(t, 0)
+}
+
+func TestJSONTakesTheUsualFlags(t *testing.T) {
+	in, text := corpus.Path(t, "accel-amd64"), printed(corpus.Load(t, "accel-amd64"))
+	for _, line := range []string{
+		"--arch ppc32 --container gzip", "--anonymize --buffer-size fit", "--generation classic --allow-loss",
+	} {
+		flags := strings.Fields(line)
+		want := statconv.OK(t, append(flags, in, "-")...)
+		if statconv.Pipe(text, append(flags, "-", "-")...).Want(t, 0).Stdout != want {
+			t.Errorf("%s gives another file from JSON", line)
+		}
+	}
+	statconv.Pipe(text, "--generation", "classic", "-", "-").Want(t, 1, "--allow-loss")
+	statconv.Pipe(text, "--max-memory", "10K", "-", "-").Want(t, 1, "line 1", "try --max-memory")
+}
+
+func TestBadJSONLosesNothing(t *testing.T) {
+	text, old := printed(corpus.Load(t, "heat-s390x")), corpus.Named(t, "heat-i386").Bytes(t)
+	out := filepath.Join(corpus.Folder(t, map[string][]byte{"out.gz+": old}), "out.gz+")
+	firstTwo := bytes.Join(slices.Collect(bytes.Lines(text))[:2], nil)
+	statconv.Pipe(firstTwo, "-", out).Want(t, 1, "standard input: line 1, proccount", "--salvage")
+	statconv.Pipe(text[:len(text)-9], "-", out).Want(t, 1, "line 4", "cut short")
+	wantOnly(t, out, old)
+	clitest.Equal(t, "", statconv.Pipe(firstTwo, "-", "-").Want(t, 1).Stdout)
+
+	statconv.Pipe(firstTwo, "--salvage", "-", out).Want(t, 0, "missing: ranks 2-3", "numbered again")
+	clitest.Equal(t, []int{2}, corpus.Must(statfile.ReadFile(out))(t).Grid)
+
+	in := filepath.Join(corpus.Folder(t, map[string][]byte{"records": text}), "records")
+	statconv.Run(in, in).Want(t, 1, "is an input")
+	wantOnly(t, in, text)
+}
+
+func TestDVMReadsAFileFromJSON(t *testing.T) {
+	clitest.NeedDVM(t)
+	dir := t.TempDir()
+	const text = `{"intervals": [{"source": "a.c", "times": [[0, 0, 0, 3, 0]]}]}
+		{"intervals": [{"source": "a.c", "times": [[0, 0, 0, 1.5, 0]]}]}`
+	clitest.Equal(t, "", statconv.Pipe([]byte(text), "-", filepath.Join(dir, "sts.gz+")).Want(t, 0).Stderr)
+	clitest.Exec(t, dir, nil, "dvm", "pa", "sts.gz+", "report").Want(t, 0)
+	clitest.Contains(t, string(corpus.Must(os.ReadFile(filepath.Join(dir, "report")))(t)),
+		"Parallelization efficiency 0.7500", "Execution time 3.0000")
+}
