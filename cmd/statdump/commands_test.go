@@ -122,7 +122,7 @@ func TestUsage(t *testing.T) {
 		statdump.Run(strings.Fields(line)...).Want(t, 2, words, "--help")
 	}
 	for _, command := range []string{
-		"summary", "source", "sweep", "info", "records", "pa", "compare", "check", "html",
+		"summary", "source", "sweep", "info", "records", "pa", "compare", "check", "html", "bytes", "diff",
 	} {
 		clitest.Contains(t, statdump.OK(t, "--help"), command+" ")
 		clitest.Contains(t, statdump.OK(t, command, "--help"), "Usage: statdump "+command, "Example", "--salvage",

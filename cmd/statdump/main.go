@@ -28,7 +28,7 @@ A FILE may be packed, or be a folder or an archive of runs; - is standard input.
 Write ./info for a file named like a command.`,
 		Commands: []cli.Command{
 			summaryCommand, patchCommand, sourceCommand, balanceCommand, compareCommand, trendCommand, sweepCommand,
-			planCommand, htmlCommand, checkCommand, infoCommand, recordsCommand, bytesCommand, paCommand,
+			planCommand, htmlCommand, checkCommand, infoCommand, recordsCommand, bytesCommand, diffCommand, paCommand,
 		},
 		Default: &summaryCommand,
 		Explain: check.PointToBytes,
