@@ -2,8 +2,10 @@ package fuzz
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"testing"
 
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
@@ -11,7 +13,7 @@ import (
 )
 
 // decode returns nil for bad input, after checking that its error is a typed one.
-func decode(t *testing.T, data []byte, salvage bool) *statfile.File {
+func decode(t testing.TB, data []byte, salvage bool) *statfile.File {
 	o := options
 	o.Salvage = salvage
 	f, err := o.Decode(bytes.NewReader(data))
@@ -86,6 +88,38 @@ func FuzzRoundTrip(f *testing.F) {
 		}
 		if want, got := printed(file), printed(again); want != got {
 			t.Fatalf("decoded:\n%s\nafter the round trip:\n%s", want, got)
+		}
+	})
+}
+
+// FuzzListing checks that a listing has the decoder's verdict, and that its spans follow each other.
+func FuzzListing(f *testing.F) {
+	for _, raw := range seedFiles(f, statfile.Raw) {
+		f.Add(pack(raw), false)
+		f.Add(pack(raw[:len(raw)-9]), true)
+	}
+	f.Add(pack(seedFiles(f, statfile.GzPlus)[0]), true)
+	f.Fuzz(func(t *testing.T, packed []byte, salvage bool) {
+		o, data, ends := statfile.ReadOptions{Salvage: salvage, MaxMemory: 64 << 20}, unpack(packed), map[int]int64{}
+		r, got := o.List(bytes.NewReader(data), func(int) bool { return true }, func(s statfile.Span) {
+			if !s.InBuffer() {
+				return
+			}
+			if s.Offset != ends[s.Rank] || s.Bytes != nil && int64(len(s.Bytes)) != s.Size {
+				t.Fatalf("%+v comes after offset %d", s, ends[s.Rank])
+			}
+			ends[s.Rank] += s.Size
+		})
+		for got == nil {
+			var p *statfile.Process
+			p, got = r.Next()
+			if got == nil && ends[p.Rank] != int64(r.Header().BufferSize) {
+				t.Fatalf("the spans of rank %d end at %d", p.Rank, ends[p.Rank])
+			}
+		}
+		_, want := o.Decode(bytes.NewReader(data))
+		if cmp.Or(want, io.EOF).Error() != got.Error() && !errors.Is(errors.Join(want, got), statfile.ErrMemory) {
+			t.Fatalf("decoding gives %v, but listing %v", want, got)
 		}
 	})
 }

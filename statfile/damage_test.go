@@ -103,7 +103,8 @@ func TestDamagedRecords(t *testing.T) {
 			marked = c.field
 		}
 		for _, stored := range [][]byte{
-			slices.Concat(buffers[0], damaged), corpus.GzPlus(size, corpus.Members(file)[0], corpus.Deflate(damaged, 1)),
+			slices.Concat(buffers[0], damaged),
+			corpus.GzPlus(size, corpus.Members(file)[0], corpus.Deflate(damaged, 1)),
 		} {
 			wantError(t, stored, c.cause, c.want)
 			wantMarked(t, stored, marked)

@@ -159,6 +159,6 @@ func (d *decoder) refuseEvent(index int, offset int64, record []byte) {
 	d.at.index, d.start = index, offset
 	d.failField(d.shape.sync, f.kind.Name,
 		checkRange("its kind (nitem)", d.order.Uint(f.kind.In(record)), int(2*callKinds)))
-	d.failField(d.shape.sync, f.interval.Name,
-		checkRange("its interval number (ninter)", d.order.Uint(f.interval.In(record)), len(d.buffer.process.Intervals)))
+	d.failField(d.shape.sync, f.interval.Name, checkRange("its interval number (ninter)",
+		d.order.Uint(f.interval.In(record)), len(d.buffer.process.Intervals)))
 }

@@ -65,7 +65,8 @@ func TestSpansTileEveryBuffer(t *testing.T) {
 			if end := wantTiling(t, spans, raw, h.BufferSize); end != len(raw) {
 				t.Errorf("the spans end at %d of %d bytes", end, len(raw))
 			}
-			if last := container[len(container)-1]; h.Container != statfile.Gzip && int(last.Offset+last.Size) != len(file) {
+			last := container[len(container)-1]
+			if h.Container != statfile.Gzip && int(last.Offset+last.Size) != len(file) {
 				t.Errorf("the container of %d bytes ends with %+v", len(file), last)
 			}
 		})
@@ -95,7 +96,8 @@ func TestSpansHaveTheValuesOfTheModel(t *testing.T) {
 		for _, want := range []string{
 			"VMS header: ioproc=-2 ", "VMS header: pbuffer=4026531840 ", "grid: grid[0]=1 ", "names: host=node ",
 			"DVMH header: gpu[1].id=-5 ", "DVMH header: gpu[1].name=card ",
-			"interval 0: times[UserGrp][UserGrp] and 783 more= zeros", "interval 0: gpu[0].metrics[0] and 167 more= unused",
+			"interval 0: times[UserGrp][UserGrp] and 783 more= zeros",
+			"interval 0: gpu[0].metrics[0] and 167 more= unused",
 			"interval 1: type=23 USER", "interval 1: valvar=-7 ", "interval 1: SendCallCount=4000000000 ",
 			"interval 1: times[IOGrp][SystemGrp].lost=0.5 ", "interval 1: gpu[1].metrics[17].sum=8 ",
 			"interval 1: threads[2].systemTime=0.25 ", "interval 1: source=made.c ", "gap: gap= zeros",
@@ -136,10 +138,12 @@ func TestACutFileIsListedToItsLastByte(t *testing.T) {
 		}
 		spans, _, err := list(statfile.ReadOptions{}, raw[:n])
 		last := spans[len(spans)-1]
-		if end := wantTiling(t, spans, raw, f.BufferSize); end != n || last.Fault == nil || !errors.Is(err, last.Fault) {
+		end := wantTiling(t, spans, raw, f.BufferSize)
+		if end != n || last.Fault == nil || !errors.Is(err, last.Fault) {
 			t.Fatalf("cut at %d, the spans end at %d with %+v; error %v", n, end, last, err)
 		}
-		cut := whole[slices.IndexFunc(whole, func(s statfile.Span) bool { return s.Rank*f.BufferSize+int(s.Offset+s.Size) > n })]
+		isCut := func(s statfile.Span) bool { return s.Rank*f.BufferSize+int(s.Offset+s.Size) > n }
+		cut := whole[slices.IndexFunc(whole, isCut)]
 		if cut.Value != "" && (cut.Name != last.Name || cut.Record != last.Record) {
 			t.Fatalf("cut in %s of %s, but %s of %s is marked", cut.Name, cut.Record, last.Name, last.Record)
 		}

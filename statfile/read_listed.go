@@ -1,6 +1,7 @@
 package statfile
 
 import (
+	"bytes"
 	"io"
 	"strconv"
 
@@ -49,7 +50,7 @@ func (l *lister) showNumber(rank int, offset int64, name string, b []byte, n uin
 	if !l.wants(rank) {
 		return
 	}
-	s := Span{Rank: rank, Offset: offset, Size: int64(len(b)), Name: name, Bytes: append([]byte(nil), b...), Fault: fault}
+	s := Span{Rank: rank, Offset: offset, Size: int64(len(b)), Name: name, Bytes: bytes.Clone(b), Fault: fault}
 	if fault == nil {
 		s.Type, s.Value = layout.Unsigned, strconv.FormatUint(n, 10)
 	}
