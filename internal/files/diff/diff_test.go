@@ -51,7 +51,8 @@ func TestEveryFieldIsCompared(t *testing.T) {
 	a, b := corpus.Load(t, "accel-amd64"), corpus.Load(t, "accel-amd64")
 	for _, f := range []*statfile.File{a, b} {
 		intervals := f.Processes[1].Intervals
-		intervals[len(intervals)-1].Measures = []statfile.Measure{{Count: 1}}
+		last := &intervals[len(intervals)-1]
+		last.Measures, last.Threads = []statfile.Measure{{Count: 1}}, []statfile.ThreadTime{{User: 1}}
 	}
 	var change func(name string, v reflect.Value)
 	change = func(name string, v reflect.Value) {
@@ -67,8 +68,6 @@ func TestEveryFieldIsCompared(t *testing.T) {
 		case v.Kind() == reflect.Slice:
 			change(name, v.Index(v.Len()-1))
 			return
-		case name == "Interval":
-			v.SetInt(v.Int() - 1)
 		case v.CanInt():
 			v.SetInt(v.Int() + 1)
 		case v.CanUint():
