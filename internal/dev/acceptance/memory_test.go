@@ -69,3 +69,26 @@ func TestTheMemoryLimitIsTrue(t *testing.T) {
 	clitest.Exec(t, dir, []string{"PATH=" + bin}, "sh", "-c", "ulimit -v 1800000; exec statdump large").Want(t, 1,
 		"ulimit -v has lowered the limit")
 }
+
+func TestMemoryDoesNotGrowWithTheProcesses(t *testing.T) {
+	clitest.Slow(t, "builds large runs")
+	bin, heat := clitest.Build(t), corpus.Load(t, "heat-s390x")
+	lines := []string{"statdump bytes run", "statdump diff run run", "statconv run.json out.gz+"}
+	peaks := func(processes int) (all []int) {
+		dir := t.TempDir()
+		corpus.Check(t, corpus.Shape{Ranks: processes, Events: 10_000}.Write(filepath.Join(dir, "run"), heat))
+		shell(t, dir, nil, bin+"/statdump records --json run > run.json")
+		for _, line := range lines {
+			result, used := peak(t, dir, bin, line)
+			result.Want(t, 0)
+			all = append(all, used)
+		}
+		return all
+	}
+	few, many := peaks(32), peaks(256) // whose events alone take 80 MiB
+	for i, line := range lines {
+		if many[i] > few[i]+32 {
+			t.Errorf("%s takes %d MiB, and %d MiB for eight times the processes", line, few[i], many[i])
+		}
+	}
+}

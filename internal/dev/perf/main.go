@@ -50,6 +50,9 @@ var table = []work{
 	{command: "statdump IN", input: "dense × 16"},
 	{command: "statdump sweep IN", input: "dense × 16"},
 	{command: "statdump pa IN OUT", input: "dense × 16"},
+	{command: "statdump info IN", input: "sparse × 1024"}, // it only decodes
+	{command: "statdump info IN", input: "dense × 256"},
+	{command: "statdump info IN", input: "long × 4"},
 	{command: "statdump IN", input: "sparse × 1024"},
 	{command: "statdump IN", input: "sparse × 10240"},
 	{command: "statdump IN", input: "dense × 256"},
