@@ -12,7 +12,7 @@ import (
 
 // rows reads the table of packages in docs/development.md, and returns the row of each.
 func rows(t *testing.T) map[string]int {
-	_, table, _ := strings.Cut(page(t, "docs/development.md"), "|---|---|\n")
+	_, table, _ := strings.Cut(page(t, "docs/development.md"), "| place | job |\n|---|---|\n")
 	table, _, _ = strings.Cut(table, "\n\n")
 	rowOf := map[string]int{}
 	for row, line := range strings.Split(table, "\n") {

@@ -64,7 +64,7 @@ func TestInstalling(t *testing.T) {
 
 	t.Run("library from a git URL", func(t *testing.T) {
 		dir := t.TempDir()
-		for _, b := range blocks(t, "README.md") {
+		for _, b := range blocks(t, "docs/library.md") {
 			if b.language == "go" {
 				corpus.Check(t, os.WriteFile(filepath.Join(dir, "main.go"),
 					[]byte(strings.ReplaceAll(b.text, "testdata/", origin+"/testdata/")), 0o666))

@@ -77,7 +77,7 @@ func TestTheManual(t *testing.T) {
 	}
 	const flag, key = ` (--[a-z-]+) `, `"(\w+)":`
 	wantMentioned("docs/commands.md", flag, "statconv --help; for c in summary source balance compare trend "+
-		"sweep info records pa check html; do statdump $c --help; done")
+		"sweep info records bytes diff pa check html; do statdump $c --help; done")
 	wantMentioned("docs/editing.md", flag, "statdump patch --help | grep -v -e 'show th' -e --salvage -e --max-memory")
 	wantMentioned("docs/planning.md", flag, "statdump plan --help | grep -v -e 'show th' -e --salvage -e --max-memory")
 	wantMentioned("docs/tuning.md", flag, "stattune --help | grep -v -e 'show th' -e --salvage -e --max-memory")
@@ -85,6 +85,9 @@ func TestTheManual(t *testing.T) {
 		"for c in init emit status fini; do statrec $c --help; done | grep -v 'show th'")
 	wantMentioned("docs/json.md", key, `f=testdata/accel-amd64.sts.gz+
 		for c in summary info records check "compare $f"; do statdump $c --json $f; done
+		statdump records --json testdata/odd-names.sts.gz+ | sed 's/"exact":{[^}]*}/"exact":0/g'
+		head -c 1000 testdata/raw-amd64.sts | statdump bytes --json - || true
+		statdump diff --json $f testdata/odd-names.sts.gz+ || true
 		statdump --json testdata/faults/uneven-loop/before/r1.gz+
 		statdump compare --json testdata/faults/uneven-loop/before testdata/faults/uneven-loop/after
 		statdump sweep --json --forecast 32,64 testdata/sweeps/serial testdata/aborted-amd64.sts.gz+

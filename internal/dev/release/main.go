@@ -85,7 +85,7 @@ func build(platform string) (name string, archive []byte, err error) {
 }
 
 func addManual(folder string) error {
-	for _, name := range []string{"README.md"} {
+	for _, name := range []string{"README.md", "CHANGELOG.md"} {
 		page, err := os.ReadFile(name)
 		if err != nil {
 			return err
