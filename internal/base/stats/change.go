@@ -23,10 +23,16 @@ func (v Verdict) String() string { return [...]string{"faster", "same", "unsure"
 
 // Change is by how much one time exceeds another. Its shares are NaN if a time has no logarithm.
 type Change struct {
-	Share, Low, High float64 // 0.2 is a fifth slower
+	// 0.2 is a fifth slower. The interval holds Share, and also the change in the median of all runs.
+	Share, Low, High float64
 	Verdict          Verdict
 	Measured         bool // the interval rests on repeats, and not just on UsualNoise
+	// Leaning is the verdict of the runs that lie together. Where that takes leaving out more
+	// than a third of a sample, and the others do not bear it out, Verdict is Unsure.
+	Leaning Verdict
 
+	lacking   int     // steady runs that would bring the far ones of each sample down to a third
+	byCore    float64 // the change in the medians of the runs that lie together, as a logarithm
 	deviation float64
 	runs      float64 // a side, as if both had as many
 	pairs     int
@@ -35,6 +41,9 @@ type Change struct {
 
 // Differs reports whether the change is beyond noise.
 func (c Change) Differs() bool { return c.Verdict == Slower || c.Verdict == Faster }
+
+// IsDisputed reports whether the verdict is unsure because too many runs are far from the others.
+func (c Change) IsDisputed() bool { return c.lacking > 0 && c.Verdict != c.Leaning }
 
 // Test says how to judge a change.
 type Test struct {
@@ -51,42 +60,97 @@ func (t Test) Of(before, after Sample) Change { return t.OfAll([][2]Sample{{befo
 
 // OfAll judges the mean change of several pairs of samples, each a time before and after.
 func (t Test) OfAll(pairs [][2]Sample) Change {
-	c := Change{Verdict: Unsure, test: t, pairs: len(pairs)}
-	count := float64(len(pairs))
-	var byMedians, byMeans, weights, squares, freedom float64
+	c := Change{Verdict: Unsure, Leaning: Unsure, test: t, pairs: len(pairs)}
 	for _, pair := range pairs {
-		for i, s := range pair {
-			if !s.IsPositive() {
-				c.Share, c.Low, c.High = pair[1].Median()/pair[0].Median()-1, math.NaN(), math.NaN()
-				return c
-			}
-			s, sign := t.Noise.Steady(s), float64(2*i-1)
-			byMedians += sign * math.Log(s.Median()) / count
-			byMeans += sign * s.meanLog() / count
-			weights += 1 / float64(len(s)) / (count * count)
-			own, ownFreedom := s.deviations()
-			squares, freedom = squares+own, freedom+ownFreedom
+		if !pair[0].IsPositive() || !pair[1].IsPositive() {
+			c.Share, c.Low, c.High = pair[1].Median()/pair[0].Median()-1, math.NaN(), math.NaN()
+			c.byCore = math.Log1p(c.Share)
+			return c
 		}
 	}
+	count := float64(len(pairs))
+	var core, lowest, highest sums // the last two take back the far runs of a split sample that pull their way
+	var bySteady, byAll float64    // the changes in the medians
+	for _, pair := range pairs {
+		for i, s := range pair {
+			weight := float64(2*i-1) / count
+			from, to := t.Noise.coreOf(s)
+			steady, ends := s[from:to], [2]Sample{s[from:to], s[from:to]}
+			core.add(steady, weight)
+			c.byCore += weight * math.Log(steady.Median())
+			if areTooFew(steady, s) {
+				c.lacking = max(c.lacking, 2*len(s)-3*len(steady))
+				steady, ends = s, [2]Sample{s[from:], s[:to]}
+			}
+			lowest.add(ends[i], weight)
+			highest.add(ends[1-i], weight)
+			bySteady += weight * math.Log(steady.Median())
+			byAll += weight * math.Log(s.Median())
+		}
+	}
+	others := t.othersThan(core)
+	low, high := t.interval(core, others)
+	low, high = min(low, c.byCore), max(high, c.byCore)
+	c.Leaning = t.verdict(low, high)
+	if c.lacking > 0 {
+		least, _ := t.interval(lowest, others)
+		_, most := t.interval(highest, others)
+		low, high = min(low, least), max(high, most)
+	}
+	low, high = min(low, bySteady, byAll), max(high, bySteady, byAll)
+	c.Share, c.Low, c.High = math.Expm1(bySteady), math.Expm1(low), math.Expm1(high)
+	c.Verdict, c.Measured = t.verdict(low, high), t.Noise.Measured()
+	c.deviation, c.runs = core.deviation(others), 2/(core.weights*count)
+	return c
+}
+
+// sums are what an interval needs of some samples. They are of logarithms.
+type sums struct {
+	change, weights  float64
+	squares, freedom float64
+}
+
+func (u *sums) add(s Sample, weight float64) {
+	squares, freedom := s.deviations()
+	u.change += weight * s.meanLog()
+	u.weights += weight * weight / float64(len(s))
+	u.squares += squares
+	u.freedom += freedom
+}
+
+func (u sums) deviation(others sums) float64 {
+	return math.Sqrt((u.squares + others.squares) / (u.freedom + others.freedom))
+}
+
+// othersThan returns what the noise knows beside some samples.
+func (t Test) othersThan(own sums) sums {
 	// Other configurations are a guide to these, but may be steadier or less so.
 	const mostBorrowed = 12
 	variance, borrowed := UsualNoise*UsualNoise, 1.0
-	if others := t.Noise.freedom - freedom; others >= 1 {
-		variance, borrowed = (max(t.Noise.squares-squares, 0)+variance)/(others+1), min(others+1, mostBorrowed)
+	if freedom := t.Noise.freedom - own.freedom; freedom >= 1 {
+		variance = (max(t.Noise.squares-own.squares, 0) + variance) / (freedom + 1)
+		borrowed = min(freedom+1, mostBorrowed)
 	}
-	c.deviation, c.runs = math.Sqrt((squares+borrowed*variance)/(freedom+borrowed)), 2/(weights*count)
-	reach := t.quantile(freedom+borrowed) * c.deviation * math.Sqrt(weights)
-	c.Share, c.Measured = math.Expm1(byMedians), t.Noise.Measured()
-	c.Low, c.High = math.Expm1(min(byMeans-reach, byMedians)), math.Expm1(max(byMeans+reach, byMedians))
+	return sums{squares: borrowed * variance, freedom: borrowed}
+}
+
+// interval returns Student's, as logarithms.
+func (t Test) interval(own, others sums) (low, high float64) {
+	reach := t.quantile(own.freedom+others.freedom) * own.deviation(others) * math.Sqrt(own.weights)
+	return own.change - reach, own.change + reach
+}
+
+// verdict takes an interval as logarithms.
+func (t Test) verdict(low, high float64) Verdict {
 	switch {
-	case c.Low > 0:
-		c.Verdict = Slower
-	case c.High < 0:
-		c.Verdict = Faster
-	case c.High <= t.Tolerance && 1/(1+c.Low)-1 <= t.Tolerance:
-		c.Verdict = Same
+	case low > 0:
+		return Slower
+	case high < 0:
+		return Faster
+	case max(high, -low) <= math.Log1p(t.Tolerance):
+		return Same
 	}
-	return c
+	return Unsure
 }
 
 func (t Test) quantile(freedom float64) float64 {
@@ -112,17 +176,17 @@ const MostRuns = 1000
 // MoreRuns returns how many more runs on each side would settle the change, if it and
 // the noise stay as they look now: the interval must then clear zero, or fit the tolerance.
 func (c Change) MoreRuns() int {
-	size := math.Abs(math.Log1p(c.Share))
+	size := math.Abs(c.byCore)
 	return c.runsToReach(max(size, math.Log1p(c.test.Tolerance)-size))
 }
 
 // MoreRunsToClear is MoreRuns for whether the change exceeds the tolerance.
 func (c Change) MoreRunsToClear() int {
-	return c.runsToReach(math.Abs(math.Log1p(c.Share) - math.Log1p(c.test.Tolerance)))
+	return c.runsToReach(math.Abs(c.byCore - math.Log1p(c.test.Tolerance)))
 }
 
 func (c Change) runsToReach(reach float64) int {
-	for more := 1; more < MostRuns; more += 1 + more/10 {
+	for more := max(c.lacking, 1); more < MostRuns; more += 1 + more/10 {
 		all := math.Round(c.runs+float64(more)) * float64(c.pairs)
 		if c.test.quantile(max(2*(all-float64(c.pairs)), 0)+1)*c.deviation*math.Sqrt(2/all) < reach {
 			return more

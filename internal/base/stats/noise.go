@@ -8,7 +8,8 @@ import (
 // Noise grows with the time, so all of this works on logarithms. It comes in two kinds:
 // a scatter of a few percent, and now and then a run that something else on the
 // machine has disturbed. Those runs are set aside first, by a measure of the scatter
-// that they cannot move. The others then give Student's interval.
+// that they cannot move. The others then give Student's interval. But where more than a
+// third of the runs are far off, they may be the program's own doing, so they all count.
 
 // UsualNoise is the scatter that is assumed until runs show another. It counts as one more run.
 const UsualNoise = 0.03
@@ -40,31 +41,50 @@ func NoiseOf(samples ...Sample) (n Noise) {
 		n.robust = differences[(len(differences)-1)/3] / third
 	}
 	for _, s := range samples {
-		squares, freedom := n.Steady(s).deviations()
+		squares, freedom := n.Core(s).deviations()
 		n.squares += squares
 		n.freedom += freedom
 	}
 	return n
 }
 
-// Steady returns a sample without its disturbed runs, which are the fewer.
+// Steady returns a sample without its disturbed runs. If it is split, it is returned whole.
 func (n Noise) Steady(s Sample) Sample {
+	if core := n.Core(s); !areTooFew(core, s) {
+		return core
+	}
+	return s
+}
+
+// IsSplit reports whether more than a third of a sample's runs are far from the others.
+func (n Noise) IsSplit(s Sample) bool { return areTooFew(n.Core(s), s) }
+
+func areTooFew(kept, all Sample) bool { return 3*len(kept) < 2*len(all) }
+
+// Core returns the runs of a sample that lie together, however many are far from those.
+func (n Noise) Core(s Sample) Sample {
+	from, to := n.coreOf(s)
+	return s[from:to]
+}
+
+func (n Noise) coreOf(s Sample) (from, to int) {
 	const deviations, least, sure = 3, 1.2, 1.5 // the last two are factors
+	to = len(s)
 	if len(s) < 2 || !s.IsPositive() {
-		return s
+		return 0, to
 	}
 	factor, usual := max(math.Exp(deviations*n.robust), least), s[(len(s)-1)/2]
 	if len(s) > 2 {
 		factor = min(factor, sure)
 	}
-	for s.High() > usual*factor {
-		s = s[:len(s)-1]
+	for s[to-1] > usual*factor {
+		to--
 	}
 	// Disturbance slows a run, so it takes more to call a fast one odd.
-	for len(s) > 3 && s.Low() < usual/factor && s[1] >= usual/factor {
-		s = s[1:]
+	if to > 3 && s[0] < usual/factor && s[1] >= usual/factor {
+		from = 1
 	}
-	return s
+	return from, to
 }
 
 // Deviation returns the scatter of one run, as the logarithm of a factor.
@@ -74,6 +94,9 @@ func (n Noise) Deviation() float64 {
 
 // Measured reports whether there were enough repeats to speak of noise.
 func (n Noise) Measured() bool { return n.freedom >= 2 }
+
+// GeometricMean returns the mean that suits times. Unlike the median, it moves with every run.
+func (s Sample) GeometricMean() float64 { return math.Exp(s.meanLog()) }
 
 func (s Sample) meanLog() (mean float64) {
 	for _, v := range s {
