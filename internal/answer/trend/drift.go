@@ -51,8 +51,8 @@ func (h *History) takeDrift(bounds []int) bool {
 	for i, start := range bounds[:len(bounds)-1] {
 		level := h.level(start, bounds[i+1])
 		for at := start; at < bounds[i+1]; at++ {
-			positions, logs = append(positions, float64(at)), append(logs, math.Log(h.Versions[at].Time))
-			byLevels += math.Abs(math.Log(h.Versions[at].Time / level))
+			positions, logs = append(positions, float64(at)), append(logs, math.Log(h.Versions[at].usual()))
+			byLevels += math.Abs(math.Log(h.Versions[at].usual() / level))
 		}
 	}
 	intercept, slope := stat.LinearRegression(positions, logs, nil, false)
@@ -66,6 +66,9 @@ func (h *History) takeDrift(bounds []int) bool {
 			slope*float64(to-1)),
 	}}
 	if byLine/(count-2) > byLevels/max(count-2*float64(len(bounds)-1), 1) || math.Abs(d.Change()) < leastStep {
+		return false
+	}
+	if h.dispute(from, (from+to)/2, to) {
 		return false
 	}
 	if window := min((to-from)/4, 9); len(h.Loops) > 1 {

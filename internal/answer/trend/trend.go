@@ -19,6 +19,8 @@ type History struct {
 	Loops    []*Loop // in the order in which they first appear; the first is the root
 	Steps    []Step
 	Drifts   []Drift
+	// Disputed are the split versions on which it depends whether the time changed.
+	Disputed []*Version
 	// Latest is the last version against the one before, if it differs and is no step yet.
 	Latest *compare.Comparison
 }
@@ -28,16 +30,20 @@ type Version struct {
 	*repeats.Configuration
 	Others int     // configurations of it that are left out
 	Time   float64 // the median, without the disturbed runs
-	Steady int     // runs that are not disturbed
 	Parts  []Part
+
+	core       stats.Sample // the runs that lie together
+	isSplit    bool         // more than a third do not
+	isDisputed bool         // a change depends on whether those count
 }
 
 // Step is a lasting change.
 type Step struct {
-	Version       int     // the first on the new level
-	Before, After float64 // the levels
-	Part          *Part   // the loop behind it, in that version or else the one before; nil if none is timed
-	Seconds       float64 // by which its cost changed
+	Version       int      // the first on the new level
+	Before, After float64  // the levels
+	Part          *Part    // the loop behind it; nil if none is timed
+	In            *Version // that has the Part
+	Seconds       float64  // by which its cost changed
 	Cause         account.Cause
 	Comparison    *compare.Comparison // of that version with the one before
 }
@@ -56,14 +62,19 @@ func Of(inputs []compare.Input) *History {
 		if h.isDrifting(bounds[i]) {
 			continue
 		}
-		step := h.step(bounds[i-1], bounds[i], bounds[i+1])
+		from, to := around(bounds[i-1], bounds[i], bounds[i+1])
+		if math.Abs(h.changeBy((*Version).usual, from, bounds[i], to)) < leastStep || h.dispute(from, bounds[i], to) {
+			continue
+		}
+		step := h.step(from, bounds[i], to)
 		// One version cannot show that a change lasts, but repeats and an edited loop speak for it.
 		last := step.Version == len(h.Versions)-1
-		unproven := last && (h.Versions[step.Version].Steady < 2 || step.Comparison.Sides[1].Machine != nil)
-		if math.Abs(step.Change()) >= leastStep && !unproven {
+		unproven := last && (len(h.Versions[step.Version].core) < 2 || step.Comparison.Sides[1].Machine != nil)
+		if !unproven {
 			h.Steps = append(h.Steps, step)
 		}
 	}
+	h.listDisputed()
 	if last := len(h.Versions) - 1; last > 0 && !h.isDrifting(last) &&
 		!slices.ContainsFunc(h.Steps, func(s Step) bool { return s.Version == last }) {
 		c := h.compareAt(last)
@@ -102,8 +113,7 @@ func (h *History) addVersions(inputs []compare.Input) stats.Noise {
 	}
 	noise := repeats.NoiseOf(chosen...)
 	for _, v := range h.Versions {
-		steady := noise.Steady(v.Times)
-		v.Time, v.Steady = steady.Median(), len(steady)
+		v.Time, v.core, v.isSplit = noise.Steady(v.Times).Median(), noise.Core(v.Times), noise.IsSplit(v.Times)
 	}
 	return noise
 }
@@ -113,26 +123,37 @@ func (h *History) levels(noise stats.Noise) (levels []stats.Level) {
 	const leastDrift, enoughVersions, medianDifference = 0.015, 8, 0.954
 	var differences []float64
 	for i, v := range h.Versions[1:] {
-		differences = append(differences, math.Abs(math.Log(v.Time/h.Versions[i].Time)))
+		differences = append(differences, math.Abs(math.Log(v.usual()/h.Versions[i].usual())))
 	}
 	between := 0.0
 	if len(h.Versions) >= enoughVersions {
 		between = stats.Median(differences) / medianDifference
 	}
 	for _, v := range h.Versions {
-		within := noise.Deviation() / math.Sqrt(float64(v.Steady))
+		within := noise.Deviation() / math.Sqrt(float64(len(v.core)))
 		if between > 0 && !noise.Measured() {
 			within = 0
 		}
 		deviation := max(math.Hypot(within, leastDrift), between)
 		levels = append(levels,
-			stats.Level{Value: math.Log(v.Time), Deviation: deviation, Weight: float64(min(v.Steady, 2))})
+			stats.Level{Value: math.Log(v.usual()), Deviation: deviation, Weight: float64(min(len(v.core), 2))})
 	}
 	return levels
 }
 
-func (h *History) level(from, to int) float64 {
-	return stats.SampleOf(h.Versions[from:to], func(v *Version) float64 { return v.Time }).Median()
+// usual returns the time by which steps are looked for.
+func (v *Version) usual() float64 { return v.core.Median() }
+
+func (h *History) level(from, to int) float64 { return h.levelBy((*Version).usual, from, to) }
+
+func (h *History) levelBy(timeOf func(*Version) float64, from, to int) float64 {
+	return stats.SampleOf(h.Versions[from:to], timeOf).Median()
+}
+
+// around narrows the levels on the two sides of a version to the nearest versions.
+func around(from, at, to int) (int, int) {
+	const window = 9
+	return max(from, at-window), min(to, at+window)
 }
 
 func (h *History) compareAt(version int) *compare.Comparison {
@@ -143,9 +164,10 @@ func (h *History) compareAt(version int) *compare.Comparison {
 
 // step describes the one at a version, between the levels that begin and end at two others.
 func (h *History) step(from, at, to int) Step {
-	const window = 9
-	from, to = max(from, at-window), min(to, at+window)
-	s := Step{Version: at, Before: h.level(from, at), After: h.level(at, to), Comparison: h.compareAt(at)}
+	shown := func(v *Version) float64 { return v.Time }
+	s := Step{
+		Version: at, Before: h.levelBy(shown, from, at), After: h.levelBy(shown, at, to), Comparison: h.compareAt(at),
+	}
 	if s.Comparison.TimesLoops(1) {
 		h.blame(&s, at, h.costs(from, at), h.costs(at, to))
 	}
@@ -162,7 +184,7 @@ func (h *History) blame(s *Step, at int, before, after map[*Loop]account.Costs) 
 				change[cause] = direction * (after[part.Loop][cause] - before[part.Loop][cause])
 			}
 			if change.Sum() > direction*s.Seconds {
-				s.Part, s.Seconds, s.Cause = &v.Parts[i], direction*change.Sum(), change.Largest()
+				s.Part, s.In, s.Seconds, s.Cause = &v.Parts[i], v, direction*change.Sum(), change.Largest()
 			}
 		}
 	}

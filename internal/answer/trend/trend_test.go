@@ -69,3 +69,28 @@ func TestOneRunCannotShowThatAChangeLasts(t *testing.T) {
 func TestAFewVersionsAreNoDrift(t *testing.T) {
 	clitest.Equal(t, 0, len(history(t, 1, 1.2, 1.42, 1.66, 1.93, 2.22).Drifts))
 }
+
+func TestNoStepRestsOnLeavingOutOverAThird(t *testing.T) {
+	kinds := map[rune][]float64{
+		'1': {1, 1, 1, 1, 1, 1}, '+': {1.3, 1.3, 1.3, 1.3, 1.3, 1.3}, '4': {4, 4, 4, 4, 4, 4},
+		'h': {1, 1, 1, 2, 2.2, 2.5}, 'f': {1, 1, 1, 2, 2.2}, 't': {1, 1, 1, 1, 2.2, 2.5},
+	}
+	for versions, want := range map[string]string{
+		"111hh": "0 steps, unsure 3 4", "111ff": "0 steps, unsure 3 4", "111tt": "0 steps, unsure",
+		"11h11": "0 steps, unsure", "1111h": "0 steps, unsure 4", "hh+++": "0 steps, unsure 0 1",
+		"++hh": "0 steps, unsure 2 3", "tt+++": "1 steps, unsure", "11h1444": "1 steps, unsure",
+	} {
+		var inputs []compare.Input
+		for i, kind := range versions {
+			inputs = append(inputs, compare.Input{Path: fmt.Sprint(i), Runs: made.Timed(t, []int{2}, kinds[kind]...)})
+		}
+		h := trend.Of(inputs)
+		got := fmt.Sprint(len(h.Steps), " steps, unsure")
+		for _, v := range h.Disputed {
+			got += " " + v.Label
+		}
+		if got != want {
+			t.Errorf("%s: %s, want %s", versions, got, want)
+		}
+	}
+}

@@ -64,7 +64,14 @@ func StepNotes(h *trend.History, s trend.Step) []string {
 
 // HistoryNotes says what is no step, and what the versions cannot show.
 func HistoryNotes(h *trend.History) (notes []string) {
-	if len(h.Steps) == 0 && len(h.Drifts) == 0 {
+	if len(h.Disputed) > 0 {
+		var labels text.Distinct
+		for _, v := range h.Disputed {
+			labels.Add(v.Label)
+		}
+		notes = append(notes, "Unsure about "+labels.List(4)+": more than a third of the runs are far from the other "+
+			"repeats, and whether the time changed there depends on which runs count. Repeat them on a quiet machine.")
+	} else if len(h.Steps) == 0 && len(h.Drifts) == 0 {
 		notes = append(notes, "No lasting change stands out from the noise.")
 	}
 	if c := h.Latest; c != nil {
