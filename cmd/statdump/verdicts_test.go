@@ -46,6 +46,16 @@ func TestAnUnsureGate(t *testing.T) {
 	clitest.Contains(t, statdump.OK(t, append(gate, "--json")...), `"verdict":"unsure"`)
 }
 
+func TestHalfOfASideIsNotLeftOut(t *testing.T) {
+	steady, split := timed(t, 1, 1.001, 1.002, 1.003, 1.004, 1.005), timed(t, 1.006, 1.007, 1.008, 2, 2.2, 2.5)
+	gate := statdump.Run("compare", "--fail-slower", "5", "--fail-unsure", steady, split).Want(t, 4, "a third")
+	clitest.Contains(t, gate.Stdout, "Unsure: B takes 50.0% more time", "but counted", "(2.50 s)")
+	clitest.Lacks(t, gate.Stdout, "Left out", "within noise")
+	history := statdump.OK(t, "trend", steady, steady, split, split)
+	clitest.Contains(t, history, "Unsure about")
+	clitest.Lacks(t, history, "No lasting change")
+}
+
 func TestTheGateComparesLikeWithLike(t *testing.T) {
 	study := func(factor float64) string {
 		files := map[string][]byte{}

@@ -28,7 +28,8 @@ type Side struct {
 	Time    float64 // the median of Repeats, without the disturbed runs
 
 	Disturbed []*account.Account
-	Crashed   int // runs that are left out
+	FarOff    []*account.Account // like those, but too many of their configuration to be left out
+	Crashed   int                // runs that are left out
 
 	// These are against the first side, which has none of them.
 	Change   stats.Change
@@ -43,7 +44,8 @@ type Side struct {
 
 // Pair is one configuration on the first side and on another.
 type Pair struct {
-	First, Other *repeats.Configuration
+	First, Other  *repeats.Configuration
+	Before, After float64 // their medians, without the disturbed runs
 	stats.Change
 }
 
@@ -114,6 +116,8 @@ func (s *Side) judge(first *Side, test stats.Test) {
 	each.Among = len(s.Pairs)
 	for i, p := range s.Pairs {
 		samples = append(samples, [2]stats.Sample{p.First.Times, p.Other.Times})
+		s.Pairs[i].Before = test.Noise.Steady(p.First.Times).Median()
+		s.Pairs[i].After = test.Noise.Steady(p.Other.Times).Median()
 		s.Pairs[i].Change = each.Of(p.First.Times, p.Other.Times)
 	}
 	s.Change = test.OfAll(samples)
@@ -144,11 +148,14 @@ func (s *Side) show(setup account.Setup, label string, noise stats.Noise) {
 		if c.Compare(setup) == 0 {
 			shown = c
 		}
-		_, disturbed := c.Steady(noise)
-		s.Disturbed = append(s.Disturbed, disturbed...)
+		if _, far := c.Within(noise.Core(c.Times)); noise.IsSplit(c.Times) {
+			s.FarOff = append(s.FarOff, far...)
+		} else {
+			s.Disturbed = append(s.Disturbed, far...)
+		}
 	}
 	own := *shown.Repeats
-	steady, _ := own.Steady(noise)
+	steady, _ := own.Within(noise.Steady(own.Times))
 	s.Repeats, s.steady = &own, repeats.New(steady...)
 	s.Label, s.Typical, s.Time = label, s.steady.Typical, s.steady.Times.Median()
 }

@@ -126,3 +126,41 @@ func TestALoopThatWasEditedIsNoSignOfTheMachine(t *testing.T) {
 	before.Outline[2].EndLine, after.Outline[2].EndLine = 5, 9
 	clitest.Equal(t, true, of([]*account.Account{before}, []*account.Account{after}).Sides[1].Machine == nil)
 }
+
+func TestTheGateWhereManyRunsAreFarOff(t *testing.T) {
+	steady, halfSlow := []float64{1, 1, 1, 1, 1, 1}, []float64{1, 1, 1, 2, 2.2, 2.5}
+	slower := []float64{1.2, 1.2, 1.2, 1.2, 1.2}
+	for name, c := range map[string]struct {
+		first, other []float64
+		want         compare.Outcome
+	}{
+		"half of the new runs":        {steady, halfSlow, compare.Unsure},
+		"two of five new runs":        {steady, halfSlow[:5], compare.Unsure},
+		"slower than half of the old": {halfSlow, slower, compare.Unsure},
+		"slower than most of the old": {halfSlow[:5], slower, compare.Fails},
+		"slower than one of two":      {[]float64{1, 2}, []float64{1.3, 1.3}, compare.Fails},
+		"no slower than any":          {halfSlow, steady, compare.Passes},
+	} {
+		t.Run(name, func(t *testing.T) {
+			got := of(made.Timed(t, []int{2}, c.first...), made.Timed(t, []int{2}, c.other...))
+			clitest.Equal(t, stats.Unsure, got.Sides[1].Change.Verdict)
+			clitest.Equal(t, c.want, got.Gate(1, 0.05).Outcome)
+			clitest.Equal(t, 0, len(got.Sides[0].Disturbed)+len(got.Sides[1].Disturbed))
+		})
+	}
+}
+
+func TestOneSplitConfigurationMakesTheGateUnsure(t *testing.T) {
+	var first, other []*account.Account
+	for processes := 1; processes <= 40; processes++ {
+		first = append(first, made.Timed(t, []int{processes}, 1, 1.01, 1.01, 1.02)...)
+		seconds := []float64{0.9, 0.91, 0.91, 0.92}
+		if processes == 7 {
+			seconds = []float64{1, 1.01, 2, 2.1}
+		}
+		other = append(other, made.Timed(t, []int{processes}, seconds...)...)
+	}
+	ruling := of(first, other).Gate(1, 0.05)
+	clitest.Equal(t, compare.Unsure, ruling.Outcome)
+	clitest.Equal(t, 7, ruling.Pair.Other.Processes)
+}

@@ -26,13 +26,15 @@ type Ruling struct {
 	Crashes  bool
 	Unpaired bool
 	Pair     *Pair // the one configuration that fails, or may
+	// AboveUsual says that the verdict is unsure, but every run is too far above the usual time of the first side.
+	AboveUsual bool
 }
 
 // Gate judges whether a side is slower than the first by more than a share.
 //
 // It is if its change exceeds that and is beyond noise. It also is if its every run
 // exceeds every run of the first by that much: that is all that single runs can show,
-// and more runs of the kind must not open the gate.
+// and more runs of the kind must not open the gate. Nor must a few slow runs of the first side.
 func (c *Comparison) Gate(side int, allowed float64) Ruling {
 	s := c.Sides[side]
 	for _, own := range []*Side{c.Sides[0], s} {
@@ -50,6 +52,9 @@ func (c *Comparison) Gate(side int, allowed float64) Ruling {
 	if exceeds(s.Change) || apart {
 		return Ruling{Outcome: Fails}
 	}
+	if s.Change.IsDisputed() && s.Change.Leaning == stats.Slower && s.isAboveUsual(allowed) {
+		return Ruling{Outcome: Fails, AboveUsual: true}
+	}
 	if i := slices.IndexFunc(s.Pairs, func(p Pair) bool { return p.Low > allowed }); i >= 0 {
 		return Ruling{Outcome: Fails, Pair: &s.Pairs[i]}
 	}
@@ -63,8 +68,21 @@ func (c *Comparison) Gate(side int, allowed float64) Ruling {
 	case !(s.Change.High <= allowed) && c.Shared(side) < len(s.All.Runs):
 		return Ruling{Outcome: Unsure}
 	}
-	if i := slices.IndexFunc(s.Pairs, func(p Pair) bool { return exceeds(p.Change) }); i >= 0 {
+	mayFail := func(p Pair) bool { return exceeds(p.Change) || p.IsDisputed() && p.High > allowed }
+	if i := slices.IndexFunc(s.Pairs, mayFail); i >= 0 && c.Shared(side) < len(s.All.Runs) {
 		return Ruling{Outcome: Unsure, Pair: &s.Pairs[i]}
 	}
 	return Ruling{Outcome: Passes}
+}
+
+// isAboveUsual reports whether every run exceeds by a share the median of all runs of the first side.
+// The median of two runs is half that of a disturbed one, so there the faster stands for it.
+func (s *Side) isAboveUsual(share float64) bool {
+	return !slices.ContainsFunc(s.Pairs, func(p Pair) bool {
+		usual := p.First.Times.Median()
+		if len(p.First.Times) == 2 {
+			usual = p.First.Times.Low()
+		}
+		return p.Other.Times.Low() <= (1+share)*usual
+	})
 }

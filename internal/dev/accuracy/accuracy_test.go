@@ -85,8 +85,13 @@ func TestTheGate(t *testing.T) {
 	if testing.Short() {
 		t.Skip("makes 12,000 comparisons")
 	}
-	if five := judgeGate()[2]; five.runs != 5 || five.falseAlarms > 0.03 || five.found < 0.93 {
-		t.Errorf("%+v", five)
+	limits := map[int]gateRates{
+		2: {falseAlarms: 0.025, found: 0.9}, 3: {falseAlarms: 0.015, found: 0.95}, 5: {falseAlarms: 0.01, found: 0.985},
+	}
+	for _, rates := range judgeGate() {
+		if limit := limits[rates.runs]; rates.falseAlarms > limit.falseAlarms || rates.found < limit.found {
+			t.Errorf("%+v", rates)
+		}
 	}
 }
 

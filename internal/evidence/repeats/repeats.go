@@ -53,17 +53,16 @@ func (r *Repeats) Alike() []*account.Account {
 	})
 }
 
-// Steady parts the runs into those that a noise explains, and those that were disturbed.
-func (r *Repeats) Steady(noise stats.Noise) (steady, disturbed []*account.Account) {
-	times := noise.Steady(r.Times)
+// Within parts the runs into those in the range of some times, and the others.
+func (r *Repeats) Within(times stats.Sample) (inside, outside []*account.Account) {
 	for _, run := range r.Runs {
 		if run.Time < times.Low() || run.Time > times.High() {
-			disturbed = append(disturbed, run)
+			outside = append(outside, run)
 		} else {
-			steady = append(steady, run)
+			inside = append(inside, run)
 		}
 	}
-	return steady, disturbed
+	return inside, outside
 }
 
 // NoiseOf pools the noise of configurations, since each has few runs.

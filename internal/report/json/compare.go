@@ -67,7 +67,7 @@ type comparedPair struct {
 func newComparedPair(p compare.Pair) comparedPair {
 	return comparedPair{
 		Grid: list(p.Other.Grid), Threads: p.Other.Threads, Devices: p.Other.Devices,
-		Before: number(p.First.Times.Median()), After: number(p.Other.Times.Median()), verdict: newVerdict(p.Change),
+		Before: number(p.Before), After: number(p.After), verdict: newVerdict(p.Change),
 	}
 }
 

@@ -40,7 +40,7 @@ func Pairs(c *compare.Comparison, side int) Table {
 		ShareChange.Columns("change"), Mark.Columns("between", "verdict"))
 	for _, p := range slices.SortedStableFunc(slices.Values(c.Sides[side].Pairs),
 		func(a, b compare.Pair) int { return cmp.Compare(b.Share, a.Share) }) {
-		t.Add(Words(wording.Setup(p.Other.Setup)), Of(p.First.Times.Median()), Of(p.Other.Times.Median()), Of(p.Share),
+		t.Add(Words(wording.Setup(p.Other.Setup)), Of(p.Before), Of(p.After), Of(p.Share),
 			Words(wording.Interval(p.Change)), Words(p.Verdict.String())).Link = Link{Run: p.Other.Typical}
 	}
 	return t
@@ -101,7 +101,7 @@ func Pair(c *compare.Comparison, side int) [3]Table {
 
 func marksOf(m compare.Match, side int) Cell {
 	marks := ""
-	if change := m.Sides[side].Change; change.Measured && !change.Differs() {
+	if change := m.Sides[side].Change; change.Measured && !change.Differs() && !change.IsDisputed() {
 		marks = "~"
 	}
 	if m.Doubtful(side) {

@@ -15,7 +15,7 @@ import (
 // SideNotes says what else than the time is different on a side.
 func SideNotes(c *compare.Comparison, side int) (notes []string) {
 	s := c.Sides[side]
-	notes = append(notes, disturbed(s.Disturbed, Letter(side)))
+	notes = append(notes, disturbed(s.Disturbed, Letter(side)), farOff(s.FarOff, Letter(side)))
 	if side > 0 {
 		notes = append(notes, OtherChanges(c, side)...)
 		if shared := c.Shared(side); shared > 0 {
@@ -36,12 +36,24 @@ func disturbed(runs []*account.Account, side string) string {
 	if len(runs) == 0 {
 		return ""
 	}
+	return fmt.Sprintf("Left out of %s, because the time is far from that of the other repeats: %s.", side,
+		withTimes(runs))
+}
+
+func farOff(runs []*account.Account, side string) string {
+	if len(runs) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("Far from the other repeats of %s, but counted, because they are more than a third: %s.", side,
+		withTimes(runs))
+}
+
+func withTimes(runs []*account.Account) string {
 	var names text.Distinct
 	for _, run := range runs {
 		names.Add(run.Name + " (" + text.Seconds(run.Time) + ")")
 	}
-	return fmt.Sprintf("Left out of %s, because the time is far from that of the other repeats: %s.", side,
-		names.List(3))
+	return names.List(3)
 }
 
 func recounts(c *compare.Comparison, side int) string {

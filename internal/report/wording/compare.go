@@ -24,9 +24,12 @@ func Change(c *compare.Comparison, side int) string {
 		over = " on average over " + text.Count(len(s.Pairs), "configuration")
 	}
 	noise := ""
-	if change.Measured && change.Differs() {
+	switch {
+	case change.IsDisputed():
+		noise = ", but the verdict depends on which runs count"
+	case change.Measured && change.Differs():
 		noise = ", which is beyond noise"
-	} else if change.Measured {
+	case change.Measured:
 		noise = ", which is within noise"
 	}
 	return fmt.Sprintf("%s: %s takes %s A%s%s (%s).", capital(change.Verdict.String()), name,
@@ -44,12 +47,17 @@ func MoreRuns(change stats.Change) string {
 	if change.Verdict != stats.Unsure || !text.Finite(change.Low) {
 		return ""
 	}
-	return settling(change.MoreRuns())
+	return settling(change, change.MoreRuns())
 }
 
-func settling(runs int) string {
-	if runs == stats.MostRuns {
+func settling(change stats.Change, runs int) string {
+	switch {
+	case runs == stats.MostRuns:
 		return "Even many more runs would not decide it."
+	case change.IsDisputed():
+		return fmt.Sprintf("More than a third of a side's repeats are far from its others. If another job disturbed "+
+			"them, about %s on each side would decide it. If such times come again, the program itself may be the "+
+			"cause.", text.Count(runs, "more run"))
 	}
 	return fmt.Sprintf("About %s on each side would decide it.", text.Count(runs, "more run"))
 }
@@ -150,9 +158,12 @@ func Gate(c *compare.Comparison, side int, allowed float64, r compare.Ruling) st
 		return opening + crashes(s)
 	case r.Unpaired:
 		return opening + "it has no runs on " + setupsOf(s.Unpaired[0])
+	case r.AboveUsual:
+		return fmt.Sprintf("every run of %s is slower than the usual time of %s by more than the %s that is allowed, "+
+			"though some runs of %s are much slower than its others.", name, first, text.Percent(allowed), first)
 	case r.Outcome == compare.Unsure:
 		return fmt.Sprintf("%sagainst %s its time changes by %s, and %s is allowed. %s",
-			opening, first, Interval(change), text.Percent(allowed), settling(change.MoreRunsToClear()))
+			opening, first, Interval(change), text.Percent(allowed), settling(change, change.MoreRunsToClear()))
 	}
 	verdict := fmt.Sprintf("%s is slower than %s by %s, and %s is allowed.", name, first, text.Percent(change.Share),
 		text.Percent(allowed))
