@@ -3,6 +3,7 @@
 package advice
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"sync"
@@ -23,7 +24,7 @@ type Report struct {
 	Items   []Item  // the largest first
 	Erratic float64 // seconds of unevenness that do not recur from run to run
 
-	// Mixed is the runs that were given, if they lie in two levels. The advice is then on those of one.
+	// Mixed is the runs that were given, if they are not all repeats. The advice is then on those that are.
 	Mixed *repeats.Repeats
 	// IsTooShort says that the run did too little work for its losses to mean anything.
 	IsTooShort bool
@@ -112,11 +113,8 @@ func (it Item) Where() (source string, line int64) {
 // Of advises on some repeats.
 func Of(e Evidence) *Report {
 	var mixed *repeats.Repeats
-	all := e.Repeats
-	for _, level := range all.Levels() {
-		if slices.Contains(level.Runs, all.Typical) {
-			mixed, e.Repeats, e.Study = all, level, nil
-		}
+	if like := e.Repeats.LikeTypical(); like != e.Repeats {
+		mixed, e.Repeats = e.Repeats, like
 	}
 	r := &Report{Account: settledBySource(e.Repeats.Pooled, e.Sources), Evidence: e, Mixed: mixed}
 	r.weights = sync.OnceValue(func() *balance.Answer { return balance.Of(e.Repeats, nil, e.Sources) })
@@ -147,6 +145,9 @@ func (r *Report) findLosses() {
 		r.Items = append(r.Items, it)
 	}
 }
+
+// Given returns the runs that advice was asked for.
+func (r *Report) Given() *repeats.Repeats { return cmp.Or(r.Mixed, r.Repeats) }
 
 // Balance returns the weights for the runs, or why none would help.
 func (r *Report) Balance() *balance.Answer { return r.weights() }

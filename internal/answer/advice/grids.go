@@ -69,7 +69,8 @@ func (r *Report) sparesPipelines() func(grid []int) bool {
 // useMeasuredGrids lets the user's own runs overrule a grid that was only reasoned out.
 func (r *Report) useMeasuredGrids(it *Item) {
 	dependsOnGrid := []account.Cause{account.Imbalance, account.Grid, account.Shadow, account.Pipeline}
-	if r.Study == nil || !slices.Contains(dependsOnGrid, it.Cause) && it.Rival != account.Pipeline {
+	if r.Study == nil || r.Mixed != nil ||
+		!slices.Contains(dependsOnGrid, it.Cause) && it.Rival != account.Pipeline {
 		return
 	}
 	rivals := slices.DeleteFunc(slices.Clone(r.Study.Configurations), func(c *repeats.Configuration) bool {

@@ -20,32 +20,63 @@ type Doubt struct {
 
 // Doubt looks for signs of different setups, programs or problem sizes.
 func (r *Repeats) Doubt() (d Doubt) {
-	// Sharing a node makes work up to half again as slow. Half again as wide a
-	// problem, in two dimensions, doubles it.
-	// Another job on the machine can slow one run by more.
-	const differentWork, disturbed = 1.8, 2.6
 	if setups := len(BySetup(r.Runs)); setups > 1 {
 		return Doubt{Setups: setups}
 	}
 	if programs := len(ByProgram(r.Runs)); programs > 1 {
 		return Doubt{Programs: programs}
 	}
-	work := func(run *account.Account) float64 { return run.Total()[account.Useful] }
-	byWork := func(a, b *account.Account) int { return cmp.Compare(work(a), work(b)) }
-	sorted := slices.SortedStableFunc(slices.Values(r.Runs), byWork)
-	if last := len(sorted) - 1; last > 0 && work(sorted[last]) < disturbed*work(sorted[last/2]) {
-		sorted = sorted[:last]
-	}
-	least, most := sorted[0], sorted[len(sorted)-1]
-	if factor := work(most) / work(least); factor > differentWork && work(most) > most.Time/10 {
-		d.Least, d.Most, d.Factor = least, most, factor
-	}
+	d.Least, d.Most, d.Factor = r.unequalWork()
 	d.Levels = r.Levels()
 	d.Counts = slices.ContainsFunc(r.Alike(), func(run *account.Account) bool {
 		return !slices.EqualFunc(run.Outline, r.Typical.Outline,
 			func(a, b *outline.Node) bool { return a.Count == b.Count })
 	})
 	return d
+}
+
+// Sharing a node makes work up to half again as slow. Half again as wide a problem, in two dimensions, doubles it.
+const differentWork = 1.8
+
+func usefulWork(run *account.Account) float64 { return run.Total()[account.Useful] }
+
+// unequalWork returns the runs with the least and the most work, or nil if those differ as repeats may.
+func (r *Repeats) unequalWork() (least, most *account.Account, factor float64) {
+	const disturbed = 2.6 // another job on the machine can slow one run by so much
+	byWork := func(a, b *account.Account) int { return cmp.Compare(usefulWork(a), usefulWork(b)) }
+	sorted := slices.SortedStableFunc(slices.Values(r.Runs), byWork)
+	if last := len(sorted) - 1; last > 0 && usefulWork(sorted[last]) < disturbed*usefulWork(sorted[last/2]) {
+		sorted = sorted[:last]
+	}
+	least, most = sorted[0], sorted[len(sorted)-1]
+	if factor = usefulWork(most) / usefulWork(least); factor > differentWork && usefulWork(most) > most.Time/10 {
+		return least, most, factor
+	}
+	return nil, nil, 0
+}
+
+// LikeTypical returns the runs that are repeats of the typical one, by their time and their work.
+// That is r itself unless they lie in two levels, or seem to be of different problems.
+func (r *Repeats) LikeTypical() *Repeats {
+	if len(r.Runs) == 1 {
+		return r
+	}
+	for _, level := range r.Levels() {
+		if slices.Contains(level.Runs, r.Typical) {
+			return level
+		}
+	}
+	if least, _, _ := r.unequalWork(); least == nil {
+		return r
+	}
+	usual := usefulWork(r.Typical)
+	like := slices.DeleteFunc(slices.Clone(r.Runs), func(run *account.Account) bool {
+		return run != r.Typical && max(usefulWork(run), usual) > differentWork*min(usefulWork(run), usual)
+	})
+	if len(like) == len(r.Runs) {
+		return r
+	}
+	return New(like...)
 }
 
 // Levels returns the faster and the slower runs if their times lie in two clear groups, and otherwise nil.

@@ -27,6 +27,8 @@ func (r *Repeats) pool() *account.Account {
 			p.Costs[cause] = stats.SampleOf(runs,
 				func(run *account.Account) float64 { return run.Places[i].Costs[cause] }).Median()
 		}
+		p.Measuring = stats.SampleOf(runs,
+			func(run *account.Account) float64 { return run.Places[i].Measuring }).Median()
 		if p.Profiles != nil {
 			p.Profiles = new(*p.Profiles)
 			p.Profiles.Work = medianProfile(runs, i, func(f *account.Profiles) account.Profile { return f.Work })

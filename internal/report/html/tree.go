@@ -77,7 +77,7 @@ func newTree(d *wording.Diagnosis, sharers int) (t tree) {
 		}
 		t.ids = append(t.ids, iv.ID)
 		if len(t.Tables) == i {
-			t.Tables = spendIfAny(&tableRoom, t.Tables, newDetailTables(run, iv, d.DeviceUse.Mislabelled))
+			t.Tables = spendIfAny(&tableRoom, t.Tables, newDetailTables(run, iv, d.Shown.DeviceUse.Mislabelled))
 		}
 		if len(t.Ranks) == i {
 			t.Ranks = spendIfAny(&rankRoom, t.Ranks, newRanks(iv, wanted))

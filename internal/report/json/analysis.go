@@ -182,9 +182,9 @@ func Analysis(w *bufio.Writer, d *wording.Diagnosis, intervals []*analysis.Inter
 		DeviceUse *deviceUse   `json:"device_use"`
 		Findings  []finding    `json:"findings"`
 	}{
-		Schema: schema, File: fileOf(d.Account), Warnings: list(run.Warnings), Stamps: run.Stamps.State.String(),
+		Schema: schema, File: fileOf(d.Shown), Warnings: list(run.Warnings), Stamps: run.Stamps.State.String(),
 		Advice: each(d.Advice, newAdviceItem), Notes: list(d.AllNotes()),
-		ThreadUse: newThreadUse(d.ThreadUse), DeviceUse: newDeviceUse(d.DeviceUse),
+		ThreadUse: newThreadUse(d.Shown.ThreadUse), DeviceUse: newDeviceUse(d.Shown.DeviceUse),
 		Findings: each(wording.TopFindings(run), func(f analysis.Finding) finding { return newFinding(f, d.Outline) }),
 	})
 	writeList(w, "intervals", "\n", len(intervals), func(i int) []byte {

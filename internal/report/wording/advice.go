@@ -10,6 +10,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/outline"
+	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
 	"github.com/dvmstat/dvmstat/internal/source/program"
 	"github.com/dvmstat/dvmstat/internal/source/syntax"
@@ -41,8 +42,10 @@ func (a Advice) Title() string {
 // Diagnosis is all that is said of one run.
 type Diagnosis struct {
 	*advice.Report
-	Run      *analysis.Run // the typical one, in full; nil where only the advice is wanted
-	Scope    string        // which runs the advice is about, unless it is one
+	Run *analysis.Run // the typical one, in full; nil where only the advice is wanted
+	// Shown is the account of that one run. Its figures are shares of its own time, and not of the repeats' median.
+	Shown    *account.Account
+	Scope    string // which runs the advice is about, unless it is one
 	Advice   []Advice
 	Verdicts []Verdict
 	Notes    []string
@@ -50,7 +53,8 @@ type Diagnosis struct {
 
 // Diagnose puts a report into words.
 func Diagnose(r *advice.Report, run *analysis.Run) *Diagnosis {
-	d := &Diagnosis{Report: r, Run: run, Scope: scope(r), Verdicts: verdicts(r), Notes: notes(r)}
+	d := &Diagnosis{Report: r, Run: run, Shown: accountOf(run, r.Given()), Scope: scope(r), Notes: notes(r)}
+	d.Verdicts = verdicts(d.Shown)
 	for _, it := range r.Items {
 		a := Advice{
 			Item: it, Claim: claim(r.Time, it), Evidence: evidence(r, it), Fixes: fixesOf(r, it), Limits: limits(r, it),
@@ -72,8 +76,18 @@ func Diagnose(r *advice.Report, run *analysis.Run) *Diagnosis {
 	return d
 }
 
+// accountOf finds a run among its repeats. If it is nil, the typical one stands for it.
+func accountOf(run *analysis.Run, among *repeats.Repeats) *account.Account {
+	for _, a := range among.Runs {
+		if run != nil && a.Name == run.Name && a.Time == run.Root().Times.Execution {
+			return a
+		}
+	}
+	return among.Typical
+}
+
 func scope(r *advice.Report) (words string) {
-	if r.Study != nil && len(r.Study.Configurations) > 1 && r.Study.Fastest().Repeats == r.Repeats {
+	if r.Study != nil && len(r.Study.Configurations) > 1 && r.Study.Fastest().Repeats == r.Given() {
 		words = fmt.Sprintf("This is the fastest of %d configurations; statdump sweep shows them all. ",
 			len(r.Study.Configurations))
 	}

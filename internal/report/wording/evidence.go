@@ -95,8 +95,8 @@ func signs(r *advice.Report, it advice.Item) string {
 		return fmt.Sprintf("%d threads were set up and are timed elsewhere, but this work runs outside them, on one.",
 			r.ThreadUse.Count)
 	case account.GPUIdle:
-		return fmt.Sprintf("The host computes while the GPUs wait: all their work sums to %s, in a run of %s.",
-			text.Seconds(r.DeviceUse.Busy()*float64(r.DeviceUse.Count)), text.Seconds(r.Time))
+		return fmt.Sprintf("The host computes while the GPUs wait: on average each is busy for %s, in a run of %s.",
+			text.Seconds(r.DeviceUse.Busy()), text.Seconds(r.Repeats.Typical.Time))
 	case account.GPUCopies:
 		return fmt.Sprintf("The GPUs make %s, against %s in kernels.", copies(it.Device),
 			text.Seconds(it.Device.Kernels))

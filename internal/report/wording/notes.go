@@ -9,6 +9,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/answer/advice"
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/outline"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
 	"github.com/dvmstat/dvmstat/internal/source/syntax"
@@ -22,7 +23,7 @@ type Verdict struct {
 	OnGPUs bool
 }
 
-func verdicts(r *advice.Report) (all []Verdict) {
+func verdicts(r *account.Account) (all []Verdict) {
 	wall := r.Time
 	switch t := r.ThreadUse; {
 	case !t.Timed || !r.Judged:

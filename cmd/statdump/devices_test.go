@@ -1,0 +1,46 @@
+package main
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/dvmstat/dvmstat/internal/dev/clitest"
+	"github.com/dvmstat/dvmstat/internal/dev/corpus"
+	"github.com/dvmstat/dvmstat/statfile"
+)
+
+// onGPUs returns a run of two processes that spend half of it in kernels, and a fifth in copies of one kind.
+func onGPUs(t *testing.T, seconds float64, copies statfile.Metric) []byte {
+	f := corpus.Timed([]int{2}, 1, seconds)
+	for _, p := range f.Processes {
+		p.Devices, p.Intervals[0].DeviceMask = []statfile.Device{{Name: "GPU"}}, 1
+		p.Intervals[0].Measures = []statfile.Measure{
+			{Metric: copies, Count: 100, Sum: 1 << 20, Lost: seconds / 5},
+			{Metric: statfile.MetricLoop, Count: 100, Sum: seconds / 2, Productive: seconds / 2},
+		}
+	}
+	return corpus.Encode(t, f)
+}
+
+func TestAShareIsOfTheRunThatIsShown(t *testing.T) {
+	for _, seconds := range [][]float64{{1, 1.5}, {1, 3.5}, {1, 1.02, 1.04, 1.6, 1.62, 1.64}} {
+		files := map[string][]byte{}
+		for i, s := range seconds {
+			files[fmt.Sprint(i)] = onGPUs(t, s, statfile.MetricGetActual)
+		}
+		folder := corpus.Folder(t, files)
+		clitest.Contains(t, statdump.OK(t, folder), "GPUs: 50% of the time in kernels, 20% in copies")
+		shown := clitest.JSON[struct {
+			GPUs      struct{ Kernels float64 } `json:"device_use"`
+			Intervals []struct{ Times struct{ Execution float64 } }
+		}](t, statdump.OK(t, folder, "--json"))
+		clitest.Equal(t, shown.Intervals[0].Times.Execution/2, shown.GPUs.Kernels)
+	}
+}
+
+func TestRunsOfDifferentWorkAreNotPooled(t *testing.T) {
+	output := statdump.OK(t, corpus.Public(t, "bt-gpu"))
+	clitest.Contains(t, output, "54% of the time in kernels", "1.18 s of 15.6 s", "may be different problem sizes",
+		"fastest of 4 configurations")
+	clitest.Lacks(t, output, "34.2 s")
+}
