@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/dvmstat/dvmstat/internal/dev/clitest"
@@ -43,4 +44,24 @@ func TestRunsOfDifferentWorkAreNotPooled(t *testing.T) {
 	clitest.Contains(t, output, "54% of the time in kernels", "1.18 s of 15.6 s", "may be different problem sizes",
 		"fastest of 4 configurations")
 	clitest.Lacks(t, output, "34.2 s")
+}
+
+func TestAdviceOnCopiesGoesByWhatTheyAreFor(t *testing.T) {
+	for copies, want := range map[statfile.Metric]string{
+		statfile.MetricGetActual: "get_actual", statfile.MetricRegionInHtoD: "get_actual",
+		statfile.MetricShadowDtoH: "100% is for shadow edges", statfile.MetricRemoteHtoD: "fetch all of it once",
+		statfile.MetricRedistributionDtoD: "removing a redistribution",
+	} {
+		var words string
+		for _, a := range adviceOn(t, corpus.Stored(t, "sts.gz+", onGPUs(t, 1, copies))).Advice {
+			if a.Cause == "gpu_copies" {
+				words = strings.ToLower(a.Evidence + " " + a.Remedy)
+			}
+		}
+		clitest.Contains(t, words, want)
+		clitest.Equal(t, want == "get_actual", strings.Contains(words, "actual"))
+	}
+	output := statdump.OK(t, corpus.Public(t, "bt-gpu/1x1x8-fast.sts.gz+"), "--all")
+	clitest.Contains(t, output, "100% is for shadow edges")
+	clitest.Lacks(t, output, "ACTUAL")
 }

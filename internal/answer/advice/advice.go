@@ -99,6 +99,15 @@ func (it Item) Key() string {
 	return it.Cause.String()
 }
 
+// Subject returns what a fix must change. It is the cause or, for GPU copies, what they are for.
+func (it Item) Subject() account.Cause {
+	if it.Cause != account.GPUCopies {
+		return it.Cause
+	}
+	purpose, _ := it.Device.CopiesFor()
+	return purpose
+}
+
 // Where returns the line that the item is about. The source is empty if no one place is to blame.
 func (it Item) Where() (source string, line int64) {
 	switch {

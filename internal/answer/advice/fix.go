@@ -97,6 +97,7 @@ const (
 	LoopsTooShort
 	PaidOnce
 	UnknownSlots
+	EdgesAreCopied // to and from the GPUs
 )
 
 var unknown = math.NaN()

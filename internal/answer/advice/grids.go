@@ -70,7 +70,7 @@ func (r *Report) sparesPipelines() func(grid []int) bool {
 func (r *Report) useMeasuredGrids(it *Item) {
 	dependsOnGrid := []account.Cause{account.Imbalance, account.Grid, account.Shadow, account.Pipeline}
 	if r.Study == nil || r.Mixed != nil ||
-		!slices.Contains(dependsOnGrid, it.Cause) && it.Rival != account.Pipeline {
+		!slices.Contains(dependsOnGrid, it.Subject()) && it.Rival != account.Pipeline {
 		return
 	}
 	rivals := slices.DeleteFunc(slices.Clone(r.Study.Configurations), func(c *repeats.Configuration) bool {

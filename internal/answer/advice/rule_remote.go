@@ -3,6 +3,7 @@ package advice
 import (
 	"slices"
 
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/source/program"
 	"github.com/dvmstat/dvmstat/internal/source/syntax"
 )
@@ -31,7 +32,7 @@ func fixRemote(_ *Report, it *Item, s site) {
 			it.Obstacles = []Obstacle{MayChange}
 		case loop.Loop.Index != nil && !arrays[0].Mentions(loop.Loop.Index):
 			f := Fix{Action: FetchOnce, Gain: unknown, Name: arrays[0].Text, Line: loop.Line()}
-			if len(accesses) == 1 {
+			if len(accesses) == 1 && it.Cause == account.Remote {
 				f.Gain = it.Seconds * (1 - 1/max(it.Calls, 1))
 			}
 			it.Obstacles = nil

@@ -3,6 +3,7 @@ package advice
 import (
 	"slices"
 
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/source/syntax"
 	"github.com/dvmstat/dvmstat/statfile"
 )
@@ -46,9 +47,22 @@ func offerRegion(it *Item, s site) {
 
 func fixIdleDevices(_ *Report, it *Item, s site) { offerRegion(it, s) }
 
-func fixCopies(_ *Report, it *Item, s site) {
-	if s.file == nil || s.program.Uses("actual", "get_actual") {
-		it.offer(Fix{Action: KeepOnDevices, Gain: unknown, Unseen: s.file == nil})
+// fixCopies goes by what the copies are for, since ACTUAL has no effect on those of an operation.
+func fixCopies(r *Report, it *Item, s site) {
+	switch it.Subject() {
+	case account.Shadow:
+		it.hinder(EdgesAreCopied)
+		if r.Processes > 1 {
+			it.hinder(GridUnknown)
+		}
+	case account.Remote:
+		fixRemote(r, it, s)
+	case account.Redistribution:
+		it.hinder(MayNeedDistribution)
+	default:
+		if s.file == nil || s.program.Uses("actual", "get_actual") {
+			it.offer(Fix{Action: KeepOnDevices, Gain: unknown, Unseen: s.file == nil})
+		}
 	}
 }
 

@@ -21,9 +21,9 @@ type DeviceUse struct {
 // DeviceTimes is what GPUs did. Its seconds are those of a mean device.
 type DeviceTimes struct {
 	Kernels, Copies, Other float64
-	Unknown                float64 // in slots whose meaning is not known
-	CopyCount, CopyBytes   float64 // over all devices
-	otherByMetric          [statfile.MetricPageLock + 1]float64
+	Unknown                float64                              // in slots whose meaning is not known
+	CopyCount, CopyBytes   float64                              // over all devices
+	byMetric               [statfile.MetricPageLock + 1]float64 // of Copies and Other
 }
 
 // Busy returns all the time that is accounted for.
@@ -31,15 +31,41 @@ func (d DeviceTimes) Busy() float64 { return d.Kernels + d.Copies + d.Other + d.
 
 // LargestOthers returns the metrics that have a tenth of Other or more, the largest first.
 func (d DeviceTimes) LargestOthers() (metrics []statfile.Metric) {
-	for m, seconds := range d.otherByMetric {
-		if seconds > d.Other/10 {
+	for m, seconds := range d.byMetric {
+		if seconds > d.Other/10 && !statfile.Metric(m).IsCopy() {
 			metrics = append(metrics, statfile.Metric(m))
 		}
 	}
 	slices.SortStableFunc(metrics, func(a, b statfile.Metric) int {
-		return cmp.Compare(d.otherByMetric[b], d.otherByMetric[a])
+		return cmp.Compare(d.byMetric[b], d.byMetric[a])
 	})
 	return metrics
+}
+
+// CopiesFor returns what the most time in copies was for, and its share of that time. That is
+// Shadow, Remote or Redistribution, or else GPUCopies: keeping the host's and the devices' arrays alike.
+func (d DeviceTimes) CopiesFor() (purpose Cause, share float64) {
+	var seconds Costs
+	for m := statfile.MetricCopyDtoH; m.IsCopy(); m++ {
+		seconds[purposeOf(m)] += d.byMetric[m]
+	}
+	if !(d.Copies > 0) {
+		return GPUCopies, 0
+	}
+	purpose = seconds.Largest()
+	return purpose, seconds[purpose] / d.Copies
+}
+
+func purposeOf(copies statfile.Metric) Cause {
+	switch copies {
+	case statfile.MetricShadowDtoH, statfile.MetricShadowHtoD, statfile.MetricShadowDtoD:
+		return Shadow
+	case statfile.MetricRemoteDtoH, statfile.MetricRemoteHtoD, statfile.MetricRemoteDtoD:
+		return Remote
+	case statfile.MetricRedistributionDtoH, statfile.MetricRedistributionHtoD, statfile.MetricRedistributionDtoD:
+		return Redistribution
+	}
+	return GPUCopies
 }
 
 // Add adds a multiple of other times.
@@ -50,8 +76,8 @@ func (d *DeviceTimes) Add(other DeviceTimes, factor float64) {
 	d.Unknown += float64(factor * other.Unknown)
 	d.CopyCount += float64(factor * other.CopyCount)
 	d.CopyBytes += float64(factor * other.CopyBytes)
-	for m := range d.otherByMetric {
-		d.otherByMetric[m] += float64(factor * other.otherByMetric[m])
+	for m := range d.byMetric {
+		d.byMetric[m] += float64(factor * other.byMetric[m])
 	}
 }
 
@@ -73,11 +99,12 @@ func (all *DeviceUse) timesIn(iv *analysis.Interval) (d DeviceTimes) {
 				loops += seconds
 			case m.Metric.IsCopy():
 				d.Copies, d.CopyCount, d.CopyBytes = d.Copies+seconds, d.CopyCount+float64(m.Count), d.CopyBytes+m.Sum
+				d.byMetric[m.Metric] += seconds
 			case m.Metric.Unit() == "":
 				d.Unknown += seconds
 			default:
 				d.Other += seconds
-				d.otherByMetric[m.Metric] += seconds
+				d.byMetric[m.Metric] += seconds
 			}
 		}
 		d.Kernels += max(launches, loops)

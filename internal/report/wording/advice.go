@@ -220,7 +220,7 @@ func (a *Advice) quote(file *source.File) {
 		statements, _ = file.SerialWork(iv)
 	default:
 		statements = slices.DeleteFunc(slices.Clone(own), func(s *syntax.Stmt) bool {
-			return !s.Directive.Has(clausesOf[a.Cause]...) && (a.Cause != account.IO || !program.IsTransfer(s))
+			return !s.Directive.Has(clausesOf[a.Subject()]...) && (a.Cause != account.IO || !program.IsTransfer(s))
 		})
 	}
 	a.Quotes = file.Quotes(statements)

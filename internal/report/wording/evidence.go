@@ -98,8 +98,12 @@ func signs(r *advice.Report, it advice.Item) string {
 		return fmt.Sprintf("The host computes while the GPUs wait: on average each is busy for %s, in a run of %s.",
 			text.Seconds(r.DeviceUse.Busy()), text.Seconds(r.Repeats.Typical.Time))
 	case account.GPUCopies:
-		return fmt.Sprintf("The GPUs make %s, against %s in kernels.", copies(it.Device),
+		sentence := fmt.Sprintf("The GPUs make %s, against %s in kernels.", copies(it.Device),
 			text.Seconds(it.Device.Kernels))
+		if purpose, share := it.Device.CopiesFor(); purpose != account.GPUCopies {
+			sentence += fmt.Sprintf(" Of the time in copies, %s is for %s.", roughly(share), purpose.Title())
+		}
+		return sentence
 	case account.GPUOther:
 		if slices.Contains(it.Obstacles, advice.UnknownSlots) {
 			return "This DVM version records that time in slots whose meaning is unknown."
@@ -175,6 +179,9 @@ func operationCosts(it advice.Item) string {
 func copies(d account.DeviceTimes) string {
 	if d.CopyCount < 1 {
 		return "no copies"
+	}
+	if d.CopyCount < 2 {
+		return "one copy of " + text.Bytes(d.CopyBytes)
 	}
 	return fmt.Sprintf("%.0f copies of %s on average", d.CopyCount, text.Bytes(d.CopyBytes/d.CopyCount))
 }

@@ -177,6 +177,8 @@ var obstacles = map[advice.Obstacle]string{
 	advice.DependenceUncut: "The grid already leaves the dimension that this loop depends on uncut.",
 	advice.ChangesEachStep: "Each step changes the array that it fetches from, so fetching earlier would " +
 		"change the result.",
+	advice.EdgesAreCopied: "Each exchange of edges copies them from one GPU and to another, so only smaller edges " +
+		"or fewer exchanges would save this.",
 	advice.PaidOnce:     "This happens only once, so it matters less in a longer run.",
 	advice.UnknownSlots: "The slots' names are in dvm pa of the version that wrote the file.",
 }
