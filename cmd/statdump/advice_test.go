@@ -76,7 +76,7 @@ func TestRemediesFitThePlantedFaults(t *testing.T) {
 		"slow-host":       "Run on other hosts in place of node2",
 		"serial-loop":     "share them out with a PARALLEL directive",
 		"many-reductions": "cover all of it, and reduce once. Where each pass begins its own sum, keep those sums",
-		"remote-access":   "No safe fix is known",
+		"remote-access":   "No safe fix is known. Each pass of the loop fetches other elements",
 		"redistribute":    "Removing a redistribution can change the result",
 		"output":          "is not needed, leave that out",
 		"slow-network":    "Check the network",

@@ -16,6 +16,12 @@ func pageOf(t *testing.T, args ...string) string {
 	return statdump.Run(append([]string{"html", "-o", "-"}, args...)...).Want(t, 0).Stdout
 }
 
+func TestAPageWithoutTheSourcePromisesNoFix(t *testing.T) {
+	page := pageOf(t, corpus.Testdata("faults/remote-access/before"))
+	clitest.Contains(t, page, "may find that none is safe")
+	clitest.Lacks(t, page, "lines to change")
+}
+
 func TestWeakScalingOfLoops(t *testing.T) {
 	clitest.Contains(t, statdump.OK(t, "sweep", "--weak", corpus.Testdata("studies/weak")),
 		"scales worst, with an efficiency of")

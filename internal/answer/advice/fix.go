@@ -93,6 +93,7 @@ const (
 	DependenceUncut
 	ChangesEachStep
 	MayChange
+	FetchesOthers // in each pass
 	MayNeedDistribution
 	LoopsTooShort
 	PaidOnce

@@ -38,6 +38,8 @@ func fixRemote(_ *Report, it *Item, s site) {
 			it.Obstacles = nil
 			it.offer(f)
 			return
+		case loop.Loop.Index != nil && it.Obstacles == nil:
+			it.hinder(FetchesOthers)
 		}
 	}
 }

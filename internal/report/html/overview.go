@@ -82,8 +82,8 @@ func newOverview(d *wording.Diagnosis, shown []int) overview {
 		},
 	}
 	if d.Sources == nil && !d.ByRecorder && len(items) > 0 {
-		o.Notes = append(o.Notes, "The source is not on this page. With --source DIR it shows the lines to "+
-			"change, and only the fixes that apply to them.")
+		o.Notes = append(o.Notes, "The source is not on this page. With --source DIR it shows the lines that "+
+			"the advice is about. It then checks each fix against them, and may find that none is safe.")
 	}
 	for i := range items {
 		o.Advice = append(o.Advice, newItem(d, i))

@@ -179,6 +179,8 @@ var obstacles = map[advice.Obstacle]string{
 		"change the result.",
 	advice.EdgesAreCopied: "Each exchange of edges copies them from one GPU and to another, so only smaller edges " +
 		"or fewer exchanges would save this.",
+	advice.FetchesOthers: "Each pass of the loop fetches other elements, so one fetch before it would not serve. " +
+		"See whether the program needs all of them in every step.",
 	advice.PaidOnce:     "This happens only once, so it matters less in a longer run.",
 	advice.UnknownSlots: "The slots' names are in dvm pa of the version that wrote the file.",
 }
