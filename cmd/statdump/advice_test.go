@@ -254,5 +254,5 @@ func TestTheCommandThatTimesLoopsWorksWithDVM(t *testing.T) {
 	clitest.Exec(t, folder, nil, "sh", "-c", command+" && dvm run 2 1 ./short").Want(t, 0)
 	output := statdump.OK(t, filepath.Join(folder, "sts.gz+"), "--all")
 	clitest.Contains(t, output, "short.c:22 PAR", "short.c:34 PAR")
-	clitest.Lacks(t, output, "-e1")
+	clitest.Lacks(t, output, "-e1", "-noH")
 }

@@ -11,8 +11,9 @@ import (
 // member's Own and Parts, and the Findings.
 //
 // Own times are what the children leave. The runtime's work is one sum in such
-// figures, so it goes to the operation that is likeliest to have caused it. A member
-// that is not recorded gets an even share of what the recorded ones leave.
+// figures. What input and output do not explain goes to the operation that is likeliest
+// to have caused it. A member that is not recorded gets an even share of what the
+// recorded ones leave.
 func FromFigures(run *Run) {
 	byRank := map[*statfile.Process][]part{}
 	for _, p := range run.Processes {
@@ -126,11 +127,12 @@ func (m *Member) divide(operations *[statfile.Operations]operationShare) {
 		m.Parts.Messages[op] = *seconds
 		m.Parts.OtherMessages -= *seconds
 	}
-	for _, op := range []statfile.Operation{statfile.OpRedistribution, statfile.OpRemote, statfile.OpIO} {
-		// Input and output have a time of their own, which shows whether they can explain the runtime's work.
-		const mostHidden = 10
-		isPlausible := op != statfile.OpIO || m.Parts.Overhead < mostHidden*t.IO
-		if operations[op].calls > 0.5 && isPlausible {
+	// Of the runtime's work on input and output, one process's share is productive, and the rest is called serial.
+	repeatedIO := min(t.IO*float64(max(m.Record().Processors-1, 0)), t.InsufficientSystem)
+	m.Parts.Runtime[statfile.OpIO] += repeatedIO
+	m.Parts.Overhead -= repeatedIO
+	for _, op := range []statfile.Operation{statfile.OpRedistribution, statfile.OpRemote} {
+		if operations[op].calls > 0.5 {
 			m.Parts.Runtime[op] += m.Parts.Overhead
 			m.Parts.Overhead = 0
 		}

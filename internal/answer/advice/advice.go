@@ -52,6 +52,8 @@ type Item struct {
 	Hosts     []string
 
 	Rival account.Cause // one that the file cannot tell from Cause, or Cause itself
+	// IsGuess says that the cost is the runtime's, and that the input does not show it to be for this operation.
+	IsGuess bool
 
 	Fixes     []Fix      // the likeliest first
 	Obstacles []Obstacle // to the fixes that one would expect

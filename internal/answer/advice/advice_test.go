@@ -126,3 +126,17 @@ func TestACostIsNoGain(t *testing.T) {
 		t.Errorf("a gain of %v is promised, though a call may change the array", calling.Gain)
 	}
 }
+
+func TestABuildWithoutRegionsIsNotToldToDropThem(t *testing.T) {
+	source := strings.Replace(c(""), "#pragma dvm parallel", "#pragma dvm region\n{\n#pragma dvm parallel", 1) + "}"
+	for isLoopTimed, want := range map[bool]string{true: "", false: "flag"} {
+		r := fixture{"a.c", source, account.Overhead, []int{2, 1}}.report(t, func(run *account.Account) {
+			root := run.Outline.Root()
+			if !isLoopTimed {
+				run.Outline, root.Children = run.Outline[:1], nil
+			}
+			run.Places[0].Node = root
+		})
+		clitest.Equal(t, want, offered(r.Items[0]))
+	}
+}

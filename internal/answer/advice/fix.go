@@ -43,13 +43,15 @@ const (
 	LeaveHosts
 	CheckNetwork
 
-	TimeLess
+	TimeOuterLoops
+	TimeNoLoops
 	NoRegions
 	SetStages
 	FewerThreads
 
 	ShareSlots
 	RecordMore
+	MarkLess
 	WaitLess
 	EvenTasks
 	Parallelize
@@ -72,7 +74,7 @@ func (a Action) Kind() string {
 		return "weights"
 	case a < LeaveHosts:
 		return "grid"
-	case a < TimeLess:
+	case a < TimeOuterLoops:
 		return "host"
 	case a < ShareSlots:
 		return "flag"
@@ -139,6 +141,9 @@ func (r *Report) findFixes(it *Item, p *account.Place) {
 	} else {
 		rules[it.Cause](r, it, site{Place: p, file: r.Sources.Of(p.Node.Source), program: r.Sources.Program()})
 		r.useMeasuredGrids(it)
+	}
+	if it.IsGuess { // their reasons would take the guess for a fact
+		it.Obstacles = nil
 	}
 	it.settleGain()
 }

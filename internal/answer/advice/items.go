@@ -103,8 +103,12 @@ func (r *Report) addEvidence(it *Item, p *account.Place) {
 	}
 	switch _, isOperation := it.Cause.Operation(); {
 	case r.Form == "" || it.Rival != it.Cause:
-	case isOperation && it.Runtime > it.Seconds/2: // figures do not say what the runtime worked for
+	case it.Cause == account.Imbalance && p.Profiles != nil &&
+		profiles.Useful.LeadOf(it.Ranks) < profiles.Work.LeadOf(it.Ranks)/2: // it may be an operation's work
 		it.Rival = account.Overhead
+	case isOperation && it.Cause != account.IO && it.Runtime > it.Seconds/2:
+		// Figures do not say what else than input and output the runtime worked for.
+		it.Rival, it.IsGuess = account.Overhead, true
 	case it.Cause == account.Overhead && r.Lacks.Has(analysis.LacksRankOperations) &&
 		p.Node.Type >= statfile.TypeSequential:
 		it.Rival = account.Redistribution

@@ -3,18 +3,27 @@ package advice
 import (
 	"slices"
 
+	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/evidence/outline"
 	"github.com/dvmstat/dvmstat/internal/source/syntax"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
 func fixOverhead(r *Report, it *Item, s site) {
 	switch {
+	case r.Form != "" && !it.SetsUp: // figures do not say what the runtime worked for
+		if s.timesInnerLoops() {
+			it.offer(Fix{Action: TimeOuterLoops, Gain: unknown, Unseen: true})
+		}
 	case it.Measures:
-		it.offer(Fix{Action: TimeLess, Gain: s.Measuring})
+		fixMeasuring(r, it, s)
 	case it.Calls <= float64(it.Places) && (!it.SetsUp || s.having("parallel") == nil || r.LoopEntries < manyLoops):
-		it.hinder(PaidOnce)
-	case s.having("region") != nil && r.Threads == 1 && r.Devices == 0:
+		if r.Form == "" && !r.HidesManyLoops() && !isSequential(s.Node) {
+			it.hinder(PaidOnce)
+		}
+	case s.having("region") != nil && r.Threads == 1 && r.Devices == 0 &&
+		!(r.Language() == dvm.C && r.TimesRegionLoops()):
 		it.offer(Fix{Action: NoRegions, Gain: unknown})
 		it.hinder(LoopsTooShort)
 	default:
@@ -24,6 +33,41 @@ func fixOverhead(r *Report, it *Item, s site) {
 
 // manyLoops is more entries than a program makes without a loop of steps.
 const manyLoops = 20
+
+// HidesManyLoops reports whether a place that is entered once may hold a loop of steps.
+func (r *Report) HidesManyLoops() bool { return r.UntimedLoopEntries() >= manyLoops }
+
+// TimesRegionLoops reports whether the source shows a loop in a region that has an interval. In C, that takes -noH.
+func (r *Report) TimesRegionLoops() bool {
+	return slices.ContainsFunc(r.Outline, func(n *outline.Node) bool {
+		return n.Type == statfile.TypeParallel &&
+			slices.ContainsFunc(r.Sources.Of(n.Source).Directives(n, "parallel"), (*syntax.Directive).InRegion)
+	})
+}
+
+// fixMeasuring names what has made the intervals of the place.
+func fixMeasuring(r *Report, it *Item, s site) {
+	isMarked := func(n *outline.Node) bool { return n.Type == statfile.TypeUser && n.Parent != nil }
+	switch {
+	case s.timesInnerLoops():
+		it.offer(Fix{Action: TimeOuterLoops, Gain: s.Measuring})
+	case isMarked(s.Node), !s.isLoop() && slices.ContainsFunc(s.Node.Children, isMarked):
+		it.offer(Fix{Action: MarkLess, Gain: s.Measuring})
+	case r.TimesLoops():
+		it.offer(Fix{Action: TimeNoLoops, Gain: s.Measuring})
+	}
+}
+
+// timesInnerLoops reports whether the place has loops that only -e4 times: those within a parallel loop or,
+// in Fortran, those around none. In C, the parallel loops within one may just have no interval.
+func (s site) timesInnerLoops() bool {
+	if s.isLoop() {
+		return slices.ContainsFunc(s.Node.Children, isSequential)
+	}
+	return isSequential(s.Node) && len(s.Node.Children) == 0 && s.language().IsFortran()
+}
+
+func isSequential(n *outline.Node) bool { return n.Type == statfile.TypeSequential && n.Parent != nil }
 
 func fixThreads(_ *Report, it *Item, s site) {
 	loops := s.having("parallel")

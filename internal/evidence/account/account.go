@@ -177,6 +177,32 @@ func (a *Account) Total() (sum Costs) {
 	return sum
 }
 
+// TimedLoopEntries returns how often the run entered the parallel loops that have an interval.
+func (a *Account) TimedLoopEntries() (entries float64) {
+	for _, n := range a.Outline {
+		if n.Type == statfile.TypeParallel {
+			entries += float64(n.Count)
+		}
+	}
+	return entries
+}
+
+// UntimedLoopEntries returns about how often it entered the others, or 0 unless they clearly are the most.
+// A loop that overlaps its edges with work counts as up to two entries, of which one is timed.
+func (a *Account) UntimedLoopEntries() float64 {
+	if timed := a.TimedLoopEntries(); a.LoopEntries > 2*timed {
+		return a.LoopEntries - timed
+	}
+	return 0
+}
+
+// TimesLoops reports whether the program was compiled with -e1, or a level above it that times loops.
+func (a *Account) TimesLoops() bool {
+	return slices.ContainsFunc(a.Outline, func(n *outline.Node) bool {
+		return n.Parent != nil && (n.Type == statfile.TypeSequential || n.Type == statfile.TypeParallel)
+	})
+}
+
 // HostsOf returns the hosts of some ranks, and whether those are all of their ranks
 // while other hosts remain.
 func (a *Account) HostsOf(ranks []int) (hosts []string, filled bool) {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/outline"
-	"github.com/dvmstat/dvmstat/statfile"
 )
 
 // A program that stops by itself, as with Fortran's STOP, leaves a whole file and exits with 0.
@@ -17,8 +16,8 @@ import (
 func CutShort(run, whole *account.Account) string {
 	const farFewer = 4
 	own, usual := run.LoopEntries, whole.LoopEntries
-	if run.HasLoops && whole.HasLoops && timedEntries(run)*farFewer <= timedEntries(whole) {
-		own, usual = timedEntries(run), timedEntries(whole)
+	if run.HasLoops && whole.HasLoops && run.TimedLoopEntries()*farFewer <= whole.TimedLoopEntries() {
+		own, usual = run.TimedLoopEntries(), whole.TimedLoopEntries()
 	}
 	isSequential := own == 0 && run.Processes == 1 // a build with -s enters no parallel loop
 	if usual == 0 || own*farFewer > usual || isSequential || run.Form != whole.Form {
@@ -27,15 +26,6 @@ func CutShort(run, whole *account.Account) string {
 	return fmt.Sprintf("it seems to have stopped early: it entered parallel loops %.0f times, and other runs %.0f "+
 		"times",
 		own, usual)
-}
-
-func timedEntries(run *account.Account) (entries float64) {
-	for _, n := range run.Outline {
-		if n.Type == statfile.TypeParallel {
-			entries += float64(n.Count)
-		}
-	}
-	return entries
 }
 
 // MarkShort gives a Flaw to the few runs of a program that were cut short. Many such runs are
@@ -49,7 +39,8 @@ func MarkShort(runs []*account.Account) {
 	}
 	for _, group := range byRoot {
 		slices.SortStableFunc(group, func(a, b *account.Account) int {
-			return cmp.Or(cmp.Compare(a.LoopEntries, b.LoopEntries), cmp.Compare(timedEntries(a), timedEntries(b)))
+			return cmp.Or(cmp.Compare(a.LoopEntries, b.LoopEntries),
+				cmp.Compare(a.TimedLoopEntries(), b.TimedLoopEntries()))
 		})
 		usual, reasons := group[len(group)/2], map[*account.Account]string{}
 		for _, run := range group {

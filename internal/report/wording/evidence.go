@@ -1,7 +1,6 @@
 package wording
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -31,29 +30,45 @@ func evidence(r *advice.Report, it advice.Item) string {
 	}
 	sentences = append(sentences, signs(r, it))
 	if it.Rival != it.Cause {
-		decider := cmp.Or(deciders[[2]account.Cause{it.Cause, it.Rival}],
-			"This input does not record which of the two it is; the run's sts.gz+ does.")
-		sentences = append(sentences, strings.ReplaceAll(decider, "-e1", timingFlags(r)))
+		sentences = append(sentences, decider(r, it))
 	}
 	return strings.Join(sentences, " ")
 }
 
-// deciders says, for a cause and its rival, what would tell them apart.
-var deciders = map[[2]account.Cause]string{
-	{account.Imbalance, account.SlowHost}: "They fill whole hosts, so those hosts may just be slow. A slow host is " +
-		"late in every loop. To see that, compile with -e1, or run on other hosts.",
-	{account.Serial, account.Overhead}: "DVM also counts here the time in which its runtime sets up parallel loops " +
-		"and regions. Only the source can tell which it is.",
-	{account.Serial, account.Grid}: "Parallel loops on a grid with too many dimensions look the " +
-		"same; -e1 would show whether it is inside them.",
-	{account.Grid, account.Serial}: "Serial code of just that length would look the same; -e1 would " +
-		"show whether it is inside parallel loops.",
-	{
-		account.Reduction, account.Imbalance,
-	}: "That is long for a message, so they may wait for a different late rank each time.",
-	{account.Serial, account.Pipeline}: "DVM records the waiting of ACROSS in a region as such work too.",
-	{account.Shadow, account.Pipeline}: "The loop has ACROSS, so this may be a pipeline's waiting; a grid " +
-		"that does not cut the dependent dimension would show it.",
+// decider says why a cause and its rival look alike, and what would tell them apart.
+func decider(r *advice.Report, it advice.Item) string {
+	flags := missingFlags(r)
+	inLoops := "."
+	if flags != "" {
+		inLoops = "; compiling with " + flags + " would show whether it is inside parallel loops."
+	}
+	switch [2]account.Cause{it.Cause, it.Rival} {
+	case [2]account.Cause{account.Imbalance, account.SlowHost}:
+		const alike = "They fill whole hosts, so those hosts may just be slow. "
+		if flags == "" {
+			return alike + "A run on other hosts would show that."
+		}
+		return alike + "A slow host is late in every loop. To see that, compile with " + flags +
+			", or run on other hosts."
+	case [2]account.Cause{account.Serial, account.Grid}:
+		return "Parallel loops on a grid with too many dimensions look the same" + inLoops
+	case [2]account.Cause{account.Grid, account.Serial}:
+		return "Serial code of just that length would look the same" + inLoops
+	case [2]account.Cause{account.Serial, account.Overhead}:
+		return "DVM also counts here the time in which its runtime sets up parallel loops and regions. Only the " +
+			"source can tell which it is."
+	case [2]account.Cause{account.Imbalance, account.Overhead}:
+		return "Most of the difference is not in the program's useful work. This input does not record what it is " +
+			"for, such as packing edges; the run's sts.gz+ does."
+	case [2]account.Cause{account.Reduction, account.Imbalance}:
+		return "That is long for a message, so they may wait for a different late rank each time."
+	case [2]account.Cause{account.Serial, account.Pipeline}:
+		return "DVM records the waiting of ACROSS in a region as such work too."
+	case [2]account.Cause{account.Shadow, account.Pipeline}:
+		return "The loop has ACROSS, so this may be a pipeline's waiting; a grid that does not cut the dependent " +
+			"dimension would show it."
+	}
+	return "This input does not record which of the two it is; the run's sts.gz+ does."
 }
 
 func signs(r *advice.Report, it advice.Item) string {
@@ -110,7 +125,16 @@ func signs(r *advice.Report, it advice.Item) string {
 		}
 		return "It is mostly " + metricNames(it.Device.LargestOthers()) + "."
 	}
-	return operationCosts(it)
+	if !it.IsGuess {
+		return operationCosts(it)
+	}
+	guess := fmt.Sprintf("DVM's runtime works for %s here, which may be for %s.", text.Seconds(it.Runtime),
+		it.Cause.Title())
+	if it.Seconds-it.Runtime < it.Seconds/20 {
+		return guess
+	}
+	it.Seconds, it.Runtime = it.Seconds-it.Runtime, 0
+	return operationCosts(it) + " " + guess
 }
 
 func unevenness(it advice.Item, runs int) string {
@@ -137,19 +161,35 @@ func unevenness(it advice.Item, runs int) string {
 }
 
 func overhead(r *advice.Report, it advice.Item) string {
-	if it.SetsUp {
-		return fmt.Sprintf("The source has no serial loop here, so this is DVM's runtime setting up arrays, regions "+
-			"and parallel loops. The run enters parallel loops %.0f times.", r.LoopEntries)
+	const settingUp = "The source has no serial loop here, so this is DVM's runtime setting up arrays, regions " +
+		"and parallel loops."
+	switch {
+	case it.SetsUp && r.Form != "":
+		return settingUp
+	case it.SetsUp:
+		return fmt.Sprintf("%s The run enters parallel loops %.0f times.", settingUp, r.LoopEntries)
 	}
-	what := "The runtime's own work"
+	what, isOnce := "The runtime's own work", it.Calls <= float64(it.Places)
 	if it.Measures {
 		what = "Collecting these statistics"
 	}
-	if it.Calls <= float64(it.Places) {
-		return what + " takes that long, as in starting up and distributing arrays."
+	sentence := what + " takes that long"
+	switch {
+	case !isOnce:
+		sentence = fmt.Sprintf("%s takes %s for each of %.0f entries into a loop", what,
+			text.Seconds(it.Seconds/it.Calls), it.Calls)
+	case r.Form != "" || it.Measures:
+	case r.HidesManyLoops():
+		sentence += fmt.Sprintf(", in starting up or in the %.0f entries into parallel loops that are not timed",
+			r.UntimedLoopEntries())
+	default:
+		sentence += ", as in starting up and distributing arrays"
 	}
-	return fmt.Sprintf("%s takes %s for each of %.0f entries into a loop.", what,
-		text.Seconds(it.Seconds/it.Calls), it.Calls)
+	if r.Form != "" && it.Rival == it.Cause {
+		return sentence + ". This input does not record what for: it may be collecting these statistics, starting " +
+			"up, entering loops or preparing messages. The run's sts.gz+ shows which."
+	}
+	return sentence + "."
 }
 
 func operationCosts(it advice.Item) string {

@@ -2,18 +2,11 @@ package wording
 
 import (
 	"fmt"
-	"path"
-	"slices"
-	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/answer/advice"
 	"github.com/dvmstat/dvmstat/internal/base/text"
-	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
-	"github.com/dvmstat/dvmstat/internal/evidence/outline"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
-	"github.com/dvmstat/dvmstat/internal/source/syntax"
-	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
@@ -80,90 +73,6 @@ func notes(r *advice.Report) (all []string) {
 		note(problem != "", problem)
 	}
 	return all
-}
-
-// untimed says how to time the loops and the threads that a run does not.
-func untimed(r *advice.Report) (all []string) {
-	p := r.Sources.Program()
-	hasRegions, lacksRegions := p != nil && p.Uses("region"), p != nil && !p.Uses("region") && p.IsWhole()
-	command := compileCommand(r)
-	switch {
-	case r.IsTooShort:
-	case r.Language() == dvm.C && (hasRegions && !timesRegionLoops(r) || p == nil && !r.HasLoops):
-		all = append(all, "In C, a loop inside a region is not timed by itself. This build times each loop, but "+
-			"has no threads and no GPU, so use it only for measuring"+BeforeCommand+command)
-	case timesLoops(r):
-	case len(r.Outline) == 1:
-		all = append(all, "The file has a single interval, so it cannot show which loop loses time. "+threadFlag(r)+
-			"To time each parallel loop, compile with"+BeforeCommand+command)
-	default:
-		all = append(all, "No parallel loop is timed by itself. To time each one, and keep your own intervals, "+
-			"compile with"+BeforeCommand+strings.Replace(command, "-e1", "-e3", 1))
-	}
-	if r.ThreadUse.Timed || r.ThreadUse.Count < 2 || r.Header.Generation == statfile.Classic {
-		return all
-	}
-	threads := fmt.Sprintf("The %d threads of a process are not timed. ", r.ThreadUse.Count)
-	switch {
-	case lacksRegions:
-		return append(all, threads+"The source has no region, and only loops in regions use threads.")
-	case !r.Language().IsFortran():
-		return append(all, threads+"Only DVM's Fortran can time them.")
-	}
-	return append(all, threads+"To time them in regions, compile with -emp.")
-}
-
-func threadFlag(r *advice.Report) string {
-	p := r.Sources.Program()
-	if !r.Language().IsFortran() || r.Header.Generation == statfile.Classic || p != nil && !p.Uses("region") ||
-		r.ThreadUse.Timed || r.ThreadUse.Count > 1 {
-		return ""
-	}
-	return "The flag -emp also times the threads in regions. "
-}
-
-// timesLoops reports whether the program was compiled with -e1, or a level above it.
-func timesLoops(r *advice.Report) bool {
-	return slices.ContainsFunc(r.Outline, func(n *outline.Node) bool {
-		return n.Parent != nil && (n.Type == statfile.TypeSequential || n.Type == statfile.TypeParallel)
-	})
-}
-
-// timesRegionLoops reports whether a loop in a region has an interval, as it does after -noH.
-func timesRegionLoops(r *advice.Report) bool {
-	return slices.ContainsFunc(r.Outline, func(n *outline.Node) bool {
-		return n.Type == statfile.TypeParallel &&
-			slices.ContainsFunc(r.Sources.Of(n.Source).Directives(n, "parallel"), (*syntax.Directive).InRegion)
-	})
-}
-
-// timingFlags returns those with which each parallel loop gets an interval.
-func timingFlags(r *advice.Report) string {
-	if p := r.Sources.Program(); r.Language() == dvm.C && (p == nil || p.Uses("region")) {
-		return "-noH -e1"
-	}
-	return "-e1"
-}
-
-// compileCommand returns the one that builds the program with those flags.
-func compileCommand(r *advice.Report) string {
-	main := path.Base(strings.ReplaceAll(r.Outline.Root().Source, `\`, "/"))
-	if r.Language() == dvm.NoLanguage {
-		return "dvm f -e1, or dvm c -noH -e1"
-	}
-	files, compiler := []string{inShell(main)}, "f"
-	if p := r.Sources.Program(); p != nil && len(p.Units) > 1 {
-		files = nil
-		for _, u := range slices.Backward(p.Units) { // modules come before the main program
-			files = append(files, inShell(u.File.Name))
-		}
-	}
-	if r.Language() == dvm.C {
-		compiler = "c"
-	}
-	return fmt.Sprintf("dvm %s %s -o %s %s", compiler, timingFlags(r),
-		inShell(strings.TrimSuffix(main, path.Ext(main))),
-		strings.Join(files, " "))
 }
 
 var sourceTroubles = [source.ProblemKinds]string{

@@ -89,9 +89,11 @@ func fixWords(r *advice.Report, it advice.Item, f advice.Fix) string {
 			unseen("That needs arrays distributed by "+keyword("BLOCK")+", and the same ranks late in every step.")
 	case advice.LeaveHosts:
 		return "Run on other hosts in place of " + hosts(it.Hosts) + ", and ask your administrator to check those."
-	case advice.TimeLess:
-		return "If it was compiled with -e4, use -e1 or -e3. Keep " + keyword("INTERVAL") +
-			" directives out of inner loops."
+	case advice.TimeOuterLoops:
+		return "This build times every loop, as -e4 does. Compile with -e1 or -e3 in its place, which time only the " +
+			"parallel loops and those around them." + unseen("That helps if the time goes in collecting statistics.")
+	case advice.MarkLess:
+		return "Keep " + keyword("INTERVAL") + " directives out of inner loops."
 	case advice.Parallelize:
 		if f.Unseen && it.Rival == account.Overhead {
 			return "If there is a long loop outside the parallel ones, and its iterations are independent, share " +
@@ -133,6 +135,8 @@ var plainFixes = map[advice.Action]string{
 	advice.CheckNetwork: "Check the network: sending the messages takes over ten times as long as packing them.",
 	advice.NoRegions: "Try compiling with -noH, which treats regions as plain code, with no threads and no GPU. " +
 		"It can also be slower, so compare the times; stattune --build does that.",
+	advice.TimeNoLoops: "Timing its loops costs the program this much. Once you have measured them, compile it " +
+		"without the -e flag.",
 	advice.FewerThreads: "Use more processes and fewer threads (DVMH_NUM_THREADS).",
 	advice.ShareSlots:   "Share the work more evenly among the slots.",
 	advice.RecordMore:   "Record that time as an interval, to see what it is.",
@@ -177,8 +181,8 @@ var obstacles = map[advice.Obstacle]string{
 	advice.DependenceUncut: "The grid already leaves the dimension that this loop depends on uncut.",
 	advice.ChangesEachStep: "Each step changes the array that it fetches from, so fetching earlier would " +
 		"change the result.",
-	advice.EdgesAreCopied: "Each exchange of edges copies them from one GPU and to another, so only smaller edges " +
-		"or fewer exchanges would save this.",
+	advice.EdgesAreCopied: "Each exchange must copy the edges between the GPUs, so only smaller edges or " +
+		"fewer exchanges would save this.",
 	advice.FetchesOthers: "Each pass of the loop fetches other elements, so one fetch before it would not serve. " +
 		"See whether the program needs all of them in every step.",
 	advice.PaidOnce:     "This happens only once, so it matters less in a longer run.",

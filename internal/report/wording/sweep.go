@@ -152,9 +152,6 @@ func UsefulWork(p *sweep.Program) (sentences []string) {
 	return sentences
 }
 
-const noLoops = "These runs have a single interval, so no loop can be named. Compile with -e1 to time each " +
-	"parallel loop."
-
 // SweepNotes explains a program's table, and says what its runs cannot show.
 func SweepNotes(p *sweep.Program) (notes []string) {
 	measures := "Speed-up and efficiency per core are"
@@ -178,7 +175,7 @@ func SweepNotes(p *sweep.Program) (notes []string) {
 		notes = append(notes, "Efficiency and core-seconds do not count GPUs.")
 	}
 	if !slices.ContainsFunc(p.Rows, func(c *sweep.Row) bool { return len(c.Typical.Figures) > 1 }) {
-		notes = append(notes, noLoops)
+		notes = append(notes, noLoops(p.Fastest.Typical))
 	}
 	return notes
 }

@@ -87,7 +87,7 @@ func HistoryNotes(h *trend.History) (notes []string) {
 				Setup(h.Versions[i].Setup), text.Escape(h.Versions[i].Label)))
 	}
 	if len(h.Loops) == 1 {
-		notes = append(notes, noLoops)
+		notes = append(notes, noLoops(h.Versions[0].Typical))
 	}
 	return notes
 }
