@@ -45,6 +45,17 @@ type Profiles struct {
 	WaitsAt *outline.Node // where the ranks with little work wait, if anywhere
 }
 
+// Of returns the times that show which ranks are behind a cause. It may be nil.
+func (p *Profiles) Of(cause Cause) Profile {
+	switch cause {
+	case Pipeline:
+		return p.Shadow
+	case IO:
+		return p.IO
+	}
+	return p.Work
+}
+
 // Costs are seconds by cause, and lastly the useful work.
 type Costs [Useful + 1]float64
 

@@ -125,7 +125,7 @@ func (b *builder) addUp(t *tally, parts []analysis.Split) []analysis.Split {
 func (b *builder) hasRanks() bool { return !b.Lacks.Has(analysis.LacksRanks) }
 
 // works returns each member's work. A task, which is a child that only some members
-// have, counts whole: tasks of different lengths are uneven work of their parent.
+// have, counts with its waiting: tasks of different lengths are uneven work of their parent.
 func works(iv *analysis.Interval, parts []analysis.Split) []float64 {
 	all := make([]float64, len(parts))
 	for i := range parts {
@@ -136,8 +136,8 @@ func works(iv *analysis.Interval, parts []analysis.Split) []float64 {
 	}
 	for _, child := range iv.Children {
 		if len(child.Members) < len(iv.Members) {
-			for i := range child.Members {
-				all[positionIn(iv, child, i)] += child.Times.Execution
+			for i, m := range child.Members {
+				all[positionIn(iv, child, i)] += m.Times.Execution
 			}
 		}
 	}

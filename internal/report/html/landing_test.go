@@ -21,7 +21,7 @@ import (
 func TestEveryLinkLandsOnItsFigure(t *testing.T) {
 	var paths []string
 	for _, pattern := range []string{"*.sts*", "cases/*.gz+", "*/*/*/r1.gz+", "expected/*.pa*.txt",
-		"expected/*.viewer.json"} {
+		"expected/*.viewer.json", "faults/*/before", "balance/*/before"} {
 		paths = append(paths, corpus.Must(filepath.Glob(corpus.Testdata(pattern)))(t)...)
 	}
 	for _, f := range corpus.Outside() {
@@ -34,8 +34,9 @@ func TestEveryLinkLandsOnItsFigure(t *testing.T) {
 		l := &load.Loader{MaxMemory: statfile.DefaultMaxMemory, Observer: &load.Quiet{}}
 		l.Sources = &source.Library{MaxMemory: l.MaxMemory}
 		runs := corpus.Must(l.Accounts([]string{path}, load.KeepFigures))(t)
-		run := runs.All()[0]
-		report := advice.Of(advice.Evidence{Repeats: repeats.New(run), Sources: l.SourcesOf(runs, run)})
+		all := repeats.New(runs.All()...)
+		run := all.Typical
+		report := advice.Of(advice.Evidence{Repeats: all, Sources: l.SourcesOf(runs, run)})
 		d := wording.Diagnose(report, runs.Detail(run).Run)
 		for _, a := range shownAdvice(d) {
 			followed++
@@ -54,7 +55,9 @@ func landing(d *wording.Diagnosis, a wording.Advice) string {
 	l, f := newLead(d, a, 1), figureFor(d, a)
 	iv := d.Run.Intervals[l.Interval]
 	var most, mean, named float64
+	exceeds := false
 	for _, m := range iv.Members {
+		exceeds = exceeds || f.of(m) > m.Times.Execution+2e-4 // a report is rounded
 		most, mean = max(most, f.of(m)), mean+f.of(m)/float64(len(iv.Members))
 		if slices.Contains(l.Ranks, m.Process.Rank) {
 			named += f.of(m) / float64(len(l.Ranks))
@@ -66,10 +69,11 @@ func landing(d *wording.Diagnosis, a wording.Advice) string {
 		return "its interval is not on the page"
 	case !(most > 0) && !d.Lacks.Has(analysis.LacksRanks):
 		return f.name + " is empty"
-	case most > 1.01*iv.Times.Execution && !strings.Contains(f.name, "Σ") && !isOfDevices:
-		return f.name + " exceeds the interval's time"
+	case exceeds && !strings.Contains(f.name, "Σ") && !isOfDevices:
+		return f.name + " exceeds its rank's wall time"
 	case intervalsOf(d, a) > 1 && l.Note == "":
 		return "it does not say that the line has more intervals"
+	case len(d.Repeats.Runs) > 1: // one run may differ from their median
 	case len(l.Ranks) > 0 && !(named > mean):
 		return "its ranks do not stand out in " + f.name
 	case hasProfile(a) && a.Factor > 0 && math.Abs(named/mean/a.Factor-1) > 0.01:

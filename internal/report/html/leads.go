@@ -3,6 +3,7 @@ package html
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/outline"
@@ -24,7 +25,7 @@ type lead struct {
 	Figure    string              `json:"figure"`
 	Ranks     []int               `json:"ranks"`
 	Operation *statfile.Operation `json:"op,omitempty"`
-	Note      string              `json:"note,omitempty"` // if the item is about more than this interval
+	Note      string              `json:"note,omitempty"` // if the item is about more than this interval, or this run
 }
 
 func newLead(d *wording.Diagnosis, a wording.Advice, sharers int) lead {
@@ -34,6 +35,10 @@ func newLead(d *wording.Diagnosis, a wording.Advice, sharers int) lead {
 	if count := intervalsOf(d, a); count > 1 {
 		l.Note = fmt.Sprintf("The advice is about all %d intervals of this line together. This is the longest of "+
 			"them.", count)
+	}
+	if runs := len(d.Repeats.Runs); runs > 1 && shownProfile(d, a) != nil {
+		l.Note = strings.TrimSpace(fmt.Sprintf("%s The advice takes the median of %d runs. These are the times of "+
+			"this run alone.", l.Note, runs))
 	}
 	if len(a.Ranks) <= mostRanks/sharers {
 		l.Ranks = a.Ranks
@@ -55,6 +60,20 @@ func placeOf(a wording.Advice) *outline.Node {
 
 func hasProfile(a wording.Advice) bool { return a.Profile != nil && len(a.Ranks) > 0 }
 
+// shownProfile returns an item's times as the run that is shown has them, or nil. The median of
+// the repeats would not fit that run's other figures.
+func shownProfile(d *wording.Diagnosis, a wording.Advice) account.Profile {
+	if !hasProfile(a) {
+		return nil
+	}
+	for _, p := range d.Shown.Places {
+		if p.Node.Place == a.Largest.Place && p.Profiles != nil {
+			return p.Profiles.Of(a.Cause)
+		}
+	}
+	return nil
+}
+
 var profileNames = map[account.Cause]string{
 	account.Imbalance: "own work", account.Pipeline: "own waiting for edges", account.IO: "own I/O",
 }
@@ -72,12 +91,12 @@ func intervalsOf(d *wording.Diagnosis, a wording.Advice) (count int) {
 // figureFor returns the figure in which an item's ranks stand out: if it has them, the very times that it
 // rests on. Otherwise it is the nearest to its cause that the interval has.
 func figureFor(d *wording.Diagnosis, a wording.Advice) figure {
-	if hasProfile(a) {
+	if profile := shownProfile(d, a); profile != nil {
 		name := profileNames[a.Cause]
 		if count := intervalsOf(d, a); count > 1 {
 			name += fmt.Sprintf(", Σ of %d intervals", count)
 		}
-		return figure{name, func(m *analysis.Member) float64 { return a.Profile[m.Process.Rank] }}
+		return figure{name, func(m *analysis.Member) float64 { return profile[m.Process.Rank] }}
 	}
 	candidates := []figure{usualFigureFor(a.Cause)}
 	if _, isOperation := a.Cause.Operation(); isOperation && a.Runtime > a.Messages+a.Waiting {

@@ -45,7 +45,9 @@ func namedRanksStandOut(t *testing.T, chromium browser) {
 			followed++
 			p.click(item + " a")
 			p.contains("#spread", fmt.Sprintf("Item %d of the advice names", i), "Most on")
-			if said := factor.FindStringSubmatch(words); said != nil {
+			if said := factor.FindStringSubmatch(words); said != nil && filepath.Ext(path) == "" {
+				p.contains("#detail-head", "median of 3 runs")
+			} else if said != nil {
 				p.contains("#spread", "here, with "+said[1])
 			}
 		}

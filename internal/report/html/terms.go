@@ -38,9 +38,9 @@ var terms = []term{
 	{"work", "", "A rank's wall time less its communication."},
 	{
 		"own work", "own waiting for edges|own I/O", "A rank's time on that one line of the program, " +
-			"without the intervals within it. The advice is based on it. Own work is the median of the " +
-			"repeats. With Σ, it is " +
-			"the sum over all the intervals of that line, so it can exceed the time of the one that is shown.",
+			"without the intervals within it. Own work also has the whole of any task there, which is an interval " +
+			"that only some ranks run. With Σ, it is the sum over all the intervals of that line, so it can exceed " +
+			"the time of the one that is shown.",
 	},
 	{"processor time", "", "Time × processes: the processor time that the run had, used or not."},
 	{"Σ", "sum of ranks", "Summed over the ranks, so it can exceed the wall time."},
