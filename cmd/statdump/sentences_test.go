@@ -112,3 +112,13 @@ func TestThePageOfASearchHasItsSummaryAndItsCommand(t *testing.T) {
 	})
 	clitest.Contains(t, pageOf(t, folder), "Twice as fast.", "launch 2 ./solver")
 }
+
+func TestTheRankThatWaitsLeastCameLast(t *testing.T) {
+	const last = "rank 103 (node25) came last to the reductions"
+	uneven := corpus.Testdata("cases/uneven-128.sts.gz+")
+	clitest.Contains(t, statdump.OK(t, uneven, "--interval", "4"), last, "1.73 ms against 20.0 ms on rank 0",
+		"synchronization 50.0 ms variation")
+	clitest.Contains(t, pageOf(t, uneven), last)
+	split := corpus.Path(t, "split-amd64") // its two groups of ranks reduce apart
+	clitest.Lacks(t, statdump.OK(t, split, "--interval", "0", "--interval", "2"), "came last")
+}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/report/table"
+	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
@@ -83,6 +84,7 @@ func newTable(t table.Table, room budget, to *targets) tableData {
 type detailTables struct {
 	Times        tableData   `json:"times"`
 	Operations   tableData   `json:"operations"`
+	CameLast     string      `json:"cameLast,omitempty"` // to the reductions
 	Threads      tableData   `json:"threads"`
 	DeviceLosses tableData   `json:"deviceLosses"`
 	Devices      []tableData `json:"devices,omitempty"`
@@ -96,7 +98,7 @@ func newDetailTables(run *analysis.Run, iv *analysis.Interval, mislabelled []int
 	t := detailTables{
 		Times: of(table.Figures(run, iv)), Operations: of(table.Operations(run, iv)),
 		Threads: of(table.Threads(run, iv)), DeviceLosses: of(table.DeviceLosses(iv, mislabelled)),
-		MoreDevices: len(devices) > mostDevices,
+		CameLast: clipSentence(wording.LastToReductions(iv)), MoreDevices: len(devices) > mostDevices,
 	}
 	for _, device := range devices[:min(len(devices), mostDevices)] {
 		t.Devices = append(t.Devices, of(device))

@@ -75,7 +75,11 @@ var terms = []term{
 		"load imbalance", "imbalance", "Time by which a rank's computing fell short of the busiest rank's. " +
 			"It shows up as communication or idle time.",
 	},
-	{"synchronization", "sync.", "Time by which a rank entered collective calls before the last rank did."},
+	{
+		"synchronization", "sync.", "Time by which a rank entered the stamped part of collective calls before the " +
+			"last rank did. In a reduction, ranks wait before that part, so it does not show who came first. " +
+			"There, the rank with the least communication came last.",
+	},
 	{"variation", "", "Time by which a rank returned from collective calls before the last rank did."},
 	{
 		"overlap", "", "Time from the last rank's start of an asynchronous call to a rank's wait for it: " +

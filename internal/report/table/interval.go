@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/statfile"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
@@ -42,6 +43,8 @@ func Figures(run *analysis.Run, iv *analysis.Interval) Table {
 		case sum == 0 && f.Key != "lost" && f.Key != "productive":
 		case unrecorded:
 			t.Add(Words(f.Label), stamped(state, sum), NotRecorded, blank, NotRecorded, blank).Part = f.Part
+		case f.Key == "synchronization" && account.StampsMissArrivals(iv): // its ranks would be the wrong ones
+			t.Add(Words(f.Label), stamped(state, sum), blank, blank, blank, blank)
 		default:
 			t.Add(Words(f.Label), stamped(state, sum), stamped(state, f.Of(&least.Times)), Of(least.Process.Rank),
 				stamped(state, f.Of(&most.Times)), Of(most.Process.Rank)).Part = f.Part

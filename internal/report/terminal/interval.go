@@ -29,6 +29,9 @@ func (s Screen) Intervals(run *analysis.Run, intervals []*analysis.Interval) {
 		s.section(table.Ranks(run, iv))
 		operations := table.Operations(run, iv)
 		s.section(operations)
+		if last := wording.LastToReductions(iv); last != "" {
+			s.wrap(plain, "", last)
+		}
 		if marks := wording.StampMarks(run); marks != "" && len(operations.Rows) > 0 {
 			s.wrap(dim, "", marks)
 		}

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/timeline"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
@@ -61,6 +62,17 @@ func StampMarks(run *analysis.Run) string {
 		return "? marks a figure that depends on a wrong clock."
 	}
 	return ""
+}
+
+// LastToReductions names the rank that came last to an interval's reductions. It is empty if none clearly did.
+func LastToReductions(iv *analysis.Interval) string {
+	first, last := account.Arrivals(iv)
+	if last == nil {
+		return ""
+	}
+	return fmt.Sprintf("On the whole, %s came last to the reductions of this interval: it waits least in them, %s "+
+		"against %s on rank %d. Synchronization does not show that waiting.", Rank(last.Process),
+		text.Seconds(account.WaitInReductions(last)), text.Seconds(account.WaitInReductions(first)), first.Process.Rank)
 }
 
 // Unshared is what to say of an interval that is not shared.

@@ -69,7 +69,7 @@ function folding(name, title, content) {
 }
 
 view("iv op", ({ run, iv, op }) => {
-  const { times, operations, threads, deviceLosses, devices = [], moreDevices } = iv.tables ?? {};
+  const { times, operations, cameLast, threads, deviceLosses, devices = [], moreDevices } = iv.tables ?? {};
   const parts = [];
   const opOf = row => data.operations.indexOf(row.cells[0]);
   const pick = (row, words) =>
@@ -83,6 +83,7 @@ view("iv op", ({ run, iv, op }) => {
       operations.rows.length
         ? laidOut("operations", operations, pick, row => (opOf(row) === op ? "chosen" : undefined))
         : note("None in this interval."),
+      cameLast ? el("p", { id: "came-last" }, cameLast) : null,
       operations.rows.length && run.stampMarks ? note(run.stampMarks) : null,
       threads.rows.length ? folding("threads", "Threads", laidOut("threads", threads)) : null,
       deviceLosses.rows.length ? laidOut("device-losses", deviceLosses) : null,

@@ -8,6 +8,7 @@ class Peers {
     this.isStamped = call.layer === "calls";
     if (bins) return;
     this.isReduction = layers[call.layer][call.row].operationAt(call.index) === Peers.reduction;
+    this.intervalID = layers[call.layer][call.row].intervalAt(call.index);
     // Some starts have no estimate, so they are counted by the flights that follow them.
     const layer = this.isStamped ? "calls" : "flights";
     const counted = layers[layer];
@@ -46,11 +47,12 @@ class Peers {
     const last = calls.at(-1);
     if (calls.length < 2) return "";
     const marked = `The chosen call is marked on ${count(calls.length, "rank")}.`;
-    if (!this.isStamped) return marked + " Entering a start is not stamped, so who came last is not known.";
     // Its stamps only show who left the start last, which is a rank that was waiting there.
     if (this.isReduction) {
-      return marked + " Ranks wait for each other in the start of a reduction, and entering that is not stamped.";
+      const unstamped = "Ranks wait for each other in the start of a reduction, and entering that is not stamped.";
+      return `${marked} ${run.byID.get(this.intervalID)?.tables?.cameLast ?? unstamped}`;
     }
+    if (!this.isStamped) return marked + " Entering a start is not stamped, so who came last is not known.";
     if (run.timeline.untrue) return marked + " A clock was wrong, so who came last is not known.";
     const clocks = hostOf(run, first.row) === hostOf(run, last.row) ? "" : ", by their hosts' clocks";
     const lag = seconds((last.begin - first.begin) / 1e9);
