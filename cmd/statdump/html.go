@@ -45,10 +45,8 @@ Examples:
 			}
 			l := in.Loader(env)
 			l.ShortNames = true
-			if sources.Given() {
-				if err := sources.Attach(env, l); err != nil {
-					return err
-				}
+			if err := sources.Attach(env, l); err != nil {
+				return err
 			}
 			runs, err := l.Accounts(paths, load.KeepCalls)
 			if err != nil {
@@ -63,6 +61,7 @@ Examples:
 			}
 			addSearches(&contents, paths)
 			contents.Sources = func(run *account.Account) *source.Set { return l.SourcesOf(runs, run) }
+			contents.ShowsSources = sources.Given()
 			page, err := html.Compose(contents)
 			if err != nil {
 				return err

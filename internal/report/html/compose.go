@@ -30,8 +30,9 @@ type Contents struct {
 	Searches   document.Document // the accounts that stattune left in the folders
 	Command    []string          // that starts the program, if it is known
 
-	Sources func(*account.Account) *source.Set // returns nil to leave them out
-	Version string                             // of the program that makes it
+	Sources      func(*account.Account) *source.Set // finds those of a run
+	ShowsSources bool                               // otherwise only the notes draw on them
+	Version      string                             // of the program that makes it
 }
 
 // Compose chooses the runs to show in full, and makes their parts.
@@ -40,7 +41,7 @@ func Compose(c Contents) (Page, error) {
 	var embedded text.Distinct
 	chosen := c.choose()
 	for _, s := range chosen {
-		sources := c.Sources(s.detail.Account)
+		sources := c.shownSources(s.detail.Account)
 		if sources != nil {
 			for _, file := range sources.Files {
 				embedded.Add(file.Path)
@@ -54,6 +55,9 @@ func Compose(c Contents) (Page, error) {
 			evidence.Repeats = repeats.New(s.detail.Account)
 		}
 		diagnosis := wording.Diagnose(advice.Of(evidence), s.detail.Run)
+		if !c.ShowsSources {
+			diagnosis.NoteFrom(func() *source.Set { return c.Sources(s.detail.Account) })
+		}
 		part, err := NewRun(diagnosis, s.detail.Calls, len(chosen))
 		if err != nil {
 			return p, fmt.Errorf("%s: %w", s.detail.Account.Name, err)
@@ -66,6 +70,13 @@ func Compose(c Contents) (Page, error) {
 		return p, errors.New("no run is left to show")
 	}
 	return p, nil
+}
+
+func (c Contents) shownSources(run *account.Account) *source.Set {
+	if !c.ShowsSources {
+		return nil
+	}
+	return c.Sources(run)
 }
 
 // heading returns the page without its runs.
@@ -93,7 +104,7 @@ func (c Contents) heading() Page {
 	case len(c.Sweep) == 1 && !c.Sweep[0].HasReference() && c.Sweep[0].Forecast == nil:
 		p.Document = document.Repeats(c.Sweep[0])
 	case c.Sweep != nil:
-		p.Document = document.Study(c.Sweep, c.Command, c.Sources)
+		p.Document = document.Study(c.Sweep, c.Command, c.shownSources)
 	}
 	p.Document = slices.Concat(c.Searches, p.Document)
 	if groups := c.groups(); groups != nil {

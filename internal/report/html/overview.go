@@ -5,6 +5,7 @@ import (
 	"html/template"
 	"math"
 	"net/url"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -17,16 +18,17 @@ import (
 
 // overview is the top of a run's page, which needs no script.
 type overview struct {
-	Where, Total    string
-	Name            string // as a word of a command line
-	Warnings, Notes []string
-	Advice          []item
-	NoAdvice        string
-	MoreAdvice      int
-	Verdicts        []verdict
-	Figures         []headlineFigure
-	Parts           []part
-	Findings        []finding
+	Where, Total string
+	Name         string // as a word of a command line
+	Warnings     []string
+	Notes        []paragraph
+	Advice       []item
+	NoAdvice     string
+	MoreAdvice   int
+	Verdicts     []verdict
+	Figures      []headlineFigure
+	Parts        []part
+	Findings     []finding
 }
 
 // link leads to a state of the scripts'. They add the run to its address.
@@ -43,9 +45,28 @@ type item struct {
 	Fixes            []fix
 }
 
+// paragraph is words that are escaped already, and the command that they end in, if any.
+type paragraph struct{ Words, Command string }
+
+// longestCode is the most bytes of lines to copy. A part of them would be worse than none.
+const longestCode = 8000
+
+func newParagraph(sentences string) paragraph {
+	words, command, hasCommand := strings.Cut(sentences, wording.BeforeCommand)
+	switch {
+	case !hasCommand:
+		return paragraph{Words: clipSentence(words)}
+	case len(command) > longestCode:
+		return paragraph{Words: clipSentence(words) + " the command that statdump --all prints."}
+	}
+	return paragraph{Words: clipSentence(words) + ":", Command: command}
+}
+
 type fix struct {
-	Words, Code string
-	Picture     template.HTML
+	paragraph
+	Code    string
+	ToPatch paragraph // how to get the Code, if it is a diff
+	Picture template.HTML
 }
 
 type verdict struct {
@@ -71,8 +92,7 @@ func newOverview(d *wording.Diagnosis, shown []int) overview {
 	run, root, items := d.Run, d.Run.Root(), shownAdvice(d)
 	o := overview{
 		Where: clipSentence(wording.Where(run)), Warnings: clipSentences(run.Warnings),
-		Notes: clipSentences(d.AllNotes()),
-		Name:  inCommand(run), NoAdvice: d.NoAdvice(), MoreAdvice: len(d.Advice) - len(items), Figures: headline(root),
+		Name: inCommand(run), NoAdvice: d.NoAdvice(), MoreAdvice: len(d.Advice) - len(items), Figures: headline(root),
 		Total: fmt.Sprintf("%s × %s = %s", text.Count(len(root.Members), "process"),
 			text.Seconds(root.Times.Execution), text.Seconds(root.Total())),
 		Parts: []part{
@@ -81,9 +101,13 @@ func newOverview(d *wording.Diagnosis, shown []int) overview {
 			newPart("idle", root.Times.Idle, root), newPart("productive", root.Times.Productive(), root),
 		},
 	}
+	notes := slices.Clone(d.AllNotes())
 	if d.Sources == nil && !d.ByRecorder && len(items) > 0 {
-		o.Notes = append(o.Notes, "The source is not on this page. With --source DIR it shows the lines that "+
+		notes = append(notes, "The source is not on this page. With --source DIR it shows the lines that "+
 			"the advice is about. It then checks each fix against them, and may find that none is safe.")
+	}
+	for _, words := range notes {
+		o.Notes = append(o.Notes, newParagraph(words))
 	}
 	for i := range items {
 		o.Advice = append(o.Advice, newItem(d, i))
@@ -121,8 +145,12 @@ func newItem(d *wording.Diagnosis, position int) item {
 	for _, q := range a.Quotes {
 		it.Quotes = append(it.Quotes, fmt.Sprintf("%d: %s", q.Line, clip(q.Text)))
 	}
-	for _, f := range a.Fixes {
-		it.Fixes = append(it.Fixes, newFix(d, f, !slices.ContainsFunc(d.Advice[:position], offersWeights)))
+	for i, f := range a.Fixes {
+		shown := newFix(d, f, !slices.ContainsFunc(d.Advice[:position], offersWeights))
+		if i < len(a.Edits())-1 { // the edits come first, and share one command
+			shown.ToPatch = paragraph{}
+		}
+		it.Fixes = append(it.Fixes, shown)
 	}
 	return it
 }
@@ -133,17 +161,21 @@ func offersWeights(a wording.Advice) bool {
 
 // newFix is told whether to show weights, since one set of them serves every item.
 func newFix(d *wording.Diagnosis, f wording.Fix, withWeights bool) fix {
-	const mostRanks, longestCode = 512, 8000
-	shown := fix{Words: clipSentence(f.Words), Code: wording.Lines(f.Diff)}
-	if f.Command != "" {
-		shown.Words = clipSentence(f.Text())
+	const mostRanks = 512
+	shown := fix{paragraph: newParagraph(f.Words), Code: wording.Lines(f.Diff)}
+	switch {
+	case f.Command == "":
+	case filepath.IsAbs(d.Sources.Model().Top): // where they lie is nobody else's business
+		shown.ToPatch = newParagraph(wording.HowToPatchInPlace())
+	default:
+		shown.ToPatch = newParagraph(f.HowToPatch())
 	}
 	if f.Action == advice.SetWeights && withWeights && d.Processes <= mostRanks {
 		shown.Words += " " + strings.Join(append(wording.BalanceNotes(d.Balance(), false), wording.WhereWeightsGo), " ")
 		shown.Code = strings.Join(wording.Statements(d.Balance()), "\n")
 		shown.Picture = template.HTML(plot.Blocks(d.Balance()))
 	}
-	if len(shown.Code) > longestCode { // a part of it would be worse than none
+	if len(shown.Code) > longestCode {
 		shown.Code = ""
 	}
 	return shown

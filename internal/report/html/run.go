@@ -1,7 +1,6 @@
 package html
 
 import (
-	"cmp"
 	"encoding/json"
 	"html/template"
 	"slices"
@@ -53,11 +52,17 @@ func NewRun(d *wording.Diagnosis, calls *timeline.Timeline, sharers int) (*Run, 
 	for i, a := range items {
 		data.Advice[i] = newLead(d, a, sharers)
 	}
+	if err := calls.Err(); err != nil {
+		return nil, err
+	}
 	encoded, err := json.Marshal(data)
+	if err != nil {
+		return nil, err
+	}
 	return &Run{
 		summary: summary, standsFor: []*account.Account{summary},
 		overview: render("overview", newOverview(d, data.ids)), data: encoded, intervals: data.ids,
-	}, cmp.Or(calls.Err(), err)
+	}, nil
 }
 
 // inCommand returns a run's name as a word of a command line.

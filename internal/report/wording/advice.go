@@ -55,6 +55,9 @@ type Diagnosis struct {
 func Diagnose(r *advice.Report, run *analysis.Run) *Diagnosis {
 	d := &Diagnosis{Report: r, Run: run, Shown: accountOf(run, r.Given()), Scope: scope(r), Notes: notes(r)}
 	d.Verdicts = verdicts(d.Shown)
+	if r.Sources != nil && len(r.Sources.Problems) > 0 && !r.ByRecorder {
+		d.Notes = append(d.Notes, SourceProblem(r.Sources))
+	}
 	for _, it := range r.Items {
 		a := Advice{
 			Item: it, Claim: claim(r.Time, it), Evidence: evidence(r, it), Fixes: fixesOf(r, it), Limits: limits(r, it),

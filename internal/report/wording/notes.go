@@ -5,6 +5,7 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/answer/advice"
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
@@ -46,6 +47,17 @@ func verdicts(r *account.Account) (all []Verdict) {
 	return all
 }
 
+// NoteFrom lets the notes draw on sources that the advice does not, if they depend on those. The notes
+// then name the files of the program, but quote none of them.
+func (d *Diagnosis) NoteFrom(find func() *source.Set) {
+	if d.Language() != dvm.C && len(untimed(d.Report)) == 0 {
+		return
+	}
+	informed := *d.Report
+	informed.Sources = find()
+	d.Notes = notes(&informed)
+}
+
 // notes says what the file cannot show, and how to get one that does.
 func notes(r *advice.Report) (all []string) {
 	note := func(applies bool, words string) {
@@ -67,10 +79,6 @@ func notes(r *advice.Report) (all []string) {
 	all = append(all, untimed(r)...)
 	if left := r.DeviceUse.Mislabelled; len(left) > 0 && r.DeviceUse.Plausible {
 		all = append(all, "The GPU metrics of "+text.Ranks(left)+" are left out: their values contradict their names.")
-	}
-	if r.Sources != nil {
-		problem := SourceProblem(r.Sources)
-		note(problem != "", problem)
 	}
 	return all
 }

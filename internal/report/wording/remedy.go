@@ -30,6 +30,11 @@ func (f Fix) Text() string {
 // HowToPatch names the command that prints the fix as a diff.
 func (f Fix) HowToPatch() string { return "To get the diff, run" + BeforeCommand + f.Command }
 
+// HowToPatchInPlace does so without the path of the sources.
+func HowToPatchInPlace() string {
+	return "To get the diff, go to the folder of the sources and run" + BeforeCommand + PatchCommand(".")
+}
+
 // BeforeCommand parts a sentence from the command that ends it, which must stay on one line.
 const BeforeCommand = ":\n"
 

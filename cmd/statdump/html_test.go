@@ -1,0 +1,72 @@
+package main
+
+import (
+	"html"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/dvmstat/dvmstat/internal/dev/clitest"
+	"github.com/dvmstat/dvmstat/internal/dev/corpus"
+)
+
+var tag = regexp.MustCompile(`<[^>]*>`)
+
+// wordsOf returns what a page shows without its scripts.
+func wordsOf(page string) string {
+	body, _, _ := strings.Cut(page[strings.Index(page, "<body>"):], "<script")
+	return html.UnescapeString(tag.ReplaceAllString(body, " "))
+}
+
+func TestAPageHasTheTerminalsNotesAndNoPath(t *testing.T) {
+	var paths []string
+	for _, pattern := range []string{
+		"*.sts*", "cases/*.gz+", "faults/*/before", "faults/*/whole.gz+", "edits/*/before", "regions/*/*",
+		"balance/*/before", "studies/*/4x4", "expected/heat-s390x.pa*", "expected/*.viewer.json",
+	} {
+		paths = append(paths, corpus.Must(filepath.Glob(corpus.Testdata(pattern)))(t)...)
+	}
+	for _, f := range corpus.Outside() {
+		if !f.Large() {
+			paths = append(paths, f.Path)
+		}
+	}
+	commands, patches := 0, 0
+	for _, path := range paths {
+		folder := filepath.Dir(path)
+		if filepath.Ext(path) == "" {
+			folder = path
+		}
+		for _, args := range [][]string{{path}, {path, "--source", folder}} {
+			page := pageOf(t, args...)
+			words := wordsOf(page)
+			if strings.Contains(page, filepath.Dir(filepath.Dir(path))) || strings.Contains(words, `:\n`) {
+				t.Errorf("%v has an absolute path, or an escaped line end", args)
+			}
+			patches += strings.Count(words, "statdump patch .")
+			for _, note := range adviceOn(t, args...).Notes {
+				// A page names a missing source without its folders. Without one, it may part the losses otherwise.
+				if strings.Contains(note, "--source") || len(args) == 1 && strings.Contains(note, "is noise") {
+					continue
+				}
+				clitest.Contains(t, words, strings.Join(strings.Fields(note), " "))
+				if _, command, has := strings.Cut(note, ":\n"); has {
+					clitest.Contains(t, page, `<pre class="copy">`+command+"</pre>")
+					commands++
+				}
+			}
+		}
+	}
+	if commands < 10 || patches < 5 {
+		t.Errorf("only %d compile commands and %d patch commands were seen", commands, patches)
+	}
+}
+
+func TestAPageQuotesNoSourceUnlessAsked(t *testing.T) {
+	folder := corpus.Testdata("edits/order/before")
+	clitest.Contains(t, pageOf(t, folder, "--source", folder), "shadow_renew")
+	page := pageOf(t, folder)
+	clitest.Contains(t, page, "dvm c -noH -e1 -o order order.c")
+	clitest.Lacks(t, page, "shadow_renew")
+}
