@@ -92,7 +92,12 @@ func TestAPageOfManyCopies(t *testing.T) {
 	for i := range 300 {
 		copies[fmt.Sprint(i, ".gz+")] = run
 	}
-	clitest.Contains(t, pageOf(t, corpus.Folder(t, copies)), "0.gz+")
+	folder := corpus.Folder(t, copies)
+	for _, paths := range [][]string{{folder}, corpus.Must(filepath.Glob(filepath.Join(folder, "*")))(t)} {
+		page := pageOf(t, paths...)
+		clitest.Contains(t, page, "0.gz+", "What should I change?")
+		clitest.Lacks(t, page, "300 runs")
+	}
 }
 
 func TestPaLikeThatOf2024(t *testing.T) {

@@ -78,7 +78,8 @@ func memoryOf(run *analysis.Run) (bytes int64) {
 
 // Which runs an output shows in full is known only once all are read: the typical one
 // of each configuration. So all are kept while they fit. After that, the one to go is
-// the least typical of a configuration that has others, or else the slowest's last.
+// a copy of a run under an earlier path, or else the least typical of a configuration that
+// has others, or else the slowest's last.
 
 // keeper holds runs in full, within bounds.
 type keeper struct {
@@ -87,12 +88,8 @@ type keeper struct {
 	groups []*group
 	byKey  map[groupKey]*group
 	kept   map[*account.Account]*Detail
-	seen   map[copyKey]bool
-}
-
-type copyKey struct {
-	argument int
-	account.Identity
+	seen   map[account.Identity]int // the last path that had each
+	copies []*Detail                // of runs under earlier paths; they are kept for sides that share a run
 }
 
 // groupKey is about the same for the repeats of one configuration.
@@ -115,14 +112,30 @@ func (k *keeper) add(d *Detail, argument int) {
 	}
 	if k.byKey == nil {
 		k.byKey, k.kept = map[groupKey]*group{}, map[*account.Account]*Detail{}
-		k.seen = map[copyKey]bool{}
+		k.seen = map[account.Identity]int{}
 	}
 	a := d.Account
-	if k.seen[copyKey{argument, a.Identity}] { // only the first of some copies counts
+	earlier, isCopy := k.seen[a.Identity]
+	k.seen[a.Identity] = argument
+	switch {
+	case isCopy && earlier == argument: // only the first of some copies counts
 		d.close()
 		return
+	case isCopy:
+		k.copies = append(k.copies, d)
+	default:
+		k.join(d, argument)
 	}
-	k.seen[copyKey{argument, a.Identity}] = true
+	k.kept[a] = d
+	k.held += d.memory()
+	for len(k.kept) > 1 && (len(k.kept) > most || k.held > k.room) {
+		k.evict()
+	}
+}
+
+// join adds a run to its group.
+func (k *keeper) join(d *Detail, argument int) {
+	a := d.Account
 	key := groupKey{
 		argument: argument, root: a.Outline.Root().Place, grid: text.Grid(a.Grid), threads: a.Threads,
 		devices: a.Devices,
@@ -134,14 +147,22 @@ func (k *keeper) add(d *Detail, argument int) {
 	}
 	at, _ := slices.BinarySearch(g.times, a.Time)
 	g.times, g.kept = slices.Insert(g.times, at, a.Time), append(g.kept, d)
-	k.kept[a] = d
-	k.held += d.memory()
-	for len(k.kept) > 1 && (len(k.kept) > most || k.held > k.room) {
-		k.evict()
-	}
 }
 
 func (k *keeper) evict() {
+	var d *Detail
+	if last := len(k.copies) - 1; last >= 0 {
+		d = k.copies[last]
+		k.copies = slices.Delete(k.copies, last, last+1)
+	} else {
+		d = k.takeLeastTypical()
+	}
+	k.held -= d.memory()
+	delete(k.kept, d.Account)
+	d.close()
+}
+
+func (k *keeper) takeLeastTypical() *Detail {
 	g := slices.MaxFunc(k.groups, func(a, b *group) int {
 		return cmp.Or(len(a.kept)-len(b.kept), cmp.Compare(a.times.Median(), b.times.Median()))
 	})
@@ -153,9 +174,7 @@ func (k *keeper) evict() {
 		}
 	}
 	g.kept = slices.DeleteFunc(g.kept, func(d *Detail) bool { return d == worst })
-	k.held -= worst.memory()
-	delete(k.kept, worst.Account)
-	worst.close()
+	return worst
 }
 
 func oddness(run *account.Account, usual float64) float64 {

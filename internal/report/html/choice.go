@@ -28,7 +28,7 @@ type group struct {
 // choose takes every run if they are few, and otherwise the typical ones that the
 // page's rows lead to. They are in the order in which they were read.
 func (c Contents) choose() (chosen []*shown) {
-	all, byRun := c.Set.All(), map[*account.Account]*shown{}
+	all, byRun := c.counted(), map[*account.Account]*shown{}
 	take := func(d *load.Detail) *shown {
 		if d != nil && byRun[d.Account] == nil && len(byRun) < mostRuns {
 			byRun[d.Account] = &shown{detail: d}
@@ -55,6 +55,20 @@ func (c Contents) choose() (chosen []*shown) {
 		}
 	}
 	return chosen
+}
+
+// counted returns the runs that the page is about. A sweep leaves out copies, and runs on too many cores.
+func (c Contents) counted() []*account.Account {
+	if c.Sweep == nil {
+		return c.Set.All()
+	}
+	isSwept := map[*account.Account]bool{}
+	for _, p := range c.Sweep {
+		for _, run := range p.Runs() {
+			isSwept[run] = true
+		}
+	}
+	return slices.DeleteFunc(c.Set.All(), func(run *account.Account) bool { return !isSwept[run] })
 }
 
 // groups returns the repeats that the page's rows are about, the most wanted first.

@@ -67,7 +67,7 @@ func Compose(c Contents) (Page, error) {
 	}
 	p.Embedded = embedded.Names
 	if p.Runs == nil {
-		return p, errors.New("no run is left to show")
+		return p, errors.New("there were too many runs to keep in full any of those that count; name only those")
 	}
 	return p, nil
 }
@@ -81,7 +81,7 @@ func (c Contents) shownSources(run *account.Account) *source.Set {
 
 // heading returns the page without its runs.
 func (c Contents) heading() Page {
-	all := c.Set.All()
+	all := c.counted()
 	var programs text.Distinct
 	for _, run := range all {
 		programs.Add(cmp.Or(run.Outline.Root().Place.File, "?"))
