@@ -38,9 +38,10 @@ func lessonOf(known []*repeats.Configuration, noise float64) *Lesson {
 	if fewest := fewestCoresThatTie(known, fastest); fewest != nil {
 		return &Lesson{Faster: fastest, Slower: fewest, Axis: EnoughCores}
 	}
+	isWithinNoise := withinNoiseOf(fastest, known)
 	slower := slices.DeleteFunc(slices.Clone(known), func(c *repeats.Configuration) bool {
 		doubt := noise * math.Sqrt(1/float64(len(c.Runs))+1/float64(len(fastest.Runs)))
-		return c.Times.Median() < max(notable, math.Exp(2*doubt))*fastest.Times.Median()
+		return c.Times.Median() < max(notable, math.Exp(2*doubt))*fastest.Times.Median() || isWithinNoise(c)
 	})
 	peers := slices.DeleteFunc(slices.Clone(slower), func(c *repeats.Configuration) bool {
 		return float64(max(c.Cores(), fastest.Cores())) > about*float64(min(c.Cores(), fastest.Cores()))
@@ -71,6 +72,20 @@ func lessonOf(known []*repeats.Configuration, noise float64) *Lesson {
 		l.Why = &differences[0]
 	}
 	return l
+}
+
+// withinNoiseOf returns a test of whether repeats fail to show that a configuration is slower than the
+// fastest. It is that of a sweep, so that the two agree.
+func withinNoiseOf(fastest *repeats.Configuration, known []*repeats.Configuration) func(*repeats.Configuration) bool {
+	test := stats.Test{Noise: repeats.NoiseOf(known...)}
+	for _, c := range known {
+		if c != fastest && c.Cores() == fastest.Cores() {
+			test.Among++
+		}
+	}
+	return func(c *repeats.Configuration) bool {
+		return test.Noise.Measured() && !test.Of(fastest.Times, c.Times).Differs()
+	}
 }
 
 // fewestCoresThatTie returns the configuration with the fewest cores that is about as fast as the fastest,

@@ -13,7 +13,7 @@ type Count struct {
 	Rows        []*Row // the fastest first
 	Best, Worst *Row
 	Differs     bool                 // the two do, beyond noise
-	Why         []repeats.Difference // what the worst has more than the best, the largest first
+	Why         []repeats.Difference // what the worst has more than the best, the main cause first
 }
 
 // Saves returns the share of the worst's time that the best saves.

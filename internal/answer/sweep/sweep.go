@@ -128,12 +128,15 @@ func (p *Program) newRow(c *repeats.Configuration) *Row {
 // NotableWork is the least factor between useful works that noise does not make.
 const NotableWork = 1.2
 
+// NearShare is the most by which a time may exceed the best, and still tie with it.
+const NearShare = 0.15
+
 // ties reports whether there is evidence that a time is about that of the best: it is
 // close, noise could have swapped the two, and the runs rule out that it is much slower.
 func (p *Program) ties(best, other stats.Sample) bool {
-	const near, far = 0.15, 0.5
+	const far = 0.5
 	change := stats.Test{Noise: p.Noise}.Of(best, other)
-	return change.Measured && !change.Differs() && other.Median() <= (1+near)*best.Median() && change.High < far
+	return change.Measured && !change.Differs() && other.Median() <= (1+NearShare)*best.Median() && change.High < far
 }
 
 // Ties returns the rows of which near reports true, the nearest first.

@@ -77,18 +77,24 @@ type Difference struct {
 	Seconds float64
 }
 
-// Differences returns those that explain a tenth or more of why a configuration is
-// slower than another, the largest first.
+// Differences returns those that explain a tenth or more of why a configuration is slower than another.
+// The first is the largest of the cause that grows the most over all places. The others follow by size.
 func Differences(faster, slower *Configuration) (all []Difference) {
 	l, gap := LineUp(faster, slower), slower.Times.Median()-faster.Times.Median()
+	var byCause account.Costs
 	for i, place := range l.Places {
 		for cause := range account.Useful + 1 {
-			if seconds := l.Costs[1][i][cause] - l.Costs[0][i][cause]; seconds > max(gap/10, 0) {
+			seconds := l.Costs[1][i][cause] - l.Costs[0][i][cause]
+			byCause[cause] += seconds
+			if seconds > max(gap/10, 0) {
 				all = append(all, Difference{Place: place, Cause: cause, Seconds: seconds})
 			}
 		}
 	}
 	slices.SortStableFunc(all, func(a, b Difference) int { return cmp.Compare(b.Seconds, a.Seconds) })
+	if i := slices.IndexFunc(all, func(d Difference) bool { return d.Cause == byCause.Largest() }); i > 0 {
+		return slices.Concat(all[i:i+1], all[:i], all[i+1:])
+	}
 	return all
 }
 

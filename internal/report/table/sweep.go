@@ -23,26 +23,30 @@ func Configurations(p *sweep.Program, causeOf func(*sweep.Row) string) Table {
 			OfIf(scales, c.Speedup), OfIf(scales, c.Efficiency), Words(markOf(p, c)), Words(cmp.Or(causeOf(c), "-")))
 		row.Link, row.Wins = Link{Run: c.Typical}, c.BestOfCount && len(p.Rows) > len(p.Counts)
 	}
-	t.Legend = "F fastest, B best of its number of cores; f, b: noise cannot tell it from that one"
+	t.Legend = fmt.Sprintf("F fastest, B best of its number of cores; f, b: within %.0f%% of that one, and within "+
+		"the noise", 100*sweep.NearShare)
 	t.DropBlankColumns()
 	return t
 }
 
 func gridOf(c *sweep.Row) Cell { return Cell{Value: float64(c.Processes), Words: text.Grid(c.Grid)} }
 
-func markOf(p *sweep.Program, c *sweep.Row) string {
-	switch {
-	case len(p.Rows) == 1 || p.Weak && len(p.Rows) == len(p.Counts):
-	case c == p.Fastest && !p.Weak:
+// markOf gives a row's place among those of its number of cores, and then among all.
+func markOf(p *sweep.Program, c *sweep.Row) (marks string) {
+	if len(p.Rows) > 1 && c == p.Fastest && !p.Weak {
 		return "F"
-	case c.BestOfCount && len(p.Rows) > len(p.Counts):
-		return "B"
-	case c.NearFastest && !p.Weak:
-		return "f"
-	case c.NearBest:
-		return "b"
 	}
-	return ""
+	tiesWithFastest := c.NearFastest && !p.Weak
+	switch {
+	case c.BestOfCount && len(p.Rows) > len(p.Counts):
+		marks = "B"
+	case c.NearBest && !(tiesWithFastest && c.Cores() == p.Fastest.Cores()):
+		marks = "b"
+	}
+	if tiesWithFastest {
+		marks += "f"
+	}
+	return marks
 }
 
 // BestOfCounts has a row for each number of cores: its best configuration, and what that saves over the worst.

@@ -137,7 +137,8 @@ func UsefulWork(p *sweep.Program) (sentences []string) {
 	if most := slices.MaxFunc(rows, byWork); most.Work > sweep.NotableWork {
 		sentence := fmt.Sprintf("Useful work grows: on %s, that %s is %s times that on %s", Setup(most.Setup), whose,
 			text.Number(most.Work), reference)
-		if best := p.Counts[len(p.Counts)-1].Best; best != most && !p.Weak && slices.Contains(rows, best) {
+		if best := p.Counts[len(p.Counts)-1].Best; best != most && best.Configuration != p.Reference &&
+			!p.Weak && slices.Contains(rows, best) {
 			sentence += fmt.Sprintf(", against %s on %s", text.Number(best.Work), Setup(best.Setup))
 		}
 		sentences = append(sentences,
