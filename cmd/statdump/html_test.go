@@ -81,3 +81,13 @@ func TestReasonsAndMarksAgreeWithTheSentences(t *testing.T) {
 	clitest.Lacks(t, statdump.OK(t, "plan", study("overlap")), "32x1 takes")
 	clitest.Contains(t, statdump.OK(t, "plan", study("slab")), "32x1x1 takes")
 }
+
+func TestEfficiencyMeansOneThingOnAPage(t *testing.T) {
+	page := pageOf(t, "--weak", corpus.Testdata("studies/weak"))
+	together, _, _ := strings.Cut(wordsOf(page), "In full:")
+	together = strings.ToLower(together)
+	if all := strings.Count(together, "efficiency"); all < 3 || strings.Count(together, "scaling efficiency") < all {
+		t.Errorf("a figure of several runs is called efficiency in:\n%s", together)
+	}
+	clitest.Lacks(t, page, `"name":"eff."`)
+}

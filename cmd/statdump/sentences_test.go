@@ -24,7 +24,7 @@ func TestAPageWithoutTheSourcePromisesNoFix(t *testing.T) {
 
 func TestWeakScalingOfLoops(t *testing.T) {
 	clitest.Contains(t, statdump.OK(t, "sweep", "--weak", corpus.Testdata("studies/weak")),
-		"scales worst, with an efficiency of")
+		"scales worst, with a scaling efficiency of")
 	clitest.Contains(t, pageOf(t, "--weak", corpus.Testdata("studies/weak")), `"84.`)
 	clitest.Contains(t, statdump.OK(t, "sweep", "--weak", corpus.Testdata("studies/slab")),
 		"seems to have a fixed size")

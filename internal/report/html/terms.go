@@ -48,8 +48,7 @@ var terms = []term{
 	{"entered", "", "How many times the program entered the interval."},
 	{
 		"efficiency", "eff.", "Productive time as a part of time × processes. It equals load balance × " +
-			"communication efficiency. In a sweep, it is the speed-up per core; in weak scaling, the " +
-			"reference's time over this one.",
+			"communication efficiency, and is a figure of one run.",
 	},
 	{"load balance", "", "The ranks' mean productive time over the largest. At 100%, all ranks have the same amount " +
 		"of work."},
@@ -103,8 +102,14 @@ var terms = []term{
 	{"GPU, lost", "Σ GPU lost", "Time that the devices lost to copies and other overhead, summed over them."},
 	{"sum", "metric|count", "A device's metric has a count of measurements, and their sum in bytes or seconds."},
 	{"change", "Δ eff.", "The difference from run A; pt stands for percentage points."},
-	{"speed-up", "", "The time of the reference, or of run A, over this one."},
-	{"scaling", "", "Speed-up over the factor by which the cores grew. Perfect strong scaling is 100%."},
+	{
+		"speed-up", "", "The time of the reference, or of run A, over this one. In weak scaling, that is multiplied " +
+			"by the growth in cores, since the problem grew as much.",
+	},
+	{
+		"scaling efficiency", "scaling", "Speed-up over the factor by which the cores grew. Perfect scaling is " +
+			"100%. Unlike efficiency, it sets one configuration against another.",
+	},
 	{"core-s", "", "Wall time × processes × threads: what a run costs."},
 	{"range", "", "From the fastest repeat to the slowest."},
 	{

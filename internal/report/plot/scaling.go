@@ -28,7 +28,8 @@ var (
 			return idealTime(p, cores) / seconds * cores / float64(p.Reference.Cores())
 		}}
 
-	byEfficiency = measure{"efficiency", Axis{Format: func(v float64) string { return fmt.Sprintf("%.0f%%", 100*v) }},
+	byEfficiency = measure{"scaling efficiency",
+		Axis{Format: func(v float64) string { return fmt.Sprintf("%.0f%%", 100*v) }},
 		func(p *sweep.Program, seconds, cores float64) float64 { return idealTime(p, cores) / seconds }}
 )
 

@@ -14,7 +14,7 @@ import (
 func Configurations(p *sweep.Program, causeOf func(*sweep.Row) string) Table {
 	t := New("", Mark.Columns("grid"), Count.Columns("proc.", "thr.", "GPUs", "runs"), Seconds.Columns("median"),
 		Mark.Columns("range"),
-		Number.Columns("speed-up"), Share.Columns("eff."), Mark.Columns(""), Name.Columns("cause"))
+		Number.Columns("speed-up"), Share.Columns("scaling"), Mark.Columns(""), Name.Columns("cause"))
 	threaded := slices.ContainsFunc(p.Rows, func(c *sweep.Row) bool { return c.Threads > 1 })
 	scales := p.HasReference()
 	for _, c := range p.Rows {
@@ -52,7 +52,7 @@ func markOf(p *sweep.Program, c *sweep.Row) (marks string) {
 // BestOfCounts has a row for each number of cores: its best configuration, and what that saves over the worst.
 func BestOfCounts(p *sweep.Program) Table {
 	t := New("The best of each number of cores", Count.Columns("cores", "GPUs"), Mark.Columns("best"),
-		Seconds.Columns("median"), Share.Columns("eff."),
+		Seconds.Columns("median"), Share.Columns("scaling"),
 		Mark.Columns("worst"), Share.Columns("saves"), Name.Columns("what the worst loses to"))
 	threaded := slices.ContainsFunc(p.Rows, func(c *sweep.Row) bool { return c.Threads > 1 })
 	name := func(c *sweep.Row) Cell {

@@ -24,14 +24,14 @@ func Best(p *predict.Plan) string {
 	case p.Best == nil && p.Runs == 0:
 		return ""
 	case p.Best == nil && p.LeastEfficiency > 0:
-		return "No run among the candidates keeps " + roughly(p.LeastEfficiency) + " efficiency yet."
+		return "No run among the candidates keeps " + roughly(p.LeastEfficiency) + " scaling efficiency yet."
 	case p.Best == nil:
 		return "None of the runs so far is among the candidates."
 	}
 	best := fmt.Sprintf("Best so far: %s, %s in %s", Choice(p.Best.Choice), text.Seconds(p.Best.Time),
 		text.Count(p.Best.Runs, "run"))
 	if p.LeastEfficiency > 0 {
-		return fmt.Sprintf("%s, at %s efficiency (%s is asked).", best, roughly(p.Efficiency),
+		return fmt.Sprintf("%s, at %s scaling efficiency (%s is asked).", best, roughly(p.Efficiency),
 			roughly(p.LeastEfficiency))
 	}
 	return best + "."
@@ -44,7 +44,7 @@ func Purpose(p *predict.Plan) string {
 		predict.Exhausted: "Every candidate has been tried, so more runs are unlikely to find a faster one.",
 		predict.Start:     "Start with:",
 		predict.Baseline:  "Gains are measured against the baseline, which has no run yet, so run next:",
-		predict.Reference: "Efficiency needs a run on the fewest cores, so run next:",
+		predict.Reference: "Scaling efficiency needs a run on the fewest cores, so run next:",
 		predict.Search:    "Run next:",
 		predict.Repeat:    "The fastest ones are so close that noise may decide their order, so repeat:",
 	}[p.Reason]

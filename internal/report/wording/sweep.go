@@ -53,10 +53,13 @@ func Choices(p *sweep.Program) (choices []string) {
 	switch best := p.Efficient; {
 	case len(p.Counts) == 1 && !p.HasBaseline:
 	case best == nil || best.Configuration == p.Reference:
-		choices = append(choices, "No configuration with more cores than the reference keeps "+threshold+" efficiency.")
+		choices = append(choices, "No configuration with more cores than the reference keeps "+threshold+
+			" scaling efficiency.")
 	default:
 		choices = append(choices,
-			fmt.Sprintf("The largest that is still efficient (%s or more): %s, %s on %s at %s.", threshold,
+			fmt.Sprintf("The largest that is still efficient (a scaling efficiency of %s or more): "+
+				"%s, %s on %s at %s.",
+				threshold,
 				Setup(best.Setup), text.Seconds(best.Times.Median()), text.Count(best.Cores(), "core"),
 				roughly(best.Efficiency)))
 	}
@@ -155,10 +158,10 @@ func UsefulWork(p *sweep.Program) (sentences []string) {
 
 // SweepNotes explains a program's table, and says what its runs cannot show.
 func SweepNotes(p *sweep.Program) (notes []string) {
-	measures := "Speed-up and efficiency per core are"
+	measures := "Scaling efficiency is the speed-up over the growth in cores. Both are"
 	if p.Weak {
-		measures = "Weak scaling: efficiency is the reference's time over each time, and speed-up is that × " +
-			"the growth in cores. Both are"
+		measures = "Weak scaling: scaling efficiency is the reference's time over each time, and speed-up is " +
+			"that × the growth in cores. Both are"
 	}
 	reference := Setup(p.Reference.Setup)
 	if p.HasBaseline {
@@ -173,7 +176,7 @@ func SweepNotes(p *sweep.Program) (notes []string) {
 			text.Count(singles, "configuration")))
 	}
 	if slices.ContainsFunc(p.Rows, func(c *sweep.Row) bool { return c.Devices > 0 }) {
-		notes = append(notes, "Efficiency and core-seconds do not count GPUs.")
+		notes = append(notes, "Scaling efficiency and core-seconds do not count GPUs.")
 	}
 	if !slices.ContainsFunc(p.Rows, func(c *sweep.Row) bool { return len(c.Typical.Figures) > 1 }) {
 		notes = append(notes, noLoops(p.Fastest.Typical))
@@ -194,12 +197,13 @@ func SweepWarnings(p *sweep.Program) (warnings []string) {
 	}
 	if p.LooksStrong && p.Weak {
 		warnings = slices.Insert(warnings, 0, "the work of a process shrinks as processes are added, so the problem "+
-			"seems to have a fixed size; with --weak these speed-ups and efficiencies are then wrong, so leave it out")
+			"seems to have a fixed size; with --weak these speed-ups and scaling efficiencies are then wrong, so "+
+			"leave it out")
 	}
 	if p.LooksWeak && !p.Weak {
 		warnings = slices.Insert(warnings, 0,
 			"the work of a process hardly shrinks as processes are added; if the problem grows "+
-				"with them, these speed-ups and efficiencies mislead, and --weak gives the right ones")
+				"with them, these speed-ups and scaling efficiencies mislead, and --weak gives the right ones")
 	}
 	return warnings
 }
@@ -259,7 +263,7 @@ func Scaling(p *sweep.Program, s *sweep.Series) (sentences []string) {
 	largest := s.Best[len(s.Best)-1].Processes
 	var worst []string
 	if l := s.Worst(); l != nil {
-		worst = []string{fmt.Sprintf("%s scales worst, with an efficiency of %s on %d processes.",
+		worst = []string{fmt.Sprintf("%s scales worst, with a scaling efficiency of %s on %d processes.",
 			capitalIfWords(PlaceInSweep(l.Place)), text.Percent(l.Scaling), largest)}
 	}
 	if p.Weak {
