@@ -91,3 +91,10 @@ func TestEfficiencyMeansOneThingOnAPage(t *testing.T) {
 	}
 	clitest.Lacks(t, page, `"name":"eff."`)
 }
+
+func TestTheBestOfEachCountHasItsCommand(t *testing.T) {
+	page := pageOf(t, corpus.Testdata("studies/wave"))
+	for _, grid := range []string{"1 1", "1 2", "1 4", "1 8", "1 16", "1 32"} {
+		clitest.Contains(t, page, " "+grid+" ./wave</pre>")
+	}
+}

@@ -11,6 +11,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/report/plot"
 	"github.com/dvmstat/dvmstat/internal/report/table"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
+	"github.com/dvmstat/dvmstat/internal/tuning/launch"
 )
 
 // Study is a sweep for an output with room to explore: it adds pictures, and what to run next.
@@ -21,8 +22,7 @@ func Study(programs []*sweep.Program, command []string, sourcesOf func(*account.
 		s := d.winners(p, false)
 		isUsersOwn := p.Record().Variant == "" // the command does not start a copy that stattune changed
 		if len(p.Rows) > 1 && !p.Weak && isUsersOwn {
-			s.say(Sentence, "To run the fastest:")
-			s.say(Code, predict.Evidence{Known: p.Configurations, Command: command}.Launcher().Line(p.Fastest.Choice()))
+			s.commands(p, predict.Evidence{Known: p.Configurations, Command: command}.Launcher())
 		}
 		everyRowWins := len(p.Rows) == len(p.Counts)
 		if everyRowWins {
@@ -54,6 +54,20 @@ func Repeats(p *sweep.Program) (d Document) {
 		d.section(wording.ProgramTitle(p)).say(Warning, warnings...)
 	}
 	return d
+}
+
+// commands gives that of the fastest configuration, and of the best of each other count.
+func (s *Section) commands(p *sweep.Program, launcher launch.Launcher) {
+	s.say(Sentence, "To run the fastest:")
+	s.say(Code, launcher.Line(p.Fastest.Choice()))
+	if len(p.Counts) > 1 {
+		s.say(Sentence, "To run the best of each other number of cores:")
+	}
+	for _, c := range p.Counts {
+		if c.Best != p.Fastest {
+			s.say(Code, launcher.Line(c.Best.Choice()))
+		}
+	}
 }
 
 func (s *Section) configurations(p *sweep.Program) {
