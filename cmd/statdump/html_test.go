@@ -98,3 +98,8 @@ func TestTheBestOfEachCountHasItsCommand(t *testing.T) {
 		clitest.Contains(t, page, " "+grid+" ./wave</pre>")
 	}
 }
+
+func TestTheLoopInAVerdictIsALink(t *testing.T) {
+	link := regexp.MustCompile(`The main cause is in <a href="#run=\d+&amp;interval=\d+"[^>]*>heat.f:16 PAR</a>`)
+	clitest.Equal(t, true, link.MatchString(pageOf(t, corpus.Testdata("cases/history"))))
+}

@@ -22,7 +22,8 @@ func Comparison(c *compare.Comparison) (d Document) {
 	head.say(Note, wording.UnknownNoise(c))
 	for side := 1; side < len(c.Sides); side++ {
 		s := d.section(wording.Change(c, side))
-		s.say(Sentence, wording.MoreRuns(c.Sides[side].Change), wording.Culprits(c, side))
+		s.say(Sentence, wording.MoreRuns(c.Sides[side].Change))
+		s.sayWith(Sentence, wording.Culprits(c, side), linksToCulprits(c, side))
 		s.say(Sentence, wording.SideNotes(c, side)...)
 		if len(c.Sides[side].Pairs) > 1 {
 			s.show(table.Pairs(c, side), 12)
@@ -34,4 +35,17 @@ func Comparison(c *compare.Comparison) (d Document) {
 		}
 	}
 	return d
+}
+
+// linksToCulprits lead to each loop on a side, or on the first if only that has it.
+func linksToCulprits(c *compare.Comparison, side int) (links []Link) {
+	for _, culprit := range c.Sides[side].Culprits {
+		owner := side
+		if culprit.Match.Match[side] == nil {
+			owner = 0
+		}
+		to := table.Link{Run: c.Sides[owner].Typical, Interval: culprit.Match.Match[owner].ID}
+		links = append(links, Link{Words: wording.Culprit(culprit, side), To: to})
+	}
+	return links
 }

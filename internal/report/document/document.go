@@ -20,11 +20,18 @@ type Section struct {
 type Block struct {
 	Kind    Kind
 	Text    string
+	Links   []Link // in the order of the Text
 	Table   table.Table
 	Draw    func() string    // makes a picture as SVG, for outputs that show one; with a Text, it is folded under that
 	Program *repeats.Program // whose configurations are set side by side
 
 	Rows int // of a table, that a short output shows; 0 for all
+}
+
+// Link is some words of a text that name an interval, for outputs that can lead there.
+type Link struct {
+	Words string
+	To    table.Link
 }
 
 // Kind is what a block is for.
@@ -56,6 +63,13 @@ func (s *Section) say(kind Kind, texts ...string) {
 		if words != "" {
 			s.Blocks = append(s.Blocks, Block{Kind: kind, Text: words})
 		}
+	}
+}
+
+// sayWith adds a block with links, unless the text is empty.
+func (s *Section) sayWith(kind Kind, words string, links []Link) {
+	if words != "" {
+		s.Blocks = append(s.Blocks, Block{Kind: kind, Text: words, Links: links})
 	}
 }
 

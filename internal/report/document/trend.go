@@ -11,14 +11,22 @@ import (
 func History(h *trend.History, all bool) (d Document) {
 	s := d.section(wording.HistoryTitle(h))
 	for _, drift := range h.Drifts {
-		s.say(Verdict, wording.Drift(h, drift))
+		s.sayWith(Verdict, wording.Drift(h, drift), linkBehind(drift.Step))
 	}
 	for _, step := range h.Steps {
-		s.say(Verdict, wording.Step(h, step))
+		s.sayWith(Verdict, wording.Step(h, step), linkBehind(step))
 		s.say(Point, wording.StepNotes(h, step)...)
 	}
 	s.say(Sentence, wording.HistoryNotes(h)...)
 	s.show(table.Versions(h, all), 0)
 	s.draw(plot.History(h).Inline)
 	return d
+}
+
+func linkBehind(s trend.Step) []Link {
+	if s.Part == nil {
+		return nil
+	}
+	to := table.Link{Run: s.In.Typical, Interval: s.Part.Node.ID}
+	return []Link{{Words: wording.PlaceInSweep(s.Part.Node), To: to}}
 }

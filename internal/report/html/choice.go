@@ -1,6 +1,7 @@
 package html
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/answer/sweep"
@@ -108,11 +109,15 @@ func opener(p *sweep.Program) *sweep.Row {
 	return p.Fastest
 }
 
-// versionsByNeed returns the latest version, those around each step, and then all, the newest first.
+// versionsByNeed returns the latest version, those around each step, the end of each drift,
+// and then all, the newest first.
 func versionsByNeed(h *trend.History) (groups []group) {
 	wanted := []*trend.Version{h.Versions[len(h.Versions)-1]}
 	for _, step := range slices.Backward(h.Steps) {
 		wanted = append(wanted, h.Versions[step.Version], h.Versions[step.Version-1])
+	}
+	for _, drift := range slices.Backward(h.Drifts) {
+		wanted = append(wanted, cmp.Or(drift.In, h.Versions[drift.Last]))
 	}
 	for _, v := range slices.Backward(h.Versions) {
 		wanted = append(wanted, v)

@@ -68,6 +68,9 @@ func versionsMakeAHistory(t *testing.T, chromium browser) {
 		p := chromium.open(t, paths...)
 		p.contains("#runs .verdict", "From v3 on", "heat.f:16 PAR")
 		p.contains("#runs .plot", "a lasting step")
+		p.click("#runs .verdict a")
+		p.want("#detail h2", "heat.f:16 PAR")
+		p.contains("#which-run", "v3/")
 		p.click("#table-0 tbody tr:nth-child(3) a")
 		p.holds(`/v[23]\//.test(document.querySelector("#run").value)`)
 	}
@@ -85,6 +88,7 @@ func comparisonLeads(t *testing.T, chromium browser) {
 	p := chromium.open(t, "faults/uneven-loop/before", "faults/uneven-loop/after")
 	p.contains("#runs", "B takes 37.0% less time than A, which is beyond noise")
 	p.holds(`!document.querySelector("#runs .plot")`)
+	p.want("#runs .sentence a", "plate.f:15→17 PAR")
 	p.click("#table-1 tbody tr:nth-child(2) a")
 	p.want("#detail h2", "plate.f:17 PAR")
 	p.contains("#which-run", "In B: after")

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"html/template"
 	"slices"
+	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
@@ -23,7 +24,8 @@ type topic struct {
 type block struct {
 	Kind     string
 	Text     string
-	Position int // in pageData.Tables, or pageData.Ledgers
+	Pieces   []link // of the Text; one that leads nowhere has no address
+	Position int    // in pageData.Tables, or pageData.Ledgers
 	Picture  template.HTML
 }
 
@@ -103,6 +105,7 @@ func (t *topics) add(section *document.Section) bool {
 
 func (t *topics) block(b document.Block) (out block, fits bool) {
 	out = block{Kind: kindNames[b.Kind], Text: clipSentence(b.Text)}
+	out.Pieces = t.pieces(out.Text, b.Links)
 	switch b.Kind {
 	case document.Code:
 		out.Text = b.Text // a part of it would be worse than none
@@ -118,6 +121,19 @@ func (t *topics) block(b document.Block) (out block, fits bool) {
 		out.Position, t.tables = len(t.tables), append(t.tables, data)
 	}
 	return out, true
+}
+
+// pieces cuts a text at its links to runs that the page has in full.
+func (to *targets) pieces(words string, links []document.Link) (all []link) {
+	for _, l := range links {
+		position, shown := to.positions[l.To.Run]
+		before, after, found := strings.Cut(words, l.Words)
+		if shown && found {
+			address := fmt.Sprintf("#run=%d&interval=%d", position, l.To.Interval)
+			all, words = append(all, link{Words: before}, link{Address: address, Words: l.Words}), after
+		}
+	}
+	return append(all, link{Words: words})
 }
 
 // addLedger keeps as many places of a section's program as fit, and returns the block that stands for them.

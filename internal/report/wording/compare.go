@@ -70,23 +70,25 @@ func Culprits(c *compare.Comparison, side int) string {
 	return culprits(c, side)
 }
 
+// Culprit names a place that explains some of a side's change.
+func Culprit(culprit compare.Culprit, side int) string {
+	before, after := culprit.Match.Match[0], culprit.Match.Match[side]
+	switch {
+	case before == nil:
+		return after.String() + ", only in " + Letter(side)
+	case after == nil:
+		return before.String() + ", only in A"
+	case before.Parent == nil:
+		return PlaceInSweep(before)
+	}
+	return Moved(before, after)
+}
+
 func culprits(c *compare.Comparison, side int) string {
 	var places []string
 	for _, culprit := range c.Sides[side].Culprits {
-		before, after := culprit.Match.Match[0], culprit.Match.Match[side]
-		name := ""
-		switch {
-		case before == nil:
-			name = after.String() + ", only in " + Letter(side)
-		case after == nil:
-			name = before.String() + ", only in A"
-		case before.Parent == nil:
-			name = PlaceInSweep(before)
-		default:
-			name = Moved(before, after)
-		}
-		places = append(places,
-			fmt.Sprintf("%s (%s, %s)", name, text.Signed(text.Seconds(culprit.Seconds)), culprit.Cause.Title()))
+		places = append(places, fmt.Sprintf("%s (%s, %s)", Culprit(culprit, side),
+			text.Signed(text.Seconds(culprit.Seconds)), culprit.Cause.Title()))
 	}
 	switch {
 	case places == nil || c.Unrelated(side):
