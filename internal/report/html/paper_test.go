@@ -2,6 +2,7 @@ package html_test
 
 import (
 	"bytes"
+	"fmt"
 	"image/png"
 	"os"
 	"path/filepath"
@@ -25,7 +26,12 @@ func TestAPDFHasEverything(t *testing.T) {
 	corpus.Check(t, os.WriteFile(filepath.Join(dir, "page.pdf"), printed.Data, 0o666))
 
 	words := clitest.Exec(t, dir, nil, toText, "page.pdf", "-").Want(t, 0).Stdout
-	clitest.Contains(t, words, "Rows 1 to 64 of 128", "Collective calls by rank", "Terms", "Made by dvmstat")
+	clitest.Contains(t, words, "Collective calls by rank", "Terms", "Made by dvmstat")
+	clitest.Lacks(t, words, "Rows 1 to")
+	byRows := clitest.Exec(t, dir, nil, toText, "-layout", "page.pdf", "-").Want(t, 0).Stdout
+	for rank := range 128 {
+		clitest.Contains(t, byRows, fmt.Sprintf(" %d node%d ", rank, rank/4))
+	}
 
 	withMap := strconv.Itoa(1 + slices.IndexFunc(strings.Split(words, "\f"), func(sheet string) bool {
 		return strings.Contains(sheet, "part the hosts")

@@ -6,8 +6,8 @@ class Ranks {
     this.heatMap = new HeatMap(rank => this.say(rank));
     byID("figure").onchange = event => change({ figure: event.target.value });
     view("iv figure", () => {
-      this.table = new Table("ranks", { size: 16, printedSize: 64, by: chosen.iv.members > 16 ? 3 : undefined });
-      this.hosts = new Table("hosts", { size: 6, printedSize: 32, by: 2 });
+      this.table = new Table("ranks", { size: 16, by: chosen.iv.members > 16 ? 3 : undefined });
+      this.hosts = new Table("hosts", { size: 6, by: 2 });
     });
     view("iv figure rank advice theme", () => this.draw());
   }

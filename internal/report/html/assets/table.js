@@ -2,8 +2,8 @@
 
 // Pager shows a long list a page at a time.
 class Pager {
-  constructor(name, size, redraw, printedSize = paper.rows) {
-    Object.assign(this, { name, size, redraw, printedSize, first: 0, element: note() });
+  constructor(name, size, redraw) {
+    Object.assign(this, { name, size, redraw, first: 0, element: note() });
   }
 
   keep(index) {
@@ -13,7 +13,7 @@ class Pager {
   }
 
   page(list) {
-    const size = paper.printing ? this.printedSize : this.size;
+    const size = paper.printing ? paper.rows : this.size;
     const first = paper.printing || list.length <= size || this.first >= list.length ? 0 : this.first;
     const end = Math.min(first + size, list.length);
     const turn = (words, to, possible) =>
@@ -87,7 +87,7 @@ const cellsOf = (row, columns) => columns.map(column => el("td", { class: classO
 class Table {
   static latest = new Map(); // by name
 
-  constructor(name, { title, more, size = 100, printedSize, by } = {}) {
+  constructor(name, { title, more, size = 100, by } = {}) {
     const redraw = () => this.draw();
     this.order = new Order(
       name,
@@ -97,7 +97,7 @@ class Table {
       },
       by,
     );
-    this.pager = new Pager(name, size, redraw, printedSize);
+    this.pager = new Pager(name, size, redraw);
     const earlier = isRedrawing && Table.latest.get(name);
     if (earlier) {
       Object.assign(this.order, { by: earlier.order.by, sign: earlier.order.sign });
