@@ -152,6 +152,16 @@ func TestMeasuredRowsOverruleTheForecast(t *testing.T) {
 	clitest.Contains(t, limit(16, 8, 4, 2, 1.3, 1.1), "In the runs on more than 16 processes")
 }
 
+func TestARangeSaysHowOftenItHolds(t *testing.T) {
+	const forecasts, estimates = "14 times in 20", "6 times in 7"
+	stencil := corpus.Testdata("sweeps/stencil")
+	clitest.Contains(t, statdump.OK(t, "sweep", stencil, "--forecast", "64"), forecasts)
+	clitest.Lacks(t, statdump.OK(t, "sweep", stencil, "--forecast", "32"), forecasts)
+	clitest.Contains(t, pageOf(t, stencil), forecasts, estimates)
+	clitest.Contains(t, statdump.OK(t, "plan", corpus.Testdata("studies/slab/4x4x2")), estimates)
+	clitest.Lacks(t, statdump.OK(t, "plan", "--cores", "4", "--axes", "2"), estimates)
+}
+
 // BenchmarkTrend reports how many times longer a thousand versions take than a hundred.
 func BenchmarkTrend(b *testing.B) {
 	versions := func(count int) string {

@@ -2,6 +2,7 @@ package document
 
 import (
 	"github.com/dvmstat/dvmstat/internal/answer/predict"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/internal/tuning/launch"
 )
@@ -22,5 +23,8 @@ func (s *Section) next(p *predict.Plan, command launch.Launcher) {
 	for _, e := range p.Next {
 		s.say(Point, wording.Estimate(e))
 		s.say(Code, command.Line(e.Choice))
+	}
+	if len(p.Next) > 0 && text.Finite(p.Next[0].Time) {
+		s.say(Note, wording.HowOftenEstimatesHold)
 	}
 }

@@ -107,7 +107,8 @@ func (s *Section) grids(p *sweep.Program, e predict.Evidence) {
 	if pictures != nil {
 		s.say(Heading, "Measured and predicted, grid by grid")
 		s.say(Note, "Each prediction is made without that grid's own runs. The line of a prediction shows the "+
-			"expected range. The line of a measurement shows the range of its repeats.")
+			"expected range. "+wording.HowOftenEstimatesHold+" The line of a measurement shows the range of its "+
+			"repeats.")
 		s.Blocks = append(s.Blocks, pictures...)
 	}
 }
@@ -117,6 +118,9 @@ func (s *Section) scalingInFull(p *sweep.Program) {
 		s.say(Heading, wording.ScalingTitle(p))
 		for _, chart := range plot.Scaling(p) {
 			s.draw(chart.Inline)
+		}
+		if slices.ContainsFunc(p.Series, func(series *sweep.Series) bool { return series.Forecasts() != nil }) {
+			s.say(Note, "The bar of a forecast shows its range. "+wording.HowOftenForecastsHold())
 		}
 	}
 	for _, series := range p.Series {

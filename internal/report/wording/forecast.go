@@ -38,13 +38,19 @@ func Outlook(s *sweep.Series) (sentences []string) {
 		sentences = append(sentences, forecast(f))
 	}
 	if len(o.Forecasts) > 0 {
-		sentences = append(sentences, limit(s), checks(o))
+		sentences = append(sentences, HowOftenForecastsHold(), limit(s), checks(o))
 	}
 	for _, refusal := range o.Declined {
 		sentences = append(sentences, fmt.Sprintf("No forecast for %s: %s.",
 			list(strings.Fields(text.Join(refusal.Processes, " "))), WhyDeclined(s, refusal.Reason)))
 	}
 	return sentences
+}
+
+// HowOftenForecastsHold stands beside their ranges.
+func HowOftenForecastsHold() string {
+	return fmt.Sprintf("Such a range held the measured time %d times in %d, on runs that the method was not fitted to.",
+		predict.RangesHeld, predict.RangesTried)
 }
 
 // limit says how far more processes pay, and whether that was measured.

@@ -59,6 +59,10 @@ func Estimate(e predict.Estimate) string {
 	return fmt.Sprintf("%s: about %s (%s %s)", Choice(e.Choice), text.Seconds(e.Time), numbers, unit)
 }
 
+// HowOftenEstimatesHold stands beside their ranges. docs/accuracy.md has the figures.
+const HowOftenEstimatesHold = "Such a range held the measured time about 6 times in 7, on the programs that the " +
+	"method was developed with."
+
 // Lesson says what the runs have shown, if anything.
 func Lesson(l *predict.Lesson) string {
 	switch {
