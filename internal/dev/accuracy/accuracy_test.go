@@ -72,10 +72,10 @@ func TestAdviceOnTheStudies(t *testing.T) {
 func TestWeights(t *testing.T) {
 	for _, c := range corpus.Must(judgeWeights())(t) {
 		want := map[string]balance.Reason{"even": balance.Even, "diagonal": balance.Shape}[c.name]
-		ours, trial := c.unevenness(c.answer.Weights), c.unevenness(c.Weights)
+		ours, stored := c.unevenness(c.answer.Weights), c.unevenness(c.Weights)
 		missesGain := want == balance.Helps && math.Abs(c.answer.Gain-(c.Before-c.After)) > c.Before/10
-		if c.answer.Declined != want || ours > 1.015*trial || missesGain {
-			t.Errorf("%s: declined %v, unevenness %v against %v, gain %v", c.name, c.answer.Declined, ours, trial,
+		if c.answer.Declined != want || ours > 1.015*stored || missesGain {
+			t.Errorf("%s: declined %v, unevenness %v against %v, gain %v", c.name, c.answer.Declined, ours, stored,
 				c.answer.Gain)
 		}
 	}

@@ -17,14 +17,14 @@ func compareRuns(before, after []*account.Account, allowed float64) *compare.Com
 	return compare.Of([]compare.Input{{Path: "a", Runs: before}, {Path: "b", Runs: after}}, allowed)
 }
 
-// gateRates is how often a gate of 5% did what, in simulated trials with one number of runs on each side.
+// gateRates is how often a gate of 5% did what, in simulations with one number of runs on each side.
 type gateRates struct {
 	runs                       int
 	falseAlarms, unsure, found float64 // the first two without a change, the last with one of 20%
 }
 
 func judgeGate() (all []gateRates) {
-	const trials, noise, disturbed, allowed = 2000, 0.03, 0.1, 0.05
+	const comparisons, noise, disturbed, allowed = 2000, 0.03, 0.1, 0.05
 	random := rand.New(rand.NewPCG(1, 1))
 	var bare outline.Outline
 	bare.Add(&outline.Node{})
@@ -45,10 +45,10 @@ func judgeGate() (all []gateRates) {
 	}
 	for _, runs := range []int{2, 3, 5} {
 		outcomes := map[float64]map[compare.Outcome]float64{1: {}, 1.2: {}}
-		for range trials {
+		for range comparisons {
 			for _, factor := range []float64{1, 1.2} {
 				ruling := compareRuns(side(runs, 1), side(runs, factor), allowed).Gate(1, allowed)
-				outcomes[factor][ruling.Outcome] += 1.0 / trials
+				outcomes[factor][ruling.Outcome] += 1.0 / comparisons
 			}
 		}
 		all = append(all,

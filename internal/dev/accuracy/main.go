@@ -3,7 +3,6 @@
 package main
 
 import (
-	"cmp"
 	"encoding/json"
 	"io"
 	"log"
@@ -26,7 +25,7 @@ func main() {
 	if folders := os.Args[1:]; len(folders) > 0 {
 		err = reportOthers(os.Stdout, folders)
 	} else {
-		err = cmp.Or(report(os.Stdout), reportPlans(os.Stdout))
+		err = reportAll(os.Stdout)
 	}
 	if err != nil {
 		log.Fatal("accuracy: ", err)
@@ -53,12 +52,28 @@ func reportOthers(w io.Writer, folders []string) error {
 	return err
 }
 
+func reportAll(w io.Writer) error {
+	if err := report(w); err != nil {
+		return err
+	}
+	return reportPlans(w)
+}
+
 func report(w io.Writer) error {
-	faults, faultsErr := judgeFaults()
-	studies, studiesErr := readStudies()
-	weights, weightsErr := judgeWeights()
-	forecasts, forecastsErr := judgeForecasts()
-	if err := cmp.Or(faultsErr, studiesErr, weightsErr, forecastsErr); err != nil {
+	faults, err := judgeFaults()
+	if err != nil {
+		return err
+	}
+	studies, err := readStudies()
+	if err != nil {
+		return err
+	}
+	weights, err := judgeWeights()
+	if err != nil {
+		return err
+	}
+	forecasts, err := judgeForecasts()
+	if err != nil {
 		return err
 	}
 	faults.print(w)

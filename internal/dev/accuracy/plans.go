@@ -58,10 +58,13 @@ func readSpeedups() (all []landscape, err error) {
 		return nil, err
 	}
 	for _, row := range rows[1:] {
-		choices, choiceErr := predict.ParseCandidates("speedups.csv", []byte(row[1]+" "+row[2]))
+		choices, err := predict.ParseCandidates("speedups.csv", []byte(row[1]+" "+row[2]))
+		if err != nil {
+			return nil, err
+		}
 		seconds, err := strconv.ParseFloat(row[3], 64)
-		if err != nil || choiceErr != nil {
-			return nil, cmp.Or(choiceErr, err)
+		if err != nil {
+			return nil, err
 		}
 		if len(all) == 0 || all[len(all)-1].name != row[0] {
 			all = append(all, landscape{name: row[0]})
@@ -135,14 +138,14 @@ func (l landscape) squarest() float64 {
 
 // atRandom returns the mean regret of the best of ten.
 func (l landscape) atRandom() (regret float64) {
-	const trials = 500
+	const draws = 500
 	random := rand.New(rand.NewPCG(1, 2))
-	for range trials {
+	for range draws {
 		least := math.Inf(1)
 		for _, i := range random.Perm(len(l.all))[:min(10, len(l.all))] {
 			least = min(least, l.regret(l.all[i]))
 		}
-		regret += least / trials
+		regret += least / draws
 	}
 	return regret
 }

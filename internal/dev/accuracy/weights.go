@@ -16,7 +16,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
 )
 
-// weighing is a program whose work is known, the weights of a trial with the real runtime, and ours.
+// weighing is a program whose work is known, the weights of its stored runs, and ours.
 type weighing struct {
 	Grid          []int
 	Before, After float64
@@ -72,7 +72,8 @@ func (c *weighing) unevenness(w dvm.Weights) float64 {
 
 func printWeights(w io.Writer, all []*weighing) {
 	fmt.Fprintln(w,
-		"| program | no weights | the trial's | ours | gain predicted | the trial's gain |\n|---|--:|--:|--:|--:|--:|")
+		"| program | no weights | stored weights | ours | gain predicted | gain of the stored |\n"+
+			"|---|--:|--:|--:|--:|--:|")
 	for _, c := range all {
 		gain := "declined"
 		if c.answer.Declined == balance.Helps {
