@@ -117,8 +117,8 @@ func (p *Program) newRow(c *repeats.Configuration) *Row {
 	}
 	r.Work = useful / ideal
 	largest := 0.0
-	if losses := c.Pooled.Losses(); len(losses) > 0 {
-		largest = losses[0].Seconds
+	if r.Cause != account.Useful { // over all places, like the growth
+		largest = c.Pooled.Total()[r.Cause]
 	}
 	r.WorkGrows = r.Work > NotableWork && useful-ideal > max(largest, account.Floor*c.Times.Median()) &&
 		c.Devices == p.Reference.Devices

@@ -89,3 +89,12 @@ func TestTheStoreKeepsToItsMemory(t *testing.T) {
 	corpus.Check(t, store.Add(runs[0]))
 	clitest.Equal(t, true, errors.Is(store.Add(runs[1]), statfile.ErrMemory))
 }
+
+func TestTheMainDifferenceIsOfTheCauseThatGrowsMost(t *testing.T) {
+	faster, slower := made.Loops(t, 10, 1, 1, 1), made.Loops(t, 10, 1.4, 1.3, 1.5)
+	slower.Places[3].Costs = account.Costs{account.Useful: 1, account.Shadow: 0.5}
+	all := repeats.Differences(repeats.NewConfiguration([]*account.Account{faster}),
+		repeats.NewConfiguration([]*account.Account{slower}))
+	clitest.Equal(t, "useful work 1, shadow edges 3", fmt.Sprintf("%s %d, %s %d", all[0].Cause.Title(),
+		all[0].Place.Line, all[1].Cause.Title(), all[1].Place.Line))
+}

@@ -125,7 +125,7 @@ func keepsThePair(t *testing.T, chromium browser) {
 	p.click("#runs .to-copy button")
 	p.holds(`document.querySelector("#runs .to-copy button").textContent !== "Copy"`)
 	p.do(chromedp.Sleep(2 * time.Second))
-	p.want("#runs .to-copy button", "Copy")
+	p.holds(`document.querySelector("#runs .to-copy button").textContent === "Copy"`)
 }
 
 func showsWhatLiesBeyondAPhone(t *testing.T, chromium browser) {

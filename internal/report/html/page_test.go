@@ -238,7 +238,7 @@ func sweepLeads(t *testing.T, chromium browser) {
 	p := chromium.open(t, "sweeps/stencil/8x4", "sweeps/stencil/2x2", "sweeps/stencil/1x1", "sweeps/stencil/4x2")
 	p.contains("#runs", "Fastest: 8x4", "against 1x1", "Scaling by loop", "On 64 processes: about",
 		"On 128 processes: about")
-	p.contains("#runs .plot", "plate.f: time", "plate.f: speed-up", "plate.f: efficiency")
+	p.contains("#runs .plot", "plate.f: time", "plate.f: speed-up", "plate.f: scaling efficiency")
 	p.click("#table-1 th:last-child button")
 	p.click("#table-1 th:last-child button")
 	p.click("#table-1 tbody tr:first-child td:last-child")

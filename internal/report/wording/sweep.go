@@ -99,6 +99,7 @@ func RowCause(r *sweep.Row) string {
 }
 
 // Why names the loop and the cause through which the worst of a count loses the most.
+// If another cause costs nearly as much, it names the two causes.
 func Why(c *sweep.Count) string {
 	switch {
 	case c.Best == c.Worst:
@@ -109,6 +110,17 @@ func Why(c *sweep.Count) string {
 		return "more runs are needed to tell"
 	case len(c.Why) == 0:
 		return "many small costs"
+	}
+	const nearly = 2.0 / 3
+	var others account.Costs
+	for _, d := range c.Why {
+		others[d.Cause] += d.Seconds
+	}
+	main := c.Why[0].Cause
+	seconds := others[main]
+	others[main] = 0
+	if second := others.Largest(); others[second] > nearly*seconds {
+		return main.Title() + " and " + second.Title()
 	}
 	return difference(c.Why[0])
 }
