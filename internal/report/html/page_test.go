@@ -298,7 +298,7 @@ func printsWhole(t *testing.T, chromium browser) {
 		`getComputedStyle(document.querySelector(s)).printColorAdjust === "exact")`)
 	p.holds(`[...document.querySelectorAll(".scroll")].every(e => getComputedStyle(e).overflow === ` +
 		`"visible") && !document.querySelector("details:not([open])")`)
-	p.contains("#rank-part", "Rows 1 to 64 of 128")
+	p.holds(`document.querySelectorAll("#ranks tbody tr").length === 128`)
 }
 
 func fitsAPhone(t *testing.T, chromium browser) {

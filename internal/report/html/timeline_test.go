@@ -64,12 +64,12 @@ func timelineAnswers(t *testing.T, chromium browser) {
 	before := p.eval(top)
 	p.do(chromedp.MouseClickXY(x, y))
 	p.want(chosenID, "9")
-	p.contains("#timeline-call", "marked on 4 ranks", "who came last is not known")
+	p.contains("#timeline-call", "marked on 4 ranks", "rank 1 (vm) came last to the reductions")
 	p.holds("Math.abs(" + top + " - " + before + ") < 1") // a page scrolls by whole pixels
 	p.holds(`document.querySelector("#calls").dispatchEvent(new WheelEvent("wheel", {deltaY: 100, cancelable: true}))`)
 	p.press("#calls", kb.ArrowRight)
 	p.contains("#timeline-readout", "rank 0 (vm): Reduction wait from 260.", "in heat.fdv:38 PAR")
-	p.contains("#timeline-call", "marked on 4 ranks", "entering that is not stamped")
+	p.contains("#timeline-call", "marked on 4 ranks", "it waits least in them, 9.29 ms")
 	call := p.text("#timeline-call")
 	for _, rank := range []int{1, 2, 3, 3} {
 		p.press("#calls", kb.ArrowDown)

@@ -60,8 +60,8 @@ func Estimate(e predict.Estimate) string {
 }
 
 // HowOftenEstimatesHold stands beside their ranges. docs/accuracy.md has the figures.
-const HowOftenEstimatesHold = "Such a range held the measured time about 6 times in 7, on the programs that the " +
-	"method was developed with."
+const HowOftenEstimatesHold = "In plans, such a range held the measured time about 6 times in 7, on the programs " +
+	"that the method was developed with."
 
 // Lesson says what the runs have shown, if anything.
 func Lesson(l *predict.Lesson) string {
