@@ -77,15 +77,15 @@ func (t Test) OfAll(pairs [][2]Sample) Change {
 			from, to := t.Noise.coreOf(s)
 			steady, ends := s[from:to], [2]Sample{s[from:to], s[from:to]}
 			core.add(steady, weight)
-			c.byCore += weight * math.Log(steady.Median())
+			c.byCore += float64(weight * math.Log(steady.Median()))
 			if areTooFew(steady, s) {
 				c.lacking = max(c.lacking, 2*len(s)-3*len(steady))
 				steady, ends = s, [2]Sample{s[from:], s[:to]}
 			}
 			lowest.add(ends[i], weight)
 			highest.add(ends[1-i], weight)
-			bySteady += weight * math.Log(steady.Median())
-			byAll += weight * math.Log(s.Median())
+			bySteady += float64(weight * math.Log(steady.Median()))
+			byAll += float64(weight * math.Log(s.Median()))
 		}
 	}
 	others := t.othersThan(core)
@@ -112,7 +112,7 @@ type sums struct {
 
 func (u *sums) add(s Sample, weight float64) {
 	squares, freedom := s.deviations()
-	u.change += weight * s.meanLog()
+	u.change += float64(weight * s.meanLog())
 	u.weights += weight * weight / float64(len(s))
 	u.squares += squares
 	u.freedom += freedom

@@ -49,7 +49,8 @@ func (r *Repeats) unequalWork() (least, most *account.Account, factor float64) {
 		sorted = sorted[:last]
 	}
 	least, most = sorted[0], sorted[len(sorted)-1]
-	if factor = usefulWork(most) / usefulWork(least); factor > differentWork && usefulWork(most) > most.Time/10 {
+	factor = usefulWork(most) / usefulWork(least)
+	if factor > differentWork && usefulWork(most) > most.Time/10 {
 		return least, most, factor
 	}
 	return nil, nil, 0
