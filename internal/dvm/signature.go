@@ -34,6 +34,8 @@ func Describe(head []byte) string {
 		return "it is empty, as when the run ended before DVM wrote it"
 	case bytes.HasPrefix(head, []byte("version https://git-lfs")):
 		return "it is a Git LFS pointer; git lfs pull fetches the file itself"
+	case bytes.Contains(head, []byte(`"proccount"`)):
+		return "it is the JSON of statdump records; statconv encodes it as a statistics file"
 	case bytes.Contains(head, []byte("Processor system=")):
 		return "it is a text file, the report of dvm pa, which has only figures; give the sts.gz+ that it was made from"
 	case !bytes.ContainsFunc(head[:min(len(head), 64)], func(r rune) bool { return r < '\t' }):

@@ -133,7 +133,7 @@ func (c *Copy) makeFile(e *entry, path string) error {
 func (c *Copy) destination(link *entry) string {
 	s := c.snapshot
 	if place := s.entries[existingPart(link.target)]; !s.holds(link.target) && (place == nil || place.role != passage ||
-		s.isInstalled(link.target)) {
+		s.isSystem(link.target)) {
 		return link.target
 	}
 	relative, _ := filepath.Rel(filepath.Dir(link.path), link.target) // both are absolute

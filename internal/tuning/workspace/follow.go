@@ -59,8 +59,8 @@ func (s *Snapshot) followTexts() error {
 
 // define notes the variables that a document sets. The first value that may lead anywhere is taken.
 func (f *follower) define(d *document) {
-	if d.kind == source || d.kind == executable {
-		f.usesHome = f.usesHome || d.kind == source && homeString().MatchString(d.content)
+	if d.isCompiled() {
+		f.usesHome = f.usesHome || homeString().MatchString(d.content)
 		return
 	}
 	for _, m := range assignment().FindAllStringSubmatch(d.content, -1) {
@@ -109,7 +109,7 @@ func (f *follower) follow(m mention) error {
 			return err
 		}
 	}
-	if m.kind == source && f.usesHome {
+	if f.usesHome && (m.kind == source || m.kind == executable && strings.Contains(path, "/")) {
 		_, rest, _ := strings.Cut(path, "/")
 		if err := f.protect(m, filepath.Join(f.expand("~"), cmp.Or(rest, path))); err != nil {
 			return err
@@ -139,13 +139,13 @@ func (f *follower) follow(m mention) error {
 
 var (
 	assigned   = text.Pattern(`(?:^|[\s;])(\w+)[ \t]*[:?]?=[ \t]*["']?$`)
-	homeString = text.Pattern(`["']HOME["']`)
+	homeString = text.Pattern(`(?m)(^|["'])HOME(["']|$)`)
 	restOfWord = text.Pattern(`^[^\s'";,<>|&]*`)
 	computed   = text.Pattern(`\$\d|\$\w+|\$\([^)]*\)?|\$?\{[^}]*\}?|%[\d.]*l?[a-z]|\$`)
 )
 
 // patternOf returns what matches a path whatever its computed parts are.
-func patternOf(path string) string { return computed().ReplaceAllString(path, "*") }
+func patternOf(path string) string { return filepath.Clean(computed().ReplaceAllString(path, "*")) }
 
 var changingVariable = text.Pattern(`^(_|PWD|OLDPWD|SHLVL|PATH|HOME|TERM|TMPDIR|DISPLAY|HOSTNAME|USER|SSH_.*)$`)
 

@@ -147,7 +147,7 @@ func (s *Snapshot) followLink(link *entry) error {
 	link.target = physical(link.path)
 	cause := "the link " + s.Name(link.path)
 	switch info, err := os.Stat(link.target); {
-	case s.holds(link.target), s.isInstalled(link.target):
+	case s.holds(link.target), s.isSystem(link.target):
 		return nil
 	case err != nil: // a write through the link would create it
 		s.addPassage(existingPart(link.target))

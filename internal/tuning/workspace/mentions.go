@@ -30,6 +30,9 @@ const (
 	foreign                 // a script outside, of which there is no copy
 )
 
+// isCompiled reports whether only the strings of the document count, and nothing can rewrite them.
+func (d *document) isCompiled() bool { return d.kind == source || d.kind == executable }
+
 // mention is a path as a document has it.
 type mention struct {
 	*document
@@ -135,17 +138,17 @@ var (
 
 // isReplaced reports whether the line shows that a command destroys what the path holds.
 func (m mention) isReplaced() bool {
-	return m.kind != source && !appending().MatchString(m.before) && replacing().MatchString(m.before) || m.copied() != nil
+	return !m.isCompiled() && !appending().MatchString(m.before) && replacing().MatchString(m.before) || m.copied() != nil
 }
 
 // isWritten reports whether it does that, or appends.
 func (m mention) isWritten() bool {
-	return m.isReplaced() || m.kind != source && appending().MatchString(m.before)
+	return m.isReplaced() || !m.isCompiled() && appending().MatchString(m.before)
 }
 
 // copied returns the words that a command such as cp puts at the path, or nil.
 func (m mention) copied() []string {
-	if command := copying().FindStringSubmatch(m.before); command != nil && m.kind != source && lastWord().MatchString(m.after) {
+	if command := copying().FindStringSubmatch(m.before); command != nil && !m.isCompiled() && lastWord().MatchString(m.after) {
 		return strings.Fields(strings.NewReplacer(`"`, "", "'", "").Replace(command[3]))
 	}
 	return nil

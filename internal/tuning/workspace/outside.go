@@ -33,7 +33,7 @@ func (f *follower) followRelative(m mention, folder, written string) error {
 		case f.holds(folder):
 		case info.IsDir() && (folder != path || isWithin(f.Working, folder)):
 			f.addPassage(folder)
-		case f.isInstalled(folder) || !info.IsDir() && !isWritable(folder):
+		case f.isSystem(folder) || !info.IsDir() && !isWritable(folder):
 			return f.add(folder, shared, m.place())
 		case info.IsDir():
 			return f.add(folder, copied, m.place())
@@ -56,7 +56,7 @@ func (f *follower) search(folder string, withFolders bool) {
 // followAbsolute redirects a path to a copy, or refuses it, unless a write to it can destroy nothing.
 func (f *follower) followAbsolute(m mention, written string) error {
 	path := physical(filepath.Clean(written))
-	isFixed := m.kind == source || m.kind == executable || m.kind == foreign
+	isFixed := m.isCompiled() || m.kind == foreign
 	switch rest, isInside := strings.CutPrefix(written, f.Working+"/"); {
 	case isInside && !isFixed && !f.holds(path):
 		return f.followRelative(m, f.Working, rest)
@@ -71,12 +71,7 @@ func (f *follower) followAbsolute(m mention, written string) error {
 	case f.holds(path), m.isLoose && !isSmallFile(path), isWithin(path, "/dev") && !isWithin(path, "/dev/shm"):
 		return nil
 	case f.isBroad(path), m.kind == foreign && StampAt(path).Mode.IsDir(), f.isInstalled(path) && StampAt(path).Mode.IsDir():
-		for _, word := range m.copied() {
-			if err := f.protect(m, filepath.Join(path, filepath.Base(patternOf(f.expand(word))))); err != nil {
-				return err
-			}
-		}
-		return nil
+		return f.protect(m, path)
 	case f.isInstalled(path) && !m.isWritten():
 		return nil
 	}
@@ -112,19 +107,25 @@ func isSmallFile(path string) bool {
 // protect refuses a write that cannot be redirected, if a pattern of its path matches a file with something to lose.
 // Otherwise it watches the pattern.
 func (f *follower) protect(m mention, pattern string) error {
-	folder, isFixed := physical(filepath.Dir(pattern)), m.kind == source && !m.isOnlyRead()
-	willBeCopied := !isFixed && m.kind != foreign && !f.isBroad(folder) && !f.isInstalled(folder)
+	folder, isFixed := physical(existingPart(filepath.Dir(pattern))), m.isCompiled() && !m.isOnlyRead()
+	willBeCopied := !isFixed && m.kind != foreign && !f.isBroad(folder) && !f.isInstalled(folder) && !f.isBroad(pattern)
 	if !m.isReplaced() && !isFixed || willBeCopied || f.holds(folder) && !isFixed || isWithin(folder, "/dev") {
 		return nil
 	}
 	matches, _ := filepath.Glob(pattern) // a bad pattern matches nothing
+	for _, folder := range slices.Clone(matches) {
+		for _, word := range m.copied() {
+			inside, _ := filepath.Glob(filepath.Join(folder, filepath.Base(patternOf(f.expand(word)))))
+			matches = append(matches, inside...)
+		}
+	}
 	for _, path := range matches {
 		if StampAt(path).Mode.IsRegular() && isWritable(path) && !f.hasNothingToLose(path) && !f.isShared(path) {
 			m.spelling = path
 			return f.refuse(m)
 		}
 	}
-	if m.isReplaced() {
+	if m.isReplaced() && !StampAt(pattern).Mode.IsDir() {
 		f.watch(m, pattern)
 	}
 	return nil
@@ -146,7 +147,7 @@ func (f *follower) followNew(m mention, path string) error {
 	}
 	if m.kind != command && m.kind != data {
 		f.watch(m, path)
-		if m.kind == source {
+		if m.isCompiled() {
 			return f.protect(m, path+"*") // it may be the beginning of a name
 		}
 		return nil
@@ -200,37 +201,4 @@ func (f *follower) refuse(m mention) error {
 	}
 	return fmt.Errorf("%s names %s, so a trial could change your own files there. That path cannot be "+
 		"redirected to a copy; %s or, if it is only read, give --share with its path", m.place(), m.spelling, remedy)
-}
-
-var systemFolders = []string{
-	"/bin", "/boot", "/dev", "/etc", "/lib", "/lib32", "/lib64", "/nix", "/proc", "/run", "/sbin", "/sys", "/usr",
-}
-
-// isInstalled reports whether a path is part of the system, or of a compiler, a library or DVM.
-func (s *Snapshot) isInstalled(path string) bool {
-	isSystem := slices.ContainsFunc(systemFolders, func(folder string) bool {
-		return isWithin(path, folder) && !isWithin(s.Working, folder)
-	})
-	if isSystem {
-		return !isWithin(path, "/dev/shm")
-	}
-	has := func(folder, name string) bool { return StampAt(filepath.Join(folder, name)) != Stamp{} }
-	for folder := path; !s.isBroad(folder); folder = filepath.Dir(folder) {
-		isPrefix := has(folder, "bin") && has(folder, "include") && (has(folder, "lib") || has(folder, "lib64"))
-		part, _, _ := strings.Cut(strings.TrimPrefix(path[len(folder):], "/"), "/")
-		if has(folder, "bin/dvm_drv") || isPrefix && slices.Contains(prefixParts, part) {
-			return true
-		}
-	}
-	return false
-}
-
-var prefixParts = []string{"", "bin", "etc", "include", "lib", "lib64", "libexec", "share"}
-
-// isBroad reports whether a folder holds far more than one program's files.
-func (s *Snapshot) isBroad(path string) bool {
-	home, _ := os.UserHomeDir() // there may be none
-	return isWithin(s.Working, path) || isWithin(physical(os.TempDir()), path) || path == filepath.Dir(path) ||
-		home != "" && isWithin(physical(home), path) || filepath.Dir(path) == "/" && StampAt(path).Mode.IsDir() ||
-		path == "/var/tmp" || path == "/dev/shm"
 }
