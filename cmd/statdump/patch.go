@@ -23,20 +23,23 @@ import (
 	"github.com/dvmstat/dvmstat/internal/report/json"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/internal/source/edit"
+	"github.com/dvmstat/dvmstat/internal/source/program"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
 
 var patchCommand = cli.Command{
 	Name: "patch", Args: "PATH...", Summary: "print safe edits that make the program faster, as a diff",
 	Details: `Each PATH is a source file, a folder of sources, or a run. With runs, the edits of the
-slowest loops come first. No file is changed.
+slowest loops come first. Give -I, -D and -U as you give them to the compiler. No file is
+changed.
 
 Examples:
   statdump patch . > faster.patch && patch -p1 < faster.patch
   statdump patch prog.c --kind renewal --line 27
+  statdump patch . -Iinclude -DN=1000 -USINGLE
   statdump patch src/ sts.gz+ --all`,
 	Define: func(flags *pflag.FlagSet) cli.Action {
-		choice := defineEditChoice(flags)
+		choice, sources := defineEditChoice(flags), wiring.CompilerFlags(flags)
 		asJSON, in := cli.JSONFlag(flags, "each edit with its own diff"), wiring.InputFlags(flags)
 		return func(env *cli.Env, args []string) error {
 			given, err := sortPaths(args)
@@ -44,13 +47,17 @@ Examples:
 				return err
 			}
 			l := in.Loader(env)
-			l.Sources = &source.Library{MaxMemory: l.MaxMemory, Given: given.within()}
+			if err := sources.Attach(env, l); err != nil {
+				return err
+			}
+			l.Sources.Given = given.within()
 			model, err := given.read(env, l.Sources)
 			if err != nil {
 				return err
 			}
+			isWanted := given.wanted(model)
 			all := slices.DeleteFunc(slices.Clone(model.Edits()), func(p edit.Proposal) bool {
-				return !choice.has(p) || !given.has(filepath.Join(model.Top, p.Source))
+				return !choice.has(p) || !isWanted(p.Source)
 			})
 			if err := given.orderByTime(l, all); err != nil {
 				return err
@@ -83,7 +90,7 @@ func defineEditChoice(flags *pflag.FlagSet) *editChoice {
 		c.lines = append(c.lines, lines...)
 		return err
 	})
-	flags.BoolVar(&c.showsWithheld, "all", false, "also say why other edits are not offered")
+	flags.BoolVar(&c.showsWithheld, "all", false, "also say why other edits are not offered, and all that was not understood")
 	return c
 }
 
@@ -98,6 +105,8 @@ func (c *editChoice) print(env *cli.Env, model *source.Model, all []edit.Proposa
 			env.Say("warning: " + wording.BugPlace(bug) + ": the program has a bug. " + wording.Bug(bug))
 		}
 	}
+	read := program.ReadingOf(model.Programs...)
+	c.sayWhatWasRead(env, read)
 	safe := edit.Safe(all)
 	withheld := len(all) - len(safe)
 	if !c.showsWithheld {
@@ -111,20 +120,32 @@ func (c *editChoice) print(env *cli.Env, model *source.Model, all []edit.Proposa
 		}
 	}
 	if safe == nil {
-		env.Say("no edit to offer")
+		env.Say(wording.NoEdit(read))
 	} else if model.Top != "." {
 		env.Say("apply the diff with patch -p1 in " + model.Top)
 	}
 	if withheld > 0 && !c.showsWithheld {
-		env.Say(text.Count(withheld, "edit") + " could not be proved safe; --all says why")
+		env.Say(text.Count(withheld, "edit") + " could not be proved safe, or may not pay; --all says why")
 	}
 	if asJSON {
-		json.Patch(env.Stdout, model.Top, all)
+		json.Patch(env.Stdout, model.Top, all, read)
 		return nil
 	}
-	diff, err := edit.Patch(safe, func(name string) string { return model.File(name).Text })
+	diff, err := edit.Patch(safe, func(name string) string { return model.Text(name) })
 	env.Stdout.WriteString(diff)
 	return err
+}
+
+func (c *editChoice) sayWhatWasRead(env *cli.Env, read program.Reading) {
+	const most = 20
+	env.Say(wording.Reading(read))
+	for i, gap := range read.Gaps {
+		if i == most && !c.showsWithheld {
+			env.Say(fmt.Sprintf("%d more were not understood; --all names them", len(read.Gaps)-most))
+			return
+		}
+		env.Say(wording.GapPlace(gap) + ": not understood: " + wording.Gap(gap))
+	}
 }
 
 // patchPaths is the arguments by what they are.
@@ -158,14 +179,16 @@ func (p patchPaths) within() []string {
 	return folders
 }
 
-// has reports whether the user asked for the edits of a file. What a named source includes goes with it.
-func (p patchPaths) has(path string) bool {
-	here, _ := os.Stat(path)
-	return len(p.folders) > 0 && len(p.files) == 0 || !source.IsUnit(path) ||
-		slices.ContainsFunc(p.files, func(file string) bool {
-			there, _ := os.Stat(file)
-			return os.SameFile(here, there)
-		})
+// wanted returns a test of whether the user asked for the edits of a model's file. What a named source
+// includes goes with it.
+func (p patchPaths) wanted(model *source.Model) func(name string) bool {
+	isNamed := map[string]bool{}
+	for _, path := range p.files {
+		if f := model.File(model.NameOf(path)); f != nil {
+			isNamed[f.OwnName] = true
+		}
+	}
+	return func(name string) bool { return len(p.files) == 0 || !source.IsUnit(name) || isNamed[name] }
 }
 
 // read also moves the folders that have no source to the runs.

@@ -30,10 +30,22 @@ func LanguageOf(name string) Language {
 	return NoLanguage
 }
 
+// DialectOf returns the name of the dialect that an extension stands for, or "" for plain C and Fortran.
+func DialectOf(name string) string {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".cpp", ".cc", ".hpp":
+		return "C++"
+	case ".hpf":
+		return "HPF"
+	}
+	return ""
+}
+
 // IsFortran reports whether the language is Fortran in either form.
 func (l Language) IsFortran() bool { return l == FixedFortran || l == FreeFortran }
 
-// IsInclude reports whether a name has an extension that Fortran's included files usually have.
+// IsInclude reports whether a name has an extension that included files usually have.
 func IsInclude(name string) bool {
-	return slices.Contains([]string{".inc", ".fi", ".fh"}, strings.ToLower(path.Ext(name)))
+	endings := []string{".inc", ".fi", ".fh", ".h90", ".cmn", ".com", ".def"}
+	return slices.Contains(endings, strings.ToLower(path.Ext(name)))
 }

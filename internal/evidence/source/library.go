@@ -25,6 +25,8 @@ type Library struct {
 	archived map[string][]byte // by the name that package input gives; nil if too large
 	read     map[string]*content
 	models   map[string]*Model
+	near     map[string][]string // the sources below each folder
+	flags    []Flags
 	held     int64
 }
 
@@ -51,15 +53,17 @@ func (l *Library) Keep(name string, r io.Reader) {
 
 // Find looks for each source of a run. It takes the run's path, and the one that led to it.
 func (l *Library) Find(o outline.Outline, run, given string) *Set {
-	return l.findAll(o, l.plan(filepath.Clean(run), filepath.Clean(given)))
+	run, given = filepath.Clean(run), filepath.Clean(given)
+	return l.findAll(o, l.plan(run, given), slices.Concat(l.Given, []string{filepath.Dir(run)}))
 }
 
-// FindIn looks for them in one folder.
+// FindIn looks for them in one folder, and below it.
 func (l *Library) FindIn(o outline.Outline, folder string) *Set {
-	return l.findAll(o, [][]string{{folder}})
+	return l.findAll(o, [][]string{{folder}}, []string{folder})
 }
 
-func (l *Library) findAll(o outline.Outline, search [][]string) *Set {
+// findAll looks in some lists of folders, and then below some others.
+func (l *Library) findAll(o outline.Outline, search [][]string, tops []string) *Set {
 	var names text.Distinct
 	intervals := map[string][]*outline.Node{}
 	for _, n := range o {
@@ -71,6 +75,9 @@ func (l *Library) findAll(o outline.Outline, search [][]string) *Set {
 	s := &Set{byName: map[string]*File{}, library: l}
 	for _, name := range names.Names {
 		f, problem := l.find(name, intervals[name], search)
+		if f == nil && problem.Kind == Missing {
+			f = l.findBelow(name, intervals[name], tops)
+		}
 		if f == nil {
 			s.Problems = append(s.Problems, problem)
 		} else {
@@ -107,6 +114,34 @@ func (l *Library) find(name string, intervals []*outline.Node, search [][]string
 		}
 	}
 	return nil, problem
+}
+
+// findBelow looks in the subfolders of each of some folders, since a run records no more than a file's name. It
+// takes none of several that fit and differ.
+func (l *Library) findBelow(name string, intervals []*outline.Node, tops []string) (found *File) {
+	all := endings(name)
+	for _, top := range tops {
+		for _, path := range l.unitsNear(top) {
+			inside, err := filepath.Rel(top, path)
+			if err != nil || filepath.Base(path) != all[len(all)-1] {
+				continue
+			}
+			c, _ := l.open(top, inside)
+			if c == nil {
+				continue
+			}
+			f := &File{Name: name, Path: path, content: c, folder: top}
+			if _, fits := l.fit(f, intervals); fits && found == nil {
+				found = f
+			} else if fits && found.text != c.text {
+				return nil
+			}
+		}
+		if found != nil {
+			return found
+		}
+	}
+	return nil
 }
 
 // endings returns a path without more and more of its folders: it was compiled elsewhere.
@@ -173,19 +208,24 @@ func (l *Library) readFile(folder, name string) ([]byte, ProblemKind) {
 	return data, Misfit
 }
 
-// All returns the sources of the programs with directives that lie directly in the folders given, or else
-// in the current one, for when no run names them. Of several programs it takes the one that is named
-// like one of some executables, if there is one.
+// All returns the sources of the programs with directives that lie in the folders given, or else in the
+// current one, for when no run names them. It looks in subfolders if no main program lies directly there. Of
+// several programs it takes the one that is named like one of some executables, if there is one.
 func (l *Library) All(executables ...string) *Set {
 	s, folders := &Set{byName: map[string]*File{}, library: l}, l.Given
 	if folders == nil {
 		folders = []string{"."}
 	}
-	var paths []string
-	for _, folder := range folders {
-		paths = append(paths, l.unitsIn(folder)...)
+	for _, list := range []func(folder string) []string{l.unitsIn, l.unitsNear} {
+		var paths []string
+		for _, folder := range folders {
+			paths = append(paths, list(folder)...)
+		}
+		s.model = l.WithNeighbours(folders[0], folders, paths)
+		if slices.ContainsFunc(s.model.Programs, func(p *program.Program) bool { return p.Main != nil && p.Directives != nil }) {
+			break
+		}
 	}
-	s.model = l.Model(folders[0], folders, paths)
 	programs := slices.DeleteFunc(slices.Clone(s.model.Programs),
 		func(p *program.Program) bool { return p.Directives == nil })
 	if len(programs) == 0 {

@@ -2,10 +2,12 @@ package source
 
 import (
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/source/edit"
 	"github.com/dvmstat/dvmstat/internal/source/program"
@@ -21,6 +23,8 @@ type Model struct {
 	library *Library
 	folders []string // that includes may lie in
 	files   map[string]*syntax.File
+	aliases aliases
+	texts   map[string]*content // by the files' own names
 	edits   []edit.Proposal
 	isKnown bool // the edits are
 }
@@ -31,13 +35,17 @@ func (l *Library) Model(top string, folders, paths []string) *Model {
 	if known := l.models[key]; known != nil {
 		return known
 	}
-	m := &Model{Top: top, library: l, folders: folders, files: map[string]*syntax.File{}}
+	m := &Model{
+		Top: top, library: l, folders: slices.Concat(folders, l.includeFolders()), files: map[string]*syntax.File{},
+		aliases: aliases{}, texts: map[string]*content{},
+	}
 	var files []*syntax.File
+	isUnit := map[*syntax.File]bool{}
 	for _, path := range paths {
 		if f, kind := m.read(path); f == nil {
 			m.Unread = append(m.Unread, Problem{Kind: kind, Path: path})
-		} else if !slices.Contains(files, f) {
-			files = append(files, f)
+		} else if !isUnit[f] {
+			files, isUnit[f], f.Flags = append(files, f), true, m.flagsOf(path)
 		}
 	}
 	m.Programs = program.Read(files, func(name string) *syntax.File {
@@ -70,12 +78,35 @@ func (m *Model) read(path string) (*syntax.File, ProblemKind) {
 		case int64(len(c.text))*treeMemory > m.library.room():
 			return nil, TooLarge
 		default:
-			m.library.held += int64(len(c.text)) * treeMemory
-			m.files[name] = syntax.NewFile(name, c.text)
-			return m.files[name], Misfit
+			return m.add(name, m.ownName(path), c), Misfit
 		}
 	}
 	return nil, kind
+}
+
+// add returns the file for some content. Its names in one folder are one file, since they include the same.
+func (m *Model) add(name, ownName string, c *content) *syntax.File {
+	first := name
+	if path.Dir(name) == path.Dir(ownName) {
+		first = ownName
+	}
+	if m.files[first] == nil {
+		m.library.held += int64(len(c.text)) * treeMemory
+		m.files[first] = syntax.NewFile(first, c.text)
+		m.files[first].OwnName, m.texts[ownName] = ownName, c
+	}
+	m.files[name] = m.files[first]
+	return m.files[name]
+}
+
+// flagsOf returns those of a source, with folders named as the model's files are.
+func (m *Model) flagsOf(path string) syntax.Flags {
+	given := m.library.flagsOf(path)
+	flags := syntax.Flags{Macros: given.Macros}
+	for _, folder := range given.Folders {
+		flags.Folders = append(flags.Folders, m.NameOf(folder))
+	}
+	return flags
 }
 
 // NameOf returns the name that the model has for a path.
@@ -87,12 +118,15 @@ func (m *Model) NameOf(path string) string {
 // File returns the file with a name, or nil.
 func (m *Model) File(name string) *syntax.File { return m.files[name] }
 
+// Text returns the content of the source that an edit names.
+func (m *Model) Text(source string) string { return m.texts[source].text }
+
 // Edits returns the proposals for all its programs. A file whose bytes are not the text that was read,
 // as in UTF-16, gets none.
 func (m *Model) Edits() []edit.Proposal {
 	if !m.isKnown {
 		m.edits, m.isKnown = slices.DeleteFunc(edit.Find(m.Programs...), func(p edit.Proposal) bool {
-			return m.library.read[filepath.Join(m.Top, p.Source)].isTranscoded()
+			return m.texts[p.Source].isTranscoded()
 		}), true
 	}
 	return m.edits
@@ -115,22 +149,51 @@ func (m *Model) Refusals() (all []error) {
 	return all
 }
 
-// WithNeighbours returns the model of some files and, if those are no whole program, of the other
-// sources in their folders too.
+// WithNeighbours returns the model of some files. If those are no whole program, it has the other sources in
+// their folders too, and then those anywhere below the folders given, if they make it more whole.
 func (l *Library) WithNeighbours(top string, folders, paths []string) *Model {
 	m := l.Model(top, folders, paths)
 	if m.IsWhole() {
 		return m
 	}
-	all := slices.Clone(paths)
+	var all, beside text.Distinct
 	for _, path := range paths {
-		for _, other := range l.unitsIn(filepath.Dir(path)) {
-			if !slices.Contains(all, other) && dvm.LanguageOf(other).IsFortran() == dvm.LanguageOf(path).IsFortran() {
-				all = append(all, other)
+		all.Add(path)
+		beside.Add(filepath.Dir(path))
+	}
+	add := func(others []string) {
+		for _, other := range others {
+			if slices.ContainsFunc(paths, func(path string) bool { return isFortran(path) == isFortran(other) }) {
+				all.Add(other)
 			}
 		}
 	}
-	return l.Model(top, folders, all)
+	for _, folder := range beside.Names {
+		add(l.unitsIn(folder))
+	}
+	m = l.Model(top, folders, all.Names)
+	if m.IsWhole() {
+		return m
+	}
+	for _, folder := range folders {
+		add(l.unitsNear(folder))
+	}
+	if wider := l.Model(top, folders, all.Names); wider.Unread == nil && wider.lacks(paths) < m.lacks(paths) {
+		return wider
+	}
+	return m
+}
+
+func isFortran(path string) bool { return dvm.LanguageOf(path).IsFortran() }
+
+// lacks returns how many things are missing from the programs that have some files.
+func (m *Model) lacks(paths []string) (count int) {
+	for _, p := range m.Programs {
+		if slices.ContainsFunc(paths, func(path string) bool { return p.Has(m.File(m.NameOf(path))) }) {
+			count += p.Lacks()
+		}
+	}
+	return count
 }
 
 // unitsIn returns the paths of the files in a folder, or in an archive's, that a compiler would be given.

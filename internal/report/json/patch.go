@@ -6,6 +6,8 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/internal/source/edit"
+	model "github.com/dvmstat/dvmstat/internal/source/program"
+	"github.com/dvmstat/dvmstat/internal/source/syntax"
 )
 
 type sourceEdit struct {
@@ -26,8 +28,36 @@ func newSourceEdit(p edit.Proposal) sourceEdit {
 	return e
 }
 
-// Patch writes some edits, and those that are withheld. Their paths begin in a folder.
-func Patch(w *bufio.Writer, folder string, all []edit.Proposal) {
+type reading struct {
+	Files      understood  `json:"files"`
+	Procedures understood  `json:"procedures"`
+	Loops      understood  `json:"parallel_loops"`
+	Gaps       []sourceGap `json:"not_understood"`
+}
+
+type understood struct {
+	All        int `json:"all"`
+	Understood int `json:"understood"`
+}
+
+type sourceGap struct {
+	Source string       `json:"source"`
+	Line   int64        `json:"line"`
+	Cause  syntax.Cause `json:"cause"`
+	Text   string       `json:"text"`
+}
+
+func newReading(r model.Reading) reading {
+	return reading{
+		Files: understood(r.Files), Procedures: understood(r.Procedures), Loops: understood(r.Loops),
+		Gaps: each(r.Gaps, func(g *syntax.Gap) sourceGap {
+			return sourceGap{Source: g.File.Name, Line: g.Line(), Cause: g.Cause, Text: wording.Gap(g)}
+		}),
+	}
+}
+
+// Patch writes some edits, those that are withheld, and what was read. Their paths begin in a folder.
+func Patch(w *bufio.Writer, folder string, all []edit.Proposal, read model.Reading) {
 	where := func(isWithheld bool) []sourceEdit {
 		return each(slices.DeleteFunc(slices.Clone(all), func(p edit.Proposal) bool {
 			return (p.Obstacle != nil) != isWithheld
@@ -38,5 +68,6 @@ func Patch(w *bufio.Writer, folder string, all []edit.Proposal) {
 		Folder   string       `json:"folder"`
 		Edits    []sourceEdit `json:"edits"`
 		Withheld []sourceEdit `json:"withheld"`
-	}{Schema: schema, Folder: folder, Edits: where(false), Withheld: where(true)})
+		Read     reading      `json:"read"`
+	}{Schema: schema, Folder: folder, Edits: where(false), Withheld: where(true), Read: newReading(read)})
 }

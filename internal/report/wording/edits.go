@@ -7,9 +7,9 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
-	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/source/edit"
 	"github.com/dvmstat/dvmstat/internal/source/program"
+	"github.com/dvmstat/dvmstat/internal/source/syntax"
 )
 
 // EditPlace names the line of an edit.
@@ -49,41 +49,59 @@ func editReason(c edit.Change) string {
 
 // Assumption says what an edit takes for granted, if anything.
 func Assumption(c edit.Change) string {
-	if c.Assumes == edit.SumOrder {
-		return "This assumes that the sum may be taken in another order, which changes its last digits."
-	}
-	return ""
+	const order = "This assumes that the sum may be taken in another order. That changes its last digits, or " +
+		"more of them if its terms nearly cancel."
+	const numbers = "This assumes that no term of the maximum or minimum is NaN."
+	return map[edit.Assumption]string{
+		edit.SumOrder: order, edit.NoNaN: numbers, edit.SumOrderNoNaN: order + " " + numbers,
+	}[c.Assumes]
 }
 
 var editObstacles = map[edit.Reason]string{
-	edit.NotUnderstood: "it has code that was not understood, an #if that the compiler's flags decide, or a call of " +
-		"a procedure that is not among the sources",
-	edit.UnknownPaths: "code that was not understood or is not among the sources, or a pointer, may read or change %s",
-	edit.SideEffect:   "it does more than compute: it changes %s, or has input, output or a directive",
-	edit.Jump:         "a jump leaves the loop",
-	edit.Triangular:   "the bounds of the loop over %s are not the same in every pass",
-	edit.Dependence:   "iterations may depend on each other along a diagonal, through %s",
-	edit.Overlap:      "%s may share its memory with another variable",
+	edit.SideEffect:  "it does more than compute: it changes %s",
+	edit.ActsOutside: "it has input, output, a directive or a call that does more than compute",
+	edit.Jump:        "a jump leaves or enters the loop",
+	edit.Triangular:  "the bounds or the step of the loop over %s may change from pass to pass",
+	edit.Dependence:  "iterations may depend on each other along a diagonal, through %s",
+	edit.Overlap:     "%s may share its memory with another variable",
 	edit.CarriedScalar: "%s carries a value from one iteration to the next, and is not a plain sum, product, " +
 		"maximum or minimum",
-	edit.UsedLater:    "the last value of %s may be read after the loop",
-	edit.NotLocal:     "the loop does not just read the elements of %s that one process owns",
-	edit.NoExpression: "%s does more than return one expression",
-	edit.NameChanges:  "%s has another meaning in the loop than in the function",
-	edit.UnknownType:  "the type of %s is not known, so its conversion cannot be kept",
-	edit.Unwritable:   "the text cannot be changed safely, for example because a macro writes it",
-	edit.SharedFile:   "the file is included or linked in several ways, and the edit is not proved for all",
+	edit.Undeclared: "the loop accumulates in %s, but its directive has no such reduction",
+	edit.SinglePrecision: "%s may be in single precision, where another order of the terms can change a sum by " +
+		"more than 1%",
+	edit.TakesNaN:       "the comparison lets a NaN into %s, which DVM's reduction would drop",
+	edit.Ties:           "the loop also finds the place of %s, and of equal values DVM may take another",
+	edit.UsedLater:      "the last value of %s may be read after the loop",
+	edit.NothingReduced: "the loop makes no sum, product, maximum or minimum",
+	edit.NotLocal:       "the loop does not just read the elements of %s that one process owns",
+	edit.MayNotExist:    "%s is read under a condition, and the element may not exist in other iterations",
+	edit.NoExpression:   "%s does more than give values to its variables and return one expression",
+	edit.NameChanges:    "%s may have another meaning in the loop than in the function",
+	edit.UnknownType:    "the type of %s is not known, so its conversion cannot be kept",
+	edit.RepeatsCall:    "it would repeat the call of %s",
+	edit.MovesCall:      "it would move the call of %s into the innermost loop",
+	edit.Unwritable:     "the text cannot be changed safely, for example because a macro writes it",
+	edit.SharedFile:     "the file is included or linked in several ways, and the edit is not proved for all",
+	edit.OutsideFolder:  "the file lies outside the folder in which the diff applies",
 }
 
 // Withheld says why an edit that would pay is not offered.
 func Withheld(p edit.Proposal) string {
-	name := text.Escape(p.Obstacle.Name)
-	if name == "" {
-		name = "a variable"
+	o, verdict := p.Obstacle, "It is not proved safe"
+	reason := strings.ReplaceAll(editObstacles[o.Reason], "%s", shortName(o.Name))
+	if o.Gap != nil {
+		reason = Gap(o.Gap)
+	}
+	if o.Reason == edit.RepeatsCall || o.Reason == edit.MovesCall {
+		verdict = "It may make the program slower"
+	}
+	place := fmt.Sprint("line ", o.Line())
+	if o.File != p.Directive.File {
+		place = fmt.Sprintf("%s:%d", text.Escape(o.File.Name), o.Line())
 	}
 	action := editAction(p.Change)
-	return fmt.Sprintf("Not offered: %s%s. It is not proved safe, since %s (line %d).", strings.ToLower(action[:1]),
-		action[1:], strings.ReplaceAll(editObstacles[p.Obstacle.Reason], "%s", name), p.Obstacle.Line)
+	return fmt.Sprintf("Not offered: %s%s. %s, since %s (%s).", strings.ToLower(action[:1]), action[1:], verdict,
+		reason, place)
 }
 
 // Lines returns some lines of a source or a diff so that they are safe to show.
@@ -109,7 +127,7 @@ func inShell(word string) string {
 	return shellescape.Quote(text.Escape(word))
 }
 
-// BugPlace names the line of the loop that reads edges which were never renewed.
+// BugPlace names the line of the loop that reads edges which are out of date.
 func BugPlace(b program.StaleRead) string {
 	return fmt.Sprintf("%s:%d", text.Escape(b.Directive.File.Name), b.Directive.Line())
 }
@@ -120,20 +138,18 @@ func Bug(b program.StaleRead) string {
 	if b.IsCorner {
 		edge = "a corner of the shadow edges"
 	}
+	state := "is never renewed before"
+	if b.WasRenewed {
+		state = "has not been renewed since the array was last written"
+	}
 	element := strings.Join(strings.Fields(strings.ToValidUTF8(b.Element.Source(), "?")), " ")
-	return fmt.Sprintf("At line %d, %.60s reads %s that is never renewed before. So the result depends on the grid.",
-		b.Element.Line(), text.Escape(element), edge)
+	return fmt.Sprintf("At line %d, %.60s reads %s that %s. So the result depends on the grid.",
+		b.Element.Line(), text.Escape(element), edge, state)
 }
 
 // BugFix says how to correct it.
 func BugFix(b program.StaleRead) string {
-	clause := "SHADOW_RENEW(%s)"
-	if b.IsCorner {
-		clause = "SHADOW_RENEW(%s(CORNER))"
-	}
-	if b.Directive.File.Language == dvm.C {
-		clause = strings.ToLower(clause)
-	}
-	return "Correct this first: the loop's directive needs " + fmt.Sprintf(clause, text.Escape(b.Element.Text)) +
+	clause := syntax.NewDraft(b.Directive.Stmt, nil, "shadow_renew", syntax.Item{Name: b.Array, HasCorner: b.IsCorner})
+	return "Correct this first: the loop's directive needs " + text.Escape(clause.Clause("shadow_renew")) +
 		", with every width that the loop reads."
 }

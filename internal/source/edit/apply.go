@@ -8,13 +8,13 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/source/syntax"
 )
 
 // Apply returns a source with the changes that are to it.
 func Apply(source string, data []byte, changes []Change) ([]byte, error) {
-	edits, err := editsOf(source, string(data), changes)
+	edits, err := editsOf(syntax.NewFile(source, string(data)), changes)
 	if err != nil {
 		return nil, err
 	}
@@ -23,33 +23,61 @@ func Apply(source string, data []byte, changes []Change) ([]byte, error) {
 
 // Diff returns the same as a unified diff, for patch -p1 and git apply. It is empty if nothing changes.
 func Diff(source, content string, changes []Change) (string, error) {
-	edits, err := editsOf(source, content, changes)
-	if err != nil {
-		return "", err
-	}
-	return udiff.ToUnified(Label("a/"+source), Label("b/"+source), content, edits, udiff.DefaultContextLines)
+	return diff(syntax.NewFile(source, content), changes)
 }
 
 // Diff returns that of the proposal alone.
 func (p Proposal) Diff() string {
-	diff, _ := Diff(p.Source, p.Directive.File.Text, []Change{p.Change}) // it was made for this text
-	return diff
+	own, _ := diff(p.Directive.File, []Change{p.Change}) // it was made for this text
+	return own
+}
+
+// diff looks only at the lines around the changes, so that one diff for each edit of a long file is quick.
+func diff(f *syntax.File, changes []Change) (string, error) {
+	const context = udiff.DefaultContextLines
+	edits, err := editsOf(f, changes)
+	if err != nil || edits == nil {
+		return "", err
+	}
+	first, from, to := max(f.LineAt(edits[0].Start)-context, 1), 0, len(f.Text)
+	if first > 1 {
+		from = f.Line(first).From
+	}
+	if after := f.LineAt(edits[len(edits)-1].End) + context + 2; after <= f.Lines() {
+		to = f.Line(after).From
+	}
+	for i := range edits {
+		edits[i].Start, edits[i].End = edits[i].Start-from, edits[i].End-from
+	}
+	unified, err := udiff.ToUnifiedDiff(Label("a/"+f.OwnName), Label("b/"+f.OwnName), f.Text[from:to], edits, context)
+	if err != nil {
+		return "", err
+	}
+	for _, hunk := range unified.Hunks {
+		hunk.FromLine, hunk.ToLine = hunk.FromLine+int(first-1), hunk.ToLine+int(first-1)
+	}
+	return unified.String(), nil
 }
 
 // Patch returns the diffs of all the sources that some changes edit, given the content of each.
-func Patch(changes []Change, contentOf func(source string) string) (patch string, err error) {
-	var done []string
+func Patch(changes []Change, contentOf func(source string) string) (string, error) {
+	var sources text.Distinct
+	bySource := map[string][]Change{}
 	for _, c := range changes {
-		if c.Source == "" || slices.Contains(done, c.Source) {
-			continue
+		if c.Source != "" {
+			sources.Add(c.Source)
+			bySource[c.Source] = append(bySource[c.Source], c)
 		}
-		diff, err := Diff(c.Source, contentOf(c.Source), changes)
+	}
+	var patch strings.Builder
+	for _, source := range sources.Names {
+		diff, err := Diff(source, contentOf(source), bySource[source])
 		if err != nil {
 			return "", err
 		}
-		done, patch = append(done, c.Source), patch+diff
+		patch.WriteString(diff)
 	}
-	return patch, nil
+	return patch.String(), nil
 }
 
 // Label quotes a path as both programs read it.
@@ -69,22 +97,21 @@ func Label(path string) string {
 }
 
 // editsOf joins the replacements within each line, so that the line can be fitted to its columns.
-func editsOf(source, content string, changes []Change) (edits []udiff.Edit, err error) {
+func editsOf(f *syntax.File, changes []Change) (edits []udiff.Edit, err error) {
 	var all []Replacement
 	for _, c := range changes {
-		if c.Source == source {
+		if c.Source == f.OwnName {
 			all = append(all, c.Replacements...)
 		}
 	}
 	slices.SortStableFunc(all, func(a, b Replacement) int { return cmp.Or(a.From-b.From, a.To-b.To) })
 	done := 0
 	for _, r := range all {
-		if r.From < done || r.To < r.From || r.To > len(content) {
-			return nil, fmt.Errorf("%s: the edits do not fit the file, at byte %d", source, r.From)
+		if r.From < done || r.To < r.From || r.To > len(f.Text) {
+			return nil, fmt.Errorf("%s: the edits do not fit the file, at byte %d", f.OwnName, r.From)
 		}
 		done = r.To
 	}
-	f := syntax.NewFile(source, content)
 	for len(all) > 0 {
 		line, count := f.Line(f.LineAt(all[0].From)), 0
 		isWithin := func(r Replacement) bool { return r.To <= line.To && r.To > line.From }
@@ -112,42 +139,9 @@ func refit(line syntax.Span, all []Replacement) string {
 	if parts.Comment < parts.Limit {
 		limit = line.To
 	}
-	lines := wrap(code+line.File.Text[done:limit], line.File.Language)
+	lines := syntax.Wrap(code+line.File.Text[done:limit], line.File.Language)
 	if tail := line.File.Text[limit:line.To]; tail != "" {
 		lines[0] = fmt.Sprintf("%-*s", parts.Limit, strings.TrimRight(lines[0], " ")) + tail
 	}
-	return strings.Join(lines, lineEnd(line))
-}
-
-// wrap continues a line of Fortran whose code passes the last column.
-func wrap(line string, form dvm.Language) (lines []string) {
-	const lastFreeColumn, codeColumn = 132, 6
-	parts := syntax.SplitLine(line, form)
-	limit, mark, start := parts.Limit, "", "     &"
-	if form == dvm.FreeFortran {
-		limit, mark, start = lastFreeColumn-len(" &"), " &", "&"
-	}
-	if parts.IsDirective {
-		start = strings.TrimLeft(line, " \t")[:codeColumn-1] + "& "
-	}
-	for {
-		code, _, _ := strings.Cut(line[min(parts.Code, len(line)):], "!")
-		if parts.Code+len(strings.TrimRight(code, " \t")) <= limit {
-			return append(lines, line)
-		}
-		cut := strings.LastIndexAny(line[:limit], ",() ") + 1
-		if cut <= parts.Code+len(start) {
-			cut = limit
-		}
-		lines, line = append(lines, strings.TrimRight(line[:cut], " ")+mark), start+strings.TrimLeft(line[cut:], " ")
-		parts.Code = len(start)
-	}
-}
-
-// lineEnd returns the one that a line has.
-func lineEnd(line syntax.Span) string {
-	if strings.HasPrefix(line.File.Text[line.To:], "\r\n") {
-		return "\r\n"
-	}
-	return "\n"
+	return strings.Join(lines, line.LineEnd())
 }

@@ -69,8 +69,20 @@ const (
 // Assumption is what an edit takes for granted.
 type Assumption string
 
-// SumOrder assumes that floating-point numbers may be added or multiplied in another order.
-const SumOrder Assumption = "sum_order"
+// The assumptions.
+const (
+	SumOrder      Assumption = "sum_order" // numbers in double precision may be added or multiplied in another order
+	NoNaN         Assumption = "no_nan"    // no term of a maximum or a minimum is NaN
+	SumOrderNoNaN Assumption = "sum_order_no_nan"
+)
+
+// assume adds an assumption to the change's.
+func (c *Change) assume(more Assumption) {
+	if c.Assumes != "" && c.Assumes != more {
+		more = SumOrderNoNaN
+	}
+	c.Assumes = more
+}
 
 // Name is short, and differs for changes that differ.
 func (c Change) Name() string {

@@ -70,7 +70,9 @@ func TestTheCorpusGetsItsEditsAndNoTraps(t *testing.T) {
 func offered(sources map[string]string, withheld bool) string {
 	var all []string
 	for _, p := range edit.Find(corpus.Programs(sources)...) {
-		if withheld && p.Obstacle != nil {
+		if withheld && p.Obstacle != nil && p.Obstacle.Gap != nil {
+			all = append(all, string(p.Obstacle.Gap.Cause))
+		} else if withheld && p.Obstacle != nil {
 			all = append(all, string(p.Obstacle.Reason))
 		} else if p.Obstacle == nil {
 			all = append(all, fmt.Sprint(p.Kind, " ", p.Line))

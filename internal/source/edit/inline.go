@@ -12,23 +12,22 @@ import (
 
 // inlines puts the expression of a C function that reads a distributed array in the place of its call in
 // a parallel loop. That is safe if neither the function nor its arguments have side effects, every
-// conversion is kept, and every name means at the call what it does in the function. One edit has the
-// calls on one line.
+// conversion is kept, and every name means at the call what it does in the function. It pays unless it
+// repeats a call. One edit has the calls on one line.
 func inlines(p *program.Program) (all []Proposal) {
 	for _, d := range directives(p, "parallel") {
-		loops, instances := program.Loops(d), p.Instances(d.Stmt)
-		if d.File.Language != dvm.C || loops == nil || instances == nil {
+		if d.File.Language != dvm.C {
 			continue
 		}
-		n, seen := newNest(p, instances[0], loops), map[syntax.Span]bool{}
-		syntax.Walk(n.body, func(s *syntax.Stmt) bool {
-			site := &callSite{nest: n, directive: d, stmt: s}
+		n, seen, first := p.Nest(d), map[syntax.Span]bool{}, len(all)
+		syntax.Walk(n.Body, func(s *syntax.Stmt) bool {
+			site := &callSite{program: p, nest: n, stmt: s}
 			s.WalkExprs(func(e *syntax.Expr) bool {
 				if !site.isWorthInlining(s, e) {
 					return true
 				}
 				if !seen[e.Span] { // a macro may use its argument twice
-					seen[e.Span], all = true, joinOnLine(all, site.propose(e))
+					seen[e.Span], all = true, append(all[:first], joinOnLine(all[first:], site.propose(e))...)
 				}
 				return false
 			})
@@ -40,7 +39,7 @@ func inlines(p *program.Program) (all []Proposal) {
 
 func joinOnLine(all []Proposal, next Proposal) []Proposal {
 	i := slices.IndexFunc(all, func(p Proposal) bool {
-		return p.Directive == next.Directive && p.Line == next.Line && (p.Obstacle == nil) == (next.Obstacle == nil)
+		return p.Line == next.Line && (p.Obstacle == nil) == (next.Obstacle == nil)
 	})
 	if i < 0 {
 		return append(all, next)
@@ -54,12 +53,21 @@ func joinOnLine(all []Proposal, next Proposal) []Proposal {
 
 // callSite is a statement of a parallel loop, into which calls are being inlined.
 type callSite struct {
-	*nest
-	directive *syntax.Directive
-	stmt      *syntax.Stmt
-	obstacle  *Obstacle
-	length    int // of all text so far
+	program  *program.Program
+	nest     *program.Nest
+	stmt     *syntax.Stmt
+	obstacle *Obstacle
+	length   int // of all text so far
 }
+
+// value is the text that stands for a parameter, or for a variable of the function.
+type value struct {
+	text string
+	call string // the name of one that it has, if any
+	uses int
+}
+
+type values map[string]*value
 
 // isWorthInlining reports whether an expression calls a function that reads a distributed array.
 func (c *callSite) isWorthInlining(s *syntax.Stmt, e *syntax.Expr) bool {
@@ -67,7 +75,7 @@ func (c *callSite) isWorthInlining(s *syntax.Stmt, e *syntax.Expr) bool {
 		return false
 	}
 	callee := c.program.Callee(s, e)
-	return callee != nil && slices.ContainsFunc(c.Effects(callee.Body).Accesses, isDistributed)
+	return callee != nil && c.program.UsesDistributedArray(callee)
 }
 
 func (c *callSite) stop(reason Reason, name string) {
@@ -75,27 +83,24 @@ func (c *callSite) stop(reason Reason, name string) {
 }
 
 func (c *callSite) propose(call *syntax.Expr) Proposal {
-	found := propose(Inline, c.directive, call.Text)
-	found.Line, c.obstacle = int(call.Line()), doubtAbout(c.directive, c.stmt)
-	effects := c.EffectsOf(c.stmt, call)
-	if effects.Unknown != nil {
-		c.stop(NotUnderstood, call.Text)
-	}
-	for _, a := range effects.Accesses {
-		// In the loop, these names stand for its own copies.
-		isOwn := slices.ContainsFunc(c.directive.Items("private", "reduction", "remote_access"),
-			func(item *syntax.Expr) bool {
-				return item.Has(func(e *syntax.Expr) bool { return c.Resolve(e.Symbol) == a.Symbol })
-			}) || slices.Contains(c.indexes, a.Symbol) || a.Symbol.Rank() == 0 &&
-			c.Writes(c.effects, a.Symbol) != program.No
+	found := propose(Inline, c.nest.Directive, call.Text)
+	found.Line, c.obstacle = int(call.Line()), unknown(c.nest.Gaps...)
+	accesses, actsOutside := c.program.AccessesOf(c.stmt, call)
+	for _, a := range accesses {
 		if a.IsWrite {
 			c.stop(SideEffect, a.Symbol.Name)
-		} else if a.IsInCall && isOwn {
+		}
+	}
+	for _, a := range accesses {
+		if a.IsInCall && c.hasOwnCopy(a.Symbol) || c.isAssignedBeside(call, a.Symbol) {
 			c.stop(NameChanges, a.Symbol.Name)
 		}
 	}
-	if effects.Outside != nil {
-		c.stop(SideEffect, call.Text)
+	if actsOutside {
+		c.stop(ActsOutside, "")
+	}
+	if call.File != c.nest.Directive.File {
+		c.stop(Unwritable, "")
 	}
 	if c.obstacle == nil {
 		found.Replacements = []Replacement{replace(call.Span, c.inline(c.stmt, call, nil))}
@@ -104,82 +109,147 @@ func (c *callSite) propose(call *syntax.Expr) Proposal {
 	return found
 }
 
-// inline returns the text for a call in a statement, in which some parameters have been replaced.
-func (c *callSite) inline(s *syntax.Stmt, call *syntax.Expr, outer map[string]string) string {
+// hasOwnCopy reports whether a name stands for something else in the loop than in a function that it calls.
+func (c *callSite) hasOwnCopy(s *syntax.Symbol) bool {
+	isIt := func(e *syntax.Expr) bool { return c.program.Identity(e.Symbol) == s }
+	isListed := c.stmt.Around(func(outer *syntax.Stmt) bool {
+		return outer.Directive != nil && slices.ContainsFunc(outer.Directive.Items("private", "reduction", "remote_access"),
+			func(item *syntax.Expr) bool { return item.Has(isIt) })
+	}) != nil
+	return isListed || c.nest.Position(s) >= 0 || s.Rank() == 0 && !c.nest.IsSteady(s)
+}
+
+// isAssignedBeside reports whether the statement assigns a variable in no fixed order with a call.
+func (c *callSite) isAssignedBeside(call *syntax.Expr, s *syntax.Symbol) (found bool) {
+	c.stmt.WalkExprs(func(e *syntax.Expr) bool {
+		found = found || e.Kind == syntax.Assign && c.program.Identity(e.Args[0].Symbol) == s && c.stmt.Declared == nil &&
+			!e.Has(func(e *syntax.Expr) bool { return e.Span == call.Span })
+		return true
+	})
+	return found
+}
+
+// inline returns the text for a call in a statement, in which some names have been replaced.
+func (c *callSite) inline(s *syntax.Stmt, call *syntax.Expr, outer values) string {
 	callee, words := c.program.Callee(s, call), syntax.Words(call.Span)
-	returned := syntax.Only(callee.Body)
-	if returned == nil || returned.Kind != syntax.Return || returned.Exprs == nil {
-		c.stop(NoExpression, call.Text)
-		return ""
-	}
-	body := syntax.Words(returned.Span)
-	if !isCall(words, call.Text) || s.Macro(call.Text) != nil || call.File != s.File || len(body) < 3 ||
-		body[0].Source() != "return" || body[len(body)-1].Source() != ";" {
+	if !isCall(words, call.Text) || s.Macro(call.Text) != nil || call.File != s.File {
 		c.stop(Unwritable, "")
 		return ""
 	}
-	arguments := splitArguments(words[2 : len(words)-1])
+	arguments := splitAtCommas(words[2 : len(words)-1])
 	if len(arguments) != len(callee.Dummies) || len(arguments) != len(call.Args) {
 		c.stop(Unwritable, "")
 		return ""
 	}
-	values := map[string]string{}
+	own := values{}
 	for i, dummy := range callee.Dummies {
-		text := c.rewrite(s, call.Args[i], arguments[i], outer)
-		values[dummy.Name] = c.pass(s, call.Args[i], dummy, text)
+		own[dummy.Name] = c.valueOf(s, call.Args[i], arguments[i], outer, dummy)
 	}
-	body = body[1 : len(body)-1]
-	c.checkNames(returned, body, values)
-	text := c.rewrite(returned, returned.Exprs[0], body, values)
-	return c.convert(text, typeOf(c.program, returned, returned.Exprs[0]), callee.Type, call.Text)
-}
-
-func splitArguments(words []syntax.Span) (arguments [][]syntax.Span) {
-	depth, first := 0, 0
-	for i, w := range words {
-		depth += nestingOf(w)
-		if depth == 0 && w.Source() == "," {
-			arguments, first = append(arguments, words[first:i]), i+1
+	for i, s := range callee.Body {
+		if s.Kind == syntax.Return && s.Exprs != nil && i == len(callee.Body)-1 {
+			return c.result(s, own)
 		}
+		c.assign(s, own)
 	}
-	if len(words) > 0 {
-		arguments = append(arguments, words[first:])
-	}
-	return arguments
+	c.stop(NoExpression, call.Text)
+	return ""
 }
 
-// pass returns an argument as its parameter has it.
-func (c *callSite) pass(s *syntax.Stmt, argument *syntax.Expr, dummy *syntax.Symbol, text string) string {
-	if dummy.Rank() == 0 {
-		return c.convert(text, typeOf(c.program, s, argument), dummy.Type, dummy.Name)
+// assign notes the values that a statement of the function gives to its variables.
+func (c *callSite) assign(s *syntax.Stmt, own values) {
+	if s.Kind != syntax.Simple || s.IsOptional {
+		c.stop(NoExpression, s.Procedure.Name)
+		return
 	}
-	array := argument.Symbol
-	if argument.Kind != syntax.Name || array == nil || array.Type != dummy.Type || array.Type == "" ||
-		array.Rank() != dummy.Rank() ||
-		!dummy.IsDistributed && dummy.Rank() > 1 {
-		c.stop(UnknownType, dummy.Name)
+	words := syntax.Words(s.Span)
+	parts := slices.DeleteFunc(splitAtCommas(words[:max(len(words)-1, 0)]), func(part []syntax.Span) bool {
+		return !slices.ContainsFunc(part, isEqualsSign)
+	})
+	if len(parts) != len(s.Exprs) || words[len(words)-1].Source() != ";" {
+		c.stop(Unwritable, "")
+		return
 	}
-	return text
+	for i, e := range s.Exprs {
+		if e.Text != "=" || e.Args[0].Kind != syntax.Name || e.Args[0].Symbol.Owner != s.Procedure ||
+			e.Args[0].Symbol.IsSaved || e.Args[0].Symbol.Rank() > 0 {
+			c.stop(NoExpression, s.Procedure.Name)
+			return
+		}
+		written := parts[i][slices.IndexFunc(parts[i], isEqualsSign)+1:]
+		c.check(s, e.Args[1], written, own)
+		own[e.Args[0].Text] = c.valueOf(s, e.Args[1], written, own, e.Args[0].Symbol)
+	}
 }
 
-// convert returns some text as an operand of a type.
-func (c *callSite) convert(text string, from, to syntax.Type, name string) string {
-	isName := !strings.ContainsFunc(text, func(r rune) bool { return strings.ContainsRune(" +-*/%<>=!&|^?:,~(", r) })
-	if !isName || c.stmt.Macro(text) != nil && len(c.stmt.Macro(text)) > 2 {
-		text = "(" + text + ")"
+func isEqualsSign(word syntax.Span) bool { return word.Source() == "=" }
+
+func (c *callSite) result(returned *syntax.Stmt, own values) string {
+	words := syntax.Words(returned.Span)
+	if len(words) < 3 || words[0].Source() != "return" || words[len(words)-1].Source() != ";" || returned.IsOptional {
+		c.stop(Unwritable, "")
+		return ""
 	}
-	switch to {
-	case "":
-		c.stop(UnknownType, name)
-	case from:
-	default:
-		text = "((" + string(to) + ")" + text + ")"
+	e, words := returned.Exprs[0], words[1:len(words)-1]
+	c.check(returned, e, words, own)
+	if returned.Procedure.Result.Rank() > 0 {
+		c.stop(UnknownType, returned.Procedure.Name)
 	}
-	return text
+	return c.valueOf(returned, e, words, own, returned.Procedure.Result).text
+}
+
+// check sees that an expression of the function may stand in the loop, and repeats no call through its names.
+func (c *callSite) check(s *syntax.Stmt, e *syntax.Expr, words []syntax.Span, own values) {
+	c.checkNames(s, e, words, own)
+	e.Walk(func(e *syntax.Expr) bool {
+		if e.Kind == syntax.Assign {
+			c.stop(NoExpression, s.Procedure.Name)
+		}
+		if v := own[e.Text]; v != nil && e.Kind == syntax.Name {
+			v.uses++
+			if v.uses > 1 && v.call != "" {
+				c.stop(RepeatsCall, v.call)
+			}
+		}
+		return true
+	})
+	c.obstacle = cmp.Or(c.obstacle, unknown(c.program.Unmovable(s, e)))
+}
+
+// valueOf returns an expression as a variable or a function has it that it is given to.
+func (c *callSite) valueOf(s *syntax.Stmt, e *syntax.Expr, words []syntax.Span, known values, to *syntax.Symbol) *value {
+	v := &value{text: c.rewrite(s, e, words, known)}
+	e.Walk(func(e *syntax.Expr) bool {
+		if other := known[e.Text]; other != nil && e.Kind == syntax.Name {
+			v.call = cmp.Or(v.call, other.call)
+		} else if e.Kind == syntax.Call {
+			v.call = cmp.Or(v.call, e.Text)
+		}
+		return true
+	})
+	if to.Rank() > 0 {
+		if array := e.Symbol; e.Kind != syntax.Name || array == nil || array.Type != to.Type || array.Type == "" ||
+			array.Rank() != to.Rank() || array.IsDistributed != to.IsDistributed || !to.IsDistributed && to.Rank() > 1 {
+			c.stop(UnknownType, to.Name)
+		}
+		return v
+	}
+	// A macro may stand for any text, so only one word that is itself an operand goes without parentheses.
+	isOperand := len(words) == 1 && (known[words[0].Source()] != nil || e.Args == nil && e.Kind != syntax.Call &&
+		(s.Macro(words[0].Source()) == nil || e.Kind == syntax.Number))
+	if !isOperand {
+		v.text = "(" + v.text + ")"
+	}
+	if to.Type == "" {
+		c.stop(UnknownType, to.Name)
+	} else if to.Type != c.program.TypeOf(s, e) {
+		c.obstacle = cmp.Or(c.obstacle, unknown(c.program.UnmovableType(to)))
+		v.text = "((" + string(to.Type) + ")" + v.text + ")"
+	}
+	return v
 }
 
 // rewrite returns the words of an expression on one line, with values for some names and with its own calls inlined.
-func (c *callSite) rewrite(s *syntax.Stmt, e *syntax.Expr, words []syntax.Span, values map[string]string) string {
+func (c *callSite) rewrite(s *syntax.Stmt, e *syntax.Expr, words []syntax.Span, known values) string {
 	const longest = 20_000
 	calls := map[int]*syntax.Expr{}
 	e.Walk(func(e *syntax.Expr) bool {
@@ -190,62 +260,23 @@ func (c *callSite) rewrite(s *syntax.Stmt, e *syntax.Expr, words []syntax.Span, 
 	})
 	var text strings.Builder
 	for i := 0; i < len(words) && c.obstacle == nil; i++ {
-		word, before := words[i].Source(), ""
-		if i > 0 {
-			before = words[i-1].Source()
-			if words[i-1].To != words[i].From {
-				text.WriteByte(' ')
-			}
+		word := words[i].Source()
+		if i > 0 && words[i-1].To != words[i].From {
+			text.WriteByte(' ')
 		}
 		if call := calls[words[i].From]; call != nil {
-			word = c.inline(s, call, values)
+			word = c.inline(s, call, known)
 			for i+1 < len(words) && words[i].To < call.To {
 				i++
 			}
-		} else if value, isParameter := values[word]; isParameter && before != "." && before != "->" {
-			word = value
+		} else if v := known[word]; v != nil {
+			word = v.text
 		}
 		text.WriteString(word)
 		c.length += len(word)
-		if c.length > longest {
+		if c.length > longest || word == "#" {
 			c.stop(Unwritable, "")
 		}
 	}
 	return text.String()
-}
-
-// checkNames sees that each name in a function's expression, and in its macros, means the same at the call.
-func (c *callSite) checkNames(returned *syntax.Stmt, words []syntax.Span, parameters map[string]string) {
-	seen := map[string]bool{}
-	var check func(name string, inMacro bool)
-	check = func(name string, inMacro bool) {
-		_, isParameter := parameters[name]
-		if isParameter && !inMacro || seen[name] {
-			return
-		}
-		seen[name] = true
-		there, here := returned.Lookup(name), c.stmt.Lookup(name)
-		isSame := there == here || there != nil && here != nil && there.Link != "" && there.Link == here.Link &&
-			there.IsDistributed == here.IsDistributed && there.Rank() == here.Rank()
-		definition := returned.Macro(name)
-		if isParameter || !isSame || name == "sizeof" || name == "#" || name == "##" || strings.HasPrefix(name, "__") ||
-			!slices.Equal(definition, c.stmt.Macro(name)) {
-			c.stop(NameChanges, name)
-		}
-		for _, word := range definition {
-			check(word, true)
-		}
-	}
-	for _, w := range words {
-		check(w.Source(), false)
-	}
-	usesSystem := returned.Exprs[0].Has(func(e *syntax.Expr) bool {
-		return (e.Kind == syntax.Call || e.Kind == syntax.Name) && returned.Lookup(e.Text) == nil
-	})
-	for _, header := range returned.Procedure.Unit.SystemHeaders {
-		isRelevant := header == "math.h" || header == "stdlib.h" || header == "float.h" || header == "limits.h"
-		if usesSystem && isRelevant && !slices.Contains(c.stmt.Procedure.Unit.SystemHeaders, header) {
-			c.stop(NameChanges, header)
-		}
-	}
 }

@@ -13,36 +13,31 @@ import (
 // of them writes differ in one index at most: those keep their order.
 func orders(p *program.Program) (all []Proposal) {
 	for _, d := range directives(p, "parallel") {
-		loops, instances := program.Loops(d), p.Instances(d.Stmt)
-		if len(loops) < 2 || len(loops) != d.Depth() || instances == nil {
+		n := p.Nest(d)
+		if len(n.Loops) < 2 || len(n.Loops) != d.Depth() {
 			continue
 		}
-		order := newNest(p, instances[0], loops).bestOrder()
+		order := bestOrder(p, n)
 		if order == nil {
 			continue
 		}
 		found := propose(Order, d)
 		for _, from := range order {
-			found.Names = append(found.Names, indexName(loops[from]))
+			found.Names = append(found.Names, indexName(n.Loops[from]))
 		}
-		found.Replacements, found.Obstacle = reorder(d, loops, order)
-		for _, in := range instances {
-			found.Obstacle = cmp.Or(found.Obstacle, newNest(p, in, loops).mayBeReordered(d, &found.Change))
-		}
+		found.Replacements, found.Obstacle = reorder(n, order)
+		found.Obstacle = cmp.Or(mayBeReordered(n, &found.Change), found.Obstacle, movesCall(p, n, order))
 		all = append(all, found)
 	}
 	return all
 }
 
-func indexName(loop *syntax.Stmt) string {
-	return spelling(&syntax.Expr{Text: loop.Loop.Index.Name, Span: loop.Loop.Head})
-}
-
-func reorder(d *syntax.Directive, loops []*syntax.Stmt, order []int) ([]Replacement, *Obstacle) {
-	all, found := reorderHeads(loops, order)
-	if listed := d.Items("parallel"); len(listed) == len(loops) {
+func reorder(n *program.Nest, order []int) ([]Replacement, *Obstacle) {
+	d := n.Directive
+	all, found := reorderHeads(n.Loops, order)
+	if listed := d.Items("parallel"); len(listed) == len(n.Loops) {
 		for place, from := range order {
-			if _, _, isWritten := wordsIn(d, listed[place].Span, loops[place].Loop.Index.Name); !isWritten {
+			if _, _, isWritten := wordsIn(d, listed[place].Span, n.Loops[place].Stmt.Loop.Index.Name); !isWritten {
 				return nil, obstacle(Unwritable, "", d.Span)
 			}
 			if place != from {
@@ -50,33 +45,28 @@ func reorder(d *syntax.Directive, loops []*syntax.Stmt, order []int) ([]Replacem
 			}
 		}
 	}
-	return all, cmp.Or(found, doubtAbout(d, loops...))
+	return all, found
 }
 
 // mayBeReordered also notes what the change assumes.
-func (n *nest) mayBeReordered(d *syntax.Directive, c *Change) *Obstacle {
-	if found := n.isPlain(); found != nil {
+func mayBeReordered(n *program.Nest, c *Change) *Obstacle {
+	if found := isPlain(n, n.Directive); found != nil {
 		return found
 	}
-	isListed := func(clause string, s *syntax.Symbol) bool {
-		return slices.ContainsFunc(d.Items(clause), func(item *syntax.Expr) bool {
-			return item.Has(func(e *syntax.Expr) bool { return e.Kind == syntax.Name && n.Resolve(e.Symbol) == s })
-		})
-	}
-	for _, write := range n.written() {
-		found := n.overlap(write)
-		switch operation := n.operation(write); {
-		case found != nil:
-		case write.Symbol.Rank() > 0 || write.Expr.Kind != syntax.Name:
-			found = n.dependence(write)
-		case operation != "" && isListed("reduction", write.Symbol):
-			if reorders(operation, write.Symbol) {
-				c.Assumes = SumOrder
-			}
-		case !isListed("private", write.Symbol) && n.IsReadAfter(write.Symbol) != program.No:
-			found = cmp.Or(n.isTemporary(write), obstacle(UsedLater, write.Symbol.Name, write.Stmt.Span))
+	for _, v := range n.Variables {
+		var found *Obstacle
+		switch {
+		case v.Role == program.Private && (v.IsInner || v.Declared == program.Private):
+		case v.Symbol.Rank() > 0:
+			found = dependence(n, v.Symbol)
+		case v.Role == program.Private:
+			found = isDeadAfter(n, v.Symbol, v.Stmt.Span)
+		case v.Role == program.Carried:
+			found = obstacle(CarriedScalar, v.Symbol.Name, v.Stmt.Span)
+		case v.DeclaredOperation != v.Operation:
+			found = obstacle(Undeclared, v.Symbol.Name, v.Stmt.Span)
 		default:
-			found = n.isTemporary(write)
+			found = mayTakeInAnyOrder(v, c)
 		}
 		if found != nil {
 			return found
@@ -86,14 +76,13 @@ func (n *nest) mayBeReordered(d *syntax.Directive, c *Change) *Obstacle {
 }
 
 // dependence compares each write of an array with each access to it.
-func (n *nest) dependence(first program.Access) *Obstacle {
+func dependence(n *program.Nest, array *syntax.Symbol) *Obstacle {
 	const most = 1000
-	accesses := slices.DeleteFunc(slices.Clone(n.effects.Accesses),
-		func(a program.Access) bool { return a.Symbol != first.Symbol })
+	accesses := slices.DeleteFunc(slices.Clone(n.Accesses), func(a program.Access) bool { return a.Symbol != array })
 	for _, write := range accesses {
 		for _, other := range accesses {
-			if write.IsWrite && (len(accesses) > most || !n.differInOneIndex(write.Subscripts, other.Subscripts)) {
-				return obstacle(Dependence, first.Symbol.Name, other.Stmt.Span)
+			if write.IsWrite && (len(accesses) > most || !differInOneIndex(n, write.Subscripts, other.Subscripts)) {
+				return obstacle(Dependence, array.Name, other.Stmt.Span)
 			}
 		}
 	}
@@ -102,7 +91,7 @@ func (n *nest) dependence(first program.Access) *Obstacle {
 
 // differInOneIndex reports whether two iterations, if they reach the same element through these
 // subscripts, have the same value of every index but one.
-func (n *nest) differInOneIndex(a, b []program.Linear) bool {
+func differInOneIndex(n *program.Nest, a, b []program.Linear) bool {
 	if len(a) != len(b) {
 		return false
 	}
@@ -112,11 +101,9 @@ func (n *nest) differInOneIndex(a, b []program.Linear) bool {
 		var indexes []*syntax.Symbol
 		isSteady := gap.IsConstant()
 		for _, t := range a[dimension].Terms {
-			if slices.Contains(n.indexes, t.Symbol) {
+			isSteady = isSteady && n.IsSteady(t.Symbol)
+			if n.Position(t.Symbol) >= 0 {
 				indexes = append(indexes, t.Symbol)
-			} else if n.Writes(n.effects, t.Symbol) != program.No || t.Symbol.Owner != n.loops[0].Procedure &&
-				t.Symbol.IsLocal() {
-				isSteady = false
 			}
 		}
 		switch {
@@ -127,5 +114,5 @@ func (n *nest) differInOneIndex(a, b []program.Linear) bool {
 			same[indexes[0]] = true
 		}
 	}
-	return len(same) >= len(n.indexes)-1
+	return len(same) >= len(n.Loops)-1
 }

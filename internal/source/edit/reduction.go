@@ -2,7 +2,6 @@ package edit
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,272 +10,248 @@ import (
 	"github.com/dvmstat/dvmstat/internal/source/syntax"
 )
 
-// reductions turns serial nests under a REMOTE_ACCESS of whole arrays into parallel reductions. That is
+// deepestNest is how many loops a new directive may share out.
+const deepestNest = 7
+
+// reductions turns serial nests that get their elements by REMOTE_ACCESS into parallel reductions. That is
 // safe if a nest reads only elements that lie together, each scalar that it writes is accumulated or
-// temporary, and nothing reads the temporaries or the indexes afterwards.
+// temporary, nothing reads the temporaries or the indexes afterwards, and DVM can compile its body apart.
 func reductions(p *program.Program) (all []Proposal) {
+	isTaken := map[*syntax.Directive]bool{}
 	for _, d := range directives(p, "remote_access") {
-		statements := d.Stmt.Body
-		if len(statements) == 1 && statements[0].Kind == syntax.Block {
-			statements = statements[0].Body
+		r := &reduction{program: p, Proposal: propose(Reduction, d), fetches: []*syntax.Directive{d}}
+		if isTaken[d] || !r.findLoopAround() && !r.findLoopsWithin() {
+			continue
 		}
-		fetchesWhole := slices.ContainsFunc(d.Items("remote_access"), func(e *syntax.Expr) bool {
-			return e.Args == nil || slices.ContainsFunc(e.Args, program.IsWholeDimension)
-		})
-		if fetchesWhole && slices.ContainsFunc(statements, (*syntax.Stmt).IsLoop) && p.Instances(d.Stmt) != nil {
-			all = append(all, reduce(p, d, statements))
+		for _, fetch := range r.fetches {
+			isTaken[fetch] = true
 		}
+		all = append(all, r.finish())
 	}
 	return all
 }
 
-func reduce(p *program.Program, d *syntax.Directive, statements []*syntax.Stmt) Proposal {
-	found := propose(Reduction, d)
-	for _, item := range d.Items("remote_access") {
-		found.Names = append(found.Names, spelling(item))
+// reduction is one that is being proposed.
+type reduction struct {
+	Proposal
+	program *program.Program
+	fetches []*syntax.Directive // that it removes
+	loops   []*syntax.Stmt      // that it makes parallel
+}
+
+func (r *reduction) stop(found *Obstacle) { r.Obstacle = cmp.Or(r.Obstacle, found) }
+
+// findLoopsWithin looks for loops under a directive that fetches whole dimensions.
+func (r *reduction) findLoopsWithin() bool {
+	d := r.Directive
+	statements := d.Stmt.Body
+	if len(statements) == 1 && statements[0].Kind == syntax.Block {
+		statements = statements[0].Body
 	}
-	found.Obstacle = doubtAbout(d, statements...)
-	isNested := d.Stmt.Around(func(s *syntax.Stmt) bool { return s.Kind == syntax.Directed }) != nil
-	if isNested || d.HasGroup("remote_access") {
-		found.Obstacle = obstacle(Unwritable, "", d.Span)
+	if !slices.ContainsFunc(d.Items("remote_access"), isWhole) || !slices.ContainsFunc(statements, (*syntax.Stmt).IsLoop) {
+		return false
 	}
-	isNeeded := false
-	for _, s := range statements {
-		effects := p.Instances(d.Stmt)[0].Effects([]*syntax.Stmt{s})
-		if effects.Doubtful == nil && !slices.ContainsFunc(effects.Accesses, isDistributed) {
+	whole := r.program.SerialNest(d.Stmt, 0)
+	r.stop(unknown(whole.Gaps...))
+	for _, a := range whole.Accesses {
+		if !isDistributed(a) {
 			continue
 		}
-		isNeeded = true
-		replacements, stopped := reduceNest(p, d, s, &found.Change)
-		found.Replacements, found.Obstacle = append(found.Replacements, replacements...), cmp.Or(found.Obstacle,
-			stopped)
+		s := a.Site()
+		for s != d.Stmt && s.Parent != statements[0].Parent {
+			s = s.Parent
+		}
+		if !slices.Contains(r.loops, s) {
+			r.loops = append(r.loops, s)
+		}
 	}
-	if !isNeeded {
-		found.Obstacle = cmp.Or(found.Obstacle, obstacle(NotLocal, found.Names[0], d.Span))
-	}
-	found.Replacements = append(found.Replacements, removeDirective(d)...)
-	return found
+	return true
 }
 
-func isDistributed(a program.Access) bool { return a.Symbol.IsDistributed }
-
-func removeDirective(d *syntax.Directive) (all []Replacement) {
-	if d.File.Language != dvm.C {
-		return removeWords(d, slices.Repeat([]bool{true}, len(d.Words)))
-	}
-	removal, isAlone := removeLine(d.File.Line(d.EndLine()), d.To)
-	removal.From = d.File.Line(d.Line()).From
-	if !isAlone || strings.TrimSpace(d.File.Text[removal.From:d.From]) != "" {
-		removal = replace(d.Span, "")
-	}
-	return []Replacement{removal}
+func isWhole(item *syntax.Expr) bool {
+	return item.Args == nil || slices.ContainsFunc(item.Args, program.IsWholeDimension)
 }
 
-// parallelNest is what the new directive says.
-type parallelNest struct {
-	order                 []int
-	target                *syntax.Expr
-	subscripts            []string
-	operations, variables []string
-	private               []string
-}
-
-func reduceNest(p *program.Program, d *syntax.Directive, s *syntax.Stmt, c *Change) ([]Replacement, *Obstacle) {
-	const deepest = 7
-	loops, instances := syntax.Nest([]*syntax.Stmt{s}, deepest), p.Instances(s)
-	if loops == nil || instances == nil {
-		return nil, obstacle(SideEffect, "", s.Span)
+// findLoopAround looks for a nest that accumulates elements which it fetches one by one.
+func (r *reduction) findLoopAround() bool {
+	items := r.Directive.Items("remote_access")
+	var outermost *syntax.Stmt
+	for loop := r.Directive.Stmt.Around((*syntax.Stmt).IsLoop); loop != nil && loop.Loop.Index != nil &&
+		slices.ContainsFunc(items, func(e *syntax.Expr) bool { return e.Mentions(loop.Loop.Index) && !isWhole(e) }) &&
+		(outermost == nil || syntax.Only(loop.Body) == outermost); loop = loop.Around((*syntax.Stmt).IsLoop) {
+		outermost = loop
 	}
-	var plan *parallelNest
-	for _, in := range instances {
-		n, target := sharedLoops(p, in, loops)
-		if n == nil {
-			return nil, obstacle(NotLocal, c.Names[0], s.Span)
-		}
-		plan = &parallelNest{order: n.bestOrder(), target: target.Expr}
-		if found := cmp.Or(doubtAbout(d, n.loops...), n.isPlain(), n.readsTogether(d, target, plan),
-			n.onlyAccumulates(plan, c)); found != nil {
-			return nil, found
-		}
-		loops = n.loops
+	if outermost == nil || r.program.HoldsParallelLoop(outermost) ||
+		!hasRole(r.program.SerialNest(outermost, deepestNest), program.Reduced) {
+		return false
 	}
-	all, found := reorderHeads(loops, plan.order)
-	if found != nil || plan.order == nil {
-		all, plan.order = nil, []int{0, 1, 2, 3, 4, 5, 6}[:len(loops)]
-	}
-	insertion, found := plan.insertion(p, d, loops)
-	return append(all, insertion), found
-}
-
-// sharedLoops returns the outer loops that run over one distributed element, with that element. They may be nil.
-func sharedLoops(p *program.Program, in *program.Instance, loops []*syntax.Stmt) (*nest, program.Access) {
-	for depth := len(loops); depth > 0; depth-- {
-		n := newNest(p, in, loops[:depth])
-		for _, a := range n.effects.Accesses {
-			if isDistributed(a) && !a.IsInCall && !slices.ContainsFunc(n.indexes, func(index *syntax.Symbol) bool {
-				return stride(a, index) < 0
-			}) {
-				return n, a
-			}
+	r.loops, r.fetches = []*syntax.Stmt{outermost}, nil
+	syntax.Walk(r.loops, func(s *syntax.Stmt) bool {
+		if s.IsDirective("remote_access") {
+			r.fetches = append(r.fetches, s.Directive)
 		}
-	}
-	return nil, program.Access{}
-}
-
-// readsTogether checks the distributed arrays, and writes the subscripts of the target into the plan.
-func (n *nest) readsTogether(d *syntax.Directive, target program.Access, plan *parallelNest) *Obstacle {
-	used := map[*syntax.Symbol]bool{}
-	for dimension, subscript := range target.Subscripts {
-		written := target.Expr.Args[dimension]
-		text, isPlain := written.Source(), subscript.IsKnown && isOnOneLine(written.Span)
-		if subscript.IsConstant() && !strings.HasPrefix(strings.ToLower(target.Expr.Source()),
-			strings.ToLower(target.Expr.Text)) {
-			text = fmt.Sprint(subscript.Constant)
-		}
-		for _, t := range subscript.Terms {
-			position := slices.Index(n.indexes, t.Symbol)
-			isPlain = isPlain && len(subscript.Terms) == 1 && t.Factor == 1 && !used[t.Symbol] &&
-				n.Writes(n.effects, t.Symbol) == program.No
-			text, used[t.Symbol] = t.Symbol.Name, true
-			if position >= 0 {
-				text = indexName(n.loops[position])
-			} else if own := written.Symbol; own != nil && written.Kind == syntax.Name {
-				text = spelling(written)
-			} else {
-				isPlain = false
-			}
-			if subscript.Constant != 0 {
-				text += fmt.Sprintf("%+d", subscript.Constant)
-			}
-		}
-		if !isPlain {
-			return obstacle(NotLocal, target.Expr.Text, target.Stmt.Span)
-		}
-		plan.subscripts = append(plan.subscripts, text)
-	}
-	for _, a := range n.effects.Accesses {
-		isFetched := slices.ContainsFunc(d.Items("remote_access"),
-			func(e *syntax.Expr) bool { return e.Symbol == a.Expr.Symbol })
-		if isDistributed(a) && (a.IsWrite || a.IsInCall || !isFetched || !n.AreTogether(target, a)) {
-			return obstacle(NotLocal, a.Expr.Text, a.Stmt.Span)
-		}
-	}
-	return nil
-}
-
-// onlyAccumulates checks the scalars, and writes them into the plan.
-func (n *nest) onlyAccumulates(plan *parallelNest, c *Change) *Obstacle {
-	for _, write := range n.written() {
-		operation := n.operation(write)
-		switch {
-		case write.Symbol.Rank() > 0 || write.Expr.Kind != syntax.Name || write.IsInCall:
-			return obstacle(SideEffect, write.Symbol.Name, write.Stmt.Span)
-		case n.overlap(write) != nil:
-			return n.overlap(write)
-		case operation != "" && slices.Contains(widening, write.Symbol.Type):
-			plan.operations, plan.variables = append(plan.operations, operation), append(plan.variables,
-				spelling(write.Expr))
-			if reorders(operation, write.Symbol) {
-				c.Assumes = SumOrder
-			}
-		case n.isTemporary(write) != nil:
-			return n.isTemporary(write)
-		case n.IsReadAfter(write.Symbol) != program.No || n.isReadInCall(write.Symbol):
-			return obstacle(UsedLater, write.Symbol.Name, write.Stmt.Span)
-		default:
-			plan.private = append(plan.private, spelling(write.Expr))
-		}
-	}
-	for i, index := range n.indexes {
-		isOwn := slices.Contains(n.loops[i].Declared, index)
-		if !index.Type.IsInteger() || n.isReadInCall(index) || !isOwn && n.IsReadAfter(index) != program.No {
-			return obstacle(UsedLater, index.Name, n.loops[i].Span)
-		}
-	}
-	if plan.variables == nil {
-		return obstacle(SideEffect, "", n.loops[0].Span)
-	}
-	return nil
-}
-
-// isReadInCall reports whether a called procedure reaches a variable by its own name, and so not a private copy.
-func (n *nest) isReadInCall(s *syntax.Symbol) bool {
-	return slices.ContainsFunc(n.effects.Accesses, func(a program.Access) bool {
-		return a.Symbol == s && a.IsInCall && !a.Expr.Symbol.IsDummy
+		return true
 	})
+	return true
 }
 
-// insertion puts the directive before the nest. In a program with regions, the host first needs the GPU's data.
-func (plan *parallelNest) insertion(p *program.Program, d *syntax.Directive, loops []*syntax.Stmt) (Replacement,
-	*Obstacle) {
-	first := loops[0]
-	line := first.File.Line(first.Line())
-	before, end := first.File.Text[line.From:first.From], lineEnd(line)
-	indent := before[:len(before)-len(strings.TrimLeft(before, " \t"))]
-	var indexes, arrays []string
-	for _, from := range plan.order {
-		indexes = append(indexes, indexName(loops[from]))
+func (r *reduction) finish() Proposal {
+	for _, d := range r.fetches {
+		for _, item := range d.Items("remote_access") {
+			if !slices.Contains(r.Names, spelling(item)) {
+				r.Names = append(r.Names, spelling(item))
+			}
+		}
+		if d.File != r.Directive.File {
+			r.stop(obstacle(Unwritable, "", d.Span))
+		}
+		r.Replacements = append(r.Replacements, removeDirective(d)...)
 	}
-	for _, item := range d.Items("remote_access") {
-		arrays = append(arrays, spelling(item))
+	if r.loops == nil {
+		r.stop(obstacle(NotLocal, r.Names[0], r.Directive.Span))
 	}
-	sentinel, texts := indent+"#pragma dvm ", plan.inC(indexes, arrays)
-	if d.File.Language != dvm.C {
-		sentinel, texts = d.File.Text[d.File.Line(d.Line()).From:d.Words[0].From], plan.inFortran(d, indexes, arrays)
-	}
-	needsData := p.Uses("region") || !p.IsWhole() && p.Main == nil
-	if !needsData {
-		texts = texts[1:]
-	}
-	lines := ""
-	for _, text := range texts {
-		if d.File.Language == dvm.C {
-			lines += sentinel + text + end
-		} else {
-			lines += strings.Join(wrap(sentinel+text, d.File.Language), end) + end
+	for _, s := range r.loops {
+		if r.Obstacle == nil {
+			r.stop(r.parallelize(s))
 		}
 	}
-	outer := d.Stmt.Parent
-	isLoneBody := first.Parent == d.Stmt && outer != nil && outer.Kind != syntax.Block
-	switch {
-	case d.File.Language != dvm.C && (before != indent || first.Label != "" || strings.Contains(sentinel, "\n") ||
-		outer != nil && outer.IsLoop() && outer.To == first.To),
-		d.File.Language == dvm.C && (needsData && isLoneBody || !isCall(syntax.Words(first.Loop.Head), "for")):
-		return Replacement{}, obstacle(Unwritable, "", first.Span)
-	case before != indent:
-		return Replacement{From: first.From, To: first.From, Text: []byte(end + lines + indent)}, nil
-	}
-	return Replacement{From: line.From, To: line.From, Text: []byte(lines)}, nil
+	return r.Proposal
 }
 
-func (plan *parallelNest) reductions(spell func(string) string, separator string) string {
-	var all []string
-	for i, operation := range plan.operations {
-		all = append(all, spell(operation)+"("+plan.variables[i]+")")
+// parallelize adds the directive before one loop.
+func (r *reduction) parallelize(s *syntax.Stmt) *Obstacle {
+	isOther := func(s *syntax.Stmt) bool {
+		return s.Kind == syntax.Directed && !slices.Contains(r.fetches, s.Directive)
 	}
-	return strings.Join(all, separator)
+	if !s.IsLoop() {
+		return obstacle(NotLocal, r.Names[0], s.Span)
+	}
+	if s.Loop.Index == nil {
+		return unknown(syntax.NewGap(syntax.Unmovable, "this form of loop", s.Span))
+	}
+	n := r.sharedLoops(s)
+	if n == nil {
+		return obstacle(NotLocal, r.Names[0], s.Span)
+	}
+	other := s.Around(isOther)
+	syntax.WalkAll(n.Body, func(s *syntax.Stmt) {
+		if isOther(s) || slices.ContainsFunc(r.program.Callees(s), r.program.HasDirectives) {
+			other = s
+		}
+	})
+	if other != nil {
+		return obstacle(ActsOutside, "", other.Span)
+	}
+	if found := cmp.Or(isPlain(n, r.Directive), r.onlyAccumulates(n)); found != nil {
+		return found
+	}
+	on, found := r.mapOn(n)
+	found = cmp.Or(found, unknown(n.Unmovable()))
+	if found != nil {
+		return found
+	}
+	return r.insert(n, on)
 }
 
-// inC returns the directives get_actual and parallel, as does inFortran.
-func (plan *parallelNest) inC(indexes, arrays []string) []string {
-	parallel := fmt.Sprintf("parallel([%s] on %s[%s]) reduction(%s)", strings.Join(indexes, "]["), plan.target.Text,
-		strings.Join(plan.subscripts, "]["), plan.reductions(strings.ToLower, ", "))
-	if plan.private != nil {
-		parallel += " private(" + strings.Join(plan.private, ", ") + ")"
+// sharedLoops returns the most loops whose indexes all occur in one distributed element, or nil.
+func (r *reduction) sharedLoops(s *syntax.Stmt) *program.Nest {
+	for depth := len(syntax.Nest([]*syntax.Stmt{s}, deepestNest)); depth > 0; depth-- {
+		n := r.program.SerialNest(s, depth)
+		if slices.ContainsFunc(n.Accesses, func(a program.Access) bool { return followsAll(n, a) }) {
+			return n
+		}
 	}
-	return []string{"get_actual(" + strings.Join(arrays, ", ") + ")", parallel}
+	return nil
 }
 
-func (plan *parallelNest) inFortran(d *syntax.Directive, indexes, arrays []string) []string {
-	spell := strings.ToUpper
-	if strings.HasPrefix(d.Words[0].Source(), "r") {
-		spell = strings.ToLower
+func followsAll(n *program.Nest, a program.Access) bool {
+	return isDistributed(a) && !a.IsInCall &&
+		!slices.ContainsFunc(n.Loops, func(l program.Loop) bool { return stride(a, l.Index) < 0 })
+}
+
+// onlyAccumulates checks what the nest writes.
+func (r *reduction) onlyAccumulates(n *program.Nest) *Obstacle {
+	for _, a := range n.Accesses {
+		if a.IsWrite && (a.IsInCall || a.Symbol.Rank() > 0) {
+			return obstacle(SideEffect, a.Symbol.Name, a.Stmt.Span)
+		}
 	}
-	parallel := fmt.Sprintf(spell("parallel (")+"%s"+spell(") on ")+"%s(%s), "+spell("reduction(")+"%s)",
-		strings.Join(indexes, ","), spelling(plan.target), strings.Join(plan.subscripts, ","), plan.reductions(spell,
-			","))
-	if plan.private != nil {
-		parallel += spell(", private(") + strings.Join(plan.private, ",") + ")"
+	for _, v := range n.Variables {
+		var found *Obstacle
+		switch {
+		case v.Role == program.Carried:
+			found = obstacle(CarriedScalar, v.Symbol.Name, v.Stmt.Span)
+		case v.Role == program.Reduced && v.NaN == program.TakesNaN:
+			found = obstacle(TakesNaN, v.Symbol.Name, v.Stmt.Span)
+		case v.Role == program.Reduced:
+			found = mayTakeInAnyOrder(v, &r.Change)
+		case v.IsInCall:
+			found = obstacle(NameChanges, v.Symbol.Name, v.Stmt.Span)
+		case !v.IsInner:
+			found = isDeadAfter(n, v.Symbol, v.Stmt.Span)
+		}
+		if found != nil {
+			return found
+		}
 	}
-	return []string{spell("get_actual(") + strings.Join(arrays, ",") + ")", parallel}
+	for _, l := range n.Loops {
+		if n.IsNamedInCall(l.Index) {
+			return obstacle(NameChanges, l.Index.Name, l.Stmt.Span)
+		}
+		if found := isDeadAfter(n, l.Index, l.Stmt.Span); found != nil && !slices.Contains(l.Stmt.Declared, l.Index) {
+			return found
+		}
+	}
+	if !hasRole(n, program.Reduced) {
+		return obstacle(NothingReduced, "", n.Loops[0].Stmt.Span)
+	}
+	return nil
+}
+
+// insert puts the directive before the nest. In a program with regions, the host first needs the GPU's data.
+func (r *reduction) insert(n *program.Nest, on syntax.Item) *Obstacle {
+	p, first := r.program, n.Loops[0].Stmt
+	order := bestOrder(p, n)
+	heads, found := reorderHeads(n.Loops, order)
+	if order == nil || found != nil || movesCall(p, n, order) != nil {
+		heads, order = nil, positions(n)
+	}
+	lines := r.parallel(n, order, on).Lines()
+	if p.Uses("region") || p.Main == nil {
+		var arrays []syntax.Item
+		for _, name := range r.Names {
+			arrays = append(arrays, syntax.Item{Name: name})
+		}
+		lines = syntax.NewDraft(first, r.Directive, "get_actual", arrays...).Lines() + lines
+	}
+	line, outer := first.File.Line(first.Line()), first.Around(func(s *syntax.Stmt) bool { return s.Kind != syntax.Directed })
+	beginsLine := first.File.Text[line.From:first.From] == line.Indent()
+	at := syntax.Span{File: first.File, From: line.From, To: line.From}
+	switch inC := first.File.Language == dvm.C; {
+	case inC && outer != nil && (outer.Kind != syntax.Block || outer.Label != ""): // DVM writes several statements
+		return obstacle(Unwritable, "", first.Span)
+	case !inC && (!beginsLine || first.Label != "" || outer != nil && outer.IsLoop() && outer.To == first.To):
+		return obstacle(Unwritable, "", first.Span)
+	case !beginsLine || inC && strings.HasSuffix(strings.TrimRight(first.File.Text[:line.From], "\r\n"), `\`):
+		at.From, at.To, lines = first.From, first.From, line.LineEnd()+lines+line.Indent()
+	}
+	r.Replacements = append(append(r.Replacements, heads...), replace(at, lines))
+	return nil
+}
+
+func (r *reduction) parallel(n *program.Nest, order []int, on syntax.Item) *syntax.Draft {
+	var indexes []string
+	for _, from := range order {
+		indexes = append(indexes, indexName(n.Loops[from]))
+	}
+	var reduced, private []syntax.Item
+	for _, v := range n.Variables {
+		if v.Role == program.Reduced {
+			reduced = append(reduced, syntax.Item{Name: spelling(v.Expr), Operation: v.Operation})
+		} else if !v.IsInner {
+			private = append(private, syntax.Item{Name: spelling(v.Expr)})
+		}
+	}
+	return syntax.NewParallel(n.Loops[0].Stmt, r.Directive, indexes, on).Add("reduction", reduced...).
+		Add("private", private...)
 }

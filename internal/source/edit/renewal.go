@@ -1,9 +1,7 @@
 package edit
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/source/program"
 	"github.com/dvmstat/dvmstat/internal/source/syntax"
@@ -19,7 +17,7 @@ func renewals(p *program.Program) (all []Proposal) {
 			needless[r.Directive] = append(needless[r.Directive], r)
 		case program.Unknown:
 			found := propose(Renewal, r.Directive, spelling(r.Item))
-			found.Obstacle = obstacle(UnknownPaths, spelling(r.Item), r.Directive.Span)
+			found.Obstacle = unknown(r.Gap)
 			all = append(all, found)
 		}
 	}
@@ -31,18 +29,9 @@ func renewals(p *program.Program) (all []Proposal) {
 	return all
 }
 
-// spelling returns the name of a variable in the case in which it is written.
-func spelling(e *syntax.Expr) string {
-	if written := e.Source(); len(written) >= len(e.Text) && strings.EqualFold(written[:len(e.Text)], e.Text) {
-		return written[:len(e.Text)]
-	}
-	return e.Text
-}
-
 func dropRenewals(d *syntax.Directive, needless []program.Renewal) Proposal {
 	found, isDropped := propose(Renewal, d), map[*syntax.Expr]bool{}
 	found.Ground = NeverRead
-	slices.SortFunc(needless, func(a, b program.Renewal) int { return a.Item.From - b.Item.From })
 	for _, r := range needless {
 		isDropped[r.Item], found.Names = true, append(found.Names, spelling(r.Item))
 		if r.IsRead {
@@ -76,7 +65,6 @@ func dropRenewals(d *syntax.Directive, needless []program.Renewal) Proposal {
 			remove(item.Span, item.Text)
 		}
 	}
-	found.Obstacle = cmp.Or(found.Obstacle, doubtAbout(d))
 	found.Replacements = removeWords(d, isRemoved)
 	return found
 }

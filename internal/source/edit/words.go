@@ -48,7 +48,7 @@ func removeWords(d *syntax.Directive, isRemoved []bool) (all []Replacement) {
 
 // removeLine removes a line of a directive, but for a comment after its last word. In C it fails if there is one.
 func removeLine(line syntax.Span, wordsEnd int) (removal Replacement, isPossible bool) {
-	removal = Replacement{From: line.From, To: min(line.To+len(lineEnd(line)), len(line.File.Text))}
+	removal = Replacement{From: line.From, To: min(line.To+len(line.LineEnd()), len(line.File.Text))}
 	if line.File.Language == dvm.C {
 		return removal, strings.Trim(line.File.Text[wordsEnd:line.To], " \t\\") == "" &&
 			!strings.Contains(line.Source(), "*/")
@@ -94,4 +94,63 @@ func removeRuns(words []syntax.Span, isRemoved []bool) (all []Replacement) {
 		all, first = append(all, r), last
 	}
 	return all
+}
+
+// removeDirective takes a whole one out.
+func removeDirective(d *syntax.Directive) []Replacement {
+	if d.File.Language != dvm.C {
+		return removeWords(d, slices.Repeat([]bool{true}, len(d.Words)))
+	}
+	removal, isAlone := removeLine(d.File.Line(d.EndLine()), d.To)
+	removal.From = d.File.Line(d.Line()).From
+	if !isAlone || strings.TrimSpace(d.File.Text[removal.From:d.From]) != "" {
+		removal = replace(d.Span, "")
+	}
+	return []Replacement{removal}
+}
+
+// spelling returns the name of a variable in the case in which it is written.
+func spelling(e *syntax.Expr) string {
+	if written := e.Source(); len(written) >= len(e.Text) && strings.EqualFold(written[:len(e.Text)], e.Text) &&
+		e.File.Language != dvm.C {
+		return written[:len(e.Text)]
+	}
+	return e.Text
+}
+
+// isCall reports whether some words of C are a name and one pair of parentheses with what they hold.
+func isCall(words []syntax.Span, name string) bool {
+	depth := 0
+	for i, w := range words[min(1, len(words)):] {
+		depth += nestingOf(w)
+		if depth <= 0 {
+			return i > 0 && i == len(words)-2 && words[0].Source() == name && words[1].Source() == "("
+		}
+	}
+	return false
+}
+
+func nestingOf(word syntax.Span) int {
+	switch word.Source() {
+	case "(", "[", "{":
+		return 1
+	case ")", "]", "}":
+		return -1
+	}
+	return 0
+}
+
+// splitAtCommas parts some words of C at the commas outside brackets.
+func splitAtCommas(words []syntax.Span) (parts [][]syntax.Span) {
+	depth, first := 0, 0
+	for i, w := range words {
+		depth += nestingOf(w)
+		if depth == 0 && w.Source() == "," {
+			parts, first = append(parts, words[first:i]), i+1
+		}
+	}
+	if len(words) > 0 {
+		parts = append(parts, words[first:])
+	}
+	return parts
 }

@@ -21,12 +21,12 @@ type Distribution struct {
 // Distribution returns that of an array where a directive names it. It is nil if that is unknown,
 // or differs from call to call.
 func (p *Program) Distribution(d *syntax.Directive, array *syntax.Expr) (found *Distribution) {
-	if array == nil {
+	if array == nil || array.Symbol == nil {
 		return nil
 	}
-	for _, in := range p.knownInstances(d.Stmt) {
-		actual := in.Resolve(array.Symbol)
-		placed := in.at.placementOf(actual)
+	for _, at := range p.likelySteps(d.Stmt) {
+		actual := at.resolve(array.Symbol).symbol
+		placed := at.placementOf(actual)
 		if placed == nil {
 			return nil
 		}
@@ -156,15 +156,22 @@ func Drifts(d *syntax.Directive) bool {
 
 // Changes reports whether a loop around a directive changes an array that the directive names.
 func (p *Program) Changes(loop *syntax.Stmt, d *syntax.Directive, array *syntax.Expr) Answer {
-	instances, answer := p.Instances(d.Stmt), No
-	if array.Symbol == nil || instances == nil {
+	if array.Symbol == nil || loop.Procedure == nil {
 		return Unknown
 	}
-	for _, in := range instances {
-		switch in.Writes(in.Effects([]*syntax.Stmt{loop}), in.Resolve(array.Symbol)) {
-		case Yes:
-			return Yes
-		case Unknown:
+	g, answer := p.graphOf(loop.Procedure), No
+	r := p.newRegion(g, g.parts[loop].first, g.parts[loop].after)
+	for _, at := range p.stepsOf(d.Stmt) {
+		actual := at.resolve(array.Symbol).symbol
+		for written := range r.writes {
+			if at.resolve(written).symbol == actual {
+				return Yes
+			}
+			if p.mayOverlap(at.resolve(written).symbol, actual) {
+				answer = Unknown
+			}
+		}
+		if p.doubtAbout(loop.Procedure) != nil || p.gapAbout(actual, r.gaps) != nil {
 			answer = Unknown
 		}
 	}
@@ -178,8 +185,8 @@ func (p *Program) SumsOnlyDoubles() bool {
 			if r.Text != "sum" && r.Text != "product" {
 				continue
 			}
-			if len(r.Args) != 1 || r.Args[0].Symbol == nil || r.Args[0].Symbol.Type != syntax.Double &&
-				!r.Args[0].Symbol.Type.IsInteger() {
+			if len(r.Args) != 1 || r.Args[0].Symbol == nil || r.Args[0].Symbol.Doubt != nil ||
+				r.Args[0].Symbol.Type != syntax.Double && !r.Args[0].Symbol.Type.IsInteger() {
 				return false
 			}
 		}

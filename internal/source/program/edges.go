@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/source/syntax"
@@ -10,7 +11,7 @@ import (
 type edges uint64
 
 const (
-	widest, mostDimensions = 4, 7
+	widest, mostDimensions = 5, 5
 
 	corners  edges = 1 << (2 * widest * mostDimensions)
 	allEdges       = corners<<1 - 1
@@ -18,7 +19,7 @@ const (
 	inRegion, onHost = corners << 1, corners << 2
 )
 
-// edge returns those along a dimension that a read at some offset needs.
+// edge returns those along a dimension that a read at some offset needs. The deepest stands for any beyond it.
 func edge(dimension int, offset int64) edges {
 	side := 0
 	if offset > 0 {
@@ -28,13 +29,19 @@ func edge(dimension int, offset int64) edges {
 	return (1<<depth - 1) << (2*widest*dimension + side)
 }
 
-// event is what one node does to the edges of one array, in this order.
+func union(a, b edges) edges { return a | b }
+
+// event is what one step does to the edges of one array, in this order.
 type event struct {
+	creates  bool
+	moves    bool // it, or one that it is aligned with
 	renewals []renewal
 	mayRenew edges // in other ways
 	reads    edges
-	sure     []sureRead
 	writes   bool
+
+	mapping  *mapping // of a parallel loop
+	accesses []Access // that it makes to the array
 }
 
 // renewal is one array of one SHADOW_RENEW, in one call.
@@ -44,113 +51,173 @@ type renewal struct {
 	where       edges
 }
 
-// sureRead is one that takes an element from an edge on some grid.
-type sureRead struct {
-	edges
-	Access
-}
-
 // edgeFlow has the events of a flow.
 type edgeFlow struct {
 	*flow
-	program *Program
-	events  map[*syntax.Symbol]map[int]*event // by the node's id
-	unknown []bool                            // by id: it may do anything to arrays that are not local
-	before  [][]*node
-	arrays  []*syntax.Symbol // the keys of events, in a fixed order
+	events map[*syntax.Symbol]map[*step]*event
+	arrays []*syntax.Symbol // the keys of events, in a fixed order
+	// The steps with what is not understood, and those of them that may reach even local arrays.
+	gaps                  map[*step][]*syntax.Gap
+	unknown, unknownLocal []*step
+	matters               map[*syntax.Procedure]bool
+
+	room       int // for the steps of further sparse graphs
+	byArray    map[*syntax.Symbol]*arrayFlow
+	renewals   []Renewal // once they are asked for, as are the next
+	staleReads *[]StaleRead
 }
 
 func (p *Program) edgeFlow() *edgeFlow {
-	g := p.graph()
-	if g.edges != nil {
-		return g.edges
+	const spare, perStep = 1_000_000, 10
+	if p.edges != nil {
+		return p.edges
 	}
 	f := &edgeFlow{
-		flow: g, program: p, events: map[*syntax.Symbol]map[int]*event{}, unknown: make([]bool, len(g.nodes)),
-		before: make([][]*node, len(g.nodes)),
+		flow: p.flow(), events: map[*syntax.Symbol]map[*step]*event{}, gaps: map[*step][]*syntax.Gap{},
+		matters: p.mattering(), byArray: map[*syntax.Symbol]*arrayFlow{},
 	}
-	for _, n := range g.nodes {
-		for _, next := range n.next {
-			f.before[next.id] = append(f.before[next.id], n)
-		}
-		if n.role != passes && n.role != anything && n.role != creates {
-			f.note(n)
+	for _, s := range f.steps {
+		f.noteGaps(s, s.gap)
+		if s.node != nil && s.node.stmt != nil {
+			f.note(s)
 		}
 	}
-	g.edges = f
+	f.noteMoves()
+	f.room, p.edges = spare+perStep*len(f.steps), f
 	return f
 }
 
-func (f *edgeFlow) event(array *syntax.Symbol, n *node) *event {
-	if array == nil {
-		return &event{}
+// mattering returns the procedures whose calls may concern a distributed array.
+func (p *Program) mattering() map[*syntax.Procedure]bool {
+	matters := map[*syntax.Procedure]bool{}
+	for _, procedure := range p.procedures {
+		found := p.doubtAbout(procedure) != nil
+		syntax.WalkAll(procedure.Body, func(s *syntax.Stmt) {
+			found = found || p.gapsOf(s) != nil
+			eachExpr(s, func(e *syntax.Expr) { found = found || e.Symbol != nil && e.Symbol.IsDistributed })
+		})
+		matters[procedure] = found
 	}
-	if f.events[array] == nil {
-		f.events[array], f.arrays = map[int]*event{}, append(f.arrays, array)
-	}
-	if f.events[array][n.id] == nil {
-		f.events[array][n.id] = &event{}
-	}
-	return f.events[array][n.id]
+	spread(matters, p.callers)
+	return matters
 }
 
-// harmless are the directives that leave all edges as they are, apart from what their clauses name.
-var harmless = []string{
-	"parallel", "region", "remote_access", "get_actual", "actual", "interval", "endinterval", "exitinterval", "barrier",
-	"reduction_start", "reduction_wait", "shadow_group", "shadow_start", "shadow_wait", "prefetch", "host_section",
-	"hostsection", "endhostsection",
-}
-
-func (f *edgeFlow) note(n *node) {
-	effects, d := n.effects(), n.stmt.Directive
-	f.unknown[n.id] = effects.Unknown != nil
-	if effects.Doubtful != nil || n.role == directs && (d.IsBroken || !slices.Contains(harmless, d.Keyword())) {
-		f.event(anywhere, n).writes = true
-	}
-	if n.role == directs {
-		f.noteClauses(n, d)
-	}
-	var loop *mapping
-	if n.role == directs && d.Has("on") && !d.Has("shadow_compute") {
-		loop = newMapping(n, effects)
-	}
-	for _, a := range effects.Accesses {
-		if !a.Symbol.IsDistributed {
+func (f *edgeFlow) noteGaps(s *step, gaps ...*syntax.Gap) {
+	for _, gap := range gaps {
+		if gap == nil {
 			continue
 		}
-		e := f.event(a.Symbol, n)
-		switch {
-		case a.IsWrite:
-			e.writes = true
-			if loop == nil || !loop.isOwn(a) { // input, allocation or SHADOW_COMPUTE may fill the edges too
-				e.mayRenew = allEdges
-			}
-		case isRemote(n, a), loop == nil && n.role != directs && isTransferred(a):
-		case loop == nil:
-			e.reads = allEdges
-		default:
-			needed, isSure := loop.edgesOf(a)
+		if f.gaps[s] == nil {
+			f.unknown = append(f.unknown, s)
+		}
+		if reachesLocals(gap) && !slices.ContainsFunc(f.gaps[s], reachesLocals) {
+			f.unknownLocal = append(f.unknownLocal, s)
+		}
+		f.gaps[s] = append(f.gaps[s], gap)
+	}
+}
+
+// event returns that of a step for an array as the step names it.
+func (f *edgeFlow) event(s *step, name *syntax.Symbol) *event {
+	array := s.resolve(name).symbol
+	if isUnboundArray(array) { // it may be any other
+		f.noteGaps(s, syntax.NewGap(syntax.UnknownCaller, array.Owner.Name, array.Owner.Span))
+	}
+	return f.eventOf(s, array)
+}
+
+func (f *edgeFlow) eventOf(s *step, array *syntax.Symbol) *event {
+	if f.events[array] == nil {
+		f.events[array], f.arrays = map[*step]*event{}, append(f.arrays, array)
+	}
+	if f.events[array][s] == nil {
+		f.events[array][s] = &event{}
+	}
+	return f.events[array][s]
+}
+
+func (f *edgeFlow) note(s *step) {
+	p, d := f.program, s.directive()
+	if d != nil {
+		f.noteClauses(s, d)
+	}
+	if d == nil || d.Keyword() != "parallel" {
+		e := p.effectsOf(func(callee *syntax.Procedure) bool { return f.matters[callee] && !p.directs[callee] }, s.node)
+		f.noteGaps(s, e.gaps...)
+		f.noteSerial(s, e.accesses)
+		return
+	}
+	n := p.Nest(d)
+	f.noteGaps(s, n.Gaps...)
+	f.noteSerial(s, n.heads)
+	m := n.mappingAt(s, false)
+	for _, a := range n.Accesses {
+		if !s.resolve(a.Symbol).symbol.IsDistributed || !a.IsWrite && a.IsRemote() {
+			continue
+		}
+		e, needed := f.event(s, a.Symbol), m.reachOf(a).edges()
+		e.mapping, e.accesses, e.writes = m, append(e.accesses, a), e.writes || a.IsWrite
+		if !a.IsWrite {
 			e.reads |= needed
-			if isSure && needed != 0 {
-				e.sure = append(e.sure, sureRead{edges: needed, Access: a})
-			}
+		} else if needed != 0 {
+			e.mayRenew = allEdges
 		}
 	}
 }
 
-func (f *edgeFlow) noteClauses(n *node, d *syntax.Directive) {
-	for _, item := range d.Items("shadow_renew") {
-		if array := n.Resolve(item.Symbol); array != nil {
-			e := f.event(array, n)
-			e.renewals = append(e.renewals, newRenewal(d, item, array))
+// noteSerial notes accesses outside parallel loops. An assignment leaves the edges as they are, but it may
+// take what it reads from them.
+func (f *edgeFlow) noteSerial(s *step, accesses []Access) {
+	for _, a := range accesses {
+		if !s.resolve(a.Symbol).symbol.IsDistributed {
+			continue
+		}
+		switch e := f.event(s, a.Symbol); {
+		case a.IsWrite:
+			e.writes = true
+			if !slices.Contains([]string{"", "%allocate", "redistribute", "realign"}, a.routine) {
+				e.mayRenew = allEdges
+			}
+		case a.routine == "" && !a.IsRemote() && !(inC(a.Expr.Span) && a.Expr.Kind == syntax.Name):
+			e.reads = allEdges
 		}
 	}
-	for _, item := range d.Items("across", "actual", "out", "local", "inlocal") {
-		if array := n.Resolve(item.Symbol); array != nil && array.IsDistributed {
-			e := f.event(array, n)
+}
+
+func (f *edgeFlow) noteClauses(s *step, d *syntax.Directive) {
+	for _, item := range d.Items("shadow_renew") {
+		if item.Symbol != nil {
+			e := f.event(s, item.Symbol)
+			e.renewals = append(e.renewals, newRenewal(d, item, s.resolve(item.Symbol).symbol))
+		}
+	}
+	// These say that one copy of an array is out of date, so its edges may be too.
+	for _, item := range d.Items("across", "actual", "out", "local") {
+		if item.Symbol != nil && item.Symbol.IsDistributed {
+			e := f.event(s, item.Symbol)
 			e.writes = true
 			if d.Has("across") {
 				e.mayRenew = allEdges
+			}
+		}
+	}
+}
+
+// noteMoves notes where each array is created, and where it or one that it may be aligned with is moved.
+func (f *edgeFlow) noteMoves() {
+	for _, array := range f.arrays {
+		for _, s := range f.movesOf(array).creating {
+			f.eventOf(s, array).creates = true
+		}
+		chain := []*syntax.Symbol{array}
+		for i := 0; i < len(chain); i++ {
+			for _, s := range f.movesOf(chain[i]).moving {
+				f.eventOf(s, array).moves = true
+			}
+			for _, target := range f.targetsOf(chain[i]) {
+				if !slices.Contains(chain, target) {
+					chain = append(chain, target)
+				}
 			}
 		}
 	}
@@ -161,22 +228,27 @@ func newRenewal(d *syntax.Directive, item *syntax.Expr, array *syntax.Symbol) re
 	if d.InRegion() {
 		r.where = inRegion
 	}
-	declared, isKnown := widthsOf(array.Shadow, array.Rank())
-	own, isOwnKnown := declared, !array.IsDummy
-	if item.Args != nil {
-		own, isOwnKnown = widthsOf(item.Args, array.Rank())
+	// Without widths it renews those that are declared: here, or where the array is defined.
+	defined, isDefinedKnown := widthsOf(array.Shadow, array.Rank())
+	isDefinedKnown = isDefinedKnown && !array.IsDummy && !array.Has("extern")
+	widths := item.Args
+	if widths == nil {
+		widths = item.Symbol.Shadow
 	}
-	// A dummy with a SHADOW of its own may renew less than its array has.
-	if !isKnown || !isOwnKnown || item.Symbol != array && item.Symbol.Shadow != nil && item.Args == nil &&
-		!slices.EqualFunc(item.Symbol.Shadow, array.Shadow, sameBound) {
+	own, isKnown := widthsOf(widths, array.Rank())
+	switch {
+	case !isKnown || item.Args == nil && !isDefinedKnown:
 		return r
+	case item.Args == nil:
+		r.least, r.most = own&defined, own|defined
+	default:
+		r.least, r.most = own, own
 	}
-	r.least, r.most = own, own
+	if item.HasCorner && isDefinedKnown && r.least == defined {
+		r.least |= corners
+	}
 	if item.HasCorner {
 		r.most |= corners
-	}
-	if item.HasCorner && own == declared {
-		r.least |= corners
 	}
 	return r
 }
@@ -193,7 +265,7 @@ func widthsOf(widths []*syntax.Expr, rank int) (all edges, isKnown bool) {
 			low, hasLow = below.Constant()
 			high, hasHigh = above.Constant()
 		}
-		if !hasLow || !hasHigh || min(low, high) < 0 || max(low, high) > widest {
+		if !hasLow || !hasHigh || min(low, high) < 0 || max(low, high) >= widest {
 			return 0, false
 		}
 		all |= edge(dimension, -low) | edge(dimension, high)
@@ -201,32 +273,35 @@ func widthsOf(widths []*syntax.Expr, rank int) (all edges, isKnown bool) {
 	return all, true
 }
 
-// isRemote reports whether a REMOTE_ACCESS serves a read.
-func isRemote(n *node, a Access) bool {
-	serves := func(s *syntax.Stmt) bool {
-		return s.Directive != nil && slices.ContainsFunc(s.Directive.Items("remote_access"), func(e *syntax.Expr) bool {
-			return e.Symbol == a.Expr.Symbol && (e.Args == nil || slices.EqualFunc(e.Args, a.Expr.Args,
-				func(listed, read *syntax.Expr) bool { return IsWholeDimension(listed) || listed.Equal(read) }))
-		})
+// arrayFlow is the events of one array, on a sparse graph.
+type arrayFlow struct {
+	*sparse
+	events []*event      // by member, never nil
+	gaps   []*syntax.Gap // by member: it may read, renew and write the array
+}
+
+// of returns nil if there is no room left for an array's graph.
+func (f *edgeFlow) of(array *syntax.Symbol) *arrayFlow {
+	if known := f.byArray[array]; known != nil {
+		return known
 	}
-	return !a.IsInCall && (serves(n.stmt) || n.stmt.Around(serves) != nil)
-}
-
-// IsWholeDimension reports whether a subscript in a directive stands for all of its dimension.
-func IsWholeDimension(e *syntax.Expr) bool {
-	return e.Kind == syntax.Whole || e.Kind == syntax.Range && e.Args[0].Kind == syntax.Whole &&
-		e.Args[1].Kind == syntax.Whole
-}
-
-// isTransferred reports whether a read is of a whole array that DVM's own input, output or allocation handles.
-func isTransferred(a Access) (found bool) {
-	a.Stmt.WalkExprs(func(e *syntax.Expr) bool {
-		if e.Kind == syntax.Call && routineOf(e) > observes {
-			found = found || slices.ContainsFunc(e.Args, func(argument *syntax.Expr) bool {
-				return bare(argument) == a.Expr && (a.Expr.Kind == syntax.Name || e.Text == "%allocate")
-			})
-		}
-		return !found
-	})
-	return found
+	wanted := f.unknown
+	if array.IsLocal() {
+		wanted = f.unknownLocal
+	}
+	f.room -= len(wanted)
+	if f.room < 0 {
+		return nil
+	}
+	wanted = slices.Clone(wanted)
+	for s := range f.events[array] {
+		wanted = append(wanted, s)
+	}
+	a, nothing := &arrayFlow{sparse: f.sparse(wanted)}, &event{}
+	for _, s := range a.steps {
+		a.events = append(a.events, cmp.Or(f.events[array][s], nothing))
+		a.gaps = append(a.gaps, f.program.gapAbout(array, f.gaps[s]))
+	}
+	f.byArray[array] = a
+	return a
 }

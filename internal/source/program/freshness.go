@@ -2,277 +2,213 @@ package program
 
 import (
 	"cmp"
-	"slices"
+	"maps"
 
 	"github.com/dvmstat/dvmstat/internal/source/syntax"
 )
 
-// An edge is fresh if it surely equals the elements of its owner, and live if some path reads it
-// before it is renewed. A renewal does nothing that matters if each edge that it may renew is fresh
-// already, or is not live. A write leaves an edge live: a program may read old values on purpose.
+// An edge is fresh if it surely equals the elements of its owner, and live if some path reads it before it
+// is renewed. A write leaves an edge live: a program may read old values on purpose. A renewal does nothing
+// that matters if each edge that it may renew is fresh already, or is not live.
+//
+// If every read gets the same values without some renewals, it does so without any part of them too: the
+// renewal that then serves it lies between two that copied the same values.
 
-// arrayFlow is the events of one array, with those of all that may overlap it.
-type arrayFlow struct {
-	*edgeFlow
-	at       map[int]*event
-	isBroken []bool // by id: the node may read, renew and write the array
-	isNew    []bool // by id: the array is created there
+// Renewal is one array in a SHADOW_RENEW clause.
+type Renewal struct {
+	Directive *syntax.Directive
+	Item      *syntax.Expr
+	// IsNeeded is No for those that can be dropped, all together or any of them. It is Unknown for those that
+	// could be, if what is not understood did nothing.
+	IsNeeded Answer
+	IsRead   bool        // so it is needless only because its edges are fresh
+	Gap      *syntax.Gap // the nearest, if it is Unknown
 }
 
-func (f *edgeFlow) of(array *syntax.Symbol) *arrayFlow {
-	a := &arrayFlow{edgeFlow: f, at: f.events[array], isBroken: make([]bool, len(f.nodes)),
-		isNew: make([]bool, len(f.nodes))}
-	for _, n := range f.nodes {
-		a.isBroken[n.id] = n.role == anything || f.unknown[n.id] && !array.IsLocal()
-		a.isNew[n.id] = n.role == creates && (n.stmt == nil && array.Owner == n.procedure && array.Link == "" ||
-			n.stmt != nil && slices.Contains(n.stmt.Declared, array))
+// Renewals judges all of the program's.
+func (p *Program) Renewals() []Renewal {
+	if !p.Uses("shadow_renew") {
+		return nil
 	}
-	for _, other := range f.arrays {
-		if other != array && (other == anywhere || f.program.MayOverlap(array, other)) {
-			for id := range f.events[other] {
-				a.isBroken[id] = true
+	f := p.edgeFlow()
+	if f.renewals != nil {
+		return f.renewals
+	}
+	j := f.newJudge()
+	j.dropAll()
+	proved := maps.Clone(j.dropped)
+	j.ignoresGaps = true
+	j.dropAll()
+	for _, d := range p.Directives {
+		for _, item := range d.Items("shadow_renew") {
+			r := Renewal{Directive: d, Item: item, IsNeeded: Yes, IsRead: j.isRead[item]}
+			if proved[item] {
+				r.IsNeeded = No
+			} else if j.dropped[item] && j.nearest[item] != nil || j.isTooLarge[item] {
+				r.IsNeeded, r.Gap = Unknown, j.nearest[item]
 			}
+			f.renewals = append(f.renewals, r)
 		}
 	}
-	return a
+	return f.renewals
 }
 
-// solve returns for each node the union of what reaches it, where each node passes on what transfer makes of that.
-// It begins at some nodes, and goes forwards or backwards. The top bit says that a node was reached.
-func (a *arrayFlow) solve(from []*node, isForward bool, transfer func(n *node, in edges) edges) []edges {
-	const reached = 1 << 63
-	states, isOpen := make([]edges, len(a.nodes)), make([]bool, len(a.nodes))
-	open := slices.Clone(from)
-	for _, n := range open {
-		states[n.id], isOpen[n.id] = reached, true
+// judge finds the renewals that can be dropped. All its maps are by their items.
+type judge struct {
+	arrays      []*arrayFlow
+	ignoresGaps bool
+	dropped     map[*syntax.Expr]bool
+	isRead      map[*syntax.Expr]bool
+	isFixed     map[*syntax.Expr]bool // it stays, whatever the paths
+	isTooLarge  map[*syntax.Expr]bool
+	isUnsure    map[*syntax.Expr]bool // its array has other names
+	nearest     map[*syntax.Expr]*syntax.Gap
+}
+
+func (f *edgeFlow) newJudge() *judge {
+	j := &judge{
+		dropped: map[*syntax.Expr]bool{}, isRead: map[*syntax.Expr]bool{}, isFixed: map[*syntax.Expr]bool{},
+		isTooLarge: map[*syntax.Expr]bool{}, isUnsure: map[*syntax.Expr]bool{}, nearest: map[*syntax.Expr]*syntax.Gap{},
+	}
+	for _, array := range f.arrays {
+		var a *arrayFlow
+		for s, e := range f.events[array] {
+			for _, r := range e.renewals {
+				if a == nil {
+					a = f.of(array)
+				}
+				switch {
+				case a == nil:
+					j.isFixed[r.item], j.isTooLarge[r.item] = true, true
+					j.nearest[r.item] = syntax.NewGap(syntax.TooLarge, array.Name, r.item.Span)
+				case !array.IsDistributed || s.directive().Has("across") || s.directive().Keyword() != "parallel":
+					j.isFixed[r.item] = true
+				case f.program.IsEscaped(array):
+					j.isUnsure[r.item], j.nearest[r.item] = true, syntax.NewGap(syntax.Address, array.Name, array.Span)
+				}
+			}
+		}
+		if a != nil {
+			j.arrays = append(j.arrays, a)
+			j.findNearest(a)
+		}
+	}
+	return j
+}
+
+// findNearest gives each renewal of an array the gap that the fewest events part from it.
+func (j *judge) findNearest(a *arrayFlow) {
+	nearest := make([]*syntax.Gap, len(a.steps))
+	var open []int
+	for member, gap := range a.gaps {
+		if gap != nil {
+			nearest[member], open = gap, append(open, member)
+		}
 	}
 	for ; len(open) > 0; open = open[1:] {
-		n, next := open[0], open[0].next
-		if !isForward {
-			next = a.before[n.id]
+		for _, r := range a.events[open[0]].renewals {
+			j.nearest[r.item] = cmp.Or(j.nearest[r.item], nearest[open[0]])
 		}
-		out := transfer(n, states[n.id]) | reached
-		isOpen[n.id] = false
-		a.program.steps++
-		for _, other := range next {
-			if out&^states[other.id] != 0 && !isOpen[other.id] {
-				open, isOpen[other.id] = append(open, other), true
+		for _, others := range [][]int{a.next[open[0]], a.before[open[0]]} {
+			for _, other := range others {
+				if nearest[other] == nil && other != 0 {
+					nearest[other], open = nearest[open[0]], append(open, other)
+				}
 			}
-			states[other.id] |= out
 		}
 	}
-	return states
 }
 
-// stale returns the edges that may not be fresh before each node, if some renewals are dropped.
-func (a *arrayFlow) stale(dropped map[*syntax.Expr]bool) []edges {
+// dropAll takes turns: it drops the renewals whose live edges are fresh, and then those that the rest make dead.
+// So of two that serve the same reads, the later goes, which is the one in any inner loop.
+func (j *judge) dropAll() {
+	const mostTurns = 6
+	for turn, idle := 0, 0; turn < mostTurns && idle < 2; turn++ {
+		isNeeded := map[*syntax.Expr]bool{}
+		for _, a := range j.arrays {
+			j.weigh(a, turn%2 == 0, isNeeded)
+		}
+		idle++
+		for item, needed := range isNeeded {
+			if !needed {
+				j.dropped[item], idle = true, 0
+			}
+		}
+	}
+}
+
+// weigh notes, for each renewal of an array that is still there, whether it is needed.
+func (j *judge) weigh(a *arrayFlow, countsFresh bool, isNeeded map[*syntax.Expr]bool) {
+	fresh := make([]edges, len(a.steps))
+	if countsFresh {
+		fresh = j.fresh(a)
+	}
+	live := solve(a.sparse, false, func(member int, after edges) edges {
+		live := j.liveWithin(a, member, after)
+		for _, r := range a.events[member].renewals {
+			if !j.dropped[r.item] {
+				live &^= r.least &^ freshFor(r, fresh[member])
+			}
+		}
+		return live
+	}, union)
+	for member, e := range a.events {
+		for _, r := range e.renewals {
+			if j.dropped[r.item] {
+				continue
+			}
+			read := j.liveWithin(a, member, live[member]) & r.most
+			isUnsure := !j.ignoresGaps && (j.isUnsure[r.item] || a.gaps[member] != nil)
+			if _, isWeighed := isNeeded[r.item]; !isWeighed {
+				j.isRead[r.item] = false
+			}
+			j.isRead[r.item] = j.isRead[r.item] || read != 0
+			isNeeded[r.item] = isNeeded[r.item] || j.isFixed[r.item] || isUnsure || read&^freshFor(r, fresh[member]) != 0
+		}
+	}
+}
+
+func (j *judge) isBroken(a *arrayFlow, member int) bool {
+	return a.gaps[member] != nil && !j.ignoresGaps
+}
+
+// liveWithin returns the edges that are live just after a step's renewals.
+func (j *judge) liveWithin(a *arrayFlow, member int, after edges) edges {
+	if j.isBroken(a, member) {
+		return allEdges
+	}
+	return after | a.events[member].reads
+}
+
+// fresh returns the edges that surely are so before each step, with the place where they are.
+func (j *judge) fresh(a *arrayFlow) []edges {
 	const everything = allEdges | inRegion | onHost
-	return a.solve(a.starts, true, func(n *node, stale edges) edges {
-		e := a.at[n.id]
-		if a.isBroken[n.id] || a.isNew[n.id] || n.Frame == nil || e != nil && e.writes {
+	states := solve(a.sparse, true, func(member int, stale edges) edges {
+		e := a.events[member]
+		if member == 0 || j.isBroken(a, member) || e.creates || e.moves || e.writes {
 			return everything
 		}
-		for _, r := range e.kept(dropped) {
+		for _, r := range e.renewals {
+			if j.dropped[r.item] {
+				continue
+			}
 			if stale&r.where != 0 { // what was fresh is so in the other place
 				stale = everything
 			}
 			stale &^= r.least | r.where
 		}
 		return stale
-	})
+	}, union)
+	for member, stale := range states {
+		states[member] = everything &^ stale
+	}
+	return states
 }
 
-func (e *event) kept(dropped map[*syntax.Expr]bool) []renewal {
-	if e == nil || e.renewals == nil {
-		return nil
-	}
-	return slices.DeleteFunc(slices.Clone(e.renewals), func(r renewal) bool { return dropped[r.item] })
-}
-
-// live returns the edges that may be read after each node.
-func (a *arrayFlow) live(dropped map[*syntax.Expr]bool) []edges {
-	return a.solve(a.nodes, false, func(n *node, live edges) edges {
-		e := a.at[n.id]
-		live = a.liveWithin(n, live)
-		for _, r := range e.kept(dropped) {
-			live &^= r.least
-		}
-		return live
-	})
-}
-
-// liveWithin returns the edges that are live just after a node's renewals.
-func (a *arrayFlow) liveWithin(n *node, after edges) edges {
-	if a.isBroken[n.id] {
-		return allEdges
-	}
-	if e := a.at[n.id]; e != nil {
-		after |= e.reads
-	}
-	return after & allEdges
-}
-
-// canDrop reports whether dropping some renewals leaves every read as it is, and whether one of them is ever read.
-func (a *arrayFlow) canDrop(dropped map[*syntax.Expr]bool, item *syntax.Expr) (isSafe, isRead bool) {
-	stale, live := a.stale(dropped), a.live(dropped)
-	for id, e := range a.at {
-		for _, r := range e.renewals {
-			needed := a.liveWithin(a.nodes[id], live[id]) & r.most
-			isFresh := stale[id] != 0 && stale[id]&(needed|r.where) == 0
-			if dropped[r.item] && (a.isBroken[id] || needed != 0 && !isFresh) {
-				return false, true
-			}
-			isRead = isRead || r.item == item && needed != 0
-		}
-	}
-	return true, isRead
-}
-
-// Renewal is one array in a SHADOW_RENEW clause.
-type Renewal struct {
-	Directive *syntax.Directive
-	Item      *syntax.Expr
-	// IsNeeded is No for those that can be dropped, all together or any of them. It is Unknown where the
-	// loop itself reads no edge, or an earlier loop renews the same, but that is not enough for a proof.
-	IsNeeded Answer
-	IsRead   bool // so it is needless only because its edges are fresh
-}
-
-// Renewals judges all of the program's.
-func (p *Program) Renewals() (all []Renewal) {
-	const mostSteps = 200_000_000
-	for _, d := range p.Directives {
-		for _, item := range d.Items("shadow_renew") {
-			all = append(all, Renewal{Directive: d, Item: item, IsNeeded: Yes})
-		}
-	}
-	if all == nil {
-		return nil
-	}
-	f, dropped, begun := p.edgeFlow(), map[*syntax.Expr]bool{}, p.steps
-	// Of two that serve the same reads, the one that runs more often, or else later, goes.
-	slices.Reverse(all)
-	slices.SortStableFunc(all, func(a, b Renewal) int {
-		return cmp.Compare(depthOf(b.Directive), depthOf(a.Directive))
-	})
-	for i := range all {
-		r := &all[i]
-		if p.steps-begun > mostSteps {
-			r.IsNeeded = Unknown
-			continue
-		}
-		dropped[r.Item] = true
-		r.IsNeeded, r.IsRead = f.judge(r, dropped)
-		dropped[r.Item] = r.IsNeeded == No
-	}
-	p.steps = begun
-	return all
-}
-
-func depthOf(d *syntax.Directive) (loops int) {
-	for s := d.Stmt; s != nil; s = s.Parent {
-		if s.IsLoop() {
-			loops++
-		}
-	}
-	return loops
-}
-
-func (f *edgeFlow) judge(r *Renewal, dropped map[*syntax.Expr]bool) (isNeeded Answer, isRead bool) {
-	instances, seen := f.instances[r.Directive.Stmt], map[*syntax.Symbol]bool{}
-	if instances == nil || r.Item.Symbol == nil {
-		return Unknown, true
-	}
-	for _, in := range instances {
-		array := in.Resolve(r.Item.Symbol)
-		if seen[array] {
-			continue
-		}
-		seen[array] = true
-		a := f.of(array)
-		isSafe, isThisRead := a.canDrop(dropped, r.Item)
-		isTrusted := !f.program.IsEscaped(array) && array.IsDistributed && !r.Directive.Has("across", "shadow_compute")
-		if isSafe && isTrusted {
-			isRead = isRead || isThisRead
-			continue
-		}
-		// Would it go, if all that is unknown did nothing?
-		for _, n := range f.nodes {
-			a.isBroken[n.id] = n.moved() != nil
-		}
-		if isSafe, _ := a.canDrop(dropped, r.Item); isSafe {
-			return Unknown, true
-		}
-		return Yes, true
-	}
-	return No, isRead
-}
-
-// StaleRead is a parallel loop's read of an edge that no path has renewed, which is a bug.
-type StaleRead struct {
-	Directive *syntax.Directive
-	Element   *syntax.Expr
-	IsCorner  bool // only the corner is missing
-}
-
-// StaleReads returns the first of each array in each loop.
-func (p *Program) StaleReads() (all []StaleRead) {
-	const mostArrays = 500
-	if p.Main == nil || !p.Uses("on") {
-		return nil
-	}
-	f := p.edgeFlow()
-	for _, array := range f.arrays[:min(len(f.arrays), mostArrays)] {
-		if !p.IsEscaped(array) {
-			all = append(all, f.staleReads(array)...)
-		}
-	}
-	slices.SortFunc(all, func(a, b StaleRead) int {
-		return cmp.Or(cmp.Compare(a.Element.File.Name, b.Element.File.Name), a.Directive.From-b.Directive.From,
-			a.Element.From-b.Element.From)
-	})
-	return slices.CompactFunc(all, func(a, b StaleRead) bool {
-		return a.Directive == b.Directive && a.Element.Text == b.Element.Text
-	})
-}
-
-func (f *edgeFlow) staleReads(array *syntax.Symbol) (all []StaleRead) {
-	isSuspect := false
-	for _, e := range f.events[array] {
-		for _, read := range e.sure {
-			isSuspect = isSuspect || read.edges&^e.renewed() != 0
-		}
-	}
-	if !isSuspect {
-		return nil
-	}
-	a := f.of(array)
-	transfer := func(n *node, renewed edges) edges {
-		if a.isBroken[n.id] {
-			return allEdges
-		}
-		return renewed | a.at[n.id].renewed()
-	}
-	before := a.solve(a.starts[:1], true, transfer)
-	for id, e := range a.at {
-		for _, read := range e.sure {
-			if missing := read.edges &^ transfer(a.nodes[id], before[id]); missing != 0 && before[id] != 0 {
-				all = append(all, StaleRead{Directive: a.nodes[id].stmt.Directive, Element: read.Expr,
-					IsCorner: missing == corners})
-			}
-		}
-	}
-	return all
-}
-
-// renewed returns the edges that an event may renew. It may be nil.
-func (e *event) renewed() edges {
-	if e == nil {
+// freshFor returns the edges that are fresh in the place of a renewal.
+func freshFor(r renewal, fresh edges) edges {
+	if fresh&r.where == 0 {
 		return 0
 	}
-	all := e.mayRenew
-	for _, r := range e.renewals {
-		all |= r.most
-	}
-	return all
+	return fresh
 }

@@ -1,86 +1,94 @@
 package program
 
 import (
-	"strings"
-
 	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/source/forms"
 	"github.com/dvmstat/dvmstat/internal/source/syntax"
 )
 
-// routine is what a procedure of the language's library does. None keeps the address of an argument.
-type routine uint8
-
-const (
-	notInLibrary routine = iota
-	computes             // its result from its arguments, and does nothing else
-	observes             // a clock or the memory, and changes no argument
-	writesOut            // and changes no argument
-	readsIn              // and may change any argument
-	changes              // any argument
-	ends                 // the program
-)
-
-func table(lists map[routine]string) map[string]routine {
-	all := map[string]routine{}
-	for kind, names := range lists {
-		for _, name := range strings.Fields(names) {
-			all[name] = kind
-		}
-	}
-	return all
+// statementRoutines are the calls as which Fortran's own statements are read.
+var statementRoutines = map[string]forms.Group{
+	"%write": forms.Output, "%read": forms.Input, "%allocate": forms.Changer, "%deallocate": forms.Changer,
+	"%stop": forms.Ending,
 }
 
-// mathematics has C's functions of doubles. Each has a form for floats, with an f.
-const mathematics = `sqrt cbrt pow exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan atan2 sinh cosh tanh
-	fabs fmax fmin fmod floor ceil round trunc rint hypot erf erfc copysign `
+// target is what a call calls: a procedure of the program, a routine of the library, or else what is unknown.
+// No routine of the library keeps the address of an argument.
+type target struct {
+	callee  *syntax.Procedure
+	routine forms.Group
+	gap     *syntax.Gap
+}
 
-var cLibrary = table(map[routine]string{
-	computes: mathematics + strings.Join(strings.Fields(mathematics), "f ") + `f fabsl sqrtl abs labs isnan
-		isinf isfinite atoi atol atof strlen strcmp strncmp`,
-	observes: `malloc calloc rand srand drand48 srand48 random srandom clock difftime getenv dvmh_wtime
-		dvmh_barrier dvmh_get_num_procs dvmh_get_total_num_procs dvmh_get_num_proc_axes dvtime
-		omp_get_wtime omp_get_thread_num omp_get_num_threads omp_get_max_threads MPI_Wtime MPI_Barrier
-		assert`,
-	writesOut: `printf fprintf puts fputs putchar fputc fwrite fflush perror fopen fclose fseek ftell rewind
-		feof`,
-	readsIn: `scanf fscanf fread fgets fgetc getchar`,
-	changes: `free sscanf sprintf snprintf memset memcpy strcpy strncpy strcat time gettimeofday clock_gettime
-		MPI_Comm_rank MPI_Comm_size`,
-	ends: `exit abort`,
-})
-
-var fortranLibrary = table(map[routine]string{
-	computes: `abs dabs iabs cabs max min dmax1 dmin1 amax1 amin1 max0 min0 mod dmod amod modulo sign dsign
-		isign sqrt dsqrt exp dexp log dlog alog log10 dlog10 alog10 sin dsin cos dcos tan dtan asin
-		dasin acos dacos atan datan atan2 datan2 sinh cosh tanh dtanh int idint ifix nint idnint aint
-		anint real dble float dfloat sngl cmplx dcmplx aimag dimag conjg dconjg floor ceiling merge iand
-		ior ieor ishft btest size lbound ubound allocated present kind huge tiny epsilon sum product
-		maxval minval any all count dot_product matmul transpose len len_trim trim adjustl char ichar
-		index selected_real_kind selected_int_kind`,
-	observes: `dvtime number_of_processors processors_rank processors_size omp_get_wtime mpi_wtime rand iargc
-		command_argument_count`,
-	writesOut: `%write flush`,
-	readsIn:   `%read`,
-	changes: `%allocate cpu_time system_clock date_and_time random_number random_seed getarg
-		get_command_argument etime second`,
-	ends: `%stop exit abort`,
-})
-
-// routineOf returns what a call does if it calls no procedure of the program.
-func routineOf(call *syntax.Expr) routine {
-	switch {
-	case call.Symbol != nil:
-		return notInLibrary
-	case call.File.Language == dvm.C:
-		return cLibrary[call.Text]
+func (p *Program) targetOf(s *syntax.Stmt, call *syntax.Expr) target {
+	if call.Symbol != nil || call.Text == "" {
+		return target{gap: syntax.NewGap(syntax.Unlisted, "a call through a variable", call.Span)}
 	}
-	return fortranLibrary[call.Text]
+	if routine := statementRoutines[call.Text]; routine != "" {
+		return target{routine: routine}
+	}
+	named, routine := s.Lookup(call.Text), forms.Routine(call.File.Language, call.Text)
+	if named != nil && (named.Procedure != nil || named.Doubt != nil) {
+		return target{callee: named.Procedure, gap: named.Doubt}
+	}
+	callee, isDefined := p.external[call.Text]
+	isExternal := named != nil && named.Has("external")
+	switch {
+	case isDefined && callee == nil:
+		return target{gap: syntax.NewGap(syntax.Overloaded, call.Text, call.Span)}
+	case callee != nil && routine != "" && !isExternal && !inC(call.Span) && (callee.Result != nil || !isPure(routine)):
+		// The compiler takes its own procedure, unless it has none of that name.
+		return target{callee: callee, gap: syntax.NewGap(syntax.Overloaded, call.Text, call.Span)}
+	case callee != nil:
+		return target{callee: callee}
+	case routine != "" && !isExternal && (s.Form != "call" || call != s.Exprs[0] || !isPure(routine)):
+		return target{routine: routine}
+	case named == nil && inC(call.Span): // it may be a macro
+		return target{gap: syntax.NewGap(syntax.Undeclared, call.Text, call.Span)}
+	}
+	return target{gap: syntax.NewGap(syntax.MissingProcedure, call.Text, call.Span)}
+}
+
+// Callee returns the procedure that a call in a statement calls, or nil if it is not available.
+func (p *Program) Callee(s *syntax.Stmt, call *syntax.Expr) *syntax.Procedure {
+	return p.targetOf(s, call).callee
+}
+
+func inC(at syntax.Span) bool { return at.File.Language == dvm.C }
+
+func isPure(routine forms.Group) bool {
+	return routine == forms.CheapFunction || routine == forms.CostlyFunction || routine == forms.Query
+}
+
+func changesArguments(t target) bool {
+	return t.callee == nil && (t.routine == "" || t.routine == forms.Input || t.routine == forms.Changer ||
+		t.routine == forms.ProcessQuery)
+}
+
+func (p *Program) endsProgram(s *syntax.Stmt) bool {
+	return len(s.Exprs) == 1 && s.Exprs[0].Kind == syntax.Call && p.targetOf(s, s.Exprs[0]).routine == forms.Ending
+}
+
+// IsCostly reports whether an expression of a statement is itself a call that takes time, or a power that needs one.
+func (p *Program) IsCostly(s *syntax.Stmt, e *syntax.Expr) bool {
+	if e.Kind == syntax.Binary && e.Text == "**" {
+		_, isConstant := e.Args[1].Constant()
+		return !isConstant
+	}
+	isWhole := e.Text == "mod" && p.TypeOf(s, e).IsInteger() // one instruction
+	return e.Kind == syntax.Call && !isWhole && p.targetOf(s, e).routine != forms.CheapFunction
 }
 
 // IsTransfer reports whether a statement itself reads or writes a file.
 func IsTransfer(s *syntax.Stmt) (found bool) {
 	s.WalkExprs(func(e *syntax.Expr) bool {
-		found = found || e.Kind == syntax.Call && (routineOf(e) == writesOut || routineOf(e) == readsIn)
+		if e.Kind == syntax.Call && e.Symbol == nil {
+			routine, isStatement := statementRoutines[e.Text]
+			if !isStatement {
+				routine = forms.Routine(e.File.Language, e.Text)
+			}
+			found = found || routine == forms.Output || routine == forms.Input
+		}
 		return !found
 	})
 	return found

@@ -1,7 +1,9 @@
 package program
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/source/syntax"
 )
@@ -64,6 +66,59 @@ func (l Linear) Plus(factor int64, other Linear) Linear {
 	return l
 }
 
+// replace puts values in the place of those variables for which a function has one.
+func (l Linear) replace(valueOf func(s *syntax.Symbol) (value Linear, isReplaced bool)) Linear {
+	result := l
+	for _, t := range l.Terms {
+		if value, isReplaced := valueOf(t.Symbol); isReplaced {
+			result = result.Plus(-t.Factor, variable(t.Symbol)).Plus(t.Factor, value)
+		}
+	}
+	return result
+}
+
+// isSurely reports whether two numbers are equal wherever they stand: they have no variable but settings.
+func (l Linear) isSurely(other Linear) bool {
+	gap := l.Plus(-1, other)
+	return gap.IsConstant() && gap.Constant == 0 &&
+		!slices.ContainsFunc(l.Terms, func(t Term) bool { return !t.Symbol.IsSetting })
+}
+
+// String returns the number as an expression of either language, or "?".
+func (l Linear) String() string {
+	if !l.IsKnown {
+		return "?"
+	}
+	text := ""
+	for _, t := range l.Terms {
+		text += strings.NewReplacer("+1*", "+", "-1*", "-").Replace(fmt.Sprintf("%+d*", t.Factor)) + t.Symbol.Name
+	}
+	if l.Constant != 0 || text == "" {
+		text += fmt.Sprintf("%+d", l.Constant)
+	}
+	return strings.TrimPrefix(text, "+")
+}
+
+// linear works out an integer expression. It may be nil.
+func (p *Program) linear(e *syntax.Expr) Linear {
+	if e == nil {
+		return Linear{}
+	}
+	return linearOf(e, func(name *syntax.Expr) Linear {
+		if s := name.Symbol; s != nil && s.Rank() == 0 && s.Type.IsInteger() && !isNarrow(s.Type) {
+			return variable(p.identity(s))
+		}
+		return Linear{}
+	})
+}
+
+func (p *Program) linears(all []*syntax.Expr) (values []Linear) {
+	for _, e := range all {
+		values = append(values, p.linear(e))
+	}
+	return values
+}
+
 // linearOf works out an expression, given the values of its names.
 func linearOf(e *syntax.Expr, valueOf func(name *syntax.Expr) Linear) Linear {
 	switch {
@@ -99,15 +154,49 @@ func combine(operator string, a, b Linear) Linear {
 	return Linear{}
 }
 
-// sameShape reports whether two variables surely have the same bounds.
-func sameShape(a, b *syntax.Symbol) bool { return slices.EqualFunc(a.Bounds, b.Bounds, sameBound) }
-
-func sameBound(a, b *syntax.Expr) bool {
-	if a.Kind == syntax.Range && b.Kind == syntax.Range {
-		return slices.EqualFunc(a.Args, b.Args, sameBound)
+// boundsOf returns those with which an array is declared in one dimension.
+func (p *Program) boundsOf(array *syntax.Symbol, dimension int) bounds {
+	bound := array.Bounds[dimension]
+	if array.Has("allocatable") && len(array.Allocated) == array.Rank() && p.allocations[p.identity(array)] == 1 {
+		bound = array.Allocated[dimension]
 	}
-	first, isKnown := a.Constant()
-	second, areKnown := b.Constant()
-	_, isDefault := a.Hint()
-	return isKnown && areKnown && first == second || isDefault && a.Equal(b) && a.Source() == b.Source()
+	switch {
+	case inC(array.Span):
+		return bounds{constant(0), p.linear(bound).Plus(-1, constant(1))}
+	case bound.Kind != syntax.Range:
+		return bounds{constant(1), p.linear(bound)}
+	case bound.Args[0].Kind == syntax.Whole && array.IsDummy && !array.Has("allocatable"):
+		return bounds{low: constant(1)}
+	}
+	return bounds{p.linear(bound.Args[0]), p.linear(bound.Args[1])}
+}
+
+// sameShape reports whether two variables surely have the same bounds.
+func (p *Program) sameShape(a, b *syntax.Symbol) bool {
+	if a.Rank() != b.Rank() {
+		return false
+	}
+	for dimension := range a.Rank() {
+		own, other := p.boundsOf(a, dimension), p.boundsOf(b, dimension)
+		if !own.low.isSurely(other.low) || !own.high.isSurely(other.high) {
+			return false
+		}
+	}
+	return true
+}
+
+// runOf returns the bounds of the values that the index of a counted loop takes.
+func (p *Program) runOf(l *syntax.Loop) bounds {
+	first, last := p.linear(l.First), p.linear(l.Last)
+	switch {
+	case l.Step > 0 && (l.Test == "" || l.Test == "<="):
+		return bounds{first, last}
+	case l.Step > 0 && l.Test == "<":
+		return bounds{first, last.Plus(-1, constant(1))}
+	case l.Step < 0 && (l.Test == "" || l.Test == ">="):
+		return bounds{last, first}
+	case l.Step < 0 && l.Test == ">":
+		return bounds{last.Plus(1, constant(1)), first}
+	}
+	return bounds{}
 }

@@ -11,6 +11,8 @@ type placement struct {
 	root    *syntax.Symbol
 	formats []*syntax.Expr // of the root's dimensions, as is along
 	along   []position
+	// isLikely says that it is good for advice, but not proved.
+	isLikely bool
 }
 
 // position is that along one dimension of a root: a multiple of one of the array's subscripts, plus a shift.
@@ -22,161 +24,128 @@ type position struct {
 
 func (p *placement) isCut(dimension int) bool { return p.formats[dimension].Kind != syntax.Whole }
 
-// moved returns the arrays that a node distributes or aligns anew.
-func (n *node) moved() (arrays []*syntax.Symbol) {
-	if n.role == directs {
-		for _, e := range n.stmt.Directive.Items("redistribute", "realign", "::") {
-			if e.Symbol != nil {
-				arrays = append(arrays, n.Resolve(e.Symbol))
-			}
-		}
+// newPlacement returns that of a root.
+func newPlacement(root *syntax.Symbol, formats []*syntax.Expr) *placement {
+	p := &placement{root: root, formats: formats}
+	for dimension := range formats {
+		p.along = append(p.along, position{dimension: dimension, factor: 1, shift: constant(0)})
 	}
-	return arrays
+	return p
 }
 
-// The states of an array that are no move of the program's.
-var asDeclared, severalMoves = &node{}, &node{}
-
-// latestMove returns the node that has last moved an array on every path to another, or one of those states.
-func (g *flow) latestMove(array *syntax.Symbol, at *node) *node {
-	if g.moves == nil {
-		g.moves = map[*syntax.Symbol][]*node{}
-		for _, n := range g.nodes {
-			for _, moved := range n.moved() {
-				g.moves[moved] = nil
-			}
-		}
-	}
-	states, isMoved := g.moves[array]
-	if !isMoved {
-		return asDeclared
-	}
-	if states == nil {
-		states = g.followMoves(array)
-		g.moves[array] = states
-	}
-	return states[at.id]
-}
-
-func (g *flow) followMoves(array *syntax.Symbol) []*node {
-	states, open := make([]*node, len(g.nodes)), slices.Clone(g.starts)
-	for _, n := range open {
-		states[n.id] = asDeclared
-	}
-	for ; len(open) > 0; open = open[1:] {
-		n := open[0]
-		state := states[n.id]
-		if slices.Contains(n.moved(), array) {
-			state = n
-		} else if n.role == anything && array.Placement != nil {
-			state = severalMoves
-		}
-		for _, next := range n.next {
-			merged := mergeMoves(states[next.id], state, array)
-			if merged != states[next.id] {
-				states[next.id], open = merged, append(open, next)
-			}
-		}
-	}
-	return states
-}
-
-func mergeMoves(known, other *node, array *syntax.Symbol) *node {
-	isUnplaced := func(n *node) bool { return n == asDeclared && array.Placement == nil } // it cannot be used yet
-	says := func(n *node) string {
-		d := array.Placement
-		if n != asDeclared {
-			d = n.stmt.Directive
-		}
-		words := ""
-		if formats := d.Item("distribute", "redistribute"); formats != nil && !d.Has("onto") {
-			for _, format := range formats.Args {
-				if format.Args != nil {
-					return ""
-				}
-				words += format.Text + ","
-			}
-		}
-		return words
-	}
-	switch {
-	case known == nil || isUnplaced(known):
-		return other
-	case known == other || isUnplaced(other):
-		return known
-	case known != severalMoves && other != severalMoves && says(known) != "" && says(known) == says(other):
-		return known
-	}
-	return severalMoves
-}
-
-// placementOf returns that of a resolved array at a node, or nil if it is unknown.
-func (n *node) placementOf(array *syntax.Symbol) *placement {
+// placementOf returns that of a resolved array at a step, or nil if it is unknown.
+func (s *step) placementOf(array *syntax.Symbol) *placement {
 	const longestChain = 8
-	return n.follow(array, longestChain)
+	return s.follow(array, longestChain)
 }
 
-func (n *node) follow(array *syntax.Symbol, links int) *placement {
-	if array == nil || links == 0 {
-		return nil
-	}
-	d, frame := array.Placement, n.Frame
-	switch move := n.program.flow.latestMove(array, n); move {
+func (s *step) follow(array *syntax.Symbol, links int) *placement {
+	p := s.program
+	d, in := array.Placement, s.frame
+	switch move := p.flow().latestMove(array, s); move {
 	case nil, severalMoves:
 		return nil
 	case asDeclared:
 	default:
-		d, frame = move.stmt.Directive, move.Frame
+		d, in = move.directive(), move.frame
 	}
-	if d == nil || d.IsBroken || d.Has("onto") {
+	if d == nil || d.IsBroken() || d.Has("onto") || links == 0 {
 		return nil
 	}
-	if formats := d.Item("distribute", "redistribute"); formats != nil {
-		p := &placement{root: array, formats: formats.Args}
-		for dimension := range formats.Args {
-			p.along = append(p.along, position{dimension: dimension, factor: 1, shift: constant(0)})
+	var placed *placement
+	if formats := d.Item("distribute", "redistribute"); formats != nil && len(formats.Args) == array.Rank() {
+		placed = newPlacement(array, formats.Args)
+	} else if positions := alignmentOf(d, array); positions != nil {
+		target := in.resolve(d.Item("with").Symbol)
+		placed = s.follow(target.symbol, links-1).aligned(positions)
+		if placed != nil && (target.isReshaped || p.flow().isPlacedTwice(target.symbol)) {
+			placed.isLikely = true
 		}
-		return p
 	}
+	// What is not in sight may place the array anew.
+	mayBeMoved := p.IsEscaped(array) || p.unseen != nil && (!array.IsLocal() || p.hasUnread)
+	if placed != nil && mayBeMoved {
+		placed.isLikely = true
+	}
+	return placed
+}
+
+// alignmentOf returns, for each dimension of an ALIGN's target, the position that it gives an array. It is nil
+// unless each subscript of the target is a star, or linear in at most one index with constant terms.
+func alignmentOf(d *syntax.Directive, array *syntax.Symbol) (positions []position) {
 	own, target := d.Item("align", "realign"), d.Item("with")
-	if own == nil || target == nil {
+	if own == nil || target == nil || target.Symbol == nil || array == nil || len(own.Args) != array.Rank() ||
+		len(target.Args) != target.Symbol.Rank() || array.Rank() == 0 {
 		return nil
 	}
-	return n.follow(frame.Resolve(target.Symbol), links-1).aligned(own.Args, target.Args)
+	colon := 0 // the array's next dimension that may have one
+	for dimension, subscript := range target.Args {
+		at := position{dimension: -1}
+		switch {
+		case subscript.Kind == syntax.Whole:
+		case IsWholeDimension(subscript): // the colons of both sides pair up in their order
+			next := slices.IndexFunc(own.Args[colon:], func(e *syntax.Expr) bool {
+				return e.Kind == syntax.Range && IsWholeDimension(e)
+			})
+			if next < 0 || !startsAtOne(array, colon+next) || !startsAtOne(target.Symbol, dimension) {
+				return nil
+			}
+			at, colon = position{dimension: colon + next, factor: 1, shift: constant(0)}, colon+next+1
+		default:
+			at = positionOf(own.Args, subscript)
+			if !at.shift.IsKnown || at.dimension >= 0 &&
+				slices.ContainsFunc(positions, func(other position) bool { return other.dimension == at.dimension }) {
+				return nil
+			}
+		}
+		positions = append(positions, at)
+	}
+	return positions
 }
 
-// aligned returns the placement of an array with some indexes, which lies at some subscripts of this one.
-func (p *placement) aligned(indexes, subscripts []*syntax.Expr) *placement {
-	if p == nil {
-		return nil
-	}
-	result := &placement{root: p.root, formats: p.formats}
-	for _, at := range p.along {
-		if at.dimension >= len(subscripts) {
-			return nil
-		}
-		if at.dimension >= 0 {
-			at = at.through(indexes, subscripts[at.dimension])
-		}
-		result.along = append(result.along, at)
-	}
-	return result
+func startsAtOne(array *syntax.Symbol, dimension int) bool {
+	return array.Bounds[dimension].Kind != syntax.Range
 }
 
-func (at position) through(indexes []*syntax.Expr, subscript *syntax.Expr) position {
+// positionOf works out a subscript of an ALIGN's target in terms of its indexes.
+func positionOf(indexes []*syntax.Expr, subscript *syntax.Expr) position {
 	index := &syntax.Symbol{}
 	dimension := slices.IndexFunc(indexes, func(own *syntax.Expr) bool {
 		return own.Kind == syntax.Name && subscript.Has(func(e *syntax.Expr) bool { return e.Text == own.Text })
 	})
 	value := linearOf(subscript, func(name *syntax.Expr) Linear {
-		if dimension >= 0 && name.Text == indexes[dimension].Text {
+		switch {
+		case dimension >= 0 && name.Text == indexes[dimension].Text:
 			return variable(index)
+		case name.Symbol != nil && name.Symbol.IsSetting:
+			return variable(name.Symbol)
 		}
 		return Linear{}
 	})
 	factor := value.Factor(index)
-	value.Terms = nil
-	return position{dimension: dimension, factor: at.factor * factor, shift: at.shift.Plus(at.factor, value)}
+	if dimension >= 0 && factor == 0 {
+		return position{}
+	}
+	return position{dimension: dimension, factor: factor, shift: value.Plus(-factor, variable(index))}
+}
+
+// aligned returns the placement of an array that has some positions in this one. It may be nil.
+func (p *placement) aligned(positions []position) *placement {
+	if p == nil {
+		return nil
+	}
+	result := &placement{root: p.root, formats: p.formats, isLikely: p.isLikely}
+	for _, at := range p.along {
+		if at.dimension >= len(positions) {
+			return nil
+		}
+		if at.dimension >= 0 {
+			own := positions[at.dimension]
+			at = position{dimension: own.dimension, factor: at.factor * own.factor, shift: at.shift.Plus(at.factor, own.shift)}
+		}
+		result.along = append(result.along, at)
+	}
+	return result
 }
 
 // of returns the position of an element.
@@ -190,10 +159,14 @@ func (at position) of(subscripts []Linear) Linear {
 	return at.shift.Plus(at.factor, subscripts[at.dimension])
 }
 
-// isLike reports whether two roots are surely cut at the same places.
-func (p *placement) isLike(other *placement) bool {
-	return p.root == other.root || p.root.Rank() > 0 && sameShape(p.root, other.root) &&
-		slices.EqualFunc(p.formats, other.formats, func(a, b *syntax.Expr) bool {
-			return a.Text == b.Text && a.Args == nil
-		})
+// areAlike reports whether two roots are surely cut at the same places.
+func (p *Program) areAlike(a, b *placement) bool {
+	return a.root == b.root || p.sameShape(a.root, b.root) &&
+		slices.EqualFunc(a.formats, b.formats, func(a, b *syntax.Expr) bool { return a.Text == b.Text && a.Args == nil })
+}
+
+// IsWholeDimension reports whether a subscript in a directive stands for all of its dimension.
+func IsWholeDimension(e *syntax.Expr) bool {
+	return e.Kind == syntax.Whole || e.Kind == syntax.Range && len(e.Args) == 2 && e.Args[0].Kind == syntax.Whole &&
+		e.Args[1].Kind == syntax.Whole
 }

@@ -36,9 +36,25 @@ type Program struct {
 	external   map[string]*syntax.Procedure // nil for a name that several have
 	linked     map[string]*syntax.Symbol
 	byFile     map[*syntax.File][]*syntax.Stmt // in the order of their beginnings
+	files      map[*syntax.File]bool
+	doubts     map[*syntax.Symbol]*syntax.Gap // of any declaration of a shared variable
+	unitGaps   map[*syntax.Unit][]*syntax.Gap
 	survey
-	flow  *flow // once it is asked for
-	steps int   // of all walks
+	answers
+}
+
+// answers are worked out when they are first asked for.
+type answers struct {
+	statementGaps map[*syntax.Stmt][]*syntax.Gap
+	symbolGaps    map[*syntax.Symbol][]*syntax.Gap
+	graphs        map[*syntax.Procedure]*graph
+	summaries     map[*syntax.Procedure]*effects
+	scalarUses    map[*syntax.Procedure]*scalarUses
+	shared        *sharedUses
+	liveRanges    map[*syntax.Symbol]liveRange
+	nests         map[*syntax.Directive]*Nest
+	paths         *flow
+	edges         *edgeFlow
 }
 
 // Read returns the programs that some files make up: one for each main program, or else one of all.
@@ -92,16 +108,15 @@ func nearest(units []*syntax.Unit, folder string) []*syntax.Unit {
 
 // neededBy returns a unit with those of the program that it calls, through further calls.
 func (p *Program) neededBy(main *syntax.Unit) []*syntax.Unit {
-	units, own := []*syntax.Unit{main}, map[string]bool{}
+	units, own, isNeeded := []*syntax.Unit{main}, map[string]bool{}, map[*syntax.Unit]bool{main: true}
 	for _, procedure := range main.Procedures {
 		own[procedure.Name] = true
 	}
 	for i := 0; i < len(units); i++ {
 		for _, procedure := range units[i].Procedures {
 			eachCall(procedure.Body, func(s *syntax.Stmt, call *syntax.Expr) {
-				if callee := p.Callee(s, call); callee != nil && !own[call.Text] &&
-					!slices.Contains(units, callee.Unit) {
-					units = append(units, callee.Unit)
+				if callee := p.Callee(s, call); callee != nil && !own[call.Text] && !isNeeded[callee.Unit] {
+					units, isNeeded[callee.Unit] = append(units, callee.Unit), true
 				}
 			})
 		}
@@ -110,23 +125,35 @@ func (p *Program) neededBy(main *syntax.Unit) []*syntax.Unit {
 }
 
 func eachCall(body []*syntax.Stmt, visit func(s *syntax.Stmt, call *syntax.Expr)) {
-	syntax.Walk(body, func(s *syntax.Stmt) bool {
+	syntax.WalkAll(body, func(s *syntax.Stmt) {
 		s.WalkExprs(func(e *syntax.Expr) bool {
 			if e.Kind == syntax.Call {
 				visit(s, e)
 			}
 			return true
 		})
-		return true
 	})
 }
 
 func link(units []*syntax.Unit) *Program {
 	p := &Program{
 		Units: units, external: map[string]*syntax.Procedure{}, linked: map[string]*syntax.Symbol{},
-		byFile: map[*syntax.File][]*syntax.Stmt{},
+		byFile: map[*syntax.File][]*syntax.Stmt{}, files: map[*syntax.File]bool{},
+		doubts: map[*syntax.Symbol]*syntax.Gap{}, unitGaps: map[*syntax.Unit][]*syntax.Gap{}, survey: newSurvey(),
+		answers: answers{
+			statementGaps: map[*syntax.Stmt][]*syntax.Gap{}, symbolGaps: map[*syntax.Symbol][]*syntax.Gap{},
+			graphs: map[*syntax.Procedure]*graph{}, summaries: map[*syntax.Procedure]*effects{},
+			scalarUses: map[*syntax.Procedure]*scalarUses{}, liveRanges: map[*syntax.Symbol]liveRange{},
+			nests: map[*syntax.Directive]*Nest{},
+		},
 	}
 	for _, u := range units {
+		in := inspector{Program: p}
+		in.unit(u)
+		p.unitGaps[u], p.files[u.File] = in.gaps, true
+		for _, f := range u.Includes {
+			p.files[f] = true
+		}
 		p.Directives, p.procedures = append(p.Directives, u.Directives...), append(p.procedures, u.Procedures...)
 	}
 	for _, procedure := range p.procedures {
@@ -153,22 +180,27 @@ func link(units []*syntax.Unit) *Program {
 
 // linkSymbols finds one symbol for each shared variable. Where its declarations disagree, nothing is sure of it.
 func (p *Program) linkSymbols() {
-	p.escaped = map[*syntax.Symbol]bool{}
 	blockOf := func(s *syntax.Symbol) string { return strings.TrimRight(s.Link, "0123456789") }
 	var all []*syntax.Symbol
 	for _, u := range p.Units {
 		all = append(all, u.Shared...)
 	}
 	for _, s := range all {
-		if known := p.linked[s.Link]; known == nil || known.Placement == nil && s.Placement != nil {
+		if known := p.linked[s.Link]; known == nil || weightOf(s) > weightOf(known) {
 			p.linked[s.Link] = s
 		}
 	}
 	isUneven := map[string]bool{}
 	for _, s := range all {
 		chosen := p.linked[s.Link]
-		p.escaped[chosen] = p.escaped[chosen] || s.IsAliased || s.IsDistributed != chosen.IsDistributed
-		if strings.HasPrefix(s.Link, "/") && (s.Type != chosen.Type || !sameShape(s, chosen)) {
+		p.doubts[chosen] = cmp.Or(p.doubts[chosen], s.Doubt)
+		if s.IsAliased || s.IsDistributed != chosen.IsDistributed || s.Rank() != chosen.Rank() {
+			p.escaped[chosen] = true
+		}
+		if s.Placement != nil && !sameWords(s.Placement, chosen.Placement) {
+			p.doubts[chosen] = cmp.Or(p.doubts[chosen], syntax.NewGap(syntax.UnknownPlacement, s.Name, s.Placement.Span))
+		}
+		if strings.HasPrefix(s.Link, "/") && (s.Type != chosen.Type || s.Type == "" || !p.sameShape(s, chosen)) {
 			isUneven[blockOf(s)] = true
 		}
 	}
@@ -177,23 +209,23 @@ func (p *Program) linkSymbols() {
 	}
 }
 
+// weightOf ranks the declarations of a variable by how much they say.
+func weightOf(s *syntax.Symbol) int64 { return 2*number(s.Placement != nil) + number(!s.Has("extern")) }
+
+// sameWords reports whether two declarations of an array place it alike. Their names may differ.
+func sameWords(a, b *syntax.Directive) bool {
+	var same func(a, b *syntax.Expr) bool
+	same = func(a, b *syntax.Expr) bool { return a.Text == b.Text && slices.EqualFunc(a.Args, b.Args, same) }
+	return slices.EqualFunc(a.Items("distribute", "align", "with"), b.Items("distribute", "align", "with"),
+		func(a, b *syntax.Expr) bool { return slices.EqualFunc(a.Args, b.Args, same) })
+}
+
 // identity returns the one symbol that stands for a variable in all files.
 func (p *Program) identity(s *syntax.Symbol) *syntax.Symbol {
 	if s == nil || s.Link == "" {
 		return s
 	}
 	return cmp.Or(p.linked[s.Link], s)
-}
-
-// Callee returns the procedure that a call in a statement calls, or nil if it is not available.
-func (p *Program) Callee(s *syntax.Stmt, call *syntax.Expr) *syntax.Procedure {
-	if call.Symbol != nil || call.Text == "" {
-		return nil
-	}
-	if named := s.Lookup(call.Text); named != nil && named.Procedure != nil {
-		return named.Procedure
-	}
-	return p.external[call.Text]
 }
 
 // Language returns that of the main program, or of the first file.
@@ -205,16 +237,18 @@ func (p *Program) Language() dvm.Language {
 }
 
 // Has reports whether a file is part of the program.
-func (p *Program) Has(f *syntax.File) bool {
-	return slices.ContainsFunc(p.Units, func(u *syntax.Unit) bool {
-		return u.File == f || slices.Contains(u.Includes, f)
-	})
-}
+func (p *Program) Has(f *syntax.File) bool { return p.files[f] }
 
 // IsWhole reports whether the main program, all that it calls and all that they include are available.
-func (p *Program) IsWhole() bool {
-	return p.Main != nil && !p.callsUnknown &&
-		!slices.ContainsFunc(p.Units, func(u *syntax.Unit) bool { return u.Missing != nil || u.Refusal != nil })
+func (p *Program) IsWhole() bool { return p.Lacks() == 0 }
+
+// Lacks returns how many things keep the program from being whole.
+func (p *Program) Lacks() int {
+	count := len(p.missing) + int(number(p.Main == nil))
+	for _, u := range p.Units {
+		count += int(number(u.LacksFiles || u.Refusal != nil))
+	}
+	return count
 }
 
 // Uses reports whether any directive has a clause with one of the names.
@@ -228,7 +262,7 @@ func (p *Program) DistributesNothing() bool {
 	return p.Main != nil && p.Uses("parallel") && !p.Uses("array", "template", "distribute", "align", "inherit",
 		"on") &&
 		!slices.ContainsFunc(p.Units, func(u *syntax.Unit) bool {
-			return u.Refusal != nil || slices.ContainsFunc(u.SystemHeaders,
+			return u.Refusal != nil || slices.ContainsFunc(u.Headers,
 				func(h string) bool { return strings.HasPrefix(h, "mpi") })
 		}) && !p.callsMPI
 }

@@ -51,29 +51,18 @@ func TestOnlySumsCareForPrecision(t *testing.T) {
 
 // accesses lists those of the body of main, with their subscripts where these are known.
 func accesses(p *program.Program) string {
-	effects, all := p.Instances(p.Directives[0].Stmt)[0].Effects(p.Directives[0].Stmt.Body), []string{}
-	for _, a := range effects.Accesses {
+	n, all := p.SerialNest(p.Directives[0].Stmt, 0), []string{}
+	for _, a := range n.Accesses {
 		text := map[bool]string{true: "write ", false: ""}[a.IsWrite] + a.Symbol.Name
 		for _, subscript := range a.Subscripts {
-			text += "[" + describeLinear(subscript) + "]"
+			text += "[" + subscript.String() + "]"
 		}
 		all = append(all, text)
 	}
-	if effects.Doubtful != nil {
+	if n.Gaps != nil {
 		return "unknown"
 	}
 	return strings.Join(slices.Compact(all), ", ")
-}
-
-func describeLinear(l program.Linear) string {
-	if !l.IsKnown {
-		return "?"
-	}
-	text := fmt.Sprint(l.Constant)
-	for _, t := range l.Terms {
-		text += fmt.Sprintf("%+d%s", t.Factor, t.Symbol.Name)
-	}
-	return text
 }
 
 func TestWhatStatementsReadAndWrite(t *testing.T) {
@@ -84,12 +73,13 @@ func TestWhatStatementsReadAndWrite(t *testing.T) {
 	const frame = "const int n = 3; int i; float x, a[9]; struct { int m; } s;\n" +
 		"int own(int k) { int t = k; return t; }\n%sint main() {\n#pragma dvm region\n{ %s } }"
 	for body, want := range map[string]string{
-		"a[2 * (i - n) + 1] = 0;":                "i, write a[-5+2i]",
+		"a[2 * (i - n) + 1] = 0;":                "i, n, write a[2*i-5]",
 		"a[x] = a[i * i] + a[i * i + 1];":        "i, a[?], i, a[?], x, write a[?]",
 		"a[i + i * 65536 * 65536] = 0;":          "i, write a[?]",
 		"s.m = own(1);":                          "write s",
-		"own(1, i); 3 = 1;":                      "i",
-		"f19();":                                 "unknown",
+		"own(i); 3 = 1;":                         "i",
+		"own(1, i);":                             "unknown",
+		"f19();":                                 "",
 		"switch (i) { case 1: if (x) a[0] = 1;}": "i, x, write a[0]",
 	} {
 		clitest.Equal(t, want, accesses(read("a.c", fmt.Sprintf(frame, doubling, body))))
@@ -142,12 +132,13 @@ func TestALoneMainProgramHasAllTheFiles(t *testing.T) {
 }
 
 func TestTooManyCallsLeaveEachProcedureByItself(t *testing.T) {
-	source := "void f0(void) {\n#pragma dvm get_actual\n}\n"
+	source := "#pragma dvm array distribute[block]\nfloat a[9];\nvoid f0(void) {\n" +
+		"#pragma dvm parallel([i] on a[i]) shadow_renew(a)\nfor (int i = 0; i < 9; i++) a[i] = 0;\n}\n"
 	for i := 1; i < 17; i++ {
 		source += fmt.Sprintf("void f%d(void) { f%d(); f%[2]d(); }\n", i, i-1)
 	}
 	p := read("a.c", source+"int main() { f16(); }")
-	clitest.Equal(t, 1, len(p.Instances(p.Directives[0].Stmt)))
+	clitest.Equal(t, syntax.TooLarge, p.Renewals()[0].Gap.Cause)
 }
 
 func TestWhatIsMalformedGetsNoAnswer(t *testing.T) {

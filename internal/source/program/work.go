@@ -14,8 +14,8 @@ func (p *Program) Callees(s *syntax.Stmt) (all []*syntax.Procedure) {
 		if e.Kind != syntax.Call {
 			return true
 		}
-		if callee := p.Callee(s, e); callee != nil || routineOf(e) == notInLibrary {
-			all = append(all, callee)
+		if t := p.targetOf(s, e); t.routine == "" {
+			all = append(all, t.callee)
 		}
 		return true
 	})
@@ -26,7 +26,7 @@ func (p *Program) Callees(s *syntax.Stmt) (all []*syntax.Procedure) {
 func (p *Program) HoldsParallelLoop(outer *syntax.Stmt) (found bool) {
 	syntax.Walk([]*syntax.Stmt{outer}, func(s *syntax.Stmt) bool {
 		found = found || s.IsDirective("parallel") ||
-			slices.ContainsFunc(p.Callees(s), func(callee *syntax.Procedure) bool { return p.directs[callee] })
+			slices.ContainsFunc(p.Callees(s), p.HasDirectives)
 		return !found
 	})
 	return found
@@ -63,3 +63,6 @@ func IsOnWholeArrays(s *syntax.Stmt) bool {
 			return e.Kind == syntax.Range || e.Kind == syntax.Name && e.Symbol != nil && e.Symbol.Rank() > 0
 		})
 }
+
+// HasDirectives reports whether a procedure has one, or calls one that does. It may be nil.
+func (p *Program) HasDirectives(procedure *syntax.Procedure) bool { return p.directs[procedure] }

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -9,29 +10,41 @@ import (
 type cReader struct {
 	parser
 	unit      *Unit
-	pragmas   map[int]*pragmaLine
 	scope     *Scope
 	procedure *Procedure
-	declaring []*Directive // that apply to the next declaration
+	stmt      *Stmt
+	declaring declaring
+	hiding    *hiding // nil unless it is reading hidden text
 	nesting   int
+	// isOptional says that the flags decide whether the present statement is part of its block.
+	isOptional bool
+}
+
+// declaring is the directives that apply to the next declaration.
+type declaring struct {
+	directives []*Directive
+	branch     *branch
+	doubt      *Gap
 }
 
 func readC(u *Unit, open Opener) {
-	p := newPreprocessor(u, open)
-	p.read(u.File, 0)
-	r := &cReader{unit: u, pragmas: p.pragmas, scope: &Scope{}}
-	r.parser = parser{cursor: cursor{tokens: p.out}, inC: true, symbolOf: r.symbolOf, castType: r.castType}
+	r := &cReader{unit: u, scope: &Scope{}}
+	r.parser = parser{cursor: cursor{tokens: preprocess(u, open)}, inC: true, symbolOf: r.symbolOf, typeName: r.typeName}
 	for !r.atEnd() && u.Refusal == nil {
-		if !r.accept("}") {
-			u.Initial = append(u.Initial, r.block()...)
+		u.Initial = append(u.Initial, r.block()...)
+		if !r.atEnd() { // a brace that closes nothing
+			u.Gaps = append(u.Gaps, NewGap(Unread, "", r.next().Span))
 		}
 	}
 }
 
 func (r *cReader) symbolOf(name *token, isCalled bool) *Symbol {
-	s := r.scope.find(name.text)
-	if s == nil && !isCalled { // a constant or a stream of a system header, unless one of the user's is missing
-		s = &Symbol{Name: name.text, IsUndeclared: r.unit.Missing != nil, Span: name.Span}
+	s := r.find(name.text)
+	if s == nil && !isCalled {
+		return &Symbol{Name: name.text, IsUndeclared: true, Span: name.Span}
+	}
+	if s != nil && s.IsFunction {
+		r.doubt = cmp.Or(r.doubt, s.Doubt)
 	}
 	return s
 }
@@ -62,7 +75,7 @@ func (r *cReader) atType() bool {
 	if t.kind != word {
 		return false
 	}
-	if s := r.scope.find(t.text); s != nil {
+	if s := r.find(t.text); s != nil {
 		return s.IsType
 	}
 	stars := 0
@@ -71,58 +84,68 @@ func (r *cReader) atType() bool {
 	}
 	after := r.ahead(1 + stars)
 	return isQualifier(t.text) || isBasicType(t.text) || isTag(t.text) || strings.HasSuffix(t.text, "_t") ||
+		t.text == "bool" ||
 		t.text != "sizeof" && (stars == 0 && after.kind == word || stars > 0 && after.text == ")" ||
 			stars > 0 && (t.text == "FILE" || strings.HasPrefix(t.text, "MPI_")))
 }
 
-// specifiers is what a declaration says of all its names.
-type specifiers struct {
-	base  Symbol // the type
-	words []string
-}
-
-func (r *cReader) specifiers() (s specifiers) {
+// specifiers reads what a declaration says of all its names, as a symbol that has no name.
+func (r *cReader) specifiers() *Symbol {
+	s := &Symbol{}
 	var basic []string
-	isNamed, wasDoubtful := false, r.isDoubtful
-	r.isDoubtful = false
 	for r.peek().kind == word && !r.failed {
-		switch text := r.peek().text; {
-		case text == "__attribute__":
-			r.next()
-			r.skipGroup()
+		text := r.peek().text
+		if !isQualifier(text) && !isBasicType(text) &&
+			(s.TypeName != "" || basic != nil || r.ahead(1).text == "(" && r.scope.outer == nil && !r.atType()) {
+			break
+		}
+		switch {
 		case isQualifier(text):
-			s.words = append(s.words, r.next().text)
+			r.qualifier(s)
 		case isBasicType(text):
 			basic = append(basic, r.next().text)
-		case isNamed || basic != nil || r.ahead(1).text == "(" && r.scope.outer == nil && !r.atType():
-			return r.typed(s, basic, wasDoubtful)
 		case isTag(text):
-			isNamed = true
+			s.TypeName = text
 			r.tagged()
 		default:
-			isNamed = true
-			if named := r.scope.find(r.next().text); named != nil {
-				s.base = Symbol{Type: named.Type, Bounds: named.Bounds, IsPointer: named.IsPointer}
-			} else if text == "size_t" {
-				s.base.Type = "size_t"
-			}
+			r.namedType(s, r.next().text)
 		}
 	}
-	return r.typed(s, basic, wasDoubtful)
+	if s.TypeName == "" || basic != nil {
+		s.TypeName = strings.TrimSpace(s.TypeName + " " + basicType(basic))
+		if s.TypeName != "void" {
+			s.Type = Type(s.TypeName)
+		}
+	}
+	return s
 }
 
-func (r *cReader) typed(s specifiers, basic []string, wasDoubtful bool) specifiers {
-	if len(basic) > 1 {
-		basic = slices.DeleteFunc(basic, func(w string) bool { return w == "int" })
+func (r *cReader) qualifier(s *Symbol) {
+	attribute := strings.Trim(r.next().text, "_")
+	if attribute == "attribute" {
+		r.skipGroup()
 	}
-	if basic != nil && !slices.Contains(basic, "void") && !slices.Contains(basic, "_Complex") {
-		s.base.Type = Type(strings.Join(basic, " "))
+	s.addAttribute(attribute)
+}
+
+var systemIntegers = []string{"size_t", "bool", "int32_t", "int64_t", "uint32_t", "uint64_t"}
+
+func (r *cReader) namedType(s *Symbol, name string) {
+	named := r.find(name)
+	if named == nil {
+		s.TypeName = name
+		if slices.Contains(systemIntegers, name) {
+			s.Type = Type(name)
+		}
+		return
 	}
-	if r.isDoubtful {
-		s.base.Type = ""
+	s.Type, s.TypeName, s.Bounds, s.IsPointer, s.Typedef = named.Type, named.TypeName, named.Bounds, named.IsPointer, named
+	for _, attribute := range named.Attributes {
+		if attribute != "typedef" {
+			s.addAttribute(attribute)
+		}
 	}
-	r.isDoubtful = wasDoubtful // a declaration does the same whatever its type
-	return s
+	r.doubt = cmp.Or(r.doubt, named.Doubt)
 }
 
 // tagged passes a structure or an enumeration, and declares the constants of the second.
@@ -141,36 +164,46 @@ func (r *cReader) tagged() {
 	r.next()
 	r.list("}", func() *Expr {
 		name := r.next()
-		s := &Symbol{Name: name.text, Type: Int, Span: name.Span, position: r.at}
+		s := &Symbol{
+			Name: name.text, Type: Int, TypeName: string(Int), Attributes: []string{"const"}, Owner: r.procedure,
+			IsEnumerator: true, Span: name.Span, position: r.position(),
+		}
 		if r.accept("=") {
 			s.Value = r.assignment()
 		}
-		r.scope.add(s.Name, s)
+		r.add(s)
+		s.doubt(cmp.Or(r.doubt, r.cut))
 		return nil
 	})
 }
 
-func (r *cReader) castType() (Type, bool) {
+func (r *cReader) typeName() *Symbol {
 	if !r.atType() {
-		return "", false
+		return nil
 	}
 	s, _ := r.declarator(r.specifiers())
-	if s.Rank() > 0 {
-		return "", true
-	}
-	return s.Type, true
+	r.stmt.Types = append(r.stmt.Types, s)
+	return s
 }
 
 // declarator reads one, which may lack a name. For a function it also returns the scope of the parameters.
-func (r *cReader) declarator(spec specifiers) (*Symbol, *parameters) {
-	s := &Symbol{Type: spec.base.Type, Owner: r.procedure, Span: r.since(r.at), position: r.at}
-	s.IsAliased = slices.Contains(spec.words, "volatile")
-	own := r.derive(s)
-	s.IsPointer = s.IsPointer || s.Bounds == nil && spec.base.IsPointer
-	s.Bounds = append(s.Bounds, spec.base.Bounds...)
-	for r.accept("__attribute__") {
-		r.skipGroup()
+func (r *cReader) declarator(base *Symbol) (*Symbol, *parameters) {
+	s := &Symbol{
+		Type: base.Type, TypeName: base.TypeName, Attributes: base.Attributes, Typedef: base.Typedef,
+		Owner: r.procedure, Span: r.since(r.at), position: r.position(),
 	}
+	own := r.derive(s)
+	if base.IsPointer && s.Bounds != nil {
+		s.addAttribute("array of pointers")
+	}
+	s.IsPointer = s.IsPointer || s.Bounds == nil && base.IsPointer
+	s.Bounds = append(s.Bounds, base.Bounds...)
+	for r.peek().text == "__attribute__" {
+		r.qualifier(s)
+	}
+	// What these point to may have other names too.
+	s.IsAliased = s.Has("array of pointers") ||
+		s.Type == "" && s.TypeName != "enum" && s.TypeName != "void" && !s.IsFunction
 	return s, own
 }
 
@@ -187,8 +220,10 @@ func (r *cReader) derive(s *Symbol) (own *parameters) {
 	}
 	stars := 0
 	for r.peek().text == "*" || isQualifier(r.peek().text) && r.peek().text != "__attribute__" {
-		if r.next().text == "*" {
+		if r.accept("*") {
 			stars++
+		} else {
+			r.qualifier(s)
 		}
 	}
 	if r.peek().kind == word {
@@ -204,15 +239,23 @@ func (r *cReader) derive(s *Symbol) (own *parameters) {
 				r.next()
 			}
 			s.Bounds = append(s.Bounds, r.bound())
+			s.addAttribute("array")
 			r.expect("]")
 		} else if !r.accept("(") {
 			break
 		} else if listed := r.parameters(); s.Bounds == nil && !s.IsFunction {
 			s.IsFunction, own = true, listed
+		} else {
+			s.addAttribute("pointer to a function")
 		}
 	}
 	for range stars {
-		s.IsPointer = s.IsPointer || s.Bounds == nil
+		if s.Bounds == nil {
+			s.IsPointer = true
+			s.addAttribute("pointer")
+		} else {
+			s.addAttribute("array of pointers")
+		}
 		s.Bounds = append(s.Bounds, &Expr{Kind: Whole, Span: s.Span})
 	}
 	return own
@@ -226,6 +269,9 @@ func (r *cReader) parameters() *parameters {
 			return nil
 		}
 		if s, _ := r.declarator(r.specifiers()); s.Name != "" {
+			if s.IsFunction {
+				s.addAttribute("pointer to a function")
+			}
 			s.IsDummy, s.IsFunction = true, false
 			p.dummies = append(p.dummies, s)
 			p.scope.add(s.Name, s)
@@ -238,29 +284,25 @@ func (r *cReader) parameters() *parameters {
 
 // declaration reads one up to its semicolon, or the definition of a function.
 func (r *cReader) declaration(stmt *Stmt) {
-	first, declaring := r.at, r.declaring
-	r.declaring = nil
-	spec := r.specifiers()
+	first, declaring := r.at, r.takeDeclaring()
+	base := r.specifiers()
 	for !r.failed && r.peek().text != ";" {
-		s, own := r.declarator(spec)
-		s = r.declare(s, spec)
+		declared, own := r.declarator(base)
+		r.failed = r.failed || declared.Name == ""
+		s := r.declare(declared)
+		s.doubt(cmp.Or(r.doubt, r.cut, declaring.doubt))
 		if own != nil && r.peek().text == "{" && r.procedure == nil {
-			r.function(s, own, declaring, first)
+			r.function(s, own, declaring.directives, first)
 			return
 		}
-		for _, d := range declaring {
+		for _, d := range declaring.directives {
 			if !s.IsFunction {
 				d.place(s)
 			}
 		}
 		stmt.Declared = append(stmt.Declared, s)
-		if at := r.at; r.accept("=") {
-			name := &Expr{Kind: Name, Text: s.Name, Symbol: s, Span: s.Span}
-			value := r.assignment()
-			stmt.Exprs = append(stmt.Exprs, r.node(Assign, "=", max(at-1, 0), name, value))
-			if slices.Contains(spec.words, "const") && s.Rank() == 0 {
-				s.Value = value
-			}
+		if r.peek().text == "=" {
+			stmt.Exprs = append(stmt.Exprs, r.initialValue(s))
 		}
 		if !r.accept(",") {
 			break
@@ -269,29 +311,58 @@ func (r *cReader) declaration(stmt *Stmt) {
 	r.expect(";")
 }
 
+func (r *cReader) takeDeclaring() declaring {
+	taken := r.declaring
+	r.declaring = declaring{}
+	if b := cmp.Or(taken.branch, r.branch); taken.directives != nil && taken.branch != r.branch {
+		taken.doubt = &Gap{Cause: Cut, Macro: b.macro, Span: b.Span}
+	}
+	return taken
+}
+
+func (r *cReader) initialValue(s *Symbol) *Expr {
+	first := r.at
+	r.next()
+	name, value := &Expr{Kind: Name, Text: s.Name, Symbol: s, Span: s.Span}, r.assignment()
+	if s.Has("const") && s.Rank() == 0 {
+		s.Value = value
+		s.doubt(cmp.Or(r.doubt, r.cut))
+	}
+	return r.node(Assign, "=", max(first-1, 0), name, value)
+}
+
 // declare enters a symbol, or returns the one that it declares again.
-func (r *cReader) declare(s *Symbol, spec specifiers) *Symbol {
-	isStatic := slices.Contains(spec.words, "static")
-	s.IsType, s.IsSaved = slices.Contains(spec.words, "typedef"), isStatic
+func (r *cReader) declare(s *Symbol) *Symbol {
+	s.IsType, s.IsSaved = s.Has("typedef"), s.Has("static")
+	if r.hiding != nil {
+		r.add(s)
+		return s
+	}
 	if known := r.scope.names[s.Name]; known != nil && r.procedure == nil {
+		if known.Has("extern") && !s.Has("extern") { // the definition says more
+			known.Attributes, known.Bounds = s.Attributes, s.Bounds
+		}
 		return known
 	}
-	if slices.Contains(spec.words, "extern") || r.procedure == nil || s.IsFunction {
+	if s.Has("extern") || r.procedure == nil || s.IsFunction {
 		s.Owner = nil
 		if outer := r.scope.find(s.Name); outer != nil && outer.Owner == nil && !outer.IsType {
 			s = outer
-		} else if !isStatic && !s.IsType {
+		} else if !s.IsSaved && !s.IsType {
 			s.Link, r.unit.Shared = s.Name, append(r.unit.Shared, s)
 		}
 	}
-	r.scope.add(s.Name, s)
+	r.add(s)
 	return s
 }
 
 func (r *cReader) function(s *Symbol, own *parameters, declaring []*Directive, first int) {
-	p := &Procedure{Name: s.Name, Dummies: own.dummies, Unit: r.unit, IsMain: s.Name == "main", IsExternal: !s.IsSaved}
-	if s.Rank() == 0 {
-		p.Type = s.Type
+	p := &Procedure{
+		Name: s.Name, Dummies: own.dummies, Unit: r.unit, IsMain: s.Name == "main", IsExternal: !s.IsSaved,
+		Result: s, outer: r.scope, position: r.position(),
+	}
+	if s.Procedure != nil {
+		s.doubt(NewGap(Overloaded, s.Name, r.since(first)))
 	}
 	for _, dummy := range own.dummies {
 		dummy.Owner = p
@@ -304,9 +375,14 @@ func (r *cReader) function(s *Symbol, own *parameters, declaring []*Directive, f
 	s.Procedure, r.procedure, r.scope = p, p, own.scope
 	r.next()
 	p.Body = r.block()
-	p.IsOpaque = !r.accept("}") || p.IsOpaque
-	r.procedure, r.scope = nil, own.scope.outer
+	if !r.accept("}") {
+		p.Doubt = cmp.Or(p.Doubt, NewGap(Unread, "", r.since(r.at)))
+	}
+	p.Doubt = cmp.Or(r.cut, s.Doubt, p.Doubt, r.doubt)
+	r.procedure, r.scope, r.cut, r.doubt = nil, own.scope.outer, nil, nil
 	p.Span = r.since(first)
 	p.adopt(p.Body, nil)
-	r.unit.Procedures = append(r.unit.Procedures, p)
+	if r.hiding == nil {
+		r.unit.Procedures = append(r.unit.Procedures, p)
+	}
 }

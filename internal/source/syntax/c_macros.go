@@ -1,9 +1,11 @@
 package syntax
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/dvm"
 )
 
 type macro struct {
@@ -11,7 +13,6 @@ type macro struct {
 	isFunction  bool
 	isVariadic  bool
 	body        []token
-	isDoubtful  bool // the compiler's flags may give it another definition
 	isExpanding bool
 }
 
@@ -19,6 +20,7 @@ type macro struct {
 type macroChange struct {
 	position int
 	*macro
+	isOpen bool
 }
 
 // Macro returns the words of a macro's definition where a statement stands, or nil if the name is no macro there.
@@ -27,10 +29,13 @@ func (s *Stmt) Macro(name string) (words []string) {
 		if change.position > s.Position {
 			continue
 		}
-		if change.macro == nil {
-			return nil
+		if change.isOpen {
+			words = append(words, "?")
 		}
-		words = []string{fmt.Sprint(change.isFunction, len(change.parameters))}
+		if change.macro == nil {
+			return words
+		}
+		words = append(words, fmt.Sprint(change.isFunction, len(change.parameters)))
 		for _, t := range change.body {
 			if i := slices.Index(change.parameters, t.text); i >= 0 {
 				words = append(words, fmt.Sprint("#", i))
@@ -41,6 +46,34 @@ func (s *Stmt) Macro(name string) (words []string) {
 		return words
 	}
 	return nil
+}
+
+// ChangesMacro reports whether a name becomes a macro, or ceases to be one, after the procedure has begun.
+func (p *Procedure) ChangesMacro(name string) bool {
+	changes := p.Unit.macros[name]
+	return len(changes) > 0 && changes[len(changes)-1].position > p.position
+}
+
+// numberType returns that of a macro which is just a number, or "". The macro may be nil.
+func (m *macro) numberType() Type {
+	if number := m.number(); number != nil {
+		return literalType(number.text, dvm.C)
+	}
+	return ""
+}
+
+func (m *macro) number() *token {
+	if m == nil || m.isFunction {
+		return nil
+	}
+	body := m.body
+	if len(body) == 3 && body[0].text == "(" && body[2].text == ")" {
+		body = body[1:2]
+	}
+	if len(body) != 1 || body[0].kind != literal {
+		return nil
+	}
+	return &body[0]
 }
 
 // newMacro reads what follows #define.
@@ -62,37 +95,80 @@ func newMacro(line []token) *macro {
 // expand appends some tokens with their macros expanded.
 func (p *preprocessor) expand(out, tokens []token, depth int) []token {
 	for c := (cursor{tokens: tokens}); !c.atEnd() && p.unit.Refusal == nil; {
-		use := *c.next()
-		var m *macro
-		if use.kind == word && !use.isPainted {
-			m = p.macros[use.text]
-			use.isPainted = m != nil && m.isExpanding
-		}
-		if m == nil || use.isPainted || m.isFunction && c.peek().text != "(" {
+		use, before := *c.next(), len(out)
+		if use.kind != word || use.isPainted {
 			out = append(out, use)
 			continue
 		}
-		if depth >= deepestMacro {
-			p.unit.refuse(use.Span, fmt.Sprintf("macros are nested more than %d deep", deepestMacro))
-			break
+		m, open := p.macros[use.text], p.open[use.text]
+		use.isPainted = m != nil && m.isExpanding
+		switch {
+		case open != nil && open.number != "" && m.number() != nil:
+			out = append(out, p.setting(use, m, open))
+			continue
+		case m == nil || use.isPainted || m.isFunction && c.peek().text != "(":
+			out = append(out, use)
+		default:
+			out = p.replace(out, m, &c, depth)
 		}
-		first := c.at - 1
-		arguments := m.argumentsAt(&c)
-		if !p.unit.spend(use.Span, c.at-first-1) {
-			break
+		if open != nil {
+			out = doubtFrom(out, before, open.gap)
+		} else if use.note != nil && use.note.doubt != nil {
+			out = doubtFrom(out, before, use.note.doubt)
 		}
-		use.Span = c.since(first)
-		replaced := p.substitute(m, use, arguments, depth)
-		m.isExpanding = true
-		before := len(out)
-		out = p.expand(out, replaced, depth+1)
-		m.isExpanding = false
-		if len(out) == before && (m.isDoubtful || use.follows != nil) { // elsewhere it may do something
-			out = append(out, token{text: ";", Span: use.Span, isDoubtful: true})
-		}
-		// The last word may name a macro whose arguments follow. It then counts as an unknown function.
 	}
 	return out
+}
+
+// replace appends what a macro becomes, whose name a cursor has just passed.
+func (p *preprocessor) replace(out []token, m *macro, c *cursor, depth int) []token {
+	first, before := c.at-1, len(out)
+	use := c.tokens[first]
+	if depth >= deepestMacro {
+		p.unit.refuse(use.Span, fmt.Sprintf("macros are nested more than %d deep", deepestMacro))
+		return out
+	}
+	arguments := m.argumentsAt(c)
+	if !p.unit.spend(use.Span, c.at-first-1) {
+		return out
+	}
+	use.Span = c.since(first)
+	replaced := p.substitute(m, use, arguments, depth)
+	m.isExpanding = true
+	out = p.expand(out, replaced, depth+1)
+	m.isExpanding = false
+	if last := len(out) - 1; last >= before && c.peek().text == "(" && !out[last].isPainted &&
+		p.macros[out[last].text] != nil { // a macro whose arguments follow the expansion
+		return doubtFrom(out, before, NewGap(Unread, "", use.Span))
+	}
+	return out
+}
+
+// doubtFrom gives a gap to the tokens from one on, or to one that stands for their absence.
+func doubtFrom(tokens []token, first int, gap *Gap) []token {
+	if first == len(tokens) {
+		tokens = append(tokens, token{kind: nothing, Span: gap.Span})
+	}
+	for i := first; i < len(tokens); i++ {
+		tokens[i].annotate().doubt = gap
+	}
+	return tokens
+}
+
+// setting returns the token for a number that the flags may set: a constant of unknown value.
+func (p *preprocessor) setting(use token, m *macro, open *openMacro) token {
+	number := m.number().text
+	if open.setting == nil {
+		open.setting = &Symbol{
+			Name: use.text, Type: open.number, TypeName: string(open.number), IsSetting: true, Span: open.gap.Span,
+			Value: &Expr{Kind: Number, Text: number, Span: open.gap.Span}, Link: "#" + use.text + "=" + number,
+		}
+		p.unit.Shared = append(p.unit.Shared, open.setting)
+	}
+	use.text, use.kind = number, literal
+	note := use.annotate()
+	note.setting, note.settingGap = open.setting, open.gap
+	return use
 }
 
 func (m *macro) argumentsAt(c *cursor) (arguments [][]token) {
@@ -119,13 +195,8 @@ func (p *preprocessor) substitute(m *macro, use token, arguments [][]token, dept
 		}
 		return m.body[i].text
 	}
-	// A size that the flags may set is still a number.
-	isSize := !slices.ContainsFunc(m.body, func(t token) bool { return t.kind == word }) && len(m.body) > 0
 	for i, t := range m.body {
-		t.Span, t.isDoubtful = use.Span, use.isDoubtful || m.isDoubtful && !isSize
-		if m.isDoubtful && isSize && t.kind == literal {
-			t.text = "?" + t.text
-		}
+		t.Span = use.Span
 		piece := []token{t}
 		switch k := slices.Index(m.parameters, t.text); {
 		case t.text == "##" || t.text == "#" && m.isFunction:
@@ -141,7 +212,9 @@ func (p *preprocessor) substitute(m *macro, use token, arguments [][]token, dept
 			piece = p.expand(nil, arguments[k], depth+1)
 		}
 		if last := len(out) - 1; textAt(i-1) == "##" && last >= 0 && len(piece) > 0 && out[last].text != "," {
-			out[last].text, out[last].Span = out[last].text+strings.TrimPrefix(piece[0].text, "?"), use.Span
+			left, right := out[last].notes(), piece[0].notes()
+			out[last].text, out[last].Span = out[last].text+piece[0].text, use.Span
+			out[last].note = &note{doubt: cmp.Or(left.doubt, left.settingGap, right.doubt, right.settingGap)}
 			p.unit.spend(use.Span, len(out[last].text))
 			piece = piece[1:]
 		}
@@ -149,10 +222,6 @@ func (p *preprocessor) substitute(m *macro, use token, arguments [][]token, dept
 			return nil
 		}
 		out = append(out, piece...)
-	}
-	if len(out) > 0 {
-		out[0].follows = use.follows
-		out[0].isDoubtful = out[0].isDoubtful || m.isDoubtful && !isSize
 	}
 	return out
 }

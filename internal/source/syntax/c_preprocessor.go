@@ -1,26 +1,36 @@
 package syntax
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
 
-// The compiler's flags are not known, and -D may define any macro. So the preprocessor takes the
-// branch of an #if that no flags would give, but calls its text doubtful, and notes where it has left
-// other text out. A number from a doubtful macro gets a question mark, so that it is no constant.
+// Any macro that the known flags do not name may be defined in some build. So the preprocessor gives the
+// text that the known flags select, tells each token the undecided branch that holds it, and keeps the
+// text of the other undecided branches beside it. A macro that such a branch defines is open: its uses are
+// doubtful, unless it is a number of one type whichever way it is defined.
 
 type preprocessor struct {
 	unit    *Unit
-	open    Opener
+	opener  Opener
 	macros  map[string]*macro
 	settled map[string]bool // names that are surely no macros
+	open    map[string]*openMacro
 	once    map[*File]bool
 	lexed   map[*File][]token
 
-	out     []token
-	pragmas map[int]*pragmaLine // by their places in out
-	hidden  *hiddenText         // since the last token
+	out    []token
+	hidden *hiddenText // since the last token
+	doubt  *Gap        // for the next token
 	conditions
+}
+
+// openMacro is a name whose definition the flags decide.
+type openMacro struct {
+	gap     *Gap
+	number  Type    // that each of its definitions is, or ""
+	setting *Symbol // that stands for the number
 }
 
 // pragmaLine is a DVM directive before it is parsed.
@@ -28,45 +38,24 @@ type pragmaLine struct {
 	written, expanded []token
 }
 
-// conditions are the #if lines that are open.
-type conditions []condition
-
-type condition struct {
-	isActive, wasTaken bool
-	isDoubtful         bool // the flags decide between its branches
-	isClosed           bool // no flags can select the present branch
-	isSettled          bool // no flags can select a later one
-}
-
-func (c conditions) areActive() bool { return len(c) == 0 || c[len(c)-1].isActive }
-
-func (c conditions) areDoubtful() bool { return len(c) > 0 && c[len(c)-1].isDoubtful }
-
-// couldBeActive reports whether some flags would keep the present text.
-func (c conditions) couldBeActive() bool { return len(c) == 0 || !c[len(c)-1].isClosed }
-
-func (c *conditions) begin() { *c = append(*c, condition{isDoubtful: c.areDoubtful()}) }
-
-// branch enters the next one of the innermost condition.
-func (c conditions) branch(holds, isSure bool) {
-	if len(c) == 0 {
-		return
+// preprocess returns the tokens of a unit. The last is a semicolon of its own, which ends any hidden text.
+func preprocess(u *Unit, opener Opener) []token {
+	u.macros, u.headerPositions = map[string][]macroChange{}, map[string]int{}
+	p := &preprocessor{
+		unit: u, opener: opener, macros: map[string]*macro{"_DVMH": {body: []token{{text: "1", kind: literal}}}},
+		settled: map[string]bool{"__cplusplus": true, "_WIN32": true, "_WIN64": true, "_MSC_VER": true},
+		open:    map[string]*openMacro{}, once: map[*File]bool{}, lexed: map[*File][]token{},
 	}
-	top, outer := &c[len(c)-1], c[:len(c)-1]
-	top.isClosed = top.isSettled || isSure && !holds || !outer.couldBeActive()
-	top.isActive = holds && !top.wasTaken && outer.areActive()
-	top.isDoubtful = top.isDoubtful || !isSure
-	top.wasTaken, top.isSettled = top.wasTaken || holds, top.isSettled || holds && isSure
-}
-
-func newPreprocessor(u *Unit, open Opener) *preprocessor {
-	u.macros = map[string][]macroChange{}
-	one := []token{{text: "1", kind: literal}}
-	return &preprocessor{
-		unit: u, open: open, macros: map[string]*macro{"_DVMH": {body: one}},
-		settled: map[string]bool{"__cplusplus": true, "_WIN32": true, "_MSC_VER": true},
-		once:    map[*File]bool{}, lexed: map[*File][]token{}, pragmas: map[int]*pragmaLine{},
+	p.read(u.File.Flags.commands(), 0)
+	p.read(u.File, 0)
+	if len(p.conditions) > 0 {
+		u.Gaps = append(u.Gaps, NewGap(Unread, "", Span{File: u.File, From: len(u.File.Text), To: len(u.File.Text)}))
 	}
+	if p.hidden != nil {
+		p.conditions = nil
+		p.emit([]token{{text: ";", Span: p.hidden.Span}})
+	}
+	return p.out
 }
 
 func (p *preprocessor) read(f *File, depth int) {
@@ -79,9 +68,9 @@ func (p *preprocessor) read(f *File, depth int) {
 	}
 	p.out = slices.Grow(p.out, len(tokens))
 	if guard := guardOf(tokens); depth > 0 && guard != "" {
-		p.settled[guard] = true
-		p.once[f] = tokens[len(tokens)-1].text == "endif"
+		p.settled[guard], p.once[f] = true, true
 	}
+	var expanded []token
 	for len(tokens) > 0 && p.unit.Refusal == nil {
 		isCommand := tokens[0].text == "#"
 		length := 1
@@ -90,175 +79,181 @@ func (p *preprocessor) read(f *File, depth int) {
 		}
 		if isCommand {
 			p.command(tokens[:length], depth)
-		} else {
-			p.text(tokens[:length])
+		} else if p.couldBeActive() {
+			expanded = p.expand(expanded[:0], tokens[:length], 0)
+			p.emit(expanded)
 		}
 		tokens = tokens[length:]
 	}
 }
 
-// guardOf returns the macro with which a header keeps itself from being read twice, or "".
+// guardOf returns the macro with which a header keeps all of itself from being read twice, or "".
 func guardOf(tokens []token) string {
 	c := cursor{tokens: tokens}
 	if !c.accept("#") || !c.accept("ifndef") {
 		return ""
 	}
 	name := c.next().text
-	if c.accept("#") && c.accept("define") && c.accept(name) && c.peek().startsLine {
-		return name
+	if !c.accept("#") || !c.accept("define") || !c.accept(name) {
+		return ""
+	}
+	isFlag := !c.peek().startsLine && c.accept("1") && c.ahead(1).text == "endif"
+	if isFlag || !c.peek().startsLine {
+		return ""
+	}
+	for depth := 1; !c.atEnd(); {
+		if t := c.next(); t.text != "#" || !t.startsLine {
+			continue
+		}
+		switch command := c.next().text; {
+		case strings.HasPrefix(command, "if"):
+			depth++
+		case depth == 1 && command == "endif" && c.atEnd():
+			return name
+		case depth == 1 && (command == "endif" || strings.HasPrefix(command, "el")):
+			return ""
+		case command == "endif":
+			depth--
+		}
 	}
 	return ""
 }
 
-func (p *preprocessor) text(tokens []token) {
-	if !p.areActive() {
-		p.hide(tokens)
-		return
+// emit adds tokens to the text, or to what is hidden before its next token.
+func (p *preprocessor) emit(tokens []token) {
+	for _, t := range tokens {
+		if t.kind == nothing {
+			p.doubt = cmp.Or(p.doubt, t.notes().doubt)
+			continue
+		}
+		t.branch = p.undecided()
+		if p.doubt != nil {
+			t.annotate().doubt = p.doubt
+		}
+		if !p.areActive() {
+			p.hide(t)
+			continue
+		}
+		if p.hidden != nil {
+			t.annotate().follows = p.hidden
+		}
+		p.out, p.hidden, p.doubt = append(p.out, t), nil, nil
 	}
-	first := len(p.out)
-	p.out = p.expand(p.out, tokens, 0)
-	p.mark(first)
 }
 
-func (p *preprocessor) hide(tokens []token) {
-	if !p.couldBeActive() {
-		return
-	}
+func (p *preprocessor) hide(t token) {
 	if p.hidden == nil {
-		p.hidden = &hiddenText{Span: tokens[0].Span}
+		p.hidden = &hiddenText{Span: t.Span}
 	}
-	p.hidden.Span = p.hidden.through(tokens[len(tokens)-1].Span)
-	p.hidden.names = append(p.hidden.names, namesIn(tokens)...)
-}
-
-// mark tells the newest tokens what is doubtful about them.
-func (p *preprocessor) mark(first int) {
-	for i := first; i < len(p.out) && p.areDoubtful(); i++ {
-		p.out[i].isDoubtful = true
-	}
-	if first < len(p.out) && p.hidden != nil {
-		p.out[first].follows, p.hidden = p.hidden, nil
-	}
+	p.hidden.Span, p.hidden.tokens = p.hidden.through(t.Span), append(p.hidden.tokens, t)
 }
 
 func (p *preprocessor) command(line []token, depth int) {
 	if len(line) < 2 {
 		return
 	}
-	name, rest := line[1].text, line[2:]
+	name, rest, at := line[1].text, line[2:], line[0].through(line[len(line)-1].Span)
 	switch {
 	case name == "if" || name == "ifdef" || name == "ifndef":
-		p.begin()
-		p.branch(p.test(name, rest))
+		p.conditions = append(p.conditions, condition{})
+		p.enter(p.test(name, rest), at)
 	case name == "elif":
-		p.branch(p.test(name, rest))
+		p.enter(p.test(name, rest), at)
 	case name == "else":
-		p.branch(true, true)
+		p.enter(outcome{holds: true, isSure: true}, at)
 	case name == "endif":
 		p.conditions = p.conditions[:max(len(p.conditions)-1, 0)]
-	case len(rest) == 0:
-	case name == "define" || name == "undef":
-		p.define(name == "define", rest)
-	case !p.areActive():
-		if name == "pragma" && rest[0].text == "dvm" {
-			p.hide(line)
-		}
-	case name == "include":
-		p.includeHeader(rest, depth)
-	case name == "pragma" && rest[0].text == "once":
-		p.once[line[0].File] = true
-	case name == "pragma" && rest[0].text == "dvm":
-		p.pragmas[len(p.out)] = &pragmaLine{written: rest[1:], expanded: p.expand(make([]token, 0, len(rest)),
-			rest[1:], 0)}
-		p.out = append(p.out, token{text: "#", kind: pragma, Span: line[0].through(line[len(line)-1].Span)})
-		p.mark(len(p.out) - 1)
+	case !p.couldBeActive() && !strings.HasPrefix(name, "el"), name == "error", name == "warning":
+	case len(rest) > 0 && (name == "define" || name == "undef"):
+		p.define(name == "define", rest, at)
+	case len(rest) > 0 && name == "include":
+		p.includeHeader(rest, at, depth)
+	case len(rest) > 0 && name == "pragma":
+		p.pragma(rest, at)
+	default:
+		p.unit.Gaps = append(p.unit.Gaps, NewGap(Unlisted, "#"+name, at))
 	}
 }
 
-func (p *preprocessor) define(defines bool, line []token) {
-	name := line[0].text
-	if !p.areActive() {
-		if m := p.macros[name]; m != nil && p.couldBeActive() {
-			m.isDoubtful = true
-		}
-		return
+func (p *preprocessor) pragma(line []token, at Span) {
+	switch line[0].text {
+	case "once":
+		p.once[at.File] = true
+	case "dvm":
+		t := token{text: "#", kind: pragma, Span: at}
+		t.annotate().pragma = &pragmaLine{written: line[1:], expanded: p.expandSubscripts(line[1:])}
+		p.emit([]token{t})
+	default:
+		p.doubt = cmp.Or(p.doubt, NewGap(OtherPragma, line[0].text, at))
 	}
+}
+
+// expandSubscripts returns the tokens of a directive as DVM takes them: it expands no macro itself, but
+// hands what stands in square brackets to the C compiler.
+func (p *preprocessor) expandSubscripts(line []token) []token {
+	painted, depth := slices.Clone(line), 0
+	for i, t := range painted {
+		if t.text == "[" {
+			depth++
+		} else if t.text == "]" {
+			depth--
+		}
+		painted[i].isPainted = depth == 0
+	}
+	return p.expand(make([]token, 0, len(line)), painted, 0)
+}
+
+func (p *preprocessor) define(defines bool, line []token, at Span) {
+	name := line[0].text
 	var m *macro
 	if defines {
 		m = newMacro(line)
-		m.isDoubtful = p.areDoubtful()
 	}
-	p.macros[name], p.settled[name] = m, !p.areDoubtful()
-	p.unit.macros[name] = append(p.unit.macros[name], macroChange{position: len(p.out), macro: m})
+	if name == "DVM" && m != nil && m.isFunction {
+		p.unit.Gaps = append(p.unit.Gaps, NewGap(Dialect, "the older C-DVM", at))
+	}
+	if b := p.undecided(); b == nil {
+		delete(p.open, name)
+		p.settled[name] = true
+	} else {
+		p.leaveOpen(name, m, &Gap{Cause: Chosen, Name: name, Macro: b.macro, Span: at})
+	}
+	if p.areActive() {
+		p.macros[name] = m
+	}
+	change := macroChange{position: len(p.out), macro: p.macros[name], isOpen: p.open[name] != nil}
+	p.unit.macros[name] = append(p.unit.macros[name], change)
 }
 
-func (p *preprocessor) includeHeader(line []token, depth int) {
+// leaveOpen notes one more definition that a name may have. It is nil for an #undef.
+func (p *preprocessor) leaveOpen(name string, m *macro, gap *Gap) {
+	open := p.open[name]
+	if open == nil {
+		open = &openMacro{gap: gap, number: cmp.Or(p.macros[name], m).numberType()}
+		p.open[name] = open
+	}
+	if m.numberType() != open.number {
+		open.number = ""
+	}
+	open.setting = nil
+}
+
+func (p *preprocessor) includeHeader(line []token, at Span, depth int) {
 	name := strings.Trim(line[0].through(line[len(line)-1].Span).Source(), `"<>`)
-	f := p.unit.include(p.open, line[0].Span, name, depth)
-	switch {
-	case f != nil:
+	var gap *Gap
+	if !p.areActive() {
+		if !p.unit.isStandard(name) {
+			gap = &Gap{Cause: InactiveInclude, Name: name, Macro: p.undecided().macro, Span: at}
+		}
+	} else if f := p.unit.include(p.opener, at, name, line[0].text != "<", depth); f != nil {
 		p.read(f, depth+1)
-	case line[0].text == "<" || isSystemHeader(name):
-		p.unit.SystemHeaders = append(p.unit.SystemHeaders, name)
-	default:
-		p.unit.Missing = append(p.unit.Missing, name)
-	}
-}
-
-func isSystemHeader(name string) bool {
-	return strings.HasPrefix(name, "dvmh") || slices.Contains(
-		[]string{"stdio.h", "stdlib.h", "math.h", "string.h", "time.h", "float.h", "omp.h", "mpi.h", "mpif.h",
-			"omp_lib.h"},
-		name)
-}
-
-// test evaluates the condition of an #if as it is with no flags, and says whether flags could change that.
-func (p *preprocessor) test(command string, line []token) (holds, isSure bool) {
-	if len(line) == 0 {
-		return false, false
-	}
-	isSure = true
-	valueOf := func(name token) token {
-		m := p.macros[name.text]
-		isSure = isSure && (m != nil && !m.isDoubtful || m == nil && p.settled[name.text])
-		if m != nil {
-			return token{text: "1", kind: literal, Span: name.Span}
-		}
-		return token{text: "0", kind: literal, Span: name.Span}
-	}
-	if command == "ifdef" || command == "ifndef" {
-		holds = (valueOf(line[0]).text == "1") == (command == "ifdef")
-		return holds, isSure
-	}
-	var plain []token
-	for c := (cursor{tokens: line}); !c.atEnd(); {
-		if !c.accept("defined") {
-			plain = append(plain, *c.next())
-			continue
-		}
-		isBracketed := c.accept("(")
-		plain = append(plain, valueOf(token{text: c.next().text, Span: line[0].Span}))
-		if isBracketed {
-			c.expect(")")
+	} else {
+		gap = p.unit.lack(MissingInclude, name, at)
+		if _, isIncluded := p.unit.headerPositions[name]; !isIncluded && p.undecided() == nil {
+			p.unit.headerPositions[name] = len(p.out)
 		}
 	}
-	plain = p.expand(nil, plain, 0)
-	for i, t := range plain {
-		text, isHint := strings.CutPrefix(t.text, "?")
-		if t.kind == word {
-			plain[i] = valueOf(t)
-		} else if t.isDoubtful || isHint && text != "" {
-			plain[i].text, isSure = text, false
-		}
+	if gap != nil {
+		p.unit.Gaps = append(p.unit.Gaps, gap)
 	}
-	if len(plain) == 0 {
-		return false, false
-	}
-	reader := parser{cursor: cursor{tokens: plain}, inC: true, castType: func() (Type, bool) { return "", false }}
-	e := reader.expression()
-	if reader.failed {
-		return false, false
-	}
-	value, isKnown := e.Constant()
-	return value != 0, isSure && isKnown
 }

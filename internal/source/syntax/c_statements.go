@@ -1,38 +1,36 @@
 package syntax
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 )
 
 // block reads statements up to a closing brace, or the end.
 func (r *cReader) block() (all []*Stmt) {
+	outer, wasOptional := r.branch, r.isOptional
 	for !r.atEnd() && r.unit.Refusal == nil {
-		if t := r.peek(); t.follows != nil {
-			r.distrust(t.follows.names)
-			all = append(all, &Stmt{Kind: Unknown, Scope: r.scope, Span: t.follows.Span})
-			t.follows = nil
+		if t := r.peek(); t.notes().follows != nil {
+			all = append(all, r.skipped(t.note.follows))
+			t.annotate().follows = nil
 		}
 		if r.peek().text == "}" {
 			break
 		}
-		all = append(all, r.statement())
+		r.branch, r.isOptional = r.peek().branch, r.peek().branch != outer
+		s := r.statement()
+		s.IsOptional, all = r.isOptional, append(all, s)
+		r.branch = outer
 	}
+	r.isOptional = wasOptional
 	return all
-}
-
-func (r *cReader) distrust(names []string) {
-	r.scope.distrust(names)
-	if r.procedure != nil && hasJump(names) {
-		r.procedure.IsOpaque = true
-	}
 }
 
 // statement reads one. What it cannot read, up to a semicolon or through a block, is Unknown.
 func (r *cReader) statement() *Stmt {
-	s, first := &Stmt{Scope: r.scope, Position: r.at}, r.at
-	outerFailed, outerDoubt := r.failed, r.isDoubtful
-	r.failed, r.isDoubtful, r.nodes = false, false, 0
+	s, first := &Stmt{Scope: r.scope, Position: r.position()}, r.at
+	outer, outerFailed, outerDoubt := r.stmt, r.failed, r.doubt
+	r.stmt, r.failed, r.doubt, r.nodes = s, false, nil, 0
 	r.nesting++
 	if r.nesting > deepestNesting {
 		r.unit.refuse(r.since(first), fmt.Sprintf("statements are nested more than %d deep", deepestNesting))
@@ -42,14 +40,31 @@ func (r *cReader) statement() *Stmt {
 	}
 	if r.failed {
 		r.skipStatement(first)
-		*s = Stmt{Kind: Unknown, Scope: s.Scope}
-		r.scope = s.Scope
+		*s = Stmt{Kind: Unknown, Scope: s.Scope, Position: s.Position}
+		r.scope, r.doubt = s.Scope, cmp.Or(r.cut, r.doubt, NewGap(Unread, "", r.since(first)))
 		r.distrust(namesIn(r.tokens[first:r.at]))
 	}
+	if r.procedure == nil && r.cut != nil { // the flags decide where this declaration ends
+		r.distrust(namesIn(r.tokens[first:r.at]))
+		r.doubt, r.cut = r.cut, nil
+	}
 	r.nesting--
-	s.Span, s.IsDoubtful = r.since(first), r.isDoubtful
-	r.failed, r.isDoubtful = outerFailed, outerDoubt
+	s.Span, s.Doubt = r.since(first), r.doubt
+	r.stmt, r.failed, r.doubt = outer, outerFailed, outerDoubt
 	return s
+}
+
+// distrust notes that the present statement, which has some names, may declare them or take their addresses.
+func (r *cReader) distrust(names []string) {
+	gap := cmp.Or(r.cut, r.doubt)
+	if r.procedure != nil {
+		r.procedure.Doubt = cmp.Or(r.procedure.Doubt, gap)
+	}
+	for _, name := range names {
+		if s := r.scope.find(name); s != nil && !s.IsType && s.Value == nil && (r.procedure == nil || s.Rank() > 0) {
+			s.doubt(gap)
+		}
+	}
 }
 
 func (r *cReader) skipStatement(first int) {
@@ -62,9 +77,6 @@ func (r *cReader) skipStatement(first int) {
 			break
 		}
 	}
-	if r.procedure != nil && slices.ContainsFunc(r.tokens[first:r.at], func(t token) bool { return t.text == ":" }) {
-		r.procedure.IsOpaque = true // it may have had a label
-	}
 }
 
 func (r *cReader) fill(s *Stmt) {
@@ -72,16 +84,22 @@ func (r *cReader) fill(s *Stmt) {
 	case t.kind == pragma:
 		r.directed(s)
 	case r.accept(";"):
+	case t.text == "else":
+		r.failed = true
 	case r.procedure == nil:
 		r.declaration(s)
 	case r.accept("{"):
 		r.scope = &Scope{outer: r.scope}
-		s.Kind, s.Body = Block, r.block()
+		s.Kind, s.Form, s.Body = Block, "block", r.block()
 		r.scope = s.Scope
 		r.expect("}")
 	case r.control(s):
+		s.Form = t.text
+		if s.Kind == Case {
+			s.Form = "case"
+		}
 	case t.kind == word && r.ahead(1).text == ":":
-		s.Kind, s.Label = Block, r.next().text
+		s.Kind, s.Form, s.Label = Block, "label", r.next().text
 		r.next()
 		s.Body = r.body()
 	default:
@@ -91,17 +109,20 @@ func (r *cReader) fill(s *Stmt) {
 
 // simple reads a declaration or an expression, with its semicolon.
 func (r *cReader) simple(s *Stmt) {
-	isUndeclared := r.peek().kind == word && r.scope.find(r.peek().text) == nil
+	isUndeclared := r.peek().kind == word && r.find(r.peek().text) == nil
 	if r.atType() || isUndeclared && r.ahead(1).text == "*" {
+		s.Form = "declaration"
 		r.declaration(s)
 		return
 	}
-	s.Exprs = []*Expr{r.expression()}
+	s.Form, s.Exprs = "expression", []*Expr{r.expression()}
 	r.expect(";")
 }
 
+// body reads the statement that another governs. Hidden text must hold that too.
 func (r *cReader) body() []*Stmt {
 	if r.failed || r.atEnd() || r.peek().text == "}" {
+		r.failed = r.failed || r.hiding != nil
 		return nil
 	}
 	return []*Stmt{r.statement()}
@@ -137,7 +158,9 @@ func (r *cReader) control(s *Stmt) bool {
 		s.Body = r.body()
 	case r.accept("case"), r.accept("default"):
 		s.Kind = Case
-		r.bound()
+		if label := r.bound(); label.Kind != Whole {
+			s.Exprs = []*Expr{label}
+		}
 		r.expect(":")
 	case r.accept("goto"):
 		s.Kind, s.Targets = Goto, []string{r.next().text}
@@ -166,8 +189,10 @@ func (r *cReader) forLoop(s *Stmt) {
 	r.expect("(")
 	r.scope = &Scope{outer: r.scope}
 	s.Kind, s.Loop = Repeat, &Loop{}
-	if !r.accept(";") {
+	if wasOptional := r.isOptional; !r.accept(";") {
+		r.isOptional = false // what the loop declares, only the loop sees
 		r.simple(start)
+		r.isOptional = wasOptional
 		s.Loop.Start, s.Declared = r.node(List, ",", first, start.Exprs...), start.Declared
 	}
 	if r.peek().text != ";" {
@@ -197,7 +222,7 @@ func (l *Loop) count(start, test *Expr) {
 		sign == 0 || !slices.Contains([]string{"<", "<=", ">", ">="}, test.Text) {
 		return
 	}
-	l.Index, l.First, l.Last, l.Step = index, start.Args[1], test.Args[1], sign
+	l.Index, l.First, l.Last, l.Step, l.Test = index, start.Args[1], test.Args[1], sign, test.Text
 	if len(advance.Args) == 2 {
 		step, _ := advance.Args[1].Constant()
 		l.Step *= step
@@ -205,12 +230,16 @@ func (l *Loop) count(start, test *Expr) {
 }
 
 func (r *cReader) directed(s *Stmt) {
-	d := r.directive(r.pragmas[r.at], r.peek().Span)
-	r.next()
-	r.unit.Directives = append(r.unit.Directives, d)
+	t := r.next()
+	d := r.directive(t.note.pragma, t.Span)
+	if r.hiding == nil {
+		r.unit.Directives = append(r.unit.Directives, d)
+	}
 	if d.Has("array", "template", "inherit") {
-		d.IsBroken = d.IsBroken || r.isDoubtful
-		r.declaring = append(r.declaring, d)
+		if r.declaring.directives == nil {
+			r.declaring.branch = r.branch
+		}
+		r.declaring.directives, r.declaring.doubt = append(r.declaring.directives, d), cmp.Or(r.declaring.doubt, r.doubt)
 		return
 	}
 	s.Kind, s.Directive, d.Stmt = Directed, d, s
@@ -231,7 +260,10 @@ func (r *cReader) directive(line *pragmaLine, at Span) *Directive {
 		d.Clauses = append(d.Clauses, r.clauses()...)
 		r.accept(",")
 	}
-	d.IsBroken = r.failed || r.isDoubtful || d.Clauses == nil
+	d.Doubt = r.doubt
+	if r.failed || d.Clauses == nil {
+		d.Doubt = NewGap(UnreadDirective, "", at)
+	}
 	r.cursor, r.inDirective = outer, false
 	if d.Clauses == nil {
 		d.Clauses = []Clause{{}}

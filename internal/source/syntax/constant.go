@@ -17,19 +17,31 @@ func (e *Expr) Hint() (value int64, isKnown bool) {
 
 type evaluation struct {
 	takesDefaults bool
+	valueOf       func(e *Expr) (int64, bool)
 	steps         int
+}
+
+// Evaluate is like Hint, but first asks a function for the value of each name, call, cast and sizeof.
+func (e *Expr) Evaluate(valueOf func(e *Expr) (value int64, isKnown bool)) (value int64, isKnown bool) {
+	return e.constant(&evaluation{takesDefaults: true, valueOf: valueOf})
 }
 
 func (e *Expr) constant(v *evaluation) (int64, bool) {
 	const largest, mostSteps = 1 << 40, 200
 	v.steps++
-	switch {
-	case e == nil || v.steps > mostSteps, e.Kind == Number && e.Text[0] == '?' && !v.takesDefaults:
+	if e == nil || v.steps > mostSteps {
 		return 0, false
+	}
+	if v.valueOf != nil && (e.Kind == Name || e.Kind == Call || e.Kind == Cast || e.Text == "sizeof") {
+		if value, isKnown := v.valueOf(e); isKnown {
+			return value, true
+		}
+	}
+	switch {
 	case e.Kind == Number:
-		value, err := strconv.ParseInt(strings.Trim(e.Text, "?lL"), 0, 64)
+		value, err := strconv.ParseInt(strings.TrimRight(e.Text, "lL"), 0, 64)
 		return value, err == nil && value < largest
-	case e.Kind == Name && e.Symbol != nil && e.Symbol.Type.IsInteger():
+	case e.Kind == Name && e.Symbol != nil && e.Symbol.Type.IsInteger() && (v.takesDefaults || !e.Symbol.IsSetting):
 		return e.Symbol.Value.constant(v)
 	case e.Kind != Unary && e.Kind != Binary && e.Kind != Conditional:
 		return 0, false
@@ -75,12 +87,23 @@ func operate(operator string, a, b int64) (int64, bool) {
 		}
 		return a << b, true
 	}
-	holds, isKnown := map[string]bool{
-		"==": a == b, "!=": a != b, "<": a < b, ">": a > b, "<=": a <= b, ">=": a >= b,
-		"&&": a != 0 && b != 0, "||": a != 0 || b != 0,
-	}[operator]
+	holds, isKnown := compare(operator, a, b)
 	if holds {
 		return 1, true
 	}
 	return 0, isKnown
+}
+
+func compare(operator string, a, b int64) (holds, isKnown bool) {
+	switch operator {
+	case "==", "!=":
+		return (a == b) == (operator == "=="), true
+	case "<", ">=":
+		return (a < b) == (operator == "<"), true
+	case ">", "<=":
+		return (a > b) == (operator == ">"), true
+	case "&&":
+		return a != 0 && b != 0, true
+	}
+	return operator == "||" && (a != 0 || b != 0), operator == "||"
 }

@@ -7,7 +7,8 @@ import (
 	"strings"
 )
 
-// These functions write a tree on one line. A question mark stands before what is doubtful.
+// These functions write a tree on one line. A question mark stands before what is doubtful, and a
+// tilde before what the flags may leave out.
 
 func describeAll[T *Expr | *Stmt | *Symbol](all []T, describe func(T) string, separator string) string {
 	var texts []string
@@ -33,7 +34,7 @@ func describeExpr(e *Expr) string {
 	arguments, corner := describeExprs(e.Args...), only(e.HasCorner, "+corner")
 	switch e.Kind {
 	case Name, Number:
-		return e.Text + corner
+		return only(e.Symbol != nil && e.Symbol.IsSetting, "?") + e.Text + corner
 	case Whole:
 		return "*"
 	case Element:
@@ -47,7 +48,8 @@ func describeExpr(e *Expr) string {
 func describeStmts(all []*Stmt) string { return describeAll(all, describeStmt, "; ") }
 
 func describeStmt(s *Stmt) string {
-	kinds := []string{"", "block", "if", "switch", "case", "loop", "goto", "break", "continue", "return", "", "unknown"}
+	kinds := []string{"", "block", "if", "switch", "case", "loop", "goto", "break", "continue", "return", "", "unknown",
+		"skipped"}
 	words := []string{only(s.Label != "", s.Label+":"), kinds[s.Kind], s.Construct, describeExprs(s.Exprs...)}
 	if l := s.Loop; l != nil && l.Index != nil {
 		words = append(words, fmt.Sprintf("%s=%s by %d", l.Index.Name, describeExprs(l.First, l.Last), l.Step))
@@ -56,10 +58,10 @@ func describeStmt(s *Stmt) string {
 		words = append(words, describeDirective(s.Directive))
 	}
 	words = append(words, only(s.Targets != nil, "to "+strings.Join(s.Targets, ",")))
-	body, otherwise := describeStmts(s.Body), describeStmts(s.Else)
+	body, otherwise := describeStmts(slices.Concat(s.Body, s.Hidden)), describeStmts(s.Else)
 	words = append(words, only(body != "", "{"+body+"}"), only(otherwise != "", "else {"+otherwise+"}"))
 	text := strings.Join(strings.Fields(strings.Join(words, " ")), " ")
-	return only(s.IsDoubtful, "?") + text
+	return only(s.Doubt != nil && s.Kind != Unknown, "?") + only(s.IsOptional && text != "", "~") + text
 }
 
 func describeDirective(d *Directive) string {
@@ -67,7 +69,7 @@ func describeDirective(d *Directive) string {
 	for _, c := range d.Clauses {
 		clauses = append(clauses, c.Name+only(c.Group != "", " "+c.Group)+"<"+describeExprs(c.Items...)+">")
 	}
-	return only(d.IsBroken, "broken ") + "#" + strings.Join(clauses, " ")
+	return only(d.IsBroken(), "broken ") + "#" + strings.Join(clauses, " ")
 }
 
 func describeSymbol(s *Symbol) string {
@@ -75,7 +77,7 @@ func describeSymbol(s *Symbol) string {
 		string(s.Type), s.Name + only(s.Rank() > 0, "["+describeExprs(s.Bounds...)+"]"),
 		only(s.Value != nil, "="+describeExpr(s.Value)), only(s.Link != "", "link="+s.Link),
 		only(s.IsDummy, "dummy"), only(s.IsSaved, "saved"), only(s.IsPointer, "pointer"), only(s.IsType, "type"),
-		only(s.IsFunction, "function"), only(s.IsAliased, "aliased"), only(s.IsUndeclared, "undeclared"),
+		only(s.IsFunction, "function"), only(s.IsAliased, "aliased"), only(s.Doubt != nil, "doubtful"),
 		only(s.IsDistributed, "distributed"), only(s.Placement != nil, "placed"),
 		only(s.Shadow != nil, "shadow="+describeExprs(s.Shadow...)),
 	}
@@ -86,9 +88,12 @@ func describeSymbol(s *Symbol) string {
 func describeBodies(u *Unit) string {
 	var all []string
 	for _, p := range u.Procedures {
-		all = append(all, only(p.IsOpaque, "opaque ")+only(!p.IsMain, p.Name+": ")+describeStmts(p.Body))
+		all = append(all, only(p.Doubt != nil, "opaque ")+only(!p.IsMain, p.Name+": ")+describeStmts(p.Body))
 	}
-	return strings.Join(append(all, u.Missing...), " | ")
+	for _, gap := range u.Gaps {
+		all = append(all, strings.TrimSpace(string(gap.Cause)+" "+gap.Name))
+	}
+	return strings.Join(all, " | ")
 }
 
 // describeNames gives all that the last statement of the last procedure can name, but for main.

@@ -11,8 +11,9 @@ type Directive struct {
 	Clauses []Clause // the first has the directive's own keyword
 	Words   []Span   // as they are written, after the sentinel
 	Stmt    *Stmt    // nil for one that declares something
-	// IsBroken says that some of it was not understood.
-	IsBroken bool
+	Doubt   *Gap     // why some of it was not understood
+
+	offsets []int32 // of the bytes of its code, in Fortran
 }
 
 // Clause is a keyword with its arguments. ON and WITH are clauses of their own.
@@ -25,6 +26,9 @@ type Clause struct {
 
 // Keyword returns what kind of directive it is, such as "parallel".
 func (d *Directive) Keyword() string { return d.Clauses[0].Name }
+
+// IsBroken reports whether some of the directive could not be read at all.
+func (d *Directive) IsBroken() bool { return d.Doubt != nil && d.Doubt.Cause == UnreadDirective }
 
 // Has reports whether the directive has a clause with one of the names. It may be nil.
 func (d *Directive) Has(names ...string) bool {
@@ -95,8 +99,8 @@ func (d *Directive) place(s *Symbol) {
 		return
 	}
 	s.IsDistributed = true
-	s.IsAliased = s.IsAliased || d.IsBroken
-	if !d.IsBroken && (d.Item("distribute") != nil && d.Item("distribute").Args != nil || d.Has("with")) {
+	s.doubt(d.Doubt)
+	if !d.IsBroken() && (d.Item("distribute") != nil && d.Item("distribute").Args != nil || d.Has("with")) {
 		s.Placement = d
 	}
 	if widths := d.Item("shadow"); widths != nil {

@@ -5,7 +5,7 @@ type parser struct {
 	cursor
 	inC, inDirective bool
 	symbolOf         func(name *token, isCalled bool) *Symbol
-	castType         func() (t Type, found bool) // passes a type's name, in C
+	typeName         func() *Symbol // passes one, in C, or returns nil
 	depth, nodes     int
 }
 
@@ -134,20 +134,37 @@ func (p *parser) unary() *Expr {
 		return p.node(Assign, operator, first, p.unary())
 	case "sizeof":
 		p.next()
-		if p.peek().text == "(" {
-			p.skipGroup()
-		} else {
-			p.unary()
-		}
-		return p.node(Number, operator, first)
+		return p.node(Number, operator, first, p.sized()...)
 	}
 	return p.cOperand()
+}
+
+// sized reads the operand of sizeof, and returns the extents that it has beyond one element.
+func (p *parser) sized() []*Expr {
+	if start := p.at; p.accept("(") {
+		if named := p.typeName(); named != nil {
+			p.expect(")")
+			return named.Bounds
+		}
+		p.at = start
+	}
+	e, depth := p.unary(), 0
+	for e.Kind == Unary && e.Text == "*" {
+		e, depth = e.Args[0], depth+1
+	}
+	if e.Symbol == nil || e.Kind == Call {
+		return nil
+	}
+	return e.Symbol.Bounds[min(depth+len(e.Args), e.Symbol.Rank()):]
 }
 
 // operand reads a literal or a name.
 func (p *parser) operand() *Expr {
 	first := p.at
 	t := p.next()
+	if setting := t.notes().setting; setting != nil {
+		return &Expr{Kind: Name, Text: setting.Name, Symbol: setting, Span: t.Span}
+	}
 	if t.kind == literal {
 		for t.text[0] == '"' && (p.peek().kind == literal || p.peek().kind == word) { // such as PRId64
 			p.next()
@@ -224,9 +241,9 @@ func (p *parser) cOperand() *Expr {
 	case !p.accept("("):
 		e = p.operand()
 	default:
-		if t, isCast := p.castType(); isCast {
+		if named := p.typeName(); named != nil {
 			p.expect(")")
-			return p.node(Cast, string(t), first, p.unary())
+			return p.node(Cast, string(named.valueType()), first, p.unary())
 		}
 		e = p.expression()
 		p.expect(")")

@@ -13,15 +13,17 @@ import (
 // File is a source as it is stored.
 type File struct {
 	Name     string // a path with slashes
+	OwnName  string // the one under which it is patched, if it has several
 	Text     string // its bytes, in any encoding that has ASCII
 	Language dvm.Language
+	Flags    Flags // with which it is compiled
 
 	starts []int // of its lines
 }
 
 // NewFile returns the file with a name and content. In Fortran the content has the last word on the form.
 func NewFile(name, content string) *File {
-	f := &File{Name: name, Text: content, Language: dvm.LanguageOf(name), starts: []int{0}}
+	f := &File{Name: name, OwnName: name, Text: content, Language: dvm.LanguageOf(name), starts: []int{0}}
 	for i := range len(content) {
 		if content[i] == '\n' {
 			f.starts = append(f.starts, i+1)
@@ -71,6 +73,19 @@ func (s Span) EndLine() int64 { return s.File.LineAt(max(s.To-1, s.From)) }
 // Source returns its bytes.
 func (s Span) Source() string { return s.File.Text[s.From:s.To] }
 
+// LineEnd returns the one that follows a line.
+func (s Span) LineEnd() string {
+	if strings.HasPrefix(s.File.Text[s.To:], "\r\n") {
+		return "\r\n"
+	}
+	return "\n"
+}
+
+// Indent returns the blanks with which a line begins.
+func (s Span) Indent() string {
+	return strings.TrimSuffix(s.Source(), strings.TrimLeft(s.Source(), " \t"))
+}
+
 // through extends a span to the end of a later one in the same file.
 func (s Span) through(last Span) Span {
 	if last.File == s.File {
@@ -97,17 +112,40 @@ type Unit struct {
 	Initial    []*Stmt   // declarations outside procedures
 	Shared     []*Symbol // those with a Link
 	Refusal    error     // why nothing of it was read
-	// Missing has the user's includes and modules that are not available.
-	Missing       []string
-	SystemHeaders []string
+	Gaps       []*Gap    // each leaves all of its procedures in doubt
+	Headers    []string  // the standard headers and modules that it uses
+	LacksFiles bool      // some other include or module is not available
 
-	macros map[string][]macroChange
-	spent  int // tokens, less the bytes of its files
+	headerPositions map[string]int // among its tokens
+	macros          map[string][]macroChange
+	spent           int // tokens, less the bytes of its files
 }
 
 func (u *Unit) refuse(at Span, cause string) {
 	if u.Refusal == nil {
 		u.Refusal = fmt.Errorf("%s: line %d: %s", at.File.Name, at.Line(), cause)
+	}
+}
+
+// checkDialect notes a file whose text may look like that of a language which is read, but is not.
+func (u *Unit) checkDialect() {
+	if dialect := dvm.DialectOf(u.File.Name); dialect != "" {
+		u.Gaps = append(u.Gaps, NewGap(Dialect, dialect, Span{File: u.File}))
+	}
+	u.checkLineEnds(u.File)
+}
+
+func (u *Unit) checkLineEnds(f *File) {
+	for at := 0; ; {
+		next := strings.IndexByte(f.Text[at:], '\r')
+		if next < 0 {
+			return
+		}
+		at += next + 1
+		if at < len(f.Text) && f.Text[at] != '\n' && f.Text[at] != '\r' {
+			u.Gaps = append(u.Gaps, NewGap(LineEnds, "", Span{File: f, From: at - 1, To: at}))
+			return
+		}
 	}
 }
 
@@ -129,6 +167,7 @@ func Read(files []*File, open Opener) (units []*Unit) {
 	for _, f := range files {
 		u := &Unit{File: f, spent: -len(f.Text)}
 		units = append(units, u)
+		u.checkDialect()
 		if f.Language == dvm.C {
 			readC(u, open)
 		} else {

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -10,16 +11,10 @@ func (r *fortranReader) declare(name string, at Span) *Symbol {
 	if s := r.scope.names[name]; s != nil {
 		return s
 	}
-	s := &Symbol{Name: name, Owner: r.procedure, Type: r.implicitType(name), Span: at}
+	s := &Symbol{Name: name, Owner: r.procedure, Span: at}
+	r.implicitType(name).give(s)
 	r.scope.add(name, s)
 	return s
-}
-
-func (r *fortranReader) implicitType(name string) Type {
-	if name == "" || name[0] < 'a' || name[0] > 'z' {
-		return ""
-	}
-	return r.implicit[name[0]-'a']
 }
 
 func (r *fortranReader) lookUp(name *token, isCalled bool) *Symbol {
@@ -27,49 +22,8 @@ func (r *fortranReader) lookUp(name *token, isCalled bool) *Symbol {
 		return s
 	}
 	s := r.declare(name.text, name.Span)
-	s.IsUndeclared, r.implied = r.lacksNames, append(r.implied, s)
+	r.implied = append(r.implied, s)
 	return s
-}
-
-var fortranTypes = []struct {
-	keyword string
-	Type
-}{
-	{"doubleprecision", Double}, {"real", Float}, {"integer", Int}, {"doublecomplex", ""}, {"complex", ""},
-	{"logical", ""}, {"character", ""}, {"type(", ""}, {"class(", ""}, {"byte", ""},
-}
-
-// typeOf reads the type with which a sentence begins.
-func (r *fortranReader) typeOf(s sentence) (t Type, rest sentence, found bool) {
-	for _, known := range fortranTypes {
-		if !strings.HasPrefix(s.code, known.keyword) {
-			continue
-		}
-		rest, hasStar := s.from(len(strings.TrimSuffix(known.keyword, "("))).after("*")
-		size, afterSize := rest.leading(isDigit)
-		if hasStar && size != "" {
-			rest = afterSize
-		} else if inside, afterKind, hasKind := rest.bracketed(); hasKind {
-			size, rest = strings.TrimPrefix(inside.code, "kind="), afterKind
-		}
-		return r.sized(known.Type, size), rest, true
-	}
-	return "", s, false
-}
-
-// sized takes a real of a kind that it cannot tell for one of single precision, which promises less.
-func (r *fortranReader) sized(t Type, size string) Type {
-	if s := r.scope.find(size); s != nil && s.Value != nil {
-		size = strings.ToLower(s.Value.Source())
-	}
-	isWide := size == "8" || size == "real64" || strings.Contains(size, "d0") || strings.Contains(size, "(15")
-	switch {
-	case isWide && t == Float:
-		return Double
-	case isWide && t == Int:
-		return Long
-	}
-	return t
 }
 
 var attributes = []string{
@@ -89,7 +43,7 @@ func (r *fortranReader) declaration(s sentence) bool {
 		r.implicitRules(rest)
 	case "parameter":
 		inside, _, _ := rest.bracketed()
-		r.entities(inside, func(*Symbol) {}, true)
+		r.entities(inside, func(s *Symbol) { s.addAttribute(keyword) }, true)
 	case "common":
 		r.common(rest)
 	case "equivalence", "namelist", "data":
@@ -97,12 +51,14 @@ func (r *fortranReader) declaration(s sentence) bool {
 			if t.kind == word {
 				symbol := r.lookUp(&t, false)
 				symbol.IsSaved, symbol.IsAliased = true, symbol.IsAliased || keyword != "data"
+				symbol.addAttribute(keyword)
 			}
 		}
 	case "interface", "abstractinterface":
+		r.generic(rest)
 		r.skipThrough("interface")
 	case missingInclude:
-		r.lacksNames = true
+		r.unknown = cmp.Or(r.unknown, s.doubt)
 		return !r.isRunning
 	case "":
 		return r.typeDeclaration(s)
@@ -117,13 +73,26 @@ func keywordOf(s sentence, keywords ...string) string {
 	return ""
 }
 
+// generic notes a name or an operator that an interface gives several meanings.
+func (r *fortranReader) generic(s sentence) {
+	switch name, rest := s.name(); {
+	case rest.code != "":
+		r.unknown = cmp.Or(r.unknown, NewGap(Overloaded, s.code, s.Span))
+	case name != "":
+		r.scope.add(name, &Symbol{Name: name, IsFunction: true, Doubt: NewGap(Overloaded, name, s.Span), Span: s.Span})
+	}
+}
+
 // skipThrough passes the rest of a construct that declares no variable.
 func (r *fortranReader) skipThrough(keyword string) {
 	for depth := 1; depth > 0 && r.hasMore(); {
-		if code := r.take().code; strings.HasPrefix(code, "end"+keyword) {
+		switch s := r.take(); {
+		case strings.HasPrefix(s.code, "end"+keyword):
 			depth--
-		} else if code == "interface" {
+		case s.code == "interface":
 			depth++
+		case keyword == "type" && (s.isDirective || keywordOf(s, "contains", "procedure") != ""):
+			r.obscure(s.Span) // a member may then be a call, or a distributed array
 		}
 	}
 }
@@ -161,14 +130,19 @@ func (r *fortranReader) typeDeclaration(s sentence) bool {
 	list, _ = list.after(",")
 	r.entities(list, func(symbol *Symbol) {
 		if isTyped {
-			symbol.Type = t
+			t.give(symbol)
+		}
+		for _, attribute := range given {
+			if attribute.code != "" {
+				symbol.addAttribute(attribute.code)
+			}
 		}
 		if symbol.Bounds == nil {
 			symbol.Bounds = bounds
 		}
 		symbol.IsPointer = symbol.IsPointer || has("pointer")
-		symbol.IsAliased = symbol.IsAliased || has("pointer") || has("target") || has("volatile") || has("value") ||
-			s.isDoubtful
+		symbol.IsAliased = symbol.IsAliased || has("pointer") || has("target") || has("volatile") ||
+			symbol.TypeName == "type"
 		symbol.IsSaved = symbol.IsSaved || has("save")
 		symbol.IsFunction = symbol.IsFunction || has("external")
 		if has("public") && r.isPrivate || has("private") && !r.isPrivate {
@@ -197,11 +171,11 @@ func (r *fortranReader) entities(list sentence, finish func(s *Symbol), areConst
 			continue // it is part of an initial value, or names a COMMON block
 		}
 		s := r.declare(name, entity.Span)
-		s.IsUndeclared = false
 		if bounds := r.bounds(rest); bounds != nil {
 			s.Bounds = bounds
+			s.addAttribute("dimension")
 		}
-		if at := rest.index("="); at >= 0 && areConstant && !list.isDoubtful {
+		if at := rest.index("="); at >= 0 && areConstant {
 			failed := r.failed
 			if value := r.expressionOf(rest.from(at + 1)); !r.failed {
 				s.Value = value
@@ -210,6 +184,9 @@ func (r *fortranReader) entities(list sentence, finish func(s *Symbol), areConst
 		}
 		s.IsSaved = s.IsSaved || strings.ContainsAny(rest.code, "=/")
 		finish(s)
+		if _, size, _ := rest.bracketed(); strings.HasPrefix(size.code, "*") && s.Type != Character {
+			fortranType{name: s.TypeName + " with a size of its own"}.give(s)
+		}
 	}
 }
 
@@ -220,7 +197,10 @@ func (r *fortranReader) common(s sentence) {
 			block = part.code
 			continue
 		}
-		r.entities(part, func(s *Symbol) { r.commons[block] = append(r.commons[block], s) }, false)
+		r.entities(part, func(s *Symbol) {
+			r.commons[block] = append(r.commons[block], s)
+			s.addAttribute("common")
+		}, false)
 	}
 }
 
@@ -240,8 +220,8 @@ func (r *fortranReader) implicitRules(s sentence) {
 		}
 	}
 	for name, symbol := range r.scope.names {
-		if symbol.IsDummy && symbol.Owner == r.procedure && name != r.procedure.Name {
-			symbol.Type = r.implicitType(name)
+		if symbol.IsDummy && symbol.Owner == r.procedure && !symbol.isTyped {
+			r.implicitType(name).give(symbol)
 		}
 	}
 }
@@ -252,18 +232,23 @@ func (r *fortranReader) statementFunction(s sentence) bool {
 	dummies, rest, _ := rest.bracketed()
 	value, isDefinition := rest.after("=")
 	known := r.scope.find(name)
-	if r.isRunning || r.procedure == nil || r.lacksNames || !isDefinition || dummies.code == "" ||
+	if r.isRunning || r.procedure == nil || r.unknown != nil || !isDefinition || dummies.code == "" ||
 		strings.Contains(dummies.code, ":") || known != nil && known.Rank() > 0 {
 		return false
 	}
 	host := r.scope
 	p := &Procedure{Name: name, Unit: r.unit, Span: s.Span}
 	symbol := r.declare(name, s.Span)
-	symbol.Procedure, symbol.IsFunction, p.Type = p, true, symbol.Type
+	symbol.Procedure, symbol.IsFunction, p.Result = p, true, symbol
 	own := &Scope{outer: host}
 	for _, dummy := range dummies.split(",") {
-		p.Dummies = append(p.Dummies, &Symbol{Name: dummy.code, Owner: p, IsDummy: true, Span: s.Span})
-		own.add(dummy.code, p.Dummies[len(p.Dummies)-1])
+		symbol := &Symbol{Name: dummy.code, Owner: p, IsDummy: true, Span: s.Span}
+		r.implicitType(dummy.code).give(symbol)
+		if typed := host.find(dummy.code); typed != nil {
+			symbol.Type, symbol.TypeName = typed.Type, typed.TypeName
+		}
+		p.Dummies = append(p.Dummies, symbol)
+		own.add(dummy.code, symbol)
 	}
 	r.symbolOf = func(name *token, isCalled bool) *Symbol {
 		if dummy := own.names[name.text]; dummy != nil {
@@ -271,7 +256,8 @@ func (r *fortranReader) statementFunction(s sentence) bool {
 		}
 		return r.lookUp(name, isCalled)
 	}
-	p.Body = []*Stmt{{Kind: Return, Exprs: []*Expr{r.expressionOf(value)}, Scope: own, Span: s.Span}}
+	returned := []*Expr{r.expressionOf(value)}
+	p.Body = []*Stmt{{Kind: Return, Form: "return", Exprs: returned, Scope: own, Span: s.Span}}
 	r.symbolOf = r.lookUp
 	p.adopt(p.Body, nil)
 	r.unit.Procedures = append(r.unit.Procedures, p)

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -23,7 +24,7 @@ var declaringKeywords = []string{
 
 // directed reads a directive with what it governs, and reports whether that is a statement.
 func (r *fortranReader) directed(s *Stmt, code sentence) bool {
-	d := &Directive{Span: code.Span}
+	d := &Directive{Span: code.Span, Doubt: code.doubt, offsets: code.offsets}
 	r.unit.Directives = append(r.unit.Directives, d)
 	for _, t := range code.tokens(nil) {
 		d.Words = append(d.Words, t.Span)
@@ -38,9 +39,12 @@ func (r *fortranReader) directed(s *Stmt, code sentence) bool {
 	}
 	listed := r.listOf(names)
 	r.inDirective = false
-	d.IsBroken = r.failed || code.isDoubtful || d.Has("")
+	if r.failed || d.Has("") {
+		d.Doubt = NewGap(UnreadDirective, "", d.Span)
+	}
 	if slices.Contains(declaringKeywords, d.Keyword()) {
 		declareWith(d, listed)
+		r.unknown = cmp.Or(r.unknown, d.Doubt)
 		for _, s := range r.implied { // the indexes of an ALIGN are no variables
 			if !s.IsDistributed {
 				delete(r.scope.names, s.Name)
@@ -61,7 +65,7 @@ func (r *fortranReader) directed(s *Stmt, code sentence) bool {
 			s.Body = []*Stmt{governed}
 		}
 	case keyword == "" && keywordOf(code, "task_region", "on", "map") != "":
-		r.obscure() // only some processes run a task
+		r.unknown = cmp.Or(r.unknown, d.Doubt) // only some processes run a task
 	}
 	return true
 }

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
@@ -92,6 +93,31 @@ func (l *FortranLine) findFixedCode(line string) {
 	}
 }
 
+// Wrap continues a line of Fortran whose code passes the last column.
+func Wrap(line string, form dvm.Language) (lines []string) {
+	const lastFreeColumn, codeColumn = 132, 6
+	parts := SplitLine(line, form)
+	limit, mark, start := parts.Limit, "", "     &"
+	if form == dvm.FreeFortran {
+		limit, mark, start = lastFreeColumn-len(" &"), " &", "&"
+	}
+	if parts.IsDirective {
+		start = strings.TrimLeft(line, " \t")[:codeColumn-1] + "& "
+	}
+	for {
+		code, _, _ := strings.Cut(line[min(parts.Code, len(line)):], "!")
+		if parts.Code+len(strings.TrimRight(code, " \t")) <= limit {
+			return append(lines, line)
+		}
+		cut := strings.LastIndexAny(line[:limit], ",() ") + 1
+		if cut <= parts.Code+len(start) {
+			cut = limit
+		}
+		lines, line = append(lines, strings.TrimRight(line[:cut], " ")+mark), start+strings.TrimLeft(line[cut:], " ")
+		parts.Code = len(start)
+	}
+}
+
 var freeBeginning = text.Pattern(`^( {1,4}[A-Za-z]|(?i:program|module|subroutine|end)\b)`)
 
 // form allows for the compiler's flags, which override the extension.
@@ -125,7 +151,8 @@ type sentence struct {
 	offsets []int32 // of each byte of the code, in the file
 	label   string
 	Span
-	isDirective, isDoubtful bool
+	isDirective bool
+	doubt       *Gap
 }
 
 // cut returns some of the sentence's code as a sentence.
@@ -199,29 +226,38 @@ type joiner struct {
 
 var sequenceNumber = text.Pattern(`^[\w ]{0,6}\d[\d ]*$|^\s*(!.*)?$`)
 
-// sentencesOf leaves the lines of the preprocessor as doubtful sentences of their own.
-func sentencesOf(f *File, form dvm.Language) []sentence {
+var otherDirective = text.Pattern(`(?i)^(\s*!|[c*])(\$(omp|acc|\s)|hpf\$)`)
+
+// doubtOfComment returns the gap for a comment that some compilers take for code, or nil.
+func doubtOfComment(line Span) *Gap {
+	written := line.Source()
+	if !strings.Contains(written, "$") {
+		return nil
+	}
+	mark := otherDirective().FindStringSubmatch(written)
+	if mark == nil || strings.Contains(strings.ToLower(written), "use omp_lib") {
+		return nil
+	}
+	return NewGap(OtherPragma, "!"+strings.TrimSpace(mark[2]), line)
+}
+
+// sentencesOf returns those of a file of the unit.
+func (u *Unit) sentencesOf(f *File) []sentence {
 	j := &joiner{offsets: make([]int32, 0, len(f.Text)/2)}
 	var last FortranLine
-	conditions := 0
+	var doubt *Gap // for the next line of code
 	for number := range f.Lines() {
 		at := f.Line(number + 1)
 		line := at.Source()
-		if command, isCommand := strings.CutPrefix(line, "#"); isCommand && !hasSentinel(line, "#") {
-			command = strings.TrimSpace(command)
-			if strings.HasPrefix(command, "if") {
-				conditions++
-			} else if strings.HasPrefix(command, "endif") {
-				conditions--
-			} else if !strings.HasPrefix(command, "el") {
-				conditions += len(f.Text) // a macro may change all that follows
-			}
+		if strings.HasPrefix(line, "#") && !hasSentinel(line, "#") {
+			u.Gaps = append(u.Gaps, NewGap(Preprocessor, "", at))
 			continue
 		}
-		l := splitLine(line, form, last.quote)
+		l := splitLine(line, u.File.Language, last.quote)
 		hasMark := l.Continues || strings.HasSuffix(line[:l.Code], "&") // then a ! may be part of a string
 		isComment := !hasMark && strings.HasPrefix(line[l.Code:], "!")
 		if isComment || strings.TrimSpace(line[l.Code:l.CodeEnd]) == "" && !l.IsDirective {
+			doubt = cmp.Or(doubt, doubtOfComment(at))
 			continue
 		}
 		if !l.Continues && !last.IsContinued || l.IsDirective != last.IsDirective || j.current.File == nil {
@@ -231,9 +267,11 @@ func sentencesOf(f *File, form dvm.Language) []sentence {
 			j.current.From += len(line) - len(strings.TrimLeft(line, " \t"))
 		}
 		// Flags can let the compiler read past the last column, though not in a directive.
-		isCut := !l.IsDirective && l.Comment == l.Limit && l.quote == 0 && l.Limit < len(line) &&
-			!sequenceNumber().MatchString(line[l.Limit:])
-		j.current.isDoubtful = j.current.isDoubtful || isCut || conditions > 0
+		if !l.IsDirective && l.Comment == l.Limit && l.quote == 0 && l.Limit < len(line) &&
+			!sequenceNumber().MatchString(line[l.Limit:]) {
+			doubt = NewGap(LongLine, "", at)
+		}
+		j.current.doubt, doubt = cmp.Or(j.current.doubt, doubt), nil
 		j.add(at, l, last.quote)
 		last = l
 	}

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -27,7 +28,7 @@ func endsBlock(s sentence) bool {
 }
 
 func (r *fortranReader) empty(s sentence) *Stmt {
-	return &Stmt{Label: s.label, Scope: r.scope, Span: s.Span, IsDoubtful: s.isDoubtful}
+	return &Stmt{Label: s.label, Scope: r.scope, Span: s.Span, Doubt: s.doubt}
 }
 
 // closing takes the sentence with which a construct goes on or ends, if that begins with a keyword.
@@ -36,6 +37,9 @@ func (r *fortranReader) closing(keyword string, body *[]*Stmt) (rest sentence, f
 		return sentence{}, false
 	}
 	s := r.take()
+	if s.doubt != nil && s.doubt.Cause == LongLine {
+		r.unknown = cmp.Or(r.unknown, s.doubt)
+	}
 	if s.label != "" {
 		*body = append(*body, r.empty(s))
 	}
@@ -44,16 +48,12 @@ func (r *fortranReader) closing(keyword string, body *[]*Stmt) (rest sentence, f
 
 func (r *fortranReader) mustClose(keyword string, body *[]*Stmt) {
 	if _, found := r.closing(keyword, body); !found {
-		r.obscure()
+		r.obscure(r.lastSpan)
 	}
 }
 
-// obscure notes that the paths of the present procedure are not all known.
-func (r *fortranReader) obscure() {
-	if r.procedure != nil {
-		r.procedure.IsOpaque = true
-	}
-}
+// obscure notes a statement that leaves the paths or the names of the present procedure unknown.
+func (r *fortranReader) obscure(at Span) { r.unknown = cmp.Or(r.unknown, NewGap(Unread, "", at)) }
 
 // statement returns nil for a declaration.
 func (r *fortranReader) statement() *Stmt {
@@ -69,8 +69,10 @@ func (r *fortranReader) statement() *Stmt {
 	case isAssignment(first) && r.statementFunction(first), !isAssignment(first) && !hasConstructName(first) &&
 		r.declaration(first):
 		if r.failed {
-			r.distrust(first)
-			r.obscure()
+			r.obscure(first.Span)
+		}
+		if !strings.HasPrefix(first.code, "format") {
+			r.unknown = cmp.Or(r.unknown, first.doubt)
 		}
 		return nil
 	default:
@@ -98,13 +100,10 @@ func hasConstructName(s sentence) bool {
 	return name != "" && strings.HasPrefix(rest.code, ":") && !strings.HasPrefix(rest.code, "::")
 }
 
-func (r *fortranReader) distrust(s sentence) { r.scope.distrust(namesIn(s.tokens(nil))) }
-
 // check makes a statement doubtful, if its head could not be read. The statements within it stay known.
 func (r *fortranReader) check(s *Stmt, code sentence) {
 	if r.failed {
-		s.IsDoubtful, s.Exprs = true, nil
-		r.distrust(code)
+		s.Doubt, s.Exprs = cmp.Or(s.Doubt, NewGap(Unread, "", code.Span)), nil
 	}
 	r.failed = false
 }
@@ -128,18 +127,18 @@ func (r *fortranReader) executable(s *Stmt, code sentence) {
 	default:
 		r.action(s, code)
 		if r.failed {
-			s.Kind, s.Exprs = Unknown, nil
-			r.distrust(code)
+			s.Kind = Unknown
 		}
+		r.check(s, code)
 	}
 }
 
 func (r *fortranReader) branch(s *Stmt, code sentence, keyword string) {
 	condition, rest, _ := code.bracketed()
-	s.Kind, s.Exprs = If, []*Expr{r.expressionOf(condition)}
+	s.Kind, s.Form, s.Exprs = If, keyword, []*Expr{r.expressionOf(condition)}
 	r.check(s, condition)
 	if rest.code != "" && isDigit(rest.code[0]) {
-		s.Kind, s.Targets = Goto, labelsOf(rest)
+		s.Kind, s.Form, s.Targets = Goto, "arithmetic if", labelsOf(rest)
 		return
 	}
 	if isBlock := rest.code == "" || strings.HasPrefix(rest.code, "then") && !isAssignment(rest); !isBlock {
@@ -180,23 +179,23 @@ func labelsOf(list sentence) (labels []string) {
 	return labels
 }
 
-// selection reads SELECT CASE as a chain of branches.
+// selection reads SELECT CASE as a switch, with a Break after each case.
 func (r *fortranReader) selection(s *Stmt, code sentence) {
-	s.Kind, s.Exprs = Block, []*Expr{r.expressionOf(code)}
+	s.Kind, s.Form, s.Exprs = Switch, "select case", []*Expr{r.expressionOf(code)}
 	r.check(s, code)
 	r.block("")
-	rest := &s.Body
-	for depth := 0; ; depth++ {
-		head, isCase := r.closing("case", rest)
+	for {
+		head, isCase := r.closing("case", &s.Body)
 		if !isCase {
 			break
 		}
-		branch := &Stmt{Kind: If, Scope: r.scope, Body: r.block("")}
-		branch.Span = head.through(r.lastSpan)
-		*rest = append(*rest, branch)
-		if depth < deepestNesting { // beyond that, several may seem to run, which only adds paths
-			rest = &branch.Else
+		branch := &Stmt{Kind: Case, Scope: r.scope, Span: head.Span}
+		if values, _, hasValues := head.bracketed(); hasValues {
+			branch.Exprs = r.listOf(values)
+			r.check(branch, head)
 		}
+		s.Body = append(append(s.Body, branch), r.block("")...)
+		s.Body = append(s.Body, &Stmt{Kind: Break, Scope: r.scope, Span: head.Span})
 	}
 	r.mustClose("endselect", &s.Body)
 }
@@ -205,9 +204,9 @@ func (r *fortranReader) loop(s *Stmt, code sentence) {
 	label, control := code.leading(isDigit)
 	label = strings.TrimLeft(label, "0")
 	control, _ = control.after(",")
-	s.Kind, s.Loop = Repeat, &Loop{}
+	s.Kind, s.Form, s.Loop = Repeat, "do", &Loop{}
 	if condition, isWhile := control.after("while"); isWhile && control.index("=") < 0 {
-		s.Exprs = []*Expr{r.expressionOf(condition)}
+		s.Form, s.Exprs = "do while", []*Expr{r.expressionOf(condition)}
 	} else if control.code != "" {
 		r.parse(control, func() { r.control(s.Loop) })
 	}
@@ -247,10 +246,11 @@ var transfers = []string{
 // action reads a statement that holds no other.
 func (r *fortranReader) action(s *Stmt, code sentence) {
 	if isAssignment(code) {
-		s.Exprs = []*Expr{r.expressionOf(code)}
+		s.Form, s.Exprs = "assignment", []*Expr{r.expressionOf(code)}
 		return
 	}
 	keyword := keywordOf(code, "call", "continue", "goto", "exit", "cycle", "return", "stop", "errorstop", "pause")
+	s.Form = cmp.Or(strings.TrimPrefix(keyword, "error"), keywordOf(code, transfers...))
 	switch rest := code.from(len(keyword)); keyword {
 	case "call":
 		r.call(s, rest)
@@ -264,15 +264,15 @@ func (r *fortranReader) action(s *Stmt, code sentence) {
 	case "return":
 		s.Kind, s.Exprs = Return, r.listOf(rest)
 	case "stop", "errorstop":
-		s.Exprs = []*Expr{{Kind: Call, Text: "%stop", Span: code.Span}}
+		s.Exprs = []*Expr{{Kind: Call, Text: "%stop", Args: r.listOf(rest), Span: code.Span}}
 	default:
-		if keyword := keywordOf(code, transfers...); keyword != "" {
-			r.transfer(s, keyword, code.from(len(keyword)))
+		if s.Form != "" {
+			r.transfer(s, s.Form, code.from(len(s.Form)))
 			return
 		}
 		r.failed = true
 		if keywordOf(code, "forall", "endforall") == "" {
-			r.obscure()
+			r.obscure(code.Span)
 		}
 	}
 }
@@ -287,7 +287,7 @@ func (r *fortranReader) call(s *Stmt, code sentence) {
 	e.Args = r.listOf(arguments)
 	s.Exprs, r.failed = []*Expr{e}, r.failed || rest.code != ""
 	if r.failed && strings.ContainsAny(arguments.code, "*&") { // it may return to a label
-		r.obscure()
+		r.obscure(code.Span)
 	}
 }
 
@@ -296,12 +296,12 @@ func (r *fortranReader) jump(s *Stmt, code sentence) {
 	switch {
 	case isComputed:
 		selector, _ = selector.after(",")
-		s.Targets, s.Exprs = labelsOf(labels), []*Expr{r.expressionOf(selector)}
+		s.Form, s.Targets, s.Exprs = "computed goto", labelsOf(labels), []*Expr{r.expressionOf(selector)}
 	case code.code != "" && isDigit(code.code[0]):
 		s.Kind, s.Targets = Goto, labelsOf(code)
 	default:
 		r.failed = true
-		r.obscure()
+		r.obscure(code.Span)
 	}
 }
 
@@ -322,7 +322,7 @@ func (r *fortranReader) transfer(s *Stmt, keyword string, code sentence) {
 				array.Symbol.Allocated = array.Args
 			}
 		}
-		s.Exprs = []*Expr{{Kind: Call, Text: "%allocate", Args: arguments, Span: code.Span}}
+		s.Exprs = []*Expr{{Kind: Call, Text: "%" + keyword, Args: arguments, Span: code.Span}}
 		return
 	}
 	name := "%write"

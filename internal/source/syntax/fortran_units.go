@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -31,13 +32,13 @@ type fortranReader struct {
 
 // programUnit is a procedure or a module that is being read.
 type programUnit struct {
-	scope      *Scope
-	procedure  *Procedure // nil in a module
-	implicit   [26]Type
-	lacksNames bool // a module or an include is missing
-	savesAll   bool
-	isRunning  bool // its declarations have ended
-	commons    map[string][]*Symbol
+	scope     *Scope
+	procedure *Procedure // nil in a module
+	implicit  [26]fortranType
+	unknown   *Gap // why its paths or its names are not all known
+	savesAll  bool
+	isRunning bool // its declarations have ended
+	commons   map[string][]*Symbol
 
 	isPrivate  bool            // by default
 	exceptions map[string]bool // to that default
@@ -68,7 +69,7 @@ func moduleName(s sentence) string {
 const missingInclude = "include"
 
 func (r *fortranReader) gather(f *File, depth int) {
-	sentences := sentencesOf(f, r.unit.File.Language)
+	sentences := r.unit.sentencesOf(f)
 	if !r.unit.spend(Span{File: f}, len(f.Text)) {
 		return
 	}
@@ -78,10 +79,10 @@ func (r *fortranReader) gather(f *File, depth int) {
 			continue
 		}
 		name := f.Text[s.offsets[len(s.code)-2]+1 : s.To-1]
-		if included := r.unit.include(r.library.open, s.Span, name, depth); included != nil {
+		if included := r.unit.include(r.library.open, s.Span, name, true, depth); included != nil {
 			r.gather(included, depth+1)
-		} else if !isSystemHeader(name) {
-			r.unit.Missing = append(r.unit.Missing, name)
+		} else if gap := r.unit.lack(MissingInclude, name, s.Span); gap != nil {
+			s.doubt = gap
 			r.sentences = append(r.sentences, s.cut(0, len(missingInclude)))
 		}
 	}
@@ -94,9 +95,9 @@ func (r *fortranReader) read() {
 	r.isBegun = true
 	top := &programUnit{}
 	for letter := range top.implicit {
-		top.implicit[letter] = Float
+		top.implicit[letter] = fortranType{Float, "real"}
 		if letter >= 'i'-'a' && letter <= 'n'-'a' {
-			top.implicit[letter] = Int
+			top.implicit[letter] = fortranType{Int, "integer"}
 		}
 	}
 	for r.hasMore() {
@@ -125,7 +126,7 @@ func (r *fortranReader) descend() {
 func (r *fortranReader) programUnitIn(host *programUnit) {
 	first := r.sentences[0]
 	u := &programUnit{
-		scope: &Scope{outer: host.scope}, implicit: host.implicit, lacksNames: host.lacksNames,
+		scope: &Scope{outer: host.scope}, implicit: host.implicit, unknown: host.unknown,
 		commons: map[string][]*Symbol{}, exceptions: map[string]bool{},
 	}
 	r.programUnit = u
@@ -133,6 +134,9 @@ func (r *fortranReader) programUnitIn(host *programUnit) {
 	if name := moduleName(first); name != "" {
 		r.take()
 		r.modules[name] = u
+		if r.unit.Gaps != nil { // other units use it
+			u.unknown = r.unit.Gaps[0]
+		}
 	} else {
 		u.procedure = p
 		r.heading(p)
@@ -149,12 +153,13 @@ func (r *fortranReader) programUnitIn(host *programUnit) {
 			p.IsHost = true
 			r.contained(u)
 		} else if !isUnitEnd(last) {
-			p.IsOpaque = true // it ends a construct that is not open
+			r.obscure(last.Span) // it ends a construct that is not open
 		} else {
 			break
 		}
 	}
 	r.nesting--
+	p.Doubt = u.unknown
 	r.unit.Shared = append(r.unit.Shared, u.finish()...)
 	p.Span = first.through(r.lastSpan)
 	p.adopt(p.Body, nil)
@@ -176,7 +181,7 @@ func isUnitEnd(s sentence) bool {
 
 // heading reads the first sentence of a procedure. A main program need not have one.
 func (r *fortranReader) heading(p *Procedure) {
-	s, resultType, isTyped := r.sentences[0], Type(""), false
+	s, resultType, isTyped := r.sentences[0], fortranType{}, false
 	if s.isDirective || s.index("=") >= 0 || s.index("::") >= 0 {
 		p.IsMain = true
 		return
@@ -198,7 +203,7 @@ func (r *fortranReader) heading(p *Procedure) {
 		}
 		return
 	}
-	r.take()
+	r.unknown = cmp.Or(r.unknown, r.take().doubt)
 	p.Name, rest = rest.name()
 	dummies, rest, _ := rest.bracketed()
 	for _, dummy := range dummies.split(",") {
@@ -212,10 +217,11 @@ func (r *fortranReader) heading(p *Procedure) {
 		if named, hasResult := rest.after("result("); hasResult {
 			name, _ = named.name()
 		}
-		result := r.declare(name, s.Span)
-		result.IsDummy = true // the caller reads it
+		p.Result = r.declare(name, s.Span)
+		p.Result.IsDummy = true // the caller reads it
 		if isTyped {
-			result.Type = resultType
+			resultType.give(p.Result)
+			p.Result.isTyped = true
 		}
 	}
 }
@@ -242,9 +248,7 @@ func (r *fortranReader) use(s sentence) {
 	name, list := s.name()
 	module := r.module(name)
 	if module == nil {
-		if !slices.Contains([]string{"omp_lib", "mpi", "iso_c_binding", "iso_fortran_env"}, name) {
-			r.lacksNames, r.unit.Missing = true, append(r.unit.Missing, "module "+name)
-		}
+		r.unknown = cmp.Or(r.unknown, r.unit.lack(MissingModule, name, s.Span))
 		return
 	}
 	list, _ = list.after(",")
@@ -260,7 +264,7 @@ func (r *fortranReader) use(s sentence) {
 			r.scope.add(local, symbol)
 		}
 	}
-	r.lacksNames = r.lacksNames || module.lacksNames
+	r.unknown = cmp.Or(r.unknown, module.unknown)
 	if isOnly || !r.unit.spend(s.Span, len(module.scope.names)/8) {
 		return
 	}

@@ -1,22 +1,31 @@
 package syntax
 
-import "strings"
+import (
+	"cmp"
+	"slices"
+)
 
 // Symbol is what a name stands for.
 type Symbol struct {
-	Name   string
-	Type   Type    // of its elements
-	Bounds []*Expr // an extent, a Range or Whole for each dimension, and in C for each level of a pointer
-	Value  *Expr   // of a constant
-	Owner  *Procedure
+	Name string
+	Type Type // of its elements
+	// TypeName and Attributes are how it is declared, in the words of the closed list.
+	TypeName   string
+	Attributes []string
+	Typedef    *Symbol // through which it has its type
+	Bounds     []*Expr // an extent, a Range or Whole for each dimension, and in C for each level of a pointer
+	Value      *Expr   // of a constant
+	Owner      *Procedure
 	// Link is equal for symbols of several files or procedures that are one variable, and otherwise empty.
 	Link      string
 	Procedure *Procedure // that it names
 
-	IsDummy, IsSaved, IsPointer bool
-	IsType, IsFunction          bool
-	IsAliased                   bool // other names may reach it, or text that was not read
-	IsUndeclared                bool // a missing include or module may declare it
+	IsDummy, IsSaved, IsPointer      bool
+	IsType, IsFunction, IsEnumerator bool
+	IsSetting                        bool // it is a macro for a number that flags may set; its Value is only the default
+	IsAliased                        bool // other names may reach it, or text that was not read
+	IsUndeclared                     bool // in C
+	Doubt                            *Gap // why the compiler may see another declaration
 
 	// What directives declare.
 	IsDistributed bool
@@ -26,6 +35,8 @@ type Symbol struct {
 
 	Span     // of its declaration
 	position int
+	isTyped  bool    // a Fortran function has its type in its heading
+	branch   *branch // of a hidden declaration
 }
 
 // Rank returns the number of its dimensions.
@@ -36,27 +47,36 @@ func (s *Symbol) IsLocal() bool {
 	return s.Owner != nil && !s.Owner.IsHost && s.Link == "" && !s.IsDummy && (!s.IsSaved || s.Owner.IsMain)
 }
 
-// Type is an arithmetic type as C spells it, or empty for any other.
-type Type string
+// Has reports whether the variable is declared with an attribute.
+func (s *Symbol) Has(attribute string) bool { return slices.Contains(s.Attributes, attribute) }
 
-// The types that have names here.
-const (
-	Int    Type = "int"
-	Long   Type = "long"
-	Float  Type = "float"
-	Double Type = "double"
-)
+func (s *Symbol) addAttribute(attribute string) {
+	if !s.Has(attribute) {
+		s.Attributes = append(slices.Clip(s.Attributes), attribute)
+	}
+}
 
-// IsReal reports whether the type is a floating-point one.
-func (t Type) IsReal() bool { return t == Float || strings.HasSuffix(string(t), "double") }
+// valueType returns the type of a scalar, and "" for an array or a pointer.
+func (s *Symbol) valueType() Type {
+	if s.Rank() > 0 {
+		return ""
+	}
+	return s.Type
+}
 
-// IsInteger reports whether the type is an integer one.
-func (t Type) IsInteger() bool { return t != "" && !t.IsReal() }
+// doubt notes that the symbol may be declared otherwise. The gap may be nil.
+func (s *Symbol) doubt(gap *Gap) {
+	s.Doubt = cmp.Or(s.Doubt, gap)
+	if s.Procedure != nil {
+		s.Procedure.Doubt = cmp.Or(s.Procedure.Doubt, gap)
+	}
+}
 
 // Scope is the names that a block or a procedure declares.
 type Scope struct {
-	outer *Scope
-	names map[string]*Symbol
+	outer  *Scope
+	names  map[string]*Symbol
+	hidden map[string]*Symbol // those that only other flags of the compiler declare
 }
 
 func (s *Scope) add(name string, symbol *Symbol) {
@@ -83,13 +103,4 @@ func (s *Stmt) Lookup(name string) *Symbol {
 		}
 	}
 	return nil
-}
-
-// distrust marks the variables that some text mentions, where that text was not understood.
-func (s *Scope) distrust(names []string) {
-	for _, name := range names {
-		if symbol := s.find(name); symbol != nil && symbol.Rank() > 0 {
-			symbol.IsAliased = true
-		}
-	}
 }

@@ -1,6 +1,6 @@
 package syntax
 
-import "slices"
+import "cmp"
 
 // token is a word of either language. One that a macro's definition gave has the span of the macro's use.
 type token struct {
@@ -9,10 +9,9 @@ type token struct {
 	kind tokenKind
 
 	startsLine bool
-	isDoubtful bool
-	isPainted  bool // it names a macro, but lies in that macro's own expansion
-	// follows is set if text before it was left out that other flags of the compiler would keep.
-	follows *hiddenText
+	isPainted  bool    // it is not to be expanded
+	branch     *branch // the innermost undecided one that holds it
+	note       *note   // nil for most
 }
 
 type tokenKind uint8
@@ -21,21 +20,46 @@ const (
 	punctuation tokenKind = iota
 	word
 	literal
-	pragma // it stands for a whole directive
+	pragma  // it stands for a whole directive
+	nothing // it stands for an open macro that is empty with the known flags
 )
 
-// hiddenText is such text, with the names in it.
+// note is what only few tokens have.
+type note struct {
+	doubt      *Gap        // why the compiler may see something else here
+	follows    *hiddenText // before it
+	pragma     *pragmaLine
+	setting    *Symbol // that a number stands for
+	settingGap *Gap
+}
+
+func (t *token) notes() note {
+	if t.note == nil {
+		return note{}
+	}
+	return *t.note
+}
+
+// annotate returns the token's own note, to be changed. Its copies keep the old one.
+func (t *token) annotate() *note {
+	t.note = new(t.notes())
+	return t.note
+}
+
+// hiddenText is what the known flags leave out, but others would keep.
 type hiddenText struct {
 	Span
-	names []string
+	tokens []token
 }
 
 // cursor is a place among tokens.
 type cursor struct {
-	tokens     []token
-	at         int
-	failed     bool
-	isDoubtful bool // a token that it has passed was
+	tokens []token
+	at     int
+	failed bool
+	doubt  *Gap    // of a token that it has passed
+	branch *branch // in which the present statement began
+	cut    *Gap    // where a statement first ran into another branch
 }
 
 var endOfTokens token
@@ -54,9 +78,25 @@ func (c *cursor) atEnd() bool { return c.at >= len(c.tokens) }
 func (c *cursor) next() *token {
 	t := c.peek()
 	c.failed = c.failed || c.atEnd()
-	c.isDoubtful = c.isDoubtful || t.isDoubtful || t.follows != nil
+	if t.note != nil {
+		c.doubt = cmp.Or(c.doubt, t.note.doubt)
+	}
+	if other := c.otherBranch(t); other != nil && c.cut == nil {
+		c.cut = &Gap{Cause: Cut, Macro: other.macro, Span: other.Span}
+	}
 	c.at = min(c.at+1, len(c.tokens))
 	return t
+}
+
+// otherBranch returns the one that begins or ends just before a token, or nil.
+func (c *cursor) otherBranch(t *token) *branch {
+	switch {
+	case t.note != nil && t.note.follows != nil:
+		return t.note.follows.tokens[0].branch
+	case t.branch != c.branch:
+		return cmp.Or(t.branch, c.branch)
+	}
+	return nil
 }
 
 func (c *cursor) accept(text string) bool {
@@ -97,12 +137,6 @@ func namesIn(tokens []token) (names []string) {
 		}
 	}
 	return names
-}
-
-func hasJump(names []string) bool {
-	return slices.ContainsFunc(names, func(name string) bool {
-		return slices.Contains([]string{"goto", "return", "break", "continue", "case", "default", "else"}, name)
-	})
 }
 
 func isDigit(b byte) bool { return b >= '0' && b <= '9' }

@@ -18,7 +18,7 @@ type ExprKind uint8
 // The kinds.
 const (
 	Name    ExprKind = iota
-	Number           // or any other literal
+	Number           // or any other literal; or sizeof, with the extents of its operand
 	Element          // of an array, with all its subscripts
 	Call
 	Unary
@@ -66,8 +66,10 @@ func (e *Expr) Is(s *Symbol) bool { return e.Kind == Name && e.Symbol == s }
 // Stmt is a statement, or a directive with what it governs.
 type Stmt struct {
 	Kind StmtKind
-	// IsDoubtful says that the compiler may see other text here, as under an #if that its flags decide.
-	IsDoubtful bool
+	// IsOptional says that it stands in a branch of an #if that the compiler's flags decide.
+	IsOptional bool
+	Form       string // its name in the closed list
+	Doubt      *Gap   // why the compiler may see something else here
 	Label      string
 	Construct  string   // the name of a Fortran loop, or of the one that a Break or Continue is about
 	Targets    []string // the labels that it may jump to
@@ -76,6 +78,8 @@ type Stmt struct {
 	Loop       *Loop
 	Directive  *Directive
 	Declared   []*Symbol // in C
+	Types      []*Symbol // that its casts name
+	Hidden     []*Stmt   // of a Skipped statement. Walk does not visit them
 	Span
 
 	Parent    *Stmt
@@ -93,7 +97,7 @@ const (
 	Block
 	If
 	Switch // its body has Case statements, and falls through them
-	Case
+	Case   // with no expression, the default
 	Repeat
 	Goto
 	Break
@@ -101,6 +105,7 @@ const (
 	Return
 	Directed
 	Unknown
+	Skipped // text that the known flags leave out, but others would keep
 )
 
 // Loop is the head of a DO, for or while statement.
@@ -111,8 +116,9 @@ type Loop struct {
 	// A counted loop has an index.
 	Index       *Symbol
 	First, Last *Expr
-	Step        int64 // 0 if it is no constant
-	Head        Span  // in C from the word for, and in Fortran from the index
+	Test        string // how C compares the index with Last; empty in Fortran
+	Step        int64  // 0 if it is no constant
+	Head        Span   // in C from the word for, and in Fortran from the index
 }
 
 // Walk visits statements and all within them, for as long as visit returns true.
@@ -123,6 +129,15 @@ func Walk(all []*Stmt, visit func(s *Stmt) bool) {
 			Walk(s.Else, visit)
 		}
 	}
+}
+
+// WalkAll is like Walk, but also visits what other flags of the compiler would keep.
+func WalkAll(all []*Stmt, visit func(s *Stmt)) {
+	Walk(all, func(s *Stmt) bool {
+		visit(s)
+		WalkAll(s.Hidden, visit)
+		return true
+	})
 }
 
 // WalkExprs visits the expressions of the statement itself.
@@ -153,7 +168,9 @@ func (s *Stmt) IsDirective(keyword string) bool {
 }
 
 // IsEmpty reports whether the statement does nothing, as CONTINUE in Fortran.
-func (s *Stmt) IsEmpty() bool { return s.Kind == Simple && s.Exprs == nil && s.Declared == nil }
+func (s *Stmt) IsEmpty() bool {
+	return s.Kind == Simple && s.Exprs == nil && s.Declared == nil && s.Doubt == nil
+}
 
 // Left returns the loop or switch that a Break or Continue is about, or nil.
 func (s *Stmt) Left() *Stmt {
@@ -161,7 +178,7 @@ func (s *Stmt) Left() *Stmt {
 		if s.Construct != "" {
 			return outer.Construct == s.Construct
 		}
-		return outer.IsLoop() || outer.Kind == Switch && s.Kind == Break
+		return outer.IsLoop() || outer.Kind == Switch && s.Kind == Break && s.Form != "exit"
 	})
 }
 
@@ -169,14 +186,28 @@ func (s *Stmt) Left() *Stmt {
 type Procedure struct {
 	Name       string
 	Dummies    []*Symbol
-	Type       Type // of its result
+	Result     *Symbol // in C it only has the type; nil for a subroutine
 	Body       []*Stmt
 	Unit       *Unit
 	IsMain     bool
 	IsExternal bool // other files can call it by its name
 	IsHost     bool // it contains procedures, which see its variables
-	IsOpaque   bool // its paths are not all known
+	Doubt      *Gap // why its paths or its names are not all known
 	Span
+
+	outer    *Scope // of its file, in C
+	position int
+}
+
+// Global returns what a name means just outside a C function, where DVM puts the bodies of its parallel loops.
+func (p *Procedure) Global(name string) *Symbol {
+	return (&Stmt{Scope: p.outer, Position: p.position}).Lookup(name)
+}
+
+// Includes reports whether a standard header is surely included before a C function.
+func (p *Procedure) Includes(header string) bool {
+	position, isIncluded := p.Unit.headerPositions[header]
+	return isIncluded && position <= p.position
 }
 
 // adopt links statements to what holds them.
@@ -185,5 +216,6 @@ func (p *Procedure) adopt(all []*Stmt, parent *Stmt) {
 		s.Parent, s.Procedure = parent, p
 		p.adopt(s.Body, s)
 		p.adopt(s.Else, s)
+		p.adopt(s.Hidden, s)
 	}
 }
