@@ -36,6 +36,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		Name: "stattune",
 		About: `stattune makes a DVM program faster, checks its results, and proves the gain.
 It tries grids and, with --build, safe edits, pipeline stages, weights and flags.
+With --verify it checks that the parallel program computes what the serial one does.
 
 Usage: stattune --cores N [--build 'COMMAND'] [flags] -- COMMAND...
 
@@ -44,6 +45,7 @@ and {threads} become their numbers. In the one of --build, {flags} becomes flags
 of DVM's compiler. After an interruption, the same line continues the search.`,
 		Default: &cli.Command{Args: "COMMAND...", Define: define, Details: `Examples:
   stattune --cores 16 --build 'dvm c {flags} -o prog prog.c' -- dvm run {grid} ./prog
+  stattune --verify --cores 8 --build 'dvm c -o prog prog.c' -- dvm run {grid} ./prog
   stattune --cores 32 --runs 10 --dir results -- dvm run {grid} ./prog
   stattune --cores 64 --threads 1,4 --wait --next 4 -- dvm run {grid} ./prog`},
 	}.Run(args, stdin, stdout, stderr)
@@ -63,6 +65,9 @@ func define(flags *pflag.FlagSet) cli.Action {
 		}
 		defer func() { err = errors.Join(err, l.Close()) }()
 		found := &sources{ctx: ctx, env: env, lab: l, library: s.library, views: map[string]*view{}, stop: stop}
+		if s.verifies {
+			return s.verify(ctx, env, l, found)
+		}
 		return s.tune(ctx, env, l, found)
 	}
 }
@@ -72,7 +77,7 @@ func (s *settings) tune(ctx context.Context, env *cli.Env, l *lab.Lab, found *so
 	s.search.Parameters, s.search.Sources = l.Parameters(), found.of
 	if l.Build != "" {
 		s.search.Builds = &search.Builds{
-			Patches: l.Patches, Edits: found.edits,
+			Patches: l.Patches, Edits: found.edits, Arrays: s.prober(l, found).Arrays,
 			Optimizations: func(language dvm.Language) []edit.Change { return l.Optimizations(ctx, language) },
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
 
-// progress implements tune.Observer.
+// progress implements search.Observer.
 type progress struct {
 	env  *cli.Env
 	lab  *lab.Lab
@@ -27,10 +27,14 @@ var purposes = map[store.Purpose]string{
 
 func (p *progress) Starting(number int, r store.Request) {
 	changes := ""
-	if len(r.Variant) > 0 {
-		changes = " with " + r.Variant.Title()
+	if title := r.Variant.Title(); title != "" {
+		changes = " with " + title
 	}
 	line := p.lab.CurrentLauncher().Line(r.Choice, p.lab.Variables(r.Variant)...)
+	if r.Step == store.OfVerify {
+		p.env.Say(fmt.Sprintf("run %d%s: %s", number, changes, line))
+		return
+	}
 	p.env.Say(fmt.Sprintf("run %d of %d%s%s: %s", number, p.runs, changes, purposes[r.Purpose], line))
 }
 

@@ -42,6 +42,7 @@ type settings struct {
 	sources  *wiring.Sources
 	in       *wiring.Input
 	asJSON   *bool
+	verifies bool
 }
 
 func defineSettings(flags *pflag.FlagSet) *settings {
@@ -49,6 +50,7 @@ func defineSettings(flags *pflag.FlagSet) *settings {
 	flags.SetInterspersed(false) // the command has flags of its own
 	s := &settings{lab: lab.Options{Working: ".", Runner: job.System{}}}
 	flags.StringVar(&s.lab.Build, "build", "", "build the program with this shell `COMMAND`, and try edits and flags")
+	flags.BoolVar(&s.verifies, "verify", false, "do not tune: find the first loop that differs from the serial program")
 	flags.StringArrayVar(&s.patches, "patch", nil, "also try your own change, the diff in `FILE`; may be repeated")
 	flags.Func("try", "also try these `NAME=VALUES`, as {NAME} and as a variable; may be repeated", s.addChoice)
 	flags.StringVar(&s.lab.Results, "dir", "stattune-results", "keep the runs and their logs in `DIR`")
@@ -81,6 +83,9 @@ func (s *settings) complete(env *cli.Env, command []string) (err error) {
 	line := strings.Join(command, " ")
 	if !strings.Contains(line, "{grid}") && !strings.Contains(line, "{processes}") {
 		return cli.Usage("the command has neither {grid} nor {processes}, so every run would have the same grid")
+	}
+	if err := s.checkVerify(); err != nil {
+		return err
 	}
 	loader := s.in.Loader(env)
 	if err := s.sources.Attach(env, loader); err != nil {

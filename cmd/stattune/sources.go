@@ -4,15 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
 	"github.com/dvmstat/dvmstat/internal/source/edit"
+	"github.com/dvmstat/dvmstat/internal/source/program"
 	"github.com/dvmstat/dvmstat/internal/tuning/build"
 	"github.com/dvmstat/dvmstat/internal/tuning/lab"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
@@ -31,14 +30,12 @@ type sources struct {
 
 // view is the sources with some changes.
 type view struct {
-	folder  string
 	library *source.Library
-	units   []string // the paths of those that are compiled
 	sets    map[*account.Account]*source.Set
 }
 
 func (s *sources) view(v store.Variant) *view {
-	v = v.Only(append([]edit.Kind{edit.UserPatch}, edit.SourceKinds...)...)
+	v = v.OfText()
 	if known := s.views[v.Key()]; known != nil {
 		return known
 	}
@@ -47,22 +44,22 @@ func (s *sources) view(v store.Variant) *view {
 		s.err = err
 		s.stop()
 	}
-	w := &view{folder: cmp.Or(folder, s.lab.Working), sets: map[*account.Account]*source.Set{}}
-	w.library = &source.Library{MaxMemory: s.library.MaxMemory, Given: s.library.Given}
-	if len(v) > 0 || w.library.Given == nil {
-		w.library.Given = []string{w.folder}
+	folder = cmp.Or(folder, s.lab.Working)
+	folders := s.library.Given
+	if s.lab.Build != "" || folders == nil { // changes name their files from the first
+		folders = append([]string{folder}, folders...)
 	}
+	var commands []source.Flags
 	for _, call := range calls {
-		for _, word := range call.Words {
-			path := filepath.Join(w.folder, call.Folder, word)
-			if _, err := os.Stat(path); err == nil && source.IsUnit(word) && !slices.Contains(w.units, path) {
-				w.units = append(w.units, path)
-			}
+		if flags := source.ParseFlags(filepath.Join(folder, call.Folder), call.Words); flags.Sources != nil {
+			commands = append(commands, flags)
 		}
 	}
-	s.views[v.Key()] = w
-	return w
+	s.views[v.Key()] = &view{library: s.library.ForBuild(folders, commands...), sets: map[*account.Account]*source.Set{}}
+	return s.views[v.Key()]
 }
+
+func (s *sources) program(v store.Variant) *program.Program { return s.of(v, nil).Program() }
 
 // of returns the sources that a run names or, for nil, all of the program's.
 func (s *sources) of(v store.Variant, run *account.Account) *source.Set {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/source/syntax"
 )
 
@@ -60,6 +61,24 @@ func Define(argument string) syntax.Macro {
 // returned before stay as they are.
 func (l *Library) AddFlags(all ...Flags) {
 	l.flags, l.models = append(l.flags, all...), nil
+}
+
+// ForBuild returns a new library with the same limit and flags, for sources in some folders that some commands compile.
+func (l *Library) ForBuild(folders []string, commands ...Flags) *Library {
+	return &Library{Given: folders, MaxMemory: l.MaxMemory, flags: slices.Concat(l.flags, commands)}
+}
+
+// compiled returns the paths of the sources that flags name, and that exist. A build may also write some.
+func (l *Library) compiled() []string {
+	var paths text.Distinct
+	for _, f := range l.flags {
+		for _, path := range f.Sources {
+			if exists(path) {
+				paths.Add(path)
+			}
+		}
+	}
+	return paths.Names
 }
 
 func (l *Library) flagsOf(path string) (all Flags) {

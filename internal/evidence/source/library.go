@@ -216,7 +216,17 @@ func (l *Library) All(executables ...string) *Set {
 	if folders == nil {
 		folders = []string{"."}
 	}
+	compiled := l.compiled()
+	for _, path := range compiled {
+		if !slices.ContainsFunc(folders, func(folder string) bool { return isWithin(absolute(path), absolute(folder)) }) {
+			folders = append(slices.Clip(folders), filepath.Dir(path))
+		}
+	}
 	for _, list := range []func(folder string) []string{l.unitsIn, l.unitsNear} {
+		if compiled != nil {
+			s.model = l.Model(folders[0], folders, compiled)
+			break
+		}
 		var paths []string
 		for _, folder := range folders {
 			paths = append(paths, list(folder)...)
@@ -227,7 +237,9 @@ func (l *Library) All(executables ...string) *Set {
 		}
 	}
 	programs := slices.DeleteFunc(slices.Clone(s.model.Programs),
-		func(p *program.Program) bool { return p.Directives == nil })
+		func(p *program.Program) bool {
+			return p.Directives == nil && (compiled == nil || len(s.model.Programs) > 1)
+		})
 	if len(programs) == 0 {
 		return s
 	}
@@ -242,7 +254,7 @@ func (l *Library) All(executables ...string) *Set {
 	s.program = slices.MaxFunc(programs, func(a, b *program.Program) int { return rank(a) - rank(b) })
 	for _, u := range s.program.Units {
 		path := filepath.Join(s.model.Top, u.File.Name)
-		if c := l.read[path]; c != nil {
+		if c := s.model.texts[u.File.OwnName]; c != nil {
 			s.add(&File{Name: u.File.Name, Path: path, content: c, folder: s.model.Top})
 		}
 	}

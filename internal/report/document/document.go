@@ -48,6 +48,7 @@ const (
 	Code    // lines to copy
 	Table
 	Picture
+	Diff       // lines to copy, which must not be indented
 	SideBySide // lets the reader choose two configurations
 )
 

@@ -73,7 +73,7 @@ func (s *Section) uncounted(trials []*store.Trial) {
 // storedKinds names the kinds of block that a summary holds.
 var storedKinds = []string{
 	Sentence: "sentence", Verdict: "verdict", Point: "point", Warning: "warning", Note: "note",
-	Heading: "heading", Code: "code",
+	Heading: "heading", Code: "code", Diff: "diff",
 }
 
 // Summary returns a section of Tuned as its folder stores it.

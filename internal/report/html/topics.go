@@ -31,7 +31,7 @@ type block struct {
 
 var kindNames = [...]string{
 	document.Sentence: "sentence", document.Verdict: "verdict", document.Point: "sentence", document.Warning: "warning",
-	document.Note: "note", document.Heading: "heading", document.Code: "code", document.Table: "table",
+	document.Note: "note", document.Heading: "heading", document.Code: "code", document.Diff: "code", document.Table: "table",
 	document.Picture:    "picture",
 	document.SideBySide: "ledger",
 }
@@ -107,7 +107,7 @@ func (t *topics) block(b document.Block) (out block, fits bool) {
 	out = block{Kind: kindNames[b.Kind], Text: clipSentence(b.Text)}
 	out.Pieces = t.pieces(out.Text, b.Links)
 	switch b.Kind {
-	case document.Code:
+	case document.Code, document.Diff:
 		out.Text = b.Text // a part of it would be worse than none
 		return out, len(b.Text) < int(t.share)
 	case document.Picture:

@@ -49,6 +49,10 @@ func (s Screen) block(b document.Block, all bool) {
 		for line := range strings.SplitSeq(b.Text, "\n") {
 			s.line(s.paint(blue, "  "+line))
 		}
+	case document.Diff:
+		for line := range strings.SplitSeq(b.Text, "\n") {
+			s.line(s.paint(blue, line))
+		}
 	case document.Table:
 		if b.Rows > 0 && !all {
 			b.Table.Shorten(b.Rows)

@@ -52,16 +52,20 @@ func Arrays(r *search.Result) string {
 		text.Count(c.Loops, "parallel loop"))
 }
 
-// LeftOut says what was not compared, and why.
-func LeftOut(a search.Account) (all []string) {
+func excepted(exceptions []result.Exception) (all []string) {
 	const most = 6
-	exceptions := a.Coverage.Exceptions
 	for _, e := range exceptions[:min(len(exceptions), most)] {
 		all = append(all, fmt.Sprintf("Line %d of %s, %q: %s.", e.Line, text.Escape(e.Part), e.Text, exceptionReasons[e.Reason]))
 	}
 	if len(exceptions) > most {
 		all = append(all, fmt.Sprintf("%s, for such reasons.", text.Count(len(exceptions)-most, "more place")))
 	}
+	return all
+}
+
+// LeftOut says what was not compared, and why.
+func LeftOut(a search.Account) []string {
+	all := excepted(a.Coverage.Exceptions)
 	if a.Ignored != nil {
 		all = append(all, "What you told it to ignore: "+text.Escape(strings.Join(a.Ignored, ", "))+".")
 	}
@@ -75,8 +79,8 @@ func LeftOut(a search.Account) (all []string) {
 	return all
 }
 
-// unchanged says what was checked of the user's files.
-func unchanged(s store.Safety) string {
+// Unchanged says what was checked of the user's files.
+func Unchanged(s store.Safety) string {
 	checked := text.Count(s.Inside, "file") + " in this folder"
 	if s.Outside > 0 {
 		checked += fmt.Sprintf(", and %d outside it that your files name", s.Outside)
@@ -91,8 +95,8 @@ func unchanged(s store.Safety) string {
 	return sentence
 }
 
-// foreignChanges tells of the files outside the working folder that changed during a search.
-func foreignChanges(s store.Safety) (all []string) {
+// ForeignChanges tells of the files outside the working folder that changed during a search.
+func ForeignChanges(s store.Safety) (all []string) {
 	const most = 5
 	for _, stray := range s.Strays {
 		if stray.Earlier != "" && len(all) < most {

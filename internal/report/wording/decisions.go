@@ -120,10 +120,10 @@ func Delivered(a search.Account) string {
 	case a.Delivery == nil:
 		return "To run it:"
 	case len(a.Best.Variant.Without(edit.SourceKinds...).Without(edit.UserPatch)) == len(a.Best.Variant):
-		return unchanged(a.Safety) + " " + text.Escape(a.Delivery.Folder) + " is a ready copy. To run it:"
+		return Unchanged(a.Safety) + " " + text.Escape(a.Delivery.Folder) + " is a ready copy. To run it:"
 	}
 	return fmt.Sprintf("%s The edits are in %s, and %s is a ready copy with all changes. To run it:",
-		unchanged(a.Safety), text.Escape(a.Delivery.Patch), text.Escape(a.Delivery.Folder))
+		Unchanged(a.Safety), text.Escape(a.Delivery.Patch), text.Escape(a.Delivery.Folder))
 }
 
 // BestCommand returns the line that runs the best.
@@ -139,5 +139,5 @@ func Warnings(a search.Account) (all []string) {
 	for _, bug := range a.Bugs() {
 		all = append(all, fmt.Sprintf("%s: the program has a bug. %s %s", BugPlace(bug), Bug(bug), BugFix(bug)))
 	}
-	return slices.Concat(all, resultWarnings(a.Result), foreignChanges(a.Safety))
+	return slices.Concat(all, resultWarnings(a.Result), ForeignChanges(a.Safety))
 }

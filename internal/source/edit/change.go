@@ -21,12 +21,13 @@ type Change struct {
 	Ground  Ground     `json:"ground,omitempty"`
 	Assumes Assumption `json:"assumes,omitempty"`
 
-	Replacements []Replacement  `json:"replacements,omitempty"`
-	Flags        []string       `json:"flags,omitempty"`    // of DVM's compiler
-	Settings     []dvm.Setting  `json:"settings,omitempty"` // in usr.par
-	Variables    []dvm.Variable `json:"variables,omitempty"`
-	Additions    []dvm.Variable `json:"additions,omitempty"` // to the end of DVM's variables, such as PCC
-	Diff         []byte         `json:"diff,omitempty"`      // of a patch
+	Replacements []Replacement     `json:"replacements,omitempty"`
+	Flags        []string          `json:"flags,omitempty"`    // of DVM's compiler
+	Settings     []dvm.Setting     `json:"settings,omitempty"` // in usr.par
+	Variables    []dvm.Variable    `json:"variables,omitempty"`
+	Additions    []dvm.Variable    `json:"additions,omitempty"` // to the end of DVM's variables, such as PCC
+	Diff         []byte            `json:"diff,omitempty"`      // of a patch
+	Files        map[string]string `json:"-"`                   // whole, with their probes; Names has their hash
 }
 
 // Replacement puts text in place of some bytes of the change's source.
@@ -41,17 +42,19 @@ type Kind string
 
 // The kinds. The first four edit the source.
 const (
-	Inline    Kind = "inline"
-	Reduction Kind = "reduction"
-	Order     Kind = "order"
-	Renewal   Kind = "renewal"
-	Stage     Kind = "stage"
-	Weights   Kind = "weights"
-	Flag      Kind = "flag"
-	Try       Kind = "try"      // a value that the user gave
-	UserPatch Kind = "patch"    // that the user gave
-	Compiler  Kind = "compiler" // flags of the compiler that DVM starts
-	Serial    Kind = "serial"   // the build that ignores all directives
+	Inline     Kind = "inline"
+	Reduction  Kind = "reduction"
+	Order      Kind = "order"
+	Renewal    Kind = "renewal"
+	Stage      Kind = "stage"
+	Weights    Kind = "weights"
+	Flag       Kind = "flag"
+	Try        Kind = "try"      // a value that the user gave
+	UserPatch  Kind = "patch"    // that the user gave
+	Compiler   Kind = "compiler" // flags of the compiler that DVM starts
+	Serial     Kind = "serial"   // the build that ignores all directives
+	Probes     Kind = "probes"
+	Correction Kind = "correction" // of a directive
 )
 
 // SourceKinds are those that edit the source.
@@ -91,6 +94,8 @@ func (c Change) Name() string {
 		return strings.Join(c.Flags, " ")
 	case Compiler:
 		return c.Additions[0].Value
+	case Probes:
+		return "probes " + strings.Join(c.Names, "")
 	case Serial:
 		return "the serial build"
 	case UserPatch:

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/source/edit"
 	"github.com/dvmstat/dvmstat/internal/tuning/job"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
@@ -33,6 +34,7 @@ type Built struct {
 	Executable string        `json:"executable"` // equal for builds whose code is the same
 	Seconds    float64       `json:"seconds"`
 	Commands   []Compilation `json:"commands"`
+	HasProbes  bool          `json:"probes,omitempty"` // they have reached the executable
 }
 
 // Failure is a build that the compiler refused, or that hung.
@@ -63,6 +65,7 @@ func (b *Builder) Furnish(ctx context.Context, c *workspace.Copy, v store.Varian
 	if program := b.ProgramIn(c); isBinary(program) && c.Holds(program) && !p.has(c, program) {
 		return nil, Failure("the build did not write " + filepath.Base(program) + ", and the old one is not run")
 	}
+	p.HasProbes = len(v.Only(edit.Probes)) > 0 && p.holdProbes(c)
 	if err := p.keep(c); err != nil {
 		return nil, err
 	}

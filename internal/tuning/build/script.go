@@ -41,8 +41,7 @@ func (b *Builder) Script(c *workspace.Copy, v store.Variant) (string, error) {
 	}
 	var script strings.Builder
 	usual := launch.FindScript("dvm")
-	for _, variable := range b.usualScript().Environment(steering) {
-		variable.Value = c.Relocate(variable.Value)
+	for _, variable := range b.usualScript().Environment(steering, c.Relocate) {
 		script.WriteString("export " + launch.Assignment(variable) + "\n")
 	}
 	if steered := usual.Steered(steering); steered != "" {

@@ -17,6 +17,7 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/base/safefile"
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
 )
 
@@ -31,7 +32,7 @@ type Recorder string
 
 // Install puts the script in the place of a program of a copy. The input may be empty, and the limit 0.
 // It returns what the job must start, which is another path only for a program outside the copy.
-func (r Recorder) Install(c *workspace.Copy, program, input string, limit time.Duration) (string, error) {
+func (r Recorder) Install(c *workspace.Copy, program, input string, limit time.Duration, variables []dvm.Variable) (string, error) {
 	script, moved := program, filepath.Join(filepath.Dir(program), ".stattune-"+filepath.Base(program))
 	if !c.Holds(filepath.Dir(program)) {
 		script, moved = filepath.Join(string(r), filepath.Base(program)), program
@@ -40,6 +41,9 @@ func (r Recorder) Install(c *workspace.Copy, program, input string, limit time.D
 	}
 	settings := fmt.Sprintf("#!/bin/sh\nprogram=%s\ninput=%s\nrecords=%s\ncopy=%s\nlimit=%d\n", shellescape.Quote(moved),
 		shellescape.Quote(input), shellescape.Quote(string(r)), shellescape.Quote(c.Root), int(limit.Seconds()+0.999))
+	for _, v := range variables {
+		settings += "export " + v.Name + "=" + shellescape.Quote(v.Value) + "\n"
+	}
 	if err := workspace.WriteText(script, settings+recorderScript, 0o755); err != nil {
 		return "", err
 	}

@@ -25,7 +25,7 @@ func (l *Lab) Deliver(ctx context.Context, candidate store.Candidate) (d store.D
 	d.Folder = filepath.Join(l.Results, store.BestName)
 	if l.Build != "" {
 		d.Patch = filepath.Join(l.Results, store.PatchName)
-		if err := l.writePatch(d.Patch, candidate.Variant); err != nil {
+		if _, err := l.writePatch(d.Patch, candidate.Variant); err != nil {
 			return d, err
 		}
 	}
@@ -37,7 +37,7 @@ func (l *Lab) Deliver(ctx context.Context, candidate store.Candidate) (d store.D
 	if err != nil {
 		return d, err
 	}
-	_, err = l.furnish(ctx, c, candidate.Variant, l.Work("build.log"))
+	_, err = l.furnish(ctx, c, candidate.Variant, l.CompileLog())
 	if failure, isFailure := errors.AsType[build.Failure](err); isFailure {
 		err = errors.New("the best variant cannot be built again: " + string(failure))
 	}
@@ -77,18 +77,25 @@ func (l *Lab) makeRoomForBest(folder string) (*workspace.Copy, error) {
 	return c, os.Symlink(filepath.Base(c.Root)+strings.TrimPrefix(c.Folder, c.Root), folder)
 }
 
-func (l *Lab) writePatch(path string, v store.Variant) error {
+// KeepCorrection stores one as a diff.
+func (l *Lab) KeepCorrection(v store.Variant) (diff, path string, err error) {
+	path = filepath.Join(l.Results, store.CorrectionName)
+	diff, err = l.writePatch(path, v)
+	return diff, path, err
+}
+
+func (l *Lab) writePatch(path string, v store.Variant) (diff string, err error) {
 	files, err := patch.Apply(v, l.snapshot.Original)
 	if err != nil {
-		return err
+		return "", err
 	}
-	diff := files.Diff()
+	diff = files.Diff()
 	if earlier, err := os.ReadFile(path); err == nil && len(earlier) > 0 && string(earlier) != diff {
 		if _, err := l.MoveAside(path); err != nil {
-			return err
+			return "", err
 		}
 	}
-	return safefile.Write(path, func(w io.Writer) error {
+	return diff, safefile.Write(path, func(w io.Writer) error {
 		_, err := io.WriteString(w, diff)
 		return err
 	})

@@ -80,6 +80,9 @@ func (l *Lab) readStatistics(path string) (*account.Account, error) {
 
 // accept ends a trial with its statistics and its result. After an error it stays open.
 func (l *Lab) accept(ctx context.Context, t *store.Trial, f finished) error {
+	if t.Purpose == store.Probe {
+		return l.acceptProbed(ctx, t, f)
+	}
 	if f.run.Flaw != "" {
 		return l.fail(t, store.Failed, f.run.Flaw)
 	}
@@ -167,7 +170,10 @@ func (l *Lab) check(ctx context.Context, t *store.Trial) (isRefused bool, err er
 		return false, nil
 	}
 	first, c := t, l.copyOf(t)
-	if i := slices.IndexFunc(l.Trials(), func(o *store.Trial) bool { return o.Outcome == store.Good }); i >= 0 {
+	isFirst := func(o *store.Trial) bool {
+		return t.Purpose != store.Probe && o.Outcome == store.Good || t.Purpose == store.Probe && o.Number == t.Against
+	}
+	if i := slices.IndexFunc(l.Trials(), isFirst); i >= 0 {
 		first = l.Trials()[i]
 	}
 	command := job.Command{Arguments: job.Shell(c.Relocate(l.Check)), Folder: c.Folder, Variables: c.Environment()}

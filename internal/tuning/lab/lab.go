@@ -176,7 +176,7 @@ func (l *Lab) checkPatches(context.Context) error {
 // Close removes what only this call needed.
 func (l *Lab) Close() (err error) {
 	if l.snapshot != nil {
-		err = errors.Join(workspace.Remove(l.Work(sourcesName)), l.snapshot.Close())
+		err = errors.Join(workspace.Remove(l.Work(sourcesName)), workspace.Remove(l.Work(probesName)), l.snapshot.Close())
 	}
 	if l.lock != nil {
 		l.lock.Close()

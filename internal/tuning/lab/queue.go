@@ -27,7 +27,7 @@ func (l *Lab) listingPath(t *store.Trial) string {
 // enqueue submits a trial's job.
 func (l *Lab) enqueue(ctx context.Context, t *store.Trial) error {
 	c := l.copyOf(t)
-	command := l.command(c, t.Candidate)
+	command := l.trialCommand(c, t)
 	if err := l.installRecorder(t, &command); err != nil {
 		return err
 	}
@@ -69,7 +69,7 @@ func (l *Lab) installRecorder(t *store.Trial, command *job.Command) error {
 	if err != nil {
 		return err
 	}
-	script, err := l.recorder(t).Install(c, program, input, l.limit(t))
+	script, err := l.recorder(t).Install(c, program, input, l.limit(t), probeVariables(t))
 	for i, word := range command.Arguments {
 		if script != program {
 			command.Arguments[i] = strings.ReplaceAll(word, program, script)
@@ -123,6 +123,7 @@ func (l *Lab) lookAt(ctx context.Context, t *store.Trial) error {
 	switch {
 	case errors.Is(err, statfile.ErrMemory):
 		return err
+	case err != nil && hasEnded && l.since(t, "end") > lag && t.Purpose == store.Probe:
 	case err != nil && hasEnded && l.since(t, "end") > lag:
 		return l.failJob(t, store.Failed, "its job ended, and "+err.Error())
 	case err != nil, !hasEnded && !l.isQuiet(t, f.written):

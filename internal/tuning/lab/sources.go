@@ -18,9 +18,9 @@ const sourcesName = "sources"
 // Sources returns a folder that stands for the working one with a variant's patches and edits, and the calls of
 // compilers that build it. A variant that cannot be built has none.
 func (l *Lab) Sources(ctx context.Context, v store.Variant) (folder string, calls []build.Compilation, err error) {
-	v = v.Only(append([]edit.Kind{edit.UserPatch}, edit.SourceKinds...)...)
+	v = v.OfText()
 	folder = l.Working
-	if len(v) > 0 {
+	if len(v.Without(edit.Try)) > 0 {
 		if err := os.MkdirAll(l.Work(sourcesName), 0o700); err != nil {
 			return "", nil, err
 		}
@@ -33,33 +33,40 @@ func (l *Lab) Sources(ctx context.Context, v store.Variant) (folder string, call
 		}
 		folder = c.Folder
 	}
-	calls, err = l.compilations(ctx, v.Only(edit.UserPatch))
-	return folder, calls, err
+	if l.Build == "" {
+		return folder, nil, nil
+	}
+	built, err := l.Compile(ctx, v.Only(edit.UserPatch, edit.Try))
+	if _, isFailure := errors.AsType[build.Failure](err); isFailure { // its trial will tell
+		return folder, nil, nil
+	}
+	if err != nil {
+		return "", nil, err
+	}
+	return folder, built.Commands, nil
 }
 
-func (l *Lab) compilations(ctx context.Context, v store.Variant) ([]build.Compilation, error) {
-	if l.Build == "" {
-		return nil, nil
-	}
-	if l.builder.Known(v) == nil {
-		c, log := l.snapshot.At(l.Work("first")), l.Work("first.log")
-		defer os.Remove(log)
-		defer workspace.Remove(c.Root)
-		_, err := l.furnish(ctx, c, v, log)
-		if _, isFailure := errors.AsType[build.Failure](err); isFailure { // its trial will tell
-			err = nil
-		}
-		if changed := l.checkUsersFiles(); changed != nil {
-			return nil, changed
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
+// Compile builds a variant, unless that has been done. If it fails, CompileLog has its messages.
+func (l *Lab) Compile(ctx context.Context, v store.Variant) (*build.Built, error) {
 	if built := l.builder.Known(v); built != nil {
-		return built.Commands, nil
+		return built, nil
 	}
-	return nil, nil
+	c := l.snapshot.At(l.Work("first"))
+	defer workspace.Remove(c.Root)
+	os.Remove(l.CompileLog()) // there may be none
+	_, err := l.furnish(ctx, c, v, l.CompileLog())
+	if changed := l.checkUsersFiles(); changed != nil {
+		return nil, changed
+	}
+	return l.builder.Known(v), err
+}
+
+// CompileLog returns the path of that file.
+func (l *Lab) CompileLog() string { return l.Work("build.log") }
+
+// Linked returns the variable that links a file of C into a program.
+func (l *Lab) Linked(ctx context.Context, source string) (dvm.Variable, error) {
+	return l.builder.Linked(ctx, source)
 }
 
 // Optimizations returns the flags to try for the compiler of a language.

@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -116,7 +117,7 @@ func (l *Lab) furnish(ctx context.Context, c *workspace.Copy, v store.Variant, l
 // changesNothing reports whether the changes on trial act only through a build, which gave the same executable.
 func (l *Lab) changesNothing(t *store.Trial) bool {
 	i := slices.IndexFunc(l.Trials(), func(other *store.Trial) bool { return other.Number == t.Against })
-	if i < 0 || l.Build == "" {
+	if i < 0 || l.Build == "" || t.Purpose == store.Probe {
 		return false
 	}
 	holder := l.Trials()[i]
@@ -154,8 +155,8 @@ func (l *Lab) command(c *workspace.Copy, candidate store.Candidate) job.Command 
 // before there is one.
 func (l *Lab) limit(t *store.Trial) time.Duration {
 	const least, factor = 10, 3
-	if l.Timeout > 0 {
-		return l.Timeout
+	if l.Timeout > 0 || t.Purpose == store.Probe {
+		return cmp.Or(l.Timeout, t.Limit)
 	}
 	i := slices.IndexFunc(l.Trials(), func(o *store.Trial) bool { return o.Account != nil && o.Outcome != store.Stopped })
 	if i < 0 {
@@ -207,7 +208,7 @@ func (l *Lab) runHere(ctx context.Context, t *store.Trial) error {
 	if isRaced {
 		limit = race
 	}
-	err = job.Run(ctx, l.Runner, l.command(c, t.Candidate), streams, limit)
+	err = job.Run(ctx, l.Runner, l.trialCommand(c, t), streams, limit)
 	t.Ran = time.Since(t.Started).Seconds()
 	switch {
 	case errors.Is(err, job.ErrLimit) && isRaced:
@@ -224,7 +225,7 @@ func (l *Lab) runHere(ctx context.Context, t *store.Trial) error {
 	switch {
 	case errors.Is(err, statfile.ErrMemory):
 		return err
-	case err != nil:
+	case err != nil && t.Purpose != store.Probe:
 		return l.failWithoutStatistics(t, err.Error())
 	}
 	return l.accept(ctx, t, finished{statistics: path, run: run, folder: c.Root, written: written})

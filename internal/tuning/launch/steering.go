@@ -37,9 +37,13 @@ func (s *Script) Setting(name string) string {
 	return ""
 }
 
-// Environment returns the variables that steer a script which does not set them itself.
-func (s *Script) Environment(steering Steering) []dvm.Variable {
+// Environment returns the variables that steer a script which does not set them itself. The paths in the
+// user's own values are relocated, and those in additions are not.
+func (s *Script) Environment(steering Steering, relocate func(string) string) []dvm.Variable {
 	all := slices.Clone(steering.Set)
+	for i := range all {
+		all[i].Value = relocate(all[i].Value)
+	}
 	for _, added := range steering.Add {
 		i := slices.IndexFunc(all, func(v dvm.Variable) bool { return v.Name == added.Name })
 		if i < 0 {
@@ -50,7 +54,7 @@ func (s *Script) Environment(steering Steering) []dvm.Variable {
 			if own == "" && s.last(added.Name) != nil {
 				continue
 			}
-			i, all = len(all), append(all, dvm.Variable{Name: added.Name, Value: own})
+			i, all = len(all), append(all, dvm.Variable{Name: added.Name, Value: relocate(own)})
 		}
 		all[i].Value = strings.TrimSpace(all[i].Value + " " + added.Value)
 	}

@@ -26,7 +26,7 @@ type File struct {
 	IsExecutable bool // it has become so
 }
 
-// Apply returns the files with some changes: first the patches in their order, and then the edits.
+// Apply returns the files with some changes: first the patches in their order, then the edits, and last probes.
 func Apply(changes []edit.Change, original func(name string) (string, bool)) (*Files, error) {
 	f := &Files{Original: original, Changed: map[string]File{}}
 	for _, c := range changes {
@@ -48,6 +48,11 @@ func Apply(changes []edit.Change, original func(name string) (string, bool)) (*F
 			return nil, err
 		}
 		isEdited[c.Source], f.Changed[c.Source] = true, File{Content: string(edited)}
+	}
+	for _, c := range changes {
+		for name, content := range c.Files {
+			f.Changed[name] = File{Content: content}
+		}
 	}
 	return f, nil
 }

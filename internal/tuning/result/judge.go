@@ -6,6 +6,8 @@ import (
 	"maps"
 	"os"
 	"slices"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
 )
 
 // Judge compares runs with one reference. It reads each run once.
@@ -78,6 +80,9 @@ func (j *Judge) Compared(report *Report) (names []string, err error) {
 	return names, nil
 }
 
+// timeWord excuses no number. It only keeps a short run's steady "0.00" from passing for a result.
+var timeWord = text.Pattern(`(?i)^[^\d]*\b(time|elapsed|seconds|took)\b[^\d]*[\d.e+-]+[^\d]*$`)
+
 func (j *Judge) hasResult(p Part, exceptions []Exception) (bool, error) {
 	const enough = 256 << 10
 	file, err := os.Open(p.Path)
@@ -98,7 +103,7 @@ func (j *Judge) hasResult(p Part, exceptions []Exception) (bool, error) {
 			}
 		}
 		isClock := slices.ContainsFunc(exceptions, func(e Exception) bool { return e.Reason == Clock && e.Line == r.position })
-		if !isClock && (len(r.numbers) > excused || p.isFile() && excused == 0) {
+		if !isClock && !timeWord().Match(r.text) && (len(r.numbers) > excused || p.isFile() && excused == 0) {
 			return true, nil
 		}
 	}

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/source/edit"
@@ -14,7 +15,9 @@ import (
 func (s *searcher) compareArrays(c store.Candidate) (*store.Check, Verdict) {
 	check, baseline := store.Check{Verdict: store.Unknown}, s.baseline()
 	if s.Builds != nil && s.Builds.Arrays != nil && s.err == nil && baseline != nil {
-		check, s.err = s.Builds.Arrays(s.ctx, baseline.Candidate, c)
+		var err error
+		check, err = s.Builds.Arrays(s.ctx, s.runProbed, baseline.Candidate, c)
+		s.err = cmp.Or(s.err, err)
 	}
 	coverage := s.Lab.Coverage()
 	switch {
@@ -24,6 +27,19 @@ func (s *searcher) compareArrays(c store.Candidate) (*store.Check, Verdict) {
 		return &check, Unchecked
 	}
 	return &check, ""
+}
+
+func (s *searcher) runProbed(r store.Request) (*store.Trial, error) {
+	if s.roomLeaving(0) == 0 {
+		return nil, s.err
+	}
+	s.submit(r)
+	s.drain()
+	if s.err != nil {
+		return nil, s.err
+	}
+	all := s.Lab.Trials()
+	return all[len(all)-1], nil
 }
 
 // checkDecision takes back one that would keep changes whose arrays are wrong.

@@ -137,7 +137,7 @@ func (s *searcher) cost(baseline *measured) (runs float64) {
 		return t.Ran
 	}
 	usual := stats.SampleOf(baseline.trials, seconds).Median()
-	for _, t := range s.Lab.Trials() {
+	for _, t := range s.where(func(t *store.Trial) bool { return t.Step != store.OfVerify }) {
 		runs += seconds(t) / usual
 	}
 	return runs

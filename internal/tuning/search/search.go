@@ -77,7 +77,7 @@ type Builds struct {
 	// Optimizations are flags for the compiler that DVM starts. Each is tried if those before it cannot be used.
 	Optimizations func(language dvm.Language) []edit.Change
 	// Arrays compares those of two candidates with probes. It makes trials, unless earlier ones tell.
-	Arrays func(ctx context.Context, baseline, other store.Candidate) (store.Check, error)
+	Arrays func(ctx context.Context, run store.Runner, baseline, other store.Candidate) (store.Check, error)
 }
 
 // UsualLeastGain is a LeastGain that is about the noise of a run.

@@ -13,6 +13,9 @@ type Check struct {
 	IsOfGrid bool `json:"of_grid,omitempty"`
 }
 
+// Runner makes a trial, and returns it when it has ended. It returns nil if no runs are left.
+type Runner func(r Request) (*Trial, error)
+
 // Agreement is whether runs computed the same.
 type Agreement string
 

@@ -17,21 +17,24 @@ import (
 // The names in the folder, beside those of the trials. Those with a dot are hidden, so no command takes their
 // files for runs.
 const (
-	BestName  = "best"
-	PatchName = "best.patch"
-	MarkName  = ".stattune" // in best: what it is a copy of
+	BestName       = "best"
+	PatchName      = "best.patch"
+	CorrectionName = "correction.patch"
+	MarkName       = ".stattune" // in best: what it is a copy of
 
 	bestTreeName, summaryName           = ".best", "summary.json"
 	workName, earlierName, contentsName = ".work", ".earlier", ".results"
+	verificationName                    = "verification.json"
 	ignoreName                          = ".gitignore"
 )
 
 var (
 	ownNames = []string{
 		manifestName, BestName, PatchName, bestTreeName, summaryName, workName, earlierName, contentsName,
+		CorrectionName, verificationName,
 	}
 	configurationName = text.Pattern(`^\d+(x\d+)*-t\d+(-g\d+)?$`)
-	temporaryName     = text.Pattern(`^\.(stattune\.json|summary\.json|best\.patch)`)
+	temporaryName     = text.Pattern(`^\.(stattune\.json|(summary|verification)\.json|(best|correction)\.patch)`)
 )
 
 func isOwnName(name string) bool {

@@ -5,6 +5,7 @@ import "path/filepath"
 // Summary is the account that a search ended with.
 type Summary struct {
 	Title      string      `json:"title"`
+	Origin     string      `json:"origin,omitempty"` // of the trials that it is about
 	Paragraphs []Paragraph `json:"paragraphs"`
 }
 
@@ -14,21 +15,29 @@ type Paragraph struct {
 	Text string `json:"text"`
 }
 
-// KeepSummary stores one in the folder.
-func (f *Folder) KeepSummary(s Summary) error {
-	path := filepath.Join(f.Path, summaryName)
-	if known := ReadSummary(f.Path); exists(path) && (known == nil || known.Paragraphs == nil) {
+// KeepSummary stores that of a search in the folder.
+func (f *Folder) KeepSummary(s Summary) error { return f.keep(summaryName, s) }
+
+// KeepVerification stores that of --verify.
+func (f *Folder) KeepVerification(s Summary) error { return f.keep(verificationName, s) }
+
+func (f *Folder) keep(name string, s Summary) error {
+	path := filepath.Join(f.Path, name)
+	if known := readSummary(f.Path, name); exists(path) && (known == nil || known.Paragraphs == nil) {
 		if _, err := f.MoveAside(path); err != nil {
 			return err
 		}
 	}
+	s.Origin = f.Origin
 	return writeJSON(path, s)
 }
 
-// ReadSummary returns the one in a folder of results, or nil.
-func ReadSummary(folder string) *Summary {
+// ReadSummary returns that of a search in a folder of results, or nil.
+func ReadSummary(folder string) *Summary { return readSummary(folder, summaryName) }
+
+func readSummary(folder, name string) *Summary {
 	s := &Summary{}
-	if !IsFolder(folder) || readJSON(filepath.Join(folder, summaryName), s) != nil {
+	if !IsFolder(folder) || readJSON(filepath.Join(folder, name), s) != nil {
 		return nil
 	}
 	return s

@@ -21,6 +21,9 @@ type Request struct {
 	Against int      `json:"against,omitempty"`
 	// Bound is the seconds beyond which the run cannot win, and may be ended; 0 if it must finish.
 	Bound float64 `json:"bound,omitempty"`
+	// Probes is the folder of their settings and reports, and Limit the time that a run with them may take.
+	Probes string        `json:"-"`
+	Limit  time.Duration `json:"-"`
 }
 
 // Purpose is why a trial was made.
@@ -56,6 +59,7 @@ const (
 	OfRivals   Step = "grids_again"
 	OfWeights  Step = "weights"
 	OfProof    Step = "proof"
+	OfVerify   Step = "verify" // no part of a search
 )
 
 // Outcome is how a trial stands.
@@ -92,7 +96,9 @@ type Trial struct {
 	Difference *result.Difference `json:"difference,omitempty"`
 	Compared   bool               `json:"compared,omitempty"` // its result was compared or checked
 
-	Arrays *Check `json:"arrays,omitempty"` // of a run with probes, once that is known
+	Arrays *Check   `json:"arrays,omitempty"` // of a run with probes, once that is known
+	Hosts  []string `json:"-"`                // of such a run
+	Timed  float64  `json:"-"`                // the seconds of such a run by its statistics, or 0
 
 	Started  time.Time `json:"started"`
 	Elapsed  float64   `json:"elapsed"`         // seconds, with its time in a queue
@@ -107,7 +113,7 @@ type Trial struct {
 
 // IsRun reports whether the trial uses up one of the runs allowed.
 func (t *Trial) IsRun() bool {
-	return t.Outcome != BuildFailed && t.Outcome != Excused && t.Outcome != NoEffect
+	return t.Outcome != BuildFailed && t.Outcome != Excused && t.Outcome != NoEffect && t.Step != OfVerify
 }
 
 // IsFailure reports whether the program ran and gave no statistics.

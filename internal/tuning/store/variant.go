@@ -49,6 +49,11 @@ func (v Variant) Only(kinds ...edit.Kind) Variant {
 	return slices.DeleteFunc(slices.Clone(v), func(c edit.Change) bool { return !slices.Contains(kinds, c.Kind) })
 }
 
+// OfText returns the changes that alter what the compiler reads, but for probes.
+func (v Variant) OfText() Variant {
+	return v.Only(append([]edit.Kind{edit.UserPatch, edit.Correction, edit.Try}, edit.SourceKinds...)...)
+}
+
 // IsSerial reports whether it is built with its directives ignored.
 func (v Variant) IsSerial() bool { return len(v.Only(edit.Serial)) > 0 }
 
@@ -90,11 +95,11 @@ func Digest(content string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]
 // Title names the changes in a few words.
 func (v Variant) Title() string {
 	var names []string
-	for _, c := range v.Without(edit.SourceKinds...) {
+	for _, c := range v.Without(edit.SourceKinds...).Without(edit.Probes) {
 		names = append(names, titleOf(c))
 	}
 	slices.Sort(names)
-	switch edits := len(v) - len(names); {
+	switch edits := len(v.Only(edit.SourceKinds...)); {
 	case edits > 1:
 		names = slices.Insert(names, 0, fmt.Sprint(edits, " edits"))
 	case edits == 1:
@@ -107,6 +112,8 @@ func titleOf(c edit.Change) string {
 	switch c.Kind {
 	case edit.UserPatch:
 		return c.Names[0]
+	case edit.Correction:
+		return fmt.Sprintf("a correction at %s:%d", c.Source, c.Line)
 	case edit.Weights:
 		return "weights"
 	case edit.Compiler:

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/tuning/result"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
@@ -128,16 +129,19 @@ func (r *Reviewer) compareWith(reference *store.Trial, whole []*store.Trial) (ma
 }
 
 func (r *Reviewer) resultOf(t *store.Trial) *result.Run {
-	run := &result.Run{
+	return &result.Run{
 		ID: t.Number, Parts: r.Folder.Parts(t), Candidate: t.Key(), Choice: t.Choice, Seconds: t.Account.Time,
-		Elapsed: t.Ran,
+		Elapsed: t.Ran, Hosts: Hosts(t.Account),
 	}
+}
+
+// Hosts returns the names of a run's, the longest first.
+func Hosts(run *account.Account) []string {
 	var hosts text.Distinct
-	for _, rank := range t.Account.Ranks {
+	for _, rank := range run.Ranks {
 		hosts.Add(rank.Host)
 	}
-	run.Hosts = slices.SortedFunc(slices.Values(hosts.Names), func(a, b string) int { return len(b) - len(a) })
-	return run
+	return slices.SortedFunc(slices.Values(hosts.Names), func(a, b string) int { return len(b) - len(a) })
 }
 
 // CanJudge reports whether all of a stored trial's result is still there.

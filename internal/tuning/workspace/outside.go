@@ -112,6 +112,9 @@ func (f *follower) protect(m mention, pattern string) error {
 	if !m.isReplaced() && !isFixed || willBeCopied || f.holds(folder) && !isFixed || isWithin(folder, "/dev") {
 		return nil
 	}
+	if top, _, _ := strings.Cut(strings.TrimPrefix(pattern, "/"), "/"); strings.ContainsAny(top, "*?[") {
+		return nil // such as "/%s", which is the end of a path
+	}
 	matches, _ := filepath.Glob(pattern) // a bad pattern matches nothing
 	for _, folder := range slices.Clone(matches) {
 		for _, word := range m.copied() {

@@ -1,0 +1,95 @@
+package json
+
+import (
+	"bufio"
+
+	"github.com/dvmstat/dvmstat/internal/report/wording"
+	"github.com/dvmstat/dvmstat/internal/source/probe"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
+	"github.com/dvmstat/dvmstat/internal/tuning/verify"
+)
+
+type firstFinding struct {
+	Kind     verify.FindingKind `json:"kind"`
+	Source   *string            `json:"source"`
+	Line     *int64             `json:"line"`
+	Variable *string            `json:"variable"`
+	Entry    int64              `json:"entry"`
+	Grid     []int              `json:"grid"`
+	Threads  int                `json:"threads"`
+	Log      string             `json:"log"`
+}
+
+func newFirstFinding(f *verify.Finding) *firstFinding {
+	if f == nil {
+		return nil
+	}
+	first := &firstFinding{Kind: f.Kind, Entry: f.Pass, Grid: f.Trial.Grid, Threads: f.Trial.Threads, Log: f.Trial.Log}
+	if f.Loop != nil {
+		first.Source, first.Line = &f.Loop.Directive.File.Name, new(f.Loop.Directive.Line())
+	}
+	if name := f.Variable(); name != "" {
+		first.Variable = &name
+	}
+	return first
+}
+
+type correction struct {
+	Mistakes  []probe.MistakeKind `json:"mistakes"`
+	Directive string              `json:"directive"`
+	Diff      string              `json:"diff"`
+	Patch     string              `json:"patch"`
+	Next      *firstFinding       `json:"next"`
+}
+
+func newCorrection(c *verify.Correction) *correction {
+	if c == nil {
+		return nil
+	}
+	return &correction{
+		Mistakes:  each(c.Mistakes, func(m probe.Mistake) probe.MistakeKind { return m.Kind }),
+		Directive: c.Directive, Diff: c.Diff, Patch: c.Path, Next: newFirstFinding(c.Next),
+	}
+}
+
+type verifiedGrid struct {
+	Grid    []int           `json:"grid"`
+	Threads int             `json:"threads"`
+	Verdict store.Agreement `json:"verdict"`
+}
+
+type unprobedLoop struct {
+	Source string `json:"source"`
+	Line   int64  `json:"line"`
+	Reason string `json:"reason"`
+}
+
+// Verified writes how a verification ended.
+func Verified(w *bufio.Writer, r *verify.Report) {
+	var unprobed []unprobedLoop
+	for _, l := range r.Loops {
+		if l.Obstacle != "" {
+			unprobed = append(unprobed, unprobedLoop{l.Directive.File.Name, l.Directive.Line(), wording.Obstacle(l.Obstacle)})
+		}
+	}
+	writeLine(w, struct {
+		Verdict    store.Agreement `json:"verdict"`
+		Text       string          `json:"text"`
+		First      *firstFinding   `json:"first"`
+		Correction *correction     `json:"correction"`
+		Reference  verify.Basis    `json:"reference"`
+		Grids      []verifiedGrid  `json:"grids"`
+		Loops      int             `json:"loops"`
+		Probed     int             `json:"probed"`
+		Unprobed   []unprobedLoop  `json:"unprobed"`
+		Entries    int64           `json:"entries"`
+		Compared   []string        `json:"compared"`
+		Trials     int             `json:"trials"`
+		Notes      []string        `json:"notes"`
+	}{
+		Verdict: r.Verdict, Text: wording.Verified(r), First: newFirstFinding(r.First), Correction: newCorrection(r.Correction),
+		Reference: r.Reference, Loops: len(r.Loops), Probed: r.Probed(), Unprobed: list(unprobed), Entries: r.Entries,
+		Grids:    each(r.Runs, func(run verify.Run) verifiedGrid { return verifiedGrid{run.Grid, run.Threads, run.Verdict} }),
+		Compared: list(r.Compared), Trials: r.Trials, Notes: append(wording.GridsVerified(r), wording.Checked(r)...),
+	})
+}

@@ -1,0 +1,241 @@
+package wording
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/source/probe"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
+	"github.com/dvmstat/dvmstat/internal/tuning/verify"
+)
+
+func referenceOf(r *verify.Report) string {
+	if r.Reference == verify.Serial {
+		return "the serial program"
+	}
+	return "the run on one process"
+}
+
+// Verified answers whether a parallel program computes what the serial one does.
+func Verified(r *verify.Report) string {
+	switch {
+	case r.Verdict == store.Same:
+		return "Same: on this input, the parallel program computes what " + referenceOf(r) + " does."
+	case r.Verdict == store.Different:
+		return "Differs: " + whatDiffers(r, r.First)
+	case r.First != nil:
+		return "Unknown: " + whyUnknown(r, r.First)
+	case r.Entries == 0 && r.Compared == nil && !r.IsByCheck:
+		return "Unknown: no probe was reached, and the program prints no result and writes no file, so nothing was compared."
+	}
+	return "Unknown: no run had more than one process. Does the command pass {grid} on to dvm run?"
+}
+
+func loopAt(l *probe.Loop) string { return "the loop at " + text.Escape(l.Place()) }
+
+// lastProbe says how far a run came.
+func lastProbe(f *verify.Finding) string {
+	switch {
+	case f.Loop == nil:
+		return "before it reached any probe"
+	case f.IsInside:
+		return fmt.Sprintf("in entry %d of %s", f.Pass, loopAt(f.Loop))
+	}
+	return fmt.Sprintf("after entry %d of %s, and before the next loop with a probe", f.Pass, loopAt(f.Loop))
+}
+
+func whatDiffers(r *verify.Report, f *verify.Finding) string {
+	on, reference, d := "on "+Choice(f.Trial.Choice), referenceOf(r), f.Difference
+	switch f.Kind {
+	case verify.InValues:
+		return fmt.Sprintf("%s first goes wrong in %s, at entry %d of that loop.", text.Escape(f.Variable()), loopAt(f.Loop), f.Pass)
+	case verify.InPath:
+		goesOn := "has ended"
+		if d.Other != nil {
+			goesOn = "goes on with " + loopAt(d.Other)
+		}
+		if d.Loop == nil {
+			return fmt.Sprintf("%s the program ends %s, where %s %s.", on, lastProbe(f), reference, goesOn)
+		}
+		return fmt.Sprintf("%s the program makes entry %d of %s, where %s %s. All values before that agree, so look at "+
+			"the condition that leads there.", on, f.Pass, loopAt(f.Loop), reference, goesOn)
+	case verify.InOutput:
+		return fmt.Sprintf("%s, %s.", on, text.Escape(f.Output.Describe("in "+reference)))
+	case verify.Refused:
+		return "your --check command refused the result " + on + "."
+	case verify.Hang:
+		return fmt.Sprintf("%s the program hangs %s.", on, lastProbe(f))
+	}
+	return fmt.Sprintf("%s the program fails %s.", on, lastProbe(f))
+}
+
+func whyUnknown(r *verify.Report, f *verify.Finding) string {
+	switch f.Kind {
+	case verify.NoReference:
+		return fmt.Sprintf("even on one process the program fails, %s, so there is nothing to compare with.", lastProbe(f))
+	case verify.Unsteady:
+		return fmt.Sprintf("two runs of %s differ from each other, first %s. It may use random numbers or a clock, or "+
+			"read a variable that it never set.", referenceOf(r), lastProbe(f))
+	case verify.Rounding:
+		return fmt.Sprintf("%s differs by %.1g of its size after %s. The order of a sum in a loop without probes may "+
+			"explain that.", text.Escape(f.Variable()), f.Difference.Gap, loopAt(f.Loop))
+	}
+	return fmt.Sprintf("the run on %s could not be followed to its end with probes.", Choice(f.Trial.Choice))
+}
+
+// Finding gives the details of the first thing that went wrong.
+func Finding(r *verify.Report) []string {
+	f := r.First
+	switch {
+	case f == nil:
+		return nil
+	case f.Kind == verify.InValues:
+		return []string{valuesOf(r, f)}
+	case f.Kind == verify.InOutput && r.Entries > 0:
+		return []string{"The values in the loops with probes agree, so look at the code outside them. " + ifNoResult(f.Output)}
+	case f.Kind == verify.InOutput:
+		return []string{ifNoResult(f.Output)}
+	case f.Difference != nil:
+		return nil
+	case f.Trial.Reason == "" || f.Kind == verify.Hang:
+		return []string{"Its output is in " + text.Escape(f.Trial.Log) + "."}
+	}
+	return []string{fmt.Sprintf("In that run, %s. Its output is in %s.", text.Escape(f.Trial.Reason), text.Escape(f.Trial.Log))}
+}
+
+func valuesOf(r *verify.Report, f *verify.Finding) string {
+	d, on := f.Difference, Choice(f.Trial.Choice)
+	what := "the absolute values that the loop writes sum to"
+	if d.Value.Kind != probe.Array {
+		what = "its absolute value is"
+	}
+	found, expected := fmt.Sprintf("%.12g", d.Found), fmt.Sprintf("%.12g", d.Expected)
+	switch {
+	case d.First != d.Last:
+		return fmt.Sprintf("On %s, the difference begins at that entry or a little earlier.", on)
+	case !text.Finite(d.Found):
+		return fmt.Sprintf("On %s, a value there is infinite or not a number.", on)
+	case found == expected:
+		return fmt.Sprintf("On %s, the values have the same sizes as in %s, but other signs or places.", on, referenceOf(r))
+	}
+	return fmt.Sprintf("On %s, %s %s; in %s, %s.", on, what, found, referenceOf(r), expected)
+}
+
+// GridsVerified says on which grids the program does and does not differ.
+func GridsVerified(r *verify.Report) (all []string) {
+	for _, group := range []struct {
+		store.Agreement
+		words string
+	}{{store.Different, "It differs on: "}, {store.Same, "It agrees on: "}, {store.Unknown, "Unknown on: "}} {
+		var names []string
+		for _, run := range r.Runs {
+			if run.Verdict == group.Agreement {
+				names = append(names, Choice(run.Choice))
+			}
+		}
+		if names != nil {
+			all = append(all, group.words+strings.Join(names, "; ")+".")
+		}
+	}
+	var pairs []string
+	for _, p := range r.Uncut {
+		if p[0] == p[1] {
+			pairs = append(pairs, fmt.Sprint("axis ", p[0]+1))
+		} else {
+			pairs = append(pairs, fmt.Sprintf("axes %d and %d together", p[0]+1, p[1]+1))
+		}
+	}
+	if pairs != nil {
+		all = append(all, "No run cut "+strings.Join(pairs, ", or ")+", so a mistake such as a missing corner may be "+
+			"unseen. A larger --cores cuts more axes at once.")
+	}
+	return all
+}
+
+var mistakes = map[probe.MistakeKind]string{
+	probe.NoRenewal:     "The loop reads neighbouring elements of %s, and their edges are not renewed since they were written.",
+	probe.NarrowRenewal: "The loop reads further into the edges of %s than they are renewed.",
+	probe.NoCorner:      "The loop reads diagonal neighbours of %s, and its renewal lacks the corner.",
+	probe.NoAcross:      "The loop reads elements of %s that other iterations write, which needs across.",
+	probe.NoReduction:   "The loop accumulates in %s, and has no such reduction clause.",
+	probe.NoPrivate:     "Each iteration needs its own %s, which the directive does not declare private.",
+}
+
+// Mistake says what a correction mends, and what its runs showed.
+func Mistake(c *verify.Correction) string {
+	var all []string
+	for _, m := range c.Mistakes {
+		all = append(all, fmt.Sprintf(mistakes[m.Kind], text.Escape(m.Variable)))
+	}
+	return strings.Join(all, " ") + " With this change the difference was gone, on each grid that had it:"
+}
+
+// StillDiffers names what goes wrong later even with a correction, or is empty.
+func StillDiffers(r *verify.Report) string {
+	if r.Correction.Next == nil {
+		return ""
+	}
+	return "Verify again after it, since another difference then shows: " + whatDiffers(r, r.Correction.Next)
+}
+
+// ApplyCommand returns the one that applies the diff in a file.
+func ApplyCommand(path string) string { return "patch -p1 < " + inShell(path) }
+
+// Unconfirmed says where to look if values differ and no correction is known. It may be empty.
+func Unconfirmed(r *verify.Report) string {
+	if r.Correction != nil || r.Verdict != store.Different || r.First.Kind != verify.InValues {
+		return ""
+	}
+	return "None of the usual corrections of its directive removes the difference. Look at what this loop reads: " +
+		"an element that another process holds, a value that an earlier iteration wrote, or one that was never set."
+}
+
+var probeObstacles = map[probe.Obstacle]string{
+	probe.NotRead:      "it was not understood",
+	probe.Layout:       "no statement can be put before and after it",
+	probe.InTasks:      "the program has tasks, whose processes run different loops",
+	probe.OwnParts:     "the program uses MPI itself to give each process its part",
+	probe.OnEdges:      "shadow_compute makes its iterations depend on the grid",
+	probe.NoValues:     "it writes nothing that a probe can sum",
+	probe.NotCompiling: "it did not compile with one",
+	probe.NotLinked:    "the build did not take probes into the executable",
+}
+
+// Obstacle says why a loop has no probe.
+func Obstacle(o probe.Obstacle) string { return probeObstacles[o] }
+
+var references = map[verify.Basis]string{
+	verify.SerialNotBuilt:  "the serial build does not compile",
+	verify.SerialFails:     "the serial build fails when it runs",
+	verify.SerialRoundsOff: "the compiler rounds the serial build differently",
+}
+
+// Checked says what a verification has compared, and what not.
+func Checked(r *verify.Report) (all []string) {
+	const named = 8
+	all = append(all, fmt.Sprintf("%d of %s had probes, and %s entered them %s.", r.Probed(),
+		text.Count(len(r.Loops), "parallel loop"), referenceOf(r), text.Count(r.Entries, "time")))
+	if why := references[r.Reference]; why != "" {
+		all = append(all, "The reference is the parallel build on one process, since "+why+".")
+	}
+	for _, l := range r.Loops {
+		if l.Obstacle != "" {
+			all = append(all, fmt.Sprintf("No probe at %s: %s.", text.Escape(l.Place()), probeObstacles[l.Obstacle]))
+		} else if slices.ContainsFunc(r.Idle, func(idle *probe.Loop) bool { return idle.Place() == l.Place() }) {
+			all = append(all, "This input never enters "+loopAt(l)+".")
+		} else if l.Unchecked != nil {
+			all = append(all, fmt.Sprintf("No probe for %s in %s.", text.Escape(strings.Join(l.Unchecked, ", ")), loopAt(l)))
+		}
+	}
+	if r.IsByCheck {
+		all = append(all, "Your --check command judged the output.")
+	} else if r.Compared != nil {
+		all = append(all, "Also compared: "+(&text.Distinct{Names: r.Compared}).List(named)+".")
+	}
+	for _, exception := range excepted(r.Exceptions) {
+		all = append(all, "Not compared: "+exception)
+	}
+	return all
+}

@@ -1,0 +1,161 @@
+package probe
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/source/syntax"
+)
+
+type fortranWriter struct {
+	*rewriter
+	form dvm.Language
+}
+
+const margin = "      "
+
+// lines returns statements, each with the end of the line before it.
+func (w fortranWriter) lines(statements ...string) (all string) {
+	for _, s := range statements {
+		all += "\n" + strings.Join(syntax.Wrap(margin+s, w.form), "\n")
+	}
+	return all
+}
+
+func lineStart(s syntax.Span) int { return s.File.Line(s.Line()).From }
+
+func lineEnd(s syntax.Span) int { return s.File.Line(s.EndLine()).To }
+
+func (w fortranWriter) around(l *Loop, before []string, directive string, after []string) {
+	d := l.Directive
+	opening, closing := w.lines(before...)+"\n", ""
+	if region := regionOf(d); region != nil && w.isDissolved(region) && !endsLoop(d.Stmt) {
+		opening, closing = opening+"!DVM$ REGION\n", "\n!DVM$ END REGION"
+	}
+	w.put(d.File, lineStart(d.Span), lineEnd(d.Span), opening+strings.TrimRight(directive, "\r\n"), 0)
+	w.put(d.File, lineEnd(d.Stmt.Span), lineEnd(d.Stmt.Span), closing+w.lines(after...), -depthOf(d.Stmt))
+}
+
+func (r *rewriter) isDissolved(region *syntax.Stmt) bool {
+	return slices.ContainsFunc(r.plan.Probed(), func(l *Loop) bool { return regionOf(l.Directive) == region })
+}
+
+func (w fortranWriter) follow(s *syntax.Stmt, statements []string) {
+	line := s.File.Line(s.Line())
+	if outer := s.Parent; outer.Kind == syntax.If && outer.To == s.To &&
+		len(outer.Body) == 1 && outer.Else == nil { // IF (c) x = 1 needs a block. The statement keeps its columns.
+		then := "\n     &then\n"
+		if w.form == dvm.FreeFortran {
+			then = " &\n&then\n"
+		}
+		w.put(s.File, s.From, s.From, then+strings.Repeat(" ", max(s.From-line.From, len(margin))), 0)
+		statements = append(statements, "end if")
+	}
+	added := w.lines(statements...)
+	if endsLoop(s) { // the label moves to a CONTINUE
+		at := line.From + strings.Index(line.Source(), s.Label)
+		w.put(s.File, line.From, at+len(s.Label), strings.Repeat(" ", at+len(s.Label)-line.From), 0)
+		added += fmt.Sprintf("\n%-6scontinue", s.Label)
+	}
+	w.put(s.File, lineEnd(s.Span), lineEnd(s.Span), added, -depthOf(s))
+}
+
+// endsLoop reports whether a statement's last line is the labelled one that ends a DO around it.
+func endsLoop(s *syntax.Stmt) bool {
+	return s.Around(func(outer *syntax.Stmt) bool { return outer.IsLoop() && outer.To == s.To }) != nil
+}
+
+func isJumpedTo(s *syntax.Stmt) (found bool) {
+	syntax.Walk(s.Procedure.Body, func(other *syntax.Stmt) bool {
+		found = found || slices.Contains(other.Targets, s.Label)
+		return !found
+	})
+	return found
+}
+
+var sentinel = text.Pattern(`(?im)^[ \t]*.dvm\$`)
+
+// dissolve turns a directive into a comment, with the END REGION of a region.
+func (w fortranWriter) dissolve(s *syntax.Stmt) {
+	spans := []syntax.Span{{File: s.File, From: lineStart(s.Directive.Span), To: s.Directive.To}}
+	if s.IsDirective("region") {
+		spans = append(spans, s.File.Line(s.EndLine()))
+	}
+	for _, span := range spans {
+		w.put(s.File, span.From, span.To, sentinel().ReplaceAllString(span.Source(), "!"), 0)
+	}
+}
+
+// firstExecutable returns where a procedure's declarations must end: at its first statement or statement function.
+func firstExecutable(p *syntax.Procedure) syntax.Span {
+	first := p.Body[0].Span
+	for _, other := range p.Unit.Procedures {
+		if other != p && other.File == p.File && other.From > p.From && (other.From < first.From || first.File != p.File) && other.To < p.To {
+			first = other.Span
+		}
+	}
+	return first
+}
+
+func (w fortranWriter) declare(loops []*Loop) {
+	var names text.Distinct
+	for _, l := range loops {
+		for _, v := range l.Values {
+			for _, name := range accumulators(l, v) {
+				names.Add(name)
+			}
+		}
+	}
+	if first := firstExecutable(loops[0].Directive.Stmt.Procedure); names.Names != nil {
+		declaration := w.lines("double precision " + strings.Join(names.Names, ", "))[1:] + "\n"
+		w.put(first.File, lineStart(first), lineStart(first), declaration, 0)
+	}
+}
+
+func isSection(e *syntax.Expr) bool {
+	root := rootOf(e)
+	return root.Kind == syntax.Name && root.Symbol.Rank() > 0 ||
+		slices.ContainsFunc(root.Args, func(e *syntax.Expr) bool { return e.Kind == syntax.Range || e.Kind == syntax.Whole })
+}
+
+func summed(e *syntax.Expr, value string) string {
+	if isSection(e) {
+		return "sum(" + value + ")"
+	}
+	return value
+}
+
+func (fortranWriter) size(e *syntax.Expr) string {
+	return summed(e, "dble(abs("+written(e, false)+"))")
+}
+
+func (fortranWriter) signed(e *syntax.Expr) string {
+	if rootOf(e).Symbol.Type.IsComplex() {
+		return summed(e, fmt.Sprintf("(dble(%s) + dble(aimag(%[1]s)) / 3)", written(e, false)))
+	}
+	return summed(e, "dble("+written(e, false)+")")
+}
+
+func (fortranWriter) weight(element *syntax.Expr) string {
+	return "(1 + iand(int(" + placeOf(element, false) + "), 63))"
+}
+
+func (fortranWriter) call(name string, arguments ...string) string {
+	return "call " + name + "(" + strings.Join(arguments, ", ") + ")"
+}
+
+func (fortranWriter) numbers(v *Value, _ int) (address, count string) {
+	count = "1"
+	if v.symbol.Rank() > 0 {
+		count = "size(" + v.Name + ")"
+	}
+	if v.symbol.Type.IsComplex() {
+		count += " * 2"
+	}
+	return v.Name, count
+}
+
+func (fortranWriter) real(whole int) string { return fmt.Sprintf("%dd0", whole) }

@@ -1,0 +1,74 @@
+package probe
+
+import (
+	"maps"
+	"math"
+	"slices"
+)
+
+// lastValues are the sums of what the latest loop that wrote an array put into it.
+type lastValues struct {
+	size, weighted, count, when float64
+	loop                        *Loop
+	value                       *Value
+}
+
+// LastValues is what the last values of two programs' arrays show, where their loops do not match.
+type LastValues struct {
+	Same       []string    // the arrays of the first that the second has too, under any name
+	Unknown    []string    // the second writes other elements of these, or has them in another order
+	Difference *Difference // in the second; nil if there is none
+}
+
+// Tolerance is the share by which sums may differ, by the precision of their values.
+type Tolerance struct{ Double, Single float64 }
+
+// CompareLast sets the last values of the reference's arrays against those of another run. An array that the
+// other program lacks was a temporary, unless that program has a new one which matches none.
+func CompareLast(reference, other *Report, t Tolerance) (c LastValues) {
+	const heaviest = 64
+	var lacking []string
+	unmatched := maps.Clone(other.arrays)
+	maps.DeleteFunc(unmatched, func(name string, _ lastValues) bool { return reference.arrays[name].count > 0 })
+	for _, name := range slices.Sorted(maps.Keys(reference.arrays)) {
+		expected := reference.arrays[name]
+		allowed := t.Single * expected.size
+		if !expected.value.IsSingle() {
+			allowed = t.Double * expected.size
+		}
+		hasSize := func(found lastValues) bool { // never for a sum that is not a number
+			return found.count == expected.count && math.Abs(found.size-expected.size) <= allowed
+		}
+		isSame := func(found lastValues) bool {
+			return hasSize(found) && math.Abs(found.weighted-expected.weighted) <= heaviest*allowed
+		}
+		maps.DeleteFunc(unmatched, func(_ string, found lastValues) bool { return isSame(found) })
+		switch found, exists := other.arrays[name]; {
+		case slices.ContainsFunc(slices.Collect(maps.Values(other.arrays)), isSame):
+			c.Same = append(c.Same, name)
+		case !exists && expected.when == reference.lastWrite():
+			c.Unknown = append(c.Unknown, name)
+		case !exists:
+			lacking = append(lacking, name)
+		case found.count != expected.count || hasSize(found):
+			c.Unknown = append(c.Unknown, name)
+		case c.Difference == nil:
+			c.Difference = &Difference{
+				Loop: found.loop, Value: found.value, Expected: expected.size, Found: found.size,
+				Gap: math.Abs(found.size/expected.size - 1),
+			}
+		}
+	}
+	if len(unmatched) > 0 {
+		c.Unknown = append(c.Unknown, lacking...)
+	}
+	return c
+}
+
+// lastWrite returns the latest entry into a loop that wrote an array.
+func (r *Report) lastWrite() (when float64) {
+	for _, values := range r.arrays {
+		when = max(when, values.when)
+	}
+	return when
+}

@@ -1,0 +1,58 @@
+package probe
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/source/syntax"
+)
+
+var fortranOperators = map[string]string{"&&": ".and.", "||": ".or.", "!": ".not.", "!=": "/="}
+
+// written returns an expression as source, with its macros expanded.
+func written(e *syntax.Expr, inC bool) string {
+	arguments := make([]string, len(e.Args))
+	for i, argument := range e.Args {
+		arguments[i] = written(argument, inC)
+	}
+	word := strings.TrimPrefix(e.Text, "?")
+	if !inC && fortranOperators[word] != "" {
+		word = fortranOperators[word]
+	}
+	switch e.Kind {
+	case syntax.Element, syntax.Call:
+		if inC && e.Kind == syntax.Element {
+			return word + "[" + strings.Join(arguments, "][") + "]"
+		}
+		return word + "(" + strings.Join(arguments, ", ") + ")"
+	case syntax.Unary:
+		return "(" + word + arguments[0] + ")"
+	case syntax.Binary:
+		return "(" + arguments[0] + " " + word + " " + arguments[1] + ")"
+	case syntax.Conditional:
+		return fmt.Sprintf("(%s ? %s : %s)", arguments[0], arguments[1], arguments[2])
+	case syntax.Cast:
+		return "((" + word + ")" + arguments[0] + ")"
+	case syntax.Range:
+		return strings.Join(arguments, ":")
+	case syntax.Member:
+		if inC {
+			return arguments[0] + "." + word
+		} else if word == "" {
+			return arguments[0] + "(" + strings.Join(arguments[1:], ", ") + ")"
+		}
+		return arguments[0] + "%" + word
+	}
+	return word
+}
+
+// placeOf returns a whole number that differs between neighbouring elements.
+func placeOf(element *syntax.Expr, inC bool) string {
+	factors, terms := []int{7, 13, 29, 37, 43, 53, 59}, []string{"0"}
+	for i, subscript := range rootOf(element).Args {
+		if subscript.Kind != syntax.Range && subscript.Kind != syntax.Whole {
+			terms = append(terms, fmt.Sprintf("%d * %s", factors[i%len(factors)], written(subscript, inC)))
+		}
+	}
+	return strings.Join(terms[min(len(terms)-1, 1):], " + ")
+}

@@ -1,0 +1,253 @@
+/* The probes of stattune call these functions. Every process has the same sums, and checks them by itself.
+
+   A slot is a loop, or one variable after one loop. A trace has the slots' sums for blocks of loop entries. The first
+   blocks are single entries, and later ones grow, so a trace stays short although it covers every entry. Reductions
+   are replayed: a run goes on with the reference's value, so that the order of a sum cannot spread into arrays. */
+#define _DEFAULT_SOURCE
+#include <fcntl.h>
+#include <math.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <time.h>
+#include <unistd.h>
+
+/* The fields of a report, which is mapped to a file so that it outlives a crash. report.go has the same. */
+enum { ENDED, STALLED, ENTRIES, LOOP, INSIDE, KIND, SLOT, OTHER, FIRST, LAST, PASS, EXPECTED, FOUND, GAP, HEAD };
+enum { PASSES, SIZE, WEIGHTED, COUNT, WHEN, FIELDS };
+enum { NONE, SUMS, REDUCTION, PATH };
+
+struct sums {
+    double slot, passes, size, shape;
+};
+
+struct files {
+    FILE *trace, *values;
+};
+
+static double *report, exactFrom, exactTo, blockStart, *tolerance;
+static struct sums *block;
+static int *placeInBlock, touched, slots, stops, patience;
+static struct files own, reference;
+
+static double *fieldsOf(int slot) { return report + HEAD + FIELDS * slot; }
+
+static void store(void) { msync(report, (HEAD + FIELDS * slots) * sizeof *report, MS_SYNC); }
+
+static void stall(int number)
+{
+    report[STALLED] = 1;
+    store();
+    _exit(128 + number);
+}
+
+/* A run that is slow but moves on is not taken for one that hangs. */
+static void windUp(void)
+{
+    static time_t wound;
+    time_t now = time(NULL);
+    if (now != wound && patience > 0)
+        alarm(patience);
+    wound = now;
+}
+
+static void differ(int kind, int slot, int other, double expected, double found, double gap)
+{
+    if (report[KIND] != NONE)
+        return;
+    report[SLOT] = slot;
+    report[OTHER] = other;
+    report[FIRST] = blockStart < report[ENTRIES] ? blockStart + 1 : report[ENTRIES];
+    report[LAST] = report[ENTRIES];
+    report[PASS] = slot < 0 ? 0 : fieldsOf(slot)[PASSES];
+    report[EXPECTED] = expected;
+    report[FOUND] = found;
+    report[GAP] = gap;
+    report[KIND] = kind;
+    if (stops && slot >= 0) {
+        store();
+        _exit(3);
+    }
+}
+
+static int isChecking(void) { return reference.trace && report[KIND] == NONE; }
+
+static int nextInReference(struct sums *s) { return fread(s, sizeof *s, 1, reference.trace) == 1; }
+
+static void checkBlock(void)
+{
+    struct sums expected;
+    for (int i = 0; i <= touched && isChecking(); i++) {
+        const struct sums *found = &block[i];
+        int slot = (int)found->slot;
+        if (!nextInReference(&expected))
+            expected.slot = -1;
+        if (expected.slot != found->slot || (slot >= 0 && expected.passes != found->passes)) {
+            differ(PATH, slot, (int)expected.slot, 0, 0, 1);
+        } else if (slot >= 0) {
+            double gap = fmax(fabs(expected.size - found->size), fabs(expected.shape - found->shape));
+            if (gap > tolerance[slot] * sqrt(found->passes) + 1e-13 * found->passes)
+                differ(SUMS, slot, -1, exp(expected.size), exp(found->size), gap);
+        }
+    }
+}
+
+static void endBlock(void)
+{
+    block[touched].slot = -1;
+    if (own.trace)
+        fwrite(block, sizeof *block, touched + 1, own.trace);
+    checkBlock();
+    for (int i = 0; i < touched; i++)
+        placeInBlock[(int)block[i].slot] = 0;
+    touched = 0;
+}
+
+static void finish(void)
+{
+    struct sums more;
+    int isWhole = 1;
+    if (touched > 0)
+        endBlock();
+    if (isChecking() && nextInReference(&more))
+        differ(PATH, -1, (int)more.slot, 0, 0, 1);
+    if (own.trace)
+        isWhole = !ferror(own.trace) && !ferror(own.values) && fclose(own.trace) == 0 && fclose(own.values) == 0;
+    report[ENDED] = isWhole;
+    store();
+}
+
+static FILE *openIn(const char *folder, const char *name, const char *mode)
+{
+    char path[4200];
+    snprintf(path, sizeof path, "%s/%s", folder, name);
+    return fopen(path, mode);
+}
+
+__attribute__((constructor)) static void start(void)
+{
+    const char *folder = getenv("DVMH_STATTUNE_PROBES");
+    FILE *settings = folder ? openIn(folder, "settings", "r") : NULL;
+    char path[4200];
+    if (!settings || fscanf(settings, "%d %d %d %lf %lf", &slots, &stops, &patience, &exactFrom, &exactTo) != 5)
+        return;
+    fclose(settings);
+    size_t size = (HEAD + FIELDS * slots) * sizeof *report;
+    snprintf(path, sizeof path, "%s/report.XXXXXX", folder);
+    int file = mkstemp(path);
+    void *mapped = MAP_FAILED;
+    if (file >= 0 && ftruncate(file, size) == 0)
+        mapped = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    block = calloc(slots + 1, sizeof *block);
+    tolerance = calloc(slots, sizeof *tolerance);
+    placeInBlock = calloc(slots, sizeof *placeInBlock);
+    if (mapped == MAP_FAILED || !block || !tolerance || !placeInBlock)
+        return;
+    report = mapped;
+    reference.trace = openIn(folder, "reference.trace", "rb");
+    reference.values = openIn(folder, "reference.values", "rb");
+    own.trace = openIn(folder, "trace", "wbx"); /* only the first process gets it */
+    own.values = own.trace ? openIn(folder, "values", "wb") : NULL;
+    atexit(finish);
+    signal(SIGALRM, stall);
+    windUp();
+}
+
+/* sttsum takes the sum of the sizes of the values that a loop wrote, a sum weighted by their places, and their number. */
+void sttsum(int slot, int isLeaked, double size, double weighted, double count)
+{
+    const double heaviest = 64, ofNothing = -1000, ofNoNumber = 1000;
+    if (!report)
+        return;
+    if (!placeInBlock[slot]) {
+        block[touched] = (struct sums){.slot = slot};
+        placeInBlock[slot] = ++touched;
+    }
+    struct sums *s = &block[placeInBlock[slot] - 1];
+    s->passes++;
+    if (size == 0 || !isfinite(size) || !isfinite(weighted)) {
+        s->size += size == 0 ? ofNothing : ofNoNumber;
+    } else { /* so each pass counts alike, however small its values are */
+        s->size += log(size);
+        s->shape += weighted / size / heaviest;
+    }
+    tolerance[slot] = isLeaked ? 1e-4 : 1e-10; /* a leaked sum is not replayed */
+    double *last = fieldsOf(slot);
+    last[PASSES]++;
+    if (count > 0) {
+        last[SIZE] = size;
+        last[WEIGHTED] = weighted;
+        last[COUNT] = count;
+        last[WHEN] = report[ENTRIES];
+    }
+}
+
+void sttbeg(int loop)
+{
+    if (!report)
+        return;
+    if (touched == 0)
+        blockStart = report[ENTRIES];
+    report[ENTRIES]++;
+    report[LOOP] = loop;
+    report[INSIDE] = 1;
+    windUp();
+    sttsum(loop, 0, 1, 0, 0);
+}
+
+void sttend(void)
+{
+    const double singles = 4096, blocksInDoubling = 1024;
+    if (!report)
+        return;
+    double entries = report[ENTRIES];
+    report[INSIDE] = 0;
+    int isExact = entries <= singles || (entries >= exactFrom - 1 && entries <= exactTo);
+    if (isExact || entries - blockStart >= entries / blocksInDoubling)
+        endBlock();
+}
+
+static double valueAt(const void *at, int width) { return width == 4 ? *(const float *)at : *(const double *)at; }
+
+/* sttrep replays some numbers of a width. The bound is the sum of all partial sums, which limits their rounding errors.
+   A negative one asks for no comparison. */
+void sttrep(int slot, int width, int count, void *numbers, double bound)
+{
+    const double rounding = 8 * (width == 4 ? 6e-8 : 1.2e-16);
+    const int bias = 128, step = 8;
+    if (!report)
+        return;
+    fieldsOf(slot)[PASSES]++;
+    for (char *at = numbers; at < (char *)numbers + width * count; at += width) {
+        double found = bound < 0 ? 0 : valueAt(at, width), expected;
+        int power = 0, unit = width == 4 ? 1 : step;
+        frexp(isfinite(bound + found) ? bound + fabs(found) : 0, &power);
+        int stored = (power + bias * unit + unit - 1) / unit, known;
+        if (isChecking() && fread(&expected, width, 1, reference.values) == 1 && (known = getc(reference.values)) != EOF) {
+            double value = bound < 0 ? 0 : valueAt(&expected, width), gap = fabs(value - found);
+            double allowed = rounding * (bound + fabs(found) + ldexp(1, (known - bias) * unit));
+            if (bound < 0 || gap <= allowed || value == found || (isnan(value) && isnan(found)))
+                memcpy(at, &expected, width);
+            else
+                differ(REDUCTION, slot, -1, value, found, gap / fmax(fabs(value), fabs(found)));
+        }
+        if (own.values) {
+            fwrite(at, width, 1, own.values);
+            putc(stored < 0 ? 0 : stored > 255 ? 255 : stored, own.values);
+        }
+    }
+}
+
+/* Fortran passes addresses. */
+void sttbeg_(int *loop) { sttbeg(*loop); }
+void sttend_(void) { sttend(); }
+void sttsum_(int *slot, int *isLeaked, double *size, double *weighted, double *count)
+{
+    sttsum(*slot, *isLeaked, *size, *weighted, *count);
+}
+void sttrep_(int *slot, int *width, int *count, void *numbers, double *bound)
+{
+    sttrep(*slot, *width, *count, numbers, *bound);
+}

@@ -1,0 +1,225 @@
+package probe
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/source/program"
+	"github.com/dvmstat/dvmstat/internal/source/syntax"
+)
+
+// findValues finds what a loop leaves behind: its arrays first, then its scalars.
+func (l *Loop) findValues(p *program.Program, withLeaked bool) {
+	writes := l.writes(p)
+	var scalars []*Value
+	for _, v := range l.nest.Variables {
+		value := &Value{Name: nameOf(v), symbol: v.Symbol, sites: writes[v.Symbol]}
+		switch isArray := v.Symbol.Rank() > 0; {
+		case v.IsInner || v.Declared != program.Unsure || isArray && v.Role == program.Private && v.IsInCall:
+		case isArray && v.Symbol.IsLocal() && v.Symbol.Owner != l.Directive.Stmt.Procedure:
+		case isArray && value.sites != nil && isSummable(v.Symbol):
+			value.sites = l.hoisted(value.sites)
+			l.Values = append(l.Values, value)
+		case isArray:
+			l.Unchecked = append(l.Unchecked, value.Name)
+		case withLeaked && l.isLeaked(p, v):
+			value.Kind, scalars = Leaked, append(scalars, value)
+		}
+	}
+	l.Values = append(l.Values, scalars...)
+	for _, r := range l.Directive.Items("reduction") {
+		l.addReduction(r, writes[identity(p, r)])
+	}
+	if l.Values == nil {
+		l.Obstacle = NoValues
+	}
+}
+
+func identity(p *program.Program, reduction *syntax.Expr) *syntax.Symbol {
+	if len(reduction.Args) == 0 {
+		return nil
+	}
+	return p.Identity(reduction.Args[0].Symbol)
+}
+
+// nameOf returns a variable's name as the loop writes it. Fortran's are in lower case.
+func nameOf(v program.Variable) string {
+	if v.Expr.Symbol != nil && !v.Expr.Symbol.IsDummy || v.Expr.Symbol == v.Symbol {
+		return v.Expr.Symbol.Name
+	}
+	return v.Symbol.Name
+}
+
+func isNumber(t syntax.Type) bool { return t.IsReal() || t.IsInteger() || t.IsComplex() }
+
+// isSummable allows for the members of a structure, whose types only the compiler knows.
+func isSummable(s *syntax.Symbol) bool { return isNumber(s.Type) || s.Type == "" }
+
+// isLeaked reports whether the program may use what a loop has left in a scalar. A temporary is read in the loop
+// itself, and is taken for harmless whatever follows.
+func (l *Loop) isLeaked(p *program.Program, v program.Variable) bool {
+	own := l.Directive.Stmt.Lookup(nameOf(v))
+	if !isNumber(v.Symbol.Type) || own == nil || p.Identity(own) != v.Symbol || l.nest.Position(v.Symbol) >= 0 {
+		return false
+	}
+	isRead := slices.ContainsFunc(l.nest.Accesses, func(a program.Access) bool { return a.Symbol == v.Symbol && !a.IsWrite })
+	isUsed, _ := l.nest.IsReadAfter(v.Symbol)
+	return v.Role == program.Reduced && isUsed != program.No || isUsed == program.Yes && (v.Role != program.Private || !isRead)
+}
+
+func (l *Loop) addReduction(r *syntax.Expr, sites []site) {
+	if len(r.Args) == 0 || r.Args[0].Symbol == nil {
+		return
+	}
+	s := r.Args[0].Symbol
+	v := &Value{Name: r.Args[0].Text, Kind: Exact, symbol: s}
+	isRounded := (r.Text == "sum" || r.Text == "product") && !s.Type.IsInteger()
+	switch {
+	case isRounded && widthOf(s) > 0:
+		v.Kind, v.sites = map[string]Kind{"sum": Sum, "product": Product}[r.Text], sites
+		l.Values = append(l.Values, v)
+	case !isRounded && s.Rank() == 0 && isNumber(s.Type):
+		l.Values = append(l.Values, v)
+	default:
+		l.Unchecked = append(l.Unchecked, v.Name)
+	}
+	if strings.HasSuffix(r.Text, "loc") && len(r.Args) > 1 && r.Args[1].Symbol != nil && widthOf(r.Args[1].Symbol) > 0 {
+		l.Values = append(l.Values, &Value{Name: r.Args[1].Text, Kind: Location, symbol: r.Args[1].Symbol})
+	}
+}
+
+// widthOf returns the bytes of each number in a variable that can be replayed, or 0.
+func widthOf(s *syntax.Symbol) int {
+	if s.File != nil && s.File.Language == dvm.C && (s.IsPointer || s.IsDummy && s.Rank() > 0) {
+		return 0
+	}
+	return map[syntax.Type]int{
+		syntax.Float: 4, syntax.FloatComplex: 4, syntax.Int: 4, syntax.Double: 8, syntax.DoubleComplex: 8, syntax.Long: 8,
+	}[s.Type]
+}
+
+// writes returns, for each variable, the statements of the body that assign it.
+func (l *Loop) writes(p *program.Program) map[*syntax.Symbol][]site {
+	all := map[*syntax.Symbol][]site{}
+	add := func(array *syntax.Symbol, s site) {
+		isKnown := slices.ContainsFunc(all[array], func(o site) bool { return o.after == s.after && o.element.Equal(s.element) })
+		if !isKnown && s.after.File == l.Directive.File && hasRoomAfter(s.after) && isPlain(p, s) {
+			all[array] = append(all[array], s)
+		}
+	}
+	syntax.Walk(l.nest.Body, func(s *syntax.Stmt) bool {
+		if s.Kind == syntax.Simple && s.Declared == nil {
+			for _, target := range targetsOf(s.Exprs) {
+				add(p.Identity(rootOf(target).Symbol), site{after: s, element: target})
+			}
+		}
+		return true
+	})
+	for _, a := range l.nest.Accesses {
+		if s := a.Site(); a.IsWrite && a.IsInCall && a.Symbol.IsDistributed && s.Kind == syntax.Simple && s.Declared == nil {
+			if element := l.elementOf(p, a); element != nil {
+				add(a.Symbol, site{after: s, element: element})
+			}
+		}
+	}
+	return all
+}
+
+// targetsOf returns what some expressions surely assign.
+func targetsOf(all []*syntax.Expr) (targets []*syntax.Expr) {
+	for _, e := range all {
+		if e.Kind == syntax.Assign {
+			targets = slices.Concat(targets, e.Args[:1], targetsOf(e.Args[1:]))
+		} else if e.Kind == syntax.List && e.Text == "," {
+			targets = append(targets, targetsOf(e.Args)...)
+		}
+	}
+	return targets
+}
+
+func rootOf(e *syntax.Expr) *syntax.Expr {
+	for e.Kind == syntax.Member {
+		e = e.Args[0]
+	}
+	return e
+}
+
+// isPlain reports whether an element can be written down and read again, with no effect.
+func isPlain(p *program.Program, s site) bool {
+	return rootOf(s.element).Symbol != nil && !s.element.Has(func(e *syntax.Expr) bool {
+		isOwnCall := e.Kind == syntax.Call && (e.Symbol != nil || p.Callee(s.after, e) != nil || e.Text == "rand")
+		return isOwnCall || e.Kind == syntax.Assign || e.Kind == syntax.List || e.Kind == syntax.Keyword ||
+			e.Kind == syntax.Cast && e.Text == "" || e.Text == "sizeof"
+	})
+}
+
+// elementOf writes down what a called procedure assigns, in the loop's own terms. It returns nil if it cannot.
+func (l *Loop) elementOf(p *program.Program, a program.Access) *syntax.Expr {
+	s := a.Site()
+	isVisible := func(symbol *syntax.Symbol) bool { return p.Identity(s.Lookup(symbol.Name)) == symbol }
+	if a.Subscripts == nil || !isVisible(a.Symbol) {
+		return nil
+	}
+	number := func(value int64) *syntax.Expr {
+		return &syntax.Expr{Kind: syntax.Number, Text: fmt.Sprintf("(%d)", value)}
+	}
+	element := &syntax.Expr{Kind: syntax.Element, Text: a.Symbol.Name, Symbol: a.Symbol}
+	for _, subscript := range a.Subscripts {
+		if !subscript.IsKnown {
+			return nil
+		}
+		sum := number(subscript.Constant)
+		for _, t := range subscript.Terms {
+			if !isVisible(t.Symbol) || !l.nest.IsSteady(t.Symbol) {
+				return nil
+			}
+			name := &syntax.Expr{Kind: syntax.Name, Text: t.Symbol.Name, Symbol: t.Symbol}
+			term := &syntax.Expr{Kind: syntax.Binary, Text: "*", Args: []*syntax.Expr{number(t.Factor), name}}
+			sum = &syntax.Expr{Kind: syntax.Binary, Text: "+", Args: []*syntax.Expr{term, sum}}
+		}
+		element.Args = append(element.Args, sum)
+	}
+	return element
+}
+
+// hoisted gives an element that an iteration assigns several times one probe, after the last. That is cheaper, and
+// does not depend on how the value came about.
+func (l *Loop) hoisted(sites []site) (all []site) {
+	hasJump := false
+	syntax.Walk(l.nest.Body, func(s *syntax.Stmt) bool {
+		hasJump = hasJump || s.Targets != nil || s.Kind == syntax.Continue || s.Kind == syntax.Break
+		return true
+	})
+	for i, s := range sites {
+		same := slices.DeleteFunc(slices.Clone(sites), func(o site) bool { return !o.element.Equal(s.element) })
+		last, _ := l.outermost(same[len(same)-1].after)
+		isAlwaysSet := slices.ContainsFunc(same, func(o site) bool {
+			_, isConditional := l.outermost(o.after)
+			return !isConditional
+		})
+		varies := s.element.Has(func(e *syntax.Expr) bool {
+			return e != rootOf(s.element) && e.Symbol != nil && !l.nest.IsSteady(e.Symbol)
+		})
+		switch {
+		case hasJump || varies || !isAlwaysSet || !hasRoomAfter(last):
+			all = append(all, s)
+		case !slices.ContainsFunc(sites[:i], func(o site) bool { return o.element.Equal(s.element) }):
+			all = append(all, site{after: last, element: s.element})
+		}
+	}
+	return all
+}
+
+// outermost returns the statement of the body that holds another, and whether a condition lies between them.
+func (l *Loop) outermost(s *syntax.Stmt) (outer *syntax.Stmt, isConditional bool) {
+	innermost := l.nest.Loops[len(l.nest.Loops)-1].Stmt
+	for outer = s; s.Parent != innermost; s = s.Parent {
+		if s.Parent.Kind != syntax.Block || s.Parent.Parent != innermost || s.Parent.Exprs != nil {
+			outer = s.Parent
+		}
+		isConditional = isConditional || s.Parent.Kind != syntax.Block && !s.Parent.IsLoop()
+	}
+	return outer, isConditional
+}

@@ -1,0 +1,203 @@
+package verify
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/source/edit"
+	"github.com/dvmstat/dvmstat/internal/source/probe"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
+)
+
+// ownKinds are the user's own changes. They may reach the same result by other steps.
+var ownKinds = []edit.Kind{edit.UserPatch, edit.Try}
+
+// Arrays compares those of a candidate with the baseline's. The user's own changes are compared first, on one grid,
+// since only last values may be comparable. All else is then compared with them, pass by pass.
+func (p *Prober) Arrays(ctx context.Context, runner store.Runner, baseline, other store.Candidate) (store.Check, error) {
+	c := comparison{Prober: p, ctx: ctx, runner: runner}
+	own := store.Candidate{Choice: baseline.Choice, Variant: other.Variant.Only(ownKinds...)}
+	if len(own.Variant) == 0 {
+		return c.link(baseline, other)
+	}
+	if len(other.Grid) != len(baseline.Grid) && !other.Variant.IsSerial() { // a patch has changed the axes
+		own.Choice = other.Choice
+	}
+	first := store.Check{Verdict: store.Unknown, Reason: "your --check command judges your own changes"}
+	var err error
+	if !p.IsByCheck {
+		first, err = c.link(baseline, own)
+	}
+	if err != nil || first.Verdict == store.Different || len(other.Variant.Built()) == len(own.Variant) {
+		return first, err
+	}
+	second, err := c.link(own, other)
+	second.ByLastValues = second.ByLastValues || first.ByLastValues
+	if second.Verdict == store.Same && first.Verdict == store.Unknown {
+		return first, err
+	}
+	return second, err
+}
+
+type comparison struct {
+	*Prober
+	ctx    context.Context
+	runner store.Runner
+}
+
+// link compares two candidates, unless an earlier trial tells.
+func (c comparison) link(reference, other store.Candidate) (store.Check, error) {
+	for _, t := range c.Lab.Trials() {
+		if t.Arrays != nil && t.Choice.Key()+t.Variant.Without(edit.Probes).Key() == other.Key() {
+			return *t.Arrays, nil
+		}
+	}
+	check, t, err := c.compare(reference, other)
+	switch {
+	case errors.Is(err, errNoRuns), isFailure(err):
+		check.Verdict, check.Reason = store.Unknown, err.Error()
+		return check, nil
+	case err != nil || t == nil:
+		return check, err
+	}
+	t.Arrays = &check
+	return check, t.Save()
+}
+
+// builds returns two variants with probes, and whether those match one for one.
+func (c comparison) builds(reference, other store.Variant) (a, b probed, isAligned bool, err error) {
+	a, err = c.fit(c.ctx, reference, probe.New(c.Program(reference), false))
+	if err != nil || len(a.Probed()) == 0 {
+		return a, a, false, err
+	}
+	plan := probe.New(c.Program(other), false)
+	b, err = c.fit(c.ctx, other, cmp.Or(plan.AlignedWith(a.Plan), plan))
+	if err != nil {
+		return a, b, false, err
+	}
+	if aligned := b.AlignedWith(a.Plan); aligned != nil {
+		return a, c.with(other, aligned), true, nil
+	}
+	return a, b, false, nil
+}
+
+// compare also returns the trial that is to keep the answer, or nil.
+func (c comparison) compare(reference, other store.Candidate) (check store.Check, t *store.Trial, err error) {
+	check.Verdict = store.Unknown
+	a, b, isAligned, err := c.builds(reference.Variant, other.Variant)
+	if err != nil {
+		return check, nil, err
+	}
+	check.Loops, check.Probed = len(b.Loops), len(b.Probed())
+	if check.Probed == 0 {
+		check.Reason = "no parallel loop could be given a probe"
+		return check, nil, nil
+	}
+	first, err := c.reference(a, reference)
+	if err != nil {
+		return check, nil, err
+	}
+	if !first.isWhole() || first.report == nil || first.report.Entries == 0 {
+		check.Reason = "the baseline's run with probes reached none, or failed"
+		return check, nil, nil
+	}
+	against := *first
+	if !isAligned {
+		against.folder = ""
+	}
+	second, err := c.start(c.runner, b, other.Choice, &against, probe.Settings{})
+	if err != nil {
+		return check, nil, err
+	}
+	isOwn := len(other.Variant.Only(ownKinds...)) > len(reference.Variant.Only(ownKinds...))
+	hasFreeSums := b.HasFreeSums() && !c.Program(other.Variant).SumsOnlyDoubles()
+	switch d := second.difference(); {
+	case second.report == nil || !second.isWhole() && d == nil:
+		check.Reason = "its run with probes failed"
+	case isAligned && d == nil:
+		check.Verdict = store.Same
+	case isAligned && !isOwn && !d.IsSmall(hasFreeSums):
+		check.Verdict, check.Reason = store.Different, placeOf(d)
+	default:
+		c.judgeLastValues(&check, first, second, d != nil && d.IsSmall(hasFreeSums))
+	}
+	if check.Verdict == store.Different {
+		err = c.findCause(&check, a, first, other)
+	}
+	return check, second.Trial, err
+}
+
+func (c comparison) reference(b probed, of store.Candidate) (r *run, err error) {
+	if r = c.references[of.Key()]; r == nil {
+		r, err = c.start(c.runner, b, of.Choice, nil, probe.Settings{})
+	}
+	if c.references == nil {
+		c.references = map[string]*run{}
+	}
+	c.references[of.Key()] = r
+	return r, err
+}
+
+// judgeLastValues knows that a difference which began as rounding may grow to any size, as in the last residuals of
+// conjugate gradients.
+func (c comparison) judgeLastValues(check *store.Check, first, second *run, beganAsRounding bool) {
+	tolerance := probe.Tolerance{Double: 1e-9, Single: 1e-5}
+	if d := second.difference(); d != nil && d.Value != nil && d.Value.Kind == probe.Array && !beganAsRounding {
+		tolerance.Single = tolerance.Double // the same steps gave other values
+	}
+	tolerance.Double, tolerance.Single = max(tolerance.Double, c.Rules.Tolerance), max(tolerance.Single, c.Rules.Tolerance)
+	last := probe.CompareLast(first.report, second.report, tolerance)
+	check.ByLastValues = true
+	switch {
+	case !second.isWhole():
+		check.Reason = "its run with probes failed"
+	case last.Difference != nil && beganAsRounding:
+		check.Reason = "a difference in rounding grows in " + last.Difference.Value.Name
+	case last.Difference != nil:
+		check.Verdict = store.Different
+		check.Reason = fmt.Sprintf("the last values of %s differ by %.2g of their size, after the loop at %s",
+			last.Difference.Value.Name, last.Difference.Gap, last.Difference.Loop.Place())
+	case last.Unknown != nil || last.Same == nil:
+		check.Reason = strings.TrimSuffix("the loops do not match, and write other elements of "+
+			strings.Join(last.Unknown, ", "), ", and write other elements of ")
+	default:
+		check.Verdict = store.Same
+	}
+}
+
+// findCause runs the reference's own build as the other candidate ran. If it differs from itself, the changes are
+// not to blame.
+func (c comparison) findCause(check *store.Check, b probed, first *run, other store.Candidate) error {
+	again, err := c.start(c.runner, b, other.Choice, first, probe.Settings{Stops: true})
+	if errors.Is(err, errNoRuns) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	switch d := again.difference(); {
+	case d == nil:
+	case slices.Equal(first.Grid, other.Grid) && first.Threads == other.Threads:
+		check.Verdict, check.Reason = store.Unknown, "they differ from run to run: "+placeOf(d)
+	default:
+		check.IsOfGrid = true
+		check.Reason = fmt.Sprintf("between the grids %s and %s, %s", text.Grid(first.Grid), text.Grid(other.Grid), placeOf(d))
+	}
+	return nil
+}
+
+// placeOf says where a difference is.
+func placeOf(d *probe.Difference) string {
+	switch {
+	case d.Loop == nil:
+		return "the program ends earlier"
+	case d.Value == nil:
+		return "the program takes another path, to the loop at " + d.Loop.Place()
+	}
+	return fmt.Sprintf("%s differs after the loop at %s", d.Value.Name, d.Loop.Place())
+}

@@ -1,0 +1,114 @@
+package verify
+
+import (
+	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/source/probe"
+	"github.com/dvmstat/dvmstat/internal/tuning/result"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
+)
+
+// Report is how a verification ended.
+type Report struct {
+	Verdict    store.Agreement
+	First      *Finding    // nil if all agree, or nothing could be compared
+	Correction *Correction // nil unless a run has confirmed one
+
+	Loops     []*probe.Loop // all parallel ones
+	Idle      []*probe.Loop // they have probes, and the reference never entered them
+	Entries   int64         // into the others
+	Reference Basis
+	Runs      []Run  // of the unchanged program, beside the reference
+	Uncut     []Pair // by any of those
+	Trials    int    // in all
+
+	Compared   []string // the parts of the output
+	Exceptions []result.Exception
+	IsByCheck  bool
+}
+
+// Probed returns how many loops had probes.
+func (r *Report) Probed() (count int) {
+	for _, l := range r.Loops {
+		if l.Obstacle == "" {
+			count++
+		}
+	}
+	return count
+}
+
+// Basis is what the reference is, and why.
+type Basis string
+
+// All but the first are the parallel build on one process.
+const (
+	Serial          Basis = "serial"
+	SerialNotBuilt  Basis = "serial_not_built"
+	SerialFails     Basis = "serial_fails"
+	SerialRoundsOff Basis = "serial_rounds_differently"
+)
+
+// Run is how one configuration did.
+type Run struct {
+	dvm.Choice
+	Verdict store.Agreement
+}
+
+// Finding is the first thing that went wrong.
+type Finding struct {
+	Kind  FindingKind
+	Trial *store.Trial
+	// Loop is where: the one that differs, or the last that was entered. It may be nil.
+	Loop     *probe.Loop
+	Pass     int64 // of that, from 1
+	IsInside bool  // a run that crashed or hung had not left it
+	// Difference is nil unless probes saw one.
+	Difference *probe.Difference
+	Output     *result.Difference // nil unless it is that which differs
+}
+
+// FindingKind is what went wrong.
+type FindingKind string
+
+// These make the verdict "differs".
+const (
+	InValues FindingKind = "values"
+	InPath   FindingKind = "path" // it enters other loops
+	InOutput FindingKind = "output"
+	Refused  FindingKind = "refused" // by the user's command
+	Crash    FindingKind = "crash"
+	Hang     FindingKind = "hang"
+)
+
+// These leave it unknown.
+const (
+	NoReference FindingKind = "no_reference" // the program fails on one process too
+	Unsteady    FindingKind = "unsteady"     // the reference differs from itself
+	Rounding    FindingKind = "rounding"     // of a sum that is not replayed may explain it
+	Unfinished  FindingKind = "unfinished"   // a run was not seen to its end, or failed only with probes
+)
+
+// Verdict returns what a finding makes of a run. The finding may be nil.
+func (f *Finding) Verdict() store.Agreement {
+	switch {
+	case f == nil:
+		return store.Same
+	case f.Kind == NoReference, f.Kind == Unsteady, f.Kind == Rounding, f.Kind == Unfinished:
+		return store.Unknown
+	}
+	return store.Different
+}
+
+// Variable returns the name of the one that differs, or "".
+func (f *Finding) Variable() string {
+	if f.Difference == nil || f.Difference.Value == nil {
+		return ""
+	}
+	return f.Difference.Value.Name
+}
+
+// Correction is a directive with which the difference was gone.
+type Correction struct {
+	probe.Correction
+	Diff, Path string   // which holds that
+	Next       *Finding // a later difference that remains, or nil
+}

@@ -1,0 +1,220 @@
+package verify
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/source/edit"
+	"github.com/dvmstat/dvmstat/internal/source/probe"
+	"github.com/dvmstat/dvmstat/internal/source/program"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
+	"github.com/dvmstat/dvmstat/internal/tuning/verdict"
+)
+
+// Verification asks whether a parallel program computes what the serial one does. The fields of the second group
+// may be zero.
+type Verification struct {
+	*Prober
+	Run   store.Runner // never returns nil
+	Cores int
+	// Keep stores some changes of the user's files as a diff.
+	Keep func(v store.Variant) (diff, path string, err error)
+
+	Axes       int
+	From       *dvm.Choice  // is run too
+	Candidates []dvm.Choice // are run in place of all others
+}
+
+// verifier is one under way. After an error it makes no more runs.
+type verifier struct {
+	Verification
+	ctx     context.Context
+	err     error
+	program *program.Program // may be nil
+	report  Report
+
+	subject
+	runs []*run // of the unchanged program, beside the reference
+}
+
+// subject is one text of the program, ready to be run.
+type subject struct {
+	parallel, plain probed // plain is the build of the reference
+	reference       *run
+}
+
+// Do makes the runs. It returns a build.Failure if the program does not compile.
+func (v Verification) Do(ctx context.Context) (*Report, error) {
+	const usualAxes = 3 // spare ones do no harm
+	w := &verifier{Verification: v, ctx: ctx, program: v.Program(nil)}
+	if w.program != nil {
+		w.Axes = cmp.Or(w.Axes, w.program.Axes())
+	}
+	w.Axes = cmp.Or(w.Axes, usualAxes)
+	w.report.Reference, w.report.IsByCheck = Serial, v.IsByCheck
+	w.subject = w.prepare(nil)
+	if w.err == nil && w.reference.isWhole() {
+		w.examine()
+	} else if w.err == nil {
+		w.report.First = placed(w.reference)
+		w.report.First.Kind = NoReference
+	}
+	if w.err != nil {
+		return nil, w.err
+	}
+	return w.conclude(), nil
+}
+
+// start returns an empty run after an error.
+func (v *verifier) start(b probed, c dvm.Choice, reference *run, s probe.Settings) (r *run) {
+	if v.err == nil {
+		r, v.err = v.Prober.start(v.Run, b, c, reference, s)
+		v.report.Trials++
+	}
+	return cmp.Or(r, &run{Trial: &store.Trial{}})
+}
+
+// prepare builds the program with some changes, and runs its reference.
+func (v *verifier) prepare(changes store.Variant) (s subject) {
+	if v.err != nil {
+		return s
+	}
+	p := v.Program(changes)
+	if s.parallel, v.err = v.fit(v.ctx, changes, probe.New(p, true)); v.err != nil {
+		return s
+	}
+	if v.report.Reference == Serial {
+		language := dvm.C
+		if p != nil {
+			language = p.Language()
+		}
+		s.plain, v.err = v.fit(v.ctx, changes.With(edit.SerialBuild(language)), s.parallel.Plan)
+		if isFailure(v.err) {
+			v.report.Reference, v.err = SerialNotBuilt, nil
+		} else if v.err != nil {
+			return s
+		} else if s.reference = v.start(s.plain, onOneCore(v.Axes), nil, probe.Settings{}); s.reference.isWhole() {
+			s.parallel = v.with(changes, s.plain.Plan)
+			return s
+		} else {
+			v.report.Reference = SerialFails
+		}
+	}
+	s.plain, s.reference = s.parallel, v.start(s.parallel, onOneCore(v.Axes), nil, probe.Settings{})
+	return s
+}
+
+func (v *verifier) runOn(s subject, c dvm.Choice) *run {
+	return v.start(s.parallel, c, s.reference, probe.Settings{Stops: true})
+}
+
+// examine runs the grids until one goes wrong, and then looks into that.
+func (v *verifier) examine() {
+	choices := v.choices(v.program != nil && v.program.Uses("region"))
+	for _, c := range choices {
+		r := v.runOn(v.subject, c)
+		if d := r.difference(); d != nil && d.IsSmall(false) && v.leaveSerialBuild() {
+			r = v.runOn(v.subject, c)
+		}
+		v.runs = append(v.runs, r)
+		if f := v.findingOf(r); f.Verdict() == store.Different && v.err == nil {
+			v.report.First = v.lookInto(r, choices)
+			break
+		} else {
+			v.report.First = cmp.Or(v.report.First, f)
+		}
+	}
+	if v.report.First.Verdict() != store.Different {
+		v.report.First = cmp.Or(v.compareOutput(), v.report.First)
+	}
+}
+
+// leaveSerialBuild makes the parallel build on one process the reference if the compiler has rounded the two
+// builds differently, and reports whether it has.
+func (v *verifier) leaveSerialBuild() bool {
+	if v.report.Reference != Serial || v.hasRun(onOneCore(v.Axes)) {
+		return false
+	}
+	alone := v.start(v.parallel, onOneCore(v.Axes), v.reference, probe.Settings{})
+	if d := alone.difference(); d == nil || !d.IsSmall(false) || !alone.isWhole() {
+		v.runs = append(v.runs, alone)
+		return false
+	}
+	v.report.Reference, v.plain, v.reference = SerialRoundsOff, v.parallel, alone
+	return true
+}
+
+func (v *verifier) hasRun(c dvm.Choice) bool {
+	return slices.ContainsFunc(v.runs, func(r *run) bool {
+		return r.Choice.Key() == c.Key() || r.Asked != nil && r.Asked.Key() == c.Key()
+	})
+}
+
+// placed returns a finding of no kind, at a run's last probe.
+func placed(r *run) *Finding {
+	f := &Finding{Trial: r.Trial}
+	if r.report != nil {
+		f.Loop, f.Pass, f.IsInside = r.report.Last, r.report.Pass, r.report.IsInside
+	}
+	return f
+}
+
+// findingOf returns what one run shows by itself, or nil.
+func (v *verifier) findingOf(r *run) *Finding {
+	f, d := placed(r), r.difference()
+	switch {
+	case d != nil && d.Loop != nil:
+		f.Kind, f.Loop, f.Pass, f.Difference = InValues, d.Loop, d.Pass, d
+		if d.Value == nil {
+			f.Kind = InPath
+		} else if v.parallel.HasFreeSums() && d.IsSmall(!v.program.SumsOnlyDoubles()) {
+			f.Kind = Rounding
+		}
+	case r.report != nil && r.report.HasStalled, r.Outcome == store.TimedOut:
+		f.Kind = Hang
+	case r.Outcome == store.Failed, r.Outcome == store.Probed && !r.isWhole():
+		f.Kind = Crash
+	case r.Outcome != store.Probed, r.report == nil && len(v.parallel.Probed()) > 0:
+		f.Kind = Unfinished
+	case d != nil:
+		f.Kind, f.Difference = InPath, d
+	case r.Reason == verdict.Refused:
+		f.Kind = Refused
+	default:
+		return nil
+	}
+	return f
+}
+
+func (v *verifier) conclude() *Report {
+	r := &v.report
+	r.Loops, r.Verdict = v.parallel.Loops, r.First.Verdict()
+	if seen := v.reference.report; seen != nil {
+		r.Entries = seen.Entries
+		r.Idle = slices.DeleteFunc(v.plain.Probed(), func(l *probe.Loop) bool { return seen.Entered[l] })
+	}
+	var choices []dvm.Choice
+	for _, own := range v.runs {
+		result := Run{Choice: own.Choice, Verdict: v.findingOf(own).Verdict()}
+		if own.Difference != nil {
+			result.Verdict = store.Different
+		}
+		if r.Verdict == store.Unknown && result.Verdict == store.Different {
+			result.Verdict = store.Unknown
+		}
+		if !slices.ContainsFunc(choices, func(c dvm.Choice) bool { return c.Key() == own.Choice.Key() }) {
+			r.Runs, choices = append(r.Runs, result), append(choices, own.Choice)
+		}
+	}
+	if r.Verdict != store.Same {
+		return r
+	}
+	r.Uncut = uncut(v.Axes, choices)
+	isParallel := slices.ContainsFunc(choices, func(c dvm.Choice) bool { return c.Processes() > 1 })
+	if r.Entries == 0 && r.Compared == nil && !r.IsByCheck || !isParallel && v.Candidates == nil {
+		r.Verdict = store.Unknown
+	}
+	return r
+}
