@@ -46,7 +46,7 @@ func (s *settings) verify(ctx context.Context, env *cli.Env, l *lab.Lab, found *
 	q, shown, number := s.search.Question, &progress{env: env, lab: l}, 0
 	report, err := verify.Verification{
 		Prober: s.prober(l, found), Cores: cmp.Or(q.Cores, usualCores), Axes: q.Axes, From: q.From, Candidates: q.Candidates,
-		Keep: l.KeepCorrection,
+		Keep: l.KeepCorrection, MayFill: l.Parameters() != nil,
 		Run: func(r store.Request) (*store.Trial, error) {
 			r.Step = store.OfVerify
 			number++

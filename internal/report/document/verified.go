@@ -16,6 +16,7 @@ func Verified(r *verify.Report, safety store.Safety) (d Document) {
 	} else {
 		s.say(Sentence, wording.Verified(r))
 	}
+	s.say(Warning, wording.Unset(r))
 	s.say(Sentence, wording.Finding(r)...)
 	s.say(Sentence, wording.GridsVerified(r)...)
 	s.say(Sentence, wording.Unconfirmed(r))

@@ -76,6 +76,7 @@ func Verified(w *bufio.Writer, r *verify.Report) {
 		Verdict    store.Agreement `json:"verdict"`
 		Text       string          `json:"text"`
 		First      *firstFinding   `json:"first"`
+		Unset      *firstFinding   `json:"unset"`
 		Correction *correction     `json:"correction"`
 		Reference  verify.Basis    `json:"reference"`
 		Grids      []verifiedGrid  `json:"grids"`
@@ -88,7 +89,7 @@ func Verified(w *bufio.Writer, r *verify.Report) {
 		Notes      []string        `json:"notes"`
 	}{
 		Verdict: r.Verdict, Text: wording.Verified(r), First: newFirstFinding(r.First), Correction: newCorrection(r.Correction),
-		Reference: r.Reference, Loops: len(r.Loops), Probed: r.Probed(), Unprobed: list(unprobed), Entries: r.Entries,
+		Unset: newFirstFinding(r.Unset), Reference: r.Reference, Loops: len(r.Loops), Probed: r.Probed(), Unprobed: list(unprobed), Entries: r.Entries,
 		Grids:    each(r.Runs, func(run verify.Run) verifiedGrid { return verifiedGrid{run.Grid, run.Threads, run.Verdict} }),
 		Compared: list(r.Compared), Trials: r.Trials, Notes: append(wording.GridsVerified(r), wording.Checked(r)...),
 	})

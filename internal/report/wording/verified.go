@@ -21,6 +21,8 @@ func referenceOf(r *verify.Report) string {
 // Verified answers whether a parallel program computes what the serial one does.
 func Verified(r *verify.Report) string {
 	switch {
+	case r.Verdict == store.Same && r.Unset != nil:
+		return "Same, if distributed arrays begin with zeros: the parallel program then computes what " + referenceOf(r) + " does."
 	case r.Verdict == store.Same:
 		return "Same: on this input, the parallel program computes what " + referenceOf(r) + " does."
 	case r.Verdict == store.Different:
@@ -32,6 +34,8 @@ func Verified(r *verify.Report) string {
 	}
 	return "Unknown: no run had more than one process. Does the command pass {grid} on to dvm run?"
 }
+
+func gridOf(f *verify.Finding) string { return "the grid " + Choice(f.Trial.Choice) }
 
 func loopAt(l *probe.Loop) string { return "the loop at " + text.Escape(l.Place()) }
 
@@ -47,7 +51,7 @@ func lastProbe(f *verify.Finding) string {
 }
 
 func whatDiffers(r *verify.Report, f *verify.Finding) string {
-	on, reference, d := "on "+Choice(f.Trial.Choice), referenceOf(r), f.Difference
+	on, reference, d := "on "+gridOf(f), referenceOf(r), f.Difference
 	switch f.Kind {
 	case verify.InValues:
 		return fmt.Sprintf("%s first goes wrong in %s, at entry %d of that loop.", text.Escape(f.Variable()), loopAt(f.Loop), f.Pass)
@@ -82,7 +86,7 @@ func whyUnknown(r *verify.Report, f *verify.Finding) string {
 		return fmt.Sprintf("%s differs by %.1g of its size after %s. The order of a sum in a loop without probes may "+
 			"explain that.", text.Escape(f.Variable()), f.Difference.Gap, loopAt(f.Loop))
 	}
-	return fmt.Sprintf("the run on %s could not be followed to its end with probes.", Choice(f.Trial.Choice))
+	return fmt.Sprintf("the run on %s could not be followed to its end with probes.", gridOf(f))
 }
 
 // Finding gives the details of the first thing that went wrong.
@@ -106,7 +110,7 @@ func Finding(r *verify.Report) []string {
 }
 
 func valuesOf(r *verify.Report, f *verify.Finding) string {
-	d, on := f.Difference, Choice(f.Trial.Choice)
+	d, on := f.Difference, gridOf(f)
 	what := "the absolute values that the loop writes sum to"
 	if d.Value.Kind != probe.Array {
 		what = "its absolute value is"
@@ -128,7 +132,7 @@ func GridsVerified(r *verify.Report) (all []string) {
 	for _, group := range []struct {
 		store.Agreement
 		words string
-	}{{store.Different, "It differs on: "}, {store.Same, "It agrees on: "}, {store.Unknown, "Unknown on: "}} {
+	}{{store.Different, "The grids on which it differs: "}, {store.Same, "The grids on which it agrees: "}, {store.Unknown, "The grids on which that is unknown: "}} {
 		var names []string
 		for _, run := range r.Runs {
 			if run.Verdict == group.Agreement {
@@ -183,10 +187,25 @@ func StillDiffers(r *verify.Report) string {
 // ApplyCommand returns the one that applies the diff in a file.
 func ApplyCommand(path string) string { return "patch -p1 < " + inShell(path) }
 
+// Unset tells of elements that are read before they are set. It may be empty.
+func Unset(r *verify.Report) string {
+	f := r.Unset
+	if f == nil {
+		return ""
+	}
+	return fmt.Sprintf("The program reads elements of a distributed array that it never set, and they reach %s in %s. DVM "+
+		"leaves any values there, even in a static array. Set them in a parallel loop, or put DisArrayFill=1; in usr.par.",
+		text.Escape(f.Variable()), loopAt(f.Loop))
+}
+
 // Unconfirmed says where to look if values differ and no correction is known. It may be empty.
 func Unconfirmed(r *verify.Report) string {
-	if r.Correction != nil || r.Verdict != store.Different || r.First.Kind != verify.InValues {
+	if r.Correction != nil || r.Verdict != store.Different || r.First == r.Unset || r.First.Kind != verify.InValues {
 		return ""
+	}
+	if slices.ContainsFunc(r.Runs, func(run verify.Run) bool { return run.Cores() == 1 && run.Verdict == store.Different }) {
+		return "It differs even on one core, so no edge is to blame, and none of the usual corrections helps. Look at the " +
+			"other clauses of this directive, and at values that the loop reads and that were never set."
 	}
 	return "None of the usual corrections of its directive removes the difference. Look at what this loop reads: " +
 		"an element that another process holds, a value that an earlier iteration wrote, or one that was never set."
@@ -215,8 +234,10 @@ var references = map[verify.Basis]string{
 // Checked says what a verification has compared, and what not.
 func Checked(r *verify.Report) (all []string) {
 	const named = 8
-	all = append(all, fmt.Sprintf("%d of %s had probes, and %s entered them %s.", r.Probed(),
-		text.Count(len(r.Loops), "parallel loop"), referenceOf(r), text.Count(r.Entries, "time")))
+	all = append(all, fmt.Sprintf("%d of %s had probes.", r.Probed(), text.Count(len(r.Loops), "parallel loop")))
+	if r.Entries > 0 {
+		all[0] += fmt.Sprintf(" They were passed %s in %s.", text.Count(r.Entries, "time"), referenceOf(r))
+	}
 	if why := references[r.Reference]; why != "" {
 		all = append(all, "The reference is the parallel build on one process, since "+why+".")
 	}

@@ -53,6 +53,7 @@ const (
 	UserPatch  Kind = "patch"    // that the user gave
 	Compiler   Kind = "compiler" // flags of the compiler that DVM starts
 	Serial     Kind = "serial"   // the build that ignores all directives
+	Fill       Kind = "fill"     // of new distributed arrays with zeros
 	Probes     Kind = "probes"
 	Correction Kind = "correction" // of a directive
 )
@@ -102,7 +103,7 @@ func (c Change) Name() string {
 		return fmt.Sprintf("%s (%.3x)", c.Names[0], sha256.Sum256(c.Diff))
 	case Try:
 		return c.Variables[0].String()
-	case Stage:
+	case Stage, Fill:
 		return c.Settings[0].Name + "=" + c.Settings[0].List()
 	case Weights:
 		return fmt.Sprintf("weights %.3x", sha256.Sum256(fmt.Append(nil, c.Settings)))

@@ -47,7 +47,11 @@ func probeVariables(t *store.Trial) []dvm.Variable {
 	if t.Probes == "" {
 		return nil
 	}
-	return []dvm.Variable{{Name: probe.Variable, Value: t.Probes}, {Name: "DVMH_NUM_CUDAS", Value: "0"}}
+	all := []dvm.Variable{{Name: probe.Variable, Value: t.Probes}, {Name: "DVMH_NUM_CUDAS", Value: "0"}}
+	if t.Variant.IsSerial() { // glibc then fills new memory with zeros, as DisArrayFill does in a parallel run
+		all = append(all, dvm.Variable{Name: "MALLOC_PERTURB_", Value: "255"})
+	}
+	return all
 }
 
 func (l *Lab) trialCommand(c *workspace.Copy, t *store.Trial) job.Command {

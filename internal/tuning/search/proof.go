@@ -1,6 +1,7 @@
 package search
 
 import (
+	"math"
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/base/stats"
@@ -84,7 +85,7 @@ func (s *searcher) confirm(baseline, winner store.Candidate) *Proof {
 		}
 		if next == 0 && slices.Contains(s.looks(), counts[0]) {
 			s.drain()
-			if p := s.judge(sides, fresh); p.Holds() || p != nil && s.LeastGain > 0 && -p.Change.Low < s.LeastGain {
+			if p := s.judge(sides, fresh); p.Holds() || p != nil && s.isFutile(baseline, p) {
 				break
 			}
 		}
@@ -93,6 +94,21 @@ func (s *searcher) confirm(baseline, winner store.Candidate) *Proof {
 	}
 	s.drain()
 	return s.judge(sides, s.freshRuns())
+}
+
+// isFutile reports whether more pairs are unlikely to confirm a gain worth having: the interval rules one out, or
+// would still be much wider than the gain after all of them. A few unlucky pairs do not outweigh a large gain in the search.
+func (s *searcher) isFutile(baseline store.Candidate, p *Proof) bool {
+	const leastPairs, hope, large = 3, 0.5, 0.1
+	before, after := s.find(baseline, isSearch), s.find(p.Candidate, isSearch)
+	wasLarge := before != nil && after != nil && after.times().Median() < (1-large)*before.times().Median()
+	pairs := float64(len(p.After))
+	if s.LeastGain == 0 || wasLarge {
+		return false
+	}
+	most := min(float64(slices.Max(s.looks())), pairs+float64(s.roomLeaving(0)/2))
+	finalReach := (p.Change.High - p.Change.Low) / 2 * math.Sqrt(pairs/most)
+	return -p.Change.Low < s.LeastGain || pairs >= leastPairs && -p.Change.Share < hope*finalReach
 }
 
 // freshRuns returns a test of whether a trial belongs to the proof that came after the last step of the search.

@@ -3,6 +3,7 @@
 package search_test
 
 import (
+	"cmp"
 	"context"
 	"math/rand/v2"
 	"path/filepath"
@@ -62,9 +63,20 @@ func (l *replayLab) Submit(_ context.Context, r store.Request) error {
 	return nil
 }
 
-// replay returns the mean machine time of some searches, in runs of the best grid, and their mean regret. A thorough
-// search ends no run, follows the plan to its end, and names its winner unless the fresh runs speak against it.
-func (s study) replay(t testing.TB, seeds int, isThorough bool) (cost, regret float64) {
+// outcome is the mean of some searches.
+type outcome struct {
+	cost float64 // machine time, in runs of the best grid
+	// regret is the share by which the answer is slower than that grid, and winnerRegret the same before the proof.
+	regret, winnerRegret float64
+}
+
+func (o *outcome) add(other outcome, weight float64) {
+	o.cost, o.regret, o.winnerRegret = o.cost+weight*other.cost, o.regret+weight*other.regret, o.winnerRegret+weight*other.winnerRegret
+}
+
+// replay makes some searches. A thorough one ends no run, and follows the plan and the proof to their ends.
+func (s study) replay(t testing.TB, seeds int, isThorough bool) (mean outcome) {
+	regret := func(c store.Candidate) float64 { return s.byChoice[c.Choice.Key()].Times.Median()/s.best - 1 }
 	for seed := range seeds {
 		l := &replayLab{noisyLab: noisyLab{random: rand.New(rand.NewPCG(uint64(seed), 0))}, study: s, races: !isThorough}
 		one := search.Search{
@@ -75,40 +87,38 @@ func (s study) replay(t testing.TB, seeds int, isThorough bool) (cost, regret fl
 			one.LeastGain = search.UsualLeastGain
 		}
 		r := corpus.Must(one.Do(t.Context()))(t)
-		if isThorough && r.Unproved != nil && r.Proof.Change.Share < 0 {
-			r.Best = *r.Unproved
-		}
-		cost += l.seconds / s.best / float64(seeds)
-		regret += (s.byChoice[r.Best.Choice.Key()].Times.Median()/s.best - 1) / float64(seeds)
+		mean.add(outcome{l.seconds / s.best, regret(r.Best), regret(*cmp.Or(r.Unproved, &r.Best))}, 1/float64(seeds))
 	}
-	return cost, regret
+	return mean
 }
 
 var studies = []string{"lines", "lower", "overlap", "seidel", "slab", "wave"}
 
 // BenchmarkMachineTime reports the machine time of a search over that of a thorough one, and the regret of both in percent.
 func BenchmarkMachineTime(b *testing.B) {
-	const seeds = 40
+	const seeds = 100
 	for b.Loop() {
-		var share, regret, thoroughRegret float64
+		var share float64
+		var usual, thorough outcome
 		for _, name := range studies {
-			s := readStudy(b, name)
-			cost, own := s.replay(b, seeds, false)
-			thoroughCost, other := s.replay(b, seeds, true)
-			b.Logf("%s: %.1f runs of the best and %.1f%% regret, against %.1f and %.1f%%", name, cost, 100*own, thoroughCost, 100*other)
-			count := float64(len(studies))
-			share, regret, thoroughRegret = share+cost/thoroughCost/count, regret+own/count, thoroughRegret+other/count
+			s, weight := readStudy(b, name), 1/float64(len(studies))
+			own, other := s.replay(b, seeds, false), s.replay(b, seeds, true)
+			b.Logf("%s: %.3f against %.3f", name, own, other)
+			share += weight * own.cost / other.cost
+			usual.add(own, weight)
+			thorough.add(other, weight)
 		}
 		b.ReportMetric(share, "x-machine-time")
-		b.ReportMetric(100*regret, "%-regret")
-		b.ReportMetric(100*thoroughRegret, "%-thorough-regret")
+		b.ReportMetric(100*usual.regret, "%-regret")
+		b.ReportMetric(100*thorough.regret, "%-thorough-regret")
+		b.ReportMetric(100*usual.winnerRegret, "%-winner-regret")
+		b.ReportMetric(100*thorough.winnerRegret, "%-thorough-winner-regret")
 	}
 }
 
 func TestASearchSpendsLessThanAThoroughOne(t *testing.T) {
-	s := readStudy(t, "seidel")
-	cost, regret := s.replay(t, 3, false)
-	if thorough, _ := s.replay(t, 3, true); cost > 0.8*thorough || regret > 0.05 {
-		t.Errorf("%.1f against %.1f, with a regret of %.3f", cost, thorough, regret)
+	s := readStudy(t, "wave")
+	if usual, thorough := s.replay(t, 3, false), s.replay(t, 3, true); usual.cost > 0.7*thorough.cost || usual.regret > thorough.regret {
+		t.Errorf("%.3f against %.3f", usual, thorough)
 	}
 }

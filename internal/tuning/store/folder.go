@@ -130,7 +130,7 @@ var placeName = text.Pattern(`^run(-\d+)?$`)
 
 func (t *Trial) isValid() bool {
 	return t.IsValid() && t.Origin != "" && (t.Place == "" || placeName().MatchString(t.Place)) && !slices.ContainsFunc(t.Variant, func(c edit.Change) bool {
-		return c.Kind == edit.Try && len(c.Variables) == 0 || c.Kind == edit.Stage && len(c.Settings) == 0 ||
+		return c.Kind == edit.Try && len(c.Variables) == 0 || (c.Kind == edit.Stage || c.Kind == edit.Fill) && len(c.Settings) == 0 ||
 			c.Kind == edit.Compiler && len(c.Additions) == 0 || c.Kind == edit.UserPatch && len(c.Names) == 0
 	})
 }

@@ -59,13 +59,12 @@ func covering(axes, cores int) (all []dvm.Choice) {
 	}
 }
 
-// choices returns what to run beside the reference.
-func (v *Verification) choices(hasRegions bool) []dvm.Choice {
+// choices returns what to run beside the reference, and how many of them are needed. The others only add a little.
+func (v *Verification) choices(hasRegions bool) (all []dvm.Choice, needed int) {
 	const most, mostThreads = 4, 4 // with the reference and its repeat, that makes six runs
 	if v.Candidates != nil {
-		return v.Candidates
+		return v.Candidates, len(v.Candidates)
 	}
-	var all []dvm.Choice
 	if v.From != nil {
 		all = append(all, v.From.Padded(v.Axes))
 	}
@@ -74,10 +73,11 @@ func (v *Verification) choices(hasRegions bool) []dvm.Choice {
 	if hasRegions {
 		grids = slices.Insert(grids, min(len(grids), most-1-len(all)), threaded)
 	}
+	needed = len(all) + len(grids)
 	for _, c := range slices.Concat(grids, alongOne(v.Axes, v.Cores)) {
 		if len(all) < most && !slices.ContainsFunc(all, func(known dvm.Choice) bool { return known.Key() == c.Key() }) {
 			all = append(all, c)
 		}
 	}
-	return all
+	return all, needed
 }

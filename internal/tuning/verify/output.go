@@ -18,6 +18,9 @@ func (v *verifier) compareOutput() *Finding {
 	rules.IsDouble = v.program != nil && v.program.SumsOnlyDoubles()
 	judge := result.NewJudge(v.resultOf(v.reference), rules)
 	whole := slices.DeleteFunc(slices.Clone(v.runs), func(r *run) bool { return !r.isWhole() })
+	if v.unfilled != nil && v.unfilled.isWhole() {
+		whole = append(whole, v.unfilled)
+	}
 	results := []*result.Run{v.resultOf(v.reference)}
 	for _, r := range whole {
 		results = append(results, v.resultOf(r))
@@ -40,6 +43,9 @@ func (v *verifier) compareOutput() *Finding {
 		if repeats == 1 {
 			b, c = v.parallel, wrong.Choice
 		}
+		if repeats == 1 && wrong == v.unfilled {
+			break
+		}
 		if again := v.start(b, c, v.reference, probe.Settings{}); again.isWhole() {
 			results = append(results, v.resultOf(again))
 		} else if v.err != nil {
@@ -53,7 +59,17 @@ func (v *verifier) compareOutput() *Finding {
 	for _, r := range whole {
 		r.Difference = review.Differences[r.Number]
 	}
+	if wrong == v.unfilled {
+		v.runs = slices.Insert(v.runs, 0, wrong)
+		return v.report.Unset
+	}
 	return &Finding{Kind: InOutput, Trial: wrong.Trial, Output: wrong.Difference}
+}
+
+// hasOutput reports whether the reference has printed or written what may be a result.
+func (v *verifier) hasOutput() bool {
+	parts, err := result.NewJudge(v.resultOf(v.reference), v.Rules).Compared(&result.Report{})
+	return parts != nil || err != nil
 }
 
 func (v *verifier) resultOf(r *run) *result.Run {

@@ -11,6 +11,7 @@ import (
 type Report struct {
 	Verdict    store.Agreement
 	First      *Finding    // nil if all agree, or nothing could be compared
+	Unset      *Finding    // the first difference, if zeros in new arrays remove it
 	Correction *Correction // nil unless a run has confirmed one
 
 	Loops     []*probe.Loop // all parallel ones

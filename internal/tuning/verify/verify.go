@@ -22,6 +22,7 @@ type Verification struct {
 	// Keep stores some changes of the user's files as a diff.
 	Keep func(v store.Variant) (diff, path string, err error)
 
+	MayFill    bool // runs can be given a usr.par
 	Axes       int
 	From       *dvm.Choice  // is run too
 	Candidates []dvm.Choice // are run in place of all others
@@ -36,7 +37,9 @@ type verifier struct {
 	report  Report
 
 	subject
-	runs []*run // of the unchanged program, beside the reference
+	runs     []*run        // of the unchanged program, beside the reference
+	fill     store.Variant // that all runs get from now on
+	unfilled *run          // a whole one from before that, or nil
 }
 
 // subject is one text of the program, ready to be run.
@@ -70,6 +73,7 @@ func (v Verification) Do(ctx context.Context) (*Report, error) {
 // start returns an empty run after an error.
 func (v *verifier) start(b probed, c dvm.Choice, reference *run, s probe.Settings) (r *run) {
 	if v.err == nil {
+		b.variant = b.variant.With(v.fill...)
 		r, v.err = v.Prober.start(v.Run, b, c, reference, s)
 		v.report.Trials++
 	}
@@ -112,23 +116,46 @@ func (v *verifier) runOn(s subject, c dvm.Choice) *run {
 
 // examine runs the grids until one goes wrong, and then looks into that.
 func (v *verifier) examine() {
-	choices := v.choices(v.program != nil && v.program.Uses("region"))
-	for _, c := range choices {
+	const enough = 5 // a repeat may follow
+	choices, needed := v.choices(v.program != nil && v.program.Uses("region"))
+	for i, c := range choices {
+		if i >= needed && v.report.Trials >= enough {
+			break
+		}
 		r := v.runOn(v.subject, c)
 		if d := r.difference(); d != nil && d.IsSmall(false) && v.leaveSerialBuild() {
 			r = v.runOn(v.subject, c)
 		}
-		v.runs = append(v.runs, r)
-		if f := v.findingOf(r); f.Verdict() == store.Different && v.err == nil {
-			v.report.First = v.lookInto(r, choices)
-			break
-		} else {
-			v.report.First = cmp.Or(v.report.First, f)
+		if d := r.difference(); d != nil && d.Value != nil && v.MayFill && v.fill == nil {
+			r = v.tryZeros(r)
 		}
+		v.runs = append(v.runs, r)
+		f := v.findingOf(r)
+		if f.Verdict() == store.Different && v.err == nil {
+			v.report.First, v.report.Unset = v.lookInto(r, choices), nil // an edge that is never renewed is never set
+			return
+		}
+		v.report.First = cmp.Or(v.report.First, f)
 	}
-	if v.report.First.Verdict() != store.Different {
-		v.report.First = cmp.Or(v.compareOutput(), v.report.First)
+	v.report.First = cmp.Or(v.compareOutput(), v.report.First)
+}
+
+// tryZeros repeats a run that differs with zeros in new distributed arrays, and keeps to those if it then comes
+// further. Many programs copy elements that they never set and never use, so only the output can tell.
+func (v *verifier) tryZeros(r *run) *run {
+	v.fill = store.Variant{{Kind: edit.Fill, Settings: []dvm.Setting{{Name: "DisArrayFill", Values: []float64{1}}}}}
+	filled := v.runOn(v.subject, r.Choice)
+	if d := filled.difference(); d != nil && d.Last <= r.difference().Last && d.Value == r.difference().Value ||
+		d == nil && !filled.isWhole() {
+		v.fill, v.MayFill = nil, false
+		return r
 	}
+	v.report.Unset = v.findingOf(r)
+	if filled.isWhole() && v.hasOutput() && v.err == nil {
+		v.unfilled, v.err = v.Prober.start(v.Run, v.parallel, r.Choice, v.reference, probe.Settings{})
+		v.report.Trials++
+	}
+	return filled
 }
 
 // leaveSerialBuild makes the parallel build on one process the reference if the compiler has rounded the two
