@@ -24,11 +24,12 @@ const (
 
 var (
 	intelVersion = text.Pattern(`(?i)\b(icc|icx|ifort|ifx)\b|Intel\(R\)`)
-	gnuVersion   = text.Pattern(`(?i)\bgcc\b|GNU Fortran|Free Software Foundation|\bclang\b`)
+	// These read -O3 in their own way. Any other gets GCC's flags, since a wrapper may print only its own version.
+	otherVersion = text.Pattern(`(?i)\b(NVIDIA|PGI|IBM|NAG|Fujitsu|Cray Fortran|Cray C)\b`)
 )
 
 // Optimizations returns the changes to try for the compiler that DVM starts for a language: with the host's
-// own instructions, and without. It returns none for a compiler that it does not know.
+// own instructions, and without. It returns none for a compiler whose flags it does not know.
 func (b *Builder) Optimizations(ctx context.Context, language dvm.Language) (all []edit.Change) {
 	const slowest = 30 * time.Second
 	name := "PCC"
@@ -38,13 +39,14 @@ func (b *Builder) Optimizations(ctx context.Context, language dvm.Language) (all
 	compiler, log := b.setting(name), b.Folder.Work("version")
 	defer os.Remove(log)
 	command := job.Command{Arguments: job.Shell(compiler + " --version"), Folder: b.Folder.Work("")}
-	if compiler == "" || job.Run(ctx, b.Runner, command, job.Streams{Output: log, Errors: log}, slowest) != nil {
+	if compiler == "" {
 		return nil
 	}
+	job.Run(ctx, b.Runner, command, job.Streams{Output: log, Errors: log}, slowest) // some wrappers fail without a file
 	flags := gnuFlags
 	if version := job.Excerpt(log); intelVersion().MatchString(version) {
 		flags = intelFlags
-	} else if !gnuVersion().MatchString(version) {
+	} else if otherVersion().MatchString(version) {
 		return nil
 	}
 	for _, words := range [][]string{strings.Fields(flags), slices.Delete(strings.Fields(flags), 1, 2)} {
