@@ -127,3 +127,62 @@ func TestDVMReadsAFileFromJSON(t *testing.T) {
 	clitest.Contains(t, string(corpus.Must(os.ReadFile(filepath.Join(dir, "report")))(t)),
 		"Parallelization efficiency 0.7500", "Execution time 3.0000")
 }
+
+// family names each interval with its parent, and the owner of each event, by their lines.
+func family(p *statfile.Process) (parents map[int64]int64, owners []int64) {
+	parents = map[int64]int64{}
+	for _, iv := range p.Intervals[1:] {
+		parents[iv.Line] = p.Intervals[iv.Parent].Line
+	}
+	for _, e := range p.Events {
+		owners = append(owners, p.Intervals[e.Interval].Line)
+	}
+	return parents, owners
+}
+
+func TestAnEditOfTheTreeMovesNothingElse(t *testing.T) {
+	f := corpus.Load(t, "heat-s390x")
+	f.Processes, f.Grid = f.Processes[:1], []int{1}
+	p := f.Processes[0]
+	for i := range p.Intervals {
+		p.Intervals[i].Line = int64(100 + i)
+	}
+	// encode puts the new intervals in place of those from start to end.
+	encode := func(dropped string, start, end int, added ...any) clitest.Result {
+		process := clitest.JSON[map[string]any](t, string(printed(f)))
+		intervals := process["intervals"].([]any)
+		for _, iv := range intervals {
+			for key := range strings.FieldsSeq(dropped) {
+				delete(iv.(map[string]any), key)
+			}
+		}
+		process["intervals"] = slices.Replace(intervals, start, end, added...)
+		return statconv.Pipe(corpus.Must(stdjson.Marshal(process))(t), "-", "-")
+	}
+	wantFamily := func(r clitest.Result, parents map[int64]int64, owners []int64) {
+		t.Helper()
+		edited := corpus.Must(statfile.Decode(strings.NewReader(r.Want(t, 0).Stdout)))(t)
+		gotParents, gotOwners := family(edited.Processes[0])
+		clitest.Equal(t, parents, gotParents)
+		clitest.Equal(t, owners, gotOwners)
+	}
+	for _, dropped := range []string{"nlev next down", "nlev next down ninter", "nlev next down id"} {
+		for i := 1; i < len(p.Intervals); i++ {
+			parents, owners := family(p)
+			parents[7] = 100
+			wantFamily(encode(dropped, i, i, map[string]int{"nline": 7, "up": 0}), parents, owners)
+
+			line := p.Intervals[i].Line
+			delete(parents, 7)
+			delete(parents, line)
+			switch removal := encode(dropped, i, i+1); {
+			case p.Intervals[i].FirstChild != statfile.None:
+				removal.Want(t, 1, "no earlier interval has that id")
+			case slices.Contains(owners, line):
+				removal.Want(t, 1, "remove the events of a removed interval")
+			default:
+				wantFamily(removal, parents, owners)
+			}
+		}
+	}
+}

@@ -11,7 +11,7 @@ import (
 var (
 	intervalKeys = []string{
 		"nlev", "type", "nline", "nline_end", "valvar", "qproc", "ninter", "send_count", "recv_count", "up", "next",
-		"down", "ptimes", "nenter", "message_times", "times", "gpu_mask", "gpu", "threads", "source", "exact",
+		"down", "ptimes", "nenter", "message_times", "times", "gpu_mask", "gpu", "threads", "source", "id", "exact",
 	}
 	messageColumns = []string{"send sum", "least", "most", "receive sum", "least", "most"}
 	cellColumns    = []string{"row", "column", "calls", "productive", "lost"}
@@ -30,7 +30,7 @@ func (p *draft) readIntervals(list value) {
 	if list.err != nil {
 		return
 	}
-	p.Intervals = make([]statfile.Interval, count)
+	p.Intervals, p.positions = make([]statfile.Interval, count), make(map[int]int, count)
 	for i, item := range list.items() {
 		o := item.object(intervalKeys)
 		p.readPlace(o, i)

@@ -32,6 +32,8 @@ type draft struct {
 	mostThreads int   // that an interval may have times for
 	atLevel     []int // the latest interval of each
 	links       []statedLink
+	positions   map[int]int // of the intervals, by id
+	statesIDs   bool
 	shares      shares
 }
 
@@ -146,7 +148,7 @@ func (p *draft) readEvents(list value) {
 	for i, row := range list.items() {
 		c := row.columns(eventColumns)
 		p.Events[i] = statfile.Event{
-			Kind: statfile.Kind(c[0].between(1, lastKind, 1)), Interval: c[1].between(1, len(p.Intervals), 1) - 1,
+			Kind: statfile.Kind(c[0].between(1, lastKind, 1)), Interval: p.readOwner(c[1]),
 			Handle: c[2].unsigned(0), Time: c[3].float(0),
 		}
 	}

@@ -38,6 +38,7 @@ type processRecord struct {
 }
 
 type intervalRecord struct {
+	ID           int         `json:"id"`
 	Level        int         `json:"nlev"`
 	Type         int         `json:"type"`
 	Line         raw         `json:"nline"`
@@ -101,7 +102,7 @@ func Records(w *bufio.Writer, h statfile.Header, processes int, p *statfile.Proc
 func newIntervalRecord(g statfile.Generation, p *statfile.Process, index int) intervalRecord {
 	iv, x, f := &p.Intervals[index], exactValues{}, storedFloat
 	r := intervalRecord{
-		Level: iv.Level, Type: int(iv.Type), Number: index + 1,
+		ID: index, Level: iv.Level, Type: int(iv.Type), Number: index + 1,
 		Line:         x.value("nline", storedInt(iv.Line)),
 		EndLine:      x.value("nline_end", storedInt(iv.EndLine)),
 		Expr:         x.value("valvar", storedInt(iv.Expr)),
