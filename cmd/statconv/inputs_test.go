@@ -45,6 +45,26 @@ func TestAConversionNeverLosesItsInput(t *testing.T) {
 	statconv.OK(t, "--arch", "i386", "p_0.gz+", "p_0.gz+")
 }
 
+func TestOnlyStatisticsAreReplaced(t *testing.T) {
+	run, records := corpus.Named(t, "heat-s390x").Bytes(t), []byte(`{"intervals": [{}]}`)
+	others := map[string][]byte{
+		"prog.c": []byte("int main(){}"), "prog": []byte("\x7fELF\x02\x01\x01\x00"), "r_1.json": records,
+		"log.gz": corpus.Gzip([]byte("done")), "records.sts": records,
+		"report": corpus.Read(t, "expected/heat-s390x.pa.txt"),
+	}
+	t.Chdir(corpus.Folder(t, others))
+	for name, content := range others {
+		statconv.Pipe(run, "-", name).Want(t, 1, name+" is not a statistics file")
+		statconv.Pipe(records, "-", name).Want(t, 1, name+" is not a statistics file")
+		statconv.Run("--merge", "-o", name, corpus.Testdata("cases/per-rank")).Want(t, 1, "is not a statistics file")
+		clitest.Equal(t, content, corpus.Must(os.ReadFile(name))(t))
+	}
+	for name, content := range map[string][]byte{"empty": nil, "cut": run[:100], "ruined.gz+": []byte("junk")} {
+		corpus.Check(t, os.WriteFile(name, content, 0o666))
+		statconv.Pipe(records, "-", name).Want(t, 0)
+	}
+}
+
 func TestAMergeSaysWhatItJoined(t *testing.T) {
 	dir := corpus.Folder(t, map[string][]byte{
 		"monday_0.gz+":  corpus.Read(t, "cases/per-rank/plate.sts_0.gz+"),

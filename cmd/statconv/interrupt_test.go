@@ -14,7 +14,7 @@ import (
 func TestFailedWriteLosesNothing(t *testing.T) {
 	program, precious := filepath.Join(clitest.Build(t), "statconv"), []byte("precious")
 	existing := func(t *testing.T) string {
-		out := filepath.Join(t.TempDir(), "out")
+		out := filepath.Join(t.TempDir(), "out.gz+")
 		corpus.Check(t, os.WriteFile(out, precious, 0o666))
 		return out
 	}

@@ -81,6 +81,9 @@ func define(flags *pflag.FlagSet) cli.Action {
 		if len(args) != 2 {
 			return cli.Usage("a conversion takes two files; usage: statconv [flags] IN OUT")
 		}
+		if err := wiring.ProtectOthers(args[1]); err != nil { // before a long read
+			return err
+		}
 		if format := formatFor(args[1]); format != "" {
 			env.Warn(args[1], "this will be a statistics file, whatever its name; for an export, use --to "+format+
 				" -o OUT IN")

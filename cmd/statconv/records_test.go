@@ -113,7 +113,7 @@ func TestBadJSONLosesNothing(t *testing.T) {
 	clitest.Equal(t, []int{2}, corpus.Must(statfile.ReadFile(out))(t).Grid)
 
 	in := filepath.Join(corpus.Folder(t, map[string][]byte{"records": text}), "records")
-	statconv.Run(in, in).Want(t, 1, "is an input")
+	statconv.Run(in, in).Want(t, 1, "is not overwritten")
 	wantOnly(t, in, text)
 }
 

@@ -195,6 +195,8 @@ func TestAFailedFiniKeepsTheRecording(t *testing.T) {
 	inEmptyFolder(t, func(t *testing.T) {
 		script(t, "init 0 1", "emit 0 1 1", "1s", "emit 0 1 0")
 		statrec("fini missing/out.gz+").Want(t, 1, "cannot write", "the recording stays")
+		corpus.Check(t, os.WriteFile("job.sh", []byte("statrec fini"), 0o666))
+		statrec("fini job.sh").Want(t, 1, "not a statistics file", "the recording stays")
 		wantIntervals(t, finish(t), "stage:1 USER 1, 1× 1 s")
 	})
 }

@@ -48,15 +48,28 @@ func ProtectInputs(path string) error {
 	return ProtectRuns(path)
 }
 
+// ProtectOthers refuses a path that a statistics file must not replace: an archive, or a file of another kind.
+func ProtectOthers(path string) error {
+	switch {
+	case path == "-":
+	case input.IsArchive(path):
+		return fmt.Errorf(
+			"%s is an archive, and a statistics file would not hold all that is in it; name another output", path)
+	case input.HoldsOther(path):
+		return fmt.Errorf("%s is not a statistics file, and is not overwritten with one; was the output left out, "+
+			"or given first? Name another, or remove this file", path)
+	}
+	return nil
+}
+
 // Encoder writes a statistics file.
 type Encoder func(io.Writer, statfile.WriteOptions) error
 
-// WriteStatistics writes a statistics file, and warns if dvm pa will not read it.
-// It replaces an input only as long as holdsAll says so, and never an archive.
+// WriteStatistics writes a statistics file, and warns if dvm pa will not read it. It replaces
+// only another statistics file, and an input only as long as holdsAll says so.
 func WriteStatistics(env *cli.Env, path string, plan *convert.Plan, holdsAll func() bool, encode Encoder) error {
-	if path != "-" && input.IsArchive(path) {
-		return fmt.Errorf(
-			"%s is an archive, and a statistics file would not hold all that is in it; name another output", path)
+	if err := ProtectOthers(path); err != nil {
+		return err
 	}
 	options := statfile.WriteOptions{Progress: func(done, total int) {
 		env.Progress(fmt.Sprint("writing ", 100*done/total, "%"))

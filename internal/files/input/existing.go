@@ -12,6 +12,15 @@ func HoldsRun(path string) bool { return holds(path, func(s *Stream) bool { retu
 // HoldsReport reports whether path is a text report of dvm pa or the viewers' JSON, or an archive with one.
 func HoldsReport(path string) bool { return holds(path, func(s *Stream) bool { return s.Form != "" }) }
 
+// HoldsOther reports whether path is a file with something in it that is no statistics file. One that is
+// named like a statistics file may be damaged beyond recognition, so it must be a report or JSON.
+func HoldsOther(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 || HoldsRun(path) {
+		return false
+	}
+	return !namedLikeRun(path) || holds(path, func(s *Stream) bool { return s.Form != "" || s.IsJSON })
+}
+
 func holds(path string, isWanted func(s *Stream) bool) bool {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return false
