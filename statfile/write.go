@@ -17,6 +17,10 @@ type WriteOptions struct {
 
 	// Progress, if set, is called after each process is written.
 	Progress func(done, total int)
+
+	// Remains, if it has Missing ranks, makes a Writer close the gaps that they leave. Every
+	// process must have been added to it. Encode and WriteFile make their own.
+	Remains *Remains
 }
 
 // WriteFile writes f to path, and refuses any loss. See [WriteOptions.WriteFile].
@@ -39,11 +43,14 @@ func (o WriteOptions) WriteFile(path string, f *File) error {
 // do not fit the target's pointers are replaced. A salvaged file, one with Missing
 // ranks, becomes a file of its remaining processes in one row.
 func (o WriteOptions) Encode(w io.Writer, f *File) error {
-	h, processes := f.Header, f.Processes
-	if len(f.Missing) > 0 {
-		h.Grid, processes = []int{len(processes)}, closeRanks(processes, f.Missing)
+	h, processes := f.Header, slices.Clone(f.Processes)
+	o.Remains = &Remains{Missing: f.Missing}
+	if o.Remains.hasGaps() {
+		for _, p := range processes {
+			o.Remains.Add(p)
+		}
 	}
-	h.Grid = gridOrRow(h.Grid, len(processes))
+	h.Grid = o.grid(h.Grid, len(processes))
 	if h.BufferSize == 0 {
 		for _, p := range processes {
 			if p != nil {
@@ -56,10 +63,8 @@ func (o WriteOptions) Encode(w io.Writer, f *File) error {
 		return err
 	}
 	for rank, p := range processes {
-		if p != nil && len(f.Missing) > 0 {
-			rank = p.Rank // the one that the user knows it by
-		}
-		if err := writer.check(rank, p); err != nil {
+		processes[rank], err = writer.admit(rank, p)
+		if err != nil {
 			return err
 		}
 	}
@@ -76,7 +81,7 @@ func (w *Writer) WriteAll(processes iter.Seq[*Process]) error {
 	rank := w.written
 	err := w.writeAll(func(yield func(*Process) bool) {
 		for p := range processes {
-			refusal = w.admit(rank, p)
+			p, refusal = w.admit(rank, p)
 			if refusal != nil || !yield(p) {
 				return
 			}

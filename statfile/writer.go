@@ -33,12 +33,12 @@ func (o WriteOptions) NewWriter(w io.Writer, h Header, processes int) (*Writer, 
 	if err := validateHeader(h, processes); err != nil {
 		return nil, err
 	}
-	h.Grid = gridOrRow(h.Grid, processes)
+	h.Grid = o.grid(h.Grid, processes)
 	return &Writer{options: o, encoder: newEncoder(h, processes), out: bufio.NewWriterSize(w, 64<<10)}, nil
 }
 
-func gridOrRow(grid []int, processes int) []int {
-	if len(grid) == 0 && processes > 1 {
+func (o WriteOptions) grid(grid []int, processes int) []int {
+	if len(grid) == 0 && processes > 1 || o.Remains.hasGaps() {
 		return []int{processes}
 	}
 	return grid
@@ -47,7 +47,8 @@ func gridOrRow(grid []int, processes int) []int {
 // Write writes the next process. If it refuses p, with an [*Error] or a
 // [*LossError], it has written none of it.
 func (w *Writer) Write(p *Process) error {
-	if err := w.admit(w.written, p); err != nil {
+	p, err := w.admit(w.written, p)
+	if err != nil {
 		return err
 	}
 	if err := w.writeChecked(p); err != nil {
@@ -56,11 +57,16 @@ func (w *Writer) Write(p *Process) error {
 	return w.out.Flush()
 }
 
-func (w *Writer) admit(rank int, p *Process) error {
+// admit checks p, and returns it as it is to be written.
+func (w *Writer) admit(rank int, p *Process) (*Process, error) {
 	if rank == w.encoder.processes {
-		return fileError(fmt.Errorf("all %d processes are already written", rank))
+		return nil, fileError(fmt.Errorf("all %d processes are already written", rank))
 	}
-	return w.check(rank, p)
+	if p != nil && w.options.Remains.hasGaps() {
+		rank = p.Rank // the one that the user knows it by
+		p = w.options.Remains.closed(p)
+	}
+	return p, w.check(rank, p)
 }
 
 // Close ends the file. It does not close the io.Writer.

@@ -75,7 +75,7 @@ func (c *conversion) run(env *cli.Env, l *load.Loader, from, to string) error {
 			fromJSON, err = records.Read(options, ingest.Decoded(content))
 			return nil, err
 		}
-		canStream = input.OnDisk(from) && !options.Salvage
+		canStream = input.OnDisk(from)
 		if canStream {
 			return convert.ReadSmall(options, content)
 		}
@@ -85,7 +85,7 @@ func (c *conversion) run(env *cli.Env, l *load.Loader, from, to string) error {
 	switch {
 	case fromJSON != nil:
 		defer fromJSON.Close()
-		return l.Observer.Explain(c.encode(env, fromJSON, l.MaxMemory, text.InputName(from), to))
+		return l.Observer.Explain(c.encode(env, fromJSON, l, text.InputName(from), to))
 	case canStream && errors.Is(err, statfile.ErrMemory):
 		return c.stream(env, l, from, to)
 	case err != nil:
@@ -101,14 +101,11 @@ func (c *conversion) whole(env *cli.Env, f *statfile.File, name, to string) erro
 	for _, p := range f.Processes {
 		plan.Survey(p)
 	}
+	plan.Omit(f.Missing)
 	f.Header = plan.Header()
-	err := c.write(env, plan, name, to, func(w io.Writer, options statfile.WriteOptions) error {
+	return c.write(env, plan, name, to, func(w io.Writer, options statfile.WriteOptions) error {
 		return options.Encode(w, f)
 	})
-	if err == nil && len(f.Missing) > 0 {
-		env.Warn(name, "the remaining processes are numbered again from 0, in a grid of one row")
-	}
-	return err
 }
 
 // stream holds only a few processes of a large file at a time.
@@ -132,25 +129,15 @@ func (c *conversion) stream(env *cli.Env, l *load.Loader, from, to string) error
 	})
 }
 
-// encode writes the processes of JSON. Only closing the ranks after a salvage needs them all at once.
-func (c *conversion) encode(env *cli.Env, run *records.Run, memory int64, name, to string) error {
+// encode writes the processes of JSON.
+func (c *conversion) encode(env *cli.Env, run *records.Run, l *load.Loader, name, to string) error {
 	env.Warn(name, run.Warnings()...)
-	if len(run.Missing()) > 0 {
-		f, err := run.File()
-		if err != nil {
-			return err
-		}
-		return c.whole(env, f, name, to)
-	}
 	plan := c.target.Plan(run.Header(), to)
-	for p, err := range run.All() {
-		if err != nil {
-			return err
-		}
-		plan.Survey(p)
+	if err := plan.SurveyAll(run, len(run.Missing()) > 0); err != nil {
+		return err
 	}
 	return c.write(env, plan, name, to, func(w io.Writer, options statfile.WriteOptions) error {
-		return plan.Write(w, options, run, memory)
+		return plan.Write(w, options, run, run.Count(), l.MaxMemory)
 	})
 }
 

@@ -117,6 +117,25 @@ func TestBadJSONLosesNothing(t *testing.T) {
 	wantOnly(t, in, text)
 }
 
+func TestASalvageStreams(t *testing.T) {
+	f := corpus.Tree(200, 40, corpus.Siblings)
+	f.Grid, f.BufferSize = []int{20, 10}, 400_000
+	for _, p := range f.Processes {
+		p.IORank = 7
+	}
+	lines, members := slices.Collect(bytes.Lines(printed(f))), corpus.Members(corpus.Encode(t, f))
+	members[3] = []byte("not zlib")
+	damaged := corpus.GzPlus(f.BufferSize, members...)
+	f.Processes, f.Missing = slices.Delete(f.Processes, 3, 4), []int{3}
+	t.Chdir(corpus.Folder(t, map[string][]byte{"json": bytes.Join(slices.Delete(lines, 3, 4), nil), "gz+": damaged}))
+	for _, in := range []string{"json", "gz+"} {
+		result := statconv.Run("--salvage", "--max-memory", "500K", in, "-").Want(t, 0, "numbered again")
+		if result.Stdout != string(corpus.Encode(t, f)) {
+			t.Errorf("%s gives another file when it is streamed", in)
+		}
+	}
+}
+
 func TestDVMReadsAFileFromJSON(t *testing.T) {
 	clitest.NeedDVM(t)
 	dir := t.TempDir()

@@ -27,6 +27,7 @@ type Plan struct {
 	needed                 int64
 	first                  identity
 	pitfalls               pitfalls
+	remains                statfile.Remains
 }
 
 // Plan starts on a file with that header, to be written to path.
@@ -53,6 +54,24 @@ func (p *Plan) Survey(process *statfile.Process) {
 	p.pitfalls.inspect(process)
 }
 
+// SurveyAll surveys what is left of a source. If that may lack ranks, Write then closes their gaps.
+func (p *Plan) SurveyAll(source Source, mayLackRanks bool) error {
+	for process, err := range source.All() {
+		if err != nil {
+			return err
+		}
+		p.Survey(process)
+		if mayLackRanks {
+			p.remains.Add(process)
+		}
+	}
+	p.Omit(source.Missing())
+	return nil
+}
+
+// Omit says which ranks the input lacks.
+func (p *Plan) Omit(missing []int) { p.remains.Missing = missing }
+
 // Header returns that of the output.
 func (p *Plan) Header() statfile.Header {
 	h := p.to
@@ -75,6 +94,9 @@ func (p *Plan) Notes() (notes []string) {
 	if p.grows() {
 		notes = append(notes, fmt.Sprintf("the records no longer fit the buffer, so it grew from %d to %d bytes",
 			p.from.BufferSize, p.needed))
+	}
+	if len(p.remains.Missing) > 0 {
+		notes = append(notes, "the remaining processes are numbered again from 0, in a grid of one row")
 	}
 	return notes
 }

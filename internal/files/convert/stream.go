@@ -9,7 +9,7 @@ import (
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
-// ReadSmall reads a whole file, without salvaging. It gives statfile.ErrMemory as soon as a
+// ReadSmall reads a whole file. It gives statfile.ErrMemory as soon as a
 // process shows that streaming is the better way.
 func ReadSmall(options statfile.ReadOptions, content io.Reader) (*statfile.File, error) {
 	const smallModel = 16 << 20
@@ -28,7 +28,7 @@ func ReadSmall(options statfile.ReadOptions, content io.Reader) (*statfile.File,
 		}
 		f.Processes = append(f.Processes, p)
 	}
-	f.Warnings = r.Warnings()
+	f.Missing, f.Warnings = r.Missing(), r.Warnings()
 	return f, nil
 }
 
@@ -41,6 +41,9 @@ func (t Target) Survey(options statfile.ReadOptions, content io.Reader, path str
 		return nil, err
 	}
 	plan := t.Plan(r.Header(), path)
+	if options.Salvage {
+		return plan, plan.SurveyAll(r, true)
+	}
 	for p, err := range r.All() {
 		if err != nil {
 			return nil, err
@@ -69,20 +72,21 @@ func (p *Plan) Copy(
 	if err != nil {
 		return nil, err
 	}
-	err = p.Write(out, writing, r, reading.MaxMemory)
+	err = p.Write(out, writing, r, r.Count()-len(p.remains.Missing), reading.MaxMemory)
 	return r.Warnings(), err
 }
 
 // Source gives processes one at a time. It may reuse the events of one for the next.
 type Source interface {
-	Count() int
+	Missing() []int
 	All() iter.Seq2[*statfile.Process, error]
 }
 
-// Write writes surveyed processes as planned, within a limit on memory.
-func (p *Plan) Write(out io.Writer, writing statfile.WriteOptions, source Source, memory int64) error {
+// Write writes that many surveyed processes as planned, within a limit on memory.
+func (p *Plan) Write(out io.Writer, writing statfile.WriteOptions, source Source, count int, memory int64) error {
 	const mostInParallel = 32 << 20
-	w, err := writing.NewWriter(out, p.Header(), source.Count())
+	writing.Remains = &p.remains
+	w, err := writing.NewWriter(out, p.Header(), count)
 	if err != nil {
 		return err
 	}
