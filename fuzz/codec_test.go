@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"testing"
 
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
@@ -118,7 +119,8 @@ func FuzzListing(f *testing.F) {
 			}
 		}
 		_, want := o.Decode(bytes.NewReader(data))
-		if cmp.Or(want, io.EOF).Error() != got.Error() && !errors.Is(errors.Join(want, got), statfile.ErrMemory) {
+		isSame := strings.HasPrefix(got.Error(), cmp.Or(want, io.EOF).Error()) // a listing may add what gzip finds
+		if !isSame && !errors.Is(errors.Join(want, got), statfile.ErrMemory) {
 			t.Fatalf("decoding gives %v, but listing %v", want, got)
 		}
 	})

@@ -112,6 +112,28 @@ func TestDamagedRecords(t *testing.T) {
 	}
 }
 
+func TestADamagedIntervalSizeIsBlamedOnItsField(t *testing.T) {
+	for _, name := range []string{"accel-amd64", "accel-ppc32", "threads-amd64"} {
+		file := corpus.Named(t, name).Bytes(t)
+		f := decode(t, file)
+		f.Container, f.BufferSize, f.Processes, f.Grid = statfile.Raw, 0, f.Processes[:1], []int{1}
+		raw := corpus.Encode(t, f)
+		spans, _, _ := list(statfile.ReadOptions{}, raw)
+		for _, s := range spans {
+			if s.Name != "threadsAmount" && s.Name != "sizeIntervalConstPart" {
+				continue
+			}
+			for bit := range 8 * s.Size {
+				damaged := bytes.Clone(raw)
+				damaged[s.Offset+bit/8] ^= 1 << (bit % 8)
+				if _, err := statfile.Decode(bytes.NewReader(damaged)); err != nil {
+					wantMarked(t, damaged, s.Name)
+				}
+			}
+		}
+	}
+}
+
 func TestDamagedContainers(t *testing.T) {
 	file := corpus.Named(t, "accel-amd64").Bytes(t)
 	members, buffers := corpus.Members(file), corpus.Buffers(file)

@@ -35,10 +35,11 @@ func (b buffer) refused(err *Error) buffer { return buffer{rank: b.rank, err: er
 // decoder turns buffers into processes. It keeps its scratch space between them.
 type decoder struct {
 	scanner
-	buffer buffer
-	shape  *shape
-	vms    vmsCounts
-	dvmh   dvmhCounts
+	buffer    buffer
+	shape     *shape
+	vms       vmsCounts
+	dvmh      dvmhCounts
+	dvmhStart int64
 	eventUse
 
 	offsets  []int64 // of each interval
@@ -206,6 +207,7 @@ func (d *decoder) readDVMHHeader() {
 		d.useShape(arch, Classic)
 		return
 	}
+	d.dvmhStart = d.start
 	bindDVMHHeader(d.read(d.shape.dvmh), n)
 	check := func(field string, err error) { d.failField(d.shape.dvmh, field, err) }
 	check("threadsAmount", checkLimit("the number of threads (threadsAmount)", n.threads, MaxThreads))

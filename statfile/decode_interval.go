@@ -12,7 +12,7 @@ import (
 func (d *decoder) readIntervals() {
 	p, n := d.buffer.process, &d.vms
 	least := d.shape.intervalSize(int(d.dvmh.blockBytes), p.Threads)
-	first := d.offset
+	first, byLink := d.offset, d.rootSizeByLink()
 	d.at, d.start = place{record: recordVMSHeader}, 0
 	switch {
 	case n.intervals > n.intervalBytes/uint64(least):
@@ -54,6 +54,7 @@ func (d *decoder) readIntervals() {
 		d.fail(fmt.Errorf("the %d intervals (qfrag) take %d bytes, but linter is %d", n.intervals, d.offset-first,
 			n.intervalBytes))
 	}
+	d.doubtIntervalSize(least, byLink)
 	if uint64(deepestLevel(p.Intervals)) < n.deepest {
 		d.buffer.oddity = "maxnlev is deeper than any interval"
 	}

@@ -29,7 +29,7 @@ type input struct {
 	lineEnds  dvm.LineEnds // in the first bytes as stored
 }
 
-// openInput tells the container by the first bytes.
+// openInput tells the container by the first bytes. If it knows none, it still returns the input.
 func openInput(r io.Reader) (*input, error) {
 	if err := refuseDirectory(r); err != nil {
 		return nil, err
@@ -78,7 +78,10 @@ func (in *input) identify() error {
 	case len(afterDigits) < len(head) && (len(afterDigits) == 0 || afterDigits[0] == 0):
 		in.container = GzPlus
 		return nil
-	case startsLikeBuffer(head):
+	case dvm.IsDamagedGzPlus(head):
+		in.container = GzPlus
+		return nil
+	case startsLikeBuffer(head) || dvm.IsDamagedBuffer(head):
 		in.container = Raw
 		if len(in.layers) > 0 {
 			in.container = Gzip
@@ -122,6 +125,21 @@ func (in *input) finish() (trailing int, err error) {
 		}
 		reader = in.layers[layer-1].src
 	}
+}
+
+// gzipFault passes over some bytes and the rest of the input, and returns any damage that gzip finds there.
+func (in *input) gzipFault(length int64) error {
+	if len(in.layers) == 0 {
+		return nil
+	}
+	_, err := io.CopyN(io.Discard, in, length)
+	if err == nil || err == io.EOF {
+		_, err = in.finish()
+	}
+	if errors.Is(err, ErrChecksum) || errors.Is(err, sparsez.ErrCorrupt) {
+		return err
+	}
+	return nil
 }
 
 // gzipLayer reads the gzip members at the start of src. Unlike a gzip.Reader, it

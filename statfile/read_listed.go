@@ -2,6 +2,8 @@ package statfile
 
 import (
 	"bytes"
+	"errors"
+	"fmt"
 	"io"
 	"strconv"
 
@@ -43,6 +45,32 @@ func (l *lister) showKind(in *input) {
 		s.Meaning = "offsets are without its " + text.Count(len(in.layers), "layer") + " of gzip"
 	}
 	l.showContainer(s)
+}
+
+// showRefusal marks the first bytes of an input that is no container. The input is nil if it has none to show.
+func (l *lister) showRefusal(in *input, err error) {
+	const shown = 8
+	s := Span{Rank: None, Fault: errors.Unwrap(err)}
+	if in != nil {
+		head, _ := in.Peek(shown)
+		s.Name, s.Size, s.Bytes = "first bytes", int64(len(head)), bytes.Clone(head)
+	}
+	if s.Size > 0 || errors.Is(err, ErrCorrupt) {
+		l.showContainer(s)
+	}
+}
+
+// addGzipFault tells a listing whether damage is that of gzip's data. The checksum is at the
+// end of the file, which other readers do not wait for, and a salvage comes to anyway.
+func (r *Reader) addGzipFault(damage *Error) {
+	if r.lister == nil || r.options.Salvage || !errors.Is(damage, ErrCorrupt) {
+		return
+	}
+	size := r.buffers.size()
+	fault := r.in.gzipFault(int64(size.processes) * int64(size.bufferSize))
+	if fault != nil && !errors.Is(damage, errors.Unwrap(fault)) {
+		damage.Err = fmt.Errorf("%w; the compressed data is damaged (%w), so any value may be wrong", damage.Err, fault)
+	}
 }
 
 // showNumber shows one of the container's, with its NUL.

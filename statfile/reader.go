@@ -58,7 +58,9 @@ func (o ReadOptions) newReader(src io.Reader, l *lister) (*Reader, error) {
 	var err error
 	use := eventUse{spare: r.spare, sink: o.Sink}
 	r.in, err = openInput(src)
-	if err == nil {
+	if err != nil {
+		l.showRefusal(r.in, err)
+	} else {
 		l.showKind(r.in)
 		r.buffers = &rawBuffers{in: r.in, eventUse: use, lister: l}
 		if r.in.container == GzPlus {
@@ -155,6 +157,7 @@ func (r *Reader) next() (*Process, error) {
 			b.err.Err = fmt.Errorf("%w; its line ends suggest a transfer in text mode, so copy it again as binary",
 				b.err.Err)
 		}
+		r.addGzipFault(b.err)
 		r.lister.showBuffer(b)
 		if !r.options.Salvage {
 			return nil, b.err
@@ -241,6 +244,7 @@ func (r *Reader) finish() error {
 		return io.EOF
 	}
 	failure := containerError(None, r.buffers.offset(), err)
+	r.lister.showContainer(Span{Rank: None, Offset: failure.Offset, Fault: failure.Err})
 	if !r.options.Salvage {
 		return failure
 	}

@@ -31,11 +31,7 @@ var bytesCommand = cli.Command{
 			env.HideProgress() // the fields show it
 			b.env, b.write = env, wiring.Screen(env).Spans()
 			if *asJSON {
-				b.write = func(s statfile.Span) {
-					if s.InBuffer() {
-						json.Span(env.Stdout, s)
-					}
-				}
+				b.write = json.Spans(env.Stdout)
 			}
 			_, err := load.One(in.Loader(env), args[0], load.Binary("listing the bytes", b.list))
 			return err

@@ -65,3 +65,36 @@ func TestErrorsPointToTheMarkedField(t *testing.T) {
 		`"name":"lsynchro","value":1,"hex":"0100000000000000","error":"lsynchro is 1`)
 	clitest.Contains(t, statdump.OK(t, "bytes", "--salvage", "my run"), "error: lsynchro", "rank 2, interval 1")
 }
+
+func TestDamageOfTheContainerIsMarked(t *testing.T) {
+	f := corpus.Tree(2, 2, corpus.Chain)
+	gzPlus := corpus.Encode(t, f)
+	f.Container = statfile.Raw
+	raw := corpus.Encode(t, f)
+	packed := corpus.Gzip(raw)
+	flipped := func(file []byte, at int) []byte {
+		file = bytes.Clone(file)
+		file[(at+len(file))%len(file)] ^= 64
+		return file
+	}
+	const checksumAndLength = 8
+	wrongData := corpus.Gzip(flipped(raw, 0))
+	copy(wrongData[len(wrongData)-checksumAndLength:], packed[len(packed)-checksumAndLength:])
+	for _, c := range []struct {
+		file         []byte
+		field, cause string
+	}{
+		{flipped(raw, 0), "41 00 reverse", "the byte-order mark"},
+		{flipped(gzPlus, 0), "lbuf", "not a decimal number"},
+		{flipped(gzPlus, 1), "lbuf", "not a decimal number"},
+		{flipped(packed, 0), "first bytes", "not a DVM statistics file"},
+		{flipped(packed, 2), "container", "gzip: invalid header"},
+		{flipped(packed, -6), "container", "gzip: wrong checksum"},
+		{wrongData, "reverse", "the compressed data is damaged (gzip: wrong checksum)"},
+		{gzPlus[:len(gzPlus)-2], "rank 1, container", "truncated"},
+	} {
+		clitest.Contains(t, statdump.Pipe(c.file, "bytes", "-").Want(t, 1, c.cause).Stdout, c.field, "^^ error", c.cause)
+		clitest.Contains(t, statdump.Pipe(c.file, "bytes", "--json", "-").Want(t, 1).Stdout, `"error":`, c.cause)
+	}
+	statdump.Pipe(flipped(gzPlus, 1), "-").Want(t, 1, "statdump bytes")
+}

@@ -25,6 +25,20 @@ func IsRun(head []byte) bool {
 	return err == nil
 }
 
+// IsDamagedBuffer reports whether head begins a buffer, apart from the byte-order mark.
+func IsDamagedBuffer(head []byte) bool {
+	widths := string(head[min(2, len(head)):min(layout.SignatureSize, len(head))])
+	return IsRun([]byte("\x01\x00"+widths)) || IsRun([]byte("\x00\x01"+widths))
+}
+
+// IsDamagedGzPlus reports whether head has the first length and zlib header of a gz+ file, whatever comes before.
+func IsDamagedGzPlus(head []byte) bool {
+	const longestStart, lengthDigits = 32, 10
+	before, _, found := bytes.Cut(head[:min(longestStart, len(head))], []byte("\x00\x78"))
+	sizes := bytes.TrimRight(before, digits)
+	return found && len(before)-len(sizes) == lengthDigits && bytes.HasSuffix(sizes, []byte{0})
+}
+
 const digits = "0123456789"
 
 // Describe says what an input is that begins no statistics file.

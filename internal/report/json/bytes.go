@@ -21,8 +21,26 @@ type spanRecord struct {
 	Error   string          `json:"error,omitempty"`
 }
 
-// Span writes a span of a buffer on one line.
-func Span(w *bufio.Writer, s statfile.Span) {
+// Spans returns a function that writes each span of a buffer on one line. Of the container it
+// writes only a fault, as an empty span where the lines of its rank end.
+func Spans(w *bufio.Writer) func(statfile.Span) {
+	var last statfile.Span
+	return func(s statfile.Span) {
+		if !s.InBuffer() {
+			if s.Fault == nil {
+				return
+			}
+			if s.Rank != statfile.None && s.Rank != last.Rank {
+				last = statfile.Span{Rank: s.Rank}
+			}
+			s = statfile.Span{Rank: last.Rank, Record: s.Record, Offset: last.Offset + last.Size, Fault: s.Fault}
+		}
+		last = s
+		writeSpan(w, s)
+	}
+}
+
+func writeSpan(w *bufio.Writer, s statfile.Span) {
 	record := spanRecord{
 		Rank: s.Rank, Record: s.Record, Offset: s.Offset, Size: s.Size, Name: s.Name, Meaning: s.Meaning,
 		Hex: hex.EncodeToString(s.Bytes),
