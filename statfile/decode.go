@@ -21,8 +21,9 @@ type buffer struct {
 	header      Header // without the container
 	extent      extent // zero if the VMS header was unreadable
 	nameBytes   int
-	memory      int64  // what process takes
-	eventMemory int64  // the part of that for its events
+	memory      int64 // what process takes
+	eventMemory int64 // the part of that for its events
+	extras      Extras
 	oddity      string // a harmless disagreement, for a warning
 	err         *Error
 	skipped     bool // nobody wants it, so it was not decoded
@@ -147,6 +148,7 @@ func (d *decoder) readVMSHeader(want extent) {
 	case n.dimensions == 0 && n.processes > 1:
 		check("rank", errors.New("the grid has no dimensions (rank is 0)"))
 	}
+	d.buffer.extras.MaxLevel = int(n.deepest)
 	d.charge(processMemory + int64(n.nameBytes))
 }
 
@@ -195,7 +197,7 @@ func (d *decoder) readNames() {
 		p.Host = names[2]
 	}
 	if len(names) > 3 {
-		d.buffer.oddity = "names after the host name were ignored"
+		d.buffer.extras.OtherNames, d.buffer.oddity = names[3], "names after the host name were ignored"
 	}
 }
 

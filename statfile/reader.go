@@ -38,6 +38,7 @@ type Reader struct {
 	lent      []Event             // those of the last process, if they are to be reused
 	wanted    func(rank int) bool // nil for all
 	lister    *lister
+	extras    Extras // of the last process
 	err       error
 	notes     notes
 }
@@ -88,6 +89,15 @@ func (r *Reader) Missing() []int { return r.notes.missing }
 // Warnings returns what a user should know about the file, the gravest first. The
 // list is complete once Next has returned io.EOF.
 func (r *Reader) Warnings() []string { return r.notes.warnings(r.header, r.Count()) }
+
+// Extras is what a buffer stores and a [Process] does not keep, so that a writer does not copy it.
+type Extras struct {
+	MaxLevel   int    // maxnlev, which may be deeper than any interval
+	OtherNames string // those after the host name, with a NUL between them
+}
+
+// Extras returns those of the process that Next has returned last.
+func (r *Reader) Extras() Extras { return r.extras }
 
 // Next returns the next process, and io.EOF after the last. Any other error is an
 // [*Error], and is final. The gzip container has one checksum, at its end: there,
@@ -221,6 +231,7 @@ func (r *Reader) admit(b buffer) *Error {
 		return err
 	}
 	r.whole++
+	r.extras = b.extras
 	r.notes.observe(b)
 	if r.options.Retain {
 		r.held += b.memory

@@ -46,6 +46,8 @@ func Files(a, b *statfile.Reader, limit int) (*Result, error) {
 		case c.rank == afterLast:
 			return &c.Result, nil
 		case left.rank == right.rank:
+			same(c, "maxnlev", a.Extras().MaxLevel, b.Extras().MaxLevel)
+			c.name("other names", a.Extras().OtherNames, b.Extras().OtherNames)
 			c.processes(left.process, right.process)
 		default:
 			c.onlyOne("", left.rank == c.rank)

@@ -127,3 +127,14 @@ func TestHandlesCountOnlyWhereTheyTieAWaitToItsStart(t *testing.T) {
 		"0|synchronization record 3|pgrp|that of the start in record 1|that of no start",
 	}, lines(compare(t, run(1, 2, 1, 2, 1), run(1, 2, 2, 3, 1))))
 }
+
+func TestWhatTheModelDropsIsCompared(t *testing.T) {
+	f := corpus.Tree(2, 2, corpus.Chain)
+	f.Container, f.Processes[1].Host = statfile.Raw, "node+x"
+	a := bytes.Replace(corpus.Encode(t, f), []byte("node+x"), []byte("node\x00x"), 1)
+	b := bytes.Replace(a, []byte("node\x00x"), []byte("node\x00y"), 1)
+	corpus.Field(b, f.Arch.VMSHeader(), "maxnlev")[0] = 69
+	open := func(file []byte) *statfile.Reader { return corpus.Must(statfile.NewReader(bytes.NewReader(file)))(t) }
+	clitest.Equal(t, []string{"0||maxnlev|1|69", `1||other names|"x"|"y"`},
+		lines(corpus.Must(diff.Files(open(a), open(b), 5))(t)))
+}
