@@ -57,6 +57,8 @@ func TestErrorsPointToTheMarkedField(t *testing.T) {
 	for _, command := range []string{"summary", "info", "records"} {
 		statdump.Run(command, "my run").Want(t, 1, "run: statdump bytes --rank 1 'my run'")
 	}
+	statdump.Run(".").Want(t, 1, "skipped", "run: statdump bytes --rank 1 'my run'")
+	statdump.Pipe(corpus.Tar(t, corpus.Entry{Name: "a", Content: raw}), "-").Want(t, 1, "give the file to statdump bytes")
 	statdump.Pipe(raw, "-").Want(t, 1, "give the file to statdump bytes --rank 1")
 	shown := statdump.Run("bytes", "--rank", "1", "my run").Want(t, 1, "rank 1, VMS header, offset 66")
 	clitest.Contains(t, shown.Stdout, "lsynchro 1 ^^^^^^^^^^^^^^^^^^^^^^^ error: lsynchro is 1")

@@ -14,6 +14,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
+	"github.com/dvmstat/dvmstat/internal/files/check"
 	"github.com/dvmstat/dvmstat/internal/files/input"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 	"github.com/dvmstat/dvmstat/statfile"
@@ -76,7 +77,7 @@ func (q *Quiet) Warn(message string) { q.Warnings = append(q.Warnings, message) 
 func (*Quiet) Explain(err error) error { return err }
 
 // Skip says why a file is left out. The error names it.
-func (l *Loader) Skip(err error) { l.Observer.Warn("skipped " + err.Error()) }
+func (l *Loader) Skip(err error) { l.Observer.Warn("skipped " + check.PointToBytes(err).Error()) }
 
 // find ranges over the streams at a path that r can take, or must refuse by name.
 func (r Reader[T]) find(l *Loader, path string) iter.Seq[*input.Stream] {
