@@ -100,6 +100,22 @@ func TestJSONTakesTheUsualFlags(t *testing.T) {
 	statconv.Pipe(text, "--max-memory", "10K", "-", "-").Want(t, 1, "line 1", "try --max-memory")
 }
 
+func TestAnotherGenerationRelabelsNoMetric(t *testing.T) {
+	f := corpus.Load(t, "accel-amd64")
+	relabelled := func() []byte {
+		return bytes.ReplaceAll(printed(f), []byte(`"generation":"dvmh22"`), []byte(`"generation":"dvmh25"`))
+	}
+	statconv.Pipe(relabelled(), "-", "-").Want(t, 1, `no slot known to hold the GPU metric "Kernel executions"`)
+	for _, p := range f.Processes {
+		for i := range p.Intervals {
+			p.Intervals[i].Measures = []statfile.Measure{{Metric: statfile.MetricLoop, Count: 1}}
+		}
+	}
+	text := relabelled()
+	f.Generation = statfile.DVMH25
+	wantEncodedAs(t, f, text)
+}
+
 func TestBadJSONLosesNothing(t *testing.T) {
 	text, old := printed(corpus.Load(t, "heat-s390x")), corpus.Named(t, "heat-i386").Bytes(t)
 	out := filepath.Join(corpus.Folder(t, map[string][]byte{"out.gz+": old}), "out.gz+")

@@ -19,6 +19,7 @@ type document struct {
 	text   []byte
 	lineAt func(offset int) int
 	warn   func(kind string, describe func() string)
+	claims map[string]claim
 	limit  int64 // of memory
 	held   int64
 	err    error

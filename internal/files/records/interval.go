@@ -52,7 +52,7 @@ func (p *draft) readInterval(o object, index int) {
 	iv.Expr = o.get("valvar").signed(statfile.NoExpr)
 	iv.TimesAddress = o.get("ptimes").unsigned(0)
 
-	iv.Processors, iv.Entries = o.get("qproc").signed(0), o.get("nenter").float(0)
+	iv.Processors, iv.Entries = o.get("qproc").ofProcesses(0), o.get("nenter").float(0)
 	if !o.get("qproc").isGiven() {
 		p.shares.NoProcessors = append(p.shares.NoProcessors, index)
 	}
@@ -106,13 +106,18 @@ func (p *draft) readMeasures(list value) (measures []statfile.Measure) {
 	for _, row := range list.items() {
 		p.needDVMH(row)
 		c := row.columns(measureColumns)
-		device, slot := c[0].between(0, layout.Devices-1, 0), c[1].between(0, int(p.generation)-1, 0)
+		device, slot := c[0].between(0, layout.Devices-1, 0), c[1].between(0, int(p.slotsOf)-1, 0)
 		if taken[[2]int{device, slot}] {
 			row.fail("slot %d of device %d is given twice", slot, device)
 		}
 		taken[[2]int{device, slot}] = true
+		metric := p.slotsOf.Metric(slot)
+		if _, fits := p.generation.Slot(metric); !fits {
+			row.fail(`%v has no slot known to hold the GPU metric %q of %v; set "generation" back, and convert `+
+				"with --generation %[1]v --allow-loss", p.generation, metric, p.slotsOf)
+		}
 		measures = append(measures, statfile.Measure{
-			Device: device, Metric: p.generation.Metric(slot), Reduced: c[2].flag(), HasOwn: c[3].flag(),
+			Device: device, Metric: metric, Reduced: c[2].flag(), HasOwn: c[3].flag(),
 			Count: c[4].unsigned(0), Productive: c[5].float(0), Lost: c[6].float(0),
 			Min: c[7].float(0), Mean: c[8].float(0), Max: c[9].float(0), Sum: c[10].float(0),
 		})

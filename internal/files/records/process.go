@@ -12,7 +12,8 @@ import (
 var (
 	processKeys = []string{
 		"rank", "container", "arch", "generation", "proccount", "grid", "maxnlev", "smallbuff", "mpstype", "ioproc",
-		"lbuf", "pbuffer", "proctime", "names", "threads", "gpus", "event_count", "intervals", "events", "exact",
+		"lbuf", "pbuffer", "proctime", "names", "threads", "gpus", "gpu_slots", "event_count", "intervals", "events",
+		"exact",
 	}
 	deviceColumns = []string{"id", "name"}
 	eventColumns  = []string{"nitem", "ninter", "pgrp", "time"}
@@ -29,8 +30,9 @@ const (
 type draft struct {
 	statfile.Process
 	generation  statfile.Generation
-	mostThreads int   // that an interval may have times for
-	atLevel     []int // the latest interval of each
+	slotsOf     statfile.Generation // whose numbers the GPU metrics have
+	mostThreads int                 // that an interval may have times for
+	atLevel     []int               // the latest interval of each
 	links       []statedLink
 	positions   map[int]int // of the intervals, by id
 	statesIDs   bool
@@ -51,9 +53,10 @@ func (s shares) fill(p *statfile.Process, processes int) {
 
 func readProcess(o object, g statfile.Generation) *draft {
 	p := &draft{generation: g, mostThreads: statfile.MaxThreads}
+	p.slotsOf = parsed(o.get("gpu_slots"), parseGeneration, g)
 	p.SmallBuffer = o.get("smallbuff").flag()
 	p.MessageLayer = statfile.MessageLayer(o.get("mpstype").signed(int64(statfile.LayerMPI)))
-	p.IORank = o.get("ioproc").signed(0)
+	p.IORank = o.get("ioproc").ofProcesses(1)
 	p.Address = o.get("pbuffer").unsigned(0x10000)
 	p.Calibration = o.get("proctime").float(1)
 	p.readNames(o.get("names"))
@@ -150,6 +153,9 @@ func (p *draft) readEvents(list value) {
 		p.Events[i] = statfile.Event{
 			Kind: statfile.Kind(c[0].between(1, lastKind, 1)), Interval: p.readOwner(c[1]),
 			Handle: c[2].unsigned(0), Time: c[3].float(0),
+		}
+		if i > 0 && p.Events[i].Time < p.Events[i-1].Time {
+			row.note("it is earlier than the event before it; unless a clock was set back, sort the events by time")
 		}
 	}
 }

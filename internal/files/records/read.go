@@ -22,6 +22,7 @@ func Read(options statfile.ReadOptions, src io.Reader) (*Run, error) {
 	options.MaxMemory = cmp.Or(options.MaxMemory, statfile.DefaultMaxMemory)
 	r := &reader{
 		Run: newRun(options), splitter: newSplitter(src, options.MaxMemory/textShare), warned: map[string]bool{},
+		claims: map[string]claim{},
 	}
 	if err := r.readAll(); err != nil {
 		r.Close()
@@ -37,6 +38,8 @@ type reader struct {
 	countLine int // where the first process states proccount
 	nextRank  int
 	warned    map[string]bool
+	claims    map[string]claim
+	gap       error // the first; it waits for the end, since the rank may still come
 }
 
 func (r *reader) readAll() error {
@@ -59,7 +62,9 @@ func (r *reader) readAll() error {
 }
 
 func (r *reader) readProcess() error {
-	d := &document{text: r.splitter.text, lineAt: r.splitter.lineAt, warn: r.warnOnce, limit: r.options.MaxMemory}
+	d := &document{
+		text: r.splitter.text, lineAt: r.splitter.lineAt, warn: r.warnOnce, claims: r.claims, limit: r.options.MaxMemory,
+	}
 	d.charge(int64(len(d.text)) * (textShare - 2))
 	o := value{scope: &scope{document: d}, text: d.text, row: none, column: none}.object(processKeys)
 	if r.count == 0 {
@@ -72,6 +77,7 @@ func (r *reader) readProcess() error {
 	if d.err != nil {
 		return d.err
 	}
+	d.placeClaims()
 	err := r.keep(rank, p)
 	if refusal, isRefused := errors.AsType[*statfile.Error](err); isRefused {
 		refusal.Rank = rank
@@ -93,11 +99,13 @@ func (r *reader) readRank(v value) int {
 	rank := v.between(0, statfile.MaxProcesses-1, r.nextRank)
 	switch {
 	case rank < r.nextRank:
-		v.fail("it is %d, but rank %d came before it; the ranks must rise", rank, r.nextRank-1)
+		v.fail("it is %d, but rank %d came before it; the ranks must rise, as after jq -s 'sort_by(.rank)'",
+			rank, r.nextRank-1)
 	case rank >= cmp.Or(r.stated.processes, statfile.MaxProcesses):
 		v.fail(`rank %d is one too many for a "proccount" of %d`, rank, cmp.Or(r.stated.processes, rank))
-	case rank > r.nextRank && !r.options.Salvage:
-		v.fail("it is %d, but rank %d must come first; %s", rank, r.nextRank, salvageHint)
+	case rank > r.nextRank && !r.options.Salvage && r.gap == nil:
+		r.gap = errors.New(v.describe(v.offset, v.path(),
+			fmt.Sprintf("it is %d, but rank %d must come first; %s", rank, r.nextRank, salvageHint)))
 	}
 	r.skipTo(rank)
 	r.nextRank++
@@ -115,11 +123,15 @@ func (r *reader) finish() error {
 	if r.count == 0 {
 		return errors.New("the JSON has no process")
 	}
+	if r.gap != nil {
+		return r.gap
+	}
 	if r.nextRank < r.stated.processes && !r.options.Salvage {
 		return fmt.Errorf("line %d, proccount: it is %d, but the JSON ends after %s; %s", r.countLine,
 			r.stated.processes, text.Count(r.count, "process"), salvageHint)
 	}
 	r.skipTo(r.stated.processes)
+	r.warnings = append(r.warnings, brokenClaims(r.claims, r.nextRank)...)
 	r.header = r.stated.Header
 	if r.header.Grid == nil || len(r.header.Grid) == 0 && r.nextRank > 1 || len(r.missing) > 0 {
 		r.header.Grid = []int{r.nextRank}

@@ -89,6 +89,9 @@ func TestAMistakeNamesItsLineAndKey(t *testing.T) {
 		{"[\n" + root("") + ",\n" + root("\n\"nline\":\n\"x\"") + "]", `line 5, intervals[0].nline: it is "x"`},
 		{"[" + root("") + ",\n" + root("\"nenter\":\nNaN") + "]", "line 3, after the key nenter: this is not JSON"},
 		{"[" + root("") + "\n" + root("\n") + "]", "line 2: this is not JSON: expected comma"},
+		{root(`"nenter": NaN`), `in quotes: "NaN"`},
+		{root(`"nenter": -Infinity`), `in quotes: "NaN"`},
+		{process(`"rank": 1`) + process(`"rank": 0`), "sort_by(.rank)"},
 		{root("") + "\n}", "line 2: this is not JSON"},
 		{"[" + root(""), "line 1: the JSON is cut short"},
 		{root("") + "\n{\"intervals\":\n[", "line 3: the JSON is cut short"},
@@ -151,6 +154,19 @@ func TestWarnings(t *testing.T) {
 	clitest.Equal(t, 3, len(warnings))
 	clitest.Contains(t, strings.Join(warnings, "\n"), "line 1, event_count: it is 5, but the records make it 0",
 		"line 1, names[0]: it has U+FFFD", "the grid 3 does not match the 2 processes")
+}
+
+func TestValuesThatNoRunHasAreWarnedOf(t *testing.T) {
+	for text, want := range map[string]string{
+		root(`"qproc": -1`):                                "line 1, intervals[0].qproc: it is -1",
+		root(`"qproc": 3`):                                 "qproc: it is 3, but the run has only 2 processes",
+		process(`"ioproc": 2`):                             "ioproc: it is 2, but the run has only 2 processes",
+		process(`"ioproc": -1`):                            "ioproc: it is -1",
+		process(`"events": [[1, 1, 0, 2], [21, 1, 0, 1]]`): "events[1]: it is earlier",
+	} {
+		clitest.Contains(t, strings.Join(mustRead(t, text+root("")).Warnings, "\n"), want)
+	}
+	clitest.Equal(t, nil, mustRead(t, root(`"qproc": 2`)+process(`"ioproc": 1`)).Warnings)
 }
 
 func TestSalvageKeepsTheRanksThatAreThere(t *testing.T) {

@@ -103,5 +103,9 @@ func (s *splitter) explain(err error) error {
 	if end := bytes.LastIndex(text[:at], []byte(`":`)); end >= 0 {
 		place += ", after the key " + excerpt(text[bytes.LastIndexByte(text[:end], '"')+1:end])
 	}
-	return fmt.Errorf("%s: this is not JSON: %w, at: %s", place, err, excerpt(text[at:]))
+	hint := ""
+	if bytes.HasPrefix(text[at:], []byte("NaN")) || bytes.HasPrefix(text[at:], []byte("Infinity")) {
+		hint = `; write such a number in quotes: "NaN", "Infinity" or "-Infinity"`
+	}
+	return fmt.Errorf("%s: this is not JSON: %w, at: %s%s", place, err, excerpt(text[at:]), hint)
 }

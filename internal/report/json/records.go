@@ -34,6 +34,7 @@ type processRecord struct {
 	Names      raw    `json:"names"`
 	Threads    int    `json:"threads"`
 	Devices    []raw  `json:"gpus"`
+	SlotsOf    string `json:"gpu_slots,omitempty"`
 	EventCount int    `json:"event_count"`
 }
 
@@ -78,6 +79,9 @@ func Records(w *bufio.Writer, h statfile.Header, processes int, p *statfile.Proc
 	}
 	for i := range p.Intervals {
 		head.Deepest = max(head.Deepest, p.Intervals[i].Level)
+		if len(p.Intervals[i].Measures) > 0 {
+			head.SlotsOf = head.Generation
+		}
 	}
 	for number := range layout.Devices * bit(h.Generation != statfile.Classic) {
 		d := p.Device(number)
