@@ -58,7 +58,8 @@ func TestErrorsPointToTheMarkedField(t *testing.T) {
 		statdump.Run(command, "my run").Want(t, 1, "run: statdump bytes --rank 1 'my run'")
 	}
 	statdump.Run(".").Want(t, 1, "skipped", "run: statdump bytes --rank 1 'my run'")
-	statdump.Pipe(corpus.Tar(t, corpus.Entry{Name: "a", Content: raw}), "-").Want(t, 1, "give the file to statdump bytes")
+	archive := corpus.Tar(t, corpus.Entry{Name: "a", Content: raw})
+	statdump.Pipe(archive, "-").Want(t, 1, "give the file to statdump bytes")
 	statdump.Pipe(raw, "-").Want(t, 1, "give the file to statdump bytes --rank 1")
 	shown := statdump.Run("bytes", "--rank", "1", "my run").Want(t, 1, "rank 1, VMS header, offset 66")
 	clitest.Contains(t, shown.Stdout, "lsynchro 1 ^^^^^^^^^^^^^^^^^^^^^^^ error: lsynchro is 1")
@@ -95,7 +96,8 @@ func TestDamageOfTheContainerIsMarked(t *testing.T) {
 		{wrongData, "reverse", "the compressed data is damaged (gzip: wrong checksum)"},
 		{gzPlus[:len(gzPlus)-2], "rank 1, container", "truncated"},
 	} {
-		clitest.Contains(t, statdump.Pipe(c.file, "bytes", "-").Want(t, 1, c.cause).Stdout, c.field, "^^ error", c.cause)
+		shown := statdump.Pipe(c.file, "bytes", "-").Want(t, 1, c.cause)
+		clitest.Contains(t, shown.Stdout, c.field, "^^ error", c.cause)
 		clitest.Contains(t, statdump.Pipe(c.file, "bytes", "--json", "-").Want(t, 1).Stdout, `"error":`, c.cause)
 	}
 	statdump.Pipe(flipped(gzPlus, 1), "-").Want(t, 1, "statdump bytes")

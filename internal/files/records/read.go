@@ -63,7 +63,8 @@ func (r *reader) readAll() error {
 
 func (r *reader) readProcess() error {
 	d := &document{
-		text: r.splitter.text, lineAt: r.splitter.lineAt, warn: r.warnOnce, claims: r.claims, limit: r.options.MaxMemory,
+		text: r.splitter.text, lineAt: r.splitter.lineAt, warn: r.warnOnce, claims: r.claims,
+		limit: r.options.MaxMemory,
 	}
 	d.charge(int64(len(d.text)) * (textShare - 2))
 	o := value{scope: &scope{document: d}, text: d.text, row: none, column: none}.object(processKeys)
