@@ -52,7 +52,7 @@ func TestFindsTheBestAndResumes(t *testing.T) {
 		"run 2 of 2")
 	result := stattune.Run(tuning(t, "seidel", "", "--cores", "32", "--runs", "6")...).Want(t, 0, "run 3 of 6")
 	clitest.Lacks(t, result.Stderr, "run 1 of")
-	clitest.Contains(t, result.Stdout, "Best so far: 32x1", "no runs were left to confirm", "'' 32 1")
+	clitest.Contains(t, result.Stdout, "Best so far: 4x8, the baseline", "32x1 seemed faster", "no runs were left to confirm", "'' 4 8")
 	clitest.Equal(t, 6, len(files(t, "results/*/*.sts.gz+")))
 	clitest.Equal(t, "grid 32x1, threads 1\n", read(t, files(t, "results/32x1-t1/*.log")[0]))
 	wantEarlierFile(t)
@@ -65,8 +65,8 @@ func TestFailuresAreAvoided(t *testing.T) {
 	survived := filepath.Join(t.TempDir(), "survived")
 	t.Setenv("SURVIVED", survived)
 	list := corpus.Stored(t, "list", []byte("16x1\n1x16\n4x4\n8x2\n"))
-	line := tuning(t, "seidel", hang, "--candidates", list, "--timeout", "1s")
-	clitest.Contains(t, stattune.Run(line...).Want(t, 0, "passed the timeout", "exit status 7").Stdout,
+	line := tuning(t, "seidel", hang, "--candidates", list)
+	clitest.Contains(t, stattune.Run(line...).Want(t, 0, "was ended, as it is slower", "exit status 7").Stdout,
 		"Best so far: 4x4")
 	clitest.Lacks(t, stattune.Run(line...).Want(t, 0).Stderr, "run ")
 	clitest.Equal(t, 0, len(files(t, "results/1x16-t1/*.gz+")))

@@ -23,13 +23,16 @@ func Verified(r *verify.Report) string {
 	switch {
 	case r.Verdict == store.Same && r.Unset != nil:
 		return "Same, if distributed arrays begin with zeros: the parallel program then computes what " + referenceOf(r) + " does."
+	case r.Verdict == store.Same && r.Entries == 0:
+		return "Same output: on this input, the parallel program prints and writes what " + referenceOf(r) + " does. " +
+			"No probe was reached, so its arrays were not compared."
 	case r.Verdict == store.Same:
 		return "Same: on this input, the parallel program computes what " + referenceOf(r) + " does."
 	case r.Verdict == store.Different:
 		return "Differs: " + whatDiffers(r, r.First)
 	case r.First != nil:
 		return "Unknown: " + whyUnknown(r, r.First)
-	case r.Entries == 0 && r.Compared == nil && !r.IsByCheck:
+	case r.IsBlind():
 		return "Unknown: no probe was reached, and the program prints no result and writes no file, so nothing was compared."
 	}
 	return "Unknown: no run had more than one process. Does the command pass {grid} on to dvm run?"
@@ -82,6 +85,8 @@ func whyUnknown(r *verify.Report, f *verify.Finding) string {
 	case verify.Unsteady:
 		return fmt.Sprintf("two runs of %s differ from each other, first %s. It may use random numbers or a clock, or "+
 			"read a variable that it never set.", referenceOf(r), lastProbe(f))
+	case verify.BadGrid:
+		return "DVM refused each grid before the first loop. Name one that suits the program with --from GRID."
 	case verify.Rounding:
 		return fmt.Sprintf("%s differs by %.1g of its size after %s. The order of a sum in a loop without probes may "+
 			"explain that.", text.Escape(f.Variable()), f.Difference.Gap, loopAt(f.Loop))
@@ -135,12 +140,17 @@ func GridsVerified(r *verify.Report) (all []string) {
 	}{{store.Different, "The grids on which it differs: "}, {store.Same, "The grids on which it agrees: "}, {store.Unknown, "The grids on which that is unknown: "}} {
 		var names []string
 		for _, run := range r.Runs {
-			if run.Verdict == group.Agreement {
+			if run.Verdict == group.Agreement && run.Refusal == "" {
 				names = append(names, Choice(run.Choice))
 			}
 		}
 		if names != nil {
 			all = append(all, group.words+strings.Join(names, "; ")+".")
+		}
+	}
+	for _, run := range r.Runs {
+		if run.Refusal != "" {
+			all = append(all, fmt.Sprintf("DVM refused the grid %s before the first loop: %s.", Choice(run.Choice), text.Escape(run.Refusal)))
 		}
 	}
 	var pairs []string

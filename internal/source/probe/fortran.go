@@ -44,9 +44,8 @@ func (r *rewriter) isDissolved(region *syntax.Stmt) bool {
 }
 
 func (w fortranWriter) follow(s *syntax.Stmt, statements []string) {
-	line := s.File.Line(s.Line())
-	if outer := s.Parent; outer.Kind == syntax.If && outer.To == s.To &&
-		len(outer.Body) == 1 && outer.Else == nil { // IF (c) x = 1 needs a block. The statement keeps its columns.
+	line, whole := s.File.Line(s.Line()), withItsIf(s)
+	if whole != s { // IF (c) x = 1 needs a block. The statement keeps its columns.
 		then := "\n     &then\n"
 		if w.form == dvm.FreeFortran {
 			then = " &\n&then\n"
@@ -56,11 +55,20 @@ func (w fortranWriter) follow(s *syntax.Stmt, statements []string) {
 	}
 	added := w.lines(statements...)
 	if endsLoop(s) { // the label moves to a CONTINUE
-		at := line.From + strings.Index(line.Source(), s.Label)
-		w.put(s.File, line.From, at+len(s.Label), strings.Repeat(" ", at+len(s.Label)-line.From), 0)
-		added += fmt.Sprintf("\n%-6scontinue", s.Label)
+		line = s.File.Line(whole.Line())
+		width := strings.Index(line.Source(), whole.Label) + len(whole.Label)
+		w.put(s.File, line.From, line.From+width, strings.Repeat(" ", width), 0)
+		added += fmt.Sprintf("\n%-6scontinue", whole.Label)
 	}
 	w.put(s.File, lineEnd(s.Span), lineEnd(s.Span), added, -depthOf(s))
+}
+
+// withItsIf returns the IF on one line that holds a statement, or else the statement.
+func withItsIf(s *syntax.Stmt) *syntax.Stmt {
+	if outer := s.Parent; outer != nil && outer.Kind == syntax.If && outer.To == s.To && len(outer.Body) == 1 && outer.Else == nil {
+		return outer
+	}
+	return s
 }
 
 // endsLoop reports whether a statement's last line is the labelled one that ends a DO around it.

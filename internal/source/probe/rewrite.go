@@ -252,5 +252,5 @@ func hasRoomAfter(s *syntax.Stmt) bool {
 	if s.File.Language == dvm.C { // or else a macro stands for more than the statement
 		return strings.HasSuffix(s.Source(), ";") || strings.HasSuffix(s.Source(), "}")
 	}
-	return !endsLoop(s) || s.Kind == syntax.Simple && s.Label != "" && !isJumpedTo(s)
+	return !endsLoop(s) || s.Kind == syntax.Simple && withItsIf(s).Label != "" && !isJumpedTo(withItsIf(s))
 }

@@ -179,7 +179,7 @@ func (l *noisyLab) Submit(_ context.Context, r store.Request) error {
 }
 
 func TestNoiseIsSeldomTakenForAGain(t *testing.T) {
-	const searches, allowed = 100, 5
+	const searches, allowed = 300, 15
 	claims := 0
 	for seed := range uint64(searches) {
 		s := search.Search{

@@ -36,6 +36,12 @@ func alongOne(axes, cores int) (all []dvm.Choice) {
 	return all
 }
 
+// squarest returns the grid of all cores that a user would take, since some programs fail only on many processes.
+func squarest(axes, cores int) dvm.Choice {
+	grid := slices.MinFunc(dvm.Grids(cores, axes), func(a, b []int) int { return slices.Max(a) - slices.Max(b) })
+	return dvm.Choice{Grid: grid, Threads: 1}
+}
+
 // covering returns few grids that between them cut every pair of axes, as far as the cores allow. They cut in
 // halves, since a small input has no room for more.
 func covering(axes, cores int) (all []dvm.Choice) {
@@ -74,7 +80,7 @@ func (v *Verification) choices(hasRegions bool) (all []dvm.Choice, needed int) {
 		grids = slices.Insert(grids, min(len(grids), most-1-len(all)), threaded)
 	}
 	needed = len(all) + len(grids)
-	for _, c := range slices.Concat(grids, alongOne(v.Axes, v.Cores)) {
+	for _, c := range slices.Concat(grids, []dvm.Choice{squarest(v.Axes, v.Cores)}, alongOne(v.Axes, v.Cores)) {
 		if len(all) < most && !slices.ContainsFunc(all, func(known dvm.Choice) bool { return known.Key() == c.Key() }) {
 			all = append(all, c)
 		}

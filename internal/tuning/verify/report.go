@@ -37,6 +37,9 @@ func (r *Report) Probed() (count int) {
 	return count
 }
 
+// IsBlind reports whether there was nothing to compare.
+func (r *Report) IsBlind() bool { return r.Entries == 0 && r.Compared == nil && !r.IsByCheck }
+
 // Basis is what the reference is, and why.
 type Basis string
 
@@ -52,6 +55,7 @@ const (
 type Run struct {
 	dvm.Choice
 	Verdict store.Agreement
+	Refusal string // of the grid, by DVM
 }
 
 // Finding is the first thing that went wrong.
@@ -85,6 +89,7 @@ const (
 	NoReference FindingKind = "no_reference" // the program fails on one process too
 	Unsteady    FindingKind = "unsteady"     // the reference differs from itself
 	Rounding    FindingKind = "rounding"     // of a sum that is not replayed may explain it
+	BadGrid     FindingKind = "bad_grid"     // DVM refused it before any loop, as where GEN_BLOCK fixes the processes
 	Unfinished  FindingKind = "unfinished"   // a run was not seen to its end, or failed only with probes
 )
 
@@ -93,7 +98,7 @@ func (f *Finding) Verdict() store.Agreement {
 	switch {
 	case f == nil:
 		return store.Same
-	case f.Kind == NoReference, f.Kind == Unsteady, f.Kind == Rounding, f.Kind == Unfinished:
+	case f.Kind == NoReference, f.Kind == Unsteady, f.Kind == Rounding, f.Kind == Unfinished, f.Kind == BadGrid:
 		return store.Unknown
 	}
 	return store.Different

@@ -9,6 +9,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/source/edit"
 	"github.com/dvmstat/dvmstat/internal/source/probe"
 	"github.com/dvmstat/dvmstat/internal/source/program"
+	"github.com/dvmstat/dvmstat/internal/tuning/job"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 	"github.com/dvmstat/dvmstat/internal/tuning/verdict"
 )
@@ -135,7 +136,9 @@ func (v *verifier) examine() {
 			v.report.First, v.report.Unset = v.lookInto(r, choices), nil // an edge that is never renewed is never set
 			return
 		}
-		v.report.First = cmp.Or(v.report.First, f)
+		if v.report.First == nil || v.report.First.Kind == BadGrid && f != nil {
+			v.report.First = f
+		}
 	}
 	v.report.First = cmp.Or(v.compareOutput(), v.report.First)
 }
@@ -201,6 +204,8 @@ func (v *verifier) findingOf(r *run) *Finding {
 		}
 	case r.report != nil && r.report.HasStalled, r.Outcome == store.TimedOut:
 		f.Kind = Hang
+	case r.Outcome == store.Failed && r.report != nil && r.report.Entries == 0 && job.RuntimeError(r.Log) != "":
+		f.Kind = BadGrid
 	case r.Outcome == store.Failed, r.Outcome == store.Probed && !r.isWhole():
 		f.Kind = Crash
 	case r.Outcome != store.Probed, r.report == nil && len(v.parallel.Probed()) > 0:
@@ -213,35 +218,4 @@ func (v *verifier) findingOf(r *run) *Finding {
 		return nil
 	}
 	return f
-}
-
-func (v *verifier) conclude() *Report {
-	r := &v.report
-	r.Loops, r.Verdict = v.parallel.Loops, r.First.Verdict()
-	if seen := v.reference.report; seen != nil {
-		r.Entries = seen.Entries
-		r.Idle = slices.DeleteFunc(v.plain.Probed(), func(l *probe.Loop) bool { return seen.Entered[l] })
-	}
-	var choices []dvm.Choice
-	for _, own := range v.runs {
-		result := Run{Choice: own.Choice, Verdict: v.findingOf(own).Verdict()}
-		if own.Difference != nil {
-			result.Verdict = store.Different
-		}
-		if r.Verdict == store.Unknown && result.Verdict == store.Different {
-			result.Verdict = store.Unknown
-		}
-		if !slices.ContainsFunc(choices, func(c dvm.Choice) bool { return c.Key() == own.Choice.Key() }) {
-			r.Runs, choices = append(r.Runs, result), append(choices, own.Choice)
-		}
-	}
-	if r.Verdict != store.Same {
-		return r
-	}
-	r.Uncut = uncut(v.Axes, choices)
-	isParallel := slices.ContainsFunc(choices, func(c dvm.Choice) bool { return c.Processes() > 1 })
-	if r.Entries == 0 && r.Compared == nil && !r.IsByCheck || !isParallel && v.Candidates == nil {
-		r.Verdict = store.Unknown
-	}
-	return r
 }

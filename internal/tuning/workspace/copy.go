@@ -123,7 +123,7 @@ func (c *Copy) makeFile(e *entry, path string) error {
 	switch {
 	case !e.isRelocated:
 		return CopyFile(e.stored, path, e.Mode|ownerReads)
-	case isScript(e):
+	case isScript(e), c.snapshot.sourced[filepath.Base(e.path)]:
 		return WriteText(path, c.Relocate(Text(e.stored)), e.Mode|ownerReads)
 	}
 	return WriteText(path, c.RelocateInput(Text(e.stored)), e.Mode|ownerReads)

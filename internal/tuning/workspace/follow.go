@@ -139,6 +139,7 @@ func (f *follower) follow(m mention) error {
 
 var (
 	assigned   = text.Pattern(`(?:^|[\s;])(\w+)[ \t]*[:?]?=[ \t]*["']?$`)
+	sourcing   = text.Pattern(`(^|[;&]\s*)\s*(-?s?include|\.|source)\s+["']?$`)
 	homeString = text.Pattern(`(?m)(^|["'])HOME(["']|$)`)
 	restOfWord = text.Pattern(`^[^\s'";,<>|&]*`)
 	computed   = text.Pattern(`\$\d|\$\w+|\$\([^)]*\)?|\$?\{[^}]*\}?|%[\d.]*l?[a-z]|\$`)
@@ -169,6 +170,9 @@ func (f *follower) followVariables(m mention) error {
 func (f *follower) noteWords(m mention, path string) {
 	if m.isLoose || m.kind == foreign && !filepath.IsLocal(path) {
 		return
+	}
+	if m.kind == script && sourcing().MatchString(m.before) {
+		f.sourced[filepath.Base(path)] = true
 	}
 	for part := range strings.SplitSeq(path, "/") {
 		f.words[part], f.words[stemOf(part)+".*"] = true, true
@@ -238,9 +242,9 @@ func (f *follower) newlyNamed(passes func(path string) bool) (all []*document) {
 			d.content, d.kind = StringsOf(path), executable
 		case e.role == tool:
 			d.kind = foreign
-		case isSource(path):
+		case f.isSource(path):
 			d.kind = source
-		case isScript(e):
+		case isScript(e), f.sourced[filepath.Base(path)]:
 			d.kind = script
 		}
 		if !isMakefile(path) && d.folders[0] != f.Working {
@@ -255,6 +259,11 @@ var scriptEndings = []string{".sh", ".mk", ".make", ".cmake", ".def", ".py", ".j
 
 func isScript(e *entry) bool {
 	return isMakefile(e.path) || e.Mode&0o111 != 0 || slices.Contains(scriptEndings, filepath.Ext(e.path))
+}
+
+// isSource knows that a name such as make.def or paths.inc may also be that of a script's part.
+func (s *Snapshot) isSource(path string) bool {
+	return isSource(path) && !s.sourced[filepath.Base(path)] && !isMakefile(path)
 }
 
 // isRebuilt reports whether an executable of the user's will be made anew, so that the paths in it do not count.

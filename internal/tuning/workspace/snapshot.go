@@ -50,6 +50,7 @@ type Snapshot struct {
 	trees   []string          // the folders of which it has all, the working one first
 	top     string            // the folder that holds all that a copy has
 
+	sourced        map[string]bool   // the names of the files that a script or a Makefile includes
 	spellings      map[string]string // the paths that a copy must not use, as they are written, and what each names
 	variables      map[string]string // of the environment, that the user's files name
 	strays         map[string]*stray
@@ -97,7 +98,7 @@ func Take(ctx context.Context, o Options) (*Snapshot, error) {
 	s := &Snapshot{
 		Options: o, entries: map[string]*entry{}, top: filepath.Dir(o.Working), isClosed: true,
 		spellings: map[string]string{given: o.Working, o.Working: o.Working},
-		variables: map[string]string{}, strays: map[string]*stray{},
+		sourced:   map[string]bool{}, variables: map[string]string{}, strays: map[string]*stray{},
 	}
 	if err := s.gather(); err != nil {
 		return nil, err
@@ -185,7 +186,7 @@ func (s *Snapshot) keepFile(ctx context.Context, e *entry, stored string) error 
 		return err
 	}
 	e.stored, e.hash = stored, fmt.Sprintf("%x", hash.Sum(nil))
-	if content := Text(stored); e.role == copied && !isSource(e.path) {
+	if content := Text(stored); e.role == copied && !s.isSource(e.path) {
 		e.isRelocated = s.respell(content, func(string) string { return "" }) != content
 	}
 	return nil

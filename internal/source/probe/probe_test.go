@@ -1,0 +1,82 @@
+package probe
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/dvmstat/dvmstat/internal/dev/clitest"
+	"github.com/dvmstat/dvmstat/internal/dev/corpus"
+	"github.com/dvmstat/dvmstat/internal/source/program"
+	"github.com/dvmstat/dvmstat/internal/source/syntax"
+)
+
+func planOf(name, text string) *Plan {
+	programs := program.Read([]*syntax.File{syntax.NewFile(name, text)}, func(string) *syntax.File { return nil })
+	return New(programs[0], true)
+}
+
+const labelled = `      PROGRAM P
+      REAL A(9), S, T
+CDVM$ DISTRIBUTE A(BLOCK)
+      T = 0
+CDVM$ PARALLEL (I) ON A(I), REDUCTION(SUM(S))
+      DO 10 I = 1, 9
+         S = S + I
+         T = T + I
+   10 IF (I .GT. 2) A(I) = I
+      PRINT *, S, T
+      END
+`
+
+func TestAProbeStaysInsideItsConditionAndItsLoop(t *testing.T) {
+	text := strings.Join(strings.Fields(planOf("p.f", labelled).Sources()["p.f"]), " ")
+	clitest.Contains(t, text, "&then A(I) = I stta0 = stta0 + dble(abs(a(i)))", "end if 10 continue call sttsum(1,",
+		"call sttsum(2, 1, dble(abs(t))", "call sttend() call sttrep(3, 4, 1, s, stta2)")
+	clitest.Equal(t, 1, strings.Count(text, "REDUCTION"))
+}
+
+func TestLoopsMatchOnlyIfTheyWriteTheSame(t *testing.T) {
+	plan := planOf("p.f", labelled)
+	clitest.Equal(t, true, planOf("p.f", strings.Replace(labelled, "A(I) = I", "A(I) = 2", 1)).AlignedWith(plan) != nil)
+	clitest.Equal(t, true, planOf("p.f", strings.Replace(labelled, "A(I) = I", "T = 2", 1)).AlignedWith(plan) == nil)
+}
+
+func TestTheLikeliestCorrectionIsThePlantedMistake(t *testing.T) {
+	for path, want := range map[string]string{
+		"blur/blur.c:34": "corner img", "plate/plate.c:36": "renewal t", "power/power.f:31": "reduction wnorm",
+		"relax/relax.c:31": "across p", "rod/rod.f:28": "narrow u",
+	} {
+		name, _, _ := strings.Cut(path, ":")
+		got := ""
+		for _, l := range planOf(name, string(corpus.Read(t, "bugs/"+name))).Loops {
+			if l.Place() == path {
+				first := l.Corrections(l.Values[0])[0].Mistakes[0]
+				got = fmt.Sprint(first.Kind, " ", first.Variable)
+			}
+		}
+		clitest.Equal(t, want, got)
+	}
+}
+
+func TestLastValuesAreFoundUnderAnyName(t *testing.T) {
+	value := &Value{symbol: &syntax.Symbol{Type: syntax.Double}}
+	report := func(sizes map[string]float64) *Report {
+		r := &Report{arrays: map[string]lastValues{}}
+		for name, size := range sizes {
+			r.arrays[name] = lastValues{size: size, weighted: size, count: 9, when: size, value: value}
+		}
+		return r
+	}
+	reference := report(map[string]float64{"f": 1, "u": 2, "v": 3})
+	for want, sizes := range map[string]map[string]float64{
+		"[f u v] [] false": {"f": 1, "u": 3, "v": 2},
+		"[f v] [] false":   {"f": 1, "v": 3},
+		"[f u] [] true":    {"f": 1, "u": 2, "v": 3.001},
+		"[f u] [v] false":  {"f": 1, "u": 2},
+		"[f v] [u] false":  {"f": 1, "w": 2.5, "v": 3},
+	} {
+		c := CompareLast(reference, report(sizes), Tolerance{Double: 1e-9, Single: 1})
+		clitest.Equal(t, want, fmt.Sprint(c.Same, c.Unknown, c.Difference != nil))
+	}
+}
