@@ -103,7 +103,7 @@ func (s *settings) conclude(ctx context.Context, env *cli.Env, l *lab.Lab, found
 	if err == nil {
 		a.Delivery = &delivery
 	}
-	a.Safety, a.Ignored = l.Safety(), s.ignored()
+	a.Safety, a.Ignored, a.Verify = l.Safety(), s.ignored(), s.verifyCommand(result.Baseline.Cores())
 	parallel := result.Parallel // whose losses also say why a serial build wins
 	sources := found.of(parallel.Variant, parallel.Runs.Typical)
 	a.Remaining = advice.Of(advice.Evidence{Repeats: parallel.Runs.Repeats, Sources: sources})

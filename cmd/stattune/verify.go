@@ -5,14 +5,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/dvmstat/dvmstat/cmd/internal/wiring"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/report/document"
 	"github.com/dvmstat/dvmstat/internal/report/json"
 	"github.com/dvmstat/dvmstat/internal/tuning/build"
 	"github.com/dvmstat/dvmstat/internal/tuning/job"
 	"github.com/dvmstat/dvmstat/internal/tuning/lab"
+	"github.com/dvmstat/dvmstat/internal/tuning/launch"
 	"github.com/dvmstat/dvmstat/internal/tuning/search"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 	"github.com/dvmstat/dvmstat/internal/tuning/verify"
@@ -30,6 +33,25 @@ func (s *settings) checkVerify() error {
 		return cli.Usage("--verify needs --cores 2 or more to cut an axis, and 4 or more to cut two")
 	}
 	return nil
+}
+
+// verifyCommand returns the one that verifies the program of a search.
+func (s *settings) verifyCommand(cores int) string {
+	words := []string{"stattune", "--verify", "--cores", fmt.Sprint(max(cores, s.search.Question.Cores, 2))}
+	if s.lab.Wait {
+		words = append(words, "--wait")
+	}
+	if nodeCores := s.lab.Launcher.NodeCores; nodeCores > 0 {
+		words = append(words, "--node-cores", fmt.Sprint(nodeCores))
+	}
+	for _, path := range s.lab.Shared {
+		words = append(words, "--share", path)
+	}
+	for _, v := range s.lab.Defaults {
+		words = append(words, "--try", v.Name+"="+strings.ReplaceAll(v.Value, ",", `\,`))
+	}
+	words = append(words, "--build", cmp.Or(s.lab.Build, "YOUR BUILD COMMAND"), "--")
+	return text.Escape(launch.Shell(append(words, s.lab.Launcher.Command...), nil))
 }
 
 func (s *settings) prober(l *lab.Lab, found *sources) *verify.Prober {

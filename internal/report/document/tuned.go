@@ -13,6 +13,10 @@ import (
 func Tuned(a search.Account) (d Document) {
 	s := d.section(wording.TunedTitle(a.Result))
 	s.say(Warning, wording.Warnings(a)...)
+	if lead := wording.WhereWrong(a.Result); lead != "" {
+		s.say(Sentence, lead)
+		s.say(Code, a.Verify)
+	}
 	s.say(Verdict, wording.Winner(a.Result))
 	s.say(Sentence, wording.Gain(a.Result), wording.AgainstSerial(a.Result))
 	if a.HasNoDirectives {

@@ -103,6 +103,10 @@ func Tuned(w *bufio.Writer, a search.Account, command launch.Launcher, variables
 	if a.Delivery != nil {
 		delivery = *a.Delivery
 	}
+	warnings := wording.Warnings(a)
+	if lead := wording.WhereWrong(a.Result); lead != "" {
+		warnings = append(warnings, lead+" "+a.Verify)
+	}
 	writeLine(w, struct {
 		plan
 		Trials    int          `json:"trials"`
@@ -127,6 +131,6 @@ func Tuned(w *bufio.Writer, a search.Account, command launch.Launcher, variables
 		Rejected: decisionsOf(a.Decisions, false), Remaining: wording.Remaining(a), Folder: delivery.Folder,
 		Patch: delivery.Patch, Serial: newSerial(a.Serial), Arrays: a.Arrays, Cost: rounded(a.Cost),
 		Compared: list(a.Coverage.Compared), LeftOut: list(wording.LeftOut(a)),
-		Failures: each(a.Uncounted, newFailure), Warnings: list(wording.Warnings(a)),
+		Failures: each(a.Uncounted, newFailure), Warnings: list(warnings),
 	})
 }

@@ -36,11 +36,11 @@ func Compared(c verdict.Coverage) string {
 		(&text.Distinct{Names: c.Compared}).List(named))
 }
 
-// Arrays says what probes showed of the best's arrays. It is empty if it has the baseline's executable.
+// Arrays says what probes showed of the best's arrays. It is empty if none were needed.
 func Arrays(r *search.Result) string {
 	c := r.Arrays
 	switch {
-	case c == nil || len(r.Best.Variant.Built()) == 0:
+	case c == nil || r.Best.Key() == r.Baseline.Key():
 		return ""
 	case c.Verdict != store.Same:
 		return "The arrays were not compared, since " + text.Escape(cmp.Or(c.Reason, "no probes could be used")) + "."
@@ -129,6 +129,14 @@ func resultWarnings(r *search.Result) (all []string) {
 			"no file. With --check COMMAND, your own command judges each run.")
 	}
 	return all
+}
+
+// WhereWrong leads on to the command that finds the loop at fault. It is empty unless results differ between grids.
+func WhereWrong(r *search.Result) string {
+	if r.DependsOnGrid() == nil && (r.Arrays == nil || !r.Arrays.IsOfGrid) {
+		return ""
+	}
+	return "To find the first loop that goes wrong, and its likely mistake:"
 }
 
 func ifNoResult(d *result.Difference) string {

@@ -10,6 +10,7 @@ import (
 type Account struct {
 	*Result
 	Command   string          // that runs the best
+	Verify    string          // the command that finds where the program first goes wrong
 	Delivery  *store.Delivery // nil if that failed
 	Safety    store.Safety
 	Ignored   []string       // the patterns of lines and files that the user left out

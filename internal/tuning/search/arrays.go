@@ -19,14 +19,18 @@ func (s *searcher) compareArrays(c store.Candidate) (*store.Check, Verdict) {
 		check, err = s.Builds.Arrays(s.ctx, s.runProbed, baseline.Candidate, c)
 		s.err = cmp.Or(s.err, err)
 	}
-	coverage := s.Lab.Coverage()
 	switch {
 	case check.Verdict == store.Different && !check.IsOfGrid:
 		return &check, Wrong
-	case check.Verdict == store.Unknown && !coverage.IsByCheck && coverage.Compared == nil:
+	case check.Verdict == store.Unknown && !s.comparesOutput():
 		return &check, Unchecked
 	}
 	return &check, ""
+}
+
+func (s *searcher) comparesOutput() bool {
+	coverage := s.Lab.Coverage()
+	return coverage.IsByCheck || coverage.Compared != nil
 }
 
 func (s *searcher) runProbed(r store.Request) (*store.Trial, error) {
@@ -55,11 +59,18 @@ func (s *searcher) checkWinner() {
 	for s.err == nil && s.Builds != nil {
 		s.result.Arrays = nil
 		winner := s.winner()
-		if winner == nil || len(winner.Variant.Built()) == 0 {
+		if winner == nil || s.baseline() == nil {
+			return
+		}
+		isRebuilt := len(winner.Variant.Built()) > 0
+		if !isRebuilt && (s.comparesOutput() || winner.Key() == s.baseline().Key()) {
 			return
 		}
 		check, verdict := s.compareArrays(winner.Candidate)
-		if verdict == "" || s.err != nil {
+		if !isRebuilt { // a wrong program is often fastest where it is most wrong
+			check.IsOfGrid = check.Verdict == store.Different
+		}
+		if verdict == "" || !isRebuilt || s.err != nil {
 			s.result.Arrays = check
 			return
 		}

@@ -5,10 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/source/edit"
 	"github.com/dvmstat/dvmstat/internal/source/probe"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
@@ -127,7 +127,7 @@ func (c comparison) compare(reference, other store.Candidate) (check store.Check
 		c.judgeLastValues(&check, first, second, d != nil && d.IsSmall(hasFreeSums))
 	}
 	if check.Verdict == store.Different {
-		err = c.findCause(&check, a, first, other)
+		err = c.findCause(&check, a, first, other.Choice)
 	}
 	return check, second.Trial, err
 }
@@ -170,23 +170,24 @@ func (c comparison) judgeLastValues(check *store.Check, first, second *run, bega
 	}
 }
 
-// findCause runs the reference's own build as the other candidate ran. If it differs from itself, the changes are
-// not to blame.
-func (c comparison) findCause(check *store.Check, b probed, first *run, other store.Candidate) error {
-	again, err := c.start(c.runner, b, other.Choice, first, probe.Settings{Stops: true})
-	if errors.Is(err, errNoRuns) {
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	switch d := again.difference(); {
-	case d == nil:
-	case slices.Equal(first.Grid, other.Grid) && first.Threads == other.Threads:
-		check.Verdict, check.Reason = store.Unknown, "they differ from run to run: "+placeOf(d)
-	default:
+// findCause runs the reference's own build on the other candidate's grid and, if it differs there, on its own. The
+// changes are to blame only if it does not differ.
+func (c comparison) findCause(check *store.Check, b probed, first *run, other dvm.Choice) error {
+	for _, choice := range []dvm.Choice{other, first.Choice} {
+		again, err := c.start(c.runner, b, choice, first, probe.Settings{Stops: true})
+		if errors.Is(err, errNoRuns) {
+			return nil
+		}
+		if err != nil || again.difference() == nil {
+			return err
+		}
+		place := placeOf(again.difference())
+		if choice.Key() == first.Choice.Key() {
+			check.Verdict, check.IsOfGrid, check.Reason = store.Unknown, false, "they differ from run to run: "+place
+			return nil
+		}
 		check.IsOfGrid = true
-		check.Reason = fmt.Sprintf("between the grids %s and %s, %s", text.Grid(first.Grid), text.Grid(other.Grid), placeOf(d))
+		check.Reason = fmt.Sprintf("between the grids %s and %s, %s", text.Grid(first.Grid), text.Grid(other.Grid), place)
 	}
 	return nil
 }
