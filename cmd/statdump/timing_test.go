@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -40,25 +39,43 @@ func TestABuildIsNotToldToUseTheFlagThatItHas(t *testing.T) {
 	clitest.Lacks(t, statdump.OK(t, alone(t, "edits/calls/before/r1.gz+"), "--all"), "-noH")
 }
 
-func TestACompileCommandNamesEveryFileOrIsNotGiven(t *testing.T) {
-	run := corpus.Timed([]int{2}, 1, 1)
-	for _, p := range run.Processes {
-		p.Intervals[0].Source, p.Intervals[0].Line, p.Intervals[0].EndLine = "main.c", 1, 25
-	}
-	files := map[string][]byte{"sts.gz+": corpus.Encode(t, run)}
-	main := "int main() {\n#pragma dvm region\n{\n#pragma dvm parallel(1)\nfor (int i = 0; i < 9; i++); }\n"
-	for i := range 19 {
-		main += fmt.Sprintf("part%d();\n", i)
-		files[fmt.Sprintf("part%d.c", i)] = fmt.Appendf(nil, "void part%d() {}\n", i)
-	}
-	files["main.c"] = []byte(main + "}\n")
-	notes := func() string { return strings.Join(adviceOn(t, corpus.Folder(t, files)).Notes, " ") }
-	_, command, _ := strings.Cut(notes(), "dvm c -noH -e1 -o main ")
-	clitest.Equal(t, 20, strings.Count(command, ".c"))
-	for _, absent := range []string{"part7.c", "main.c"} {
-		delete(files, absent)
-		clitest.Contains(t, notes(), "add -noH -e1 to the command that compiles the program")
-		clitest.Lacks(t, notes(), "dvm c")
+func TestACompileCommandIsGivenOnlyWhereItIsSurelyRight(t *testing.T) {
+	const c, fortran = "\n#pragma dvm parallel(1)\nfor (int i = 0; i < 9; i++);\n}\n",
+		"\n!dvm$ parallel (i)\ndo i = 1, 9\nenddo\nend\n"
+	for name, want := range map[string]struct {
+		files   []string // names and contents; the first has the main program
+		flags   []string
+		command string
+	}{
+		"C alone":       {files: []string{"a.c", "int main() {" + c}, command: "dvm c -e1 -o a a.c"},
+		"Fortran alone": {files: []string{"a.f90", "program a" + fortran}, command: "dvm f -e1 -o a a.f90"},
+		"a call":        {files: []string{"a.c", "int main() { b();" + c, "b.c", "void b() {}"}},
+		"a lost file":   {files: []string{"a.c", "int main() { b();" + c}},
+		"data beside":   {files: []string{"a.c", "int n; int main() {" + c, "b.c", "int n = 3;"}},
+		"extern data":   {files: []string{"a.c", "extern int n; int main() {" + c}},
+		"block data":    {files: []string{"a.f90", "program a\ncommon /b/ x" + fortran}},
+		"a module":      {files: []string{"a.f90", "program a\nuse b" + fortran, "b.f90", "module b\nend\n"}},
+		"a header":      {files: []string{"a.c", "#include \"b.h\"\nint main() {" + c, "b.h", "int n;"}},
+		"a setting":     {files: []string{"a.c", "#ifndef N\n#define N 9\n#endif\nint main() {" + c}},
+		"a lost macro":  {files: []string{"a.c", "int main() { int n = N;" + c}},
+		"a macro":       {files: []string{"a.c", "int main() { int n = N;" + c}, flags: []string{"-D", "N=9"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			run := corpus.Timed([]int{2}, 1, 1)
+			for _, p := range run.Processes {
+				root := &p.Intervals[0]
+				root.Source, root.Line, root.EndLine = want.files[0], 1, int64(strings.Count(want.files[1], "\n"))
+			}
+			files := map[string][]byte{"sts.gz+": corpus.Encode(t, run)}
+			for file := range slices.Chunk(want.files, 2) {
+				files[file[0]] = []byte(file[1])
+			}
+			notes := adviceOn(t, append(want.flags, corpus.Folder(t, files))...).Notes
+			clitest.Equal(t, 1, len(notes))
+			words, command, _ := strings.Cut(notes[0], ":\n")
+			clitest.Contains(t, words, "-e1 to the")
+			clitest.Equal(t, want.command, command)
+		})
 	}
 }
 

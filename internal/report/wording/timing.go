@@ -93,16 +93,12 @@ func hidesRegionLoops(r *advice.Report) bool {
 	return p.Uses("region") && !r.TimesRegionLoops()
 }
 
-// compileCommand returns the one that builds the program with some flags. A run names only the files
-// that have an interval, so it is empty unless the sources show the whole program.
+// compileCommand returns the one that builds the program with some flags. A wrong one may build another
+// program without a word, so it is empty unless the program is one file that needs nothing else.
 func compileCommand(r *advice.Report, flags string) string {
-	p := r.Sources.Program()
-	if p == nil || !p.IsWhole() {
+	file := r.Sources.Alone()
+	if file == "" {
 		return ""
-	}
-	var files []string
-	for _, u := range slices.Backward(p.Units) { // modules come before the main program
-		files = append(files, inShell(u.File.Name))
 	}
 	compiler := "f"
 	if r.Language() == dvm.C {
@@ -110,7 +106,7 @@ func compileCommand(r *advice.Report, flags string) string {
 	}
 	main := path.Base(strings.ReplaceAll(r.Outline.Root().Source, `\`, "/"))
 	return fmt.Sprintf("dvm %s %s -o %s %s", compiler, flags, inShell(strings.TrimSuffix(main, path.Ext(main))),
-		strings.Join(files, " "))
+		inShell(file))
 }
 
 // noLoops is for runs that all have a single interval, such as this one.
