@@ -11,7 +11,7 @@ import (
 )
 
 // onGPUs returns a run of two processes that spend half of it in kernels, and a fifth in copies of one kind.
-func onGPUs(t *testing.T, seconds float64, copies statfile.Metric) []byte {
+func onGPUs(seconds float64, copies statfile.Metric) *statfile.File {
 	f := corpus.Timed([]int{2}, 1, seconds)
 	for _, p := range f.Processes {
 		p.Devices, p.Intervals[0].DeviceMask = []statfile.Device{{Name: "GPU"}}, 1
@@ -20,14 +20,14 @@ func onGPUs(t *testing.T, seconds float64, copies statfile.Metric) []byte {
 			{Metric: statfile.MetricLoop, Count: 100, Sum: seconds / 2, Productive: seconds / 2},
 		}
 	}
-	return corpus.Encode(t, f)
+	return f
 }
 
 func TestAShareIsOfTheRunThatIsShown(t *testing.T) {
 	for _, seconds := range [][]float64{{1, 1.5}, {1, 3.5}, {1, 1.02, 1.04, 1.6, 1.62, 1.64}} {
 		files := map[string][]byte{}
 		for i, s := range seconds {
-			files[fmt.Sprint(i)] = onGPUs(t, s, statfile.MetricGetActual)
+			files[fmt.Sprint(i)] = corpus.Encode(t, onGPUs(s, statfile.MetricGetActual))
 		}
 		folder := corpus.Folder(t, files)
 		clitest.Contains(t, statdump.OK(t, folder), "GPUs: 50% of the time in kernels, 20% in copies")
@@ -53,7 +53,7 @@ func TestAdviceOnCopiesGoesByWhatTheyAreFor(t *testing.T) {
 		statfile.MetricRedistributionDtoD: "removing a redistribution",
 	} {
 		var words string
-		for _, a := range adviceOn(t, corpus.Stored(t, "sts.gz+", onGPUs(t, 1, copies))).Advice {
+		for _, a := range adviceOn(t, corpus.Save(t, onGPUs(1, copies))).Advice {
 			if a.Cause == "gpu_copies" {
 				words = strings.ToLower(a.Evidence + " " + a.Remedy)
 			}
@@ -64,4 +64,15 @@ func TestAdviceOnCopiesGoesByWhatTheyAreFor(t *testing.T) {
 	output := statdump.OK(t, corpus.Public(t, "bt-gpu/1x1x8-fast.sts.gz+"), "--all")
 	clitest.Contains(t, output, "100% is for shadow edges")
 	clitest.Lacks(t, output, "ACTUAL")
+}
+
+func TestAReportLeavesOutTheSameRanksAsItsFile(t *testing.T) {
+	for _, seconds := range []float64{0.2, 2.8, 39.4, 5000.7} { // a report rounds them as if they were bytes
+		f := onGPUs(seconds, statfile.MetricShadowDtoH)
+		f.Processes[1].Intervals[0].Measures[1].Metric = statfile.MetricGetActual
+		path := corpus.Save(t, f)
+		for _, input := range []string{path, corpus.Stored(t, "a.txt", []byte(statdump.OK(t, "pa", path, "-")))} {
+			clitest.Contains(t, statdump.OK(t, input, "--all"), "50% of the time in kernels", "rank 1 are left out")
+		}
+	}
 }

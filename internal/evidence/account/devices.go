@@ -129,18 +129,21 @@ func TrustsDevices(run *analysis.Run) bool {
 
 // Mislabelled returns the ranks whose GPU metrics contradict their names.
 func Mislabelled(run *analysis.Run) (ranks []int) {
+	rounding := 0.0
+	if run.Form != "" { // a report prints whole bytes
+		rounding = 0.5
+	}
+	// A time in the slot of a copy has as many "bytes" as seconds.
+	isMislabelled := func(m statfile.Measure) bool {
+		seconds := secondsOf(m)
+		return m.Metric.IsCopy() && seconds > 0 && math.Abs(m.Sum-seconds) < rounding+seconds/1000
+	}
 	for _, m := range run.Root().Members {
 		if slices.ContainsFunc(m.Measures(), isMislabelled) {
 			ranks = append(ranks, m.Process.Rank)
 		}
 	}
 	return ranks
-}
-
-// isMislabelled spots a time in the slot of a copy: its "bytes" equal its seconds.
-func isMislabelled(m statfile.Measure) bool {
-	seconds := secondsOf(m)
-	return m.Metric.IsCopy() && seconds > 0 && math.Abs(m.Sum-seconds) < seconds/1000
 }
 
 // chargeDevices parts a place's useful time. The host waits for its devices, so
