@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -106,4 +107,12 @@ func TestAReportClaimsNothingThatItsFileContradicts(t *testing.T) {
 	clitest.Contains(t, statdump.OK(t, corpus.Testdata("expected/heat-s390x.pa.txt")),
 		"it may be collecting these statistics", "as -e4 does")
 	clitest.Contains(t, statdump.OK(t, corpus.Testdata("expected/heat-s390x.pa-l1.txt")), "If dvm pa was given -l")
+}
+
+func TestAReportIsNoSurerOfSerialWorkThanItsFile(t *testing.T) {
+	path := corpus.Path(t, "only-amd64")
+	for _, input := range []string{path, corpus.Stored(t, "a.txt", []byte(statdump.OK(t, "pa", path, "-")))} {
+		serial := adviceOn(t, input).Advice[1]
+		clitest.Equal(t, "serial overhead true", fmt.Sprint(serial.Cause, " ", serial.OrCause, " ", serial.Gain == nil))
+	}
 }

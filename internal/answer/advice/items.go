@@ -124,7 +124,7 @@ func (r *Report) maySetUp(it *Item, p *account.Place) bool {
 	}
 	file := r.Sources.Of(p.Node.Source)
 	if file == nil {
-		return r.Form == "" || r.Language() == dvm.C
+		return r.Form == "" || it.Rival == it.Cause // a report does not count the loops that have no interval
 	}
 	work, _ := file.SerialWork(p.Node)
 	return work == nil
