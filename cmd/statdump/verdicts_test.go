@@ -54,6 +54,11 @@ func TestHalfOfASideIsNotLeftOut(t *testing.T) {
 	history := statdump.OK(t, "trend", steady, steady, split, split)
 	clitest.Contains(t, history, "Unsure about")
 	clitest.Lacks(t, history, "No lasting change")
+	slow := timed(t, 2, 2.001, 2.002, 2.003, 2.004, 2.005)
+	for _, ends := range [][2]string{{steady, slow}, {slow, steady}} {
+		history = statdump.OK(t, "trend", ends[0], ends[0], split, ends[1], ends[1])
+		clitest.Contains(t, history, "1 lasting step", "(it is unsure which), the time goes from", "Unsure about")
+	}
 }
 
 func TestTheGateComparesLikeWithLike(t *testing.T) {

@@ -22,9 +22,25 @@ func (h *History) dispute(from, at, to int) bool {
 		return false
 	}
 	for _, v := range h.Versions[from:to] {
-		v.isDisputed = v.isSplit
+		v.isDisputed = v.isDisputed || v.isSplit
 	}
 	return true
+}
+
+// disputeAround marks the split versions next to a step, which may be on either level. It returns the
+// first and the last version that may begin the new one.
+func (h *History) disputeAround(at int) (earliest, latest int) {
+	earliest, latest = at, at
+	for earliest > 1 && h.Versions[earliest-1].isSplit {
+		earliest--
+	}
+	for latest < len(h.Versions)-1 && h.Versions[latest].isSplit {
+		latest++
+	}
+	for _, v := range h.Versions[earliest:latest] {
+		v.isDisputed = true
+	}
+	return earliest, latest
 }
 
 func (h *History) changeBy(timeOf func(*Version) float64, from, at, to int) float64 {

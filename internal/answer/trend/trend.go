@@ -39,13 +39,15 @@ type Version struct {
 
 // Step is a lasting change.
 type Step struct {
-	Version       int      // the first on the new level
-	Before, After float64  // the levels
-	Part          *Part    // the loop behind it; nil if none is timed
-	In            *Version // that has the Part
-	Seconds       float64  // by which its cost changed
-	Cause         account.Cause
-	Comparison    *compare.Comparison // of that version with the one before
+	Version       int     // the first on the new level
+	Before, After float64 // the levels
+	// Earliest and Latest are the versions at which it may lie, if the far runs of split versions count.
+	Earliest, Latest int
+	Part             *Part    // the loop behind it; nil if none is timed
+	In               *Version // that has the Part
+	Seconds          float64  // by which its cost changed
+	Cause            account.Cause
+	Comparison       *compare.Comparison // of that version with the one before
 }
 
 // Change returns the share by which the time grew.
@@ -71,6 +73,7 @@ func Of(inputs []compare.Input) *History {
 		last := step.Version == len(h.Versions)-1
 		unproven := last && (len(h.Versions[step.Version].core) < 2 || step.Comparison.Sides[1].Machine != nil)
 		if !unproven {
+			step.Earliest, step.Latest = h.disputeAround(step.Version)
 			h.Steps = append(h.Steps, step)
 		}
 	}

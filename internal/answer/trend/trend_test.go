@@ -79,6 +79,7 @@ func TestNoStepRestsOnLeavingOutOverAThird(t *testing.T) {
 		"111hh": "0 steps, unsure 3 4", "111ff": "0 steps, unsure 3 4", "111tt": "0 steps, unsure",
 		"11h11": "0 steps, unsure", "1111h": "0 steps, unsure 4", "hh+++": "0 steps, unsure 0 1",
 		"++hh": "0 steps, unsure 2 3", "tt+++": "1 steps, unsure", "11h1444": "1 steps, unsure",
+		"11h44": "1 steps, unsure 2", "44h11": "1 steps, unsure 2", "11t44": "1 steps, unsure",
 	} {
 		var inputs []compare.Input
 		for i, kind := range versions {

@@ -43,8 +43,13 @@ func behind(s trend.Step) string {
 
 // Step says where the time moved to another level, and which loop is behind that.
 func Step(h *trend.History, s trend.Step) string {
-	sentence := fmt.Sprintf("From %s on, the time goes from %s to %s (%s).", text.Escape(h.Versions[s.Version].Label),
-		text.Seconds(s.Before), text.Seconds(s.After), text.Signed(text.Percent(s.Change())))
+	label := func(version int) string { return text.Escape(h.Versions[version].Label) }
+	when := "From " + label(s.Version) + " on"
+	if s.Earliest < s.Latest {
+		when = fmt.Sprintf("At some version from %s to %s (it is unsure which)", label(s.Earliest), label(s.Latest))
+	}
+	sentence := fmt.Sprintf("%s, the time goes from %s to %s (%s).", when, text.Seconds(s.Before),
+		text.Seconds(s.After), text.Signed(text.Percent(s.Change())))
 	sentence += behind(s)
 	if s.Version == len(h.Versions)-1 {
 		sentence += " It is the last version, so later ones must still confirm it."
