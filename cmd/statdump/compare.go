@@ -45,18 +45,15 @@ Examples:
 				return err
 			}
 			c := compare.Of(ask.Sides(runs), allowed/100)
+			g := gate{allowed: allowed / 100, failSlower: flags.Changed("fail-slower"), failUnsure: *failUnsure}
+			g.judge(c)
 			if *asJSON {
 				json.Comparison(env.Stdout, c, runs.Skipped)
 			} else {
 				wiring.Screen(env).Document(document.Comparison(c), *all)
 			}
 			warnOfSides(env, l, c, runs.Names())
-			if !flags.Changed("fail-slower") && !*failUnsure {
-				return nil
-			}
-			return gate{
-				allowed: allowed / 100, failSlower: flags.Changed("fail-slower"), failUnsure: *failUnsure,
-			}.judge(env, c)
+			return g.enforce(env, c)
 		}
 	},
 }
@@ -77,20 +74,30 @@ type gate struct {
 	failSlower, failUnsure bool
 }
 
-func (g gate) judge(env *cli.Env, c *compare.Comparison) error {
-	worst := compare.Passes
+// judge gives each side its ruling, if there is a gate.
+func (g gate) judge(c *compare.Comparison) {
+	if !g.failSlower && !g.failUnsure {
+		return
+	}
 	for side := 1; side < len(c.Sides); side++ {
 		ruling := c.Gate(side, g.allowed)
 		if ruling.Outcome == compare.Fails && !g.failSlower {
-			ruling = compare.Ruling{Outcome: compare.Passes}
+			ruling = compare.Ruling{Outcome: compare.Passes, Allowed: g.allowed}
 			if c.Sides[side].Change.Verdict == stats.Unsure {
 				ruling.Outcome = compare.Unsure
 			}
 		}
-		if ruling.Outcome != compare.Passes {
-			env.Say(wording.Gate(c, side, g.allowed, ruling))
+		c.Sides[side].Ruling = &ruling
+	}
+}
+
+func (g gate) enforce(env *cli.Env, c *compare.Comparison) error {
+	worst := compare.Passes
+	for side, s := range c.Sides {
+		if s.Ruling != nil && s.Ruling.Outcome != compare.Passes {
+			env.Say(wording.Gate(c, side))
+			worst = max(worst, s.Ruling.Outcome)
 		}
-		worst = max(worst, ruling.Outcome)
 	}
 	switch {
 	case worst == compare.Unjudged:

@@ -46,6 +46,20 @@ func TestAnUnsureGate(t *testing.T) {
 	clitest.Contains(t, statdump.OK(t, append(gate, "--json")...), `"verdict":"unsure"`)
 }
 
+func TestBothOutputsGiveTheRulingOfAGateThatFails(t *testing.T) {
+	for reason, sides := range map[string][2]string{
+		"slower than the usual time":    {timed(t, 1, 2), timed(t, 1.4, 1.41)},
+		"by 12.0%, and 5.0% is allowed": {timed(t, 1), timed(t, 1.12)},
+	} {
+		gate := []string{"compare", "--fail-slower", "5", sides[0], sides[1]}
+		output := statdump.Run(gate...).Want(t, 3, reason).Stdout
+		clitest.Contains(t, output, "Fails the gate: ", reason)
+		clitest.Lacks(t, output, "Unsure")
+		clitest.Contains(t, statdump.Run(append(gate, "--json")...).Want(t, 3).Stdout, `"gate":"fails"`)
+		clitest.Contains(t, statdump.OK(t, "compare", sides[0], sides[1]), "Unsure: ")
+	}
+}
+
 func TestHalfOfASideIsNotLeftOut(t *testing.T) {
 	steady, split := timed(t, 1, 1.001, 1.002, 1.003, 1.004, 1.005), timed(t, 1.006, 1.007, 1.008, 2, 2.2, 2.5)
 	gate := statdump.Run("compare", "--fail-slower", "5", "--fail-unsure", steady, split).Want(t, 4, "a third")

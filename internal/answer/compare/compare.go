@@ -38,6 +38,7 @@ type Side struct {
 	Culprits []Culprit
 	Recounts []Match // loops that are entered more or less often
 	Machine  *Machine
+	Ruling   *Ruling // for the outputs; nil unless a caller has set a gate
 
 	steady *repeats.Repeats
 }

@@ -139,6 +139,7 @@ func TestTheGateWhereManyRunsAreFarOff(t *testing.T) {
 		"slower than half of the old": {halfSlow, slower, compare.Unsure},
 		"slower than most of the old": {halfSlow[:5], slower, compare.Fails},
 		"slower than one of two":      {[]float64{1, 2}, []float64{1.3, 1.3}, compare.Fails},
+		"slower than six of ten":      {append(steady, 2, 2, 2, 2), slower, compare.Unsure},
 		"no slower than any":          {halfSlow, steady, compare.Passes},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -18,9 +18,13 @@ const (
 	Unjudged // its runs are not whole, or have nothing to be set against
 )
 
+// String returns the outcome as JSON has it.
+func (o Outcome) String() string { return [...]string{"passes", "unsure", "fails", "unjudged"}[o] }
+
 // Ruling is an outcome with its reason. At most one of the reasons is set.
 type Ruling struct {
 	Outcome Outcome
+	Allowed float64 // the share by which the side may be slower
 
 	Flawed   *account.Account
 	Crashes  bool
@@ -36,6 +40,12 @@ type Ruling struct {
 // exceeds every run of the first by that much: that is all that single runs can show,
 // and more runs of the kind must not open the gate. Nor must a few slow runs of the first side.
 func (c *Comparison) Gate(side int, allowed float64) Ruling {
+	r := c.rule(side, allowed)
+	r.Allowed = allowed
+	return r
+}
+
+func (c *Comparison) rule(side int, allowed float64) Ruling {
 	s := c.Sides[side]
 	for _, own := range []*Side{c.Sides[0], s} {
 		if own.Typical.Flaw != "" { // it would pass for fast
@@ -75,14 +85,15 @@ func (c *Comparison) Gate(side int, allowed float64) Ruling {
 	return Ruling{Outcome: Passes}
 }
 
-// isAboveUsual reports whether every run exceeds by a share the median of all runs of the first side.
+// isAboveUsual reports whether the first side has few runs, and every run exceeds their median by a share.
 // The median of two runs is half that of a disturbed one, so there the faster stands for it.
 func (s *Side) isAboveUsual(share float64) bool {
+	const few = 5 // among more, chance seldom disturbs over a third
 	return !slices.ContainsFunc(s.Pairs, func(p Pair) bool {
 		usual := p.First.Times.Median()
 		if len(p.First.Times) == 2 {
 			usual = p.First.Times.Low()
 		}
-		return p.Other.Times.Low() <= (1+share)*usual
+		return len(p.First.Times) > few || p.Other.Times.Low() <= (1+share)*usual
 	})
 }

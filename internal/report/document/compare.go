@@ -21,8 +21,9 @@ func Comparison(c *compare.Comparison) (d Document) {
 	head.say(Note, wording.SideNotes(c, 0)...)
 	head.say(Note, wording.UnknownNoise(c))
 	for side := 1; side < len(c.Sides); side++ {
-		s := d.section(wording.Change(c, side))
-		s.say(Sentence, wording.MoreRuns(c.Sides[side].Change))
+		verdict, sequel := wording.Conclusion(c, side)
+		s := d.section(verdict)
+		s.say(Sentence, sequel)
 		s.sayWith(Sentence, wording.Culprits(c, side), linksToCulprits(c, side))
 		s.say(Sentence, wording.SideNotes(c, side)...)
 		if len(c.Sides[side].Pairs) > 1 {

@@ -22,6 +22,7 @@ type comparedSide struct {
 	Paths    []string `json:"paths"`
 	spread
 	verdict
+	Gate           *string        `json:"gate,omitempty"`
 	MoreRuns       *int           `json:"more_runs"`
 	Disturbed      []string       `json:"disturbed"`
 	Crashed        int            `json:"crashed"`
@@ -115,6 +116,9 @@ func newSide(c *compare.Comparison, i int) comparedSide {
 	})
 	if i > 0 {
 		out.verdict = newVerdict(side.Change)
+	}
+	if side.Ruling != nil {
+		out.Gate = new(side.Ruling.Outcome.String())
 	}
 	if i > 0 && side.Change.Verdict == stats.Unsure {
 		out.MoreRuns = new(side.Change.MoreRuns())

@@ -12,8 +12,22 @@ import (
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
 )
 
-// Change gives the verdict on a side, its change, and the interval for that.
-func Change(c *compare.Comparison, side int) string {
+// Conclusion gives the verdict on a side, and any sentence that must follow it. A gate may fail a side that is not
+// surely slower, and then its ruling comes first.
+func Conclusion(c *compare.Comparison, side int) (verdict, sequel string) {
+	s := c.Sides[side]
+	if s.Ruling != nil && s.Ruling.Outcome == compare.Fails && s.Change.Verdict != stats.Slower {
+		opening := "Over all runs, "
+		if s.Ruling.AboveUsual {
+			opening = "If those slow runs are counted too, "
+		}
+		return "Fails the gate: " + ruling(c, side), changeOf(c, side, opening)
+	}
+	return changeOf(c, side, capital(s.Change.Verdict.String())+": "), moreRuns(s.Change)
+}
+
+// changeOf gives a side's change after some opening words, and the interval for it.
+func changeOf(c *compare.Comparison, side int, opening string) string {
 	s, name := c.Sides[side], Letter(side)
 	change := s.Change
 	if !text.Finite(change.Share) || !text.Finite(change.Low) {
@@ -32,8 +46,7 @@ func Change(c *compare.Comparison, side int) string {
 	case change.Measured:
 		noise = ", which is within noise"
 	}
-	return fmt.Sprintf("%s: %s takes %s A%s%s (%s).", capital(change.Verdict.String()), name,
-		timeAgainst(change.Share), over, noise,
+	return fmt.Sprintf("%s%s takes %s A%s%s (%s).", opening, name, timeAgainst(change.Share), over, noise,
 		Interval(change))
 }
 
@@ -42,8 +55,8 @@ func Interval(change stats.Change) string {
 	return text.Signed(text.Percent(change.Low)) + " to " + text.Signed(text.Percent(change.High))
 }
 
-// MoreRuns says what would settle an unsure verdict. It is empty for any other.
-func MoreRuns(change stats.Change) string {
+// moreRuns says what would settle an unsure verdict. It is empty for any other.
+func moreRuns(change stats.Change) string {
 	if change.Verdict != stats.Unsure || !text.Finite(change.Low) {
 		return ""
 	}
@@ -144,9 +157,18 @@ func setupsOf(configurations []*repeats.Configuration) string {
 	return names.List(4)
 }
 
-// Gate says why a side has not simply passed.
-func Gate(c *compare.Comparison, side int, allowed float64, r compare.Ruling) string {
+// Gate says why a side, which has a ruling, has not simply passed.
+func Gate(c *compare.Comparison, side int) string {
+	s, sentences := c.Sides[side], []string{ruling(c, side)}
+	if s.Ruling.Outcome == compare.Fails && !s.Ruling.AboveUsual {
+		sentences = append(sentences, culprits(c, side), machine(s.Machine))
+	}
+	return strings.Join(slices.DeleteFunc(sentences, isEmpty), " ")
+}
+
+func ruling(c *compare.Comparison, side int) string {
 	s, first := c.Sides[side], c.Sides[0].Label
+	r, allowed := s.Ruling, s.Ruling.Allowed
 	name, change := s.Label, s.Change
 	if r.Pair != nil {
 		name, change = name+" on "+Setup(r.Pair.Other.Setup), r.Pair.Change
@@ -162,14 +184,14 @@ func Gate(c *compare.Comparison, side int, allowed float64, r compare.Ruling) st
 		return opening + "it has no runs on " + setupsOf(s.Unpaired[0])
 	case r.AboveUsual:
 		return fmt.Sprintf("every run of %s is slower than the usual time of %s by more than the %s that is allowed, "+
-			"though some runs of %s are much slower than its others.", name, first, text.Percent(allowed), first)
+			"though some runs of %s are much slower than its others. Six runs on each side would show whether those "+
+			"were disturbed.", name, first, text.Percent(allowed), first)
 	case r.Outcome == compare.Unsure:
 		return fmt.Sprintf("%sagainst %s its time changes by %s, and %s is allowed. %s",
 			opening, first, Interval(change), text.Percent(allowed), settling(change, change.MoreRunsToClear()))
 	}
-	verdict := fmt.Sprintf("%s is slower than %s by %s, and %s is allowed.", name, first, text.Percent(change.Share),
+	return fmt.Sprintf("%s is slower than %s by %s, and %s is allowed.", name, first, text.Percent(change.Share),
 		text.Percent(allowed))
-	return strings.Join(slices.DeleteFunc([]string{verdict, culprits(c, side), machine(s.Machine)}, isEmpty), " ")
 }
 
 func isEmpty(words string) bool { return words == "" }
