@@ -44,7 +44,7 @@ Examples:
 				document: func() document.Document { return document.History(h, *all || output.format != "text") },
 				json:     func() { json.History(env.Stdout, h, runs.Skipped) },
 				csv:      func() error { return csv.History(env.Stdout, h) },
-				plot:     func() string { return plot.File([]plot.Chart{plot.History(h)}) },
+				plot:     func() string { return plot.File("", []plot.Chart{plot.History(h)}) },
 			})
 		}
 	},

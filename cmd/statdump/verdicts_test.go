@@ -4,6 +4,8 @@ import (
 	"encoding/csv"
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -73,6 +75,12 @@ func TestHalfOfASideIsNotLeftOut(t *testing.T) {
 		history = statdump.OK(t, "trend", ends[0], ends[0], split, ends[1], ends[1])
 		clitest.Contains(t, history, "1 lasting step", "(it is unsure which), the time goes from", "Unsure about")
 	}
+}
+
+func TestASideWithTwoGroupsOfTimes(t *testing.T) {
+	output := statdump.OK(t, "compare", timed(t, 1), timed(t, 1, 1.001, 1.002, 1.5, 1.501, 1.502))
+	clitest.Contains(t, output, "(such as 1)", "(such as 4)", "give each group as a side of its own")
+	clitest.Lacks(t, output, "use statdump compare")
 }
 
 func TestTheGateComparesLikeWithLike(t *testing.T) {
@@ -157,6 +165,10 @@ func TestWeakScaling(t *testing.T) {
 	result := statdump.Run("sweep", weak, "--weak").Want(t, 0)
 	clitest.Contains(t, result.Stdout, "18 runs in 6 configurations", "133 ms 132–137 24.6 76.8%")
 	clitest.Equal(t, "", result.Stderr)
+	page := pageOf(t, weak, "--weak")
+	clitest.Equal(t, 6, strings.Count(page, "dvm run "))
+	clitest.Contains(t, page, "only for a problem of fixed size")
+	clitest.Lacks(t, page, "may be different problem sizes", "To run the fastest")
 }
 
 func TestMeasuredRowsOverruleTheForecast(t *testing.T) {
@@ -177,6 +189,12 @@ func TestARangeSaysHowOftenItHolds(t *testing.T) {
 	clitest.Contains(t, statdump.OK(t, "sweep", stencil, "--forecast", "64"), forecasts)
 	clitest.Lacks(t, statdump.OK(t, "sweep", stencil, "--forecast", "32"), forecasts)
 	clitest.Contains(t, pageOf(t, stencil), forecasts, estimates)
+	for _, format := range []string{"markdown", "latex"} {
+		plot := filepath.Join(t.TempDir(), "f.svg")
+		table := statdump.OK(t, "sweep", stencil, "--forecast", "64", "--format", format, "--plot", plot)
+		clitest.Contains(t, table, "Forecast. On 64 processes: about", forecasts)
+		clitest.Contains(t, string(corpus.Must(os.ReadFile(plot))(t)), forecasts)
+	}
 	clitest.Contains(t, statdump.OK(t, "plan", corpus.Testdata("studies/slab/4x4x2")), estimates)
 	clitest.Lacks(t, statdump.OK(t, "plan", "--cores", "4", "--axes", "2"), estimates)
 }

@@ -17,9 +17,9 @@ type Series struct {
 	Limits  []Limit              // the costliest first
 	Growth  []repeats.Difference // instead, in weak scaling: what the largest count adds to the smallest
 	Outlook *predict.Outlook     // nil unless a forecast was asked for
+	IsWeak  bool                 // the user says that the problem grows with the cores
 
 	ledger repeats.Ledger // of Best
-	isWeak bool
 }
 
 // Forecasts returns those that were asked for and made.
@@ -39,7 +39,7 @@ type Limit struct {
 }
 
 func newSeries(runs *repeats.Series, o Options) *Series {
-	s := &Series{Series: runs, ledger: repeats.LineUp(runs.Best...), isWeak: o.Weak}
+	s := &Series{Series: runs, ledger: repeats.LineUp(runs.Best...), IsWeak: o.Weak}
 	if o.Weak {
 		s.Growth = repeats.Differences(runs.Best[0], runs.Best[len(runs.Best)-1])
 	} else {
@@ -115,7 +115,7 @@ func (s *Series) Loops() (loops []Loop) {
 			loop.Costs, notable = append(loop.Costs, seconds), notable || seconds > c.Times.Median()/1000
 		}
 		loop.Scaling = account.Scaling(loop.Costs[0], s.Best[0].Cores(), loop.Costs[last], s.Best[last].Cores())
-		if s.isWeak {
+		if s.IsWeak {
 			loop.Scaling = loop.Costs[0] / loop.Costs[last]
 		}
 		if notable {

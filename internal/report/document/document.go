@@ -25,7 +25,8 @@ type Block struct {
 	Draw    func() string    // makes a picture as SVG, for outputs that show one; with a Text, it is folded under that
 	Program *repeats.Program // whose configurations are set side by side
 
-	Rows int // of a table, that a short output shows; 0 for all
+	Rows      int  // of a table, that a short output shows; 0 for all
+	InCaption bool // an output that has only the tables puts this text in their captions, as it does notes
 }
 
 // Link is some words of a text that name an interval, for outputs that can lead there.

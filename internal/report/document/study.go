@@ -21,7 +21,7 @@ func Study(programs []*sweep.Program, command []string, sourcesOf func(*account.
 	for i, p := range programs {
 		s := d.winners(p, false)
 		isUsersOwn := p.Record().Variant == "" // the command does not start a copy that stattune changed
-		if len(p.Rows) > 1 && !p.Weak && isUsersOwn {
+		if len(p.Rows) > 1 && isUsersOwn {
 			s.commands(p, predict.Evidence{Known: p.Configurations, Command: command}.Launcher())
 		}
 		everyRowWins := len(p.Rows) == len(p.Counts)
@@ -56,15 +56,19 @@ func Repeats(p *sweep.Program) (d Document) {
 	return d
 }
 
-// commands gives that of the fastest configuration, and of the best of each other count.
+// commands gives that of the best of each count. The fastest comes first, unless the problems differ.
 func (s *Section) commands(p *sweep.Program, launcher launch.Launcher) {
-	s.say(Sentence, "To run the fastest:")
-	s.say(Code, launcher.Line(p.Fastest.Choice()))
-	if len(p.Counts) > 1 {
-		s.say(Sentence, "To run the best of each other number of cores:")
+	if p.Weak {
+		s.say(Sentence, "To run the best of each number of cores, once you have set its size of the problem:")
+	} else {
+		s.say(Sentence, "To run the fastest:")
+		s.say(Code, launcher.Line(p.Fastest.Choice()))
+		if len(p.Counts) > 1 {
+			s.say(Sentence, "To run the best of each other number of cores:")
+		}
 	}
 	for _, c := range p.Counts {
-		if c.Best != p.Fastest {
+		if p.Weak || c.Best != p.Fastest {
 			s.say(Code, launcher.Line(c.Best.Choice()))
 		}
 	}
@@ -119,9 +123,7 @@ func (s *Section) scalingInFull(p *sweep.Program) {
 		for _, chart := range plot.Scaling(p) {
 			s.draw(chart.Inline)
 		}
-		if slices.ContainsFunc(p.Series, func(series *sweep.Series) bool { return series.Forecasts() != nil }) {
-			s.say(Note, "The bar of a forecast shows its range. "+wording.HowOftenForecastsHold())
-		}
+		s.say(Note, wording.ForecastBars(p))
 	}
 	for _, series := range p.Series {
 		s.scaling(p, series)

@@ -44,7 +44,10 @@ func (s *Section) scaling(p *sweep.Program, series *sweep.Series) {
 
 func (s *Section) forecast(p *sweep.Program, series *sweep.Series) {
 	if series.Outlook != nil {
-		s.say(Heading, wording.SeriesTitle("Forecast", p, series))
-		s.say(Point, wording.Outlook(series)...)
+		title := wording.SeriesTitle("Forecast", p, series)
+		s.Blocks = append(s.Blocks, Block{Kind: Heading, Text: title, InCaption: true})
+		for _, sentence := range wording.Outlook(series) {
+			s.Blocks = append(s.Blocks, Block{Kind: Point, Text: sentence, InCaption: true})
+		}
 	}
 }

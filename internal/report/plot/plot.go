@@ -75,20 +75,28 @@ func inline(title string, height int, content string) string {
 	return d.String() + `">` + content + "</svg>"
 }
 
-// File returns rows of charts as one document.
-func File(rows ...[]Chart) string {
+// File returns rows of charts as one document, with any note below them.
+func File(note string, rows ...[]Chart) string {
+	const noteHeight = 24
+	foot, whole := &drawing{}, len(rows)*height
+	if note != "" {
+		whole += noteHeight
+		foot.WriteString(usualText)
+		foot.text(left, float64(whole-noteHeight/3), "start", note)
+		foot.WriteString("</g>\n")
+	}
 	columns := len(slices.MaxFunc(rows, func(a, b []Chart) int { return len(a) - len(b) }))
 	var b strings.Builder
 	fmt.Fprintf(&b,
 		`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" `+
-			`color="#1b1f24">`+"\n", columns*width, len(rows)*height)
+			`color="#1b1f24">`+"\n", columns*width, whole)
 	b.WriteString(`<rect width="100%" height="100%" fill="#ffffff"/>` + "\n")
 	for row, charts := range rows {
 		for column, c := range charts {
 			fmt.Fprintf(&b, `<g transform="translate(%d %d)">%s</g>`+"\n", column*width, row*height, c.draw())
 		}
 	}
-	return b.String() + "</svg>\n"
+	return b.String() + foot.String() + "</svg>\n"
 }
 
 type drawing struct {
@@ -120,9 +128,11 @@ func (c Chart) draw() string {
 	return d.String() + "</g>"
 }
 
+const usualText = `<g font-family="sans-serif" font-size="12" fill="currentColor">`
+
 // begin opens the group that holds a chart.
 func (d *drawing) begin(title string) {
-	d.WriteString(`<g font-family="sans-serif" font-size="12" fill="currentColor">`)
+	d.WriteString(usualText)
 	d.text(left, top-14, "start", shortened(title, 84))
 }
 

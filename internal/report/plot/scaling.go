@@ -137,5 +137,5 @@ func Document(programs []*sweep.Program) string {
 	for _, p := range programs {
 		rows = append(rows, Scaling(p))
 	}
-	return File(rows...)
+	return File(wording.ForecastBars(programs...), rows...)
 }

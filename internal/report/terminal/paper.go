@@ -17,7 +17,7 @@ type captioned struct {
 }
 
 // tablesOf returns a document's tables. Each caption has its section's title and
-// warnings, and the notes that follow the section's tables.
+// warnings, and the notes and forecasts that follow the section's tables.
 func tablesOf(d document.Document) (all []captioned) {
 	for _, section := range d {
 		var remarks []string
@@ -30,7 +30,9 @@ func tablesOf(d document.Document) (all []captioned) {
 					true
 			case b.Kind == document.Warning:
 				remarks = append(remarks, "Warning: "+b.Text+".")
-			case b.Kind == document.Note && !legends[b.Text]:
+			case b.Kind == document.Heading && b.InCaption:
+				remarks = append(remarks, b.Text+".")
+			case b.Kind == document.Note && !legends[b.Text], b.InCaption:
 				remarks = append(remarks, b.Text)
 			}
 		}

@@ -129,7 +129,8 @@ func SideWarnings(c *compare.Comparison, side int) (warnings []string) {
 	}
 	if i := slices.IndexFunc(s.Program.Configurations,
 		func(own *repeats.Configuration) bool { return doubtOf(own.Repeats) != "" }); i >= 0 {
-		warnings = append(warnings, "its runs "+doubtOf(s.Program.Configurations[i].Repeats))
+		doubt := doubtWith(s.Program.Configurations[i].Repeats, "give each group as a side of its own")
+		warnings = append(warnings, "its runs "+doubt)
 	}
 	if s.Crashed > 0 {
 		warnings = append(warnings, crashes(s))

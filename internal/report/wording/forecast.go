@@ -2,6 +2,7 @@ package wording
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/answer/predict"
@@ -38,7 +39,7 @@ func Outlook(s *sweep.Series) (sentences []string) {
 		sentences = append(sentences, forecast(f))
 	}
 	if len(o.Forecasts) > 0 {
-		sentences = append(sentences, HowOftenForecastsHold(), limit(s), checks(o))
+		sentences = append(sentences, howOftenForecastsHold(), limit(s), checks(o))
 	}
 	for _, refusal := range o.Declined {
 		sentences = append(sentences, fmt.Sprintf("No forecast for %s: %s.",
@@ -47,8 +48,17 @@ func Outlook(s *sweep.Series) (sentences []string) {
 	return sentences
 }
 
-// HowOftenForecastsHold stands beside their ranges.
-func HowOftenForecastsHold() string {
+// ForecastBars stands beside the charts of some programs. It is empty unless they show a forecast.
+func ForecastBars(programs ...*sweep.Program) string {
+	for _, p := range programs {
+		if slices.ContainsFunc(p.Series, func(s *sweep.Series) bool { return s.Forecasts() != nil }) {
+			return "The bar of a forecast shows its range. " + howOftenForecastsHold()
+		}
+	}
+	return ""
+}
+
+func howOftenForecastsHold() string {
 	return fmt.Sprintf("Such a range held the measured time %d times in %d, on runs that the method was not fitted to.",
 		predict.RangesHeld, predict.RangesTried)
 }
@@ -97,6 +107,9 @@ func WhyDeclined(s *sweep.Series, reason predict.Reason) string {
 			s.Best[0].Processes,
 			s.Outlook.Horizon)
 	case predict.WorkGrows:
+		if s.IsWeak {
+			return "forecasts are made only for a problem of fixed size, and this one grows with the cores"
+		}
 		return "the work of a process hardly shrinks as processes are added, so these may be different problem sizes"
 	}
 	return fmt.Sprintf("the runs follow no trend, and the method missed the largest measured count by %s",

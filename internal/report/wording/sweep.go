@@ -220,7 +220,10 @@ func SweepWarnings(p *sweep.Program) (warnings []string) {
 	return warnings
 }
 
-func doubtOf(r *repeats.Repeats) string {
+func doubtOf(r *repeats.Repeats) string { return doubtWith(r, "use statdump compare") }
+
+// doubtWith says why some runs may be no repeats. It takes what to do about two groups of times.
+func doubtWith(r *repeats.Repeats, remedy string) string {
 	switch d := r.Doubt(); {
 	case d.Setups > 0:
 		return fmt.Sprintf("are not repeats, but %d different configurations; statdump sweep lists each", d.Setups)
@@ -232,12 +235,15 @@ func doubtOf(r *repeats.Repeats) string {
 			"work of %s; if so, give each size by itself", names[0], text.Number(d.Factor), names[1]))
 	case d.Levels != nil:
 		fast, slow := d.Levels[0], d.Levels[1]
-		names := text.Differing([]string{text.CommonPath(repeats.Names(fast.Runs)),
-			text.CommonPath(repeats.Names(slow.Runs))})
-		return text.Escape(fmt.Sprintf("are not repeats: %d take about %s (%s) and %d about %s (%s). Something was "+
-			"changed between them, so use statdump "+
-			"compare", len(fast.Runs), text.Seconds(fast.Times.Median()), names[0],
-			len(slow.Runs), text.Seconds(slow.Times.Median()), names[1]))
+		paths, example := []string{text.CommonPath(repeats.Names(fast.Runs)),
+			text.CommonPath(repeats.Names(slow.Runs))}, ""
+		if paths[0] == paths[1] {
+			paths, example = []string{fast.Typical.Name, slow.Typical.Name}, "such as "
+		}
+		names := text.Differing(paths)
+		return text.Escape(fmt.Sprintf("are not repeats: %d take about %s (%s) and %d about %s (%s). If something was "+
+			"changed between them, %s", len(fast.Runs), text.Seconds(fast.Times.Median()), example+names[0],
+			len(slow.Runs), text.Seconds(slow.Times.Median()), example+names[1], remedy))
 	case d.Counts:
 		return "may be different problem sizes, not repeats: they enter their loops different numbers of times"
 	}
