@@ -38,6 +38,9 @@ func question(t *testing.T, p *program.Program) {
 	p.Axes()
 	p.StaleReads()
 	p.SumsOnlyDoubles()
+	for _, u := range p.Units {
+		p.SerialCode(p.Statements(u.File))
+	}
 	for _, d := range p.Directives {
 		if d.EndLine() < d.Line() || d.To > len(d.File.Text) {
 			t.Fatalf("%q is on lines %d to %d", d, d.Line(), d.EndLine())
