@@ -75,6 +75,7 @@ type Item struct {
 	SetsUp   bool            // the overhead is mostly that of setting up loops and regions
 	Device   account.DeviceTimes
 	Bug      program.StaleRead
+	Code     []program.SerialCode // that may explain it, the longest first
 
 	places []*account.Place
 }
@@ -88,7 +89,13 @@ const (
 	NothingDistributed                // a loss to serial work, which is all the work
 	SlowCode                          // useful work that an edit makes faster
 	StaleEdges                        // a bug
+	NoDirectives                      // like NothingDistributed, but there is no parallel loop either
 )
+
+// IsAllRepeated reports whether the item is that every process does all the work.
+func (it Item) IsAllRepeated() bool {
+	return it.Finding == NothingDistributed || it.Finding == NoDirectives
+}
 
 // Key returns the item's cause as programs read it.
 func (it Item) Key() string {
@@ -115,10 +122,20 @@ func (it Item) Where() (source string, line int64) {
 	switch {
 	case it.Finding == StaleEdges:
 		return it.Bug.Directive.File.Name, it.Bug.Directive.Line()
+	case it.Culprit() != nil:
+		return it.Culprit().File.Name, it.Culprit().Line()
 	case it.Interval != nil:
 		return it.Interval.Source, it.Interval.Line
 	}
 	return "", 0
+}
+
+// Culprit returns the one statement to which the item is due, if that calls the runtime for each element.
+func (it Item) Culprit() *program.SerialCode {
+	if len(it.Code) != 1 || !callsRuntime(it.Code[0]) || it.Cause != account.Serial && it.Cause != account.IO {
+		return nil
+	}
+	return &it.Code[0]
 }
 
 // Of advises on some repeats.

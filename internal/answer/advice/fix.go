@@ -55,10 +55,13 @@ const (
 	WaitLess
 	EvenTasks
 	Parallelize
+	ParallelizeAccesses
 	MapAllAxes
 	JoinReductions
 	FetchOnce
 	WriteLess
+	WriteUnformatted
+	ReadUnformatted
 	Patch
 	RenewEdges
 	AddRegion
@@ -139,7 +142,9 @@ func (r *Report) findFixes(it *Item, p *account.Place) {
 	if r.ByRecorder && it.Cause != account.SlowHost {
 		fixRecording(it)
 	} else {
-		rules[it.Cause](r, it, site{Place: p, file: r.Sources.Of(p.Node.Source), program: r.Sources.Program()})
+		s := site{Place: p, file: r.Sources.Of(p.Node.Source), program: r.Sources.Program()}
+		rules[it.Cause](r, it, s)
+		blameSerialCode(it, s)
 		r.useMeasuredGrids(it)
 	}
 	if it.IsGuess { // their reasons would take the guess for a fact

@@ -40,8 +40,11 @@ func (r *Report) item(loss account.Loss) Item {
 	if largest.Costs[cause] > 0.8*it.Seconds && len(r.Outline) > 1 && cause.HasPlace() {
 		it.Interval = largest.Node
 	}
-	if cause == account.Serial && r.layout().DistributesNothing {
+	if cause == account.Serial && (r.layout().DistributesNothing || r.IsSequential()) {
 		it.Finding, it.Interval, it.Low, it.High = NothingDistributed, nil, it.Seconds, it.Seconds
+		if r.IsSequential() {
+			it.Finding = NoDirectives
+		}
 		return it
 	}
 	r.addEvidence(&it, largest)
@@ -126,8 +129,7 @@ func (r *Report) maySetUp(it *Item, p *account.Place) bool {
 	if file == nil {
 		return r.Form == "" || it.Rival == it.Cause // a report does not count the loops that have no interval
 	}
-	work, _ := file.SerialWork(p.Node)
-	return work == nil
+	return !site{Place: p, file: file}.hasSerialCode()
 }
 
 // rangeOf returns the least and the most that a loss costs in the repeats.

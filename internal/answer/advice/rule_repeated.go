@@ -4,7 +4,7 @@ import "github.com/dvmstat/dvmstat/internal/evidence/account"
 
 func fixSerial(r *Report, it *Item, s site) {
 	switch {
-	case it.Finding == NothingDistributed:
+	case it.IsAllRepeated():
 		it.offer(Fix{Action: OneProcess, Grid: []int{1}, Gain: unknown})
 	case it.Rival == account.Pipeline:
 		fixPipeline(r, it, s)

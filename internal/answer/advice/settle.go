@@ -23,13 +23,17 @@ func settledBySource(a *account.Account, sources *source.Set) *account.Account {
 			sites = append(sites, s)
 		}
 	}
-	if sources.Program().DistributesNothing() {
+	if sources.Program().DistributesNothing() || isSequentialProgram(a, sources.Program()) {
 		gatherCopies(settled.Places)
 		return &settled
 	}
 	settlePipelines(sites, a.Grid)
 	for _, s := range sites {
-		if !s.isLoop() && s.Costs[account.Serial] > 0 && !a.ByRecorder && s.onlySetsUp() {
+		switch {
+		case s.isLoop() || a.ByRecorder:
+		case s.isOnlyRuntimeCalls():
+			move(s.Place, account.Useful, s.Place, account.Serial)
+		case s.Costs[account.Serial] > 0 && s.onlySetsUp():
 			s.SettingUp = s.Costs[account.Serial]
 			move(s.Place, account.Serial, s.Place, account.Overhead)
 		}
@@ -51,8 +55,8 @@ func gatherCopies(places []*account.Place) {
 // onlySetsUp reports whether the code that every rank runs alike here can only be the runtime's. DVM's
 // compiler puts the setting up of loops and regions into the program, where it is recorded as the program's work.
 func (s site) onlySetsUp() bool {
-	work, mayHideMore := s.file.SerialWork(s.Node)
-	return work == nil && !mayHideMore && s.having("across") == nil
+	_, mayHideMore := s.file.SerialWork(s.Node)
+	return !mayHideMore && s.having("across") == nil && !s.hasSerialCode()
 }
 
 func settlePipelines(sites []site, grid []int) {

@@ -143,7 +143,7 @@ func newItem(d *wording.Diagnosis, position int) item {
 		Evidence: clipSentence(a.Evidence + " " + a.Pointer), Limits: clipSentence(a.Limits),
 	}
 	for _, q := range a.Quotes {
-		it.Quotes = append(it.Quotes, fmt.Sprintf("%d: %s", q.Line, clip(q.Text)))
+		it.Quotes = append(it.Quotes, clip(q.String()))
 	}
 	for i, f := range a.Fixes {
 		shown := newFix(d, f, !slices.ContainsFunc(d.Advice[:position], offersWeights))

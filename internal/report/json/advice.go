@@ -2,7 +2,6 @@ package json
 
 import (
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
-	"github.com/dvmstat/dvmstat/internal/evidence/source"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 )
 
@@ -37,8 +36,13 @@ func newFix(f wording.Fix) fix {
 }
 
 type statement struct {
-	Line int64  `json:"line"`
-	Text string `json:"text"`
+	Source string `json:"source,omitempty"`
+	Line   int64  `json:"line"`
+	Text   string `json:"text"`
+}
+
+func newStatement(q wording.Quote) statement {
+	return statement{Source: q.OtherFile, Line: q.Line, Text: q.Text}
 }
 
 func newAdviceItem(a wording.Advice) adviceItem {
@@ -47,7 +51,7 @@ func newAdviceItem(a wording.Advice) adviceItem {
 		Hosts:    list(a.Hosts),
 		Evidence: a.Evidence, Remedy: a.Remedy(), Low: number(a.Low), High: number(a.High),
 		Fixes:      each(a.Fixes, newFix),
-		Statements: each(a.Quotes, func(s source.Quote) statement { return statement(s) }),
+		Statements: each(a.Quotes, newStatement),
 	}
 	if a.Rival != a.Cause {
 		out.OrCause = new(a.Rival.String())

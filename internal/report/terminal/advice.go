@@ -46,7 +46,7 @@ func (s Screen) advice(d *wording.Diagnosis, all bool) {
 func (s Screen) explain(a wording.Advice, indent string, mostFixes int) {
 	s.wrap(plain, indent, a.Evidence+" "+a.Pointer)
 	for _, q := range a.Quotes {
-		s.line(s.paint(blue, widths.Truncate(fmt.Sprintf("%s%d: %s", indent, q.Line, q.Text), s.Width, "…")))
+		s.line(s.paint(blue, widths.Truncate(indent+q.String(), s.Width, "…")))
 	}
 	s.fixes(a, indent, mostFixes)
 	if a.Limits != "" {

@@ -25,10 +25,24 @@ type Advice struct {
 	Claim    string // the cause, its cost, and what a fix saves
 	Evidence string
 	Fixes    []Fix
-	Limits   string         // why other fixes do not apply
-	Pointer  string         // to the lines in question, if the source is available
-	Quotes   []source.Quote // from the file of Item.Largest
-	Lines    []int64        // of that file, to look at; nil if the source shows none in particular
+	Limits   string // why other fixes do not apply
+	Pointer  string // to the lines in question, if the source is available
+	Quotes   []Quote
+	Lines    []int64 // of the file of Item.Largest, to look at; nil if the source shows none in particular
+}
+
+// Quote is a line of the source.
+type Quote struct {
+	source.Quote
+	OtherFile string // empty for the file of Item.Largest
+}
+
+// String returns the line after its number.
+func (q Quote) String() string {
+	if q.OtherFile == "" {
+		return fmt.Sprintf("%d: %s", q.Line, q.Text)
+	}
+	return fmt.Sprintf("%s:%d: %s", text.Escape(q.OtherFile), q.Line, q.Text)
 }
 
 // Title returns the place and the claim as one sentence.
@@ -65,13 +79,18 @@ func Diagnose(r *advice.Report, run *analysis.Run) *Diagnosis {
 		if it.Interval != nil {
 			a.Place = placeName(it.Interval)
 		}
+		if code := it.Culprit(); code != nil {
+			a.Place = codePlace(*code)
+		}
 		if it.Finding == advice.StaleEdges {
 			a.Place = BugPlace(it.Bug)
 		}
 		if file := r.Sources.Of(it.Largest.Source); file != nil {
 			a.quote(file)
 			for _, q := range a.Quotes {
-				a.Lines = append(a.Lines, q.Line)
+				if q.OtherFile == "" {
+					a.Lines = append(a.Lines, q.Line)
+				}
 			}
 		}
 		d.Advice = append(d.Advice, a)
@@ -118,6 +137,8 @@ func (d *Diagnosis) NoAdvice() string {
 	switch {
 	case !d.Judged:
 		return "No advice: the run's times are zero, or not numbers."
+	case d.IsSequential():
+		return onlySequential
 	case d.IsTooShort:
 		return "This run is too short to judge: start-up and noise outweigh its work. Run a larger problem, or " +
 			"more steps, for at least a second."
@@ -147,6 +168,8 @@ func claim(wall float64, it advice.Item) string {
 			text.Seconds(wall), roughly(it.Seconds/wall))
 	case advice.NothingDistributed:
 		title = "no array is distributed, so every process does all the work"
+	case advice.NoDirectives:
+		title = "the program has no DVM directives, so every process does all the work"
 	}
 	if slices.Contains(it.Obstacles, advice.UnknownSlots) {
 		title = "unknown GPU work"
@@ -216,7 +239,15 @@ func (a *Advice) quote(file *source.File) {
 	switch own := file.Own(iv); {
 	case a.Finding == advice.StaleEdges:
 		statements = []*syntax.Stmt{a.Bug.Directive.Stmt}
-	case a.Interval == nil && !whole, !a.Cause.HasPlace(), a.Finding == advice.NothingDistributed:
+	case len(a.Code) > 0 && a.Cause != account.Remote:
+		for _, code := range a.Code {
+			q := Quote{Quote: source.FirstLine(code.Stmt)}
+			if code.File != file.Tree() {
+				q.OtherFile = code.File.Name
+			}
+			a.Quotes = append(a.Quotes, q)
+		}
+	case a.Interval == nil && !whole, !a.Cause.HasPlace(), a.IsAllRepeated():
 	case iv.Type == statfile.TypeParallel:
 		statements = own[:min(len(own), 1)]
 	case a.Cause == account.Serial:
@@ -226,7 +257,9 @@ func (a *Advice) quote(file *source.File) {
 			return !s.Directive.Has(clausesOf[a.Subject()]...) && (a.Cause != account.IO || !program.IsTransfer(s))
 		})
 	}
-	a.Quotes = file.Quotes(statements)
+	for _, q := range file.Quotes(statements) {
+		a.Quotes = append(a.Quotes, Quote{Quote: q})
+	}
 	if len(a.Quotes) > most {
 		a.Pointer = fmt.Sprintf("These are the first of %d such statements:", len(a.Quotes))
 		a.Quotes = a.Quotes[:most]
@@ -243,7 +276,7 @@ func (d *Diagnosis) Marks(file *source.File) map[int64][]int {
 		if a.Largest.Source != file.Name {
 			continue
 		}
-		lines := a.Lines[:min(len(a.Lines), max(len(a.Quotes), 1))]
+		lines := a.Lines
 		if len(lines) == 0 && a.Interval != nil {
 			lines = []int64{a.Interval.Line}
 		}

@@ -19,6 +19,8 @@ func evidence(r *advice.Report, it advice.Item) string {
 		return Bug(it.Bug)
 	case advice.SlowCode:
 		return "The statistics count this time as useful, but the source shows a faster way."
+	case advice.NoDirectives:
+		return "More processes cannot make it faster, and the grid means nothing. " + howToDirect
 	case advice.NothingDistributed:
 		return "The parallel loops are not mapped on a distributed array. Only threads or a GPU can share them, " +
 			"and the grid means nothing."
@@ -28,11 +30,11 @@ func evidence(r *advice.Report, it advice.Item) string {
 		sentences = append(sentences,
 			fmt.Sprintf("It is spread over %d places, most at %s.", it.Places, it.Largest.LineName()))
 	}
-	sentences = append(sentences, signs(r, it))
+	sentences = append(sentences, signs(r, it), runtimeCalls(it.Code))
 	if it.Rival != it.Cause {
 		sentences = append(sentences, decider(r, it))
 	}
-	return strings.Join(sentences, " ")
+	return strings.Join(slices.DeleteFunc(sentences, isEmpty), " ")
 }
 
 // decider says why a cause and its rival look alike, and what would tell them apart.
@@ -87,6 +89,8 @@ func signs(r *advice.Report, it advice.Item) string {
 		switch {
 		case r.ByRecorder:
 			return "That time lies outside all recorded intervals."
+		case r.Figures[it.Largest.ID].Members == 1:
+			return "This time is spent outside the parallel loops."
 		case it.Largest.Type == statfile.TypeParallel:
 			return "Several ranks repeat the same code in this loop."
 		}

@@ -2,6 +2,7 @@ package wording
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/answer/advice"
 	"github.com/dvmstat/dvmstat/internal/base/text"
@@ -65,6 +66,7 @@ func notes(r *advice.Report) (all []string) {
 			all = append(all, words)
 		}
 	}
+	all = slices.DeleteFunc([]string{undirected(r), unmeasuredCode(r)}, isEmpty)
 	note(r.Processes == 1,
 		"With one process, efficiency is always near 100% and means nothing: DVM counts processes, not "+
 			"threads or GPUs.")

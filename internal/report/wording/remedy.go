@@ -85,7 +85,12 @@ func fixWords(r *advice.Report, it advice.Item, f advice.Fix) string {
 		return EditPlace(f.Change) + ": " + Edit(f.Change)
 	case advice.RenewEdges:
 		return BugFix(it.Bug)
+	case advice.ParallelizeAccesses, advice.WriteUnformatted, advice.ReadUnformatted:
+		return serialCodeFix(f, inC)
 	case advice.OneProcess:
+		if it.Finding == advice.NoDirectives {
+			return "Until then, run it on one process."
+		}
 		return "Run one process with threads, on one node" + BeforeCommand +
 			launch.Usual(r.Outline.Root().Source).Line(dvm.Choice{Grid: f.Grid, Threads: r.Cores()})
 	case advice.SetWeights:
