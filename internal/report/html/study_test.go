@@ -80,8 +80,8 @@ func versionsMakeAHistory(t *testing.T, chromium browser) {
 func weakScalingShows(t *testing.T, chromium browser) {
 	chromium.open(t, "studies/weak").contains("#runs .warning", "--weak")
 	p := chromium.open(t, "--weak", "studies/weak")
-	p.contains("#runs", "Weak scaling", "76.8%")
-	p.want("#runs .warning, #runs .copy", "")
+	p.contains("#runs", "Weak scaling", "76.8%", "dvm run 8 4")
+	p.want("#runs .warning", "")
 }
 
 func comparisonLeads(t *testing.T, chromium browser) {
