@@ -168,7 +168,8 @@ func (f *follower) followVariables(m mention) error {
 }
 
 func (f *follower) noteWords(m mention, path string) {
-	if m.isLoose || m.kind == foreign && !filepath.IsLocal(path) {
+	isProse := m.kind == executable && m.before+m.after != "" && !strings.ContainsAny(path, "./")
+	if m.isLoose || isProse || m.kind == foreign && !filepath.IsLocal(path) {
 		return
 	}
 	if m.kind == script && sourcing().MatchString(m.before) {

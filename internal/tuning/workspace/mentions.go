@@ -63,6 +63,10 @@ var (
 
 // mentions calls visit for each word that may be a path.
 func (d *document) mentions(visit func(m mention) error) error {
+	reach := 100 // or else a long line of data takes its length squared
+	if d.kind == command || d.kind == script || d.kind == foreign {
+		reach = 1000
+	}
 	for i, line := range strings.Split(d.content, "\n") {
 		if d.isComment(line) {
 			continue
@@ -82,7 +86,8 @@ func (d *document) mentions(visit func(m mention) error) error {
 				continue
 			}
 			done = endOfPath(line, from, at[1])
-			m := mention{document: d, line: i + 1, spelling: line[from:done], before: line[:from], after: line[done:]}
+			m := mention{document: d, line: i + 1, spelling: line[from:done]}
+			m.before, m.after = line[max(from-reach, 0):from], line[done:min(done+reach, len(line))]
 			if err := visit(m); err != nil {
 				return err
 			}
@@ -93,6 +98,8 @@ func (d *document) mentions(visit func(m mention) error) error {
 
 // endOfPath lets a word go on past its blanks, where that leads into a folder that exists.
 func endOfPath(line string, from, to int) int {
+	const longest = 4096
+	line = line[:min(to+longest, len(line))]
 	if to == len(line) || line[to] != ' ' || !strings.Contains(line[from:to], "/") {
 		return to
 	}

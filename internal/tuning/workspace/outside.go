@@ -10,8 +10,11 @@ import (
 
 // followRelative lets a path that leaves the working folder lead to a copy.
 func (f *follower) followRelative(m mention, folder, written string) error {
+	if m.kind == data && !strings.Contains(written, "..") { // most words are such, and lead nowhere
+		return nil
+	}
 	path := filepath.Join(folder, written)
-	if m.isWritten() && f.isShared(physical(path)) {
+	if f.isShared(physical(path)) && m.isWritten() {
 		return fmt.Errorf("%s writes to %s, which is shared and not copied, so a trial would change your file; "+
 			"--share is only for what the program reads", m.place(), m.spelling)
 	}
@@ -58,6 +61,8 @@ func (f *follower) followAbsolute(m mention, written string) error {
 	path := physical(filepath.Clean(written))
 	isFixed := m.isCompiled() || m.kind == foreign
 	switch rest, isInside := strings.CutPrefix(written, f.Working+"/"); {
+	case isDevice(filepath.Clean(written)) || isDevice(path):
+		return nil
 	case isInside && !isFixed && !f.holds(path):
 		return f.followRelative(m, f.Working, rest)
 	case f.isShared(path):
@@ -68,7 +73,7 @@ func (f *follower) followAbsolute(m mention, written string) error {
 		return f.redirect(m, path)
 	case f.holds(path) && !m.isOnlyRead() && (m.kind != foreign || isWithin(path, f.Working)):
 		return f.refuse(m)
-	case f.holds(path), m.isLoose && !isSmallFile(path), isWithin(path, "/dev") && !isWithin(path, "/dev/shm"):
+	case f.holds(path), m.isLoose && !isSmallFile(path):
 		return nil
 	case f.isBroad(path), m.kind == foreign && StampAt(path).Mode.IsDir(), f.isInstalled(path) && StampAt(path).Mode.IsDir():
 		return f.protect(m, path)
@@ -98,6 +103,10 @@ func (f *follower) followAbsolute(m mention, written string) error {
 	return f.redirect(m, path)
 }
 
+func isDevice(path string) bool {
+	return isWithin(path, "/dev") && !isWithin(path, "/dev/shm") || isWithin(path, "/proc") || isWithin(path, "/sys")
+}
+
 func isSmallFile(path string) bool {
 	const largest = 64 << 20
 	stamp := StampAt(path)
@@ -109,7 +118,7 @@ func isSmallFile(path string) bool {
 func (f *follower) protect(m mention, pattern string) error {
 	folder, isFixed := physical(existingPart(filepath.Dir(pattern))), m.isCompiled() && !m.isOnlyRead()
 	willBeCopied := !isFixed && m.kind != foreign && !f.isBroad(folder) && !f.isInstalled(folder) && !f.isBroad(pattern)
-	if !m.isReplaced() && !isFixed || willBeCopied || f.holds(folder) && !isFixed || isWithin(folder, "/dev") {
+	if !m.isReplaced() && !isFixed || willBeCopied || f.holds(folder) && !isFixed || isDevice(folder) {
 		return nil
 	}
 	if top, _, _ := strings.Cut(strings.TrimPrefix(pattern, "/"), "/"); strings.ContainsAny(top, "*?[") {
@@ -145,7 +154,7 @@ func (f *follower) hasNothingToLose(path string) bool {
 // Scripts also name locks and counters, which must outlast a trial. Those are only watched.
 func (f *follower) followNew(m mention, path string) error {
 	folder := filepath.Dir(path)
-	if !StampAt(folder).Mode.IsDir() {
+	if !StampAt(folder).Mode.IsDir() || folder == "/" { // such as the end of a tag
 		return nil
 	}
 	if m.kind != command && m.kind != data {
