@@ -14,7 +14,7 @@ func NeedDVM(t testing.TB) {
 	}
 }
 
-// CompileWithDVM builds a source in a folder as prog.
+// CompileWithDVM builds a source in a folder as prog. Further sources may stand among the flags.
 func CompileWithDVM(t testing.TB, folder, source string, flags ...string) {
 	t.Helper()
 	compiler := "f"
@@ -29,5 +29,6 @@ func CompileWithDVM(t testing.TB, folder, source string, flags ...string) {
 func RunWithDVM(t testing.TB, folder, grid string) string {
 	t.Helper()
 	arguments := append(append([]string{"run"}, strings.Fields(grid)...), "./prog")
-	return Exec(t, folder, []string{"DVMH_NUM_THREADS=1"}, "dvm", arguments...).Want(t, 0).Stdout
+	environment := []string{"DVMH_NUM_THREADS=1", "DVMH_SET_AFFINITY=0"}
+	return Exec(t, folder, environment, "dvm", arguments...).Want(t, 0).Stdout
 }

@@ -143,6 +143,9 @@ func Bug(b program.StaleRead) string {
 		state = "has not been renewed since the array was last written"
 	}
 	element := strings.Join(strings.Fields(strings.ToValidUTF8(b.Element.Source(), "?")), " ")
+	if rest := strings.TrimSpace(element[min(len(b.Element.Text), len(element)):]); strings.IndexAny(rest, "[(") != 0 {
+		element = "a macro with " + b.Element.Text
+	}
 	return fmt.Sprintf("At line %d, %.60s reads %s that %s. So the result depends on the grid.",
 		b.Element.Line(), text.Escape(element), edge, state)
 }

@@ -46,7 +46,8 @@ func TestFixtures(t *testing.T) {
 func TestFixturesKeepTheirResultsWithDVM(t *testing.T) {
 	clitest.NeedDVM(t)
 	eachFixture(t, func(t *testing.T, name, before, after string) {
-		clitest.Equal(t, resultOf(t, name, before, "2 2", "1 3"), resultOf(t, name, after, "2 2", "1 3"))
+		clitest.Equal(t, resultOf(t, map[string]string{name: before}, nil, "2 2", "1 3"),
+			resultOf(t, map[string]string{name: after}, nil, "2 2", "1 3"))
 	})
 }
 

@@ -197,8 +197,8 @@ func (in *inspector) clauses(d *syntax.Directive) {
 		case c.Name == "::":
 		case i == 0 || isCombined && !forms.New(d.File.Language, forms.Clause, c.Name).IsListed():
 			in.need(forms.Directive, "the directive ", c.Name, d.Span)
-		case c.Group != "" && c.Name != "reduction":
-			in.need(forms.Clause, "the clause ", c.Name+" with "+c.Group, d.Span)
+		case c.Group != "" && (c.Name == "remote_access" || c.Name == "across"):
+			in.need(forms.Clause, "the clause ", c.Name+"("+c.Group+": ...)", d.Span)
 		default:
 			in.need(forms.Clause, "the clause ", c.Name, d.Span)
 		}

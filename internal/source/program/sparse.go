@@ -95,6 +95,11 @@ func (d *dominance) number(order []*step) {
 	}
 }
 
+// dominates reports whether every path to one step passes another.
+func (d *dominance) dominates(earlier, later *step) bool {
+	return d.parent[later.id] >= 0 && d.enter[earlier.id] <= d.enter[later.id] && d.enter[later.id] < d.leave[earlier.id]
+}
+
 // sparse is some steps, with an edge wherever a path of the flow joins two without passing a third.
 type sparse struct {
 	*dominance

@@ -27,12 +27,13 @@ func (p *Program) StaleReads() []StaleRead {
 	if f.staleReads != nil {
 		return *f.staleReads
 	}
-	var all []StaleRead
+	var found []staleCall
 	for _, array := range f.arrays {
 		if !p.IsEscaped(array) && f.hasSuspect(array) && f.of(array) != nil {
-			all = append(all, f.of(array).staleReads()...)
+			found = append(found, f.of(array).staleReads()...)
 		}
 	}
+	all := f.certain(found)
 	slices.SortStableFunc(all, func(a, b StaleRead) int {
 		return cmp.Or(cmp.Compare(a.Directive.File.Name, b.Directive.File.Name), a.Directive.From-b.Directive.From,
 			cmp.Compare(a.Array, b.Array))
@@ -41,6 +42,29 @@ func (p *Program) StaleReads() []StaleRead {
 		return a.Directive.Span == b.Directive.Span && a.Array == b.Array
 	})
 	f.staleReads = &all
+	return all
+}
+
+// staleCall is a stale read in one call of its procedure.
+type staleCall struct {
+	StaleRead
+	at *step
+}
+
+// certain leaves out the reads that are stale only in some calls, unless every path makes one of those: in the
+// others, a condition may keep the loop from running.
+func (f *edgeFlow) certain(found []staleCall) (all []StaleRead) {
+	calls := map[*syntax.Expr]int{}
+	for _, read := range found {
+		calls[read.Element]++
+	}
+	main := f.frames[f.program.Main][0]
+	end := main.steps[main.exit.id]
+	for _, read := range found {
+		if calls[read.Element] >= len(f.program.likelySteps(read.Directive.Stmt)) || f.dominance.dominates(read.at, end) {
+			all = append(all, read.StaleRead)
+		}
+	}
 	return all
 }
 
@@ -63,7 +87,7 @@ func (e *event) renewed() edges {
 	return all
 }
 
-func (a *arrayFlow) staleReads() (all []StaleRead) {
+func (a *arrayFlow) staleReads() (all []staleCall) {
 	overwrites := map[int]bool{}
 	everRenewed := a.mayBeFresh(func(int) bool { return false })
 	stillRenewed := a.mayBeFresh(func(member int) bool {
@@ -83,10 +107,10 @@ func (a *arrayFlow) staleReads() (all []StaleRead) {
 				missing, wasRenewed = r.edges()&^(stillRenewed[member]|e.renewed()), true
 			}
 			if !read.IsWrite && missing != 0 && r.gap == nil && e.mapping.witnesses(read, r, missing, wasRenewed) {
-				all = append(all, StaleRead{
+				all = append(all, staleCall{at: a.steps[member], StaleRead: StaleRead{
 					Directive: e.mapping.nest.Directive, Element: read.Expr, Array: read.Symbol.Name,
 					IsCorner: missing == corners, WasRenewed: wasRenewed,
-				})
+				}})
 			}
 		}
 	}

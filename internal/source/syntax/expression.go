@@ -139,7 +139,7 @@ func (p *parser) unary() *Expr {
 	return p.cOperand()
 }
 
-// sized reads the operand of sizeof, and returns the extents that it has beyond one element.
+// sized reads the operand of sizeof, and returns its extents if it is the name of an array type.
 func (p *parser) sized() []*Expr {
 	if start := p.at; p.accept("(") {
 		if named := p.typeName(); named != nil {
@@ -148,14 +148,8 @@ func (p *parser) sized() []*Expr {
 		}
 		p.at = start
 	}
-	e, depth := p.unary(), 0
-	for e.Kind == Unary && e.Text == "*" {
-		e, depth = e.Args[0], depth+1
-	}
-	if e.Symbol == nil || e.Kind == Call {
-		return nil
-	}
-	return e.Symbol.Bounds[min(depth+len(e.Args), e.Symbol.Rank()):]
+	p.unary()
+	return nil
 }
 
 // operand reads a literal or a name.

@@ -18,7 +18,7 @@ type ExprKind uint8
 // The kinds.
 const (
 	Name    ExprKind = iota
-	Number           // or any other literal; or sizeof, with the extents of its operand
+	Number           // or any other literal; or sizeof, with the extents of a type
 	Element          // of an array, with all its subscripts
 	Call
 	Unary
