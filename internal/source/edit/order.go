@@ -25,8 +25,10 @@ func orders(p *program.Program) (all []Proposal) {
 		for _, from := range order {
 			found.Names = append(found.Names, indexName(n.Loops[from]))
 		}
-		found.Replacements, found.Obstacle = reorder(n, order)
-		found.Obstacle = cmp.Or(mayBeReordered(n, &found.Change), found.Obstacle, movesCall(p, n, order))
+		found.Obstacle = cmp.Or(mayBeReordered(n, &found.Change), movesCall(p, n, order))
+		if found.Obstacle == nil {
+			found.Replacements, found.Obstacle = reorder(n, order)
+		}
 		all = append(all, found)
 	}
 	return all

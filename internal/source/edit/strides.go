@@ -106,12 +106,16 @@ func varying(n *program.Nest, position int) map[*syntax.Symbol]bool {
 
 // reorderHeads puts the head of each loop in the place that an order gives it.
 func reorderHeads(loops []program.Loop, order []int) (all []Replacement, found *Obstacle) {
+	heads := loops[0].Stmt.Loop.Head
+	heads.To = loops[len(loops)-1].Stmt.Loop.Head.To
+	if heads.HasCommands() {
+		return nil, obstacle(Unwritable, "", heads)
+	}
 	for place, from := range order {
 		head := loops[place].Stmt.Loop.Head
 		isWritten := isOnOneLine(head)
 		if head.File.Language == dvm.C {
-			isWritten = strings.HasPrefix(head.Source(), "for") && isCall(syntax.Words(head), "for") &&
-				!strings.Contains(head.Source(), "#")
+			isWritten = strings.HasPrefix(head.Source(), "for") && isCall(syntax.Words(head), "for")
 		}
 		if !isWritten {
 			return nil, obstacle(Unwritable, "", head)

@@ -202,6 +202,9 @@ func (g *gatherer) add(a Access) {
 	g.accesses = append(g.accesses, a)
 }
 
+// inquiries are the functions of Fortran that do not read their first argument's value.
+var inquiries = []string{"size", "lbound", "ubound", "allocated", "kind", "len"}
+
 func (g *gatherer) call(call *syntax.Expr) {
 	t := g.program.targetOf(g.node.stmt, call)
 	switch {
@@ -216,6 +219,9 @@ func (g *gatherer) call(call *syntax.Expr) {
 		}
 	case t.routine == forms.CheapFunction && call.Text == "merge" && len(call.Args) == 3:
 		g.choice(call.Args[2], call.Args[0], call.Args[1])
+	case t.routine == forms.Query && slices.Contains(inquiries, call.Text) && len(call.Args) > 0 &&
+		call.Args[0].Kind == syntax.Name:
+		g.values(call.Args[1:])
 	default:
 		g.libraryCall(call, t)
 	}

@@ -101,6 +101,9 @@ func eachExpr(s *syntax.Stmt, visit func(e *syntax.Expr)) {
 func (in *inspector) call(s *syntax.Stmt, call *syntax.Expr) {
 	t := in.targetOf(s, call)
 	in.add(t.gap)
+	if named := s.Lookup(call.Text); named != nil && (named.Has("external") || named.Has("intrinsic")) {
+		in.symbol(named)
+	}
 	if t.routine != "" && in.used != nil {
 		in.used[forms.New(call.File.Language, t.routine, call.Text)] = true
 	}

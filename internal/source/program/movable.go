@@ -47,6 +47,9 @@ func (n *Nest) Unmovable() *syntax.Gap {
 
 func (in *inspector) movedNest(n *Nest) {
 	in.nesting(n.Loops)
+	if n.stmt.HasCommands() {
+		in.add(syntax.NewGap(syntax.Unmovable, "a line for the preprocessor", n.stmt.Span))
+	}
 	for _, l := range n.Loops {
 		if inC(l.Stmt.Span) {
 			in.head(l.Stmt.Loop)
@@ -64,9 +67,6 @@ func (in *inspector) movedNest(n *Nest) {
 		}
 	}
 	syntax.Walk([]*syntax.Stmt{n.Loops[0].Stmt}, func(s *syntax.Stmt) bool {
-		if s.Kind == syntax.Skipped || s.IsOptional && s != n.Loops[0].Stmt {
-			in.add(syntax.NewGap(syntax.Unmovable, "an #if", s.Span))
-		}
 		if s.Form != "" {
 			in.needMoved(forms.MovedStatement, "the statement ", s.Form, s.Span)
 		}

@@ -102,23 +102,13 @@ func (n *Nest) describe(s *syntax.Stmt, loops []*syntax.Stmt) Loop {
 	limits := p.effectsOf(everyCallee, &node{stmt: s, exprs: []*syntax.Expr{head.First, head.Last}})
 	varies := slices.ContainsFunc(limits.accesses, func(a Access) bool {
 		isIndex := slices.ContainsFunc(loops, func(s *syntax.Stmt) bool { return p.identity(s.Loop.Index) == a.Symbol })
-		isInquiry := a.Expr.Kind == syntax.Name && a.Symbol.Rank() > 0 && isInquiredOf(a.Expr, head)
-		return !isInquiry && (a.IsWrite || isIndex || indexesCalled(a.Expr.Text) > 0 || a.Symbol.IsDistributed ||
-			!n.region.isSteady(a.Symbol))
+		return a.IsWrite || isIndex || indexesCalled(a.Expr.Text) > 0 || a.Symbol.IsDistributed ||
+			!n.region.isSteady(a.Symbol)
 	})
 	runsToEnd := head.Test == "" || head.Test[0] == '<' == (head.Step > 0)
 	l.IsRegular = !varies && head.Step != 0 && runsToEnd && n.region.isSteady(l.Index) &&
 		indexesCalled(head.Index.Name) == 1
 	return l
-}
-
-// isInquiredOf reports whether a loop's bounds only ask for those of an array.
-func isInquiredOf(array *syntax.Expr, head *syntax.Loop) bool {
-	asks := func(e *syntax.Expr) bool {
-		return e.Kind == syntax.Call && slices.Contains([]string{"size", "lbound", "ubound"}, e.Text) &&
-			slices.Contains(e.Args, array)
-	}
-	return !inC(array.Span) && (head.First.Has(asks) || head.Last.Has(asks))
 }
 
 // findJump looks for an edge of the graph that crosses the border of an iteration, or of the whole nest.

@@ -47,6 +47,13 @@ func (w *sample) of(e *syntax.Expr, in *frame) (int64, bool) {
 }
 
 func (w *sample) function(e *syntax.Expr, in *frame) (int64, bool) {
+	if e.Text == "size" && len(e.Args) == 2 && e.Args[0].Symbol != nil && in != nil && !w.assumes {
+		dimension, _ := e.Args[1].Constant()
+		array := in.resolve(e.Args[0].Symbol)
+		if all := w.extents(array.symbol); dimension >= 1 && int(dimension) <= len(all) && !array.isReshaped {
+			return all[dimension-1].last - all[dimension-1].first + 1, true
+		}
+	}
 	values := make([]int64, len(e.Args))
 	for i, argument := range e.Args {
 		value, isKnown := w.of(argument, in)
@@ -88,6 +95,9 @@ func (w *sample) variable(s *syntax.Symbol, in *frame) (int64, bool) {
 		return w.of(owner.actuals[s], owner.caller)
 	}
 	hasOneValue := len(values) == 1 && !s.IsDummy && !p.IsEscaped(s) && (inC(s.Span) || !s.IsSaved)
+	if writes := w.nest.region.writes[s]; len(writes) == 1 && !w.assumes && w.nest.region.carried(s) == nil {
+		values, hasOneValue = []*syntax.Expr{writes[0].value}, true
+	}
 	if hasOneValue && !slices.Contains(w.open, s) {
 		w.open = append(w.open, s)
 		value, isKnown := w.of(values[0], in)
@@ -117,11 +127,15 @@ func (w *sample) linear(l Linear) (int64, bool) {
 
 // run returns the first and the last value of a counted loop's index, and whether it surely has any.
 func (w *sample) run(s *syntax.Stmt) (run interval, runs bool) {
-	l := s.Loop
-	first, hasFirst := w.of(l.First, w.frame)
-	last, hasLast := w.of(l.Last, w.frame)
-	last += map[string]int64{"<": -1, ">": 1}[l.Test]
-	return interval{first, last}, hasFirst && hasLast && l.Step != 0 && (last-first)*l.Step >= 0
+	run, isKnown := w.bounds(s, w.frame)
+	return run, isKnown && s.Loop.Step != 0 && (run.last-run.first)*s.Loop.Step >= 0
+}
+
+func (w *sample) bounds(s *syntax.Stmt, in *frame) (run interval, isKnown bool) {
+	first, hasFirst := w.of(s.Loop.First, in)
+	last, hasLast := w.of(s.Loop.Last, in)
+	last += number(s.Loop.Test == ">") - number(s.Loop.Test == "<")
+	return interval{first, last}, hasFirst && hasLast
 }
 
 // extents returns the subscripts of a resolved array in each dimension, or nil if they are unknown.

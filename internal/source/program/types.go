@@ -25,16 +25,17 @@ func typesOf(lists map[syntax.Type]string) map[string]syntax.Type {
 // cTypes has the library's constants, and its functions but for the mathematical ones of doubles and floats.
 var cTypes = typesOf(map[syntax.Type]string{
 	syntax.Int:    "abs isnan isinf isfinite atoi INT_MAX INT_MIN RAND_MAX true false",
-	syntax.Long:   "labs lround atol LONG_MAX",
+	syntax.Long:   "labs lround lrint atol LONG_MAX",
+	"long long":   "llabs",
 	syntax.Float:  "FLT_MAX FLT_MIN FLT_EPSILON NAN INFINITY",
-	syntax.Double: "erf atof M_PI M_E DBL_MAX DBL_MIN DBL_EPSILON HUGE_VAL",
+	syntax.Double: "erf atof M_PI M_PI_2 M_SQRT2 M_E DBL_MAX DBL_MIN DBL_EPSILON HUGE_VAL",
 })
 
 // sameType stands for that of a function's arguments.
 const sameType syntax.Type = "same"
 
 var fortranTypes = typesOf(map[syntax.Type]string{
-	syntax.Int:   "int idint ifix nint idnint floor ceiling iabs isign max0 min0 size lbound ubound count",
+	syntax.Int:   "int idint ifix nint idnint floor ceiling iabs isign max0 min0 idim size lbound ubound count",
 	syntax.Float: "float sngl amax1 amin1 amod alog alog10 cabs",
 	syntax.Double: `dble dfloat dabs dmax1 dmin1 dmod dsign dsqrt dexp dlog dlog10 dsin dcos dtan dasin dacos datan
 		datan2 dsinh dcosh dtanh dint dnint dimag`,

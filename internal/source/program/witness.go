@@ -21,26 +21,78 @@ func (m *mapping) witnesses(read Access, r reach, missing edges, mustBeCentral b
 	if choices == nil {
 		return false
 	}
-	var crossing []choice
+	for _, c := range choices {
+		w.values[c.index] = c.values[0]
+	}
+	crossing := w.crossings(read, r, missing, root)
+	var beside []choice
+	for _, c := range crossing {
+		beside = append(beside, c.choice)
+		choices = slices.DeleteFunc(choices, func(other choice) bool { return other.index == c.index })
+	}
+	isWitness := func() bool {
+		return w.makes(read) && w.isUsed(read, 0) && (!mustBeCentral || w.isCentral(read.Subscripts, array)) &&
+			!slices.ContainsFunc(crossing, func(c crossed) bool { return w.distance(read, r, c.offset, missing) != c.by })
+	}
+	return crossing != nil && w.forAll(beside, func() bool {
+		return !w.forAll(choices, func() bool { return !isWitness() })
+	})
+}
+
+// crossed is a cut that a read crosses by some distance, with the iterations in which it does.
+type crossed struct {
+	choice
+	offset
+	by int64
+}
+
+// crossings returns one cut whose edge is missing, or for a missing corner all that the read crosses.
+func (w *sample) crossings(read Access, r reach, missing edges, root []interval) (all []crossed) {
 	for _, o := range r.offsets {
-		own := reach{offsets: []offset{o}}.edges()
-		if own == 0 || own&missing == 0 && missing&corners == 0 {
+		if !o.isCut || o.dimension >= mostDimensions {
 			continue
 		}
-		c := w.besideCut(o, r, root[o.along])
-		if c == nil && missing&^corners == 0 {
-			return false
-		}
-		if c != nil && (own&missing != 0 && crossing == nil || missing == corners) {
-			crossing = append(crossing, *c)
-			choices = slices.DeleteFunc(choices, func(other choice) bool { return other.index == c.index })
+		by := w.distance(read, r, o, missing)
+		c := w.besideCut(by, r, o.along, root[o.along])
+		switch {
+		case by == 0:
+		case missing != corners && c != nil && edge(o.dimension, by)&missing != 0:
+			return []crossed{{*c, o, by}}
+		case missing == corners && c != nil && o.isKnown && o.low == o.high:
+			all = append(all, crossed{*c, o, by})
 		}
 	}
-	return crossing != nil && w.forAll(crossing, func() bool {
-		return !w.forAll(choices, func() bool {
-			return !w.makes(read) || !w.isUsed(read, 0) || mustBeCentral && !w.isCentral(read.Subscripts, array)
-		})
-	})
+	if len(all) < 2 {
+		return nil
+	}
+	return all
+}
+
+// distance returns how far a read surely reaches from its iteration in the sample, or 0. If an inner loop takes
+// it to both sides, that is on the side of a missing edge.
+func (w *sample) distance(read Access, r reach, o offset, missing edges) int64 {
+	if o.isKnown {
+		hasLongStep := read.Site().Around(func(s *syntax.Stmt) bool {
+			return s.IsLoop() && w.nest.region.holds(w.parts[s].first) && s.Loop.Step != 1
+		}) != nil
+		switch {
+		case o.low != o.high && hasLongStep:
+			return 0
+		case o.low < 0 && edge(o.dimension, o.low)&missing != 0:
+			return o.low
+		}
+		return o.high
+	}
+	at := r.own.along[o.along]
+	if read.IsInCall || at.factor != 1 || len(read.Expr.Args) != len(read.Subscripts) {
+		return 0
+	}
+	subscript, isKnown := w.of(read.Expr.Args[o.dimension], w.frame)
+	shift, hasShift := w.linear(at.shift.Plus(-1, r.target.along[o.along].of(w.subscripts)))
+	if !isKnown || !hasShift {
+		return 0
+	}
+	return subscript + shift
 }
 
 // choice is some values for the index of a loop.
@@ -78,25 +130,21 @@ func (w *sample) middles() (all []choice) {
 }
 
 // besideCut returns the iterations whose read lies across the middle of a root, however DVM rounds that.
-func (w *sample) besideCut(o offset, r reach, root interval) *choice {
-	home := r.target.along[o.along].of(w.subscripts)
+func (w *sample) besideCut(distance int64, r reach, along int, root interval) *choice {
+	home := r.target.along[along].of(w.subscripts)
 	i := slices.IndexFunc(home.Terms, func(t Term) bool { return w.nest.Position(t.Symbol) >= 0 })
-	if !o.isKnown || o.low != o.high || r.own.formats[o.along].Text != "block" || i < 0 || home.Terms[i].Factor != 1 ||
-		max(o.low, -o.low) >= widest {
+	if r.own.formats[along].Text != "block" || i < 0 || home.Terms[i].Factor != 1 || max(distance, -distance) >= widest {
 		return nil
 	}
 	c := &choice{index: home.Terms[i].Symbol}
 	shift, isKnown := w.linear(home.Plus(-1, variable(c.index)))
-	count := root.last - root.first + 1
-	from, to := root.first+count/2-o.low, root.first+(count+1)/2-1
-	if o.low < 0 {
-		from, to = root.first+count/2, root.first+(count+1)/2-o.low-1
-	}
-	for position := from; position <= to; position++ {
-		c.values = append(c.values, position-shift)
-	}
 	if !isKnown {
 		return nil
+	}
+	count := root.last - root.first + 1
+	from, to := root.first+count/2-max(distance, 0), root.first+(count+1)/2-min(distance, 0)-1
+	for position := from; position <= to; position++ {
+		c.values = append(c.values, position-shift)
 	}
 	return c
 }
@@ -216,35 +264,76 @@ func (w *sample) successors(n *node) []*node {
 	return n.next
 }
 
-// isUsed reports whether what a read gets does not just go to a private scalar that the iteration ignores.
+// isUsed reports whether what a read gets is neither multiplied by 0, nor goes to a private variable that the
+// iteration ignores.
 func (w *sample) isUsed(read Access, depth int) bool {
 	const deepest = 4
-	for _, v := range w.nest.Variables {
-		isTarget := slices.ContainsFunc(w.nest.region.writes[v.Symbol], func(a *Access) bool { return a.node == read.node })
-		if v.Role == Private && isTarget && depth < deepest {
-			return slices.ContainsFunc(w.nest.region.uses[v.Symbol], func(a *Access) bool {
-				return !a.IsWrite && a.node.id > read.node.id && w.makes(*a) && w.isUsed(*a, depth+1)
-			})
+	isIgnored := func(e *syntax.Expr) bool {
+		if e.Kind != syntax.Binary || e.Text != "*" || !e.Has(func(e *syntax.Expr) bool { return e == read.Expr }) {
+			return false
+		}
+		return slices.ContainsFunc(e.Args, func(factor *syntax.Expr) bool {
+			value, isKnown := w.of(factor, w.frame)
+			return isKnown && value == 0
+		})
+	}
+	if slices.ContainsFunc(read.node.exprs, func(e *syntax.Expr) bool { return e.Has(isIgnored) }) {
+		return false
+	}
+	later := w.nest.Accesses
+	later = later[slices.IndexFunc(later, func(a Access) bool { return a.Expr == read.Expr && a.node == read.node }):]
+	next := slices.IndexFunc(later, func(a Access) bool { return a.IsWrite })
+	if next < 0 || later[next].node != read.node || depth == deepest || !slices.ContainsFunc(w.nest.Variables,
+		func(v Variable) bool { return v.Symbol == later[next].Symbol && v.Role == Private }) {
+		return true
+	}
+	return slices.ContainsFunc(later[next:], func(a Access) bool {
+		return a.Symbol == later[next].Symbol && !a.IsWrite && w.makes(a) && w.isUsed(a, depth+1)
+	})
+}
+
+// mayRun reports whether nothing around the loop, or around a call that leads to it, keeps it from running in the
+// sample, or may do so on some numbers of processes.
+func (w *sample) mayRun() bool {
+	for s, f := w.nest.stmt, w.frame; f != nil; s, f = f.site, f.caller {
+		if w.program.asksProcesses && f.hasJumpBefore(s) {
+			return false
+		}
+		for ; s.Parent != nil; s = s.Parent {
+			if !w.mayEnter(s, f) {
+				return false
+			}
 		}
 	}
 	return true
 }
 
-// mayRun reports whether no condition around the loop, or around a call that leads to it, is false in the
-// sample, or may depend on the number of processes.
-func (w *sample) mayRun() bool {
-	for s, f := w.nest.stmt, w.frame; f != nil; s, f = f.site, f.caller {
-		for ; s.Parent != nil; s = s.Parent {
-			outer := s.Parent
-			if outer.Kind != syntax.If && outer.Kind != syntax.Switch {
-				continue
-			}
-			value, isKnown := w.of(first(outer.Exprs), f)
-			isTaken := outer.Kind == syntax.Switch || value != 0 == slices.Contains(outer.Body, s)
-			if isKnown && !isTaken || !isKnown && w.program.asksProcesses {
-				return false
-			}
+// hasJumpBefore reports whether a path may pass a statement by, other than through a branch around it.
+func (f *frame) hasJumpBefore(s *syntax.Stmt) bool {
+	for _, n := range f.nodes {
+		if n.stmt == s {
+			break
 		}
+		if n.stmt != nil && (n.next == nil || n.stmt.Targets != nil ||
+			slices.Contains([]syntax.StmtKind{syntax.Return, syntax.Break, syntax.Continue}, n.stmt.Kind)) {
+			return true
+		}
+	}
+	return false
+}
+
+// mayEnter reports that of the statement which directly holds another.
+func (w *sample) mayEnter(s *syntax.Stmt, in *frame) bool {
+	switch outer := s.Parent; {
+	case outer.IsLoop() && outer.Loop.Index != nil:
+		run, isKnown := w.bounds(outer, in)
+		return !isKnown || (run.last-run.first)*outer.Loop.Step >= 0
+	case outer.Kind == syntax.If || outer.Kind == syntax.Switch || outer.IsLoop() && outer.Exprs != nil:
+		value, isKnown := w.of(first(outer.Exprs), in)
+		if !isKnown || outer.Kind == syntax.Switch {
+			return !w.program.asksProcesses
+		}
+		return value != 0 != slices.Contains(outer.Else, s)
 	}
 	return true
 }

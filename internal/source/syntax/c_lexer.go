@@ -1,6 +1,10 @@
 package syntax
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/dvm"
+)
 
 // lexC returns the tokens of some C text. A backslash at the end of a line counts as a blank.
 func lexC(s Span) []token {
@@ -112,4 +116,17 @@ func Words(s Span) (words []Span) {
 		words = append(words, t.Span)
 	}
 	return words
+}
+
+// HasCommands reports whether some text of C has a line for the preprocessor, other than a directive of DVM.
+func (s Span) HasCommands() bool {
+	if s.File.Language != dvm.C {
+		return false
+	}
+	for c := (cursor{tokens: lexC(s)}); !c.atEnd(); {
+		if c.next().text == "#" && c.ahead(1).text != "dvm" {
+			return true
+		}
+	}
+	return false
 }

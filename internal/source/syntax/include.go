@@ -19,6 +19,9 @@ func (u *Unit) include(open Opener, at Span, name string, isQuoted bool, depth i
 		u.refuse(at, fmt.Sprintf("includes are nested more than %d deep", deepestInclude))
 		return nil
 	}
+	if name == "mpi.h" || name == "mpif.h" { // DVM needs their folder in -I, but they are known without their text
+		return nil
+	}
 	name = strings.ReplaceAll(name, `\`, "/")
 	here, top := path.Dir(at.File.Name), path.Dir(u.File.Name)
 	folders := u.File.Flags.Folders
