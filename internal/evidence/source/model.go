@@ -1,6 +1,7 @@
 package source
 
 import (
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -24,6 +25,8 @@ type Model struct {
 	folders []string // that includes may lie in
 	files   map[string]*syntax.File
 	aliases aliases
+	held    int64               // of the library's memory
+	widest  *Model              // with the sources of subfolders, if they help
 	texts   map[string]*content // by the files' own names
 	edits   []edit.Proposal
 	isKnown bool // the edits are
@@ -91,6 +94,7 @@ func (m *Model) add(name, ownName string, c *content) *syntax.File {
 		first = ownName
 	}
 	if m.files[first] == nil {
+		m.held += int64(len(c.text)) * treeMemory
 		m.library.held += int64(len(c.text)) * treeMemory
 		m.files[first] = syntax.NewFile(first, c.text)
 		m.files[first].OwnName, m.texts[ownName] = ownName, c
@@ -178,9 +182,19 @@ func (l *Library) WithNeighbours(top string, folders, paths []string) *Model {
 	for _, folder := range folders {
 		add(l.unitsNear(folder))
 	}
-	if wider := l.Model(top, folders, all.Names); wider.Unread == nil && wider.lacks(paths) < m.lacks(paths) {
+	if m.widest == nil {
+		m.widest = m.orWider(l.Model(top, folders, all.Names), paths)
+	}
+	return m.widest
+}
+
+// orWider returns another model if that makes the programs of some files more whole. Otherwise it drops that one.
+func (m *Model) orWider(wider *Model, paths []string) *Model {
+	if wider == m || wider.Unread == nil && wider.lacks(paths) < m.lacks(paths) {
 		return wider
 	}
+	maps.DeleteFunc(m.library.models, func(_ string, known *Model) bool { return known == wider })
+	m.library.held -= wider.held
 	return m
 }
 

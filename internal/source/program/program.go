@@ -36,6 +36,7 @@ type Program struct {
 	external   map[string]*syntax.Procedure // nil for a name that several have
 	linked     map[string]*syntax.Symbol
 	byFile     map[*syntax.File][]*syntax.Stmt // in the order of their beginnings
+	clauses    map[string]bool                 // that its directives have
 	files      map[*syntax.File]bool
 	doubts     map[*syntax.Symbol]*syntax.Gap // of any declaration of a shared variable
 	unitGaps   map[*syntax.Unit][]*syntax.Gap
@@ -138,7 +139,7 @@ func eachCall(body []*syntax.Stmt, visit func(s *syntax.Stmt, call *syntax.Expr)
 func link(units []*syntax.Unit) *Program {
 	p := &Program{
 		Units: units, external: map[string]*syntax.Procedure{}, linked: map[string]*syntax.Symbol{},
-		byFile: map[*syntax.File][]*syntax.Stmt{}, files: map[*syntax.File]bool{},
+		byFile: map[*syntax.File][]*syntax.Stmt{}, files: map[*syntax.File]bool{}, clauses: map[string]bool{},
 		doubts: map[*syntax.Symbol]*syntax.Gap{}, unitGaps: map[*syntax.Unit][]*syntax.Gap{}, survey: newSurvey(),
 		answers: answers{
 			statementGaps: map[*syntax.Stmt][]*syntax.Gap{}, symbolGaps: map[*syntax.Symbol][]*syntax.Gap{},
@@ -155,6 +156,11 @@ func link(units []*syntax.Unit) *Program {
 			p.files[f] = true
 		}
 		p.Directives, p.procedures = append(p.Directives, u.Directives...), append(p.procedures, u.Procedures...)
+	}
+	for _, d := range p.Directives {
+		for _, c := range d.Clauses {
+			p.clauses[c.Name] = true
+		}
 	}
 	for _, procedure := range p.procedures {
 		if procedure.IsMain {
@@ -253,7 +259,7 @@ func (p *Program) Lacks() int {
 
 // Uses reports whether any directive has a clause with one of the names.
 func (p *Program) Uses(names ...string) bool {
-	return slices.ContainsFunc(p.Directives, func(d *syntax.Directive) bool { return d.Has(names...) })
+	return slices.ContainsFunc(names, func(name string) bool { return p.clauses[name] })
 }
 
 // DistributesNothing reports whether the program has parallel loops but surely no distributed array.

@@ -8,98 +8,6 @@ import (
 // A question about one array concerns few steps of a large flow. It is solved on a sparse graph of those,
 // and of the steps where their paths meet, so that all arrays together take about as long as the flow is.
 
-// dominance is the dominator tree of a flow, by the ids of its steps.
-type dominance struct {
-	parent       []int // -1 for a step that no path reaches
-	enter, leave []int // in a walk of the tree
-	frontier     [][]int
-}
-
-// newDominance follows Cooper, Harvey and Kennedy, "A Simple, Fast Dominance Algorithm".
-func newDominance(steps []*step) *dominance {
-	d := &dominance{parent: slices.Repeat([]int{-1}, len(steps)), frontier: make([][]int, len(steps))}
-	order, rank := postorder(steps)
-	d.parent[0] = 0
-	meet := func(a, b int) int {
-		for a != b {
-			if rank[a] > rank[b] {
-				a, b = b, a
-			}
-			a = d.parent[a]
-		}
-		return a
-	}
-	for hasChanged := true; hasChanged; {
-		hasChanged = false
-		for _, s := range slices.Backward(order[:len(order)-1]) {
-			parent := -1
-			for _, before := range slices.Backward(s.before) { // from the latest, each is near the last
-				if d.parent[before.id] >= 0 && parent >= 0 {
-					parent = meet(before.id, parent)
-				} else if d.parent[before.id] >= 0 {
-					parent = before.id
-				}
-			}
-			hasChanged, d.parent[s.id] = hasChanged || parent != d.parent[s.id], parent
-		}
-	}
-	d.findFrontiers(order)
-	d.number(order)
-	return d
-}
-
-// postorder returns the steps that the first leads to, and the position of each among them.
-func postorder(steps []*step) (order []*step, rank []int) {
-	rank, visited := make([]int, len(steps)), make([]int, len(steps)) // 1 more than the edges that it has followed
-	visited[0] = 1
-	for path := []*step{steps[0]}; len(path) > 0; {
-		s := path[len(path)-1]
-		if visited[s.id] > len(s.next) {
-			rank[s.id], order, path = len(order), append(order, s), path[:len(path)-1]
-			continue
-		}
-		next := s.next[visited[s.id]-1]
-		visited[s.id]++
-		if visited[next.id] == 0 {
-			visited[next.id], path = 1, append(path, next)
-		}
-	}
-	return order, rank
-}
-
-func (d *dominance) findFrontiers(order []*step) {
-	for _, s := range order {
-		for _, before := range s.before {
-			for at := before.id; d.parent[at] >= 0 && at != d.parent[s.id]; at = d.parent[at] {
-				if own := d.frontier[at]; len(own) > 0 && own[len(own)-1] == s.id {
-					break
-				}
-				d.frontier[at] = append(d.frontier[at], s.id)
-			}
-		}
-	}
-}
-
-// number gives each subtree a range of its own. In a postorder of the flow, a step precedes its dominator.
-func (d *dominance) number(order []*step) {
-	sizes := slices.Repeat([]int{1}, len(d.parent))
-	for _, s := range order[:len(order)-1] {
-		sizes[d.parent[s.id]] += sizes[s.id]
-	}
-	d.enter, d.leave = make([]int, len(sizes)), make([]int, len(sizes))
-	d.leave[0] = 1
-	for _, s := range slices.Backward(order[:len(order)-1]) {
-		parent := d.parent[s.id]
-		d.enter[s.id], d.leave[s.id] = d.leave[parent], d.leave[parent]+1
-		d.leave[parent] += sizes[s.id]
-	}
-}
-
-// dominates reports whether every path to one step passes another.
-func (d *dominance) dominates(earlier, later *step) bool {
-	return d.parent[later.id] >= 0 && d.enter[earlier.id] <= d.enter[later.id] && d.enter[later.id] < d.leave[earlier.id]
-}
-
 // sparse is some steps, with an edge wherever a path of the flow joins two without passing a third.
 type sparse struct {
 	*dominance
@@ -134,13 +42,40 @@ func (f *flow) sparse(wanted []*step) *sparse {
 		g.above[i] = g.climb(i-1, g.steps[i])
 	}
 	for i, s := range g.steps {
-		for _, before := range s.before {
-			if from := g.latest(before); from >= 0 {
-				g.next[from], g.before[i] = append(g.next[from], i), append(g.before[i], from)
-			}
+		g.before[i] = g.leadingTo(s)
+		for _, from := range g.before[i] {
+			g.next[from] = append(g.next[from], i)
 		}
 	}
 	return g
+}
+
+// leadingTo returns the latest members before a step. Where more paths meet than there are members, as at the
+// end of a procedure with many returns, it counts those paths by subtree instead of following each.
+func (g *sparse) leadingTo(s *step) (members []int) {
+	if len(s.before) <= len(g.steps) {
+		for _, before := range s.before {
+			if member := g.latest(before); member >= 0 {
+				members = append(members, member)
+			}
+		}
+		return members
+	}
+	paths, own := g.pathsInto(s), make([]int, len(g.steps))
+	for member, at := range g.steps {
+		first, _ := slices.BinarySearch(paths, g.enter[at.id])
+		end, _ := slices.BinarySearch(paths, g.leave[at.id])
+		own[member] += end - first
+		if member > 0 {
+			own[g.above[member]] -= end - first
+		}
+	}
+	for member, count := range own {
+		if count > 0 {
+			members = append(members, member)
+		}
+	}
+	return members
 }
 
 // climb returns the first member, from one upwards, that dominates a step.

@@ -70,7 +70,6 @@ func (p *preprocessor) read(f *File, depth int) {
 	if guard := guardOf(tokens); depth > 0 && guard != "" {
 		p.settled[guard], p.once[f] = true, true
 	}
-	var expanded []token
 	for len(tokens) > 0 && p.unit.Refusal == nil {
 		isCommand := tokens[0].text == "#"
 		length := 1
@@ -80,8 +79,10 @@ func (p *preprocessor) read(f *File, depth int) {
 		if isCommand {
 			p.command(tokens[:length], depth)
 		} else if p.couldBeActive() {
-			expanded = p.expand(expanded[:0], tokens[:length], 0)
-			p.emit(expanded)
+			first := len(p.out)
+			all := p.expand(p.out, tokens[:length], 0)
+			p.out = all[:first] // emit writes each token at or before its place
+			p.emit(all[first:])
 		}
 		tokens = tokens[length:]
 	}
