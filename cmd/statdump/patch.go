@@ -90,7 +90,8 @@ func defineEditChoice(flags *pflag.FlagSet) *editChoice {
 		c.lines = append(c.lines, lines...)
 		return err
 	})
-	flags.BoolVar(&c.showsWithheld, "all", false, "also say why other edits are not offered, and all that was not understood")
+	flags.BoolVar(&c.showsWithheld, "all", false,
+		"also say why other edits are not offered, and all that was not understood")
 	return c
 }
 

@@ -46,7 +46,8 @@ func (s *Sources) defineCompilerFlags(flags *pflag.FlagSet) {
 		s.flags.Macros = append(s.flags.Macros, m)
 		return nil
 	}
-	flags.StringArrayVarP(&s.flags.Folders, "include-dir", "I", nil, "look for included files in `DIR`, as the compiler does")
+	flags.StringArrayVarP(&s.flags.Folders, "include-dir", "I", nil,
+		"look for included files in `DIR`, as the compiler does")
 	flags.FuncP("define", "D", "read the sources with the macro `NAME[=VALUE]`",
 		func(argument string) error { return add(source.Define(argument)) })
 	flags.FuncP("undefine", "U", "read the sources without the macro `NAME`",

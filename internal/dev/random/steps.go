@@ -57,7 +57,8 @@ func (g *generator) repeat(depth int) {
 // selection may fall through its cases in C, and may lack a default.
 func (g *generator) selection(depth int) {
 	g.say("switch (loops % 3) { | select case (mod(loops, 3))")
-	for _, head := range []string{"case 0: ; | case (0)", g.oneOf("case 1: ; | case (1)", "default: ; | case default")} {
+	second := g.oneOf("case 1: ; | case (1)", "default: ; | case default")
+	for _, head := range []string{"case 0: ; | case (0)", second} {
 		g.say(head)
 		g.steps(depth)
 		g.say(g.oneOf("break; | ", " | "))

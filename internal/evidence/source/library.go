@@ -232,7 +232,8 @@ func (l *Library) All(executables ...string) *Set {
 			paths = append(paths, list(folder)...)
 		}
 		s.model = l.WithNeighbours(folders[0], folders, paths)
-		if slices.ContainsFunc(s.model.Programs, func(p *program.Program) bool { return p.Main != nil && p.Directives != nil }) {
+		isParallel := func(p *program.Program) bool { return p.Main != nil && p.Directives != nil }
+		if slices.ContainsFunc(s.model.Programs, isParallel) {
 			break
 		}
 	}

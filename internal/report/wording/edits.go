@@ -66,7 +66,7 @@ var editObstacles = map[edit.Reason]string{
 	edit.Overlap:     "%s may share its memory with another variable",
 	edit.CarriedScalar: "%s carries a value from one iteration to the next, and is not a plain sum, product, " +
 		"maximum or minimum",
-	edit.Undeclared: "the loop accumulates in %s, but its directive has no such reduction",
+	edit.LacksClause: "the loop accumulates in %s, but its directive has no such reduction",
 	edit.SinglePrecision: "%s may be in single precision, where another order of the terms can change a sum by " +
 		"more than 1%",
 	edit.TakesNaN:       "the comparison lets a NaN into %s, which DVM's reduction would drop",

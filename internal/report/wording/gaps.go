@@ -46,7 +46,8 @@ func Gap(g *syntax.Gap) string {
 	if macro := shortName(g.Macro); macro != "" {
 		flags = fmt.Sprintf("give -D%s or -U%[1]s, as you compile it", macro)
 	}
-	return strings.NewReplacer("NAME", shortName(g.Name), "LANGUAGE", language, "FLAGS", flags).Replace(gapCauses[g.Cause])
+	words := strings.NewReplacer("NAME", shortName(g.Name), "LANGUAGE", language, "FLAGS", flags)
+	return words.Replace(gapCauses[g.Cause])
 }
 
 func shortName(name string) string {

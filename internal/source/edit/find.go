@@ -39,7 +39,7 @@ const (
 	Dependence      Reason = "dependence"
 	Overlap         Reason = "overlap"
 	CarriedScalar   Reason = "carried"
-	Undeclared      Reason = "undeclared" // the directive lacks the reduction of Name
+	LacksClause     Reason = "lacks_clause" // the directive lacks the reduction of Name
 	SinglePrecision Reason = "single_precision"
 	TakesNaN        Reason = "nan"
 	Ties            Reason = "ties" // it finds the place of an extreme

@@ -113,8 +113,9 @@ func (c *callSite) propose(call *syntax.Expr) Proposal {
 func (c *callSite) hasOwnCopy(s *syntax.Symbol) bool {
 	isIt := func(e *syntax.Expr) bool { return c.program.Identity(e.Symbol) == s }
 	isListed := c.stmt.Around(func(outer *syntax.Stmt) bool {
-		return outer.Directive != nil && slices.ContainsFunc(outer.Directive.Items("private", "reduction", "remote_access"),
-			func(item *syntax.Expr) bool { return item.Has(isIt) })
+		return outer.Directive != nil &&
+			slices.ContainsFunc(outer.Directive.Items("private", "reduction", "remote_access"),
+				func(item *syntax.Expr) bool { return item.Has(isIt) })
 	}) != nil
 	return isListed || c.nest.Position(s) >= 0 || s.Rank() == 0 && !c.nest.IsSteady(s)
 }
@@ -122,8 +123,8 @@ func (c *callSite) hasOwnCopy(s *syntax.Symbol) bool {
 // isAssignedBeside reports whether the statement assigns a variable in no fixed order with a call.
 func (c *callSite) isAssignedBeside(call *syntax.Expr, s *syntax.Symbol) (found bool) {
 	c.stmt.WalkExprs(func(e *syntax.Expr) bool {
-		found = found || e.Kind == syntax.Assign && c.program.Identity(e.Args[0].Symbol) == s && c.stmt.Declared == nil &&
-			!e.Has(func(e *syntax.Expr) bool { return e.Span == call.Span })
+		found = found || e.Kind == syntax.Assign && c.program.Identity(e.Args[0].Symbol) == s &&
+			c.stmt.Declared == nil && !e.Has(func(e *syntax.Expr) bool { return e.Span == call.Span })
 		return true
 	})
 	return found
@@ -216,7 +217,9 @@ func (c *callSite) check(s *syntax.Stmt, e *syntax.Expr, words []syntax.Span, ow
 }
 
 // valueOf returns an expression as a variable or a function has it that it is given to.
-func (c *callSite) valueOf(s *syntax.Stmt, e *syntax.Expr, words []syntax.Span, known values, to *syntax.Symbol) *value {
+func (c *callSite) valueOf(
+	s *syntax.Stmt, e *syntax.Expr, words []syntax.Span, known values, to *syntax.Symbol,
+) *value {
 	v := &value{text: c.rewrite(s, e, words, known)}
 	e.Walk(func(e *syntax.Expr) bool {
 		if other := known[e.Text]; other != nil && e.Kind == syntax.Name {

@@ -17,7 +17,8 @@ func (c *callSite) checkNames(s *syntax.Stmt, e *syntax.Expr, words []syntax.Spa
 			return
 		}
 		seen[name] = true
-		if own[name] != nil || !c.meansTheSame(name, s) || name == "#" || name == "##" || strings.HasPrefix(name, "__") ||
+		isMadeHere := name == "#" || name == "##" || strings.HasPrefix(name, "__")
+		if own[name] != nil || isMadeHere || !c.meansTheSame(name, s) ||
 			!slices.Equal(definition, c.stmt.Macro(name)) || definition == nil && c.stmt.Procedure.ChangesMacro(name) {
 			c.stop(NameChanges, name)
 		}

@@ -66,7 +66,7 @@ func mayBeReordered(n *program.Nest, c *Change) *Obstacle {
 		case v.Role == program.Carried:
 			found = obstacle(CarriedScalar, v.Symbol.Name, v.Stmt.Span)
 		case v.DeclaredOperation != v.Operation:
-			found = obstacle(Undeclared, v.Symbol.Name, v.Stmt.Span)
+			found = obstacle(LacksClause, v.Symbol.Name, v.Stmt.Span)
 		default:
 			found = mayTakeInAnyOrder(v, c)
 		}

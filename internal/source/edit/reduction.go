@@ -48,7 +48,8 @@ func (r *reduction) findLoopsWithin() bool {
 	if len(statements) == 1 && statements[0].Kind == syntax.Block {
 		statements = statements[0].Body
 	}
-	if !slices.ContainsFunc(d.Items("remote_access"), isWhole) || !slices.ContainsFunc(statements, (*syntax.Stmt).IsLoop) {
+	if !slices.ContainsFunc(d.Items("remote_access"), isWhole) ||
+		!slices.ContainsFunc(statements, (*syntax.Stmt).IsLoop) {
 		return false
 	}
 	whole := r.program.SerialNest(d.Stmt, 0)
@@ -224,7 +225,8 @@ func (r *reduction) insert(n *program.Nest, on syntax.Item) *Obstacle {
 		}
 		lines = syntax.NewDraft(first, r.Directive, "get_actual", arrays...).Lines() + lines
 	}
-	line, outer := first.File.Line(first.Line()), first.Around(func(s *syntax.Stmt) bool { return s.Kind != syntax.Directed })
+	line := first.File.Line(first.Line())
+	outer := first.Around(func(s *syntax.Stmt) bool { return s.Kind != syntax.Directed })
 	beginsLine := first.File.Text[line.From:first.From] == line.Indent()
 	at := syntax.Span{File: first.File, From: line.From, To: line.From}
 	switch inC := first.File.Language == dvm.C; {

@@ -50,7 +50,8 @@ func bestOrder(p *program.Program, n *program.Nest) []int {
 			worse++
 		}
 	}
-	if length := inner.High.Plus(-1, inner.Low); better <= 2*worse || length.IsConstant() && length.Constant < tooShort {
+	length := inner.High.Plus(-1, inner.Low)
+	if better <= 2*worse || length.IsConstant() && length.Constant < tooShort {
 		return nil
 	}
 	return order

@@ -111,7 +111,7 @@ func (g *gatherer) clauses(d *syntax.Directive) {
 		}
 	}
 	for _, array := range movedBy(d) {
-		g.add(Access{Symbol: g.program.identity(array.Symbol), Expr: array, IsWrite: true, routine: d.Keyword()})
+		g.add(Access{Symbol: g.program.Identity(array.Symbol), Expr: array, IsWrite: true, routine: d.Keyword()})
 	}
 }
 
@@ -176,7 +176,7 @@ func (g *gatherer) access(e *syntax.Expr, a Access) {
 		return
 	}
 	g.values(e.Args)
-	a.Symbol, a.Expr = g.program.identity(s), e
+	a.Symbol, a.Expr = g.program.Identity(s), e
 	switch {
 	case formOf(e) == "pointer":
 		a.Symbol, a.isSure = anywhere, false

@@ -16,7 +16,8 @@ func (p *Program) summaryOf(procedure *syntax.Procedure) *effects {
 	if known := p.summaries[procedure]; known != nil {
 		return known
 	}
-	p.summaries[procedure] = &effects{gaps: []*syntax.Gap{syntax.NewGap(syntax.Recursion, procedure.Name, procedure.Span)}}
+	recursion := syntax.NewGap(syntax.Recursion, procedure.Name, procedure.Span)
+	p.summaries[procedure] = &effects{gaps: []*syntax.Gap{recursion}} // for calls within it
 	g := p.graphOf(procedure)
 	r := p.newRegion(g, g.entry, g.exit)
 	summary := &effects{outside: r.outside, directive: r.directive}
@@ -148,7 +149,7 @@ func (g *gatherer) pass(a Access, dummy *syntax.Symbol, actual *syntax.Expr) {
 		}
 		return
 	}
-	a.Symbol = g.program.identity(actual.Symbol)
+	a.Symbol = g.program.Identity(actual.Symbol)
 	switch {
 	case dummy.Rank() == 0 && len(actual.Args) == actual.Symbol.Rank():
 		a.Subscripts = g.program.linears(actual.Args)

@@ -94,7 +94,8 @@ func (d *dominance) number(order []*step) {
 
 // dominates reports whether every path to one step passes another.
 func (d *dominance) dominates(earlier, later *step) bool {
-	return d.parent[later.id] >= 0 && d.enter[earlier.id] <= d.enter[later.id] && d.enter[later.id] < d.leave[earlier.id]
+	return d.parent[later.id] >= 0 && d.enter[earlier.id] <= d.enter[later.id] &&
+		d.enter[later.id] < d.leave[earlier.id]
 }
 
 // pathsInto returns where the steps before one stand in the tree, in order.

@@ -164,7 +164,8 @@ func (f *flow) copy(called *frame, from *step) *step {
 // may pass the directive by.
 func (f *flow) connect(from, to *step, target *node) {
 	if to.node != target {
-		from = lead(from, f.add(&step{gap: syntax.NewGap(syntax.Unlisted, "a jump into a parallel loop", to.node.stmt.Span)}))
+		gap := syntax.NewGap(syntax.Unlisted, "a jump into a parallel loop", to.node.stmt.Span)
+		from = lead(from, f.add(&step{gap: gap}))
 		lead(from, to.steps[to.parts[to.node.stmt].after.id])
 	}
 	lead(from, to)

@@ -59,5 +59,5 @@ func (f *frame) resolve(s *syntax.Symbol) binding {
 			return owner.bound[s]
 		}
 	}
-	return binding{symbol: f.program.identity(s)}
+	return binding{symbol: f.program.Identity(s)}
 }

@@ -163,7 +163,8 @@ func (j *judge) weigh(a *arrayFlow, countsFresh bool, isNeeded map[*syntax.Expr]
 				j.isRead[r.item] = false
 			}
 			j.isRead[r.item] = j.isRead[r.item] || read != 0
-			isNeeded[r.item] = isNeeded[r.item] || j.isFixed[r.item] || isUnsure || read&^freshFor(r, fresh[member]) != 0
+			isNeeded[r.item] = isNeeded[r.item] || j.isFixed[r.item] || isUnsure ||
+				read&^freshFor(r, fresh[member]) != 0
 		}
 	}
 }

@@ -119,7 +119,8 @@ func (in *inspector) call(s *syntax.Stmt, call *syntax.Expr) {
 	missing := t.callee.Dummies[min(len(call.Args), len(t.callee.Dummies)):]
 	if len(call.Args) > len(t.callee.Dummies) || !hasKeyword &&
 		slices.ContainsFunc(missing, func(dummy *syntax.Symbol) bool { return !dummy.Has("optional") }) {
-		in.add(syntax.NewGap(syntax.Unlisted, "a call with another number of arguments than "+call.Text+" has", call.Span))
+		form := "a call with another number of arguments than " + call.Text + " has"
+		in.add(syntax.NewGap(syntax.Unlisted, form, call.Span))
 	}
 }
 
@@ -169,7 +170,7 @@ func (in *inspector) symbol(s *syntax.Symbol) {
 }
 
 func (in *inspector) declaration(s *syntax.Symbol) {
-	linked := in.identity(s)
+	linked := in.Identity(s)
 	in.add(cmp.Or(s.Doubt, in.doubts[linked]))
 	if s.IsUndeclared {
 		if !in.isListed(forms.Name, s.Name, s.Span) {
@@ -214,7 +215,8 @@ func (in *inspector) clauses(d *syntax.Directive) {
 func (in *inspector) directive(d *syntax.Directive) {
 	in.add(d.Doubt)
 	in.clauses(d)
-	for _, array := range d.Items("on", "tie", "shadow_renew", "across", "remote_access", "redistribute", "with", "::") {
+	arrays := d.Items("on", "tie", "shadow_renew", "across", "remote_access", "redistribute", "with", "::")
+	for _, array := range arrays {
 		if array.Symbol != nil {
 			in.symbol(array.Symbol)
 		} else if array.Kind != syntax.List {

@@ -106,7 +106,7 @@ func (p *Program) linear(e *syntax.Expr) Linear {
 	}
 	return linearOf(e, func(name *syntax.Expr) Linear {
 		if s := name.Symbol; s != nil && s.Rank() == 0 && s.Type.IsInteger() && !isNarrow(s.Type) {
-			return variable(p.identity(s))
+			return variable(p.Identity(s))
 		}
 		return Linear{}
 	})
@@ -157,7 +157,7 @@ func combine(operator string, a, b Linear) Linear {
 // boundsOf returns those with which an array is declared in one dimension.
 func (p *Program) boundsOf(array *syntax.Symbol, dimension int) bounds {
 	bound := array.Bounds[dimension]
-	if array.Has("allocatable") && len(array.Allocated) == array.Rank() && p.allocations[p.identity(array)] == 1 {
+	if array.Has("allocatable") && len(array.Allocated) == array.Rank() && p.allocations[p.Identity(array)] == 1 {
 		bound = array.Allocated[dimension]
 	}
 	switch {

@@ -22,7 +22,8 @@ func movedBy(d *syntax.Directive) []*syntax.Expr {
 	if d.Stmt == nil {
 		return nil
 	}
-	return slices.DeleteFunc(d.Items("redistribute", "realign", "::"), func(e *syntax.Expr) bool { return e.Symbol == nil })
+	return slices.DeleteFunc(d.Items("redistribute", "realign", "::"),
+		func(e *syntax.Expr) bool { return e.Symbol == nil })
 }
 
 // createdBy returns the distributed arrays that a node declares or allocates.
@@ -30,7 +31,8 @@ func createdBy(n *node) (arrays []*syntax.Symbol) {
 	if n.stmt == nil {
 		return nil
 	}
-	arrays = slices.DeleteFunc(slices.Clone(n.stmt.Declared), func(s *syntax.Symbol) bool { return !s.IsLocal() || s.IsSaved })
+	arrays = slices.DeleteFunc(slices.Clone(n.stmt.Declared),
+		func(s *syntax.Symbol) bool { return !s.IsLocal() || s.IsSaved })
 	for _, e := range n.exprs {
 		e.Walk(func(e *syntax.Expr) bool {
 			if e.Kind == syntax.Assign && e.Text == "=" && isAllocation(e.Args[1]) {

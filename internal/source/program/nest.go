@@ -74,7 +74,8 @@ func (p *Program) newNest(d *syntax.Directive, s *syntax.Stmt, loops []*syntax.S
 	}
 	n.region = p.newRegion(g, entry, exit)
 	n.Accesses, n.Outside, n.Inner = n.region.accesses, n.region.outside, n.region.directive
-	around := p.effectsOf(everyCallee, slices.Concat(g.nodes[whole.first.id:entry.id], g.nodes[exit.id:whole.after.id])...)
+	heads := slices.Concat(g.nodes[whole.first.id:entry.id], g.nodes[exit.id:whole.after.id])
+	around := p.effectsOf(everyCallee, heads...)
 	n.heads = around.accesses
 	for _, loop := range loops {
 		n.Loops = append(n.Loops, n.describe(loop, loops))
@@ -92,16 +93,17 @@ func (n *Nest) describe(s *syntax.Stmt, loops []*syntax.Stmt) Loop {
 	p, head := n.program, s.Loop
 	run := p.runOf(head)
 	l := Loop{
-		Stmt: s, Index: p.identity(head.Index), Low: run.low, High: run.high, Step: head.Step,
+		Stmt: s, Index: p.Identity(head.Index), Low: run.low, High: run.high, Step: head.Step,
 		FirstType: p.TypeOf(s, head.First), LastType: p.TypeOf(s, head.Last),
 	}
 	// A loop that declares its index hides a variable of that name from the loops within it.
 	indexesCalled := func(name string) int {
-		return len(slices.DeleteFunc(slices.Clone(loops), func(s *syntax.Stmt) bool { return s.Loop.Index.Name != name }))
+		return len(slices.DeleteFunc(slices.Clone(loops),
+			func(s *syntax.Stmt) bool { return s.Loop.Index.Name != name }))
 	}
 	limits := p.effectsOf(everyCallee, &node{stmt: s, exprs: []*syntax.Expr{head.First, head.Last}})
 	varies := slices.ContainsFunc(limits.accesses, func(a Access) bool {
-		isIndex := slices.ContainsFunc(loops, func(s *syntax.Stmt) bool { return p.identity(s.Loop.Index) == a.Symbol })
+		isIndex := slices.ContainsFunc(loops, func(s *syntax.Stmt) bool { return p.Identity(s.Loop.Index) == a.Symbol })
 		return a.IsWrite || isIndex || indexesCalled(a.Expr.Text) > 0 || a.Symbol.IsDistributed ||
 			!n.region.isSteady(a.Symbol)
 	})
@@ -160,9 +162,6 @@ func (n *Nest) Position(index *syntax.Symbol) int {
 	return slices.IndexFunc(n.Loops, func(l Loop) bool { return l.Index == index })
 }
 
-// Identity returns the symbol that an Access has for a variable.
-func (p *Program) Identity(s *syntax.Symbol) *syntax.Symbol { return p.identity(s) }
-
 // IsAlwaysMade reports whether every iteration makes an access.
 func (n *Nest) IsAlwaysMade(a Access) bool {
 	return len(a.guards) == 0 && !a.isHidden && !n.region.isOpen(n.region.exit, map[*node]bool{a.node: true})
@@ -176,7 +175,8 @@ func (n *Nest) IsWithinBounds(a Access) bool {
 			span = bounds{span.low.extreme(l.Index, l.Low, l.High), span.high.extreme(l.Index, l.High, l.Low)}
 		}
 		below, above := span.low.Plus(-1, declared.low), declared.high.Plus(-1, span.high)
-		mayHaveChanged := slices.ContainsFunc(slices.Concat(declared.low.Terms, declared.high.Terms), func(t Term) bool {
+		terms := slices.Concat(declared.low.Terms, declared.high.Terms)
+		mayHaveChanged := slices.ContainsFunc(terms, func(t Term) bool {
 			return !t.Symbol.IsSetting && (!t.Symbol.IsDummy || n.program.isChanged(t.Symbol))
 		})
 		if !below.IsConstant() || !above.IsConstant() || min(below.Constant, above.Constant) < 0 || mayHaveChanged {

@@ -141,7 +141,7 @@ func (p *placement) aligned(positions []position) *placement {
 		}
 		if at.dimension >= 0 {
 			own := positions[at.dimension]
-			at = position{dimension: own.dimension, factor: at.factor * own.factor, shift: at.shift.Plus(at.factor, own.shift)}
+			at = position{own.dimension, at.factor * own.factor, at.shift.Plus(at.factor, own.shift)}
 		}
 		result.along = append(result.along, at)
 	}
@@ -162,7 +162,8 @@ func (at position) of(subscripts []Linear) Linear {
 // areAlike reports whether two roots are surely cut at the same places.
 func (p *Program) areAlike(a, b *placement) bool {
 	return a.root == b.root || p.sameShape(a.root, b.root) &&
-		slices.EqualFunc(a.formats, b.formats, func(a, b *syntax.Expr) bool { return a.Text == b.Text && a.Args == nil })
+		slices.EqualFunc(a.formats, b.formats,
+			func(a, b *syntax.Expr) bool { return a.Text == b.Text && a.Args == nil })
 }
 
 // IsWholeDimension reports whether a subscript in a directive stands for all of its dimension.

@@ -204,7 +204,7 @@ func (p *Program) linkSymbols() {
 			p.escaped[chosen] = true
 		}
 		if s.Placement != nil && !sameWords(s.Placement, chosen.Placement) {
-			p.doubts[chosen] = cmp.Or(p.doubts[chosen], syntax.NewGap(syntax.UnknownPlacement, s.Name, s.Placement.Span))
+			p.doubts[chosen] = syntax.NewGap(syntax.UnknownPlacement, s.Name, s.Placement.Span)
 		}
 		if strings.HasPrefix(s.Link, "/") && (s.Type != chosen.Type || s.Type == "" || !p.sameShape(s, chosen)) {
 			isUneven[blockOf(s)] = true
@@ -226,8 +226,8 @@ func sameWords(a, b *syntax.Directive) bool {
 		func(a, b *syntax.Expr) bool { return slices.EqualFunc(a.Args, b.Args, same) })
 }
 
-// identity returns the one symbol that stands for a variable in all files.
-func (p *Program) identity(s *syntax.Symbol) *syntax.Symbol {
+// Identity returns the one symbol that stands for a variable in all files, and in every Access. It may be nil.
+func (p *Program) Identity(s *syntax.Symbol) *syntax.Symbol {
 	if s == nil || s.Link == "" {
 		return s
 	}

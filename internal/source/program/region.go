@@ -80,7 +80,8 @@ func (r *region) settle(l Linear, depth int) Linear {
 			return Linear{}, false
 		}
 		value := r.settle(r.program.linear(writes[0].value), depth+1)
-		return value, value.IsKnown && !slices.ContainsFunc(value.Terms, func(t Term) bool { return !r.isSteady(t.Symbol) })
+		return value, value.IsKnown &&
+			!slices.ContainsFunc(value.Terms, func(t Term) bool { return !r.isSteady(t.Symbol) })
 	})
 }
 

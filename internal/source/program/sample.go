@@ -36,7 +36,7 @@ func (w *sample) of(e *syntax.Expr, in *frame) (int64, bool) {
 		switch {
 		case w.steps > mostSteps:
 		case e.Kind == syntax.Name && e.Symbol != nil && e.Symbol.Type.IsInteger() && e.Symbol.Rank() == 0:
-			return w.variable(w.program.identity(e.Symbol), in)
+			return w.variable(w.program.Identity(e.Symbol), in)
 		case e.Kind == syntax.Cast && syntax.Type(e.Text).IsInteger():
 			return w.of(e.Args[0], in)
 		case e.Kind == syntax.Call || e.Kind == syntax.Number:
@@ -182,7 +182,7 @@ func (w *sample) allocation(array *syntax.Symbol) (in *frame, declared []*syntax
 		}
 		for _, e := range s.node.exprs {
 			e.Walk(func(e *syntax.Expr) bool {
-				isIt := len(e.Args) > 0 && w.program.identity(e.Args[0].Symbol) == array
+				isIt := len(e.Args) > 0 && w.program.Identity(e.Args[0].Symbol) == array
 				if e.Kind == syntax.Assign && e.Text == "=" && isIt && isAllocation(e.Args[1]) {
 					in, declared, size = s.frame, array.Bounds, sizeOf(bare(e.Args[1]))
 				} else if e.Text == "%allocate" {

@@ -105,7 +105,7 @@ func (r *region) spanOf(l Linear, at *node) bounds {
 		if !s.IsLoop() || s.Loop.Index == nil {
 			continue
 		}
-		index := r.program.identity(s.Loop.Index)
+		index := r.program.Identity(s.Loop.Index)
 		if slices.ContainsFunc(r.writes[index], func(a *Access) bool {
 			return a.node.id >= loop.body.id && a.node.id < loop.advance.id
 		}) {

@@ -81,7 +81,7 @@ type mapping struct {
 func (n *Nest) mappingAt(at *step, takesHints bool) *mapping {
 	m := &mapping{step: at, nest: n, takesHints: takesHints}
 	if d := n.Directive; d != nil && d.Item("on") != nil && d.Item("on").Symbol != nil {
-		m.name, m.subscripts = n.program.identity(d.Item("on").Symbol), n.program.linears(d.Item("on").Args)
+		m.name, m.subscripts = n.program.Identity(d.Item("on").Symbol), n.program.linears(d.Item("on").Args)
 	}
 	return m
 }

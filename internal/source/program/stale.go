@@ -61,7 +61,8 @@ func (f *edgeFlow) certain(found []staleCall) (all []StaleRead) {
 	main := f.frames[f.program.Main][0]
 	end := main.steps[main.exit.id]
 	for _, read := range found {
-		if calls[read.Element] >= len(f.program.likelySteps(read.Directive.Stmt)) || f.dominance.dominates(read.at, end) {
+		if calls[read.Element] >= len(f.program.likelySteps(read.Directive.Stmt)) ||
+			f.dominance.dominates(read.at, end) {
 			all = append(all, read.StaleRead)
 		}
 	}

@@ -110,7 +110,7 @@ func (p *Program) escape(e *syntax.Expr) {
 		e = e.Args[0]
 	}
 	if e.Symbol != nil {
-		p.escaped[p.identity(e.Symbol)] = true
+		p.escaped[p.Identity(e.Symbol)] = true
 	}
 }
 
@@ -119,7 +119,7 @@ func (p *Program) assign(e, value *syntax.Expr) {
 	for e.Symbol == nil && e.Kind == syntax.Member {
 		e, value = e.Args[0], nil
 	}
-	s := p.identity(e.Symbol)
+	s := p.Identity(e.Symbol)
 	if s == nil {
 		return
 	}
@@ -170,7 +170,7 @@ func (p *Program) surveyAssignment(s *syntax.Stmt, e *syntax.Expr) bool {
 }
 
 func (p *Program) allocate(array *syntax.Symbol) {
-	p.allocations[p.identity(array)]++
+	p.allocations[p.Identity(array)]++
 	p.hasBegun = p.hasBegun || array.IsDistributed
 }
 
@@ -245,7 +245,7 @@ func (p *Program) surveyCall(s *syntax.Stmt, call *syntax.Expr) {
 func (p *Program) surveyArgument(s *syntax.Stmt, dummy *syntax.Symbol, argument *syntax.Expr) {
 	e := bare(argument)
 	if isReference(dummy, e) {
-		p.givenFor[dummy] = append(p.givenFor[dummy], p.identity(e.Symbol))
+		p.givenFor[dummy] = append(p.givenFor[dummy], p.Identity(e.Symbol))
 	}
 	if e.Kind == syntax.Name && !inC(e.Span) { // a procedure may be passed before it is defined
 		named := s.Lookup(e.Text)
@@ -254,7 +254,7 @@ func (p *Program) surveyArgument(s *syntax.Stmt, dummy *syntax.Symbol, argument 
 	switch isArray := e.Symbol != nil && e.Symbol.Rank() > 0; {
 	case isArray && argument.Kind != syntax.Cast && e.Kind == syntax.Name && dummy != nil &&
 		dummy.Rank() == e.Symbol.Rank() && dummy.IsDistributed == e.Symbol.IsDistributed:
-		p.passedFor[dummy] = append(p.passedFor[dummy], p.identity(e.Symbol))
+		p.passedFor[dummy] = append(p.passedFor[dummy], p.Identity(e.Symbol))
 		p.escaped[dummy] = p.escaped[dummy] || dummy.IsAliased
 		return
 	case isArray && e.Symbol.IsDistributed && !inC(e.Span) && (dummy == nil || dummy.Rank() > 0):

@@ -124,7 +124,8 @@ func (p *Program) intrinsicType(s *syntax.Stmt, call *syntax.Expr) syntax.Type {
 		return p.widest(s, call.Args[:2])
 	case t == sameType:
 		return p.widest(s, call.Args)
-	case t == syntax.Int && len(call.Args) > 1 && slices.Contains([]string{"int", "nint", "floor", "ceiling"}, call.Text):
+	case t == syntax.Int && len(call.Args) > 1 &&
+		slices.Contains([]string{"int", "nint", "floor", "ceiling"}, call.Text):
 		return syntax.SomeInteger
 	default:
 		return t

@@ -60,7 +60,7 @@ func (n *Nest) findVariables() {
 // IsNamedInCall reports whether a called procedure reaches a variable by a name of its own, not as an argument.
 func (n *Nest) IsNamedInCall(s *syntax.Symbol) bool {
 	return slices.ContainsFunc(n.region.uses[s], func(a *Access) bool {
-		return a.IsInCall && n.program.identity(a.Expr.Symbol) == s
+		return a.IsInCall && n.program.Identity(a.Expr.Symbol) == s
 	})
 }
 
@@ -95,7 +95,7 @@ func (n *Nest) findDeclared(v *Variable) {
 	if n.Directive == nil {
 		return
 	}
-	isIt := func(e *syntax.Expr) bool { return n.program.identity(e.Symbol) == v.Symbol }
+	isIt := func(e *syntax.Expr) bool { return n.program.Identity(e.Symbol) == v.Symbol }
 	if slices.ContainsFunc(n.Directive.Items("private", "new"), isIt) {
 		v.Declared = Private
 	}

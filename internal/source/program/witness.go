@@ -32,7 +32,8 @@ func (m *mapping) witnesses(read Access, r reach, missing edges, mustBeCentral b
 	}
 	isWitness := func() bool {
 		return w.makes(read) && w.isUsed(read, 0) && (!mustBeCentral || w.isCentral(read.Subscripts, array)) &&
-			!slices.ContainsFunc(crossing, func(c crossed) bool { return w.distance(read, r, c.offset, missing) != c.by })
+			!slices.ContainsFunc(crossing,
+				func(c crossed) bool { return w.distance(read, r, c.offset, missing) != c.by })
 	}
 	return crossing != nil && w.forAll(beside, func() bool {
 		return !w.forAll(choices, func() bool { return !isWitness() })
@@ -133,7 +134,8 @@ func (w *sample) middles() (all []choice) {
 func (w *sample) besideCut(distance int64, r reach, along int, root interval) *choice {
 	home := r.target.along[along].of(w.subscripts)
 	i := slices.IndexFunc(home.Terms, func(t Term) bool { return w.nest.Position(t.Symbol) >= 0 })
-	if r.own.formats[along].Text != "block" || i < 0 || home.Terms[i].Factor != 1 || max(distance, -distance) >= widest {
+	if r.own.formats[along].Text != "block" || i < 0 || home.Terms[i].Factor != 1 ||
+		max(distance, -distance) >= widest {
 		return nil
 	}
 	c := &choice{index: home.Terms[i].Symbol}

@@ -29,7 +29,8 @@ type declaring struct {
 
 func readC(u *Unit, open Opener) {
 	r := &cReader{unit: u, scope: &Scope{}}
-	r.parser = parser{cursor: cursor{tokens: preprocess(u, open)}, inC: true, symbolOf: r.symbolOf, typeName: r.typeName}
+	r.parser = parser{inC: true, symbolOf: r.symbolOf, typeName: r.typeName}
+	r.tokens = preprocess(u, open)
 	for !r.atEnd() && u.Refusal == nil {
 		u.Initial = append(u.Initial, r.block()...)
 		if !r.atEnd() { // a brace that closes nothing
@@ -139,7 +140,8 @@ func (r *cReader) namedType(s *Symbol, name string) {
 		}
 		return
 	}
-	s.Type, s.TypeName, s.Bounds, s.IsPointer, s.Typedef = named.Type, named.TypeName, named.Bounds, named.IsPointer, named
+	s.Type, s.TypeName, s.Typedef = named.Type, named.TypeName, named
+	s.Bounds, s.IsPointer = named.Bounds, named.IsPointer
 	for _, attribute := range named.Attributes {
 		if attribute != "typedef" {
 			s.addAttribute(attribute)

@@ -239,7 +239,8 @@ func (r *cReader) directed(s *Stmt) {
 		if r.declaring.directives == nil {
 			r.declaring.branch = r.branch
 		}
-		r.declaring.directives, r.declaring.doubt = append(r.declaring.directives, d), cmp.Or(r.declaring.doubt, r.doubt)
+		r.declaring.directives = append(r.declaring.directives, d)
+		r.declaring.doubt = cmp.Or(r.declaring.doubt, r.doubt)
 		return
 	}
 	s.Kind, s.Directive, d.Stmt = Directed, d, s

@@ -110,3 +110,9 @@ func (d *Directive) place(s *Symbol) {
 		s.Bounds = bounds.Args
 	}
 }
+
+// Lines returns the whole lines that the directive stands on, with the last line end: what a Draft's replace.
+func (d *Directive) Lines() Span {
+	last := d.File.Line(d.EndLine())
+	return Span{File: d.File, From: d.File.Line(d.Line()).From, To: min(last.To+len(last.LineEnd()), len(d.File.Text))}
+}

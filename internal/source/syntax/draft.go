@@ -80,7 +80,7 @@ func (d *Directive) Draft() *Draft {
 			written.text = d.written(Span{File: d.File, From: end, To: d.To})
 		}
 		for _, item := range c.Items {
-			written.items = append(written.items, draftItem{variable: variableOf(c.Name, item), text: d.written(item.Span)})
+			written.items = append(written.items, draftItem{variableOf(c.Name, item), d.written(item.Span)})
 		}
 		draft.clauses, end = append(draft.clauses, written), c.To
 	}

@@ -77,10 +77,12 @@ func TestADirectiveOnOneLine(t *testing.T) {
 func TestWhatIsTooLargeIsNotRead(t *testing.T) {
 	const many = 2000
 	for _, c := range [][3]string{
-		{"a.c", "int main() { x = " + strings.Repeat("(", many) + "1" + strings.Repeat(")", many) + "; }", "opaque unknown"},
+		{"a.c", "int main() { x = " + strings.Repeat("(", many) + "1" + strings.Repeat(")", many) + "; }",
+			"opaque unknown"},
 		{"a.c", "int main() { x = " + strings.Repeat("- ", many) + "1; }", "opaque unknown"},
 		{"a.c", "int main() { " + strings.Repeat("x = ", many) + "1; }", "opaque unknown"},
-		{"a.c", "int main() { int " + strings.Repeat("(*", many) + "x" + strings.Repeat(")", many) + "; }", "opaque unknown"},
+		{"a.c", "int main() { int " + strings.Repeat("(*", many) + "x" + strings.Repeat(")", many) + "; }",
+			"opaque unknown"},
 		{"a.f90", "x = 1" + strings.Repeat("+1", mostNodes) + "\nend", "unknown"},
 	} {
 		if got := describeBodies(readOne(c[0], c[1])); got != c[2] {

@@ -22,7 +22,7 @@ type Symbol struct {
 
 	IsDummy, IsSaved, IsPointer      bool
 	IsType, IsFunction, IsEnumerator bool
-	IsSetting                        bool // it is a macro for a number that flags may set; its Value is only the default
+	IsSetting                        bool // it is a macro for a number that flags may set
 	IsAliased                        bool // other names may reach it, or text that was not read
 	IsUndeclared                     bool // in C
 	Doubt                            *Gap // why the compiler may see another declaration
