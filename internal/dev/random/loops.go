@@ -143,8 +143,10 @@ func (g *generator) parallelLoop(target, source string) {
 	var clauses []string
 	if g.chance(8) {
 		source, b, offset[0] = target, parallelBodies[0], max(min(offset[0], 1), -1)
-		g.HasDiagonal = g.HasDiagonal || !slices.Contains(offset[:], 0)
 		clauses = []string{g.pick("across(TARGET[1:1][1:1]) | across(TARGET(1:1,1:1))")}
+		if !slices.Contains(offset[:], 0) { // else DVM chooses the stages by the clock, and they change the result
+			g.HasDiagonal, clauses = true, append(clauses, "stage(1)")
+		}
 	} else if items := g.renewals(source, offset); items != nil {
 		clauses = []string{"shadow_renew(" + strings.Join(items, ", ") + ")"}
 	}

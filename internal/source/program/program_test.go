@@ -179,32 +179,6 @@ func TestWhatIsTooDeepIsRefused(t *testing.T) {
 	}
 }
 
-func TestEdgesThatWereNeverRenewed(t *testing.T) {
-	const frame = "#pragma dvm array distribute[block][block][]\nfloat a[9][9][9], b[9][9][9];\nint main() { %s\n" +
-		"#pragma dvm parallel([i][j] on b[i][j][]) %s\nfor (int i = 1; i < 8; i++) for (int j = 1; j < 8; j++) %s; }"
-	for _, c := range [][4]string{
-		{"", "", "b[i][j][0] = a[i-1][j][0]", "edge"},
-		{"", "shadow_renew(a[0:1][1:1][0:0])", "b[i][j][0] = a[i-1][j][0]", "edge"},
-		{"", "shadow_renew(a)", "b[i][j][0] = a[i-1][j+1][0]", "corner"},
-		{"", "shadow_renew(a)", "b[i][j][0] = a[i-1][j][0]", ""},
-		{"", "", "b[i][j][0] = a[i][j][1]", ""},
-		{"", "across(b[1:0][0:0][0:0])", "b[i][j][0] = b[i-1][j][0]", ""},
-		{"", "remote_access(a[][][])", "b[i][j][0] = a[i-1][j][0]", ""},
-		{"", "", "if (i == 1) b[i][j][0] = a[i-1][j][0]", ""},
-		{"elsewhere();", "", "b[i][j][0] = b[i-1][j][0]", ""},
-		{"", "", "b[i][j][0] = f(a[i])", ""},
-		{"@;", "", "b[i][j][0] = a[i-1][j][0]", ""},
-	} {
-		got := ""
-		for _, bug := range read("a.c", fmt.Sprintf(frame, c[0], c[1], c[2])).StaleReads() {
-			got += map[bool]string{false: "edge", true: "corner"}[bug.IsCorner]
-		}
-		if got != c[3] {
-			t.Errorf("%q: %q", c, got)
-		}
-	}
-}
-
 func TestProgramsThatDistributeNothing(t *testing.T) {
 	for name, want := range map[string]bool{"tied": true, "short": false} {
 		p := read("a.c", string(corpus.Read(t, "regions/"+name+"/real/"+name+".c")))

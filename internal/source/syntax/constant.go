@@ -39,7 +39,8 @@ func (e *Expr) constant(v *evaluation) (int64, bool) {
 	}
 	switch {
 	case e.Kind == Number:
-		value, err := strconv.ParseInt(strings.TrimRight(e.Text, "lL"), 0, 64)
+		digits, _, _ := strings.Cut(strings.TrimRight(e.Text, "lL"), "_") // without Fortran's kind
+		value, err := strconv.ParseInt(digits, 0, 64)
 		return value, err == nil && value < largest
 	case e.Kind == Name && e.Symbol != nil && e.Symbol.Type.IsInteger() && (v.takesDefaults || !e.Symbol.IsSetting):
 		return e.Symbol.Value.constant(v)

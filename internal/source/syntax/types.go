@@ -60,7 +60,7 @@ func literalType(text string, language dvm.Language) Type {
 	if !isDigit(text[0]) && (text[0] != '.' || len(text) < 2 || !isDigit(text[1])) {
 		return ""
 	}
-	if _, err := strconv.ParseInt(text, 0, 32); err == nil {
+	if _, err := strconv.ParseInt(text, 0, 32); err == nil && !strings.Contains(text, "_") {
 		return Int
 	}
 	text = strings.ToLower(text)

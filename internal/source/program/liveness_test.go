@@ -1,0 +1,67 @@
+package program_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/dvmstat/dvmstat/internal/source/program"
+)
+
+func TestWhetherAValueIsReadAfterANest(t *testing.T) {
+	words := strings.NewReplacer("SET_T", "@remote_access(u)@ LOOPS t = 1;", "SET_G", "@remote_access(u)@ LOOPS g = 1;",
+		"SET", "@remote_access(u)@ LOOPS t = 1 END")
+	table := [][2]string{
+		{"no", "main { if (t); SET_T t = 2; return t; }"},
+		{"yes", "main { SET_T if (k) t = 2; return t; }"},
+		{"yes", "main { SET_T t += 2; }"},
+		{"yes", "main { while (k) { if (t); SET_T } }"},
+		{"yes", "main { again: if (t); SET_T goto again; }"},
+		{"no", "main { SET_T exit(0); return t; }"},
+		{"no", "main { SET_T return 0; return t; }"},
+		{"yes", "main { SET_T\n#ifdef X\nprintf(\"\", t);\n#endif\n}"},
+		{"no", "main { SET_T\n#ifdef X\nprintf(\"\", s);\n#endif\n}"},
+		{"yes", "main { SET_T ON reduction(sum(t)) NEST; }"},
+		{"no", "main { SET_T ON private(t) NEST { t = 1; if (t); } }"},
+		{"yes", "main { SET_T @parallel([k] on u[k][0]) private(t)@ for (t = 0; k < 9; k++); return t; }"},
+		{"address", "main { double *p = &t; SET_T }"},
+		{"no", "main { scanf(\"\", &t); SET_T }"},
+		{"undeclared", "main { SET_T OTHER; }"},
+		{"no", "void f(void); main { SET_T f(); }"},
+		{"unread", "main { k ` 1; SET_T exit(0); }"},
+		{"yes", "#ifndef JUMP\n#define JUMP\n#endif\nARRAYS main { back: if (t); SET_T JUMP; }"},
+		{"yes", "void f(void) { static double t; if (t); SET_T } main { f(); f(); }"},
+		{"no", "void f(void) { double t; if (t); SET_T } main { f(); f(); }"},
+
+		{"yes", "int f(void) { return g; } main { SET_G f(); }"},
+		{"yes", "int f(void) { return g; } main { SET_G g = f(); }"},
+		{"no", "int f(void) { g = 1; return g; } main { SET_G f(); }"},
+		{"no", "int f(void) { return g; } main { f(); SET_G }"},
+		{"yes", "void f(void) { SET_G } void h(void) { f(); } main { h(); return g; }"},
+		{"yes", "int f(void) { SET_G } main { return f() + g; }"},
+		{"yes", "int f(void) { SET_G } main { g = (f(), g); }"},
+		{"no", "void f(void) { SET_G } main { f(); g = 1; return g; }"},
+		{"no", "void h(void) {} main { h(); if (g); SET_G h(); }"},
+		{"missing_procedure", "void f(void); main { SET_G f(); }"},
+		{"unknown_caller", "void f(void) { SET_G } main { void *p = f; }"},
+		{"unread", "void f(void) { k ` 1; } main { SET_G f(); }"},
+
+		{"yes", "subroutine f(t) ARRAYS SET; end"},
+		{"yes", "SET; call f(t); end; subroutine f(x); end"},
+		{"no", "real w(2); SET; print *, (w(t), t = 1, 2); end"},
+		{"yes", "common /c/ t; SET; call f; end; subroutine f; common /c/ x; y = x; end"},
+		{"address", "common /c/ t; SET; end; subroutine f; common /c/ k; end"},
+		{"yes", "real t; SET; call f; contains; subroutine f; y = t; end subroutine; end"},
+		{"yes", "SET; stop t; end"},
+	}
+	for i := range table {
+		table[i][1] = strings.Replace(words.Replace(table[i][1]), ") ARRAYS", "); ARRAYS", 1)
+	}
+	check(t, table, func(p *program.Program) string {
+		n := markedNest(p)
+		answer, gap := n.IsReadAfter(n.Variables[0].Symbol)
+		if answer == program.Unknown {
+			return string(gap.Cause)
+		}
+		return answer.String()
+	})
+}
