@@ -5,7 +5,9 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/dev/clitest"
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
+	"github.com/dvmstat/dvmstat/internal/dev/random"
 	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/internal/source/edit"
 	"github.com/dvmstat/dvmstat/internal/source/program"
 	"github.com/dvmstat/dvmstat/internal/source/syntax"
@@ -17,9 +19,14 @@ func FuzzDirectives(f *testing.F) {
 		"studies/lines/lines.f90", "studies/lower/lower.f", "studies/overlap/overlap.f", "studies/wave/wave.c",
 		"edits/calls/before/calls.c", "edits/checksum/before/checksum.c", "edits/peak/before/peak.f",
 		"edits/strides/before/strides.f", "edits/gradients/before/gradients.f90", "edits/traps/neighbour-in-macro.c",
-		"edits/traps/written-in-call.f", "edits/order/before/order.c",
+		"edits/traps/written-in-call.f", "edits/order/before/order.c", "edits/hard/unrenewed-malloc.c",
+		"edits/hard/unrenewed-allocatable.f90", "edits/hard/sum-of-chosen-type.c", "edits/hard/jump-out-of-switch.c",
+		"edits/hard/inline-with-local.c", "edits/hard/sum-element-by-element.f", "edits/hard/order-with-private-array.f",
 	} {
 		f.Add(string(corpus.Read(f, name)))
+	}
+	for seed := range uint64(4) {
+		f.Add(random.New(seed).Source)
 	}
 	f.Fuzz(func(t *testing.T, content string) {
 		for _, name := range []string{"a.f", "a.f90", "a.c"} {
@@ -28,24 +35,44 @@ func FuzzDirectives(f *testing.F) {
 			for _, p := range programs {
 				question(t, p)
 			}
-			changes := edit.Safe(edit.Find(programs...))
-			corpus.Must(edit.Diff(name, content, changes))(t)
+			for _, gap := range program.ReadingOf(programs...).Gaps {
+				clitest.Lacks(t, wording.GapPlace(gap), ":0")
+				wording.Gap(gap)
+			}
+			proposals := edit.Find(programs...)
+			for _, p := range proposals {
+				if p.Obstacle != nil {
+					wording.Withheld(p)
+				}
+			}
+			corpus.Must(edit.Diff(name, content, edit.Safe(proposals)))(t)
 		}
 	})
 }
 
 func question(t *testing.T, p *program.Program) {
 	p.Axes()
-	p.StaleReads()
+	for _, bug := range p.StaleReads() {
+		wording.Bug(bug)
+		wording.BugFix(bug)
+	}
 	p.SumsOnlyDoubles()
 	for _, u := range p.Units {
 		p.SerialCode(p.Statements(u.File))
+		for _, s := range p.Statements(u.File) {
+			if s.IsLoop() && s.Around((*syntax.Stmt).IsLoop) == nil {
+				p.SerialNest(s, 2)
+			}
+		}
 	}
 	for _, d := range p.Directives {
 		if d.EndLine() < d.Line() || d.To > len(d.File.Text) {
 			t.Fatalf("%q is on lines %d to %d", d, d.Line(), d.EndLine())
 		}
-		_ = d.String()
+		_, _ = d.String(), d.Draft().Add("private", syntax.Item{Name: "t"}).Lines()
+		if n := p.Nest(d); n != nil {
+			n.Shadows()
+		}
 		p.Mapping(d)
 		p.Dependences(d)
 		if d.Stmt != nil {

@@ -82,3 +82,63 @@ func TestAdviceHasTheSameEdits(t *testing.T) {
 		clitest.Equal(t, want, found)
 	}
 }
+
+func TestPatchSaysWhatWasRead(t *testing.T) {
+	order := corpus.Read(t, "edits/order/before/order.c")
+	for name, c := range map[string]struct{ content, says string }{
+		"order.c":  {string(order), "understood 1 file, 1 procedure and 3 parallel loops"},
+		"broken.c": {"int main( {{{ this is not C\n", "broken.c:1: not understood: the text here could not be read as C"},
+		"mac.c":    {strings.ReplaceAll(string(order), "\n", "\r"), "mac.c:1: not understood: the lines end in CR alone"},
+		"order.cc": {string(order), "order.cc:1: not understood: the file is in C++"},
+		"old.hpf":  {"      end\n", "old.hpf:1: not understood: the file is in HPF"},
+		"calls.f":  {"      x = 1\n      call other\n      end\n", "calls.f:2: not understood: the procedure other is not"},
+		"many.f":   {strings.Repeat("      pause\n", 25) + "      end\n", "5 more were not understood; --all names them"},
+	} {
+		result := statdump.Run("patch", corpus.Stored(t, name, []byte(c.content))).Want(t, 0, c.says)
+		clitest.Lacks(t, result.Stderr, "no edit to offer")
+	}
+	type reading struct {
+		Read struct {
+			Loops struct{ All, Understood int } `json:"parallel_loops"`
+			Gaps  []struct {
+				Source, Cause string
+				Line          int
+			} `json:"not_understood"`
+		}
+	}
+	renamed := corpus.Testdata("edits/hard/function-renamed-by-flag.c")
+	alone := corpus.Stored(t, "a.c", corpus.Must(os.ReadFile(renamed))(t))
+	output := statdump.Run("patch", "--json", alone).Want(t, 0, "give -DUPWIND or -UUPWIND", "in what was understood")
+	clitest.Equal(t, "{{{3 2} [{a.c chosen 13}]}}", fmt.Sprint(clitest.JSON[reading](t, output.Stdout)))
+}
+
+func TestPatchTakesTheFlagsOfTheCompiler(t *testing.T) {
+	chosen := corpus.Stored(t, "a.c", corpus.Read(t, "edits/hard/sum-of-chosen-type.c"))
+	clitest.Equal(t, nil, editLines(t, chosen))
+	clitest.Equal(t, []int{18}, editLines(t, chosen, "-USINGLE"))
+	statdump.Run("patch", chosen, "-D", "SINGLE", "--all").Want(t, 0, "single precision")
+	statdump.Run("patch", chosen, "-D1x").Want(t, 2, "not the name of a macro")
+	statdump.Run("patch", chosen, "-Iabsent").Want(t, 1, "-I absent is not a folder")
+
+	main := corpus.Read(t, "edits/hard/macro-in-unfound-header/main.c")
+	folder := corpus.Folder(t, map[string][]byte{
+		"src/main.c": main, "own/stencil.h": []byte("#define NEIGHBOURS(i, j) u[i][j]\n"),
+		"src/include/stencil.h": []byte("#define NEIGHBOURS(i, j) u[i][j]\n"),
+		"far/stencil.h":         corpus.Read(t, "edits/hard/macro-in-unfound-header/inc/stencil.h"),
+	})
+	source := filepath.Join(folder, "src")
+	clitest.Equal(t, "", statdump.Run("patch", source).Want(t, 0, "in include, where it lies; give that with -I").Stdout)
+	clitest.Equal(t, []int{17}, editLines(t, source, "-I", filepath.Join(folder, "own")))
+	clitest.Equal(t, nil, editLines(t, source, "-I", filepath.Join(folder, "far"), "-I", filepath.Join(folder, "own")))
+}
+
+func TestAFileWithTwoNamesIsPatchedOnce(t *testing.T) {
+	folder := corpus.Folder(t, map[string][]byte{"src/real.c": corpus.Read(t, "edits/order/before/order.c")})
+	real := filepath.Join(folder, "src", "real.c")
+	corpus.Check(t, os.Symlink("real.c", filepath.Join(folder, "src", "link.c")))
+	corpus.Check(t, os.Symlink("src/real.c", filepath.Join(folder, "above.c")))
+	corpus.Check(t, os.Link(real, filepath.Join(folder, "src", "same.c")))
+	diff := statdump.Run("patch", folder).Want(t, 0, "src/real.c:26").Stdout
+	clitest.Equal(t, []int{1, 1}, []int{strings.Count(diff, "+++ "), strings.Count(diff, "+++ b/src/real.c")})
+	clitest.Contains(t, statdump.Run("patch", filepath.Join(folder, "src", "link.c")).Want(t, 0).Stdout, "+++ b/real.c")
+}

@@ -64,3 +64,19 @@ func TestRefusedSourcesSayWhy(t *testing.T) {
 	corpus.Check(t, os.Remove(filepath.Join(dir, "in", "plate.f")))
 	clitest.Contains(t, statdump.OK(t, dir, "--max-memory", "64M"), "too large for --max-memory")
 }
+
+func TestSourcesInSubfoldersAreFound(t *testing.T) {
+	program := corpus.Read(t, "faults/uneven-loop/before/plate.f")
+	files := map[string][]byte{
+		"run": corpus.Repeat(t, 1), "src/solver/plate.f": program, "results/stattune.json": nil,
+		"results/plate.f": bytes.Replace(program, []byte("res = 0"), []byte("res = 77"), 1),
+	}
+	dir := corpus.Folder(t, files)
+	clitest.Contains(t, statdump.OK(t, "source", "--all", filepath.Join(dir, "run")), "res = 0")
+	clitest.Contains(t, statdump.OK(t, "source", "--all", "--source", dir, corpus.Stored(t, "run", files["run"])), "res = 0")
+	clitest.Equal(t, statdump.OK(t, "plan", "--cores", "4", "--source", filepath.Join(dir, "src", "solver")),
+		statdump.OK(t, "plan", "--cores", "4", "--source", dir))
+
+	corpus.Check(t, os.Remove(filepath.Join(dir, "results", "stattune.json")))
+	clitest.Contains(t, statdump.OK(t, filepath.Join(dir, "run")), "source was found")
+}
