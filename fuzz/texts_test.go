@@ -21,7 +21,8 @@ func FuzzDirectives(f *testing.F) {
 		"edits/strides/before/strides.f", "edits/gradients/before/gradients.f90", "edits/traps/neighbour-in-macro.c",
 		"edits/traps/written-in-call.f", "edits/order/before/order.c", "edits/hard/unrenewed-malloc.c",
 		"edits/hard/unrenewed-allocatable.f90", "edits/hard/sum-of-chosen-type.c", "edits/hard/jump-out-of-switch.c",
-		"edits/hard/inline-with-local.c", "edits/hard/sum-element-by-element.f", "edits/hard/order-with-private-array.f",
+		"edits/hard/inline-with-local.c", "edits/hard/sum-element-by-element.f",
+		"edits/hard/order-with-private-array.f",
 	} {
 		f.Add(string(corpus.Read(f, name)))
 	}

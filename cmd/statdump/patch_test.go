@@ -86,13 +86,17 @@ func TestAdviceHasTheSameEdits(t *testing.T) {
 func TestPatchSaysWhatWasRead(t *testing.T) {
 	order := corpus.Read(t, "edits/order/before/order.c")
 	for name, c := range map[string]struct{ content, says string }{
-		"order.c":  {string(order), "understood 1 file, 1 procedure and 3 parallel loops"},
-		"broken.c": {"int main( {{{ this is not C\n", "broken.c:1: not understood: the text here could not be read as C"},
-		"mac.c":    {strings.ReplaceAll(string(order), "\n", "\r"), "mac.c:1: not understood: the lines end in CR alone"},
+		"order.c": {string(order), "understood 1 file, 1 procedure and 3 parallel loops"},
+		"broken.c": {"int main( {{{ this is not C\n",
+			"broken.c:1: not understood: the text here could not be read as C"},
+		"mac.c": {strings.ReplaceAll(string(order), "\n", "\r"),
+			"mac.c:1: not understood: the lines end in CR alone"},
 		"order.cc": {string(order), "order.cc:1: not understood: the file is in C++"},
 		"old.hpf":  {"      end\n", "old.hpf:1: not understood: the file is in HPF"},
-		"calls.f":  {"      x = 1\n      call other\n      end\n", "calls.f:2: not understood: the procedure other is not"},
-		"many.f":   {strings.Repeat("      pause\n", 25) + "      end\n", "5 more were not understood; --all names them"},
+		"calls.f": {"      x = 1\n      call other\n      end\n",
+			"calls.f:2: not understood: the procedure other is not"},
+		"many.f": {strings.Repeat("      pause\n", 25) + "      end\n",
+			"5 more were not understood; --all names them"},
 	} {
 		result := statdump.Run("patch", corpus.Stored(t, name, []byte(c.content))).Want(t, 0, c.says)
 		clitest.Lacks(t, result.Stderr, "no edit to offer")
@@ -127,7 +131,8 @@ func TestPatchTakesTheFlagsOfTheCompiler(t *testing.T) {
 		"far/stencil.h":         corpus.Read(t, "edits/hard/macro-in-unfound-header/inc/stencil.h"),
 	})
 	source := filepath.Join(folder, "src")
-	clitest.Equal(t, "", statdump.Run("patch", source).Want(t, 0, "in include, where it lies; give that with -I").Stdout)
+	const advice = "in include, where it lies; give that with -I"
+	clitest.Equal(t, "", statdump.Run("patch", source).Want(t, 0, advice).Stdout)
 	clitest.Equal(t, []int{17}, editLines(t, source, "-I", filepath.Join(folder, "own")))
 	clitest.Equal(t, nil, editLines(t, source, "-I", filepath.Join(folder, "far"), "-I", filepath.Join(folder, "own")))
 }

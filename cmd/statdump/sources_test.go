@@ -73,7 +73,8 @@ func TestSourcesInSubfoldersAreFound(t *testing.T) {
 	}
 	dir := corpus.Folder(t, files)
 	clitest.Contains(t, statdump.OK(t, "source", "--all", filepath.Join(dir, "run")), "res = 0")
-	clitest.Contains(t, statdump.OK(t, "source", "--all", "--source", dir, corpus.Stored(t, "run", files["run"])), "res = 0")
+	clitest.Contains(t, statdump.OK(t, "source", "--all", "--source", dir, corpus.Stored(t, "run", files["run"])),
+		"res = 0")
 	clitest.Equal(t, statdump.OK(t, "plan", "--cores", "4", "--source", filepath.Join(dir, "src", "solver")),
 		statdump.OK(t, "plan", "--cores", "4", "--source", dir))
 

@@ -14,19 +14,22 @@ import (
 
 func TestTheFlagsOfACommand(t *testing.T) {
 	top := t.TempDir()
-	words := append(strings.Fields("dvm c -O2 -Iinc -I .. -DN=4 -D F(x)=x -DON -U OFF -o b.c a.c sub/c.f90 a.h a.o -I"), top, "-D")
+	const command = "dvm c -O2 -Iinc -I .. -DN=4 -D F(x)=x -DON -U OFF -o b.c a.c sub/c.f90 a.h a.o -I"
+	words := append(strings.Fields(command), top, "-D")
 	clitest.Equal(t, source.Flags{
 		Sources: []string{filepath.Join(top, "src", "a.c"), filepath.Join(top, "src", "sub", "c.f90")},
 		Folders: []string{filepath.Join(top, "src", "inc"), top, top},
 		Macros: []syntax.Macro{
-			{Name: "N", Value: "4"}, {Name: "F(x)", Value: "x"}, {Name: "ON", Value: "1"}, {Name: "OFF", IsUndefined: true},
+			{Name: "N", Value: "4"}, {Name: "F(x)", Value: "x"}, {Name: "ON", Value: "1"},
+			{Name: "OFF", IsUndefined: true},
 		},
 	}, source.ParseFlags(filepath.Join(top, "src"), words))
 }
 
 func TestEachSourceHasItsOwnFlags(t *testing.T) {
 	top := corpus.Folder(t, map[string][]byte{
-		"main.c": []byte("void f(void); int main() { f(); return A + ALL; }"), "lib/f.c": []byte("void f(void) { A + B; }"),
+		"main.c":  []byte("void f(void); int main() { f(); return A + ALL; }"),
+		"lib/f.c": []byte("void f(void) { A + B; }"),
 	})
 	undeclared := func(commands ...string) (names []string) {
 		library := &source.Library{MaxMemory: 1 << 30}
@@ -43,7 +46,8 @@ func TestEachSourceHasItsOwnFlags(t *testing.T) {
 		return names
 	}
 	clitest.Equal(t, []string{"lib/f.c A"}, undeclared("-DALL", "-DA main.c", "-DB lib/f.c"))
-	clitest.Equal(t, []string{"main.c A"}, undeclared("-DALL -DA -DB lib/f.c", "-DALL -DA=1 main.c", "-DALL -DA=2 main.c"))
+	clitest.Equal(t, []string{"main.c A"},
+		undeclared("-DALL -DA -DB lib/f.c", "-DALL -DA=1 main.c", "-DALL -DA=2 main.c"))
 }
 
 func TestSubfoldersThatAddNothingAreLeftOut(t *testing.T) {
@@ -51,6 +55,7 @@ func TestSubfoldersThatAddNothingAreLeftOut(t *testing.T) {
 	top := corpus.Folder(t, map[string][]byte{
 		"main.c": []byte("void f(void), g(void); int main() { f(); g(); }"), "f.c": []byte(f), "old/f.c": []byte(f),
 	})
-	m := (&source.Library{MaxMemory: 1 << 30}).WithNeighbours(top, []string{top}, []string{filepath.Join(top, "main.c")})
+	library := &source.Library{MaxMemory: 1 << 30}
+	m := library.WithNeighbours(top, []string{top}, []string{filepath.Join(top, "main.c")})
 	clitest.Equal(t, []int{2, 1}, []int{len(m.Programs[0].Units), m.Programs[0].Lacks()})
 }

@@ -38,7 +38,8 @@ func TestWhichRenewalsAreNeeded(t *testing.T) {
 		{"needed", "double w[9]; main { ON shadow_renew(w) NEST; }"},
 		{"needed needed", "main { READ ON shadow_renew(u(corner)) NEST t = u[i-1][j-1]; }"},
 		{"unread needed", "main { " + idle + "ON shadow_renew(u(corner)) NEST t = u[i-1][j-1]; }"},
-		{"needed fresh", "main { ON shadow_renew(u(corner)) NEST t = u[i-1][j]; ON shadow_renew(u(corner)) NEST t = u[i-1][j-1]; }"},
+		{"needed fresh",
+			"main { ON shadow_renew(u(corner)) NEST t = u[i-1][j]; ON shadow_renew(u(corner)) NEST t = u[i-1][j-1]; }"},
 		{"needed needed", "main { ON shadow_renew(u[1:0][1:0](corner)) NEST t = u[i-1][j]; " +
 			"ON shadow_renew(u(corner)) NEST t = u[i-1][j-1]; }"},
 		{"needed fresh", "main { ON shadow_renew(u[1:0][0]) NEST t = u[i-1][j]; READ }"},
@@ -67,7 +68,8 @@ func TestWhichRenewalsAreNeeded(t *testing.T) {
 		{"needed fresh", inherited + "main { f(u); READ }"},
 		{"needed needed", inherited + "main { f(v); READ }"},
 		{"needed", "void f(void) { @array align([i][j] with v[i][j])@ double u[N][N]; READ } main { f(); f(); }"},
-		{"needed needed", "main { while (k) { @array align([i][j] with v[i][j])@ double u[N][N]; if (g) { READ } else { READ } } }"},
+		{"needed needed",
+			"main { while (k) { @array align([i][j] with v[i][j])@ double u[N][N]; if (g) { READ } else { READ } } }"},
 
 		{"needed undeclared", "main { READ OTHER; READ }"},
 		{"undeclared", "main { ON shadow_renew(u) NEST t = OTHER; }"},
@@ -90,9 +92,10 @@ func TestWhichRenewalsAreNeeded(t *testing.T) {
 		{"needed address", "READ; call f(u); READ; end; subroutine f(x); real*8 x(40,40); end"},
 		{"needed unread", "READ; forall (k=1:2) u(k,1) = 0; READ; end"},
 		{"needed unlisted", "READ; pause; READ; end"},
-		{"needed needed", "parameter (n=40); real*8 u(n,n), v(n,n) @distribute (block,block) :: u, v@ @shadow u(2,2)@ " +
-			"call f(u, v) ON, shadow_renew(u) NEST t = u(i-2,j) END; end; " +
-			"subroutine f(u, v); parameter (n=40); real*8 u(n,n), v(n,n) @inherit u, v@ READ; end"},
+		{"needed needed",
+			"parameter (n=40); real*8 u(n,n), v(n,n) @distribute (block,block) :: u, v@ @shadow u(2,2)@ " +
+				"call f(u, v) ON, shadow_renew(u) NEST t = u(i-2,j) END; end; " +
+				"subroutine f(u, v); parameter (n=40); real*8 u(n,n), v(n,n) @inherit u, v@ READ; end"},
 	}, func(p *program.Program) string {
 		var words []string
 		for _, r := range p.Renewals() {

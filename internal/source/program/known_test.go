@@ -122,7 +122,8 @@ func TestWhatMayNotBeMovedIntoAParallelLoop(t *testing.T) {
 }
 
 func TestTheTypesOfExpressions(t *testing.T) {
-	const inC = "float f(void) { return 1; } int *p(void) { return 0; } main { char c; unsigned n; long l; float x; %s; }"
+	const inC = "float f(void) { return 1; } int *p(void) { return 0; } main { char c; unsigned n; " +
+		"long l; float x; %s; }"
 	const inFortran = "integer*2 k2; integer*8 l; complex z; if (%s) continue; end; real*8 function f(x); end"
 	var table [][2]string
 	for frame, types := range map[string]map[syntax.Type][]string{

@@ -25,10 +25,13 @@ func TestTheLoopsOfANest(t *testing.T) {
 		{"irregular i 0..k-1 by 1 int", on + "for (i = 0; i < k; i++) k = 1; }"},
 		{"irregular i 0..? by 1 ", on + "for (i = 0; i < k++; i++); }"},
 		{"irregular i 0..? by 1 int", on + "for (i = 0; i < (int)u[0][0]; i++); }"},
-		{"irregular i 0..k-1 by 1 int", "main { int *p = &k; @parallel([i] on u[i][0])@ for (i = 0; i < k; i++) *p = 1; }"},
+		{"irregular i 0..k-1 by 1 int",
+			"main { int *p = &k; @parallel([i] on u[i][0])@ for (i = 0; i < k; i++) *p = 1; }"},
 		{"i 0..8 by 1 int; irregular j i..8 by 1 int", "main { ON@ for (i = 0; i < 9; i++) for (j = i; j < 9; j++); }"},
-		{"irregular i 0..j-1 by 1 int; j 0..8 by 1 int", "main { ON@ for (i = 0; i < j; i++) for (int j = 0; j < 9; j++); }"},
-		{"irregular i 0..8 by 1 int; irregular i 0..8 by 1 int", "main { ON@ for (i = 0; i < 9; i++) for (i = 0; i < 9; i++); }"},
+		{"irregular i 0..j-1 by 1 int; j 0..8 by 1 int",
+			"main { ON@ for (i = 0; i < j; i++) for (int j = 0; j < 9; j++); }"},
+		{"irregular i 0..8 by 1 int; irregular i 0..8 by 1 int",
+			"main { ON@ for (i = 0; i < 9; i++) for (i = 0; i < 9; i++); }"},
 		{"irregular i 0..? by 1 int; j 0..8 by 1 int",
 			"int f(void) { return j; } main { ON@ for (i = 0; i < f(); i++) for (j = 0; j < 9; j++); }"},
 		{"i 1..? by 1 int", "@parallel (i) on u(i,1)@ do i = 1, size(u,1); u(i,1) = 0; enddo; end"},
@@ -78,7 +81,8 @@ func TestTheRolesOfVariables(t *testing.T) {
 		{"t private", "ON NEST call f(t); if (t > 0) continue END; end; subroutine f(x); x = 1; end"},
 		{"t carried", "ON NEST call f(t) END; end; subroutine f(x); x = x + 1; end"},
 		{"t carried", "ON NEST select case (k); case (1); t = 1; end select; if (t > 0) continue END; end"},
-		{"t carried", "ON NEST a: if (k > 0) then; if (k > 1) exit a; t = 1; else; t = 2; endif a; if (t > 0) continue END; end"},
+		{"t carried",
+			"ON NEST a: if (k > 0) then; if (k > 1) exit a; t = 1; else; t = 2; endif a; if (t > 0) continue END; end"},
 
 		{"t address", "main { double *p = &t; ON NEST t = 1; }"},
 		{"t undeclared", "main { ON NEST { t = 1; OTHER(); } }"},
@@ -120,7 +124,8 @@ func TestTheRolesOfVariables(t *testing.T) {
 		{"w shared", scratch + "w[0] = 1; } }"},
 		{"w shared", scratch + "k && (w[0] = 1); if (w[0]); } }"},
 		{"w shared", scratch + "w[0] = 1; if (w[k]); } }"},
-		{"k private, w private", scratch + "for (k = 0; k < 4; k++) w[k] = 1; for (k = 1; k < 4; k++) if (w[k-1]); } }"},
+		{"k private, w private", scratch + "for (k = 0; k < 4; k++) w[k] = 1; " +
+			"for (k = 1; k < 4; k++) if (w[k-1]); } }"},
 		{"k private, w shared", scratch + "for (k = 0; k < 3; k++) w[k] = 1; if (w[3]); } }"},
 		{"k private, w shared", scratch + "for (k = 0; k < 4; k += 2) w[k] = 1; if (w[1]); } }"},
 		{"k private, w shared", scratch + "for (k = 0; k < 2; k++) w[2*k] = 1; if (w[1]); } }"},
@@ -158,12 +163,15 @@ func TestTheElementsOfANest(t *testing.T) {
 		{"call u[j+1][i]", "double f(int a, int b) { int c = a + 1; return u[c][b]; } main { ON NEST f(j, i); }"},
 		{"call u[?][g]", "double f(int a) { a++; return u[a][g]; } main { ON NEST f(i); }"},
 		{"call u[?][0]", "double f(int a) { int c; return u[c][0]; } main { ON NEST f(i); }"},
-		{"call u[?][0], call write memory behind a pointer", "double f(int a) { int *p = &a; return u[a][0]; } main { ON NEST f(i); }"},
+		{"call u[?][0], call write memory behind a pointer",
+			"double f(int a) { int *p = &a; return u[a][0]; } main { ON NEST f(i); }"},
 		{"call write v[i][0]", "@inherit(a)@ void f(double a[N][N], int b) { a[b][0] = 1; } main { ON NEST f(v, i); }"},
-		{"call w[i][0]", "double w[9][4]; double f(double a[][4], int b) { return a[b][0]; } main { ON NEST f(w, i); }"},
+		{"call w[i][0]",
+			"double w[9][4]; double f(double a[][4], int b) { return a[b][0]; } main { ON NEST f(w, i); }"},
 		{"call w", "double w[9][4]; double f(double a[][5], int b) { return a[b][0]; } main { ON NEST f(w, i); }"},
 		{"call w, call write w", "double w[9]; double f(double *a) { a++; return a[0]; } main { ON NEST f(w); }"},
-		{"call memory behind a pointer, call write memory behind a pointer", "void f(double *a) { *a = 1; } main { ON NEST f(&t); }"},
+		{"call memory behind a pointer, call write memory behind a pointer",
+			"void f(double *a) { *a = 1; } main { ON NEST f(&t); }"},
 		{"call write memory behind a pointer", "void f(double *a) { a[0] = 1; } main { ON NEST f(&t); }"},
 		{"w[1], write w", "main { double w[2]; ON NEST scanf(\"\", &w[1]); }"},
 		{"u[i][j-1]", "ON NEST t = f(u(i,j-1)) END; end; function f(x); real*8 x; f = x; end"},
@@ -299,14 +307,18 @@ func TestWhichElementsExistAndLieTogether(t *testing.T) {
 		{"always exists no", "ARRAYS @array align([j] with u[0][j])@ double w[N]; " + nest + "t = u[i][j] + w[j]; }"},
 		{"always exists yes", "ARRAYS @array align([j] with u[][j])@ double w[N]; " + nest + "t = u[i][j] + w[j]; }"},
 		{"always exists yes", moved + "@remote_access(u)@ LOOPS t = u[i][j] + v[i+1][j]; }"},
-		{"always exists unknown", "main { if (k) { @redistribute(u[][block])@ } @remote_access(u)@ LOOPS t = u[i][j] + v[i][j]; }"},
+		{"always exists unknown",
+			"main { if (k) { @redistribute(u[][block])@ } @remote_access(u)@ LOOPS t = u[i][j] + v[i][j]; }"},
 		{"always exists unknown", "void f(void); main { f(); @remote_access(u)@ LOOPS t = u[i][j] + v[i][j]; }"},
 		{"always exists yes", "call f; @remote_access(u)@ LOOPS t = u(i,j) + v(i,j) END; end"},
 		{"always exists unknown", "forall (k=1:2) t = 1; @remote_access(u)@ LOOPS t = u(i,j) + v(i,j) END; end"},
 		{"always exists yes", tied + nest + "t = v[i][j] + w[i][j]; }"},
-		{"always exists unknown", tied + "main { @realign(v[i][j] with u[j][i])@ @remote_access(u)@ LOOPS t = v[i][j] + w[i][j]; }"},
-		{"exists yes", "subroutine f(u, n); real u(n,n) @distribute u(block,*)@ @remote_access(u)@ LOOPS if (k > 0) t = u(i,j) END; end"},
-		{"yes", "subroutine f(u, n); real u(n,n) @distribute u(block,*)@ n = 99; @remote_access(u)@ LOOPS if (k > 0) t = u(i,j) END; end"},
+		{"always exists unknown", tied + "main { @realign(v[i][j] with u[j][i])@ @remote_access(u)@ " +
+			"LOOPS t = v[i][j] + w[i][j]; }"},
+		{"exists yes", "subroutine f(u, n); real u(n,n) @distribute u(block,*)@ @remote_access(u)@ " +
+			"LOOPS if (k > 0) t = u(i,j) END; end"},
+		{"yes", "subroutine f(u, n); real u(n,n) @distribute u(block,*)@ n = 99; @remote_access(u)@ " +
+			"LOOPS if (k > 0) t = u(i,j) END; end"},
 	}, func(p *program.Program) string {
 		n := markedNest(p)
 		var elements []program.Access
@@ -316,6 +328,7 @@ func TestWhichElementsExistAndLieTogether(t *testing.T) {
 			}
 		}
 		answer, _ := n.AreTogether(elements[0], elements[len(elements)-1])
-		return only(n.IsAlwaysMade(elements[0]), "always ") + only(n.IsWithinBounds(elements[0]), "exists ") + answer.String()
+		first := elements[0]
+		return only(n.IsAlwaysMade(first), "always ") + only(n.IsWithinBounds(first), "exists ") + answer.String()
 	})
 }

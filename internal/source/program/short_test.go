@@ -22,7 +22,8 @@ var (
 		"ARRAYS", "#define N 40\n@array distribute[block][block]@ double u[N][N];\n"+
 			"@array align([i][j] with u[i][j])@ double v[N][N];\nint i, j, g;\n",
 		"FILL", "@parallel([i][j] on u[i][j])@ for (i=0;i<N;i++) for (j=0;j<N;j++) u[i][j] = i;",
-		"READ", "@parallel([i][j] on v[i][j]) shadow_renew(u)@ for (i=1;i<N;i++) for (j=0;j<N;j++) v[i][j] = u[i-1][j];",
+		"READ", "@parallel([i][j] on v[i][j]) shadow_renew(u)@ "+
+			"for (i=1;i<N;i++) for (j=0;j<N;j++) v[i][j] = u[i-1][j];",
 		"STALE", "@parallel([i][j] on v[i][j])@ for (i=1;i<N;i++) for (j=0;j<N;j++) v[i][j] = u[i-1][j];",
 		"ON", "@parallel([i][j] on v[i][j])", "NEST", "@ for (i=2;i<N-2;i++) for (j=2;j<N-2;j++)",
 		"LOOPS", "for (i=2;i<N-2;i++) for (j=2;j<N-2;j++)")
@@ -41,7 +42,8 @@ func expand(text string) *program.Program {
 	if strings.Contains(text, "main {") {
 		short, sentinel, ending = shortC, "\n#pragma dvm ", ".c"
 	}
-	if !strings.Contains(text, "ARRAYS") && !strings.Contains(strings.ReplaceAll(text, "redistribute", ""), "distribute") {
+	hasOwnArrays := strings.Contains(strings.ReplaceAll(text, "redistribute", ""), "distribute")
+	if !hasOwnArrays && !strings.Contains(text, "ARRAYS") {
 		text = "ARRAYS " + text
 	}
 	sources := map[string]string{}

@@ -50,22 +50,26 @@ var lacking = map[string][2]string{
 	"a.c": {lackingInC, `  #pragma dvm parallel([i][j] on u[i][j]) reduction(sum(first_sum_with_a_long_name), ` +
 		"sum(second_sum_with_a_long_name)) \\\n      shadow_renew(u[1:0][1:0](corner)) private(t)\n"},
 	"a.f": {
-		strings.Replace(lackingInFortran, "DIRECTIVE", "CDVM$ PARALLEL (j,i) ON u(i,j), SHADOW_RENEW(U(1:0,0:0)), ! why\n"+
-			"CDVM$* REDUCTION(SUM(first_sum_with_\nCDVM$*a_long_name)), CUDA_BLOCK(8)", 1),
+		strings.Replace(lackingInFortran, "DIRECTIVE",
+			"CDVM$ PARALLEL (j,i) ON u(i,j), SHADOW_RENEW(U(1:0,0:0)), ! why\n"+
+				"CDVM$* REDUCTION(SUM(first_sum_with_\nCDVM$*a_long_name)), CUDA_BLOCK(8)", 1),
 		"CDVM$ PARALLEL (j,i) ON u(i,j), REDUCTION(SUM(\n" +
 			"CDVM$& first_sum_with_a_long_name),SUM(second_sum_with_a_long_name)),\n" +
 			"CDVM$& SHADOW_RENEW(u(1:0,1:0)(CORNER)), PRIVATE(t)\n",
 	},
 	"a.f90": {
-		strings.Replace(lackingInFortran, "DIRECTIVE", "  !dvm$ parallel (j,i) on u(i,j), shadow_renew(u(1:0,0:0)), & ! why\n"+
-			"  !dvm$& reduction(sum(first_sum_with_a_long_name)), cuda_block(8)", 1),
-		"  !dvm$ parallel (j,i) on u(i,j), reduction(sum(first_sum_with_a_long_name),sum(second_sum_with_a_long_name)), " +
+		strings.Replace(lackingInFortran, "DIRECTIVE",
+			"  !dvm$ parallel (j,i) on u(i,j), shadow_renew(u(1:0,0:0)), & ! why\n"+
+				"  !dvm$& reduction(sum(first_sum_with_a_long_name)), cuda_block(8)", 1),
+		"  !dvm$ parallel (j,i) on u(i,j), " +
+			"reduction(sum(first_sum_with_a_long_name),sum(second_sum_with_a_long_name)), " +
 			"shadow_renew(u(1:0, &\n!dvm$& 1:0)(corner)), private(t)\n",
 	},
 }
 
 func lastDirective(name, source string) *syntax.Directive {
-	all := syntax.Read([]*syntax.File{syntax.NewFile(name, source)}, func(string) *syntax.File { return nil })[0].Directives
+	files := []*syntax.File{syntax.NewFile(name, source)}
+	all := syntax.Read(files, func(string) *syntax.File { return nil })[0].Directives
 	return all[len(all)-1]
 }
 
@@ -89,7 +93,8 @@ func TestAPrintedDirectiveRunsWithDVM(t *testing.T) {
 	for name, c := range lacking {
 		d := lastDirective(name, c[0])
 		lines := d.Lines()
-		folder := corpus.Folder(t, map[string][]byte{name: []byte(c[0][:lines.From] + corrected(d) + c[0][lines.To:] + "\n")})
+		text := c[0][:lines.From] + corrected(d) + c[0][lines.To:] + "\n"
+		folder := corpus.Folder(t, map[string][]byte{name: []byte(text)})
 		clitest.CompileWithDVM(t, folder, name)
 		clitest.Equal(t, "98", strings.TrimSpace(clitest.RunWithDVM(t, folder, "2 2")))
 	}
