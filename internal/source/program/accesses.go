@@ -248,7 +248,7 @@ func (g *gatherer) libraryCall(call *syntax.Expr, t target) {
 func (g *gatherer) changeIf(mayChange bool, argument *syntax.Expr, routine string) {
 	e := referent(argument)
 	switch {
-	case !mayChange, e.Kind == syntax.Call, e.Kind == syntax.Number:
+	case !mayChange, e.Kind == syntax.Number, e.Kind == syntax.Call && !inC(e.Span):
 	case e.Kind == syntax.List && !inC(e.Span): // an implied DO
 		for _, item := range e.Args {
 			g.changeIf(true, item, routine)

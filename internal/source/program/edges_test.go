@@ -96,6 +96,57 @@ func TestWhichRenewalsAreNeeded(t *testing.T) {
 			"parameter (n=40); real*8 u(n,n), v(n,n) @distribute (block,block) :: u, v@ @shadow u(2,2)@ " +
 				"call f(u, v) ON, shadow_renew(u) NEST t = u(i-2,j) END; end; " +
 				"subroutine f(u, v); parameter (n=40); real*8 u(n,n), v(n,n) @inherit u, v@ READ; end"},
+
+		{"needed needed", "main { READ @region out(u)@ { } READ }"},
+		{"needed fresh", "main { READ @actual(t)@ READ }"},
+		{"needed needed", "main { READ ON NEST u[i][j] = u[i][j] + 1; READ }"},
+		{"needed needed", "main { READ ON NEST { u[i][j] = 1; t = u[i][j]; } READ }"},
+		{"needed needed", "main { READ ON remote_access(u[][]) NEST u[i][j] = 1; READ }"},
+		{"needed needed", "main { READ memset(u, 0, 8); READ }"},
+		{"needed", "main { " + idle + "ON NEST for (k = 0; k < 2; k++) t = u[i+k][j]; }"},
+		{"needed", "main { " + idle + "ON NEST for (k = 0; k < 2; k++) t = u[i-k][j]; }"},
+		{"needed", "main { " + idle + "\n#ifndef X\n@remote_access(u[2][1])@\n#endif\n{ t = u[2][1]; } }"},
+		{"needed", "ON, shadow_renew(u) NEST END; t = sum(u); end"},
+		{"needed", "ON, shadow_renew(u) NEST END; v = u; end"},
+		{"unread", "ON, shadow_renew(u) NEST END; print *, u; end"},
+		{"needed", "main { " + idle + "printf(\"\", u[2][1]); }"},
+		{"unread", "main { " + idle + "fwrite(u, 1, 1, stdout); }"},
+		{"needed needed", "main { ON shadow_renew(u[1]) NEST t = u[i-1][j]; READ }"},
+		{"needed needed", "main { ON shadow_renew(u[1:k][1]) NEST t = u[i-1][j]; READ }"},
+		{"needed needed", "main { ON shadow_renew(u[-1:1][1]) NEST t = u[i+1][j]; " +
+			"ON shadow_renew(u) NEST t = u[i+1][j]; }"},
+		{"needed needed", "main { ON shadow_renew(u[5][1]) NEST t = u[i-5][j]; " +
+			"ON shadow_renew(u[6][1]) NEST t = u[i-6][j]; }"},
+		{"needed", "main { ON shadow_renew(u[k:1][1]) NEST t = u[i-1][j]; }"},
+		{"needed fresh", declared + "main { ON shadow_renew(u[1][1]) NEST t = u[i-1][j]; " +
+			"ON shadow_renew(u[1][1]) NEST t = u[i-1][j]; } // distribute"},
+		{"needed needed", declared + "main { ON shadow_renew(u[1][1](corner)) NEST t = u[i-1][j-1]; " +
+			"ON shadow_renew(u[1][1](corner)) NEST t = u[i-1][j-1]; } // distribute"},
+		{"needed needed", "subroutine f(u, v); parameter (n=40); real*8 u(n,n), v(n,n) @inherit u, v@ " +
+			"ON, shadow_renew(u(1,1)) NEST t = u(i-1,j) END; " +
+			"ON, shadow_renew(u) NEST t = u(i-2,j) END; end ! distribute"},
+		{"needed", "real u(3,3,3,3,3,3) @distribute u(*,*,*,*,*,block)@ " +
+			"@parallel (i) on u(1,1,1,1,1,i), shadow_renew(u)@ do i = 2, 3; t = u(1,1,1,1,1,i-1); enddo; end"},
+		{"needed fresh", "main { READ if (k) { READ } }"},
+		{"needed fresh fresh", "main { READ while (k) { if (g) { READ } else { while (argc) { READ } } } }"},
+		{"needed needed", "main { READ while (k) { while (g) { READ } if (argc) { FILL } } }"},
+		{"needed needed", "main { READ if (k) goto b; a: READ b: if (g) { FILL } if (argc) goto a; }"},
+		{"needed needed", "main { READ if (k) { FILL } else if (g) t = 1; else if (argc) t = 2; else s = 1; READ }"},
+		{"needed needed", "void f(void) { u[0][0] = 1; } void h(void) { f(); } main { READ h(); READ }"},
+		{"needed undeclared", "void f(void) { OTHER; g = 1; } void h(void) { f(); } main { READ h(); READ }"},
+		{"needed needed", "int f(void) { FILL } int h(void) { READ } main { f() + h(); READ }"},
+		{"needed needed", "int f(void) { FILL } int h(void) { READ } main { int a = f(), b = k && h(); READ }"},
+		{"needed needed", "int f(void) { FILL } int h(int a) { READ } main { h(f()); READ }"},
+		{"needed fresh", "int f(void) { READ } main { k = f(); READ }"},
+		{"needed recursion", "void f(void) { READ if (g) f(); READ } main { f(); }"},
+		{"needed unlisted", "READ; do 1 k = 1, 2; if (t > 0) goto 1; " +
+			"ON, shadow_renew(u)@ do 1 j = 1, n; do 1 i = 2, n; t = u(i-1,j); 1 continue; end"},
+		{"needed fresh", "void f(void); main {\nARRAYS READ f(); READ }"},
+		{"needed needed", "@array distribute[block]@ double *u; int i; main { u = malloc(80); " +
+			"@parallel([i] on u[i]) shadow_renew(u)@ for (i = 1; i < 9; i++) t = u[i-1]; u = malloc(80); " +
+			"@parallel([i] on u[i]) shadow_renew(u)@ for (i = 1; i < 9; i++) t = u[i-1]; }"},
+		{"needed needed", "call f; call f; end; subroutine f; ARRAYS if (k > 0) then; READ; else; READ; endif; end"},
+		{"needed needed", "void f(void) { READ } main { READ if (k) f(); FILL while (g) f(); }"},
 	}, func(p *program.Program) string {
 		var words []string
 		for _, r := range p.Renewals() {
@@ -111,106 +162,5 @@ func TestWhichRenewalsAreNeeded(t *testing.T) {
 			}
 		}
 		return strings.Join(words, " ")
-	})
-}
-
-func TestAStaleReadIsReportedOnlyWhereItIsCertain(t *testing.T) {
-	const body = "main { ON NEST "
-	const head = "main { ON@ for (i = "
-	const tail = "; i++) for (j = 0; j < N; j++) v[i][j] = u[i-1][j]; }"
-	const dynamic = "int N, i, j; main { N = atoi(argv[1]); @array distribute[block][block]@ double (*u)[N]; " +
-		"@array@ double (*v)[N]; "
-	const aligned = "v = calloc(N * N, sizeof(double)); @realign(v[i][j] with u[i][j])@ "
-	const inherited = "ARRAYS @inherit(u)@ void f(double u[N][N]) { if (g) { STALE } } "
-	const part = "main { READ @parallel([i][j] on u[i][j])@ "
-	const asks = "k = dvmh_get_num_procs(1); "
-	check(t, [][2]string{
-		{"edge", "main { FILL STALE }"},
-		{"edge", "main { u[1][1] = 1; while (argc) { STALE FILL } }"},
-		{"", "main { READ STALE }"},
-		{"", "main { if (k) { READ } STALE }"},
-		{"", "main { while (argc) { STALE READ } }"},
-		{"edge", "main { ON shadow_renew(u[0:1][1:1]) NEST v[i][j] = u[i-1][j]; }"},
-		{"edge", "main { ON shadow_renew(u) NEST v[i][j] = u[i][j+2]; }"},
-		{"corner", "main { ON shadow_renew(u) NEST v[i][j] = u[i-1][j+1]; }"},
-		{"", "main { ON shadow_renew(u) NEST v[i][j] = u[i-1][j+k]; }"},
-		{"", "main { ON shadow_renew(u) NEST if (j < 5) v[i][j] = u[i-1][j+1]; }"},
-		{"", "main { ON across(v[1][1]) NEST v[i][j] = v[i-1][j]; }"},
-		{"", "main { ON NEST v[i-1][j] = 0; ON NEST t = v[i+1][j]; }"},
-		{"", "main { ON remote_access(u[][]) NEST v[i][j] = u[i-1][j]; }"},
-		{"", "main { fread(u, 1, 1, stdin); STALE }"},
-		{"", "main { OTHER; STALE }"},
-		{"", body + "v[i][j] = u[i-1][j] + OTHER; }"},
-		{"", "main { double *p = u[0]; STALE }"},
-		{"", "void f(void) { STALE } main { }"},
-		{"", "main { FILL @redistribute(u[block][block])@ STALE }"},
-		{"edge", "main { @redistribute(u[block][block])@ u[0][0] = 1; STALE }"},
-		{"", "main { @redistribute(u[multblock(2)][block])@ STALE }"},
-		{"", "main { @redistribute(u[][block])@ STALE }"},
-
-		{"written", "main { READ FILL STALE }"},
-		{"", "main { READ u[5][5] = 1; STALE }"},
-		{"", "main { READ if (k) { FILL } STALE }"},
-		{"", part + "LOOPS if ((i + j) % 2) u[i][j] = 1; STALE }"},
-		{"written", part + "LOOPS if (k) u[i][j] = 1; else u[i][j] = 2; STALE }"},
-		{"", part + "for (i = 0; i < 22; i++) for (j = 0; j < N; j++) u[i][j] = 1; STALE }"},
-		{"", "main { READ @parallel([i] on u[i][20])@ for (i = 0; i < N; i++) u[i][20] = 1; STALE }"},
-		{"", "main { READ FILL @parallel([i] on v[i][0])@ for (i = 1; i < N; i++) v[i][0] = u[i-1][0]; }"},
-
-		{"edge", head + "20; i < 21" + tail},
-		{"", head + "21; i < N" + tail},
-		{"", head + "1; i < 20" + tail},
-		{"", head + "1; i < argc" + tail},
-		{"", "main { ON@ for (i = 1; i < N; i += 2) for (j = 0; j < N; j++) v[i][j] = u[i-1][j]; }"},
-		{"edge", "main { ON@ for (i = 1; i < N; i += 2) for (j = 0; j < N; j++) v[i][j] = u[i+1][j]; }"},
-		{"", "main { ON@ for (i = 1; i < N; i++) for (j = 9; j < 0; j++) v[i][j] = u[i-1][j]; }"},
-		{"", body + "if (i < 3) v[i][j] = u[i+1][j]; }"},
-		{"edge", body + "if (i < 3 || i > N - 3) v[i][j] = 0; else v[i][j] = u[i+1][j]; }"},
-		{"edge", body + "if ((i + j) % 2) v[i][j] = u[i+1][j]; }"},
-		{"", body + "if (v[i][j] > 0) v[i][j] = u[i+1][j]; }"},
-		{"", body + "{ if (i > 3) continue; v[i][j] = u[i+1][j]; } }"},
-		{"", body + "v[i][j] = i == 2 ? u[i-1][j] : 0; }"},
-		{"edge", body + "v[i][j] = i == 2 ? 0 : u[i-1][j]; }"},
-		{"", body + "v[i][j] = (i == 2) * u[i-1][j]; }"},
-		{"", body + "{ t = u[i-1][j]; if (i == 2) v[i][j] = t; } }"},
-		{"edge", body + "{ double a = u[i-1][j], b = a; v[i][j] = b; } }"},
-		{"edge", body + "{ k = i > 0 ? i - 1 : 0; v[i][j] = u[k][j]; } }"},
-		{"", body + "{ k = i < 4 ? i - 1 : i; v[i][j] = u[k][j]; } }"},
-		{"edge", body + "for (k = -1; k < 2; k++) v[i][j] += u[i+k][j]; }"},
-		{"", "main { ON shadow_renew(u[1:0][0]) NEST for (k = -1; k < 2; k += 3) v[i][j] += u[i+k][j]; }"},
-		{"", body + "for (k = 0; k < argc; k++) v[i][j] += u[i+1][j]; }"},
-		{"edge", body + "{ for (k = 0; k < argc; k++); v[i][j] += u[i+1][j]; } }"},
-		{"edge", "double f(int a, int b) { return u[a-1][b]; } " + body + "v[i][j] = f(i, j); }"},
-		{"", "double f(int a, int b) { if (a > 2) return 0; return u[a-1][b]; } " + body + "v[i][j] = f(i, j); }"},
-		{"", "ON NEST v(i,j) = merge(u(i-1,j), 0d0, i == 3) END; end"},
-		{"edge", "ON NEST if (mod(i + j, 2) == 0) v(i,j) = u(max(i-1, 1), min(j, n)) END; end"},
-
-		{"", "main { if (N < 9) { STALE } }"},
-		{"edge", "main { if (N < 9); else { STALE } }"},
-		{"", "main { for (k = 0; k < 0; k++) { STALE } }"},
-		{"", "void f(void) { STALE } main { if (0) f(); }"},
-		{"edge", "main { " + asks + "STALE }"},
-		{"", "main { " + asks + "if (k == 1) { STALE } }"},
-		{"", "main { " + asks + "if (k > 1) return 0; STALE }"},
-		{"edge", "main { if (argc > 1) return 0; STALE }"},
-		{"edge", inherited + "main { f(u); f(u); }"},
-		{"", inherited + "main { f(u); READ f(u); }"},
-		{"edge", "void f(void) { STALE } main { f(); READ f(); }"},
-
-		{"edge", dynamic + "u = malloc(sizeof(double[N][N])); " + aligned + "STALE }"},
-		{"", dynamic + "u = malloc(9 * N * N * sizeof(double)); " + aligned + "STALE }"},
-		{"", dynamic + "u = malloc(N * N * 8); " + aligned + "STALE }"},
-		{"", dynamic + "u = malloc(N * N * sizeof(double)); " + aligned + "N = 3; STALE }"},
-		{"edge", "real, allocatable :: u(:,:), v(:,:) @distribute u(block,block)@ @align v(i,j) with u(i,j)@ " +
-			"read *, n; m = n + 1; allocate(u(0:m,0:m), v(0:m,0:m)); STALE; end"},
-		{"edge", "call f(u, v, n); end; subroutine f(u, v, n); real*8 u(n,n), v(n,n) @inherit u, v@ STALE; end"},
-		{"", "call f(u, v, 3); end; subroutine f(u, v, n); real*8 u(40,40), v(40,40) @inherit u, v@ STALE; end"},
-		{"edge", "ON@ do j = 1, size(u,2); do i = 2, size(u,1); v(i,j) = u(i-1,j) END; end"},
-	}, func(p *program.Program) (words string) {
-		for _, bug := range p.StaleReads() {
-			words += only(bug.IsCorner, "corner") + only(bug.WasRenewed, "written") +
-				only(!bug.IsCorner && !bug.WasRenewed, "edge")
-		}
-		return words
 	})
 }

@@ -55,6 +55,20 @@ func TestWhatIsNotUnderstoodIsNamed(t *testing.T) {
 		{"overloaded sin", "t = sin(1.); end; function sin(x); end"},
 		{"", "external sin; t = sin(1.); end; function sin(x); end"},
 		{"", "call f(t); end; subroutine f(x, y); optional y; end"},
+
+		{"unlisted the clause remote_access(g: ...)", "ON, remote_access(g: u(1,1)) NEST END; end"},
+		{"", "real w(2) @template, distribute(block) :: x(9)@ end"},
+		{"", "call f(y=t); end; subroutine f(x, y); optional x; end"},
+		{"", "call random_number(t); end"},
+		{"overloaded random_number", "call random_number(t); end; subroutine random_number(x); end"},
+		{"", "double sin(double a) { return a; } main { t = sin(t); }"},
+		{"missing_procedure f", "void f(void); main { f();\nf(); }"},
+		{"", "static void f(void) {} main { f(); } ---- static void f(void) {}"},
+		{"", "void f(void); main { f(); } ---- void f(void) {} ---- static void f(void) {}"},
+		{"undeclared M", "main { k = M;\nk = M; }"},
+		{"unlisted the statement pause, unlisted the statement pause", "pause\npause; end"},
+		{"placement u", "ARRAYS main { u[0][0] = 1; } ---- @array distribute[block][wgtblock(w, 1)]@ " +
+			"extern double u[40][40];"},
 	}, func(p *program.Program) string {
 		var all []string
 		for _, gap := range program.ReadingOf(p).Gaps {
@@ -113,6 +127,20 @@ func TestWhatMayNotBeMovedIntoAParallelLoop(t *testing.T) {
 		{"a line for the preprocessor", "main {" + nest + "\n#if 1\ns++;\n#endif\n}"},
 		{"", "@remote_access(u)@ do 2 j = 1, n; do 1 i = 1, n; 1 continue; 2 continue; end"},
 		{"an expression with section", "real w(2); @remote_access(u)@ LOOPS w = 1 END; end"},
+
+		{"", head + "for (long a = 0; a < 9L; a += 2); }"},
+		{"this spelling of a loop's head", "#define EACH for\nARRAYS " + head + "EACH (i = 0; i < 9; i++); }"},
+		{"this spelling of a loop's head", "#define FROM i = 0;\nARRAYS " + head + "for (FROM i < 9; i++); }"},
+		{"the step (i)+=2", head + "for (i = 0; i < 9; (i) += 2); }"},
+		{"anything between the loops of a nest", "@remote_access(u)@ do j = 1, n; do i = 1, n; enddo; " +
+			"continue; enddo; end"},
+		{"a declaration of anything but a scalar", "main {" + nest + "{ extern int a; } }"},
+		{"anything between the loops of a nest", "@remote_access(u)@ do j = 1, n; 1 do i = 1, n END; end"},
+		{"an expression with string", "main {" + nest + "s += \"a\" != 0; }"},
+		{"an expression with pointer", "main { int *p;" + nest + "s += p[0][0]; }"},
+		{"", "#ifndef M\n#define M 9\n#endif\nARRAYS main {" + nest + "s += M; }"},
+		{"", "module m; real, public :: a; real, private :: b; contains; " +
+			"subroutine f; ARRAYS" + nest + "s = s + a * b END; end subroutine; end"},
 	}, func(p *program.Program) string {
 		if gap := markedNest(p).Unmovable(); gap != nil {
 			return gap.Name

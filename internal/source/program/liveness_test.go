@@ -52,6 +52,23 @@ func TestWhetherAValueIsReadAfterANest(t *testing.T) {
 		{"address", "common /c/ t; SET; end; subroutine f; common /c/ k; end"},
 		{"yes", "real t; SET; call f; contains; subroutine f; y = t; end subroutine; end"},
 		{"yes", "SET; stop t; end"},
+
+		{"yes", "main { SET_T @parallel([i] on u[i][0]) stage(t)@ for (i = 0; i < 9; i++); }"},
+		{"no", "main { SET_T k && (t = 1); }"},
+		{"no", "void f(double t) { SET_T } main { f(1); }"},
+		{"no", "void f(void) { g = 1; } main { SET_G f(); g = 2; return g; }"},
+		{"no", "void f(double t) { if (t); SET_T } main { f(1); f(2); }"},
+		{"yes", "void h(void) {} void f(void) { SET_G h(); } main { h(); f(); return g; }"},
+		{"yes", "void h(void) { SET_G } int r(void) { h(); return 0; } void f(void) { r(); g = 1; } " +
+			"main { f(); r(); return g; }"},
+		{"no", "static void f(void) { SET_G } void h(void); main { h(); f(); }"},
+		{"missing_procedure", "void f(void) { SET_G } void h(void); main { h(); f(); }"},
+		{"unread", "static void f(void) { SET_G } main { f(); g = 1; } ---- void h(void) { k ` 1; }"},
+		{"unknown_caller", "call h(f); end; subroutine h(p); external p; end; " +
+			"subroutine f; common /c/ t; ARRAYS SET; end"},
+		{"unknown_caller", "subroutine f; common /c/ t; ARRAYS SET; end"},
+		{"yes", "subroutine f(t) ARRAYS call h; contains; subroutine h; SET; end subroutine; end"},
+		{"yes", "real w(2); @remote_access(u)@ LOOPS w(1) = 1 END; end"},
 	}
 	for i := range table {
 		table[i][1] = strings.Replace(words.Replace(table[i][1]), ") ARRAYS", "); ARRAYS", 1)

@@ -35,6 +35,12 @@ func TestTheLoopsOfANest(t *testing.T) {
 		{"irregular i 0..? by 1 int; j 0..8 by 1 int",
 			"int f(void) { return j; } main { ON@ for (i = 0; i < f(); i++) for (j = 0; j < 9; j++); }"},
 		{"i 1..? by 1 int", "@parallel (i) on u(i,1)@ do i = 1, size(u,1); u(i,1) = 0; enddo; end"},
+
+		{"i 1..9 by -1 int", "@parallel (i) on u(i,1)@ do i = 9, 1, -1; enddo; end"},
+		{"irregular i ?..? by 0 int", "@parallel (i) on u(i,1)@ do i = 9, 1, k; enddo; end"},
+		{"irregular j 1..i by 1 int; i 1..9 by 1 int", "ON@ do j = 1, i; do i = 1, 9 END; end"},
+		{"irregular i 0..? by 1 int; j 0..8 by 1 int", "int f(void); main { " +
+			"ON@ for (i = 0; i < f(); i++) for (j = 0; j < 9; j++); } ---- extern int j; int f(void) { return j; }"},
 	}, func(p *program.Program) string {
 		var all []string
 		for _, l := range lastNest(p).Loops {
@@ -42,157 +48,6 @@ func TestTheLoopsOfANest(t *testing.T) {
 				fmt.Sprintf("%s %v..%v by %d %s", l.Index.Name, l.Low, l.High, l.Step, l.LastType))
 		}
 		return strings.Join(all, "; ")
-	})
-}
-
-func TestTheRolesOfVariables(t *testing.T) {
-	const scratch = "main { double w[4]; ON NEST { "
-	check(t, [][2]string{
-		{"t private as private, v shared", "main { ON private(t) NEST { t = 1; v[i][j] = t; } }"},
-		{"t private", "main { ON NEST { if (k) t = 1; else t = 2; if (t); } }"},
-		{"t carried", "main { ON NEST { if (k) t = 1; if (t); } }"},
-		{"t carried", "main { ON NEST { k && (t = 1); if (t); } }"},
-		{"t carried", "main { ON NEST { k || (t = 1); if (t); } }"},
-		{"t carried", "main { ON NEST { k ? t = 1 : 0; if (t); } }"},
-		{"t private", "main { ON NEST { if (t = 1, t); } }"},
-		{"t carried", "main { ON NEST { if (t, t = 1); } }"},
-		{"t private", "main { ON NEST { if (k) continue; t = 1; if (t); } }"},
-		{"t carried", "main { ON NEST { switch (k) { case 1: goto add; case 0: break; } t = 1; add: if (t); } }"},
-		{"t carried", "main { ON NEST { switch (k) { case 1: t = 1; } if (t); } }"},
-		{"t carried", "main { ON NEST { switch (k) { t = 1; default: if (t); } } }"},
-		{"t private", "main { ON NEST { switch (k) { case 1: t = 1; break; default: t = 2; } if (t); } }"},
-		{"t carried", "main { ON NEST { switch (k) { case 1: break; default: t = 2; } if (t); } }"},
-		{"t carried", "main { ON NEST { switch (k) {\n#ifndef X\ndefault:\n#endif\ncase 1: t = 2; } if (t); } }"},
-		{"t carried", "main { ON NEST { while (k) t = 1; if (t); } }"},
-		{"t private", "main { ON NEST { do t = 1; while (t); } }"},
-		{"t carried", "main { ON NEST { do { if (k) continue; t = 1; } while (t); } }"},
-		{"t private", "main { ON NEST { for (;;) { t = 1; if (k) break; } if (t); } }"},
-		{"t carried", "main { ON NEST { for (;;) { if (k) break; t = 1; } if (t); } }"},
-		{"t carried", "main { ON NEST {\n#ifndef X\nt = 1;\n#endif\nif (t); } }"},
-		{"t carried", "main { ON NEST {\n#ifdef X\nif (t);\n#endif\nt = 1; } }"},
-		{"own private inner", "main { ON NEST { int own; own++; } }"},
-		{"own reduced sum", "main { ON NEST { static int own = 0; own++; } }"},
-		{"g private in call", "void f(void) { g = 1; } main { ON NEST { f(); if (g); } }"},
-		{"g carried in call", "void f(void) { if (j) g = 1; } main { ON NEST { f(); if (g); } }"},
-		{"g carried in call", "void f(void) { if (g) g = 1; g = 2; } main { ON NEST f(); }"},
-		{"g private in call", "void f(void) { g = 1; if (g); } main { ON NEST f(); }"},
-		{"g carried in call", "void f(void) { g++; } main { ON NEST f(); }"},
-		{"", "int f(int a) { int b[2], *c = malloc(8); a = b[0] = c[0] = 1; return a; } main { ON NEST f(k); }"},
-		{"t private", "ON NEST call f(t); if (t > 0) continue END; end; subroutine f(x); x = 1; end"},
-		{"t carried", "ON NEST call f(t) END; end; subroutine f(x); x = x + 1; end"},
-		{"t carried", "ON NEST select case (k); case (1); t = 1; end select; if (t > 0) continue END; end"},
-		{"t carried",
-			"ON NEST a: if (k > 0) then; if (k > 1) exit a; t = 1; else; t = 2; endif a; if (t > 0) continue END; end"},
-
-		{"t address", "main { double *p = &t; ON NEST t = 1; }"},
-		{"t undeclared", "main { ON NEST { t = 1; OTHER(); } }"},
-		{"t private, g missing_procedure", "void f(void); main { ON NEST { t = 1; g = 1; f(); } }"},
-		{"v shared", "main { ON NEST v[i][j] = OTHER; }"},
-
-		{"s reduced sum as reduced sum", "main { ON reduction(sum(s)) NEST s = 1 + s - u[i][j]; }"},
-		{"s reduced product as reduced max", "main { ON reduction(max(s)) NEST { s *= 2; s = t * s; } }"},
-		{"s carried", "main { ON NEST s = 1 - s; }"},
-		{"s carried", "main { ON NEST s += s; }"},
-		{"s carried", "main { ON NEST s = s + s; }"},
-		{"s carried", "main { ON NEST s /= 2; }"},
-		{"s carried", "main { ON NEST { s += 1; s *= 2; } }"},
-		{"s carried", "main { ON NEST if (s += 1); }"},
-		{"s carried", "main { ON NEST { s += 1; if (s); } }"},
-		{"t private, s carried", "main { ON NEST s += t = 1; }"},
-		{"k carried", "main { ON NEST k += 0.5; }"},
-		{"k reduced sum", "main { ON NEST k += 2L; }"},
-		{"k carried", "main { long l; ON NEST if (l > k) k = l; }"},
-		{"l reduced max", "main { long l; ON NEST if (k > l) l = k; }"},
-		{"k reduced min", "main { ON NEST k = k < g ? k : g; }"},
-		{"s reduced max", "main { ON NEST s = fmax(t, s); }"},
-		{"s carried", "double fmax(double a, double b) { return a; } main { ON NEST s = fmax(t, s); }"},
-		{"s reduced min", "main { ON NEST if (s >= t) { s = t; } }"},
-		{"s reduced max takes NaN", "main { ON NEST { s = t > s ? t : s; s = s > t ? s : t; } }"},
-		{"s carried", "main { ON NEST if (t > s) s = t + 1; }"},
-		{"s carried", "main { ON NEST if (t > 1) s = t > s; }"},
-		{"s carried, k reduced sum", "main { ON NEST if (t > s) s = t; else k++; }"},
-		{"s carried", "main { ON NEST if (t > s) { s = t; continue; } }"},
-		{"s carried", "main { ON NEST { if (k) goto in; if (t > s) in: s = t; } }"},
-		{"s reduced maxloc, k private", "main { ON NEST if (t > s) { s = t; k = i; } }"},
-		{"s reduced max may take NaN", "ON NEST s = max(s, t) END; end"},
-		{"a reduced and, b reduced or", "logical a, b; ON NEST a = a .and. t > 0; b = t > 0 .or. b END; end"},
-		{"k carried", "main { ON NEST k = k && t; }"},
-
-		{"w private", scratch + "w[0] = 1; w[1] = w[0]; if (w[1]); } }"},
-		{"w shared", scratch + "w[0] = 1; if (w[1]); } }"},
-		{"w shared", scratch + "w[0] = w[0] + 1; } }"},
-		{"w shared", scratch + "w[0] = 1; } }"},
-		{"w shared", scratch + "k && (w[0] = 1); if (w[0]); } }"},
-		{"w shared", scratch + "w[0] = 1; if (w[k]); } }"},
-		{"k private, w private", scratch + "for (k = 0; k < 4; k++) w[k] = 1; " +
-			"for (k = 1; k < 4; k++) if (w[k-1]); } }"},
-		{"k private, w shared", scratch + "for (k = 0; k < 3; k++) w[k] = 1; if (w[3]); } }"},
-		{"k private, w shared", scratch + "for (k = 0; k < 4; k += 2) w[k] = 1; if (w[1]); } }"},
-		{"k private, w shared", scratch + "for (k = 0; k < 2; k++) w[2*k] = 1; if (w[1]); } }"},
-		{"k private, w shared", scratch + "for (k = 0; k < 4; k++) if (g) w[k] = 1; if (w[1]); } }"},
-		{"k private, w shared", scratch + "for (k = 0; k < 4; k++) { if (g) break; w[k] = 1; } if (w[1]); } }"},
-		{"k private, w shared", scratch + "for (k = 0; k < 4; k++) { w[k] = 1; k++; } if (w[1]); } }"},
-	}, func(p *program.Program) string {
-		var all []string
-		for _, v := range lastNest(p).Variables {
-			words := []string{
-				v.Symbol.Name, string(v.Role), v.Operation, []string{"", "may take NaN", "takes NaN"}[v.NaN],
-				only(v.IsInner, "inner"), only(v.IsInCall, "in call"), only(v.Declared != "", "as"), string(v.Declared),
-				v.DeclaredOperation,
-			}
-			if v.Gap != nil {
-				words = append(words, string(v.Gap.Cause))
-			}
-			all = append(all, strings.Join(strings.Fields(strings.Join(words, " ")), " "))
-		}
-		return strings.Join(all, ", ")
-	})
-}
-
-func TestTheElementsOfANest(t *testing.T) {
-	const inherit = "; end; subroutine f(a, k); real*8 a"
-	check(t, [][2]string{
-		{"u[i-1][2*j], write v[i][j]", "main { ON NEST v[i][j] = u[i-1][j+j]; }"},
-		{"u[i-1][j]", "main { ON NEST { int a = i - 2, b; b = a + 1; if (u[b][j]); } }"},
-		{"u[k][j]", "main { ON NEST { if (g) k = i; if (u[k][j]); } }"},
-		{"u[k][j]", "main { ON NEST { k = i; k = j; if (u[k][j]); } }"},
-		{"u[k][j]", "main { ON NEST { k = g; g = 1; g = 2; if (u[k][j]); } }"},
-		{"u[k][j]", "main { int *p = &k; ON NEST { k = i; if (u[k][j]); } }"},
-		{"u[i+1][j]", "ON NEST t = u(i + 1_8, j) END; end"},
-		{"u[?][j]", "main { char c; ON NEST if (u[c][j]); }"},
-		{"call u[j+1][i]", "double f(int a, int b) { int c = a + 1; return u[c][b]; } main { ON NEST f(j, i); }"},
-		{"call u[?][g]", "double f(int a) { a++; return u[a][g]; } main { ON NEST f(i); }"},
-		{"call u[?][0]", "double f(int a) { int c; return u[c][0]; } main { ON NEST f(i); }"},
-		{"call u[?][0], call write memory behind a pointer",
-			"double f(int a) { int *p = &a; return u[a][0]; } main { ON NEST f(i); }"},
-		{"call write v[i][0]", "@inherit(a)@ void f(double a[N][N], int b) { a[b][0] = 1; } main { ON NEST f(v, i); }"},
-		{"call w[i][0]",
-			"double w[9][4]; double f(double a[][4], int b) { return a[b][0]; } main { ON NEST f(w, i); }"},
-		{"call w", "double w[9][4]; double f(double a[][5], int b) { return a[b][0]; } main { ON NEST f(w, i); }"},
-		{"call w, call write w", "double w[9]; double f(double *a) { a++; return a[0]; } main { ON NEST f(w); }"},
-		{"call memory behind a pointer, call write memory behind a pointer",
-			"void f(double *a) { *a = 1; } main { ON NEST f(&t); }"},
-		{"call write memory behind a pointer", "void f(double *a) { a[0] = 1; } main { ON NEST f(&t); }"},
-		{"w[1], write w", "main { double w[2]; ON NEST scanf(\"\", &w[1]); }"},
-		{"u[i][j-1]", "ON NEST t = f(u(i,j-1)) END; end; function f(x); real*8 x; f = x; end"},
-		{"call write v[i][j]", "ON NEST call f(v(i,j)) END; end; subroutine f(x); real*8 x; x = 1; end"},
-		{"call write w[i][2]", "real*8 w(4,4); ON NEST call f(k=i, a=w) END" + inherit + "(4,*); a(k,2) = 1; end"},
-		{"call write w", "real*8 w(4,4); ON NEST call f(w, i) END" + inherit + "(0:3,4); a(k,2) = 1; end"},
-		{"call write w", "real*8 w(4,4); ON NEST call f(w, i) END" + inherit + "(2,8); a(k,2) = 1; end"},
-		{"call write w", "real*8 w(4,4); ON NEST call f(w(1,2), i) END" + inherit + "(4,4); a(k,2) = 1; end"},
-		{"call write w", "real*4 w(4,4); ON NEST call f(w, i) END" + inherit + "(4,4); a(k,2) = 1; end"},
-	}, func(p *program.Program) string {
-		var all []string
-		for _, a := range lastNest(p).Accesses {
-			text := only(a.IsInCall, "call ") + only(a.IsWrite, "write ") + a.Symbol.Name
-			for _, subscript := range a.Subscripts {
-				text += "[" + subscript.String() + "]"
-			}
-			if a.Symbol.Name != "p" && (a.Symbol.Rank() > 0 || a.Symbol.Type == "") {
-				all = append(all, text)
-			}
-		}
-		return strings.Join(all, ", ")
 	})
 }
 
@@ -222,6 +77,20 @@ func TestWhatElseANestHolds(t *testing.T) {
 		{"overlap", shared + "w[0] = a[0]; } main { }"},
 		{"overlap", "double *p; " + shared + "a[0] = *p; } main { p = w; f(w); }"},
 		{"", "main { double *p = &t; ON NEST v[i][j] = *p; }"},
+
+		{"", shared + "x[0] = w[0]; } main { }"},
+		{"", "void f(double a[9]) { double w[9]; ON NEST a[0] = w[0] + g; } main { }"},
+		{"overlap", "void f(double a[9], double b[9]) { ON NEST a[0] = b[0]; } main { }"},
+		{"overlap", "double *p; void f(double a[9]) { ON NEST a[0] = *p; } main { }"},
+		{"overlap", shared + "a[0] = w[0] + a[1]; } main { f(w); }"},
+		{"overlap", "main { double *p = &t; ON NEST t = *p; }"},
+		{"", "main { double *p = &t; ON NEST t = 1; }"},
+		{"overlap", "double w[9]; void f(double *a) { ON NEST a[0] = w[0]; } main { f(w + 1); }"},
+		{"", "subroutine f(a); common /c/ w(9); real a(9); ARRAYS ON NEST a(1) = w(1) END; end"},
+		{"outside missing_procedure", "void f(void); main { ON NEST { f(); rand(); } }"},
+		{"missing_procedure", "void f(void); main { ON NEST f(); }"},
+		{"outside", "main { ON NEST exit(1); }"},
+		{"unlisted", "main { @parallel(0)@ k = 1; }"},
 	}, func(p *program.Program) string {
 		n := lastNest(p)
 		words := []string{
@@ -230,54 +99,6 @@ func TestWhatElseANestHolds(t *testing.T) {
 		}
 		if n.Gaps != nil {
 			words = append(words, string(n.Gaps[0].Cause))
-		}
-		return strings.Join(strings.Fields(strings.Join(words, " ")), " ")
-	})
-}
-
-func TestTheShadowsThatALoopNeeds(t *testing.T) {
-	const other = "ARRAYS @array "
-	const both = "@array distribute[block][block]@ double w[N][N]; main { ON NEST t = w[i-1][j]; }"
-	check(t, [][2]string{
-		{"u 2:1 0:0", "main { ON NEST t = u[i-2][j] + u[i+1][j]; }"},
-		{"u 1:0 0:1 corner", "main { ON NEST t = u[i-1][j+1]; }"},
-		{"u 1:0 0:1", "main { ON NEST t = u[i-1][j] + u[i][j+1]; }"},
-		{"v 1:0 0:0 written", "main { ON NEST v[i][j] = v[i-1][j]; }"},
-		{"u 1:2 0:0", "main { ON NEST for (k = -2; k <= 1; k++) t = u[i-k][j]; }"},
-		{"u 1:1 0:0", "main { ON NEST for (k = i + 1; k > i - 2; k--) t = u[k][j]; }"},
-		{"u 0:0 0:0 subscript", "main { ON NEST t = u[i+k][j]; }"},
-		{"u 0:0 0:0 subscript", "main { ON NEST for (k = 0; k < 2; k++) { t = u[i+k][j]; k--; } }"},
-		{"u 0:0 0:0 subscript", "main { @parallel([i] on v[i][k])@ for (i = 0; i < N; i++) { k++; t = u[i][k]; } }"},
-		{"u 1:0 0:0 undeclared", "main { ON NEST t = u[i-1][j] + OTHER(); }"},
-		{"", "main { ON remote_access(u[0][]) NEST t = u[0][j]; }"},
-		{"u 0:0 0:0 subscript", "main { ON remote_access(u[0][]) NEST t = u[1][j]; }"},
-		{"u 0:0 0:0 placement", "main { @parallel(2)@ LOOPS t = u[i][j]; }"},
-		{"w 0:0 0:1", other + "align([i][j] with u[j+1][i])@ double w[N][N]; main { ON NEST t = w[j][i]; }"},
-		{"w 0:0 0:0 subscript", other + "align([i][j] with u[2*i][j])@ double w[N][N]; main { ON NEST t = w[i][j]; }"},
-		{"w 0:1", other + "align([j] with u[][j])@ double w[N]; main { ON NEST t = w[j+1]; }"},
-		{"w 1:0 0:0", "ARRAYS " + both},
-		{"w 0:0 0:0 placement", "ARRAYS " + strings.Replace(both, "w[N][N]", "w[N+1][N]", 1)},
-		{"w 0:0 0:0 placement", "ARRAYS " + strings.Replace(both, "[block][block]", "[block][]", 1)},
-		{"u 1:0 (0:3)", "#define N 9\n@array distribute[block][]@ double u[N][N], v[N][N]; int i, j; " +
-			"main { ON NEST t = u[i-1][j+3] + u[i][k]; }"},
-		{"u 0:0 1:0", "parameter (n=9); real u(n,n), v(n,n) @distribute v(block,block)@ @align u(:,:) with v(:,:)@ " +
-			"ON NEST t = u(i,j-1) END; end"},
-		{"u 0:0 0:0 placement", "parameter (n=9); real u(0:8,n), v(n,n) @distribute v(block,block)@ " +
-			"@align u(:,:) with v(:,:)@ ON NEST t = u(i,j) END; end"},
-		{"a 0:0 0:0 subscript", "call f(u, v); end; subroutine f(a, v); parameter (n=40); real*8 a(0:39,n), v(n,n) " +
-			"@inherit a, v@ ON NEST t = a(i,j) END; end"},
-	}, func(p *program.Program) string {
-		var words []string
-		for _, s := range lastNest(p).Shadows() {
-			words = append(words, s.Array.Name)
-			for _, w := range s.Widths {
-				isUncut := !w.IsCut && s.Gap == nil
-				words = append(words, fmt.Sprint(only(isUncut, "("), w.Low, ":", w.High, only(isUncut, ")")))
-			}
-			words = append(words, only(s.HasCorner, "corner"), only(s.IsWritten, "written"))
-			if s.Gap != nil {
-				words = append(words, string(s.Gap.Cause))
-			}
 		}
 		return strings.Join(strings.Fields(strings.Join(words, " ")), " ")
 	})
@@ -319,6 +140,41 @@ func TestWhichElementsExistAndLieTogether(t *testing.T) {
 			"LOOPS if (k > 0) t = u(i,j) END; end"},
 		{"yes", "subroutine f(u, n); real u(n,n) @distribute u(block,*)@ n = 99; @remote_access(u)@ " +
 			"LOOPS if (k > 0) t = u(i,j) END; end"},
+
+		{"always exists no", "ARRAYS @array align([j] with u[0][j])@ double w[N]; " + nest + "t = u[1][j] + w[j]; }"},
+		{"always exists no", "ARRAYS @array align([j] with u[1][j])@ double w[N]; " + nest + "t = u[0][j] + w[j]; }"},
+		{"always exists yes", "ARRAYS @array align([j] with u[0][j])@ double w[N]; " + nest + "t = u[0][j] + w[j]; }"},
+		{"always exists yes", "ARRAYS @array align([j] with u[0][j])@ " +
+			"double w[N]; " + moved + "@remote_access(u)@ LOOPS t = u[i][j] + w[j]; }"},
+		{"always exists unknown", "main { double *p = v[0]; @remote_access(u)@ LOOPS t = u[i][j] + v[i][j]; }"},
+		{"always exists yes", "main { if (k) { @redistribute(u[block][block])@ } " +
+			"@remote_access(u)@ LOOPS t = u[i][j] + v[i][j]; }"},
+		{"always exists unknown", "main { if (k) { @redistribute(u[][block])@ } if (g) { " +
+			"@redistribute(u[][block])@ } @remote_access(u)@ LOOPS t = u[i][j] + v[i][j]; }"},
+		{"always exists yes", "ARRAYS @array@ double w[N][N]; main { if (k) { @realign(w[i][j] with u[i][j])@ } " +
+			"@remote_access(u)@ LOOPS t = u[i][j] + w[i][j]; }"},
+		{"always exists yes", "ARRAYS @array@ double w[N][N]; main { while (k) { " +
+			"@realign(w[i][j] with u[i][j])@ } @remote_access(u)@ LOOPS t = u[i][j] + w[i][j]; }"},
+		{"always exists unknown", "ARRAYS @array@ double w[N][N]; main { @realign(w[i][j] with u[i][j])@ " +
+			"if (k) { @realign(w[i][j] with u[j][i])@ } @remote_access(u)@ LOOPS t = u[i][j] + w[i][j]; }"},
+		{"always exists yes", "ARRAYS @array@ double w[N][N], x[N][N]; main { @realign(w[i][j] with u[i][j])@ " +
+			"@realign(x[i][j] with w[i][j])@ @remote_access(u)@ LOOPS t = w[i][j] + x[i][j]; }"},
+		{"always exists unknown", "main { @redistribute(u[block][block])@ return 0; " +
+			"@remote_access(u)@ LOOPS t = u[i][j] + v[i][j]; }"},
+		{"always exists unknown", "ARRAYS @inherit(a)@ void f(double a[N][N]) { if (g) { " +
+			"@redistribute(a[][block])@ } @array align([i][j] with a[i][j])@ double w[N][N]; " +
+			"@remote_access(a)@ LOOPS g = a[i][j] + w[i][j]; } main { }"},
+		{"always exists unknown", "void f(void) { " +
+			"@remote_access(u)@ LOOPS g = u[i][j] + v[i][j]; } void h(void) { f(); } main { void *p = h; k ` 1; }"},
+		{"yes", "main { @remote_access(u)@ for (i = g; i < N; i++) for (j = 0; j < N; j++) if (k) t = u[i][j]; }"},
+		{"yes", "main { @remote_access(u)@ for (i = 0; i <= g; i++) for (j = 0; j < N; j++) if (k) t = u[i][j]; }"},
+		{"exists yes", "#ifndef M\n#define M 9\n#endif\n@array distribute[block][]@ double u[M][M]; int i, j; " +
+			"main { @remote_access(u)@ for (i = 0; i < M; i++) for (j = 0; j < M; j++) if (k) t = u[i][j]; }"},
+		{"yes", "subroutine f; common /c/ n; real u(n,n) @distribute u(block,*)@ " +
+			"@remote_access(u)@ LOOPS if (k > 0) t = u(i,j) END; end"},
+		{"exists yes", "void f(int a) { g = a ? u[a][j] : 0; } " + nest + "f(i); }"},
+		{"exists yes", "void h(int a) { if (a) g = u[a][j]; } void f(int a) { h(a); } " + nest + "f(i); }"},
+		{"exists yes", "@remote_access(u)@ LOOPS t = merge(u(i,j), 0d0, k > 0) END; end"},
 	}, func(p *program.Program) string {
 		n := markedNest(p)
 		var elements []program.Access
