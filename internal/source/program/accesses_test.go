@@ -63,8 +63,9 @@ func TestTheElementsOfANest(t *testing.T) {
 		{"call u[i][0], call u[j][0]", "double f(int a, int b) { return u[a][0] + u[b][0] + u[a][0]; } main { " +
 			"ON NEST f(i, j); }"},
 		{"call u[g][0]", "double f(void) { return u[g][0]; } main { ON NEST f(); }"},
-		{"call u[0][0], call write memory behind a pointer", "void f(void) { double *q = &u[0][0]; q[0] = 1; } main { " +
-			"ON NEST f(); }"},
+		{"call u[0][0], call write memory behind a pointer",
+			"void f(void) { double *q = &u[0][0]; q[0] = 1; } main { " +
+				"ON NEST f(); }"},
 		{"w[1], call write memory behind a pointer", "double w[9]; void f(double *a) { a[0] = 1; } main { " +
 			"ON NEST f(&w[1]); }"},
 		{"w, call write memory behind a pointer", "double w[9][4]; void f(double *a) { a[0] = 1; } main { " +

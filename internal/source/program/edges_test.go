@@ -147,6 +147,17 @@ func TestWhichRenewalsAreNeeded(t *testing.T) {
 			"@parallel([i] on u[i]) shadow_renew(u)@ for (i = 1; i < 9; i++) t = u[i-1]; }"},
 		{"needed needed", "call f; call f; end; subroutine f; ARRAYS if (k > 0) then; READ; else; READ; endif; end"},
 		{"needed needed", "void f(void) { READ } main { READ if (k) f(); FILL while (g) f(); }"},
+
+		{"needed needed", declared + "main { ON shadow_renew(u) NEST t = u[i-1][j]; " +
+			"ON shadow_renew(u) NEST t = u[i-1][j]; } ----\n@array distribute[block][block], shadow[k][k]@ " +
+			"double u[40][40], v[40][40];"},
+		{"needed fresh needed", "main { READ READ FILL READ }"},
+		{"needed needed", "main { READ if (k) { if (g) { if (argc) { FILL } } } READ }"},
+		{"needed needed", "main { if (k) goto b; a: READ b: if (g) goto c; goto a; c: if (argc) goto b; READ }"},
+		{"needed", "main { @region shadow_renew(u)@ { t = 1; } }"},
+		{"needed fresh", "main {\nARRAYS READ while (k) { READ } }"},
+		{"needed needed", "main { while (k) { " +
+			"@array distribute[block][block]@ double u[N][N]; if (g) { READ } READ } }"},
 	}, func(p *program.Program) string {
 		var words []string
 		for _, r := range p.Renewals() {

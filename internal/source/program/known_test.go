@@ -156,15 +156,17 @@ func TestTheTypesOfExpressions(t *testing.T) {
 	var table [][2]string
 	for frame, types := range map[string]map[syntax.Type][]string{
 		inC: {
-			syntax.Int:    {"c + c", "x < 1", "!x", "k << l", "(int)x", "abs(k)", "k & 1", "INT_MAX"},
+			syntax.Int:    {"c + c", "x < 1", "!x", "k << l", "k >> l", "(int)x", "abs(k)", "k & 1", "INT_MAX"},
 			syntax.Long:   {"k + l", "1L", "k ? l : c"},
 			syntax.Float:  {"x * n", "-1.f", "f()", "sinf(1)"},
 			syntax.Double: {"u[1][1]", "x + .5", "1e3", "sin(x)", "erf(x)"}, syntax.SomeInteger: {"n + k"},
 			"": {"u[1]", "p()", "*p()", "1u", "4000000000", "1.0L", "OTHER()", "rand()", "k = 1", "k + OTHER"},
 		},
 		inFortran: {
-			syntax.Int: {"nint(x)", "mod(i, 2)", "2**i"}, syntax.Long: {"max(l, 1)", "1_8"}, syntax.Logical: {"i > 1"},
-			syntax.Float: {"1.", "abs(x)", "merge(x, x, i > 1)"}, syntax.Double: {"1d0", "f(x)", "dble(i)", "x * 1._8"},
+			syntax.Int: {"nint(x)", "mod(i, 2)", "2**i"}, syntax.Long: {"max(l, 1)", "1_8"},
+			syntax.Logical:     {"i > 1", ".not. a"},
+			syntax.Float:       {"1.", "abs(x)", "merge(x, x, i > 1)"},
+			syntax.Double:      {"1d0", "f(x)", "dble(i)", "x * 1._8"},
 			syntax.SomeInteger: {"k2 + 1", "int(x, 8)"}, "": {"z * 2", "u", "1._wp"},
 		},
 	} {

@@ -69,6 +69,11 @@ func TestWhetherAValueIsReadAfterANest(t *testing.T) {
 		{"unknown_caller", "subroutine f; common /c/ t; ARRAYS SET; end"},
 		{"yes", "subroutine f(t) ARRAYS call h; contains; subroutine h; SET; end subroutine; end"},
 		{"yes", "real w(2); @remote_access(u)@ LOOPS w(1) = 1 END; end"},
+
+		{"yes", "main { SET_T for (;;) if (t); }"},
+		{"no", "main { SET_T goto end; if (t); end: ; }"},
+		{"yes", "real w(2); SET; call f(w(t)); end; subroutine f(x); end"},
+		{"yes", "void f(void) {} void h(void) { SET_G f(); } main { f(); if (g); h(); if (g); }"},
 	}
 	for i := range table {
 		table[i][1] = strings.Replace(words.Replace(table[i][1]), ") ARRAYS", "); ARRAYS", 1)

@@ -109,7 +109,8 @@ func TestWhatALoopChanges(t *testing.T) {
 		"subroutine set(y, z)\nreal z(9)\ny = z(1)\nend"
 	for statement, want := range map[string]program.Answer{
 		"++a[1];": program.Yes, "on(a);": program.Yes, `scanf("%f", &a[1]);`: program.Yes, "on(b);": program.No,
-		"b[0] = get(a);": program.No, "other();": program.Unknown, "a[1] @ 2;": program.Unknown,
+		"float *p = a; *p = 1;": program.Unknown,
+		"b[0] = get(a);":        program.No, "other();": program.Unknown, "a[1] @ 2;": program.Unknown,
 		"read *, (a(i), i = 1, 9)": program.Yes, "call set(a(2), b)": program.Yes, "call set(z=a, y=x)": program.No,
 		"print *, a": program.No, "call other(a)": program.Yes, "call other(b)": program.No,
 		"where (b > 0) a = 1": program.Yes,

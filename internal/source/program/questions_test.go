@@ -47,6 +47,7 @@ func TestOnlySumsCareForPrecision(t *testing.T) {
 		p := read("a.f90", "!dvm$ parallel (i), reduction("+operation+"(s))\ndo i = 1, 2\nenddo\nend")
 		clitest.Equal(t, want, p.SumsOnlyDoubles())
 	}
+	clitest.Equal(t, true, expand("main { ON reduction(sum(k), product(s)) NEST; }").SumsOnlyDoubles())
 }
 
 // accesses lists those of the body of main, with their subscripts where these are known.
@@ -88,17 +89,6 @@ func TestWhatStatementsReadAndWrite(t *testing.T) {
 	clitest.Equal(t, "k, write x", accesses(read("a.f90", fortran)))
 }
 
-func TestWhatMayBeReachedUnderAnotherName(t *testing.T) {
-	for body, want := range map[string]bool{"p = malloc(8);": false, "p = q;": true, "q = p;": true} {
-		p := read("a.c", "float *p, *q; int main() { "+body+" }")
-		clitest.Equal(t, want, p.IsEscaped(p.Main.Body[0].Lookup("p")))
-	}
-	for bounds, want := range map[string]bool{"0:8": false, "1:8": true} {
-		p := read("a.f90", "common a(0:8)\nend\nsubroutine s\ncommon b("+bounds+")\nend")
-		clitest.Equal(t, want, p.IsEscaped(p.Main.Body[0].Lookup("a")))
-	}
-}
-
 func TestWhichProceduresAStatementCalls(t *testing.T) {
 	p := read("a.c", "void f(void) {} void g(void (*f)(void)) { f(); } int main() { f(), x = sqrt(y), absent(); }")
 	clitest.Equal(t, "[f unknown] [unknown]", fmt.Sprint(
@@ -117,12 +107,6 @@ func calleeNames(p *program.Program, s *syntax.Stmt) (names []string) {
 		names = append(names, callee.Name)
 	}
 	return names
-}
-
-func TestBriefLoops(t *testing.T) {
-	for bounds, want := range map[string]bool{"1, 9": true, "1, 999": false, "1, n": false} {
-		clitest.Equal(t, want, program.IsBrief(read("a.f90", "do i = "+bounds+"\nenddo\nend").Main.Body[0]))
-	}
 }
 
 func TestALoneMainProgramHasAllTheFiles(t *testing.T) {
@@ -147,4 +131,54 @@ func TestWhatIsMalformedGetsNoAnswer(t *testing.T) {
 	d := p.Directives[1]
 	clitest.Equal(t, program.Unknown, p.Changes(d.Stmt.Around((*syntax.Stmt).IsLoop), d, d.Item("remote_access")))
 	clitest.Equal(t, program.Yes, p.Renewals()[0].IsNeeded)
+}
+
+func TestWhatAdviceKnowsOfALoop(t *testing.T) {
+	const down = "@ for (i = N - 2; i > 0; i--) for (j = 1; j < N - 1; j++); }"
+	check(t, [][2]string{
+		{"&{[0 1] [40 40] true} [0] stages", "main { ON across(v[1:0][0:1]) NEST; }"},
+		{"&{[0 1] [40 40] true} [0]", "main { ON across(v[1:0][0:1]) stage(2) NEST; }"},
+		{"&{[0 1] [40 40] true} [1]", "main { ON across(v[1:0][k:0])" + down},
+		{"&{[0 1] [40 40] true} [] unknown", "main { ON across(v[1:0]) NEST; }"},
+		{"&{[0 1] [40 40] true} [] drifts", "main { for (k = 0; k < 9; k++) { " +
+			"ON@ for (i = 0; i < k; i++) for (j = 0; j < 9; j++); } }"},
+		{"&{[0 1] [40 40] true} []", "main { for (k = 0; k < 9; k++) { FILL } }"},
+		{"&{[0 1] [40 40] false} []", "main { @redistribute(u[multblock(2)][block])@ FILL }"},
+		{"&{[1] [40] true} []", "ARRAYS @array align([j] with u[][j])@ double w[N]; main { " +
+			"@parallel([j] on w[j])@ for (j = 0; j < N; j++); }"},
+		{"&{[0] [10] true} []", "real, allocatable :: w(:) @distribute w(block)@ " +
+			"allocate(w(0:9)) @parallel (i) on w(i)@ do i = 1, 9; enddo; end"},
+		{"&{[0] [] true} []", "real w(k:9) @distribute w(block)@ @parallel (i) on w(i)@ do i = 1, 9; enddo; end"},
+		{"&{[0] [] true} []", "real w(-1:k) @distribute w(block)@ @parallel (i) on w(i)@ do i = 1, 9; enddo; end"},
+		{"<nil> []", "void f(void) { FILL } main { f(); @redistribute(u[][block])@ f(); }"},
+		{"<nil> []", "real w(9) @distribute w(block,block)@ @parallel (i) on w(i)@ do i = 1, 9; enddo; end"},
+	}, func(p *program.Program) string {
+		d := loops(p)[0]
+		axes, isKnown := p.Dependences(d)
+		return fmt.Sprint(p.Mapping(d), " ", axes) + only(!isKnown, " unknown") + only(program.Drifts(d), " drifts") +
+			only(p.TakesStages(d, []int{2}), " stages")
+	})
+}
+
+func TestWhatIsTooMuchIsUnknown(t *testing.T) {
+	many := func(count int, format string) (text string) {
+		for i := range count {
+			text += fmt.Sprintf(format, i)
+		}
+		return text
+	}
+	check(t, [][2]string{
+		{"too_large", "double w[1001]; void f(void) { " + many(1001, "w[%d] = 0;") +
+			" } main { ON NEST { t = 1; f(); } }"},
+		{"", "main { double w[65]; ON NEST { for (k = 0; k < 65; k++) w[k] = 1; if (w[1]); } }"},
+		{"undeclared", many(20, "void f%d(void);") + " main { ON NEST { t = 1; " + many(20, "f%d();") + " OTHER; } }"},
+	}, func(p *program.Program) (words string) {
+		for _, v := range lastNest(p).Variables {
+			if v.Gap != nil && v.Symbol.Name == "t" {
+				words += string(v.Gap.Cause)
+			}
+			words += only(v.Symbol.Name == "w" && v.Role == program.Private, "private")
+		}
+		return words
+	})
 }

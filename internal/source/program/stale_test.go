@@ -195,6 +195,16 @@ func TestAStaleReadIsReportedOnlyWhereItIsCertain(t *testing.T) {
 		{"", dynamic + "u = calloc(N * N, sizeof(double)); N++; " + aligned + "STALE }"},
 		{"", dynamic + "u = calloc(N * N, sizeof(double)); " + aligned + "N = 3; N = 4; STALE }"},
 		{"", dynamic + "@realign(v[i][j] with u[i][j])@ STALE }"},
+
+		{"edge", "void f(void) { if (g) { READ } } main { while (argc) { " +
+			"@array align([i][j] with v[i][j])@ double u[N][N]; STALE READ } }"},
+		{"", "main { ON shadow_renew(u) NEST { k = i > 19 ? i - 1 : i; t += u[k][j+1] * (i < 20); } }"},
+		{"", "main { READ @parallel([i] on u[i][20])@ for (i = 0; i < N; i++) u[i][i] = 1; STALE }"},
+		{"", "main { ON@ for (i = 1; i < N; i++) for (j = 0; j < N; j++) { t += u[i-1][j]; i++; } }"},
+		{"", "save k; if (t > 0) k = 1; ON NEST if (k > 0) v(i,j) = u(i-1,j) END; end"},
+		{"", "ON NEST if (min(i, j) > 0) v(i,j) = u(i-1,j) END; end; function min(a, b); end"},
+		{"", dynamic + "v = malloc(N * N * sizeof(double)); " +
+			"@realign(v[i][j] with u[i][j])@ STALE u = malloc(N * N * sizeof(double)); }"},
 	}, func(p *program.Program) (words string) {
 		for _, bug := range p.StaleReads() {
 			words += only(bug.IsCorner, "corner") + only(bug.WasRenewed, "written") +

@@ -141,6 +141,16 @@ func TestTheRolesOfVariables(t *testing.T) {
 			"ON NEST { for (k = 0; k < 2; k++) w[k][k] = 1; if (w[0][1]); } }"},
 		{"w shared", "real w(2); ON NEST w(1) = 1; if (sum(w) > 0) continue END; end"},
 		{"w shared", "real w(2); ON NEST w(1:1) = 1; if (w(2) > 0) continue END; end"},
+
+		{"s carried", "main { ON NEST s = fmax(s, t) + 1; }"},
+		{"s carried", "main { ON NEST s = s > s ? s : s; }"},
+		{"s carried", "main { ON NEST s = s < t ? g : s; }"},
+		{"s carried", "main { ON NEST { if (k) goto in; if (t > s) { in: ; s = t; } } }"},
+		{"k carried", "main { ON NEST k = k && g; }"},
+		{"w shared", scratch + "w[0] = 1; if (k) w[1] = 1; if (w[0] + w[1]); } }"},
+		{"k private, w shared", scratch + "for (k = 0; k < 4; k++) w[g] = 1; if (w[1]); } }"},
+		{"w shared in call", "double w[2]; void f(void) { w[0] = 1; } main { ON NEST { f(); if (w[1]); } }"},
+		{"t private", "main { ON NEST { goto in; if (t); in: t = 1; } }"},
 	}, func(p *program.Program) string {
 		var all []string
 		for _, v := range lastNest(p).Variables {
