@@ -192,6 +192,9 @@ func (p *preprocessor) pragma(line []token, at Span) {
 // expandSubscripts returns the tokens of a directive as DVM takes them: it expands no macro itself, but
 // hands what stands in square brackets to the C compiler.
 func (p *preprocessor) expandSubscripts(line []token) []token {
+	if !slices.ContainsFunc(line, func(t token) bool { return p.macros[t.text] != nil || p.open[t.text] != nil }) {
+		return line
+	}
 	painted, depth := slices.Clone(line), 0
 	for i, t := range painted {
 		if t.text == "[" {

@@ -1,7 +1,7 @@
 package syntax
 
 import (
-	"slices"
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -39,20 +39,19 @@ func (t Type) IsInteger() bool {
 	return t != "" && t != Logical && t != Character && !t.IsReal() && !t.IsComplex()
 }
 
+var standardNames = strings.NewReplacer("_Bool", "bool", "_Complex", "complex")
+
 // basicType returns the one name of a C type that some keywords give, in whatever order.
 func basicType(words []string) string {
-	count := func(word string) int {
-		return len(slices.DeleteFunc(slices.Clone(words), func(other string) bool { return other != word }))
+	var named []string
+	for _, word := range []string{"unsigned", "long", "void", "char", "short", "float", "double", "_Bool", "_Complex"} {
+		for _, given := range words {
+			if given == word {
+				named = append(named, word)
+			}
+		}
 	}
-	name := strings.Repeat("long ", count("long"))
-	for _, word := range []string{"void", "char", "short", "float", "double", "_Bool", "_Complex"} {
-		name += strings.Repeat(word+" ", count(word))
-	}
-	name = strings.Repeat("unsigned ", count("unsigned")) + name
-	if name == "" {
-		return string(Int)
-	}
-	return strings.NewReplacer("_Bool", "bool", "_Complex", "complex").Replace(strings.TrimSpace(name))
+	return cmp.Or(standardNames.Replace(strings.Join(named, " ")), string(Int))
 }
 
 // literalType returns that of a number as it is written.
