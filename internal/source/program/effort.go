@@ -109,7 +109,7 @@ func (p *Program) ownEffort(s *syntax.Stmt) (own effort) {
 		} else if !inC(e.Span) {
 			return true
 		}
-		if e.Kind == syntax.Element && e.Symbol != nil && p.identity(e.Symbol).IsDistributed && !isInRegion {
+		if e.Kind == syntax.Element && e.Symbol != nil && p.Identity(e.Symbol).IsDistributed && !isInRegion {
 			own.spend(Accessing, e.Symbol.Name, 1)
 		}
 		return true
