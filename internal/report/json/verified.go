@@ -2,6 +2,7 @@ package json
 
 import (
 	"bufio"
+	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/internal/source/probe"
@@ -91,6 +92,6 @@ func Verified(w *bufio.Writer, r *verify.Report) {
 		Verdict: r.Verdict, Text: wording.Verified(r), First: newFirstFinding(r.First), Correction: newCorrection(r.Correction),
 		Unset: newFirstFinding(r.Unset), Reference: r.Reference, Loops: len(r.Loops), Probed: r.Probed(), Unprobed: list(unprobed), Entries: r.Entries,
 		Grids:    each(r.Runs, func(run verify.Run) verifiedGrid { return verifiedGrid{run.Grid, run.Threads, run.Verdict} }),
-		Compared: list(r.Compared), Trials: r.Trials, Notes: append(wording.GridsVerified(r), wording.Checked(r)...),
+		Compared: list(r.Compared), Trials: r.Trials, Notes: slices.Concat(wording.GridsVerified(r), wording.Unseen(r), wording.Checked(r)),
 	})
 }

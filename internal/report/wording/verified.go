@@ -32,6 +32,8 @@ func Verified(r *verify.Report) string {
 		return "Differs: " + whatDiffers(r, r.First)
 	case r.First != nil:
 		return "Unknown: " + whyUnknown(r, r.First)
+	case r.Stray() != nil:
+		return "Unknown: all that was compared agrees, but probes cannot see where a value is stored."
 	case r.IsBlind():
 		return "Unknown: no probe was reached, and the program prints no result and writes no file, so nothing was compared."
 	}
@@ -103,7 +105,7 @@ func Finding(r *verify.Report) []string {
 	case f.Kind == verify.InValues:
 		return []string{valuesOf(r, f)}
 	case f.Kind == verify.InOutput && r.Entries > 0:
-		return []string{"The values in the loops with probes agree, so look at the code outside them. " + ifNoResult(f.Output)}
+		return []string{"The values that the loops with probes write all agree. " + ifNoResult(f.Output)}
 	case f.Kind == verify.InOutput:
 		return []string{ifNoResult(f.Output)}
 	case f.Difference != nil:
@@ -208,10 +210,32 @@ func Unset(r *verify.Report) string {
 		text.Escape(f.Variable()), loopAt(f.Loop))
 }
 
+// Unseen names the mistakes that the source suggests, and that a loop's own probe cannot show.
+func Unseen(r *verify.Report) (all []string) {
+	if r.Correction != nil || r.Verdict == store.Same {
+		return nil
+	}
+	if l := r.Stray(); l != nil {
+		all = append(all, fmt.Sprintf("A likely mistake: %s assigns %s, which is not the element that its directive maps it "+
+			"on. Next to a cut, another process holds that element, and never gets the value.", loopAt(l), text.Escape(l.Stray)))
+	}
+	for _, l := range r.Loops {
+		if l.Undistributed != "" && r.Verdict == store.Different && len(all) < 3 {
+			all = append(all, fmt.Sprintf("A possible cause: %s writes %s, which is not distributed. Each process then has only "+
+				"what its own iterations wrote.", loopAt(l), text.Escape(l.Undistributed)))
+		}
+	}
+	return all
+}
+
 // Unconfirmed says where to look if values differ and no correction is known. It may be empty.
 func Unconfirmed(r *verify.Report) string {
 	if r.Correction != nil || r.Verdict != store.Different || r.First == r.Unset || r.First.Kind != verify.InValues {
 		return ""
+	}
+	if r.First.Difference.IsSmall(false) {
+		return "None of the usual corrections removes the difference. It begins very small, so it may only be rounding, " +
+			"if your compiler's flags let it reorder operations."
 	}
 	if slices.ContainsFunc(r.Runs, func(run verify.Run) bool { return run.Cores() == 1 && run.Verdict == store.Different }) {
 		return "It differs even on one core, so no edge is to blame, and none of the usual corrections helps. Look at the " +
@@ -229,6 +253,8 @@ var probeObstacles = map[probe.Obstacle]string{
 	probe.OnEdges:      "shadow_compute makes its iterations depend on the grid",
 	probe.NoValues:     "it writes nothing that a probe can sum",
 	probe.NotCompiling: "it did not compile with one",
+	probe.Names:        "a variable has the name of a function that a probe calls, such as sum or size",
+	probe.Disturbing:   "the program failed with probes, and not without",
 	probe.NotLinked:    "the build did not take probes into the executable",
 }
 

@@ -9,7 +9,7 @@ import (
 
 type cWriter struct{ *rewriter }
 
-const prototypes = "void sttbeg(int), sttend(void), sttsum(int, int, double, double, double), " +
+const prototypes = "void sttbeg(int), sttend(void), sttsum(int, int, double, double, double, double), " +
 	"sttrep(int, int, int, void *, double);"
 
 func inC(statements []string) string {
@@ -48,7 +48,11 @@ func (cWriter) declare([]*Loop) {}
 
 func (w cWriter) size(e *syntax.Expr) string { return "__builtin_fabs(" + w.signed(e) + ")" }
 
-func (cWriter) signed(e *syntax.Expr) string { return "(double)" + written(e, true) }
+func (cWriter) signed(e *syntax.Expr) string { return "(double)(" + written(e, true) + ")" }
+
+func (w cWriter) moderate(e *syntax.Expr) string {
+	return fmt.Sprintf("(%s < 1e8 ? %[1]s : 0)", w.size(e))
+}
 
 func (cWriter) weight(element *syntax.Expr) string {
 	return "(1 + (int)((" + placeOf(element, true) + ") & 63))"

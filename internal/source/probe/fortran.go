@@ -36,7 +36,17 @@ func (w fortranWriter) around(l *Loop, before []string, directive string, after 
 		opening, closing = opening+"!DVM$ REGION\n", "\n!DVM$ END REGION"
 	}
 	w.put(d.File, lineStart(d.Span), lineEnd(d.Span), opening+strings.TrimRight(directive, "\r\n"), 0)
-	w.put(d.File, lineEnd(d.Stmt.Span), lineEnd(d.Stmt.Span), closing+w.lines(after...), -depthOf(d.Stmt))
+	w.putAfter(d.Stmt, closing+w.lines(after...))
+}
+
+// putAfter adds some lines after a statement, and moves any that follow it on its line below those.
+func (w fortranWriter) putAfter(s *syntax.Stmt, lines string) {
+	at := lineEnd(s.Span)
+	if rest := strings.TrimLeft(s.File.Text[min(s.To, at):at], " \t"); strings.HasPrefix(rest, ";") {
+		w.put(s.File, at-len(rest), at-len(rest)+1, "\n"+margin, 0)
+		at = s.To
+	}
+	w.put(s.File, at, at, lines, -depthOf(s))
 }
 
 func (r *rewriter) isDissolved(region *syntax.Stmt) bool {
@@ -60,7 +70,7 @@ func (w fortranWriter) follow(s *syntax.Stmt, statements []string) {
 		w.put(s.File, line.From, line.From+width, strings.Repeat(" ", width), 0)
 		added += fmt.Sprintf("\n%-6scontinue", whole.Label)
 	}
-	w.put(s.File, lineEnd(s.Span), lineEnd(s.Span), added, -depthOf(s))
+	w.putAfter(s, added)
 }
 
 // withItsIf returns the IF on one line that holds a statement, or else the statement.
@@ -123,9 +133,34 @@ func (w fortranWriter) declare(loops []*Loop) {
 	}
 }
 
+// hidesIntrinsic reports whether a name of the loop's procedure hides one that its probes call.
+func (l *Loop) hidesIntrinsic() bool {
+	var w fortranWriter
+	statements := ""
+	for _, v := range l.Values {
+		names := accumulators(l, v)
+		for _, s := range v.sites[:min(len(v.sites), len(names)*len(v.sites))] {
+			statements += strings.Join(takeIn(w, v, names, &syntax.Expr{Symbol: v.symbol, Kind: syntax.Number}), " ")
+			if isSection(s.element) {
+				statements += " sum("
+			}
+		}
+		if v.isReplayed() {
+			statements += replayOf(w, v, names)
+		} else {
+			statements += sumOf(w, v, names)
+		}
+	}
+	return slices.ContainsFunc(called().FindAllStringSubmatch(statements, -1), func(m []string) bool {
+		return l.Directive.Stmt.Lookup(m[1]) != nil
+	})
+}
+
+var called = text.Pattern(`(\w+)\(`)
+
 func isSection(e *syntax.Expr) bool {
 	root := rootOf(e)
-	return root.Kind == syntax.Name && root.Symbol.Rank() > 0 ||
+	return root.Kind == syntax.Name && root.Symbol != nil && root.Symbol.Rank() > 0 || root.Kind == syntax.Element &&
 		slices.ContainsFunc(root.Args, func(e *syntax.Expr) bool { return e.Kind == syntax.Range || e.Kind == syntax.Whole })
 }
 
@@ -136,15 +171,32 @@ func summed(e *syntax.Expr, value string) string {
 	return value
 }
 
-func (fortranWriter) size(e *syntax.Expr) string {
-	return summed(e, "dble(abs("+written(e, false)+"))")
+func typeOf(e *syntax.Expr) syntax.Type {
+	if s := rootOf(e).Symbol; s != nil {
+		return s.Type
+	}
+	return ""
+}
+
+// number returns an expression with a logical value as 0 or 1.
+func number(e *syntax.Expr) string {
+	if typeOf(e) == syntax.Logical {
+		return "merge(1d0, 0d0, " + written(e, false) + ")"
+	}
+	return written(e, false)
+}
+
+func (fortranWriter) size(e *syntax.Expr) string { return summed(e, "dble(abs("+number(e)+"))") }
+
+func (fortranWriter) moderate(e *syntax.Expr) string {
+	return summed(e, fmt.Sprintf("dble(abs(%s)) * (0.5d0 + dsign(0.5d0, 1d8 - dble(abs(%[1]s))))", number(e)))
 }
 
 func (fortranWriter) signed(e *syntax.Expr) string {
-	if rootOf(e).Symbol.Type.IsComplex() {
+	if typeOf(e).IsComplex() {
 		return summed(e, fmt.Sprintf("(dble(%s) + dble(aimag(%[1]s)) / 3)", written(e, false)))
 	}
-	return summed(e, "dble("+written(e, false)+")")
+	return summed(e, "dble("+number(e)+")")
 }
 
 func (fortranWriter) weight(element *syntax.Expr) string {

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -11,6 +12,19 @@ type lastValues struct {
 	size, weighted, count, when float64
 	loop                        *Loop
 	value                       *Value
+}
+
+// lastOfMain returns the latest of the loops that write much of an array. Many steps end with its boundary, which
+// says nothing of the rest.
+func lastOfMain(all []lastValues) (last lastValues) {
+	const leastShare = 0.2 // a loop over one colour of four has a little less than a quarter
+	most := slices.MaxFunc(all, func(a, b lastValues) int { return cmp.Compare(a.count, b.count) }).count
+	for _, values := range all {
+		if values.count >= leastShare*most && values.when > last.when {
+			last = values
+		}
+	}
+	return last
 }
 
 // LastValues is what the last values of two programs' arrays show, where their loops do not match.

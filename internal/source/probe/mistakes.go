@@ -44,7 +44,7 @@ type Correction struct {
 // Corrections returns what to try for a loop, the likeliest first: each mistake alone, and then all together.
 // The value that differs may be nil.
 func (l *Loop) Corrections(differing *Value) (all []Correction) {
-	edges, sharing := l.edgeMistakes(), l.sharingMistakes()
+	edges, sharing := l.edgeMistakes(), l.sharingMistakes(differing)
 	mistakes := slices.Concat(edges, sharing)
 	if differing != nil && differing.Kind != Array {
 		mistakes = slices.Concat(sharing, edges)
@@ -81,12 +81,15 @@ func correction(at syntax.Span, replacement, name string) edit.Change {
 }
 
 // sharingMistakes returns the variables that all iterations write, and that the directive does not declare rightly.
-func (l *Loop) sharingMistakes() (all []Mistake) {
+func (l *Loop) sharingMistakes(differing *Value) (all []Mistake) {
 	var private []string
 	for _, v := range l.nest.Variables {
 		name, operation := l.spelt(nameOf(v)), v.Operation
 		if v.Symbol.Rank() > 0 && !v.Symbol.IsDistributed && v.Role == program.Shared {
 			operation = "sum" // as for a histogram
+		}
+		if operation == "" && differing != nil && differing.Kind == Leaked && differing.symbol == v.Symbol { // a flag
+			operation = map[bool]string{true: "or", false: "max"}[v.Symbol.Type == syntax.Logical]
 		}
 		switch {
 		case v.IsInner || v.Symbol.IsDistributed || l.nest.Position(v.Symbol) >= 0:

@@ -27,6 +27,9 @@ type Loop struct {
 	Obstacle  Obstacle // why it has none
 	Values    []*Value
 	Unchecked []string // the variables that it writes, and that have no probe
+	// A probe sums what is written, whichever process writes it. So these two, if they are not empty, show only later.
+	Stray         string // an element that it assigns, and that another process may hold
+	Undistributed string // an array that it writes, of which each process has a whole copy
 
 	nest *program.Nest
 	slot int
@@ -47,6 +50,8 @@ const (
 	OnEdges      Obstacle = "edges"   // SHADOW_COMPUTE makes its iterations depend on the grid
 	NoValues     Obstacle = "values"  // it writes nothing that can be summed
 	NotCompiling Obstacle = "compile" // with probes
+	Names        Obstacle = "names"   // a variable hides a function that they need
+	Disturbing   Obstacle = "run"     // the program failed with them, and not without
 	NotLinked    Obstacle = "link"    // the build did not take them into the executable
 	Unmatched    Obstacle = "match"   // the program that it is compared with has no such loop
 )
@@ -69,10 +74,13 @@ const (
 	Array    Kind = iota // by sums of its elements
 	Exact                // a reduction whose order does not matter
 	Sum                  // a reduction that is rounded, and so is replayed
+	Terms                // of a sum in single precision, whose own rounding errors could hide a mistake
 	Product              // likewise
 	Location             // of a maximum or minimum. It is only replayed, since equal values may be in several places
 	Leaked               // a scalar that the directive does not declare, and that is used after the loop
 )
+
+func (v *Value) isReplayed() bool { return v.Kind == Sum || v.Kind == Product || v.Kind == Location }
 
 // site is a statement after which a probe takes in a value.
 type site struct {
@@ -178,7 +186,7 @@ func (p *Plan) HasFreeSums() bool {
 				return false
 			}
 			s := r.Args[0].Symbol
-			isReplayed := slices.ContainsFunc(l.Values, func(v *Value) bool { return v.Kind != Exact && v.symbol == s })
+			isReplayed := slices.ContainsFunc(l.Values, func(v *Value) bool { return v.isReplayed() && v.symbol == s })
 			return !s.Type.IsInteger() && (l.Obstacle != "" || !isReplayed)
 		})
 	})

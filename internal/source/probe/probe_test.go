@@ -32,8 +32,42 @@ CDVM$ PARALLEL (I) ON A(I), REDUCTION(SUM(S))
 func TestAProbeStaysInsideItsConditionAndItsLoop(t *testing.T) {
 	text := strings.Join(strings.Fields(planOf("p.f", labelled).Sources()["p.f"]), " ")
 	clitest.Contains(t, text, "&then A(I) = I stta0 = stta0 + dble(abs(a(i)))", "end if 10 continue call sttsum(1,",
-		"call sttsum(2, 1, dble(abs(t))", "call sttend() call sttrep(3, 4, 1, s, stta2)")
+		"call sttsum(2, 1, dble(abs(t))", "call sttend() call sttrep(4, 4, 1, s, stta3)", "stta2 = stta2 + dble(abs((0 + i)))")
 	clitest.Equal(t, 1, strings.Count(text, "REDUCTION"))
+}
+
+func TestWhatEachLoopHasProbesFor(t *testing.T) {
+	const c = "#pragma dvm array distribute[block]\ndouble a[9];\nvoid f(double *out) {\nfloat s;\n" +
+		"#pragma dvm parallel([i] on a[i]) %s\nfor (int i = 0; i < 8; i++) { %s }\n}\n"
+	const fortran = "program p\nreal a(9), s(2), %s\nlogical bad\ninteger k(2)\n!DVM$ DISTRIBUTE a(BLOCK)\n" +
+		"!DVM$ PARALLEL (i) ON a(i)%s\ndo i = 1, 9\n%s\nend do\nprint *, bad\nend\n"
+	for want, l := range map[string]*Loop{
+		"[a *out] []  ":  planOf("a.c", fmt.Sprintf(c, "", "a[i] = 1; *out += a[i];")).Loops[0],
+		"[a] []  a[i+1]": planOf("a.c", fmt.Sprintf(c, "", "a[i+1] = 1;")).Loops[0],
+		"[s s] []  ":     planOf("a.c", fmt.Sprintf(c, "reduction(sum(s))", "s = a[i] + s - 1;")).Loops[0],
+		"[bad] []  ":     planOf("a.f90", fmt.Sprintf(fortran, "x", "", "if (a(i) > 0) bad = .true.")).Loops[0],
+		"[s] [] names ":  planOf("a.f90", fmt.Sprintf(fortran, "size(3)", ", REDUCTION(SUM(s))", "s(1) = s(1) + 1")).Loops[0],
+		"[x k] [k]  ":    planOf("a.f90", fmt.Sprintf(fortran, "x", ", REDUCTION(MAXLOC(x,k,2))", "k(1) = i; k(2) = 1")).Loops[0],
+		"[x k] []  ":     planOf("a.f90", fmt.Sprintf(fortran, "x", ", REDUCTION(MAXLOC(x,k,1))", "k(1) = i; k(2) = 1")).Loops[0],
+	} {
+		var names []string
+		for _, v := range l.Values {
+			names = append(names, v.Name)
+		}
+		clitest.Equal(t, want, fmt.Sprintf("%v %v %s %s", names, l.Unchecked, l.Obstacle, l.Stray))
+	}
+}
+
+func TestAProbeComesBeforeTheRestOfItsLine(t *testing.T) {
+	const source = "program p\nreal a(3,9)\n!DVM$ DISTRIBUTE a(*,BLOCK)\n!DVM$ PARALLEL (i) ON a(*,i)\n" +
+		"do i = 1, 9\ndo k = 1, 3; a(k,i) = k; end do; end do; print *, 1\nend\n"
+	text := strings.Join(strings.Fields(planOf("p.f90", source).Sources()["p.f90"]), " ")
+	clitest.Contains(t, text, "a(k,i) = k stta0 =", "end do; end do call sttsum(", "call sttend() print *, 1")
+}
+
+func TestABoundaryDoesNotStandForItsArray(t *testing.T) {
+	last := lastOfMain([]lastValues{{count: 100, when: 1}, {count: 32, when: 7}, {count: 32, when: 8}, {count: 10, when: 9}})
+	clitest.Equal(t, 8.0, last.when)
 }
 
 func TestLoopsMatchOnlyIfTheyWriteTheSame(t *testing.T) {

@@ -117,7 +117,7 @@ func (p *Plan) ReportIn(folder string) (r *Report, err error) {
 			first = d
 		}
 		hasEnded, hasStalled = hasEnded && own.HasEnded, hasStalled || fields[stalledField] != 0
-		if r == nil || own.Entries < r.Entries || own.Entries == r.Entries && own.IsInside {
+		if r == nil || own.Entries < r.Entries || own.Entries == r.Entries && !own.IsInside { // one that left it had all sums
 			r = own
 		}
 	}
@@ -153,16 +153,20 @@ func (p *Plan) reportOf(fields []float64) *Report {
 	if r.Last != nil {
 		r.Pass = int64(of(r.Last.slot)[passesField])
 	}
+	writers := map[string][]lastValues{}
 	for _, l := range p.Probed() {
 		r.Entered[l] = of(l.slot)[passesField] > 0
 		for _, v := range l.Values {
-			if own := of(v.slot); v.Kind == Array && own[whenField] > r.arrays[v.symbol.Name].when {
-				r.arrays[v.symbol.Name] = lastValues{
+			if own := of(v.slot); v.Kind == Array && own[whenField] > 0 {
+				writers[v.symbol.Name] = append(writers[v.symbol.Name], lastValues{
 					size: own[sizeField], weighted: own[weightedField], count: own[countField], when: own[whenField],
 					loop: l, value: v,
-				}
+				})
 			}
 		}
+	}
+	for name, all := range writers {
+		r.arrays[name] = lastOfMain(all)
 	}
 	if fields[kindField] == 0 {
 		return r

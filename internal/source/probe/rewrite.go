@@ -42,6 +42,8 @@ type writer interface {
 	// size and signed return a number's absolute and own value in double precision, or the sums of an array's.
 	size(e *syntax.Expr) string
 	signed(e *syntax.Expr) string
+	// moderate is size, but 0 for a value so large that it may mark a missing one.
+	moderate(e *syntax.Expr) string
 	weight(element *syntax.Expr) string
 	call(name string, arguments ...string) string
 	// numbers returns the address of a variable, and how many numbers of a width it has.
@@ -112,12 +114,12 @@ func (r *rewriter) dissolveRegions() map[*syntax.Stmt]bool {
 
 // accumulators returns the names of a value's sums.
 func accumulators(l *Loop, v *Value) []string {
-	count := map[Kind]int{Array: 3, Sum: 1, Product: 1}[v.Kind]
+	count := map[Kind]int{Array: 4, Terms: 2, Sum: 1, Product: 1}[v.Kind]
 	if v.sites == nil {
 		count = 0
 	}
 	var names []string
-	for _, letter := range "awn"[:count] {
+	for _, letter := range "awnm"[:count] {
 		names = append(names, fmt.Sprintf("stt%c%d", letter, slices.Index(l.Values, v)))
 	}
 	return names
@@ -153,10 +155,10 @@ func (r *rewriter) rewrite(l *Loop) {
 		for _, s := range v.sites[:min(len(v.sites), len(names)*len(v.sites))] {
 			following[s.after] = append(following[s.after], takeIn(w, v, names, s.element)...)
 		}
-		if v.Kind == Array || v.Kind == Exact || v.Kind == Leaked {
-			sums = append(sums, sumOf(w, v, names))
-		} else {
+		if v.isReplayed() {
 			replays = append(replays, replayOf(w, v, names))
+		} else {
+			sums = append(sums, sumOf(w, v, names))
 		}
 	}
 	for s, statements := range following {
@@ -172,8 +174,13 @@ func takeIn(w writer, v *Value, names []string, element *syntax.Expr) []string {
 		return []string{add(names[0], w.size(element))}
 	case Product:
 		return []string{add(names[0], "1")}
+	case Terms:
+		return []string{add(names[0], w.size(element)), add(names[1], w.signed(element))}
 	}
-	return []string{add(names[0], w.size(element)), add(names[1], w.signed(element)+" * "+w.weight(element)), add(names[2], "1")}
+	return []string{
+		add(names[0], w.size(element)), add(names[1], w.signed(element)+" * "+w.weight(element)), add(names[2], "1"),
+		add(names[3], w.moderate(element)),
+	}
 }
 
 // IsSingle reports whether a value has single precision, or may have.
@@ -187,8 +194,10 @@ func (v *Value) whole() *syntax.Expr {
 }
 
 func sumOf(w writer, v *Value, names []string) string {
-	if v.Kind != Array {
-		names = []string{w.size(v.whole()), w.signed(v.whole()), w.real(1)}
+	if v.Kind == Terms {
+		names = append(names, w.real(1), w.real(0))
+	} else if v.Kind != Array {
+		names = []string{w.size(v.whole()), w.signed(v.whole()), w.real(1), w.real(0)}
 	}
 	isLeaked := "0"
 	if v.Kind == Leaked && !v.symbol.Type.IsInteger() {
@@ -198,8 +207,11 @@ func sumOf(w writer, v *Value, names []string) string {
 }
 
 func replayOf(w writer, v *Value, names []string) string {
-	bound := w.real(-1)
-	if v.Kind == Sum && names != nil {
+	const unknown, none = -1, -2
+	bound := w.real(unknown)
+	if v.Kind == Location {
+		bound = w.real(none)
+	} else if v.Kind == Sum && names != nil {
 		bound = names[0]
 	} else if v.Kind == Product && names != nil && v.symbol.Rank() == 0 {
 		bound = names[0] + " * " + w.size(v.whole())

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,26 +23,29 @@ func (l *Loop) findValues(p *program.Program, withLeaked bool) {
 		case isArray && value.sites != nil && isSummable(v.Symbol):
 			value.sites = l.hoisted(value.sites)
 			l.Values = append(l.Values, value)
+			if !v.Symbol.IsDistributed {
+				l.Undistributed = cmp.Or(l.Undistributed, value.Name)
+			}
 		case isArray:
 			l.Unchecked = append(l.Unchecked, value.Name)
 		case withLeaked && l.isLeaked(p, v):
 			value.Kind, scalars = Leaked, append(scalars, value)
 		}
 	}
-	l.Values = append(l.Values, scalars...)
+	if l.Values = append(l.Values, scalars...); withLeaked {
+		l.Values = append(l.Values, l.pointedSums()...)
+	}
+	for _, a := range l.nest.StrayWrites() {
+		l.Stray = cmp.Or(l.Stray, a.Expr.Source())
+	}
 	for _, r := range l.Directive.Items("reduction") {
-		l.addReduction(r, writes[identity(p, r)])
+		l.addReduction(p, r, writes)
 	}
 	if l.Values == nil {
 		l.Obstacle = NoValues
+	} else if l.Directive.File.Language != dvm.C && l.hidesIntrinsic() {
+		l.Obstacle = Names
 	}
-}
-
-func identity(p *program.Program, reduction *syntax.Expr) *syntax.Symbol {
-	if len(reduction.Args) == 0 {
-		return nil
-	}
-	return p.Identity(reduction.Args[0].Symbol)
 }
 
 // nameOf returns a variable's name as the loop writes it. Fortran's are in lower case.
@@ -52,53 +56,12 @@ func nameOf(v program.Variable) string {
 	return v.Symbol.Name
 }
 
-func isNumber(t syntax.Type) bool { return t.IsReal() || t.IsInteger() || t.IsComplex() }
+func isNumber(t syntax.Type) bool {
+	return t.IsReal() || t.IsInteger() || t.IsComplex() || t == syntax.Logical
+}
 
 // isSummable allows for the members of a structure, whose types only the compiler knows.
 func isSummable(s *syntax.Symbol) bool { return isNumber(s.Type) || s.Type == "" }
-
-// isLeaked reports whether the program may use what a loop has left in a scalar. A temporary is read in the loop
-// itself, and is taken for harmless whatever follows.
-func (l *Loop) isLeaked(p *program.Program, v program.Variable) bool {
-	own := l.Directive.Stmt.Lookup(nameOf(v))
-	if !isNumber(v.Symbol.Type) || own == nil || p.Identity(own) != v.Symbol || l.nest.Position(v.Symbol) >= 0 {
-		return false
-	}
-	isRead := slices.ContainsFunc(l.nest.Accesses, func(a program.Access) bool { return a.Symbol == v.Symbol && !a.IsWrite })
-	isUsed, _ := l.nest.IsReadAfter(v.Symbol)
-	return v.Role == program.Reduced && isUsed != program.No || isUsed == program.Yes && (v.Role != program.Private || !isRead)
-}
-
-func (l *Loop) addReduction(r *syntax.Expr, sites []site) {
-	if len(r.Args) == 0 || r.Args[0].Symbol == nil {
-		return
-	}
-	s := r.Args[0].Symbol
-	v := &Value{Name: r.Args[0].Text, Kind: Exact, symbol: s}
-	isRounded := (r.Text == "sum" || r.Text == "product") && !s.Type.IsInteger()
-	switch {
-	case isRounded && widthOf(s) > 0:
-		v.Kind, v.sites = map[string]Kind{"sum": Sum, "product": Product}[r.Text], sites
-		l.Values = append(l.Values, v)
-	case !isRounded && s.Rank() == 0 && isNumber(s.Type):
-		l.Values = append(l.Values, v)
-	default:
-		l.Unchecked = append(l.Unchecked, v.Name)
-	}
-	if strings.HasSuffix(r.Text, "loc") && len(r.Args) > 1 && r.Args[1].Symbol != nil && widthOf(r.Args[1].Symbol) > 0 {
-		l.Values = append(l.Values, &Value{Name: r.Args[1].Text, Kind: Location, symbol: r.Args[1].Symbol})
-	}
-}
-
-// widthOf returns the bytes of each number in a variable that can be replayed, or 0.
-func widthOf(s *syntax.Symbol) int {
-	if s.File != nil && s.File.Language == dvm.C && (s.IsPointer || s.IsDummy && s.Rank() > 0) {
-		return 0
-	}
-	return map[syntax.Type]int{
-		syntax.Float: 4, syntax.FloatComplex: 4, syntax.Int: 4, syntax.Double: 8, syntax.DoubleComplex: 8, syntax.Long: 8,
-	}[s.Type]
-}
 
 // writes returns, for each variable, the statements of the body that assign it.
 func (l *Loop) writes(p *program.Program) map[*syntax.Symbol][]site {
@@ -148,8 +111,14 @@ func rootOf(e *syntax.Expr) *syntax.Expr {
 
 // isPlain reports whether an element can be written down and read again, with no effect.
 func isPlain(p *program.Program, s site) bool {
-	return rootOf(s.element).Symbol != nil && !s.element.Has(func(e *syntax.Expr) bool {
-		isOwnCall := e.Kind == syntax.Call && (e.Symbol != nil || p.Callee(s.after, e) != nil || e.Text == "rand")
+	return rootOf(s.element).Symbol != nil && !hasEffect(p, s.after, s.element)
+}
+
+// hasEffect reports whether an expression of a statement may have one, or cannot be written down.
+func hasEffect(p *program.Program, s *syntax.Stmt, whole *syntax.Expr) bool {
+	_, actsOutside := p.AccessesOf(s, whole)
+	return actsOutside || whole.Has(func(e *syntax.Expr) bool {
+		isOwnCall := e.Kind == syntax.Call && (e.Symbol != nil || p.Callee(s, e) != nil || strings.Contains(e.Text, "rand"))
 		return isOwnCall || e.Kind == syntax.Assign || e.Kind == syntax.List || e.Kind == syntax.Keyword ||
 			e.Kind == syntax.Cast && e.Text == "" || e.Text == "sizeof"
 	})

@@ -18,41 +18,69 @@ import (
 
 // These flags keep every digit of a result: none lets the compiler reorder or fuse operations.
 const (
-	gnuFlags   = "-O3 -march=native -fno-math-errno -ffp-contract=off"
-	intelFlags = "-O3 -xHost -fp-model precise -no-fma"
+	gnuFlags = "-O3 -march=native -fno-math-errno -ffp-contract=off"
+	// These take back a choice of the user that rounds differently on each grid.
+	strictGNUFlags   = "-fno-fast-math -ffp-contract=off"
+	strictIntelFlags = "-fp-model precise -no-fma"
+	intelFlags       = "-O3 -xHost -fp-model precise -no-fma"
 )
 
 var (
+	looseFlag    = text.Pattern(`-Ofast|-ffast-math|-funsafe-math|-march=|-mfma|-mcpu=`)
 	intelVersion = text.Pattern(`(?i)\b(icc|icx|ifort|ifx)\b|Intel\(R\)`)
 	// These read -O3 in their own way. Any other gets GCC's flags, since a wrapper may print only its own version.
 	otherVersion = text.Pattern(`(?i)\b(NVIDIA|PGI|IBM|NAG|Fujitsu|Cray Fortran|Cray C)\b`)
 )
 
-// Optimizations returns the changes to try for the compiler that DVM starts for a language: with the host's
-// own instructions, and without. It returns none for a compiler whose flags it does not know.
-func (b *Builder) Optimizations(ctx context.Context, language dvm.Language) (all []edit.Change) {
+// compiler is the one that DVM starts for a language.
+type compiler struct {
+	variable, command string
+	isIntel, isKnown  bool
+}
+
+func (b *Builder) compilerOf(ctx context.Context, language dvm.Language) compiler {
 	const slowest = 30 * time.Second
-	name := "PCC"
+	c := compiler{variable: "PCC"}
 	if language.IsFortran() {
-		name = "PFORT"
+		c.variable = "PFORT"
 	}
-	compiler, log := b.setting(name), b.Folder.Work("version")
+	if c.command = b.setting(c.variable); c.command == "" {
+		return c
+	}
+	log := b.Folder.Work("version")
 	defer os.Remove(log)
-	command := job.Command{Arguments: job.Shell(compiler + " --version"), Folder: b.Folder.Work("")}
-	if compiler == "" {
-		return nil
-	}
+	command := job.Command{Arguments: job.Shell(c.command + " --version"), Folder: b.Folder.Work("")}
 	job.Run(ctx, b.Runner, command, job.Streams{Output: log, Errors: log}, slowest) // some wrappers fail without a file
-	flags := gnuFlags
-	if version := job.Excerpt(log); intelVersion().MatchString(version) {
-		flags = intelFlags
-	} else if otherVersion().MatchString(version) {
+	c.isIntel, c.isKnown = intelVersion().MatchString(job.Excerpt(log)), !otherVersion().MatchString(job.Excerpt(log))
+	return c
+}
+
+func (c compiler) adding(flags string) edit.Change {
+	return edit.Change{Kind: edit.Compiler, Additions: []dvm.Variable{{Name: c.variable, Value: flags}}}
+}
+
+// Optimizations returns the changes to try for the compiler of a language: with the host's own instructions, and
+// without. It returns none for a compiler whose flags it does not know.
+func (b *Builder) Optimizations(ctx context.Context, language dvm.Language) []edit.Change {
+	c, flags := b.compilerOf(ctx, language), gnuFlags
+	if !c.isKnown {
 		return nil
 	}
-	for _, words := range [][]string{strings.Fields(flags), slices.Delete(strings.Fields(flags), 1, 2)} {
-		all = append(all, edit.Change{Kind: edit.Compiler, Additions: []dvm.Variable{{Name: name, Value: strings.Join(words, " ")}}})
+	if c.isIntel {
+		flags = intelFlags
 	}
-	return all
+	return []edit.Change{c.adding(flags), c.adding(strings.Join(slices.Delete(strings.Fields(flags), 1, 2), " "))}
+}
+
+// Strictness returns the change, if one is needed, with which that compiler rounds each element alike on any grid.
+func (b *Builder) Strictness(ctx context.Context, language dvm.Language) []edit.Change {
+	switch c := b.compilerOf(ctx, language); {
+	case c.isIntel:
+		return []edit.Change{c.adding(strictIntelFlags)}
+	case c.isKnown && looseFlag().MatchString(c.command):
+		return []edit.Change{c.adding(strictGNUFlags)}
+	}
+	return nil
 }
 
 // setting returns the user's value of one of DVM's variables, from the dvm script beside the program if there is one.

@@ -73,3 +73,8 @@ func (l *Lab) Linked(ctx context.Context, source string) (dvm.Variable, error) {
 func (l *Lab) Optimizations(ctx context.Context, language dvm.Language) []edit.Change {
 	return l.builder.Optimizations(ctx, language)
 }
+
+// Strictness returns those that make it round alike on any grid.
+func (l *Lab) Strictness(ctx context.Context, language dvm.Language) []edit.Change {
+	return l.builder.Strictness(ctx, language)
+}

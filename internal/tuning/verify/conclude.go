@@ -30,7 +30,7 @@ func (v *verifier) conclude() *Report {
 		return r
 	}
 	r.Uncut = uncut(v.Axes, agreeing)
-	if r.IsBlind() || !isParallel && v.Candidates == nil {
+	if r.IsBlind() || r.Stray() != nil || !isParallel && v.Candidates == nil {
 		r.Verdict = store.Unknown
 	}
 	return r

@@ -22,6 +22,7 @@ import (
 type Lab interface {
 	Compile(ctx context.Context, v store.Variant) (*build.Built, error)
 	Linked(ctx context.Context, source string) (dvm.Variable, error)
+	Strictness(ctx context.Context, language dvm.Language) []edit.Change
 	NewProbeFolder() (string, error)
 	Trials() []*store.Trial
 	Parts(t *store.Trial) []result.Part

@@ -1,6 +1,8 @@
 package verify
 
 import (
+	"slices"
+
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/source/probe"
 	"github.com/dvmstat/dvmstat/internal/tuning/result"
@@ -35,6 +37,17 @@ func (r *Report) Probed() (count int) {
 		}
 	}
 	return count
+}
+
+// Stray returns the first loop that was entered and assigns an element of another process, or nil.
+func (r *Report) Stray() *probe.Loop {
+	for _, l := range r.Loops {
+		isIdle := slices.ContainsFunc(r.Idle, func(idle *probe.Loop) bool { return idle.Place() == l.Place() })
+		if l.Stray != "" && !isIdle {
+			return l
+		}
+	}
+	return nil
 }
 
 // IsBlind reports whether there was nothing to compare.

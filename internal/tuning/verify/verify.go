@@ -39,6 +39,7 @@ type verifier struct {
 
 	subject
 	runs     []*run        // of the unchanged program, beside the reference
+	strict   store.Variant // that all builds get
 	fill     store.Variant // that all runs get from now on
 	unfilled *run          // a whole one from before that, or nil
 }
@@ -58,7 +59,14 @@ func (v Verification) Do(ctx context.Context) (*Report, error) {
 	}
 	w.Axes = cmp.Or(w.Axes, usualAxes)
 	w.report.Reference, w.report.IsByCheck = Serial, v.IsByCheck
+	if _, err := v.Lab.Compile(ctx, nil); err != nil { // probes take regions apart, which may hide an error
+		return nil, err
+	}
+	w.strict = v.Lab.Strictness(ctx, w.language())
 	w.subject = w.prepare(nil)
+	if w.err == nil && !w.reference.isWhole() && len(w.parallel.Probed()) > 0 {
+		w.dropProbes()
+	}
 	if w.err == nil && w.reference.isWhole() {
 		w.examine()
 	} else if w.err == nil {
@@ -86,16 +94,13 @@ func (v *verifier) prepare(changes store.Variant) (s subject) {
 	if v.err != nil {
 		return s
 	}
-	p := v.Program(changes)
-	if s.parallel, v.err = v.fit(v.ctx, changes, probe.New(p, true)); v.err != nil {
+	plan := probe.New(v.Program(changes), true)
+	changes = changes.With(v.strict...)
+	if s.parallel, v.err = v.fit(v.ctx, changes, plan); v.err != nil {
 		return s
 	}
 	if v.report.Reference == Serial {
-		language := dvm.C
-		if p != nil {
-			language = p.Language()
-		}
-		s.plain, v.err = v.fit(v.ctx, changes.With(edit.SerialBuild(language)), s.parallel.Plan)
+		s.plain, v.err = v.fit(v.ctx, changes.With(edit.SerialBuild(v.language())), s.parallel.Plan)
 		if isFailure(v.err) {
 			v.report.Reference, v.err = SerialNotBuilt, nil
 		} else if v.err != nil {
@@ -109,6 +114,21 @@ func (v *verifier) prepare(changes store.Variant) (s subject) {
 	}
 	s.plain, s.reference = s.parallel, v.start(s.parallel, onOneCore(v.Axes), nil, probe.Settings{})
 	return s
+}
+
+func (v *verifier) language() dvm.Language {
+	if v.program == nil {
+		return dvm.C
+	}
+	return v.program.Language()
+}
+
+// dropProbes goes on without any, if they are why the reference failed.
+func (v *verifier) dropProbes() {
+	bare := v.with(v.strict, v.parallel.Without(v.parallel.Probed(), probe.Disturbing))
+	if r := v.start(bare, onOneCore(v.Axes), nil, probe.Settings{}); r.isWhole() {
+		v.subject = subject{parallel: bare, plain: bare, reference: r}
+	}
 }
 
 func (v *verifier) runOn(s subject, c dvm.Choice) *run {
@@ -153,7 +173,13 @@ func (v *verifier) tryZeros(r *run) *run {
 		v.fill, v.MayFill = nil, false
 		return r
 	}
-	v.report.Unset = v.findingOf(r)
+	fill := v.fill
+	v.fill = nil
+	if f := v.findingOf(r); filled.difference() == nil && v.correct(f, []*run{r}) != nil { // an edge was never set
+		v.MayFill = false
+		return r
+	}
+	v.fill, v.report.Unset = fill, v.findingOf(r)
 	if filled.isWhole() && v.hasOutput() && v.err == nil {
 		v.unfilled, v.err = v.Prober.start(v.Run, v.parallel, r.Choice, v.reference, probe.Settings{})
 		v.report.Trials++

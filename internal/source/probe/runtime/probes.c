@@ -20,7 +20,7 @@ enum { PASSES, SIZE, WEIGHTED, COUNT, WHEN, FIELDS };
 enum { NONE, SUMS, REDUCTION, PATH };
 
 struct sums {
-    double slot, passes, size, shape;
+    double slot, passes, size, shape, moderate;
 };
 
 struct files {
@@ -88,6 +88,7 @@ static void checkBlock(void)
             differ(PATH, slot, (int)expected.slot, 0, 0, 1);
         } else if (slot >= 0) {
             double gap = fmax(fabs(expected.size - found->size), fabs(expected.shape - found->shape));
+            gap = fmax(gap, fabs(expected.moderate - found->moderate));
             if (gap > tolerance[slot] * sqrt(found->passes) + 1e-13 * found->passes)
                 differ(SUMS, slot, -1, exp(expected.size), exp(found->size), gap);
         }
@@ -155,8 +156,9 @@ __attribute__((constructor)) static void start(void)
     windUp();
 }
 
-/* sttsum takes the sum of the sizes of the values that a loop wrote, a sum weighted by their places, and their number. */
-void sttsum(int slot, int isLeaked, double size, double weighted, double count)
+/* sttsum takes the sum of the sizes of the values that a loop wrote, a sum weighted by their places, their number, and
+   the first sum again without huge values, which would hide all others. */
+void sttsum(int slot, int isLeaked, double size, double weighted, double count, double moderate)
 {
     const double heaviest = 64, ofNothing = -1000, ofNoNumber = 1000;
     if (!report)
@@ -172,6 +174,7 @@ void sttsum(int slot, int isLeaked, double size, double weighted, double count)
     } else { /* so each pass counts alike, however small its values are */
         s->size += log(size);
         s->shape += weighted / size / heaviest;
+        s->moderate += moderate > 0 ? log(moderate) : 0;
     }
     tolerance[slot] = isLeaked ? 1e-4 : 1e-10; /* a leaked sum is not replayed */
     double *last = fieldsOf(slot);
@@ -194,7 +197,7 @@ void sttbeg(int loop)
     report[LOOP] = loop;
     report[INSIDE] = 1;
     windUp();
-    sttsum(loop, 0, 1, 0, 0);
+    sttsum(loop, 0, 1, 0, 0, 0);
 }
 
 void sttend(void)
@@ -212,23 +215,24 @@ void sttend(void)
 static double valueAt(const void *at, int width) { return width == 4 ? *(const float *)at : *(const double *)at; }
 
 /* sttrep replays some numbers of a width. The bound is the sum of all partial sums, which limits their rounding errors.
-   A negative one asks for no comparison. */
+   It is -1 if it is unknown, and -2 for numbers that are not compared. */
 void sttrep(int slot, int width, int count, void *numbers, double bound)
 {
     const double rounding = 8 * (width == 4 ? 6e-8 : 1.2e-16);
-    const int bias = 128, step = 8;
+    const int bias = 128, step = 8, isCompared = bound != -2;
     if (!report)
         return;
     fieldsOf(slot)[PASSES]++;
     for (char *at = numbers; at < (char *)numbers + width * count; at += width) {
-        double found = bound < 0 ? 0 : valueAt(at, width), expected;
+        double found = isCompared ? valueAt(at, width) : 0, expected;
+        double reach = bound < 0 ? fabs(found) * (width == 4 ? 1e3 : 1e6) : bound + fabs(found);
         int power = 0, unit = width == 4 ? 1 : step;
-        frexp(isfinite(bound + found) ? bound + fabs(found) : 0, &power);
+        frexp(isfinite(reach) ? reach : 0, &power);
         int stored = (power + bias * unit + unit - 1) / unit, known;
         if (isChecking() && fread(&expected, width, 1, reference.values) == 1 && (known = getc(reference.values)) != EOF) {
-            double value = bound < 0 ? 0 : valueAt(&expected, width), gap = fabs(value - found);
-            double allowed = rounding * (bound + fabs(found) + ldexp(1, (known - bias) * unit));
-            if (bound < 0 || gap <= allowed || value == found || (isnan(value) && isnan(found)))
+            double value = isCompared ? valueAt(&expected, width) : 0, gap = fabs(value - found);
+            double allowed = rounding * (reach + ldexp(1, (known - bias) * unit));
+            if (gap <= allowed || value == found || (isnan(value) && isnan(found)))
                 memcpy(at, &expected, width);
             else
                 differ(REDUCTION, slot, -1, value, found, gap / fmax(fabs(value), fabs(found)));
@@ -243,9 +247,9 @@ void sttrep(int slot, int width, int count, void *numbers, double bound)
 /* Fortran passes addresses. */
 void sttbeg_(int *loop) { sttbeg(*loop); }
 void sttend_(void) { sttend(); }
-void sttsum_(int *slot, int *isLeaked, double *size, double *weighted, double *count)
+void sttsum_(int *slot, int *isLeaked, double *size, double *weighted, double *count, double *moderate)
 {
-    sttsum(*slot, *isLeaked, *size, *weighted, *count);
+    sttsum(*slot, *isLeaked, *size, *weighted, *count, *moderate);
 }
 void sttrep_(int *slot, int *width, int *count, void *numbers, double *bound)
 {

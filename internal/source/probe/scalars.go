@@ -1,0 +1,140 @@
+package probe
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/source/program"
+	"github.com/dvmstat/dvmstat/internal/source/syntax"
+)
+
+// isLeaked reports whether the program may use what a loop has left in a scalar. A temporary is read in the loop
+// itself, and is taken for harmless whatever follows.
+func (l *Loop) isLeaked(p *program.Program, v program.Variable) bool {
+	own := l.Directive.Stmt.Lookup(nameOf(v))
+	if !isNumber(v.Symbol.Type) || own == nil || p.Identity(own) != v.Symbol || l.nest.Position(v.Symbol) >= 0 {
+		return false
+	}
+	isRead := slices.ContainsFunc(l.nest.Accesses, func(a program.Access) bool { return a.Symbol == v.Symbol && !a.IsWrite })
+	isUsed, _ := l.nest.IsReadAfter(v.Symbol)
+	return v.Role == program.Reduced && isUsed != program.No || isUsed == program.Yes && (v.Role != program.Private || !isRead)
+}
+
+// pointedSums returns what a loop of C accumulates through a pointer, which no clause can reduce.
+func (l *Loop) pointedSums() (all []*Value) {
+	syntax.Walk(l.nest.Body, func(s *syntax.Stmt) bool {
+		for _, e := range s.Exprs {
+			if e.Kind != syntax.Assign || e.Args[0].Kind != syntax.Unary || e.Args[0].Text != "*" {
+				continue
+			}
+			target, pointer := e.Args[0], e.Args[0].Args[0]
+			name := "*" + pointer.Text
+			isOuter := pointer.Kind == syntax.Name && pointer.Symbol != nil && l.Directive.Stmt.Lookup(pointer.Text) == pointer.Symbol
+			isKnown := slices.ContainsFunc(all, func(v *Value) bool { return v.Name == name })
+			if isOuter && !isKnown && !l.assigns(pointer) && (e.Text != "=" || e.Args[1].Has(target.Equal)) {
+				all = append(all, &Value{Name: name, Kind: Leaked, symbol: pointer.Symbol})
+			}
+		}
+		return true
+	})
+	return all
+}
+
+func (l *Loop) assigns(name *syntax.Expr) (found bool) {
+	isAssignment := func(e *syntax.Expr) bool { return e.Kind == syntax.Assign && e.Args[0].Equal(name) }
+	syntax.Walk(l.nest.Body, func(s *syntax.Stmt) bool {
+		found = found || slices.ContainsFunc(s.Exprs, func(e *syntax.Expr) bool { return e.Has(isAssignment) })
+		return !found
+	})
+	return found
+}
+
+func (l *Loop) addReduction(p *program.Program, r *syntax.Expr, writes map[*syntax.Symbol][]site) {
+	if len(r.Args) == 0 || r.Args[0].Symbol == nil {
+		return
+	}
+	s := r.Args[0].Symbol
+	v, sites := &Value{Name: r.Args[0].Text, Kind: Exact, symbol: s}, writes[p.Identity(s)]
+	isRounded := (r.Text == "sum" || r.Text == "product") && !s.Type.IsInteger()
+	switch {
+	case isRounded && widthOf(s) > 0:
+		if terms := termsOf(p, sites); terms != nil && r.Text == "sum" && s.Type == syntax.Float {
+			l.Values = append(l.Values, &Value{Name: v.Name, Kind: Terms, symbol: s, sites: terms})
+		}
+		if last := l.nest.Body; sites == nil && last != nil && s.Rank() == 0 && hasRoomAfter(last[len(last)-1]) {
+			sites = []site{{after: last[len(last)-1], element: v.whole()}} // a macro or a call accumulates in it
+		}
+		v.Kind, v.sites = map[string]Kind{"sum": Sum, "product": Product}[r.Text], sites
+		l.Values = append(l.Values, v)
+	case !isRounded && s.Rank() == 0 && isNumber(s.Type):
+		l.Values = append(l.Values, v)
+	default:
+		l.Unchecked = append(l.Unchecked, v.Name)
+	}
+	if strings.HasSuffix(r.Text, "loc") && len(r.Args) > 1 && r.Args[1].Symbol != nil {
+		l.addLocation(r, len(writes[p.Identity(r.Args[1].Symbol)]))
+	}
+}
+
+// addLocation compares that of an extreme only if its clause reduces fewer numbers than the loop sets.
+func (l *Loop) addLocation(r *syntax.Expr, assigned int) {
+	v := &Value{Name: r.Args[1].Text, Kind: Location, symbol: r.Args[1].Symbol}
+	count, isKnown := r.Args[len(r.Args)-1].Hint()
+	isShort := isKnown && len(r.Args) > 2 && v.symbol.Rank() > 0 && count < int64(assigned)
+	switch {
+	case isShort && l.Directive.File.Language != dvm.C:
+		v.Kind, l.Values = Exact, append(l.Values, v)
+		return
+	case !isShort && widthOf(v.symbol) > 0:
+		l.Values = append(l.Values, v)
+	}
+	l.Unchecked = append(l.Unchecked, v.Name)
+}
+
+// termsOf returns what some statements add to a scalar, or nil unless all can be computed again.
+func termsOf(p *program.Program, sites []site) (terms []site) {
+	for _, s := range sites {
+		e := s.after.Exprs[0]
+		if s.element.Kind != syntax.Name || e.Kind != syntax.Assign || e.Args[0] != s.element || len(e.Args) < 2 {
+			return nil
+		}
+		term := e.Args[1]
+		if e.Text == "=" {
+			term = without(term, s.element)
+		}
+		if term == nil || term.Has(s.element.Equal) || !strings.Contains("+= -=", e.Text) || hasEffect(p, s.after, term) {
+			return nil
+		}
+		terms = append(terms, site{after: s.after, element: term})
+	}
+	return terms
+}
+
+// without returns a sum with 0 in the place of one of its terms, or nil if it has no such term.
+func without(sum, term *syntax.Expr) *syntax.Expr {
+	if sum.Equal(term) {
+		return &syntax.Expr{Kind: syntax.Number, Text: "0"}
+	}
+	if sum.Kind != syntax.Binary || sum.Text != "+" && sum.Text != "-" {
+		return nil
+	}
+	for i, part := range sum.Args {
+		if rest := without(part, term); rest != nil {
+			other := &syntax.Expr{Kind: syntax.Binary, Text: sum.Text, Args: slices.Clone(sum.Args)}
+			other.Args[i] = rest
+			return other
+		}
+	}
+	return nil
+}
+
+// widthOf returns the bytes of each number in a variable that can be replayed, or 0.
+func widthOf(s *syntax.Symbol) int {
+	if s.File != nil && s.File.Language == dvm.C && (s.IsPointer || s.IsDummy && s.Rank() > 0) {
+		return 0
+	}
+	return map[syntax.Type]int{
+		syntax.Float: 4, syntax.FloatComplex: 4, syntax.Int: 4, syntax.Double: 8, syntax.DoubleComplex: 8, syntax.Long: 8,
+	}[s.Type]
+}
