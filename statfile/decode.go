@@ -197,7 +197,7 @@ func (d *decoder) readNames() {
 		p.Host = names[2]
 	}
 	if len(names) > 3 {
-		d.buffer.extras.OtherNames, d.buffer.oddity = names[3], "names after the host name were ignored"
+		d.buffer.extras.OtherNames, d.buffer.oddity = names[3], dvm.WarnOtherNames
 	}
 }
 

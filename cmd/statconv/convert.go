@@ -28,6 +28,7 @@ const needs = "a conversion"
 type conversion struct {
 	target    convert.Target
 	allowLoss bool
+	origin    wiring.Origin
 	dropsData bool // the input has bytes that the output will not
 }
 
@@ -82,6 +83,7 @@ func (c *conversion) run(env *cli.Env, l *load.Loader, from, to string) error {
 		return options.Decode(content)
 	}
 	f, err := load.One(l, from, load.Reader[*statfile.File]{Needs: needs, Read: read})
+	c.origin = wiring.Origin{Name: from, IsHidden: !canStream, MaxMemory: l.MaxMemory}
 	switch {
 	case fromJSON != nil:
 		defer fromJSON.Close()
@@ -132,24 +134,20 @@ func (c *conversion) stream(env *cli.Env, l *load.Loader, from, to string) error
 // encode writes the processes of JSON.
 func (c *conversion) encode(env *cli.Env, run *records.Run, l *load.Loader, name, to string) error {
 	env.Warn(name, run.Warnings()...)
+	c.dropsData = len(run.Missing()) > 0 || slices.ContainsFunc(run.Warnings(), dvm.TellsOfDroppedData)
 	plan := c.target.Plan(run.Header(), to)
 	if err := plan.SurveyAll(run, len(run.Missing()) > 0); err != nil {
 		return err
 	}
 	return c.write(env, plan, name, to, func(w io.Writer, options statfile.WriteOptions) error {
-		return plan.Write(w, options, run, run.Count(), l.MaxMemory)
+		return plan.Write(w, options, run, l.MaxMemory)
 	})
 }
 
 func (c *conversion) write(env *cli.Env, plan *convert.Plan, name, to string, encode wiring.Encoder) error {
-	if err := wiring.ProtectSiblings(to, []string{name}, plan.IsSameRun); err != nil {
-		return err
-	}
-	if err := wiring.ConfirmReplacing(env, to, plan.IsSameRun); err != nil {
-		return err
-	}
 	var losses convert.Losses
-	err := wiring.WriteStatistics(env, to, plan, func() bool { return !c.dropsData },
+	c.origin.HoldsLess = func() bool { return c.dropsData || c.target.Anonymize || losses.Any() }
+	err := wiring.WriteConversion(env, to, c.origin, plan,
 		func(w io.Writer, options statfile.WriteOptions) error {
 			if c.allowLoss {
 				options.OnLoss = losses.Add

@@ -83,11 +83,11 @@ func (e *export) run(env *cli.Env, l *load.Loader, paths []string) error {
 	case len(paths) > 1 && !exporters[e.format].several:
 		return cli.Usage("--to %s takes one input; only csv takes several, and extrap", e.format)
 	}
-	protect := wiring.ProtectInputs
-	if e.format == "dvm-json" { // it may replace an earlier export
-		protect = func(path string) error { return wiring.ProtectRuns(path) }
+	kind := wiring.Other
+	if e.format == "dvm-json" {
+		kind = wiring.Report
 	}
-	if err := protect(*e.out); err != nil {
+	if err := wiring.Protect(kind, *e.out); err != nil {
 		return err
 	}
 	return exporters[e.format].write(e, env, l, paths)
@@ -189,7 +189,7 @@ func (e *export) paraver(env *cli.Env, l *load.Loader, paths []string) error {
 		name, _, _ := strings.Cut(strings.TrimLeft(filepath.Base(paths[0]), ".-"), ".")
 		outputs = paraver.Paths(filepath.Join(*e.out, cmp.Or(name, "trace")))
 	}
-	if err := wiring.ProtectRuns(outputs...); err != nil {
+	if err := wiring.Protect(wiring.Other, outputs...); err != nil {
 		return err
 	}
 	return withTimeline(env, l, paths[0], func(t *timeline.Timeline) error {

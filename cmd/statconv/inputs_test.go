@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"slices"
@@ -24,18 +25,22 @@ func TestAConversionNeverLosesItsInput(t *testing.T) {
 		"ranks.tar": corpus.Tar(t, corpus.Entry{Name: "p_0.gz+", Content: rank(0)},
 			corpus.Entry{Name: "p_1.gz+", Content: rank(1)}),
 		"run.zst": packer.EncodeAll(run, nil), "cut": run[:14000], "two": slices.Concat(run, run),
+		"run": run, "accel": corpus.Named(t, "accel-amd64").Bytes(t),
 		"p_0.gz+": rank(0), "p_1.gz+": rank(1), "p_2.gz+": rank(2),
 	}
 	t.Chdir(corpus.Folder(t, files))
 	for line, words := range map[string]string{
-		"--arch i386 job.tgz job.tgz":                  "is an archive",
-		"--merge -o ranks.tar ranks.tar":               "is an archive",
-		"--arch i386 run.zst run.zst":                  "is an input",
-		"--salvage cut cut":                            "is an input",
-		"two two":                                      "is an input",
-		"--merge -o p_0.gz+ p_1.gz+ p_2.gz+":           "rank 0 of the same run",
+		"--arch i386 job.tgz job.tgz":                   "is an archive",
+		"--merge -o ranks.tar ranks.tar":                "is an archive",
+		"--arch i386 run.zst run.zst":                   "is an input",
+		"--salvage cut cut":                             "is an input",
+		"--salvage cut run":                             "would not hold all",
+		"--anonymize run run":                           "is an input",
+		"--generation classic --allow-loss accel accel": "is an input",
+		"two two":                            "is an input",
+		"--merge -o p_0.gz+ p_1.gz+ p_2.gz+": "rank 0 of the same run",
 		"--merge --salvage -o p_0.gz+ p_1.gz+ p_2.gz+": "rank 0 of the same run",
-		"p_0.gz+ p_1.gz+":                              "rank 1 of the same run",
+		"p_0.gz+ p_1.gz+": "rank 1 of the same run",
 	} {
 		statconv.Run(strings.Fields(line)...).Want(t, 1, words)
 	}
@@ -43,6 +48,57 @@ func TestAConversionNeverLosesItsInput(t *testing.T) {
 		clitest.Equal(t, content, corpus.Must(os.ReadFile(name))(t))
 	}
 	statconv.OK(t, "--arch", "i386", "p_0.gz+", "p_0.gz+")
+	statconv.OK(t, "--arch", "i386", "--allow-loss", "run", "run") // which loses nothing
+}
+
+func TestAPipeNeverLosesItsSource(t *testing.T) {
+	f := corpus.Load(t, "accel-amd64")
+	run, text := corpus.Encode(t, f), printed(f)
+	lines, members := slices.Collect(bytes.Lines(text)), corpus.Members(run)
+	members[0] = []byte("not zlib")
+	damaged := corpus.GzPlus(f.BufferSize, members...)
+	for _, c := range []struct {
+		source, piped []byte
+		flags         string
+	}{
+		{run, run, "--anonymize"},
+		{run, text, "--anonymize"},
+		{run, text, "--generation classic --allow-loss"},
+		{run, lines[1], "--salvage"},
+		{damaged, damaged, "--salvage"},
+		{damaged, lines[1], "--salvage"},
+		{damaged, []byte(`{"intervals": [{}]}`), ""}, // edited beyond recognition
+		{slices.Concat(run, run), text, ""},
+	} {
+		source := corpus.Stored(t, "a.gz+", c.source)
+		args := append(strings.Fields(c.flags), "-")
+		statconv.Pipe(c.piped, append(args, source)...).Want(t, 1, "would not hold all")
+		wantOnly(t, source, c.source)
+		for range 2 { // a command can be repeated
+			statconv.Pipe(c.piped, append(args, source+".new")...).Want(t, 0)
+		}
+	}
+	statconv.Pipe(bytes.ReplaceAll(text, []byte("accel.fdv"), []byte("b.f")), "-", corpus.Save(t, f)).Want(t, 0)
+}
+
+func TestAnExportReplacesNothingThatIsKept(t *testing.T) {
+	in, records := corpus.Path(t, "heat-s390x"), []byte(`[ {"names": ["5.0", "x"], "intervals": [{}]} ]`)
+	for name, content := range map[string][]byte{
+		"hand.json": records, "hand.json.gz": corpus.Gzip(records), "ruined.gz+": []byte("junk"),
+		"logs.tar": corpus.Tar(t, corpus.Entry{Name: "log"}),
+	} {
+		out := corpus.Stored(t, name, content)
+		for _, format := range []string{"trace", "dvm-json"} {
+			statconv.Run("--to", format, "-o", out, in).Want(t, 1, "is not overwritten")
+		}
+		wantOnly(t, out, content)
+	}
+	for format := range exporters {
+		out := corpus.Stored(t, "out.json", []byte(`{"schema": 1, "intervals": []}`))
+		for range 2 {
+			statconv.OK(t, "--to", format, "-o", out, in)
+		}
+	}
 }
 
 func TestOnlyStatisticsAreReplaced(t *testing.T) {
@@ -54,9 +110,9 @@ func TestOnlyStatisticsAreReplaced(t *testing.T) {
 	}
 	t.Chdir(corpus.Folder(t, others))
 	for name, content := range others {
-		statconv.Pipe(run, "-", name).Want(t, 1, name+" is not a statistics file")
-		statconv.Pipe(records, "-", name).Want(t, 1, name+" is not a statistics file")
-		statconv.Run("--merge", "-o", name, corpus.Testdata("cases/per-rank")).Want(t, 1, "is not a statistics file")
+		statconv.Pipe(run, "-", name).Want(t, 1, name+" is ", "is not overwritten")
+		statconv.Pipe(records, "-", name).Want(t, 1, name+" is ", "is not overwritten")
+		statconv.Run("--merge", "-o", name, corpus.Testdata("cases/per-rank")).Want(t, 1, "is not overwritten")
 		clitest.Equal(t, content, corpus.Must(os.ReadFile(name))(t))
 	}
 	for name, content := range map[string][]byte{"empty": nil, "cut": run[:100], "ruined.gz+": []byte("junk")} {

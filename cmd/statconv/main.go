@@ -81,7 +81,7 @@ func define(flags *pflag.FlagSet) cli.Action {
 		if len(args) != 2 {
 			return cli.Usage("a conversion takes two files; usage: statconv [flags] IN OUT")
 		}
-		if err := wiring.ProtectOthers(args[1]); err != nil { // before a long read
+		if err := wiring.Protect(wiring.Statistics, args[1]); err != nil {
 			return err
 		}
 		if format := formatFor(args[1]); format != "" {

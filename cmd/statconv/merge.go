@@ -48,6 +48,7 @@ func (c *conversion) merge(env *cli.Env, l *load.Loader, paths []string, to stri
 	if err := wiring.ProtectSiblings(to, names, func(*statfile.Process) bool { return false }); err != nil {
 		return err
 	}
+	c.origin = wiring.Origin{MaxMemory: l.MaxMemory}
 	c.dropsData = !earlier
 	f, notes, err := convert.Merge(parts, l.Salvage)
 	if err != nil {

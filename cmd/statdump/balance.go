@@ -104,7 +104,7 @@ func writeWeights(env *cli.Env, path string, file *dvm.ParFile, answer *balance.
 		env.Say("nothing is written: " + wording.WhyNoWeights(answer))
 		return nil
 	}
-	if err := wiring.ProtectRuns(path); err != nil {
+	if err := wiring.ProtectInputs(path); err != nil {
 		return err
 	}
 	// The copy may replace the file, since it has all that was there but the weights.

@@ -54,7 +54,7 @@ func checkPlot(path string) error {
 			"--plot draws only SVG, not %s; name a file that ends in .svg, which rsvg-convert or "+
 				"Inkscape can convert", ending)
 	}
-	return wiring.ProtectRuns(path)
+	return wiring.ProtectInputs(path)
 }
 
 // renderings are the forms of one answer.

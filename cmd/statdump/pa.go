@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"compress/gzip"
 	"math"
-	"slices"
 
 	"github.com/spf13/pflag"
 
@@ -57,7 +56,7 @@ Examples:
 			if level != uncompressed && out != "-" {
 				out += ".gz"
 			}
-			if err := wiring.ProtectRuns(slices.Compact([]string{args[1], out})...); err != nil {
+			if err := wiring.Protect(wiring.Report, args[1], out); err != nil {
 				return err
 			}
 			run, err := load.One(in.Loader(env), args[0], load.Records("the report of dvm pa"))

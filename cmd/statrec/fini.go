@@ -32,11 +32,9 @@ Example:
 			return journal.Ending{
 				Dir: dir(), Output: out,
 				Existing: func() (*statfile.File, time.Time) { return existingRecording(out) },
-				Confirm: func() error {
-					return wiring.ConfirmReplacing(env, out, func(*statfile.Process) bool { return false })
-				},
-				Write: func(f *statfile.File) error { return writeRecording(env, f, out) },
-				Warn:  func(warnings ...string) { env.Warn(dir(), warnings...) },
+				Confirm:  func() error { return wiring.ConfirmNewRun(env, out) },
+				Write:    func(f *statfile.File) error { return writeRecording(env, f, out) },
+				Warn:     func(warnings ...string) { env.Warn(dir(), warnings...) },
 			}.Run()
 		}
 	},
@@ -60,7 +58,7 @@ func writeRecording(env *cli.Env, f *statfile.File, out string) error {
 	}
 	f.Header = plan.Header()
 	encode := func(w io.Writer, options statfile.WriteOptions) error { return options.Encode(w, f) }
-	if err := wiring.WriteStatistics(env, out, plan, func() bool { return false }, encode); err != nil {
+	if err := wiring.WriteNewRun(env, out, plan, encode); err != nil {
 		return err
 	}
 	return safefile.SyncFolder(out)

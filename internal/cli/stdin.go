@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -21,7 +22,7 @@ func (e *Env) Claim(paths ...string) error {
 		if path == "-" && e.stdinUsed {
 			return Usage("standard input can be read only once")
 		}
-		e.stdinUsed = e.stdinUsed || path == "-"
+		e.stdinUsed = e.stdinUsed || path == "-" || path == "/dev/stdin"
 		if e.namesTerminal(path) {
 			return Usage("%s is a terminal, not a statistics file", text.InputName(path))
 		}
@@ -45,15 +46,34 @@ func (e *Env) namesTerminal(path string) bool {
 	return isTerminal(device)
 }
 
-// CanAsk reports whether a person at a terminal could answer a question.
-func (e *Env) CanAsk() bool { return e.namesTerminal("-") && isTerminal(e.stderr) }
-
-// Ask puts a question, and reports whether the answer is yes.
-func (e *Env) Ask(question string) bool {
+// Objects puts a question to a person at a terminal, and reports whether there is one who does not say yes.
+// If standard input has the command's data, as in a pipeline, the answer comes from the terminal itself.
+func (e *Env) Objects(question string) bool {
+	answers := e.stdin
+	switch {
+	case !isTerminal(e.stderr):
+		return false
+	case e.stdinUsed:
+		keyboard, err := os.Open(keyboardPath())
+		if err != nil {
+			return false
+		}
+		defer keyboard.Close()
+		answers = keyboard
+	case !e.namesTerminal("-"):
+		return false
+	}
 	e.EndProgress()
 	fmt.Fprintf(e.stderr, "%s: %s [y/N] ", e.program, text.Escape(question))
-	answer, _ := bufio.NewReader(e.stdin).ReadString('\n')
-	return slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer)))
+	answer, _ := bufio.NewReader(answers).ReadString('\n')
+	return !slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer)))
+}
+
+func keyboardPath() string {
+	if runtime.GOOS == "windows" {
+		return "CONIN$"
+	}
+	return "/dev/tty"
 }
 
 // Redirected returns standard input if it has data that is meant for the command, or else nil. A pipe

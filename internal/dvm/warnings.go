@@ -12,9 +12,12 @@ const (
 	WarnIgnored    = "ignored "
 )
 
+// WarnOtherNames ends one more.
+const WarnOtherNames = "names after the host name were ignored"
+
 // TellsOfDroppedData reports whether a warning is one of those.
 func TellsOfDroppedData(warning string) bool {
 	return slices.ContainsFunc([]string{WarnSalvaged, WarnDamagedEnd, WarnIgnored}, func(beginning string) bool {
 		return strings.HasPrefix(warning, beginning)
-	})
+	}) || strings.HasSuffix(warning, WarnOtherNames)
 }

@@ -31,13 +31,18 @@ func TestOnATerminal(t *testing.T) {
 			t.Errorf("too wide: %q", line)
 		}
 	}
-	for _, line := range []string{"statconv --anonymize 1.gz+ 2.gz+", "statrec init 0 1; statrec fini 2.gz+"} {
+	for _, line := range []string{
+		"statconv --anonymize 1.gz+ 2.gz+", "statrec init 0 1; statrec fini 2.gz+",
+		"statdump records --json 1.gz+ | statconv - 2.gz+", "cat 1.gz+ | statconv /dev/stdin 2.gz+",
+	} {
 		clitest.Contains(t, typed("n", line), "holds a different run")
 		if !isKept() {
 			t.Fatalf("%s replaced the run", line)
 		}
 	}
 	clitest.Lacks(t, typed("n", "statconv --arch i386 1.gz+ 1.gz+"), "different run")
+	clitest.Lacks(t, typed("n", "statdump records --json 1.gz+ | statconv - 1.gz+"), "different run")
+	clitest.Lacks(t, typed("y", "cp 2.gz+ 3.gz+; cat 1.gz+ | statconv - 3.gz+ && cmp 1.gz+ 3.gz+"), "kept", "differ:")
 	shell(t, dir, env, "statconv 1.gz+ 2.gz+")
 	if isKept() {
 		t.Error("a script was stopped")

@@ -26,6 +26,7 @@ type Plan struct {
 	host, platform, source func(name string) string
 	needed                 int64
 	first                  identity
+	processes              int
 	pitfalls               pitfalls
 	remains                statfile.Remains
 }
@@ -49,6 +50,11 @@ func (p *Plan) Survey(process *statfile.Process) {
 	if p.needed == 0 {
 		p.first = identify(process)
 	}
+	p.processes++
+	p.measure(process)
+}
+
+func (p *Plan) measure(process *statfile.Process) {
 	p.apply(process)
 	p.needed = max(p.needed, p.to.BufferUse(process), 1)
 	p.pitfalls.inspect(process)
@@ -71,6 +77,9 @@ func (p *Plan) SurveyAll(source Source, mayLackRanks bool) error {
 
 // Omit says which ranks the input lacks.
 func (p *Plan) Omit(missing []int) { p.remains.Missing = missing }
+
+// Processes returns how many the output will have. It is known once the input is surveyed.
+func (p *Plan) Processes() int { return p.processes }
 
 // Header returns that of the output.
 func (p *Plan) Header() statfile.Header {
@@ -103,20 +112,23 @@ func (p *Plan) Notes() (notes []string) {
 
 // identity is what no conversion changes, and no two runs share.
 type identity struct {
-	intervals int
-	seconds   float32
+	seconds   float32 // of the root
+	intervals int     // only if it has none, since an edit may add some
 }
 
 func identify(p *statfile.Process) identity {
-	id := identity{intervals: len(p.Intervals)}
+	var id identity
 	for _, c := range p.Intervals[0].Times {
 		id.seconds += float32(c.Productive) + float32(c.Lost)
+	}
+	if id.seconds == 0 {
+		id.intervals = len(p.Intervals)
 	}
 	return id
 }
 
-// IsSameRun reports whether another file's first process is of the run being converted.
-func (p *Plan) IsSameRun(first *statfile.Process) bool { return identify(first) == p.first }
+// IsSameRun reports whether a process of another file is the first of those being converted.
+func (p *Plan) IsSameRun(other *statfile.Process) bool { return identify(other) == p.first }
 
 func change[T any](value, to *T) {
 	if to != nil {

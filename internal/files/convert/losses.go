@@ -24,6 +24,9 @@ func (l *Losses) Add(loss *statfile.LossError) {
 	}
 }
 
+// Any reports whether anything was lost.
+func (l *Losses) Any() bool { return len(l.first) > 0 }
+
 // Lines returns a line for each field, with its count and its first place.
 func (l *Losses) Lines() []string {
 	lines := make([]string, len(l.first))

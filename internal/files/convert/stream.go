@@ -53,6 +53,7 @@ func (t Target) Survey(options statfile.ReadOptions, content io.Reader, path str
 			break
 		}
 	}
+	plan.processes = r.Count()
 	return plan, nil
 }
 
@@ -72,7 +73,7 @@ func (p *Plan) Copy(
 	if err != nil {
 		return nil, err
 	}
-	err = p.Write(out, writing, r, r.Count()-len(p.remains.Missing), reading.MaxMemory)
+	err = p.Write(out, writing, r, reading.MaxMemory)
 	return r.Warnings(), err
 }
 
@@ -82,11 +83,11 @@ type Source interface {
 	All() iter.Seq2[*statfile.Process, error]
 }
 
-// Write writes that many surveyed processes as planned, within a limit on memory.
-func (p *Plan) Write(out io.Writer, writing statfile.WriteOptions, source Source, count int, memory int64) error {
+// Write writes the surveyed processes as planned, within a limit on memory.
+func (p *Plan) Write(out io.Writer, writing statfile.WriteOptions, source Source, memory int64) error {
 	const mostInParallel = 32 << 20
 	writing.Remains = &p.remains
-	w, err := writing.NewWriter(out, p.Header(), count)
+	w, err := writing.NewWriter(out, p.Header(), p.processes)
 	if err != nil {
 		return err
 	}
@@ -102,7 +103,7 @@ func (p *Plan) Write(out io.Writer, writing statfile.WriteOptions, source Source
 			if err != nil {
 				return
 			}
-			p.Survey(process)
+			p.measure(process)
 			if process.Memory() > min(memory/int64(2*parallel.Workers()+4), mostInParallel) {
 				large = process
 				return

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/dvmstat/dvmstat/statfile"
 )
@@ -108,4 +109,16 @@ func (s *splitter) explain(err error) error {
 		hint = `; write such a number in quotes: "NaN", "Infinity" or "-Infinity"`
 	}
 	return fmt.Errorf("%s: this is not JSON: %w, at: %s%s", place, err, excerpt(text[at:]), hint)
+}
+
+// Begins reports whether JSON begins with a key of a process.
+func Begins(src io.Reader) bool {
+	const longestStart = 4096
+	decoder := json.NewDecoder(io.LimitReader(src, longestStart))
+	for {
+		token, err := decoder.Token()
+		if key, isKey := token.(string); isKey || err != nil {
+			return slices.Contains(processKeys, key)
+		}
+	}
 }
