@@ -155,12 +155,13 @@ func TestASalvageStreams(t *testing.T) {
 func TestDVMReadsAFileFromJSON(t *testing.T) {
 	clitest.NeedDVM(t)
 	dir := t.TempDir()
-	const text = `{"intervals": [{"source": "a.c", "times": [[0, 0, 0, 3, 0]]}]}
-		{"intervals": [{"source": "a.c", "times": [[0, 0, 0, 1.5, 0]]}]}`
+	const children = `{"nline": 1}, {"nline": 2}, {"nline": 3, "up": 1}]}` // not depth-first
+	const text = `{"intervals": [{"source": "a.c", "times": [[0, 0, 0, 3, 0]]}, ` + children +
+		`{"intervals": [{"source": "a.c", "times": [[0, 0, 0, 1.5, 0]]}, ` + children
 	clitest.Equal(t, "", statconv.Pipe([]byte(text), "-", filepath.Join(dir, "sts.gz+")).Want(t, 0).Stderr)
 	clitest.Exec(t, dir, nil, "dvm", "pa", "sts.gz+", "report").Want(t, 0)
 	clitest.Contains(t, string(corpus.Must(os.ReadFile(filepath.Join(dir, "report")))(t)),
-		"Parallelization efficiency 0.7500", "Execution time 3.0000")
+		"Parallelization efficiency 0.7500", "Execution time 3.0000", "NLINE=3 SOURCE=a.c ) LEVEL=2")
 }
 
 // family names each interval with its parent, and the owner of each event, by their lines.
@@ -197,6 +198,7 @@ func TestAnEditOfTheTreeMovesNothingElse(t *testing.T) {
 	wantFamily := func(r clitest.Result, parents map[int64]int64, owners []int64) {
 		t.Helper()
 		edited := corpus.Must(statfile.Decode(strings.NewReader(r.Want(t, 0).Stdout)))(t)
+		clitest.Lacks(t, r.Stderr, "depth-first")
 		gotParents, gotOwners := family(edited.Processes[0])
 		clitest.Equal(t, parents, gotParents)
 		clitest.Equal(t, owners, gotOwners)

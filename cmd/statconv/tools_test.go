@@ -141,6 +141,7 @@ func TestAsPeopleType(t *testing.T) {
 func TestWhatDVMWillMisread(t *testing.T) {
 	for name, words := range map[string]string{
 		"split-amd64": "different intervals", "odd-names": "60 bytes", "classic-amd64": "classic",
+		"late-amd64": "depth-first",
 	} {
 		_, warnings := converted(t, corpus.Path(t, name), "sts.gz+")
 		clitest.Contains(t, warnings, "dvm pa 5.0", words)

@@ -167,8 +167,9 @@ func TestParallelEmitsLoseNothing(t *testing.T) {
 			})
 		}
 		all.Wait()
+		statrec("fini out.gz+").Want(t, 0) // it warns if the race has left an order that dvm pa cannot read
 		var entries int64
-		for _, iv := range finish(t).Intervals[1:] {
+		for _, iv := range corpus.Must(analysis.ReadFile("out.gz+"))(t).Intervals[1:] {
 			entries += iv.Count
 		}
 		if entries != writers*rounds {

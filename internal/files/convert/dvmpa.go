@@ -24,6 +24,7 @@ func containerFor(path string, fallback statfile.Container) statfile.Container {
 type pitfalls struct {
 	intervals         uint64 // a hash of the last process's
 	seen, differ      bool
+	notDepthFirst     bool
 	longestSourceName int
 }
 
@@ -35,12 +36,19 @@ func (f *pitfalls) inspect(p *statfile.Process) {
 		source     string
 		line, expr int64
 	}
+	var ancestors []int
 	var hash maphash.Hash
 	hash.SetSeed(hashSeed)
 	for i := range p.Intervals {
 		iv := &p.Intervals[i]
 		maphash.WriteComparable(&hash, site{parent: iv.Parent, source: iv.Source, line: iv.Line, expr: iv.Expr})
 		f.longestSourceName = max(f.longestSourceName, len(iv.Source))
+		// In depth-first order, an interval's parent is on the way from the root to the one before it.
+		for len(ancestors) > 0 && ancestors[len(ancestors)-1] != iv.Parent {
+			ancestors = ancestors[:len(ancestors)-1]
+		}
+		f.notDepthFirst = f.notDepthFirst || i > 0 && len(ancestors) == 0
+		ancestors = append(ancestors, i)
 	}
 	f.differ = f.differ || f.seen && hash.Sum64() != f.intervals
 	f.intervals, f.seen = hash.Sum64(), true
@@ -60,6 +68,11 @@ func (p *Plan) ReaderWarnings() (warnings []string) {
 	if p.pitfalls.differ {
 		warnings = append(warnings,
 			"dvm pa 5.0 crashes on, or misreads, processes with different intervals; statdump pa reads them")
+	}
+	if p.pitfalls.notDepthFirst {
+		warnings = append(warnings, "dvm pa 5.0 crashes on, or misreads, intervals that are not stored depth-first; "+
+			"statdump pa reads them, and this sorts them: "+
+			"statdump records --json IN | jq 'del(.intervals[].ninter)' | statconv - OUT")
 	}
 	if longest := p.pitfalls.longestSourceName; longest >= fatalName {
 		warnings = append(warnings,

@@ -49,6 +49,7 @@ func (p *draft) readPlace(o object, index int) {
 // readID goes by the position only until an interval states its id: after that, one without is new.
 func (p *draft) readID(o object, index int) {
 	stated, number := o.get("id"), o.get("ninter")
+	p.isReordered = p.isReordered || number.signed(0) != int64(index)+1
 	p.statesIDs = p.statesIDs || stated.isGiven() || number.isGiven()
 	if p.statesIDs && !stated.isGiven() && !number.isGiven() {
 		return

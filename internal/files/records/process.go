@@ -36,6 +36,7 @@ type draft struct {
 	links       []statedLink
 	positions   map[int]int // of the intervals, by id
 	statesIDs   bool
+	isReordered bool // some "ninter" does not give its interval's position, so the order is ours to choose
 	shares      shares
 }
 
@@ -68,6 +69,9 @@ func readProcess(o object, g statfile.Generation) *draft {
 	checkEventsStay(o, len(p.Events))
 	correctCount(o.get("maxnlev"), len(p.atLevel)-1)
 	correctCount(o.get("event_count"), len(p.Events))
+	if p.isReordered && o.err == nil {
+		p.sortDepthFirst()
+	}
 	return p
 }
 

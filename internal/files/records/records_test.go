@@ -59,8 +59,9 @@ func TestWhatIsLeftOutIsDerived(t *testing.T) {
 }
 
 func TestSiblingsKeepTheirOrder(t *testing.T) {
-	p := mustRead(t, `{"intervals": [{"down": 2}, {"next": null}, {"next": 1}]}`).Processes[0]
-	clitest.Equal(t, []int{2, 1}, []int{p.Intervals[0].FirstChild, p.Intervals[2].NextSibling})
+	p := mustRead(t, `{"intervals": [{"down": 2}, {"next": null, "nline": 5}, {"next": 1, "nline": 6}]}`).Processes[0]
+	first := p.Intervals[p.Intervals[0].FirstChild]
+	clitest.Equal(t, []int64{6, 5}, []int64{first.Line, p.Intervals[first.NextSibling].Line})
 }
 
 func TestExactValuesYieldToEdits(t *testing.T) {
@@ -191,4 +192,18 @@ func TestTheMemoryLimitHoldsForEachProcess(t *testing.T) {
 	run := corpus.Must(records.Read(o, strings.NewReader(strings.Repeat(root(strings.Repeat(" ", 2000)), 100))))(t)
 	defer run.Close()
 	clitest.Equal(t, 100, run.Count())
+}
+
+func TestOnlyNinterKeepsAnOrderThatIsNotDepthFirst(t *testing.T) {
+	const text = `{"events": [[1, 3, 0, 0]], "intervals": [{"ninter": 1}, {"ninter": 2, "nline": 1},
+		{"ninter": 3, "nline": 2, "qproc": 0}, {%s"nline": 3, "up": 1}]}`
+	for number, want := range map[string][]int64{`"ninter": 4, `: {0, 1, 2, 3}, "": {0, 1, 3, 2}} {
+		p := mustRead(t, strings.Replace(text, "%s", number, 1)).Processes[0]
+		for i, iv := range p.Intervals {
+			clitest.Equal(t, want[i], iv.Line)
+			clitest.Equal(t, iv.Line == 2, iv.Processors == 0)
+			clitest.Equal(t, iv.Line == 2, p.Events[0].Interval == i)
+			clitest.Equal(t, iv.Line == 3, iv.Parent == 1)
+		}
+	}
 }
