@@ -116,6 +116,15 @@ func TestAnotherGenerationRelabelsNoMetric(t *testing.T) {
 	wantEncodedAs(t, f, text)
 }
 
+func TestTheKeyGenerationWarnsAsTheFlagDoes(t *testing.T) {
+	for from, to := range map[statfile.Generation]string{statfile.Classic: "dvmh22", statfile.DVMH22: "classic"} {
+		f := corpus.Load(t, "classic-amd64")
+		f.Generation = from
+		text := bytes.ReplaceAll(printed(f), []byte(`"generation":"`+from.String()), []byte(`"generation":"`+to))
+		statconv.Pipe(text, "-", "-").Want(t, 0, "line 1, generation", "split differently")
+	}
+}
+
 func TestBadJSONLosesNothing(t *testing.T) {
 	text, old := printed(corpus.Load(t, "heat-s390x")), corpus.Named(t, "heat-i386").Bytes(t)
 	out := filepath.Join(corpus.Folder(t, map[string][]byte{"out.gz+": old}), "out.gz+")

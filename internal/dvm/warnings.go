@@ -21,3 +21,7 @@ func TellsOfDroppedData(warning string) bool {
 		return strings.HasPrefix(warning, beginning)
 	}) || strings.HasSuffix(warning, WarnOtherNames)
 }
+
+// WarnOtherSplit is for a run that goes between classic and DVMH.
+const WarnOtherSplit = "classic files count user and I/O time by matrix column, and DVMH files by row, " +
+	"so time will be split differently between program, runtime and I/O"

@@ -4,6 +4,7 @@ package convert
 import (
 	"fmt"
 
+	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/layout"
 	"github.com/dvmstat/dvmstat/statfile"
 )
@@ -97,8 +98,7 @@ func (p *Plan) grows() bool {
 // Notes returns what the user should know about the change.
 func (p *Plan) Notes() (notes []string) {
 	if (p.from.Generation == statfile.Classic) != (p.to.Generation == statfile.Classic) {
-		notes = append(notes, "classic files count user and I/O time by matrix column, and DVMH files by row, "+
-			"so time will be split differently between program, runtime and I/O")
+		notes = append(notes, dvm.WarnOtherSplit)
 	}
 	if p.grows() {
 		notes = append(notes, fmt.Sprintf("the records no longer fit the buffer, so it grew from %d to %d bytes",

@@ -5,6 +5,7 @@ import (
 	"io"
 	"math"
 
+	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/layout"
 	"github.com/dvmstat/dvmstat/statfile"
 )
@@ -40,10 +41,17 @@ func readHeader(o object, h header) header {
 func readFirstHeader(o object) header {
 	h := header{Header: statfile.Header{Container: statfile.GzPlus, Arch: wide, Generation: statfile.DVMH22}}
 	gpus := o.get("gpus")
-	if gpus.isGiven() && gpus.count() == 0 && o.get("threads").signed(1) == 0 { // as only classic ones are printed
+	wasClassic := gpus.isGiven() && gpus.count() == 0 && o.get("threads").signed(1) == 0 // as only those are printed
+	wasDVMH := gpus.isGiven() && gpus.count() > 0
+	if wasClassic {
 		h.Generation = statfile.Classic
 	}
-	return readHeader(o, h)
+	h = readHeader(o, h)
+	if isClassic := h.Generation == statfile.Classic; wasClassic && !isClassic || wasDVMH && isClassic {
+		o.get("generation").note(fmt.Sprintf(`it is %v, but "gpus" shows that the run was not; %s`, h.Generation,
+			dvm.WarnOtherSplit))
+	}
+	return h
 }
 
 // checkSame refuses a later process that states something else than the first.
