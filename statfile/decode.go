@@ -75,6 +75,7 @@ func (d *decoder) decode(src source, rank int, r request) buffer {
 			step()
 		}
 	}
+	d.doubtNames()
 	b := d.buffer
 	b.memory, b.err = r.memory-d.memory, d.err
 	if b.err != nil {

@@ -1,7 +1,10 @@
 package statfile
 
 import (
+	"errors"
 	"fmt"
+	"io"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -43,5 +46,33 @@ func (d *decoder) doubtIntervalSize(least, byLink int64) {
 		d.err, d.at, d.start = nil, place{record: recordDVMHHeader}, d.dvmhStart
 		d.failField(d.shape.dvmh, field, fmt.Errorf("%s is %d, which makes an interval %d bytes and a source name, "+
 			"but the root's link (down) gives it %d in all", field, value, least, byLink))
+	}
+}
+
+// doubtNames moves a fault that follows the names to lvers, if that has made them take in more than text.
+func (d *decoder) doubtNames() {
+	extra := d.buffer.extras.OtherNames
+	if d.err == nil || !strings.Contains(extra, "\x00\x00") || len(d.buffer.process.Intervals) > 1 {
+		return
+	}
+	if d.at.record == recordNames || errors.Is(d.err, io.ErrUnexpectedEOF) { // the input has failed
+		return
+	}
+	d.err, d.at, d.start = nil, place{record: recordVMSHeader}, 0
+	d.failField(d.shape.vms, "lvers", fmt.Errorf("lvers is %d, but the host name ends after %d bytes, and what "+
+		"follows makes no sense", d.vms.nameBytes, d.buffer.nameBytes-len(extra)-1))
+}
+
+// doubtAddress blames pbuffer if the root and the next interval link to each other as from another address.
+func (d *decoder) doubtAddress() {
+	if len(d.links) < 2 {
+		return
+	}
+	mask := d.shape.largestPointer()
+	byUp, byDown := (d.links[1].up-uint64(d.offsets[0]))&mask, (d.links[0].down-uint64(d.offsets[1]))&mask
+	if byUp == byDown && byUp != d.vms.address {
+		d.at, d.start = place{record: recordVMSHeader}, 0
+		d.failField(d.shape.vms, "pbuffer",
+			fmt.Errorf("pbuffer is %#x, but the links of the intervals make it %#x", d.vms.address, byUp))
 	}
 }

@@ -17,7 +17,8 @@ func (d *decoder) readIntervals() {
 	switch {
 	case n.intervals > n.intervalBytes/uint64(least):
 		d.failField(d.shape.vms, "qfrag", collectionFailed(fmt.Sprintf(
-			"%d intervals (qfrag) do not fit in %d bytes (linter)", n.intervals, n.intervalBytes)))
+			"%d intervals (qfrag) do not fit in %d bytes (linter), unless one of those fields is damaged",
+			n.intervals, n.intervalBytes)))
 	case uint64(first)+n.intervalBytes+n.syncBytes > n.bufferBytes:
 		d.failField(d.shape.vms, "linter", fmt.Errorf(
 			"%d bytes of headers, %d of intervals (linter) and %d of records (lsynchro) do not fit in %d (lbuf)",
@@ -161,6 +162,7 @@ func (d *decoder) resolveLinks() {
 		}
 		return i
 	}
+	d.doubtAddress()
 	for i, links := range d.links {
 		turnTo(i)
 		iv := &intervals[i]
