@@ -161,6 +161,7 @@ func TestDamagedContainers(t *testing.T) {
 	}{
 		{nil, statfile.ErrNotStatistics, "it is empty"},
 		{[]byte("Processor system=2*2\n"), statfile.ErrNotStatistics, "a text file"},
+		{[]byte("// mine\n{\"intervals\": [{}]}"), statfile.ErrNotStatistics, "JSON has no comments"},
 		{[]byte("2026 results\n"), statfile.ErrNotStatistics, "a text file"},
 		{corpus.Gzip([]byte("report\n")), statfile.ErrNotStatistics, "once gunzipped, it is a text file"},
 		{[]byte("\x7fELF\x02\x01\x01\x00"), statfile.ErrNotStatistics, "no container"},

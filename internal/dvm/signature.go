@@ -4,6 +4,7 @@ package dvm
 
 import (
 	"bytes"
+	"strings"
 
 	"github.com/dvmstat/dvmstat/layout"
 )
@@ -48,6 +49,8 @@ func Describe(head []byte) string {
 		return "it is empty, as when the run ended before DVM wrote it"
 	case bytes.HasPrefix(head, []byte("version https://git-lfs")):
 		return "it is a Git LFS pointer; git lfs pull fetches the file itself"
+	case beginsWithComment(head) && bytes.Contains(head, []byte(`":`)):
+		return "it looks like JSON after a comment; JSON has no comments, so remove that"
 	case bytes.Contains(head, []byte(`"proccount"`)):
 		return "it is the JSON of statdump records; statconv encodes it as a statistics file"
 	case bytes.Contains(head, []byte("Processor system=")):
@@ -56,6 +59,11 @@ func Describe(head []byte) string {
 		return "it is a text file"
 	}
 	return "its first bytes are those of no container"
+}
+
+func beginsWithComment(head []byte) bool {
+	start := string(bytes.TrimLeft(head, "\ufeff \t\r\n"))
+	return strings.HasPrefix(start, "//") || strings.HasPrefix(start, "/*") || strings.HasPrefix(start, "# ")
 }
 
 // LineEnds counts the line ends in compressed bytes, where one in 256 is each of

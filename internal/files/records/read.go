@@ -45,7 +45,8 @@ type reader struct {
 func (r *reader) readAll() error {
 	for {
 		err := r.splitter.next()
-		if errors.Is(err, io.ErrUnexpectedEOF) && r.options.Salvage && r.count > 0 {
+		isCut := errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, statfile.ErrCorrupt) // the latter by its packing
+		if isCut && r.options.Salvage && r.count > 0 {
 			r.warnings = append(r.warnings, dvm.WarnDamagedEnd+err.Error())
 			return r.finish()
 		}

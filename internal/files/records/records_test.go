@@ -2,9 +2,11 @@ package records_test
 
 import (
 	"errors"
+	"io"
 	"math"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	"github.com/dvmstat/dvmstat/internal/dev/clitest"
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
@@ -176,6 +178,19 @@ func TestSalvageKeepsTheRanksThatAreThere(t *testing.T) {
 	clitest.Equal(t, []int{0, 2, 4}, f.Missing)
 	clitest.Equal(t, 3, f.Processes[1].Rank)
 	clitest.Contains(t, strings.Join(f.Warnings, "\n"), "cut short", "missing: ranks 0,2,4")
+}
+
+func TestSalvageStopsAtDamage(t *testing.T) {
+	for _, rest := range []io.Reader{
+		strings.NewReader("\n\x00\x00"), strings.NewReader(`{"inter` + "\x00\x00"),
+		iotest.ErrReader(statfile.ErrCorrupt),
+	} {
+		text := io.MultiReader(strings.NewReader(root("")), rest)
+		run := corpus.Must(records.Read(statfile.ReadOptions{Salvage: true}, text))(t)
+		clitest.Equal(t, 1, run.Count())
+		clitest.Contains(t, strings.Join(run.Warnings(), "\n"), "is damaged")
+		run.Close()
+	}
 }
 
 func TestTheMemoryLimitHoldsForEachProcess(t *testing.T) {

@@ -101,6 +101,9 @@ func (s *splitter) explain(err error) error {
 		at = int(again.Offset) - 1
 	}
 	place := fmt.Sprint("line ", 1+s.lines-bytes.Count(text[at:], newline))
+	if bytes.HasPrefix(text[at:], []byte{0}) { // as a crash of the file system leaves them
+		return fmt.Errorf("%s: the JSON is cut short by NUL bytes: %w", place, io.ErrUnexpectedEOF)
+	}
 	if end := bytes.LastIndex(text[:at], []byte(`":`)); end >= 0 {
 		place += ", after the key " + excerpt(text[bytes.LastIndexByte(text[:end], '"')+1:end])
 	}
