@@ -83,7 +83,7 @@ func (n *notes) warnings(h Header, processes int) []string {
 			amount += " or more"
 		}
 		if n.secondRun {
-			cause = ": they are another run, so two files were concatenated, and only the first is read"
+			cause = dvm.WarnSecondRun
 		}
 		list = append(list, dvm.WarnIgnored+amount+" after the last process"+cause)
 	}

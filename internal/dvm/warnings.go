@@ -15,6 +15,9 @@ const (
 // WarnOtherNames ends one more.
 const WarnOtherNames = "names after the host name were ignored"
 
+// WarnSecondRun ends the warning about ignored bytes that begin like a file.
+const WarnSecondRun = ": they are another run, so two files were concatenated, and only the first is read"
+
 // TellsOfDroppedData reports whether a warning is one of those.
 func TellsOfDroppedData(warning string) bool {
 	return slices.ContainsFunc([]string{WarnSalvaged, WarnDamagedEnd, WarnIgnored}, func(beginning string) bool {

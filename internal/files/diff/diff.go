@@ -2,10 +2,14 @@
 package diff
 
 import (
+	"errors"
 	"io"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -44,7 +48,7 @@ func Files(a, b *statfile.Reader, limit int) (*Result, error) {
 		c.rank, c.at = min(left.rank, right.rank), place{}
 		switch {
 		case c.rank == afterLast:
-			return &c.Result, nil
+			return &c.Result, c.appendedRuns(a, b)
 		case left.rank == right.rank:
 			same(c, "maxnlev", a.Extras().MaxLevel, b.Extras().MaxLevel)
 			c.name("other names", a.Extras().OtherNames, b.Extras().OtherNames)
@@ -53,6 +57,20 @@ func Files(a, b *statfile.Reader, limit int) (*Result, error) {
 			c.onlyOne("", left.rank == c.rank)
 		}
 	}
+}
+
+// appendedRuns keeps two files from passing as the same while a run in them is unread.
+func (c *comparison) appendedRuns(a, b *statfile.Reader) error {
+	tellsOfOne := func(warning string) bool { return strings.HasSuffix(warning, dvm.WarnSecondRun) }
+	inA, inB := slices.ContainsFunc(a.Warnings(), tellsOfOne), slices.ContainsFunc(b.Warnings(), tellsOfOne)
+	if inA && inB && c.Count == 0 {
+		return errors.New("the first runs are the same, but each file has another appended, which cannot be compared")
+	}
+	if inA != inB {
+		c.rank = statfile.None
+		c.onlyOne("an appended run", inA)
+	}
+	return nil
 }
 
 // side is a file with the process that waits to be compared.

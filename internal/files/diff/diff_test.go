@@ -138,3 +138,15 @@ func TestWhatTheModelDropsIsCompared(t *testing.T) {
 	clitest.Equal(t, []string{"0||maxnlev|1|69", `1||other names|"x"|"y"`},
 		lines(corpus.Must(diff.Files(open(a), open(b), 5))(t)))
 }
+
+func TestAnAppendedRunIsNotOverlooked(t *testing.T) {
+	run := corpus.Named(t, "heat-s390x").Bytes(t)
+	open := func(copies int) *statfile.Reader {
+		return corpus.Must(statfile.NewReader(bytes.NewReader(bytes.Repeat(run, copies))))(t)
+	}
+	r := corpus.Must(diff.Files(open(2), open(1), 5))(t)
+	clitest.Equal(t, []string{"-1||an appended run|present|absent"}, lines(r))
+	if _, err := diff.Files(open(2), open(3), 5); err == nil {
+		t.Error("files with unread runs pass as the same")
+	}
+}
