@@ -77,7 +77,8 @@ func TestPlantedMistakesAreFoundWithDVM(t *testing.T) {
 			got := verifyHere(t, flags, p.Name)
 			counts[fmt.Sprintf("%s, matters %t: %s, at its line %t, corrected %t", mistake, matters, got.Verdict,
 				line > 0 && got.First.Line == line, got.Correction != nil)]++
-			counts["loops"], counts["loops with probes"] = counts["loops"]+got.Loops, counts["loops with probes"]+got.Probed
+			counts["loops"] += got.Loops
+			counts["loops with probes"] += got.Probed
 			if line == 0 && got.Verdict != "same" || matters && got.Verdict != "differs" {
 				t.Errorf("%s at line %d: %+v\n%s", mistake, line, got, source)
 			} else if matters && (got.First.Line != line || got.Correction == nil) {

@@ -41,7 +41,8 @@ func (p *progress) Starting(number int, r store.Request) {
 func (p *progress) Ended(t *store.Trial) {
 	ending := t.Describe()
 	if c := p.lab.Coverage(); t.Difference != nil && c.WantsRepeat && p.runsOf(c.Reference) == 1 {
-		ending = "took " + text.Seconds(t.Account.Time) + ", and a number differs; a repeat can show whether it is a time"
+		ending = "took " + text.Seconds(t.Account.Time) +
+			", and a number differs; a repeat can show whether it is a time"
 	}
 	if all := p.lab.Trials(); t == all[len(all)-1] && len(p.lab.Awaited()) == 0 {
 		p.env.Say("  " + ending)

@@ -61,10 +61,12 @@ func defineSettings(flags *pflag.FlagSet) *settings {
 		"stop a run that takes longer than `TIME` (default: a few times the baseline's)", parseTime)
 	flags.Bool("isolate", true, "has no effect: every trial runs in a fresh copy")
 	flags.MarkHidden("isolate") // the flag exists
-	flags.StringArrayVar(&s.lab.Shared, "share", nil, "link the large input `PATH` in place of copying it; may be repeated")
+	flags.StringArrayVar(&s.lab.Shared, "share", nil,
+		"link the large input `PATH` in place of copying it; may be repeated")
 	flags.BoolVar(&s.lab.Wait, "wait", false, "the command only submits a job: wait for its statistics")
 	flags.Func("ignore", "do not compare the lines of output that match `REGEXP`; may be repeated", s.addIgnored)
-	flags.Func("ignore-file", "do not compare the written files that match `PATTERN`; may be repeated", s.addIgnoredFile)
+	flags.Func("ignore-file", "do not compare the written files that match `PATTERN`; may be repeated",
+		s.addIgnoredFile)
 	cli.Parsed(flags, &s.lab.Tolerance, "tolerance", "", "let printed numbers differ by this `SHARE`, such as 1e-6",
 		parseTolerance)
 	flags.StringVar(&s.lab.Check, "check", "", "let the shell `COMMAND` judge each run: exit 0 means a right result")
@@ -129,7 +131,8 @@ func (s *settings) readPatches(env *cli.Env) error {
 		}
 		diff, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), diff)
 		if !slices.ContainsFunc(s.lab.Patches, func(known edit.Change) bool { return bytes.Equal(known.Diff, diff) }) {
-			s.lab.Patches = append(s.lab.Patches, edit.Change{Kind: edit.UserPatch, Names: []string{text.InputName(path)}, Diff: diff})
+			s.lab.Patches = append(s.lab.Patches,
+				edit.Change{Kind: edit.UserPatch, Names: []string{text.InputName(path)}, Diff: diff})
 		}
 	}
 	return nil
@@ -166,7 +169,8 @@ func (s *settings) takeThreads() {
 		s.planning.Prefer(q, max(min(q.Cores, runtime.NumCPU())/q.From.Processes(), 1))
 	}
 	if other, isWanted := s.planning.OtherOfNoneAndOne(s.lab.Launcher); isWanted {
-		s.search.Tries = append(s.search.Tries, edit.Change{Kind: edit.Try, Variables: []dvm.Variable{launch.Threads(other)}})
+		s.search.Tries = append(s.search.Tries,
+			edit.Change{Kind: edit.Try, Variables: []dvm.Variable{launch.Threads(other)}})
 	}
 }
 

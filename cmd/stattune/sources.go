@@ -55,7 +55,8 @@ func (s *sources) view(v store.Variant) *view {
 			commands = append(commands, flags)
 		}
 	}
-	s.views[v.Key()] = &view{library: s.library.ForBuild(folders, commands...), sets: map[*account.Account]*source.Set{}}
+	s.views[v.Key()] = &view{library: s.library.ForBuild(folders, commands...),
+		sets: map[*account.Account]*source.Set{}}
 	return s.views[v.Key()]
 }
 

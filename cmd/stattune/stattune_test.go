@@ -52,7 +52,8 @@ func TestFindsTheBestAndResumes(t *testing.T) {
 		"run 2 of 2")
 	result := stattune.Run(tuning(t, "seidel", "", "--cores", "32", "--runs", "6")...).Want(t, 0, "run 3 of 6")
 	clitest.Lacks(t, result.Stderr, "run 1 of")
-	clitest.Contains(t, result.Stdout, "Best so far: 4x8, the baseline", "32x1 seemed faster", "no runs were left to confirm", "'' 4 8")
+	clitest.Contains(t, result.Stdout, "Best so far: 4x8, the baseline", "32x1 seemed faster",
+		"no runs were left to confirm", "'' 4 8")
 	clitest.Equal(t, 6, len(files(t, "results/*/*.sts.gz+")))
 	clitest.Equal(t, "grid 32x1, threads 1\n", read(t, files(t, "results/32x1-t1/*.log")[0]))
 	wantEarlierFile(t)

@@ -67,8 +67,9 @@ func (s *settings) verify(ctx context.Context, env *cli.Env, l *lab.Lab, found *
 	}
 	q, shown, number := s.search.Question, &progress{env: env, lab: l}, 0
 	report, err := verify.Verification{
-		Prober: s.prober(l, found), Cores: cmp.Or(q.Cores, usualCores), Axes: q.Axes, From: q.From, Candidates: q.Candidates,
-		Keep: l.KeepCorrection, MayFill: l.Parameters() != nil,
+		Prober: s.prober(l, found), Cores: cmp.Or(q.Cores, usualCores), Axes: q.Axes, From: q.From,
+		Candidates: q.Candidates,
+		Keep:       l.KeepCorrection, MayFill: l.Parameters() != nil,
 		Run: func(r store.Request) (*store.Trial, error) {
 			r.Step = store.OfVerify
 			number++
@@ -76,7 +77,8 @@ func (s *settings) verify(ctx context.Context, env *cli.Env, l *lab.Lab, found *
 			return l.RunToEnd(ctx, r)
 		},
 	}.Do(ctx)
-	if err = cmp.Or(found.err, err); err != nil {
+	err = cmp.Or(found.err, err)
+	if err != nil {
 		return s.explainUnverified(env, l, err)
 	}
 	account := document.Verified(report, l.Safety())

@@ -33,7 +33,8 @@ func verifyHere(t *testing.T, flags string, sources ...string) (v verified) {
 		compiler = "c"
 	}
 	build := strings.Join(slices.Concat([]string{"dvm", compiler, flags, "-o prog"}, sources), " ")
-	result := stattune.Run("--verify", "--json", "--cores", "4", "--build", build, "--", "dvm", "run", "{grid}", "./prog")
+	result := stattune.Run("--verify", "--json", "--cores", "4", "--build", build, "--", "dvm", "run", "{grid}",
+		"./prog")
 	if err := json.Unmarshal([]byte(result.Stdout), &v); err != nil {
 		t.Fatal(err, result.Stderr)
 	}

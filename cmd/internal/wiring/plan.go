@@ -47,7 +47,8 @@ func PlanFlags(flags *pflag.FlagSet) *Planning {
 		cli.Between(1, dvm.MostCores))
 	cli.Parsed(flags, &q.Axes, "axes", "", "give grids `N` axes (default: from the source or the runs)",
 		cli.Between(1, dvm.MostAxes))
-	flags.Func("threads", "try this `LIST` of threads per process, such as 1,2,4; 0 for GPUs only", func(list string) error {
+	const threadsUsage = "try this `LIST` of threads per process, such as 1,2,4; 0 for GPUs only"
+	flags.Func("threads", threadsUsage, func(list string) error {
 		ranges, err := text.ParseRanges(list)
 		if err != nil || ranges.Last() > mostThreads {
 			return fmt.Errorf("%q is not a list of numbers from 0 to %d", list, mostThreads)

@@ -218,7 +218,9 @@ func (l *Library) All(executables ...string) *Set {
 	}
 	compiled := l.compiled()
 	for _, path := range compiled {
-		if !slices.ContainsFunc(folders, func(folder string) bool { return isWithin(absolute(path), absolute(folder)) }) {
+		if !slices.ContainsFunc(folders, func(folder string) bool {
+			return isWithin(absolute(path), absolute(folder))
+		}) {
 			folders = append(slices.Clip(folders), filepath.Dir(path))
 		}
 	}

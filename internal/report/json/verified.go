@@ -59,6 +59,8 @@ type verifiedGrid struct {
 	Verdict store.Agreement `json:"verdict"`
 }
 
+func newVerifiedGrid(r verify.Run) verifiedGrid { return verifiedGrid{r.Grid, r.Threads, r.Verdict} }
+
 type unprobedLoop struct {
 	Source string `json:"source"`
 	Line   int64  `json:"line"`
@@ -70,9 +72,11 @@ func Verified(w *bufio.Writer, r *verify.Report) {
 	var unprobed []unprobedLoop
 	for _, l := range r.Loops {
 		if l.Obstacle != "" {
-			unprobed = append(unprobed, unprobedLoop{l.Directive.File.Name, l.Directive.Line(), wording.Obstacle(l.Obstacle)})
+			unprobed = append(unprobed,
+				unprobedLoop{l.Directive.File.Name, l.Directive.Line(), wording.Obstacle(l.Obstacle)})
 		}
 	}
+	notes := slices.Concat(wording.GridsVerified(r), wording.Unseen(r), wording.Checked(r))
 	writeLine(w, struct {
 		Verdict    store.Agreement `json:"verdict"`
 		Text       string          `json:"text"`
@@ -89,9 +93,9 @@ func Verified(w *bufio.Writer, r *verify.Report) {
 		Trials     int             `json:"trials"`
 		Notes      []string        `json:"notes"`
 	}{
-		Verdict: r.Verdict, Text: wording.Verified(r), First: newFirstFinding(r.First), Correction: newCorrection(r.Correction),
-		Unset: newFirstFinding(r.Unset), Reference: r.Reference, Loops: len(r.Loops), Probed: r.Probed(), Unprobed: list(unprobed), Entries: r.Entries,
-		Grids:    each(r.Runs, func(run verify.Run) verifiedGrid { return verifiedGrid{run.Grid, run.Threads, run.Verdict} }),
-		Compared: list(r.Compared), Trials: r.Trials, Notes: slices.Concat(wording.GridsVerified(r), wording.Unseen(r), wording.Checked(r)),
+		Verdict: r.Verdict, Text: wording.Verified(r), First: newFirstFinding(r.First), Unset: newFirstFinding(r.Unset),
+		Correction: newCorrection(r.Correction), Reference: r.Reference, Grids: each(r.Runs, newVerifiedGrid),
+		Loops: len(r.Loops), Probed: r.Probed(), Unprobed: list(unprobed), Entries: r.Entries, Trials: r.Trials,
+		Compared: list(r.Compared), Notes: notes,
 	})
 }

@@ -55,7 +55,8 @@ func Arrays(r *search.Result) string {
 func excepted(exceptions []result.Exception) (all []string) {
 	const most = 6
 	for _, e := range exceptions[:min(len(exceptions), most)] {
-		all = append(all, fmt.Sprintf("Line %d of %s, %q: %s.", e.Line, text.Escape(e.Part), e.Text, exceptionReasons[e.Reason]))
+		all = append(all, fmt.Sprintf("Line %d of %s, %q: %s.", e.Line, text.Escape(e.Part), e.Text,
+			exceptionReasons[e.Reason]))
 	}
 	if len(exceptions) > most {
 		all = append(all, fmt.Sprintf("%s, for such reasons.", text.Count(len(exceptions)-most, "more place")))
@@ -74,7 +75,8 @@ func LeftOut(a search.Account) []string {
 			continue
 		}
 		all = append(all, fmt.Sprintf("%s, which %s names. It lies outside the copies, and held nothing of yours, so "+
-			"the trials wrote there. Give it a relative path to have it compared.", text.Escape(s.Path), text.Escape(s.Place)))
+			"the trials wrote there. Give it a relative path to have it compared.", text.Escape(s.Path),
+			text.Escape(s.Place)))
 	}
 	return all
 }
@@ -100,8 +102,9 @@ func ForeignChanges(s store.Safety) (all []string) {
 	const most = 5
 	for _, stray := range s.Strays {
 		if stray.Earlier != "" && len(all) < most {
-			all = append(all, fmt.Sprintf("%s changed during the search. Trials had their own copies of it, so it was left "+
-				"as it is. If the change is not yours, its earlier content is in %s.", text.Escape(stray.Path), text.Escape(stray.Earlier)))
+			all = append(all, fmt.Sprintf("%s changed during the search. Trials had their own copies of it, so it "+
+				"was left as it is. If the change is not yours, its earlier content is in %s.", text.Escape(stray.Path),
+				text.Escape(stray.Earlier)))
 		}
 	}
 	return all
@@ -110,7 +113,8 @@ func ForeignChanges(s store.Safety) (all []string) {
 // resultWarnings says what is wrong with the program's results, or that nothing is known of them.
 func resultWarnings(r *search.Result) (all []string) {
 	if t := r.DependsOnGrid(); t != nil {
-		reference, right := r.Coverage.Reference, "Only runs that agree with the first run count, and that one may be wrong too"
+		reference, right := r.Coverage.Reference,
+			"Only runs that agree with the first run count, and that one may be wrong too"
 		if reference.Cores() == 1 {
 			right = "Only runs that agree with the run on one core count"
 		}
@@ -119,14 +123,16 @@ func resultWarnings(r *search.Result) (all []string) {
 			claim = "The program's result differs between runs that are the same."
 		}
 		all = append(all, fmt.Sprintf("%s On %s, %s. %s. %s", claim, Choice(t.Choice),
-			text.Escape(t.Difference.Describe(fmt.Sprint("in trial ", reference.Number))), right, ifNoResult(t.Difference)))
+			text.Escape(t.Difference.Describe(fmt.Sprint("in trial ", reference.Number))), right,
+			ifNoResult(t.Difference)))
 	}
 	if c := r.Arrays; c != nil && c.IsOfGrid {
-		all = append(all, "What the program computes depends on the grid, which is usually a bug: "+text.Escape(c.Reason)+".")
+		all = append(all, "What the program computes depends on the grid, which is usually a bug: "+
+			text.Escape(c.Reason)+".")
 	}
 	if Compared(r.Coverage) == "" && (r.Arrays == nil || r.Arrays.Verdict == store.Unknown) {
-		all = append(all, "The results of the runs were not compared, since they print no numbers but times, and write "+
-			"no file. With --check COMMAND, your own command judges each run.")
+		all = append(all, "The results of the runs were not compared, since they print no numbers but times, and "+
+			"write no file. With --check COMMAND, your own command judges each run.")
 	}
 	return all
 }

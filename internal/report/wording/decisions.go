@@ -61,14 +61,16 @@ func WhyDecided(d search.Decision) string {
 		if len(d.Replaced) > 0 {
 			other = "with " + text.Escape(d.Replaced.Title()) + " in its place"
 		}
-		times = fmt.Sprintf("%s took %s with %s, and %s %s", run, text.Seconds(d.After), it, text.Seconds(d.Before), other)
+		times = fmt.Sprintf("%s took %s with %s, and %s %s", run, text.Seconds(d.After), it, text.Seconds(d.Before),
+			other)
 	}
 	switch {
 	case d.Verdict == search.Wrong:
 		return "It changes what the program computes: " + text.Escape(d.Arrays.Reason) + "."
 	case d.Verdict == search.Unchecked:
 		return fmt.Sprintf("It could not be checked: the program prints and writes no result, and %s. With --check "+
-			"COMMAND, your own command judges each run.", text.Escape(cmp.Or(d.Arrays.Reason, "no probes could be used")))
+			"COMMAND, your own command judges each run.",
+			text.Escape(cmp.Or(d.Arrays.Reason, "no probes could be used")))
 	case d.Verdict == search.Slower && d.Trial != nil && d.Trial.Outcome == store.Slower:
 		return fmt.Sprintf("Trial %d %s.", d.Trial.Number, d.Trial.Describe())
 	case d.Verdict == search.Broken && d.Trial.Asked != nil:

@@ -22,7 +22,8 @@ func referenceOf(r *verify.Report) string {
 func Verified(r *verify.Report) string {
 	switch {
 	case r.Verdict == store.Same && r.Unset != nil:
-		return "Same, if distributed arrays begin with zeros: the parallel program then computes what " + referenceOf(r) + " does."
+		return "Same, if distributed arrays begin with zeros: the parallel program then computes what " +
+			referenceOf(r) + " does."
 	case r.Verdict == store.Same && r.Entries == 0:
 		return "Same output: on this input, the parallel program prints and writes what " + referenceOf(r) + " does. " +
 			"No probe was reached, so its arrays were not compared."
@@ -35,7 +36,8 @@ func Verified(r *verify.Report) string {
 	case r.Stray() != nil:
 		return "Unknown: all that was compared agrees, but probes cannot see where a value is stored."
 	case r.IsBlind():
-		return "Unknown: no probe was reached, and the program prints no result and writes no file, so nothing was compared."
+		return "Unknown: no probe was reached, and the program prints no result and writes no file, so nothing was " +
+			"compared."
 	}
 	return "Unknown: no run had more than one process. Does the command pass {grid} on to dvm run?"
 }
@@ -59,7 +61,8 @@ func whatDiffers(r *verify.Report, f *verify.Finding) string {
 	on, reference, d := "on "+gridOf(f), referenceOf(r), f.Difference
 	switch f.Kind {
 	case verify.InValues:
-		return fmt.Sprintf("%s first goes wrong in %s, at entry %d of that loop.", text.Escape(f.Variable()), loopAt(f.Loop), f.Pass)
+		return fmt.Sprintf("%s first goes wrong in %s, at entry %d of that loop.", text.Escape(f.Variable()),
+			loopAt(f.Loop), f.Pass)
 	case verify.InPath:
 		goesOn := "has ended"
 		if d.Other != nil {
@@ -68,8 +71,8 @@ func whatDiffers(r *verify.Report, f *verify.Finding) string {
 		if d.Loop == nil {
 			return fmt.Sprintf("%s the program ends %s, where %s %s.", on, lastProbe(f), reference, goesOn)
 		}
-		return fmt.Sprintf("%s the program makes entry %d of %s, where %s %s. All values before that agree, so look at "+
-			"the condition that leads there.", on, f.Pass, loopAt(f.Loop), reference, goesOn)
+		return fmt.Sprintf("%s the program makes entry %d of %s, where %s %s. All values before that agree, so look "+
+			"at the condition that leads there.", on, f.Pass, loopAt(f.Loop), reference, goesOn)
 	case verify.InOutput:
 		return fmt.Sprintf("%s, %s.", on, text.Escape(f.Output.Describe("in "+reference)))
 	case verify.Refused:
@@ -83,7 +86,8 @@ func whatDiffers(r *verify.Report, f *verify.Finding) string {
 func whyUnknown(r *verify.Report, f *verify.Finding) string {
 	switch f.Kind {
 	case verify.NoReference:
-		return fmt.Sprintf("even on one process the program fails, %s, so there is nothing to compare with.", lastProbe(f))
+		return fmt.Sprintf("even on one process the program fails, %s, so there is nothing to compare with.",
+			lastProbe(f))
 	case verify.Unsteady:
 		return fmt.Sprintf("two runs of %s differ from each other, first %s. It may use random numbers or a clock, or "+
 			"read a variable that it never set.", referenceOf(r), lastProbe(f))
@@ -113,7 +117,8 @@ func Finding(r *verify.Report) []string {
 	case f.Trial.Reason == "" || f.Kind == verify.Hang:
 		return []string{"Its output is in " + text.Escape(f.Trial.Log) + "."}
 	}
-	return []string{fmt.Sprintf("In that run, %s. Its output is in %s.", text.Escape(f.Trial.Reason), text.Escape(f.Trial.Log))}
+	return []string{fmt.Sprintf("In that run, %s. Its output is in %s.", text.Escape(f.Trial.Reason),
+		text.Escape(f.Trial.Log))}
 }
 
 func valuesOf(r *verify.Report, f *verify.Finding) string {
@@ -129,7 +134,8 @@ func valuesOf(r *verify.Report, f *verify.Finding) string {
 	case !text.Finite(d.Found):
 		return fmt.Sprintf("On %s, a value there is infinite or not a number.", on)
 	case found == expected:
-		return fmt.Sprintf("On %s, the values have the same sizes as in %s, but other signs or places.", on, referenceOf(r))
+		return fmt.Sprintf("On %s, the values have the same sizes as in %s, but other signs or places.", on,
+			referenceOf(r))
 	}
 	return fmt.Sprintf("On %s, %s %s; in %s, %s.", on, what, found, referenceOf(r), expected)
 }
@@ -139,7 +145,7 @@ func GridsVerified(r *verify.Report) (all []string) {
 	for _, group := range []struct {
 		store.Agreement
 		words string
-	}{{store.Different, "The grids on which it differs: "}, {store.Same, "The grids on which it agrees: "}, {store.Unknown, "The grids on which that is unknown: "}} {
+	}{{store.Different, "it differs"}, {store.Same, "it agrees"}, {store.Unknown, "that is unknown"}} {
 		var names []string
 		for _, run := range r.Runs {
 			if run.Verdict == group.Agreement && run.Refusal == "" {
@@ -147,12 +153,13 @@ func GridsVerified(r *verify.Report) (all []string) {
 			}
 		}
 		if names != nil {
-			all = append(all, group.words+strings.Join(names, "; ")+".")
+			all = append(all, "The grids on which "+group.words+": "+strings.Join(names, "; ")+".")
 		}
 	}
 	for _, run := range r.Runs {
 		if run.Refusal != "" {
-			all = append(all, fmt.Sprintf("DVM refused the grid %s before the first loop: %s.", Choice(run.Choice), text.Escape(run.Refusal)))
+			all = append(all, fmt.Sprintf("DVM refused the grid %s before the first loop: %s.", Choice(run.Choice),
+				text.Escape(run.Refusal)))
 		}
 	}
 	var pairs []string
@@ -171,7 +178,8 @@ func GridsVerified(r *verify.Report) (all []string) {
 }
 
 var mistakes = map[probe.MistakeKind]string{
-	probe.NoRenewal:     "The loop reads neighbouring elements of %s, and their edges are not renewed since they were written.",
+	probe.NoRenewal: "The loop reads neighbouring elements of %s, and their edges are not renewed since they " +
+		"were written.",
 	probe.NarrowRenewal: "The loop reads further into the edges of %s than they are renewed.",
 	probe.NoCorner:      "The loop reads diagonal neighbours of %s, and its renewal lacks the corner.",
 	probe.NoAcross:      "The loop reads elements of %s that other iterations write, which needs across.",
@@ -205,8 +213,9 @@ func Unset(r *verify.Report) string {
 	if f == nil {
 		return ""
 	}
-	return fmt.Sprintf("The program reads elements of a distributed array that it never set, and they reach %s in %s. DVM "+
-		"leaves any values there, even in a static array. Set them in a parallel loop, or put DisArrayFill=1; in usr.par.",
+	return fmt.Sprintf("The program reads elements of a distributed array that it never set, and they reach %s in "+
+		"%s. DVM leaves any values there, even in a static array. Set them in a parallel loop, or put "+
+		"DisArrayFill=1; in usr.par.",
 		text.Escape(f.Variable()), loopAt(f.Loop))
 }
 
@@ -216,13 +225,14 @@ func Unseen(r *verify.Report) (all []string) {
 		return nil
 	}
 	if l := r.Stray(); l != nil {
-		all = append(all, fmt.Sprintf("A likely mistake: %s assigns %s, which is not the element that its directive maps it "+
-			"on. Next to a cut, another process holds that element, and never gets the value.", loopAt(l), text.Escape(l.Stray)))
+		all = append(all, fmt.Sprintf("A likely mistake: %s assigns %s, which is not the element that its directive "+
+			"maps it on. Next to a cut, another process holds that element, and never gets the value.", loopAt(l),
+			text.Escape(l.Stray)))
 	}
 	for _, l := range r.Loops {
 		if l.Undistributed != "" && r.Verdict == store.Different && len(all) < 3 {
-			all = append(all, fmt.Sprintf("A possible cause: %s writes %s, which is not distributed. Each process then has only "+
-				"what its own iterations wrote.", loopAt(l), text.Escape(l.Undistributed)))
+			all = append(all, fmt.Sprintf("A possible cause: %s writes %s, which is not distributed. Each process "+
+				"then has only what its own iterations wrote.", loopAt(l), text.Escape(l.Undistributed)))
 		}
 	}
 	return all
@@ -234,12 +244,14 @@ func Unconfirmed(r *verify.Report) string {
 		return ""
 	}
 	if r.First.Difference.IsSmall(false) {
-		return "None of the usual corrections removes the difference. It begins very small, so it may only be rounding, " +
-			"if your compiler's flags let it reorder operations."
+		return "None of the usual corrections removes the difference. It begins very small, so it may only be " +
+			"rounding, if your compiler's flags let it reorder operations."
 	}
-	if slices.ContainsFunc(r.Runs, func(run verify.Run) bool { return run.Cores() == 1 && run.Verdict == store.Different }) {
-		return "It differs even on one core, so no edge is to blame, and none of the usual corrections helps. Look at the " +
-			"other clauses of this directive, and at values that the loop reads and that were never set."
+	if slices.ContainsFunc(r.Runs, func(run verify.Run) bool {
+		return run.Cores() == 1 && run.Verdict == store.Different
+	}) {
+		return "It differs even on one core, so no edge is to blame, and none of the usual corrections helps. Look " +
+			"at the other clauses of this directive, and at values that the loop reads and that were never set."
 	}
 	return "None of the usual corrections of its directive removes the difference. Look at what this loop reads: " +
 		"an element that another process holds, a value that an earlier iteration wrote, or one that was never set."
@@ -283,7 +295,8 @@ func Checked(r *verify.Report) (all []string) {
 		} else if slices.ContainsFunc(r.Idle, func(idle *probe.Loop) bool { return idle.Place() == l.Place() }) {
 			all = append(all, "This input never enters "+loopAt(l)+".")
 		} else if l.Unchecked != nil {
-			all = append(all, fmt.Sprintf("No probe for %s in %s.", text.Escape(strings.Join(l.Unchecked, ", ")), loopAt(l)))
+			all = append(all, fmt.Sprintf("No probe for %s in %s.", text.Escape(strings.Join(l.Unchecked, ", ")),
+				loopAt(l)))
 		}
 	}
 	if r.IsByCheck {

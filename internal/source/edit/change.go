@@ -131,5 +131,6 @@ func SerialBuild(language dvm.Language) Change {
 		return Change{Kind: Serial, Flags: []string{"-s"}}
 	}
 	const keepsNames = "-D_DEFAULT_SOURCE" // such as M_PI, which only the parallel build has without it
-	return Change{Kind: Serial, Flags: []string{"-s", keepsNames}, Additions: []dvm.Variable{{Name: "PCC", Value: keepsNames}}}
+	return Change{Kind: Serial, Flags: []string{"-s", keepsNames},
+		Additions: []dvm.Variable{{Name: "PCC", Value: keepsNames}}}
 }

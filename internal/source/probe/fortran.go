@@ -75,7 +75,8 @@ func (w fortranWriter) follow(s *syntax.Stmt, statements []string) {
 
 // withItsIf returns the IF on one line that holds a statement, or else the statement.
 func withItsIf(s *syntax.Stmt) *syntax.Stmt {
-	if outer := s.Parent; outer != nil && outer.Kind == syntax.If && outer.To == s.To && len(outer.Body) == 1 && outer.Else == nil {
+	if outer := s.Parent; outer != nil && outer.Kind == syntax.If && outer.To == s.To && len(outer.Body) == 1 &&
+		outer.Else == nil {
 		return outer
 	}
 	return s
@@ -111,7 +112,8 @@ func (w fortranWriter) dissolve(s *syntax.Stmt) {
 func firstExecutable(p *syntax.Procedure) syntax.Span {
 	first := p.Body[0].Span
 	for _, other := range p.Unit.Procedures {
-		if other != p && other.File == p.File && other.From > p.From && (other.From < first.From || first.File != p.File) && other.To < p.To {
+		if other != p && other.File == p.File && other.From > p.From && (other.From < first.From ||
+			first.File != p.File) && other.To < p.To {
 			first = other.Span
 		}
 	}
@@ -161,7 +163,9 @@ var called = text.Pattern(`(\w+)\(`)
 func isSection(e *syntax.Expr) bool {
 	root := rootOf(e)
 	return root.Kind == syntax.Name && root.Symbol != nil && root.Symbol.Rank() > 0 || root.Kind == syntax.Element &&
-		slices.ContainsFunc(root.Args, func(e *syntax.Expr) bool { return e.Kind == syntax.Range || e.Kind == syntax.Whole })
+		slices.ContainsFunc(root.Args, func(e *syntax.Expr) bool {
+			return e.Kind == syntax.Range || e.Kind == syntax.Whole
+		})
 }
 
 func summed(e *syntax.Expr, value string) string {

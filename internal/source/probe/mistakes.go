@@ -97,7 +97,8 @@ func (l *Loop) sharingMistakes(differing *Value) (all []Mistake) {
 			all = append(all, Mistake{Kind: NoReduction, Variable: nameOf(v), correct: func(d *syntax.Draft) {
 				d.Remove("private", name).Add("reduction", syntax.Item{Operation: operation, Name: name})
 			}})
-		case v.Role == program.Private && v.Declared == program.Unsure && (l.Directive.InRegion() || v.Symbol.Rank() > 0):
+		case v.Role == program.Private && v.Declared == program.Unsure && (l.Directive.InRegion() ||
+			v.Symbol.Rank() > 0):
 			private = append(private, name)
 		}
 	}
@@ -157,7 +158,8 @@ func (l *Loop) edgeMistake(s program.Shadow, own *syntax.Symbol) (m Mistake, isO
 		}
 	}
 	m = Mistake{Variable: own.Name, widened: widened(s)}
-	item := syntax.Item{Name: l.spelt(own.Name), HasCorner: !s.IsWritten && (s.HasCorner || present != nil && present.HasCorner)}
+	item := syntax.Item{Name: l.spelt(own.Name),
+		HasCorner: !s.IsWritten && (s.HasCorner || present != nil && present.HasCorner)}
 	isNarrow := present != nil && present.Args != nil && !cover(present.Args, s.Widths)
 	switch {
 	case s.IsWritten && (present == nil || isNarrow):

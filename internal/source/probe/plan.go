@@ -96,7 +96,9 @@ func New(p *program.Program, withLeaked bool) *Plan {
 		return plan
 	}
 	hasTasks := slices.ContainsFunc(p.Directives, isTaskDirective)
-	usesMPI := slices.ContainsFunc(p.Directives, func(d *syntax.Directive) bool { return rankCall().MatchString(d.File.Text) })
+	usesMPI := slices.ContainsFunc(p.Directives, func(d *syntax.Directive) bool {
+		return rankCall().MatchString(d.File.Text)
+	})
 	for _, d := range p.Directives {
 		isKnown := slices.ContainsFunc(plan.Loops, func(l *Loop) bool { return l.Directive.Span == d.Span })
 		if d.Keyword() != "parallel" || isKnown {

@@ -32,7 +32,8 @@ CDVM$ PARALLEL (I) ON A(I), REDUCTION(SUM(S))
 func TestAProbeStaysInsideItsConditionAndItsLoop(t *testing.T) {
 	text := strings.Join(strings.Fields(planOf("p.f", labelled).Sources()["p.f"]), " ")
 	clitest.Contains(t, text, "&then A(I) = I stta0 = stta0 + dble(abs(a(i)))", "end if 10 continue call sttsum(1,",
-		"call sttsum(2, 1, dble(abs(t))", "call sttend() call sttrep(4, 4, 1, s, stta3)", "stta2 = stta2 + dble(abs((0 + i)))")
+		"call sttsum(2, 1, dble(abs(t))", "call sttend() call sttrep(4, 4, 1, s, stta3)",
+		"stta2 = stta2 + dble(abs((0 + i)))")
 	clitest.Equal(t, 1, strings.Count(text, "REDUCTION"))
 }
 
@@ -46,9 +47,12 @@ func TestWhatEachLoopHasProbesFor(t *testing.T) {
 		"[a] []  a[i+1]": planOf("a.c", fmt.Sprintf(c, "", "a[i+1] = 1;")).Loops[0],
 		"[s s] []  ":     planOf("a.c", fmt.Sprintf(c, "reduction(sum(s))", "s = a[i] + s - 1;")).Loops[0],
 		"[bad] []  ":     planOf("a.f90", fmt.Sprintf(fortran, "x", "", "if (a(i) > 0) bad = .true.")).Loops[0],
-		"[s] [] names ":  planOf("a.f90", fmt.Sprintf(fortran, "size(3)", ", REDUCTION(SUM(s))", "s(1) = s(1) + 1")).Loops[0],
-		"[x k] [k]  ":    planOf("a.f90", fmt.Sprintf(fortran, "x", ", REDUCTION(MAXLOC(x,k,2))", "k(1) = i; k(2) = 1")).Loops[0],
-		"[x k] []  ":     planOf("a.f90", fmt.Sprintf(fortran, "x", ", REDUCTION(MAXLOC(x,k,1))", "k(1) = i; k(2) = 1")).Loops[0],
+		"[s] [] names ": planOf("a.f90",
+			fmt.Sprintf(fortran, "size(3)", ", REDUCTION(SUM(s))", "s(1) = s(1) + 1")).Loops[0],
+		"[x k] [k]  ": planOf("a.f90",
+			fmt.Sprintf(fortran, "x", ", REDUCTION(MAXLOC(x,k,2))", "k(1) = i; k(2) = 1")).Loops[0],
+		"[x k] []  ": planOf("a.f90",
+			fmt.Sprintf(fortran, "x", ", REDUCTION(MAXLOC(x,k,1))", "k(1) = i; k(2) = 1")).Loops[0],
 	} {
 		var names []string
 		for _, v := range l.Values {
@@ -66,7 +70,8 @@ func TestAProbeComesBeforeTheRestOfItsLine(t *testing.T) {
 }
 
 func TestABoundaryDoesNotStandForItsArray(t *testing.T) {
-	last := lastOfMain([]lastValues{{count: 100, when: 1}, {count: 32, when: 7}, {count: 32, when: 8}, {count: 10, when: 9}})
+	last := lastOfMain([]lastValues{{count: 100, when: 1}, {count: 32, when: 7}, {count: 32, when: 8},
+		{count: 10, when: 9}})
 	clitest.Equal(t, 8.0, last.when)
 }
 

@@ -117,7 +117,8 @@ func (p *Plan) ReportIn(folder string) (r *Report, err error) {
 			first = d
 		}
 		hasEnded, hasStalled = hasEnded && own.HasEnded, hasStalled || fields[stalledField] != 0
-		if r == nil || own.Entries < r.Entries || own.Entries == r.Entries && !own.IsInside { // one that left it had all sums
+		// One that left it had all sums.
+		if r == nil || own.Entries < r.Entries || own.Entries == r.Entries && !own.IsInside {
 			r = own
 		}
 	}

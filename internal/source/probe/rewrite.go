@@ -60,14 +60,14 @@ func (p *Plan) Sources() map[string]string {
 	r := &rewriter{plan: p}
 	regions := r.dissolveRegions()
 	for _, l := range p.Loops {
-		isGrouped := l.Directive.HasGroup("reduction") && !l.Directive.IsBroken() && l.Obstacle != InTasks
+		isGrouped := l.Directive.HasGroup("reduction") && !l.Directive.IsBroken()
 		if l.Obstacle == "" || regions[regionOf(l.Directive)] || isGrouped {
 			r.rewrite(l)
 		}
 	}
 	for _, d := range p.program.Directives {
 		isWait := d.Keyword() == "reduction_start" || d.Keyword() == "reduction_wait"
-		if d.Stmt != nil && (isWait && len(p.Loops) > 0 && p.Loops[0].Obstacle != InTasks || isHostSection(d) && regions[regionOf(d)]) {
+		if d.Stmt != nil && (isWait || isHostSection(d) && regions[regionOf(d)]) {
 			r.writerOf(d.File).dissolve(d.Stmt)
 		}
 	}
@@ -221,7 +221,8 @@ func replayOf(w writer, v *Value, names []string) string {
 }
 
 func (r *rewriter) put(f *syntax.File, from, to int, text string, order int) {
-	r.insertions = append(r.insertions, insertion{Span: syntax.Span{File: f, From: from, To: to}, text: text, order: order})
+	r.insertions = append(r.insertions,
+		insertion{Span: syntax.Span{File: f, From: from, To: to}, text: text, order: order})
 }
 
 // depthOf orders what closes statements that end at one place: the innermost first.
@@ -234,7 +235,8 @@ func depthOf(s *syntax.Stmt) (depth int) {
 
 func (r *rewriter) texts() map[string]string {
 	slices.SortStableFunc(r.insertions, func(a, b insertion) int {
-		return cmp.Or(cmp.Compare(a.File.Name, b.File.Name), a.From-b.From, a.To-b.To, a.order-b.order, cmp.Compare(a.text, b.text))
+		return cmp.Or(cmp.Compare(a.File.Name, b.File.Name), a.From-b.From, a.To-b.To, a.order-b.order,
+			cmp.Compare(a.text, b.text))
 	})
 	texts, done := map[string]string{}, map[string]int{}
 	for _, in := range slices.CompactFunc(r.insertions, func(a, b insertion) bool { return a == b && a.To > a.From }) {
@@ -256,7 +258,8 @@ func hasRoomAround(s *syntax.Stmt) bool {
 		return hasRoomAfter(s)
 	}
 	first := firstExecutable(s.Procedure)
-	return hasRoomAfter(s) && !endsLoop(s) && first.File == s.File && (s.Parent == nil || !s.Parent.IsDirective("remote_access"))
+	return hasRoomAfter(s) && !endsLoop(s) && first.File == s.File && (s.Parent == nil ||
+		!s.Parent.IsDirective("remote_access"))
 }
 
 // hasRoomAfter reports whether a statement can be put after another.

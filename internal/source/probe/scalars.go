@@ -16,9 +16,12 @@ func (l *Loop) isLeaked(p *program.Program, v program.Variable) bool {
 	if !isNumber(v.Symbol.Type) || own == nil || p.Identity(own) != v.Symbol || l.nest.Position(v.Symbol) >= 0 {
 		return false
 	}
-	isRead := slices.ContainsFunc(l.nest.Accesses, func(a program.Access) bool { return a.Symbol == v.Symbol && !a.IsWrite })
+	isRead := slices.ContainsFunc(l.nest.Accesses, func(a program.Access) bool {
+		return a.Symbol == v.Symbol && !a.IsWrite
+	})
 	isUsed, _ := l.nest.IsReadAfter(v.Symbol)
-	return v.Role == program.Reduced && isUsed != program.No || isUsed == program.Yes && (v.Role != program.Private || !isRead)
+	return v.Role == program.Reduced && isUsed != program.No ||
+		isUsed == program.Yes && (v.Role != program.Private || !isRead)
 }
 
 // pointedSums returns what a loop of C accumulates through a pointer, which no clause can reduce.
@@ -30,7 +33,8 @@ func (l *Loop) pointedSums() (all []*Value) {
 			}
 			target, pointer := e.Args[0], e.Args[0].Args[0]
 			name := "*" + pointer.Text
-			isOuter := pointer.Kind == syntax.Name && pointer.Symbol != nil && l.Directive.Stmt.Lookup(pointer.Text) == pointer.Symbol
+			isOuter := pointer.Kind == syntax.Name && pointer.Symbol != nil &&
+				l.Directive.Stmt.Lookup(pointer.Text) == pointer.Symbol
 			isKnown := slices.ContainsFunc(all, func(v *Value) bool { return v.Name == name })
 			if isOuter && !isKnown && !l.assigns(pointer) && (e.Text != "=" || e.Args[1].Has(target.Equal)) {
 				all = append(all, &Value{Name: name, Kind: Leaked, symbol: pointer.Symbol})
@@ -103,7 +107,8 @@ func termsOf(p *program.Program, sites []site) (terms []site) {
 		if e.Text == "=" {
 			term = without(term, s.element)
 		}
-		if term == nil || term.Has(s.element.Equal) || !strings.Contains("+= -=", e.Text) || hasEffect(p, s.after, term) {
+		if term == nil || term.Has(s.element.Equal) || !strings.Contains("+= -=", e.Text) ||
+			hasEffect(p, s.after, term) {
 			return nil
 		}
 		terms = append(terms, site{after: s.after, element: term})
@@ -135,6 +140,7 @@ func widthOf(s *syntax.Symbol) int {
 		return 0
 	}
 	return map[syntax.Type]int{
-		syntax.Float: 4, syntax.FloatComplex: 4, syntax.Int: 4, syntax.Double: 8, syntax.DoubleComplex: 8, syntax.Long: 8,
+		syntax.Float: 4, syntax.FloatComplex: 4, syntax.Int: 4, syntax.Double: 8, syntax.DoubleComplex: 8,
+		syntax.Long: 8,
 	}[s.Type]
 }

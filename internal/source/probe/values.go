@@ -32,7 +32,8 @@ func (l *Loop) findValues(p *program.Program, withLeaked bool) {
 			value.Kind, scalars = Leaked, append(scalars, value)
 		}
 	}
-	if l.Values = append(l.Values, scalars...); withLeaked {
+	l.Values = append(l.Values, scalars...)
+	if withLeaked {
 		l.Values = append(l.Values, l.pointedSums()...)
 	}
 	for _, a := range l.nest.StrayWrites() {
@@ -67,7 +68,9 @@ func isSummable(s *syntax.Symbol) bool { return isNumber(s.Type) || s.Type == ""
 func (l *Loop) writes(p *program.Program) map[*syntax.Symbol][]site {
 	all := map[*syntax.Symbol][]site{}
 	add := func(array *syntax.Symbol, s site) {
-		isKnown := slices.ContainsFunc(all[array], func(o site) bool { return o.after == s.after && o.element.Equal(s.element) })
+		isKnown := slices.ContainsFunc(all[array], func(o site) bool {
+			return o.after == s.after && o.element.Equal(s.element)
+		})
 		if !isKnown && s.after.File == l.Directive.File && hasRoomAfter(s.after) && isPlain(p, s) {
 			all[array] = append(all[array], s)
 		}
@@ -81,7 +84,8 @@ func (l *Loop) writes(p *program.Program) map[*syntax.Symbol][]site {
 		return true
 	})
 	for _, a := range l.nest.Accesses {
-		if s := a.Site(); a.IsWrite && a.IsInCall && a.Symbol.IsDistributed && s.Kind == syntax.Simple && s.Declared == nil {
+		if s := a.Site(); a.IsWrite && a.IsInCall && a.Symbol.IsDistributed && s.Kind == syntax.Simple &&
+			s.Declared == nil {
 			if element := l.elementOf(p, a); element != nil {
 				add(a.Symbol, site{after: s, element: element})
 			}
@@ -118,7 +122,8 @@ func isPlain(p *program.Program, s site) bool {
 func hasEffect(p *program.Program, s *syntax.Stmt, whole *syntax.Expr) bool {
 	_, actsOutside := p.AccessesOf(s, whole)
 	return actsOutside || whole.Has(func(e *syntax.Expr) bool {
-		isOwnCall := e.Kind == syntax.Call && (e.Symbol != nil || p.Callee(s, e) != nil || strings.Contains(e.Text, "rand"))
+		isOwnCall := e.Kind == syntax.Call && (e.Symbol != nil || p.Callee(s, e) != nil ||
+			strings.Contains(e.Text, "rand"))
 		return isOwnCall || e.Kind == syntax.Assign || e.Kind == syntax.List || e.Kind == syntax.Keyword ||
 			e.Kind == syntax.Cast && e.Text == "" || e.Text == "sizeof"
 	})

@@ -124,7 +124,8 @@ func age(c *workspace.Copy, program string) error {
 	for name, stamp := range workspace.List(c.Root) {
 		path := filepath.Join(c.Root, name)
 		isObject := strings.Contains(" .o .a .so .mod ", " "+filepath.Ext(name)+" ") && filepath.Ext(name) != ""
-		if stamp.Mode.IsRegular() && (isObject || path == program || stamp.Mode&0o111 != 0 && workspace.IsCompiled(path)) {
+		if stamp.Mode.IsRegular() && (isObject || path == program ||
+			stamp.Mode&0o111 != 0 && workspace.IsCompiled(path)) {
 			if err := workspace.SetTime(path, longAgo); err != nil {
 				return err
 			}

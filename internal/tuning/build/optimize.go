@@ -44,7 +44,8 @@ func (b *Builder) compilerOf(ctx context.Context, language dvm.Language) compile
 	if language.IsFortran() {
 		c.variable = "PFORT"
 	}
-	if c.command = b.setting(c.variable); c.command == "" {
+	c.command = b.setting(c.variable)
+	if c.command == "" {
 		return c
 	}
 	log := b.Folder.Work("version")

@@ -90,7 +90,8 @@ func (p *products) codeHash(c *workspace.Copy) string {
 	var code, others []string
 	for _, f := range p.Files {
 		switch {
-		case f.IsGone || !f.Mode.IsRegular() || strings.Contains(f.Name, standInsName) || filepath.Base(f.Name) == "dvm":
+		case f.IsGone || !f.Mode.IsRegular() || strings.Contains(f.Name, standInsName) ||
+			filepath.Base(f.Name) == "dvm":
 		case f.Mode&0o111 != 0 || filepath.Ext(f.Name) == ".so":
 			code = append(code, f.Name)
 		case dvm.LanguageOf(f.Name) == dvm.NoLanguage && !dvm.IsInclude(f.Name):

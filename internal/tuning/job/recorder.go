@@ -32,14 +32,16 @@ type Recorder string
 
 // Install puts the script in the place of a program of a copy. The input may be empty, and the limit 0.
 // It returns what the job must start, which is another path only for a program outside the copy.
-func (r Recorder) Install(c *workspace.Copy, program, input string, limit time.Duration, variables []dvm.Variable) (string, error) {
+func (r Recorder) Install(c *workspace.Copy, program, input string, limit time.Duration,
+	variables []dvm.Variable) (string, error) {
 	script, moved := program, filepath.Join(filepath.Dir(program), ".stattune-"+filepath.Base(program))
 	if !c.Holds(filepath.Dir(program)) {
 		script, moved = filepath.Join(string(r), filepath.Base(program)), program
 	} else if err := os.Rename(program, moved); err != nil {
 		return "", err
 	}
-	settings := fmt.Sprintf("#!/bin/sh\nprogram=%s\ninput=%s\nrecords=%s\ncopy=%s\nlimit=%d\n", shellescape.Quote(moved),
+	settings := fmt.Sprintf("#!/bin/sh\nprogram=%s\ninput=%s\nrecords=%s\ncopy=%s\nlimit=%d\n",
+		shellescape.Quote(moved),
 		shellescape.Quote(input), shellescape.Quote(string(r)), shellescape.Quote(c.Root), int(limit.Seconds()+0.999))
 	for _, v := range variables {
 		settings += "export " + v.Name + "=" + shellescape.Quote(v.Value) + "\n"

@@ -123,7 +123,8 @@ func (l *Lab) fail(t *store.Trial, outcome store.Outcome, reason string) error {
 	if message := job.FullDisk(t.Log); message != "" {
 		reason += "; its output says: " + message
 		if outcome != store.BuildFailed {
-			return fmt.Errorf("trial %d failed: %s; make room, and the same command line tries it again", t.Number, reason)
+			return fmt.Errorf("trial %d failed: %s; make room, and the same command line tries it again", t.Number,
+				reason)
 		}
 	}
 	if message := job.RuntimeError(t.Log); message != "" {
@@ -184,7 +185,8 @@ func (l *Lab) check(ctx context.Context, t *store.Trial) (isRefused bool, err er
 		}
 		command.Variables = append(command.Variables, dvm.Variable{Name: name, Value: path})
 	}
-	err = job.Run(ctx, l.Runner, command, job.Streams{Input: t.File(store.OutputEnding), Output: t.Log, Errors: t.Log}, 0)
+	err = job.Run(ctx, l.Runner, command, job.Streams{Input: t.File(store.OutputEnding), Output: t.Log, Errors: t.Log},
+		0)
 	if job.IsExit(err) {
 		return true, nil
 	}

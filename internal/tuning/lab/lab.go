@@ -107,7 +107,8 @@ func (l *Lab) takeFolder(context.Context) (err error) {
 		Folder: l.Folder, IsByCheck: l.Check != "", Rules: result.Rules{Tolerance: l.Tolerance, Ignore: l.Ignore},
 	}
 	l.builder = build.Builder{
-		Line: l.Build, Working: l.Working, Runner: l.Runner, Folder: l.Folder, Defaults: l.Defaults, ProgramIn: l.programIn,
+		Line: l.Build, Working: l.Working, Runner: l.Runner, Folder: l.Folder, Defaults: l.Defaults,
+		ProgramIn: l.programIn,
 	}
 	return l.Prepare()
 }
@@ -176,7 +177,8 @@ func (l *Lab) checkPatches(context.Context) error {
 // Close removes what only this call needed.
 func (l *Lab) Close() (err error) {
 	if l.snapshot != nil {
-		err = errors.Join(workspace.Remove(l.Work(sourcesName)), workspace.Remove(l.Work(probesName)), l.snapshot.Close())
+		err = errors.Join(workspace.Remove(l.Work(sourcesName)), workspace.Remove(l.Work(probesName)),
+			l.snapshot.Close())
 	}
 	if l.lock != nil {
 		l.lock.Close()

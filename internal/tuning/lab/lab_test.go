@@ -61,12 +61,14 @@ func TestAFolderServesOneSearch(t *testing.T) {
 
 func TestHowARunEnds(t *testing.T) {
 	for want, program := range map[string]func(r *mockdvm.Run){
-		"took 1.00 s":                  func(*mockdvm.Run) {},
-		"took 1.00 s ":                 func(r *mockdvm.Run) { r.Name = "prog.4.1.sts.gz+" },
-		"left no statistics":           func(r *mockdvm.Run) { r.Name = "" },
-		"status 11; DVM says: RTS err": func(r *mockdvm.Run) { r.Output, r.Err = "*** RTS err 1", job.ExitError("status 11") },
-		"not a number, in line 2":      func(r *mockdvm.Run) { r.Output = "\neps = NaN" },
-		"the run stopped early":        func(r *mockdvm.Run) { r.Alter = mockdvm.Loop(1, true) },
+		"took 1.00 s":        func(*mockdvm.Run) {},
+		"took 1.00 s ":       func(r *mockdvm.Run) { r.Name = "prog.4.1.sts.gz+" },
+		"left no statistics": func(r *mockdvm.Run) { r.Name = "" },
+		"status 11; DVM says: RTS err": func(r *mockdvm.Run) {
+			r.Output, r.Err = "*** RTS err 1", job.ExitError("status 11")
+		},
+		"not a number, in line 2": func(r *mockdvm.Run) { r.Output = "\neps = NaN" },
+		"the run stopped early":   func(r *mockdvm.Run) { r.Alter = mockdvm.Loop(1, true) },
 	} {
 		m := mockdvm.New(t, nil)
 		m.Program = program
@@ -99,9 +101,11 @@ func TestAnyOtherInputIsAnotherSearch(t *testing.T) {
 		"sub/make.def":       func(m *mockdvm.Machine, _ *lab.Options) { write(t, m.Path("sub/make.def"), "2") },
 		"the standard input": func(_ *mockdvm.Machine, o *lab.Options) { o.Input = strings.NewReader("2") },
 		"--tolerance":        func(_ *mockdvm.Machine, o *lab.Options) { o.Tolerance = 0.1 },
-		"--ignore":           func(_ *mockdvm.Machine, o *lab.Options) { o.Ignore = append(o.Ignore, regexp.MustCompile("a")) },
-		"$PFORT":             func(*mockdvm.Machine, *lab.Options) { t.Setenv("PFORT", "other") },
-		"":                   func(m *mockdvm.Machine, _ *lab.Options) { write(t, m.Path("sub/make.def"), "1") },
+		"--ignore": func(_ *mockdvm.Machine, o *lab.Options) {
+			o.Ignore = append(o.Ignore, regexp.MustCompile("a"))
+		},
+		"$PFORT": func(*mockdvm.Machine, *lab.Options) { t.Setenv("PFORT", "other") },
+		"":       func(m *mockdvm.Machine, _ *lab.Options) { write(t, m.Path("sub/make.def"), "1") },
 	} {
 		m := mockdvm.New(t, nil)
 		write(t, m.Path("sub/make.def"), "1")
@@ -154,11 +158,13 @@ func TestAFolderOfVersion2OpensWhole(t *testing.T) {
 	m := mockdvm.New(t, map[string][]byte{
 		"results/stattune.json":         []byte(`{"version":2,"command":["launch"],"origin":"0123456789abcdef"}`),
 		"results/2x1-t1/001.trial.json": fmt.Appendf(nil, record, 1, "good"), "results/2x1-t1/001.sts.gz+": statistics,
-		"results/2x1-t1/002.trial.json": fmt.Appendf(nil, record, 2, "pending"), "results/.work/run-002/sts.gz+": statistics,
+		"results/2x1-t1/002.trial.json": fmt.Appendf(nil, record, 2, "pending"),
+		"results/.work/run-002/sts.gz+": statistics,
 		"results/2x1-t1/003.trial.json": fmt.Appendf(nil, record, 3, "pending"), "results/.work/run-003/prog": nil,
 	})
 	l := open(t, m.Options())
-	clitest.Equal(t, "0 3 [2 1] 4", fmt.Sprint(len(l.Trials()), len(l.All()), l.Hint().Grid, submit(t, l, request(2)).Number))
+	clitest.Equal(t, "0 3 [2 1] 4",
+		fmt.Sprint(len(l.Trials()), len(l.All()), l.Hint().Grid, submit(t, l, request(2)).Number))
 	clitest.Equal(t, string(statistics), read(t, m.Path("results/2x1-t1/002.sts.gz+")))
 	clitest.Equal(t, "", read(t, m.Path("results/.work/run-003/prog")))
 }

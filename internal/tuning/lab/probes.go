@@ -67,7 +67,8 @@ func (l *Lab) acceptProbed(ctx context.Context, t *store.Trial, f finished) (err
 	}
 	isRefused := false
 	if t.Step == store.OfVerify {
-		if isRefused, err = l.check(ctx, t); err != nil {
+		isRefused, err = l.check(ctx, t)
+		if err != nil {
 			return err
 		}
 		if err := l.keepResult(t, f); err != nil {

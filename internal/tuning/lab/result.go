@@ -79,7 +79,8 @@ func (l *Lab) shareOutput(t *store.Trial, hash string) {
 	const long = 1 << 20
 	path := t.File(store.OutputEnding)
 	i := slices.IndexFunc(l.Trials(), func(o *store.Trial) bool { return o.Account != nil && o.Result[0].Hash == hash })
-	if i >= 0 && workspace.StampAt(path).Size > long && os.Link(l.Trials()[i].File(store.OutputEnding), path+"~") == nil {
+	if i >= 0 && workspace.StampAt(path).Size > long &&
+		os.Link(l.Trials()[i].File(store.OutputEnding), path+"~") == nil {
 		os.Rename(path+"~", path) // or else it keeps its own
 	}
 }

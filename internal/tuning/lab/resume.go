@@ -180,7 +180,9 @@ func (l *Lab) recoverStatistics() error {
 func (l *Lab) Hint() (fastest *dvm.Choice) {
 	const newest = 50
 	least := math.Inf(1)
-	others := slices.DeleteFunc(l.All(), func(t *store.Trial) bool { return t.Origin == l.Origin || t.Outcome != store.Good })
+	others := slices.DeleteFunc(l.All(), func(t *store.Trial) bool {
+		return t.Origin == l.Origin || t.Outcome != store.Good
+	})
 	for _, t := range others[max(len(others)-newest, 0):] {
 		if run, err := l.readStatistics(t.File(store.StatisticsEnding)); err == nil && run.Time < least {
 			choice := run.Choice()

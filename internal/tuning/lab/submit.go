@@ -122,9 +122,10 @@ func (l *Lab) changesNothing(t *store.Trial) bool {
 	}
 	holder := l.Trials()[i]
 	atRunTime := func(v store.Variant) string {
-		return fmt.Sprint(v.Settings(), l.patchedInputs(v), slices.DeleteFunc(l.Variables(v), func(set dvm.Variable) bool {
-			return slices.Contains([]string{"PCC", "PCXX", "PFORT", "optcconv", "optfconv"}, set.Name)
-		}))
+		return fmt.Sprint(v.Settings(), l.patchedInputs(v),
+			slices.DeleteFunc(l.Variables(v), func(set dvm.Variable) bool {
+				return slices.Contains([]string{"PCC", "PCXX", "PFORT", "optcconv", "optfconv"}, set.Name)
+			}))
 	}
 	return holder.Executable == t.Executable && holder.Variant.Built().Key() != t.Variant.Built().Key() &&
 		atRunTime(holder.Variant) == atRunTime(t.Variant)
@@ -148,7 +149,8 @@ func (l *Lab) command(c *workspace.Copy, candidate store.Candidate) job.Command 
 	for i := range variables {
 		variables[i].Value = c.Relocate(variables[i].Value)
 	}
-	return job.Command{Arguments: relocated(c, arguments), Variables: append(c.Environment(), variables...), Folder: c.Folder}
+	return job.Command{Arguments: relocated(c, arguments), Variables: append(c.Environment(), variables...),
+		Folder: c.Folder}
 }
 
 // limit returns how long a run may take: a few times what the slowest sound one took for the same work. It is 0
@@ -158,7 +160,9 @@ func (l *Lab) limit(t *store.Trial) time.Duration {
 	if l.Timeout > 0 || t.Purpose == store.Probe {
 		return cmp.Or(l.Timeout, t.Limit)
 	}
-	i := slices.IndexFunc(l.Trials(), func(o *store.Trial) bool { return o.Account != nil && o.Outcome != store.Stopped })
+	i := slices.IndexFunc(l.Trials(), func(o *store.Trial) bool {
+		return o.Account != nil && o.Outcome != store.Stopped
+	})
 	if i < 0 {
 		return 0
 	}

@@ -57,7 +57,8 @@ func (l Launcher) UsualThreads() (threads int, isSet bool) {
 		} else if content != "" {
 			value = cmp.Or(parseScript(word, content).Value(threadsVariable), value)
 		}
-		if script := FindScript("dvm"); script.last(threadsVariable) != nil && (word == "dvm" || startsDVM().MatchString(content)) {
+		if script := FindScript("dvm"); script.last(threadsVariable) != nil && (word == "dvm" ||
+			startsDVM().MatchString(content)) {
 			value = script.Value(threadsVariable)
 		}
 	}

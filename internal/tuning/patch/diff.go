@@ -120,8 +120,8 @@ func locate(hunks []*gitdiff.TextFragment, content string) error {
 		}
 		at := nearest(lines, side(h, gitdiff.Line.Old), next, int(h.OldPosition)-1)
 		if at < 0 && nearest(lines, side(h, gitdiff.Line.New), 0, 0) >= 0 {
-			return fmt.Errorf("the change at line %d is there already; stattune needs your files without it, so take it "+
-				"back with patch -R or git stash", h.OldPosition+h.LeadingContext)
+			return fmt.Errorf("the change at line %d is there already; stattune needs your files without it, so take "+
+				"it back with patch -R or git stash", h.OldPosition+h.LeadingContext)
 		}
 		if at < 0 {
 			return fmt.Errorf("the lines that it expects from line %d on are not there", h.OldPosition)

@@ -30,7 +30,8 @@ func BenchmarkGigabyte(b *testing.B) {
 		begun := time.Now()
 		for _, run := range runs {
 			file := corpus.Must(os.Open(run.Parts[0].Path))(b)
-			corpus.Must(io.CopyBuffer(struct{ io.Writer }{io.Discard}, struct{ io.Reader }{file}, make([]byte, 1<<20)))(b)
+			corpus.Must(io.CopyBuffer(struct{ io.Writer }{io.Discard}, struct{ io.Reader }{file},
+				make([]byte, 1<<20)))(b)
 			file.Close()
 		}
 		reading += time.Since(begun)

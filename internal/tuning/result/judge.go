@@ -102,7 +102,9 @@ func (j *Judge) hasResult(p Part, exceptions []Exception) (bool, error) {
 				excused++
 			}
 		}
-		isClock := slices.ContainsFunc(exceptions, func(e Exception) bool { return e.Reason == Clock && e.Line == r.position })
+		isClock := slices.ContainsFunc(exceptions, func(e Exception) bool {
+			return e.Reason == Clock && e.Line == r.position
+		})
 		if !isClock && !timeWord().Match(r.text) && (len(r.numbers) > excused || p.isFile() && excused == 0) {
 			return true, nil
 		}
@@ -132,7 +134,8 @@ func (r *review) judgeWords() {
 		for at, w := range r.deltas[run.ID].words {
 			if run.Candidate == r.reference.Candidate {
 				loose[at] = append(loose[at], w.fields...)
-				r.Exceptions = append(r.Exceptions, Exception{Part: at.part, Line: at.line, Text: w.Expected, Reason: Words})
+				r.Exceptions = append(r.Exceptions,
+					Exception{Part: at.part, Line: at.line, Text: w.Expected, Reason: Words})
 			}
 		}
 	}

@@ -116,7 +116,8 @@ func (d *Difference) Describe(other string) string {
 	case d.Kind == InBinary && d.Found == "":
 		return fmt.Sprintf("from byte %d on, %s is not as it is %s", d.Byte, part, other)
 	case d.Kind == InBinary:
-		return fmt.Sprintf("the number at byte %d of %s is %s, and %s it is %s", d.Byte, part, d.Found, other, d.Expected)
+		return fmt.Sprintf("the number at byte %d of %s is %s, and %s it is %s", d.Byte, part, d.Found, other,
+			d.Expected)
 	case d.Found == "":
 		return fmt.Sprintf("%s ends too early: %s it goes on with %q", part, other, d.Expected)
 	case d.Expected == "":

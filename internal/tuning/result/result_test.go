@@ -146,7 +146,8 @@ func TestARateMayFollowAPrintedTime(t *testing.T) {
 		outputs = append(outputs, fmt.Sprintf("time %.4f (%.1f%%)\nwork %.3f", part, 20*part, 9/part))
 	}
 	report := judged(t, Rules{}, runsOf(t, outputs...))
-	clitest.Equal(t, "0 timer rate", fmt.Sprint(len(report.Differences), " ", report.Exceptions[0].Reason, " ", report.Exceptions[1].Reason))
+	clitest.Equal(t, "0 timer rate",
+		fmt.Sprint(len(report.Differences), " ", report.Exceptions[0].Reason, " ", report.Exceptions[1].Reason))
 }
 
 func TestAllOfALongTextIsCompared(t *testing.T) {

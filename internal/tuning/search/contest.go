@@ -79,7 +79,8 @@ func (s *searcher) contest(name []string, holder *measured, challenger store.Can
 // hasMovedOn reports whether an earlier call has begun another step since a trial.
 func (s *searcher) hasMovedOn(since *store.Trial) bool {
 	return slices.ContainsFunc(s.Lab.Trials(), func(t *store.Trial) bool {
-		return t.Number > since.Number && t.IsRun() && (t.Purpose == store.Search || t.Purpose == store.Proof || t.Purpose == store.Probe)
+		return t.Number > since.Number && t.IsRun() && (t.Purpose == store.Search || t.Purpose == store.Proof ||
+			t.Purpose == store.Probe)
 	})
 }
 
@@ -92,7 +93,8 @@ func (s *searcher) weigh(own []*store.Trial, mustPay bool) (d Decision, holder s
 		return t.Outcome != store.Good || t.Asked != nil
 	}); i >= 0 {
 		d.Trial = own[i]
-		d.Verdict = cmp.Or(map[store.Outcome]Verdict{store.NoEffect: NotTried, store.Slower: Slower}[d.Trial.Outcome], Broken)
+		d.Verdict = cmp.Or(map[store.Outcome]Verdict{store.NoEffect: NotTried, store.Slower: Slower}[d.Trial.Outcome],
+			Broken)
 		return d, holder, true
 	}
 	for _, t := range s.where(func(t *store.Trial) bool { return t.Number == last.Against }) {
@@ -161,7 +163,8 @@ func (s *searcher) closeDecisions() {
 			isOtherBuild := d.Changes[0].Kind == edit.Compiler && d.IsOfSerial != c.Variant.IsSerial()
 			return !isOtherBuild && slices.Contains(c.Variant.Names(), d.Changes[0].Name())
 		}
-		if d.Changes.IsSerial() && d.After > 0 && d.Arrays == nil && s.result.Serial != nil { // the parallel runs have gone on since
+		// The parallel runs have gone on since.
+		if d.Changes.IsSerial() && d.After > 0 && d.Arrays == nil && s.result.Serial != nil {
 			d.Before, d.After, d.Verdict = s.result.Serial.Parallel, s.result.Serial.Seconds, Faster
 			if !isIn(&best) && !isIn(unproved) {
 				d.Verdict = Slower

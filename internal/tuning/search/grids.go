@@ -98,7 +98,8 @@ func (s *searcher) isWorthARun(v store.Variant, plan *predict.Plan, next predict
 		switch {
 		case t.Outcome == store.Good && t.Account.Time < (1-s.LeastGain)*least:
 			least, fruitless = t.Account.Time, 0
-		case t.Step == store.OfGrids && t.Purpose == store.Search && (t.Outcome == store.Good || t.Outcome == store.Slower):
+		case t.Step == store.OfGrids && t.Purpose == store.Search && (t.Outcome == store.Good ||
+			t.Outcome == store.Slower):
 			fruitless++
 		}
 	}

@@ -97,7 +97,8 @@ func (s *searcher) confirm(baseline, winner store.Candidate) *Proof {
 }
 
 // isFutile reports whether more pairs are unlikely to confirm a gain worth having: the interval rules one out, or
-// would still be much wider than the gain after all of them. A few unlucky pairs do not outweigh a large gain in the search.
+// would still be much wider than the gain after all of them. A few unlucky pairs do not outweigh a large gain in the
+// search.
 func (s *searcher) isFutile(baseline store.Candidate, p *Proof) bool {
 	const leastPairs, hope, large = 3, 0.5, 0.1
 	before, after := s.find(baseline, isSearch), s.find(p.Candidate, isSearch)

@@ -54,7 +54,8 @@ type replayLab struct {
 
 func (l *replayLab) Submit(_ context.Context, r store.Request) error {
 	runs := l.byChoice[r.Choice.Key()].Runs
-	t := &store.Trial{Number: len(l.trials) + 1, Request: r, Outcome: store.Good, Account: runs[l.random.IntN(len(runs))]}
+	t := &store.Trial{Number: len(l.trials) + 1, Request: r, Outcome: store.Good,
+		Account: runs[l.random.IntN(len(runs))]}
 	t.Ran = t.Account.Time
 	if l.races && r.Bound > 0 && t.Ran > r.Bound {
 		t.Outcome, t.Account, t.Ran = store.Slower, nil, r.Bound
@@ -71,17 +72,21 @@ type outcome struct {
 }
 
 func (o *outcome) add(other outcome, weight float64) {
-	o.cost, o.regret, o.winnerRegret = o.cost+weight*other.cost, o.regret+weight*other.regret, o.winnerRegret+weight*other.winnerRegret
+	o.cost += weight * other.cost
+	o.regret += weight * other.regret
+	o.winnerRegret += weight * other.winnerRegret
 }
 
 // replay makes some searches. A thorough one ends no run, and follows the plan and the proof to their ends.
 func (s study) replay(t testing.TB, seeds int, isThorough bool) (mean outcome) {
 	regret := func(c store.Candidate) float64 { return s.byChoice[c.Choice.Key()].Times.Median()/s.best - 1 }
 	for seed := range seeds {
-		l := &replayLab{noisyLab: noisyLab{random: rand.New(rand.NewPCG(uint64(seed), 0))}, study: s, races: !isThorough}
+		l := &replayLab{noisyLab: noisyLab{random: rand.New(rand.NewPCG(uint64(seed), 0))}, study: s,
+			races: !isThorough}
 		one := search.Search{
-			Lab: l, Observer: silent{}, Runs: 30, Question: predict.Question{Space: predict.Space{Candidates: s.choices}},
-			Sources: func(store.Variant, *account.Account) *source.Set { return s.sources },
+			Lab: l, Observer: silent{}, Runs: 30,
+			Question: predict.Question{Space: predict.Space{Candidates: s.choices}},
+			Sources:  func(store.Variant, *account.Account) *source.Set { return s.sources },
 		}
 		if !isThorough {
 			one.LeastGain = search.UsualLeastGain
@@ -94,7 +99,8 @@ func (s study) replay(t testing.TB, seeds int, isThorough bool) (mean outcome) {
 
 var studies = []string{"lines", "lower", "overlap", "seidel", "slab", "wave"}
 
-// BenchmarkMachineTime reports the machine time of a search over that of a thorough one, and the regret of both in percent.
+// BenchmarkMachineTime reports the machine time of a search over that of a thorough one, and the regret of both in
+// percent.
 func BenchmarkMachineTime(b *testing.B) {
 	const seeds = 100
 	for b.Loop() {
@@ -118,7 +124,8 @@ func BenchmarkMachineTime(b *testing.B) {
 
 func TestASearchSpendsLessThanAThoroughOne(t *testing.T) {
 	s := readStudy(t, "wave")
-	if usual, thorough := s.replay(t, 3, false), s.replay(t, 3, true); usual.cost > 0.7*thorough.cost || usual.regret > thorough.regret {
+	if usual, thorough := s.replay(t, 3, false), s.replay(t, 3, true); usual.cost > 0.7*thorough.cost ||
+		usual.regret > thorough.regret {
 		t.Errorf("%.3f against %.3f", usual, thorough)
 	}
 }

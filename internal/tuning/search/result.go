@@ -99,12 +99,14 @@ func (s *searcher) conclude() (*Result, error) {
 	}
 	if r.Plan.Best != nil && s.Question.LeastEfficiency == 0 {
 		r.Plan.Best.Time, r.Plan.Best.Runs = r.Time()
-		r.Plan.Best.Low, r.Plan.Best.High = min(r.Plan.Best.Low, r.Plan.Best.Time), max(r.Plan.Best.High, r.Plan.Best.Time)
+		r.Plan.Best.Low, r.Plan.Best.High = min(r.Plan.Best.Low, r.Plan.Best.Time),
+			max(r.Plan.Best.High, r.Plan.Best.Time)
 	}
 	if r.Best.Variant.IsSerial() { // it runs on one process only
 		r.Plan.Next, r.Plan.Lesson, r.Plan.Reason = nil, nil, predict.Done
 	}
-	if l := r.Plan.Lesson; l != nil && l.Faster != nil && (l.Faster.Key() != r.Runs.Key() || l.Axis == predict.EnoughCores && l.Slower.Cores() < r.Best.Cores()) {
+	if l := r.Plan.Lesson; l != nil && l.Faster != nil && (l.Faster.Key() != r.Runs.Key() ||
+		l.Axis == predict.EnoughCores && l.Slower.Cores() < r.Best.Cores()) {
 		r.Plan.Lesson = nil // it would speak for another configuration than the answer
 	}
 	return r, s.err

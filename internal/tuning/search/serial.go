@@ -27,7 +27,8 @@ type Serial struct {
 func (s *searcher) keepToOneProcess() {
 	if p := s.program(); p != nil && p.IsWhole() && len(p.Directives) == 0 {
 		s.result.HasNoDirectives = true
-		s.Question.Candidates, s.Question.Threads, s.Question.From = []dvm.Choice{{Grid: []int{1}, Threads: 1}}, nil, nil
+		s.Question.Candidates = []dvm.Choice{{Grid: []int{1}, Threads: 1}}
+		s.Question.Threads, s.Question.From = nil, nil
 		s.Observer.HasNoDirectives()
 	}
 }

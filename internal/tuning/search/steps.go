@@ -126,7 +126,8 @@ func (s *searcher) leaders(v store.Variant) []*measured {
 func (s *searcher) lookAgain(surveyed *measured) {
 	const large, rivals, forWeights = 1.2, 3, 2
 	best := s.best()
-	if surveyed == nil || best == nil || s.isFarBehindSerial(farBehind) || surveyed.times().Median() < large*best.times().Median() {
+	if surveyed == nil || best == nil || s.isFarBehindSerial(farBehind) ||
+		surveyed.times().Median() < large*best.times().Median() {
 		return
 	}
 	leaders := s.leaders(s.surveyed)

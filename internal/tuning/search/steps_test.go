@@ -187,7 +187,9 @@ func TestNoiseIsSeldomTakenForAGain(t *testing.T) {
 				0))}, Observer: silent{}, Runs: 40, LeastGain: search.UsualLeastGain,
 			Question: predict.Question{Space: predict.Space{Axes: 2,
 				Cores: 4}},
-			Builds: &search.Builds{Edits: func(store.Variant) []edit.Change { return []edit.Change{{Kind: edit.Order}} }},
+			Builds: &search.Builds{
+				Edits: func(store.Variant) []edit.Change { return []edit.Change{{Kind: edit.Order}} },
+			},
 		}
 		r := corpus.Must(s.Do(t.Context()))(t)
 		if r.Proof.Holds() {

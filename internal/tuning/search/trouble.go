@@ -103,11 +103,13 @@ func (s *searcher) repeatReference() {
 	for {
 		coverage := s.Lab.Coverage()
 		reference := coverage.Reference
-		if reference == nil || len(coverage.Differences) == 0 || s.roomLeaving(0) == 0 || s.hasFailed(reference.Choice) {
+		if reference == nil || len(coverage.Differences) == 0 || s.roomLeaving(0) == 0 ||
+			s.hasFailed(reference.Choice) {
 			return
 		}
 		// A run on one core is dear, and the repeats of other candidates have shown whether anything varies.
-		isFirstRepeat := !s.isTried(reference.Candidate, 2) && (reference.Purpose != store.Reference || coverage.VariesElsewhere)
+		isFirstRepeat := !s.isTried(reference.Candidate, 2) && (reference.Purpose != store.Reference ||
+			coverage.VariesElsewhere)
 		if !isFirstRepeat && (!coverage.WantsRepeat || s.isTried(reference.Candidate, most) || s.room() == 0) {
 			return
 		}

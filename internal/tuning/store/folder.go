@@ -129,8 +129,10 @@ func readTrial(stem string, number int) (*Trial, error) {
 var placeName = text.Pattern(`^run(-\d+)?$`)
 
 func (t *Trial) isValid() bool {
-	return t.IsValid() && t.Origin != "" && (t.Place == "" || placeName().MatchString(t.Place)) && !slices.ContainsFunc(t.Variant, func(c edit.Change) bool {
-		return c.Kind == edit.Try && len(c.Variables) == 0 || (c.Kind == edit.Stage || c.Kind == edit.Fill) && len(c.Settings) == 0 ||
+	hasPlace := t.Place == "" || placeName().MatchString(t.Place)
+	return t.IsValid() && t.Origin != "" && hasPlace && !slices.ContainsFunc(t.Variant, func(c edit.Change) bool {
+		return c.Kind == edit.Try && len(c.Variables) == 0 ||
+			(c.Kind == edit.Stage || c.Kind == edit.Fill) && len(c.Settings) == 0 ||
 			c.Kind == edit.Compiler && len(c.Additions) == 0 || c.Kind == edit.UserPatch && len(c.Names) == 0
 	})
 }

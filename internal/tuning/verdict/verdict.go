@@ -146,10 +146,11 @@ func Hosts(run *account.Account) []string {
 
 // CanJudge reports whether all of a stored trial's result is still there.
 func (r *Reviewer) CanJudge(t *store.Trial) bool {
-	return r.IsByCheck && t.Compared || t.Result != nil && !slices.ContainsFunc(r.Folder.Parts(t), func(p result.Part) bool {
-		_, err := os.Stat(p.Path)
-		return err != nil
-	})
+	return r.IsByCheck && t.Compared ||
+		t.Result != nil && !slices.ContainsFunc(r.Folder.Parts(t), func(p result.Part) bool {
+			_, err := os.Stat(p.Path)
+			return err != nil
+		})
 }
 
 func (r *Reviewer) explain(d *result.Difference) string {

@@ -19,7 +19,8 @@ var ownKinds = []edit.Kind{edit.UserPatch, edit.Try}
 
 // Arrays compares those of a candidate with the baseline's. The user's own changes are compared first, on one grid,
 // since only last values may be comparable. All else is then compared with them, pass by pass.
-func (p *Prober) Arrays(ctx context.Context, runner store.Runner, baseline, other store.Candidate) (store.Check, error) {
+func (p *Prober) Arrays(ctx context.Context, runner store.Runner, baseline, other store.Candidate) (store.Check,
+	error) {
 	c := comparison{Prober: p, ctx: ctx, runner: runner}
 	own := store.Candidate{Choice: baseline.Choice, Variant: other.Variant.Only(ownKinds...)}
 	if len(own.Variant) == 0 {
@@ -133,7 +134,8 @@ func (c comparison) compare(reference, other store.Candidate) (check store.Check
 }
 
 func (c comparison) reference(b probed, of store.Candidate) (r *run, err error) {
-	if r = c.references[of.Key()]; r == nil {
+	r = c.references[of.Key()]
+	if r == nil {
 		r, err = c.start(c.runner, b, of.Choice, nil, probe.Settings{})
 	}
 	if c.references == nil {
@@ -150,7 +152,8 @@ func (c comparison) judgeLastValues(check *store.Check, first, second *run, bega
 	if d := second.difference(); d != nil && d.Value != nil && d.Value.Kind == probe.Array && !beganAsRounding {
 		tolerance.Single = tolerance.Double // the same steps gave other values
 	}
-	tolerance.Double, tolerance.Single = max(tolerance.Double, c.Rules.Tolerance), max(tolerance.Single, c.Rules.Tolerance)
+	tolerance.Double, tolerance.Single = max(tolerance.Double, c.Rules.Tolerance),
+		max(tolerance.Single, c.Rules.Tolerance)
 	last := probe.CompareLast(first.report, second.report, tolerance)
 	check.ByLastValues = true
 	switch {
@@ -187,7 +190,8 @@ func (c comparison) findCause(check *store.Check, b probed, first *run, other dv
 			return nil
 		}
 		check.IsOfGrid = true
-		check.Reason = fmt.Sprintf("between the grids %s and %s, %s", text.Grid(first.Grid), text.Grid(other.Grid), place)
+		check.Reason = fmt.Sprintf("between the grids %s and %s, %s", text.Grid(first.Grid), text.Grid(other.Grid),
+			place)
 	}
 	return nil
 }

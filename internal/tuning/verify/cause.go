@@ -21,7 +21,9 @@ func (v *verifier) lookInto(wrong *run, choices []dvm.Choice) *Finding {
 			v.runs = append(v.runs, v.runOn(v.subject, c))
 		}
 	}
-	failing := slices.DeleteFunc(slices.Clone(v.runs), func(r *run) bool { return v.findingOf(r).Verdict() != store.Different })
+	failing := slices.DeleteFunc(slices.Clone(v.runs), func(r *run) bool {
+		return v.findingOf(r).Verdict() != store.Different
+	})
 	if v.err != nil {
 		return nil
 	}

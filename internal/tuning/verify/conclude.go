@@ -26,7 +26,8 @@ func (v *verifier) conclude() *Report {
 	if isParallel && r.First != nil && r.First.Kind == BadGrid {
 		r.First = nil
 	}
-	if r.Verdict = r.First.Verdict(); r.Verdict != store.Same {
+	r.Verdict = r.First.Verdict()
+	if r.Verdict != store.Same {
 		return r
 	}
 	r.Uncut = uncut(v.Axes, agreeing)

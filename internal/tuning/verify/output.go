@@ -29,11 +29,13 @@ func (v *verifier) compareOutput() *Finding {
 	var review *result.Report
 	var wrong *run
 	for repeats := 0; ; repeats++ {
-		if review, v.err = judge.Review(results); v.err != nil {
+		review, v.err = judge.Review(results)
+		if v.err != nil {
 			return nil
 		}
 		i := slices.IndexFunc(whole, func(r *run) bool { return review.Differences[r.Number] != nil })
-		if wrong = nil; i >= 0 {
+		wrong = nil
+		if i >= 0 {
 			wrong = whole[i]
 		}
 		if wrong == nil || repeats == 2 {
@@ -53,7 +55,8 @@ func (v *verifier) compareOutput() *Finding {
 		}
 	}
 	v.report.Exceptions = review.Exceptions
-	if v.report.Compared, v.err = judge.Compared(review); wrong == nil {
+	v.report.Compared, v.err = judge.Compared(review)
+	if wrong == nil {
 		return nil
 	}
 	for _, r := range whole {

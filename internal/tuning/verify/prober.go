@@ -51,7 +51,8 @@ func (p *Prober) with(v store.Variant, plan *probe.Plan) probed {
 	files := plan.Sources()
 	if files != nil {
 		v = v.With(edit.Change{
-			Kind: edit.Probes, Names: []string{store.Digest(fmt.Sprint(files))}, Files: files, Additions: []dvm.Variable{*p.linked},
+			Kind: edit.Probes, Names: []string{store.Digest(fmt.Sprint(files))}, Files: files,
+			Additions: []dvm.Variable{*p.linked},
 		})
 	}
 	return probed{Plan: plan, variant: v}
@@ -118,7 +119,8 @@ func (s *sifter) sift(loops []*probe.Loop) {
 		return
 	}
 	for half := range slices.Chunk(loops, (len(loops)+1)/2) {
-		if s.builds++; s.builds > mostBuilds || s.err != nil {
+		s.builds++
+		if s.builds > mostBuilds || s.err != nil {
 			return
 		}
 		more := slices.Concat(s.sound, half)

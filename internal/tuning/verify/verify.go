@@ -96,21 +96,23 @@ func (v *verifier) prepare(changes store.Variant) (s subject) {
 	}
 	plan := probe.New(v.Program(changes), true)
 	changes = changes.With(v.strict...)
-	if s.parallel, v.err = v.fit(v.ctx, changes, plan); v.err != nil {
+	s.parallel, v.err = v.fit(v.ctx, changes, plan)
+	if v.err != nil {
 		return s
 	}
 	if v.report.Reference == Serial {
 		s.plain, v.err = v.fit(v.ctx, changes.With(edit.SerialBuild(v.language())), s.parallel.Plan)
 		if isFailure(v.err) {
 			v.report.Reference, v.err = SerialNotBuilt, nil
-		} else if v.err != nil {
-			return s
-		} else if s.reference = v.start(s.plain, onOneCore(v.Axes), nil, probe.Settings{}); s.reference.isWhole() {
+		}
+	}
+	if v.report.Reference == Serial {
+		s.reference = v.start(s.plain, onOneCore(v.Axes), nil, probe.Settings{})
+		if s.reference.isWhole() {
 			s.parallel = v.with(changes, s.plain.Plan)
 			return s
-		} else {
-			v.report.Reference = SerialFails
 		}
+		v.report.Reference = SerialFails
 	}
 	s.plain, s.reference = s.parallel, v.start(s.parallel, onOneCore(v.Axes), nil, probe.Settings{})
 	return s

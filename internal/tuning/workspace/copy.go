@@ -64,7 +64,9 @@ func (c *Copy) make(largest int64) error {
 	if err := Remove(c.Root); err != nil {
 		return err
 	}
-	entries := slices.DeleteFunc(c.snapshot.sorted(), func(e *entry) bool { return e.role == copied && e.Size > largest })
+	entries := slices.DeleteFunc(c.snapshot.sorted(), func(e *entry) bool {
+		return e.role == copied && e.Size > largest
+	})
 	for _, e := range entries {
 		if err := c.makeEntry(e); err != nil {
 			return fmt.Errorf("a copy of %s cannot be made: %w", c.snapshot.Name(e.path), err)

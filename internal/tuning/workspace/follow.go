@@ -90,7 +90,8 @@ func (f *follower) expand(word string) string {
 }
 
 func (f *follower) follow(m mention) error {
-	if set := assigned().FindStringSubmatch(m.before); set != nil && m.kind == script && !strings.Contains(m.spelling, "$"+set[1]) {
+	if set := assigned().FindStringSubmatch(m.before); set != nil && m.kind == script &&
+		!strings.Contains(m.spelling, "$"+set[1]) {
 		defer func() { f.definitions[set[1]] = m.spelling }() // for the lines that follow
 	}
 	if err := f.followVariables(m); err != nil {

@@ -46,7 +46,8 @@ func (s *Snapshot) Check(aside string) error {
 	s.keepStrays()
 	var changed []string
 	for _, path := range s.changes() {
-		if isWithin(path, s.Working) || s.isShared(filepath.Dir(path)) || s.entries[path] != nil && s.entries[path].role == shared {
+		if isWithin(path, s.Working) || s.isShared(filepath.Dir(path)) ||
+			s.entries[path] != nil && s.entries[path].role == shared {
 			changed = append(changed, path)
 		} else if err := s.acceptChange(path, filepath.Join(aside, s.asideName(path))); err != nil {
 			return err

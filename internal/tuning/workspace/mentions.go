@@ -105,7 +105,8 @@ func endOfPath(line string, from, to int) int {
 	}
 	end := to + len(strings.TrimRight(restOfPath().FindString(line[to:]), " "))
 	expand := func(word string) string { return os.ExpandEnv(strings.Replace(word, "~/", "$HOME/", 1)) }
-	if longer := expand(line[from:end]); filepath.IsAbs(longer) && len(existingPart(longer)) > len(expand(line[from:to])) {
+	if longer := expand(line[from:end]); filepath.IsAbs(longer) &&
+		len(existingPart(longer)) > len(expand(line[from:to])) {
 		return end
 	}
 	return to
@@ -145,7 +146,8 @@ var (
 
 // isReplaced reports whether the line shows that a command destroys what the path holds.
 func (m mention) isReplaced() bool {
-	return !m.isCompiled() && !appending().MatchString(m.before) && replacing().MatchString(m.before) || m.copied() != nil
+	return !m.isCompiled() && !appending().MatchString(m.before) && replacing().MatchString(m.before) ||
+		m.copied() != nil
 }
 
 // isWritten reports whether it does that, or appends.
@@ -155,7 +157,8 @@ func (m mention) isWritten() bool {
 
 // copied returns the words that a command such as cp puts at the path, or nil.
 func (m mention) copied() []string {
-	if command := copying().FindStringSubmatch(m.before); command != nil && !m.isCompiled() && lastWord().MatchString(m.after) {
+	if command := copying().FindStringSubmatch(m.before); command != nil && !m.isCompiled() &&
+		lastWord().MatchString(m.after) {
 		return strings.Fields(strings.NewReplacer(`"`, "", "'", "").Replace(command[3]))
 	}
 	return nil

@@ -75,7 +75,8 @@ func (f *follower) followAbsolute(m mention, written string) error {
 		return f.refuse(m)
 	case f.holds(path), m.isLoose && !isSmallFile(path):
 		return nil
-	case f.isBroad(path), m.kind == foreign && StampAt(path).Mode.IsDir(), f.isInstalled(path) && StampAt(path).Mode.IsDir():
+	case f.isBroad(path), m.kind == foreign && StampAt(path).Mode.IsDir(), f.isInstalled(path) &&
+		StampAt(path).Mode.IsDir():
 		return f.protect(m, path)
 	case f.isInstalled(path) && !m.isWritten():
 		return nil

@@ -58,7 +58,8 @@ func TestACopyHasWhatTheTextsReach(t *testing.T) {
 		"data/big data/small":              "prog -o@/data",
 	} {
 		top := home(t, map[string]string{
-			"w/go.sh": script, "w/main.c": `#include "size.h"`, "w/old.log": "@/data/big", "w/notes": "@/data", "w/sts": "", "size.h": "",
+			"w/go.sh": script, "w/main.c": `#include "size.h"`, "w/old.log": "@/data/big", "w/notes": "@/data",
+			"w/sts": "", "size.h": "",
 			"common/a.c": `#include "a.h"`, "common/a.h": "", "common/b.c": "", "data/big": "1", "data/small": "2",
 		})
 		c := made(t, corpus.Must(take(t, top, "sh go.sh"))(t))
@@ -127,8 +128,10 @@ func TestNoScriptReplacesAFileOutside(t *testing.T) {
 		`cc prefix.c`:                        true,
 	} {
 		files := map[string]string{
-			"w/go.sh": script, "w/u.dat": "trial", "w/case.in": "@/results/u.dat", ".local/lib/a": "", ".local/include/a": "",
-			"w/home.c": `sprintf(s, "%s/results/u.dat", getenv("HOME"));`, "w/prefix.c": `strcpy(s, "@/results/u");`,
+			"w/go.sh": script, "w/u.dat": "trial", "w/case.in": "@/results/u.dat", ".local/lib/a": "",
+			".local/include/a": "",
+			"w/home.c":         `sprintf(s, "%s/results/u.dat", getenv("HOME"));`,
+			"w/prefix.c":       `strcpy(s, "@/results/u");`,
 		}
 		own := []string{"u.dat", "results/u.dat", "my results/u.dat", ".local/bin/u.dat"}
 		for _, name := range own {
@@ -151,7 +154,8 @@ func TestNoScriptReplacesAFileOutside(t *testing.T) {
 func TestAnotherJobsFileIsLeftAsItIs(t *testing.T) {
 	top := home(t, map[string]string{"w/a": "", "results/u": "old"})
 	s, aside := corpus.Must(take(t, top, "ls ../results"))(t), t.TempDir()
-	corpus.Check(t, errors.Join(os.WriteFile(top+"/results/u", []byte("new"), 0o666), os.Mkdir(top+"/results/more", 0o777)))
+	corpus.Check(t, errors.Join(os.WriteFile(top+"/results/u", []byte("new"), 0o666),
+		os.Mkdir(top+"/results/more", 0o777)))
 	corpus.Check(t, errors.Join(s.Check(aside), s.Check(aside)))
 	clitest.Equal(t, "new old", Text(top+"/results/u")+" "+Text(s.Strays()[0].Earlier))
 }
@@ -165,7 +169,8 @@ func TestChangesAreUndoneAndKept(t *testing.T) {
 	}
 	corpus.Check(t, errors.Join(os.RemoveAll(top+"/w/sub"), os.Remove(top+"/w/l")))
 	changed, _ := errors.AsType[*ChangeError](s.Check(aside))
-	clitest.Equal(t, &ChangeError{Restored: []string{"../mesh", "a", "l", "new", "sub", "sub/b"}, Aside: aside}, changed)
+	clitest.Equal(t, &ChangeError{Restored: []string{"../mesh", "a", "l", "new", "sub", "sub/b"}, Aside: aside},
+		changed)
 	clitest.Equal(t, before, corpus.Must(take(t, top, "", "../mesh"))(t).Fingerprints())
 	clitest.Equal(t, "ONE x", Text(aside+"/a")+" "+Text(aside+"/new"))
 }
