@@ -40,8 +40,8 @@ func newProof(p *search.Proof) *proof {
 	speedup := func(share float64) number { return number(1 / (1 + share)) }
 	return &proof{
 		Of: newCandidate(p.Candidate), Confirmed: p.Holds(), Runs: len(p.After), Before: number(p.Before.Median()),
-		After: number(p.After.Median()), Speedup: speedup(p.Change.Share), Low: speedup(p.Change.High),
-		High: speedup(p.Change.Low),
+		After: number(p.After.Median()), Speedup: number(p.Before.Median() / p.After.Median()),
+		Low: speedup(p.Change.High), High: speedup(p.Change.Low),
 	}
 }
 

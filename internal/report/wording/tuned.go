@@ -73,8 +73,9 @@ func Gain(r *search.Result) string {
 	case !p.Holds():
 		return fmt.Sprintf("No gain is confirmed. %s%s (speed-up, %s).", runs, times, interval)
 	}
+	speedup := p.Before.Median() / p.After.Median() // Change.Share leaves out disturbed runs; its interval holds both
 	return fmt.Sprintf("%s%s. That is %s times as fast (%s), and saves %s of the time.", runs, times,
-		text.Number(1/(1+p.Change.Share)), interval, roughly(-p.Change.Share))
+		text.Number(speedup), interval, roughly(min(1-1/speedup, 0.99)))
 }
 
 // AgainstSerial sets the best parallel run against the serial build, if that has a time.
