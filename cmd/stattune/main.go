@@ -63,7 +63,10 @@ func define(flags *pflag.FlagSet) cli.Action {
 		if err != nil {
 			return s.explain(env, &search.Result{}, err)
 		}
-		defer func() { err = errors.Join(err, l.Close()) }()
+		defer func() { err = errors.Join(err, l.KeepSources(), l.Close()) }()
+		if err := l.KeepSources(); err != nil { // also now, for a search that is killed
+			return err
+		}
 		found := &sources{ctx: ctx, env: env, lab: l, library: s.library, views: map[string]*view{}, stop: stop}
 		if s.verifies {
 			return s.verify(ctx, env, l, found)
@@ -113,7 +116,9 @@ func (s *settings) conclude(ctx context.Context, env *cli.Env, l *lab.Lab, found
 	} else {
 		wiring.Screen(env).Document(account, true)
 	}
-	return errors.Join(err, l.KeepSummary(account[0].Summary()))
+	summary := account[0].Summary()
+	summary.Best = &result.Best
+	return errors.Join(err, l.KeepSummary(summary))
 }
 
 // explain ends a search that has no result.

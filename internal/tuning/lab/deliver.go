@@ -77,6 +77,44 @@ func (l *Lab) makeRoomForBest(folder string) (*workspace.Copy, error) {
 	return c, os.Symlink(filepath.Base(c.Root)+strings.TrimPrefix(c.Folder, c.Root), folder)
 }
 
+// KeepSources stores the user's sources, with the calls that compile them once those are known.
+func (l *Lab) KeepSources() (err error) {
+	g, size := store.Given{Files: map[string][]byte{}}, 0
+	g.Working, err = filepath.Abs(l.Working)
+	if err != nil {
+		return err
+	}
+	g.Results, err = filepath.Abs(l.Results)
+	if err != nil {
+		return err
+	}
+	keep := func(name string) (content string, exists bool) {
+		content, exists = l.snapshot.Original(name)
+		if exists {
+			g.Files[name], size = []byte(content), size+len(content)
+		}
+		return content, exists
+	}
+	for name := range l.Inputs {
+		if store.IsSource(name) && size <= store.MostGiven {
+			keep(name)
+		}
+	}
+	for i := range l.Patches { // for the files that they read: each applies alone, or after those before it
+		patch.Apply(l.Patches[i:i+1], keep)
+		patch.Apply(l.Patches[:i+1], keep)
+	}
+	if size > store.MostGiven {
+		g.Files = nil
+	}
+	if built := l.builder.Known(nil); built != nil {
+		for _, call := range built.Commands {
+			g.Calls = append(g.Calls, store.Call{Folder: call.Folder, Words: call.Words})
+		}
+	}
+	return l.KeepGiven(g)
+}
+
 // KeepCorrection stores one as a diff.
 func (l *Lab) KeepCorrection(v store.Variant) (diff, path string, err error) {
 	path = filepath.Join(l.Results, store.CorrectionName)
