@@ -18,6 +18,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
 	"github.com/dvmstat/dvmstat/internal/files/load"
 	"github.com/dvmstat/dvmstat/internal/report/html"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
 
 var htmlCommand = cli.Command{
@@ -44,7 +45,8 @@ Examples:
 				return err
 			}
 			l := in.Loader(env)
-			l.ShortNames = true
+			isSearch := len(paths) == 1 && store.IsFolder(paths[0])
+			l.ShortNames, l.MayBeEmpty = true, isSearch
 			if err := sources.Attach(env, l); err != nil {
 				return err
 			}
@@ -55,11 +57,14 @@ Examples:
 			defer runs.Close()
 			cli.CollectOften()
 			l.WarnOf(runs.All())
-			contents, err := arrange(l, runs, questions, *asHistory)
+			contents, err := arrange(l, runs, questions, *asHistory, isSearch)
 			if err != nil {
 				return err
 			}
-			addSearches(&contents, paths)
+			contents.Results, err = runs.Results(paths)
+			if err != nil {
+				return err
+			}
 			contents.Sources = func(run *account.Account) *source.Set { return l.SourcesOf(runs, run) }
 			contents.ShowsSources = sources.Given()
 			page, err := html.Compose(contents)
@@ -75,8 +80,10 @@ Examples:
 	},
 }
 
-// arrange decides between a sweep, a comparison, a history and none of them.
-func arrange(l *load.Loader, runs *load.Set, questions *sweepQuestions, asHistory bool) (c html.Contents, err error) {
+// arrange decides between a sweep, a comparison, a history and none of them. The builds of a search are no history.
+func arrange(
+	l *load.Loader, runs *load.Set, questions *sweepQuestions, asHistory, isSearch bool,
+) (c html.Contents, err error) {
 	const mostSides = 8
 	c = html.Contents{Set: runs, Version: cli.Version()}
 	asked := questions.Forecast != nil || questions.baseline != "" || questions.Weak || questions.Cores > 0
@@ -88,7 +95,7 @@ func arrange(l *load.Loader, runs *load.Set, questions *sweepQuestions, asHistor
 		c.Comparison = compare.Of(ask.Sides(runs), stats.UsualTolerance)
 	}
 	switch {
-	case asHistory || !asked && repeats.AreVersions(runs.ByPath):
+	case asHistory || !asked && !isSearch && repeats.AreVersions(runs.ByPath):
 		versions, err := ask.Versions(l, runs)
 		if err != nil {
 			return c, err

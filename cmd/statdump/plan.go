@@ -53,7 +53,7 @@ Examples:
 			case *asJSON:
 				json.Plan(env.Stdout, plan, command)
 			default:
-				wiring.Screen(env).Document(document.Plan(plan, command), true)
+				wiring.Screen(env).Document(document.Plan(plan, command, evidence.Command == nil), true)
 			}
 			return nil
 		}

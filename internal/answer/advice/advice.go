@@ -14,6 +14,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
 	"github.com/dvmstat/dvmstat/internal/source/program"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
 	"github.com/dvmstat/dvmstat/statfile/analysis"
 )
 
@@ -37,7 +38,8 @@ type Report struct {
 type Evidence struct {
 	Repeats *repeats.Repeats
 	Sources *source.Set
-	Study   *repeats.Program // the user's other runs, with these among them
+	Study   *repeats.Program  // the user's other runs, with these among them
+	Tried   []store.Candidate // by a search, whose results are shown beside the advice
 }
 
 // Item is one thing to change. Its times are wall-clock seconds.
@@ -150,6 +152,7 @@ func Of(e Evidence) *Report {
 	if !r.IsTooShort {
 		r.findLosses()
 		r.offerEdits()
+		r.dropTried()
 	}
 	r.reportBugs()
 	return r

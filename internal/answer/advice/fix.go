@@ -104,6 +104,7 @@ const (
 	PaidOnce
 	UnknownSlots
 	EdgesAreCopied // to and from the GPUs
+	WasTried       // by a search
 )
 
 var unknown = math.NaN()

@@ -80,3 +80,8 @@ func InputName(path string) string {
 	}
 	return path
 }
+
+var foldersOfAbsolute = Pattern(`(^|[\s(='"])/(?:[^\s/'"]+/)+`)
+
+// WithoutFolders leaves only the last name of each absolute path in a sentence.
+func WithoutFolders(words string) string { return foldersOfAbsolute().ReplaceAllString(words, "$1") }

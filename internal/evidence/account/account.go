@@ -67,6 +67,8 @@ type Record struct {
 	Origin  string // stands for the user's program, command and input
 	Variant string // stands for the changes to those; empty if there are none
 	Title   string // of the variant, for people
+
+	HasNoRegions, HasStages bool // the variant is compiled with -noH; it sets the steps of pipelines
 }
 
 // Version is equal for runs that may be pooled. It is empty without a record.

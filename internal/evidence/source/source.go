@@ -71,6 +71,7 @@ const (
 	NotSource               // by its extension
 	TooLarge
 	Refused // by the reader; the Path has its message
+	NotKept // by the search that made the run, and it is not the user's own
 	// ProblemKinds is their number.
 	ProblemKinds
 )

@@ -25,6 +25,7 @@ type Set struct {
 type origin struct {
 	path, given string // its own, and the one that led to it
 	argument    int
+	variant     store.Variant // by its record
 }
 
 // All returns the runs of all paths.
@@ -59,7 +60,7 @@ func (l *Loader) Accounts(paths []string, keep Keep) (*Set, error) {
 	s.Skipped = skipped
 	parameters := parFiles{}
 	for _, run := range s.All() {
-		l.label(run, s.origins[run].path)
+		l.label(s, run)
 		parameters.weigh(run, s.origins[run].path)
 	}
 	if len(s.origins) > 1 {
@@ -107,18 +108,6 @@ func (l *Loader) Distinct(s *Set) []*account.Account {
 		return s.All()
 	}
 	return l.joinRanks(s, l.distinct(s, s.All()))
-}
-
-// SourcesOf finds the sources of one of a set's runs. It returns nil if none are wanted.
-func (l *Loader) SourcesOf(s *Set, run *account.Account) *source.Set {
-	if l.Sources == nil {
-		return nil
-	}
-	origin := s.origins[run]
-	if best := store.DeliveryOf(origin.path, run.Record); best != "" { // it has the edited sources
-		return l.Sources.FindIn(run.Outline, best)
-	}
-	return l.Sources.Find(run.Outline, origin.path, text.InputName(origin.given))
 }
 
 // noteEditions lets the sources beside runs show that those are of different versions.

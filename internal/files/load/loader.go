@@ -32,6 +32,7 @@ type Loader struct {
 	MayBeEmpty bool // a folder without runs is no error
 
 	records records
+	builds  map[buildKey]build
 }
 
 // Observer is told what a Loader does. Its methods may be called by several goroutines.

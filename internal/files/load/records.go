@@ -4,9 +4,12 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/source/edit"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
 
@@ -36,8 +39,9 @@ func (l *Loader) fromArchive(name string, content io.Reader) {
 }
 
 // label gives a run what its record says, if it has one.
-func (l *Loader) label(run *account.Account, path string) {
-	name := store.RecordBeside(path)
+func (l *Loader) label(s *Set, run *account.Account) {
+	origin := s.origins[run]
+	name := store.RecordBeside(origin.path)
 	if name == "" {
 		return
 	}
@@ -50,7 +54,20 @@ func (l *Loader) label(run *account.Account, path string) {
 			return
 		}
 	}
-	if record != nil {
-		record.Label(run)
+	if record == nil {
+		return
+	}
+	record.Label(run)
+	origin.variant = record.Variant
+	s.origins[run] = origin
+	run.Record.HasStages = len(record.Variant.Only(edit.Stage)) > 0
+	run.Record.HasNoRegions = slices.ContainsFunc(record.Variant, func(c edit.Change) bool {
+		return slices.Contains(c.Flags, "-noH")
+	})
+	if record.Variant.IsSerial() {
+		run.Threads, run.ThreadUse.Count = 1, 1
+	}
+	if l.ShortNames {
+		run.Record.Title = text.WithoutFolders(run.Record.Title)
 	}
 }

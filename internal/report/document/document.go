@@ -3,6 +3,8 @@
 package document
 
 import (
+	"slices"
+
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
 	"github.com/dvmstat/dvmstat/internal/report/table"
 )
@@ -14,6 +16,8 @@ type Document []*Section
 type Section struct {
 	Title  string
 	Blocks []Block
+
+	IsAside bool // an output that can fold it does so
 }
 
 // Block is a piece of a section. Its Kind says which field it has. Its text is escaped.
@@ -52,6 +56,13 @@ const (
 	Diff       // lines to copy, which must not be indented
 	SideBySide // lets the reader choose two configurations
 )
+
+// HasDiff reports whether the document quotes a source in one.
+func (d Document) HasDiff() bool {
+	return slices.ContainsFunc(d, func(s *Section) bool {
+		return slices.ContainsFunc(s.Blocks, func(b Block) bool { return b.Kind == Diff })
+	})
+}
 
 func (d *Document) section(title string) *Section {
 	s := &Section{Title: title}

@@ -8,13 +8,16 @@ import (
 )
 
 // Plan names the best configuration so far, what the runs show, and what to run next.
-func Plan(p *predict.Plan, command launch.Launcher) (d Document) {
+func Plan(p *predict.Plan, command launch.Launcher, isGuess bool) (d Document) {
 	s := d.section(wording.PlanTitle(p))
 	s.say(Verdict, wording.Best(p))
 	if p.Best != nil && len(p.Next) == 0 {
 		s.say(Code, command.Line(p.Best.Choice))
 	}
 	s.next(p, command)
+	if isGuess && (p.Best != nil || len(p.Next) > 0) {
+		s.say(Note, wording.NameIsGuess)
+	}
 	return d
 }
 

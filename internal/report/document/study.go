@@ -23,6 +23,9 @@ func Study(programs []*sweep.Program, command []string, sourcesOf func(*account.
 		isUsersOwn := p.Record().Variant == "" // the command does not start a copy that stattune changed
 		if len(p.Rows) > 1 && isUsersOwn {
 			s.commands(p, predict.Evidence{Known: p.Configurations, Command: command}.Launcher())
+			if command == nil {
+				s.say(Note, wording.NameIsGuess)
+			}
 		}
 		everyRowWins := len(p.Rows) == len(p.Counts)
 		if everyRowWins {
@@ -35,10 +38,7 @@ func Study(programs []*sweep.Program, command []string, sourcesOf func(*account.
 			}
 			s.grids(p, e)
 		}
-		if len(p.Rows) > 1 {
-			s.say(Heading, "Two configurations side by side")
-			s.Blocks = append(s.Blocks, Block{Kind: SideBySide, Program: p.Program})
-		}
+		s.sideBySide(p)
 		s.scalingInFull(p)
 		if !everyRowWins {
 			s.say(Heading, "Every configuration")
@@ -46,6 +46,29 @@ func Study(programs []*sweep.Program, command []string, sourcesOf func(*account.
 		}
 	}
 	return d
+}
+
+// GridsOfSearch is what a study adds to the story of a search, for each build that ran on several grids. It names no
+// winner, and no command.
+func GridsOfSearch(programs []*sweep.Program, sourcesOf func(*account.Account) *source.Set) (d Document) {
+	for _, p := range programs {
+		if len(p.Rows) < 2 {
+			continue
+		}
+		s := d.section("The grids of " + wording.ProgramTitle(p))
+		s.IsAside = true
+		s.grids(p, predict.Evidence{Known: p.Configurations, Sources: sourcesOf(p.Fastest.Typical)})
+		s.sideBySide(p)
+		s.scalingInFull(p)
+	}
+	return d
+}
+
+func (s *Section) sideBySide(p *sweep.Program) {
+	if len(p.Rows) > 1 {
+		s.say(Heading, "Two configurations side by side")
+		s.Blocks = append(s.Blocks, Block{Kind: SideBySide, Program: p.Program})
+	}
 }
 
 // Repeats has what must be said before the advice on the repeats of one configuration, which is mostly nothing.

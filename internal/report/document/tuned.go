@@ -88,12 +88,3 @@ func (s *Section) Summary() store.Summary {
 	}
 	return summary
 }
-
-// Summarized returns that section again.
-func Summarized(summary *store.Summary) *Section {
-	s := &Section{Title: "stattune: " + wording.Lines(summary.Title)}
-	for _, p := range summary.Paragraphs {
-		s.say(Kind(max(slices.Index(storedKinds, p.Kind), 0)), wording.Lines(p.Text))
-	}
-	return s
-}

@@ -27,7 +27,7 @@ type group struct {
 }
 
 // choose takes every run if they are few, and otherwise the typical ones that the
-// page's rows lead to. They are in the order in which they were read.
+// page's rows lead to. They are in the order in which they were read or, for a search, made.
 func (c Contents) choose() (chosen []*shown) {
 	all, byRun := c.counted(), map[*account.Account]*shown{}
 	take := func(d *load.Detail) *shown {
@@ -54,6 +54,11 @@ func (c Contents) choose() (chosen []*shown) {
 			s.mark = c.markOf(run)
 			chosen = append(chosen, s)
 		}
+	}
+	if c.searches.areAll {
+		slices.SortStableFunc(chosen, func(a, b *shown) int {
+			return a.detail.Account.Record.Number - b.detail.Account.Record.Number
+		})
 	}
 	return chosen
 }
@@ -98,7 +103,11 @@ func (c Contents) groups() (first []group) {
 			others = append(others, group{Repeats: configuration.Repeats, study: study})
 		}
 	}
-	return slices.Concat(first, best, others)
+	all := slices.Concat(first, best, others)
+	if i := slices.IndexFunc(all, func(g group) bool { return c.searches.opens(g.Typical) }); i > 0 {
+		all = slices.Insert(all, 0, all[i])
+	}
+	return all
 }
 
 // opener returns the configuration of a sweep that is shown at first.

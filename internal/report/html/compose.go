@@ -27,49 +27,82 @@ type Contents struct {
 	Sweep      []*sweep.Program
 	Comparison *compare.Comparison
 	History    *trend.History
-	Searches   document.Document // the accounts that stattune left in the folders
-	Command    []string          // that starts the program, if it is known
+	Results    []*load.Results // of the paths that are folders of stattune; with one, the set may have no runs
 
 	Sources      func(*account.Account) *source.Set // finds those of a run
 	ShowsSources bool                               // otherwise only the notes draw on them
 	Version      string                             // of the program that makes it
+
+	searches searches
 }
 
 // Compose chooses the runs to show in full, and makes their parts.
 func Compose(c Contents) (Page, error) {
+	c.searches = newSearches(c)
 	p := c.heading()
 	var embedded text.Distinct
+	var onWinner *advice.Report
 	chosen := c.choose()
 	for _, s := range chosen {
-		sources := c.shownSources(s.detail.Account)
-		if sources != nil {
-			for _, file := range sources.Files {
-				embedded.Add(file.Path)
-			}
-			for i, problem := range sources.Problems { // where they lie is nobody else's business
-				sources.Problems[i].Path = filepath.Base(problem.Path)
+		diagnosis := c.diagnose(s)
+		if diagnosis.Sources != nil {
+			for _, file := range diagnosis.Sources.Files {
+				if diagnosis.Record.Origin == "" {
+					embedded.Add(file.Path)
+				} else { // its path may be one among the sources that the search kept
+					embedded.Add(file.Name)
+				}
 			}
 		}
-		evidence := advice.Evidence{Repeats: s.group.Repeats, Sources: sources, Study: s.group.study}
-		if evidence.Repeats == nil {
-			evidence.Repeats = repeats.New(s.detail.Account)
-		}
-		diagnosis := wording.Diagnose(advice.Of(evidence), s.detail.Run)
-		if !c.ShowsSources {
-			diagnosis.NoteFrom(func() *source.Set { return c.Sources(s.detail.Account) })
+		if s.group.Repeats != nil && c.searches.opens(s.group.Typical) {
+			onWinner = diagnosis.Report
 		}
 		part, err := NewRun(diagnosis, s.detail.Calls, len(chosen))
 		if err != nil {
 			return p, fmt.Errorf("%s: %w", s.detail.Account.Name, err)
 		}
 		part.summary, part.standsFor, part.mark = s.detail.Account, append(s.standsFor, s.detail.Account), s.mark
+		part.name = c.searches.nameOf(s.detail.Account)
 		p.Runs = append(p.Runs, part)
 	}
-	p.Embedded = embedded.Names
-	if p.Runs == nil {
+	p.Embedded, p.Document = embedded.Names, slices.Concat(c.searches.document(onWinner), p.Document)
+	if p.Document.HasDiff() {
+		p.Embedded = append(p.Embedded, "stattune's patch")
+	}
+	if p.Read == 0 && p.Document == nil {
+		return p, errors.New(c.Set.Names()[0] + ": stattune has left no result and no run there")
+	}
+	if p.Read > 0 && p.Runs == nil {
 		return p, errors.New("there were too many runs to keep in full any of those that count; name only those")
 	}
 	return p, nil
+}
+
+// diagnose checks the advice on a run of stattune against its sources even if those are not shown, as the search did.
+func (c Contents) diagnose(s *shown) *wording.Diagnosis {
+	run := s.detail.Account
+	evidence := advice.Evidence{Repeats: s.group.Repeats, Study: s.group.study}
+	if evidence.Repeats == nil {
+		evidence.Repeats = repeats.New(run)
+	}
+	c.searches.inform(&evidence, run)
+	if c.ShowsSources || run.Record.Origin != "" {
+		evidence.Sources = c.Sources(run)
+	}
+	if sources := evidence.Sources; sources != nil {
+		for i, problem := range sources.Problems { // where they lie is nobody else's business
+			sources.Problems[i].Path = filepath.Base(problem.Path)
+		}
+	}
+	d := wording.Diagnose(advice.Of(evidence), s.detail.Run)
+	switch {
+	case c.ShowsSources:
+	case evidence.Sources != nil:
+		d.Unquote()
+	default:
+		d.NoteFrom(func() *source.Set { return c.Sources(run) })
+	}
+	return d
 }
 
 func (c Contents) shownSources(run *account.Account) *source.Set {
@@ -86,16 +119,21 @@ func (c Contents) heading() Page {
 	for _, run := range all {
 		programs.Add(cmp.Or(run.Outline.Root().Place.File, "?"))
 	}
-	p := Page{
-		Title: programs.List(3), Subtitle: all[0].Name, Read: len(all), Skipped: c.Set.Skipped, Version: c.Version,
-	}
-	if len(all) > 1 {
+	p := Page{Title: programs.List(3), Read: len(all), Skipped: c.Set.Skipped, Version: c.Version}
+	switch len(all) {
+	case 0:
+		p.Title, p.Subtitle = "stattune", c.Set.Names()[0]
+	case 1:
+		p.Subtitle = all[0].Name
+	default:
 		p.Subtitle = text.Count(len(all), "run")
 	}
 	if c.History != nil {
 		p.Document = document.History(c.History, true)
 	}
 	switch {
+	case c.searches.areAll:
+		p.Document = document.GridsOfSearch(c.searches.latest(c.Sweep), c.shownSources)
 	case c.Comparison != nil:
 		p.Document = append(p.Document, document.Comparison(c.Comparison)...)
 		for _, side := range c.Comparison.Sides {
@@ -104,9 +142,12 @@ func (c Contents) heading() Page {
 	case len(c.Sweep) == 1 && !c.Sweep[0].HasReference() && c.Sweep[0].Forecast == nil:
 		p.Document = document.Repeats(c.Sweep[0])
 	case c.Sweep != nil:
-		p.Document = document.Study(c.Sweep, c.Command, c.shownSources)
+		var command []string
+		if len(c.Set.Paths) == 1 && c.Results != nil {
+			command = c.Results[0].Command
+		}
+		p.Document = document.Study(c.Sweep, command, c.shownSources)
 	}
-	p.Document = slices.Concat(c.Searches, p.Document)
 	if groups := c.groups(); groups != nil {
 		p.First = groups[0].Typical
 	}

@@ -59,7 +59,7 @@ func newParagraph(sentences string) paragraph {
 	case len(command) > longestCode:
 		return paragraph{Words: clipSentence(words) + " the command that statdump --all prints."}
 	}
-	return paragraph{Words: clipSentence(words) + ":", Command: command}
+	return paragraph{Words: clipSentence(words) + ":", Command: wording.Portable(command)}
 }
 
 type fix struct {
@@ -103,8 +103,11 @@ func newOverview(d *wording.Diagnosis, shown []int) overview {
 	}
 	notes := slices.Clone(d.AllNotes())
 	if d.Sources == nil && !d.ByRecorder && len(items) > 0 {
-		notes = append(notes, "The source is not on this page. With --source DIR it shows the lines that "+
-			"the advice is about. It then checks each fix against them, and may find that none is safe.")
+		note := "The source is not on this page. With --source DIR it shows the lines that the advice is about."
+		if d.Record.Origin == "" {
+			note += " It then checks each fix against them, and may find that none is safe."
+		}
+		notes = append(notes, note)
 	}
 	for _, words := range notes {
 		o.Notes = append(o.Notes, newParagraph(words))
@@ -165,7 +168,7 @@ func newFix(d *wording.Diagnosis, f wording.Fix, withWeights bool) fix {
 	shown := fix{paragraph: newParagraph(f.Words), Code: wording.Lines(f.Diff)}
 	switch {
 	case f.Command == "":
-	case filepath.IsAbs(d.Sources.Model().Top): // where they lie is nobody else's business
+	case d.Sources == nil || d.Record.Origin != "" || filepath.IsAbs(d.Sources.Model().Top): // where they lie is nobody else's business
 		shown.ToPatch = newParagraph(wording.HowToPatchInPlace())
 	default:
 		shown.ToPatch = newParagraph(f.HowToPatch())

@@ -25,7 +25,7 @@ const mostRuns = 48
 type Page struct {
 	Title, Subtitle string
 	Document        document.Document  // on the runs together; may be empty
-	Runs            []*Run             // at least one; those that do not fit are left out
+	Runs            []*Run             // those that do not fit are left out
 	First           *account.Account   // the one to show at first
 	Sides           []*account.Account // of a comparison, a run for each
 	Read            int                // how many runs there are in all
@@ -76,8 +76,11 @@ func (p Page) Write(w io.Writer) error {
 		},
 	}
 	for i, name := range text.Differing(namesOf(runs)) {
-		name = clip(text.Escape(name)) + " (" + clip(wording.Setup(runs[i].summary.Setup)) + ", " +
-			text.Seconds(runs[i].summary.Time) + ")"
+		name = clip(text.Escape(name)) + " (" + clip(wording.Setup(runs[i].summary.Setup)) + ", "
+		if runs[i].name != "" {
+			name = clip(runs[i].name) + " ("
+		}
+		name += text.Seconds(runs[i].summary.Time) + ")"
 		page.Runs = append(page.Runs, shownRun{Name: runs[i].mark + name, Overview: runs[i].overview})
 		page.Data.Runs = append(page.Data.Runs, runs[i].data)
 	}
@@ -123,7 +126,7 @@ func namesOf(runs []*Run) (names []string) {
 
 // matches lets the page keep the chosen loop when it goes to another run.
 func matches(runs []*Run) (all [][]int) {
-	if len(runs) == 1 {
+	if len(runs) < 2 {
 		return nil
 	}
 	var outlines []outline.Outline

@@ -19,6 +19,7 @@ type Run struct {
 	summary   *account.Account
 	standsFor []*account.Account // the runs whose rows lead to it
 	mark      string             // before its name, such as the letter of its side
+	name      string             // in the list of runs, if it has a better one than its path
 	overview  template.HTML
 	data      json.RawMessage // a runData
 	intervals []int           // the IDs of those in it

@@ -11,6 +11,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/report/document"
+	"github.com/dvmstat/dvmstat/internal/report/wording"
 )
 
 // topic is a section of a document.
@@ -86,7 +87,8 @@ func newTopics(p Page, runs []*Run) *topics {
 // add reports whether there was room for the section.
 func (t *topics) add(section *document.Section) bool {
 	const mostOpen = 3
-	out := topic{Title: clipSentence(cmp.Or(section.Title, "Did it help?")), Open: len(t.rendered) < mostOpen}
+	out := topic{Title: clipSentence(cmp.Or(section.Title, "Did it help?"))}
+	out.Open = len(t.rendered) < mostOpen && !section.IsAside
 	ledger := t.addLedger(section) // first, since the rows above it lead there
 	for _, b := range section.Blocks {
 		if b.Kind == document.SideBySide {
@@ -108,8 +110,10 @@ func (t *topics) block(b document.Block) (out block, fits bool) {
 	out.Pieces = t.pieces(out.Text, b.Links)
 	switch b.Kind {
 	case document.Code, document.Diff:
-		out.Text = b.Text // a part of it would be worse than none
-		return out, len(b.Text) < int(t.share)
+		if len(b.Text) >= int(t.share) { // a part of it would be worse than none
+			return t.block(document.Block{Kind: document.Note, Text: "These lines are too long for this page."})
+		}
+		out.Text = wording.Portable(b.Text)
 	case document.Picture:
 		out.Picture = template.HTML(b.Draw())
 		return out, len(out.Picture) < int(t.share)

@@ -57,6 +57,8 @@ const (
 	NoDots Dots = iota
 	Filled
 	Hollow
+	Crosses
+	Arrows // that point up, for a value that is known only to be larger
 )
 
 // Mark is a value. It has a range if Low is below High.
@@ -191,13 +193,20 @@ func (d *drawing) dot(c Curve, x, y float64, title string) {
 	if c.Dots == NoDots {
 		return
 	}
-	look := fmt.Sprintf(`r="4" fill="%s"`, c.Colour)
-	if c.Dots == Hollow {
-		look = `r="3" fill="none" stroke-opacity="0.6"`
+	tag, look := "circle", fmt.Sprintf(`cx="%.1f" cy="%.1f" `, x, y)
+	switch c.Dots {
+	case Hollow:
+		look += `r="3" fill="none" stroke-opacity="0.6"`
+	case Crosses:
+		tag, look = "path", fmt.Sprintf(`d="M%.1f %.1fm-4-4l8 8m0-8l-8 8" stroke-width="2"`, x, y)
+	case Arrows:
+		tag, look = "path", fmt.Sprintf(`d="M%.1f %.1fm-4 0h8l-4-8z" fill="%s"`, x, y, c.Colour)
+	default:
+		look += fmt.Sprintf(`r="4" fill="%s"`, c.Colour)
 	}
-	fmt.Fprintf(d, `<circle cx="%.1f" cy="%.1f" %s stroke="%s"><title>`, x, y, look, c.Colour)
+	fmt.Fprintf(d, `<%s %s stroke="%s"><title>`, tag, look, c.Colour)
 	xml.EscapeText(d, []byte(shortened(title, 90)))
-	d.WriteString("</title></circle>")
+	d.WriteString("</title></" + tag + ">")
 }
 
 func (d *drawing) explain(c Curve, y float64) {

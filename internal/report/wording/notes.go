@@ -59,6 +59,18 @@ func (d *Diagnosis) NoteFrom(find func() *source.Set) {
 	d.Notes = notes(&informed)
 }
 
+// Unquote takes the sources out of a diagnosis that was drawn from them. It still names their lines and arrays.
+func (d *Diagnosis) Unquote() {
+	d.Sources = nil
+	for i := range d.Advice {
+		a := &d.Advice[i]
+		a.Quotes, a.Lines, a.Pointer = nil, nil, ""
+		for j := range a.Fixes {
+			a.Fixes[j].Diff = ""
+		}
+	}
+}
+
 // notes says what the file cannot show, and how to get one that does.
 func notes(r *advice.Report) (all []string) {
 	note := func(applies bool, words string) {
@@ -92,6 +104,7 @@ var sourceTroubles = [source.ProblemKinds]string{
 	source.NotSource:   "the file %s is not read, since it lacks the extension of a source",
 	source.TooLarge:    "the source %s is too large for --max-memory, or over 16 MiB",
 	source.Refused:     "a source is not read (%s)",
+	source.NotKept:     "the folder does not hold the text of %s that this run was built from",
 }
 
 // SourceTrouble says why one source cannot be used.
@@ -113,6 +126,9 @@ func SourceProblem(s *source.Set) string {
 	}
 	if len(problems) == 0 {
 		return ""
+	}
+	if s.Problems[0].Kind == source.NotKept {
+		return capital(list(problems)) + "."
 	}
 	return capital(list(problems)) + "; --source DIR says where to look."
 }

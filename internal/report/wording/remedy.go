@@ -52,6 +52,9 @@ func fixesOf(r *advice.Report, it advice.Item) (all []Fix) {
 		shown := Fix{Fix: f, Words: fixWords(r, it, f)}
 		if f.Action == advice.Patch {
 			shown.Command = PatchCommand(r.Sources.Model().Top)
+			if r.Record.Origin != "" { // its sources may be those that the search kept
+				shown.Command = PatchCommand(".")
+			}
 		} else if i > 0 {
 			shown.Words = "Or: " + strings.ToLower(shown.Words[:1]) + shown.Words[1:]
 		}
@@ -91,7 +94,7 @@ func fixWords(r *advice.Report, it advice.Item, f advice.Fix) string {
 		if it.Finding == advice.NoDirectives {
 			return "Until then, run it on one process."
 		}
-		return "Run one process with threads, on one node" + BeforeCommand +
+		return "Run one process with threads, on one node. The program's name is a guess here" + BeforeCommand +
 			launch.Usual(r.Outline.Root().Source).Line(dvm.Choice{Grid: f.Grid, Threads: r.Cores()})
 	case advice.SetWeights:
 		return "Give the blocks other widths through weights in usr.par, with no edit; statdump balance prints them. " +
@@ -120,7 +123,7 @@ func fixWords(r *advice.Report, it advice.Item, f advice.Fix) string {
 			"each an element of an array, and reduce that array.", f.Line)
 	case advice.SetStages:
 		return "Try a pipeline of 4 to 16 steps: set AcrossGroupNumber=8; in your copy of usr.par. " +
-			"stattune --isolate finds the best number." +
+			"stattune finds the best number." +
 			unseen("That needs "+keyword("ACROSS")+", and a loop of the nest that the grid does not cut.")
 	case advice.FetchOnce:
 		if f.Unseen {
@@ -195,6 +198,7 @@ var obstacles = map[advice.Obstacle]string{
 		"fewer exchanges would save this.",
 	advice.FetchesOthers: "Each pass of the loop fetches other elements, so one fetch before it would not serve. " +
 		"See whether the program needs all of them in every step.",
+	advice.WasTried:     "The search has already tried what usually helps here; see its trials.",
 	advice.PaidOnce:     "This happens only once, so it matters less in a longer run.",
 	advice.UnknownSlots: "The slots' names are in dvm pa of the version that wrote the file.",
 }
@@ -202,7 +206,8 @@ var obstacles = map[advice.Obstacle]string{
 // limits says why the fixes that one would expect do not apply.
 func limits(r *advice.Report, it advice.Item) string {
 	var sentences []string
-	if len(it.Fixes) == 0 && !slices.Contains(it.Obstacles, advice.GridUnknown) {
+	if len(it.Fixes) == 0 && !slices.Contains(it.Obstacles, advice.GridUnknown) &&
+		!slices.Contains(it.Obstacles, advice.WasTried) {
 		sentences = append(sentences, "No safe fix is known.")
 	}
 	for _, o := range it.Obstacles {

@@ -70,7 +70,7 @@ func threadFlag(r *advice.Report) string {
 
 // missingFlags returns those that the build lacks for each parallel loop to have an interval. It may be empty.
 func missingFlags(r *advice.Report) string {
-	switch hidden := r.Language() == dvm.C && hidesRegionLoops(r); {
+	switch hidden := r.Language() == dvm.C && !r.Record.HasNoRegions && hidesRegionLoops(r); {
 	case hidden && r.TimesLoops():
 		return "-noH"
 	case hidden:
@@ -97,7 +97,7 @@ func hidesRegionLoops(r *advice.Report) bool {
 // program without a word, so it is empty unless the program is one file that needs nothing else.
 func compileCommand(r *advice.Report, flags string) string {
 	file := r.Sources.Alone()
-	if file == "" {
+	if file == "" || r.Record.Origin != "" { // a search has the user's own command, with flags that this would lack
 		return ""
 	}
 	compiler := "f"

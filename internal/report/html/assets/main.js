@@ -58,13 +58,13 @@ addEventListener("resize", () => {
   pageWidth = innerWidth;
 });
 
-for (const Part of [Tree, Flame, Listing, Ranks, Timeline]) new Part();
+for (const Part of data.runs ? [Tree, Flame, Listing, Ranks, Timeline] : []) new Part();
 data.ledgers?.forEach((content, position) => new Ledger(content, position));
 state = parseAddress(location.hash);
 repaint();
 
 // A link opens at what it is about. After a reload, the browser knows where the user was.
-if (performance.getEntriesByType("navigation")[0]?.type === "navigate") {
+if (data.runs && performance.getEntriesByType("navigation")[0]?.type === "navigate") {
   if (chosen.iv.up || chosen.advice || chosen.missing !== undefined) reveal(byID("detail"));
   else if (byID("ledger-" + state.ledger) && state.run === undefined) reveal(byID("ledger-" + state.ledger));
   else if (state.run !== undefined && data.runs.length > 1) reveal(byID("run-part"));

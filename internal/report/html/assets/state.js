@@ -23,6 +23,7 @@ const addressOf = wanted =>
 let chosen;
 
 function interpret() {
+  if (!data.runs) return {};
   const run = runAt(state.run < data.runs.length ? state.run : data.first);
   const advice = run.advice?.[state.advice];
   const iv = run.byID.get(state.interval ?? advice?.interval) ?? run.root;
@@ -46,7 +47,8 @@ function interpret() {
 const views = [];
 
 // view has draw called whenever one of these keys of chosen, or else of the state, has changed.
-const view = (keys, draw) => views.push({ keys: keys.split(" "), draw });
+// A page without runs, such as that of stattune --verify, has only the views that depend on nothing.
+const view = (keys, draw) => (data.runs || !keys) && views.push({ keys: keys.split(" "), draw });
 
 // The part of the page that the user is working in stays put, whatever grows or shrinks above it.
 let workingIn = null;

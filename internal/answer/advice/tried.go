@@ -1,0 +1,50 @@
+package advice
+
+import (
+	"slices"
+
+	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/source/edit"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
+)
+
+// dropTried takes back the fixes that a run of a search has already, and those that the search has tried.
+func (r *Report) dropTried() {
+	for i := range r.Items {
+		it := &r.Items[i]
+		offered := len(it.Fixes)
+		it.Fixes = slices.DeleteFunc(it.Fixes, r.wasTried)
+		if r.Tried != nil {
+			it.Obstacles = slices.DeleteFunc(it.Obstacles, func(o Obstacle) bool { return o == GridUnknown })
+		}
+		if len(it.Fixes) < offered {
+			it.hinder(WasTried)
+			it.settleGain()
+		}
+	}
+}
+
+func (r *Report) wasTried(f Fix) bool {
+	if f.Action == NoRegions && r.Record.HasNoRegions || f.Action == SetStages && r.Record.HasStages {
+		return true
+	}
+	makesIt := func(c edit.Change) bool {
+		switch f.Action {
+		case NoRegions:
+			return slices.Contains(c.Flags, "-noH")
+		case SetStages:
+			return c.Kind == edit.Stage
+		case SetWeights:
+			return c.Kind == edit.Weights
+		}
+		// Other edits may have moved its line.
+		return f.Action == Patch && c.Kind == f.Change.Kind && c.Source == f.Change.Source &&
+			slices.Equal(c.Names, f.Change.Names)
+	}
+	return slices.ContainsFunc(r.Tried, func(c store.Candidate) bool {
+		if f.Grid != nil && f.Action != OneProcess {
+			return c.Choice.Key() == dvm.Choice{Grid: f.Grid, Threads: c.Threads, DevicesEach: c.DevicesEach}.Key()
+		}
+		return slices.ContainsFunc(c.Variant, makesIt)
+	})
+}

@@ -1,0 +1,148 @@
+package load
+
+import (
+	"bytes"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/source/edit"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
+)
+
+// Results is what stattune left in a folder.
+type Results struct {
+	Name     string    // its path, as messages have it
+	Command  []string  // of its last call
+	Searches []*Search // the latest first
+	Verified *Search   // its Summary is that of --verify; may be nil
+}
+
+// Search is what stattune did with one set of files, commands and settings.
+type Search struct {
+	store.Given
+	Origin  string         // empty for the runs of version 1, which have no records
+	Trials  []*store.Trial // with their accounts
+	Summary *store.Summary // nil unless it was the last to end
+
+	IsEarlier bool     // stattune has been given something else since
+	Changed   []string // the user's files that differ now from those given
+	// Of the summary's answer: its diff, and the script that builds it. Either may be empty.
+	Patch, Script string
+}
+
+// Results reads the folders of stattune among the paths that led to a set.
+func (s *Set) Results(paths []string) (all []*Results, err error) {
+	for i, path := range paths {
+		if !store.IsFolder(path) {
+			continue
+		}
+		r, err := s.readResults(path)
+		if err != nil {
+			return nil, err
+		}
+		r.Name, all = s.Names()[i], append(all, r)
+	}
+	return all, nil
+}
+
+func (s *Set) readResults(path string) (*Results, error) {
+	folder, err := store.ReadFolder(path)
+	if err != nil {
+		return nil, err
+	}
+	r, summary := &Results{Command: folder.Command}, folder.Summary()
+	byOrigin, byPath := map[string]*Search{}, map[string]*account.Account{}
+	for run, origin := range s.origins {
+		byPath[filepath.Clean(origin.path)] = run
+	}
+	for _, t := range slices.Backward(folder.All()) {
+		if t.Step == store.OfVerify {
+			continue
+		}
+		t.Account = byPath[t.File(store.StatisticsEnding)]
+		if t.Grid == nil && t.Account != nil {
+			t.Choice = t.Account.Choice()
+		}
+		if byOrigin[t.Origin] == nil {
+			byOrigin[t.Origin] = newSearch(folder, t.Origin)
+			r.Searches = append(r.Searches, byOrigin[t.Origin])
+		}
+		byOrigin[t.Origin].Trials = append(byOrigin[t.Origin].Trials, t)
+	}
+	for _, search := range r.Searches {
+		slices.Reverse(search.Trials)
+	}
+	if i := slices.Index(r.Searches, byOrigin[folder.Origin]); i > 0 { // it needed no new trial
+		r.Searches = slices.Insert(slices.Delete(r.Searches, i, i+1), 0, byOrigin[folder.Origin])
+	}
+	if summary != nil && byOrigin[summary.Origin] == nil { // its trials have been removed
+		byOrigin[summary.Origin] = newSearch(folder, summary.Origin)
+		r.Searches = append(r.Searches, byOrigin[summary.Origin])
+	}
+	if summary != nil {
+		byOrigin[summary.Origin].conclude(folder, summary)
+	}
+	if verification := folder.Verification(); verification != nil {
+		r.Verified = newSearch(folder, verification.Origin)
+		r.Verified.Summary = verification
+	}
+	return r, nil
+}
+
+func newSearch(folder *store.Folder, origin string) *Search {
+	s := &Search{Given: givenTo(folder, origin), Origin: origin, IsEarlier: origin != folder.Origin}
+	working := s.Working
+	if inside, err := filepath.Rel(s.Results, s.Working); err == nil && isWithin(s.Results, s.Working) {
+		working = filepath.Join(folder.Path, inside) // they may have been moved together
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Files)) {
+		if differs(filepath.Join(working, name), s.Files[name]) {
+			s.Changed = append(s.Changed, name)
+		}
+	}
+	s.Files = nil
+	return s
+}
+
+func isWithin(path, folder string) bool {
+	inside, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(inside)
+}
+
+// differs reports whether there is a file with another content. A folder that is sent to someone has none around it.
+func differs(path string, content []byte) bool {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	if info.Size() != int64(len(content)) {
+		return true
+	}
+	now, err := os.ReadFile(path)
+	return err == nil && !bytes.Equal(now, content)
+}
+
+func (s *Search) conclude(folder *store.Folder, summary *store.Summary) {
+	s.Summary = summary
+	if summary.Best == nil {
+		return
+	}
+	if len(summary.Best.Variant.OfText().Without(edit.Try)) > 0 {
+		s.Patch = folder.Text(store.PatchName)
+	}
+	if strings.HasPrefix(folder.Mark(), s.Origin+summary.Best.Variant.Key()+"\n") {
+		s.Script = folder.Text(store.BestName, "build.sh")
+	}
+}
+
+// Name returns that of the folder of results as seen from the working one, or else its last part.
+func (s *Search) Name() string {
+	if inside, err := filepath.Rel(s.Working, s.Results); err == nil && isWithin(s.Results, filepath.Dir(s.Working)) {
+		return filepath.ToSlash(inside)
+	}
+	return filepath.Base(s.Results)
+}
