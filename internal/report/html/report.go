@@ -66,6 +66,7 @@ func (p Page) Write(w io.Writer) error {
 		Runs                                            []shownRun
 		Terms                                           []term
 		Data                                            pageData
+		JSON                                            template.JS // of the Data
 	}{
 		Title: clip(text.Escape(p.Title)), Subtitle: clip(text.Escape(p.Subtitle)), Selection: topics.selection,
 		Version: p.Version, ScriptHash: base64.StdEncoding.EncodeToString(digest[:]),
@@ -90,6 +91,11 @@ func (p Page) Write(w io.Writer) error {
 		}
 	}
 	page.Data.addNames()
+	encoded, err := json.Marshal(page.Data) // it escapes what could end a script, so the template need not look again
+	if err != nil {
+		return err
+	}
+	page.JSON = template.JS(encoded)
 	return templates().Execute(w, page)
 }
 

@@ -66,10 +66,13 @@ func newTimeline(t *timeline.Timeline, run *analysis.Run, room int) timelineData
 // listSpans reports whether all fit in that many bytes.
 func (d *timelineData) listSpans(t *timeline.Timeline, ranks, room int) bool {
 	const unfinished = 64
-	list := func(rows ...*timeline.Row) (packed []byte) {
+	var spans []timeline.Span // these two serve every row, since growing them takes longer than filling them
+	var packed []byte
+	list := func(rows ...*timeline.Row) []byte {
 		var previous time.Duration
-		for _, s := range slices.SortedStableFunc(spansOf(rows),
-			func(a, b timeline.Span) int { return cmp.Compare(a.Begin, b.Begin) }) {
+		spans, packed = slices.AppendSeq(spans[:0], spansOf(rows)), packed[:0]
+		slices.SortStableFunc(spans, func(a, b timeline.Span) int { return cmp.Compare(a.Begin, b.Begin) })
+		for _, s := range spans {
 			kind := uint64(s.Kind)
 			if s.Unfinished {
 				kind += unfinished
@@ -82,7 +85,7 @@ func (d *timelineData) listSpans(t *timeline.Timeline, ranks, room int) bool {
 			previous = s.Begin
 		}
 		room -= len(packed)
-		return packed
+		return append([]byte(nil), packed...)
 	}
 	d.Rows = make([]row, ranks)
 	for _, track := range t.Tracks {
