@@ -12,9 +12,9 @@ type term struct {
 }
 
 // ID returns the id of the definition's element.
-func (t term) ID() string {
-	return "term-" + strings.NewReplacer(" ", "-", ",", "", "/", "").Replace(t.Name)
-}
+func (t term) ID() string { return "term-" + inID.Replace(t.Name) }
+
+var inID = strings.NewReplacer(" ", "-", ",", "", "/", "")
 
 func findTerm(words string) term {
 	for _, t := range terms {
