@@ -109,7 +109,7 @@ func TestThePageOfASearchHasOneWinnerAndItsRecipe(t *testing.T) {
 		clitest.Contains(t, top, `<pre class="copy">`+code)
 	}
 	clitest.Contains(t, page, "Trial 3, the winner: 4x4 with inline of spread", `"over 1.50 s"`, `"failed: exit 7"`,
-		`"not timed"`, "slower than this", "does not count")
+		`"not timed"`, "slower than this", "no time that counts")
 	clitest.Lacks(t, page, "Fastest", "is a guess", s.working, "/opt/dvm", "/home/someone", "not finished")
 	clitest.Equal(t, 1, strings.Count(top, `class="verdict"`))
 	clitest.Equal(t, false, strings.HasPrefix(runs[2], " hidden"))

@@ -17,7 +17,7 @@ func Course(c *ask.Course) Chart {
 	others := Curve{Name: "a run", Colour: colour(0), Dots: Filled}
 	wins := Curve{Name: "a run of the winner", Colour: colour(2), Dots: Filled}
 	ended := Curve{Name: "slower than this", Colour: colour(4), Dots: Arrows}
-	failed := Curve{Name: "does not count", Colour: colour(1), Dots: Crosses}
+	failed := Curve{Name: "no time that counts", Colour: colour(1), Dots: Crosses}
 	if c.Summary == nil {
 		wins.Name = "a run of the best"
 	}
