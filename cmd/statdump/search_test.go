@@ -78,8 +78,8 @@ func (s *searched) finish(best store.Candidate) string {
 		{Kind: "sentence", Text: "The largest remaining loss is a guess."},
 		{Kind: "sentence", Text: "Your patch /home/someone/a.patch."},
 		{Kind: "sentence", Text: "To run it:"},
-		{Kind: "code", Text: fmt.Sprintf("sh %s/best/run.sh   # dvmdir=/opt/dvm DVMH_NUM_THREADS=1 /opt/dvm/bin/dvm_drv "+
-			"run 4 4 %s/solver", s.Path, s.working)},
+		{Kind: "code", Text: fmt.Sprintf("sh %s/best/run.sh   # dvmdir=/opt/dvm DVMH_NUM_THREADS=1 "+
+			"/opt/dvm/bin/dvm_drv run 4 4 %s/solver", s.Path, s.working)},
 	}}))
 	return edited
 }
@@ -177,7 +177,8 @@ func TestAVerificationStandsBesideASearch(t *testing.T) {
 		{Kind: "sentence", Text: "Differs: u."}, {Kind: "code", Text: "patch -p1 < " + s.Path + "/correction.patch"},
 	}}))
 	page, top, _ := s.overviews()
-	clitest.Contains(t, top, "could not show that this program is right", "Differs: u.", "&lt; results/correction.patch")
+	clitest.Contains(t, top, "could not show that this program is right", "Differs: u.",
+		"&lt; results/correction.patch")
 	clitest.Lacks(t, page, s.working)
 }
 
@@ -194,9 +195,10 @@ func TestARunIsNotToldToUseAFlagThatItHas(t *testing.T) {
 
 func TestACommandSaysThatItsProgramIsAGuess(t *testing.T) {
 	const guess = "name in the commands is a guess"
-	script := "#!/bin/sh\ndvmdir='/opt/dvm'\nexport DVMH_NUM_THREADS='8'\nexec \"$dvmdir/bin/dvm_drv\" \"$@\"\n"
 	home := corpus.Folder(t, map[string][]byte{"bin/dvm_drv": nil})
-	corpus.Check(t, os.WriteFile(filepath.Join(home, "dvm"), []byte(strings.Replace(script, "/opt/dvm", home, 1)), 0o777))
+	script := "#!/bin/sh\ndvmdir='" + home + "'\nexport DVMH_NUM_THREADS='8'\n" +
+		"exec \"$dvmdir/bin/dvm_drv\" \"$@\"\n"
+	corpus.Check(t, os.WriteFile(filepath.Join(home, "dvm"), []byte(script), 0o777))
 	t.Setenv("PATH", home)
 	study := corpus.Testdata("studies/wave")
 	clitest.Contains(t, statdump.OK(t, "plan", study), guess, "dvm_drv")

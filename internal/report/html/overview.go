@@ -168,7 +168,8 @@ func newFix(d *wording.Diagnosis, f wording.Fix, withWeights bool) fix {
 	shown := fix{paragraph: newParagraph(f.Words), Code: wording.Lines(f.Diff)}
 	switch {
 	case f.Command == "":
-	case d.Sources == nil || d.Record.Origin != "" || filepath.IsAbs(d.Sources.Model().Top): // where they lie is nobody else's business
+	case d.Record.Origin != "", // its sources are those that the search kept, and may not be shown
+		filepath.IsAbs(d.Sources.Model().Top): // where they lie is nobody else's business
 		shown.ToPatch = newParagraph(wording.HowToPatchInPlace())
 	default:
 		shown.ToPatch = newParagraph(f.HowToPatch())

@@ -32,9 +32,8 @@ type block struct {
 
 var kindNames = [...]string{
 	document.Sentence: "sentence", document.Verdict: "verdict", document.Point: "sentence", document.Warning: "warning",
-	document.Note: "note", document.Heading: "heading", document.Code: "code", document.Diff: "code", document.Table: "table",
-	document.Picture:    "picture",
-	document.SideBySide: "ledger",
+	document.Note: "note", document.Heading: "heading", document.Code: "code", document.Diff: "code",
+	document.Table: "table", document.Picture: "picture", document.SideBySide: "ledger",
 }
 
 // topics is what a page says of its runs together.

@@ -45,7 +45,8 @@ func Winner(r *search.Result) string {
 	if r.Best.Key() == r.Baseline.Key() {
 		name += ", the baseline"
 	}
-	return fmt.Sprintf("Best so far: %s, %s in %s.", name, text.Seconds(r.Plan.Best.Time), text.Count(r.Plan.Best.Runs, "run"))
+	return fmt.Sprintf("Best so far: %s, %s in %s.", name, text.Seconds(r.Plan.Best.Time),
+		text.Count(r.Plan.Best.Runs, "run"))
 }
 
 // Gain says what the fresh runs show of the winner against the baseline.
@@ -59,8 +60,8 @@ func Gain(r *search.Result) string {
 	case p == nil && r.Unproved == nil:
 		return "Nothing that was tried is faster than " + baseline + "."
 	case p == nil:
-		return fmt.Sprintf("In the search, %s seemed faster than %s, but no runs were left to confirm that. The same command with a "+
-			"larger --runs or --time makes them.", Candidate(*r.Unproved), baseline)
+		return fmt.Sprintf("In the search, %s seemed faster than %s, but no runs were left to confirm that. "+
+			"The same command with a larger --runs or --time makes them.", Candidate(*r.Unproved), baseline)
 	}
 	runs := fmt.Sprintf("In %s of each, taken in turns, ", text.Count(len(p.After), "fresh run"))
 	times := fmt.Sprintf("%s took %s and %s took %s", baseline, text.Seconds(p.Before.Median()), Candidate(p.Candidate),
@@ -94,11 +95,11 @@ func AgainstSerial(r *search.Result) string {
 	case s.IsBound:
 		return ""
 	case s.Seconds < s.Parallel:
-		return fmt.Sprintf("The serial build took %s on one core, so at this size the directives may cost more than they "+
-			"give.", text.Seconds(s.Seconds))
+		return fmt.Sprintf("The serial build took %s on one core, so at this size the directives may cost more "+
+			"than they give.", text.Seconds(s.Seconds))
 	}
-	return fmt.Sprintf("The serial build took %s, so the best run is %s times as fast as that.", text.Seconds(s.Seconds),
-		text.Number(s.Seconds/s.Parallel))
+	return fmt.Sprintf("The serial build took %s, so the best run is %s times as fast as that.",
+		text.Seconds(s.Seconds), text.Number(s.Seconds/s.Parallel))
 }
 
 // Cost says how much machine time a search took.

@@ -80,7 +80,8 @@ func (f *Folder) place(s *Summary) {
 		m := bestInWords().FindStringSubmatch(p.Text)
 		for _, t := range f.all {
 			isNamed := m != nil && text.Grid(t.Grid) == m[1] && fmt.Sprint(t.Threads) == cmp.Or(m[2], "1")
-			if t.Origin == s.Origin && (mark == t.Origin+t.Variant.Key()+"\n"+t.Choice.Key() || s.Best == nil && isNamed) {
+			isMarked := mark == t.Origin+t.Variant.Key()+"\n"+t.Choice.Key()
+			if t.Origin == s.Origin && (isMarked || s.Best == nil && isNamed) {
 				s.Best = &t.Candidate
 			}
 		}
