@@ -84,7 +84,7 @@ func WhyDecided(d search.Decision) string {
 	case d.Verdict == search.Surpassed:
 		return "Another choice was faster."
 	case d.Verdict == search.Unproved:
-		return "The fresh runs did not confirm a gain."
+		return "No gain was confirmed by fresh runs."
 	case times == "":
 		return "No runs were left to time " + it + " separately."
 	case d.Verdict == search.NoGain || d.Verdict == search.NoSlower:

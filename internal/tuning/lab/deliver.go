@@ -29,7 +29,8 @@ func (l *Lab) Deliver(ctx context.Context, candidate store.Candidate) (d store.D
 			return d, err
 		}
 	}
-	mark, markPath := l.Origin+candidate.Variant.Key()+"\n"+candidate.Choice.Key(), filepath.Join(d.Folder, store.MarkName)
+	mark, markPath := l.Origin+candidate.Variant.Key()+"\n"+candidate.Choice.Key(),
+		filepath.Join(d.Folder, store.MarkName)
 	if workspace.Text(markPath) == mark {
 		return d, nil
 	}

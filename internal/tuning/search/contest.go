@@ -166,7 +166,7 @@ func (s *searcher) closeDecisions() {
 		// The parallel runs have gone on since.
 		if d.Changes.IsSerial() && d.After > 0 && d.Arrays == nil && s.result.Serial != nil {
 			d.Before, d.After, d.Verdict = s.result.Serial.Parallel, s.result.Serial.Seconds, Faster
-			if !isIn(&best) && !isIn(unproved) {
+			if !isIn(&best) && d.After >= d.Before {
 				d.Verdict = Slower
 			}
 		}

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
-	"github.com/dvmstat/dvmstat/internal/evidence/account"
 )
 
 // The names in the folder, beside those of the trials. Those with a dot are hidden, so no command takes their
@@ -160,18 +159,4 @@ func (f *Folder) MoveAside(path string) (string, error) {
 type Delivery struct {
 	Folder string
 	Patch  string // empty unless the search builds
-}
-
-// DeliveryOf returns the folder in which a trial's own changed program was delivered, or "". It
-// takes the path of the trial's statistics.
-func DeliveryOf(statistics string, r account.Record) string {
-	folder := filepath.Join(filepath.Dir(filepath.Dir(statistics)), BestName)
-	if r.Variant == "" {
-		return ""
-	}
-	mark, _ := os.ReadFile(filepath.Join(folder, MarkName)) // there may be none
-	if !strings.HasPrefix(string(mark), r.Version()+"\n") {
-		return ""
-	}
-	return folder
 }
