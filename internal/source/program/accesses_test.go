@@ -78,6 +78,10 @@ func TestTheElementsOfANest(t *testing.T) {
 		{"w[i]", "type r; real m; end type; type(r) w(4); ON NEST call f(w(i)%m) END; end; " +
 			"subroutine f(x); y = x; end"},
 		{"call write w[1]", "common /c/ w(2); ON NEST call f END; end; subroutine f; common /c/ w(2); w(1) = 0; end"},
+
+		{"call write w[0]", "double *w; void f(void) { w[0] = 1; } main { ON NEST f(); }"},
+		{"u[g][j], write memory behind a pointer", "main { int *p = &argc; ON NEST { k = g; if (u[k][j]); *p = 1; } }"},
+		{"call write w[1]", "real w(2); ON NEST call f END; end; subroutine f; real w(2); save w; w(1) = 0; end"},
 	}, func(p *program.Program) string {
 		var all []string
 		for _, a := range lastNest(p).Accesses {

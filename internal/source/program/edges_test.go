@@ -1,6 +1,8 @@
 package program_test
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -174,4 +176,48 @@ func TestWhichRenewalsAreNeeded(t *testing.T) {
 		}
 		return strings.Join(words, " ")
 	})
+}
+
+// The graphs are solved sparsely, by dominance. A plain search of the jumps must give the same.
+func TestRenewalsAmongRandomJumps(t *testing.T) {
+	const blocks = 12
+	actions := []string{"READ", "READ", "FILL", "", "", "", "", ""}
+	for seed := range uint64(300) {
+		random, text := rand.New(rand.NewPCG(seed, 0)), "main { "
+		var action [blocks]string
+		var target [blocks]int
+		for i := range blocks {
+			action[i], target[i] = actions[random.IntN(len(actions))], random.IntN(blocks)
+			text += fmt.Sprintf("at%d: ; %s if (k) goto at%d; ", i, action[i], target[i])
+		}
+		var isStale [blocks + 1]bool
+		var outdate func(block int)
+		leave := func(block int) {
+			outdate(block + 1)
+			outdate(target[block])
+		}
+		outdate = func(block int) {
+			wasStale := isStale[block]
+			isStale[block] = true
+			if !wasStale && block < blocks && action[block] != "READ" {
+				leave(block)
+			}
+		}
+		outdate(0)
+		for i := range blocks {
+			if action[i] == "FILL" {
+				leave(i)
+			}
+		}
+		renewals := expand(text + "}").Renewals()
+		for i := range blocks {
+			if action[i] != "READ" {
+				continue
+			}
+			if isNeeded := renewals[0].IsNeeded == program.Yes; isNeeded != isStale[i] {
+				t.Fatalf("%s\nblock %d: its renewal is needed: %v", text, i, isNeeded)
+			}
+			renewals = renewals[1:]
+		}
+	}
 }

@@ -74,6 +74,11 @@ func TestWhetherAValueIsReadAfterANest(t *testing.T) {
 		{"no", "main { SET_T goto end; if (t); end: ; }"},
 		{"yes", "real w(2); SET; call f(w(t)); end; subroutine f(x); end"},
 		{"yes", "void f(void) {} void h(void) { SET_G f(); } main { f(); if (g); h(); if (g); }"},
+
+		{"yes", "void f(void); void h(void) { f(); if (g); } void f(void) { if (i) return; if (g); } " +
+			"void set(void) { SET_G } main { h(); set(); f(); }"},
+		{"missing_procedure", "call h; call other; contains; " +
+			"subroutine h; common /c/ t; ARRAYS SET; end subroutine; end"},
 	}
 	for i := range table {
 		table[i][1] = strings.Replace(words.Replace(table[i][1]), ") ARRAYS", "); ARRAYS", 1)

@@ -151,6 +151,9 @@ func TestTheRolesOfVariables(t *testing.T) {
 		{"k private, w shared", scratch + "for (k = 0; k < 4; k++) w[g] = 1; if (w[1]); } }"},
 		{"w shared in call", "double w[2]; void f(void) { w[0] = 1; } main { ON NEST { f(); if (w[1]); } }"},
 		{"t private", "main { ON NEST { goto in; if (t); in: t = 1; } }"},
+
+		{"k private, w shared", scratch + "for (k = 0; k < 4; k++) { if (g) goto on; w[k] = 1; on: ; } if (w[1]); } }"},
+		{"k carried, w shared", scratch + "if (g) goto in; for (k = 0; k < 4; k++) { w[k] = 1; in: ; } if (w[1]); } }"},
 	}, func(p *program.Program) string {
 		var all []string
 		for _, v := range lastNest(p).Variables {
