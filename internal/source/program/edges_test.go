@@ -13,6 +13,7 @@ func TestWhichRenewalsAreNeeded(t *testing.T) {
 	const idle = "ON shadow_renew(u) NEST v[i][j] = 1; "
 	const wide = "#define N 40\n@array distribute[block][block], shadow[2][2]@ double u[N][N], v[N][N]; int i, j; "
 	const far = "ON shadow_renew(u) NEST v[i][j] = u[i-2][j]; "
+	cases := strings.Repeat("if (g) break; ", 12)
 	const declared = "#define N 40\n@array@ extern double u[N][N], v[N][N]; int i, j; "
 	const inherited = "ARRAYS @inherit(u)@ void f(double u[N][N]) { READ } "
 	check(t, [][2]string{
@@ -160,6 +161,13 @@ func TestWhichRenewalsAreNeeded(t *testing.T) {
 		{"needed fresh", "main {\nARRAYS READ while (k) { READ } }"},
 		{"needed needed", "main { while (k) { " +
 			"@array distribute[block][block]@ double u[N][N]; if (g) { READ } READ } }"},
+
+		{"needed needed", "main { READ do { " + cases + "FILL } while (0); READ }"},
+		{"needed needed", "main { do { " + cases + "READ } while (0); READ }"},
+		{"needed fresh", "main { FILL do { READ " + cases + "} while (0); READ }"},
+		{"needed needed", "main { if (k) goto b; READ a: READ c: if (g) goto a; return 0; b: t = 1; goto c; }"},
+		{"needed needed", "main { if (k) { READ a: t = 1; READ } else t = 2; if (g) goto a; }"},
+		{"needed needed", "main { if (k) { READ a: t = 1; if (g) { READ } } else t = 2; if (g) goto a; }"},
 	}, func(p *program.Program) string {
 		var words []string
 		for _, r := range p.Renewals() {
