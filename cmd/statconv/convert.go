@@ -83,7 +83,7 @@ func (c *conversion) run(env *cli.Env, l *load.Loader, from, to string) error {
 		return options.Decode(content)
 	}
 	f, err := load.One(l, from, load.Reader[*statfile.File]{Needs: needs, Read: read})
-	c.origin = wiring.Origin{Name: from, IsHidden: !canStream, MaxMemory: l.MaxMemory}
+	c.origin = wiring.Origin{Name: from, IsHidden: !canStream, IsEditable: fromJSON != nil, MaxMemory: l.MaxMemory}
 	switch {
 	case fromJSON != nil:
 		defer fromJSON.Close()

@@ -134,6 +134,8 @@ func TestBadJSONLosesNothing(t *testing.T) {
 	wantOnly(t, out, old)
 	clitest.Equal(t, "", statconv.Pipe(firstTwo, "-", "-").Want(t, 1).Stdout)
 
+	statconv.Pipe(firstTwo, "--salvage", "-", out).Want(t, 1, "may be its source")
+	corpus.Check(t, os.Remove(out))
 	statconv.Pipe(firstTwo, "--salvage", "-", out).Want(t, 0, "missing: ranks 2-3", "numbered again")
 	clitest.Equal(t, []int{2}, corpus.Must(statfile.ReadFile(out))(t).Grid)
 

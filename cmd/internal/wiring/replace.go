@@ -5,6 +5,7 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/dvm"
@@ -73,20 +74,21 @@ func ProtectInputs(path string) error { return Protect(Other, path) }
 
 // Origin is what a statistics file is made from.
 type Origin struct {
-	Name      string
-	IsHidden  bool        // a pipe or JSON, which may come from the very file that is replaced
-	HoldsLess func() bool // than the origin; the answer is final only once all is encoded
-	MaxMemory int64
+	Name       string
+	IsHidden   bool        // a pipe or JSON, which may come from the very file that is replaced
+	IsEditable bool        // JSON, whose run cannot be told by its times
+	HoldsLess  func() bool // than the origin; the answer is final only once all is encoded
+	MaxMemory  int64
 }
 
 // earlierRun is what a path holds, beside the run that is to be written there.
 type earlierRun struct {
 	processes int  // 0 if none can be read
 	isSame    bool // it has the output's first process
-	isDamaged bool // known only for a hidden origin
+	isDamaged bool
 }
 
-func (o Origin) readEarlier(content io.Reader, plan *convert.Plan) (run earlierRun) {
+func (o Origin) readEarlier(content io.Reader, plan *convert.Plan, isOrigin bool) (run earlierRun) {
 	r, err := statfile.ReadOptions{Salvage: true, ReuseEvents: true, MaxMemory: o.MaxMemory}.NewReader(content)
 	if err != nil {
 		return run
@@ -95,7 +97,7 @@ func (o Origin) readEarlier(content io.Reader, plan *convert.Plan) (run earlierR
 	for p, err := range r.All() {
 		run.isDamaged = err != nil
 		run.isSame = run.isSame || err == nil && plan.IsSameRun(p)
-		if run.isSame && !o.IsHidden {
+		if run.isSame && isOrigin {
 			return run
 		}
 	}
@@ -116,19 +118,19 @@ func (o Origin) permit(env *cli.Env, path string, plan *convert.Plan) (mayBeOrig
 		return false, nil
 	}
 	var earlier earlierRun
-	input.Look(path, func(e input.Existing) { earlier = o.readEarlier(e.Stream, plan) })
-	switch {
-	case o.IsHidden && earlier.isDamaged, earlier.isSame && earlier.processes > plan.Processes():
+	input.Look(path, func(e input.Existing) { earlier = o.readEarlier(e.Stream, plan, path == o.Name) })
+	switch mayBeSame := earlier.isSame || o.IsEditable; {
+	case o.IsHidden && earlier.isDamaged, mayBeSame && earlier.processes > plan.Processes():
 		return false, wouldLose(path)
-	case !earlier.isSame:
-		return false, confirm(env, path)
+	case !earlier.isSame || earlier.isDamaged:
+		return o.IsEditable, confirm(env, path)
 	}
 	return o.IsHidden, nil
 }
 
 func wouldLose(path string) error {
 	return fmt.Errorf("%s is an input, or may be its source, and the output would not hold all that is in it; "+
-		"name another output", path)
+		"name another output, or remove this file", path)
 }
 
 // ProtectSiblings refuses a path that holds one rank of the run whose other ranks are
@@ -137,7 +139,8 @@ func ProtectSiblings(path string, inputs []string, isSameRun func(first *statfil
 	stem, rank, named := dvm.RankInName(path)
 	isSibling := func(other string) bool {
 		otherStem, otherRank, otherNamed := dvm.RankInName(other)
-		return otherNamed && otherRank != rank && filepath.Base(otherStem) == filepath.Base(stem)
+		isUnnamed := other == "-" || strings.HasSuffix(other, ".json")
+		return isUnnamed || otherNamed && otherRank != rank && filepath.Base(otherStem) == filepath.Base(stem)
 	}
 	if !named || !slices.ContainsFunc(inputs, isSibling) || !holdsRun(path) {
 		return nil

@@ -3,6 +3,7 @@ package convert
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/layout"
@@ -121,8 +122,8 @@ func identify(p *statfile.Process) identity {
 	for _, c := range p.Intervals[0].Times {
 		id.seconds += float32(c.Productive) + float32(c.Lost)
 	}
-	if id.seconds == 0 {
-		id.intervals = len(p.Intervals)
+	if id.seconds == 0 || math.IsNaN(float64(id.seconds)) {
+		id = identity{intervals: len(p.Intervals)}
 	}
 	return id
 }

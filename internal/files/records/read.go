@@ -47,7 +47,11 @@ func (r *reader) readAll() error {
 		err := r.splitter.next()
 		isCut := errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, statfile.ErrCorrupt) // the latter by its packing
 		if isCut && r.options.Salvage && r.count > 0 {
-			r.warnings = append(r.warnings, dvm.WarnDamagedEnd+err.Error())
+			warning := dvm.WarnDamagedEnd + err.Error()
+			if errors.Is(err, statfile.ErrCorrupt) {
+				warning += "; its packing is damaged, so any figure before that may be wrong too"
+			}
+			r.warnings = append(r.warnings, warning)
 			return r.finish()
 		}
 		if err == io.EOF {

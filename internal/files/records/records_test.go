@@ -79,7 +79,7 @@ func TestExactValuesYieldToEdits(t *testing.T) {
 	clitest.Equal(t, 2, interval(`"nenter": 2`).Entries)
 	clitest.Equal(t, math.Inf(1), interval(`"nenter": "Infinity"`).Entries)
 	clitest.Equal(t, "\xf0\xe5.c", interval(`"source": "\ufffd\ufffd.c"`).Source)
-	clitest.Equal(t, "\xf0\xe5.c", interval(`"nline": 1`).Source)
+	clitest.Equal(t, "", interval(`"nline": 1`).Source)
 	clitest.Equal(t, `new "]\.c`, interval(`"source": "new \"]\\.c"`).Source)
 }
 

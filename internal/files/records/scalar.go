@@ -112,9 +112,9 @@ func (v value) storedName(longest int, fallback string) string {
 	name := v.word()
 	entry, hasBytes := v.exactEntry()
 	switch lacksBytes := strings.ContainsRune(name, utf8.RuneError); {
-	case hasBytes && (lacksBytes || !v.isGiven()):
+	case hasBytes && lacksBytes:
 		stored, err := hex.DecodeString(entry)
-		if err != nil || v.isGiven() && string([]rune(string(stored))) != name {
+		if err != nil || string([]rune(string(stored))) != name {
 			v.fail(`it has U+FFFD in place of some bytes, and its entry in "exact" is not the same name in ` +
 				"hexadecimal; change both, or write the name without U+FFFD")
 		}
