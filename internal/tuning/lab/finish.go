@@ -27,8 +27,7 @@ import (
 type finished struct {
 	statistics string // their path
 	run        *account.Account
-	folder     string            // that stands for the copy
-	written    workspace.Listing // in that
+	written    map[string]string // where each file is, by its name in the copy
 }
 
 // writtenSince returns the files of a copy that are new or have changed.
@@ -38,6 +37,15 @@ func writtenSince(before workspace.Listing, c *workspace.Copy) workspace.Listing
 		return !now.Mode.IsRegular() || now.Size == before[name].Size && now.Modified == before[name].Modified
 	})
 	return written
+}
+
+// pathsIn returns those of some files of a folder.
+func pathsIn(folder string, files workspace.Listing) map[string]string {
+	paths := map[string]string{}
+	for name := range files {
+		paths[name] = filepath.Join(folder, name)
+	}
+	return paths
 }
 
 var errNoStatistics = errors.New("it left no statistics file; is there a usr.par that turns them off?")

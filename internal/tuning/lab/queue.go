@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/tuning/job"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
@@ -119,14 +120,17 @@ func (l *Lab) lookAt(ctx context.Context, t *store.Trial) error {
 		}
 		return nil
 	}
-	f, err := l.finishedJob(t, hasEnded)
+	f, now, err := l.finishedJob(t, state)
 	switch {
 	case errors.Is(err, statfile.ErrMemory):
 		return err
-	case err != nil && hasEnded && l.since(t, "end") > lag && t.Purpose == store.Probe:
-	case err != nil && hasEnded && l.since(t, "end") > lag:
+	case err != nil && hasEnded && l.since(t, fmt.Sprint(state.Ended)) > lag && t.Purpose == store.Probe:
+	case err != nil && hasEnded && l.since(t, fmt.Sprint(state.Ended)) > lag:
 		return l.failJob(t, store.Failed, "its job ended, and "+err.Error())
-	case err != nil, !hasEnded && !l.isQuiet(t, f.written):
+	case err != nil:
+		return nil
+	}
+	if !l.isOver(ctx, t, state, now) {
 		return nil
 	}
 	if err := l.recorder(t).Gather(t.File(store.OutputEnding), t.File(store.ErrorsEnding)); err != nil {
@@ -144,32 +148,50 @@ func (l *Lab) since(t *store.Trial, event string) time.Duration {
 	return time.Since(l.seen[key])
 }
 
-// isQuiet reports whether a job that nothing records has stopped writing.
-func (l *Lab) isQuiet(t *store.Trial, written workspace.Listing) bool {
-	const calm = 300 * time.Millisecond
-	return l.since(t, fmt.Sprint(written)) > calm
+// isOver reports whether a job's script has done all that follows the program, which may be another run of it.
+// Where nothing shows that, its files must have stayed the same for a while.
+func (l *Lab) isOver(ctx context.Context, t *store.Trial, state job.State, files workspace.Listing) bool {
+	const calm, least, factor = 300 * time.Millisecond, 10 * time.Second, 3
+	quiet := l.since(t, fmt.Sprint(state, files))
+	if quiet < calm || quiet > least+time.Duration(factor*t.Ran)*time.Second {
+		return quiet >= calm
+	}
+	if name, isKnown := job.AskSlurm(ctx, l.Runner, t.Job, l.Work("squeue")); isKnown {
+		return name == ""
+	}
+	return !l.copyOf(t).IsInUse()
 }
 
-func (l *Lab) finishedJob(t *store.Trial, isRecorded bool) (f finished, err error) {
+// finishedJob also returns all that has been written in the job's copy.
+func (l *Lab) finishedJob(t *store.Trial, state job.State) (f finished, now workspace.Listing, err error) {
 	var before workspace.Listing
 	listing, err := os.ReadFile(l.listingPath(t))
 	if err == nil {
 		err = json.Unmarshal(listing, &before)
 	}
 	if err != nil {
-		return f, err
+		return f, nil, err
 	}
 	c := l.copyOf(t)
-	f.written = writtenSince(before, c)
-	f.statistics, f.run, err = l.statisticsAmong(c.Root, f.written)
-	f.folder = c.Root
-	if isRecorded {
-		now := f.written
-		f.folder = l.recorder(t).Written()
-		f.written = workspace.List(f.folder)
-		maps.DeleteFunc(f.written, func(name string, stamp workspace.Stamp) bool { return !isKept(name, stamp, now) })
+	now = writtenSince(before, c)
+	f.statistics, f.run, err = l.statisticsAmong(c.Root, now)
+	f.written = pathsIn(c.Root, now)
+	if state.Ended.IsZero() {
+		return f, now, err
 	}
-	return f, err
+	recorded := workspace.List(l.recorder(t).Written())
+	maps.DeleteFunc(recorded, func(name string, stamp workspace.Stamp) bool { return !isKept(name, stamp, now) })
+	maps.DeleteFunc(f.written, func(name, _ string) bool { return !l.isScriptsResult(name, now[name], state) })
+	maps.Copy(f.written, pathsIn(l.recorder(t).Written(), recorded))
+	return f, now, err
+}
+
+var batchName = text.Pattern(`(?i)\.(log|out|err|sh|[oe]\d+)$|^(output|error|std(out|err))`)
+
+// isScriptsResult tells a file that a job's own script has made from those of the batch system.
+func (l *Lab) isScriptsResult(name string, stamp workspace.Stamp, state job.State) bool {
+	base := filepath.Base(name)
+	return l.snapshot.Names(base) && !batchName().MatchString(base) && stamp.Modified >= state.Started.UnixNano()
 }
 
 // isKept reports whether a file that the program wrote is among some others, perhaps moved or packed by the job's

@@ -38,7 +38,7 @@ func (l *Lab) keepResult(t *store.Trial, f finished) error {
 		if base := filepath.Base(name); l.names.IsLeftover(base) || job.IsCopyOf(program, base) || l.isIgnored(name) {
 			continue
 		}
-		hash, err := l.keepFile(filepath.Join(f.folder, listed))
+		hash, err := l.keepFile(f.written[listed])
 		if err != nil {
 			return err
 		}
@@ -63,6 +63,10 @@ func (l *Lab) isIgnored(name string) bool {
 func (l *Lab) keepFile(path string) (hash string, err error) {
 	if err := os.Chmod(path, workspace.StampAt(path).Mode.Perm()|0o400); err != nil {
 		return "", err
+	}
+	if plain := l.Work("unpacked"); result.Unpack(path, plain) {
+		defer os.Remove(plain)
+		path = plain
 	}
 	hash, err = hashFile(path)
 	if err != nil {

@@ -232,7 +232,7 @@ func (l *Lab) runHere(ctx context.Context, t *store.Trial) error {
 	case err != nil && t.Purpose != store.Probe:
 		return l.failWithoutStatistics(t, err.Error())
 	}
-	return l.accept(ctx, t, finished{statistics: path, run: run, folder: c.Root, written: written})
+	return l.accept(ctx, t, finished{statistics: path, run: run, written: pathsIn(c.Root, written)})
 }
 
 // failWithoutStatistics leaves the copy in place if the command may only have submitted a job, which needs it.

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path"
+	"regexp"
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
@@ -104,18 +105,24 @@ func deltaOf(reference, run *Run, rules Rules) (*delta, error) {
 	return c.delta, nil
 }
 
-var digitsInName = text.Pattern(`\d+`)
+var (
+	digitsInName = text.Pattern(`\d+`)
+	madeUp       = text.Pattern(`[._-][A-Za-z0-9]{6,10}(/|$|\.)`) // as by mktemp
+)
 
-// counterpart finds a part among others. A file's name may hold the grid or a date, so its numbers may differ.
+// counterpart finds a part among others. A file's name may hold the grid or a date, so its numbers may differ,
+// and so may a part that is made up.
 func counterpart(p Part, own, others []Part) int {
 	named := func(name string) func(Part) bool { return func(other Part) bool { return other.Name == name } }
 	if i := slices.IndexFunc(others, named(p.Name)); i >= 0 {
 		return i
 	}
-	shape := digitsInName().ReplaceAllString(p.Name, "#")
 	return slices.IndexFunc(others, func(other Part) bool {
-		return path.Ext(other.Name) == path.Ext(p.Name) && digitsInName().ReplaceAllString(other.Name, "#") == shape &&
-			!slices.ContainsFunc(own, named(other.Name))
+		isAlike := func(varying *regexp.Regexp) bool {
+			return varying.ReplaceAllString(other.Name, "#") == varying.ReplaceAllString(p.Name, "#")
+		}
+		isNumbered := path.Ext(other.Name) == path.Ext(p.Name) && isAlike(digitsInName())
+		return (isNumbered || isAlike(madeUp())) && !slices.ContainsFunc(own, named(other.Name))
 	})
 }
 

@@ -152,7 +152,8 @@ func skipEqual(a, b *reader) {
 }
 
 var (
-	calendar = text.Pattern(`\.work/run-\d+|\b\d\d?:\d\d:\d\d(\.\d+)?|\b\d{4}-\d\d-\d\d|\b\d\d?[./]\d\d?[./]\d{4}\b|` +
+	calendar = text.Pattern(`\.work/run-\d+|\b\d\d?:\d\d:\d\d(\.\d+)?|\b\d{4}-\d\d-\d\d([T_][\d:.-]+)?|` +
+		`\b\d\d?[./]\d\d?[./]\d{4}\b|\b20\d{6}[T_-]\d{6}\b|` +
 		`\b(Mon|Tue|Wed|Thu|Fri|Sat|Sun),? (\w{3} +\d\d?|\d\d? \w{3})\b`)
 	plural = text.Pattern(`(?i)(process|processor|thread|rank|core|node)e?s\b`)
 )
@@ -211,7 +212,9 @@ func (s scales) note(l *line) {
 	const mostShapes = 256
 	known := s.of(l)
 	for i, n := range l.numbers {
-		known[i].note(n.value)
+		if n.unit > 0 { // a count among the values says nothing about their size
+			known[i].note(n.value)
+		}
 	}
 	if len(s) < mostShapes && s[string(l.shape)] == nil {
 		s[string(l.shape)] = known

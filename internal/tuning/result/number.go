@@ -81,14 +81,12 @@ const shrunk = 1e-4
 // agree reports whether two numbers are the same but for rounding. The scale is the largest of their kind.
 func (r Rules) agree(a, b number, scale float64) bool {
 	gap, size := math.Abs(a.value-b.value), max(math.Abs(a.value), math.Abs(b.value))
-	lastDigit := max(a.unit, b.unit) * 1.01
+	lastDigit := min(a.unit, b.unit) * 1.01 // %g leaves out zeros at the end
 	switch {
 	case a.value == b.value:
 		return true
 	case !(gap < math.Inf(1)):
 		return false
-	case a.unit == 0 || b.unit == 0 || a.value == 0 && a.unit > b.unit || b.value == 0 && b.unit > a.unit:
-		lastDigit = min(a.unit, b.unit) * 1.01 // 0.0e+00 and a whole number are exact
 	}
 	if r.Tolerance > 0 {
 		return gap <= r.Tolerance*max(size, shrunk*scale)+lastDigit

@@ -2,6 +2,7 @@ package result
 
 import (
 	"bytes"
+	"cmp"
 	"hash/maphash"
 	"io"
 	"math"
@@ -143,7 +144,7 @@ func (c *comparer) noteNumber(a, b *line, index int) {
 	expected, found := a.numbers[index], b.numbers[index]
 	g := gap{
 		expected: expected.value, found: found.value, widest: math.Abs(found.value - expected.value),
-		unit: max(expected.unit, found.unit),
+		unit: cmp.Or(min(expected.unit, found.unit), max(expected.unit, found.unit)),
 	}
 	col := c.columns[key]
 	if col == nil && len(c.columns) == mostColumns || math.IsInf(g.widest, 0) {

@@ -17,7 +17,6 @@ import (
 
 type follower struct {
 	*Snapshot
-	words       map[string]bool // the parts of all paths so far, with and without their extensions
 	definitions map[string]string
 	isRead      map[string]bool
 	// searched has the folders outside whose entries count if something names them. It is true for those
@@ -29,7 +28,7 @@ type follower struct {
 
 func (s *Snapshot) followTexts() error {
 	f := &follower{
-		Snapshot: s, words: map[string]bool{}, definitions: map[string]string{}, isRead: map[string]bool{},
+		Snapshot: s, definitions: map[string]string{}, isRead: map[string]bool{},
 		searched: map[string]bool{}, history: s.readStrays(),
 	}
 	here := []string{s.Working}
@@ -57,41 +56,9 @@ func (s *Snapshot) followTexts() error {
 	return nil
 }
 
-// define notes the variables that a document sets. The first value that may lead anywhere is taken.
-func (f *follower) define(d *document) {
-	if d.isCompiled() {
-		f.usesHome = f.usesHome || homeString().MatchString(d.content)
-		return
-	}
-	for _, m := range assignment().FindAllStringSubmatch(d.content, -1) {
-		if f.definitions[m[1]] == "" && !strings.Contains(m[2], "$"+m[1]) {
-			f.definitions[m[1]] = m[2]
-		}
-	}
-}
-
-// expand fills in the variables of a word, as far as they are known.
-func (f *follower) expand(word string) string {
-	const deepest, longest = 5, 4096
-	word = strings.NewReplacer(`"`, "", `\ `, " ").Replace(word)
-	for depth := 0; depth < deepest && len(word) < longest && strings.ContainsAny(word, "$~"); depth++ {
-		if word == "~" || strings.HasPrefix(word, "~/") {
-			word = "$HOME" + word[1:]
-		}
-		word = variableUse().ReplaceAllStringFunc(word, func(use string) string {
-			name := strings.Trim(use, "$(){}")
-			if name == "PWD" || name == "CURDIR" {
-				return "."
-			}
-			return cmp.Or(f.definitions[name], os.Getenv(name), use)
-		})
-	}
-	return word
-}
-
 func (f *follower) follow(m mention) error {
 	if set := assigned().FindStringSubmatch(m.before); set != nil && m.kind == script &&
-		!strings.Contains(m.spelling, "$"+set[1]) {
+		!refersTo(m.spelling, set[1]) {
 		defer func() { f.definitions[set[1]] = m.spelling }() // for the lines that follow
 	}
 	if err := f.followVariables(m); err != nil {
@@ -116,6 +83,15 @@ func (f *follower) follow(m mention) error {
 			return err
 		}
 	}
+	if m.entersHome {
+		if err := f.protectInHome(m, path); err != nil {
+			return err
+		}
+	}
+	if isPartial && ownName().MatchString(path+m.after) && filepath.IsAbs(path) &&
+		!f.holds(physical(existingPart(path))) {
+		return nil
+	}
 	if isPartial {
 		path, _, _ = strings.Cut(path, "$")
 		path = path[:strings.LastIndex(path, "/")+1]
@@ -139,34 +115,19 @@ func (f *follower) follow(m mention) error {
 }
 
 var (
-	assigned   = text.Pattern(`(?:^|[\s;])(\w+)[ \t]*[:?]?=[ \t]*["']?$`)
 	sourcing   = text.Pattern(`(^|[;&]\s*)\s*(-?s?include|\.|source)\s+["']?$`)
 	homeString = text.Pattern(`(?m)(^|["'])HOME(["']|$)`)
+	// After these, any name may be one in the home folder.
+	homeAsWhole = text.Pattern(`(?m)(\bcd|\s-C|\b(cp|mv|rsync)\s.*)\s+"?(~|\$HOME|\$[({]HOME[)}])"?/?"?\s*($|[;&|)])|` +
+		`(^|[;&]\s*)cd\s*($|[;&])|Path\.home\(|expanduser\(|[[(]["']HOME["']`)
+	// A name that no earlier run can have had.
+	ownName    = text.Pattern(`^[^$]*\$(\$|\{?(SLURM_JOB_?ID|PBS_JOBID|LSB_JOBID))`)
 	restOfWord = text.Pattern(`^[^\s'";,<>|&]*`)
 	computed   = text.Pattern(`\$\d|\$\w+|\$\([^)]*\)?|\$?\{[^}]*\}?|%[\d.]*l?[a-z]|\$`)
 )
 
 // patternOf returns what matches a path whatever its computed parts are.
 func patternOf(path string) string { return filepath.Clean(computed().ReplaceAllString(path, "*")) }
-
-var changingVariable = text.Pattern(`^(_|PWD|OLDPWD|SHLVL|PATH|HOME|TERM|TMPDIR|DISPLAY|HOSTNAME|USER|SSH_.*)$`)
-
-// followVariables notes those of the environment that a word uses. A string in a source may be the name of one.
-func (f *follower) followVariables(m mention) error {
-	for _, use := range variableUse().FindAllString(m.spelling, -1) {
-		name := strings.Trim(use, "$(){}")
-		if value, isSet := os.LookupEnv(name); isSet && m.kind != executable && !changingVariable().MatchString(name) {
-			f.variables[name] = value
-		}
-	}
-	value := os.Getenv(m.spelling)
-	if m.kind != source || value == "" || changingVariable().MatchString(m.spelling) {
-		return nil
-	}
-	f.variables[m.spelling] = value
-	variable := &document{name: "the variable " + m.spelling, content: value, kind: command, folders: m.folders}
-	return variable.mentions(f.follow)
-}
 
 func (f *follower) noteWords(m mention, path string) {
 	isProse := m.kind == executable && m.before+m.after != "" && !strings.ContainsAny(path, "./")
@@ -192,6 +153,9 @@ func (f *follower) followProgram(name string) error {
 	}
 	return f.add(physical(path), tool, "")
 }
+
+// Names reports whether the commands, or the texts that they lead to, have the name of a file.
+func (s *Snapshot) Names(name string) bool { return s.words[name] }
 
 // isNamed reports whether the documents so far name a file. A source may also be named by what is made of it.
 func (f *follower) isNamed(path string) bool {

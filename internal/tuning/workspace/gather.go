@@ -45,12 +45,13 @@ func (s *Snapshot) resolve(path string) string {
 
 // add enters a file, or a folder with all in it.
 func (s *Snapshot) add(path string, r role, cause string) error {
-	if r != tool && !isWithin(path, s.Working) {
+	if r != tool && r != input && !isWithin(path, s.Working) {
 		s.addPassage(filepath.Dir(path))
 	}
 	var links []*entry
 	err := s.walk(path, func(e *entry) error {
-		if known := s.entries[e.path]; known != nil && known.role != passage && known.role != tool {
+		if known := s.entries[e.path]; known != nil && known.role != passage && known.role != tool &&
+			known.role != input {
 			return fs.SkipDir
 		}
 		if len(s.entries) >= mostFiles {
@@ -88,7 +89,7 @@ func (s *Snapshot) enter(e *entry, r role, root string) {
 	if e.role == copied && e.Mode.IsRegular() {
 		s.bytes += e.Size
 	}
-	if e.path == root && e.Mode.IsDir() {
+	if e.path == root && e.Mode.IsDir() && r != input {
 		s.trees = append(s.trees, root)
 	}
 	s.entries[e.path] = e
@@ -166,7 +167,7 @@ func (s *Snapshot) followLink(link *entry) error {
 // holds reports whether a copy has a place for a path, whether or not that exists.
 func (s *Snapshot) holds(path string) bool {
 	e := s.entries[path]
-	return e != nil && e.role != passage && e.role != tool ||
+	return e != nil && e.role != passage && e.role != tool && e.role != input ||
 		slices.ContainsFunc(s.trees, func(tree string) bool { return isWithin(path, tree) })
 }
 

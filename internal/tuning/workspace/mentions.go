@@ -12,11 +12,12 @@ import (
 
 // document is a text that may name files.
 type document struct {
-	name    string
-	content string
-	kind    documentKind
-	isLoose bool     // nothing names it, so it may be unused
-	folders []string // that its relative paths may begin in
+	name       string
+	content    string
+	kind       documentKind
+	isLoose    bool     // nothing names it, so it may be unused
+	entersHome bool     // so its names may be those of files in that folder
+	folders    []string // that its relative paths may begin in
 }
 
 type documentKind uint8
@@ -52,8 +53,6 @@ func (m mention) place() string {
 var (
 	// A word may have variables of the shell or of make.
 	pathWord    = text.Pattern(`("\$\{?\w+\}?"/|\\ |\$\(\w+\)|\$\{\w+\}|[^\s'"` + "`" + `;:,()<>{}|&=*?%\\\x00-\x1f])+`)
-	variableUse = text.Pattern(`\$\((\w+)\)|\$\{(\w+)\}|\$(\w+)`)
-	assignment  = text.Pattern(`(?m)(?:^|[\s;])(\w+)[ \t]*[:?]?=[ \t]*["']?([^\s;'"#]+)`)
 	restOfPath  = text.Pattern(`^[^'"$*%;<>|&\r]*`)
 	flagPrefix  = text.Pattern(`^(-[A-Za-z]|@|-)[./~$]`)
 	quoted      = text.Pattern(`"[^"]*"|'[^']*'`)
@@ -119,7 +118,7 @@ func (d *document) isComment(line string) bool {
 		return commentLine().MatchString(line) && !strings.Contains(line, "include") ||
 			isFixed && fixedRemark().MatchString(line)
 	case script, foreign: // a batch system reads lines such as #SBATCH -o FILE
-		return strings.HasPrefix(strings.TrimSpace(line), "# ")
+		return strings.HasPrefix(strings.TrimSpace(line), "# ") || strings.HasPrefix(strings.TrimSpace(line), "alias ")
 	}
 	return false
 }

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
 )
 
 // followRelative lets a path that leaves the working folder lead to a copy.
@@ -75,6 +77,9 @@ func (f *follower) followAbsolute(m mention, written string) error {
 		return f.refuse(m)
 	case f.holds(path), m.isLoose && !isSmallFile(path):
 		return nil
+	case m.kind == foreign && entering().MatchString(m.before) && !f.isBroad(path) && !f.isInstalled(path) &&
+		len(List(path)) > 0 && isWritable(path):
+		return f.refuse(m)
 	case f.isBroad(path), m.kind == foreign && StampAt(path).Mode.IsDir(), f.isInstalled(path) &&
 		StampAt(path).Mode.IsDir():
 		return f.protect(m, path)
@@ -92,7 +97,7 @@ func (f *follower) followAbsolute(m mention, written string) error {
 	case f.hasNothingToLose(path):
 		return f.followNew(m, path)
 	case m.isOnlyRead():
-		return f.add(path, shared, m.place())
+		return f.add(path, input, m.place())
 	case m.kind == foreign && !m.isReplaced():
 		return nil
 	case isFixed:
@@ -142,6 +147,21 @@ func (f *follower) protect(m mention, pattern string) error {
 		f.watch(m, pattern)
 	}
 	return nil
+}
+
+var entering = text.Pattern(`(^|[\s;&(])cd\s+["']?$`)
+
+// protectInHome refuses a script that works in the home folder, if one of its words names something there.
+func (f *follower) protectInHome(m mention, word string) error {
+	first, _, _ := strings.Cut(strings.TrimPrefix(word, "./"), "/")
+	path := physical(filepath.Join(f.expand("~"), first))
+	if first == "" || first[0] == '.' || StampAt(path) == (Stamp{}) || isWithin(f.Working, path) ||
+		f.isInstalled(path) ||
+		f.isShared(path) || !isWritable(path) || f.hasNothingToLose(path) || sourcing().MatchString(m.before) {
+		return nil
+	}
+	m.spelling = path
+	return f.refuse(m)
 }
 
 // hasNothingToLose reports whether a path is free, empty, or as an earlier trial left it.

@@ -26,7 +26,8 @@ func (s *Snapshot) isSystem(path string) bool {
 // isInstalled reports whether it is that, or part of a compiler or a library.
 func (s *Snapshot) isInstalled(path string) bool {
 	for folder := path; !s.isBroad(folder); folder = filepath.Dir(folder) {
-		isPrefix := has(folder, "bin") && has(folder, "include") && (has(folder, "lib") || has(folder, "lib64"))
+		isPrefix := has(folder, "bin") && has(folder, "include") && (has(folder, "lib") || has(folder, "lib64")) &&
+			!has(folder, "Makefile") // or else the user builds it
 		part, _, _ := strings.Cut(strings.TrimPrefix(path[len(folder):], "/"), "/")
 		if isPrefix && slices.Contains(prefixParts, part) {
 			return true

@@ -50,6 +50,7 @@ type Snapshot struct {
 	trees   []string          // the folders of which it has all, the working one first
 	top     string            // the folder that holds all that a copy has
 
+	words          map[string]bool   // the parts of all paths that texts have, with and without their extensions
 	sourced        map[string]bool   // the names of the files that a script or a Makefile includes
 	spellings      map[string]string // the paths that a copy must not use, as they are written, and what each names
 	variables      map[string]string // of the environment, that the user's files name
@@ -83,6 +84,7 @@ const (
 	live          // another process is writing it, such as tee
 	unread        // for lack of permission
 	shared        // a copy links to it
+	input         // a source only reads it, by its full path
 	inShared      // it lies in a shared folder
 	tool          // a program outside, which is only started
 	passage       // a folder outside, of which a copy has only some entries
@@ -99,6 +101,7 @@ func Take(ctx context.Context, o Options) (*Snapshot, error) {
 		Options: o, entries: map[string]*entry{}, top: filepath.Dir(o.Working), isClosed: true,
 		spellings: map[string]string{given: o.Working, o.Working: o.Working},
 		sourced:   map[string]bool{}, variables: map[string]string{}, strays: map[string]*stray{},
+		words: map[string]bool{},
 	}
 	if err := s.gather(); err != nil {
 		return nil, err

@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"syscall"
 )
@@ -19,6 +20,15 @@ func changeTime(info fs.FileInfo) int64 {
 func isWritable(path string) bool {
 	const writing = 2
 	return syscall.Access(path, writing) == nil || syscall.Access(filepath.Dir(path), writing) == nil
+}
+
+// IsInUse reports whether another process of this host works in a copy.
+func (c *Copy) IsInUse() bool {
+	links, _ := filepath.Glob("/proc/[0-9]*/cwd") // the pattern is valid
+	return slices.ContainsFunc(links, func(link string) bool {
+		folder, err := os.Readlink(link)
+		return err == nil && c.Holds(folder)
+	})
 }
 
 // filesBeingWritten returns the paths that other processes of this host have open for writing.

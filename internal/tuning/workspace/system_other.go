@@ -9,3 +9,6 @@ import "io/fs"
 func changeTime(fs.FileInfo) int64       { return 0 }
 func isWritable(string) bool             { return true }
 func filesBeingWritten() map[string]bool { return nil }
+
+// IsInUse reports whether another process of this host is known to work in a copy.
+func (*Copy) IsInUse() bool { return false }

@@ -115,23 +115,32 @@ func TestWhatIsRefused(t *testing.T) {
 func TestNoScriptReplacesAFileOutside(t *testing.T) {
 	clitest.Need(t, "sh")
 	for script, isRefused := range map[string]bool{
-		`cp u.dat "$HOME"/results/`:          false,
-		`cp u.dat "@/my results/u.dat"`:      false,
-		`cp u.dat @/my\ results/u.dat`:       false,
-		`cp u.dat @/.local/bin/u.dat`:        false,
-		"D=@/w\nD=@\necho >$D/results/u.dat": false,
-		`echo >$(cat $(echo ca)se.in)`:       false,
-		`cp u.dat ~/`:                        true,
-		`cp u.dat @/.local/bin`:              true,
-		`n=u; echo >@/$(echo $n).dat`:        true,
-		`cc home.c`:                          true,
-		`cc prefix.c`:                        true,
+		`cp u.dat "$HOME"/results/`:                          false,
+		`cp u.dat "@/my results/u.dat"`:                      false,
+		`cp u.dat @/my\ results/u.dat`:                       false,
+		`cp u.dat @/.local/bin/u.dat`:                        false,
+		"D=@/w\nD=@\necho >$D/results/u.dat":                 false,
+		`echo >$(cat $(echo ca)se.in)`:                       false,
+		`cp u.dat "${OUT:-results}"/`:                        false,
+		`rm -rf "${OUT:?}"/*`:                                false,
+		"OUT=${OUT:-x}\ncp u.dat $OUT":                       false,
+		`cp u.dat "${NONE:-@/results}"/`:                     false,
+		`cp u.dat $(git rev-parse --show-toplevel)/results/`: false,
+		`mkdir @/results/job_$$ && rmdir @/results/job_$$`:   false,
+		`cp -r results ~`:                                    true,
+		`cd; cp x results/`:                                  true,
+		`tar xf a.tar results -C ~`:                          true,
+		`cp u.dat ~/`:                                        true,
+		`cp u.dat @/.local/bin`:                              true,
+		`n=u; echo >@/$(echo $n).dat`:                        true,
+		`cc home.c`:                                          true,
+		`cc prefix.c`:                                        true,
 	} {
 		files := map[string]string{
 			"w/go.sh": script, "w/u.dat": "trial", "w/case.in": "@/results/u.dat", ".local/lib/a": "",
-			".local/include/a": "",
-			"w/home.c":         `sprintf(s, "%s/results/u.dat", getenv("HOME"));`,
-			"w/prefix.c":       `strcpy(s, "@/results/u");`,
+			".local/include/a": "", ".git/HEAD": "",
+			"w/home.c":   `sprintf(s, "%s/results/u.dat", getenv("HOME"));`,
+			"w/prefix.c": `strcpy(s, "@/results/u");`,
 		}
 		own := []string{"u.dat", "results/u.dat", "my results/u.dat", ".local/bin/u.dat"}
 		for _, name := range own {
@@ -139,11 +148,13 @@ func TestNoScriptReplacesAFileOutside(t *testing.T) {
 		}
 		top := home(t, files)
 		t.Setenv("HOME", top)
+		t.Setenv("OUT", top+"/results")
 		s, err := take(t, top, "sh go.sh")
 		if (err != nil) != isRefused {
 			t.Errorf("%s: %v", script, err)
 		} else if err == nil {
-			clitest.Exec(t, made(t, s).Folder, nil, "sh", "go.sh").Want(t, 0)
+			c := made(t, s)
+			clitest.Exec(t, c.Folder, []string{"OUT=" + c.Relocate(top+"/results")}, "sh", "go.sh").Want(t, 0)
 		}
 		for _, name := range own {
 			clitest.Equal(t, script+": a week", script+": "+Text(filepath.Join(top, name)))

@@ -1,0 +1,116 @@
+package workspace
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
+)
+
+var (
+	variableUse = text.Pattern(`\$\((\w+)\)|\$\{(\w+)\}|\$(\w+)`)
+	assignment  = text.Pattern(`(?m)(?:^|[\s;])(\w+)[ \t]*[:?]?=[ \t]*["']?([^\s;'"#]+)`)
+	assigned    = text.Pattern(`(?:^|[\s;])(\w+)[ \t]*[:?]?=[ \t]*["']?$`)
+	withDefault = text.Pattern(`\$\{(\w+):?([-=?])([^{}]*|\$\{\w+\}[^{}]*)\}`)
+	ifUnset     = text.Pattern(`(?m)^(\w+)[ \t]*\?=.*`)
+	gitTop      = text.Pattern("\\$\\((shell +)?git rev-parse --show-toplevel\\)|`git rev-parse --show-toplevel`")
+
+	changingVariable = text.Pattern(`^(_|PWD|OLDPWD|SHLVL|PATH|HOME|TERM|TMPDIR|DISPLAY|HOSTNAME|USER|SSH_.*)$`)
+)
+
+// simplify writes the other forms of a variable in a script as what they will give.
+func (f *follower) simplify(d *document) {
+	if d.isCompiled() || d.kind == data {
+		return
+	}
+	d.content = withDefault().ReplaceAllStringFunc(d.content, func(use string) string {
+		m := withDefault().FindStringSubmatch(use)
+		isAssigned := f.definitions[m[1]] != "" || strings.Contains(d.content, m[1]+"=") &&
+			!strings.Contains(d.content, m[1]+"="+use) && !strings.Contains(d.content, m[1]+`="`+use)
+		if m[2] == "?" || os.Getenv(m[1]) != "" || isAssigned {
+			return "${" + m[1] + "}"
+		}
+		return m[3]
+	})
+	d.content = ifUnset().ReplaceAllStringFunc(d.content, func(line string) string {
+		if os.Getenv(ifUnset().FindStringSubmatch(line)[1]) != "" {
+			return ""
+		}
+		return line
+	})
+	top := f.Working
+	for top != filepath.Dir(top) && !has(top, ".git") {
+		top = filepath.Dir(top)
+	}
+	if d.kind == foreign || !has(top, ".git") {
+		return
+	}
+	d.content = gitTop().ReplaceAllStringFunc(d.content, func(call string) string { // git would find the user's own
+		if top != f.Working {
+			f.addPassage(top)
+		}
+		f.spellings[call] = top
+		way, _ := filepath.Rel(f.Working, top) // both are absolute
+		return way
+	})
+}
+
+// define notes the variables that a document sets. The first value that may lead anywhere is taken.
+func (f *follower) define(d *document) {
+	if d.isCompiled() {
+		f.usesHome = f.usesHome || homeString().MatchString(d.content)
+		return
+	}
+	f.simplify(d)
+	d.entersHome = d.kind != data && homeAsWhole().MatchString(d.content)
+	for _, m := range assignment().FindAllStringSubmatch(d.content, -1) {
+		if f.definitions[m[1]] == "" && !refersTo(m[2], m[1]) {
+			f.definitions[m[1]] = m[2]
+		}
+	}
+}
+
+func refersTo(value, name string) bool {
+	return strings.Contains(value, "$"+name) || strings.Contains(value, "${"+name+"}")
+}
+
+// expand fills in the variables of a word, as far as they are known.
+func (f *follower) expand(word string) string {
+	const deepest, longest = 5, 4096
+	word = strings.NewReplacer(`"`, "", `\ `, " ").Replace(word)
+	for depth := 0; depth < deepest && len(word) < longest && strings.ContainsAny(word, "$~"); depth++ {
+		if word == "~" || strings.HasPrefix(word, "~/") {
+			word = "$HOME" + word[1:]
+		}
+		word = variableUse().ReplaceAllStringFunc(word, func(use string) string {
+			name := strings.Trim(use, "$(){}")
+			if name == "PWD" || name == "CURDIR" {
+				return "."
+			}
+			return cmp.Or(f.definitions[name], os.Getenv(name), use)
+		})
+	}
+	return word
+}
+
+// followVariables notes those of the environment that a word uses. A string in a program may be the name of one.
+func (f *follower) followVariables(m mention) error {
+	for _, use := range variableUse().FindAllString(m.spelling, -1) {
+		name := strings.Trim(use, "$(){}")
+		if value, isSet := os.LookupEnv(name); isSet && m.kind != executable && !changingVariable().MatchString(name) {
+			f.variables[name] = value
+		}
+	}
+	isString := m.kind == source || m.kind == executable && m.before+m.after == "" ||
+		m.kind == script && strings.HasSuffix(m.name, ".py")
+	value := os.Getenv(m.spelling)
+	if !isString || value == "" || changingVariable().MatchString(m.spelling) ||
+		m.kind == executable && !filepath.IsAbs(value) {
+		return nil
+	}
+	f.variables[m.spelling] = value
+	variable := &document{name: "the variable " + m.spelling, content: value, kind: command, folders: m.folders}
+	return variable.mentions(f.follow)
+}
