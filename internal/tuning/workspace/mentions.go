@@ -154,6 +154,17 @@ func (m mention) isWritten() bool {
 	return m.isReplaced() || !m.isCompiled() && appending().MatchString(m.before)
 }
 
+var (
+	passingOn = text.Pattern(`(\b(cat|tail|head)\s[^;&|<]+|\$[@*]"?\s*)>>\s*["']?$|\btee -a\s*["']?$`)
+	logName   = text.Pattern(`(?i)log[^/]*$`)
+)
+
+// gathersResults reports whether a script appends a file or the program's output to the path. A launcher's own
+// notes in its log are harmless.
+func (m mention) gathersResults() bool {
+	return passingOn().MatchString(m.before) && !logName().MatchString(m.spelling)
+}
+
 // copied returns the words that a command such as cp puts at the path, or nil.
 func (m mention) copied() []string {
 	if command := copying().FindStringSubmatch(m.before); command != nil && !m.isCompiled() &&

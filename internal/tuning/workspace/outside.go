@@ -98,7 +98,7 @@ func (f *follower) followAbsolute(m mention, written string) error {
 		return f.followNew(m, path)
 	case m.isOnlyRead():
 		return f.add(path, input, m.place())
-	case m.kind == foreign && !m.isReplaced():
+	case m.kind == foreign && !m.isReplaced() && !m.gathersResults():
 		return nil
 	case isFixed:
 		return f.refuse(m)

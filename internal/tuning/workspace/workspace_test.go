@@ -162,6 +162,20 @@ func TestNoScriptReplacesAFileOutside(t *testing.T) {
 	}
 }
 
+func TestALauncherMayAppendOnlyItsNotes(t *testing.T) {
+	for script, isRefused := range map[string]bool{
+		`echo "$1" >> @/all.dat`: false, `cat u.dat >> @/runs.log`: false,
+		`cat u.dat >> @/all.dat`: true, `"$@" >> @/all.dat`: true, `./prog | tee -a @/all.dat`: true,
+	} {
+		top := home(t, map[string]string{"w/prog": "", "all.dat": "a week", "runs.log": "a week"})
+		script = strings.ReplaceAll(script, "@/", top+"/")
+		corpus.Check(t, os.WriteFile(filepath.Join(top, "launch"), []byte(script), 0o755))
+		if _, err := take(t, top, "@/launch ./prog"); (err != nil) != isRefused {
+			t.Errorf("%s: %v", script, err)
+		}
+	}
+}
+
 func TestAnotherJobsFileIsLeftAsItIs(t *testing.T) {
 	top := home(t, map[string]string{"w/a": "", "results/u": "old"})
 	s, aside := corpus.Must(take(t, top, "ls ../results"))(t), t.TempDir()
