@@ -131,7 +131,12 @@ func TestHostileFilesEndSoonInLittleMemory(t *testing.T) {
 			}
 			lines := []string{"statdump pa in -", "statdump --json in", "statdump --all in", "statdump compare in in",
 				"statdump html in -o -", "statconv --to csv -o - in", "statconv --to pprof -o - in",
-				"statconv --arch ppc32 in -", "statdump bytes in"}
+				"statconv --arch ppc32 in -"}
+			if strings.Contains(c.name, "stale") { // a listing holds all that is not blank in one buffer
+				clitest.Contains(t, limited("statdump bytes in >/dev/null").Want(t, 1).Stderr, "--max-memory")
+			} else {
+				lines = append(lines, "statdump bytes in")
+			}
 			switch {
 			case strings.HasPrefix(c.name, "waits"):
 				lines = append(lines, "statconv --to trace -o - in", "statconv --to paraver -o out in")
