@@ -37,9 +37,16 @@ func plant(p *random.Program, r *rand.Rand) (source, name string, line int) {
 		all := pattern.FindAllStringSubmatchIndex(p.Source, -1)
 		r.Shuffle(len(all), func(a, b int) { all[a], all[b] = all[b], all[a] })
 		for _, at := range all {
+			before := p.Source[strings.LastIndex(p.Source[:at[0]], "\n")+1 : at[0]]
+			if !strings.Contains(strings.ToLower(before), "parallel") { // a continuation line could be left empty
+				continue
+			}
 			replacement := pattern.ExpandString(nil, strings.Replace(m.replacement, "ZEROS", zeros, 1), p.Source, at)
 			source = p.Source[:at[0]] + string(replacement) + p.Source[at[1]:]
-			line = 1 + strings.Count(p.Source[:strings.LastIndex(p.Source[:at[0]], "(")], "\n")
+			line = 1 + strings.Count(p.Source[:at[0]], "\n")
+			if p.Name == "random.f" && len(strings.Split(source, "\n")[line-1]) > 72 {
+				continue
+			}
 			if m.name == "reduction" || m.name == "across" || p.Run(source).ReadStale[int64(line)] {
 				return source, m.name, line
 			}
