@@ -52,7 +52,7 @@ func Describe(head []byte) string {
 	case beginsWithComment(head) && bytes.Contains(head, []byte(`":`)):
 		return "it looks like JSON after a comment; JSON has no comments, so remove that"
 	case bytes.Contains(head, []byte(`"proccount"`)):
-		return "it is the JSON of statdump records; statconv encodes it as a statistics file"
+		return "it is the JSON of statdump records; first make a statistics file of it: statconv FILE out.gz+"
 	case bytes.Contains(head, []byte("Processor system=")):
 		return "it is a text file, the report of dvm pa, which has only figures; give the sts.gz+ that it was made from"
 	case !bytes.ContainsFunc(head[:min(len(head), 64)], func(r rune) bool { return r < '\t' }):

@@ -122,7 +122,16 @@ func (p *draft) link(d *document) {
 		}
 		*link = target
 	}
-	if first != none && p.Validate() != nil {
-		refuse(p.links[first], `it does not fit the tree that the "up" keys make`)
+	if first == none {
+		return
 	}
+	stated := p.links[first]
+	if p.Validate() != nil {
+		refuse(stated, `it does not fit the tree that the "up" keys make`)
+		return
+	}
+	d.warn("order", func() string {
+		return d.describe(stated.offset, Path("intervals", stated.interval, none)+"."+stated.key,
+			"it puts the intervals in another order than the list does, and it counts; "+derivedHint)
+	})
 }

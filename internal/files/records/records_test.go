@@ -159,6 +159,17 @@ func TestWarnings(t *testing.T) {
 		"line 1, names[0]: it has U+FFFD", "the grid 3 does not match the 2 processes")
 }
 
+func TestWhatDoesNotTakeEffectIsWarnedOf(t *testing.T) {
+	for text, want := range map[string]string{
+		root(`"exact": {"source": "f02e63"}`): `source: it is left out, so its entry in "exact" is not used`,
+		root(`"exact": {"nenter": "NaN"}`):    "nenter: it is left out",
+		`{"intervals": [{"id": 0, "down": 2}, {"id": 1, "up": 0, "next": null}, {"id": 2, "up": 0, "next": 1}]}`: "" +
+			"intervals[0].down: it puts the intervals in another order",
+	} {
+		clitest.Contains(t, strings.Join(mustRead(t, text).Warnings, "\n"), want)
+	}
+}
+
 func TestValuesThatNoRunHasAreWarnedOf(t *testing.T) {
 	for text, want := range map[string]string{
 		root(`"qproc": -1`):                                "line 1, intervals[0].qproc: it is -1",

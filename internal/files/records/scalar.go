@@ -19,6 +19,14 @@ func (v value) exactEntry() (entry string, found bool) {
 	return entry, found
 }
 
+// noteUnusedEntry is for a value that is left out, as when an edit has deleted it.
+func (v value) noteUnusedEntry() {
+	if _, found := v.exactEntry(); found {
+		v.note(`it is left out, so its entry in "exact" is not used; to use that, give the value too, with null ` +
+			`for a number that is not finite, and \ufffd for each byte of a name that is not UTF-8`)
+	}
+}
+
 // digits returns a whole number without the rounding, the point or the exponent that a tool has given it.
 func (v value) digits() string {
 	number := string(v.text)
@@ -74,6 +82,7 @@ func (v value) flag() bool {
 
 func (v value) float(fallback float64) float64 {
 	if !v.isGiven() {
+		v.noteUnusedEntry()
 		return fallback
 	}
 	if f, err := strconv.ParseFloat(string(v.text), 64); err == nil {
@@ -100,7 +109,8 @@ func (v value) word() string {
 	case v.text[0] != '"':
 		v.refuse("a string")
 	case !utf8.Valid(v.text):
-		v.fail(`it is not UTF-8; save the JSON as UTF-8, or give the name's bytes in "exact"`)
+		v.fail(`it is not UTF-8; save the JSON as UTF-8, or write \ufffd for each such byte and give the whole name ` +
+			`in hexadecimal, as in "source": "\ufffd.c", "exact": {"source": "f02e63"}`)
 	default:
 		return unquote(v.text)
 	}
@@ -120,6 +130,7 @@ func (v value) storedName(longest int, fallback string) string {
 		}
 		name = string(stored)
 	case !v.isGiven():
+		v.noteUnusedEntry()
 		return fallback
 	case lacksBytes:
 		v.note(`it has U+FFFD, and no entry in "exact" has the bytes that this stands for, so it is stored as it is`)
