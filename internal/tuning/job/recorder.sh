@@ -6,7 +6,11 @@ date +%s >"$own/started"
 # One process sees which files change while the program runs. Any others are the batch system's.
 list() { (cd "$copy" && find . -type f -newer "$records/submitted" -exec cksum {} +) 2>/dev/null; }
 lister=
-[ "$rank" = 0 ] && mkdir "$records/written" 2>/dev/null && lister=yes && { echo none; list; } >"$records/before"
+if [ "$rank" = 0 ] && mkdir "$records/listing" 2>/dev/null; then
+	lister=yes
+	rm -f "$records/listed" # by an earlier run in this job
+	{ echo none; list; } >"$records/before"
+fi
 
 guard=
 [ "$limit" -gt 0 ] && timeout --foreground 9 true 2>/dev/null && guard="timeout --foreground -k 5 $limit"
@@ -19,9 +23,11 @@ ended=$(date +%s)
 if [ -n "$lister" ]; then
 	list | grep -vxFf "$records/before" | while read -r sum size name; do
 		mkdir -p "$records/written/${name%/*}"
+		rm -f "$records/written/$name"
 		ln "$copy/$name" "$records/written/$name" 2>/dev/null || cp "$copy/$name" "$records/written/$name"
 	done
 	: >"$records/listed"
+	rmdir "$records/listing"
 fi
 echo "$code $ended" >"$own/ending" && mv "$own/ending" "$own/ended"
 

@@ -1,10 +1,15 @@
 package job
 
 import (
+	"bytes"
+	"io"
+
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/dvm"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 )
@@ -33,6 +38,18 @@ func (n Names) IsStatistics(name string) bool {
 // IsLeftover reports whether a file's name is one that DVM gives, beside those of the copies of a program.
 func (n Names) IsLeftover(name string) bool {
 	return n.IsStatistics(name) || leftoverName().MatchString(name)
+}
+
+// HasStatistics reports whether a file of any name holds DVM's, or the report of dvm pa, as a script may save them.
+func HasStatistics(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	head := make([]byte, dvm.SignatureLength)
+	n, _ := io.ReadFull(file, head) // it may be shorter
+	return dvm.IsRun(head[:n]) || bytes.HasPrefix(bytes.TrimSpace(head[:n]), []byte("Processor system="))
 }
 
 // IsCopyOf reports whether a name is that of the copy that dvmcopy makes of a program.

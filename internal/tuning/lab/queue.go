@@ -186,12 +186,16 @@ func (l *Lab) finishedJob(t *store.Trial, state job.State) (f finished, now work
 	return f, now, err
 }
 
-var batchName = text.Pattern(`(?i)\.(log|out|err|sh|[oe]\d+)$|^(output|error|std(out|err))`)
+var (
+	batchName   = text.Pattern(`(?i)\.(log|out|err|sh|[oe]\d+)$|^(output|errors?|std(out|err))[\d._-]*$`)
+	archiveName = text.Pattern(`\.(tgz|tar|tar\.gz)$`)
+)
 
 // isScriptsResult tells a file that a job's own script has made from those of the batch system.
 func (l *Lab) isScriptsResult(name string, stamp workspace.Stamp, state job.State) bool {
 	base := filepath.Base(name)
-	return l.snapshot.Names(base) && !batchName().MatchString(base) && stamp.Modified >= state.Started.UnixNano()
+	isOwn := l.snapshot.Names(base) || archiveName().MatchString(base)
+	return isOwn && !batchName().MatchString(base) && stamp.Modified >= state.Started.UnixNano()
 }
 
 // isKept reports whether a file that the program wrote is among some others, perhaps moved or packed by the job's

@@ -35,7 +35,9 @@ func (l *Lab) keepResult(t *store.Trial, f finished) error {
 	program := l.programIn(c)
 	for _, listed := range slices.Sorted(maps.Keys(f.written)) {
 		name, _ := filepath.Rel(c.Folder, filepath.Join(c.Root, listed)) // both are absolute
-		if base := filepath.Base(name); l.names.IsLeftover(base) || job.IsCopyOf(program, base) || l.isIgnored(name) {
+		base := filepath.Base(name)
+		isProgram := job.IsCopyOf(program, base) || t.IsQueued && filepath.Join(c.Root, listed) == program
+		if isProgram || l.names.IsLeftover(base) || l.isIgnored(name) || job.HasStatistics(f.written[listed]) {
 			continue
 		}
 		hash, err := l.keepFile(f.written[listed])

@@ -152,8 +152,8 @@ func skipEqual(a, b *reader) {
 }
 
 var (
-	calendar = text.Pattern(`\.work/run-\d+|\b\d\d?:\d\d:\d\d(\.\d+)?|\b\d{4}-\d\d-\d\d([T_][\d:.-]+)?|` +
-		`\b\d\d?[./]\d\d?[./]\d{4}\b|\b20\d{6}[T_-]\d{6}\b|` +
+	calendar = text.Pattern(`\.work/run-\d+|\b\d\d?:\d\d:\d\d(\.\d+)?|\b\d{4}-\d\d-\d\d([T_][\d:.-]+| \d\d:[\d:.]+)?|` +
+		`\b\d\d?([./]\d\d?[./]|[ -][A-Z][A-Za-z]{2}[ -])\d{4}\b(,? +\d\d?:\d\d(:\d\d)?)?|\b20\d{6}[T_-]\d{6}\b|` +
 		`\b(Mon|Tue|Wed|Thu|Fri|Sat|Sun),? (\w{3} +\d\d?|\d\d? \w{3})\b`)
 	plural = text.Pattern(`(?i)(process|processor|thread|rank|core|node)e?s\b`)
 )
@@ -196,6 +196,15 @@ func (s scale) size() float64 {
 		return s.second
 	}
 	return s.largest
+}
+
+// usual also leaves out a largest value that stands alone, such as a constant among values of other kinds.
+func (s scale) usual() float64 {
+	const apart = 1e3
+	if s.largest > apart*s.second {
+		return s.second
+	}
+	return s.size()
 }
 
 // scales has that of each column of a text: each place in the lines of one shape.

@@ -79,7 +79,8 @@ const singleTolerance, doubleTolerance = 1e-3, 1e-9
 const shrunk = 1e-4
 
 // agree reports whether two numbers are the same but for rounding. The scale is the largest of their kind.
-func (r Rules) agree(a, b number, scale float64) bool {
+func (r Rules) agree(a, b number, kind scale) bool {
+	scale := kind.size()
 	gap, size := math.Abs(a.value-b.value), max(math.Abs(a.value), math.Abs(b.value))
 	lastDigit := min(a.unit, b.unit) * 1.01 // %g leaves out zeros at the end
 	switch {
@@ -98,7 +99,7 @@ func (r Rules) agree(a, b number, scale float64) bool {
 	if !r.IsDouble && a.mayBeSingle() && b.mayBeSingle() {
 		allowed = max(allowed, singleTolerance*size)
 		// A number far below the rounding errors of single precision was not computed in it.
-		if floor := singleTolerance * shrunk * scale; min(math.Abs(a.value), math.Abs(b.value)) > floor/10 {
+		if floor := singleTolerance * shrunk * kind.usual(); min(math.Abs(a.value), math.Abs(b.value)) > floor/10 {
 			allowed = max(allowed, floor)
 		}
 	}

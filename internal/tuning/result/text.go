@@ -88,7 +88,7 @@ func (c *comparer) compareLines(a, b *line) {
 	}
 	known := c.scales.of(&plainA)
 	for i, expected := range plainA.numbers {
-		if !c.rules.agree(expected, plainB.numbers[i], known[i].size()) {
+		if !c.rules.agree(expected, plainB.numbers[i], known[i]) {
 			c.noteNumber(&plainA, &plainB, i)
 		}
 	}
@@ -97,7 +97,7 @@ func (c *comparer) compareLines(a, b *line) {
 func (c *comparer) allAgree(a, b *line) bool {
 	known := c.scales.of(a)
 	for i, expected := range a.numbers {
-		if !c.rules.agree(expected, b.numbers[i], known[i].size()) {
+		if !c.rules.agree(expected, b.numbers[i], known[i]) {
 			return false
 		}
 	}

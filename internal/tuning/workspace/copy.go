@@ -194,6 +194,9 @@ func (s *Snapshot) respell(content string, replacement func(path string) string)
 		before, rest := content[max(at-context, 0):at], content[at:]
 		i := slices.IndexFunc(present, func(spelling string) bool {
 			after, begins := strings.CutPrefix(rest, spelling)
+			if s.wholeWords[spelling] && strings.HasPrefix(after, "/") {
+				return false
+			}
 			return begins && !nameAfter().MatchString(after[:min(len(after), context)]) &&
 				(!nameBefore().MatchString(before) || flagBefore().MatchString(before))
 		})

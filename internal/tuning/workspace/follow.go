@@ -19,6 +19,7 @@ type follower struct {
 	*Snapshot
 	definitions map[string]string
 	isRead      map[string]bool
+	isDefined   map[string]bool // the included files whose variables are known
 	// searched has the folders outside whose entries count if something names them. It is true for those
 	// that are named alone, as in -I.., whose folders count too.
 	searched map[string]bool
@@ -29,7 +30,7 @@ type follower struct {
 func (s *Snapshot) followTexts() error {
 	f := &follower{
 		Snapshot: s, definitions: map[string]string{}, isRead: map[string]bool{},
-		searched: map[string]bool{}, history: s.readStrays(),
+		isDefined: map[string]bool{}, searched: map[string]bool{}, history: s.readStrays(),
 	}
 	here := []string{s.Working}
 	documents := []*document{{name: "the standard input", content: s.Input, kind: data, folders: here}}
@@ -40,6 +41,7 @@ func (s *Snapshot) followTexts() error {
 		for _, d := range documents {
 			f.define(d)
 		}
+		slices.SortStableFunc(documents, func(a, b *document) int { return int(a.kind) - int(b.kind) }) // sources first
 		for _, d := range documents {
 			if err := d.mentions(f.follow); err != nil {
 				return err
@@ -66,6 +68,9 @@ func (f *follower) follow(m mention) error {
 	}
 	path := f.expand(m.spelling)
 	f.noteWords(m, path)
+	if m.isSourced() {
+		f.defineIncluded(m, path)
+	}
 	if strings.HasPrefix(path, "$") { // such as the folder of the script
 		_, path, _ = strings.Cut(path, "/")
 	} else if strings.HasSuffix(strings.TrimRight(m.before, `"'`), ")") {
@@ -134,7 +139,7 @@ func (f *follower) noteWords(m mention, path string) {
 	if m.isLoose || isProse || m.kind == foreign && !filepath.IsLocal(path) {
 		return
 	}
-	if m.kind == script && sourcing().MatchString(m.before) {
+	if m.isSourced() {
 		f.sourced[filepath.Base(path)] = true
 	}
 	for part := range strings.SplitSeq(path, "/") {

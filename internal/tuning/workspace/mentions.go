@@ -174,6 +174,9 @@ func (m mention) copied() []string {
 	return nil
 }
 
+// isSourced reports whether a script or a Makefile includes the path.
+func (m mention) isSourced() bool { return m.kind == script && sourcing().MatchString(m.before) }
+
 // isOnlyRead reports whether a line of source shows that.
 func (m mention) isOnlyRead() bool {
 	return m.kind == source && reading().MatchString(m.before+" "+m.after)

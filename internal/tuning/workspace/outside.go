@@ -80,6 +80,8 @@ func (f *follower) followAbsolute(m mention, written string) error {
 	case m.kind == foreign && entering().MatchString(m.before) && !f.isBroad(path) && !f.isInstalled(path) &&
 		len(List(path)) > 0 && isWritable(path):
 		return f.refuse(m)
+	case f.isAbove(path) && m.kind != executable:
+		return f.followAbove(m, path)
 	case f.isBroad(path), m.kind == foreign && StampAt(path).Mode.IsDir(), f.isInstalled(path) &&
 		StampAt(path).Mode.IsDir():
 		return f.protect(m, path)
@@ -88,7 +90,7 @@ func (f *follower) followAbsolute(m mention, written string) error {
 	}
 	info, err := os.Stat(path)
 	switch {
-	case err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0 && !m.isWritten():
+	case err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0 && !m.isWritten() && !m.isSourced():
 		return f.add(path, tool, m.place())
 	case err == nil && !isWritable(path) && !info.IsDir():
 		return f.add(path, tool, m.place())
@@ -96,7 +98,7 @@ func (f *follower) followAbsolute(m mention, written string) error {
 		return nil
 	case f.hasNothingToLose(path):
 		return f.followNew(m, path)
-	case m.isOnlyRead():
+	case m.isOnlyRead(), m.kind == executable && f.entries[path] != nil && f.entries[path].role == input:
 		return f.add(path, input, m.place())
 	case m.kind == foreign && !m.isReplaced() && !m.gathersResults():
 		return nil
@@ -107,6 +109,21 @@ func (f *follower) followAbsolute(m mention, written string) error {
 		return err
 	}
 	return f.redirect(m, path)
+}
+
+// followAbove treats the full path of a folder above the working one as ".." is treated.
+func (f *follower) followAbove(m mention, path string) error {
+	switch {
+	case m.kind == source && !m.isOnlyRead(), m.kind == foreign && entering().MatchString(m.before):
+		return f.refuse(m)
+	case m.kind == source, m.kind == foreign:
+		return nil
+	case m.kind == script && assigned().MatchString(m.before) && !strings.Contains(m.before, "export"):
+		return nil // each use of the variable is followed
+	}
+	f.search(path, true)
+	f.wholeWords[m.spelling] = true
+	return f.spell(m, m.spelling, path)
 }
 
 func isDevice(path string) bool {
@@ -124,7 +141,8 @@ func isSmallFile(path string) bool {
 func (f *follower) protect(m mention, pattern string) error {
 	folder, isFixed := physical(existingPart(filepath.Dir(pattern))), m.isCompiled() && !m.isOnlyRead()
 	willBeCopied := !isFixed && m.kind != foreign && !f.isBroad(folder) && !f.isInstalled(folder) && !f.isBroad(pattern)
-	if !m.isReplaced() && !isFixed || willBeCopied || f.holds(folder) && !isFixed || isDevice(folder) {
+	mayBeWritten := m.isReplaced() || isFixed || f.isOwnName(m, pattern)
+	if !mayBeWritten || willBeCopied || f.holds(folder) && !isFixed || isDevice(folder) {
 		return nil
 	}
 	if top, _, _ := strings.Cut(strings.TrimPrefix(pattern, "/"), "/"); strings.ContainsAny(top, "*?[") {
@@ -132,6 +150,10 @@ func (f *follower) protect(m mention, pattern string) error {
 	}
 	matches, _ := filepath.Glob(pattern) // a bad pattern matches nothing
 	for _, folder := range slices.Clone(matches) {
+		if entering().MatchString(m.before) {
+			inside, _ := filepath.Glob(filepath.Join(folder, "*"))
+			matches = append(matches, inside...)
+		}
 		for _, word := range m.copied() {
 			inside, _ := filepath.Glob(filepath.Join(folder, filepath.Base(patternOf(f.expand(word)))))
 			matches = append(matches, inside...)
@@ -148,6 +170,16 @@ func (f *follower) protect(m mention, pattern string) error {
 	}
 	return nil
 }
+
+// isOwnName reports whether a script computes a name in the home folder, and does not plainly just read it.
+func (f *follower) isOwnName(m mention, pattern string) bool {
+	name, isInHome := strings.CutPrefix(pattern, f.expand("~")+"/")
+	first, _, _ := strings.Cut(name, "/")
+	return isInHome && (m.kind == script || m.kind == command) && strings.Contains(first, "*") &&
+		strings.Trim(first, "*.") != "" && !onlyReading().MatchString(m.before) && !m.isSourced()
+}
+
+var onlyReading = text.Pattern(`(<|(^|[\s;&|(])(cat|ls|cp))\s*["']?$`)
 
 var entering = text.Pattern(`(^|[\s;&(])cd\s+["']?$`)
 

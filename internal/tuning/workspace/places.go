@@ -40,10 +40,17 @@ func has(folder, name string) bool { return StampAt(filepath.Join(folder, name))
 
 var prefixParts = []string{"", "bin", "etc", "include", "lib", "lib64", "libexec", "share"}
 
+// isAbove reports whether a folder holds the working one, and is the project's own.
+func (s *Snapshot) isAbove(path string) bool {
+	return path != s.Working && isWithin(s.Working, path) && !isCommon(path)
+}
+
 // isBroad reports whether a folder holds far more than one program's files.
-func (s *Snapshot) isBroad(path string) bool {
+func (s *Snapshot) isBroad(path string) bool { return isWithin(s.Working, path) || isCommon(path) }
+
+func isCommon(path string) bool {
 	home, _ := os.UserHomeDir() // there may be none
-	return isWithin(s.Working, path) || isWithin(physical(os.TempDir()), path) || path == filepath.Dir(path) ||
+	return isWithin(physical(os.TempDir()), path) || path == filepath.Dir(path) ||
 		home != "" && isWithin(physical(home), path) || filepath.Dir(path) == "/" && StampAt(path).Mode.IsDir() ||
 		path == "/var/tmp" || path == "/dev/shm"
 }

@@ -53,6 +53,7 @@ type Snapshot struct {
 	words          map[string]bool   // the parts of all paths that texts have, with and without their extensions
 	sourced        map[string]bool   // the names of the files that a script or a Makefile includes
 	spellings      map[string]string // the paths that a copy must not use, as they are written, and what each names
+	wholeWords     map[string]bool   // those of them that do not count as the beginning of a longer path
 	variables      map[string]string // of the environment, that the user's files name
 	strays         map[string]*stray
 	foreignChanges []Stray
@@ -101,7 +102,7 @@ func Take(ctx context.Context, o Options) (*Snapshot, error) {
 		Options: o, entries: map[string]*entry{}, top: filepath.Dir(o.Working), isClosed: true,
 		spellings: map[string]string{given: o.Working, o.Working: o.Working},
 		sourced:   map[string]bool{}, variables: map[string]string{}, strays: map[string]*stray{},
-		words: map[string]bool{},
+		words: map[string]bool{}, wholeWords: map[string]bool{},
 	}
 	if err := s.gather(); err != nil {
 		return nil, err

@@ -72,6 +72,31 @@ func (f *follower) define(d *document) {
 	}
 }
 
+// defineIncluded notes the variables of an included file before the lines that use them, and those of its own includes.
+func (f *follower) defineIncluded(m mention, path string) {
+	if strings.HasPrefix(path, "$") { // such as the folder of the script
+		_, path, _ = strings.Cut(path, "/")
+	}
+	for _, folder := range m.folders {
+		file := path
+		if !filepath.IsAbs(path) {
+			file = filepath.Join(folder, path)
+		}
+		if f.isDefined[file] || f.isSystem(file) {
+			continue
+		}
+		f.isDefined[file] = true
+		d := &document{content: Text(file), kind: script, folders: append([]string{filepath.Dir(file)}, m.folders...)}
+		f.define(d)
+		d.mentions(func(inner mention) error { // it cannot fail
+			if inner.isSourced() {
+				f.defineIncluded(inner, f.expand(inner.spelling))
+			}
+			return nil
+		})
+	}
+}
+
 func refersTo(value, name string) bool {
 	return strings.Contains(value, "$"+name) || strings.Contains(value, "${"+name+"}")
 }

@@ -127,6 +127,9 @@ func TestNoScriptReplacesAFileOutside(t *testing.T) {
 		`cp u.dat "${NONE:-@/results}"/`:                     false,
 		`cp u.dat $(git rev-parse --show-toplevel)/results/`: false,
 		`mkdir @/results/job_$$ && rmdir @/results/job_$$`:   false,
+		". ./env.sh\ncp u.dat $RES/u.dat":                    false,
+		`sh -c 'echo >$0' ~/u$1.dat`:                         true,
+		`cd ~/res$1ults; echo >u.dat`:                        true,
 		`cp -r results ~`:                                    true,
 		`cd; cp x results/`:                                  true,
 		`tar xf a.tar results -C ~`:                          true,
@@ -138,7 +141,7 @@ func TestNoScriptReplacesAFileOutside(t *testing.T) {
 	} {
 		files := map[string]string{
 			"w/go.sh": script, "w/u.dat": "trial", "w/case.in": "@/results/u.dat", ".local/lib/a": "",
-			".local/include/a": "", ".git/HEAD": "",
+			".local/include/a": "", ".git/HEAD": "", "w/env.sh": ". ./top.sh\nRES=$TOP/results", "w/top.sh": "TOP=$HOME",
 			"w/home.c":   `sprintf(s, "%s/results/u.dat", getenv("HOME"));`,
 			"w/prefix.c": `strcpy(s, "@/results/u");`,
 		}
@@ -159,6 +162,19 @@ func TestNoScriptReplacesAFileOutside(t *testing.T) {
 		for _, name := range own {
 			clitest.Equal(t, script+": a week", script+": "+Text(filepath.Join(top, name)))
 		}
+	}
+}
+
+func TestAFolderAboveLeadsToTheCopy(t *testing.T) {
+	clitest.Need(t, "sh")
+	for _, script := range []string{
+		"cd @; echo >results/u.dat", "TOP=@\ncd $TOP && echo >results/u.dat", "read d <case.in; echo >$d/results/u.dat",
+	} {
+		top := home(t, map[string]string{"w/go.sh": script, "w/case.in": "@\n", "results/u.dat": "a week"})
+		c := made(t, corpus.Must(take(t, top, "sh go.sh"))(t))
+		clitest.Exec(t, c.Folder, nil, "sh", "go.sh").Want(t, 0)
+		clitest.Equal(t, "a week", Text(filepath.Join(top, "results/u.dat")))
+		clitest.Equal(t, "\n", Text(filepath.Join(c.Folder, "../results/u.dat")))
 	}
 }
 
