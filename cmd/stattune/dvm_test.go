@@ -4,7 +4,10 @@ package main
 
 import (
 	"os"
+	"strings"
 	"testing"
+
+	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/dvmstat/dvmstat/internal/dev/clitest"
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
@@ -44,4 +47,63 @@ func TestAWrongProgramIsFoundOutWithDVM(t *testing.T) {
 	result := stattune.Run("--cores", "2", "--", "dvm", "run", "{grid}", "./prog").Want(t, 0)
 	clitest.Contains(t, result.Stdout, "prog.c:19: the program has a bug", "result depends on the grid")
 	clitest.Lacks(t, result.Stdout, "dvm run 2 1")
+}
+
+// With -O3 alone, gfortran cuts the loops of this program short.
+func TestTheFlagsKeepFortransLoopsWholeWithDVM(t *testing.T) {
+	clitest.NeedDVM(t)
+	t.Chdir(corpus.Folder(t, map[string][]byte{"prog.f90": []byte(`program halves
+  integer, parameter :: n = 600
+  double precision :: u(n,n), v(n,n), total
+!DVM$ DISTRIBUTE u(BLOCK,BLOCK)
+!DVM$ ALIGN v(i,j) WITH u(i,j)
+!DVM$ PARALLEL (j,i) ON u(i,j)
+  do j = 1, n; do i = 1, n
+    u(i,j) = i + j
+  end do; end do
+  do k = 1, 50
+!DVM$ PARALLEL (j,i) ON v(i,j)
+    do j = 1, n; do i = 1, n
+      v(i,j) = u(i,j)/2 + k
+    end do; end do
+  end do
+  total = 0
+!DVM$ PARALLEL (j,i) ON v(i,j), REDUCTION(SUM(total))
+  do j = 1, n; do i = 1, n
+    total = total + v(i,j)
+  end do; end do
+  print *, total
+end
+`)}))
+	summary := stattune.Run("--cores", "1", "--build", "dvm f -o prog prog.f90", "--", "dvm", "run", "{grid}",
+		"./prog").Want(t, 0).Stdout
+	clitest.Contains(t, summary, "-O3")
+	clitest.Lacks(t, summary, "differs")
+}
+
+// The patch is faster, and right unless the second axis is cut.
+func TestAPatchMustHoldOnTheWinningGridWithDVM(t *testing.T) {
+	clitest.NeedDVM(t)
+	const source = `#include <stdio.h>
+#include <unistd.h>
+#pragma dvm array distribute[block][block]
+double u[40][40], v[40][40];
+int main(void) {
+#pragma dvm parallel([i][j] on u[i][j])
+  for (int i = 0; i < 40; i++) for (int j = 0; j < 40; j++) u[i][j] = i + j;
+  usleep(400000);
+#pragma dvm parallel([i][j] on v[i][j]) shadow_renew(u)
+  for (int i = 0; i < 2; i++) for (int j = 1; j < 40; j++) { usleep(5000); v[i][j] = u[i][j - 1]; }
+  return 0;
+}
+`
+	patched := strings.NewReplacer("usleep(400000);", "", " shadow_renew(u)", "").Replace(source)
+	t.Chdir(corpus.Folder(t, map[string][]byte{
+		"prog.c": []byte(source), "grids": []byte("2x1 1\n1x2 1\n"),
+		"my.patch": []byte(udiff.Unified("a/prog.c", "b/prog.c", source, patched)),
+	}))
+	summary := stattune.Run("--candidates", "grids", "--from", "2x1", "--wait", "--patch", "my.patch", "--build",
+		"dvm c -o prog prog.c", "--", "dvm", "run", "{grid}", "./prog").Want(t, 0).Stdout
+	clitest.Contains(t, summary, "v differs after the loop at prog.c:9")
+	clitest.Lacks(t, summary, "depends on the grid", "with my.patch took")
 }

@@ -27,6 +27,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/tuning/job"
 	"github.com/dvmstat/dvmstat/internal/tuning/lab"
 	"github.com/dvmstat/dvmstat/internal/tuning/launch"
+	"github.com/dvmstat/dvmstat/internal/tuning/patch"
 	"github.com/dvmstat/dvmstat/internal/tuning/search"
 )
 
@@ -131,11 +132,33 @@ func (s *settings) readPatches(env *cli.Env) error {
 		}
 		diff, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), diff)
 		if !slices.ContainsFunc(s.lab.Patches, func(known edit.Change) bool { return bytes.Equal(known.Diff, diff) }) {
-			s.lab.Patches = append(s.lab.Patches,
-				edit.Change{Kind: edit.UserPatch, Names: []string{text.InputName(path)}, Diff: diff})
+			s.lab.Patches = append(s.lab.Patches, edit.Change{
+				Kind: edit.UserPatch, Names: []string{text.InputName(path)}, Diff: diff, Folder: folderInRepository(diff),
+			})
 		}
 	}
 	return nil
+}
+
+// folderInRepository returns the path from the top of a repository to the working folder, if a diff's names begin there.
+func folderInRepository(diff []byte) string {
+	top, _ := filepath.Abs(".") // without it, there is no repository
+	top, _ = filepath.EvalSymlinks(top)
+	exists := func(name string) bool {
+		_, err := os.Lstat(filepath.Join(top, name))
+		return err == nil
+	}
+	folder := ""
+	for ; !exists(".git"); top = filepath.Dir(top) {
+		if top == filepath.Dir(top) {
+			return ""
+		}
+		folder = filepath.Join(filepath.Base(top), folder)
+	}
+	if !patch.NamesFrom(diff, exists) {
+		return ""
+	}
+	return filepath.ToSlash(folder)
 }
 
 func (s *settings) addIgnored(pattern string) error {

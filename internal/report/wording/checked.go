@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/source/edit"
 	"github.com/dvmstat/dvmstat/internal/tuning/result"
 	"github.com/dvmstat/dvmstat/internal/tuning/search"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
@@ -119,6 +120,9 @@ func resultWarnings(r *search.Result) (all []string) {
 			right = "Only runs that agree with the run on one core count"
 		}
 		claim := "The program's result depends on the grid, which is usually a bug."
+		if patches := t.Variant.Only(edit.UserPatch); len(patches) > 0 {
+			claim = "With " + text.Escape(patches.Title()) + ", the result depends on the grid, which is usually a bug."
+		}
 		if t.Key() == reference.Key() {
 			claim = "The program's result differs between runs that are the same."
 		}

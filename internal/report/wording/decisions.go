@@ -113,7 +113,11 @@ func Remaining(a search.Account) string {
 	if it.Interval != nil {
 		words = placeName(it.Interval) + ": " + words
 	}
-	return lead + strings.TrimSuffix(words, ".") + "."
+	words = lead + strings.TrimSuffix(words, ".") + "."
+	if len(it.Code) > 0 {
+		words += " " + cmp.Or(runtimeCalls(it.Code), "The likeliest place is "+codePlace(it.Code[0])+".")
+	}
+	return words
 }
 
 // Delivered says where the best is, and leads on to its command.

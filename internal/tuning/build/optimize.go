@@ -19,6 +19,9 @@ import (
 // These flags keep every digit of a result: none lets the compiler reorder or fuse operations.
 const (
 	gnuFlags = "-O3 -march=native -fno-math-errno -ffp-contract=off"
+	// DVM reaches every Fortran array through one that it declares with 65 elements. Without this flag, gfortran's -O3
+	// concludes that no loop has more passes than that, and cuts it short.
+	wholeLoops = "-fno-aggressive-loop-optimizations"
 	// These take back a choice of the user that rounds differently on each grid.
 	strictGNUFlags   = "-fno-fast-math -ffp-contract=off"
 	strictIntelFlags = "-fp-model precise -no-fma"
@@ -34,8 +37,8 @@ var (
 
 // compiler is the one that DVM starts for a language.
 type compiler struct {
-	variable, command string
-	isIntel, isKnown  bool
+	variable, command        string
+	isIntel, isLLVM, isKnown bool
 }
 
 func (b *Builder) compilerOf(ctx context.Context, language dvm.Language) compiler {
@@ -53,6 +56,7 @@ func (b *Builder) compilerOf(ctx context.Context, language dvm.Language) compile
 	command := job.Command{Arguments: job.Shell(c.command + " --version"), Folder: b.Folder.Work("")}
 	job.Run(ctx, b.Runner, command, job.Streams{Output: log, Errors: log}, slowest) // some wrappers fail without a file
 	c.isIntel, c.isKnown = intelVersion().MatchString(job.Excerpt(log)), !otherVersion().MatchString(job.Excerpt(log))
+	c.isLLVM = strings.Contains(job.Excerpt(log), "flang")
 	return c
 }
 
@@ -69,6 +73,8 @@ func (b *Builder) Optimizations(ctx context.Context, language dvm.Language) []ed
 	}
 	if c.isIntel {
 		flags = intelFlags
+	} else if language.IsFortran() && !c.isLLVM {
+		flags += " " + wholeLoops
 	}
 	return []edit.Change{c.adding(flags), c.adding(strings.Join(slices.Delete(strings.Fields(flags), 1, 2), " "))}
 }

@@ -4,8 +4,14 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"os/exec"
+	"regexp"
+	"slices"
+
 	"path/filepath"
 	"strings"
+
+	"al.essio.dev/pkg/shellescape"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/dvm"
@@ -33,7 +39,8 @@ func (b *Builder) Script(c *workspace.Copy, v store.Variant) (string, error) {
 	for _, variable := range steering.Set {
 		pairs = append(pairs, "{"+variable.Name+"}", variable.Value)
 	}
-	pairs = append(pairs, "{flags}", strings.Join(flags, " "))
+	all := strings.Join(flags, " ")
+	pairs = append(pairs, "={flags}", "="+shellescape.Quote(all), "{flags}", all)
 	line := c.Relocate(strings.NewReplacer(pairs...).Replace(b.Line))
 	line, err := steerNamed(c, steering, line)
 	if err != nil {
@@ -41,16 +48,58 @@ func (b *Builder) Script(c *workspace.Copy, v store.Variant) (string, error) {
 	}
 	var script strings.Builder
 	usual := launch.FindScript("dvm")
-	for _, variable := range b.usualScript().Environment(steering, c.Relocate) {
+	for _, variable := range append(inherited(c), b.usualScript().Environment(steering, c.Relocate)...) {
 		script.WriteString("export " + launch.Assignment(variable) + "\n")
 	}
+	standIn := ""
 	if steered := usual.Steered(steering); steered != "" {
-		if err := writeStandIn(filepath.Join(c.Folder, standInsName, "dvm"), usual.StandIn(steered)); err != nil {
+		standIn = usual.StandIn(steered)
+	}
+	if standIn = addingLate(c, line, steering.Add, standIn); standIn != "" {
+		if err := writeStandIn(filepath.Join(c.Folder, standInsName, "dvm"), standIn); err != nil {
 			return "", err
 		}
 		script.WriteString(`PATH="$PWD/` + standInsName + `:$PATH"` + "\n")
 	}
 	return script.String() + line, nil
+}
+
+// inherited returns the compilers' settings that come from the environment, which another shell may lack.
+func inherited(c *workspace.Copy) (all []dvm.Variable) {
+	for _, name := range []string{"PCC", "PCXX", "PFORT", "USER_LIBS", "optcconv", "optfconv"} {
+		if value := os.Getenv(name); value != "" {
+			all = append(all, dvm.Variable{Name: name, Value: c.Relocate(value)})
+		}
+	}
+	return all
+}
+
+// addingLate returns a stand-in for dvm that also makes the additions to those variables which the build sets itself,
+// and so overrides. The given one may be empty.
+func addingLate(c *workspace.Copy, line string, additions []dvm.Variable, standIn string) string {
+	const largest = 256 << 10
+	usual, err := exec.LookPath("dvm")
+	if err != nil || additions == nil {
+		return standIn
+	}
+	texts := []string{line}
+	for name, stamp := range workspace.List(c.Root) {
+		if stamp.Mode.IsRegular() && stamp.Size <= largest && !strings.Contains(name, standInsName) {
+			texts = append(texts, workspace.Text(filepath.Join(c.Root, name)))
+		}
+	}
+	lines := ""
+	for _, v := range additions {
+		if slices.ContainsFunc(texts, regexp.MustCompile(`\b`+v.Name+`\s*:?=`).MatchString) {
+			lines += fmt.Sprintf(`case "$%[1]s" in "" | *%[2]s*) ;; *) export %[1]s="$%[1]s "%[2]s ;; esac`+"\n",
+				v.Name, shellescape.Quote(v.Value))
+		}
+	}
+	if lines == "" {
+		return standIn
+	}
+	standIn = cmp.Or(standIn, "#!/bin/sh\nexec "+shellescape.Quote(c.Relocate(usual))+` "$@"`+"\n")
+	return strings.Replace(standIn, "\n", "\n"+lines, 1)
 }
 
 func writeStandIn(path, content string) error {

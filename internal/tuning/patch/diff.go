@@ -15,18 +15,46 @@ import (
 	"github.com/dvmstat/dvmstat/internal/base/text"
 )
 
-func (f *Files) applyDiff(diff []byte) error {
+func parse(diff []byte) ([]*gitdiff.File, error) {
 	if first, _, _ := bytes.Cut(diff, []byte("\n")); bytes.HasSuffix(first, []byte("\r")) { // it was saved on Windows
 		diff = bytes.ReplaceAll(diff, []byte("\r\n"), []byte("\n"))
 	}
 	files, _, err := gitdiff.Parse(bytes.NewReader(withOneName(diff)))
 	if err != nil {
-		return errors.New(strings.TrimPrefix(err.Error(), "gitdiff: "))
+		return nil, errors.New(strings.TrimPrefix(err.Error(), "gitdiff: "))
 	}
 	if len(files) == 0 {
-		return errors.New("it holds no unified diff; make one with git diff or diff -u")
+		return nil, errors.New("it holds no unified diff; make one with git diff or diff -u")
 	}
-	prefix := f.prefixOf(files)
+	return files, nil
+}
+
+// NamesFrom reports whether a diff is git's, and each file that it changes passes a test.
+func NamesFrom(diff []byte, exists func(name string) bool) bool {
+	files, err := parse(diff)
+	return err == nil && !slices.ContainsFunc(files, func(file *gitdiff.File) bool {
+		return file.NewOIDPrefix == "" || !file.IsNew && !exists(file.OldName)
+	})
+}
+
+// applyDiff leaves out the files of a repository that lie outside the working folder, and that nothing there uses.
+func (f *Files) applyDiff(diff []byte, folder string) error {
+	files, err := parse(diff)
+	if err != nil {
+		return err
+	}
+	prefix := folder + "/"
+	if folder == "" {
+		prefix = f.prefixOf(files)
+	}
+	files = slices.DeleteFunc(files, func(file *gitdiff.File) bool {
+		name := fromWorking(file, file.OldName, prefix)
+		_, isUsed := f.Content(name)
+		return folder != "" && !file.IsNew && !isUsed && !filepath.IsLocal(name)
+	})
+	if len(files) == 0 {
+		return fmt.Errorf("it changes only files outside %s, which this program does not use", folder)
+	}
 	for _, file := range files {
 		if err := f.applyFile(file, prefix); err != nil {
 			return err
@@ -35,10 +63,13 @@ func (f *Files) applyDiff(diff []byte) error {
 	return nil
 }
 
-var plainHeader = text.Pattern(`(?m)^--- ([^\t\n]+).*\n\+\+\+ ([^\t\n]+).*\n@@`)
+var (
+	plainHeader = text.Pattern(`(?m)^--- ([^\t\n]+).*\n\+\+\+ ([^\t\n]+).*\n@@`)
+	backupName  = text.Pattern(`(?i)(^|[._-])(old|orig\w*|bak|backup|saved?)($|[._-])|~$`)
+)
 
-// withOneName makes the two names in each header of a plain diff the same. Like patch, it takes the shorter one:
-// the other is a backup, or a changed copy.
+// withOneName makes the two names in each header of a plain diff the same. It takes the first, since the second
+// is a changed copy, unless the first is a backup.
 func withOneName(diff []byte) []byte {
 	if bytes.Contains(diff, []byte("diff --git ")) {
 		return diff
@@ -48,7 +79,11 @@ func withOneName(diff []byte) []byte {
 		if bytes.Contains(header, []byte("/dev/null")) || bytes.Contains(header, []byte("1970-01-01")) {
 			return header
 		}
-		name := slices.MinFunc(names, func(a, b []byte) int { return len(a) - len(b) })
+		name, first := names[0], path.Base(string(names[0]))
+		stem, _, _ := strings.Cut(path.Base(string(names[1])), ".")
+		if backupName().MatchString(first) || strings.HasPrefix(first, stem) && len(names[1]) < len(name) {
+			name = names[1]
+		}
 		return fmt.Appendf(nil, "--- %s\n+++ %[1]s\n@@", name)
 	})
 }
@@ -59,7 +94,8 @@ func (f *Files) prefixOf(files []*gitdiff.File) string {
 	for depth := range deepest {
 		for _, file := range files {
 			parts := strings.SplitAfterN(file.OldName, "/", depth+1)
-			if _, exists := f.Content(path.Clean(parts[len(parts)-1])); exists && !file.IsNew && len(parts) > depth {
+			name := path.Clean(parts[len(parts)-1])
+			if _, exists := f.Content(name); exists && !file.IsNew && len(parts) > depth && !f.leadsBack(name) {
 				return strings.Join(parts[:depth], "")
 			}
 		}
@@ -68,6 +104,18 @@ func (f *Files) prefixOf(files []*gitdiff.File) string {
 		return "b/"
 	}
 	return ""
+}
+
+// leadsBack reports whether a name such as ../here/a.c is a longer one for a file of the working folder.
+func (f *Files) leadsBack(name string) bool {
+	content, _ := f.Content(name)
+	for rest := name; !filepath.IsLocal(name) && strings.Contains(rest, "/"); {
+		_, rest, _ = strings.Cut(rest, "/")
+		if other, exists := f.Content(rest); exists && other == content && filepath.IsLocal(rest) {
+			return true
+		}
+	}
+	return false
 }
 
 // fromWorking returns a name of a diff as a path from the working folder. Git names files from the top of a

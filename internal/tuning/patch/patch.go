@@ -33,7 +33,7 @@ func Apply(changes []edit.Change, original func(name string) (string, bool)) (*F
 		if c.Kind != edit.UserPatch {
 			continue
 		}
-		if err := f.applyDiff(c.Diff); err != nil {
+		if err := f.applyDiff(c.Diff, c.Folder); err != nil {
 			return nil, fmt.Errorf("%s does not apply: %w", c.Names[0], err)
 		}
 	}

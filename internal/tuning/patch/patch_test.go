@@ -33,6 +33,7 @@ func TestDiffsApplyAsPeopleMakeThem(t *testing.T) {
 		"from its top": strings.ReplaceAll(ofGit, "/src/", "/projects/heat/src/"),
 		"mailed":       "Subject: faster\n\nIt is.\n---\n" + ofGit + "-- \n2.39\n",
 		"backup":       "--- src/a.c.orig\t2026-01-01\n+++ src/a.c\t2026-01-02\n" + hunk,
+		"changed copy": "--- src/a.c\n+++ b.c\n" + hunk,
 		"two trees":    "--- old/src/a.c\n+++ new/src/a.c\n" + hunk,
 		"Windows":      strings.ReplaceAll(ofGit, "\n", "\r\n"),
 	} {
@@ -40,6 +41,18 @@ func TestDiffsApplyAsPeopleMakeThem(t *testing.T) {
 			clitest.Equal(t, "one\n2\nthree\n", corpus.Must(apply(before, diff))(t).Changed["src/a.c"].Content)
 		})
 	}
+}
+
+func TestGitsNamesBeginAtTheTop(t *testing.T) {
+	in := func(folder string) string { return strings.ReplaceAll(ofGit, "/src/", "/"+folder+"/src/") }
+	apply := func(diff string) (*patch.Files, error) {
+		c := edit.Change{Kind: edit.UserPatch, Names: []string{"p"}, Diff: []byte(diff), Folder: "v2"}
+		return patch.Apply([]edit.Change{c}, func(name string) (string, bool) { return before, name == "src/a.c" })
+	}
+	files := corpus.Must(apply(in("v1") + strings.Replace(in("v2"), "+2", "+II", 1)))(t)
+	clitest.Equal(t, map[string]patch.File{"src/a.c": {Content: "one\nII\nthree\n"}}, files.Changed)
+	_, err := apply(in("v1"))
+	clitest.Contains(t, fmt.Sprint(err), "only files outside v2")
 }
 
 func TestAHunkFollowsItsLinesAndTheirEnds(t *testing.T) {

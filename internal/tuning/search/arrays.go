@@ -56,6 +56,7 @@ func (s *searcher) checkDecision(d *Decision, c store.Candidate) {
 // checkWinner drops changes from the winner, the latest first, until what is left is sound. A change is to blame if
 // the winner is sound without it.
 func (s *searcher) checkWinner() {
+	s.checkPatches()
 	for s.err == nil && s.Builds != nil {
 		s.result.Arrays = nil
 		winner := s.winner()
@@ -75,6 +76,21 @@ func (s *searcher) checkWinner() {
 			return
 		}
 		s.reject(winner.Candidate, s.culprits(winner.Candidate, verdict), check, verdict)
+	}
+}
+
+// checkPatches takes back those that make the result wrong on some grid, though the winner may have another.
+func (s *searcher) checkPatches() {
+	patches := s.lead.Only(edit.UserPatch)
+	wrong := s.where(func(t *store.Trial) bool {
+		return t.Difference != nil && t.Trying == nil && t.Variant.Only(edit.UserPatch).Key() == patches.Key()
+	})
+	if len(patches) == 0 || len(wrong) == 0 || s.best() == nil {
+		return
+	}
+	there := store.Candidate{Choice: wrong[0].Choice, Variant: patches}
+	if check, verdict := s.compareArrays(there); verdict == Wrong {
+		s.reject(s.best().Candidate, s.culprits(there, verdict), check, verdict)
 	}
 }
 

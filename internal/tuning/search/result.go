@@ -3,6 +3,7 @@ package search
 import (
 	"cmp"
 	"errors"
+	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/answer/predict"
 	"github.com/dvmstat/dvmstat/internal/base/stats"
@@ -57,11 +58,18 @@ func (r *Result) Time() (seconds float64, runs int) {
 // DependsOnGrid returns a trial whose result differs though no change was on trial, or nil.
 func (r *Result) DependsOnGrid() *store.Trial {
 	for _, t := range r.Uncounted {
-		if t.Difference != nil && t.Difference.Kind != result.NaN && t.Trying == nil && t.Purpose != store.Proof {
+		if t.Difference != nil && t.Difference.Kind != result.NaN && t.Trying == nil && t.Purpose != store.Proof &&
+			!r.hasWrongChange(t) {
 			return t
 		}
 	}
 	return nil
+}
+
+func (r *Result) hasWrongChange(t *store.Trial) bool {
+	return slices.ContainsFunc(r.Decisions, func(d Decision) bool {
+		return d.Verdict == Wrong && slices.Contains(t.Variant.Names(), d.Changes[0].Name())
+	})
 }
 
 // ErrNoTime ends a search in which no run counts.

@@ -120,6 +120,10 @@ func (s *searcher) serialTimes() *Serial {
 	}
 	times := &Serial{Parallel: best.times().Median(), Choice: best.Choice}
 	answer, _ := s.result.Time()
+	patchesOf := func(v store.Variant) string { return v.Only(edit.UserPatch).Key() }
+	if patchesOf(s.result.Best.Variant) != patchesOf(s.lead) { // it would compare two programs
+		return nil
+	}
 	if !s.result.Best.Variant.IsSerial() {
 		times.Parallel, times.Choice = answer, s.result.Best.Choice
 	}

@@ -34,10 +34,14 @@ func (p *Prober) Arrays(ctx context.Context, runner store.Runner, baseline, othe
 	if !p.IsByCheck {
 		first, err = c.link(baseline, own)
 	}
-	if err != nil || first.Verdict == store.Different || len(other.Variant.Built()) == len(own.Variant) {
+	if err != nil || first.Verdict == store.Different ||
+		len(other.Variant.Built()) == len(own.Variant) && other.Choice.Key() == own.Choice.Key() {
 		return first, err
 	}
 	second, err := c.link(own, other)
+	if err == nil && second.IsOfGrid {
+		second.IsOfGrid, err = c.dependsOnGrid(baseline, other.Choice)
+	}
 	second.ByLastValues = second.ByLastValues || first.ByLastValues
 	if second.Verdict == store.Same && first.Verdict == store.Unknown {
 		return first, err
@@ -49,6 +53,15 @@ type comparison struct {
 	*Prober
 	ctx    context.Context
 	runner store.Runner
+}
+
+// dependsOnGrid reports whether the unchanged program computes something else on another grid.
+func (c comparison) dependsOnGrid(baseline store.Candidate, other dvm.Choice) (bool, error) {
+	if len(other.Grid) != len(baseline.Grid) {
+		return false, nil
+	}
+	check, err := c.link(baseline, store.Candidate{Choice: other, Variant: baseline.Variant})
+	return check.Verdict == store.Different, err
 }
 
 // link compares two candidates, unless an earlier trial tells.
