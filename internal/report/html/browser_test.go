@@ -201,8 +201,13 @@ func (p *tab) contains(selector string, words ...string) {
 	clitest.Contains(p.t, p.text(selector), words...)
 }
 
-// emulatePrint applies the styles for paper, as the print dialog does.
+// emulatePrint applies the styles for paper, as the print dialog does. Chromium may tell the page of that only
+// some frames later. It tells the page's own listener, which is older, before this one.
 func (p *tab) emulatePrint() {
+	p.eval(`void (window.printed = new Promise(done => {
+		(window.printMedia = matchMedia("print")).onchange = () => done();
+	}))`)
 	corpus.Must(chromedp.Call(p.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"}))(p.t)
+	p.eval("window.printed")
 	p.do()
 }
