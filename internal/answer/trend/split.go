@@ -1,6 +1,11 @@
 package trend
 
-import "math"
+import (
+	"math"
+	"slices"
+
+	"github.com/dvmstat/dvmstat/internal/base/stats"
+)
 
 // Steps are looked for among the runs of each version that lie together. Where the others are
 // more than a third, they must not be needed to make a step, and must not be able to hide one.
@@ -17,8 +22,12 @@ func (v *Version) withAllRuns() float64 {
 // end at two others. It then marks their versions.
 func (h *History) dispute(from, at, to int) bool {
 	usual := h.changeBy((*Version).usual, from, at, to)
-	withAll := h.changeBy((*Version).withAllRuns, from, at, to)
-	if math.Copysign(1, usual)*withAll >= min(math.Abs(usual)/2, leastStep) {
+	holdsBy := func(timeOf func(*Version) float64) bool {
+		return math.Copysign(1, usual)*h.changeBy(timeOf, from, at, to) >= min(math.Abs(usual)/2, leastStep)
+	}
+	isClear := !areHalfSplit(h.Versions[from:at]) && !areHalfSplit(h.Versions[at:to]) ||
+		h.pooledChange(from, at, to).Differs()
+	if isClear && holdsBy((*Version).withAllRuns) && holdsBy((*Version).shown) {
 		return false
 	}
 	for _, v := range h.Versions[from:to] {
@@ -27,14 +36,35 @@ func (h *History) dispute(from, at, to int) bool {
 	return true
 }
 
-// disputeAround marks the split versions next to a step, which may be on either level. It returns the
-// first and the last version that may begin the new one.
-func (h *History) disputeAround(at int) (earliest, latest int) {
+// areHalfSplit reports whether so many versions are split that their level rests on those.
+func areHalfSplit(versions []*Version) bool {
+	whole := slices.DeleteFunc(slices.Clone(versions), func(v *Version) bool { return v.isSplit })
+	return 2*len(whole) <= len(versions)
+}
+
+// pooledChange judges the runs of two levels as the sides of a comparison.
+func (h *History) pooledChange(from, at, to int) stats.Change {
+	pool := func(versions []*Version) (times stats.Sample) {
+		for _, v := range versions {
+			times = append(times, v.Times...)
+		}
+		slices.Sort(times)
+		return times
+	}
+	before, after := pool(h.Versions[from:at]), pool(h.Versions[at:to])
+	return stats.Test{Noise: stats.NoiseOf(before, after)}.Of(before, after)
+}
+
+// disputeAround marks the split versions next to a step that may be on either level, since they have runs nearer to
+// each. It returns the first and the last version that may begin the new one.
+func (h *History) disputeAround(from, at, to int) (earliest, latest int) {
+	middle := math.Sqrt(h.level(from, at) * h.level(at, to))
+	straddles := func(v *Version) bool { return v.isSplit && v.Times.Low() < middle && middle < v.Times.High() }
 	earliest, latest = at, at
-	for earliest > 1 && h.Versions[earliest-1].isSplit {
+	for earliest > 1 && straddles(h.Versions[earliest-1]) {
 		earliest--
 	}
-	for latest < len(h.Versions)-1 && h.Versions[latest].isSplit {
+	for latest < len(h.Versions)-1 && straddles(h.Versions[latest]) {
 		latest++
 	}
 	for _, v := range h.Versions[earliest:latest] {

@@ -73,7 +73,7 @@ func Of(inputs []compare.Input) *History {
 		last := step.Version == len(h.Versions)-1
 		unproven := last && (len(h.Versions[step.Version].core) < 2 || step.Comparison.Sides[1].Machine != nil)
 		if !unproven {
-			step.Earliest, step.Latest = h.disputeAround(step.Version)
+			step.Earliest, step.Latest = h.disputeAround(from, step.Version, to)
 			h.Steps = append(h.Steps, step)
 		}
 	}
@@ -147,6 +147,8 @@ func (h *History) levels(noise stats.Noise) (levels []stats.Level) {
 // usual returns the time by which steps are looked for.
 func (v *Version) usual() float64 { return v.core.Median() }
 
+func (v *Version) shown() float64 { return v.Time }
+
 func (h *History) level(from, to int) float64 { return h.levelBy((*Version).usual, from, to) }
 
 func (h *History) levelBy(timeOf func(*Version) float64, from, to int) float64 {
@@ -167,7 +169,7 @@ func (h *History) compareAt(version int) *compare.Comparison {
 
 // step describes the one at a version, between the levels that begin and end at two others.
 func (h *History) step(from, at, to int) Step {
-	shown := func(v *Version) float64 { return v.Time }
+	shown := (*Version).shown
 	s := Step{
 		Version: at, Before: h.levelBy(shown, from, at), After: h.levelBy(shown, at, to), Comparison: h.compareAt(at),
 	}

@@ -74,12 +74,15 @@ func TestNoStepRestsOnLeavingOutOverAThird(t *testing.T) {
 	kinds := map[rune][]float64{
 		'1': {1, 1, 1, 1, 1, 1}, '+': {1.3, 1.3, 1.3, 1.3, 1.3, 1.3}, '4': {4, 4, 4, 4, 4, 4},
 		'h': {1, 1, 1, 2, 2.2, 2.5}, 'f': {1, 1, 1, 2, 2.2}, 't': {1, 1, 1, 1, 2.2, 2.5},
+		'w': {1, 1, 1, 4, 4, 4}, '2': {2.2, 2.2, 2.2}, '3': {2.7, 2.7, 2.7}, 'b': {0.8, 0.8, 0.8, 1.15, 1.15, 1.15},
 	}
 	for versions, want := range map[string]string{
 		"111hh": "0 steps, unsure 3 4", "111ff": "0 steps, unsure 3 4", "111tt": "0 steps, unsure",
 		"11h11": "0 steps, unsure", "1111h": "0 steps, unsure 4", "hh+++": "0 steps, unsure 0 1",
 		"++hh": "0 steps, unsure 2 3", "tt+++": "1 steps, unsure", "11h1444": "1 steps, unsure",
 		"11h44": "1 steps, unsure 2", "44h11": "1 steps, unsure 2", "11t44": "1 steps, unsure",
+		"ww22": "0 steps, unsure 0 1", "ww33": "0 steps, unsure 0 1", "11bb": "0 steps, unsure 2 3",
+		"hh44": "1 steps, unsure 0 1",
 	} {
 		var inputs []compare.Input
 		for i, kind := range versions {
@@ -93,5 +96,16 @@ func TestNoStepRestsOnLeavingOutOverAThird(t *testing.T) {
 		if got != want {
 			t.Errorf("%s: %s, want %s", versions, got, want)
 		}
+	}
+}
+
+func TestAStepIsPlacedWhereAllRunsAreOnTheNewLevel(t *testing.T) {
+	for want, split := range map[string][]float64{"2 2": {2, 2, 2, 4, 4.4, 5}, "2 3": {1, 1, 1, 2, 2, 2}} {
+		var inputs []compare.Input
+		for i, seconds := range [][]float64{{1, 1, 1}, {1, 1, 1}, split, {2, 2, 2}, {2, 2, 2}} {
+			inputs = append(inputs, compare.Input{Path: fmt.Sprint(i), Runs: made.Timed(t, []int{2}, seconds...)})
+		}
+		step := trend.Of(inputs).Steps[0]
+		clitest.Equal(t, want, fmt.Sprint(step.Earliest, step.Latest))
 	}
 }

@@ -75,7 +75,8 @@ func HistoryNotes(h *trend.History) (notes []string) {
 			labels.Add(v.Label)
 		}
 		notes = append(notes, "Unsure about "+labels.List(4)+": more than a third of the runs are far from the other "+
-			"repeats, and whether the time changed there depends on which runs count. Repeat them on a quiet machine.")
+			"repeats, so whether the time changed there, or by how much, depends on which runs count. "+
+			"Repeat them on a quiet machine.")
 	} else if len(h.Steps) == 0 && len(h.Drifts) == 0 {
 		notes = append(notes, "No lasting change stands out from the noise.")
 	}
