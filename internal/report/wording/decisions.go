@@ -63,6 +63,10 @@ func WhyDecided(d search.Decision) string {
 		}
 		times = fmt.Sprintf("%s took %s with %s, and %s %s", run, text.Seconds(d.After), it, text.Seconds(d.Before),
 			other)
+		if len(d.Changes.Only(edit.Weights)) > 0 && d.Trial != nil { // the best before them may have another grid
+			times = fmt.Sprintf("On the grid %s a run took %s with them, against %s for the best until then",
+				text.Join(d.Trial.Grid, "x"), text.Seconds(d.After), text.Seconds(d.Before))
+		}
 	}
 	switch {
 	case d.Verdict == search.Wrong:
