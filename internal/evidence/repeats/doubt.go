@@ -26,6 +26,9 @@ func (r *Repeats) Doubt() (d Doubt) {
 	if programs := len(ByProgram(r.Runs)); programs > 1 {
 		return Doubt{Programs: programs}
 	}
+	if r.areOnRecord() {
+		return d
+	}
 	d.Least, d.Most, d.Factor = r.unequalWork()
 	d.Levels = r.Levels()
 	d.Counts = slices.ContainsFunc(r.Alike(), func(run *account.Account) bool {
@@ -33,6 +36,14 @@ func (r *Repeats) Doubt() (d Doubt) {
 			func(a, b *outline.Node) bool { return a.Count == b.Count })
 	})
 	return d
+}
+
+// areOnRecord reports whether stattune made all the runs from one build and input. They are then repeats, however
+// much their times differ.
+func (r *Repeats) areOnRecord() bool {
+	version := r.Typical.Record.Version()
+	return version != "" &&
+		!slices.ContainsFunc(r.Runs, func(run *account.Account) bool { return run.Record.Version() != version })
 }
 
 // Sharing a node makes work up to half again as slow. Half again as wide a problem, in two dimensions, doubles it.
@@ -59,7 +70,7 @@ func (r *Repeats) unequalWork() (least, most *account.Account, factor float64) {
 // LikeTypical returns the runs that are repeats of the typical one, by their time and their work.
 // That is r itself unless they lie in two levels, or seem to be of different problems.
 func (r *Repeats) LikeTypical() *Repeats {
-	if len(r.Runs) == 1 {
+	if len(r.Runs) == 1 || r.areOnRecord() {
 		return r
 	}
 	for _, level := range r.Levels() {

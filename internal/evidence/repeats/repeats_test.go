@@ -41,6 +41,17 @@ func TestTwoLevelsAreNoRepeats(t *testing.T) {
 	}
 }
 
+func TestTrialsOfOneBuildAreRepeatsWhateverTheirTimes(t *testing.T) {
+	runs := made.Timed(t, []int{2}, 1, 1.01, 2, 2.01)
+	for _, run := range runs {
+		run.Record.Origin = "a search"
+	}
+	r := repeats.New(runs...)
+	clitest.Equal(t, "0 0 4", fmt.Sprint(len(r.Doubt().Levels), r.Doubt().Factor, len(r.LikeTypical().Runs)))
+	runs[3].Record.Origin = ""
+	clitest.Equal(t, 2, len(r.LikeTypical().Runs))
+}
+
 func TestWhatMakesAnotherProgram(t *testing.T) {
 	usual := made.Loops(t, 100, 1, 1)
 	edited, renamed := made.Loops(t, 100, 1, 1), corpus.Tree(1, 3, corpus.Siblings)
