@@ -10,6 +10,8 @@ import (
 	"github.com/dvmstat/dvmstat/internal/dev/made"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
+	"github.com/dvmstat/dvmstat/internal/source/edit"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
 
 func TestWhyNoGridShortensAPipeline(t *testing.T) {
@@ -105,4 +107,22 @@ func TestAllLossesOfAProgramThatDistributesNothingAreOne(t *testing.T) {
 func TestRepeatedWorkInAParallelLoopIsNoSettingUp(t *testing.T) {
 	it := fixture{"a.c", c(""), account.Serial, []int{2, 1}}.advise(t)
 	clitest.Equal(t, account.Serial, it.Rival)
+}
+
+func TestOnlyAnItemWithNoFixLeftSaysThatTheSearchTriedIt(t *testing.T) {
+	e := fixture{"a.f90", fortran("across(a(1:1,0:0))", "a(i,j) = a(i-1,j)"), account.Pipeline,
+		[]int{16, 1}}.report(t, func(*account.Account) {}).Evidence
+	all := advice.Of(e).Items[0].Fixes
+	clitest.Equal(t, 2, len(all))
+	for i, f := range all {
+		tried := store.Candidate{Variant: store.Variant{{Kind: edit.Stage}}}
+		if f.Grid != nil {
+			tried = store.Candidate{}
+			tried.Grid = f.Grid
+		}
+		e.Tried = append(e.Tried, tried)
+		it := advice.Of(e).Items[0]
+		clitest.Equal(t, len(all)-i-1, len(it.Fixes))
+		clitest.Equal(t, i == len(all)-1, slices.Contains(it.Obstacles, advice.WasTried))
+	}
 }

@@ -17,10 +17,13 @@ func (r *Report) dropTried() {
 		if r.Tried != nil {
 			it.Obstacles = slices.DeleteFunc(it.Obstacles, func(o Obstacle) bool { return o == GridUnknown })
 		}
-		if len(it.Fixes) < offered {
-			it.hinder(WasTried)
-			it.settleGain()
+		if len(it.Fixes) == offered {
+			continue
 		}
+		if len(it.Fixes) == 0 { // beside another fix, it would seem to be about that
+			it.hinder(WasTried)
+		}
+		it.settleGain()
 	}
 }
 
