@@ -64,6 +64,7 @@ func TestAdviceNamesWhatToChange(t *testing.T) {
 	}
 	clitest.Contains(t, statdump.OK(t, corpus.Testdata("sweeps/stencil/2x2/r1.gz+")), "No loss that this file can show",
 		"statdump patch looks for that")
+	clitest.Contains(t, statdump.OK(t, corpus.Testdata("faults/clean/before")), "no safe edit is known")
 }
 
 func inStudy(name, grid string) []string {

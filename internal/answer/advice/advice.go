@@ -29,6 +29,7 @@ type Report struct {
 	Mixed *repeats.Repeats
 	// IsTooShort says that the run did too little work for its losses to mean anything.
 	IsTooShort bool
+	HasNoEdits bool // its source was read, and allows no safe edit
 
 	weights     func() *balance.Answer
 	knownLayout *source.Layout

@@ -33,6 +33,7 @@ func PlacesOf(a *account.Account, sources *source.Set) map[syntax.Span]*account.
 func (r *Report) offerEdits() {
 	proposals := slices.DeleteFunc(r.Sources.Edits(), func(e edit.Proposal) bool { return e.Obstacle != nil })
 	if len(proposals) == 0 {
+		r.HasNoEdits = r.Sources.Program() != nil
 		return
 	}
 	places := PlacesOf(r.Account, r.Sources)

@@ -146,8 +146,11 @@ func (d *Diagnosis) NoAdvice() string {
 		return "No advice: what is recorded shows no cause that costs 5% of the run, but this input records too " +
 			"little to rule one out."
 	}
-	return "No loss that this file can show costs 5% of the run. The useful work itself may still be slow: statdump " +
-		"patch looks for that in the source."
+	const noLoss = "No loss that this file can show costs 5% of the run. The useful work itself may still be slow"
+	if d.HasNoEdits {
+		return noLoss + ", but no safe edit is known for this source."
+	}
+	return noLoss + ": statdump patch looks for that in the source."
 }
 
 // placeName leaves out the expression, since an item is about all the intervals of a line.
