@@ -103,3 +103,13 @@ func TestTheLoopInAVerdictIsALink(t *testing.T) {
 	link := regexp.MustCompile(`The main cause is in <a href="#run=\d+&amp;interval=\d+"[^>]*>heat.f:16 PAR</a>`)
 	clitest.Equal(t, true, link.MatchString(pageOf(t, corpus.Testdata("cases/history"))))
 }
+
+func TestFilesThatAreSkippedForOneReasonShareASentence(t *testing.T) {
+	files := map[string][]byte{}
+	for _, name := range strings.Split("abcdefgh", "") {
+		files[name+".gz+"] = corpus.Read(t, "sweeps/stencil/2x2/r1.gz+")
+	}
+	page := pageOf(t, corpus.Folder(t, files))
+	clitest.Equal(t, 1, strings.Count(page, "it is a copy of"))
+	clitest.Contains(t, page, "Skipped each of", "and 3 more")
+}

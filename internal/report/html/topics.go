@@ -10,6 +10,7 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/files/load"
 	"github.com/dvmstat/dvmstat/internal/report/document"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 )
@@ -75,12 +76,27 @@ func newTopics(p Page, runs []*Run) *topics {
 		const note = "All %d runs count, and %d are here in full. To see another, make a page of it alone."
 		t.selection = fmt.Sprintf(note, p.Read, len(runs))
 	}
-	var skipped []string
-	for _, s := range p.Skipped {
-		skipped = append(skipped, "Skipped "+s.Name+": "+s.Reason)
-	}
-	t.notes = append(t.notes, clipSentences(skipped)...)
+	t.notes = append(t.notes, clipSentences(whySkipped(p.Skipped))...)
 	return t
+}
+
+// whySkipped has a sentence for each reason.
+func whySkipped(skipped []load.Skipped) (sentences []string) {
+	const mostNames = 4
+	var reasons text.Distinct
+	names := map[string][]string{}
+	for _, s := range skipped {
+		reasons.Add(s.Reason)
+		names[s.Reason] = append(names[s.Reason], s.Name)
+	}
+	for _, reason := range reasons.Names {
+		which := names[reason][0]
+		if len(names[reason]) > 1 {
+			which = "each of " + (&text.Distinct{Names: names[reason]}).List(mostNames)
+		}
+		sentences = append(sentences, "Skipped "+which+": "+reason)
+	}
+	return sentences
 }
 
 // add reports whether there was room for the section.
