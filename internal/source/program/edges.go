@@ -152,10 +152,15 @@ func (f *edgeFlow) note(s *step) {
 	f.noteSerial(s, n.heads)
 	m := n.mappingAt(s, false)
 	for _, a := range n.Accesses {
-		if !s.resolve(a.Symbol).symbol.IsDistributed || !a.IsWrite && a.IsRemote() {
+		isRemote := !a.IsWrite && a.IsRemote()
+		if !s.resolve(a.Symbol).symbol.IsDistributed || isRemote && !inC(a.Expr.Span) {
 			continue
 		}
 		e, needed := f.event(s, a.Symbol), m.reachOf(a).edges()
+		if isRemote { // in C, DVM may ignore the clause and read the edges. That is not certain enough for a warning
+			e.reads |= needed
+			continue
+		}
 		e.mapping, e.accesses, e.writes = m, append(e.accesses, a), e.writes || a.IsWrite
 		if !a.IsWrite {
 			e.reads |= needed

@@ -53,6 +53,10 @@ func TestWhichRenewalsAreNeeded(t *testing.T) {
 		{"needed needed", declared + "main { ON shadow_renew(u[1][1]) NEST t = u[i-1][j]; " + far + "} ---- " + wide},
 
 		{"unread", "main { " + idle + "}"},
+		{"needed", "main { ON shadow_renew(u) remote_access(u[][]) NEST v[i][j] = u[i-1][j]; }"},
+		{"needed", "main { " + idle + "ON remote_access(u[i-1][j]) NEST v[i][j] = u[i-1][j]; }"},
+		{"unread", "main { ON shadow_renew(u) remote_access(u[][]) NEST v[i][j] = u[i][j]; }"},
+		{"unread", "ON, shadow_renew(u), remote_access(u(:,:)) NEST v(i,j) = u(i-1,j) END; end"},
 		{"needed", "main { " + idle + "FILL STALE }"},
 		{"needed", "main { while (k) { STALE " + idle + "} }"},
 		{"needed", "main { " + idle + "v[1][1] = u[2][1]; }"},
