@@ -57,6 +57,7 @@ func TestWhatHidesAndWhatDoesNot(t *testing.T) {
 		{"", inC("", "ON shadow_renew(u) NEST v[i][j] = u[j][i];")},
 		{"", inC("", "ON shadow_renew(u) NEST v[i][j] = 1; v[4][4] = u[5][4];")},
 		{"", inC("", "ON shadow_renew(u[0:1][1:1]) NEST v[i][j] = u[i+1][j]; READ")},
+		{"unlisted", inC("int f(void) { FILL return 1; }", "READ double w[f()]; READ")},
 		{"undeclared", inC("", "READ elsewhere(); READ")},
 		{"", inC("", "READ\n#ifdef MORE\nFILL\n#endif\nREAD")},
 		{"address", inC("", "double *p = &u[0][0]; READ *p = 1; READ")},

@@ -84,6 +84,7 @@ func (g *gatherer) gather(n *node) {
 	if s.Directive != nil {
 		g.clauses(s.Directive)
 	}
+	g.values(s.Sizes)
 	for _, e := range n.exprs {
 		isInitial := e != nil && s.Declared != nil && e.Kind == syntax.Assign && e.Args[0].Symbol != nil &&
 			e.Args[0].Symbol.IsSaved
@@ -180,7 +181,7 @@ func (g *gatherer) access(e *syntax.Expr, a Access) {
 	switch {
 	case formOf(e) == "pointer":
 		a.Symbol, a.isSure = anywhere, false
-	case s == nil || e.Kind == syntax.Call || isConstant(s):
+	case s == nil || e.Kind == syntax.Call || s.IsConstant():
 		return
 	case e.Kind == syntax.Element && len(e.Args) == s.Rank():
 		a.Subscripts = g.program.linears(e.Args)
@@ -188,10 +189,6 @@ func (g *gatherer) access(e *syntax.Expr, a Access) {
 		a.isSure = a.isSure && e.Kind == syntax.Name && s.Rank() == 0
 	}
 	g.add(a)
-}
-
-func isConstant(s *syntax.Symbol) bool {
-	return s.IsSetting || s.IsEnumerator || s.IsUndeclared || s.IsFunction || s.Has("parameter")
 }
 
 func (g *gatherer) add(a Access) {

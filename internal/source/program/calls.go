@@ -176,7 +176,7 @@ func actualsOf(callee *syntax.Procedure, call *syntax.Expr) map[*syntax.Symbol]*
 
 // isReference reports whether a dummy is the variable that an argument names, or a part of it. It may be nil.
 func isReference(dummy *syntax.Symbol, actual *syntax.Expr) bool {
-	if dummy == nil || actual.Symbol == nil || actual.Kind == syntax.Call || isConstant(actual.Symbol) {
+	if dummy == nil || actual.Symbol == nil || actual.Kind == syntax.Call || actual.Symbol.IsConstant() {
 		return false
 	}
 	return !inC(actual.Span) || actual.Kind == syntax.Name && dummy.Rank() > 0 && actual.Symbol.Rank() > 0

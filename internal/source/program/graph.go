@@ -63,6 +63,9 @@ func (p *Program) newGraph(procedure *syntax.Procedure) *graph {
 		switches: map[*syntax.Stmt]*node{}, hasDefault: map[*syntax.Stmt]bool{},
 	}
 	b.entry = b.add(nil)
+	if procedure.Entry.Sizes != nil {
+		b.add(&procedure.Entry)
+	}
 	b.block(procedure.Body)
 	for _, j := range b.gotos {
 		for _, target := range b.labels[j.label] {

@@ -52,6 +52,7 @@ func (p *Program) surveyAll() {
 	for _, procedure := range p.procedures {
 		p.hasBegun = false
 		p.noteUnread(procedure.Doubt)
+		p.surveyAllOf(&procedure.Entry, procedure.Entry.Sizes)
 		syntax.WalkAll(procedure.Body, p.surveyStatement)
 	}
 	spread(p.escaped, p.passedFor)

@@ -240,7 +240,7 @@ func (r *cReader) derive(s *Symbol) (own *parameters) {
 			for isQualifier(r.peek().text) {
 				r.next()
 			}
-			s.Bounds = append(s.Bounds, r.bound())
+			s.Bounds = append(s.Bounds, r.size())
 			s.addAttribute("array")
 			r.expect("]")
 		} else if !r.accept("(") {
@@ -261,6 +261,16 @@ func (r *cReader) derive(s *Symbol) (own *parameters) {
 		s.Bounds = append(s.Bounds, &Expr{Kind: Whole, Span: s.Span})
 	}
 	return own
+}
+
+// size reads the extent of an array. The order of its evaluation is not followed, so it must change nothing.
+func (r *cReader) size() *Expr {
+	size := r.bound()
+	if size.Has(func(e *Expr) bool { return e.Kind == Assign || e.Kind == Call && r.find(e.Text) != nil }) {
+		r.doubt = cmp.Or(r.doubt, NewGap(Unlisted, "a size that assigns or calls a function", size.Span))
+	}
+	r.stmt.addSizes(size)
+	return size
 }
 
 func (r *cReader) parameters() *parameters {
@@ -374,6 +384,7 @@ func (r *cReader) function(s *Symbol, own *parameters, declaring []*Directive, f
 			}
 		}
 	}
+	p.Entry.Sizes, r.stmt.Sizes = r.stmt.Sizes, nil
 	s.Procedure, r.procedure, r.scope = p, p, own.scope
 	r.next()
 	p.Body = r.block()
@@ -383,6 +394,7 @@ func (r *cReader) function(s *Symbol, own *parameters, declaring []*Directive, f
 	p.Doubt = cmp.Or(r.cut, s.Doubt, p.Doubt, r.doubt)
 	r.procedure, r.scope, r.cut, r.doubt = nil, own.scope.outer, nil, nil
 	p.Span = r.since(first)
+	p.finishEntry(own.scope)
 	p.adopt(p.Body, nil)
 	if r.hiding == nil {
 		r.unit.Procedures = append(r.unit.Procedures, p)

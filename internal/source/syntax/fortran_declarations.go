@@ -149,6 +149,9 @@ func (r *fortranReader) typeDeclaration(s sentence) bool {
 			r.exceptions[symbol.Name] = true
 		}
 	}, has("parameter"))
+	if t.Type == Character && r.procedure != nil {
+		r.noteLengths(s)
+	}
 	return true
 }
 
@@ -160,7 +163,19 @@ func (r *fortranReader) bounds(s sentence) (bounds []*Expr) {
 			bounds = r.list(")", r.subscript)
 		})
 	}
+	if r.procedure != nil {
+		r.procedure.Entry.addSizes(bounds...)
+	}
 	return bounds
+}
+
+// noteLengths takes each integer that a declaration of strings names for a part of their lengths.
+func (r *fortranReader) noteLengths(s sentence) {
+	for _, t := range s.tokens(nil) {
+		if named := r.scope.find(t.text); named != nil && named.Type.IsInteger() {
+			r.procedure.Entry.addSizes(&Expr{Kind: Name, Text: t.text, Symbol: named, Span: t.Span})
+		}
+	}
 }
 
 // entities declares a list of names, with their bounds and values.

@@ -162,6 +162,7 @@ func (r *fortranReader) programUnitIn(host *programUnit) {
 	p.Doubt = u.unknown
 	r.unit.Shared = append(r.unit.Shared, u.finish()...)
 	p.Span = first.through(r.lastSpan)
+	p.finishEntry(u.scope)
 	p.adopt(p.Body, nil)
 }
 

@@ -47,6 +47,11 @@ func (s *Symbol) IsLocal() bool {
 	return s.Owner != nil && !s.Owner.IsHost && s.Link == "" && !s.IsDummy && (!s.IsSaved || s.Owner.IsMain)
 }
 
+// IsConstant reports whether the name stands for no variable of the program.
+func (s *Symbol) IsConstant() bool {
+	return s.IsSetting || s.IsEnumerator || s.IsUndeclared || s.IsFunction || s.Has("parameter")
+}
+
 // Has reports whether the variable is declared with an attribute.
 func (s *Symbol) Has(attribute string) bool { return slices.Contains(s.Attributes, attribute) }
 

@@ -74,6 +74,7 @@ type Stmt struct {
 	Construct  string   // the name of a Fortran loop, or of the one that a Break or Continue is about
 	Targets    []string // the labels that it may jump to
 	Exprs      []*Expr  // what it evaluates first; for a loop, before each pass
+	Sizes      []*Expr  // the variable bounds and lengths in the types that it names
 	Body, Else []*Stmt
 	Loop       *Loop
 	Directive  *Directive
@@ -146,8 +147,20 @@ func (s *Stmt) WalkExprs(visit func(e *Expr) bool) {
 		s.Loop.Start.Walk(visit)
 		s.Loop.Advance.Walk(visit)
 	}
+	for _, e := range s.Sizes {
+		e.Walk(visit)
+	}
 	for _, e := range s.Exprs {
 		e.Walk(visit)
+	}
+}
+
+// addSizes keeps those that have a variable.
+func (s *Stmt) addSizes(sizes ...*Expr) {
+	for _, size := range sizes {
+		if size.Has(func(e *Expr) bool { return e.Symbol != nil && !e.Symbol.IsConstant() }) {
+			s.Sizes = append(s.Sizes, size)
+		}
 	}
 }
 
@@ -187,6 +200,7 @@ type Procedure struct {
 	Name       string
 	Dummies    []*Symbol
 	Result     *Symbol // in C it only has the type; nil for a subroutine
+	Entry      Stmt    // it only has the Sizes that a call evaluates before the body
 	Body       []*Stmt
 	Unit       *Unit
 	IsMain     bool
@@ -208,6 +222,11 @@ func (p *Procedure) Global(name string) *Symbol {
 func (p *Procedure) Includes(header string) bool {
 	position, isIncluded := p.Unit.headerPositions[header]
 	return isIncluded && position <= p.position
+}
+
+// finishEntry is called once the procedure has its span.
+func (p *Procedure) finishEntry(scope *Scope) {
+	p.Entry.Procedure, p.Entry.Scope, p.Entry.Position, p.Entry.Span = p, scope, p.position, p.Span
 }
 
 // adopt links statements to what holds them.
