@@ -138,11 +138,24 @@ func (g *gatherer) value(e *syntax.Expr) {
 		g.choice(e.Args[0], e.Args[1], nil)
 	case e.Kind == syntax.Binary && e.Text == "||":
 		g.choice(e.Args[0], nil, e.Args[1])
-	case e.Kind == syntax.List && e.Text == "(": // an implied DO assigns its index first
-		control := slices.IndexFunc(e.Args, func(e *syntax.Expr) bool { return e.Kind == syntax.Assign })
-		g.values(slices.Concat(e.Args[max(control, 0):], e.Args[:max(control, 0)]))
+	case e.Kind == syntax.List && e.Text == "(":
+		g.impliedLoop(e.Args)
+	case e.Kind == syntax.List && e.Text == "[": // an implied DO in a constructor leaves the outer index as it is
+		for _, item := range e.Args {
+			g.choice(nil, item, nil)
+		}
 	default:
 		g.values(e.Args)
+	}
+}
+
+// impliedLoop reads the bounds, assigns the index, and then reads the items. Any other list is read in order.
+func (g *gatherer) impliedLoop(parts []*syntax.Expr) {
+	control := slices.IndexFunc(parts, func(e *syntax.Expr) bool { return e.Kind == syntax.Assign })
+	g.values(parts[control+1:])
+	if control >= 0 {
+		g.value(parts[control])
+		g.values(parts[:control])
 	}
 }
 

@@ -64,6 +64,11 @@ func TestWhetherAValueIsReadAfterANest(t *testing.T) {
 		{"yes", "integer t; common /c/ t; SET; call f; end; subroutine f; common /c/ k; real w(0:k); end"},
 		{"yes", "integer t; SET; call f; contains; subroutine f; character(len=t) w; end subroutine; end"},
 		{"no", "integer t; SET; call f; contains; subroutine f; real w(n); end subroutine; end"},
+		{"yes", "f(x) = x + t; SET; y = f(1.); end"},
+		{"no", "f(t) = t + n; SET; y = f(1.); end"},
+		{"no", "f(x) = x + t; SET; t = 2; y = f(1.); end"},
+		{"yes", "integer t; SET; print *, (t, t = 1, t); end"},
+		{"yes", "integer t; SET; print *, (/(t, t = 1, 2)/); y = t; end"},
 		{"yes", "SET; stop t; end"},
 
 		{"yes", "main { SET_T @parallel([i] on u[i][0]) stage(t)@ for (i = 0; i < 9; i++); }"},

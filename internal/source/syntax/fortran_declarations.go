@@ -272,6 +272,8 @@ func (r *fortranReader) statementFunction(s sentence) bool {
 		return r.lookUp(name, isCalled)
 	}
 	returned := []*Expr{r.expressionOf(value)}
+	r.procedure.IsHost = r.procedure.IsHost ||
+		returned[0].Has(func(e *Expr) bool { return e.Symbol != nil && e.Symbol.Owner != p && !e.Symbol.IsConstant() })
 	p.Body = []*Stmt{{Kind: Return, Form: "return", Exprs: returned, Scope: own, Span: s.Span}}
 	r.symbolOf = r.lookUp
 	p.adopt(p.Body, nil)

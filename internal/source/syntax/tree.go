@@ -205,7 +205,7 @@ type Procedure struct {
 	Unit       *Unit
 	IsMain     bool
 	IsExternal bool // other files can call it by its name
-	IsHost     bool // it contains procedures, which see its variables
+	IsHost     bool // it contains procedures or statement functions, which see its variables
 	Doubt      *Gap // why its paths or its names are not all known
 	Span
 
