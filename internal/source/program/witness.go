@@ -274,10 +274,7 @@ func (w *sample) isUsed(read Access, depth int) bool {
 		if e.Kind != syntax.Binary || e.Text != "*" || !e.Has(func(e *syntax.Expr) bool { return e == read.Expr }) {
 			return false
 		}
-		return slices.ContainsFunc(e.Args, func(factor *syntax.Expr) bool {
-			value, isKnown := w.of(factor, w.frame)
-			return isKnown && value == 0
-		})
+		return w.isZero(e, w.frame, 0)
 	}
 	if slices.ContainsFunc(read.node.exprs, func(e *syntax.Expr) bool { return e.Has(isIgnored) }) {
 		return false
@@ -292,50 +289,4 @@ func (w *sample) isUsed(read Access, depth int) bool {
 	return slices.ContainsFunc(later[next:], func(a Access) bool {
 		return a.Symbol == later[next].Symbol && !a.IsWrite && w.makes(a) && w.isUsed(a, depth+1)
 	})
-}
-
-// mayRun reports whether nothing around the loop, or around a call that leads to it, keeps it from running in the
-// sample, or may do so on some numbers of processes.
-func (w *sample) mayRun() bool {
-	for s, f := w.nest.stmt, w.frame; f != nil; s, f = f.site, f.caller {
-		if w.program.asksProcesses && f.hasJumpBefore(s) {
-			return false
-		}
-		for ; s.Parent != nil; s = s.Parent {
-			if !w.mayEnter(s, f) {
-				return false
-			}
-		}
-	}
-	return true
-}
-
-// hasJumpBefore reports whether a path may pass a statement by, other than through a branch around it.
-func (f *frame) hasJumpBefore(s *syntax.Stmt) bool {
-	for _, n := range f.nodes {
-		if n.stmt == s {
-			break
-		}
-		if n.stmt != nil && (n.next == nil || n.stmt.Targets != nil ||
-			slices.Contains([]syntax.StmtKind{syntax.Return, syntax.Break, syntax.Continue}, n.stmt.Kind)) {
-			return true
-		}
-	}
-	return false
-}
-
-// mayEnter reports that of the statement which directly holds another.
-func (w *sample) mayEnter(s *syntax.Stmt, in *frame) bool {
-	switch outer := s.Parent; {
-	case outer.IsLoop() && outer.Loop.Index != nil:
-		run, isKnown := w.bounds(outer, in)
-		return !isKnown || (run.last-run.first)*outer.Loop.Step >= 0
-	case outer.Kind == syntax.If || outer.Kind == syntax.Switch || outer.IsLoop() && outer.Exprs != nil:
-		value, isKnown := w.of(first(outer.Exprs), in)
-		if !isKnown || outer.Kind == syntax.Switch {
-			return !w.program.asksProcesses
-		}
-		return value != 0 != slices.Contains(outer.Else, s)
-	}
-	return true
 }

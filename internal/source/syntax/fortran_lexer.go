@@ -15,8 +15,10 @@ func (s sentence) tokens(all []token) []token {
 		switch {
 		case kind == punctuation && length > 1 && fortranOperators[text] != "":
 			text = fortranOperators[text]
-		case kind == literal && length > 1 && text[0] == '0' && isDigit(text[length-1]): // it is not octal
-			text = strings.TrimLeft(text[:length-1], "0") + text[length-1:]
+		case kind == literal:
+			for len(text) > 1 && text[0] == '0' && isDigit(text[1]) { // it is not octal
+				text = text[1:]
+			}
 		}
 		at := Span{File: s.File, From: int(s.offsets[i]), To: int(s.offsets[i+length-1]) + 1}
 		all = append(all, token{text: text, kind: kind, Span: at})

@@ -1,0 +1,168 @@
+package program
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/source/syntax"
+)
+
+// A program may switch a loop or a term off with a constant. What never runs, or never counts, is no bug.
+
+// deepestValue is how many variables are followed to find a constant.
+const deepestValue = 4
+
+// mayRun reports whether nothing around the loop, or around a call that leads to it, keeps it from running in the
+// sample, or may do so on some numbers of processes.
+func (w *sample) mayRun() bool {
+	for s, f := w.nest.stmt, w.frame; f != nil; s, f = f.site, f.caller {
+		if w.mayJumpOver(s, f) {
+			return false
+		}
+		for ; s != nil; s = s.Parent {
+			if s.IsOptional || s.Parent != nil && !w.mayEnter(s, f) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// mayJumpOver reports whether a jump before a statement may be taken in every run on some grid.
+func (w *sample) mayJumpOver(s *syntax.Stmt, in *frame) bool {
+	for _, n := range in.nodes {
+		if n.stmt == s {
+			break
+		}
+		isJump := n.stmt != nil && (n.next == nil || n.stmt.Targets != nil ||
+			slices.Contains([]syntax.StmtKind{syntax.Return, syntax.Break, syntax.Continue}, n.stmt.Kind))
+		if isJump && (w.program.asksProcesses || w.isSwitchedOn(n.stmt, in)) {
+			return true
+		}
+	}
+	return false
+}
+
+// isSwitchedOn reports whether a constant may choose the branch of the IF that a statement stands in.
+func (w *sample) isSwitchedOn(s *syntax.Stmt, in *frame) bool {
+	for s.Parent != nil && s.Parent.Kind == syntax.Block {
+		s = s.Parent
+	}
+	return s.Parent != nil && s.Parent.Kind == syntax.If &&
+		!w.mayBe(slices.Contains(s.Parent.Else, s), first(s.Parent.Exprs), in)
+}
+
+// mayEnter reports whether the statement that directly holds another may run it.
+func (w *sample) mayEnter(s *syntax.Stmt, in *frame) bool {
+	switch outer := s.Parent; {
+	case outer.IsLoop() && outer.Loop.Index != nil:
+		run, isKnown := w.bounds(outer, in)
+		return !isKnown || (run.last-run.first)*outer.Loop.Step >= 0
+	case outer.Kind == syntax.Switch || outer.Kind == syntax.Block && outer.Parent != nil &&
+		outer.Parent.Kind == syntax.Switch:
+		return s.Kind == syntax.Block && len(outer.Body) == 1 || w.mayChoose(s, in)
+	case outer.Kind == syntax.If || outer.IsLoop() && outer.Exprs != nil:
+		return w.mayBe(!slices.Contains(outer.Else, s), first(outer.Exprs), in)
+	}
+	return true
+}
+
+// mayChoose reports whether a switch may choose the case that a statement follows.
+func (w *sample) mayChoose(s *syntax.Stmt, in *frame) bool {
+	selector := first(s.Around(func(s *syntax.Stmt) bool { return s.Kind == syntax.Switch }).Exprs)
+	value, isKnown := w.of(selector, in)
+	if !isKnown {
+		return !w.program.asksProcesses && !w.isFixed(selector, in, 0)
+	}
+	var own, chosen *syntax.Stmt
+	isBefore := true
+	for _, other := range s.Parent.Body {
+		isBefore = isBefore && other != s
+		if other.Kind != syntax.Case {
+			continue
+		}
+		if isBefore {
+			own = other
+		}
+		label, hasLabel := w.of(first(other.Exprs), in)
+		if other.Exprs != nil && (!hasLabel || len(other.Exprs) > 1) {
+			return false
+		}
+		if hasLabel && label == value || other.Exprs == nil && chosen == nil {
+			chosen = other
+		}
+	}
+	return own != nil && own == chosen && !w.program.asksProcesses
+}
+
+// mayBe reports whether a condition has an outcome in the sample, or the data of a run may give it that. One that
+// is fixed, but cannot be worked out, may not.
+func (w *sample) mayBe(outcome bool, e *syntax.Expr, in *frame) bool {
+	if value, isKnown := w.of(e, in); isKnown {
+		return value != 0 == outcome
+	}
+	switch {
+	case e == nil || w.program.asksProcesses:
+		return false
+	case e.Kind == syntax.Unary && e.Text == "!":
+		return w.mayBe(!outcome, e.Args[0], in)
+	case e.Kind == syntax.Binary && (e.Text == "&&" || e.Text == "||"):
+		left, right := w.mayBe(outcome, e.Args[0], in), w.mayBe(outcome, e.Args[1], in)
+		if needsBoth := outcome == (e.Text == "&&"); needsBoth {
+			return left && right
+		}
+		return left || right
+	}
+	return !w.isFixed(e, in, 0)
+}
+
+// isFixed reports whether the text of the program gives an expression its value.
+func (w *sample) isFixed(e *syntax.Expr, in *frame, depth int) bool {
+	return !e.Has(func(e *syntax.Expr) bool {
+		if e.Kind == syntax.Call {
+			return true
+		}
+		if e.Symbol == nil || e.Symbol.IsConstant() {
+			return false
+		}
+		value, there := w.onlyValue(e, in)
+		return value == nil || depth == deepestValue || !w.isFixed(value, there, depth+1)
+	})
+}
+
+// isZero reports whether an expression of any type is 0 in the sample.
+func (w *sample) isZero(e *syntax.Expr, in *frame, depth int) bool {
+	if value, isKnown := w.of(e, in); isKnown {
+		return value == 0
+	}
+	switch {
+	case e.Kind == syntax.Number:
+		digits, _, _ := strings.Cut(strings.ToLower(e.Text), "_")
+		value, err := strconv.ParseFloat(strings.Replace(strings.TrimRight(digits, "fl"), "d", "e", 1), 64)
+		return err == nil && value == 0
+	case e.Kind == syntax.Binary && e.Text == "*":
+		return w.isZero(e.Args[0], in, depth) || w.isZero(e.Args[1], in, depth)
+	case e.Kind == syntax.Binary && e.Text == "/", e.Kind == syntax.Cast, e.Kind == syntax.Unary && e.Text == "-":
+		return w.isZero(e.Args[0], in, depth)
+	}
+	value, there := w.onlyValue(e, in)
+	return value != nil && depth < deepestValue && w.isZero(value, there, depth+1)
+}
+
+// onlyValue returns the one that the program gives to a scalar, and the call in which it does, or nil.
+func (w *sample) onlyValue(e *syntax.Expr, in *frame) (*syntax.Expr, *frame) {
+	if e.Kind != syntax.Name || e.Symbol == nil || e.Symbol.Rank() > 0 {
+		return nil, nil
+	}
+	p, s := w.program, w.program.Identity(e.Symbol)
+	switch owner := in.of(s); {
+	case s.Value != nil:
+		return s.Value, in
+	case s.IsDummy && owner != nil && !p.isChanged(s):
+		return owner.actuals[s], owner.caller
+	case len(p.values[s]) == 1 && !s.IsDummy && !p.IsEscaped(s):
+		return p.values[s][0], in
+	}
+	return nil, nil
+}
