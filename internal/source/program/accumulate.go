@@ -2,6 +2,7 @@ package program
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/source/syntax"
 )
@@ -132,6 +133,8 @@ func (p *Program) accumulatedValue(s *syntax.Stmt, e *syntax.Expr, variable *syn
 	switch isExtreme := e.Kind == syntax.Call && extremes[e.Text] != "" && p.targetOf(s, e).routine != ""; {
 	case e.Kind == syntax.Conditional:
 		return extreme(e.Args[0], e.Args[1], e.Args[2], variable)
+	case isExtreme && strings.HasSuffix(e.Text, "f") && variable.Type != syntax.Float: // it rounds the variable too
+		return nil
 	case isExtreme && inC(e.Span):
 		return without(extremes[e.Text], e.Args, SkipsNaN)
 	case isExtreme:

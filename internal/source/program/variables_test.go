@@ -142,6 +142,8 @@ func TestTheRolesOfVariables(t *testing.T) {
 		{"w shared", "real w(2); ON NEST w(1) = 1; if (sum(w) > 0) continue END; end"},
 		{"w shared", "real w(2); ON NEST w(1:1) = 1; if (w(2) > 0) continue END; end"},
 
+		{"s carried", "main { ON NEST s = fmaxf(s, t); }"},
+		{"f reduced min", "main { float f = 0; ON NEST f = fminf(f, t); }"},
 		{"s carried", "main { ON NEST s = fmax(s, t) + 1; }"},
 		{"s carried", "main { ON NEST s = s > s ? s : s; }"},
 		{"s carried", "main { ON NEST s = s < t ? g : s; }"},
