@@ -38,6 +38,9 @@ func TriedAll(d search.Decision) (all []string) {
 	for _, c := range d.Changes {
 		all = append(all, Tried(c))
 	}
+	if d.IsOfSerial {
+		all[0] = strings.TrimSuffix(all[0], ".") + " for the serial build."
+	}
 	if all == nil {
 		return []string{fmt.Sprintf("Fewer processes, with %d threads each.", d.Threads)}
 	}

@@ -124,7 +124,11 @@ func Finding(r *verify.Report) []string {
 func valuesOf(r *verify.Report, f *verify.Finding) string {
 	d, on := f.Difference, gridOf(f)
 	what := "the absolute values that the loop writes sum to"
-	if d.Value.Kind != probe.Array {
+	if d.Value.Kind == probe.Sum || d.Value.Kind == probe.Product {
+		what = "its value is"
+	} else if d.Value.Kind == probe.Terms {
+		what = "the absolute values of its terms sum to"
+	} else if d.Value.Kind != probe.Array {
 		what = "its absolute value is"
 	}
 	found, expected := fmt.Sprintf("%.12g", d.Found), fmt.Sprintf("%.12g", d.Expected)
@@ -263,6 +267,7 @@ var probeObstacles = map[probe.Obstacle]string{
 	probe.InTasks:      "the program has tasks, whose processes run different loops",
 	probe.OwnParts:     "the program uses MPI itself to give each process its part",
 	probe.OnEdges:      "shadow_compute makes its iterations depend on the grid",
+	probe.InGroup:      "the program seems to use a result of its group before REDUCTION_WAIT",
 	probe.NoValues:     "it writes nothing that a probe can sum",
 	probe.NotCompiling: "it did not compile with one",
 	probe.Names:        "a variable has the name of a function that a probe calls, such as sum or size",

@@ -12,6 +12,7 @@ type lastValues struct {
 	size, weighted, count, when float64
 	loop                        *Loop
 	value                       *Value
+	isResult                    bool // no parallel loop reads the array
 }
 
 // lastOfMain returns the latest of the loops that write much of an array. Many steps end with its boundary, which
@@ -60,7 +61,7 @@ func CompareLast(reference, other *Report, t Tolerance) (c LastValues) {
 		switch found, exists := other.arrays[name]; {
 		case slices.ContainsFunc(slices.Collect(maps.Values(other.arrays)), isSame):
 			c.Same = append(c.Same, name)
-		case !exists && expected.when == reference.lastWrite():
+		case !exists && (expected.isResult || expected.when == reference.lastWrite()):
 			c.Unknown = append(c.Unknown, name)
 		case !exists:
 			lacking = append(lacking, name)

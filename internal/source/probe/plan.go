@@ -48,6 +48,7 @@ const (
 	InTasks      Obstacle = "tasks"   // processes run different loops
 	OwnParts     Obstacle = "mpi"     // the program itself gives each process its part
 	OnEdges      Obstacle = "edges"   // SHADOW_COMPUTE makes its iterations depend on the grid
+	InGroup      Obstacle = "group"   // of reductions, whose result the program may use too early
 	NoValues     Obstacle = "values"  // it writes nothing that can be summed
 	NotCompiling Obstacle = "compile" // with probes
 	Names        Obstacle = "names"   // a variable hides a function that they need
@@ -96,6 +97,7 @@ func New(p *program.Program, withLeaked bool) *Plan {
 		return plan
 	}
 	hasTasks := slices.ContainsFunc(p.Directives, isTaskDirective)
+	keepsGroups := usesGroupEarly(p)
 	usesMPI := slices.ContainsFunc(p.Directives, func(d *syntax.Directive) bool {
 		return rankCall().MatchString(d.File.Text)
 	})
@@ -114,6 +116,8 @@ func New(p *program.Program, withLeaked bool) *Plan {
 			l.Obstacle = OwnParts
 		case d.Has("shadow_compute"):
 			l.Obstacle = OnEdges
+		case keepsGroups && d.HasGroup("reduction"):
+			l.Obstacle = InGroup
 		case !hasRoomAround(d.Stmt):
 			l.Obstacle = Layout
 		default:

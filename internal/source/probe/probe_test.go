@@ -46,9 +46,13 @@ func TestWhatEachLoopHasProbesFor(t *testing.T) {
 		"[a *out] []  ":  planOf("a.c", fmt.Sprintf(c, "", "a[i] = 1; *out += a[i];")).Loops[0],
 		"[a] []  a[i+1]": planOf("a.c", fmt.Sprintf(c, "", "a[i+1] = 1;")).Loops[0],
 		"[s s] []  ":     planOf("a.c", fmt.Sprintf(c, "reduction(sum(s))", "s = a[i] + s - 1;")).Loops[0],
-		"[bad] []  ":     planOf("a.f90", fmt.Sprintf(fortran, "x", "", "if (a(i) > 0) bad = .true.")).Loops[0],
-		"[s] [] names ": planOf("a.f90",
+		"[a row] []  ":   planOf("a.c", fmt.Sprintf(c, "", "double *row = out + i; a[i] = 1; row[0] = 2;")).Loops[0],
+		"[s k] []  ": planOf("a.c",
+			fmt.Sprintf(strings.Replace(c, "float s;", "float s; int k, n = 0;", 1), "reduction(maxloc(s, k))",
+				"if (a[i] > s) { s = a[i]; k = n; } n++;")).Loops[0],
+		"[s s] [] names ": planOf("a.f90",
 			fmt.Sprintf(fortran, "size(3)", ", REDUCTION(SUM(s))", "s(1) = s(1) + 1")).Loops[0],
+		"[bad] []  ": planOf("a.f90", fmt.Sprintf(fortran, "x", "", "if (a(i) > 0) bad = .true.")).Loops[0],
 		"[x k] [k]  ": planOf("a.f90",
 			fmt.Sprintf(fortran, "x", ", REDUCTION(MAXLOC(x,k,2))", "k(1) = i; k(2) = 1")).Loops[0],
 		"[x k] []  ": planOf("a.f90",
@@ -60,6 +64,28 @@ func TestWhatEachLoopHasProbesFor(t *testing.T) {
 		}
 		clitest.Equal(t, want, fmt.Sprintf("%v %v %s %s", names, l.Unchecked, l.Obstacle, l.Stray))
 	}
+}
+
+func TestWhatBoundsTheRoundingOfASum(t *testing.T) {
+	const source = "#pragma dvm array distribute[block]\nfloat a[9];\nfloat sq(float x) { return x * x; }\n" +
+		"void f(float s) {\n#pragma dvm parallel([i] on a[i]) reduction(sum(s))\nfor (int i = 0; i < 8; i++) %s;\n}\n"
+	for statement, want := range map[string]string{
+		"s += sq(a[i])":           "sttw0 = sttw0 + (double)(sq(a[i]))",
+		"s = s + a[i] - a[i] * 2": "stta1 = stta1 + __builtin_fabs((double)(a[i]))",
+		"if (a[i] > s) s = a[i]":  "&s, -1)",
+		"s = fmaxf(s, a[i])":      "&s, -1)",
+	} {
+		clitest.Contains(t, planOf("a.c", fmt.Sprintf(source, statement)).Sources()["a.c"], want)
+	}
+}
+
+func TestProbesDoNotMendAnEarlyUseOfAGroup(t *testing.T) {
+	const source = "program p\nreal a(9)\n!DVM$ DISTRIBUTE a(BLOCK)\n!DVM$ REDUCTION_GROUP g\n" +
+		"!DVM$ PARALLEL (i) ON a(i), REDUCTION(g:SUM(s))\ndo i = 1, 9\ns = s + i\nend do\n" +
+		"!DVM$ PARALLEL (i) ON a(i)\ndo i = 1, 9\na(i) = %s\nend do\n" +
+		"!DVM$ REDUCTION_START g\n!DVM$ REDUCTION_WAIT g\nprint *, s\nend\n"
+	clitest.Contains(t, planOf("p.f90", fmt.Sprintf(source, "s")).Sources()["p.f90"], "(g:SUM(s))", "REDUCTION_WAIT")
+	clitest.Lacks(t, planOf("p.f90", fmt.Sprintf(source, "1")).Sources()["p.f90"], "g:", "$ REDUCTION_WAIT")
 }
 
 func TestAProbeComesBeforeTheRestOfItsLine(t *testing.T) {
@@ -118,4 +144,7 @@ func TestLastValuesAreFoundUnderAnyName(t *testing.T) {
 		c := CompareLast(reference, report(sizes), Tolerance{Double: 1e-9, Single: 1})
 		clitest.Equal(t, want, fmt.Sprint(c.Same, c.Unknown, c.Difference != nil))
 	}
+	reference.arrays["stress"] = lastValues{size: 0.5, count: 9, when: 0.5, value: value, isResult: true}
+	c := CompareLast(reference, report(map[string]float64{"f": 1, "u": 2, "v": 3}), Tolerance{})
+	clitest.Equal(t, []string{"stress"}, c.Unknown)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/source/program"
 	"github.com/dvmstat/dvmstat/internal/source/syntax"
@@ -66,10 +67,17 @@ func (l *Loop) addReduction(p *program.Program, r *syntax.Expr, writes map[*synt
 		if terms := termsOf(p, sites); terms != nil && r.Text == "sum" && s.Type == syntax.Float {
 			l.Values = append(l.Values, &Value{Name: v.Name, Kind: Terms, symbol: s, sites: terms})
 		}
+		isNoSum := slices.ContainsFunc(sites, isExtreme)
+		if r.Text == "sum" {
+			sites = withAddends(p, sites)
+		}
 		if last := l.nest.Body; sites == nil && last != nil && s.Rank() == 0 && hasRoomAfter(last[len(last)-1]) {
 			sites = []site{{after: last[len(last)-1], element: v.whole()}} // a macro or a call accumulates in it
 		}
 		v.Kind, v.sites = map[string]Kind{"sum": Sum, "product": Product}[r.Text], sites
+		if isNoSum { // so its partial results bound nothing
+			v.sites = nil
+		}
 		l.Values = append(l.Values, v)
 	case !isRounded && s.Rank() == 0 && isNumber(s.Type):
 		l.Values = append(l.Values, v)
@@ -77,17 +85,71 @@ func (l *Loop) addReduction(p *program.Program, r *syntax.Expr, writes map[*synt
 		l.Unchecked = append(l.Unchecked, v.Name)
 	}
 	if strings.HasSuffix(r.Text, "loc") && len(r.Args) > 1 && r.Args[1].Symbol != nil {
-		l.addLocation(r, len(writes[p.Identity(r.Args[1].Symbol)]))
+		l.addLocation(r, writes[p.Identity(r.Args[1].Symbol)])
 	}
 }
 
-// addLocation compares that of an extreme only if its clause reduces fewer numbers than the loop sets.
-func (l *Loop) addLocation(r *syntax.Expr, assigned int) {
+var extremeName = text.Pattern(`(?i)^[adf]?(max|min)[01fl]?$`)
+
+// isExtreme reports whether a statement takes a maximum or a minimum.
+func isExtreme(s site) bool {
+	if s.after.Exprs[0].Kind != syntax.Assign || s.after.Exprs[0].Text != "=" {
+		return false
+	}
+	value := s.after.Exprs[0].Args[len(s.after.Exprs[0].Args)-1]
+	isCompared := s.after.Around(func(outer *syntax.Stmt) bool {
+		return outer.Kind == syntax.If && slices.ContainsFunc(outer.Exprs, func(condition *syntax.Expr) bool {
+			return condition.Has(s.element.Equal)
+		})
+	}) != nil
+	return value.Kind == syntax.Call && extremeName().MatchString(value.Text) ||
+		isCompared && !value.Has(s.element.Equal)
+}
+
+// withAddends adds those of each statement that has several, as in s = s + v - u, since s + v is rounded too.
+func withAddends(p *program.Program, sites []site) []site {
+	all := slices.Clone(sites)
+	for _, s := range sites {
+		e := s.after.Exprs[0]
+		if e.Kind != syntax.Assign || e.Text != "=" {
+			continue
+		}
+		addends := slices.DeleteFunc(addendsOf(e.Args[len(e.Args)-1]), func(addend *syntax.Expr) bool {
+			return addend.Has(s.element.Equal) || addend.Kind == syntax.Number || hasEffect(p, s.after, addend)
+		})
+		for _, addend := range addends {
+			if len(addends) > 1 {
+				all = append(all, site{after: s.after, element: addend})
+			}
+		}
+	}
+	return all
+}
+
+func addendsOf(sum *syntax.Expr) []*syntax.Expr {
+	if sum.Kind != syntax.Binary || sum.Text != "+" && sum.Text != "-" {
+		return []*syntax.Expr{sum}
+	}
+	return slices.Concat(addendsOf(sum.Args[0]), addendsOf(sum.Args[1]))
+}
+
+// addLocation compares that of an extreme only if its clause reduces fewer numbers than the loop sets, or if it comes
+// from a counter, which each process has for itself.
+func (l *Loop) addLocation(r *syntax.Expr, sites []site) {
+	assigned, isCounted := len(sites), false
+	for _, s := range sites {
+		if s.element.Kind == syntax.Name && s.element.Symbol.Rank() > 0 { // the whole array
+			assigned = max(assigned, len(l.nest.Loops))
+		}
+		isCounted = isCounted || slices.ContainsFunc(s.after.Exprs[0].Args[1:], func(e *syntax.Expr) bool {
+			return e.Has(l.isCounter)
+		})
+	}
 	v := &Value{Name: r.Args[1].Text, Kind: Location, symbol: r.Args[1].Symbol}
 	count, isKnown := r.Args[len(r.Args)-1].Hint()
 	isShort := isKnown && len(r.Args) > 2 && v.symbol.Rank() > 0 && count < int64(assigned)
 	switch {
-	case isShort && l.Directive.File.Language != dvm.C:
+	case isShort && l.Directive.File.Language != dvm.C, isCounted && v.symbol.Rank() == 0:
 		v.Kind, l.Values = Exact, append(l.Values, v)
 		return
 	case !isShort && widthOf(v.symbol) > 0:
@@ -96,18 +158,25 @@ func (l *Loop) addLocation(r *syntax.Expr, assigned int) {
 	l.Unchecked = append(l.Unchecked, v.Name)
 }
 
-// termsOf returns what some statements add to a scalar, or nil unless all can be computed again.
+func (l *Loop) isCounter(e *syntax.Expr) bool {
+	return slices.ContainsFunc(l.nest.Variables, func(v program.Variable) bool {
+		return v.Symbol == e.Symbol && v.Symbol.Rank() == 0 && v.Declared == program.Unsure &&
+			v.Role == program.Carried && l.nest.Position(v.Symbol) < 0
+	})
+}
+
+// termsOf returns what some statements add to a variable, or nil unless all can be computed again.
 func termsOf(p *program.Program, sites []site) (terms []site) {
 	for _, s := range sites {
 		e := s.after.Exprs[0]
-		if s.element.Kind != syntax.Name || e.Kind != syntax.Assign || e.Args[0] != s.element || len(e.Args) < 2 {
+		if s.element.Kind == syntax.Name && s.element.Symbol.Rank() > 0 || e.Kind != syntax.Assign || e.Args[0] != s.element || len(e.Args) < 2 {
 			return nil
 		}
 		term := e.Args[1]
 		if e.Text == "=" {
 			term = without(term, s.element)
 		}
-		if term == nil || term.Has(s.element.Equal) || !strings.Contains("+= -=", e.Text) ||
+		if term == nil || term.Mentions(rootOf(s.element).Symbol) || !strings.Contains("+= -=", e.Text) ||
 			hasEffect(p, s.after, term) {
 			return nil
 		}

@@ -32,7 +32,7 @@ func (l *Loop) findValues(p *program.Program, withLeaked bool) {
 			value.Kind, scalars = Leaked, append(scalars, value)
 		}
 	}
-	l.Values = append(l.Values, scalars...)
+	l.Values = slices.Concat(l.Values, l.pointedRows(p, writes), scalars)
 	if withLeaked {
 		l.Values = append(l.Values, l.pointedSums()...)
 	}
@@ -47,6 +47,21 @@ func (l *Loop) findValues(p *program.Program, withLeaked bool) {
 	} else if l.Directive.File.Language != dvm.C && l.hidesIntrinsic() {
 		l.Obstacle = Names
 	}
+}
+
+// pointedRows returns the elements that a loop of C assigns through a pointer of its own, as to a row of an array.
+func (l *Loop) pointedRows(p *program.Program, writes map[*syntax.Symbol][]site) (all []*Value) {
+	syntax.WalkAll(l.nest.Body, func(s *syntax.Stmt) {
+		for _, pointer := range s.Declared {
+			sites := slices.DeleteFunc(slices.Clone(writes[p.Identity(pointer)]), func(s site) bool {
+				return s.element.Kind != syntax.Element
+			})
+			if pointer.IsPointer && isNumber(pointer.Type) && len(sites) > 0 {
+				all = append(all, &Value{Name: pointer.Name, symbol: pointer, sites: sites})
+			}
+		}
+	})
+	return all
 }
 
 // nameOf returns a variable's name as the loop writes it. Fortran's are in lower case.
@@ -120,11 +135,12 @@ func isPlain(p *program.Program, s site) bool {
 
 // hasEffect reports whether an expression of a statement may have one, or cannot be written down.
 func hasEffect(p *program.Program, s *syntax.Stmt, whole *syntax.Expr) bool {
-	_, actsOutside := p.AccessesOf(s, whole)
+	accesses, actsOutside := p.AccessesOf(s, whole)
+	writes := slices.ContainsFunc(accesses, func(a program.Access) bool { return a.IsWrite })
 	return actsOutside || whole.Has(func(e *syntax.Expr) bool {
-		isOwnCall := e.Kind == syntax.Call && (e.Symbol != nil || p.Callee(s, e) != nil ||
-			strings.Contains(e.Text, "rand"))
-		return isOwnCall || e.Kind == syntax.Assign || e.Kind == syntax.List || e.Kind == syntax.Keyword ||
+		isOwn := e.Kind == syntax.Call && p.Callee(s, e) != nil
+		isUnknown := e.Kind == syntax.Call && !isOwn && (e.Symbol != nil || strings.Contains(e.Text, "rand"))
+		return isOwn && writes || isUnknown || e.Kind == syntax.Assign || e.Kind == syntax.List || e.Kind == syntax.Keyword ||
 			e.Kind == syntax.Cast && e.Text == "" || e.Text == "sizeof"
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 	"maps"
+	"math"
 	"os"
 	"slices"
 
@@ -68,8 +69,19 @@ func (j *Judge) Review(runs []*Run) (*Report, error) {
 // Compared returns the names of the reference's parts that hold something to compare. A printed text must have a
 // number that is no exception.
 func (j *Judge) Compared(report *Report) (names []string, err error) {
+	return j.partsWith(report, func(number) bool { return true })
+}
+
+// HasValues reports whether they hold more than short whole numbers, which may only be the sizes in a heading.
+func (j *Judge) HasValues(report *Report) (bool, error) {
+	const largestSize = 1e5
+	names, err := j.partsWith(report, func(n number) bool { return n.unit > 0 || math.Abs(n.value) > largestSize })
+	return names != nil, err
+}
+
+func (j *Judge) partsWith(report *Report, counts func(number) bool) (names []string, err error) {
 	for _, p := range j.reference.Parts {
-		hasResult, err := j.hasResult(p, report.Exceptions)
+		hasResult, err := j.hasResult(p, report.Exceptions, counts)
 		if err != nil {
 			return nil, err
 		}
@@ -83,7 +95,7 @@ func (j *Judge) Compared(report *Report) (names []string, err error) {
 // timeWord excuses no number. It only keeps a short run's steady "0.00" from passing for a result.
 var timeWord = text.Pattern(`(?i)^[^\d]*\b(time|elapsed|seconds|took)\b[^\d]*[\d.e+-]+[^\d]*$`)
 
-func (j *Judge) hasResult(p Part, exceptions []Exception) (bool, error) {
+func (j *Judge) hasResult(p Part, exceptions []Exception, counts func(number) bool) (bool, error) {
 	const enough = 256 << 10
 	file, err := os.Open(p.Path)
 	if err != nil {
@@ -96,6 +108,7 @@ func (j *Judge) hasResult(p Part, exceptions []Exception) (bool, error) {
 	}
 	for r.next() {
 		r.split()
+		r.numbers = slices.DeleteFunc(r.numbers, func(n number) bool { return !counts(n) })
 		excused := 0
 		for _, e := range exceptions {
 			if e.Part == p.Name && e.Line == r.position && e.Reason != Varies {

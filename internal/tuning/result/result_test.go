@@ -232,6 +232,12 @@ func TestTimesAloneAreNothingToCompare(t *testing.T) {
 	}
 }
 
+func TestAHeadingHasNoValues(t *testing.T) {
+	for output, want := range map[string]bool{"grid 400 x 400": false, "n 400\nsum 1.5": true, "sum 8374652": true} {
+		clitest.Equal(t, want, corpus.Must(NewJudge(runsOf(t, output)[0], Rules{}).HasValues(&Report{}))(t))
+	}
+}
+
 func TestNaNIsFoundAsAWord(t *testing.T) {
 	for output, want := range map[string]bool{"1\neps = -nan": true, "(NaN)": true, "5 nanoseconds": false} {
 		clitest.Equal(t, want, corpus.Must(FirstNaN(runsOf(t, output)[0], Rules{}))(t) != nil)

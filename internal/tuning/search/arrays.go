@@ -22,7 +22,8 @@ func (s *searcher) compareArrays(c store.Candidate) (*store.Check, Verdict) {
 	switch {
 	case check.Verdict == store.Different && !check.IsOfGrid:
 		return &check, Wrong
-	case check.Verdict == store.Unknown && !s.comparesOutput():
+	case check.Verdict != store.Unknown:
+	case !s.comparesOutput(), check.ByLastValues && !s.Lab.Coverage().HasValues && !s.Lab.Coverage().IsByCheck:
 		return &check, Unchecked
 	}
 	return &check, ""

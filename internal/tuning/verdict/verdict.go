@@ -33,6 +33,7 @@ type Coverage struct {
 	IsByCheck bool
 	Reference *store.Trial // nil before there is one
 	Compared  []string     // the parts of its result that are not empty
+	HasValues bool         // they hold more than a heading's sizes
 	result.Report
 }
 
@@ -125,6 +126,10 @@ func (r *Reviewer) compareWith(reference *store.Trial, whole []*store.Trial) (ma
 	}
 	r.coverage = Coverage{Reference: reference, Report: *report}
 	r.coverage.Compared, err = r.judge.Compared(report)
+	if err != nil {
+		return nil, err
+	}
+	r.coverage.HasValues, err = r.judge.HasValues(report)
 	return report.Differences, err
 }
 
