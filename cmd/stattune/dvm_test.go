@@ -104,6 +104,6 @@ int main(void) {
 	}))
 	summary := stattune.Run("--candidates", "grids", "--from", "2x1", "--wait", "--patch", "my.patch", "--build",
 		"dvm c -o prog prog.c", "--", "dvm", "run", "{grid}", "./prog").Want(t, 0).Stdout
-	clitest.Contains(t, summary, "v differs after the loop at prog.c:9")
+	clitest.Contains(t, summary, "v differs after the loop at prog.c:9", "Best so far: 1x2,")
 	clitest.Lacks(t, summary, "depends on the grid", "with my.patch took")
 }

@@ -56,6 +56,12 @@ func (r Recorder) Install(c *workspace.Copy, program, input string, limit time.D
 	return script, workspace.SetTime(mark, time.Now())
 }
 
+// IsRecorder reports whether a file is that script, which a job may copy along with its results.
+func IsRecorder(path string) bool {
+	const largest = 64 << 10
+	return workspace.StampAt(path).Size < largest && strings.HasSuffix(workspace.Text(path), recorderScript)
+}
+
 // State is how a job's processes stand.
 type State struct {
 	Started time.Time // zero if none has

@@ -180,23 +180,22 @@ func (l *Lab) finishedJob(t *store.Trial, state job.State) (f finished, now work
 		return f, now, err
 	}
 	recorded := workspace.List(l.recorder(t).Written())
+	hasRunElsewhere := len(recorded) == 0 // as in a scratch folder, from which the script brings the files
 	maps.DeleteFunc(recorded, func(name string, stamp workspace.Stamp) bool { return !isKept(name, stamp, now) })
-	maps.DeleteFunc(f.written, func(name, _ string) bool { return !l.isScriptsResult(name, now[name], state) })
+	maps.DeleteFunc(f.written, func(name, _ string) bool {
+		base := filepath.Base(name)
+		isOwn := hasRunElsewhere || l.snapshot.Names(base) || archiveName().MatchString(base)
+		return !isOwn || batchName().MatchString(base) || now[name].Modified < state.Started.UnixNano()
+	})
 	maps.Copy(f.written, pathsIn(l.recorder(t).Written(), recorded))
 	return f, now, err
 }
 
+// These tell the files that a job's own script has made from those of the batch system.
 var (
 	batchName   = text.Pattern(`(?i)\.(log|out|err|sh|[oe]\d+)$|^(output|errors?|std(out|err))[\d._-]*$`)
 	archiveName = text.Pattern(`\.(tgz|tar|tar\.gz)$`)
 )
-
-// isScriptsResult tells a file that a job's own script has made from those of the batch system.
-func (l *Lab) isScriptsResult(name string, stamp workspace.Stamp, state job.State) bool {
-	base := filepath.Base(name)
-	isOwn := l.snapshot.Names(base) || archiveName().MatchString(base)
-	return isOwn && !batchName().MatchString(base) && stamp.Modified >= state.Started.UnixNano()
-}
 
 // isKept reports whether a file that the program wrote is among some others, perhaps moved or packed by the job's
 // script. One that the script only removed was no result.

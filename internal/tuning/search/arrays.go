@@ -54,6 +54,28 @@ func (s *searcher) checkDecision(d *Decision, c store.Candidate) {
 	}
 }
 
+// improveSoundly takes the steps again without a patch that is found wrong only at their end, since all their times
+// were those of another program.
+func (s *searcher) improveSoundly() {
+	s.improve()
+	patches := s.lead.Only(edit.UserPatch)
+	s.step = store.OfArrays
+	s.checkWinner()
+	isDropped := func(c edit.Change) bool {
+		return slices.Contains(patches.Names(), c.Name()) && !slices.Contains(s.lead.Names(), c.Name())
+	}
+	if s.err != nil || !slices.ContainsFunc(patches, isDropped) {
+		return
+	}
+	rejections := slices.DeleteFunc(s.result.Decisions, func(d Decision) bool {
+		return !slices.ContainsFunc(d.Changes, isDropped)
+	})
+	builds := *s.Builds
+	builds.Patches = slices.DeleteFunc(slices.Clone(builds.Patches), isDropped)
+	s.Builds, s.result.Decisions, s.lead, s.serial = &builds, rejections, nil, nil
+	s.improveSoundly()
+}
+
 // checkWinner drops changes from the winner, the latest first, until what is left is sound. A change is to blame if
 // the winner is sound without it.
 func (s *searcher) checkWinner() {

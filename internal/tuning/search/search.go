@@ -121,9 +121,7 @@ func (s Search) Do(ctx context.Context) (*Result, error) {
 		w.err = cmp.Or(w.err, s.Lab.ExpectDoubles())
 	}
 	if w.baseline() != nil {
-		w.improve()
-		w.step = store.OfArrays
-		w.checkWinner()
+		w.improveSoundly()
 		w.step = store.OfProof
 		w.prove()
 	}
