@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
 )
 
@@ -15,8 +16,8 @@ func ProgramOf(command []string, c *workspace.Copy) string {
 	var visit func(words []string, depth int)
 	visit = func(words []string, depth int) {
 		for _, word := range words {
-			path := inFolder(c.Folder, word)
-			isScript := IsExecutable(path) || filepath.Ext(path) == ".sh"
+			path := inFolder(c.Folder, computedFolder().ReplaceAllString(word, ""))
+			isScript := IsExecutable(path) || workspace.HasScriptEnding(path)
 			if slices.Contains(named, path) || !isScript || isDriver(path) {
 				continue
 			}
@@ -29,12 +30,12 @@ func ProgramOf(command []string, c *workspace.Copy) string {
 	words := splitWords(strings.Join(command, " "))
 	for i, word := range words[1:] {
 		path := inFolder(c.Folder, word)
-		if (words[i] == "{grid}" || words[i] == "{processes}") && IsExecutable(path) {
+		if (words[i] == "{grid}" || words[i] == "{processes}") && IsExecutable(path) && !isJobScript(path) {
 			return path
 		}
 	}
 	visit(words, 2)
-	named = slices.DeleteFunc(named, func(path string) bool { return !IsExecutable(path) })
+	named = slices.DeleteFunc(named, func(path string) bool { return !IsExecutable(path) || isJobScript(path) })
 	if i := slices.IndexFunc(named, hasRuntime); i >= 0 {
 		return named[i]
 	}
@@ -48,6 +49,15 @@ func ProgramOf(command []string, c *workspace.Copy) string {
 	}
 	return ""
 }
+
+var (
+	computedFolder = text.Pattern(`^\$\{?\w+\}?/`) // such as the one from which the job was submitted
+	quotedFolder   = text.Pattern(`(\$\{?\w+\}?)"/`)
+	jobLine        = text.Pattern(`(?m)^#(SBATCH|PBS|BSUB|\$) |^[^#\n]*\b(dvm run|mpirun|mpiexec|srun)\b`)
+)
+
+// isJobScript reports whether a script is one for a batch system, or starts the processes itself.
+func isJobScript(path string) bool { return jobLine().MatchString(workspace.Text(path)) }
 
 func inFolder(folder, path string) string {
 	if filepath.IsAbs(path) {
@@ -64,5 +74,6 @@ func isDriver(path string) bool {
 func hasRuntime(path string) bool { return strings.Contains(workspace.StringsOf(path), "DVMH_ARGS") }
 
 func splitWords(script string) []string {
+	script = quotedFolder().ReplaceAllString(script, "$1/")
 	return strings.FieldsFunc(script, func(r rune) bool { return strings.ContainsRune(" \t\r\n;&|<>()'\"=", r) })
 }

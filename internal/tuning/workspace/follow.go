@@ -13,7 +13,7 @@ import (
 
 // The commands name scripts, Makefiles and sources, which name further files. Following those names
 // finds what a trial may reach outside the working folder. A short text that nothing names may still be an
-// input, or an old note that mentions anything. So it adds only small files, and no folder.
+// input, or an old note that mentions anything. So it adds only small files and folders.
 
 type follower struct {
 	*Snapshot
@@ -55,7 +55,7 @@ func (s *Snapshot) followTexts() error {
 			documents = f.newlyNamed(mayBeInput)
 		}
 	}
-	return nil
+	return f.addLibraries()
 }
 
 func (f *follower) follow(m mention) error {
@@ -106,8 +106,8 @@ func (f *follower) follow(m mention) error {
 		return f.followAbsolute(m, path)
 	case m.kind == foreign || path == "":
 		return nil
-	case m.kind == command && !strings.Contains(path, "/"):
-		if err := f.followProgram(path); err != nil {
+	case !strings.Contains(path, "/") && (m.kind == command || m.kind == script && starting().MatchString(m.before)):
+		if err := f.followProgram(m, path); err != nil {
 			return err
 		}
 	}
@@ -150,13 +150,33 @@ func (f *follower) noteWords(m mention, path string) {
 	}
 }
 
-// followProgram adds a script on PATH that a command starts.
-func (f *follower) followProgram(name string) error {
+var starting = text.Pattern(`(^|[;&|(@]|\b(then|do|else|exec|time))\s*$`)
+
+// followProgram adds a script on PATH that a command starts, or one of the user's own that a script starts.
+func (f *follower) followProgram(m mention, name string) error {
 	path, err := exec.LookPath(name)
-	if err != nil || f.isInstalled(physical(path)) || f.holds(physical(path)) {
+	if err != nil || f.isInstalled(physical(path)) || f.holds(physical(path)) ||
+		m.kind == script && (!isWithin(path, f.expand("~")) || IsCompiled(path)) {
 		return nil
 	}
 	return f.add(physical(path), tool, "")
+}
+
+// addLibraries makes the shared ones in the user's home folder part of a search's inputs.
+func (f *follower) addLibraries() error {
+	for _, folder := range filepath.SplitList(os.Getenv("LD_LIBRARY_PATH")) {
+		libraries, _ := filepath.Glob(filepath.Join(f.resolve(folder), "*.so*")) // a bad pattern matches nothing
+		for _, library := range libraries {
+			path := physical(library)
+			if !isWithin(path, physical(f.expand("~"))) || f.isInstalled(path) || f.holds(path) {
+				continue
+			}
+			if err := f.add(path, input, "LD_LIBRARY_PATH"); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // Names reports whether the commands, or the texts that they lead to, have the name of a file.
@@ -165,7 +185,7 @@ func (s *Snapshot) Names(name string) bool { return s.words[name] }
 // isNamed reports whether the documents so far name a file. A source may also be named by what is made of it.
 func (f *follower) isNamed(path string) bool {
 	name := filepath.Base(path)
-	return f.words[name] || f.words["*"+filepath.Ext(name)] && isSource(name) ||
+	return f.words[name] || f.words["*"+filepath.Ext(name)] && (isSource(name) || HasScriptEnding(name)) ||
 		isSource(name) && f.words[stemOf(name)+".*"] ||
 		isMakefile(name) && (f.words["make"] || f.words["gmake"] || f.words["$(MAKE)"])
 }
@@ -194,7 +214,7 @@ func mayBeInput(path string) bool {
 	const largest = 64 << 10
 	stamp := StampAt(path)
 	return stamp.Size <= largest && stamp.Mode&0o111 == 0 && !isSource(path) && !isMakefile(path) &&
-		!slices.Contains(scriptEndings, filepath.Ext(path)) && !reportName().MatchString(filepath.Base(path))
+		!HasScriptEnding(path) && !reportName().MatchString(filepath.Base(path))
 }
 
 // newlyNamed reads the files that pass a test, and have not been read.
@@ -226,10 +246,14 @@ func (f *follower) newlyNamed(passes func(path string) bool) (all []*document) {
 	return all
 }
 
-var scriptEndings = []string{".sh", ".mk", ".make", ".cmake", ".def", ".py", ".job", ".pbs", ".slurm", ".sbatch"}
+var scriptEndings = []string{".sh", ".mk", ".make", ".cmake", ".def", ".py", ".job", ".pbs", ".slurm", ".sbatch", ".lsf"}
+
+// HasScriptEnding reports whether a name is that of a script, which need not be executable.
+func HasScriptEnding(path string) bool { return slices.Contains(scriptEndings, filepath.Ext(path)) }
 
 func isScript(e *entry) bool {
-	return isMakefile(e.path) || e.Mode&0o111 != 0 || slices.Contains(scriptEndings, filepath.Ext(e.path))
+	return isMakefile(e.path) || e.Mode&0o111 != 0 || HasScriptEnding(e.path) ||
+		filepath.Base(e.path) == "CMakeCache.txt"
 }
 
 // isSource knows that a name such as make.def or paths.inc may also be that of a script's part.

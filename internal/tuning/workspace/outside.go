@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -75,7 +76,7 @@ func (f *follower) followAbsolute(m mention, written string) error {
 		return f.redirect(m, path)
 	case f.holds(path) && !m.isOnlyRead() && (m.kind != foreign || isWithin(path, f.Working)):
 		return f.refuse(m)
-	case f.holds(path), m.isLoose && !isSmallFile(path):
+	case f.holds(path), m.isLoose && !isSmallFile(path) && !f.isSmallFolder(path):
 		return nil
 	case m.kind == foreign && entering().MatchString(m.before) && !f.isBroad(path) && !f.isInstalled(path) &&
 		len(List(path)) > 0 && isWritable(path):
@@ -134,6 +135,21 @@ func isSmallFile(path string) bool {
 	const largest = 64 << 20
 	stamp := StampAt(path)
 	return stamp.Mode.IsRegular() && stamp.Size <= largest
+}
+
+func (f *follower) isSmallFolder(path string) bool {
+	const largest, most = 64 << 20, 2000
+	if !StampAt(path).Mode.IsDir() || f.isBroad(path) || f.isInstalled(path) {
+		return false
+	}
+	var size, count int64
+	return f.walk(path, func(e *entry) error {
+		size, count = size+e.Size, count+1
+		if size > largest || count > most {
+			return fs.SkipAll
+		}
+		return nil
+	}) == nil
 }
 
 // protect refuses a write that cannot be redirected, if a pattern of its path matches a file with something to lose.

@@ -58,7 +58,7 @@ func TestACopyHasWhatTheTextsReach(t *testing.T) {
 		"data/big data/small":              "prog -o@/data",
 	} {
 		top := home(t, map[string]string{
-			"w/go.sh": script, "w/main.c": `#include "size.h"`, "w/old.log": "@/data/big", "w/notes": "@/data",
+			"w/go.sh": script, "w/main.c": `#include "size.h"`, "w/old.log": "@/data/big", "w/notes": "@",
 			"w/sts": "", "size.h": "",
 			"common/a.c": `#include "a.h"`, "common/a.h": "", "common/b.c": "", "data/big": "1", "data/small": "2",
 		})
@@ -130,6 +130,9 @@ func TestNoScriptReplacesAFileOutside(t *testing.T) {
 		". ./env.sh\ncp u.dat $RES/u.dat":                    false,
 		`sh -c 'echo >$0' ~/u$1.dat`:                         true,
 		`cd ~/res$1ults; echo >u.dat`:                        true,
+		`echo >"$(cat $(echo fol)der.in)/u.dat"`:             false,
+		`for s in post/*.sh; do sh $s; done`:                 false,
+		`save`:                                               true,
 		`cp -r results ~`:                                    true,
 		`cd; cp x results/`:                                  true,
 		`tar xf a.tar results -C ~`:                          true,
@@ -142,15 +145,19 @@ func TestNoScriptReplacesAFileOutside(t *testing.T) {
 		files := map[string]string{
 			"w/go.sh": script, "w/u.dat": "trial", "w/case.in": "@/results/u.dat", ".local/lib/a": "",
 			".local/include/a": "", ".git/HEAD": "", "w/env.sh": ". ./top.sh\nRES=$TOP/results", "w/top.sh": "TOP=$HOME",
+			"w/folder.in": "@/more", "w/post/a.sh": "echo >@/results/u.dat",
 			"w/home.c":   `sprintf(s, "%s/results/u.dat", getenv("HOME"));`,
 			"w/prefix.c": `strcpy(s, "@/results/u");`,
 		}
-		own := []string{"u.dat", "results/u.dat", "my results/u.dat", ".local/bin/u.dat"}
+		own := []string{"u.dat", "more/u.dat", "results/u.dat", "my results/u.dat", ".local/bin/u.dat"}
 		for _, name := range own {
 			files[name] = "a week"
 		}
 		top := home(t, files)
 		t.Setenv("HOME", top)
+		corpus.Check(t, os.Mkdir(top+"/bin", 0o777))
+		corpus.Check(t, WriteText(top+"/bin/save", "cp u.dat $HOME/results/", 0o755))
+		t.Setenv("PATH", top+"/bin:"+os.Getenv("PATH"))
 		t.Setenv("OUT", top+"/results")
 		s, err := take(t, top, "sh go.sh")
 		if (err != nil) != isRefused {
@@ -163,6 +170,14 @@ func TestNoScriptReplacesAFileOutside(t *testing.T) {
 			clitest.Equal(t, script+": a week", script+": "+Text(filepath.Join(top, name)))
 		}
 	}
+}
+
+func TestTheUsersOwnLibraryIsAnInput(t *testing.T) {
+	top := home(t, map[string]string{"w/go.sh": "./prog", "libs/libf.so": "1"})
+	t.Setenv("HOME", top)
+	t.Setenv("LD_LIBRARY_PATH", top+"/libs")
+	s := corpus.Must(take(t, top, "sh go.sh"))(t)
+	clitest.Equal(t, true, s.entries[top+"/libs/libf.so"].hash != "")
 }
 
 func TestAFolderAboveLeadsToTheCopy(t *testing.T) {
