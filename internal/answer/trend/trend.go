@@ -138,13 +138,15 @@ func (h *History) levels(noise stats.Noise) (levels []stats.Level) {
 			within = 0
 		}
 		deviation := max(math.Hypot(within, leastDrift), between)
-		levels = append(levels,
-			stats.Level{Value: math.Log(v.usual()), Deviation: deviation, Weight: float64(min(len(v.core), 2))})
+		low, high := v.span()
+		levels = append(levels, stats.Level{
+			Low: math.Log(low), High: math.Log(high), Deviation: deviation, Weight: float64(min(len(v.core), 2)),
+		})
 	}
 	return levels
 }
 
-// usual returns the time by which steps are looked for.
+// usual returns the time of the runs that lie together.
 func (v *Version) usual() float64 { return v.core.Median() }
 
 func (v *Version) shown() float64 { return v.Time }

@@ -109,3 +109,15 @@ func TestAStepIsPlacedWhereAllRunsAreOnTheNewLevel(t *testing.T) {
 		clitest.Equal(t, want, fmt.Sprint(step.Earliest, step.Latest))
 	}
 }
+
+func TestASplitVersionDoesNotBreakTheLevelAroundIt(t *testing.T) {
+	var inputs []compare.Input
+	for i, seconds := range [][]float64{{1, 1, 1}, {1, 1, 1}, {1.5, 1.5, 1.5}, {1, 1, 1, 2, 2.2, 2.5}, {1.5, 1.5, 1.5}} {
+		inputs = append(inputs, compare.Input{Path: fmt.Sprint(i), Runs: made.Timed(t, []int{2}, seconds...)})
+	}
+	got := ""
+	for _, s := range trend.Of(inputs).Steps {
+		got += fmt.Sprintf("%d to %d: %+.0f%%;", s.Earliest, s.Latest, 100*s.Change())
+	}
+	clitest.Equal(t, "2 to 2: +50%;", got)
+}

@@ -7,7 +7,7 @@ import (
 
 // Level is a figure in a series.
 type Level struct {
-	Value     float64
+	Low, High float64 // equal, unless it may be anywhere between them
 	Deviation float64 // of its noise
 	Weight    float64 // 1 for a figure that may be a fluke, and up to 2 for one that is not
 }
@@ -32,7 +32,7 @@ func Steps(series []Level) (steps []int) {
 			if costs[k] > best+price {
 				costs[k], starts[k] = best+price, i
 			}
-			distance := (figure.Value - level) / figure.Deviation
+			distance := max(figure.Low-level, level-figure.High, 0) / figure.Deviation
 			costs[k] += min(float64(distance*distance), outlier*figure.Weight)
 		}
 		best = slices.Min(costs)
@@ -47,7 +47,11 @@ func Steps(series []Level) (steps []int) {
 
 func gridOf(series []Level) (levels []float64) {
 	const most = 1024
-	values := SampleOf(series, func(l Level) float64 { return l.Value })
+	var values Sample
+	for _, l := range series {
+		values = append(values, l.Low, l.High)
+	}
+	slices.Sort(values)
 	spacing := max(SampleOf(series, func(l Level) float64 { return l.Deviation }).Low()/3,
 		(values.High()-values.Low())/most)
 	for _, v := range values {
