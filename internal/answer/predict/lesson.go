@@ -27,8 +27,8 @@ const (
 	Nothing
 )
 
-// lessonOf sets the fastest against the slowest on about as many cores or, failing that, against any.
-// The noise is that of one run.
+// lessonOf sets the fastest against the slowest on about as many cores or, failing that, against the best
+// of another number of cores. The noise is that of one run.
 func lessonOf(known []*repeats.Configuration, noise float64) *Lesson {
 	const notable, about = 1.15, 1.26
 	if len(known) == 0 {
@@ -46,6 +46,8 @@ func lessonOf(known []*repeats.Configuration, noise float64) *Lesson {
 	peers := slices.DeleteFunc(slices.Clone(slower), func(c *repeats.Configuration) bool {
 		return float64(max(c.Cores(), fastest.Cores())) > about*float64(min(c.Cores(), fastest.Cores()))
 	})
+	// One bad grid says nothing about its number of cores.
+	counts := slices.DeleteFunc(slower, func(c *repeats.Configuration) bool { return !isBestOfItsCores(c, known) })
 	l := &Lesson{Faster: fastest, Slower: fastest, Axis: Nothing}
 	switch {
 	case len(peers) > 0:
@@ -54,8 +56,8 @@ func lessonOf(known []*repeats.Configuration, noise float64) *Lesson {
 		if l.Axis >= 0 && !isCostlyThroughout(known, l.Axis) {
 			l.Axis = Nothing
 		}
-	case len(slower) > 0:
-		l.Slower, l.Axis = slices.MaxFunc(slower,
+	case len(counts) > 0:
+		l.Slower, l.Axis = slices.MaxFunc(counts,
 			func(a, b *repeats.Configuration) int { return a.Cores() - b.Cores() }), MoreCores
 		if l.Slower.Cores() < fastest.Cores() {
 			l.Axis = FewerCores
@@ -72,6 +74,12 @@ func lessonOf(known []*repeats.Configuration, noise float64) *Lesson {
 		l.Why = &differences[0]
 	}
 	return l
+}
+
+func isBestOfItsCores(c *repeats.Configuration, known []*repeats.Configuration) bool {
+	return !slices.ContainsFunc(known, func(other *repeats.Configuration) bool {
+		return other.Cores() == c.Cores() && repeats.ByTime(other, c) < 0
+	})
 }
 
 // withinNoiseOf returns a test of whether repeats fail to show that a configuration is slower than the

@@ -79,6 +79,13 @@ func TestLessons(t *testing.T) {
 	}
 }
 
+func TestALessonOnCoresQuotesTheBestGridOfItsCount(t *testing.T) {
+	l := plan(t, map[string]float64{"8x1": 3, "4x2": 1.8, "2x4": 2.5, "4x4": 1}, predict.Space{}).Lesson
+	clitest.Equal(t, "[4 2]", fmt.Sprint(l.Slower.Choice().Grid))
+	l = plan(t, map[string]float64{"2x2": 1, "8x1": 2, "4x2": 1.08}, predict.Space{}).Lesson
+	clitest.Equal(t, predict.Nothing, l.Axis)
+}
+
 func TestForecasts(t *testing.T) {
 	forecast := func(seconds map[string]float64, count int) *predict.Outlook {
 		series := (&repeats.Program{Configurations: known(t, seconds)}).Series()[0]

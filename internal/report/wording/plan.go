@@ -71,7 +71,7 @@ func Lesson(l *predict.Lesson) string {
 	case l.Axis == predict.NothingDistributed:
 		return "The program distributes no array, so every process would do all the work. Only threads can share it."
 	case l.Axis == predict.EnoughCores:
-		return fmt.Sprintf("More than %s do not make it faster: %s takes %s, which is within 5%% of the best.",
+		return fmt.Sprintf("It gets no faster with more than %s: %s takes %s, which is within 5%% of the best.",
 			text.Count(l.Slower.Cores(), "core"), Setup(l.Slower.Setup), text.Seconds(l.Slower.Times.Median()))
 	case l.Faster == l.Slower && l.Why == nil:
 		return ""
