@@ -70,6 +70,10 @@ func WhyDecided(d search.Decision) string {
 			times = fmt.Sprintf("On the grid %s a run took %s with them, against %s for the best until then",
 				text.Join(d.Trial.Grid, "x"), text.Seconds(d.After), text.Seconds(d.Before))
 		}
+		if d.Changes.IsSerial() { // the parallel one has all the changes that were kept later
+			times = fmt.Sprintf("It took %s, against %s for the best parallel run", text.Seconds(d.After),
+				text.Seconds(d.Before))
+		}
 	}
 	switch {
 	case d.Verdict == search.Wrong:

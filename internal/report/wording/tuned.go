@@ -91,7 +91,7 @@ func AgainstSerial(r *search.Result) string {
 			text.Seconds(s.Parallel), text.Seconds(s.Seconds))
 	case s.IsBound && s.Seconds > s.Parallel:
 		return fmt.Sprintf("That is more than %s times as fast as the serial build, which was ended after %s.",
-			text.Number(s.Seconds/s.Parallel), text.Seconds(s.Seconds))
+			text.Number(s.Seconds/s.Parallel), text.Seconds(s.Seconds)) + serialLacks(r)
 	case s.IsBound:
 		return ""
 	case s.Seconds < s.Parallel:
@@ -99,7 +99,23 @@ func AgainstSerial(r *search.Result) string {
 			"than they give.", text.Seconds(s.Seconds))
 	}
 	return fmt.Sprintf("The serial build took %s, so the best run is %s times as fast as that.",
-		text.Seconds(s.Seconds), text.Number(s.Seconds/s.Parallel))
+		text.Seconds(s.Seconds), text.Number(s.Seconds/s.Parallel)) + serialLacks(r)
+}
+
+// serialLacks names the changes of the best that might speed up the serial build too, but were not tried on it.
+func serialLacks(r *search.Result) string {
+	lacking := r.Best.Variant.Only(edit.Compiler, edit.Try, edit.Inline, edit.Order)
+	for _, t := range r.All {
+		if t.Variant.IsSerial() {
+			had := t.Variant.Names()
+			lacking = slices.DeleteFunc(lacking, func(c edit.Change) bool { return slices.Contains(had, c.Name()) })
+		}
+	}
+	if len(lacking) == 0 {
+		return ""
+	}
+	return " The serial build was not tried with " + text.Escape(lacking.Title()) +
+		", so that is not the gain of running in parallel."
 }
 
 // Cost says how much machine time a search took.
