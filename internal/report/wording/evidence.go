@@ -117,7 +117,7 @@ func signs(r *advice.Report, it advice.Item) string {
 		return fmt.Sprintf("The host computes while the GPUs wait: on average each is busy for %s, in a run of %s.",
 			text.Seconds(r.DeviceUse.Busy()), text.Seconds(r.Repeats.Typical.Time))
 	case account.GPUCopies:
-		sentence := fmt.Sprintf("The GPUs make %s, against %s in kernels.", copies(it.Device),
+		sentence := fmt.Sprintf("The GPUs make %s, and spend %s in kernels.", copies(it.Device),
 			text.Seconds(it.Device.Kernels))
 		if purpose, share := it.Device.CopiesFor(); purpose != account.GPUCopies {
 			sentence += fmt.Sprintf(" Of the time in copies, %s is for %s.", roughly(share), purpose.Title())
