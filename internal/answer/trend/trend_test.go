@@ -112,7 +112,8 @@ func TestAStepIsPlacedWhereAllRunsAreOnTheNewLevel(t *testing.T) {
 
 func TestASplitVersionDoesNotBreakTheLevelAroundIt(t *testing.T) {
 	var inputs []compare.Input
-	for i, seconds := range [][]float64{{1, 1, 1}, {1, 1, 1}, {1.5, 1.5, 1.5}, {1, 1, 1, 2, 2.2, 2.5}, {1.5, 1.5, 1.5}} {
+	before, after := []float64{1, 1, 1}, []float64{1.5, 1.5, 1.5}
+	for i, seconds := range [][]float64{before, before, after, {1, 1, 1, 2, 2.2, 2.5}, after} {
 		inputs = append(inputs, compare.Input{Path: fmt.Sprint(i), Runs: made.Timed(t, []int{2}, seconds...)})
 	}
 	got := ""
