@@ -55,9 +55,13 @@ class Ledger {
     for (const [side, list] of Object.entries(this.lists)) list.selectedIndex = pair[side];
     const inFull = c =>
       c.run === undefined ? [] : [" ", link(addressOf({ run: c.run }), "run-part", `${c.name} in full.`)];
+    const ratio =
+      b.time < a.time / 2
+        ? `is ${number(a.time / b.time)} times as fast`
+        : `takes ${number(b.time / a.time)} times as long`;
     fill(
       this.sentence,
-      `${b.name} takes ${number(b.time / a.time)} times as long as ${a.name}`,
+      `${b.name} ${ratio} as ${a.name}`,
       ` (${count(b.runs, "run")} against ${a.runs}).`,
       inFull(a),
       a === b ? null : inFull(b),
