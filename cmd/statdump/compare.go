@@ -44,7 +44,7 @@ Examples:
 			if err != nil {
 				return err
 			}
-			c := compare.Of(ask.Sides(runs), allowed/100)
+			c := compare.Of(ask.Sides(l, runs, paths), allowed/100)
 			g := gate{allowed: allowed / 100, failSlower: flags.Changed("fail-slower"), failUnsure: *failUnsure}
 			g.judge(c)
 			if *asJSON {

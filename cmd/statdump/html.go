@@ -57,11 +57,11 @@ Examples:
 			defer runs.Close()
 			cli.CollectOften()
 			l.WarnOf(runs.All())
-			contents, err := arrange(l, runs, questions, *asHistory, isSearch)
+			contents, err := arrange(l, runs, paths, questions, *asHistory, isSearch)
 			if err != nil {
 				return err
 			}
-			contents.Results, err = runs.Results(paths)
+			contents.Results, err = ask.Folders(runs, paths)
 			if err != nil {
 				return err
 			}
@@ -82,7 +82,7 @@ Examples:
 
 // arrange decides between a sweep, a comparison, a history and none of them. The builds of a search are no history.
 func arrange(
-	l *load.Loader, runs *load.Set, questions *sweepQuestions, asHistory, isSearch bool,
+	l *load.Loader, runs *load.Set, paths []string, questions *sweepQuestions, asHistory, isSearch bool,
 ) (c html.Contents, err error) {
 	const mostSides = 8
 	c = html.Contents{Set: runs, Version: cli.Version()}
@@ -92,11 +92,11 @@ func arrange(
 	}
 	isSound := func(run *account.Account) bool { return run.Flaw == "" }
 	if sides := len(runs.Paths); !asked && sides > 1 && sides <= mostSides && repeats.AreRivals(runs.ByPath) {
-		c.Comparison = compare.Of(ask.Sides(runs), stats.UsualTolerance)
+		c.Comparison = compare.Of(ask.Sides(l, runs, paths), stats.UsualTolerance)
 	}
 	switch {
 	case asHistory || !asked && !isSearch && repeats.AreVersions(runs.ByPath):
-		versions, err := ask.Versions(l, runs)
+		versions, err := ask.Versions(l, runs, paths)
 		if err != nil {
 			return c, err
 		}

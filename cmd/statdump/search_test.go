@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -37,6 +38,7 @@ func newSearched(t *testing.T) *searched {
 	corpus.Must(s.Begin([]string{"dvm", "run", "{grid}", "./solver"}, map[string]string{"calls.c": "1"}))(t)
 	corpus.Check(t, s.KeepGiven(store.Given{
 		Working: s.working, Results: s.Path, Files: map[string][]byte{"calls.c": original},
+		Calls: []store.Call{{Folder: ".", Words: []string{"c", "-o", "solver", "calls.c"}}},
 	}))
 	edits := edit.Safe((&source.Library{Given: []string{s.working}, MaxMemory: 1 << 30}).All().Edits())
 	s.baseline.Choice = dvm.Choice{Grid: []int{4, 4}, Threads: 1}
@@ -104,18 +106,74 @@ func TestThePageOfASearchHasOneWinnerAndItsRecipe(t *testing.T) {
 	page, top, runs := s.overviews()
 	for _, code := range []string{
 		"--- a/calls.c", "patch -p1 &lt; results/best.patch<", "-O3 -march=native -g<", "AcrossGroupNumber=8;<",
-		"make solver<", "DVMH_NUM_THREADS=1 dvm run 4 4 ./solver ", "sh results/best/run.sh<",
+		"touch -c calls.c ", "DVMH_NUM_THREADS=1 dvm run 4 4 ./solver ", "sh results/best/run.sh<",
 	} {
 		clitest.Contains(t, top, `<pre class="copy">`+code)
 	}
-	clitest.Contains(t, page, "Trial 3, the winner: 4x4 with inline of spread", `"over 1.50 s"`, `"failed: exit 7"`,
-		`"not timed"`, "slower than this", "no time that counts")
+	clitest.Contains(t, page, "make solver<", "Trial 3, the winner: 4x4 with inline of spread", `"over 1.50 s"`,
+		`"failed: exit 7"`, `"not timed"`, "slower than this", "no time that counts")
 	clitest.Lacks(t, page, "Fastest", "is a guess", s.working, "/opt/dvm", "/home/someone", "not finished")
 	clitest.Equal(t, 1, strings.Count(top, `class="verdict"`))
 	clitest.Equal(t, false, strings.HasPrefix(runs[2], " hidden"))
 	_, loss, _ := strings.Cut(top, "The largest remaining loss is ")
 	clitest.Contains(t, runs[2], loss[:strings.Index(loss, "%)")])
 	clitest.Lacks(t, runs[0], "<pre>") // no source was asked for
+}
+
+func TestTheRecipeWorksOutsideTheCopy(t *testing.T) {
+	s := newSearched(t)
+	s.finish(s.winner)
+	_, top, _ := s.overviews()
+	clitest.Contains(t, top, `<pre class="copy">make solver<`) // the patch makes the source newer
+	clitest.Lacks(t, top, "standard input", "would override")
+
+	s.write(filepath.Join(s.Path, "best/run.sh"), "#!/bin/sh\ncd here\ndvm run 4 4 ./solver <stattune.input\n")
+	s.write(filepath.Join(s.Path, "best/build.sh"),
+		"#!/bin/sh\ncd here\nPATH=\"$PWD/.stattune-dvm:$PATH\"\nmake solver\n")
+	_, top, _ = s.overviews()
+	clitest.Contains(t, top, "./solver &lt; results/best/stattune.input ", "would override",
+		`<pre class="copy">make solver<`)
+}
+
+func TestASearchKeepsItsNamesAndItsWinnerBesideOtherRuns(t *testing.T) {
+	s := newSearched(t)
+	s.finish(s.winner)
+	_, top, runs := s.overviews(corpus.Testdata("studies/wave"))
+	clitest.Contains(t, top, "Trial 1 in ", "results, the winner: 4x4 with inline of spread")
+	shown := runs[slices.IndexFunc(runs, func(run string) bool { return !strings.HasPrefix(run, " hidden") })]
+	_, loss, _ := strings.Cut(top, "The largest remaining loss is ")
+	clitest.Contains(t, shown, loss[:strings.Index(loss, "%)")])
+}
+
+func TestTheSummaryOfASearchIsOfItsWinner(t *testing.T) {
+	s := newSearched(t)
+	s.finish(s.baseline) // the edit was faster, but is not confirmed
+	clitest.Contains(t, statdump.Run(s.Path).Stdout, "Took 83.4 ms")
+}
+
+func TestASearchIsComparedByItsWinnerAlone(t *testing.T) {
+	s := newSearched(t)
+	s.finish(s.winner)
+	r := statdump.Run("compare", corpus.Testdata("edits/calls/before"), s.Path)
+	clitest.Contains(t, r.Stdout, "Faster: ", "6.10 ms")
+	clitest.Contains(t, r.Stderr, "this is about calls.c (with inline of spread")
+}
+
+func TestTheSerialBuildIsNotSaidToHaveThreads(t *testing.T) {
+	s := newSearched(t)
+	serial := store.Candidate{Choice: s.baseline.Choice, Variant: store.Variant{{Kind: edit.Serial}}}
+	s.add(store.Trial{Request: store.Request{Candidate: serial}}, "before/r2.gz+")
+	_, _, runs := s.overviews()
+	clitest.Contains(t, runs[2], "The serial build, 1 process on ")
+	clitest.Lacks(t, runs[1], "The serial build")
+}
+
+func TestAVerificationAloneNamesItsProgram(t *testing.T) {
+	s := newSearched(t)
+	corpus.Check(t, os.RemoveAll(filepath.Join(s.Path, "4x4-t1")))
+	agrees := store.Paragraph{Kind: "verdict", Text: "Agrees."}
+	corpus.Check(t, s.KeepVerification(store.Summary{Paragraphs: []store.Paragraph{agrees}}))
+	clitest.Contains(t, pageOf(t, s.Path), "<title>calls.c ")
 }
 
 func TestARunHasTheSourceThatItWasBuiltFrom(t *testing.T) {

@@ -34,7 +34,7 @@ Examples:
 			if err != nil {
 				return err
 			}
-			versions, err := ask.Versions(l, runs)
+			versions, err := ask.Versions(l, runs, paths)
 			if err != nil {
 				return err
 			}

@@ -58,10 +58,16 @@ func Sweep(l *load.Loader, s *load.Set, baseline string, o sweep.Options) ([]*sw
 	return programs, nil
 }
 
-// Sides returns a set's paths as the sides of a comparison.
-func Sides(s *load.Set) (sides []compare.Input) {
+// Sides returns the paths that led to a set as the sides of a comparison. A search stands for its winner's build.
+func Sides(l *load.Loader, s *load.Set, paths []string) (sides []compare.Input) {
 	for i, name := range s.Names() {
-		sides = append(sides, compare.Input{Path: name, Runs: s.ByPath[i]})
+		side := compare.Input{Path: name, Runs: s.ByPath[i]}
+		if len(paths) > 1 && len(side.Runs) > 1 && side.Runs[0].Record.Version() != "" {
+			if chosen := chooseBuild(l, repeats.Group(side.Runs), paths[i:i+1]); chosen != nil {
+				side.Runs = chosen.Runs()
+			}
+		}
+		sides = append(sides, side)
 	}
 	for _, skipped := range s.Skipped {
 		if skipped.Crashed && skipped.Argument < len(sides) {
@@ -73,9 +79,9 @@ func Sides(s *load.Set) (sides []compare.Input) {
 
 // Versions returns a set's paths as the versions of a history, without those that have no
 // sound run. A single path stands for what lies directly in it.
-func Versions(l *load.Loader, s *load.Set) ([]compare.Input, error) {
+func Versions(l *load.Loader, s *load.Set, paths []string) ([]compare.Input, error) {
 	l.DropFlawed(s)
-	versions := slices.DeleteFunc(Sides(s), func(v compare.Input) bool { return len(v.Runs) == 0 })
+	versions := slices.DeleteFunc(Sides(l, s, paths), func(v compare.Input) bool { return len(v.Runs) == 0 })
 	if len(s.Paths) == 1 && len(versions) == 1 {
 		versions = nil
 		top := text.CommonPath(repeats.Names(s.All()))
@@ -94,20 +100,14 @@ func Versions(l *load.Loader, s *load.Set) ([]compare.Input, error) {
 }
 
 // Program returns the runs of a set as one program, which they must be. Of the versions that a
-// search has recorded, it takes the fastest of the latest build.
+// search has recorded, it takes that of its winner, or else the fastest of the latest build.
 func Program(l *load.Loader, s *load.Set) (*repeats.Program, error) {
 	repeats.MarkShort(s.All())
 	if slices.ContainsFunc(s.All(), func(run *account.Account) bool { return run.Flaw == "" }) {
 		l.DropFlawed(s)
 	}
 	programs := repeats.Group(l.Distinct(s))
-	isRecorded := !slices.ContainsFunc(programs, func(p *repeats.Program) bool {
-		return p.Record().Version() == "" || p.Source() != programs[0].Source()
-	})
-	if len(programs) > 1 && isRecorded {
-		chosen := latestFastest(programs)
-		l.Observer.Warn(fmt.Sprintf("these runs are of %d builds or variants, which are not mixed; this is about %s",
-			len(programs), chosen.Name))
+	if chosen := chooseBuild(l, programs, s.Paths); chosen != nil {
 		return chosen, nil
 	}
 	if len(programs) > 1 {
@@ -120,14 +120,6 @@ func Program(l *load.Loader, s *load.Set) (*repeats.Program, error) {
 			strings.Join(s.Names(), ", "), len(programs), names.List(3))
 	}
 	return programs[0], nil
-}
-
-func latestFastest(programs []*repeats.Program) *repeats.Program {
-	latest := slices.MaxFunc(programs, func(a, b *repeats.Program) int { return a.Record().Number - b.Record().Number })
-	current := slices.DeleteFunc(slices.Clone(programs), func(p *repeats.Program) bool {
-		return p.Record().Origin != latest.Record().Origin
-	})
-	return slices.MinFunc(current, func(a, b *repeats.Program) int { return repeats.ByTime(a.Fastest(), b.Fastest()) })
 }
 
 // Evidence returns what there is to advise on in a set: the repeats of its fastest configuration.

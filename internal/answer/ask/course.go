@@ -18,6 +18,7 @@ type Course struct {
 	Winner *store.Candidate
 	Leader Leader // after the last step that could change it
 	Later  int    // runs that were made after its summary
+	Input  string // the file in the folder of results that has the runs' standard input, if they had any
 }
 
 // Step is a trial in its course.

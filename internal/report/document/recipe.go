@@ -9,6 +9,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/answer/ask"
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
+	"github.com/dvmstat/dvmstat/internal/source/edit"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
 
@@ -28,13 +29,17 @@ func (s *Section) recipe(c *ask.Course, command string) {
 	if c.Winner != nil {
 		s.flagsAndSettings(c.Winner.Variant)
 	}
-	s.offer("Build it:", buildLines(c))
+	s.build(c)
 	script, line, isDelivered := strings.Cut(command, "   # ")
 	if !isDelivered {
 		s.offer("Run it:", command)
 		return
 	}
-	s.offer("Run it:", line)
+	if c.Input == "" {
+		s.offer("Run it:", line)
+	} else {
+		s.offer("Run it, with the standard input that the search had:", line+wording.FromFile(c.Search, c.Input))
+	}
 	s.offer("Or run the copy that stattune left, which has all of this:", script)
 }
 
@@ -66,18 +71,40 @@ func (s *Section) flagsAndSettings(v store.Variant) {
 	s.offer("The lines for usr.par ("+dvm.WhereParametersAre+"):", wording.Lines(strings.Join(settings, "\n")))
 }
 
-// buildLines returns those of the script that built the winner, for the user's own folder. It is empty if they need
-// the stand-in for the dvm script, which only the copy has.
-func buildLines(c *ask.Course) string {
-	const heading = 2 // lines, which enter the copy
-	lines := strings.SplitN(wording.Lines(c.Script), "\n", heading+1)
-	if len(lines) <= heading || strings.Contains(c.Script, ".stattune-dvm") {
-		return ""
+// build has the lines of the script that built the winner, for the user's own folder.
+func (s *Section) build(c *ask.Course) {
+	const heading, standIn = 2, ".stattune-dvm" // lines that enter the copy; the folder of its stand-in for dvm
+	script := strings.ReplaceAll(wording.Relative(c.Search, wording.Lines(c.Script)), c.Name()+"/"+store.BestName,
+		`"$PWD"`)
+	lines := strings.Split(script, "\n")
+	if len(lines) <= heading {
+		return
 	}
-	script := wording.Relative(c.Search, lines[heading])
-	script = strings.ReplaceAll(script, c.Name()+"/"+store.BestName, `"$PWD"`)
-	if strings.Contains(script, "\n") { // its variables must not stay in the user's shell
-		return "(\n" + script + "\n)"
+	lead, own := "Build it:", slices.DeleteFunc(slices.Clone(lines[heading:]), func(line string) bool {
+		return strings.Contains(line, standIn)
+	})
+	if len(own) < len(lines)-heading {
+		lead = "Your dvm script or your build sets some of these variables itself, and would override them. " +
+			"Put the winner's flags and values there. Then build it:"
 	}
-	return script
+	if len(own) > 1 { // its variables must not stay in the user's shell
+		own = slices.Concat([]string{"("}, own, []string{")"})
+	}
+	if stale := staleSources(c); stale != nil {
+		own = slices.Insert(own, 0, wording.TouchCommand(stale))
+	}
+	s.offer(lead, strings.Join(own, "\n"))
+}
+
+// staleSources returns those that a tool such as make would not compile again, though the winner needs other flags.
+func staleSources(c *ask.Course) (stale []string) {
+	if c.Winner == nil || len(c.Winner.Variant.Built().Without(edit.SourceKinds...).Without(edit.UserPatch)) == 0 {
+		return nil
+	}
+	for _, name := range ask.Compiled(c.Search) {
+		if !strings.Contains(c.Script, path.Base(name)) {
+			stale = append(stale, name)
+		}
+	}
+	return stale
 }

@@ -104,7 +104,7 @@ func (c Contents) groups() (first []group) {
 		}
 	}
 	all := slices.Concat(first, best, others)
-	if i := slices.IndexFunc(all, func(g group) bool { return c.searches.opens(g.Typical) }); i > 0 {
+	if i := slices.IndexFunc(all, func(g group) bool { return c.searches.wins(g.Typical) }); i > 0 && c.Sweep != nil {
 		all = slices.Insert(all, 0, all[i])
 	}
 	return all

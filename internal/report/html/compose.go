@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/answer/advice"
+	"github.com/dvmstat/dvmstat/internal/answer/ask"
 	"github.com/dvmstat/dvmstat/internal/answer/compare"
 	"github.com/dvmstat/dvmstat/internal/answer/sweep"
 	"github.com/dvmstat/dvmstat/internal/answer/trend"
@@ -27,7 +28,7 @@ type Contents struct {
 	Sweep      []*sweep.Program
 	Comparison *compare.Comparison
 	History    *trend.History
-	Results    []*load.Results // of the paths that are folders of stattune; with one, the set may have no runs
+	Results    []ask.Folder // of the paths that are folders of stattune; with one, the set may have no runs
 
 	Sources      func(*account.Account) *source.Set // finds those of a run
 	ShowsSources bool                               // otherwise only the notes draw on them
@@ -41,7 +42,7 @@ func Compose(c Contents) (Page, error) {
 	c.searches = newSearches(c)
 	p := c.heading()
 	var embedded text.Distinct
-	var onWinner *advice.Report
+	onWinners := map[string]*advice.Report{}
 	chosen := c.choose()
 	for _, s := range chosen {
 		diagnosis := c.diagnose(s)
@@ -54,8 +55,8 @@ func Compose(c Contents) (Page, error) {
 				}
 			}
 		}
-		if s.group.Repeats != nil && c.searches.opens(s.group.Typical) {
-			onWinner = diagnosis.Report
+		if s.group.Repeats != nil && c.searches.wins(s.group.Typical) {
+			onWinners[c.searches.trials[s.group.Typical].folder] = diagnosis.Report
 		}
 		part, err := NewRun(diagnosis, s.detail.Calls, len(chosen))
 		if err != nil {
@@ -65,7 +66,7 @@ func Compose(c Contents) (Page, error) {
 		part.name = c.searches.nameOf(s.detail.Account)
 		p.Runs = append(p.Runs, part)
 	}
-	p.Embedded, p.Document = embedded.Names, slices.Concat(c.searches.document(onWinner), p.Document)
+	p.Embedded, p.Document = embedded.Names, slices.Concat(c.searches.document(onWinners), p.Document)
 	if p.Document.HasDiff() {
 		p.Embedded = append(p.Embedded, "stattune's patch")
 	}
@@ -95,6 +96,9 @@ func (c Contents) diagnose(s *shown) *wording.Diagnosis {
 		}
 	}
 	d := wording.Diagnose(advice.Of(evidence), s.detail.Run)
+	if t, isTrial := c.searches.trials[run]; isTrial && t.Variant.IsSerial() {
+		d.Where = wording.WhereSerial(d.Run)
+	}
 	switch {
 	case c.ShowsSources:
 	case evidence.Sources != nil:
@@ -122,7 +126,7 @@ func (c Contents) heading() Page {
 	p := Page{Title: programs.List(3), Read: len(all), Skipped: c.Set.Skipped, Version: c.Version}
 	switch len(all) {
 	case 0:
-		p.Title, p.Subtitle = "stattune", c.Set.Names()[0]
+		p.Title, p.Subtitle = c.searches.program(), c.Set.Names()[0]
 	case 1:
 		p.Subtitle = all[0].Name
 	default:

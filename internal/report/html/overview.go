@@ -1,6 +1,7 @@
 package html
 
 import (
+	"cmp"
 	"fmt"
 	"html/template"
 	"math"
@@ -91,7 +92,7 @@ type finding struct {
 func newOverview(d *wording.Diagnosis, shown []int) overview {
 	run, root, items := d.Run, d.Run.Root(), shownAdvice(d)
 	o := overview{
-		Where: clipSentence(wording.Where(run)), Warnings: clipSentences(run.Warnings),
+		Where: clipSentence(cmp.Or(d.Where, wording.Where(run))), Warnings: clipSentences(run.Warnings),
 		Name: inCommand(run), NoAdvice: d.NoAdvice(), MoreAdvice: len(d.Advice) - len(items), Figures: headline(root),
 		Total: fmt.Sprintf("%s × %s = %s", text.Count(len(root.Members), "process"),
 			text.Seconds(root.Times.Execution), text.Seconds(root.Total())),

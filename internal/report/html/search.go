@@ -2,6 +2,7 @@ package html
 
 import (
 	"fmt"
+	"path"
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/answer/advice"
@@ -16,49 +17,63 @@ import (
 
 // searches is what the folders of stattune say of a page's runs.
 type searches struct {
-	folders []folder
+	folders []ask.Folder
 	trials  map[*account.Account]trial
 	// areAll says that one folder is the whole page, so that its story takes the place of a study.
 	areAll bool
 }
 
-type folder struct {
-	*load.Results
-	courses []*ask.Course
-}
-
 type trial struct {
 	ask.Step
 	course   *ask.Course
-	isLatest bool // its search is
+	folder   string // the name of the one that has it
+	isLatest bool   // its search is
 }
 
 func newSearches(c Contents) searches {
-	s := searches{trials: map[*account.Account]trial{}}
-	for _, r := range c.Results {
-		f := folder{Results: r}
-		for i, search := range r.Searches {
-			if search.Origin == "" && search.Summary == nil && len(r.Searches) == 1 { // it is just a study
-				continue
-			}
-			course := ask.CourseOf(search)
-			f.courses = append(f.courses, course)
+	s := searches{folders: c.Results, trials: map[*account.Account]trial{}}
+	for _, f := range c.Results {
+		for i, course := range f.Courses {
 			for _, step := range course.Steps {
 				if step.Account != nil {
-					s.trials[step.Account] = trial{Step: step, course: course, isLatest: i == 0}
+					s.trials[step.Account] = trial{Step: step, course: course, folder: f.Name, isLatest: i == 0}
 				}
 			}
 		}
-		s.folders = append(s.folders, f)
-		hasRecords := len(f.courses) > 0 && f.courses[0].Origin != ""
-		s.areAll = len(c.Set.Paths) == 1 && c.History == nil && (hasRecords || r.Verified != nil)
+		hasRecords := len(f.Courses) > 0 && f.Courses[0].Origin != ""
+		s.areAll = len(c.Set.Paths) == 1 && c.History == nil && (hasRecords || f.Verified != nil)
 	}
 	return s
 }
 
-// opens reports whether a run is one of the winner that the page is about.
-func (s searches) opens(run *account.Account) bool {
-	return s.areAll && s.trials[run].isLatest && s.trials[run].Wins
+// wins reports whether a run is one of the winner of its folder's latest search.
+func (s searches) wins(run *account.Account) bool {
+	return s.trials[run].isLatest && s.trials[run].Wins
+}
+
+// recorded returns the trial of a run. Those of version 1 have no records, and are plain runs.
+func (s searches) recorded(run *account.Account) (t trial, isTrial bool) {
+	t, isTrial = s.trials[run]
+	return t, isTrial && (s.areAll || t.course.Origin != "")
+}
+
+// program names that of a page without runs.
+func (s searches) program() string {
+	for _, f := range s.folders {
+		for _, search := range append([]*load.Search{f.Verified}, f.Searches...) {
+			if search == nil {
+				continue
+			}
+			var names text.Distinct
+			for _, name := range ask.Compiled(search) {
+				names.Add(path.Base(name))
+			}
+			if names.Names != nil {
+				return names.List(3)
+			}
+		}
+	}
+	return "stattune"
 }
 
 // latest leaves out the builds of earlier searches.
@@ -71,11 +86,14 @@ func (s searches) latest(programs []*sweep.Program) []*sweep.Program {
 
 // nameOf returns "" for a run that is no trial.
 func (s searches) nameOf(run *account.Account) string {
-	t, isTrial := s.trials[run]
-	if !isTrial || !s.areAll {
+	t, isTrial := s.recorded(run)
+	if !isTrial {
 		return ""
 	}
-	role := ""
+	role, place := "", ""
+	if !s.areAll {
+		place = " in " + text.Escape(t.folder)
+	}
 	switch {
 	case !t.isLatest:
 		role = ", of an earlier search"
@@ -84,20 +102,20 @@ func (s searches) nameOf(run *account.Account) string {
 	case t.Wins:
 		role = ", the winner"
 	}
-	return fmt.Sprintf("Trial %d%s: %s", t.Number, role, wording.Built(t.Candidate))
+	return fmt.Sprintf("Trial %d%s%s: %s", t.Number, place, role, wording.Built(t.Candidate))
 }
 
 // inform lets advice on a run know what its search has tried. That overrules a study of one build.
 func (s searches) inform(e *advice.Evidence, run *account.Account) {
-	if t, isTrial := s.trials[run]; isTrial && s.areAll {
+	if t, isTrial := s.recorded(run); isTrial {
 		e.Study, e.Tried = nil, t.course.Tried(t.Wins && t.course.Summary != nil)
 	}
 }
 
-// document takes the advice on the winner, or nil.
-func (s searches) document(shown *advice.Report) (d document.Document) {
+// document takes the advice on the winners that are shown, by the names of their folders.
+func (s searches) document(shown map[string]*advice.Report) (d document.Document) {
 	for _, f := range s.folders {
-		story := document.Searches(f.courses, f.Verified, shown)
+		story := document.Searches(f.Courses, f.Verified, shown[f.Name])
 		for i, section := range story {
 			if len(s.folders) > 1 {
 				section.Title = text.Escape(f.Name) + ": " + section.Title

@@ -59,6 +59,7 @@ type Diagnosis struct {
 	Run *analysis.Run // the typical one, in full; nil where only the advice is wanted
 	// Shown is the account of that one run. Its figures are shares of its own time, and not of the repeats' median.
 	Shown    *account.Account
+	Where    string // takes the place of what the file says ran where, if that is misleading
 	Scope    string // which runs the advice is about, unless it is one
 	Advice   []Advice
 	Verdicts []Verdict

@@ -129,7 +129,14 @@ func Portable(line string) string {
 // NameIsGuess goes with commands for a program whose own command is not known.
 const NameIsGuess = "The program's name in the commands is a guess. Put your own executable and its arguments there."
 
-// RunScript returns the command that runs one of the scripts in a search's ready copy.
-func RunScript(s *load.Search, name string) string {
-	return "sh " + inShell(s.Name()+"/"+store.BestName+"/"+name)
+// FromFile returns the end of a command that reads a file in the results of a search.
+func FromFile(s *load.Search, name string) string { return " < " + inShell(s.Name()+"/"+name) }
+
+// TouchCommand returns one that makes a build compile some sources again.
+func TouchCommand(names []string) string {
+	command := "touch -c"
+	for _, name := range names {
+		command += " " + inShell(name)
+	}
+	return command + "   # makes the build compile again"
 }

@@ -13,6 +13,17 @@ import (
 
 // Where says what ran where: "4 processes × 1 thread (grid 2x2) on n1, n2; version 5.0, linux-amd64".
 func Where(run *analysis.Run) string {
+	what := text.Count(len(run.Processes), "process") + " × " + text.Count(run.Threads(), "thread")
+	if len(run.Grid) > 1 && len(run.Processes) > 1 {
+		what += " (grid " + text.Join(run.Grid, "x") + ")"
+	}
+	return what + onMachine(run)
+}
+
+// WhereSerial is Where for a serial build. Its file counts the threads that the runtime set up, and nothing used.
+func WhereSerial(run *analysis.Run) string { return "The serial build, 1 process" + onMachine(run) }
+
+func onMachine(run *analysis.Run) string {
 	var hosts, devices text.Distinct
 	for _, p := range run.Processes {
 		hosts.Add(Host(p))
@@ -20,11 +31,7 @@ func Where(run *analysis.Run) string {
 			devices.Add(Device(d))
 		}
 	}
-	where := text.Count(len(run.Processes), "process") + " × " + text.Count(run.Threads(), "thread")
-	if len(run.Grid) > 1 && len(run.Processes) > 1 {
-		where += " (grid " + text.Join(run.Grid, "x") + ")"
-	}
-	where += " on " + hosts.List(3)
+	where := " on " + hosts.List(3)
 	if run.Lacks.Has(analysis.LacksDevices) {
 		where += ", with GPUs"
 	} else if len(devices.Names) > 0 {
