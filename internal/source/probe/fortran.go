@@ -193,7 +193,8 @@ func number(e *syntax.Expr) string {
 func (fortranWriter) size(e *syntax.Expr) string { return summed(e, "dble(abs("+number(e)+"))") }
 
 func (fortranWriter) moderate(e *syntax.Expr) string {
-	return summed(e, fmt.Sprintf("dble(abs(%s)) * (0.5d0 + dsign(0.5d0, 1d8 - dble(abs(%[1]s))))", number(e)))
+	size := "dble(abs(" + number(e) + "))"
+	return summed(e, fmt.Sprintf("dmin1(%s, 1d8) * (0.5d0 + dsign(0.5d0, 1d8 - %[1]s))", size))
 }
 
 func (fortranWriter) signed(e *syntax.Expr) string {

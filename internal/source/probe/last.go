@@ -9,10 +9,10 @@ import (
 
 // lastValues are the sums of what the latest loop that wrote an array put into it.
 type lastValues struct {
-	size, weighted, count, when float64
-	loop                        *Loop
-	value                       *Value
-	isResult                    bool // no parallel loop reads the array
+	size, weighted, moderate, count, when float64
+	loop                                  *Loop
+	value                                 *Value
+	isResult                              bool // no parallel loop reads the array
 }
 
 // lastOfMain returns the latest of the loops that write much of an array. Many steps end with its boundary, which
@@ -47,15 +47,18 @@ func CompareLast(reference, other *Report, t Tolerance) (c LastValues) {
 	maps.DeleteFunc(unmatched, func(name string, _ lastValues) bool { return reference.arrays[name].count > 0 })
 	for _, name := range slices.Sorted(maps.Keys(reference.arrays)) {
 		expected := reference.arrays[name]
-		allowed := t.Single * expected.size
+		share := t.Single
 		if !expected.value.IsSingle() {
-			allowed = t.Double * expected.size
+			share = t.Double
 		}
-		hasSize := func(found lastValues) bool { // never for a sum that is not a number
-			return found.count == expected.count && math.Abs(found.size-expected.size) <= allowed
+		isInfinite := math.IsInf(expected.size, 1) // then only the moderate values can tell
+		hasSize := func(found lastValues) bool {   // never for a sum that is not a number
+			return found.count == expected.count && isNear(found.moderate, expected.moderate, share) &&
+				(isInfinite && found.size == expected.size || isNear(found.size, expected.size, share))
 		}
 		isSame := func(found lastValues) bool {
-			return hasSize(found) && math.Abs(found.weighted-expected.weighted) <= heaviest*allowed
+			return hasSize(found) &&
+				(isInfinite || math.Abs(found.weighted-expected.weighted) <= heaviest*share*expected.size)
 		}
 		maps.DeleteFunc(unmatched, func(_ string, found lastValues) bool { return isSame(found) })
 		switch found, exists := other.arrays[name]; {
@@ -68,6 +71,9 @@ func CompareLast(reference, other *Report, t Tolerance) (c LastValues) {
 		case found.count != expected.count || hasSize(found):
 			c.Unknown = append(c.Unknown, name)
 		case c.Difference == nil:
+			if found.size == expected.size || isNear(found.size, expected.size, share) {
+				found.size, expected.size = found.moderate, expected.moderate
+			}
 			c.Difference = &Difference{
 				Loop: found.loop, Value: found.value, Expected: expected.size, Found: found.size,
 				Gap: math.Abs(found.size/expected.size - 1),
@@ -86,4 +92,8 @@ func (r *Report) lastWrite() (when float64) {
 		when = max(when, values.when)
 	}
 	return when
+}
+
+func isNear(found, expected, share float64) bool {
+	return !math.IsInf(expected, 0) && math.Abs(found-expected) <= share*expected
 }

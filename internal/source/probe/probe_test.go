@@ -2,6 +2,7 @@ package probe
 
 import (
 	"fmt"
+	"math"
 	"strings"
 	"testing"
 
@@ -64,6 +65,31 @@ func TestWhatEachLoopHasProbesFor(t *testing.T) {
 		}
 		clitest.Equal(t, want, fmt.Sprintf("%v %v %s %s", names, l.Unchecked, l.Obstacle, l.Stray))
 	}
+}
+
+func TestAProbeFollowsEveryWriteOfItsElement(t *testing.T) {
+	const c = "#pragma dvm array distribute[block]\ndouble a[9];\nvoid f() {\n" +
+		"#pragma dvm parallel([i] on a[i])\nfor (int i = 0; i < 8; i++) { %s }\n}\n"
+	for body, want := range map[string]string{
+		"a[i] = 0; double *p = &a[i]; *p += 1;": "*p += 1; stta0",
+		"if ((a[i] = i) > 5) a[i] = 5;":         "a[i] = 5; stta0",
+	} {
+		clitest.Contains(t, planOf("a.c", fmt.Sprintf(c, body)).Sources()["a.c"], want)
+	}
+	const fortran = "program p\nreal a(9)\n!DVM$ DISTRIBUTE a(BLOCK)\n!DVM$ PARALLEL (i) ON a(i)\ndo i = 1, 9\n" +
+		"call set(a(i))\nend do\nend\nsubroutine set(x)\nx = 1\nend\n"
+	clitest.Equal(t, 1, len(planOf("p.f90", fortran).Probed()))
+}
+
+func TestAnInfiniteValueHidesNoOther(t *testing.T) {
+	report := func(moderate float64) *Report {
+		value := &Value{symbol: &syntax.Symbol{Type: syntax.Double}}
+		return &Report{arrays: map[string]lastValues{
+			"u": {size: math.Inf(1), weighted: math.Inf(1), moderate: moderate, count: 9, when: 1, value: value},
+		}}
+	}
+	clitest.Equal(t, []string{"u"}, CompareLast(report(4), report(4), Tolerance{}).Same)
+	clitest.Equal(t, 0.25, CompareLast(report(4), report(5), Tolerance{}).Difference.Gap)
 }
 
 func TestWhatBoundsTheRoundingOfASum(t *testing.T) {

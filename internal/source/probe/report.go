@@ -91,6 +91,7 @@ const (
 	passesField = iota
 	sizeField
 	weightedField
+	moderateField
 	countField
 	whenField
 	slotFields
@@ -172,7 +173,7 @@ func (p *Plan) reportOf(fields []float64) *Report {
 			if own := of(v.slot); v.Kind == Array && own[whenField] > 0 {
 				writers[v.symbol.Name] = append(writers[v.symbol.Name], lastValues{
 					size: own[sizeField], weighted: own[weightedField], count: own[countField], when: own[whenField],
-					loop: l, value: v, isResult: !p.reads(v.symbol),
+					moderate: own[moderateField], loop: l, value: v, isResult: !p.reads(v.symbol),
 				})
 			}
 		}

@@ -64,7 +64,7 @@ func (l *Loop) addReduction(p *program.Program, r *syntax.Expr, writes map[*synt
 	isRounded := (r.Text == "sum" || r.Text == "product") && !s.Type.IsInteger()
 	switch {
 	case isRounded && widthOf(s) > 0:
-		if terms := termsOf(p, sites); terms != nil && r.Text == "sum" && s.Type == syntax.Float {
+		if terms := termsOf(p, sites); terms != nil && r.Text == "sum" && widthOf(s) == 4 {
 			l.Values = append(l.Values, &Value{Name: v.Name, Kind: Terms, symbol: s, sites: terms})
 		}
 		isNoSum := slices.ContainsFunc(sites, isExtreme)
@@ -79,7 +79,8 @@ func (l *Loop) addReduction(p *program.Program, r *syntax.Expr, writes map[*synt
 			v.sites = nil
 		}
 		l.Values = append(l.Values, v)
-	case !isRounded && s.Rank() == 0 && isNumber(s.Type):
+	case !isRounded && s.Rank() == 0 && isNumber(s.Type),
+		!isRounded && l.Directive.File.Language != dvm.C && (s.Type.IsInteger() || s.Type.IsReal()):
 		l.Values = append(l.Values, v)
 	default:
 		l.Unchecked = append(l.Unchecked, v.Name)
@@ -169,7 +170,8 @@ func (l *Loop) isCounter(e *syntax.Expr) bool {
 func termsOf(p *program.Program, sites []site) (terms []site) {
 	for _, s := range sites {
 		e := s.after.Exprs[0]
-		if s.element.Kind == syntax.Name && s.element.Symbol.Rank() > 0 || e.Kind != syntax.Assign || e.Args[0] != s.element || len(e.Args) < 2 {
+		if s.element.Kind == syntax.Name && s.element.Symbol.Rank() > 0 || e.Kind != syntax.Assign ||
+			e.Args[0] != s.element || len(e.Args) < 2 {
 			return nil
 		}
 		term := e.Args[1]

@@ -20,7 +20,10 @@ func (l *Loop) findValues(p *program.Program, withLeaked bool) {
 		switch isArray := v.Symbol.Rank() > 0; {
 		case v.IsInner || v.Declared != program.Unsure || isArray && v.Role == program.Private && v.IsInCall:
 		case isArray && v.Symbol.IsLocal() && v.Symbol.Owner != l.Directive.Stmt.Procedure:
-		case isArray && value.sites != nil && isSummable(v.Symbol):
+		case isArray && value.sites != nil && isSummable(v.Symbol) && !l.isFilledOnce(value):
+			if l.hasOtherWrites(value) {
+				l.Unchecked = append(l.Unchecked, value.Name)
+			}
 			value.sites = l.hoisted(value.sites)
 			l.Values = append(l.Values, value)
 			if !v.Symbol.IsDistributed {
@@ -47,6 +50,24 @@ func (l *Loop) findValues(p *program.Program, withLeaked bool) {
 	} else if l.Directive.File.Language != dvm.C && l.hidesIntrinsic() {
 		l.Obstacle = Names
 	}
+}
+
+// isFilledOnce reports whether an array is a table that each process may fill for itself, when it first needs it.
+func (l *Loop) isFilledOnce(v *Value) bool {
+	dependsOnEarlierPasses := func(s *syntax.Stmt) bool {
+		return s.Kind == syntax.If && slices.ContainsFunc(s.Exprs, func(e *syntax.Expr) bool {
+			return e.Has(l.isCounter)
+		})
+	}
+	return !v.symbol.IsDistributed && v.sites[0].after.Around(dependsOnEarlierPasses) != nil
+}
+
+// hasOtherWrites reports whether the loop may also write an array where no probe can follow, as through memcpy.
+func (l *Loop) hasOtherWrites(v *Value) bool {
+	return slices.ContainsFunc(l.nest.Accesses, func(a program.Access) bool {
+		return a.IsWrite && a.Symbol == v.symbol &&
+			!slices.ContainsFunc(v.sites, func(s site) bool { return s.after == a.Site() })
+	})
 }
 
 // pointedRows returns the elements that a loop of C assigns through a pointer of its own, as to a row of an array.
@@ -96,6 +117,11 @@ func (l *Loop) writes(p *program.Program) map[*syntax.Symbol][]site {
 				add(p.Identity(rootOf(target).Symbol), site{after: s, element: target})
 			}
 		}
+		if s.Kind == syntax.If && l.Directive.File.Language == dvm.C {
+			for _, target := range comparedTargets(s.Exprs) {
+				add(p.Identity(rootOf(target).Symbol), site{after: s, element: target})
+			}
+		}
 		return true
 	})
 	for _, a := range l.nest.Accesses {
@@ -121,6 +147,16 @@ func targetsOf(all []*syntax.Expr) (targets []*syntax.Expr) {
 	return targets
 }
 
+// comparedTargets returns the elements that a condition such as (b[i] = x) > 1 surely assigns.
+func comparedTargets(condition []*syntax.Expr) (targets []*syntax.Expr) {
+	for _, e := range condition {
+		if e.Kind == syntax.Binary && e.Text != "&&" && e.Text != "||" {
+			targets = append(targets, targetsOf(e.Args)...)
+		}
+	}
+	return slices.DeleteFunc(targets, func(e *syntax.Expr) bool { return e.Kind != syntax.Element })
+}
+
 func rootOf(e *syntax.Expr) *syntax.Expr {
 	for e.Kind == syntax.Member {
 		e = e.Args[0]
@@ -140,7 +176,8 @@ func hasEffect(p *program.Program, s *syntax.Stmt, whole *syntax.Expr) bool {
 	return actsOutside || whole.Has(func(e *syntax.Expr) bool {
 		isOwn := e.Kind == syntax.Call && p.Callee(s, e) != nil
 		isUnknown := e.Kind == syntax.Call && !isOwn && (e.Symbol != nil || strings.Contains(e.Text, "rand"))
-		return isOwn && writes || isUnknown || e.Kind == syntax.Assign || e.Kind == syntax.List || e.Kind == syntax.Keyword ||
+		return isOwn && writes || isUnknown || e.Kind == syntax.Assign || e.Kind == syntax.List ||
+			e.Kind == syntax.Keyword ||
 			e.Kind == syntax.Cast && e.Text == "" || e.Text == "sizeof"
 	})
 }
@@ -174,7 +211,7 @@ func (l *Loop) elementOf(p *program.Program, a program.Access) *syntax.Expr {
 	return element
 }
 
-// hoisted gives an element that an iteration assigns several times one probe, after the last. That is cheaper, and
+// hoisted gives an element that an iteration assigns several times one probe, at its end. That is cheaper, and
 // does not depend on how the value came about.
 func (l *Loop) hoisted(sites []site) (all []site) {
 	hasJump := false
@@ -185,6 +222,9 @@ func (l *Loop) hoisted(sites []site) (all []site) {
 	for i, s := range sites {
 		same := slices.DeleteFunc(slices.Clone(sites), func(o site) bool { return !o.element.Equal(s.element) })
 		last, _ := l.outermost(same[len(same)-1].after)
+		if rest := last.Parent.Body; hasRoomAfter(rest[len(rest)-1]) { // a call or a pointer may change it further
+			last = rest[len(rest)-1]
+		}
 		isAlwaysSet := slices.ContainsFunc(same, func(o site) bool {
 			_, isConditional := l.outermost(o.after)
 			return !isConditional

@@ -54,7 +54,7 @@ func (p *Program) Callee(s *syntax.Stmt, call *syntax.Expr) *syntax.Procedure {
 	return p.targetOf(s, call).callee
 }
 
-func inC(at syntax.Span) bool { return at.File.Language == dvm.C }
+func inC(at syntax.Span) bool { return at.File != nil && at.File.Language == dvm.C }
 
 func isPure(routine forms.Group) bool {
 	return routine == forms.CheapFunction || routine == forms.CostlyFunction || routine == forms.Query

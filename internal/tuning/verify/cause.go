@@ -119,7 +119,8 @@ func (v *verifier) try(c probe.Correction, loop *probe.Loop, failing []*run) (ne
 	isSame := func(l *probe.Loop) bool { return l.Directive == loop.Directive }
 	index := slices.IndexFunc(v.parallel.Loops, isSame)
 	if v.err != nil || !isLike || !s.reference.isWhole() || len(s.parallel.Loops) != len(v.parallel.Loops) ||
-		len(s.parallel.Probed()) < len(v.parallel.Probed()) || !v.keepsMeaning(s) {
+		len(s.parallel.Probed()) < len(v.parallel.Probed()) || !v.keepsMeaning(s) ||
+		len(s.parallel.Loops[index].Unchecked) > len(loop.Unchecked) {
 		return nil, false
 	}
 	for _, before := range failing {

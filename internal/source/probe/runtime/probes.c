@@ -16,7 +16,7 @@
 
 /* The fields of a report, which is mapped to a file so that it outlives a crash. report.go has the same. */
 enum { ENDED, STALLED, ENTRIES, LOOP, INSIDE, KIND, SLOT, OTHER, FIRST, LAST, PASS, EXPECTED, FOUND, GAP, HEAD };
-enum { PASSES, SIZE, WEIGHTED, COUNT, WHEN, FIELDS };
+enum { PASSES, SIZE, WEIGHTED, MODERATE, COUNT, WHEN, FIELDS };
 enum { NONE, SUMS, REDUCTION, PATH };
 
 struct sums {
@@ -88,9 +88,12 @@ static void checkBlock(void)
             differ(PATH, slot, (int)expected.slot, 0, 0, 1);
         } else if (slot >= 0) {
             double gap = fmax(fabs(expected.size - found->size), fabs(expected.shape - found->shape));
-            gap = fmax(gap, fabs(expected.moderate - found->moderate));
-            if (gap > tolerance[slot] * sqrt(found->passes) + 1e-13 * found->passes)
-                differ(SUMS, slot, -1, exp(expected.size), exp(found->size), gap);
+            double moderateGap = fabs(expected.moderate - found->moderate);
+            double allowed = tolerance[slot] * sqrt(found->passes) + 1e-13 * found->passes;
+            if (gap > allowed)
+                differ(SUMS, slot, -1, exp(expected.size), exp(found->size), fmax(gap, moderateGap));
+            else if (moderateGap > allowed)
+                differ(SUMS, slot, -1, exp(expected.moderate), exp(found->moderate), moderateGap);
         }
     }
 }
@@ -174,14 +177,15 @@ void sttsum(int slot, int isLeaked, double size, double weighted, double count, 
     } else { /* so each pass counts alike, however small its values are */
         s->size += log(size);
         s->shape += weighted / size / heaviest;
-        s->moderate += moderate > 0 ? log(moderate) : 0;
     }
+    s->moderate += moderate > 0 && isfinite(moderate) ? log(moderate) : 0;
     tolerance[slot] = isLeaked ? 1e-4 : 1e-10; /* a leaked sum is not replayed */
     double *last = fieldsOf(slot);
     last[PASSES]++;
     if (count > 0) {
         last[SIZE] = size;
         last[WEIGHTED] = weighted;
+        last[MODERATE] = moderate;
         last[COUNT] = count;
         last[WHEN] = report[ENTRIES];
     }
