@@ -70,7 +70,7 @@ func Read(files []*syntax.File, open syntax.Opener) (programs []*Program) {
 	for _, u := range units {
 		switch {
 		case isIncluded[u.File] && u.Refusal == nil:
-		case slices.ContainsFunc(u.Procedures, func(p *syntax.Procedure) bool { return p.IsMain }):
+		case hasMain(u):
 			mains = append(mains, u)
 		default:
 			others = append(others, u)
@@ -93,7 +93,12 @@ func Read(files []*syntax.File, open syntax.Opener) (programs []*Program) {
 	if unused := slices.DeleteFunc(others, func(u *syntax.Unit) bool { return isUsed[u] }); len(unused) > 0 {
 		programs = append(programs, link(unused))
 	}
+	noteForeignCallers(programs)
 	return programs
+}
+
+func hasMain(u *syntax.Unit) bool {
+	return slices.ContainsFunc(u.Procedures, func(p *syntax.Procedure) bool { return p.IsMain })
 }
 
 // nearest returns the units within a folder, or all if it has none.
@@ -107,13 +112,18 @@ func nearest(units []*syntax.Unit, folder string) []*syntax.Unit {
 	return within
 }
 
-// neededBy returns a unit with those of the program that it calls, through further calls.
+// neededBy returns a unit with those of the program that it calls or uses, through further calls.
 func (p *Program) neededBy(main *syntax.Unit) []*syntax.Unit {
 	units, own, isNeeded := []*syntax.Unit{main}, map[string]bool{}, map[*syntax.Unit]bool{main: true}
 	for _, procedure := range main.Procedures {
 		own[procedure.Name] = true
 	}
 	for i := 0; i < len(units); i++ {
+		for _, used := range units[i].Used {
+			if !isNeeded[used] && !hasMain(used) {
+				units, isNeeded[used] = append(units, used), true
+			}
+		}
 		for _, procedure := range units[i].Procedures {
 			eachCall(procedure.Body, func(s *syntax.Stmt, call *syntax.Expr) {
 				if callee := p.Callee(s, call); callee != nil && !own[call.Text] && !isNeeded[callee.Unit] {

@@ -74,6 +74,12 @@ func (p *Program) gapsIn(u *syntax.Unit, procedures, loops tally) (gaps []*synta
 		})
 		procedures.note(procedure.Span, len(gaps) == before && p.unitGaps[u] == nil)
 	}
+	for _, hidden := range u.Hidden {
+		if gap := hidden.Result.Doubt; gap != nil && (hidden.IsMain || holdsDirective(hidden)) {
+			gaps = append(gaps, gap)
+			procedures.note(hidden.Span, false)
+		}
+	}
 	for _, d := range u.Directives {
 		if n := p.Nest(d); n != nil {
 			loops.note(d.Span, n.Gaps == nil)
@@ -88,6 +94,11 @@ func (p *Program) gapsIn(u *syntax.Unit, procedures, loops tally) (gaps []*synta
 		return p.unitGaps[u]
 	}
 	return gaps
+}
+
+func holdsDirective(procedure *syntax.Procedure) (found bool) {
+	syntax.WalkAll(procedure.Body, func(s *syntax.Stmt) { found = found || s.Directive != nil })
+	return found
 }
 
 func distinct(gaps []*syntax.Gap) []*syntax.Gap {

@@ -21,7 +21,7 @@ type survey struct {
 	changedLate map[*syntax.Symbol]bool // after its procedure has begun to use distributed arrays
 	allocations map[*syntax.Symbol]int  // how many statements allocate each array
 
-	isTaken map[string]bool // procedures whose names are used as values
+	isTaken map[string]bool // procedures whose names are used as values, or in code that is not followed
 	callers map[*syntax.Procedure][]*syntax.Procedure
 	directs map[*syntax.Procedure]bool // it has a directive, or calls one that does
 	missing map[string]bool            // procedures that are called, but not available
@@ -48,6 +48,7 @@ func (p *Program) surveyAll() {
 	for _, u := range p.Units {
 		p.noteUnread(first(p.unitGaps[u]))
 		syntax.WalkAll(u.Initial, p.surveyStatement)
+		p.noteHiddenCallers(u)
 	}
 	for _, procedure := range p.procedures {
 		p.hasBegun = false

@@ -371,7 +371,7 @@ func (r *cReader) declare(s *Symbol) *Symbol {
 func (r *cReader) function(s *Symbol, own *parameters, declaring []*Directive, first int) {
 	p := &Procedure{
 		Name: s.Name, Dummies: own.dummies, Unit: r.unit, IsMain: s.Name == "main", IsExternal: !s.IsSaved,
-		Result: s, outer: r.scope, position: r.position(),
+		Result: s, outer: r.scope, position: r.position(), branch: r.branch,
 	}
 	if s.Procedure != nil {
 		s.doubt(NewGap(Overloaded, s.Name, r.since(first)))
@@ -398,5 +398,7 @@ func (r *cReader) function(s *Symbol, own *parameters, declaring []*Directive, f
 	p.adopt(p.Body, nil)
 	if r.hiding == nil {
 		r.unit.Procedures = append(r.unit.Procedures, p)
+	} else {
+		r.unit.Hidden = append(r.unit.Hidden, p)
 	}
 }

@@ -66,6 +66,9 @@ func (r *cReader) add(s *Symbol) {
 		s.doubt(gap)
 		cmp.Or(rival, s).doubt(gap)
 	}
+	if r.branch != nil && r.unit.tested[s.Name] { // it is a default, which -D replaces
+		s.doubt(&Gap{Cause: Chosen, Name: s.Name, Macro: s.Name, Span: s.Span})
+	}
 	if !isHidden {
 		r.scope.add(s.Name, s)
 		return
@@ -74,4 +77,21 @@ func (r *cReader) add(s *Symbol) {
 		r.scope.hidden = map[string]*Symbol{}
 	}
 	r.scope.hidden[s.Name], s.branch = s, r.branch
+}
+
+// doubtReplaceable casts doubt on each function that other flags would replace with one of another file.
+func doubtReplaceable(units []*Unit) {
+	isHidden := map[string]bool{}
+	for _, u := range units {
+		for _, p := range u.Hidden {
+			isHidden[p.Name] = isHidden[p.Name] || p.IsExternal
+		}
+	}
+	for _, u := range units {
+		for _, p := range u.Procedures {
+			if p.branch != nil && p.IsExternal && isHidden[p.Name] {
+				p.Result.doubt(&Gap{Cause: Chosen, Name: p.Name, Macro: p.branch.macro, Span: p.Span})
+			}
+		}
+	}
 }

@@ -108,6 +108,8 @@ type Unit struct {
 	File       *File
 	Includes   []*File
 	Procedures []*Procedure
+	Hidden     []*Procedure // that only other flags of the compiler would keep
+	Used       []*Unit      // that have the modules which it uses
 	Directives []*Directive
 	Initial    []*Stmt   // declarations outside procedures
 	Shared     []*Symbol // those with a Link
@@ -116,7 +118,8 @@ type Unit struct {
 	Headers    []string  // the standard headers and modules that it uses
 	LacksFiles bool      // some other include or module is not available
 
-	headerPositions map[string]int // among its tokens
+	headerPositions map[string]int  // among its tokens
+	tested          map[string]bool // the names that an #if tests, and flags may define
 	macros          map[string][]macroChange
 	spent           int // tokens, less the bytes of its files
 }
@@ -179,8 +182,9 @@ func Read(files []*File, open Opener) (units []*Unit) {
 	}
 	for _, u := range units {
 		if u.Refusal != nil {
-			u.Procedures, u.Directives, u.Initial = nil, nil, nil
+			u.Procedures, u.Hidden, u.Directives, u.Initial = nil, nil, nil, nil
 		}
 	}
+	doubtReplaceable(units)
 	return units
 }

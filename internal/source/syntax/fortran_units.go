@@ -290,6 +290,7 @@ func (r *fortranReader) module(name string) *programUnit {
 	}
 	if len(definers) == 1 {
 		definers[0].read()
+		r.unit.Used = append(r.unit.Used, definers[0].unit)
 		return definers[0].modules[name]
 	}
 	return nil

@@ -211,6 +211,7 @@ type Procedure struct {
 
 	outer    *Scope // of its file, in C
 	position int
+	branch   *branch // the undecided one that holds it
 }
 
 // Global returns what a name means just outside a C function, where DVM puts the bodies of its parallel loops.
