@@ -55,6 +55,7 @@ func TestWhatHidesAndWhatDoesNot(t *testing.T) {
 		{"", inC("", "ON shadow_renew(u) NEST v[i][j] = 1; ON NEST v[i][j] = u[i][j+1];")},
 		{"", inC("", "ON shadow_renew(u) NEST v[i][j] = u[i+k][j];")},
 		{"", inC("", "ON shadow_renew(u) NEST v[i][j] = u[j][i];")},
+		{"", inC("const bool up = 2;", "ON shadow_renew(u) NEST v[i][j] = u[i+up-2][j];")},
 		{"", inC("", "ON shadow_renew(u) NEST v[i][j] = 1; v[4][4] = u[5][4];")},
 		{"", inC("", "ON shadow_renew(u[0:1][1:1]) NEST v[i][j] = u[i+1][j]; READ")},
 		{"unlisted", inC("int f(void) { FILL return 1; }", "READ double w[f()]; READ")},

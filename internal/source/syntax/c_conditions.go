@@ -68,6 +68,7 @@ func (p *preprocessor) test(command string, line []token) outcome {
 			dependOn(open.gap.Macro)
 		} else if m == nil && !p.settled[name] {
 			dependOn(name)
+			p.unit.tested[name] = true
 		}
 		if m != nil {
 			return token{text: "1", kind: literal, Span: line[0].Span}

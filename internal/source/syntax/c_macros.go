@@ -20,7 +20,7 @@ type macro struct {
 type macroChange struct {
 	position int
 	*macro
-	isOpen bool
+	open *openMacro // nil unless the flags decide it
 }
 
 // Macro returns the words of a macro's definition where a statement stands, or nil if the name is no macro there.
@@ -29,8 +29,8 @@ func (s *Stmt) Macro(name string) (words []string) {
 		if change.position > s.Position {
 			continue
 		}
-		if change.isOpen {
-			words = append(words, "?")
+		if change.open != nil {
+			words = append(words, "?"+change.open.origin())
 		}
 		if change.macro == nil {
 			return words
@@ -161,7 +161,8 @@ func (p *preprocessor) setting(use token, m *macro, open *openMacro) token {
 	if open.setting == nil {
 		open.setting = &Symbol{
 			Name: use.text, Type: open.number, TypeName: string(open.number), IsSetting: true, Span: open.gap.Span,
-			Value: &Expr{Kind: Number, Text: number, Span: open.gap.Span}, Link: "#" + use.text + "=" + number,
+			Value: &Expr{Kind: Number, Text: number, Span: open.gap.Span},
+			Link:  "#" + use.text + "=" + number + open.origin(),
 		}
 		p.unit.Shared = append(p.unit.Shared, open.setting)
 	}

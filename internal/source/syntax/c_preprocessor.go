@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -33,6 +34,14 @@ type openMacro struct {
 	setting *Symbol // that stands for the number
 }
 
+// origin is equal in two files only if all flags give the macro the same definition in both.
+func (o *openMacro) origin() string {
+	if o.gap.Macro == o.gap.Name { // it is only a default
+		return ""
+	}
+	return fmt.Sprint("@", o.gap.File.OwnName, ":", o.gap.From)
+}
+
 // pragmaLine is a DVM directive before it is parsed.
 type pragmaLine struct {
 	written, expanded []token
@@ -41,6 +50,7 @@ type pragmaLine struct {
 // preprocess returns the tokens of a unit. The last is a semicolon of its own, which ends any hidden text.
 func preprocess(u *Unit, opener Opener) []token {
 	u.macros, u.headerPositions = map[string][]macroChange{}, map[string]int{}
+	u.tested = map[string]bool{}
 	p := &preprocessor{
 		unit: u, opener: opener, macros: map[string]*macro{"_DVMH": {body: []token{{text: "1", kind: literal}}}},
 		settled: map[string]bool{"__cplusplus": true, "_WIN32": true, "_WIN64": true, "_MSC_VER": true},
@@ -225,7 +235,7 @@ func (p *preprocessor) define(defines bool, line []token, at Span) {
 	if p.areActive() {
 		p.macros[name] = m
 	}
-	change := macroChange{position: len(p.out), macro: p.macros[name], isOpen: p.open[name] != nil}
+	change := macroChange{position: len(p.out), macro: p.macros[name], open: p.open[name]}
 	p.unit.macros[name] = append(p.unit.macros[name], change)
 }
 

@@ -10,7 +10,7 @@ func (e *Expr) Constant() (value int64, isKnown bool) {
 	return e.constant(&evaluation{})
 }
 
-// Hint is like Constant, but also takes the default of a size that the compiler's flags may set.
+// Hint is like Constant, but also takes the default of a number that the compiler's flags may set or choose.
 func (e *Expr) Hint() (value int64, isKnown bool) {
 	return e.constant(&evaluation{takesDefaults: true})
 }
@@ -42,8 +42,8 @@ func (e *Expr) constant(v *evaluation) (int64, bool) {
 		digits, _, _ := strings.Cut(strings.TrimRight(e.Text, "lL"), "_") // without Fortran's kind
 		value, err := strconv.ParseInt(digits, 0, 64)
 		return value, err == nil && value < largest
-	case e.Kind == Name && e.Symbol != nil && e.Symbol.Type.IsInteger() && (v.takesDefaults || !e.Symbol.IsSetting):
-		return e.Symbol.Value.constant(v)
+	case e.Kind == Name && e.Symbol != nil && e.Symbol.Type.IsInteger():
+		return e.Symbol.constant(v)
 	case e.Kind != Unary && e.Kind != Binary && e.Kind != Conditional:
 		return 0, false
 	}
@@ -67,6 +67,17 @@ func (e *Expr) constant(v *evaluation) (int64, bool) {
 		return values[1], true
 	}
 	return values[2], e.Kind == Conditional
+}
+
+func (s *Symbol) constant(v *evaluation) (int64, bool) {
+	if !v.takesDefaults && (s.IsSetting || s.Doubt != nil) {
+		return 0, false
+	}
+	value, isKnown := s.Value.constant(v)
+	if isKnown && s.Type == "bool" {
+		return operate("!=", value, 0)
+	}
+	return value, isKnown
 }
 
 func operate(operator string, a, b int64) (int64, bool) {
