@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
 )
 
 // declare returns the unit's own symbol with a name, and makes one if there is none.
@@ -93,8 +95,22 @@ func (r *fortranReader) skipThrough(keyword string) {
 			depth++
 		case keyword == "type" && (s.isDirective || keywordOf(s, "contains", "procedure") != ""):
 			r.obscure(s.Span) // a member may then be a call, or a distributed array
+		case keyword == "interface" && depth == 1:
+			r.interfaceBody(s)
 		}
 	}
+}
+
+var procedureHeading = text.Pattern(`^[^:]*?(?:subroutine|function)(\w+)(?:\(|$)`)
+
+// interfaceBody notes a heading with which an external procedure hides what the host calls by that name.
+func (r *fortranReader) interfaceBody(s sentence) {
+	heading := procedureHeading().FindStringSubmatch(s.code)
+	if heading == nil || r.scope.outer == nil || r.scope.names[heading[1]] != nil {
+		return
+	}
+	name := heading[1]
+	r.scope.add(name, &Symbol{Name: name, IsFunction: true, Span: s.Span})
 }
 
 func (r *fortranReader) typeDeclaration(s sentence) bool {
@@ -145,8 +161,8 @@ func (r *fortranReader) typeDeclaration(s sentence) bool {
 			symbol.TypeName == "type"
 		symbol.IsSaved = symbol.IsSaved || has("save")
 		symbol.IsFunction = symbol.IsFunction || has("external")
-		if has("public") && r.isPrivate || has("private") && !r.isPrivate {
-			r.exceptions[symbol.Name] = true
+		if has("public") || has("private") {
+			r.isPublic[symbol.Name] = has("public")
 		}
 	}, has("parameter"))
 	if t.Type == Character && r.procedure != nil {

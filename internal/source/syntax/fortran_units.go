@@ -40,8 +40,20 @@ type programUnit struct {
 	isRunning bool // its declarations have ended
 	commons   map[string][]*Symbol
 
-	isPrivate  bool            // by default
-	exceptions map[string]bool // to that default
+	isPrivate bool            // by default
+	isPublic  map[string]bool // for the names that are declared one way or the other
+	uses      map[string]usage
+}
+
+// usage is what the USE statements of one module have said so far.
+type usage struct{ takesAll, renames bool }
+
+// exports reports whether a USE of the module gives a name.
+func (u *programUnit) exports(name string) bool {
+	if isPublic, isDeclared := u.isPublic[name]; isDeclared {
+		return isPublic
+	}
+	return !u.isPrivate
 }
 
 func (l *fortranLibrary) add(u *Unit) {
@@ -127,7 +139,7 @@ func (r *fortranReader) programUnitIn(host *programUnit) {
 	first := r.sentences[0]
 	u := &programUnit{
 		scope: &Scope{outer: host.scope}, implicit: host.implicit, unknown: host.unknown,
-		commons: map[string][]*Symbol{}, exceptions: map[string]bool{},
+		commons: map[string][]*Symbol{}, isPublic: map[string]bool{}, uses: map[string]usage{},
 	}
 	r.programUnit = u
 	p := &Procedure{Unit: r.unit, IsExternal: host.scope == nil}
@@ -254,6 +266,11 @@ func (r *fortranReader) use(s sentence) {
 	}
 	list, _ = list.after(",")
 	list, isOnly := list.after("only:")
+	earlier, renames := r.uses[name], list.index("=>") >= 0
+	if earlier.takesAll && renames || earlier.renames && !isOnly { // the rename also holds for the other USE
+		r.unknown = cmp.Or(r.unknown, NewGap(Unlisted, "a rename beside another USE of all of "+name, s.Span))
+	}
+	r.uses[name] = usage{takesAll: earlier.takesAll || !isOnly, renames: earlier.renames || renames}
 	renamed := map[string]bool{}
 	for _, item := range list.split(",") {
 		local, original, isRenamed := strings.Cut(item.code, "=>")
@@ -270,7 +287,7 @@ func (r *fortranReader) use(s sentence) {
 		return
 	}
 	for name, symbol := range module.scope.names {
-		if !renamed[name] && module.isPrivate == module.exceptions[name] {
+		if !renamed[name] && module.exports(name) {
 			r.scope.add(name, symbol)
 		}
 	}
