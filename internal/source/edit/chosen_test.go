@@ -34,3 +34,9 @@ func TestAMacroThatFlagsChooseMayDifferBetweenFiles(t *testing.T) {
 		clitest.Equal(t, c[0], verdictOf(sources))
 	}
 }
+
+func TestAnInlinedNumberKeepsItsMeaning(t *testing.T) {
+	const before = "#ifndef H\n#define H 2.0\n#endif\ndouble f(int k, double h) { return u[0][0] * (k+1) / h; }"
+	patched, _ := patch(t, "a.c", inC(before, "ON NEST t = f(0xE, H);")["a.c"])
+	clitest.Contains(t, patched, "((0xE)+1) / ((double)(H))")
+}

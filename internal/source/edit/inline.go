@@ -19,20 +19,29 @@ func inlines(p *program.Program) (all []Proposal) {
 		if d.File.Language != dvm.C {
 			continue
 		}
-		n, seen, first := p.Nest(d), map[syntax.Span]bool{}, len(all)
+		n := p.Nest(d)
+		var found, joined []Proposal
+		places := map[syntax.Span]int{} // a macro may use its argument twice, and the edit must suit each use
 		syntax.Walk(n.Body, func(s *syntax.Stmt) bool {
 			site := &callSite{program: p, nest: n, stmt: s}
 			s.WalkExprs(func(e *syntax.Expr) bool {
 				if !site.isWorthInlining(s, e) {
 					return true
 				}
-				if !seen[e.Span] { // a macro may use its argument twice
-					seen[e.Span], all = true, append(all[:first], joinOnLine(all[first:], site.propose(e))...)
+				next := site.propose(e)
+				if place, isSeen := places[e.Span]; !isSeen {
+					places[e.Span], found = len(found), append(found, next)
+				} else if next.Obstacle != nil {
+					found[place] = next
 				}
 				return false
 			})
 			return true
 		})
+		for _, next := range found {
+			joined = joinOnLine(joined, next)
+		}
+		all = append(all, joined...)
 	}
 	return all
 }
@@ -99,7 +108,7 @@ func (c *callSite) propose(call *syntax.Expr) Proposal {
 	if actsOutside {
 		c.stop(ActsOutside, "")
 	}
-	if call.File != c.nest.Directive.File {
+	if call.File != c.nest.Directive.File || c.stmt.Procedure.Unit.IsQuoted(call.Span) {
 		c.stop(Unwritable, "")
 	}
 	if c.obstacle == nil {
@@ -239,16 +248,21 @@ func (c *callSite) valueOf(
 	// A macro may stand for any text, so only one word that is itself an operand goes without parentheses.
 	isOperand := len(words) == 1 && (known[words[0].Source()] != nil || e.Args == nil && e.Kind != syntax.Call &&
 		(s.Macro(words[0].Source()) == nil || e.Kind == syntax.Number))
-	if !isOperand {
+	if !isOperand || e.Kind == syntax.Number && strings.ContainsAny(e.Text[len(e.Text)-1:], "eE") { // 0xE+1 is one word
 		v.text = "(" + v.text + ")"
 	}
 	if to.Type == "" {
 		c.stop(UnknownType, to.Name)
-	} else if to.Type != c.program.TypeOf(s, e) {
+	} else if to.Type != c.program.TypeOf(s, e) || e.Has(isRealSetting) {
 		c.obstacle = cmp.Or(c.obstacle, unknown(c.program.UnmovableType(to)))
 		v.text = "((" + string(to.Type) + ")" + v.text + ")"
 	}
 	return v
+}
+
+// isRealSetting reports whether an expression is a fraction that flags may set, perhaps to a whole number.
+func isRealSetting(e *syntax.Expr) bool {
+	return e.Symbol != nil && e.Symbol.IsSetting && e.Symbol.Type.IsReal()
 }
 
 // rewrite returns the words of an expression on one line, with values for some names and with its own calls inlined.

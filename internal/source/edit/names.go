@@ -44,6 +44,8 @@ func (c *callSite) checkNames(s *syntax.Stmt, e *syntax.Expr, words []syntax.Spa
 func (c *callSite) meansTheSame(name string, s *syntax.Stmt) bool {
 	there, here := s.Lookup(name), c.stmt.Lookup(name)
 	switch {
+	case slices.ContainsFunc(c.stmt.Declared, func(s *syntax.Symbol) bool { return s.Name == name }):
+		return false // its initial value would already see it
 	case there == nil || here == nil:
 		return there == here
 	case here != c.stmt.Procedure.Global(name) || here.Doubt != nil:

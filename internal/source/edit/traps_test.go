@@ -186,6 +186,13 @@ func TestWhatHidesAndWhatDoesNot(t *testing.T) {
 		{"name_changes", inC("#define AT u[a][a]\ndouble f(int a) { return AT; }", "ON NEST v[i][j] = f(i);")},
 		{"name_changes", inC("#define M 1\ndouble f(int a) { return u[a][M]; }\n#undef M\n#define M 2",
 			"ON NEST v[i][j] = f(i);")},
+		{"name_changes", inC("double f(int a) { return u[a][a] * g; }", "ON NEST { double g = f(i); v[i][j] = g; }")},
+		{"name_changes", inC("double f(int a) { return u[a][a] * g; }\n#define TWO(x) { t = x; { int g; t = x; } }",
+			"ON NEST TWO(f(i))")},
+		{"inline", inC(get+"\n#define TWO(x) (x + x)", "ON NEST v[i][j] = TWO(get(i, j));")},
+		{"layout", inC(get+"\n#define TWO(x) (x + sizeof(#x))", "ON NEST v[i][j] = TWO(get(i, j));")},
+		{"layout", inC(get+"\ndouble myget(int a, int b) { return 1; }\n#define TWO(x) (x + my##x)",
+			"ON NEST v[i][j] = TWO(get(i, j));")},
 		{"unlisted", inC("real_t f(int a) { return u[a][a]; }", "ON NEST v[i][j] = f(i);")},
 	} {
 		if got, _, _ := strings.Cut(offered(c.sources, true), " "); got != c.want {

@@ -205,10 +205,12 @@ func (p *preprocessor) substitute(m *macro, use token, arguments [][]token, dept
 		case k < 0:
 		case textAt(i-1) == "#":
 			piece[0].text, piece[0].kind = `""`, literal
+			p.noteQuoted(arguments, k)
 		case k >= len(arguments):
 			piece = nil
 		case textAt(i-1) == "##" || textAt(i+1) == "##":
 			piece = arguments[k]
+			p.noteQuoted(arguments, k)
 		default:
 			piece = p.expand(nil, arguments[k], depth+1)
 		}
@@ -225,4 +227,18 @@ func (p *preprocessor) substitute(m *macro, use token, arguments [][]token, dept
 		out = append(out, piece...)
 	}
 	return out
+}
+
+func (p *preprocessor) noteQuoted(arguments [][]token, position int) {
+	if position >= len(arguments) || !p.unit.spend(Span{File: p.unit.File}, len(arguments[position])) {
+		return
+	}
+	for _, t := range arguments[position] {
+		p.unit.quoted[t.Span] = true
+	}
+}
+
+// IsQuoted reports whether a macro makes a string of some of a text, or pastes it to another word.
+func (u *Unit) IsQuoted(s Span) bool {
+	return len(u.quoted) > 0 && slices.ContainsFunc(Words(s), func(word Span) bool { return u.quoted[word] })
 }

@@ -50,7 +50,7 @@ type pragmaLine struct {
 // preprocess returns the tokens of a unit. The last is a semicolon of its own, which ends any hidden text.
 func preprocess(u *Unit, opener Opener) []token {
 	u.macros, u.headerPositions = map[string][]macroChange{}, map[string]int{}
-	u.tested = map[string]bool{}
+	u.tested, u.quoted = map[string]bool{}, map[Span]bool{}
 	p := &preprocessor{
 		unit: u, opener: opener, macros: map[string]*macro{"_DVMH": {body: []token{{text: "1", kind: literal}}}},
 		settled: map[string]bool{"__cplusplus": true, "_WIN32": true, "_WIN64": true, "_MSC_VER": true},

@@ -120,6 +120,7 @@ type Unit struct {
 
 	headerPositions map[string]int  // among its tokens
 	tested          map[string]bool // the names that an #if tests, and flags may define
+	quoted          map[Span]bool   // the words that a macro gives to # or ##
 	macros          map[string][]macroChange
 	spent           int // tokens, less the bytes of its files
 }
