@@ -141,6 +141,7 @@ func TestWhatHidesAndWhatDoesNot(t *testing.T) {
 		{"unlisted", inC("complex_t z;", "BACK reduction(sum(z)) SWAPPED z += v[i][j];")},
 		{"reduction", inC("", "REMOTE NEST k += u[i][j] > 0;")},
 		{"address", inC("", "double *p = &t; REMOTE NEST { t = u[i][j]; s += t; } return *p;")},
+		{"unlisted", inC("", "MPI_Comm_rank(MPI_COMM_WORLD, &k); REMOTE NEST if (k == 0) s += u[i][j];")},
 		{"nothing_reduced", inC("", "REMOTE NEST t = u[i][j];")},
 		{"unmovable", inC("", "REMOTE\nwhile (n--) s += u[n][n];")},
 		{"not_local", inC("", "REMOTE NEST s += u[0][0];")},

@@ -47,6 +47,9 @@ func (n *Nest) Unmovable() *syntax.Gap {
 
 func (in *inspector) movedNest(n *Nest) {
 	in.nesting(n.Loops)
+	if in.asksRank { // each iteration would see the variables of another process
+		in.add(syntax.NewGap(syntax.Unlisted, "a new reduction in a program that calls MPI_Comm_rank", n.stmt.Span))
+	}
 	if n.stmt.HasCommands() {
 		in.add(syntax.NewGap(syntax.Unmovable, "a line for the preprocessor", n.stmt.Span))
 	}

@@ -30,6 +30,7 @@ type survey struct {
 	hasUnread     bool        // some code was not read, which may call even a static function
 	callsMPI      bool        // it may share out the work by itself
 	asksProcesses bool
+	asksRank      bool // so a variable may have another value on each process
 	hasBegun      bool // while a procedure is surveyed: it has used distributed arrays
 }
 
@@ -223,6 +224,7 @@ func (p *Program) surveyCall(s *syntax.Stmt, call *syntax.Expr) {
 	}
 	p.callsMPI = p.callsMPI || strings.HasPrefix(call.Text, "MPI_") || strings.HasPrefix(call.Text, "mpi_")
 	p.asksProcesses = p.asksProcesses || t.routine == forms.ProcessQuery
+	p.asksRank = p.asksRank || strings.EqualFold(call.Text, "MPI_Comm_rank")
 	if t.callee != nil && s.Procedure != nil {
 		p.callers[t.callee] = append(p.callers[t.callee], s.Procedure)
 	}
