@@ -37,11 +37,26 @@ func (w *sample) mayJumpOver(s *syntax.Stmt, in *frame) bool {
 		}
 		isJump := n.stmt != nil && (n.next == nil || n.stmt.Targets != nil ||
 			slices.Contains([]syntax.StmtKind{syntax.Return, syntax.Break, syntax.Continue}, n.stmt.Kind))
-		if isJump && (w.program.asksProcesses || w.isSwitchedOn(n.stmt, in)) {
+		ends := w.program.neverReturns(n)
+		if ends && n.stmt.Parent == nil || (isJump || ends) && (w.program.asksProcesses || w.isSwitchedOn(n.stmt, in)) {
 			return true
 		}
 	}
 	return false
+}
+
+// neverReturns reports whether a node is a call of a procedure that ends the program.
+func (p *Program) neverReturns(n *node) bool {
+	if n.stmt == nil || len(n.exprs) != 1 || n.exprs[0] == nil || n.exprs[0].Kind != syntax.Call {
+		return false
+	}
+	callee := p.Callee(n.stmt, n.exprs[0])
+	if callee == nil {
+		return false
+	}
+	g := p.graphOf(callee)
+	whole := region{graph: g, entry: g.entry, exit: g.exit}
+	return !whole.isOpen(g.exit, map[*node]bool{})
 }
 
 // isSwitchedOn reports whether a constant may choose the branch of the IF that a statement stands in.
@@ -131,7 +146,7 @@ func (w *sample) isFixed(e *syntax.Expr, in *frame, depth int) bool {
 	})
 }
 
-// isZero reports whether an expression of any type is 0 in the sample.
+// isZero reports whether an expression of any type is 0 in the sample. An entry of a constant table may be.
 func (w *sample) isZero(e *syntax.Expr, in *frame, depth int) bool {
 	if value, isKnown := w.of(e, in); isKnown {
 		return value == 0
@@ -141,6 +156,8 @@ func (w *sample) isZero(e *syntax.Expr, in *frame, depth int) bool {
 		digits, _, _ := strings.Cut(strings.ToLower(e.Text), "_")
 		value, err := strconv.ParseFloat(strings.Replace(strings.TrimRight(digits, "fl"), "d", "e", 1), 64)
 		return err == nil && value == 0
+	case e.Kind == syntax.Element && e.Symbol != nil:
+		return !e.Symbol.IsDummy && !e.Symbol.IsPointer && (e.Symbol.Has("const") || e.Symbol.Has("parameter"))
 	case e.Kind == syntax.Binary && e.Text == "*":
 		return w.isZero(e.Args[0], in, depth) || w.isZero(e.Args[1], in, depth)
 	case e.Kind == syntax.Binary && e.Text == "/", e.Kind == syntax.Cast, e.Kind == syntax.Unary && e.Text == "-":

@@ -265,28 +265,3 @@ func (w *sample) successors(n *node) []*node {
 	}
 	return n.next
 }
-
-// isUsed reports whether what a read gets is neither multiplied by 0, nor goes to a private variable that the
-// iteration ignores.
-func (w *sample) isUsed(read Access, depth int) bool {
-	const deepest = 4
-	isIgnored := func(e *syntax.Expr) bool {
-		if e.Kind != syntax.Binary || e.Text != "*" || !e.Has(func(e *syntax.Expr) bool { return e == read.Expr }) {
-			return false
-		}
-		return w.isZero(e, w.frame, 0)
-	}
-	if slices.ContainsFunc(read.node.exprs, func(e *syntax.Expr) bool { return e.Has(isIgnored) }) {
-		return false
-	}
-	later := w.nest.Accesses
-	later = later[slices.IndexFunc(later, func(a Access) bool { return a.Expr == read.Expr && a.node == read.node }):]
-	next := slices.IndexFunc(later, func(a Access) bool { return a.IsWrite })
-	if next < 0 || later[next].node != read.node || depth == deepest || !slices.ContainsFunc(w.nest.Variables,
-		func(v Variable) bool { return v.Symbol == later[next].Symbol && v.Role == Private }) {
-		return true
-	}
-	return slices.ContainsFunc(later[next:], func(a Access) bool {
-		return a.Symbol == later[next].Symbol && !a.IsWrite && w.makes(a) && w.isUsed(a, depth+1)
-	})
-}

@@ -1,0 +1,69 @@
+package program
+
+import (
+	"slices"
+
+	"github.com/dvmstat/dvmstat/internal/source/syntax"
+)
+
+// A read of an old edge is no bug if nothing comes of its value.
+
+// isUsed reports whether what a read gets is neither dropped by its expression, nor goes to a private variable
+// that the iteration ignores or assigns again.
+func (w *sample) isUsed(read Access, depth int) bool {
+	const deepest = 4
+	drops := func(e *syntax.Expr) bool { return w.mayDrop(e, read) }
+	if slices.ContainsFunc(read.node.exprs, func(e *syntax.Expr) bool { return e.Has(drops) }) {
+		return false
+	}
+	later := w.nest.Accesses
+	later = later[slices.IndexFunc(later, func(a Access) bool { return a.Expr == read.Expr && a.node == read.node }):]
+	next := slices.IndexFunc(later, func(a Access) bool { return a.IsWrite })
+	if next < 0 || later[next].node != read.node || depth == deepest || !slices.ContainsFunc(w.nest.Variables,
+		func(v Variable) bool { return v.Symbol == later[next].Symbol && v.Role == Private }) {
+		return true
+	}
+	for _, a := range later[next+1:] {
+		switch {
+		case a.Symbol != later[next].Symbol || !w.makes(a):
+		case a.isSure && a.Symbol.Rank() == 0:
+			return false
+		case !a.IsWrite && w.isUsed(a, depth+1):
+			return true
+		}
+	}
+	return false
+}
+
+// mayDrop reports whether an expression has a read in an operand, and may take no notice of its value.
+func (w *sample) mayDrop(e *syntax.Expr, read Access) bool {
+	isProduct, isVoid := e.Kind == syntax.Binary && e.Text == "*", e.Kind == syntax.Cast && e.Text == ""
+	if !isProduct && !isVoid && e.Kind != syntax.Call {
+		return false
+	}
+	operand := slices.IndexFunc(e.Args, func(e *syntax.Expr) bool {
+		return e.Has(func(e *syntax.Expr) bool { return e == read.Expr })
+	})
+	switch {
+	case operand < 0:
+		return false
+	case isProduct:
+		return w.isZero(e, w.frame, 0)
+	case isVoid || e.Text == "assert":
+		return true
+	}
+	callee := w.program.Callee(read.Site(), e)
+	if callee == nil {
+		return false
+	}
+	// Another argument may be its coefficient, or switch it off.
+	return slices.ContainsFunc(e.Args, func(e *syntax.Expr) bool { return w.isZero(bare(e), w.frame, 0) }) ||
+		!mentions(callee, dummyFor(callee, operand, e.Args[operand]))
+}
+
+func mentions(procedure *syntax.Procedure, s *syntax.Symbol) (found bool) {
+	syntax.WalkAll(procedure.Body, func(stmt *syntax.Stmt) {
+		eachExpr(stmt, func(e *syntax.Expr) { found = found || e.Symbol == s })
+	})
+	return found
+}
