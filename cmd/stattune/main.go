@@ -80,7 +80,7 @@ func (s *settings) tune(ctx context.Context, env *cli.Env, l *lab.Lab, found *so
 	s.search.Parameters, s.search.Sources = l.Parameters(), found.of
 	if l.Build != "" {
 		s.search.Builds = &search.Builds{
-			Patches: l.Patches, Edits: found.edits, Arrays: s.prober(l, found).Arrays,
+			Patches: l.Patches, Applies: l.Applies, Edits: found.edits, Arrays: s.prober(l, found).Arrays,
 			Optimizations: func(language dvm.Language) []edit.Change { return l.Optimizations(ctx, language) },
 		}
 	}

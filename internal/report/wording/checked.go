@@ -49,8 +49,12 @@ func Arrays(r *search.Result) string {
 		return fmt.Sprintf("The last values of the arrays are those of the baseline, by probes in %d of %s.", c.Probed,
 			text.Count(c.Loops, "parallel loop"))
 	}
-	return fmt.Sprintf("The arrays are those of the baseline after every pass of %d of %s.", c.Probed,
+	claim := fmt.Sprintf("The arrays are those of the baseline after every pass of %d of %s.", c.Probed,
 		text.Count(c.Loops, "parallel loop"))
+	if len(r.Best.Variant.Only(edit.Compiler)) > 0 {
+		claim += " Without probes the compiler may use vector instructions, whose last digits can differ."
+	}
+	return claim
 }
 
 func excepted(exceptions []result.Exception) (all []string) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/source/edit"
+	"github.com/dvmstat/dvmstat/internal/source/program"
 	"github.com/dvmstat/dvmstat/internal/tuning/search"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
@@ -111,6 +112,9 @@ func Remaining(a search.Account) string {
 	if a.Best.Variant.IsSerial() {
 		lead = "In the parallel build, the largest loss is "
 	}
+	if unmeasured := runtimeCalls(a.Remaining.UnmeasuredCode()); it == nil && unmeasured != "" {
+		return unmeasured
+	}
 	if it == nil && (a.Best.Variant.IsSerial() || a.HasNoDirectives) {
 		return ""
 	}
@@ -127,6 +131,9 @@ func Remaining(a search.Account) string {
 	words = lead + strings.TrimSuffix(words, ".") + "."
 	if len(it.Code) > 0 {
 		words += " " + cmp.Or(runtimeCalls(it.Code), "The likeliest place is "+codePlace(it.Code[0])+".")
+	}
+	if slices.ContainsFunc(it.Code, func(code program.SerialCode) bool { return code.Task == program.Printing }) {
+		words += " Unformatted output is several times as fast."
 	}
 	return words
 }

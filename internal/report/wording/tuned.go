@@ -85,6 +85,10 @@ func AgainstSerial(r *search.Result) string {
 	switch {
 	case s == nil:
 		return ""
+	case r.Best.Variant.IsSerial() && s.Seconds >= s.Parallel:
+		return fmt.Sprintf("The best parallel run (%s) took %s in the search, so it is about as fast.",
+			Choice(s.Choice),
+			text.Seconds(s.Parallel))
 	case r.Best.Variant.IsSerial():
 		return fmt.Sprintf("At this size the directives cost more than they give: the best parallel run (%s) took %s, "+
 			"and the serial build takes %s on one core. A larger problem may change that.", Choice(s.Choice),
@@ -131,6 +135,9 @@ func WhyStopped(r *search.Result) string {
 	switch {
 	case r.IsOutOfTime:
 		return "The time is used up. The same command continues the search."
+	case lackedRuns && r.Spare > 1:
+		return "The other runs were set aside to confirm a gain. The same command with a larger --runs continues the " +
+			"search."
 	case lackedRuns || r.Unproved != nil && r.Proof == nil:
 		return "The runs are used up. The same command with a larger --runs continues the search."
 	case r.HasNoDirectives || r.Best.Variant.IsSerial() || r.Unproved != nil:

@@ -81,6 +81,16 @@ func TestAProbeFollowsEveryWriteOfItsElement(t *testing.T) {
 	clitest.Equal(t, 1, len(planOf("p.f90", fortran).Probed()))
 }
 
+func TestAChangeOfSerialCodeNeedsALaterProbe(t *testing.T) {
+	plan := func(first, last int) *Plan {
+		return planOf("a.c", fmt.Sprintf("#pragma dvm array distribute[block]\ndouble a[9];\nint main() {\n"+
+			"for (int i = 0; i < 9; i++) a[i] = %d;\n#pragma dvm parallel([i] on a[i])\n"+
+			"for (int i = 0; i < 9; i++) a[i] *= 2;\nfor (int i = 0; i < 9; i++) a[i] += %d;\n}\n", first, last))
+	}
+	clitest.Equal(t, "", plan(1, 1).UnseenChange(plan(2, 1)))
+	clitest.Equal(t, "a.c:7", plan(1, 1).UnseenChange(plan(1, 2)))
+}
+
 func TestAnInfiniteValueHidesNoOther(t *testing.T) {
 	report := func(moderate float64) *Report {
 		value := &Value{symbol: &syntax.Symbol{Type: syntax.Double}}

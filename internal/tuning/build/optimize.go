@@ -16,12 +16,14 @@ import (
 	"github.com/dvmstat/dvmstat/internal/tuning/launch"
 )
 
-// These flags keep every digit of a result: none lets the compiler reorder or fuse operations.
+// None of these flags lets the compiler reorder or fuse operations.
 const (
 	gnuFlags = "-O3 -march=native -fno-math-errno -ffp-contract=off"
 	// DVM reaches every Fortran array through one that it declares with 65 elements. Without this flag, gfortran's -O3
 	// concludes that no loop has more passes than that, and cuts it short.
 	wholeLoops = "-fno-aggressive-loop-optimizations"
+	// This keeps gfortran from the vector forms of sin, exp and the like, whose last digits differ.
+	scalarFunctions = "-nostdinc"
 	// These take back a choice of the user that rounds differently on each grid.
 	strictGNUFlags   = "-fno-fast-math -ffp-contract=off"
 	strictIntelFlags = "-fp-model precise -no-fma"
@@ -65,8 +67,9 @@ func (c compiler) adding(flags string) edit.Change {
 }
 
 // Optimizations returns the changes to try for the compiler of a language: with the host's own instructions, and
-// without. It returns none for a compiler whose flags it does not know.
-func (b *Builder) Optimizations(ctx context.Context, language dvm.Language) []edit.Change {
+// without. It returns none for a compiler whose flags it does not know. Probes keep loops from being vectorized, so
+// only a program's own output can check vector functions.
+func (b *Builder) Optimizations(ctx context.Context, language dvm.Language, hasOutput bool) []edit.Change {
 	c, flags := b.compilerOf(ctx, language), gnuFlags
 	if !c.isKnown {
 		return nil
@@ -75,6 +78,9 @@ func (b *Builder) Optimizations(ctx context.Context, language dvm.Language) []ed
 		flags = intelFlags
 	} else if language.IsFortran() && !c.isLLVM {
 		flags += " " + wholeLoops
+		if !hasOutput {
+			flags += " " + scalarFunctions
+		}
 	}
 	return []edit.Change{c.adding(flags), c.adding(strings.Join(slices.Delete(strings.Fields(flags), 1, 2), " "))}
 }

@@ -64,9 +64,9 @@ func (b *Builder) Script(c *workspace.Copy, v store.Variant) (string, error) {
 	return script.String() + line, nil
 }
 
-// inherited returns the compilers' settings that come from the environment, which another shell may lack.
+// inherited returns the settings of the build that come from the environment, which another shell may lack.
 func inherited(c *workspace.Copy) (all []dvm.Variable) {
-	for _, name := range []string{"PCC", "PCXX", "PFORT", "USER_LIBS", "optcconv", "optfconv"} {
+	for _, name := range append(c.BuildVariables(), "PCC", "PCXX", "PFORT", "USER_LIBS", "optcconv", "optfconv") {
 		if value := os.Getenv(name); value != "" {
 			all = append(all, dvm.Variable{Name: name, Value: c.Relocate(value)})
 		}

@@ -174,6 +174,12 @@ func (l *Lab) checkPatches(context.Context) error {
 	return nil
 }
 
+// Applies reports whether the patches of a variant do, in their order.
+func (l *Lab) Applies(v store.Variant) bool {
+	_, err := patch.Apply(v, l.snapshot.Original)
+	return err == nil
+}
+
 // Close removes what only this call needed.
 func (l *Lab) Close() (err error) {
 	if l.snapshot != nil {

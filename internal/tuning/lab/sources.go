@@ -71,7 +71,7 @@ func (l *Lab) Linked(ctx context.Context, source string) (dvm.Variable, error) {
 
 // Optimizations returns the flags to try for the compiler of a language.
 func (l *Lab) Optimizations(ctx context.Context, language dvm.Language) []edit.Change {
-	return l.builder.Optimizations(ctx, language)
+	return l.builder.Optimizations(ctx, language, l.Coverage().HasValues || l.Check != "")
 }
 
 // Strictness returns those that make it round alike on any grid.

@@ -48,9 +48,10 @@ type reader struct {
 	rules    Rules
 	isErrors bool
 	line
-	ends int    // of lines so far
-	last []byte // of standard error
-	err  error
+	ends  int    // of lines so far
+	last  []byte // of standard error
+	isCut bool   // the last piece ended within a line
+	err   error
 }
 
 func newReader(r io.Reader, part Part, rules Rules) *reader {
@@ -95,15 +96,18 @@ func (r *reader) isIgnored() bool {
 // piece returns a line or, of a long one, a fixed number of fields, so that two texts are cut at the same places
 // however wide their numbers are. It returns nil at the end.
 func (r *reader) piece() []byte {
-	const short, mostFields = 2048, 1024
+	const mostFields = 1024
 	content := r.ahead(bufferSize / 4)
 	if len(content) == 0 {
 		return nil
 	}
-	length := bytes.IndexByte(content[:min(len(content), short)], '\n')
-	if length < 0 {
+	length := bytes.IndexByte(content[:min(len(content), longLine)], '\n')
+	if length < 0 || r.isCut && goesOn(content[length+1:]) {
 		fields, isInField := 0, false
-		for length = 0; length < len(content)-1 && content[length] != '\n'; length++ {
+		for length = 0; length < len(content)-1; length++ {
+			if content[length] == '\n' && !(r.isCut && goesOn(content[length+1:])) {
+				break
+			}
 			wasInField := isInField
 			isInField = content[length] > ' ' && content[length] != ',' && content[length] != ';'
 			if wasInField && !isInField {
@@ -114,11 +118,17 @@ func (r *reader) piece() []byte {
 			}
 		}
 	}
-	if content[length] == '\n' {
-		r.ends++
-	}
+	r.ends += bytes.Count(content[:length+1], []byte{'\n'})
+	r.isCut = content[length] != '\n'
 	r.Discard(length + 1) // it is in the buffer
 	return content[:length+1]
+}
+
+const longLine = 2048
+
+// goesOn reports whether a long line follows. Builds break the text of a whole array at different places.
+func goesOn(next []byte) bool {
+	return len(next) > longLine && bytes.IndexByte(next[:longLine], '\n') < 0
 }
 
 // ahead returns what is in the buffer, which is at least some bytes unless the text ends first.

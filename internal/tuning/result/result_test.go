@@ -232,6 +232,12 @@ func TestTimesAloneAreNothingToCompare(t *testing.T) {
 	}
 }
 
+func TestALongLineMayBreakAnywhere(t *testing.T) {
+	values := func(count int) string { return strings.Repeat(" 1.25 7.5", count) }
+	clitest.Equal(t, nil, differenceOf(t, Rules{}, values(9000)+"\n", values(5001)+"\n"+values(3999)+"\n"))
+	clitest.Equal(t, false, differenceOf(t, Rules{}, values(9000), values(5001)+"\n"+values(3998)) == nil)
+}
+
 func TestAHeadingHasNoValues(t *testing.T) {
 	for output, want := range map[string]bool{"grid 400 x 400": false, "n 400\nsum 1.5": true, "sum 8374652": true} {
 		clitest.Equal(t, want, corpus.Must(NewJudge(runsOf(t, output)[0], Rules{}).HasValues(&Report{}))(t))

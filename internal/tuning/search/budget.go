@@ -13,7 +13,7 @@ func (s *searcher) used() int { return len(s.where((*store.Trial).IsRun)) }
 // proofRuns returns how many runs the search leaves for the proof.
 func (s *searcher) proofRuns() int {
 	switch {
-	case s.Runs < 8 || s.Question.LeastEfficiency > 0:
+	case s.Runs < 8 || s.Builds != nil && s.Runs < 10 || s.Question.LeastEfficiency > 0:
 		return 0
 	case s.Runs < 20:
 		return 4

@@ -78,3 +78,19 @@ func TestAChangeIsDeliveredOnlyIfItWasChecked(t *testing.T) {
 		}
 	}
 }
+
+func TestALuckySerialRunDoesNotWin(t *testing.T) {
+	serialRuns := 0
+	u, _ := building(t, 40, "?", func(r *mockdvm.Run) {
+		rowsPay(r)
+		if r.Has("prog", "cc -s") {
+			serialRuns++
+		}
+		if serialRuns == 1 {
+			scale(r, map[string]float64{"cc -s": 0.001})
+		}
+	})
+	u.search.Builds.Edits = nil
+	r := corpus.Must(u.do(t))(t)
+	clitest.Equal(t, "false true", fmt.Sprint(r.Best.Variant.IsSerial(), r.Proof.Holds()))
+}

@@ -14,23 +14,45 @@ func (s *searcher) tryPatches() {
 	if s.Builds == nil {
 		return
 	}
-	for _, patch := range s.Builds.Patches {
+	for i, patch := range s.Builds.Patches {
 		holder, d := s.best(), Decision{Verdict: NotTried}
-		challenger := store.Candidate{Variant: s.lead.With(patch)}
+		challenger := store.Candidate{Variant: s.withPatch(i)}
 		if holder != nil {
 			challenger.Choice = s.gridFor(challenger.Variant, holder.Choice)
 			d = s.contest([]string{patch.Name()}, holder, challenger, true)
 		}
-		d.Changes = store.Variant{patch}
+		d.Changes, d.Replaced = lacking(challenger.Variant, s.lead), lacking(s.lead, challenger.Variant)
 		if d.Verdict.IsKept() {
 			challenger.Choice = d.Trial.Choice
 			s.checkDecision(&d, challenger)
 		}
 		if d.Verdict.IsKept() {
 			s.lead = challenger.Variant
+			s.result.Decisions = slices.DeleteFunc(s.result.Decisions, func(earlier Decision) bool {
+				return len(lacking(earlier.Changes, d.Changes)) == 0
+			})
 		}
 		s.decide(d)
 	}
+}
+
+// withPatch returns a patch on top of those that are kept. One that does not apply there is another way to make the
+// same change, and goes alone, or else it is part of a series.
+func (s *searcher) withPatch(i int) store.Variant {
+	all := store.Variant(s.Builds.Patches)
+	for _, v := range []store.Variant{s.lead.With(all[i]), {all[i]}} {
+		if s.Builds.Applies == nil || s.Builds.Applies(v) {
+			return v
+		}
+	}
+	return slices.Clone(all[:i+1])
+}
+
+// lacking returns the changes of a variant that another does not have.
+func lacking(v, other store.Variant) store.Variant {
+	return slices.DeleteFunc(slices.Clone(v), func(c edit.Change) bool {
+		return slices.Contains(other.Names(), c.Name())
+	})
 }
 
 // gridFor returns a choice, unless a variant's patches distribute the arrays along another number of axes.

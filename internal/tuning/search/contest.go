@@ -59,6 +59,11 @@ func (s *searcher) contest(name []string, holder *measured, challenger store.Can
 		Bound: s.bound(holder)}
 	for {
 		own := s.where(isOwn)
+		// A slow start may have ended a run, and the user's own patch is worth a second.
+		if s.step == store.OfPatches && len(own) > 0 && own[0].Outcome == store.Slower && (len(own) > 1 ||
+			s.room() > 0) {
+			own = own[1:]
+		}
 		if len(own) == 0 && s.room() == 0 {
 			return Decision{Verdict: NotTried}
 		}
@@ -138,9 +143,7 @@ func (s *searcher) try(changes store.Variant, mustPay bool) Decision {
 	if holder := s.best(); holder != nil {
 		challenger := store.Candidate{Choice: holder.Choice, Variant: s.lead.With(changes...)}
 		d = s.contest(changes.Names(), holder, challenger, mustPay)
-		d.Replaced = slices.DeleteFunc(slices.Clone(holder.Variant), func(c edit.Change) bool {
-			return slices.Contains(challenger.Variant.Names(), c.Name())
-		})
+		d.Replaced = lacking(holder.Variant, challenger.Variant)
 	}
 	if d.Verdict.IsKept() {
 		s.lead = s.lead.With(changes...)
@@ -166,8 +169,8 @@ func (s *searcher) closeDecisions() {
 		// The parallel runs have gone on since.
 		if d.Changes.IsSerial() && d.After > 0 && d.Arrays == nil && s.result.Serial != nil {
 			d.Before, d.After, d.Verdict = s.result.Serial.Parallel, s.result.Serial.Seconds, Faster
-			if !isIn(&best) && d.After >= d.Before {
-				d.Verdict = Slower
+			if d.After >= d.Before {
+				d.Verdict = map[bool]Verdict{false: Slower, true: NoSlower}[isIn(&best)]
 			}
 		}
 		switch {

@@ -23,6 +23,7 @@ type Result struct {
 	Decisions []Decision // on the changes that were tried, in order
 	Proof     *Proof     // nil if the baseline won, or no runs were left for one
 
+	Spare     int              // runs that were set aside for a proof, and not needed
 	Trials    int              // that used up a run
 	Uncounted []*store.Trial   // those that failed, are late, stopped early or gave another result
 	Coverage  verdict.Coverage // of the comparisons of results
@@ -83,7 +84,7 @@ func (s *searcher) conclude() (*Result, error) {
 		s.err = cmp.Or(s.err, ErrNoTime)
 		s.err = cmp.Or(s.Lab.Excuse(s.where((*store.Trial).IsFailure)), s.err)
 	}
-	r.Trials = s.used()
+	r.Trials, r.Spare = s.used(), max(s.Runs-s.used(), 0)
 	r.Uncounted = s.where(func(t *store.Trial) bool {
 		isNew := s.reported[t] != store.Excused
 		return t.Outcome != store.Good && t.Outcome != store.Slower && t.Outcome != store.NoEffect &&

@@ -72,6 +72,7 @@ type Search struct {
 // Builds is what a search can change through a build. Any of it may be zero.
 type Builds struct {
 	Patches []edit.Change
+	Applies func(patches store.Variant) bool
 	// Edits returns the safe ones of the sources with some patches.
 	Edits func(patches store.Variant) []edit.Change
 	// Optimizations are flags for the compiler that DVM starts. Each is tried if those before it cannot be used.
@@ -91,14 +92,15 @@ type searcher struct {
 	deadline time.Time // zero for none
 	err      error
 
-	reported map[*store.Trial]store.Outcome
-	guessed  int           // the axes that are being tried, where nothing says how many the program needs
-	lead     store.Variant // the changes that have paid so far
-	serial   store.Variant // the same for the serial build; nil unless that has a time
-	surveyed store.Variant // those with which the grids were searched
-	step     store.Step    // that is being taken
-	isOpl2   bool          // the program seems to be Fortran that reads C's weights
-	result   Result
+	reported       map[*store.Trial]store.Outcome
+	guessed        int           // the axes that are being tried, where nothing says how many the program needs
+	lead           store.Variant // the changes that have paid so far
+	serial         store.Variant // the same for the serial build; nil unless that has a time
+	surveyed       store.Variant // those with which the grids were searched
+	step           store.Step    // that is being taken
+	isSerialOutrun bool          // its fresh runs were slower than the parallel ones
+	isOpl2         bool          // the program seems to be Fortran that reads C's weights
+	result         Result
 }
 
 // Do searches until the runs or the time are used up or more are unlikely to pay, and confirms the winner.

@@ -55,6 +55,7 @@ type Snapshot struct {
 	spellings      map[string]string // the paths that a copy must not use, as they are written, and what each names
 	wholeWords     map[string]bool   // those of them that do not count as the beginning of a longer path
 	variables      map[string]string // of the environment, that the user's files name
+	ofBuild        map[string]bool   // those of them that a Makefile names
 	strays         map[string]*stray
 	foreignChanges []Stray
 	bytes          int64
@@ -102,7 +103,7 @@ func Take(ctx context.Context, o Options) (*Snapshot, error) {
 		Options: o, entries: map[string]*entry{}, top: filepath.Dir(o.Working), isClosed: true,
 		spellings: map[string]string{given: o.Working, o.Working: o.Working},
 		sourced:   map[string]bool{}, variables: map[string]string{}, strays: map[string]*stray{},
-		words: map[string]bool{}, wholeWords: map[string]bool{},
+		words: map[string]bool{}, wholeWords: map[string]bool{}, ofBuild: map[string]bool{},
 	}
 	if err := s.gather(); err != nil {
 		return nil, err

@@ -2,8 +2,10 @@ package workspace
 
 import (
 	"cmp"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
@@ -120,12 +122,25 @@ func (f *follower) expand(word string) string {
 	return word
 }
 
+var secretName = text.Pattern(`(?i)token|secret|passw|key|credential`)
+
+// BuildVariables returns the names of those in the environment that Makefiles and their includes use, but for secrets.
+func (c *Copy) BuildVariables() (names []string) {
+	for _, name := range slices.Sorted(maps.Keys(c.snapshot.ofBuild)) {
+		if c.snapshot.ofBuild[name] && !secretName().MatchString(name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // followVariables notes those of the environment that a word uses. A string in a program may be the name of one.
 func (f *follower) followVariables(m mention) error {
 	for _, use := range variableUse().FindAllString(m.spelling, -1) {
 		name := strings.Trim(use, "$(){}")
 		if value, isSet := os.LookupEnv(name); isSet && m.kind != executable && !changingVariable().MatchString(name) {
 			f.variables[name] = value
+			f.ofBuild[name] = f.ofBuild[name] || isMakefile(m.name) || f.sourced[filepath.Base(m.name)]
 		}
 	}
 	isString := m.kind == source || m.kind == executable && m.before+m.after == "" ||

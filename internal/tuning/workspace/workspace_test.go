@@ -144,7 +144,8 @@ func TestNoScriptReplacesAFileOutside(t *testing.T) {
 	} {
 		files := map[string]string{
 			"w/go.sh": script, "w/u.dat": "trial", "w/case.in": "@/results/u.dat", ".local/lib/a": "",
-			".local/include/a": "", ".git/HEAD": "", "w/env.sh": ". ./top.sh\nRES=$TOP/results", "w/top.sh": "TOP=$HOME",
+			".local/include/a": "", ".git/HEAD": "", "w/env.sh": ". ./top.sh\nRES=$TOP/results",
+			"w/top.sh":    "TOP=$HOME",
 			"w/folder.in": "@/more", "w/post/a.sh": "echo >@/results/u.dat",
 			"w/home.c":   `sprintf(s, "%s/results/u.dat", getenv("HOME"));`,
 			"w/prefix.c": `strcpy(s, "@/results/u");`,
@@ -178,6 +179,13 @@ func TestTheUsersOwnLibraryIsAnInput(t *testing.T) {
 	t.Setenv("LD_LIBRARY_PATH", top+"/libs")
 	s := corpus.Must(take(t, top, "sh go.sh"))(t)
 	clitest.Equal(t, true, s.entries[top+"/libs/libf.so"].hash != "")
+}
+
+func TestAMakefilesVariablesAreKnown(t *testing.T) {
+	t.Setenv("SIZE", "5")
+	t.Setenv("API_KEY", "x")
+	top := home(t, map[string]string{"w/Makefile": "SIZE ?= 1\nall:\n\tcc -DN=$(SIZE) -DK=$(API_KEY) $(UNSET)"})
+	clitest.Equal(t, []string{"SIZE"}, made(t, corpus.Must(take(t, top, "make"))(t)).BuildVariables())
 }
 
 func TestAFolderAboveLeadsToTheCopy(t *testing.T) {

@@ -1,0 +1,71 @@
+package probe
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/source/program"
+	"github.com/dvmstat/dvmstat/internal/source/syntax"
+)
+
+// UnseenChange returns the place of serial code that only one of two programs has, and that assigns a distributed array
+// which no probed loop reads afterwards. It returns "" if there is none.
+func (p *Plan) UnseenChange(other *Plan) string {
+	own, others := p.unseenWrites(), other.unseenWrites()
+	for _, s := range slices.Concat(own, others) {
+		isLike := func(o *syntax.Stmt) bool {
+			return slices.Equal(strings.Fields(o.Source()), strings.Fields(s.Source()))
+		}
+		if !slices.ContainsFunc(own, isLike) || !slices.ContainsFunc(others, isLike) {
+			return fmt.Sprintf("%s:%d", s.File.Name, s.Line())
+		}
+	}
+	return ""
+}
+
+// unseenWrites returns the outermost serial statements with such an assignment.
+func (p *Plan) unseenWrites() (all []*syntax.Stmt) {
+	var procedures []*syntax.Procedure
+	for _, unit := range p.program.Units {
+		procedures = append(procedures, unit.Procedures...)
+	}
+	for _, procedure := range procedures {
+		syntax.Walk(procedure.Body, func(s *syntax.Stmt) bool {
+			if s.IsDirective("parallel") || hasParallelLoop(s) || s.Kind == syntax.Block {
+				return !s.IsDirective("parallel")
+			}
+			isUnseen := false
+			syntax.Walk([]*syntax.Stmt{s}, func(inner *syntax.Stmt) bool {
+				isUnseen = isUnseen || slices.ContainsFunc(targetsOf(inner.Exprs), func(target *syntax.Expr) bool {
+					array := rootOf(target).Symbol
+					return array != nil && array.IsDistributed && !p.readsAfter(p.program.Identity(array), s)
+				})
+				return true
+			})
+			if isUnseen {
+				all = append(all, s)
+			}
+			return false
+		})
+	}
+	return all
+}
+
+func hasParallelLoop(s *syntax.Stmt) (found bool) {
+	syntax.Walk([]*syntax.Stmt{s}, func(inner *syntax.Stmt) bool {
+		found = found || inner.IsDirective("parallel")
+		return !found
+	})
+	return found
+}
+
+// readsAfter takes a loop of another procedure for a later one.
+func (p *Plan) readsAfter(array *syntax.Symbol, s *syntax.Stmt) bool {
+	isRead := func(a program.Access) bool { return (a.Symbol == array || array.IsDummy) && !a.IsWrite }
+	return slices.ContainsFunc(p.Probed(), func(l *Loop) bool {
+		isLater := l.Directive.Stmt.Procedure != s.Procedure || l.Directive.From > s.From ||
+			s.Around(func(outer *syntax.Stmt) bool { return outer != s && outer.IsLoop() }) != nil
+		return isLater && slices.ContainsFunc(l.nest.Accesses, isRead)
+	})
+}
