@@ -179,12 +179,11 @@ func (l *Lab) finishedJob(t *store.Trial, state job.State) (f finished, now work
 	if state.Ended.IsZero() {
 		return f, now, err
 	}
-	recorded := workspace.List(l.recorder(t).Written())
-	hasRunElsewhere := len(recorded) == 0 // as in a scratch folder, from which the script brings the files
-	maps.DeleteFunc(recorded, func(name string, stamp workspace.Stamp) bool { return !isKept(name, stamp, now) })
+	recorded := workspace.List(l.recorder(t).Written()) // even if the script has joined them into another since
+	maps.DeleteFunc(recorded, func(_ string, stamp workspace.Stamp) bool { return !stamp.Mode.IsRegular() })
 	maps.DeleteFunc(f.written, func(name, _ string) bool {
 		base := filepath.Base(name)
-		isOwn := hasRunElsewhere || l.snapshot.Names(base) || archiveName().MatchString(base)
+		isOwn := l.snapshot.Names(base) || archiveName().MatchString(base)
 		return !isOwn || batchName().MatchString(base) || now[name].Modified < state.Started.UnixNano()
 	})
 	maps.Copy(f.written, pathsIn(l.recorder(t).Written(), recorded))
@@ -196,18 +195,6 @@ var (
 	batchName   = text.Pattern(`(?i)\.(log|out|err|sh|[oe]\d+)$|^(output|errors?|std(out|err))[\d._-]*$`)
 	archiveName = text.Pattern(`\.(tgz|tar|tar\.gz)$`)
 )
-
-// isKept reports whether a file that the program wrote is among some others, perhaps moved or packed by the job's
-// script. One that the script only removed was no result.
-func isKept(name string, stamp workspace.Stamp, others workspace.Listing) bool {
-	for other, now := range others {
-		isMoved := now.Size == stamp.Size && now.Modified == stamp.Modified
-		if stamp.Mode.IsRegular() && (isMoved || strings.Contains(filepath.Base(other), filepath.Base(name))) {
-			return true
-		}
-	}
-	return false
-}
 
 func (l *Lab) failJob(t *store.Trial, outcome store.Outcome, reason string) error {
 	if err := l.recorder(t).Gather(t.File(store.OutputEnding), t.File(store.ErrorsEnding)); err != nil {

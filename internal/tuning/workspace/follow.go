@@ -17,9 +17,11 @@ import (
 
 type follower struct {
 	*Snapshot
-	definitions map[string]string
-	isRead      map[string]bool
-	isDefined   map[string]bool // the included files whose variables are known
+	definitions  map[string]string
+	isVarying    map[string]bool     // it is given several values
+	alternatives map[string][]string // the values that it gets under a condition, or from the command
+	isRead       map[string]bool
+	isDefined    map[string]bool // the included files whose variables are known
 	// searched has the folders outside whose entries count if something names them. It is true for those
 	// that are named alone, as in -I.., whose folders count too.
 	searched map[string]bool
@@ -30,6 +32,7 @@ type follower struct {
 func (s *Snapshot) followTexts() error {
 	f := &follower{
 		Snapshot: s, definitions: map[string]string{}, isRead: map[string]bool{},
+		isVarying: map[string]bool{}, alternatives: map[string][]string{},
 		isDefined: map[string]bool{}, searched: map[string]bool{}, history: s.readStrays(),
 	}
 	here := []string{s.Working}
@@ -43,7 +46,7 @@ func (s *Snapshot) followTexts() error {
 		}
 		slices.SortStableFunc(documents, func(a, b *document) int { return int(a.kind) - int(b.kind) }) // sources first
 		for _, d := range documents {
-			if err := d.mentions(f.follow); err != nil {
+			if err := d.mentions(f.followEach); err != nil {
 				return err
 			}
 		}
@@ -71,8 +74,15 @@ func (f *follower) follow(m mention) error {
 	if m.isSourced() {
 		f.defineIncluded(m, path)
 	}
-	if strings.HasPrefix(path, "$") { // such as the folder of the script
-		_, path, _ = strings.Cut(path, "/")
+	isSystemsOwn := m.kind == executable && strings.HasPrefix(m.spelling, "$TMPDIR")
+	if isSystemsOwn || strings.Contains(path, ":/") { // the entries of a list are followed where it is set
+		return nil
+	}
+	if before, rest, _ := strings.Cut(path, "/"); strings.HasPrefix(path, "$") { // such as the folder of the script
+		path = rest
+		if strings.HasSuffix(before, "..") {
+			path = "../" + rest
+		}
 	} else if strings.HasSuffix(strings.TrimRight(m.before, `"'`), ")") {
 		path = strings.TrimPrefix(path, "/")
 	}
@@ -128,7 +138,7 @@ var (
 	// A name that no earlier run can have had.
 	ownName    = text.Pattern(`^[^$]*\$(\$|\{?(SLURM_JOB_?ID|PBS_JOBID|LSB_JOBID))`)
 	restOfWord = text.Pattern(`^[^\s'";,<>|&]*`)
-	computed   = text.Pattern(`\$\d|\$\w+|\$\([^)]*\)?|\$?\{[^}]*\}?|%[\d.]*l?[a-z]|\$`)
+	computed   = text.Pattern(`\$[\d@*]|\$\w+|\$\([^)]*\)?|\$?\{[^}]*\}?|%[\d.]*l?[a-z]|\$`)
 )
 
 // patternOf returns what matches a path whatever its computed parts are.
@@ -246,7 +256,8 @@ func (f *follower) newlyNamed(passes func(path string) bool) (all []*document) {
 	return all
 }
 
-var scriptEndings = []string{".sh", ".mk", ".make", ".cmake", ".def", ".py", ".job", ".pbs", ".slurm", ".sbatch", ".lsf"}
+var scriptEndings = []string{".sh", ".mk", ".make", ".cmake", ".def", ".py", ".job", ".pbs", ".slurm", ".sbatch",
+	".lsf"}
 
 // HasScriptEnding reports whether a name is that of a script, which need not be executable.
 func HasScriptEnding(path string) bool { return slices.Contains(scriptEndings, filepath.Ext(path)) }

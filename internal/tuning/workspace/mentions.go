@@ -52,12 +52,15 @@ func (m mention) place() string {
 
 var (
 	// A word may have variables of the shell or of make.
-	pathWord    = text.Pattern(`("\$\{?\w+\}?"/|\\ |\$\(\w+\)|\$\{\w+\}|[^\s'"` + "`" + `;:,()<>{}|&=*?%\\\x00-\x1f])+`)
-	restOfPath  = text.Pattern(`^[^'"$*%;<>|&\r]*`)
-	flagPrefix  = text.Pattern(`^(-[A-Za-z]|@|-)[./~$]`)
-	quoted      = text.Pattern(`"[^"]*"|'[^']*'`)
-	commentLine = text.Pattern(`^\s*(#($|[^a-z!])|!|//|/?\*)`)
-	fixedRemark = text.Pattern(`^[cC][^A-Za-z]`)
+	pathWord = text.Pattern(`("\$\{?\w+\}?"/|\\ |\$\(\w+\)|\$\{\w+\}|[^\s'"` + "`" +
+		`;:,()<>{}|&=*?%\\\x00-\x1f])+`)
+	namedVariable = text.Pattern(`^=\$[^\s'";&|<>]+`)
+	restOfPath    = text.Pattern(`^[^'"$*%;<>|&\r]*`)
+	flagPrefix    = text.Pattern(`^(-[A-Za-z]|@|-)[./~$]`)
+	quoted        = text.Pattern(`"[^"]*"|'[^']*'`)
+	commentLine   = text.Pattern(`^\s*(#($|[^a-z!])|!|//|/?\*)`)
+	scriptRemark  = text.Pattern(`^\s*(#[^A-Z$!]|alias )`)
+	fixedRemark   = text.Pattern(`^[cC][^A-Za-z]`)
 )
 
 // mentions calls visit for each word that may be a path.
@@ -66,9 +69,15 @@ func (d *document) mentions(visit func(m mention) error) error {
 	if d.kind == command || d.kind == script || d.kind == foreign {
 		reach = 1000
 	}
+	begun := "" // a command that goes on in this line
 	for i, line := range strings.Split(d.content, "\n") {
 		if d.isComment(line) {
 			continue
+		}
+		earlier := begun[max(len(begun)-reach, 0):]
+		begun = ""
+		if head, goesOn := strings.CutSuffix(line, `\`); goesOn && (d.kind == script || d.kind == foreign) {
+			begun = earlier + head
 		}
 		searched, done := line, 0
 		if d.kind == source {
@@ -84,9 +93,9 @@ func (d *document) mentions(visit func(m mention) error) error {
 			if from < done {
 				continue
 			}
-			done = endOfPath(line, from, at[1])
+			done = d.endOfPath(line, from, at[1])
 			m := mention{document: d, line: i + 1, spelling: line[from:done]}
-			m.before, m.after = line[max(from-reach, 0):from], line[done:min(done+reach, len(line))]
+			m.before, m.after = earlier+line[max(from-reach, 0):from], line[done:min(done+reach, len(line))]
 			if err := visit(m); err != nil {
 				return err
 			}
@@ -95,20 +104,33 @@ func (d *document) mentions(visit func(m mention) error) error {
 	return nil
 }
 
-// endOfPath lets a word go on past its blanks, where that leads into a folder that exists.
-func endOfPath(line string, from, to int) int {
-	const longest = 4096
+// endOfPath lets a word go on past blanks, commas and the like, where that leads to something that exists.
+func (d *document) endOfPath(line string, from, to int) int {
+	const longest, separators = 4096, " =,"
 	line = line[:min(to+longest, len(line))]
-	if to == len(line) || line[to] != ' ' || !strings.Contains(line[from:to], "/") {
+	if to == len(line) || !strings.ContainsRune(separators, rune(line[to])) || !strings.Contains(line[from:to], "/") ||
+		!strings.ContainsAny(line[from:from+1], `/~$."`) {
 		return to
 	}
-	end := to + len(strings.TrimRight(restOfPath().FindString(line[to:]), " "))
-	expand := func(word string) string { return os.ExpandEnv(strings.Replace(word, "~/", "$HOME/", 1)) }
-	if longer := expand(line[from:end]); filepath.IsAbs(longer) &&
-		len(existingPart(longer)) > len(expand(line[from:to])) {
-		return end
+	if variable := namedVariable().FindString(line[to:]); variable != "" { // as in Re=$RE
+		return to + len(variable)
 	}
-	return to
+	expand := func(word string) string {
+		if strings.HasPrefix(word, "../") {
+			return filepath.Join(d.folders[0], word)
+		}
+		return os.ExpandEnv(strings.Replace(word, "~/", "$HOME/", 1))
+	}
+	end := to + len(strings.TrimRight(restOfPath().FindString(line[to:]), " "))
+	longer := expand(line[from:end])
+	existing := existingPart(longer)
+	if !filepath.IsAbs(longer) || len(existing) <= len(expand(line[from:to])) {
+		return to
+	}
+	if rest := strings.TrimPrefix(longer, existing); strings.ContainsAny(rest, separators) && len(rest) < end-to {
+		end -= len(rest) - strings.IndexAny(rest, separators)
+	}
+	return end
 }
 
 func (d *document) isComment(line string) bool {
@@ -118,7 +140,7 @@ func (d *document) isComment(line string) bool {
 		return commentLine().MatchString(line) && !strings.Contains(line, "include") ||
 			isFixed && fixedRemark().MatchString(line)
 	case script, foreign: // a batch system reads lines such as #SBATCH -o FILE
-		return strings.HasPrefix(strings.TrimSpace(line), "# ") || strings.HasPrefix(strings.TrimSpace(line), "alias ")
+		return scriptRemark().MatchString(line)
 	}
 	return false
 }

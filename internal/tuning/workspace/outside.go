@@ -91,7 +91,7 @@ func (f *follower) followAbsolute(m mention, written string) error {
 	}
 	info, err := os.Stat(path)
 	switch {
-	case err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0 && !m.isWritten() && !m.isSourced():
+	case err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0 && isStarted(m, path):
 		return f.add(path, tool, m.place())
 	case err == nil && !isWritable(path) && !info.IsDir():
 		return f.add(path, tool, m.place())
@@ -125,6 +125,13 @@ func (f *follower) followAbove(m mention, path string) error {
 	f.search(path, true)
 	f.wholeWords[m.spelling] = true
 	return f.spell(m, m.spelling, path)
+}
+
+// isStarted reports whether a file with an execute bit is a program, which a whole tree may have by chmod -R.
+func isStarted(m mention, path string) bool {
+	isProgram := IsCompiled(path) || strings.HasPrefix(Text(path), "#!") ||
+		(m.kind == command || m.kind == script) && starting().MatchString(m.before)
+	return isProgram && !m.isWritten() && !m.isSourced()
 }
 
 func isDevice(path string) bool {

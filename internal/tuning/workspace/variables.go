@@ -17,6 +17,9 @@ var (
 	assigned    = text.Pattern(`(?:^|[\s;])(\w+)[ \t]*[:?]?=[ \t]*["']?$`)
 	withDefault = text.Pattern(`\$\{(\w+):?([-=?])([^{}]*|\$\{\w+\}[^{}]*)\}`)
 	ifUnset     = text.Pattern(`(?m)^(\w+)[ \t]*\?=.*`)
+	parentCall  = text.Pattern(`\$\((shell +)?dirname "?(\$PWD|\$\((PWD|CURDIR|pwd)\))"?\)`)
+	conditional = text.Pattern(`^\s|\b(then|else)\b|&&|\|\||\)\s`)
+	isList      = text.Pattern(`^(LD_|DYLD_)?(LIBRARY_|C|MAN|PYTHON)?PATH$`)
 	gitTop      = text.Pattern("\\$\\((shell +)?git rev-parse --show-toplevel\\)|`git rev-parse --show-toplevel`")
 
 	changingVariable = text.Pattern(`^(_|PWD|OLDPWD|SHLVL|PATH|HOME|TERM|TMPDIR|DISPLAY|HOSTNAME|USER|SSH_.*)$`)
@@ -29,6 +32,9 @@ func (f *follower) simplify(d *document) {
 	}
 	d.content = withDefault().ReplaceAllStringFunc(d.content, func(use string) string {
 		m := withDefault().FindStringSubmatch(use)
+		if isDigit := m[1][0] <= '9'; isDigit && !strings.ContainsAny(m[3], "/~$") { // an argument of the script
+			return "${" + m[1] + "}"
+		}
 		isAssigned := f.definitions[m[1]] != "" || strings.Contains(d.content, m[1]+"=") &&
 			!strings.Contains(d.content, m[1]+"="+use) && !strings.Contains(d.content, m[1]+`="`+use)
 		if m[2] == "?" || os.Getenv(m[1]) != "" || isAssigned {
@@ -42,6 +48,8 @@ func (f *follower) simplify(d *document) {
 		}
 		return line
 	})
+	d.content = parentCall().ReplaceAllString(d.content, "..")
+	d.content = strings.ReplaceAll(d.content, "$(dir $(CURDIR))", "../")
 	top := f.Working
 	for top != filepath.Dir(top) && !has(top, ".git") {
 		top = filepath.Dir(top)
@@ -66,12 +74,48 @@ func (f *follower) define(d *document) {
 		return
 	}
 	f.simplify(d)
-	d.entersHome = d.kind != data && homeAsWhole().MatchString(d.content)
-	for _, m := range assignment().FindAllStringSubmatch(d.content, -1) {
-		if f.definitions[m[1]] == "" && !refersTo(m[2], m[1]) {
-			f.definitions[m[1]] = m[2]
+	for line := range strings.Lines(d.content) {
+		if d.isComment(line) {
+			continue
+		}
+		d.entersHome = d.entersHome || d.kind != data && homeAsWhole().MatchString(line)
+		for _, m := range assignment().FindAllStringSubmatch(line, -1) {
+			name, value := m[1], m[2]
+			if refersTo(value, name) {
+				continue
+			}
+			f.definitions[name] = cmp.Or(f.definitions[name], value)
+			f.isVarying[name] = f.isVarying[name] || d.kind != data && value != f.definitions[name]
+			mayBeSkipped := d.kind == command || d.kind == script && conditional().MatchString(line)
+			if mayBeSkipped && !slices.Contains(f.alternatives[name], value) {
+				f.alternatives[name] = append(f.alternatives[name], value)
+			}
 		}
 	}
+}
+
+// followEach follows a word with each value that the variable at its beginning may have.
+func (f *follower) followEach(m mention) error {
+	const deepest = 5
+	word := strings.Trim(m.spelling, `"`)
+	for range deepest {
+		use := variableUse().FindString(word)
+		if use == "" || !strings.HasPrefix(word, use) {
+			break
+		}
+		name := strings.Trim(use, "$(){}")
+		usual := f.definitions[name]
+		for _, value := range f.alternatives[name] {
+			f.definitions[name] = value
+			err := f.follow(m)
+			f.definitions[name] = usual
+			if err != nil {
+				return err
+			}
+		}
+		word = usual
+	}
+	return f.follow(m)
 }
 
 // defineIncluded notes the variables of an included file before the lines that use them, and those of its own includes.
@@ -103,7 +147,7 @@ func refersTo(value, name string) bool {
 	return strings.Contains(value, "$"+name) || strings.Contains(value, "${"+name+"}")
 }
 
-// expand fills in the variables of a word, as far as they are known.
+// expand fills in the variables of a word, as far as they are known. Within a path, one with several values is not.
 func (f *follower) expand(word string) string {
 	const deepest, longest = 5, 4096
 	word = strings.NewReplacer(`"`, "", `\ `, " ").Replace(word)
@@ -113,6 +157,9 @@ func (f *follower) expand(word string) string {
 		}
 		word = variableUse().ReplaceAllStringFunc(word, func(use string) string {
 			name := strings.Trim(use, "$(){}")
+			if f.isVarying[name] && !strings.HasPrefix(word, use) || isList().MatchString(name) {
+				return use
+			}
 			if name == "PWD" || name == "CURDIR" {
 				return "."
 			}

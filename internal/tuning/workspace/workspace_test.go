@@ -115,32 +115,38 @@ func TestWhatIsRefused(t *testing.T) {
 func TestNoScriptReplacesAFileOutside(t *testing.T) {
 	clitest.Need(t, "sh")
 	for script, isRefused := range map[string]bool{
-		`cp u.dat "$HOME"/results/`:                          false,
-		`cp u.dat "@/my results/u.dat"`:                      false,
-		`cp u.dat @/my\ results/u.dat`:                       false,
-		`cp u.dat @/.local/bin/u.dat`:                        false,
-		"D=@/w\nD=@\necho >$D/results/u.dat":                 false,
-		`echo >$(cat $(echo ca)se.in)`:                       false,
-		`cp u.dat "${OUT:-results}"/`:                        false,
-		`rm -rf "${OUT:?}"/*`:                                false,
-		"OUT=${OUT:-x}\ncp u.dat $OUT":                       false,
-		`cp u.dat "${NONE:-@/results}"/`:                     false,
-		`cp u.dat $(git rev-parse --show-toplevel)/results/`: false,
-		`mkdir @/results/job_$$ && rmdir @/results/job_$$`:   false,
-		". ./env.sh\ncp u.dat $RES/u.dat":                    false,
-		`sh -c 'echo >$0' ~/u$1.dat`:                         true,
-		`cd ~/res$1ults; echo >u.dat`:                        true,
-		`echo >"$(cat $(echo fol)der.in)/u.dat"`:             false,
-		`for s in post/*.sh; do sh $s; done`:                 false,
-		`save`:                                               true,
-		`cp -r results ~`:                                    true,
-		`cd; cp x results/`:                                  true,
-		`tar xf a.tar results -C ~`:                          true,
-		`cp u.dat ~/`:                                        true,
-		`cp u.dat @/.local/bin`:                              true,
-		`n=u; echo >@/$(echo $n).dat`:                        true,
-		`cc home.c`:                                          true,
-		`cc prefix.c`:                                        true,
+		`cp u.dat "$HOME"/results/`:                                    false,
+		`cp u.dat "@/my results/u.dat"`:                                false,
+		`cp u.dat @/my\ results/u.dat`:                                 false,
+		`cp u.dat @/.local/bin/u.dat`:                                  false,
+		"D=@/w\nD=@\necho >$D/results/u.dat":                           false,
+		`echo >$(cat $(echo ca)se.in)`:                                 false,
+		`cp u.dat "${OUT:-results}"/`:                                  false,
+		`rm -rf "${OUT:?}"/*`:                                          false,
+		"OUT=${OUT:-x}\ncp u.dat $OUT":                                 false,
+		`cp u.dat "${NONE:-@/results}"/`:                               false,
+		`cp u.dat $(git rev-parse --show-toplevel)/results/`:           false,
+		`mkdir @/results/job_$$ && rmdir @/results/job_$$`:             false,
+		". ./env.sh\ncp u.dat $RES/u.dat":                              false,
+		`sh -c 'echo >$0' ~/u$1.dat`:                                   true,
+		`cd ~/res$1ults; echo >u.dat`:                                  true,
+		`echo >"$(cat $(echo fol)der.in)/u.dat"`:                       false,
+		`for s in post/*.sh; do sh $s; done`:                           false,
+		`cp u.dat @/Re=1,5/u.dat`:                                      false,
+		"#cd ~\necho results":                                          false,
+		"N=${1:-results}\ncp u.dat @/$N/":                              true,
+		"if true; then B=@; else B=/nowhere; fi\ncp u.dat $B/results/": false,
+		"set -- 1,5\ncp u.dat @/Re=$1/":                                true,
+		"cp u.dat \\\n  ~/":                                            true,
+		`save`:                                                         true,
+		`cp -r results ~`:                                              true,
+		`cd; cp x results/`:                                            true,
+		`tar xf a.tar results -C ~`:                                    true,
+		`cp u.dat ~/`:                                                  true,
+		`cp u.dat @/.local/bin`:                                        true,
+		`n=u; echo >@/$(echo $n).dat`:                                  true,
+		`cc home.c`:                                                    true,
+		`cc prefix.c`:                                                  true,
 	} {
 		files := map[string]string{
 			"w/go.sh": script, "w/u.dat": "trial", "w/case.in": "@/results/u.dat", ".local/lib/a": "",
@@ -150,7 +156,7 @@ func TestNoScriptReplacesAFileOutside(t *testing.T) {
 			"w/home.c":   `sprintf(s, "%s/results/u.dat", getenv("HOME"));`,
 			"w/prefix.c": `strcpy(s, "@/results/u");`,
 		}
-		own := []string{"u.dat", "more/u.dat", "results/u.dat", "my results/u.dat", ".local/bin/u.dat"}
+		own := []string{"u.dat", "more/u.dat", "Re=1,5/u.dat", "results/u.dat", "my results/u.dat", ".local/bin/u.dat"}
 		for _, name := range own {
 			files[name] = "a week"
 		}
@@ -186,6 +192,18 @@ func TestAMakefilesVariablesAreKnown(t *testing.T) {
 	t.Setenv("API_KEY", "x")
 	top := home(t, map[string]string{"w/Makefile": "SIZE ?= 1\nall:\n\tcc -DN=$(SIZE) -DK=$(API_KEY) $(UNSET)"})
 	clitest.Equal(t, []string{"SIZE"}, made(t, corpus.Must(take(t, top, "make"))(t)).BuildVariables())
+}
+
+func TestAVariableKeepsTheValueThatItIsGiven(t *testing.T) {
+	clitest.Need(t, "sh")
+	top := home(t, map[string]string{
+		"w/go.sh":       "OLD=\"$PATH\"\nPATH=@/w:$PATH\nOLD=$PATH\nCASE=${1:-small}\ncat @/cases/$CASE/n",
+		"cases/small/n": "1", "cases/big/n": "959",
+	})
+	t.Setenv("PATH", top+"/w:"+os.Getenv("PATH"))
+	c := made(t, corpus.Must(take(t, top, "sh go.sh big"))(t))
+	clitest.Equal(t, "959", clitest.Exec(t, c.Folder, nil, "sh", "go.sh", "big").Want(t, 0).Stdout)
+	clitest.Contains(t, Text(filepath.Join(c.Folder, "go.sh")), "OLD=$PATH")
 }
 
 func TestAFolderAboveLeadsToTheCopy(t *testing.T) {
