@@ -15,6 +15,35 @@ type lastValues struct {
 	isResult                              bool // no parallel loop reads the array
 }
 
+// joined adds the values of one component to those of its loop.
+func joined(all []lastValues, more lastValues) []lastValues {
+	if len(all) == 0 || all[len(all)-1].loop != more.loop {
+		return append(all, more)
+	}
+	own := &all[len(all)-1]
+	own.size, own.weighted = own.size+more.size, own.weighted+more.weighted
+	own.moderate, own.count = own.moderate+more.moderate, own.count+more.count
+	return all
+}
+
+// MayLast reports whether a difference between two runs with the same probes may outlast its loop although the last
+// values agree: it is still there in that loop's last pass, or the loop may serve other arrays in between.
+func (d *Difference) MayLast(reference, other *Report, t Tolerance) bool {
+	if d.Value == nil || d.Value.Kind != Array {
+		return false
+	}
+	of := func(r *Report) *Report {
+		own := &Report{arrays: map[string]lastValues{}}
+		for _, w := range r.writers {
+			if w.loop.slot == d.Loop.slot && w.value.symbol.Name == d.Value.symbol.Name {
+				own.arrays[w.value.Name] = w
+			}
+		}
+		return own
+	}
+	return d.Value.symbol.IsDummy || CompareLast(of(reference), of(other), t).Same == nil
+}
+
 // lastOfMain returns the latest of the loops that write much of an array. Many steps end with its boundary, which
 // says nothing of the rest.
 func lastOfMain(all []lastValues) (last lastValues) {

@@ -53,6 +53,8 @@ func TestWhatEachLoopHasProbesFor(t *testing.T) {
 				"if (a[i] > s) { s = a[i]; k = n; } n++;")).Loops[0],
 		"[s s] [] names ": planOf("a.f90",
 			fmt.Sprintf(fortran, "size(3)", ", REDUCTION(SUM(s))", "s(1) = s(1) + 1")).Loops[0],
+		"[q q] []  ": planOf("a.c", strings.Replace(fmt.Sprintf(c, "", "q[i][0] = 1e5; q[i][1] = 1e-8;"), "void f",
+			"double q[9][2];\nvoid f", 1)).Loops[0],
 		"[bad] []  ": planOf("a.f90", fmt.Sprintf(fortran, "x", "", "if (a(i) > 0) bad = .true.")).Loops[0],
 		"[x k] [k]  ": planOf("a.f90",
 			fmt.Sprintf(fortran, "x", ", REDUCTION(MAXLOC(x,k,2))", "k(1) = i; k(2) = 1")).Loops[0],
@@ -89,6 +91,16 @@ func TestAChangeOfSerialCodeNeedsALaterProbe(t *testing.T) {
 	}
 	clitest.Equal(t, "", plan(1, 1).UnseenChange(plan(2, 1)))
 	clitest.Equal(t, "a.c:7", plan(1, 1).UnseenChange(plan(1, 2)))
+}
+
+func TestADifferenceInOneHalfMayLast(t *testing.T) {
+	loop, value := &Loop{}, &Value{symbol: &syntax.Symbol{Type: syntax.Double}}
+	report := func(size float64) *Report {
+		return &Report{writers: []lastValues{{size: size, count: 9, when: 1, loop: loop, value: value}}}
+	}
+	d := &Difference{Loop: loop, Value: value}
+	clitest.Equal(t, true, d.MayLast(report(1), report(2), Tolerance{}))
+	clitest.Equal(t, false, d.MayLast(report(1), report(1), Tolerance{}))
 }
 
 func TestAnInfiniteValueHidesNoOther(t *testing.T) {

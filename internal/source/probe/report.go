@@ -53,6 +53,7 @@ type Report struct {
 
 	Entered map[*Loop]bool
 	arrays  map[string]lastValues
+	writers []lastValues // of each loop and array
 }
 
 // Difference is the first place at which a run departs from its reference.
@@ -171,7 +172,7 @@ func (p *Plan) reportOf(fields []float64) *Report {
 		r.Entered[l] = of(l.slot)[passesField] > 0
 		for _, v := range l.Values {
 			if own := of(v.slot); v.Kind == Array && own[whenField] > 0 {
-				writers[v.symbol.Name] = append(writers[v.symbol.Name], lastValues{
+				writers[v.symbol.Name] = joined(writers[v.symbol.Name], lastValues{
 					size: own[sizeField], weighted: own[weightedField], count: own[countField], when: own[whenField],
 					moderate: own[moderateField], loop: l, value: v, isResult: !p.reads(v.symbol),
 				})
@@ -180,6 +181,7 @@ func (p *Plan) reportOf(fields []float64) *Report {
 	}
 	for name, all := range writers {
 		r.arrays[name] = lastOfMain(all)
+		r.writers = append(r.writers, all...)
 	}
 	if fields[kindField] == 0 {
 		return r

@@ -25,7 +25,7 @@ func (l *Loop) findValues(p *program.Program, withLeaked bool) {
 				l.Unchecked = append(l.Unchecked, value.Name)
 			}
 			value.sites = l.hoisted(value.sites)
-			l.Values = append(l.Values, value)
+			l.Values = append(l.Values, l.components(value)...)
 			if !v.Symbol.IsDistributed {
 				l.Undistributed = cmp.Or(l.Undistributed, value.Name)
 			}
@@ -50,6 +50,36 @@ func (l *Loop) findValues(p *program.Program, withLeaked bool) {
 	} else if l.Directive.File.Language != dvm.C && l.hidesIntrinsic() {
 		l.Obstacle = Names
 	}
+}
+
+// components parts an array by a member or a constant subscript, since one quantity may be far smaller than another.
+func (l *Loop) components(v *Value) (all []*Value) {
+	const most = 8
+	var names []string
+	for _, s := range v.sites {
+		name := ""
+		if s.element.Kind == syntax.Member {
+			name = s.element.Text
+		}
+		for _, subscript := range rootOf(s.element).Args {
+			if !subscript.Has(func(e *syntax.Expr) bool { return !l.isFixed(e) }) {
+				name += "," + written(subscript, l.Directive.File.Language == dvm.C)
+			}
+		}
+		if !slices.Contains(names, name) {
+			names, all = append(names, name), append(all, &Value{Name: v.Name, symbol: v.symbol})
+		}
+		own := all[slices.Index(names, name)]
+		own.sites = append(own.sites, s)
+	}
+	if len(all) > most {
+		return []*Value{v}
+	}
+	return all
+}
+
+func (l *Loop) isFixed(e *syntax.Expr) bool {
+	return e.Symbol == nil || l.nest.IsSteady(e.Symbol) && l.nest.Position(e.Symbol) < 0
 }
 
 // isFilledOnce reports whether an array is a table that each process may fill for itself, when it first needs it.

@@ -185,6 +185,11 @@ func (r *review) judgeNumbers() {
 			r.excuse(s, Timer)
 			continue
 		}
+		isTick := s.example.expected == 0 && s.variesLikeTime() && s.fitsInRuns(1)
+		if r.rules.IsReplayed && (s.spread(r.reference.Candidate) > 0 || isTick) {
+			r.excuse(s, Timer)
+			continue
+		}
 		if s.spread(r.reference.Candidate) > 0 {
 			r.excuse(s, Varies)
 			r.IsDoubtful = r.IsDoubtful || s.variesWidely()

@@ -58,8 +58,9 @@ func newReader(r io.Reader, part Part, rules Rules) *reader {
 	return &reader{Reader: bufio.NewReaderSize(r, bufferSize), rules: rules, isErrors: part.Name == Errors}
 }
 
-// What DVM, MPI libraries, batch systems and Fortran's runtime print, and not the program.
+// What DVM, MPI libraries, batch systems, the command time and Fortran's runtime print, and not the program.
 var foreignLine = text.Pattern(`^(srun: |slurmstepd: |\[\d{10}\.\d+\] \[|\[[\w.-]+:\d+\] |\*\*\* RTS (warning|info)|` +
+	`[\d.]+user [\d.]+system |\d+inputs\+\d+outputs |(real|user|sys)\s+(\d+m)?[\d.,]+s?$|` +
 	`.*DVMH (WARNING|INFO|DEBUG)|Note: The following floating-point exceptions)`)
 
 // next reports whether there is another line.

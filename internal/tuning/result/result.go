@@ -44,8 +44,10 @@ type Run struct {
 // Rules say how closely results must agree.
 type Rules struct {
 	Tolerance float64 // the user's, as a share; 0 to go by the digits
-	IsDouble  bool    // the program has no sum in single precision
-	Ignore    []*regexp.Regexp
+	// IsReplayed says that probes make the runs repeat exactly, so only a clock can make a number vary.
+	IsReplayed bool
+	IsDouble   bool // the program has no sum in single precision
+	Ignore     []*regexp.Regexp
 }
 
 // Difference is the first place in which a result departs from that of another trial.

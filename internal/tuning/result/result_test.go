@@ -238,6 +238,13 @@ func TestALongLineMayBreakAnywhere(t *testing.T) {
 	clitest.Equal(t, false, differenceOf(t, Rules{}, values(9000), values(5001)+"\n"+values(3998)) == nil)
 }
 
+func TestWhatVariesInAReplayIsAClock(t *testing.T) {
+	for isReplayed, differences := range map[bool]int{true: 0, false: 1} {
+		runs := runsOf(t, "t 0.000071", "t 0.000074", "t 0.41")
+		clitest.Equal(t, differences, len(judged(t, Rules{IsReplayed: isReplayed}, runs).Differences))
+	}
+}
+
 func TestAHeadingHasNoValues(t *testing.T) {
 	for output, want := range map[string]bool{"grid 400 x 400": false, "n 400\nsum 1.5": true, "sum 8374652": true} {
 		clitest.Equal(t, want, corpus.Must(NewJudge(runsOf(t, output)[0], Rules{}).HasValues(&Report{}))(t))

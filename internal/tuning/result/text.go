@@ -177,7 +177,10 @@ func labelOf(l *line, index int) string {
 	return strings.ToLower(clip(l.text[from:l.numbers[index].from]) + "#" + clip(l.text[l.numbers[index].to:to]))
 }
 
-var notANumber = text.Pattern(`(?i)(^|[^\pL])nan($|[^\pL])`)
+var (
+	notANumber = text.Pattern(`(?i)(^|[^\pL])nan($|[^\pL])`)
+	aboutNaN   = text.Pattern(`(?i)\b(no|for) nan\b|\bnan[ _-](check|test|count)`)
+)
 
 // FirstNaN returns the first line of a run's standard output that has a NaN, or nil.
 func FirstNaN(run *Run, rules Rules) (*Difference, error) {
@@ -191,7 +194,7 @@ func FirstNaN(run *Run, rules Rules) (*Difference, error) {
 	for isText := !isBinary(r.ahead(blockSize)); isText && r.next(); {
 		mayHaveOne := bytes.Contains(r.text, []byte("nan")) || bytes.Contains(r.text, []byte("NaN")) ||
 			bytes.Contains(r.text, []byte("NAN"))
-		if mayHaveOne && notANumber().Match(r.text) {
+		if mayHaveOne && notANumber().Match(aboutNaN().ReplaceAll(r.text, nil)) {
 			return &Difference{Kind: NaN, Line: r.position, Found: clip(r.text)}, nil
 		}
 	}

@@ -168,7 +168,8 @@ func (c comparison) reference(b probed, of store.Candidate) (r *run, err error) 
 // conjugate gradients.
 func (c comparison) judgeLastValues(check *store.Check, first, second *run, beganAsRounding bool) {
 	tolerance := probe.Tolerance{Double: 1e-9, Single: 1e-5}
-	if d := second.difference(); d != nil && d.Value != nil && d.Value.Kind == probe.Array && !beganAsRounding {
+	d := second.difference()
+	if d != nil && d.Value != nil && d.Value.Kind == probe.Array && !beganAsRounding {
 		tolerance.Single = tolerance.Double // the same steps gave other values
 	}
 	tolerance.Double, tolerance.Single = max(tolerance.Double, c.Rules.Tolerance),
@@ -187,6 +188,8 @@ func (c comparison) judgeLastValues(check *store.Check, first, second *run, bega
 	case last.Unknown != nil || last.Same == nil:
 		check.Reason = strings.TrimSuffix("the loops do not match, and write other elements of "+
 			strings.Join(last.Unknown, ", "), ", and write other elements of ")
+	case d != nil && !beganAsRounding && d.MayLast(first.report, second.report, tolerance):
+		check.Reason = placeOf(d) + ", and later loops may not overwrite that"
 	default:
 		check.Verdict = store.Same
 	}

@@ -16,6 +16,7 @@ func (v *verifier) compareOutput() *Finding {
 	}
 	rules := v.Rules
 	rules.IsDouble = v.program != nil && v.program.SumsOnlyDoubles()
+	rules.IsReplayed = v.reference.report != nil && !v.parallel.HasFreeSums()
 	judge := result.NewJudge(v.resultOf(v.reference), rules)
 	whole := slices.DeleteFunc(slices.Clone(v.runs), func(r *run) bool { return !r.isWhole() })
 	if v.unfilled != nil && v.unfilled.isWhole() {
