@@ -219,3 +219,9 @@ func BenchmarkTrend(b *testing.B) {
 	b.ReportMetric(float64(grown)/float64(baseline), "x-time")
 	b.ReportMetric(12, "x-target")
 }
+
+func TestAHistoryThatFallsInEveryVersionIsNoNoise(t *testing.T) {
+	out := statdump.OK(t, "trend", timed(t, 4, 3, 2, 1.5, 1.2, 1))
+	clitest.Contains(t, out, "from 4.00 s in 0 to 1.00 s in 5 (-75.0%)", "are faster than")
+	clitest.Lacks(t, out, "No lasting change")
+}

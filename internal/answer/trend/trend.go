@@ -23,6 +23,9 @@ type History struct {
 	Disputed []*Version
 	// Latest is the last version against the one before, if it differs and is no step yet.
 	Latest *compare.Comparison
+	// Parting is the version from which on all are slower than all before, or all faster, though there is no step
+	// and no drift. It is 0 if there is none.
+	Parting int
 }
 
 // Version is one file, or one folder of repeats.
@@ -58,7 +61,8 @@ func Of(inputs []compare.Input) *History {
 	h := &History{}
 	noise := h.addVersions(inputs)
 	h.followLoops()
-	bounds := slices.Concat([]int{0}, stats.Steps(h.levels(noise)), []int{len(h.Versions)})
+	levels := h.levels(noise)
+	bounds := slices.Concat([]int{0}, stats.Steps(levels), []int{len(h.Versions)})
 	h.findDrifts(bounds)
 	for i := 1; i < len(bounds)-1; i++ {
 		if h.isDrifting(bounds[i]) {
@@ -80,12 +84,10 @@ func Of(inputs []compare.Input) *History {
 	h.listDisputed()
 	if last := len(h.Versions) - 1; last > 0 && !h.isDrifting(last) &&
 		!slices.ContainsFunc(h.Steps, func(s Step) bool { return s.Version == last }) {
-		c := h.compareAt(last)
-		// After a spike, the last version only returns to the usual.
-		usual := h.level(min(bounds[len(bounds)-2], last-1), last)
-		if c.Sides[1].Change.Differs() && math.Abs(h.Versions[last].Time/usual-1) > account.Floor {
-			h.Latest = c
-		}
+		h.findLatest(levels, bounds[len(bounds)-2])
+	}
+	if h.Steps == nil && h.Drifts == nil && h.Disputed == nil {
+		h.Parting = h.findParting(levels)
 	}
 	return h
 }

@@ -3,6 +3,7 @@ package trend_test
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -121,4 +122,47 @@ func TestASplitVersionDoesNotBreakTheLevelAroundIt(t *testing.T) {
 		got += fmt.Sprintf("%d to %d: %+.0f%%;", s.Earliest, s.Latest, 100*s.Change())
 	}
 	clitest.Equal(t, "2 to 2: +50%;", got)
+}
+
+// singles has one run of each version.
+func singles(t *testing.T, seconds ...float64) *trend.History {
+	var versions []compare.Input
+	for i, time := range seconds {
+		versions = append(versions, compare.Input{Path: fmt.Sprint(i), Runs: made.Timed(t, []int{2}, time)})
+	}
+	return trend.Of(versions)
+}
+
+func TestTheLastVersionIsJudgedByTheNoiseOfAll(t *testing.T) {
+	clitest.Equal(t, true, singles(t, 1, 1.01, 0.99, 1, 1.02, 1, 0.99, 1, 1.2).Latest != nil)
+	clitest.Equal(t, true, singles(t, 1, 1, 1.5).Latest != nil)
+	clitest.Equal(t, false, singles(t, 1, 1.2, 0.9, 1.1, 0.85, 1.15, 0.9, 1, 1.2).Latest != nil)
+	clitest.Equal(t, false, singles(t, 1, 1, 1, 1.5, 1).Latest != nil)
+}
+
+func TestAChangeWithNoSteadyLevelIsNoNoise(t *testing.T) {
+	clitest.Equal(t, 3, singles(t, 4, 3, 2.2, 1.5, 1.2, 1).Parting)
+	clitest.Equal(t, 4, singles(t, 1, 1, 1, 1, 1.3, 1.6).Parting)
+	clitest.Equal(t, 3, history(t, 3, 2.2, 2.8, 2, 1.4, 1.8, 1.2, 1).Parting)
+	clitest.Equal(t, 0, singles(t, 1, 1, 1.3, 1.6, 1, 1).Parting)
+}
+
+func TestNoiseSeldomLooksLikeAChange(t *testing.T) {
+	const histories = 100
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, count := range []int{4, 8, 20} {
+		alarms := 0
+		for range histories {
+			var seconds []float64
+			for range count {
+				seconds = append(seconds, math.Exp(0.03*random.NormFloat64()))
+			}
+			if h := singles(t, seconds...); h.Parting > 0 || h.Latest != nil {
+				alarms++
+			}
+		}
+		if alarms > histories/10 {
+			t.Errorf("%d of %d histories of %d versions", alarms, histories, count)
+		}
+	}
 }

@@ -67,6 +67,17 @@ func StepNotes(h *trend.History, s trend.Step) []string {
 	return notes
 }
 
+func parting(h *trend.History) string {
+	first, last, way := h.Versions[0], h.Versions[len(h.Versions)-1], "slower"
+	if last.Time < first.Time {
+		way = "faster"
+	}
+	return fmt.Sprintf("The time goes from %s in %s to %s in %s (%s). No single version stands out as a step, but "+
+		"all from %s on are %s than all before them.", text.Seconds(first.Time), text.Escape(first.Label),
+		text.Seconds(last.Time), text.Escape(last.Label), text.Signed(text.Percent(last.Time/first.Time-1)),
+		text.Escape(h.Versions[h.Parting].Label), way)
+}
+
 // HistoryNotes says what is no step, and what the versions cannot show.
 func HistoryNotes(h *trend.History) (notes []string) {
 	if len(h.Disputed) > 0 {
@@ -77,6 +88,8 @@ func HistoryNotes(h *trend.History) (notes []string) {
 		notes = append(notes, "Unsure about "+labels.List(4)+": more than a third of the runs are far from the other "+
 			"repeats, so whether the time changed there, or by how much, depends on which runs count. "+
 			"Repeat them on a quiet machine.")
+	} else if h.Parting > 0 {
+		notes = append(notes, parting(h))
 	} else if len(h.Steps) == 0 && len(h.Drifts) == 0 {
 		notes = append(notes, "No lasting change stands out from the noise.")
 	}
