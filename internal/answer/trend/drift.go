@@ -5,12 +5,15 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/dvmstat/dvmstat/internal/base/stats"
 )
 
 // Drift is a change that is spread over many versions. Its Version is the first of them.
 type Drift struct {
 	Step
 	Last int
+	Jump int // the version that alone makes a third of it or more; 0 if none does
 }
 
 // findDrifts takes the versions at which levels begin, with the end. Levels that rise one after another, or
@@ -61,9 +64,10 @@ func (h *History) takeDrift(bounds []int) bool {
 	}
 	// Each level can fit the noise of its own versions, which the line cannot.
 	count := float64(to - from)
-	d := Drift{Last: to - 1, Step: Step{
-		Version: from, Before: math.Exp(intercept + slope*float64(from)), After: math.Exp(intercept +
-			slope*float64(to-1)),
+	d := Drift{Last: to - 1, Jump: h.jump(from, to), Step: Step{
+		Version: from,
+		Before:  h.Versions[from].near(math.Exp(intercept + slope*float64(from))),
+		After:   h.Versions[to-1].near(math.Exp(intercept + slope*float64(to-1))),
 	}}
 	if byLine/(count-2) > byLevels/max(count-2*float64(len(bounds)-1), 1) || math.Abs(d.Change()) < leastStep {
 		return false
@@ -76,6 +80,31 @@ func (h *History) takeDrift(bounds []int) bool {
 	}
 	h.Drifts = append(h.Drifts, d)
 	return true
+}
+
+// near returns a fitted time if the version's own is within noise of it, and otherwise its own.
+func (v *Version) near(fitted float64) float64 {
+	const deviations = 3
+	if math.Abs(math.Log(fitted/v.Time)) > deviations*math.Hypot(v.scatter, leastDrift) {
+		return v.Time
+	}
+	return fitted
+}
+
+// jump returns the version of a stretch that makes a third of its change or more, and stands out from the other
+// changes. It returns 0 if there is none.
+func (h *History) jump(from, to int) int {
+	const timesUsual = 4
+	total := math.Log(h.Versions[to-1].Time / h.Versions[from].Time)
+	var changes []float64 // positive in the direction of the whole
+	for at := from + 1; at < to; at++ {
+		changes = append(changes, math.Copysign(1, total)*math.Log(h.Versions[at].Time/h.Versions[at-1].Time))
+	}
+	largest := slices.Max(changes)
+	if largest < math.Abs(total)/3 || largest < timesUsual*stats.SampleOf(changes, math.Abs).Median() {
+		return 0
+	}
+	return from + 1 + slices.Index(changes, largest)
 }
 
 func (h *History) isDrifting(version int) bool {

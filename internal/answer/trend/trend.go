@@ -36,6 +36,7 @@ type Version struct {
 	Parts  []Part
 
 	core       stats.Sample // the runs that lie together
+	scatter    float64      // of their usual time, as a logarithm
 	isSplit    bool         // more than a third do not
 	isDisputed bool         // a change depends on whether those count
 }
@@ -95,6 +96,9 @@ func Of(inputs []compare.Input) *History {
 // leastStep is the share of the time below which a change is not reported.
 const leastStep = 0.03
 
+// leastDrift is the noise that there always is between one day and the next.
+const leastDrift = 0.015
+
 // addVersions takes of each the setup that most of them have, or else its fastest.
 func (h *History) addVersions(inputs []compare.Input) stats.Noise {
 	var programs []*repeats.Program
@@ -119,13 +123,14 @@ func (h *History) addVersions(inputs []compare.Input) stats.Noise {
 	noise := repeats.NoiseOf(chosen...)
 	for _, v := range h.Versions {
 		v.Time, v.core, v.isSplit = noise.Steady(v.Times).Median(), noise.Core(v.Times), noise.IsSplit(v.Times)
+		v.scatter = noise.Deviation() / math.Sqrt(float64(len(v.core)))
 	}
 	return noise
 }
 
 // levels gives each version the noise of its repeats, and that between one day and the next.
 func (h *History) levels(noise stats.Noise) (levels []stats.Level) {
-	const leastDrift, enoughVersions, medianDifference = 0.015, 8, 0.954
+	const enoughVersions, medianDifference = 8, 0.954
 	var differences []float64
 	for i, v := range h.Versions[1:] {
 		differences = append(differences, math.Abs(math.Log(v.usual()/h.Versions[i].usual())))
@@ -135,7 +140,7 @@ func (h *History) levels(noise stats.Noise) (levels []stats.Level) {
 		between = stats.Median(differences) / medianDifference
 	}
 	for _, v := range h.Versions {
-		within := noise.Deviation() / math.Sqrt(float64(len(v.core)))
+		within := v.scatter
 		if between > 0 && !noise.Measured() {
 			within = 0
 		}

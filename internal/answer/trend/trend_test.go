@@ -166,3 +166,13 @@ func TestNoiseSeldomLooksLikeAChange(t *testing.T) {
 		}
 	}
 }
+
+func TestADriftHasTheTimesOfItsVersions(t *testing.T) {
+	for want, seconds := range map[string][]float64{
+		"10.0 to 2.7, jump at 1": {9, 4, 3.5, 3, 2.6, 2.2, 2, 1.7},
+		"4.9 to 1.1, jump at 0":  {4, 3.2, 2.3, 1.7, 1.1, 0.4, 0.1, 0.1, 0.1}, // the line begins within noise of 5
+	} {
+		d := history(t, seconds...).Drifts[0]
+		clitest.Equal(t, want, fmt.Sprintf("%.1f to %.1f, jump at %d", d.Before, d.After, d.Jump))
+	}
+}

@@ -25,11 +25,16 @@ func HistoryTitle(h *trend.History) string {
 // Drift says over which versions the time moved little by little, and which loop is behind that.
 func Drift(h *trend.History, d trend.Drift) string {
 	each := math.Pow(d.After/d.Before, 1/float64(d.Last-d.Version)) - 1
+	jump := ""
+	if d.Jump > 0 {
+		jump = fmt.Sprintf(" It is uneven: %s alone changes it by %s.", text.Escape(h.Versions[d.Jump].Label),
+			text.Signed(text.Percent(h.Versions[d.Jump].Time/h.Versions[d.Jump-1].Time-1)))
+	}
 	return fmt.Sprintf("From %s to %s the time drifts, by about %s in each version. "+
 		"In all it goes from %s to %s (%s).",
 		text.Escape(h.Versions[d.Version].Label), text.Escape(h.Versions[d.Last].Label),
 		text.Signed(text.Percent(each)), text.Seconds(d.Before), text.Seconds(d.After),
-		text.Signed(text.Percent(d.Change()))) + behind(d.Step)
+		text.Signed(text.Percent(d.Change()))) + jump + behind(d.Step)
 }
 
 func behind(s trend.Step) string {
