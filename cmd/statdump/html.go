@@ -91,11 +91,16 @@ func arrange(
 		return c, cli.Usage("--trend does not go with --baseline, --cores, --forecast or --weak")
 	}
 	isSound := func(run *account.Account) bool { return run.Flaw == "" }
+	isHistory := asHistory || !asked && !isSearch && repeats.AreVersions(runs.ByPath)
 	if sides := len(runs.Paths); !asked && sides > 1 && sides <= mostSides && repeats.AreRivals(runs.ByPath) {
-		c.Comparison = compare.Of(ask.Sides(l, runs, paths), stats.UsualTolerance)
+		rivals := ask.Sides(l, runs, paths)
+		if isHistory {
+			ask.ByNumber(rivals)
+		}
+		c.Comparison = compare.Of(rivals, stats.UsualTolerance)
 	}
 	switch {
-	case asHistory || !asked && !isSearch && repeats.AreVersions(runs.ByPath):
+	case isHistory:
 		versions, err := ask.Versions(l, runs, paths)
 		if err != nil {
 			return c, err

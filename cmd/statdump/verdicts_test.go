@@ -225,3 +225,17 @@ func TestAHistoryThatFallsInEveryVersionIsNoNoise(t *testing.T) {
 	clitest.Contains(t, out, "from 4.00 s in 0 to 1.00 s in 5 (-75.0%)", "are faster than")
 	clitest.Lacks(t, out, "No lasting change")
 }
+
+func TestVersionsFromAShellAreTakenByTheirNumbers(t *testing.T) {
+	files := map[string][]byte{}
+	for i, seconds := range []float64{1, 1.001, 1.002, 1.5, 1.501, 1.502} {
+		files[fmt.Sprintf("v%d.gz+", 7+i)] = made(t, "a.c", 1, 1, seconds)
+	}
+	paths := corpus.Must(filepath.Glob(filepath.Join(corpus.Folder(t, files), "v*")))(t)
+	r := statdump.Run(append([]string{"trend"}, paths...)...).Want(t, 0, "9 before 10")
+	clitest.Contains(t, r.Stdout, "From v10.gz+ on", "(+50.0%)")
+	clitest.Contains(t, pageOf(t, append(paths, "--trend")...), "From v10.gz", "D takes 50.0% more")
+
+	slices.Reverse(paths) // no shell gives this order
+	clitest.Contains(t, statdump.OK(t, append([]string{"trend"}, paths...)...), "From v12.gz+ on")
+}

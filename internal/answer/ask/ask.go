@@ -93,6 +93,10 @@ func Versions(l *load.Loader, s *load.Set, paths []string) ([]compare.Input, err
 			versions[len(versions)-1].Runs = append(versions[len(versions)-1].Runs, run)
 		}
 	}
+	if ByNumber(versions) {
+		l.Observer.Warn("the versions are taken in the order of the numbers in their names, with 9 before 10, " +
+			"and not as the shell has sorted them")
+	}
 	if len(versions) < 2 {
 		return nil, errors.New("a history needs whole runs of two versions or more, each a file or a folder of repeats")
 	}
