@@ -179,7 +179,7 @@ func TestAVerificationAloneNamesItsProgram(t *testing.T) {
 func TestARunHasTheSourceThatItWasBuiltFrom(t *testing.T) {
 	for _, isOfVersion2 := range []bool{false, true} {
 		s := newSearched(t)
-		s.write(filepath.Join(s.working, "calls.c"), s.finish(s.winner))
+		s.write(filepath.Join(s.working, "calls.c"), s.finish(s.winner)+"/* later */\n")
 		if isOfVersion2 {
 			corpus.Check(t, os.Remove(s.GivenPath(s.Origin)))
 			s.write(filepath.Join(s.Path, "summary.json"), `{"title":"2 runs made","paragraphs":[`+
@@ -263,4 +263,27 @@ func TestACommandSaysThatItsProgramIsAGuess(t *testing.T) {
 	page := pageOf(t, study)
 	clitest.Contains(t, page, guess, "DVMH_NUM_THREADS=1 dvm run 1 32 ./wave # your dvm script must not set")
 	clitest.Lacks(t, page, home)
+}
+
+func TestAnAppliedPatchIsNotOfferedAgain(t *testing.T) {
+	s := newSearched(t)
+	s.write(filepath.Join(s.working, "calls.c"), s.finish(s.winner))
+	_, top, _ := s.overviews()
+	clitest.Contains(t, top, "already have these changes", "--- a/calls.c")
+	clitest.Lacks(t, top, "patch -p1", "earlier build")
+}
+
+func TestCommandsHaveTheNameThatTheFolderHasNow(t *testing.T) {
+	for name, want := range map[string]string{"old/first": "old/first", "first try": "&#39;first try&#39;"} {
+		s := newSearched(t)
+		s.finish(s.winner)
+		moved := filepath.Join(s.working, name)
+		corpus.Check(t, os.MkdirAll(filepath.Dir(moved), 0o777))
+		corpus.Check(t, os.Rename(s.Path, moved))
+		s.Path = moved
+		s.write(filepath.Join(s.working, "calls.c"), "another text")
+		_, top, _ := s.overviews()
+		clitest.Contains(t, top, "sh "+want+"/best/run.sh<", name+"/best.patch", "calls.c has changed")
+		clitest.Lacks(t, top, "results/best")
+	}
 }

@@ -29,9 +29,12 @@ type Search struct {
 	Summary *store.Summary // nil unless it was the last to end
 
 	IsEarlier bool     // stattune has been given something else since
-	Changed   []string // the user's files that differ now from those given
+	Changed   []string // the user's files that differ now from those given, other than by an applied Patch
+	IsApplied bool     // the user's files have the Patch
 	// Of the summary's answer: its diff, and the script that builds it. Either may be empty.
 	Patch, Script string
+
+	place string // the absolute path that the folder of results has now
 }
 
 // Results reads the folders of stattune among the paths that led to a set.
@@ -68,7 +71,7 @@ func (s *Set) readResults(path string) (*Results, error) {
 			t.Choice = t.Account.Choice()
 		}
 		if byOrigin[t.Origin] == nil {
-			byOrigin[t.Origin] = newSearch(folder, t.Origin)
+			byOrigin[t.Origin] = newSearch(folder, t.Origin, summary)
 			r.Searches = append(r.Searches, byOrigin[t.Origin])
 		}
 		byOrigin[t.Origin].Trials = append(byOrigin[t.Origin].Trials, t)
@@ -80,24 +83,30 @@ func (s *Set) readResults(path string) (*Results, error) {
 		r.Searches = slices.Insert(slices.Delete(r.Searches, i, i+1), 0, byOrigin[folder.Origin])
 	}
 	if summary != nil && byOrigin[summary.Origin] == nil { // its trials have been removed
-		byOrigin[summary.Origin] = newSearch(folder, summary.Origin)
+		byOrigin[summary.Origin] = newSearch(folder, summary.Origin, summary)
 		r.Searches = append(r.Searches, byOrigin[summary.Origin])
 	}
 	if summary != nil {
 		byOrigin[summary.Origin].conclude(folder, summary)
 	}
 	if verification := folder.Verification(); verification != nil {
-		r.Verified = newSearch(folder, verification.Origin)
+		r.Verified = newSearch(folder, verification.Origin, nil)
 		r.Verified.Summary = verification
 	}
 	return r, nil
 }
 
-func newSearch(folder *store.Folder, origin string) *Search {
+// newSearch takes the folder's summary, which may be nil or of another search.
+func newSearch(folder *store.Folder, origin string, summary *store.Summary) *Search {
 	s := &Search{Given: givenTo(folder, origin), Origin: origin, IsEarlier: origin != folder.Origin}
+	s.place, _ = filepath.Abs(folder.Path) // it has been read
 	working := s.Working
-	if inside, err := filepath.Rel(s.Results, s.Working); err == nil && isWithin(s.Results, s.Working) {
+	inside, err := filepath.Rel(s.Results, s.Working)
+	if err == nil && isWithin(s.Results, s.Working) && !isWithin(s.place, s.Working) {
 		working = filepath.Join(folder.Path, inside) // they may have been moved together
+	}
+	if summary != nil && summary.Origin == origin && summary.Best != nil {
+		s.noteApplied(working, summary.Best.Variant.Without(edit.Try))
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Files)) {
 		if differs(filepath.Join(working, name), s.Files[name]) {
@@ -106,6 +115,24 @@ func newSearch(folder *store.Folder, origin string) *Search {
 	}
 	s.Files = nil
 	return s
+}
+
+// noteApplied sets IsApplied if the files in a folder have a variant's text, and then takes those out of Files.
+func (s *Search) noteApplied(working string, v store.Variant) {
+	patched, err := changed(s.Files, v)
+	if err != nil || len(patched.Changed) == 0 {
+		return
+	}
+	for name, file := range patched.Changed {
+		path := filepath.Join(working, name)
+		if _, err := os.Stat(path); err != nil || differs(path, []byte(file.Content)) {
+			return
+		}
+	}
+	s.IsApplied = true
+	for name := range patched.Changed {
+		delete(s.Files, name)
+	}
 }
 
 func isWithin(path, folder string) bool {
@@ -139,8 +166,16 @@ func (s *Search) conclude(folder *store.Folder, summary *store.Summary) {
 	}
 }
 
-// Name returns that of the folder of results as seen from the working one, or else its last part.
+// Name returns the one that the folder of results has now, as seen from the working one.
 func (s *Search) Name() string {
+	if inside, err := filepath.Rel(s.Working, s.place); err == nil && filepath.IsLocal(inside) {
+		return filepath.ToSlash(inside)
+	}
+	return filepath.ToSlash(filepath.Join(filepath.Dir(s.FormerName()), filepath.Base(s.place)))
+}
+
+// FormerName returns the one that it had during the search, as seen from the working folder, or else its last part.
+func (s *Search) FormerName() string {
 	if inside, err := filepath.Rel(s.Working, s.Results); err == nil && isWithin(s.Results, filepath.Dir(s.Working)) {
 		return filepath.ToSlash(inside)
 	}

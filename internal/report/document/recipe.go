@@ -20,7 +20,10 @@ func (s *Section) recipe(c *ask.Course, command string) {
 		return
 	}
 	s.say(Heading, "How to get it")
-	if c.Patch != "" {
+	if c.Patch != "" && c.IsApplied {
+		s.say(Sentence, "The files in the folder in which stattune ran already have these changes:")
+		s.say(Diff, wording.Lines(c.Patch))
+	} else if c.Patch != "" {
 		s.say(Sentence, "Make these changes, in the folder in which stattune ran:")
 		s.say(Diff, wording.Lines(c.Patch))
 		s.say(Sentence, "Where that folder has the results, this command makes them:")
@@ -74,9 +77,9 @@ func (s *Section) flagsAndSettings(v store.Variant) {
 // build has the lines of the script that built the winner, for the user's own folder.
 func (s *Section) build(c *ask.Course) {
 	const heading, standIn = 2, ".stattune-dvm" // lines that enter the copy; the folder of its stand-in for dvm
-	script := strings.ReplaceAll(wording.Relative(c.Search, wording.Lines(c.Script)), c.Name()+"/"+store.BestName,
-		`"$PWD"`)
-	lines := strings.Split(script, "\n")
+	script := wording.Relative(c.Search, wording.Lines(c.Script))
+	script = strings.ReplaceAll(script, c.FormerName()+"/"+store.BestName, `"$PWD"`)
+	lines := strings.Split(wording.Renamed(c.Search, script), "\n")
 	if len(lines) <= heading {
 		return
 	}

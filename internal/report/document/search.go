@@ -66,7 +66,7 @@ func stored(from *load.Search) []Block {
 	for _, p := range from.Summary.Paragraphs {
 		kind, words := Kind(max(slices.Index(storedKinds, p.Kind), 0)), wording.Lines(p.Text)
 		if kind != Diff {
-			words = wording.Relative(from, words)
+			words = wording.Renamed(from, wording.Relative(from, words))
 		}
 		if kind != Diff && kind != Code {
 			words = text.WithoutFolders(words)

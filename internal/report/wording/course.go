@@ -100,7 +100,7 @@ func Ending(s ask.Step) string {
 
 // Relative writes the paths in a search's working folder, and in its results, as seen from the first.
 func Relative(s *load.Search, words string) string {
-	for _, pair := range [][2]string{{s.Results, s.Name()}, {s.Working, "."}} {
+	for _, pair := range [][2]string{{s.Results, s.FormerName()}, {s.Working, "."}} {
 		if filepath.Dir(pair[0]) == pair[0] {
 			continue
 		}
@@ -108,6 +108,21 @@ func Relative(s *load.Search, words string) string {
 		words = path.ReplaceAllString(words, strings.ReplaceAll(Lines(pair[1]), "$", "$$")+"$1")
 	}
 	return words
+}
+
+// Renamed gives the paths in a folder of results the name that it has now. They must be Relative.
+func Renamed(s *load.Search, words string) string {
+	if s.Name() == s.FormerName() {
+		return words
+	}
+	former := regexp.MustCompile(`(^|[\s=<'])(\./)?` + regexp.QuoteMeta(Lines(s.FormerName())) + `/`)
+	return former.ReplaceAllStringFunc(words, func(found string) string {
+		before := former.FindStringSubmatch(found)[1]
+		if before == "'" { // within quotes already
+			return before + strings.ReplaceAll(Lines(s.Name()), "'", `'\''`) + "/"
+		}
+		return before + inShell(s.Name()) + "/"
+	})
 }
 
 var (
