@@ -287,3 +287,20 @@ func TestCommandsHaveTheNameThatTheFolderHasNow(t *testing.T) {
 		clitest.Lacks(t, top, "results/best")
 	}
 }
+
+func TestTheCourseSaysWhatWasTriedAndWhoWon(t *testing.T) {
+	s := newSearched(t)
+	s.add(store.Trial{Request: store.Request{Candidate: s.baseline, Trying: []string{"the default stages"}}},
+		"before/r2.gz+")
+	s.finish(s.winner)
+	page, _, _ := s.overviews()
+	clitest.Contains(t, page, `"the default stages"`)
+	clitest.Lacks(t, page, `"a grid"`, "the search recommends")
+
+	serial := store.Candidate{Choice: s.baseline.Choice, Variant: store.Variant{{Kind: edit.Serial}}}
+	s.add(store.Trial{Request: store.Request{Candidate: serial}}, "before/r3.gz+")
+	s.add(store.Trial{Request: store.Request{Candidate: serial}, Outcome: store.Differs}, "")
+	s.finish(s.baseline)
+	page, _, _ = s.overviews()
+	clitest.Contains(t, page, "but the search recommends 4x4.", "it and the parallel build compute different")
+}

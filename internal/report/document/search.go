@@ -127,6 +127,7 @@ func (s *Section) course(c *ask.Course) {
 	}
 	t.DropBlankColumns()
 	s.show(t, 0)
+	s.say(Sentence, wording.PassedOver(c))
 	if c.Leader.Runs > 0 {
 		s.say(Note, "The best so far goes by the median of repeats, so it can rise again. It only steers the search: "+
 			"a gain is stated from the fresh runs of the proof alone.")

@@ -51,6 +51,15 @@ func Leading(c *ask.Course) string {
 		text.Count(c.Leader.Runs, "run"))
 }
 
+// PassedOver says so if the course of a search ends on another than its winner. It may be empty.
+func PassedOver(c *ask.Course) string {
+	if c.Winner == nil || c.Leader.Runs == 0 || c.Leader.Key() == c.Winner.Key() {
+		return ""
+	}
+	return fmt.Sprintf("The best time here is that of %s, but the search recommends %s. A time alone does not win: "+
+		"its results must agree, and its gain must be confirmed.", Built(c.Leader.Candidate), Built(*c.Winner))
+}
+
 // Built is Candidate for a page: it has no probes and no folders.
 func Built(c store.Candidate) string {
 	c.Variant = c.Variant.Without(edit.Probes)
@@ -72,7 +81,7 @@ func Trying(t *store.Trial) string {
 	if t.Step == store.OfThreads {
 		title = "more threads"
 	}
-	return cmp.Or(trialPurposes[t.Purpose], title, "a grid")
+	return cmp.Or(trialPurposes[t.Purpose], title, text.Escape(strings.Join(t.Trying, ", ")), "a grid")
 }
 
 // Ending says what a trial showed, unless that is just its time.
@@ -90,6 +99,8 @@ func Ending(s ask.Step) string {
 		words = "was ended, as it could not win"
 	case s.Outcome != store.Good:
 		words = text.Escape(s.Describe())
+	case s.Wrong && s.Variant.IsSerial(): // the parallel one is more likely to be wrong
+		words = "does not count: another trial shows that it and the parallel build compute different results"
 	case s.Wrong:
 		words = "does not count: another trial shows that it computes something else"
 	case !s.IsTimed():
