@@ -304,3 +304,10 @@ func TestTheCourseSaysWhatWasTriedAndWhoWon(t *testing.T) {
 	page, _, _ = s.overviews()
 	clitest.Contains(t, page, "but the search recommends 4x4.", "it and the parallel build compute different")
 }
+
+func TestTheGridsOfASearchAreNoVersions(t *testing.T) {
+	s := newSearched(t)
+	other := store.Candidate{Choice: dvm.Choice{Grid: []int{16, 1}, Threads: 1}}
+	s.add(store.Trial{Request: store.Request{Candidate: other}}, "before/r2.gz+")
+	statdump.Run("trend", s.Path).Want(t, 0, "this is a folder of stattune")
+}

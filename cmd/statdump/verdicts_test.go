@@ -239,3 +239,9 @@ func TestVersionsFromAShellAreTakenByTheirNumbers(t *testing.T) {
 	slices.Reverse(paths) // no shell gives this order
 	clitest.Contains(t, statdump.OK(t, append([]string{"trend"}, paths...)...), "From v12.gz+ on")
 }
+
+func TestTwiceTheTimeIsNotCalledNoise(t *testing.T) {
+	out := statdump.OK(t, "compare", timed(t, 1, 1.01, 0.99), timed(t, 1.001, 2, 2.01))
+	clitest.Contains(t, out, "Unsure: ", "too few or too far apart")
+	clitest.Lacks(t, out, "which is within noise")
+}

@@ -83,6 +83,10 @@ func Versions(l *load.Loader, s *load.Set, paths []string) ([]compare.Input, err
 	l.DropFlawed(s)
 	versions := slices.DeleteFunc(Sides(l, s, paths), func(v compare.Input) bool { return len(v.Runs) == 0 })
 	if len(s.Paths) == 1 && len(versions) == 1 {
+		if store.IsFolder(paths[0]) {
+			l.Observer.Warn("this is a folder of stattune, so its \"versions\" are grids, and mix the builds that were " +
+				"tried; statdump html shows the course of its search")
+		}
 		versions = nil
 		top := text.CommonPath(repeats.Names(s.All()))
 		for _, run := range s.All() {

@@ -37,12 +37,15 @@ func changeOf(c *compare.Comparison, side int, opening string) string {
 	if len(s.Pairs) > 1 {
 		over = " on average over " + text.Count(len(s.Pairs), "configuration")
 	}
+	const mostForNoise = 1.25 // a larger factor is not to be dismissed, however wide its interval
 	noise := ""
 	switch {
 	case change.IsDisputed():
 		noise = ", but the verdict depends on which runs count"
 	case change.Measured && change.Differs():
 		noise = ", which is beyond noise"
+	case change.Measured && math.Abs(math.Log1p(change.Share)) > math.Log(mostForNoise):
+		noise = ", but the runs are too few or too far apart to be sure"
 	case change.Measured:
 		noise = ", which is within noise"
 	}
