@@ -84,8 +84,8 @@ func Versions(l *load.Loader, s *load.Set, paths []string) ([]compare.Input, err
 	versions := slices.DeleteFunc(Sides(l, s, paths), func(v compare.Input) bool { return len(v.Runs) == 0 })
 	if len(s.Paths) == 1 && len(versions) == 1 {
 		if store.IsFolder(paths[0]) {
-			l.Observer.Warn("this is a folder of stattune, so its \"versions\" are grids, and mix the builds that were " +
-				"tried; statdump html shows the course of its search")
+			l.Observer.Warn("this is a folder of stattune, so its \"versions\" are grids, and mix the builds that " +
+				"were tried; statdump html shows the course of its search")
 		}
 		versions = nil
 		top := text.CommonPath(repeats.Names(s.All()))

@@ -44,9 +44,14 @@ func (h *History) findParting(levels []stats.Level) (parting int) {
 		if high >= sorted[at] && low <= sorted[count-1-at] { // those before are neither the fastest nor the slowest
 			continue
 		}
-		change := math.Log(stats.Median(times[at:]) / stats.Median(times[:at]))
-		clearness := math.Abs(change) / deviation / math.Sqrt(1/float64(at)+1/float64(count-at))
-		if clearness > clearest && math.Abs(change) >= leastStep {
+		// The halves of each side that lie farther off are left out, so that one odd version cannot decide.
+		slow, fast := sorted[at:], sorted[:at]
+		if high >= sorted[at] {
+			slow, fast = sorted[count-at:], sorted[:count-at]
+		}
+		change := math.Log(slow[(len(slow)-1)/2] / fast[len(fast)/2])
+		clearness := change / deviation / math.Sqrt(1/float64(at)+1/float64(count-at))
+		if clearness > clearest && change >= leastStep {
 			parting, clearest = at, clearness
 		}
 	}

@@ -144,6 +144,7 @@ func TestAChangeWithNoSteadyLevelIsNoNoise(t *testing.T) {
 	clitest.Equal(t, 3, singles(t, 4, 3, 2.2, 1.5, 1.2, 1).Parting)
 	clitest.Equal(t, 4, singles(t, 1, 1, 1, 1, 1.3, 1.6).Parting)
 	clitest.Equal(t, 3, history(t, 3, 2.2, 2.8, 2, 1.4, 1.8, 1.2, 1).Parting)
+	clitest.Equal(t, 0, singles(t, 1, 1.001, 1.002, 1.003, 1.004, 1.5).Parting)
 	clitest.Equal(t, 0, singles(t, 1, 1, 1.3, 1.6, 1, 1).Parting)
 }
 
