@@ -214,3 +214,26 @@ func TestASharedFileMustSuitEveryProgram(t *testing.T) {
 		t.Errorf("two programs get %q", got)
 	}
 }
+
+func TestNoReductionWhereNoParallelLoopMayBegin(t *testing.T) {
+	const inner = "double sum(void) { double s = 0; int i, j; REMOTE NEST s += u[i][j]; return s; }\n"
+	const total = inner + "double total(void) { return sum(); }"
+	const function = "function top(u)\nreal u(9,9)\n!dvm$ inherit u\ntop = 0\ndo i=1,9\n" +
+		"!dvm$ remote_access (u(i,1))\ntop = max(top, u(i,1))\nenddo\nend"
+	for _, c := range []struct {
+		want    string
+		sources map[string]string
+	}{
+		{"reduction", inC(total, "s = total(); printf(\"%g\", total());")},
+		{"unlisted", inC(total, "\n#pragma dvm region\n{\n#pragma dvm host_section\n{ s = total(); } }")},
+		{"unlisted", inC(total, "v[0][0] = total();")},
+		{"unlisted", inC(total, "ON NEST s = total();")},
+		{"reduction", inFortran("", "x = top(u)", function)},
+		{"unlisted", inFortran("", "print *, top(u)", function)},
+	} {
+		if got := offered(c.sources, true); !strings.HasPrefix(got, c.want) || c.want == "unlisted" &&
+			offered(c.sources, false) != "" {
+			t.Errorf("got %q, want %q, in %v", got, c.want, c.sources)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package program
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
@@ -44,6 +45,27 @@ func noteForeignCallers(programs []*Program) {
 			}
 		}
 	}
+}
+
+// isConfining reports whether no parallel loop may begin in what a statement calls: it stands in a region or in
+// such a loop, or only some processes run it, as they do Fortran's I/O and an assignment to a distributed element.
+func isConfining(s *syntax.Stmt) (found bool) {
+	s.WalkExprs(func(e *syntax.Expr) bool {
+		found = found || e.Kind == syntax.Assign && e.Args[0].Kind == syntax.Element && e.Args[0].Symbol != nil &&
+			e.Args[0].Symbol.IsDistributed
+		return !found
+	})
+	return found || slices.Contains([]string{"read", "write", "print"}, s.Form) ||
+		s.Around(func(s *syntax.Stmt) bool { return s.IsDirective("region") || s.IsDirective("parallel") }) != nil
+}
+
+// confine notes that for a procedure, which may be nil, and for all that it calls.
+func (p *Program) confine(procedure *syntax.Procedure, gap *syntax.Gap) {
+	if procedure == nil || p.confined[procedure] != nil {
+		return
+	}
+	p.confined[procedure] = gap
+	eachCall(procedure.Body, func(s *syntax.Stmt, call *syntax.Expr) { p.confine(p.Callee(s, call), gap) })
 }
 
 var identifier = text.Pattern(`[A-Za-z_]\w*`)

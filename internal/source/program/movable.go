@@ -50,6 +50,9 @@ func (in *inspector) movedNest(n *Nest) {
 	if in.asksRank { // each iteration would see the variables of another process
 		in.add(syntax.NewGap(syntax.Unlisted, "a new reduction in a program that calls MPI_Comm_rank", n.stmt.Span))
 	}
+	if gap := in.confined[n.stmt.Procedure]; gap != nil {
+		in.add(gap)
+	}
 	if n.stmt.HasCommands() {
 		in.add(syntax.NewGap(syntax.Unmovable, "a line for the preprocessor", n.stmt.Span))
 	}

@@ -25,6 +25,8 @@ type survey struct {
 	callers map[*syntax.Procedure][]*syntax.Procedure
 	directs map[*syntax.Procedure]bool // it has a directive, or calls one that does
 	missing map[string]bool            // procedures that are called, but not available
+	// confined has the procedures in which no parallel loop may begin, each with a call that forbids it.
+	confined map[*syntax.Procedure]*syntax.Gap
 
 	unseen        *syntax.Gap // the first that may hide a call or a directive
 	hasUnread     bool        // some code was not read, which may call even a static function
@@ -41,7 +43,7 @@ func newSurvey() survey {
 		changed: map[*syntax.Symbol]bool{}, changedLate: map[*syntax.Symbol]bool{},
 		allocations: map[*syntax.Symbol]int{}, isTaken: map[string]bool{},
 		callers: map[*syntax.Procedure][]*syntax.Procedure{}, directs: map[*syntax.Procedure]bool{},
-		missing: map[string]bool{},
+		missing: map[string]bool{}, confined: map[*syntax.Procedure]*syntax.Gap{},
 	}
 }
 
@@ -227,6 +229,10 @@ func (p *Program) surveyCall(s *syntax.Stmt, call *syntax.Expr) {
 	p.asksRank = p.asksRank || strings.EqualFold(call.Text, "MPI_Comm_rank")
 	if t.callee != nil && s.Procedure != nil {
 		p.callers[t.callee] = append(p.callers[t.callee], s.Procedure)
+		if isConfining(s) {
+			form := "a parallel loop within this call of " + call.Text
+			p.confine(t.callee, syntax.NewGap(syntax.Unlisted, form, call.Span))
+		}
 	}
 	for i, argument := range call.Args {
 		if changesArguments(t) && (!inC(call.Span) || referent(argument) != bare(argument)) {
