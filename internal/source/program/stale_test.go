@@ -13,7 +13,7 @@ func TestAStaleReadIsReportedOnlyWhereItIsCertain(t *testing.T) {
 	const dynamic = "int N, i, j; main { N = atoi(argv[1]); @array distribute[block][block]@ double (*u)[N]; " +
 		"@array@ double (*v)[N]; "
 	const aligned = "v = calloc(N * N, sizeof(double)); @realign(v[i][j] with u[i][j])@ "
-	const inherited = "ARRAYS @inherit(u)@ void f(double u[N][N]) { if (g) { STALE } } "
+	const inherited = "ARRAYS @inherit(u)@ void f(double u[N][N]) { if (rand()) { STALE } } "
 	const part = "main { READ @parallel([i][j] on u[i][j])@ "
 	const asks = "k = dvmh_get_num_procs(1); "
 	check(t, [][2]string{
@@ -213,6 +213,26 @@ func TestAStaleReadIsReportedOnlyWhereItIsCertain(t *testing.T) {
 		{"", "if (n == 40) goto 9; STALE; 9 continue; end"},
 		{"", "select case (n); case (1); STALE; end select; end"},
 		{"", "main { while (0) { STALE } }"},
+		{"", "int debug; main { if (debug) { STALE } }"},
+		{"edge", "int debug; main { scanf(\"%d\", &debug); if (debug) { STALE } }"},
+		{"", "main { struct { int on; } set = {0}; if (set.on) { STALE } }"},
+		{"", "main { double c = 0; if (fabs(c) > 0) { STALE } }"},
+		{"", "logical on; data on /.false./; if (on) then; STALE; endif; end"},
+		{"", "call f; contains; subroutine f(x); optional x; if (present(x)) then; STALE; endif; end subroutine; end"},
+		{"", "double c; " + body + "t += c * u[i-1][j]; }"},
+		{"", "const double c = 1; " + body + "t += (1 - c) * u[i-1][j]; }"},
+		{"edge", "const double c = 1; " + body + "t += (1 + c) * u[i-1][j] + (s - argc) * u[i][j]; }"},
+		{"edge", body + "t += (1.5 - argc) * u[i-1][j]; }"},
+		{"", "const double c = -1; " + body + "t += (c + fabs(c)) / 2 * u[i-1][j]; }"},
+		{"", "main { double c[] = {0, 1}; ON NEST t += c[0] * u[i-1][j]; }"},
+		{"edge", "main { double c[] = {0, 1}; c[0] = argc; ON NEST t += c[0] * u[i-1][j]; }"},
+		{"edge", body + "t += 2 * fmax(u[i-1][j], 0); }"},
+		{"", "read *, c; ON NEST v(i,j) = min(c, 0.) * u(i+1,j) END; end"},
+		{"", "data c /0d0/; ON NEST v(i,j) = c * u(i-1,j) END; end"},
+		{"edge", "data c /0.5/; ON NEST v(i,j) = c * u(i-1,j) END; end"},
+		{"", "real :: c = 0; ON NEST v(i,j) = c * u(i-1,j) END; end"},
+		{"edge", "real :: c = 0.5; ON NEST v(i,j) = c * u(i-1,j) END; end"},
+		{"", "ON NEST v(i,j) = epsilon(u(i-1,j)) END; end"},
 		{"", "main { " + asks + "while (k == 1) { STALE } }"},
 		{"", "main { " + asks + "switch (k) { case 1: ; STALE } }"},
 		{"edge", "main { switch (0) { case 0: ; STALE } }"},

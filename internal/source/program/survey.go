@@ -129,9 +129,7 @@ func (p *Program) assign(e, value *syntax.Expr) {
 		return
 	}
 	p.changed[s] = true
-	if s.Rank() == 0 {
-		p.values[s], p.changedLate[s] = append(p.values[s], value), p.changedLate[s] || p.hasBegun
-	}
+	p.values[s], p.changedLate[s] = append(p.values[s], value), p.changedLate[s] || p.hasBegun
 }
 
 // surveyExpr reports whether the arguments of an expression are still to be surveyed.

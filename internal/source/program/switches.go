@@ -2,9 +2,8 @@ package program
 
 import (
 	"slices"
-	"strconv"
-	"strings"
 
+	"github.com/dvmstat/dvmstat/internal/source/forms"
 	"github.com/dvmstat/dvmstat/internal/source/syntax"
 )
 
@@ -132,39 +131,68 @@ func (w *sample) mayBe(outcome bool, e *syntax.Expr, in *frame) bool {
 	return !w.isFixed(e, in, 0)
 }
 
-// isFixed reports whether the text of the program gives an expression its value.
+// isFixed reports whether the text of the program may give an expression its value. The members of a structure
+// are not followed, so each may be a setting.
 func (w *sample) isFixed(e *syntax.Expr, in *frame, depth int) bool {
-	return !e.Has(func(e *syntax.Expr) bool {
-		if e.Kind == syntax.Call {
-			return true
-		}
-		if e.Symbol == nil || e.Symbol.IsConstant() {
-			return false
-		}
+	switch {
+	case e == nil, e.Kind == syntax.Member, e.Kind == syntax.Call && e.Text == "present":
+		return true
+	case e.Kind == syntax.Call && !isMathematical(e):
+		return false
+	case e.Kind != syntax.Call && e.Symbol != nil && !e.Symbol.IsConstant() && !w.isPreset(e.Symbol, in, depth):
 		value, there := w.onlyValue(e, in)
-		return value == nil || depth == deepestValue || !w.isFixed(value, there, depth+1)
-	})
+		return value != nil && depth < deepestValue && w.isFixed(value, there, depth+1)
+	}
+	return !slices.ContainsFunc(e.Args, func(e *syntax.Expr) bool { return !w.isFixed(e, in, depth) })
 }
 
-// isZero reports whether an expression of any type is 0 in the sample. An entry of a constant table may be.
-func (w *sample) isZero(e *syntax.Expr, in *frame, depth int) bool {
+func isMathematical(call *syntax.Expr) bool {
+	group := forms.Routine(call.File.Language, call.Text)
+	return group == forms.CheapFunction || group == forms.CostlyFunction
+}
+
+// isPreset reports whether a variable keeps its initial value, or is a table of fixed ones.
+func (w *sample) isPreset(s *syntax.Symbol, in *frame, depth int) bool {
+	s = w.program.Identity(s)
+	values := w.program.values[s]
+	switch {
+	case s.IsDummy || s.IsPointer || s.IsDistributed || s.Value != nil:
+		return false
+	case s.Rank() == 0:
+		return values == nil && !w.program.IsEscaped(s)
+	}
+	const mostValues = 30
+	return s.Has("const") || len(values) <= mostValues && !slices.ContainsFunc(values,
+		func(e *syntax.Expr) bool { return e == nil || depth > 0 || !w.isFixed(e, in, depth+1) })
+}
+
+// mayBeZero reports whether an expression of any type is 0 in the sample, or is fixed in a way that may make it so.
+func (w *sample) mayBeZero(e *syntax.Expr, in *frame, depth int) bool {
 	if value, isKnown := w.of(e, in); isKnown {
 		return value == 0
 	}
-	switch {
+	mayBeZero := func(e *syntax.Expr) bool { return w.mayBeZero(e, in, depth) }
+	switch isBinary := e.Kind == syntax.Binary; {
 	case e.Kind == syntax.Number:
-		digits, _, _ := strings.Cut(strings.ToLower(e.Text), "_")
-		value, err := strconv.ParseFloat(strings.Replace(strings.TrimRight(digits, "fl"), "d", "e", 1), 64)
-		return err == nil && value == 0
-	case e.Kind == syntax.Element && e.Symbol != nil:
-		return !e.Symbol.IsDummy && !e.Symbol.IsPointer && (e.Symbol.Has("const") || e.Symbol.Has("parameter"))
-	case e.Kind == syntax.Binary && e.Text == "*":
-		return w.isZero(e.Args[0], in, depth) || w.isZero(e.Args[1], in, depth)
-	case e.Kind == syntax.Binary && e.Text == "/", e.Kind == syntax.Cast, e.Kind == syntax.Unary && e.Text == "-":
-		return w.isZero(e.Args[0], in, depth)
+		return syntax.IsZero(e.Text)
+	case e.Kind == syntax.Call: // as the upwind weight min(u, 0)
+		return isMathematical(e) && slices.ContainsFunc(e.Args, mayBeZero)
+	case e.Kind == syntax.Element && e.Symbol != nil && e.Symbol.Has("parameter"):
+		return true
+	case e.Symbol != nil && w.isPreset(e.Symbol, in, depth):
+		return !w.program.Identity(e.Symbol).StartsNonzero
+	case isBinary && e.Text == "*":
+		return slices.ContainsFunc(e.Args, mayBeZero)
+	case isBinary && e.Text == "/", e.Kind == syntax.Cast, e.Kind == syntax.Unary && e.Text == "-":
+		return mayBeZero(e.Args[0])
+	case isBinary && e.Text == "-": // as 1 - theta
+		return w.isFixed(e, in, depth)
+	case isBinary && e.Text == "+":
+		hasCall := e.Has(func(e *syntax.Expr) bool { return e.Kind == syntax.Call }) // as u + abs(u)
+		return hasCall && w.isFixed(e, in, depth) || mayBeZero(e.Args[0]) && mayBeZero(e.Args[1])
 	}
 	value, there := w.onlyValue(e, in)
-	return value != nil && depth < deepestValue && w.isZero(value, there, depth+1)
+	return value != nil && depth < deepestValue && w.mayBeZero(value, there, depth+1)
 }
 
 // onlyValue returns the one that the program gives to a scalar, and the call in which it does, or nil.

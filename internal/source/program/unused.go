@@ -48,8 +48,8 @@ func (w *sample) mayDrop(e *syntax.Expr, read Access) bool {
 	case operand < 0:
 		return false
 	case isProduct:
-		return w.isZero(e, w.frame, 0)
-	case isVoid || e.Text == "assert":
+		return w.mayBeZero(e.Args[1-operand], w.frame, 0)
+	case isVoid || slices.Contains([]string{"assert", "epsilon", "huge", "tiny", "kind"}, e.Text):
 		return true
 	}
 	callee := w.program.Callee(read.Site(), e)
@@ -57,7 +57,7 @@ func (w *sample) mayDrop(e *syntax.Expr, read Access) bool {
 		return false
 	}
 	// Another argument may be its coefficient, or switch it off.
-	return slices.ContainsFunc(e.Args, func(e *syntax.Expr) bool { return w.isZero(bare(e), w.frame, 0) }) ||
+	return slices.ContainsFunc(e.Args, func(e *syntax.Expr) bool { return w.mayBeZero(bare(e), w.frame, 0) }) ||
 		!mentions(callee, dummyFor(callee, operand, e.Args[operand]))
 }
 

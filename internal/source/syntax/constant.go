@@ -119,3 +119,10 @@ func compare(operator string, a, b int64) (holds, isKnown bool) {
 	}
 	return operator == "||" && (a != 0 || b != 0), operator == "||"
 }
+
+// IsZero reports whether a decimal number of either language is 0.
+func IsZero(number string) bool {
+	digits, _, _ := strings.Cut(strings.ToLower(number), "_")
+	value, err := strconv.ParseFloat(strings.Replace(strings.TrimRight(digits, "fl"), "d", "e", 1), 64)
+	return err == nil && value == 0
+}

@@ -49,9 +49,11 @@ func (r *fortranReader) declaration(s sentence) bool {
 	case "common":
 		r.common(rest)
 	case "equivalence", "namelist", "data":
+		isNonzero := keyword == "data" && hasNoZero(rest)
 		for _, t := range rest.tokens(nil) {
 			if t.kind == word {
 				symbol := r.lookUp(&t, false)
+				symbol.StartsNonzero = symbol.StartsNonzero || isNonzero
 				symbol.IsSaved, symbol.IsAliased = true, symbol.IsAliased || keyword != "data"
 				symbol.addAttribute(keyword)
 			}
@@ -212,6 +214,8 @@ func (r *fortranReader) entities(list sentence, finish func(s *Symbol), areConst
 				s.Value = value
 			}
 			r.failed = failed
+		} else if at >= 0 {
+			s.StartsNonzero = hasNoZero(rest.from(at + 1))
 		}
 		s.IsSaved = s.IsSaved || strings.ContainsAny(rest.code, "=/")
 		finish(s)
@@ -295,4 +299,10 @@ func (r *fortranReader) statementFunction(s sentence) bool {
 	p.adopt(p.Body, nil)
 	r.unit.Procedures = append(r.unit.Procedures, p)
 	return true
+}
+
+// hasNoZero reports whether some initial values have numbers, and none of those is 0.
+func hasNoZero(values sentence) bool {
+	numbers := slices.DeleteFunc(values.tokens(nil), func(t token) bool { return t.kind != literal })
+	return len(numbers) > 0 && !slices.ContainsFunc(numbers, func(t token) bool { return IsZero(t.text) })
 }

@@ -25,6 +25,7 @@ type Symbol struct {
 	IsSetting                        bool // it is a macro for a number that flags may set
 	IsAliased                        bool // other names may reach it, or text that was not read
 	IsUndeclared                     bool // in C
+	StartsNonzero                    bool // in Fortran: its initial value has numbers, and none is 0
 	Doubt                            *Gap // why the compiler may see another declaration
 
 	// What directives declare.
