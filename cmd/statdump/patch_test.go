@@ -147,3 +147,8 @@ func TestAFileWithTwoNamesIsPatchedOnce(t *testing.T) {
 	clitest.Equal(t, []int{1, 1}, []int{strings.Count(diff, "+++ "), strings.Count(diff, "+++ b/src/real.c")})
 	clitest.Contains(t, statdump.Run("patch", filepath.Join(folder, "src", "link.c")).Want(t, 0).Stdout, "+++ b/real.c")
 }
+
+func TestRarerExtensionsAreNotPassedOver(t *testing.T) {
+	folder := corpus.Folder(t, map[string][]byte{"a.cxx": []byte("int main() {}\n"), "b.f08": []byte("end\n")})
+	statdump.Run("patch", folder).Want(t, 0, "understood 1 of 2 files", "a.cxx:1: not understood: the file is in C++")
+}

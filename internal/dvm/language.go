@@ -17,14 +17,14 @@ const (
 	C // or C++
 )
 
-// LanguageOf tells the language by a name's extension, as DVM's compilers do.
+// LanguageOf tells the language by a name's extension, as compilers do.
 func LanguageOf(name string) Language {
 	switch strings.ToLower(path.Ext(name)) {
 	case ".fdv", ".f", ".ftn", ".for", ".hpf":
 		return FixedFortran
-	case ".f90", ".f95", ".f03":
+	case ".f90", ".f95", ".f03", ".f08":
 		return FreeFortran
-	case ".cdv", ".c", ".h", ".cpp", ".cc", ".hpp":
+	case ".cdv", ".c", ".h", ".cpp", ".cc", ".cxx", ".hpp":
 		return C
 	}
 	return NoLanguage
@@ -33,7 +33,7 @@ func LanguageOf(name string) Language {
 // DialectOf returns the name of the dialect that an extension stands for, or "" for plain C and Fortran.
 func DialectOf(name string) string {
 	switch strings.ToLower(path.Ext(name)) {
-	case ".cpp", ".cc", ".hpp":
+	case ".cpp", ".cc", ".cxx", ".hpp":
 		return "C++"
 	case ".hpf":
 		return "HPF"
