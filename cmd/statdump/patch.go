@@ -101,11 +101,7 @@ func (c *editChoice) has(p edit.Proposal) bool {
 }
 
 func (c *editChoice) print(env *cli.Env, model *source.Model, all []edit.Proposal, asJSON bool) error {
-	for _, p := range model.Programs {
-		for _, bug := range p.StaleReads() {
-			env.Say("warning: " + wording.BugPlace(bug) + ": the program has a bug. " + wording.Bug(bug))
-		}
-	}
+	warnOfBugs(env, model)
 	read := program.ReadingOf(model.Programs...)
 	c.sayWhatWasRead(env, read)
 	safe := edit.Safe(all)
@@ -135,6 +131,19 @@ func (c *editChoice) print(env *cli.Env, model *source.Model, all []edit.Proposa
 	diff, err := edit.Patch(safe, func(name string) string { return model.Text(name) })
 	env.Stdout.WriteString(diff)
 	return err
+}
+
+// warnOfBugs names each once, even if several programs have its file or a link to it.
+func warnOfBugs(env *cli.Env, model *source.Model) {
+	isSaid := map[[2]string]bool{}
+	for _, p := range model.Programs {
+		for _, bug := range p.StaleReads() {
+			if key := [2]string{bug.Directive.File.OwnName, wording.Bug(bug)}; !isSaid[key] {
+				isSaid[key] = true
+				env.Say("warning: " + wording.BugPlace(bug) + ": the program has a bug. " + wording.Bug(bug))
+			}
+		}
+	}
 }
 
 func (c *editChoice) sayWhatWasRead(env *cli.Env, read program.Reading) {

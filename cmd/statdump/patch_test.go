@@ -143,7 +143,8 @@ func TestAFileWithTwoNamesIsPatchedOnce(t *testing.T) {
 	corpus.Check(t, os.Symlink("real.c", filepath.Join(folder, "src", "link.c")))
 	corpus.Check(t, os.Symlink("src/real.c", filepath.Join(folder, "above.c")))
 	corpus.Check(t, os.Link(real, filepath.Join(folder, "src", "same.c")))
-	diff := statdump.Run("patch", folder).Want(t, 0, "src/real.c:26").Stdout
+	diff := statdump.Run("patch", folder).
+		Want(t, 0, "src/real.c:26", "understood 1 file, 1 procedure and 3 parallel loops").Stdout
 	clitest.Equal(t, []int{1, 1}, []int{strings.Count(diff, "+++ "), strings.Count(diff, "+++ b/src/real.c")})
 	clitest.Contains(t, statdump.Run("patch", filepath.Join(folder, "src", "link.c")).Want(t, 0).Stdout, "+++ b/real.c")
 }
@@ -151,4 +152,25 @@ func TestAFileWithTwoNamesIsPatchedOnce(t *testing.T) {
 func TestRarerExtensionsAreNotPassedOver(t *testing.T) {
 	folder := corpus.Folder(t, map[string][]byte{"a.cxx": []byte("int main() {}\n"), "b.f08": []byte("end\n")})
 	statdump.Run("patch", folder).Want(t, 0, "understood 1 of 2 files", "a.cxx:1: not understood: the file is in C++")
+}
+
+func TestABugInALinkedFileIsNamedOnce(t *testing.T) {
+	source := strings.ReplaceAll(string(corpus.Read(t, "edits/order/before/order.c")), "shadow_renew(a)", "")
+	folder := corpus.Folder(t, map[string][]byte{"src/real.c": []byte(source)})
+	corpus.Check(t, os.Symlink("src/real.c", filepath.Join(folder, "above.c")))
+	clitest.Equal(t, 1, strings.Count(statdump.Run("patch", folder).Want(t, 0).Stderr, "the program has a bug"))
+}
+
+func TestALinkIsNoSecondDefinitionUnlessItIncludesOtherFiles(t *testing.T) {
+	files := map[string][]byte{
+		"main.c":     []byte("int size(void);\nint main(void) { return size(); }\n"),
+		"lib/size.c": []byte("#include \"size.h\"\nint size(void) { return N; }\n"),
+		"size.h":     []byte("#define N 1\n"),
+	}
+	for _, want := range []string{"understood 3 files, 2 procedures", "size has more than one definition"} {
+		folder := corpus.Folder(t, files)
+		corpus.Check(t, os.Symlink("lib/size.c", filepath.Join(folder, "size.c")))
+		statdump.Run("patch", folder, "-I", folder).Want(t, 0, want)
+		files["lib/size.h"] = []byte("#define N 2\n")
+	}
 }

@@ -77,13 +77,13 @@ func Read(files []*syntax.File, open syntax.Opener) (programs []*Program) {
 		}
 	}
 	if len(mains) < 2 {
-		return []*Program{link(append(mains, others...))}
+		return []*Program{link(append(mains, withoutTwins(others)...))}
 	}
 	libraries, isUsed := map[string]*Program{}, map[*syntax.Unit]bool{}
 	for _, main := range mains {
 		folder := path.Dir(main.File.Name)
 		if libraries[folder] == nil {
-			libraries[folder] = link(nearest(others, folder))
+			libraries[folder] = link(withoutTwins(nearest(others, folder)))
 		}
 		programs = append(programs, link(libraries[folder].neededBy(main)))
 		for _, u := range programs[len(programs)-1].Units {
@@ -91,7 +91,7 @@ func Read(files []*syntax.File, open syntax.Opener) (programs []*Program) {
 		}
 	}
 	if unused := slices.DeleteFunc(others, func(u *syntax.Unit) bool { return isUsed[u] }); len(unused) > 0 {
-		programs = append(programs, link(unused))
+		programs = append(programs, link(withoutTwins(unused)))
 	}
 	noteForeignCallers(programs)
 	return programs

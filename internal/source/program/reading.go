@@ -16,12 +16,18 @@ type Reading struct {
 // Count is how many things there are, and how many of them have no gap.
 type Count struct{ All, Understood int }
 
-// tally counts things that several programs may share.
-type tally map[syntax.Span]bool
+// tally counts things that several programs may share, perhaps through a link to their file.
+type tally map[counted]bool
+
+type counted struct {
+	file     string
+	from, to int
+}
 
 func (t tally) note(at syntax.Span, isUnderstood bool) {
-	wasUnderstood, isCounted := t[at]
-	t[at] = isUnderstood && (wasUnderstood || !isCounted)
+	key := counted{at.File.OwnName, at.From, at.To}
+	wasUnderstood, isCounted := t[key]
+	t[key] = isUnderstood && (wasUnderstood || !isCounted)
 }
 
 func (t tally) count() (c Count) {
@@ -105,7 +111,7 @@ func distinct(gaps []*syntax.Gap) []*syntax.Gap {
 	type identity struct {
 		cause syntax.Cause
 		name  string
-		file  *syntax.File
+		file  string
 		line  int64
 	}
 	gaps = slices.Clone(gaps)
@@ -114,7 +120,7 @@ func distinct(gaps []*syntax.Gap) []*syntax.Gap {
 	})
 	seen := map[identity]bool{}
 	return slices.DeleteFunc(gaps, func(gap *syntax.Gap) bool {
-		key := identity{gap.Cause, gap.Name, gap.File, gap.Line()}
+		key := identity{gap.Cause, gap.Name, gap.File.OwnName, gap.Line()}
 		if gap.Cause == syntax.Undeclared || gap.Cause == syntax.MissingProcedure || gap.Cause == syntax.Preprocessor ||
 			gap.Cause == syntax.Dialect {
 			key.line = 0

@@ -111,6 +111,7 @@ type Unit struct {
 	Hidden     []*Procedure // that only other flags of the compiler would keep
 	Used       []*Unit      // that have the modules which it uses
 	Directives []*Directive
+	HasModule  bool
 	Initial    []*Stmt   // declarations outside procedures
 	Shared     []*Symbol // those with a Link
 	Refusal    error     // why nothing of it was read

@@ -62,7 +62,7 @@ func (l *fortranLibrary) add(u *Unit) {
 	r.gather(u.File, 0)
 	for _, s := range r.sentences {
 		if name := moduleName(s); name != "" {
-			l.modules[name] = append(l.modules[name], r)
+			l.modules[name], u.HasModule = append(l.modules[name], r), true
 		}
 	}
 	l.readers = append(l.readers, r)
