@@ -90,7 +90,8 @@ func (r Rules) agree(a, b number, kind scale) bool {
 		return false
 	}
 	if r.Tolerance > 0 {
-		return gap <= r.Tolerance*max(size, shrunk*scale)+lastDigit
+		const residue = 1e-12 // such as the error of a conservation law
+		return gap <= r.Tolerance*max(size, shrunk*scale)+lastDigit || size < residue
 	}
 	if a.unit == 0 && b.unit == 0 {
 		return false

@@ -56,6 +56,7 @@ func TestWhichOutputsAgree(t *testing.T) {
 		{"sum = 0.1234567-101", "sum = 0.1234568-101", Rules{}, true},
 		{"sum = 100.0", "sum = 101.0", Rules{Tolerance: 0.05}, true},
 		{"error 3e-17", "error -7e-13", Rules{}, false},
+		{"error 3e-17", "error -7e-13", Rules{Tolerance: 1e-6}, true},
 		{"error 0.000000e+00", "error 3.000000e-07", Rules{}, false},
 		{"eps 1.0e+02\neps 1.50e-15", "eps 1.0e+02\neps 7.50e-15", Rules{}, true},
 		{"1e20\n285.125\n1e20", "1e20\n3.125\n1e20", Rules{}, false},

@@ -177,7 +177,7 @@ func (c *Copy) Environment() (all []dvm.Variable) {
 var (
 	nameBefore = text.Pattern(`[\pL\pN_.~+-]$`)
 	flagBefore = text.Pattern(`(^|[\s"'=,])-[A-Za-z]?$|:-$`)
-	nameAfter  = text.Pattern(`^[\pL\pN_.~+@#-]`)
+	nameAfter  = text.Pattern(`^[\pL\pN_.~+@-]`)
 )
 
 // respell replaces each path that a copy must not use, where it is not a part of a longer name.

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -69,6 +70,10 @@ func (f *follower) follow(m mention) error {
 	if err := f.followVariables(m); err != nil {
 		return err
 	}
+	if m.changesRepository() {
+		return fmt.Errorf("%s runs git %s, which would change your own repository; leave that line out for the search",
+			m.place(), m.spelling)
+	}
 	path := f.expand(m.spelling)
 	f.noteWords(m, path)
 	if m.isSourced() {
@@ -98,7 +103,9 @@ func (f *follower) follow(m mention) error {
 			return err
 		}
 	}
-	if m.entersHome {
+	if m.kind != data && entering().MatchString(m.before) && filepath.Clean(path) == f.expand("~") {
+		m.entersHome = true // for the words that follow
+	} else if m.entersHome {
 		if err := f.protectInHome(m, path); err != nil {
 			return err
 		}
@@ -168,6 +175,10 @@ func (f *follower) followProgram(m mention, name string) error {
 	if err != nil || f.isInstalled(physical(path)) || f.holds(physical(path)) ||
 		m.kind == script && (!isWithin(path, f.expand("~")) || IsCompiled(path)) {
 		return nil
+	}
+	if f.isProjectScript(physical(path)) {
+		return fmt.Errorf("%s starts %s, which works on the files around it, so a trial could change your own; start "+
+			"it as %s, and trials get a copy", m.place(), name, f.Name(physical(path)))
 	}
 	return f.add(physical(path), tool, "")
 }
@@ -244,7 +255,7 @@ func (f *follower) newlyNamed(passes func(path string) bool) (all []*document) {
 		case e.role == tool:
 			d.kind = foreign
 		case f.isSource(path):
-			d.kind = source
+			d.kind, d.content = source, withoutComments(path, d.content)
 		case isScript(e), f.sourced[filepath.Base(path)]:
 			d.kind = script
 		}

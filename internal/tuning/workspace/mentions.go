@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
@@ -53,14 +54,12 @@ func (m mention) place() string {
 var (
 	// A word may have variables of the shell or of make.
 	pathWord = text.Pattern(`("\$\{?\w+\}?"/|\\ |\$\(\w+\)|\$\{\w+\}|[^\s'"` + "`" +
-		`;:,()<>{}|&=*?%\\\x00-\x1f])+`)
+		`;:,()<>{}|&=*?%#\\\x00-\x1f])+`)
 	namedVariable = text.Pattern(`^=\$[^\s'";&|<>]+`)
 	restOfPath    = text.Pattern(`^[^'"$*%;<>|&\r]*`)
 	flagPrefix    = text.Pattern(`^(-[A-Za-z]|@|-)[./~$]`)
 	quoted        = text.Pattern(`"[^"]*"|'[^']*'`)
-	commentLine   = text.Pattern(`^\s*(#($|[^a-z!])|!|//|/?\*)`)
 	scriptRemark  = text.Pattern(`^\s*(#[^A-Z$!]|alias )`)
-	fixedRemark   = text.Pattern(`^[cC][^A-Za-z]`)
 )
 
 // mentions calls visit for each word that may be a path.
@@ -134,15 +133,30 @@ func (d *document) endOfPath(line string, from, to int) int {
 }
 
 func (d *document) isComment(line string) bool {
-	switch d.kind {
-	case source:
-		isFixed := dvm.LanguageOf(d.name) == dvm.FixedFortran
-		return commentLine().MatchString(line) && !strings.Contains(line, "include") ||
-			isFixed && fixedRemark().MatchString(line)
-	case script, foreign: // a batch system reads lines such as #SBATCH -o FILE
-		return scriptRemark().MatchString(line)
+	// A batch system reads lines such as #SBATCH -o FILE.
+	return (d.kind == script || d.kind == foreign) && scriptRemark().MatchString(line)
+}
+
+var (
+	inC     = text.Pattern(`"(\\.|[^"\\\n])*"|'(\\.|[^'\\\n])'|(?s:/\*.*?\*/)|//.*`)
+	inFree  = text.Pattern(`"[^"\n]*"|'[^'\n]*'|!.*`)
+	inFixed = text.Pattern(`(?m)^[cC*].*|^     !|"[^"\n]*"|'[^'\n]*'|!.*`)
+)
+
+// withoutComments keeps the lines of a source where they are. An include may be in any language, and is left whole.
+func withoutComments(path, content string) string {
+	pattern := map[dvm.Language]func() *regexp.Regexp{
+		dvm.C: inC, dvm.FreeFortran: inFree, dvm.FixedFortran: inFixed,
+	}[dvm.LanguageOf(path)]
+	if pattern == nil || dvm.IsInclude(path) && !strings.Contains(content, "#") {
+		return content
 	}
-	return false
+	return pattern().ReplaceAllStringFunc(content, func(piece string) string {
+		if piece[0] == '"' || piece[0] == '\'' {
+			return piece
+		}
+		return strings.Repeat("\n", strings.Count(piece, "\n"))
+	})
 }
 
 // onlyStrings blanks all of a line of source but for its strings, or leaves a line that includes a file.
@@ -178,13 +192,28 @@ func (m mention) isWritten() bool {
 
 var (
 	passingOn = text.Pattern(`(\b(cat|tail|head)\s[^;&|<]+|\$[@*]"?\s*)>>\s*["']?$|\btee -a\s*["']?$`)
-	logName   = text.Pattern(`(?i)log[^/]*$`)
+	// An argument of the program, an archive, or the target of a copy in Python.
+	asOutput      = text.Pattern(`(\bdvm run\s.*\s[^-\s]\S*\s+|\s\./\S+\s+|\btar\s+-?c\w*f\s+|shutil\.\w+\(.*,\s*)["']?$`)
+	openedToWrite = text.Pattern(`^["']\s*,\s*["'][wa]b?["']`)
+	logName       = text.Pattern(`(?i)log[^/]*$`)
 )
 
-// gathersResults reports whether a script appends a file or the program's output to the path. A launcher's own
+// gathersResults reports whether a script puts a file or the program's output at the path. A launcher's own
 // notes in its log are harmless.
 func (m mention) gathersResults() bool {
-	return passingOn().MatchString(m.before) && !logName().MatchString(m.spelling)
+	return passingOn().MatchString(m.before) && !logName().MatchString(m.spelling) ||
+		asOutput().MatchString(m.before) || openedToWrite().MatchString(m.after)
+}
+
+var (
+	gitCommand = text.Pattern(`(^|[;&|(@]|\b(then|do))\s*git\s+$`)
+	gitChange  = text.Pattern(`^(commit|add|checkout|switch|stash|reset|restore|clean|pull|push|merge|apply|rm|mv)$`)
+)
+
+// changesRepository reports whether a word is such a command of git, which finds the user's own above the copy.
+func (m mention) changesRepository() bool {
+	return (m.kind == command || m.kind == script && !isMakefile(m.name)) && gitChange().MatchString(m.spelling) &&
+		gitCommand().MatchString(m.before)
 }
 
 // copied returns the words that a command such as cp puts at the path, or nil.

@@ -91,7 +91,8 @@ func (f *follower) followAbsolute(m mention, written string) error {
 	}
 	info, err := os.Stat(path)
 	switch {
-	case err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0 && isStarted(m, path):
+	case err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0 && isStarted(m, path) &&
+		!f.isProjectScript(path):
 		return f.add(path, tool, m.place())
 	case err == nil && !isWritable(path) && !info.IsDir():
 		return f.add(path, tool, m.place())
@@ -132,6 +133,19 @@ func isStarted(m mention, path string) bool {
 	isProgram := IsCompiled(path) || strings.HasPrefix(Text(path), "#!") ||
 		(m.kind == command || m.kind == script) && starting().MatchString(m.before)
 	return isProgram && !m.isWritten() && !m.isSourced()
+}
+
+var goingUp = text.Pattern(`(\$0|\$\{0|BASH_SOURCE|__file__).*(/\.\.|parent)|dirname.*dirname.*(\$0|BASH_SOURCE|__file__)`)
+
+// isProjectScript reports whether a script outside finds the project's top from its own place, so that only a copy of
+// it works on the copy. One in a folder bin is a general tool.
+func (f *follower) isProjectScript(path string) bool {
+	top := filepath.Dir(path)
+	for !isWithin(f.Working, top) {
+		top = filepath.Dir(top)
+	}
+	isOwn := f.isAbove(top) || isWithin(path, physical(f.expand("~")))
+	return isOwn && filepath.Base(filepath.Dir(path)) != "bin" && goingUp().MatchString(Text(path))
 }
 
 func isDevice(path string) bool {
@@ -204,7 +218,7 @@ func (f *follower) isOwnName(m mention, pattern string) bool {
 
 var onlyReading = text.Pattern(`(<|(^|[\s;&|(])(cat|ls|cp))\s*["']?$`)
 
-var entering = text.Pattern(`(^|[\s;&(])cd\s+["']?$`)
+var entering = text.Pattern(`(^|[\s;&(])(cd|pushd|-t)\s+["']?$`)
 
 // protectInHome refuses a script that works in the home folder, if one of its words names something there.
 func (f *follower) protectInHome(m mention, word string) error {

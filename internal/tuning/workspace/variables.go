@@ -48,6 +48,7 @@ func (f *follower) simplify(d *document) {
 		}
 		return line
 	})
+	d.content = strings.ReplaceAll(d.content, "${0%/*}", ".")
 	d.content = parentCall().ReplaceAllString(d.content, "..")
 	d.content = strings.ReplaceAll(d.content, "$(dir $(CURDIR))", "../")
 	top := f.Working

@@ -138,6 +138,10 @@ func TestNoScriptReplacesAFileOutside(t *testing.T) {
 		"if true; then B=@; else B=/nowhere; fi\ncp u.dat $B/results/": false,
 		"set -- 1,5\ncp u.dat @/Re=$1/":                                true,
 		"cp u.dat \\\n  ~/":                                            true,
+		`git commit -am run`:                                           true,
+		`cc -fsyntax-only old.c || true`:                               false,
+		"TOP=$HOME; cd $TOP; echo >u.dat":                              true,
+		`cp -t ~ u.dat`:                                                true,
 		`save`:                                                         true,
 		`cp -r results ~`:                                              true,
 		`cd; cp x results/`:                                            true,
@@ -151,10 +155,11 @@ func TestNoScriptReplacesAFileOutside(t *testing.T) {
 		files := map[string]string{
 			"w/go.sh": script, "w/u.dat": "trial", "w/case.in": "@/results/u.dat", ".local/lib/a": "",
 			".local/include/a": "", ".git/HEAD": "", "w/env.sh": ". ./top.sh\nRES=$TOP/results",
-			"w/top.sh":    "TOP=$HOME",
-			"w/folder.in": "@/more", "w/post/a.sh": "echo >@/results/u.dat",
-			"w/home.c":   `sprintf(s, "%s/results/u.dat", getenv("HOME"));`,
-			"w/prefix.c": `strcpy(s, "@/results/u");`,
+			"w/top.sh": "TOP=$HOME",
+			"w/old.c":  "/* it was\n\"@/results/u.dat\" */ int i; // \"@/u.dat\"", "w/folder.in": "@/more",
+			"w/post/a.sh": "echo >@/results/u.dat",
+			"w/home.c":    `sprintf(s, "%s/results/u.dat", getenv("HOME"));`,
+			"w/prefix.c":  `strcpy(s, "@/results/u");`,
 		}
 		own := []string{"u.dat", "more/u.dat", "Re=1,5/u.dat", "results/u.dat", "my results/u.dat", ".local/bin/u.dat"}
 		for _, name := range own {
@@ -209,9 +214,12 @@ func TestAVariableKeepsTheValueThatItIsGiven(t *testing.T) {
 func TestAFolderAboveLeadsToTheCopy(t *testing.T) {
 	clitest.Need(t, "sh")
 	for _, script := range []string{
-		"cd @; echo >results/u.dat", "TOP=@\ncd $TOP && echo >results/u.dat", "read d <case.in; echo >$d/results/u.dat",
+		"cd @; echo >results/u.dat", "TOP=@\ncd $TOP && echo >results/u.dat", "@/scripts/run",
+		"read d <case.in; echo >$d/results/u.dat",
 	} {
 		top := home(t, map[string]string{"w/go.sh": script, "w/case.in": "@\n", "results/u.dat": "a week"})
+		corpus.Check(t, os.Mkdir(top+"/scripts", 0o777))
+		corpus.Check(t, WriteText(top+"/scripts/run", "#!/bin/sh\necho >$(dirname $0)/../results/u.dat", 0o755))
 		c := made(t, corpus.Must(take(t, top, "sh go.sh"))(t))
 		clitest.Exec(t, c.Folder, nil, "sh", "go.sh").Want(t, 0)
 		clitest.Equal(t, "a week", Text(filepath.Join(top, "results/u.dat")))
@@ -222,6 +230,7 @@ func TestAFolderAboveLeadsToTheCopy(t *testing.T) {
 func TestALauncherMayAppendOnlyItsNotes(t *testing.T) {
 	for script, isRefused := range map[string]bool{
 		`echo "$1" >> @/all.dat`: false, `cat u.dat >> @/runs.log`: false,
+		`dvm run $1 ./prog @/all.dat`: true, `open("@/all.dat", "w")`: true,
 		`cat u.dat >> @/all.dat`: true, `"$@" >> @/all.dat`: true, `./prog | tee -a @/all.dat`: true,
 	} {
 		top := home(t, map[string]string{"w/prog": "", "all.dat": "a week", "runs.log": "a week"})
