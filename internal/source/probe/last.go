@@ -10,6 +10,7 @@ import (
 // lastValues are the sums of what the latest loop that wrote an array put into it.
 type lastValues struct {
 	size, weighted, moderate, count, when float64
+	later                                 float64 // the sum of the sizes of what smaller loops wrote afterwards
 	loop                                  *Loop
 	value                                 *Value
 	isResult                              bool // no parallel loop reads the array
@@ -54,6 +55,11 @@ func lastOfMain(all []lastValues) (last lastValues) {
 			last = values
 		}
 	}
+	for _, values := range all {
+		if values.when > last.when {
+			last.later += values.moderate
+		}
+	}
 	return last
 }
 
@@ -86,7 +92,7 @@ func CompareLast(reference, other *Report, t Tolerance) (c LastValues) {
 				(isInfinite && found.size == expected.size || isNear(found.size, expected.size, share))
 		}
 		isSame := func(found lastValues) bool {
-			return hasSize(found) &&
+			return hasSize(found) && isNear(found.later, expected.later, share) &&
 				(isInfinite || math.Abs(found.weighted-expected.weighted) <= heaviest*share*expected.size)
 		}
 		maps.DeleteFunc(unmatched, func(_ string, found lastValues) bool { return isSame(found) })

@@ -55,6 +55,9 @@ func TestWhatEachLoopHasProbesFor(t *testing.T) {
 			fmt.Sprintf(fortran, "size(3)", ", REDUCTION(SUM(s))", "s(1) = s(1) + 1")).Loops[0],
 		"[q q] []  ": planOf("a.c", strings.Replace(fmt.Sprintf(c, "", "q[i][0] = 1e5; q[i][1] = 1e-8;"), "void f",
 			"double q[9][2];\nvoid f", 1)).Loops[0],
+		"[a] [the process that holds a[k]]  ": planOf("a.c", fmt.Sprintf(c, "", "int k = out[i]; a[k] = 1;")).Loops[0],
+		"[a] []  ": planOf("a.c", strings.Replace(fmt.Sprintf(c, "", "if (i > 2) s = 1; if (i < 3) s = 2; a[i] = s;"),
+			"float s;", "float s;\nfor (int t = 0; t < 9; t++)", 1)).Loops[0],
 		"[bad] []  ": planOf("a.f90", fmt.Sprintf(fortran, "x", "", "if (a(i) > 0) bad = .true.")).Loops[0],
 		"[x k] [k]  ": planOf("a.f90",
 			fmt.Sprintf(fortran, "x", ", REDUCTION(MAXLOC(x,k,2))", "k(1) = i; k(2) = 1")).Loops[0],
@@ -145,8 +148,8 @@ func TestAProbeComesBeforeTheRestOfItsLine(t *testing.T) {
 
 func TestABoundaryDoesNotStandForItsArray(t *testing.T) {
 	last := lastOfMain([]lastValues{{count: 100, when: 1}, {count: 32, when: 7}, {count: 32, when: 8},
-		{count: 10, when: 9}})
-	clitest.Equal(t, 8.0, last.when)
+		{count: 10, when: 9, moderate: 3}})
+	clitest.Equal(t, []float64{8, 3}, []float64{last.when, last.later})
 }
 
 func TestLoopsMatchOnlyIfTheyWriteTheSame(t *testing.T) {

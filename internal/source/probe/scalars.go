@@ -22,7 +22,36 @@ func (l *Loop) isLeaked(p *program.Program, v program.Variable) bool {
 	})
 	isUsed, _ := l.nest.IsReadAfter(v.Symbol)
 	return v.Role == program.Reduced && isUsed != program.No ||
-		isUsed == program.Yes && (v.Role != program.Private || !isRead)
+		isUsed == program.Yes && (!isRead || v.Role != program.Private && isReadElsewhere(p, v.Symbol))
+}
+
+// isReadElsewhere reports whether anything reads a scalar but the parallel loops that have it as a temporary.
+func isReadElsewhere(p *program.Program, scalar *syntax.Symbol) (found bool) {
+	isScalar := func(e *syntax.Expr) bool { return e.Symbol != nil && p.Identity(e.Symbol) == scalar }
+	for _, procedure := range proceduresOf(p) {
+		syntax.Walk(procedure.Body, func(s *syntax.Stmt) bool {
+			if s.IsDirective("parallel") && p.Nest(s.Directive) != nil {
+				return !slices.ContainsFunc(p.Nest(s.Directive).Variables, func(v program.Variable) bool {
+					return v.Symbol == scalar
+				})
+			}
+			for _, e := range s.Exprs {
+				if e.Kind == syntax.Assign && e.Text == "=" && isScalar(e.Args[0]) {
+					e = e.Args[len(e.Args)-1]
+				}
+				found = found || e.Has(isScalar)
+			}
+			return true
+		})
+	}
+	return found || scalar.IsDummy
+}
+
+func proceduresOf(p *program.Program) (all []*syntax.Procedure) {
+	for _, unit := range p.Units {
+		all = append(all, unit.Procedures...)
+	}
+	return all
 }
 
 // pointedSums returns what a loop of C accumulates through a pointer, which no clause can reduce.

@@ -26,11 +26,7 @@ func (p *Plan) UnseenChange(other *Plan) string {
 
 // unseenWrites returns the outermost serial statements with such an assignment.
 func (p *Plan) unseenWrites() (all []*syntax.Stmt) {
-	var procedures []*syntax.Procedure
-	for _, unit := range p.program.Units {
-		procedures = append(procedures, unit.Procedures...)
-	}
-	for _, procedure := range procedures {
+	for _, procedure := range proceduresOf(p.program) {
 		syntax.Walk(procedure.Body, func(s *syntax.Stmt) bool {
 			if s.IsDirective("parallel") || hasParallelLoop(s) || s.Kind == syntax.Block {
 				return !s.IsDirective("parallel")

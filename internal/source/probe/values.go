@@ -39,8 +39,16 @@ func (l *Loop) findValues(p *program.Program, withLeaked bool) {
 	if withLeaked {
 		l.Values = append(l.Values, l.pointedSums()...)
 	}
-	for _, a := range l.nest.StrayWrites() {
+	strays, unsure := l.nest.StrayWrites()
+	for _, a := range strays {
 		l.Stray = cmp.Or(l.Stray, a.Expr.Source())
+	}
+	for _, a := range unsure {
+		isComputed := func(e *syntax.Expr) bool { return e.Has(l.isComputed) }
+		if words := "the process that holds " + a.Expr.Source(); !a.IsInCall && !slices.Contains(l.Unchecked, words) &&
+			slices.ContainsFunc(a.Expr.Args, isComputed) {
+			l.Unchecked = append(l.Unchecked, words)
+		}
 	}
 	for _, r := range l.Directive.Items("reduction") {
 		l.addReduction(p, r, writes)
@@ -76,6 +84,11 @@ func (l *Loop) components(v *Value) (all []*Value) {
 		return []*Value{v}
 	}
 	return all
+}
+
+// isComputed reports whether a part of a subscript is an array's element, or a variable that the loop assigns.
+func (l *Loop) isComputed(e *syntax.Expr) bool {
+	return e.Kind == syntax.Element || e.Symbol != nil && !l.nest.IsSteady(e.Symbol)
 }
 
 func (l *Loop) isFixed(e *syntax.Expr) bool {

@@ -1,8 +1,11 @@
 package program
 
+import "slices"
+
 // StrayWrites returns those of a parallel nest that surely lie at a fixed distance from their iteration's own
 // element, along a dimension that the grid may cut. Near a cut, they do not reach the process that has the element.
-func (n *Nest) StrayWrites() (all []Access) {
+// It also returns those whose distance is unknown.
+func (n *Nest) StrayWrites() (all, unsure []Access) {
 	for _, a := range n.Accesses {
 		if !a.IsWrite || !a.Symbol.IsDistributed {
 			continue
@@ -11,12 +14,14 @@ func (n *Nest) StrayWrites() (all []Access) {
 		if len(steps) == 0 {
 			continue
 		}
-		for _, o := range n.mappingAt(steps[0], true).reachOf(a).offsets {
-			if o.isCut && o.isKnown && (o.low != 0 || o.high != 0) {
-				all = append(all, a)
-				break
-			}
+		offsets := n.mappingAt(steps[0], true).reachOf(a).offsets
+		if slices.ContainsFunc(offsets, func(o offset) bool {
+			return o.isCut && o.isKnown && (o.low != 0 || o.high != 0)
+		}) {
+			all = append(all, a)
+		} else if slices.ContainsFunc(offsets, func(o offset) bool { return o.isCut && !o.isKnown }) {
+			unsure = append(unsure, a)
 		}
 	}
-	return all
+	return all, unsure
 }
