@@ -190,8 +190,8 @@ func (s *series) hasValues(least int) bool {
 // The timer of one part of a program need not move with the whole. It varies between repeats and fits in the
 // run's time, but so does any small noisy number. That evidence is therefore enough only with the words of a timer.
 var (
-	timeWords = text.Pattern(`((^|[^a-z]|cpu|wall|run|exec|total|comm|calc|step|loop)time|elapsed|seconds|время)[^#]*#|` +
-		`#\W*([mun]?s|m?secs?|(milli)?seconds?|сек\pL*)\b`)
+	timeWords = text.Pattern(`((^|[^a-z]|cpu|wall|run|exec|total|comm|calc|step|loop)time|` +
+		`elapsed|seconds|время)[^#]*#|#\W*([mun]?s|m?secs?|(milli)?seconds?|сек\pL*)\b`)
 	milliWords = text.Pattern(`\bms|milli`)
 	rateWords  = text.Pattern(`flop|op/s|[kmg]i?b/s|lups`)
 )

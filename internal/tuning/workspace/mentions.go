@@ -193,7 +193,8 @@ func (m mention) isWritten() bool {
 var (
 	passingOn = text.Pattern(`(\b(cat|tail|head)\s[^;&|<]+|\$[@*]"?\s*)>>\s*["']?$|\btee -a\s*["']?$`)
 	// An argument of the program, an archive, or the target of a copy in Python.
-	asOutput      = text.Pattern(`(\bdvm run\s.*\s[^-\s]\S*\s+|\s\./\S+\s+|\btar\s+-?c\w*f\s+|shutil\.\w+\(.*,\s*)["']?$`)
+	asOutput = text.Pattern(`(\bdvm run\s.*\s[^-\s]\S*\s+|\s\./\S+\s+|` +
+		`\btar\s+-?c\w*f\s+|shutil\.\w+\(.*,\s*)["']?$`)
 	openedToWrite = text.Pattern(`^["']\s*,\s*["'][wa]b?["']`)
 	logName       = text.Pattern(`(?i)log[^/]*$`)
 )

@@ -135,7 +135,8 @@ func isStarted(m mention, path string) bool {
 	return isProgram && !m.isWritten() && !m.isSourced()
 }
 
-var goingUp = text.Pattern(`(\$0|\$\{0|BASH_SOURCE|__file__).*(/\.\.|parent)|dirname.*dirname.*(\$0|BASH_SOURCE|__file__)`)
+var goingUp = text.Pattern(`(\$0|\$\{0|BASH_SOURCE|__file__).*(/\.\.|parent)|` +
+	`dirname.*dirname.*(\$0|BASH_SOURCE|__file__)`)
 
 // isProjectScript reports whether a script outside finds the project's top from its own place, so that only a copy of
 // it works on the copy. One in a folder bin is a general tool.
