@@ -29,9 +29,10 @@ func (h *History) findLatest(levels []stats.Level, from int) {
 }
 
 // findParting returns the version from which on all are slower than all before, or all faster, and beyond noise.
-// Of several it takes the clearest. It returns 0 if there is none with two versions on each side.
+// Of several it prefers a clear change with a wide gap. It returns 0 if there is none with two versions on each side,
+// or if the history ends as it began.
 func (h *History) findParting(levels []stats.Level) (parting int) {
-	clearest := 2.0 // in deviations
+	const deviations = 2
 	deviation := stats.SampleOf(levels, func(l stats.Level) float64 { return l.Deviation }).Median()
 	var times []float64
 	for _, v := range h.Versions {
@@ -39,6 +40,10 @@ func (h *History) findParting(levels []stats.Level) (parting int) {
 	}
 	sorted := slices.Sorted(slices.Values(times))
 	count, low, high := len(times), times[0], times[0]
+	if math.Abs(math.Log(times[count-1]/times[0])) < deviations*deviation {
+		return 0
+	}
+	best := 0.0
 	for at := 2; at <= count-2; at++ {
 		low, high = min(low, times[at-1]), max(high, times[at-1])
 		if high >= sorted[at] && low <= sorted[count-1-at] { // those before are neither the fastest nor the slowest
@@ -51,8 +56,9 @@ func (h *History) findParting(levels []stats.Level) (parting int) {
 		}
 		change := math.Log(slow[(len(slow)-1)/2] / fast[len(fast)/2])
 		clearness := change / deviation / math.Sqrt(1/float64(at)+1/float64(count-at))
-		if clearness > clearest && change >= leastStep {
-			parting, clearest = at, clearness
+		score := clearness * math.Log(slow[0]/fast[len(fast)-1])
+		if clearness > deviations && change >= leastStep && score > best {
+			parting, best = at, score
 		}
 	}
 	return parting

@@ -26,6 +26,8 @@ type History struct {
 	// Parting is the version from which on all are slower than all before, or all faster, though there is no step
 	// and no drift. It is 0 if there is none.
 	Parting int
+	// Departures are looked for only if there is no Parting.
+	Departures []Departure
 }
 
 // Version is one file, or one folder of repeats.
@@ -89,6 +91,9 @@ func Of(inputs []compare.Input) *History {
 	}
 	if h.Steps == nil && h.Drifts == nil && h.Disputed == nil {
 		h.Parting = h.findParting(levels)
+	}
+	for i := 1; i < len(bounds) && h.Parting == 0; i++ {
+		h.findDepartures(levels, bounds[i-1], bounds[i])
 	}
 	return h
 }

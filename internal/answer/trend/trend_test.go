@@ -158,7 +158,7 @@ func TestNoiseSeldomLooksLikeAChange(t *testing.T) {
 			for range count {
 				seconds = append(seconds, math.Exp(0.03*random.NormFloat64()))
 			}
-			if h := singles(t, seconds...); h.Parting > 0 || h.Latest != nil {
+			if h := singles(t, seconds...); h.Parting > 0 || h.Latest != nil || h.Departures != nil {
 				alarms++
 			}
 		}
@@ -175,5 +175,27 @@ func TestADriftHasTheTimesOfItsVersions(t *testing.T) {
 	} {
 		d := history(t, seconds...).Drifts[0]
 		clitest.Equal(t, want, fmt.Sprintf("%.1f to %.1f, jump at %d", d.Before, d.After, d.Jump))
+	}
+}
+
+func TestVersionsArePartedAtAGapAndOnlyIfTheChangeStays(t *testing.T) {
+	clitest.Equal(t, 4, singles(t, 1, 1.01, 1.02, 1.03, 2, 1.5).Parting)
+	clitest.Equal(t, 0, singles(t, 1.01, 1, 0.99, 2, 2.02, 1.02).Parting)
+}
+
+func TestVersionsThatAreTooFewForAStepAreNamed(t *testing.T) {
+	for want, seconds := range map[string][]float64{
+		"0 to 0: 2.0 against 1.0, true;":  {2, 1, 1, 1, 1},
+		"0 to 0: 1.0 against 2.0, true;":  {1, 2, 2, 2, 2, 2, 2, 2, 2, 2},
+		"0 to 0: 10.0 against 5.1, true;": {10, 5, 5.1, 2.5, 2.4},
+		"2 to 3: 1.5 against 1.0, false;": {1, 1.01, 1.5, 1.5, 1, 1.01},
+		"3 to 5: 1.3 against 1.0, false;": {1, 1.01, 0.99, 1.3, 1.2, 1.4, 1},
+		"":                                {1.05, 1, 2, 1, 1, 2, 1, 1, 2},
+	} {
+		h, got := singles(t, seconds...), ""
+		for _, d := range h.Departures {
+			got += fmt.Sprintf("%d to %d: %.1f against %.1f, %t;", d.First, d.Last, d.Time, d.Level, h.MayLast(d))
+		}
+		clitest.Equal(t, want, got)
 	}
 }

@@ -77,10 +77,24 @@ func parting(h *trend.History) string {
 	if last.Time < first.Time {
 		way = "faster"
 	}
-	return fmt.Sprintf("The time goes from %s in %s to %s in %s (%s). No single version stands out as a step, but "+
-		"all from %s on are %s than all before them.", text.Seconds(first.Time), text.Escape(first.Label),
+	return fmt.Sprintf("The time goes from %s in %s to %s in %s (%s). The versions are too uneven to show a step, "+
+		"but all from %s on are %s than all before them.", text.Seconds(first.Time), text.Escape(first.Label),
 		text.Seconds(last.Time), text.Escape(last.Label), text.Signed(text.Percent(last.Time/first.Time-1)),
 		text.Escape(h.Versions[h.Parting].Label), way)
+}
+
+func departure(h *trend.History, d trend.Departure) string {
+	names := text.Escape(h.Versions[d.First].Label)
+	if d.Last > d.First {
+		names += " to " + text.Escape(h.Versions[d.Last].Label)
+	}
+	if d.First == 0 {
+		return fmt.Sprintf("After %s, the time goes from %s to %s (%s). That is a step unless the earlier time "+
+			"was chance: more runs of %s would show it.", names, text.Seconds(d.Time), text.Seconds(d.Level),
+			text.Signed(text.Percent(d.Level/d.Time-1)), names)
+	}
+	return fmt.Sprintf("The versions %s take %s, against a usual %s (%s). They have too few runs to show a step.",
+		names, text.Seconds(d.Time), text.Seconds(d.Level), text.Signed(text.Percent(d.Time/d.Level-1)))
 }
 
 // HistoryNotes says what is no step, and what the versions cannot show.
@@ -95,8 +109,15 @@ func HistoryNotes(h *trend.History) (notes []string) {
 			"Repeat them on a quiet machine.")
 	} else if h.Parting > 0 {
 		notes = append(notes, parting(h))
-	} else if len(h.Steps) == 0 && len(h.Drifts) == 0 {
+	} else if len(h.Steps) == 0 && len(h.Drifts) == 0 && !slices.ContainsFunc(h.Departures, h.MayLast) {
 		notes = append(notes, "No lasting change stands out from the noise.")
+	}
+	const mostDepartures = 5
+	for _, d := range h.Departures[:min(len(h.Departures), mostDepartures)] {
+		notes = append(notes, departure(h, d))
+	}
+	if more := len(h.Departures) - mostDepartures; more > 0 {
+		notes = append(notes, "The time leaves its level like that in "+text.Count(more, "more place")+".")
 	}
 	if c := h.Latest; c != nil {
 		latest := fmt.Sprintf("The last version, %s, differs from the one before by %s. Only later versions "+
