@@ -126,3 +126,14 @@ func TestOnlyAnItemWithNoFixLeftSaysThatTheSearchTriedIt(t *testing.T) {
 		clitest.Equal(t, i == len(all)-1, slices.Contains(it.Obstacles, advice.WasTried))
 	}
 }
+
+func TestOnlyASearchOfSeveralGridsSettlesWhetherAnotherIsBetter(t *testing.T) {
+	long := strings.ReplaceAll(c("across(a[1:1][1:1])"), "100", "99999")
+	e := fixture{"a.c", long, account.Pipeline, []int{4, 4}}.report(t, func(*account.Account) {}).Evidence
+	for i, want := range []advice.Obstacle{advice.GridUnknown, advice.WasTried} {
+		var tried store.Candidate
+		tried.Grid = []int{4 >> i, 4 << i}
+		e.Tried = append(e.Tried, tried)
+		clitest.Equal(t, []advice.Obstacle{advice.AllAxesDepend, want}, advice.Of(e).Items[0].Obstacles)
+	}
+}

@@ -12,19 +12,23 @@ import (
 func (r *Report) dropTried() {
 	for i := range r.Items {
 		it := &r.Items[i]
-		offered := len(it.Fixes)
+		offered, hindered := len(it.Fixes), len(it.Obstacles)
 		it.Fixes = slices.DeleteFunc(it.Fixes, r.wasTried)
-		if r.Tried != nil {
+		if r.wereGridsTried() {
 			it.Obstacles = slices.DeleteFunc(it.Obstacles, func(o Obstacle) bool { return o == GridUnknown })
 		}
-		if len(it.Fixes) == offered {
-			continue
-		}
-		if len(it.Fixes) == 0 { // beside another fix, it would seem to be about that
+		hasLost := len(it.Fixes) < offered || len(it.Obstacles) < hindered
+		if hasLost && len(it.Fixes) == 0 { // beside another fix, it would seem to be about that
 			it.hinder(WasTried)
 		}
-		it.settleGain()
+		if len(it.Fixes) < offered {
+			it.settleGain()
+		}
 	}
+}
+
+func (r *Report) wereGridsTried() bool {
+	return slices.ContainsFunc(r.Tried, func(c store.Candidate) bool { return !slices.Equal(c.Grid, r.Tried[0].Grid) })
 }
 
 func (r *Report) wasTried(f Fix) bool {
