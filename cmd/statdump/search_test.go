@@ -311,3 +311,19 @@ func TestTheGridsOfASearchAreNoVersions(t *testing.T) {
 	s.add(store.Trial{Request: store.Request{Candidate: other}}, "before/r2.gz+")
 	statdump.Run("trend", s.Path).Want(t, 0, "this is a folder of stattune")
 }
+
+func TestAVerificationOfTheSameSourcesOutdatesNoSearch(t *testing.T) {
+	for added, isSame := range map[string]bool{"": true, "/* later */": false} {
+		s := newSearched(t)
+		s.finish(s.winner)
+		given := *s.Given(s.Origin)
+		given.Files["calls.c"] = append(given.Files["calls.c"], added...)
+		corpus.Must(s.Begin(s.Command, map[string]string{"--build": "another"}))(t)
+		corpus.Check(t, s.KeepGiven(given))
+		differs := store.Paragraph{Kind: "sentence", Text: "Differs: u."}
+		corpus.Check(t, s.KeepVerification(store.Summary{Paragraphs: []store.Paragraph{differs}}))
+		_, top, _ := s.overviews()
+		clitest.Equal(t, !isSame, strings.Contains(top, "earlier build"))
+		clitest.Equal(t, isSame, strings.Contains(top, "could not show that this program is right"))
+	}
+}

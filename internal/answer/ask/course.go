@@ -27,6 +27,9 @@ type Step struct {
 	Wrong  bool   // it or another trial has shown that its candidate computes something else
 	Leader Leader // zero for a trial that does not steer the search
 	Wins   bool   // it has a time of the winner
+
+	Adds    store.Variant // the changes that no earlier trial had
+	Stopped bool          // its probes ended it at a difference, which looks like a failure
 }
 
 // Leader is the best so far, by the median of its runs.
@@ -46,9 +49,13 @@ func CourseOf(s *load.Search) *Course {
 	c, isWrong := &Course{Search: s}, wrongIn(s.Trials)
 	var leaders []Leader
 	var times [][]float64
-	positions := map[string]int{}
+	positions, seen := map[string]int{}, map[string]bool{}
 	for _, t := range s.Trials {
-		step := Step{Trial: t, Wrong: isWrong(t.Candidate)}
+		step := Step{Trial: t, Wrong: isWrong(t.Candidate), Stopped: c.isStopped(t)}
+		step.Adds = slices.DeleteFunc(slices.Clone(t.Variant), func(c edit.Change) bool { return seen[c.Name()] })
+		for _, name := range t.Variant.Names() {
+			seen[name] = true
+		}
 		steers := t.Purpose != store.Proof && t.Purpose != store.Probe
 		if step.IsTimed() && steers {
 			i, isKnown := positions[t.Key()]
@@ -77,6 +84,23 @@ func CourseOf(s *load.Search) *Course {
 		c.Steps[i].Wins = c.Winner != nil && step.IsTimed() && step.Key() == c.Winner.Key()
 	}
 	return c
+}
+
+// isStopped takes the next trial. After a check finds a difference, more runs look for its cause, and stop if they
+// differ too. The check then blames the grid, or is unsure.
+func (c *Course) isStopped(t *store.Trial) bool {
+	if t.Purpose != store.Probe || t.Outcome != store.Failed || t.Arrays != nil || t.Against == 0 {
+		return false
+	}
+	for _, step := range slices.Backward(c.Steps) {
+		if check := step.Arrays; check != nil {
+			return check.IsOfGrid && step.Choice.Key() == t.Choice.Key() || check.Verdict == store.Unknown
+		}
+		if step.Purpose != store.Probe || step.Against == 0 {
+			break
+		}
+	}
+	return false
 }
 
 // wrongIn returns a test of whether a candidate has given another result, or has changes that gave other arrays.

@@ -34,7 +34,8 @@ type Search struct {
 	// Of the summary's answer: its diff, and the script that builds it. Either may be empty.
 	Patch, Script string
 
-	place string // the absolute path that the folder of results has now
+	place   string            // the absolute path that the folder of results has now
+	sources map[string]string // a digest of each that was given
 }
 
 // Results reads the folders of stattune among the paths that led to a set.
@@ -92,6 +93,10 @@ func (s *Set) readResults(path string) (*Results, error) {
 	if verification := folder.Verification(); verification != nil {
 		r.Verified = newSearch(folder, verification.Origin, nil)
 		r.Verified.Summary = verification
+		// --verify is no later search, though its build command seldom is the search's own.
+		if verification.Origin == folder.Origin && len(r.Searches) > 0 && r.Searches[0].IsOfProgram(r.Verified) {
+			r.Searches[0].IsEarlier = false
+		}
 	}
 	return r, nil
 }
@@ -100,6 +105,12 @@ func (s *Set) readResults(path string) (*Results, error) {
 func newSearch(folder *store.Folder, origin string, summary *store.Summary) *Search {
 	s := &Search{Given: givenTo(folder, origin), Origin: origin, IsEarlier: origin != folder.Origin}
 	s.place, _ = filepath.Abs(folder.Path) // it has been read
+	s.sources = map[string]string{}
+	for name, content := range s.Files {
+		if store.IsSource(name) {
+			s.sources[name] = store.Digest(string(content))
+		}
+	}
 	working := s.Working
 	inside, err := filepath.Rel(s.Results, s.Working)
 	if err == nil && isWithin(s.Results, s.Working) && !isWithin(s.place, s.Working) {
@@ -115,6 +126,11 @@ func newSearch(folder *store.Folder, origin string, summary *store.Summary) *Sea
 	}
 	s.Files = nil
 	return s
+}
+
+// IsOfProgram reports whether another was given the same sources, whatever its commands were.
+func (s *Search) IsOfProgram(other *Search) bool {
+	return s.Origin == other.Origin || len(s.sources) > 0 && maps.Equal(s.sources, other.sources)
 }
 
 // noteApplied sets IsApplied if the files in a folder have a variant's text, and then takes those out of Files.

@@ -22,7 +22,7 @@ func Searches(courses []*ask.Course, verified *load.Search, shown *advice.Report
 	if len(courses) > 0 {
 		c := courses[0]
 		s := d.section("The result of the search")
-		if verified != nil && verified.Origin == c.Origin && !slices.ContainsFunc(stored(verified), isVerdict) {
+		if verified != nil && c.IsOfProgram(verified) && !slices.ContainsFunc(stored(verified), isVerdict) {
 			s.say(Warning, "stattune --verify could not show that this program is right. Its findings are below.")
 		}
 		s.result(c, shown)
@@ -32,10 +32,13 @@ func Searches(courses []*ask.Course, verified *load.Search, shown *advice.Report
 	}
 	if verified != nil {
 		s := d.section("Is the program right? " + wording.Lines(verified.Summary.Title))
-		if len(courses) > 0 && verified.Origin != courses[0].Origin {
-			s.say(Warning, "These runs had other files, commands or settings than the search.")
-		} else if len(courses) == 0 {
+		switch {
+		case len(courses) == 0:
 			s.say(Warning, wording.Outdated(verified))
+		case !courses[0].IsOfProgram(verified):
+			s.say(Warning, "These runs had other files, commands or settings than the search.")
+		case verified.Origin != courses[0].Origin:
+			s.say(Note, "These runs had the sources of the search, but other commands, settings or input files.")
 		}
 		blocks := stored(verified)
 		if i := slices.IndexFunc(blocks, func(b Block) bool { return b.Kind != Warning }); i >= 0 {
@@ -120,7 +123,7 @@ func (s *Section) course(c *ask.Course) {
 		case step.Purpose == store.Probe:
 			time = table.Words("not timed")
 		}
-		row := t.Add(table.Of(step.Number), table.Words(wording.Trying(step.Trial)),
+		row := t.Add(table.Of(step.Number), table.Words(wording.Trying(step)),
 			table.Words(wording.Built(step.Candidate)), time, table.OfIf(step.Leader.Runs > 0, step.Leader.Seconds),
 			table.Words(wording.Ending(step)))
 		row.Wins, row.Link.Run = step.Wins, step.Account

@@ -73,10 +73,13 @@ var trialPurposes = map[store.Purpose]string{
 }
 
 // Trying says why a trial was made.
-func Trying(t *store.Trial) string {
+func Trying(t ask.Step) string {
 	changes := slices.DeleteFunc(slices.Clone(t.Variant), func(c edit.Change) bool {
 		return !slices.Contains(t.Trying, c.Name())
 	})
+	if len(t.Trying) == 0 {
+		changes = t.Adds
+	}
 	title := text.WithoutFolders(text.Escape(changes.Title()))
 	if t.Step == store.OfThreads {
 		title = "more threads"
@@ -92,6 +95,8 @@ func Ending(s ask.Step) string {
 		words = "the arrays agree"
 	case s.Arrays != nil:
 		words = text.Escape(s.Arrays.Reason)
+	case s.Stopped:
+		words = "stopped at the first difference in the arrays"
 	case s.Outcome == store.Probed:
 	case s.Outcome == store.Pending:
 		words = "has not ended"
@@ -105,6 +110,8 @@ func Ending(s ask.Step) string {
 		words = "does not count: another trial shows that it computes something else"
 	case !s.IsTimed():
 		words = "its statistics cannot be used"
+	case s.Asked != nil && s.Asked.Threads != s.Threads:
+		words = fmt.Sprintf("asked for %s, and got %d", text.Count(s.Asked.Threads, "thread"), s.Threads)
 	}
 	return text.WithoutFolders(words)
 }
