@@ -60,10 +60,11 @@ func Sweep(l *load.Loader, s *load.Set, baseline string, o sweep.Options) ([]*sw
 
 // Sides returns the paths that led to a set as the sides of a comparison. A search stands for its winner's build.
 func Sides(l *load.Loader, s *load.Set, paths []string) (sides []compare.Input) {
+	shared := sharedBuild(s, paths)
 	for i, name := range s.Names() {
 		side := compare.Input{Path: name, Runs: s.ByPath[i]}
 		if len(paths) > 1 && len(side.Runs) > 1 && side.Runs[0].Record.Version() != "" {
-			if chosen := chooseBuild(l, repeats.Group(side.Runs), paths[i:i+1]); chosen != nil {
+			if chosen := chooseBuild(l, repeats.Group(side.Runs), paths[i:i+1], shared); chosen != nil {
 				side.Runs = chosen.Runs()
 			}
 		}
@@ -115,7 +116,7 @@ func Program(l *load.Loader, s *load.Set) (*repeats.Program, error) {
 		l.DropFlawed(s)
 	}
 	programs := repeats.Group(l.Distinct(s))
-	if chosen := chooseBuild(l, programs, s.Paths); chosen != nil {
+	if chosen := chooseBuild(l, programs, s.Paths, ""); chosen != nil {
 		return chosen, nil
 	}
 	if len(programs) > 1 {

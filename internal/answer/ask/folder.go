@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
 	"github.com/dvmstat/dvmstat/internal/files/load"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
@@ -63,16 +64,44 @@ func Compiled(s *load.Search) []string {
 }
 
 // chooseBuild takes one of the programs that the paths led to, and says which. It returns nil unless they are several
-// builds that a search has recorded.
-func chooseBuild(l *load.Loader, programs []*repeats.Program, paths []string) *repeats.Program {
+// builds that a search has recorded. The wanted version may be empty.
+func chooseBuild(l *load.Loader, programs []*repeats.Program, paths []string, wanted string) *repeats.Program {
 	isOther := func(p *repeats.Program) bool { return p.Record().Version() == "" || p.Source() != programs[0].Source() }
 	if len(programs) < 2 || slices.ContainsFunc(programs, isOther) {
 		return nil
 	}
 	chosen := latestBest(programs, paths)
+	for _, p := range programs {
+		if p.Record().Version() == wanted {
+			chosen = p
+		}
+	}
 	l.Observer.Warn(fmt.Sprintf("these runs are of %d builds or variants, which are not mixed; this is about %s",
 		len(programs), chosen.Name))
 	return chosen
+}
+
+// sharedBuild returns the version of a build that several grids' folders in one search all have, or "".
+func sharedBuild(s *load.Set, paths []string) string {
+	if len(paths) < 2 {
+		return ""
+	}
+	search := filepath.Dir(filepath.Clean(paths[0]))
+	isOutside := func(path string) bool { return filepath.Dir(filepath.Clean(path)) != search }
+	if !store.IsFolder(search) || slices.ContainsFunc(paths, isOutside) {
+		return ""
+	}
+	shared := repeats.Group(s.ByPath[0])
+	for _, runs := range s.ByPath {
+		shared = slices.DeleteFunc(shared, func(p *repeats.Program) bool {
+			isOfBuild := func(run *account.Account) bool { return run.Record.Version() == p.Record().Version() }
+			return !slices.ContainsFunc(runs, isOfBuild)
+		})
+	}
+	if len(shared) == 0 {
+		return ""
+	}
+	return latestBest(shared, []string{search}).Record().Version()
 }
 
 // latestBest prefers the winner to the fastest, which may be a rejected build with one lucky run.
