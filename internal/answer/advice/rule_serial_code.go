@@ -72,6 +72,9 @@ func blameSerialCode(it *Item, s site) {
 			fixes = append(fixes, Fix{Action: action, Gain: unknown, Name: code.Array})
 		}
 	}
+	if fixes != nil { // such code may run at every step
+		it.Obstacles = slices.DeleteFunc(it.Obstacles, func(o Obstacle) bool { return o == PaidOnce })
+	}
 	switch {
 	case fixes == nil:
 	case it.Cause == account.Serial && callsRuntime(it.Code[0]):

@@ -60,7 +60,7 @@ func (p *Program) SerialCode(statements []*syntax.Stmt) (found []SerialCode) {
 		callers := e.callers[s.Procedure]
 		isWithin[s] = isWithin[s.Parent] ||
 			callers != nil && !slices.ContainsFunc(callers, func(call *syntax.Stmt) bool { return !isWithin[call] })
-		if isWithin[s] || !s.IsLoop() && e.ownEffort(s).passes == 0 {
+		if isWithin[s] || !s.IsLoop() && e.ownEffort(s).passes == 0 || e.onlyRepeatsNests(s) {
 			continue
 		}
 		if all := e.effortOf(s); !all.hasParallel && (all.passes > fewPasses || s.IsLoop() && all.isGuess) {
@@ -69,6 +69,30 @@ func (p *Program) SerialCode(statements []*syntax.Stmt) (found []SerialCode) {
 	}
 	slices.SortStableFunc(found, func(a, b SerialCode) int { return cmp.Compare(b.Seconds, a.Seconds) })
 	return found
+}
+
+// onlyRepeatsNests reports whether a loop calls procedures with large nests, as that over the steps of time does. Those
+// nests are the ones to name.
+func (e *estimator) onlyRepeatsNests(loop *syntax.Stmt) (found bool) {
+	const large = 10_000 // passes, which are more than those over one row
+	syntax.Walk(loop.Body, func(s *syntax.Stmt) bool {
+		for _, callee := range e.Callees(s) {
+			found = found || callee != nil && slices.ContainsFunc(callee.Body, func(inner *syntax.Stmt) bool {
+				return e.effortOf(inner).passes >= large
+			})
+		}
+		return !s.IsLoop()
+	})
+	return found && loop.IsLoop()
+}
+
+// shareOf guesses how often a choice is taken. One with a remainder is for every so many steps.
+func shareOf(choice *syntax.Stmt) float64 {
+	isRemainder := func(e *syntax.Expr) bool { return e.Text == "%" || e.Text == "mod" }
+	if slices.ContainsFunc(choice.Exprs, func(e *syntax.Expr) bool { return e.Has(isRemainder) }) {
+		return 0.05
+	}
+	return 0.5
 }
 
 func newSerialCode(s *syntax.Stmt, e effort, runs count) SerialCode {
@@ -106,7 +130,7 @@ func (e *estimator) runsOf(s *syntax.Stmt) count {
 	case e.isAsked[parent] && parent.IsLoop():
 		runs = e.runsOf(parent).times(passesOfLoop(parent.Loop))
 	case e.isAsked[parent] && isChoice(parent):
-		runs = e.runsOf(parent).times(count{number: 0.5, isGuess: true})
+		runs = e.runsOf(parent).times(count{number: shareOf(parent), isGuess: true})
 	case e.isAsked[parent]:
 		runs = e.runsOf(parent)
 	case callers != nil:

@@ -39,7 +39,7 @@ func TestSerialCodeInC(t *testing.T) {
 #pragma dvm array distribute[block]
 double a[900], x;
 void put(int i) { a[i] = i; } void again(int i) { if (i) again(i - 1); a[i] = 0; }
-void edge() { for (int i = 0; i < 200; i++) a[i] = 0; }
+void edge() { for (int i = 0; i < 200; i++) a[i] = 0; } void step() { for (int i = 0; i < 90000; i++) a[i % 9] = 0; }
 int main() { double b[900]; int i;
 `
 	const each, parallel = "for (i = 0; i < 900; i++) ", "\n#pragma dvm parallel([i] on a[i])\n"
@@ -48,6 +48,7 @@ int main() { double b[900]; int i;
 		each + "a[i] = 0;":                                      "6 accesses a",
 		each + "put(i);":                                        "6 accesses a",
 		each + "again(i);":                                      "6 accesses a",
+		each + "step();":                                        "4 accesses a",
 		each + "edge();":                                        "6 accesses a",
 		each + "b[i] = 0;\n" + each + "a[i] = 0;":               "7 accesses a; 6 computes",
 		each + "a[i] = 0;\n" + steps:                            "4 accesses a; 6 accesses a",
