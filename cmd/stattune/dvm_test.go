@@ -98,12 +98,33 @@ int main(void) {
 }
 `
 	patched := strings.NewReplacer("usleep(400000);", "", " shadow_renew(u)", "").Replace(source)
-	t.Chdir(corpus.Folder(t, map[string][]byte{
-		"prog.c": []byte(source), "grids": []byte("2x1 1\n1x2 1\n"),
-		"my.patch": []byte(udiff.Unified("a/prog.c", "b/prog.c", source, patched)),
-	}))
-	summary := stattune.Run("--candidates", "grids", "--from", "2x1", "--wait", "--patch", "my.patch", "--build",
-		"dvm c -o prog prog.c", "--", "dvm", "run", "{grid}", "./prog").Want(t, 0).Stdout
+	summary := summaryWithPatch(t, source, patched, "--from", "2x1", "--wait")
 	clitest.Contains(t, summary, "v differs after the loop at prog.c:9", "Best so far: 1x2,")
 	clitest.Lacks(t, summary, "depends on the grid", "with my.patch took")
+}
+
+func summaryWithPatch(t *testing.T, source, patched string, flags ...string) string {
+	clitest.NeedDVM(t)
+	t.Chdir(corpus.Folder(t, map[string][]byte{
+		"prog.c": []byte(source), "my.patch": []byte(udiff.Unified("a/prog.c", "b/prog.c", source, patched)),
+	}))
+	arguments := append(flags, "--cores", "2", "--patch", "my.patch", "--build", "dvm c -o prog prog.c", "--", "dvm",
+		"run", "{grid}", "./prog")
+	return stattune.Run(arguments...).Want(t, 0).Stdout
+}
+
+func TestAPatchMayAddTheFirstDirectivesWithDVM(t *testing.T) {
+	const source = `#include <stdio.h>
+#include <unistd.h>
+double u[40];
+int main(void) {
+  double sum = 0;
+  for (int i = 0; i < 40; i++) { usleep(15000); u[i] = i / 2.0; sum += u[i]; }
+  printf("%f\n", sum);
+  return 0;
+}
+`
+	patched := strings.NewReplacer("double u", "#pragma dvm array distribute[block]\ndouble u",
+		"  for", "#pragma dvm parallel([i] on u[i]) reduction(sum(sum))\n  for").Replace(source)
+	clitest.Contains(t, summaryWithPatch(t, source, patched), "Best so far: 2 with my.patch")
 }

@@ -2,6 +2,7 @@ package wording
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
@@ -98,6 +99,8 @@ func AgainstSerial(r *search.Result) string {
 			text.Number(s.Seconds/s.Parallel), text.Seconds(s.Seconds)) + serialLacks(r)
 	case s.IsBound:
 		return ""
+	case math.Abs(s.Seconds/s.Parallel-1) < 0.05:
+		return fmt.Sprintf("The serial build took %s on one core, which is about the same.", text.Seconds(s.Seconds))
 	case s.Seconds < s.Parallel:
 		return fmt.Sprintf("The serial build took %s on one core, so at this size the directives may cost more "+
 			"than they give.", text.Seconds(s.Seconds))

@@ -19,11 +19,13 @@ func (s *searcher) compareArrays(c store.Candidate) (*store.Check, Verdict) {
 		check, err = s.Builds.Arrays(s.ctx, s.runProbed, baseline.Candidate, c)
 		s.err = cmp.Or(s.err, err)
 	}
+	hasNoLoops := check.Loops == 0 && s.program() != nil && s.program().Main != nil
+	mayDoOtherWork := check.ByLastValues || hasNoLoops && len(c.Variant.Only(edit.UserPatch)) > 0
 	switch {
 	case check.Verdict == store.Different && !check.IsOfGrid:
 		return &check, Wrong
 	case check.Verdict != store.Unknown:
-	case !s.comparesOutput(), check.ByLastValues && !s.Lab.Coverage().HasValues && !s.Lab.Coverage().IsByCheck:
+	case !s.comparesOutput(), mayDoOtherWork && !s.Lab.Coverage().HasValues && !s.Lab.Coverage().IsByCheck:
 		return &check, Unchecked
 	}
 	return &check, ""
@@ -73,6 +75,7 @@ func (s *searcher) improveSoundly() {
 	builds := *s.Builds
 	builds.Patches = slices.DeleteFunc(slices.Clone(builds.Patches), isDropped)
 	s.Builds, s.result.Decisions, s.lead, s.serial = &builds, rejections, nil, nil
+	s.fitQuestionTo(nil)
 	s.improveSoundly()
 }
 

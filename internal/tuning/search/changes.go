@@ -17,6 +17,7 @@ func (s *searcher) tryPatches() {
 	for i, patch := range s.Builds.Patches {
 		holder, d := s.best(), Decision{Verdict: NotTried}
 		challenger := store.Candidate{Variant: s.withPatch(i)}
+		s.fitQuestionTo(challenger.Variant)
 		if holder != nil {
 			challenger.Choice = s.gridFor(challenger.Variant, holder.Choice)
 			d = s.contest([]string{patch.Name()}, holder, challenger, true)
@@ -32,6 +33,7 @@ func (s *searcher) tryPatches() {
 				return len(lacking(earlier.Changes, d.Changes)) == 0
 			})
 		}
+		s.fitQuestionTo(s.lead)
 		s.decide(d)
 	}
 }
@@ -58,7 +60,7 @@ func lacking(v, other store.Variant) store.Variant {
 // gridFor returns a choice, unless a variant's patches distribute the arrays along another number of axes.
 func (s *searcher) gridFor(v store.Variant, usual dvm.Choice) dvm.Choice {
 	before, after := s.program(), s.sources(v).Program()
-	if before == nil || after == nil || before.Axes() == after.Axes() {
+	if before == nil || after == nil || before.Axes() == after.Axes() && len(before.Directives) > 0 {
 		return usual
 	}
 	if plan := s.plan(v, func(*store.Trial) bool { return false }, 1); len(plan.Next) > 0 {

@@ -177,7 +177,7 @@ func (s *searcher) closeDecisions() {
 		case d.Verdict == NoGain && d.Changes == nil && isIn(&best): // of two that tie, either may be the best
 			d.Verdict = NoSlower
 		case !d.Verdict.IsKept(), isIn(&best):
-		case isIn(unproved), s.dependsOnGrid():
+		case isIn(unproved), s.dependsOnGrid(), unproved != nil:
 			d.Verdict = Unproved
 		default:
 			d.Verdict = Surpassed

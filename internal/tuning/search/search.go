@@ -91,6 +91,7 @@ type searcher struct {
 	ctx      context.Context
 	deadline time.Time // zero for none
 	err      error
+	asked    predict.Question // before it was kept to one process
 
 	reported       map[*store.Trial]store.Outcome
 	guessed        int           // the axes that are being tried, where nothing says how many the program needs

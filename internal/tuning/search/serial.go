@@ -25,11 +25,20 @@ type Serial struct {
 
 // keepToOneProcess does so for a program without directives, in which every process would do all the work.
 func (s *searcher) keepToOneProcess() {
-	if p := s.program(); p != nil && p.IsWhole() && len(p.Directives) == 0 {
-		s.result.HasNoDirectives = true
+	s.asked = s.Question
+	s.fitQuestionTo(nil)
+	if s.result.HasNoDirectives {
+		s.Observer.HasNoDirectives()
+	}
+}
+
+// fitQuestionTo allows the user's grids again once a patch has added directives.
+func (s *searcher) fitQuestionTo(v store.Variant) {
+	p := s.sources(v).Program()
+	s.Question, s.result.HasNoDirectives = s.asked, p != nil && p.IsWhole() && len(p.Directives) == 0
+	if s.result.HasNoDirectives {
 		s.Question.Candidates = []dvm.Choice{{Grid: []int{1}, Threads: 1}}
 		s.Question.Threads, s.Question.From = nil, nil
-		s.Observer.HasNoDirectives()
 	}
 }
 
@@ -97,9 +106,26 @@ func (s *searcher) bestSerial() *measured {
 	return nil
 }
 
+// tryPatchesOnSerial takes those whose gain was lost among the costs of the directives.
+func (s *searcher) tryPatchesOnSerial() {
+	for i, d := range s.result.Decisions {
+		isPatch := len(d.Changes) == 1 && d.Changes[0].Kind == edit.UserPatch
+		if !isPatch || d.Verdict != NoGain || !s.isFarBehindSerial(farBehind) ||
+			s.Builds.Applies != nil && !s.Builds.Applies(s.serial.Only(edit.UserPatch).With(d.Changes...)) {
+			continue
+		}
+		if again := s.tryOnSerial(d.Changes[0]); again.Verdict != NotTried {
+			s.result.Decisions[i] = again
+		}
+	}
+}
+
 func (s *searcher) tryOnSerial(change edit.Change) Decision {
 	holder := s.bestSerial()
 	challenger := store.Candidate{Choice: holder.Choice, Variant: s.serial.With(change)}
+	if change.Kind == edit.UserPatch { // the edits are for another text
+		challenger.Variant = challenger.Variant.Without(edit.SourceKinds...)
+	}
 	d := s.contest([]string{change.Name()}, holder, challenger, true)
 	if d.Verdict.IsKept() {
 		s.serial = challenger.Variant
@@ -121,7 +147,8 @@ func (s *searcher) serialTimes() *Serial {
 	times := &Serial{Parallel: best.times().Median(), Choice: best.Choice}
 	answer, _ := s.result.Time()
 	patchesOf := func(v store.Variant) string { return v.Only(edit.UserPatch).Key() }
-	if patchesOf(s.result.Best.Variant) != patchesOf(s.lead) { // it would compare two programs
+	// It would compare two programs.
+	if !s.result.Best.Variant.IsSerial() && patchesOf(s.result.Best.Variant) != patchesOf(s.lead) {
 		return nil
 	}
 	if !s.result.Best.Variant.IsSerial() {

@@ -23,6 +23,7 @@ func (s *searcher) improve() {
 		{store.OfSerial, s.trySerialHere},
 		{store.OfGrids, func() { surveyed = s.survey() }},
 		{store.OfSerial, s.trySerialInQueue},
+		{store.OfSerial, s.tryPatchesOnSerial},
 		{store.OfStages, s.tryStages},
 		{store.OfThreads, s.tryThreads},
 		{store.OfChoices, func() { s.tryEach(s.Tries) }},
