@@ -32,6 +32,7 @@ var gapCauses = map[syntax.Cause]string{
 	syntax.Recursion:        "NAME calls itself, directly or through other procedures",
 	syntax.UnknownCaller:    "NAME may be called from code that is not among the sources, or through a pointer",
 	syntax.Address:          "NAME may have a second name: its address is taken, or it is a pointer or a structure",
+	syntax.Unallocated:      "NAME may not be allocated here, and DVM needs that of each array in a parallel loop",
 	syntax.UnknownPlacement: "it is not known how NAME is distributed or aligned here",
 	syntax.UnknownSubscript: "it is not known how far this element of NAME lies from the iteration's own",
 	syntax.TooLarge:         "following NAME through all calls would take too long",

@@ -114,7 +114,7 @@ func (c *callSite) propose(call *syntax.Expr) Proposal {
 	if c.obstacle == nil {
 		found.Replacements = []Replacement{replace(call.Span, c.inline(c.stmt, call, nil))}
 	}
-	found.Obstacle = c.obstacle
+	found.Obstacle = cmp.Or(c.obstacle, unknown(c.nest.Unfit(accesses)))
 	return found
 }
 

@@ -147,7 +147,7 @@ func (r *reduction) parallelize(s *syntax.Stmt) *Obstacle {
 		return found
 	}
 	on, found := r.mapOn(n)
-	found = cmp.Or(found, unknown(n.Unmovable()))
+	found = cmp.Or(found, unknown(n.Unmovable()), unknown(n.Unfit(n.Accesses)))
 	if found != nil {
 		return found
 	}

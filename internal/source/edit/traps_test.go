@@ -237,3 +237,38 @@ func TestNoReductionWhereNoParallelLoopMayBegin(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyWholeAllocatedArraysEnterAParallelLoop(t *testing.T) {
+	const sum, fresh = "REMOTE NEST s += w[i] * u[i][j];", "w = malloc(8 * N);"
+	const dot = "double dot(double w[N]) { double s = 0; int i, j; " + sum + " return s; }"
+	const get = "double *w; double get(int a, int b) { return g ? w[a] : u[a][b]; }"
+	const call = "ON NEST v[i][j] = get(i, j);"
+	const declared = "real*8, allocatable :: c(:)\nreal*8 s\n!dvm$ distribute c(block)"
+	const loop = "\ndo i=1,m\n!dvm$ remote_access (c(i))\ns = s + c(i)\nenddo"
+	for _, c := range []struct {
+		want    string
+		sources map[string]string
+	}{
+		{"reduction", inC("double *w;", fresh+sum)},
+		{"reduction", inC("double *w;", "if (n) "+fresh+" else w = calloc(N, 8);"+sum)},
+		{"reduction", inC("double *w; void f(void) {"+fresh+"} void set(void) { f(); }", "set();"+sum)},
+		{"reduction", inC(dot, "double *"+fresh+" s = dot(w);")},
+		{"reduction", inC(dot, "double w[N]; s = dot(w);")},
+		{"unallocated", inC("double *w;", "if (n) "+fresh+sum)},
+		{"unallocated", inC("double *w;", "n && (w = malloc(8 * N));"+sum)},
+		{"unallocated", inC("double *w; void set(void) { if (g) return; "+fresh+"}", "set();"+sum)},
+		{"unallocated", inC("double *w; void set(void) { if (g) set(); else if (i) "+fresh+"}", "set();"+sum)},
+		{"unallocated", inC(dot, "double *w = 0; s = dot(w); "+fresh+" s = dot(w);")},
+		{"address", inC(dot, "s = dot(0);")},
+		{"address", inC(dot, "double w[2*N]; s = dot(w + N);")},
+		{"address", inC("double *w;", fresh+" w = w + 1;"+sum)},
+		{"inline", inC(get, fresh+call)},
+		{"unallocated", inC(get, "if (g) "+fresh+call)},
+		{"reduction", inFortran(declared, "allocate(c(m))"+loop, "")},
+		{"unallocated", inFortran(declared, "if (m > 0) allocate(c(m))"+loop, "")},
+	} {
+		if got, _, _ := strings.Cut(offered(c.sources, true), " "); got != c.want {
+			t.Errorf("got %q, want %q, in %v", got, c.want, c.sources)
+		}
+	}
+}

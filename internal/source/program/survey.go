@@ -20,6 +20,7 @@ type survey struct {
 	changed     map[*syntax.Symbol]bool
 	changedLate map[*syntax.Symbol]bool // after its procedure has begun to use distributed arrays
 	allocations map[*syntax.Symbol]int  // how many statements allocate each array
+	mayAllocate map[allocation]bool
 
 	isTaken map[string]bool // procedures whose names are used as values, or in code that is not followed
 	callers map[*syntax.Procedure][]*syntax.Procedure
@@ -41,7 +42,7 @@ func newSurvey() survey {
 		escaped: map[*syntax.Symbol]bool{}, passedFor: map[*syntax.Symbol][]*syntax.Symbol{},
 		givenFor: map[*syntax.Symbol][]*syntax.Symbol{}, values: map[*syntax.Symbol][]*syntax.Expr{},
 		changed: map[*syntax.Symbol]bool{}, changedLate: map[*syntax.Symbol]bool{},
-		allocations: map[*syntax.Symbol]int{}, isTaken: map[string]bool{},
+		allocations: map[*syntax.Symbol]int{}, mayAllocate: map[allocation]bool{}, isTaken: map[string]bool{},
 		callers: map[*syntax.Procedure][]*syntax.Procedure{}, directs: map[*syntax.Procedure]bool{},
 		missing: map[string]bool{}, confined: map[*syntax.Procedure]*syntax.Gap{},
 	}
@@ -61,6 +62,7 @@ func (p *Program) surveyAll() {
 	}
 	spread(p.escaped, p.passedFor)
 	spread(p.directs, p.callers)
+	p.spreadAllocations()
 	spread(p.changed, p.givenFor)
 	for dummy, actuals := range p.givenFor {
 		for _, actual := range actuals {
@@ -166,13 +168,14 @@ func (p *Program) surveyAssignment(s *syntax.Stmt, e *syntax.Expr) bool {
 		return true
 	}
 	if isAllocation(e.Args[1]) {
-		p.allocate(target.Symbol)
+		p.allocate(s, target.Symbol)
 	}
 	p.surveyAllOf(s, e.Args[1:])
 	return false
 }
 
-func (p *Program) allocate(array *syntax.Symbol) {
+func (p *Program) allocate(s *syntax.Stmt, array *syntax.Symbol) {
+	p.mayAllocate[allocation{s.Procedure, p.Identity(array)}] = true
 	p.allocations[p.Identity(array)]++
 	p.hasBegun = p.hasBegun || array.IsDistributed
 }
@@ -244,7 +247,7 @@ func (p *Program) surveyCall(s *syntax.Stmt, call *syntax.Expr) {
 			p.surveyAllOf(s, e.Args)
 		}
 		if e := bare(argument); call.Text == "%allocate" && e.Kind == syntax.Element {
-			p.allocate(e.Symbol)
+			p.allocate(s, e.Symbol)
 		}
 	}
 }

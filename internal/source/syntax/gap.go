@@ -38,6 +38,7 @@ const (
 	Recursion        Cause = "recursion"
 	UnknownCaller    Cause = "unknown_caller" // of the procedure Name
 	Address          Cause = "address"        // other names may reach the variable Name
+	Unallocated      Cause = "unallocated"    // the array Name may be
 	UnknownPlacement Cause = "placement"      // of the array Name
 	UnknownSubscript Cause = "subscript"      // of the array Name
 	TooLarge         Cause = "too_large"      // following it would take too long
