@@ -25,7 +25,8 @@ func orders(p *program.Program) (all []Proposal) {
 		for _, from := range order {
 			found.Names = append(found.Names, indexName(n.Loops[from]))
 		}
-		found.Obstacle = cmp.Or(mayBeReordered(n, &found.Change), movesCall(p, n, order))
+		found.Obstacle = cmp.Or(mayBeReordered(n, &found.Change), exposesDependence(n, order),
+			movesCall(p, n, order))
 		if found.Obstacle == nil {
 			found.Replacements, found.Obstacle = reorder(n, order)
 		}
@@ -77,25 +78,54 @@ func mayBeReordered(n *program.Nest, c *Change) *Obstacle {
 	return nil
 }
 
-// dependence compares each write of an array with each access to it.
+// dependence returns an obstacle if iterations that differ in several indexes may depend on each other.
 func dependence(n *program.Nest, array *syntax.Symbol) *Obstacle {
+	if a := findConflict(n, array, func(carriers []int) bool { return len(carriers) > 1 }); a != nil {
+		return obstacle(Dependence, array.Name, a.Stmt.Span)
+	}
+	return nil
+}
+
+// exposesDependence returns an obstacle if an order moves a loop outward whose iterations depend on each other
+// without ACROSS. DVM shares the outer loops among its threads.
+func exposesDependence(n *program.Nest, order []int) *Obstacle {
+	movesOutward := func(carriers []int) bool {
+		return slices.ContainsFunc(carriers, func(from int) bool { return slices.Index(order, from) < from })
+	}
+	for _, v := range n.Variables {
+		isAcross := slices.ContainsFunc(n.Directive.Items("across"), func(e *syntax.Expr) bool {
+			return e.Symbol == v.Expr.Symbol
+		})
+		if v.Role != program.Shared || isAcross {
+			continue
+		}
+		if a := findConflict(n, v.Symbol, movesOutward); a != nil {
+			const form = "an outer loop with a dependence that no ACROSS declares"
+			return unknown(syntax.NewGap(syntax.Unlisted, form, a.Stmt.Span))
+		}
+	}
+	return nil
+}
+
+// findConflict compares each write of an array with each access to it, and returns one of those or nil.
+func findConflict(n *program.Nest, array *syntax.Symbol, isHarmful func(carriers []int) bool) *program.Access {
 	const most = 1000
 	accesses := slices.DeleteFunc(slices.Clone(n.Accesses), func(a program.Access) bool { return a.Symbol != array })
 	for _, write := range accesses {
 		for _, other := range accesses {
-			if write.IsWrite && (len(accesses) > most || !differInOneIndex(n, write.Subscripts, other.Subscripts)) {
-				return obstacle(Dependence, array.Name, other.Stmt.Span)
+			if write.IsWrite && (len(accesses) > most || isHarmful(carriers(n, write.Subscripts, other.Subscripts))) {
+				return &other
 			}
 		}
 	}
 	return nil
 }
 
-// differInOneIndex reports whether two iterations, if they reach the same element through these
-// subscripts, have the same value of every index but one.
-func differInOneIndex(n *program.Nest, a, b []program.Linear) bool {
+// carriers returns the positions of the indexes in which two iterations may differ, if they reach the same
+// element through these subscripts.
+func carriers(n *program.Nest, a, b []program.Linear) []int {
 	if len(a) != len(b) {
-		return false
+		return positions(n)
 	}
 	same := map[*syntax.Symbol]bool{}
 	for dimension := range a {
@@ -111,10 +141,10 @@ func differInOneIndex(n *program.Nest, a, b []program.Linear) bool {
 		switch {
 		case !isSteady:
 		case indexes == nil && gap.Constant != 0: // they never meet
-			return true
+			return nil
 		case len(indexes) == 1 && gap.Constant == 0:
 			same[indexes[0]] = true
 		}
 	}
-	return len(same) >= len(n.Loops)-1
+	return slices.DeleteFunc(positions(n), func(position int) bool { return same[n.Loops[position].Index] })
 }
