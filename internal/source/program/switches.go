@@ -177,13 +177,17 @@ func (w *sample) mayBeZero(e *syntax.Expr, in *frame, depth int) bool {
 		return syntax.IsZero(e.Text)
 	case e.Kind == syntax.Call: // as the upwind weight min(u, 0)
 		return isMathematical(e) && slices.ContainsFunc(e.Args, mayBeZero)
-	case e.Kind == syntax.Element && e.Symbol != nil && e.Symbol.Has("parameter"):
+	case e.Kind == syntax.Member, e.Kind == syntax.Element && e.Symbol != nil && e.Symbol.Has("parameter"):
+		return true
+	case e.Kind == syntax.Conditional:
+		return slices.ContainsFunc(e.Args[1:], mayBeZero)
+	case formOf(e) == "comparison" || formOf(e) == "logic":
 		return true
 	case e.Symbol != nil && w.isPreset(e.Symbol, in, depth):
 		return !w.program.Identity(e.Symbol).StartsNonzero
 	case isBinary && e.Text == "*":
 		return slices.ContainsFunc(e.Args, mayBeZero)
-	case isBinary && e.Text == "/", e.Kind == syntax.Cast, e.Kind == syntax.Unary && e.Text == "-":
+	case isBinary && (e.Text == "/" || e.Text == "**"), e.Kind == syntax.Cast, e.Kind == syntax.Unary && e.Text == "-":
 		return mayBeZero(e.Args[0])
 	case isBinary && e.Text == "-": // as 1 - theta
 		return w.isFixed(e, in, depth)
@@ -191,8 +195,16 @@ func (w *sample) mayBeZero(e *syntax.Expr, in *frame, depth int) bool {
 		hasCall := e.Has(func(e *syntax.Expr) bool { return e.Kind == syntax.Call }) // as u + abs(u)
 		return hasCall && w.isFixed(e, in, depth) || mayBeZero(e.Args[0]) && mayBeZero(e.Args[1])
 	}
-	value, there := w.onlyValue(e, in)
-	return value != nil && depth < deepestValue && w.mayBeZero(value, there, depth+1)
+	if depth >= deepestValue || e.Kind != syntax.Name || e.Symbol == nil {
+		return false
+	}
+	if value, there := w.onlyValue(e, in); value != nil {
+		return w.mayBeZero(value, there, depth+1)
+	}
+	const mostValues = 8
+	values := w.program.values[w.program.Identity(e.Symbol)]
+	return len(values) > mostValues || slices.ContainsFunc(values,
+		func(value *syntax.Expr) bool { return value != nil && w.mayBeZero(value, in, depth+1) })
 }
 
 // onlyValue returns the one that the program gives to a scalar, and the call in which it does, or nil.

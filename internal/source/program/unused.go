@@ -9,7 +9,7 @@ import (
 // A read of an old edge is no bug if nothing comes of its value.
 
 // isUsed reports whether what a read gets is neither dropped by its expression, nor goes to a private variable
-// that the iteration ignores or assigns again.
+// that the iteration ignores or may assign again.
 func (w *sample) isUsed(read Access, depth int) bool {
 	const deepest = 4
 	drops := func(e *syntax.Expr) bool { return w.mayDrop(e, read) }
@@ -25,20 +25,33 @@ func (w *sample) isUsed(read Access, depth int) bool {
 	}
 	for _, a := range later[next+1:] {
 		switch {
-		case a.Symbol != later[next].Symbol || !w.makes(a):
+		case a.Symbol != later[next].Symbol || w.skips(a.Site()):
 		case a.isSure && a.Symbol.Rank() == 0:
 			return false
-		case !a.IsWrite && w.isUsed(a, depth+1):
+		case !a.IsWrite && w.makes(a) && w.isUsed(a, depth+1):
 			return true
 		}
 	}
 	return false
 }
 
+// skips reports whether the present iteration surely takes the other branch of the IF around a statement.
+func (w *sample) skips(s *syntax.Stmt) bool {
+	for s.Parent != nil && s.Parent.Kind == syntax.Block {
+		s = s.Parent
+	}
+	if s.Parent == nil || s.Parent.Kind != syntax.If {
+		return false
+	}
+	value, isKnown := w.of(first(s.Parent.Exprs), w.frame)
+	return isKnown && value != 0 == slices.Contains(s.Parent.Else, s)
+}
+
 // mayDrop reports whether an expression has a read in an operand, and may take no notice of its value.
 func (w *sample) mayDrop(e *syntax.Expr, read Access) bool {
 	isProduct, isVoid := e.Kind == syntax.Binary && e.Text == "*", e.Kind == syntax.Cast && e.Text == ""
-	if !isProduct && !isVoid && e.Kind != syntax.Call {
+	isLogic := e.Kind == syntax.Binary && (e.Text == "&&" || e.Text == "||")
+	if !isProduct && !isVoid && !isLogic && e.Kind != syntax.Call {
 		return false
 	}
 	operand := slices.IndexFunc(e.Args, func(e *syntax.Expr) bool {
@@ -49,6 +62,8 @@ func (w *sample) mayDrop(e *syntax.Expr, read Access) bool {
 		return false
 	case isProduct:
 		return w.mayBeZero(e.Args[1-operand], w.frame, 0)
+	case isLogic:
+		return !w.mayBe(e.Text == "&&", e.Args[1-operand], w.frame)
 	case isVoid || slices.Contains([]string{"assert", "epsilon", "huge", "tiny", "kind"}, e.Text):
 		return true
 	}
