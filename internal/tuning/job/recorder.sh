@@ -5,7 +5,7 @@ date +%s >"$own/started"
 
 # One process sees which files change while the program runs. Any others are the batch system's.
 depth=
-case $(pwd -P)/ in "$copy"/*) ;; *) copy=$(pwd -P) depth="-maxdepth 2" ;; esac # a scratch folder
+case $(pwd -P)/ in "$copy"/*) ;; *) copy=$(pwd -P) depth="-maxdepth 4" ;; esac # a scratch folder
 list() { (cd "$copy" && find . $depth -type f -newer "$records/submitted" -exec cksum {} +) 2>/dev/null; }
 lister=
 if [ "$rank" = 0 ] && mkdir "$records/listing" 2>/dev/null; then

@@ -147,7 +147,7 @@ func (f floats) firstDifference(a, b []byte, isFirst bool, rules Rules) int {
 	if isFirst && !bytes.Equal(a[:f.start], b[:f.start]) {
 		return 0
 	}
-	usual, end := scale{}, f.start
+	usual, end := scale{isBare: true}, f.start
 	for ; end+f.size <= len(a) && end < blockSize; end += f.size {
 		if value := f.at(a, end); isOrdinary(value, f.size) {
 			usual.note(value)

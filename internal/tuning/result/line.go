@@ -187,6 +187,7 @@ func withoutClock(content []byte, hosts []string) []byte {
 type scale struct {
 	largest, second float64
 	isRepeated      bool
+	isBare          bool // no words say that they are of one kind, so large ones may be another field
 }
 
 func (s *scale) note(value float64) {
@@ -204,16 +205,24 @@ func (s *scale) note(value float64) {
 
 func (s scale) size() float64 {
 	if s.isRepeated {
-		return s.second
+		return s.trusted(s.second)
 	}
-	return s.largest
+	return s.trusted(s.largest)
+}
+
+func (s scale) trusted(size float64) float64 {
+	const most = 1e4
+	if s.isBare {
+		return min(size, most)
+	}
+	return size
 }
 
 // usual also leaves out a largest value that stands alone, such as a constant among values of other kinds.
 func (s scale) usual() float64 {
 	const apart = 1e3
 	if s.largest > apart*s.second {
-		return s.second
+		return s.trusted(s.second)
 	}
 	return s.size()
 }
@@ -231,9 +240,11 @@ func (s scales) of(l *line) []scale {
 func (s scales) note(l *line) {
 	const mostShapes = 256
 	known := s.of(l)
+	isBare := len(l.shape) == len(l.numbers)
 	for i, n := range l.numbers {
 		if n.unit > 0 { // a count among the values says nothing about their size
 			known[i].note(n.value)
+			known[i].isBare = isBare
 		}
 	}
 	if len(s) < mostShapes && s[string(l.shape)] == nil {

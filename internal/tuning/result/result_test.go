@@ -69,6 +69,7 @@ func TestWhichOutputsAgree(t *testing.T) {
 		{"101325.0\n0.0125", "101325.0\n0.0085", Rules{}, false},
 		{"eps 2.000e+03\neps 9.000e+02\neps 2.500e-05", "eps 2.000e+03\neps 9.000e+02\neps 2.900e-05", Rules{}, true},
 		{"began 01-Jan-2027 10:11", "began 01-Jan-2027 10:12", Rules{}, true},
+		{"2.0e+13\n1.9e+13\n1.103", "2.0e+13\n1.9e+13\n0.064", Rules{}, false},
 		{"steps 100000", "steps 100001", Rules{}, false},
 		{"eps = 1.5", "eps = NaN", Rules{}, false},
 		{"eps = 1.5", "eps = 1e999", Rules{}, false},

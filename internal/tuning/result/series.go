@@ -191,7 +191,7 @@ func (s *series) hasValues(least int) bool {
 // run's time, but so does any small noisy number. That evidence is therefore enough only with the words of a timer.
 var (
 	timeWords = text.Pattern(`((^|[^a-z]|cpu|wall|run|exec|total|comm|calc|step|loop)time|` +
-		`elapsed|seconds|время)[^#]*#|#\W*([mun]?s|m?secs?|(milli)?seconds?|сек\pL*)\b`)
+		`\bt_|elapsed|seconds|время)[^#]*#|#\W*([mun]?s|m?secs?|(milli)?seconds?|сек\pL*)\b`)
 	milliWords = text.Pattern(`\bms|milli`)
 	rateWords  = text.Pattern(`flop|op/s|[kmg]i?b/s|lups`)
 )

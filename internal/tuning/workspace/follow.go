@@ -112,6 +112,7 @@ func (f *follower) follow(m mention) error {
 	}
 	if isPartial && ownName().MatchString(path+m.after) && filepath.IsAbs(path) &&
 		!f.holds(physical(existingPart(path))) {
+		f.watch(m, patternOf(path+restOfWord().FindString(m.after)))
 		return nil
 	}
 	if isPartial {

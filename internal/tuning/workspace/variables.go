@@ -20,7 +20,11 @@ var (
 	parentCall  = text.Pattern(`\$\((shell +)?dirname "?(\$PWD|\$\((PWD|CURDIR|pwd)\))"?\)`)
 	conditional = text.Pattern(`^\s|\b(then|else)\b|&&|\|\||\)\s`)
 	isList      = text.Pattern(`^(LD_|DYLD_)?(LIBRARY_|C|MAN|PYTHON)?PATH$`)
-	gitTop      = text.Pattern("\\$\\((shell +)?git rev-parse --show-toplevel\\)|`git rev-parse --show-toplevel`")
+	gitTop      = text.Pattern(`\$\((shell +)?git (-C (\$\([^()]*\)|"\$\([^()]*\)"|\S+) )?rev-parse --show-toplevel[^()]*\)|` +
+		"`git rev-parse --show-toplevel[^`]*`")
+	phonyLine  = text.Pattern(`(?m)^\.PHONY.*`)
+	anyRule    = text.Pattern(`(?m)^[^\s.%#][^=\n]*:([^=]|$)`)
+	sideTarget = text.Pattern(`(?m)^((?:un)?install|dist|release|backup|deploy|\w*clean\w*) *:[^=\n]*\n((?:\t.*\n?)+)`)
 
 	changingVariable = text.Pattern(`^(_|PWD|OLDPWD|SHLVL|PATH|HOME|TERM|TMPDIR|DISPLAY|HOSTNAME|USER|SSH_.*)$`)
 )
@@ -48,6 +52,9 @@ func (f *follower) simplify(d *document) {
 		}
 		return line
 	})
+	if isMakefile(d.name) {
+		d.content = f.withoutSideTargets(d.content)
+	}
 	d.content = strings.ReplaceAll(d.content, "${0%/*}", ".")
 	d.content = parentCall().ReplaceAllString(d.content, "..")
 	d.content = strings.ReplaceAll(d.content, "$(dir $(CURDIR))", "../")
@@ -65,6 +72,20 @@ func (f *follower) simplify(d *document) {
 		f.spellings[call] = top
 		way, _ := filepath.Rel(f.Working, top) // both are absolute
 		return way
+	})
+}
+
+// withoutSideTargets blanks the recipes of a Makefile's targets such as install, if nothing asks for them.
+func (f *follower) withoutSideTargets(content string) string {
+	rest := phonyLine().ReplaceAllString(content, "")
+	return sideTarget().ReplaceAllStringFunc(content, func(rule string) string {
+		name := sideTarget().FindStringSubmatch(rule)[1]
+		before, after, _ := strings.Cut(rest, rule)
+		isFirst := !anyRule().MatchString(before)
+		if isFirst || f.words[name] || slices.Contains(strings.Fields(before+after), name) {
+			return rule
+		}
+		return strings.Repeat("\n", strings.Count(rule, "\n"))
 	})
 }
 

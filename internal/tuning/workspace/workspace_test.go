@@ -142,15 +142,16 @@ func TestNoScriptReplacesAFileOutside(t *testing.T) {
 		`cc -fsyntax-only old.c || true`:                               false,
 		"TOP=$HOME; cd $TOP; echo >u.dat":                              true,
 		`cp -t ~ u.dat`:                                                true,
-		`save`:                                                         true,
-		`cp -r results ~`:                                              true,
-		`cd; cp x results/`:                                            true,
-		`tar xf a.tar results -C ~`:                                    true,
-		`cp u.dat ~/`:                                                  true,
-		`cp u.dat @/.local/bin`:                                        true,
-		`n=u; echo >@/$(echo $n).dat`:                                  true,
-		`cc home.c`:                                                    true,
-		`cc prefix.c`:                                                  true,
+		`cp u.dat $(git -C "$(dirname "$0")" rev-parse --show-toplevel 2>/dev/null)/results/`: false,
+		`save`:                        true,
+		`cp -r results ~`:             true,
+		`cd; cp x results/`:           true,
+		`tar xf a.tar results -C ~`:   true,
+		`cp u.dat ~/`:                 true,
+		`cp u.dat @/.local/bin`:       true,
+		`n=u; echo >@/$(echo $n).dat`: true,
+		`cc home.c`:                   true,
+		`cc prefix.c`:                 true,
 	} {
 		files := map[string]string{
 			"w/go.sh": script, "w/u.dat": "trial", "w/case.in": "@/results/u.dat", ".local/lib/a": "",
@@ -209,6 +210,14 @@ func TestAVariableKeepsTheValueThatItIsGiven(t *testing.T) {
 	c := made(t, corpus.Must(take(t, top, "sh go.sh big"))(t))
 	clitest.Equal(t, "959", clitest.Exec(t, c.Folder, nil, "sh", "go.sh", "big").Want(t, 0).Stdout)
 	clitest.Contains(t, Text(filepath.Join(c.Folder, "go.sh")), "OLD=$PATH")
+}
+
+func TestATargetThatNothingMakesIsNoObstacle(t *testing.T) {
+	top := home(t, map[string]string{"w/Makefile": "all: prog\ninstall: prog\n\tcp prog ~/\n", "prog": "old"})
+	t.Setenv("HOME", top)
+	corpus.Must(take(t, top, "make"))(t)
+	_, err := take(t, top, "make install")
+	clitest.Contains(t, fmt.Sprint(err), "could change your own files")
 }
 
 func TestAFolderAboveLeadsToTheCopy(t *testing.T) {
