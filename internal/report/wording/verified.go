@@ -230,7 +230,7 @@ func Unseen(r *verify.Report) (all []string) {
 	}
 	if l := r.Stray(); l != nil {
 		all = append(all, fmt.Sprintf("A likely mistake: %s assigns %s, which is not the element that its directive "+
-			"maps it on. Next to a cut, another process holds that element, and never gets the value.", loopAt(l),
+			"maps it on. Next to a cut, another process holds that element, and may never get the value.", loopAt(l),
 			text.Escape(l.Stray)))
 	}
 	for _, l := range r.Loops {

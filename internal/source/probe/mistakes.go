@@ -88,7 +88,7 @@ func (l *Loop) sharingMistakes(differing *Value) (all []Mistake) {
 		if v.Symbol.Rank() > 0 && !v.Symbol.IsDistributed && v.Role == program.Shared {
 			operation = "sum" // as for a histogram
 		}
-		if operation == "" && differing != nil && differing.Kind == Leaked && differing.symbol == v.Symbol { // a flag
+		if operation == "" && differing != nil && differing.symbol == v.Symbol && differing.isFlag() {
 			operation = map[bool]string{true: "or", false: "max"}[v.Symbol.Type == syntax.Logical]
 		}
 		switch {
@@ -110,6 +110,14 @@ func (l *Loop) sharingMistakes(differing *Value) (all []Mistake) {
 			d.Add("private", syntax.Item{Name: name})
 		}
 	}})
+}
+
+// isFlag reports whether a loop gives a leaked scalar only constants.
+func (v *Value) isFlag() bool {
+	return v.Kind == Leaked && !slices.ContainsFunc(v.sites, func(s site) bool {
+		assignment := s.after.Exprs[0]
+		return assignment.Args[len(assignment.Args)-1].Has(func(e *syntax.Expr) bool { return e.Symbol != nil })
+	})
 }
 
 // spelt returns a name in the case in which the loop has it.

@@ -58,6 +58,10 @@ func TestWhatEachLoopHasProbesFor(t *testing.T) {
 		"[a] [the process that holds a[k]]  ": planOf("a.c", fmt.Sprintf(c, "", "int k = out[i]; a[k] = 1;")).Loops[0],
 		"[a] []  ": planOf("a.c", strings.Replace(fmt.Sprintf(c, "", "if (i > 2) s = 1; if (i < 3) s = 2; a[i] = s;"),
 			"float s;", "float s;\nfor (int t = 0; t < 9; t++)", 1)).Loops[0],
+		"[a st.sum] []  ": planOf("a.c", "struct { double sum; } st;\n"+
+			fmt.Sprintf(c, "", "a[i] = 1; st.sum += 1;")).Loops[0],
+		"[b] [the process that holds b[i]]  ": planOf("a.c", "#pragma dvm array distribute[block]\ndouble b[10];\n"+
+			fmt.Sprintf(c, "", "b[i] = 1;")).Loops[0],
 		"[bad] []  ": planOf("a.f90", fmt.Sprintf(fortran, "x", "", "if (a(i) > 0) bad = .true.")).Loops[0],
 		"[x k] [k]  ": planOf("a.f90",
 			fmt.Sprintf(fortran, "x", ", REDUCTION(MAXLOC(x,k,2))", "k(1) = i; k(2) = 1")).Loops[0],

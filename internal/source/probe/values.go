@@ -44,9 +44,8 @@ func (l *Loop) findValues(p *program.Program, withLeaked bool) {
 		l.Stray = cmp.Or(l.Stray, a.Expr.Source())
 	}
 	for _, a := range unsure {
-		isComputed := func(e *syntax.Expr) bool { return e.Has(l.isComputed) }
-		if words := "the process that holds " + a.Expr.Source(); !a.IsInCall && !slices.Contains(l.Unchecked, words) &&
-			slices.ContainsFunc(a.Expr.Args, isComputed) {
+		words := "the process that holds " + a.Expr.Source()
+		if !a.IsInCall && !slices.Contains(l.Unchecked, words) {
 			l.Unchecked = append(l.Unchecked, words)
 		}
 	}
@@ -84,11 +83,6 @@ func (l *Loop) components(v *Value) (all []*Value) {
 		return []*Value{v}
 	}
 	return all
-}
-
-// isComputed reports whether a part of a subscript is an array's element, or a variable that the loop assigns.
-func (l *Loop) isComputed(e *syntax.Expr) bool {
-	return e.Kind == syntax.Element || e.Symbol != nil && !l.nest.IsSteady(e.Symbol)
 }
 
 func (l *Loop) isFixed(e *syntax.Expr) bool {

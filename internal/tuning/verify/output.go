@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/dvmstat/dvmstat/internal/source/edit"
 	"github.com/dvmstat/dvmstat/internal/source/probe"
 	"github.com/dvmstat/dvmstat/internal/tuning/result"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
@@ -79,6 +80,6 @@ func (v *verifier) hasOutput() bool {
 func (v *verifier) resultOf(r *run) *result.Run {
 	return &result.Run{
 		ID: r.Number, Parts: v.Lab.Parts(r.Trial), Choice: r.Choice, Seconds: cmp.Or(r.Timed, r.Ran), Elapsed: r.Ran,
-		Candidate: store.Candidate{Choice: r.Choice, Variant: r.Variant}.Key(), Hosts: r.Hosts,
+		Candidate: store.Candidate{Choice: r.Choice, Variant: r.Variant.Without(edit.Fill)}.Key(), Hosts: r.Hosts,
 	}
 }
