@@ -97,6 +97,7 @@ func TestAChangeOfSerialCodeNeedsALaterProbe(t *testing.T) {
 			"for (int i = 0; i < 9; i++) a[i] *= 2;\nfor (int i = 0; i < 9; i++) a[i] += %d;\n}\n", first, last))
 	}
 	clitest.Equal(t, "", plan(1, 1).UnseenChange(plan(2, 1)))
+	clitest.Equal(t, "a.c:4", plan(1, 1).SerialChange(plan(2, 1)))
 	clitest.Equal(t, "a.c:7", plan(1, 1).UnseenChange(plan(1, 2)))
 }
 

@@ -12,7 +12,16 @@ import (
 // UnseenChange returns the place of serial code that only one of two programs has, and that assigns a distributed array
 // which no probed loop reads afterwards. It returns "" if there is none.
 func (p *Plan) UnseenChange(other *Plan) string {
-	own, others := p.unseenWrites(), other.unseenWrites()
+	return firstUnmatched(p.serialWrites(p.readsAfter), other.serialWrites(other.readsAfter))
+}
+
+// SerialChange is like UnseenChange, whatever reads the array. After such code, a loop's values are not the last.
+func (p *Plan) SerialChange(other *Plan) string {
+	never := func(*syntax.Symbol, *syntax.Stmt) bool { return false }
+	return firstUnmatched(p.serialWrites(never), other.serialWrites(never))
+}
+
+func firstUnmatched(own, others []*syntax.Stmt) string {
 	for _, s := range slices.Concat(own, others) {
 		isLike := func(o *syntax.Stmt) bool {
 			return slices.Equal(strings.Fields(o.Source()), strings.Fields(s.Source()))
@@ -24,8 +33,8 @@ func (p *Plan) UnseenChange(other *Plan) string {
 	return ""
 }
 
-// unseenWrites returns the outermost serial statements with such an assignment.
-func (p *Plan) unseenWrites() (all []*syntax.Stmt) {
+// serialWrites returns the outermost serial statements that assign a distributed array, unless that is seen.
+func (p *Plan) serialWrites(isSeen func(array *syntax.Symbol, s *syntax.Stmt) bool) (all []*syntax.Stmt) {
 	for _, procedure := range proceduresOf(p.program) {
 		syntax.Walk(procedure.Body, func(s *syntax.Stmt) bool {
 			if s.IsDirective("parallel") || hasParallelLoop(s) || s.Kind == syntax.Block {
@@ -35,7 +44,7 @@ func (p *Plan) unseenWrites() (all []*syntax.Stmt) {
 			syntax.Walk([]*syntax.Stmt{s}, func(inner *syntax.Stmt) bool {
 				isUnseen = isUnseen || slices.ContainsFunc(targetsOf(inner.Exprs), func(target *syntax.Expr) bool {
 					array := rootOf(target).Symbol
-					return array != nil && array.IsDistributed && !p.readsAfter(p.program.Identity(array), s)
+					return array != nil && array.IsDistributed && !isSeen(p.program.Identity(array), s)
 				})
 				return true
 			})

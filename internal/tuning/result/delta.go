@@ -138,9 +138,12 @@ func (c *comparer) compareParts(expected, found Part) error {
 	}
 	defer second.Close()
 	a, b := newReader(first, expected, c.rules), newReader(second, expected, c.rules)
-	if isBinary(a.ahead(blockSize)) || isBinary(b.ahead(blockSize)) {
+	switch wasBinary, isNow := isBinary(a.ahead(blockSize)), isBinary(b.ahead(blockSize)); {
+	case wasBinary != isNow:
+		c.fatal = &Difference{Part: c.part.Name, Kind: OtherForm}
+	case wasBinary:
 		c.compareBinary(a, b)
-	} else {
+	default:
 		c.learnScales(io.NewSectionReader(first, 0, 64<<10))
 		c.compareText(a, b)
 	}

@@ -67,11 +67,12 @@ type Kind string
 
 // The kinds.
 const (
-	InText   Kind = ""
-	InBinary Kind = "binary"
-	Missing  Kind = "missing" // the run did not write the file
-	Extra    Kind = "extra"   // only the run wrote it
-	NaN      Kind = "nan"     // the run printed one, whatever others did
+	InText    Kind = ""
+	InBinary  Kind = "binary"
+	Missing   Kind = "missing" // the run did not write the file
+	Extra     Kind = "extra"   // only the run wrote it
+	OtherForm Kind = "form"    // one is text, and the other binary
+	NaN       Kind = "nan"     // the run printed one, whatever others did
 )
 
 // Exception is a piece of the results that differed, and was not held against any run.
@@ -115,6 +116,9 @@ func (d *Difference) Describe(other string) string {
 		return fmt.Sprintf("it did not write %s, which was written %s", part, other)
 	case d.Kind == Extra:
 		return fmt.Sprintf("it wrote %s, which was not written %s", part, other)
+	case d.Kind == OtherForm:
+		return fmt.Sprintf("%s and the one %s cannot be compared, since only one is text; if that is meant, give "+
+			"--ignore-file or --check", part, other)
 	case d.Kind == InBinary && d.Found == "":
 		return fmt.Sprintf("from byte %d on, %s is not as it is %s", d.Byte, part, other)
 	case d.Kind == InBinary:

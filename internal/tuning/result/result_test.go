@@ -247,6 +247,10 @@ func TestWhatVariesInAReplayIsAClock(t *testing.T) {
 	}
 }
 
+func TestTextIsNotReadAsFloats(t *testing.T) {
+	clitest.Equal(t, OtherForm, differenceOf(t, Rules{}, "1.5 2.5\n", "\x00\x00\xc0\x3f\x00\x00\x20\x40").Kind)
+}
+
 func TestAHeadingHasNoValues(t *testing.T) {
 	for output, want := range map[string]bool{"grid 400 x 400": false, "n 400\nsum 1.5": true, "sum 8374652": true} {
 		clitest.Equal(t, want, corpus.Must(NewJudge(runsOf(t, output)[0], Rules{}).HasValues(&Report{}))(t))

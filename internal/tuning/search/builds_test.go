@@ -94,3 +94,13 @@ func TestALuckySerialRunDoesNotWin(t *testing.T) {
 	r := corpus.Must(u.do(t))(t)
 	clitest.Equal(t, "false true", fmt.Sprint(r.Best.Variant.IsSerial(), r.Proof.Holds()))
 }
+
+func TestTheSerialBuildGetsTheUsersChoices(t *testing.T) {
+	u, _ := building(t, 40, "?", func(r *mockdvm.Run) {
+		rowsPay(r)
+		scale(r, map[string]float64{"cc -s": 0.01, "quick": 0.5})
+	})
+	u.search.Builds.Edits = nil
+	u.search.Tries = []edit.Change{{Kind: edit.Try, Variables: []dvm.Variable{{Name: "PCC", Value: "quick"}}}}
+	clitest.Equal(t, "PCC=quick, the serial build", strings.Join(corpus.Must(u.do(t))(t).Best.Variant.Names(), ", "))
+}

@@ -117,7 +117,7 @@ func (s *searcher) tryFlags() {
 		s.optimize(func(c edit.Change) Decision { return s.try(store.Variant{c}, true) })
 	}
 	s.tryEach(s.flags())
-	if serial := s.bestSerial(); serial != nil && serial.times().Median() < farBehind*s.winner().times().Median() {
+	if s.isSerialNear() {
 		s.optimize(s.tryOnSerial)
 	}
 }

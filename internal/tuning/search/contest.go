@@ -163,7 +163,7 @@ func (s *searcher) closeDecisions() {
 			if c == nil || d.Changes == nil {
 				return c != nil && d.Threads == c.Threads
 			}
-			isOtherBuild := d.Changes[0].Kind == edit.Compiler && d.IsOfSerial != c.Variant.IsSerial()
+			isOtherBuild := len(d.Changes.Only(edit.Compiler, edit.Try)) > 0 && d.IsOfSerial != c.Variant.IsSerial()
 			return !isOtherBuild && slices.Contains(c.Variant.Names(), d.Changes[0].Name())
 		}
 		// The parallel runs have gone on since.
@@ -183,4 +183,7 @@ func (s *searcher) closeDecisions() {
 			d.Verdict = Surpassed
 		}
 	}
+	s.result.Decisions = slices.DeleteFunc(s.result.Decisions, func(d Decision) bool { // the other build has kept them
+		return d.Verdict == Surpassed && d.Changes != nil && len(lacking(d.Changes, best.Variant)) == 0
+	})
 }

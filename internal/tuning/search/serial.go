@@ -53,6 +53,7 @@ func (s *searcher) trySerialInQueue() {
 	const leastUseful, littleSlower = 0.5, 1.3
 	best := s.best()
 	if s.Queue == 0 || best == nil {
+		s.reviewSerial()
 		return
 	}
 	hasSmallRival := slices.ContainsFunc(s.leaders(s.lead), func(m *measured) bool {
@@ -60,6 +61,17 @@ func (s *searcher) trySerialInQueue() {
 	})
 	if hasSmallRival || s.share(account.Useful) < leastUseful {
 		s.trySerial()
+	}
+}
+
+// reviewSerial takes up the serial build again if its result has turned out to be the right one.
+func (s *searcher) reviewSerial() {
+	i := slices.IndexFunc(s.result.Decisions, func(d Decision) bool {
+		return d.Changes.IsSerial() && d.Verdict == Broken && d.Trial.Outcome == store.Good
+	})
+	if i >= 0 {
+		d := &s.result.Decisions[i]
+		d.Verdict, d.After, s.serial = Faster, d.Trial.Account.Time, d.Trial.Variant
 	}
 }
 
@@ -104,6 +116,21 @@ func (s *searcher) bestSerial() *measured {
 		return all[0]
 	}
 	return nil
+}
+
+// tryChoices gives the user's own to the serial build too, unless that is far behind.
+func (s *searcher) tryChoices() {
+	s.tryEach(s.Tries)
+	for _, c := range s.Tries {
+		if s.isSerialNear() {
+			s.decide(s.tryOnSerial(c))
+		}
+	}
+}
+
+func (s *searcher) isSerialNear() bool {
+	serial := s.bestSerial()
+	return serial != nil && serial.times().Median() < farBehind*s.winner().times().Median()
 }
 
 // tryPatchesOnSerial takes those whose gain was lost among the costs of the directives.

@@ -26,7 +26,7 @@ func (s *searcher) improve() {
 		{store.OfSerial, s.tryPatchesOnSerial},
 		{store.OfStages, s.tryStages},
 		{store.OfThreads, s.tryThreads},
-		{store.OfChoices, func() { s.tryEach(s.Tries) }},
+		{store.OfChoices, s.tryChoices},
 		{store.OfFlags, s.tryFlags},
 		{store.OfRivals, func() { s.lookAgain(surveyed) }},
 		{store.OfWeights, s.tryWeights},

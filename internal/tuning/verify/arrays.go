@@ -140,11 +140,15 @@ func (c comparison) compare(reference, other store.Candidate) (check store.Check
 	default:
 		c.judgeLastValues(&check, first, second, d != nil && d.IsSmall(hasFreeSums))
 	}
-	if isOwn && check.Verdict == store.Same {
-		if place := b.UnseenChange(a.Plan); place != "" {
-			check.Verdict, check.ByLastValues = store.Unknown, true
-			check.Reason = "no probe follows the changed serial code at " + place
-		}
+	place := ""
+	if check.Verdict == store.Same && isOwn {
+		place = b.UnseenChange(a.Plan)
+	} else if check.Verdict == store.Different && isOwn && !isAligned {
+		place = b.SerialChange(a.Plan)
+	}
+	if place != "" {
+		check.Verdict, check.ByLastValues = store.Unknown, true
+		check.Reason = "no probe follows the changed serial code at " + place
 	}
 	if check.Verdict == store.Different {
 		err = c.findCause(&check, a, first, other.Choice)
