@@ -84,8 +84,7 @@ func (h *History) takeDrift(bounds []int) bool {
 
 // near returns a fitted time if the version's own is within noise of it, and otherwise its own.
 func (v *Version) near(fitted float64) float64 {
-	const deviations = 3
-	if math.Abs(math.Log(fitted/v.Time)) > deviations*math.Hypot(v.scatter, leastDrift) {
+	if v.isFarFrom(fitted) {
 		return v.Time
 	}
 	return fitted

@@ -49,6 +49,7 @@ type Step struct {
 	Before, After float64 // the levels
 	// Earliest and Latest are the versions at which it may lie, if the far runs of split versions count.
 	Earliest, Latest int
+	Between          int      // the version beside it that has a part of the change; 0 if none has
 	Part             *Part    // the loop behind it; nil if none is timed
 	In               *Version // that has the Part
 	Seconds          float64  // by which its cost changed
@@ -66,6 +67,7 @@ func Of(inputs []compare.Input) *History {
 	h.followLoops()
 	levels := h.levels(noise)
 	bounds := slices.Concat([]int{0}, stats.Steps(levels), []int{len(h.Versions)})
+	h.placeSteps(bounds)
 	h.findDrifts(bounds)
 	for i := 1; i < len(bounds)-1; i++ {
 		if h.isDrifting(bounds[i]) {
@@ -81,6 +83,7 @@ func Of(inputs []compare.Input) *History {
 		unproven := last && (len(h.Versions[step.Version].core) < 2 || step.Comparison.Sides[1].Machine != nil)
 		if !unproven {
 			step.Earliest, step.Latest = h.disputeAround(from, step.Version, to)
+			step.Between = h.between(step)
 			h.Steps = append(h.Steps, step)
 		}
 	}

@@ -199,3 +199,16 @@ func TestVersionsThatAreTooFewForAStepAreNamed(t *testing.T) {
 		clitest.Equal(t, want, got)
 	}
 }
+
+func TestAVersionOnNeitherLevelDoesNotTakeTheBlame(t *testing.T) {
+	for want, seconds := range map[string][]float64{
+		"at 5, shared with 0": {1, 1, 1, 1, 1.14, 2.5, 2.5, 2.5},
+		"at 4, shared with 0": {1, 1, 1, 0.5, 2, 2, 2},
+		"at 3, shared with 0": {1, 1, 1, 3, 2, 2, 2},
+		"at 4, shared with 3": {10, 10, 10, 5, 2, 2, 2},
+		"at 3, shared with 3": {10, 10, 10, 4, 2, 2, 2},
+	} {
+		step := singles(t, seconds...).Steps[0]
+		clitest.Equal(t, want, fmt.Sprintf("at %d, shared with %d", step.Version, step.Between))
+	}
+}

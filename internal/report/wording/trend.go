@@ -55,6 +55,10 @@ func Step(h *trend.History, s trend.Step) string {
 	}
 	sentence := fmt.Sprintf("%s, the time goes from %s to %s (%s).", when, text.Seconds(s.Before),
 		text.Seconds(s.After), text.Signed(text.Percent(s.Change())))
+	if s.Between > 0 {
+		sentence += fmt.Sprintf(" Both %s and %s have a part in that: the first takes %s.", label(s.Between),
+			label(s.Between+1), text.Seconds(h.Versions[s.Between].Time))
+	}
 	sentence += behind(s)
 	if s.Version == len(h.Versions)-1 {
 		sentence += " It is the last version, so later ones must still confirm it."
