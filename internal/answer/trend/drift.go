@@ -35,7 +35,7 @@ func (h *History) findDriftsWithin(bounds []int, first, end int) int {
 	const mostSteps = 64 // that are tried one by one
 	for last := end; last > first && (last == end || end-first <= mostSteps); last-- {
 		levels := bounds[first-1 : last+1]
-		if h.takeDrift(levels) {
+		if h.takeDrift(levels) || h.takeDriftBeforeLast(levels) {
 			return last
 		}
 	}
@@ -82,6 +82,38 @@ func (h *History) takeDrift(bounds []int) bool {
 	return true
 }
 
+// takeDriftBeforeLast is takeDrift without the last version of the history, if that breaks away from the others.
+func (h *History) takeDriftBeforeLast(bounds []int) bool {
+	end, last := len(bounds)-1, len(h.Versions)-1
+	if bounds[end] <= last || bounds[end-1] == last {
+		return false
+	}
+	changes := stats.SampleOf(changesOf(h.logTimes(bounds[0], last)), math.Abs)
+	if h.Versions[last].distance(h.Versions[last-1].Time) < timesUsual*changes.Median() {
+		return false
+	}
+	return h.takeDrift(slices.Concat(bounds[:end], []int{last}))
+}
+
+// meetDrifts makes a step begin where a drift before it ends, and end where one after it begins, since a drift has
+// no level. It reports whether a step is left.
+func (h *History) meetDrifts(s *Step) bool {
+	direction, met := math.Copysign(1, s.Change()), false
+	for _, d := range h.Drifts {
+		if d.Last == s.Version-1 {
+			s.Before, met = d.After, true
+		}
+		if d.Version == s.Version {
+			s.After, met = d.Before, true
+		}
+	}
+	if met && s.Part != nil {
+		s.Part, s.In, s.Seconds = nil, nil, 0
+		h.blame(s, s.Version, h.costs(s.Version-1, s.Version), h.costs(s.Version, s.Version+1))
+	}
+	return !met || direction*s.Change() >= leastStep
+}
+
 // near returns a fitted time if the version's own is within noise of it, and otherwise its own.
 func (v *Version) near(fitted float64) float64 {
 	if v.isFarFrom(fitted) {
@@ -90,17 +122,38 @@ func (v *Version) near(fitted float64) float64 {
 	return fitted
 }
 
+// timesUsual is the factor by which a change stands out from the others of a drift.
+const timesUsual = 4
+
+func (h *History) logTimes(from, to int) (logs []float64) {
+	for _, v := range h.Versions[from:to] {
+		logs = append(logs, math.Log(v.Time))
+	}
+	return logs
+}
+
+// changesOf returns the difference of each value from the one before.
+func changesOf(values []float64) (changes []float64) {
+	for i, value := range values[1:] {
+		changes = append(changes, value-values[i])
+	}
+	return changes
+}
+
 // jump returns the version of a stretch that makes a third of its change or more, and stands out from the other
 // changes. It returns 0 if there is none.
 func (h *History) jump(from, to int) int {
-	const timesUsual = 4
-	total := math.Log(h.Versions[to-1].Time / h.Versions[from].Time)
-	var changes []float64 // positive in the direction of the whole
-	for at := from + 1; at < to; at++ {
-		changes = append(changes, math.Copysign(1, total)*math.Log(h.Versions[at].Time/h.Versions[at-1].Time))
+	logs := h.logTimes(from, to)
+	lasting := slices.Clone(logs) // without the spikes
+	for i := 1; i < len(logs)-1; i++ {
+		lasting[i] = stats.Median(slices.Clone(logs[i-1 : i+2]))
+	}
+	total, changes := logs[len(logs)-1]-logs[0], changesOf(lasting)
+	for i := range changes {
+		changes[i] *= math.Copysign(1, total) // positive in the direction of the whole
 	}
 	largest := slices.Max(changes)
-	if largest < math.Abs(total)/3 || largest < timesUsual*stats.SampleOf(changes, math.Abs).Median() {
+	if largest < math.Abs(total)/3 || largest < timesUsual*stats.SampleOf(changesOf(logs), math.Abs).Median() {
 		return 0
 	}
 	return from + 1 + slices.Index(changes, largest)

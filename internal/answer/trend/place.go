@@ -1,6 +1,10 @@
 package trend
 
-import "math"
+import (
+	"math"
+
+	"github.com/dvmstat/dvmstat/internal/base/stats"
+)
 
 // A version that is far from both levels of a step fits either equally badly, so stats.Steps cannot place it.
 
@@ -33,13 +37,13 @@ func (v *Version) isFarFrom(time float64) bool {
 }
 
 // between returns the version beside a step that lies well between its levels, or 0 if there is none.
-func (h *History) between(s Step) int {
-	const leastShare = 0.2
+func (h *History) between(s Step, levels []stats.Level) int {
+	const leastShare, deviations = 0.2, 3
 	for _, at := range []int{s.Version, s.Version - 1} {
 		v := h.Versions[at]
 		share := math.Log(v.Time/s.Before) / math.Log(s.After/s.Before)
 		isInside := min(share, 1-share) > leastShare && at < len(h.Versions)-1
-		if isInside && !v.isSplit && v.isFarFrom(s.Before) && v.isFarFrom(s.After) {
+		if isInside && !v.isSplit && min(v.distance(s.Before), v.distance(s.After)) > deviations*levels[at].Deviation {
 			return at
 		}
 	}

@@ -78,12 +78,15 @@ func Of(inputs []compare.Input) *History {
 			continue
 		}
 		step := h.step(from, bounds[i], to)
+		if !h.meetDrifts(&step) {
+			continue
+		}
 		// One version cannot show that a change lasts, but repeats and an edited loop speak for it.
 		last := step.Version == len(h.Versions)-1
 		unproven := last && (len(h.Versions[step.Version].core) < 2 || step.Comparison.Sides[1].Machine != nil)
 		if !unproven {
 			step.Earliest, step.Latest = h.disputeAround(from, step.Version, to)
-			step.Between = h.between(step)
+			step.Between = h.between(step, levels)
 			h.Steps = append(h.Steps, step)
 		}
 	}

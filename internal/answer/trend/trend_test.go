@@ -212,3 +212,21 @@ func TestAVersionOnNeitherLevelDoesNotTakeTheBlame(t *testing.T) {
 		clitest.Equal(t, want, fmt.Sprintf("at %d, shared with %d", step.Version, step.Between))
 	}
 }
+
+func TestAStepBesideADriftMeetsItsEnd(t *testing.T) {
+	h := singles(t, 1, 1.1, 1.2, 1.3, 1.4, 1.5, 1.6, 1.7, 1, 1)
+	clitest.Equal(t, h.Drifts[0].After, h.Steps[0].Before)
+	h = singles(t, 2, 2, 2, 1, 1.1, 1.2, 1.3, 1.4, 1.5, 1.6, 1.7, 1.8)
+	clitest.Equal(t, h.Drifts[0].Before, h.Steps[0].After)
+}
+
+func TestOneOddVersionNeitherHidesADriftNorMakesIt(t *testing.T) {
+	h := singles(t, 1, 1.1, 1.2, 1.3, 1.4, 1.5, 1.6, 1.7, 1.8, 1)
+	clitest.Equal(t, "0 1 true", fmt.Sprint(len(h.Steps), len(h.Drifts), h.Latest != nil))
+	clitest.Equal(t, 0, singles(t, 1, 1.1, 1.2, 1.3, 1.4, 3, 1.6, 1.7, 1.8, 1.9).Drifts[0].Jump)
+}
+
+func TestNoiseBetweenVersionsIsNoPartOfAStep(t *testing.T) {
+	step := singles(t, 1, 1.08, 0.95, 1.05, 0.94, 1, 1.13, 1.6, 1.5, 1.68, 1.55, 1.65).Steps[0]
+	clitest.Equal(t, "7 0", fmt.Sprint(step.Version, step.Between))
+}
