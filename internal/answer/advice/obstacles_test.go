@@ -137,3 +137,14 @@ func TestOnlyASearchOfSeveralGridsSettlesWhetherAnotherIsBetter(t *testing.T) {
 		clitest.Equal(t, []advice.Obstacle{advice.AllAxesDepend, want}, advice.Of(e).Items[0].Obstacles)
 	}
 }
+
+func TestGridsOfOtherSizesDoNotSettleWhetherAnotherIsBetter(t *testing.T) {
+	long := strings.ReplaceAll(c("across(a[1:1][1:1])"), "100", "99999")
+	e := fixture{"a.c", long, account.Pipeline, []int{4, 4}}.report(t, func(*account.Account) {}).Evidence
+	for _, grid := range [][]int{{4, 4}, {1, 1}, {2, 1}} {
+		var tried store.Candidate
+		tried.Grid = grid
+		e.Tried = append(e.Tried, tried)
+	}
+	clitest.Equal(t, []advice.Obstacle{advice.AllAxesDepend, advice.GridUnknown}, advice.Of(e).Items[0].Obstacles)
+}

@@ -27,8 +27,12 @@ func (r *Report) dropTried() {
 	}
 }
 
+// wereGridsTried reports whether the search has run another grid of as many processes.
 func (r *Report) wereGridsTried() bool {
-	return slices.ContainsFunc(r.Tried, func(c store.Candidate) bool { return !slices.Equal(c.Grid, r.Tried[0].Grid) })
+	own := dvm.Choice{Grid: r.Grid}
+	return slices.ContainsFunc(r.Tried, func(c store.Candidate) bool {
+		return c.Processes() == own.Processes() && dvm.Choice{Grid: c.Grid}.Key() != own.Key()
+	})
 }
 
 func (r *Report) wasTried(f Fix) bool {
