@@ -156,10 +156,13 @@ func (d *Diagnosis) NoAdvice() string {
 
 // placeName leaves out the expression, since an item is about all the intervals of a line.
 func placeName(iv *outline.Node) string {
-	if iv.Parent == nil {
+	switch {
+	case iv.Parent != nil:
+		return iv.LineName()
+	case len(iv.Children) > 0:
 		return iv.String() + " (the program outside its intervals)"
 	}
-	return iv.LineName()
+	return iv.String() + " (the whole program)"
 }
 
 func claim(wall float64, it advice.Item) string {

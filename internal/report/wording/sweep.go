@@ -292,15 +292,24 @@ func Scaling(p *sweep.Program, s *sweep.Series) (sentences []string) {
 		return append(sentences, worst...)
 	}
 	for _, l := range s.Limits[:min(len(s.Limits), most)] {
-		sentences = append(sentences, fmt.Sprintf("%s stops scaling from %s, %s. It is %s of the run on %d.",
-			capitalIfWords(PlaceInSweep(l.Place)), text.Count(l.From, "process"), through(l.Cause),
-			roughly(l.Share), largest))
+		sentences = append(sentences, loopLimit(s, l))
 	}
 	if len(sentences) == 0 && len(s.Best) > 1 {
 		sentences = append(sentences,
 			fmt.Sprintf("Nothing that takes 5%% of the run stops scaling up to %d processes.", largest))
 	}
 	return append(sentences, worst...)
+}
+
+func loopLimit(s *sweep.Series, l sweep.Limit) string {
+	place := PlaceInSweep(l.Place)
+	sentence := fmt.Sprintf("%s stops scaling from %s, %s.", capitalIfWords(place), text.Count(l.From, "process"),
+		through(l.Cause))
+	if place == wholeProgram {
+		return sentence
+	}
+	return sentence + fmt.Sprintf(" That part is %s of the run on %d.", roughly(l.Share),
+		s.Best[len(s.Best)-1].Processes)
 }
 
 const wholeProgram = "the program"
