@@ -47,16 +47,20 @@ func (n *Nest) isListed(array *syntax.Symbol) bool {
 	return lists(n.stmt) || n.stmt.Around(lists) != nil
 }
 
-// isAllocatedAt reports whether every path to a step allocates an array, in its own procedure or in a caller.
+// isAllocatedAt reports whether every path to a step allocates an array, in its own procedure or in a caller, and
+// does not release it again.
 func (p *Program) isAllocatedAt(at *step, array *syntax.Symbol) bool {
 	target := at.node
-	for f := at.frame; !p.allocatesBefore(f.graph, target, array); f = f.caller {
+	for f := at.frame; !p.releasesBefore(f.graph, target, array); f = f.caller {
+		if p.allocatesBefore(f.graph, target, array) {
+			return true
+		}
 		if f.caller == nil || (allocation{f.procedure, array}).isOwn() {
 			return false
 		}
 		target = f.caller.nodes[slices.IndexFunc(f.caller.nodes, func(n *node) bool { return n.stmt == f.site })]
 	}
-	return true
+	return false
 }
 
 // allocation is that of one array in one procedure.
@@ -75,23 +79,78 @@ func (p *Program) allocatesBefore(g *graph, target *node, array *syntax.Symbol) 
 		return false
 	}
 	if p.unallocated[key] == nil {
-		reached := map[*node]bool{g.entry: true, g.exit: true} // a recursive call allocates nothing
-		p.unallocated[key] = reached
-		reachesExit := false
-		for open := []*node{g.entry}; len(open) > 0; open = open[1:] {
-			if p.allocates(open[0], array) {
-				continue
-			}
-			for _, next := range open[0].next {
-				reachesExit = reachesExit || next == g.exit
-				if !reached[next] {
-					reached[next], open = true, append(open, next)
-				}
-			}
-		}
-		reached[g.exit] = reachesExit
+		p.unallocated[key] = map[*node]bool{g.exit: true} // a recursive call allocates nothing
+		p.unallocated[key] = p.reachedWithout(array, []*node{g.entry})
 	}
 	return !p.unallocated[key][target]
+}
+
+// releasesBefore reports whether some path in a procedure releases an array, and then reaches a node without it.
+func (p *Program) releasesBefore(g *graph, target *node, array *syntax.Symbol) bool {
+	key := allocation{g.procedure, array}
+	if !p.freed[array] {
+		return false
+	}
+	if p.released[key] == nil {
+		p.released[key] = map[*node]bool{g.exit: true} // a recursive call may release it
+		var after []*node
+		for _, n := range g.nodes {
+			if p.mayRelease(n, array) {
+				after = append(after, n.next...)
+			}
+		}
+		p.released[key] = p.reachedWithout(array, after)
+	}
+	return p.released[key][target]
+}
+
+// reachedWithout returns the nodes that some path from others reaches before it allocates an array.
+func (p *Program) reachedWithout(array *syntax.Symbol, open []*node) map[*node]bool {
+	reached := map[*node]bool{}
+	for ; len(open) > 0; open = open[1:] {
+		if !reached[open[0]] && !p.allocates(open[0], array) {
+			open = append(open, open[0].next...)
+		}
+		reached[open[0]] = true
+	}
+	return reached
+}
+
+// mayRelease reports whether a node may leave an array without its memory, by itself or in a call.
+func (p *Program) mayRelease(n *node, array *syntax.Symbol) bool {
+	isIt := func(e *syntax.Expr) bool { return p.Identity(bare(e).Symbol) == array }
+	releases := func(e *syntax.Expr) bool {
+		if slices.ContainsFunc(releasedBy(e), isIt) {
+			return true
+		}
+		if e.Kind != syntax.Call {
+			return false
+		}
+		callee := p.Callee(n.stmt, e)
+		if callee == nil || (allocation{callee, array}).isOwn() {
+			return false
+		}
+		for i, argument := range e.Args {
+			if isIt(argument) && p.freed[dummyFor(callee, i, argument)] {
+				return true
+			}
+		}
+		g := p.graphOf(callee)
+		return p.releasesBefore(g, g.exit, array)
+	}
+	return slices.ContainsFunc(n.exprs, func(e *syntax.Expr) bool { return e.Has(releases) })
+}
+
+// releasedBy returns the arrays that an expression frees, deallocates or sets to NULL.
+func releasedBy(e *syntax.Expr) []*syntax.Expr {
+	switch {
+	case e.Kind == syntax.Call && (e.Text == "%deallocate" || e.Text == "free" && inC(e.Span)):
+		return e.Args
+	case e.Kind == syntax.Assign && inC(e.Span) && e.Args[0].Kind == syntax.Name && isArrayValue(e.Args[0]) &&
+		e.Text == "=" && isNull(e.Args[1]):
+		return e.Args[:1]
+	}
+	return nil
 }
 
 // allocates reports whether a node surely allocates an array, by itself or in a call.

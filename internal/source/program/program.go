@@ -55,6 +55,7 @@ type answers struct {
 	liveRanges    map[*syntax.Symbol]liveRange
 	nests         map[*syntax.Directive]*Nest
 	unallocated   map[allocation]map[*node]bool // the nodes that some path reaches without it
+	released      map[allocation]map[*node]bool // and those that one reaches after its release
 	paths         *flow
 	edges         *edgeFlow
 }
@@ -156,8 +157,8 @@ func link(units []*syntax.Unit) *Program {
 			statementGaps: map[*syntax.Stmt][]*syntax.Gap{}, symbolGaps: map[*syntax.Symbol][]*syntax.Gap{},
 			graphs: map[*syntax.Procedure]*graph{}, summaries: map[*syntax.Procedure]*effects{},
 			scalarUses: map[*syntax.Procedure]*scalarUses{}, liveRanges: map[*syntax.Symbol]liveRange{},
-			unallocated: map[allocation]map[*node]bool{},
-			nests:       map[*syntax.Directive]*Nest{},
+			unallocated: map[allocation]map[*node]bool{}, released: map[allocation]map[*node]bool{},
+			nests: map[*syntax.Directive]*Nest{},
 		},
 	}
 	for _, u := range units {

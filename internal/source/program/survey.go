@@ -21,6 +21,7 @@ type survey struct {
 	changedLate map[*syntax.Symbol]bool // after its procedure has begun to use distributed arrays
 	allocations map[*syntax.Symbol]int  // how many statements allocate each array
 	mayAllocate map[allocation]bool
+	freed       map[*syntax.Symbol]bool // some statement releases it, perhaps as a dummy
 
 	isTaken map[string]bool // procedures whose names are used as values, or in code that is not followed
 	callers map[*syntax.Procedure][]*syntax.Procedure
@@ -44,7 +45,7 @@ func newSurvey() survey {
 		changed: map[*syntax.Symbol]bool{}, changedLate: map[*syntax.Symbol]bool{},
 		allocations: map[*syntax.Symbol]int{}, mayAllocate: map[allocation]bool{}, isTaken: map[string]bool{},
 		callers: map[*syntax.Procedure][]*syntax.Procedure{}, directs: map[*syntax.Procedure]bool{},
-		missing: map[string]bool{}, confined: map[*syntax.Procedure]*syntax.Gap{},
+		missing: map[string]bool{}, confined: map[*syntax.Procedure]*syntax.Gap{}, freed: map[*syntax.Symbol]bool{},
 	}
 }
 
@@ -61,6 +62,7 @@ func (p *Program) surveyAll() {
 		syntax.WalkAll(procedure.Body, p.surveyStatement)
 	}
 	spread(p.escaped, p.passedFor)
+	spread(p.freed, p.passedFor)
 	spread(p.directs, p.callers)
 	p.spreadAllocations()
 	spread(p.changed, p.givenFor)
@@ -136,6 +138,11 @@ func (p *Program) assign(e, value *syntax.Expr) {
 
 // surveyExpr reports whether the arguments of an expression are still to be surveyed.
 func (p *Program) surveyExpr(s *syntax.Stmt, e *syntax.Expr) bool {
+	for _, released := range releasedBy(e) {
+		if array := bare(released).Symbol; array != nil {
+			p.freed[p.Identity(array)] = true
+		}
+	}
 	switch {
 	case e.Kind == syntax.Number:
 		return false
@@ -199,9 +206,10 @@ func isAllocation(e *syntax.Expr) bool {
 // isNewMemory reports whether a value is the address of nothing that has another name.
 func isNewMemory(e *syntax.Expr) bool {
 	e = bare(e)
-	return isAllocation(e) || e.Text == "NULL" || e.Text == "0" || e.Kind == syntax.List && e.Text == "{" ||
-		formOf(e) == "string"
+	return isAllocation(e) || isNull(e) || e.Kind == syntax.List && e.Text == "{" || formOf(e) == "string"
 }
+
+func isNull(e *syntax.Expr) bool { return bare(e).Text == "NULL" || bare(e).Text == "0" }
 
 // bare returns an argument without its casts and its keyword.
 func bare(e *syntax.Expr) *syntax.Expr {
