@@ -11,6 +11,7 @@ import (
 
 // survey is what one pass over all statements shows, in whatever order they run.
 type survey struct {
+	origins
 	// escaped has the variables that may be reached under another name, as through a pointer.
 	escaped   map[*syntax.Symbol]bool
 	passedFor map[*syntax.Symbol][]*syntax.Symbol // the arrays that each dummy may be
@@ -40,6 +41,7 @@ type survey struct {
 
 func newSurvey() survey {
 	return survey{
+		origins: newOrigins(),
 		escaped: map[*syntax.Symbol]bool{}, passedFor: map[*syntax.Symbol][]*syntax.Symbol{},
 		givenFor: map[*syntax.Symbol][]*syntax.Symbol{}, values: map[*syntax.Symbol][]*syntax.Expr{},
 		changed: map[*syntax.Symbol]bool{}, changedLate: map[*syntax.Symbol]bool{},
@@ -68,7 +70,9 @@ func (p *Program) surveyAll() {
 	spread(p.changed, p.givenFor)
 	for dummy, actuals := range p.givenFor {
 		for _, actual := range actuals {
+			p.sharesWith[dummy] = append(p.sharesWith[dummy], actual)
 			if p.changed[dummy] {
+				p.sharesWith[actual] = append(p.sharesWith[actual], dummy)
 				p.values[actual] = append(p.values[actual], nil)
 			}
 		}
@@ -124,7 +128,7 @@ func (p *Program) escape(e *syntax.Expr) {
 }
 
 // assign notes a change of what an expression names. The value is nil if it is not known.
-func (p *Program) assign(e, value *syntax.Expr) {
+func (p *Program) assign(at *syntax.Stmt, e, value *syntax.Expr) {
 	for e.Symbol == nil && e.Kind == syntax.Member {
 		e, value = e.Args[0], nil
 	}
@@ -133,6 +137,7 @@ func (p *Program) assign(e, value *syntax.Expr) {
 		return
 	}
 	p.changed[s] = true
+	p.noteOrigin(at, s, value)
 	p.values[s], p.changedLate[s] = append(p.values[s], value), p.changedLate[s] || p.hasBegun
 }
 
@@ -167,10 +172,10 @@ func (p *Program) surveyExpr(s *syntax.Stmt, e *syntax.Expr) bool {
 func (p *Program) surveyAssignment(s *syntax.Stmt, e *syntax.Expr) bool {
 	target := e.Args[0]
 	if e.Text != "=" {
-		p.assign(target, nil)
+		p.assign(s, target, nil)
 		return true
 	}
-	p.assign(target, e.Args[1])
+	p.assign(s, target, e.Args[1])
 	if target.Kind != syntax.Name || target.Symbol == nil || target.Symbol.IsDummy || !isNewMemory(e.Args[1]) {
 		return true
 	}
@@ -245,7 +250,7 @@ func (p *Program) surveyCall(s *syntax.Stmt, call *syntax.Expr) {
 	}
 	for i, argument := range call.Args {
 		if changesArguments(t) && (!inC(call.Span) || referent(argument) != bare(argument)) {
-			p.assign(referent(argument), nil)
+			p.assign(s, referent(argument), nil)
 		}
 		if t.routine == "" {
 			p.surveyArgument(s, dummyFor(t.callee, i, argument), argument)

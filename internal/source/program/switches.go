@@ -12,6 +12,9 @@ import (
 // deepestValue is how many variables are followed to find a constant.
 const deepestValue = 4
 
+// mostValues is how many values of one variable are followed.
+const mostValues = 8
+
 // mayRun reports whether nothing around the loop, or around a call that leads to it, keeps it from running in the
 // sample, or may do so on some numbers of processes.
 func (w *sample) mayRun() bool {
@@ -132,18 +135,40 @@ func (w *sample) mayBe(outcome bool, e *syntax.Expr, in *frame) bool {
 }
 
 // isFixed reports whether the text of the program may give an expression its value. The members of a structure
-// are not followed, so each may be a setting.
+// and the pointers of C are not followed, so each may be a setting.
 func (w *sample) isFixed(e *syntax.Expr, in *frame, depth int) bool {
 	switch {
 	case e == nil, e.Kind == syntax.Member, e.Kind == syntax.Call && e.Text == "present":
 		return true
-	case e.Kind == syntax.Call && !isMathematical(e):
+	case e.Kind == syntax.Name && inC(e.Span) && isArrayValue(e) && !e.Symbol.IsDistributed:
+		return true
+	case e.Kind == syntax.Call && !w.mayKeepFixed(e):
 		return false
 	case e.Kind != syntax.Call && e.Symbol != nil && !e.Symbol.IsConstant() && !w.isPreset(e.Symbol, in, depth):
 		value, there := w.onlyValue(e, in)
-		return value != nil && depth < deepestValue && w.isFixed(value, there, depth+1)
+		if value == nil {
+			return depth < deepestValue && w.isSetUp(w.program.Identity(e.Symbol), in, depth)
+		}
+		return depth < deepestValue && w.isFixed(value, there, depth+1)
 	}
 	return !slices.ContainsFunc(e.Args, func(e *syntax.Expr) bool { return !w.isFixed(e, in, depth) })
+}
+
+// mayKeepFixed reports whether a call with fixed arguments may have a fixed value.
+func (w *sample) mayKeepFixed(call *syntax.Expr) bool {
+	group := forms.Routine(call.File.Language, call.Text)
+	return isPure(group) || group == "" && !w.program.directs[w.program.external[call.Text]]
+}
+
+// isSetUp reports whether a scalar gets only fixed values, outside loops, or may get them through its address.
+func (w *sample) isSetUp(s *syntax.Symbol, in *frame, depth int) bool {
+	p := w.program
+	if s.Rank() > 0 || slices.ContainsFunc(p.namesOf(s), func(s *syntax.Symbol) bool { return p.changesInLoop[s] }) {
+		return false
+	}
+	values := p.valuesOf(s)
+	return (values != nil || p.IsEscaped(s)) && len(values) <= mostValues &&
+		!slices.ContainsFunc(values, func(e *syntax.Expr) bool { return e == nil || !w.isFixed(e, in, depth+1) })
 }
 
 func isMathematical(call *syntax.Expr) bool {
@@ -161,50 +186,9 @@ func (w *sample) isPreset(s *syntax.Symbol, in *frame, depth int) bool {
 	case s.Rank() == 0:
 		return values == nil && !w.program.IsEscaped(s)
 	}
-	const mostValues = 30
-	return s.Has("const") || len(values) <= mostValues && !slices.ContainsFunc(values,
+	const longestTable = 30
+	return s.Has("const") || len(values) <= longestTable && !slices.ContainsFunc(values,
 		func(e *syntax.Expr) bool { return e == nil || depth > 0 || !w.isFixed(e, in, depth+1) })
-}
-
-// mayBeZero reports whether an expression of any type is 0 in the sample, or is fixed in a way that may make it so.
-func (w *sample) mayBeZero(e *syntax.Expr, in *frame, depth int) bool {
-	if value, isKnown := w.of(e, in); isKnown {
-		return value == 0
-	}
-	mayBeZero := func(e *syntax.Expr) bool { return w.mayBeZero(e, in, depth) }
-	switch isBinary := e.Kind == syntax.Binary; {
-	case e.Kind == syntax.Number:
-		return syntax.IsZero(e.Text)
-	case e.Kind == syntax.Call: // as the upwind weight min(u, 0)
-		return isMathematical(e) && slices.ContainsFunc(e.Args, mayBeZero)
-	case e.Kind == syntax.Member, e.Kind == syntax.Element && e.Symbol != nil && e.Symbol.Has("parameter"):
-		return true
-	case e.Kind == syntax.Conditional:
-		return slices.ContainsFunc(e.Args[1:], mayBeZero)
-	case formOf(e) == "comparison" || formOf(e) == "logic":
-		return true
-	case e.Symbol != nil && w.isPreset(e.Symbol, in, depth):
-		return !w.program.Identity(e.Symbol).StartsNonzero
-	case isBinary && e.Text == "*":
-		return slices.ContainsFunc(e.Args, mayBeZero)
-	case isBinary && (e.Text == "/" || e.Text == "**"), e.Kind == syntax.Cast, e.Kind == syntax.Unary && e.Text == "-":
-		return mayBeZero(e.Args[0])
-	case isBinary && e.Text == "-": // as 1 - theta
-		return w.isFixed(e, in, depth)
-	case isBinary && e.Text == "+":
-		hasCall := e.Has(func(e *syntax.Expr) bool { return e.Kind == syntax.Call }) // as u + abs(u)
-		return hasCall && w.isFixed(e, in, depth) || mayBeZero(e.Args[0]) && mayBeZero(e.Args[1])
-	}
-	if depth >= deepestValue || e.Kind != syntax.Name || e.Symbol == nil {
-		return false
-	}
-	if value, there := w.onlyValue(e, in); value != nil {
-		return w.mayBeZero(value, there, depth+1)
-	}
-	const mostValues = 8
-	values := w.program.values[w.program.Identity(e.Symbol)]
-	return len(values) > mostValues || slices.ContainsFunc(values,
-		func(value *syntax.Expr) bool { return value != nil && w.mayBeZero(value, in, depth+1) })
 }
 
 // onlyValue returns the one that the program gives to a scalar, and the call in which it does, or nil.
