@@ -284,3 +284,23 @@ func TestOnlyWholeAllocatedArraysEnterAParallelLoop(t *testing.T) {
 		}
 	}
 }
+
+func TestNoReductionIntoAResultWhoseTypeDVMLoses(t *testing.T) {
+	const body = "\nreal w(9,9)\n!dvm$ inherit w\nf = 0\ndo i=1,9\n!dvm$ remote_access (w(i,1))\n" +
+		"f = f + w(i,1)\nenddo\nend function"
+	for _, c := range []struct {
+		want    string
+		sources map[string]string
+	}{
+		{"unlisted", inFortran("", "x = f(u)\ncontains\nreal*8 function f(w)"+body, "")},
+		{"unlisted", inFortran("", "x = g(u)\ncontains\nreal*8 function g(w) result(f)"+body, "")},
+		{"reduction", inFortran("", "x = f(u)\ncontains\nfunction f(w)\nreal*8 f"+body, "")},
+		{"reduction", inFortran("real*8 f", "x = f(u)", "real*8 function f(w)"+body)},
+		{"reduction", inFortran("", "call g(u)", "module m\ncontains\nreal*8 function f(w)"+body+
+			"\nend module\nsubroutine g(w)\nuse m\nreal w(9,9)\n!dvm$ inherit w\nx = f(w)\nend")},
+	} {
+		if got, _, _ := strings.Cut(offered(c.sources, true), " "); got != c.want {
+			t.Errorf("got %q, want %q, in %v", got, c.want, c.sources)
+		}
+	}
+}

@@ -69,7 +69,7 @@ func (in *inspector) movedNest(n *Nest) {
 	}
 	for _, v := range n.Variables {
 		if v.Role == Reduced {
-			in.needMoved(forms.ReducedType, "a reduction of type ", v.Expr.Symbol.TypeName, v.Expr.Symbol.Span)
+			in.reduced(v.Expr.Symbol)
 		}
 	}
 	syntax.Walk([]*syntax.Stmt{n.Loops[0].Stmt}, func(s *syntax.Stmt) bool {
@@ -80,6 +80,14 @@ func (in *inspector) movedNest(n *Nest) {
 		eachExpr(s, func(e *syntax.Expr) { in.movedExpr(s, e) })
 		return true
 	})
+}
+
+func (in *inspector) reduced(s *syntax.Symbol) {
+	in.needMoved(forms.ReducedType, "a reduction of type ", s.TypeName, s.Span)
+	if s.IsTypedInHeading() && s.Owner.IsInternal { // DVM takes it for another type, and combines the wrong bytes
+		const form = "a reduction into the result of an internal function with a type in its heading"
+		in.add(syntax.NewGap(syntax.Unlisted, form, s.Span))
+	}
 }
 
 // nesting checks that the loops are as tightly nested as DVM wants them, and end in text of their own.

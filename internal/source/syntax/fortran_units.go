@@ -150,7 +150,7 @@ func (r *fortranReader) programUnitIn(host *programUnit) {
 			u.unknown = r.unit.Gaps[0]
 		}
 	} else {
-		u.procedure = p
+		u.procedure, p.IsInternal = p, host.procedure != nil
 		r.heading(p)
 		r.unit.Procedures = append(r.unit.Procedures, p)
 		if host.scope != nil {

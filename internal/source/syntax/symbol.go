@@ -40,6 +40,9 @@ type Symbol struct {
 	branch   *branch // of a hidden declaration
 }
 
+// IsTypedInHeading reports whether it is the result of a Fortran function whose heading gives the type.
+func (s *Symbol) IsTypedInHeading() bool { return s.isTyped }
+
 // Rank returns the number of its dimensions.
 func (s *Symbol) Rank() int { return len(s.Bounds) }
 

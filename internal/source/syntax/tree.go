@@ -205,6 +205,7 @@ type Procedure struct {
 	Unit       *Unit
 	IsMain     bool
 	IsExternal bool // other files can call it by its name
+	IsInternal bool // another procedure contains it
 	IsHost     bool // it contains procedures or statement functions, which see its variables
 	Doubt      *Gap // why its paths or its names are not all known
 	Span
