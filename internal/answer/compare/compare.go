@@ -34,6 +34,7 @@ type Side struct {
 	// These are against the first side, which has none of them.
 	Change   stats.Change
 	Pairs    []Pair
+	Hidden   []Pair                      // those with a large and sure change that the verdict does not show
 	Unpaired [2][]*repeats.Configuration // of the first side, and of this one
 	Culprits []Culprit
 	Recounts []Match // loops that are entered more or less often
@@ -122,6 +123,20 @@ func (s *Side) judge(first *Side, test stats.Test) {
 		s.Pairs[i].Change = each.Of(p.First.Times, p.Other.Times)
 	}
 	s.Change = test.OfAll(samples)
+	s.findHidden(test.Tolerance)
+}
+
+// findHidden looks for the changes of configurations that their mean does not show.
+func (s *Side) findHidden(tolerance float64) {
+	for _, p := range s.Pairs {
+		isLarge := p.Low > tolerance || 1+p.High < 1/(1+tolerance)
+		if isLarge && p.Verdict != s.Change.Verdict {
+			s.Hidden = append(s.Hidden, p)
+		}
+	}
+	if s.Hidden != nil && s.Change.Verdict == stats.Same {
+		s.Change = s.Change.AsMixed()
+	}
 }
 
 // IsLikeWithLike reports whether the side's pairs are of one setup each, or all that there is.

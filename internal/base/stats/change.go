@@ -31,6 +31,7 @@ type Change struct {
 	// than a third of a sample, and the others do not bear it out, Verdict is Unsure.
 	Leaning Verdict
 
+	isMixed   bool    // the parts of a mean disagree
 	lacking   int     // steady runs that would bring the far ones of each sample down to a third
 	byCore    float64 // the change in the medians of the runs that lie together, as a logarithm
 	deviation float64
@@ -44,6 +45,16 @@ func (c Change) Differs() bool { return c.Verdict == Slower || c.Verdict == Fast
 
 // IsDisputed reports whether the verdict is unsure because too many runs are far from the others.
 func (c Change) IsDisputed() bool { return c.lacking > 0 && c.Verdict != c.Leaning }
+
+// AsMixed returns a mean change whose parts disagree. It is not Same, since they only cancel out, and more runs would
+// not alter that.
+func (c Change) AsMixed() Change {
+	c.Verdict, c.Leaning, c.isMixed = Unsure, Unsure, true
+	return c
+}
+
+// IsMixed reports whether the verdict is unsure because the parts of a mean disagree.
+func (c Change) IsMixed() bool { return c.isMixed }
 
 // Test says how to judge a change.
 type Test struct {
@@ -176,6 +187,9 @@ const MostRuns = 1000
 // MoreRuns returns how many more runs on each side would settle the change, if it and
 // the noise stay as they look now: the interval must then clear zero, or fit the tolerance.
 func (c Change) MoreRuns() int {
+	if c.isMixed {
+		return MostRuns
+	}
 	size := math.Abs(c.byCore)
 	return c.runsToReach(max(size, math.Log1p(c.test.Tolerance)-size))
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/answer/compare"
+	"github.com/dvmstat/dvmstat/internal/base/stats"
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 )
@@ -17,7 +18,10 @@ func SideNotes(c *compare.Comparison, side int) (notes []string) {
 	s := c.Sides[side]
 	notes = append(notes, disturbed(s.Disturbed, Letter(side)), farOff(s.FarOff, Letter(side)))
 	if side > 0 {
-		notes = append(notes, OtherChanges(c, side)...)
+		notes = append(notes, hidden(s.Hidden, Letter(side)), recounts(c, side))
+		if !isWithinNoise(s.Change) {
+			notes = append(notes, machine(s.Machine))
+		}
 		if shared := c.Shared(side); shared > 0 {
 			notes = append(notes, fmt.Sprintf("A and %s have %s in common, and a copy cannot show whether the time "+
 				"changed.",
@@ -30,6 +34,25 @@ func SideNotes(c *compare.Comparison, side int) (notes []string) {
 // OtherChanges says whether a side does another amount of work, or ran on a slower machine.
 func OtherChanges(c *compare.Comparison, side int) []string {
 	return slices.DeleteFunc([]string{recounts(c, side), machine(c.Sides[side].Machine)}, isEmpty)
+}
+
+func hidden(pairs []compare.Pair, side string) string {
+	var ways []string
+	for _, verdict := range []stats.Verdict{stats.Slower, stats.Faster} {
+		var names text.Distinct
+		for _, p := range pairs {
+			if p.Verdict == verdict {
+				names.Add(Setup(p.Other.Setup) + " (" + text.Signed(text.Percent(p.Share)) + ")")
+			}
+		}
+		if listed := names.List(3); listed != "" {
+			ways = append(ways, verdict.String()+" on "+listed)
+		}
+	}
+	if ways == nil {
+		return ""
+	}
+	return side + " is " + strings.Join(ways, ", and ") + ". That is beyond noise, though the average does not show it."
 }
 
 func disturbed(runs []*account.Account, side string) string {

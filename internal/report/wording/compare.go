@@ -37,20 +37,26 @@ func changeOf(c *compare.Comparison, side int, opening string) string {
 	if len(s.Pairs) > 1 {
 		over = " on average over " + text.Count(len(s.Pairs), "configuration")
 	}
-	const mostForNoise = 1.25 // a larger factor is not to be dismissed, however wide its interval
 	noise := ""
 	switch {
 	case change.IsDisputed():
 		noise = ", but the verdict depends on which runs count"
 	case change.Measured && change.Differs():
 		noise = ", which is beyond noise"
-	case change.Measured && math.Abs(math.Log1p(change.Share)) > math.Log(mostForNoise):
-		noise = ", but the runs are too few or too far apart to be sure"
-	case change.Measured:
+	case s.Hidden != nil:
+		noise = ", but they disagree"
+	case isWithinNoise(change):
 		noise = ", which is within noise"
+	case change.Measured:
+		noise = ", but the runs are too few or too far apart to be sure"
 	}
 	return fmt.Sprintf("%s%s takes %s A%s%s (%s).", opening, name, timeAgainst(change.Share), over, noise,
 		Interval(change))
+}
+
+func isWithinNoise(change stats.Change) bool {
+	const mostForNoise = 1.25 // a larger factor is not to be dismissed, however wide its interval
+	return change.Measured && !change.Differs() && math.Abs(math.Log1p(change.Share)) <= math.Log(mostForNoise)
 }
 
 // Interval gives that of a change: "-3.1% to +12.0%".
@@ -60,7 +66,7 @@ func Interval(change stats.Change) string {
 
 // moreRuns says what would settle an unsure verdict. It is empty for any other.
 func moreRuns(change stats.Change) string {
-	if change.Verdict != stats.Unsure || !text.Finite(change.Low) {
+	if change.Verdict != stats.Unsure || change.IsMixed() || !text.Finite(change.Low) {
 		return ""
 	}
 	return settling(change, change.MoreRuns())
