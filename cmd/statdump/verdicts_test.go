@@ -245,3 +245,14 @@ func TestTwiceTheTimeIsNotCalledNoise(t *testing.T) {
 	clitest.Contains(t, out, "Unsure: ", "too few or too far apart")
 	clitest.Lacks(t, out, "which is within noise")
 }
+
+func TestTrendNamesAVersionOfAnotherProgram(t *testing.T) {
+	other := corpus.Testdata("faults/redistribute/before")
+	clitest.Contains(t, statdump.OK(t, "trend", history("v1"), history("v2"), other, corpus.Testdata(
+		"faults/redistribute/after")), "looks like a different program")
+	clitest.Lacks(t, statdump.OK(t, "trend", history("v1"), history("v2"), history("v3")), "different program")
+}
+
+func TestNoCauseIsGivenForAChangeWithinNoise(t *testing.T) {
+	clitest.Lacks(t, statdump.OK(t, "compare", history("v1"), history("v2")), "machine may be")
+}

@@ -44,9 +44,9 @@ func (h *History) findDriftsWithin(bounds []int, first, end int) int {
 
 // takeDrift reports whether the levels between some bounds are one.
 func (h *History) takeDrift(bounds []int) bool {
-	const fewestVersions = 8
+	const enoughVersions = 8 // for the fit alone to tell a line from a step
 	from, to := bounds[0], bounds[len(bounds)-1]
-	if to-from < fewestVersions {
+	if to-from < enoughVersions && !h.movesSteadily(from, to) {
 		return false
 	}
 	var positions, logs []float64
@@ -80,6 +80,16 @@ func (h *History) takeDrift(bounds []int) bool {
 	}
 	h.Drifts = append(h.Drifts, d)
 	return true
+}
+
+// movesSteadily reports whether some versions all change the time in one direction, and none makes half of the change.
+func (h *History) movesSteadily(from, to int) bool {
+	logs := h.logTimes(from, to)
+	total := logs[len(logs)-1] - logs[0]
+	return len(logs) > 1 && !slices.ContainsFunc(changesOf(logs), func(change float64) bool {
+		share := change / total
+		return !(0 < share && share < 0.5)
+	})
 }
 
 // takeDriftBeforeLast is takeDrift without the last version of the history, if that breaks away from the others.

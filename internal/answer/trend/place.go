@@ -49,3 +49,8 @@ func (h *History) between(s Step, levels []stats.Level) int {
 	}
 	return 0
 }
+
+// IsGradual reports whether the step's own version makes less than a third of its change.
+func (s Step) IsGradual() bool {
+	return math.Log1p(s.Comparison.Sides[1].Change.Share)/math.Log1p(s.Change()) < 1.0/3
+}

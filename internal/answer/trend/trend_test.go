@@ -67,7 +67,7 @@ func TestOneRunCannotShowThatAChangeLasts(t *testing.T) {
 	clitest.Equal(t, "0 true", fmt.Sprint(len(h.Steps), h.Latest != nil))
 }
 
-func TestAFewVersionsAreNoDrift(t *testing.T) {
+func TestAFewVersionsThatAreEachAStepAreNoDrift(t *testing.T) {
 	clitest.Equal(t, 0, len(history(t, 1, 1.2, 1.42, 1.66, 1.93, 2.22).Drifts))
 }
 
@@ -229,4 +229,26 @@ func TestOneOddVersionNeitherHidesADriftNorMakesIt(t *testing.T) {
 func TestNoiseBetweenVersionsIsNoPartOfAStep(t *testing.T) {
 	step := singles(t, 1, 1.08, 0.95, 1.05, 0.94, 1, 1.13, 1.6, 1.5, 1.68, 1.55, 1.65).Steps[0]
 	clitest.Equal(t, "7 0", fmt.Sprint(step.Version, step.Between))
+}
+
+func TestSteadyGrowthOfAFewVersionsBlamesNoOne(t *testing.T) {
+	for want, seconds := range map[string][]float64{
+		"0 steps, 0 to 4: 1.0 to 1.4": {1, 1.1, 1.2, 1.3, 1.4},
+		"0 steps, 0 to 6: 1.0 to 1.6": {1, 1.1, 1.2, 1.3, 1.4, 1.5, 1.6},
+		"1 steps, 0 to 5: 1.0 to 2.1": {1, 1.2, 1.4, 1.6, 1.8, 2, 1, 1}, // the line ends within noise of 2
+		"1 steps":                     {1, 1.02, 1.04, 1.2, 1.23, 1.25},
+	} {
+		h := singles(t, seconds...)
+		got := fmt.Sprint(len(h.Steps), " steps")
+		for _, d := range h.Drifts {
+			got += fmt.Sprintf(", %d to %d: %.1f to %.1f", d.Version, d.Last, d.Before, d.After)
+		}
+		clitest.Equal(t, want, got)
+	}
+}
+
+func TestAStepOnASlopeIsGradual(t *testing.T) {
+	hill := singles(t, 1, 1, 1, 1.1, 1.2, 1.3, 1.4, 1.5, 1.6, 1.5, 1.4, 1.3, 1.2, 1.1)
+	clitest.Equal(t, true, hill.Steps[0].IsGradual())
+	clitest.Equal(t, false, singles(t, 2, 2, 2, 1, 1, 1).Steps[0].IsGradual())
 }

@@ -58,6 +58,10 @@ func Step(h *trend.History, s trend.Step) string {
 	if s.Between > 0 {
 		sentence += fmt.Sprintf(" Both %s and %s have a part in that: the first takes %s.", label(s.Between),
 			label(s.Between+1), text.Seconds(h.Versions[s.Between].Time))
+	} else if s.Earliest == s.Latest && s.IsGradual() {
+		sentence += fmt.Sprintf(" Those are the usual times before and after it: %s itself changes the time by %s, "+
+			"and other versions do the rest.", label(s.Version),
+			text.Signed(text.Percent(s.Comparison.Sides[1].Change.Share)))
 	}
 	sentence += behind(s)
 	if s.Version == len(h.Versions)-1 {
@@ -69,11 +73,42 @@ func Step(h *trend.History, s trend.Step) string {
 // StepNotes says what else changed at a step.
 func StepNotes(h *trend.History, s trend.Step) []string {
 	notes := OtherChanges(s.Comparison, 1)
-	if before, after := h.Versions[s.Version-1], h.Versions[s.Version]; before.Compare(after.Setup) != 0 {
-		notes = append(notes, "The configuration changed there, from "+Setup(before.Setup)+" to "+
-			Setup(after.Setup)+".")
+	if s.Comparison.Unrelated(1) {
+		notes = append(notes, text.Escape(h.Versions[s.Version].Label)+" looks like a different program from the "+
+			"version before it.")
+	}
+	if change := changeOfSetup(h, s.Version); change != "" {
+		notes = append(notes, "The configuration changed there, "+change+".")
 	}
 	return notes
+}
+
+// changeOfSetup is empty if a version has the configuration of the one before.
+func changeOfSetup(h *trend.History, version int) string {
+	before, after := h.Versions[version-1], h.Versions[version]
+	if before.Compare(after.Setup) == 0 {
+		return ""
+	}
+	return "from " + Setup(before.Setup) + " to " + Setup(after.Setup)
+}
+
+// changesOfSetup names those that are at no step.
+func changesOfSetup(h *trend.History) []string {
+	const most = 3
+	var changes []string
+	for at := 1; at < len(h.Versions); at++ {
+		change := changeOfSetup(h, at)
+		if change != "" && !slices.ContainsFunc(h.Steps, func(s trend.Step) bool { return s.Version == at }) {
+			changes = append(changes, "at "+text.Escape(h.Versions[at].Label)+", "+change)
+		}
+	}
+	if changes == nil {
+		return nil
+	}
+	if more := len(changes) - most; more > 0 {
+		changes = append(changes[:most], "and at "+text.Count(more, "more version"))
+	}
+	return []string{"The configuration changed " + strings.Join(changes, "; ") + ". That alone can change the time."}
 }
 
 func parting(h *trend.History) string {
@@ -81,7 +116,7 @@ func parting(h *trend.History) string {
 	if last.Time < first.Time {
 		way = "faster"
 	}
-	return fmt.Sprintf("The time goes from %s in %s to %s in %s (%s). The versions are too uneven to show a step, "+
+	return fmt.Sprintf("The time goes from %s in %s to %s in %s (%s). The versions show no clear step, "+
 		"but all from %s on are %s than all before them.", text.Seconds(first.Time), text.Escape(first.Label),
 		text.Seconds(last.Time), text.Escape(last.Label), text.Signed(text.Percent(last.Time/first.Time-1)),
 		text.Escape(h.Versions[h.Parting].Label), way)
@@ -129,6 +164,7 @@ func HistoryNotes(h *trend.History) (notes []string) {
 			text.Escape(h.Versions[len(h.Versions)-1].Label), text.Signed(text.Percent(c.Sides[1].Change.Share)))
 		notes = append(notes, strings.Join(append([]string{latest}, OtherChanges(c, 1)...), " "))
 	}
+	notes = append(notes, changesOfSetup(h)...)
 	if i := slices.IndexFunc(h.Versions, func(v *trend.Version) bool { return v.Others > 0 }); i >= 0 {
 		notes = append(notes,
 			fmt.Sprintf("Of a version with several configurations, only the one that most versions have is "+
