@@ -87,7 +87,7 @@ func AgainstSerial(r *search.Result) string {
 	case s == nil:
 		return ""
 	case r.Best.Variant.IsSerial() && s.Seconds >= s.Parallel:
-		return fmt.Sprintf("The best parallel run (%s) took %s in the search, so it is about as fast.",
+		return fmt.Sprintf("The best parallel run (%s) took %s in the search, so it may be as good.",
 			Choice(s.Choice),
 			text.Seconds(s.Parallel))
 	case r.Best.Variant.IsSerial():

@@ -85,7 +85,7 @@ func (l *Loop) sharingMistakes(differing *Value) (all []Mistake) {
 	var private []string
 	for _, v := range l.nest.Variables {
 		name, operation := l.spelt(nameOf(v)), v.Operation
-		if v.Symbol.Rank() > 0 && !v.Symbol.IsDistributed && v.Role == program.Shared {
+		if v.Symbol.Rank() > 0 && !v.Symbol.IsDistributed && v.Role == program.Shared && !l.isSharedScratch(v) {
 			operation = "sum" // as for a histogram
 		}
 		if operation == "" && differing != nil && differing.symbol == v.Symbol && differing.isFlag() {
@@ -97,8 +97,9 @@ func (l *Loop) sharingMistakes(differing *Value) (all []Mistake) {
 			all = append(all, Mistake{Kind: NoReduction, Variable: nameOf(v), correct: func(d *syntax.Draft) {
 				d.Remove("private", name).Add("reduction", syntax.Item{Operation: operation, Name: name})
 			}})
-		case v.Role == program.Private && v.Declared == program.Unsure && (l.Directive.InRegion() ||
-			v.Symbol.Rank() > 0):
+		case l.isSharedScratch(v), v.Role == program.Private && v.Declared == program.Unsure &&
+			(l.Directive.InRegion() ||
+				v.Symbol.Rank() > 0):
 			private = append(private, name)
 		}
 	}

@@ -122,6 +122,14 @@ func TestAnInfiniteValueHidesNoOther(t *testing.T) {
 	clitest.Equal(t, 0.25, CompareLast(report(4), report(5), Tolerance{}).Difference.Gap)
 }
 
+func TestAScratchArrayInARegionShouldBePrivate(t *testing.T) {
+	l := planOf("a.c", "#pragma dvm array distribute[block]\ndouble a[9];\nvoid f(int n) {\ndouble w[4];\n"+
+		"#pragma dvm region\n{\n#pragma dvm parallel([i] on a[i])\n"+
+		"for (int i = 0; i < 9; i++) { for (int k = 0; k < n; k++) w[k] = i; a[i] = w[1]; }\n}\n}\n").Loops[0]
+	clitest.Contains(t, fmt.Sprint(l.Unchecked), "a race between threads on the shared array w")
+	clitest.Contains(t, l.Corrections(l.Values[0])[0].Directive, "private(w)")
+}
+
 func TestWhatBoundsTheRoundingOfASum(t *testing.T) {
 	const source = "#pragma dvm array distribute[block]\nfloat a[9];\nfloat sq(float x) { return x * x; }\n" +
 		"void f(float s) {\n#pragma dvm parallel([i] on a[i]) reduction(sum(s))\nfor (int i = 0; i < 8; i++) %s;\n}\n"

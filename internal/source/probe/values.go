@@ -18,6 +18,8 @@ func (l *Loop) findValues(p *program.Program, withLeaked bool) {
 	for _, v := range l.nest.Variables {
 		value := &Value{Name: nameOf(v), symbol: v.Symbol, sites: writes[v.Symbol]}
 		switch isArray := v.Symbol.Rank() > 0; {
+		case withLeaked && v.Declared == program.Private && v.Role == program.Reduced && l.isLeaked(p, v):
+			value.Kind, scalars = Leaked, append(scalars, value)
 		case v.IsInner || v.Declared != program.Unsure || isArray && v.Role == program.Private && v.IsInCall:
 		case isArray && v.Symbol.IsLocal() && v.Symbol.Owner != l.Directive.Stmt.Procedure:
 		case isArray && value.sites != nil && isSummable(v.Symbol) && !l.isFilledOnce(value):
@@ -28,6 +30,9 @@ func (l *Loop) findValues(p *program.Program, withLeaked bool) {
 			l.Values = append(l.Values, l.components(value)...)
 			if !v.Symbol.IsDistributed {
 				l.Undistributed = cmp.Or(l.Undistributed, value.Name)
+			}
+			if l.isSharedScratch(v) {
+				l.Unchecked = append(l.Unchecked, "a race between threads on the shared array "+value.Name)
 			}
 		case isArray:
 			l.Unchecked = append(l.Unchecked, value.Name)
@@ -57,6 +62,18 @@ func (l *Loop) findValues(p *program.Program, withLeaked bool) {
 	} else if l.Directive.File.Language != dvm.C && l.hidesIntrinsic() {
 		l.Obstacle = Names
 	}
+}
+
+// isSharedScratch reports whether the threads of a region write an array that is not distributed, and read it again.
+func (l *Loop) isSharedScratch(v program.Variable) bool {
+	isReadBack := func(a program.Access) bool {
+		return a.Symbol == v.Symbol && !a.IsWrite &&
+			!slices.ContainsFunc(l.nest.Accesses, func(write program.Access) bool {
+				return write.Symbol == v.Symbol && write.IsWrite && write.Stmt == a.Stmt
+			})
+	}
+	return l.Directive.InRegion() && v.Symbol.Rank() > 0 && !v.Symbol.IsDistributed && v.Declared == program.Unsure &&
+		slices.ContainsFunc(l.nest.Accesses, isReadBack)
 }
 
 // components parts an array by a member or a constant subscript, since one quantity may be far smaller than another.

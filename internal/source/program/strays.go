@@ -19,7 +19,7 @@ func (n *Nest) StrayWrites() (all, unsure []Access) {
 			continue
 		}
 		r := n.mappingAt(steps[0], true).reachOf(a)
-		offsets, isUnaligned := r.offsets, r.gap != nil && r.gap.Cause == syntax.UnknownPlacement && !a.Symbol.IsDummy
+		offsets, isUnaligned := r.offsets, r.gap != nil && r.gap.Cause == syntax.UnknownPlacement
 		if slices.ContainsFunc(offsets, func(o offset) bool {
 			return o.isCut && o.isKnown && (o.low != 0 || o.high != 0)
 		}) {

@@ -40,7 +40,11 @@ func (b *Builder) Script(c *workspace.Copy, v store.Variant) (string, error) {
 		pairs = append(pairs, "{"+variable.Name+"}", variable.Value)
 	}
 	all := strings.Join(flags, " ")
-	pairs = append(pairs, "={flags}", "="+shellescape.Quote(all), "{flags}", all)
+	before, _, _ := strings.Cut(b.Line, "={flags}")
+	if strings.Count(before, `"`)%2 == 0 && strings.Count(before, "'")%2 == 0 { // as in make FLAGS={flags}
+		pairs = append(pairs, "={flags}", "="+shellescape.Quote(all))
+	}
+	pairs = append(pairs, "{flags}", all)
 	line := c.Relocate(strings.NewReplacer(pairs...).Replace(b.Line))
 	line, err := steerNamed(c, steering, line)
 	if err != nil {

@@ -187,11 +187,15 @@ func withoutClock(content []byte, hosts []string) []byte {
 type scale struct {
 	largest, second float64
 	isRepeated      bool
-	isBare          bool // no words say that they are of one kind, so large ones may be another field
+	bands           uint64 // in which it has values
+	isBare          bool   // no words say that they are of one kind, so large ones may be another field
 }
 
 func (s *scale) note(value float64) {
 	const fill = 1e15
+	if value != 0 && math.Abs(value) < fill {
+		s.bands |= 1 << bandOf(math.Abs(value))
+	}
 	switch size := math.Abs(value); {
 	case !(size < fill):
 	case size > s.largest:
@@ -218,13 +222,21 @@ func (s scale) trusted(size float64) float64 {
 	return size
 }
 
-// usual also leaves out a largest value that stands alone, such as a constant among values of other kinds.
-func (s scale) usual() float64 {
-	const apart = 1e3
-	if s.largest > apart*s.second {
-		return s.trusted(s.second)
+// bandOf numbers the sizes of values, by factors of 16.
+func bandOf(size float64) int {
+	_, exponent := math.Frexp(size)
+	return min(max(exponent+128, 0), 255) / 4
+}
+
+// shrunkFrom returns the size from which values lead down to one step by step, as those of a residual do. Values
+// beyond a wide gap are of another kind, such as a pressure beside velocities.
+func (s scale) shrunkFrom(value float64) float64 {
+	const gap = 0b1111 // of bands
+	top := bandOf(math.Abs(value))
+	for top < 63 && s.bands>>(top+1)&gap != 0 {
+		top++
 	}
-	return s.size()
+	return min(s.size(), math.Ldexp(1, 4*(top+1)-128))
 }
 
 // scales has that of each column of a text: each place in the lines of one shape.

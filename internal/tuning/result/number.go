@@ -100,7 +100,8 @@ func (r Rules) agree(a, b number, kind scale) bool {
 	if !r.IsDouble && a.mayBeSingle() && b.mayBeSingle() {
 		allowed = max(allowed, singleTolerance*size)
 		// A number far below the rounding errors of single precision was not computed in it.
-		if floor := singleTolerance * shrunk * kind.usual(); min(math.Abs(a.value), math.Abs(b.value)) > floor/10 {
+		if floor := singleTolerance * shrunk * kind.shrunkFrom(size); min(math.Abs(a.value),
+			math.Abs(b.value)) > floor/10 {
 			allowed = max(allowed, floor)
 		}
 	}

@@ -31,7 +31,7 @@ func (s *searcher) looks() []int {
 	return []int{2, 3, 5, 8, 12}
 }
 
-// prove confirms the winner. If that turns out to give a wrong result, or was only lucky, it goes on to the next best.
+// prove confirms the winner. If that turns out to give a wrong result, it goes on to the next best.
 func (s *searcher) prove() {
 	for s.Question.LeastEfficiency == 0 {
 		baseline, winner := s.baseline(), s.winner()
@@ -39,21 +39,12 @@ func (s *searcher) prove() {
 			return
 		}
 		s.result.Proof = s.confirm(baseline.Candidate, winner.Candidate)
-		s.isSerialOutrun = s.isSerialOutrun || s.wasLuckySerial()
-		isOutrun := winner.Variant.IsSerial() && s.isSerialOutrun
-		if s.find(winner.Candidate, anyTrial) != nil && s.find(baseline.Candidate, anyTrial) != nil && !isOutrun {
+		if s.find(winner.Candidate, anyTrial) != nil && s.find(baseline.Candidate, anyTrial) != nil {
 			return
 		}
 		s.result.Proof = nil
 		s.checkWinner()
 	}
-}
-
-// wasLuckySerial reports whether the proof shows the serial build to be clearly slower than the best parallel run.
-func (s *searcher) wasLuckySerial() bool {
-	const clear = 1.15
-	p, best := s.result.Proof, s.best()
-	return p != nil && p.Candidate.Variant.IsSerial() && best != nil && p.After.Median() > clear*best.times().Median()
 }
 
 // best returns the best parallel run of the search: with its changes, or else of the unchanged program. It may be nil.
@@ -67,7 +58,7 @@ func (s *searcher) best() *measured {
 // winner returns that, or the serial build if it is faster.
 func (s *searcher) winner() *measured {
 	best, serial := s.best(), s.bestSerial()
-	if serial != nil && !s.isSerialOutrun && (best == nil || serial.times().Median() < best.times().Median()) {
+	if serial != nil && (best == nil || serial.times().Median() < best.times().Median()) {
 		return serial
 	}
 	return best

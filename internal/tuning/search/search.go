@@ -93,15 +93,14 @@ type searcher struct {
 	err      error
 	asked    predict.Question // before it was kept to one process
 
-	reported       map[*store.Trial]store.Outcome
-	guessed        int           // the axes that are being tried, where nothing says how many the program needs
-	lead           store.Variant // the changes that have paid so far
-	serial         store.Variant // the same for the serial build; nil unless that has a time
-	surveyed       store.Variant // those with which the grids were searched
-	step           store.Step    // that is being taken
-	isSerialOutrun bool          // its fresh runs were slower than the parallel ones
-	isOpl2         bool          // the program seems to be Fortran that reads C's weights
-	result         Result
+	reported map[*store.Trial]store.Outcome
+	guessed  int           // the axes that are being tried, where nothing says how many the program needs
+	lead     store.Variant // the changes that have paid so far
+	serial   store.Variant // the same for the serial build; nil unless that has a time
+	surveyed store.Variant // those with which the grids were searched
+	step     store.Step    // that is being taken
+	isOpl2   bool          // the program seems to be Fortran that reads C's weights
+	result   Result
 }
 
 // Do searches until the runs or the time are used up or more are unlikely to pay, and confirms the winner.

@@ -128,6 +128,13 @@ func (s *searcher) tryChoices() {
 	}
 }
 
+// repeatSerial keeps one lucky run from deciding between the two builds, which the proof does not compare.
+func (s *searcher) repeatSerial() {
+	if winner := s.winner(); winner != nil && winner.Variant.IsSerial() && len(winner.trials) == 1 && s.room() > 0 {
+		s.run(store.Request{Candidate: winner.Candidate, Purpose: store.Repeat})
+	}
+}
+
 func (s *searcher) isSerialNear() bool {
 	serial := s.bestSerial()
 	return serial != nil && serial.times().Median() < farBehind*s.winner().times().Median()
@@ -185,6 +192,8 @@ func (s *searcher) serialTimes() *Serial {
 		times.Seconds = s.find(serial.Candidate, anyTrial).times().Median()
 		if s.result.Best.Variant.IsSerial() {
 			times.Seconds = answer
+		} else if p := s.result.Proof; p != nil && p.Candidate.Key() == serial.Key() {
+			times.Seconds = p.After.Median()
 		}
 		return times
 	}

@@ -28,6 +28,7 @@ func (s *searcher) improve() {
 		{store.OfThreads, s.tryThreads},
 		{store.OfChoices, s.tryChoices},
 		{store.OfFlags, s.tryFlags},
+		{store.OfSerial, s.repeatSerial},
 		{store.OfRivals, func() { s.lookAgain(surveyed) }},
 		{store.OfWeights, s.tryWeights},
 		{store.OfGrids, s.surveyFurther},

@@ -129,10 +129,21 @@ func (f *follower) follow(m mention) error {
 			return err
 		}
 	}
-	for _, folder := range m.folders {
+	folders := m.folders
+	if strings.Contains(path, "..") { // of several places, it is meant for those from which it leads to something
+		leadsNowhere := func(folder string) bool { return !has(folder, path) }
+		if some := slices.DeleteFunc(slices.Clone(folders), leadsNowhere); len(some) > 0 {
+			folders = some
+		}
+	}
+	for _, folder := range folders {
 		if err := f.followRelative(m, folder, path); err != nil {
 			return err
 		}
+	}
+	if entered := filepath.Join(m.folders[0], path); m.kind != data && entering().MatchString(m.before) &&
+		!slices.Contains(m.folders, entered) {
+		m.folders = append(slices.Clip(m.folders), entered) // for the words that follow
 	}
 	return nil
 }

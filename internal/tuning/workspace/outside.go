@@ -33,6 +33,7 @@ func (f *follower) followRelative(m mention, folder, written string) error {
 		folder = filepath.Join(folder, part)
 		info, err := os.Lstat(folder)
 		switch {
+		case err != nil && f.holds(folder): // a trial may make it
 		case err != nil:
 			f.search(filepath.Dir(folder), false)
 			return nil

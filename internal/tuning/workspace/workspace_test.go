@@ -53,6 +53,7 @@ func TestACopyHasWhatTheTextsReach(t *testing.T) {
 		"common/a.c common/a.h":            "cc ../common/a.c",
 		"common/a.c common/a.h common/b.c": "cc ../common/*.c",
 		"common/b.c":                       "ld $(dirname $0)/../common/b.o",
+		"data/small":                       "mkdir -p run/a; cd run/a; cp ../../../data/small .",
 		"size.h":                           "cc -I.. main.c",
 		"data/big":                         "D=@\nprog >$D/data/big",
 		"data/big data/small":              "prog -o@/data",
