@@ -1,6 +1,7 @@
 package program
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/source/forms"
@@ -19,7 +20,7 @@ const mostValues = 8
 // sample, or may do so on some numbers of processes.
 func (w *sample) mayRun() bool {
 	for s, f := w.nest.stmt, w.frame; f != nil; s, f = f.site, f.caller {
-		if w.mayJumpOver(s, f) {
+		if w.mayJumpOver(s, f) || f.caller != nil && w.maySkipCall(f) {
 			return false
 		}
 		for ; s != nil; s = s.Parent {
@@ -29,6 +30,21 @@ func (w *sample) mayRun() bool {
 		}
 	}
 	return true
+}
+
+// maySkipCall reports whether a constant may keep an expression from making a call, as in on && f().
+func (w *sample) maySkipCall(call *frame) bool {
+	isCall := func(e *syntax.Expr) bool {
+		return e.Kind == syntax.Call && w.program.Callee(call.site, e) == call.procedure
+	}
+	skips := func(e *syntax.Expr) bool {
+		if e.Kind != syntax.Conditional && (e.Kind != syntax.Binary || formOf(e) != "logic") {
+			return false
+		}
+		operand := slices.IndexFunc(e.Args, func(e *syntax.Expr) bool { return e.Has(isCall) })
+		return operand > 0 && !w.mayBe(operand == 1 && e.Text != "||", e.Args[0], call.caller)
+	}
+	return slices.ContainsFunc(call.site.Exprs, func(e *syntax.Expr) bool { return e.Has(skips) })
 }
 
 // mayJumpOver reports whether a jump before a statement may be taken in every run on some grid.
@@ -61,28 +77,77 @@ func (p *Program) neverReturns(n *node) bool {
 	return !whole.isOpen(g.exit, map[*node]bool{})
 }
 
-// isSwitchedOn reports whether a constant may choose the branch of the IF that a statement stands in.
-func (w *sample) isSwitchedOn(s *syntax.Stmt, in *frame) bool {
+// isSwitchedOn reports whether a constant may choose the target of a jump, or the branch that it stands in.
+func (w *sample) isSwitchedOn(jump *syntax.Stmt, in *frame) bool {
+	if jump.Form == "computed goto" || jump.Form == "arithmetic if" {
+		return w.isFixed(first(jump.Exprs), in, 0)
+	}
+	s := jump
 	for s.Parent != nil && s.Parent.Kind == syntax.Block {
 		s = s.Parent
 	}
-	return s.Parent != nil && s.Parent.Kind == syntax.If &&
-		!w.mayBe(slices.Contains(s.Parent.Else, s), first(s.Parent.Exprs), in)
+	switch {
+	case s.Parent == nil:
+		return false
+	case s.Parent.Kind == syntax.Switch:
+		goesOn := jump.Kind == syntax.Return || jump.Kind == syntax.Continue || jump.Targets != nil ||
+			jump.Kind == syntax.Break && !inC(jump.Span)
+		return goesOn && w.isFixed(first(s.Parent.Exprs), in, 0)
+	}
+	return s.Parent.Kind == syntax.If && !w.mayBranch(slices.Contains(s.Parent.Else, s), s.Parent, in)
 }
 
 // mayEnter reports whether the statement that directly holds another may run it.
 func (w *sample) mayEnter(s *syntax.Stmt, in *frame) bool {
 	switch outer := s.Parent; {
 	case outer.IsLoop() && outer.Loop.Index != nil:
-		run, isKnown := w.bounds(outer, in)
-		return !isKnown || (run.last-run.first)*outer.Loop.Step >= 0
+		if run, isKnown := w.bounds(outer, in); isKnown {
+			return (run.last-run.first)*outer.Loop.Step >= 0
+		}
+		if outer.Loop.Step < 0 {
+			return !w.maySetToZero(outer.Loop.First, in)
+		}
+		return !w.maySetToZero(outer.Loop.Last, in)
 	case outer.Kind == syntax.Switch || outer.Kind == syntax.Block && outer.Parent != nil &&
 		outer.Parent.Kind == syntax.Switch:
 		return s.Kind == syntax.Block && len(outer.Body) == 1 || w.mayChoose(s, in)
-	case outer.Kind == syntax.If || outer.IsLoop() && outer.Exprs != nil:
-		return w.mayBe(!slices.Contains(outer.Else, s), first(outer.Exprs), in)
+	case outer.Kind == syntax.If:
+		return w.mayBranch(!slices.Contains(outer.Else, s), outer, in)
+	case outer.IsLoop() && outer.Exprs != nil:
+		test := outer.Exprs[0]
+		hasLimit := test != nil && test.Kind == syntax.Binary && (test.Text == "<" || test.Text == "<=")
+		return w.mayBe(true, test, in) && !(hasLimit && w.maySetToZero(test.Args[1], in))
 	}
 	return true
+}
+
+// maySetToZero reports whether the limit of a loop may be a setting that asks for no pass.
+func (w *sample) maySetToZero(limit *syntax.Expr, in *frame) bool {
+	return limit != nil && limit.Kind != syntax.Number && w.isFixed(limit, in, 0) && w.mayBeZero(limit, in, 0)
+}
+
+// mayBranch is like mayBe for the condition of an IF. If that names the index of a short loop around it, such as
+// the time step, some pass must allow the outcome.
+func (w *sample) mayBranch(outcome bool, branch *syntax.Stmt, in *frame) bool {
+	const mostPasses = 10_000
+	test := first(branch.Exprs)
+	loop := branch.Around(func(s *syntax.Stmt) bool {
+		return s.IsLoop() && s.Loop.Index != nil && test != nil && test.Mentions(s.Loop.Index)
+	})
+	if mayBe := w.mayBe(outcome, test, in); !mayBe || loop == nil {
+		return mayBe
+	}
+	run, isKnown := w.bounds(loop, in)
+	step := loop.Loop.Step
+	if !isKnown || step == 0 || (run.last-run.first)/step > mostPasses {
+		return true
+	}
+	passes := choice{index: w.program.Identity(loop.Loop.Index)}
+	for pass := range (run.last-run.first)/step + 1 {
+		passes.values = append(passes.values, run.first+pass*step)
+	}
+	trial := &sample{mapping: w.mapping, values: maps.Clone(w.values)}
+	return !trial.forAll([]choice{passes}, func() bool { return !trial.mayBe(outcome, test, in) })
 }
 
 // mayChoose reports whether a switch may choose the case that a statement follows.

@@ -16,6 +16,9 @@ func (w *sample) isUsed(read Access, depth int) bool {
 	if slices.ContainsFunc(read.node.exprs, func(e *syntax.Expr) bool { return e.Has(drops) }) {
 		return false
 	}
+	if read.IsInCall && w.hasZeroWeight(read.Stmt.Procedure) {
+		return false
+	}
 	later := w.nest.Accesses
 	later = later[slices.IndexFunc(later, func(a Access) bool { return a.Expr == read.Expr && a.node == read.node }):]
 	next := slices.IndexFunc(later, func(a Access) bool { return a.IsWrite })
@@ -26,6 +29,7 @@ func (w *sample) isUsed(read Access, depth int) bool {
 	for _, a := range later[next+1:] {
 		switch {
 		case a.Symbol != later[next].Symbol || w.skips(a.Site()):
+		case keyOf(a.Subscripts) != keyOf(later[next].Subscripts): // it may be another element
 		case a.isSure && a.Symbol.Rank() == 0:
 			return false
 		case !a.IsWrite && w.makes(a) && w.isUsed(a, depth+1):
@@ -49,18 +53,19 @@ func (w *sample) skips(s *syntax.Stmt) bool {
 
 // mayDrop reports whether an expression has a read in an operand, and may take no notice of its value.
 func (w *sample) mayDrop(e *syntax.Expr, read Access) bool {
-	isProduct, isVoid := e.Kind == syntax.Binary && e.Text == "*", e.Kind == syntax.Cast && e.Text == ""
+	isVoid := e.Kind == syntax.Cast && e.Text == ""
 	isLogic := e.Kind == syntax.Binary && (e.Text == "&&" || e.Text == "||")
-	if !isProduct && !isVoid && !isLogic && e.Kind != syntax.Call {
+	if !isProduct(e) && !isVoid && !isLogic && e.Kind != syntax.Call {
 		return false
 	}
-	operand := slices.IndexFunc(e.Args, func(e *syntax.Expr) bool {
-		return e.Has(func(e *syntax.Expr) bool { return e == read.Expr })
-	})
+	mayRead := func(e *syntax.Expr) bool {
+		return e == read.Expr || read.IsInCall && e.Kind == syntax.Call && w.program.Callee(read.Site(), e) != nil
+	}
+	operand := slices.IndexFunc(e.Args, func(e *syntax.Expr) bool { return e.Has(mayRead) })
 	switch {
 	case operand < 0:
 		return false
-	case isProduct:
+	case isProduct(e):
 		return w.mayBeZero(e.Args[1-operand], w.frame, 0)
 	case isLogic:
 		return !w.mayBe(e.Text == "&&", e.Args[1-operand], w.frame)
@@ -73,12 +78,38 @@ func (w *sample) mayDrop(e *syntax.Expr, read Access) bool {
 	}
 	// Another argument may be its coefficient, or switch it off.
 	return slices.ContainsFunc(e.Args, func(e *syntax.Expr) bool { return w.mayBeZero(bare(e), w.frame, 0) }) ||
-		!mentions(callee, dummyFor(callee, operand, e.Args[operand]))
+		!mentions(callee, dummyFor(callee, operand, e.Args[operand])) || w.hasZeroWeight(callee) || chooses(callee)
 }
 
-func mentions(procedure *syntax.Procedure, s *syntax.Symbol) (found bool) {
+func isProduct(e *syntax.Expr) bool {
+	return e.Kind == syntax.Binary && e.Text == "*" || e.Kind == syntax.Assign && e.Text == "*="
+}
+
+// hasZeroWeight reports whether a procedure multiplies anything by what may be zero.
+func (w *sample) hasZeroWeight(procedure *syntax.Procedure) bool {
+	mayBeZero := func(e *syntax.Expr) bool { return w.mayBeZero(e, w.frame, 0) }
+	return hasExpr(procedure, func(e *syntax.Expr) bool {
+		return isProduct(e) && slices.ContainsFunc(e.Args, mayBeZero)
+	})
+}
+
+// chooses reports whether a procedure has a branch, with which it may pass over an argument.
+func chooses(procedure *syntax.Procedure) (found bool) {
+	syntax.WalkAll(procedure.Body, func(s *syntax.Stmt) {
+		found = found || s.Kind == syntax.If || s.Kind == syntax.Switch || s.Targets != nil
+	})
+	return found || hasExpr(procedure, func(e *syntax.Expr) bool {
+		return e.Kind == syntax.Conditional || e.Kind == syntax.Call && e.Text == "merge"
+	})
+}
+
+func mentions(procedure *syntax.Procedure, s *syntax.Symbol) bool {
+	return hasExpr(procedure, func(e *syntax.Expr) bool { return e.Symbol == s })
+}
+
+func hasExpr(procedure *syntax.Procedure, isIt func(e *syntax.Expr) bool) (found bool) {
 	syntax.WalkAll(procedure.Body, func(stmt *syntax.Stmt) {
-		eachExpr(stmt, func(e *syntax.Expr) { found = found || e.Symbol == s })
+		eachExpr(stmt, func(e *syntax.Expr) { found = found || isIt(e) })
 	})
 	return found
 }

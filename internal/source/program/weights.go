@@ -62,6 +62,8 @@ func (w *sample) mayHoldZero(s *syntax.Symbol, in *frame, depth int) bool {
 	switch {
 	case s.Rank() == 0 && w.program.IsEscaped(s), len(values) > mostValues:
 		return true
+	case s.Rank() > 0 && inC(s.Span) && !s.IsPointer && (s.Owner == nil || s.IsSaved): // it starts as zeros
+		return true
 	case s.Rank() > 0 && w.isPreset(s, in, depth):
 		return !s.StartsNonzero
 	}
