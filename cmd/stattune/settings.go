@@ -133,14 +133,16 @@ func (s *settings) readPatches(env *cli.Env) error {
 		diff, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), diff)
 		if !slices.ContainsFunc(s.lab.Patches, func(known edit.Change) bool { return bytes.Equal(known.Diff, diff) }) {
 			s.lab.Patches = append(s.lab.Patches, edit.Change{
-				Kind: edit.UserPatch, Names: []string{text.InputName(path)}, Diff: diff, Folder: folderInRepository(diff),
+				Kind: edit.UserPatch, Names: []string{text.InputName(path)}, Diff: diff,
+				Folder: folderInRepository(diff),
 			})
 		}
 	}
 	return nil
 }
 
-// folderInRepository returns the path from the top of a repository to the working folder, if a diff's names begin there.
+// folderInRepository returns the path from the top of a repository to the working folder, if a diff's names
+// begin there.
 func folderInRepository(diff []byte) string {
 	top, _ := filepath.Abs(".") // without it, there is no repository
 	top, _ = filepath.EvalSymlinks(top)

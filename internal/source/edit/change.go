@@ -27,7 +27,7 @@ type Change struct {
 	Variables    []dvm.Variable    `json:"variables,omitempty"`
 	Additions    []dvm.Variable    `json:"additions,omitempty"` // to the end of DVM's variables, such as PCC
 	Diff         []byte            `json:"diff,omitempty"`      // of a patch
-	Folder       string            `json:"folder,omitempty"`    // the working one, as that diff would name it, if that is known
+	Folder       string            `json:"folder,omitempty"`    // the working one in the diff's names, or ""
 	Files        map[string]string `json:"-"`                   // whole, with their probes; Names has their hash
 }
 

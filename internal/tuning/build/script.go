@@ -59,7 +59,8 @@ func (b *Builder) Script(c *workspace.Copy, v store.Variant) (string, error) {
 	if steered := usual.Steered(steering); steered != "" {
 		standIn = usual.StandIn(steered)
 	}
-	if standIn = addingLate(c, line, steering.Add, standIn); standIn != "" {
+	standIn = addingLate(c, line, steering.Add, standIn)
+	if standIn != "" {
 		if err := writeStandIn(filepath.Join(c.Folder, standInsName, "dvm"), standIn); err != nil {
 			return "", err
 		}

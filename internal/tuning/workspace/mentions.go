@@ -208,7 +208,8 @@ func (m mention) gathersResults() bool {
 
 var (
 	gitCommand = text.Pattern(`(^|[;&|(@]|\b(then|do))\s*git\s+(-C\s+\S+\s+)?$`)
-	gitChange  = text.Pattern(`^(commit|add|checkout|switch|stash|reset|restore|clean|pull|push|merge|apply|rm|mv|tag)$`)
+	gitChange  = text.Pattern(`^(commit|add|checkout|switch|stash|reset|restore|clean|` +
+		`pull|push|merge|apply|rm|mv|tag)$`)
 )
 
 // changesRepository reports whether a word is such a command of git, which finds the user's own above the copy.

@@ -35,7 +35,7 @@ func (f *follower) followRelative(m mention, folder, written string) error {
 		switch {
 		case err != nil && f.holds(folder): // a trial may make it
 		case err != nil:
-			f.search(filepath.Dir(folder), false)
+			f.search(m, filepath.Dir(folder), false)
 			return nil
 		case f.holds(folder):
 		case info.IsDir() && (folder != path || isWithin(f.Working, folder)):
@@ -45,17 +45,21 @@ func (f *follower) followRelative(m mention, folder, written string) error {
 		case info.IsDir():
 			return f.add(folder, copied, m.place())
 		default: // a source may include its neighbours
-			f.search(filepath.Dir(folder), false)
+			f.search(m, filepath.Dir(folder), false)
 			return f.add(folder, copied, m.place())
 		}
 	}
-	f.search(path, true)
+	f.search(m, path, true)
 	return nil
 }
 
-func (f *follower) search(folder string, withFolders bool) {
-	if !f.holds(folder) {
-		f.addPassage(folder)
+// search lets the entries of a folder count if something names them. A mere text does not open one such as /tmp.
+func (f *follower) search(m mention, folder string, withFolders bool) {
+	if f.holds(folder) {
+		return
+	}
+	f.addPassage(folder)
+	if m.kind != data || !isCommon(folder) || folder == filepath.Dir(f.Working) {
 		f.searched[folder] = f.searched[folder] || withFolders
 	}
 }
@@ -124,7 +128,7 @@ func (f *follower) followAbove(m mention, path string) error {
 	case m.kind == script && assigned().MatchString(m.before) && !strings.Contains(m.before, "export"):
 		return nil // each use of the variable is followed
 	}
-	f.search(path, true)
+	f.search(m, path, true)
 	f.wholeWords[m.spelling] = true
 	return f.spell(m, m.spelling, path)
 }

@@ -182,6 +182,10 @@ func (s *Snapshot) keepFile(ctx context.Context, e *entry, stored string) error 
 		e.role = unread
 		return nil
 	}
+	if errors.Is(err, fs.ErrNotExist) { // another program's temporary file
+		delete(s.entries, e.path)
+		return nil
+	}
 	if err != nil {
 		return err
 	}

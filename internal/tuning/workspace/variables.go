@@ -20,7 +20,8 @@ var (
 	parentCall  = text.Pattern(`\$\((shell +)?dirname "?(\$PWD|\$\((PWD|CURDIR|pwd)\))"?\)`)
 	conditional = text.Pattern(`^\s|\b(then|else)\b|&&|\|\||\)\s`)
 	isList      = text.Pattern(`^(LD_|DYLD_)?(LIBRARY_|C|MAN|PYTHON)?PATH$`)
-	gitTop      = text.Pattern(`\$\((shell +)?git (-C (\$\([^()]*\)|"\$\([^()]*\)"|\S+) )?rev-parse --show-toplevel[^()]*\)|` +
+	gitTop      = text.Pattern(`\$\((shell +)?git (-C (\$\([^()]*\)|"\$\([^()]*\)"|\S+) )?` +
+		`rev-parse --show-toplevel[^()]*\)|` +
 		"`git rev-parse --show-toplevel[^`]*`")
 	phonyLine  = text.Pattern(`(?m)^\.PHONY.*`)
 	anyRule    = text.Pattern(`(?m)^[^\s.%#][^=\n]*:([^=]|$)`)
