@@ -97,10 +97,13 @@ int main(void) {
   return 0;
 }
 `
-	patched := strings.NewReplacer("usleep(400000);", "", " shadow_renew(u)", "").Replace(source)
+	patched := strings.NewReplacer("usleep(400000);", "", " shadow_renew(u)", "", "u[i][j - 1]", "u[i][j - back]",
+		"int main(void)", "int main(int back, char **words)").Replace(source)
 	summary := summaryWithPatch(t, source, patched, "--from", "2x1", "--wait")
 	clitest.Contains(t, summary, "v differs after the loop at prog.c:9", "Best so far: 1x2,")
 	clitest.Lacks(t, summary, "depends on the grid", "with my.patch took")
+	patched = strings.NewReplacer("usleep(400000);", "", " shadow_renew(u)", "").Replace(source)
+	clitest.Contains(t, summaryWithPatch(t, source, patched, "--runs", "4"), "reads edges that are not renewed")
 }
 
 func summaryWithPatch(t *testing.T, source, patched string, flags ...string) string {

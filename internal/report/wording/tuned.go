@@ -86,7 +86,7 @@ func AgainstSerial(r *search.Result) string {
 	switch {
 	case s == nil:
 		return ""
-	case r.Best.Variant.IsSerial() && s.Seconds >= s.Parallel:
+	case r.Best.Variant.IsSerial() && s.Seconds >= 0.95*s.Parallel:
 		return fmt.Sprintf("The best parallel run (%s) took %s in the search, so it may be as good.",
 			Choice(s.Choice),
 			text.Seconds(s.Parallel))

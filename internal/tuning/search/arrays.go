@@ -51,6 +51,12 @@ func (s *searcher) runProbed(r store.Request) (*store.Trial, error) {
 
 // checkDecision takes back one that would keep changes whose arrays are wrong.
 func (s *searcher) checkDecision(d *Decision, c store.Candidate) {
+	before, after := s.program(), s.sources(c.Variant).Program()
+	if before != nil && after != nil && len(after.StaleReads()) > len(before.StaleReads()) { // on any grid
+		d.Verdict = Wrong
+		d.Arrays = &store.Check{Verdict: store.Different, Reason: "a loop then reads edges that are not renewed"}
+		return
+	}
 	if check, verdict := s.compareArrays(c); verdict != "" {
 		d.Verdict, d.Arrays = verdict, check
 	}

@@ -4,11 +4,17 @@ import (
 	"time"
 
 	"github.com/dvmstat/dvmstat/internal/base/stats"
+	"github.com/dvmstat/dvmstat/internal/source/edit"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
 
-// used returns how many of the runs allowed have been made or submitted.
-func (s *searcher) used() int { return len(s.where((*store.Trial).IsRun)) }
+// used returns how many of the runs allowed have been made or submitted. Those of a patch that the user has since
+// revised or dropped do not count.
+func (s *searcher) used() int {
+	return len(s.where(func(t *store.Trial) bool {
+		return t.IsRun() && len(lacking(t.Variant.Only(edit.UserPatch), s.patches)) == 0
+	}))
+}
 
 // proofRuns returns how many runs the search leaves for the proof.
 func (s *searcher) proofRuns() int {

@@ -91,6 +91,7 @@ type searcher struct {
 	ctx      context.Context
 	deadline time.Time // zero for none
 	err      error
+	patches  store.Variant    // that the user has given
 	asked    predict.Question // before it was kept to one process
 
 	reported map[*store.Trial]store.Outcome
@@ -106,6 +107,9 @@ type searcher struct {
 // Do searches until the runs or the time are used up or more are unlikely to pay, and confirms the winner.
 func (s Search) Do(ctx context.Context) (*Result, error) {
 	w := &searcher{Search: s, ctx: ctx, reported: map[*store.Trial]store.Outcome{}}
+	if s.Builds != nil {
+		w.patches = s.Builds.Patches
+	}
 	if s.Time > 0 {
 		var cancel context.CancelFunc
 		w.deadline = time.Now().Add(s.Time)

@@ -91,6 +91,9 @@ func (f *follower) follow(m mention) error {
 	} else if strings.HasSuffix(strings.TrimRight(m.before, `"'`), ")") {
 		path = strings.TrimPrefix(path, "/")
 	}
+	if filepath.IsAbs(path) && !has("", filepath.Dir(path)) {
+		path = placeholder().ReplaceAllString(path, "/$$_")
+	}
 	isPartial := strings.Contains(path, "$") || strings.IndexAny(m.after, "*?%{") == 0
 	if isPartial && filepath.IsAbs(path) {
 		if err := f.protect(m, patternOf(path+restOfWord().FindString(m.after))); err != nil {
@@ -155,9 +158,10 @@ var (
 	homeAsWhole = text.Pattern(`(?m)(\bcd|\s-C|\b(cp|mv|rsync)\s.*)\s+"?(~|\$HOME|\$[({]HOME[)}])"?/?"?\s*($|[;&|)])|` +
 		`(^|[;&]\s*)cd\s*($|[;&])|Path\.home\(|expanduser\(|[[(]["']HOME["']`)
 	// A name that no earlier run can have had.
-	ownName    = text.Pattern(`^[^$]*\$(\$|\{?(SLURM_JOB_?ID|PBS_JOBID|LSB_JOBID))`)
-	restOfWord = text.Pattern(`^[^\s'";,<>|&]*`)
-	computed   = text.Pattern(`\$[\d@*]|\$\w+|\$\([^)]*\)?|\$?\{[^}]*\}?|%[\d.]*l?[a-z]|\$`)
+	ownName     = text.Pattern(`^[^$]*\$(\$|\{?(SLURM_JOB_?ID|PBS_JOBID|LSB_JOBID))`)
+	placeholder = text.Pattern(`/(@\w+@|[A-Z][A-Z_]{3,}\b)`) // that a script fills in a template
+	restOfWord  = text.Pattern(`^[^\s'";,<>|&]*`)
+	computed    = text.Pattern(`\$[\d@*]|\$\w+|\$\([^)]*\)?|\$?\{[^}]*\}?|%[\d.]*l?[a-z]|\$`)
 )
 
 // patternOf returns what matches a path whatever its computed parts are.

@@ -129,7 +129,7 @@ func (f *follower) followAbove(m mention, path string) error {
 		return nil // each use of the variable is followed
 	}
 	f.search(m, path, true)
-	f.wholeWords[m.spelling] = true
+	f.wholeWords[m.spelling] = !strings.HasSuffix(m.spelling, "/")
 	return f.spell(m, m.spelling, path)
 }
 
@@ -253,8 +253,13 @@ func (f *follower) followNew(m mention, path string) error {
 	if !StampAt(folder).Mode.IsDir() || folder == "/" { // such as the end of a tag
 		return nil
 	}
-	if m.kind != command && m.kind != data {
+	numbered, _ := filepath.Glob(path + "[._0-9-]*") // a bad pattern matches nothing
+	isPrefix := m.kind == script && !m.isWritten() && slices.ContainsFunc(numbered, func(other string) bool {
+		return StampAt(other).Mode.IsRegular() && !f.hasNothingToLose(other)
+	})
+	if m.kind != command && m.kind != data && !isPrefix {
 		f.watch(m, path)
+		f.watch(m, path+"[._0-9-]*")
 		if m.isCompiled() {
 			return f.protect(m, path+"*") // it may be the beginning of a name
 		}
@@ -295,6 +300,7 @@ func (f *follower) redirect(m mention, path string) error {
 }
 
 func (f *follower) spell(m mention, spelling, path string) error {
+	spelling = strings.TrimSuffix(spelling, "/")
 	if known := f.spellings[spelling]; known != "" && known != path { // its variable has another value here
 		return f.refuse(m)
 	}
