@@ -26,7 +26,8 @@ func (s *workshop) build(commit string) (bins []string, err error) {
 	scripts := []string{`go build -o "$1/" ./cmd/...`}
 	if commit != "" {
 		scripts = append(scripts,
-			`mkdir -p "$1/source" && git archive "$2" | tar -x -C "$1/source" && cd "$1/source" && `+scripts[0])
+			`mkdir -p "$1/source" && git archive "$2" | tar -x -C "$1/source" && cd "$1/source" && `+scripts[0]+
+				` && rm -r "$1/source"`) // or commands would look for a run's sources there
 	}
 	for i, script := range scripts {
 		bins = append(bins, filepath.Join(s.dir, fmt.Sprint("bin", i)))
