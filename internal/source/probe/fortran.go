@@ -7,6 +7,7 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/source/program"
 	"github.com/dvmstat/dvmstat/internal/source/syntax"
 )
 
@@ -154,7 +155,10 @@ func (l *Loop) hidesIntrinsic() bool {
 		}
 	}
 	return slices.ContainsFunc(called().FindAllStringSubmatch(statements, -1), func(m []string) bool {
-		return l.Directive.Stmt.Lookup(m[1]) != nil
+		s := l.Directive.Stmt.Lookup(m[1]) // the directive's own SUM gives one too
+		return s != nil && (s.Rank() > 0 || slices.ContainsFunc(l.nest.Accesses, func(a program.Access) bool {
+			return a.Symbol == s
+		}))
 	})
 }
 

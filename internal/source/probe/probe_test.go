@@ -62,6 +62,12 @@ func TestWhatEachLoopHasProbesFor(t *testing.T) {
 			fmt.Sprintf(c, "", "a[i] = 1; st.sum += 1;")).Loops[0],
 		"[b] [the process that holds b[i]]  ": planOf("a.c", "#pragma dvm array distribute[block]\ndouble b[10];\n"+
 			fmt.Sprintf(c, "", "b[i] = 1;")).Loops[0],
+		"[a p] []  ": planOf("a.c", fmt.Sprintf(c, "", "double *p = out + i; a[i] = 1; *p = 2;")).Loops[0],
+		"[a] [*p]  ": planOf("a.c", fmt.Sprintf(c, "", "double *p = out + i; a[i] = 1; set(p);")).Loops[0],
+		"[] [] values ": planOf("a.c", "struct { double sum; } st;\n"+
+			fmt.Sprintf(c, "private(st)", "st.sum += 1;")).Loops[0],
+		"[a q] []  ": planOf("a.c", "struct cell { double u; } g[9];\n"+
+			fmt.Sprintf(c, "", "struct cell *q = &g[i]; a[i] = 1; q->u = 2;")).Loops[0],
 		"[bad] []  ": planOf("a.f90", fmt.Sprintf(fortran, "x", "", "if (a(i) > 0) bad = .true.")).Loops[0],
 		"[x k] [k]  ": planOf("a.f90",
 			fmt.Sprintf(fortran, "x", ", REDUCTION(MAXLOC(x,k,2))", "k(1) = i; k(2) = 1")).Loops[0],

@@ -54,53 +54,6 @@ func proceduresOf(p *program.Program) (all []*syntax.Procedure) {
 	return all
 }
 
-// pointedSums returns what a loop accumulates through a pointer or in a member, which no clause can reduce.
-func (l *Loop) pointedSums() (all []*Value) {
-	syntax.Walk(l.nest.Body, func(s *syntax.Stmt) bool {
-		for _, e := range s.Exprs {
-			if e.Kind != syntax.Assign {
-				continue
-			}
-			target, pointer, name := e.Args[0], rootOf(e.Args[0]), e.Args[0].Source()
-			if target.Kind == syntax.Unary && target.Text == "*" {
-				pointer = target.Args[0]
-			} else if target.Kind != syntax.Member || pointer.Symbol == nil ||
-				pointer.Symbol.Rank() > 0 && !pointer.Symbol.IsPointer {
-				continue
-			}
-			isOuter := pointer.Kind == syntax.Name && pointer.Symbol != nil &&
-				l.Directive.Stmt.Lookup(pointer.Text) == pointer.Symbol
-			isKnown := slices.ContainsFunc(all, func(v *Value) bool { return v.Name == name })
-			if isOuter && !isKnown && !l.assigns(pointer) && (e.Text != "=" || e.Args[1].Has(target.Equal)) &&
-				!l.resets(target) {
-				all = append(all, &Value{Name: name, Kind: Leaked, symbol: pointer.Symbol})
-			}
-		}
-		return true
-	})
-	return all
-}
-
-// resets reports whether the loop also gives an accumulator a value that does not depend on its old one.
-func (l *Loop) resets(target *syntax.Expr) (found bool) {
-	syntax.Walk(l.nest.Body, func(s *syntax.Stmt) bool {
-		found = found || slices.ContainsFunc(s.Exprs, func(e *syntax.Expr) bool {
-			return e.Kind == syntax.Assign && e.Text == "=" && e.Args[0].Equal(target) && !e.Args[1].Has(target.Equal)
-		})
-		return !found
-	})
-	return found
-}
-
-func (l *Loop) assigns(name *syntax.Expr) (found bool) {
-	isAssignment := func(e *syntax.Expr) bool { return e.Kind == syntax.Assign && e.Args[0].Equal(name) }
-	syntax.Walk(l.nest.Body, func(s *syntax.Stmt) bool {
-		found = found || slices.ContainsFunc(s.Exprs, func(e *syntax.Expr) bool { return e.Has(isAssignment) })
-		return !found
-	})
-	return found
-}
-
 func (l *Loop) addReduction(p *program.Program, r *syntax.Expr, writes map[*syntax.Symbol][]site) {
 	if len(r.Args) == 0 || r.Args[0].Symbol == nil {
 		return

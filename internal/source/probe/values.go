@@ -40,7 +40,7 @@ func (l *Loop) findValues(p *program.Program, withLeaked bool) {
 			value.Kind, scalars = Leaked, append(scalars, value)
 		}
 	}
-	l.Values = slices.Concat(l.Values, l.pointedRows(p, writes), scalars)
+	l.Values = slices.Concat(l.Values, l.pointedRows(p), scalars)
 	if withLeaked {
 		l.Values = append(l.Values, l.pointedSums()...)
 	}
@@ -122,21 +122,6 @@ func (l *Loop) hasOtherWrites(v *Value) bool {
 		return a.IsWrite && a.Symbol == v.symbol &&
 			!slices.ContainsFunc(v.sites, func(s site) bool { return s.after == a.Site() })
 	})
-}
-
-// pointedRows returns the elements that a loop of C assigns through a pointer of its own, as to a row of an array.
-func (l *Loop) pointedRows(p *program.Program, writes map[*syntax.Symbol][]site) (all []*Value) {
-	syntax.WalkAll(l.nest.Body, func(s *syntax.Stmt) {
-		for _, pointer := range s.Declared {
-			sites := slices.DeleteFunc(slices.Clone(writes[p.Identity(pointer)]), func(s site) bool {
-				return s.element.Kind != syntax.Element
-			})
-			if pointer.IsPointer && isNumber(pointer.Type) && len(sites) > 0 {
-				all = append(all, &Value{Name: pointer.Name, symbol: pointer, sites: sites})
-			}
-		}
-	})
-	return all
 }
 
 // nameOf returns a variable's name as the loop writes it. Fortran's are in lower case.
