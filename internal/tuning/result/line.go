@@ -61,6 +61,7 @@ func newReader(r io.Reader, part Part, rules Rules) *reader {
 // What DVM, MPI libraries, batch systems, the command time and Fortran's runtime print, and not the program.
 var foreignLine = text.Pattern(`^(srun: |slurmstepd: |\[\d{10}\.\d+\] \[|\[[\w.-]+:\d+\] |\*\*\* RTS (warning|info)|` +
 	`[\d.]+user [\d.]+system |\d+inputs\+\d+outputs |(real|user|sys)\s+(\d+m)?[\d.,]+s?$|` +
+	`(\d+\(\d+\): *)*(Statistics:\w|.* wrote to the file$|$)|` + // its buffer is full
 	`.*DVMH (WARNING|INFO|DEBUG)|Note: The following floating-point exceptions)`)
 
 // next reports whether there is another line.

@@ -252,6 +252,19 @@ func TestTextIsNotReadAsFloats(t *testing.T) {
 	clitest.Equal(t, OtherForm, differenceOf(t, Rules{}, "1.5 2.5\n", "\x00\x00\xc0\x3f\x00\x00\x20\x40").Kind)
 }
 
+func TestDVMsOwnMessagesAreNoResult(t *testing.T) {
+	for message, differences := range map[string]int{
+		"0(0): 1(1): Statistics:StatBufLength=9\n1(1):  some wrote to the file\n0(0): \n": 0,
+		"0.31user 0.02system 0:00.40elapsed\n":                                            0, "no convergence\n": 1,
+	} {
+		runs := runsOf(t, "", "", message)
+		for _, run := range runs {
+			run.Parts[0].Name = Errors
+		}
+		clitest.Equal(t, differences, len(judged(t, Rules{}, runs).Differences))
+	}
+}
+
 func TestAHeadingHasNoValues(t *testing.T) {
 	for output, want := range map[string]bool{"grid 400 x 400": false, "n 400\nsum 1.5": true, "sum 8374652": true} {
 		clitest.Equal(t, want, corpus.Must(NewJudge(runsOf(t, output)[0], Rules{}).HasValues(&Report{}))(t))
