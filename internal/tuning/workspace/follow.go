@@ -21,6 +21,7 @@ type follower struct {
 	definitions  map[string]string
 	isVarying    map[string]bool     // it is given several values
 	alternatives map[string][]string // the values that it gets under a condition, or from the command
+	simplified   map[string]string   // what each variable with a default has been written as
 	isRead       map[string]bool
 	isDefined    map[string]bool // the included files whose variables are known
 	// searched has the folders outside whose entries count if something names them. It is true for those
@@ -33,7 +34,8 @@ type follower struct {
 func (s *Snapshot) followTexts() error {
 	f := &follower{
 		Snapshot: s, definitions: map[string]string{}, isRead: map[string]bool{},
-		isVarying: map[string]bool{}, alternatives: map[string][]string{},
+		simplified: map[string]string{},
+		isVarying:  map[string]bool{}, alternatives: map[string][]string{},
 		isDefined: map[string]bool{}, searched: map[string]bool{}, history: s.readStrays(),
 	}
 	here := []string{s.Working}

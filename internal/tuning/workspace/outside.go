@@ -305,6 +305,11 @@ func (f *follower) spell(m mention, spelling, path string) error {
 		return f.refuse(m)
 	}
 	f.spellings[spelling] = path
+	for written, simple := range f.simplified {
+		if rest, begins := strings.CutPrefix(spelling, simple); begins && simple != "" {
+			f.spellings[written+rest] = path
+		}
+	}
 	return nil
 }
 

@@ -23,6 +23,7 @@ var (
 	gitTop      = text.Pattern(`\$\((shell +)?git (-C (\$\([^()]*\)|"\$\([^()]*\)"|\S+) )?` +
 		`rev-parse --show-toplevel[^()]*\)|` +
 		"`git rev-parse --show-toplevel[^`]*`")
+	inRecipe   = text.Pattern(`\$\$([A-Z{])`) // a variable of the shell, as a Makefile writes it
 	phonyLine  = text.Pattern(`(?m)^\.PHONY.*`)
 	anyRule    = text.Pattern(`(?m)^[^\s.%#][^=\n]*:([^=]|$)`)
 	sideTarget = text.Pattern(`(?m)^((?:un)?install|dist|release|backup|deploy|\w*clean\w*) *:[^=\n]*\n((?:\t.*\n?)+)`)
@@ -43,9 +44,11 @@ func (f *follower) simplify(d *document) {
 		isAssigned := f.definitions[m[1]] != "" || strings.Contains(d.content, m[1]+"=") &&
 			!strings.Contains(d.content, m[1]+"="+use) && !strings.Contains(d.content, m[1]+`="`+use)
 		if m[2] == "?" || os.Getenv(m[1]) != "" || isAssigned {
-			return "${" + m[1] + "}"
+			f.simplified[use] = "${" + m[1] + "}"
+		} else {
+			f.simplified[use] = m[3]
 		}
-		return m[3]
+		return f.simplified[use]
 	})
 	d.content = ifUnset().ReplaceAllStringFunc(d.content, func(line string) string {
 		if os.Getenv(ifUnset().FindStringSubmatch(line)[1]) != "" {
@@ -174,6 +177,7 @@ func refersTo(value, name string) bool {
 func (f *follower) expand(word string) string {
 	const deepest, longest = 5, 4096
 	word = strings.NewReplacer(`"`, "", `\ `, " ").Replace(word)
+	word = inRecipe().ReplaceAllString(word, "$$$1")
 	for depth := 0; depth < deepest && len(word) < longest && strings.ContainsAny(word, "$~"); depth++ {
 		if word == "~" || strings.HasPrefix(word, "~/") {
 			word = "$HOME" + word[1:]

@@ -146,15 +146,16 @@ func TestNoScriptReplacesAFileOutside(t *testing.T) {
 		`cp u.dat $(git -C "$(dirname "$0")" rev-parse --show-toplevel 2>/dev/null)/results/`: false,
 		`sh -c 'echo >$0.dat' @/results/u`:                         false,
 		`sed s/CASE/u.dat/ in.tpl >in; echo >$(dirname $(cat in))`: false,
-		`save`:                        true,
-		`cp -r results ~`:             true,
-		`cd; cp x results/`:           true,
-		`tar xf a.tar results -C ~`:   true,
-		`cp u.dat ~/`:                 true,
-		`cp u.dat @/.local/bin`:       true,
-		`n=u; echo >@/$(echo $n).dat`: true,
-		`cc home.c`:                   true,
-		`cc prefix.c`:                 true,
+		`cp u.dat ${HOME:-/tmp}/results/`:                          false,
+		`save`:                                                     true,
+		`cp -r results ~`:                                          true,
+		`cd; cp x results/`:                                        true,
+		`tar xf a.tar results -C ~`:                                true,
+		`cp u.dat ~/`:                                              true,
+		`cp u.dat @/.local/bin`:                                    true,
+		`n=u; echo >@/$(echo $n).dat`:                              true,
+		`cc home.c`:                                                true,
+		`cc prefix.c`:                                              true,
 	} {
 		files := map[string]string{
 			"w/go.sh": script, "w/u.dat": "trial", "w/case.in": "@/results/u.dat", ".local/lib/a": "",
@@ -222,6 +223,13 @@ func TestATargetThatNothingMakesIsNoObstacle(t *testing.T) {
 	corpus.Must(take(t, top, "make"))(t)
 	_, err := take(t, top, "make install")
 	clitest.Contains(t, fmt.Sprint(err), "could change your own files")
+}
+
+func TestARecipesOwnVariableIsFollowed(t *testing.T) {
+	top := home(t, map[string]string{"w/Makefile": "all:\n\tcp prog $$HOME/tools/\n", "tools/prog": "old"})
+	t.Setenv("HOME", top)
+	c := made(t, corpus.Must(take(t, top, "make"))(t))
+	clitest.Contains(t, Text(filepath.Join(c.Folder, "Makefile")), "cp prog "+c.Root)
 }
 
 func TestAFolderAboveLeadsToTheCopy(t *testing.T) {
