@@ -104,3 +104,20 @@ func TestTheSerialBuildGetsTheUsersChoices(t *testing.T) {
 	u.search.Tries = []edit.Change{{Kind: edit.Try, Variables: []dvm.Variable{{Name: "PCC", Value: "quick"}}}}
 	clitest.Equal(t, "PCC=quick, the serial build", strings.Join(corpus.Must(u.do(t))(t).Best.Variant.Names(), ", "))
 }
+
+func TestADriftDoesNotTurnTheSerialVerdict(t *testing.T) {
+	serialRuns := 0
+	u, _ := building(t, 40, "?", func(r *mockdvm.Run) {
+		rowsPay(r)
+		scale(r, map[string]float64{"cc -s": 0.01})
+		if r.Has("prog", "cc -s") {
+			serialRuns++
+		}
+		if serialRuns >= 2 && !r.Has("prog", "cc -s") || serialRuns > 2 { // in the proof
+			scale(r, map[string]float64{"cc": 100})
+		}
+	})
+	u.search.Builds.Edits = nil
+	r := corpus.Must(u.do(t))(t)
+	clitest.Equal(t, true, r.Best.Variant.IsSerial() && r.Serial.Seconds < r.Serial.Parallel)
+}

@@ -192,6 +192,9 @@ func (s *searcher) serialTimes() *Serial {
 		times.Seconds = s.find(serial.Candidate, anyTrial).times().Median()
 		if s.result.Best.Variant.IsSerial() {
 			times.Seconds = answer
+			if answer >= times.Parallel { // the machine has slowed since, so only the search's times compare
+				times.Seconds = serial.times().Median()
+			}
 		} else if p := s.result.Proof; p != nil && p.Candidate.Key() == serial.Key() {
 			times.Seconds = p.After.Median()
 		}
