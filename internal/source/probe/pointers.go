@@ -54,14 +54,19 @@ func subscripted(e *syntax.Expr) *syntax.Expr {
 	return e
 }
 
-func (l *Loop) passes(pointer *syntax.Symbol) (found bool) {
-	isPointer := func(e *syntax.Expr) bool { return e.Kind == syntax.Name && e.Symbol == pointer }
-	isCall := func(e *syntax.Expr) bool { return e.Kind == syntax.Call && slices.ContainsFunc(e.Args, isPointer) }
+// evaluates reports whether a whole expression of the loop's body passes a test.
+func (l *Loop) evaluates(passes func(e *syntax.Expr) bool) (found bool) {
 	syntax.Walk(l.nest.Body, func(s *syntax.Stmt) bool {
-		found = found || slices.ContainsFunc(s.Exprs, func(e *syntax.Expr) bool { return e.Has(isCall) })
+		found = found || slices.ContainsFunc(s.Exprs, passes)
 		return !found
 	})
 	return found
+}
+
+func (l *Loop) passes(pointer *syntax.Symbol) bool {
+	isPointer := func(e *syntax.Expr) bool { return e.Kind == syntax.Name && e.Symbol == pointer }
+	isCall := func(e *syntax.Expr) bool { return e.Kind == syntax.Call && slices.ContainsFunc(e.Args, isPointer) }
+	return l.evaluates(func(e *syntax.Expr) bool { return e.Has(isCall) })
 }
 
 // pointedSums returns what a loop accumulates through a pointer or in a member, which no clause can reduce.
@@ -94,21 +99,13 @@ func (l *Loop) pointedSums() (all []*Value) {
 }
 
 // resets reports whether the loop also gives an accumulator a value that does not depend on its old one.
-func (l *Loop) resets(target *syntax.Expr) (found bool) {
-	syntax.Walk(l.nest.Body, func(s *syntax.Stmt) bool {
-		found = found || slices.ContainsFunc(s.Exprs, func(e *syntax.Expr) bool {
-			return e.Kind == syntax.Assign && e.Text == "=" && e.Args[0].Equal(target) && !e.Args[1].Has(target.Equal)
-		})
-		return !found
+func (l *Loop) resets(target *syntax.Expr) bool {
+	return l.evaluates(func(e *syntax.Expr) bool {
+		return e.Kind == syntax.Assign && e.Text == "=" && e.Args[0].Equal(target) && !e.Args[1].Has(target.Equal)
 	})
-	return found
 }
 
-func (l *Loop) assigns(name *syntax.Expr) (found bool) {
+func (l *Loop) assigns(name *syntax.Expr) bool {
 	isAssignment := func(e *syntax.Expr) bool { return e.Kind == syntax.Assign && e.Args[0].Equal(name) }
-	syntax.Walk(l.nest.Body, func(s *syntax.Stmt) bool {
-		found = found || slices.ContainsFunc(s.Exprs, func(e *syntax.Expr) bool { return e.Has(isAssignment) })
-		return !found
-	})
-	return found
+	return l.evaluates(func(e *syntax.Expr) bool { return e.Has(isAssignment) })
 }

@@ -28,7 +28,7 @@ func (l *Loop) isLeaked(p *program.Program, v program.Variable) bool {
 // isReadElsewhere reports whether anything reads a scalar but the parallel loops that have it as a temporary.
 func isReadElsewhere(p *program.Program, scalar *syntax.Symbol) (found bool) {
 	isScalar := func(e *syntax.Expr) bool { return e.Symbol != nil && p.Identity(e.Symbol) == scalar }
-	for _, procedure := range proceduresOf(p) {
+	for _, procedure := range p.Procedures() {
 		syntax.Walk(procedure.Body, func(s *syntax.Stmt) bool {
 			if s.IsDirective("parallel") && p.Nest(s.Directive) != nil {
 				return !slices.ContainsFunc(p.Nest(s.Directive).Variables, func(v program.Variable) bool {
@@ -45,13 +45,6 @@ func isReadElsewhere(p *program.Program, scalar *syntax.Symbol) (found bool) {
 		})
 	}
 	return found || scalar.IsDummy
-}
-
-func proceduresOf(p *program.Program) (all []*syntax.Procedure) {
-	for _, unit := range p.Units {
-		all = append(all, unit.Procedures...)
-	}
-	return all
 }
 
 func (l *Loop) addReduction(p *program.Program, r *syntax.Expr, writes map[*syntax.Symbol][]site) {

@@ -35,7 +35,7 @@ func firstUnmatched(own, others []*syntax.Stmt) string {
 
 // serialWrites returns the outermost serial statements that assign a distributed array, unless that is seen.
 func (p *Plan) serialWrites(isSeen func(array *syntax.Symbol, s *syntax.Stmt) bool) (all []*syntax.Stmt) {
-	for _, procedure := range proceduresOf(p.program) {
+	for _, procedure := range p.program.Procedures() {
 		syntax.Walk(procedure.Body, func(s *syntax.Stmt) bool {
 			if s.IsDirective("parallel") || hasParallelLoop(s) || s.Kind == syntax.Block {
 				return !s.IsDirective("parallel")
@@ -70,7 +70,7 @@ func (p *Plan) readsAfter(array *syntax.Symbol, s *syntax.Stmt) bool {
 	isRead := func(a program.Access) bool { return (a.Symbol == array || array.IsDummy) && !a.IsWrite }
 	return slices.ContainsFunc(p.Probed(), func(l *Loop) bool {
 		isLater := l.Directive.Stmt.Procedure != s.Procedure || l.Directive.From > s.From ||
-			s.Around(func(outer *syntax.Stmt) bool { return outer != s && outer.IsLoop() }) != nil
+			s.Around((*syntax.Stmt).IsLoop) != nil
 		return isLater && slices.ContainsFunc(l.nest.Accesses, isRead)
 	})
 }

@@ -313,3 +313,6 @@ func (p *Program) Parallel(f *syntax.File, line int64) *syntax.Directive {
 	}
 	return nil
 }
+
+// Procedures returns those of all its units.
+func (p *Program) Procedures() []*syntax.Procedure { return p.procedures }

@@ -57,8 +57,9 @@ func (b *Builder) compilerOf(ctx context.Context, language dvm.Language) compile
 	defer os.Remove(log)
 	command := job.Command{Arguments: job.Shell(c.command + " --version"), Folder: b.Folder.Work("")}
 	job.Run(ctx, b.Runner, command, job.Streams{Output: log, Errors: log}, slowest) // some wrappers fail without a file
-	c.isIntel, c.isKnown = intelVersion().MatchString(job.Excerpt(log)), !otherVersion().MatchString(job.Excerpt(log))
-	c.isLLVM = strings.Contains(job.Excerpt(log), "flang")
+	version := job.Excerpt(log)
+	c.isIntel, c.isKnown = intelVersion().MatchString(version), !otherVersion().MatchString(version)
+	c.isLLVM = strings.Contains(version, "flang")
 	return c
 }
 

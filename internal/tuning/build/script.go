@@ -5,10 +5,9 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
-
-	"path/filepath"
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"

@@ -3,15 +3,13 @@ package job
 import (
 	"bytes"
 	"io"
-
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/dvmstat/dvmstat/internal/dvm"
-
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/dvm"
 )
 
 // Names tells DVM's own files from the program's. It is StatFileName in usr.par. DVM writes its statistics

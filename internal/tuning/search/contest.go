@@ -154,30 +154,33 @@ func (s *searcher) try(changes store.Variant, mustPay bool) Decision {
 
 func (s *searcher) decide(d Decision) { s.result.Decisions = append(s.result.Decisions, d) }
 
+// isIn reports whether a candidate has what the decision was about.
+func (d Decision) isIn(c store.Candidate) bool {
+	if d.Changes == nil {
+		return d.Threads == c.Threads
+	}
+	isOtherBuild := len(d.Changes.Only(edit.Compiler, edit.Try)) > 0 && d.IsOfSerial != c.Variant.IsSerial()
+	return !isOtherBuild && slices.Contains(c.Variant.Names(), d.Changes[0].Name())
+}
+
 // closeDecisions makes the verdicts agree with what is in the result.
 func (s *searcher) closeDecisions() {
-	best, unproved := s.result.Best, s.result.Unproved
+	best := s.result.Best
 	for i := range s.result.Decisions {
 		d := &s.result.Decisions[i]
-		isIn := func(c *store.Candidate) bool {
-			if c == nil || d.Changes == nil {
-				return c != nil && d.Threads == c.Threads
-			}
-			isOtherBuild := len(d.Changes.Only(edit.Compiler, edit.Try)) > 0 && d.IsOfSerial != c.Variant.IsSerial()
-			return !isOtherBuild && slices.Contains(c.Variant.Names(), d.Changes[0].Name())
-		}
+		isInBest := d.isIn(best)
 		// The parallel runs have gone on since.
 		if d.Changes.IsSerial() && d.After > 0 && d.Arrays == nil && s.result.Serial != nil {
 			d.Before, d.After, d.Verdict = s.result.Serial.Parallel, s.result.Serial.Seconds, Faster
 			if d.After >= d.Before {
-				d.Verdict = map[bool]Verdict{false: Slower, true: NoSlower}[isIn(&best)]
+				d.Verdict = map[bool]Verdict{false: Slower, true: NoSlower}[isInBest]
 			}
 		}
 		switch {
-		case d.Verdict == NoGain && d.Changes == nil && isIn(&best): // of two that tie, either may be the best
+		case d.Verdict == NoGain && d.Changes == nil && isInBest: // of two that tie, either may be the best
 			d.Verdict = NoSlower
-		case !d.Verdict.IsKept(), isIn(&best):
-		case isIn(unproved), s.dependsOnGrid(), unproved != nil:
+		case !d.Verdict.IsKept(), isInBest:
+		case s.result.Unproved != nil, s.dependsOnGrid():
 			d.Verdict = Unproved
 		default:
 			d.Verdict = Surpassed

@@ -84,7 +84,8 @@ func (s *searcher) conclude() (*Result, error) {
 		s.err = cmp.Or(s.err, ErrNoTime)
 		s.err = cmp.Or(s.Lab.Excuse(s.where((*store.Trial).IsFailure)), s.err)
 	}
-	r.Trials, r.Spare = s.used(), max(s.Runs-s.used(), 0)
+	r.Trials = s.used()
+	r.Spare = max(s.Runs-r.Trials, 0)
 	r.Uncounted = s.where(func(t *store.Trial) bool {
 		isNew := s.reported[t] != store.Excused
 		return t.Outcome != store.Good && t.Outcome != store.Slower && t.Outcome != store.NoEffect &&
