@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"slices"
 )
 
 // A binary file says nothing of its types. Where a block of one plainly holds floating-point numbers, those
@@ -23,30 +24,62 @@ func isBinary(beginning []byte) bool {
 	return control*100 > len(beginning) || control > 0 && len(beginning) < 1000
 }
 
+// compareBinary takes a file that begins with a line of text, as VTK's do, in sections: its numbers begin anew
+// after each such line.
 func (c *comparer) compareBinary(a, b *reader) {
-	const overlap = 4 // a double may lie across two blocks
-	for offset := int64(0); c.fatal == nil; offset += blockSize {
-		first, second := a.ahead(blockSize+overlap), b.ahead(blockSize+overlap)
-		first, second = first[:min(len(first), blockSize+overlap)], second[:min(len(second), blockSize+overlap)]
-		if !bytes.Equal(first, second) {
-			c.compareBlocks(first, second, offset)
+	const overlap, longestTitle = 4, 256 // a double may lie across two blocks
+	hasTitles, isFirst := titleLength(a.ahead(blockSize), 1) > 0, true
+	for offset := int64(0); c.fatal == nil; {
+		first, second := a.ahead(blockSize+longestTitle), b.ahead(blockSize+longestTitle)
+		length, compared, endsSection := blockSize, blockSize+overlap, false
+		if hasTitles {
+			if end := sectionEnd(first, isFirst); end > 0 {
+				length, compared, endsSection = end, end, true
+			}
 		}
-		if len(first) <= blockSize {
+		if x, y := first[:min(len(first), compared)], second[:min(len(second), compared)]; !bytes.Equal(x, y) {
+			c.compareBlocks(x, y, offset, isFirst)
+		}
+		if len(first) < length || len(second) < length {
 			return
 		}
-		a.Discard(blockSize) // it is in the buffer
-		b.Discard(blockSize)
+		a.Discard(length) // it is in the buffer
+		b.Discard(length)
+		offset, isFirst = offset+int64(length), endsSection
 	}
 }
 
-func (c *comparer) compareBlocks(a, b []byte, offset int64) {
+// titleLength returns that of the line of text with which some bytes begin, or 0 if there is none so long.
+func titleLength(content []byte, least int) int {
+	end := slices.IndexFunc(content[:min(len(content), blockSize)], func(b byte) bool { return b < ' ' || b > '~' })
+	if end < least || content[end] != '\n' {
+		return 0
+	}
+	return end + 1
+}
+
+// sectionEnd returns where a title ends, or the numbers before one, if that is within a block. Otherwise it is 0.
+func sectionEnd(content []byte, isFirst bool) int {
+	const shortest, safe = 4, 12 // bytes of numbers can look like a short line
+	if length := titleLength(content, shortest); isFirst && length > 0 {
+		return length
+	}
+	for at := 0; at < min(len(content), blockSize); at++ {
+		if content[at] == '\n' && titleLength(content[at+1:], safe) > 0 {
+			return at + 1
+		}
+	}
+	return 0
+}
+
+func (c *comparer) compareBlocks(a, b []byte, offset int64, isFirst bool) {
 	at := 0
 	for at < min(len(a), len(b)) && a[at] == b[at] {
 		at++
 	}
 	d := &Difference{Part: c.part.Name, Kind: InBinary, Byte: offset + int64(at)}
-	if f, isPlain := floatsIn(a, offset == 0); isPlain && len(a) == len(b) {
-		at = f.firstDifference(a, b, offset == 0, c.rules)
+	if f, isPlain := floatsIn(a, isFirst); isPlain && titleLength(a, 1) < len(a) && len(a) == len(b) {
+		at = f.firstDifference(a, b, isFirst, c.rules)
 		if at < 0 {
 			return
 		}

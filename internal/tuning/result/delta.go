@@ -36,10 +36,11 @@ type columnKey struct {
 
 // column is the differences in one. Beyond a few, only their sums are kept.
 type column struct {
-	cells []cell
-	count int
-	total gap
-	label string // the words around the number
+	cells   []cell
+	count   int
+	total   gap
+	label   string // the words around the number
+	heading string // of the table that it may stand in
 }
 
 const (
@@ -75,7 +76,8 @@ type comparer struct {
 	reference, run *Run
 	part           Part
 	scales         scales
-	learnt         int // the last line that those had from the start
+	learnt         int  // the last line that those had from the start
+	heading        line // the last one
 }
 
 var shapeSeed = maphash.MakeSeed()

@@ -234,13 +234,14 @@ func (r *review) allSeries() (all []*series) {
 // number stands alone: one time must not excuse the results in other lines of the same shape.
 func (r *review) seriesOf(key columnKey, runs []*Run) (all []*series) {
 	const many = 8
-	examples, label, isLong, variesOften := map[int]*cell{}, "", false, false
+	examples, isLong, variesOften := map[int]*cell{}, false, false
+	var label, heading string
 	for _, run := range runs {
 		col := r.deltas[run.ID].columns[key]
 		if col == nil {
 			continue
 		}
-		label, isLong = col.label, isLong || col.count > mostCells
+		label, heading, isLong = col.label, col.heading, isLong || col.count > mostCells
 		variesOften = variesOften || col.count >= many && run.Candidate == r.reference.Candidate
 		for i := range col.cells {
 			examples[col.cells[i].line] = cmp.Or(examples[col.cells[i].line], &col.cells[i])
@@ -253,7 +254,7 @@ func (r *review) seriesOf(key columnKey, runs []*Run) (all []*series) {
 	}
 	for _, line := range lines {
 		s := &series{example: examples[line], index: key.index, label: label, reference: r.reference, isWhole: isWhole}
-		s.isSparse = isWhole && !variesOften
+		s.heading, s.isSparse = heading, isWhole && !variesOften
 		for _, run := range runs {
 			s.observe(run, r.deltas[run.ID].columns[key])
 		}

@@ -151,7 +151,7 @@ func skipEqual(a, b *reader) {
 		for same+step <= min(len(first), len(second)) && bytes.Equal(first[same:same+step], second[same:same+step]) {
 			same += step
 		}
-		same = bytes.LastIndexByte(first[:same], '\n') + 1
+		same = bytes.LastIndexByte(first[:max(same-step, 0)], '\n') + 1 // a heading before a difference is read
 		if same == 0 {
 			return
 		}

@@ -10,8 +10,11 @@ import (
 type number struct {
 	value    float64
 	unit     float64 // of its last digit; 0 for a whole number
+	lowest   uint64  // the last digits of a whole number, which may have more than its value holds
 	from, to int     // its place in the line
 }
+
+const exactDigits = 15
 
 // scanNumber reads the number with which some text begins, and returns its length, or 0.
 func scanNumber(text []byte) (n number, length int) {
@@ -45,11 +48,14 @@ func scanNumber(text []byte) (n number, length int) {
 	n.value, _ = strconv.ParseFloat(string(written), 64)
 	if hasPoint || exponent > 0 {
 		n.unit = math.Pow10(power - decimals)
+	} else if whole-start > exactDigits {
+		n.lowest, _ = strconv.ParseUint(string(text[whole-exactDigits:whole]), 10, 64) // they fit
 	}
 	return n, end
 }
 
 // exponentAt returns where the sign or the first digit of an exponent is, if one follows a place, or else 0.
+// One with neither a point nor a sign is a part of a checksum, such as a91e77.
 // Fortran writes D for double precision, and no letter before three digits.
 func exponentAt(text []byte, at int, hasPoint bool) int {
 	is := func(at int, allowed string) bool {
@@ -57,7 +63,7 @@ func exponentAt(text []byte, at int, hasPoint bool) int {
 	}
 	const digit, sign = "0123456789", "+-"
 	switch {
-	case is(at, "eEdD") && (is(at+1, digit) || is(at+1, sign) && is(at+2, digit)):
+	case is(at, "eEdD") && (hasPoint && is(at+1, digit) || is(at+1, sign) && is(at+2, digit)):
 		return at + 1
 	case hasPoint && is(at, sign) && is(at+1, "123") && is(at+2, digit) && is(at+3, digit) && !is(at+4, digit+"."):
 		return at
@@ -78,14 +84,20 @@ const singleTolerance, doubleTolerance = 1e-3, 1e-9
 // residual does.
 const shrunk = 1e-4
 
+// Rounding may turn the last digit over. That seldom explains a change in a number with fewer steps of that digit.
+const fewestSteps = 20
+
 // agree reports whether two numbers are the same but for rounding. The scale is the largest of their kind.
 func (r Rules) agree(a, b number, kind scale) bool {
 	scale := kind.size()
 	gap, size := math.Abs(a.value-b.value), max(math.Abs(a.value), math.Abs(b.value))
 	lastDigit := min(a.unit, b.unit) * 1.01 // %g leaves out zeros at the end
+	if fewestSteps*lastDigit > max(size, scale) {
+		lastDigit = 0
+	}
 	switch {
 	case a.value == b.value:
-		return true
+		return a.lowest == b.lowest || r.Tolerance > 0
 	case !(gap < math.Inf(1)):
 		return false
 	}

@@ -71,6 +71,13 @@ func TestWhichOutputsAgree(t *testing.T) {
 		{"1,2.0e8\n2,2.1e8\n3,20.0", "1,2.0e8\n2,2.1e8\n3,15.0", Rules{}, false},
 		{"began 01-Jan-2027 10:11", "began 01-Jan-2027 10:12", Rules{}, true},
 		{"2.0e+13\n1.9e+13\n1.103", "2.0e+13\n1.9e+13\n0.064", Rules{}, false},
+		{"checksum a91e7734", "checksum a25e9911", Rules{}, false},
+		{"hash 7f3e21bc", "hash 7f4e21bc", Rules{}, false},
+		{"hash 18446744073709551557", "hash 18446744073709551558", Rules{}, false},
+		{"particles 1e+06", "particles 2e+06", Rules{}, false},
+		{"volume 0.1", "volume 0.2", Rules{}, false},
+		{"u 0.912\nu 0.001", "u 0.912\nu 0.002", Rules{}, true},
+		{"lost 0", "lost 0.1", Rules{}, false},
 		{"steps 100000", "steps 100001", Rules{}, false},
 		{"eps = 1.5", "eps = NaN", Rules{}, false},
 		{"eps = 1.5", "eps = 1e999", Rules{}, false},
@@ -98,6 +105,8 @@ func TestOnlyEvidenceExcusesANumber(t *testing.T) {
 		{"%s", "1750.1 1732.9 1147.3 2059.0 3500.2", "rate"},
 		{"%s", "1750.0 1750.0 1147.5 2058.8 3500.0", "rate"},
 		{"time of exchanges %s", "0.0101 0.0113 0.9012 0.0007 0.3001", "timer"},
+		{"SECTION   Time (secs)\nexchange %s", "0.0101 0.0113 0.9012 0.0007 0.3001", "timer"},
+		{"time  mass\n0.5 %s", "0.25 0.25 0.25 0.25 0.12", "4"},
 		{"took %s", "0.40 0.40 0.62 0.33 0.19", "time"},
 		{"energy at final time %s", "1.52 1.52 1.52 1.52 0.37", "4"},
 		{"error = %s %%", "0.050 0.056 0.047 0.053 37.0", "varies 4"},
@@ -212,6 +221,27 @@ func TestBinaryFilesAreFloatsOnlyWherePlain(t *testing.T) {
 					}
 				}
 			}
+		}
+	}
+}
+
+func TestNumbersBeginAnewAfterEachTitle(t *testing.T) {
+	picture := func(first, second float64) string {
+		field := func(change float64) string {
+			return encoded(binary.BigEndian, 0, func(i int) float64 {
+				return (2 + math.Sin(float64(i))) * (1 + change)
+			})
+		}
+		return "# a picture\nBINARY\nSCALARS u double\n" + field(first) + "\nSCALARS rho double\n" + field(second) +
+			"\n"
+	}
+	right := picture(0, 0)
+	if d := differenceOf(t, Rules{}, right, picture(1e-13, 1e-13)); d != nil {
+		t.Errorf("rounding is %v", d)
+	}
+	for i, wrong := range []string{picture(1e-7, 0), picture(0, 1e-7), strings.Replace(right, "rho", "rhO", 1)} {
+		if differenceOf(t, Rules{}, right, wrong) == nil {
+			t.Errorf("error %d passes", i)
 		}
 	}
 }

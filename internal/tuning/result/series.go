@@ -1,6 +1,7 @@
 package result
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ type series struct {
 	example      *cell
 	index        int
 	label        string
+	heading      string
 	reference    *Run
 	observations []observation
 	isWhole      bool // it is a column
@@ -116,6 +118,8 @@ func (s *series) asClock() clock {
 func (s *series) followsRun() Reason {
 	const finestTimer = 1e-4 // whose readings may repeat
 	varies := s.variesLikeTime()
+	// Two values with few digits follow any clock, give or take one step.
+	mayRepeat := s.isCoarse() && s.fitsInRuns(1) && s.example.unit >= finestTimer && (s.hasValues(3) || s.mayBeTimer())
 	switch {
 	case s.isSetting():
 		return Setting
@@ -123,7 +127,7 @@ func (s *series) followsRun() Reason {
 		return ""
 	case s.isTheTime(measured), s.isTheTime(elapsed):
 		return Time
-	case (varies || s.isCoarse() && s.fitsInRuns(1) && s.example.unit >= finestTimer) && s.movesWith(measured, 1):
+	case (varies || mayRepeat) && s.movesWith(measured, 1):
 		return Time
 	case varies && s.movesWith(measured, -1), s.isRateOf([]clock{measured}):
 		return Rate
@@ -154,15 +158,19 @@ func (s *series) isTheTime(c clock) bool {
 	return slices.ContainsFunc([]float64{1, 1e3, 1e6}, func(scale float64) bool {
 		return s.all(func(o observation) bool {
 			seconds, _ := c(o.run)
-			return math.Abs(o.found-scale*seconds) <= slack*scale*seconds+max(o.unit, wholeUnit(o, scale*seconds))
+			return math.Abs(o.found-scale*seconds) <= slack*scale*seconds+s.rounding(o, scale*seconds)
 		})
 	})
 }
 
-// wholeUnit lets whole seconds be rounded, but not for a run so short that any 0 or 1 would pass.
-func wholeUnit(o observation, expected float64) float64 {
-	if o.unit == 0 && expected >= 2 {
-		return 1
+// rounding allows for the last digit, but not in a run so short that any 0 or 1 would pass, unless the words are
+// those of a timer.
+func (s *series) rounding(o observation, expected float64) float64 {
+	if unit := cmp.Or(o.unit, 1); expected >= 2*unit {
+		return unit
+	}
+	if s.mayBeTimer() {
+		return o.unit
 	}
 	return 0
 }
@@ -198,10 +206,14 @@ var (
 
 func (s *series) mayBeTimer() bool {
 	scale := 1.0
-	if milliWords().MatchString(s.label) {
+	words := s.label
+	if s.variesLikeTime() { // a heading may as well be about other columns, such as the time of a model
+		words += " " + s.heading + " #"
+	}
+	if milliWords().MatchString(words) {
 		scale = 1e3
 	}
-	return rateWords().MatchString(s.label) || timeWords().MatchString(s.label) && s.fitsInRuns(scale)
+	return rateWords().MatchString(s.label) || timeWords().MatchString(words) && s.fitsInRuns(scale)
 }
 
 // fitsInRuns allows for timers that add up the threads.

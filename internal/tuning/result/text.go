@@ -9,13 +9,14 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 )
 
 // learnScales reads the beginning of the reference, where a residual has its largest values.
 func (c *comparer) learnScales(beginning io.Reader) {
-	c.scales = scales{}
+	c.scales, c.heading = scales{}, line{}
 	for r := newReader(beginning, c.part, c.rules); r.next(); {
 		r.split()
 		c.scales.note(&r.line)
@@ -37,10 +38,21 @@ func (c *comparer) compareText(a, b *reader) {
 			c.stop(&a.line, &b.line)
 		case bytes.Equal(a.text, b.text):
 			equal++
+			c.noteHeading(&a.line)
 		default:
 			equal = 0
 			c.compareLines(&a.line, &b.line)
 		}
+	}
+}
+
+const longestTable = 40 // lines
+
+// noteHeading keeps a line that has words and no number, since it may name the numbers below it.
+func (c *comparer) noteHeading(l *line) {
+	const longest = 200
+	if len(l.text) <= longest && !slices.ContainsFunc(l.text, isDigit) && bytes.ContainsFunc(l.text, unicode.IsLetter) {
+		c.heading.position, c.heading.text = l.position, append(c.heading.text[:0], l.text...)
 	}
 }
 
@@ -147,13 +159,16 @@ func (c *comparer) noteNumber(a, b *line, index int) {
 		unit: cmp.Or(min(expected.unit, found.unit), max(expected.unit, found.unit)),
 	}
 	col := c.columns[key]
-	if col == nil && len(c.columns) == mostColumns || math.IsInf(g.widest, 0) {
+	if col == nil && len(c.columns) == mostColumns || !(g.widest > 0 && g.widest < math.Inf(1)) {
 		d := c.difference(a, b, index)
 		c.fatal = &d
 		return
 	}
 	if col == nil {
 		col = &column{label: labelOf(a, index)}
+		if a.position <= c.heading.position+longestTable {
+			col.heading = strings.ToLower(string(c.heading.text))
+		}
 		c.columns[key] = col
 	}
 	if col.count < mostCells {
