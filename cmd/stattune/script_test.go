@@ -5,6 +5,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"strconv"
 	"testing"
 
@@ -16,7 +17,14 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"stattune": main, "leave": leave})
+	testscript.Main(m, map[string]func(){"stattune": main, "leave": leave, "bare": bare})
+}
+
+// bare starts a command as a batch system may, without the variables of the guard.
+func bare() {
+	os.Unsetenv("LD_PRELOAD")
+	os.Unsetenv("STATTUNE_GUARD")
+	exec.Command(os.Args[1], os.Args[2:]...).Run() // a job's end is not that of its submission
 }
 
 // leave writes the statistics of a mock run: leave FILE SECONDS AXIS...

@@ -64,6 +64,7 @@ func defineSettings(flags *pflag.FlagSet) *settings {
 	flags.MarkHidden("isolate") // the flag exists
 	flags.StringArrayVar(&s.lab.Shared, "share", nil,
 		"link the large input `PATH` in place of copying it; may be repeated")
+	flags.BoolVar(&s.lab.HasNoGuard, "no-guard", false, "do not load the library that keeps trials from your files")
 	flags.BoolVar(&s.lab.Wait, "wait", false, "the command only submits a job: wait for its statistics")
 	flags.Func("ignore", "do not compare the lines of output that match `REGEXP`; may be repeated", s.addIgnored)
 	flags.Func("ignore-file", "do not compare the written files that match `PATTERN`; may be repeated",

@@ -41,6 +41,9 @@ func (s *settings) verifyCommand(cores int) string {
 	if s.lab.Wait {
 		words = append(words, "--wait")
 	}
+	if s.lab.HasNoGuard {
+		words = append(words, "--no-guard")
+	}
 	if nodeCores := s.lab.Launcher.NodeCores; nodeCores > 0 {
 		words = append(words, "--node-cores", fmt.Sprint(nodeCores))
 	}

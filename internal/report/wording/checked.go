@@ -75,13 +75,15 @@ func LeftOut(a search.Account) []string {
 	if a.Ignored != nil {
 		all = append(all, "What you told it to ignore: "+text.Escape(strings.Join(a.Ignored, ", "))+".")
 	}
-	for _, s := range a.Safety.Strays {
-		if s.Earlier != "" {
-			continue
-		}
+	const most = 5
+	written := slices.DeleteFunc(slices.Clone(a.Safety.Strays), func(s store.Stray) bool { return s.Earlier != "" })
+	for _, s := range written[:min(len(written), most)] {
 		all = append(all, fmt.Sprintf("%s, which %s names. It lies outside the copies, and held nothing of yours, so "+
 			"the trials wrote there. Give it a relative path to have it compared.", text.Escape(s.Path),
 			text.Escape(s.Place)))
+	}
+	if len(written) > most {
+		all = append(all, text.Count(len(written)-most, "more file")+" outside the copies.")
 	}
 	return all
 }
@@ -107,8 +109,8 @@ func ForeignChanges(s store.Safety) (all []string) {
 	const most = 5
 	for _, stray := range s.Strays {
 		if stray.Earlier != "" && len(all) < most {
-			all = append(all, fmt.Sprintf("%s changed during the search. Trials had their own copies of it, so it "+
-				"was left as it is. If the change is not yours, its earlier content is in %s.", text.Escape(stray.Path),
+			all = append(all, fmt.Sprintf("%s changed during the search. It was left as it is, since another job or a "+
+				"launcher may need it so. Its earlier content is in %s.", text.Escape(stray.Path),
 				text.Escape(stray.Earlier)))
 		}
 	}

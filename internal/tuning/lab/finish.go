@@ -143,6 +143,9 @@ func (l *Lab) fail(t *store.Trial, outcome store.Outcome, reason string) error {
 }
 
 func (l *Lab) end(t *store.Trial) error {
+	if err := l.clearOutside(t); err != nil {
+		return err
+	}
 	if !t.Started.IsZero() {
 		t.Elapsed = time.Since(t.Started).Seconds()
 	}

@@ -20,6 +20,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/source/edit"
 	"github.com/dvmstat/dvmstat/internal/tuning/build"
+	"github.com/dvmstat/dvmstat/internal/tuning/guard"
 	"github.com/dvmstat/dvmstat/internal/tuning/job"
 	"github.com/dvmstat/dvmstat/internal/tuning/launch"
 	"github.com/dvmstat/dvmstat/internal/tuning/patch"
@@ -42,6 +43,7 @@ type Options struct {
 	Defaults    []dvm.Variable
 	Values      []string // all that a variant may give those
 	Shared      []string
+	HasNoGuard  bool
 	Patches     []edit.Change // that variants may have
 	Logs        []fs.FileInfo // that this process writes to
 	Wait        bool          // the command returns before its statistics exist
@@ -61,6 +63,7 @@ type Lab struct {
 
 	lock       *os.File
 	snapshot   *workspace.Snapshot
+	guard      *guard.Guard // nil if there is none
 	builder    build.Builder
 	parameters *dvm.ParFile // that runs get; nil if it was not found
 	names      job.Names
@@ -74,7 +77,7 @@ const parametersName = "usr.par"
 func Open(ctx context.Context, o Options) (*Lab, error) {
 	l := &Lab{Options: o, seen: map[string]time.Time{}}
 	steps := []func(context.Context) error{l.takeFolder, l.readParameters, l.storeInput, l.takeSnapshot, l.checkPatches,
-		l.resume}
+		l.startGuard, l.resume}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			l.Close()
@@ -104,7 +107,8 @@ func (l *Lab) takeFolder(context.Context) (err error) {
 		return err
 	}
 	l.Reviewer = verdict.Reviewer{
-		Folder: l.Folder, IsByCheck: l.Check != "", Rules: result.Rules{Tolerance: l.Tolerance, Ignore: l.Ignore},
+		Folder: l.Folder, IsByCheck: l.Check != "", Rules: result.Rules{Tolerance: l.Tolerance,
+			Ignore: append(slices.Clip(l.Ignore), guard.LoaderMessage())},
 	}
 	l.builder = build.Builder{
 		Line: l.Build, Working: l.Working, Runner: l.Runner, Folder: l.Folder, Defaults: l.Defaults,
@@ -182,6 +186,7 @@ func (l *Lab) Applies(v store.Variant) bool {
 
 // Close removes what only this call needed.
 func (l *Lab) Close() (err error) {
+	l.guard.Close()
 	if l.snapshot != nil {
 		err = errors.Join(workspace.Remove(l.Work(sourcesName)), workspace.Remove(l.Work(probesName)),
 			l.snapshot.Close())
@@ -221,9 +226,7 @@ func (l *Lab) CurrentLauncher() launch.Launcher {
 func (l *Lab) Safety() store.Safety {
 	s := store.Safety{HasOpenJobs: slices.ContainsFunc(l.All(), (*store.Trial).IsOpen)}
 	s.Inside, s.Outside = l.snapshot.Checked()
-	for _, stray := range l.snapshot.Strays() {
-		s.Strays = append(s.Strays, store.Stray(stray))
-	}
+	s.Strays = l.strays()
 	return s
 }
 

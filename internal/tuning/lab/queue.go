@@ -32,6 +32,9 @@ func (l *Lab) enqueue(ctx context.Context, t *store.Trial) error {
 	if err := l.installRecorder(t, &command); err != nil {
 		return err
 	}
+	if err := job.ExportInScripts(c, l.guard.Variables(c.Folder)); err != nil {
+		return err
+	}
 	listing, err := json.Marshal(workspace.List(c.Root))
 	if err != nil {
 		return err
@@ -70,7 +73,8 @@ func (l *Lab) installRecorder(t *store.Trial, command *job.Command) error {
 	if err != nil {
 		return err
 	}
-	script, err := l.recorder(t).Install(c, program, input, l.limit(t), probeVariables(t))
+	script, err := l.recorder(t).Install(c, program, input, l.limit(t),
+		append(l.guard.Variables(c.Folder), probeVariables(t)...))
 	for i, word := range command.Arguments {
 		if script != program {
 			command.Arguments[i] = strings.ReplaceAll(word, program, script)
@@ -104,6 +108,9 @@ func (l *Lab) harvest(ctx context.Context) error {
 
 func (l *Lab) lookAt(ctx context.Context, t *store.Trial) error {
 	const lag = 30 * time.Second // with which a network file system may show a job's files
+	if refusal := l.guard.Refusal(l.copyOf(t).Folder); refusal != nil {
+		return errors.Join(refusal, l.failJob(t, store.Excused, "it tried to change a file of yours"))
+	}
 	state := l.recorder(t).State()
 	hasEnded := !state.Ended.IsZero()
 	if hasEnded {

@@ -31,6 +31,10 @@ func (l *Lab) keepResult(t *store.Trial, f finished) error {
 		}
 	}
 	t.Result = []result.Part{{Name: result.Output, Hash: output}, {Name: result.Errors, Hash: errorOutput}}
+	f.written, err = l.withOutsideResults(t, f.written)
+	if err != nil {
+		return err
+	}
 	c := l.copyOf(t)
 	program := l.programIn(c)
 	for _, listed := range slices.Sorted(maps.Keys(f.written)) {

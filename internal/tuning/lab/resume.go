@@ -44,6 +44,18 @@ func (l *Lab) inputs() (map[string]string, error) {
 			note("$"+name, value)
 		}
 	}
+	// Files that only the guard has seen enter when they change, since they are not known before the first run.
+	const seenMark = " (read by trials)"
+	for name, value := range l.Inputs {
+		if strings.HasSuffix(name, seenMark) {
+			all[name] = value
+		}
+	}
+	for _, path := range l.guard.ChangedInputs() {
+		if name := l.snapshot.Name(path); all[name] == "" {
+			note(name+seenMark, fmt.Sprint(workspace.StampAt(path)))
+		}
+	}
 	if l.input == "" {
 		return all, nil
 	}

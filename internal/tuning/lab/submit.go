@@ -97,6 +97,8 @@ func (l *Lab) furnish(ctx context.Context, c *workspace.Copy, v store.Variant, l
 	if err := c.Make(); err != nil {
 		return "", err
 	}
+	l.guard.Settle(c.Folder)       // after a trial that was dropped
+	defer l.guard.Settle(c.Folder) // what a build writes is no result
 	built := &build.Built{}
 	if l.Build != "" {
 		var err error

@@ -27,7 +27,6 @@ type follower struct {
 	// searched has the folders outside whose entries count if something names them. It is true for those
 	// that are named alone, as in -I.., whose folders count too.
 	searched map[string]bool
-	usesHome bool             // a source asks for that folder, so its strings may be paths from there
 	history  map[string]Stamp // of the files outside that earlier trials made
 }
 
@@ -93,25 +92,9 @@ func (f *follower) follow(m mention) error {
 	} else if strings.HasSuffix(strings.TrimRight(m.before, `"'`), ")") {
 		path = strings.TrimPrefix(path, "/")
 	}
-	if filepath.IsAbs(path) && !has("", filepath.Dir(path)) {
-		path = placeholder().ReplaceAllString(path, "/$$_")
-	}
 	isPartial := strings.Contains(path, "$") || strings.IndexAny(m.after, "*?%{") == 0
 	if isPartial && filepath.IsAbs(path) {
 		if err := f.protect(m, patternOf(path+restOfWord().FindString(m.after))); err != nil {
-			return err
-		}
-	}
-	if f.usesHome && (m.kind == source || m.kind == executable && strings.Contains(path, "/")) {
-		_, rest, _ := strings.Cut(path, "/")
-		if err := f.protect(m, filepath.Join(f.expand("~"), cmp.Or(rest, path))); err != nil {
-			return err
-		}
-	}
-	if m.kind != data && entering().MatchString(m.before) && filepath.Clean(path) == f.expand("~") {
-		m.entersHome = true // for the words that follow
-	} else if m.entersHome {
-		if err := f.protectInHome(m, path); err != nil {
 			return err
 		}
 	}
@@ -154,16 +137,11 @@ func (f *follower) follow(m mention) error {
 }
 
 var (
-	sourcing   = text.Pattern(`(^|[;&]\s*)\s*(-?s?include|\.|source)\s+["']?$`)
-	homeString = text.Pattern(`(?m)(^|["'])HOME(["']|$)`)
-	// After these, any name may be one in the home folder.
-	homeAsWhole = text.Pattern(`(?m)(\bcd|\s-C|\b(cp|mv|rsync)\s.*)\s+"?(~|\$HOME|\$[({]HOME[)}])"?/?"?\s*($|[;&|)])|` +
-		`(^|[;&]\s*)cd\s*($|[;&])|Path\.home\(|expanduser\(|[[(]["']HOME["']`)
+	sourcing = text.Pattern(`(^|[;&]\s*)\s*(-?s?include|\.|source)\s+["']?$`)
 	// A name that no earlier run can have had.
-	ownName     = text.Pattern(`^[^$]*\$(\$|\{?(SLURM_JOB_?ID|PBS_JOBID|LSB_JOBID))`)
-	placeholder = text.Pattern(`/(@\w+@|[A-Z][A-Z_]{3,}\b)`) // that a script fills in a template
-	restOfWord  = text.Pattern(`^[^\s'";,<>|&]*`)
-	computed    = text.Pattern(`\$[\d@*]|\$\w+|\$\([^)]*\)?|\$?\{[^}]*\}?|%[\d.]*l?[a-z]|\$`)
+	ownName    = text.Pattern(`^[^$]*\$(\$|\{?(SLURM_JOB_?ID|PBS_JOBID|LSB_JOBID))`)
+	restOfWord = text.Pattern(`^[^\s'";,<>|&]*`)
+	computed   = text.Pattern(`\$[\d@*]|\$\w+|\$\([^)]*\)?|\$?\{[^}]*\}?|%[\d.]*l?[a-z]|\$`)
 )
 
 // patternOf returns what matches a path whatever its computed parts are.

@@ -13,12 +13,11 @@ import (
 
 // document is a text that may name files.
 type document struct {
-	name       string
-	content    string
-	kind       documentKind
-	isLoose    bool     // nothing names it, so it may be unused
-	entersHome bool     // so its names may be those of files in that folder
-	folders    []string // that its relative paths may begin in
+	name    string
+	content string
+	kind    documentKind
+	isLoose bool     // nothing names it, so it may be unused
+	folders []string // that its relative paths may begin in
 }
 
 type documentKind uint8

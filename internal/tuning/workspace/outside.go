@@ -184,7 +184,7 @@ func (f *follower) isSmallFolder(path string) bool {
 func (f *follower) protect(m mention, pattern string) error {
 	folder, isFixed := physical(existingPart(filepath.Dir(pattern))), m.isCompiled() && !m.isOnlyRead()
 	willBeCopied := !isFixed && m.kind != foreign && !f.isBroad(folder) && !f.isInstalled(folder) && !f.isBroad(pattern)
-	mayBeWritten := m.isReplaced() || isFixed || f.isOwnName(m, pattern)
+	mayBeWritten := m.isReplaced() || isFixed
 	if !mayBeWritten || willBeCopied || f.holds(folder) && !isFixed || isDevice(folder) {
 		return nil
 	}
@@ -214,30 +214,7 @@ func (f *follower) protect(m mention, pattern string) error {
 	return nil
 }
 
-// isOwnName reports whether a script computes a name in the home folder, and does not plainly just read it.
-func (f *follower) isOwnName(m mention, pattern string) bool {
-	name, isInHome := strings.CutPrefix(pattern, f.expand("~")+"/")
-	first, _, _ := strings.Cut(name, "/")
-	return isInHome && (m.kind == script || m.kind == command) && strings.Contains(first, "*") &&
-		strings.Trim(first, "*.") != "" && !onlyReading().MatchString(m.before) && !m.isSourced()
-}
-
-var onlyReading = text.Pattern(`(<|(^|[\s;&|(])(cat|ls|cp))\s*["']?$`)
-
 var entering = text.Pattern(`(^|[\s;&(])(cd|pushd|-t)\s+["']?$`)
-
-// protectInHome refuses a script that works in the home folder, if one of its words names something there.
-func (f *follower) protectInHome(m mention, word string) error {
-	first, _, _ := strings.Cut(strings.TrimPrefix(word, "./"), "/")
-	path := physical(filepath.Join(f.expand("~"), first))
-	if first == "" || first[0] == '.' || StampAt(path) == (Stamp{}) || isWithin(f.Working, path) ||
-		f.isInstalled(path) ||
-		f.isShared(path) || !isWritable(path) || f.hasNothingToLose(path) || sourcing().MatchString(m.before) {
-		return nil
-	}
-	m.spelling = path
-	return f.refuse(m)
-}
 
 // hasNothingToLose reports whether a path is free, empty, or as an earlier trial left it.
 func (f *follower) hasNothingToLose(path string) bool {

@@ -9,6 +9,7 @@ import (
 
 var systemFolders = []string{
 	"/bin", "/boot", "/dev", "/etc", "/lib", "/lib32", "/lib64", "/nix", "/proc", "/run", "/sbin", "/sys", "/usr",
+	"/var/cache", "/var/lib", "/var/lock", "/var/log", "/var/spool",
 }
 
 // isSystem reports whether a path is part of the system, or of DVM.

@@ -96,7 +96,6 @@ func (f *follower) withoutSideTargets(content string) string {
 // define notes the variables that a document sets. The first value that may lead anywhere is taken.
 func (f *follower) define(d *document) {
 	if d.isCompiled() {
-		f.usesHome = f.usesHome || homeString().MatchString(d.content)
 		return
 	}
 	f.simplify(d)
@@ -104,7 +103,6 @@ func (f *follower) define(d *document) {
 		if d.isComment(line) {
 			continue
 		}
-		d.entersHome = d.entersHome || d.kind != data && homeAsWhole().MatchString(line)
 		for _, m := range assignment().FindAllStringSubmatch(line, -1) {
 			name, value := m[1], m[2]
 			if refersTo(value, name) {

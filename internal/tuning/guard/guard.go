@@ -1,0 +1,140 @@
+// Package guard stops a trial's processes from changing the user's files, however they compute their paths.
+// A small library is loaded into each process. It refuses such a change, and notes what else is written outside the
+// copies.
+package guard
+
+import (
+	"context"
+	"crypto/sha256"
+	_ "embed"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/dvm"
+)
+
+var (
+	//go:embed library/rules.c
+	rules string
+	//go:embed library/calls.c
+	calls string
+)
+
+// Options say what is guarded. All paths are absolute, and have no links in them.
+type Options struct {
+	Folder      string   // the guard's own, which lies in one of the Copies
+	Working     string   // the user's folder
+	Copies      []string // the folders in which trials may do anything
+	HasOpenJobs bool     // of an earlier call, which may have written since
+}
+
+// Guard watches the commands of one search. A nil one watches nothing.
+type Guard struct {
+	folder  string
+	library string
+	seen    map[string]Write // what earlier commands have left outside, by path
+	changed []string
+}
+
+// Start builds the library, and sees that it works. The guard must be closed.
+func Start(ctx context.Context, o Options) (*Guard, error) {
+	if runtime.GOOS != "linux" {
+		return nil, errors.New("it needs Linux")
+	}
+	g := &Guard{folder: o.Folder, seen: map[string]Write{}}
+	for _, kind := range []string{made, lent, read, kept} {
+		if err := os.MkdirAll(filepath.Join(g.folder, kind), 0o700); err != nil {
+			return nil, err
+		}
+	}
+	if err := g.build(ctx); err != nil {
+		return nil, err
+	}
+	if err := g.findChangedInputs(); err != nil {
+		return nil, err
+	}
+	if !o.HasOpenJobs {
+		if err := g.dropChangedMarks(); err != nil {
+			return nil, err
+		}
+	}
+	search := append([]string{strconv.Itoa(os.Getpid()), o.Working}, o.Copies...)
+	path := filepath.Join(g.folder, "search")
+	if err := os.WriteFile(path+"~", []byte(strings.Join(search, "\x00")), 0o600); err != nil {
+		return nil, err
+	}
+	if err := os.Rename(path+"~", path); err != nil { // a job may be reading it
+		return nil, err
+	}
+	return g, g.try(ctx)
+}
+
+func (g *Guard) build(ctx context.Context) (err error) {
+	place := g.folder
+	if strings.ContainsAny(place, " :") { // LD_PRELOAD cannot hold those
+		cache, err := os.UserCacheDir()
+		if err != nil {
+			return err
+		}
+		place = filepath.Join(cache, "stattune")
+	}
+	g.library = filepath.Join(place, fmt.Sprintf("%s%.4x.so", libraryName, sha256.Sum256([]byte(rules+calls))))
+	if _, err := os.Stat(g.library); err == nil {
+		return nil
+	}
+	if err := os.MkdirAll(place, 0o700); err != nil {
+		return err
+	}
+	compiler := "/usr/bin/cc" // one on PATH may link a cluster's libraries into every process
+	if _, err := os.Stat(compiler); err != nil {
+		compiler = "gcc"
+	}
+	fresh := fmt.Sprint(g.library, ".", os.Getpid())
+	cmd := exec.CommandContext(ctx, compiler, "-std=gnu99", "-w", "-U_FORTIFY_SOURCE", "-shared", "-fPIC", "-pipe",
+		"-Wl,-Bsymbolic", "-x", "c", "-", "-o", fresh, "-ldl")
+	cmd.Env = append(os.Environ(), "PATH=/usr/bin:"+os.Getenv("PATH"))
+	cmd.Stdin = strings.NewReader(rules + calls)
+	if printed, err := cmd.CombinedOutput(); err != nil {
+		first, _, _ := strings.Cut(string(printed), "\n")
+		return fmt.Errorf("its library cannot be compiled: %w %s", err, first)
+	}
+	return os.Rename(fresh, g.library)
+}
+
+const libraryName = "stattune-guard-"
+
+// LoaderMessage matches what a host prints if it cannot load the library, and runs a program without it.
+var LoaderMessage = text.Pattern(`ld\.so: object '.*` + libraryName)
+
+// try starts one process with the library, which a file system may forbid.
+func (g *Guard) try(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, "/bin/sh", "-c", ":")
+	cmd.Env = []string{"LD_PRELOAD=" + g.library}
+	if printed, err := cmd.CombinedOutput(); err != nil || len(printed) > 0 {
+		return fmt.Errorf("its library %s cannot be loaded", g.library)
+	}
+	return nil
+}
+
+// Variables returns those that put a command under the guard. The folder is the copy's, in which it starts.
+func (g *Guard) Variables(folder string) []dvm.Variable {
+	if g == nil {
+		return nil
+	}
+	return []dvm.Variable{
+		{Name: "STATTUNE_GUARD", Value: g.logOf(folder)},
+		{Name: "LD_PRELOAD", Value: strings.TrimSpace(os.Getenv("LD_PRELOAD") + " " + g.library)},
+		// The address sanitizer would refuse to start after another library.
+		{Name: "ASAN_OPTIONS", Value: "verify_asan_link_order=0:" + os.Getenv("ASAN_OPTIONS")},
+	}
+}

@@ -1,0 +1,147 @@
+//go:build linux
+
+package guard
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/dvmstat/dvmstat/internal/dev/clitest"
+	"github.com/dvmstat/dvmstat/internal/dev/corpus"
+	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
+)
+
+const precious = "a week\n"
+
+// site is a user's home with the folders w, for the program, and out, for results.
+type site struct {
+	*Guard
+	t         *testing.T
+	top, copy string
+}
+
+func newSite(t *testing.T) *site {
+	clitest.Need(t, "gcc")
+	top := corpus.Must(filepath.EvalSymlinks(t.TempDir()))(t)
+	s := &site{t: t, top: top, copy: top + "/work/run"}
+	for _, name := range []string{"out/u", "w/u", ".cache/u", "work/run/mine"} {
+		s.put(name, precious)
+	}
+	s.put("tools/launch", "#!/bin/sh\neval \"$1\"")
+	s.start()
+	return s
+}
+
+func (s *site) put(name, content string) {
+	path := filepath.Join(s.top, name)
+	corpus.Check(s.t, errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), workspace.WriteText(path, content, 0o755),
+		workspace.SetTime(path, time.Now())))
+}
+
+func (s *site) start() {
+	s.Guard.Close()
+	o := Options{Folder: s.top + "/work/guard", Working: s.top + "/w", Copies: []string{s.top + "/work"}}
+	s.Guard = corpus.Must(Start(s.t.Context(), o))(s.t)
+}
+
+// run reports whether a script was refused.
+func (s *site) run(script string) bool {
+	s.Settle(s.copy)
+	cmd := exec.Command("sh", "-c", script)
+	cmd.Dir, cmd.Env = s.copy, append(os.Environ(), "HOME="+s.top)
+	for _, v := range s.Variables(s.copy) {
+		cmd.Env = append(cmd.Env, v.String())
+	}
+	printed, err := cmd.CombinedOutput()
+	isRefused := s.Refusal(s.copy) != nil
+	if err != nil && !isRefused {
+		s.t.Errorf("%s: %v: %s", script, err, printed)
+	}
+	return isRefused
+}
+
+func (s *site) compiled(body string) string {
+	s.put("work/run/a.c", "#include <stdio.h>\n#include <fcntl.h>\n#include <unistd.h>\n"+
+		"int main(int n, char **v) { char c; int f; "+body+"; return 0; }")
+	clitest.Exec(s.t, s.copy, nil, "gcc", "-w", "a.c").Want(s.t, 0)
+	return "./a.out ~/out/u"
+}
+
+func (s *site) want(script string, isRefused bool) {
+	s.t.Helper()
+	if s.run(script) != isRefused {
+		s.t.Errorf("%s: refused is not %v", script, isRefused)
+	}
+	for _, name := range []string{"/out/u", "/w/u"} {
+		clitest.Equal(s.t, script+precious, script+workspace.Text(s.top+name))
+	}
+}
+
+func TestNoCommandChangesTheUsersFiles(t *testing.T) {
+	s := newSite(t)
+	for _, script := range []string{
+		"echo >~/out/u", "echo >>~/out/u", "echo | tee -a ~/out/u", "cp mine ~/out/u", "cp mine u; mv u ~/out",
+		"rm -rf ~/out", "mv ~/out ~/gone", "sed -i s/a/b/ ~/out/u", "truncate -s 0 ~/out/u", "ln -sf mine ~/out/u",
+		"cd ~/out && echo >u", "ln -s ~/out l && echo >l/u", "ln -s ../../out/u m && echo >m", "gzip ~/out/u",
+		"echo 1<>~/out/u", "echo >~/w/new", `env -i sh -c "echo >$HOME/out/u"`, "LD_PRELOAD= cp mine ~/out/u",
+		"~/tools/launch 'echo >>~/w/u'", "cp mine u; tar cf a.tar u; tar xf a.tar -C ~/out",
+	} {
+		s.want(script, true)
+	}
+	for _, body := range []string{`fopen(v[1], "w")`, `remove(v[1])`, `write(open(v[1], O_RDWR), "x", 1)`} {
+		s.want(s.compiled(body), true)
+	}
+}
+
+func TestOtherWorkGoesOn(t *testing.T) {
+	s := newSite(t)
+	for _, script := range []string{
+		"cp ~/out/u . && echo >u && rm u", "echo >/dev/null; echo >>/dev/stderr", "echo >~/.cache/u",
+		"ln ~/out/u h && grep week h && echo >h", "echo 1 >~/new; echo 2 >~/new; sed -i s/2/3/ ~/new; rm ~/new",
+		"mkdir ~/job && cp -p mine ~/job && mv ~/job/mine ~/job/b && rm -r ~/job", "cp mine b; mv b ~/out",
+		"echo 'int main(){}' >b.c; gcc b.c",
+	} {
+		s.want(script, false)
+	}
+	s.want(s.compiled(`if (read(open(v[1], O_RDWR), &c, 1) != 1) return 1`), false)
+}
+
+func TestALauncherKeepsItsNotes(t *testing.T) {
+	s := newSite(t)
+	s.put("log", "1\n")
+	s.put("count", "1\n")
+	s.want("~/tools/launch 'echo 2 | tee -a ~/log; echo 2 >~/count'", false)
+	s.Settle(s.copy)
+	clitest.Equal(t, "1\n2\n", workspace.Text(s.top+"/log"))
+	clitest.Equal(t, "1\n", workspace.Text(s.Leftovers()[0].Earlier))
+}
+
+func TestATrialsFileBecomesTheUsersWhenItChanges(t *testing.T) {
+	s := newSite(t)
+	write := s.compiled(`FILE *o = fopen(v[1], "w"); if (o) fputs("1", o)`) + "2"
+	s.want(write, false)
+	clitest.Equal(t, []string{s.top + "/out/u2"}, s.Results(s.copy))
+	s.start()
+	s.want(write, false)
+	s.Close()
+	s.put("out/u2", precious)
+	s.Guard = nil
+	s.start()
+	s.want(write, true)
+}
+
+func TestAnInputOutsideIsNoted(t *testing.T) {
+	s := newSite(t)
+	s.want("cat ~/out/u", false)
+	s.start()
+	clitest.Equal(t, "", strings.Join(s.ChangedInputs(), ""))
+	time.Sleep(20 * time.Millisecond) // the clock of files is coarse
+	s.put("out/u", "another")
+	s.start()
+	clitest.Equal(t, []string{s.top + "/out/u"}, s.ChangedInputs())
+}

@@ -1,0 +1,227 @@
+/* The calls of the C library that change files. Each asks the rules, and then passes on to the real one. */
+
+#define REAL(name) ({ \
+    static __typeof__(name) *real; \
+    real ? real : (real = (__typeof__(name) *)dlsym(RTLD_NEXT, #name)); \
+})
+
+/* The body of a call that makes one change. */
+#define GUARDED(at, path, follows, action, call) \
+    struct change c; \
+    int result = allows(&c, at, path, follows, action) ? call : -1; \
+    if (result >= 0) \
+        record(&c); \
+    return result;
+
+/* Fortran opens even its input for reading and writing. Such a file is opened for reading, and only a write counts. */
+static __attribute__((noinline)) int open_to_write(int at, const char *path, int flags, mode_t mode)
+{
+    struct change c;
+    int file;
+    if ((flags & (O_ACCMODE | O_TRUNC | O_APPEND)) == O_RDWR && is_harmful(&c, at, path, 1, REWRITE) &&
+        c.status.st_size > 0 && !(is_temporary(c.path) && is_tools_own(&c.search, c.path, &c.status, REWRITE)))
+        return REAL(openat64)(at, path, flags & ~O_ACCMODE, mode);
+    if (!allows(&c, at, path, 1, flags & O_APPEND && !(flags & O_TRUNC) ? APPEND : REWRITE))
+        return -1;
+    file = REAL(openat64)(at, path, flags, mode);
+    if (file >= 0)
+        record(&c);
+    return file;
+}
+
+static int open_file(int at, const char *path, int flags, mode_t mode)
+{
+    struct stat status;
+    int only_reads = !(flags & (O_ACCMODE | O_TRUNC));
+    int will_fail = flags & O_CREAT && flags & O_EXCL && !fstatat(at, path, &status, AT_SYMLINK_NOFOLLOW);
+    if (!(flags & (O_WRONLY | O_TRUNC | O_DIRECTORY)) && (at == AT_FDCWD || path && path[0] == '/') &&
+	may_be_input(path))
+        note_read(path);
+    return only_reads || will_fail ? REAL(openat64)(at, path, flags, mode) : open_to_write(at, path, flags, mode);
+}
+
+#define MODE_AFTER(flags) ({ \
+    va_list rest; \
+    mode_t mode; \
+    va_start(rest, flags); \
+    mode = va_arg(rest, mode_t); \
+    va_end(rest); \
+    mode; \
+})
+
+#define OPENERS(width) \
+    int open##width(const char *path, int flags, ...) { return open_file(AT_FDCWD, path, flags, MODE_AFTER(flags)); } \
+    int openat##width(int at, const char *path, int flags, ...) \
+    { \
+        return open_file(at, path, flags, MODE_AFTER(flags)); \
+    } \
+    int __open##width##_2(const char *path, int flags) { return open_file(AT_FDCWD, path, flags, 0); } \
+    int __openat##width##_2(int at, const char *path, int flags) { return open_file(at, path, flags, 0); } \
+    int creat##width(const char *path, mode_t mode) \
+    { \
+        return open_file(AT_FDCWD, path, O_WRONLY | O_CREAT | O_TRUNC, mode); \
+    } \
+    FILE *fopen##width(const char *path, const char *mode) { return open_stream(path, mode, NULL); } \
+    FILE *freopen##width(const char *path, const char *mode, FILE *stream) { return open_stream(path, mode, stream); } \
+    int truncate##width(const char *path, off##width##_t size) \
+    { \
+        GUARDED(AT_FDCWD, path, 1, REWRITE, REAL(truncate##width)(path, size)) \
+    } \
+    int ftruncate##width(int file, off##width##_t size) { return written(file, REAL(ftruncate##width)(file, size)); } \
+    ssize_t pwrite##width(int file, const void *data, size_t size, off##width##_t at) \
+    { \
+        return written(file, REAL(pwrite##width)(file, data, size, at)); \
+    } \
+    int mkstemp##width(char *path) { return made(AT_FDCWD, path, REAL(mkstemp##width)(path)); } \
+    int mkostemp##width(char *path, int flags) { return made(AT_FDCWD, path, REAL(mkostemp##width)(path, flags)); }
+
+static FILE *open_real_stream(const char *path, const char *mode, FILE *stream)
+{
+    return stream ? REAL(freopen64)(path, mode, stream) : REAL(fopen64)(path, mode);
+}
+
+static __attribute__((noinline)) FILE *open_stream_to_write(const char *path, const char *mode, FILE *stream)
+{
+    struct change c;
+    if (!allows(&c, AT_FDCWD, path, 1, mode[0] == 'a' ? APPEND : REWRITE))
+        return NULL;
+    stream = open_real_stream(path, mode, stream);
+    if (stream)
+        record(&c);
+    return stream;
+}
+
+static FILE *open_stream(const char *path, const char *mode, FILE *stream)
+{
+    if (mode[0] == 'r' && may_be_input(path))
+        note_read(path);
+    return strpbrk(mode, "wa+") ? open_stream_to_write(path, mode, stream) : open_real_stream(path, mode, stream);
+}
+
+static __attribute__((noinline)) void note_failed_write(int file)
+{
+    struct change c;
+    char link[64], path[PATH_MAX];
+    int error = errno;
+    sprintf(link, "/proc/self/fd/%d", file);
+    if ((fcntl(file, F_GETFL) & O_ACCMODE) == O_RDONLY && realpath(link, path) &&
+        is_harmful(&c, AT_FDCWD, path, 1, REWRITE))
+        note('R', c.path);
+    errno = error;
+}
+
+static ssize_t written(int file, ssize_t result)
+{
+    if (result < 0 && (errno == EBADF || errno == EINVAL))
+        note_failed_write(file);
+    return result;
+}
+
+/* Marks what a call has just made, under a name that was free. */
+static int made(int at, const char *path, int result)
+{
+    struct change c;
+    if (result >= 0) {
+        is_harmful(&c, at, path, 0, REMOVE);
+        c.is_new = 1;
+        record(&c);
+    }
+    return result;
+}
+
+OPENERS()
+OPENERS(64)
+
+ssize_t write(int file, const void *data, size_t size) { return written(file, REAL(write)(file, data, size)); }
+int mkdir(const char *path, mode_t mode) { return made(AT_FDCWD, path, REAL(mkdir)(path, mode)); }
+int mkdirat(int at, const char *path, mode_t mode) { return made(at, path, REAL(mkdirat)(at, path, mode)); }
+char *mkdtemp(char *path) { return made(AT_FDCWD, path, REAL(mkdtemp)(path) ? 0 : -1) ? NULL : path; }
+
+int unlink(const char *path) { GUARDED(AT_FDCWD, path, 0, REMOVE, REAL(unlink)(path)) }
+int unlinkat(int at, const char *path, int flags) { GUARDED(at, path, 0, REMOVE, REAL(unlinkat)(at, path, flags)) }
+int remove(const char *path) { GUARDED(AT_FDCWD, path, 0, REMOVE, REAL(remove)(path)) }
+int rmdir(const char *path) { GUARDED(AT_FDCWD, path, 0, REMOVE, REAL(rmdir)(path)) }
+
+int renameat2(int from_at, const char *from, int to_at, const char *to, unsigned flags)
+{
+    const unsigned no_replace = 1;
+    struct change source, target;
+    struct stat status;
+    int result, exists = !fstatat(to_at, to, &status, AT_SYMLINK_NOFOLLOW);
+    if (exists && flags & no_replace) /* mv asks so, and then moves the file into that folder */
+        return errno = EEXIST, -1;
+    if (!allows(&source, from_at, from, 0, REMOVE) || !allows(&target, to_at, to, 0, REWRITE))
+        return -1;
+    result = flags ? REAL(renameat2)(from_at, from, to_at, to, flags) : REAL(renameat)(from_at, from, to_at, to);
+    if (result == 0)
+        record(&target);
+    return result;
+}
+
+int renameat(int from_at, const char *from, int to_at,
+	const char *to) { return renameat2(from_at, from, to_at, to, 0); }
+int rename(const char *from, const char *to) { return renameat2(AT_FDCWD, from, AT_FDCWD, to, 0); }
+
+/* A write to a second name of the user's file would reach that file, so the name gets a copy. */
+int linkat(int from_at, const char *from, int to_at, const char *to, int flags)
+{
+    struct change c;
+    char path[PATH_MAX];
+    if (is_harmful(&c, from_at, from, flags & AT_SYMLINK_FOLLOW, REWRITE) && S_ISREG(c.status.st_mode) &&
+        resolve(to_at, to, 0, path))
+        return made(to_at, to, copy_file(c.path, path) ? 0 : -1);
+    return made(to_at, to, REAL(linkat)(from_at, from, to_at, to, flags));
+}
+
+int link(const char *from, const char *to) { return linkat(AT_FDCWD, from, AT_FDCWD, to, 0); }
+
+static const char *value_in(char *const *environment, const char *name)
+{
+    for (; environment && *environment; environment++)
+        if (!strncmp(*environment, name, strlen(name)))
+            return *environment + strlen(name);
+    return NULL;
+}
+
+/* The body of a call that starts a program. It puts the guard back into an environment that has lost it. */
+#define WITH_GUARD(given, call) \
+    const char *others = value_in(given, "LD_PRELOAD=") ?: "", *own_log = value_in(given, "STATTUNE_GUARD="); \
+    size_t i, count = 0, kept = 0; \
+    while (given && given[count]) \
+        count++; \
+    char *environment[count + 3], preload[strlen(library) + strlen(others) + 16], setting[strlen(log_path) + 16]; \
+    int is_lost = library[0] && !strstr(others, library); \
+    for (i = 0; i < count; i++) \
+        if (!is_lost || strncmp(given[i], "LD_PRELOAD=", strlen("LD_PRELOAD="))) \
+            environment[kept++] = given[i]; \
+    sprintf(preload, "LD_PRELOAD=%s %s", others, library); \
+    sprintf(setting, "STATTUNE_GUARD=%s", log_path); \
+    if (is_lost) \
+        environment[kept++] = preload; \
+    if (library[0] && !own_log) \
+        environment[kept++] = setting; \
+    environment[kept] = NULL; \
+    return call;
+
+int execve(const char *path, char *const words[], char *const given[])
+{
+    WITH_GUARD(given, REAL(execve)(path, words, environment))
+}
+
+int execvpe(const char *name, char *const words[], char *const given[])
+{
+    WITH_GUARD(given, REAL(execvpe)(name, words, environment))
+}
+
+int execv(const char *path, char *const words[]) { return execve(path, words, environ); }
+int execvp(const char *name, char *const words[]) { return execvpe(name, words, environ); }
+
+#define SPAWNER(name) \
+    int name(pid_t *process, const char *path, const posix_spawn_file_actions_t *actions, \
+             const posix_spawnattr_t *attributes, char *const words[], char *const given[]) \
+    { \
+        WITH_GUARD(given, REAL(name)(process, path, actions, attributes, words, environment)) \
+    }
+
+SPAWNER(posix_spawn)
+SPAWNER(posix_spawnp)

@@ -1,0 +1,116 @@
+package lab
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/dvmstat/dvmstat/internal/tuning/guard"
+	"github.com/dvmstat/dvmstat/internal/tuning/job"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
+	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
+)
+
+// guardedRunner puts each command that starts in a copy under the guard.
+type guardedRunner struct {
+	job.Runner
+	guard *guard.Guard
+}
+
+// Run implements job.Runner. A change that was refused explains whatever else went wrong.
+func (r guardedRunner) Run(ctx context.Context, c job.Command) error {
+	if c.Folder == "" {
+		return r.Runner.Run(ctx, c)
+	}
+	c.Variables = slices.Concat(r.guard.Variables(c.Folder), c.Variables)
+	err := r.Runner.Run(ctx, c)
+	if refusal := r.guard.Refusal(c.Folder); refusal != nil {
+		return refusal
+	}
+	return err
+}
+
+func (l *Lab) startGuard(ctx context.Context) error {
+	if l.HasNoGuard {
+		return nil
+	}
+	rootOf := func(path string) string { return l.snapshot.At(path).Root }
+	g, err := guard.Start(ctx, guard.Options{
+		Folder: rootOf(l.Work("guard")), Working: l.snapshot.Working,
+		Copies: []string{
+			filepath.Dir(rootOf(l.Work("guard"))), rootOf(l.BestTree()),
+			rootOf(filepath.Join(l.Results, store.BestName)),
+		},
+		HasOpenJobs: slices.ContainsFunc(l.All(), (*store.Trial).IsOpen),
+	})
+	if err != nil && ctx.Err() == nil {
+		l.Say(fmt.Sprintf("warning: trials have no guard, since %v. A path that a script computes may so reach your "+
+			"files outside this folder", err))
+	}
+	if err != nil {
+		return ctx.Err()
+	}
+	l.guard = g
+	l.Runner = guardedRunner{l.Runner, g}
+	l.builder.Runner = l.Runner
+	return nil
+}
+
+// withOutsideResults adds the files that a run has made outside its copy. Their folders often have a job's name,
+// so they go by their last names.
+func (l *Lab) withOutsideResults(t *store.Trial, written map[string]string) (map[string]string, error) {
+	c := l.copyOf(t)
+	folder, _ := filepath.Rel(c.Root, c.Folder) // both are absolute
+	for _, path := range l.guard.Results(c.Folder) {
+		if l.isIgnored(path) {
+			continue
+		}
+		for _, other := range l.Awaited() {
+			if other != t && slices.Contains(l.guard.Results(l.copyOf(other).Folder), path) {
+				return nil, fmt.Errorf("two jobs wrote %s at the same time, so their results cannot be told apart; "+
+					"give that file a relative path, or give --next 1", path)
+			}
+		}
+		name := filepath.Join(folder, "(outside)", filepath.Base(path))
+		for written[name] != "" {
+			name += "+"
+		}
+		written[name] = path
+	}
+	return written, nil
+}
+
+// clearOutside removes those files, so that no later run finds them, and the user takes none for a real result.
+func (l *Lab) clearOutside(t *store.Trial) error {
+	if t.Place == "" {
+		return nil
+	}
+	folder := l.copyOf(t).Folder
+	defer l.guard.Settle(folder)
+	for _, path := range l.guard.Results(folder) {
+		if err := os.Remove(path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// strays returns the files outside every copy that have been written during the search.
+func (l *Lab) strays() (all []store.Stray) {
+	for _, stray := range l.snapshot.Strays() {
+		all = append(all, store.Stray(stray))
+	}
+	for _, w := range l.guard.Leftovers() {
+		isListed := slices.ContainsFunc(all, func(s store.Stray) bool { return s.Path == w.Path })
+		if aside := l.Aside(filepath.Base(w.Path)); w.Earlier != "" && os.MkdirAll(filepath.Dir(aside), 0o777) == nil &&
+			workspace.CopyFile(w.Earlier, aside, 0o600) == nil {
+			w.Earlier = aside // the user may remove the guard's folder
+		}
+		if !isListed {
+			all = append(all, store.Stray{Path: w.Path, Place: "the command " + w.Command, Earlier: w.Earlier})
+		}
+	}
+	return all
+}
