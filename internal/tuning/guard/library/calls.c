@@ -34,8 +34,7 @@ static int open_file(int at, const char *path, int flags, mode_t mode)
     struct stat status;
     int only_reads = !(flags & (O_ACCMODE | O_TRUNC));
     int will_fail = flags & O_CREAT && flags & O_EXCL && !fstatat(at, path, &status, AT_SYMLINK_NOFOLLOW);
-    if (!(flags & (O_WRONLY | O_TRUNC | O_DIRECTORY)) && (at == AT_FDCWD || path && path[0] == '/') &&
-	may_be_input(path))
+    if (!(flags & (O_WRONLY | O_TRUNC | O_DIRECTORY)) && may_be_input(path) && (at == AT_FDCWD || path[0] == '/'))
         note_read(path);
     return only_reads || will_fail ? REAL(openat64)(at, path, flags, mode) : open_to_write(at, path, flags, mode);
 }
@@ -158,8 +157,11 @@ int renameat2(int from_at, const char *from, int to_at, const char *to, unsigned
     return result;
 }
 
-int renameat(int from_at, const char *from, int to_at,
-	const char *to) { return renameat2(from_at, from, to_at, to, 0); }
+int renameat(int from_at, const char *from, int to_at, const char *to)
+{
+    return renameat2(from_at, from, to_at, to, 0);
+}
+
 int rename(const char *from, const char *to) { return renameat2(AT_FDCWD, from, AT_FDCWD, to, 0); }
 
 /* A write to a second name of the user's file would reach that file, so the name gets a copy. */

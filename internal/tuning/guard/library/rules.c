@@ -230,7 +230,7 @@ static int program_of(int process, const char *written, char *path)
     read_start(place, words, sizeof words);
     word = *word ? next(word) : word;
     word = word[0] == '-' && strcmp(word, "-c") ? next(word) : word;
-    snprintf(place, sizeof place, word[0] == '/' ? "%.0d%s" : "/proc/%d/cwd/%s", word[0] == '/' ? 0 : process, word);
+    snprintf(place, sizeof place, "/proc/%d/%s/%s", process, word[0] == '/' ? "root" : "cwd", word);
     if (realpath(place, path) && strcmp(path, written) && !stat(path, &status) && S_ISREG(status.st_mode) &&
         read_start(path, start, sizeof start) && !strcmp(start, "#!"))
         return 1;
