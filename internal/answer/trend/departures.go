@@ -2,6 +2,7 @@ package trend
 
 import (
 	"math"
+	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/base/stats"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
@@ -13,9 +14,20 @@ type Departure struct {
 	Time, Level float64
 }
 
-// findDepartures looks between two steps. One version alone counts only as the first of the history: elsewhere
+// findDepartures takes the versions at which levels begin, with the end.
+func (h *History) findDepartures(levels []stats.Level, bounds []int) {
+	for _, s := range h.Changes() {
+		bounds = append(bounds, s.First, s.Last)
+	}
+	slices.Sort(bounds)
+	for i, to := range bounds[1:] {
+		h.findDeparturesWithin(levels, bounds[i], to)
+	}
+}
+
+// findDeparturesWithin looks between two steps. One version alone counts only as the first of the history: elsewhere
 // it is a spike, or the Latest.
-func (h *History) findDepartures(levels []stats.Level, from, to int) {
+func (h *History) findDeparturesWithin(levels []stats.Level, from, to int) {
 	const deviations, fewestVersions = 3, 3
 	if to-from < fewestVersions {
 		return
@@ -25,7 +37,7 @@ func (h *History) findDepartures(levels []stats.Level, from, to int) {
 		v := h.Versions[at]
 		change := math.Log(v.usual() / level)
 		reach := max(deviations*math.Sqrt2*levels[at].Deviation, account.Floor)
-		if math.Abs(change) <= reach || v.isSplit || h.isDrifting(at) || h.isDrifting(at+1) {
+		if math.Abs(change) <= reach || v.isSplit || h.isSpread(at) || h.isDrifting(at) || h.isDrifting(at+1) {
 			return 0
 		}
 		return math.Copysign(1, change)

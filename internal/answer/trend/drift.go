@@ -9,11 +9,12 @@ import (
 	"github.com/dvmstat/dvmstat/internal/base/stats"
 )
 
-// Drift is a change that is spread over many versions. Its Version is the first of them.
+// Drift is a change that is spread over many versions. It goes from the time of its Version to that of its Last.
 type Drift struct {
 	Step
-	Last int
 	Jump int // the version that alone makes a third of it or more; 0 if none does
+
+	from, to int // the bounds of the levels that it stands for
 }
 
 // findDrifts takes the versions at which levels begin, with the end. Levels that rise one after another, or
@@ -64,22 +65,64 @@ func (h *History) takeDrift(bounds []int) bool {
 	}
 	// Each level can fit the noise of its own versions, which the line cannot.
 	count := float64(to - from)
-	d := Drift{Last: to - 1, Jump: h.jump(from, to), Step: Step{
-		Version: from,
-		Before:  h.Versions[from].near(math.Exp(intercept + slope*float64(from))),
-		After:   h.Versions[to-1].near(math.Exp(intercept + slope*float64(to-1))),
-	}}
-	if byLine/(count-2) > byLevels/max(count-2*float64(len(bounds)-1), 1) || math.Abs(d.Change()) < leastStep {
+	if byLine/(count-2) > byLevels/max(count-2*float64(len(bounds)-1), 1) ||
+		math.Abs(math.Expm1(slope*(count-1))) < leastStep {
 		return false
 	}
-	if h.dispute(from, (from+to)/2, to) {
+	d, isOne := h.driftOver(from, to)
+	if !isOne || d.Change()*slope < 0 {
 		return false
 	}
-	if window := min((to-from)/4, 9); len(h.Loops) > 1 {
-		h.blame(&d.Step, to-1, h.costs(from, from+window), h.costs(to-window, to))
-	}
-	h.Drifts = append(h.Drifts, d)
+	h.addDrift(d)
 	return true
+}
+
+// driftOver describes the drift between two bounds, and reports whether enough of one is left without its level ends.
+func (h *History) driftOver(from, to int) (d Drift, isOne bool) {
+	const fewestVersions = 4
+	d.from, d.to = from, to
+	from, to = h.withoutLevelEnds(from, to)
+	if to-from < fewestVersions {
+		return d, false
+	}
+	d.Version, d.First, d.Last, d.Earliest, d.Latest = from, from+1, to-1, from+1, to-1
+	d.Before, d.After, d.Jump = h.Versions[from].Time, h.Versions[to-1].Time, h.jump(from, to)
+	if ends := min((to-from)/4, window); len(h.Loops) > 1 {
+		h.blame(&d.Step, to-1, h.costs(from, from+ends), h.costs(to-ends, to))
+	}
+	return d, math.Abs(d.Change()) >= leastStep && !h.dispute(from, (from+to)/2, to)
+}
+
+// addDrift lets no version count in two. Drifts that share a level are one, or else they part where the time turns.
+func (h *History) addDrift(d Drift) {
+	last := len(h.Drifts) - 1
+	if last < 0 || h.Drifts[last].to <= d.from {
+		h.Drifts = append(h.Drifts, d)
+		return
+	}
+	before := h.Drifts[last]
+	parts := [][2]int{{before.from, d.to}}
+	if before.Change()*d.Change() < 0 {
+		logs := h.logTimes(d.from, before.to)
+		turn := d.from + furthest(logs, before.Change())
+		parts = [][2]int{{before.from, turn + 1}, {turn, d.to}}
+	} else if before.Last < d.Version { // the time rests between them
+		parts = [][2]int{{before.from, before.Last + 1}, {before.Last, d.to}}
+	}
+	h.Drifts = h.Drifts[:last]
+	for _, part := range parts {
+		if d, isOne := h.driftOver(part[0], part[1]); isOne {
+			h.Drifts = append(h.Drifts, d)
+		}
+	}
+}
+
+// furthest returns the position of the largest value or, for a negative direction, of the least.
+func furthest(values []float64, direction float64) int {
+	if direction < 0 {
+		return slices.Index(values, slices.Min(values))
+	}
+	return slices.Index(values, slices.Max(values))
 }
 
 // movesSteadily reports whether some versions all change the time in one direction, and none makes half of the change.
@@ -105,33 +148,6 @@ func (h *History) takeDriftBeforeLast(bounds []int) bool {
 	return h.takeDrift(slices.Concat(bounds[:end], []int{last}))
 }
 
-// meetDrifts makes a step begin where a drift before it ends, and end where one after it begins, since a drift has
-// no level. It reports whether a step is left.
-func (h *History) meetDrifts(s *Step) bool {
-	direction, met := math.Copysign(1, s.Change()), false
-	for _, d := range h.Drifts {
-		if d.Last == s.Version-1 {
-			s.Before, met = d.After, true
-		}
-		if d.Version == s.Version {
-			s.After, met = d.Before, true
-		}
-	}
-	if met && s.Part != nil {
-		s.Part, s.In, s.Seconds = nil, nil, 0
-		h.blame(s, s.Version, h.costs(s.Version-1, s.Version), h.costs(s.Version, s.Version+1))
-	}
-	return !met || direction*s.Change() >= leastStep
-}
-
-// near returns a fitted time if the version's own is within noise of it, and otherwise its own.
-func (v *Version) near(fitted float64) float64 {
-	if v.isFarFrom(fitted) {
-		return v.Time
-	}
-	return fitted
-}
-
 // timesUsual is the factor by which a change stands out from the others of a drift.
 const timesUsual = 4
 
@@ -150,15 +166,20 @@ func changesOf(values []float64) (changes []float64) {
 	return changes
 }
 
+// withoutSpikes gives each value the median of it and its neighbours.
+func withoutSpikes(values []float64) []float64 {
+	lasting := slices.Clone(values)
+	for i := 1; i < len(values)-1; i++ {
+		lasting[i] = stats.Median(values[i-1 : i+2])
+	}
+	return lasting
+}
+
 // jump returns the version of a stretch that makes a third of its change or more, and stands out from the other
 // changes. It returns 0 if there is none.
 func (h *History) jump(from, to int) int {
 	logs := h.logTimes(from, to)
-	lasting := slices.Clone(logs) // without the spikes
-	for i := 1; i < len(logs)-1; i++ {
-		lasting[i] = stats.Median(slices.Clone(logs[i-1 : i+2]))
-	}
-	total, changes := logs[len(logs)-1]-logs[0], changesOf(lasting)
+	total, changes := logs[len(logs)-1]-logs[0], changesOf(withoutSpikes(logs))
 	for i := range changes {
 		changes[i] *= math.Copysign(1, total) // positive in the direction of the whole
 	}

@@ -17,6 +17,9 @@ func (h *History) findLatest(levels []stats.Level, from int) {
 	last := len(h.Versions) - 1
 	v, c := h.Versions[last], h.compareAt(last)
 	// After a spike, the last version only returns to the usual.
+	for h.isSpread(from) {
+		from++
+	}
 	usual := h.level(min(from, last-1), last)
 	isFarFrom := func(time float64) bool {
 		return math.Abs(math.Log(v.Time/time)) > deviations*math.Hypot(levels[last].Deviation, levels[last-1].Deviation)

@@ -1,10 +1,6 @@
 package trend
 
-import (
-	"math"
-
-	"github.com/dvmstat/dvmstat/internal/base/stats"
-)
+import "math"
 
 // A version that is far from both levels of a step fits either equally badly, so stats.Steps cannot place it.
 
@@ -34,20 +30,6 @@ func (v *Version) distance(time float64) float64 { return math.Abs(math.Log(time
 func (v *Version) isFarFrom(time float64) bool {
 	const deviations = 3
 	return v.distance(time) > deviations*math.Hypot(v.scatter, leastDrift)
-}
-
-// between returns the version beside a step that lies well between its levels, or 0 if there is none.
-func (h *History) between(s Step, levels []stats.Level) int {
-	const leastShare, deviations = 0.2, 3
-	for _, at := range []int{s.Version, s.Version - 1} {
-		v := h.Versions[at]
-		share := math.Log(v.Time/s.Before) / math.Log(s.After/s.Before)
-		isInside := min(share, 1-share) > leastShare && at < len(h.Versions)-1
-		if isInside && !v.isSplit && min(v.distance(s.Before), v.distance(s.After)) > deviations*levels[at].Deviation {
-			return at
-		}
-	}
-	return 0
 }
 
 // IsGradual reports whether the step's own version makes less than a third of its change.

@@ -10,9 +10,9 @@ import (
 // Steps are looked for among the runs of each version that lie together. Where the others are
 // more than a third, they must not be needed to make a step, and must not be able to hide one.
 
-// span returns the times between which a version's level lies. Either group of a split version may be the true one, so
+// extent returns the times between which a version's level lies. Either group of a split version may be the true one, so
 // it must not break a level that its neighbours show.
-func (v *Version) span() (low, high float64) {
+func (v *Version) extent() (low, high float64) {
 	if v.isSplit {
 		return v.usual(), v.Times.High()
 	}
@@ -66,10 +66,10 @@ func (h *History) pooledChange(from, at, to int) stats.Change {
 
 // disputeAround marks the split versions next to a step that may be on either level, since they have runs nearer to
 // each. It returns the first and the last version that may begin the new one.
-func (h *History) disputeAround(from, at, to int) (earliest, latest int) {
-	middle := math.Sqrt(h.level(from, at) * h.level(at, to))
+func (h *History) disputeAround(s span) (earliest, latest int) {
+	middle := math.Sqrt(h.level(s.from, s.first) * h.level(s.last, s.to))
 	straddles := func(v *Version) bool { return v.isSplit && v.Times.Low() < middle && middle < v.Times.High() }
-	earliest, latest = at, at
+	earliest, latest = s.first, s.last
 	for earliest > 1 && straddles(h.Versions[earliest-1]) {
 		earliest--
 	}
@@ -77,7 +77,7 @@ func (h *History) disputeAround(from, at, to int) (earliest, latest int) {
 		latest++
 	}
 	for _, v := range h.Versions[earliest:latest] {
-		v.isDisputed = true
+		v.isDisputed = v.isDisputed || v.isSplit
 	}
 	return earliest, latest
 }

@@ -28,6 +28,8 @@ type History struct {
 	Parting int
 	// Departures are looked for only if there is no Parting.
 	Departures []Departure
+
+	least float64 // see leastPart
 }
 
 // Version is one file, or one folder of repeats.
@@ -45,11 +47,11 @@ type Version struct {
 
 // Step is a lasting change.
 type Step struct {
-	Version       int     // the first on the new level
+	Version       int     // the one that makes it, or the largest part of it
+	First, Last   int     // the versions that have a part in it
 	Before, After float64 // the levels
 	// Earliest and Latest are the versions at which it may lie, if the far runs of split versions count.
 	Earliest, Latest int
-	Between          int      // the version beside it that has a part of the change; 0 if none has
 	Part             *Part    // the loop behind it; nil if none is timed
 	In               *Version // that has the Part
 	Seconds          float64  // by which its cost changed
@@ -60,6 +62,16 @@ type Step struct {
 // Change returns the share by which the time grew.
 func (s Step) Change() float64 { return s.After/s.Before - 1 }
 
+// Changes returns the steps and the drifts, in order.
+func (h *History) Changes() []Step {
+	all := slices.Clone(h.Steps)
+	for _, d := range h.Drifts {
+		all = append(all, d.Step)
+	}
+	slices.SortFunc(all, func(a, b Step) int { return a.First - b.First })
+	return all
+}
+
 // Of takes each version's label and runs, which must have no Flaw.
 func Of(inputs []compare.Input) *History {
 	h := &History{}
@@ -68,40 +80,39 @@ func Of(inputs []compare.Input) *History {
 	levels := h.levels(noise)
 	bounds := slices.Concat([]int{0}, stats.Steps(levels), []int{len(h.Versions)})
 	h.placeSteps(bounds)
+	h.least = h.leastPart()
 	h.findDrifts(bounds)
-	for i := 1; i < len(bounds)-1; i++ {
-		if h.isDrifting(bounds[i]) {
-			continue
-		}
-		from, to := around(bounds[i-1], bounds[i], bounds[i+1])
-		if math.Abs(h.changeBy((*Version).usual, from, bounds[i], to)) < leastStep || h.dispute(from, bounds[i], to) {
-			continue
-		}
-		step := h.step(from, bounds[i], to)
-		if !h.meetDrifts(&step) {
-			continue
-		}
-		// One version cannot show that a change lasts, but repeats and an edited loop speak for it.
-		last := step.Version == len(h.Versions)-1
-		unproven := last && (len(h.Versions[step.Version].core) < 2 || step.Comparison.Sides[1].Machine != nil)
-		if !unproven {
-			step.Earliest, step.Latest = h.disputeAround(from, step.Version, to)
-			step.Between = h.between(step, levels)
-			h.Steps = append(h.Steps, step)
-		}
+	for _, s := range h.spansAt(bounds) {
+		h.takeStep(s)
 	}
 	h.listDisputed()
 	if last := len(h.Versions) - 1; last > 0 && !h.isDrifting(last) &&
-		!slices.ContainsFunc(h.Steps, func(s Step) bool { return s.Version == last }) {
+		!slices.ContainsFunc(h.Steps, func(s Step) bool { return s.Last == last }) {
 		h.findLatest(levels, bounds[len(bounds)-2])
 	}
 	if h.Steps == nil && h.Drifts == nil && h.Disputed == nil {
 		h.Parting = h.findParting(levels)
 	}
-	for i := 1; i < len(bounds) && h.Parting == 0; i++ {
-		h.findDepartures(levels, bounds[i-1], bounds[i])
+	if h.Parting == 0 {
+		h.findDepartures(levels, bounds)
 	}
 	return h
+}
+
+// takeStep adds the step of a span, unless it is small, or rests on far runs, or may not last.
+func (h *History) takeStep(s span) {
+	s = h.withLevels(s)
+	at, change := h.largestIn(s), h.level(s.last, s.to)/h.level(s.from, s.first)-1
+	if s.direction*change < leastStep || h.dispute(s.from, at, s.to) {
+		return
+	}
+	step := h.step(s, at)
+	// One version cannot show that a change lasts, but repeats and an edited loop speak for it.
+	if s.first == len(h.Versions)-1 && (len(h.Versions[at].core) < 2 || step.Comparison.Sides[1].Machine != nil) {
+		return
+	}
+	step.Earliest, step.Latest = h.disputeAround(s)
+	h.Steps = append(h.Steps, step)
 }
 
 // leastStep is the share of the time below which a change is not reported.
@@ -156,7 +167,7 @@ func (h *History) levels(noise stats.Noise) (levels []stats.Level) {
 			within = 0
 		}
 		deviation := max(math.Hypot(within, leastDrift), between)
-		low, high := v.span()
+		low, high := v.extent()
 		levels = append(levels, stats.Level{
 			Low: math.Log(low), High: math.Log(high), Deviation: deviation, Weight: float64(min(len(v.core), 2)),
 		})
@@ -175,11 +186,11 @@ func (h *History) levelBy(timeOf func(*Version) float64, from, to int) float64 {
 	return stats.SampleOf(h.Versions[from:to], timeOf).Median()
 }
 
+// window is how many of the nearest versions give the level on one side of a change.
+const window = 9
+
 // around narrows the levels on the two sides of a version to the nearest versions.
-func around(from, at, to int) (int, int) {
-	const window = 9
-	return max(from, at-window), min(to, at+window)
-}
+func around(from, at, to int) (int, int) { return max(from, at-window), min(to, at+window) }
 
 func (h *History) compareAt(version int) *compare.Comparison {
 	before, after := h.Versions[version-1], h.Versions[version]
@@ -187,14 +198,15 @@ func (h *History) compareAt(version int) *compare.Comparison {
 	return compare.Of(sides, stats.UsualTolerance)
 }
 
-// step describes the one at a version, between the levels that begin and end at two others.
-func (h *History) step(from, at, to int) Step {
+// step describes that of a span, whose largest part is at a version.
+func (h *History) step(over span, at int) Step {
 	shown := (*Version).shown
 	s := Step{
-		Version: at, Before: h.levelBy(shown, from, at), After: h.levelBy(shown, at, to), Comparison: h.compareAt(at),
+		Version: at, First: over.first, Last: over.last, Comparison: h.compareAt(at),
+		Before: h.levelBy(shown, over.from, over.first), After: h.levelBy(shown, over.last, over.to),
 	}
 	if s.Comparison.TimesLoops(1) {
-		h.blame(&s, at, h.costs(from, at), h.costs(at, to))
+		h.blame(&s, at, h.costs(over.from, over.first), h.costs(over.last, over.to))
 	}
 	return s
 }

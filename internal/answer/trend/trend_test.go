@@ -171,7 +171,7 @@ func TestNoiseSeldomLooksLikeAChange(t *testing.T) {
 func TestADriftHasTheTimesOfItsVersions(t *testing.T) {
 	for want, seconds := range map[string][]float64{
 		"10.0 to 2.7, jump at 1": {9, 4, 3.5, 3, 2.6, 2.2, 2, 1.7},
-		"4.9 to 1.1, jump at 0":  {4, 3.2, 2.3, 1.7, 1.1, 0.4, 0.1, 0.1, 0.1}, // the line begins within noise of 5
+		"5.0 to 1.1, jump at 0":  {4, 3.2, 2.3, 1.7, 1.1, 0.4, 0.1, 0.1, 0.1},
 	} {
 		d := history(t, seconds...).Drifts[0]
 		clitest.Equal(t, want, fmt.Sprintf("%.1f to %.1f, jump at %d", d.Before, d.After, d.Jump))
@@ -202,14 +202,14 @@ func TestVersionsThatAreTooFewForAStepAreNamed(t *testing.T) {
 
 func TestAVersionOnNeitherLevelDoesNotTakeTheBlame(t *testing.T) {
 	for want, seconds := range map[string][]float64{
-		"at 5, shared with 0": {1, 1, 1, 1, 1.14, 2.5, 2.5, 2.5},
-		"at 4, shared with 0": {1, 1, 1, 0.5, 2, 2, 2},
-		"at 3, shared with 0": {1, 1, 1, 3, 2, 2, 2},
-		"at 4, shared with 3": {10, 10, 10, 5, 2, 2, 2},
-		"at 3, shared with 3": {10, 10, 10, 4, 2, 2, 2},
+		"at 5, over 4 to 5": {1, 1, 1, 1, 1.14, 2.5, 2.5, 2.5},
+		"at 4, over 4 to 4": {1, 1, 1, 0.5, 2, 2, 2},
+		"at 3, over 3 to 3": {1, 1, 1, 3, 2, 2, 2},
+		"at 4, over 3 to 4": {10, 10, 10, 5, 2, 2, 2},
+		"at 3, over 3 to 4": {10, 10, 10, 4, 2, 2, 2},
 	} {
 		step := singles(t, seconds...).Steps[0]
-		clitest.Equal(t, want, fmt.Sprintf("at %d, shared with %d", step.Version, step.Between))
+		clitest.Equal(t, want, fmt.Sprintf("at %d, over %d to %d", step.Version, step.First, step.Last))
 	}
 }
 
@@ -228,14 +228,14 @@ func TestOneOddVersionNeitherHidesADriftNorMakesIt(t *testing.T) {
 
 func TestNoiseBetweenVersionsIsNoPartOfAStep(t *testing.T) {
 	step := singles(t, 1, 1.08, 0.95, 1.05, 0.94, 1, 1.13, 1.6, 1.5, 1.68, 1.55, 1.65).Steps[0]
-	clitest.Equal(t, "7 0", fmt.Sprint(step.Version, step.Between))
+	clitest.Equal(t, "7 7", fmt.Sprint(step.First, step.Last))
 }
 
 func TestSteadyGrowthOfAFewVersionsBlamesNoOne(t *testing.T) {
 	for want, seconds := range map[string][]float64{
 		"0 steps, 0 to 4: 1.0 to 1.4": {1, 1.1, 1.2, 1.3, 1.4},
 		"0 steps, 0 to 6: 1.0 to 1.6": {1, 1.1, 1.2, 1.3, 1.4, 1.5, 1.6},
-		"1 steps, 0 to 5: 1.0 to 2.1": {1, 1.2, 1.4, 1.6, 1.8, 2, 1, 1}, // the line ends within noise of 2
+		"1 steps, 0 to 5: 1.0 to 2.0": {1, 1.2, 1.4, 1.6, 1.8, 2, 1, 1},
 		"1 steps":                     {1, 1.02, 1.04, 1.2, 1.23, 1.25},
 	} {
 		h := singles(t, seconds...)

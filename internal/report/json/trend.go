@@ -11,6 +11,8 @@ import (
 type step struct {
 	Label   string   `json:"label"`
 	Version int      `json:"version"`
+	First   int      `json:"first"`
+	Last    int      `json:"last"`
 	Change  number   `json:"change"`
 	Before  number   `json:"before"`
 	After   number   `json:"after"`
@@ -24,7 +26,8 @@ type step struct {
 
 func newStep(h *trend.History, s trend.Step, notes []string) step {
 	out := step{
-		Label: h.Versions[s.Version].Label, Version: s.Version, Change: number(s.Change()),
+		Label: h.Versions[s.Version].Label, Version: s.Version, First: s.Earliest, Last: s.Latest,
+		Change: number(s.Change()),
 		Before: number(s.Before), After: number(s.After), Notes: list(notes),
 	}
 	if p := s.Part; p != nil {
@@ -32,11 +35,6 @@ func newStep(h *trend.History, s trend.Step, notes []string) step {
 		out.Cause, out.Seconds = unlessEmpty(s.Cause.String()), new(number(s.Seconds))
 	}
 	return out
-}
-
-type drift struct {
-	step
-	Last int `json:"last"`
 }
 
 type version struct {
@@ -56,11 +54,11 @@ type versionPart struct {
 // History writes the steps of a history, and then its versions.
 func History(w *bufio.Writer, h *trend.History, skipped []load.Skipped) {
 	steps := each(h.Steps, func(s trend.Step) step { return newStep(h, s, wording.StepNotes(h, s)) })
-	drifts := each(h.Drifts, func(d trend.Drift) drift { return drift{step: newStep(h, d.Step, nil), Last: d.Last} })
+	drifts := each(h.Drifts, func(d trend.Drift) step { return newStep(h, d.Step, nil) })
 	writeOpen(w, struct {
 		Schema  int           `json:"schema"`
 		Steps   []step        `json:"steps"`
-		Drifts  []drift       `json:"drifts"`
+		Drifts  []step        `json:"drifts"`
 		Notes   []string      `json:"notes"`
 		Skipped []skippedFile `json:"skipped"`
 	}{Schema: schema, Steps: steps, Drifts: drifts, Notes: list(wording.HistoryNotes(h)), Skipped: each(skipped,

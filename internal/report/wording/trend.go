@@ -50,24 +50,38 @@ func behind(s trend.Step) string {
 func Step(h *trend.History, s trend.Step) string {
 	label := func(version int) string { return text.Escape(h.Versions[version].Label) }
 	when := "From " + label(s.Version) + " on"
-	if s.Earliest < s.Latest {
+	switch {
+	case s.Earliest < s.First || s.Last < s.Latest:
 		when = fmt.Sprintf("At some version from %s to %s (it is unsure which)", label(s.Earliest), label(s.Latest))
+	case s.First < s.Last:
+		when = "Over the versions " + StepSpan(h, s)
 	}
 	sentence := fmt.Sprintf("%s, the time goes from %s to %s (%s).", when, text.Seconds(s.Before),
 		text.Seconds(s.After), text.Signed(text.Percent(s.Change())))
-	if s.Between > 0 {
-		sentence += fmt.Sprintf(" Both %s and %s have a part in that: the first takes %s.", label(s.Between),
-			label(s.Between+1), text.Seconds(h.Versions[s.Between].Time))
+	if s.First < s.Last {
+		sentence += fmt.Sprintf(" The largest part of that is at %s (%s).", label(s.Version),
+			text.Signed(text.Percent(h.Versions[s.Version].Time/h.Versions[s.Version-1].Time-1)))
 	} else if s.Earliest == s.Latest && s.IsGradual() {
 		sentence += fmt.Sprintf(" Those are the usual times before and after it: %s itself changes the time by %s, "+
 			"and other versions do the rest.", label(s.Version),
 			text.Signed(text.Percent(s.Comparison.Sides[1].Change.Share)))
 	}
 	sentence += behind(s)
-	if s.Version == len(h.Versions)-1 {
+	switch last := len(h.Versions) - 1; last {
+	case s.First:
 		sentence += " It is the last version, so later ones must still confirm it."
+	case s.Last:
+		sentence += " It ends at the last version, so later ones must still confirm it."
 	}
 	return sentence
+}
+
+// StepSpan names the versions at which a step lies, or may. It is empty if that is one.
+func StepSpan(h *trend.History, s trend.Step) string {
+	if s.Earliest == s.Latest {
+		return ""
+	}
+	return text.Escape(h.Versions[s.Earliest].Label) + " to " + text.Escape(h.Versions[s.Latest].Label)
 }
 
 // StepNotes says what else changed at a step.
