@@ -2,13 +2,11 @@
 package trend
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/answer/compare"
 	"github.com/dvmstat/dvmstat/internal/base/stats"
-	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
 )
@@ -29,15 +27,18 @@ type History struct {
 	// Departures are looked for only if there is no Parting.
 	Departures []Departure
 
+	// Others are the histories of the versions' other setups, those that slow down first. They have no Others.
+	Others []*History
+	Lone   []*repeats.Configuration // those whose setup no other version has, unless they are among Versions
+
 	least float64 // see leastPart
 }
 
 // Version is one file, or one folder of repeats.
 type Version struct {
 	*repeats.Configuration
-	Others int     // configurations of it that are left out
-	Time   float64 // the median, without the disturbed runs
-	Parts  []Part
+	Time  float64 // the median, without the disturbed runs
+	Parts []Part
 
 	core       stats.Sample // the runs that lie together
 	scatter    float64      // of their usual time, as a logarithm
@@ -72,10 +73,10 @@ func (h *History) Changes() []Step {
 	return all
 }
 
-// Of takes each version's label and runs, which must have no Flaw.
-func Of(inputs []compare.Input) *History {
+// follow takes one configuration of each version.
+func follow(configurations []*repeats.Configuration) *History {
 	h := &History{}
-	noise := h.addVersions(inputs)
+	noise := h.addVersions(configurations)
 	h.followLoops()
 	levels := h.levels(noise)
 	bounds := slices.Concat([]int{0}, stats.Steps(levels), []int{len(h.Versions)})
@@ -121,29 +122,12 @@ const leastStep = 0.03
 // leastDrift is the noise that there always is between one day and the next.
 const leastDrift = 0.015
 
-// addVersions takes of each the setup that most of them have, or else its fastest.
-func (h *History) addVersions(inputs []compare.Input) stats.Noise {
-	var programs []*repeats.Program
-	var paths []string
-	having := map[string]int{}
-	for _, in := range inputs {
-		p := repeats.NewProgram(in.Runs)
-		programs, paths = append(programs, p), append(paths, in.Path)
-		for _, c := range p.Configurations {
-			having[c.Key()]++
-		}
-	}
-	var chosen []*repeats.Configuration
-	for i, label := range text.Differing(paths) {
-		all := programs[i].Configurations
-		c := slices.MaxFunc(all, func(a, b *repeats.Configuration) int {
-			return cmp.Or(having[a.Key()]-having[b.Key()], a.Cores()-b.Cores())
-		})
-		c.Label = label
-		chosen, h.Versions = append(chosen, c), append(h.Versions, &Version{Configuration: c, Others: len(all) - 1})
-	}
-	noise := repeats.NoiseOf(chosen...)
-	for _, v := range h.Versions {
+// addVersions returns the noise of their repeats.
+func (h *History) addVersions(configurations []*repeats.Configuration) stats.Noise {
+	noise := repeats.NoiseOf(configurations...)
+	for _, c := range configurations {
+		v := &Version{Configuration: c}
+		h.Versions = append(h.Versions, v)
 		v.Time, v.core, v.isSplit = noise.Steady(v.Times).Median(), noise.Core(v.Times), noise.IsSplit(v.Times)
 		v.scatter = noise.Deviation() / math.Sqrt(float64(len(v.core)))
 	}
@@ -205,7 +189,7 @@ func (h *History) step(over span, at int) Step {
 		Version: at, First: over.first, Last: over.last, Comparison: h.compareAt(at),
 		Before: h.levelBy(shown, over.from, over.first), After: h.levelBy(shown, over.last, over.to),
 	}
-	if s.Comparison.TimesLoops(1) {
+	if s.Comparison.TimesLoops(1) && !s.Comparison.Unrelated(1) {
 		h.blame(&s, at, h.costs(over.from, over.first), h.costs(over.last, over.to))
 	}
 	return s

@@ -51,18 +51,44 @@ type versionPart struct {
 	Cost   number `json:"cost"`
 }
 
+// setupHistory is the changes on one of a history's other configurations.
+type setupHistory struct {
+	Setup  setup    `json:"configuration"`
+	Labels []string `json:"labels"`
+	Steps  []step   `json:"steps"`
+	Drifts []step   `json:"drifts"`
+	Notes  []string `json:"notes"`
+}
+
+func newSetupHistory(h *trend.History) setupHistory {
+	return setupHistory{
+		Setup: newSetup(h.Versions[0].Configuration), Steps: stepsOf(h), Drifts: driftsOf(h),
+		Labels: each(h.Versions, func(v *trend.Version) string { return v.Label }),
+		Notes:  list(wording.HistoryNotes(h)),
+	}
+}
+
+func stepsOf(h *trend.History) []step {
+	return each(h.Steps, func(s trend.Step) step { return newStep(h, s, wording.StepNotes(h, s)) })
+}
+
+func driftsOf(h *trend.History) []step {
+	return each(h.Drifts, func(d trend.Drift) step { return newStep(h, d.Step, nil) })
+}
+
 // History writes the steps of a history, and then its versions.
 func History(w *bufio.Writer, h *trend.History, skipped []load.Skipped) {
-	steps := each(h.Steps, func(s trend.Step) step { return newStep(h, s, wording.StepNotes(h, s)) })
-	drifts := each(h.Drifts, func(d trend.Drift) step { return newStep(h, d.Step, nil) })
 	writeOpen(w, struct {
-		Schema  int           `json:"schema"`
-		Steps   []step        `json:"steps"`
-		Drifts  []step        `json:"drifts"`
-		Notes   []string      `json:"notes"`
-		Skipped []skippedFile `json:"skipped"`
-	}{Schema: schema, Steps: steps, Drifts: drifts, Notes: list(wording.HistoryNotes(h)), Skipped: each(skipped,
-		newSkipped)})
+		Schema  int            `json:"schema"`
+		Steps   []step         `json:"steps"`
+		Drifts  []step         `json:"drifts"`
+		Others  []setupHistory `json:"others"`
+		Notes   []string       `json:"notes"`
+		Skipped []skippedFile  `json:"skipped"`
+	}{
+		Schema: schema, Steps: stepsOf(h), Drifts: driftsOf(h), Others: each(h.Others, newSetupHistory),
+		Notes: list(wording.HistoryNotes(h)), Skipped: each(skipped, newSkipped),
+	})
 	writeList(w, "versions", "\n", len(h.Versions), func(i int) []byte {
 		v := h.Versions[i]
 		return marshal(version{

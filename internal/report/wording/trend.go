@@ -14,7 +14,7 @@ import (
 // HistoryTitle names the program, and counts its versions and steps.
 func HistoryTitle(h *trend.History) string {
 	name := cmp.Or(h.Versions[len(h.Versions)-1].Typical.Outline.Root().Place.File, "?")
-	title := fmt.Sprintf("%s: %s, %s", text.Escape(name), text.Count(len(h.Versions), "version"),
+	title := fmt.Sprintf("%s%s: %s, %s", text.Escape(name), onSetup(h), text.Count(len(h.Versions), "version"),
 		text.Count(len(h.Steps), "lasting step"))
 	if len(h.Drifts) > 0 {
 		title += ", " + text.Count(len(h.Drifts), "drift")
@@ -150,8 +150,35 @@ func departure(h *trend.History, d trend.Departure) string {
 		names, text.Seconds(d.Time), text.Seconds(d.Level), text.Signed(text.Percent(d.Time/d.Level-1)))
 }
 
-// HistoryNotes says what is no step, and what the versions cannot show.
+// HistoryNotes says what is no step, what the other configurations show, and what the versions cannot show.
 func HistoryNotes(h *trend.History) (notes []string) {
+	if h.IsSteady() {
+		notes = append(notes, noChange(h))
+	}
+	notes = slices.Concat(notes, signsOfChange(h), changesOfSetup(h), otherSetups(h))
+	if len(h.Loops) == 1 {
+		notes = append(notes, noLoops(h.Versions[0].Typical))
+	}
+	return notes
+}
+
+// noChange does not let times that are far apart pass for the same.
+func noChange(h *trend.History) string {
+	const farApart = 1.25
+	sentence := "No lasting change stands out from the noise" + onSetup(h)
+	if h.Latest != nil {
+		return sentence + ", unless the last version begins one."
+	}
+	sentence += "."
+	if fastest, slowest := h.Extremes(); slowest.Time > farApart*fastest.Time && h.Departures == nil {
+		sentence += fmt.Sprintf(" But the times range from %s in %s to %s in %s.", text.Seconds(fastest.Time),
+			text.Escape(fastest.Label), text.Seconds(slowest.Time), text.Escape(slowest.Label))
+	}
+	return sentence
+}
+
+// signsOfChange says what may be one, but is neither a step nor a drift.
+func signsOfChange(h *trend.History) (notes []string) {
 	if len(h.Disputed) > 0 {
 		var labels text.Distinct
 		for _, v := range h.Disputed {
@@ -162,8 +189,6 @@ func HistoryNotes(h *trend.History) (notes []string) {
 			"Repeat them on a quiet machine.")
 	} else if h.Parting > 0 {
 		notes = append(notes, parting(h))
-	} else if len(h.Steps) == 0 && len(h.Drifts) == 0 && !slices.ContainsFunc(h.Departures, h.MayLast) {
-		notes = append(notes, "No lasting change stands out from the noise.")
 	}
 	const mostDepartures = 5
 	for _, d := range h.Departures[:min(len(h.Departures), mostDepartures)] {
@@ -177,16 +202,6 @@ func HistoryNotes(h *trend.History) (notes []string) {
 			"can show whether that lasts.",
 			text.Escape(h.Versions[len(h.Versions)-1].Label), text.Signed(text.Percent(c.Sides[1].Change.Share)))
 		notes = append(notes, strings.Join(append([]string{latest}, OtherChanges(c, 1)...), " "))
-	}
-	notes = append(notes, changesOfSetup(h)...)
-	if i := slices.IndexFunc(h.Versions, func(v *trend.Version) bool { return v.Others > 0 }); i >= 0 {
-		notes = append(notes,
-			fmt.Sprintf("Of a version with several configurations, only the one that most versions have is "+
-				"followed: %s in %s.",
-				Setup(h.Versions[i].Setup), text.Escape(h.Versions[i].Label)))
-	}
-	if len(h.Loops) == 1 {
-		notes = append(notes, noLoops(h.Versions[0].Typical))
 	}
 	return notes
 }

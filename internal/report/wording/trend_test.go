@@ -33,3 +33,28 @@ func TestEachChangeOfConfigurationIsNamedOnce(t *testing.T) {
 		clitest.Equal(t, 1, strings.Count(got, "The configuration changed"))
 	}
 }
+
+func TestEveryConfigurationOfAHistoryIsAccountedFor(t *testing.T) {
+	// told takes the time of each version on each number of processes, or 0 where it has no run.
+	told := func(seconds map[int][]float64) string {
+		versions := make([]compare.Input, 4)
+		for i := range versions {
+			versions[i].Path = fmt.Sprint("v", i)
+			for processes, times := range seconds {
+				if times[i] > 0 {
+					runs := made.Timed(t, []int{processes}, times[i], 1.01*times[i])
+					versions[i].Runs = append(versions[i].Runs, runs...)
+				}
+			}
+		}
+		h := trend.Of(versions)
+		return wording.HistoryTitle(h) + ". " + strings.Join(wording.HistoryNotes(h), " ")
+	}
+	level := []float64{4, 4, 4, 4}
+	clitest.Contains(t, told(map[int][]float64{2: {1, 1, 5, 5}, 4: {2, 3, 3, 3}, 8: level, 16: {0, 0, 0, 1}}),
+		" on 2: 4 versions, 1 lasting step", "On 4: From v1 on, the time goes from 2.01 s to 3.02 s",
+		"No lasting change stands out on 8.", "no two versions have it: 16.")
+	clitest.Contains(t, told(map[int][]float64{2: {0, 1, 5, 5}, 8: level}),
+		"from the noise on 8.", "On 2 (in 3 of the versions): From v2 on")
+	clitest.Contains(t, told(map[int][]float64{2: {1, 2, 1, 1}}), "the times range from 1.00 s in v0 to 2.01 s in v1")
+}

@@ -1,0 +1,70 @@
+package wording
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/answer/trend"
+	"github.com/dvmstat/dvmstat/internal/base/text"
+)
+
+// setupOf names the configurations that a history follows.
+func setupOf(h *trend.History) string {
+	var names text.Distinct
+	for _, v := range h.Versions {
+		names.Add(Setup(v.Setup))
+	}
+	return names.List(3)
+}
+
+// onSetup is empty unless the versions have other configurations than those that a history follows.
+func onSetup(h *trend.History) string {
+	if len(h.Others)+len(h.Lone) == 0 {
+		return ""
+	}
+	return " on " + setupOf(h)
+}
+
+// otherSetups accounts for each configuration that a history does not follow itself.
+func otherSetups(h *trend.History) (notes []string) {
+	const mostInFull, mostNames = 5, 8
+	var steady, more, lone text.Distinct
+	for _, other := range h.Others {
+		name := setupOf(other)
+		if len(other.Versions) < len(h.Versions) {
+			name += fmt.Sprintf(" (in %d of the versions)", len(other.Versions))
+		}
+		switch {
+		case other.IsSteady() && other.Latest == nil:
+			steady.Add(name)
+		case len(notes) < mostInFull:
+			notes = append(notes, "On "+name+": "+strings.Join(findingsOf(other), " "))
+		default:
+			more.Add(name)
+		}
+	}
+	for _, c := range h.Lone {
+		lone.Add(Setup(c.Setup))
+	}
+	if more.Names != nil {
+		notes = append(notes, "The time changes, or may, on "+more.List(mostNames)+" too.")
+	}
+	if steady.Names != nil {
+		notes = append(notes, "No lasting change stands out on "+steady.List(mostNames)+".")
+	}
+	if lone.Names != nil {
+		notes = append(notes, "Left out, since no two versions have it: "+lone.List(mostNames)+".")
+	}
+	return notes
+}
+
+// findingsOf gives all that is or may be a change in a history.
+func findingsOf(h *trend.History) (sentences []string) {
+	for _, d := range h.Drifts {
+		sentences = append(sentences, Drift(h, d))
+	}
+	for _, s := range h.Steps {
+		sentences = append(sentences, Step(h, s))
+	}
+	return append(sentences, signsOfChange(h)...)
+}
