@@ -49,6 +49,8 @@ type Pair struct {
 	First, Other  *repeats.Configuration
 	Before, After float64 // their medians, without the disturbed runs
 	stats.Change
+
+	usual float64 // the median of the first's runs that lie together, however few those are
 }
 
 // IsStudy reports whether the side has several configurations.
@@ -119,6 +121,7 @@ func (s *Side) judge(first *Side, test stats.Test) {
 	for i, p := range s.Pairs {
 		samples = append(samples, [2]stats.Sample{p.First.Times, p.Other.Times})
 		s.Pairs[i].Before = test.Noise.Steady(p.First.Times).Median()
+		s.Pairs[i].usual = test.Noise.Core(p.First.Times).Median()
 		s.Pairs[i].After = test.Noise.Steady(p.Other.Times).Median()
 		s.Pairs[i].Change = each.Of(p.First.Times, p.Other.Times)
 	}

@@ -85,15 +85,10 @@ func (c *Comparison) rule(side int, allowed float64) Ruling {
 	return Ruling{Outcome: Passes}
 }
 
-// isAboveUsual reports whether the first side has few runs, and every run exceeds their median by a share.
-// The median of two runs is half that of a disturbed one, so there the faster stands for it.
+// isAboveUsual reports whether the first side has few runs, and every run exceeds their usual time by a share.
 func (s *Side) isAboveUsual(share float64) bool {
 	const few = 5 // among more, chance seldom disturbs over a third
 	return !slices.ContainsFunc(s.Pairs, func(p Pair) bool {
-		usual := p.First.Times.Median()
-		if len(p.First.Times) == 2 {
-			usual = p.First.Times.Low()
-		}
-		return len(p.First.Times) > few || p.Other.Times.Low() <= (1+share)*usual
+		return len(p.First.Times) > few || p.Other.Times.Low() <= (1+share)*p.usual
 	})
 }

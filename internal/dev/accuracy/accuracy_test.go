@@ -86,7 +86,7 @@ func TestTheGate(t *testing.T) {
 		t.Skip("makes 12,000 comparisons")
 	}
 	limits := map[int]gateRates{
-		2: {falseAlarms: 0.025, found: 0.9}, 3: {falseAlarms: 0.015, found: 0.95}, 5: {falseAlarms: 0.01, found: 0.985},
+		2: {falseAlarms: 0.025, found: 0.9}, 3: {falseAlarms: 0.015, found: 0.95}, 5: {falseAlarms: 0.01, found: 0.989},
 	}
 	for _, rates := range judgeGate() {
 		if limit := limits[rates.runs]; rates.falseAlarms > limit.falseAlarms || rates.found < limit.found {
