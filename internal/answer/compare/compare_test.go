@@ -165,3 +165,16 @@ func TestOneSplitConfigurationMakesTheGateUnsure(t *testing.T) {
 	clitest.Equal(t, compare.Unsure, ruling.Outcome)
 	clitest.Equal(t, 7, ruling.Pair.Other.Processes)
 }
+
+func TestSingleRunsOfAStudyShowAConfigurationThatDoubles(t *testing.T) {
+	study := func(seconds ...float64) (runs []*account.Account) {
+		for i, time := range seconds {
+			runs = append(runs, made.Timed(t, []int{1 << i}, time)...)
+		}
+		return runs
+	}
+	c := of(study(1, 1, 1, 1), study(2.2, 1, 1, 0.45))
+	level := c.Sides[1].Pairs[1]
+	clitest.Equal(t, "-50% to +99%", fmt.Sprintf("%+.0f%% to %+.0f%%", 100*level.Low, 100*level.High))
+	clitest.Equal(t, compare.Fails, c.Gate(1, 0.05).Outcome)
+}

@@ -165,14 +165,24 @@ func (t Test) verdict(low, high float64) Verdict {
 }
 
 func (t Test) quantile(freedom float64) float64 {
-	const alpha = 0.05
 	key := [2]float64{freedom, float64(max(t.Among, 1))}
 	quantiles.Lock()
 	defer quantiles.Unlock()
 	if quantiles.known[key] == 0 {
-		quantiles.known[key] = distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile(1 - alpha/2/key[1])
+		quantiles.known[key] = quantileAmong(freedom, key[1])
 	}
 	return quantiles.known[key]
+}
+
+// quantileAmong allows for some changes that are judged together. With one degree of freedom the noise is only
+// assumed, and Student's far tail would stand for a noise that no machine has. The normal tail widens it then.
+func quantileAmong(freedom, count float64) float64 {
+	const tail = 0.025
+	student, normal := distuv.StudentsT{Sigma: 1, Nu: freedom}, distuv.UnitNormal
+	if freedom > 1 {
+		return student.Quantile(1 - tail/count)
+	}
+	return student.Quantile(1-tail) * normal.Quantile(1-tail/count) / normal.Quantile(1-tail)
 }
 
 // quantiles saves a search for each of thousands of loops.

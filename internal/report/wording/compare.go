@@ -1,6 +1,7 @@
 package wording
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -37,21 +38,23 @@ func changeOf(c *compare.Comparison, side int, opening string) string {
 	if len(s.Pairs) > 1 {
 		over = " on average over " + text.Count(len(s.Pairs), "configuration")
 	}
-	noise := ""
+	noise, details := "", Interval(change)
 	switch {
 	case change.IsDisputed():
 		noise = ", but the verdict depends on which runs count"
 	case change.Measured && change.Differs():
 		noise = ", which is beyond noise"
 	case s.Hidden != nil:
-		noise = ", but they disagree"
+		byShare := func(a, b compare.Pair) int { return cmp.Compare(a.Share, b.Share) }
+		noise, details = ", but they disagree", fmt.Sprintf("their changes range from %s to %s",
+			text.Signed(text.Percent(slices.MinFunc(s.Pairs, byShare).Share)),
+			text.Signed(text.Percent(slices.MaxFunc(s.Pairs, byShare).Share)))
 	case isWithinNoise(change):
 		noise = ", which is within noise"
 	case change.Measured:
 		noise = ", but the runs are too few or too far apart to be sure"
 	}
-	return fmt.Sprintf("%s%s takes %s A%s%s (%s).", opening, name, timeAgainst(change.Share), over, noise,
-		Interval(change))
+	return fmt.Sprintf("%s%s takes %s A%s%s (%s).", opening, name, timeAgainst(change.Share), over, noise, details)
 }
 
 func isWithinNoise(change stats.Change) bool {

@@ -23,6 +23,7 @@ func TestAMeanDoesNotHideConfigurationsThatDisagree(t *testing.T) {
 	}
 	for want, times := range map[string][]float64{
 		"Unsure: B takes as long as A on average over 2 configurations, but they disagree":          {2, 0.5},
+		"disagree (their changes range from -50.0% to +100.0%).":                                    {2, 0.5},
 		"B is slower on 1x2 (+100.0%), and faster on 2x2 (-50.0%). That is beyond noise, though":    {2, 0.5},
 		"B is slower on 1x2 (+30.0%). That is beyond noise, though the average does not show it.":   {1.3, 0.5},
 		"Same: B takes as long as A on average over 2 configurations, which is within noise":        {1.01, 1 / 1.01},
