@@ -22,8 +22,10 @@ func Tuned(a search.Account) (d Document) {
 	if a.HasNoDirectives {
 		s.say(Sentence, wording.NoDirectives)
 	}
-	s.decisions("Kept", a.Decisions, true)
-	s.decisions("Rejected", a.Decisions, false)
+	for _, heading := range []string{kept, rejected, notTried} {
+		s.decisions(heading, slices.DeleteFunc(slices.Clone(a.Decisions),
+			func(d search.Decision) bool { return headingOf(d) != heading }))
+	}
 	s.uncounted(slices.DeleteFunc(slices.Clone(a.Uncounted), func(t *store.Trial) bool { return t.Trying != nil }))
 	if compared, arrays := wording.Compared(a.Coverage), wording.Arrays(a.Result); compared+arrays != "" {
 		s.say(Heading, "Results")
@@ -45,11 +47,21 @@ func Tuned(a search.Account) (d Document) {
 	return d
 }
 
-func (s *Section) decisions(heading string, all []search.Decision, areKept bool) {
+// The headings of the decisions of a search.
+const kept, rejected, notTried = "Kept", "Rejected", "Not tried"
+
+func headingOf(d search.Decision) string {
+	switch {
+	case d.Verdict.IsKept():
+		return kept
+	case d.Verdict == search.NotTried:
+		return notTried
+	}
+	return rejected
+}
+
+func (s *Section) decisions(heading string, all []search.Decision) {
 	for _, d := range all {
-		if d.Verdict.IsKept() != areKept {
-			continue
-		}
 		s.say(Heading, heading)
 		changes := wording.TriedAll(d)
 		if len(changes) == 1 {
