@@ -57,6 +57,8 @@ Examples:
 			defer runs.Close()
 			cli.CollectOften()
 			l.WarnOf(runs.All())
+			sourcesOf := func(run *account.Account) *source.Set { return l.SourcesOf(runs, run) }
+			questions.Settled = html.Contents{Sources: sourcesOf, ShowsSources: sources.Given()}.Settled
 			contents, err := arrange(l, runs, paths, questions, *asHistory, isSearch)
 			if err != nil {
 				return err
@@ -65,8 +67,7 @@ Examples:
 			if err != nil {
 				return err
 			}
-			contents.Sources = func(run *account.Account) *source.Set { return l.SourcesOf(runs, run) }
-			contents.ShowsSources = sources.Given()
+			contents.Sources, contents.ShowsSources = sourcesOf, sources.Given()
 			page, err := html.Compose(contents)
 			if err != nil {
 				return err

@@ -147,7 +147,7 @@ func Of(e Evidence) *Report {
 	if like := e.Repeats.LikeTypical(); like != e.Repeats {
 		mixed, e.Repeats = e.Repeats, like
 	}
-	r := &Report{Account: settledBySource(e.Repeats.Pooled, e.Sources), Evidence: e, Mixed: mixed}
+	r := &Report{Account: Settled(e.Repeats.Pooled, e.Sources), Evidence: e, Mixed: mixed}
 	r.weights = sync.OnceValue(func() *balance.Answer { return balance.Of(e.Repeats, nil, e.Sources) })
 	r.IsTooShort = isTooShort(e.Repeats.Pooled)
 	if !r.IsTooShort {

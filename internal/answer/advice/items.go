@@ -119,10 +119,13 @@ func (r *Report) addEvidence(it *Item, p *account.Place) {
 	it.Hosts, _ = r.HostsOf(it.Ranks)
 }
 
+// slowestSetUp is the most seconds that the runtime takes to set up one loop.
+const slowestSetUp = 100e-6
+
 // maySetUp reports whether the runtime's setting up of loops and regions could take as long as some repeated work.
 func (r *Report) maySetUp(it *Item, p *account.Place) bool {
-	const slowest = 100e-6 // seconds for one loop
-	if r.ByRecorder || p.Node.Type == statfile.TypeParallel || r.Form == "" && it.Seconds > slowest*r.LoopEntries {
+	if r.ByRecorder || p.Node.Type == statfile.TypeParallel ||
+		r.Form == "" && it.Seconds > slowestSetUp*r.LoopEntries {
 		return false
 	}
 	file := r.Sources.Of(p.Node.Source)
@@ -153,7 +156,7 @@ func (r *Report) rangeOf(loss account.Loss) (low, high float64) {
 // setUpIn returns the part of one run's repeated work that the source has shown to be overhead.
 func (r *Report) setUpIn(position int, p *account.Place, cause account.Cause) float64 {
 	if cause == account.Overhead && r.Places[position].SettingUp > 0 {
-		return p.Costs[account.Serial]
+		return p.Costs[account.Serial] + p.Costs[account.Grid]
 	}
 	return 0
 }

@@ -109,6 +109,16 @@ func TestRepeatedWorkInAParallelLoopIsNoSettingUp(t *testing.T) {
 	clitest.Equal(t, account.Serial, it.Rival)
 }
 
+func TestSettingUpIsNoWrongGridWhereTheArraysUseAllAxes(t *testing.T) {
+	for want, grid := range map[account.Cause][]int{account.Overhead: {4, 2}, account.Grid: {4, 2, 2}} {
+		r := fixture{"a.c", c(""), account.Grid, grid}.report(t, func(run *account.Account) {
+			run.Outline, run.HasLoops, run.LoopEntries = run.Outline[:1], false, 10000
+			run.Outline[0].Children, run.Places[0].Node = nil, run.Outline[0]
+		})
+		clitest.Equal(t, want, r.Items[0].Cause)
+	}
+}
+
 func TestOnlyAnItemWithNoFixLeftSaysThatTheSearchTriedIt(t *testing.T) {
 	e := fixture{"a.f90", fortran("across(a(1:1,0:0))", "a(i,j) = a(i-1,j)"), account.Pipeline,
 		[]int{16, 1}}.report(t, func(*account.Account) {}).Evidence

@@ -3,13 +3,14 @@ package advice
 import (
 	"slices"
 
+	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
 )
 
-// settledBySource returns an account with what only the source can tell: which loops are pipelines,
+// Settled returns an account with what only the source can tell: which loops are pipelines,
 // and whether repeated work is the program's or the runtime's.
-func settledBySource(a *account.Account, sources *source.Set) *account.Account {
+func Settled(a *account.Account, sources *source.Set) *account.Account {
 	if sources.Program() == nil {
 		return a
 	}
@@ -28,7 +29,12 @@ func settledBySource(a *account.Account, sources *source.Set) *account.Account {
 		return &settled
 	}
 	settlePipelines(sites, a.Grid)
+	usesAllAxes := sources.Program().Axes() >= len(dvm.CutAxes(a.Grid))
 	for _, s := range sites {
+		// Setting up may happen to take as long as the copies on a spare axis would.
+		if usesAllAxes && !a.HasLoops && s.Costs[account.Grid] <= slowestSetUp*a.LoopEntries {
+			move(s.Place, account.Grid, s.Place, account.Serial)
+		}
 		switch {
 		case s.isLoop() || a.ByRecorder:
 		case s.isOnlyRuntimeCalls():

@@ -221,7 +221,7 @@ func (s *curve) forecast(o *Outlook, count int) Forecast {
 	f.Low, f.High = f.Time/factor, f.Time*factor
 	all := ahead.Total()
 	for i, place := range ahead.Places {
-		for cause, seconds := range place {
+		for cause, seconds := range s.renamed(i, place) {
 			if share := seconds / all.Sum(); share >= 2*account.Floor {
 				f.Dominant = append(f.Dominant, Loss{Place: s.places[i], Cause: account.Cause(cause), Share: share})
 			}
@@ -235,14 +235,31 @@ func (s *curve) forecast(o *Outlook, count int) Forecast {
 // curve is the fastest grid of each count.
 type curve struct {
 	*repeats.Series
-	places []*outline.Node
-	points []cost.Point // like Best
+	places  []*outline.Node
+	points  []cost.Point    // like Best
+	settled []account.Costs // of the last point, with the causes that the source shows
+}
+
+// renamed moves the costs of each cause that the source rules out in a place to the one that it shows instead.
+func (s *curve) renamed(place int, costs account.Costs) account.Costs {
+	recorded, gained := s.points[len(s.points)-1].Places[place], s.settled[place]
+	for cause := range gained {
+		gained[cause] -= recorded[cause]
+	}
+	shown := gained.Largest()
+	for cause, seconds := range costs {
+		if recorded[cause] > 0 && s.settled[place][cause] == 0 && gained[shown] > 0 {
+			costs[cause] -= seconds
+			costs[shown] += seconds
+		}
+	}
+	return costs
 }
 
 // OutlookOf predicts the time of a series on some numbers of processes.
 func OutlookOf(s *repeats.Series, counts []int) *Outlook {
-	ledger := repeats.LineUp(s.Best...)
-	c := &curve{Series: s, places: ledger.Places}
+	ledger := repeats.LineUpRecorded(s.Best...) // a forecast must not depend on whether the source is at hand
+	c := &curve{Series: s, places: ledger.Places, settled: repeats.LineUp(s.Best...).Costs[len(s.Best)-1]}
 	for k, best := range s.Best {
 		c.points = append(c.points,
 			cost.Point{Processes: float64(best.Processes), Time: best.Times.Median(), Places: ledger.Costs[k]})

@@ -63,7 +63,7 @@ func lessonOf(known []*repeats.Configuration, noise float64) *Lesson {
 			l.Axis = FewerCores
 		}
 	default:
-		if losses := fastest.Pooled.Losses(); len(losses) > 0 {
+		if losses := fastest.Settled().Losses(); len(losses) > 0 {
 			l.Why = &repeats.Difference{
 				Place: losses[0].Largest().Node, Cause: losses[0].Cause, Seconds: losses[0].Seconds,
 			}

@@ -61,6 +61,8 @@ type Options struct {
 	Cores           int                // the most that a configuration may have; 0 for any
 	LeastEfficiency float64
 	Ahead           bool // without those, forecast twice and four times the largest count of each series
+	// Settled returns a configuration's account with the causes that advice gives it. It may be nil.
+	Settled func(*repeats.Configuration) *account.Account
 }
 
 // UsualEfficiency is the least that counts as efficient, unless the user names another.
@@ -74,6 +76,11 @@ func Of(runs []*account.Account, o Options) (all []*Program) {
 		p, baseline := &Program{Program: group, Options: o, Noise: repeats.NoiseOf(group.Configurations...)}, o.Baseline
 		if len(programs) > 1 && len(baseline) > 0 && len(repeats.ByProgram(append(group.Runs()[:1], baseline[0]))) > 1 {
 			baseline = nil
+		}
+		for _, c := range group.Configurations {
+			if o.Settled != nil {
+				c.Settle(o.Settled(c))
+			}
 		}
 		p.rank(baseline)
 		p.findBestOfCounts()
@@ -109,7 +116,7 @@ func (p *Program) rank(baseline []*account.Account) {
 
 func (p *Program) newRow(c *repeats.Configuration) *Row {
 	reference, growth := p.Reference.Times.Median(), float64(c.Cores())/float64(p.Reference.Cores())
-	r := &Row{Configuration: c, Speedup: reference / c.Times.Median(), Cause: c.Pooled.Leading()}
+	r := &Row{Configuration: c, Speedup: reference / c.Times.Median(), Cause: c.Settled().Leading()}
 	r.Efficiency = account.Scaling(reference, p.Reference.Cores(), c.Times.Median(), c.Cores())
 	useful, ideal := c.Pooled.Total()[account.Useful], p.Reference.Pooled.Total()[account.Useful]/growth
 	if p.Weak {
@@ -118,7 +125,7 @@ func (p *Program) newRow(c *repeats.Configuration) *Row {
 	r.Work = useful / ideal
 	largest := 0.0
 	if r.Cause != account.Useful { // over all places, like the growth
-		largest = c.Pooled.Total()[r.Cause]
+		largest = c.Settled().Total()[r.Cause]
 	}
 	r.WorkGrows = r.Work > NotableWork && useful-ideal > max(largest, account.Floor*c.Times.Median()) &&
 		c.Devices == p.Reference.Devices

@@ -9,6 +9,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/dev/clitest"
 	"github.com/dvmstat/dvmstat/internal/dev/made"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
 )
 
 func TestFastestCheapestAndEfficient(t *testing.T) {
@@ -66,4 +67,30 @@ func TestWhatScalesHasNoLimit(t *testing.T) {
 func TestWorkThatGrowsIsACause(t *testing.T) {
 	rows := sweep.Of(slices.Concat(made.Timed(t, []int{1}, 4), made.Timed(t, []int{4}, 2)), sweep.Options{})[0].Rows
 	clitest.Equal(t, "work_growth", rows[1].CauseKey())
+}
+
+func TestAStudyNamesItsCausesAsTheSourceSettlesThem(t *testing.T) {
+	runs := made.Stored(t, "sweeps/serial")
+	asOverhead := func(c *repeats.Configuration) *account.Account {
+		settled := *c.Pooled
+		settled.Places = nil
+		for _, p := range c.Pooled.Places {
+			own := *p
+			own.Costs[account.Overhead] += p.Costs[account.Serial]
+			own.Costs[account.Serial] = 0
+			settled.Places = append(settled.Places, &own)
+		}
+		return &settled
+	}
+	told := func(o sweep.Options) (causes []account.Cause, seconds float64) {
+		o.Forecast = []int{64}
+		p := sweep.Of(runs, o)[0]
+		forecast := p.Series[0].Forecasts()[0]
+		return []account.Cause{p.Fastest.Cause, p.Series[0].Limits[0].Cause, forecast.Dominant[0].Cause}, forecast.Time
+	}
+	recorded, seconds := told(sweep.Options{})
+	settled, same := told(sweep.Options{Settled: asOverhead})
+	clitest.Equal(t, slices.Repeat([]account.Cause{account.Serial}, 3), recorded)
+	clitest.Equal(t, slices.Repeat([]account.Cause{account.Overhead}, 3), settled)
+	clitest.Equal(t, seconds, same)
 }

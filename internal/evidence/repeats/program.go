@@ -20,7 +20,15 @@ type Configuration struct {
 	account.Setup
 	*Repeats
 	LabelIsOneRun bool // the runs have no folder to themselves, so Label names the typical one
+
+	settled *account.Account
 }
+
+// Settle takes Pooled with the causes that the source shows, so that they have the names that advice gives them.
+func (c *Configuration) Settle(a *account.Account) { c.settled = a }
+
+// Settled returns Pooled, or what Settle was given.
+func (c *Configuration) Settled() *account.Account { return cmp.Or(c.settled, c.Pooled) }
 
 // NewConfiguration pools runs that have one setup.
 func NewConfiguration(runs []*account.Account) *Configuration {

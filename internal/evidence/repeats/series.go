@@ -42,7 +42,16 @@ type Ledger struct {
 
 // LineUp returns the ledger of some configurations. If their builds time different
 // loops, the program as a whole is the only place that they have in common.
-func LineUp(configurations ...*Configuration) (l Ledger) {
+func LineUp(configurations ...*Configuration) Ledger {
+	return lineUp(configurations, (*Configuration).Settled)
+}
+
+// LineUpRecorded is LineUp with the causes as the runs record them, whatever the source shows.
+func LineUpRecorded(configurations ...*Configuration) Ledger {
+	return lineUp(configurations, func(c *Configuration) *account.Account { return c.Pooled })
+}
+
+func lineUp(configurations []*Configuration, accountOf func(*Configuration) *account.Account) (l Ledger) {
 	index := map[outline.Place]int{}
 	for _, c := range configurations {
 		for _, p := range c.Pooled.Places {
@@ -62,7 +71,7 @@ func LineUp(configurations ...*Configuration) (l Ledger) {
 	}
 	for _, c := range configurations {
 		costs := make([]account.Costs, len(l.Places))
-		for _, p := range c.Pooled.Places {
+		for _, p := range accountOf(c).Places {
 			costs[index[p.Node.Place]].Add(p.Costs)
 		}
 		l.Costs = append(l.Costs, costs)

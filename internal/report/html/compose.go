@@ -79,7 +79,20 @@ func Compose(c Contents) (Page, error) {
 	return p, nil
 }
 
-// diagnose checks the advice on a run of stattune against its sources even if those are not shown, as the search did.
+// Settled is for sweep.Options, so that a cause has one name in a page's study and in its advice.
+func (c Contents) Settled(runs *repeats.Configuration) *account.Account {
+	return advice.Settled(runs.Pooled, c.sourcesForAdvice(runs.Typical))
+}
+
+// sourcesForAdvice returns those that the causes of a run's losses are checked against, or nil. A run of stattune has
+// them even if they are not shown, as it had in the search.
+func (c Contents) sourcesForAdvice(run *account.Account) *source.Set {
+	if !c.ShowsSources && run.Record.Origin == "" {
+		return nil
+	}
+	return c.Sources(run)
+}
+
 func (c Contents) diagnose(s *shown) *wording.Diagnosis {
 	run := s.detail.Account
 	evidence := advice.Evidence{Repeats: s.group.Repeats, Study: s.group.study}
@@ -87,9 +100,7 @@ func (c Contents) diagnose(s *shown) *wording.Diagnosis {
 		evidence.Repeats = repeats.New(run)
 	}
 	c.searches.inform(&evidence, run)
-	if c.ShowsSources || run.Record.Origin != "" {
-		evidence.Sources = c.Sources(run)
-	}
+	evidence.Sources = c.sourcesForAdvice(run)
 	if sources := evidence.Sources; sources != nil {
 		for i, problem := range sources.Problems { // where they lie is nobody else's business
 			sources.Problems[i].Path = filepath.Base(problem.Path)

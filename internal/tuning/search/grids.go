@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dvmstat/dvmstat/internal/answer/advice"
 	"github.com/dvmstat/dvmstat/internal/answer/predict"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
@@ -42,6 +43,9 @@ func (s *searcher) evidence(v store.Variant, passes func(t *store.Trial) bool) (
 		}
 	}
 	e.Sources = s.sources(v)
+	for _, c := range e.Known { // the plan's lesson then names a cause as the advice does
+		c.Settle(advice.Settled(c.Pooled, e.Sources))
+	}
 	return e
 }
 
