@@ -28,10 +28,6 @@ type Outlook struct {
 // LeastGain is the share of the time that doubling the processes must save to pay.
 const LeastGain = 0.2
 
-// A forecast's range held the measured time RangesHeld times in RangesTried, on runs that the method was
-// not fitted to. docs/accuracy.md has the method; measure them again after a change to the ranges.
-const RangesHeld, RangesTried = 14, 20
-
 // Forecast is the time on one number of processes.
 type Forecast struct {
 	Processes       int

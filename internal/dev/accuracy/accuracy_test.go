@@ -98,7 +98,11 @@ func TestTheGate(t *testing.T) {
 func TestPlans(t *testing.T) {
 	sets := corpus.Must(judgePlans(studies(t), []predict.Settings{predict.Usual}))(t)
 	for _, set := range sets {
-		if s := set.score(sets); s.afterTen > 0.03 || s.afterSix > 0.05 || s.worst > 0.15 || 4*s.held < 3*s.ranges {
+		const stated = 6.0 / 7 // by wording.HowOftenEstimatesHold
+		if s := set.score(sets); math.Abs(float64(s.held)/float64(s.ranges)-stated) > 0.07 {
+			t.Errorf("%s: %v of %v ranges hold", set.name, s.held, s.ranges)
+		}
+		if s := set.score(sets); s.afterTen > 0.03 || s.afterSix > 0.05 || s.worst > 0.15 {
 			t.Errorf("%s: %+v", set.name, s)
 		}
 	}

@@ -39,7 +39,7 @@ func Outlook(s *sweep.Series) (sentences []string) {
 		sentences = append(sentences, forecast(f))
 	}
 	if len(o.Forecasts) > 0 {
-		sentences = append(sentences, howOftenForecastsHold(), limit(s), checks(o))
+		sentences = append(sentences, HowOftenForecastsHold, limit(s), checks(o))
 	}
 	for _, refusal := range o.Declined {
 		sentences = append(sentences, fmt.Sprintf("No forecast for %s: %s.",
@@ -52,16 +52,16 @@ func Outlook(s *sweep.Series) (sentences []string) {
 func ForecastBars(programs ...*sweep.Program) string {
 	for _, p := range programs {
 		if slices.ContainsFunc(p.Series, func(s *sweep.Series) bool { return s.Forecasts() != nil }) {
-			return "The bar of a forecast shows its range. " + howOftenForecastsHold()
+			return "The bar of a forecast shows its range. " + HowOftenForecastsHold
 		}
 	}
 	return ""
 }
 
-func howOftenForecastsHold() string {
-	return fmt.Sprintf("Such a range held the measured time %d times in %d, on runs that the method was not fitted to.",
-		predict.RangesHeld, predict.RangesTried)
-}
+// HowOftenForecastsHold stands beside their ranges. docs/accuracy.md has the method; measure again after a change to
+// the ranges.
+const HowOftenForecastsHold = "On programs that the method was not fitted to, such a range held the measured time " +
+	"8 times in 10 in one test, and 14 times in 20 in another."
 
 // limit says how far more processes pay, and whether that was measured.
 func limit(s *sweep.Series) string {
