@@ -66,3 +66,9 @@ func (h *History) findParting(levels []stats.Level) (parting int) {
 	}
 	return parting
 }
+
+// AroundParting returns the versions between which the time moves, without those at the ends that repeat them.
+func (h *History) AroundParting() (first, last *Version) {
+	from, to := h.withoutLevelEnds(0, len(h.Versions))
+	return h.Versions[min(from, h.Parting-1)], h.Versions[max(to-1, h.Parting)]
+}

@@ -17,14 +17,14 @@ func (h *History) leastPart() float64 {
 	const deviations, thirdDifference, meanSpike = 3, 0.609, 0.45
 	logs := h.logTimes(0, len(h.Versions))
 	if len(logs) < 3 {
-		return leastStep
+		return leastDrift
 	}
 	spikes := 0.0
 	for i, lasting := range withoutSpikes(logs) {
 		spikes += math.Abs(logs[i]-lasting) / float64(len(logs)-2)
 	}
 	changes := stats.SampleOf(changesOf(logs), math.Abs)
-	return max(deviations*min(changes[(len(changes)-1)/3]/thirdDifference, spikes/meanSpike), leastStep)
+	return max(deviations*min(changes[(len(changes)-1)/3]/thirdDifference, spikes/meanSpike), leastDrift)
 }
 
 // span is the versions that make a step, and the bounds of the levels before and after them.

@@ -36,6 +36,9 @@ func TestAChangeHasTheSpanAndTheLevelsOfItsVersions(t *testing.T) {
 		h := singles(t, seconds...)
 		all := h.Changes()
 		if len(all) == 0 && h.Parting > 0 {
+			if first, last := h.AroundParting(); first != h.Versions[before-1] || last != h.Versions[before+parts-1] {
+				t.Errorf("%.2f: parted from %s to %s", seconds, first.Label, last.Label)
+			}
 			continue
 		}
 		if len(all) == 0 {

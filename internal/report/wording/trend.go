@@ -126,7 +126,8 @@ func changesOfSetup(h *trend.History) []string {
 }
 
 func parting(h *trend.History) string {
-	first, last, way := h.Versions[0], h.Versions[len(h.Versions)-1], "slower"
+	first, last := h.AroundParting()
+	way := "slower"
 	if last.Time < first.Time {
 		way = "faster"
 	}
