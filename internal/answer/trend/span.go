@@ -128,36 +128,46 @@ func (h *History) largestIn(s span) int {
 	return s.first + furthest(changesOf(h.logTimes(s.first-1, s.last+1)), s.direction)
 }
 
-// withoutLevelEnds narrows some versions to those over which the time moves.
+// withoutLevelEnds narrows some versions to those over which the time moves. A first or last one that goes against
+// the others is left out too.
 func (h *History) withoutLevelEnds(from, to int) (int, int) {
+	middle := (from + to) / 2
+	direction := math.Copysign(1, h.changeBy((*Version).shown, from, middle, to))
+	goesBack := func(earlier, later int) bool {
+		return direction*math.Log(h.Versions[later].Time/h.Versions[earlier].Time) < -h.least
+	}
+	if to-from > 3 && goesBack(from, from+1) && goesBack(from, from+2) { // one neighbour alone may be a spike
+		from++
+	}
+	if to-from > 3 && goesBack(to-2, to-1) && goesBack(to-3, to-1) {
+		to--
+	}
 	logs := h.logTimes(from, to)
-	from += h.levelAtStart(logs)
+	from += h.levelAtStart(logs, direction)
 	slices.Reverse(logs)
-	return from, to - h.levelAtStart(logs)
+	return from, to - h.levelAtStart(logs, -direction)
 }
 
-// levelAtStart returns how many of some times repeat the first, before they move towards the last. A slow slope stays
+// levelAtStart returns how many of some times repeat the first, before they move in a direction. A slow slope stays
 // near its start for a while too, but no longer than it takes for each later stretch of that size.
-func (h *History) levelAtStart(logs []float64) int {
-	direction := math.Copysign(1, logs[len(logs)-1]-logs[0])
+func (h *History) levelAtStart(logs []float64, direction float64) (count int) {
+	lasting := withoutSpikes(logs)
 	lastWithin := func(reach float64) (last int) {
-		for i, value := range withoutSpikes(logs) {
+		for i, value := range lasting {
 			if direction*(value-logs[0]) <= reach {
 				last = i
 			}
 		}
 		return last
 	}
-	near := lastWithin(h.least)
-	later := lastWithin(3*h.least) - near // for two such stretches
-	count := 0
-	if near > later {
+	near, far := lastWithin(h.least), lastWithin(3*h.least)
+	if later := far - near; near > later && far < len(logs)-1 { // later is two such stretches
 		count = near - later/2
 	}
 	// Beside a steep slope, a single change shows whether it is a part of it.
 	changes := changesOf(logs)
 	usual := direction * stats.Median(changes)
-	for usual > leastStep && count < len(changes) && math.Abs(changes[count]) < min(usual/timesUsual, leastStep) {
+	for usual > h.least && count < len(changes) && math.Abs(changes[count]) < min(usual/timesUsual, leastStep) {
 		count++
 	}
 	return count

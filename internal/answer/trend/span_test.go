@@ -95,3 +95,17 @@ func TestChangesFollowOneAnotherAndHaveTheirVersionsTimes(t *testing.T) {
 		}
 	}
 }
+
+func TestNoiseSeldomBreaksUpADrift(t *testing.T) {
+	const histories = 200
+	random, broken := rand.New(rand.NewPCG(9, 10)), 0
+	for range histories {
+		h := singles(t, withNoise(random, ramp(random, 1, 30, 0, 1.5), 0.05)...)
+		if len(h.Drifts) != 1 || len(h.Steps) > 0 || h.Drifts[0].Last-h.Drifts[0].Version < 24 {
+			broken++
+		}
+	}
+	if broken > histories/5 {
+		t.Errorf("%d of %d drifts", broken, histories)
+	}
+}
