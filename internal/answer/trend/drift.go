@@ -117,6 +117,24 @@ func (h *History) addDrift(d Drift) {
 	}
 }
 
+// extendDrift adds a span to a drift that it touches, if its largest part is like the changes of that drift. It
+// reports whether it did.
+func (h *History) extendDrift(s span, largest int) bool {
+	const alike = 2
+	for i, d := range h.Drifts {
+		each := s.direction * math.Log1p(d.Change()) / float64(d.Last-d.Version)
+		if d.Version != s.last && d.Last != s.first-1 ||
+			h.Versions[largest].distance(h.Versions[largest-1].Time) > alike*each {
+			continue
+		}
+		if longer, isOne := h.driftOver(min(d.Version, s.first-1), max(d.Last, s.last)+1); isOne {
+			h.Drifts[i] = longer
+			return true
+		}
+	}
+	return false
+}
+
 // furthest returns the position of the largest value or, for a negative direction, of the least.
 func furthest(values []float64, direction float64) int {
 	if direction < 0 {

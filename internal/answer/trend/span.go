@@ -98,7 +98,10 @@ func isOnTheWay(versions []*Version, direction, least float64) bool {
 	}
 	leadOf := func(v *Version) float64 { return direction * math.Log(v.usual()/versions[0].Time) }
 	leads := stats.SampleOf(versions[1:], leadOf)
-	return leads[(len(leads)-1)/2] > least || leadOf(versions[1]) > least && leads[len(leads)/2] < -least
+	// A slope goes on, or turns at a peak. After a spike, the time stays where it was.
+	goesOn := len(versions) > 2 && leadOf(versions[2]) > leadOf(versions[1])+least
+	turns := leads[len(leads)/2] < -least || len(versions) > 3 && leadOf(versions[3]) < -least
+	return leads[(len(leads)-1)/2] > least || leadOf(versions[1]) > least && (goesOn || turns)
 }
 
 // withLevels narrows the bounds of a span to the versions that give its two levels. Where those on one side

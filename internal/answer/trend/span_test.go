@@ -1,10 +1,13 @@
 package trend_test
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/dvmstat/dvmstat/internal/dev/clitest"
 )
 
 // ramp returns times that stay at 1, change by a factor in some uneven parts, and stay there.
@@ -107,5 +110,18 @@ func TestNoiseSeldomBreaksUpADrift(t *testing.T) {
 	}
 	if broken > histories/5 {
 		t.Errorf("%d of %d drifts", broken, histories)
+	}
+}
+
+func TestASlopeIsToldInOnePieceUpToItsPeak(t *testing.T) {
+	for want, seconds := range map[string][]float64{
+		"9 to 17;":        {1, 1, 1, 1, 1, 1, 1, 1, 1, 1.05, 1.1, 1.15, 1.2, 1.25, 1.3, 1.35, 1.4, 1.45},
+		"1 to 6;7 to 12;": {1, 1.1, 1.2, 1.3, 1.4, 1.5, 1.6, 1.5, 1.4, 1.3, 1.2, 1.1, 1, 1, 1, 1},
+	} {
+		got := ""
+		for _, s := range singles(t, seconds...).Changes() {
+			got += fmt.Sprintf("%d to %d;", s.First, s.Last)
+		}
+		clitest.Equal(t, want, got)
 	}
 }

@@ -107,6 +107,9 @@ func (h *History) takeStep(s span) {
 	if s.direction*change < leastStep || h.dispute(s.from, at, s.to) {
 		return
 	}
+	if h.extendDrift(s, at) {
+		return
+	}
 	step := h.step(s, at)
 	// One version cannot show that a change lasts, but repeats and an edited loop speak for it.
 	if s.first == len(h.Versions)-1 && (len(h.Versions[at].core) < 2 || step.Comparison.Sides[1].Machine != nil) {

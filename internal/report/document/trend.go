@@ -10,13 +10,18 @@ import (
 // History says where a program's time moved for good. Unless all is set, it leaves out versions with no change.
 func History(h *trend.History, all bool) (d Document) {
 	s := d.section(wording.HistoryTitle(h))
-	for _, drift := range h.Drifts {
-		s.sayWith(Verdict, wording.Drift(h, drift), linkBehind(drift.Step))
+	drifts := h.Drifts
+	sayDriftsBefore := func(version int) {
+		for ; len(drifts) > 0 && drifts[0].First < version; drifts = drifts[1:] {
+			s.sayWith(Verdict, wording.Drift(h, drifts[0]), linkBehind(drifts[0].Step))
+		}
 	}
 	for _, step := range h.Steps {
+		sayDriftsBefore(step.First)
 		s.sayWith(Verdict, wording.Step(h, step), linkBehind(step))
 		s.say(Point, wording.StepNotes(h, step)...)
 	}
+	sayDriftsBefore(len(h.Versions))
 	s.say(Sentence, wording.HistoryNotes(h)...)
 	s.show(table.Versions(h, all), 0)
 	s.draw(plot.History(h).Inline)

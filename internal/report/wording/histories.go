@@ -11,8 +11,12 @@ import (
 // setupOf names the configurations that a history follows.
 func setupOf(h *trend.History) string {
 	var names text.Distinct
+	isNamed := map[string]bool{} // 4 and 4x1 are one
 	for _, v := range h.Versions {
-		names.Add(Setup(v.Setup))
+		if !isNamed[v.Key()] {
+			names.Add(Setup(v.Setup))
+		}
+		isNamed[v.Key()] = true
 	}
 	return names.List(3)
 }
@@ -32,7 +36,8 @@ func otherSetups(h *trend.History) (notes []string) {
 	for _, other := range h.Others {
 		name := setupOf(other)
 		if len(other.Versions) < len(h.Versions) {
-			name += fmt.Sprintf(" (in %d of the versions)", len(other.Versions))
+			name += fmt.Sprintf(" (in %d of the versions, up to %s)", len(other.Versions),
+				text.Escape(other.Versions[len(other.Versions)-1].Label))
 		}
 		switch {
 		case other.IsSteady() && other.Latest == nil:

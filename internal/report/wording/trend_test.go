@@ -55,6 +55,6 @@ func TestEveryConfigurationOfAHistoryIsAccountedFor(t *testing.T) {
 		" on 2: 4 versions, 1 lasting step", "On 4: From v1 on, the time goes from 2.01 s to 3.02 s",
 		"No lasting change stands out on 8.", "no two versions have it: 16.")
 	clitest.Contains(t, told(map[int][]float64{2: {0, 1, 5, 5}, 8: level}),
-		"from the noise on 8.", "On 2 (in 3 of the versions): From v2 on")
+		"from the noise on 8.", "On 2 (in 3 of the versions, up to v3): From v2 on")
 	clitest.Contains(t, told(map[int][]float64{2: {1, 2, 1, 1}}), "the times range from 1.00 s in v0 to 2.01 s in v1")
 }
