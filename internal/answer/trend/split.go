@@ -10,8 +10,8 @@ import (
 // Steps are looked for among the runs of each version that lie together. Where the others are
 // more than a third, they must not be needed to make a step, and must not be able to hide one.
 
-// extent returns the times between which a version's level lies. Either group of a split version may be the true one, so
-// it must not break a level that its neighbours show.
+// extent returns the times between which a version's level lies. Either group of a split version may be the true one,
+// so it must not break a level that its neighbours show.
 func (v *Version) extent() (low, high float64) {
 	if v.isSplit {
 		return v.usual(), v.Times.High()
