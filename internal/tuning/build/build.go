@@ -27,6 +27,8 @@ type Builder struct {
 	Defaults []dvm.Variable
 	// ProgramIn returns the path of the executable that runs start, or "".
 	ProgramIn func(c *workspace.Copy) string
+	// Accept returns an error if a build that has just succeeded cannot be used.
+	Accept func(c *workspace.Copy) error
 }
 
 // Built is what is known of a build.
@@ -59,6 +61,9 @@ func (b *Builder) Furnish(ctx context.Context, c *workspace.Copy, v store.Varian
 	}
 	built, err := b.run(ctx, c, v, log)
 	if err != nil {
+		return nil, err
+	}
+	if err := b.Accept(c); err != nil {
 		return nil, err
 	}
 	p := newProducts(c, before, b.productsPath(v), *built)

@@ -22,6 +22,12 @@ import (
 )
 
 var (
+	//go:embed library/paths.c
+	paths string
+	//go:embed library/records.c
+	records string
+	//go:embed library/writers.c
+	writers string
 	//go:embed library/rules.c
 	rules string
 	//go:embed library/calls.c
@@ -30,10 +36,11 @@ var (
 
 // Options say what is guarded. All paths are absolute, and have no links in them.
 type Options struct {
-	Folder      string   // the guard's own, which lies in one of the Copies
-	Working     string   // the user's folder
-	Copies      []string // the folders in which trials may do anything
-	HasOpenJobs bool     // of an earlier call, which may have written since
+	Folder  string   // the guard's own, which lies in one of the Copies
+	Working string   // the user's folder
+	Copies  []string // the folders in which trials may do anything
+	Logs    []string // that the user's launchers plainly keep for themselves
+	Jobs    []string // the folders of those that an earlier call has left in the queue
 }
 
 // Guard watches the commands of one search. A nil one watches nothing.
@@ -50,7 +57,7 @@ func Start(ctx context.Context, o Options) (*Guard, error) {
 		return nil, errors.New("it needs Linux")
 	}
 	g := &Guard{folder: o.Folder, seen: map[string]Write{}}
-	for _, kind := range []string{made, lent, read, kept} {
+	for _, kind := range []string{made, lent, read, logs, kept} {
 		if err := os.MkdirAll(filepath.Join(g.folder, kind), 0o700); err != nil {
 			return nil, err
 		}
@@ -61,10 +68,11 @@ func Start(ctx context.Context, o Options) (*Guard, error) {
 	if err := g.findChangedInputs(); err != nil {
 		return nil, err
 	}
-	if !o.HasOpenJobs {
-		if err := g.dropChangedMarks(); err != nil {
-			return nil, err
-		}
+	if err := g.dropChangedMarks(o.Jobs); err != nil {
+		return nil, err
+	}
+	for _, path := range o.Logs {
+		os.Symlink(path, filepath.Join(g.folder, logs, hashOf(path))) // it may be there
 	}
 	search := append([]string{strconv.Itoa(os.Getpid()), o.Working}, o.Copies...)
 	path := filepath.Join(g.folder, "search")
@@ -78,7 +86,7 @@ func Start(ctx context.Context, o Options) (*Guard, error) {
 }
 
 func (g *Guard) build(ctx context.Context) (err error) {
-	place := g.folder
+	source, place := paths+records+writers+rules+calls, g.folder
 	if strings.ContainsAny(place, " :") { // LD_PRELOAD cannot hold those
 		cache, err := os.UserCacheDir()
 		if err != nil {
@@ -86,7 +94,7 @@ func (g *Guard) build(ctx context.Context) (err error) {
 		}
 		place = filepath.Join(cache, "stattune")
 	}
-	g.library = filepath.Join(place, fmt.Sprintf("%s%.4x.so", libraryName, sha256.Sum256([]byte(rules+calls))))
+	g.library = filepath.Join(place, fmt.Sprintf("%s%.4x.so", libraryName, sha256.Sum256([]byte(source))))
 	if _, err := os.Stat(g.library); err == nil {
 		return nil
 	}
@@ -101,7 +109,7 @@ func (g *Guard) build(ctx context.Context) (err error) {
 	cmd := exec.CommandContext(ctx, compiler, "-std=gnu99", "-w", "-U_FORTIFY_SOURCE", "-shared", "-fPIC", "-pipe",
 		"-Wl,-Bsymbolic", "-x", "c", "-", "-o", fresh, "-ldl")
 	cmd.Env = append(os.Environ(), "PATH=/usr/bin:"+os.Getenv("PATH"))
-	cmd.Stdin = strings.NewReader(rules + calls)
+	cmd.Stdin = strings.NewReader(source)
 	if printed, err := cmd.CombinedOutput(); err != nil {
 		first, _, _ := strings.Cut(string(printed), "\n")
 		return fmt.Errorf("its library cannot be compiled: %w %s", err, first)
@@ -134,6 +142,7 @@ func (g *Guard) Variables(folder string) []dvm.Variable {
 	return []dvm.Variable{
 		{Name: "STATTUNE_GUARD", Value: g.logOf(folder)},
 		{Name: "LD_PRELOAD", Value: strings.TrimSpace(os.Getenv("LD_PRELOAD") + " " + g.library)},
+		{Name: "PYTHONDONTWRITEBYTECODE", Value: "1"}, // beside the user's own modules
 		// The address sanitizer would refuse to start after another library.
 		{Name: "ASAN_OPTIONS", Value: "verify_asan_link_order=0:" + os.Getenv("ASAN_OPTIONS")},
 	}

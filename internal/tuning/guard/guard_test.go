@@ -4,9 +4,11 @@ package guard
 
 import (
 	"errors"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -29,7 +31,7 @@ func newSite(t *testing.T) *site {
 	clitest.Need(t, "gcc")
 	top := corpus.Must(filepath.EvalSymlinks(t.TempDir()))(t)
 	s := &site{t: t, top: top, copy: top + "/work/run"}
-	for _, name := range []string{"out/u", "w/u", ".cache/u", "work/run/mine"} {
+	for _, name := range []string{"out/u", "w/u", ".cache/u", ".local/bin/u", "work/run/mine"} {
 		s.put(name, precious)
 	}
 	s.put("tools/launch", "#!/bin/sh\neval \"$1\"")
@@ -51,7 +53,7 @@ func (s *site) start() {
 
 // run reports whether a script was refused.
 func (s *site) run(script string) bool {
-	s.Settle(s.copy)
+	s.settle(s.copy)
 	cmd := exec.Command("sh", "-c", script)
 	cmd.Dir, cmd.Env = s.copy, append(os.Environ(), "HOME="+s.top)
 	for _, v := range s.Variables(s.copy) {
@@ -89,11 +91,12 @@ func TestNoCommandChangesTheUsersFiles(t *testing.T) {
 		"rm -rf ~/out", "mv ~/out ~/gone", "sed -i s/a/b/ ~/out/u", "truncate -s 0 ~/out/u", "ln -sf mine ~/out/u",
 		"cd ~/out && echo >u", "ln -s ~/out l && echo >l/u", "ln -s ../../out/u m && echo >m", "gzip ~/out/u",
 		"echo 1<>~/out/u", "echo >~/w/new", `env -i sh -c "echo >$HOME/out/u"`, "LD_PRELOAD= cp mine ~/out/u",
-		"~/tools/launch 'echo >>~/w/u'", "cp mine u; tar cf a.tar u; tar xf a.tar -C ~/out",
+		"cp mine ~/.local/bin/u", "~/tools/launch 'echo >>~/w/u'", "cp mine u; tar cf a.tar u; tar xf a.tar -C ~/out",
 	} {
 		s.want(script, true)
 	}
-	for _, body := range []string{`fopen(v[1], "w")`, `remove(v[1])`, `write(open(v[1], O_RDWR), "x", 1)`} {
+	for _, body := range []string{`fopen(v[1], "w")`, `remove(v[1])`, `write(open(v[1], O_RDWR), "x", 1)`,
+		`FILE *o = fopen(v[1], "r+"); fputs("x", o); fclose(o)`} {
 		s.want(s.compiled(body), true)
 	}
 }
@@ -109,14 +112,44 @@ func TestOtherWorkGoesOn(t *testing.T) {
 		s.want(script, false)
 	}
 	s.want(s.compiled(`if (read(open(v[1], O_RDWR), &c, 1) != 1) return 1`), false)
+	s.want(s.compiled(`FILE *in = fopen(v[1], "r+"); if (fgetc(in) != 'a' || fclose(in)) return 1`), false)
+}
+
+func TestGitMayReadTheUsersRepository(t *testing.T) {
+	clitest.Need(t, "git")
+	s := newSite(t)
+	clitest.Exec(t, s.top, nil, "sh", "-c", "git init -q && git add w").Want(t, 0)
+	s.put("w/u", precious)
+	index := workspace.StampAt(s.top + "/.git/index")
+	s.start()
+	s.want("git status && ! git add mine", false)
+	clitest.Equal(t, index, workspace.StampAt(s.top+"/.git/index"))
+}
+
+// The tests work in /tmp, where only a program's files are results.
+func TestResultsAreClearedUnlessSomebodyElseHasWrittenThem(t *testing.T) {
+	s := newSite(t)
+	write := s.compiled(`FILE *o = fopen("u", "w"); fputs("1", o); fclose(o); mkdir("d", 0777); rename("u", "d/u");`+
+		`rename("d", v[1])`) + "2"
+	s.want(write, false)
+	clitest.Equal(t, []string{s.top + "/out/u2/u"}, slices.Collect(maps.Keys(s.Results(s.copy))))
+	s.Clear(s.copy)
+	clitest.Equal(t, workspace.Stamp{}, workspace.StampAt(s.top+"/out/u2"))
+	s.want(write, false)
+	later := time.Now().Add(time.Minute)
+	corpus.Check(t, os.Chtimes(s.top+"/out/u2/u", later, later))
+	clitest.Equal(t, s.top+"/out/u2/u", s.Overwritten(s.copy))
+	s.Clear(s.copy)
+	clitest.Equal(t, "1", workspace.Text(s.top+"/out/u2/u"))
 }
 
 func TestALauncherKeepsItsNotes(t *testing.T) {
 	s := newSite(t)
 	s.put("log", "1\n")
 	s.put("count", "1\n")
+	s.start()
 	s.want("~/tools/launch 'echo 2 | tee -a ~/log; echo 2 >~/count'", false)
-	s.Settle(s.copy)
+	s.settle(s.copy)
 	clitest.Equal(t, "1\n2\n", workspace.Text(s.top+"/log"))
 	clitest.Equal(t, "1\n", workspace.Text(s.Leftovers()[0].Earlier))
 }
@@ -125,7 +158,7 @@ func TestATrialsFileBecomesTheUsersWhenItChanges(t *testing.T) {
 	s := newSite(t)
 	write := s.compiled(`FILE *o = fopen(v[1], "w"); if (o) fputs("1", o)`) + "2"
 	s.want(write, false)
-	clitest.Equal(t, []string{s.top + "/out/u2"}, s.Results(s.copy))
+	clitest.Equal(t, []string{s.top + "/out/u2"}, slices.Collect(maps.Keys(s.Results(s.copy))))
 	s.start()
 	s.want(write, false)
 	s.Close()
@@ -137,7 +170,7 @@ func TestATrialsFileBecomesTheUsersWhenItChanges(t *testing.T) {
 
 func TestAnInputOutsideIsNoted(t *testing.T) {
 	s := newSite(t)
-	s.want("cat ~/out/u", false)
+	s.want("ln -s ~/out/u in; cat in", false)
 	s.start()
 	clitest.Equal(t, "", strings.Join(s.ChangedInputs(), ""))
 	time.Sleep(20 * time.Millisecond) // the clock of files is coarse

@@ -15,20 +15,21 @@ const (
 	made = "made" // by a trial
 	lent = "lent" // it was there before, and trials may change it
 	read = "read" // by the user's commands, when the mark was made
+	logs = "logs" // to which a launcher may append
 	kept = "kept" // no marks, but the earlier content of some that are lent
 )
 
 // marks returns the path that each of some kinds is about.
 func (g *Guard) marks(kinds ...string) map[string]string {
-	paths := map[string]string{}
+	about := map[string]string{}
 	for _, kind := range kinds {
 		entries, _ := os.ReadDir(filepath.Join(g.folder, kind)) // what cannot be read has none
 		for _, e := range entries {
 			mark := filepath.Join(g.folder, kind, e.Name())
-			paths[mark], _ = os.Readlink(mark) // an empty path matches no file
+			about[mark], _ = os.Readlink(mark) // an empty path matches no file
 		}
 	}
-	return paths
+	return about
 }
 
 func (g *Guard) stampsPath() string { return filepath.Join(g.folder, "stamps.json") }
@@ -49,14 +50,20 @@ func (g *Guard) Close() {
 	}
 }
 
-// dropChangedMarks gives the user each file that has changed since the last call.
-func (g *Guard) dropChangedMarks() error {
+// dropChangedMarks gives the user each file that has changed since the last call, unless a queued job has written it.
+func (g *Guard) dropChangedMarks(jobs []string) error {
 	var stamps map[string]workspace.Stamp
 	if content, err := os.ReadFile(g.stampsPath()); err == nil {
 		json.Unmarshal(content, &stamps) // without them, all marks go
 	}
-	for mark, path := range g.marks(made, lent) {
-		if was, isKnown := stamps[path]; isKnown && was == workspace.StampAt(path) {
+	ofJobs := map[string]bool{}
+	for _, folder := range jobs {
+		for _, w := range g.writes(folder) {
+			ofJobs[w.Path] = w.kind != refused
+		}
+	}
+	for mark, path := range g.marks(made, lent, logs) {
+		if was, isKnown := stamps[path]; ofJobs[path] || isKnown && was == workspace.StampAt(path) {
 			continue
 		}
 		if err := os.Remove(mark); err != nil {
@@ -64,6 +71,11 @@ func (g *Guard) dropChangedMarks() error {
 		}
 	}
 	return nil
+}
+
+// disown gives the user whatever has a path from now on.
+func (g *Guard) disown(path string) {
+	os.Remove(filepath.Join(g.folder, made, hashOf(path))) // there may be none
 }
 
 func (g *Guard) findChangedInputs() error {

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"hash/fnv"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
 )
@@ -24,7 +26,7 @@ type Write struct {
 // The kinds of the library's records.
 const (
 	refused  = 'R'
-	result   = 'W' // a new file of the user's commands
+	result   = 'W' // a new file, or a folder that has been moved there
 	replaced = 'K' // a launcher's temporary file
 )
 
@@ -36,7 +38,7 @@ func hashOf(path string) string {
 
 func (g *Guard) logOf(folder string) string { return filepath.Join(g.folder, hashOf(folder)+".log") }
 
-// writes returns what the commands in a copy's folder have done since the last Settle.
+// writes returns what the commands in a copy's folder have done since the last settle.
 func (g *Guard) writes(folder string) (all []Write) {
 	if g == nil {
 		return nil
@@ -63,24 +65,90 @@ func (g *Guard) Refusal(folder string) error {
 	return nil
 }
 
-// Results returns the files that they have made outside, and that are still there.
-func (g *Guard) Results(folder string) []string {
-	paths := map[string]bool{}
-	for _, w := range g.writes(folder) {
-		if info, err := os.Lstat(w.Path); w.kind == result && err == nil && info.Mode().IsRegular() && info.Size() > 0 {
-			paths[w.Path] = true
-		}
-	}
-	return slices.Sorted(maps.Keys(paths))
+// Ended notes that a command has been active until now.
+func (g *Guard) Ended(folder string) {
+	now := time.Now()
+	os.Chtimes(g.logOf(folder), now, now) // there may be none
 }
 
-// Settle ends the watch over those commands. What they have left outside counts among the Leftovers.
-func (g *Guard) Settle(folder string) {
+// made returns the files and folders that those commands have made or moved outside, and that are still there.
+func (g *Guard) made(folder string) workspace.Listing {
+	all := workspace.Listing{}
+	for _, w := range g.writes(folder) {
+		info, err := os.Lstat(w.Path)
+		if err != nil || w.kind != result || info.Mode().Type() == fs.ModeSymlink {
+			continue
+		}
+		all[w.Path] = workspace.StampAt(w.Path)
+		if info.IsDir() {
+			for name, stamp := range workspace.List(w.Path) {
+				all[filepath.Join(w.Path, name)] = stamp
+			}
+		}
+	}
+	return all
+}
+
+// isLater reports whether a file was written after the last of those commands had ended.
+func (g *Guard) isLater(folder string, file workspace.Stamp) bool {
+	const skew = time.Second // between the clocks of two file systems
+	return file.Modified > workspace.StampAt(g.logOf(folder)).Modified+skew.Nanoseconds()
+}
+
+// Results returns the files among those, but for the empty ones, such as locks.
+func (g *Guard) Results(folder string) workspace.Listing {
+	all := g.made(folder)
+	maps.DeleteFunc(all, func(_ string, s workspace.Stamp) bool { return !s.Mode.IsRegular() || s.Size == 0 })
+	return all
+}
+
+// Overwritten returns one of the Results that somebody else has written since, or "".
+func (g *Guard) Overwritten(folder string) string {
+	for path, stamp := range g.Results(folder) {
+		if g.isLater(folder, stamp) {
+			return path
+		}
+	}
+	return ""
+}
+
+// Clear removes what they have made, so that no later run finds it, and the user takes none of it for a real result.
+func (g *Guard) Clear(folder string) { g.clear(folder, g.made(folder)) }
+
+// ClearCompiled removes only what a compiler has made, which the build of another variant would take for its own.
+func (g *Guard) ClearCompiled(folder string) {
+	all := g.made(folder)
+	maps.DeleteFunc(all, func(path string, _ workspace.Stamp) bool {
+		return !workspace.IsCompiled(path) && filepath.Ext(path) != ".a" && filepath.Ext(path) != ".mod"
+	})
+	g.clear(folder, all)
+}
+
+func (g *Guard) clear(folder string, all workspace.Listing) {
+	for _, path := range slices.Backward(slices.Sorted(maps.Keys(all))) {
+		// A folder stays if it has other files. A file that stays is among the Leftovers.
+		if g.isLater(folder, all[path]) || os.Remove(path) == nil {
+			g.disown(path)
+		}
+	}
+	g.settle(folder)
+}
+
+// Written returns the paths of all that they have written outside.
+func (g *Guard) Written(folder string) (all []string) {
+	for _, w := range g.writes(folder) {
+		all = append(all, w.Path)
+	}
+	return all
+}
+
+// settle ends the watch over those commands. What they have left outside counts among the Leftovers.
+func (g *Guard) settle(folder string) {
 	for _, w := range g.writes(folder) {
 		if w.kind == replaced {
 			w.Earlier = filepath.Join(g.folder, kept, hashOf(w.Path))
 		}
-		if w.kind != refused {
+		if w.kind != refused && !g.isLater(folder, workspace.StampAt(w.Path)) {
 			g.seen[w.Path] = cmp.Or(g.seen[w.Path], w)
 		}
 	}

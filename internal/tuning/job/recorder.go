@@ -88,7 +88,17 @@ func (r Recorder) processes() (folders []string) {
 	return folders
 }
 
-// State reads that. Its times are from the clocks of the job's hosts.
+// Start returns when the first process began, as the time of a file, or 0 if none has.
+func (r Recorder) Start() (first int64) {
+	for _, folder := range r.processes() {
+		if at := workspace.StampAt(filepath.Join(folder, "started")).Modified; first == 0 || at < first {
+			first = at
+		}
+	}
+	return first
+}
+
+// State reads how they stand. Its times are from the clocks of the job's hosts.
 func (r Recorder) State() (s State) {
 	isRunning := false
 	for _, folder := range r.processes() {

@@ -143,8 +143,8 @@ func (l *Lab) fail(t *store.Trial, outcome store.Outcome, reason string) error {
 }
 
 func (l *Lab) end(t *store.Trial) error {
-	if err := l.clearOutside(t); err != nil {
-		return err
+	if t.Place != "" {
+		l.guard.Clear(l.copyOf(t).Folder)
 	}
 	if !t.Started.IsZero() {
 		t.Elapsed = time.Since(t.Started).Seconds()

@@ -112,7 +112,7 @@ func (l *Lab) takeFolder(context.Context) (err error) {
 	}
 	l.builder = build.Builder{
 		Line: l.Build, Working: l.Working, Runner: l.Runner, Folder: l.Folder, Defaults: l.Defaults,
-		ProgramIn: l.programIn,
+		ProgramIn: l.programIn, Accept: l.checkBuiltInside,
 	}
 	return l.Prepare()
 }

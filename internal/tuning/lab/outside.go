@@ -3,9 +3,11 @@ package lab
 import (
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/tuning/guard"
 	"github.com/dvmstat/dvmstat/internal/tuning/job"
@@ -26,6 +28,7 @@ func (r guardedRunner) Run(ctx context.Context, c job.Command) error {
 	}
 	c.Variables = slices.Concat(r.guard.Variables(c.Folder), c.Variables)
 	err := r.Runner.Run(ctx, c)
+	r.guard.Ended(c.Folder)
 	if refusal := r.guard.Refusal(c.Folder); refusal != nil {
 		return refusal
 	}
@@ -37,13 +40,19 @@ func (l *Lab) startGuard(ctx context.Context) error {
 		return nil
 	}
 	rootOf := func(path string) string { return l.snapshot.At(path).Root }
+	var jobs []string
+	for _, t := range l.All() {
+		if t.IsOpen() && t.IsQueued {
+			jobs = append(jobs, l.copyOf(t).Folder)
+		}
+	}
 	g, err := guard.Start(ctx, guard.Options{
 		Folder: rootOf(l.Work("guard")), Working: l.snapshot.Working,
 		Copies: []string{
 			filepath.Dir(rootOf(l.Work("guard"))), rootOf(l.BestTree()),
 			rootOf(filepath.Join(l.Results, store.BestName)),
 		},
-		HasOpenJobs: slices.ContainsFunc(l.All(), (*store.Trial).IsOpen),
+		Jobs: jobs, Logs: l.snapshot.LaunchersLogs(),
 	})
 	if err != nil && ctx.Err() == nil {
 		l.Say(fmt.Sprintf("warning: trials have no guard, since %v. A path that a script computes may so reach your "+
@@ -63,12 +72,14 @@ func (l *Lab) startGuard(ctx context.Context) error {
 func (l *Lab) withOutsideResults(t *store.Trial, written map[string]string) (map[string]string, error) {
 	c := l.copyOf(t)
 	folder, _ := filepath.Rel(c.Root, c.Folder) // both are absolute
-	for _, path := range l.guard.Results(c.Folder) {
-		if l.isIgnored(path) {
+	results, start := l.guard.Results(c.Folder), l.recorder(t).Start()
+	for _, path := range slices.Sorted(maps.Keys(results)) {
+		isOfBatch := t.IsQueued && (results[path].Modified < start || batchName().MatchString(filepath.Base(path)))
+		if isOfBatch || l.isIgnored(path) {
 			continue
 		}
 		for _, other := range l.Awaited() {
-			if other != t && slices.Contains(l.guard.Results(l.copyOf(other).Folder), path) {
+			if other != t && slices.Contains(l.guard.Written(l.copyOf(other).Folder), path) {
 				return nil, fmt.Errorf("two jobs wrote %s at the same time, so their results cannot be told apart; "+
 					"give that file a relative path, or give --next 1", path)
 			}
@@ -82,16 +93,15 @@ func (l *Lab) withOutsideResults(t *store.Trial, written map[string]string) (map
 	return written, nil
 }
 
-// clearOutside removes those files, so that no later run finds them, and the user takes none for a real result.
-func (l *Lab) clearOutside(t *store.Trial) error {
-	if t.Place == "" {
-		return nil
-	}
-	folder := l.copyOf(t).Folder
-	defer l.guard.Settle(folder)
-	for _, path := range l.guard.Results(folder) {
-		if err := os.Remove(path); err != nil {
-			return err
+// checkBuiltInside sees that a build has left nothing outside its copy that a run needs. All variants would share that.
+func (l *Lab) checkBuiltInside(c *workspace.Copy) error {
+	program := l.programIn(c)
+	hasOwn := c.Holds(program) && workspace.IsCompiled(program)
+	for _, path := range l.guard.Written(c.Folder) {
+		isLibrary := strings.Contains(filepath.Base(path), ".so")
+		if job.IsExecutable(path) && workspace.IsCompiled(path) && (isLibrary || !hasOwn) {
+			return fmt.Errorf("the build wrote %s, which lies outside its copy, so trials could not each have their "+
+				"own; give that file a relative path", path)
 		}
 	}
 	return nil

@@ -140,6 +140,9 @@ func (l *Lab) lookAt(ctx context.Context, t *store.Trial) error {
 	if !l.isOver(ctx, t, state, now) {
 		return nil
 	}
+	if path := l.guard.Overwritten(l.copyOf(t).Folder); path != "" {
+		return l.failJob(t, store.Excused, "another program has written "+path+" since its job ended")
+	}
 	if err := l.recorder(t).Gather(t.File(store.OutputEnding), t.File(store.ErrorsEnding)); err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/tuning/job"
 	"github.com/dvmstat/dvmstat/internal/tuning/result"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
@@ -36,12 +37,13 @@ func (l *Lab) keepResult(t *store.Trial, f finished) error {
 		return err
 	}
 	c := l.copyOf(t)
-	program := l.programIn(c)
+	program, inCopy := l.programIn(c), workspace.List(c.Root)
 	for _, listed := range slices.Sorted(maps.Keys(f.written)) {
 		name, _ := filepath.Rel(c.Folder, filepath.Join(c.Root, listed)) // both are absolute
 		base := filepath.Base(name)
 		isProgram := job.IsCopyOf(program, base) || t.IsQueued && job.IsRecorder(f.written[listed])
-		if isProgram || l.names.IsLeftover(base) || l.isIgnored(name) || job.HasStatistics(f.written[listed]) {
+		if isProgram || isOfBuild(c, inCopy, f.written[listed]) || l.names.IsLeftover(base) || l.isIgnored(name) ||
+			job.HasStatistics(f.written[listed]) {
 			continue
 		}
 		hash, err := l.keepFile(f.written[listed])
@@ -52,6 +54,25 @@ func (l *Lab) keepResult(t *store.Trial, f finished) error {
 	}
 	return nil
 }
+
+// isOfBuild reports whether a written file is a compiled one, or a script's copy of a source or of usr.par. Those
+// differ between variants.
+func isOfBuild(c *workspace.Copy, inCopy workspace.Listing, path string) bool {
+	name := filepath.Base(path)
+	if !store.IsSource(name) && name != parametersName {
+		return workspace.IsCompiled(path) && !coreName().MatchString(name)
+	}
+	for listed := range inCopy {
+		other := filepath.Join(c.Root, listed)
+		if filepath.Base(other) == name && other != path && workspace.Text(path) != "" &&
+			workspace.Text(other) == workspace.Text(path) {
+			return true
+		}
+	}
+	return false
+}
+
+var coreName = text.Pattern(`^core\b`)
 
 func (l *Lab) isIgnored(name string) bool {
 	return slices.ContainsFunc(l.IgnoreFiles, func(pattern string) bool {

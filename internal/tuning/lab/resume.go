@@ -52,7 +52,7 @@ func (l *Lab) inputs() (map[string]string, error) {
 		}
 	}
 	for _, path := range l.guard.ChangedInputs() {
-		if name := l.snapshot.Name(path); all[name] == "" {
+		if name := l.snapshot.Name(path); all[name] == "" && !l.Holds(filepath.Dir(path)) {
 			note(name+seenMark, fmt.Sprint(workspace.StampAt(path)))
 		}
 	}

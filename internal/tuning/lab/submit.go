@@ -56,6 +56,7 @@ func (l *Lab) clearAway(t *store.Trial) error {
 	if t.Place == "" {
 		return nil
 	}
+	l.guard.Clear(l.copyOf(t).Folder)
 	if err := workspace.Remove(l.copyOf(t).Root); err != nil {
 		return err
 	}
@@ -97,8 +98,7 @@ func (l *Lab) furnish(ctx context.Context, c *workspace.Copy, v store.Variant, l
 	if err := c.Make(); err != nil {
 		return "", err
 	}
-	l.guard.Settle(c.Folder)       // after a trial that was dropped
-	defer l.guard.Settle(c.Folder) // what a build writes is no result
+	defer l.guard.ClearCompiled(c.Folder)
 	built := &build.Built{}
 	if l.Build != "" {
 		var err error

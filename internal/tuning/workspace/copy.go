@@ -49,7 +49,7 @@ func (c *Copy) pathOf(original string) string {
 func (c *Copy) Original(name string) (content string, exists bool) { return c.snapshot.Original(name) }
 
 // Holds reports whether writing to a path stays in the copy.
-func (c *Copy) Holds(path string) bool { return isWithin(physical(path), c.Root) }
+func (c *Copy) Holds(path string) bool { return path != "" && isWithin(physical(path), c.Root) }
 
 // Make fills the copy, in place of anything that was there.
 func (c *Copy) Make() error { return c.make(MostBytes) }

@@ -94,6 +94,9 @@ func (f *follower) followAbsolute(m mention, written string) error {
 	case f.isInstalled(path) && !m.isWritten():
 		return nil
 	}
+	if m.kind == foreign && appending().MatchString(m.before) && !m.gathersResults() {
+		f.launchersLogs = append(f.launchersLogs, path)
+	}
 	info, err := os.Stat(path)
 	switch {
 	case err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0 && isStarted(m, path) &&

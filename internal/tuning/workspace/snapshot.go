@@ -58,6 +58,7 @@ type Snapshot struct {
 	ofBuild        map[string]bool   // those of them that a Makefile names
 	strays         map[string]*stray
 	foreignChanges []Stray
+	launchersLogs  []string
 	bytes          int64
 	isNeeded       bool // it has the only copy of a file that could not be put back
 	isClosed       bool // nothing leads out of the working folder

@@ -43,7 +43,7 @@ func (s *Snapshot) Strays() []Stray {
 	all := slices.Clone(s.foreignChanges)
 	for pattern, known := range s.strays {
 		for path, now := range stampsOf(pattern) {
-			if known.isOwn && now != known.was[path] {
+			if known.isOwn && now != known.was[path] && (!now.Mode.IsDir() || len(List(path)) > 0) {
 				all = append(all, Stray{Path: path, Place: known.place})
 			}
 		}
@@ -51,6 +51,9 @@ func (s *Snapshot) Strays() []Stray {
 	slices.SortFunc(all, func(a, b Stray) int { return cmp.Compare(a.Path, b.Path) })
 	return slices.CompactFunc(all, func(a, b Stray) bool { return a.Path == b.Path })
 }
+
+// LaunchersLogs returns the files to which scripts outside the copies append their own notes.
+func (s *Snapshot) LaunchersLogs() []string { return s.launchersLogs }
 
 func (s *Snapshot) straysPath() string { return s.Store + ".strays" }
 

@@ -13,30 +13,33 @@
         record(&c); \
     return result;
 
-/* Fortran opens even its input for reading and writing. Such a file is opened for reading, and only a write counts. */
-static __attribute__((noinline)) int open_to_write(int at, const char *path, int flags, mode_t mode)
+/* Fortran and C++ open even their input for reading and writing. Such a file is opened for reading, and only a write
+   to it is refused. */
+static __attribute__((noinline)) int must_only_read(int at, const char *path)
 {
     struct change c;
-    int file;
-    if ((flags & (O_ACCMODE | O_TRUNC | O_APPEND)) == O_RDWR && is_harmful(&c, at, path, 1, REWRITE) &&
-        c.status.st_size > 0 && !(is_temporary(c.path) && is_tools_own(&c.search, c.path, &c.status, REWRITE)))
-        return REAL(openat64)(at, path, flags & ~O_ACCMODE, mode);
-    if (!allows(&c, at, path, 1, flags & O_APPEND && !(flags & O_TRUNC) ? APPEND : REWRITE))
-        return -1;
-    file = REAL(openat64)(at, path, flags, mode);
-    if (file >= 0)
-        record(&c);
-    return file;
+    return is_harmful(&c, at, path, 1, REWRITE) && c.status.st_size > 0 && !is_launchers_own(&c);
+}
+
+static __attribute__((noinline)) int open_to_write(int at, const char *path, int flags, mode_t mode)
+{
+    GUARDED(at, path, 1, flags & O_APPEND && !(flags & O_TRUNC) ? APPEND : REWRITE,
+            REAL(openat64)(at, path, flags, mode))
 }
 
 static int open_file(int at, const char *path, int flags, mode_t mode)
 {
     struct stat status;
-    int only_reads = !(flags & (O_ACCMODE | O_TRUNC));
-    int will_fail = flags & O_CREAT && flags & O_EXCL && !fstatat(at, path, &status, AT_SYMLINK_NOFOLLOW);
-    if (!(flags & (O_WRONLY | O_TRUNC | O_DIRECTORY)) && may_be_input(path) && (at == AT_FDCWD || path[0] == '/'))
-        note_read(path);
-    return only_reads || will_fail ? REAL(openat64)(at, path, flags, mode) : open_to_write(at, path, flags, mode);
+    int file;
+    if (flags & O_CREAT && flags & O_EXCL && !fstatat(at, path, &status, AT_SYMLINK_NOFOLLOW))
+        return errno = EEXIST, -1;
+    if ((flags & (O_ACCMODE | O_TRUNC | O_APPEND)) == O_RDWR && must_only_read(at, path))
+        flags &= ~O_ACCMODE;
+    if (flags & (O_ACCMODE | O_TRUNC))
+        return open_to_write(at, path, flags, mode);
+    file = REAL(openat64)(at, path, flags, mode);
+    note_read(file);
+    return file;
 }
 
 #define MODE_AFTER(flags) ({ \
@@ -92,39 +95,38 @@ static __attribute__((noinline)) FILE *open_stream_to_write(const char *path, co
 
 static FILE *open_stream(const char *path, const char *mode, FILE *stream)
 {
-    if (mode[0] == 'r' && may_be_input(path))
-        note_read(path);
-    return strpbrk(mode, "wa+") ? open_stream_to_write(path, mode, stream) : open_real_stream(path, mode, stream);
+    if (mode[0] == 'r' && strchr(mode, '+') && must_only_read(AT_FDCWD, path))
+        mode = "r";
+    if (strpbrk(mode, "wa+"))
+        return open_stream_to_write(path, mode, stream);
+    stream = open_real_stream(path, mode, stream);
+    if (stream)
+        note_read(fileno(stream));
+    return stream;
 }
 
 static __attribute__((noinline)) void note_failed_write(int file)
 {
     struct change c;
-    char link[64], path[PATH_MAX];
+    char path[PATH_MAX];
     int error = errno;
-    sprintf(link, "/proc/self/fd/%d", file);
-    if ((fcntl(file, F_GETFL) & O_ACCMODE) == O_RDONLY && realpath(link, path) &&
+    if ((fcntl(file, F_GETFL) & O_ACCMODE) == O_RDONLY && path_of_descriptor(file, path) &&
         is_harmful(&c, AT_FDCWD, path, 1, REWRITE))
         note('R', c.path);
     errno = error;
+}
+
+int fclose(FILE *stream)
+{
+    if (stream && ferror(stream))
+        note_failed_write(fileno(stream));
+    return REAL(fclose)(stream);
 }
 
 static ssize_t written(int file, ssize_t result)
 {
     if (result < 0 && (errno == EBADF || errno == EINVAL))
         note_failed_write(file);
-    return result;
-}
-
-/* Marks what a call has just made, under a name that was free. */
-static int made(int at, const char *path, int result)
-{
-    struct change c;
-    if (result >= 0) {
-        is_harmful(&c, at, path, 0, REMOVE);
-        c.is_new = 1;
-        record(&c);
-    }
     return result;
 }
 
@@ -152,8 +154,10 @@ int renameat2(int from_at, const char *from, int to_at, const char *to, unsigned
     if (!allows(&source, from_at, from, 0, REMOVE) || !allows(&target, to_at, to, 0, REWRITE))
         return -1;
     result = flags ? REAL(renameat2)(from_at, from, to_at, to, flags) : REAL(renameat)(from_at, from, to_at, to);
-    if (result == 0)
+    if (result == 0) {
+        record(&source);
         record(&target);
+    }
     return result;
 }
 

@@ -1,0 +1,87 @@
+/* What stattune tells the library, and what that notes for stattune. */
+
+static char log_path[PATH_MAX], folder[PATH_MAX], library[PATH_MAX];
+
+static struct {
+    char text[4 * PATH_MAX]; /* the process of stattune, the user's folder, and the folders of the copies */
+    const char *working, *copies;
+    struct timespec start;
+} search;
+
+__attribute__((constructor)) static void begin(void)
+{
+    const char *given = getenv("STATTUNE_GUARD");
+    char path[PATH_MAX];
+    int error = errno;
+    struct stat status;
+    Dl_info self;
+    if (!given || !strrchr(given, '/') || strlen(given) > PATH_MAX / 2 || !dladdr(folder, &self))
+        return;
+    strcpy(log_path, given);
+    memcpy(folder, given, strrchr(given, '/') - given);
+    strncpy(library, self.dli_fname, PATH_MAX - 1);
+    snprintf(path, sizeof path, "%.2048s/search", folder);
+    if (!stat(path, &status) && read_start(path, search.text, sizeof search.text)) {
+        search.start = status.st_mtim;
+        search.working = next(search.text);
+        search.copies = next(search.working);
+    }
+    errno = error;
+}
+
+/* The log's time so shows when the trial last did anything. A later change of its files is somebody else's. */
+__attribute__((destructor)) static void end(void) { utimensat(AT_FDCWD, log_path, NULL, 0); }
+
+/* A mark is a link that is named by the hash of a path, and holds that path. */
+static void place_of(const char *kind, const char *path, size_t length, char *place)
+{
+    unsigned long long hash = 14695981039346656037ULL; /* FNV-1a */
+    while (length--)
+        hash = (hash ^ (unsigned char)*path++) * 1099511628211ULL;
+    snprintf(place, PATH_MAX, "%.2048s/%s/%016llx", folder, kind, hash);
+}
+
+static int has_mark(const char *kind, const char *path, size_t length)
+{
+    char place[PATH_MAX];
+    struct stat status;
+    place_of(kind, path, length, place);
+    return !lstat(place, &status);
+}
+
+static int put_mark(const char *kind, const char *path)
+{
+    char place[PATH_MAX];
+    place_of(kind, path, strlen(path), place);
+    return !symlink(path, place);
+}
+
+static void drop_mark(const char *kind, const char *path)
+{
+    char place[PATH_MAX];
+    place_of(kind, path, strlen(path), place);
+    syscall(SYS_unlinkat, AT_FDCWD, place, 0);
+}
+
+static int lies_in_made_folder(const char *path)
+{
+    const char *end;
+    for (end = strchr(path + 1, '/'); end; end = strchr(end + 1, '/'))
+        if (has_mark("made", path, end - path))
+            return 1;
+    return 0;
+}
+
+static void note(char kind, const char *path)
+{
+    char command[200], record[PATH_MAX + sizeof command + 3];
+    int i, length = read_start("/proc/self/cmdline", command, sizeof command);
+    int file = open_directly(log_path, O_WRONLY | O_CREAT | O_APPEND);
+    for (i = 0; i < length; i++)
+        command[i] = command[i] ? command[i] : ' ';
+    length = sprintf(record, "%c%s%c%s", kind, path, 0, command);
+    if (file >= 0) {
+        syscall(SYS_write, file, record, length + 1);
+        close(file);
+    }
+}
