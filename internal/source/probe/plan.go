@@ -18,7 +18,8 @@ import (
 type Plan struct {
 	Loops []*Loop // all parallel ones
 
-	program *program.Program
+	program     *program.Program
+	keepsGroups bool // of reductions. Otherwise those are made at once
 }
 
 // Loop is a parallel loop with its probes.
@@ -97,7 +98,7 @@ func New(p *program.Program, withLeaked bool) *Plan {
 		return plan
 	}
 	hasTasks := slices.ContainsFunc(p.Directives, isTaskDirective)
-	keepsGroups := usesGroupEarly(p)
+	plan.keepsGroups = usesGroupEarly(p)
 	usesMPI := slices.ContainsFunc(p.Directives, func(d *syntax.Directive) bool {
 		return rankCall().MatchString(d.File.Text)
 	})
@@ -116,7 +117,7 @@ func New(p *program.Program, withLeaked bool) *Plan {
 			l.Obstacle = OwnParts
 		case d.Has("shadow_compute"):
 			l.Obstacle = OnEdges
-		case keepsGroups && d.HasGroup("reduction"):
+		case plan.keepsGroups && d.HasGroup("reduction"):
 			l.Obstacle = InGroup
 		case !hasRoomAround(d.Stmt):
 			l.Obstacle = Layout
@@ -143,7 +144,7 @@ func (p *Plan) Probed() []*Loop {
 
 // Without returns the plan with an obstacle in some loops.
 func (p *Plan) Without(loops []*Loop, why Obstacle) *Plan {
-	other := &Plan{program: p.program}
+	other := &Plan{program: p.program, keepsGroups: p.keepsGroups}
 	for _, l := range p.Loops {
 		own := *l
 		own.Values = nil

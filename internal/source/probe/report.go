@@ -6,12 +6,8 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
-
-	"github.com/dvmstat/dvmstat/internal/source/program"
-	"github.com/dvmstat/dvmstat/internal/source/syntax"
 )
 
 // Settings are those of one run with probes.
@@ -148,13 +144,6 @@ func (d *Difference) IsSmall(hasFreeSingleSums bool) bool {
 	return d.Gap < 1e-8
 }
 
-func (p *Plan) reads(array *syntax.Symbol) bool {
-	isRead := func(a program.Access) bool { return a.Symbol == array && !a.IsWrite }
-	return array.IsDummy || slices.ContainsFunc(p.Loops, func(l *Loop) bool {
-		return l.nest != nil && slices.ContainsFunc(l.nest.Accesses, isRead)
-	})
-}
-
 func (p *Plan) reportOf(fields []float64) *Report {
 	r := &Report{
 		Entries: int64(fields[entriesField]), HasEnded: fields[endedField] != 0, IsInside: fields[insideField] != 0,
@@ -174,7 +163,7 @@ func (p *Plan) reportOf(fields []float64) *Report {
 			if own := of(v.slot); v.Kind == Array && own[whenField] > 0 {
 				writers[v.symbol.Name] = joined(writers[v.symbol.Name], lastValues{
 					size: own[sizeField], weighted: own[weightedField], count: own[countField], when: own[whenField],
-					moderate: own[moderateField], loop: l, value: v, isResult: !p.reads(v.symbol),
+					moderate: own[moderateField], loop: l, value: v, isResult: !isRead(v.symbol, p.Loops),
 				})
 			}
 		}

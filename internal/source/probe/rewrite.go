@@ -29,7 +29,6 @@ type insertion struct {
 type rewriter struct {
 	plan       *Plan
 	insertions []insertion
-	endsGroups bool // their reductions are made at once
 }
 
 // writer knows a language's way to write probes.
@@ -58,17 +57,17 @@ func (p *Plan) Sources() map[string]string {
 		return nil
 	}
 	p.number()
-	r := &rewriter{plan: p, endsGroups: !usesGroupEarly(p.program)}
+	r := &rewriter{plan: p}
 	regions := r.dissolveRegions()
 	for _, l := range p.Loops {
-		isGrouped := r.endsGroups && l.Directive.HasGroup("reduction") && !l.Directive.IsBroken()
+		isGrouped := !p.keepsGroups && l.Directive.HasGroup("reduction") && !l.Directive.IsBroken()
 		if l.Obstacle == "" || regions[regionOf(l.Directive)] || isGrouped {
 			r.rewrite(l)
 		}
 	}
 	for _, d := range p.program.Directives {
 		isWait := d.Keyword() == "reduction_start" || d.Keyword() == "reduction_wait"
-		if d.Stmt != nil && (isWait && r.endsGroups || isHostSection(d) && regions[regionOf(d)]) {
+		if d.Stmt != nil && (isWait && !p.keepsGroups || isHostSection(d) && regions[regionOf(d)]) {
 			r.writerOf(d.File).dissolve(d.Stmt)
 		}
 	}
@@ -130,7 +129,7 @@ func accumulators(l *Loop, v *Value) []string {
 func (r *rewriter) rewrite(l *Loop) {
 	d, w := l.Directive, r.writerOf(l.Directive.File)
 	draft := d.Draft()
-	if r.endsGroups && d.HasGroup("reduction") { // its result must be there when the loop ends
+	if !r.plan.keepsGroups && d.HasGroup("reduction") { // its result must be there when the loop ends
 		draft.Remove("reduction")
 		for _, item := range d.Items("reduction") {
 			var arguments []string

@@ -67,10 +67,16 @@ func hasParallelLoop(s *syntax.Stmt) (found bool) {
 
 // readsAfter takes a loop of another procedure for a later one.
 func (p *Plan) readsAfter(array *syntax.Symbol, s *syntax.Stmt) bool {
-	isRead := func(a program.Access) bool { return (a.Symbol == array || array.IsDummy) && !a.IsWrite }
-	return slices.ContainsFunc(p.Probed(), func(l *Loop) bool {
-		isLater := l.Directive.Stmt.Procedure != s.Procedure || l.Directive.From > s.From ||
-			s.Around((*syntax.Stmt).IsLoop) != nil
-		return isLater && slices.ContainsFunc(l.nest.Accesses, isRead)
+	return isRead(array, slices.DeleteFunc(p.Probed(), func(l *Loop) bool {
+		return l.Directive.Stmt.Procedure == s.Procedure && l.Directive.From <= s.From &&
+			s.Around((*syntax.Stmt).IsLoop) == nil
+	}))
+}
+
+// isRead reports whether one of some loops may read an array. A dummy may be any array.
+func isRead(array *syntax.Symbol, loops []*Loop) bool {
+	isOfArray := func(a program.Access) bool { return (a.Symbol == array || array.IsDummy) && !a.IsWrite }
+	return slices.ContainsFunc(loops, func(l *Loop) bool {
+		return l.nest != nil && slices.ContainsFunc(l.nest.Accesses, isOfArray)
 	})
 }
