@@ -219,7 +219,7 @@ func (fortranWriter) call(name string, arguments ...string) string {
 func (fortranWriter) numbers(v *Value, _ int) (address, count string) {
 	count = "1"
 	if v.symbol.Rank() > 0 {
-		count = "size(" + v.Name + ")"
+		count = "product(shape(" + v.Name + "))" // DVM refuses SIZE where it has to call that itself
 	}
 	if v.symbol.Type.IsComplex() {
 		count += " * 2"

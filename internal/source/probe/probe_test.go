@@ -52,7 +52,7 @@ func TestWhatEachLoopHasProbesFor(t *testing.T) {
 			fmt.Sprintf(strings.Replace(c, "float s;", "float s; int k, n = 0;", 1), "reduction(maxloc(s, k))",
 				"if (a[i] > s) { s = a[i]; k = n; } n++;")).Loops[0],
 		"[s s] [] names ": planOf("a.f90",
-			fmt.Sprintf(fortran, "size(3)", ", REDUCTION(SUM(s))", "s(1) = s(1) + 1")).Loops[0],
+			fmt.Sprintf(fortran, "shape(3)", ", REDUCTION(SUM(s))", "s(1) = s(1) + 1")).Loops[0],
 		"[q q] []  ": planOf("a.c", strings.Replace(fmt.Sprintf(c, "", "q[i][0] = 1e5; q[i][1] = 1e-8;"), "void f",
 			"double q[9][2];\nvoid f", 1)).Loops[0],
 		"[a] [the process that holds a[k]]  ": planOf("a.c", fmt.Sprintf(c, "", "int k = out[i]; a[k] = 1;")).Loops[0],
