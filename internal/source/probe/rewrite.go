@@ -199,11 +199,21 @@ func sumOf(w writer, v *Value, names []string) string {
 	} else if v.Kind != Array {
 		names = []string{w.size(v.whole()), w.signed(v.whole()), w.real(1), w.real(0)}
 	}
-	isLeaked := "0"
-	if v.Kind == Leaked && !v.symbol.Type.IsInteger() {
-		isLeaked = "1"
+	return w.call("sttsum", append([]string{fmt.Sprint(v.slot), fmt.Sprint(v.strictness())}, names...)...)
+}
+
+// How closely a value's sums must agree, as the runtime has it.
+const (
+	closely = iota
+	exactly
+)
+
+// strictness is exact for a scalar that no order of a sum can have rounded.
+func (v *Value) strictness() int {
+	if v.Kind == Leaked || v.Kind == Exact && v.symbol.Type.IsInteger() {
+		return exactly
 	}
-	return w.call("sttsum", append([]string{fmt.Sprint(v.slot), isLeaked}, names...)...)
+	return closely
 }
 
 func replayOf(w writer, v *Value, names []string) string {

@@ -19,6 +19,9 @@ enum { ENDED, STALLED, ENTRIES, LOOP, INSIDE, KIND, SLOT, OTHER, FIRST, LAST, PA
 enum { PASSES, SIZE, WEIGHTED, MODERATE, COUNT, WHEN, FIELDS };
 enum { NONE, SUMS, REDUCTION, PATH };
 
+/* How closely sums must agree. rewrite.go has the same. */
+enum { CLOSELY, EXACTLY };
+
 struct sums {
     double slot, passes, size, shape, moderate;
 };
@@ -161,7 +164,7 @@ __attribute__((constructor)) static void start(void)
 
 /* sttsum takes the sum of the sizes of the values that a loop wrote, a sum weighted by their places, their number, and
    the first sum again without huge values, which would hide all others. */
-void sttsum(int slot, int isLeaked, double size, double weighted, double count, double moderate)
+void sttsum(int slot, int strictness, double size, double weighted, double count, double moderate)
 {
     const double heaviest = 64, ofNothing = -1000, ofNoNumber = 1000;
     if (!report)
@@ -179,7 +182,7 @@ void sttsum(int slot, int isLeaked, double size, double weighted, double count, 
         s->shape += weighted / size / heaviest;
     }
     s->moderate += moderate > 0 && isfinite(moderate) ? log(moderate) : 0;
-    tolerance[slot] = isLeaked ? 1e-4 : 1e-10; /* a leaked sum is not replayed */
+    tolerance[slot] = strictness == EXACTLY ? 0 : 1e-10;
     double *last = fieldsOf(slot);
     last[PASSES]++;
     if (count > 0) {
@@ -251,9 +254,9 @@ void sttrep(int slot, int width, int count, void *numbers, double bound)
 /* Fortran passes addresses. */
 void sttbeg_(int *loop) { sttbeg(*loop); }
 void sttend_(void) { sttend(); }
-void sttsum_(int *slot, int *isLeaked, double *size, double *weighted, double *count, double *moderate)
+void sttsum_(int *slot, int *strictness, double *size, double *weighted, double *count, double *moderate)
 {
-    sttsum(*slot, *isLeaked, *size, *weighted, *count, *moderate);
+    sttsum(*slot, *strictness, *size, *weighted, *count, *moderate);
 }
 void sttrep_(int *slot, int *width, int *count, void *numbers, double *bound)
 {
