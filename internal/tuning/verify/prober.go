@@ -184,5 +184,22 @@ func (p *Prober) start(runner store.Runner, b probed, c dvm.Choice, reference *r
 		return nil, errNoRuns
 	}
 	report, err := b.ReportIn(folder)
+	if reason := whyEnded(report, s); err == nil && reason != "" && t.Outcome == store.Failed {
+		t.Reason = reason
+		err = t.Save()
+	}
 	return &run{Trial: t, report: report, folder: folder}, err
+}
+
+// whyEnded says why probes have ended a run, whose exit status is then theirs. It returns "" if they have not.
+func whyEnded(r *probe.Report, s probe.Settings) string {
+	switch {
+	case r == nil:
+		return ""
+	case r.HasStalled:
+		return fmt.Sprintf("the program reached no probe for %d seconds, and was ended", int(s.Patience.Seconds()))
+	case s.Stops && r.Difference != nil && r.Difference.Loop != nil:
+		return "the program was ended at its first difference"
+	}
+	return ""
 }
