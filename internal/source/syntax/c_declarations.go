@@ -96,6 +96,11 @@ func (r *cReader) specifiers() *Symbol {
 	var basic []string
 	for r.peek().kind == word && !r.failed {
 		text := r.peek().text
+		if text == "complex" && r.isComplexMacro(basic) {
+			r.next()
+			basic = append(basic, "_Complex")
+			continue
+		}
 		if !isQualifier(text) && !isBasicType(text) &&
 			(s.TypeName != "" || basic != nil || r.ahead(1).text == "(" && r.scope.outer == nil && !r.atType()) {
 			break
@@ -119,6 +124,13 @@ func (r *cReader) specifiers() *Symbol {
 		}
 	}
 	return s
+}
+
+// isComplexMacro reports whether the next word, complex, is that of complex.h, after some keywords of a type.
+func (r *cReader) isComplexMacro(basic []string) bool {
+	after := r.ahead(1)
+	isReal := slices.Contains(basic, "double") || slices.Contains(basic, "float")
+	return isReal && (after.kind == word || after.text == "*" || after.text == "(") || isBasicType(after.text)
 }
 
 func (r *cReader) qualifier(s *Symbol) {
