@@ -10,7 +10,7 @@ import (
 type cWriter struct{ *rewriter }
 
 const prototypes = "void sttbeg(int), sttend(void), sttsum(int, int, double, double, double, double), " +
-	"sttrep(int, int, int, void *, double);"
+	"sttrep(int, int, int, void *, double), sttbox(int *, int *, int *), sttown(int, int *, int *);"
 
 func inC(statements []string) string {
 	if statements == nil {
@@ -26,6 +26,9 @@ func (w cWriter) around(l *Loop, before []string, directive string, after []stri
 		for _, v := range l.Values {
 			for _, name := range accumulators(l, v) {
 				opening += " double " + name + ";"
+			}
+			if b := boxesOf(l, v); v.isStored {
+				opening += fmt.Sprintf(" int %[2]s[%[1]d], %[3]s[%[1]d], %[4]s[%[1]d];", boxSize, b.all, b.written, b.held)
 			}
 		}
 	}
@@ -46,9 +49,26 @@ func (w cWriter) dissolve(s *syntax.Stmt) { w.put(s.File, s.Directive.From, s.Di
 
 func (cWriter) declare([]*Loop) {}
 
-func (w cWriter) size(e *syntax.Expr) string { return "__builtin_fabs(" + w.signed(e) + ")" }
+// mayBeComplex allows for a member, and for a type that was not read. A real number has an imaginary part too.
+func mayBeComplex(e *syntax.Expr) bool {
+	return e.Has(func(part *syntax.Expr) bool {
+		return part.Symbol != nil && (part.Symbol.Type == "" && !part.Symbol.IsSetting || part.Symbol.Type.IsComplex())
+	})
+}
 
-func (cWriter) signed(e *syntax.Expr) string { return "(double)(" + written(e, true) + ")" }
+func (w cWriter) size(e *syntax.Expr) string {
+	if mayBeComplex(e) {
+		return fmt.Sprintf("(__builtin_fabs((double)(%s)) + __builtin_fabs((double)__imag__ (%[1]s)))", written(e, true))
+	}
+	return "__builtin_fabs(" + w.signed(e) + ")"
+}
+
+func (cWriter) signed(e *syntax.Expr) string {
+	if mayBeComplex(e) {
+		return fmt.Sprintf("((double)(%s) + (double)__imag__ (%[1]s) / 3)", written(e, true))
+	}
+	return "(double)(" + written(e, true) + ")"
+}
 
 func (w cWriter) moderate(e *syntax.Expr) string {
 	return fmt.Sprintf("(%s < 1e8 ? %[1]s : 0)", w.size(e))
@@ -67,3 +87,17 @@ func (cWriter) numbers(v *Value, width int) (address, count string) {
 }
 
 func (cWriter) real(whole int) string { return fmt.Sprint(whole) }
+
+func (cWriter) lower(list string, place int, value string) string {
+	return fmt.Sprintf("if ((int)%s < %s[%d]) %[2]s[%[3]d] = (int)%[1]s", value, list, place)
+}
+
+func (cWriter) overBox(element *syntax.Expr, box string, sums, body []string) []string {
+	indexes, heads := "", ""
+	for i, index := range element.Args {
+		indexes += "[" + index.Text + "]"
+		heads += fmt.Sprintf("for (int %[1]s = %[2]s[%[3]d]; %[1]s <= -%[2]s[%[4]d]; %[1]s++) ", index.Text, box, 2*i, 2*i+1)
+	}
+	return []string{fmt.Sprintf("if (%s[0] < %d) {\n#pragma dvm parallel(%s on %s) reduction(sum(%s))\n%s{ %s }\n}",
+		box, emptyBox, indexes, written(element, true), strings.Join(sums, "), sum("), heads, inC(body))}
+}

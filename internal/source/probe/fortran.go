@@ -11,6 +11,8 @@ import (
 	"github.com/dvmstat/dvmstat/internal/source/syntax"
 )
 
+// fortranWriter calls no intrinsic that DVM's own code may call, such as SIZE, INT, IAND, MAX or MIN, since DVM then
+// refuses the procedure.
 type fortranWriter struct {
 	*rewriter
 	form dvm.Language
@@ -21,7 +23,10 @@ const margin = "      "
 // lines returns statements, each with the end of the line before it.
 func (w fortranWriter) lines(statements ...string) (all string) {
 	for _, s := range statements {
-		all += "\n" + strings.Join(syntax.Wrap(margin+s, w.form), "\n")
+		if !sentinel().MatchString(s) {
+			s = margin + s
+		}
+		all += "\n" + strings.Join(syntax.Wrap(s, w.form), "\n")
 	}
 	return all
 }
@@ -122,17 +127,31 @@ func firstExecutable(p *syntax.Procedure) syntax.Span {
 }
 
 func (w fortranWriter) declare(loops []*Loop) {
-	var names text.Distinct
+	var reals, integers text.Distinct
 	for _, l := range loops {
 		for _, v := range l.Values {
 			for _, name := range accumulators(l, v) {
-				names.Add(name)
+				reals.Add(name)
+			}
+			if b := boxesOf(l, v); v.isStored {
+				for _, name := range []string{b.all, b.written, b.held} {
+					integers.Add(fmt.Sprintf("%s(%d)", name, boxSize))
+				}
+				for _, index := range anyElement(v.symbol).Args {
+					integers.Add(index.Text)
+				}
 			}
 		}
 	}
-	if first := firstExecutable(loops[0].Directive.Stmt.Procedure); names.Names != nil {
-		declaration := w.lines("double precision " + strings.Join(names.Names, ", "))[1:] + "\n"
-		w.put(first.File, lineStart(first), lineStart(first), declaration, 0)
+	var declarations []string
+	if reals.Names != nil {
+		declarations = append(declarations, "double precision "+strings.Join(reals.Names, ", "))
+	}
+	if integers.Names != nil {
+		declarations = append(declarations, "integer "+strings.Join(integers.Names, ", "))
+	}
+	if first := firstExecutable(loops[0].Directive.Stmt.Procedure); declarations != nil {
+		w.put(first.File, lineStart(first), lineStart(first), w.lines(declarations...)[1:]+"\n", 0)
 	}
 }
 
@@ -166,10 +185,12 @@ var called = text.Pattern(`(\w+)\(`)
 
 func isSection(e *syntax.Expr) bool {
 	root := rootOf(e)
-	return root.Kind == syntax.Name && root.Symbol != nil && root.Symbol.Rank() > 0 || root.Kind == syntax.Element &&
-		slices.ContainsFunc(root.Args, func(e *syntax.Expr) bool {
-			return e.Kind == syntax.Range || e.Kind == syntax.Whole
-		})
+	return root.Kind == syntax.Name && root.Symbol != nil && root.Symbol.Rank() > 0 ||
+		slices.ContainsFunc(subscriptsOf(e), isRange)
+}
+
+func isRange(subscript *syntax.Expr) bool {
+	return subscript.Kind == syntax.Range || subscript.Kind == syntax.Whole
 }
 
 func summed(e *syntax.Expr, value string) string {
@@ -202,14 +223,14 @@ func (fortranWriter) moderate(e *syntax.Expr) string {
 }
 
 func (fortranWriter) signed(e *syntax.Expr) string {
-	if typeOf(e).IsComplex() {
-		return summed(e, fmt.Sprintf("(dble(%s) + dble(aimag(%[1]s)) / 3)", written(e, false)))
+	if typeOf(e).IsComplex() || e.Kind == syntax.Member {
+		return summed(e, fmt.Sprintf("(dble(%s) + dimag(dcmplx(%[1]s)) / 3)", written(e, false)))
 	}
 	return summed(e, "dble("+number(e)+")")
 }
 
 func (fortranWriter) weight(element *syntax.Expr) string {
-	return "(1 + iand(int(" + placeOf(element, false) + "), 63))"
+	return "(1 + modulo(" + placeOf(element, false) + ", 64))"
 }
 
 func (fortranWriter) call(name string, arguments ...string) string {
@@ -219,7 +240,7 @@ func (fortranWriter) call(name string, arguments ...string) string {
 func (fortranWriter) numbers(v *Value, _ int) (address, count string) {
 	count = "1"
 	if v.symbol.Rank() > 0 {
-		count = "product(shape(" + v.Name + "))" // DVM refuses SIZE where it has to call that itself
+		count = "product(shape(" + v.Name + "))"
 	}
 	if v.symbol.Type.IsComplex() {
 		count += " * 2"
@@ -228,3 +249,21 @@ func (fortranWriter) numbers(v *Value, _ int) (address, count string) {
 }
 
 func (fortranWriter) real(whole int) string { return fmt.Sprintf("%dd0", whole) }
+
+func (fortranWriter) lower(list string, place int, value string) string {
+	return fmt.Sprintf("if (%s .lt. %s(%d)) %[2]s(%[3]d) = %[1]s", value, list, place+1)
+}
+
+func (fortranWriter) overBox(element *syntax.Expr, box string, sums, body []string) []string {
+	var indexes, heads []string
+	for i, index := range slices.Backward(element.Args) {
+		indexes = append(indexes, index.Text)
+		heads = append(heads, fmt.Sprintf("do %s = %s(%d), -%[2]s(%[4]d)", index.Text, box, 2*i+1, 2*i+2))
+	}
+	opening := []string{
+		fmt.Sprintf("if (%s(1) .lt. %d) then", box, emptyBox),
+		fmt.Sprintf("!DVM$ PARALLEL (%s) ON %s, REDUCTION(SUM(%s))", strings.Join(indexes, ", "), written(element, false),
+			strings.Join(sums, "), SUM(")),
+	}
+	return slices.Concat(opening, heads, body, slices.Repeat([]string{"end do"}, len(heads)), []string{"end if"})
+}

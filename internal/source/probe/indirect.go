@@ -7,46 +7,167 @@ import (
 	"github.com/dvmstat/dvmstat/internal/source/syntax"
 )
 
-// pointedRows returns what a loop of C assigns through pointers of its own, as to a row or an element of an array.
-// One that it passes to a call, which may write through it, is unchecked.
-func (l *Loop) pointedRows(p *program.Program) (all []*Value) {
-	syntax.WalkAll(l.nest.Body, func(s *syntax.Stmt) {
-		for _, pointer := range s.Declared {
-			if !pointer.IsPointer {
-				continue
-			}
-			if sites := l.sitesThrough(p, pointer); sites != nil && isSummable(pointer) {
-				all = append(all, &Value{Name: pointer.Name, symbol: pointer, sites: sites})
-			} else if l.passes(pointer) {
-				l.Unchecked = append(l.Unchecked, "*"+pointer.Name)
-			}
+// indirect is what a loop assigns through one pointer or in one structure. No clause can name that.
+type indirect struct {
+	base   *syntax.Symbol
+	target *syntax.Expr // if it is the same place in every iteration; else nil
+	sites  []site
+}
+
+// addIndirect gives each assignment whose target is no variable or element a probe, or lists it.
+func (l *Loop) addIndirect(p *program.Program, isAgainstOne bool) {
+	for _, own := range l.indirects(p) {
+		if own.target == nil {
+			l.Values = append(l.Values, &Value{Name: own.base.Name, symbol: own.base, sites: own.sites, isGuess: true})
+			continue
 		}
+		name := own.target.Source()
+		if isAgainstOne && l.isResult(p, own) {
+			l.Values = append(l.Values, &Value{Name: name, Kind: Leaked, symbol: own.base, isGuess: true})
+		} else {
+			l.list(name)
+		}
+	}
+}
+
+// indirects lists by itself those that no probe can follow.
+func (l *Loop) indirects(p *program.Program) (all []*indirect) {
+	l.eachAssignment(func(s *syntax.Stmt, target *syntax.Expr) {
+		base := baseOf(target)
+		if !l.isIndirect(target, base) {
+			return
+		}
+		own := site{after: s, element: subscripted(target)}
+		if base == nil || target.Kind == syntax.Name || !slices.Contains(sureTargets(s), target) || !l.hasRoom(p, own) {
+			l.list(target.Source())
+			return
+		}
+		group := &indirect{base: base}
+		if l.isOnePlace(target, base) {
+			group.target, own.element = target, target
+		}
+		i := slices.IndexFunc(all, func(o *indirect) bool {
+			return o.base.Name == base.Name && (o.target == nil) == (group.target == nil) &&
+				(o.target == nil || o.target.Equal(target))
+		})
+		if i < 0 {
+			i, all = len(all), append(all, group)
+		}
+		all[i].sites = append(all[i].sites, own)
 	})
 	return all
 }
 
-func (l *Loop) sitesThrough(p *program.Program, pointer *syntax.Symbol) (all []site) {
+// eachAssignment visits all in the body, wherever they stand in their statements.
+func (l *Loop) eachAssignment(visit func(s *syntax.Stmt, target *syntax.Expr)) {
 	syntax.Walk(l.nest.Body, func(s *syntax.Stmt) bool {
-		if s.Kind != syntax.Simple || s.Declared != nil || !hasRoomAfter(s) {
-			return true
-		}
-		for _, target := range targetsOf(s.Exprs) {
-			target = subscripted(target)
-			own := site{after: s, element: target}
-			if target.Kind != syntax.Name && rootOf(target).Symbol == pointer && isPlain(p, own) {
-				all = append(all, own)
+		s.WalkExprs(func(e *syntax.Expr) bool {
+			if e.Kind == syntax.Assign {
+				visit(s, e.Args[0])
 			}
-		}
+			return true
+		})
 		return true
 	})
-	return all
+}
+
+// isIndirect reports whether the nest's variables say nothing of what an assignment changes.
+func (l *Loop) isIndirect(target *syntax.Expr, base *syntax.Symbol) bool {
+	switch root := rootOf(target); {
+	case base == nil:
+		return true
+	case base.IsUndeclared:
+		return !l.isPrivate(base)
+	case target.Kind == syntax.Name:
+		return false
+	case l.isPrivate(base):
+		return base.IsPointer || root.Symbol == nil
+	default:
+		return root.Symbol == nil || base.Rank() == 0 || len(root.Args) > base.Rank() || isInMemberArray(target)
+	}
+}
+
+// isPrivate reports whether each iteration has a variable for itself.
+func (l *Loop) isPrivate(s *syntax.Symbol) (found bool) {
+	syntax.WalkAll(l.nest.Body, func(own *syntax.Stmt) { found = found || slices.Contains(own.Declared, s) })
+	return found || slices.ContainsFunc(l.Directive.Items("private", "new"), func(e *syntax.Expr) bool {
+		return e.Text == s.Name
+	})
+}
+
+func (l *Loop) isOnePlace(target *syntax.Expr, base *syntax.Symbol) bool {
+	moves := base.IsUndeclared || base.IsDistributed || l.isPrivate(base) ||
+		target.Has(func(e *syntax.Expr) bool { return e.Symbol != base && !l.isFixed(e) })
+	l.eachAssignment(func(_ *syntax.Stmt, other *syntax.Expr) { moves = moves || other.Is(base) })
+	return !moves
+}
+
+// isResult reports whether a loop accumulates in a place, or sets it and never reads it, and other code may want it.
+func (l *Loop) isResult(p *program.Program, own *indirect) bool {
+	isReadInCall := slices.ContainsFunc(l.nest.Accesses, func(a program.Access) bool {
+		return a.IsInCall && !a.IsWrite && (a.Symbol == p.Identity(own.base) || isPointedTo(a.Symbol))
+	})
+	if !accumulate(own.sites) && (isReadInCall || readsIn(l.nest.Body, own.target.Equal)) {
+		return false
+	}
+	isOutside := func(e *syntax.Expr) bool {
+		loop := l.Directive.Stmt
+		return e.Kind == syntax.Member && e.Text == own.target.Text &&
+			(e.File != loop.File || e.To <= loop.From || e.From >= loop.To)
+	}
+	return own.target.Kind != syntax.Member ||
+		slices.ContainsFunc(p.Procedures(), func(in *syntax.Procedure) bool { return readsIn(in.Body, isOutside) })
+}
+
+// readsIn reports whether some statements have an expression other than as the target of a plain assignment.
+func readsIn(all []*syntax.Stmt, isIt func(e *syntax.Expr) bool) (found bool) {
+	syntax.Walk(all, func(s *syntax.Stmt) bool {
+		found = found || slices.ContainsFunc(s.Exprs, func(e *syntax.Expr) bool { return reads(e, isIt) })
+		return !found
+	})
+	return found
+}
+
+func reads(e *syntax.Expr, isIt func(e *syntax.Expr) bool) bool {
+	if e.Kind == syntax.Assign && e.Text == "=" && isIt(e.Args[0]) {
+		e = e.Args[len(e.Args)-1]
+	}
+	return e.Has(isIt)
+}
+
+// isPointedTo reports whether a symbol stands for whatever a pointer points to.
+func isPointedTo(s *syntax.Symbol) bool { return s.IsAliased && s.File == nil }
+
+// baseOf returns the variable from which an address is reckoned, or nil.
+func baseOf(e *syntax.Expr) *syntax.Symbol {
+	for e.Kind == syntax.Member || e.Kind == syntax.Unary && e.Text == "*" || e.Kind == syntax.Binary && e.Text == "+" {
+		e = e.Args[0]
+	}
+	if e.Kind != syntax.Name && e.Kind != syntax.Element {
+		return nil
+	}
+	return e.Symbol
+}
+
+// offsetIn returns the parts of *(start + offset), as which C's s.v[k] is read, or nil.
+func offsetIn(e *syntax.Expr) (start, offset *syntax.Expr) {
+	if e.Kind != syntax.Unary || e.Text != "*" || e.Args[0].Kind != syntax.Binary || e.Args[0].Text != "+" {
+		return nil, nil
+	}
+	return e.Args[0].Args[0], e.Args[0].Args[1]
+}
+
+func isInMemberArray(e *syntax.Expr) bool {
+	start, _ := offsetIn(rootOf(e))
+	return start != nil
 }
 
 // subscripted writes *p as p[0], also before a member.
 func subscripted(e *syntax.Expr) *syntax.Expr {
 	switch {
 	case e.Kind == syntax.Member:
-		return &syntax.Expr{Kind: syntax.Member, Text: e.Text, Args: []*syntax.Expr{subscripted(e.Args[0])}}
+		arguments := append([]*syntax.Expr{subscripted(e.Args[0])}, e.Args[1:]...)
+		return &syntax.Expr{Kind: syntax.Member, Text: e.Text, Args: arguments}
 	case e.Kind == syntax.Unary && e.Text == "*" && e.Args[0].Kind == syntax.Name:
 		first := []*syntax.Expr{{Kind: syntax.Number, Text: "0"}}
 		return &syntax.Expr{Kind: syntax.Element, Text: e.Args[0].Text, Symbol: e.Args[0].Symbol, Args: first}
@@ -54,58 +175,68 @@ func subscripted(e *syntax.Expr) *syntax.Expr {
 	return e
 }
 
-// evaluates reports whether a whole expression of the loop's body passes a test.
-func (l *Loop) evaluates(passes func(e *syntax.Expr) bool) (found bool) {
-	syntax.Walk(l.nest.Body, func(s *syntax.Stmt) bool {
-		found = found || slices.ContainsFunc(s.Exprs, passes)
-		return !found
-	})
-	return found
-}
-
-func (l *Loop) passes(pointer *syntax.Symbol) bool {
-	isPointer := func(e *syntax.Expr) bool { return e.Kind == syntax.Name && e.Symbol == pointer }
-	isCall := func(e *syntax.Expr) bool { return e.Kind == syntax.Call && slices.ContainsFunc(e.Args, isPointer) }
-	return l.evaluates(func(e *syntax.Expr) bool { return e.Has(isCall) })
-}
-
-// pointedSums returns what a loop accumulates through a pointer or in a member, which no clause can reduce.
-func (l *Loop) pointedSums() (all []*Value) {
-	syntax.Walk(l.nest.Body, func(s *syntax.Stmt) bool {
-		for _, e := range s.Exprs {
-			if e.Kind != syntax.Assign {
-				continue
-			}
-			target, pointer, name := e.Args[0], rootOf(e.Args[0]), e.Args[0].Source()
-			if target.Kind == syntax.Unary && target.Text == "*" {
-				pointer = target.Args[0]
-			} else if target.Kind != syntax.Member || pointer.Symbol == nil ||
-				pointer.Symbol.Rank() > 0 && !pointer.Symbol.IsPointer {
-				continue
-			}
-			isOuter := pointer.Kind == syntax.Name && pointer.Symbol != nil &&
-				l.Directive.Stmt.Lookup(pointer.Text) == pointer.Symbol
-			isPrivate := slices.ContainsFunc(l.Directive.Items("private"), pointer.Equal)
-			isKnown := slices.ContainsFunc(all, func(v *Value) bool { return v.Name == name })
-			if isOuter && !isPrivate && !isKnown && !l.assigns(pointer) && (e.Text != "=" ||
-				e.Args[1].Has(target.Equal)) &&
-				!l.resets(target) {
-				all = append(all, &Value{Name: name, Kind: Leaked, symbol: pointer.Symbol})
-			}
+// byMembers replaces each assignment of a whole structure by the members of it that the program names, since the
+// types of structures are not read. It reports whether there was one.
+func (l *Loop) byMembers(p *program.Program, v *Value) (hadWhole bool) {
+	var all []site
+	for _, s := range v.sites {
+		if !isStructure(v.symbol) || s.element.Kind == syntax.Member {
+			all = append(all, s)
+			continue
 		}
-		return true
+		hadWhole = true
+		for _, member := range l.membersSetBy(p, s) {
+			all = append(all, site{after: s.after, element: withRoot(member, s.element)})
+		}
+	}
+	v.sites = all
+	return hadWhole
+}
+
+func isStructure(s *syntax.Symbol) bool {
+	return s.TypeName == "struct" || s.TypeName == "union" || s.TypeName == "type"
+}
+
+// membersSetBy keeps to those that the loop assigns if it puts the value together itself. Others may be unset.
+func (l *Loop) membersSetBy(p *program.Program, s site) (all []*syntax.Expr) {
+	add := func(e *syntax.Expr) {
+		isLike := func(o *syntax.Expr) bool { return withRoot(o, s.element).Equal(withRoot(e, s.element)) }
+		if !e.Has(func(part *syntax.Expr) bool { return part.Kind == syntax.Member && part.Text == "" }) &&
+			!slices.ContainsFunc(all, isLike) {
+			all = append(all, e)
+		}
+	}
+	assignment := s.after.Exprs[0]
+	source := assignment.Args[len(assignment.Args)-1].Symbol
+	l.eachAssignment(func(_ *syntax.Stmt, target *syntax.Expr) {
+		if source != nil && source.Rank() == 0 && target.Kind == syntax.Member && rootOf(target).Is(source) {
+			add(target)
+		}
 	})
+	if all != nil {
+		return all
+	}
+	for _, procedure := range p.Procedures() {
+		syntax.Walk(procedure.Body, func(in *syntax.Stmt) bool {
+			in.WalkExprs(func(e *syntax.Expr) bool {
+				root := rootOf(e).Symbol
+				if e.Kind == syntax.Member && root != nil &&
+					(p.Identity(root) == p.Identity(s.element.Symbol) || root == source) {
+					add(e)
+				}
+				return e.Kind != syntax.Member && !isInMemberArray(e)
+			})
+			return true
+		})
+	}
 	return all
 }
 
-// resets reports whether the loop also gives an accumulator a value that does not depend on its old one.
-func (l *Loop) resets(target *syntax.Expr) bool {
-	return l.evaluates(func(e *syntax.Expr) bool {
-		return e.Kind == syntax.Assign && e.Text == "=" && e.Args[0].Equal(target) && !e.Args[1].Has(target.Equal)
-	})
-}
-
-func (l *Loop) assigns(name *syntax.Expr) bool {
-	isAssignment := func(e *syntax.Expr) bool { return e.Kind == syntax.Assign && e.Args[0].Equal(name) }
-	return l.evaluates(func(e *syntax.Expr) bool { return e.Has(isAssignment) })
+// withRoot returns the same member of another structure.
+func withRoot(e, root *syntax.Expr) *syntax.Expr {
+	if e.Kind != syntax.Member {
+		return root
+	}
+	arguments := append([]*syntax.Expr{withRoot(e.Args[0], root)}, e.Args[1:]...)
+	return &syntax.Expr{Kind: syntax.Member, Text: e.Text, Args: arguments}
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/source/program"
 	"github.com/dvmstat/dvmstat/internal/source/syntax"
 )
@@ -24,16 +25,16 @@ type Plan struct {
 
 // Loop is a parallel loop with its probes.
 type Loop struct {
-	Directive *syntax.Directive
-	Obstacle  Obstacle // why it has none
-	Values    []*Value
-	Unchecked []string // the variables that it writes, and that have no probe
-	// A probe sums what is written, whichever process writes it. So these two, if they are not empty, show only later.
-	Stray         string // an element that it assigns, and that another process may hold
-	Undistributed string // an array that it writes, of which each process has a whole copy
+	Directive     *syntax.Directive
+	Obstacle      Obstacle // why it has none
+	Values        []*Value
+	Unchecked     []string // the variables that it writes, and that have no probe
+	Stray         string   // an element that it assigns, and that another process may hold
+	Undistributed string   // an array that it writes, of which each process has a whole copy
 
-	nest *program.Nest
-	slot int
+	nest   *program.Nest
+	slot   int
+	strays []*syntax.Symbol // the arrays that it surely assigns at a distance from its own element
 }
 
 // Place returns the file and the first line of its directive.
@@ -63,9 +64,12 @@ type Value struct {
 	Name string // as it is written
 	Kind Kind
 
-	symbol *syntax.Symbol
-	sites  []site
-	slot   int
+	symbol  *syntax.Symbol
+	sites   []site
+	slot    int
+	isGuess bool // its probe may not compile, as where only the compiler knows its type
+	// isStored says that it is summed after the loop, where the array lies, to show writes that did not get there.
+	isStored bool
 }
 
 // Kind is how a value is checked.
@@ -90,9 +94,17 @@ type site struct {
 	element *syntax.Expr
 }
 
-// New plans the probes of a program. Leaked scalars differ from process to process, so they need a reference that
-// runs on one.
-func New(p *program.Program, withLeaked bool) *Plan {
+// source returns its element as the loop has it, or would if a called procedure did not.
+func (s site) source(l *Loop) string {
+	if s.element.File != nil {
+		return s.element.Source()
+	}
+	return written(s.element, l.Directive.File.Language == dvm.C)
+}
+
+// New plans the probes of a program. What may differ from process to process is compared only against a reference
+// that runs on one.
+func New(p *program.Program, isAgainstOne bool) *Plan {
 	plan := &Plan{program: p}
 	if p == nil {
 		return plan
@@ -122,7 +134,7 @@ func New(p *program.Program, withLeaked bool) *Plan {
 		case !hasRoomAround(d.Stmt):
 			l.Obstacle = Layout
 		default:
-			l.findValues(p, withLeaked)
+			l.findValues(p, isAgainstOne)
 		}
 		plan.Loops = append(plan.Loops, l)
 	}
@@ -155,6 +167,26 @@ func (p *Plan) Without(loops []*Loop, why Obstacle) *Plan {
 			own.Obstacle = why
 		}
 		other.Loops = append(other.Loops, &own)
+	}
+	return other
+}
+
+// WithoutGuesses returns the plan with only those probes of a loop that should compile in any program, or nil if it
+// has no others or only others.
+func (p *Plan) WithoutGuesses(loop *Loop) *Plan {
+	other := p.Without(nil, "")
+	l := other.Loops[slices.IndexFunc(p.Loops, func(l *Loop) bool { return l.Directive == loop.Directive })]
+	count := len(l.Values)
+	for _, v := range l.Values {
+		if v.isStored {
+			l.list("the process that holds " + v.sites[0].source(l))
+		} else if v.isGuess {
+			l.list(v.Name)
+		}
+	}
+	l.Values = slices.DeleteFunc(l.Values, func(v *Value) bool { return v.isGuess })
+	if len(l.Values) == count || len(l.Values) == 0 {
+		return nil
 	}
 	return other
 }

@@ -2,6 +2,7 @@ package probe
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/source/syntax"
@@ -49,10 +50,24 @@ func written(e *syntax.Expr, inC bool) string {
 // placeOf returns a whole number that differs between neighbouring elements.
 func placeOf(element *syntax.Expr, inC bool) string {
 	factors, terms := []int{7, 13, 29, 37, 43, 53, 59}, []string{"0"}
-	for i, subscript := range rootOf(element).Args {
-		if subscript.Kind != syntax.Range && subscript.Kind != syntax.Whole {
+	for i, subscript := range subscriptsOf(element) {
+		if !isRange(subscript) {
 			terms = append(terms, fmt.Sprintf("%d * %s", factors[i%len(factors)], written(subscript, inC)))
 		}
 	}
 	return strings.Join(terms[min(len(terms)-1, 1):], " + ")
+}
+
+// subscriptsOf returns those of an element, and then those of its members.
+func subscriptsOf(e *syntax.Expr) []*syntax.Expr {
+	if start, offset := offsetIn(e); start != nil {
+		return append(subscriptsOf(start), offset)
+	}
+	switch e.Kind {
+	case syntax.Member:
+		return append(subscriptsOf(e.Args[0]), e.Args[1:]...)
+	case syntax.Element:
+		return slices.Clip(e.Args)
+	}
+	return nil
 }

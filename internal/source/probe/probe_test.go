@@ -44,10 +44,10 @@ func TestWhatEachLoopHasProbesFor(t *testing.T) {
 	const fortran = "program p\nreal a(9), s(2), %s\nlogical bad\ninteger k(2)\n!DVM$ DISTRIBUTE a(BLOCK)\n" +
 		"!DVM$ PARALLEL (i) ON a(i)%s\ndo i = 1, 9\n%s\nend do\nprint *, bad\nend\n"
 	for want, l := range map[string]*Loop{
-		"[a *out] []  ":  planOf("a.c", fmt.Sprintf(c, "", "a[i] = 1; *out += a[i];")).Loops[0],
-		"[a] []  a[i+1]": planOf("a.c", fmt.Sprintf(c, "", "a[i+1] = 1;")).Loops[0],
-		"[s s] []  ":     planOf("a.c", fmt.Sprintf(c, "reduction(sum(s))", "s = a[i] + s - 1;")).Loops[0],
-		"[a row] []  ":   planOf("a.c", fmt.Sprintf(c, "", "double *row = out + i; a[i] = 1; row[0] = 2;")).Loops[0],
+		"[a *out] []  ":                         planOf("a.c", fmt.Sprintf(c, "", "a[i] = 1; *out += a[i];")).Loops[0],
+		"[a a] [a[i+1] on other grids]  a[i+1]": planOf("a.c", fmt.Sprintf(c, "", "a[i+1] = 1;")).Loops[0],
+		"[s s] []  ":                            planOf("a.c", fmt.Sprintf(c, "reduction(sum(s))", "s = a[i] + s - 1;")).Loops[0],
+		"[a row] []  ":                          planOf("a.c", fmt.Sprintf(c, "", "double *row = out + i; a[i] = 1; row[0] = 2;")).Loops[0],
 		"[s k] []  ": planOf("a.c",
 			fmt.Sprintf(strings.Replace(c, "float s;", "float s; int k, n = 0;", 1), "reduction(maxloc(s, k))",
 				"if (a[i] > s) { s = a[i]; k = n; } n++;")).Loops[0],
@@ -55,12 +55,12 @@ func TestWhatEachLoopHasProbesFor(t *testing.T) {
 			fmt.Sprintf(fortran, "shape(3)", ", REDUCTION(SUM(s))", "s(1) = s(1) + 1")).Loops[0],
 		"[q q] []  ": planOf("a.c", strings.Replace(fmt.Sprintf(c, "", "q[i][0] = 1e5; q[i][1] = 1e-8;"), "void f",
 			"double q[9][2];\nvoid f", 1)).Loops[0],
-		"[a] [the process that holds a[k]]  ": planOf("a.c", fmt.Sprintf(c, "", "int k = out[i]; a[k] = 1;")).Loops[0],
+		"[a a] []  a[k]": planOf("a.c", fmt.Sprintf(c, "", "int k = out[i]; a[k] = 1;")).Loops[0],
 		"[a] []  ": planOf("a.c", strings.Replace(fmt.Sprintf(c, "", "if (i > 2) s = 1; if (i < 3) s = 2; a[i] = s;"),
 			"float s;", "float s;\nfor (int t = 0; t < 9; t++)", 1)).Loops[0],
 		"[a st.sum] []  ": planOf("a.c", "struct { double sum; } st;\n"+
-			fmt.Sprintf(c, "", "a[i] = 1; st.sum += 1;")).Loops[0],
-		"[b] [the process that holds b[i]]  ": planOf("a.c", "#pragma dvm array distribute[block]\ndouble b[10];\n"+
+			fmt.Sprintf(c, "", "a[i] = 1; st.sum += 1;")+"double g() { return st.sum; }").Loops[0],
+		"[b b] []  b[i]": planOf("a.c", "#pragma dvm array distribute[block]\ndouble b[10];\n"+
 			fmt.Sprintf(c, "", "b[i] = 1;")).Loops[0],
 		"[a p] []  ": planOf("a.c", fmt.Sprintf(c, "", "double *p = out + i; a[i] = 1; *p = 2;")).Loops[0],
 		"[a] [*p]  ": planOf("a.c", fmt.Sprintf(c, "", "double *p = out + i; a[i] = 1; set(p);")).Loops[0],

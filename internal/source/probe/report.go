@@ -134,7 +134,7 @@ func (p *Plan) ReportIn(folder string) (r *Report, err error) {
 // A sum in single precision that is not replayed allows more.
 func (d *Difference) IsSmall(hasFreeSingleSums bool) bool {
 	switch {
-	case d.Value == nil || d.Value.symbol.Type.IsInteger():
+	case d.Value == nil || d.Value.symbol.Type.IsInteger() || d.Value.Kind == Leaked:
 		return false
 	case hasFreeSingleSums:
 		return d.Gap < 1e-3
@@ -160,7 +160,7 @@ func (p *Plan) reportOf(fields []float64) *Report {
 	for _, l := range p.Probed() {
 		r.Entered[l] = of(l.slot)[passesField] > 0
 		for _, v := range l.Values {
-			if own := of(v.slot); v.Kind == Array && own[whenField] > 0 {
+			if own := of(v.slot); v.Kind == Array && !v.isStored && own[whenField] > 0 {
 				writers[v.symbol.Name] = joined(writers[v.symbol.Name], lastValues{
 					size: own[sizeField], weighted: own[weightedField], count: own[countField], when: own[whenField],
 					moderate: own[moderateField], loop: l, value: v, isResult: !isRead(v.symbol, p.Loops),

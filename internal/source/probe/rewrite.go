@@ -49,6 +49,11 @@ type writer interface {
 	// numbers returns the address of a variable, and how many numbers of a width it has.
 	numbers(v *Value, width int) (address, count string)
 	real(whole int) string
+
+	// lower makes a place in a list of whole numbers no larger than a value.
+	lower(list string, place int, value string) string
+	// overBox returns a parallel loop over a box of an array, with some sums. A list has the box, and it may be empty.
+	overBox(element *syntax.Expr, box string, sums, body []string) []string
 }
 
 // Sources returns the files that have probes, by name.
@@ -150,6 +155,19 @@ func (r *rewriter) rewrite(l *Loop) {
 		names := accumulators(l, v)
 		for _, name := range names {
 			before = append(before, name+" = 0")
+		}
+		if v.isStored {
+			b := boxesOf(l, v)
+			before = append(before, w.call("sttbox", b.all, b.written, b.held))
+			draft.Add("reduction", syntax.Item{Operation: "min", Name: b.all})
+			for _, s := range v.sites {
+				following[s.after] = slices.Concat(following[s.after], widen(w, b.all, s.element),
+					widen(w, b.written, s.element))
+			}
+			sums = append(sums, sumStored(w, v, names, b)...)
+			continue
+		}
+		for _, name := range names {
 			draft.Add("reduction", syntax.Item{Operation: "sum", Name: name})
 		}
 		for _, s := range v.sites[:min(len(v.sites), len(names)*len(v.sites))] {
@@ -206,12 +224,16 @@ func sumOf(w writer, v *Value, names []string) string {
 const (
 	closely = iota
 	exactly
+	ifLost // closely, but only where a process has assigned an element that it does not hold
 )
 
 // strictness is exact for a scalar that no order of a sum can have rounded.
 func (v *Value) strictness() int {
-	if v.Kind == Leaked || v.Kind == Exact && v.symbol.Type.IsInteger() {
+	switch {
+	case v.Kind == Leaked, v.Kind == Exact && v.symbol.Type.IsInteger():
 		return exactly
+	case v.isStored:
+		return ifLost
 	}
 	return closely
 }

@@ -10,41 +10,81 @@ import (
 	"github.com/dvmstat/dvmstat/internal/source/syntax"
 )
 
-// isLeaked reports whether the program may use what a loop has left in a scalar. A temporary is read in the loop
-// itself, and is taken for harmless whatever follows.
-func (l *Loop) isLeaked(p *program.Program, v program.Variable) bool {
+// addScalar compares one whose value the program may use after the loop, or lists it if that could accuse a temporary.
+func (l *Loop) addScalar(p *program.Program, v program.Variable, sites []site, isAgainstOne bool) {
+	value := &Value{Name: nameOf(v), Kind: Leaked, symbol: v.Symbol, sites: sites}
+	isWhole := func(s site) bool { return s.element.Kind == syntax.Name }
+	switch {
+	case isPointedTo(v.Symbol):
+		if slices.ContainsFunc(l.nest.Accesses, func(a program.Access) bool {
+			return a.Symbol == v.Symbol && a.IsWrite && (a.IsInCall || !isAssigned(a))
+		}) {
+			l.list("what a call writes through a pointer")
+		}
+	case v.IsInner || v.Declared == program.Reduced || l.nest.Position(v.Symbol) >= 0:
+	case sites != nil && !slices.ContainsFunc(sites, isWhole) && !l.hasOtherWrites(value): // only its members
+	case isAgainstOne && l.isLeaked(p, v, sites):
+		l.Values = append(l.Values, value)
+	default:
+		if isUsed, _ := l.nest.IsReadAfter(v.Symbol); isUsed != program.No && isReadElsewhere(p, v.Symbol) {
+			l.list(value.Name)
+		}
+	}
+}
+
+// isAssigned reports whether a write is that of an assignment, and not of a routine of the library.
+func isAssigned(a program.Access) (found bool) {
+	a.Stmt.WalkExprs(func(e *syntax.Expr) bool {
+		found = found || e.Kind == syntax.Assign && rootOf(e.Args[0]) == a.Expr
+		return !found
+	})
+	return found
+}
+
+// isLeaked reports whether a loop leaves a result in a scalar. A temporary is read in the loop itself.
+func (l *Loop) isLeaked(p *program.Program, v program.Variable, sites []site) bool {
 	own := l.Directive.Stmt.Lookup(nameOf(v))
-	if !isNumber(v.Symbol.Type) || own == nil || p.Identity(own) != v.Symbol || l.nest.Position(v.Symbol) >= 0 {
+	if !isNumber(v.Symbol.Type) || own == nil || p.Identity(own) != v.Symbol {
 		return false
+	}
+	isUsed, _ := l.nest.IsReadAfter(v.Symbol)
+	isWanted := isUsed != program.No && isReadElsewhere(p, v.Symbol)
+	switch {
+	case v.Role == program.Reduced:
+		return isUsed != program.No
+	case v.Role == program.Unsure && accumulate(sites) && !l.hasOtherWrites(&Value{symbol: v.Symbol, sites: sites}):
+		return isWanted
 	}
 	isRead := slices.ContainsFunc(l.nest.Accesses, func(a program.Access) bool {
 		return a.Symbol == v.Symbol && !a.IsWrite
 	})
-	isUsed, _ := l.nest.IsReadAfter(v.Symbol)
-	return v.Role == program.Reduced && isUsed != program.No ||
-		isUsed == program.Yes && (!isRead || v.Role != program.Private && isReadElsewhere(p, v.Symbol))
+	isCarried := v.Role != program.Private && v.Declared != program.Private
+	return isWanted && isUsed == program.Yes && (!isRead || isCarried)
 }
 
-// isReadElsewhere reports whether anything reads a scalar but the parallel loops that have it as a temporary.
-func isReadElsewhere(p *program.Program, scalar *syntax.Symbol) (found bool) {
-	isScalar := func(e *syntax.Expr) bool { return e.Symbol != nil && p.Identity(e.Symbol) == scalar }
+// accumulate reports whether there are statements, and each gives its target a value that depends on the old one.
+func accumulate(sites []site) bool {
+	return sites != nil && !slices.ContainsFunc(sites, func(s site) bool {
+		e := s.after.Exprs[0]
+		return e.Kind != syntax.Assign || e.Text == "=" && !e.Args[len(e.Args)-1].Has(s.element.Equal) && !isExtreme(s)
+	})
+}
+
+// isReadElsewhere reports whether anything reads a variable but the parallel loops that write it too.
+func isReadElsewhere(p *program.Program, variable *syntax.Symbol) (found bool) {
+	isIt := func(e *syntax.Expr) bool { return e.Symbol != nil && p.Identity(e.Symbol) == variable }
 	for _, procedure := range p.Procedures() {
 		syntax.Walk(procedure.Body, func(s *syntax.Stmt) bool {
 			if s.IsDirective("parallel") && p.Nest(s.Directive) != nil {
 				return !slices.ContainsFunc(p.Nest(s.Directive).Variables, func(v program.Variable) bool {
-					return v.Symbol == scalar
+					return v.Symbol == variable
 				})
 			}
-			for _, e := range s.Exprs {
-				if e.Kind == syntax.Assign && e.Text == "=" && isScalar(e.Args[0]) {
-					e = e.Args[len(e.Args)-1]
-				}
-				found = found || e.Has(isScalar)
-			}
+			found = found || slices.ContainsFunc(s.Exprs, func(e *syntax.Expr) bool { return reads(e, isIt) })
 			return true
 		})
 	}
-	return found || scalar.IsDummy
+	return found || variable.IsDummy
 }
 
 func (l *Loop) addReduction(p *program.Program, r *syntax.Expr, writes map[*syntax.Symbol][]site) {
@@ -75,7 +115,7 @@ func (l *Loop) addReduction(p *program.Program, r *syntax.Expr, writes map[*synt
 		!isRounded && l.Directive.File.Language != dvm.C && (s.Type.IsInteger() || s.Type.IsReal()):
 		l.Values = append(l.Values, v)
 	default:
-		l.Unchecked = append(l.Unchecked, v.Name)
+		l.list(v.Name)
 	}
 	if strings.HasSuffix(r.Text, "loc") && len(r.Args) > 1 && r.Args[1].Symbol != nil {
 		l.addLocation(r, writes[p.Identity(r.Args[1].Symbol)])
@@ -148,7 +188,7 @@ func (l *Loop) addLocation(r *syntax.Expr, sites []site) {
 	case !isShort && widthOf(v.symbol) > 0:
 		l.Values = append(l.Values, v)
 	}
-	l.Unchecked = append(l.Unchecked, v.Name)
+	l.list(v.Name)
 }
 
 func (l *Loop) isCounter(e *syntax.Expr) bool {

@@ -11,56 +11,109 @@ import (
 	"github.com/dvmstat/dvmstat/internal/source/syntax"
 )
 
-// findValues finds what a loop leaves behind: its arrays first, then its scalars.
-func (l *Loop) findValues(p *program.Program, withLeaked bool) {
+// findValues finds what a loop leaves behind: its arrays first, then its scalars. All that it writes gets a probe or
+// is listed as unchecked, unless it is known not to outlast the loop.
+func (l *Loop) findValues(p *program.Program, isAgainstOne bool) {
 	writes := l.writes(p)
-	var scalars []*Value
 	for _, v := range l.nest.Variables {
-		value := &Value{Name: nameOf(v), symbol: v.Symbol, sites: writes[v.Symbol]}
-		switch isArray := v.Symbol.Rank() > 0; {
-		case withLeaked && v.Declared == program.Private && v.Role == program.Reduced && l.isLeaked(p, v):
-			value.Kind, scalars = Leaked, append(scalars, value)
-		case v.IsInner || v.Declared != program.Unsure || isArray && v.Role == program.Private && v.IsInCall:
-		case isArray && v.Symbol.IsLocal() && v.Symbol.Owner != l.Directive.Stmt.Procedure:
-		case isArray && value.sites != nil && isSummable(v.Symbol) && !l.isFilledOnce(value):
-			if l.hasOtherWrites(value) {
-				l.Unchecked = append(l.Unchecked, value.Name)
-			}
-			value.sites = l.hoisted(value.sites)
-			l.Values = append(l.Values, l.components(value)...)
-			if !v.Symbol.IsDistributed {
-				l.Undistributed = cmp.Or(l.Undistributed, value.Name)
-			}
-			if l.isSharedScratch(v) {
-				l.Unchecked = append(l.Unchecked, "a race between threads on the shared array "+value.Name)
-			}
-		case isArray:
-			l.Unchecked = append(l.Unchecked, value.Name)
-		case withLeaked && l.isLeaked(p, v):
-			value.Kind, scalars = Leaked, append(scalars, value)
+		if v.Symbol.Rank() > 0 {
+			l.addArray(p, v, writes[v.Symbol])
 		}
 	}
-	l.Values = slices.Concat(l.Values, l.pointedRows(p), scalars)
-	if withLeaked {
-		l.Values = append(l.Values, l.pointedSums()...)
-	}
-	strays, unsure := l.nest.StrayWrites()
-	for _, a := range strays {
-		l.Stray = cmp.Or(l.Stray, a.Expr.Source())
-	}
-	for _, a := range unsure {
-		words := "the process that holds " + a.Expr.Source()
-		if !a.IsInCall && !slices.Contains(l.Unchecked, words) {
-			l.Unchecked = append(l.Unchecked, words)
+	l.addIndirect(p, isAgainstOne)
+	l.addStrays(p, writes, isAgainstOne)
+	for _, v := range l.nest.Variables {
+		if v.Symbol.Rank() == 0 {
+			l.addScalar(p, v, writes[v.Symbol], isAgainstOne)
 		}
 	}
 	for _, r := range l.Directive.Items("reduction") {
 		l.addReduction(p, r, writes)
 	}
-	if l.Values == nil {
+	l.listUnseen()
+	switch {
+	case l.Values == nil:
 		l.Obstacle = NoValues
-	} else if l.Directive.File.Language != dvm.C && l.hidesIntrinsic() {
+	case slices.ContainsFunc(l.Values, func(v *Value) bool { return v.isGivenToMPI(p) }):
+		l.Obstacle = OwnParts
+	case l.Directive.File.Language != dvm.C && l.hidesIntrinsic():
 		l.Obstacle = Names
+	}
+}
+
+// isGivenToMPI reports whether the program may itself combine what each process has left in a variable.
+func (v *Value) isGivenToMPI(p *program.Program) bool {
+	isIt := func(e *syntax.Expr) bool { return e.Symbol != nil && p.Identity(e.Symbol) == p.Identity(v.symbol) }
+	isGiven := func(e *syntax.Expr) bool {
+		return e.Kind == syntax.Call && strings.HasPrefix(strings.ToLower(e.Text), "mpi_") && e.Has(isIt)
+	}
+	return (v.Kind == Leaked || v.Kind == Array && !v.symbol.IsDistributed) &&
+		slices.ContainsFunc(p.Procedures(), func(in *syntax.Procedure) bool { return readsIn(in.Body, isGiven) })
+}
+
+// list notes something that the loop may write, and that has no probe.
+func (l *Loop) list(what string) {
+	if !slices.Contains(l.Unchecked, what) {
+		l.Unchecked = append(slices.Clip(l.Unchecked), what)
+	}
+}
+
+// listUnseen lists the code whose writes are not known.
+func (l *Loop) listUnseen() {
+	for _, gap := range l.nest.Gaps {
+		switch gap.Cause {
+		case syntax.MissingProcedure, syntax.Recursion, syntax.TooLarge:
+			l.list("what " + gap.Name + " may write")
+		}
+	}
+	syntax.Walk(l.nest.Body, func(s *syntax.Stmt) bool {
+		if s.Kind == syntax.Unknown || s.Kind == syntax.Skipped {
+			l.list(fmt.Sprintf("what line %d may write", s.Line()))
+		}
+		return true
+	})
+}
+
+func (l *Loop) addArray(p *program.Program, v program.Variable, sites []site) {
+	value := &Value{Name: nameOf(v), symbol: v.Symbol, sites: sites, isGuess: v.Symbol.Type == ""}
+	if v.Symbol.IsPointer && (v.IsInner || v.Declared == program.Private) {
+		l.listPassed(v.Symbol)
+	}
+	isScratch := v.Role == program.Private && v.IsInCall ||
+		v.Symbol.IsLocal() && v.Symbol.Owner != l.Directive.Stmt.Procedure
+	if v.IsInner || v.Declared != program.Unsure || isScratch {
+		return
+	}
+	if l.hasOtherWrites(value) {
+		l.list(value.Name)
+	}
+	if l.byMembers(p, value) {
+		l.list("members of " + value.Name + " that the program does not name")
+	}
+	if value.sites == nil || !isSummable(v.Symbol) || l.isFilledOnce(value) {
+		l.list(value.Name)
+		return
+	}
+	value.sites = l.hoisted(value.sites)
+	l.Values = append(l.Values, l.components(value)...)
+	if v.Symbol.IsDistributed {
+		return
+	}
+	l.Undistributed = cmp.Or(l.Undistributed, value.Name)
+	if l.isSharedScratch(v) {
+		l.list("a race between threads on the shared array " + value.Name)
+	} else if v.Role != program.Private && !l.Directive.Has("consistent") && isReadElsewhere(p, v.Symbol) {
+		l.list("each process's own copy of " + value.Name)
+	}
+}
+
+// listPassed lists what an iteration's own pointer points to, if a call may write through it.
+func (l *Loop) listPassed(pointer *syntax.Symbol) {
+	isPointer := func(e *syntax.Expr) bool { return e.Is(pointer) }
+	if readsIn(l.nest.Body, func(e *syntax.Expr) bool {
+		return e.Kind == syntax.Call && slices.ContainsFunc(e.Args, isPointer)
+	}) {
+		l.list("*" + pointer.Name)
 	}
 }
 
@@ -86,12 +139,12 @@ func (l *Loop) components(v *Value) (all []*Value) {
 			name = s.element.Text
 		}
 		for _, subscript := range rootOf(s.element).Args {
-			if !subscript.Has(func(e *syntax.Expr) bool { return !l.isFixed(e) }) {
+			if l.isFixedThroughout(subscript) {
 				name += "," + written(subscript, l.Directive.File.Language == dvm.C)
 			}
 		}
 		if !slices.Contains(names, name) {
-			names, all = append(names, name), append(all, &Value{Name: v.Name, symbol: v.symbol})
+			names, all = append(names, name), append(all, &Value{Name: v.Name, symbol: v.symbol, isGuess: v.isGuess})
 		}
 		own := all[slices.Index(names, name)]
 		own.sites = append(own.sites, s)
@@ -104,6 +157,10 @@ func (l *Loop) components(v *Value) (all []*Value) {
 
 func (l *Loop) isFixed(e *syntax.Expr) bool {
 	return e.Symbol == nil || l.nest.IsSteady(e.Symbol) && l.nest.Position(e.Symbol) < 0
+}
+
+func (l *Loop) isFixedThroughout(whole *syntax.Expr) bool {
+	return !whole.Has(func(e *syntax.Expr) bool { return !l.isFixed(e) })
 }
 
 // isFilledOnce reports whether an array is a table that each process may fill for itself, when it first needs it.
@@ -146,19 +203,14 @@ func (l *Loop) writes(p *program.Program) map[*syntax.Symbol][]site {
 		isKnown := slices.ContainsFunc(all[array], func(o site) bool {
 			return o.after == s.after && o.element.Equal(s.element)
 		})
-		if !isKnown && s.after.File == l.Directive.File && hasRoomAfter(s.after) && isPlain(p, s) {
+		if !isKnown && array != nil && l.hasRoom(p, s) {
 			all[array] = append(all[array], s)
 		}
 	}
 	syntax.Walk(l.nest.Body, func(s *syntax.Stmt) bool {
-		if s.Kind == syntax.Simple && s.Declared == nil {
-			for _, target := range targetsOf(s.Exprs) {
-				add(p.Identity(rootOf(target).Symbol), site{after: s, element: target})
-			}
-		}
-		if s.Kind == syntax.If && l.Directive.File.Language == dvm.C {
-			for _, target := range comparedTargets(s.Exprs) {
-				add(p.Identity(rootOf(target).Symbol), site{after: s, element: target})
+		for _, target := range sureTargets(s) {
+			if root := rootOf(target); root.Symbol != nil && !isAddress(root) {
+				add(p.Identity(root.Symbol), site{after: s, element: target})
 			}
 		}
 		return true
@@ -172,6 +224,22 @@ func (l *Loop) writes(p *program.Program) map[*syntax.Symbol][]site {
 		}
 	}
 	return all
+}
+
+// isAddress reports whether a name of C, with its subscripts, is still a pointer.
+func isAddress(e *syntax.Expr) bool {
+	return e.File != nil && e.File.Language == dvm.C && len(e.Args) < e.Symbol.Rank()
+}
+
+// sureTargets returns what has surely been assigned when a statement ends.
+func sureTargets(s *syntax.Stmt) []*syntax.Expr {
+	switch {
+	case s.Kind == syntax.Simple && s.Declared == nil:
+		return targetsOf(s.Exprs)
+	case s.Kind == syntax.If && s.File.Language == dvm.C:
+		return comparedTargets(s.Exprs)
+	}
+	return nil
 }
 
 // targetsOf returns what some expressions surely assign.
@@ -203,9 +271,9 @@ func rootOf(e *syntax.Expr) *syntax.Expr {
 	return e
 }
 
-// isPlain reports whether an element can be written down and read again, with no effect.
-func isPlain(p *program.Program, s site) bool {
-	return rootOf(s.element).Symbol != nil && !hasEffect(p, s.after, s.element)
+// hasRoom reports whether a probe can follow a statement, and read its element again with no effect.
+func (l *Loop) hasRoom(p *program.Program, s site) bool {
+	return s.after.File == l.Directive.File && hasRoomAfter(s.after) && !hasEffect(p, s.after, s.element)
 }
 
 // hasEffect reports whether an expression of a statement may have one, or cannot be written down.

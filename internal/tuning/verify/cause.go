@@ -120,7 +120,7 @@ func (v *verifier) try(c probe.Correction, loop *probe.Loop, failing []*run) (ne
 	index := slices.IndexFunc(v.parallel.Loops, isSame)
 	if v.err != nil || !isLike || !s.reference.isWhole() || len(s.parallel.Loops) != len(v.parallel.Loops) ||
 		len(s.parallel.Probed()) < len(v.parallel.Probed()) || !v.keepsMeaning(s) ||
-		len(s.parallel.Loops[index].Unchecked) > len(loop.Unchecked) {
+		checksLess(s.parallel.Loops[index], loop) {
 		return nil, false
 	}
 	for _, before := range failing {
@@ -139,6 +139,13 @@ func (v *verifier) try(c probe.Correction, loop *probe.Loop, failing []*run) (ne
 		}
 	}
 	return next, true
+}
+
+// checksLess reports whether a corrected loop lacks a probe that it had, so that a difference would only be hidden.
+func checksLess(corrected, before *probe.Loop) bool {
+	return slices.ContainsFunc(corrected.Unchecked, func(what string) bool {
+		return !slices.Contains(before.Unchecked, what)
+	})
 }
 
 // keepsMeaning reports whether a corrected program's reference computes what the user's does. That is sure for the

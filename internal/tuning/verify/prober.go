@@ -108,15 +108,21 @@ type sifter struct {
 }
 
 func (s *sifter) only(loops []*probe.Loop) *probe.Plan {
-	others := slices.DeleteFunc(s.plan.Probed(), func(l *probe.Loop) bool { return slices.Contains(loops, l) })
+	others := slices.DeleteFunc(s.plan.Probed(), func(l *probe.Loop) bool {
+		return slices.ContainsFunc(loops, func(kept *probe.Loop) bool { return kept.Directive == l.Directive })
+	})
 	return s.plan.Without(others, probe.NotCompiling)
 }
 
 // sift takes some loops that do not compile together.
 func (s *sifter) sift(loops []*probe.Loop) {
 	const mostBuilds = 24
-	if len(loops) == 1 {
-		return
+	if len(loops) == 1 { // it may do with fewer probes
+		fewer := s.plan.WithoutGuesses(loops[0])
+		if fewer == nil {
+			return
+		}
+		s.plan = fewer
 	}
 	for half := range slices.Chunk(loops, (len(loops)+1)/2) {
 		s.builds++

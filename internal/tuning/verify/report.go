@@ -39,11 +39,15 @@ func (r *Report) Probed() (count int) {
 	return count
 }
 
-// Stray returns the first loop that was entered and assigns an element of another process, or nil.
+// Stray returns the loop whose values were seen not to reach the process that holds them. Otherwise it returns the
+// first that was entered and whose values may not, with no probe to tell, or nil.
 func (r *Report) Stray() *probe.Loop {
+	if f := r.First; f != nil && f.Kind == InValues && f.Difference.Value.IsStored() {
+		return f.Loop
+	}
 	for _, l := range r.Loops {
 		isIdle := slices.ContainsFunc(r.Idle, func(idle *probe.Loop) bool { return idle.Place() == l.Place() })
-		if l.Stray != "" && !isIdle {
+		if l.MayLoseUnseen() && !isIdle {
 			return l
 		}
 	}

@@ -20,7 +20,12 @@ enum { PASSES, SIZE, WEIGHTED, MODERATE, COUNT, WHEN, FIELDS };
 enum { NONE, SUMS, REDUCTION, PATH };
 
 /* How closely sums must agree. rewrite.go has the same. */
-enum { CLOSELY, EXACTLY };
+enum { CLOSELY, EXACTLY, IF_LOST };
+
+/* A box has, for each dimension, its lowest index and the negative of its highest. strays.go has the same. */
+enum { BOX_SIZE = 14, EMPTY_BOX = 2147483647 };
+
+static const double closeGap = 1e-10;
 
 struct sums {
     double slot, passes, size, shape, moderate;
@@ -172,6 +177,7 @@ void sttsum(int slot, int strictness, double size, double weighted, double count
     if (!placeInBlock[slot]) {
         block[touched] = (struct sums){.slot = slot};
         placeInBlock[slot] = ++touched;
+        tolerance[slot] = strictness == EXACTLY ? 0 : strictness == IF_LOST ? INFINITY : closeGap;
     }
     struct sums *s = &block[placeInBlock[slot] - 1];
     s->passes++;
@@ -182,7 +188,6 @@ void sttsum(int slot, int strictness, double size, double weighted, double count
         s->shape += weighted / size / heaviest;
     }
     s->moderate += moderate > 0 && isfinite(moderate) ? log(moderate) : 0;
-    tolerance[slot] = strictness == EXACTLY ? 0 : 1e-10;
     double *last = fieldsOf(slot);
     last[PASSES]++;
     if (count > 0) {
@@ -192,6 +197,20 @@ void sttsum(int slot, int strictness, double size, double weighted, double count
         last[COUNT] = count;
         last[WHEN] = report[ENTRIES];
     }
+}
+
+void sttbox(int *all, int *written, int *held)
+{
+    for (int i = 0; i < BOX_SIZE; i++)
+        all[i] = written[i] = held[i] = EMPTY_BOX;
+}
+
+/* sttown lets the sums of a slot count if this process has written beyond the part that it holds. */
+void sttown(int slot, int *written, int *held)
+{
+    for (int i = 0; report && i < BOX_SIZE; i++)
+        if (written[i] < held[i])
+            tolerance[slot] = closeGap;
 }
 
 void sttbeg(int loop)
@@ -253,6 +272,8 @@ void sttrep(int slot, int width, int count, void *numbers, double bound)
 
 /* Fortran passes addresses. */
 void sttbeg_(int *loop) { sttbeg(*loop); }
+void sttbox_(int *all, int *written, int *held) { sttbox(all, written, held); }
+void sttown_(int *slot, int *written, int *held) { sttown(*slot, written, held); }
 void sttend_(void) { sttend(); }
 void sttsum_(int *slot, int *strictness, double *size, double *weighted, double *count, double *moderate)
 {
