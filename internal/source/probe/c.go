@@ -10,7 +10,8 @@ import (
 type cWriter struct{ *rewriter }
 
 const prototypes = "void sttbeg(int), sttend(void), sttsum(int, int, double, double, double, double), " +
-	"sttrep(int, int, int, void *, double), sttbox(int *, int *, int *), sttown(int, int *, int *);"
+	"sttrep(int, int, int, void *, double), sttall(int, int, int, void *, int), " +
+	"sttbox(int *, int *, int *), sttown(int, int *, int *);"
 
 func inC(statements []string) string {
 	if statements == nil {

@@ -70,6 +70,8 @@ type Value struct {
 	isGuess bool // its probe may not compile, as where only the compiler knows its type
 	// isStored says that it is summed after the loop, where the array lies, to show writes that did not get there.
 	isStored bool
+	// countsPlaces says that its count is weighted by places and compared, so that a zero shows where it is written.
+	countsPlaces bool
 }
 
 // Kind is how a value is checked.

@@ -195,8 +195,12 @@ func takeIn(w writer, v *Value, names []string, element *syntax.Expr) []string {
 	case Terms:
 		return []string{add(names[0], w.size(element)), add(names[1], w.signed(element))}
 	}
+	count := "1"
+	if v.countsPlaces {
+		count = w.weight(element)
+	}
 	return []string{
-		add(names[0], w.size(element)), add(names[1], w.signed(element)+" * "+w.weight(element)), add(names[2], "1"),
+		add(names[0], w.size(element)), add(names[1], w.signed(element)+" * "+w.weight(element)), add(names[2], count),
 		add(names[3], w.moderate(element)),
 	}
 }
@@ -212,6 +216,11 @@ func (v *Value) whole() *syntax.Expr {
 }
 
 func sumOf(w writer, v *Value, names []string) string {
+	if width := widthOf(v.symbol); v.Kind == Exact && v.symbol.Rank() > 0 && width > 0 {
+		address, count := w.numbers(v, width)
+		isInteger := map[bool]string{true: "1", false: "0"}[v.symbol.Type.IsInteger()]
+		return w.call("sttall", fmt.Sprint(v.slot), fmt.Sprint(width), count, address, isInteger)
+	}
 	if v.Kind == Terms {
 		names = append(names, w.real(1), w.real(0))
 	} else if v.Kind != Array {
@@ -224,7 +233,8 @@ func sumOf(w writer, v *Value, names []string) string {
 const (
 	closely = iota
 	exactly
-	ifLost // closely, but only where a process has assigned an element that it does not hold
+	withCount // closely, and so must the count
+	ifLost    // closely, but only where a process has assigned an element that it does not hold
 )
 
 // strictness is exact for a scalar that no order of a sum can have rounded.
@@ -232,6 +242,8 @@ func (v *Value) strictness() int {
 	switch {
 	case v.Kind == Leaked, v.Kind == Exact && v.symbol.Type.IsInteger():
 		return exactly
+	case v.countsPlaces:
+		return withCount
 	case v.isStored:
 		return ifLost
 	}

@@ -93,6 +93,7 @@ func (l *Loop) addReduction(p *program.Program, r *syntax.Expr, writes map[*synt
 	}
 	s := r.Args[0].Symbol
 	v, sites := &Value{Name: r.Args[0].Text, Kind: Exact, symbol: s}, writes[p.Identity(s)]
+	inC := l.Directive.File.Language == dvm.C
 	isRounded := (r.Text == "sum" || r.Text == "product") && !s.Type.IsInteger()
 	switch {
 	case isRounded && widthOf(s) > 0:
@@ -111,15 +112,30 @@ func (l *Loop) addReduction(p *program.Program, r *syntax.Expr, writes map[*synt
 			v.sites = nil
 		}
 		l.Values = append(l.Values, v)
-	case !isRounded && s.Rank() == 0 && isNumber(s.Type),
-		!isRounded && l.Directive.File.Language != dvm.C && (s.Type.IsInteger() || s.Type.IsReal()):
+	case !isRounded && s.Rank() == 0 && isNumber(s.Type), !isRounded && widthOf(s) > 0 && (!inC || isAllSet(s)):
 		l.Values = append(l.Values, v)
+	case !isRounded && !inC && (s.Type.IsInteger() || s.Type.IsReal()):
+		l.Values = append(l.Values, v)
+		l.list("the order of the values in " + v.Name)
 	default:
 		l.list(v.Name)
 	}
 	if strings.HasSuffix(r.Text, "loc") && len(r.Args) > 1 && r.Args[1].Symbol != nil {
 		l.addLocation(r, writes[p.Identity(r.Args[1].Symbol)])
 	}
+}
+
+// isAllSet reports whether each element of an array of C has a value from the start, even one that is never used.
+func isAllSet(array *syntax.Symbol) (found bool) {
+	if array.Owner == nil || array.IsSaved {
+		return true
+	}
+	syntax.Walk(array.Owner.Body, func(s *syntax.Stmt) bool {
+		found = found || slices.Contains(s.Declared, array) && slices.ContainsFunc(targetsOf(s.Exprs),
+			func(e *syntax.Expr) bool { return e.Is(array) })
+		return !found
+	})
+	return found
 }
 
 var extremeName = text.Pattern(`(?i)^[adf]?(max|min)[01fl]?$`)

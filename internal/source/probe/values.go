@@ -21,6 +21,9 @@ func (l *Loop) findValues(p *program.Program, isAgainstOne bool) {
 		}
 	}
 	l.addIndirect(p, isAgainstOne)
+	for _, v := range l.Values {
+		v.countsPlaces = isAgainstOne && v.Kind == Array // in a search, other flags may round a condition otherwise
+	}
 	l.addStrays(p, writes, isAgainstOne)
 	for _, v := range l.nest.Variables {
 		if v.Symbol.Rank() == 0 {

@@ -20,7 +20,7 @@ enum { PASSES, SIZE, WEIGHTED, MODERATE, COUNT, WHEN, FIELDS };
 enum { NONE, SUMS, REDUCTION, PATH };
 
 /* How closely sums must agree. rewrite.go has the same. */
-enum { CLOSELY, EXACTLY, IF_LOST };
+enum { CLOSELY, EXACTLY, WITH_COUNT, IF_LOST };
 
 /* A box has, for each dimension, its lowest index and the negative of its highest. strays.go has the same. */
 enum { BOX_SIZE = 14, EMPTY_BOX = 2147483647 };
@@ -187,6 +187,7 @@ void sttsum(int slot, int strictness, double size, double weighted, double count
         s->size += log(size);
         s->shape += weighted / size / heaviest;
     }
+    s->shape += strictness == WITH_COUNT ? log1p(count) : 0;
     s->moderate += moderate > 0 && isfinite(moderate) ? log(moderate) : 0;
     double *last = fieldsOf(slot);
     last[PASSES]++;
@@ -240,6 +241,20 @@ void sttend(void)
 
 static double valueAt(const void *at, int width) { return width == 4 ? *(const float *)at : *(const double *)at; }
 
+/* sttall takes all the numbers of an array that a reduction has made, and that every process has. */
+void sttall(int slot, int width, int count, void *numbers, int isInteger)
+{
+    double size = 0, weighted = 0, moderate = 0;
+    for (int i = 0; i < count; i++) {
+        const void *at = (char *)numbers + (size_t)width * i;
+        double value = !isInteger ? valueAt(at, width) : width == 4 ? *(const int *)at : (double)*(const long *)at;
+        size += fabs(value);
+        weighted += value * (1 + 63 * fmod(sqrt(i + 0.5), 1)); /* no two shifts cancel */
+        moderate += fabs(value) < 1e8 ? fabs(value) : 0;
+    }
+    sttsum(slot, isInteger ? EXACTLY : CLOSELY, size, weighted, count, moderate);
+}
+
 /* sttrep replays some numbers of a width. The bound is the sum of all partial sums, which limits their rounding errors.
    It is -1 if it is unknown, and -2 for numbers that are not compared. */
 void sttrep(int slot, int width, int count, void *numbers, double bound)
@@ -278,6 +293,10 @@ void sttend_(void) { sttend(); }
 void sttsum_(int *slot, int *strictness, double *size, double *weighted, double *count, double *moderate)
 {
     sttsum(*slot, *strictness, *size, *weighted, *count, *moderate);
+}
+void sttall_(int *slot, int *width, int *count, void *numbers, int *isInteger)
+{
+    sttall(*slot, *width, *count, numbers, *isInteger);
 }
 void sttrep_(int *slot, int *width, int *count, void *numbers, double *bound)
 {
