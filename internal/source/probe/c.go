@@ -28,8 +28,8 @@ func (w cWriter) around(l *Loop, before []string, directive string, after []stri
 			for _, name := range accumulators(l, v) {
 				opening += " double " + name + ";"
 			}
-			if b := boxesOf(l, v); v.isStored {
-				opening += fmt.Sprintf(" int %[2]s[%[1]d], %[3]s[%[1]d], %[4]s[%[1]d];", boxSize, b.all, b.written, b.held)
+			if b := boxesOf(l, v); v.isStored() {
+				opening += fmt.Sprintf(" int %s[%d], %s[%[2]d], %[4]s[%[2]d];", b.all, boxSize, b.written, b.held)
 			}
 		}
 	}
@@ -59,7 +59,8 @@ func mayBeComplex(e *syntax.Expr) bool {
 
 func (w cWriter) size(e *syntax.Expr) string {
 	if mayBeComplex(e) {
-		return fmt.Sprintf("(__builtin_fabs((double)(%s)) + __builtin_fabs((double)__imag__ (%[1]s)))", written(e, true))
+		const parts = "(__builtin_fabs((double)(%s)) + __builtin_fabs((double)__imag__ (%[1]s)))"
+		return fmt.Sprintf(parts, written(e, true))
 	}
 	return "__builtin_fabs(" + w.signed(e) + ")"
 }
@@ -97,7 +98,8 @@ func (cWriter) overBox(element *syntax.Expr, box string, sums, body []string) []
 	indexes, heads := "", ""
 	for i, index := range element.Args {
 		indexes += "[" + index.Text + "]"
-		heads += fmt.Sprintf("for (int %[1]s = %[2]s[%[3]d]; %[1]s <= -%[2]s[%[4]d]; %[1]s++) ", index.Text, box, 2*i, 2*i+1)
+		heads += fmt.Sprintf("for (int %[1]s = %[2]s[%[3]d]; %[1]s <= -%[2]s[%[4]d]; %[1]s++) ",
+			index.Text, box, 2*i, 2*i+1)
 	}
 	return []string{fmt.Sprintf("if (%s[0] < %d) {\n#pragma dvm parallel(%s on %s) reduction(sum(%s))\n%s{ %s }\n}",
 		box, emptyBox, indexes, written(element, true), strings.Join(sums, "), sum("), heads, inC(body))}

@@ -133,7 +133,7 @@ func (w fortranWriter) declare(loops []*Loop) {
 			for _, name := range accumulators(l, v) {
 				reals.Add(name)
 			}
-			if b := boxesOf(l, v); v.isStored {
+			if b := boxesOf(l, v); v.isStored() {
 				for _, name := range []string{b.all, b.written, b.held} {
 					integers.Add(fmt.Sprintf("%s(%d)", name, boxSize))
 				}
@@ -262,8 +262,8 @@ func (fortranWriter) overBox(element *syntax.Expr, box string, sums, body []stri
 	}
 	opening := []string{
 		fmt.Sprintf("if (%s(1) .lt. %d) then", box, emptyBox),
-		fmt.Sprintf("!DVM$ PARALLEL (%s) ON %s, REDUCTION(SUM(%s))", strings.Join(indexes, ", "), written(element, false),
-			strings.Join(sums, "), SUM(")),
+		fmt.Sprintf("!DVM$ PARALLEL (%s) ON %s, REDUCTION(SUM(%s))", strings.Join(indexes, ", "),
+			written(element, false), strings.Join(sums, "), SUM(")),
 	}
 	return slices.Concat(opening, heads, body, slices.Repeat([]string{"end do"}, len(heads)), []string{"end if"})
 }

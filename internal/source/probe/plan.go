@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
-	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/source/program"
 	"github.com/dvmstat/dvmstat/internal/source/syntax"
 )
@@ -68,8 +67,8 @@ type Value struct {
 	sites   []site
 	slot    int
 	isGuess bool // its probe may not compile, as where only the compiler knows its type
-	// isStored says that it is summed after the loop, where the array lies, to show writes that did not get there.
-	isStored bool
+	// stray is an element that another process may hold. If there is one, the array is summed after the loop.
+	stray string
 	// countsPlaces says that its count is weighted by places and compared, so that a zero shows where it is written.
 	countsPlaces bool
 }
@@ -94,14 +93,6 @@ func (v *Value) isReplayed() bool { return v.Kind == Sum || v.Kind == Product ||
 type site struct {
 	after   *syntax.Stmt
 	element *syntax.Expr
-}
-
-// source returns its element as the loop has it, or would if a called procedure did not.
-func (s site) source(l *Loop) string {
-	if s.element.File != nil {
-		return s.element.Source()
-	}
-	return written(s.element, l.Directive.File.Language == dvm.C)
 }
 
 // New plans the probes of a program. What may differ from process to process is compared only against a reference
@@ -180,8 +171,8 @@ func (p *Plan) WithoutGuesses(loop *Loop) *Plan {
 	l := other.Loops[slices.IndexFunc(p.Loops, func(l *Loop) bool { return l.Directive == loop.Directive })]
 	count := len(l.Values)
 	for _, v := range l.Values {
-		if v.isStored {
-			l.list("the process that holds " + v.sites[0].source(l))
+		if v.isStored() {
+			l.list("the process that holds " + v.stray)
 		} else if v.isGuess {
 			l.list(v.Name)
 		}

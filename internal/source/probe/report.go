@@ -160,7 +160,7 @@ func (p *Plan) reportOf(fields []float64) *Report {
 	for _, l := range p.Probed() {
 		r.Entered[l] = of(l.slot)[passesField] > 0
 		for _, v := range l.Values {
-			if own := of(v.slot); v.Kind == Array && !v.isStored && own[whenField] > 0 {
+			if own := of(v.slot); v.Kind == Array && !v.isStored() && own[whenField] > 0 {
 				writers[v.symbol.Name] = joined(writers[v.symbol.Name], lastValues{
 					size: own[sizeField], weighted: own[weightedField], count: own[countField], when: own[whenField],
 					moderate: own[moderateField], loop: l, value: v, isResult: !isRead(v.symbol, p.Loops),

@@ -156,7 +156,7 @@ func (r *rewriter) rewrite(l *Loop) {
 		for _, name := range names {
 			before = append(before, name+" = 0")
 		}
-		if v.isStored {
+		if v.isStored() {
 			b := boxesOf(l, v)
 			before = append(before, w.call("sttbox", b.all, b.written, b.held))
 			draft.Add("reduction", syntax.Item{Operation: "min", Name: b.all})
@@ -244,7 +244,7 @@ func (v *Value) strictness() int {
 		return exactly
 	case v.countsPlaces:
 		return withCount
-	case v.isStored:
+	case v.isStored():
 		return ifLost
 	}
 	return closely

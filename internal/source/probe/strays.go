@@ -32,15 +32,28 @@ func boxesOf(l *Loop, v *Value) boxes {
 	return boxes{all: fmt.Sprint("sttg", i), written: fmt.Sprint("sttp", i), held: fmt.Sprint("stth", i)}
 }
 
-// IsStored reports whether the value is what has reached the processes that hold an array.
-func (v *Value) IsStored() bool { return v.isStored }
+// isStored reports whether the value is what has reached the processes that hold an array.
+func (v *Value) isStored() bool { return v.stray != "" }
+
+// Straying returns the loop, with the element to blame, if a write to another process may be why it went wrong.
+// Otherwise it returns nil. The value that differs may be nil.
+func (l *Loop) Straying(differing *Value) *Loop {
+	own := *l
+	switch {
+	case differing != nil && differing.isStored():
+		own.Stray = differing.stray
+	case l.strays == nil:
+		return nil
+	}
+	return &own
+}
 
 // MayLoseUnseen reports whether the loop assigns an element at a fixed distance from its own, and has no probe that
 // shows whether the value gets there.
 func (l *Loop) MayLoseUnseen() bool {
 	return slices.ContainsFunc(l.strays, func(array *syntax.Symbol) bool {
 		return l.Obstacle != "" ||
-			!slices.ContainsFunc(l.Values, func(v *Value) bool { return v.isStored && v.symbol == array })
+			!slices.ContainsFunc(l.Values, func(v *Value) bool { return v.isStored() && v.symbol == array })
 	})
 }
 
@@ -56,11 +69,11 @@ func (l *Loop) addStrays(p *program.Program, writes map[*syntax.Symbol][]site, i
 			continue
 		}
 		seen = append(seen, a.Symbol)
-		v := &Value{Name: a.Symbol.Name, symbol: a.Symbol, sites: writes[a.Symbol], isStored: true, isGuess: true}
 		element := a.Expr.Source()
 		if a.IsInCall {
-			element = "an element of " + v.Name
+			element = "an element of " + a.Symbol.Name
 		}
+		v := &Value{symbol: a.Symbol, sites: writes[a.Symbol], stray: element, isGuess: true}
 		l.Stray = cmp.Or(l.Stray, element)
 		if !isAgainstOne || !l.canFollow(p, v) {
 			l.list("the process that holds " + element)
@@ -74,6 +87,35 @@ func (l *Loop) addStrays(p *program.Program, writes map[*syntax.Symbol][]site, i
 			l.list(element + " on other grids")
 		}
 	}
+}
+
+// listAddressed lists the elements of distributed arrays that a loop may assign through their addresses, unless they
+// have the subscripts of its own.
+func (l *Loop) listAddressed() {
+	var own []*syntax.Expr
+	if on := l.Directive.Item("on"); on != nil {
+		own = on.Args
+	}
+	isAlike := func(a, b *syntax.Expr) bool { return a.Source() == b.Source() }
+	syntax.Walk(l.nest.Body, func(s *syntax.Stmt) bool {
+		s.WalkExprs(func(e *syntax.Expr) bool {
+			element := e
+			if e.Kind == syntax.Unary && e.Text == "&" {
+				element = rootOf(e.Args[0])
+			} else if e.Kind == syntax.Assign && isInMemberArray(e.Args[0]) {
+				element = startOf(e.Args[0])
+			}
+			if element.Kind != syntax.Element || element.Symbol == nil || !element.Symbol.IsDistributed {
+				return true
+			}
+			shared := min(len(own), len(element.Args))
+			if (element != e || isAddress(e)) && !slices.EqualFunc(element.Args[:shared], own[:shared], isAlike) {
+				l.list("the process that holds " + element.Source())
+			}
+			return true
+		})
+		return true
+	})
 }
 
 // narrowWrites returns those to an array of fewer dimensions than the loop shares out, as x(i) in a loop on a(i,j).

@@ -39,11 +39,17 @@ func (r *Report) Probed() (count int) {
 	return count
 }
 
-// Stray returns the loop whose values were seen not to reach the process that holds them. Otherwise it returns the
-// first that was entered and whose values may not, with no probe to tell, or nil.
+// Stray returns the loop that went wrong, if it may have assigned an element of another process. Otherwise it returns
+// the first that was entered and does so with no probe to follow that, or nil.
 func (r *Report) Stray() *probe.Loop {
-	if f := r.First; f != nil && f.Kind == InValues && f.Difference.Value.IsStored() {
-		return f.Loop
+	if f := r.First; f.Verdict() == store.Different && f.Loop != nil {
+		var differing *probe.Value
+		if f.Difference != nil {
+			differing = f.Difference.Value
+		}
+		if l := f.Loop.Straying(differing); l != nil {
+			return l
+		}
 	}
 	for _, l := range r.Loops {
 		isIdle := slices.ContainsFunc(r.Idle, func(idle *probe.Loop) bool { return idle.Place() == l.Place() })

@@ -270,7 +270,8 @@ void sttrep(int slot, int width, int count, void *numbers, double bound)
         int power = 0, unit = width == 4 ? 1 : step;
         frexp(isfinite(reach) ? reach : 0, &power);
         int stored = (power + bias * unit + unit - 1) / unit, known;
-        if (isChecking() && fread(&expected, width, 1, reference.values) == 1 && (known = getc(reference.values)) != EOF) {
+        if (isChecking() && fread(&expected, width, 1, reference.values) == 1 &&
+            (known = getc(reference.values)) != EOF) {
             double value = isCompared ? valueAt(&expected, width) : 0, gap = fabs(value - found);
             double allowed = rounding * (reach + ldexp(1, (known - bias) * unit));
             if (gap <= allowed || value == found || (isnan(value) && isnan(found)))
