@@ -44,10 +44,11 @@ func TestWhatEachLoopHasProbesFor(t *testing.T) {
 	const fortran = "program p\nreal a(9), s(2), %s\nlogical bad\ninteger k(2)\n!DVM$ DISTRIBUTE a(BLOCK)\n" +
 		"!DVM$ PARALLEL (i) ON a(i)%s\ndo i = 1, 9\n%s\nend do\nprint *, bad\nend\n"
 	for want, l := range map[string]*Loop{
-		"[a *out] []  ":                         planOf("a.c", fmt.Sprintf(c, "", "a[i] = 1; *out += a[i];")).Loops[0],
-		"[a a] [a[i+1] on other grids]  a[i+1]": planOf("a.c", fmt.Sprintf(c, "", "a[i+1] = 1;")).Loops[0],
-		"[s s] []  ":                            planOf("a.c", fmt.Sprintf(c, "reduction(sum(s))", "s = a[i] + s - 1;")).Loops[0],
-		"[a row] []  ":                          planOf("a.c", fmt.Sprintf(c, "", "double *row = out + i; a[i] = 1; row[0] = 2;")).Loops[0],
+		"[a *out] []  ": planOf("a.c", fmt.Sprintf(c, "", "a[i] = 1; *out += a[i];")).Loops[0],
+		"[a a] [a[i+1] on other grids]  a[i+1]": planOf("a.c",
+			fmt.Sprintf(c, "", "a[i+1] = 1;")).Loops[0],
+		"[s s] []  ":   planOf("a.c", fmt.Sprintf(c, "reduction(sum(s))", "s = a[i] + s - 1;")).Loops[0],
+		"[a row] []  ": planOf("a.c", fmt.Sprintf(c, "", "double *row = out + i; a[i] = 1; row[0] = 2;")).Loops[0],
 		"[s k] []  ": planOf("a.c",
 			fmt.Sprintf(strings.Replace(c, "float s;", "float s; int k, n = 0;", 1), "reduction(maxloc(s, k))",
 				"if (a[i] > s) { s = a[i]; k = n; } n++;")).Loops[0],
