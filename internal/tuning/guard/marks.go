@@ -79,7 +79,7 @@ func (g *Guard) disown(path string) {
 }
 
 func (g *Guard) findChangedInputs() error {
-	written := slices.Collect(maps.Values(g.marks(made, lent)))
+	written := slices.Collect(maps.Values(g.marks(made, lent, logs)))
 	for mark, path := range g.marks(read) {
 		info, err := os.Lstat(mark)
 		if err != nil {

@@ -121,18 +121,15 @@ static int lies_in_users_folder(const char *path)
     return !strcmp(parent, "/tmp") || !stat(parent, &status) && status.st_uid == geteuid();
 }
 
-/* A new file is a result, unless it is a log or a script's temporary file. Others of the user's are only listed. */
+/* A new file is a result, unless it is a launcher's log, or a script's temporary file. Others are only listed. */
 static void note_written(const struct change *c)
 {
-    int may_be_result = c->action == REWRITE && has_mark("made", c->path, strlen(c->path)) &&
-                        lies_in_users_folder(c->path);
-    enum writer writer;
-    if (may_be_result && (!is_temporary(c->path) || is_compiled_in_copy())) {
+    int is_new = has_mark("made", c->path, strlen(c->path)) && lies_in_users_folder(c->path);
+    int is_lasting = !is_temporary(c->path);
+    enum writer writer = this_writer();
+    if (is_new && (c->action == APPEND ? is_lasting && writer == OWN : is_lasting || is_compiled_in_copy()))
         note('W', c->path);
-        return;
-    }
-    writer = this_writer();
-    if (writer == OWN || writer == PERSONAL && !is_temporary(c->path))
+    else if (writer == OWN || writer == PERSONAL && is_lasting && !has_mark("logs", c->path, strlen(c->path)))
         note('L', c->path);
 }
 
