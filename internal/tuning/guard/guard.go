@@ -49,6 +49,7 @@ type Guard struct {
 	library string
 	seen    map[string]Write // what earlier commands have left outside, by path
 	changed []string
+	folders []string // that trials have made, and that are still to be removed
 }
 
 // Start builds the library, and sees that it works. The guard must be closed.
@@ -57,7 +58,7 @@ func Start(ctx context.Context, o Options) (*Guard, error) {
 		return nil, errors.New("it needs Linux")
 	}
 	g := &Guard{folder: o.Folder, seen: map[string]Write{}}
-	for _, kind := range []string{made, lent, read, logs, kept} {
+	for _, kind := range []string{made, moved, lent, read, logs, kept} {
 		if err := os.MkdirAll(filepath.Join(g.folder, kind), 0o700); err != nil {
 			return nil, err
 		}
@@ -65,14 +66,11 @@ func Start(ctx context.Context, o Options) (*Guard, error) {
 	if err := g.build(ctx); err != nil {
 		return nil, err
 	}
-	if err := g.findChangedInputs(); err != nil {
-		return nil, err
-	}
-	if err := g.dropChangedMarks(o.Jobs); err != nil {
+	if err := g.takeUpMarks(o.Jobs); err != nil {
 		return nil, err
 	}
 	for _, path := range o.Logs {
-		os.Symlink(path, filepath.Join(g.folder, logs, hashOf(path))) // it may be there
+		os.Symlink(path, g.markOf(logs, path)) // it may be there
 	}
 	search := append([]string{strconv.Itoa(os.Getpid()), o.Working}, o.Copies...)
 	path := filepath.Join(g.folder, "search")

@@ -9,7 +9,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -90,6 +89,7 @@ func TestNoCommandChangesTheUsersFiles(t *testing.T) {
 		"echo >~/out/u", "echo >>~/out/u", "echo | tee -a ~/out/u", "cp mine ~/out/u", "cp mine u; mv u ~/out",
 		"rm -rf ~/out", "mv ~/out ~/gone", "sed -i s/a/b/ ~/out/u", "truncate -s 0 ~/out/u", "ln -sf mine ~/out/u",
 		"cd ~/out && echo >u", "ln -s ~/out l && echo >l/u", "ln -s ../../out/u m && echo >m", "gzip ~/out/u",
+		"chmod -R go= ~/out",
 		"echo 1<>~/out/u", "echo >~/w/new", `env -i sh -c "echo >$HOME/out/u"`, "LD_PRELOAD= cp mine ~/out/u",
 		"cp mine ~/.local/bin/u", "~/tools/launch 'echo >>~/w/u'", "cp mine u; tar cf a.tar u; tar xf a.tar -C ~/out",
 	} {
@@ -133,13 +133,13 @@ func TestResultsAreClearedUnlessSomebodyElseHasWrittenThem(t *testing.T) {
 		`rename("d", v[1])`) + "2"
 	s.want(write, false)
 	clitest.Equal(t, []string{s.top + "/out/u2/u"}, slices.Collect(maps.Keys(s.Results(s.copy))))
-	s.Clear(s.copy)
+	s.Clear(s.copy, false)
 	clitest.Equal(t, workspace.Stamp{}, workspace.StampAt(s.top+"/out/u2"))
 	s.want(write, false)
 	later := time.Now().Add(time.Minute)
 	corpus.Check(t, os.Chtimes(s.top+"/out/u2/u", later, later))
 	clitest.Equal(t, s.top+"/out/u2/u", s.Overwritten(s.copy))
-	s.Clear(s.copy)
+	s.Clear(s.copy, false)
 	clitest.Equal(t, "1", workspace.Text(s.top+"/out/u2/u"))
 }
 
@@ -172,9 +172,9 @@ func TestAnInputOutsideIsNoted(t *testing.T) {
 	s := newSite(t)
 	s.want("ln -s ~/out/u in; cat in", false)
 	s.start()
-	clitest.Equal(t, "", strings.Join(s.ChangedInputs(), ""))
+	clitest.Equal(t, 0, len(s.ChangedInputs()))
 	time.Sleep(20 * time.Millisecond) // the clock of files is coarse
 	s.put("out/u", "another")
 	s.start()
-	clitest.Equal(t, []string{s.top + "/out/u"}, s.ChangedInputs())
+	clitest.Equal(t, []string{s.top + "/out/u"}, slices.Collect(maps.Keys(s.ChangedInputs())))
 }

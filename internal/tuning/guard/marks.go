@@ -2,21 +2,24 @@ package guard
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
 )
 
 // The folders of the library's marks. Each mark is a link that holds a path.
 const (
-	made = "made" // by a trial
-	lent = "lent" // it was there before, and trials may change it
-	read = "read" // by the user's commands, when the mark was made
-	logs = "logs" // to which a launcher may append
-	kept = "kept" // no marks, but the earlier content of some that are lent
+	made  = "made"  // by a trial
+	moved = "moved" // a folder that a trial has moved there
+	lent  = "lent"  // it was there before, and trials may change it
+	read  = "read"  // by the user's commands, when the mark was made
+	logs  = "logs"  // to which a launcher may append
+	kept  = "kept"  // no marks, but the earlier content of some that are lent
 )
 
 // marks returns the path that each of some kinds is about.
@@ -32,41 +35,68 @@ func (g *Guard) marks(kinds ...string) map[string]string {
 	return about
 }
 
-func (g *Guard) stampsPath() string { return filepath.Join(g.folder, "stamps.json") }
+// state is how the last call has left the files outside.
+type state struct {
+	Stamps   map[string]workspace.Stamp `json:"stamps"`   // of those that trials may change
+	Listings map[string]string          `json:"listings"` // of the folders that they have read
+}
 
-// Close notes how trials have left their files outside. Without that, the next call is only more careful.
+func (g *Guard) statePath() string { return filepath.Join(g.folder, "state.json") }
+
+// Close notes that state. Without it, the next call is only more careful.
 func (g *Guard) Close() {
 	if g == nil {
 		return
 	}
-	stamps := map[string]workspace.Stamp{}
+	s := state{Stamps: map[string]workspace.Stamp{}, Listings: map[string]string{}}
 	for _, path := range g.marks(made, lent) {
-		if stamp := workspace.StampAt(path); stamp.Mode.IsRegular() {
-			stamps[path] = stamp
+		if stamp := workspace.StampAt(path); stamp != (workspace.Stamp{}) {
+			s.Stamps[path] = stamp
 		}
 	}
-	if content, err := json.Marshal(stamps); err == nil {
-		os.WriteFile(g.stampsPath(), content, 0o600)
+	for _, path := range g.marks(read) {
+		if workspace.StampAt(path).Mode.IsDir() {
+			s.Listings[path] = g.listingOf(path)
+		}
+	}
+	if content, err := json.Marshal(s); err == nil {
+		os.WriteFile(g.statePath(), content, 0o600)
 	}
 }
 
-// dropChangedMarks gives the user each file that has changed since the last call, unless a queued job has written it.
-func (g *Guard) dropChangedMarks(jobs []string) error {
-	var stamps map[string]workspace.Stamp
-	if content, err := os.ReadFile(g.stampsPath()); err == nil {
-		json.Unmarshal(content, &stamps) // without them, all marks go
-	}
-	ofJobs := map[string]bool{}
-	for _, folder := range jobs {
-		for _, w := range g.writes(folder) {
-			ofJobs[w.Path] = w.kind != refused
+// listingOf returns a hash of the names in a folder, but for those that trials have made.
+func (g *Guard) listingOf(folder string) string {
+	var names []string
+	entries, _ := os.ReadDir(folder) // what cannot be read has none
+	for _, e := range entries {
+		if _, err := os.Lstat(g.markOf(made, filepath.Join(folder, e.Name()))); err != nil {
+			names = append(names, e.Name())
 		}
 	}
-	for mark, path := range g.marks(made, lent, logs) {
-		if was, isKnown := stamps[path]; ofJobs[path] || isKnown && was == workspace.StampAt(path) {
+	return hashOf(strings.Join(names, "/"))
+}
+
+func (g *Guard) markOf(kind, path string) string { return filepath.Join(g.folder, kind, hashOf(path)) }
+
+// takeUpMarks sees what has changed since the last call.
+func (g *Guard) takeUpMarks(jobs []string) error {
+	var was state
+	if content, err := os.ReadFile(g.statePath()); err == nil {
+		json.Unmarshal(content, &was) // without it, all marks go
+	}
+	if err := g.findChangedInputs(was.Listings); err != nil {
+		return err
+	}
+	var ofJobs []string
+	for _, folder := range jobs {
+		ofJobs = append(ofJobs, g.Written(folder)...)
+	}
+	for mark, path := range g.marks(made, moved, lent, logs) {
+		stamp, isKnown := was.Stamps[path]
+		if isKnown && stamp == workspace.StampAt(path) || slices.Contains(ofJobs, path) {
 			continue
 		}
-		if err := os.Remove(mark); err != nil {
+		if err := os.Remove(mark); err != nil { // the file is the user's now
 			return err
 		}
 	}
@@ -75,17 +105,23 @@ func (g *Guard) dropChangedMarks(jobs []string) error {
 
 // disown gives the user whatever has a path from now on.
 func (g *Guard) disown(path string) {
-	os.Remove(filepath.Join(g.folder, made, hashOf(path))) // there may be none
+	os.Remove(g.markOf(made, path)) // there may be none
+	os.Remove(g.markOf(moved, path))
 }
 
-func (g *Guard) findChangedInputs() error {
+func (g *Guard) findChangedInputs(listings map[string]string) error {
 	written := slices.Collect(maps.Values(g.marks(made, lent, logs)))
 	for mark, path := range g.marks(read) {
 		info, err := os.Lstat(mark)
 		if err != nil {
 			return err
 		}
-		if changed := workspace.StampAt(path).Changed; changed != 0 && changed <= info.ModTime().UnixNano() {
+		now := workspace.StampAt(path)
+		isSame := now.Changed != 0 && now.Changed <= info.ModTime().UnixNano()
+		if now.Mode.IsDir() {
+			isSame = listings[path] == "" || listings[path] == g.listingOf(path)
+		}
+		if isSame {
 			continue
 		}
 		if !slices.Contains(written, path) {
@@ -98,10 +134,15 @@ func (g *Guard) findChangedInputs() error {
 	return nil
 }
 
-// ChangedInputs returns the files outside that trials of earlier calls have read, and that have changed since.
-func (g *Guard) ChangedInputs() []string {
+// ChangedInputs returns, by path, something new for each file or folder outside that trials of earlier calls have read,
+// and that has changed since.
+func (g *Guard) ChangedInputs() map[string]string {
 	if g == nil {
 		return nil
 	}
-	return g.changed
+	all := map[string]string{}
+	for _, path := range g.changed {
+		all[path] = fmt.Sprint(workspace.StampAt(path), g.listingOf(path))
+	}
+	return all
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"hash/fnv"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -25,9 +24,10 @@ type Write struct {
 
 // The kinds of the library's records.
 const (
-	refused  = 'R'
-	result   = 'W' // a new file, or a folder that has been moved there
-	replaced = 'K' // a launcher's temporary file
+	refused     = 'R'
+	result      = 'W' // a new file, folder or link
+	movedFolder = 'M' // its Command is where it was, or empty if that was in a copy
+	replaced    = 'K' // a launcher's temporary file
 )
 
 func hashOf(path string) string {
@@ -71,19 +71,24 @@ func (g *Guard) Ended(folder string) {
 	os.Chtimes(g.logOf(folder), now, now) // there may be none
 }
 
-// made returns the files and folders that those commands have made or moved outside, and that are still there.
+// made returns what those commands have made or moved outside, and what is still there.
 func (g *Guard) made(folder string) workspace.Listing {
-	all := workspace.Listing{}
+	paths := map[string]bool{}
 	for _, w := range g.writes(folder) {
-		info, err := os.Lstat(w.Path)
-		if err != nil || w.kind != result || info.Mode().Type() == fs.ModeSymlink {
-			continue
+		if w.kind == result || w.kind == movedFolder {
+			paths[w.Path] = true
 		}
-		all[w.Path] = workspace.StampAt(w.Path)
-		if info.IsDir() {
-			for name, stamp := range workspace.List(w.Path) {
-				all[filepath.Join(w.Path, name)] = stamp
+		if w.kind == movedFolder {
+			for name := range workspace.List(w.Path) {
+				path := filepath.Join(w.Path, name)
+				paths[path] = paths[path] || w.Command == "" || paths[filepath.Join(w.Command, name)]
 			}
+		}
+	}
+	all := workspace.Listing{}
+	for path, isMade := range paths {
+		if info, err := os.Lstat(path); err == nil && isMade {
+			all[path] = workspace.Stamp{Mode: info.Mode(), Size: info.Size(), Modified: info.ModTime().UnixNano()}
 		}
 	}
 	return all
@@ -113,31 +118,47 @@ func (g *Guard) Overwritten(folder string) string {
 }
 
 // Clear removes what they have made, so that no later run finds it, and the user takes none of it for a real result.
-func (g *Guard) Clear(folder string) { g.clear(folder, g.made(folder)) }
-
-// ClearCompiled removes only what a compiler has made, which the build of another variant would take for its own.
-func (g *Guard) ClearCompiled(folder string) {
-	all := g.made(folder)
-	maps.DeleteFunc(all, func(path string, _ workspace.Stamp) bool {
-		return !workspace.IsCompiled(path) && filepath.Ext(path) != ".a" && filepath.Ext(path) != ".mod"
-	})
-	g.clear(folder, all)
+// Its folders wait for a call with no other job open, since that may be about to write there.
+func (g *Guard) Clear(folder string, hasOtherJobs bool) {
+	if g == nil {
+		return
+	}
+	g.folders = append(g.folders, g.clearFiles(folder)...)
+	if hasOtherJobs {
+		return
+	}
+	slices.Sort(g.folders)
+	for _, path := range slices.Backward(g.folders) {
+		if workspace.StampAt(path).Mode.IsDir() {
+			os.Remove(path) // it stays if it has somebody else's files
+		}
+		g.disown(path)
+	}
+	g.folders = nil
 }
 
-func (g *Guard) clear(folder string, all workspace.Listing) {
-	for _, path := range slices.Backward(slices.Sorted(maps.Keys(all))) {
-		// A folder stays if it has other files. A file that stays is among the Leftovers.
-		if g.isLater(folder, all[path]) || os.Remove(path) == nil {
+// ClearFiles leaves the folders, which a build may make for the runs.
+func (g *Guard) ClearFiles(folder string) { g.clearFiles(folder) }
+
+func (g *Guard) clearFiles(folder string) (folders []string) {
+	for path, stamp := range g.made(folder) {
+		switch {
+		case stamp.Mode.IsDir():
+			folders = append(folders, path)
+		case g.isLater(folder, stamp) || os.Remove(path) == nil: // one that stays is among the Leftovers
 			g.disown(path)
 		}
 	}
 	g.settle(folder)
+	return folders
 }
 
 // Written returns the paths of all that they have written outside.
 func (g *Guard) Written(folder string) (all []string) {
 	for _, w := range g.writes(folder) {
-		all = append(all, w.Path)
+		if w.kind != refused {
+			all = append(all, w.Path)
+		}
 	}
 	return all
 }
@@ -146,7 +167,7 @@ func (g *Guard) Written(folder string) (all []string) {
 func (g *Guard) settle(folder string) {
 	for _, w := range g.writes(folder) {
 		if w.kind == replaced {
-			w.Earlier = filepath.Join(g.folder, kept, hashOf(w.Path))
+			w.Earlier = g.markOf(kept, w.Path)
 		}
 		if w.kind != refused && !g.isLater(folder, workspace.StampAt(w.Path)) {
 			g.seen[w.Path] = cmp.Or(g.seen[w.Path], w)

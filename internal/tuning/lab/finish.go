@@ -143,9 +143,7 @@ func (l *Lab) fail(t *store.Trial, outcome store.Outcome, reason string) error {
 }
 
 func (l *Lab) end(t *store.Trial) error {
-	if t.Place != "" {
-		l.guard.Clear(l.copyOf(t).Folder)
-	}
+	l.clearOutside(t)
 	if !t.Started.IsZero() {
 		t.Elapsed = time.Since(t.Started).Seconds()
 	}

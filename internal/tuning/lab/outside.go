@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/tuning/guard"
 	"github.com/dvmstat/dvmstat/internal/tuning/job"
@@ -74,8 +73,7 @@ func (l *Lab) withOutsideResults(t *store.Trial, written map[string]string) (map
 	folder, _ := filepath.Rel(c.Root, c.Folder) // both are absolute
 	results, start := l.guard.Results(c.Folder), l.recorder(t).Start()
 	for _, path := range slices.Sorted(maps.Keys(results)) {
-		isOfBatch := t.IsQueued && (results[path].Modified < start || batchName().MatchString(filepath.Base(path)))
-		if isOfBatch || l.isIgnored(path) {
+		if isStaged := results[path].Modified < start; isStaged || l.isIgnored(path) {
 			continue
 		}
 		for _, other := range l.Awaited() {
@@ -93,13 +91,25 @@ func (l *Lab) withOutsideResults(t *store.Trial, written map[string]string) (map
 	return written, nil
 }
 
-// checkBuiltInside sees that a build has left nothing outside its copy that a run needs. All variants would share that.
+func (l *Lab) clearOutside(t *store.Trial) {
+	if t.Place != "" {
+		isOther := func(other *store.Trial) bool { return other != t && other.IsOpen() }
+		l.guard.Clear(l.copyOf(t).Folder, slices.ContainsFunc(l.All(), isOther))
+	}
+}
+
+// checkBuiltInside sees that a build has left nothing outside its copy that a run may need. All variants would share
+// that. A log is not needed, and nor is an installed copy of the program.
 func (l *Lab) checkBuiltInside(c *workspace.Copy) error {
 	program := l.programIn(c)
-	hasOwn := c.Holds(program) && workspace.IsCompiled(program)
-	for _, path := range l.guard.Written(c.Folder) {
-		isLibrary := strings.Contains(filepath.Base(path), ".so")
-		if job.IsExecutable(path) && workspace.IsCompiled(path) && (isLibrary || !hasOwn) {
+	isNeeded := func(path string) bool {
+		isInstalled := c.Holds(program) && filepath.Base(path) == filepath.Base(program)
+		return !isInstalled && !batchName().MatchString(filepath.Base(path))
+	}
+	results := l.guard.Results(c.Folder)
+	for _, path := range append(l.guard.Written(c.Folder), slices.Sorted(maps.Keys(results))...) {
+		if _, isResult := results[path]; (isResult || job.IsExecutable(path) && workspace.IsCompiled(path)) &&
+			isNeeded(path) {
 			return fmt.Errorf("the build wrote %s, which lies outside its copy, so trials could not each have their "+
 				"own; give that file a relative path", path)
 		}

@@ -32,7 +32,7 @@ func (l *Lab) enqueue(ctx context.Context, t *store.Trial) error {
 	if err := l.installRecorder(t, &command); err != nil {
 		return err
 	}
-	if err := job.ExportInScripts(c, l.guard.Variables(c.Folder)); err != nil {
+	if err := l.recorder(t).ExportInScripts(c, l.guard.Variables(c.Folder)); err != nil {
 		return err
 	}
 	listing, err := json.Marshal(workspace.List(c.Root))
@@ -189,12 +189,13 @@ func (l *Lab) finishedJob(t *store.Trial, state job.State) (f finished, now work
 	if state.Ended.IsZero() {
 		return f, now, err
 	}
+	start := l.recorder(t).Start()
 	recorded := workspace.List(l.recorder(t).Written()) // even if the script has joined them into another since
 	maps.DeleteFunc(recorded, func(_ string, stamp workspace.Stamp) bool { return !stamp.Mode.IsRegular() })
 	maps.DeleteFunc(f.written, func(name, _ string) bool {
 		base := filepath.Base(name)
 		isOwn := l.snapshot.Names(base) || archiveName().MatchString(base)
-		return !isOwn || batchName().MatchString(base) || now[name].Modified < state.Started.UnixNano()
+		return !isOwn || batchName().MatchString(base) || now[name].Modified <= start
 	})
 	maps.Copy(f.written, pathsIn(l.recorder(t).Written(), recorded))
 	return f, now, err

@@ -51,9 +51,9 @@ func (l *Lab) inputs() (map[string]string, error) {
 			all[name] = value
 		}
 	}
-	for _, path := range l.guard.ChangedInputs() {
+	for path, value := range l.guard.ChangedInputs() {
 		if name := l.snapshot.Name(path); all[name] == "" && !l.Holds(filepath.Dir(path)) {
-			note(name+seenMark, fmt.Sprint(workspace.StampAt(path)))
+			note(name+seenMark, value)
 		}
 	}
 	if l.input == "" {

@@ -56,7 +56,7 @@ func (l *Lab) clearAway(t *store.Trial) error {
 	if t.Place == "" {
 		return nil
 	}
-	l.guard.Clear(l.copyOf(t).Folder)
+	l.clearOutside(t)
 	if err := workspace.Remove(l.copyOf(t).Root); err != nil {
 		return err
 	}
@@ -98,7 +98,7 @@ func (l *Lab) furnish(ctx context.Context, c *workspace.Copy, v store.Variant, l
 	if err := c.Make(); err != nil {
 		return "", err
 	}
-	defer l.guard.ClearCompiled(c.Folder)
+	defer l.guard.ClearFiles(c.Folder)
 	built := &build.Built{}
 	if l.Build != "" {
 		var err error

@@ -5,7 +5,6 @@ import (
 	"hash/maphash"
 	"io"
 	"os"
-	"path"
 	"regexp"
 	"slices"
 
@@ -123,8 +122,7 @@ func counterpart(p Part, own, others []Part) int {
 		isAlike := func(varying *regexp.Regexp) bool {
 			return varying.ReplaceAllString(other.Name, "#") == varying.ReplaceAllString(p.Name, "#")
 		}
-		isNumbered := path.Ext(other.Name) == path.Ext(p.Name) && isAlike(digitsInName())
-		return (isNumbered || isAlike(madeUp())) && !slices.ContainsFunc(own, named(other.Name))
+		return (isAlike(digitsInName()) || isAlike(madeUp())) && !slices.ContainsFunc(own, named(other.Name))
 	})
 }
 

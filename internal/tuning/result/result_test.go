@@ -248,12 +248,12 @@ func TestNumbersBeginAnewAfterEachTitle(t *testing.T) {
 
 func TestEveryFileNeedsItsCounterpart(t *testing.T) {
 	runs := runsOf(t, "", "", "", "", "")
-	for i, names := range [][]string{{"u_4x4.dat"}, {"u_4x4.dat"}, {"u_8x1.dat"}, {}, {"u_4x4.dat", "core"}} {
+	for i, names := range [][]string{{"u.4x4"}, {"u.4x4"}, {"u.8x1"}, {}, {"u.4x4", "core"}} {
 		for _, name := range names {
 			runs[i].Parts = append(runs[i].Parts, Part{Name: name, Path: corpus.Stored(t, name, []byte("1.5"))})
 		}
 	}
-	clitest.Equal(t, map[int]*Difference{3: {Part: "u_4x4.dat", Kind: Missing}, 4: {Part: "core", Kind: Extra}},
+	clitest.Equal(t, map[int]*Difference{3: {Part: "u.4x4", Kind: Missing}, 4: {Part: "core", Kind: Extra}},
 		judged(t, Rules{}, runs).Differences)
 }
 

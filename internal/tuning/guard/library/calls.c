@@ -38,7 +38,7 @@ static int open_file(int at, const char *path, int flags, mode_t mode)
     if (flags & (O_ACCMODE | O_TRUNC))
         return open_to_write(at, path, flags, mode);
     file = REAL(openat64)(at, path, flags, mode);
-    note_read(file);
+    note_read(file, S_IFREG);
     return file;
 }
 
@@ -101,7 +101,7 @@ static FILE *open_stream(const char *path, const char *mode, FILE *stream)
         return open_stream_to_write(path, mode, stream);
     stream = open_real_stream(path, mode, stream);
     if (stream)
-        note_read(fileno(stream));
+        note_read(fileno(stream), S_IFREG);
     return stream;
 }
 
@@ -138,6 +138,32 @@ int mkdir(const char *path, mode_t mode) { return made(AT_FDCWD, path, REAL(mkdi
 int mkdirat(int at, const char *path, mode_t mode) { return made(at, path, REAL(mkdirat)(at, path, mode)); }
 char *mkdtemp(char *path) { return made(AT_FDCWD, path, REAL(mkdtemp)(path) ? 0 : -1) ? NULL : path; }
 
+int symlinkat(const char *to, int at, const char *path) { return made(at, path, REAL(symlinkat)(to, at, path)); }
+int symlink(const char *to, const char *path) { return symlinkat(to, AT_FDCWD, path); }
+
+DIR *opendir(const char *path)
+{
+    DIR *listed = REAL(opendir)(path);
+    if (listed)
+        note_read(dirfd(listed), S_IFDIR);
+    return listed;
+}
+
+int fchmodat(int at, const char *path, mode_t mode, int flags)
+{
+    struct change c;
+    struct stat status;
+    char whole[PATH_MAX];
+    if (!fstatat(at, path, &status, 0) && (status.st_mode & 07777) != (mode & 07777) && resolve(at, path, 1, whole) &&
+        is_harmful(&c, AT_FDCWD, whole, 0, REWRITE) && !is_launchers_own(&c)) {
+        note('R', c.path);
+        return errno = EPERM, -1;
+    }
+    return REAL(fchmodat)(at, path, mode, flags);
+}
+
+int chmod(const char *path, mode_t mode) { return fchmodat(AT_FDCWD, path, mode, 0); }
+
 int unlink(const char *path) { GUARDED(AT_FDCWD, path, 0, REMOVE, REAL(unlink)(path)) }
 int unlinkat(int at, const char *path, int flags) { GUARDED(at, path, 0, REMOVE, REAL(unlinkat)(at, path, flags)) }
 int remove(const char *path) { GUARDED(AT_FDCWD, path, 0, REMOVE, REAL(remove)(path)) }
@@ -156,7 +182,10 @@ int renameat2(int from_at, const char *from, int to_at, const char *to, unsigned
     result = flags ? REAL(renameat2)(from_at, from, to_at, to, flags) : REAL(renameat)(from_at, from, to_at, to);
     if (result == 0) {
         record(&source);
-        record(&target);
+        if (target.is_outside && !fstatat(to_at, to, &status, AT_SYMLINK_NOFOLLOW) && S_ISDIR(status.st_mode))
+            record_moved_folder(&source, &target);
+        else
+            record(&target);
     }
     return result;
 }

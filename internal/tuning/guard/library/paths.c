@@ -1,9 +1,11 @@
 /* Files and paths, for the guard's library. The files of this folder are compiled as one, with this one first. */
 #define _GNU_SOURCE
+#include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <link.h>
 #include <spawn.h>
 #include <stdarg.h>
 #include <stdio.h>

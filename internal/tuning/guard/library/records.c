@@ -8,11 +8,10 @@ static struct {
     struct timespec start;
 } search;
 
-__attribute__((constructor)) static void begin(void)
+static void read_settings(void)
 {
     const char *given = getenv("STATTUNE_GUARD");
     char path[PATH_MAX];
-    int error = errno;
     struct stat status;
     Dl_info self;
     if (!given || !strrchr(given, '/') || strlen(given) > PATH_MAX / 2 || !dladdr(folder, &self))
@@ -26,7 +25,6 @@ __attribute__((constructor)) static void begin(void)
         search.working = next(search.text);
         search.copies = next(search.working);
     }
-    errno = error;
 }
 
 /* The log's time so shows when the trial last did anything. A later change of its files is somebody else's. */
@@ -53,7 +51,7 @@ static int put_mark(const char *kind, const char *path)
 {
     char place[PATH_MAX];
     place_of(kind, path, strlen(path), place);
-    return !symlink(path, place);
+    return !syscall(SYS_symlinkat, path, AT_FDCWD, place);
 }
 
 static void drop_mark(const char *kind, const char *path)
@@ -63,25 +61,32 @@ static void drop_mark(const char *kind, const char *path)
     syscall(SYS_unlinkat, AT_FDCWD, place, 0);
 }
 
-static int lies_in_made_folder(const char *path)
+static int lies_in_marked(const char *kind, const char *path)
 {
     const char *end;
     for (end = strchr(path + 1, '/'); end; end = strchr(end + 1, '/'))
-        if (has_mark("made", path, end - path))
+        if (has_mark(kind, path, end - path))
             return 1;
     return 0;
 }
 
-static void note(char kind, const char *path)
+static void note_with(char kind, const char *path, const char *detail)
 {
-    char command[200], record[PATH_MAX + sizeof command + 3];
-    int i, length = read_start("/proc/self/cmdline", command, sizeof command);
+    char record[2 * PATH_MAX + 3];
     int file = open_directly(log_path, O_WRONLY | O_CREAT | O_APPEND);
-    for (i = 0; i < length; i++)
-        command[i] = command[i] ? command[i] : ' ';
-    length = sprintf(record, "%c%s%c%s", kind, path, 0, command);
+    int length = sprintf(record, "%c%s%c%s", kind, path, 0, detail);
     if (file >= 0) {
         syscall(SYS_write, file, record, length + 1);
         close(file);
     }
+}
+
+/* The detail is the beginning of the process's command line. */
+static void note(char kind, const char *path)
+{
+    char command[200];
+    int i, length = read_start("/proc/self/cmdline", command, sizeof command);
+    for (i = 0; i < length; i++)
+        command[i] = command[i] ? command[i] : ' ';
+    note_with(kind, path, command);
 }

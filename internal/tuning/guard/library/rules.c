@@ -33,7 +33,7 @@ static int is_outside(const char *path)
     return !is_within_any(path, search.copies) && (is_in_working_folder(path) || !is_bookkeeping(path));
 }
 
-static int is_in_repository(const char *path) { return strstr(path, "/.git/") && !lies_in_made_folder(path); }
+static int is_in_repository(const char *path) { return strstr(path, "/.git/") && !lies_in_marked("made", path); }
 
 static int belongs_to_trials(const char *path, const struct stat *status)
 {
@@ -42,7 +42,7 @@ static int belongs_to_trials(const char *path, const struct stat *status)
     if (is_in_working_folder(path))
         return 0;
     return has_mark("made", path, strlen(path)) || has_mark("lent", path, strlen(path)) ||
-           is_recent && (is_temporary(path) || S_ISLNK(status->st_mode) || lies_in_made_folder(path));
+           is_recent && (is_temporary(path) || lies_in_marked("moved", path));
 }
 
 /* A change is checked before it is made, and noted after it has succeeded. */
@@ -82,7 +82,7 @@ static int is_launchers_own(const struct change *c)
     char place[PATH_MAX];
     enum writer writer = is_in_working_folder(c->path) || !S_ISREG(c->status.st_mode) ? OWN : this_writer();
     if (c->action == APPEND)
-        return writer == SITE ||
+        return writer == SITE && c->status.st_uid != geteuid() ||
                writer != OWN && (is_temporary(c->path) || has_mark("logs", c->path, strlen(c->path)));
     if (writer == OWN || !is_temporary(c->path) || c->status.st_size > 1 << 20)
         return 0;
@@ -112,24 +112,32 @@ static int allows(struct change *c, int at, const char *given, int follows, enum
     return 1;
 }
 
-/* A cluster may make each program leave a record in a folder of its own. */
-static int lies_in_users_folder(const char *path)
+/* A cluster may make each program leave a record in a folder that is open to all. */
+static int lies_in_public_folder(const char *path)
 {
     char parent[PATH_MAX];
     struct stat status;
     *strrchr(strcpy(parent, path), '/') = 0;
-    return !strcmp(parent, "/tmp") || !stat(parent, &status) && status.st_uid == geteuid();
+    return !is_temporary(path) && (stat(parent, &status) || status.st_uid != geteuid() && status.st_mode & S_IWOTH);
 }
 
-/* A new file is a result, unless it is a launcher's log, or a script's temporary file. Others are only listed. */
+static int is_result(const struct change *c, enum writer writer)
+{
+    if (!has_mark("made", c->path, strlen(c->path)) || lies_in_public_folder(c->path))
+        return 0;
+    if (is_temporary(c->path))
+        return c->action == REWRITE && is_compiled_program(1);
+    return c->action == REWRITE || writer == OWN || writer == UNKNOWN || is_compiled_program(0);
+}
+
 static void note_written(const struct change *c)
 {
-    int is_new = has_mark("made", c->path, strlen(c->path)) && lies_in_users_folder(c->path);
-    int is_lasting = !is_temporary(c->path);
     enum writer writer = this_writer();
-    if (is_new && (c->action == APPEND ? is_lasting && writer == OWN : is_lasting || is_compiled_in_copy()))
+    if (has_mark("logs", c->path, strlen(c->path)))
+        return;
+    if (is_result(c, writer))
         note('W', c->path);
-    else if (writer == OWN || writer == PERSONAL && is_lasting && !has_mark("logs", c->path, strlen(c->path)))
+    else if (writer == OWN || writer != SITE && !is_temporary(c->path))
         note('L', c->path);
 }
 
@@ -139,10 +147,21 @@ static void record(const struct change *c)
     if (c->is_outside && c->action == REMOVE)
         drop_mark("made", c->path);
     else if (c->is_outside) {
-        if (c->is_new || !has_mark("lent", c->path, strlen(c->path)) && belongs_to_trials(c->path, &c->status))
+        if (c->is_new || !has_mark("lent", c->path, strlen(c->path)) && lies_in_marked("moved", c->path))
             put_mark("made", c->path);
         note_written(c);
     }
+    errno = error;
+}
+
+/* What a folder from the copy holds is all the trial's. Of one from outside, only the trial's own files are. */
+static void record_moved_folder(const struct change *source, const struct change *target)
+{
+    int error = errno;
+    put_mark("made", target->path);
+    put_mark("moved", target->path);
+    if (!is_temporary(target->path) || is_compiled_program(1))
+        note_with('M', target->path, source->is_outside && !is_temporary(source->path) ? source->path : "");
     errno = error;
 }
 
@@ -153,25 +172,44 @@ static int made(int at, const char *path, int result)
     int error = errno;
     if (result >= 0 && (is_harmful(&c, at, path, 0, REMOVE) || c.is_outside)) {
         put_mark("made", c.path);
-        if (!is_temporary(c.path) && !S_ISDIR(c.status.st_mode))
+        if (!is_temporary(c.path) && !is_in_working_folder(c.path))
             note('W', c.path);
     }
     errno = error;
     return result;
 }
 
-/* A file that the user's commands read outside is an input of the search. */
-static __attribute__((noinline)) void note_read(int file)
+/* A file that the user's commands read outside is an input of the search, and so is the list of a folder. */
+static __attribute__((noinline)) void note_read(int file, mode_t type)
 {
     char path[PATH_MAX];
     struct stat status;
     int error = errno;
     if (file >= 0 && search.copies && path_of_descriptor(file, path) && !is_system(path) && !is_device(path) &&
-        !is_in_repository(path) && is_outside(path) && !fstat(file, &status) && S_ISREG(status.st_mode) &&
+        !is_in_repository(path) && is_outside(path) && !fstat(file, &status) && (status.st_mode & S_IFMT) == type &&
         !has_mark("read", path, strlen(path)) && !belongs_to_trials(path, &status)) {
         enum writer writer = this_writer();
-        if (writer == OWN || writer == PERSONAL && !is_temporary(path))
+        if (writer == OWN && type == S_IFREG || writer != SITE && !is_temporary(path))
             put_mark("read", path);
     }
+    errno = error;
+}
+
+static int note_loaded(struct dl_phdr_info *object, size_t size, void *unused)
+{
+    const char *path = object->dlpi_name[0] ? object->dlpi_name : "/proc/self/exe";
+    int file = is_system(path) || !strcmp(path, library) ? -1 : open_directly(path, O_RDONLY);
+    if (file >= 0) {
+        note_read(file, S_IFREG);
+        close(file);
+    }
+    return 0;
+}
+
+__attribute__((constructor)) static void begin(void)
+{
+    int error = errno;
+    read_settings();
+    dl_iterate_phdr(note_loaded, NULL);
     errno = error;
 }

@@ -61,10 +61,12 @@ static enum writer this_writer(void)
     return process > 1 ? OWN : UNKNOWN;
 }
 
-static int is_compiled_in_copy(void)
+/* That is neither a script nor a command of the system. */
+static int is_compiled_program(int must_be_in_copy)
 {
     char path[PATH_MAX];
-    return executable_of(getpid(), path) && is_within_any(path, search.copies);
+    return executable_of(getpid(), path) &&
+           (is_within_any(path, search.copies) || !must_be_in_copy && !is_system(path) && !is_interpreter(path));
 }
 
 static int is_compiler_cache(void)
