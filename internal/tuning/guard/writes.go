@@ -124,21 +124,29 @@ func (g *Guard) Clear(folder string, hasOtherJobs bool) {
 		return
 	}
 	g.folders = append(g.folders, g.clearFiles(folder)...)
-	if hasOtherJobs {
-		return
+	if !hasOtherJobs {
+		g.removeFolders(g.folders)
+		g.folders = nil
 	}
-	slices.Sort(g.folders)
-	for _, path := range slices.Backward(g.folders) {
+}
+
+func (g *Guard) removeFolders(paths []string) {
+	for _, path := range slices.Backward(slices.Sorted(slices.Values(paths))) {
 		if workspace.StampAt(path).Mode.IsDir() {
 			os.Remove(path) // it stays if it has somebody else's files
 		}
 		g.disown(path)
 	}
-	g.folders = nil
 }
 
-// ClearFiles leaves the folders, which a build may make for the runs.
-func (g *Guard) ClearFiles(folder string) { g.clearFiles(folder) }
+// ClearBuild does the same after a build, but leaves its folders if it has made nothing else. Those are for the runs.
+func (g *Guard) ClearBuild(folder string) {
+	if len(g.Results(folder)) > 0 {
+		g.removeFolders(g.clearFiles(folder))
+	} else {
+		g.clearFiles(folder)
+	}
+}
 
 func (g *Guard) clearFiles(folder string) (folders []string) {
 	for path, stamp := range g.made(folder) {

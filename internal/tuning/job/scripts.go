@@ -21,6 +21,7 @@ var (
 	jobHeader = text.Pattern(`(?m)(?:\A|<<.*\n|["']{3}\\?\n?)((?:[ \t]*(?:#.*)?\n)*\t*` + jobOption + `.*\n)`)
 	echoed    = text.Pattern(`(?m)^([ \t]*echo )["']` + jobOption + `[^"'\n]*["'](?: *>>?( *[^\s;|&]+))?[ \t]*\n`)
 
+	jobScript    = text.Pattern(`\A(?:[ \t]*(?:#.*)?\n)*#(?:SBATCH|PBS|BSUB|\$) +-`)
 	anyOption    = text.Pattern(jobOption)
 	anotherShell = text.Pattern(`(?m)^\s*(#!.*(csh|python|perl)|#(PBS|\$) -S .*csh)|\r`)
 )
@@ -33,6 +34,12 @@ case $0 in */exports.sh) return 0 ;; esac
 case $first in '#!'*) exec ${first#??} "$0" "$@" ;; esac
 exec "${BASH:-sh}" "$0" "$@"
 `
+
+// HasJobOptions reports whether a file is a script for a batch system, which says how large its job is.
+func HasJobOptions(path string) bool {
+	const largest = 64 << 10
+	return workspace.StampAt(path).Size < largest && jobScript().MatchString(workspace.Text(path))
+}
 
 // ExportInScripts gives some variables to the job scripts of a copy, since a batch system may pass none on.
 func (r Recorder) ExportInScripts(c *workspace.Copy, variables []dvm.Variable) error {

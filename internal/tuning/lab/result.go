@@ -41,7 +41,8 @@ func (l *Lab) keepResult(t *store.Trial, f finished) error {
 	for _, listed := range slices.Sorted(maps.Keys(f.written)) {
 		name, _ := filepath.Rel(c.Folder, filepath.Join(c.Root, listed)) // both are absolute
 		base := filepath.Base(name)
-		isProgram := job.IsCopyOf(program, base) || t.IsQueued && job.IsRecorder(f.written[listed])
+		isProgram := job.IsCopyOf(program, base) || job.HasJobOptions(f.written[listed]) ||
+			t.IsQueued && job.IsRecorder(f.written[listed])
 		if isProgram || isOfBuild(c, inCopy, f.written[listed]) || l.names.IsLeftover(base) || l.isIgnored(name) ||
 			job.HasStatistics(f.written[listed]) {
 			continue

@@ -98,7 +98,7 @@ func (l *Lab) furnish(ctx context.Context, c *workspace.Copy, v store.Variant, l
 	if err := c.Make(); err != nil {
 		return "", err
 	}
-	defer l.guard.ClearFiles(c.Folder)
+	defer l.guard.ClearBuild(c.Folder)
 	built := &build.Built{}
 	if l.Build != "" {
 		var err error

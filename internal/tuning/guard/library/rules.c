@@ -87,6 +87,7 @@ static int is_launchers_own(const struct change *c)
     if (writer == OWN || !is_temporary(c->path) || c->status.st_size > 1 << 20)
         return 0;
     place_of("kept", c->path, strlen(c->path), place);
+    drop_mark("kept", c->path); /* of an earlier call */
     if (c->status.st_size > 0 && copy_file(c->path, place))
         note('K', c->path);
     return (c->status.st_size == 0 || !access(place, F_OK)) && (put_mark("lent", c->path) || errno == EEXIST);
