@@ -73,9 +73,9 @@ func TestAPageQuotesNoSourceUnlessAsked(t *testing.T) {
 
 func TestReasonsAndMarksAgreeWithTheSentences(t *testing.T) {
 	study := func(name string) string { return corpus.Testdata("studies/" + name) }
-	clitest.Contains(t, statdump.OK(t, "sweep", study("seidel")), "it is as good as 16x1", "21.9% Bf shadow")
-	clitest.Contains(t, statdump.OK(t, "sweep", study("lines")), "16x1x2 91.9% shadow edges and useful work",
-		"Useful work grows: on 16x1x2", "0.70 2.2% shadow")
+	clitest.Contains(t, statdump.OK(t, "sweep", study("seidel")), "it is as good as 16x1", "21.9% Bf pipeline")
+	clitest.Contains(t, statdump.OK(t, "sweep", study("lines")), "16x1x2 91.9% a pipeline and useful work",
+		"Useful work grows: on 16x1x2", "0.70 2.2% pipeline")
 	// The grids of 32 processes are within the noise of each other, and those of slab are not.
 	clitest.Contains(t, statdump.OK(t, "sweep", study("overlap")), "32x1 17.1% more runs are needed to tell")
 	clitest.Lacks(t, statdump.OK(t, "plan", study("overlap")), "32x1 takes")

@@ -29,7 +29,7 @@ Examples:
   statdump sweep results/ --baseline sequential/ --forecast 64,128
   statdump sweep results/ --format latex --plot scaling.svg > table.tex`,
 	Define: func(flags *pflag.FlagSet) cli.Action {
-		questions := sweepFlags(flags)
+		questions, sources := sweepFlags(flags), wiring.SourceFlag(flags)
 		best := flags.Bool("best", false, "list only the best configuration of each number of cores")
 		output, in := tableFlags(flags, "time, speed-up and efficiency against cores"), wiring.InputFlags(flags)
 		return func(env *cli.Env, paths []string) error {
@@ -37,6 +37,9 @@ Examples:
 				return err
 			}
 			l := in.Loader(env)
+			if err := sources.Attach(env, l); err != nil {
+				return err
+			}
 			runs, err := l.Accounts(paths, load.KeepAccounts)
 			if err != nil {
 				return err

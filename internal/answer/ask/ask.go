@@ -30,6 +30,11 @@ func Sweep(l *load.Loader, s *load.Set, baseline string, o sweep.Options) ([]*sw
 	if len(sound) == 0 {
 		return nil, fmt.Errorf("no run has as few as %s", text.Count(o.Cores, "core"))
 	}
+	if o.Settled == nil {
+		o.Settled = func(c *repeats.Configuration) *account.Account {
+			return advice.Settled(c.Pooled, l.SourcesOf(s, c.Typical))
+		}
+	}
 	if baseline == "" {
 		return sweep.Of(sound, o), nil
 	}
@@ -151,6 +156,9 @@ func Knowledge(l *load.Loader, s *load.Set) (e predict.Evidence, err error) {
 			return e, err
 		}
 		e.Known, e.Sources, record = p.Configurations, l.SourcesOf(s, p.Fastest().Typical), p.Record()
+		for _, c := range e.Known {
+			c.Settle(advice.Settled(c.Pooled, e.Sources))
+		}
 	} else if l.Sources != nil {
 		e.Sources = l.Sources.All()
 	}
