@@ -23,22 +23,28 @@ func AreRepeats(runs []*account.Account) bool {
 	return len(BySetup(runs)) == 1 && len(ByProgram(runs)) == 1
 }
 
-// AreVersions reports whether some sets of runs look like the history of a program: all are whole
-// and have one setup and one main source, and they are three sets or more, or one of as many versions.
+// AreVersions reports whether some sets of runs look like the history of a program. All are whole and have one main
+// source. They are three sets or more that share their setups, or one set of as many versions on one setup.
 func AreVersions(sets [][]*account.Account) bool {
 	const fewest = 3
 	all := slices.Concat(sets...)
 	isStranger := func(run *account.Account) bool {
 		return run.Flaw != "" || run.Outline.Root().Place.File != all[0].Outline.Root().Place.File
 	}
-	if slices.ContainsFunc(all, isStranger) || len(BySetup(all)) != 1 {
+	if slices.ContainsFunc(all, isStranger) {
 		return false
 	}
-	versions := len(ByProgram(all))
+	setups := len(BySetup(all))
 	if len(sets) == 1 {
-		return versions >= fewest
+		return setups == 1 && len(ByProgram(all)) >= fewest
 	}
-	return len(sets) >= fewest && (versions > 1 || len(all) > len(sets)) // single runs that are alike may be repeats
+	configurations := 0
+	for _, runs := range sets {
+		configurations += len(BySetup(runs))
+	}
+	// The parts of one study have few setups in common, and single runs that are alike may be repeats.
+	isShared := setups == 1 || configurations > len(sets) && 3*configurations >= 2*setups*len(sets)
+	return len(sets) >= fewest && isShared && (len(all) > configurations || len(ByProgram(all)) > 1)
 }
 
 // AreRivals reports whether some sets of runs are better compared than swept: each has
