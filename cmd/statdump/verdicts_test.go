@@ -129,6 +129,30 @@ func TestTrendFindsTheLastingStep(t *testing.T) {
 	clitest.Contains(t, statdump.OK(t, "trend", spike), "0 lasting steps")
 }
 
+func TestNoiseOfRealRunsIsNoPartOfAStep(t *testing.T) {
+	out := statdump.OK(t, "trend", history("v2"), history("v1"), history("v4"), history("v3"))
+	clitest.Contains(t, out, "1 lasting step", "From v4 on")
+	out = statdump.OK(t, "trend", history("v1"), history("v2"), history("half-steps"), history("v3"))
+	clitest.Contains(t, out, "than one in the version before")
+}
+
+func TestAPageOfStudiesThatShareTheirGridsIsAHistory(t *testing.T) {
+	study := func(seconds float64, counts ...int) string {
+		files := map[string][]byte{}
+		for i, processes := range slices.Repeat(counts, 2) {
+			files[fmt.Sprint(i)] = made(t, "a.c", processes, 1, (seconds+float64(i)/100)/float64(processes))
+		}
+		return corpus.Folder(t, files)
+	}
+	clitest.Contains(t, pageOf(t, study(8, 1, 2), study(8.1, 1, 2), study(16, 1, 2)), "3 versions, 1 lasting step")
+	clitest.Lacks(t, pageOf(t, study(8, 1, 2), study(8.1, 2, 4), study(8.2, 8, 16)), "3 versions")
+}
+
+func TestASweepAndAPlanNameACauseAsAdviceDoes(t *testing.T) {
+	clitest.Contains(t, statdump.OK(t, "sweep", corpus.Testdata("studies/slab")), "113.1% B overhead")
+	clitest.Contains(t, statdump.OK(t, "plan", corpus.Testdata("studies/lines")), "because of a pipeline at line 18")
+}
+
 func TestVersionsAreNoRepeats(t *testing.T) {
 	clitest.Equal(t, 4, len(sweepOf(t, history("")).Programs))
 }
@@ -222,7 +246,7 @@ func BenchmarkTrend(b *testing.B) {
 
 func TestAHistoryThatFallsInEveryVersionIsNoNoise(t *testing.T) {
 	out := statdump.OK(t, "trend", timed(t, 4, 3, 2, 1.5, 1.2, 1))
-	clitest.Contains(t, out, "from 4.00 s in 0 to 1.00 s in 5 (-75.0%)", "are faster than")
+	clitest.Contains(t, out, "1 drift", "from 4.00 s to 1.00 s (-75.0%)")
 	clitest.Lacks(t, out, "No lasting change")
 }
 

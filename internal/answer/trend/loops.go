@@ -2,6 +2,7 @@ package trend
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/dvmstat/dvmstat/internal/base/stats"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
@@ -62,4 +63,42 @@ func (h *History) newLoop(name string, taken map[string]int) *Loop {
 	loop := &Loop{Name: name}
 	h.Loops = append(h.Loops, loop)
 	return loop
+}
+
+// blame finds the loop whose costs changed the most, and names it as a version or the one before has it.
+func (h *History) blame(s *Step, at int, before, after map[*Loop]account.Costs) {
+	direction := math.Copysign(1, s.Change())
+	for _, v := range []*Version{h.Versions[at], h.Versions[at-1]} {
+		for i, part := range v.Parts {
+			var change account.Costs
+			for cause := range change {
+				change[cause] = direction * (after[part.Loop][cause] - before[part.Loop][cause])
+			}
+			if change.Sum() > direction*s.Seconds {
+				s.Part, s.In, s.Seconds, s.Cause = &v.Parts[i], v, direction*change.Sum(), change.Largest()
+			}
+		}
+	}
+}
+
+// costs returns the median of each loop's costs over some versions. It has none where it is absent.
+func (h *History) costs(from, to int) map[*Loop]account.Costs {
+	all := map[*Loop][]account.Costs{}
+	for k, v := range h.Versions[from:to] {
+		for _, part := range v.Parts {
+			if all[part.Loop] == nil {
+				all[part.Loop] = make([]account.Costs, to-from)
+			}
+			all[part.Loop][k] = part.Costs
+		}
+	}
+	medians := map[*Loop]account.Costs{}
+	for loop, costs := range all {
+		var median account.Costs
+		for cause := range median {
+			median[cause] = stats.SampleOf(costs, func(c account.Costs) float64 { return c[cause] }).Median()
+		}
+		medians[loop] = median
+	}
+	return medians
 }

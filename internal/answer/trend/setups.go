@@ -6,52 +6,78 @@ import (
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/answer/compare"
+	"github.com/dvmstat/dvmstat/internal/base/stats"
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
 )
 
 // A version may be a study. Each of its setups has a history, since a change may show on one grid alone.
 
-// Of takes each version's label and runs, which must have no Flaw. Of the setups that all versions have, it
-// returns the history of the one that slows down the most, or else changes the most. If there is none, it takes from
-// each version the setup that most of them have.
+// Of takes each version's label and runs, which must have no Flaw. It returns the history of the setup that slows
+// down the most, or else changes the most, or else is in the most versions.
 func Of(inputs []compare.Input) *History {
 	versions := configurationsOf(inputs)
-	var keys []string
-	bySetup := map[string][]*repeats.Configuration{}
-	for _, c := range slices.Concat(versions...) {
-		if bySetup[c.Key()] == nil {
-			keys = append(keys, c.Key())
+	followed, lone := seriesOf(versions)
+	times := make([][]stats.Sample, len(followed))
+	for i, own := range followed {
+		for _, c := range own {
+			times[i] = append(times[i], c.Times)
 		}
-		bySetup[c.Key()] = append(bySetup[c.Key()], c)
 	}
-	var usual []*repeats.Configuration
-	isUsual := map[*repeats.Configuration]bool{}
-	for _, own := range versions {
-		c := slices.MaxFunc(own, func(a, b *repeats.Configuration) int {
-			return cmp.Or(len(bySetup[a.Key()])-len(bySetup[b.Key()]), a.Cores()-b.Cores())
-		})
-		usual, isUsual[c] = append(usual, c), true
-	}
-	all := []*History{follow(usual)}
-	var lone []*repeats.Configuration
-	for _, key := range keys {
-		switch own := bySetup[key]; {
-		case !slices.ContainsFunc(own, func(c *repeats.Configuration) bool { return !isUsual[c] }):
-		case len(own) == 1:
-			lone = append(lone, own[0])
-		default:
-			all = append(all, follow(own))
+	var all []*History
+	for i, j := range Judge(times) {
+		h, rest := follow(followed[i], j), followed[i]
+		for _, own := range versions {
+			if len(rest) > 0 && slices.Contains(own, rest[0]) {
+				rest = rest[1:]
+			} else {
+				h.Missing = append(h.Missing, own[0].Label)
+			}
 		}
+		all = append(all, h)
 	}
 	slices.SortStableFunc(all, func(a, b *History) int {
 		return cmp.Or(cmp.Compare(b.largestChange(1), a.largestChange(1)),
-			cmp.Compare(b.largestChange(-1), a.largestChange(-1)), cmp.Compare(b.largestSign(), a.largestSign()))
+			cmp.Compare(b.largestChange(-1), a.largestChange(-1)), len(a.Missing)-len(b.Missing),
+			cmp.Compare(b.largestSign(), a.largestSign()), b.Versions[0].Cores()-a.Versions[0].Cores())
 	})
-	lead := slices.IndexFunc(all, func(h *History) bool { return len(h.Versions) == len(inputs) })
-	h := all[lead]
-	h.Others, h.Lone = slices.Delete(all, lead, lead+1), lone
-	return h
+	all[0].Others, all[0].Lone = all[1:], lone
+	return all[0]
+}
+
+// seriesOf returns the configurations of each setup that two versions have, and the others. It mixes setups only
+// where like cannot be set against like: no setup is in two versions, or each takes over from the one before for good.
+func seriesOf(versions [][]*repeats.Configuration) (series [][]*repeats.Configuration, lone []*repeats.Configuration) {
+	all := slices.Concat(versions...)
+	var keys []string
+	bySetup := map[string][]*repeats.Configuration{}
+	isRelay := len(all) == len(versions)
+	for i, c := range all {
+		key := c.Key()
+		if bySetup[key] == nil {
+			keys = append(keys, key)
+		} else if all[i-1].Key() != key {
+			isRelay = false
+		}
+		bySetup[key] = append(bySetup[key], c)
+	}
+	for _, key := range keys {
+		if own := bySetup[key]; len(own) > 1 {
+			series = append(series, own)
+		} else {
+			lone = append(lone, own[0])
+		}
+	}
+	if series != nil && !isRelay {
+		return series, lone
+	}
+	var largest []*repeats.Configuration
+	for _, own := range versions {
+		largest = append(largest,
+			slices.MaxFunc(own, func(a, b *repeats.Configuration) int { return a.Cores() - b.Cores() }))
+	}
+	return [][]*repeats.Configuration{largest},
+		slices.DeleteFunc(lone, func(c *repeats.Configuration) bool { return slices.Contains(largest, c) })
 }
 
 // configurationsOf returns those of each version, with its label.
@@ -80,7 +106,7 @@ func (h *History) largestChange(direction float64) (size float64) {
 
 // largestSign returns the factor between the slowest and the fastest version, or 0 if nothing may be a change.
 func (h *History) largestSign() float64 {
-	if h.IsSteady() && h.Latest == nil {
+	if h.IsSteady() {
 		return 0
 	}
 	fastest, slowest := h.Extremes()
@@ -93,8 +119,7 @@ func (h *History) Extremes() (fastest, slowest *Version) {
 	return slices.MinFunc(h.Versions, byTime), slices.MaxFunc(h.Versions, byTime)
 }
 
-// IsSteady reports whether nothing is or may be a lasting change, apart from the Latest.
+// IsSteady reports whether nothing is or may be a lasting change.
 func (h *History) IsSteady() bool {
-	return h.Steps == nil && h.Drifts == nil && h.Disputed == nil && h.Parting == 0 &&
-		!slices.ContainsFunc(h.Departures, h.MayLast)
+	return h.Steps == nil && h.Drifts == nil && h.Unsure == nil && h.Disputed == nil
 }

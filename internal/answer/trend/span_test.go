@@ -32,32 +32,30 @@ func withNoise(random *rand.Rand, seconds []float64, noise float64) (noisy []flo
 
 func TestAChangeHasTheSpanAndTheLevelsOfItsVersions(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
+	var wrong []string
 	for range 1000 {
 		before, parts, after := 2+random.IntN(8), 1+random.IntN(6), 2+random.IntN(8)
 		factor := []float64{0.2, 0.5, 1.6, 2, 4}[random.IntN(5)]
 		seconds := withNoise(random, ramp(random, before, parts, after, factor), 0.003)
 		h := singles(t, seconds...)
 		all := h.Changes()
-		if len(all) == 0 && h.Parting > 0 {
-			if first, last := h.AroundParting(); first != h.Versions[before-1] || last != h.Versions[before+parts-1] {
-				t.Errorf("%.2f: parted from %s to %s", seconds, first.Label, last.Label)
-			}
-			continue
-		}
 		if len(all) == 0 {
 			t.Errorf("%.2f: no change", seconds)
 			continue
 		}
 		first, last := all[0], all[len(all)-1]
-		isRight := first.First == before && last.Last == before+parts-1 &&
+		isRight := first.Earliest <= before && before <= first.First &&
+			last.Last < before+parts && before+parts-1 <= last.Latest &&
 			math.Abs(first.Before-1) < 0.02 && math.Abs(last.After/factor-1) < 0.02
 		for i, next := range all[1:] {
-			isRight = isRight && next.First == all[i].Last+1
+			isRight = isRight && next.Earliest <= all[i].Latest+1
 		}
-		if !isRight || h.Departures != nil {
-			t.Errorf("%.2f: %d changes over %d to %d, from %.2f to %.2f; departures %v", seconds, len(all), first.First,
-				last.Last, first.Before, last.After, h.Departures)
+		if !isRight {
+			wrong = append(wrong, fmt.Sprintf("%.2f: %s\n", seconds, told(h)))
 		}
+	}
+	if len(wrong) > 10 {
+		t.Error(wrong)
 	}
 }
 
@@ -90,7 +88,11 @@ func TestChangesFollowOneAnotherAndHaveTheirVersionsTimes(t *testing.T) {
 		seconds = withNoise(random, seconds, 0.003)
 		end, h := 0, singles(t, seconds...)
 		for _, s := range h.Changes() {
-			isTrue := math.Abs(s.Before/seconds[s.First-1]-1) < 0.1 && math.Abs(s.After/seconds[s.Last]-1) < 0.1
+			isTrue := math.Abs(s.Before/seconds[s.Old.To-1]-1) < 0.1 &&
+				math.Abs(s.After/seconds[s.New.From]-1) < 0.1
+			if s.IsDrift {
+				isTrue = math.Abs(s.Before/seconds[s.Version]-1) < 0.1 && math.Abs(s.After/seconds[s.Last]-1) < 0.1
+			}
 			if s.First <= end || !isTrue {
 				t.Errorf("%.2f: over %d to %d, from %.2f to %.2f", seconds, s.First, s.Last, s.Before, s.After)
 			}

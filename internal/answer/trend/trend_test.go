@@ -1,14 +1,17 @@
 package trend_test
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/dvmstat/dvmstat/internal/answer/compare"
 	"github.com/dvmstat/dvmstat/internal/answer/trend"
+	"github.com/dvmstat/dvmstat/internal/base/stats"
 	"github.com/dvmstat/dvmstat/internal/dev/clitest"
 	"github.com/dvmstat/dvmstat/internal/dev/made"
 )
@@ -64,11 +67,7 @@ func TestOneRunCannotShowThatAChangeLasts(t *testing.T) {
 		versions = append(versions, compare.Input{Path: fmt.Sprint(i), Runs: made.Timed(t, []int{2}, seconds)})
 	}
 	h := trend.Of(versions)
-	clitest.Equal(t, "0 true", fmt.Sprint(len(h.Steps), h.Latest != nil))
-}
-
-func TestAFewVersionsThatAreEachAStepAreNoDrift(t *testing.T) {
-	clitest.Equal(t, 0, len(history(t, 1, 1.2, 1.42, 1.66, 1.93, 2.22).Drifts))
+	clitest.Equal(t, "0 true", fmt.Sprint(len(h.Steps), h.Unsure != nil))
 }
 
 func TestNoStepRestsOnLeavingOutOverAThird(t *testing.T) {
@@ -134,22 +133,14 @@ func singles(t *testing.T, seconds ...float64) *trend.History {
 }
 
 func TestTheLastVersionIsJudgedByTheNoiseOfAll(t *testing.T) {
-	clitest.Equal(t, true, singles(t, 1, 1.01, 0.99, 1, 1.02, 1, 0.99, 1, 1.2).Latest != nil)
-	clitest.Equal(t, true, singles(t, 1, 1, 1.5).Latest != nil)
-	clitest.Equal(t, false, singles(t, 1, 1.2, 0.9, 1.1, 0.85, 1.15, 0.9, 1, 1.2).Latest != nil)
-	clitest.Equal(t, false, singles(t, 1, 1, 1, 1.5, 1).Latest != nil)
-}
-
-func TestAChangeWithNoSteadyLevelIsNoNoise(t *testing.T) {
-	clitest.Equal(t, 3, singles(t, 4, 3, 2.2, 1.5, 1.2, 1).Parting)
-	clitest.Equal(t, 4, singles(t, 1, 1, 1, 1, 1.3, 1.6).Parting)
-	clitest.Equal(t, 3, history(t, 3, 2.2, 2.8, 2, 1.4, 1.8, 1.2, 1).Parting)
-	clitest.Equal(t, 0, singles(t, 1, 1.001, 1.002, 1.003, 1.004, 1.5).Parting)
-	clitest.Equal(t, 0, singles(t, 1, 1, 1.3, 1.6, 1, 1).Parting)
+	clitest.Equal(t, true, singles(t, 1, 1.01, 0.99, 1, 1.02, 1, 0.99, 1, 1.2).Unsure != nil)
+	clitest.Equal(t, true, singles(t, 1, 1, 1.5).Unsure != nil)
+	clitest.Equal(t, false, singles(t, 1, 1.2, 0.9, 1.1, 0.85, 1.15, 0.9, 1, 1.2).Unsure != nil)
+	clitest.Equal(t, false, singles(t, 1, 1, 1, 1.5, 1).Unsure != nil)
 }
 
 func TestNoiseSeldomLooksLikeAChange(t *testing.T) {
-	const histories = 100
+	const histories = 400
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, count := range []int{4, 8, 20} {
 		alarms := 0
@@ -158,7 +149,7 @@ func TestNoiseSeldomLooksLikeAChange(t *testing.T) {
 			for range count {
 				seconds = append(seconds, math.Exp(0.03*random.NormFloat64()))
 			}
-			if h := singles(t, seconds...); h.Parting > 0 || h.Latest != nil || h.Departures != nil {
+			if h := singles(t, seconds...); !h.IsSteady() || h.Spikes != nil {
 				alarms++
 			}
 		}
@@ -168,41 +159,109 @@ func TestNoiseSeldomLooksLikeAChange(t *testing.T) {
 	}
 }
 
-func TestADriftHasTheTimesOfItsVersions(t *testing.T) {
+// told gives each change of a history with its versions, and then the spikes.
+func told(h *trend.History) string {
+	var all []string
+	for _, s := range slices.Concat(h.Changes(), h.Unsure) {
+		kind := map[[2]bool]string{{true, false}: "step", {true, true}: "drift"}[[2]bool{s.IsBacked, s.IsDrift}]
+		all = append(all, fmt.Sprintf("%s %d-%d %+.0f%%", cmp.Or(kind, "unsure"), s.First, s.Last, 100*s.Change()))
+	}
+	for _, s := range h.Spikes {
+		all = append(all, fmt.Sprint("spike ", s.Version))
+	}
+	return strings.Join(all, ", ")
+}
+
+func TestOnlyWhatHoldsIsALastingChange(t *testing.T) {
 	for want, seconds := range map[string][]float64{
-		"10.0 to 2.7, jump at 1": {9, 4, 3.5, 3, 2.6, 2.2, 2, 1.7},
-		"5.0 to 1.1, jump at 0":  {4, 3.2, 2.3, 1.7, 1.1, 0.4, 0.1, 0.1, 0.1},
+		"drift 1-9 +18%, unsure 10-10 +36%": {10, 10.2, 10.4, 10.6, 10.8, 11, 11.2, 11.4, 11.6, 11.8, 16},
+		"drift 1-3 -80%":                    {10, 5, 3, 2, 1.8, 1.7, 1.7, 1.7},
+		"drift 1-5 -75%":                    {4, 3, 2.2, 1.5, 1.2, 1},
+		"unsure 1-1 -50%":                   {2, 1, 1, 1, 1},
+		"unsure 2-2 +15%":                   {1, 1, 1.15, 1.15},
+		"step 2-2 +50%, step 4-4 -33%":      {1, 1, 1.5, 1.5, 1, 1},
+		"step 4-4 +50%, spike 4":            {1, 1, 1, 1, 2, 1.5},
+		"spike 2, spike 5, spike 6":         {1, 1, 2, 1, 1, 2, 2, 1, 1},
+		"spike 3, spike 4":                  {1, 1, 1, 1.5, 2.2, 1, 1, 1},
+		"step 3-3 +100%, step 6-6 +50%":     {1, 1, 1, 2, 2, 2, 3, 3, 3},
+		"drift 1-5 +50%, drift 6-10 -33%":   {1, 1.1, 1.2, 1.3, 1.4, 1.5, 1.4, 1.3, 1.2, 1.1, 1},
+		"step 3-3 -50%, unsure 1-1 -50%":    {10, 5, 5, 2.5, 2.5},
 	} {
-		d := history(t, seconds...).Drifts[0]
-		clitest.Equal(t, want, fmt.Sprintf("%.1f to %.1f, jump at %d", d.Before, d.After, d.Jump))
+		clitest.Equal(t, want, told(singles(t, seconds...)))
+	}
+	// One bad night, with repeats.
+	clitest.Equal(t, "unsure 6-6 +6%, spike 5", told(history(t, 9, 9.1, 8.9, 9, 9, 14, 9.6)))
+}
+
+func TestNoStepIsBackedThatCompareCallsUnsure(t *testing.T) {
+	random, steps := rand.New(rand.NewPCG(11, 12)), 0
+	for range 2000 {
+		var versions []stats.Sample
+		count, repeats := 3+random.IntN(6), 1+random.IntN(4)
+		for i := range count {
+			versions = append(versions, stats.SampleOf(make([]int, repeats), func(int) float64 {
+				disturbance := []float64{1, 1, 1, 1.6}[random.IntN(4)]
+				return (1 + 0.3*float64(2*i/count)) * disturbance * math.Exp(0.02*random.NormFloat64())
+			}))
+		}
+		pool := func(r trend.Stretch) stats.Sample {
+			return slices.Sorted(slices.Values(slices.Concat(versions[r.From:r.To]...)))
+		}
+		found := trend.Judge([][]stats.Sample{versions})[0].Findings
+		if len(found) != 1 || !found[0].IsBacked || found[0].IsDrift {
+			continue
+		}
+		steps++
+		before, after := pool(found[0].Old), pool(found[0].New)
+		if !(stats.Test{Noise: stats.NoiseOf(before, after)}).Of(before, after).Differs() {
+			t.Errorf("%.2f", versions)
+		}
+	}
+	if steps < 100 {
+		t.Errorf("only %d steps", steps)
 	}
 }
 
-func TestVersionsArePartedAtAGapAndOnlyIfTheChangeStays(t *testing.T) {
-	clitest.Equal(t, 4, singles(t, 1, 1.01, 1.02, 1.03, 2, 1.5).Parting)
-	clitest.Equal(t, 0, singles(t, 1.01, 1, 0.99, 2, 2.02, 1.02).Parting)
+func TestAnyTimesGiveChangesInOrderWithinTheHistory(t *testing.T) {
+	random := rand.New(rand.NewPCG(15, 16))
+	for range 5000 {
+		versions, time := make([]stats.Sample, 2+random.IntN(20)), 1.0
+		for i := range versions {
+			time *= []float64{1, 1, 1, 1.1, 1.1, 0.9, 3, 0.3}[random.IntN(8)]
+			versions[i] = stats.SampleOf(make([]int, 1+random.IntN(3)), func(int) float64 {
+				if random.IntN(500) == 0 {
+					return 0
+				}
+				return time * math.Exp(0.01*random.NormFloat64())
+			})
+		}
+		end := 0
+		for _, f := range trend.Judge([][]stats.Sample{versions})[0].Findings {
+			if !slices.IsSorted([]int{1, f.Earliest, f.First, f.Last, f.Latest, len(versions) - 1}) ||
+				f.IsBacked && f.First <= end {
+				t.Fatalf("%.2f: %+v", versions, f)
+			}
+			end = f.Last
+		}
+	}
 }
 
-func TestVersionsThatAreTooFewForAStepAreNamed(t *testing.T) {
-	for want, seconds := range map[string][]float64{
-		"0 to 0: 2.0 against 1.0, true;":  {2, 1, 1, 1, 1},
-		"0 to 0: 1.0 against 2.0, true;":  {1, 2, 2, 2, 2, 2, 2, 2, 2, 2},
-		"0 to 0: 10.0 against 5.1, true;": {10, 5, 5.1, 2.5, 2.4},
-		"2 to 3: 1.5 against 1.0, false;": {1, 1.01, 1.5, 1.5, 1, 1.01},
-		"3 to 5: 1.3 against 1.0, false;": {1, 1.01, 0.99, 1.3, 1.2, 1.4, 1},
-		"":                                {1.05, 1, 2, 1, 1, 2, 1, 1, 2},
-	} {
-		h, got := singles(t, seconds...), ""
-		for _, d := range h.Departures {
-			got += fmt.Sprintf("%d to %d: %.1f against %.1f, %t;", d.First, d.Last, d.Time, d.Level, h.MayLast(d))
-		}
-		clitest.Equal(t, want, got)
+func TestAStepAmongAThousandVersionsIsFound(t *testing.T) {
+	random := rand.New(rand.NewPCG(13, 14))
+	var versions []stats.Sample
+	for _, time := range withNoise(random, ramp(random, 700, 1, 299, 1.05), 0.03) {
+		versions = append(versions, stats.Sample{time})
+	}
+	found := slices.DeleteFunc(trend.Judge([][]stats.Sample{versions})[0].Findings,
+		func(f trend.Finding) bool { return !f.IsBacked })
+	if len(found) != 1 || found[0].Earliest > 700 || found[0].Latest < 700 || found[0].Latest > 720 {
+		t.Errorf("%+v", found)
 	}
 }
 
 func TestAVersionOnNeitherLevelDoesNotTakeTheBlame(t *testing.T) {
 	for want, seconds := range map[string][]float64{
-		"at 5, over 4 to 5": {1, 1, 1, 1, 1.14, 2.5, 2.5, 2.5},
+		"at 5, over 4 to 5": {1, 1, 1, 1, 1.4, 2.5, 2.5, 2.5},
 		"at 4, over 4 to 4": {1, 1, 1, 0.5, 2, 2, 2},
 		"at 3, over 3 to 3": {1, 1, 1, 3, 2, 2, 2},
 		"at 4, over 3 to 4": {10, 10, 10, 5, 2, 2, 2},
@@ -222,8 +281,9 @@ func TestAStepBesideADriftMeetsItsEnd(t *testing.T) {
 
 func TestOneOddVersionNeitherHidesADriftNorMakesIt(t *testing.T) {
 	h := singles(t, 1, 1.1, 1.2, 1.3, 1.4, 1.5, 1.6, 1.7, 1.8, 1)
-	clitest.Equal(t, "0 1 true", fmt.Sprint(len(h.Steps), len(h.Drifts), h.Latest != nil))
-	clitest.Equal(t, 0, singles(t, 1, 1.1, 1.2, 1.3, 1.4, 3, 1.6, 1.7, 1.8, 1.9).Drifts[0].Jump)
+	clitest.Equal(t, "0 1 true", fmt.Sprint(len(h.Steps), len(h.Drifts), h.Unsure != nil))
+	h = singles(t, 1, 1.1, 1.2, 1.3, 1.4, 3, 1.6, 1.7, 1.8, 1.9)
+	clitest.Equal(t, "0 1 1", fmt.Sprint(len(h.Steps), len(h.Drifts), len(h.Spikes)))
 }
 
 func TestNoiseBetweenVersionsIsNoPartOfAStep(t *testing.T) {
@@ -245,10 +305,4 @@ func TestSteadyGrowthOfAFewVersionsBlamesNoOne(t *testing.T) {
 		}
 		clitest.Equal(t, want, got)
 	}
-}
-
-func TestAStepOnASlopeIsGradual(t *testing.T) {
-	hill := singles(t, 1, 1, 1, 1.1, 1.2, 1.3, 1.4, 1.5, 1.6, 1.5, 1.4, 1.3, 1.2, 1.1)
-	clitest.Equal(t, true, hill.Steps[0].IsGradual())
-	clitest.Equal(t, false, singles(t, 2, 2, 2, 1, 1, 1).Steps[0].IsGradual())
 }

@@ -147,7 +147,7 @@ func (t Test) othersThan(own sums) sums {
 
 // interval returns Student's, as logarithms.
 func (t Test) interval(own, others sums) (low, high float64) {
-	reach := t.quantile(own.freedom+others.freedom) * own.deviation(others) * math.Sqrt(own.weights)
+	reach := t.Quantile(own.freedom+others.freedom) * own.deviation(others) * math.Sqrt(own.weights)
 	return own.change - reach, own.change + reach
 }
 
@@ -164,7 +164,8 @@ func (t Test) verdict(low, high float64) Verdict {
 	return Unsure
 }
 
-func (t Test) quantile(freedom float64) float64 {
+// Quantile returns how many standard errors a change must exceed, if the noise has some degrees of freedom.
+func (t Test) Quantile(freedom float64) float64 {
 	key := [2]float64{freedom, float64(max(t.Among, 1))}
 	quantiles.Lock()
 	defer quantiles.Unlock()
@@ -212,7 +213,7 @@ func (c Change) MoreRunsToClear() int {
 func (c Change) runsToReach(reach float64) int {
 	for more := max(c.lacking, 1); more < MostRuns; more += 1 + more/10 {
 		all := math.Round(c.runs+float64(more)) * float64(c.pairs)
-		if c.test.quantile(max(2*(all-float64(c.pairs)), 0)+1)*c.deviation*math.Sqrt(2/all) < reach {
+		if c.test.Quantile(max(2*(all-float64(c.pairs)), 0)+1)*c.deviation*math.Sqrt(2/all) < reach {
 			return more
 		}
 	}

@@ -92,11 +92,30 @@ func (n Noise) Deviation() float64 {
 	return math.Sqrt((n.squares + UsualNoise*UsualNoise) / (n.freedom + 1))
 }
 
+// Guided returns the scatter of one run and its degrees of freedom, as a Test has them. All is the noise of these
+// samples and of others like them.
+func (n Noise) Guided(all Noise) (deviation, freedom float64) {
+	own := sums{squares: n.squares, freedom: n.freedom}
+	others := Test{Noise: all}.othersThan(own)
+	return own.deviation(others), own.freedom + others.freedom
+}
+
+// Plus pools the scatter of two kinds of samples. The result cannot set runs aside.
+func (n Noise) Plus(other Noise) Noise {
+	return Noise{squares: n.squares + other.squares, freedom: n.freedom + other.freedom}
+}
+
 // Measured reports whether there were enough repeats to speak of noise.
 func (n Noise) Measured() bool { return n.freedom >= 2 }
 
 // GeometricMean returns the mean that suits times. Unlike the median, it moves with every run.
 func (s Sample) GeometricMean() float64 { return math.Exp(s.meanLog()) }
+
+// VarianceOfMean returns that of the logarithm of GeometricMean, from the scatter of two runs or more.
+func (s Sample) VarianceOfMean() float64 {
+	squares, freedom := s.deviations()
+	return squares / freedom / float64(len(s))
+}
 
 func (s Sample) meanLog() (mean float64) {
 	for _, v := range s {

@@ -13,7 +13,7 @@ func History(h *trend.History, all bool) (d Document) {
 	drifts := h.Drifts
 	sayDriftsBefore := func(version int) {
 		for ; len(drifts) > 0 && drifts[0].First < version; drifts = drifts[1:] {
-			s.sayWith(Verdict, wording.Drift(h, drifts[0]), linkBehind(drifts[0].Step))
+			s.sayWith(Verdict, wording.Drift(h, drifts[0]), linkBehind(drifts[0]))
 		}
 	}
 	for _, step := range h.Steps {

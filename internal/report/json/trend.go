@@ -73,7 +73,7 @@ func stepsOf(h *trend.History) []step {
 }
 
 func driftsOf(h *trend.History) []step {
-	return each(h.Drifts, func(d trend.Drift) step { return newStep(h, d.Step, nil) })
+	return each(h.Drifts, func(d trend.Step) step { return newStep(h, d, nil) })
 }
 
 // History writes the steps of a history, and then its versions.

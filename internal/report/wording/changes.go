@@ -18,7 +18,7 @@ func SideNotes(c *compare.Comparison, side int) (notes []string) {
 	s := c.Sides[side]
 	notes = append(notes, disturbed(s.Disturbed, Letter(side)), farOff(s.FarOff, Letter(side)))
 	if side > 0 {
-		notes = append(notes, hidden(s.Hidden, Letter(side)), recounts(c, side))
+		notes = append(notes, hidden(s.Hidden, Letter(side)), recounts(c, side, Letter(0)))
 		if !isWithinNoise(s.Change) {
 			notes = append(notes, machine(s.Machine))
 		}
@@ -31,9 +31,10 @@ func SideNotes(c *compare.Comparison, side int) (notes []string) {
 	return slices.DeleteFunc(notes, isEmpty)
 }
 
-// OtherChanges says whether a side does another amount of work, or ran on a slower machine.
+// OtherChanges says whether a version of a history does another amount of work, or ran on a slower machine.
 func OtherChanges(c *compare.Comparison, side int) []string {
-	return slices.DeleteFunc([]string{recounts(c, side), machine(c.Sides[side].Machine)}, isEmpty)
+	const first = "the version before"
+	return slices.DeleteFunc([]string{recounts(c, side, first), machine(c.Sides[side].Machine)}, isEmpty)
 }
 
 func hidden(pairs []compare.Pair, side string) string {
@@ -79,7 +80,7 @@ func withTimes(runs []*account.Account) string {
 	return names.List(3)
 }
 
-func recounts(c *compare.Comparison, side int) string {
+func recounts(c *compare.Comparison, side int, first string) string {
 	found := c.Sides[side].Recounts
 	if len(found) == 0 {
 		return ""
@@ -92,12 +93,12 @@ func recounts(c *compare.Comparison, side int) string {
 	})
 	before, after := m.Match[0], m.Match[side]
 	sentence := fmt.Sprintf(
-		"The count of iterations changed: %s is entered %s instead of %d, and each entry takes %s one in A.",
-		Moved(before, after), text.Count(after.Count, "time"), before.Count, timeAgainst(perEntry(m)-1))
+		"The count of iterations changed: %s is entered %s instead of %d, and each entry takes %s one in %s.",
+		Moved(before, after), text.Count(after.Count, "time"), before.Count, timeAgainst(perEntry(m)-1), first)
 	if len(found) > 1 {
 		sentence += fmt.Sprintf(" It changed for %s too.", text.Count(len(found)-1, "other loop"))
 	}
-	return sentence + " So the two sides did different amounts of work."
+	return sentence + " So the two did different amounts of work."
 }
 
 func machine(m *compare.Machine) string {

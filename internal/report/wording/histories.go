@@ -29,18 +29,31 @@ func onSetup(h *trend.History) string {
 	return " on " + setupOf(h)
 }
 
+// missing names the versions that a history has no runs of.
+func missing(h *trend.History) []string {
+	if h.Missing == nil {
+		return nil
+	}
+	var labels text.Distinct
+	for _, label := range h.Missing {
+		labels.Add(label)
+	}
+	return []string{"There are no runs on " + setupOf(h) + " in " + labels.List(4) +
+		", so a change there can show only in a later version."}
+}
+
 // otherSetups accounts for each configuration that a history does not follow itself.
 func otherSetups(h *trend.History) (notes []string) {
 	const mostInFull, mostNames = 5, 8
 	var steady, more, lone text.Distinct
 	for _, other := range h.Others {
 		name := setupOf(other)
-		if len(other.Versions) < len(h.Versions) {
+		if other.Missing != nil {
 			name += fmt.Sprintf(" (in %d of the versions, up to %s)", len(other.Versions),
 				text.Escape(other.Versions[len(other.Versions)-1].Label))
 		}
 		switch {
-		case other.IsSteady() && other.Latest == nil:
+		case other.IsSteady():
 			steady.Add(name)
 		case len(notes) < mostInFull:
 			notes = append(notes, "On "+name+": "+strings.Join(findingsOf(other), " "))

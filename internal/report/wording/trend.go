@@ -19,22 +19,24 @@ func HistoryTitle(h *trend.History) string {
 	if len(h.Drifts) > 0 {
 		title += ", " + text.Count(len(h.Drifts), "drift")
 	}
+	if len(h.Steps)+len(h.Drifts) == 0 && len(h.Unsure) > 0 {
+		title += ", " + text.Count(len(h.Unsure), "unsure change")
+	}
 	return title
 }
 
 // Drift says over which versions the time moved little by little, and which loop is behind that.
-func Drift(h *trend.History, d trend.Drift) string {
+func Drift(h *trend.History, d trend.Step) string {
 	each := math.Pow(d.After/d.Before, 1/float64(d.Last-d.Version)) - 1
-	jump := ""
-	if d.Jump > 0 {
-		jump = fmt.Sprintf(" It is uneven: %s alone changes it by %s.", text.Escape(h.Versions[d.Jump].Label),
-			text.Signed(text.Percent(h.Versions[d.Jump].Time/h.Versions[d.Jump-1].Time-1)))
+	doubt := ""
+	if d.IsShapeUnsure {
+		doubt = " It is unsure whether the change is gradual: a step or two would fit the times too."
 	}
 	return fmt.Sprintf("From %s to %s the time drifts, by about %s in each version. "+
 		"In all it goes from %s to %s (%s).",
 		text.Escape(h.Versions[d.Version].Label), text.Escape(h.Versions[d.Last].Label),
 		text.Signed(text.Percent(each)), text.Seconds(d.Before), text.Seconds(d.After),
-		text.Signed(text.Percent(d.Change()))) + jump + behind(d.Step)
+		text.Signed(text.Percent(d.Change()))) + behind(d) + doubt
 }
 
 func behind(s trend.Step) string {
@@ -51,27 +53,36 @@ func Step(h *trend.History, s trend.Step) string {
 	label := func(version int) string { return text.Escape(h.Versions[version].Label) }
 	when := "From " + label(s.Version) + " on"
 	switch {
-	case s.Earliest < s.First || s.Last < s.Latest:
-		when = fmt.Sprintf("At some version from %s to %s (it is unsure which)", label(s.Earliest), label(s.Latest))
 	case s.First < s.Last:
-		when = "Over the versions " + StepSpan(h, s)
+		when = "Over the versions " + label(s.First) + " to " + label(s.Last)
+	case s.Earliest < s.Latest:
+		when = "At one or more of the versions " + StepSpan(h, s) + " (it is unsure which)"
 	}
 	sentence := fmt.Sprintf("%s, the time goes from %s to %s (%s).", when, text.Seconds(s.Before),
 		text.Seconds(s.After), text.Signed(text.Percent(s.Change())))
-	if s.First < s.Last {
-		sentence += fmt.Sprintf(" The largest part of that is at %s (%s).", label(s.Version),
+	if s.Earliest < s.Latest {
+		largest := "likeliest place"
+		if s.First < s.Last {
+			largest = "largest part of that"
+		}
+		sentence += fmt.Sprintf(" The %s is at %s (%s).", largest, label(s.Version),
 			text.Signed(text.Percent(h.Versions[s.Version].Time/h.Versions[s.Version-1].Time-1)))
-	} else if s.Earliest == s.Latest && s.IsGradual() {
-		sentence += fmt.Sprintf(" Those are the usual times before and after it: %s itself changes the time by %s, "+
-			"and other versions do the rest.", label(s.Version),
-			text.Signed(text.Percent(s.Comparison.Sides[1].Change.Share)))
+		if s.First < s.Last && (s.Earliest < s.First || s.Last < s.Latest) {
+			sentence += " It is unsure which others from " + StepSpan(h, s) + " have a part."
+		}
 	}
 	sentence += behind(s)
+	if s.IsShapeUnsure {
+		sentence += " It is unsure whether the change is sudden: a drift would fit the times too."
+	}
+	if s.Old.To == 1 && len(h.Versions) > 2 {
+		sentence += " Only the first version shows the earlier time."
+	}
 	switch last := len(h.Versions) - 1; last {
 	case s.First:
 		sentence += " It is the last version, so later ones must still confirm it."
-	case s.Last:
-		sentence += " It ends at the last version, so later ones must still confirm it."
+	case s.New.From:
+		sentence += " Only the last version shows the new time, so later ones must still confirm it."
 	}
 	return sentence
 }
@@ -86,13 +97,20 @@ func StepSpan(h *trend.History, s trend.Step) string {
 
 // StepNotes says what else changed at a step.
 func StepNotes(h *trend.History, s trend.Step) []string {
-	notes := OtherChanges(s.Comparison, 1)
-	if s.Comparison.Unrelated(1) {
-		notes = append(notes, text.Escape(h.Versions[s.Version].Label)+" looks like a different program from the "+
-			"version before it.")
-	}
+	notes := append(OtherChanges(s.Comparison, 1), strangers(h, s)...)
 	if change := changeOfSetup(h, s.Version); change != "" {
 		notes = append(notes, "The configuration changed there, "+change+".")
+	}
+	return notes
+}
+
+// strangers names the versions of some changes that look like another program.
+func strangers(h *trend.History, changes ...trend.Step) (notes []string) {
+	for _, s := range changes {
+		if s.Comparison != nil && s.Comparison.Unrelated(1) {
+			notes = append(notes, text.Escape(h.Versions[s.Version].Label)+" looks like a different program from the "+
+				"version before it.")
+		}
 	}
 	return notes
 }
@@ -125,30 +143,26 @@ func changesOfSetup(h *trend.History) []string {
 	return []string{"The configuration changed " + strings.Join(changes, "; ") + ". That alone can change the time."}
 }
 
-func parting(h *trend.History) string {
-	first, last := h.AroundParting()
-	way := "slower"
-	if last.Time < first.Time {
-		way = "faster"
+// unsure gives the plain times of what may be a change.
+func unsure(h *trend.History, s trend.Step) string {
+	in := func(seconds float64, r trend.Stretch) string {
+		if r.To-r.From == 1 {
+			return text.Seconds(seconds) + " in " + text.Escape(h.Versions[r.From].Label)
+		}
+		return text.Seconds(seconds) + " in " + text.Escape(h.Versions[r.From].Label) + " to " +
+			text.Escape(h.Versions[r.To-1].Label)
 	}
-	return fmt.Sprintf("The time goes from %s in %s to %s in %s (%s). The versions show no clear step, "+
-		"but all from %s on are %s than all before them.", text.Seconds(first.Time), text.Escape(first.Label),
-		text.Seconds(last.Time), text.Escape(last.Label), text.Signed(text.Percent(last.Time/first.Time-1)),
-		text.Escape(h.Versions[h.Parting].Label), way)
-}
-
-func departure(h *trend.History, d trend.Departure) string {
-	names := text.Escape(h.Versions[d.First].Label)
-	if d.Last > d.First {
-		names += " to " + text.Escape(h.Versions[d.Last].Label)
+	if s.IsDrift {
+		s.Before, s.After = h.Versions[s.Version].Time, h.Versions[s.Last].Time
+		s.Old, s.New = trend.Stretch{From: s.Version, To: s.Version + 1}, trend.Stretch{From: s.Last, To: s.Last + 1}
 	}
-	if d.First == 0 {
-		return fmt.Sprintf("After %s, the time goes from %s to %s (%s). That is a step unless the earlier time "+
-			"was chance: more runs of %s would show it.", names, text.Seconds(d.Time), text.Seconds(d.Level),
-			text.Signed(text.Percent(d.Level/d.Time-1)), names)
+	sentence := fmt.Sprintf("Unsure: the time is about %s, and %s (%s).", in(s.Before, s.Old), in(s.After, s.New),
+		text.Signed(text.Percent(s.Change())))
+	if s.IsDrift || s.First < len(h.Versions)-1 {
+		return sentence + " That is too little evidence of a lasting change. More runs or more versions can settle it."
 	}
-	return fmt.Sprintf("The versions %s take %s, against a usual %s (%s). They have too few runs to show a step.",
-		names, text.Seconds(d.Time), text.Seconds(d.Level), text.Signed(text.Percent(d.Time/d.Level-1)))
+	sentence += " That is the last version: only more runs and later versions can show whether the change lasts."
+	return strings.Join(append([]string{sentence}, OtherChanges(s.Comparison, 1)...), " ")
 }
 
 // HistoryNotes says what is no step, what the other configurations show, and what the versions cannot show.
@@ -156,7 +170,8 @@ func HistoryNotes(h *trend.History) (notes []string) {
 	if h.IsSteady() {
 		notes = append(notes, noChange(h))
 	}
-	notes = slices.Concat(notes, signsOfChange(h), changesOfSetup(h), otherSetups(h))
+	notes = slices.Concat(notes, signsOfChange(h), spikes(h), strangers(h, slices.Concat(h.Unsure, h.Spikes)...),
+		changesOfSetup(h), missing(h), otherSetups(h))
 	if len(h.Loops) == 1 {
 		notes = append(notes, noLoops(h.Versions[0].Typical))
 	}
@@ -166,12 +181,8 @@ func HistoryNotes(h *trend.History) (notes []string) {
 // noChange does not let times that are far apart pass for the same.
 func noChange(h *trend.History) string {
 	const farApart = 1.25
-	sentence := "No lasting change stands out from the noise" + onSetup(h)
-	if h.Latest != nil {
-		return sentence + ", unless the last version begins one."
-	}
-	sentence += "."
-	if fastest, slowest := h.Extremes(); slowest.Time > farApart*fastest.Time && h.Departures == nil {
+	sentence := "No lasting change stands out from the noise" + onSetup(h) + "."
+	if fastest, slowest := h.Extremes(); slowest.Time > farApart*fastest.Time && h.Spikes == nil {
 		sentence += fmt.Sprintf(" But the times range from %s in %s to %s in %s.", text.Seconds(fastest.Time),
 			text.Escape(fastest.Label), text.Seconds(slowest.Time), text.Escape(slowest.Label))
 	}
@@ -188,21 +199,25 @@ func signsOfChange(h *trend.History) (notes []string) {
 		notes = append(notes, "Unsure about "+labels.List(4)+": more than a third of the runs are far from the other "+
 			"repeats, so whether the time changed there, or by how much, depends on which runs count. "+
 			"Repeat them on a quiet machine.")
-	} else if h.Parting > 0 {
-		notes = append(notes, parting(h))
 	}
-	const mostDepartures = 5
-	for _, d := range h.Departures[:min(len(h.Departures), mostDepartures)] {
-		notes = append(notes, departure(h, d))
+	const most = 5
+	for _, s := range h.Unsure[:min(len(h.Unsure), most)] {
+		notes = append(notes, unsure(h, s))
 	}
-	if more := len(h.Departures) - mostDepartures; more > 0 {
-		notes = append(notes, "The time leaves its level like that in "+text.Count(more, "more place")+".")
-	}
-	if c := h.Latest; c != nil {
-		latest := fmt.Sprintf("The last version, %s, differs from the one before by %s. Only later versions "+
-			"can show whether that lasts.",
-			text.Escape(h.Versions[len(h.Versions)-1].Label), text.Signed(text.Percent(c.Sides[1].Change.Share)))
-		notes = append(notes, strings.Join(append([]string{latest}, OtherChanges(c, 1)...), " "))
+	if more := len(h.Unsure) - most; more > 0 {
+		notes = append(notes, "The time may change in "+text.Count(more, "more place")+".")
 	}
 	return notes
+}
+
+func spikes(h *trend.History) []string {
+	if h.Spikes == nil {
+		return nil
+	}
+	var names text.Distinct
+	for _, s := range h.Spikes {
+		v := h.Versions[s.Version]
+		names.Add(v.Label + " (" + text.Seconds(v.Time) + ")")
+	}
+	return []string{"Left out as outliers, since their times do not hold: " + names.List(5) + "."}
 }

@@ -55,6 +55,10 @@ func TestEveryConfigurationOfAHistoryIsAccountedFor(t *testing.T) {
 		" on 2: 4 versions, 1 lasting step", "On 4: From v1 on, the time goes from 2.01 s to 3.02 s",
 		"No lasting change stands out on 8.", "no two versions have it: 16.")
 	clitest.Contains(t, told(map[int][]float64{2: {0, 1, 5, 5}, 8: level}),
-		"from the noise on 8.", "On 2 (in 3 of the versions, up to v3): From v2 on")
-	clitest.Contains(t, told(map[int][]float64{2: {1, 2, 1, 1}}), "the times range from 1.00 s in v0 to 2.01 s in v1")
+		" on 2: 3 versions, 1 lasting step", "no runs on 2 in v0", "No lasting change stands out on 8.")
+	// Each is missing from a version, and no step is taken from one to the other.
+	clitest.Contains(t, told(map[int][]float64{2: {9, 0, 9, 9}, 8: {1, 1, 0, 1.5}}),
+		" on 8: 3 versions, 1 lasting step", "stands out on 2 (in 3 of the versions, up to v3).")
+	clitest.Contains(t, told(map[int][]float64{2: {9, 0, 0, 9}, 8: {0, 1, 1, 0}}), "0 lasting steps. No lasting change")
+	clitest.Contains(t, told(map[int][]float64{2: {1, 2, 1, 1}}), "do not hold: v1 (2.01 s).")
 }
