@@ -95,6 +95,17 @@ func TestTheGate(t *testing.T) {
 	}
 }
 
+func TestHistories(t *testing.T) {
+	for _, r := range judgeHistories() {
+		isPlain := r.versions >= 10 && r.repeats > 1 && r.noise+r.daily < 0.05
+		for kind, tried := range r.tried {
+			if 20*r.invented[kind] > tried || isPlain && 20*r.placed[kind] < 19*tried {
+				t.Errorf("%s: %+v", plotNames[kind], r)
+			}
+		}
+	}
+}
+
 func TestPlans(t *testing.T) {
 	sets := corpus.Must(judgePlans(studies(t), []predict.Settings{predict.Usual}))(t)
 	for _, set := range sets {

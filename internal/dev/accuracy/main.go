@@ -1,5 +1,5 @@
-// Accuracy sets the advice, the weights, the gate, the plans and the forecasts against the known truth of
-// the simulated runs in testdata, and prints the tables of docs/accuracy.md.
+// Accuracy sets the advice, the weights, the gate, the histories, the plans and the forecasts against the known
+// truth of the simulated runs in testdata, and prints the tables of docs/accuracy.md.
 package main
 
 import (
@@ -80,6 +80,7 @@ func report(w io.Writer) error {
 	printAdvice(w, studies)
 	printWeights(w, weights)
 	printGate(w, judgeGate())
+	printHistories(w, judgeHistories())
 	forecasts.print(w)
 	forecastStudies(studies).print(w)
 	return nil
