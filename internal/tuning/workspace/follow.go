@@ -224,7 +224,10 @@ func (f *follower) addNamed() error {
 	return nil
 }
 
-var reportName = text.Pattern(`(?i)\.(log|out|err|md|html|tex|patch|diff|d|[oe]\d+)$|^(readme|output$|error$)`)
+var (
+	reportName = text.Pattern(`(?i)\.(log|out|err|patch|diff|d|[oe]\d+)$|^(output|error)$`)
+	proseName  = text.Pattern(`(?i)\.(md|html|tex)$|^readme`) // no program follows the paths in such a text
+)
 
 // mayBeInput reports whether a file may be a short input, whose name the program computes.
 func mayBeInput(path string) bool {
@@ -239,7 +242,7 @@ func (f *follower) newlyNamed(passes func(path string) bool) (all []*document) {
 	for _, e := range f.sorted() {
 		path := cmp.Or(e.target, e.path)
 		isWanted := e.role == tool || e.role == copied && !f.isRead[path] && passes(e.path) && f.holds(path)
-		if !isWanted || f.isRead[path] {
+		if !isWanted || f.isRead[path] || proseName().MatchString(filepath.Base(path)) {
 			continue
 		}
 		f.isRead[path] = true

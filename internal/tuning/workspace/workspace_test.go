@@ -49,7 +49,7 @@ func made(t *testing.T, s *Snapshot) *Copy {
 func TestACopyHasWhatTheTextsReach(t *testing.T) {
 	t.Setenv("SCRATCH", "")
 	for want, script := range map[string]string{
-		"":                                 "echo wait... 1..5; ls /usr/bin; # @/data/big",
+		"":                                 "echo go.md wait... 1..5; ls /usr/bin; # @/data/big",
 		"common/a.c common/a.h":            "cc ../common/a.c",
 		"common/a.c common/a.h common/b.c": "cc ../common/*.c",
 		"common/b.c":                       "ld $(dirname $0)/../common/b.o",
@@ -59,7 +59,8 @@ func TestACopyHasWhatTheTextsReach(t *testing.T) {
 		"data/big data/small":              "prog -o@/data",
 	} {
 		top := home(t, map[string]string{
-			"w/go.sh": script, "w/main.c": `#include "size.h"`, "w/old.log": "@/data/big", "w/notes": "@",
+			"w/go.sh": script, "w/main.c": `#include "size.h"`, "w/old.log": "@/data/big",
+			"w/go.md": "@/data/big", "w/notes": "@",
 			"w/sts": "", "size.h": "",
 			"common/a.c": `#include "a.h"`, "common/a.h": "", "common/b.c": "", "data/big": "1", "data/small": "2",
 		})
