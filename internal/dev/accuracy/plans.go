@@ -180,11 +180,15 @@ func judgePlans(studies []study, settings []predict.Settings) ([]*planSet, error
 	if speedups != nil {
 		sets = append(sets, &planSet{name: "real, to 20", landscapes: speedups})
 	}
-	for _, set := range sets {
-		for _, l := range set.landscapes {
-			replay := func(_ *struct{}, s predict.Settings) replayed { return l.replay(s) }
-			set.results = append(set.results, slices.Collect(parallel.Map(slices.Values(settings), replay)))
+	// A program's sources must be asked from one goroutine at a time.
+	replay := func(_ *struct{}, l landscape) (all []replayed) {
+		for _, s := range settings {
+			all = append(all, l.replay(s))
 		}
+		return all
+	}
+	for _, set := range sets {
+		set.results = slices.Collect(parallel.Map(slices.Values(set.landscapes), replay))
 	}
 	return sets, err
 }
