@@ -32,6 +32,8 @@ var (
 	rules string
 	//go:embed library/calls.c
 	calls string
+	//go:embed library/submit.sh
+	submitScript string
 )
 
 // Options say what is guarded. All paths are absolute, and have no links in them.
@@ -58,7 +60,10 @@ func Start(ctx context.Context, o Options) (*Guard, error) {
 		return nil, errors.New("it needs Linux")
 	}
 	g := &Guard{folder: o.Folder, seen: map[string]Write{}}
-	for _, kind := range []string{made, moved, lent, read, logs, kept} {
+	if o.Jobs == nil {
+		os.RemoveAll(filepath.Join(g.folder, jobsName)) // what stays does no harm
+	}
+	for _, kind := range []string{made, numbers, moved, lent, read, named, logs, kept, jobsName} {
 		if err := os.MkdirAll(filepath.Join(g.folder, kind), 0o700); err != nil {
 			return nil, err
 		}
@@ -73,12 +78,14 @@ func Start(ctx context.Context, o Options) (*Guard, error) {
 		os.Symlink(path, g.markOf(logs, path)) // it may be there
 	}
 	search := append([]string{strconv.Itoa(os.Getpid()), o.Working}, o.Copies...)
-	path := filepath.Join(g.folder, "search")
-	if err := os.WriteFile(path+"~", []byte(strings.Join(search, "\x00")), 0o600); err != nil {
-		return nil, err
-	}
-	if err := os.Rename(path+"~", path); err != nil { // a job may be reading it
-		return nil, err
+	for name, content := range map[string]string{"search": strings.Join(search, "\x00"), "submit.sh": submitScript} {
+		path := filepath.Join(g.folder, name)
+		if err := os.WriteFile(path+"~", []byte(content), 0o600); err != nil {
+			return nil, err
+		}
+		if err := os.Rename(path+"~", path); err != nil { // a job may be reading it
+			return nil, err
+		}
 	}
 	return g, g.try(ctx)
 }
@@ -115,7 +122,10 @@ func (g *Guard) build(ctx context.Context) (err error) {
 	return os.Rename(fresh, g.library)
 }
 
-const libraryName = "stattune-guard-"
+const (
+	libraryName = "stattune-guard-"
+	jobsName    = "jobs" // the folder in which submit.sh keeps their scripts
+)
 
 // LoaderMessage matches what a host prints if it cannot load the library, and runs a program without it.
 var LoaderMessage = text.Pattern(`ld\.so: object '.*` + libraryName)

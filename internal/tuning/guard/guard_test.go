@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -136,11 +137,16 @@ func TestResultsAreClearedUnlessSomebodyElseHasWrittenThem(t *testing.T) {
 	s.Clear(s.copy, false)
 	clitest.Equal(t, workspace.Stamp{}, workspace.StampAt(s.top+"/out/u2"))
 	s.want(write, false)
-	later := time.Now().Add(time.Minute)
-	corpus.Check(t, os.Chtimes(s.top+"/out/u2/u", later, later))
+	longAgo := time.Now().Add(-time.Minute)
+	corpus.Check(t, os.Chtimes(s.logOf(s.copy), longAgo, longAgo))
 	clitest.Equal(t, s.top+"/out/u2/u", s.Overwritten(s.copy))
 	s.Clear(s.copy, false)
 	clitest.Equal(t, "1", workspace.Text(s.top+"/out/u2/u"))
+
+	s.want(s.compiled(`fputs("1", fopen(v[1], "w"))`)+"3", false)
+	corpus.Check(t, os.Rename(s.top+"/.local/bin/u", s.top+"/out/u3"))
+	s.Clear(s.copy, false)
+	clitest.Equal(t, precious, workspace.Text(s.top+"/out/u3"))
 }
 
 func TestALauncherKeepsItsNotes(t *testing.T) {
@@ -177,4 +183,25 @@ func TestAnInputOutsideIsNoted(t *testing.T) {
 	s.put("out/u", "another")
 	s.start()
 	clitest.Equal(t, []string{s.top + "/out/u"}, slices.Collect(maps.Keys(s.ChangedInputs())))
+}
+
+func TestAJobIsGuardedInAQueueThatPassesNoVariablesOn(t *testing.T) {
+	s := newSite(t)
+	s.put("tools/qsub", "#!/bin/sh\nwhile [ $# -gt 1 ]; do shift; done; cat $1 >submitted")
+	s.start()
+	for _, submission := range []string{
+		`printf '#!/bin/sh -e\n#PBS -N a\n\n#PBS -l b\necho >~/out/u\n' >job; ~/tools/qsub job`,
+		`echo 'echo >~/out/u' >job; ~/tools/qsub -l b job`,
+		`printf '#PBS -l b\necho >~/out/u\n' | ~/tools/qsub`,
+	} {
+		s.want(submission, false)
+		header, _, _ := strings.Cut(workspace.Text(s.copy+"/submitted"), "\n. ")
+		clitest.Equal(t, strings.Count(submission, "#PBS"), strings.Count(header, "#PBS"))
+		clitest.Exec(t, s.copy, []string{"HOME=" + s.top}, "sh", "-c", "sh <submitted")
+		if s.Refusal(s.copy) == nil {
+			t.Errorf("%s: the job was not refused", submission)
+		}
+	}
+	s.want(`printf "#PBS -o $HOME/out/u\n" | ~/tools/qsub`, true)
+	s.want(`~/tools/qsub -e ~/out/u mine`, true)
 }

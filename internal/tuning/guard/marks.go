@@ -14,12 +14,14 @@ import (
 
 // The folders of the library's marks. Each mark is a link that holds a path.
 const (
-	made  = "made"  // by a trial
-	moved = "moved" // a folder that a trial has moved there
-	lent  = "lent"  // it was there before, and trials may change it
-	read  = "read"  // by the user's commands, when the mark was made
-	logs  = "logs"  // to which a launcher may append
-	kept  = "kept"  // no marks, but the earlier content of some that are lent
+	made    = "made"    // by a trial
+	moved   = "moved"   // a folder that a trial has moved there
+	lent    = "lent"    // it was there before, and trials may change it
+	read    = "read"    // by the user's commands, when the mark was made
+	named   = "named"   // a path with a link in it, by which they have reached an input
+	logs    = "logs"    // to which a launcher may append
+	numbers = "numbers" // each holds the inode of a file that is made
+	kept    = "kept"    // no marks, but the earlier content of some that are lent
 )
 
 // marks returns the path that each of some kinds is about.
@@ -39,6 +41,7 @@ func (g *Guard) marks(kinds ...string) map[string]string {
 type state struct {
 	Stamps   map[string]workspace.Stamp `json:"stamps"`   // of those that trials may change
 	Listings map[string]string          `json:"listings"` // of the folders that they have read
+	Targets  map[string]string          `json:"targets"`  // of the paths with links
 }
 
 func (g *Guard) statePath() string { return filepath.Join(g.folder, "state.json") }
@@ -48,7 +51,8 @@ func (g *Guard) Close() {
 	if g == nil {
 		return
 	}
-	s := state{Stamps: map[string]workspace.Stamp{}, Listings: map[string]string{}}
+	s := state{Stamps: map[string]workspace.Stamp{}, Listings: map[string]string{},
+		Targets: map[string]string{}}
 	for _, path := range g.marks(made, lent) {
 		if stamp := workspace.StampAt(path); stamp != (workspace.Stamp{}) {
 			s.Stamps[path] = stamp
@@ -58,6 +62,9 @@ func (g *Guard) Close() {
 		if workspace.StampAt(path).Mode.IsDir() {
 			s.Listings[path] = g.listingOf(path)
 		}
+	}
+	for _, path := range g.marks(named) {
+		s.Targets[path], _ = filepath.EvalSymlinks(path) // a broken link has none
 	}
 	if content, err := json.Marshal(s); err == nil {
 		os.WriteFile(g.statePath(), content, 0o600)
@@ -87,9 +94,15 @@ func (g *Guard) takeUpMarks(jobs []string) error {
 	if err := g.findChangedInputs(was.Listings); err != nil {
 		return err
 	}
+	for path, target := range was.Targets {
+		if now, _ := filepath.EvalSymlinks(path); now != target {
+			g.changed = append(g.changed, path)
+		}
+	}
 	var ofJobs []string
 	for _, folder := range jobs {
-		ofJobs = append(ofJobs, g.Written(folder)...)
+		isOthers := func(path string) bool { return g.isOthers(folder, path) }
+		ofJobs = append(ofJobs, slices.DeleteFunc(g.Written(folder), isOthers)...)
 	}
 	for mark, path := range g.marks(made, moved, lent, logs) {
 		stamp, isKnown := was.Stamps[path]
@@ -107,6 +120,7 @@ func (g *Guard) takeUpMarks(jobs []string) error {
 func (g *Guard) disown(path string) {
 	os.Remove(g.markOf(made, path)) // there may be none
 	os.Remove(g.markOf(moved, path))
+	os.Remove(g.markOf(numbers, path))
 }
 
 func (g *Guard) findChangedInputs(listings map[string]string) error {

@@ -27,6 +27,7 @@ const (
 	refused     = 'R'
 	result      = 'W' // a new file, folder or link
 	movedFolder = 'M' // its Command is where it was, or empty if that was in a copy
+	temporary   = 'T' // a new file of a compiler or a launcher
 	replaced    = 'K' // a launcher's temporary file
 )
 
@@ -58,15 +59,22 @@ func (g *Guard) Refusal(folder string) error {
 		if w.kind == refused {
 			return fmt.Errorf("a trial tried to change %s, which is yours and no part of its copy. That was "+
 				"prevented, and the search has stopped. The command was: %s. Give it a relative path, or move that "+
-				"file away",
-				w.Path, w.Command)
+				"file away", w.Path, w.Command)
 		}
 	}
 	return nil
 }
 
-// Ended notes that a command has been active until now.
-func (g *Guard) Ended(folder string) {
+const begunEnding = ".begun"
+
+// Active notes that a command in a copy's folder is about to begin, or that its files have been in use until now.
+func (g *Guard) Active(folder string) {
+	if g == nil {
+		return
+	}
+	if file, err := os.OpenFile(g.logOf(folder)+begunEnding, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
+		file.Close()
+	}
 	now := time.Now()
 	os.Chtimes(g.logOf(folder), now, now) // there may be none
 }
@@ -88,16 +96,26 @@ func (g *Guard) made(folder string) workspace.Listing {
 	all := workspace.Listing{}
 	for path, isMade := range paths {
 		if info, err := os.Lstat(path); err == nil && isMade {
-			all[path] = workspace.Stamp{Mode: info.Mode(), Size: info.Size(), Modified: info.ModTime().UnixNano()}
+			all[path] = workspace.StampOf(info)
 		}
 	}
 	return all
 }
 
-// isLater reports whether a file was written after the last of those commands had ended.
-func (g *Guard) isLater(folder string, file workspace.Stamp) bool {
-	const skew = time.Second // between the clocks of two file systems
-	return file.Modified > workspace.StampAt(g.logOf(folder)).Modified+skew.Nanoseconds()
+// isOthers reports whether a file has taken the place of the one that those commands made, or came to be as it is
+// before they began or after they had ended.
+func (g *Guard) isOthers(folder, path string) bool {
+	const skew = int64(time.Second) // between the clocks of two file systems
+	info, err := os.Lstat(path)
+	if err != nil {
+		return false
+	}
+	if number, err := os.Readlink(g.markOf(numbers, path)); err == nil && number != fmt.Sprint(inodeOf(info)) {
+		return true
+	}
+	begun, ended := workspace.StampAt(g.logOf(folder)+begunEnding).Modified, workspace.StampAt(g.logOf(folder)).Modified
+	changed := workspace.StampOf(info).Changed
+	return changed < begun-skew || changed > ended+skew
 }
 
 // Results returns the files among those, but for the empty ones, such as locks.
@@ -109,8 +127,8 @@ func (g *Guard) Results(folder string) workspace.Listing {
 
 // Overwritten returns one of the Results that somebody else has written since, or "".
 func (g *Guard) Overwritten(folder string) string {
-	for path, stamp := range g.Results(folder) {
-		if g.isLater(folder, stamp) {
+	for path := range g.Results(folder) {
+		if g.isOthers(folder, path) {
 			return path
 		}
 	}
@@ -149,11 +167,18 @@ func (g *Guard) ClearBuild(folder string) {
 }
 
 func (g *Guard) clearFiles(folder string) (folders []string) {
+	for _, w := range g.writes(folder) { // the build of another variant would take these for its own
+		_, err := os.Lstat(g.markOf(made, w.Path))
+		isCompiled := workspace.IsCompiled(w.Path) || filepath.Ext(w.Path) == ".a" || filepath.Ext(w.Path) == ".mod"
+		if err == nil && isCompiled && !g.isOthers(folder, w.Path) && os.Remove(w.Path) == nil {
+			g.disown(w.Path)
+		}
+	}
 	for path, stamp := range g.made(folder) {
 		switch {
 		case stamp.Mode.IsDir():
 			folders = append(folders, path)
-		case g.isLater(folder, stamp) || os.Remove(path) == nil: // one that stays is among the Leftovers
+		case g.isOthers(folder, path) || os.Remove(path) == nil: // one that stays is among the Leftovers
 			g.disown(path)
 		}
 	}
@@ -177,12 +202,13 @@ func (g *Guard) settle(folder string) {
 		if w.kind == replaced {
 			w.Earlier = g.markOf(kept, w.Path)
 		}
-		if w.kind != refused && !g.isLater(folder, workspace.StampAt(w.Path)) {
+		if w.kind != refused && w.kind != temporary && !g.isOthers(folder, w.Path) {
 			g.seen[w.Path] = cmp.Or(g.seen[w.Path], w)
 		}
 	}
 	if g != nil {
 		os.Remove(g.logOf(folder)) // there may be none
+		os.Remove(g.logOf(folder) + begunEnding)
 	}
 }
 

@@ -56,6 +56,14 @@ var (
 	jobLine        = text.Pattern(`(?m)^#(SBATCH|PBS|BSUB|\$) |^[^#\n]*\b(dvm run|mpirun|mpiexec|srun)\b`)
 )
 
+var jobOptions = text.Pattern(`\A(?:[ \t]*(?:#.*)?\n)*#(?:SBATCH|PBS|BSUB|\$) +-`)
+
+// HasJobOptions reports whether a file is a script for a batch system, which says how large its job is.
+func HasJobOptions(path string) bool {
+	const largest = 64 << 10
+	return workspace.StampAt(path).Size < largest && jobOptions().MatchString(workspace.Text(path))
+}
+
 // isJobScript reports whether a script is one for a batch system, or starts the processes itself.
 func isJobScript(path string) bool { return jobLine().MatchString(workspace.Text(path)) }
 

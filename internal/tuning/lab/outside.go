@@ -26,8 +26,9 @@ func (r guardedRunner) Run(ctx context.Context, c job.Command) error {
 		return r.Runner.Run(ctx, c)
 	}
 	c.Variables = slices.Concat(r.guard.Variables(c.Folder), c.Variables)
+	r.guard.Active(c.Folder)
 	err := r.Runner.Run(ctx, c)
-	r.guard.Ended(c.Folder)
+	r.guard.Active(c.Folder)
 	if refusal := r.guard.Refusal(c.Folder); refusal != nil {
 		return refusal
 	}

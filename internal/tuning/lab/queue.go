@@ -32,9 +32,6 @@ func (l *Lab) enqueue(ctx context.Context, t *store.Trial) error {
 	if err := l.installRecorder(t, &command); err != nil {
 		return err
 	}
-	if err := l.recorder(t).ExportInScripts(c, l.guard.Variables(c.Folder)); err != nil {
-		return err
-	}
 	listing, err := json.Marshal(workspace.List(c.Root))
 	if err != nil {
 		return err

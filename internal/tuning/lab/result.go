@@ -37,23 +37,54 @@ func (l *Lab) keepResult(t *store.Trial, f finished) error {
 		return err
 	}
 	c := l.copyOf(t)
-	program, inCopy := l.programIn(c), workspace.List(c.Root)
+	defer l.guard.Active(c.Folder) // storing a file makes it seem changed
+	defer workspace.Remove(l.Work(unpackedName))
+	k := keeper{Lab: l, trial: t, program: l.programIn(c), inCopy: workspace.List(c.Root)}
 	for _, listed := range slices.Sorted(maps.Keys(f.written)) {
 		name, _ := filepath.Rel(c.Folder, filepath.Join(c.Root, listed)) // both are absolute
-		base := filepath.Base(name)
-		isProgram := job.IsCopyOf(program, base) || job.HasJobOptions(f.written[listed]) ||
-			t.IsQueued && job.IsRecorder(f.written[listed])
-		if isProgram || isOfBuild(c, inCopy, f.written[listed]) || l.names.IsLeftover(base) || l.isIgnored(name) ||
-			job.HasStatistics(f.written[listed]) {
-			continue
-		}
-		hash, err := l.keepFile(f.written[listed])
-		if err != nil {
+		if err := k.keep(name, f.written[listed], 2); err != nil {
 			return err
 		}
-		t.Result = append(t.Result, result.Part{Name: filepath.ToSlash(name), Hash: hash})
 	}
 	return nil
+}
+
+const unpackedName = "unpacked"
+
+// keeper adds files to a trial's result.
+type keeper struct {
+	*Lab
+	trial   *store.Trial
+	program string
+	inCopy  workspace.Listing
+}
+
+// keep takes the members of an archive as files of their own, down to some depth.
+func (k keeper) keep(name, path string, depth int) error {
+	base := filepath.Base(name)
+	isProgram := job.IsCopyOf(k.program, base) || job.HasJobOptions(path) || k.trial.IsQueued && job.IsRecorder(path)
+	if isProgram || isOfBuild(k.copyOf(k.trial), k.inCopy, path) || k.names.IsLeftover(base) || k.isIgnored(name) ||
+		job.HasStatistics(path) {
+		return nil
+	}
+	if err := os.Chmod(path, workspace.StampAt(path).Mode.Perm()|0o400); err != nil {
+		return err
+	}
+	var members map[string]string
+	if depth > 0 {
+		members = result.Unpack(path, filepath.Join(k.Work(unpackedName), store.Digest(path)))
+	}
+	for _, member := range slices.Sorted(maps.Keys(members)) {
+		if err := k.keep(filepath.Join(name, member), members[member], depth-1); err != nil {
+			return err
+		}
+	}
+	if members != nil {
+		return nil
+	}
+	hash, err := k.keepFile(path)
+	k.trial.Result = append(k.trial.Result, result.Part{Name: filepath.ToSlash(name), Hash: hash})
+	return err
 }
 
 // isOfBuild reports whether a written file is a compiled one, or a script's copy of a source or of usr.par. Those
@@ -89,13 +120,6 @@ func (l *Lab) isIgnored(name string) bool {
 }
 
 func (l *Lab) keepFile(path string) (hash string, err error) {
-	if err := os.Chmod(path, workspace.StampAt(path).Mode.Perm()|0o400); err != nil {
-		return "", err
-	}
-	if plain := l.Work("unpacked"); result.Unpack(path, plain) {
-		defer os.Remove(plain)
-		path = plain
-	}
 	hash, err = hashFile(path)
 	if err != nil {
 		return "", err

@@ -116,7 +116,7 @@ func (j *Judge) hasResult(p Part, exceptions []Exception, counts func(number) bo
 			}
 		}
 		isClock := slices.ContainsFunc(exceptions, func(e Exception) bool {
-			return e.Reason == Clock && e.Line == r.position
+			return e.Reason == Clock && e.Part == p.Name && e.Line == r.position
 		})
 		if !isClock && !timeWord().Match(r.text) && (len(r.numbers) > excused || p.isFile() && excused == 0) {
 			return true, nil

@@ -3,59 +3,104 @@ package result
 import (
 	"archive/tar"
 	"bufio"
+	"cmp"
+	"compress/bzip2"
 	"compress/gzip"
 	"io"
 	"os"
+	"path"
+	"path/filepath"
+	"strconv"
 	"strings"
+
+	"github.com/klauspost/compress/zstd"
+	"github.com/mikelolasagasti/xz"
 )
 
-// Unpack writes the content of a file of gzip or tar to a path, and reports whether it was one and is whole. Such a
+// Unpack writes the content of a compressed file, or the members of a tar archive, into a folder. It returns where each
+// is by its name, which is "" unless it is a member. It returns nil for another file, or one that is not whole. Such a
 // file holds times, and a change in one last digit changes all of it.
-func Unpack(from, to string) bool {
+func Unpack(from, folder string) map[string]string {
 	const largest = 16 << 30
-	isZipped := strings.HasSuffix(from, ".gz") || strings.HasSuffix(from, ".tgz")
-	isArchive := strings.HasSuffix(strings.TrimSuffix(from, ".gz"), ".tar") || strings.HasSuffix(from, ".tgz")
-	if !isZipped && !isArchive {
-		return false
-	}
 	packed, err := os.Open(from)
 	if err != nil {
-		return false
+		return nil
 	}
 	defer packed.Close()
-	var content io.Reader = bufio.NewReader(packed)
-	if isZipped {
-		content, err = gzip.NewReader(content)
-		if err != nil {
-			return false
-		}
+	ending := filepath.Ext(from)
+	content, err := decompressed(bufio.NewReader(packed), ending)
+	if err != nil || content == nil {
+		return nil
 	}
-	plain, err := os.Create(to)
-	if err != nil {
-		return false
-	}
-	content = io.LimitReader(content, largest)
-	if isArchive {
-		err = copyMembers(plain, tar.NewReader(content))
+	defer content.Close()
+	files, limited := unpacked{folder, map[string]string{}}, io.LimitReader(content, largest)
+	if strings.HasPrefix(ending, ".t") || strings.HasSuffix(from, ".tar"+ending) {
+		err = files.addMembers(tar.NewReader(limited))
 	} else {
-		_, err = io.Copy(plain, content)
+		err = files.add("", limited)
 	}
-	if plain.Close() != nil || err != nil {
-		os.Remove(to)
-		return false
+	if err != nil {
+		return nil
 	}
-	return true
+	return files.paths
 }
 
-func copyMembers(w io.Writer, archive *tar.Reader) error {
-	for {
-		if _, err := archive.Next(); err == io.EOF {
-			return nil
-		} else if err != nil {
-			return err
+// decompressed returns nil for an ending that is not that of a packed file.
+func decompressed(packed io.Reader, ending string) (io.ReadCloser, error) {
+	switch ending {
+	case ".tar":
+		return io.NopCloser(packed), nil
+	case ".gz", ".tgz":
+		return gzip.NewReader(packed)
+	case ".bz2", ".tbz2":
+		return io.NopCloser(bzip2.NewReader(packed)), nil
+	case ".xz", ".txz":
+		content, err := xz.NewReader(packed, 0)
+		return io.NopCloser(content), err
+	case ".zst":
+		content, err := zstd.NewReader(packed)
+		if err != nil {
+			return nil, err
 		}
-		if _, err := io.Copy(w, archive); err != nil {
+		return content.IOReadCloser(), nil
+	}
+	return nil, nil
+}
+
+type unpacked struct {
+	folder string
+	paths  map[string]string
+}
+
+func (u unpacked) addMembers(archive *tar.Reader) error {
+	for {
+		member, err := archive.Next()
+		if err == io.EOF {
+			return nil
+		}
+		if err == nil && member.Typeflag == tar.TypeReg {
+			err = u.add(path.Clean("/" + member.Name)[1:], archive)
+		}
+		if err != nil {
 			return err
 		}
 	}
+}
+
+// add keeps only the last part of a name, which so leads nowhere else.
+func (u unpacked) add(name string, content io.Reader) error {
+	place := filepath.Join(u.folder, strconv.Itoa(len(u.paths)), cmp.Or(strings.Trim(path.Base(name), "."), "content"))
+	if err := os.MkdirAll(filepath.Dir(place), 0o700); err != nil {
+		return err
+	}
+	file, err := os.Create(place)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if _, err := io.Copy(file, content); err != nil {
+		return err
+	}
+	u.paths[name] = place
+	return file.Close()
 }

@@ -4,7 +4,6 @@ import (
 	"archive/tar"
 	"bytes"
 	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/dvmstat/dvmstat/internal/dev/clitest"
@@ -17,20 +16,21 @@ func TestPackedFilesAreComparedByTheirContent(t *testing.T) {
 	corpus.Check(t, w.AddFS(os.DirFS(corpus.Folder(t, map[string][]byte{"a": []byte("1.5\n"), "b": []byte("2.5\n")}))))
 	corpus.Check(t, w.Close())
 	zipped := corpus.Gzip([]byte("1.5\n2.5\n"))
+	members := map[string]string{"a": "1.5\n", "b": "2.5\n"}
 	for name, c := range map[string]struct {
 		content []byte
-		want    string
+		want    map[string]string
 	}{
-		"u.gz":     {zipped, "1.5\n2.5\n"},
-		"u.tar":    {archive.Bytes(), "1.5\n2.5\n"},
-		"u.tar.gz": {corpus.Gzip(archive.Bytes()), "1.5\n2.5\n"},
-		"cut.gz":   {zipped[:len(zipped)-4], ""},
-		"u.dat":    {zipped, ""},
+		"u.gz":     {zipped, map[string]string{"": "1.5\n2.5\n"}},
+		"u.tar":    {archive.Bytes(), members},
+		"u.tar.gz": {corpus.Gzip(archive.Bytes()), members},
+		"cut.gz":   {zipped[:len(zipped)-4], nil},
+		"u.dat":    {zipped, nil},
 	} {
-		folder := corpus.Folder(t, map[string][]byte{name: c.content})
-		plain := filepath.Join(folder, "plain")
-		clitest.Equal(t, c.want != "", Unpack(filepath.Join(folder, name), plain))
-		got, _ := os.ReadFile(plain) // there is none unless it was unpacked
-		clitest.Equal(t, c.want, string(got))
+		got := Unpack(corpus.Stored(t, name, c.content), t.TempDir())
+		for member, path := range got {
+			got[member] = string(corpus.Must(os.ReadFile(path))(t))
+		}
+		clitest.Equal(t, c.want, got)
 	}
 }

@@ -19,7 +19,8 @@ type Stamp struct {
 	Changed  int64       `json:"changed"` // which no program can set back; 0 where it is not known
 }
 
-func stampOf(info fs.FileInfo) Stamp {
+// StampOf returns that of a file.
+func StampOf(info fs.FileInfo) Stamp {
 	if info.IsDir() {
 		return Stamp{Mode: info.Mode()}
 	}
@@ -29,7 +30,7 @@ func stampOf(info fs.FileInfo) Stamp {
 // StampAt returns that of what a path leads to. It is zero if there is nothing.
 func StampAt(path string) Stamp {
 	if info, err := os.Stat(path); err == nil {
-		return stampOf(info)
+		return StampOf(info)
 	}
 	return Stamp{}
 }
@@ -152,7 +153,7 @@ func List(folder string) Listing {
 			return nil
 		}
 		if info, err := e.Info(); err == nil { // or else it has gone
-			all[path[len(folder)+1:]] = stampOf(info)
+			all[path[len(folder)+1:]] = StampOf(info)
 		}
 		return nil
 	})

@@ -101,7 +101,7 @@ func (s *Snapshot) walk(path string, visit func(e *entry) error) error {
 	if err != nil || s.isIgnored(path, info) {
 		return nil // it has gone, or lies in a folder that cannot be searched
 	}
-	e := &entry{path: path, Stamp: stampOf(info)}
+	e := &entry{path: path, Stamp: StampOf(info)}
 	var children []fs.DirEntry
 	if info.IsDir() {
 		children, err = os.ReadDir(path)
@@ -139,7 +139,7 @@ func (s *Snapshot) addPassage(folder string) {
 		s.top = filepath.Dir(s.top)
 	}
 	if info, err := os.Stat(folder); err == nil && s.entries[folder] == nil {
-		s.entries[folder] = &entry{path: folder, role: passage, Stamp: stampOf(info)}
+		s.entries[folder] = &entry{path: folder, role: passage, Stamp: StampOf(info)}
 	}
 }
 

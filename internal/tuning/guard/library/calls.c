@@ -38,7 +38,7 @@ static int open_file(int at, const char *path, int flags, mode_t mode)
     if (flags & (O_ACCMODE | O_TRUNC))
         return open_to_write(at, path, flags, mode);
     file = REAL(openat64)(at, path, flags, mode);
-    note_read(file, S_IFREG);
+    note_read(file, S_IFREG, path);
     return file;
 }
 
@@ -101,7 +101,7 @@ static FILE *open_stream(const char *path, const char *mode, FILE *stream)
         return open_stream_to_write(path, mode, stream);
     stream = open_real_stream(path, mode, stream);
     if (stream)
-        note_read(fileno(stream), S_IFREG);
+        note_read(fileno(stream), S_IFREG, path);
     return stream;
 }
 
@@ -138,14 +138,21 @@ int mkdir(const char *path, mode_t mode) { return made(AT_FDCWD, path, REAL(mkdi
 int mkdirat(int at, const char *path, mode_t mode) { return made(at, path, REAL(mkdirat)(at, path, mode)); }
 char *mkdtemp(char *path) { return made(AT_FDCWD, path, REAL(mkdtemp)(path) ? 0 : -1) ? NULL : path; }
 
-int symlinkat(const char *to, int at, const char *path) { return made(at, path, REAL(symlinkat)(to, at, path)); }
+
+int symlinkat(const char *to, int at, const char *path)
+{
+    if (to[0] == '/')
+        note_named(to);
+    return made(at, path, REAL(symlinkat)(to, at, path));
+}
+
 int symlink(const char *to, const char *path) { return symlinkat(to, AT_FDCWD, path); }
 
 DIR *opendir(const char *path)
 {
     DIR *listed = REAL(opendir)(path);
     if (listed)
-        note_read(dirfd(listed), S_IFDIR);
+        note_read(dirfd(listed), S_IFDIR, path);
     return listed;
 }
 
@@ -167,7 +174,15 @@ int chmod(const char *path, mode_t mode) { return fchmodat(AT_FDCWD, path, mode,
 int unlink(const char *path) { GUARDED(AT_FDCWD, path, 0, REMOVE, REAL(unlink)(path)) }
 int unlinkat(int at, const char *path, int flags) { GUARDED(at, path, 0, REMOVE, REAL(unlinkat)(at, path, flags)) }
 int remove(const char *path) { GUARDED(AT_FDCWD, path, 0, REMOVE, REAL(remove)(path)) }
-int rmdir(const char *path) { GUARDED(AT_FDCWD, path, 0, REMOVE, REAL(rmdir)(path)) }
+
+/* Scripts try this on folders that may not be empty. */
+int rmdir(const char *path)
+{
+    struct change c;
+    if (is_harmful(&c, AT_FDCWD, path, 0, REMOVE))
+        return errno = ENOTEMPTY, -1;
+    return REAL(rmdir)(path);
+}
 
 int renameat2(int from_at, const char *from, int to_at, const char *to, unsigned flags)
 {
@@ -260,3 +275,35 @@ int execvp(const char *name, char *const words[]) { return execvpe(name, words, 
 
 SPAWNER(posix_spawn)
 SPAWNER(posix_spawnp)
+
+/* Lets submit.sh see a job before the batch system does. The submitter may be a script. */
+static void pass_submission(int count, char **words)
+{
+    char script[PATH_MAX], program[PATH_MAX], *passed[count + 4];
+    const char *name;
+    if (count < 1 || !search.copies || getenv("STATTUNE_SUBMITS") || !executable_of(getpid(), program))
+        return;
+    name = words[0];
+    if (count > 1 && is_interpreter(program))
+        name = words[count > 2 && words[1][0] == '-' && !strchr(words[1], 'c') ? 2 : 1];
+    name = basename(name);
+    if (strcmp(name, "qsub") && strcmp(name, "sbatch") && strcmp(name, "bsub"))
+        return;
+    snprintf(script, sizeof script, "%.2048s/submit.sh", folder);
+    passed[0] = "sh";
+    passed[1] = script;
+    passed[2] = (char *)name;
+    memcpy(passed + 3, words, (count + 1) * sizeof *words);
+    execv("/bin/sh", passed);
+}
+
+__attribute__((constructor)) static void begin(int count, char **words)
+{
+    int error = errno;
+    read_settings();
+    dl_iterate_phdr(note_loaded, NULL);
+#ifdef __GLIBC__ /* others give a constructor no arguments */
+    pass_submission(count, words);
+#endif
+    errno = error;
+}

@@ -61,6 +61,26 @@ static void drop_mark(const char *kind, const char *path)
     syscall(SYS_unlinkat, AT_FDCWD, place, 0);
 }
 
+/* The user may move a file of their own to the place of a trial's, so a mark also has the file's number. */
+static void mark_as_made(const char *path)
+{
+    char place[PATH_MAX], number[32];
+    struct stat status;
+    put_mark("made", path);
+    drop_mark("numbers", path);
+    place_of("numbers", path, strlen(path), place);
+    if (!lstat(path, &status) && sprintf(number, "%llu", (unsigned long long)status.st_ino))
+        syscall(SYS_symlinkat, number, AT_FDCWD, place);
+}
+
+static int is_made(const char *path, const struct stat *status)
+{
+    char place[PATH_MAX], number[32] = "";
+    place_of("numbers", path, strlen(path), place);
+    return has_mark("made", path, strlen(path)) &&
+           (readlink(place, number, sizeof number - 1) < 0 || strtoull(number, NULL, 10) == status->st_ino);
+}
+
 static int lies_in_marked(const char *kind, const char *path)
 {
     const char *end;

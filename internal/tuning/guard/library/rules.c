@@ -41,7 +41,7 @@ static int belongs_to_trials(const char *path, const struct stat *status)
     int is_recent = time.tv_sec > start.tv_sec || time.tv_sec == start.tv_sec && time.tv_nsec > start.tv_nsec;
     if (is_in_working_folder(path))
         return 0;
-    return has_mark("made", path, strlen(path)) || has_mark("lent", path, strlen(path)) ||
+    return is_made(path, status) || has_mark("lent", path, strlen(path)) ||
            is_recent && (is_temporary(path) || lies_in_marked("moved", path));
 }
 
@@ -140,6 +140,8 @@ static void note_written(const struct change *c)
         note('W', c->path);
     else if (writer == OWN || writer != SITE && !is_temporary(c->path))
         note('L', c->path);
+    else if (c->is_new)
+        note_with('T', c->path, "");
 }
 
 static void record(const struct change *c)
@@ -148,8 +150,11 @@ static void record(const struct change *c)
     if (c->is_outside && c->action == REMOVE)
         drop_mark("made", c->path);
     else if (c->is_outside) {
-        if (c->is_new || !has_mark("lent", c->path, strlen(c->path)) && lies_in_marked("moved", c->path))
-            put_mark("made", c->path);
+        if (c->is_new && getenv("STATTUNE_LENDS"))
+            put_mark("lent", c->path);
+        else if (c->is_new || is_made(c->path, &c->status) ||
+                 !has_mark("lent", c->path, strlen(c->path)) && lies_in_marked("moved", c->path))
+            mark_as_made(c->path);
         note_written(c);
     }
     errno = error;
@@ -159,7 +164,7 @@ static void record(const struct change *c)
 static void record_moved_folder(const struct change *source, const struct change *target)
 {
     int error = errno;
-    put_mark("made", target->path);
+    mark_as_made(target->path);
     put_mark("moved", target->path);
     if (!is_temporary(target->path) || is_compiled_program(1))
         note_with('M', target->path, source->is_outside && !is_temporary(source->path) ? source->path : "");
@@ -172,7 +177,7 @@ static int made(int at, const char *path, int result)
     struct change c;
     int error = errno;
     if (result >= 0 && (is_harmful(&c, at, path, 0, REMOVE) || c.is_outside)) {
-        put_mark("made", c.path);
+        mark_as_made(c.path);
         if (!is_temporary(c.path) && !is_in_working_folder(c.path))
             note('W', c.path);
     }
@@ -180,8 +185,19 @@ static int made(int at, const char *path, int result)
     return result;
 }
 
+/* A path through a link may later lead to another file. */
+static void note_named(const char *given)
+{
+    char path[PATH_MAX];
+    int error = errno;
+    if (search.copies && given[0] == '/' && !is_device(given) && realpath(given, path) && strcmp(given, path) &&
+        is_outside(path) && !is_within_any(given, search.copies))
+        put_mark("named", given);
+    errno = error;
+}
+
 /* A file that the user's commands read outside is an input of the search, and so is the list of a folder. */
-static __attribute__((noinline)) void note_read(int file, mode_t type)
+static __attribute__((noinline)) void note_read(int file, mode_t type, const char *given)
 {
     char path[PATH_MAX];
     struct stat status;
@@ -190,8 +206,10 @@ static __attribute__((noinline)) void note_read(int file, mode_t type)
         !is_in_repository(path) && is_outside(path) && !fstat(file, &status) && (status.st_mode & S_IFMT) == type &&
         !has_mark("read", path, strlen(path)) && !belongs_to_trials(path, &status)) {
         enum writer writer = this_writer();
-        if (writer == OWN && type == S_IFREG || writer != SITE && !is_temporary(path))
+        if (writer == OWN && type == S_IFREG || writer != SITE && !is_temporary(path)) {
             put_mark("read", path);
+            note_named(given);
+        }
     }
     errno = error;
 }
@@ -201,16 +219,8 @@ static int note_loaded(struct dl_phdr_info *object, size_t size, void *unused)
     const char *path = object->dlpi_name[0] ? object->dlpi_name : "/proc/self/exe";
     int file = is_system(path) || !strcmp(path, library) ? -1 : open_directly(path, O_RDONLY);
     if (file >= 0) {
-        note_read(file, S_IFREG);
+        note_read(file, S_IFREG, "");
         close(file);
     }
     return 0;
-}
-
-__attribute__((constructor)) static void begin(void)
-{
-    int error = errno;
-    read_settings();
-    dl_iterate_phdr(note_loaded, NULL);
-    errno = error;
 }
