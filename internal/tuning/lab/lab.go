@@ -3,6 +3,7 @@
 package lab
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -154,7 +155,7 @@ func (l *Lab) takeSnapshot(ctx context.Context) (err error) {
 	}
 	l.snapshot, err = workspace.Take(ctx, workspace.Options{
 		Working: l.Working, Store: place, Commands: commands, Input: workspace.Text(l.input), Builds: l.Build != "",
-		Shared: l.Shared, IsSkipped: l.Holds, IsLeftover: l.names.IsLeftover, Logs: l.Logs,
+		Shared: l.Shared, IsSkipped: l.isOurs, IsLeftover: l.names.IsLeftover, Logs: l.Logs,
 	})
 	if err != nil {
 		return err
@@ -163,6 +164,20 @@ func (l *Lab) takeSnapshot(ctx context.Context) (err error) {
 		l.Say("warning: trials do not get what cannot be read: " + (&text.Distinct{Names: names}).List(3))
 	}
 	return nil
+}
+
+// isOurs reports whether a path is one of a search's results, or a page of statdump, which users keep beside those.
+func (l *Lab) isOurs(path string) bool {
+	if filepath.Ext(path) != ".html" || !workspace.StampAt(path).Mode.IsRegular() {
+		return l.Holds(path)
+	}
+	page, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer page.Close()
+	head, _ := io.ReadAll(io.LimitReader(page, 512)) // what cannot be read is no page
+	return bytes.Contains(head, []byte(`<meta name="generator" content="statdump">`))
 }
 
 var addedPaths = text.Pattern(`(?m)^\+[^+].*\.\./.*`)

@@ -213,3 +213,17 @@ func TestAQueuedJobIsResumedOrFoundDead(t *testing.T) {
 	corpus.Check(t, l.Collect(t.Context()))
 	clitest.Equal(t, "[2 2] good, [4 1] failed", outcomes(l))
 }
+
+func TestThePageOfASearchIsNoInputOfIt(t *testing.T) {
+	m := mockdvm.New(t, nil)
+	origin := func() string {
+		l := open(t, m.Options())
+		defer l.Close()
+		return l.Origin
+	}
+	first := origin()
+	write(t, m.Path("report.html"), read(t, "../../report/html/assets/page.html"))
+	clitest.Equal(t, first, origin())
+	write(t, m.Path("mine.html"), "<html>")
+	clitest.Equal(t, false, first == origin())
+}
