@@ -25,10 +25,8 @@ func (l *Loop) addScalar(p *program.Program, v program.Variable, sites []site, i
 	case sites != nil && !slices.ContainsFunc(sites, isWhole) && !l.hasOtherWrites(value): // only its members
 	case isAgainstOne && l.isLeaked(p, v, sites):
 		l.Values = append(l.Values, value)
-	default:
-		if isUsed, _ := l.nest.IsReadAfter(v.Symbol); isUsed != program.No && isReadElsewhere(p, v.Symbol) {
-			l.list(value.Name)
-		}
+	case l.nest.LeavesResultIn(v.Symbol) != program.No && isReadElsewhere(p, v.Symbol):
+		l.list(value.Name)
 	}
 }
 
@@ -47,11 +45,12 @@ func (l *Loop) isLeaked(p *program.Program, v program.Variable, sites []site) bo
 	if !isNumber(v.Symbol.Type) || own == nil || p.Identity(own) != v.Symbol {
 		return false
 	}
-	isUsed, _ := l.nest.IsReadAfter(v.Symbol)
+	isUsed := l.nest.LeavesResultIn(v.Symbol)
 	isWanted := isUsed != program.No && isReadElsewhere(p, v.Symbol)
 	switch {
 	case v.Role == program.Reduced:
-		return isUsed != program.No
+		isRead, _ := l.nest.IsReadAfter(v.Symbol)
+		return isRead != program.No
 	case v.Role == program.Unsure && accumulate(sites) && !l.hasOtherWrites(&Value{symbol: v.Symbol, sites: sites}):
 		return isWanted
 	}
@@ -59,7 +58,16 @@ func (l *Loop) isLeaked(p *program.Program, v program.Variable, sites []site) bo
 		return a.Symbol == v.Symbol && !a.IsWrite
 	})
 	isCarried := v.Role != program.Private && v.Declared != program.Private
-	return isWanted && isUsed == program.Yes && (!isRead || isCarried)
+	return isWanted && isUsed == program.Yes && (!isRead || isCarried && slices.ContainsFunc(sites, site.buildsOnItself))
+}
+
+// buildsOnItself reports whether what a statement assigns, or whether it does so, depends on its target's old value.
+func (s site) buildsOnItself() bool {
+	hasTarget := func(e *syntax.Expr) bool { return e.Has(s.element.Equal) }
+	isGuard := func(outer *syntax.Stmt) bool {
+		return outer.Kind == syntax.If && slices.ContainsFunc(outer.Exprs, hasTarget)
+	}
+	return readsIn([]*syntax.Stmt{s.after}, s.element.Equal) || s.after.Around(isGuard) != nil
 }
 
 // accumulate reports whether there are statements, and each gives its target a value that depends on the old one.

@@ -53,6 +53,9 @@ func TestWhatALoopWritesIsComparedOrListed(t *testing.T) {
 		{"", "if (a[i] > s) s = a[i];", "kept = &s; return s", "[a s] []"},
 		{"", "s = i; a[i] = s;", "return s", "[a] [s]"},
 		{"", "s = i; a[i] = s;", "return 0", "[a] []"},
+		{"", "if (i > 2) s = 1; if (i < 3) s = 2; a[i] = s;", "return s", "[a] [s]"},
+		{"", "if (i > 2) s = 1; if (i < 3) s = 2; a[i] = s;", "s = 0; return s", "[a] []"},
+		{"", "if (s == 0 && a[i] > 1) s = i;", "return s", "[a s] []"},
 		{"private(s)", "s = i;", "return s", "[a s] []"},
 		{"", "table[i] = 1;", "return table[5]", "[a table] [each process's own copy of table]"},
 		{"", "put(kept + 1);", "return 0", "[a] [what a call writes through a pointer]"},
@@ -99,4 +102,13 @@ func TestFortranProbesCallNothingThatDVMReserves(t *testing.T) {
 	text := planOf("p.f90", source).Sources()["p.f90"]
 	clitest.Contains(t, text, "sttrep(", "sttown(")
 	clitest.Lacks(t, text, " size(", "(int(", "iand(", " max(", " min(")
+}
+
+func TestALoopsNextEntryDoesNotMakeATemporaryAResult(t *testing.T) {
+	const source = "program p\nreal a(9)\n!DVM$ DISTRIBUTE a(BLOCK)\nc = 1\nprint *, c\ndo it = 1, 4\n" +
+		"!DVM$ PARALLEL (i) ON a(i)\ndo i = 1, 9\nif (i > 4) c = 1\nif (i < 5) c = 2\nc = c * c\na(i) = c\n" +
+		"end do\nend do\n%s\nend\n"
+	for after, want := range map[string]string{"": "[a] []", "c = 0; print *, c": "[a] []", "print *, c": "[a c] []"} {
+		clitest.Equal(t, want, namesIn(planOf("p.f90", fmt.Sprintf(source, after)).Loops[0]))
+	}
 }

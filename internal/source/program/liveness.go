@@ -102,6 +102,12 @@ func (p *Program) liveRangeOf(s *syntax.Symbol, procedure *syntax.Procedure) liv
 	if known := p.liveRanges[s]; known != nil {
 		return known
 	}
+	p.liveRanges[s] = p.liveRangeWithout(s, procedure, func(place) bool { return false })
+	return p.liveRanges[s]
+}
+
+// liveRangeWithout leaves out some reads.
+func (p *Program) liveRangeWithout(s *syntax.Symbol, procedure *syntax.Procedure, skips func(place) bool) liveRange {
 	search := liveSearch{program: p, symbol: s, found: liveRange{}, ascends: map[*node]bool{}}
 	search.isShared = !s.IsLocal() && (!s.IsDummy || s.Owner.IsHost)
 	var starts []place
@@ -119,10 +125,9 @@ func (p *Program) liveRangeOf(s *syntax.Symbol, procedure *syntax.Procedure) liv
 		u := p.scalarUsesOf(s.Owner)
 		starts = slices.Insert(starts, 0, place{u, u.exit, nil})
 	}
-	for _, start := range starts {
+	for _, start := range slices.DeleteFunc(starts, skips) {
 		search.from(start, true)
 	}
-	p.liveRanges[s] = search.found
 	return search.found
 }
 
@@ -179,11 +184,36 @@ func (l *liveSearch) descend(in place, n *node) {
 // IsReadAfter reports whether the value that a scalar has after the nest may be read. If that is Unknown,
 // it also says why.
 func (n *Nest) IsReadAfter(s *syntax.Symbol) (Answer, *syntax.Gap) {
+	return n.isLiveAfter(s, n.program.liveRangeOf(s, n.region.procedure))
+}
+
+// LeavesResultIn is like IsReadAfter, but leaves out the reads of the parallel loops that assign the scalar too, unless
+// they reduce it. Those may have it as a temporary, which only seems to be read before it is set.
+func (n *Nest) LeavesResultIn(s *syntax.Symbol) Answer {
+	p := n.program
+	isTemporary := func(read place) bool {
+		if read.gap != nil || read.at.stmt == nil {
+			return false
+		}
+		loop := read.at.stmt.Around(func(outer *syntax.Stmt) bool { return outer.IsDirective("parallel") })
+		if loop == nil || p.Nest(loop.Directive) == nil {
+			return false
+		}
+		other := p.Nest(loop.Directive)
+		return other.region.holds(read.at) && slices.ContainsFunc(other.Variables, func(v Variable) bool {
+			return v.Symbol == s && v.Declared != Reduced
+		})
+	}
+	answer, _ := n.isLiveAfter(s, p.liveRangeWithout(s, n.region.procedure, isTemporary))
+	return answer
+}
+
+func (n *Nest) isLiveAfter(s *syntax.Symbol, live liveRange) (Answer, *syntax.Gap) {
 	p, procedure := n.program, n.region.procedure
 	if p.IsEscaped(s) {
 		return Unknown, syntax.NewGap(syntax.Address, s.Name, n.stmt.Span)
 	}
-	gap, isLive := p.liveRangeOf(s, procedure)[n.region.parts[n.stmt].after]
+	gap, isLive := live[n.region.parts[n.stmt].after]
 	switch {
 	case s.Rank() > 0 || isLive && gap == nil:
 		return Yes, nil
