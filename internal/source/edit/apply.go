@@ -139,7 +139,10 @@ func refit(line syntax.Span, all []Replacement) string {
 	if parts.Comment < parts.Limit {
 		limit = line.To
 	}
-	lines := syntax.Wrap(code+line.File.Text[done:limit], line.File.Language)
+	var lines []string
+	for own := range strings.SplitSeq(code+line.File.Text[done:limit], line.LineEnd()) { // an edit may add lines
+		lines = append(lines, syntax.Wrap(own, line.File.Language)...)
+	}
 	if tail := line.File.Text[limit:line.To]; tail != "" {
 		lines[0] = fmt.Sprintf("%-*s", parts.Limit, strings.TrimRight(lines[0], " ")) + tail
 	}
