@@ -19,6 +19,7 @@ func Verified(r *verify.Report, safety store.Safety) (d Document) {
 	s.say(Warning, wording.Unset(r))
 	s.say(Sentence, wording.Finding(r)...)
 	s.say(Sentence, wording.GridsVerified(r)...)
+	s.say(Warning, wording.InSource(r)...)
 	s.say(Sentence, wording.Unseen(r)...)
 	s.say(Sentence, wording.Unconfirmed(r))
 	if c := r.Correction; c != nil {

@@ -76,7 +76,7 @@ func Verified(w *bufio.Writer, r *verify.Report) {
 				unprobedLoop{l.Directive.File.Name, l.Directive.Line(), wording.Obstacle(l.Obstacle)})
 		}
 	}
-	notes := slices.Concat(wording.GridsVerified(r), wording.Unseen(r), wording.Checked(r))
+	notes := slices.Concat(wording.GridsVerified(r), wording.InSource(r), wording.Unseen(r), wording.Checked(r))
 	writeLine(w, struct {
 		Verdict    store.Agreement `json:"verdict"`
 		Text       string          `json:"text"`

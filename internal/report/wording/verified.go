@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/source/probe"
+	"github.com/dvmstat/dvmstat/internal/source/syntax"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 	"github.com/dvmstat/dvmstat/internal/tuning/verify"
 )
@@ -21,6 +23,9 @@ func referenceOf(r *verify.Report) string {
 // Verified answers whether a parallel program computes what the serial one does.
 func Verified(r *verify.Report) string {
 	switch {
+	case r.Verdict == store.Same && InSource(r) != nil:
+		return "Same in these runs only: they agree with " + referenceOf(r) + ", but the source shows a mistake " +
+			"that may change the result of another run."
 	case r.Verdict == store.Same && r.Unset != nil:
 		return "Same, if distributed arrays begin with zeros: the parallel program then computes what " +
 			referenceOf(r) + " does."
@@ -223,18 +228,54 @@ func Unset(r *verify.Report) string {
 		text.Escape(f.Variable()), loopAt(f.Loop))
 }
 
+// InSource names the mistakes that the source shows, whether or not a run did. It leaves out a corrected loop.
+func InSource(r *verify.Report) (all []string) {
+	isOpen := func(d *syntax.Directive) bool { return r.Correction == nil || r.First.Loop.Directive != d }
+	for _, b := range r.Stale {
+		if isOpen(b.Directive) {
+			all = append(all, fmt.Sprintf("The loop at %s lacks a renewal. %s %s", BugPlace(b), Bug(b), BugFix(b)))
+		}
+	}
+	for _, l := range r.Loops {
+		if names := l.Races(); names != nil && isOpen(l.Directive) {
+			all = append(all, fmt.Sprintf("The threads of %s all write %s, which its directive declares neither private "+
+				"nor a reduction. That is a race, so a run with threads may go wrong at any time.", loopAt(l),
+				text.Escape(strings.Join(names, ", "))))
+		}
+		if names := l.Unordered(); names != nil && isOpen(l.Directive) {
+			all = append(all, fmt.Sprintf("The iterations of %s read elements of %s that others write, and its "+
+				"directive has no across. That is a race, so a run with threads may go wrong at any time.", loopAt(l),
+				text.Escape(strings.Join(names, ", "))))
+		}
+	}
+	return all
+}
+
+func hasProcesses(c dvm.Choice) bool { return c.Processes() > 1 }
+
 // Unseen names the mistakes that the source suggests, and that a loop's own probe cannot show.
 func Unseen(r *verify.Report) (all []string) {
+	const most = 3
+	if f := r.First; r.Verdict == store.Different && f.Kind == verify.InValues {
+		sources := f.Loop.UnprobedSources(r.Loops, f.Pass)
+		for _, l := range sources[:min(len(sources), most)] {
+			all = append(all, fmt.Sprintf("The mistake may lie earlier: %s has no probe, and may write what %s reads.",
+				loopAt(l), loopAt(f.Loop)))
+		}
+	}
 	if r.Correction != nil || r.Verdict == store.Same {
-		return nil
+		return all
 	}
 	if l := r.Stray(); l != nil {
 		all = append(all, fmt.Sprintf("A likely mistake: %s assigns %s, which is not the element that its directive "+
 			"maps it on. Next to a cut, another process holds that element, and may never get the value.", loopAt(l),
 			text.Escape(l.Stray)))
 	}
+	var named []string
 	for _, l := range r.Loops {
-		if l.Undistributed != "" && r.Verdict == store.Different && len(all) < 3 {
+		if l.Undistributed != "" && r.DiffersOn(hasProcesses) && len(all) < most &&
+			!slices.Contains(named, l.Undistributed) {
+			named = append(named, l.Undistributed)
 			all = append(all, fmt.Sprintf("A possible cause: %s writes %s, which is not distributed. Each process "+
 				"then has only what its own iterations wrote.", loopAt(l), text.Escape(l.Undistributed)))
 		}
@@ -251,11 +292,13 @@ func Unconfirmed(r *verify.Report) string {
 		return "None of the usual corrections removes the difference. It begins very small, so it may only be " +
 			"rounding, if your compiler's flags let it reorder operations."
 	}
-	if slices.ContainsFunc(r.Runs, func(run verify.Run) bool {
-		return run.Cores() == 1 && run.Verdict == store.Different
-	}) {
+	if r.DiffersOn(func(c dvm.Choice) bool { return c.Cores() == 1 }) {
 		return "It differs even on one core, so no edge is to blame, and none of the usual corrections helps. Look " +
 			"at the other clauses of this directive, and at values that the loop reads and that were never set."
+	}
+	if !r.DiffersOn(hasProcesses) {
+		return "It differs only with threads, so no edge is to blame, and none of the usual corrections helps. Look " +
+			"for a variable or an element that one iteration writes and another uses."
 	}
 	return "None of the usual corrections of its directive removes the difference. Look at what this loop reads: " +
 		"an element that another process holds, a value that an earlier iteration wrote, or one that was never set."

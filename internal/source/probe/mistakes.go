@@ -1,8 +1,6 @@
 package probe
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -17,8 +15,9 @@ type Mistake struct {
 	Kind     MistakeKind
 	Variable string
 
-	correct func(d *syntax.Draft)
-	widened *edit.Change // of the declaration of the array's edges; may be nil
+	correct       func(d *syntax.Draft)
+	widened       []edit.Change // of the declarations of the array's edges
+	isSecondGuess bool          // it stands in place of the one before it
 }
 
 // MistakeKind is what a directive lacks.
@@ -42,20 +41,41 @@ type Correction struct {
 }
 
 // Corrections returns what to try for a loop, the likeliest first: each mistake alone, and then all together.
-// The value that differs may be nil.
-func (l *Loop) Corrections(differing *Value) (all []Correction) {
+// The value that differs may be nil. Mistakes that can show on none of the configurations where it does are left out.
+func (l *Loop) Corrections(differing *Value, failing []dvm.Choice) (all []Correction) {
 	edges, sharing := l.edgeMistakes(), l.sharingMistakes(differing)
 	mistakes := slices.Concat(edges, sharing)
 	if differing != nil && differing.Kind != Array {
 		mistakes = slices.Concat(sharing, edges)
 	}
+	mistakes = slices.DeleteFunc(mistakes, func(m Mistake) bool {
+		return differing != nil && !slices.ContainsFunc(failing, m.Kind.showsOn)
+	})
 	for _, m := range mistakes {
 		all = append(all, l.corrected(m))
 	}
+	mistakes = slices.DeleteFunc(mistakes, func(m Mistake) bool { return m.isSecondGuess })
 	if len(mistakes) > 1 {
 		all = append(all, l.corrected(mistakes...))
 	}
-	return all
+	return slices.DeleteFunc(all, func(c Correction) bool { return differing != nil && !c.explains(failing) })
+}
+
+// showsOn reports whether such a mistake can change a value on a configuration. One process has no edges.
+func (k MistakeKind) showsOn(c dvm.Choice) bool {
+	switch k {
+	case NoRenewal, NarrowRenewal, NoCorner:
+		return c.Processes() > 1
+	case NoAcross:
+		return c.Cores() > 1
+	}
+	return true
+}
+
+func (c Correction) explains(failing []dvm.Choice) bool {
+	return !slices.ContainsFunc(failing, func(on dvm.Choice) bool {
+		return !slices.ContainsFunc(c.Mistakes, func(m Mistake) bool { return m.Kind.showsOn(on) })
+	})
 }
 
 func (l *Loop) corrected(mistakes ...Mistake) Correction {
@@ -63,8 +83,10 @@ func (l *Loop) corrected(mistakes ...Mistake) Correction {
 	c, draft := Correction{Mistakes: mistakes}, d.Draft()
 	for _, m := range mistakes {
 		m.correct(draft)
-		if m.widened != nil {
-			c.Changes = append(c.Changes, *m.widened)
+		for _, change := range m.widened { // two dummies may stand for one array
+			if !slices.ContainsFunc(c.Changes, func(o edit.Change) bool { return slices.Equal(o.Names, change.Names) }) {
+				c.Changes = append(c.Changes, change)
+			}
 		}
 	}
 	c.Directive = draft.String()
@@ -88,18 +110,23 @@ func (l *Loop) sharingMistakes(differing *Value) (all []Mistake) {
 		if v.Symbol.Rank() > 0 && !v.Symbol.IsDistributed && v.Role == program.Shared && !l.isSharedScratch(v) {
 			operation = "sum" // as for a histogram
 		}
-		if operation == "" && differing != nil && differing.symbol == v.Symbol && differing.isFlag() {
-			operation = map[bool]string{true: "or", false: "max"}[v.Symbol.Type == syntax.Logical]
-		}
-		switch {
-		case v.IsInner || v.Symbol.IsDistributed || l.nest.Position(v.Symbol) >= 0:
-		case operation != "" && v.DeclaredOperation != operation && !strings.HasPrefix(v.DeclaredOperation, operation):
-			all = append(all, Mistake{Kind: NoReduction, Variable: nameOf(v), correct: func(d *syntax.Draft) {
+		reduction := func(operation string, isSecondGuess bool) Mistake {
+			correct := func(d *syntax.Draft) {
 				d.Remove("private", name).Add("reduction", syntax.Item{Operation: operation, Name: name})
-			}})
-		case l.isSharedScratch(v), v.Role == program.Private && v.Declared == program.Unsure &&
-			(l.Directive.InRegion() ||
-				v.Symbol.Rank() > 0):
+			}
+			return Mistake{Kind: NoReduction, Variable: nameOf(v), correct: correct, isSecondGuess: isSecondGuess}
+		}
+		isFlag := operation == "" && differing != nil && differing.symbol == v.Symbol && differing.isFlag()
+		switch {
+		case v.IsInner || v.Symbol.IsDistributed || l.nest.Position(v.Symbol) >= 0 || l.isTied(v.Symbol):
+		case isFlag && v.Symbol.Type == syntax.Logical:
+			all = append(all, reduction("or", false), reduction("and", true))
+		case isFlag:
+			all = append(all, reduction("max", false), reduction("min", true))
+		case operation != "" && v.DeclaredOperation != operation && !strings.HasPrefix(v.DeclaredOperation, operation):
+			all = append(all, reduction(operation, false))
+		case l.isSharedScratch(v), slices.Contains(l.Races(), nameOf(v)),
+			v.Role == program.Private && v.Declared == program.Unsure && (l.Directive.InRegion() || v.Symbol.Rank() > 0):
 			private = append(private, name)
 		}
 	}
@@ -128,114 +155,4 @@ func (l *Loop) spelt(name string) string {
 		return strings.ToUpper(name)
 	}
 	return name
-}
-
-// edgeMistakes returns the arrays whose neighbouring elements the loop reads, and that its directive does not fetch.
-func (l *Loop) edgeMistakes() (all []Mistake) {
-	for _, s := range l.nest.Shadows() {
-		own := l.ownName(s.Array)
-		readsEdge := slices.ContainsFunc(s.Widths, func(w program.Width) bool { return w.IsCut && w.Low+w.High > 0 })
-		if own == nil || !readsEdge {
-			continue
-		}
-		if m, isOne := l.edgeMistake(s, own); isOne {
-			all = append(all, m)
-		}
-	}
-	return all
-}
-
-// ownName returns the symbol under which the loop's procedure has an array, or nil.
-func (l *Loop) ownName(array *syntax.Symbol) *syntax.Symbol {
-	for _, a := range l.nest.Accesses {
-		if a.Symbol == array && !a.IsInCall {
-			return a.Expr.Symbol
-		}
-	}
-	return l.Directive.Stmt.Lookup(array.Name)
-}
-
-func (l *Loop) edgeMistake(s program.Shadow, own *syntax.Symbol) (m Mistake, isOne bool) {
-	clause := "shadow_renew"
-	if s.IsWritten {
-		clause = "across"
-	}
-	var present *syntax.Expr
-	for _, item := range l.Directive.Items(clause) {
-		if item.Symbol == own {
-			present = item
-		}
-	}
-	m = Mistake{Variable: own.Name, widened: widened(s)}
-	item := syntax.Item{Name: l.spelt(own.Name),
-		HasCorner: !s.IsWritten && (s.HasCorner || present != nil && present.HasCorner)}
-	isNarrow := present != nil && present.Args != nil && !cover(present.Args, s.Widths)
-	switch {
-	case s.IsWritten && (present == nil || isNarrow):
-		m.Kind = NoAcross
-	case present == nil:
-		m.Kind = NoRenewal
-	case isNarrow || m.widened != nil:
-		m.Kind = NarrowRenewal
-	case item.HasCorner && !present.HasCorner:
-		m.Kind = NoCorner
-	default:
-		return m, false
-	}
-	if s.IsWritten || present != nil && present.Args != nil {
-		item.Subscripts = widthsOf(s.Widths, 0)
-	}
-	m.correct = func(d *syntax.Draft) { d.Remove("shadow_renew", item.Name).Add(clause, item) }
-	return m, true
-}
-
-// cover reports whether the widths that a directive gives are enough. Without any, each edge has one element.
-func cover(given []*syntax.Expr, needed []program.Width) bool {
-	for i, w := range needed {
-		low, high := int64(1), int64(1)
-		if i < len(given) {
-			sides := []*syntax.Expr{given[i]}
-			if given[i].Kind == syntax.Range {
-				sides = given[i].Args
-			}
-			low, _ = sides[0].Hint()
-			high, _ = sides[len(sides)-1].Hint()
-		}
-		if w.IsCut && (low < w.Low || high < w.High) {
-			return false
-		}
-	}
-	return true
-}
-
-func widthsOf(needed []program.Width, least int64) (all []string) {
-	for _, w := range needed {
-		all = append(all, fmt.Sprintf("%d:%d", max(w.Low, least), max(w.High, least)))
-	}
-	return all
-}
-
-// widened returns the change that gives an array the edges that a loop reads, or nil if it has them.
-func widened(s program.Shadow) *edit.Change {
-	array, widths := s.Array, widthsOf(s.Widths, 1)
-	if cover(array.Shadow, s.Widths) || array.Placement == nil && array.Shadow == nil {
-		return nil
-	}
-	declaration := cmp.Or(array.Placement, &syntax.Directive{})
-	at := syntax.Span{File: declaration.File, From: declaration.To, To: declaration.To}
-	if array.Shadow != nil {
-		at = array.Shadow[0].Span
-		at.To = array.Shadow[len(array.Shadow)-1].To
-	}
-	replacement := strings.Join(widths, ",")
-	switch inC := at.File.Language == dvm.C; {
-	case inC && array.Shadow != nil:
-		replacement = strings.Join(widths, "][")
-	case inC:
-		replacement = " shadow[" + strings.Join(widths, "][") + "]"
-	case array.Shadow == nil:
-		at.From, at.To = lineEnd(at), lineEnd(at)
-		replacement = at.File.Line(at.Line()).LineEnd() + "!DVM$ SHADOW " + array.Name + "(" + replacement + ")"
-	}
-	return new(correction(at, replacement, "wider edges of "+array.Name))
 }

@@ -134,7 +134,7 @@ func TestAScratchArrayInARegionShouldBePrivate(t *testing.T) {
 		"#pragma dvm region\n{\n#pragma dvm parallel([i] on a[i])\n"+
 		"for (int i = 0; i < 9; i++) { for (int k = 0; k < n; k++) w[k] = i; a[i] = w[1]; }\n}\n}\n").Loops[0]
 	clitest.Contains(t, fmt.Sprint(l.Unchecked), "a race between threads on the shared array w")
-	clitest.Contains(t, l.Corrections(l.Values[0])[0].Directive, "private(w)")
+	clitest.Contains(t, l.Corrections(l.Values[0], onGrid)[0].Directive, "private(w)")
 }
 
 func TestWhatBoundsTheRoundingOfASum(t *testing.T) {
@@ -187,7 +187,7 @@ func TestTheLikeliestCorrectionIsThePlantedMistake(t *testing.T) {
 		got := ""
 		for _, l := range planOf(name, string(corpus.Read(t, "bugs/"+name))).Loops {
 			if l.Place() == path {
-				first := l.Corrections(l.Values[0])[0].Mistakes[0]
+				first := l.Corrections(l.Values[0], onGrid)[0].Mistakes[0]
 				got = fmt.Sprint(first.Kind, " ", first.Variable)
 			}
 		}

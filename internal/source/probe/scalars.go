@@ -54,11 +54,9 @@ func (l *Loop) isLeaked(p *program.Program, v program.Variable, sites []site) bo
 	case v.Role == program.Unsure && accumulate(sites) && !l.hasOtherWrites(&Value{symbol: v.Symbol, sites: sites}):
 		return isWanted
 	}
-	isRead := slices.ContainsFunc(l.nest.Accesses, func(a program.Access) bool {
-		return a.Symbol == v.Symbol && !a.IsWrite
-	})
 	isCarried := v.Role != program.Private && v.Declared != program.Private
-	return isWanted && isUsed == program.Yes && (!isRead || isCarried && slices.ContainsFunc(sites, site.buildsOnItself))
+	return isWanted && isUsed == program.Yes &&
+		(!l.reads(v.Symbol) || isCarried && slices.ContainsFunc(sites, site.buildsOnItself))
 }
 
 // buildsOnItself reports whether what a statement assigns, or whether it does so, depends on its target's old value.

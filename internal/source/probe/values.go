@@ -102,7 +102,9 @@ func (l *Loop) addArray(p *program.Program, v program.Variable, sites []site) {
 	if v.Symbol.IsDistributed {
 		return
 	}
-	l.Undistributed = cmp.Or(l.Undistributed, value.Name)
+	if l.Directive.Item("on") != nil { // otherwise each process makes all iterations
+		l.Undistributed = cmp.Or(l.Undistributed, value.Name)
+	}
 	if l.isSharedScratch(v) {
 		l.list("a race between threads on the shared array " + value.Name)
 	} else if v.Role != program.Private && !l.Directive.Has("consistent") && isReadElsewhere(p, v.Symbol) {
@@ -118,18 +120,6 @@ func (l *Loop) listPassed(pointer *syntax.Symbol) {
 	}) {
 		l.list("*" + pointer.Name)
 	}
-}
-
-// isSharedScratch reports whether the threads of a region write an array that is not distributed, and read it again.
-func (l *Loop) isSharedScratch(v program.Variable) bool {
-	isReadBack := func(a program.Access) bool {
-		return a.Symbol == v.Symbol && !a.IsWrite &&
-			!slices.ContainsFunc(l.nest.Accesses, func(write program.Access) bool {
-				return write.Symbol == v.Symbol && write.IsWrite && write.Stmt == a.Stmt
-			})
-	}
-	return l.Directive.InRegion() && v.Symbol.Rank() > 0 && !v.Symbol.IsDistributed && v.Declared == program.Unsure &&
-		slices.ContainsFunc(l.nest.Accesses, isReadBack)
 }
 
 // components parts an array by a member or a constant subscript, since one quantity may be far smaller than another.

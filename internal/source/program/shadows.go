@@ -10,17 +10,19 @@ import (
 // Shadow is what the reads of a parallel loop need of one distributed array, beyond the elements that
 // each iteration's own process has. It is the most that any call of the procedure needs.
 type Shadow struct {
-	Array     *syntax.Symbol // as the nest's Accesses have it
-	Widths    []Width        // for each dimension, as written
-	HasCorner bool           // some read lies off its iteration along two cut dimensions at once
-	IsWritten bool           // by the loop too, so that reading its neighbours needs ACROSS
-	Gap       *syntax.Gap    // why some read may need more than that
+	Array     *syntax.Symbol   // as the nest's Accesses have it
+	Actuals   []*syntax.Symbol // the arrays that it stands for in those calls; itself unless it is a dummy
+	Widths    []Width          // for each dimension, as written
+	HasCorner bool             // some read lies off its iteration along two cut dimensions at once
+	IsWritten bool             // by the loop too, so that reading its neighbours needs ACROSS
+	Gap       *syntax.Gap      // why some read may need more than that
 }
 
 // Width is how far reads lie below and above their iteration's own element.
 type Width struct {
 	Low, High int64
 	IsCut     bool // the grid may cut this dimension. Along any other, no edge needs a renewal
+	IsUnsure  bool // some read lies at a distance that is not known
 }
 
 // Shadows returns one for each distributed array that a parallel nest reads, but for reads that a
@@ -39,6 +41,9 @@ func (n *Nest) Shadows() (all []Shadow) {
 		}
 		for _, at := range n.program.likelySteps(n.stmt) {
 			all[i].widen(n.mappingAt(at, true).reachOf(a), a)
+			if actual := at.resolve(a.Symbol).symbol; !slices.Contains(all[i].Actuals, actual) {
+				all[i].Actuals = append(all[i].Actuals, actual)
+			}
 		}
 	}
 	return all
@@ -52,6 +57,7 @@ func (s *Shadow) widen(r reach, a Access) {
 		if o.isKnown {
 			w.Low, w.High = max(w.Low, -o.low), max(w.High, o.high)
 		} else if o.isCut {
+			w.IsUnsure = true
 			s.Gap = cmp.Or(s.Gap, syntax.NewGap(syntax.UnknownSubscript, a.Symbol.Name, a.Expr.Span))
 		}
 	}

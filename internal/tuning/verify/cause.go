@@ -92,7 +92,16 @@ func (v *verifier) correct(f *Finding, failing []*run) *Correction {
 	if f.Difference != nil {
 		differing = f.Difference.Value
 	}
-	all := f.Loop.Corrections(differing)
+	var here []dvm.Choice // the others go wrong in another loop
+	for _, r := range failing {
+		if own := v.findingOf(r); own.Loop != nil && own.Loop.Directive == f.Loop.Directive {
+			here = append(here, r.Choice)
+		}
+	}
+	if here == nil { // a closer look has moved the difference
+		here = []dvm.Choice{f.Trial.Choice}
+	}
+	all := f.Loop.Corrections(differing, here)
 	if len(all) > most { // the last has all together
 		all = slices.Delete(all, most-1, len(all)-1)
 	}
@@ -124,7 +133,7 @@ func (v *verifier) try(c probe.Correction, loop *probe.Loop, failing []*run) (ne
 		return nil, false
 	}
 	for _, before := range failing {
-		r := v.closer(s, v.runOn(s, before.Choice))
+		r := v.closer(s, v.runUntilSure(s, before.Choice))
 		f := v.findingOf(r)
 		if f == nil {
 			continue

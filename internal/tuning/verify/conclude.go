@@ -12,6 +12,9 @@ import (
 func (v *verifier) conclude() *Report {
 	r := &v.report
 	r.Loops, r.Runs = v.parallel.Loops, v.results()
+	if v.program != nil {
+		r.Stale = v.program.StaleReads()
+	}
 	if seen := v.reference.report; seen != nil {
 		r.Entries = seen.Entries
 		r.Idle = slices.DeleteFunc(v.plain.Probed(), func(l *probe.Loop) bool { return seen.Entered[l] })

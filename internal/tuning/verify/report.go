@@ -5,6 +5,7 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/source/probe"
+	"github.com/dvmstat/dvmstat/internal/source/program"
 	"github.com/dvmstat/dvmstat/internal/tuning/result"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
@@ -12,9 +13,10 @@ import (
 // Report is how a verification ended.
 type Report struct {
 	Verdict    store.Agreement
-	First      *Finding    // nil if all agree, or nothing could be compared
-	Unset      *Finding    // the first difference, if zeros in new arrays remove it
-	Correction *Correction // nil unless a run has confirmed one
+	First      *Finding            // nil if all agree, or nothing could be compared
+	Unset      *Finding            // the first difference, if zeros in new arrays remove it
+	Correction *Correction         // nil unless a run has confirmed one
+	Stale      []program.StaleRead // that the source shows, whatever the runs did
 
 	Loops     []*probe.Loop // all parallel ones
 	Idle      []*probe.Loop // they have probes, and the reference never entered them
@@ -58,6 +60,11 @@ func (r *Report) Stray() *probe.Loop {
 		}
 	}
 	return nil
+}
+
+// DiffersOn reports whether it does on a configuration that passes a test.
+func (r *Report) DiffersOn(passes func(dvm.Choice) bool) bool {
+	return slices.ContainsFunc(r.Runs, func(run Run) bool { return run.Verdict == store.Different && passes(run.Choice) })
 }
 
 // IsBlind reports whether there was nothing to compare.

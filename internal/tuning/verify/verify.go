@@ -137,6 +137,16 @@ func (v *verifier) runOn(s subject, c dvm.Choice) *run {
 	return v.start(s.parallel, c, s.reference, probe.Settings{Stops: true})
 }
 
+// runUntilSure repeats a run with threads while it agrees, since a race may spare some runs. It returns the last.
+func (v *verifier) runUntilSure(s subject, c dvm.Choice) *run {
+	const cleanRuns = 5
+	r := v.runOn(s, c)
+	for count := 1; count < cleanRuns && c.Threads > 1 && v.findingOf(r) == nil; count++ {
+		r = v.runOn(s, c)
+	}
+	return r
+}
+
 // examine runs the grids until one goes wrong, and then looks into that.
 func (v *verifier) examine() {
 	const enough = 5 // a repeat may follow
@@ -149,7 +159,8 @@ func (v *verifier) examine() {
 		if d := r.difference(); d != nil && d.IsSmall(false) && v.leaveSerialBuild() {
 			r = v.runOn(v.subject, c)
 		}
-		if d := r.difference(); d != nil && d.Value != nil && v.MayFill && v.fill == nil {
+		if d := r.difference(); d != nil && d.Value != nil && v.MayFill && v.fill == nil &&
+			(c.Threads <= 1 || d.Loop.Races() == nil) {
 			r = v.tryZeros(r)
 		}
 		v.runs = append(v.runs, r)
@@ -169,7 +180,7 @@ func (v *verifier) examine() {
 // further. Many programs copy elements that they never set and never use, so only the output can tell.
 func (v *verifier) tryZeros(r *run) *run {
 	v.fill = store.Variant{{Kind: edit.Fill, Settings: []dvm.Setting{{Name: "DisArrayFill", Values: []float64{1}}}}}
-	filled := v.runOn(v.subject, r.Choice)
+	filled := v.runUntilSure(v.subject, r.Choice)
 	if d := filled.difference(); d != nil && d.Last <= r.difference().Last && d.Value == r.difference().Value ||
 		d == nil && !filled.isWhole() {
 		v.fill, v.MayFill = nil, false
