@@ -11,7 +11,8 @@ type cWriter struct{ *rewriter }
 
 const prototypes = "void sttbeg(int), sttend(void), sttsum(int, int, double, double, double, double), " +
 	"sttrep(int, int, int, void *, double), sttall(int, int, int, void *, int), " +
-	"sttbox(int *, int *, int *), sttown(int, int *, int *);"
+	"sttbox(int *, int *, int *), sttown(int, int *, int *), " +
+	"sttrow(const void *, const void *, int, int, int, int), sttbyr(int);"
 
 func inC(statements []string) string {
 	if statements == nil {
@@ -72,8 +73,8 @@ func (cWriter) signed(e *syntax.Expr) string {
 	return "(double)(" + written(e, true) + ")"
 }
 
-func (w cWriter) moderate(e *syntax.Expr) string {
-	return fmt.Sprintf("(%s < 1e8 ? %[1]s : 0)", w.size(e))
+func (w cWriter) addModerate(sum string, e *syntax.Expr) string {
+	return fmt.Sprintf("%s = %[1]s + (%s < 1e8 ? %[2]s : 0)", sum, w.size(e))
 }
 
 func (cWriter) weight(element *syntax.Expr) string {
@@ -103,4 +104,15 @@ func (cWriter) overBox(element *syntax.Expr, box string, sums, body []string) []
 	}
 	return []string{fmt.Sprintf("if (%s[0] < %d) {\n#pragma dvm parallel(%s on %s) reduction(sum(%s))\n%s{ %s }\n}",
 		box, emptyBox, indexes, written(element, true), strings.Join(sums, "), sum("), heads, inC(body))}
+}
+
+func (w cWriter) overRows(heads []*syntax.Loop, start, end *syntax.Expr, count, place, step string) []string {
+	loops := ""
+	for _, head := range heads[:len(heads)-1] {
+		loops += fmt.Sprintf("for (long %s = %s; %[1]s %[3]s %[4]s; %[1]s++) ", head.Index.Name,
+			written(head.First, true), head.Test, written(head.Last, true))
+	}
+	inner, first := heads[len(heads)-1], written(start, true)
+	return []string{fmt.Sprintf("if (%s %s %s) %s%s", written(inner.First, true), inner.Test, written(inner.Last, true),
+		loops, w.call("sttrow", "&"+first, "&"+written(end, true), "sizeof("+first+")", count, place, step))}
 }

@@ -217,9 +217,12 @@ func number(e *syntax.Expr) string {
 
 func (fortranWriter) size(e *syntax.Expr) string { return summed(e, "dble(abs("+number(e)+"))") }
 
-func (fortranWriter) moderate(e *syntax.Expr) string {
+func (fortranWriter) addModerate(sum string, e *syntax.Expr) string {
 	size := "dble(abs(" + number(e) + "))"
-	return summed(e, fmt.Sprintf("dmin1(%s, 1d8) * (0.5d0 + dsign(0.5d0, 1d8 - %[1]s))", size))
+	if !isSection(e) {
+		return fmt.Sprintf("if (%s .lt. 1d8) %s = %[2]s + %[1]s", size, sum)
+	}
+	return fmt.Sprintf("%s = %[1]s + sum(dmin1(%s, 1d8) * (0.5d0 + dsign(0.5d0, 1d8 - %[2]s)))", sum, size)
 }
 
 func (fortranWriter) signed(e *syntax.Expr) string {
@@ -266,4 +269,16 @@ func (fortranWriter) overBox(element *syntax.Expr, box string, sums, body []stri
 			written(element, false), strings.Join(sums, "), SUM(")),
 	}
 	return slices.Concat(opening, heads, body, slices.Repeat([]string{"end do"}, len(heads)), []string{"end if"})
+}
+
+// overRows leaves the indexes as the nest itself did. Each type has its own routine, since compilers compare calls.
+func (w fortranWriter) overRows(heads []*syntax.Loop, start, end *syntax.Expr, count, place, step string) []string {
+	all := []string{"if (" + count + " .gt. 0) then"}
+	for _, head := range heads[:len(heads)-1] {
+		all = append(all, fmt.Sprintf("do %s = %s, %s", head.Index.Name, written(head.First, false),
+			written(head.Last, false)))
+	}
+	routine, first := fmt.Sprint("sttro", widthOf(start.Symbol)), written(start, false)
+	all = append(all, w.call(routine, first, written(end, false), "kind("+first+")", count, place, step))
+	return slices.Concat(all, slices.Repeat([]string{"end do"}, len(heads)-1), []string{"end if"})
 }

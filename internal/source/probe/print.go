@@ -49,13 +49,19 @@ func written(e *syntax.Expr, inC bool) string {
 
 // placeOf returns a whole number that differs between neighbouring elements.
 func placeOf(element *syntax.Expr, inC bool) string {
-	factors, terms := []int{7, 13, 29, 37, 43, 53, 59}, []string{"0"}
+	terms := []string{"0"}
 	for i, subscript := range subscriptsOf(element) {
 		if !isRange(subscript) {
-			terms = append(terms, fmt.Sprintf("%d * %s", factors[i%len(factors)], written(subscript, inC)))
+			terms = append(terms, fmt.Sprintf("%d * %s", placeFactor(i), written(subscript, inC)))
 		}
 	}
 	return strings.Join(terms[min(len(terms)-1, 1):], " + ")
+}
+
+// placeFactor returns that of a subscript. All are odd, as the runtime needs.
+func placeFactor(subscript int) int {
+	factors := []int{7, 13, 29, 37, 43, 53, 59}
+	return factors[subscript%len(factors)]
 }
 
 // subscriptsOf returns those of an element, and then those of its members.

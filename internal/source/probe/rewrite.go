@@ -28,6 +28,7 @@ type insertion struct {
 
 type rewriter struct {
 	plan       *Plan
+	isSerial   bool
 	insertions []insertion
 }
 
@@ -42,8 +43,8 @@ type writer interface {
 	// size and signed return a number's absolute and own value in double precision, or the sums of an array's.
 	size(e *syntax.Expr) string
 	signed(e *syntax.Expr) string
-	// moderate is size, but 0 for a value so large that it may mark a missing one.
-	moderate(e *syntax.Expr) string
+	// addModerate adds a size to a sum, unless the value is so large that it may mark a missing one.
+	addModerate(sum string, e *syntax.Expr) string
 	weight(element *syntax.Expr) string
 	call(name string, arguments ...string) string
 	// numbers returns the address of a variable, and how many numbers of a width it has.
@@ -54,15 +55,22 @@ type writer interface {
 	lower(list string, place int, value string) string
 	// overBox returns a parallel loop over a box of an array, with some sums. A list has the box, and it may be empty.
 	overBox(element *syntax.Expr, box string, sums, body []string) []string
+	// overRows returns all loops of a nest but the innermost, around a call that takes the row between two elements.
+	overRows(heads []*syntax.Loop, start, end *syntax.Expr, count, place, step string) []string
 }
 
 // Sources returns the files that have probes, by name.
-func (p *Plan) Sources() map[string]string {
+func (p *Plan) Sources() map[string]string { return p.sources(false) }
+
+// SerialSources is like Sources, with quicker probes that only the serial build can have. They report the same.
+func (p *Plan) SerialSources() map[string]string { return p.sources(true) }
+
+func (p *Plan) sources(isSerial bool) map[string]string {
 	if len(p.Probed()) == 0 {
 		return nil
 	}
 	p.number()
-	r := &rewriter{plan: p}
+	r := &rewriter{plan: p, isSerial: isSerial}
 	regions := r.dissolveRegions()
 	for _, l := range p.Loops {
 		isGrouped := !p.keepsGroups && l.Directive.HasGroup("reduction") && !l.Directive.IsBroken()
@@ -152,6 +160,10 @@ func (r *rewriter) rewrite(l *Loop) {
 	var sums, replays []string
 	following := map[*syntax.Stmt][]string{}
 	for _, v := range l.Values {
+		if r.isSerial && l.fillsBox(r.plan.program, v) {
+			sums = append(sums, l.sumRows(w, v)...)
+			continue
+		}
 		names := accumulators(l, v)
 		for _, name := range names {
 			before = append(before, name+" = 0")
@@ -201,7 +213,7 @@ func takeIn(w writer, v *Value, names []string, element *syntax.Expr) []string {
 	}
 	return []string{
 		add(names[0], w.size(element)), add(names[1], w.signed(element)+" * "+w.weight(element)), add(names[2], count),
-		add(names[3], w.moderate(element)),
+		w.addModerate(names[3], element),
 	}
 }
 

@@ -48,7 +48,11 @@ type probed struct {
 
 // with adds the probes of a plan to a variant.
 func (p *Prober) with(v store.Variant, plan *probe.Plan) probed {
-	files := plan.Sources()
+	sources := plan.Sources
+	if v.IsSerial() {
+		sources = plan.SerialSources
+	}
+	files := sources()
 	if files != nil {
 		v = v.With(edit.Change{
 			Kind: edit.Probes, Names: []string{store.Digest(fmt.Sprint(files))}, Files: files,

@@ -200,6 +200,92 @@ void sttsum(int slot, int strictness, double size, double weighted, double count
     }
 }
 
+static double valueAt(const void *at, int width) { return width == 4 ? *(const float *)at : *(const double *)at; }
+
+/* An element's weight is 1 + its place modulo this. */
+enum { PERIOD = 64 };
+
+typedef double pair __attribute__((vector_size(16)));
+typedef long long pairOfBits __attribute__((vector_size(16)));
+
+struct lanes {
+    pair size, weighted, moderate;
+};
+
+/* The sums of the rows so far, and the weights along a row. An odd step passes every place once in a period. */
+static struct {
+    struct lanes sums;
+    double count, weights[2 * PERIOD + 1], weightsBefore[2 * PERIOD + 1];
+    int step, start[PERIOD];
+} rows;
+
+static void weighRows(int step)
+{
+    rows.step = step;
+    for (int i = 0; i < 2 * PERIOD; i++) {
+        rows.start[i * step % PERIOD] = i % PERIOD;
+        rows.weights[i] = 1 + i * step % PERIOD;
+        rows.weightsBefore[i + 1] = rows.weightsBefore[i] + rows.weights[i];
+    }
+}
+
+static inline void addPair(struct lanes *to, pair values, const double *weights)
+{
+    const pair huge = {1e8, 1e8};
+    const pairOfBits withoutSign = {~0ULL >> 1, ~0ULL >> 1};
+    pair size = (pair)((pairOfBits)values & withoutSign);
+    to->size += size;
+    to->weighted += values * (pair){weights[0], weights[1]};
+    to->moderate += (pair)((pairOfBits)size & (pairOfBits)(size < huge));
+}
+
+/* addPart takes up to a period of elements. It has two sets of sums, so that fewer additions wait. */
+__attribute__((always_inline)) static inline void addPart(const char *at, long stride, int width, int count,
+                                                          const double *weights)
+{
+    struct lanes even = {{0}}, odd = {{0}};
+    int i = 0;
+    for (; i + 4 <= count; i += 4, at += 4 * stride) {
+        addPair(&even, (pair){valueAt(at, width), valueAt(at + stride, width)}, weights + i);
+        addPair(&odd, (pair){valueAt(at + 2 * stride, width), valueAt(at + 3 * stride, width)}, weights + i + 2);
+    }
+    for (; i < count; i++, at += stride)
+        addPair(&even, (pair){valueAt(at, width), 0}, weights + i);
+    rows.sums.size += even.size + odd.size;
+    rows.sums.weighted += even.weighted + odd.weighted;
+    rows.sums.moderate += even.moderate + odd.moderate;
+}
+
+/* sttrow takes the real numbers from one element to another, with the place of the first and the step to the next. */
+void sttrow(const void *first, const void *last, int width, int count, int place, int step)
+{
+    long span = (const char *)last - (const char *)first;
+    long stride = span == (long)width * (count - 1) ? width : span / (count - 1);
+    if (step != rows.step)
+        weighRows(step);
+    int start = rows.start[place & (PERIOD - 1)];
+    for (const char *at = first; count > 0; count -= PERIOD, at += PERIOD * stride) {
+        int part = count < PERIOD ? count : PERIOD;
+        if (width == 4 && stride == 4) /* constants let the compiler load pairs */
+            addPart(at, 4, 4, part, rows.weights + start);
+        else if (width == 8 && stride == 8)
+            addPart(at, 8, 8, part, rows.weights + start);
+        else
+            addPart(at, stride, width, part, rows.weights + start);
+        rows.count += rows.weightsBefore[start + part] - rows.weightsBefore[start];
+    }
+}
+
+/* sttbyr reports the rows since its last call. */
+void sttbyr(int slot)
+{
+    struct lanes s = rows.sums;
+    sttsum(slot, WITH_COUNT, s.size[0] + s.size[1], s.weighted[0] + s.weighted[1], rows.count,
+           s.moderate[0] + s.moderate[1]);
+    rows.sums = (struct lanes){{0}};
+    rows.count = 0;
+}
+
 void sttbox(int *all, int *written, int *held)
 {
     for (int i = 0; i < BOX_SIZE; i++)
@@ -238,8 +324,6 @@ void sttend(void)
     if (isExact || entries - blockStart >= entries / blocksInDoubling)
         endBlock();
 }
-
-static double valueAt(const void *at, int width) { return width == 4 ? *(const float *)at : *(const double *)at; }
 
 /* sttall takes all the numbers of an array that a reduction has made, and that every process has. */
 void sttall(int slot, int width, int count, void *numbers, int isInteger)
@@ -290,6 +374,15 @@ void sttrep(int slot, int width, int count, void *numbers, double bound)
 void sttbeg_(int *loop) { sttbeg(*loop); }
 void sttbox_(int *all, int *written, int *held) { sttbox(all, written, held); }
 void sttown_(int *slot, int *written, int *held) { sttown(*slot, written, held); }
+void sttro4_(void *first, void *last, int *width, int *count, int *place, int *step)
+{
+    sttrow(first, last, *width, *count, *place, *step);
+}
+void sttro8_(void *first, void *last, int *width, int *count, int *place, int *step)
+{
+    sttrow(first, last, *width, *count, *place, *step);
+}
+void sttbyr_(int *slot) { sttbyr(*slot); }
 void sttend_(void) { sttend(); }
 void sttsum_(int *slot, int *strictness, double *size, double *weighted, double *count, double *moderate)
 {
