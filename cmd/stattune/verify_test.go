@@ -67,3 +67,38 @@ func TestMistakesAreFoundWithDVM(t *testing.T) {
 		})
 	}
 }
+
+// The serial build sums rows, and the parallel one single elements.
+func TestBothWaysToSumAgreeWithDVM(t *testing.T) {
+	clitest.NeedDVM(t)
+	for name, source := range map[string]string{
+		"p.c": `#pragma dvm array distribute[block][block]
+float a[9][150];
+int main() {
+#pragma dvm parallel([i][j] on a[i][j])
+for (int i = 1; i < 9; i++) for (int j = 3; j <= 141; j++) a[i][j] = j == 7 ? 1e8 : j == 9 ? -1e9 : j - i * i;
+return 0;
+}
+`,
+		"p.f90": `program p
+real(8) a(-80:70, 9)
+!DVM$ DISTRIBUTE a(BLOCK, BLOCK)
+!DVM$ PARALLEL (j, i) ON a(i, j)
+do j = 2, 9
+do i = -79, 69
+a(i, j) = i * j
+if (i == 7) a(i, j) = 1d8
+end do
+end do
+end
+`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Chdir(t.TempDir())
+			corpus.Check(t, os.WriteFile(name, []byte(source), 0o600))
+			got := verifyHere(t, "", name)
+			clitest.Equal(t, 1, got.Probed)
+			clitest.Contains(t, got.Text, "Same: ", "the serial program")
+		})
+	}
+}

@@ -238,8 +238,8 @@ func InSource(r *verify.Report) (all []string) {
 	}
 	for _, l := range r.Loops {
 		if names := l.Races(); names != nil && isOpen(l.Directive) {
-			all = append(all, fmt.Sprintf("The threads of %s all write %s, which its directive declares neither private "+
-				"nor a reduction. That is a race, so a run with threads may go wrong at any time.", loopAt(l),
+			all = append(all, fmt.Sprintf("The threads of %s all write %s, which its directive declares neither "+
+				"private nor a reduction. That is a race, so a run with threads may go wrong at any time.", loopAt(l),
 				text.Escape(strings.Join(names, ", "))))
 		}
 		if names := l.Unordered(); names != nil && isOpen(l.Directive) {

@@ -166,5 +166,6 @@ func widened(array *syntax.Symbol, needed []program.Width) []edit.Change {
 		at.From, at.To = lineEnd(at), lineEnd(at)
 		replacement = at.File.Line(at.Line()).LineEnd() + "!DVM$ SHADOW " + array.Name + "(" + replacement + ")"
 	}
-	return []edit.Change{correction(at, replacement, fmt.Sprintf("wider edges of %s at line %d", array.Name, at.Line()))}
+	name := fmt.Sprintf("wider edges of %s at line %d", array.Name, at.Line())
+	return []edit.Change{correction(at, replacement, name)}
 }

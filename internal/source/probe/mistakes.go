@@ -84,7 +84,8 @@ func (l *Loop) corrected(mistakes ...Mistake) Correction {
 	for _, m := range mistakes {
 		m.correct(draft)
 		for _, change := range m.widened { // two dummies may stand for one array
-			if !slices.ContainsFunc(c.Changes, func(o edit.Change) bool { return slices.Equal(o.Names, change.Names) }) {
+			isIt := func(other edit.Change) bool { return slices.Equal(other.Names, change.Names) }
+			if !slices.ContainsFunc(c.Changes, isIt) {
 				c.Changes = append(c.Changes, change)
 			}
 		}
@@ -126,7 +127,8 @@ func (l *Loop) sharingMistakes(differing *Value) (all []Mistake) {
 		case operation != "" && v.DeclaredOperation != operation && !strings.HasPrefix(v.DeclaredOperation, operation):
 			all = append(all, reduction(operation, false))
 		case l.isSharedScratch(v), slices.Contains(l.Races(), nameOf(v)),
-			v.Role == program.Private && v.Declared == program.Unsure && (l.Directive.InRegion() || v.Symbol.Rank() > 0):
+			v.Role == program.Private && v.Declared == program.Unsure &&
+				(l.Directive.InRegion() || v.Symbol.Rank() > 0):
 			private = append(private, name)
 		}
 	}

@@ -16,7 +16,7 @@ import (
 // fillsBox reports whether each iteration assigns one element of its own, and the innermost loop runs along memory.
 func (l *Loop) fillsBox(p *program.Program, v *Value) bool {
 	if v.Kind != Array || !v.countsPlaces || v.isGuess || len(v.sites) != 1 || !v.symbol.Type.IsReal() ||
-		widthOf(&syntax.Symbol{Type: v.symbol.Type}) == 0 || !l.isPlainBox(p) {
+		widthOf(&syntax.Symbol{Type: v.symbol.Type}) == 0 || !l.isPlainBox(p) || l.mayWriteAlias(v.symbol) {
 		return false
 	}
 	element, writes := v.sites[0].element, l.writesTo(v.symbol)
@@ -56,9 +56,16 @@ func (l *Loop) fastestOf(element *syntax.Expr) int {
 	return 0
 }
 
-// isPlainBox reports whether the loops can be gone through again, and only the writes in sight change their arrays.
+// mayWriteAlias reports whether the loop may also write an array under another name.
+func (l *Loop) mayWriteAlias(array *syntax.Symbol) bool {
+	return l.nest.Overlap() != nil && slices.ContainsFunc(l.nest.Variables, func(v program.Variable) bool {
+		return v.Symbol != array && (v.Symbol.Rank() > 0 || isPointedTo(v.Symbol))
+	})
+}
+
+// isPlainBox reports whether the loops can be gone through again, and all that they do is in sight.
 func (l *Loop) isPlainBox(p *program.Program) bool {
-	isPlain := l.nest.Gaps == nil && l.nest.Jump == nil && l.nest.Overlap() == nil &&
+	isPlain := l.nest.Gaps == nil && l.nest.Jump == nil &&
 		(l.Directive.File.Language == dvm.C || l.Directive.Stmt.Lookup("kind") == nil)
 	syntax.Walk(l.nest.Body, func(s *syntax.Stmt) bool {
 		isPlain = isPlain && s.Targets == nil
@@ -93,7 +100,8 @@ func lastOf(head *syntax.Loop) *syntax.Expr {
 	if head.Test != "<" {
 		return head.Last
 	}
-	return &syntax.Expr{Kind: syntax.Binary, Text: "-", Args: []*syntax.Expr{head.Last, {Kind: syntax.Number, Text: "1"}}}
+	one := &syntax.Expr{Kind: syntax.Number, Text: "1"}
+	return &syntax.Expr{Kind: syntax.Binary, Text: "-", Args: []*syntax.Expr{head.Last, one}}
 }
 
 // replaced returns an expression with a value in the place of a variable.

@@ -48,7 +48,8 @@ func (l *Loop) Races() (names []string) {
 			l.nest.Position(s) >= 0 {
 			continue
 		}
-		isScratch := l.isSharedScratch(v) && (v.Role == program.Private || slices.ContainsFunc(l.writesTo(s), isInOnePlace))
+		isScratch := l.isSharedScratch(v) &&
+			(v.Role == program.Private || slices.ContainsFunc(l.writesTo(s), isInOnePlace))
 		if isScratch || s.Rank() == 0 && l.reads(s) {
 			names = append(names, nameOf(v))
 		}

@@ -64,7 +64,9 @@ func (r *Report) Stray() *probe.Loop {
 
 // DiffersOn reports whether it does on a configuration that passes a test.
 func (r *Report) DiffersOn(passes func(dvm.Choice) bool) bool {
-	return slices.ContainsFunc(r.Runs, func(run Run) bool { return run.Verdict == store.Different && passes(run.Choice) })
+	return slices.ContainsFunc(r.Runs, func(run Run) bool {
+		return run.Verdict == store.Different && passes(run.Choice)
+	})
 }
 
 // IsBlind reports whether there was nothing to compare.

@@ -1,0 +1,47 @@
+package wording
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/dvmstat/dvmstat/internal/dev/clitest"
+	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/source/probe"
+	"github.com/dvmstat/dvmstat/internal/source/program"
+	"github.com/dvmstat/dvmstat/internal/source/syntax"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
+	"github.com/dvmstat/dvmstat/internal/tuning/verify"
+)
+
+// agreeing returns the report on a program whose two loops have some bodies, if all runs agree.
+func agreeing(bodies ...string) *verify.Report {
+	source := "#pragma dvm array distribute[block]\ndouble a[64];\n#pragma dvm array align([i] with a[i])\n" +
+		"double b[64];\nint main() {\ndouble w[64];\n#pragma dvm region\n{\n"
+	for _, body := range bodies {
+		source += "#pragma dvm parallel([i] on a[i])\nfor (int i = 1; i < 63; i++) { " + body + " }\n"
+	}
+	file := syntax.NewFile("a.c", source+"}\n}\n")
+	p := program.Read([]*syntax.File{file}, func(string) *syntax.File { return nil })[0]
+	return &verify.Report{Verdict: store.Same, Entries: 2, Loops: probe.New(p, true).Loops, Stale: p.StaleReads()}
+}
+
+func TestAMistakeInTheSourceIsNeverABareSame(t *testing.T) {
+	for body, want := range map[string]string{
+		"b[i] = a[i-1];":         "The loop at a.c:11 lacks a renewal",
+		"w[0] = i; b[i] = w[0];": "The threads of the loop at a.c:11 all write w",
+	} {
+		r := agreeing("a[i] = i;", body)
+		clitest.Contains(t, Verified(r), "Same in these runs only")
+		clitest.Contains(t, strings.Join(InSource(r), " "), want)
+	}
+	clitest.Contains(t, Verified(agreeing("a[i] = i;", "w[i] = i; b[i] = w[i];")), "Same: ")
+}
+
+func TestOnlySeveralProcessesLoseWritesToACopy(t *testing.T) {
+	r := agreeing("w[i] = 1;", "w[i] = 2;")
+	r.Verdict, r.First = store.Different, &verify.Finding{Kind: verify.InOutput}
+	for processes, want := range map[int]int{1: 0, 2: 1} {
+		r.Runs = []verify.Run{{Choice: dvm.Choice{Grid: []int{processes}, Threads: 2}, Verdict: store.Different}}
+		clitest.Equal(t, want, len(Unseen(r)))
+	}
+}
