@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/source/program"
 	"github.com/dvmstat/dvmstat/internal/source/syntax"
@@ -68,7 +69,7 @@ func (l *Loop) isPlainBox(p *program.Program) bool {
 	isPlain := l.nest.Gaps == nil && l.nest.Jump == nil &&
 		(l.Directive.File.Language == dvm.C || l.Directive.Stmt.Lookup("kind") == nil)
 	syntax.Walk(l.nest.Body, func(s *syntax.Stmt) bool {
-		isPlain = isPlain && s.Targets == nil
+		isPlain = isPlain && s.Targets == nil && !slices.ContainsFunc(s.Exprs, mayRoundOtherwise)
 		return isPlain
 	})
 	return isPlain && !slices.ContainsFunc(l.nest.Loops, func(loop program.Loop) bool {
@@ -76,6 +77,20 @@ func (l *Loop) isPlainBox(p *program.Program) bool {
 		return !loop.IsRegular || loop.Step != 1 || !loop.FirstType.IsInteger() || !loop.LastType.IsInteger() ||
 			!slices.Contains([]string{"", "<", "<="}, head.Test) ||
 			hasEffect(p, loop.Stmt, head.First) || hasEffect(p, loop.Stmt, head.Last)
+	})
+}
+
+var exactName = text.Pattern(`(?i)^([adf]?(abs|max|min|sqrt|mod)[01f]?|dble|real|float|int)$`)
+
+// mayRoundOtherwise reports whether an expression calls a function such as exp. In a loop with no sums inside, the
+// compiler may take its vector version, which has other last digits. Such a loop is not a light one anyway.
+func mayRoundOtherwise(whole *syntax.Expr) bool {
+	return whole.Has(func(e *syntax.Expr) bool {
+		if e.Kind == syntax.Binary && e.Text == "**" {
+			_, isWhole := e.Args[1].Hint()
+			return !isWhole
+		}
+		return e.Kind == syntax.Call && !exactName().MatchString(e.Text)
 	})
 }
 

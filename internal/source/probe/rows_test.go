@@ -20,6 +20,7 @@ func TestOnlyAFilledBoxIsSummedByRows(t *testing.T) {
 		{"++", "if (i > j) a[i][j] = 1;"},
 		{"++", "if (i > j) continue; a[i][j] = 1;"},
 		{"++", "a[j][i] = 1;"},
+		{"++", "a[i][j] = exp(j);"},
 		{"++", "a[0][j] = i;"},
 		{"++", "a[i][j] = 1; a[i][j-1] = 2;"},
 		{"++", "int k = j; a[i][k] = 1;"},
