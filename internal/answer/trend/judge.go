@@ -21,12 +21,14 @@ type Judgement struct {
 type Finding struct {
 	IsBacked, IsDrift bool
 	IsShapeUnsure     bool // a drift may be a step or two, or a step a drift
+	IsTakenBack       bool // by the next version, so it is not backed
 	// Version makes a step, or the largest part of it. A drift starts from it.
 	Version          int
+	Base             int // the version before that of a step, or before the spikes there
 	First, Last      int // the versions that have a part in it
 	Earliest, Latest int // those that may have
 	Before, After    float64
-	Old, New         Stretch // the versions that show the time before and after it
+	Old, New         Stretch // the versions that show the time before and after it, but for the spikes
 }
 
 // Stretch is some versions in a row, without To.
@@ -44,14 +46,17 @@ const (
 func Judge(setups [][]stats.Sample) (all []Judgement) {
 	for _, s := range fitAll(setups) {
 		findings := slices.DeleteFunc(s.findings(), func(f Finding) bool { return math.Abs(f.Change()) < leastChange })
+		spikes := slices.DeleteFunc(s.spikes, func(at int) bool { // one that makes a step is told as that
+			return slices.ContainsFunc(findings, func(f Finding) bool { return f.Version == at })
+		})
 		all = append(all,
-			Judgement{Times: s.times, Findings: findings, Spikes: s.spikes, Disputed: s.disputed(findings)})
+			Judgement{Times: s.times, Findings: findings, Spikes: spikes, Disputed: s.disputed(findings)})
 	}
 	return all
 }
 
 // findings goes from piece to piece. A version that is a piece of its own has no level that holds, so it is on the way
-// between two others.
+// between two others, unless the time turns there.
 func (s *series) findings() (all []Finding) {
 	old, start, from := s.pieces[0], s.pieces[0].Head(), 0
 	var between []stats.Point
@@ -61,7 +66,8 @@ func (s *series) findings() (all []Finding) {
 		}
 	}
 	for i, next := range s.pieces[1:] {
-		if len(next.Points) == 1 && i+2 < len(s.pieces) {
+		isLone := len(next.Points) == 1 && i+2 < len(s.pieces)
+		if isLone && (next.Head().Y-s.pieces[i].Tail().Y)*(s.pieces[i+2].Head().Y-next.Head().Y) > 0 {
 			between = append(between, next.Points[0])
 			continue
 		}
@@ -70,7 +76,13 @@ func (s *series) findings() (all []Finding) {
 			start, from = begin, int(levelOr(old, next).Head().X)
 		} else {
 			finish(old.Tail(), old)
-			all, start, from = append(all, s.step(old, between, next)), next.Head(), int(next.Head().X)
+			f := s.step(old, between, next)
+			if isLone && f.First == f.Last { // more than half of it must hold
+				kept := math.Log(s.times[int(s.pieces[i+2].Head().X)]/f.Before) / math.Log1p(f.Change())
+				f.IsTakenBack = kept < 0.5
+				f.IsBacked = f.IsBacked && !f.IsTakenBack
+			}
+			all, start, from = append(all, f), next.Head(), int(next.Head().X)
 		}
 		old, between = next, nil
 	}
@@ -118,11 +130,10 @@ func (s *series) drift(line stats.Piece, start, end stats.Point, all Stretch) Fi
 	}
 	from, last := int(start.X), int(end.X)
 	count := last + 1 - from
-	ends := min(max(count/4, 1), window)
 	f := Finding{
 		IsDrift: true, Version: from, First: from + 1, Last: last, Earliest: from + 1, Latest: last,
 		Before: s.timeNear(start), After: s.timeNear(end),
-		Old: Stretch{from, from + ends}, New: Stretch{last + 1 - ends, last + 1},
+		Old: Stretch{from, from + 1}, New: Stretch{last, last + 1},
 		IsShapeUnsure: !s.rulesOut(stats.SquaresOfTwoSteps(line.Points) - line.Squares()),
 	}
 	direction := math.Copysign(1, f.Change())
@@ -134,6 +145,9 @@ func (s *series) drift(line stats.Piece, start, end stats.Point, all Stretch) Fi
 	earlier, later := Stretch{min(all.From, from), from + half}, Stretch{last + 1 - half, max(all.To, last+1)}
 	f.IsBacked = slopes(line.Points, s.tries()) && slopes(line.Points[1:], 1) &&
 		slopes(line.Points[:len(line.Points)-1], 1) && s.compareAgrees(earlier, later, direction)
+	if !f.IsBacked {
+		f.Before, f.After = s.times[from], s.times[last]
+	}
 	return f
 }
 
@@ -142,7 +156,16 @@ func (s *series) drift(line stats.Piece, start, end stats.Point, all Stretch) Fi
 func (s *series) timeNear(p stats.Point) float64 {
 	const deviations = 2
 	reach := deviations * math.Sqrt(s.factor()/s.points[int(p.X)].Weight)
-	return min(max(s.times[int(p.X)], math.Exp(p.Y-reach)), math.Exp(p.Y+reach))
+	own, near := s.times[int(p.X)], s.near(int(p.X))
+	return min(max(min(max(own, math.Exp(p.Y-reach)), math.Exp(p.Y+reach)), own/near), own*near)
+}
+
+// near returns the factor by which a time that is stated for a version may differ from its own.
+func (s *series) near(version int) float64 {
+	if s.isMeasured(version) {
+		return 1.1
+	}
+	return 1.25
 }
 
 // step judges the change between two pieces, by way of some versions that are on neither.
@@ -161,36 +184,61 @@ func (s *series) step(old stats.Piece, between []stats.Point, next stats.Piece) 
 	holds := f.First < f.Last ||
 		s.holds(old, to, -direction) && (f.Last < f.New.From || s.holds(next, from, direction))
 	f.IsBacked = s.moves(from, to, direction, s.tries()) && holds && direction*f.Change() > 0 &&
-		s.compareAgrees(nearTo(old, to), nearTo(next, from), direction)
+		s.compareAgrees(nearTo(old, f.Old, to), nearTo(next, f.New, from), direction)
 	if both := slices.Concat(old.Points, between, next.Points); f.First == f.Last && len(both) >= stats.FewestOnALine {
 		f.IsShapeUnsure = !s.rulesOut(stats.Line(both).Squares() - old.Squares() - next.Squares())
 	}
 	return f
 }
 
-// betweenLevels describes a change from some versions to others.
+// betweenLevels describes a change from some versions to others. It takes the nearest that one time can stand for.
 func (s *series) betweenLevels(before, after []stats.Point) Finding {
 	before, after = before[max(len(before)-window, 0):], after[:min(len(after), window)]
-	timeOf, at := func(p stats.Point) float64 { return s.times[int(p.X)] }, int(after[0].X)
-	return Finding{
-		Version: at, First: at, Last: at, Earliest: at, Latest: at, Old: stretchOf(before), New: stretchOf(after),
-		Before: stats.SampleOf(before, timeOf).Median(), After: stats.SampleOf(after, timeOf).Median(),
+	for !s.areAlike(before) {
+		before = before[1:]
 	}
+	for !s.areAlike(after) {
+		after = after[:len(after)-1]
+	}
+	at := int(after[0].X)
+	return Finding{
+		Version: at, Base: int(before[len(before)-1].X), First: at, Last: at, Earliest: at, Latest: at,
+		Old: stretchOf(before), New: stretchOf(after), Before: s.median(before), After: s.median(after),
+	}
+}
+
+func (s *series) median(points []stats.Point) float64 {
+	return stats.SampleOf(points, func(p stats.Point) float64 { return s.times[int(p.X)] }).Median()
+}
+
+func (s *series) areAlike(points []stats.Point) bool {
+	median := s.median(points)
+	return !slices.ContainsFunc(points, func(p stats.Point) bool { return s.isFar(int(p.X), median) })
+}
+
+// isFar reports whether a time cannot stand for a version's.
+func (s *series) isFar(version int, time float64) bool {
+	own, runs := s.times[version], s.runs[version]
+	return max(own/time, time/own) > s.near(version) && (time < runs.Low() || runs.High() < time)
 }
 
 // place finds the versions that have a part in a step, and those that may have.
 func (s *series) place(f *Finding, old stats.Piece, between []stats.Point, next stats.Piece) {
 	from, to := old.Tail(), next.Head()
-	direction, largest := math.Copysign(1, to.Y-from.Y), math.Inf(-1)
+	direction, largest := math.Copysign(1, f.Change()), math.Inf(-1)
 	way := slices.Concat([]stats.Point{from}, between, []stats.Point{to})
 	for i, p := range way[1:] {
-		if part := direction * (p.Y - way[i].Y); part > largest {
-			f.Version, largest = int(p.X), part
+		if part := direction * math.Log(s.times[int(p.X)]/s.times[int(way[i].X)]); part > largest {
+			f.Version, f.Base, largest = int(p.X), int(way[i].X), part
 		}
 	}
 	f.First, f.Last = f.Version, f.Version
 	for i, p := range between {
-		if s.moves(from, p, direction, s.tries()) && s.moves(p, to, direction, s.tries()) {
+		tries := s.tries()
+		if s.isFar(int(p.X), f.Before) && s.isFar(int(p.X), f.After) { // neither time can stand for it
+			tries = 1
+		}
+		if s.moves(from, p, direction, tries) && s.moves(p, to, direction, tries) {
 			f.First, f.Last = min(f.First, int(p.X)), max(f.Last, int(way[i+2].X))
 		}
 	}
@@ -245,10 +293,12 @@ func (s *series) holds(p stats.Piece, other stats.Point, direction float64) bool
 	return s.moves(other, rest.At(other.X), direction, 1)
 }
 
-// nearTo returns the versions of a level, or the few of a line that are nearest to a figure.
-func nearTo(p stats.Piece, other stats.Point) Stretch {
+// nearTo returns the stated versions of a level, all of a long one, or the few of a line that are nearest to a figure.
+func nearTo(p stats.Piece, stated Stretch, other stats.Point) Stretch {
 	const few = 3
 	switch {
+	case p.IsLevel() && len(p.Points) <= window:
+		return stated
 	case p.IsLevel():
 		return stretchOf(p.Points)
 	case other.X < p.Head().X:
@@ -273,8 +323,12 @@ func (s *series) latest(p stats.Piece) []Finding {
 		return nil
 	}
 	f := s.betweenLevels(p.Points[:last], p.Points[last:])
-	if !s.compared(f.Old, f.New, s.setups).Differs() {
+	if !s.compared(stretchOf(p.Points[max(last-window, 0):last]), f.New, s.setups).Differs() {
 		return nil
+	}
+	from := slices.IndexFunc(p.Points, func(p stats.Point) bool { return int(p.X) == f.Old.From })
+	if from > max(last-window, 0) && !s.isFar(f.Version, f.Before) { // it is like the nearest, so the change is earlier
+		f = s.betweenLevels(p.Points[:from], p.Points[from:])
 	}
 	return []Finding{f}
 }

@@ -68,7 +68,7 @@ func (h *History) newLoop(name string, taken map[string]int) *Loop {
 // blame finds the loop whose costs changed the most, and names it as a version or the one before has it.
 func (h *History) blame(s *Step, at int, before, after map[*Loop]account.Costs) {
 	direction := math.Copysign(1, s.Change())
-	for _, v := range []*Version{h.Versions[at], h.Versions[at-1]} {
+	for _, v := range []*Version{h.Versions[at], h.Versions[s.Old.To-1]} {
 		for i, part := range v.Parts {
 			var change account.Costs
 			for cause := range change {
@@ -81,13 +81,19 @@ func (h *History) blame(s *Step, at int, before, after map[*Loop]account.Costs) 
 	}
 }
 
-// costs returns the median of each loop's costs over some versions. It has none where it is absent.
-func (h *History) costs(from, to int) map[*Loop]account.Costs {
+// costs returns the median of each loop's costs over some versions, but for the spikes. It has none where it is absent.
+func (h *History) costs(r Stretch) map[*Loop]account.Costs {
+	var versions []*Version
+	for at := r.From; at < r.To; at++ {
+		if !h.IsSpike(at) {
+			versions = append(versions, h.Versions[at])
+		}
+	}
 	all := map[*Loop][]account.Costs{}
-	for k, v := range h.Versions[from:to] {
+	for k, v := range versions {
 		for _, part := range v.Parts {
 			if all[part.Loop] == nil {
-				all[part.Loop] = make([]account.Costs, to-from)
+				all[part.Loop] = make([]account.Costs, len(versions))
 			}
 			all[part.Loop][k] = part.Costs
 		}

@@ -36,6 +36,8 @@ type series struct {
 
 	repeats     float64 // their degrees of freedom, which speak for a factor of 1
 	leastFactor float64
+	mostFactor  float64 // beyond it, versions whose repeats agree differ by more than any noise
+	runsFactor  float64 // the share of a variance that the repeats alone explain; 0 without repeats
 	caution     float64 // squares that a test adds to the guide's
 	guide       scatter // from the repeats and the other setups
 	own         scatter // about the pieces
@@ -77,12 +79,19 @@ func newSeries(runs []stats.Sample, noise, pooled stats.Noise) *series {
 		variance := deviation*deviation/float64(len(steady)) + leastNoise*leastNoise
 		busy := max(busyNoise*busyNoise-deviation*deviation, 0) / float64(len(steady))
 		s.caution += busy / variance / float64(len(runs))
+		if pooled.Measured() {
+			s.runsFactor = max(s.runsFactor, 1-leastNoise*leastNoise/variance)
+		}
+		s.mostFactor = max(s.mostFactor, 1+busyNoise*busyNoise/variance)
 		if isSplit {
 			variance += all.VarianceOfMean()
 		}
 		s.times, s.isSplit = append(s.times, steady.Median()), append(s.isSplit, isSplit)
 		s.points = append(s.points,
 			stats.Point{X: float64(i), Y: math.Log(steady.GeometricMean()), Weight: 1 / variance})
+	}
+	if !noise.Measured() {
+		s.mostFactor = math.Inf(1)
 	}
 	return s
 }
@@ -93,21 +102,12 @@ func (s *series) fit(others scatter) {
 	const ofRepeats, ofOthers, priceOfAnEnd = 3, 4, 4
 	guide := scatter{min(s.repeats, ofRepeats), min(s.repeats, ofRepeats)}.plus(others)
 	borrowed := min(s.repeats, ofRepeats) + min(others.freedom, ofOthers)
-	s.guide, s.spikes = scatter{borrowed * max(guide.factor(), s.leastFactor), borrowed}, nil
-	for points := s.points; ; {
-		s.choosePieces(points)
-		spikes := s.peaks(1) // first, since disturbance slows a run
-		if spikes == nil {
-			spikes = s.peaks(-1)
-		}
-		if spikes == nil {
-			break
-		}
-		s.spikes = append(s.spikes, spikes...)
-		points = slices.DeleteFunc(slices.Clone(points),
-			func(p stats.Point) bool { return slices.Contains(spikes, int(p.X)) })
+	s.guide = scatter{borrowed * max(guide.factor(), s.leastFactor), borrowed}
+	s.choosePieces(s.points)
+	if s.spikes = s.findSpikes(); s.spikes != nil { // only once, or each would lay the next version bare
+		s.choosePieces(slices.DeleteFunc(slices.Clone(s.points),
+			func(p stats.Point) bool { return slices.Contains(s.spikes, int(p.X)) }))
 	}
-	slices.Sort(s.spikes)
 	for i, p := range s.pieces {
 		if !p.IsLevel() {
 			s.pieces[i] = p.Trimmed(priceOfAnEnd * s.factor())
@@ -128,7 +128,7 @@ func (s *series) choosePieces(points []stats.Point) {
 			}
 		}
 		count, all := s.guide.freedom+float64(len(points)), s.guide.squares+squares
-		likeliest := max(all/count, s.leastFactor)
+		likeliest := min(max(all/count, s.leastFactor), s.mostFactor)
 		if cost := count*math.Log(likeliest) + all/likeliest + price*terms; !(cost >= least) {
 			least, s.pieces, s.own = cost, pieces, scatter{squares, float64(len(points)) - terms}
 		}
@@ -138,25 +138,6 @@ func (s *series) choosePieces(points []stats.Point) {
 	}
 }
 
-// peaks returns the versions of the pieces that are beyond both neighbours in a direction, and too short to last:
-// one version, or as many as the spikes so far would put in a row by chance.
-func (s *series) peaks(direction float64) (versions []int) {
-	const chance = 0.05
-	count := float64(len(s.points))
-	for i := 1; i < len(s.pieces)-1; i++ {
-		p := s.pieces[i]
-		isShort := len(p.Points) == 1 || len(p.Points) < stats.FewestOnALine &&
-			count*math.Pow(float64(len(s.spikes))/count, float64(len(p.Points))) > chance
-		if isShort && direction*(p.Head().Y-s.pieces[i-1].Tail().Y) > 0 &&
-			direction*(p.Tail().Y-s.pieces[i+1].Head().Y) > 0 {
-			for _, point := range p.Points {
-				versions = append(versions, int(point.X))
-			}
-		}
-	}
-	return versions
-}
-
 // factor returns by how much the variances exceed those of the weights.
 func (s *series) factor() float64 {
 	return max(s.guide.plus(s.own).plus(scatter{squares: s.caution}).factor(), s.leastFactor)
@@ -164,8 +145,17 @@ func (s *series) factor() float64 {
 
 // exceeds is Student's test of a change with a variance from the weights, as one among some tries.
 func (s *series) exceeds(change, variance float64, tries int) bool {
-	return change > stats.Test{Among: tries}.Quantile(s.guide.freedom+s.own.freedom)*math.Sqrt(s.factor()*variance)
+	test := stats.Test{Among: tries}
+	// Where repeats and the versions on both sides of one change show a quiet machine, no more noise need be assumed.
+	if s.runsFactor > 0 && len(s.pieces) == 2 && min(len(s.pieces[0].Points), len(s.pieces[1].Points)) > 1 &&
+		change > test.Quantile(s.own.freedom)*math.Sqrt(max(s.own.factor(), s.runsFactor)*variance) {
+		return true
+	}
+	return change > test.Quantile(s.guide.freedom+s.own.freedom)*math.Sqrt(s.factor()*variance)
 }
+
+// isMeasured reports whether a version has repeats, and they agree.
+func (s *series) isMeasured(version int) bool { return len(s.runs[version]) > 1 && !s.isSplit[version] }
 
 // tries counts the places for a step or a drift in all setups.
 func (s *series) tries() int { return 2 * (len(s.points) - 1) * s.setups }

@@ -27,13 +27,15 @@ func Of(inputs []compare.Input) *History {
 	var all []*History
 	for i, j := range Judge(times) {
 		h, rest := follow(followed[i], j), followed[i]
+		var studies [][]*repeats.Configuration
 		for _, own := range versions {
 			if len(rest) > 0 && slices.Contains(own, rest[0]) {
-				rest = rest[1:]
+				rest, studies = rest[1:], append(studies, own)
 			} else {
 				h.Missing = append(h.Missing, own[0].Label)
 			}
 		}
+		h.findJumps(studies)
 		all = append(all, h)
 	}
 	slices.SortStableFunc(all, func(a, b *History) int {
@@ -119,7 +121,7 @@ func (h *History) Extremes() (fastest, slowest *Version) {
 	return slices.MinFunc(h.Versions, byTime), slices.MaxFunc(h.Versions, byTime)
 }
 
-// IsSteady reports whether nothing is or may be a lasting change.
+// IsSteady reports whether nothing is or may be a change, even a passing one.
 func (h *History) IsSteady() bool {
-	return h.Steps == nil && h.Drifts == nil && h.Unsure == nil && h.Disputed == nil
+	return len(h.Steps)+len(h.Drifts)+len(h.Unsure)+len(h.Spikes)+len(h.Jumps)+len(h.Disputed) == 0
 }

@@ -17,7 +17,8 @@ type History struct {
 	Steps    []Step
 	Drifts   []Step
 	Unsure   []Step // what looks like a step or a drift, but fails a test
-	Spikes   []Step // at the versions whose change the next one takes back
+	Spikes   []Step // at the versions whose change the next one takes back; they count in no level
+	Jumps    []Step // what else `compare` finds between neighbours, from leastJump on
 	// Disputed are the versions with more than a third of their runs far off, if a change may depend on those.
 	Disputed []*Version
 	Missing  []string // the labels of the versions that lack its setup
@@ -41,7 +42,7 @@ type Step struct {
 	In         *Version // that has the Part
 	Seconds    float64  // by which its cost changed
 	Cause      account.Cause
-	Comparison *compare.Comparison // of its version with the one before; nil for a drift
+	Comparison *compare.Comparison // of its version with its base; nil for a drift
 }
 
 // Changes returns the steps and the drifts, in order.
@@ -58,11 +59,12 @@ func follow(configurations []*repeats.Configuration, j Judgement) *History {
 		h.Versions = append(h.Versions, &Version{Configuration: c, Time: j.Times[i]})
 	}
 	h.followLoops()
+	for _, at := range j.Spikes {
+		f := beside(at, j.Times[at-1], j.Times[at])
+		h.Spikes = append(h.Spikes, Step{Finding: f, Comparison: h.compareAt(f)})
+	}
 	for _, f := range j.Findings {
 		h.add(Step{Finding: f})
-	}
-	for _, at := range j.Spikes {
-		h.Spikes = append(h.Spikes, Step{Finding: Finding{Version: at}, Comparison: h.compareAt(at)})
 	}
 	for _, at := range j.Disputed {
 		h.Disputed = append(h.Disputed, h.Versions[at])
@@ -73,13 +75,13 @@ func follow(configurations []*repeats.Configuration, j Judgement) *History {
 func (h *History) add(s Step) {
 	at, hasLoops := s.Last, len(h.Loops) > 1
 	if !s.IsDrift {
-		at, s.Comparison = s.Version, h.compareAt(s.Version)
+		at, s.Comparison = s.Version, h.compareAt(s.Finding)
 		hasLoops = s.Comparison.TimesLoops(1) && !s.Comparison.Unrelated(1)
 		// Repeats of the last version do not speak for a change if the machine may have slowed them all.
 		s.IsBacked = s.IsBacked && (s.First < len(h.Versions)-1 || s.Comparison.Sides[1].Machine == nil)
 	}
 	if s.IsBacked && hasLoops {
-		h.blame(&s, at, h.costs(s.Old.From, s.Old.To), h.costs(s.New.From, s.New.To))
+		h.blame(&s, at, h.costs(s.Old), h.costs(s.New))
 	}
 	switch {
 	case !s.IsBacked:
@@ -91,8 +93,14 @@ func (h *History) add(s Step) {
 	}
 }
 
-func (h *History) compareAt(version int) *compare.Comparison {
-	before, after := h.Versions[version-1], h.Versions[version]
+func (h *History) compareAt(f Finding) *compare.Comparison {
+	before, after := h.Versions[f.Base], h.Versions[f.Version]
 	sides := []compare.Input{{Path: before.Label, Runs: before.Runs}, {Path: after.Label, Runs: after.Runs}}
 	return compare.Of(sides, stats.UsualTolerance)
+}
+
+// IsSpike reports whether a version counts in no level.
+func (h *History) IsSpike(version int) bool {
+	_, found := slices.BinarySearchFunc(h.Spikes, version, func(s Step, at int) int { return s.Version - at })
+	return found
 }

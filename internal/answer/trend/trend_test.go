@@ -174,21 +174,28 @@ func told(h *trend.History) string {
 
 func TestOnlyWhatHoldsIsALastingChange(t *testing.T) {
 	for want, seconds := range map[string][]float64{
-		"drift 1-9 +18%, unsure 10-10 +36%": {10, 10.2, 10.4, 10.6, 10.8, 11, 11.2, 11.4, 11.6, 11.8, 16},
-		"drift 1-3 -80%":                    {10, 5, 3, 2, 1.8, 1.7, 1.7, 1.7},
-		"drift 1-5 -75%":                    {4, 3, 2.2, 1.5, 1.2, 1},
-		"unsure 1-1 -50%":                   {2, 1, 1, 1, 1},
-		"unsure 2-2 +15%":                   {1, 1, 1.15, 1.15},
-		"step 2-2 +50%, step 4-4 -33%":      {1, 1, 1.5, 1.5, 1, 1},
-		"step 4-4 +50%, spike 4":            {1, 1, 1, 1, 2, 1.5},
-		"spike 2, spike 5, spike 6":         {1, 1, 2, 1, 1, 2, 2, 1, 1},
-		"spike 3, spike 4":                  {1, 1, 1, 1.5, 2.2, 1, 1, 1},
-		"step 3-3 +100%, step 6-6 +50%":     {1, 1, 1, 2, 2, 2, 3, 3, 3},
-		"drift 1-5 +50%, drift 6-10 -33%":   {1, 1.1, 1.2, 1.3, 1.4, 1.5, 1.4, 1.3, 1.2, 1.1, 1},
-		"step 3-3 -50%, unsure 1-1 -50%":    {10, 5, 5, 2.5, 2.5},
+		"drift 1-9 +18%, unsure 10-10 +36%":         {10, 10.2, 10.4, 10.6, 10.8, 11, 11.2, 11.4, 11.6, 11.8, 16},
+		"drift 1-3 -80%":                            {10, 5, 3, 2, 1.8, 1.7, 1.7, 1.7},
+		"drift 1-5 -75%":                            {4, 3, 2.2, 1.5, 1.2, 1},
+		"unsure 1-1 -50%":                           {2, 1, 1, 1, 1},
+		"unsure 2-2 +15%":                           {1, 1, 1.15, 1.15},
+		"step 2-2 +50%, step 4-4 -33%":              {1, 1, 1.5, 1.5, 1, 1},
+		"step 4-4 +50%":                             {1, 1, 1, 1, 2, 1.5},
+		"step 5-5 +100%, step 7-7 -50%, spike 2":    {1, 1, 2, 1, 1, 2, 2, 1, 1},
+		"step 3-4 -75%, unsure 5-5 +292%":           {207, 211, 208, 99, 52, 204},
+		"unsure 3-3 +50%, unsure 5-5 -33%, spike 4": {1, 1, 1, 1.5, 2.2, 1, 1, 1},
+		"step 3-3 +100%, step 6-6 +50%":             {1, 1, 1, 2, 2, 2, 3, 3, 3},
+		"drift 1-5 +50%, drift 6-10 -33%":           {1, 1.1, 1.2, 1.3, 1.4, 1.5, 1.4, 1.3, 1.2, 1.1, 1},
+		"step 3-3 -50%, unsure 1-1 -50%":            {10, 5, 5, 2.5, 2.5},
 	} {
 		clitest.Equal(t, want, told(singles(t, seconds...)))
 	}
+	// Lone spikes are common here.
+	clitest.Equal(t, "spike 2, spike 5, spike 8, spike 11, spike 12",
+		told(singles(t, 1, 1, 2, 1, 1, 2, 1, 1, 2, 1, 1, 2, 2, 1, 1)))
+	// Repeats that agree are a measurement, and on a quiet machine they show a small step.
+	clitest.Equal(t, "step 3-4 -60%, step 5-5 +150%", told(history(t, 9, 9, 9, 5, 3, 9)))
+	clitest.Equal(t, "step 3-3 +5%", told(history(t, 1, 1, 1, 1.1, 1.1, 1.1)))
 	// One bad night, with repeats.
 	clitest.Equal(t, "unsure 6-6 +6%, spike 5", told(history(t, 9, 9.1, 8.9, 9, 9, 14, 9.6)))
 }

@@ -44,28 +44,22 @@ func missing(h *trend.History) []string {
 
 // otherSetups accounts for each configuration that a history does not follow itself.
 func otherSetups(h *trend.History) (notes []string) {
-	const mostInFull, mostNames = 5, 8
-	var steady, more, lone text.Distinct
+	const mostNames = 8
+	var steady, lone text.Distinct
 	for _, other := range h.Others {
 		name := setupOf(other)
 		if other.Missing != nil {
 			name += fmt.Sprintf(" (in %d of the versions, up to %s)", len(other.Versions),
 				text.Escape(other.Versions[len(other.Versions)-1].Label))
 		}
-		switch {
-		case other.IsSteady():
+		if other.IsSteady() {
 			steady.Add(name)
-		case len(notes) < mostInFull:
+		} else {
 			notes = append(notes, "On "+name+": "+strings.Join(findingsOf(other), " "))
-		default:
-			more.Add(name)
 		}
 	}
 	for _, c := range h.Lone {
 		lone.Add(Setup(c.Setup))
-	}
-	if more.Names != nil {
-		notes = append(notes, "The time changes, or may, on "+more.List(mostNames)+" too.")
 	}
 	if steady.Names != nil {
 		notes = append(notes, "No lasting change stands out on "+steady.List(mostNames)+".")

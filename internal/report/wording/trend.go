@@ -19,10 +19,39 @@ func HistoryTitle(h *trend.History) string {
 	if len(h.Drifts) > 0 {
 		title += ", " + text.Count(len(h.Drifts), "drift")
 	}
-	if len(h.Steps)+len(h.Drifts) == 0 && len(h.Unsure) > 0 {
-		title += ", " + text.Count(len(h.Unsure), "unsure change")
+	passing, unsure := len(h.Spikes), len(h.Jumps)
+	for _, s := range h.Unsure {
+		if s.IsTakenBack {
+			passing++
+		} else {
+			unsure++
+		}
+	}
+	if h.Changes() == nil && passing > 0 {
+		title += ", " + text.Count(passing, "passing change")
+	}
+	if h.Changes() == nil && unsure > 0 {
+		title += ", " + text.Count(unsure, "unsure change")
 	}
 	return title
+}
+
+// span names some versions in a row, and the spikes among them.
+func span(h *trend.History, first, last int) string {
+	if first == last {
+		return text.Escape(h.Versions[first].Label)
+	}
+	var spikes text.Distinct
+	for at := first; at <= last; at++ {
+		if h.IsSpike(at) {
+			spikes.Add(h.Versions[at].Label)
+		}
+	}
+	words := text.Escape(h.Versions[first].Label) + " to " + text.Escape(h.Versions[last].Label)
+	if spikes.Names != nil {
+		words += " (without " + spikes.List(3) + ")"
+	}
+	return words
 }
 
 // Drift says over which versions the time moved little by little, and which loop is behind that.
@@ -32,9 +61,9 @@ func Drift(h *trend.History, d trend.Step) string {
 	if d.IsShapeUnsure {
 		doubt = " It is unsure whether the change is gradual: a step or two would fit the times too."
 	}
-	return fmt.Sprintf("From %s to %s the time drifts, by about %s in each version. "+
+	return fmt.Sprintf("From %s the time drifts, by about %s in each version. "+
 		"In all it goes from %s to %s (%s).",
-		text.Escape(h.Versions[d.Version].Label), text.Escape(h.Versions[d.Last].Label),
+		span(h, d.Version, d.Last),
 		text.Signed(text.Percent(each)), text.Seconds(d.Before), text.Seconds(d.After),
 		text.Signed(text.Percent(d.Change()))) + behind(d) + doubt
 }
@@ -43,9 +72,12 @@ func behind(s trend.Step) string {
 	if s.Part == nil {
 		return ""
 	}
-	return fmt.Sprintf(" The main cause is in %s (%s, %s).", PlaceInSweep(s.Part.Node),
-		text.Signed(text.Seconds(s.Seconds)),
-		s.Cause.Title())
+	sentence := fmt.Sprintf(" The main cause is in %s (%s, %s).", PlaceInSweep(s.Part.Node),
+		text.Signed(text.Seconds(s.Seconds)), s.Cause.Title())
+	if s.Seconds/(s.After-s.Before) > 1.1 {
+		sentence += " The rest of the run moves the other way."
+	}
+	return sentence
 }
 
 // Step says where the time moved to another level, and which loop is behind that.
@@ -54,22 +86,23 @@ func Step(h *trend.History, s trend.Step) string {
 	when := "From " + label(s.Version) + " on"
 	switch {
 	case s.First < s.Last:
-		when = "Over the versions " + label(s.First) + " to " + label(s.Last)
+		when = "Over the versions " + span(h, s.First, s.Last)
 	case s.Earliest < s.Latest:
 		when = "At one or more of the versions " + StepSpan(h, s) + " (it is unsure which)"
 	}
 	sentence := fmt.Sprintf("%s, the time goes from %s to %s (%s).", when, text.Seconds(s.Before),
 		text.Seconds(s.After), text.Signed(text.Percent(s.Change())))
-	if s.Earliest < s.Latest {
-		largest := "likeliest place"
-		if s.First < s.Last {
-			largest = "largest part of that"
+	if s.First < s.Last {
+		part := text.Signed(text.Percent(h.Versions[s.Version].Time/h.Versions[s.Base].Time - 1))
+		if s.Base < s.Version-1 {
+			part += " against " + label(s.Base)
 		}
-		sentence += fmt.Sprintf(" The %s is at %s (%s).", largest, label(s.Version),
-			text.Signed(text.Percent(h.Versions[s.Version].Time/h.Versions[s.Version-1].Time-1)))
-		if s.First < s.Last && (s.Earliest < s.First || s.Last < s.Latest) {
+		sentence += fmt.Sprintf(" The largest part of that is at %s (%s).", label(s.Version), part)
+		if s.Earliest < s.First || s.Last < s.Latest {
 			sentence += " It is unsure which others from " + StepSpan(h, s) + " have a part."
 		}
+	} else if s.Earliest < s.Latest {
+		sentence += " The likeliest place is at " + label(s.Version) + "."
 	}
 	sentence += behind(s)
 	if s.IsShapeUnsure {
@@ -145,19 +178,13 @@ func changesOfSetup(h *trend.History) []string {
 
 // unsure gives the plain times of what may be a change.
 func unsure(h *trend.History, s trend.Step) string {
-	in := func(seconds float64, r trend.Stretch) string {
-		if r.To-r.From == 1 {
-			return text.Seconds(seconds) + " in " + text.Escape(h.Versions[r.From].Label)
-		}
-		return text.Seconds(seconds) + " in " + text.Escape(h.Versions[r.From].Label) + " to " +
-			text.Escape(h.Versions[r.To-1].Label)
-	}
-	if s.IsDrift {
-		s.Before, s.After = h.Versions[s.Version].Time, h.Versions[s.Last].Time
-		s.Old, s.New = trend.Stretch{From: s.Version, To: s.Version + 1}, trend.Stretch{From: s.Last, To: s.Last + 1}
-	}
-	sentence := fmt.Sprintf("Unsure: the time is about %s, and %s (%s).", in(s.Before, s.Old), in(s.After, s.New),
+	times := fmt.Sprintf("is about %s in %s, and %s in %s (%s).", text.Seconds(s.Before),
+		span(h, s.Old.From, s.Old.To-1), text.Seconds(s.After), span(h, s.New.From, s.New.To-1),
 		text.Signed(text.Percent(s.Change())))
+	if s.IsTakenBack {
+		return "A passing change: the time " + times + " That does not hold for the next version."
+	}
+	sentence := "Unsure: the time " + times
 	if s.IsDrift || s.First < len(h.Versions)-1 {
 		return sentence + " That is too little evidence of a lasting change. More runs or more versions can settle it."
 	}
@@ -170,7 +197,7 @@ func HistoryNotes(h *trend.History) (notes []string) {
 	if h.IsSteady() {
 		notes = append(notes, noChange(h))
 	}
-	notes = slices.Concat(notes, signsOfChange(h), spikes(h), strangers(h, slices.Concat(h.Unsure, h.Spikes)...),
+	notes = slices.Concat(notes, signsOfChange(h), strangers(h, slices.Concat(h.Unsure, h.Spikes)...),
 		changesOfSetup(h), missing(h), otherSetups(h))
 	if len(h.Loops) == 1 {
 		notes = append(notes, noLoops(h.Versions[0].Typical))
@@ -182,7 +209,7 @@ func HistoryNotes(h *trend.History) (notes []string) {
 func noChange(h *trend.History) string {
 	const farApart = 1.25
 	sentence := "No lasting change stands out from the noise" + onSetup(h) + "."
-	if fastest, slowest := h.Extremes(); slowest.Time > farApart*fastest.Time && h.Spikes == nil {
+	if fastest, slowest := h.Extremes(); slowest.Time > farApart*fastest.Time {
 		sentence += fmt.Sprintf(" But the times range from %s in %s to %s in %s.", text.Seconds(fastest.Time),
 			text.Escape(fastest.Label), text.Seconds(slowest.Time), text.Escape(slowest.Label))
 	}
@@ -200,24 +227,39 @@ func signsOfChange(h *trend.History) (notes []string) {
 			"repeats, so whether the time changed there, or by how much, depends on which runs count. "+
 			"Repeat them on a quiet machine.")
 	}
-	const most = 5
-	for _, s := range h.Unsure[:min(len(h.Unsure), most)] {
+	for _, s := range h.Unsure[max(len(h.Unsure)-mostChanges, 0):] {
 		notes = append(notes, unsure(h, s))
 	}
-	if more := len(h.Unsure) - most; more > 0 {
-		notes = append(notes, "The time may change in "+text.Count(more, "more place")+".")
+	if more := len(h.Unsure) - mostChanges; more > 0 {
+		notes = append(notes, "The time may change in "+text.Count(more, "earlier place")+".")
+	}
+	if h.Spikes != nil {
+		notes = append(notes, "Passing changes, whose times count in no level: "+
+			largest(h, h.Spikes, func(s trend.Step) string {
+				return text.Seconds(s.After) + ", between " + text.Seconds(s.Before) + " and " +
+					text.Seconds(h.Versions[s.Version+1].Time)
+			})+".")
+	}
+	if h.Jumps != nil {
+		notes = append(notes, "These versions differ from the one before, but it is unsure whether that lasts: "+
+			largest(h, h.Jumps, func(s trend.Step) string {
+				return text.Seconds(s.Before) + " to " + text.Seconds(s.After) + ", " +
+					text.Signed(text.Percent(s.Change()))
+			})+".")
 	}
 	return notes
 }
 
-func spikes(h *trend.History) []string {
-	if h.Spikes == nil {
-		return nil
-	}
+// mostChanges is how many of a kind are named, where none is known to last.
+const mostChanges = 12
+
+// largest lists the versions of some changes with their figures, the largest first.
+func largest(h *trend.History, changes []trend.Step, figures func(trend.Step) string) string {
+	size := func(s trend.Step) float64 { return math.Abs(math.Log1p(s.Change())) }
+	bySize := func(a, b trend.Step) int { return cmp.Compare(size(b), size(a)) }
 	var names text.Distinct
-	for _, s := range h.Spikes {
-		v := h.Versions[s.Version]
-		names.Add(v.Label + " (" + text.Seconds(v.Time) + ")")
+	for _, s := range slices.SortedStableFunc(slices.Values(changes), bySize) {
+		names.Add(h.Versions[s.Version].Label + " (" + figures(s) + ")")
 	}
-	return []string{"Left out as outliers, since their times do not hold: " + names.List(5) + "."}
+	return names.List(mostChanges)
 }

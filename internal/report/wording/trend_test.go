@@ -60,5 +60,5 @@ func TestEveryConfigurationOfAHistoryIsAccountedFor(t *testing.T) {
 	clitest.Contains(t, told(map[int][]float64{2: {9, 0, 9, 9}, 8: {1, 1, 0, 1.5}}),
 		" on 8: 3 versions, 1 lasting step", "stands out on 2 (in 3 of the versions, up to v3).")
 	clitest.Contains(t, told(map[int][]float64{2: {9, 0, 0, 9}, 8: {0, 1, 1, 0}}), "0 lasting steps. No lasting change")
-	clitest.Contains(t, told(map[int][]float64{2: {1, 2, 1, 1}}), "do not hold: v1 (2.01 s).")
+	clitest.Contains(t, told(map[int][]float64{2: {1, 2, 1, 1}}), "1 passing change", "v1 (2.01 s, between 1.00 s and")
 }
