@@ -16,20 +16,24 @@ import (
 // plot is what really happens in a simulated history.
 type plot struct {
 	steps  []int // the versions that add a step
+	fall   int   // the version that takes a step away, or 0
 	drifts bool
 	spike  int // the version, or 0
 }
 
-var plotNames = [...]string{"no change", "a spike", "a step", "two steps", "a drift", "a drift, last spike"}
+var plotNames = [...]string{
+	"no change", "a spike", "a step", "two steps", "a drift", "a drift, last spike", "up and down",
+}
 
 // plotsOf puts steps and spikes anywhere but at the last version. Two steps have a level of two versions between them.
 func plotsOf(random *rand.Rand, versions int) [len(plotNames)]*plot {
 	within := func(from, to int) int { return from + random.IntN(to-from) }
-	plots := [...]*plot{{}, {spike: within(1, versions-1)}, {steps: []int{within(1, versions-1)}}, nil, nil, nil}
+	plots := [len(plotNames)]*plot{{}, {spike: within(1, versions-1)}, {steps: []int{within(1, versions-1)}}}
 	if versions > stats.FewestOnALine {
 		first := within(1, versions-3)
 		plots[3] = &plot{steps: []int{first, within(first+2, versions-1)}}
 		plots[4], plots[5] = &plot{drifts: true}, &plot{drifts: true, spike: versions - 1}
+		plots[6] = &plot{steps: []int{first}, fall: plots[3].steps[1]}
 	}
 	return plots
 }
@@ -41,6 +45,9 @@ func (p plot) time(version, versions int) float64 {
 		if at <= version {
 			time *= step
 		}
+	}
+	if p.fall > 0 && p.fall <= version {
+		time /= step
 	}
 	if p.drifts {
 		time *= math.Pow(drift, float64(version)/float64(versions-1))
@@ -56,10 +63,23 @@ func (p plot) changesAt(version, versions int) bool {
 	return slices.Contains(p.steps, version) || version == p.spike && version == versions-1
 }
 
+// goesTheWayOf reports whether the time has a lasting change in the direction of a finding. Where it goes both
+// ways, that must lie among the finding's versions.
+func (p plot) goesTheWayOf(f trend.Finding) bool {
+	if p.fall == 0 {
+		return f.Change() > 0 && (p.steps != nil || p.drifts)
+	}
+	at := p.steps[0]
+	if f.Change() < 0 {
+		at = p.fall
+	}
+	return f.Old.From < at && at < f.New.To
+}
+
 // bearsOut reports whether what is said of a change is true, with the doubts that are said too.
 func (p plot) bearsOut(f trend.Finding, versions int) bool {
 	if f.Change() < 0 {
-		return false
+		p.steps = []int{p.fall}
 	}
 	if p.drifts && (f.IsDrift || f.IsShapeUnsure || f.First < f.Last) {
 		return true
@@ -90,6 +110,9 @@ func (p plot) isToldBy(changes []trend.Finding, versions int) bool {
 		} else if f.Version != p.spike {
 			steps = append(steps, f.Version)
 		}
+	}
+	if p.fall > 0 {
+		return slices.Equal(steps, []int{p.steps[0], p.fall})
 	}
 	return slices.Equal(steps, p.steps) && (drifts == 1) == p.drifts
 }
@@ -135,7 +158,7 @@ func (r *historyRates) tryPlots(random *rand.Rand) {
 			for _, f := range j.Findings {
 				switch {
 				case !f.IsBacked:
-				case grid > 0 || f.Change() < 0 || p.steps == nil && !p.drifts:
+				case grid > 0 || !p.goesTheWayOf(f):
 					isInvented = true
 				default:
 					changes, isMisplaced = append(changes, f), isMisplaced || !p.bearsOut(f, r.versions)
