@@ -104,7 +104,8 @@ func (s *series) fit(others scatter) {
 	borrowed := min(s.repeats, ofRepeats) + min(others.freedom, ofOthers)
 	s.guide = scatter{borrowed * max(guide.factor(), s.leastFactor), borrowed}
 	s.choosePieces(s.points)
-	if s.spikes = s.findSpikes(); s.spikes != nil { // only once, or each would lay the next version bare
+	s.spikes = s.findSpikes() // only once, or each would lay the next version bare
+	if s.spikes != nil {
 		s.choosePieces(slices.DeleteFunc(slices.Clone(s.points),
 			func(p stats.Point) bool { return slices.Contains(s.spikes, int(p.X)) }))
 	}
