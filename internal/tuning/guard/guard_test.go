@@ -186,6 +186,7 @@ func TestAnInputOutsideIsNoted(t *testing.T) {
 }
 
 func TestAJobIsGuardedInAQueueThatPassesNoVariablesOn(t *testing.T) {
+	clitest.Need(t, "bash")
 	s := newSite(t)
 	s.put("tools/qsub", "#!/bin/sh\nwhile [ $# -gt 1 ]; do shift; done; cat $1 >submitted")
 	s.start()
@@ -203,5 +204,16 @@ func TestAJobIsGuardedInAQueueThatPassesNoVariablesOn(t *testing.T) {
 		}
 	}
 	s.want(`printf "#PBS -o $HOME/out/u\n" | ~/tools/qsub`, true)
-	s.want(`~/tools/qsub -e ~/out/u mine`, true)
+	s.put("tools/sbatch", "#!/bin/bash -e\n[ -z \"$NEXT\" ] || NEXT= ~/tools/sbatch $NEXT")
+	s.put("work/run/job", "#!/bin/sh\n#SBATCH -J u\n")
+	for submission, isRefused := range map[string]bool{
+		`~/tools/qsub -e ~/out/u mine`:                         true,
+		`cd ~/out; ~/tools/sbatch -o u $OLDPWD/job`:            true,
+		`~/tools/sbatch --chdir=$HOME/out --output=%x job`:     true,
+		`NEXT="-o $HOME/out/u job" ~/tools/sbatch job`:         true,
+		`~/tools/sbatch -W job -o ~/out/u`:                     false,
+		`~/tools/sbatch -o ~/out/new job; ! test -e ~/out/new`: false,
+	} {
+		s.want(submission, isRefused)
+	}
 }

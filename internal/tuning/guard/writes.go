@@ -57,8 +57,8 @@ func (g *Guard) writes(folder string) (all []Write) {
 func (g *Guard) Refusal(folder string) error {
 	for _, w := range g.writes(folder) {
 		if w.kind == refused {
-			return fmt.Errorf("a trial tried to change %s, which is yours and no part of its copy. That was "+
-				"prevented, and the search has stopped. The command was: %s. Give it a relative path, or move that "+
+			return fmt.Errorf("a trial tried to change %s, which lies outside its copy and may be yours. That was "+
+				"prevented, and the search has stopped. The cause was: %s. Give it a relative path, or move that "+
 				"file away", w.Path, w.Command)
 		}
 	}

@@ -280,8 +280,9 @@ SPAWNER(posix_spawnp)
 static void pass_submission(int count, char **words)
 {
     char script[PATH_MAX], program[PATH_MAX], *passed[count + 4];
+    char *seen = (char *)value_in(environ, "STATTUNE_SUBMITS=");
     const char *name;
-    if (count < 1 || !search.copies || getenv("STATTUNE_SUBMITS") || !executable_of(getpid(), program))
+    if (count < 1 || !search.copies || !executable_of(getpid(), program))
         return;
     name = words[0];
     if (count > 1 && is_interpreter(program))
@@ -289,6 +290,10 @@ static void pass_submission(int count, char **words)
     name = basename(name);
     if (strcmp(name, "qsub") && strcmp(name, "sbatch") && strcmp(name, "bsub"))
         return;
+    if (seen && *seen == 'y') { /* the script has seen this job, but not those that it submits */
+        *seen = 'n';            /* bash has its own unsetenv, which does not work yet */
+        return;
+    }
     snprintf(script, sizeof script, "%.2048s/submit.sh", folder);
     passed[0] = "sh";
     passed[1] = script;
@@ -301,6 +306,8 @@ __attribute__((constructor)) static void begin(int count, char **words)
 {
     int error = errno;
     read_settings();
+    if (getenv("STATTUNE_LENDS"))
+        _exit(!lends(getenv("STATTUNE_LENDS")));
     dl_iterate_phdr(note_loaded, NULL);
 #ifdef __GLIBC__ /* others give a constructor no arguments */
     pass_submission(count, words);

@@ -35,6 +35,13 @@ static int is_outside(const char *path)
 
 static int is_in_repository(const char *path) { return strstr(path, "/.git/") && !lies_in_marked("made", path); }
 
+/* A batch system gives these names, and no guard sees it. */
+static int is_jobs_output(const char *path)
+{
+    return !fnmatch("*/slurm-[0-9]*", path, 0) || !fnmatch("*.[oe][0-9]*[0-9]", path, 0) ||
+           !fnmatch("*[0-9][0-9].out", path, 0) || !fnmatch("*[0-9][0-9].err", path, 0);
+}
+
 static int belongs_to_trials(const char *path, const struct stat *status)
 {
     struct timespec time = status->st_ctim, start = search.start;
@@ -42,7 +49,8 @@ static int belongs_to_trials(const char *path, const struct stat *status)
     if (is_in_working_folder(path))
         return 0;
     return is_made(path, status) || has_mark("lent", path, strlen(path)) ||
-           is_recent && (is_temporary(path) || lies_in_marked("moved", path));
+           is_recent && (is_temporary(path) || lies_in_marked("moved", path) ||
+                         is_jobs_output(path) && lies_in_marked("made", path));
 }
 
 /* A change is checked before it is made, and noted after it has succeeded. */
@@ -113,6 +121,21 @@ static int allows(struct change *c, int at, const char *given, int follows, enum
     return 1;
 }
 
+/* Decides on a file that a batch system will write for a job. */
+static int lends(const char *given)
+{
+    struct change c;
+    if (is_harmful(&c, AT_FDCWD, given, 1, REWRITE) && (c.status.st_size > 0 || is_in_working_folder(c.path))) {
+        note_with('R', c.path, "the submission of a job with that file for its output");
+        return 0;
+    }
+    if (c.is_outside) {
+        put_mark("lent", c.path);
+        note_with('L', c.path, "that submits the job");
+    }
+    return 1;
+}
+
 /* A cluster may make each program leave a record in a folder that is open to all. */
 static int lies_in_public_folder(const char *path)
 {
@@ -150,10 +173,8 @@ static void record(const struct change *c)
     if (c->is_outside && c->action == REMOVE)
         drop_mark("made", c->path);
     else if (c->is_outside) {
-        if (c->is_new && getenv("STATTUNE_LENDS"))
-            put_mark("lent", c->path);
-        else if (c->is_new || is_made(c->path, &c->status) ||
-                 !has_mark("lent", c->path, strlen(c->path)) && lies_in_marked("moved", c->path))
+        if (c->is_new || is_made(c->path, &c->status) ||
+            !has_mark("lent", c->path, strlen(c->path)) && lies_in_marked("moved", c->path))
             mark_as_made(c->path);
         note_written(c);
     }

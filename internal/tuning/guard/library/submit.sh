@@ -2,7 +2,6 @@
 # then all of its words. Batch systems write a job's output themselves, and some pass no variables on to the job.
 submitter=$1
 shift
-export STATTUNE_SUBMITS=yes
 work=${STATTUNE_GUARD%/guard/*}
 own=$(mktemp -d "$work/guard/jobs/XXXXXX") || exit
 
@@ -13,31 +12,52 @@ is_script() {
 	esac
 }
 
-# A script with no header can only be the last word of qsub.
-script= last= is_after= previous= takes_input=yes
+# The submitter's own options end at the script, or at a command. A script with no header is the last word of qsub.
+script= last= place=before previous= takes_input=yes
 for word; do
 	last=
-	case $previous in -[oei] | -[oe]o | --output | --error) ;; *) [ -z "$is_after" ] || last=$word ;; esac
-	[ -z "$script" ] && is_script "$last" && script=$last
-	[ "${word##*/}" = "$submitter" ] && is_after=yes
+	case $place:$previous in
+	before:*) [ "${word##*/}" = "$submitter" ] && place=options word=-- ;;
+	options:-[oei] | options:-[oe]o | options:--output | options:--error) ;;
+	options:*)
+		last=$word
+		is_script "$word" && script=$word place=after
+		case $previous:$word in *:-* | -[!-]*:* | --[!=]*:*) ;; *) place=after ;; esac
+		;;
+	esac
 	case $word in --wrap*) takes_input= ;; esac
+	[ "$place" = options ] && printf '%s\n' "$word"
 	previous=$word
-done
+done >"$own/options"
 [ -z "$script" ] && [ "$submitter" = qsub ] && [ -f "$last" ] && grep -qI . "$last" && script=$last
 if [ -n "$script" ]; then
 	cat "$script"
 elif [ -n "$takes_input" ]; then
 	cat
-fi >"$own/given"
+fi | grep -av "# stattune's guard\$" >"$own/given" # which an earlier submission may have added
 
-# The guard refuses to open a file of the user's, and lends the trials a new one.
-{ printf '%s\n' "$@"; grep -E '^#(PBS|SBATCH|BSUB|\$) ' "$own/given" | tr -s ' \t' '\n\n'; } | tr -d "\"'" | awk '
-	is_next { print; is_next = 0; next }
-	/^(-[oe]o?|--output|--error)$/ { is_next = 1; next }
-	sub(/^--(output|error)=/, "")' | while read -r output; do
-	output=${output#*:} # after a host
-	case $output in *%* | *\$*) continue ;; /* | *../*) ;; *) continue ;; esac
-	[ -d "$output" ] || [ ! -d "${output%/*}" ] || STATTUNE_LENDS=yes sh -c ': 2>/dev/null >>"$0"' "$output" || exit
+# The library refuses an output file of the user's, and lends the trials a new one. One with a job's number is new.
+grep -aE '^#(PBS|SBATCH|BSUB|\$) ' "$own/given" | tr -s ' \t' '\n\n' | cat - "$own/options" | tr -d "\"'" |
+	JOB=${script##*/} awk '
+	function take(option, value) {
+		if (option ~ /^(-[oe]o?|--output|--error)$/) outputs[substr(option, index(option, "--") ? 3 : 2, 1)] = value
+		if (option ~ /^(-[Dd]|--chdir|--workdir|-wd)$/) folder = value "/"
+		if (option ~ /^(-J|--job-name)$/) name = value
+	}
+	BEGIN { name = ENVIRON["JOB"] }
+	{ take(previous, $0); previous = $0 }
+	/^--[a-z-]*=/ { take(substr($0, 1, index($0, "=") - 1), substr($0, index($0, "=") + 1)) }
+	/^-[oe][^o]/ { take(substr($0, 1, 2), substr($0, 3)) }
+	END {
+		for (kind in outputs) {
+			path = outputs[kind]
+			sub(/^[^\/]*:/, "", path)
+			gsub(/%x/, name, path)
+			gsub(/%u/, ENVIRON["USER"], path)
+			if (path !~ /[%$]/) print (path ~ /^\// ? "" : folder) path
+		}
+	}' | while read -r output; do
+	STATTUNE_LENDS=$output sh -c : "$submitter" || exit
 done || exit
 
 quoted() { printf "'%s'" "$(printf %s "$1" | sed "s/'/'\\\\''/g")"; }
@@ -58,7 +78,7 @@ END
 
 input=$own/given
 if { [ "$submitter" = qsub ] || printf '%s\n' "$@" | cat - "$own/given" | grep -q -e --export; } &&
-	! grep -qE "^#!.*(csh|python|perl)|^#(PBS|\\\$) -S .*csh|# stattune's guard" "$own/given"; then
+	! grep -qE "^#!.*(csh|python|perl)|^#(PBS|\\\$) -S .*csh" "$own/given"; then
 	input=$own/guarded/$(basename "${script:-job}") # which names the job
 	mkdir "$own/guarded" && guarded >"$input" && chmod +x "$input" || exit
 fi
@@ -71,4 +91,5 @@ if [ -n "$script" ] && [ "$input" != "$own/given" ]; then
 		set -- "$@" "$word"
 	done
 fi
+export STATTUNE_SUBMITS=y
 exec "$@"
