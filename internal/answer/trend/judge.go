@@ -77,7 +77,8 @@ func (s *series) findings() (all []Finding) {
 		} else {
 			finish(old.Tail(), old)
 			f := s.step(old, between, next)
-			if isLone && f.First == f.Last { // more than half of it must hold
+			// The next step is measured from this version, so with its repeats both count, or else their sum is wrong.
+			if isLone && f.First == f.Last && !s.isMeasured(f.Version) {
 				kept := math.Log(s.times[int(s.pieces[i+2].Head().X)]/f.Before) / math.Log1p(f.Change())
 				f.IsTakenBack = kept < 0.5
 				f.IsBacked = f.IsBacked && !f.IsTakenBack

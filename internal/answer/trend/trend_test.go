@@ -313,3 +313,7 @@ func TestSteadyGrowthOfAFewVersionsBlamesNoOne(t *testing.T) {
 		clitest.Equal(t, want, got)
 	}
 }
+
+func TestARegressionThatIsPartlyMendedIsNoGain(t *testing.T) {
+	clitest.Equal(t, "step 4-4 +100%, step 5-5 -35%", told(history(t, 1, 1, 1, 1, 3, 1.6, 1.6, 1.6)))
+}
