@@ -209,7 +209,7 @@ func TestAJobIsGuardedInAQueueThatPassesNoVariablesOn(t *testing.T) {
 	for submission, isRefused := range map[string]bool{
 		`~/tools/qsub -e ~/out/u mine`:                         true,
 		`cd ~/out; ~/tools/sbatch -o u $OLDPWD/job`:            true,
-		`~/tools/sbatch --chdir=$HOME/out --output=%x job`:     true,
+		`~/tools/sbatch --chdir=$HOME/out --out=%x job`:        true,
 		`NEXT="-o $HOME/out/u job" ~/tools/sbatch job`:         true,
 		`~/tools/sbatch -W job -o ~/out/u`:                     false,
 		`~/tools/sbatch -o ~/out/new job; ! test -e ~/out/new`: false,

@@ -62,7 +62,9 @@ type keeper struct {
 // keep takes the members of an archive as files of their own, down to some depth.
 func (k keeper) keep(name, path string, depth int) error {
 	base := filepath.Base(name)
-	isProgram := job.IsCopyOf(k.program, base) || job.HasJobOptions(path) || k.trial.IsQueued && job.IsRecorder(path)
+	isScript := job.IsExecutable(path) || workspace.HasScriptEnding(base)
+	isProgram := isScript && (job.IsCopyOf(k.program, base) || job.HasJobOptions(path)) ||
+		k.trial.IsQueued && job.IsRecorder(path)
 	if isProgram || isOfBuild(k.copyOf(k.trial), k.inCopy, path) || k.names.IsLeftover(base) || k.isIgnored(name) ||
 		job.HasStatistics(path) {
 		return nil

@@ -143,6 +143,7 @@ func (c *comparer) compareParts(expected, found Part) error {
 		c.fatal = &Difference{Part: c.part.Name, Kind: OtherForm}
 	case wasBinary:
 		c.compareBinary(a, b)
+		c.reviewByRecords(first, second)
 	default:
 		c.learnScales(io.NewSectionReader(first, 0, 64<<10))
 		c.compareText(a, b)

@@ -6,6 +6,8 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 )
@@ -64,6 +66,18 @@ var foreignLine = text.Pattern(`^(srun: |slurmstepd: |\[\d{10}\.\d+\] \[|\[[\w.-
 	`(\d+\(\d+\): *)*(Statistics:\w|.* wrote to the file$|$)|` + // its buffer is full
 	`.*DVMH (WARNING|INFO|DEBUG)|Note: The following floating-point exceptions)`)
 
+// usageLabels are those of the figures that time -v adds to a program's output.
+var usageLabels = sync.OnceValue(func() map[string]bool {
+	all := map[string]bool{}
+	for label := range strings.SplitSeq("Command being timed|User time (seconds)|System time (seconds)|"+
+		"Percent of CPU this job got|Elapsed (wall clock) time (h:mm:ss or m:ss)|Maximum resident set size (kbytes)|"+
+		"Major (requiring I/O) page faults|Minor (reclaiming a frame) page faults|Voluntary context switches|"+
+		"Involuntary context switches|File system inputs|File system outputs", "|") {
+		all[label] = true
+	}
+	return all
+})
+
 // next reports whether there is another line.
 func (r *reader) next() bool {
 	for {
@@ -84,6 +98,9 @@ func (r *reader) isIgnored() bool {
 		if ignored.Match(r.text) {
 			return true
 		}
+	}
+	if label, _, isLabelled := bytes.Cut(r.text, []byte(": ")); isLabelled && usageLabels()[string(label)] {
+		return true
 	}
 	if !r.isErrors {
 		return false

@@ -77,6 +77,7 @@ func TestWhichOutputsAgree(t *testing.T) {
 		{"particles 1e+06", "particles 2e+06", Rules{}, false},
 		{"volume 0.1", "volume 0.2", Rules{}, false},
 		{"u 0.912\nu 0.001", "u 0.912\nu 0.002", Rules{}, true},
+		{"\tMaximum resident set size (kbytes): 29332", "\tMaximum resident set size (kbytes): 30172", Rules{}, true},
 		{"lost 0", "lost 0.1", Rules{}, false},
 		{"steps 100000", "steps 100001", Rules{}, false},
 		{"eps = 1.5", "eps = NaN", Rules{}, false},
@@ -240,6 +241,31 @@ func TestNumbersBeginAnewAfterEachTitle(t *testing.T) {
 		t.Errorf("rounding is %v", d)
 	}
 	for i, wrong := range []string{picture(1e-7, 0), picture(0, 1e-7), strings.Replace(right, "rho", "rhO", 1)} {
+		if differenceOf(t, Rules{}, right, wrong) == nil {
+			t.Errorf("error %d passes", i)
+		}
+	}
+}
+
+func TestRecordsShowTheirTypes(t *testing.T) {
+	history := func(lateStep int32, single, double float64) string {
+		var file bytes.Buffer
+		for i := range int32(40) {
+			x := 2 + math.Sin(float64(i))
+			corpus.Check(t, binary.Write(&file, binary.LittleEndian, struct {
+				Length, Step  int32
+				Least, Most   float32
+				Sum           float64
+				Count, Ending int32
+			}{24, i + lateStep*(i/39), float32(x * (1 + single)), float32(3 * x), x * (1 + double), 7, 24}))
+		}
+		return file.String()
+	}
+	right := history(0, 0, 0)
+	if d := differenceOf(t, Rules{}, right, history(0, 1e-6, 1e-13)); d != nil {
+		t.Errorf("rounding is %v", d)
+	}
+	for i, wrong := range []string{history(1, 0, 0), history(0, 1e-2, 0), history(0, 0, 1e-7)} {
 		if differenceOf(t, Rules{}, right, wrong) == nil {
 			t.Errorf("error %d passes", i)
 		}

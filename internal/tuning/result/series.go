@@ -199,7 +199,7 @@ func (s *series) hasValues(least int) bool {
 // run's time, but so does any small noisy number. That evidence is therefore enough only with the words of a timer.
 var (
 	timeWords = text.Pattern(`((^|[^a-z]|cpu|wall|run|exec|total|comm|calc|step|loop)time|` +
-		`\bt_|elapsed|seconds|время)[^#]*#|#\W*([mun]?s|m?secs?|(milli)?seconds?|сек\pL*)\b`)
+		`\bt_|\bcpu\b|elapsed|seconds|время)[^#]*#|#\W*([mun]?s|m?secs?|(milli)?seconds?|сек\pL*)\b`)
 	milliWords = text.Pattern(`\bms|milli`)
 	rateWords  = text.Pattern(`flop|op/s|[kmg]i?b/s|lups`)
 )
@@ -216,10 +216,10 @@ func (s *series) mayBeTimer() bool {
 	return rateWords().MatchString(s.label) || timeWords().MatchString(words) && s.fitsInRuns(scale)
 }
 
-// fitsInRuns allows for timers that add up the threads.
+// fitsInRuns allows for timers that add up the threads, or the processes.
 func (s *series) fitsInRuns(scale float64) bool {
 	return s.all(func(o observation) bool {
-		return o.found <= scale*max(o.run.Elapsed, o.run.Seconds)*float64(o.run.Choice.Threads)+o.unit
+		return o.found <= scale*max(o.run.Elapsed, o.run.Seconds)*float64(o.run.Choice.Cores())+o.unit
 	})
 }
 

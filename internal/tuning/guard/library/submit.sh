@@ -18,7 +18,7 @@ for word; do
 	last=
 	case $place:$previous in
 	before:*) [ "${word##*/}" = "$submitter" ] && place=options word=-- ;;
-	options:-[oei] | options:-[oe]o | options:--output | options:--error) ;;
+	options:-[oei] | options:-[oe]o | options:--ou | options:--out | options:--output | options:--error) ;;
 	options:*)
 		last=$word
 		is_script "$word" && script=$word place=after
@@ -40,8 +40,8 @@ fi | grep -av "# stattune's guard\$" >"$own/given" # which an earlier submission
 grep -aE '^#(PBS|SBATCH|BSUB|\$) ' "$own/given" | tr -s ' \t' '\n\n' | cat - "$own/options" | tr -d "\"'" |
 	JOB=${script##*/} awk '
 	function take(option, value) {
-		if (option ~ /^(-[oe]o?|--output|--error)$/) outputs[substr(option, index(option, "--") ? 3 : 2, 1)] = value
-		if (option ~ /^(-[Dd]|--chdir|--workdir|-wd)$/) folder = value "/"
+		if (option ~ /^(-[oe]o?|--(ou|er)[a-z]*)$/) outputs[substr(option, index(option, "--") ? 3 : 2, 1)] = value
+		if (option ~ /^(-[Dd]|--chd[a-z]*|--workdir|-wd)$/) folder = value "/"
 		if (option ~ /^(-J|--job-name)$/) name = value
 	}
 	BEGIN { name = ENVIRON["JOB"] }
@@ -77,7 +77,7 @@ END
 }
 
 input=$own/given
-if { [ "$submitter" = qsub ] || printf '%s\n' "$@" | cat - "$own/given" | grep -q -e --export; } &&
+if { [ "$submitter" = qsub ] || [ -n "${SBATCH_EXPORT-}" ] || cat "$own/options" "$own/given" | grep -q -e --exp; } &&
 	! grep -qE "^#!.*(csh|python|perl)|^#(PBS|\\\$) -S .*csh" "$own/given"; then
 	input=$own/guarded/$(basename "${script:-job}") # which names the job
 	mkdir "$own/guarded" && guarded >"$input" && chmod +x "$input" || exit
