@@ -8,6 +8,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/source/probe"
+	"github.com/dvmstat/dvmstat/internal/source/program"
 	"github.com/dvmstat/dvmstat/internal/source/syntax"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 	"github.com/dvmstat/dvmstat/internal/tuning/verify"
@@ -23,9 +24,12 @@ func referenceOf(r *verify.Report) string {
 // Verified answers whether a parallel program computes what the serial one does.
 func Verified(r *verify.Report) string {
 	switch {
-	case r.Verdict == store.Same && InSource(r) != nil:
+	case r.Verdict == store.Same && mistakesInSource(r) != nil:
 		return "Same in these runs only: they agree with " + referenceOf(r) + ", but the source shows a mistake " +
 			"that may change the result of another run."
+	case r.Verdict == store.Same && r.Computed != nil:
+		return "Same in these runs only: they agree with " + referenceOf(r) + ", but a loop may read an element " +
+			"that another process holds. That could change the result of a longer run, or of another input."
 	case r.Verdict == store.Same && r.Unset != nil:
 		return "Same, if distributed arrays begin with zeros: the parallel program then computes what " +
 			referenceOf(r) + " does."
@@ -228,8 +232,33 @@ func Unset(r *verify.Report) string {
 		text.Escape(f.Variable()), loopAt(f.Loop))
 }
 
-// InSource names the mistakes that the source shows, whether or not a run did. It leaves out a corrected loop.
-func InSource(r *verify.Report) (all []string) {
+// InSource names the mistakes and the risks that the source shows, whether or not a run did.
+func InSource(r *verify.Report) []string {
+	all := mistakesInSource(r)
+	if r.Computed == nil {
+		return all
+	}
+	return append(all, "Check "+readsAt(r.Computed)+". Such a subscript is not the parallel loop's own index plus a "+
+		"constant, on a distributed axis. If it can reach beyond the renewed edge, as a periodic wrap does, the "+
+		"element needs remote_access: shadow_renew does not fetch it. Runs may agree while those elements are still 0.")
+}
+
+// readsAt names the first few of some reads, with their lines.
+func readsAt(reads []program.Access) string {
+	const named = 5
+	var places []string
+	for _, a := range reads {
+		element := strings.Join(strings.Fields(a.Expr.Source()), " ")
+		place := text.Escape(fmt.Sprintf("%s at %s:%d", element, a.Expr.File.Name, a.Expr.Line()))
+		if !slices.Contains(places, place) {
+			places = append(places, place)
+		}
+	}
+	return (&text.Distinct{Names: places}).List(named)
+}
+
+// mistakesInSource leaves out a corrected loop.
+func mistakesInSource(r *verify.Report) (all []string) {
 	isOpen := func(d *syntax.Directive) bool { return r.Correction == nil || r.First.Loop.Directive != d }
 	for _, b := range r.Stale {
 		if isOpen(b.Directive) {

@@ -22,7 +22,10 @@ func agreeing(bodies ...string) *verify.Report {
 	}
 	file := syntax.NewFile("a.c", source+"}\n}\n")
 	p := program.Read([]*syntax.File{file}, func(string) *syntax.File { return nil })[0]
-	return &verify.Report{Verdict: store.Same, Entries: 2, Loops: probe.New(p, true).Loops, Stale: p.StaleReads()}
+	return &verify.Report{
+		Verdict: store.Same, Entries: 2, Loops: probe.New(p, true).Loops, Stale: p.StaleReads(),
+		Computed: p.ComputedReads(),
+	}
 }
 
 func TestAMistakeInTheSourceIsNeverABareSame(t *testing.T) {
@@ -44,4 +47,11 @@ func TestOnlySeveralProcessesLoseWritesToACopy(t *testing.T) {
 		r.Runs = []verify.Run{{Choice: dvm.Choice{Grid: []int{processes}, Threads: 2}, Verdict: store.Different}}
 		clitest.Equal(t, want, len(Unseen(r)))
 	}
+}
+
+func TestAComputedSubscriptIsADoubtEvenBesideACorrection(t *testing.T) {
+	r := agreeing("b[i] = a[(i+63)%64];")
+	clitest.Contains(t, Verified(r), "Same in these runs only", "may read")
+	r.First, r.Correction = &verify.Finding{Loop: r.Loops[0]}, &verify.Correction{}
+	clitest.Contains(t, strings.Join(InSource(r), " "), "Check a[(i+63)%64] at a.c:10")
 }

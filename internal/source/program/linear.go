@@ -80,8 +80,12 @@ func (l Linear) replace(valueOf func(s *syntax.Symbol) (value Linear, isReplaced
 // isSurely reports whether two numbers are equal wherever they stand: they have no variable but settings.
 func (l Linear) isSurely(other Linear) bool {
 	gap := l.Plus(-1, other)
-	return gap.IsConstant() && gap.Constant == 0 &&
-		!slices.ContainsFunc(l.Terms, func(t Term) bool { return !t.Symbol.IsSetting })
+	return gap.IsConstant() && gap.Constant == 0 && l.isFixed()
+}
+
+// isFixed reports whether the number is known, and has no variable but settings.
+func (l Linear) isFixed() bool {
+	return l.IsKnown && !slices.ContainsFunc(l.Terms, func(t Term) bool { return !t.Symbol.IsSetting })
 }
 
 // String returns the number as an expression of either language, or "?".

@@ -105,6 +105,7 @@ type offset struct {
 	dimension, along int // of the array, and of its root
 	low, high        int64
 	isKnown, isCut   bool
+	isFixed          bool // it is within the same bounds in all iterations, even if those are not known
 }
 
 func (m *mapping) placementOf(array *syntax.Symbol) *placement {
@@ -139,6 +140,7 @@ func (m *mapping) reachOf(a Access) (r reach) {
 		isOwn := o.low == 0 && o.high == 0
 		o.isKnown = span.low.IsConstant() && span.high.IsConstant() && (isOwn || at.factor == 1) && m.isSteady(home)
 		o.isCut = r.own.isCut(i)
+		o.isFixed = span.low.isFixed() && span.high.isFixed()
 		if at.dimension >= 0 {
 			r.offsets = append(r.offsets, o)
 		} else if o.isCut && at.shift.IsKnown && !(o.isKnown && isOwn) {

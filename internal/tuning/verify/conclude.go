@@ -14,6 +14,7 @@ func (v *verifier) conclude() *Report {
 	r.Loops, r.Runs = v.parallel.Loops, v.results()
 	if v.program != nil {
 		r.Stale = v.program.StaleReads()
+		r.Computed = v.program.ComputedReads()
 	}
 	if seen := v.reference.report; seen != nil {
 		r.Entries = seen.Entries

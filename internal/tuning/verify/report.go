@@ -17,6 +17,7 @@ type Report struct {
 	Unset      *Finding            // the first difference, if zeros in new arrays remove it
 	Correction *Correction         // nil unless a run has confirmed one
 	Stale      []program.StaleRead // that the source shows, whatever the runs did
+	Computed   []program.Access    // reads of parallel loops that may lie beyond any edge
 
 	Loops     []*probe.Loop // all parallel ones
 	Idle      []*probe.Loop // they have probes, and the reference never entered them
