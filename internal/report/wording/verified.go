@@ -118,9 +118,9 @@ func Finding(r *verify.Report) []string {
 	case f.Kind == verify.InValues:
 		return []string{valuesOf(r, f)}
 	case f.Kind == verify.InOutput && r.Entries > 0:
-		return []string{"The values that the loops with probes write all agree. " + ifNoResult(f.Output)}
+		return []string{"The values that the loops with probes write all agree."}
 	case f.Kind == verify.InOutput:
-		return []string{ifNoResult(f.Output)}
+		return nil
 	case f.Difference != nil:
 		return nil
 	case f.Trial.Reason == "" || f.Kind == verify.Hang:
@@ -285,6 +285,11 @@ func hasProcesses(c dvm.Choice) bool { return c.Processes() > 1 }
 // Unseen names the mistakes that the source suggests, and that a loop's own probe cannot show.
 func Unseen(r *verify.Report) (all []string) {
 	const most = 3
+	if reads := r.SerialCauses(); reads != nil {
+		all = append(all, "The likely cause: code outside parallel loops reads "+readsAt(reads)+" without "+
+			"remote_access. Only the process that holds such an element has its value. Put a remote_access "+
+			"directive for the element before its statement, or make the code a parallel loop.")
+	}
 	if f := r.First; r.Verdict == store.Different && f.Kind == verify.InValues {
 		sources := f.Loop.UnprobedSources(r.Loops, f.Pass)
 		for _, l := range sources[:min(len(sources), most)] {
@@ -312,8 +317,11 @@ func Unseen(r *verify.Report) (all []string) {
 	return all
 }
 
-// Unconfirmed says where to look if values differ and no correction is known. It may be empty.
+// Unconfirmed says where to look if values or the output differ, and no correction is known. It may be empty.
 func Unconfirmed(r *verify.Report) string {
+	if r.First != nil && r.First.Kind == verify.InOutput {
+		return ifNoResult(r.First.Output)
+	}
 	if r.Correction != nil || r.Verdict != store.Different || r.First == r.Unset || r.First.Kind != verify.InValues {
 		return ""
 	}

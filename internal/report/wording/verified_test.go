@@ -55,3 +55,17 @@ func TestAComputedSubscriptIsADoubtEvenBesideACorrection(t *testing.T) {
 	r.First, r.Correction = &verify.Finding{Loop: r.Loops[0]}, &verify.Correction{}
 	clitest.Contains(t, strings.Join(InSource(r), " "), "Check a[(i+63)%64] at a.c:10")
 }
+
+func TestASerialReadIsNamedIfItCanExplainTheDifference(t *testing.T) {
+	file := syntax.NewFile("a.c", "#pragma dvm array distribute[block]\ndouble a[64];\nint main() {\n"+
+		"double c = a[5];\n#pragma dvm parallel([i] on a[i])\nfor (int i = 0; i < 64; i++) a[i] = c;\n"+
+		"return a[6];\n}\n")
+	p := program.Read([]*syntax.File{file}, func(string) *syntax.File { return nil })[0]
+	r := &verify.Report{Verdict: store.Different, Loops: probe.New(p, true).Loops, Serial: p.SerialReads()}
+	r.First = &verify.Finding{Kind: verify.InValues, Loop: r.Loops[0], Pass: 1, Difference: &probe.Difference{}}
+	clitest.Contains(t, strings.Join(Unseen(r), " "), "reads a[5] at a.c:4 without")
+	r.First.Kind = verify.InOutput
+	clitest.Contains(t, strings.Join(Unseen(r), " "), "a[5] at a.c:4", "a[6] at a.c:7")
+	r.Runs = []verify.Run{{Choice: dvm.Choice{Grid: []int{1}}, Verdict: store.Different}}
+	clitest.Equal(t, 0, len(Unseen(r)))
+}

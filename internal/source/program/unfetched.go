@@ -48,3 +48,83 @@ func (n *Nest) isComputed(a Access) bool {
 	}
 	return false
 }
+
+// SerialReads returns the reads of distributed elements outside parallel loops that no REMOTE_ACCESS serves. It
+// leaves out those of an assignment to an element that surely lies on the same process.
+func (p *Program) SerialReads() (all []Access) {
+	isInLoop := p.calledInParallel()
+	for _, procedure := range p.procedures {
+		if isInLoop[procedure] {
+			continue
+		}
+		syntax.Walk(procedure.Body, func(s *syntax.Stmt) bool {
+			if s.Directive != nil {
+				return !s.Directive.Has("parallel", "on")
+			}
+			all = append(all, p.serialReadsOf(s)...)
+			return true
+		})
+	}
+	return all
+}
+
+// calledInParallel returns the procedures that parallel loops call, directly or not.
+func (p *Program) calledInParallel() map[*syntax.Procedure]bool {
+	isCalled := map[*syntax.Procedure]bool{}
+	var note func(s *syntax.Stmt, call *syntax.Expr)
+	note = func(s *syntax.Stmt, call *syntax.Expr) {
+		if callee := p.Callee(s, call); callee != nil && !isCalled[callee] {
+			isCalled[callee] = true
+			eachCall(callee.Body, note)
+		}
+	}
+	for _, d := range p.Directives {
+		if d.Keyword() == "parallel" && d.Stmt != nil {
+			eachCall(d.Stmt.Body, note)
+		}
+	}
+	return isCalled
+}
+
+func (p *Program) serialReadsOf(s *syntax.Stmt) []Access {
+	never := func(*syntax.Procedure) bool { return false }
+	accesses := p.effectsOf(never, &node{stmt: s, exprs: s.Exprs}).accesses
+	if s.Form == "read" || !slices.ContainsFunc(accesses, isUnfetched) {
+		return nil
+	}
+	var n *Nest
+	if s.Kind == syntax.Simple && p.graphOf(s.Procedure).parts[s] != nil {
+		n = p.SerialNest(s, 0)
+		accesses = n.Accesses
+	}
+	target := slices.IndexFunc(accesses, func(a Access) bool {
+		return a.IsWrite && !a.IsInCall && a.Symbol.IsDistributed && a.Subscripts != nil
+	})
+	return slices.DeleteFunc(slices.Clone(accesses), func(a Access) bool {
+		if a.IsInCall || !isUnfetched(a) || p.isEverywhere(a) {
+			return true
+		}
+		if n == nil || target < 0 {
+			return false
+		}
+		areTogether, _ := n.AreTogether(accesses[target], a)
+		return areTogether == Yes || accesses[target].Expr.Equal(a.Expr)
+	})
+}
+
+// isEverywhere reports whether each process has a whole copy of the array of an access.
+func (p *Program) isEverywhere(a Access) bool {
+	steps := p.likelySteps(a.Stmt)
+	for _, at := range steps {
+		placed := at.placementOf(at.resolve(a.Symbol).symbol)
+		if placed == nil {
+			return false
+		}
+		for i, along := range placed.along {
+			if placed.isCut(i) && (along.dimension >= 0 || along.shift.IsKnown) {
+				return false
+			}
+		}
+	}
+	return len(steps) > 0
+}

@@ -27,3 +27,15 @@ func TestReadsAtComputedSubscripts(t *testing.T) {
 			"main { ON NEST t = u[i][(j+1)%N]; }"},
 	}, func(p *program.Program) string { return elementsOf(p.ComputedReads()) })
 }
+
+func TestSerialReadsOfDistributedElements(t *testing.T) {
+	check(t, [][2]string{
+		{"u[5][5]", "main { t = u[5][5]; }"},
+		{"u[5][5]", "main { if (u[5][5] > 0) t = 1; }"},
+		{"u[N-1][j]", "main { for (j = 0; j < N; j++) u[0][j] = u[N-1][j]; }"},
+		{"", "main { for (j = 0; j < N; j++) u[0][j] += v[0][j]; }"},
+		{"", "main { @remote_access(u[5][5])@ t = u[5][5]; }"},
+		{"", "double f(int a, int b) { return u[a][b]; } main { ON NEST t = f(i, j); }"},
+		{"", "ARRAYS @array distribute[]@ double w[N]; main { t = w[1]; }"},
+	}, func(p *program.Program) string { return elementsOf(p.SerialReads()) })
+}

@@ -15,6 +15,7 @@ func (v *verifier) conclude() *Report {
 	if v.program != nil {
 		r.Stale = v.program.StaleReads()
 		r.Computed = v.program.ComputedReads()
+		r.Serial = v.program.SerialReads()
 	}
 	if seen := v.reference.report; seen != nil {
 		r.Entries = seen.Entries

@@ -6,6 +6,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/source/probe"
 	"github.com/dvmstat/dvmstat/internal/source/program"
+	"github.com/dvmstat/dvmstat/internal/source/syntax"
 	"github.com/dvmstat/dvmstat/internal/tuning/result"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
@@ -18,6 +19,7 @@ type Report struct {
 	Correction *Correction         // nil unless a run has confirmed one
 	Stale      []program.StaleRead // that the source shows, whatever the runs did
 	Computed   []program.Access    // reads of parallel loops that may lie beyond any edge
+	Serial     []program.Access    // reads of distributed elements outside those, without REMOTE_ACCESS
 
 	Loops     []*probe.Loop // all parallel ones
 	Idle      []*probe.Loop // they have probes, and the reference never entered them
@@ -61,6 +63,41 @@ func (r *Report) Stray() *probe.Loop {
 		}
 	}
 	return nil
+}
+
+// SerialCauses returns the serial reads that may explain a difference, those just before its loop first.
+func (r *Report) SerialCauses() []program.Access {
+	isAlone := func(c dvm.Choice) bool { return c.Processes() == 1 }
+	if r.Verdict != store.Different || r.Correction != nil || r.DiffersOn(isAlone) {
+		return nil
+	}
+	f := r.First
+	if f.Loop == nil || f.Kind == InOutput || f.Kind == Refused {
+		return r.Serial
+	}
+	loop, hasLeft := f.Loop.Directive.Stmt, f.Difference == nil && !f.IsInside
+	var before, others []program.Access
+	for _, a := range r.Serial {
+		switch {
+		case a.Stmt.Procedure != loop.Procedure:
+			others = append(others, a)
+		case a.Stmt.From < loop.From:
+			before = append(before, a)
+		case hasLeft || !loop.Procedure.IsMain || mayRepeat(a.Stmt, loop, f.Pass):
+			others = append(others, a)
+		}
+	}
+	slices.Reverse(before)
+	return append(before, others...)
+}
+
+// mayRepeat reports whether a statement that follows a loop in the text may have run before some pass of it.
+func mayRepeat(later, loop *syntax.Stmt, pass int64) bool {
+	isAround := func(s *syntax.Stmt) bool { return s.IsLoop() && s.From <= later.From && later.From < s.To }
+	if outer := loop.Around((*syntax.Stmt).IsLoop); outer == nil {
+		return pass > 1 // by a jump
+	}
+	return loop.Around(isAround) != nil
 }
 
 // DiffersOn reports whether it does on a configuration that passes a test.
