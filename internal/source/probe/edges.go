@@ -16,6 +16,9 @@ import (
 func (l *Loop) edgeMistakes() (all []Mistake) {
 	for _, s := range slices.Concat(l.nest.Shadows(), l.tiedShadows()) {
 		s = guessed(s)
+		if s.IsWritten && s.Array.IsDistributed && l.readsOtherLayers(s.Array) {
+			s.IsWritten = false
+		}
 		own := l.ownName(s.Array)
 		readsEdge := slices.ContainsFunc(s.Widths, func(w program.Width) bool { return w.IsCut && w.Low+w.High > 0 })
 		if own == nil || !readsEdge {
@@ -26,6 +29,35 @@ func (l *Loop) edgeMistakes() (all []Mistake) {
 		}
 	}
 	return all
+}
+
+// readsOtherLayers reports whether a loop surely writes none of the neighbours that it reads in an array, as where
+// a serial loop around it picks the row. A renewal then serves them, and ACROSS does not.
+func (l *Loop) readsOtherLayers(array *syntax.Symbol) bool {
+	writes := l.writesTo(array)
+	for _, read := range l.nest.Accesses {
+		mayMeet := func(write program.Access) bool { return l.mayMeet(read, write) }
+		if read.Symbol == array && !read.IsWrite && slices.ContainsFunc(writes, mayMeet) {
+			return false
+		}
+	}
+	return true
+}
+
+// mayMeet reports whether a read may be of an element that a write assigns in another iteration.
+func (l *Loop) mayMeet(read, write program.Access) (isApart bool) {
+	if read.Subscripts == nil || len(read.Subscripts) != len(write.Subscripts) {
+		return true
+	}
+	varies := func(t program.Term) bool { return l.nest.Position(t.Symbol) >= 0 || !l.nest.IsSteady(t.Symbol) }
+	for i, subscript := range write.Subscripts {
+		by := read.Subscripts[i].Plus(-1, subscript)
+		if by.IsConstant() && by.Constant != 0 && !slices.ContainsFunc(subscript.Terms, varies) {
+			return false
+		}
+		isApart = isApart || !by.IsConstant() || by.Constant != 0
+	}
+	return isApart
 }
 
 // guessed takes a read at an unknown distance, as in f[i-cx[k]], for one of the nearest neighbours.

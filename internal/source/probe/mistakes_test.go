@@ -99,3 +99,15 @@ func TestALoopWithoutProbesMayFeedAnother(t *testing.T) {
 		fmt.Sprintf(loop, "", "a(i) = b(i)")+"end\n").Loops
 	clitest.Equal(t, []int{1, 0}, []int{len(all[1].UnprobedSources(all, 1)), len(all[2].UnprobedSources(all, 1))})
 }
+
+func TestARowThatASerialLoopPicksNeedsARenewal(t *testing.T) {
+	for read, want := range map[string]string{
+		"u[i-1][j] + u[i][j]": "shadow_renew(u)", "u[i-1][j-1]": "shadow_renew(u(corner))",
+		"u[i][j-1]": "across(u[0:0][1:0])",
+	} {
+		l := planOf("a.c", "#pragma dvm array distribute[block][block]\ndouble u[9][9];\nint main() {\n"+
+			"for (int i = 1; i < 8; i++) {\n#pragma dvm parallel([j] on u[i][j])\n"+
+			"for (int j = 1; j < 8; j++) u[i][j] = "+read+";\n}\n}\n").Loops[0]
+		clitest.Equal(t, []string{want}, tried(l, onGrid))
+	}
+}
