@@ -204,7 +204,12 @@ var mistakes = map[probe.MistakeKind]string{
 func Mistake(c *verify.Correction) string {
 	var all []string
 	for _, m := range c.Mistakes {
-		all = append(all, fmt.Sprintf(mistakes[m.Kind], text.Escape(m.Variable)))
+		sentence := fmt.Sprintf(mistakes[m.Kind], text.Escape(m.Variable))
+		if m.Declared != "" {
+			sentence = fmt.Sprintf("The reduction clause has the operation %s for %s, but the loop needs %s.",
+				text.Escape(m.Declared), text.Escape(m.Variable), m.Needed)
+		}
+		all = append(all, sentence)
 	}
 	return strings.Join(all, " ") + " With this change the difference was gone, on each grid that had it:"
 }

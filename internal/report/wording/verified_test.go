@@ -69,3 +69,16 @@ func TestASerialReadIsNamedIfItCanExplainTheDifference(t *testing.T) {
 	r.Runs = []verify.Run{{Choice: dvm.Choice{Grid: []int{1}}, Verdict: store.Different}}
 	clitest.Equal(t, 0, len(Unseen(r)))
 }
+
+func TestAReductionWithAnotherOperationIsNotCalledMissing(t *testing.T) {
+	for clause, want := range map[string]string{
+		"": "has no such reduction clause", "reduction(max(s))": "the operation max for s, but the loop needs sum",
+	} {
+		file := syntax.NewFile("a.c", "#pragma dvm array distribute[block]\ndouble a[64];\nint main() {\n"+
+			"double s = 0;\n#pragma dvm parallel([i] on a[i]) "+clause+"\nfor (int i = 0; i < 64; i++) s += a[i];\n"+
+			"return s;\n}\n")
+		p := program.Read([]*syntax.File{file}, func(string) *syntax.File { return nil })[0]
+		c := probe.New(p, true).Loops[0].Corrections(nil, nil)[0]
+		clitest.Contains(t, Mistake(&verify.Correction{Correction: c}), want)
+	}
+}

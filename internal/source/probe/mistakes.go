@@ -14,6 +14,8 @@ import (
 type Mistake struct {
 	Kind     MistakeKind
 	Variable string
+	// Of a reduction: the operation that the directive has, if any, and the one that it needs.
+	Declared, Needed string
 
 	correct       func(d *syntax.Draft)
 	widened       []edit.Change // of the declarations of the array's edges
@@ -115,7 +117,10 @@ func (l *Loop) sharingMistakes(differing *Value) (all []Mistake) {
 			correct := func(d *syntax.Draft) {
 				d.Remove("private", name).Add("reduction", syntax.Item{Operation: operation, Name: name})
 			}
-			return Mistake{Kind: NoReduction, Variable: nameOf(v), correct: correct, isSecondGuess: isSecondGuess}
+			return Mistake{
+				Kind: NoReduction, Variable: nameOf(v), Declared: v.DeclaredOperation, Needed: operation,
+				correct: correct, isSecondGuess: isSecondGuess,
+			}
 		}
 		isFlag := operation == "" && differing != nil && differing.symbol == v.Symbol && differing.isFlag()
 		switch {
