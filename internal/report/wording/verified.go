@@ -389,6 +389,9 @@ func Checked(r *verify.Report) (all []string) {
 				loopAt(l)))
 		}
 	}
+	if r.HasRegions {
+		all = append(all, "No run used a GPU, so the actual and get_actual directives were not checked.")
+	}
 	if r.IsByCheck {
 		all = append(all, "Your --check command judged the output.")
 	} else if r.Compared != nil {

@@ -82,3 +82,10 @@ func TestAReductionWithAnotherOperationIsNotCalledMissing(t *testing.T) {
 		clitest.Contains(t, Mistake(&verify.Correction{Correction: c}), want)
 	}
 }
+
+func TestRegionsAreNotCheckedOnAGPU(t *testing.T) {
+	for _, hasRegions := range []bool{false, true} {
+		said := strings.Join(Checked(&verify.Report{HasRegions: hasRegions}), " ")
+		clitest.Equal(t, hasRegions, strings.Contains(said, "No run used a GPU"))
+	}
+}

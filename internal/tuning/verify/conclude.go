@@ -16,6 +16,7 @@ func (v *verifier) conclude() *Report {
 		r.Stale = v.program.StaleReads()
 		r.Computed = v.program.ComputedReads()
 		r.Serial = v.program.SerialReads()
+		r.HasRegions = v.program.Uses("region")
 	}
 	if seen := v.reference.report; seen != nil {
 		r.Entries = seen.Entries

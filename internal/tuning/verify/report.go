@@ -32,6 +32,7 @@ type Report struct {
 	Compared   []string // the parts of the output
 	Exceptions []result.Exception
 	IsByCheck  bool
+	HasRegions bool
 }
 
 // Probed returns how many loops had probes.
