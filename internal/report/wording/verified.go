@@ -254,7 +254,7 @@ func readsAt(reads []program.Access) string {
 	var places []string
 	for _, a := range reads {
 		element := strings.Join(strings.Fields(a.Expr.Source()), " ")
-		place := text.Escape(fmt.Sprintf("%s at %s:%d", element, a.Expr.File.Name, a.Expr.Line()))
+		place := fmt.Sprintf("%s at %s:%d", element, a.Expr.File.Name, a.Expr.Line())
 		if !slices.Contains(places, place) {
 			places = append(places, place)
 		}

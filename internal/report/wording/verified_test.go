@@ -51,6 +51,7 @@ func TestOnlySeveralProcessesLoseWritesToACopy(t *testing.T) {
 
 func TestAComputedSubscriptIsADoubtEvenBesideACorrection(t *testing.T) {
 	r := agreeing("b[i] = a[(i+63)%64];")
+	r.Stale = nil
 	clitest.Contains(t, Verified(r), "Same in these runs only", "may read")
 	r.First, r.Correction = &verify.Finding{Loop: r.Loops[0]}, &verify.Correction{}
 	clitest.Contains(t, strings.Join(InSource(r), " "), "Check a[(i+63)%64] at a.c:10")

@@ -49,7 +49,7 @@ func (p *Program) flow() *flow {
 	return p.paths
 }
 
-// stepsOf returns those at which a loop or a directive begins, one for each call of its procedure.
+// stepsOf returns those at which a statement begins, one for each call of its procedure.
 func (p *Program) stepsOf(s *syntax.Stmt) (all []*step) {
 	if s == nil || s.Procedure == nil {
 		return nil
@@ -57,9 +57,19 @@ func (p *Program) stepsOf(s *syntax.Stmt) (all []*step) {
 	for _, f := range p.flow().frames[s.Procedure] {
 		if part := f.parts[s]; part != nil {
 			all = append(all, f.steps[part.first.id])
+		} else if at := f.nodeOf(s); at != nil {
+			all = append(all, f.steps[at.id])
 		}
 	}
 	return all
+}
+
+// nodeOf returns the first node of a statement, or nil.
+func (g *graph) nodeOf(s *syntax.Stmt) *node {
+	if i := slices.IndexFunc(g.nodes, func(n *node) bool { return n.stmt == s }); i >= 0 {
+		return g.nodes[i]
+	}
+	return nil
 }
 
 // likelySteps prefers those that the main program leads to.

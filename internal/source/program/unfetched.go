@@ -93,9 +93,10 @@ func (p *Program) serialReadsOf(s *syntax.Stmt) []Access {
 		return nil
 	}
 	var n *Nest
-	if s.Kind == syntax.Simple && p.graphOf(s.Procedure).parts[s] != nil {
-		n = p.SerialNest(s, 0)
-		accesses = n.Accesses
+	g := p.graphOf(s.Procedure)
+	if at := g.nodeOf(s); s.Kind == syntax.Simple && at != nil && at.id+1 < len(g.nodes) {
+		n = &Nest{program: p, stmt: s, region: p.newRegion(g, at, g.nodes[at.id+1])}
+		accesses = n.region.accesses
 	}
 	target := slices.IndexFunc(accesses, func(a Access) bool {
 		return a.IsWrite && !a.IsInCall && a.Symbol.IsDistributed && a.Subscripts != nil
