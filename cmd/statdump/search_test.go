@@ -235,7 +235,7 @@ func TestAVerificationStandsBesideASearch(t *testing.T) {
 		{Kind: "sentence", Text: "Differs: u."}, {Kind: "code", Text: "patch -p1 < " + s.Path + "/correction.patch"},
 	}}))
 	page, top, _ := s.overviews()
-	clitest.Contains(t, top, "could not show that this program is right", "Differs: u.",
+	clitest.Contains(t, top, "does not compute what the serial one does", "Differs: u.",
 		"&lt; results/correction.patch")
 	clitest.Lacks(t, page, s.working)
 }
@@ -324,6 +324,6 @@ func TestAVerificationOfTheSameSourcesOutdatesNoSearch(t *testing.T) {
 		corpus.Check(t, s.KeepVerification(store.Summary{Paragraphs: []store.Paragraph{differs}}))
 		_, top, _ := s.overviews()
 		clitest.Equal(t, !isSame, strings.Contains(top, "earlier build"))
-		clitest.Equal(t, isSame, strings.Contains(top, "could not show that this program is right"))
+		clitest.Equal(t, isSame, strings.Contains(top, "does not compute what the serial one does"))
 	}
 }

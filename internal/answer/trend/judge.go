@@ -184,6 +184,9 @@ func (s *series) step(old stats.Piece, between []stats.Point, next stats.Piece) 
 	s.place(&f, old, between, next)
 	holds := f.First < f.Last ||
 		s.holds(old, to, -direction) && (f.Last < f.New.From || s.holds(next, from, direction))
+	if isBroken := len(next.Points) == 2 && next.Tail().X > to.X+1; isBroken { // as when two times take turns
+		holds = holds && s.moves(from, s.points[int(to.X)+1], direction, 1)
+	}
 	f.IsBacked = s.moves(from, to, direction, s.tries()) && holds && direction*f.Change() > 0 &&
 		s.compareAgrees(nearTo(old, f.Old, to), nearTo(next, f.New, from), direction)
 	if both := slices.Concat(old.Points, between, next.Points); f.First == f.Last && len(both) >= stats.FewestOnALine {

@@ -314,6 +314,10 @@ func TestSteadyGrowthOfAFewVersionsBlamesNoOne(t *testing.T) {
 	}
 }
 
+func TestTimesThatTakeTurnsMakeNoStep(t *testing.T) {
+	clitest.Equal(t, 0, len(history(t, 1, 1, 1.6, 1, 1.6, 1, 1.6).Steps))
+}
+
 func TestARegressionThatIsPartlyMendedIsNoGain(t *testing.T) {
 	clitest.Equal(t, "step 4-4 +100%, step 5-5 -35%", told(history(t, 1, 1, 1, 1, 3, 1.6, 1.6, 1.6)))
 }

@@ -23,7 +23,11 @@ func Searches(courses []*ask.Course, verified *load.Search, shown *advice.Report
 		c := courses[0]
 		s := d.section("The result of the search")
 		if verified != nil && c.IsOfProgram(verified) && !slices.ContainsFunc(stored(verified), isVerdict) {
-			s.say(Warning, "stattune --verify could not show that this program is right. Its findings are below.")
+			finding := "could not show that this program is right"
+			if slices.ContainsFunc(stored(verified), func(b Block) bool { return strings.HasPrefix(b.Text, "Differs") }) {
+				finding = "found that this program does not compute what the serial one does"
+			}
+			s.say(Warning, "stattune --verify "+finding+". Its findings are below.")
 		}
 		s.result(c, shown)
 		if c.Origin != "" {
@@ -33,7 +37,7 @@ func Searches(courses []*ask.Course, verified *load.Search, shown *advice.Report
 	if verified != nil {
 		s := d.section("Is the program right? " + wording.Lines(verified.Summary.Title))
 		switch {
-		case len(courses) == 0:
+		case len(courses) == 0, verified.Changed != nil:
 			s.say(Warning, wording.Outdated(verified))
 		case !courses[0].IsOfProgram(verified):
 			s.say(Warning, "These runs had other files, commands or settings than the search.")
