@@ -197,7 +197,8 @@ var mistakes = map[probe.MistakeKind]string{
 	probe.NoCorner:      "The loop reads diagonal neighbours of %s, and its renewal lacks the corner.",
 	probe.NoAcross:      "The loop reads elements of %s that other iterations write, which needs across.",
 	probe.NoReduction:   "The loop accumulates in %s, and has no such reduction clause.",
-	probe.NoPrivate:     "Each iteration needs its own %s, which the directive does not declare private.",
+	probe.NoPrivate: "Each iteration needs its own %s, which the directive does not declare private. A private " +
+		"variable begins with no value, so move into the loop any assignment before it that the loop needs.",
 }
 
 // Mistake says what a correction mends, and what its runs showed.

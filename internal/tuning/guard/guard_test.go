@@ -205,6 +205,10 @@ func TestAJobIsGuardedInAQueueThatPassesNoVariablesOn(t *testing.T) {
 	}
 	s.want(`printf "#PBS -o $HOME/out/u\n" | ~/tools/qsub`, true)
 	s.put("tools/sbatch", "#!/bin/bash -e\n[ -z \"$NEXT\" ] || NEXT= ~/tools/sbatch $NEXT")
+	s.put("tools/bsub", "#!/bin/sh\n")
+	s.want("~/tools/bsub -o mine job", false)
+	clitest.Equal(t, []string{s.copy + "/mine"}, s.JobOutputs(s.copy))
+	s.want("~/tools/bsub -cwd ~/out -oo u job", true)
 	s.put("work/run/job", "#!/bin/sh\n#SBATCH -J u\n")
 	for submission, isRefused := range map[string]bool{
 		`~/tools/qsub -e ~/out/u mine`:                         true,

@@ -28,6 +28,7 @@ const (
 	result      = 'W' // a new file, folder or link
 	movedFolder = 'M' // its Command is where it was, or empty if that was in a copy
 	temporary   = 'T' // a new file of a compiler or a launcher
+	jobOutput   = 'B' // in a copy, and written by a batch system
 	replaced    = 'K' // a launcher's temporary file
 )
 
@@ -189,7 +190,17 @@ func (g *Guard) clearFiles(folder string) (folders []string) {
 // Written returns the paths of all that they have written outside.
 func (g *Guard) Written(folder string) (all []string) {
 	for _, w := range g.writes(folder) {
-		if w.kind != refused {
+		if w.kind != refused && w.kind != jobOutput {
+			all = append(all, w.Path)
+		}
+	}
+	return all
+}
+
+// JobOutputs returns the files in the copy that those commands have named for the output of their jobs.
+func (g *Guard) JobOutputs(folder string) (all []string) {
+	for _, w := range g.writes(folder) {
+		if w.kind == jobOutput {
 			all = append(all, w.Path)
 		}
 	}
@@ -202,7 +213,7 @@ func (g *Guard) settle(folder string) {
 		if w.kind == replaced {
 			w.Earlier = g.markOf(kept, w.Path)
 		}
-		if w.kind != refused && w.kind != temporary && !g.isOthers(folder, w.Path) {
+		if w.kind != refused && w.kind != temporary && w.kind != jobOutput && !g.isOthers(folder, w.Path) {
 			g.seen[w.Path] = cmp.Or(g.seen[w.Path], w)
 		}
 	}

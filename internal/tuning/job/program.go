@@ -12,21 +12,6 @@ import (
 // ProgramOf returns the path of the executable that a command has its launcher start, or "" if that is not
 // clear. The command has {grid} or {processes}, and its paths are those of the copy.
 func ProgramOf(command []string, c *workspace.Copy) string {
-	var named []string
-	var visit func(words []string, depth int)
-	visit = func(words []string, depth int) {
-		for _, word := range words {
-			path := inFolder(c.Folder, computedFolder().ReplaceAllString(word, ""))
-			isScript := IsExecutable(path) || workspace.HasScriptEnding(path)
-			if slices.Contains(named, path) || !isScript || isDriver(path) {
-				continue
-			}
-			named = append(named, path)
-			if depth > 0 && c.Holds(path) {
-				visit(splitWords(workspace.Text(path)), depth-1)
-			}
-		}
-	}
 	words := splitWords(strings.Join(command, " "))
 	for i, word := range words[1:] {
 		path := inFolder(c.Folder, word)
@@ -34,8 +19,7 @@ func ProgramOf(command []string, c *workspace.Copy) string {
 			return path
 		}
 	}
-	visit(words, 2)
-	named = slices.DeleteFunc(named, func(path string) bool { return !IsExecutable(path) || isJobScript(path) })
+	named := executablesIn(words, c)
 	if i := slices.IndexFunc(named, hasRuntime); i >= 0 {
 		return named[i]
 	}
@@ -50,7 +34,36 @@ func ProgramOf(command []string, c *workspace.Copy) string {
 	return ""
 }
 
+// OtherPrograms returns the further DVM programs of a copy that a command names, such as one that prepares the input.
+func OtherPrograms(command []string, c *workspace.Copy) []string {
+	first := ProgramOf(command, c)
+	return slices.DeleteFunc(executablesIn(splitWords(strings.Join(command, " ")), c),
+		func(path string) bool { return path == first || !c.Holds(path) || !hasRuntime(path) })
+}
+
+// executablesIn returns those that some words name, or the scripts among them do.
+func executablesIn(words []string, c *workspace.Copy) []string {
+	var named []string
+	var visit func(words []string, depth int)
+	visit = func(words []string, depth int) {
+		for _, word := range words {
+			path := inFolder(c.Folder, computedFolder().ReplaceAllString(word, ""))
+			isScript := IsExecutable(path) || workspace.HasScriptEnding(path)
+			if slices.Contains(named, path) || !isScript || isDriver(path) {
+				continue
+			}
+			named = append(named, path)
+			if depth > 0 && c.Holds(path) {
+				visit(splitWords(remark().ReplaceAllString(workspace.Text(path), "")), depth-1)
+			}
+		}
+	}
+	visit(words, 2)
+	return slices.DeleteFunc(named, func(path string) bool { return !IsExecutable(path) || isJobScript(path) })
+}
+
 var (
+	remark         = text.Pattern(`(?m)(^|[ \t])#.*`)
 	computedFolder = text.Pattern(`^\$\{?\w+\}?/`) // such as the one from which the job was submitted
 	quotedFolder   = text.Pattern(`(\$\{?\w+\}?)"/`)
 	jobLine        = text.Pattern(`(?m)^#(SBATCH|PBS|BSUB|\$) |^[^#\n]*\b(dvm run|mpirun|mpiexec|srun)\b`)

@@ -70,8 +70,13 @@ func (l *Lab) installRecorder(t *store.Trial, command *job.Command) error {
 	if err != nil {
 		return err
 	}
-	script, err := l.recorder(t).Install(c, program, input, l.limit(t),
-		append(l.guard.Variables(c.Folder), probeVariables(t)...))
+	variables := append(l.guard.Variables(c.Folder), probeVariables(t)...)
+	for _, other := range job.OtherPrograms(relocated(c, l.Launcher.Command), c) {
+		if _, err := l.recorder(t).Install(c, other, input, l.limit(t), variables); err != nil {
+			return err
+		}
+	}
+	script, err := l.recorder(t).Install(c, program, input, l.limit(t), variables)
 	for i, word := range command.Arguments {
 		if script != program {
 			command.Arguments[i] = strings.ReplaceAll(word, program, script)
@@ -189,10 +194,12 @@ func (l *Lab) finishedJob(t *store.Trial, state job.State) (f finished, now work
 	start := l.recorder(t).Start()
 	recorded := workspace.List(l.recorder(t).Written()) // even if the script has joined them into another since
 	maps.DeleteFunc(recorded, func(_ string, stamp workspace.Stamp) bool { return !stamp.Mode.IsRegular() })
-	maps.DeleteFunc(f.written, func(name, _ string) bool {
+	outputs := l.guard.JobOutputs(c.Folder)
+	maps.DeleteFunc(f.written, func(name, path string) bool {
 		base := filepath.Base(name)
 		isOwn := l.snapshot.Names(base) || archiveName().MatchString(base)
-		return !isOwn || batchName().MatchString(base) || now[name].Modified <= start
+		isOfBatch := batchName().MatchString(base) || slices.Contains(outputs, path)
+		return !isOwn || isOfBatch || now[name].Modified <= start
 	})
 	maps.Copy(f.written, pathsIn(l.recorder(t).Written(), recorded))
 	return f, now, err

@@ -50,10 +50,11 @@ type reader struct {
 	rules    Rules
 	isErrors bool
 	line
-	ends  int    // of lines so far
-	last  []byte // of standard error
-	isCut bool   // the last piece ended within a line
-	err   error
+	ends       int    // of lines so far
+	last       []byte // of standard error
+	isCut      bool   // the last piece ended within a line
+	isInReport bool
+	err        error
 }
 
 func newReader(r io.Reader, part Part, rules Rules) *reader {
@@ -65,6 +66,9 @@ var foreignLine = text.Pattern(`^(srun: |slurmstepd: |\[\d{10}\.\d+\] \[|\[[\w.-
 	`[\d.]+user [\d.]+system |\d+inputs\+\d+outputs |(real|user|sys)\s+(\d+m)?[\d.,]+s?$|` +
 	`(\d+\(\d+\): *)*(Statistics:\w|.* wrote to the file$|$)|` + // its buffer is full
 	`.*DVMH (WARNING|INFO|DEBUG)|Note: The following floating-point exceptions)`)
+
+// How the lines begin that sbatch and bsub print, if they wait for a job.
+var submittersLines = []string{"Submitted batch job ", "Job <", "<<Waiting for ", "<<Starting on ", "Read file <"}
 
 // usageLabels are those of the figures that time -v adds to a program's output.
 var usageLabels = sync.OnceValue(func() map[string]bool {
@@ -96,6 +100,15 @@ func (r *reader) next() bool {
 func (r *reader) isIgnored() bool {
 	for _, ignored := range r.rules.Ignore {
 		if ignored.Match(r.text) {
+			return true
+		}
+	}
+	if r.isInReport || bytes.HasPrefix(r.text, []byte("Sender: LSF System")) { // which LSF adds to a job's output
+		r.isInReport = !bytes.HasPrefix(r.text, []byte("The output (if any)"))
+		return true
+	}
+	for _, beginning := range submittersLines {
+		if len(r.text) > len(beginning) && string(r.text[:len(beginning)]) == beginning {
 			return true
 		}
 	}
@@ -162,7 +175,7 @@ func (r *reader) ahead(least int) []byte {
 // skipEqual passes the whole lines with which two texts go on alike, at the speed of comparing bytes.
 func skipEqual(a, b *reader) {
 	const step = 4096
-	for !a.isErrors {
+	for !a.isErrors && !a.isInReport {
 		first, second := a.ahead(step), b.ahead(step)
 		same := 0
 		for same+step <= min(len(first), len(second)) && bytes.Equal(first[same:same+step], second[same:same+step]) {

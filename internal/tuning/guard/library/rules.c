@@ -132,7 +132,8 @@ static int lends(const char *given)
     if (c.is_outside) {
         put_mark("lent", c.path);
         note_with('L', c.path, "that submits the job");
-    }
+    } else if (resolve(AT_FDCWD, given, 1, c.path))
+        note_with('B', c.path, "");
     return 1;
 }
 

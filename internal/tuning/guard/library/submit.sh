@@ -38,10 +38,10 @@ fi | grep -av "# stattune's guard\$" >"$own/given" # which an earlier submission
 
 # The library refuses an output file of the user's, and lends the trials a new one. One with a job's number is new.
 grep -aE '^#(PBS|SBATCH|BSUB|\$) ' "$own/given" | tr -s ' \t' '\n\n' | cat - "$own/options" | tr -d "\"'" |
-	JOB=${script##*/} awk '
+	JOB=${script##*/} CWD=$([ "$submitter" = bsub ] && echo -cwd || echo none) awk '
 	function take(option, value) {
 		if (option ~ /^(-[oe]o?|--(ou|er)[a-z]*)$/) outputs[substr(option, index(option, "--") ? 3 : 2, 1)] = value
-		if (option ~ /^(-[Dd]|--chd[a-z]*|--workdir|-wd)$/) folder = value "/"
+		if (option ~ /^(-[Dd]|--chd[a-z]*|--workdir|-wd)$/ || option == ENVIRON["CWD"]) folder = value "/"
 		if (option ~ /^(-J|--job-name)$/) name = value
 	}
 	BEGIN { name = ENVIRON["JOB"] }
