@@ -25,16 +25,17 @@ type usage struct {
 // measure lets the builds take turns, since a machine's speed drifts. It returns the
 // median times and the largest memory of each.
 func (w work) measure(shop *workshop, builds []string) ([]usage, error) {
-	const fewest, most, enough = 3, 101, 4 * time.Second
+	const fewest, most, enough = 8, 101, 4 * time.Second
 	samples := make([][]usage, len(builds))
 	for round, began := 0, time.Now(); round == 0 ||
 		!w.huge && (round < fewest || round < most && time.Since(began) < enough); round++ {
-		for i, bin := range builds {
+		for turn := range builds {
+			i := (turn + round) % len(builds) // so that neither always comes first
 			in, err := shop.input(w.input) // each time, since fini uses its input up
 			if err != nil {
 				return nil, err
 			}
-			u, err := w.once(shop, bin, in)
+			u, err := w.once(shop, builds[i], in)
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", w.command, err)
 			}
