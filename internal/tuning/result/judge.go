@@ -248,11 +248,15 @@ func (r *review) seriesOf(key columnKey, runs []*Run) (all []*series) {
 		}
 	}
 	lines := slices.Sorted(maps.Keys(examples))
-	isWhole := isLong || variesOften
-	if isWhole {
-		lines = lines[:1]
+	isPooled := isLong || variesOften
+	if isPooled {
+		lines = lines[:1:1]
+		if variesOften && !timeWords().MatchString(label) {
+			lines = append(lines, r.steadyLines(key, runs, examples)...)
+		}
 	}
-	for _, line := range lines {
+	for i, line := range lines {
+		isWhole := isPooled && i == 0
 		s := &series{example: examples[line], index: key.index, label: label, reference: r.reference, isWhole: isWhole}
 		s.heading, s.isSparse = heading, isWhole && !variesOften
 		for _, run := range runs {
@@ -261,4 +265,30 @@ func (r *review) seriesOf(key columnKey, runs []*Run) (all []*series) {
 		all = append(all, s)
 	}
 	return all
+}
+
+// steadyLines returns those of a varying column that repeat exactly, with more digits than a timer would. They hold
+// results, which only share their shape with the times.
+func (r *review) steadyLines(key columnKey, runs []*Run, examples map[int]*cell) (lines []int) {
+	const fewest, fineSteps = 4, 1e5
+	varies, last := map[int]bool{}, math.MaxInt
+	for _, run := range runs {
+		if col := r.deltas[run.ID].columns[key]; col != nil && run.Candidate == r.reference.Candidate {
+			for _, c := range col.cells {
+				varies[c.line] = true
+			}
+			if col.count > len(col.cells) { // nothing is known of the later lines
+				last = min(last, col.cells[len(col.cells)-1].line)
+			}
+		}
+	}
+	for _, line := range slices.Sorted(maps.Keys(examples)) {
+		if c := examples[line]; line <= last && !varies[line] && c.unit > 0 && math.Abs(c.expected) > fineSteps*c.unit {
+			lines = append(lines, line)
+		}
+	}
+	if len(lines) < fewest {
+		return nil
+	}
+	return lines
 }

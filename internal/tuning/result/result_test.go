@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -84,6 +86,8 @@ func TestWhichOutputsAgree(t *testing.T) {
 		{"Sender: LSF System\nThe output (if any):\nsum 50", "Sender: LSF System\nThe output (if any):\nsum 70",
 			Rules{}, false},
 		{"Submitted batch job 999", "Submitted batch job 20000", Rules{}, true},
+		{"started 20270101 054345.462", "started 20270101 054401.007", Rules{}, true},
+		{"Run on  1. 1.2027   5:45: 4", "Run on  1. 1.2027   5:46:14", Rules{}, true},
 		{"lost 0", "lost 0.1", Rules{}, false},
 		{"steps 100000", "steps 100001", Rules{}, false},
 		{"eps = 1.5", "eps = NaN", Rules{}, false},
@@ -114,6 +118,7 @@ func TestOnlyEvidenceExcusesANumber(t *testing.T) {
 		{"time of exchanges %s", "0.0101 0.0113 0.9012 0.0007 0.3001", "timer"},
 		{"SECTION   Time (secs)\nexchange %s", "0.0101 0.0113 0.9012 0.0007 0.3001", "timer"},
 		{"time  mass\n0.5 %s", "0.25 0.25 0.25 0.25 0.12", "4"},
+		{"Обмены: %s сек", "0.0101 0.0113 0.9012 0.0007 0.3001", "timer"},
 		{"took %s", "0.40 0.40 0.62 0.33 0.19", "time"},
 		{"energy at final time %s", "1.52 1.52 1.52 1.52 0.37", "4"},
 		{"error = %s %%", "0.050 0.056 0.047 0.053 37.0", "varies 4"},
@@ -276,6 +281,23 @@ func TestRecordsShowTheirTypes(t *testing.T) {
 			t.Errorf("error %d passes", i)
 		}
 	}
+}
+
+func TestTimesExcuseNoResultsOfTheSameShape(t *testing.T) {
+	var outputs []string
+	for run, time := range seconds {
+		output := ""
+		for step := range 12 {
+			residual := 1 / float64(step+3)
+			if run == 3 {
+				residual *= 1.02
+			}
+			output += fmt.Sprintf("%d %.9f\n%d %.9f\n", step, residual, step, time*float64(step+1)/12)
+		}
+		outputs = append(outputs, output)
+	}
+	differences := judged(t, Rules{}, runsOf(t, outputs...)).Differences
+	clitest.Equal(t, []int{3}, slices.Collect(maps.Keys(differences)))
 }
 
 func TestEveryFileNeedsItsCounterpart(t *testing.T) {

@@ -199,8 +199,8 @@ func (s *series) hasValues(least int) bool {
 // run's time, but so does any small noisy number. That evidence is therefore enough only with the words of a timer.
 var (
 	timeWords = text.Pattern(`((^|[^a-z]|cpu|wall|run|exec|total|comm|calc|step|loop)time|` +
-		`\bt_|\bcpu\b|elapsed|seconds|время)[^#]*#|#\W*([mun]?s|m?secs?|(milli)?seconds?|сек\pL*)\b`)
-	milliWords = text.Pattern(`\bms|milli`)
+		`\bt_|\bcpu\b|elapsed|seconds|время)[^#]*#|#\W*([mun]?s|m?secs?|(milli)?seconds?|м?сек\pL*|мс)($|[^\pL\d_])`)
+	milliWords = text.Pattern(`\bms|milli|мс`)
 	rateWords  = text.Pattern(`flop|op/s|[kmg]i?b/s|lups`)
 )
 
