@@ -31,7 +31,7 @@ func (w work) measure(shop *workshop, builds []string) ([]usage, error) {
 		!w.huge && (round < fewest || round < most && time.Since(began) < enough); round++ {
 		for turn := range builds {
 			i := (turn + round) % len(builds) // so that neither always comes first
-			in, err := shop.input(w.input) // each time, since fini uses its input up
+			in, err := shop.input(w.input)    // each time, since fini uses its input up
 			if err != nil {
 				return nil, err
 			}
