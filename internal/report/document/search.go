@@ -24,7 +24,8 @@ func Searches(courses []*ask.Course, verified *load.Search, shown *advice.Report
 		s := d.section("The result of the search")
 		if verified != nil && c.IsOfProgram(verified) && !slices.ContainsFunc(stored(verified), isVerdict) {
 			finding := "could not show that this program is right"
-			if slices.ContainsFunc(stored(verified), func(b Block) bool { return strings.HasPrefix(b.Text, "Differs") }) {
+			differs := func(b Block) bool { return strings.HasPrefix(b.Text, "Differs") }
+			if slices.ContainsFunc(stored(verified), differs) {
 				finding = "found that this program does not compute what the serial one does"
 			}
 			s.say(Warning, "stattune --verify "+finding+". Its findings are below.")
