@@ -6,8 +6,8 @@ work=${STATTUNE_GUARD%/guard/*}
 own=$(mktemp -d "$work/guard/jobs/XXXXXX") || exit
 
 is_script() {
-	[ -f "$1" ] && case $1 in
-	*.sh | *.pbs | *.job) ;;
+	[ -f "$1" ] && case ${1##*.} in
+	sh | pbs | job) ;;
 	*) head -n 50 "$1" | grep -qIE '^#(!|PBS |SBATCH |BSUB |\$ )' ;;
 	esac
 }
