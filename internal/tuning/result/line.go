@@ -195,6 +195,7 @@ func skipEqual(a, b *reader) {
 
 var (
 	calendar = text.Pattern(`\b20\d{6} +[0-2]\d{5}\.\d{3}\b|` + // as Fortran's date_and_time gives them
+		`(?i:\b(start|beg[aiu]n|finish|end|stop)(ed)?)\b\D{0,12}\d\d?: ?\d\d?(: ?\d\d?)?\b|` +
 		`\b\d\d?[./-] ?\d\d?[./-] ?20\d\d +\d\d?: ?\d\d?: ?\d\d?\b|` +
 		`\.work/run-\d+|\b\d\d?:\d\d:\d\d(\.\d+)?|\b\d{4}-\d\d-\d\d([T_][\d:.-]+| \d\d:[\d:.]+)?|` +
 		`\b\d\d?([./]\d\d?[./]|[ -][A-Z][A-Za-z]{2}[ -])\d{4}\b(,? +\d\d?:\d\d(:\d\d)?)?|\b20\d{6}[T_-]\d{6}\b|` +

@@ -199,8 +199,10 @@ func (s *series) hasValues(least int) bool {
 // run's time, but so does any small noisy number. That evidence is therefore enough only with the words of a timer.
 var (
 	timeWords = text.Pattern(`((^|[^a-z]|cpu|wall|run|exec|total|comm|calc|step|loop)time|` +
-		`\bt_|\bcpu\b|elapsed|seconds|время)[^#]*#|#\W*([mun]?s|m?secs?|(milli)?seconds?|м?сек\pL*|мс)($|[^\pL\d_])`)
+		`\bt_|\bcpu\b|elapsed|seconds|время)[^#]*#|` +
+		`#\W*([mun]?s|[mu]?secs?|(milli)?seconds?|м?сек\pL*|(мк?)?с)($|[^\pL\d_])`)
 	milliWords = text.Pattern(`\bms|milli|мс`)
+	microWords = text.Pattern(`#\W*(usec|us\b|мкс)`)
 	rateWords  = text.Pattern(`flop|op/s|[kmg]i?b/s|lups`)
 )
 
@@ -212,6 +214,8 @@ func (s *series) mayBeTimer() bool {
 	}
 	if milliWords().MatchString(words) {
 		scale = 1e3
+	} else if microWords().MatchString(words) {
+		scale = 1e6
 	}
 	return rateWords().MatchString(s.label) || timeWords().MatchString(words) && s.fitsInRuns(scale)
 }
