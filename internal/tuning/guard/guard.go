@@ -9,6 +9,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,6 +18,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dvmstat/dvmstat/internal/base/safefile"
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/dvm"
 )
@@ -79,11 +81,11 @@ func Start(ctx context.Context, o Options) (*Guard, error) {
 	}
 	search := append([]string{strconv.Itoa(os.Getpid()), o.Working}, o.Copies...)
 	for name, content := range map[string]string{"search": strings.Join(search, "\x00"), "submit.sh": submitScript} {
-		path := filepath.Join(g.folder, name)
-		if err := os.WriteFile(path+"~", []byte(content), 0o600); err != nil {
-			return nil, err
-		}
-		if err := os.Rename(path+"~", path); err != nil { // a job may be reading it
+		err := safefile.Write(filepath.Join(g.folder, name), func(w io.Writer) error { // a job may be reading it
+			_, err := io.WriteString(w, content)
+			return err
+		})
+		if err != nil {
 			return nil, err
 		}
 	}

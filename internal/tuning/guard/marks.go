@@ -76,7 +76,7 @@ func (g *Guard) listingOf(folder string) string {
 	var names []string
 	entries, _ := os.ReadDir(folder) // what cannot be read has none
 	for _, e := range entries {
-		if _, err := os.Lstat(g.markOf(made, filepath.Join(folder, e.Name()))); err != nil {
+		if !g.isMarkedAsMade(filepath.Join(folder, e.Name())) {
 			names = append(names, e.Name())
 		}
 	}
@@ -84,6 +84,11 @@ func (g *Guard) listingOf(folder string) string {
 }
 
 func (g *Guard) markOf(kind, path string) string { return filepath.Join(g.folder, kind, hashOf(path)) }
+
+func (g *Guard) isMarkedAsMade(path string) bool {
+	_, err := os.Lstat(g.markOf(made, path))
+	return err == nil
+}
 
 // takeUpMarks sees what has changed since the last call.
 func (g *Guard) takeUpMarks(jobs []string) error {

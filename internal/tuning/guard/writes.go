@@ -169,9 +169,11 @@ func (g *Guard) ClearBuild(folder string) {
 
 func (g *Guard) clearFiles(folder string) (folders []string) {
 	for _, w := range g.writes(folder) { // the build of another variant would take these for its own
-		_, err := os.Lstat(g.markOf(made, w.Path))
+		if !g.isMarkedAsMade(w.Path) {
+			continue
+		}
 		isCompiled := workspace.IsCompiled(w.Path) || filepath.Ext(w.Path) == ".a" || filepath.Ext(w.Path) == ".mod"
-		if err == nil && isCompiled && !g.isOthers(folder, w.Path) && os.Remove(w.Path) == nil {
+		if isCompiled && !g.isOthers(folder, w.Path) && os.Remove(w.Path) == nil {
 			g.disown(w.Path)
 		}
 	}

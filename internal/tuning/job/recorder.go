@@ -81,17 +81,20 @@ func (r Recorder) processes() (folders []string) {
 		}
 	}
 	rankOf := func(folder string) string { return strings.TrimSuffix(folder, filepath.Ext(folder)) }
-	startOf := func(folder string) int64 { return workspace.StampAt(filepath.Join(folder, "started")).Modified }
 	slices.SortFunc(folders, func(a, b string) int {
 		return cmp.Or(text.CompareNaturally(rankOf(a), rankOf(b)), cmp.Compare(startOf(a), startOf(b)))
 	})
 	return folders
 }
 
+func startOf(folder string) int64 {
+	return workspace.StampAt(filepath.Join(folder, "started")).Modified
+}
+
 // Start returns when the first process began, as the time of a file, or 0 if none has.
 func (r Recorder) Start() (first int64) {
 	for _, folder := range r.processes() {
-		if at := workspace.StampAt(filepath.Join(folder, "started")).Modified; first == 0 || at < first {
+		if at := startOf(folder); first == 0 || at < first {
 			first = at
 		}
 	}

@@ -73,15 +73,19 @@ func (l *Lab) withOutsideResults(t *store.Trial, written map[string]string) (map
 	c := l.copyOf(t)
 	folder, _ := filepath.Rel(c.Root, c.Folder) // both are absolute
 	results, start := l.guard.Results(c.Folder), l.recorder(t).Start()
+	var ofOthers []string
+	for _, other := range l.Awaited() {
+		if other != t {
+			ofOthers = append(ofOthers, l.guard.Written(l.copyOf(other).Folder)...)
+		}
+	}
 	for _, path := range slices.Sorted(maps.Keys(results)) {
 		if isStaged := results[path].Modified < start; isStaged || l.isIgnored(path) {
 			continue
 		}
-		for _, other := range l.Awaited() {
-			if other != t && slices.Contains(l.guard.Written(l.copyOf(other).Folder), path) {
-				return nil, fmt.Errorf("two jobs wrote %s at the same time, so their results cannot be told apart; "+
-					"give that file a relative path, or give --next 1", path)
-			}
+		if slices.Contains(ofOthers, path) {
+			return nil, fmt.Errorf("two jobs wrote %s at the same time, so their results cannot be told apart; "+
+				"give that file a relative path, or give --next 1", path)
 		}
 		name := filepath.Join(folder, "(outside)", filepath.Base(path))
 		for written[name] != "" {

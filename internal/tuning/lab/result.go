@@ -96,10 +96,10 @@ func isOfBuild(c *workspace.Copy, inCopy workspace.Listing, path string) bool {
 	if !store.IsSource(name) && name != parametersName {
 		return workspace.IsCompiled(path) && !coreName().MatchString(name)
 	}
+	content := workspace.Text(path)
 	for listed := range inCopy {
 		other := filepath.Join(c.Root, listed)
-		if filepath.Base(other) == name && other != path && workspace.Text(path) != "" &&
-			workspace.Text(other) == workspace.Text(path) {
+		if filepath.Base(other) == name && other != path && content != "" && workspace.Text(other) == content {
 			return true
 		}
 	}
