@@ -43,7 +43,7 @@ func Winner(r *search.Result) string {
 		return Best(r.Plan)
 	}
 	name := Candidate(r.Best)
-	if r.Best.Key() == r.Baseline.Key() {
+	if r.Best.Key() == r.Baseline.Key() && r.Replaced == nil {
 		name += ", the baseline"
 	}
 	return fmt.Sprintf("Best so far: %s, %s in %s.", name, text.Seconds(r.Plan.Best.Time),
@@ -52,10 +52,19 @@ func Winner(r *search.Result) string {
 
 // Gain says what the fresh runs show of the winner against the baseline.
 func Gain(r *search.Result) string {
-	p, baseline := r.Proof, "the baseline ("+Choice(r.Baseline.Choice)+")"
 	switch {
 	case r.Plan.LeastEfficiency > 0:
 		return ""
+	case r.Replaced != nil:
+		return fmt.Sprintf("The baseline (%s) does not count, so %s takes its place. %s", Choice(r.Replaced.Choice),
+			Choice(r.Baseline.Choice), gainOver(Choice(r.Baseline.Choice), r))
+	}
+	return gainOver("the baseline ("+Choice(r.Baseline.Choice)+")", r)
+}
+
+func gainOver(baseline string, r *search.Result) string {
+	p := r.Proof
+	switch {
 	case r.Arrays != nil && r.Arrays.IsOfGrid:
 		return "No other grid is recommended until the program computes the same on each."
 	case p == nil && r.Unproved == nil:

@@ -34,6 +34,15 @@ func (s *searcher) baseline() *measured {
 	return slices.MinFunc(plain, func(a, b *measured) int { return rank(a) - rank(b) })
 }
 
+// replacedBy returns a trial of what should have been the baseline, or nil if that counts.
+func (s *searcher) replacedBy(baseline *measured) *store.Trial {
+	meant := s.where(func(t *store.Trial) bool { return t.Purpose == store.Baseline && t.IsRun() && !t.IsOpen() })
+	if len(meant) == 0 || s.find(meant[0].Candidate, anyTrial) != nil || meant[0].Key() == baseline.Key() {
+		return nil
+	}
+	return meant[0]
+}
+
 // runBaseline runs the unchanged program until one run counts, and the baseline has been tried.
 func (s *searcher) runBaseline() {
 	for s.roomLeaving(0) > 0 {

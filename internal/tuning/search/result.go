@@ -20,8 +20,9 @@ type Result struct {
 	Runs      *repeats.Configuration // of the best
 	Parallel  Measured               // the best or, if that is the serial build, the best of the others
 	Baseline  store.Candidate
-	Decisions []Decision // on the changes that were tried, in order
-	Proof     *Proof     // nil if the baseline won, or no runs were left for one
+	Replaced  *store.Trial // of the configuration that should have been the baseline, if that does not count
+	Decisions []Decision   // on the changes that were tried, in order
+	Proof     *Proof       // nil if the baseline won, or no runs were left for one
 
 	Spare     int              // runs that were set aside for a proof, and not needed
 	Trials    int              // that used up a run
@@ -96,6 +97,7 @@ func (s *searcher) conclude() (*Result, error) {
 	}
 	r.Coverage = s.Lab.Coverage()
 	r.Baseline, r.Best = baseline.Candidate, s.choose(baseline).Candidate
+	r.Replaced = s.replacedBy(baseline)
 	r.Runs = s.find(r.Best, anyTrial).pooled()
 	r.All, r.Cost, r.Serial = s.Lab.Trials(), s.cost(baseline), s.serialTimes()
 	s.closeDecisions()
