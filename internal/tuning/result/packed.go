@@ -2,6 +2,7 @@ package result
 
 import (
 	"archive/tar"
+	"archive/zip"
 	"bufio"
 	"cmp"
 	"compress/bzip2"
@@ -17,23 +18,25 @@ import (
 	"github.com/mikelolasagasti/xz"
 )
 
-// Unpack writes the content of a compressed file, or the members of a tar archive, into a folder. It returns where each
+// Unpack writes the content of a compressed file, or the members of an archive, into a folder. It returns where each
 // is by its name, which is "" unless it is a member. It returns nil for another file, or one that is not whole. Such a
 // file holds times, and a change in one last digit changes all of it.
 func Unpack(from, folder string) map[string]string {
-	const largest = 16 << 30
 	packed, err := os.Open(from)
 	if err != nil {
 		return nil
 	}
 	defer packed.Close()
-	ending := filepath.Ext(from)
+	ending, files := filepath.Ext(from), unpacked{folder, map[string]string{}}
+	if ending == ".zip" || ending == ".npz" {
+		return files.ofZip(from)
+	}
 	content, err := decompressed(bufio.NewReader(packed), ending)
 	if err != nil || content == nil {
 		return nil
 	}
 	defer content.Close()
-	files, limited := unpacked{folder, map[string]string{}}, io.LimitReader(content, largest)
+	limited := io.LimitReader(content, largestUnpacked)
 	if strings.HasPrefix(ending, ".t") || strings.HasSuffix(from, ".tar"+ending) {
 		err = files.addMembers(tar.NewReader(limited))
 	} else {
@@ -70,6 +73,27 @@ func decompressed(packed io.Reader, ending string) (io.ReadCloser, error) {
 type unpacked struct {
 	folder string
 	paths  map[string]string
+}
+
+const largestUnpacked = 16 << 30
+
+func (u unpacked) ofZip(from string) map[string]string {
+	archive, err := zip.OpenReader(from)
+	if err != nil {
+		return nil
+	}
+	defer archive.Close()
+	for _, member := range archive.File {
+		content, err := member.Open()
+		if err == nil && member.Mode().IsRegular() {
+			err = u.add(path.Clean("/" + member.Name)[1:], io.LimitReader(content, largestUnpacked))
+		}
+		if err != nil {
+			return nil
+		}
+		content.Close()
+	}
+	return u.paths
 }
 
 func (u unpacked) addMembers(archive *tar.Reader) error {
