@@ -21,7 +21,9 @@ var exceptionReasons = map[result.Reason]string{
 	result.Varies:  "a number there differs between repeats, so it only had to stay near those",
 	result.Words:   "some words there differ between repeats",
 	result.Setting: "a number there is that of the processes or threads",
-	result.Clock:   "it has a date, a time of day or the name of a host",
+	result.Clock:   "it tells when or where the run was made",
+	result.Counter: "a number there grows from each run to the next, as a clock or the number of a job does",
+	result.Memory:  "a number there varies between repeats, as the memory in use does",
 }
 
 // Compared says which parts of the results were compared. It is empty if none was.
@@ -60,8 +62,11 @@ func Arrays(r *search.Result) string {
 func excepted(exceptions []result.Exception) (all []string) {
 	const most = 6
 	for _, e := range exceptions[:min(len(exceptions), most)] {
-		all = append(all, fmt.Sprintf("Line %d of %s, %q: %s.", e.Line, text.Escape(e.Part), e.Text,
-			exceptionReasons[e.Reason]))
+		place := fmt.Sprintf("Line %d of %s, %q", e.Line, text.Escape(e.Part), e.Text)
+		if e.Text == "" {
+			place = fmt.Sprintf("Byte %d of %s", e.Line, text.Escape(e.Part))
+		}
+		all = append(all, place+": "+exceptionReasons[e.Reason]+".")
 	}
 	if len(exceptions) > most {
 		all = append(all, fmt.Sprintf("%s, for such reasons.", text.Count(len(exceptions)-most, "more place")))

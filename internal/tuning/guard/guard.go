@@ -19,7 +19,6 @@ import (
 	"time"
 
 	"github.com/dvmstat/dvmstat/internal/base/safefile"
-	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/dvm"
 )
 
@@ -128,9 +127,6 @@ const (
 	libraryName = "stattune-guard-"
 	jobsName    = "jobs" // the folder in which submit.sh keeps their scripts
 )
-
-// LoaderMessage matches what a host prints if it cannot load the library, and runs a program without it.
-var LoaderMessage = text.Pattern(`ld\.so: object '.*` + libraryName)
 
 // try starts one process with the library, which a file system may forbid.
 func (g *Guard) try(ctx context.Context) error {

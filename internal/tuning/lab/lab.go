@@ -108,8 +108,7 @@ func (l *Lab) takeFolder(context.Context) (err error) {
 		return err
 	}
 	l.Reviewer = verdict.Reviewer{
-		Folder: l.Folder, IsByCheck: l.Check != "", Rules: result.Rules{Tolerance: l.Tolerance,
-			Ignore: append(slices.Clip(l.Ignore), guard.LoaderMessage())},
+		Folder: l.Folder, IsByCheck: l.Check != "", Rules: result.Rules{Tolerance: l.Tolerance, Ignore: l.Ignore},
 	}
 	l.builder = build.Builder{
 		Line: l.Build, Working: l.Working, Runner: l.Runner, Folder: l.Folder, Defaults: l.Defaults,
@@ -159,6 +158,9 @@ func (l *Lab) takeSnapshot(ctx context.Context) (err error) {
 	})
 	if err != nil {
 		return err
+	}
+	for code := range l.snapshot.Sources {
+		l.Rules.Sources.Read(code)
 	}
 	if names := l.snapshot.Unreadable(); names != nil {
 		l.Say("warning: trials do not get what cannot be read: " + (&text.Distinct{Names: names}).List(3))

@@ -71,18 +71,20 @@ type wording struct {
 // comparer finds the delta of two runs.
 type comparer struct {
 	*delta
-	rules          Rules
-	reference, run *Run
-	part           Part
-	scales         scales
-	learnt         int  // the last line that those had from the start
-	heading        line // the last one
+	rules     Rules
+	calendars [2]calendar // of the reference and the run
+	hosts     []string
+	part      Part
+	scales    scales
+	learnt    int  // the last line that those had from the start
+	heading   line // the last one
 }
 
 var shapeSeed = maphash.MakeSeed()
 
 func deltaOf(reference, run *Run, rules Rules) (*delta, error) {
-	c := comparer{rules: rules, reference: reference, run: run}
+	c := comparer{rules: rules, hosts: hostsOf(reference, run)}
+	c.calendars = [2]calendar{calendarOf(reference.Period), calendarOf(run.Period)}
 	c.delta = &delta{columns: map[columnKey]*column{}, words: map[place]wording{}}
 	others := slices.Clone(run.Parts)
 	for _, expected := range reference.Parts {
@@ -142,8 +144,7 @@ func (c *comparer) compareParts(expected, found Part) error {
 	case wasBinary != isNow:
 		c.fatal = &Difference{Part: c.part.Name, Kind: OtherForm}
 	case wasBinary:
-		c.compareBinary(a, b)
-		c.reviewByRecords(first, second)
+		c.noteSpots(c.reviewByRecords(first, second, c.compareBinary(a, b)))
 	default:
 		c.learnScales(io.NewSectionReader(first, 0, 64<<10))
 		c.compareText(a, b)

@@ -258,7 +258,7 @@ func (r *review) seriesOf(key columnKey, runs []*Run) (all []*series) {
 	for i, line := range lines {
 		isWhole := isPooled && i == 0
 		s := &series{example: examples[line], index: key.index, label: label, reference: r.reference, isWhole: isWhole}
-		s.heading, s.isSparse = heading, isWhole && !variesOften
+		s.heading, s.isSparse, s.sources = heading, isWhole && !variesOften, r.rules.Sources
 		for _, run := range runs {
 			s.observe(run, r.deltas[run.ID].columns[key])
 		}

@@ -19,15 +19,15 @@ const (
 	fewestAlike, longestOfAlike = 8, 1 << 10
 )
 
-// reviewByRecords corrects the verdict on two files that consist of the same records.
-func (c *comparer) reviewByRecords(first, second *os.File) {
+// reviewByRecords corrects the spots of two files that consist of the same records.
+func (c *comparer) reviewByRecords(first, second *os.File, spots []spot) []spot {
 	if size, err := first.Seek(0, io.SeekEnd); err != nil || size > largestOfRecords {
-		return
+		return spots
 	}
 	a, _ := io.ReadAll(io.NewSectionReader(first, 0, largestOfRecords+1)) // a part has no whole records
 	b, _ := io.ReadAll(io.NewSectionReader(second, 0, largestOfRecords+1))
 	if len(a) != len(b) {
-		return
+		return spots
 	}
 	for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
 		starts, agree := recordsOf(a, b, order), true
@@ -35,14 +35,15 @@ func (c *comparer) reviewByRecords(first, second *os.File) {
 			r := records{a: a, b: b, starts: starts[length], length: length, order: order}
 			at, isSure := c.firstDifferenceIn(r)
 			agree = agree && at < 0
-			if isSure && c.fatal == nil {
+			if isSure && spots == nil {
 				c.fatal = &Difference{Part: c.part.Name, Kind: InBinary, Byte: int64(at)}
 			}
 		}
 		if starts != nil && agree {
-			c.fatal = nil
+			return nil
 		}
 	}
+	return spots
 }
 
 // records are those of one length, in two files.
@@ -93,8 +94,8 @@ func (c *comparer) firstDifferenceIn(r records) (at int, isSure bool) {
 		for from := 0; from < len(a); from += blockSize {
 			to := min(from+blockSize, len(a))
 			// Integers are no ordinary floats, and so must be equal.
-			if at := f.firstDifference(a[from:to], b[from:to], true, c.rules); at >= 0 {
-				return r.starts[(from+at)/f.size] + offset, f.size == word && filled >= many
+			if all := f.differences(a[from:to], b[from:to], true, c.rules); all != nil {
+				return r.starts[(from+all[0])/f.size] + offset, f.size == word && filled >= many
 			}
 		}
 		offset += f.size
@@ -106,9 +107,8 @@ func (c *comparer) differAlone(a, b []byte) bool {
 	if bytes.Equal(a, b) {
 		return false
 	}
-	alone := comparer{delta: &delta{}, rules: c.rules}
-	alone.compareBinary(newReader(bytes.NewReader(a), c.part, c.rules), newReader(bytes.NewReader(b), c.part, c.rules))
-	return alone.fatal != nil
+	return c.compareBinary(newReader(bytes.NewReader(a), c.part, c.rules),
+		newReader(bytes.NewReader(b), c.part, c.rules)) != nil
 }
 
 func (r records) column(content []byte, offset, size int) (column []byte) {
@@ -121,7 +121,7 @@ func (r records) column(content []byte, offset, size int) (column []byte) {
 // lowHalves reads a column as doubles. It counts the low halves that are not zero, and those that are neither integers
 // nor singles. Both are 0 unless all the doubles are ordinary.
 func (r records) lowHalves(offset int) (filled, noisy int) {
-	const smallInteger, limit = 1 << 24, 1e15
+	const limit = 1e15
 	if offset+2*word > r.length {
 		return 0, 0
 	}

@@ -37,8 +37,9 @@ type Run struct {
 	Candidate string
 	Choice    dvm.Choice
 	Hosts     []string
-	Seconds   float64 // that DVM measured
-	Elapsed   float64 // from its start to its end
+	Period
+	Seconds float64 // that DVM measured
+	Elapsed float64 // from its start to its end
 }
 
 // Rules say how closely results must agree.
@@ -47,6 +48,7 @@ type Rules struct {
 	// IsReplayed says that probes make the runs repeat exactly, so only a clock can make a number vary.
 	IsReplayed bool
 	IsDouble   bool // the program has no sum in single precision
+	Sources    Sources
 	Ignore     []*regexp.Regexp
 }
 
@@ -78,8 +80,8 @@ const (
 // Exception is a piece of the results that differed, and was not held against any run.
 type Exception struct {
 	Part   string
-	Line   int
-	Text   string // of that line in the reference
+	Line   int    // or the offset in a binary file
+	Text   string // of that line in the reference; empty in a binary file
 	Reason Reason
 }
 
@@ -94,7 +96,9 @@ const (
 	Varies  Reason = "varies"  // between repeats, and stays near those
 	Words   Reason = "words"   // they differ between repeats
 	Setting Reason = "setting" // it is the number of processes or threads, or a size of the grid
-	Clock   Reason = "clock"   // a date, a time of day or a host's name
+	Clock   Reason = "clock"   // it tells when or where the run was made
+	Counter Reason = "counter" // it grows from each run to the next, as a job's number does
+	Memory  Reason = "memory"  // it varies between repeats, and is an amount of memory
 )
 
 func clip(text []byte) string {

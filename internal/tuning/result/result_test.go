@@ -1,11 +1,8 @@
 package result
 
 import (
-	"bytes"
-	"encoding/binary"
 	"fmt"
 	"maps"
-	"math"
 	"math/rand/v2"
 	"regexp"
 	"slices"
@@ -28,7 +25,8 @@ func runsOf(t testing.TB, outputs ...string) (runs []*Run) {
 		runs = append(runs, &Run{
 			ID: i, Candidate: fmt.Sprint(grids[i]), Choice: dvm.Choice{Grid: grids[i], Threads: 1}, Seconds: seconds[i],
 			Elapsed: seconds[i] + 3, Hosts: []string{fmt.Sprint("node", i*i*7)},
-			Parts: []Part{{Name: Output, Path: corpus.Stored(t, "out", []byte(output))}},
+			Period: Period{Since: moment(1, 9, 0, 0), Started: moment(1, 9, i, 0), Ended: moment(1, 9, i, 9)},
+			Parts:  []Part{{Name: Output, Path: corpus.Stored(t, "out", []byte(output))}},
 		})
 	}
 	return runs
@@ -67,11 +65,9 @@ func TestWhichOutputsAgree(t *testing.T) {
 		{"eps 0.5", "eps 0.547213", Rules{}, false},
 		{"sum 1e+06", "sum 1.93421e+06", Rules{}, false},
 		{"4000000\n0.251234", "4000000\n0.551234", Rules{}, false},
-		{"began 2024-01-02T10:11:12", "began 2024-01-02T10:11:47", Rules{}, true},
 		{"101325.0\n0.0125", "101325.0\n0.0085", Rules{}, false},
 		{"r 2.0e+03\nr 9.0e+00\nr 1.0e-02\nr 2.5e-05", "r 2.0e+03\nr 9.0e+00\nr 1.0e-02\nr 2.9e-05", Rules{}, true},
 		{"1,2.0e8\n2,2.1e8\n3,20.0", "1,2.0e8\n2,2.1e8\n3,15.0", Rules{}, false},
-		{"began 01-Jan-2027 10:11", "began 01-Jan-2027 10:12", Rules{}, true},
 		{"2.0e+13\n1.9e+13\n1.103", "2.0e+13\n1.9e+13\n0.064", Rules{}, false},
 		{"checksum a91e7734", "checksum a25e9911", Rules{}, false},
 		{"hash 7f3e21bc", "hash 7f4e21bc", Rules{}, false},
@@ -86,9 +82,8 @@ func TestWhichOutputsAgree(t *testing.T) {
 		{"Sender: LSF System\nThe output (if any):\nsum 50", "Sender: LSF System\nThe output (if any):\nsum 70",
 			Rules{}, false},
 		{"Submitted batch job 999", "Submitted batch job 20000", Rules{}, true},
-		{"started 20270101 054345.462", "started 20270101 054401.007", Rules{}, true},
-		{"Run on  1. 1.2027   5:45: 4", "Run on  1. 1.2027   5:46:14", Rules{}, true},
-		{"Started at  6:59:59", "Started at  7: 0: 1", Rules{}, true},
+		{"1000: 0.5", "1000: 0.9", Rules{}, false},
+		{"for 1 min 0 s", "for 0 min 60 s", Rules{}, true},
 		{"max at 12:40", "max at 13:40", Rules{}, false},
 		{"lost 0", "lost 0.1", Rules{}, false},
 		{"steps 100000", "steps 100001", Rules{}, false},
@@ -97,8 +92,6 @@ func TestWhichOutputsAgree(t *testing.T) {
 		{"max speed = 959.0", "max speed = 2.5", Rules{}, false},
 		{"simulated time 3.10", "simulated time 1.25", Rules{}, false},
 		{"16 processes on 4 x 4", "8 processes on 8 x 1", Rules{}, true},
-		{"began 2024-01-02 10:11:12", "began 2024-01-03 09:00:00", Rules{}, true},
-		{"at 10:11:12 sum 4.5", "at 09:00:00 sum 9.5", Rules{}, false},
 		{"on node0", "on node28", Rules{}, true},
 		{"seed 1\nok\r\n", "seed 2\n\nok", Rules{Ignore: []*regexp.Regexp{regexp.MustCompile("^seed")}}, true},
 		{"SUCCESSFUL", "UNSUCCESSFUL", Rules{}, false},
@@ -131,6 +124,11 @@ func TestOnlyEvidenceExcusesANumber(t *testing.T) {
 		{"max speed %s", "959.3 962.5 955.4 951.1 2.5", "varies 4"},
 		{"sum %s", "400.125 400.125 400.125 400.125 200.063", "4"},
 		{"time %s", "0.500000 0.500000 0.500000 0.500000 0.250000", "4"},
+		{"job %s", "7001 7002 7390 7950 9000", "counter"},
+		{"job %s", "7001 7002 7005 7950 7009", "varies 3"},
+		{"Memory used: %s kB", "29332 29340 41000 18000 52100", "memory"},
+		{"Memory used: %s kB", "29332 29332 29332 29332 52100", "4"},
+		{"%s", "0:00:04 0:00:04 0:00:06 0:00:03 0:00:02", "time"},
 		{"count %s", "16 16 8 16 16", "setting"},
 		{"count %s", "16 16 8 16 3", "2 4"},
 		{"%s sum 1.5", "/tmp/ab /tmp/cd /tmp/ef /tmp/gh /tmp/ij", "words"},
@@ -151,6 +149,28 @@ func TestOnlyEvidenceExcusesANumber(t *testing.T) {
 		}
 		if strings.Join(got, " ") != c.want {
 			t.Errorf("%s with %s: %v, want %s", c.format, c.values, got, c.want)
+		}
+	}
+}
+
+func TestSourcesShowWhatOnlyAClockCanChange(t *testing.T) {
+	const timed, fine, coarse = "t = dvtime();", "0.0101 0.0113 0.9012 0.0007 0.3001", "0.02 0.02 0.14 0.02 0.02"
+	for _, c := range []struct {
+		code, label, values string
+		rejected            int
+	}{
+		{timed, "halo", fine, 0}, {timed + "srand(7);", "halo", fine, 0}, {"", "halo", fine, 2},
+		{timed + "srand(time(0));", "error", fine, 2}, {timed, "halo", "0.0101 0.0113 0.0101 0.0101 950.0", 1},
+		{timed, "time of output", coarse, 0}, {"", "time of output", coarse, 1}, {timed, "error", coarse, 1},
+	} {
+		var rules Rules
+		rules.Sources.Read(c.code)
+		outputs := strings.Fields(c.values)
+		for i := range outputs {
+			outputs[i] = c.label + " " + outputs[i]
+		}
+		if got := judged(t, rules, runsOf(t, outputs...)).Differences; len(got) != c.rejected {
+			t.Errorf("%v: %d runs are rejected", c, len(got))
 		}
 	}
 }
@@ -190,100 +210,6 @@ func TestAllOfALongTextIsCompared(t *testing.T) {
 		half := strings.Repeat("1.25"+separator, 300_000)
 		clitest.Equal(t, line, differenceOf(t, Rules{}, half+"7.500"+separator+half, half+"8.500"+separator+half).Line)
 		clitest.Equal(t, nil, differenceOf(t, Rules{}, "-0.0 "+half+half, "0.0 "+half+half))
-	}
-}
-
-func encoded[T int32 | float32 | float64](order binary.ByteOrder, header int, value func(i int) T) string {
-	content := bytes.NewBuffer(make([]byte, header))
-	for i := range 10_000 {
-		binary.Write(content, order, value(i))
-	}
-	return content.String()
-}
-
-func TestBinaryFilesAreFloatsOnlyWherePlain(t *testing.T) {
-	field := func(i int, change float64) float64 {
-		if i == 7000 {
-			return (2 + math.Sin(float64(i))) * (1 + change)
-		}
-		return 2 + math.Sin(float64(i))
-	}
-	for name, c := range map[string]struct {
-		encode          func(order binary.ByteOrder, header int, change float64) string
-		rounding, error float64
-	}{
-		"doubles": {func(order binary.ByteOrder, header int, change float64) string {
-			return encoded(order, header, func(i int) float64 { return field(i, change) })
-		}, 1e-13, 1e-7},
-		"singles": {func(order binary.ByteOrder, header int, change float64) string {
-			return encoded(order, header, func(i int) float32 { return float32(field(i, change)) })
-		}, 1e-6, 1e-2},
-		"whole doubles": {func(order binary.ByteOrder, header int, change float64) string {
-			return encoded(order, header, func(i int) float64 { return math.Round(1e4 * field(i, change)) })
-		}, 0, 1e-4},
-		"integers": {func(order binary.ByteOrder, header int, change float64) string {
-			return encoded(order, header, func(i int) int32 { return int32(1e6 * field(i, change)) })
-		}, 0, 1e-6},
-	} {
-		for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
-			for _, header := range []int{0, 4} {
-				right := c.encode(order, header, 0)
-				if d := differenceOf(t, Rules{}, right, c.encode(order, header, c.rounding)); d != nil {
-					t.Errorf("%s, %v, after %d bytes: rounding is %v", name, order, header, d)
-				}
-				for _, wrong := range []string{c.encode(order, header, c.error), right + "\x00", right[:len(right)-8]} {
-					if differenceOf(t, Rules{}, right, wrong) == nil {
-						t.Errorf("%s, %v, after %d bytes: an error passes", name, order, header)
-					}
-				}
-			}
-		}
-	}
-}
-
-func TestNumbersBeginAnewAfterEachTitle(t *testing.T) {
-	picture := func(first, second float64) string {
-		field := func(change float64) string {
-			return encoded(binary.BigEndian, 0, func(i int) float64 {
-				return (2 + math.Sin(float64(i))) * (1 + change)
-			})
-		}
-		return "# a picture\nBINARY\nSCALARS u double\n" + field(first) + "\nSCALARS rho double\n" + field(second) +
-			"\n"
-	}
-	right := picture(0, 0)
-	if d := differenceOf(t, Rules{}, right, picture(1e-13, 1e-13)); d != nil {
-		t.Errorf("rounding is %v", d)
-	}
-	for i, wrong := range []string{picture(1e-7, 0), picture(0, 1e-7), strings.Replace(right, "rho", "rhO", 1)} {
-		if differenceOf(t, Rules{}, right, wrong) == nil {
-			t.Errorf("error %d passes", i)
-		}
-	}
-}
-
-func TestRecordsShowTheirTypes(t *testing.T) {
-	history := func(lateStep int32, single, double float64) string {
-		var file bytes.Buffer
-		for i := range int32(40) {
-			x := 2 + math.Sin(float64(i))
-			corpus.Check(t, binary.Write(&file, binary.LittleEndian, struct {
-				Length, Step  int32
-				Least, Most   float32
-				Sum           float64
-				Count, Ending int32
-			}{24, i + lateStep*(i/39), float32(x * (1 + single)), float32(3 * x), x * (1 + double), 7, 24}))
-		}
-		return file.String()
-	}
-	right := history(0, 0, 0)
-	if d := differenceOf(t, Rules{}, right, history(0, 1e-6, 1e-13)); d != nil {
-		t.Errorf("rounding is %v", d)
-	}
-	for i, wrong := range []string{history(1, 0, 0), history(0, 1e-2, 0), history(0, 0, 1e-7)} {
-		if differenceOf(t, Rules{}, right, wrong) == nil {
-			t.Errorf("error %d passes", i)
-		}
 	}
 }
 

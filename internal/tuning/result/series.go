@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
-	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/dvm"
 )
 
@@ -18,6 +16,7 @@ type series struct {
 	label        string
 	heading      string
 	reference    *Run
+	sources      Sources
 	observations []observation
 	isWhole      bool // it is a column
 	isSparse     bool // and its repeats differ in so few lines that they say nothing of the others
@@ -68,7 +67,9 @@ func (s *series) spread(candidate string) (widest float64) {
 }
 
 // variesLikeTime reports whether repeats of some candidate differ by more than any rounding.
-func (s *series) variesLikeTime() bool { return s.varies(1e-6) }
+func (s *series) variesLikeTime() bool { return s.varies(leastVariation) }
+
+const leastVariation = 1e-6
 
 func (s *series) varies(least float64) bool {
 	first := map[string]observation{}
@@ -92,7 +93,7 @@ func (s *series) isNearRepeats(o observation) bool {
 // mayVary reports whether the repeats so far may have been close, or equal, only by chance.
 func (s *series) mayVary() bool {
 	return s.spread(s.reference.Candidate) > 0 || s.movesWith(measured, 1) || s.movesWith(measured, -1) ||
-		s.mayBeTimer()
+		s.mayBeTimer() || s.mayBeBareTimer() || memoryWords().MatchString(s.label)
 }
 
 func (s *series) variesWidely() bool {
@@ -127,12 +128,16 @@ func (s *series) followsRun() Reason {
 		return ""
 	case s.isTheTime(measured), s.isTheTime(elapsed):
 		return Time
+	case s.growsWithEachRun():
+		return Counter
 	case (varies || mayRepeat) && s.movesWith(measured, 1):
 		return Time
 	case varies && s.movesWith(measured, -1), s.isRateOf([]clock{measured}):
 		return Rate
-	case varies && s.mayBeTimer():
+	case s.mayBeTimer() && (varies || s.isTooCoarseToVary()), s.mayBeBareTimer() && s.variesWithReference():
 		return Timer
+	case s.varies(0) && memoryWords().MatchString(s.label):
+		return Memory
 	}
 	return ""
 }
@@ -147,6 +152,16 @@ func (s *series) isSetting() bool {
 		}
 	}
 	return false
+}
+
+// growsWithEachRun reports whether the number does, whatever the run's configuration.
+func (s *series) growsWithEachRun() bool {
+	const fewest = 4
+	inTurn := slices.SortedFunc(slices.Values(s.observations), func(a, b observation) int {
+		return a.run.ID - b.run.ID
+	})
+	return s.spread(s.reference.Candidate) > 0 && s.hasValues(fewest) &&
+		slices.IsSortedFunc(inTurn, func(a, b observation) int { return cmp.Compare(a.found, b.found) })
 }
 
 // isTheTime reports whether the number is what a clock shows, in some usual unit.
@@ -193,44 +208,6 @@ func (s *series) hasValues(least int) bool {
 		values[o.found] = true
 	}
 	return len(values) >= least
-}
-
-// The timer of one part of a program need not move with the whole. It varies between repeats and fits in the
-// run's time, but so does any small noisy number. That evidence is therefore enough only with the words of a timer.
-var (
-	timeWords = text.Pattern(`((^|[^a-z]|cpu|wall|run|exec|total|comm|calc|step|loop)time|` +
-		`\bt_|\bcpu\b|elapsed|seconds|время)[^#]*#|` +
-		`#\W*([mun]?s|[mu]?secs?|(milli)?seconds?|м?сек\pL*|(мк?)?с)($|[^\pL\d_])`)
-	milliWords = text.Pattern(`\bms|milli|мс`)
-	microWords = text.Pattern(`#\W*(usec|us\b|мкс)`)
-	rateWords  = text.Pattern(`flop|op/s|[kmg]i?b/s|lups`)
-)
-
-func (s *series) mayBeTimer() bool {
-	scale := 1.0
-	words := s.label
-	if s.variesLikeTime() { // a heading may as well be about other columns, such as the time of a model
-		words += " " + s.heading + " #"
-	}
-	if milliWords().MatchString(words) {
-		scale = 1e3
-	} else if microWords().MatchString(words) {
-		scale = 1e6
-	}
-	return rateWords().MatchString(s.label) || timeWords().MatchString(words) && s.fitsInRuns(scale)
-}
-
-// fitsInRuns allows for timers that add up the threads, or the processes.
-func (s *series) fitsInRuns(scale float64) bool {
-	return s.all(func(o observation) bool {
-		return o.found <= scale*max(o.run.Elapsed, o.run.Seconds)*float64(o.run.Choice.Cores())+o.unit
-	})
-}
-
-// isShare reports whether the number varies, and is a percentage in every run.
-func (s *series) isShare() bool {
-	return strings.Contains(s.label, "#%") && s.variesLikeTime() &&
-		s.all(func(o observation) bool { return o.found >= 0 && o.found <= 100 })
 }
 
 // movesWith reports whether the number changes as a power of a clock does: at least half as much, and at

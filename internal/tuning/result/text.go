@@ -67,10 +67,14 @@ func (c *comparer) difference(expected, found *line, at int) Difference {
 // excerpt returns a line or, of a long one, the part around one of its numbers.
 func excerpt(l *line, number int) string {
 	const lead = 60
-	if number < 0 || l.numbers[number].to < 2*lead {
-		return clip(l.text)
+	printed := l.text
+	if l.printed != nil {
+		printed = l.printed
 	}
-	return "..." + clip(l.text[max(l.numbers[number].from-lead, 0):])
+	if number < 0 || l.numbers[number].to < 2*lead {
+		return clip(printed)
+	}
+	return "..." + clip(printed[min(max(l.numbers[number].from-lead, 0), len(printed)):])
 }
 
 func (c *comparer) stop(expected, found *line) {
@@ -87,13 +91,7 @@ func (c *comparer) compareLines(a, b *line) {
 	if bytes.Equal(a.shape, b.shape) && c.allAgree(a, b) {
 		return
 	}
-	plainA, plainB := *a, *b
-	if len(a.text) < 1024 {
-		plainA, plainB = c.plain(a, c.reference), c.plain(b, c.run)
-	}
-	if bytes.Count(plainA.text, []byte("@")) > bytes.Count(a.text, []byte("@")) && len(c.clocks) < mostCells {
-		c.clocks = append(c.clocks, Exception{Part: c.part.Name, Line: a.position, Text: clip(a.text), Reason: Clock})
-	}
+	plainA, plainB := c.plain(a, b)
 	if !bytes.Equal(plainA.shape, plainB.shape) && !c.dropWords(&plainA, &plainB) {
 		c.stop(a, b)
 		return
@@ -114,13 +112,6 @@ func (c *comparer) allAgree(a, b *line) bool {
 		}
 	}
 	return true
-}
-
-// plain returns a line without its dates and hosts, and with "processes" in the singular.
-func (c *comparer) plain(l *line, of *Run) line {
-	p := line{position: l.position, text: plural().ReplaceAll(withoutClock(l.text, of.Hosts), []byte("$1"))}
-	p.split()
-	return p
 }
 
 // dropWords takes the fields out of two lines whose words differ, and notes them. It reports false if the

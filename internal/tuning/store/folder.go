@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/dvmstat/dvmstat/internal/base/safefile"
 	"github.com/dvmstat/dvmstat/internal/base/text"
@@ -265,6 +266,18 @@ func writeJSON[T stored](path string, value T) error {
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
+}
+
+// Period returns when a trial of the latest search was made.
+func (f *Folder) Period(t *Trial) result.Period {
+	ended := t.Started.Add(time.Duration(t.Elapsed * float64(time.Second)))
+	p := result.Period{Since: t.Started, Started: t.Started, Ended: ended}
+	for _, other := range f.Trials() {
+		if !other.Started.IsZero() && other.Started.Before(p.Since) {
+			p.Since = other.Started
+		}
+	}
+	return p
 }
 
 // Parts returns those of a trial's result, with the paths at which they are kept.

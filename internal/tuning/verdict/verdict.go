@@ -136,17 +136,17 @@ func (r *Reviewer) compareWith(reference *store.Trial, whole []*store.Trial) (ma
 func (r *Reviewer) resultOf(t *store.Trial) *result.Run {
 	return &result.Run{
 		ID: t.Number, Parts: r.Folder.Parts(t), Candidate: t.Key(), Choice: t.Choice, Seconds: t.Account.Time,
-		Elapsed: t.Ran, Hosts: Hosts(t.Account),
+		Elapsed: t.Ran, Hosts: Hosts(t.Account), Period: r.Folder.Period(t),
 	}
 }
 
-// Hosts returns the names of a run's, the longest first.
+// Hosts returns the names of a run's.
 func Hosts(run *account.Account) []string {
 	var hosts text.Distinct
 	for _, rank := range run.Ranks {
 		hosts.Add(rank.Host)
 	}
-	return slices.SortedFunc(slices.Values(hosts.Names), func(a, b string) int { return len(b) - len(a) })
+	return hosts.Names
 }
 
 // CanJudge reports whether all of a stored trial's result is still there.

@@ -26,6 +26,7 @@ type Lab interface {
 	NewProbeFolder() (string, error)
 	Trials() []*store.Trial
 	Parts(t *store.Trial) []result.Part
+	Period(t *store.Trial) result.Period
 }
 
 // Prober builds and runs the programs of one lab with probes.

@@ -254,6 +254,15 @@ func (s *Snapshot) Original(name string) (content string, exists bool) {
 	return string(data), err == nil
 }
 
+// Sources yields the code of each file of C or Fortran, without its comments.
+func (s *Snapshot) Sources(yield func(code string) bool) {
+	for _, e := range s.entries {
+		if isSource(e.path) && !yield(withoutComments(e.path, Text(e.stored))) {
+			return
+		}
+	}
+}
+
 // Close removes the snapshot.
 func (s *Snapshot) Close() error {
 	if s.isNeeded {

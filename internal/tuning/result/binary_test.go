@@ -1,0 +1,167 @@
+package result
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/dvmstat/dvmstat/internal/dev/clitest"
+	"github.com/dvmstat/dvmstat/internal/dev/corpus"
+)
+
+func encoded[T int32 | float32 | float64](order binary.ByteOrder, header int, value func(i int) T) string {
+	content := bytes.NewBuffer(make([]byte, header))
+	for i := range 10_000 {
+		binary.Write(content, order, value(i))
+	}
+	return content.String()
+}
+
+func TestBinaryFilesAreFloatsOnlyWherePlain(t *testing.T) {
+	field := func(i int, change float64) float64 {
+		if i == 7000 {
+			return (2 + math.Sin(float64(i))) * (1 + change)
+		}
+		return 2 + math.Sin(float64(i))
+	}
+	for name, c := range map[string]struct {
+		encode          func(order binary.ByteOrder, header int, change float64) string
+		rounding, error float64
+	}{
+		"doubles": {func(order binary.ByteOrder, header int, change float64) string {
+			return encoded(order, header, func(i int) float64 { return field(i, change) })
+		}, 1e-13, 1e-7},
+		"singles": {func(order binary.ByteOrder, header int, change float64) string {
+			return encoded(order, header, func(i int) float32 { return float32(field(i, change)) })
+		}, 1e-6, 1e-2},
+		"whole doubles": {func(order binary.ByteOrder, header int, change float64) string {
+			return encoded(order, header, func(i int) float64 { return math.Round(1e4 * field(i, change)) })
+		}, 0, 1e-4},
+		"integers": {func(order binary.ByteOrder, header int, change float64) string {
+			return encoded(order, header, func(i int) int32 { return int32(1e6 * field(i, change)) })
+		}, 0, 1e-6},
+	} {
+		for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
+			for _, header := range []int{0, 4} {
+				right := c.encode(order, header, 0)
+				if d := differenceOf(t, Rules{}, right, c.encode(order, header, c.rounding)); d != nil {
+					t.Errorf("%s, %v, after %d bytes: rounding is %v", name, order, header, d)
+				}
+				for _, wrong := range []string{c.encode(order, header, c.error), right + "\x00", right[:len(right)-8]} {
+					if differenceOf(t, Rules{}, right, wrong) == nil {
+						t.Errorf("%s, %v, after %d bytes: an error passes", name, order, header)
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestNumbersBeginAnewAfterEachTitle(t *testing.T) {
+	picture := func(first, second float64) string {
+		field := func(change float64) string {
+			return encoded(binary.BigEndian, 0, func(i int) float64 {
+				return (2 + math.Sin(float64(i))) * (1 + change)
+			})
+		}
+		return "# a picture\nBINARY\nSCALARS u double\n" + field(first) + "\nSCALARS rho double\n" + field(second) +
+			"\n"
+	}
+	right := picture(0, 0)
+	if d := differenceOf(t, Rules{}, right, picture(1e-13, 1e-13)); d != nil {
+		t.Errorf("rounding is %v", d)
+	}
+	for i, wrong := range []string{picture(1e-7, 0), picture(0, 1e-7), strings.Replace(right, "rho", "rhO", 1)} {
+		if differenceOf(t, Rules{}, right, wrong) == nil {
+			t.Errorf("error %d passes", i)
+		}
+	}
+}
+
+func TestRecordsShowTheirTypes(t *testing.T) {
+	history := func(lateStep int32, single, double float64) string {
+		var file bytes.Buffer
+		for i := range int32(40) {
+			x := 2 + math.Sin(float64(i))
+			corpus.Check(t, binary.Write(&file, binary.LittleEndian, struct {
+				Length, Step  int32
+				Least, Most   float32
+				Sum           float64
+				Count, Ending int32
+			}{24, i + lateStep*(i/39), float32(x * (1 + single)), float32(3 * x), x * (1 + double), 7, 24}))
+		}
+		return file.String()
+	}
+	right := history(0, 0, 0)
+	if d := differenceOf(t, Rules{}, right, history(0, 1e-6, 1e-13)); d != nil {
+		t.Errorf("rounding is %v", d)
+	}
+	for i, wrong := range []string{history(1, 0, 0), history(0, 1e-2, 0), history(0, 0, 1e-7)} {
+		if differenceOf(t, Rules{}, right, wrong) == nil {
+			t.Errorf("error %d passes", i)
+		}
+	}
+}
+
+func TestDoublesAreFoundAmongOtherTypes(t *testing.T) {
+	for _, records := range []int{1, 40, 3000} {
+		history := func(count int32, single, double float64) string {
+			var file bytes.Buffer
+			for i := range records {
+				x := 2 + math.Sin(float64(i+1))
+				corpus.Check(t, binary.Write(&file, binary.LittleEndian, struct {
+					Step, Kind, Count int32
+					Least, Most       float32
+					Sum               float64
+				}{int32(i), 3, count, float32(x * (1 + single)), float32(x / 2), x * (1 + double)}))
+			}
+			return file.String()
+		}
+		right := history(400, 0, 0)
+		if d := differenceOf(t, Rules{}, right, history(400, 0, 1e-13)); d != nil {
+			t.Errorf("%d records: rounding is %v", records, d)
+		}
+		for i, wrong := range []string{history(401, 0, 1e-13), history(400, 1e-2, 0), history(400, 0, 1e-7)} {
+			if differenceOf(t, Rules{}, right, wrong) == nil {
+				t.Errorf("%d records: error %d passes", records, i)
+			}
+		}
+	}
+}
+
+func TestAHeaderMayHaveTheRunsTimeAndDate(t *testing.T) {
+	var files []string
+	for run, time := range seconds {
+		header := fmt.Appendf(nil, "made at 10:%02d:00\x00\x00\x00\x00\x00\x00\x00\x00", 11*run)
+		header = binary.LittleEndian.AppendUint64(header, math.Float64bits(time))
+		header = binary.LittleEndian.AppendUint64(header, uint64(1.8e9+30*run*run))
+		files = append(files, string(header)+encoded(binary.LittleEndian, 0, func(i int) float64 {
+			if run == 3 && i == 77 {
+				return 0.5
+			}
+			return 2 + math.Sin(float64(i))
+		}))
+	}
+	report := judged(t, Rules{}, runsOf(t, files...))
+	clitest.Equal(t, []int{3}, slices.Collect(maps.Keys(report.Differences)))
+	clitest.Equal(t, "0.5", report.Differences[3].Found)
+}
+
+func TestATinyFieldBesideALargeOneIsCompared(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	beside := func(tiny func() float64) string {
+		return encoded(binary.LittleEndian, 0, func(i int) float32 {
+			return float32([]float64{1e5 + float64(i), tiny()}[i%2])
+		})
+	}
+	noise := func() float64 { return 1e-6 * random.NormFloat64() }
+	clitest.Equal(t, nil, differenceOf(t, Rules{}, beside(noise), beside(noise)))
+	clitest.Equal(t, int64(4), differenceOf(t, Rules{}, beside(func() float64 { return 1e-6 }),
+		beside(func() float64 { return 2e-6 })).Byte)
+}

@@ -1,0 +1,36 @@
+package result
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
+)
+
+// What DVM, MPI libraries, batch systems, the loader, the command time and Fortran's runtime print is no result.
+
+// foreignError matches such a line of standard error.
+var foreignError = text.Pattern(`^(srun: |slurmstepd: |\[\d{10}\.\d+\] \[|\[[\w.-]+:\d+\] |\*\*\* RTS (warning|info)|` +
+	`[\d.]+user [\d.]+system |\d+inputs\+\d+outputs |(real|user|sys)\s+(\d+m)?[\d.,]+s?$|` +
+	`(\d+\(\d+\): *)*(Statistics:\w|.* wrote to the file$|$)|` + // its buffer is full
+	`.*DVMH (WARNING|INFO|DEBUG)|Note: The following floating-point exceptions)`)
+
+// foreignBeginnings are those of such lines that may be in any text.
+var foreignBeginnings = strings.Split("Submitted batch job |Job <|<<Waiting for |<<Starting on |Read file <|"+
+	"ERROR: ld.so: object '|Command being timed: |User time (seconds): |System time (seconds): |"+
+	"Percent of CPU this job got: |Elapsed (wall clock) time (h|Maximum resident set size (kbytes): |"+
+	"Major (requiring I/O) page|Minor (reclaiming a frame) page|Voluntary context switches: |"+
+	"Involuntary context switches: |File system inputs: |File system outputs: ", "|")
+
+func (r *reader) isForeign() bool {
+	if r.isInReport || bytes.HasPrefix(r.text, []byte("Sender: LSF System")) { // which LSF adds to a job's output
+		r.isInReport = !bytes.HasPrefix(r.text, []byte("The output (if any)"))
+		return true
+	}
+	for _, beginning := range foreignBeginnings {
+		if len(r.text) > len(beginning) && r.text[0] == beginning[0] && string(r.text[:len(beginning)]) == beginning {
+			return true
+		}
+	}
+	return r.isErrors && foreignError().Match(r.text)
+}

@@ -1,0 +1,85 @@
+package result
+
+import "math"
+
+// scale is the size of the largest numbers of some kind. It leaves out fill values, which mark missing data: those
+// are huge, or the largest value over and over.
+type scale struct {
+	largest, second float64
+	isRepeated      bool
+	bands           uint64 // in which it has values
+	isBare          bool   // no words say that they are of one kind, so large ones may be another field
+}
+
+func (s *scale) note(value float64) {
+	const fill = 1e15
+	if value != 0 && math.Abs(value) < fill {
+		s.bands |= 1 << bandOf(math.Abs(value))
+	}
+	switch size := math.Abs(value); {
+	case !(size < fill):
+	case size > s.largest:
+		s.largest, s.second, s.isRepeated = size, s.size(), false
+	case size == s.largest:
+		s.isRepeated = true
+	default:
+		s.second = max(s.second, size)
+	}
+}
+
+func (s scale) size() float64 {
+	if s.isRepeated {
+		return s.trusted(s.second)
+	}
+	return s.trusted(s.largest)
+}
+
+func (s scale) trusted(size float64) float64 {
+	const most = 1e4
+	if s.isBare {
+		return min(size, most)
+	}
+	return size
+}
+
+// bandOf numbers the sizes of values, by factors of 16.
+func bandOf(size float64) int {
+	_, exponent := math.Frexp(size)
+	return min(max(exponent+128, 0), 255) / 4
+}
+
+// shrunkFrom returns the size from which values lead down to one step by step, as those of a residual do. Values
+// beyond a wide gap are of another kind, such as a pressure beside velocities.
+func (s scale) shrunkFrom(value float64) float64 {
+	const gap = 0b1111 // of bands
+	top := bandOf(math.Abs(value))
+	for top < 63 && s.bands>>(top+1)&gap != 0 {
+		top++
+	}
+	return min(s.size(), math.Ldexp(1, 4*(top+1)-128))
+}
+
+// scales has that of each column of a text: each place in the lines of one shape.
+type scales map[string][]scale
+
+func (s scales) of(l *line) []scale {
+	if known := s[string(l.shape)]; known != nil {
+		return known
+	}
+	return make([]scale, len(l.numbers))
+}
+
+func (s scales) note(l *line) {
+	const mostShapes = 256
+	known := s.of(l)
+	isBare := len(l.shape) == len(l.numbers)
+	for i, n := range l.numbers {
+		if n.unit > 0 { // a count among the values says nothing about their size
+			known[i].note(n.value)
+			known[i].isBare = isBare
+		}
+	}
+	if len(s) < mostShapes && s[string(l.shape)] == nil {
+		s[string(l.shape)] = known
+	}
+}

@@ -1,0 +1,122 @@
+package result
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"math"
+	"slices"
+)
+
+// A few places of a binary file may differ for the same reasons as the numbers of a text: a header may hold the run's
+// time, its date or its processes. So they are judged in the same way.
+
+// spot is such a place.
+type spot struct {
+	Difference
+	gap
+	size int // of its number; 0 for text
+}
+
+// spotAt reads what two blocks have around a byte in which they differ. It also returns where that spot ends.
+func spotAt(a, b []byte, at int, plain floats) (s spot, end int) {
+	isText := func(at int) bool { return at >= 0 && at < len(a) && isPrintable([]byte{a[at], b[at]}) }
+	from, end := at, at
+	for isText(end) && isText(from-1) {
+		from--
+	}
+	for isText(end) {
+		end++
+	}
+	if end-from > 3*word {
+		return spot{Difference: Difference{Byte: int64(from)}}, end
+	}
+	if plain.size > 0 && at >= plain.start {
+		at := at - (at-plain.start)%plain.size
+		if at+plain.size <= len(a) && isOrdinary(plain.at(a, at), plain.size) {
+			s, end = plain.spot(a, b, at)
+			s.Expected, s.Found = fmt.Sprint(s.expected), fmt.Sprint(s.found)
+			return s, end
+		}
+	}
+	at -= at % word
+	if at+word > len(a) {
+		return spot{Difference: Difference{Byte: int64(at)}}, len(a)
+	}
+	for _, f := range []floats{{order: plain.order, size: 2 * word}, {order: plain.order, size: word}} {
+		if last := at + f.size - word; f.isModerate(a, at) && f.isModerate(b, at) &&
+			!bytes.Equal(a[last:last+word], b[last:last+word]) {
+			return f.spot(a, b, at)
+		}
+	}
+	expected, found := float64(int32(plain.order.Uint32(a[at:]))), float64(int32(plain.order.Uint32(b[at:])))
+	return spot{Difference{Byte: int64(at)}, gap{expected, found, math.Abs(found - expected), 0}, word}, at + word
+}
+
+func (f floats) spot(a, b []byte, at int) (s spot, end int) {
+	const finest = 1e-7
+	expected, found := f.at(a, at), f.at(b, at)
+	g := gap{expected, found, math.Abs(found - expected), finest * max(math.Abs(expected), finest)}
+	return spot{Difference{Byte: int64(at)}, g, f.size}, at + f.size
+}
+
+// isModerate reports whether a block has a value of a size that few other bytes would give.
+func (f floats) isModerate(block []byte, at int) bool {
+	limit := 1e20
+	if f.size == word {
+		limit = 1e12
+	}
+	if at < 0 || at+f.size > len(block) {
+		return false
+	}
+	size := math.Abs(f.at(block, at))
+	return size > 1/limit && size < limit
+}
+
+// roundedDouble reports whether a word that differs is the low half of a double that only rounding has changed. That
+// finds those among other types. It returns the double's end, and how large the half would be as an integer.
+func roundedDouble(a, b []byte, at int, tolerance float64) (end int, integer float64, is bool) {
+	const fewSteps = 1e-12 // which would be rounding for a single in that half too
+	at -= at % word
+	for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
+		start, double, single := at, floats{order: order, size: 2 * word}, floats{order: order, size: word}
+		if order == binary.BigEndian {
+			start -= word
+		}
+		if !double.isModerate(a, start) || !double.isModerate(b, start) || isPrintable(a[start:start+2*word]) {
+			continue
+		}
+		allowed := tolerance
+		if single.isModerate(a, at) {
+			allowed = min(allowed, fewSteps)
+		}
+		x, y := double.at(a, start), double.at(b, start)
+		if math.Abs(x-y) > allowed*math.Abs(x) {
+			continue
+		}
+		if math.Float64bits(x)>>32 != math.Float64bits(y)>>32 { // it has carried over, as no integer would
+			return start + 2*word, math.Inf(1), true
+		}
+		return start + 2*word, math.Abs(float64(int32(order.Uint32(a[at:])))), true
+	}
+	return 0, 0, false
+}
+
+// noteSpots makes those of a file a part of the delta.
+func (c *comparer) noteSpots(spots []spot) {
+	isOdd := func(s spot) bool { return s.size > 0 && !(s.widest < math.Inf(1)) }
+	if len(spots) > mostCells || slices.ContainsFunc(spots, isOdd) ||
+		len(c.columns)+len(c.words)+len(spots) > mostColumns {
+		c.fatal = &spots[0].Difference
+		return
+	}
+	for _, s := range spots {
+		at := place{c.part.Name, int(s.Byte)}
+		if s.size == 0 {
+			c.words[at] = wording{Difference: s.Difference, fields: []int{0}}
+			continue
+		}
+		key := columnKey{part: c.part.Name, shape: uint64(s.Byte), index: s.size}
+		c.columns[key] = &column{cells: []cell{{at, s.gap, s.Difference}}, count: 1, total: s.gap}
+	}
+}

@@ -1,0 +1,68 @@
+package result
+
+import (
+	"math"
+	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
+)
+
+// The timer of one part of a program need not move with the whole. It varies between repeats and fits in the
+// run's time, but so does any small noisy number. That evidence is therefore enough only with the words of a timer,
+// or if nothing but a clock can make the program's numbers vary.
+var (
+	timeWords = text.Pattern(`((^|[^a-z]|cpu|wall|run|exec|total|comm|calc|step|loop|dv|w)time|` +
+		`\bt_|\bcpu\b|elapsed|seconds|took|duration|время)[^#]*#|` +
+		`#\W*([mun]?s|[mu]?secs?|(milli)?seconds?|м?сек\pL*|(мк?)?с)($|[^\pL\d_])`)
+	milliWords  = text.Pattern(`\bms|milli|мс`)
+	microWords  = text.Pattern(`#\W*(usec|us\b|мкс)`)
+	rateWords   = text.Pattern(`flop|op/s|[kmg]i?b/s|lups`)
+	memoryWords = text.Pattern(`#\W*[kmg]i?b($|[^a-z/])|memory|\bmem\b|rss|памят`)
+)
+
+func (s *series) mayBeTimer() bool {
+	scale := 1.0
+	words := s.label
+	if s.variesLikeTime() { // a heading may as well be about other columns, such as the time of a model
+		words += " " + s.heading + " #"
+	}
+	if milliWords().MatchString(words) {
+		scale = 1e3
+	} else if microWords().MatchString(words) {
+		scale = 1e6
+	}
+	return rateWords().MatchString(s.label) || timeWords().MatchString(words) && s.fitsInRuns(scale)
+}
+
+// mayBeBareTimer needs no words. One thread does the same in each run, unless the program draws random numbers.
+func (s *series) mayBeBareTimer() bool {
+	const shortest = 1e-8
+	c := s.reference.Choice
+	isTime := func(o observation) bool { return o.found == 0 || o.found > shortest }
+	return s.sources.ReadsClock && !s.sources.HasChance && c.Threads <= 1 && c.DevicesEach == 0 && s.all(isTime) &&
+		s.fitsInRuns(1)
+}
+
+func (s *series) variesWithReference() bool {
+	return s.spread(s.reference.Candidate) > leastVariation*math.Abs(s.example.expected)
+}
+
+// isTooCoarseToVary reports whether a program that reads a clock prints so few digits of a fraction that repeats
+// cannot show a timer.
+func (s *series) isTooCoarseToVary() bool {
+	const mostSteps = 30
+	return s.sources.ReadsClock && s.all(func(o observation) bool { return o.unit > 0 && o.found <= mostSteps*o.unit })
+}
+
+// fitsInRuns allows for timers that add up the threads, or the processes.
+func (s *series) fitsInRuns(scale float64) bool {
+	return s.all(func(o observation) bool {
+		return o.found <= scale*max(o.run.Elapsed, o.run.Seconds)*float64(o.run.Choice.Cores())+o.unit
+	})
+}
+
+// isShare reports whether the number varies, and is a percentage in every run.
+func (s *series) isShare() bool {
+	return strings.Contains(s.label, "#%") && s.variesLikeTime() &&
+		s.all(func(o observation) bool { return o.found >= 0 && o.found <= 100 })
+}
