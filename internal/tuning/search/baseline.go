@@ -31,12 +31,14 @@ func (s *searcher) baseline() *measured {
 		}
 		return 3
 	}
-	return slices.MinFunc(plain, func(a, b *measured) int { return rank(a) - rank(b) })
+	return slices.MinFunc(plain, func(a, b *measured) int { return cmp.Or(rank(a)-rank(b), b.Cores()-a.Cores()) })
 }
 
 // replacedBy returns a trial of what should have been the baseline, or nil if that counts.
 func (s *searcher) replacedBy(baseline *measured) *store.Trial {
-	meant := s.where(func(t *store.Trial) bool { return t.Purpose == store.Baseline && t.IsRun() && !t.IsOpen() })
+	meant := s.where(func(t *store.Trial) bool {
+		return t.Purpose == store.Baseline && t.IsRun() && !t.IsOpen() && !s.isTooLarge(t)
+	})
 	if len(meant) == 0 || s.find(meant[0].Candidate, anyTrial) != nil || meant[0].Key() == baseline.Key() {
 		return nil
 	}

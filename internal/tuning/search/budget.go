@@ -12,7 +12,7 @@ import (
 // revised or dropped do not count.
 func (s *searcher) used() int {
 	return len(s.where(func(t *store.Trial) bool {
-		return t.IsRun() && len(lacking(t.Variant.Only(edit.UserPatch), s.patches)) == 0
+		return t.IsRun() && !s.isTooLarge(t) && len(lacking(t.Variant.Only(edit.UserPatch), s.patches)) == 0
 	}))
 }
 

@@ -63,7 +63,7 @@ func (s *searcher) measure(passes func(t *store.Trial) bool) (all []*measured) {
 		if t.Outcome == store.Differs {
 			wrong[t.Key()] = true
 		}
-		if t.Outcome != store.Good || !passes(t) {
+		if t.Outcome != store.Good || !passes(t) || s.isTooLarge(t) {
 			continue
 		}
 		key := t.Key()
@@ -74,6 +74,13 @@ func (s *searcher) measure(passes func(t *store.Trial) bool) (all []*measured) {
 		byKey[key].trials = append(byKey[key].trials, t)
 	}
 	return slices.DeleteFunc(all, func(m *measured) bool { return wrong[m.Key()] })
+}
+
+// isTooLarge reports whether a trial of an earlier call had more cores than this one allows.
+func (s *searcher) isTooLarge(t *store.Trial) bool {
+	q := s.Question
+	isNamed := q.Candidates != nil && q.Allows(t.Choice) || q.From != nil && slices.Equal(q.From.Grid, t.Grid)
+	return t.Number <= s.earlier && t.Asked == nil && q.Cores > 0 && t.Cores() > q.Cores && !isNamed
 }
 
 // isSearch reports whether a trial may guide the search. Those of a proof must not, or they would prove less.

@@ -94,6 +94,7 @@ type searcher struct {
 	patches  store.Variant    // that the user has given
 	asked    predict.Question // before it was kept to one process
 
+	earlier  int // the number of the last trial of earlier calls
 	reported map[*store.Trial]store.Outcome
 	guessed  int           // the axes that are being tried, where nothing says how many the program needs
 	lead     store.Variant // the changes that have paid so far
@@ -117,7 +118,7 @@ func (s Search) Do(ctx context.Context) (*Result, error) {
 		defer cancel()
 	}
 	for _, t := range s.Lab.Trials() {
-		w.reported[t] = t.Outcome
+		w.reported[t], w.earlier = t.Outcome, t.Number
 	}
 	w.drain()
 	w.step = store.OfBaseline
