@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"os"
@@ -12,7 +13,7 @@ import (
 )
 
 var (
-	slurmJob     = text.Pattern(`Submitted batch job (\d+)`)
+	slurmJob     = text.Pattern(`Submitted batch job (\d+)(?: on cluster ([\w.-]+))?`)
 	runtimeError = text.Pattern(`\*\*\* (RTS (fatal )?err[^\r\n]*)`)
 	fullDisk     = text.Pattern(`(No space left on device|Disk quota exceeded)`)
 )
@@ -41,8 +42,15 @@ func search(path string, pattern *regexp.Regexp) string {
 	return ""
 }
 
-// SlurmNumber returns that of the job which a log says was submitted, or "".
-func SlurmNumber(log string) string { return search(log, slurmJob()) }
+// SlurmNumber returns those of the jobs which a log says were submitted, such as "12" or "12,13;cluster", or "".
+func SlurmNumber(log string) string {
+	var numbers []string
+	cluster := ""
+	for _, m := range slurmJob().FindAllStringSubmatch(Excerpt(log), -1) {
+		numbers, cluster = append(numbers, m[1]), cmp.Or(m[2], cluster)
+	}
+	return strings.TrimSuffix(strings.Join(numbers, ",")+";"+cluster, ";")
+}
 
 // RuntimeError returns the message with which a log says DVM stopped, or "".
 func RuntimeError(log string) string { return search(log, runtimeError()) }
@@ -59,14 +67,19 @@ func LastLines(log string) []string {
 	return lines[max(len(lines)-mostLines, 0):]
 }
 
-// AskSlurm returns the state of a job, or "" if it has left the queue. It needs a free path for the answer.
+// AskSlurm returns the state of one of those jobs, or "" if all have left the queue. It needs a free path for the
+// answer.
 func AskSlurm(ctx context.Context, r Runner, number, scratch string) (state string, isKnown bool) {
 	const slowest = 30 * time.Second
 	if number == "" {
 		return "", false
 	}
 	defer os.Remove(scratch)
+	number, cluster, _ := strings.Cut(number, ";")
 	c := Command{Arguments: []string{"squeue", "--noheader", "--format=%T", "--jobs=" + number}}
+	if cluster != "" {
+		c.Arguments = append(c.Arguments, "--clusters="+cluster)
+	}
 	err := Run(ctx, r, c, Streams{Output: scratch, Errors: scratch}, slowest)
 	answer := Excerpt(scratch)
 	if strings.Contains(answer, "Invalid job id") {
@@ -75,5 +88,6 @@ func AskSlurm(ctx context.Context, r Runner, number, scratch string) (state stri
 	if err != nil {
 		return "", false
 	}
-	return strings.TrimSpace(answer), true
+	state, _, _ = strings.Cut(strings.TrimSpace(strings.Replace(answer, "CLUSTER: "+cluster, "", 1)), "\n")
+	return state, true
 }

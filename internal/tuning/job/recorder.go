@@ -44,7 +44,11 @@ func (r Recorder) Install(c *workspace.Copy, program, input string, limit time.D
 		shellescape.Quote(moved),
 		shellescape.Quote(input), shellescape.Quote(string(r)), shellescape.Quote(c.Root), int(limit.Seconds()+0.999))
 	for _, v := range variables {
-		settings += "export " + v.Name + "=" + shellescape.Quote(v.Value) + "\n"
+		value := shellescape.Quote(v.Value)
+		if v.Name == "LD_PRELOAD" { // the job's script may load libraries too
+			value = `"$LD_PRELOAD "` + value
+		}
+		settings += "export " + v.Name + "=" + value + "\n"
 	}
 	if err := workspace.WriteText(script, settings+recorderScript, 0o755); err != nil {
 		return "", err
