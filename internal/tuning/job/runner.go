@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"time"
 
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/dvm"
 )
 
@@ -78,6 +79,14 @@ func IsExit(err error) bool {
 	_, exited := errors.AsType[ExitError](err)
 	return exited
 }
+
+// IsKilled reports whether a command was ended from outside, as at the end of a batch job.
+func IsKilled(err error) bool {
+	exit, _ := errors.AsType[ExitError](err)
+	return killed().MatchString(string(exit))
+}
+
+var killed = text.Pattern(`^signal: (hangup|interrupt|killed|terminated)|status (129|130|137|143)$`)
 
 // Shell returns the arguments that run a script.
 func Shell(script string) []string { return []string{"sh", "-c", script} }

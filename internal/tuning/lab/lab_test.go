@@ -104,8 +104,17 @@ func TestAnyOtherInputIsAnotherSearch(t *testing.T) {
 		"--ignore": func(_ *mockdvm.Machine, o *lab.Options) {
 			o.Ignore = append(o.Ignore, regexp.MustCompile("a"))
 		},
+		"--node-cores": func(_ *mockdvm.Machine, o *lab.Options) { o.Launcher.NodeCores = 2 },
+		"the program icx": func(*mockdvm.Machine, *lab.Options) {
+			module := t.TempDir()
+			write(t, filepath.Join(module, "icx"), "")
+			t.Setenv("PATH", module+string(filepath.ListSeparator)+os.Getenv("PATH"))
+		},
 		"$PFORT": func(*mockdvm.Machine, *lab.Options) { t.Setenv("PFORT", "other") },
-		"":       func(m *mockdvm.Machine, _ *lab.Options) { write(t, m.Path("sub/make.def"), "1") },
+		"": func(m *mockdvm.Machine, _ *lab.Options) {
+			write(t, m.Path("sub/make.def"), "1")
+			write(t, m.Path("slurm-12.out"), "of the last call")
+		},
 	} {
 		m := mockdvm.New(t, nil)
 		write(t, m.Path("sub/make.def"), "1")
@@ -212,6 +221,35 @@ func TestAQueuedJobIsResumedOrFoundDead(t *testing.T) {
 	submit(t, l, request(4, 1))
 	corpus.Check(t, l.Collect(t.Context()))
 	clitest.Equal(t, "[2 2] good, [4 1] failed", outcomes(l))
+}
+
+func TestOnlyTheProgramsOwnFailureLasts(t *testing.T) {
+	for exit, want := range map[job.ExitError]string{"exit status 3": "failed", "signal: terminated": "excused"} {
+		m := mockdvm.New(t, nil)
+		m.Program = func(r *mockdvm.Run) { r.Err = exit }
+		l := open(t, m.Options())
+		submit(t, l, request(2, 2))
+		l.Close()
+		clitest.Equal(t, "[2 2] "+want, outcomes(open(t, m.Options())))
+	}
+}
+
+func TestAJobThatAFullQueueRefusesIsSubmittedAgain(t *testing.T) {
+	m := mockdvm.New(t, nil)
+	m.Program = func(r *mockdvm.Run) {
+		if len(m.Runs) == 2 || r.On("1x4") {
+			r.Name, r.Output, r.Err = "", "too many jobs", job.ExitError("exit status 1")
+		}
+	}
+	o := m.Options()
+	o.Wait = true
+	l := open(t, o)
+	submit(t, l, request(2, 2))
+	submit(t, l, request(4, 1))
+	clitest.Contains(t, submit(t, l, request(1, 4)).Reason, "too many jobs")
+	clitest.Equal(t, "[2 2] good, [4 1] good, [1 4] failed", outcomes(l))
+	l.Close()
+	clitest.Equal(t, "[2 2] good, [4 1] good, [1 4] excused", outcomes(open(t, o)))
 }
 
 func TestThePageOfASearchIsNoInputOfIt(t *testing.T) {

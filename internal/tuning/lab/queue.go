@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -46,6 +47,8 @@ func (l *Lab) enqueue(ctx context.Context, t *store.Trial) error {
 	switch err := job.Run(ctx, l.Runner, command, job.Streams{Output: t.Log, Errors: t.Log}, l.Timeout); {
 	case errors.Is(err, job.ErrLimit):
 		return l.failJob(t, store.TimedOut, l.overLimit(t))
+	case job.IsExit(err) && l.recorder(t).Start() == 0:
+		return l.refused(t, err)
 	case job.IsExit(err):
 		return l.failJob(t, store.Failed, "the command ended with "+err.Error())
 	case err != nil:
@@ -54,6 +57,24 @@ func (l *Lab) enqueue(ctx context.Context, t *store.Trial) error {
 	}
 	t.Job = job.SlurmNumber(t.Log)
 	return t.Save()
+}
+
+// errQueueFull says that a job was refused, perhaps only since others are in the queue.
+var errQueueFull = errors.New("the queue may be full")
+
+func (l *Lab) refused(t *store.Trial, exit error) error {
+	reason := "the command ended with " + exit.Error()
+	if lines := job.LastLines(t.Log); len(lines) > 0 {
+		reason += "; its output says: " + lines[len(lines)-1]
+	}
+	if len(l.Awaited()) == 1 {
+		t.MayPass = true
+		return l.failJob(t, store.Failed, reason)
+	}
+	if err := l.failJob(t, store.Excused, reason); err != nil {
+		return err
+	}
+	return cmp.Or(l.Drop(t), errQueueFull)
 }
 
 func (l *Lab) installRecorder(t *store.Trial, command *job.Command) error {
@@ -122,9 +143,12 @@ func (l *Lab) lookAt(ctx context.Context, t *store.Trial) error {
 	case state.IsOverLimit():
 		return l.failJob(t, store.TimedOut, l.overLimit(t))
 	case state.Code != 0:
-		return l.failJob(t, store.Failed, fmt.Sprint("the program ended with exit status ", state.Code))
+		exit := job.ExitError(fmt.Sprint("exit status ", state.Code))
+		t.MayPass = job.IsKilled(exit)
+		return l.failJob(t, store.Failed, "the program ended with "+exit.Error())
 	case !hasEnded && !state.Started.IsZero():
 		if limit := l.limit(t); limit > 0 && l.since(t, "start") > limit+lag {
+			t.MayPass = true
 			return l.failJob(t, store.Failed, "its job was killed, or hangs")
 		}
 		return nil

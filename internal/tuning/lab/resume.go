@@ -14,55 +14,9 @@ import (
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/tuning/build"
 	"github.com/dvmstat/dvmstat/internal/tuning/job"
-	"github.com/dvmstat/dvmstat/internal/tuning/launch"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
 )
-
-var dvmVariable = text.Pattern(`^(DVMH_|dvm|OMP_|P(CC|CXX|FORT)$|opt[cf]conv$|USER_LIBS$)`)
-
-// inputs returns all that the user gave and that can change a run's time or its verdict, each under a name for people.
-// Trials with different inputs are never pooled.
-func (l *Lab) inputs() (map[string]string, error) {
-	all := l.snapshot.Fingerprints()
-	for _, p := range l.Patches { // a variant has the text of its own
-		delete(all, filepath.Clean(p.Names[0]))
-	}
-	note := func(name, value string) { all[name] = store.Digest(value) }
-	note("the command", fmt.Sprintf("%q %v %v", l.Launcher.Command, l.Wait, l.Launcher.IdlesHost))
-	note("--build", l.Build)
-	note("--try", fmt.Sprintf("%q", l.Defaults))
-	note("--check", l.Check)
-	note("--ignore", fmt.Sprintf("%q %q", l.Ignore, l.IgnoreFiles))
-	note("--tolerance", fmt.Sprint(l.Tolerance))
-	note("DVM's usr.par", workspace.Text(l.Launcher.InstalledParameters()))
-	if script := launch.FindScript("dvm"); script != nil {
-		note("the dvm script", workspace.Text(script.Path))
-	}
-	for _, pair := range os.Environ() {
-		if name, value, _ := strings.Cut(pair, "="); dvmVariable().MatchString(name) {
-			note("$"+name, value)
-		}
-	}
-	// Files that only the guard has seen enter when they change, since they are not known before the first run.
-	const seenMark = " (read by trials)"
-	for name, value := range l.Inputs {
-		if strings.HasSuffix(name, seenMark) {
-			all[name] = value
-		}
-	}
-	for path, value := range l.guard.ChangedInputs() {
-		if name := l.snapshot.Name(path); all[name] == "" && !l.Holds(filepath.Dir(path)) {
-			note(name+seenMark, value)
-		}
-	}
-	if l.input == "" {
-		return all, nil
-	}
-	hash, err := hashFile(l.input)
-	all["the standard input"] = hash
-	return all, err
-}
 
 // resume takes up the trials of earlier calls that had the same inputs.
 func (l *Lab) resume(ctx context.Context) error {
@@ -107,8 +61,10 @@ func (l *Lab) takeUp(ctx context.Context, t *store.Trial) error {
 		return l.fileUnchecked(t)
 	case t.IsOpen():
 		return nil
-	case t.Outcome == store.BuildFailed && t.Origin == l.Origin: // the cause may have passed
-		return l.Excuse([]*store.Trial{t})
+	case t.Origin == l.Origin && l.mayWorkNow(t):
+		if err := l.Excuse([]*store.Trial{t}); err != nil {
+			return err
+		}
 	}
 	if err := l.clearAway(t); err != nil {
 		return err
@@ -132,6 +88,12 @@ func (l *Lab) takeUp(ctx context.Context, t *store.Trial) error {
 		t.Label(run)
 	}
 	return nil
+}
+
+// mayWorkNow reports whether the cause of a failure in an earlier call may have passed.
+func (l *Lab) mayWorkNow(t *store.Trial) bool {
+	return t.Outcome == store.BuildFailed || t.IsFailure() && t.MayPass ||
+		t.Outcome == store.TimedOut && l.Timeout.Seconds() > t.Ran
 }
 
 // dropKilled forgets a run whose search was killed, since nobody saw how it ended.

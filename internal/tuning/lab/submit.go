@@ -41,7 +41,13 @@ func (l *Lab) Submit(ctx context.Context, r store.Request) error {
 	if changed := l.checkUsersFiles(); changed != nil {
 		return changed
 	}
-	return err
+	if !errors.Is(err, errQueueFull) {
+		return err
+	}
+	if err := l.Collect(ctx); err != nil {
+		return err
+	}
+	return l.Submit(ctx, r)
 }
 
 func (l *Lab) checkUsersFiles() error { return l.snapshot.Check(l.Aside("changed")) }
@@ -222,6 +228,7 @@ func (l *Lab) runHere(ctx context.Context, t *store.Trial) error {
 	case errors.Is(err, job.ErrLimit):
 		return l.fail(t, store.TimedOut, l.overLimit(t))
 	case job.IsExit(err):
+		t.MayPass = job.IsKilled(err)
 		return l.fail(t, store.Failed, "the command ended with "+err.Error())
 	case err != nil:
 		return err

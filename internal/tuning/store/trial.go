@@ -91,7 +91,8 @@ type Trial struct {
 	Weights    dvm.Weights `json:"weights,omitempty"` // that usr.par gave its blocks, unless they are even
 
 	Outcome    Outcome            `json:"outcome"`
-	Reason     string             `json:"reason,omitempty"` // unless it is good
+	Reason     string             `json:"reason,omitempty"`    // unless it is good
+	MayPass    bool               `json:"transient,omitempty"` // the cause of its failure lay outside the program
 	Result     []result.Part      `json:"result,omitempty"`
 	Difference *result.Difference `json:"difference,omitempty"`
 	Compared   bool               `json:"compared,omitempty"` // its result was compared or checked
@@ -105,7 +106,7 @@ type Trial struct {
 	Ran      float64   `json:"ran,omitempty"`   // seconds, without that
 	Place    string    `json:"place,omitempty"` // the name of its copy in .work
 	IsQueued bool      `json:"queued,omitempty"`
-	Job      string    `json:"job,omitempty"` // its number in Slurm
+	Job      string    `json:"job,omitempty"` // its numbers in Slurm
 
 	Account *account.Account `json:"-"` // nil without statistics
 	Log     string           `json:"-"` // the path of what it printed

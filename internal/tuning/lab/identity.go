@@ -1,0 +1,77 @@
+package lab
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/tuning/launch"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
+	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
+)
+
+var (
+	// Those of DVM, of its launchers, and of MPI and OpenMP.
+	tuningVariable = text.Pattern(`^(DVMH_|dvm|P(CC|CXX|FORT)$|opt[cf]conv$|USER_LIBS$|queuemode$|SBATCH_|` +
+		`(G?OMP|KMP|I_MPI|OMPI_MCA|MPICH|MV2|UCX)_|LD_PRELOAD$)`)
+	// Loading a module puts others of these on PATH.
+	tools = strings.Fields("dvm mpirun mpiexec mpicc mpic++ mpicxx mpif90 mpifort mpiicc mpiifort mpiicx mpiifx " +
+		"cc gcc gfortran clang icc icx ifort ifx nvcc pgcc")
+	// A search that runs as a batch job leaves one of these each time.
+	jobsLog = text.Pattern(`(^|/)slurm-[\d_]+\.(out|err)$|\.[oe]\d{3,}$`)
+)
+
+// inputs returns all that the user gave and that can change a run's time or its verdict, each under a name for people.
+// Trials with different inputs are never pooled.
+func (l *Lab) inputs() (map[string]string, error) {
+	all := l.snapshot.Fingerprints()
+	maps.DeleteFunc(all, func(name, _ string) bool { return jobsLog().MatchString(name) })
+	for _, p := range l.Patches { // a variant has the text of its own
+		delete(all, filepath.Clean(p.Names[0]))
+	}
+	note := func(name, value string) { all[name] = store.Digest(value) }
+	note("the command", fmt.Sprintf("%q %v %v", l.Launcher.Command, l.Wait, l.Launcher.IdlesHost))
+	note("--node-cores", fmt.Sprint(l.Launcher.NodeCores))
+	note("--build", l.Build)
+	note("--try", fmt.Sprintf("%q", l.Defaults))
+	note("--check", l.Check)
+	note("--ignore", fmt.Sprintf("%q %q", l.Ignore, l.IgnoreFiles))
+	note("--tolerance", fmt.Sprint(l.Tolerance))
+	note("DVM's usr.par", workspace.Text(l.Launcher.InstalledParameters()))
+	if script := launch.FindScript("dvm"); script != nil {
+		note("the dvm script", workspace.Text(script.Path))
+	}
+	for _, name := range tools {
+		if path, err := exec.LookPath(name); err == nil {
+			path, _ = filepath.EvalSymlinks(path) // it was just found
+			note("the program "+name, path)
+		}
+	}
+	for _, pair := range os.Environ() {
+		if name, value, _ := strings.Cut(pair, "="); tuningVariable().MatchString(name) {
+			note("$"+name, value)
+		}
+	}
+	// Files that only the guard has seen enter when they change, since they are not known before the first run.
+	const seenMark = " (read by trials)"
+	for name, value := range l.Inputs {
+		if strings.HasSuffix(name, seenMark) {
+			all[name] = value
+		}
+	}
+	for path, value := range l.guard.ChangedInputs() {
+		if name := l.snapshot.Name(path); all[name] == "" && !l.Holds(filepath.Dir(path)) {
+			note(name+seenMark, value)
+		}
+	}
+	if l.input == "" {
+		return all, nil
+	}
+	hash, err := hashFile(l.input)
+	all["the standard input"] = hash
+	return all, err
+}
