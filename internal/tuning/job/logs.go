@@ -69,13 +69,22 @@ func LastLines(log string) []string {
 
 // AskSlurm returns the state of one of those jobs, or "" if all have left the queue. It needs a free path for the
 // answer.
-func AskSlurm(ctx context.Context, r Runner, number, scratch string) (state string, isKnown bool) {
+func AskSlurm(ctx context.Context, r Runner, numbers, scratch string) (state string, isKnown bool) {
+	numbers, cluster, _ := strings.Cut(numbers, ";")
+	for number := range strings.SplitSeq(numbers, ",") {
+		if state, isKnown := askAbout(ctx, r, number, cluster, scratch); state != "" || !isKnown {
+			return state, isKnown
+		}
+	}
+	return "", true
+}
+
+func askAbout(ctx context.Context, r Runner, number, cluster, scratch string) (state string, isKnown bool) {
 	const slowest = 30 * time.Second
 	if number == "" {
 		return "", false
 	}
 	defer os.Remove(scratch)
-	number, cluster, _ := strings.Cut(number, ";")
 	c := Command{Arguments: []string{"squeue", "--noheader", "--format=%T", "--jobs=" + number}}
 	if cluster != "" {
 		c.Arguments = append(c.Arguments, "--clusters="+cluster)

@@ -93,13 +93,13 @@ func (f *follower) follow(m mention) error {
 		path = strings.TrimPrefix(path, "/")
 	}
 	isPartial := strings.Contains(path, "$") || strings.IndexAny(m.after, "*?%{") == 0
-	if isPartial && filepath.IsAbs(path) {
+	isOwnName := isPartial && ownName().MatchString(path+m.after)
+	if isPartial && filepath.IsAbs(path) && !(isOwnName && isCommon(filepath.Dir(path))) {
 		if err := f.protect(m, patternOf(path+restOfWord().FindString(m.after))); err != nil {
 			return err
 		}
 	}
-	if isPartial && ownName().MatchString(path+m.after) && filepath.IsAbs(path) &&
-		!f.holds(physical(existingPart(path))) {
+	if isOwnName && filepath.IsAbs(path) && !f.holds(physical(existingPart(path))) {
 		f.watch(m, patternOf(path+restOfWord().FindString(m.after)))
 		return nil
 	}
