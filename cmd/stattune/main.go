@@ -77,7 +77,7 @@ func define(flags *pflag.FlagSet) cli.Action {
 
 func (s *settings) tune(ctx context.Context, env *cli.Env, l *lab.Lab, found *sources) error {
 	s.search.Lab, s.search.Observer = l, &progress{env: env, lab: l, runs: s.search.Runs}
-	s.search.Parameters, s.search.Sources = l.Parameters(), found.of
+	s.search.Parameters, s.search.Sources, s.search.Nearby = l.Parameters(), found.of, found.nearby
 	if l.Build != "" {
 		s.search.Builds = &search.Builds{
 			Patches: l.Patches, Applies: l.Applies, Edits: found.edits, Arrays: s.prober(l, found).Arrays,

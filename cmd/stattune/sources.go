@@ -75,6 +75,11 @@ func (s *sources) of(v store.Variant, run *account.Account) *source.Set {
 	return w.sets[run]
 }
 
+// nearby returns those of a run that lie in the folder above, since programs are often run in a subfolder.
+func (s *sources) nearby(run *account.Account) *source.Set {
+	return s.library.FindIn(run.Outline, filepath.Join(s.lab.Working, ".."))
+}
+
 // words returns the last part of each word of both commands.
 func (s *sources) words() (all []string) {
 	for _, word := range strings.Fields(s.lab.Build + " " + strings.Join(s.lab.Launcher.Command, " ")) {

@@ -179,7 +179,10 @@ func (p *Program) Changes(loop *syntax.Stmt, d *syntax.Directive, array *syntax.
 }
 
 // SumsOnlyDoubles reports whether the program surely reduces no sum or product in single precision.
-func (p *Program) SumsOnlyDoubles() bool {
+func (p *Program) SumsOnlyDoubles() bool { return p.IsWhole() && p.ShowsOnlyDoubleSums() }
+
+// ShowsOnlyDoubleSums says the same of its files, whatever it calls outside them.
+func (p *Program) ShowsOnlyDoubleSums() bool {
 	for _, d := range p.Directives {
 		for _, r := range d.Items("reduction") {
 			if r.Text != "sum" && r.Text != "product" {
@@ -191,5 +194,5 @@ func (p *Program) SumsOnlyDoubles() bool {
 			}
 		}
 	}
-	return p.IsWhole()
+	return p.Lacks() == len(p.missing)
 }

@@ -15,11 +15,13 @@ import (
 	"github.com/dvmstat/dvmstat/internal/answer/predict"
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/evidence/outline"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
 	"github.com/dvmstat/dvmstat/internal/source/edit"
 	"github.com/dvmstat/dvmstat/internal/source/program"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 	"github.com/dvmstat/dvmstat/internal/tuning/verdict"
+	"github.com/dvmstat/dvmstat/statfile"
 )
 
 // Lab makes trials. Package lab has the real one.
@@ -67,6 +69,8 @@ type Search struct {
 
 	// Sources returns the user's with some patches: those of a run or, for nil, all of the program's.
 	Sources func(patches store.Variant, run *account.Account) *source.Set
+	// Nearby looks for those of a run around the working folder too.
+	Nearby func(run *account.Account) *source.Set
 }
 
 // Builds is what a search can change through a build. Any of it may be zero.
@@ -124,7 +128,7 @@ func (s Search) Do(ctx context.Context) (*Result, error) {
 	w.step = store.OfBaseline
 	w.keepToOneProcess()
 	w.runBaseline()
-	if p := w.program(); p != nil && p.SumsOnlyDoubles() {
+	if w.sumsOnlyDoubles() {
 		w.err = cmp.Or(w.err, s.Lab.ExpectDoubles())
 	}
 	if w.baseline() != nil {
@@ -160,3 +164,20 @@ func (s *searcher) sources(v store.Variant) *source.Set {
 
 // program returns the user's with the patches that are kept, or nil.
 func (s *searcher) program() *program.Program { return s.sources(s.lead).Program() }
+
+// sumsOnlyDoubles needs no source of a library: the statistics name every file that has a parallel loop.
+func (s *searcher) sumsOnlyDoubles() bool {
+	set, baseline := s.sources(s.lead), s.baseline()
+	if p := set.Program(); p != nil && p.SumsOnlyDoubles() {
+		return true
+	}
+	isLoop := func(n *outline.Node) bool { return n.Type == statfile.TypeParallel }
+	if set == nil || baseline == nil || !slices.ContainsFunc(baseline.trials[0].Account.Outline, isLoop) {
+		return false
+	}
+	if len(set.Files) == 0 && s.Nearby != nil {
+		set = s.Nearby(baseline.trials[0].Account)
+	}
+	p := set.Program()
+	return p != nil && len(set.Problems) == 0 && p.ShowsOnlyDoubleSums()
+}
