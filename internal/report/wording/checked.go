@@ -17,11 +17,13 @@ import (
 var exceptionReasons = map[result.Reason]string{
 	result.Time:    "a number there follows the runs' times",
 	result.Rate:    "a number there is a rate: it rises as the time falls",
-	result.Timer:   "a number there varies between repeats, as the timer of a part of the run does",
+	result.Timer:   "a number there behaves as the timer of a part of the run does",
 	result.Varies:  "a number there differs between repeats, so it only had to stay near those",
 	result.Words:   "some words there differ between repeats",
 	result.Setting: "a number there is that of the processes or threads",
 	result.Clock:   "it tells when or where the run was made",
+	result.Single: "a number there differs by up to 0.1%, as a sum in single precision may. If your program has " +
+		"no such sum, this is a fault, and --tolerance 1e-9 finds it",
 	result.Counter: "a number there grows from each run to the next, as a clock or the number of a job does",
 	result.Memory:  "a number there varies between repeats, as the memory in use does",
 }

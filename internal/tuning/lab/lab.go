@@ -159,9 +159,7 @@ func (l *Lab) takeSnapshot(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	for code := range l.snapshot.Sources {
-		l.Rules.Sources.Read(code)
-	}
+	l.Rules.Sources = result.ReadSources(l.snapshot.Sources())
 	if names := l.snapshot.Unreadable(); names != nil {
 		l.Say("warning: trials do not get what cannot be read: " + (&text.Distinct{Names: names}).List(3))
 	}

@@ -4,8 +4,11 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/binary"
+	"io"
 	"math"
+	"os"
 	"slices"
+	"strings"
 )
 
 // A binary file says nothing of its types. Where a block of one plainly holds floating-point numbers, those
@@ -25,15 +28,55 @@ func isBinary(beginning []byte) bool {
 			control++
 		}
 	}
-	return control*100 > len(beginning) || control > 0 && len(beginning) < 1000
+	return control*100 > len(beginning) || control > 0 && len(beginning) < 1000 || isOneConstant(beginning)
+}
+
+// isOneConstant reports whether a block repeats a float whose bytes happen to be those of text.
+func isOneConstant(block []byte) bool {
+	const from, to = 64, 2048
+	return len(block) > to+2*word && bytes.Equal(block[from:to], block[from+2*word:to+2*word]) &&
+		!bytes.ContainsAny(block[from:to], "\n") && bytes.Count(block[from:to], block[from:from+1]) < to-from &&
+		bytes.ContainsFunc(block[from:to], func(r rune) bool {
+			return !strings.ContainsRune(" \t,;.+-eE0123456789", r)
+		})
+}
+
+// hasBinary reports whether what began as text is none at the reader's line.
+func (r *reader) hasBinary() bool {
+	const reach, fewest = 1024, 4
+	next, control := r.ahead(0), 0
+	for _, b := range slices.Concat(r.text, next[:min(len(next), reach)]) {
+		if b > 0 && b < '\a' || b > '\r' && b < 0x1a { // Fortran's text may have zeros
+			control++
+		}
+	}
+	return control >= fewest
+}
+
+// compareFiles looks at the whole only if the blocks alone do not agree.
+func (c *comparer) compareFiles(first, second *os.File) error {
+	size, err := first.Seek(0, io.SeekEnd)
+	pass := func(whole overview) []spot {
+		a := newReader(io.NewSectionReader(first, 0, math.MaxInt64), c.part, c.rules)
+		b := newReader(io.NewSectionReader(second, 0, math.MaxInt64), c.part, c.rules)
+		spots := c.compareBinary(a, b, whole)
+		err = cmp.Or(err, a.err, b.err)
+		return spots
+	}
+	spots := pass(overview{})
+	if spots != nil {
+		spots = pass(survey(first, size))
+	}
+	c.noteSpots(c.reviewByRecords(first, second, spots))
+	return err
 }
 
 // compareBinary takes a file that begins with a line of text, as VTK's do, in sections: its numbers begin anew
 // after each such line. It stops when it has found too many spots.
-func (c *comparer) compareBinary(a, b *reader) []spot {
+func (c *comparer) compareBinary(a, b *reader, whole overview) []spot {
 	const longestTitle = 256
 	hasTitles, isFirst := titleLength(a.ahead(blockSize), 1) > 0, true
-	m := blockComparer{rules: c.rules, part: c.part.Name, smallest: math.Inf(1)}
+	m := blockComparer{overview: whole, rules: c.rules, part: c.part.Name, smallest: math.Inf(1)}
 	for offset := int64(0); len(m.spots) <= mostCells; {
 		first, second := a.ahead(blockSize+longestTitle), b.ahead(blockSize+longestTitle)
 		length, compared, endsSection := blockSize, blockSize+overlap, false
@@ -80,6 +123,7 @@ func sectionEnd(content []byte, isFirst bool) int {
 
 // blockComparer finds the spots of one file.
 type blockComparer struct {
+	overview
 	rules   Rules
 	part    string
 	spots   []spot
@@ -100,12 +144,12 @@ func (m *blockComparer) compare(a, b []byte, offset int64, isFirst bool) {
 		m.spots = append(m.spots, slices.Repeat([]spot{{Difference: d}}, mostCells+1)...) // nothing excuses that
 		return
 	}
-	f, isPlain := floatsIn(a, isFirst)
+	f, isPlain := m.floatsIn(a, isFirst)
 	if !isPlain || titleLength(a, 1) == len(a) {
 		f = floats{order: binary.NativeEndian}
 	}
 	tolerance := cmp.Or(m.rules.Tolerance, doubleTolerance)
-	for _, at := range f.differences(a, b, isFirst, m.rules) {
+	for _, at := range f.differences(a, b, isFirst, m.rules, m.largest) {
 		for a[at] == b[at] {
 			at++
 		}

@@ -165,3 +165,31 @@ func TestATinyFieldBesideALargeOneIsCompared(t *testing.T) {
 	clitest.Equal(t, int64(4), differenceOf(t, Rules{}, beside(func() float64 { return 1e-6 }),
 		beside(func() float64 { return 2e-6 })).Byte)
 }
+
+func TestAFieldMayFadeAwayOrBeginWithAConstant(t *testing.T) {
+	for name, field := range map[string]func(x, y float64) float64{
+		"pulse":      func(x, y float64) float64 { return math.Exp(-(x*x + y*y) / 2) },
+		"background": func(x, y float64) float64 { return 293.15 + math.Max(0, 90-x*x-y*y)/7 },
+		"nodal line": func(x, y float64) float64 { return math.Sin(x) * math.Max(y, 0) },
+	} {
+		value := func(i int, change float64) float64 {
+			return field(float64(i%100)-50.3, float64(i/100)-70)*(1+change) + 1e-17*math.Cos(float64(i)/(change+1e-13))*
+				map[string]float64{"nodal line": 1}[name]
+		}
+		doubles := func(change float64) string {
+			return encoded(binary.LittleEndian, 4, func(i int) float64 { return value(i, change) })
+		}
+		singles := func(change float64) string {
+			return encoded(binary.LittleEndian, 0, func(i int) float32 { return float32(value(i, change)) })
+		}
+		got := []bool{
+			differenceOf(t, Rules{}, doubles(0), doubles(1e-14)) == nil,
+			differenceOf(t, Rules{}, doubles(0), doubles(1e-6)) == nil,
+			differenceOf(t, Rules{IsDouble: true}, singles(0), singles(1e-4)) == nil,
+			name == "nodal line" || differenceOf(t, Rules{IsDouble: true}, singles(0), singles(2e-7)) == nil,
+		}
+		if !slices.Equal(got, []bool{true, false, false, true}) {
+			t.Errorf("%s: %v", name, got)
+		}
+	}
+}

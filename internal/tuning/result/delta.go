@@ -17,7 +17,7 @@ type delta struct {
 	fatal   *Difference // one that no evidence could excuse; what follows it is not looked at
 	columns map[columnKey]*column
 	words   map[place]wording
-	clocks  []Exception
+	excused []Exception // by what one line shows
 }
 
 // place is a line of the reference.
@@ -39,6 +39,7 @@ type column struct {
 	count   int
 	total   gap
 	label   string // the words around the number
+	letters string // of its line
 	heading string // of the table that it may stand in
 }
 
@@ -71,13 +72,14 @@ type wording struct {
 // comparer finds the delta of two runs.
 type comparer struct {
 	*delta
-	rules     Rules
-	calendars [2]calendar // of the reference and the run
-	hosts     []string
-	part      Part
-	scales    scales
-	learnt    int  // the last line that those had from the start
-	heading   line // the last one
+	rules      Rules
+	calendars  [2]calendar // of the reference and the run
+	hosts      []string
+	part       Part
+	scales     scales
+	learnt     int  // the last line that those had from the start
+	heading    line // the last one
+	hasSingles bool // that has been noted of this part
 }
 
 var shapeSeed = maphash.MakeSeed()
@@ -98,6 +100,7 @@ func deltaOf(reference, run *Run, rules Rules) (*delta, error) {
 		if expected.Hash != "" && expected.Hash == found.Hash {
 			continue
 		}
+		c.hasSingles = false
 		if err := c.compareParts(expected, found); err != nil || c.fatal != nil {
 			return c.delta, err
 		}
@@ -144,10 +147,12 @@ func (c *comparer) compareParts(expected, found Part) error {
 	case wasBinary != isNow:
 		c.fatal = &Difference{Part: c.part.Name, Kind: OtherForm}
 	case wasBinary:
-		c.noteSpots(c.reviewByRecords(first, second, c.compareBinary(a, b)))
+		return c.compareFiles(first, second)
 	default:
 		c.learnScales(io.NewSectionReader(first, 0, 64<<10))
-		c.compareText(a, b)
+		if isText := c.compareText(a, b); !isText {
+			return c.compareFiles(first, second)
+		}
 	}
 	if a.err != nil {
 		return fmt.Errorf("%s: %w", expected.Path, a.err)

@@ -2,10 +2,8 @@ package result
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/binary"
 	"math"
-	"slices"
 )
 
 // floats is one way to read a block. Its size is 0 if the block is not plainly floats.
@@ -13,6 +11,15 @@ type floats struct {
 	order       binary.ByteOrder
 	size, start int
 	tolerance   float64
+	hasTails    bool // no value is too small to be one
+}
+
+func singlesIn(order binary.ByteOrder) floats {
+	return floats{order: order, size: word, tolerance: singleTolerance}
+}
+
+func doublesIn(order binary.ByteOrder, start int) floats {
+	return floats{order: order, size: 2 * word, start: start, tolerance: doubleTolerance}
 }
 
 func (f floats) at(block []byte, offset int) float64 {
@@ -23,12 +30,25 @@ func (f floats) at(block []byte, offset int) float64 {
 }
 
 // isOrdinary reports whether a value is one that a computation gives, and not an integer or text read wrongly.
-func isOrdinary(value float64, size int) bool {
-	limit := 1e100
-	if size == 4 {
-		limit = 1e30
+func (f floats) isOrdinary(value float64) bool {
+	return (value == 0 || f.hasTails || math.Abs(value) > 1/f.limit()) && math.Abs(value) < f.limit()
+}
+
+func (f floats) limit() float64 {
+	if f.size == word {
+		return 1e30
 	}
-	return value == 0 || math.Abs(value) > 1/limit && math.Abs(value) < limit
+	return 1e100
+}
+
+// noteValues returns where the last whole one ends.
+func (f floats) noteValues(block []byte, s *scale) (end int) {
+	for end = f.start; f.size > 0 && end+f.size <= len(block) && end < blockSize; end += f.size {
+		if value := f.at(block, end); f.isOrdinary(value) {
+			s.note(value)
+		}
+	}
+	return end
 }
 
 // floatsIn finds the way in which a block is plainly floats. Singles also look like doubles, whose low half
@@ -36,12 +56,12 @@ func isOrdinary(value float64, size int) bool {
 func floatsIn(block []byte, isFirst bool) (f floats, isPlain bool) {
 	const enough = 32 // words that are not zero
 	for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
-		singles := floats{order: order, size: 4, tolerance: singleTolerance}
+		singles := singlesIn(order)
 		if singles.fits(block) && singles.fillBothHalves(block, enough/2) {
 			return singles, true
 		}
 		for _, start := range []int{0, 4} {
-			doubles := floats{order: order, size: 8, start: start, tolerance: doubleTolerance}
+			doubles := doublesIn(order, start)
 			if len(block) < 4*enough && isFirst && singles.fits(block) {
 				doubles.tolerance = 1e-13 // which would be rounding for singles too
 			}
@@ -66,7 +86,7 @@ func (f floats) fits(block []byte) bool {
 		case isInteger(halves[0]) && halves[1] < smallInteger || isInteger(halves[1]) && halves[0] == 0:
 			integers++
 			continue
-		case !isOrdinary(value, f.size) || isPrintable(block[at:at+f.size]) && f.size == 8:
+		case !f.isOrdinary(value) || f.size == 8 && isWords(block, at):
 			odd++
 		case f.size == 8 && (halves[0] > 0 && halves[0] < 1<<16 && halves[1] > 0 || halves[1] > 0 && halves[1] < 1<<16):
 			odd++ // an integer beside a single
@@ -74,6 +94,12 @@ func (f floats) fits(block []byte) bool {
 		all++
 	}
 	return all > 0 && odd*20 <= all && integers <= all+spareIntegers
+}
+
+// isWords reports whether the bytes of a double are text. Those of some constants look so, but they repeat.
+func isWords(block []byte, at int) bool {
+	double := block[at : at+2*word]
+	return isPrintable(double) && !bytes.HasSuffix(block[:at], double) && !bytes.HasPrefix(block[at+2*word:], double)
 }
 
 func isPrintable(word []byte) bool {
@@ -84,51 +110,9 @@ func isPrintable(word []byte) bool {
 func (f floats) fillBothHalves(block []byte, enough int) bool {
 	var counts [2]int
 	for at := 0; at+4 <= len(block); at += 4 {
-		if value := f.at(block, at); value != 0 && isOrdinary(value, 4) {
+		if value := f.at(block, at); value != 0 && f.isOrdinary(value) {
 			counts[at/4%2]++
 		}
 	}
 	return min(counts[0], counts[1]) >= enough && 4*min(counts[0], counts[1]) >= max(counts[0], counts[1])
-}
-
-// differences returns the offsets of those that are more than rounding. Bytes before the first number were compared
-// with the block before, if there is one.
-func (f floats) differences(a, b []byte, isFirst bool, rules Rules) (all []int) {
-	addBytes := func(from, to int) {
-		for at := from; at < to; at++ {
-			if a[at] != b[at] {
-				all = append(all, at)
-			}
-		}
-	}
-	if isFirst {
-		addBytes(0, f.start)
-	}
-	usual, end := scale{isBare: true}, f.start
-	for ; f.size > 0 && end+f.size <= len(a) && end < blockSize; end += f.size {
-		if value := f.at(a, end); isOrdinary(value, f.size) {
-			usual.note(value)
-		}
-	}
-	tolerance := cmp.Or(rules.Tolerance, f.tolerance)
-	var tiny []int // that are close only by the size of the others
-	isNoise := false
-	for at := f.start; at < end; at += f.size {
-		x, y := f.at(a, at), f.at(b, at)
-		gap, size := math.Abs(x-y), max(math.Abs(x), math.Abs(y))
-		switch {
-		case bytes.Equal(a[at:at+f.size], b[at:at+f.size]):
-		case !isOrdinary(x, f.size) || !isOrdinary(y, f.size) || gap > tolerance*max(size, shrunk*usual.size()):
-			all = append(all, at)
-		case gap > max(tolerance, 0.1)*size:
-			tiny, isNoise = append(tiny, at), isNoise || x*y <= 0
-		}
-	}
-	// Rounding errors change their signs. Many values that keep theirs are a field of their own.
-	if len(tiny) >= mostCells && !isNoise {
-		all = append(all, tiny...)
-		slices.Sort(all)
-	}
-	addBytes(end, min(len(a), blockSize))
-	return all
 }

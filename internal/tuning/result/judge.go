@@ -55,9 +55,16 @@ func (j *Judge) Review(runs []*Run) (*Report, error) {
 		if d := j.deltas[run.ID]; d.fatal != nil {
 			r.blame(run, *d.fatal)
 		} else {
-			r.Exceptions = append(r.Exceptions, d.clocks...)
+			r.Exceptions = append(r.Exceptions, d.excused...)
 		}
 	}
+	// Such a line may have turned out to hold a time.
+	others := slices.DeleteFunc(slices.Clone(r.Exceptions), func(e Exception) bool { return e.Reason == Single })
+	r.Exceptions = slices.DeleteFunc(r.Exceptions, func(e Exception) bool {
+		return e.Reason == Single && slices.ContainsFunc(others, func(o Exception) bool {
+			return o.Part == e.Part && o.Line == e.Line
+		})
+	})
 	byPlace := func(a, b Exception) int { return cmp.Or(cmp.Compare(a.Part, b.Part), a.Line-b.Line) }
 	slices.SortStableFunc(r.Exceptions, byPlace)
 	r.Exceptions = slices.CompactFunc(r.Exceptions, func(a, b Exception) bool {
@@ -111,7 +118,7 @@ func (j *Judge) hasResult(p Part, exceptions []Exception, counts func(number) bo
 		r.numbers = slices.DeleteFunc(r.numbers, func(n number) bool { return !counts(n) })
 		excused := 0
 		for _, e := range exceptions {
-			if e.Part == p.Name && e.Line == r.position && e.Reason != Varies {
+			if e.Part == p.Name && e.Line == r.position && e.Reason != Varies && e.Reason != Single {
 				excused++
 			}
 		}
@@ -235,13 +242,13 @@ func (r *review) allSeries() (all []*series) {
 func (r *review) seriesOf(key columnKey, runs []*Run) (all []*series) {
 	const many = 8
 	examples, isLong, variesOften := map[int]*cell{}, false, false
-	var label, heading string
+	var label, heading, letters string
 	for _, run := range runs {
 		col := r.deltas[run.ID].columns[key]
 		if col == nil {
 			continue
 		}
-		label, heading, isLong = col.label, col.heading, isLong || col.count > mostCells
+		label, heading, letters, isLong = col.label, col.heading, col.letters, isLong || col.count > mostCells
 		variesOften = variesOften || col.count >= many && run.Candidate == r.reference.Candidate
 		for i := range col.cells {
 			examples[col.cells[i].line] = cmp.Or(examples[col.cells[i].line], &col.cells[i])
@@ -259,9 +266,11 @@ func (r *review) seriesOf(key columnKey, runs []*Run) (all []*series) {
 		isWhole := isPooled && i == 0
 		s := &series{example: examples[line], index: key.index, label: label, reference: r.reference, isWhole: isWhole}
 		s.heading, s.isSparse, s.sources = heading, isWhole && !variesOften, r.rules.Sources
+		s.isOfClock = s.sources.timerLines[letters]
 		for _, run := range runs {
 			s.observe(run, r.deltas[run.ID].columns[key])
 		}
+		s.coarsen()
 		all = append(all, s)
 	}
 	return all

@@ -21,8 +21,8 @@ func (c *comparer) plain(a, b *line) (first, second line) {
 	}
 	x, y := withoutPlace(a.text, c.hosts), withoutPlace(b.text, c.hosts)
 	same := withSameStamps(x, y, c.calendars[0], c.calendars[1])
-	if (!bytes.Equal(x, a.text) || !bytes.Equal(same, y)) && len(c.clocks) < mostCells {
-		c.clocks = append(c.clocks, Exception{Part: c.part.Name, Line: a.position, Text: clip(a.text), Reason: Clock})
+	if (!bytes.Equal(x, a.text) || !bytes.Equal(same, y)) && len(c.excused) < mostCells {
+		c.excused = append(c.excused, Exception{Part: c.part.Name, Line: a.position, Text: clip(a.text), Reason: Clock})
 	}
 	plainly := func(l *line, content []byte) line {
 		p := line{position: l.position, printed: l.text, text: plural().ReplaceAll(inSeconds(content), []byte("$1"))}

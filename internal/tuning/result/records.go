@@ -85,16 +85,16 @@ func (c *comparer) firstDifferenceIn(r records) (at int, isSure bool) {
 		return -1, false
 	}
 	for offset := 0; offset < r.length; {
-		f := floats{order: r.order, size: word, tolerance: singleTolerance}
+		f := singlesIn(r.order)
 		filled, noisy := r.lowHalves(offset)
 		if noisy > 0 && 5*noisy >= filled {
-			f.size, f.tolerance = 2*word, doubleTolerance
+			f = doublesIn(r.order, 0)
 		}
 		a, b := r.column(r.a, offset, f.size), r.column(r.b, offset, f.size)
 		for from := 0; from < len(a); from += blockSize {
 			to := min(from+blockSize, len(a))
 			// Integers are no ordinary floats, and so must be equal.
-			if all := f.differences(a[from:to], b[from:to], true, c.rules); all != nil {
+			if all := f.differences(a[from:to], b[from:to], true, c.rules, 0); all != nil {
 				return r.starts[(from+all[0])/f.size] + offset, f.size == word && filled >= many
 			}
 		}
@@ -108,7 +108,7 @@ func (c *comparer) differAlone(a, b []byte) bool {
 		return false
 	}
 	return c.compareBinary(newReader(bytes.NewReader(a), c.part, c.rules),
-		newReader(bytes.NewReader(b), c.part, c.rules)) != nil
+		newReader(bytes.NewReader(b), c.part, c.rules), overview{}) != nil
 }
 
 func (r records) column(content []byte, offset, size int) (column []byte) {
@@ -127,7 +127,7 @@ func (r records) lowHalves(offset int) (filled, noisy int) {
 	}
 	for _, at := range r.starts {
 		bits := r.order.Uint64(r.a[at+offset:])
-		if !isOrdinary(math.Float64frombits(bits), 2*word) {
+		if !doublesIn(r.order, 0).isOrdinary(math.Float64frombits(bits)) {
 			return 0, 0
 		}
 		low, size := int32(bits), math.Abs(float64(math.Float32frombits(uint32(bits))))

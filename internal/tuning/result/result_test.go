@@ -124,6 +124,7 @@ func TestOnlyEvidenceExcusesANumber(t *testing.T) {
 		{"max speed %s", "959.3 962.5 955.4 951.1 2.5", "varies 4"},
 		{"sum %s", "400.125 400.125 400.125 400.125 200.063", "4"},
 		{"time %s", "0.500000 0.500000 0.500000 0.500000 0.250000", "4"},
+		{"Elapsed %s", "4.000000 4.000000 6.000000 3.000000 2.000000", "time"},
 		{"job %s", "7001 7002 7390 7950 9000", "counter"},
 		{"job %s", "7001 7002 7005 7950 7009", "varies 3"},
 		{"Memory used: %s kB", "29332 29340 41000 18000 52100", "memory"},
@@ -149,28 +150,6 @@ func TestOnlyEvidenceExcusesANumber(t *testing.T) {
 		}
 		if strings.Join(got, " ") != c.want {
 			t.Errorf("%s with %s: %v, want %s", c.format, c.values, got, c.want)
-		}
-	}
-}
-
-func TestSourcesShowWhatOnlyAClockCanChange(t *testing.T) {
-	const timed, fine, coarse = "t = dvtime();", "0.0101 0.0113 0.9012 0.0007 0.3001", "0.02 0.02 0.14 0.02 0.02"
-	for _, c := range []struct {
-		code, label, values string
-		rejected            int
-	}{
-		{timed, "halo", fine, 0}, {timed + "srand(7);", "halo", fine, 0}, {"", "halo", fine, 2},
-		{timed + "srand(time(0));", "error", fine, 2}, {timed, "halo", "0.0101 0.0113 0.0101 0.0101 950.0", 1},
-		{timed, "time of output", coarse, 0}, {"", "time of output", coarse, 1}, {timed, "error", coarse, 1},
-	} {
-		var rules Rules
-		rules.Sources.Read(c.code)
-		outputs := strings.Fields(c.values)
-		for i := range outputs {
-			outputs[i] = c.label + " " + outputs[i]
-		}
-		if got := judged(t, rules, runsOf(t, outputs...)).Differences; len(got) != c.rejected {
-			t.Errorf("%v: %d runs are rejected", c, len(got))
 		}
 	}
 }
@@ -270,6 +249,7 @@ func TestDVMsOwnMessagesAreNoResult(t *testing.T) {
 	for message, differences := range map[string]int{
 		"0(0): 1(1): Statistics:StatBufLength=9\n1(1):  some wrote to the file\n0(0): \n": 0,
 		"0.31user 0.02system 0:00.40elapsed\n":                                            0, "no convergence\n": 1,
+		"[main.c:12] sum 3.5\n": 1,
 	} {
 		runs := runsOf(t, "", "", message)
 		for _, run := range runs {

@@ -60,23 +60,32 @@ func (s scale) shrunkFrom(value float64) float64 {
 }
 
 // scales has that of each column of a text: each place in the lines of one shape.
-type scales map[string][]scale
+type scales map[string]columnScales
 
-func (s scales) of(l *line) []scale {
-	if known := s[string(l.shape)]; known != nil {
+// columnScales has one for all the columns of a matrix.
+type columnScales []scale
+
+func (c columnScales) at(index int) scale { return c[index%len(c)] }
+
+func (s scales) of(l *line) columnScales {
+	const matrixWidth = 32
+	switch known := s[string(l.shape)]; {
+	case known != nil:
 		return known
+	case len(l.numbers) >= matrixWidth:
+		return make(columnScales, 1)
 	}
-	return make([]scale, len(l.numbers))
+	return make(columnScales, len(l.numbers))
 }
 
 func (s scales) note(l *line) {
 	const mostShapes = 256
 	known := s.of(l)
-	isBare := len(l.shape) == len(l.numbers)
+	isBare := len(l.shape) == len(l.numbers) || len(known) < len(l.numbers)
 	for i, n := range l.numbers {
-		if n.unit > 0 { // a count among the values says nothing about their size
-			known[i].note(n.value)
-			known[i].isBare = isBare
+		if column := &known[i%len(known)]; n.unit > 0 { // a count among the values says nothing about their size
+			column.note(n.value)
+			column.isBare = isBare
 		}
 	}
 	if len(s) < mostShapes && s[string(l.shape)] == nil {

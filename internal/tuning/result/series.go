@@ -17,6 +17,7 @@ type series struct {
 	heading      string
 	reference    *Run
 	sources      Sources
+	isOfClock    bool // the sources print only times in its line
 	observations []observation
 	isWhole      bool // it is a column
 	isSparse     bool // and its repeats differ in so few lines that they say nothing of the others
@@ -49,6 +50,22 @@ func (s *series) observe(run *Run, col *column) {
 		}
 	}
 	s.observations = append(s.observations, o)
+}
+
+// coarsen finds the true step of a clock that is printed with more decimals than it has, as whole seconds may be.
+func (s *series) coarsen() {
+	const fewestZeros = 1e3 // fewer may be there by chance
+	for _, step := range []float64{1, 0.01, 0.001} {
+		isOnStep := func(o observation) bool {
+			rest := math.Abs(math.Remainder(o.found, step))
+			return o.unit > 0 && rest < o.unit/2 && (step == 1 && o.unit < 1 || step >= fewestZeros*o.unit)
+		}
+		if s.all(isOnStep) {
+			for i := range s.observations {
+				s.observations[i].unit = step
+			}
+		}
+	}
 }
 
 func (s *series) all(holds func(o observation) bool) bool {
@@ -120,7 +137,8 @@ func (s *series) followsRun() Reason {
 	const finestTimer = 1e-4 // whose readings may repeat
 	varies := s.variesLikeTime()
 	// Two values with few digits follow any clock, give or take one step.
-	mayRepeat := s.isCoarse() && s.fitsInRuns(1) && s.example.unit >= finestTimer && (s.hasValues(3) || s.mayBeTimer())
+	mayRepeat := s.isCoarse() && s.fitsInRuns(1) && s.observations[0].unit >= finestTimer && (s.hasValues(3) ||
+		s.mayBeTimer())
 	switch {
 	case s.isSetting():
 		return Setting
@@ -134,7 +152,8 @@ func (s *series) followsRun() Reason {
 		return Time
 	case varies && s.movesWith(measured, -1), s.isRateOf([]clock{measured}):
 		return Rate
-	case s.mayBeTimer() && (varies || s.isTooCoarseToVary()), s.mayBeBareTimer() && s.variesWithReference():
+	case varies && s.mayBeTimer(), s.mayBeBareTimer() && s.variesWithReference(),
+		s.isOfClock && (varies || s.isCoarse()):
 		return Timer
 	case s.varies(0) && memoryWords().MatchString(s.label):
 		return Memory

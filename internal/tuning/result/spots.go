@@ -33,7 +33,7 @@ func spotAt(a, b []byte, at int, plain floats) (s spot, end int) {
 	}
 	if plain.size > 0 && at >= plain.start {
 		at := at - (at-plain.start)%plain.size
-		if at+plain.size <= len(a) && isOrdinary(plain.at(a, at), plain.size) {
+		if at+plain.size <= len(a) && plain.isOrdinary(plain.at(a, at)) {
 			s, end = plain.spot(a, b, at)
 			s.Expected, s.Found = fmt.Sprint(s.expected), fmt.Sprint(s.found)
 			return s, end
@@ -83,7 +83,7 @@ func roundedDouble(a, b []byte, at int, tolerance float64) (end int, integer flo
 		if order == binary.BigEndian {
 			start -= word
 		}
-		if !double.isModerate(a, start) || !double.isModerate(b, start) || isPrintable(a[start:start+2*word]) {
+		if !double.isModerate(a, start) || !double.isModerate(b, start) || isWords(a, start) {
 			continue
 		}
 		allowed := tolerance

@@ -24,7 +24,8 @@ func (c *comparer) learnScales(beginning io.Reader) {
 	}
 }
 
-func (c *comparer) compareText(a, b *reader) {
+// compareText reports false if the first difference shows that the files are binary.
+func (c *comparer) compareText(a, b *reader) (isText bool) {
 	const calm = 16 // equal lines, after which the next ones are likely to be equal too
 	for equal := calm; c.fatal == nil; {
 		if equal >= calm {
@@ -33,17 +34,20 @@ func (c *comparer) compareText(a, b *reader) {
 		}
 		switch hasFirst, hasSecond := a.next(), b.next(); {
 		case !hasFirst && !hasSecond:
-			return
+			return true
 		case !hasFirst || !hasSecond:
 			c.stop(&a.line, &b.line)
 		case bytes.Equal(a.text, b.text):
 			equal++
 			c.noteHeading(&a.line)
+		case !isText && c.part.isFile() && a.hasBinary():
+			return false
 		default:
-			equal = 0
+			equal, isText = 0, true
 			c.compareLines(&a.line, &b.line)
 		}
 	}
+	return true
 }
 
 const longestTable = 40 // lines
@@ -98,16 +102,30 @@ func (c *comparer) compareLines(a, b *line) {
 	}
 	known := c.scales.of(&plainA)
 	for i, expected := range plainA.numbers {
-		if !c.rules.agree(expected, plainB.numbers[i], known[i]) {
+		if !c.agree(&plainA, expected, plainB.numbers[i], known.at(i)) {
 			c.noteNumber(&plainA, &plainB, i)
 		}
 	}
 }
 
+// agree notes the first line whose numbers agree only if they are in single precision.
+func (c *comparer) agree(l *line, expected, found number, kind scale) bool {
+	if !c.rules.agree(expected, found, kind) {
+		return false
+	}
+	if strict := (Rules{Tolerance: c.rules.Tolerance, IsDouble: true}); !c.hasSingles &&
+		!strict.agree(expected, found, kind) {
+		c.hasSingles = true
+		c.excused = append(c.excused,
+			Exception{Part: c.part.Name, Line: l.position, Text: excerpt(l, -1), Reason: Single})
+	}
+	return true
+}
+
 func (c *comparer) allAgree(a, b *line) bool {
 	known := c.scales.of(a)
 	for i, expected := range a.numbers {
-		if !c.rules.agree(expected, b.numbers[i], known[i]) {
+		if !c.agree(a, expected, b.numbers[i], known.at(i)) {
 			return false
 		}
 	}
@@ -156,7 +174,7 @@ func (c *comparer) noteNumber(a, b *line, index int) {
 		return
 	}
 	if col == nil {
-		col = &column{label: labelOf(a, index)}
+		col = &column{label: labelOf(a, index), letters: lettersOf(string(a.shape))}
 		if a.position <= c.heading.position+longestTable {
 			col.heading = strings.ToLower(string(c.heading.text))
 		}

@@ -39,19 +39,12 @@ func (s *series) mayBeBareTimer() bool {
 	const shortest = 1e-8
 	c := s.reference.Choice
 	isTime := func(o observation) bool { return o.found == 0 || o.found > shortest }
-	return s.sources.ReadsClock && !s.sources.HasChance && c.Threads <= 1 && c.DevicesEach == 0 && s.all(isTime) &&
+	return s.sources.readsClock && !s.sources.hasChance && c.Threads <= 1 && c.DevicesEach == 0 && s.all(isTime) &&
 		s.fitsInRuns(1)
 }
 
 func (s *series) variesWithReference() bool {
 	return s.spread(s.reference.Candidate) > leastVariation*math.Abs(s.example.expected)
-}
-
-// isTooCoarseToVary reports whether a program that reads a clock prints so few digits of a fraction that repeats
-// cannot show a timer.
-func (s *series) isTooCoarseToVary() bool {
-	const mostSteps = 30
-	return s.sources.ReadsClock && s.all(func(o observation) bool { return o.unit > 0 && o.found <= mostSteps*o.unit })
 }
 
 // fitsInRuns allows for timers that add up the threads, or the processes.

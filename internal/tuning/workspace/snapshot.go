@@ -254,13 +254,20 @@ func (s *Snapshot) Original(name string) (content string, exists bool) {
 	return string(data), err == nil
 }
 
-// Sources yields the code of each file of C or Fortran, without its comments.
-func (s *Snapshot) Sources(yield func(code string) bool) {
+// Sources returns the code of the files of C and Fortran, without their comments. Of very many it returns none.
+func (s *Snapshot) Sources() (codes []string) {
+	const most = 8 << 20
+	size := 0
 	for _, e := range s.entries {
-		if isSource(e.path) && !yield(withoutComments(e.path, Text(e.stored))) {
-			return
+		if isSource(e.path) {
+			codes = append(codes, withoutComments(e.path, Text(e.stored)))
+			size += len(codes[len(codes)-1])
+		}
+		if size > most {
+			return nil
 		}
 	}
+	return codes
 }
 
 // Close removes the snapshot.

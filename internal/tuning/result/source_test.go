@@ -1,0 +1,51 @@
+package result
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/dvmstat/dvmstat/internal/dev/clitest"
+)
+
+func TestSourcesShowWhatOnlyAClockCanChange(t *testing.T) {
+	const fine, coarse = "0.0101 0.0113 0.9012 0.0007 0.3001", "0.02 0.02 0.14 0.02 0.02"
+	const timed = "t = dvtime() - t0;\nprintf(\"output %.2f\\n\", t);\n"
+	for _, c := range []struct {
+		code, label, values string
+		rejected            int
+	}{
+		{timed, "halo", fine, 0}, {timed + "srand(7);", "halo", fine, 0}, {"", "halo", fine, 2},
+		{timed + "srand(time(0));", "error", fine, 2}, {timed, "halo", "0.0101 0.0113 0.0101 0.0101 950.0", 1},
+		{timed, "output", coarse, 0}, {"", "output", coarse, 1}, {timed, "error at final time", coarse, 1},
+	} {
+		outputs := strings.Fields(c.values)
+		for i := range outputs {
+			outputs[i] = c.label + " " + outputs[i]
+		}
+		rules := Rules{Sources: ReadSources([]string{c.code})}
+		if got := judged(t, rules, runsOf(t, outputs...)).Differences; len(got) != c.rejected {
+			t.Errorf("%v: %d runs are rejected", c, len(got))
+		}
+	}
+}
+
+func TestWhichLinesPrintOnlyTimes(t *testing.T) {
+	for code, want := range map[string]string{
+		`double now(void) { struct timeval v; gettimeofday(&v, NULL); return v.tv_sec + v.tv_usec * 1e-6; }
+		 int main() { double t0 = now(), io = 0, sum = 0; io += now() - t0; sum += a[i];
+		 printf("In; out: %5.2f s\nRest %g\n", io, fmax(now() - t0, 0));
+		 fprintf(stderr, "sum %g in %g\n", sum, io); }`: "inouts rest",
+		"t = clock();\nt = a[1];\nprintf(\"used twice %g\", t);":                           "",
+		"t = clock();\nfor (t = 0; t < 9; t++) u = t;\nprintf(\"counted %g\", u);":         "",
+		"seed = time(NULL);\nx = seed * 7;\nprintf(\"drawn %g\", x);":                      "",
+		"call cpu_time(t1)\nd = t1 - t0\nprint *, 'Счет', &\n d\nprint *, 'eps', eps, d\n": "Счет",
+		"      T = DVTIME()\n      WRITE(*,10) T\n   10 FORMAT(' HALO',\n     *F8.2,' S')\n" +
+			"      write(6,'(a,f8.2,\" sec\")') 'all', T\n": "allsec halos",
+	} {
+		lines := map[string]bool{}
+		for line := range strings.FieldsSeq(want) {
+			lines[lettersOf(line)] = true
+		}
+		clitest.Equal(t, lines, ReadSources([]string{code}).timerLines)
+	}
+}
