@@ -189,10 +189,14 @@ func (s *settings) ignored() []string {
 func (s *settings) takeThreads() {
 	q := &s.search.Question
 	s.search.MayAddThreads = q.Threads == nil && q.Candidates == nil && s.lab.Build != ""
+	nodeCores := runtime.NumCPU()
+	if s.lab.Wait {
+		nodeCores = s.lab.Launcher.NodeCores
+	}
 	if usual, isSet := s.lab.Launcher.UsualThreads(); isSet {
 		s.planning.Prefer(q, max(usual, 1))
-	} else if q.From != nil && q.Cores > 0 && !s.lab.Wait { // DVM shares a node's cores among its processes
-		s.planning.Prefer(q, max(min(q.Cores, runtime.NumCPU())/q.From.Processes(), 1))
+	} else if q.From != nil && q.Cores > 0 && nodeCores > 0 { // DVM shares a node's cores among its processes
+		s.planning.Prefer(q, max(min(q.Cores, nodeCores)/q.From.Processes(), 1))
 	}
 	if other, isWanted := s.planning.OtherOfNoneAndOne(s.lab.Launcher); isWanted {
 		s.search.Tries = append(s.search.Tries,

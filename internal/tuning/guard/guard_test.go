@@ -185,6 +185,27 @@ func TestAnInputOutsideIsNoted(t *testing.T) {
 	clitest.Equal(t, []string{s.top + "/out/u"}, slices.Collect(maps.Keys(s.ChangedInputs())))
 }
 
+func TestAJobsScriptHasAPulseWhileItRuns(t *testing.T) {
+	s := newSite(t)
+	s.put("tools/sbatch", "#!/bin/sh\nsh $1 >/dev/null 2>&1 &")
+	s.start()
+	s.put("work/run/job", "#!/bin/sh -eu\ntrap : EXIT\nwait\nuntil [ -e done ] || [ ! -e job ]; do sleep 0.1; done\n")
+	s.want("~/tools/sbatch job", false)
+	awaitChange := func(from string, isOver bool) (pulse string) {
+		for range 600 {
+			if pulse = s.Pulse(s.copy); pulse != from && (pulse == "") == isOver {
+				return pulse
+			}
+			time.Sleep(50 * time.Millisecond)
+		}
+		t.Fatalf("the pulse stays %q", pulse)
+		return ""
+	}
+	last := awaitChange(awaitChange("", false), false)
+	s.put("work/run/done", "")
+	awaitChange(last, true)
+}
+
 func TestAJobIsGuardedInAQueueThatPassesNoVariablesOn(t *testing.T) {
 	clitest.Need(t, "bash")
 	s := newSite(t)

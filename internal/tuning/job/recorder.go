@@ -70,6 +70,7 @@ func IsRecorder(path string) bool {
 type State struct {
 	Started time.Time // zero if none has
 	Ended   time.Time // zero unless all that started have, or one has failed
+	Host    string    // of one of them
 	Code    int       // the first that is not 0
 }
 
@@ -111,7 +112,7 @@ func (r Recorder) State() (s State) {
 	for _, folder := range r.processes() {
 		var started, ended int64
 		var code int
-		fmt.Sscan(workspace.Text(filepath.Join(folder, "started")), &started) // it may not be written yet
+		fmt.Sscan(workspace.Text(filepath.Join(folder, "started")), &started, &s.Host) // it may not be written yet
 		if at := time.Unix(started, 0); started > 0 && (s.Started.IsZero() || at.Before(s.Started)) {
 			s.Started = at
 		}

@@ -1,7 +1,7 @@
 # Each process of a queued job starts this script in place of the program. stattune has set the variables above.
 rank=${PMI_RANK:-${OMPI_COMM_WORLD_RANK:-${PMIX_RANK:-${SLURM_PROCID:-0}}}}
 own=$(mktemp -d "$records/rank.$rank.XXXXXX") || exit
-date +%s >"$own/started"
+echo "$(date +%s) $(uname -n)" >"$own/started"
 
 # One process sees which files change while the program runs. Any others are the batch system's.
 depth=

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/dvmstat/dvmstat/internal/base/safefile"
@@ -134,6 +135,9 @@ func (l *Lab) fail(t *store.Trial, outcome store.Outcome, reason string) error {
 			return fmt.Errorf("trial %d failed: %s; make room, and the same command line tries it again", t.Number,
 				reason)
 		}
+	}
+	if outcome == store.BuildFailed && strings.Contains(job.Excerpt(t.Log), ".git/") {
+		reason += "; a copy has no folder .git, so make must not need its files (name them as $(wildcard .git/HEAD))"
 	}
 	if message := job.RuntimeError(t.Log); message != "" {
 		reason += "; DVM says: " + message

@@ -21,15 +21,18 @@ var (
 	// Loading a module puts others of these on PATH.
 	tools = strings.Fields("dvm mpirun mpiexec mpicc mpic++ mpicxx mpif90 mpifort mpiicc mpiifort mpiicx mpiifx " +
 		"cc gcc gfortran clang icc icx ifort ifx nvcc pgcc")
-	// A search that runs as a batch job leaves one of these each time.
-	jobsLog = text.Pattern(`(^|/)slurm-[\d_]+\.(out|err)$|\.[oe]\d{3,}$`)
+	// What an earlier call has printed.
+	ownLog = text.Pattern(`(?m)^(stattune: run \d+ of |Best so far: )`)
 )
 
 // inputs returns all that the user gave and that can change a run's time or its verdict, each under a name for people.
 // Trials with different inputs are never pooled.
 func (l *Lab) inputs() (map[string]string, error) {
 	all := l.snapshot.Fingerprints()
-	maps.DeleteFunc(all, func(name, _ string) bool { return jobsLog().MatchString(name) })
+	maps.DeleteFunc(all, func(name, _ string) bool {
+		return batchName().MatchString(name) && !workspace.HasScriptEnding(name) &&
+			ownLog().MatchString(workspace.Text(filepath.Join(l.Working, name)))
+	})
 	for _, p := range l.Patches { // a variant has the text of its own
 		delete(all, filepath.Clean(p.Names[0]))
 	}

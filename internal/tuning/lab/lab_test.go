@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/dvmstat/dvmstat/internal/dev/clitest"
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
@@ -113,7 +114,8 @@ func TestAnyOtherInputIsAnotherSearch(t *testing.T) {
 		"$PFORT": func(*mockdvm.Machine, *lab.Options) { t.Setenv("PFORT", "other") },
 		"": func(m *mockdvm.Machine, _ *lab.Options) {
 			write(t, m.Path("sub/make.def"), "1")
-			write(t, m.Path("slurm-12.out"), "of the last call")
+			write(t, m.Path("slurm-12.out"), "of another job")
+			write(t, m.Path("tune.log"), "stattune: run 1 of 9")
 		},
 	} {
 		m := mockdvm.New(t, nil)
@@ -221,6 +223,22 @@ func TestAQueuedJobIsResumedOrFoundDead(t *testing.T) {
 	submit(t, l, request(4, 1))
 	corpus.Check(t, l.Collect(t.Context()))
 	clitest.Equal(t, "[2 2] good, [4 1] failed", outcomes(l))
+}
+
+func TestALateJobIsUsedByTheNextCall(t *testing.T) {
+	m := mockdvm.New(t, nil)
+	m.Program = func(r *mockdvm.Run) { r.Name = "" }
+	o := m.Options()
+	o.Wait, o.Timeout = true, time.Second/10
+	l := open(t, o)
+	submit(t, l, request(2, 2))
+	corpus.Check(t, l.Collect(t.Context()))
+	clitest.Equal(t, "[2 2] late", outcomes(l))
+	l.Close()
+	m.Leave(m.Runs[0], "sts.gz+")
+	l = open(t, o)
+	corpus.Check(t, l.Collect(t.Context()))
+	clitest.Equal(t, "[2 2] good", outcomes(l))
 }
 
 func TestOnlyTheProgramsOwnFailureLasts(t *testing.T) {

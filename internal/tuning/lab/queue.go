@@ -188,14 +188,27 @@ func (l *Lab) since(t *store.Trial, event string) time.Duration {
 // Where nothing shows that, its files must have stayed the same for a while.
 func (l *Lab) isOver(ctx context.Context, t *store.Trial, state job.State, files workspace.Listing) bool {
 	const calm, least, factor = 300 * time.Millisecond, 10 * time.Second, 3
-	quiet := l.since(t, fmt.Sprint(state, files))
+	const slowestPulse, longestStep = 8 * time.Second, time.Hour
+	c := l.copyOf(t)
+	quiet, pulse := l.since(t, fmt.Sprint(state, files)), l.guard.Pulse(c.Folder)
+	if pulse != "" {
+		isAlive := l.since(t, pulse) < slowestPulse
+		return quiet >= calm && (!isAlive || quiet > cmp.Or(l.Timeout, longestStep))
+	}
 	if quiet < calm || quiet > least+time.Duration(factor*t.Ran)*time.Second {
 		return quiet >= calm
 	}
 	if name, isKnown := job.AskSlurm(ctx, l.Runner, t.Job, l.Work("squeue")); isKnown {
 		return name == ""
 	}
-	return !l.copyOf(t).IsInUse()
+	here, _ := os.Hostname() // without one, the job counts as elsewhere
+	return (state.Host == "" || state.Host == here) && !c.IsInUse()
+}
+
+// hasStatistics reports whether a job has left whole ones, so that only its script may still be running.
+func (l *Lab) hasStatistics(t *store.Trial) bool {
+	_, _, err := l.finishedJob(t, l.recorder(t).State())
+	return err == nil
 }
 
 // finishedJob also returns all that has been written in the job's copy.

@@ -59,6 +59,9 @@ func (l *Lab) takeUp(ctx context.Context, t *store.Trial) error {
 		return l.dropKilled(ctx, t)
 	case t.IsOpen() && t.Origin != l.Origin:
 		return l.fileUnchecked(t)
+	case t.Outcome == store.Late && l.hasStatistics(t):
+		t.Outcome, t.Reason = store.Pending, ""
+		return nil
 	case t.IsOpen():
 		return nil
 	case t.Origin == l.Origin && l.mayWorkNow(t):

@@ -44,6 +44,9 @@ func (e *ChangeError) Error() string {
 // folder, puts the earlier ones back, and returns a ChangeError.
 func (s *Snapshot) Check(aside string) error {
 	s.keepStrays()
+	if s.changed != nil { // it names the folder that has what was found
+		return s.changed
+	}
 	var changed []string
 	for _, path := range s.changes() {
 		if isWithin(path, s.Working) || s.isShared(filepath.Dir(path)) ||
@@ -57,6 +60,7 @@ func (s *Snapshot) Check(aside string) error {
 		return nil
 	}
 	report := &ChangeError{Aside: aside}
+	s.changed = report
 	for _, path := range changed {
 		if err := s.restore(path, filepath.Join(aside, s.asideName(path))); err != nil {
 			report.Lost = append(report.Lost, fmt.Sprintf("%s (%v)", s.Name(path), err))

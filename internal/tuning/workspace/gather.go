@@ -187,9 +187,12 @@ func (s *Snapshot) noteLive() {
 	}
 }
 
+// jobsLog matches what a batch system writes for the user's own jobs, from a host whose processes cannot be seen.
+var jobsLog = text.Pattern(`^slurm-[\d_]+\.(out|err)$|\.[oe]\d{3,}$`)
+
 func (s *Snapshot) isLog(path string) bool {
-	if s.Logs == nil {
-		return false
+	if isOfJob := jobsLog().MatchString(filepath.Base(path)); isOfJob || s.Logs == nil {
+		return isOfJob
 	}
 	info, err := os.Lstat(path)
 	return err == nil && slices.ContainsFunc(s.Logs, func(log fs.FileInfo) bool { return os.SameFile(log, info) })

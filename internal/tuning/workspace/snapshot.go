@@ -60,8 +60,9 @@ type Snapshot struct {
 	foreignChanges []Stray
 	launchersLogs  []string
 	bytes          int64
-	isNeeded       bool // it has the only copy of a file that could not be put back
-	isClosed       bool // nothing leads out of the working folder
+	changed        *ChangeError // once Check has found one
+	isNeeded       bool         // it has the only copy of a file that could not be put back
+	isClosed       bool         // nothing leads out of the working folder
 }
 
 // entry is one file, folder or link.

@@ -257,6 +257,7 @@ func TestAnotherJobsFileIsLeftAsItIs(t *testing.T) {
 	s, aside := corpus.Must(take(t, top, "ls ../results"))(t), t.TempDir()
 	corpus.Check(t, errors.Join(os.WriteFile(top+"/results/u", []byte("new"), 0o666),
 		os.Mkdir(top+"/results/more", 0o777)))
+	corpus.Check(t, WriteText(top+"/w/slurm-77.out", "of a job on another host", 0o666))
 	corpus.Check(t, errors.Join(s.Check(aside), s.Check(aside)))
 	clitest.Equal(t, "new old", Text(top+"/results/u")+" "+Text(s.Strays()[0].Earlier))
 }

@@ -62,11 +62,19 @@ done || exit
 
 quoted() { printf "'%s'" "$(printf %s "$1" | sed "s/'/'\\\\''/g")"; }
 
-# A script that starts without the guard starts itself again, so that its own shell has that too.
+# A script that starts without the guard starts itself again, so that its own shell has that too. While it runs, it
+# keeps changing a file, since its processes cannot be seen from another host.
 guarded() {
 	shell=$(sed -n '1s/^#! *//p' "$own/given")
 	[ -n "$shell" ] || shell='"${BASH:-sh}"'
 	cat >"$own/start" <<END
+( (
+	set +eu
+	cd / && unset LD_PRELOAD
+	pulse=$(quoted "$STATTUNE_GUARD.pulse").\$\$ beats=0
+	while [ -e /proc/\$\$/cwd ] && echo \$((beats += 1)) >"\$pulse"; do sleep 0.2 || sleep 1; done
+	rm -f "\$pulse"
+) </dev/null >/dev/null 2>&1 &)
 [ -z "\${STATTUNE_GUARD-}" ] || return 0
 export STATTUNE_GUARD=$(quoted "$STATTUNE_GUARD") LD_PRELOAD=$(quoted "$LD_PRELOAD") PYTHONDONTWRITEBYTECODE=1
 exec $shell $(quoted "$own/given") "\$@"
@@ -76,15 +84,22 @@ END
 		{ print }' "$own/given"
 }
 
+is_in_copy() { case $(cd "$(dirname "$script")" && pwd -P)/ in "$work"/*) ;; *) false ;; esac; }
+loses_variables() {
+	[ "$submitter" = qsub ] || [ -n "${SBATCH_EXPORT-}" ] || cat "$own/options" "$own/given" | grep -q -e --exp
+}
+is_for_sh() {
+	! grep -qE '^#(PBS|\$) -S .*csh' "$own/given" && ! head -n 1 "$own/given" | grep '^#!' | grep -qvE '[/ ](ba|da|k|z)?sh'
+}
+
 input=$own/given
-if { [ "$submitter" = qsub ] || [ -n "${SBATCH_EXPORT-}" ] || cat "$own/options" "$own/given" | grep -q -e --exp; } &&
-	! grep -qE "^#!.*(csh|python|perl)|^#(PBS|\\\$) -S .*csh" "$own/given"; then
+if is_for_sh && { [ -z "$script" ] || is_in_copy || loses_variables; }; then
 	input=$own/guarded/$(basename "${script:-job}") # which names the job
 	mkdir "$own/guarded" && guarded >"$input" && chmod +x "$input" || exit
 fi
 [ -n "$script" ] || [ -z "$takes_input" ] || exec <"$input"
 if [ -n "$script" ] && [ "$input" != "$own/given" ]; then
-	case $(cd "$(dirname "$script")" && pwd -P)/ in "$work"/*) mv "$input" "$script" && input=$script ;; esac
+	is_in_copy && mv "$input" "$script" && input=$script
 	for word; do
 		shift
 		[ "$word" = "$script" ] && word=$input
