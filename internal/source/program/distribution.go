@@ -183,16 +183,27 @@ func (p *Program) SumsOnlyDoubles() bool { return p.IsWhole() && p.ShowsOnlyDoub
 
 // ShowsOnlyDoubleSums says the same of its files, whatever it calls outside them.
 func (p *Program) ShowsOnlyDoubleSums() bool {
+	isOther := func(s *syntax.Symbol) bool { return s == nil || s.Type != syntax.Double && !s.Type.IsInteger() }
+	return p.Lacks() == len(p.missing) && !slices.ContainsFunc(p.sums(), isOther)
+}
+
+// SumsSingles reports whether it surely reduces one.
+func (p *Program) SumsSingles() bool {
+	return slices.ContainsFunc(p.sums(), func(s *syntax.Symbol) bool { return s != nil && s.Type == syntax.Float })
+}
+
+// sums returns the variables of its sums and products, and nil for each that is in doubt.
+func (p *Program) sums() (all []*syntax.Symbol) {
 	for _, d := range p.Directives {
 		for _, r := range d.Items("reduction") {
-			if r.Text != "sum" && r.Text != "product" {
-				continue
-			}
-			if len(r.Args) != 1 || r.Args[0].Symbol == nil || r.Args[0].Symbol.Doubt != nil ||
-				r.Args[0].Symbol.Type != syntax.Double && !r.Args[0].Symbol.Type.IsInteger() {
-				return false
+			switch {
+			case r.Text != "sum" && r.Text != "product":
+			case len(r.Args) != 1 || r.Args[0].Symbol == nil || r.Args[0].Symbol.Doubt != nil:
+				all = append(all, nil)
+			default:
+				all = append(all, r.Args[0].Symbol)
 			}
 		}
 	}
-	return p.Lacks() == len(p.missing)
+	return all
 }

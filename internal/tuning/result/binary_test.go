@@ -185,8 +185,8 @@ func TestAFieldMayFadeAwayOrBeginWithAConstant(t *testing.T) {
 		got := []bool{
 			differenceOf(t, Rules{}, doubles(0), doubles(1e-14)) == nil,
 			differenceOf(t, Rules{}, doubles(0), doubles(1e-6)) == nil,
-			differenceOf(t, Rules{IsDouble: true}, singles(0), singles(1e-4)) == nil,
-			name == "nodal line" || differenceOf(t, Rules{IsDouble: true}, singles(0), singles(2e-7)) == nil,
+			differenceOf(t, Rules{Sums: DoubleSums}, singles(0), singles(1e-4)) == nil,
+			name == "nodal line" || differenceOf(t, Rules{Sums: DoubleSums}, singles(0), singles(2e-7)) == nil,
 		}
 		if !slices.Equal(got, []bool{true, false, false, true}) {
 			t.Errorf("%s: %v", name, got)

@@ -30,7 +30,7 @@ func (f floats) differences(a, b []byte, isFirst bool, rules Rules, largest floa
 	if f.size == word {
 		least = shrunk * usual.size()
 	}
-	if f.size == word && rules.IsDouble {
+	if f.size == word && rules.Sums == DoubleSums {
 		tolerance, least = cmp.Or(rules.Tolerance, lastSingleDigits), usual.size()/10
 	}
 	lastStep := math.SmallestNonzeroFloat64

@@ -106,10 +106,11 @@ func (r Rules) agree(a, b number, kind scale) bool {
 		return gap <= r.Tolerance*max(size, shrunk*scale)+lastDigit || size < residue
 	}
 	if a.unit == 0 && b.unit == 0 {
-		return false
+		const shortest = 1e4
+		return r.Sums == SingleSums && r.Sources.dropsPoints && size >= shortest && gap <= singleTolerance*size
 	}
 	allowed := doubleTolerance * max(size, shrunk*scale)
-	if !r.IsDouble && a.mayBeSingle() && b.mayBeSingle() {
+	if r.Sums == SingleSums || r.Sums == UnknownSums && a.mayBeSingle() && b.mayBeSingle() {
 		allowed = max(allowed, singleTolerance*size)
 		// A number far below the rounding errors of single precision was not computed in it.
 		if floor := singleTolerance * shrunk * kind.shrunkFrom(size); min(math.Abs(a.value),

@@ -47,10 +47,20 @@ type Rules struct {
 	Tolerance float64 // the user's, as a share; 0 to go by the digits
 	// IsReplayed says that probes make the runs repeat exactly, so only a clock can make a number vary.
 	IsReplayed bool
-	IsDouble   bool // the program has no sum in single precision
+	Sums       Precision
 	Sources    Sources
 	Ignore     []*regexp.Regexp
 }
+
+// Precision is that of a program's sums, whose rounding depends on the grid.
+type Precision uint8
+
+// The precisions.
+const (
+	UnknownSums Precision = iota
+	DoubleSums            // all are
+	SingleSums            // some are, and any number may be computed from those
+)
 
 // Difference is the first place in which a result departs from that of another trial.
 type Difference struct {

@@ -55,10 +55,12 @@ func (s *series) observe(run *Run, col *column) {
 // coarsen finds the true step of a clock that is printed with more decimals than it has, as whole seconds may be.
 func (s *series) coarsen() {
 	const fewestZeros = 1e3 // fewer may be there by chance
+	isSeconds := timeWords().MatchString(s.label) && !countWords().MatchString(s.label)
 	for _, step := range []float64{1, 0.01, 0.001} {
 		isOnStep := func(o observation) bool {
 			rest := math.Abs(math.Remainder(o.found, step))
-			return o.unit > 0 && rest < o.unit/2 && (step == 1 && o.unit < 1 || step >= fewestZeros*o.unit)
+			return o.unit == 0 && isSeconds && step == 1 ||
+				o.unit > 0 && rest < o.unit/2 && (step == 1 && o.unit < 1 || step >= fewestZeros*o.unit)
 		}
 		if s.all(isOnStep) {
 			for i := range s.observations {
@@ -148,6 +150,10 @@ func (s *series) followsRun() Reason {
 		return Time
 	case s.growsWithEachRun():
 		return Counter
+	case s.varies(0) && memoryWords().MatchString(s.label):
+		return Memory
+	case s.sources.hasChance && !s.sources.readsClock:
+		return ""
 	case (varies || mayRepeat) && s.movesWith(measured, 1):
 		return Time
 	case varies && s.movesWith(measured, -1), s.isRateOf([]clock{measured}):
@@ -155,8 +161,6 @@ func (s *series) followsRun() Reason {
 	case varies && s.mayBeTimer(), s.mayBeBareTimer() && s.variesWithReference(),
 		s.isOfClock && (varies || s.isCoarse()):
 		return Timer
-	case s.varies(0) && memoryWords().MatchString(s.label):
-		return Memory
 	}
 	return ""
 }
@@ -166,7 +170,9 @@ func (s *series) isSetting() bool {
 		return append([]int{c.Processes(), c.Threads, c.Cores(), c.DevicesEach}, c.Padded(dvm.MostAxes).Grid...)
 	}
 	for i := range figures(s.reference.Choice) {
-		if s.all(func(o observation) bool { return o.unit == 0 && o.found == float64(figures(o.run.Choice)[i]) }) {
+		if s.all(func(o observation) bool {
+			return (o.unit == 0 || o.unit == 1) && o.found == float64(figures(o.run.Choice)[i])
+		}) {
 			return true
 		}
 	}
@@ -234,10 +240,19 @@ func (s *series) hasValues(least int) bool {
 func (s *series) movesWith(c clock, power float64) bool {
 	const least, most = 0.05, 0.25
 	before, _ := c(s.reference)
-	noise, isShown := least, false
+	noise, isShown, reach := least, false, 2.0
+	isNamed := s.isOfClock || s.mayBeTimer()
+	if s.sources.hasChance && !isNamed {
+		reach = 1.2
+	}
 	for _, o := range s.observations {
 		if seconds, _ := c(o.run); o.run.Candidate == s.reference.Candidate {
-			noise = max(noise, 3*math.Abs(o.movement()-power*math.Log(seconds/before)))
+			wanted := power * math.Log(seconds/before)
+			noise = max(noise, 3*math.Abs(o.movement()-wanted))
+			if math.Abs(wanted) > 2*least && 5*(math.Abs(o.movement())+o.unit/o.expected) < math.Abs(wanted) &&
+				!isNamed {
+				return false // a repeat took longer, and it stayed
+			}
 		}
 	}
 	noise = min(noise, most)
@@ -246,7 +261,7 @@ func (s *series) movesWith(c clock, power float64) bool {
 		wanted, moved := power*math.Log(seconds/before), o.movement()
 		slack := noise + o.unit/(o.found+o.unit/2) + o.unit/(o.expected+o.unit/2)
 		isShown = isShown || math.Abs(wanted) > 2*noise || o.run.Candidate != s.reference.Candidate && o.cell != nil
-		return moved >= min(wanted/2, 2*wanted)-slack && moved <= max(wanted/2, 2*wanted)+slack
+		return moved >= min(wanted/reach, reach*wanted)-slack && moved <= max(wanted/reach, reach*wanted)+slack
 	})
 	return fits && isShown
 }

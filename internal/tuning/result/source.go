@@ -10,21 +10,23 @@ import (
 
 // Sources is what a program's text shows of why its numbers may vary. It is zero if that text is not known.
 type Sources struct {
-	readsClock bool
-	hasChance  bool            // it may draw other random numbers in each run
-	timerLines map[string]bool // the letters of those in which it prints nothing but what comes from a clock
+	readsClock  bool
+	hasChance   bool            // it may draw other random numbers in each run
+	dropsPoints bool            // it may print a floating-point number as a whole one
+	timerLines  map[string]bool // the letters of those in which it prints nothing but what comes from a clock
 }
 
 const (
-	clockFunctions = "dvtime dvmh_wtime mpi_wtime omp_get_wtime clock secnds etime dclock difftime"
+	clockFunctions = "dvtime dvmh_wtime mpi_wtime omp_get_wtime clock secnds etime dclock difftime second dsecnd timef"
 	// These put the time into their arguments.
 	clockRoutines = "gettimeofday|clock_gettime|cpu_time|system_clock|date_and_time|getrusage"
 )
 
 var (
 	clockCall = text.Pattern(`\b(` + strings.ReplaceAll(clockFunctions, " ", "|") + "|" + clockRoutines +
-		`)\s*\(|\bchrono\b`)
+		`|times?|\w*timer\w*)\s*\(|\bchrono\b`)
 	timeCall   = text.Pattern(`\btime\s*\(\s*(null|0)\s*\)`)
+	pointless  = text.Pattern(`%[-+ \d.]*l?g|%[-+ \d]*\.0l?f|\bcout\b`)
 	chanceCall = text.Pattern(`seed|random|getpid|\bsrand\w*\s*\(\s*[^\d\s]`)
 
 	literal      = text.Pattern(`"(\\.|[^"\\\n])*"|'[^'\n]*'`)
@@ -48,6 +50,7 @@ func ReadSources(files []string) Sources {
 		code = timeCall().ReplaceAllString(lowerASCII(code), "clock()")
 		s.readsClock = s.readsClock || clockCall().MatchString(code)
 		s.hasChance = s.hasChance || chanceCall().MatchString(code)
+		s.dropsPoints = s.dropsPoints || pointless().MatchString(code)
 		statements = append(statements, statementsOf(code))
 	}
 	if !s.readsClock {

@@ -113,7 +113,7 @@ func (c *comparer) agree(l *line, expected, found number, kind scale) bool {
 	if !c.rules.agree(expected, found, kind) {
 		return false
 	}
-	if strict := (Rules{Tolerance: c.rules.Tolerance, IsDouble: true}); !c.hasSingles &&
+	if strict := (Rules{Tolerance: c.rules.Tolerance, Sums: DoubleSums}); !c.hasSingles &&
 		!strict.agree(expected, found, kind) {
 		c.hasSingles = true
 		c.excused = append(c.excused,
@@ -176,7 +176,7 @@ func (c *comparer) noteNumber(a, b *line, index int) {
 	if col == nil {
 		col = &column{label: labelOf(a, index), letters: lettersOf(string(a.shape))}
 		if a.position <= c.heading.position+longestTable {
-			col.heading = strings.ToLower(string(c.heading.text))
+			col.heading = headingOf(strings.ToLower(string(c.heading.text)), a, index)
 		}
 		c.columns[key] = col
 	}
@@ -187,6 +187,21 @@ func (c *comparer) noteNumber(a, b *line, index int) {
 	col.total.expected += (g.expected - col.total.expected) / float64(col.count)
 	col.total.found += (g.found - col.total.found) / float64(col.count)
 	col.total.widest, col.total.unit = max(col.total.widest, g.widest), max(col.total.unit, g.unit)
+}
+
+var unitInHeading = text.Pattern(`\s*([(\[][^)\]]*[)\]]|,\s*[m]?s(ec)?\b)`)
+
+// headingOf returns the part of a heading that is about one number. Others may be about the time of a model.
+func headingOf(heading string, l *line, index int) string {
+	if len(l.numbers) == 1 || lettersOf(string(l.shape)) != "" {
+		return heading
+	}
+	heading = unitInHeading().ReplaceAllStringFunc(heading, strings.NewReplacer(" ", "", ",", "_").Replace)
+	names := strings.FieldsFunc(heading, func(r rune) bool { return strings.ContainsRune(" \t,;|#", r) })
+	if len(names) != len(l.numbers) {
+		return ""
+	}
+	return names[index]
 }
 
 // labelOf returns the words between a number and its neighbours, with # in its place.

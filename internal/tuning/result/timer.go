@@ -14,6 +14,7 @@ var (
 	timeWords = text.Pattern(`((^|[^a-z]|cpu|wall|run|exec|total|comm|calc|step|loop|dv|w)time|` +
 		`\bt_|\bcpu\b|elapsed|seconds|took|duration|время)[^#]*#|` +
 		`#\W*([mun]?s|[mu]?secs?|(milli)?seconds?|м?сек\pL*|(мк?)?с)($|[^\pL\d_])`)
+	countWords  = text.Pattern(`(step|iter)\w*\W*#\W*($|[^\Ws])`)
 	milliWords  = text.Pattern(`\bms|milli|мс`)
 	microWords  = text.Pattern(`#\W*(usec|us\b|мкс)`)
 	rateWords   = text.Pattern(`flop|op/s|[kmg]i?b/s|lups`)

@@ -19,6 +19,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
 	"github.com/dvmstat/dvmstat/internal/source/edit"
 	"github.com/dvmstat/dvmstat/internal/source/program"
+	"github.com/dvmstat/dvmstat/internal/tuning/result"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 	"github.com/dvmstat/dvmstat/internal/tuning/verdict"
 	"github.com/dvmstat/dvmstat/statfile"
@@ -33,7 +34,7 @@ type Lab interface {
 	Excuse(failures []*store.Trial) error
 	Coverage() verdict.Coverage
 	Hint() *dvm.Choice
-	ExpectDoubles() error
+	ExpectSums(p result.Precision) error
 }
 
 // Observer is told how a search goes.
@@ -128,8 +129,8 @@ func (s Search) Do(ctx context.Context) (*Result, error) {
 	w.step = store.OfBaseline
 	w.keepToOneProcess()
 	w.runBaseline()
-	if w.sumsOnlyDoubles() {
-		w.err = cmp.Or(w.err, s.Lab.ExpectDoubles())
+	if p := w.precision(); p != result.UnknownSums {
+		w.err = cmp.Or(w.err, s.Lab.ExpectSums(p))
 	}
 	if w.baseline() != nil {
 		w.improveSoundly()
@@ -165,19 +166,24 @@ func (s *searcher) sources(v store.Variant) *source.Set {
 // program returns the user's with the patches that are kept, or nil.
 func (s *searcher) program() *program.Program { return s.sources(s.lead).Program() }
 
-// sumsOnlyDoubles needs no source of a library: the statistics name every file that has a parallel loop.
-func (s *searcher) sumsOnlyDoubles() bool {
-	set, baseline := s.sources(s.lead), s.baseline()
-	if p := set.Program(); p != nil && p.SumsOnlyDoubles() {
-		return true
+// precision needs no source of a library, if the statistics name every file that has a parallel loop.
+func (s *searcher) precision() result.Precision {
+	set, hasLoops := s.sources(s.lead), false
+	if baseline := s.baseline(); baseline != nil && set != nil {
+		run := baseline.trials[0].Account
+		hasLoops = slices.ContainsFunc(run.Outline, func(n *outline.Node) bool {
+			return n.Type == statfile.TypeParallel
+		})
+		if len(set.Files) == 0 && s.Nearby != nil {
+			set = s.Nearby(run)
+		}
 	}
-	isLoop := func(n *outline.Node) bool { return n.Type == statfile.TypeParallel }
-	if set == nil || baseline == nil || !slices.ContainsFunc(baseline.trials[0].Account.Outline, isLoop) {
-		return false
+	switch p := set.Program(); {
+	case p == nil:
+	case p.SumsSingles():
+		return result.SingleSums
+	case p.SumsOnlyDoubles(), hasLoops && len(set.Problems) == 0 && p.ShowsOnlyDoubleSums():
+		return result.DoubleSums
 	}
-	if len(set.Files) == 0 && s.Nearby != nil {
-		set = s.Nearby(baseline.trials[0].Account)
-	}
-	p := set.Program()
-	return p != nil && len(set.Problems) == 0 && p.ShowsOnlyDoubleSums()
+	return result.UnknownSums
 }

@@ -40,10 +40,9 @@ type Coverage struct {
 // Coverage returns that of the last review.
 func (r *Reviewer) Coverage() Coverage { return r.coverage }
 
-// ExpectDoubles says that the program has no sum in single precision, so that even numbers with few digits
-// must agree closely.
-func (r *Reviewer) ExpectDoubles() error {
-	r.Rules.IsDouble, r.judge = true, nil
+// ExpectSums says how far the order of the program's sums can move its numbers.
+func (r *Reviewer) ExpectSums(p result.Precision) error {
+	r.Rules.Sums, r.judge = p, nil
 	return r.Review()
 }
 
@@ -64,7 +63,7 @@ func (r *Reviewer) Review() error {
 		case t.Reason == Refused:
 			outcome, reason = store.Differs, Refused
 		case d != nil:
-			outcome, reason = store.Differs, r.explain(d)
+			outcome, reason = store.Differs, r.explain(t, d)
 		}
 		isCompared := outcome != store.Stopped && (r.IsByCheck || d != nil || r.coverage.Compared != nil)
 		if outcome == t.Outcome && reason == t.Reason && isCompared == t.Compared {
@@ -158,9 +157,13 @@ func (r *Reviewer) CanJudge(t *store.Trial) bool {
 		})
 }
 
-func (r *Reviewer) explain(d *result.Difference) string {
+func (r *Reviewer) explain(t *store.Trial, d *result.Difference) string {
 	if d.Kind == result.NaN {
 		return fmt.Sprintf("its result is not a number, in line %d of its output: %s", d.Line, d.Found)
+	}
+	if reference := r.coverage.Reference; t.Key() == reference.Key() {
+		return "its result differs between repeats, as with random numbers that have no fixed seed: " +
+			d.Describe(fmt.Sprint("in trial ", reference.Number))
 	}
 	return "its result differs: " + d.Describe("on the grid "+text.Grid(r.coverage.Reference.Grid))
 }

@@ -16,7 +16,14 @@ func (v *verifier) compareOutput() *Finding {
 		return nil
 	}
 	rules := v.Rules
-	rules.IsDouble = v.program != nil && v.program.SumsOnlyDoubles()
+	switch {
+	case v.program != nil && v.program.SumsOnlyDoubles():
+		rules.Sums = result.DoubleSums
+	case v.program != nil && v.program.SumsSingles() && (v.reference.report == nil || v.parallel.HasFreeSums()):
+		rules.Sums = result.SingleSums
+	default:
+		rules.Sums = result.UnknownSums
+	}
 	rules.IsReplayed = v.reference.report != nil && !v.parallel.HasFreeSums()
 	judge := result.NewJudge(v.resultOf(v.reference), rules)
 	whole := slices.DeleteFunc(slices.Clone(v.runs), func(r *run) bool { return !r.isWhole() })
