@@ -193,7 +193,8 @@ func TestAJobsScriptHasAPulseWhileItRuns(t *testing.T) {
 	s.want("~/tools/sbatch job", false)
 	awaitChange := func(from string, isOver bool) (pulse string) {
 		for range 600 {
-			if pulse = s.Pulse(s.copy); pulse != from && (pulse == "") == isOver {
+			pulse = s.Pulse(s.copy)
+			if pulse != from && (pulse == "") == isOver {
 				return pulse
 			}
 			time.Sleep(50 * time.Millisecond)

@@ -191,7 +191,8 @@ func (f *follower) protect(m mention, pattern string) error {
 	if !mayBeWritten || willBeCopied || f.holds(folder) && !isFixed || isDevice(folder) {
 		return nil
 	}
-	if top, _, _ := strings.Cut(strings.TrimPrefix(pattern, "/"), "/"); strings.ContainsAny(top, "*?[") {
+	if top, _, _ := strings.Cut(strings.TrimPrefix(pattern, "/"), "/"); strings.ContainsAny(top, "*?[") ||
+		m.kind == executable && "/"+top == pattern {
 		return nil // such as "/%s", which is the end of a path
 	}
 	matches, _ := filepath.Glob(pattern) // a bad pattern matches nothing
