@@ -22,8 +22,8 @@ var exceptionReasons = map[result.Reason]string{
 	result.Words:   "some words there differ between repeats",
 	result.Setting: "a number there is that of the processes or threads",
 	result.Clock:   "it tells when or where the run was made",
-	result.Single: "a number there differs by up to 0.1%, as a sum in single precision may. If your program has " +
-		"no such sum, this is a fault, and --tolerance 1e-9 finds it",
+	result.Single: "a number there differs by up to 0.1%, as a sum in single precision or a residual may. If it is " +
+		"neither, this is a fault, and --tolerance 1e-9 finds it",
 	result.Counter: "a number there grows from each run to the next, as a clock or the number of a job does",
 	result.Memory:  "a number there varies between repeats, as the memory in use does",
 }

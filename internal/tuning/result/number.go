@@ -84,6 +84,9 @@ const singleTolerance, doubleTolerance = 1e-3, 1e-9
 // residual does.
 const shrunk = 1e-4
 
+// residualsError is how far rounding moves what is left of ordinary numbers, such as the last residual of a solver.
+const residualsError = 1e-10
+
 // Rounding may turn the last digit over. That seldom explains a change in a number with fewer steps of that digit.
 const fewestSteps = 20
 
@@ -100,6 +103,8 @@ func (r Rules) agree(a, b number, kind scale) bool {
 		return a.lowest == b.lowest || r.Tolerance > 0
 	case !(gap < math.Inf(1)):
 		return false
+	case r.Tolerance == 0 && a.unit > 0 && gap <= residualsError && gap <= singleTolerance*size:
+		return true
 	}
 	if r.Tolerance > 0 {
 		const residue = 1e-12 // such as the error of a conservation law

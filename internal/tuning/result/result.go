@@ -107,7 +107,7 @@ const (
 	Words   Reason = "words"   // they differ between repeats
 	Setting Reason = "setting" // it is the number of processes or threads, or a size of the grid
 	Clock   Reason = "clock"   // it tells when or where the run was made
-	Single  Reason = "single"  // it differs no more than a sum in single precision may
+	Single  Reason = "single"  // it differs no more than a sum in single precision or a residual may
 	Counter Reason = "counter" // it grows from each run to the next, as a job's number does
 	Memory  Reason = "memory"  // it varies between repeats, and is an amount of memory
 )

@@ -58,6 +58,10 @@ func TestWhichOutputsAgree(t *testing.T) {
 		{"norm 595.042593", "norm 595.048475", Rules{}, false},
 		{"sum 354077", "sum 354083", Rules{Sums: SingleSums, Sources: ReadSources([]string{`"%g"`})}, true},
 		{"sum 354077", "sum 354083", Rules{Sums: SingleSums, Sources: ReadSources([]string{`"%d"`})}, false},
+		{"residual 8.698873421e-09", "residual 8.698861734e-09", Rules{Sums: DoubleSums}, true},
+		{"r 1e+3\nr 1e+0\nr 1e-3\nr 1e-6\nlast 8.692e-09", "r 1e+3\nr 1e+0\nr 1e-3\nr 1e-6\nlast 8.721e-09",
+			Rules{Sums: DoubleSums}, true},
+		{"r 1e+3\nlast 8.692e-09", "r 1e+3\nlast 8.721e-09", Rules{Sums: DoubleSums}, false},
 		{"sum = 100.0", "sum = 101.0", Rules{Tolerance: 0.05}, true},
 		{"error 3e-17", "error -7e-13", Rules{}, false},
 		{"error 3e-17", "error -7e-13", Rules{Tolerance: 1e-6}, true},
@@ -160,6 +164,14 @@ func TestOnlyEvidenceExcusesANumber(t *testing.T) {
 			t.Errorf("%s with %s: %v, want %s", c.format, c.values, got, c.want)
 		}
 	}
+}
+
+func TestAShareOfASumIsNoTime(t *testing.T) {
+	runs := runsOf(t, "0.500", "0.500", "0.250", "0.125", "0.063")
+	for i, processes := range []int{1, 1, 2, 4, 8} {
+		runs[i].Choice.Grid, runs[i].Seconds = []int{processes}, 8/float64(processes)
+	}
+	clitest.Equal(t, 3, len(judged(t, Rules{}, runs).Differences))
 }
 
 func TestATimeExcusesNoOtherNumber(t *testing.T) {

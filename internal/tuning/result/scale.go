@@ -1,6 +1,9 @@
 package result
 
-import "math"
+import (
+	"math"
+	"math/bits"
+)
 
 // scale is the size of the largest numbers of some kind. It leaves out fill values, which mark missing data: those
 // are huge, or the largest value over and over.
@@ -76,6 +79,21 @@ func (s scales) of(l *line) columnScales {
 		return make(columnScales, 1)
 	}
 	return make(columnScales, len(l.numbers))
+}
+
+// leadingTo returns that of a column whose values shrink step by step to a size, as those of a residual do whose last
+// one is printed with other words.
+func (s scales) leadingTo(size float64) (found scale) {
+	const fewestBands = 3
+	for _, columns := range s {
+		for _, column := range columns {
+			if bits.OnesCount64(column.bands) >= fewestBands && column.size()*shrunk > size &&
+				column.shrunkFrom(size) == column.size() && column.size() > found.size() {
+				found = column
+			}
+		}
+	}
+	return found
 }
 
 func (s scales) note(l *line) {

@@ -139,8 +139,8 @@ func (s *series) followsRun() Reason {
 	const finestTimer = 1e-4 // whose readings may repeat
 	varies := s.variesLikeTime()
 	// Two values with few digits follow any clock, give or take one step.
-	mayRepeat := s.isCoarse() && s.fitsInRuns(1) && s.observations[0].unit >= finestTimer && (s.hasValues(3) ||
-		s.mayBeTimer())
+	mayRepeat := s.isCoarse() && s.fitsInRuns(1) && s.observations[0].unit >= finestTimer &&
+		(s.hasValues(3) && !s.isOfProcesses() || s.mayBeTimer())
 	switch {
 	case s.isSetting():
 		return Setting
@@ -227,6 +227,16 @@ func (s *series) isCoarse() bool {
 	})
 }
 
+// isOfProcesses reports whether their count alone decides the number, as it does a sum that is not reduced.
+func (s *series) isOfProcesses() bool {
+	values := map[int]float64{}
+	return s.all(func(o observation) bool {
+		known, isKnown := values[o.run.Choice.Processes()]
+		values[o.run.Choice.Processes()] = o.found
+		return !isKnown || known == o.found
+	})
+}
+
 func (s *series) hasValues(least int) bool {
 	values := map[float64]bool{}
 	for _, o := range s.observations {
@@ -280,7 +290,8 @@ func (s *series) isInverseOf(c clock) bool {
 // isRateOf reports whether the number is some work over the time of a clock. Unless it varies, two values could
 // be so by chance.
 func (s *series) isRateOf(clocks []clock) bool {
-	return (s.variesLikeTime() || s.hasValues(3)) && s.all(func(o observation) bool { return o.found > 0 }) &&
+	isUneven := s.hasValues(3) && (!s.isOfProcesses() || rateWords().MatchString(s.label))
+	return (s.variesLikeTime() || isUneven) && s.all(func(o observation) bool { return o.found > 0 }) &&
 		slices.ContainsFunc(clocks, func(c clock) bool {
 			return s.all(func(o observation) bool {
 				seconds, unit := c(o.run)

@@ -63,6 +63,7 @@ func ReadSources(files []string) Sources {
 	for _, ofFile := range statements {
 		s.notePrinted(ofFile, timers)
 	}
+	maps.DeleteFunc(s.timerLines, func(letters string, isTimer bool) bool { return !isTimer || letters == "" })
 	return s
 }
 
@@ -180,14 +181,12 @@ func (s *Sources) notePrinted(statements []string, timers map[string]bool) {
 		}
 		values := withoutArguments(literal().ReplaceAllString(m[6], ""))
 		isOther := func(value string) bool { return name().MatchString(value) && !mentions(value, timers, "") }
-		if !mentions(values, timers, "") || slices.ContainsFunc(strings.Split(values, ","), isOther) {
-			continue
-		}
+		hasOther := slices.ContainsFunc(strings.Split(values, ","), isOther)
 		for line := range strings.SplitSeq(wordsOf(formats[m[3]+m[5]]+m[6]), `\n`) {
-			s.timerLines[lettersOf(line)] = true
+			isTimer, isKnown := s.timerLines[lettersOf(line)] // another statement may print the same letters
+			s.timerLines[lettersOf(line)] = (isTimer || !isKnown) && !hasOther && mentions(values, timers, "")
 		}
 	}
-	delete(s.timerLines, "")
 }
 
 // wordsOf joins what the strings of a statement print as it stands.

@@ -6,6 +6,7 @@ import (
 	"hash/maphash"
 	"io"
 	"math"
+	"math/bits"
 	"os"
 	"slices"
 	"strings"
@@ -108,12 +109,13 @@ func (c *comparer) compareLines(a, b *line) {
 	}
 }
 
-// agree notes the first line whose numbers agree only if they are in single precision.
+// agree notes the first line whose numbers agree only if they are in single precision, or residuals.
 func (c *comparer) agree(l *line, expected, found number, kind scale) bool {
 	if !c.rules.agree(expected, found, kind) {
-		return false
+		isAlone := bits.OnesCount64(kind.bands) == 1 && expected.value*found.value > 0
+		return isAlone && c.rules.agree(expected, found, c.scales.leadingTo(math.Abs(expected.value)))
 	}
-	if strict := (Rules{Tolerance: c.rules.Tolerance, Sums: DoubleSums}); !c.hasSingles &&
+	if strict := (Rules{Tolerance: cmp.Or(c.rules.Tolerance, doubleTolerance)}); !c.hasSingles &&
 		!strict.agree(expected, found, kind) {
 		c.hasSingles = true
 		c.excused = append(c.excused,
