@@ -1,6 +1,7 @@
 package job
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,6 +24,12 @@ func ProgramOf(command []string, c *workspace.Copy) string {
 	if i := slices.IndexFunc(named, hasRuntime); i >= 0 {
 		return named[i]
 	}
+	if unnamed := programsIn(c); unnamed != nil { // a script computes its path
+		if len(unnamed) > 1 {
+			return ""
+		}
+		return unnamed[0]
+	}
 	named = slices.DeleteFunc(named, func(path string) bool { return !c.Holds(path) })
 	if i := slices.IndexFunc(named, workspace.IsCompiled); i >= 0 {
 		return named[i]
@@ -34,11 +41,33 @@ func ProgramOf(command []string, c *workspace.Copy) string {
 	return ""
 }
 
-// OtherPrograms returns the further DVM programs of a copy that a command names, such as one that prepares the input.
-func OtherPrograms(command []string, c *workspace.Copy) []string {
+// ProgramsOf returns all that a job may start, and that are to be recorded: the command's, and every other DVM program
+// of the copy, such as one that prepares the input.
+func ProgramsOf(command []string, c *workspace.Copy) []string {
 	first := ProgramOf(command, c)
-	return slices.DeleteFunc(executablesIn(splitWords(strings.Join(command, " ")), c),
-		func(path string) bool { return path == first || !c.Holds(path) || !hasRuntime(path) })
+	isFirst := func(path string) bool {
+		a, _ := os.Stat(path) // what is missing is no file
+		b, _ := os.Stat(first)
+		return os.SameFile(a, b)
+	}
+	others := slices.DeleteFunc(programsIn(c), isFirst)
+	if first == "" {
+		return others
+	}
+	return append([]string{first}, others...)
+}
+
+// programsIn returns the executables of a copy that have DVM's library.
+func programsIn(c *workspace.Copy) (paths []string) {
+	for name, stamp := range workspace.List(c.Root) {
+		path := filepath.Join(c.Root, name)
+		isLibrary := strings.Contains(filepath.Base(name), ".so") || filepath.Ext(name) == ".o"
+		if stamp.Mode.IsRegular() && stamp.Mode&0o111 != 0 && !isLibrary && hasRuntime(path) {
+			paths = append(paths, path)
+		}
+	}
+	slices.Sort(paths)
+	return paths
 }
 
 // executablesIn returns those that some words name, or the scripts among them do.

@@ -3,6 +3,7 @@
 package job
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"testing"
@@ -26,5 +27,10 @@ func TestAJobsProgramsAreThoseOutsideItsComments(t *testing.T) {
 	corpus.Check(t, c.Make())
 	command := []string{"sbatch", "job.sh"}
 	clitest.Equal(t, c.Folder+"/init", ProgramOf(command, c))
-	clitest.Equal(t, []string{c.Folder + "/solve"}, OtherPrograms(command, c))
+	clitest.Equal(t, []string{c.Folder + "/init", c.Folder + "/old", c.Folder + "/solve"}, ProgramsOf(command, c))
+
+	corpus.Check(t, errors.Join(os.Remove(c.Folder+"/init"), os.Remove(c.Folder+"/old"),
+		workspace.WriteText(c.Folder+"/plot", "#!/bin/sh\n", 0o755),
+		workspace.WriteText(c.Folder+"/job.sh", "cd out; dvm run ../sol$V; cd ..; ./plot", 0o755)))
+	clitest.Equal(t, []string{c.Folder + "/solve"}, ProgramsOf(command, c))
 }

@@ -79,12 +79,12 @@ func (l *Lab) refused(t *store.Trial, exit error) error {
 
 func (l *Lab) installRecorder(t *store.Trial, command *job.Command) error {
 	c := l.copyOf(t)
-	program := l.programIn(c)
-	if program == "" && l.input != "" {
+	programs := job.ProgramsOf(relocated(c, l.Launcher.Command), c)
+	if len(programs) == 0 && l.input != "" {
 		return errors.New("standard input cannot reach a queued job, since the command names no executable; " +
 			"put it after {grid}, as in: dvm run {grid} ./prog")
 	}
-	if program == "" {
+	if len(programs) == 0 {
 		return nil
 	}
 	input, err := l.placeInput(c, l.jobFolder(t), "input")
@@ -92,18 +92,16 @@ func (l *Lab) installRecorder(t *store.Trial, command *job.Command) error {
 		return err
 	}
 	variables := append(l.guard.Variables(c.Folder), probeVariables(t)...)
-	for _, other := range job.OtherPrograms(relocated(c, l.Launcher.Command), c) {
-		if _, err := l.recorder(t).Install(c, other, input, l.limit(t), variables); err != nil {
+	for _, program := range programs {
+		script, err := l.recorder(t).Install(c, program, input, l.limit(t), variables)
+		if err != nil {
 			return err
 		}
-	}
-	script, err := l.recorder(t).Install(c, program, input, l.limit(t), variables)
-	for i, word := range command.Arguments {
-		if script != program {
+		for i, word := range command.Arguments {
 			command.Arguments[i] = strings.ReplaceAll(word, program, script)
 		}
 	}
-	return err
+	return nil
 }
 
 // harvest ends the trials whose jobs have.
