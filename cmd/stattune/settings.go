@@ -191,11 +191,11 @@ func (s *settings) takeThreads() {
 	s.search.MayAddThreads = q.Threads == nil && q.Candidates == nil && s.lab.Build != ""
 	nodeCores := runtime.NumCPU()
 	if s.lab.Wait {
-		nodeCores = s.lab.Launcher.NodeCores
+		nodeCores = cmp.Or(s.planning.NodeCores(), q.Cores)
 	}
 	if usual, isSet := s.lab.Launcher.UsualThreads(); isSet {
 		s.planning.Prefer(q, max(usual, 1))
-	} else if q.From != nil && q.Cores > 0 && nodeCores > 0 { // DVM shares a node's cores among its processes
+	} else if q.From != nil && q.Cores > 0 { // DVM shares a node's cores among its processes
 		s.planning.Prefer(q, max(min(q.Cores, nodeCores)/q.From.Processes(), 1))
 	}
 	if other, isWanted := s.planning.OtherOfNoneAndOne(s.lab.Launcher); isWanted {

@@ -107,6 +107,9 @@ func (p *Planning) Prefer(q *predict.Question, threads int) {
 	}
 }
 
+// NodeCores returns those that the user has given, or 0.
+func (p *Planning) NodeCores() int { return p.nodeCores }
+
 // countNone makes a choice without threads one with one, since its process still takes a core.
 func (p *Planning) countNone(c *dvm.Choice) {
 	if c != nil && c.Threads == 0 {

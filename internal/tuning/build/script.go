@@ -68,6 +68,23 @@ func (b *Builder) Script(c *workspace.Copy, v store.Variant) (string, error) {
 	return script.String() + line, nil
 }
 
+// SteerRuns sees that the scripts of a copy leave a run some variables, and so does the usual dvm script.
+func SteerRuns(c *workspace.Copy, variables []dvm.Variable) error {
+	steering := launch.Steering{Set: variables}
+	if _, err := steerNamed(c, steering, ""); err != nil {
+		return err
+	}
+	if usual := launch.FindScript("dvm"); usual.Obstacle(variables) != "" {
+		return writeStandIn(StandInForRuns(c), usual.StandIn(usual.Steered(steering)))
+	}
+	return nil
+}
+
+// StandInForRuns returns where SteerRuns puts its dvm, if one is needed.
+func StandInForRuns(c *workspace.Copy) string {
+	return filepath.Join(c.Folder, standInsName, "run", "dvm")
+}
+
 // inherited returns the settings of the build that come from the environment, which another shell may lack.
 func inherited(c *workspace.Copy) (all []dvm.Variable) {
 	for _, name := range append(c.BuildVariables(), "PCC", "PCXX", "PFORT", "USER_LIBS", "optcconv", "optfconv") {
@@ -115,7 +132,7 @@ func writeStandIn(path, content string) error {
 
 var scriptByPath = text.Pattern(`(^|[\s='"(;&@])(/[^\s'";]*/dvm)($|[\s'";])`)
 
-// steerNamed steers the dvm scripts that are not found through PATH: those in the copy, and those that the
+// steerNamed steers the scripts of the copy, and the dvm scripts that the
 // command, a Makefile or a script names by a full path.
 func steerNamed(c *workspace.Copy, steering launch.Steering, line string) (string, error) {
 	const largest = 256 << 10
@@ -143,10 +160,11 @@ func steerNamed(c *workspace.Copy, steering launch.Steering, line string) (strin
 		}
 		content := workspace.Text(path)
 		changed := content
-		if strings.Contains(content, "dvm_drv") && !strings.Contains(content, launch.SteeredMark) {
+		switch isSteered := strings.Contains(content, launch.SteeredMark); {
+		case strings.Contains(content, "dvm_drv") && !isSteered:
 			changed = cmp.Or(launch.FindScript(path).Steered(steering), content)
-		} else if stamp.Mode.IsRegular() {
-			changed = redirect(content)
+		case stamp.Mode.IsRegular() && !isSteered: // addingLate makes the additions
+			changed = redirect(cmp.Or(launch.ReadScript(path).Steered(launch.Steering{Set: steering.Set}), content))
 		}
 		if changed != content {
 			if err := workspace.WriteText(path, changed, workspace.StampAt(path).Mode); err != nil {

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
+
 	"github.com/dvmstat/dvmstat/internal/base/safefile"
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/tuning/build"
@@ -164,8 +166,13 @@ func (l *Lab) writeScripts(c *workspace.Copy, candidate store.Candidate) (err er
 	if err != nil {
 		return err
 	}
+	head := "#!/bin/sh\ncd -P \"$(dirname \"$0\")\" || exit\n"
+	if c.NamesItself() { // or else a moved one would write into the copy that is there now
+		head += "[ . -ef " + shellescape.Quote(c.Folder) + " ] || { echo 'This copy has been moved, and its scripts " +
+			"have its old full path. Correct those, and remove this line.' >&2; exit 1; }\n"
+	}
 	for name, lines := range scripts {
-		script := "#!/bin/sh\ncd -P \"$(dirname \"$0\")\" || exit\n" + rename(lines) + "\n"
+		script := head + rename(lines) + "\n"
 		if err := workspace.WriteText(filepath.Join(c.Folder, name), script, 0o755); err != nil {
 			return err
 		}

@@ -21,6 +21,8 @@ var (
 	// Loading a module puts others of these on PATH.
 	tools = strings.Fields("dvm mpirun mpiexec mpicc mpic++ mpicxx mpif90 mpifort mpiicc mpiifort mpiicx mpiifx " +
 		"cc gcc gfortran clang icc icx ifort ifx nvcc pgcc")
+	// A search that runs as a batch job has other values of these each time.
+	jobsOwn = text.Pattern(`^\$((SLURM|PBS|LSB)_\w*(JOB_?ID|NODELIST|NODEFILE|HOSTS)|HOSTNAME)$`)
 	// What an earlier call has printed.
 	ownLog = text.Pattern(`(?m)^(stattune: run \d+ of |Best so far: )`)
 )
@@ -30,7 +32,7 @@ var (
 func (l *Lab) inputs() (map[string]string, error) {
 	all := l.snapshot.Fingerprints()
 	maps.DeleteFunc(all, func(name, _ string) bool {
-		return batchName().MatchString(name) && !workspace.HasScriptEnding(name) &&
+		return jobsOwn().MatchString(name) || batchName().MatchString(name) && !workspace.HasScriptEnding(name) &&
 			ownLog().MatchString(workspace.Text(filepath.Join(l.Working, name)))
 	})
 	for _, p := range l.Patches { // a variant has the text of its own

@@ -14,6 +14,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/tuning/build"
 	"github.com/dvmstat/dvmstat/internal/tuning/job"
+	"github.com/dvmstat/dvmstat/internal/tuning/launch"
 	"github.com/dvmstat/dvmstat/internal/tuning/patch"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
@@ -115,6 +116,9 @@ func (l *Lab) furnish(ctx context.Context, c *workspace.Copy, v store.Variant, l
 	} else if program := l.programIn(c); program != "" {
 		built.Executable = c.CodeHash(program)
 	}
+	if err := build.SteerRuns(c, l.variablesOfRuns(v)); err != nil {
+		return "", err
+	}
 	if settings := v.Settings(); settings != nil {
 		content := c.Relocate(string(l.parameters.With(settings)))
 		return built.Executable, workspace.WriteText(filepath.Join(c.Folder, parametersName), content, 0o644)
@@ -130,13 +134,21 @@ func (l *Lab) changesNothing(t *store.Trial) bool {
 	}
 	holder := l.Trials()[i]
 	atRunTime := func(v store.Variant) string {
-		return fmt.Sprint(v.Settings(), l.patchedInputs(v),
-			slices.DeleteFunc(l.Variables(v), func(set dvm.Variable) bool {
-				return slices.Contains([]string{"PCC", "PCXX", "PFORT", "optcconv", "optfconv"}, set.Name)
-			}))
+		return fmt.Sprint(v.Settings(), l.patchedInputs(v), l.variablesOfRuns(v))
 	}
 	return holder.Executable == t.Executable && holder.Variant.Built().Key() != t.Variant.Built().Key() &&
 		atRunTime(holder.Variant) == atRunTime(t.Variant)
+}
+
+// variablesOfRuns returns the user's own but for those of the compilers.
+func (l *Lab) variablesOfRuns(v store.Variant) []dvm.Variable {
+	all := slices.DeleteFunc(l.Variables(v), func(set dvm.Variable) bool {
+		return slices.Contains([]string{"PCC", "PCXX", "PFORT", "optcconv", "optfconv"}, set.Name)
+	})
+	if len(all) == 0 {
+		return nil
+	}
+	return all
 }
 
 // patchedInputs returns the files other than sources that a variant's patches change, which a run may read.
@@ -157,7 +169,15 @@ func (l *Lab) command(c *workspace.Copy, candidate store.Candidate) job.Command 
 	for i := range variables {
 		variables[i].Value = c.Relocate(variables[i].Value)
 	}
-	return job.Command{Arguments: relocated(c, arguments), Variables: append(c.Environment(), variables...),
+	arguments = relocated(c, arguments)
+	if standIn := build.StandInForRuns(c); job.IsExecutable(standIn) && filepath.Base(arguments[0]) != "dvm_drv" {
+		path := filepath.Dir(standIn) + string(filepath.ListSeparator) + c.Relocate(os.Getenv("PATH"))
+		variables = append(variables, dvm.Variable{Name: "PATH", Value: path})
+		if arguments[0] == "dvm" || arguments[0] == launch.FindScript("dvm").Path {
+			arguments[0] = standIn
+		}
+	}
+	return job.Command{Arguments: arguments, Variables: append(c.Environment(), variables...),
 		Folder: c.Folder}
 }
 

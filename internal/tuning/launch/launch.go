@@ -50,7 +50,7 @@ func New(command []string) Launcher {
 // UsualThreads returns those that a process gets from the user's own settings. Of a list it takes the first.
 func (l Launcher) UsualThreads() (threads int, isSet bool) {
 	value := cmp.Or(l.Script.Value(threadsVariable), os.Getenv(threadsVariable))
-	for _, word := range l.Command {
+	for _, word := range withNamedScripts(l.Command, 2) {
 		content := ScriptText(word)
 		if own, isSet := strings.CutPrefix(word, threadsVariable+"="); isSet {
 			value = own
@@ -65,6 +65,23 @@ func (l Launcher) UsualThreads() (threads int, isSet bool) {
 	_, err := fmt.Sscanf(value, "%d", &threads)
 	return threads, err == nil && threads >= 0
 }
+
+// withNamedScripts adds after each script those that it names, down to some depth.
+func withNamedScripts(words []string, depth int) (all []string) {
+	for _, word := range words {
+		all = append(all, word)
+		if depth > 0 {
+			named := scriptName().FindAllString(remark().ReplaceAllString(ScriptText(word), ""), -1)
+			all = append(all, withNamedScripts(named, depth-1)...)
+		}
+	}
+	return all
+}
+
+var (
+	scriptName = text.Pattern(`[\w./-]+\.(sh|bash|pbs|slurm|job|sbatch)\b`)
+	remark     = text.Pattern(`(?m)(^|[ \t])#.*`)
+)
 
 var startsDVM = text.Pattern(`(^|\s)dvm\s+run\s`)
 

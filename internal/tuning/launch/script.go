@@ -27,7 +27,9 @@ type Script struct {
 
 type export struct {
 	dvm.Variable
-	line int
+	line    int
+	written string // NAME=VALUE as the line has it
+	goesOn  bool   // in a command, or in the next line
 }
 
 var (
@@ -36,8 +38,10 @@ var (
 )
 
 // FindScript reads the script that a command's first word names. It returns nil for anything else.
-func FindScript(program string) *Script {
-	path := lookUp(program)
+func FindScript(program string) *Script { return ReadScript(lookUp(program)) }
+
+// ReadScript does the same with a path, which need not be executable.
+func ReadScript(path string) *Script {
 	if content := ScriptText(path); content != "" {
 		return parseScript(path, content)
 	}
@@ -82,7 +86,10 @@ func parseScript(path, content string) *Script {
 			} else if isComputed && strings.Contains(value, name) { // ${NAME:-1} yields to the caller
 				s.noteDefault(name, value)
 			} else {
-				s.exports = append(s.exports, export{Variable: dvm.Variable{Name: name, Value: value}, line: i + 1})
+				s.exports = append(s.exports, export{
+					Variable: dvm.Variable{Name: name, Value: value}, line: i + 1, written: name + "=" + m[3],
+					goesOn: strings.HasSuffix(line, `\`) || rest != "" && rest[0] != '#' && !isWhole(name, line),
+				})
 			}
 		}
 	}
@@ -90,6 +97,12 @@ func parseScript(path, content string) *Script {
 		s.Driver = filepath.Join(home, "bin", "dvm_drv")
 	}
 	return s
+}
+
+// isWhole reports whether a line is one assignment of what a command prints.
+func isWhole(name, line string) bool {
+	_, value, _ := strings.Cut(line, name+"=")
+	return strings.HasSuffix(value, ")") && strings.HasPrefix(value, "$(") || strings.HasSuffix(value, "`")
 }
 
 // Value returns that of a variable in a run that does not set it: the script's, or else the environment's.

@@ -70,11 +70,11 @@ func (s *Script) Steered(steering Steering) string {
 	for _, e := range s.exports {
 		for _, v := range steering.Set {
 			if v.Name == e.Name {
-				lines[e.line-1], isNeeded = lines[e.line-1]+"\nexport "+Assignment(v), true
+				lines[e.line-1], isNeeded = e.setting(lines[e.line-1], v), true
 			}
 		}
 		for _, v := range steering.Add {
-			if v.Name == e.Name {
+			if v.Name == e.Name && !e.goesOn {
 				longer := "\nexport " + v.Name + `="$` + v.Name + ` "` + shellescape.Quote(v.Value)
 				lines[e.line-1], isNeeded = lines[e.line-1]+longer, true
 			}
@@ -84,6 +84,17 @@ func (s *Script) Steered(steering Steering) string {
 		return ""
 	}
 	return strings.Join(lines, "\n") + "\n" + SteeredMark + "\n"
+}
+
+// setting returns the export's line with another value.
+func (e export) setting(line string, v dvm.Variable) string {
+	switch {
+	case !e.goesOn:
+		return line + "\nexport " + Assignment(v)
+	case strings.ContainsAny(e.written, "(`"), strings.HasSuffix(e.written, "="): // the value goes on too
+		return line
+	}
+	return strings.Replace(line, e.written, Assignment(v), 1)
 }
 
 // SteeredMark ends such a text.

@@ -84,12 +84,16 @@ func (c *Copy) make(largest int64) error {
 
 var plainPath = text.Pattern(`^[\pL\pN_./+@~:,\\-]*$`)
 
+// NamesItself reports whether the copy's files or commands have its full path, so that it cannot be moved.
+func (c *Copy) NamesItself() bool {
+	return slices.ContainsFunc(c.snapshot.sorted(), func(e *entry) bool { return e.isRelocated }) ||
+		slices.ContainsFunc(c.snapshot.Commands, func(line string) bool { return c.Relocate(line) != line })
+}
+
 // canBeNamed sees that a path of the copy, put in place of one of the user's, stays one word of a script.
 func (c *Copy) canBeNamed() error {
 	added := strings.ReplaceAll(c.Root, c.snapshot.Working, "")
-	isNeeded := slices.ContainsFunc(c.snapshot.sorted(), func(e *entry) bool { return e.isRelocated }) ||
-		slices.ContainsFunc(c.snapshot.Commands, func(line string) bool { return c.Relocate(line) != line })
-	if isNeeded && !plainPath().MatchString(added) {
+	if c.NamesItself() && !plainPath().MatchString(added) {
 		return fmt.Errorf("your commands or scripts have full paths, which must lead to a copy in %s, and a shell "+
 			"would split that name; give --dir a name without blanks or special characters", c.Root)
 	}
