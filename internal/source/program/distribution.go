@@ -189,7 +189,9 @@ func (p *Program) ShowsOnlyDoubleSums() bool {
 
 // SumsSingles reports whether it surely reduces one.
 func (p *Program) SumsSingles() bool {
-	return slices.ContainsFunc(p.sums(), func(s *syntax.Symbol) bool { return s != nil && s.Type == syntax.Float })
+	return slices.ContainsFunc(p.sums(), func(s *syntax.Symbol) bool {
+		return s != nil && (s.Type == syntax.Float || s.Type == syntax.FloatComplex)
+	})
 }
 
 // sums returns the variables of its sums and products, and nil for each that is in doubt.

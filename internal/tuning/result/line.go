@@ -99,6 +99,15 @@ func (r *reader) piece() []byte {
 		return nil
 	}
 	length := bytes.IndexByte(content[:min(len(content), longLine)], '\n')
+	reach := min(len(content), longLine)
+	if length >= 0 {
+		reach = max(length-1, 0)
+	}
+	if end := bytes.IndexByte(content[:reach], '\r'); end >= 0 {
+		r.ends, r.isCut = r.ends+1, false // a line of progress, which the next one overwrites
+		r.Discard(end + 1)                // it is in the buffer
+		return content[:end+1]
+	}
 	if length < 0 || r.isCut && goesOn(content[length+1:]) {
 		fields, isInField := 0, false
 		for length = 0; length < len(content)-1; length++ {
@@ -151,6 +160,9 @@ func skipEqual(a, b *reader) {
 			return
 		}
 		ends := bytes.Count(first[:same], []byte{'\n'})
+		if returns := bytes.Count(first[:same], []byte{'\r'}); returns > 0 {
+			ends += returns - bytes.Count(first[:same], []byte("\r\n"))
+		}
 		for _, r := range []*reader{a, b} {
 			r.ends += ends
 			r.Discard(same) // it is in the buffer

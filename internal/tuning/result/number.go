@@ -90,6 +90,10 @@ const residualsError = 1e-10
 // Rounding may turn the last digit over. That seldom explains a change in a number with fewer steps of that digit.
 const fewestSteps = 20
 
+func (r Rules) hasSingles() bool {
+	return r.Sums == SingleSums || r.Sums == UnknownSums && r.Sources.mayChooseSingle
+}
+
 // agree reports whether two numbers are the same but for rounding. The scale is the largest of their kind.
 func (r Rules) agree(a, b number, kind scale) bool {
 	scale := kind.size()
@@ -112,10 +116,10 @@ func (r Rules) agree(a, b number, kind scale) bool {
 	}
 	if a.unit == 0 && b.unit == 0 {
 		const shortest = 1e4
-		return r.Sums == SingleSums && r.Sources.dropsPoints && size >= shortest && gap <= singleTolerance*size
+		return r.hasSingles() && r.Sources.dropsPoints && size >= shortest && gap <= singleTolerance*size
 	}
 	allowed := doubleTolerance * max(size, shrunk*scale)
-	if r.Sums == SingleSums || r.Sums == UnknownSums && a.mayBeSingle() && b.mayBeSingle() {
+	if r.hasSingles() || r.Sums == UnknownSums && a.mayBeSingle() && b.mayBeSingle() {
 		allowed = max(allowed, singleTolerance*size)
 		// A number far below the rounding errors of single precision was not computed in it.
 		if floor := singleTolerance * shrunk * kind.shrunkFrom(size); min(math.Abs(a.value),

@@ -62,6 +62,7 @@ func TestWhichOutputsAgree(t *testing.T) {
 		{"r 1e+3\nr 1e+0\nr 1e-3\nr 1e-6\nlast 8.692e-09", "r 1e+3\nr 1e+0\nr 1e-3\nr 1e-6\nlast 8.721e-09",
 			Rules{Sums: DoubleSums}, true},
 		{"r 1e+3\nlast 8.692e-09", "r 1e+3\nlast 8.721e-09", Rules{Sums: DoubleSums}, false},
+		{"norm 500.809376", "norm 500.808659", Rules{Sources: ReadSources([]string{"typedef float real;"})}, true},
 		{"sum = 100.0", "sum = 101.0", Rules{Tolerance: 0.05}, true},
 		{"error 3e-17", "error -7e-13", Rules{}, false},
 		{"error 3e-17", "error -7e-13", Rules{Tolerance: 1e-6}, true},
@@ -163,6 +164,21 @@ func TestOnlyEvidenceExcusesANumber(t *testing.T) {
 		if strings.Join(got, " ") != c.want {
 			t.Errorf("%s with %s: %v, want %s", c.format, c.values, got, c.want)
 		}
+	}
+}
+
+func TestEachUpdateOfAProgressLineIsCompared(t *testing.T) {
+	for _, separator := range []string{"\r", "; "} {
+		var outputs []string
+		for run, time := range seconds {
+			output := ""
+			for step := range 60 {
+				late := float64(run / 4 * (step / 50))
+				output += fmt.Sprintf("%smax %.6f elapsed %.3f s", separator, 0.09+late/300, time*float64(step+1)/60)
+			}
+			outputs = append(outputs, output)
+		}
+		clitest.Equal(t, []int{4}, slices.Collect(maps.Keys(judged(t, Rules{}, runsOf(t, outputs...)).Differences)))
 	}
 }
 

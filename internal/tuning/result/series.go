@@ -159,7 +159,7 @@ func (s *series) followsRun() Reason {
 	case varies && s.movesWith(measured, -1), s.isRateOf([]clock{measured}):
 		return Rate
 	case varies && s.mayBeTimer(), s.mayBeBareTimer() && s.variesWithReference(),
-		s.isOfClock && (varies || s.isCoarse()):
+		s.isOfClock && (varies || s.isCoarse()) && s.fitsInRuns(perSecond(s.label)):
 		return Timer
 	}
 	return ""

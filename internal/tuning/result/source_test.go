@@ -39,6 +39,8 @@ func TestWhichLinesPrintOnlyTimes(t *testing.T) {
 		"t = clock();\nt = a[1];\nprintf(\"used twice %g\", t);":                           "",
 		"t = clock();\nfor (t = 0; t < 9; t++) u = t;\nprintf(\"counted %g\", u);":         "",
 		"t = clock();\nprintf(\"t %g\", t);\nprintf(\"T %g\", heat);":                      "",
+		"#define T0 20.0\nt0 = clock();\nu = T0 + a;\nprintf(\"heat %g\", u);":             "",
+		"t = dvtime()\nend\nsubroutine check(u, t)\nprint *, 'error', u - t\n":             "",
 		"seed = time(NULL);\nx = seed * 7;\nprintf(\"drawn %g\", x);":                      "",
 		"call cpu_time(t1)\nd = t1 - t0\nprint *, 'Счет', &\n d\nprint *, 'eps', eps, d\n": "Счет",
 		"      T = DVTIME()\n      WRITE(*,10) T\n   10 FORMAT(' HALO',\n     *F8.2,' S')\n" +

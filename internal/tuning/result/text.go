@@ -162,8 +162,11 @@ func (c *comparer) dropWords(a, b *line) bool {
 }
 
 func (c *comparer) noteNumber(a, b *line, index int) {
-	const widestLine = 64 // further numbers share a column
+	const widestLine = 64 // further numbers with the same words share a column
 	key := columnKey{part: c.part.Name, shape: maphash.Bytes(shapeSeed, a.shape), index: min(index, widestLine)}
+	if index >= widestLine {
+		key.shape ^= maphash.String(shapeSeed, strings.ReplaceAll(labelOf(a, index), " ", ""))
+	}
 	expected, found := a.numbers[index], b.numbers[index]
 	g := gap{
 		expected: expected.value, found: found.value, widest: math.Abs(found.value - expected.value),

@@ -22,17 +22,22 @@ var (
 )
 
 func (s *series) mayBeTimer() bool {
-	scale := 1.0
 	words := s.label
-	if s.variesLikeTime() { // a heading may as well be about other columns, such as the time of a model
+	if s.variesLikeTime() { // a heading may as well be about the time of a model
 		words += " " + s.heading + " #"
 	}
-	if milliWords().MatchString(words) {
-		scale = 1e3
-	} else if microWords().MatchString(words) {
-		scale = 1e6
+	return rateWords().MatchString(s.label) || timeWords().MatchString(words) && s.fitsInRuns(perSecond(words))
+}
+
+// perSecond returns how many of the units that some words name a second has.
+func perSecond(words string) float64 {
+	switch {
+	case milliWords().MatchString(words):
+		return 1e3
+	case microWords().MatchString(words):
+		return 1e6
 	}
-	return rateWords().MatchString(s.label) || timeWords().MatchString(words) && s.fitsInRuns(scale)
+	return 1
 }
 
 // mayBeBareTimer needs no words. One thread does the same in each run, unless the program draws random numbers.

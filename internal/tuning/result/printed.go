@@ -1,0 +1,152 @@
+package result
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
+)
+
+// Which lines of its output a program fills from a clock is found by names alone, in C and Fortran alike. A name in
+// doubt counts as no time.
+
+var (
+	literal      = text.Pattern(`"(\\.|[^"\\\n])*"|'[^'\n]*'`)
+	continuation = text.Pattern(`&\s*\n\s*&?|\n     [^\s0]`)
+	name         = text.Pattern(`\b[a-z_]\w*`)
+	assignment   = text.Pattern(`(\w+)\s*(\[[^=]*\]|\([^()=]*\))?\s*[-+*/]?=([^=].*)`)
+	counting     = text.Pattern(`(\w+)(\+\+|--)|\bdo[\s\d]+(\w+)\s*=`)
+	filling      = text.Pattern(`\b(` + clockRoutines + `)\s*\((.*)`)
+	definition   = text.Pattern(`^\s*(static\s+)?(double|float)\s+(\w+)\s*\(`)
+	// These give names values that no assignment shows.
+	givingValues = text.Pattern(`(\b(subroutine|function|void|double|float|int)\s+\w+\s*\(|` +
+		`\b(read|f?scanf)\s*[(*]|^\s*data\b)(.*)`)
+	macro      = text.Pattern(`#\s*define\s+(\w+)\s`)
+	zero       = text.Pattern(`^[\s0.]*([ed]0|f)?\s*$`)
+	printing   = text.Pattern(`\b(f?printf\s*\([^"]*|print\s*(\*|(\d+))?|write\s*\([^,]*,\s*(fmt\s*=\s*)?(\d*))(.*)`)
+	format     = text.Pattern(`^\s*(\d+)\s*format\b`)
+	conversion = text.Pattern(`%[-+ #\d.*]*l*[a-z]|\\t`)
+	brackets   = text.Pattern(`\([^()]*\)`)
+)
+
+func statementsOf(code string) []string {
+	if !strings.Contains(code, ";\n") && !strings.Contains(code, ";\r\n") {
+		return strings.FieldsFunc(continuation().ReplaceAllString(code, " "), func(r rune) bool {
+			return r == '\n' || r == ';'
+		})
+	}
+	code = literal().ReplaceAllStringFunc(code, strings.NewReplacer(";", " ", "{", " ", "}", " ").Replace)
+	return strings.FieldsFunc(strings.ReplaceAll(code, "\n", " "),
+		func(r rune) bool { return strings.ContainsRune(";{}", r) })
+}
+
+// noteAssignments adds what each name is given. A function is given what it returns.
+func noteAssignments(statements []string, assigned map[string][]string) {
+	function := ""
+	for _, statement := range statements {
+		statement = literal().ReplaceAllString(statement, "")
+		if m := definition().FindStringSubmatch(statement); m != nil {
+			function = m[3]
+		}
+		if value, returns := strings.CutPrefix(strings.TrimSpace(statement), "return "); returns && function != "" {
+			assigned[function], function = append(assigned[function], value), ""
+		}
+		if m := counting().FindStringSubmatch(statement); m != nil {
+			assigned[m[1]+m[3]] = append(assigned[m[1]+m[3]], unknown)
+		}
+		if m := givingValues().FindStringSubmatch(statement); m != nil {
+			for _, given := range name().FindAllString(m[4], -1) {
+				assigned[given] = append(assigned[given], unknown)
+			}
+		}
+		if m := filling().FindStringSubmatch(statement); m != nil {
+			for _, filled := range name().FindAllString(m[2], -1) {
+				assigned[filled] = append(assigned[filled], "clock")
+			}
+			continue
+		}
+		for m := assignment().FindStringSubmatch(statement); m != nil; m = assignment().FindStringSubmatch(m[3]) {
+			value, _, _ := strings.Cut(withoutArguments(m[3]), ",")
+			assigned[m[1]] = append(assigned[m[1]], value)
+		}
+	}
+}
+
+// withoutArguments leaves only the commas that part whole expressions.
+func withoutArguments(s string) string {
+	for brackets().MatchString(s) {
+		s = brackets().ReplaceAllStringFunc(s, strings.NewReplacer("(", " ", ")", " ", ",", " ").Replace)
+	}
+	return s
+}
+
+// fromClocks returns the names whose every value is 0 or comes from a clock. Scopes are not told apart, so
+// a name that has another use too is left out.
+func fromClocks(assigned map[string][]string) map[string]bool {
+	excluded := map[string]bool{}
+	for {
+		timers := map[string]bool{}
+		for function := range strings.FieldsSeq(clockFunctions) {
+			timers[function] = true
+		}
+		for count := 0; count != len(timers); {
+			count = len(timers)
+			for variable, values := range assigned {
+				if !excluded[variable] && !chanceCall().MatchString(variable) &&
+					slices.ContainsFunc(values, func(value string) bool { return mentions(value, timers, "") }) {
+					timers[variable] = true
+				}
+			}
+		}
+		before := len(excluded)
+		for variable := range maps.Keys(timers) {
+			if slices.ContainsFunc(assigned[variable], func(value string) bool {
+				return !zero().MatchString(value) && !mentions(value, timers, variable)
+			}) {
+				excluded[variable] = true
+			}
+		}
+		if len(excluded) == before {
+			return timers
+		}
+	}
+}
+
+func mentions(value string, names map[string]bool, but string) bool {
+	return slices.ContainsFunc(name().FindAllString(value, -1), func(n string) bool { return names[n] && n != but })
+}
+
+func (s *Sources) notePrinted(statements []string, timers map[string]bool) {
+	formats := map[string]string{}
+	for _, statement := range statements {
+		if m := format().FindStringSubmatch(statement); m != nil {
+			formats[m[1]] += statement
+		}
+	}
+	for _, statement := range statements {
+		m := printing().FindStringSubmatch(statement)
+		if m == nil {
+			continue
+		}
+		values := withoutArguments(literal().ReplaceAllString(m[6], ""))
+		isOther := func(value string) bool { return name().MatchString(value) && !mentions(value, timers, "") }
+		hasOther := slices.ContainsFunc(strings.Split(values, ","), isOther)
+		for line := range strings.SplitSeq(wordsOf(formats[m[3]+m[5]]+m[6]), `\n`) {
+			isTimer, isKnown := s.timerLines[lettersOf(line)] // another statement may print the same letters
+			s.timerLines[lettersOf(line)] = (isTimer || !isKnown) && !hasOther && mentions(values, timers, "")
+		}
+	}
+}
+
+// wordsOf joins what the strings of a statement print as it stands.
+func wordsOf(statement string) (words string) {
+	for _, quoted := range literal().FindAllString(statement, -1) {
+		if inner := quoted[1 : len(quoted)-1]; strings.HasPrefix(inner, "(") && strings.HasSuffix(inner, ")") {
+			words += wordsOf(inner) // a format of Fortran
+		} else {
+			words += conversion().ReplaceAllString(inner, "")
+		}
+	}
+	return words
+}
