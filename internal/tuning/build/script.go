@@ -58,7 +58,7 @@ func (b *Builder) Script(c *workspace.Copy, v store.Variant) (string, error) {
 	if steered := usual.Steered(steering); steered != "" {
 		standIn = usual.StandIn(steered)
 	}
-	standIn = addingLate(c, line, steering.Add, standIn)
+	standIn = steeringLate(c, line, steering, standIn)
 	if standIn != "" {
 		if err := writeStandIn(filepath.Join(c.Folder, standInsName, "dvm"), standIn); err != nil {
 			return "", err
@@ -95,12 +95,12 @@ func inherited(c *workspace.Copy) (all []dvm.Variable) {
 	return all
 }
 
-// addingLate returns a stand-in for dvm that also makes the additions to those variables which the build sets itself,
+// steeringLate returns a stand-in for dvm that also steers those variables which the build sets itself,
 // and so overrides. The given one may be empty.
-func addingLate(c *workspace.Copy, line string, additions []dvm.Variable, standIn string) string {
+func steeringLate(c *workspace.Copy, line string, steering launch.Steering, standIn string) string {
 	const largest = 256 << 10
 	usual, err := exec.LookPath("dvm")
-	if err != nil || additions == nil {
+	if err != nil || steering.Set == nil && steering.Add == nil {
 		return standIn
 	}
 	texts := []string{line}
@@ -110,8 +110,17 @@ func addingLate(c *workspace.Copy, line string, additions []dvm.Variable, standI
 		}
 	}
 	lines := ""
-	for _, v := range additions {
-		if slices.ContainsFunc(texts, regexp.MustCompile(`\b`+v.Name+`\s*:?=`).MatchString) {
+	isOverridden := func(v dvm.Variable) bool {
+		return slices.ContainsFunc(texts, regexp.MustCompile(`\b`+v.Name+`\s*:?=`).MatchString)
+	}
+	for _, v := range steering.Set {
+		if isOverridden(v) {
+			lines += fmt.Sprintf(`case "$%[1]s" in %[2]s*) ;; *) export %[1]s=%[2]s ;; esac`+"\n", v.Name,
+				shellescape.Quote(c.Relocate(v.Value)))
+		}
+	}
+	for _, v := range steering.Add {
+		if isOverridden(v) {
 			lines += fmt.Sprintf(`case "$%[1]s" in "" | *%[2]s*) ;; *) export %[1]s="$%[1]s "%[2]s ;; esac`+"\n",
 				v.Name, shellescape.Quote(v.Value))
 		}
@@ -163,7 +172,7 @@ func steerNamed(c *workspace.Copy, steering launch.Steering, line string) (strin
 		switch isSteered := strings.Contains(content, launch.SteeredMark); {
 		case strings.Contains(content, "dvm_drv") && !isSteered:
 			changed = cmp.Or(launch.FindScript(path).Steered(steering), content)
-		case stamp.Mode.IsRegular() && !isSteered: // addingLate makes the additions
+		case stamp.Mode.IsRegular() && !isSteered: // steeringLate makes the additions
 			changed = redirect(cmp.Or(launch.ReadScript(path).Steered(launch.Steering{Set: steering.Set}), content))
 		}
 		if changed != content {

@@ -72,6 +72,12 @@ func withNamedScripts(words []string, depth int) (all []string) {
 		all = append(all, word)
 		if depth > 0 {
 			named := scriptName().FindAllString(remark().ReplaceAllString(ScriptText(word), ""), -1)
+			for i, name := range named {
+				named[i] = os.ExpandEnv(strings.Replace(name, "~/", "$HOME/", 1))
+				if ScriptText(named[i]) == "" {
+					named[i] = path.Join(path.Dir(word), path.Base(name)) // as after $(dirname $0)
+				}
+			}
 			all = append(all, withNamedScripts(named, depth-1)...)
 		}
 	}
@@ -79,7 +85,7 @@ func withNamedScripts(words []string, depth int) (all []string) {
 }
 
 var (
-	scriptName = text.Pattern(`[\w./-]+\.(sh|bash|pbs|slurm|job|sbatch)\b`)
+	scriptName = text.Pattern(`[\w./${}~-]+\.(sh|bash|env|pbs|slurm|job|sbatch)\b`)
 	remark     = text.Pattern(`(?m)(^|[ \t])#.*`)
 )
 

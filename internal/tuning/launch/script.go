@@ -33,8 +33,10 @@ type export struct {
 }
 
 var (
-	assignment = text.Pattern(`^(export\s+)?(\w+)=('[^']*'|"[^"]*"|[^\s;'"]*)\s*(.*)$`)
-	handOver   = text.Pattern(`^exec\s+"?\$\{?dvmdir}?"?/bin/dvm_drv"?\s+"\$@"$`)
+	assignment   = text.Pattern(`^(export\s+)?(\w+)=('[^']*'|"[^"]*"|[^\s;'"]*)\s*(.*)$`)
+	scriptEnding = text.Pattern(`\.(sh|bash|env|pbs|slurm|job|sbatch)$`)
+	defaulting   = text.Pattern(`^:\s+"?\$\{(\w+):?=([^$}]*)}`)
+	handOver     = text.Pattern(`^exec\s+"?\$\{?dvmdir}?"?/bin/dvm_drv"?\s+"\$@"$`)
 )
 
 // FindScript reads the script that a command's first word names. It returns nil for anything else.
@@ -55,7 +57,7 @@ func ScriptText(path string) string {
 		return ""
 	}
 	data, _ := os.ReadFile(path) // what cannot be read is no script
-	if bytes.IndexByte(data, 0) >= 0 || !bytes.HasPrefix(data, []byte("#!")) && filepath.Ext(path) != ".sh" {
+	if bytes.IndexByte(data, 0) >= 0 || !bytes.HasPrefix(data, []byte("#!")) && !scriptEnding().MatchString(path) {
 		return ""
 	}
 	return string(data)
@@ -72,6 +74,9 @@ func parseScript(path, content string) *Script {
 			handsOver = true
 		case m == nil:
 			isPlain = false
+			if m := defaulting().FindStringSubmatch(line); m != nil {
+				s.defaults[m[1]] = m[2]
+			}
 		default:
 			name, value, rest := m[2], m[3], m[4]
 			isComputed := !strings.HasPrefix(value, "'") && strings.ContainsAny(value, "$`\\~")
