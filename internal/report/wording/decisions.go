@@ -89,6 +89,8 @@ func WhyDecided(d search.Decision) string {
 		return fmt.Sprintf("Trial %d did not get the threads that it asked for.", d.Trial.Number)
 	case d.Verdict == search.Broken:
 		return fmt.Sprintf("Trial %d %s.", d.Trial.Number, text.Escape(d.Trial.Describe()))
+	case d.Verdict == search.NotTried && d.Trial != nil && !d.Trial.Started.IsZero():
+		return "Its run shows nothing: " + text.Escape(d.Trial.Reason) + "."
 	case d.Verdict == search.NotTried && d.Trial != nil:
 		return "The build gave the same executable with " + it + " as without, so there was nothing to try."
 	case d.Verdict == search.NotTried:

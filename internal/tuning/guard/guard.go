@@ -33,6 +33,8 @@ var (
 	rules string
 	//go:embed library/calls.c
 	calls string
+	//go:embed library/start.c
+	start string
 	//go:embed library/submit.sh
 	submitScript string
 )
@@ -92,7 +94,7 @@ func Start(ctx context.Context, o Options) (*Guard, error) {
 }
 
 func (g *Guard) build(ctx context.Context) (err error) {
-	source, place := paths+records+writers+rules+calls, g.folder
+	source, place := paths+records+writers+rules+calls+start, g.folder
 	if strings.ContainsAny(place, " :") { // LD_PRELOAD cannot hold those
 		cache, err := os.UserCacheDir()
 		if err != nil {

@@ -193,7 +193,7 @@ func TestAJobsScriptHasAPulseWhileItRuns(t *testing.T) {
 	s.want("~/tools/sbatch job", false)
 	awaitChange := func(from string, isOver bool) (pulse string) {
 		for range 600 {
-			pulse = s.Pulse(s.copy)
+			pulse = s.Course(s.copy).Pulse
 			if pulse != from && (pulse == "") == isOver {
 				return pulse
 			}
@@ -205,6 +205,7 @@ func TestAJobsScriptHasAPulseWhileItRuns(t *testing.T) {
 	last := awaitChange(awaitChange("", false), false)
 	s.put("work/run/done", "")
 	awaitChange(last, true)
+	clitest.Equal(t, true, s.Course(s.copy).HasAllBegun)
 }
 
 func TestAJobIsGuardedInAQueueThatPassesNoVariablesOn(t *testing.T) {

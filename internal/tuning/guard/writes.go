@@ -80,20 +80,6 @@ func (g *Guard) Active(folder string) {
 	os.Chtimes(g.logOf(folder), now, now) // there may be none
 }
 
-// Pulse returns something that keeps changing while the script of a job runs, or "" if none does or that is not known.
-func (g *Guard) Pulse(folder string) (beats string) {
-	if g == nil {
-		return ""
-	}
-	entries, _ := os.ReadDir(g.folder) // what cannot be read has none
-	for _, e := range entries {
-		if strings.HasPrefix(e.Name(), hashOf(folder)+".log.pulse.") {
-			beats += e.Name() + workspace.Text(filepath.Join(g.folder, e.Name()))
-		}
-	}
-	return beats
-}
-
 // made returns what those commands have made or moved outside, and what is still there.
 func (g *Guard) made(folder string) workspace.Listing {
 	paths := map[string]bool{}
@@ -234,8 +220,9 @@ func (g *Guard) settle(folder string) {
 		}
 	}
 	if g != nil {
-		os.Remove(g.logOf(folder)) // there may be none
-		os.Remove(g.logOf(folder) + begunEnding)
+		for _, path := range g.filesOf(folder, "") {
+			os.Remove(path) // the next call is only more careful
+		}
 	}
 }
 

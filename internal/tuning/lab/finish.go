@@ -95,6 +95,9 @@ func (l *Lab) accept(ctx context.Context, t *store.Trial, f finished) error {
 	if f.run.Flaw != "" {
 		return l.fail(t, store.Failed, f.run.Flaw)
 	}
+	if reason := l.lostVariable(t); reason != "" {
+		return l.fail(t, store.NoEffect, reason)
+	}
 	if err := l.completeLog(t); err != nil {
 		return err
 	}

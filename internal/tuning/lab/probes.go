@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/source/probe"
@@ -56,7 +57,7 @@ func probeVariables(t *store.Trial) []dvm.Variable {
 
 func (l *Lab) trialCommand(c *workspace.Copy, t *store.Trial) job.Command {
 	command := l.command(c, t.Candidate)
-	command.Variables = append(command.Variables, probeVariables(t)...)
+	command.Variables = slices.Concat(command.Variables, l.watching(t), probeVariables(t))
 	return command
 }
 

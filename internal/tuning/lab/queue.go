@@ -91,7 +91,7 @@ func (l *Lab) installRecorder(t *store.Trial, command *job.Command) error {
 	if err != nil {
 		return err
 	}
-	variables := append(l.guard.Variables(c.Folder), probeVariables(t)...)
+	variables := slices.Concat(l.guard.Variables(c.Folder), l.watching(t), probeVariables(t))
 	for _, program := range programs {
 		script, err := l.recorder(t).Install(c, program, input, l.limit(t), variables)
 		if err != nil {
@@ -158,6 +158,10 @@ func (l *Lab) lookAt(ctx context.Context, t *store.Trial) error {
 	case err != nil && hasEnded && l.since(t, fmt.Sprint(state.Ended)) > lag && t.Purpose == store.Probe:
 	case err != nil && hasEnded && l.since(t, fmt.Sprint(state.Ended)) > lag:
 		return l.failJob(t, store.Failed, "its job ended, and "+err.Error())
+	case err != nil && state.Started.IsZero() && l.hasLostPulse(t, lag):
+		t.MayPass = true
+		return l.failJob(t, store.Failed, "its job ended, and left no statistics; see the job's own output in "+
+			l.copyOf(t).Folder)
 	case err != nil:
 		return nil
 	}
@@ -171,6 +175,12 @@ func (l *Lab) lookAt(ctx context.Context, t *store.Trial) error {
 		return err
 	}
 	return l.accept(ctx, t, f)
+}
+
+// hasLostPulse reports whether the scripts of all of a trial's jobs have begun, and none has run for some time.
+func (l *Lab) hasLostPulse(t *store.Trial, lag time.Duration) bool {
+	course := l.guard.Course(l.copyOf(t).Folder)
+	return course.HasAllBegun && l.since(t, "pulse "+course.Pulse) > lag
 }
 
 // since returns how long ago this call first saw an event of a job. The clock of the job's host may differ.
@@ -188,7 +198,7 @@ func (l *Lab) isOver(ctx context.Context, t *store.Trial, state job.State, files
 	const calm, least, factor = 300 * time.Millisecond, 10 * time.Second, 3
 	const slowestPulse, longestStep = 8 * time.Second, time.Hour
 	c := l.copyOf(t)
-	quiet, pulse := l.since(t, fmt.Sprint(state, files)), l.guard.Pulse(c.Folder)
+	quiet, pulse := l.since(t, fmt.Sprint(state, files)), l.guard.Course(c.Folder).Pulse
 	if pulse != "" {
 		isAlive := l.since(t, pulse) < slowestPulse
 		return quiet >= calm && (!isAlive || quiet > cmp.Or(l.Timeout, longestStep))

@@ -1,7 +1,6 @@
 package lab
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -181,48 +180,6 @@ func (l *Lab) command(c *workspace.Copy, candidate store.Candidate) job.Command 
 		Folder: c.Folder}
 }
 
-// limit returns how long a run may take: a few times what the slowest sound one took for the same work. It is 0
-// before there is one.
-func (l *Lab) limit(t *store.Trial) time.Duration {
-	const least, factor = 10, 3
-	if l.Timeout > 0 || t.Purpose == store.Probe {
-		return cmp.Or(l.Timeout, t.Limit)
-	}
-	i := slices.IndexFunc(l.Trials(), func(o *store.Trial) bool {
-		return o.Account != nil && o.Outcome != store.Stopped
-	})
-	if i < 0 {
-		return 0
-	}
-	first := l.Trials()[i]
-	fewer := max(float64(first.Cores())/float64(t.Cores()), float64(first.Threads)/float64(t.Threads), 1)
-	return time.Duration(least+factor*fewer*first.Ran+0.5) * time.Second
-}
-
-// raceLimit returns when a run has surely passed its bound, or 0. DVM does not time the start and the end of a
-// run, so it allows for the longest that those have taken.
-func (l *Lab) raceLimit(t *store.Trial) time.Duration {
-	const spare, least = 1.5, 0.5
-	untimed := 0.0
-	for _, other := range l.Trials() {
-		if other.Account != nil {
-			larger := max(float64(t.Processes())/float64(other.Processes()), 1)
-			untimed = max(untimed, larger*(other.Ran-other.Account.Time))
-		}
-	}
-	if t.Bound == 0 {
-		return 0
-	}
-	return time.Duration((t.Bound + spare*untimed + least) * float64(time.Second))
-}
-
-func (l *Lab) overLimit(t *store.Trial) string {
-	if l.Timeout > 0 {
-		return "it passed the timeout of " + l.Timeout.String()
-	}
-	return fmt.Sprintf("it was ended after %s, far longer than the first run took; --timeout allows more", l.limit(t))
-}
-
 func (l *Lab) runHere(ctx context.Context, t *store.Trial) error {
 	c := l.copyOf(t)
 	input, err := l.placeInput(c, l.jobFolder(t), "input")
@@ -240,10 +197,11 @@ func (l *Lab) runHere(ctx context.Context, t *store.Trial) error {
 	if isRaced {
 		limit = race
 	}
-	err = job.Run(ctx, l.Runner, l.trialCommand(c, t), streams, limit)
-	t.Ran = time.Since(t.Started).Seconds()
+	err = l.runWithin(ctx, t, streams, limit)
+	t.Waited = l.guard.Course(c.Folder).Waited().Seconds()
+	t.Ran = time.Since(t.Started).Seconds() - t.Waited
 	switch {
-	case errors.Is(err, job.ErrLimit) && isRaced:
+	case errors.Is(err, job.ErrLimit) && isRaced && (l.Timeout == 0 || time.Since(t.Started) < l.Timeout):
 		return l.fail(t, store.Slower, "")
 	case errors.Is(err, job.ErrLimit):
 		return l.fail(t, store.TimedOut, l.overLimit(t))

@@ -102,9 +102,10 @@ type Trial struct {
 	Timed  float64  `json:"-"`                // the seconds of such a run by its statistics, or 0
 
 	Started  time.Time `json:"started"`
-	Elapsed  float64   `json:"elapsed"`         // seconds, with its time in a queue
-	Ran      float64   `json:"ran,omitempty"`   // seconds, without that
-	Place    string    `json:"place,omitempty"` // the name of its copy in .work
+	Elapsed  float64   `json:"elapsed"`          // seconds, with its time in a queue
+	Ran      float64   `json:"ran,omitempty"`    // seconds, without that
+	Waited   float64   `json:"waited,omitempty"` // seconds for which a command that does not return stood in a queue
+	Place    string    `json:"place,omitempty"`  // the name of its copy in .work
 	IsQueued bool      `json:"queued,omitempty"`
 	Job      string    `json:"job,omitempty"` // its numbers in Slurm
 

@@ -1,0 +1,81 @@
+/* What the library does when a process begins. */
+
+/* Returns that of the program or the script that this process runs, or "". */
+static const char *own_name(int count, char **words)
+{
+    char program[PATH_MAX];
+    if (count < 1 || !search.copies || !executable_of(getpid(), program))
+        return "";
+    if (count > 1 && is_interpreter(program))
+        return basename(words[count > 2 && words[1][0] == '-' && !strchr(words[1], 'c') ? 2 : 1]);
+    return basename(words[0]);
+}
+
+static int is_among(const char *name, const char *list)
+{
+    for (; *list; list = next(list))
+        if (!strcmp(name, list))
+            return 1;
+    return 0;
+}
+
+/* Only the first process of a trial gets the file. */
+static int open_first(const char *ending)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%.2048s%s", log_path, ending);
+    return open_directly(path, O_WRONLY | O_CREAT | O_EXCL);
+}
+
+/* Notes when a trial asks a queue for nodes, and when its program begins, with the variables that are on trial. */
+static void note_start(const char *name)
+{
+    const char *program = value_in(environ, "STATTUNE_PROGRAM="), *watched = value_in(environ, "STATTUNE_WATCHES=");
+    char **pair, word[256];
+    int file;
+    if (is_among(name, "qsub\0sbatch\0bsub\0srun\0salloc\0qrsh\0") && (file = open_first(".queued")) >= 0)
+        close(file);
+    if (!strncmp(name, ".stattune-", 10)) /* behind the script that records it */
+        name += 10;
+    if (!*name || !program || strcmp(name, program) || (file = open_first(".started")) < 0)
+        return;
+    for (pair = environ; watched && *pair; pair++) {
+        snprintf(word, sizeof word, " %.*s ", (int)strcspn(*pair, "="), *pair);
+        if (strstr(watched, word))
+            syscall(SYS_write, file, *pair, strlen(*pair) + 1);
+    }
+    close(file);
+}
+
+/* Lets submit.sh see a job before the batch system does. The submitter may be a script. */
+static void pass_submission(const char *name, int count, char **words)
+{
+    char script[PATH_MAX], *passed[count + 4];
+    char *seen = (char *)value_in(environ, "STATTUNE_SUBMITS=");
+    if (!is_among(name, "qsub\0sbatch\0bsub\0"))
+        return;
+    if (seen && *seen == 'y') { /* the script has seen this job, but not those that it submits */
+        *seen = 'n';            /* bash has its own unsetenv, which does not work yet */
+        return;
+    }
+    snprintf(script, sizeof script, "%.2048s/submit.sh", folder);
+    passed[0] = "sh";
+    passed[1] = script;
+    passed[2] = (char *)name;
+    memcpy(passed + 3, words, (count + 1) * sizeof *words);
+    execv("/bin/sh", passed);
+}
+
+__attribute__((constructor)) static void begin(int count, char **words)
+{
+    int error = errno;
+    read_settings();
+    if (getenv("STATTUNE_LENDS"))
+        _exit(!lends(getenv("STATTUNE_LENDS")));
+    dl_iterate_phdr(note_loaded, NULL);
+#ifdef __GLIBC__ /* others give a constructor no arguments */
+    note_start(own_name(count, words));
+    pass_submission(own_name(count, words), count, words);
+#endif
+    errno = error;
+}

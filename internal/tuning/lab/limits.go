@@ -1,0 +1,85 @@
+package lab
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/dvmstat/dvmstat/internal/tuning/job"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
+)
+
+// limit returns how long a run may take: a few times what the slowest sound one took for the same work. It is 0
+// before there is one.
+func (l *Lab) limit(t *store.Trial) time.Duration {
+	const least, factor = 10, 3
+	if l.Timeout > 0 || t.Purpose == store.Probe {
+		return cmp.Or(l.Timeout, t.Limit)
+	}
+	i := slices.IndexFunc(l.Trials(), func(o *store.Trial) bool {
+		return o.Account != nil && o.Outcome != store.Stopped
+	})
+	if i < 0 {
+		return 0
+	}
+	first := l.Trials()[i]
+	fewer := max(float64(first.Cores())/float64(t.Cores()), float64(first.Threads)/float64(t.Threads), 1)
+	return time.Duration(least+factor*fewer*first.Ran+0.5) * time.Second
+}
+
+// raceLimit returns when a run has surely passed its bound, or 0. DVM does not time the start and the end of a
+// run, so it allows for the longest that those have taken.
+func (l *Lab) raceLimit(t *store.Trial) time.Duration {
+	const spare, least = 1.5, 0.5
+	untimed := 0.0
+	for _, other := range l.Trials() {
+		if other.Account != nil {
+			larger := max(float64(t.Processes())/float64(other.Processes()), 1)
+			untimed = max(untimed, larger*(other.Ran-other.Account.Time))
+		}
+	}
+	if t.Bound == 0 {
+		return 0
+	}
+	return time.Duration((t.Bound + spare*untimed + least) * float64(time.Second))
+}
+
+func (l *Lab) overLimit(t *store.Trial) string {
+	if l.Timeout > 0 {
+		return "it passed the timeout of " + l.Timeout.String()
+	}
+	return fmt.Sprintf("it was ended after %s, far longer than the first run took; --timeout allows more", l.limit(t))
+}
+
+// runWithin runs a trial's command for at most some time. One such as srun first waits in a queue, which does not
+// count, but for --timeout. An earlier run must have shown that the guard sees the program begin there.
+func (l *Lab) runWithin(ctx context.Context, t *store.Trial, streams job.Streams, limit time.Duration) error {
+	const tick = 50 * time.Millisecond
+	c := l.copyOf(t)
+	command := l.trialCommand(c, t)
+	mayWait := slices.ContainsFunc(l.Trials(), func(other *store.Trial) bool { return other.Waited > 0 })
+	if limit == 0 || !mayWait || os.Getenv("SLURM_JOB_ID") != "" {
+		return job.Run(ctx, l.Runner, command, streams, limit)
+	}
+	limited, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	go func() {
+		for left, last := limit, time.Now(); job.Sleep(limited, tick) == nil; last = time.Now() {
+			if course := l.guard.Course(c.Folder); course.Queued == 0 || course.Started != 0 || course.Pulse != "" {
+				left -= time.Since(last)
+			}
+			if left < 0 {
+				cancel(job.ErrLimit)
+			}
+		}
+	}()
+	err := job.Run(limited, l.Runner, command, streams, l.Timeout)
+	if errors.Is(err, context.Canceled) {
+		return context.Cause(limited)
+	}
+	return err
+}

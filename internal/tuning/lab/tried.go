@@ -1,0 +1,54 @@
+package lab
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/tuning/guard"
+	"github.com/dvmstat/dvmstat/internal/tuning/launch"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
+)
+
+// A script or a batch system may keep a variable of --try from the program. Its run then says nothing of that value.
+
+// These act before the program begins, or the statistics show what they did.
+var launchersVariable = text.Pattern(`^(dvm|SBATCH_|queuemode$|maxtime$|DVMH_(PPN|NUM_THREADS|NUM_CUDAS)$|` +
+	`(LD_LIBRARY_)?PATH$|LD_PRELOAD$)`)
+
+func (l *Lab) watching(t *store.Trial) []dvm.Variable {
+	if l.guard == nil {
+		return nil
+	}
+	return guard.Watching(l.programIn(l.copyOf(t)), l.variablesOfRuns(t.Variant))
+}
+
+// lostVariable says which one on trial has not reached the program, or is empty.
+func (l *Lab) lostVariable(t *store.Trial) string {
+	c := l.copyOf(t)
+	course := l.guard.Course(c.Folder)
+	i := slices.IndexFunc(l.Trials(), func(other *store.Trial) bool { return other.Number == t.Against })
+	if course.Started == 0 || t.Trying == nil || i < 0 || l.Trials()[i].Executable != t.Executable {
+		return ""
+	}
+	commands := strings.Join(l.Launcher.Command, " ")
+	for _, path := range l.scripts() {
+		commands += "\n" + launch.ScriptText(path)
+	}
+	for _, v := range l.variablesOfRuns(t.Variant) {
+		got, isSet := course.Values[v.Name]
+		switch {
+		case launchersVariable().MatchString(v.Name), got == c.Relocate(v.Value),
+			strings.Contains(commands, "{"+v.Name+"}"),
+			slices.Contains(l.Variables(l.Trials()[i].Variant), v):
+		case isSet && !strings.Contains(got, v.Value):
+			return fmt.Sprintf("the program got %s=%s, since a script sets that variable again", v.Name, got)
+		case !isSet && !regexp.MustCompile(`\$\{?`+v.Name+`\b`).MatchString(commands):
+			return "the program did not get " + v.Name + ", since the launcher does not pass it on (qsub needs -V)"
+		}
+	}
+	return ""
+}
