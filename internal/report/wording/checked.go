@@ -136,6 +136,10 @@ func resultWarnings(r *search.Result) (all []string) {
 		if patches := t.Variant.Only(edit.UserPatch); len(patches) > 0 {
 			claim = "With " + text.Escape(patches.Title()) + ", the result depends on the grid, which is usually a bug."
 		}
+		if solverWords().MatchString(t.Difference.Found) {
+			claim += " In a solver such as conjugate gradients, though, rounding alone changes the count of iterations " +
+				"and the residuals. Leave out those lines then, so that only the answer is compared."
+		}
 		if t.Key() == reference.Key() {
 			claim = "The program's result differs between runs that are the same."
 		}
@@ -153,6 +157,8 @@ func resultWarnings(r *search.Result) (all []string) {
 	}
 	return all
 }
+
+var solverWords = text.Pattern(`(?i)iter|resid|converg|итерац|невязк`)
 
 // WhereWrong leads on to the command that finds the loop at fault. It is empty unless results differ between grids.
 func WhereWrong(r *search.Result) string {

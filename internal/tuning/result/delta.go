@@ -66,7 +66,8 @@ type gap struct {
 // wording is a line whose words differ.
 type wording struct {
 	Difference
-	fields []int // that do
+	fields    []int // that do
+	overflows []int // the numbers that Fortran has printed as stars
 }
 
 // comparer finds the delta of two runs.

@@ -48,7 +48,7 @@ func (j *Judge) Review(runs []*Run) (*Report, error) {
 		}
 		j.deltas[run.ID] = d
 	}
-	r := &review{Judge: j, runs: runs, Report: &Report{Differences: map[int]*Difference{}}}
+	r := &review{Judge: j, runs: runs, ofClocks: map[place][]int{}, Report: &Report{Differences: map[int]*Difference{}}}
 	r.judgeNumbers()
 	r.judgeWords()
 	for _, run := range runs {
@@ -135,7 +135,8 @@ func (j *Judge) hasResult(p Part, exceptions []Exception, counts func(number) bo
 type review struct {
 	*Judge
 	*Report
-	runs []*Run
+	runs     []*Run
+	ofClocks map[place][]int // the numbers that are times or rates
 }
 
 // blame keeps the first difference of a run.
@@ -152,7 +153,7 @@ func (r *review) judgeWords() {
 	loose := map[place][]int{}
 	for _, run := range r.runs {
 		for at, w := range r.deltas[run.ID].words {
-			if run.Candidate == r.reference.Candidate {
+			if run.Candidate == r.reference.Candidate && w.fields != nil {
 				loose[at] = append(loose[at], w.fields...)
 				r.Exceptions = append(r.Exceptions,
 					Exception{Part: at.part, Line: at.line, Text: w.Expected, Reason: Words})
@@ -161,12 +162,16 @@ func (r *review) judgeWords() {
 	}
 	for _, run := range r.runs {
 		for at, w := range r.deltas[run.ID].words {
-			if slices.ContainsFunc(w.fields, func(field int) bool { return !slices.Contains(loose[at], field) }) {
+			if !areAmong(w.fields, loose[at]) || !areAmong(w.overflows, r.ofClocks[at]) {
 				r.blame(run, w.Difference)
 				r.VariesElsewhere = true
 			}
 		}
 	}
+}
+
+func areAmong(some, all []int) bool {
+	return !slices.ContainsFunc(some, func(one int) bool { return !slices.Contains(all, one) })
 }
 
 func (r *review) judgeNumbers() {
@@ -213,6 +218,9 @@ func (r *review) judgeNumbers() {
 
 func (r *review) excuse(s *series, reason Reason) {
 	c := s.example
+	if reason == Time || reason == Rate || reason == Timer {
+		r.ofClocks[c.place] = append(r.ofClocks[c.place], s.index)
+	}
 	r.Exceptions = append(r.Exceptions, Exception{Part: c.part, Line: c.line, Text: c.Expected, Reason: reason})
 }
 

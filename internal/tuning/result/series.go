@@ -159,7 +159,7 @@ func (s *series) followsRun() Reason {
 	case varies && s.movesWith(measured, -1), s.isRateOf([]clock{measured}):
 		return Rate
 	case varies && s.mayBeTimer(), s.mayBeBareTimer() && s.variesWithReference(),
-		s.isOfClock && (varies || s.isCoarse()) && s.fitsInRuns(perSecond(s.label)):
+		s.isOfClock && (varies || s.isCoarse() && s.fitsInRuns(perSecond(s.label))):
 		return Timer
 	}
 	return ""
@@ -250,10 +250,10 @@ func (s *series) hasValues(least int) bool {
 func (s *series) movesWith(c clock, power float64) bool {
 	const least, most = 0.05, 0.25
 	before, _ := c(s.reference)
-	noise, isShown, reach := least, false, 2.0
+	noise, isShown := least, false
 	isNamed := s.isOfClock || s.mayBeTimer()
-	if s.sources.hasChance && !isNamed {
-		reach = 1.2
+	if s.sources.hasChance && !isNamed { // a random result varies too, and its share falls as the time does
+		return false
 	}
 	for _, o := range s.observations {
 		if seconds, _ := c(o.run); o.run.Candidate == s.reference.Candidate {
@@ -271,7 +271,7 @@ func (s *series) movesWith(c clock, power float64) bool {
 		wanted, moved := power*math.Log(seconds/before), o.movement()
 		slack := noise + o.unit/(o.found+o.unit/2) + o.unit/(o.expected+o.unit/2)
 		isShown = isShown || math.Abs(wanted) > 2*noise || o.run.Candidate != s.reference.Candidate && o.cell != nil
-		return moved >= min(wanted/reach, reach*wanted)-slack && moved <= max(wanted/reach, reach*wanted)+slack
+		return moved >= min(wanted/2, 2*wanted)-slack && moved <= max(wanted/2, 2*wanted)+slack
 	})
 	return fits && isShown
 }

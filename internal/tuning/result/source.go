@@ -30,6 +30,7 @@ var (
 	timeCall   = text.Pattern(`\btime\s*\(\s*(null|0)\s*\)`)
 	pointless  = text.Pattern(`%[-+ \d.]*l?g|%[-+ \d]*\.0l?f|\bcout\b`)
 	singleType = text.Pattern(`typedef\s+float\b|#\s*define\s+\w+\s+(float|real(\*4)?)\s|\breal32\b`)
+	seeding    = text.Pattern(`\bsrand\w*\s*\([^;]*\btime\s*\(`)
 	chanceCall = text.Pattern(`seed|random|getpid|\bsrand\w*\s*\(\s*[^\d\s]`)
 )
 
@@ -38,7 +39,7 @@ func ReadSources(files []string) Sources {
 	s, assigned := Sources{timerLines: map[string]bool{}}, map[string][]string{}
 	var statements [][]string
 	for _, code := range files {
-		code = timeCall().ReplaceAllString(lowerASCII(code), "clock()")
+		code = timeCall().ReplaceAllString(seeding().ReplaceAllString(lowerASCII(code), "srand(seed"), "clock()")
 		s.readsClock = s.readsClock || clockCall().MatchString(code)
 		s.hasChance = s.hasChance || chanceCall().MatchString(code)
 		s.dropsPoints = s.dropsPoints || pointless().MatchString(code)

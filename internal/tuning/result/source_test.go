@@ -17,6 +17,7 @@ func TestSourcesShowWhatOnlyAClockCanChange(t *testing.T) {
 		{timed, "halo", fine, 0}, {timed + "srand(7);", "halo", fine, 0}, {"", "halo", fine, 2},
 		{timed + "srand(time(0));", "error", fine, 2}, {timed, "halo", "0.0101 0.0113 0.0101 0.0101 950.0", 1},
 		{"random_number(x)", "energy", "0.0262 0.0264 0.0399 0.0222 0.0131", 3},
+		{timed + "random()", "energy", "0.0262 0.0264 0.0399 0.0222 0.0131", 3},
 		{timed, "output", coarse, 0}, {"", "output", coarse, 1}, {timed, "error at final time", coarse, 1},
 	} {
 		outputs := strings.Fields(c.values)

@@ -141,12 +141,17 @@ func (c *comparer) dropWords(a, b *line) bool {
 	if len(first) != len(second) || len(c.words) == mostWords {
 		return false
 	}
-	w := wording{Difference: c.difference(a, b, -1)}
+	w, numbers := wording{Difference: c.difference(a, b, -1)}, 0
 	for i := range first {
 		x, y := line{text: first[i]}, line{text: second[i]}
 		x.split()
 		y.split()
+		numbers += len(x.numbers)
 		if bytes.Equal(x.shape, y.shape) {
+			continue
+		}
+		if len(x.shape) == 1 && x.numbers != nil && len(bytes.Trim(second[i], "*")) == 0 { // too wide for its format
+			w.overflows, second[i] = append(w.overflows, numbers-1), first[i]
 			continue
 		}
 		if len(x.shape) == 1 && x.numbers != nil || len(y.shape) == 1 && y.numbers != nil {
@@ -194,12 +199,15 @@ func (c *comparer) noteNumber(a, b *line, index int) {
 	col.total.widest, col.total.unit = max(col.total.widest, g.widest), max(col.total.unit, g.unit)
 }
 
+// timersHeading matches that of a list of timers, and no banner such as "Time integration".
+var timersHeading = text.Pattern(`\b(times?|timers?|timings?|seconds|время)(\W*(in )?[mu]?s(ec\w*)?\b|\W*$|\W*%|\s{2})`)
+
 var unitInHeading = text.Pattern(`\s*([(\[][^)\]]*[)\]]|,\s*[m]?s(ec)?\b)`)
 
 // headingOf returns the part of a heading that is about one number. Others may be about the time of a model.
 func headingOf(heading string, l *line, index int) string {
 	if len(l.numbers) == 1 || lettersOf(string(l.shape)) != "" {
-		return heading
+		return timersHeading().FindString(heading)
 	}
 	heading = unitInHeading().ReplaceAllStringFunc(heading, strings.NewReplacer(" ", "", ",", "_").Replace)
 	names := strings.FieldsFunc(heading, func(r rune) bool { return strings.ContainsRune(" \t,;|#", r) })

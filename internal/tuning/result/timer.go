@@ -12,11 +12,11 @@ import (
 // or if nothing but a clock can make the program's numbers vary.
 var (
 	timeWords = text.Pattern(`((^|[^a-z]|cpu|wall|run|exec|total|comm|calc|step|loop|dv|w)time|` +
-		`\bt_|\bcpu\b|elapsed|seconds|took|duration|время)[^#]*#|` +
+		`\bt_|\bcpu\b|elapsed|seconds|took|duration|\([mu]?s(ec)?\)|время)[^#]*#|` +
 		`#\W*([mun]?s|[mu]?secs?|(milli)?seconds?|м?сек\pL*|(мк?)?с)($|[^\pL\d_])`)
 	countWords  = text.Pattern(`(step|iter)\w*\W*#\W*($|[^\Ws])`)
 	milliWords  = text.Pattern(`\bms|milli|мс`)
-	microWords  = text.Pattern(`#\W*(usec|us\b|мкс)`)
+	microWords  = text.Pattern(`\b(usec|us\b|micro)|мкс`)
 	rateWords   = text.Pattern(`flop|op/s|[kmg]i?b/s|lups`)
 	memoryWords = text.Pattern(`#\W*[kmg]i?b($|[^a-z/])|memory|\bmem\b|rss|памят`)
 )
