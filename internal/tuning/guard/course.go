@@ -4,7 +4,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
@@ -22,21 +21,15 @@ func Watching(program string, watched []dvm.Variable) []dvm.Variable {
 		{Name: "STATTUNE_WATCHES", Value: names}}
 }
 
-// Course is how far the commands in a copy's folder have come. Its times are those of files, and 0 for "not yet".
+// Course is how far the commands in a copy's folder have come.
 type Course struct {
-	Queued, Started int64             // they have asked a queue for nodes; the program has begun
-	Values          map[string]string // that it got of the watched variables
+	HasStarted bool              // the program
+	WasQueued  bool              // it began after a queue had been asked for nodes
+	IsQueued   bool              // one has been asked since it last began, and no job's script is running
+	Values     map[string]string // that it got of the watched variables
 	// Pulse keeps changing while the script of a job runs. It is empty if none does, or that is not known.
 	Pulse       string
 	HasAllBegun bool // every job that was submitted
-}
-
-// Waited returns how long they have stood in a queue, if the program has begun since.
-func (c Course) Waited() time.Duration {
-	if c.Queued == 0 || c.Started == 0 {
-		return 0
-	}
-	return max(time.Duration(c.Started-c.Queued), time.Millisecond)
 }
 
 // Course reads that of a copy's folder.
@@ -45,12 +38,16 @@ func (g *Guard) Course(folder string) (c Course) {
 		return c
 	}
 	log := g.logOf(folder)
-	c.Queued, c.Started = workspace.StampAt(log+".queued").Modified, workspace.StampAt(log+".started").Modified
+	events := workspace.Text(log + ".events")
+	c.HasStarted, c.WasQueued = strings.Contains(events, "P"), strings.Contains(events, "QP")
 	c.Values = map[string]string{}
-	pairs, _ := os.ReadFile(log + ".started") // there may be none
+	pairs, _ := os.ReadFile(log + ".values") // there may be none
 	for pair := range strings.SplitSeq(string(pairs), "\x00") {
 		name, value, _ := strings.Cut(pair, "=")
 		c.Values[name] = value
+	}
+	if events == "" && workspace.StampAt(log+".submitted").Size == 0 {
+		return c
 	}
 	pulses := g.filesOf(folder, ".pulse.")
 	for _, path := range pulses {
@@ -58,6 +55,7 @@ func (g *Guard) Course(folder string) (c Course) {
 			c.Pulse += filepath.Base(path) + beat
 		}
 	}
+	c.IsQueued = strings.HasSuffix(events, "Q") && c.Pulse == ""
 	c.HasAllBegun = pulses != nil && int64(len(pulses)) >= workspace.StampAt(log+".submitted").Size
 	return c
 }

@@ -18,7 +18,10 @@ guard=
 [ "$limit" -gt 0 ] && timeout --foreground 9 true 2>/dev/null && guard="timeout --foreground -k 5 $limit"
 [ -z "$input" ] || exec <"$input"
 trap : HUP INT TERM
-$guard "$program" "$@" >"$own/out" 2>"$own/err"
+set -- "$program" "$@"
+# A program may find its input by its own name.
+bash --norc -pc : 2>/dev/null && set -- bash --norc -pc 'exec -a "$0" "$@"' "$0" "$@"
+$guard "$@" >"$own/out" 2>"$own/err"
 code=$?
 ended=$(date +%s)
 

@@ -4,18 +4,12 @@ import (
 	"context"
 	"errors"
 	"io"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
-	"al.essio.dev/pkg/shellescape"
-
 	"github.com/dvmstat/dvmstat/internal/base/safefile"
-	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/tuning/build"
-	"github.com/dvmstat/dvmstat/internal/tuning/launch"
 	"github.com/dvmstat/dvmstat/internal/tuning/patch"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
@@ -141,80 +135,3 @@ func (l *Lab) writePatch(path string, v store.Variant) (diff string, err error) 
 		return err
 	})
 }
-
-func (l *Lab) writeScripts(c *workspace.Copy, candidate store.Candidate) (err error) {
-	const inputName = "stattune.input"
-	command := l.command(c, candidate)
-	scripts := map[string]string{"run.sh": launch.Shell(command.Arguments, command.Variables)}
-	if l.input != "" {
-		scripts["run.sh"] += " <" + inputName
-		if _, err := l.placeInput(c, c.Folder, inputName); err != nil {
-			return err
-		}
-	}
-	if l.Build != "" {
-		script, err := l.builder.Script(c, candidate.Variant.Built())
-		if err != nil {
-			return err
-		}
-		for _, v := range c.Environment() {
-			scripts["build.sh"] += "export " + launch.Assignment(v) + "\n"
-		}
-		scripts["build.sh"] += script
-	}
-	rename, err := renameUsersScripts(c, slices.Collect(maps.Keys(scripts)))
-	if err != nil {
-		return err
-	}
-	head := "#!/bin/sh\ncd -P \"$(dirname \"$0\")\" || exit\n"
-	if c.NamesItself() { // or else a moved one would write into the copy that is there now
-		head += "[ . -ef " + shellescape.Quote(c.Folder) + " ] || { echo 'This copy has been moved, and its scripts " +
-			"have its old full path. Correct those, and remove this line.' >&2; exit 1; }\n"
-	}
-	for name, lines := range scripts {
-		script := head + rename(lines) + "\n"
-		if err := workspace.WriteText(filepath.Join(c.Folder, name), script, 0o755); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// renameUsersScripts frees some names in a copy. Every file of such a name gets a second one, such as run.user.sh,
-// and every text that calls it uses that. It returns what does the same to another text.
-func renameUsersScripts(c *workspace.Copy, names []string) (rename func(content string) string, err error) {
-	names = slices.DeleteFunc(names, func(name string) bool {
-		return workspace.StampAt(filepath.Join(c.Folder, name)) == workspace.Stamp{}
-	})
-	if len(names) == 0 {
-		return func(content string) string { return content }, nil
-	}
-	second := func(path string) string { return strings.TrimSuffix(path, ".sh") + ".user.sh" }
-	rename = func(content string) string {
-		return scriptMention().ReplaceAllStringFunc(content, func(word string) string {
-			isOutside := filepath.IsAbs(word) && workspace.StampAt(word) != workspace.Stamp{} && !c.Holds(word)
-			if isOutside || !slices.Contains(names, strings.TrimLeft(filepath.Base(word), "-")) {
-				return word
-			}
-			return second(word)
-		})
-	}
-	for name, stamp := range workspace.List(c.Root) {
-		path := filepath.Join(c.Root, name)
-		if content := workspace.Text(path); stamp.Mode.IsRegular() && rename(content) != content {
-			if err := workspace.WriteText(path, rename(content), stamp.Mode); err != nil {
-				return nil, err
-			}
-		}
-	}
-	for name := range workspace.List(c.Root) {
-		if path := filepath.Join(c.Root, name); slices.Contains(names, filepath.Base(name)) {
-			if err := workspace.CopyFile(path, second(path), workspace.StampAt(path).Mode); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return rename, nil
-}
-
-var scriptMention = text.Pattern(`[\w./-]*(build|run)\.sh[\w.-]*`)

@@ -111,6 +111,7 @@ func TestAnyOtherInputIsAnotherSearch(t *testing.T) {
 			write(t, filepath.Join(module, "icx"), "")
 			t.Setenv("PATH", module+string(filepath.ListSeparator)+os.Getenv("PATH"))
 		},
+		"out":    func(m *mockdvm.Machine, _ *lab.Options) { corpus.Check(t, os.Mkdir(m.Path("out"), 0o777)) },
 		"$PFORT": func(*mockdvm.Machine, *lab.Options) { t.Setenv("PFORT", "other") },
 		"": func(m *mockdvm.Machine, _ *lab.Options) {
 			write(t, m.Path("sub/make.def"), "1")

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/dvmstat/dvmstat/internal/tuning/job"
@@ -55,31 +56,40 @@ func (l *Lab) overLimit(t *store.Trial) string {
 	return fmt.Sprintf("it was ended after %s, far longer than the first run took; --timeout allows more", l.limit(t))
 }
 
-// runWithin runs a trial's command for at most some time. One such as srun first waits in a queue, which does not
-// count, but for --timeout. An earlier run must have shown that the guard sees the program begin there.
+// runWithin runs a trial's command for at most some time, unless that is 0, and notes how long it took. One such as
+// srun first waits in a queue, which does not count, but for --timeout. An earlier run must have shown that the guard
+// sees the program begin there.
 func (l *Lab) runWithin(ctx context.Context, t *store.Trial, streams job.Streams, limit time.Duration) error {
 	const tick = 50 * time.Millisecond
-	c := l.copyOf(t)
-	command := l.trialCommand(c, t)
-	mayWait := slices.ContainsFunc(l.Trials(), func(other *store.Trial) bool { return other.Waited > 0 })
-	if limit == 0 || !mayWait || os.Getenv("SLURM_JOB_ID") != "" {
-		return job.Run(ctx, l.Runner, command, streams, limit)
-	}
+	c, hasNodes := l.copyOf(t), os.Getenv("SLURM_JOB_ID") != ""
+	mayWait := slices.ContainsFunc(l.Trials(), func(other *store.Trial) bool { return other.Waited > 0 }) && !hasNodes
 	limited, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	go func() {
-		for left, last := limit, time.Now(); job.Sleep(limited, tick) == nil; last = time.Now() {
-			if course := l.guard.Course(c.Folder); course.Queued == 0 || course.Started != 0 || course.Pulse != "" {
-				left -= time.Since(last)
+	var waited time.Duration
+	var watcher sync.WaitGroup
+	watcher.Go(func() {
+		for last := time.Now(); !hasNodes && job.Sleep(limited, tick) == nil; last = time.Now() {
+			if l.guard.Course(c.Folder).IsQueued {
+				waited += time.Since(last)
 			}
-			if left < 0 {
+			if mayWait && limit > 0 && time.Since(t.Started)-waited > limit {
 				cancel(job.ErrLimit)
 			}
 		}
-	}()
-	err := job.Run(limited, l.Runner, command, streams, l.Timeout)
+	})
+	fixed := limit
+	if mayWait {
+		fixed = l.Timeout
+	}
+	err := job.Run(limited, l.Runner, l.trialCommand(c, t), streams, fixed)
 	if errors.Is(err, context.Canceled) {
-		return context.Cause(limited)
+		err = context.Cause(limited)
+	}
+	t.Ran = time.Since(t.Started).Seconds()
+	cancel(nil)
+	watcher.Wait()
+	if !hasNodes && l.guard.Course(c.Folder).WasQueued {
+		t.Waited = max(waited, time.Millisecond).Seconds()
+		t.Ran -= t.Waited
 	}
 	return err
 }

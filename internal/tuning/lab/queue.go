@@ -91,6 +91,9 @@ func (l *Lab) installRecorder(t *store.Trial, command *job.Command) error {
 	if err != nil {
 		return err
 	}
+	if l.Launcher.RedirectsInput() {
+		input = ""
+	}
 	variables := slices.Concat(l.guard.Variables(c.Folder), l.watching(t), probeVariables(t))
 	for _, program := range programs {
 		script, err := l.recorder(t).Install(c, program, input, l.limit(t), variables)

@@ -198,8 +198,6 @@ func (l *Lab) runHere(ctx context.Context, t *store.Trial) error {
 		limit = race
 	}
 	err = l.runWithin(ctx, t, streams, limit)
-	t.Waited = l.guard.Course(c.Folder).Waited().Seconds()
-	t.Ran = time.Since(t.Started).Seconds() - t.Waited
 	switch {
 	case errors.Is(err, job.ErrLimit) && isRaced && (l.Timeout == 0 || time.Since(t.Started) < l.Timeout):
 		return l.fail(t, store.Slower, "")

@@ -31,7 +31,7 @@ func (l *Lab) lostVariable(t *store.Trial) string {
 	c := l.copyOf(t)
 	course := l.guard.Course(c.Folder)
 	i := slices.IndexFunc(l.Trials(), func(other *store.Trial) bool { return other.Number == t.Against })
-	if course.Started == 0 || t.Trying == nil || i < 0 || l.Trials()[i].Executable != t.Executable {
+	if !course.HasStarted || t.Trying == nil || i < 0 || l.Trials()[i].Executable != t.Executable {
 		return ""
 	}
 	commands := strings.Join(l.Launcher.Command, " ")

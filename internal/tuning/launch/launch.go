@@ -66,6 +66,15 @@ func (l Launcher) UsualThreads() (threads int, isSet bool) {
 	return threads, err == nil && threads >= 0
 }
 
+var redirection = text.Pattern(`(?m)^[^#\n]*\b(dvm run|mpirun|mpiexec|srun)\b[^\n|;#]*\s<\s*[\w.$"']`)
+
+// RedirectsInput reports whether a script of the command gives the program an input of its own.
+func (l Launcher) RedirectsInput() bool {
+	return slices.ContainsFunc(withNamedScripts(l.Command, 2), func(word string) bool {
+		return redirection().MatchString(ScriptText(word))
+	})
+}
+
 // withNamedScripts adds after each script those that it names, down to some depth.
 func withNamedScripts(words []string, depth int) (all []string) {
 	for _, word := range words {

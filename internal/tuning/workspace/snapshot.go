@@ -220,6 +220,8 @@ func (s *Snapshot) Fingerprints() map[string]string {
 	all := map[string]string{}
 	for _, e := range s.entries {
 		switch name := s.Name(e.path); {
+		case e.Mode.IsDir() && isWithin(e.path, s.Working) && isEmpty(e.path): // a program may write there if it can
+			all[name] = "empty"
 		case e.role == leftover || e.role == live || e.Mode.IsDir():
 		case e.link != "":
 			all[name] = e.link
@@ -233,6 +235,11 @@ func (s *Snapshot) Fingerprints() map[string]string {
 		all["$"+name] = fmt.Sprintf("%.8x", sha256.Sum256([]byte(value)))
 	}
 	return all
+}
+
+func isEmpty(folder string) bool {
+	entries, err := os.ReadDir(folder)
+	return err == nil && len(entries) == 0
 }
 
 // Unreadable returns the names of what the copies lack, since it cannot be read.

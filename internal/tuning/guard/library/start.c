@@ -19,12 +19,20 @@ static int is_among(const char *name, const char *list)
     return 0;
 }
 
-/* Only the first process of a trial gets the file. */
-static int open_first(const char *ending)
+static int open_beside_log(const char *ending, int flags)
 {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%.2048s%s", log_path, ending);
-    return open_directly(path, O_WRONLY | O_CREAT | O_EXCL);
+    return open_directly(path, O_WRONLY | O_CREAT | flags);
+}
+
+static void note_event(const char *letter)
+{
+    int file = open_beside_log(".events", O_APPEND);
+    if (file >= 0) {
+        syscall(SYS_write, file, letter, 1);
+        close(file);
+    }
 }
 
 /* Notes when a trial asks a queue for nodes, and when its program begins, with the variables that are on trial. */
@@ -33,11 +41,15 @@ static void note_start(const char *name)
     const char *program = value_in(environ, "STATTUNE_PROGRAM="), *watched = value_in(environ, "STATTUNE_WATCHES=");
     char **pair, word[256];
     int file;
-    if (is_among(name, "qsub\0sbatch\0bsub\0srun\0salloc\0qrsh\0") && (file = open_first(".queued")) >= 0)
-        close(file);
+    if (is_among(name, "qsub\0sbatch\0bsub\0srun\0salloc\0qrsh\0"))
+        note_event("Q");
     if (!strncmp(name, ".stattune-", 10)) /* behind the script that records it */
         name += 10;
-    if (!*name || !program || strcmp(name, program) || (file = open_first(".started")) < 0)
+    if (!*name || !program || strcmp(name, program))
+        return;
+    note_event("P");
+    file = open_beside_log(".values", O_EXCL);
+    if (file < 0) /* another process was first */
         return;
     for (pair = environ; watched && *pair; pair++) {
         snprintf(word, sizeof word, " %.*s ", (int)strcspn(*pair, "="), *pair);
