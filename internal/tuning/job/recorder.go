@@ -50,7 +50,13 @@ func (r Recorder) Install(c *workspace.Copy, program, input string, limit time.D
 		}
 		settings += "export " + v.Name + "=" + value + "\n"
 	}
-	if err := workspace.WriteText(script, settings+recorderScript, 0o755); err != nil {
+	for _, path := range []string{script, r.Spare()} {
+		if err := workspace.WriteText(path, settings+recorderScript, 0o755); err != nil {
+			return "", err
+		}
+	}
+	// A job that calls make must find it as old as the program.
+	if err := workspace.SetTime(script, time.Unix(0, workspace.StampAt(moved).Modified)); err != nil {
 		return "", err
 	}
 	mark := filepath.Join(string(r), "submitted")
@@ -59,6 +65,9 @@ func (r Recorder) Install(c *workspace.Copy, program, input string, limit time.D
 	}
 	return script, workspace.SetTime(mark, time.Now())
 }
+
+// Spare returns the path of a copy of that script, for the guard.
+func (r Recorder) Spare() string { return filepath.Join(string(r), ".recorder") }
 
 // IsRecorder reports whether a file is that script, which a job may copy along with its results.
 func IsRecorder(path string) bool {

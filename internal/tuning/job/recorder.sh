@@ -1,4 +1,7 @@
 # Each process of a queued job starts this script in place of the program. stattune has set the variables above.
+# The guard also starts it, for a program that the job has built anew.
+case ${STATTUNE_RECORDED-} in /*) program=$STATTUNE_RECORDED ;; esac
+export STATTUNE_RECORDED=y
 rank=${PMI_RANK:-${OMPI_COMM_WORLD_RANK:-${PMIX_RANK:-${SLURM_PROCID:-0}}}}
 own=$(mktemp -d "$records/rank.$rank.XXXXXX") || exit
 echo "$(date +%s) $(uname -n)" >"$own/started"

@@ -24,7 +24,8 @@ var (
 	// A search that runs as a batch job has other values of these each time.
 	jobsOwn = text.Pattern(`^\$((SLURM|PBS|LSB)_\w*(JOB_?ID|NODELIST|NODEFILE|HOSTS)|HOSTNAME)$`)
 	// What an earlier call has printed.
-	ownLog = text.Pattern(`(?m)^(stattune: run \d+ of |Best so far: )`)
+	logsName = text.Pattern(`(?i)log|\.(out|err|txt)$`)
+	ownLog   = text.Pattern(`(?m)^(stattune: run \d+ of |Best so far: )`)
 )
 
 // inputs returns all that the user gave and that can change a run's time or its verdict, each under a name for people.
@@ -32,7 +33,7 @@ var (
 func (l *Lab) inputs() (map[string]string, error) {
 	all := l.snapshot.Fingerprints()
 	maps.DeleteFunc(all, func(name, _ string) bool {
-		return jobsOwn().MatchString(name) || batchName().MatchString(name) && !workspace.HasScriptEnding(name) &&
+		return jobsOwn().MatchString(name) || logsName().MatchString(name) &&
 			ownLog().MatchString(workspace.Text(filepath.Join(l.Working, name)))
 	})
 	for _, p := range l.Patches { // a variant has the text of its own

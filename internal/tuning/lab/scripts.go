@@ -46,7 +46,8 @@ func (l *Lab) writeScripts(c *workspace.Copy, candidate store.Candidate) (err er
 		return err
 	}
 	head := "#!/bin/sh\ncd -P \"$(dirname \"$0\")\" || exit\n"
-	if c.NamesItself() { // or else a moved one would write into the copy that is there now
+	// Or else a moved one would write into the copy that is there now.
+	if c.NamesItself() || l.Wait && l.input != "" || strings.Contains(scripts["run.sh"], c.Root) {
 		head += "[ . -ef " + shellescape.Quote(c.Folder) + " ] || { echo 'This copy has been moved, and its scripts " +
 			"have its old full path. Correct those, and remove this line.' >&2; exit 1; }\n"
 	}

@@ -24,6 +24,8 @@ func (s *searcher) baseline() *measured {
 		switch from := s.Question.From; {
 		case from != nil && from.Key() == m.Choice.Key():
 			return 0
+		case m.trials[0].Asked != nil && s.Question.Cores > 0 && m.Cores() > s.Question.Cores:
+			return 2
 		case m.trials[0].Purpose == store.Baseline:
 			return 1
 		case m.trials[0].Purpose != store.Reference:

@@ -59,6 +59,22 @@ static void note_start(const char *name)
     close(file);
 }
 
+/* A job may build its program anew, in place of the script that records it. That script then comes in here. */
+static void pass_to_recorder(const char *name, int count, char **words)
+{
+    const char *program = value_in(environ, "STATTUNE_PROGRAM=");
+    char own[PATH_MAX], *passed[count + 4];
+    if (!*name || !program || strcmp(name, program) || !value_in(environ, "STATTUNE_RECORDER=") ||
+        value_in(environ, "STATTUNE_RECORDED=") || !executable_of(getpid(), own) || is_interpreter(own))
+        return;
+    setenv("STATTUNE_RECORDED", own, 1);
+    passed[0] = "sh";
+    passed[1] = "-c";
+    passed[2] = ". \"$STATTUNE_RECORDER\"";
+    memcpy(passed + 3, words, (count + 1) * sizeof *words);
+    execv("/bin/sh", passed);
+}
+
 /* Lets submit.sh see a job before the batch system does. The submitter may be a script. */
 static void pass_submission(const char *name, int count, char **words)
 {
@@ -86,6 +102,7 @@ __attribute__((constructor)) static void begin(int count, char **words)
         _exit(!lends(getenv("STATTUNE_LENDS")));
     dl_iterate_phdr(note_loaded, NULL);
 #ifdef __GLIBC__ /* others give a constructor no arguments */
+    pass_to_recorder(own_name(count, words), count, words);
     note_start(own_name(count, words));
     pass_submission(own_name(count, words), count, words);
 #endif

@@ -77,6 +77,8 @@ guarded() {
 ) </dev/null >/dev/null 2>&1 &)
 [ -z "\${STATTUNE_GUARD-}" ] || return 0
 export STATTUNE_GUARD=$(quoted "$STATTUNE_GUARD") LD_PRELOAD=$(quoted "$LD_PRELOAD") PYTHONDONTWRITEBYTECODE=1
+export STATTUNE_PROGRAM=$(quoted "${STATTUNE_PROGRAM-}") STATTUNE_WATCHES=$(quoted "${STATTUNE_WATCHES-}")
+[ -z "${STATTUNE_RECORDER:+y}" ] || export STATTUNE_RECORDER=$(quoted "${STATTUNE_RECORDER-}")
 exec $shell $(quoted "$own/given") "\$@"
 END
 	START=". $(quoted "$own/start") # stattune's guard" awk '

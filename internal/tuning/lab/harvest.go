@@ -1,0 +1,200 @@
+package lab
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/tuning/job"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
+	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
+	"github.com/dvmstat/dvmstat/statfile"
+)
+
+// harvest ends the trials whose jobs have.
+func (l *Lab) harvest(ctx context.Context) error {
+	for _, t := range l.Trials() {
+		if !t.IsOpen() {
+			continue
+		}
+		err := l.lookAt(ctx, t)
+		if err != nil && t.IsOpen() && ctx.Err() == nil {
+			err = errors.Join(err, l.clearAway(t), l.Drop(t))
+		}
+		if err == nil && t.IsOpen() {
+			continue
+		}
+		if changed := l.checkUsersFiles(); changed != nil {
+			return changed
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *Lab) lookAt(ctx context.Context, t *store.Trial) error {
+	const lag = 30 * time.Second // with which a network file system may show a job's files
+	if refusal := l.guard.Refusal(l.copyOf(t).Folder); refusal != nil {
+		return errors.Join(refusal, l.failJob(t, store.Excused, "it tried to change a file of yours"))
+	}
+	state := l.recorder(t).State()
+	hasEnded := !state.Ended.IsZero()
+	if hasEnded {
+		t.Ran = state.Ended.Sub(state.Started).Seconds() + 1
+	}
+	switch {
+	case state.IsOverLimit():
+		return l.failJob(t, store.TimedOut, l.overLimit(t))
+	case state.Code != 0:
+		exit := job.ExitError(fmt.Sprint("exit status ", state.Code))
+		t.MayPass = job.IsKilled(exit)
+		return l.failJob(t, store.Failed, "the program ended with "+exit.Error())
+	case !hasEnded && !state.Started.IsZero():
+		if limit := l.limit(t); limit > 0 && l.since(t, "start") > limit+lag {
+			t.MayPass = true
+			return l.failJob(t, store.Failed, "its job was killed, or hangs")
+		}
+		return nil
+	}
+	f, now, err := l.finishedJob(t, state)
+	switch {
+	case errors.Is(err, statfile.ErrMemory):
+		return err
+	case err != nil && hasEnded && l.since(t, fmt.Sprint(state.Ended)) > lag && t.Purpose == store.Probe:
+	case err != nil && hasEnded && l.since(t, fmt.Sprint(state.Ended)) > lag:
+		return l.failJob(t, store.Failed, "its job ended, and "+err.Error())
+	case err != nil && state.Started.IsZero() && l.hasLostPulse(t, lag):
+		t.MayPass = true
+		return l.failJob(t, store.Failed, "its job ended, and left no statistics; see the job's own output in "+
+			l.copyOf(t).Folder)
+	case err != nil:
+		return nil
+	}
+	if !l.isOver(ctx, t, state, now) {
+		return nil
+	}
+	if path := l.guard.Overwritten(l.copyOf(t).Folder); path != "" {
+		return l.failJob(t, store.Excused, "another program has written "+path+" since its job ended")
+	}
+	if err := l.recorder(t).Gather(t.File(store.OutputEnding), t.File(store.ErrorsEnding)); err != nil {
+		return err
+	}
+	return l.accept(ctx, t, f)
+}
+
+// hasLostPulse reports whether the scripts of all of a trial's jobs have begun, and none has run for some time.
+func (l *Lab) hasLostPulse(t *store.Trial, lag time.Duration) bool {
+	course := l.guard.Course(l.copyOf(t).Folder)
+	return course.HasAllBegun && l.since(t, "pulse "+course.Pulse) > lag
+}
+
+// since returns how long ago this call first saw an event of a job. The clock of the job's host may differ.
+func (l *Lab) since(t *store.Trial, event string) time.Duration {
+	key := fmt.Sprint(t.Number, event)
+	if l.seen[key].IsZero() {
+		l.seen[key] = time.Now()
+	}
+	return time.Since(l.seen[key])
+}
+
+// isOver reports whether a job's script has done all that follows the program, which may be another run of it.
+// Where nothing shows that, its files must have stayed the same for a while.
+func (l *Lab) isOver(ctx context.Context, t *store.Trial, state job.State, files workspace.Listing) bool {
+	const calm, least, factor = 300 * time.Millisecond, 10 * time.Second, 3
+	const slowestPulse, longestStep = 8 * time.Second, time.Hour
+	c := l.copyOf(t)
+	quiet, pulse := l.since(t, fmt.Sprint(state, files)), l.guard.Course(c.Folder).Pulse
+	if pulse != "" {
+		isAlive := l.since(t, pulse) < slowestPulse
+		return quiet >= calm && (!isAlive || quiet > cmp.Or(l.Timeout, longestStep))
+	}
+	if quiet < calm || quiet > least+time.Duration(factor*t.Ran)*time.Second {
+		return quiet >= calm
+	}
+	if name, isKnown := job.AskSlurm(ctx, l.Runner, t.Job, l.Work("squeue")); isKnown {
+		return name == ""
+	}
+	here, _ := os.Hostname() // without one, the job counts as elsewhere
+	return (state.Host == "" || state.Host == here) && !c.IsInUse()
+}
+
+// hasStatistics reports whether a job has left whole ones, so that only its script may still be running.
+func (l *Lab) hasStatistics(t *store.Trial) bool {
+	_, _, err := l.finishedJob(t, l.recorder(t).State())
+	return err == nil
+}
+
+// finishedJob also returns all that has been written in the job's copy.
+func (l *Lab) finishedJob(t *store.Trial, state job.State) (f finished, now workspace.Listing, err error) {
+	var before workspace.Listing
+	listing, err := os.ReadFile(l.listingPath(t))
+	if err == nil {
+		err = json.Unmarshal(listing, &before)
+	}
+	if err != nil {
+		return f, nil, err
+	}
+	c := l.copyOf(t)
+	now = writtenSince(before, c)
+	f.statistics, f.run, err = l.statisticsAmong(c.Root, now)
+	f.written = pathsIn(c.Root, now)
+	if state.Ended.IsZero() {
+		return f, now, err
+	}
+	start := l.recorder(t).Start()
+	recorded := workspace.List(l.recorder(t).Written()) // even if the script has joined them into another since
+	maps.DeleteFunc(recorded, func(_ string, stamp workspace.Stamp) bool { return !stamp.Mode.IsRegular() })
+	outputs := l.guard.JobOutputs(c.Folder)
+	maps.DeleteFunc(f.written, func(name, path string) bool {
+		base := filepath.Base(name)
+		isOwn := l.snapshot.Names(base) || archiveName().MatchString(base)
+		isOfBatch := batchName().MatchString(base) || slices.Contains(outputs, path)
+		return !isOwn || isOfBatch || now[name].Modified <= start
+	})
+	maps.Copy(f.written, pathsIn(l.recorder(t).Written(), recorded))
+	return f, now, err
+}
+
+// These tell the files that a job's own script has made from those of the batch system.
+var (
+	batchName   = text.Pattern(`(?i)\.(log|out|err|sh|[oe]\d+)$|^(output|errors?|std(out|err))[\d._-]*$`)
+	archiveName = text.Pattern(`\.(tgz|tar|tar\.gz)$`)
+)
+
+func (l *Lab) failJob(t *store.Trial, outcome store.Outcome, reason string) error {
+	if err := l.recorder(t).Gather(t.File(store.OutputEnding), t.File(store.ErrorsEnding)); err != nil {
+		return err
+	}
+	return l.fail(t, outcome, reason)
+}
+
+// empty frees the room of a job's copy. Its folders and small files stay until the next call, since the job's
+// script may not have ended, and a batch system may still deliver files there.
+func (l *Lab) empty(t *store.Trial) error {
+	const small = 64 << 10
+	if t.Place == "" {
+		return nil
+	}
+	root := l.copyOf(t).Root
+	for name, stamp := range workspace.List(root) {
+		if stamp.Mode.IsRegular() && stamp.Size > small {
+			os.Remove(filepath.Join(root, name)) // the next call removes what this cannot
+		}
+	}
+	return workspace.Remove(l.recorder(t).Written())
+}
+
+// Awaited returns the trials that have not ended, and are not late.
+func (l *Lab) Awaited() []*store.Trial {
+	return slices.DeleteFunc(l.Trials(), func(t *store.Trial) bool { return t.Outcome != store.Pending })
+}
