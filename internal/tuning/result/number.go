@@ -119,6 +119,9 @@ func (r Rules) agree(a, b number, kind scale) bool {
 		return r.hasSingles() && r.Sources.dropsPoints && size >= shortest && gap <= singleTolerance*size
 	}
 	allowed := doubleTolerance * max(size, shrunk*scale)
+	if r.Sources.storesSingles { // a sum of doubles may round them the other way
+		allowed = max(allowed, lastSingleDigits*max(size, kind.shrunkFrom(size)/10))
+	}
 	if r.hasSingles() || r.Sums == UnknownSums && a.mayBeSingle() && b.mayBeSingle() {
 		allowed = max(allowed, singleTolerance*size)
 		// A number far below the rounding errors of single precision was not computed in it.

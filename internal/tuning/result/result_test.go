@@ -63,6 +63,10 @@ func TestWhichOutputsAgree(t *testing.T) {
 			Rules{Sums: DoubleSums}, true},
 		{"r 1e+3\nlast 8.692e-09", "r 1e+3\nlast 8.721e-09", Rules{Sums: DoubleSums}, false},
 		{"norm 500.809376", "norm 500.808659", Rules{Sources: ReadSources([]string{"typedef float real;"})}, true},
+		{"mass 9999.9997178", "mass 9999.9996972", Rules{Sums: DoubleSums, Sources: ReadSources([]string{"real a(n)"})},
+			true},
+		{"mass 9999.9997178", "mass 9999.9996972",
+			Rules{Sums: DoubleSums, Sources: ReadSources([]string{"real*8 a(n)"})}, false},
 		{"sum = 100.0", "sum = 101.0", Rules{Tolerance: 0.05}, true},
 		{"error 3e-17", "error -7e-13", Rules{}, false},
 		{"error 3e-17", "error -7e-13", Rules{Tolerance: 1e-6}, true},
@@ -182,6 +186,16 @@ func TestEachUpdateOfAProgressLineIsCompared(t *testing.T) {
 			outputs = append(outputs, output)
 		}
 		clitest.Equal(t, []int{4}, slices.Collect(maps.Keys(judged(t, Rules{}, runsOf(t, outputs...)).Differences)))
+	}
+}
+
+func TestNothingFollowsTimesThatHardlyMove(t *testing.T) {
+	for _, values := range []string{"0.907 0.907 0.913 0.915", "20897.972107 20897.972107 20949.742158 20969.802117"} {
+		runs := runsOf(t, strings.Fields(values)...)
+		for i, run := range runs {
+			run.Seconds, run.Choice.Grid = []float64{60, 60, 59.9, 59.5}[i], []int{64}
+		}
+		clitest.Equal(t, 2, len(judged(t, Rules{}, runs).Differences))
 	}
 }
 

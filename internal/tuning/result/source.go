@@ -11,9 +11,10 @@ import (
 // Sources is what a program's text shows of why its numbers may vary. It is zero if that text is not known.
 type Sources struct {
 	readsClock      bool
-	hasChance       bool            // it may draw other random numbers in each run
-	dropsPoints     bool            // it may print a floating-point number as a whole one
-	mayChooseSingle bool            // as its type of real numbers, by a switch
+	hasChance       bool // it may draw other random numbers in each run
+	dropsPoints     bool // it may print a floating-point number as a whole one
+	mayChooseSingle bool // as its type of real numbers, by a switch
+	storesSingles   bool
 	timerLines      map[string]bool // the letters of those in which it prints nothing but what comes from a clock
 }
 
@@ -27,11 +28,12 @@ const (
 var (
 	clockCall = text.Pattern(`\b(` + strings.ReplaceAll(clockFunctions, " ", "|") + "|" + clockRoutines +
 		`|times?|\w*timer\w*)\s*\(|\bchrono\b`)
-	timeCall   = text.Pattern(`\btime\s*\(\s*(null|0)\s*\)`)
-	pointless  = text.Pattern(`%[-+ \d.]*l?g|%[-+ \d]*\.0l?f|\bcout\b`)
-	singleType = text.Pattern(`typedef\s+float\b|#\s*define\s+\w+\s+(float|real(\*4)?)\s|\breal32\b`)
-	seeding    = text.Pattern(`\bsrand\w*\s*\([^;]*\btime\s*\(`)
-	chanceCall = text.Pattern(`seed|random|getpid|\bsrand\w*\s*\(\s*[^\d\s]`)
+	timeCall    = text.Pattern(`\btime\s*\(\s*(null|0)\s*\)`)
+	pointless   = text.Pattern(`%[-+ \d.]*l?g|%[-+ \d]*\.0l?f|\bcout\b`)
+	singleType  = text.Pattern(`typedef\s+float\b|#\s*define\s+\w+\s+(float|real(\*4)?)\s|\breal32\b`)
+	seeding     = text.Pattern(`\bsrand\w*\s*\([^;]*\btime\s*\(`)
+	singleArray = text.Pattern(`\bfloat\b[^;]*[[*]|\breal(\*4|\s*\((kind\s*=\s*)?4\))?[ ,:]+[a-z].*\(`)
+	chanceCall  = text.Pattern(`seed|random|getpid|\bsrand\w*\s*\(\s*[^\d\s]`)
 )
 
 // ReadSources takes the files of a program, without their comments.
@@ -43,6 +45,7 @@ func ReadSources(files []string) Sources {
 		s.readsClock = s.readsClock || clockCall().MatchString(code)
 		s.hasChance = s.hasChance || chanceCall().MatchString(code)
 		s.dropsPoints = s.dropsPoints || pointless().MatchString(code)
+		s.storesSingles = s.storesSingles || singleArray().MatchString(code)
 		s.mayChooseSingle = s.mayChooseSingle || singleType().MatchString(code)
 		for _, m := range macro().FindAllStringSubmatch(code, -1) {
 			assigned[m[1]] = append(assigned[m[1]], unknown)

@@ -1,0 +1,195 @@
+package result
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/dvmstat/dvmstat/internal/dvm"
+)
+
+// clock gives a time of each run, and the unit of its last digit.
+type clock func(run *Run) (seconds, unit float64)
+
+func measured(run *Run) (seconds, unit float64) { return run.Seconds, 0 }
+func elapsed(run *Run) (seconds, unit float64)  { return run.Elapsed, 0 }
+
+func (s *series) asClock() clock {
+	return func(run *Run) (seconds, unit float64) {
+		o := s.observations[slices.IndexFunc(s.observations, func(o observation) bool { return o.run.ID == run.ID })]
+		return o.found, o.unit
+	}
+}
+
+// followsRun returns what the runs' own configurations and times show the number to be, or "".
+func (s *series) followsRun() Reason {
+	const finestTimer = 1e-4 // whose readings may repeat
+	varies := s.variesLikeTime()
+	// Two values with few digits follow any clock, give or take one step.
+	mayRepeat := s.isCoarse() && s.fitsInRuns(1) && s.observations[0].unit >= finestTimer &&
+		(s.hasValues(3) && !s.isOfProcesses() || s.mayBeTimer())
+	switch {
+	case s.isSetting():
+		return Setting
+	case !s.all(func(o observation) bool { return o.found >= 0 && o.expected >= 0 }):
+		return ""
+	case s.isTheTime(measured), s.isTheTime(elapsed):
+		return Time
+	case s.growsWithEachRun():
+		return Counter
+	case s.varies(0) && memoryWords().MatchString(s.label):
+		return Memory
+	case s.sources.hasChance && !s.sources.readsClock:
+		return ""
+	case (varies || mayRepeat) && s.movesWith(measured, 1):
+		return Time
+	case varies && s.movesWith(measured, -1), s.isRateOf([]clock{measured}):
+		return Rate
+	case varies && s.mayBeTimer(), s.mayBeBareTimer() && s.variesWithReference(),
+		s.isOfClock && (varies || s.isCoarse() && s.fitsInRuns(perSecond(s.label))):
+		return Timer
+	}
+	return ""
+}
+
+func (s *series) isSetting() bool {
+	figures := func(c dvm.Choice) []int {
+		return append([]int{c.Processes(), c.Threads, c.Cores(), c.DevicesEach}, c.Padded(dvm.MostAxes).Grid...)
+	}
+	for i := range figures(s.reference.Choice) {
+		if s.all(func(o observation) bool {
+			return (o.unit == 0 || o.unit == 1) && o.found == float64(figures(o.run.Choice)[i])
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+// growsWithEachRun reports whether the number does, whatever the run's configuration.
+func (s *series) growsWithEachRun() bool {
+	const fewest = 4
+	inTurn := slices.SortedFunc(slices.Values(s.observations), func(a, b observation) int {
+		return a.run.ID - b.run.ID
+	})
+	return s.spread(s.reference.Candidate) > 0 && s.hasValues(fewest) &&
+		slices.IsSortedFunc(inTurn, func(a, b observation) int { return cmp.Compare(a.found, b.found) })
+}
+
+// isTheTime reports whether the number is what a clock shows, in some usual unit.
+func (s *series) isTheTime(c clock) bool {
+	slack := 0.02
+	if s.variesLikeTime() || s.isCoarse() {
+		slack = 0.15
+	}
+	return slices.ContainsFunc([]float64{1, 1e3, 1e6}, func(scale float64) bool {
+		return s.all(func(o observation) bool {
+			seconds, _ := c(o.run)
+			return math.Abs(o.found-scale*seconds) <= slack*scale*seconds+s.rounding(o, scale*seconds)
+		})
+	})
+}
+
+// rounding allows for the last digit, but not in a run so short that any 0 or 1 would pass, unless the words are
+// those of a timer.
+func (s *series) rounding(o observation, expected float64) float64 {
+	if unit := cmp.Or(o.unit, 1); expected >= 2*unit {
+		return unit
+	}
+	if s.mayBeTimer() {
+		return o.unit
+	}
+	return 0
+}
+
+// isCoarse reports whether the number has so few digits that a time could repeat exactly.
+func (s *series) isCoarse() bool {
+	const mostSteps = 1000
+	return s.all(func(o observation) bool {
+		unit := o.unit
+		if unit == 0 {
+			unit = 1
+		}
+		return o.found <= mostSteps*unit
+	})
+}
+
+// isOfProcesses reports whether their count alone decides the number, as it does a sum that is not reduced.
+func (s *series) isOfProcesses() bool {
+	values := map[int]float64{}
+	return s.all(func(o observation) bool {
+		known, isKnown := values[o.run.Choice.Processes()]
+		values[o.run.Choice.Processes()] = o.found
+		return !isKnown || known == o.found
+	})
+}
+
+func (s *series) hasValues(least int) bool {
+	values := map[float64]bool{}
+	for _, o := range s.observations {
+		values[o.found] = true
+	}
+	return len(values) >= least
+}
+
+// movesWith reports whether the number changes as a power of a clock does: at least half as much, and at
+// most twice. A timer leaves out some of the run, so the two are seldom equal.
+func (s *series) movesWith(c clock, power float64) bool {
+	const least, most = 0.05, 0.25
+	before, _ := c(s.reference)
+	noise, isShown := least, false
+	isNamed := s.isOfClock || s.mayBeTimer()
+	if s.sources.hasChance && !isNamed { // a random result varies too, and its share falls as the time does
+		return false
+	}
+	for _, o := range s.observations {
+		if seconds, _ := c(o.run); o.run.Candidate == s.reference.Candidate {
+			wanted := power * math.Log(seconds/before)
+			noise = max(noise, 3*math.Abs(o.movement()-wanted))
+			if math.Abs(wanted) > 2*least && 5*(math.Abs(o.movement())+o.unit/o.expected) < math.Abs(wanted) &&
+				!isNamed {
+				return false // a repeat took longer, and it stayed
+			}
+		}
+	}
+	noise = min(noise, most)
+	isBare := !isNamed && !s.variesLikeTime() // then nothing but its movement speaks for it
+	fits := s.all(func(o observation) bool {
+		seconds, _ := c(o.run)
+		wanted, moved := power*math.Log(seconds/before), o.movement()
+		slack := noise + o.unit/(o.found+o.unit/2) + o.unit/(o.expected+o.unit/2)
+		if isBare {
+			slack -= noise
+		}
+		isShown = isShown || math.Abs(wanted) > 2*noise ||
+			!isBare && o.run.Candidate != s.reference.Candidate && o.cell != nil
+		return moved >= min(wanted/2, 2*wanted)-slack && moved <= max(wanted/2, 2*wanted)+slack
+	})
+	return fits && isShown
+}
+
+// isInverseOf reports whether the number times a clock's time is the same in all runs.
+func (s *series) isInverseOf(c clock) bool {
+	const slack = 0.02
+	before, unitBefore := c(s.reference)
+	return s.all(func(o observation) bool {
+		seconds, unit := c(o.run)
+		rounding := unit/seconds + unitBefore/before + o.unit/o.found + o.unit/o.expected
+		return math.Abs(math.Log(o.found*seconds/(o.expected*before))) <= slack+rounding
+	})
+}
+
+// isRateOf reports whether the number is some work over the time of a clock. Unless it varies, two values could
+// be so by chance.
+func (s *series) isRateOf(clocks []clock) bool {
+	const clearly = 0.1
+	hasMoved := !s.all(func(o observation) bool { return math.Abs(o.movement()) < clearly })
+	isUneven := s.hasValues(3) && (hasMoved && !s.isOfProcesses() || rateWords().MatchString(s.label))
+	return (s.variesLikeTime() || isUneven) && s.all(func(o observation) bool { return o.found > 0 }) &&
+		slices.ContainsFunc(clocks, func(c clock) bool {
+			return s.all(func(o observation) bool {
+				seconds, unit := c(o.run)
+				return seconds > unit
+			}) && s.isInverseOf(c)
+		})
+}

@@ -1,0 +1,186 @@
+package result
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+)
+
+type review struct {
+	*Judge
+	*Report
+	runs     []*Run
+	ofClocks map[place][]int // the numbers that are times or rates
+}
+
+// blame keeps the first difference of a run.
+func (r *review) blame(run *Run, d Difference) {
+	d.Trial = r.reference.ID
+	known := r.Differences[run.ID]
+	if known == nil || cmp.Or(cmp.Compare(d.Part, known.Part), d.Line-known.Line) < 0 {
+		r.Differences[run.ID] = &d
+	}
+}
+
+// judgeWords excuses those that differ between the reference and its repeats.
+func (r *review) judgeWords() {
+	loose := map[place][]int{}
+	for _, run := range r.runs {
+		for at, w := range r.deltas[run.ID].words {
+			if run.Candidate == r.reference.Candidate && w.fields != nil {
+				loose[at] = append(loose[at], w.fields...)
+				r.Exceptions = append(r.Exceptions,
+					Exception{Part: at.part, Line: at.line, Text: w.Expected, Reason: Words})
+			}
+		}
+	}
+	for _, run := range r.runs {
+		for at, w := range r.deltas[run.ID].words {
+			if !areAmong(w.fields, loose[at]) || !areAmong(w.overflows, r.ofClocks[at]) {
+				r.blame(run, w.Difference)
+				r.VariesElsewhere = true
+			}
+		}
+	}
+}
+
+func areAmong(some, all []int) bool {
+	return !slices.ContainsFunc(some, func(one int) bool { return !slices.Contains(all, one) })
+}
+
+func (r *review) judgeNumbers() {
+	var open []*series
+	var clocks []clock
+	hasTime := map[place]bool{}
+	for _, s := range r.allSeries() {
+		if reason := s.followsRun(); reason == "" {
+			open = append(open, s)
+		} else {
+			r.excuse(s, reason)
+			if reason == Time || reason == Timer {
+				clocks, hasTime[s.example.place] = append(clocks, s.asClock()), true
+			}
+		}
+	}
+	for _, s := range open {
+		if s.isRateOf(clocks) {
+			r.excuse(s, Rate)
+			continue
+		}
+		if hasTime[s.example.place] && s.isShare() {
+			r.excuse(s, Timer)
+			continue
+		}
+		isTick := s.example.expected == 0 && s.variesLikeTime() && s.fitsInRuns(1)
+		if r.rules.IsReplayed && (s.spread(r.reference.Candidate) > 0 || isTick) {
+			r.excuse(s, Timer)
+			continue
+		}
+		if s.spread(r.reference.Candidate) > 0 {
+			r.excuse(s, Varies)
+			r.IsDoubtful = r.IsDoubtful || s.variesWidely()
+		}
+		for _, o := range s.observations {
+			if o.cell != nil && !s.isNearRepeats(o) {
+				r.blame(o.run, o.cell.Difference)
+				r.WantsRepeat = r.WantsRepeat || s.mayVary()
+				r.VariesElsewhere = r.VariesElsewhere || s.varies(0)
+			}
+		}
+	}
+}
+
+func (r *review) excuse(s *series, reason Reason) {
+	c := s.example
+	if reason == Time || reason == Rate || reason == Timer {
+		r.ofClocks[c.place] = append(r.ofClocks[c.place], s.index)
+	}
+	r.Exceptions = append(r.Exceptions, Exception{Part: c.part, Line: c.line, Text: c.Expected, Reason: reason})
+}
+
+// allSeries returns one for each number that differs in some run, or for each column in which many do.
+func (r *review) allSeries() (all []*series) {
+	var sound []*Run // of the others, only a part was read
+	keys := map[columnKey]bool{}
+	for _, run := range r.runs {
+		if d := r.deltas[run.ID]; d.fatal == nil {
+			sound = append(sound, run)
+			for key := range d.columns {
+				keys[key] = true
+			}
+		}
+	}
+	for key := range keys {
+		all = append(all, r.seriesOf(key, sound)...)
+	}
+	slices.SortFunc(all, func(a, b *series) int {
+		return cmp.Or(cmp.Compare(a.example.part, b.example.part), a.example.line-b.example.line, a.index-b.index)
+	})
+	return all
+}
+
+// seriesOf takes a column as a whole if its repeats differ in many lines, as the times of steps do. Otherwise each
+// number stands alone: one time must not excuse the results in other lines of the same shape.
+func (r *review) seriesOf(key columnKey, runs []*Run) (all []*series) {
+	const many = 8
+	examples, isLong, variesOften := map[int]*cell{}, false, false
+	var label, heading, letters string
+	for _, run := range runs {
+		col := r.deltas[run.ID].columns[key]
+		if col == nil {
+			continue
+		}
+		label, heading, letters, isLong = col.label, col.heading, col.letters, isLong || col.count > mostCells
+		variesOften = variesOften || col.count >= many && run.Candidate == r.reference.Candidate
+		for i := range col.cells {
+			examples[col.cells[i].line] = cmp.Or(examples[col.cells[i].line], &col.cells[i])
+		}
+	}
+	lines := slices.Sorted(maps.Keys(examples))
+	isPooled := isLong || variesOften
+	if isPooled {
+		lines = lines[:1:1]
+		if variesOften && !timeWords().MatchString(label) {
+			lines = append(lines, r.steadyLines(key, runs, examples)...)
+		}
+	}
+	for i, line := range lines {
+		isWhole := isPooled && i == 0
+		s := &series{example: examples[line], index: key.index, label: label, reference: r.reference, isWhole: isWhole}
+		s.heading, s.isSparse, s.sources = heading, isWhole && !variesOften, r.rules.Sources
+		s.isOfClock = s.sources.timerLines[letters]
+		for _, run := range runs {
+			s.observe(run, r.deltas[run.ID].columns[key])
+		}
+		s.coarsen()
+		all = append(all, s)
+	}
+	return all
+}
+
+// steadyLines returns those of a varying column that repeat exactly, with more digits than a timer would. They hold
+// results, which only share their shape with the times.
+func (r *review) steadyLines(key columnKey, runs []*Run, examples map[int]*cell) (lines []int) {
+	const fewest, fineSteps = 4, 1e5
+	varies, last := map[int]bool{}, math.MaxInt
+	for _, run := range runs {
+		if col := r.deltas[run.ID].columns[key]; col != nil && run.Candidate == r.reference.Candidate {
+			for _, c := range col.cells {
+				varies[c.line] = true
+			}
+			if col.count > len(col.cells) { // nothing is known of the later lines
+				last = min(last, col.cells[len(col.cells)-1].line)
+			}
+		}
+	}
+	for _, line := range slices.Sorted(maps.Keys(examples)) {
+		if c := examples[line]; line <= last && !varies[line] && c.unit > 0 && math.Abs(c.expected) > fineSteps*c.unit {
+			lines = append(lines, line)
+		}
+	}
+	if len(lines) < fewest {
+		return nil
+	}
+	return lines
+}
