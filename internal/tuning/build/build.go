@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/source/edit"
 	"github.com/dvmstat/dvmstat/internal/tuning/job"
@@ -113,11 +114,14 @@ func (b *Builder) run(ctx context.Context, c *workspace.Copy, v store.Variant, l
 	return &Built{Seconds: time.Since(begun).Seconds(), Commands: watcher.read(c, script+"\n"+job.Excerpt(log))}, nil
 }
 
-// limit is 0 until the unchanged program has been built. More optimization takes a few times as long.
+var queuing = text.Pattern(`\b(srun|salloc|sbatch|qsub|qrsh|bsub)\b`)
+
+// limit is 0 until the unchanged program has been built, and for a build that may wait in a queue.
+// More optimization takes a few times as long.
 func (b *Builder) limit() time.Duration {
 	const least, factor = 30, 6
 	first := b.Known(nil)
-	if first == nil {
+	if first == nil || queuing().MatchString(b.Line) {
 		return 0
 	}
 	return time.Duration(least+factor*first.Seconds) * time.Second

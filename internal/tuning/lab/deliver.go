@@ -10,6 +10,7 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/base/safefile"
 	"github.com/dvmstat/dvmstat/internal/tuning/build"
+	"github.com/dvmstat/dvmstat/internal/tuning/job"
 	"github.com/dvmstat/dvmstat/internal/tuning/patch"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
@@ -27,7 +28,7 @@ func (l *Lab) Deliver(ctx context.Context, candidate store.Candidate) (d store.D
 	}
 	mark, markPath := l.Origin+candidate.Variant.Key()+"\n"+candidate.Choice.Key(),
 		filepath.Join(d.Folder, store.MarkName)
-	if workspace.Text(markPath) == mark {
+	if workspace.Text(markPath) == mark && job.IsExecutable(filepath.Join(d.Folder, "run.sh")) {
 		return d, nil
 	}
 	c, err := l.makeRoomForBest(d.Folder)

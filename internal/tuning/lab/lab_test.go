@@ -112,6 +112,7 @@ func TestAnyOtherInputIsAnotherSearch(t *testing.T) {
 			t.Setenv("PATH", module+string(filepath.ListSeparator)+os.Getenv("PATH"))
 		},
 		"out":    func(m *mockdvm.Machine, _ *lab.Options) { corpus.Check(t, os.Mkdir(m.Path("out"), 0o777)) },
+		"$CPATH": func(*mockdvm.Machine, *lab.Options) { t.Setenv("CPATH", t.TempDir()) },
 		"$PFORT": func(*mockdvm.Machine, *lab.Options) { t.Setenv("PFORT", "other") },
 		"": func(m *mockdvm.Machine, _ *lab.Options) {
 			write(t, m.Path("sub/make.def"), "1")

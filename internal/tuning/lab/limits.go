@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"sync"
 	"time"
@@ -61,13 +60,13 @@ func (l *Lab) overLimit(t *store.Trial) string {
 // sees the program begin there.
 func (l *Lab) runWithin(ctx context.Context, t *store.Trial, streams job.Streams, limit time.Duration) error {
 	const tick = 50 * time.Millisecond
-	c, hasNodes := l.copyOf(t), os.Getenv("SLURM_JOB_ID") != ""
-	mayWait := slices.ContainsFunc(l.Trials(), func(other *store.Trial) bool { return other.Waited > 0 }) && !hasNodes
+	c := l.copyOf(t)
+	mayWait := slices.ContainsFunc(l.Trials(), func(other *store.Trial) bool { return other.Waited > 0 })
 	limited, cancel := context.WithCancelCause(ctx)
 	var waited time.Duration
 	var watcher sync.WaitGroup
 	watcher.Go(func() {
-		for last := time.Now(); !hasNodes && job.Sleep(limited, tick) == nil; last = time.Now() {
+		for last := time.Now(); job.Sleep(limited, tick) == nil; last = time.Now() {
 			if l.guard.Course(c.Folder).IsQueued {
 				waited += time.Since(last)
 			}
@@ -87,7 +86,7 @@ func (l *Lab) runWithin(ctx context.Context, t *store.Trial, streams job.Streams
 	t.Ran = time.Since(t.Started).Seconds()
 	cancel(nil)
 	watcher.Wait()
-	if !hasNodes && l.guard.Course(c.Folder).WasQueued {
+	if l.guard.Course(c.Folder).WasQueued {
 		t.Waited = max(waited, time.Millisecond).Seconds()
 		t.Ran -= t.Waited
 	}

@@ -94,7 +94,7 @@ func withNamedScripts(words []string, depth int) (all []string) {
 }
 
 var (
-	scriptName = text.Pattern(`[\w./${}~-]+\.(sh|bash|env|pbs|slurm|job|sbatch)\b`)
+	scriptName = text.Pattern(`[\w./${}~-]+\.` + scriptEndings + `\b`)
 	remark     = text.Pattern(`(?m)(^|[ \t])#.*`)
 )
 

@@ -25,6 +25,8 @@ type Script struct {
 	defaults map[string]string
 }
 
+const scriptEndings = "(sh|bash|env|pbs|slurm|job|sbatch|sub|lsf|cmd)"
+
 type export struct {
 	dvm.Variable
 	line    int
@@ -34,7 +36,7 @@ type export struct {
 
 var (
 	assignment   = text.Pattern(`^(export\s+)?(\w+)=('[^']*'|"[^"]*"|[^\s;'"]*)\s*(.*)$`)
-	scriptEnding = text.Pattern(`\.(sh|bash|env|pbs|slurm|job|sbatch)$`)
+	scriptEnding = text.Pattern(`\.` + scriptEndings + `$`)
 	defaulting   = text.Pattern(`^:\s+"?\$\{(\w+):?=([^$}]*)}`)
 	handOver     = text.Pattern(`^exec\s+"?\$\{?dvmdir}?"?/bin/dvm_drv"?\s+"\$@"$`)
 )
@@ -121,11 +123,11 @@ func (s *Script) Value(name string) string {
 	return s.defaults[name]
 }
 
-var defaultValue = text.Pattern(`^\$\{\w+:?[-=]([^$}]*)}$`)
+var defaultValue = text.Pattern(`^\$\{\w+:?[-=](\$?[^$}]*)}$`)
 
 func (s *Script) noteDefault(name, value string) {
 	if m := defaultValue().FindStringSubmatch(value); m != nil {
-		s.defaults[name] = m[1]
+		s.defaults[name] = os.Expand(m[1], s.Value)
 	}
 }
 

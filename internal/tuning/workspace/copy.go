@@ -77,6 +77,9 @@ func (c *Copy) make(largest int64) error {
 			if err := os.Chmod(c.pathOf(e.path), e.Mode&(fs.ModePerm|fs.ModeSetgid)|0o500); err != nil {
 				return err
 			}
+			if err := SetTime(c.pathOf(e.path), time.Unix(0, e.Modified)); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

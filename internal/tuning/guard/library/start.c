@@ -39,9 +39,11 @@ static void note_event(const char *letter)
 static void note_start(const char *name)
 {
     const char *program = value_in(environ, "STATTUNE_PROGRAM="), *watched = value_in(environ, "STATTUNE_WATCHES=");
+    const char *job = value_in(environ, "SLURM_JOB_ID=");
+    int has_nodes = job && *job;
     char **pair, word[256];
     int file;
-    if (is_among(name, "qsub\0sbatch\0bsub\0srun\0salloc\0qrsh\0"))
+    if (is_among(name, "qsub\0sbatch\0bsub\0salloc\0qrsh\0") || !strcmp(name, "srun") && !has_nodes)
         note_event("Q");
     if (!strncmp(name, ".stattune-", 10)) /* behind the script that records it */
         name += 10;

@@ -73,7 +73,7 @@ guarded() {
 	cd / && unset LD_PRELOAD
 	pulse=$(quoted "$STATTUNE_GUARD.pulse").\$\$ beats=0
 	while [ -e /proc/\$\$/cwd ] && echo \$((beats += 1)) >"\$pulse"; do sleep 0.2 || sleep 1; done
-	echo ended >"\$pulse"
+	[ ! -e "\$pulse" ] || echo ended >"\$pulse"
 ) </dev/null >/dev/null 2>&1 &)
 [ -z "\${STATTUNE_GUARD-}" ] || return 0
 export STATTUNE_GUARD=$(quoted "$STATTUNE_GUARD") LD_PRELOAD=$(quoted "$LD_PRELOAD") PYTHONDONTWRITEBYTECODE=1
