@@ -28,6 +28,7 @@ func isBinary(beginning []byte) bool {
 			control++
 		}
 	}
+	control += bytes.Count(beginning, []byte("\xff\xff\xff")) // as in a value just below a round one
 	return control*100 > len(beginning) || control > 0 && len(beginning) < 1000 || isOneConstant(beginning)
 }
 

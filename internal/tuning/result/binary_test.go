@@ -170,6 +170,7 @@ func TestAFieldMayFadeAwayOrBeginWithAConstant(t *testing.T) {
 	for name, field := range map[string]func(x, y float64) float64{
 		"pulse":      func(x, y float64) float64 { return math.Exp(-(x*x + y*y) / 2) },
 		"background": func(x, y float64) float64 { return 293.15 + math.Max(0, 90-x*x-y*y)/7 },
+		"round":      func(x, y float64) float64 { return 1 + math.Exp(-(x*x+y*y)/60) },
 		"nodal line": func(x, y float64) float64 { return math.Sin(x) * math.Max(y, 0) },
 	} {
 		value := func(i int, change float64) float64 {

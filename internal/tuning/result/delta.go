@@ -132,6 +132,12 @@ func counterpart(p Part, own, others []Part) int {
 	})
 }
 
+func haveOneSize(first, second *os.File) bool {
+	a, errOfFirst := first.Stat()
+	b, errOfSecond := second.Stat()
+	return errOfFirst == nil && errOfSecond == nil && a.Size() == b.Size()
+}
+
 func (c *comparer) compareParts(expected, found Part) error {
 	first, err := os.Open(expected.Path)
 	if err != nil {
@@ -145,9 +151,9 @@ func (c *comparer) compareParts(expected, found Part) error {
 	defer second.Close()
 	a, b := newReader(first, expected, c.rules), newReader(second, expected, c.rules)
 	switch wasBinary, isNow := isBinary(a.ahead(blockSize)), isBinary(b.ahead(blockSize)); {
-	case wasBinary != isNow:
+	case wasBinary != isNow && !haveOneSize(first, second):
 		c.fatal = &Difference{Part: c.part.Name, Kind: OtherForm}
-	case wasBinary:
+	case wasBinary || isNow:
 		return c.compareFiles(first, second)
 	default:
 		c.learnScales(io.NewSectionReader(first, 0, 64<<10))

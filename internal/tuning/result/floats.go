@@ -88,6 +88,8 @@ func (f floats) fits(block []byte) bool {
 			continue
 		case !f.isOrdinary(value) || f.size == 8 && isWords(block, at):
 			odd++
+		case f.size == 8 && at >= f.size && math.Abs(value-f.at(block, at-f.size)) < doubleTolerance*math.Abs(value):
+			// It is a round value but for its last digits.
 		case f.size == 8 && (halves[0] > 0 && halves[0] < 1<<16 && halves[1] > 0 || halves[1] > 0 && halves[1] < 1<<16):
 			odd++ // an integer beside a single
 		}

@@ -34,8 +34,9 @@ func (c *comparer) plain(a, b *line) (first, second line) {
 
 var (
 	copysName = text.Pattern(`\.work/run(-\d+)?`)
-	duration  = text.Pattern(`\d+: ?\d\d?: ?\d\d?(\.\d+)?\b|\b\d\d?:\d\d(\.\d\d?)?($|[^\d.])|` +
-		`(\d+\s*(h[a-z]*|ч\pL*)[.,]?\s*)?\d+\s*(m|min[a-z]*|мин\pL*)[.,]?\s*\d\d?(\.\d+)?\s*[sс]`)
+	duration  = text.Pattern(`(^|[^\d.])(\d{1,4}: ?\d\d?: ?\d\d?(\.\d+)?\b|\d\d?:\d\d(\.\d\d?)?($|[^\d.])|` +
+		`(\d+\s*(h[a-z]*|ч\pL*)[.,]?\s*)?\d{1,4}\s*(m|min[a-z]*|мин\pL*)[.,]?\s*\d\d?(\.\d+)?\s*` +
+		`(s|secs?|seconds?|с|сек\pL*)($|[^\pL]))`)
 	durationsField = text.Pattern(`(\d+)(\.\d+)?`)
 )
 
@@ -70,6 +71,6 @@ func inSeconds(content []byte) []byte {
 			value, _ := strconv.ParseFloat(string(written[at[2]:at[3]]), 64) // they are digits
 			seconds = 60*seconds + value
 		}
-		return fmt.Appendf(nil, " %.0f%s", seconds, written[fields[len(fields)-1][3]:])
+		return fmt.Appendf(nil, "%s %.0f%s", written[:fields[0][0]], seconds, written[fields[len(fields)-1][3]:])
 	})
 }

@@ -30,8 +30,10 @@ var (
 	brackets   = text.Pattern(`\([^()]*\)`)
 )
 
+func isC(code string) bool { return strings.Contains(code, ";\n") || strings.Contains(code, ";\r\n") }
+
 func statementsOf(code string) []string {
-	if !strings.Contains(code, ";\n") && !strings.Contains(code, ";\r\n") {
+	if !isC(code) {
 		return strings.FieldsFunc(continuation().ReplaceAllString(code, " "), func(r rune) bool {
 			return r == '\n' || r == ';'
 		})

@@ -67,6 +67,9 @@ func TestWhichOutputsAgree(t *testing.T) {
 			true},
 		{"mass 9999.9997178", "mass 9999.9996972",
 			Rules{Sums: DoubleSums, Sources: ReadSources([]string{"real*8 a(n)"})}, false},
+		{"max 9.673935327 min 0.9 sum 5.5", "max 9.673935327 min 22.9 sum 5.5", Rules{}, false},
+		{"s 358247.27721", "s 358247.34053",
+			Rules{Sums: DoubleSums, Sources: ReadSources([]string{"a = float(i)\nb = 2*a"})}, false},
 		{"sum = 100.0", "sum = 101.0", Rules{Tolerance: 0.05}, true},
 		{"error 3e-17", "error -7e-13", Rules{}, false},
 		{"error 3e-17", "error -7e-13", Rules{Tolerance: 1e-6}, true},
@@ -295,7 +298,7 @@ func TestWhatVariesInAReplayIsAClock(t *testing.T) {
 }
 
 func TestTextIsNotReadAsFloats(t *testing.T) {
-	clitest.Equal(t, OtherForm, differenceOf(t, Rules{}, "1.5 2.5\n", "\x00\x00\xc0\x3f\x00\x00\x20\x40").Kind)
+	clitest.Equal(t, OtherForm, differenceOf(t, Rules{}, "1.50 2.5\n", "\x00\x00\xc0\x3f\x00\x00\x20\x40").Kind)
 }
 
 func TestDVMsOwnMessagesAreNoResult(t *testing.T) {

@@ -28,12 +28,13 @@ const (
 var (
 	clockCall = text.Pattern(`\b(` + strings.ReplaceAll(clockFunctions, " ", "|") + "|" + clockRoutines +
 		`|times?|\w*timer\w*)\s*\(|\bchrono\b`)
-	timeCall    = text.Pattern(`\btime\s*\(\s*(null|0)\s*\)`)
-	pointless   = text.Pattern(`%[-+ \d.]*l?g|%[-+ \d]*\.0l?f|\bcout\b`)
-	singleType  = text.Pattern(`typedef\s+float\b|#\s*define\s+\w+\s+(float|real(\*4)?)\s|\breal32\b`)
-	seeding     = text.Pattern(`\bsrand\w*\s*\([^;]*\btime\s*\(`)
-	singleArray = text.Pattern(`\bfloat\b[^;]*[[*]|\breal(\*4|\s*\((kind\s*=\s*)?4\))?[ ,:]+[a-z].*\(`)
-	chanceCall  = text.Pattern(`seed|random|getpid|\bsrand\w*\s*\(\s*[^\d\s]`)
+	timeCall   = text.Pattern(`\btime\s*\(\s*(null|0)\s*\)`)
+	pointless  = text.Pattern(`%[-+ \d.]*l?g|%[-+ \d]*\.0l?f|\bcout\b`)
+	singleType = text.Pattern(`typedef\s+float\b|#\s*define\s+\w+\s+(float|real(\*4)?)\s|\breal32\b`)
+	seeding    = text.Pattern(`\bsrand\w*\s*\([^;]*\btime\s*\(`)
+	floatArray = text.Pattern(`\bfloat\s*(\(\s*)?\*|\bfloat\s[\w\s,]*\[`)
+	realArray  = text.Pattern(`(?m)^\s*real(\*4|\s*\((kind\s*=\s*)?4\))?[ ,:]+[a-z][\w ,:]*\(`)
+	chanceCall = text.Pattern(`seed|random|getpid|\bsrand\w*\s*\(\s*[^\d\s]`)
 )
 
 // ReadSources takes the files of a program, without their comments.
@@ -45,7 +46,8 @@ func ReadSources(files []string) Sources {
 		s.readsClock = s.readsClock || clockCall().MatchString(code)
 		s.hasChance = s.hasChance || chanceCall().MatchString(code)
 		s.dropsPoints = s.dropsPoints || pointless().MatchString(code)
-		s.storesSingles = s.storesSingles || singleArray().MatchString(code)
+		s.storesSingles = s.storesSingles || floatArray().MatchString(code) ||
+			!isC(code) && realArray().MatchString(code)
 		s.mayChooseSingle = s.mayChooseSingle || singleType().MatchString(code)
 		for _, m := range macro().FindAllStringSubmatch(code, -1) {
 			assigned[m[1]] = append(assigned[m[1]], unknown)

@@ -99,10 +99,11 @@ func (o overview) floatsIn(block []byte, isFirst bool) (floats, bool) {
 		}
 	}
 	const smooth = 0.2
-	if least < smooth {
+	plain, isPlain := floatsIn(block, isFirst)
+	if least < smooth && (!isPlain || plain.size == best.size && plain.start == best.start) {
 		return best, true
 	}
-	return floatsIn(block, isFirst)
+	return plain, isPlain
 }
 
 // roughness returns the share of a block's values that are huge, or far from the one before. It is 1 for a block with
