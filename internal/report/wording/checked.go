@@ -137,8 +137,8 @@ func resultWarnings(r *search.Result) (all []string) {
 			claim = "With " + text.Escape(patches.Title()) + ", the result depends on the grid, which is usually a bug."
 		}
 		if solverWords().MatchString(t.Difference.Found) {
-			claim += " In a solver such as conjugate gradients, though, rounding alone changes the count of iterations " +
-				"and the residuals. Leave out those lines then, so that only the answer is compared."
+			claim += " In a solver such as conjugate gradients, though, rounding alone changes the count of " +
+				"iterations and the residuals. Leave out those lines then, so that only the answer is compared."
 		}
 		if t.Key() == reference.Key() {
 			claim = "The program's result differs between runs that are the same."
