@@ -16,7 +16,7 @@ import (
 
 const (
 	blockSize    = 16 << 10
-	overlap      = 4 // a double may lie across two blocks
+	overlap      = 8 // a double may lie across two blocks
 	smallInteger = 1 << 24
 )
 
@@ -125,10 +125,11 @@ func sectionEnd(content []byte, isFirst bool) int {
 // blockComparer finds the spots of one file.
 type blockComparer struct {
 	overview
-	rules   Rules
-	part    string
-	spots   []spot
-	settled int64 // the offset up to which all has been judged
+	rules        Rules
+	part         string
+	spots        []spot
+	mayBeSingles bool  // the block, though the file has doubles
+	settled      int64 // the offset up to which all has been judged
 
 	rounded  int     // doubles among other types
 	smallest float64 // of their low halves, as an integer
@@ -149,12 +150,20 @@ func (m *blockComparer) compare(a, b []byte, offset int64, isFirst bool) {
 	if !isPlain || titleLength(a, 1) == len(a) {
 		f = floats{order: binary.NativeEndian}
 	}
+	if m.doubles.size > 0 {
+		_, noisy := m.doubles.evidence(a)
+		m.mayBeSingles = noisy < fewestAlike
+	}
 	tolerance := cmp.Or(m.rules.Tolerance, doubleTolerance)
 	for _, at := range f.differences(a, b, isFirst, m.rules, m.largest) {
 		for a[at] == b[at] {
 			at++
 		}
 		if offset+int64(at) < m.settled || len(m.spots) > mostCells {
+			continue
+		}
+		if end, isClose := m.closeDouble(a, b, at, offset); isClose {
+			m.settled = offset + int64(end)
 			continue
 		}
 		s, end := spotAt(a, b, at, f)
@@ -172,6 +181,9 @@ func (m *blockComparer) compare(a, b []byte, offset int64, isFirst bool) {
 	}
 	if len(a) == blockSize+overlap {
 		m.settled = max(m.settled, offset+int64(blockSize+f.start))
+		if end, isClose := m.closeDouble(a, b, blockSize-1, offset); isClose {
+			m.settled = max(m.settled, offset+int64(end))
+		}
 	}
 }
 

@@ -166,6 +166,18 @@ func TestATinyFieldBesideALargeOneIsCompared(t *testing.T) {
 		beside(func() float64 { return 2e-6 })).Byte)
 }
 
+func TestAPulseOnWhatIsLeftOfABackgroundAgreesAtAnyOffset(t *testing.T) {
+	for _, header := range []int{0, 4, 30} {
+		field := func(background, change float64) string {
+			return encoded(binary.LittleEndian, header, func(i int) float64 {
+				return (300*(1+background) + 26*(1+change)*math.Exp(-math.Pow(float64(i-7000)/300, 2))) - 300
+			})
+		}
+		clitest.Equal(t, nil, differenceOf(t, Rules{}, field(4e-16, 0), field(1e-15, 0)))
+		clitest.Equal(t, false, differenceOf(t, Rules{}, field(4e-16, 0), field(4e-16, 1e-6)) == nil)
+	}
+}
+
 func TestAFieldMayFadeAwayOrBeginWithAConstant(t *testing.T) {
 	for name, field := range map[string]func(x, y float64) float64{
 		"pulse":      func(x, y float64) float64 { return math.Exp(-(x*x + y*y) / 2) },

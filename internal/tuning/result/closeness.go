@@ -10,6 +10,8 @@ import (
 // lastSingleDigits is how far singles differ that were computed from sums in double precision.
 const lastSingleDigits = 2e-6
 
+const longestHeader = 64
+
 // differences returns the offsets of those that are more than rounding. Bytes before the first number were compared
 // with the block before, if there is one.
 func (f floats) differences(a, b []byte, isFirst bool, rules Rules, largest float64) (all []int) {
@@ -23,7 +25,6 @@ func (f floats) differences(a, b []byte, isFirst bool, rules Rules, largest floa
 	if isFirst {
 		addBytes(0, f.start)
 	}
-	const longestHeader = 64
 	usual := scale{isBare: true}
 	end, tolerance := f.noteValues(a, &usual), cmp.Or(rules.Tolerance, f.tolerance)
 	least := shrunk * max(usual.size(), largest) // whose rounding errors any value may have
@@ -50,11 +51,11 @@ func (f floats) differences(a, b []byte, isFirst bool, rules Rules, largest floa
 			}
 		case !f.isOrdinary(x) || !f.isOrdinary(y) || gap > tolerance*max(size, least):
 			all = append(all, at)
-		case gap > max(tolerance, 0.1)*size:
-			tiny, isNoise = append(tiny, at), isNoise || x*y <= 0
+		case gap > max(tolerance, 0.1)*size && f.size == word:
+			tiny, isNoise = append(tiny, at), isNoise || x*y <= 0 || uint16(math.Float32bits(float32(x))) == 0
 		}
 	}
-	// Rounding errors change their signs. Many values that keep theirs are a field of their own.
+	// Rounding errors change their signs, or have few digits. Many other singles are a field of their own.
 	if len(tiny) >= mostCells && !isNoise {
 		all = append(all, tiny...)
 		slices.Sort(all)

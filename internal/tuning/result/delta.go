@@ -3,7 +3,6 @@ package result
 import (
 	"fmt"
 	"hash/maphash"
-	"io"
 	"os"
 	"regexp"
 	"slices"
@@ -156,7 +155,7 @@ func (c *comparer) compareParts(expected, found Part) error {
 	case wasBinary || isNow:
 		return c.compareFiles(first, second)
 	default:
-		c.learnScales(io.NewSectionReader(first, 0, 64<<10))
+		c.learnScales(first)
 		if isText := c.compareText(a, b); !isText {
 			return c.compareFiles(first, second)
 		}

@@ -33,5 +33,5 @@ func (r *reader) isForeign() bool {
 			return true
 		}
 	}
-	return bytes.HasSuffix(r.text, []byte("# stattune's guard")) || r.isErrors && foreignError().Match(r.text)
+	return r.isErrors && foreignError().Match(r.text)
 }

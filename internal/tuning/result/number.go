@@ -115,8 +115,7 @@ func (r Rules) agree(a, b number, kind scale) bool {
 		return gap <= r.Tolerance*max(size, shrunk*scale)+lastDigit || size < residue
 	}
 	if a.unit == 0 && b.unit == 0 {
-		const shortest = 1e4
-		return r.hasSingles() && r.Sources.dropsPoints && size >= shortest && gap <= singleTolerance*size
+		return false
 	}
 	allowed := doubleTolerance * max(size, shrunk*scale)
 	if r.Sources.storesSingles { // a sum of doubles may round them the other way

@@ -11,9 +11,9 @@ import (
 // Sources is what a program's text shows of why its numbers may vary. It is zero if that text is not known.
 type Sources struct {
 	readsClock      bool
-	hasChance       bool // it may draw other random numbers in each run
-	dropsPoints     bool // it may print a floating-point number as a whole one
-	mayChooseSingle bool // as its type of real numbers, by a switch
+	hasChance       bool            // it may draw other random numbers in each run
+	pointlessLines  map[string]bool // the letters of those in which it may print a floating-point number as a whole one
+	mayChooseSingle bool            // as its type of real numbers, by a switch
 	storesSingles   bool
 	timerLines      map[string]bool // the letters of those in which it prints nothing but what comes from a clock
 }
@@ -29,7 +29,7 @@ var (
 	clockCall = text.Pattern(`\b(` + strings.ReplaceAll(clockFunctions, " ", "|") + "|" + clockRoutines +
 		`|times?|\w*timer\w*)\s*\(|\bchrono\b`)
 	timeCall   = text.Pattern(`\btime\s*\(\s*(null|0)\s*\)`)
-	pointless  = text.Pattern(`%[-+ \d.]*l?g|%[-+ \d]*\.0l?f|\bcout\b`)
+	pointless  = text.Pattern(`%[-+ \d.]*l?g|%[-+ \d]*\.0l?f`)
 	singleType = text.Pattern(`typedef\s+float\b|#\s*define\s+\w+\s+(float|real(\*4)?)\s|\breal32\b`)
 	seeding    = text.Pattern(`\bsrand\w*\s*\([^;]*\btime\s*\(`)
 	floatArray = text.Pattern(`\bfloat\s*(\(\s*)?\*|\bfloat\s[\w\s,]*\[`)
@@ -39,13 +39,19 @@ var (
 
 // ReadSources takes the files of a program, without their comments.
 func ReadSources(files []string) Sources {
-	s, assigned := Sources{timerLines: map[string]bool{}}, map[string][]string{}
+	s, assigned := Sources{timerLines: map[string]bool{}, pointlessLines: map[string]bool{}}, map[string][]string{}
 	var statements [][]string
 	for _, code := range files {
 		code = timeCall().ReplaceAllString(seeding().ReplaceAllString(lowerASCII(code), "srand(seed"), "clock()")
 		s.readsClock = s.readsClock || clockCall().MatchString(code)
 		s.hasChance = s.hasChance || chanceCall().MatchString(code)
-		s.dropsPoints = s.dropsPoints || pointless().MatchString(code)
+		for _, quoted := range literal().FindAllString(code, -1) {
+			for line := range strings.SplitSeq(quoted, `\n`) {
+				if pointless().MatchString(line) {
+					s.pointlessLines[lettersOf(conversion().ReplaceAllString(line, ""))] = true
+				}
+			}
+		}
 		s.storesSingles = s.storesSingles || floatArray().MatchString(code) ||
 			!isC(code) && realArray().MatchString(code)
 		s.mayChooseSingle = s.mayChooseSingle || singleType().MatchString(code)

@@ -73,10 +73,12 @@ func (f floats) isModerate(block []byte, at int) bool {
 	return size > 1/limit && size < limit
 }
 
+// fewSteps of a double would be rounding for a single in its low half too.
+const fewSteps = 1e-12
+
 // roundedDouble reports whether a word that differs is the low half of a double that only rounding has changed. That
 // finds those among other types. It returns the double's end, and how large the half would be as an integer.
 func roundedDouble(a, b []byte, at int, tolerance float64) (end int, integer float64, is bool) {
-	const fewSteps = 1e-12 // which would be rounding for a single in that half too
 	at -= at % word
 	for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
 		start, double, single := at, floats{order: order, size: 2 * word}, floats{order: order, size: word}

@@ -1,6 +1,7 @@
 package result
 
 import (
+	"cmp"
 	"encoding/binary"
 	"io"
 	"math"
@@ -19,19 +20,20 @@ type overview struct {
 func survey(file io.ReaderAt, size int64) (o overview) {
 	const mostBlocks = 128
 	step := max(size/blockSize/mostBlocks, 1) * blockSize
-	crossings, votes := map[floats]int{}, map[floats]int{}
-	doubles, buffer := scale{isBare: true}, make([]byte, blockSize)
+	crossings, leads, noises := map[floats]int{}, map[floats]int{}, map[floats]int{}
+	largest, buffer := map[floats]float64{}, make([]byte, blockSize)
 	for offset := int64(0); offset < size; offset += step {
 		length, _ := file.ReadAt(buffer, offset) // comparing has reported that
 		block := buffer[:length]
-		if f, isPlain := floatsIn(block, offset == 0); isPlain && f.size == 2*word {
-			f.noteValues(block, &doubles)
-			votes[f]++
-			if votes[f] > votes[o.doubles] {
-				o.doubles = f
-			}
-		}
 		for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
+			for start := range 2 * word {
+				f := doublesIn(order, start)
+				lead, noisy := f.evidence(block)
+				leads[f], noises[f] = leads[f]+lead, noises[f]+noisy
+				if noisy > 0 {
+					largest[f] = max(largest[f], f.largestIn(block))
+				}
+			}
 			for _, f := range []floats{singlesIn(order), doublesIn(order, 0)} {
 				f.hasTails = true
 				for shift := range min(f.size, length) {
@@ -43,7 +45,14 @@ func survey(file io.ReaderAt, size int64) (o overview) {
 			}
 		}
 	}
-	o.largest = doubles.size()
+	for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
+		for start := range 2 * word {
+			if f := doublesIn(order, start); noises[f] > mostCells && leads[f] > leads[o.doubles] {
+				o.doubles = f
+			}
+		}
+	}
+	o.largest = largest[o.doubles]
 	return o
 }
 
@@ -71,24 +80,55 @@ func (f floats) crossings(block []byte) (count int) {
 	return count
 }
 
-// isResidue reports whether a block has only what is left where doubles cancel. Such values have few digits, and
-// could be read in many ways.
-func (o overview) isResidue(block []byte) bool {
-	f := o.doubles
-	for at := f.start; f.size > 0 && at+f.size <= len(block); at += f.size {
-		if value := f.at(block, at); uint16(math.Float64bits(value)) != 0 || !f.isOrdinary(value) ||
-			math.Abs(value) > doubleTolerance*o.largest {
-			return false
+// evidence returns by how many a block's moderate doubles outnumber its others, and how many of them have a low half
+// that is neither an integer nor a single.
+func (f floats) evidence(block []byte) (lead, noisy int) {
+	for at := f.start; at+f.size <= len(block); at += f.size {
+		bits := f.order.Uint64(block[at:])
+		if !f.isModerate(block, at) {
+			lead -= int(min(bits, 1))
+			continue
+		}
+		lead++
+		if exponent := bits >> 23 & 0xff; exponent > 2 && (exponent < 80 || exponent > 175) {
+			noisy++
 		}
 	}
-	return f.size > 0
+	return lead, noisy
+}
+
+func (f floats) largestIn(block []byte) float64 {
+	s := scale{isBare: true}
+	f.noteValues(block, &s)
+	return s.size()
+}
+
+// closeDouble reports whether a byte of a block lies in one of the file's doubles that only rounding has changed, and
+// where that ends. What is left where doubles cancel has few digits, so its block alone could be read in many ways.
+func (m *blockComparer) closeDouble(a, b []byte, at int, offset int64) (end int, is bool) {
+	f := m.doubles
+	if f.size == 0 || offset+int64(at) < int64(f.start) {
+		return 0, false
+	}
+	at -= int((offset + int64(at) - int64(f.start)) % int64(f.size))
+	if at < 0 || at+f.size > len(a) {
+		return 0, false
+	}
+	x, y, single := f.at(a, at), f.at(b, at), singlesIn(f.order)
+	if low := uint32(math.Float64bits(x)); offset+int64(at) < longestHeader && low != 0 && low < smallInteger {
+		return 0, false
+	}
+	hasFewDigits := uint16(math.Float64bits(x)) == 0 && uint16(math.Float64bits(y)) == 0
+	areSingles := m.mayBeSingles && single.isModerate(a, at) && single.isModerate(a, at+word) && !hasFewDigits
+	allowed := cmp.Or(m.rules.Tolerance, doubleTolerance) * max(math.Abs(x), shrunk*m.largest)
+	if areSingles {
+		allowed = fewSteps * math.Abs(x)
+	}
+	return at + f.size, f.isOrdinary(x) && f.isOrdinary(y) && math.Abs(x-y) <= allowed
 }
 
 // floatsIn is like the function, but knows the whole file.
 func (o overview) floatsIn(block []byte, isFirst bool) (floats, bool) {
-	if o.isResidue(block) {
-		return o.doubles, true
-	}
 	var best floats
 	least := math.Inf(1)
 	for start := 0; start < o.tails.size; start += word {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"hash/maphash"
-	"io"
 	"math"
 	"math/bits"
 	"os"
@@ -15,13 +14,27 @@ import (
 	"github.com/dvmstat/dvmstat/internal/base/text"
 )
 
-// learnScales reads the beginning of the reference, where a residual has its largest values.
-func (c *comparer) learnScales(beginning io.Reader) {
+// learnScales reads the beginning of the reference, where a residual has its largest values, and pieces from all over
+// it, since a field may begin with its quiet edge.
+func (c *comparer) learnScales(file *os.File) {
+	const beginning, pieces, length = 64 << 10, 128, 4 << 10
 	c.scales, c.heading = scales{}, line{}
-	for r := newReader(beginning, c.part, c.rules); r.next(); {
+	sample := make([]byte, beginning)
+	filled, _ := file.ReadAt(sample, 0) // comparing reports that
+	sample = sample[:filled]
+	c.learnt = bytes.Count(sample, []byte{'\n'})
+	if info, err := file.Stat(); err == nil && info.Size() > beginning && c.learnt > 0 {
+		sample = sample[:bytes.LastIndexByte(sample, '\n')+1]
+		piece := make([]byte, length)
+		for at := int64(beginning); at < info.Size(); at += max(info.Size()/pieces, length) {
+			filled, _ := file.ReadAt(piece, at)
+			_, lines, _ := bytes.Cut(piece[:filled], []byte{'\n'})
+			sample = append(sample, lines[:bytes.LastIndexByte(lines, '\n')+1]...)
+		}
+	}
+	for r := newReader(bytes.NewReader(sample), c.part, c.rules); r.next(); {
 		r.split()
 		c.scales.note(&r.line)
-		c.learnt = r.position
 	}
 }
 
@@ -111,6 +124,11 @@ func (c *comparer) compareLines(a, b *line) {
 
 // agree notes the first line whose numbers agree only if they are in single precision, or residuals.
 func (c *comparer) agree(l *line, expected, found number, kind scale) bool {
+	const fewestDigits = 1e4
+	if expected.unit == 0 && found.unit == 0 && math.Abs(expected.value) >= fewestDigits && c.rules.hasSingles() &&
+		c.rules.Sources.pointlessLines[lettersOf(string(l.shape))] {
+		expected.unit, found.unit = 1, 1
+	}
 	if !c.rules.agree(expected, found, kind) {
 		isAlone := bits.OnesCount64(kind.bands) == 1 && expected.value*found.value > 0
 		return isAlone && c.rules.agree(expected, found, c.scales.leadingTo(math.Abs(expected.value)))
