@@ -60,6 +60,19 @@ func (g *Guard) Course(folder string) (c Course) {
 	return c
 }
 
+// Statistics returns the paths of all that DVM has written for those commands, also where a later run took the name.
+func (g *Guard) Statistics(folder string) []string {
+	if g == nil {
+		return nil
+	}
+	return g.filesOf(folder, ".sts.")
+}
+
+// HasEdited reports whether a file is a job's script to which the guard has added its line.
+func HasEdited(path string) bool {
+	return strings.Contains(workspace.Text(path), "# stattune's guard\n")
+}
+
 // filesOf returns the library's own about a copy's folder, by what follows the name of its log.
 func (g *Guard) filesOf(folder, ending string) (paths []string) {
 	entries, _ := os.ReadDir(g.folder) // what cannot be read has none

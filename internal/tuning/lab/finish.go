@@ -92,6 +92,7 @@ func (l *Lab) accept(ctx context.Context, t *store.Trial, f finished) error {
 	if t.Purpose == store.Probe {
 		return l.acceptProbed(ctx, t, f)
 	}
+	f = l.withLongestRun(t, f)
 	if f.run.Flaw != "" {
 		return l.fail(t, store.Failed, f.run.Flaw)
 	}
@@ -125,6 +126,29 @@ func (l *Lab) accept(ctx context.Context, t *store.Trial, f finished) error {
 		return err
 	}
 	return l.Review()
+}
+
+// withLongestRun times a command that runs DVM several times by its main run, and not by a short step after that.
+func (l *Lab) withLongestRun(t *store.Trial, f finished) finished {
+	paths := l.guard.Statistics(l.copyOf(t).Folder)
+	if len(paths) < 2 {
+		return f
+	}
+	runs := 0
+	for _, path := range paths {
+		run, err := l.readStatistics(path)
+		if err != nil {
+			continue
+		}
+		runs++
+		if sameGrid(run.Choice(), t.Choice) && (run.Time > f.run.Time || !sameGrid(f.run.Choice(), t.Choice)) {
+			f.statistics, f.run = path, run
+		}
+	}
+	if runs > 1 && !slices.ContainsFunc(l.Trials(), func(other *store.Trial) bool { return other.Account != nil }) {
+		l.Say(fmt.Sprintf("warning: the command runs DVM %d times, and only the longest of those runs is timed", runs))
+	}
+	return f
 }
 
 // fail ends a trial that has no time.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/tuning/guard"
 	"github.com/dvmstat/dvmstat/internal/tuning/job"
 	"github.com/dvmstat/dvmstat/internal/tuning/result"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
@@ -63,7 +64,7 @@ type keeper struct {
 func (k keeper) keep(name, path string, depth int) error {
 	base := filepath.Base(name)
 	isScript := job.IsExecutable(path) || workspace.HasScriptEnding(base)
-	isProgram := isScript && (job.IsCopyOf(k.program, base) || job.HasJobOptions(path)) ||
+	isProgram := isScript && (job.IsCopyOf(k.program, base) || job.HasJobOptions(path) || guard.HasEdited(path)) ||
 		k.trial.IsQueued && job.IsRecorder(path)
 	if isProgram || isOfBuild(k.copyOf(k.trial), k.inCopy, path) || k.names.IsLeftover(base) || k.isIgnored(name) ||
 		job.HasStatistics(path) {

@@ -21,6 +21,25 @@ static __attribute__((noinline)) int must_only_read(int at, const char *path)
     return is_harmful(&c, at, path, 1, REWRITE) && c.status.st_size > 0 && !is_launchers_own(&c);
 }
 
+/* A script may run DVM several times under one name for its statistics. So each such file is a new one, and gets a
+   second name. */
+static void keep_statistics(const char *path, int is_open)
+{
+    char place[PATH_MAX];
+    struct stat status;
+    int error = errno;
+    if (!search.copies || !ends_with(path, "sts.gz+") || lstat(path, &status) || !S_ISREG(status.st_mode)) {
+        errno = error;
+        return;
+    }
+    snprintf(place, sizeof place, "%.2048s.sts.%llu", log_path, (unsigned long long)status.st_ino);
+    if (is_open)
+        syscall(SYS_linkat, AT_FDCWD, path, AT_FDCWD, place, 0);
+    else if (!access(place, F_OK))
+        syscall(SYS_unlinkat, AT_FDCWD, path, 0);
+    errno = error;
+}
+
 static __attribute__((noinline)) int open_to_write(int at, const char *path, int flags, mode_t mode)
 {
     GUARDED(at, path, 1, flags & O_APPEND && !(flags & O_TRUNC) ? APPEND : REWRITE,
@@ -35,6 +54,13 @@ static int open_file(int at, const char *path, int flags, mode_t mode)
         return errno = EEXIST, -1;
     if ((flags & (O_ACCMODE | O_TRUNC | O_APPEND)) == O_RDWR && must_only_read(at, path))
         flags &= ~O_ACCMODE;
+    if (flags & O_TRUNC && flags & O_CREAT && at == AT_FDCWD) {
+        keep_statistics(path, 0);
+        file = open_to_write(at, path, flags, mode);
+        if (file >= 0)
+            keep_statistics(path, 1);
+        return file;
+    }
     if (flags & (O_ACCMODE | O_TRUNC))
         return open_to_write(at, path, flags, mode);
     file = REAL(openat64)(at, path, flags, mode);
@@ -87,9 +113,13 @@ static __attribute__((noinline)) FILE *open_stream_to_write(const char *path, co
     struct change c;
     if (!allows(&c, AT_FDCWD, path, 1, mode[0] == 'a' ? APPEND : REWRITE))
         return NULL;
+    if (mode[0] == 'w' && path)
+        keep_statistics(path, 0);
     stream = open_real_stream(path, mode, stream);
     if (stream)
         record(&c);
+    if (stream && mode[0] == 'w' && path)
+        keep_statistics(path, 1);
     return stream;
 }
 
