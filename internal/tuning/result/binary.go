@@ -64,11 +64,20 @@ func (c *comparer) compareFiles(first, second *os.File) error {
 		err = cmp.Or(err, a.err, b.err)
 		return spots
 	}
-	spots := pass(overview{})
+	var whole overview
+	spots := pass(whole)
 	if spots != nil {
-		spots = pass(survey(first, size))
+		whole = survey(first, size)
+		spots = pass(whole)
 	}
 	c.noteSpots(c.reviewByRecords(first, second, spots))
+	if spots == nil && c.rules.Sums == SingleSums && c.rules.Tolerance == 0 { // say where that has mattered
+		c.rules.Sums = DoubleSums
+		if loose := pass(whole); loose != nil {
+			c.excused = append(c.excused, Exception{Part: c.part.Name, Line: int(loose[0].Byte), Reason: Single})
+		}
+		c.rules.Sums = SingleSums
+	}
 	return err
 }
 

@@ -206,3 +206,11 @@ func TestAFieldMayFadeAwayOrBeginWithAConstant(t *testing.T) {
 		}
 	}
 }
+
+func TestTheWideLimitOfSinglesIsNamed(t *testing.T) {
+	field := func(change float32) string {
+		return encoded(binary.LittleEndian, 0, func(i int) float32 { return 293 + float32(i%7)/9 + change })
+	}
+	report := judged(t, Rules{Sums: SingleSums}, runsOf(t, field(0), field(0), field(0.07)))
+	clitest.Equal(t, []Exception{{Part: Output, Reason: Single}}, report.Exceptions)
+}

@@ -26,7 +26,8 @@ func (s *series) followsRun() Reason {
 	const finestTimer = 1e-4 // whose readings may repeat
 	varies := s.variesLikeTime()
 	// Two values with few digits follow any clock, give or take one step.
-	mayRepeat := s.isCoarse() && s.fitsInRuns(1) && s.observations[0].unit >= finestTimer &&
+	hasNoClock := s.sources.isKnown && !s.sources.readsClock
+	mayRepeat := !hasNoClock && s.isCoarse() && s.fitsInRuns(1) && s.observations[0].unit >= finestTimer &&
 		(s.hasValues(3) && !s.isOfProcesses() || s.mayBeTimer())
 	switch {
 	case s.isSetting():
@@ -147,7 +148,7 @@ func (s *series) movesWith(c clock, power float64) bool {
 			wanted := power * math.Log(seconds/before)
 			noise = max(noise, 3*math.Abs(o.movement()-wanted))
 			if math.Abs(wanted) > 2*least && 5*(math.Abs(o.movement())+o.unit/o.expected) < math.Abs(wanted) &&
-				!isNamed {
+				(!isNamed || !s.variesLikeTime()) {
 				return false // a repeat took longer, and it stayed
 			}
 		}

@@ -10,6 +10,7 @@ import (
 
 // Sources is what a program's text shows of why its numbers may vary. It is zero if that text is not known.
 type Sources struct {
+	isKnown         bool
 	readsClock      bool
 	hasChance       bool            // it may draw other random numbers in each run
 	pointlessLines  map[string]bool // the letters of those in which it may print a floating-point number as a whole one
@@ -40,6 +41,7 @@ var (
 // ReadSources takes the files of a program, without their comments.
 func ReadSources(files []string) Sources {
 	s, assigned := Sources{timerLines: map[string]bool{}, pointlessLines: map[string]bool{}}, map[string][]string{}
+	s.isKnown = len(files) > 0
 	var statements [][]string
 	for _, code := range files {
 		code = timeCall().ReplaceAllString(seeding().ReplaceAllString(lowerASCII(code), "srand(seed"), "clock()")

@@ -18,6 +18,7 @@ func TestSourcesShowWhatOnlyAClockCanChange(t *testing.T) {
 		{timed + "srand(time(0));", "error", fine, 2}, {timed, "halo", "0.0101 0.0113 0.0101 0.0101 950.0", 1},
 		{"random_number(x)", "energy", "0.0262 0.0264 0.0399 0.0222 0.0131", 3},
 		{timed + "random()", "energy", "0.0262 0.0264 0.0399 0.0222 0.0131", 3},
+		{"x = 1;", "final time", "0.99 0.99 1.40 0.85 0.50", 3},
 		{timed, "output", coarse, 0}, {"", "output", coarse, 1}, {timed, "error at final time", coarse, 1},
 	} {
 		outputs := strings.Fields(c.values)
