@@ -41,6 +41,15 @@ func TestProjectsAreTunedInCopiesWithDVM(t *testing.T) {
 	}
 }
 
+func TestAnOldCopyOfTheProgramIsNotTimedWithDVM(t *testing.T) {
+	enterWith(t, "edits/calls/before/calls.c")
+	clitest.CompileWithDVM(t, ".", "prog.c")
+	clitest.Exec(t, ".", nil, "sh", "-c", "mkdir run && cp prog run && echo 'cd run; dvm run $* ./prog' >go.sh").Want(t,
+		0)
+	result := stattune.Run("--cores", "2", "--build", "dvm c -o prog prog.c", "--", "sh", "go.sh", "{grid}").Want(t, 1)
+	clitest.Contains(t, result.Stderr, "ran run/prog, which the build did not write")
+}
+
 func TestAWrongProgramIsFoundOutWithDVM(t *testing.T) {
 	enterWith(t, "edits/wrong/unrenewed.c")
 	clitest.CompileWithDVM(t, ".", "prog.c")

@@ -68,6 +68,18 @@ func (g *Guard) Statistics(folder string) []string {
 	return g.filesOf(folder, ".sts.")
 }
 
+// Programs returns the executables that have written those statistics.
+func (g *Guard) Programs(folder string) (paths []string) {
+	if g == nil {
+		return nil
+	}
+	for _, link := range g.filesOf(folder, ".writer.") {
+		path, _ := os.Readlink(link) // an empty path is no program
+		paths = append(paths, path)
+	}
+	return paths
+}
+
 // HasEdited reports whether a file is a job's script to which the guard has added its line.
 func HasEdited(path string) bool {
 	return strings.Contains(workspace.Text(path), "# stattune's guard\n")

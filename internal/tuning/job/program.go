@@ -21,7 +21,7 @@ func ProgramOf(command []string, c *workspace.Copy) string {
 		}
 	}
 	named := executablesIn(words, c)
-	if i := slices.IndexFunc(named, hasRuntime); i >= 0 {
+	if i := slices.IndexFunc(named, HasRuntime); i >= 0 {
 		return named[i]
 	}
 	if unnamed := programsIn(c); unnamed != nil { // a script computes its path
@@ -62,7 +62,7 @@ func programsIn(c *workspace.Copy) (paths []string) {
 	for name, stamp := range workspace.List(c.Root) {
 		path := filepath.Join(c.Root, name)
 		isLibrary := strings.Contains(filepath.Base(name), ".so") || filepath.Ext(name) == ".o"
-		if stamp.Mode.IsRegular() && stamp.Mode&0o111 != 0 && !isLibrary && hasRuntime(path) {
+		if stamp.Mode.IsRegular() && stamp.Mode&0o111 != 0 && !isLibrary && HasRuntime(path) {
 			paths = append(paths, path)
 		}
 	}
@@ -120,8 +120,8 @@ func isDriver(path string) bool {
 	return slices.Contains([]string{"dvm", "dvm_drv"}, filepath.Base(path))
 }
 
-// hasRuntime reports whether DVM's library is linked into an executable.
-func hasRuntime(path string) bool { return strings.Contains(workspace.StringsOf(path), "DVMH_ARGS") }
+// HasRuntime reports whether DVM's library is linked into an executable.
+func HasRuntime(path string) bool { return strings.Contains(workspace.StringsOf(path), "DVMH_ARGS") }
 
 func splitWords(script string) []string {
 	script = quotedFolder().ReplaceAllString(script, "$1/")

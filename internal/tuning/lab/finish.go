@@ -89,6 +89,9 @@ func (l *Lab) readStatistics(path string) (*account.Account, error) {
 
 // accept ends a trial with its statistics and its result. After an error it stays open.
 func (l *Lab) accept(ctx context.Context, t *store.Trial, f finished) error {
+	if err := l.checkRanBuilt(t); err != nil {
+		return err
+	}
 	if t.Purpose == store.Probe {
 		return l.acceptProbed(ctx, t, f)
 	}

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/dvmstat/dvmstat/internal/tuning/guard"
 	"github.com/dvmstat/dvmstat/internal/tuning/job"
@@ -138,4 +140,25 @@ func (l *Lab) strays() (all []store.Stray) {
 		}
 	}
 	return all
+}
+
+// checkRanBuilt sees that a run has not only started executables that were there before its build.
+func (l *Lab) checkRanBuilt(t *store.Trial) error {
+	c := l.copyOf(t)
+	mayBeBuilt := func(path string) bool {
+		modified := workspace.StampAt(path).Modified
+		if !job.HasRuntime(path) || !c.Holds(path) {
+			return !job.HasRuntime(path) || modified >= t.Started.Add(-time.Hour).UnixNano() && !l.snapshot.Has(path)
+		}
+		name, _ := filepath.Rel(c.Folder, strings.Replace(path, "/.stattune-", "/", 1)) // both are absolute
+		users := workspace.StampAt(filepath.Join(l.snapshot.Working, name)).Modified
+		return modified > users || users > t.Started.UnixNano() // a file server's clock may be ahead
+	}
+	programs := l.guard.Programs(c.Folder)
+	if l.Build == "" || programs == nil || slices.ContainsFunc(programs, mayBeBuilt) {
+		return nil
+	}
+	return fmt.Errorf("the command ran %s, which the build did not write, so no change would be tried; make the "+
+		"command name the executable that the build writes, by a relative path",
+		strings.Replace(strings.TrimPrefix(programs[0], c.Folder+"/"), ".stattune-", "", 1))
 }

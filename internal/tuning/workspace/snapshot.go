@@ -242,6 +242,9 @@ func isEmpty(folder string) bool {
 	return err == nil && len(entries) == 0
 }
 
+// Has reports whether the user had a file when the snapshot was taken.
+func (s *Snapshot) Has(path string) bool { return s.entries[path] != nil }
+
 // Unreadable returns the names of what the copies lack, since it cannot be read.
 func (s *Snapshot) Unreadable() (names []string) {
 	for _, e := range s.sorted() {

@@ -22,10 +22,10 @@ static __attribute__((noinline)) int must_only_read(int at, const char *path)
 }
 
 /* A script may run DVM several times under one name for its statistics. So each such file is a new one, and gets a
-   second name. */
+   second name. Its writer is noted too. */
 static void keep_statistics(const char *path, int is_open)
 {
-    char place[PATH_MAX];
+    char place[PATH_MAX], program[PATH_MAX];
     struct stat status;
     int error = errno;
     if (!search.copies || !ends_with(path, "sts.gz+") || lstat(path, &status) || !S_ISREG(status.st_mode)) {
@@ -33,9 +33,12 @@ static void keep_statistics(const char *path, int is_open)
         return;
     }
     snprintf(place, sizeof place, "%.2048s.sts.%llu", log_path, (unsigned long long)status.st_ino);
-    if (is_open)
+    if (is_open) {
         syscall(SYS_linkat, AT_FDCWD, path, AT_FDCWD, place, 0);
-    else if (!access(place, F_OK))
+        snprintf(place, sizeof place, "%.2048s.writer.%d", log_path, (int)getpid());
+        if (executable_of(getpid(), program))
+            syscall(SYS_symlinkat, program, AT_FDCWD, place);
+    } else if (!access(place, F_OK))
         syscall(SYS_unlinkat, AT_FDCWD, path, 0);
     errno = error;
 }
