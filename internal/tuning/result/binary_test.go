@@ -214,3 +214,12 @@ func TestTheWideLimitOfSinglesIsNamed(t *testing.T) {
 	report := judged(t, Rules{Sums: SingleSums}, runsOf(t, field(0), field(0), field(0.07)))
 	clitest.Equal(t, []Exception{{Part: Output, Reason: Single}}, report.Exceptions)
 }
+
+func TestABinaryFileThatAgreesMayFollowManyDifferences(t *testing.T) {
+	c := comparer{delta: &delta{columns: map[columnKey]*column{}, words: map[place]wording{{}: {}}}}
+	for index := range mostColumns {
+		c.columns[columnKey{index: index}] = &column{}
+	}
+	c.noteSpots(nil)
+	clitest.Equal(t, nil, c.fatal)
+}

@@ -106,6 +106,9 @@ func roundedDouble(a, b []byte, at int, tolerance float64) (end int, integer flo
 
 // noteSpots makes those of a file a part of the delta.
 func (c *comparer) noteSpots(spots []spot) {
+	if len(spots) == 0 {
+		return
+	}
 	isOdd := func(s spot) bool { return s.size > 0 && !(s.widest < math.Inf(1)) }
 	if len(spots) > mostCells || slices.ContainsFunc(spots, isOdd) ||
 		len(c.columns)+len(c.words)+len(spots) > mostColumns {
