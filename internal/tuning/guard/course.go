@@ -25,7 +25,6 @@ func Watching(program string, watched []dvm.Variable) []dvm.Variable {
 type Course struct {
 	HasStarted bool              // the program
 	WasQueued  bool              // it began after a queue had been asked for nodes
-	IsQueued   bool              // one has been asked since it last began, and no job's script is running
 	Values     map[string]string // that it got of the watched variables
 	// Pulse keeps changing while the script of a job runs. It is empty if none does, or that is not known.
 	Pulse       string
@@ -38,7 +37,7 @@ func (g *Guard) Course(folder string) (c Course) {
 		return c
 	}
 	log := g.logOf(folder)
-	events := workspace.Text(log + ".events")
+	events := g.events(folder)
 	c.HasStarted, c.WasQueued = strings.Contains(events, "P"), strings.Contains(events, "QP")
 	c.Values = map[string]string{}
 	pairs, _ := os.ReadFile(log + ".values") // there may be none
@@ -55,10 +54,18 @@ func (g *Guard) Course(folder string) (c Course) {
 			c.Pulse += filepath.Base(path) + beat
 		}
 	}
-	c.IsQueued = strings.HasSuffix(events, "Q") && c.Pulse == ""
 	c.HasAllBegun = pulses != nil && int64(len(pulses)) >= workspace.StampAt(log+".submitted").Size
 	return c
 }
+
+// IsQueued reports whether a queue has been asked for nodes since the program last began, and no job's script is
+// running. It is asked often while a run is timed, so it then reads only one small file.
+func (g *Guard) IsQueued(folder string) bool {
+	return g != nil && strings.HasSuffix(g.events(folder), "Q") && g.Course(folder).Pulse == ""
+}
+
+// events has a Q for each call of a queue, and a P for each process of the program.
+func (g *Guard) events(folder string) string { return workspace.Text(g.logOf(folder) + ".events") }
 
 // Statistics returns the paths of all that DVM has written for those commands, also where a later run took the name.
 func (g *Guard) Statistics(folder string) []string {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/tuning/launch"
 	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
 )
 
@@ -83,7 +84,7 @@ func executablesIn(words []string, c *workspace.Copy) []string {
 			}
 			named = append(named, path)
 			if depth > 0 && c.Holds(path) {
-				visit(splitWords(remark().ReplaceAllString(workspace.Text(path), "")), depth-1)
+				visit(splitWords(launch.WithoutRemarks(workspace.Text(path))), depth-1)
 			}
 		}
 	}
@@ -92,7 +93,6 @@ func executablesIn(words []string, c *workspace.Copy) []string {
 }
 
 var (
-	remark         = text.Pattern(`(?m)(^|[ \t])#.*`)
 	computedFolder = text.Pattern(`^\$\{?\w+\}?/`) // such as the one from which the job was submitted
 	quotedFolder   = text.Pattern(`(\$\{?\w+\}?)"/`)
 	jobLine        = text.Pattern(`(?m)^#(SBATCH|PBS|BSUB|\$) |^[^#\n]*\b(dvm run|mpirun|mpiexec|srun)\b`)

@@ -30,11 +30,19 @@ var recorderScript string
 // Recorder is the folder in which that script keeps what it sees of one job.
 type Recorder string
 
+// MovedPrefix begins the name of a program whose place a script has taken.
+const MovedPrefix = ".stattune-"
+
+// MovedPath returns where such a program is.
+func MovedPath(program string) string {
+	return filepath.Join(filepath.Dir(program), MovedPrefix+filepath.Base(program))
+}
+
 // Install puts the script in the place of a program of a copy. The input may be empty, and the limit 0.
 // It returns what the job must start, which is another path only for a program outside the copy.
 func (r Recorder) Install(c *workspace.Copy, program, input string, limit time.Duration,
 	variables []dvm.Variable) (string, error) {
-	script, moved := program, filepath.Join(filepath.Dir(program), ".stattune-"+filepath.Base(program))
+	script, moved := program, MovedPath(program)
 	if !c.Holds(filepath.Dir(program)) {
 		script, moved = filepath.Join(string(r), filepath.Base(program)), program
 	} else if err := os.Rename(program, moved); err != nil {

@@ -159,7 +159,9 @@ func (l *Lab) takeSnapshot(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	l.Rules.Sources = result.ReadSources(l.snapshot.Sources())
+	if !l.IsByCheck {
+		l.Rules.Sources = result.ReadSources(l.snapshot.Sources())
+	}
 	if names := l.snapshot.Unreadable(); names != nil {
 		l.Say("warning: trials do not get what cannot be read: " + (&text.Distinct{Names: names}).List(3))
 	}

@@ -67,7 +67,7 @@ func (l *Lab) runWithin(ctx context.Context, t *store.Trial, streams job.Streams
 	var watcher sync.WaitGroup
 	watcher.Go(func() {
 		for last := time.Now(); job.Sleep(limited, tick) == nil; last = time.Now() {
-			if l.guard.Course(c.Folder).IsQueued {
+			if l.guard.IsQueued(c.Folder) {
 				waited += time.Since(last)
 			}
 			if mayWait && limit > 0 && time.Since(t.Started)-waited > limit {

@@ -144,21 +144,27 @@ func (l *Lab) strays() (all []store.Stray) {
 
 // checkRanBuilt sees that a run has not only started executables that were there before its build.
 func (l *Lab) checkRanBuilt(t *store.Trial) error {
+	if l.Build == "" {
+		return nil
+	}
 	c := l.copyOf(t)
 	mayBeBuilt := func(path string) bool {
-		modified := workspace.StampAt(path).Modified
-		if !job.HasRuntime(path) || !c.Holds(path) {
-			return !job.HasRuntime(path) || modified >= t.Started.Add(-time.Hour).UnixNano() && !l.snapshot.Has(path)
+		if !job.HasRuntime(path) {
+			return true
 		}
-		name, _ := filepath.Rel(c.Folder, strings.Replace(path, "/.stattune-", "/", 1)) // both are absolute
+		modified := workspace.StampAt(path).Modified
+		if !c.Holds(path) {
+			return modified >= t.Started.Add(-time.Hour).UnixNano() && !l.snapshot.Has(path)
+		}
+		name, _ := filepath.Rel(c.Folder, strings.Replace(path, "/"+job.MovedPrefix, "/", 1)) // both are absolute
 		users := workspace.StampAt(filepath.Join(l.snapshot.Working, name)).Modified
 		return modified > users || users > t.Started.UnixNano() // a file server's clock may be ahead
 	}
 	programs := l.guard.Programs(c.Folder)
-	if l.Build == "" || programs == nil || slices.ContainsFunc(programs, mayBeBuilt) {
+	if programs == nil || slices.ContainsFunc(programs, mayBeBuilt) {
 		return nil
 	}
 	return fmt.Errorf("the command ran %s, which the build did not write, so no change would be tried; make the "+
 		"command name the executable that the build writes, by a relative path",
-		strings.Replace(strings.TrimPrefix(programs[0], c.Folder+"/"), ".stattune-", "", 1))
+		strings.Replace(strings.TrimPrefix(programs[0], c.Folder+"/"), job.MovedPrefix, "", 1))
 }

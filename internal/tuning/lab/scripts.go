@@ -69,14 +69,14 @@ func (l *Lab) passInputToJob(c *workspace.Copy, inputName string) (lines string,
 	}
 	for _, program := range job.ProgramsOf(relocated(c, l.Launcher.Command), c) {
 		if path, err := filepath.Rel(c.Folder, program); err == nil && c.Holds(program) {
-			moved := filepath.Join(filepath.Dir(path), ".stattune-"+filepath.Base(path))
+			moved := job.MovedPath(path)
 			lines += fmt.Sprintf("cmp -s %[1]s %[2]s || { mv %[2]s %[3]s && cp %[1]s %[2]s && touch -r %[3]s %[2]s; "+
 				"} || exit\n",
 				name, shellescape.Quote("./"+path), shellescape.Quote("./"+moved))
 		}
 	}
 	script := "#!/bin/sh\n# This gives a queued job its input.\n" +
-		`exec "$(dirname "$0")/.stattune-$(basename "$0")" "$@" <` +
+		`exec "$(dirname "$0")/` + job.MovedPrefix + `$(basename "$0")" "$@" <` +
 		shellescape.Quote(filepath.Join(c.Folder, inputName)) + "\n"
 	return lines, workspace.WriteText(filepath.Join(c.Folder, name), script, 0o755)
 }

@@ -125,13 +125,22 @@ func (l *Lab) furnish(ctx context.Context, c *workspace.Copy, v store.Variant, l
 	return built.Executable, nil
 }
 
+// holderOf returns the trial that another is set against, or nil.
+func (l *Lab) holderOf(t *store.Trial) *store.Trial {
+	for _, other := range l.Trials() {
+		if other.Number == t.Against {
+			return other
+		}
+	}
+	return nil
+}
+
 // changesNothing reports whether the changes on trial act only through a build, which gave the same executable.
 func (l *Lab) changesNothing(t *store.Trial) bool {
-	i := slices.IndexFunc(l.Trials(), func(other *store.Trial) bool { return other.Number == t.Against })
-	if i < 0 || l.Build == "" || t.Purpose == store.Probe {
+	holder := l.holderOf(t)
+	if holder == nil || l.Build == "" || t.Purpose == store.Probe {
 		return false
 	}
-	holder := l.Trials()[i]
 	atRunTime := func(v store.Variant) string {
 		return fmt.Sprint(v.Settings(), l.patchedInputs(v), l.variablesOfRuns(v))
 	}

@@ -28,10 +28,13 @@ func (l *Lab) watching(t *store.Trial) []dvm.Variable {
 
 // lostVariable says which one on trial has not reached the program, or is empty.
 func (l *Lab) lostVariable(t *store.Trial) string {
+	holder := l.holderOf(t)
+	if t.Trying == nil || holder == nil || holder.Executable != t.Executable {
+		return ""
+	}
 	c := l.copyOf(t)
 	course := l.guard.Course(c.Folder)
-	i := slices.IndexFunc(l.Trials(), func(other *store.Trial) bool { return other.Number == t.Against })
-	if !course.HasStarted || t.Trying == nil || i < 0 || l.Trials()[i].Executable != t.Executable {
+	if !course.HasStarted {
 		return ""
 	}
 	commands := strings.Join(l.Launcher.Command, " ")
@@ -43,7 +46,7 @@ func (l *Lab) lostVariable(t *store.Trial) string {
 		switch {
 		case launchersVariable().MatchString(v.Name), got == c.Relocate(v.Value),
 			strings.Contains(commands, "{"+v.Name+"}"),
-			slices.Contains(l.Variables(l.Trials()[i].Variant), v):
+			slices.Contains(l.Variables(holder.Variant), v):
 		case isSet && !strings.Contains(got, v.Value):
 			return fmt.Sprintf("the program got %s=%s, since a script sets that variable again", v.Name, got)
 		case !isSet && !regexp.MustCompile(`\$\{?`+v.Name+`\b`).MatchString(commands):

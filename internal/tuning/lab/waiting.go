@@ -74,7 +74,7 @@ func (l *Lab) giveUpOn(t *store.Trial, state jobState) error {
 		return l.failJob(t, store.Failed, "its job ended, and it left no whole statistics file")
 	case time.Since(t.Started) < patience, l.Timeout == 0 && l.limit(t) > 0 && !l.recorder(t).State().Started.IsZero():
 		return nil
-	case l.hasStatistics(t) && l.since(t, "statistics") < l.patience(state)+time.Minute:
+	case l.hasStatistics(t) && l.since(t, "statistics") < patience+time.Minute:
 		return nil
 	}
 	t.Outcome, t.Elapsed = store.Late, patience.Seconds()

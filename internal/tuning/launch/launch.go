@@ -80,7 +80,7 @@ func withNamedScripts(words []string, depth int) (all []string) {
 	for _, word := range words {
 		all = append(all, word)
 		if depth > 0 {
-			named := scriptName().FindAllString(remark().ReplaceAllString(ScriptText(word), ""), -1)
+			named := scriptName().FindAllString(WithoutRemarks(ScriptText(word)), -1)
 			for i, name := range named {
 				named[i] = os.ExpandEnv(strings.Replace(name, "~/", "$HOME/", 1))
 				if ScriptText(named[i]) == "" {
@@ -97,6 +97,9 @@ var (
 	scriptName = text.Pattern(`[\w./${}~-]+\.` + scriptEndings + `\b`)
 	remark     = text.Pattern(`(?m)(^|[ \t])#.*`)
 )
+
+// WithoutRemarks returns a script without its comments.
+func WithoutRemarks(script string) string { return remark().ReplaceAllString(script, "") }
 
 var startsDVM = text.Pattern(`(^|\s)dvm\s+run\s`)
 

@@ -57,26 +57,26 @@ func (r *reader) hasBinary() bool {
 // compareFiles looks at the whole only if the blocks alone do not agree.
 func (c *comparer) compareFiles(first, second *os.File) error {
 	size, err := first.Seek(0, io.SeekEnd)
-	pass := func(whole overview) []spot {
-		a := newReader(io.NewSectionReader(first, 0, math.MaxInt64), c.part, c.rules)
-		b := newReader(io.NewSectionReader(second, 0, math.MaxInt64), c.part, c.rules)
+	pass := func(rules Rules, whole overview) []spot {
+		a := newReader(io.NewSectionReader(first, 0, math.MaxInt64), c.part, rules)
+		b := newReader(io.NewSectionReader(second, 0, math.MaxInt64), c.part, rules)
 		spots := c.compareBinary(a, b, whole)
 		err = cmp.Or(err, a.err, b.err)
 		return spots
 	}
 	var whole overview
-	spots := pass(whole)
+	spots := pass(c.rules, whole)
 	if spots != nil {
 		whole = survey(first, size)
-		spots = pass(whole)
+		spots = pass(c.rules, whole)
 	}
 	c.noteSpots(c.reviewByRecords(first, second, spots))
 	if spots == nil && c.rules.Sums == SingleSums && c.rules.Tolerance == 0 { // say where that has mattered
-		c.rules.Sums = DoubleSums
-		if loose := pass(whole); loose != nil {
+		strict := c.rules
+		strict.Sums = DoubleSums
+		if loose := pass(strict, whole); loose != nil {
 			c.excused = append(c.excused, Exception{Part: c.part.Name, Line: int(loose[0].Byte), Reason: Single})
 		}
-		c.rules.Sums = SingleSums
 	}
 	return err
 }
@@ -86,7 +86,7 @@ func (c *comparer) compareFiles(first, second *os.File) error {
 func (c *comparer) compareBinary(a, b *reader, whole overview) []spot {
 	const longestTitle = 256
 	hasTitles, isFirst := titleLength(a.ahead(blockSize), 1) > 0, true
-	m := blockComparer{overview: whole, rules: c.rules, part: c.part.Name, smallest: math.Inf(1)}
+	m := blockComparer{overview: whole, rules: a.rules, part: c.part.Name, smallest: math.Inf(1)}
 	for offset := int64(0); len(m.spots) <= mostCells; {
 		first, second := a.ahead(blockSize+longestTitle), b.ahead(blockSize+longestTitle)
 		length, compared, endsSection := blockSize, blockSize+overlap, false

@@ -39,7 +39,7 @@ const (
 func isLetter(b byte) bool { return b|0x20 >= 'a' && b|0x20 <= 'z' || b >= 0x80 }
 
 func tokensOf(content []byte) (all []token) {
-	lower := string(content)
+	whole := string(content)
 	for at := 0; at < len(content); {
 		belongs, end := isLetter, at
 		if isDigit(content[at]) {
@@ -49,7 +49,7 @@ func tokensOf(content []byte) (all []token) {
 			end++
 		}
 		if end > at {
-			all = append(all, token{from: at, to: end, text: strings.ToLower(lower[at:end])})
+			all = append(all, token{from: at, to: end, text: strings.ToLower(whole[at:end])})
 		}
 		at = max(end, at+1)
 	}

@@ -14,6 +14,8 @@ type floats struct {
 	hasTails    bool // no value is too small to be one
 }
 
+var byteOrders = []binary.ByteOrder{binary.LittleEndian, binary.BigEndian}
+
 func singlesIn(order binary.ByteOrder) floats {
 	return floats{order: order, size: word, tolerance: singleTolerance}
 }
@@ -55,7 +57,7 @@ func (f floats) noteValues(block []byte, s *scale) (end int) {
 // would hide a change in every second one, so they are tried first.
 func floatsIn(block []byte, isFirst bool) (f floats, isPlain bool) {
 	const enough = 32 // words that are not zero
-	for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
+	for _, order := range byteOrders {
 		singles := singlesIn(order)
 		if singles.fits(block) && singles.fillBothHalves(block, enough/2) {
 			return singles, true

@@ -29,7 +29,7 @@ func (c *comparer) reviewByRecords(first, second *os.File, spots []spot) []spot 
 	if len(a) != len(b) {
 		return spots
 	}
-	for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
+	for _, order := range byteOrders {
 		starts, agree := recordsOf(a, b, order), true
 		for _, length := range slices.Sorted(maps.Keys(starts)) {
 			r := records{a: a, b: b, starts: starts[length], length: length, order: order}

@@ -80,7 +80,7 @@ const fewSteps = 1e-12
 // finds those among other types. It returns the double's end, and how large the half would be as an integer.
 func roundedDouble(a, b []byte, at int, tolerance float64) (end int, integer float64, is bool) {
 	at -= at % word
-	for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
+	for _, order := range byteOrders {
 		start, double, single := at, floats{order: order, size: 2 * word}, floats{order: order, size: word}
 		if order == binary.BigEndian {
 			start -= word

@@ -2,7 +2,6 @@ package result
 
 import (
 	"cmp"
-	"encoding/binary"
 	"io"
 	"math"
 )
@@ -25,7 +24,7 @@ func survey(file io.ReaderAt, size int64) (o overview) {
 	for offset := int64(0); offset < size; offset += step {
 		length, _ := file.ReadAt(buffer, offset) // comparing has reported that
 		block := buffer[:length]
-		for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
+		for _, order := range byteOrders {
 			for start := range 2 * word {
 				f := doublesIn(order, start)
 				lead, noisy := f.evidence(block)
@@ -45,7 +44,7 @@ func survey(file io.ReaderAt, size int64) (o overview) {
 			}
 		}
 	}
-	for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
+	for _, order := range byteOrders {
 		for start := range 2 * word {
 			if f := doublesIn(order, start); noises[f] > mostCells && leads[f] > leads[o.doubles] {
 				o.doubles = f
@@ -56,10 +55,13 @@ func survey(file io.ReaderAt, size int64) (o overview) {
 	return o
 }
 
+// steepest is the largest ratio of two neighbours in a field that fades.
+func (f floats) steepest() float64 { return math.Sqrt(math.Sqrt(f.limit())) }
+
 // crossings counts the places at which values fade step by step from ordinary to tiny, or rise so.
 func (f floats) crossings(block []byte) (count int) {
 	const length, gentlest = 6, 1.01 // integers would change less
-	steepest := math.Sqrt(math.Sqrt(f.limit()))
+	steepest := f.steepest()
 	for at := 0; at+length*f.size <= len(block); at += f.size {
 		size := func(i int) float64 { return math.Abs(f.at(block, at+i*f.size)) }
 		if (size(length/2-1) > 1/f.limit()) == (size(length/2) > 1/f.limit()) {
@@ -149,7 +151,7 @@ func (o overview) floatsIn(block []byte, isFirst bool) (floats, bool) {
 // roughness returns the share of a block's values that are huge, or far from the one before. It is 1 for a block with
 // no tiny value.
 func (f floats) roughness(block []byte) float64 {
-	steepest := math.Sqrt(math.Sqrt(f.limit()))
+	steepest := f.steepest()
 	filled, rough, hasTiny, last := 0, 0, false, 0.0
 	for at := f.start; at+f.size <= len(block); at += f.size {
 		size := math.Abs(f.at(block, at))

@@ -104,9 +104,10 @@ __attribute__((constructor)) static void begin(int count, char **words)
         _exit(!lends(getenv("STATTUNE_LENDS")));
     dl_iterate_phdr(note_loaded, NULL);
 #ifdef __GLIBC__ /* others give a constructor no arguments */
-    pass_to_recorder(own_name(count, words), count, words);
-    note_start(own_name(count, words));
-    pass_submission(own_name(count, words), count, words);
+    const char *name = own_name(count, words);
+    pass_to_recorder(name, count, words);
+    note_start(name);
+    pass_submission(name, count, words);
 #endif
     errno = error;
 }
