@@ -137,7 +137,9 @@ type blockComparer struct {
 	rules        Rules
 	part         string
 	spots        []spot
-	mayBeSingles bool  // the block, though the file has doubles
+	mayBeSingles bool // the block, though the file has doubles
+	drift        drift
+	patch        patch
 	settled      int64 // the offset up to which all has been judged
 
 	rounded  int     // doubles among other types
@@ -152,7 +154,7 @@ func (m *blockComparer) compare(a, b []byte, offset int64, isFirst bool) {
 			at++
 		}
 		d := Difference{Part: m.part, Kind: InBinary, Byte: offset + int64(at)}
-		m.spots = append(m.spots, slices.Repeat([]spot{{Difference: d}}, mostCells+1)...) // nothing excuses that
+		m.spots = append(m.spots, inexcusable(d)...)
 		return
 	}
 	f, isPlain := m.floatsIn(a, isFirst)
@@ -164,7 +166,11 @@ func (m *blockComparer) compare(a, b []byte, offset int64, isFirst bool) {
 		m.mayBeSingles = noisy < fewestAlike
 	}
 	tolerance := cmp.Or(m.rules.Tolerance, doubleTolerance)
-	for _, at := range f.differences(a, b, isFirst, m.rules, m.largest) {
+	differences := f.differences(a, b, isFirst, m.rules, m.largest, &m.drift)
+	if f.size == word && m.rules.Tolerance == 0 && len(differences) == 0 {
+		m.watchPatch(f, a, b, offset)
+	}
+	for _, at := range differences {
 		for a[at] == b[at] {
 			at++
 		}
@@ -198,6 +204,9 @@ func (m *blockComparer) compare(a, b []byte, offset int64, isFirst bool) {
 
 // result takes a low half for an integer if it is smaller than one among so many would be by chance.
 func (m *blockComparer) result() []spot {
+	if m.patch.isProven() {
+		return append(m.spots, inexcusable(m.patch.Difference)...)
+	}
 	if m.rounded > 0 && m.smallest*float64(m.rounded) < smallInteger {
 		return append(m.spots, m.doubtful)
 	}

@@ -3,6 +3,7 @@ package result
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 )
@@ -14,7 +15,7 @@ const longestHeader = 64
 
 // differences returns the offsets of those that are more than rounding. Bytes before the first number were compared
 // with the block before, if there is one.
-func (f floats) differences(a, b []byte, isFirst bool, rules Rules, largest float64) (all []int) {
+func (f floats) differences(a, b []byte, isFirst bool, rules Rules, largest float64, moved *drift) (all []int) {
 	addBytes := func(from, to int) {
 		for at := from; at < to; at++ {
 			if a[at] != b[at] {
@@ -38,7 +39,7 @@ func (f floats) differences(a, b []byte, isFirst bool, rules Rules, largest floa
 	if f.size == word {
 		lastStep = math.SmallestNonzeroFloat32
 	}
-	var tiny []int // that are close only by the size of the others
+	var far, tiny []int // the latter are close only by the size of the others
 	isNoise := false
 	for at := f.start; at < end; at += f.size {
 		x, y := f.at(a, at), f.at(b, at)
@@ -49,17 +50,48 @@ func (f floats) differences(a, b []byte, isFirst bool, rules Rules, largest floa
 			if gap > tolerance*size+lastStep || isFirst && at < longestHeader {
 				all = append(all, at)
 			}
-		case !f.isOrdinary(x) || !f.isOrdinary(y) || gap > tolerance*max(size, least):
+		case !f.isOrdinary(x) || !f.isOrdinary(y):
 			all = append(all, at)
+		case gap > tolerance*max(size, least):
+			if !moved.explains(y-x, 0) {
+				far = append(far, at)
+			}
 		case gap > max(tolerance, 0.1)*size && f.size == word:
 			tiny, isNoise = append(tiny, at), isNoise || x*y <= 0 || uint16(math.Float32bits(float32(x))) == 0
+		case gap > f.fewSteps()*size:
+			moved.note(y-x, 0)
 		}
 	}
+	// A field may begin with its values near zero.
+	all = append(all, slices.DeleteFunc(far, func(at int) bool { return moved.explains(f.at(b, at)-f.at(a, at), 0) })...)
 	// Rounding errors change their signs, or have few digits. Many other singles are a field of their own.
 	if len(tiny) >= mostCells && !isNoise {
 		all = append(all, tiny...)
-		slices.Sort(all)
 	}
+	slices.Sort(all)
 	addBytes(end, min(len(a), blockSize))
 	return all
+}
+
+// fewSteps returns the share of a value that some steps of its last digit are.
+func (f floats) fewSteps() float64 {
+	if f.size == word {
+		return 0x1p-21
+	}
+	return 0x1p-50
+}
+
+// watchPatch takes a block of singles.
+func (m *blockComparer) watchPatch(f floats, a, b []byte, offset int64) {
+	var values scale
+	end := f.noteValues(a, &values)
+	for at := f.start; at < end; at += f.size {
+		x, y := f.at(a, at), f.at(b, at)
+		if m.patch.value == 0 && isBeyondRange(x, y, 0, values.width()) {
+			m.patch.value = x
+			m.patch.Difference = Difference{Part: m.part, Kind: InBinary, Byte: offset + int64(at),
+				Expected: fmt.Sprint(float32(x)), Found: fmt.Sprint(float32(y))}
+		}
+		m.patch.note(x, y, 0)
+	}
 }

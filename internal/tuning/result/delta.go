@@ -79,6 +79,7 @@ type comparer struct {
 	scales     scales
 	learnt     int  // the last line that those had from the start
 	heading    line // the last one
+	patch      patch
 	hasSingles bool // that has been noted of this part
 }
 
@@ -100,7 +101,7 @@ func deltaOf(reference, run *Run, rules Rules) (*delta, error) {
 		if expected.Hash != "" && expected.Hash == found.Hash {
 			continue
 		}
-		c.hasSingles = false
+		c.hasSingles, c.patch = false, patch{}
 		if err := c.compareParts(expected, found); err != nil || c.fatal != nil {
 			return c.delta, err
 		}
@@ -156,6 +157,7 @@ func (c *comparer) compareParts(expected, found Part) error {
 		return c.compareFiles(first, second)
 	default:
 		c.learnScales(first)
+		c.learnDrifts(first, second)
 		if isText := c.compareText(a, b); !isText {
 			return c.compareFiles(first, second)
 		}

@@ -91,10 +91,11 @@ func (c *comparer) firstDifferenceIn(r records) (at int, isSure bool) {
 			f = doublesIn(r.order, 0)
 		}
 		a, b := r.column(r.a, offset, f.size), r.column(r.b, offset, f.size)
+		var moved drift
 		for from := 0; from < len(a); from += blockSize {
 			to := min(from+blockSize, len(a))
 			// Integers are no ordinary floats, and so must be equal.
-			if all := f.differences(a[from:to], b[from:to], true, c.rules, 0); all != nil {
+			if all := f.differences(a[from:to], b[from:to], true, c.rules, 0, &moved); all != nil {
 				return r.starts[(from+all[0])/f.size] + offset, f.size == word && filled >= many
 			}
 		}

@@ -1,6 +1,7 @@
 package result
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
 )
@@ -9,15 +10,18 @@ import (
 // are huge, or the largest value over and over.
 type scale struct {
 	largest, second float64
+	smallest        float64 // but for zeros
 	isRepeated      bool
 	bands           uint64 // in which it has values
 	isBare          bool   // no words say that they are of one kind, so large ones may be another field
+	drift           drift
 }
 
 func (s *scale) note(value float64) {
 	const fill = 1e15
 	if value != 0 && math.Abs(value) < fill {
 		s.bands |= 1 << bandOf(math.Abs(value))
+		s.smallest = min(cmp.Or(s.smallest, fill), math.Abs(value))
 	}
 	switch size := math.Abs(value); {
 	case !(size < fill):
@@ -36,6 +40,9 @@ func (s scale) size() float64 {
 	}
 	return s.trusted(s.largest)
 }
+
+// width returns the range of their sizes.
+func (s scale) width() float64 { return s.largest - s.smallest }
 
 func (s scale) trusted(size float64) float64 {
 	const most = 1e4
@@ -68,7 +75,7 @@ type scales map[string]columnScales
 // columnScales has one for all the columns of a matrix.
 type columnScales []scale
 
-func (c columnScales) at(index int) scale { return c[index%len(c)] }
+func (c columnScales) at(index int) *scale { return &c[index%len(c)] }
 
 func (s scales) of(l *line) columnScales {
 	const matrixWidth = 32
@@ -101,7 +108,7 @@ func (s scales) note(l *line) {
 	known := s.of(l)
 	isBare := len(l.shape) == len(l.numbers) || len(known) < len(l.numbers)
 	for i, n := range l.numbers {
-		if column := &known[i%len(known)]; n.unit > 0 { // a count among the values says nothing about their size
+		if column := known.at(i); n.unit > 0 { // a count among the values says nothing about their size
 			column.note(n.value)
 			column.isBare = isBare
 		}

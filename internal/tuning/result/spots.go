@@ -18,6 +18,9 @@ type spot struct {
 	size int // of its number; 0 for text
 }
 
+// inexcusable returns more spots than any evidence could excuse.
+func inexcusable(d Difference) []spot { return slices.Repeat([]spot{{Difference: d}}, mostCells+1) }
+
 // spotAt reads what two blocks have around a byte in which they differ. It also returns where that spot ends.
 func spotAt(a, b []byte, at int, plain floats) (s spot, end int) {
 	isText := func(at int) bool { return at >= 0 && at < len(a) && isPrintable([]byte{a[at], b[at]}) }

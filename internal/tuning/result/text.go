@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"hash/maphash"
+	"io"
 	"math"
 	"math/bits"
 	"os"
@@ -14,10 +15,12 @@ import (
 	"github.com/dvmstat/dvmstat/internal/base/text"
 )
 
+const beginning = 64 << 10
+
 // learnScales reads the beginning of the reference, where a residual has its largest values, and pieces from all over
 // it, since a field may begin with its quiet edge.
 func (c *comparer) learnScales(file *os.File) {
-	const beginning, pieces, length = 64 << 10, 128, 4 << 10
+	const pieces, length = 128, 4 << 10
 	c.scales, c.heading = scales{}, line{}
 	sample := make([]byte, beginning)
 	filled, _ := file.ReadAt(sample, 0) // comparing reports that
@@ -38,6 +41,25 @@ func (c *comparer) learnScales(file *os.File) {
 	}
 }
 
+// learnDrifts compares the beginnings once beforehand, since a field may begin with its values near zero.
+func (c *comparer) learnDrifts(first, second *os.File) {
+	a := newReader(io.NewSectionReader(first, 0, beginning), c.part, c.rules)
+	b := newReader(io.NewSectionReader(second, 0, beginning), c.part, c.rules)
+	for a.next() && b.next() {
+		a.split()
+		b.split()
+		if !bytes.Equal(a.shape, b.shape) {
+			continue
+		}
+		known := c.scales.of(&a.line)
+		for i, expected := range a.numbers {
+			if found := b.numbers[i]; c.rules.agree(expected, found, *known.at(i)) {
+				known.at(i).drift.note(found.value-expected.value, min(expected.unit, found.unit))
+			}
+		}
+	}
+}
+
 // compareText reports false if the first difference shows that the files are binary.
 func (c *comparer) compareText(a, b *reader) (isText bool) {
 	const calm = 16 // equal lines, after which the next ones are likely to be equal too
@@ -54,6 +76,10 @@ func (c *comparer) compareText(a, b *reader) (isText bool) {
 		case bytes.Equal(a.text, b.text):
 			equal++
 			c.noteHeading(&a.line)
+			if c.patch.value != 0 {
+				a.split()
+				c.watchPatch(&a.line, &a.line)
+			}
 		case !isText && c.part.isFile() && a.hasBinary():
 			return false
 		default:
@@ -107,6 +133,7 @@ func (c *comparer) compareLines(a, b *line) {
 		c.scales.note(a)
 	}
 	if bytes.Equal(a.shape, b.shape) && c.allAgree(a, b) {
+		c.watchPatch(a, b)
 		return
 	}
 	plainA, plainB := c.plain(a, b)
@@ -123,18 +150,21 @@ func (c *comparer) compareLines(a, b *line) {
 }
 
 // agree notes the first line whose numbers agree only if they are in single precision, or residuals.
-func (c *comparer) agree(l *line, expected, found number, kind scale) bool {
+func (c *comparer) agree(l *line, expected, found number, kind *scale) bool {
 	const fewestDigits = 1e4
 	if expected.unit == 0 && found.unit == 0 && math.Abs(expected.value) >= fewestDigits && c.rules.hasSingles() &&
 		c.rules.Sources.pointlessLines[lettersOf(string(l.shape))] {
 		expected.unit, found.unit = 1, 1
 	}
-	if !c.rules.agree(expected, found, kind) {
+	gap, unit := found.value-expected.value, min(expected.unit, found.unit)
+	if c.rules.agree(expected, found, *kind) {
+		kind.drift.note(gap, unit)
+	} else if !kind.isBare || unit == 0 || !kind.drift.explains(gap, unit) {
 		isAlone := bits.OnesCount64(kind.bands) == 1 && expected.value*found.value > 0
 		return isAlone && c.rules.agree(expected, found, c.scales.leadingTo(math.Abs(expected.value)))
 	}
 	if strict := (Rules{Tolerance: cmp.Or(c.rules.Tolerance, doubleTolerance)}); !c.hasSingles &&
-		!strict.agree(expected, found, kind) {
+		!strict.agree(expected, found, *kind) {
 		c.hasSingles = true
 		c.excused = append(c.excused,
 			Exception{Part: c.part.Name, Line: l.position, Text: excerpt(l, -1), Reason: Single})
@@ -150,6 +180,23 @@ func (c *comparer) allAgree(a, b *line) bool {
 		}
 	}
 	return true
+}
+
+// watchPatch takes two lines whose numbers agree one by one.
+func (c *comparer) watchPatch(a, b *line) {
+	known := c.scales.of(a)
+	for i, x := range a.numbers {
+		y, kind := b.numbers[i], known.at(i)
+		if c.patch.value == 0 && c.rules.Tolerance == 0 && c.part.isFile() && kind.isBare &&
+			isBeyondRange(x.value, y.value, x.unit, kind.width()) {
+			c.patch = patch{Difference: c.difference(a, b, i), value: x.value}
+		}
+		c.patch.note(x.value, y.value, x.unit)
+	}
+	if c.patch.isProven() {
+		d := c.patch.Difference
+		c.fatal = &d
+	}
 }
 
 // dropWords takes the fields out of two lines whose words differ, and notes them. It reports false if the

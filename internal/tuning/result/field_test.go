@@ -1,0 +1,85 @@
+package result
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+)
+
+func wave(i int) float64 { return math.Sin(float64(i%100)*.13) * math.Cos(float64(i/100)*.17) }
+
+// The ways in which a field of singles may be written.
+var fieldForms = map[string]func(value func(i int) float32) string{
+	"binary":   func(value func(i int) float32) string { return encoded(binary.LittleEndian, 0, value) },
+	"a column": printedField("%.7e", 1),
+	"five":     printedField("%15.6e", 5),
+	"rows":     printedField(" %.4f", 100),
+}
+
+func printedField(format string, width int) func(value func(i int) float32) string {
+	return func(value func(i int) float32) string {
+		var content strings.Builder
+		for i := range 10_000 {
+			fmt.Fprintf(&content, format, value(i))
+			if i%width == width-1 {
+				content.WriteByte('\n')
+			}
+		}
+		return content.String()
+	}
+}
+
+func filesAgree(t *testing.T, expected, found string) bool {
+	runs := runsOf(t, expected, expected, found)
+	for _, run := range runs {
+		run.Parts[0].Name = "field"
+	}
+	return judged(t, Rules{Sums: SingleSums}, runs).Differences[2] == nil
+}
+
+func TestAFieldMayMoveAsAWhole(t *testing.T) {
+	less := func(mean, spike float32) func(i int) float32 {
+		return func(i int) float32 {
+			if i == 5001 {
+				return float32(1+wave(i)) - mean + spike
+			}
+			return float32(1+wave(i)) - mean
+		}
+	}
+	for name, form := range fieldForms {
+		right := form(less(1.0001, 0))
+		if !filesAgree(t, right, form(less(1.0003, 0))) {
+			t.Errorf("%s: a mean that rounding has changed is a difference", name)
+		}
+		if filesAgree(t, right, form(less(1.0003, 0.002))) || filesAgree(t, right, form(less(1.01, 0))) {
+			t.Errorf("%s: an error passes", name)
+		}
+	}
+}
+
+func TestAPartOfAFieldMustAgreeWithinItsRange(t *testing.T) {
+	kelvins := func(change func(i int) float64) func(i int) float32 {
+		return func(i int) float32 { return float32(293 + 0.4*wave(i) + change(i)) }
+	}
+	for name, form := range fieldForms {
+		right := form(kelvins(func(int) float64 { return 0 }))
+		if !filesAgree(t, right, form(kelvins(func(i int) float64 { return 0.1 * math.Sin(float64(i)) }))) {
+			t.Errorf("%s: sums that rounding has changed are a difference", name)
+		}
+		for _, border := range []func(i int) bool{
+			func(i int) bool { return i/100 == 50 }, func(i int) bool { return i%100 == 50 },
+		} {
+			wrong := form(kelvins(func(i int) float64 {
+				if border(i) {
+					return 0.05
+				}
+				return 0
+			}))
+			if filesAgree(t, right, wrong) {
+				t.Errorf("%s: an error at a border passes", name)
+			}
+		}
+	}
+}
