@@ -67,6 +67,8 @@ type Record struct {
 	Origin  string // stands for the user's program, command and input
 	Variant string // stands for the changes to those; empty if there are none
 	Title   string // of the variant, for people
+	// Others is the seconds of the other runs of DVM that the trial's command made. The account's Time includes them.
+	Others float64
 
 	HasNoRegions, HasStages bool // the variant is compiled with -noH; it sets the steps of pipelines
 }

@@ -131,25 +131,31 @@ func (l *Lab) accept(ctx context.Context, t *store.Trial, f finished) error {
 	return l.Review()
 }
 
-// withLongestRun times a command that runs DVM several times by its main run, and not by a short step after that.
+// withLongestRun keeps the statistics of the main run of a command that runs DVM several times, and not those of a short
+// step after that. The times of the others are added.
 func (l *Lab) withLongestRun(t *store.Trial, f finished) finished {
 	paths := l.guard.Statistics(l.copyOf(t).Folder)
 	if len(paths) < 2 {
 		return f
 	}
-	runs := 0
+	runs, total := 0, 0.0
 	for _, path := range paths {
 		run, err := l.readStatistics(path)
-		if err != nil {
+		if err != nil || !run.Judged {
 			continue
 		}
-		runs++
+		runs, total = runs+1, total+run.Time
 		if sameGrid(run.Choice(), t.Choice) && (run.Time > f.run.Time || !sameGrid(f.run.Choice(), t.Choice)) {
 			f.statistics, f.run = path, run
 		}
 	}
-	if runs > 1 && !slices.ContainsFunc(l.Trials(), func(other *store.Trial) bool { return other.Account != nil }) {
-		l.Say(fmt.Sprintf("warning: the command runs DVM %d times, and only the longest of those runs is timed", runs))
+	if runs < 2 {
+		return f
+	}
+	t.Others = max(total-f.run.Time, 0)
+	if !slices.ContainsFunc(l.Trials(), func(other *store.Trial) bool { return other.Account != nil }) {
+		l.Say(fmt.Sprintf("the command runs DVM %d times; their times are added, and the advice is about the longest",
+			runs))
 	}
 	return f
 }

@@ -105,6 +105,7 @@ type Trial struct {
 	Elapsed  float64   `json:"elapsed"`          // seconds, with its time in a queue
 	Ran      float64   `json:"ran,omitempty"`    // seconds, without that
 	Waited   float64   `json:"waited,omitempty"` // seconds for which a command that does not return stood in a queue
+	Others   float64   `json:"others,omitempty"` // seconds of the command's runs of DVM, but for the one that is kept
 	Place    string    `json:"place,omitempty"`  // the name of its copy in .work
 	IsQueued bool      `json:"queued,omitempty"`
 	Job      string    `json:"job,omitempty"` // its numbers in Slurm
@@ -146,8 +147,9 @@ func (t *Trial) Label(run *account.Account) {
 	if len(t.Variant) > 0 {
 		title = "with " + t.Variant.Title()
 	}
+	run.Time += t.Others - run.Record.Others // it may have been labelled before
 	run.Record = account.Record{
-		Number: t.Number, Origin: t.Origin, Variant: t.Variant.Key(), Title: title,
+		Number: t.Number, Origin: t.Origin, Variant: t.Variant.Key(), Title: title, Others: t.Others,
 	}
 	run.Weights = t.Weights
 	if t.Outcome == Stopped || t.Outcome == Differs {

@@ -134,8 +134,8 @@ func (r *Reviewer) compareWith(reference *store.Trial, whole []*store.Trial) (ma
 
 func (r *Reviewer) resultOf(t *store.Trial) *result.Run {
 	return &result.Run{
-		ID: t.Number, Parts: r.Folder.Parts(t), Candidate: t.Key(), Choice: t.Choice, Seconds: t.Account.Time,
-		Elapsed: t.Ran, Hosts: Hosts(t.Account), Period: r.Folder.Period(t),
+		ID: t.Number, Parts: r.Folder.Parts(t), Candidate: t.Key(), Choice: t.Choice,
+		Seconds: t.Account.Time - t.Others, Elapsed: t.Ran, Hosts: Hosts(t.Account), Period: r.Folder.Period(t),
 	}
 }
 
