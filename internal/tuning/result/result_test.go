@@ -326,3 +326,15 @@ func TestNaNIsFoundAsAWord(t *testing.T) {
 		clitest.Equal(t, want, corpus.Must(FirstNaN(runsOf(t, output)[0], Rules{}))(t) != nil)
 	}
 }
+
+func TestAWrongTableDoesNotSpoilTheTimeAboveIt(t *testing.T) {
+	var outputs []string
+	for i, took := range seconds {
+		output := fmt.Sprintf("%.4f\n", took)
+		for row := range 100 {
+			output += fmt.Sprintf("%.6f\n", 50.5+float64(row+i/4))
+		}
+		outputs = append(outputs, output)
+	}
+	clitest.Equal(t, []int{4}, slices.Sorted(maps.Keys(judged(t, Rules{}, runsOf(t, outputs...)).Differences)))
+}

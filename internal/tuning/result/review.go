@@ -138,11 +138,16 @@ func (r *review) seriesOf(key columnKey, runs []*Run) (all []*series) {
 		}
 	}
 	lines := slices.Sorted(maps.Keys(examples))
+	var loose []int
 	isPooled := isLong || variesOften
 	if isPooled {
 		lines = lines[:1:1]
 		if variesOften && !timeWords().MatchString(label) {
 			lines = append(lines, r.steadyLines(key, runs, examples)...)
+		}
+		if !variesOften {
+			loose = r.looseLines(key, runs)
+			lines = append(lines, loose...)
 		}
 	}
 	for i, line := range lines {
@@ -151,12 +156,35 @@ func (r *review) seriesOf(key columnKey, runs []*Run) (all []*series) {
 		s.heading, s.isSparse, s.sources = heading, isWhole && !variesOften, r.rules.Sources
 		s.isOfClock = s.sources.timerLines[letters]
 		for _, run := range runs {
-			s.observe(run, r.deltas[run.ID].columns[key])
+			col := r.deltas[run.ID].columns[key]
+			if isWhole && col.isOnlyIn(loose) {
+				col = nil
+			}
+			s.observe(run, col)
 		}
 		s.coarsen()
 		all = append(all, s)
 	}
 	return all
+}
+
+// looseLines returns the few of a long column in which repeats differ, as that of a time above a table does.
+func (r *review) looseLines(key columnKey, runs []*Run) (lines []int) {
+	for _, run := range runs {
+		if col := r.deltas[run.ID].columns[key]; col != nil && run.Candidate == r.reference.Candidate {
+			for _, c := range col.cells {
+				lines = append(lines, c.line)
+			}
+		}
+	}
+	slices.Sort(lines)
+	return slices.Compact(lines)
+}
+
+// isOnlyIn reports whether all differences of a column, which may be nil, lie in some lines.
+func (c *column) isOnlyIn(lines []int) bool {
+	return c == nil || c.count == len(c.cells) &&
+		!slices.ContainsFunc(c.cells, func(one cell) bool { return !slices.Contains(lines, one.line) })
 }
 
 // steadyLines returns those of a varying column that repeat exactly, with more digits than a timer would. They hold
