@@ -2,7 +2,6 @@ package lab
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -51,8 +50,9 @@ func (l *Lab) overrider(t *store.Trial, name string) string {
 		}
 	}
 	if l.Launcher.Script == nil || l.Launcher.Script.Driver == "" { // or else the script was not used
-		for _, program := range append([]string{l.Launcher.Command[0], "dvm"}, l.scripts()...) {
-			if obstacle := launch.FindScript(program).Obstacle(given); obstacle != "" {
+		for _, script := range append([]*launch.Script{l.Launcher.Script, launch.FindScript("dvm")},
+			l.Launcher.Scripts()...) {
+			if obstacle := script.Obstacle(given); obstacle != "" {
 				return obstacle
 			}
 		}
@@ -81,11 +81,3 @@ func (l *Lab) weightsOf(t *store.Trial, run *account.Account) dvm.Weights {
 }
 
 func sameGrid(a, b dvm.Choice) bool { return slices.Equal(dvm.CutAxes(a.Grid), dvm.CutAxes(b.Grid)) }
-
-// scripts returns the words of the command as paths in the user's folder.
-func (l *Lab) scripts() (paths []string) {
-	for _, word := range l.Launcher.Command {
-		paths = append(paths, filepath.Join(l.snapshot.Working, word))
-	}
-	return paths
-}

@@ -9,7 +9,6 @@ import (
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/tuning/guard"
-	"github.com/dvmstat/dvmstat/internal/tuning/launch"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
 
@@ -37,10 +36,7 @@ func (l *Lab) lostVariable(t *store.Trial) string {
 	if !course.HasStarted {
 		return ""
 	}
-	commands := strings.Join(l.Launcher.Command, " ")
-	for _, path := range l.scripts() {
-		commands += "\n" + launch.ScriptText(path)
-	}
+	commands := l.Launcher.Text()
 	for _, v := range l.variablesOfRuns(t.Variant) {
 		got, isSet := course.Values[v.Name]
 		switch {

@@ -3,10 +3,8 @@
 package launch
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
-	"os"
 	"path"
 	"slices"
 	"strconv"
@@ -46,62 +44,6 @@ func New(command []string) Launcher {
 	l.IdlesHost = isSet && threads == 0
 	return l
 }
-
-// UsualThreads returns those that a process gets from the user's own settings. Of a list it takes the first.
-func (l Launcher) UsualThreads() (threads int, isSet bool) {
-	value := cmp.Or(l.Script.Value(threadsVariable), os.Getenv(threadsVariable))
-	for _, word := range withNamedScripts(l.Command, 2) {
-		content := ScriptText(word)
-		if own, isSet := strings.CutPrefix(word, threadsVariable+"="); isSet {
-			value = own
-		} else if content != "" {
-			value = cmp.Or(parseScript(word, content).Value(threadsVariable), value)
-		}
-		if script := FindScript("dvm"); script.last(threadsVariable) != nil && (word == "dvm" ||
-			startsDVM().MatchString(content)) {
-			value = script.Value(threadsVariable)
-		}
-	}
-	_, err := fmt.Sscanf(value, "%d", &threads)
-	return threads, err == nil && threads >= 0
-}
-
-var redirection = text.Pattern(`(?m)^[^#\n]*\b(dvm run|mpirun|mpiexec|srun)\b[^\n|;#]*\s<\s*[\w.$"']`)
-
-// RedirectsInput reports whether a script of the command gives the program an input of its own.
-func (l Launcher) RedirectsInput() bool {
-	return slices.ContainsFunc(withNamedScripts(l.Command, 2), func(word string) bool {
-		return redirection().MatchString(ScriptText(word))
-	})
-}
-
-// withNamedScripts adds after each script those that it names, down to some depth.
-func withNamedScripts(words []string, depth int) (all []string) {
-	for _, word := range words {
-		all = append(all, word)
-		if depth > 0 {
-			named := scriptName().FindAllString(WithoutRemarks(ScriptText(word)), -1)
-			for i, name := range named {
-				named[i] = os.ExpandEnv(strings.Replace(name, "~/", "$HOME/", 1))
-				if ScriptText(named[i]) == "" {
-					named[i] = path.Join(path.Dir(word), path.Base(name)) // as after $(dirname $0)
-				}
-			}
-			all = append(all, withNamedScripts(named, depth-1)...)
-		}
-	}
-	return all
-}
-
-var (
-	scriptName = text.Pattern(`[\w./${}~-]+\.` + scriptEndings + `\b`)
-	remark     = text.Pattern(`(?m)(^|[ \t])#.*`)
-)
-
-// WithoutRemarks returns a script without its comments.
-func WithoutRemarks(script string) string { return remark().ReplaceAllString(script, "") }
-
-var startsDVM = text.Pattern(`(^|\s)dvm\s+run\s`)
 
 // Threads returns the variable that sets some.
 func Threads(count int) dvm.Variable {

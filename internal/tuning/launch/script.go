@@ -54,12 +54,19 @@ func ReadScript(path string) *Script {
 
 // ScriptText returns the content of a file that is a short script, or else "".
 func ScriptText(path string) string {
+	if content := shortText(path); strings.HasPrefix(content, "#!") || scriptEnding().MatchString(path) {
+		return content
+	}
+	return ""
+}
+
+func shortText(path string) string {
 	const largest = 256 << 10
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > largest {
 		return ""
 	}
 	data, _ := os.ReadFile(path) // what cannot be read is no script
-	if bytes.IndexByte(data, 0) >= 0 || !bytes.HasPrefix(data, []byte("#!")) && !scriptEnding().MatchString(path) {
+	if bytes.IndexByte(data, 0) >= 0 {
 		return ""
 	}
 	return string(data)

@@ -1,0 +1,114 @@
+package launch
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
+)
+
+// A command's settings may stand in the scripts that it starts, in what those include, or in a Makefile.
+
+var (
+	scriptName   = text.Pattern(`[\w./${}~-]+\.` + scriptEndings + `\b`)
+	includedName = text.Pattern(`(?m)(?:^|[;&])\s*(?:-?include|\.|source)\s+["']?([^\s;'"]+)`)
+	remark       = text.Pattern(`(?m)(^|[ \t])#.*`)
+	ofMake       = text.Pattern(`(?m)^\s*(?:export\s+)?(\w+)\s*([:?]?)=[ \t]*(.*)`)
+	makesUse     = text.Pattern(`\$\((\w+)\)`)
+	startsDVM    = text.Pattern(`(^|\s)dvm\s+run\s`)
+	redirection  = text.Pattern(`(?m)^[^#\n]*\b(dvm run|mpirun|mpiexec|srun)\b[^\n|;#]*\s<\s*[\w.$"']`)
+)
+
+// WithoutRemarks returns a script without its comments.
+func WithoutRemarks(script string) string { return remark().ReplaceAllString(script, "") }
+
+// Scripts returns those that the command leads to, each before the ones that it names.
+func (l Launcher) Scripts() (all []*Script) {
+	const deepest = 2
+	for _, word := range l.Command {
+		if word == "make" {
+			all = append(all, withNamed("Makefile", asShell(shortText("Makefile")), deepest)...)
+		} else {
+			all = append(all, withNamed(word, ScriptText(word), deepest)...)
+		}
+	}
+	return all
+}
+
+func withNamed(file, content string, depth int) []*Script {
+	if content == "" || depth < 0 {
+		return nil
+	}
+	all, code := []*Script{parseScript(file, content)}, WithoutRemarks(content)
+	follow := func(name string, read func(path string) string) {
+		name = os.ExpandEnv(strings.Replace(name, "~/", "$HOME/", 1))
+		if read(name) == "" {
+			name = path.Join(path.Dir(file), path.Base(name)) // as after $(dirname $0)
+		}
+		all = append(all, withNamed(name, read(name), depth-1)...)
+	}
+	for _, m := range includedName().FindAllStringSubmatch(code, -1) {
+		if !scriptEnding().MatchString(m[1]) {
+			follow(m[1], func(path string) string { return asShell(shortText(path)) })
+		}
+	}
+	for _, name := range scriptName().FindAllString(code, -1) {
+		follow(name, ScriptText)
+	}
+	return all
+}
+
+// asShell writes the assignments of a Makefile as a shell's.
+func asShell(content string) string {
+	return ofMake().ReplaceAllStringFunc(makesUse().ReplaceAllString(content, "$${$1}"), func(line string) string {
+		m := ofMake().FindStringSubmatch(line)
+		blank := line[:len(line)-len(strings.TrimLeft(line, " \t\r\n"))]
+		if m[2] == "?" {
+			return fmt.Sprintf("%s%s=${%[2]s:-%s}", blank, m[1], strings.TrimSpace(WithoutRemarks(m[3])))
+		}
+		return blank + m[1] + "=" + m[3]
+	})
+}
+
+// UsualThreads returns those that a process gets from the user's own settings. Of a list it takes the first.
+func (l Launcher) UsualThreads() (threads int, isSet bool) {
+	value, scripts := cmp.Or(l.Script.Value(threadsVariable), os.Getenv(threadsVariable)), l.Scripts()
+	for _, word := range l.Command {
+		if own, isSet := strings.CutPrefix(word, threadsVariable+"="); isSet {
+			value = own
+		}
+	}
+	usesDVM := slices.Contains(l.Command, "dvm")
+	for _, script := range scripts {
+		if script.last(threadsVariable) != nil || value == "" {
+			value = cmp.Or(script.Value(threadsVariable), value)
+		}
+		usesDVM = usesDVM || startsDVM().MatchString(script.content)
+	}
+	if script := FindScript("dvm"); usesDVM && script.last(threadsVariable) != nil {
+		value = script.Value(threadsVariable)
+	}
+	for _, script := range scripts { // it may come from another variable
+		value = os.Expand(value, func(name string) string { return cmp.Or(script.Value(name), "${"+name+"}") })
+	}
+	_, err := fmt.Sscanf(value, "%d", &threads)
+	return threads, err == nil && threads >= 0
+}
+
+// RedirectsInput reports whether a script of the command gives the program an input of its own.
+func (l Launcher) RedirectsInput() bool {
+	return slices.ContainsFunc(l.Scripts(), func(s *Script) bool { return redirection().MatchString(s.content) })
+}
+
+// Text returns the command with all its scripts.
+func (l Launcher) Text() string {
+	all := strings.Join(l.Command, " ")
+	for _, script := range l.Scripts() {
+		all += "\n" + script.content
+	}
+	return all
+}

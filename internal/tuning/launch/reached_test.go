@@ -1,0 +1,39 @@
+//go:build unix
+
+package launch
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/dvmstat/dvmstat/internal/dev/corpus"
+)
+
+func TestTheUsualThreadsAreFoundWhereverTheyAreSet(t *testing.T) {
+	t.Setenv("PATH", "")
+	t.Setenv(threadsVariable, "")
+	for _, c := range []struct {
+		command string
+		files   map[string]string
+	}{
+		{"env DVMH_NUM_THREADS=3 dvm run", nil},
+		{"sh run.sh", map[string]string{"run.sh": "export DVMH_NUM_THREADS=${DVMH_NUM_THREADS:-3}"}},
+		{"sh run.sh", map[string]string{"run.sh": "NT=3\nexport DVMH_NUM_THREADS=$NT"}},
+		{"sh run.sh", map[string]string{"run.sh": ". ./site\nDVMH_NUM_THREADS=$NT", "site": "NT=3"}},
+		{"sh run.sh", map[string]string{"run.sh": "source setup", "setup": ": ${DVMH_NUM_THREADS:=3}"}},
+		{"sh run.sh", map[string]string{"run.sh": "sh b.sh # c.sh", "b.sh": "DVMH_NUM_THREADS=3",
+			"c.sh": "DVMH_NUM_THREADS=5"}},
+		{"make run", map[string]string{"Makefile": "export DVMH_NUM_THREADS ?= 3 # usual\nrun:\n\tdvm run"}},
+		{"make run", map[string]string{"Makefile": "include make.def\nrun:\n\tDVMH_NUM_THREADS=$(NT) dvm run",
+			"make.def": "NT := 3"}},
+	} {
+		t.Chdir(t.TempDir())
+		for name, content := range c.files {
+			corpus.Check(t, os.WriteFile(name, []byte(content), 0o666))
+		}
+		if threads, isSet := New(strings.Fields(c.command)).UsualThreads(); threads != 3 || !isSet {
+			t.Errorf("%s with %q: %d threads", c.command, c.files, threads)
+		}
+	}
+}
