@@ -29,6 +29,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/tuning/launch"
 	"github.com/dvmstat/dvmstat/internal/tuning/patch"
 	"github.com/dvmstat/dvmstat/internal/tuning/search"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
 
 // settings are what the command line gave.
@@ -54,7 +55,7 @@ func defineSettings(flags *pflag.FlagSet) *settings {
 	flags.BoolVar(&s.verifies, "verify", false, "do not tune: find the first loop that differs from the serial program")
 	flags.StringArrayVar(&s.patches, "patch", nil, "also try your own change, the diff in `FILE`; may be repeated")
 	flags.Func("try", "also try these `NAME=VALUES`, as {NAME} and as a variable; may be repeated", s.addChoice)
-	flags.StringVar(&s.lab.Results, "dir", "stattune-results", "keep the runs and their logs in `DIR`")
+	flags.StringVar(&s.lab.Results, "dir", store.UsualName, "keep the runs and their logs in `DIR`")
 	cli.Parsed(flags, &s.search.Runs, "runs", "", "stop after `N` runs in all (default 10, or 30 with --build)",
 		cli.Between(1, mostRuns))
 	cli.Parsed(flags, &s.search.Time, "time", "", "end the whole search within `TIME`, such as 30m or 2h", parseTime)

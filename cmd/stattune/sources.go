@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/cli"
@@ -19,13 +20,14 @@ import (
 
 // sources finds the program's, as each variant has them and as its build compiles them.
 type sources struct {
-	ctx     context.Context
-	env     *cli.Env
-	lab     *lab.Lab
-	library *source.Library // with the user's flags and folders
-	views   map[string]*view
-	err     error // the first of the lab's, which also ends the search
-	stop    context.CancelFunc
+	ctx      context.Context
+	env      *cli.Env
+	lab      *lab.Lab
+	library  *source.Library // with the user's flags and folders
+	views    map[string]*view
+	err      error // the first of the lab's, which also ends the search
+	stop     context.CancelFunc
+	unedited []string // the files of which that has been said
 }
 
 // view is the sources with some changes.
@@ -88,6 +90,15 @@ func (s *sources) words() (all []string) {
 	return all
 }
 
+// edits returns the safe ones, and says where only the place of a file prevents some.
 func (s *sources) edits(patches store.Variant) []edit.Change {
-	return edit.Safe(s.of(patches, nil).Edits())
+	proposals := s.of(patches, nil).Edits()
+	for _, p := range proposals {
+		if p.Obstacle != nil && p.Obstacle.Reason == edit.OutsideFolder && !slices.Contains(s.unedited, p.Source) {
+			s.unedited = append(s.unedited, p.Source)
+			s.env.Say(p.Source + " is not edited, since it lies outside this folder; to try its edits, start " +
+				"stattune in a folder that holds it")
+		}
+	}
+	return edit.Safe(proposals)
 }

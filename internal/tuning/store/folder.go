@@ -60,6 +60,7 @@ type Folder struct {
 	all        []*Trial // by number, of every origin
 	lastNumber int
 	own        fs.FileInfo // once it is prepared
+	hasOnlyOwn bool        // the user keeps no file in it
 }
 
 // ReadFolder reads the records, but no statistics. It returns an empty folder if no search has used the path.

@@ -13,6 +13,9 @@ import (
 	"github.com/dvmstat/dvmstat/internal/base/text"
 )
 
+// UsualName is that of the folder, unless the user gives another.
+const UsualName = "stattune-results"
+
 // The names in the folder, beside those of the trials. Those with a dot are hidden, so no command takes their
 // files for runs.
 const (
@@ -48,7 +51,10 @@ func (f *Folder) Holds(path string) bool {
 		return isOwnName(name) || name == ignoreName || temporaryName().MatchString(name)
 	}
 	info, err := os.Lstat(path)
-	return err == nil && info.IsDir() && !os.SameFile(info, f.own) && IsFolder(path)
+	if err == nil && os.SameFile(info, f.own) { // a program may write into one of another name
+		return info.Name() == UsualName && f.hasOnlyOwn
+	}
+	return err == nil && info.IsDir() && IsFolder(path)
 }
 
 // Prepare makes the folder ready for a search. It refuses one in which a search would replace the user's files.
@@ -58,9 +64,11 @@ func (f *Folder) Prepare() (err error) {
 		return err
 	}
 	ignored := "*"
+	f.hasOnlyOwn = true
 	for _, e := range entries {
 		switch name := e.Name(); {
 		case !isOwnName(name):
+			f.hasOnlyOwn = f.hasOnlyOwn && name == ignoreName
 			ignored = "/" + strings.Join(append(ownNames, ignoreName, "[0-9]*-t[0-9]*/"), "\n/")
 		case f.Version == 0 && name != workName:
 			return fmt.Errorf("%s is not from stattune, which would replace it; give --dir another folder",

@@ -104,7 +104,7 @@ func (s *Snapshot) changes() (paths []string) {
 	note := func(e *entry) error {
 		now[e.path] = e
 		known := s.entries[e.path]
-		if known == nil {
+		if known == nil && !s.holdsOnlySkipped(e.path) {
 			paths = append(paths, e.path)
 		}
 		if known == nil || known.role == live {
@@ -131,6 +131,15 @@ func (s *Snapshot) changes() (paths []string) {
 			s.entries[path] = &entry{path: path, role: live}
 		}
 		return isNewLog
+	})
+}
+
+// holdsOnlySkipped reports whether a path is a folder that was only made to hold, say, the results of another search.
+func (s *Snapshot) holdsOnlySkipped(path string) bool {
+	children, _ := os.ReadDir(path) // a file has none
+	return len(children) > 0 && !slices.ContainsFunc(children, func(child os.DirEntry) bool {
+		inner := filepath.Join(path, child.Name())
+		return !s.IsSkipped(inner) && !(child.IsDir() && s.holdsOnlySkipped(inner))
 	})
 }
 
