@@ -48,7 +48,7 @@ func (r Recorder) Install(c *workspace.Copy, program, input string, limit time.D
 	} else if err := os.Rename(program, moved); err != nil {
 		return "", err
 	}
-	settings := fmt.Sprintf("#!/bin/sh\nprogram=%s\ninput=%s\nrecords=%s\ncopy=%s\nlimit=%d\n",
+	settings := fmt.Sprintf("#!/bin/sh\n_program=%s\n_input=%s\n_records=%s\n_copy=%s\n_limit=%d\n",
 		shellescape.Quote(moved),
 		shellescape.Quote(input), shellescape.Quote(string(r)), shellescape.Quote(c.Root), int(limit.Seconds()+0.999))
 	for _, v := range variables {

@@ -1,48 +1,71 @@
 # Each process of a queued job starts this script in place of the program. stattune has set the variables above.
-# The guard also starts it, for a program that the job has built anew.
-case ${STATTUNE_RECORDED-} in /*) program=$STATTUNE_RECORDED ;; esac
+# The guard also starts it, for a program that the job has built anew. Our names begin with _, since the job may
+# have exported plain ones for the program.
+case ${STATTUNE_RECORDED-} in /*) _program=$STATTUNE_RECORDED ;; esac
 export STATTUNE_RECORDED=y
-rank=${PMI_RANK:-${OMPI_COMM_WORLD_RANK:-${PMIX_RANK:-${SLURM_PROCID:-0}}}}
-own=$(mktemp -d "$records/rank.$rank.XXXXXX") || exit
-echo "$(date +%s) $(uname -n)" >"$own/started"
+_rank=${PMI_RANK:-${OMPI_COMM_WORLD_RANK:-${PMIX_RANK:-${SLURM_PROCID:-0}}}}
+_own=$(mktemp -d "$_records/rank.$_rank.XXXXXX") || exit
+echo "$(date +%s) $(uname -n)" >"$_own/started"
 
 # One process sees which files change while the program runs. Any others are the batch system's.
-depth=
-case $(pwd -P)/ in "$copy"/*) ;; *) copy=$(pwd -P) depth="-maxdepth 4" ;; esac # a scratch folder
-list() { (cd "$copy" && find . $depth -type f -newer "$records/submitted" -exec cksum {} +) 2>/dev/null; }
-lister=
-if [ "$rank" = 0 ] && mkdir "$records/listing" 2>/dev/null; then
-	lister=yes
-	rm -f "$records/listed" # by an earlier run in this job
-	{ echo none; list; } >"$records/before"
+case $(pwd -P)/ in "$_copy"/*) _scratch= ;; *) _scratch=$(pwd -P) ;; esac
+list() {
+	find "$_copy" -type f -newer "$_records/submitted" -exec cksum {} +
+	[ -z "$_scratch" ] ||
+		find "$_scratch" -maxdepth 4 -path "${_copy%/*}" -prune -o -type f -newer "$_records/submitted" -exec cksum {} +
+} 2>/dev/null
+
+# The next run of a job may write into the files of the last, of which the records are only links.
+unlink_records() {
+	echo >>"$_records/runs"
+	while IFS= read -r _kept; do
+		cp "$_kept" "$_own/copy" && mv -f "$_own/copy" "$_kept"
+	done <"$_records/latest"
+}
+
+keep() {
+	list | grep -vxFf "$_records/before" | while read -r _sum _size _path; do
+		case $_path in "$_copy"/*) _kept=${_path#"$_copy"} ;; *) _kept=${_path#"$_scratch"} ;; esac
+		_kept=$_records/written$_kept
+		mkdir -p "${_kept%/*}"
+		if [ -e "$_kept" ]; then
+			_folder="${_kept%/*}/(run $(($(wc -l <"$_records/runs"))))"
+			mkdir -p "$_folder" && mv -f "$_kept" "$_folder"
+		fi
+		ln "$_path" "$_kept" 2>/dev/null || cp "$_path" "$_kept"
+		printf '%s\n' "$_kept"
+	done >"$_records/latest"
+}
+
+_lister=
+if [ "$_rank" = 0 ] && mkdir "$_records/listing" 2>/dev/null; then
+	_lister=yes
+	rm "$_records/listed" 2>/dev/null && unlink_records
+	{ echo none; list; } >"$_records/before"
 fi
 
-guard=
-[ "$limit" -gt 0 ] && timeout --foreground 9 true 2>/dev/null && guard="timeout --foreground -k 5 $limit"
-[ -z "$input" ] || exec <"$input"
+_timeout=
+[ "$_limit" -gt 0 ] && timeout --foreground 9 true 2>/dev/null && _timeout="timeout --foreground -k 5 $_limit"
+[ -z "$_input" ] || exec <"$_input"
 trap : HUP INT TERM
-set -- "$program" "$@"
+set -- "$_program" "$@"
 # A program may find its input by its own name.
 bash --norc -pc : 2>/dev/null && set -- bash --norc -pc 'exec -a "$0" "$@"' "$0" "$@"
-$guard "$@" >"$own/out" 2>"$own/err"
-code=$?
-ended=$(date +%s)
+$_timeout "$@" >"$_own/out" 2>"$_own/err"
+_code=$?
+_ended=$(date +%s)
 
-if [ -n "$lister" ]; then
-	list | grep -vxFf "$records/before" | while read -r sum size name; do
-		mkdir -p "$records/written/${name%/*}"
-		rm -f "$records/written/$name"
-		ln "$copy/$name" "$records/written/$name" 2>/dev/null || cp "$copy/$name" "$records/written/$name"
-	done
-	: >"$records/listed"
-	rmdir "$records/listing"
+if [ -n "$_lister" ]; then
+	keep
+	: >"$_records/listed"
+	rmdir "$_records/listing"
 fi
-echo "$code $ended" >"$own/ending" && mv "$own/ending" "$own/ended"
+echo "$_code $_ended" >"$_own/ending" && mv "$_own/ending" "$_own/ended"
 
 # The job's own script may want the output, but the file that gets it must not seem to be the program's.
-for second in 1 2 3 4 5 6 7 8 9; do
-	[ ! -e "$records/listed" ] && { [ -s "$own/out" ] || [ -s "$own/err" ]; } && sleep 1
+for _second in 1 2 3 4 5 6 7 8 9; do
+	[ ! -e "$_records/listed" ] && { [ -s "$_own/out" ] || [ -s "$_own/err" ]; } && sleep 1
 done
-cat "$own/out"
-cat "$own/err" >&2
-exit $code
+cat "$_own/out"
+cat "$_own/err" >&2
+exit $_code

@@ -1,9 +1,10 @@
 # The library starts this script in front of qsub, sbatch and bsub. Its arguments are the name of that command, and
 # then all of its words. Batch systems write a job's output themselves, and some pass no variables on to the job.
-submitter=$1
+# Our names begin with _, since the job may get plain ones from its caller.
+_submitter=$1
 shift
-work=${STATTUNE_GUARD%/guard/*}
-own=$(mktemp -d "$work/guard/jobs/XXXXXX") || exit
+_work=${STATTUNE_GUARD%/guard/*}
+_own=$(mktemp -d "$_work/guard/jobs/XXXXXX") || exit
 
 is_script() {
 	[ -f "$1" ] && case ${1##*.} in
@@ -13,32 +14,32 @@ is_script() {
 }
 
 # The submitter's own options end at the script, or at a command. A script with no header is the last word of qsub.
-script= last= place=before previous= takes_input=yes
-for word; do
-	last=
-	case $place:$previous in
-	before:*) [ "${word##*/}" = "$submitter" ] && place=options word=-- ;;
+_script= _last= _place=before _previous= _takes_input=yes
+for _word; do
+	_last=
+	case $_place:$_previous in
+	before:*) [ "${_word##*/}" = "$_submitter" ] && _place=options _word=-- ;;
 	options:-[oei] | options:-[oe]o | options:--ou | options:--out | options:--output | options:--error) ;;
 	options:*)
-		last=$word
-		is_script "$word" && script=$word place=after
-		case $previous:$word in *:-* | -[!-]*:* | --[!=]*:*) ;; *) place=after ;; esac
+		_last=$_word
+		is_script "$_word" && _script=$_word _place=after
+		case $_previous:$_word in *:-* | -[!-]*:* | --[!=]*:*) ;; *) _place=after ;; esac
 		;;
 	esac
-	case $word in --wrap*) takes_input= ;; esac
-	[ "$place" = options ] && printf '%s\n' "$word"
-	previous=$word
-done >"$own/options"
-[ -z "$script" ] && [ "$submitter" = qsub ] && [ -f "$last" ] && grep -qI . "$last" && script=$last
-if [ -n "$script" ]; then
-	cat "$script"
-elif [ -n "$takes_input" ]; then
+	case $_word in --wrap*) _takes_input= ;; esac
+	[ "$_place" = options ] && printf '%s\n' "$_word"
+	_previous=$_word
+done >"$_own/options"
+[ -z "$_script" ] && [ "$_submitter" = qsub ] && [ -f "$_last" ] && grep -qI . "$_last" && _script=$_last
+if [ -n "$_script" ]; then
+	cat "$_script"
+elif [ -n "$_takes_input" ]; then
 	cat
-fi | grep -av "# stattune's guard\$" >"$own/given" # which an earlier submission may have added
+fi | grep -av "# stattune's guard\$" >"$_own/given" # which an earlier submission may have added
 
 # The library refuses an output file of the user's, and lends the trials a new one. One with a job's number is new.
-grep -aE '^#(PBS|SBATCH|BSUB|\$) ' "$own/given" | tr -s ' \t' '\n\n' | cat - "$own/options" | tr -d "\"'" |
-	JOB=${script##*/} CWD=$([ "$submitter" = bsub ] && echo -cwd || echo none) awk '
+grep -aE '^#(PBS|SBATCH|BSUB|\$) ' "$_own/given" | tr -s ' \t' '\n\n' | cat - "$_own/options" | tr -d "\"'" |
+	JOB=${_script##*/} CWD=$([ "$_submitter" = bsub ] && echo -cwd || echo none) awk '
 	function take(option, value) {
 		if (option ~ /^(-[oe]o?|--(ou|er)[a-z]*)$/) outputs[substr(option, index(option, "--") ? 3 : 2, 1)] = value
 		if (option ~ /^(-[Dd]|--chd[a-z]*|--workdir|-wd)$/ || option == ENVIRON["CWD"]) folder = value "/"
@@ -56,8 +57,8 @@ grep -aE '^#(PBS|SBATCH|BSUB|\$) ' "$own/given" | tr -s ' \t' '\n\n' | cat - "$o
 			gsub(/%u/, ENVIRON["USER"], path)
 			if (path !~ /[%$]/) print (path ~ /^\// ? "" : folder) path
 		}
-	}' | while read -r output; do
-	STATTUNE_LENDS=$output sh -c : "$submitter" || exit
+	}' | while read -r _output; do
+	STATTUNE_LENDS=$_output sh -c : "$_submitter" || exit
 done || exit
 
 quoted() { printf "'%s'" "$(printf %s "$1" | sed "s/'/'\\\\''/g")"; }
@@ -65,9 +66,9 @@ quoted() { printf "'%s'" "$(printf %s "$1" | sed "s/'/'\\\\''/g")"; }
 # A script that starts without the guard starts itself again, so that its own shell has that too. While it runs, it
 # keeps changing a file, since its processes cannot be seen from another host.
 guarded() {
-	shell=$(sed -n '1s/^#! *//p' "$own/given")
-	[ -n "$shell" ] || shell='"${BASH:-sh}"'
-	cat >"$own/start" <<END
+	_shell=$(sed -n '1s/^#! *//p' "$_own/given")
+	[ -n "$_shell" ] || _shell='"${BASH:-sh}"'
+	cat >"$_own/start" <<END
 ( (
 	set +eu
 	cd / && unset LD_PRELOAD
@@ -79,33 +80,33 @@ guarded() {
 export STATTUNE_GUARD=$(quoted "$STATTUNE_GUARD") LD_PRELOAD=$(quoted "$LD_PRELOAD") PYTHONDONTWRITEBYTECODE=1
 export STATTUNE_PROGRAM=$(quoted "${STATTUNE_PROGRAM-}") STATTUNE_WATCHES=$(quoted "${STATTUNE_WATCHES-}")
 [ -z "${STATTUNE_RECORDER:+y}" ] || export STATTUNE_RECORDER=$(quoted "${STATTUNE_RECORDER-}")
-exec $shell $(quoted "$own/given") "\$@"
+exec $_shell $(quoted "$_own/given") "\$@"
 END
-	START=". $(quoted "$own/start") # stattune's guard" awk '
+	START=". $(quoted "$_own/start") # stattune's guard" awk '
 		!is_done && !/^[ \t]*(#|$)/ { print ENVIRON["START"]; is_done = 1 }
-		{ print }' "$own/given"
+		{ print }' "$_own/given"
 }
 
-is_in_copy() { case $(cd "$(dirname "$script")" && pwd -P)/ in "$work"/*) ;; *) false ;; esac; }
+is_in_copy() { case $(cd "$(dirname "$_script")" && pwd -P)/ in "$_work"/*) ;; *) false ;; esac; }
 loses_variables() {
-	[ "$submitter" = qsub ] || [ -n "${SBATCH_EXPORT-}" ] || cat "$own/options" "$own/given" | grep -q -e --exp
+	[ "$_submitter" = qsub ] || [ -n "${SBATCH_EXPORT-}" ] || cat "$_own/options" "$_own/given" | grep -q -e --exp
 }
 is_for_sh() {
-	! grep -qE '^#(PBS|\$) -S .*csh' "$own/given" && ! head -n 1 "$own/given" | grep '^#!' | grep -qvE '[/ ](ba|da|k|z)?sh'
+	! grep -qE '^#(PBS|\$) -S .*csh' "$_own/given" && ! head -n 1 "$_own/given" | grep '^#!' | grep -qvE '[/ ](ba|da|k|z)?sh'
 }
 
-input=$own/given
-if is_for_sh && { [ -z "$script" ] || is_in_copy || loses_variables; }; then
-	input=$own/guarded/$(basename "${script:-job}") # which names the job
-	mkdir "$own/guarded" && guarded >"$input" && chmod +x "$input" || exit
+_input=$_own/given
+if is_for_sh && { [ -z "$_script" ] || is_in_copy || loses_variables; }; then
+	_input=$_own/guarded/$(basename "${_script:-job}") # which names the job
+	mkdir "$_own/guarded" && guarded >"$_input" && chmod +x "$_input" || exit
 fi
-[ -n "$script" ] || [ -z "$takes_input" ] || exec <"$input"
-if [ -n "$script" ] && [ "$input" != "$own/given" ]; then
-	is_in_copy && mv "$input" "$script" && input=$script
-	for word; do
+[ -n "$_script" ] || [ -z "$_takes_input" ] || exec <"$_input"
+if [ -n "$_script" ] && [ "$_input" != "$_own/given" ]; then
+	is_in_copy && mv "$_input" "$_script" && _input=$_script
+	for _word; do
 		shift
-		[ "$word" = "$script" ] && word=$input
-		set -- "$@" "$word"
+		[ "$_word" = "$_script" ] && _word=$_input
+		set -- "$@" "$_word"
 	done
 fi
 echo >>"$STATTUNE_GUARD.submitted"
