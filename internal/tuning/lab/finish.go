@@ -131,8 +131,8 @@ func (l *Lab) accept(ctx context.Context, t *store.Trial, f finished) error {
 	return l.Review()
 }
 
-// withLongestRun keeps the statistics of the main run of a command that runs DVM several times, and not those of a short
-// step after that. The times of the others are added.
+// withLongestRun keeps the statistics of the main run of a command that runs DVM several times, and not those of a
+// short step after that. The times of the others are added.
 func (l *Lab) withLongestRun(t *store.Trial, f finished) finished {
 	paths := l.guard.Statistics(l.copyOf(t).Folder)
 	if len(paths) < 2 {
@@ -174,6 +174,9 @@ func (l *Lab) fail(t *store.Trial, outcome store.Outcome, reason string) error {
 	}
 	if outcome == store.BuildFailed && strings.Contains(job.Excerpt(t.Log), ".git/") {
 		reason += "; a copy has no folder .git, so make must not need its files (name them as $(wildcard .git/HEAD))"
+	}
+	if outcome == store.Failed && l.Coverage().Reference == nil && l.copyOf(t).MayCutPaths() {
+		reason += "; your full paths are longer in a copy, so if Fortran has cut one short, make it relative"
 	}
 	if message := job.RuntimeError(t.Log); message != "" {
 		reason += "; DVM says: " + message

@@ -152,24 +152,6 @@ func (c *Copy) destination(link *entry) string {
 // Relocate makes the paths in a text mean in the copy what they mean to the user.
 func (c *Copy) Relocate(content string) string { return c.snapshot.respell(content, c.pathOf) }
 
-// RelocateInput does the same for what a program reads. Fortran often reads a name into 80 characters, so a line
-// that would outgrow those gets paths from the copy's folder.
-func (c *Copy) RelocateInput(content string) string {
-	const widest = 80
-	var result strings.Builder
-	for line := range strings.Lines(content) {
-		moved := c.Relocate(line)
-		if len(moved) > max(widest, len(line)) {
-			moved = c.snapshot.respell(line, func(path string) string {
-				relative, _ := filepath.Rel(c.snapshot.Working, path) // both are absolute
-				return relative
-			})
-		}
-		result.WriteString(moved)
-	}
-	return result.String()
-}
-
 // Environment returns the variables whose values differ in the copy.
 func (c *Copy) Environment() (all []dvm.Variable) {
 	for _, pair := range os.Environ() {

@@ -45,6 +45,7 @@ func (s *Snapshot) followTexts() error {
 	for len(documents) > 0 {
 		for _, d := range documents {
 			f.define(d)
+			f.noteHabits(d)
 		}
 		slices.SortStableFunc(documents, func(a, b *document) int { return int(a.kind) - int(b.kind) }) // sources first
 		for _, d := range documents {
@@ -68,7 +69,7 @@ func (f *follower) follow(m mention) error {
 		!refersTo(m.spelling, set[1]) {
 		defer func() { f.definitions[set[1]] = m.spelling }() // for the lines that follow
 	}
-	if err := f.followVariables(m); err != nil {
+	if err := f.followVariable(m); err != nil {
 		return err
 	}
 	if m.changesRepository() {

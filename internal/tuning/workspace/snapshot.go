@@ -63,6 +63,7 @@ type Snapshot struct {
 	changed        *ChangeError // once Check has found one
 	isNeeded       bool         // it has the only copy of a file that could not be put back
 	isClosed       bool         // nothing leads out of the working folder
+	habits
 }
 
 // entry is one file, folder or link.

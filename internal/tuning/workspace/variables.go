@@ -28,6 +28,8 @@ var (
 	anyRule    = text.Pattern(`(?m)^[^\s.%#][^=\n]*:([^=]|$)`)
 	sideTarget = text.Pattern(`(?m)^((?:un)?install|dist|release|backup|deploy|\w*clean\w*) *:[^=\n]*\n((?:\t.*\n?)+)`)
 
+	identifier       = text.Pattern(`[A-Za-z_]\w*`)
+	batchVariable    = text.Pattern(`^(SLURM|PBS|LSB)_`)
 	changingVariable = text.Pattern(`^(_|PWD|OLDPWD|SHLVL|PATH|HOME|TERM|TMPDIR|DISPLAY|HOSTNAME|USER|SSH_.*)$`)
 )
 
@@ -98,6 +100,7 @@ func (f *follower) define(d *document) {
 	if d.isCompiled() {
 		return
 	}
+	f.noteVariables(d)
 	f.simplify(d)
 	for line := range strings.Lines(d.content) {
 		if d.isComment(line) {
@@ -196,7 +199,7 @@ func (f *follower) expand(word string) string {
 
 var secretName = text.Pattern(`(?i)token|secret|passw|key|credential`)
 
-// BuildVariables returns the names of those in the environment that Makefiles and their includes use, but for secrets.
+// BuildVariables returns the names of those in the environment that Makefiles and scripts use, but for secrets.
 func (c *Copy) BuildVariables() (names []string) {
 	for _, name := range slices.Sorted(maps.Keys(c.snapshot.ofBuild)) {
 		if c.snapshot.ofBuild[name] && !secretName().MatchString(name) {
@@ -206,15 +209,28 @@ func (c *Copy) BuildVariables() (names []string) {
 	return names
 }
 
-// followVariables notes those of the environment that a word uses. A string in a program may be the name of one.
-func (f *follower) followVariables(m mention) error {
-	for _, use := range variableUse().FindAllString(m.spelling, -1) {
-		name := strings.Trim(use, "$(){}")
-		if value, isSet := os.LookupEnv(name); isSet && m.kind != executable && !changingVariable().MatchString(name) {
-			f.variables[name] = value
-			f.ofBuild[name] = f.ofBuild[name] || isMakefile(m.name) || f.sourced[filepath.Base(m.name)]
+// noteVariables notes those of the environment that a text names. A script has many ways to use one, such as ifdef.
+func (f *follower) noteVariables(d *document) {
+	names := identifier
+	if d.kind == data {
+		names = variableUse
+	}
+	for line := range strings.Lines(d.content) {
+		if d.isComment(line) {
+			continue
+		}
+		for _, use := range names().FindAllString(line, -1) {
+			name := strings.Trim(use, "$(){}")
+			if value, isSet := os.LookupEnv(name); isSet && !changingVariable().MatchString(name) {
+				f.variables[name] = value
+				f.ofBuild[name] = f.ofBuild[name] || d.kind == script && !batchVariable().MatchString(name)
+			}
 		}
 	}
+}
+
+// followVariable follows the value of one in the environment, if a string in a program is its name.
+func (f *follower) followVariable(m mention) error {
 	isString := m.kind == source || m.kind == executable && m.before+m.after == "" ||
 		m.kind == script && strings.HasSuffix(m.name, ".py")
 	value := os.Getenv(m.spelling)

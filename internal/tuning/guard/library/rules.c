@@ -218,6 +218,13 @@ static void note_named(const char *given)
     errno = error;
 }
 
+/* The user's own program may keep its input under a dot. The libraries of GPUs keep their caches there. */
+static int is_programs_setting(const char *path)
+{
+    return is_hidden_in_home(path) && !strcasestr(path, "cache") && !is_within_any(path, search.copies) &&
+           is_compiled_program(1);
+}
+
 /* A file that the user's commands read outside is an input of the search, and so is the list of a folder. */
 static __attribute__((noinline)) void note_read(int file, mode_t type, const char *given)
 {
@@ -225,7 +232,8 @@ static __attribute__((noinline)) void note_read(int file, mode_t type, const cha
     struct stat status;
     int error = errno;
     if (file >= 0 && search.copies && path_of_descriptor(file, path) && !is_system(path) && !is_device(path) &&
-        !is_in_repository(path) && is_outside(path) && !fstat(file, &status) && (status.st_mode & S_IFMT) == type &&
+        !is_in_repository(path) && (is_outside(path) || type == S_IFREG && is_programs_setting(path)) &&
+        !fstat(file, &status) && (status.st_mode & S_IFMT) == type &&
         !has_mark("read", path, strlen(path)) && !belongs_to_trials(path, &status)) {
         enum writer writer = this_writer();
         if (writer == OWN && type == S_IFREG || writer != SITE && !is_temporary(path)) {
