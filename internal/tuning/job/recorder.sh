@@ -9,11 +9,14 @@ echo "$(date +%s) $(uname -n)" >"$_own/started"
 
 # One process sees which files change while the program runs. Any others are the batch system's.
 case $(pwd -P)/ in "$_copy"/*) _scratch= ;; *) _scratch=$(pwd -P) ;; esac
-list() {
-	find "$_copy" -type f -newer "$_records/submitted" -exec cksum {} +
+list_since() {
+	find "$_copy" -type f -newer "$_records/$1" -exec cksum {} +
 	[ -z "$_scratch" ] ||
-		find "$_scratch" -maxdepth 4 -path "${_copy%/*}" -prune -o -type f -newer "$_records/submitted" -exec cksum {} +
+		find "$_scratch" -maxdepth 4 -path "${_copy%/*}" -prune -o -type f -newer "$_records/$1" -exec cksum {} +
 } 2>/dev/null
+
+# Times alone may be too coarse, and sums alone miss a file that is written as it was.
+list_written() { { list_since submitted | grep -vxFf "$_records/before"; list_since before; } | sort -u; }
 
 # The next run of a job may write into the files of the last, of which the records are only links.
 unlink_records() {
@@ -24,7 +27,7 @@ unlink_records() {
 }
 
 keep() {
-	list | grep -vxFf "$_records/before" | while read -r _sum _size _path; do
+	list_written | while read -r _sum _size _path; do
 		case $_path in "$_copy"/*) _kept=${_path#"$_copy"} ;; *) _kept=${_path#"$_scratch"} ;; esac
 		_kept=$_records/written$_kept
 		mkdir -p "${_kept%/*}"
@@ -41,7 +44,7 @@ _lister=
 if [ "$_rank" = 0 ] && mkdir "$_records/listing" 2>/dev/null; then
 	_lister=yes
 	rm "$_records/listed" 2>/dev/null && unlink_records
-	{ echo none; list; } >"$_records/before"
+	{ echo none; list_since submitted; } >"$_records/before"
 fi
 
 _timeout=
