@@ -97,6 +97,9 @@ func (c *comparer) compareBinary(a, b *reader, whole overview) []spot {
 		}
 		if x, y := first[:min(len(first), compared)], second[:min(len(second), compared)]; !bytes.Equal(x, y) {
 			m.compare(x, y, offset, isFirst)
+		} else if m.patch.value != 0 && m.watched.size > 0 { // a patch may end with its block
+			m.watchPatch(m.watched, x, y, offset)
+			m.watched = floats{}
 		}
 		if len(first) < length || len(second) < length {
 			break
@@ -140,7 +143,8 @@ type blockComparer struct {
 	mayBeSingles bool // the block, though the file has doubles
 	drift        drift
 	patch        patch
-	settled      int64 // the offset up to which all has been judged
+	watched      floats // the last block, if it was of singles that agreed
+	settled      int64  // the offset up to which all has been judged
 
 	rounded  int     // doubles among other types
 	smallest float64 // of their low halves, as an integer
@@ -169,6 +173,7 @@ func (m *blockComparer) compare(a, b []byte, offset int64, isFirst bool) {
 	differences := f.differences(a, b, isFirst, m.rules, m.largest, &m.drift)
 	if f.size == word && m.rules.Tolerance == 0 && len(differences) == 0 {
 		m.watchPatch(f, a, b, offset)
+		m.watched = f
 	}
 	for _, at := range differences {
 		for a[at] == b[at] {

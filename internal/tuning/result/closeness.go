@@ -63,7 +63,8 @@ func (f floats) differences(a, b []byte, isFirst bool, rules Rules, largest floa
 		}
 	}
 	// A field may begin with its values near zero.
-	all = append(all, slices.DeleteFunc(far, func(at int) bool { return moved.explains(f.at(b, at)-f.at(a, at), 0) })...)
+	all = append(all, slices.DeleteFunc(far,
+		func(at int) bool { return moved.explains(f.at(b, at)-f.at(a, at), 0) })...)
 	// Rounding errors change their signs, or have few digits. Many other singles are a field of their own.
 	if len(tiny) >= mostCells && !isNoise {
 		all = append(all, tiny...)
@@ -84,6 +85,7 @@ func (f floats) fewSteps() float64 {
 // watchPatch takes a block of singles.
 func (m *blockComparer) watchPatch(f floats, a, b []byte, offset int64) {
 	var values scale
+	f.hasTails = false // or the lengths of records would be values
 	end := f.noteValues(a, &values)
 	for at := f.start; at < end; at += f.size {
 		x, y := f.at(a, at), f.at(b, at)

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -15,6 +16,8 @@ var fieldForms = map[string]func(value func(i int) float32) string{
 	"binary":   func(value func(i int) float32) string { return encoded(binary.LittleEndian, 0, value) },
 	"a column": printedField("%.7e", 1),
 	"five":     printedField("%15.6e", 5),
+	"commas":   printedField("7,%.5f", 1),
+	"records":  inRecords,
 	"rows":     printedField(" %.4f", 100),
 }
 
@@ -29,6 +32,15 @@ func printedField(format string, width int) func(value func(i int) float32) stri
 		}
 		return content.String()
 	}
+}
+
+func inRecords(value func(i int) float32) string {
+	const length = 100 * word
+	mark, content := string(binary.LittleEndian.AppendUint32(nil, length)), ""
+	for record := range slices.Chunk([]byte(encoded(binary.LittleEndian, 0, value)), length) {
+		content += mark + string(record) + mark
+	}
+	return content
 }
 
 func filesAgree(t *testing.T, expected, found string) bool {
@@ -70,6 +82,7 @@ func TestAPartOfAFieldMustAgreeWithinItsRange(t *testing.T) {
 		}
 		for _, border := range []func(i int) bool{
 			func(i int) bool { return i/100 == 50 }, func(i int) bool { return i%100 == 50 },
+			func(i int) bool { return i > 4000 && i < 4098 },
 		} {
 			wrong := form(kelvins(func(i int) float64 {
 				if border(i) {

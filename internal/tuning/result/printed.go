@@ -83,24 +83,35 @@ func withoutArguments(s string) string {
 	return s
 }
 
+// touchedByClocks returns the names that get some value from a clock, but for some.
+func touchedByClocks(assigned map[string][]string, excluded map[string]bool) map[string]bool {
+	touched := map[string]bool{}
+	for function := range strings.FieldsSeq(clockFunctions) {
+		touched[function] = true
+	}
+	for count := 0; count != len(touched); {
+		count = len(touched)
+		for variable, values := range assigned {
+			if !excluded[variable] &&
+				slices.ContainsFunc(values, func(value string) bool { return mentions(value, touched, "") }) {
+				touched[variable] = true
+			}
+		}
+	}
+	return touched
+}
+
 // fromClocks returns the names whose every value is 0 or comes from a clock. Scopes are not told apart, so
 // a name that has another use too is left out.
 func fromClocks(assigned map[string][]string) map[string]bool {
 	excluded := map[string]bool{}
+	for variable := range assigned {
+		if chanceName().MatchString(variable) {
+			excluded[variable] = true
+		}
+	}
 	for {
-		timers := map[string]bool{}
-		for function := range strings.FieldsSeq(clockFunctions) {
-			timers[function] = true
-		}
-		for count := 0; count != len(timers); {
-			count = len(timers)
-			for variable, values := range assigned {
-				if !excluded[variable] && !chanceCall().MatchString(variable) &&
-					slices.ContainsFunc(values, func(value string) bool { return mentions(value, timers, "") }) {
-					timers[variable] = true
-				}
-			}
-		}
+		timers := touchedByClocks(assigned, excluded)
 		before := len(excluded)
 		for variable := range maps.Keys(timers) {
 			if slices.ContainsFunc(assigned[variable], func(value string) bool {

@@ -21,7 +21,8 @@ const (
 
 // reviewByRecords corrects the spots of two files that consist of the same records.
 func (c *comparer) reviewByRecords(first, second *os.File, spots []spot) []spot {
-	if size, err := first.Seek(0, io.SeekEnd); err != nil || size > largestOfRecords {
+	if size, err := first.Seek(0, io.SeekEnd); err != nil || size > largestOfRecords ||
+		slices.ContainsFunc(spots, func(s spot) bool { return s.isSure }) {
 		return spots
 	}
 	a, _ := io.ReadAll(io.NewSectionReader(first, 0, largestOfRecords+1)) // a part has no whole records
@@ -84,6 +85,10 @@ func (c *comparer) firstDifferenceIn(r records) (at int, isSure bool) {
 		}
 		return -1, false
 	}
+	var usual drift // a column may have only values near zero
+	from := r.starts[0]
+	to := min(from+blockSize, len(r.a))
+	singlesIn(r.order).differences(r.a[from:to], r.b[from:to], false, c.rules, 0, &usual)
 	for offset := 0; offset < r.length; {
 		f := singlesIn(r.order)
 		filled, noisy := r.lowHalves(offset)
@@ -91,7 +96,7 @@ func (c *comparer) firstDifferenceIn(r records) (at int, isSure bool) {
 			f = doublesIn(r.order, 0)
 		}
 		a, b := r.column(r.a, offset, f.size), r.column(r.b, offset, f.size)
-		var moved drift
+		moved := usual
 		for from := 0; from < len(a); from += blockSize {
 			to := min(from+blockSize, len(a))
 			// Integers are no ordinary floats, and so must be equal.

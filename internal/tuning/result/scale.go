@@ -1,9 +1,11 @@
 package result
 
 import (
+	"bytes"
 	"cmp"
 	"math"
 	"math/bits"
+	"unicode"
 )
 
 // scale is the size of the largest numbers of some kind. It leaves out fill values, which mark missing data: those
@@ -12,15 +14,18 @@ type scale struct {
 	largest, second float64
 	smallest        float64 // but for zeros
 	isRepeated      bool
-	bands           uint64 // in which it has values
-	isBare          bool   // no words say that they are of one kind, so large ones may be another field
+	bands           uint64  // in which it has values
+	isBare          bool    // no words say that they are of one kind, so large ones may be another field
+	first           float64 // of those that are not zero
 	drift           drift
+	lastGap         float64 // between two that agreed, if there has been one
 }
 
 func (s *scale) note(value float64) {
 	const fill = 1e15
 	if value != 0 && math.Abs(value) < fill {
 		s.bands |= 1 << bandOf(math.Abs(value))
+		s.first = cmp.Or(s.first, math.Abs(value))
 		s.smallest = min(cmp.Or(s.smallest, fill), math.Abs(value))
 	}
 	switch size := math.Abs(value); {
@@ -91,10 +96,11 @@ func (s scales) of(l *line) columnScales {
 // leadingTo returns that of a column whose values shrink step by step to a size, as those of a residual do whose last
 // one is printed with other words.
 func (s scales) leadingTo(size float64) (found scale) {
-	const fewestBands = 3
+	const fewestBands, leastFall = 3, 100
 	for _, columns := range s {
 		for _, column := range columns {
-			if bits.OnesCount64(column.bands) >= fewestBands && column.size()*shrunk > size &&
+			shrinks := bits.OnesCount64(column.bands) >= fewestBands && column.first > leastFall*column.smallest
+			if shrinks && column.size()*shrunk > size &&
 				column.shrunkFrom(size) == column.size() && column.size() > found.size() {
 				found = column
 			}
@@ -106,7 +112,7 @@ func (s scales) leadingTo(size float64) (found scale) {
 func (s scales) note(l *line) {
 	const mostShapes = 256
 	known := s.of(l)
-	isBare := len(l.shape) == len(l.numbers) || len(known) < len(l.numbers)
+	isBare := !bytes.ContainsFunc(l.shape, unicode.IsLetter) || len(known) < len(l.numbers)
 	for i, n := range l.numbers {
 		if column := known.at(i); n.unit > 0 { // a count among the values says nothing about their size
 			column.note(n.value)

@@ -32,10 +32,13 @@ var (
 	timeCall   = text.Pattern(`\btime\s*\(\s*(null|0)\s*\)`)
 	pointless  = text.Pattern(`%[-+ \d.]*l?g|%[-+ \d]*\.0l?f`)
 	singleType = text.Pattern(`typedef\s+float\b|#\s*define\s+\w+\s+(float|real(\*4)?)\s|\breal32\b`)
-	seeding    = text.Pattern(`\bsrand\w*\s*\([^;]*\btime\s*\(`)
 	floatArray = text.Pattern(`\bfloat\s*(\(\s*)?\*|\bfloat\s[\w\s,]*\[`)
 	realArray  = text.Pattern(`(?m)^\s*real(\*4|\s*\((kind\s*=\s*)?4\))?[ ,:]+[a-z][\w ,:]*\(`)
-	chanceCall = text.Pattern(`seed|random|getpid|\bsrand\w*\s*\(\s*[^\d\s]`)
+	chanceName = text.Pattern(`seed|random`)
+	chanceCall = text.Pattern(`getpid|/dev/u?random|random_device|arc4random|getrandom|random_init`)
+	seeding    = text.Pattern(`(?:\bsrand\w*\s*\(|seed\w*\s*\(|seed\w*\s*=)(.*)`)
+	// Fortran's generator begins anew in each run, unless it is given a seed.
+	fortransDraw, fortransSeed = text.Pattern(`\brandom_number\b`), text.Pattern(`random_seed\s*\(\s*put\b`)
 )
 
 // ReadSources takes the files of a program, without their comments.
@@ -43,9 +46,10 @@ func ReadSources(files []string) Sources {
 	s, assigned := Sources{timerLines: map[string]bool{}, pointlessLines: map[string]bool{}}, map[string][]string{}
 	s.isKnown = len(files) > 0
 	var statements [][]string
+	var draws, isSeeded bool
 	for _, code := range files {
-		code = timeCall().ReplaceAllString(seeding().ReplaceAllString(lowerASCII(code), "srand(seed"), "clock()")
-		s.readsClock = s.readsClock || clockCall().MatchString(code)
+		code = timeCall().ReplaceAllString(lowerASCII(code), "clock()")
+		draws, isSeeded = draws || fortransDraw().MatchString(code), isSeeded || fortransSeed().MatchString(code)
 		s.hasChance = s.hasChance || chanceCall().MatchString(code)
 		for _, quoted := range literal().FindAllString(code, -1) {
 			for line := range strings.SplitSeq(quoted, `\n`) {
@@ -62,11 +66,13 @@ func ReadSources(files []string) Sources {
 		}
 		statements = append(statements, statementsOf(code))
 	}
-	if !s.readsClock {
-		return s
-	}
 	for _, ofFile := range statements {
 		noteAssignments(ofFile, assigned)
+	}
+	s.hasChance = s.hasChance || draws && !isSeeded
+	s.noteClocks(slices.Concat(statements...), touchedByClocks(assigned, nil))
+	if !s.readsClock {
+		return s
 	}
 	timers := fromClocks(assigned)
 	for _, ofFile := range statements {
@@ -74,6 +80,19 @@ func ReadSources(files []string) Sources {
 	}
 	maps.DeleteFunc(s.timerLines, func(letters string, isTimer bool) bool { return !isTimer || letters == "" })
 	return s
+}
+
+// noteClocks tells those that seed a generator from those that may time the program.
+func (s *Sources) noteClocks(statements []string, touched map[string]bool) {
+	for _, statement := range statements {
+		hasClock := clockCall().MatchString(statement)
+		if m := seeding().FindStringSubmatch(statement); m != nil {
+			s.hasChance = s.hasChance || hasClock || mentions(m[1], touched, "")
+		} else {
+			s.hasChance = s.hasChance || hasClock && chanceName().MatchString(statement)
+			s.readsClock = s.readsClock || hasClock
+		}
+	}
 }
 
 // lowerASCII leaves other bytes as they are, since their encoding is not known.

@@ -17,7 +17,7 @@ func TestSourcesShowWhatOnlyAClockCanChange(t *testing.T) {
 		{timed, "halo", fine, 0}, {timed + "srand(7);", "halo", fine, 0}, {"", "halo", fine, 2},
 		{timed + "srand(time(0));", "error", fine, 2}, {timed, "halo", "0.0101 0.0113 0.0101 0.0101 950.0", 1},
 		{"random_number(x)", "energy", "0.0262 0.0264 0.0399 0.0222 0.0131", 3},
-		{timed + "random()", "energy", "0.0262 0.0264 0.0399 0.0222 0.0131", 3},
+		{timed + "srandom(getpid())", "energy", "0.0262 0.0264 0.0399 0.0222 0.0131", 3},
 		{"x = 1;", "final time", "0.99 0.99 1.40 0.85 0.50", 3},
 		{timed, "output", coarse, 0}, {"", "output", coarse, 1}, {timed, "error at final time", coarse, 1},
 	} {
@@ -28,6 +28,23 @@ func TestSourcesShowWhatOnlyAClockCanChange(t *testing.T) {
 		rules := Rules{Sources: ReadSources([]string{c.code})}
 		if got := judged(t, rules, runsOf(t, outputs...)).Differences; len(got) != c.rejected {
 			t.Errorf("%v: %d runs are rejected", c, len(got))
+		}
+	}
+}
+
+func TestWhichSourcesDrawAnewInEachRun(t *testing.T) {
+	for code, want := range map[string]bool{
+		"int seed = 1;\nsrand(seed);\nt = clock();\n":            false,
+		"srand(atoi(argv[1]));\nx = random();\n":                 false,
+		"call random_seed(put=given)\ncall random_number(x)\n":   false,
+		"call random_number(x)\n":                                true,
+		"srand(time(NULL));\n":                                   true,
+		"now = time(0);\nsrand48(now + rank);\n":                 true,
+		"call system_clock(iseed)\n":                             true,
+		"call system_clock(k)\ns = k\ncall random_seed(put=s)\n": true,
+	} {
+		if got := ReadSources([]string{code}).hasChance; got != want {
+			t.Errorf("%q: %v", code, got)
 		}
 	}
 }

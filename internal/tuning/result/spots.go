@@ -15,11 +15,14 @@ import (
 type spot struct {
 	Difference
 	gap
-	size int // of its number; 0 for text
+	size   int  // of its number; 0 for text
+	isSure bool // no other reading of the file could excuse it
 }
 
 // inexcusable returns more spots than any evidence could excuse.
-func inexcusable(d Difference) []spot { return slices.Repeat([]spot{{Difference: d}}, mostCells+1) }
+func inexcusable(d Difference) []spot {
+	return slices.Repeat([]spot{{Difference: d, isSure: true}}, mostCells+1)
+}
 
 // spotAt reads what two blocks have around a byte in which they differ. It also returns where that spot ends.
 func spotAt(a, b []byte, at int, plain floats) (s spot, end int) {
@@ -53,14 +56,15 @@ func spotAt(a, b []byte, at int, plain floats) (s spot, end int) {
 		}
 	}
 	expected, found := float64(int32(plain.order.Uint32(a[at:]))), float64(int32(plain.order.Uint32(b[at:])))
-	return spot{Difference{Byte: int64(at)}, gap{expected, found, math.Abs(found - expected), 0}, word}, at + word
+	g := gap{expected, found, math.Abs(found - expected), 0}
+	return spot{Difference: Difference{Byte: int64(at)}, gap: g, size: word}, at + word
 }
 
 func (f floats) spot(a, b []byte, at int) (s spot, end int) {
 	const finest = 1e-7
 	expected, found := f.at(a, at), f.at(b, at)
 	g := gap{expected, found, math.Abs(found - expected), finest * max(math.Abs(expected), finest)}
-	return spot{Difference{Byte: int64(at)}, g, f.size}, at + f.size
+	return spot{Difference: Difference{Byte: int64(at)}, gap: g, size: f.size}, at + f.size
 }
 
 // isModerate reports whether a block has a value of a size that few other bytes would give.

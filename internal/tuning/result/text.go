@@ -159,9 +159,9 @@ func (c *comparer) agree(l *line, expected, found number, kind *scale) bool {
 	gap, unit := found.value-expected.value, min(expected.unit, found.unit)
 	if c.rules.agree(expected, found, *kind) {
 		kind.drift.note(gap, unit)
-	} else if !kind.isBare || unit == 0 || !kind.drift.explains(gap, unit) {
-		isAlone := bits.OnesCount64(kind.bands) == 1 && expected.value*found.value > 0
-		return isAlone && c.rules.agree(expected, found, c.scales.leadingTo(math.Abs(expected.value)))
+		kind.lastGap = cmp.Or(math.Abs(gap), kind.lastGap)
+	} else if (unit == 0 || !kind.drift.explains(gap, unit)) && !c.agreeAsLastOfColumn(expected, found, kind) {
+		return false
 	}
 	if strict := (Rules{Tolerance: cmp.Or(c.rules.Tolerance, doubleTolerance)}); !c.hasSingles &&
 		!strict.agree(expected, found, *kind) {
@@ -170,6 +170,18 @@ func (c *comparer) agree(l *line, expected, found number, kind *scale) bool {
 			Exception{Part: c.part.Name, Line: l.position, Text: excerpt(l, -1), Reason: Single})
 	}
 	return true
+}
+
+// agreeAsLastOfColumn reports whether two numbers that stand alone may be the last of a residual's. They must be close,
+// or else rounding must have moved that residual as far.
+func (c *comparer) agreeAsLastOfColumn(expected, found number, kind *scale) bool {
+	const closeShare, reach = 0.05, 4
+	if bits.OnesCount64(kind.bands) != 1 || expected.value*found.value <= 0 {
+		return false
+	}
+	size, column := math.Abs(expected.value), c.scales.leadingTo(math.Abs(expected.value))
+	return math.Abs(found.value-expected.value) <= max(closeShare*size, reach*column.lastGap) &&
+		c.rules.agree(expected, found, column)
 }
 
 func (c *comparer) allAgree(a, b *line) bool {
