@@ -20,6 +20,7 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/base/safefile"
 	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
 )
 
 var (
@@ -31,6 +32,8 @@ var (
 	writers string
 	//go:embed library/rules.c
 	rules string
+	//go:embed library/misses.c
+	misses string
 	//go:embed library/calls.c
 	calls string
 	//go:embed library/start.c
@@ -54,6 +57,7 @@ type Guard struct {
 	library string
 	seen    map[string]Write // what earlier commands have left outside, by path
 	changed []string
+	lookups []workspace.Lookup
 	folders []string // that trials have made, and that are still to be removed
 }
 
@@ -94,7 +98,7 @@ func Start(ctx context.Context, o Options) (*Guard, error) {
 }
 
 func (g *Guard) build(ctx context.Context) (err error) {
-	source, place := paths+records+writers+rules+calls+start, g.folder
+	source, place := paths+records+writers+rules+misses+calls+start, g.folder
 	if strings.ContainsAny(place, " :") { // LD_PRELOAD cannot hold those
 		cache, err := os.UserCacheDir()
 		if err != nil {

@@ -73,7 +73,8 @@ func (g *Guard) Active(folder string) {
 	if g == nil {
 		return
 	}
-	if file, err := os.OpenFile(g.logOf(folder)+begunEnding, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
+	if file, err := os.OpenFile(g.logOf(folder)+begunEnding, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600); err == nil {
+		file.WriteString(folder) // without that, the library notes no lookups
 		file.Close()
 	}
 	now := time.Now()
@@ -220,6 +221,7 @@ func (g *Guard) settle(folder string) {
 		}
 	}
 	if g != nil {
+		g.NoteLookups(folder)
 		for _, path := range g.filesOf(folder, "") {
 			os.Remove(path) // the next call is only more careful
 		}

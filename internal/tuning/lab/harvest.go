@@ -38,6 +38,11 @@ func (l *Lab) harvest(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		if isDropped, err := l.supplyLacks(ctx, t); err != nil {
+			return err
+		} else if isDropped {
+			return l.Submit(ctx, t.Request)
+		}
 	}
 	return nil
 }
@@ -77,6 +82,10 @@ func (l *Lab) lookAt(ctx context.Context, t *store.Trial) error {
 		t.MayPass = true
 		return l.failJob(t, store.Failed, "its job ended, and left no statistics; see the job's own output in "+
 			l.copyOf(t).Folder)
+	case err != nil && state.Started.IsZero() && l.hangsBeforeProgram(t, lag):
+		t.MayPass = true
+		return l.failJob(t, store.Failed,
+			"its job has been running far longer than the first, and has not started the program")
 	case err != nil:
 		return nil
 	}
@@ -96,6 +105,14 @@ func (l *Lab) lookAt(ctx context.Context, t *store.Trial) error {
 func (l *Lab) hasLostPulse(t *store.Trial, lag time.Duration) bool {
 	course := l.guard.Course(l.copyOf(t).Folder)
 	return course.HasAllBegun && l.since(t, "pulse "+course.Pulse) > lag
+}
+
+// hangsBeforeProgram reports whether the scripts of a trial's jobs have run for far longer than an earlier job did.
+func (l *Lab) hangsBeforeProgram(t *store.Trial, lag time.Duration) bool {
+	const factor = 3
+	first := l.Coverage().Reference
+	return first != nil && l.Timeout == 0 && l.guard.Course(l.copyOf(t).Folder).HasAllBegun &&
+		l.since(t, "begun") > l.limit(t)+lag+time.Duration(factor*first.Elapsed)*time.Second
 }
 
 // since returns how long ago this call first saw an event of a job. The clock of the job's host may differ.

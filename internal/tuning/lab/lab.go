@@ -154,13 +154,13 @@ func (l *Lab) takeSnapshot(ctx context.Context) (err error) {
 	}
 	l.snapshot, err = workspace.Take(ctx, workspace.Options{
 		Working: l.Working, Store: place, Commands: commands, Input: workspace.Text(l.input), Builds: l.Build != "",
-		Shared: l.Shared, IsSkipped: l.isOurs, IsLeftover: l.names.IsLeftover, Logs: l.Logs,
+		Shared: l.Shared, Needed: l.needed(), IsSkipped: l.isOurs, IsLeftover: l.names.IsLeftover, Logs: l.Logs,
 	})
 	if err != nil {
 		return err
 	}
 	if !l.IsByCheck {
-		l.Rules.Sources = result.ReadSources(l.snapshot.Sources())
+		l.Rules.Sources = result.ReadSources(l.snapshot.Sources(nil))
 	}
 	if names := l.snapshot.Unreadable(); names != nil {
 		l.Say("warning: trials do not get what cannot be read: " + (&text.Distinct{Names: names}).List(3))
@@ -223,6 +223,17 @@ func (l *Lab) Excuse(failures []*store.Trial) error {
 		}
 	}
 	return nil
+}
+
+// Expect judges the runs anew by what is known of their program: the precision of its sums, and the last names of
+// all its sources. Those may be nil.
+func (l *Lab) Expect(sums result.Precision, sources []string) error {
+	rules := l.Rules
+	rules.Sums = sums
+	if codes := l.snapshot.Sources(sources); sources != nil && codes != nil {
+		rules.Sources = result.ReadSources(codes)
+	}
+	return l.ReviewBy(rules)
 }
 
 // Variables returns the user's own that a variant runs and is built with.

@@ -28,23 +28,31 @@ func (l *Lab) Submit(ctx context.Context, r store.Request) error {
 		return err
 	}
 	err := l.prepare(ctx, t)
+	isDropped := false
+	if err == nil {
+		isDropped, err = l.supplyLacks(ctx, t)
+	}
 	switch {
-	case err != nil || t.Outcome != store.Pending:
+	case err != nil || isDropped || t.Outcome != store.Pending:
 	case l.Wait:
 		err = l.enqueue(ctx, t)
 	default:
 		err = l.runHere(ctx, t)
 	}
-	if err != nil && t.Outcome == store.Pending && (!t.IsQueued || t.Started.IsZero()) {
+	if err != nil && t.Outcome == store.Pending && slices.Contains(l.Trials(), t) && (!t.IsQueued ||
+		t.Started.IsZero()) {
 		err = errors.Join(err, l.clearAway(t), l.Drop(t))
 	}
 	if changed := l.checkUsersFiles(); changed != nil {
 		return changed
 	}
-	if !errors.Is(err, errQueueFull) {
-		return err
+	switch {
+	case errors.Is(err, errQueueFull):
+		isDropped, err = true, l.Collect(ctx)
+	case err == nil && !isDropped:
+		isDropped, err = l.supplyLacks(ctx, t)
 	}
-	if err := l.Collect(ctx); err != nil {
+	if err != nil || !isDropped {
 		return err
 	}
 	return l.Submit(ctx, r)
@@ -232,6 +240,7 @@ func (l *Lab) runHere(ctx context.Context, t *store.Trial) error {
 // failWithoutStatistics leaves the copy in place if the command may only have submitted a job, which needs it.
 func (l *Lab) failWithoutStatistics(t *store.Trial, reason string) error {
 	if !slices.ContainsFunc(l.Trials(), func(other *store.Trial) bool { return other.Account != nil }) {
+		l.guard.NoteLookups(l.copyOf(t).Folder)
 		t.Place = ""
 		reason += " If the command only submits a job, add --wait"
 	}

@@ -6,7 +6,6 @@
 package search
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -15,14 +14,12 @@ import (
 	"github.com/dvmstat/dvmstat/internal/answer/predict"
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
-	"github.com/dvmstat/dvmstat/internal/evidence/outline"
 	"github.com/dvmstat/dvmstat/internal/evidence/source"
 	"github.com/dvmstat/dvmstat/internal/source/edit"
 	"github.com/dvmstat/dvmstat/internal/source/program"
 	"github.com/dvmstat/dvmstat/internal/tuning/result"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 	"github.com/dvmstat/dvmstat/internal/tuning/verdict"
-	"github.com/dvmstat/dvmstat/statfile"
 )
 
 // Lab makes trials. Package lab has the real one.
@@ -34,7 +31,7 @@ type Lab interface {
 	Excuse(failures []*store.Trial) error
 	Coverage() verdict.Coverage
 	Hint() *dvm.Choice
-	ExpectSums(p result.Precision) error
+	Expect(sums result.Precision, sources []string) error
 }
 
 // Observer is told how a search goes.
@@ -129,9 +126,7 @@ func (s Search) Do(ctx context.Context) (*Result, error) {
 	w.step = store.OfBaseline
 	w.keepToOneProcess()
 	w.runBaseline()
-	if p := w.precision(); p != result.UnknownSums {
-		w.err = cmp.Or(w.err, s.Lab.ExpectSums(p))
-	}
+	w.describeProgram()
 	if w.baseline() != nil {
 		w.improveSoundly()
 		w.step = store.OfProof
@@ -165,25 +160,3 @@ func (s *searcher) sources(v store.Variant) *source.Set {
 
 // program returns the user's with the patches that are kept, or nil.
 func (s *searcher) program() *program.Program { return s.sources(s.lead).Program() }
-
-// precision needs no source of a library, if the statistics name every file that has a parallel loop.
-func (s *searcher) precision() result.Precision {
-	set, hasLoops := s.sources(s.lead), false
-	if baseline := s.baseline(); baseline != nil && set != nil {
-		run := baseline.trials[0].Account
-		hasLoops = slices.ContainsFunc(run.Outline, func(n *outline.Node) bool {
-			return n.Type == statfile.TypeParallel
-		})
-		if len(set.Files) == 0 && s.Nearby != nil {
-			set = s.Nearby(run)
-		}
-	}
-	switch p := set.Program(); {
-	case p == nil:
-	case p.SumsSingles():
-		return result.SingleSums
-	case p.SumsOnlyDoubles(), hasLoops && len(set.Problems) == 0 && p.ShowsOnlyDoubleSums():
-		return result.DoubleSums
-	}
-	return result.UnknownSums
-}

@@ -40,9 +40,9 @@ type Coverage struct {
 // Coverage returns that of the last review.
 func (r *Reviewer) Coverage() Coverage { return r.coverage }
 
-// ExpectSums says how far the order of the program's sums can move its numbers.
-func (r *Reviewer) ExpectSums(p result.Precision) error {
-	r.Rules.Sums, r.judge = p, nil
+// ReviewBy is like Review, with other rules from now on.
+func (r *Reviewer) ReviewBy(rules result.Rules) error {
+	r.Rules, r.judge = rules, nil
 	return r.Review()
 }
 

@@ -37,6 +37,9 @@ func (s *Snapshot) followTexts() error {
 		isVarying:  map[string]bool{}, alternatives: map[string][]string{},
 		isDefined: map[string]bool{}, searched: map[string]bool{}, history: s.readStrays(),
 	}
+	if err := f.addNeeded(); err != nil {
+		return err
+	}
 	here := []string{s.Working}
 	documents := []*document{{name: "the standard input", content: s.Input, kind: data, folders: here}}
 	for _, line := range s.Commands {
@@ -103,6 +106,11 @@ func (f *follower) follow(m mention) error {
 	if isOwnName && filepath.IsAbs(path) && !f.holds(physical(existingPart(path))) {
 		f.watch(m, patternOf(path+restOfWord().FindString(m.after)))
 		return nil
+	}
+	if strings.IndexAny(m.after, "*?") == 0 && !filepath.IsAbs(path) {
+		if err := f.followMatches(m, patternOf(path+restOfWord().FindString(m.after))); err != nil {
+			return err
+		}
 	}
 	if isPartial {
 		path, _, _ = strings.Cut(path, "$")

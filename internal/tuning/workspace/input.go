@@ -20,7 +20,7 @@ type habits struct {
 }
 
 var (
-	changeOfFolder = text.Pattern(`(?i)(\b(cd|pushd|chdir)\b|\s-(wdir|wd|cwd)\b|^#(SBATCH|PBS) +-d\b)(.*)`)
+	changeOfFolder = text.Pattern(`(?i)(\b(cd|pushd|chdir|cwd)\b|\s-(wdir|wd|cwd)\b|^#(SBATCH|PBS) +-d\b)(.*)`)
 	toWorking      = text.Pattern(`^\s+"?\$\{?(PBS_O_WORKDIR|SLURM_SUBMIT_DIR|LS_SUBCWD|PWD)}?"?\s*($|[;|&#])`)
 	toOwnFolder    = text.Pattern(`^\s+"?(\$\(|` + "`" + `)dirname "?\$0"?.?"?\s*($|[;|&#])`)
 	pbsWord        = text.Pattern(`\bqsub\b`)

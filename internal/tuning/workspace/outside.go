@@ -167,13 +167,13 @@ func isSmallFile(path string) bool {
 	return stamp.Mode.IsRegular() && stamp.Size <= largest
 }
 
-func (f *follower) isSmallFolder(path string) bool {
+func (s *Snapshot) isSmallFolder(path string) bool {
 	const largest, most = 64 << 20, 2000
-	if !StampAt(path).Mode.IsDir() || f.isBroad(path) || f.isInstalled(path) {
+	if !StampAt(path).Mode.IsDir() || s.isBroad(path) || s.isInstalled(path) {
 		return false
 	}
 	var size, count int64
-	return f.walk(path, func(e *entry) error {
+	return s.walk(path, func(e *entry) error {
 		size, count = size+e.Size, count+1
 		if size > largest || count > most {
 			return fs.SkipAll

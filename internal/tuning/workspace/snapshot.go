@@ -35,6 +35,7 @@ type Options struct {
 	Commands []string
 	Input    string
 	Builds   bool     // one of the commands makes the executables anew
+	Needed   []string // names that Lacks has given
 	Shared   []string // paths that copies link to, since they are large and only read
 
 	IsSkipped  func(path string) bool // neither copied nor checked
@@ -266,12 +267,13 @@ func (s *Snapshot) Original(name string) (content string, exists bool) {
 	return string(data), err == nil
 }
 
-// Sources returns the code of the files of C and Fortran, without their comments. Of very many it returns none.
-func (s *Snapshot) Sources() (codes []string) {
+// Sources returns the code of the files of C and Fortran, without their comments: of those with some last names or,
+// for nil, of all. Of very many it returns none.
+func (s *Snapshot) Sources(names []string) (codes []string) {
 	const most = 8 << 20
 	size := 0
 	for _, e := range s.entries {
-		if isSource(e.path) {
+		if isSource(e.path) && (names == nil || slices.Contains(names, filepath.Base(e.path))) {
 			codes = append(codes, withoutComments(e.path, Text(e.stored)))
 			size += len(codes[len(codes)-1])
 		}

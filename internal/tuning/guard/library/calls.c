@@ -1,4 +1,4 @@
-/* The calls of the C library that change files. Each asks the rules, and then passes on to the real one. */
+/* The calls of the C library that change files, or look for them. Each asks the rules, and then passes on to the real one. */
 
 #define REAL(name) ({ \
     static __typeof__(name) *real; \
@@ -46,7 +46,7 @@ static void keep_statistics(const char *path, int is_open)
 static __attribute__((noinline)) int open_to_write(int at, const char *path, int flags, mode_t mode)
 {
     GUARDED(at, path, 1, flags & O_APPEND && !(flags & O_TRUNC) ? APPEND : REWRITE,
-            REAL(openat64)(at, path, flags, mode))
+            found(at, path, TO_SEE, REAL(openat64)(at, path, flags, mode)))
 }
 
 static int open_file(int at, const char *path, int flags, mode_t mode)
@@ -66,7 +66,7 @@ static int open_file(int at, const char *path, int flags, mode_t mode)
     }
     if (flags & (O_ACCMODE | O_TRUNC))
         return open_to_write(at, path, flags, mode);
-    file = REAL(openat64)(at, path, flags, mode);
+    file = found(at, path, flags & (O_PATH | O_DIRECTORY) ? TO_SEE : TO_READ, REAL(openat64)(at, path, flags, mode));
     note_read(file, S_IFREG, path);
     return file;
 }
@@ -108,7 +108,9 @@ static int open_file(int at, const char *path, int flags, mode_t mode)
 
 static FILE *open_real_stream(const char *path, const char *mode, FILE *stream)
 {
-    return stream ? REAL(freopen64)(path, mode, stream) : REAL(fopen64)(path, mode);
+    stream = stream ? REAL(freopen64)(path, mode, stream) : REAL(fopen64)(path, mode);
+    found(AT_FDCWD, path, TO_READ, stream ? 0 : -1);
+    return stream;
 }
 
 static __attribute__((noinline)) FILE *open_stream_to_write(const char *path, const char *mode, FILE *stream)
@@ -184,6 +186,7 @@ int symlink(const char *to, const char *path) { return symlinkat(to, AT_FDCWD, p
 DIR *opendir(const char *path)
 {
     DIR *listed = REAL(opendir)(path);
+    note_lookup(AT_FDCWD, path, TO_LIST);
     if (listed)
         note_read(dirfd(listed), S_IFDIR, path);
     return listed;
@@ -308,3 +311,33 @@ int execvp(const char *name, char *const words[]) { return execvpe(name, words, 
 
 SPAWNER(posix_spawn)
 SPAWNER(posix_spawnp)
+
+int access(const char *path, int mode) { return found(AT_FDCWD, path, TO_READ, REAL(access)(path, mode)); }
+
+int faccessat(int at, const char *path, int mode, int flags)
+{
+    return found(at, path, TO_READ, REAL(faccessat)(at, path, mode, flags));
+}
+
+#if defined __GLIBC__ && __GLIBC__ == 2 && __GLIBC_MINOR__ < 33
+#define LOOKERS(width) \
+    int __xstat##width(int version, const char *path, struct stat##width *status) \
+    { \
+        return found(AT_FDCWD, path, TO_SEE, REAL(__xstat##width)(version, path, status)); \
+    }
+#else
+#define LOOKERS(width) \
+    int stat##width(const char *path, struct stat##width *status) \
+    { \
+        return found(AT_FDCWD, path, TO_SEE, REAL(stat##width)(path, status)); \
+    } \
+    int fstatat##width(int at, const char *path, struct stat##width *status, int flags) \
+    { \
+        return found(at, path, TO_SEE, REAL(fstatat##width)(at, path, status, flags)); \
+    }
+#endif
+
+LOOKERS()
+#ifdef __GLIBC__
+LOOKERS(64)
+#endif

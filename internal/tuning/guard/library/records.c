@@ -110,3 +110,10 @@ static void note(char kind, const char *path)
         command[i] = command[i] ? command[i] : ' ';
     note_with(kind, path, command);
 }
+
+static int open_beside_log(const char *ending, int flags)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%.2048s%s", log_path, ending);
+    return open_directly(path, O_WRONLY | O_CREAT | flags);
+}

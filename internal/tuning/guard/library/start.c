@@ -19,13 +19,6 @@ static int is_among(const char *name, const char *list)
     return 0;
 }
 
-static int open_beside_log(const char *ending, int flags)
-{
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%.2048s%s", log_path, ending);
-    return open_directly(path, O_WRONLY | O_CREAT | flags);
-}
-
 static void note_event(const char *letter)
 {
     int file = open_beside_log(".events", O_APPEND);

@@ -1,0 +1,56 @@
+/* A trial may compute the name of a file above its folder, which the copy then lacks. So such lookups are noted. */
+
+enum lookup {
+    TO_READ = 'R',
+    TO_LIST = 'L',
+    TO_SEE = 'S' /* as programs also do before they write */
+};
+
+/* Like resolve, but the end of the path may be missing. */
+static int resolve_missing(int at, const char *given, char *path)
+{
+    char part[PATH_MAX], *end;
+    if (strlen(given) >= PATH_MAX / 2)
+        return 0;
+    for (strcpy(part, given); !resolve(at, part, 1, path); *end = 0)
+        if (!(end = strrchr(part, '/')) || end == part)
+            return 0;
+    return strlen(path) < PATH_MAX / 2 && strcat(path, given + strlen(part));
+}
+
+static __attribute__((noinline)) void write_lookup(int at, const char *given, enum lookup kind)
+{
+    static char own[PATH_MAX], last[PATH_MAX + 1]; /* a program may ask in each step */
+    char record[PATH_MAX + 1], *path = record + 1, program[PATH_MAX];
+    int file;
+    snprintf(path, PATH_MAX, "%.2048s.begun", log_path);
+    if (!own[0] && !read_start(path, own, sizeof own) || !resolve_missing(at, given, path) ||
+        !is_within_any(path, search.copies) || is_within(path, folder) || is_within(path, own) && !strstr(path, "/.."))
+        return;
+    record[0] = kind == TO_SEE && executable_of(getpid(), program) && is_interpreter(program) ? TO_READ : kind;
+    if (!strncmp(record, last, PATH_MAX))
+        return;
+    strcpy(last, record);
+    file = open_beside_log(".lookups", O_APPEND);
+    if (file >= 0) {
+        syscall(SYS_write, file, record, strlen(record) + 1);
+        close(file);
+    }
+}
+
+static void note_lookup(int at, const char *given, enum lookup kind)
+{
+    int error = errno;
+    if (search.copies && given && given[0] &&
+        (given[0] != '/' || is_within_any(given, search.copies) && !is_within(given, folder)))
+        write_lookup(at, given, kind);
+    errno = error;
+}
+
+/* Takes the result of a call that looks for a file. */
+static int found(int at, const char *given, enum lookup kind, int result)
+{
+    if (result < 0 && errno == ENOENT)
+        note_lookup(at, given, kind);
+    return result;
+}
