@@ -97,9 +97,8 @@ func (c *comparer) compareBinary(a, b *reader, whole overview) []spot {
 		}
 		if x, y := first[:min(len(first), compared)], second[:min(len(second), compared)]; !bytes.Equal(x, y) {
 			m.compare(x, y, offset, isFirst)
-		} else if m.patch.value != 0 && m.watched.size > 0 { // a patch may end with its block
+		} else if m.patch.wantsEqual() {
 			m.watchPatch(m.watched, x, y, offset)
-			m.watched = floats{}
 		}
 		if len(first) < length || len(second) < length {
 			break
@@ -143,7 +142,7 @@ type blockComparer struct {
 	mayBeSingles bool // the block, though the file has doubles
 	drift        drift
 	patch        patch
-	watched      floats // the last block, if it was of singles that agreed
+	watched      floats // how the last block was read that had singles which agreed
 	settled      int64  // the offset up to which all has been judged
 
 	rounded  int     // doubles among other types
@@ -170,7 +169,13 @@ func (m *blockComparer) compare(a, b []byte, offset int64, isFirst bool) {
 		m.mayBeSingles = noisy < fewestAlike
 	}
 	tolerance := cmp.Or(m.rules.Tolerance, doubleTolerance)
-	differences := f.differences(a, b, isFirst, m.rules, m.largest, &m.drift)
+	differences, isSure := f.differences(a, b, isFirst, m.rules, m.largest, &m.drift)
+	if isSure {
+		s, _ := spotAt(a, b, differences[0], f)
+		s.Part, s.Kind, s.Byte = m.part, InBinary, offset+int64(differences[0])
+		m.spots = append(m.spots, inexcusable(s.Difference)...)
+		return
+	}
 	if f.size == word && m.rules.Tolerance == 0 && len(differences) == 0 {
 		m.watchPatch(f, a, b, offset)
 		m.watched = f

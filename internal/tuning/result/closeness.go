@@ -13,9 +13,10 @@ const lastSingleDigits = 2e-6
 
 const longestHeader = 64
 
-// differences returns the offsets of those that are more than rounding. Bytes before the first number were compared
-// with the block before, if there is one.
-func (f floats) differences(a, b []byte, isFirst bool, rules Rules, largest float64, moved *drift) (all []int) {
+// differences returns the offsets of those that are more than rounding, and whether they are a whole field. Bytes
+// before the first number were compared with the block before, if there is one.
+func (f floats) differences(a, b []byte, isFirst bool, rules Rules, largest float64, moved *drift) (all []int,
+	isSure bool) {
 	addBytes := func(from, to int) {
 		for at := from; at < to; at++ {
 			if a[at] != b[at] {
@@ -39,8 +40,9 @@ func (f floats) differences(a, b []byte, isFirst bool, rules Rules, largest floa
 	if f.size == word {
 		lastStep = math.SmallestNonzeroFloat32
 	}
-	var far, tiny []int // the latter are close only by the size of the others
-	isNoise := false
+	var far []int
+	small := faint{countsRepeats: f.size == word}
+	firstSmall := 0
 	for at := f.start; at < end; at += f.size {
 		x, y := f.at(a, at), f.at(b, at)
 		gap, size := math.Abs(x-y), max(math.Abs(x), math.Abs(y))
@@ -56,8 +58,10 @@ func (f floats) differences(a, b []byte, isFirst bool, rules Rules, largest floa
 			if !moved.explains(y-x, 0) {
 				far = append(far, at)
 			}
-		case gap > max(tolerance, 0.1)*size && f.size == word:
-			tiny, isNoise = append(tiny, at), isNoise || x*y <= 0 || uint16(math.Float32bits(float32(x))) == 0
+		case gap > tolerance*size:
+			if small.note(x, y, f.hasFewDigits(x)) {
+				firstSmall = at
+			}
 		case gap > f.fewSteps()*size:
 			moved.note(y-x, 0)
 		}
@@ -65,13 +69,19 @@ func (f floats) differences(a, b []byte, isFirst bool, rules Rules, largest floa
 	// A field may begin with its values near zero.
 	all = append(all, slices.DeleteFunc(far,
 		func(at int) bool { return moved.explains(f.at(b, at)-f.at(a, at), 0) })...)
-	// Rounding errors change their signs, or have few digits. Many other singles are a field of their own.
-	if len(tiny) >= mostCells && !isNoise {
-		all = append(all, tiny...)
+	if small.isProven() {
+		return []int{firstSmall}, true
 	}
 	slices.Sort(all)
 	addBytes(end, min(len(a), blockSize))
-	return all
+	return all, false
+}
+
+func (f floats) hasFewDigits(value float64) bool {
+	if f.size == word {
+		return uint16(math.Float32bits(float32(value))) == 0
+	}
+	return uint16(math.Float64bits(value)) == 0
 }
 
 // fewSteps returns the share of a value that some steps of its last digit are.
@@ -89,11 +99,11 @@ func (m *blockComparer) watchPatch(f floats, a, b []byte, offset int64) {
 	end := f.noteValues(a, &values)
 	for at := f.start; at < end; at += f.size {
 		x, y := f.at(a, at), f.at(b, at)
-		if m.patch.value == 0 && isBeyondRange(x, y, 0, values.width()) {
+		if m.patch.value == 0 && isBeyondRange(x, y, 0, &values) {
 			m.patch.value = x
 			m.patch.Difference = Difference{Part: m.part, Kind: InBinary, Byte: offset + int64(at),
 				Expected: fmt.Sprint(float32(x)), Found: fmt.Sprint(float32(y))}
 		}
-		m.patch.note(x, y, 0)
+		m.patch.note(x, y, 0, &values)
 	}
 }

@@ -32,16 +32,6 @@ type columnKey struct {
 	index int
 }
 
-// column is the differences in one. Beyond a few, only their sums are kept.
-type column struct {
-	cells   []cell
-	count   int
-	total   gap
-	label   string // the words around the number
-	letters string // of its line
-	heading string // of the table that it may stand in
-}
-
 const (
 	mostCells   = 32
 	mostColumns = 2048
@@ -80,6 +70,8 @@ type comparer struct {
 	learnt     int  // the last line that those had from the start
 	heading    line // the last one
 	patch      patch
+	faint      faint
+	firstFaint Difference
 	hasSingles bool // that has been noted of this part
 }
 
@@ -101,7 +93,7 @@ func deltaOf(reference, run *Run, rules Rules) (*delta, error) {
 		if expected.Hash != "" && expected.Hash == found.Hash {
 			continue
 		}
-		c.hasSingles, c.patch = false, patch{}
+		c.hasSingles, c.patch, c.faint = false, patch{}, faint{}
 		if err := c.compareParts(expected, found); err != nil || c.fatal != nil {
 			return c.delta, err
 		}

@@ -39,30 +39,58 @@ func (d drift) explains(gap, unit float64) bool {
 // in kelvin may do so.
 type patch struct {
 	Difference
-	value     float64 // there; 0 if none is suspected
-	lastEqual float64
-	equal     int // in a row, since
+	value         float64 // there; 0 if none is suspected
+	shape         string  // of its line, in a text
+	lastEqual     float64
+	equal, beyond int // values like it, since
 }
 
-// isBeyondRange reports whether two values of a field with some range differ by more than that lets them.
-func isBeyondRange(x, y, unit, width float64) bool {
-	const noise = 10 * lastSingleDigits
-	return math.Abs(x-y) > singleTolerance*width+noise*math.Abs(x)+2*unit
+// isBeyondRange reports whether two values of a field differ by more than its range lets them.
+func isBeyondRange(x, y, unit float64, field *scale) bool {
+	const noise, fewestValues = 10 * lastSingleDigits, 16
+	return field.count >= fewestValues &&
+		math.Abs(x-y) > singleTolerance*(field.largest-field.smallest)+noise*math.Abs(x)+2*unit
 }
 
-// note takes the values that follow a suspected one.
-func (p *patch) note(x, y, unit float64) {
+// note takes the values from a suspected one on.
+func (p *patch) note(x, y, unit float64, field *scale) {
 	const alike, fine = 0.01, 1e-5
 	switch {
-	case p.isProven() || !(math.Abs(x-p.value) < alike*math.Abs(p.value)):
-	case x != y:
-		p.equal = 0
-	case x != p.lastEqual || unit <= fine*math.Abs(x): // a steady sum with few digits is equal by chance
+	case !(math.Abs(x-p.value) < alike*math.Abs(p.value)):
+	case isBeyondRange(x, y, unit, field):
+		p.beyond++
+	case x == y && (x != p.lastEqual || unit <= fine*math.Abs(x)): // a steady sum with few digits is equal by chance
 		p.equal, p.lastEqual = p.equal+1, x
 	}
 }
 
+// isProven reports whether most of the field has stayed as it was. A fixed boundary does so beside a sound interior.
 func (p *patch) isProven() bool {
 	const fewestEqual = 16
-	return p.equal >= fewestEqual
+	return p.equal >= fewestEqual+p.beyond
 }
+
+// wantsEqual reports whether what is equal must still be read.
+func (p *patch) wantsEqual() bool { return p.value != 0 && !p.isProven() }
+
+// faint finds a field of small values that agree only by the size of another field. Rounding errors would change
+// their signs, or have few digits.
+type faint struct {
+	count   int
+	last    float64
+	isNoise bool
+	// A constant among doubles may be what is left of a mean of zero.
+	countsRepeats bool
+}
+
+// note takes two values that agree, and reports whether they are the first of such a field.
+func (f *faint) note(x, y float64, hasFewDigits bool) (isFirst bool) {
+	const far = 0.1
+	if x == f.last && !f.countsRepeats || math.Abs(x-y) <= far*max(math.Abs(x), math.Abs(y)) {
+		return false
+	}
+	f.count, f.last, f.isNoise = f.count+1, x, f.isNoise || x*y <= 0 || hasFewDigits
+	return f.count == 1
+}
+
+func (f *faint) isProven() bool { return f.count >= mostCells && !f.isNoise }

@@ -96,3 +96,51 @@ func TestAPartOfAFieldMustAgreeWithinItsRange(t *testing.T) {
 		}
 	}
 }
+
+func TestAFixedBoundaryProvesNoPatch(t *testing.T) {
+	scaled := func(factor float64) func(i int) float32 {
+		return func(i int) float32 {
+			if i < 100 || i >= 9900 {
+				return 293
+			}
+			return float32((293 + 0.4*wave(i)) * factor)
+		}
+	}
+	for name, form := range fieldForms {
+		if !filesAgree(t, form(scaled(1)), form(scaled(1.0007))) {
+			t.Errorf("%s: a factor that rounding has changed is a difference", name)
+		}
+	}
+	field := fieldForms["a column"](scaled(1))
+	if !filesAgree(t, "100 100 292.937\n"+field, "100 100 293.024\n"+field) {
+		t.Error("a mean above an equal field is a difference")
+	}
+}
+
+func TestASmallFieldIsComparedBesideALargeOne(t *testing.T) {
+	both := func(small func(i int) float64) func(i int) float64 {
+		return func(i int) float64 {
+			if i < 5000 {
+				return 1e5 + wave(i)
+			}
+			return small(i)
+		}
+	}
+	forms := map[string]func(value func(i int) float64) string{
+		"binary": func(value func(i int) float64) string { return encoded(binary.LittleEndian, 0, value) },
+		"text": func(value func(i int) float64) string {
+			return printedField(" %.7e", 100)(func(i int) float32 { return float32(value(i)) })
+		},
+	}
+	for name, form := range forms {
+		gas := func(factor float64) string {
+			return form(both(func(i int) float64 { return factor * 1e-10 * (2 + wave(i)) }))
+		}
+		noise := func(phase float64) string {
+			return form(both(func(i int) float64 { return 1e-11 * math.Sin(phase*float64(i)) }))
+		}
+		if filesAgree(t, gas(1), gas(1.5)) || !filesAgree(t, noise(1), noise(2)) {
+			t.Errorf("%s: a gas and rounding errors are not told apart", name)
+		}
+	}
+}

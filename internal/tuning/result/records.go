@@ -100,7 +100,7 @@ func (c *comparer) firstDifferenceIn(r records) (at int, isSure bool) {
 		for from := 0; from < len(a); from += blockSize {
 			to := min(from+blockSize, len(a))
 			// Integers are no ordinary floats, and so must be equal.
-			if all := f.differences(a[from:to], b[from:to], true, c.rules, 0, &moved); all != nil {
+			if all, _ := f.differences(a[from:to], b[from:to], true, c.rules, 0, &moved); all != nil {
 				return r.starts[(from+all[0])/f.size] + offset, f.size == word && filled >= many
 			}
 		}

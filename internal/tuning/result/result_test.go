@@ -3,6 +3,7 @@ package result
 import (
 	"fmt"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"regexp"
 	"slices"
@@ -340,4 +341,28 @@ func TestAWrongTableDoesNotSpoilTheTimeAboveIt(t *testing.T) {
 		outputs = append(outputs, output)
 	}
 	clitest.Equal(t, []int{4}, slices.Sorted(maps.Keys(judged(t, Rules{}, runsOf(t, outputs...)).Differences)))
+}
+
+func TestStepTimesDoNotExcuseATableAfterThem(t *testing.T) {
+	var outputs []string
+	for i, took := range seconds {
+		var output strings.Builder
+		for step := range 100 {
+			fmt.Fprintf(&output, "%d %.6f\n", step, took/100*(1+0.01*math.Sin(float64(step+i))))
+		}
+		output.WriteString("k velocity\n")
+		for k := range 10 {
+			fmt.Fprintf(&output, "%d %.3f\n", k, 0.049/float64(1+i/4))
+		}
+		outputs = append(outputs, output.String())
+	}
+	differences := judged(t, Rules{}, runsOf(t, outputs...)).Differences
+	clitest.Equal(t, []int{4}, slices.Sorted(maps.Keys(differences)))
+	clitest.Equal(t, 102, differences[4].Line)
+}
+
+func TestATimeMayOverflowInTheReference(t *testing.T) {
+	rules := Rules{Sources: ReadSources([]string{"t = dvtime()\nprint '(a,f4.1)', 'took ', t\nprint *, 'sum', s\n"})}
+	clitest.Equal(t, true, differenceOf(t, rules, "took ****", "took 18.2") == nil)
+	clitest.Equal(t, false, differenceOf(t, rules, "sum ****", "sum 18.2") == nil)
 }

@@ -138,7 +138,6 @@ func (r *review) seriesOf(key columnKey, runs []*Run) (all []*series) {
 		}
 	}
 	lines := slices.Sorted(maps.Keys(examples))
-	var loose []int
 	isPooled := isLong || variesOften
 	if isPooled {
 		lines = lines[:1:1]
@@ -146,8 +145,7 @@ func (r *review) seriesOf(key columnKey, runs []*Run) (all []*series) {
 			lines = append(lines, r.steadyLines(key, runs, examples)...)
 		}
 		if !variesOften {
-			loose = r.looseLines(key, runs)
-			lines = append(lines, loose...)
+			lines = append(lines, r.looseLines(key, runs)...)
 		}
 	}
 	for i, line := range lines {
@@ -156,11 +154,7 @@ func (r *review) seriesOf(key columnKey, runs []*Run) (all []*series) {
 		s.heading, s.isSparse, s.sources = heading, isWhole && !variesOften, r.rules.Sources
 		s.isOfClock = s.sources.timerLines[letters]
 		for _, run := range runs {
-			col := r.deltas[run.ID].columns[key]
-			if isWhole && col.isOnlyIn(loose) {
-				col = nil
-			}
-			s.observe(run, col)
+			s.observe(run, r.deltas[run.ID].columns[key], lines[1:])
 		}
 		s.coarsen()
 		all = append(all, s)
@@ -181,33 +175,29 @@ func (r *review) looseLines(key columnKey, runs []*Run) (lines []int) {
 	return slices.Compact(lines)
 }
 
-// isOnlyIn reports whether all differences of a column, which may be nil, lie in some lines.
-func (c *column) isOnlyIn(lines []int) bool {
-	return c == nil || c.count == len(c.cells) &&
-		!slices.ContainsFunc(c.cells, func(one cell) bool { return !slices.Contains(lines, one.line) })
-}
-
-// steadyLines returns those of a varying column that repeat exactly, with more digits than a timer would. They hold
-// results, which only share their shape with the times.
+// steadyLines returns those of a varying column that repeat exactly, where a timer would not: they have more digits, or
+// the column's other lines all vary. They hold results, which only share their shape with the times.
 func (r *review) steadyLines(key columnKey, runs []*Run, examples map[int]*cell) (lines []int) {
-	const fewest, fineSteps = 4, 1e5
-	varies, last := map[int]bool{}, math.MaxInt
+	const fineSteps = 1e5
+	var repeats []*column
 	for _, run := range runs {
 		if col := r.deltas[run.ID].columns[key]; col != nil && run.Candidate == r.reference.Candidate {
-			for _, c := range col.cells {
-				varies[c.line] = true
-			}
-			if col.count > len(col.cells) { // nothing is known of the later lines
-				last = min(last, col.cells[len(col.cells)-1].line)
-			}
+			repeats = append(repeats, col)
 		}
 	}
+	isDense := slices.ContainsFunc(repeats, (*column).isDense)
 	for _, line := range slices.Sorted(maps.Keys(examples)) {
-		if c := examples[line]; line <= last && !varies[line] && c.unit > 0 && math.Abs(c.expected) > fineSteps*c.unit {
+		c := examples[line]
+		isBeyond := !slices.ContainsFunc(repeats, func(col *column) bool {
+			return col.stretches[0].from <= line && line <= col.stretches[len(col.stretches)-1].to
+		})
+		isFine := c.unit > 0 && math.Abs(c.expected) > fineSteps*c.unit
+		if (isFine || isDense && isBeyond) &&
+			!slices.ContainsFunc(repeats, func(col *column) bool { return col.mayDifferIn(line) }) {
 			lines = append(lines, line)
 		}
 	}
-	if len(lines) < fewest {
+	if len(lines) < fewestOfStretch {
 		return nil
 	}
 	return lines

@@ -17,6 +17,7 @@ type scale struct {
 	bands           uint64  // in which it has values
 	isBare          bool    // no words say that they are of one kind, so large ones may be another field
 	first           float64 // of those that are not zero
+	count           int     // likewise
 	drift           drift
 	lastGap         float64 // between two that agreed, if there has been one
 }
@@ -25,6 +26,7 @@ func (s *scale) note(value float64) {
 	const fill = 1e15
 	if value != 0 && math.Abs(value) < fill {
 		s.bands |= 1 << bandOf(math.Abs(value))
+		s.count++
 		s.first = cmp.Or(s.first, math.Abs(value))
 		s.smallest = min(cmp.Or(s.smallest, fill), math.Abs(value))
 	}
@@ -45,9 +47,6 @@ func (s scale) size() float64 {
 	}
 	return s.trusted(s.largest)
 }
-
-// width returns the range of their sizes.
-func (s scale) width() float64 { return s.largest - s.smallest }
 
 func (s scale) trusted(size float64) float64 {
 	const most = 1e4

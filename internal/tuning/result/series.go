@@ -31,14 +31,17 @@ func (o observation) movement() float64 {
 	return math.Log(max(o.found, o.unit/2) / max(o.expected, o.unit/2))
 }
 
-func (s *series) observe(run *Run, col *column) {
+// observe leaves out of a whole column the lines that are judged alone.
+func (s *series) observe(run *Run, col *column, alone []int) {
 	same := s.example.gap
 	same.found, same.widest = same.expected, 0
 	o := observation{run: run, gap: same}
 	switch {
 	case col == nil:
 	case s.isWhole:
-		o.gap, o.cell = col.total, &col.cells[0]
+		if total, first := col.totalWithout(alone); first != nil {
+			o.gap, o.cell = total, first
+		}
 	default:
 		for i := range col.cells { // a line with very many numbers may have several
 			if c := &col.cells[i]; c.line == s.example.line && c.widest > o.widest {

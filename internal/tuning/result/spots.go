@@ -129,6 +129,7 @@ func (c *comparer) noteSpots(spots []spot) {
 			continue
 		}
 		key := columnKey{part: c.part.Name, shape: uint64(s.Byte), index: s.size}
-		c.columns[key] = &column{cells: []cell{{at, s.gap, s.Difference}}, count: 1, total: s.gap}
+		c.columns[key] = &column{cells: []cell{{at, s.gap, s.Difference}}}
+		c.columns[key].add(at.line, s.gap)
 	}
 }

@@ -1,0 +1,95 @@
+package result
+
+import (
+	"cmp"
+	"slices"
+)
+
+// column is the differences in one. Beyond a few, only their sums are kept, for each stretch of lines: two tables may
+// have the same shape.
+type column struct {
+	cells     []cell
+	count     int
+	stretches []stretch
+	stride    int    // the fewest lines from one difference to the next
+	label     string // the words around the number
+	letters   string // of its line
+	heading   string // of the table that it may stand in
+}
+
+// stretch is the differences in some lines that follow each other at the column's stride.
+type stretch struct {
+	from, to int
+	count    int
+	total    gap
+}
+
+const mostStretches, fewestOfStretch = 16, 4
+
+// add takes a difference, and reports whether its cell is to be kept.
+func (c *column) add(line int, g gap) (isKept bool) {
+	last := len(c.stretches) - 1
+	step := 0
+	if last >= 0 {
+		step = line - c.stretches[last].to
+	}
+	if step > 0 {
+		c.stride = min(cmp.Or(c.stride, step), step)
+	}
+	if last < 0 || step > c.stride {
+		c.makeRoom()
+		c.stretches = append(c.stretches, stretch{from: line})
+		last = len(c.stretches) - 1
+	}
+	c.stretches[last].join(stretch{to: line, count: 1, total: g})
+	c.count++
+	return c.count <= mostCells || c.stretches[last].count <= fewestOfStretch
+}
+
+// makeRoom joins the last two stretches if there are too many.
+func (c *column) makeRoom() {
+	if len(c.stretches) < mostStretches {
+		return
+	}
+	last := c.stretches[mostStretches-1]
+	c.stretches = c.stretches[:mostStretches-1]
+	c.stretches[mostStretches-2].join(last)
+	for len(c.cells) > mostCells && c.cells[len(c.cells)-1].line >= last.from {
+		c.cells = c.cells[:len(c.cells)-1]
+	}
+}
+
+func (s *stretch) join(later stretch) {
+	s.to, s.count = later.to, s.count+later.count
+	share := float64(later.count) / float64(s.count)
+	s.total.expected += (later.total.expected - s.total.expected) * share
+	s.total.found += (later.total.found - s.total.found) * share
+	s.total.widest, s.total.unit = max(s.total.widest, later.total.widest), max(s.total.unit, later.total.unit)
+}
+
+// totalWithout returns the means of the stretches that do not begin in some lines, and a cell of those, or nil.
+func (c *column) totalWithout(lines []int) (gap, *cell) {
+	var all stretch
+	var first *cell
+	for _, s := range c.stretches {
+		if s.count > 1 && !slices.Contains(lines, s.from+c.stride) || !slices.Contains(lines, s.from) {
+			all.join(s)
+			first = cmp.Or(first, &c.cells[slices.IndexFunc(c.cells,
+				func(one cell) bool { return one.line >= s.from })])
+		}
+	}
+	return all.total, first
+}
+
+// mayDifferIn reports whether the column does in a line, or that is not known.
+func (c *column) mayDifferIn(line int) bool {
+	if c.count > mostCells && line > c.cells[mostCells-1].line {
+		return slices.ContainsFunc(c.stretches, func(s stretch) bool { return s.from <= line && line <= s.to })
+	}
+	return slices.ContainsFunc(c.cells, func(one cell) bool { return one.line == line })
+}
+
+// isDense reports whether the column differs in most lines from its first difference to its last, as a fine timer does.
+func (c *column) isDense() bool {
+	return 4*c.count*c.stride >= 3*(c.stretches[len(c.stretches)-1].to-c.stretches[0].from)
+}

@@ -1,0 +1,135 @@
+package result
+
+import (
+	"bytes"
+	"cmp"
+	"io"
+	"math"
+	"math/bits"
+	"os"
+)
+
+// Whether two numbers of a text differ only by rounding depends on the others of their kind.
+
+const beginning = 64 << 10
+
+// learnScales reads the beginning of the reference, where a residual has its largest values, and pieces from all over
+// it, since a field may begin with its quiet edge.
+func (c *comparer) learnScales(file *os.File) {
+	const pieces, length = 128, 4 << 10
+	c.scales, c.heading = scales{}, line{}
+	sample := make([]byte, beginning)
+	filled, _ := file.ReadAt(sample, 0) // comparing reports that
+	sample = sample[:filled]
+	c.learnt = bytes.Count(sample, []byte{'\n'})
+	if info, err := file.Stat(); err == nil && info.Size() > beginning && c.learnt > 0 {
+		sample = sample[:bytes.LastIndexByte(sample, '\n')+1]
+		piece := make([]byte, length)
+		for at := int64(beginning); at < info.Size(); at += max(info.Size()/pieces, length) {
+			filled, _ := file.ReadAt(piece, at)
+			_, lines, _ := bytes.Cut(piece[:filled], []byte{'\n'})
+			sample = append(sample, lines[:bytes.LastIndexByte(lines, '\n')+1]...)
+		}
+	}
+	for r := newReader(bytes.NewReader(sample), c.part, c.rules); r.next(); {
+		r.split()
+		c.scales.note(&r.line)
+	}
+}
+
+// learnDrifts compares the beginnings once beforehand, since a field may begin with its values near zero.
+func (c *comparer) learnDrifts(first, second *os.File) {
+	a := newReader(io.NewSectionReader(first, 0, beginning), c.part, c.rules)
+	b := newReader(io.NewSectionReader(second, 0, beginning), c.part, c.rules)
+	for a.next() && b.next() {
+		a.split()
+		b.split()
+		if !bytes.Equal(a.shape, b.shape) {
+			continue
+		}
+		known := c.scales.of(&a.line)
+		for i, expected := range a.numbers {
+			if found := b.numbers[i]; c.rules.agree(expected, found, *known.at(i)) {
+				known.at(i).drift.note(found.value-expected.value, min(expected.unit, found.unit))
+			}
+		}
+	}
+}
+
+// agree notes the first line whose numbers agree only if they are in single precision, or residuals.
+func (c *comparer) agree(l *line, expected, found number, kind *scale) bool {
+	const fewestDigits = 1e4
+	if expected.unit == 0 && found.unit == 0 && math.Abs(expected.value) >= fewestDigits && c.rules.hasSingles() &&
+		c.rules.Sources.pointlessLines[lettersOf(string(l.shape))] {
+		expected.unit, found.unit = 1, 1
+	}
+	gap, unit := found.value-expected.value, min(expected.unit, found.unit)
+	if c.rules.agree(expected, found, *kind) {
+		kind.drift.note(gap, unit)
+		kind.lastGap = cmp.Or(math.Abs(gap), kind.lastGap)
+	} else if (unit == 0 || !kind.drift.explains(gap, unit)) && !c.agreeAsLastOfColumn(expected, found, kind) {
+		return false
+	}
+	if strict := (Rules{Tolerance: cmp.Or(c.rules.Tolerance, doubleTolerance)}); !c.hasSingles &&
+		!strict.agree(expected, found, *kind) {
+		c.hasSingles = true
+		c.excused = append(c.excused,
+			Exception{Part: c.part.Name, Line: l.position, Text: excerpt(l, -1), Reason: Single})
+	}
+	return true
+}
+
+// agreeAsLastOfColumn reports whether two numbers that stand alone may be the last of a residual's. They must be close,
+// or else rounding must have moved that residual as far.
+func (c *comparer) agreeAsLastOfColumn(expected, found number, kind *scale) bool {
+	const closeShare, reach, steepest = 0.05, 4, 100
+	if bits.OnesCount64(kind.bands) != 1 || expected.value*found.value <= 0 {
+		return false
+	}
+	size, column := math.Abs(expected.value), c.scales.leadingTo(math.Abs(expected.value))
+	allowed := closeShare * size
+	if steepest*size > column.smallest {
+		allowed = max(allowed, reach*column.lastGap)
+	}
+	return math.Abs(found.value-expected.value) <= allowed && c.rules.agree(expected, found, column)
+}
+
+func (c *comparer) allAgree(a, b *line) bool {
+	known := c.scales.of(a)
+	for i, expected := range a.numbers {
+		if !c.agree(a, expected, b.numbers[i], known.at(i)) {
+			return false
+		}
+	}
+	return true
+}
+
+// watchFields takes two lines whose numbers agree one by one.
+func (c *comparer) watchFields(a, b *line) {
+	known := c.scales.of(a)
+	for i, x := range a.numbers {
+		y, kind := b.numbers[i], known.at(i)
+		if c.patch.value == 0 && c.rules.Tolerance == 0 && isBeyondRange(x.value, y.value, x.unit, kind) {
+			c.patch = patch{Difference: c.difference(a, b, i), value: x.value, shape: string(a.shape)}
+		}
+		if c.patch.shape == string(a.shape) {
+			c.patch.note(x.value, y.value, x.unit, kind)
+		}
+		isApart := x.value != y.value && kind.isBare && kind.shrunkFrom(x.value) < shrunk*kind.size()
+		if isApart && c.rules.Tolerance == 0 && math.Abs(x.value-y.value) > 2*x.unit &&
+			c.faint.note(x.value, y.value, false) {
+			c.firstFaint = c.difference(a, b, i)
+		}
+	}
+}
+
+// judgeFields ends a text.
+func (c *comparer) judgeFields() {
+	switch {
+	case c.fatal != nil:
+	case c.patch.isProven():
+		c.fatal = &c.patch.Difference
+	case c.faint.isProven():
+		c.fatal = &c.firstFaint
+	}
+}
