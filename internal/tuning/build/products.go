@@ -115,6 +115,12 @@ func (p *products) has(c *workspace.Copy, path string) bool {
 	})
 }
 
+// Wrote reports whether the build of a variant has written a file, by its name from the copy's folder.
+func (b *Builder) Wrote(v store.Variant, name string) bool {
+	p := b.products(v.Built())
+	return p != nil && slices.ContainsFunc(p.Files, func(f product) bool { return f.Name == name })
+}
+
 func (p *products) stored(number int) string { return filepath.Join(p.folder, strconv.Itoa(number)) }
 
 func (p *products) keep(c *workspace.Copy) error {

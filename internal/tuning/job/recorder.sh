@@ -9,11 +9,12 @@ echo "$(date +%s) $(uname -n)" >"$_own/started"
 
 # One process sees which files change while the program runs. Any others are the batch system's.
 case $(pwd -P)/ in "$_copy"/*) _scratch= ;; *) _scratch=$(pwd -P) ;; esac
-list_since() {
+list_since() (
+	export STATTUNE_GUARD= # or it would seem that the job needs all that is listed
 	find "$_copy" -type f -newer "$_records/$1" -exec cksum {} +
 	[ -z "$_scratch" ] ||
 		find "$_scratch" -maxdepth 4 -path "${_copy%/*}" -prune -o -type f -newer "$_records/$1" -exec cksum {} +
-} 2>/dev/null
+) 2>/dev/null
 
 # Times alone may be too coarse, and sums alone miss a file that is written as it was.
 list_written() { { list_since submitted | grep -vxFf "$_records/before"; list_since before; } | sort -u; }
@@ -26,9 +27,18 @@ unlink_records() {
 	done <"$_records/latest"
 }
 
+# The guard knows what this job has written in a scratch folder, if it sees the program and that folder.
+is_of_another_job() {
+	ls "${STATTUNE_GUARD-}".writer.* >/dev/null 2>&1 && grep -qaF -- "$_scratch/" "$STATTUNE_GUARD" &&
+		! grep -qaF -- "$1" "$STATTUNE_GUARD"
+}
+
 keep() {
 	list_written | while read -r _sum _size _path; do
-		case $_path in "$_copy"/*) _kept=${_path#"$_copy"} ;; *) _kept=${_path#"$_scratch"} ;; esac
+		case $_path in
+		"$_copy"/*) _kept=${_path#"$_copy"} ;;
+		*) is_of_another_job "$_path" && continue || _kept=${_path#"$_scratch"} ;;
+		esac
 		_kept=$_records/written$_kept
 		mkdir -p "${_kept%/*}"
 		if [ -e "$_kept" ]; then

@@ -19,7 +19,7 @@ const neededName = "needed"
 
 // needed returns the names of those that trials have lacked, also in earlier calls.
 func (l *Lab) needed() []string {
-	return strings.FieldsFunc(workspace.Text(l.Work(neededName)), func(r rune) bool { return r == '\n' })
+	return strings.FieldsFunc(workspace.Text(l.Content(neededName)), func(r rune) bool { return r == '\n' })
 }
 
 // supplyLacks reports whether a trial that has just been built or has ended was dropped for that, and is to be made
@@ -36,7 +36,7 @@ func (l *Lab) supplyLacks(ctx context.Context, t *store.Trial) (isDropped bool, 
 		return false, nil
 	}
 	list := strings.Join(append(known, lacking.Names...), "\n")
-	if err := workspace.WriteText(l.Work(neededName), list, 0o600); err != nil {
+	if err := workspace.WriteText(l.Content(neededName), list, 0o600); err != nil {
 		return false, err
 	}
 	if !t.IsQueued || t.Started.IsZero() { // a job's script may still need its folder

@@ -157,8 +157,8 @@ func (l *Lab) checkRanBuilt(t *store.Trial) error {
 			return modified >= t.Started.Add(-time.Hour).UnixNano() && !l.snapshot.Has(path)
 		}
 		name, _ := filepath.Rel(c.Folder, strings.Replace(path, "/"+job.MovedPrefix, "/", 1)) // both are absolute
-		users := workspace.StampAt(filepath.Join(l.snapshot.Working, name)).Modified
-		return modified > users || users > t.Started.UnixNano() // a file server's clock may be ahead
+		isOfJob := modified > workspace.StampAt(filepath.Join(l.snapshot.Working, name)).Modified
+		return isOfJob || l.builder.Wrote(t.Variant, name)
 	}
 	programs := l.guard.Programs(c.Folder)
 	if programs == nil || slices.ContainsFunc(programs, mayBeBuilt) {

@@ -47,7 +47,7 @@ func (l *Lab) writeScripts(c *workspace.Copy, candidate store.Candidate) (err er
 	}
 	head := "#!/bin/sh\ncd -P \"$(dirname \"$0\")\" || exit\n"
 	// Or else a moved one would write into the copy that is there now.
-	if c.NamesItself() || l.Wait && l.input != "" || strings.Contains(scripts["run.sh"], c.Root) {
+	if c.NamesItself() || c.HasFullLinks() || l.Wait && l.input != "" || strings.Contains(scripts["run.sh"], c.Root) {
 		head += "[ . -ef " + shellescape.Quote(c.Folder) + " ] || { echo 'This copy has been moved, and its scripts " +
 			"have its old full path. Correct those, and remove this line.' >&2; exit 1; }\n"
 	}

@@ -28,7 +28,7 @@ func (s *Snapshot) At(root string) *Copy { return s.copyAt(root, s.top) }
 
 // Alone returns a copy that is just the working folder, or nil if trials need more than that.
 func (s *Snapshot) Alone(folder string) *Copy {
-	if !s.isClosed {
+	if !s.isClosed || s.usesFoldersName {
 		return nil
 	}
 	return s.copyAt(folder, s.Working)
@@ -93,6 +93,13 @@ func (c *Copy) NamesItself() bool {
 		slices.ContainsFunc(c.snapshot.Commands, func(line string) bool { return c.Relocate(line) != line })
 }
 
+// HasFullLinks reports whether links lead into the copy by its full path, which has the same effect.
+func (c *Copy) HasFullLinks() bool {
+	return slices.ContainsFunc(c.snapshot.sorted(), func(e *entry) bool {
+		return e.role == copied && e.link != "" && isWithin(c.destination(e), c.Root)
+	})
+}
+
 // canBeNamed sees that a path of the copy, put in place of one of the user's, stays one word of a script.
 func (c *Copy) canBeNamed() error {
 	added := strings.ReplaceAll(c.Root, c.snapshot.Working, "")
@@ -138,12 +145,22 @@ func (c *Copy) makeFile(e *entry, path string) error {
 	return WriteText(path, c.RelocateInput(Text(e.stored)), e.Mode|ownerReads)
 }
 
-// destination returns where the copy of a link leads.
+// destination returns where the copy of a link leads. It keeps its form, since a script may copy it elsewhere, or
+// change a link on its way.
 func (c *Copy) destination(link *entry) string {
 	s := c.snapshot
 	if place := s.entries[existingPart(link.target)]; !s.holds(link.target) && (place == nil || place.role != passage ||
 		s.isSystem(link.target)) {
 		return link.target
+	}
+	if filepath.IsAbs(link.link) && isWithin(link.link, s.Working) {
+		return c.pathOf(link.link)
+	}
+	if filepath.IsAbs(link.link) {
+		return c.pathOf(link.target)
+	}
+	if filepath.IsLocal(filepath.Join(s.Name(filepath.Dir(link.path)), link.link)) {
+		return link.link
 	}
 	relative, _ := filepath.Rel(filepath.Dir(link.path), link.target) // both are absolute
 	return relative

@@ -17,18 +17,22 @@ type habits struct {
 	changesFolder    bool
 	usesPBS          bool // whose jobs begin in the home folder
 	entersWorking    bool
+	usesFoldersName  bool
 }
 
 var (
 	changeOfFolder = text.Pattern(`(?i)(\b(cd|pushd|chdir|cwd)\b|\s-(wdir|wd|cwd)\b|^#(SBATCH|PBS) +-d\b)(.*)`)
 	toWorking      = text.Pattern(`^\s+"?\$\{?(PBS_O_WORKDIR|SLURM_SUBMIT_DIR|LS_SUBCWD|PWD)}?"?\s*($|[;|&#])`)
 	toOwnFolder    = text.Pattern(`^\s+"?(\$\(|` + "`" + `)dirname "?\$0"?.?"?\s*($|[;|&#])`)
-	pbsWord        = text.Pattern(`\bqsub\b`)
+	foldersName    = text.Pattern(`(?i)(basename|notdir)\b.{0,30}` +
+		`(pwd|curdir|cwd|dirname|workdir|submit_dir)|(pwd|dir)##`)
+	pbsWord = text.Pattern(`\bqsub\b`)
 )
 
 func (f *follower) noteHabits(d *document) {
 	language := dvm.LanguageOf(d.name)
 	f.hasC, f.hasFortran = f.hasC || language == dvm.C, f.hasFortran || language.IsFortran()
+	f.usesFoldersName = f.usesFoldersName || d.kind != executable && foldersName().MatchString(d.content)
 	isOfBuild := isMakefile(d.name) && !strings.Contains(f.Commands[0], "make")
 	if d.kind == data || d.kind == executable || isOfBuild {
 		return

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,7 +16,7 @@ type Lookup struct {
 
 // Lacks returns the name of what the copies need for a lookup to go as it does for the user, or "" if they have that.
 // Of a small folder they get all, since a program may read a series of files. A name that ends with a slash is that of
-// a folder without its content.
+// a folder without its content, and one with /* stands for its small files and empty folders.
 func (s *Snapshot) Lacks(l Lookup) string {
 	path := filepath.Join(s.Working, l.Name)
 	info, err := os.Stat(path)
@@ -29,6 +30,8 @@ func (s *Snapshot) Lacks(l Lookup) string {
 		return ""
 	case info.IsDir() && l.IsListing && s.isSmallFolder(path):
 		return l.Name
+	case info.IsDir() && l.IsListing && !s.isInstalled(path):
+		return l.Name + "/*"
 	case s.Has(path), !info.IsDir() && (!info.Mode().IsRegular() || s.IsLeftover(info.Name())):
 		return ""
 	case info.IsDir():
@@ -43,10 +46,41 @@ func (s *Snapshot) Lacks(l Lookup) string {
 func (f *follower) addNeeded() error {
 	m := mention{document: &document{name: "a path that a trial computed", kind: command}}
 	for _, name := range f.Needed {
-		if strings.HasSuffix(name, "/") {
-			f.addPassage(filepath.Join(f.Working, name))
-		} else if err := f.followRelative(m, f.Working, name); err != nil {
+		var err error
+		switch folder, last := filepath.Split(name); last {
+		case "":
+			f.addPassage(filepath.Join(f.Working, folder))
+		case "*":
+			err = f.addListed(filepath.Join(f.Working, folder), m.place())
+		default:
+			err = f.followRelative(m, f.Working, name)
+		}
+		if err != nil {
 			return err
+		}
+	}
+	return nil
+}
+
+func (f *follower) addListed(folder, cause string) error {
+	const most, mostBytes = 2000, 256 << 20
+	f.addPassage(folder)
+	children, _ := os.ReadDir(folder) // what cannot be read has none
+	slices.SortStableFunc(children, func(a, b os.DirEntry) int {
+		return cmp.Compare(StampAt(filepath.Join(folder, a.Name())).Size, StampAt(filepath.Join(folder, b.Name())).Size)
+	})
+	var size int64
+	for _, child := range children[:min(len(children), most)] {
+		path := filepath.Join(folder, child.Name())
+		size += StampAt(path).Size
+		switch {
+		case strings.HasPrefix(child.Name(), ".") || f.holds(path) || size > mostBytes:
+		case child.IsDir():
+			f.addPassage(path)
+		case StampAt(path).Mode.IsRegular():
+			if err := f.add(path, copied, cause); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

@@ -1,4 +1,4 @@
-/* The calls of the C library that change files, or look for them. Each asks the rules, and then passes on to the real one. */
+/* The calls of the C library that change files, or look for them. Each passes on to the real one, if it may. */
 
 #define REAL(name) ({ \
     static __typeof__(name) *real; \
@@ -312,6 +312,21 @@ int execvp(const char *name, char *const words[]) { return execvpe(name, words, 
 SPAWNER(posix_spawn)
 SPAWNER(posix_spawnp)
 
+DIR *fdopendir(int file)
+{
+    note_lookup(file, ".", TO_LIST);
+    return REAL(fdopendir)(file);
+}
+
+int chdir(const char *path) { return found(AT_FDCWD, path, TO_LIST, REAL(chdir)(path)); }
+
+#ifdef STATX_TYPE
+int statx(int at, const char *path, int flags, unsigned mask, struct statx *status)
+{
+    return found(at, path, TO_SEE, REAL(statx)(at, path, flags, mask, status));
+}
+#endif
+
 int access(const char *path, int mode) { return found(AT_FDCWD, path, TO_READ, REAL(access)(path, mode)); }
 
 int faccessat(int at, const char *path, int mode, int flags)
@@ -330,6 +345,10 @@ int faccessat(int at, const char *path, int mode, int flags)
     int stat##width(const char *path, struct stat##width *status) \
     { \
         return found(AT_FDCWD, path, TO_SEE, REAL(stat##width)(path, status)); \
+    } \
+    int lstat##width(const char *path, struct stat##width *status) \
+    { \
+        return found(AT_FDCWD, path, TO_SEE, REAL(lstat##width)(path, status)); \
     } \
     int fstatat##width(int at, const char *path, struct stat##width *status, int flags) \
     { \

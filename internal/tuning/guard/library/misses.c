@@ -18,16 +18,30 @@ static int resolve_missing(int at, const char *given, char *path)
     return strlen(path) < PATH_MAX / 2 && strcat(path, given + strlen(part));
 }
 
+/* A script or the user's own program asks since it would read the file, but Fortran's library asks before each OPEN.
+   make lists every folder that it has a name in. */
+static enum lookup meaning_of(enum lookup kind)
+{
+    char program[PATH_MAX];
+    if (kind == TO_READ || !executable_of(getpid(), program))
+        return kind;
+    if (kind == TO_LIST)
+        return ends_with(program, "make") ? TO_SEE : kind;
+    if (is_interpreter(program) || is_compiled_program(1) && !dlsym(RTLD_DEFAULT, "_gfortran_st_open"))
+        return TO_READ;
+    return kind;
+}
+
 static __attribute__((noinline)) void write_lookup(int at, const char *given, enum lookup kind)
 {
     static char own[PATH_MAX], last[PATH_MAX + 1]; /* a program may ask in each step */
-    char record[PATH_MAX + 1], *path = record + 1, program[PATH_MAX];
+    char record[PATH_MAX + 1], *path = record + 1;
     int file;
     snprintf(path, PATH_MAX, "%.2048s.begun", log_path);
     if (!own[0] && !read_start(path, own, sizeof own) || !resolve_missing(at, given, path) ||
         !is_within_any(path, search.copies) || is_within(path, folder) || is_within(path, own) && !strstr(path, "/.."))
         return;
-    record[0] = kind == TO_SEE && executable_of(getpid(), program) && is_interpreter(program) ? TO_READ : kind;
+    record[0] = meaning_of(kind);
     if (!strncmp(record, last, PATH_MAX))
         return;
     strcpy(last, record);
