@@ -68,6 +68,9 @@ func excepted(exceptions []result.Exception) (all []string) {
 		if e.Text == "" {
 			place = fmt.Sprintf("Byte %d of %s", e.Line, text.Escape(e.Part))
 		}
+		if e.IsColumn {
+			place += ", and the lines like it"
+		}
 		all = append(all, place+": "+exceptionReasons[e.Reason]+".")
 	}
 	if len(exceptions) > most {

@@ -26,15 +26,15 @@ func (s *series) followsRun() Reason {
 	const finestTimer = 1e-4 // whose readings may repeat
 	varies := s.variesLikeTime()
 	// Two values with few digits follow any clock, give or take one step.
-	hasNoClock := s.sources.isKnown && !s.sources.readsClock
+	hasNoClock := s.sources.isKnown && !s.sources.readsClock || s.isOfNoClock
 	mayRepeat := !hasNoClock && s.isCoarse() && s.fitsInRuns(1) && s.observations[0].unit >= finestTimer &&
-		(s.hasValues(3) && !s.isOfProcesses() || s.mayBeTimer())
+		(s.hasValues(3) && !s.isOfProcesses() || s.mayBeTimer() && (!s.isOfProcesses() || s.isPlainlyTimer()))
 	switch {
 	case s.isSetting():
 		return Setting
 	case !s.all(func(o observation) bool { return o.found >= 0 && o.expected >= 0 }):
 		return ""
-	case s.isTheTime(measured), s.isTheTime(elapsed):
+	case (varies || !s.isOfNoClock) && (s.isTheTime(measured) || s.isTheTime(elapsed)):
 		return Time
 	case s.growsWithEachRun():
 		return Counter
@@ -115,14 +115,20 @@ func (s *series) isCoarse() bool {
 	})
 }
 
-// isOfProcesses reports whether their count alone decides the number, as it does a sum that is not reduced.
+// isOfProcesses reports whether their count decides the number, as it does a sum that is not reduced: it alone, or
+// better than the runs' times do.
 func (s *series) isOfProcesses() bool {
-	values := map[int]float64{}
-	return s.all(func(o observation) bool {
-		known, isKnown := values[o.run.Choice.Processes()]
-		values[o.run.Choice.Processes()] = o.found
-		return !isKnown || known == o.found
-	})
+	values, isExact := map[int]float64{}, true
+	var byShare, byTime, byRate float64 // how far it is from following each
+	for _, o := range s.observations {
+		count := o.run.Choice.Processes()
+		known, isKnown := values[count]
+		values[count], isExact = o.found, isExact && (!isKnown || known == o.found)
+		byShare += math.Abs(o.movement() + math.Log(float64(count)/float64(s.reference.Choice.Processes())))
+		byTime += math.Abs(o.movement() - math.Log(o.run.Seconds/s.reference.Seconds))
+		byRate += math.Abs(o.movement() + math.Log(o.run.Seconds/s.reference.Seconds))
+	}
+	return isExact || len(values) > 1 && byShare < min(byTime, byRate)
 }
 
 func (s *series) hasValues(least int) bool {

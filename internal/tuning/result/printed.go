@@ -75,6 +75,28 @@ func noteAssignments(statements []string, assigned map[string][]string) {
 	}
 }
 
+var (
+	passing     = text.Pattern(`\bcall\s+\w+\s*\((.*)|&\s*(\w+)\s*[,)]|\b(?:subroutine|void)\s+\w+\s*\((.*)`)
+	hiddenClock = text.Pattern(`\w\s*\(\s*\)|(tim|clock|sec|tick|wall|now)\w*\s*\(|\btv_`)
+)
+
+// noteCalls takes for a time whatever a procedure may have made one, since its text is not followed.
+func noteCalls(statements []string, assigned map[string][]string) {
+	for _, statement := range statements {
+		statement = literal().ReplaceAllString(statement, "")
+		var passed []string
+		for _, m := range passing().FindAllStringSubmatch(statement, -1) {
+			passed = append(passed, name().FindAllString(m[1]+m[2]+m[3], -1)...)
+		}
+		if m := assignment().FindStringSubmatch(statement); m != nil && hiddenClock().MatchString(m[3]) {
+			passed = append(passed, m[1])
+		}
+		for _, variable := range passed {
+			assigned[variable] = append(assigned[variable], "clock")
+		}
+	}
+}
+
 // withoutArguments leaves only the commas that part whole expressions.
 func withoutArguments(s string) string {
 	for brackets().MatchString(s) {
@@ -130,7 +152,7 @@ func mentions(value string, names map[string]bool, but string) bool {
 	return slices.ContainsFunc(name().FindAllString(value, -1), func(n string) bool { return names[n] && n != but })
 }
 
-func (s *Sources) notePrinted(statements []string, timers map[string]bool) {
+func (s *Sources) notePrinted(statements []string, timers, suspects map[string]bool) {
 	formats := map[string]string{}
 	for _, statement := range statements {
 		if m := format().FindStringSubmatch(statement); m != nil {
@@ -148,6 +170,9 @@ func (s *Sources) notePrinted(statements []string, timers map[string]bool) {
 		for line := range strings.SplitSeq(wordsOf(formats[m[3]+m[5]]+m[6]), `\n`) {
 			isTimer, isKnown := s.timerLines[lettersOf(line)] // another statement may print the same letters
 			s.timerLines[lettersOf(line)] = (isTimer || !isKnown) && !hasOther && mentions(values, timers, "")
+			isResult, isKnown := s.resultLines[lettersOf(line)]
+			s.resultLines[lettersOf(line)] = (isResult || !isKnown) && !mentions(values, suspects, "") &&
+				!hiddenClock().MatchString(literal().ReplaceAllString(m[6], ""))
 		}
 	}
 }

@@ -93,6 +93,8 @@ type Exception struct {
 	Line   int    // or the offset in a binary file
 	Text   string // of that line in the reference; empty in a binary file
 	Reason Reason
+	// IsColumn says that it holds for that number in all lines with the same words.
+	IsColumn bool
 }
 
 // Reason is the evidence for an exception.

@@ -366,3 +366,8 @@ func TestATimeMayOverflowInTheReference(t *testing.T) {
 	clitest.Equal(t, true, differenceOf(t, rules, "took ****", "took 18.2") == nil)
 	clitest.Equal(t, false, differenceOf(t, rules, "sum ****", "sum 18.2") == nil)
 }
+
+func TestAWordThatVariesHidesNoNumberBesideIt(t *testing.T) {
+	runs := runsOf(t, "C1E61F,999.190", "BA15D4,999.190", "7F5D45,999.190", "DEA5D4,500.140")
+	clitest.Equal(t, []int{3}, slices.Sorted(maps.Keys(judged(t, Rules{}, runs).Differences)))
+}

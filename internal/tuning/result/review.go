@@ -96,7 +96,8 @@ func (r *review) excuse(s *series, reason Reason) {
 	if reason == Time || reason == Rate || reason == Timer {
 		r.ofClocks[c.place] = append(r.ofClocks[c.place], s.index)
 	}
-	r.Exceptions = append(r.Exceptions, Exception{Part: c.part, Line: c.line, Text: c.Expected, Reason: reason})
+	r.Exceptions = append(r.Exceptions,
+		Exception{Part: c.part, Line: c.line, Text: c.Expected, Reason: reason, IsColumn: s.isWhole})
 }
 
 // allSeries returns one for each number that differs in some run, or for each column in which many do.
@@ -152,7 +153,7 @@ func (r *review) seriesOf(key columnKey, runs []*Run) (all []*series) {
 		isWhole := isPooled && i == 0
 		s := &series{example: examples[line], index: key.index, label: label, reference: r.reference, isWhole: isWhole}
 		s.heading, s.isSparse, s.sources = heading, isWhole && !variesOften, r.rules.Sources
-		s.isOfClock = s.sources.timerLines[letters]
+		s.isOfClock, s.isOfNoClock = s.sources.timerLines[letters], s.sources.resultLines[letters]
 		for _, run := range runs {
 			s.observe(run, r.deltas[run.ID].columns[key], lines[1:])
 		}

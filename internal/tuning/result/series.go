@@ -15,6 +15,7 @@ type series struct {
 	reference    *Run
 	sources      Sources
 	isOfClock    bool // the sources print only times in its line
+	isOfNoClock  bool // or none
 	observations []observation
 	isWhole      bool // it is a column
 	isSparse     bool // and its repeats differ in so few lines that they say nothing of the others

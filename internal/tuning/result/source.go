@@ -17,6 +17,7 @@ type Sources struct {
 	mayChooseSingle bool            // as its type of real numbers, by a switch
 	storesSingles   bool
 	timerLines      map[string]bool // the letters of those in which it prints nothing but what comes from a clock
+	resultLines     map[string]bool // likewise, of those in which it prints nothing that may
 }
 
 const (
@@ -44,6 +45,7 @@ var (
 // ReadSources takes the files of a program, without their comments.
 func ReadSources(files []string) Sources {
 	s, assigned := Sources{timerLines: map[string]bool{}, pointlessLines: map[string]bool{}}, map[string][]string{}
+	s.resultLines = map[string]bool{}
 	s.isKnown = len(files) > 0
 	var statements [][]string
 	var draws, isSeeded bool
@@ -75,9 +77,12 @@ func ReadSources(files []string) Sources {
 		return s
 	}
 	timers := fromClocks(assigned)
+	noteCalls(slices.Concat(statements...), assigned)
+	suspects := touchedByClocks(assigned, nil)
 	for _, ofFile := range statements {
-		s.notePrinted(ofFile, timers)
+		s.notePrinted(ofFile, timers, suspects)
 	}
+	delete(s.resultLines, "")
 	maps.DeleteFunc(s.timerLines, func(letters string, isTimer bool) bool { return !isTimer || letters == "" })
 	return s
 }

@@ -72,3 +72,22 @@ func TestWhichLinesPrintOnlyTimes(t *testing.T) {
 		clitest.Equal(t, lines, ReadSources([]string{code}).timerLines)
 	}
 }
+
+func TestASumThatIsNotReducedIsNoTime(t *testing.T) {
+	const code = "t = dvtime()\ns = s + a(i)\nprint *, 'Mean density', s\nprint *, 'Time', s\n"
+	for _, c := range []struct {
+		label, code string
+	}{{"Mean density", ""}, {"T_mean =", ""}, {"Mass at final time =", ""}, {"Mean density", code}, {"Time", code}} {
+		runs := runsOf(t, c.label+" 0.400", c.label+" 0.400", c.label+" 0.047", c.label+" 0.045", c.label+" 0.050")
+		for i, run := range runs {
+			run.Choice.Grid, run.Seconds = [][]int{{1}, {1}, {2, 4}, {4, 2}, {8, 1}}[i], []float64{4, 4, .7, .6, .8}[i]
+		}
+		var rules Rules
+		if c.code != "" {
+			rules.Sources = ReadSources([]string{c.code})
+		}
+		if got := judged(t, rules, runs).Differences; len(got) != 3 {
+			t.Errorf("%v: %d runs are rejected", c, len(got))
+		}
+	}
+}

@@ -29,6 +29,18 @@ func (s *series) mayBeTimer() bool {
 	return rateWords().MatchString(s.label) || timeWords().MatchString(words) && s.fitsInRuns(perSecond(words))
 }
 
+var (
+	// These end with the name of a time, or begin with it, or give its unit.
+	plainTimer = text.Pattern(`(time|timer|elapsed|seconds|took|время)\W*(\w{1,3}\W*)?#|` +
+		`^\W*(time (of|for|in|spent)|время)|` +
+		`#\W*([mu]?s|[mu]?secs?|seconds?|м?сек\pL*|с)($|[^\pL\d_])`)
+	modelsTime = text.Pattern(`\bat (\w+ )?time`)
+)
+
+func (s *series) isPlainlyTimer() bool {
+	return s.isOfClock || plainTimer().MatchString(s.label) && !modelsTime().MatchString(s.label)
+}
+
 // perSecond returns how many of the units that some words name a second has.
 func perSecond(words string) float64 {
 	switch {
