@@ -139,7 +139,9 @@ func writeStandIn(path, content string) error {
 	return workspace.WriteText(path, content, 0o755)
 }
 
-var scriptByPath = text.Pattern(`(^|[\s='"(;&@])(/[^\s'";]*/dvm)($|[\s'";])`)
+var scriptByPath = text.Pattern(`(^|[\s='"(;&@])((?:~|\$[({]?HOME[)}]?|/[^\s'";]*)(?:/[^\s'";]*)?/dvm)($|[\s'";])`)
+
+var inHome = text.Pattern(`^(~|\$[({]?HOME[)}]?)`)
 
 // steerNamed steers the scripts of the copy, and the dvm scripts that the
 // command, a Makefile or a script names by a full path.
@@ -152,6 +154,7 @@ func steerNamed(c *workspace.Copy, steering launch.Steering, line string) (strin
 	redirect := func(content string) string {
 		return scriptByPath().ReplaceAllStringFunc(content, func(match string) string {
 			m := scriptByPath().FindStringSubmatch(match)
+			m[2] = inHome().ReplaceAllLiteralString(m[2], os.Getenv("HOME"))
 			script := launch.FindScript(m[2])
 			steered := script.Steered(steering)
 			if steered == "" || c.Holds(m[2]) {

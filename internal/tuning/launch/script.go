@@ -20,6 +20,7 @@ type Script struct {
 	Path   string
 	Driver string // empty if the script does more than set variables
 
+	home     string
 	content  string
 	exports  []export
 	defaults map[string]string
@@ -38,6 +39,7 @@ var (
 	assignment   = text.Pattern(`^(export\s+)?(\w+)=('[^']*'|"[^"]*"|[^\s;'"]*)\s*(.*)$`)
 	scriptEnding = text.Pattern(`\.` + scriptEndings + `$`)
 	defaulting   = text.Pattern(`^:\s+"?\$\{(\w+):?=([^$}]*)}`)
+	emptiness    = text.Pattern(`-z\s+"?\$\{?(\w+)`)
 	handOver     = text.Pattern(`^exec\s+"?\$\{?dvmdir}?"?/bin/dvm_drv"?\s+"\$@"$`)
 )
 
@@ -73,44 +75,74 @@ func shortText(path string) string {
 }
 
 func parseScript(path, content string) *Script {
-	s, home, isPlain, handsOver := &Script{Path: path, content: content, defaults: map[string]string{}}, "", true, false
-	for i, line := range strings.Split(content, "\n") {
+	s, isPlain, handsOver := &Script{Path: path, content: content, defaults: map[string]string{}}, true, false
+	lines := strings.Split(content, "\n")
+	for i, line := range lines {
 		line = strings.TrimSpace(line)
-		m := assignment().FindStringSubmatch(line)
 		switch {
 		case line == "" || line[0] == '#':
 		case handOver().MatchString(line):
 			handsOver = true
-		case m == nil:
-			isPlain = false
+		default:
+			isPlain = isPlain && isPlainExport(line)
 			if m := defaulting().FindStringSubmatch(line); m != nil {
 				s.defaults[m[1]] = m[2]
 			}
-		default:
-			name, value, rest := m[2], m[3], m[4]
-			isComputed := !strings.HasPrefix(value, "'") && strings.ContainsAny(value, "$`\\~")
-			if isComputed || rest != "" && rest[0] != '#' || m[1] == "" && name != "dvmdir" {
-				isPlain = false
-			}
-			if value != "" && strings.ContainsAny(value[:1], `'"`) {
-				value = value[1 : len(value)-1]
-			}
-			if name == "dvmdir" {
-				home = value
-			} else if isComputed && strings.Contains(value, name) { // ${NAME:-1} yields to the caller
-				s.noteDefault(name, value)
-			} else {
-				s.exports = append(s.exports, export{
-					Variable: dvm.Variable{Name: name, Value: value}, line: i + 1, written: name + "=" + m[3],
-					goesOn: strings.HasSuffix(line, `\`) || rest != "" && rest[0] != '#' && !isWhole(name, line),
-				})
+			for _, statement := range statementsOf(line) {
+				s.noteAssignments(statement, i+1, lines[max(i-1, 0)]+line)
 			}
 		}
 	}
-	if isPlain && handsOver && filepath.IsAbs(home) {
-		s.Driver = filepath.Join(home, "bin", "dvm_drv")
+	if isPlain && handsOver && filepath.IsAbs(s.home) {
+		s.Driver = filepath.Join(s.home, "bin", "dvm_drv")
 	}
 	return s
+}
+
+func isPlainExport(line string) bool {
+	m := assignment().FindStringSubmatch(line)
+	return m != nil && !isComputed(m[3]) && (m[4] == "" || m[4][0] == '#') && (m[1] != "" || m[2] == "dvmdir")
+}
+
+func isComputed(value string) bool {
+	return !strings.HasPrefix(value, "'") && strings.ContainsAny(value, "$`\\~")
+}
+
+var statementsEnd = text.Pattern(`(;|&&|\|\|)\s*((then|do)\s+)?`)
+
+// statementsOf returns a line from the beginning of each on.
+func statementsOf(line string) []string {
+	all := []string{line}
+	for _, at := range statementsEnd().FindAllStringIndex(WithoutRemarks(line), -1) {
+		if before := line[:at[0]]; strings.Count(before, `"`)%2 == 0 && strings.Count(before, "'")%2 == 0 {
+			all = append(all, line[at[1]:])
+		}
+	}
+	return all
+}
+
+// noteAssignments takes those with which a statement begins. The context has the test that may lead to it.
+func (s *Script) noteAssignments(statement string, line int, context string) {
+	for m := assignment().FindStringSubmatch(statement); m != nil; m = assignment().FindStringSubmatch(m[4]) {
+		name, value, rest := m[2], m[3], m[4]
+		if value != "" && strings.ContainsAny(value[:1], `'"`) {
+			value = value[1 : len(value)-1]
+		}
+		test := emptiness().FindStringSubmatch(context)
+		switch {
+		case name == "dvmdir":
+			s.home = value
+		case isComputed(m[3]) && strings.Contains(value, name): // ${NAME:-1} yields to the caller
+			s.noteDefault(name, value)
+		case test != nil && test[1] == name:
+			s.defaults[name] = value
+		default:
+			s.exports = append(s.exports, export{
+				Variable: dvm.Variable{Name: name, Value: value}, line: line, written: name + "=" + m[3],
+				goesOn: strings.HasSuffix(statement, `\`) || rest != "" && rest[0] != '#' && !isWhole(name, statement),
+			})
+		}
+	}
 }
 
 // isWhole reports whether a line is one assignment of what a command prints.
