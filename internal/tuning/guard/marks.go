@@ -41,6 +41,7 @@ func (g *Guard) marks(kinds ...string) map[string]string {
 type state struct {
 	Stamps   map[string]workspace.Stamp `json:"stamps"`   // of those that trials may change
 	Listings map[string]string          `json:"listings"` // of the folders that they have read
+	Inputs   map[string]workspace.Stamp `json:"inputs"`   // of the files that they have read
 	Targets  map[string]string          `json:"targets"`  // of the paths with links
 }
 
@@ -52,7 +53,7 @@ func (g *Guard) Close() {
 		return
 	}
 	s := state{Stamps: map[string]workspace.Stamp{}, Listings: map[string]string{},
-		Targets: map[string]string{}}
+		Targets: map[string]string{}, Inputs: map[string]workspace.Stamp{}}
 	for _, path := range g.marks(made, lent) {
 		if stamp := workspace.StampAt(path); stamp != (workspace.Stamp{}) {
 			s.Stamps[path] = stamp
@@ -61,6 +62,8 @@ func (g *Guard) Close() {
 	for _, path := range g.marks(read) {
 		if workspace.StampAt(path).Mode.IsDir() {
 			s.Listings[path] = g.listingOf(path)
+		} else {
+			s.Inputs[path] = workspace.StampAt(path)
 		}
 	}
 	for _, path := range g.marks(named) {
@@ -96,7 +99,7 @@ func (g *Guard) takeUpMarks(jobs []string) error {
 	if content, err := os.ReadFile(g.statePath()); err == nil {
 		json.Unmarshal(content, &was) // without it, all marks go
 	}
-	if err := g.findChangedInputs(was.Listings); err != nil {
+	if err := g.findChangedInputs(was); err != nil {
 		return err
 	}
 	for path, target := range was.Targets {
@@ -128,7 +131,7 @@ func (g *Guard) disown(path string) {
 	os.Remove(g.markOf(numbers, path))
 }
 
-func (g *Guard) findChangedInputs(listings map[string]string) error {
+func (g *Guard) findChangedInputs(was state) error {
 	written := slices.Collect(maps.Values(g.marks(made, lent, logs)))
 	for mark, path := range g.marks(read) {
 		info, err := os.Lstat(mark)
@@ -137,8 +140,11 @@ func (g *Guard) findChangedInputs(listings map[string]string) error {
 		}
 		now := workspace.StampAt(path)
 		isSame := now.Changed != 0 && now.Changed <= info.ModTime().UnixNano()
+		if known, isKnown := was.Inputs[path]; isKnown && known != now { // an older file may have taken its place
+			isSame = false
+		}
 		if now.Mode.IsDir() {
-			isSame = listings[path] == "" || listings[path] == g.listingOf(path)
+			isSame = was.Listings[path] == "" || was.Listings[path] == g.listingOf(path)
 		}
 		if isSame {
 			continue

@@ -17,7 +17,20 @@ list_since() (
 ) 2>/dev/null
 
 # Times alone may be too coarse, and sums alone miss a file that is written as it was.
-list_written() { { list_since submitted | grep -vxFf "$_records/before"; list_since before; } | sort -u; }
+list_written() {
+	{ list_since submitted | grep -vxFf "$_records/before"; list_since before; } | cut -d ' ' -f 3- | sort -u
+}
+
+# What other processes have as their output is the job's log, or the launcher's.
+list_logs() { echo none; readlink /proc/[0-9]*/fd/[12]; } 2>/dev/null
+
+# The job may take away what the program has written elsewhere.
+list_outside() {
+	tr '\0' '\n' <"${STATTUNE_GUARD-}" | sed -n 's|^W/|/|p' | sort -u | while IFS= read -r _path; do
+		case $_path in "${_scratch:-$_copy}"/*) continue ;; esac
+		[ -s "$_path" ] && find "$_path" -prune -type f -newer "$_records/before"
+	done
+} 2>/dev/null
 
 # The next run of a job may write into the files of the last, of which the records are only links.
 unlink_records() {
@@ -34,10 +47,15 @@ is_of_another_job() {
 }
 
 keep() {
-	list_written | while read -r _sum _size _path; do
+	list_logs >"$_own/logs"
+	{ list_written; list_outside; } | grep -vxFf "$_own/logs" | while IFS= read -r _path; do
 		case $_path in
 		"$_copy"/*) _kept=${_path#"$_copy"} ;;
-		*) is_of_another_job "$_path" && continue || _kept=${_path#"$_scratch"} ;;
+		"${_scratch:-$_copy}"/*) is_of_another_job "$_path" && continue || _kept=${_path#"$_scratch"} ;;
+		*)
+			_kept="/(outside)/${_path##*/}"
+			while [ -e "$_records/written$_kept" ]; do _kept=$_kept+; done
+			;;
 		esac
 		_kept=$_records/written$_kept
 		mkdir -p "${_kept%/*}"

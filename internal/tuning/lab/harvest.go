@@ -170,8 +170,11 @@ func (l *Lab) finishedJob(t *store.Trial, state job.State) (f finished, now work
 	}
 	start := l.recorder(t).Start()
 	recorded := workspace.List(l.recorder(t).Written()) // even if the script has joined them into another since
-	maps.DeleteFunc(recorded, func(_ string, stamp workspace.Stamp) bool { return !stamp.Mode.IsRegular() })
 	outputs := l.guard.JobOutputs(c.Folder)
+	maps.DeleteFunc(recorded, func(name string, stamp workspace.Stamp) bool {
+		return !stamp.Mode.IsRegular() || workspace.IsJobsLog(name) ||
+			slices.Contains(outputs, filepath.Join(c.Root, name))
+	})
 	maps.DeleteFunc(f.written, func(name, path string) bool {
 		base := filepath.Base(name)
 		isOwn := l.snapshot.Names(base) || archiveName().MatchString(base)

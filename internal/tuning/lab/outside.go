@@ -69,12 +69,21 @@ func (l *Lab) startGuard(ctx context.Context) error {
 	return nil
 }
 
+const outsideName = "(outside)"
+
 // withOutsideResults adds the files that a run has made outside its copy. Their folders often have a job's name,
 // so they go by their last names.
 func (l *Lab) withOutsideResults(t *store.Trial, written map[string]string) (map[string]string, error) {
 	c := l.copyOf(t)
 	folder, _ := filepath.Rel(c.Root, c.Folder) // both are absolute
 	results, start := l.guard.Results(c.Folder), l.recorder(t).Start()
+	recorded := map[string]bool{}
+	for name, path := range maps.Clone(written) {
+		if filepath.Dir(name) == outsideName { // as the recorder has kept it
+			delete(written, name)
+			written[filepath.Join(folder, name)], recorded[filepath.Base(name)] = path, true
+		}
+	}
 	var ofOthers []string
 	for _, other := range l.Awaited() {
 		if other != t {
@@ -89,7 +98,10 @@ func (l *Lab) withOutsideResults(t *store.Trial, written map[string]string) (map
 			return nil, fmt.Errorf("two jobs wrote %s at the same time, so their results cannot be told apart; "+
 				"give that file a relative path, or give --next 1", path)
 		}
-		name := filepath.Join(folder, "(outside)", filepath.Base(path))
+		if recorded[filepath.Base(path)] {
+			continue
+		}
+		name := filepath.Join(folder, outsideName, filepath.Base(path))
 		for written[name] != "" {
 			name += "+"
 		}
