@@ -61,15 +61,32 @@ func Arrays(r *search.Result) string {
 	return claim
 }
 
+var anyNumber = text.Pattern(`[-+\s\d.]+`)
+
+// byColumn joins the exceptions of lines that have the same words.
+func byColumn(exceptions []result.Exception) (joined []result.Exception) {
+	positions := map[result.Exception]int{}
+	for _, e := range exceptions {
+		key := result.Exception{Part: e.Part, Reason: e.Reason, Text: anyNumber().ReplaceAllString(e.Text, " ")}
+		if i, isKnown := positions[key]; isKnown && e.Text != "" {
+			joined[i].IsColumn = true
+			continue
+		}
+		positions[key], joined = len(joined), append(joined, e)
+	}
+	return joined
+}
+
 func excepted(exceptions []result.Exception) (all []string) {
 	const most = 6
+	exceptions = byColumn(exceptions)
 	for _, e := range exceptions[:min(len(exceptions), most)] {
 		place := fmt.Sprintf("Line %d of %s, %q", e.Line, text.Escape(e.Part), e.Text)
 		if e.Text == "" {
 			place = fmt.Sprintf("Byte %d of %s", e.Line, text.Escape(e.Part))
 		}
 		if e.IsColumn {
-			place += ", and the lines like it"
+			place += ", and lines like it"
 		}
 		all = append(all, place+": "+exceptionReasons[e.Reason]+".")
 	}

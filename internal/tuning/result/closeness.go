@@ -46,6 +46,11 @@ func (f floats) differences(a, b []byte, isFirst bool, rules Rules, largest floa
 	for at := f.start; at < end; at += f.size {
 		x, y := f.at(a, at), f.at(b, at)
 		gap, size := math.Abs(x-y), max(math.Abs(x), math.Abs(y))
+		isFaint := size > 0 && size < 10*tolerance*least && gap <= tolerance*least
+		if isFaint && f.isOrdinary(x) && f.isOrdinary(y) && !moved.explains(y-x, 0) &&
+			small.note(x, y, f.hasFewDigits(x)) {
+			firstSmall = at
+		}
 		switch {
 		case bytes.Equal(a[at:at+f.size], b[at:at+f.size]):
 		case f.hasTails && size > 0 && size < smallInteger*lastStep: // or they are the integers of a header
@@ -58,17 +63,14 @@ func (f floats) differences(a, b []byte, isFirst bool, rules Rules, largest floa
 			if !moved.explains(y-x, 0) {
 				far = append(far, at)
 			}
-		case gap > tolerance*size:
-			if small.note(x, y, f.hasFewDigits(x)) {
-				firstSmall = at
-			}
-		case gap > f.fewSteps()*size:
+		case gap > f.fewSteps()*size && gap <= tolerance*size:
 			moved.note(y-x, 0)
 		}
 	}
 	// A field may begin with its values near zero.
 	all = append(all, slices.DeleteFunc(far,
 		func(at int) bool { return moved.explains(f.at(b, at)-f.at(a, at), 0) })...)
+	small.isTail = usual.shrunkFrom(small.largest) >= least
 	if small.isProven() {
 		return []int{firstSmall}, true
 	}

@@ -74,23 +74,34 @@ func (p *patch) isProven() bool {
 func (p *patch) wantsEqual() bool { return p.value != 0 && !p.isProven() }
 
 // faint finds a field of small values that agree only by the size of another field. Rounding errors would change
-// their signs, or have few digits.
+// their signs or have few digits, and seldom be close to each other.
 type faint struct {
-	count   int
-	last    float64
-	isNoise bool
+	far, close      int
+	last            float64
+	largest, widest float64 // of the values, and of their gaps
+	isTail          bool    // the other field fades into them
+	isNoise         bool
 	// A constant among doubles may be what is left of a mean of zero.
 	countsRepeats bool
 }
 
-// note takes two values that agree, and reports whether they are the first of such a field.
+// note takes two such values, and reports whether they are the first that are far apart.
 func (f *faint) note(x, y float64, hasFewDigits bool) (isFirst bool) {
-	const far = 0.1
-	if x == f.last && !f.countsRepeats || math.Abs(x-y) <= far*max(math.Abs(x), math.Abs(y)) {
-		return false
+	const far, close = 0.1, 1e-5
+	gap, size, isRepeat := math.Abs(x-y), max(math.Abs(x), math.Abs(y)), x == f.last
+	f.last, f.largest, f.widest = x, max(f.largest, size), max(f.widest, gap)
+	switch {
+	case gap > far*size && (!isRepeat || f.countsRepeats):
+		f.far, f.isNoise = f.far+1, f.isNoise || x*y <= 0 || hasFewDigits
+		return f.far == 1
+	case gap < close*size && !isRepeat && !hasFewDigits:
+		f.close++
 	}
-	f.count, f.last, f.isNoise = f.count+1, x, f.isNoise || x*y <= 0 || hasFewDigits
-	return f.count == 1
+	return false
 }
 
-func (f *faint) isProven() bool { return f.count >= mostCells && !f.isNoise }
+func (f *faint) isProven() bool {
+	const visible = 0.01
+	isPartlyRight := f.close >= max(mostCells, f.far/16) && f.widest > visible*f.largest && !f.isTail
+	return f.far >= mostCells && (!f.isNoise || isPartlyRight)
+}

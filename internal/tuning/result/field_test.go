@@ -139,8 +139,33 @@ func TestASmallFieldIsComparedBesideALargeOne(t *testing.T) {
 		noise := func(phase float64) string {
 			return form(both(func(i int) float64 { return 1e-11 * math.Sin(phase*float64(i)) }))
 		}
-		if filesAgree(t, gas(1), gas(1.5)) || !filesAgree(t, noise(1), noise(2)) {
+		wind := func(stale float64) string {
+			return form(both(func(i int) float64 {
+				return 1e-10 * (wave(i) + stale*math.Exp(-math.Abs(float64(i%100-50))/3))
+			}))
+		}
+		if filesAgree(t, gas(1), gas(1.5)) || filesAgree(t, wind(0), wind(0.5)) || !filesAgree(t, noise(1), noise(2)) {
 			t.Errorf("%s: a gas and rounding errors are not told apart", name)
 		}
+	}
+}
+
+func TestRoundingErrorsBesideATailAreNoField(t *testing.T) {
+	pulse := func(phase, noise float64) func(i int) float64 {
+		return func(i int) float64 {
+			x, y := float64(i%50-25), float64(i/50-100)
+			height := math.Exp(-y * y / 800)
+			if math.Abs(x) <= 1 { // it is zero here but for rounding
+				return noise * height * math.Sin(phase*float64(i))
+			}
+			return x * height * math.Exp(-x*x/15)
+		}
+	}
+	singles := func(phase float64) string {
+		return fieldForms["binary"](func(i int) float32 { return float32(pulse(phase, 1e-8)(i)) })
+	}
+	doubles := func(phase float64) string { return encoded(binary.LittleEndian, 0, pulse(phase, 1e-16)) }
+	if !filesAgree(t, singles(1), singles(2)) || !filesAgree(t, doubles(1), doubles(2)) {
+		t.Error("they are a difference")
 	}
 }

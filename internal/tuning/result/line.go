@@ -64,16 +64,17 @@ func (r *reader) next() bool {
 		if r.text == nil {
 			return false
 		}
+		indented := bytes.TrimRight(r.text, " \t\r\n")
 		r.text = bytes.TrimSpace(r.text)
-		if len(r.text) > 0 && !r.isIgnored() {
+		if len(r.text) > 0 && !r.isIgnored(indented) {
 			return true
 		}
 	}
 }
 
-func (r *reader) isIgnored() bool {
+func (r *reader) isIgnored(indented []byte) bool {
 	for _, ignored := range r.rules.Ignore {
-		if ignored.Match(r.text) {
+		if ignored.Match(r.text) || ignored.Match(indented) {
 			return true
 		}
 	}

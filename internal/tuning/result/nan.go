@@ -3,7 +3,8 @@ package result
 import (
 	"bytes"
 	"os"
-	"slices"
+	"path"
+	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 )
@@ -13,20 +14,33 @@ var (
 	aboutNaN   = text.Pattern(`(?i)\b(no|for) nan\b|\bnan[ _-](check|test|count)`)
 )
 
-// FirstNaN returns the first line of a run's standard output that has a NaN, or nil.
+// FirstNaN returns the first line that has one in a run's standard output or in a log, or nil. In other files it may
+// mark missing data.
 func FirstNaN(run *Run, rules Rules) (*Difference, error) {
-	i := slices.IndexFunc(run.Parts, func(p Part) bool { return p.Name == Output })
-	file, err := os.Open(run.Parts[i].Path)
+	for _, p := range run.Parts {
+		if p.Name != Output && path.Ext(p.Name) != ".log" {
+			continue
+		}
+		if d, err := firstNaNIn(p, rules); d != nil || err != nil {
+			return d, err
+		}
+	}
+	return nil, nil
+}
+
+func firstNaNIn(p Part, rules Rules) (*Difference, error) {
+	file, err := os.Open(p.Path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	r := newReader(file, run.Parts[i], rules)
+	r := newReader(file, p, rules)
 	for isText := !isBinary(r.ahead(blockSize)); isText && r.next(); {
 		mayHaveOne := bytes.Contains(r.text, []byte("nan")) || bytes.Contains(r.text, []byte("NaN")) ||
 			bytes.Contains(r.text, []byte("NAN"))
 		if mayHaveOne && notANumber().Match(aboutNaN().ReplaceAll(r.text, nil)) {
-			return &Difference{Kind: NaN, Line: r.position, Found: clip(r.text)}, nil
+			return &Difference{Kind: NaN, Part: strings.TrimPrefix(p.Name, Output), Line: r.position,
+				Found: clip(r.text)}, nil
 		}
 	}
 	return nil, r.err

@@ -371,3 +371,23 @@ func TestAWordThatVariesHidesNoNumberBesideIt(t *testing.T) {
 	runs := runsOf(t, "C1E61F,999.190", "BA15D4,999.190", "7F5D45,999.190", "DEA5D4,500.140")
 	clitest.Equal(t, []int{3}, slices.Sorted(maps.Keys(judged(t, Rules{}, runs).Differences)))
 }
+
+func TestCoarseStepTimesSpeakForEachOther(t *testing.T) {
+	var outputs []string
+	for _, times := range []string{"3 3 3", "4 3 3", "5 5 5", "3 23 2", "1 1 1"} {
+		output := ""
+		for step, hundredths := range strings.Fields(times) {
+			output += fmt.Sprintf("it %d eps 0.5 time 0.%02s s\n", step, hundredths)
+		}
+		outputs = append(outputs, output)
+	}
+	clitest.Equal(t, 0, len(judged(t, Rules{}, runsOf(t, outputs...)).Differences))
+}
+
+func TestANaNIsFoundInALogButNotInData(t *testing.T) {
+	for name, isFound := range map[string]bool{"run.log": true, "field.dat": false} {
+		run := runsOf(t, "energy -nan")[0]
+		run.Parts[0].Name = name
+		clitest.Equal(t, isFound, corpus.Must(FirstNaN(run, Rules{}))(t) != nil)
+	}
+}

@@ -52,7 +52,7 @@ func areAmong(some, all []int) bool {
 func (r *review) judgeNumbers() {
 	var open []*series
 	var clocks []clock
-	hasTime := map[place]bool{}
+	hasTime, hasVaryingTime := map[place]bool{}, map[columnKey]bool{}
 	for _, s := range r.allSeries() {
 		if reason := s.followsRun(); reason == "" {
 			open = append(open, s)
@@ -60,6 +60,7 @@ func (r *review) judgeNumbers() {
 			r.excuse(s, reason)
 			if reason == Time || reason == Timer {
 				clocks, hasTime[s.example.place] = append(clocks, s.asClock()), true
+				hasVaryingTime[s.key] = hasVaryingTime[s.key] || s.variesLikeTime()
 			}
 		}
 	}
@@ -68,7 +69,9 @@ func (r *review) judgeNumbers() {
 			r.excuse(s, Rate)
 			continue
 		}
-		if hasTime[s.example.place] && s.isShare() {
+		// A coarse time repeats by chance in some lines of its column.
+		isLikeOthers := hasVaryingTime[s.key] && s.isCoarse() && s.isPlainlyTimer() && s.fitsInRuns(perSecond(s.label))
+		if isLikeOthers || hasTime[s.example.place] && s.isShare() {
 			r.excuse(s, Timer)
 			continue
 		}
@@ -94,7 +97,7 @@ func (r *review) judgeNumbers() {
 func (r *review) excuse(s *series, reason Reason) {
 	c := s.example
 	if reason == Time || reason == Rate || reason == Timer {
-		r.ofClocks[c.place] = append(r.ofClocks[c.place], s.index)
+		r.ofClocks[c.place] = append(r.ofClocks[c.place], s.key.index)
 	}
 	r.Exceptions = append(r.Exceptions,
 		Exception{Part: c.part, Line: c.line, Text: c.Expected, Reason: reason, IsColumn: s.isWhole})
@@ -116,7 +119,8 @@ func (r *review) allSeries() (all []*series) {
 		all = append(all, r.seriesOf(key, sound)...)
 	}
 	slices.SortFunc(all, func(a, b *series) int {
-		return cmp.Or(cmp.Compare(a.example.part, b.example.part), a.example.line-b.example.line, a.index-b.index)
+		return cmp.Or(cmp.Compare(a.example.part, b.example.part), a.example.line-b.example.line,
+			a.key.index-b.key.index)
 	})
 	return all
 }
@@ -151,7 +155,7 @@ func (r *review) seriesOf(key columnKey, runs []*Run) (all []*series) {
 	}
 	for i, line := range lines {
 		isWhole := isPooled && i == 0
-		s := &series{example: examples[line], index: key.index, label: label, reference: r.reference, isWhole: isWhole}
+		s := &series{example: examples[line], key: key, label: label, reference: r.reference, isWhole: isWhole}
 		s.heading, s.isSparse, s.sources = heading, isWhole && !variesOften, r.rules.Sources
 		s.isOfClock, s.isOfNoClock = s.sources.timerLines[letters], s.sources.resultLines[letters]
 		for _, run := range runs {

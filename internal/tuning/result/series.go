@@ -9,7 +9,7 @@ import (
 // one wrong value may look like a time by chance, but the right values of the other runs then do not.
 type series struct {
 	example      *cell
-	index        int
+	key          columnKey
 	label        string
 	heading      string
 	reference    *Run

@@ -4,6 +4,7 @@
 package verdict
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
@@ -25,7 +26,7 @@ type Reviewer struct {
 
 	coverage Coverage
 	judge    *result.Judge
-	nans     map[string]*result.Difference // by the hash of an output
+	nans     map[string]*result.Difference // by the hashes of a result
 }
 
 // Coverage says what the comparisons so far have covered.
@@ -103,10 +104,11 @@ func (r *Reviewer) firstNaN(t *store.Trial) (d *result.Difference, err error) {
 	if r.nans == nil {
 		r.nans = map[string]*result.Difference{}
 	}
-	d, isKnown := r.nans[t.Result[0].Hash]
+	key := fmt.Sprint(t.Result)
+	d, isKnown := r.nans[key]
 	if !isKnown {
 		d, err = result.FirstNaN(r.resultOf(t), r.Rules)
-		r.nans[t.Result[0].Hash] = d
+		r.nans[key] = d
 	}
 	return d, err
 }
@@ -159,7 +161,8 @@ func (r *Reviewer) CanJudge(t *store.Trial) bool {
 
 func (r *Reviewer) explain(t *store.Trial, d *result.Difference) string {
 	if d.Kind == result.NaN {
-		return fmt.Sprintf("its result is not a number, in line %d of its output: %s", d.Line, d.Found)
+		return fmt.Sprintf("its result is not a number, in line %d of %s: %s", d.Line, cmp.Or(d.Part, "its output"),
+			d.Found)
 	}
 	if reference := r.coverage.Reference; t.Key() == reference.Key() {
 		return "its result differs between repeats, as with random numbers that have no fixed seed: " +
