@@ -27,8 +27,8 @@ type Course struct {
 	WasQueued  bool              // it began after a queue had been asked for nodes
 	Values     map[string]string // that it got of the watched variables
 	// Pulse keeps changing while the script of a job runs. It is empty if none does, or that is not known.
-	Pulse       string
-	HasAllBegun bool // every job that was submitted
+	Pulse            string
+	Submitted, Begun int // jobs; only some scripts report that they have begun
 }
 
 // Course reads that of a copy's folder.
@@ -54,9 +54,12 @@ func (g *Guard) Course(folder string) (c Course) {
 			c.Pulse += filepath.Base(path) + beat
 		}
 	}
-	c.HasAllBegun = pulses != nil && int64(len(pulses)) >= workspace.StampAt(log+".submitted").Size
+	c.Submitted, c.Begun = int(workspace.StampAt(log+".submitted").Size), len(pulses)
 	return c
 }
+
+// HasAllBegun reports whether every job that was submitted is known to have.
+func (c Course) HasAllBegun() bool { return c.Begun > 0 && c.Begun >= c.Submitted }
 
 // IsQueued reports whether a queue has been asked for nodes since the program last began, and no job's script is
 // running. It is asked often while a run is timed, so it then reads only one small file.

@@ -159,3 +159,15 @@ func (g *Guard) Variables(folder string) []dvm.Variable {
 		{Name: "ASAN_OPTIONS", Value: "verify_asan_link_order=0:" + os.Getenv("ASAN_OPTIONS")},
 	}
 }
+
+// Around adds them to a command's own variables, which may load other libraries too.
+func (g *Guard) Around(folder string, own []dvm.Variable) []dvm.Variable {
+	all := g.Variables(folder)
+	for _, v := range own {
+		if v.Name == "LD_PRELOAD" && g != nil {
+			v.Value = strings.TrimSpace(v.Value + " " + g.library)
+		}
+		all = append(all, v)
+	}
+	return all
+}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/dev/clitest"
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
+	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
 )
 
@@ -205,7 +206,7 @@ func TestAJobsScriptHasAPulseWhileItRuns(t *testing.T) {
 	last := awaitChange(awaitChange("", false), false)
 	s.put("work/run/done", "")
 	awaitChange(last, true)
-	clitest.Equal(t, true, s.Course(s.copy).HasAllBegun)
+	clitest.Equal(t, true, s.Course(s.copy).HasAllBegun())
 }
 
 func TestAJobIsGuardedInAQueueThatPassesNoVariablesOn(t *testing.T) {
@@ -243,4 +244,10 @@ func TestAJobIsGuardedInAQueueThatPassesNoVariablesOn(t *testing.T) {
 	} {
 		s.want(submission, isRefused)
 	}
+}
+
+func TestACommandsOwnLibraryDoesNotReplaceTheGuard(t *testing.T) {
+	g := &Guard{library: "guard.so"}
+	all := g.Around("copy", []dvm.Variable{{Name: "LD_PRELOAD", Value: "own.so"}})
+	clitest.Equal(t, "own.so guard.so", all[len(all)-1].Value)
 }

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
@@ -104,14 +105,14 @@ func (l *Lab) lookAt(ctx context.Context, t *store.Trial) error {
 // hasLostPulse reports whether the scripts of all of a trial's jobs have begun, and none has run for some time.
 func (l *Lab) hasLostPulse(t *store.Trial, lag time.Duration) bool {
 	course := l.guard.Course(l.copyOf(t).Folder)
-	return course.HasAllBegun && l.since(t, "pulse "+course.Pulse) > lag
+	return course.HasAllBegun() && l.since(t, "pulse "+course.Pulse) > lag
 }
 
 // hangsBeforeProgram reports whether the scripts of a trial's jobs have run for far longer than an earlier job did.
 func (l *Lab) hangsBeforeProgram(t *store.Trial, lag time.Duration) bool {
 	const factor = 3
 	first := l.Coverage().Reference
-	return first != nil && l.Timeout == 0 && l.guard.Course(l.copyOf(t).Folder).HasAllBegun &&
+	return first != nil && l.Timeout == 0 && l.guard.Course(l.copyOf(t).Folder).HasAllBegun() &&
 		l.since(t, "begun") > l.limit(t)+lag+time.Duration(factor*first.Elapsed)*time.Second
 }
 
@@ -124,25 +125,45 @@ func (l *Lab) since(t *store.Trial, event string) time.Duration {
 	return time.Since(l.seen[key])
 }
 
-// isOver reports whether a job's script has done all that follows the program, which may be another run of it.
+// isOver reports whether a trial's jobs have done all that follows the program, which may be another run of it.
 // Where nothing shows that, its files must have stayed the same for a while.
 func (l *Lab) isOver(ctx context.Context, t *store.Trial, state job.State, files workspace.Listing) bool {
 	const calm, least, factor = 300 * time.Millisecond, 10 * time.Second, 3
 	const slowestPulse, longestStep = 8 * time.Second, time.Hour
 	c := l.copyOf(t)
-	quiet, pulse := l.since(t, fmt.Sprint(state, files)), l.guard.Course(c.Folder).Pulse
-	if pulse != "" {
-		isAlive := l.since(t, pulse) < slowestPulse
-		return quiet >= calm && (!isAlive || quiet > cmp.Or(l.Timeout, longestStep))
+	quiet, course := l.since(t, fmt.Sprint(state, files)), l.guard.Course(c.Folder)
+	isAlive := course.Pulse != "" && l.since(t, course.Pulse) < slowestPulse
+	if quiet < calm || isAlive && quiet < cmp.Or(l.Timeout, longestStep) {
+		return false
 	}
-	if quiet < calm || quiet > least+time.Duration(factor*t.Ran)*time.Second {
-		return quiet >= calm
+	if course.Pulse != "" && course.HasAllBegun() {
+		return true
 	}
-	if name, isKnown := job.AskSlurm(ctx, l.Runner, t.Job, l.Work("squeue")); isKnown {
-		return name == ""
+	listed, isKnown := l.askSlurm(ctx, t, quiet > least)
+	if listed != "" {
+		return quiet > l.patience(jobState{name: listed})
+	}
+	isAllKnown := isKnown && strings.Count(t.Job, ",")+1 >= course.Submitted
+	if course.Begun > 0 && !course.HasAllBegun() && !isAllKnown { // another job is still queued
+		return quiet > l.patience(jobState{})
 	}
 	here, _ := os.Hostname() // without one, the job counts as elsewhere
-	return (state.Host == "" || state.Host == here) && !c.IsInUse()
+	return isKnown || quiet > least+time.Duration(factor*t.Ran)*time.Second ||
+		(state.Host == "" || state.Host == here) && !c.IsInUse()
+}
+
+// askSlurm returns the state of a trial's jobs. During a long wait it seldom asks anew.
+func (l *Lab) askSlurm(ctx context.Context, t *store.Trial, isLongWait bool) (name string, isKnown bool) {
+	const pause = 10 * time.Second
+	key := fmt.Sprint(t.Number, "listed")
+	if isLongWait && time.Since(l.seen[key]) < pause {
+		return "PENDING", true
+	}
+	name, isKnown = job.AskSlurm(ctx, l.Runner, t.Job, l.Work("squeue"))
+	if name != "" {
+		l.seen[key] = time.Now()
+	}
+	return name, isKnown
 }
 
 // hasStatistics reports whether a job has left whole ones, so that only its script may still be running.
@@ -172,7 +193,7 @@ func (l *Lab) finishedJob(t *store.Trial, state job.State) (f finished, now work
 	recorded := workspace.List(l.recorder(t).Written()) // even if the script has joined them into another since
 	outputs := l.guard.JobOutputs(c.Folder)
 	maps.DeleteFunc(recorded, func(name string, stamp workspace.Stamp) bool {
-		return !stamp.Mode.IsRegular() || workspace.IsJobsLog(name) ||
+		return !stamp.Mode.IsRegular() || slurmsLog().MatchString(filepath.Base(name)) ||
 			slices.Contains(outputs, filepath.Join(c.Root, name))
 	})
 	maps.DeleteFunc(f.written, func(name, path string) bool {
@@ -188,6 +209,7 @@ func (l *Lab) finishedJob(t *store.Trial, state job.State) (f finished, now work
 // These tell the files that a job's own script has made from those of the batch system.
 var (
 	batchName   = text.Pattern(`(?i)\.(log|out|err|sh|[oe]\d+)$|^(output|errors?|std(out|err))[\d._-]*$`)
+	slurmsLog   = text.Pattern(`^slurm-[\d_]+\.(out|err)$`)
 	archiveName = text.Pattern(`\.(tgz|tar|tar\.gz)$`)
 )
 

@@ -62,6 +62,7 @@ type Lab struct {
 	*store.Folder
 	verdict.Reviewer
 
+	opened     time.Time
 	lock       *os.File
 	snapshot   *workspace.Snapshot
 	guard      *guard.Guard // nil if there is none
@@ -76,7 +77,7 @@ const parametersName = "usr.par"
 
 // Open begins a search, or resumes it. The lab must be closed.
 func Open(ctx context.Context, o Options) (*Lab, error) {
-	l := &Lab{Options: o, seen: map[string]time.Time{}}
+	l := &Lab{Options: o, opened: time.Now(), seen: map[string]time.Time{}}
 	steps := []func(context.Context) error{l.takeFolder, l.readParameters, l.storeInput, l.takeSnapshot, l.checkPatches,
 		l.startGuard, l.resume}
 	for _, step := range steps {

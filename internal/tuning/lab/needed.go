@@ -3,7 +3,9 @@ package lab
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -32,6 +34,11 @@ func (l *Lab) supplyLacks(ctx context.Context, t *store.Trial) (isDropped bool, 
 			lacking.Add(name)
 		}
 	}
+	if isOutgrown, err := l.clearAboveCopies(); err != nil {
+		return false, err
+	} else if name := l.snapshot.Above(); isOutgrown && !slices.Contains(known, name) {
+		lacking.Add(name)
+	}
 	if lacking.Names == nil {
 		return false, nil
 	}
@@ -56,4 +63,21 @@ func (l *Lab) supplyLacks(ctx context.Context, t *store.Trial) (isDropped bool, 
 		return false, err
 	}
 	return true, l.resume(ctx)
+}
+
+// workName matches all that a search keeps beside its copies.
+var workName = text.Pattern(`^(\.|(run|first)(-\d+)?(\.job)?$|build[-.]|linked-|snapshot|` +
+	`(guard|input|room|sources|squeue|unpacked|probes|commands|version)$)`)
+
+// clearAboveCopies removes what trials have written just above their copies, and reports whether there was any. No
+// copy holds that, so it would not be compared.
+func (l *Lab) clearAboveCopies() (hadAny bool, err error) {
+	entries, _ := os.ReadDir(l.Work("")) // what cannot be read has none
+	for _, e := range entries {
+		info, statErr := e.Info()
+		if statErr == nil && info.ModTime().After(l.opened) && !workName().MatchString(e.Name()) {
+			hadAny, err = true, errors.Join(err, workspace.Remove(l.Work(e.Name())))
+		}
+	}
+	return hadAny, err
 }

@@ -27,7 +27,7 @@ func (r guardedRunner) Run(ctx context.Context, c job.Command) error {
 	if c.Folder == "" {
 		return r.Runner.Run(ctx, c)
 	}
-	c.Variables = slices.Concat(r.guard.Variables(c.Folder), c.Variables)
+	c.Variables = r.guard.Around(c.Folder, c.Variables)
 	r.guard.Active(c.Folder)
 	err := r.Runner.Run(ctx, c)
 	r.guard.Active(c.Folder)

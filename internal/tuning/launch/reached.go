@@ -14,7 +14,7 @@ import (
 // A command's settings may stand in the scripts that it starts, in what those include, or in a Makefile.
 
 var (
-	scriptName   = text.Pattern(`[\w./${}~-]+\.` + scriptEndings + `\b`)
+	scriptName   = text.Pattern(`[\w./${}~-]+\.` + scriptEndings + `\b|[\w./${}~-]*/dvm\b`)
 	includedName = text.Pattern(`(?m)(?:^|[;&])\s*(?:-?include|\.|source)\s+["']?([^\s;'"]+)`)
 	remark       = text.Pattern(`(?m)(^|[ \t])#.*`)
 	ofMake       = text.Pattern(`(?m)^\s*(?:export\s+)?(\w+)\s*([:?]?)=[ \t]*(.*)`)

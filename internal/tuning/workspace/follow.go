@@ -84,7 +84,7 @@ func (f *follower) follow(m mention) error {
 	if m.isSourced() {
 		f.defineIncluded(m, path)
 	}
-	isSystemsOwn := m.kind == executable && strings.HasPrefix(m.spelling, "$TMPDIR")
+	isSystemsOwn := m.kind == executable && (strings.HasPrefix(m.spelling, "$TMPDIR") || m.spelling == "~")
 	if isSystemsOwn || strings.Contains(path, ":/") { // the entries of a list are followed where it is set
 		return nil
 	}

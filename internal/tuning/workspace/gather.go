@@ -190,11 +190,8 @@ func (s *Snapshot) noteLive() {
 // jobsLog matches what a batch system writes for the user's own jobs, from a host whose processes cannot be seen.
 var jobsLog = text.Pattern(`^slurm-[\d_]+\.(out|err)$|\.[oe]\d{3,}$`)
 
-// IsJobsLog reports whether a file has such a name.
-func IsJobsLog(path string) bool { return jobsLog().MatchString(filepath.Base(path)) }
-
 func (s *Snapshot) isLog(path string) bool {
-	if isOfJob := IsJobsLog(path); isOfJob || s.Logs == nil {
+	if isOfJob := jobsLog().MatchString(filepath.Base(path)); isOfJob || s.Logs == nil {
 		return isOfJob
 	}
 	info, err := os.Lstat(path)

@@ -42,6 +42,12 @@ func (s *Snapshot) Lacks(l Lookup) string {
 	return l.Name
 }
 
+// Above returns such a name for the folder above all that the copies have.
+func (s *Snapshot) Above() string {
+	name, _ := filepath.Rel(s.Working, filepath.Dir(s.top)) // both are absolute
+	return name + "/"
+}
+
 // addNeeded adds what earlier trials have lacked.
 func (f *follower) addNeeded() error {
 	m := mention{document: &document{name: "a path that a trial computed", kind: command}}

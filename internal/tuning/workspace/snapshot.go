@@ -224,7 +224,8 @@ func (s *Snapshot) Fingerprints() map[string]string {
 		switch name := s.Name(e.path); {
 		case e.Mode.IsDir() && isWithin(e.path, s.Working) && isEmpty(e.path): // a program may write there if it can
 			all[name] = "empty"
-		case e.role == leftover || e.role == live || e.Mode.IsDir():
+		case e.role == leftover || e.Mode.IsDir():
+		case e.role == live && (isWithin(e.path, s.Working) || s.isLog(e.path)): // one outside has been named
 		case e.link != "":
 			all[name] = e.link
 		case e.hash != "":
