@@ -38,6 +38,8 @@ func (s *series) followsRun() Reason {
 		return Time
 	case s.growsWithEachRun():
 		return Counter
+	case s.isOfNoClock && !s.sources.readsClock && !s.sources.readsSystem:
+		return ""
 	case s.varies(0) && memoryWords().MatchString(s.label):
 		return Memory
 	case s.sources.hasChance && !s.sources.readsClock:

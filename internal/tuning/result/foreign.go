@@ -21,7 +21,8 @@ var foreignBeginnings = strings.Split("Submitted batch job |Job <|<<Waiting for 
 	"ERROR: ld.so: object '|Command being timed: |User time (seconds): |System time (seconds): |"+
 	"Percent of CPU this job got: |Elapsed (wall clock) time (h|Maximum resident set size (kbytes): |"+
 	"Major (requiring I/O) page|Minor (reclaiming a frame) page|Voluntary context switches: |"+
-	"Involuntary context switches: |File system inputs: |File system outputs: ", "|")
+	"Involuntary context switches: |File system inputs: |File system outputs: |"+
+	"mkdir: |rmdir: |rm: ", "|") // each process makes such a call, and all but one come too late
 
 func (r *reader) isForeign() bool {
 	if r.isInReport || bytes.HasPrefix(r.text, []byte("Sender: LSF System")) { // which LSF adds to a job's output

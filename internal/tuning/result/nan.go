@@ -11,6 +11,7 @@ import (
 
 var (
 	notANumber = text.Pattern(`(?i)(^|[^\pL])nan($|[^\pL])`)
+	otherWord  = text.Pattern(`(?i)[b-mo-z]{2}|\pL{4}`)
 	aboutNaN   = text.Pattern(`(?i)\b(no|for) nan\b|\bnan[ _-](check|test|count)`)
 )
 
@@ -18,7 +19,7 @@ var (
 // mark missing data.
 func FirstNaN(run *Run, rules Rules) (*Difference, error) {
 	for _, p := range run.Parts {
-		if p.Name != Output && path.Ext(p.Name) != ".log" {
+		if p.Name != Output && path.Ext(p.Name) != ".log" && path.Ext(p.Name) != ".out" {
 			continue
 		}
 		if d, err := firstNaNIn(p, rules); d != nil || err != nil {
@@ -38,7 +39,8 @@ func firstNaNIn(p Part, rules Rules) (*Difference, error) {
 	for isText := !isBinary(r.ahead(blockSize)); isText && r.next(); {
 		mayHaveOne := bytes.Contains(r.text, []byte("nan")) || bytes.Contains(r.text, []byte("NaN")) ||
 			bytes.Contains(r.text, []byte("NAN"))
-		if mayHaveOne && notANumber().Match(aboutNaN().ReplaceAll(r.text, nil)) {
+		isData := mayHaveOne && path.Ext(p.Name) == ".out" && !otherWord().Match(notANumber().ReplaceAll(r.text, nil))
+		if mayHaveOne && !isData && notANumber().Match(aboutNaN().ReplaceAll(r.text, nil)) {
 			return &Difference{Kind: NaN, Part: strings.TrimPrefix(p.Name, Output), Line: r.position,
 				Found: clip(r.text)}, nil
 		}

@@ -76,6 +76,7 @@ func TestWhichOutputsAgree(t *testing.T) {
 			Rules{Sums: DoubleSums, Sources: ReadSources([]string{"a = float(i)\nb = 2*a"})}, false},
 		{"sum = 100.0", "sum = 101.0", Rules{Tolerance: 0.05}, true},
 		{"error 3e-17", "error -7e-13", Rules{}, false},
+		{"sum 1.5", "mkdir: cannot create directory 'out': File exists\nsum 1.5", Rules{}, true},
 		{"error 3e-17", "error -7e-13", Rules{Tolerance: 1e-6}, true},
 		{"error 0.000000e+00", "error 3.000000e-07", Rules{}, false},
 		{"eps 1.0e+02\neps 1.50e-15", "eps 1.0e+02\neps 7.50e-15", Rules{}, true},
@@ -385,9 +386,12 @@ func TestCoarseStepTimesSpeakForEachOther(t *testing.T) {
 }
 
 func TestANaNIsFoundInALogButNotInData(t *testing.T) {
-	for name, isFound := range map[string]bool{"run.log": true, "field.dat": false} {
+	for name, isFound := range map[string]bool{"run.log": true, "run.out": true, "field.dat": false} {
 		run := runsOf(t, "energy -nan")[0]
 		run.Parts[0].Name = name
 		clitest.Equal(t, isFound, corpus.Must(FirstNaN(run, Rules{}))(t) != nil)
 	}
+	run := runsOf(t, "1.5e+00 NaN NaN NaN 2.5")[0]
+	run.Parts[0].Name = "field.out"
+	clitest.Equal(t, nil, corpus.Must(FirstNaN(run, Rules{}))(t))
 }

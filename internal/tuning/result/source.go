@@ -12,6 +12,7 @@ import (
 type Sources struct {
 	isKnown         bool
 	readsClock      bool
+	readsSystem     bool            // it may ask for the memory in use
 	hasChance       bool            // it may draw other random numbers in each run
 	pointlessLines  map[string]bool // the letters of those in which it may print a floating-point number as a whole one
 	mayChooseSingle bool            // as its type of real numbers, by a switch
@@ -30,6 +31,8 @@ const (
 var (
 	clockCall = text.Pattern(`\b(` + strings.ReplaceAll(clockFunctions, " ", "|") + "|" + clockRoutines +
 		`|times?|\w*timer\w*)\s*\(|\bchrono\b`)
+	systemsWord = text.Pattern(`/proc/|mallinfo|sysinfo|popen|mem\w*(use|usage|info)|` +
+		`\bextern(al)?\b|\bcommon\b|\buse\b`)
 	timeCall   = text.Pattern(`\btime\s*\(\s*(null|0)\s*\)`)
 	pointless  = text.Pattern(`%[-+ \d.]*l?g|%[-+ \d]*\.0l?f`)
 	singleType = text.Pattern(`typedef\s+float\b|#\s*define\s+\w+\s+(float|real(\*4)?)\s|\breal32\b`)
@@ -52,6 +55,7 @@ func ReadSources(files []string) Sources {
 	for _, code := range files {
 		code = timeCall().ReplaceAllString(lowerASCII(code), "clock()")
 		draws, isSeeded = draws || fortransDraw().MatchString(code), isSeeded || fortransSeed().MatchString(code)
+		s.readsSystem = s.readsSystem || systemsWord().MatchString(code)
 		s.hasChance = s.hasChance || chanceCall().MatchString(code)
 		for _, quoted := range literal().FindAllString(code, -1) {
 			for line := range strings.SplitSeq(quoted, `\n`) {
@@ -73,9 +77,6 @@ func ReadSources(files []string) Sources {
 	}
 	s.hasChance = s.hasChance || draws && !isSeeded
 	s.noteClocks(slices.Concat(statements...), touchedByClocks(assigned, nil))
-	if !s.readsClock {
-		return s
-	}
 	timers := fromClocks(assigned)
 	noteCalls(slices.Concat(statements...), assigned)
 	suspects := touchedByClocks(assigned, nil)

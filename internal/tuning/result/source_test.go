@@ -91,3 +91,12 @@ func TestASumThatIsNotReducedIsNoTime(t *testing.T) {
 		}
 	}
 }
+
+func TestNoWordExcusesWhatAProgramWithoutAClockPrints(t *testing.T) {
+	for _, label := range []string{"RSS =", "ignition time ="} {
+		rules := Rules{Sources: ReadSources([]string{"s = s + a(i)\nprint *, '" + label + "', s\n"})}
+		runs := runsOf(t, label+" 0.0314", label+" 0.0314", label+" 0.0314", label+" 0.0117")
+		runs[3].Candidate = runs[2].Candidate
+		clitest.Equal(t, 1, len(judged(t, rules, runs).Differences))
+	}
+}
