@@ -18,7 +18,7 @@ list_since() (
 
 # Times alone may be too coarse, and sums alone miss a file that is written as it was.
 list_written() {
-	{ list_since submitted | grep -vxFf "$_records/before"; list_since before; } | cut -d ' ' -f 3- | sort -u
+	{ list_since submitted | grep -avxFf "$_records/before"; list_since before; } | cut -d ' ' -f 3- | sort -u
 }
 
 # What other processes have as their output is the job's log, or the launcher's.
@@ -48,7 +48,7 @@ is_of_another_job() {
 
 keep() {
 	list_logs >"$_own/logs"
-	{ list_written; list_outside; } | grep -vxFf "$_own/logs" | while IFS= read -r _path; do
+	{ list_written; list_outside; } | grep -avxFf "$_own/logs" | while IFS= read -r _path; do
 		case $_path in
 		"$_copy"/*) _kept=${_path#"$_copy"} ;;
 		"${_scratch:-$_copy}"/*) is_of_another_job "$_path" && continue || _kept=${_path#"$_scratch"} ;;
@@ -87,6 +87,7 @@ _code=$?
 _ended=$(date +%s)
 
 if [ -n "$_lister" ]; then
+	export LC_ALL=C # names may be in any encoding
 	keep
 	: >"$_records/listed"
 	rmdir "$_records/listing"

@@ -2,6 +2,7 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -61,17 +62,23 @@ func (System) Run(ctx context.Context, c Command) error {
 	}
 	ended := make(chan error, 1)
 	go func() { ended <- cmd.Wait() }()
+	var err error
 	select {
-	case err := <-ended:
-		if err == nil {
-			return nil
-		}
-		endGroup(cmd)
-		return ExitError(err.Error())
+	case err = <-ended:
 	case <-ctx.Done():
-		endGroup(cmd)
-		return ctx.Err()
+		const notice = 50 * time.Millisecond
+		select {
+		case err = <-ended: // in time, while this process was suspended
+		case <-time.After(notice):
+			endGroup(cmd)
+			return ctx.Err()
+		}
 	}
+	if err == nil {
+		return nil
+	}
+	endGroup(cmd)
+	return cmp.Or(ctx.Err(), error(ExitError(err.Error())))
 }
 
 // IsExit reports whether an error is an ExitError.

@@ -27,7 +27,15 @@ func (l *Lab) listingPath(t *store.Trial) string {
 func (l *Lab) enqueue(ctx context.Context, t *store.Trial) error {
 	c := l.copyOf(t)
 	command := l.trialCommand(c, t)
-	if err := l.installRecorder(t, &command); err != nil {
+	input, err := l.placeInput(c, l.jobFolder(t), "input")
+	if err != nil {
+		return err
+	}
+	streams := job.Streams{Output: t.Log, Errors: t.Log}
+	if l.isInputForCommand() {
+		streams.Input, input = input, ""
+	}
+	if err := l.installRecorder(t, &command, input); err != nil {
 		return err
 	}
 	listing, err := json.Marshal(workspace.List(c.Root))
@@ -41,7 +49,7 @@ func (l *Lab) enqueue(ctx context.Context, t *store.Trial) error {
 	if err := t.Save(); err != nil {
 		return err
 	}
-	switch err := job.Run(ctx, l.Runner, command, job.Streams{Output: t.Log, Errors: t.Log}, l.Timeout); {
+	switch err := job.Run(ctx, l.Runner, command, streams, l.Timeout); {
 	case errors.Is(err, job.ErrLimit):
 		return l.failJob(t, store.TimedOut, l.overLimit(t))
 	case job.IsExit(err) && l.recorder(t).Start() == 0:
@@ -54,6 +62,12 @@ func (l *Lab) enqueue(ctx context.Context, t *store.Trial) error {
 	}
 	t.Job = job.SlurmNumber(t.Log)
 	return t.Save()
+}
+
+// isInputForCommand reports whether standard input is not meant for the queued program: a script gives that its own, or
+// it is the job's script, as for bsub.
+func (l *Lab) isInputForCommand() bool {
+	return l.Launcher.RedirectsInput() || job.HasJobOptions(l.input) || strings.HasPrefix(workspace.Text(l.input), "#!")
 }
 
 // errQueueFull says that a job was refused, perhaps only since others are in the queue.
@@ -74,22 +88,15 @@ func (l *Lab) refused(t *store.Trial, exit error) error {
 	return cmp.Or(l.Drop(t), errQueueFull)
 }
 
-func (l *Lab) installRecorder(t *store.Trial, command *job.Command) error {
+func (l *Lab) installRecorder(t *store.Trial, command *job.Command, input string) error {
 	c := l.copyOf(t)
 	programs := job.ProgramsOf(relocated(c, l.Launcher.Command), c)
-	if len(programs) == 0 && l.input != "" {
+	if len(programs) == 0 && input != "" {
 		return errors.New("standard input cannot reach a queued job, since the command names no executable; " +
 			"put it after {grid}, as in: dvm run {grid} ./prog")
 	}
 	if len(programs) == 0 {
 		return nil
-	}
-	input, err := l.placeInput(c, l.jobFolder(t), "input")
-	if err != nil {
-		return err
-	}
-	if l.Launcher.RedirectsInput() {
-		input = ""
 	}
 	variables := slices.Concat(l.guard.Variables(c.Folder), l.watching(t), probeVariables(t))
 	command.Variables = append(command.Variables, dvm.Variable{Name: "STATTUNE_RECORDER", Value: l.recorder(t).Spare()})

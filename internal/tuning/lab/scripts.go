@@ -64,7 +64,7 @@ func (l *Lab) writeScripts(c *workspace.Copy, candidate store.Candidate) (err er
 // again after a new build.
 func (l *Lab) passInputToJob(c *workspace.Copy, inputName string) (lines string, err error) {
 	const name = ".stattune.input.sh"
-	if !l.Wait || l.Launcher.RedirectsInput() {
+	if !l.Wait || l.isInputForCommand() {
 		return "", nil
 	}
 	for _, program := range job.ProgramsOf(relocated(c, l.Launcher.Command), c) {

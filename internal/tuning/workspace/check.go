@@ -126,7 +126,7 @@ func (s *Snapshot) changes() (paths []string) {
 	}
 	written := filesBeingWritten()
 	return slices.DeleteFunc(paths, func(path string) bool {
-		isNewLog := s.entries[path] == nil && (written[path] || s.isLog(path))
+		isNewLog := s.entries[path] == nil && (written[path] != notOpen || s.isLog(path))
 		if isNewLog {
 			s.entries[path] = &entry{path: path, role: live}
 		}

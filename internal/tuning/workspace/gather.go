@@ -177,12 +177,23 @@ func (s *Snapshot) isShared(path string) bool {
 	return e != nil && (e.role == shared || e.role == inShared)
 }
 
+// opening is how another process has a file open.
+type opening uint8
+
+const (
+	notOpen opening = iota
+	toWrite
+	toReadToo // as Fortran opens even its input
+)
+
 // noteLive finds the files that grow during a search without being part of it.
 func (s *Snapshot) noteLive() {
 	written := filesBeingWritten()
 	for _, e := range s.entries {
-		if e.role == copied && e.Mode.IsRegular() && (written[e.path] || s.isLog(e.path)) {
+		if e.role == copied && e.Mode.IsRegular() && (written[e.path] != notOpen || s.isLog(e.path)) {
 			e.role = live
+			isNamedLog := written[e.path] == notOpen && jobsLog().MatchString(e.path) && s.Names(filepath.Base(e.path))
+			e.mayBeInput = written[e.path] == toReadToo || isNamedLog
 		}
 	}
 }

@@ -79,6 +79,7 @@ type entry struct {
 	link        string // as it is written
 	target      string // where a link leads in the end
 	isUnchecked bool   // somebody else has changed it
+	mayBeInput  bool   // though it is live
 	isRelocated bool   // its text has paths to redirect
 }
 
@@ -224,8 +225,7 @@ func (s *Snapshot) Fingerprints() map[string]string {
 		switch name := s.Name(e.path); {
 		case e.Mode.IsDir() && isWithin(e.path, s.Working) && isEmpty(e.path): // a program may write there if it can
 			all[name] = "empty"
-		case e.role == leftover || e.Mode.IsDir():
-		case e.role == live && (isWithin(e.path, s.Working) || s.isLog(e.path)): // one outside has been named
+		case e.role == leftover || e.role == live && !e.mayBeInput || e.Mode.IsDir():
 		case e.link != "":
 			all[name] = e.link
 		case e.hash != "":

@@ -31,9 +31,16 @@ func (c *Copy) IsInUse() bool {
 	})
 }
 
+func openingOf(mode fs.FileMode) opening {
+	if mode&0o400 != 0 {
+		return toReadToo
+	}
+	return toWrite
+}
+
 // filesBeingWritten returns the paths that other processes of this host have open for writing.
-func filesBeingWritten() map[string]bool {
-	paths, own := map[string]bool{}, "/proc/"+strconv.Itoa(os.Getpid())+"/fd"
+func filesBeingWritten() map[string]opening {
+	paths, own := map[string]opening{}, "/proc/"+strconv.Itoa(os.Getpid())+"/fd"
 	descriptors, _ := filepath.Glob("/proc/[0-9]*/fd/*") // the pattern is valid
 	for _, descriptor := range descriptors {
 		info, err := os.Lstat(descriptor)
@@ -41,7 +48,7 @@ func filesBeingWritten() map[string]bool {
 			continue
 		}
 		if path, err := os.Readlink(descriptor); err == nil {
-			paths[path] = true
+			paths[path] = max(paths[path], openingOf(info.Mode()))
 		}
 	}
 	return paths
