@@ -76,6 +76,7 @@ func TestWhichOutputsAgree(t *testing.T) {
 			Rules{Sums: DoubleSums, Sources: ReadSources([]string{"a = float(i)\nb = 2*a"})}, false},
 		{"sum = 100.0", "sum = 101.0", Rules{Tolerance: 0.05}, true},
 		{"error 3e-17", "error -7e-13", Rules{}, false},
+		{"E 2.1\nE 2.5\nE 3.0\nE 0.4\nE 0.2", "E 2.0\nE 2.4\nE 2.9\nE 0.2\nE 0.0", Rules{}, false},
 		{"sum 1.5", "mkdir: cannot create directory 'out': File exists\nsum 1.5", Rules{}, true},
 		{"error 3e-17", "error -7e-13", Rules{Tolerance: 1e-6}, true},
 		{"error 0.000000e+00", "error 3.000000e-07", Rules{}, false},

@@ -50,9 +50,17 @@ func (c *comparer) learnDrifts(first, second *os.File) {
 		known := c.scales.of(&a.line)
 		for i, expected := range a.numbers {
 			if found := b.numbers[i]; c.rules.agree(expected, found, *known.at(i)) {
-				known.at(i).drift.note(found.value-expected.value, min(expected.unit, found.unit))
+				c.noteDrift(expected, found, known.at(i))
 			}
 		}
+	}
+}
+
+// noteDrift takes two numbers that agree. A last digit that has turned over in a short one shows nothing.
+func (c *comparer) noteDrift(expected, found number, kind *scale) {
+	gap := found.value - expected.value
+	if math.Abs(gap) <= cmp.Or(c.rules.Tolerance, singleTolerance)*math.Abs(expected.value) {
+		kind.drift.note(gap, min(expected.unit, found.unit))
 	}
 }
 
@@ -65,7 +73,7 @@ func (c *comparer) agree(l *line, expected, found number, kind *scale) bool {
 	}
 	gap, unit := found.value-expected.value, min(expected.unit, found.unit)
 	if c.rules.agree(expected, found, *kind) {
-		kind.drift.note(gap, unit)
+		c.noteDrift(expected, found, kind)
 		kind.lastGap = cmp.Or(math.Abs(gap), kind.lastGap)
 	} else if (unit == 0 || !kind.drift.explains(gap, unit)) && !c.agreeAsLastOfColumn(expected, found, kind) {
 		return false

@@ -100,3 +100,25 @@ func TestNoWordExcusesWhatAProgramWithoutAClockPrints(t *testing.T) {
 		clitest.Equal(t, 1, len(judged(t, rules, runs).Differences))
 	}
 }
+
+func TestATableOfCoarseTimersMayRepeat(t *testing.T) {
+	const code = "tm(1) = dvtime() - t0\nwrite(*,'(a8,f9.2)') names(i), tm(i)\n"
+	var outputs []string
+	for _, took := range []string{"0.25", "0.25", "0.06", "0.02"} {
+		outputs = append(outputs, "SECTION   Time (secs)\nsolve : "+took)
+	}
+	runs := runsOf(t, outputs...)
+	for i, run := range runs {
+		run.Choice.Grid, run.Seconds = [][]int{{1}, {1}, {4}, {16}}[i], []float64{.31, .31, .083, .023}[i]
+	}
+	clitest.Equal(t, 0, len(judged(t, Rules{Sources: ReadSources([]string{code})}, runs).Differences))
+}
+
+func TestAnEstimateMayExceedItsRun(t *testing.T) {
+	rules := Rules{Sources: ReadSources([]string{"t = clock();\nprintf(\"eps %g ETA %.0f s\", eps, t);\n"})}
+	runs := runsOf(t, "eps 1 ETA 8 s", "eps 1 ETA 8 s", "eps 1 ETA 4 s")
+	for i, run := range runs {
+		run.Choice.Grid, run.Seconds, run.Elapsed = [][]int{{1}, {1}, {2}}[i], []float64{4, 4, 2}[i], 0
+	}
+	clitest.Equal(t, 0, len(judged(t, rules, runs).Differences))
+}

@@ -12,18 +12,19 @@ import (
 // or if nothing but a clock can make the program's numbers vary.
 var (
 	timeWords = text.Pattern(`((^|[^a-z]|cpu|wall|run|exec|total|comm|calc|step|loop|dv|w)time|` +
-		`\bt_|\bcpu\b|elapsed|seconds|took|duration|\([mu]?s(ec)?\)|время)[^#]*#|` +
+		`\bt_|\b(cpu|wall)\b|elapsed|seconds|took|duration|\([mu]?s(ec)?\)|время)[^#]*#|` +
 		`#\W*([mun]?s|[mu]?secs?|(milli)?seconds?|м?сек\pL*|(мк?)?с)($|[^\pL\d_])`)
-	countWords  = text.Pattern(`(step|iter)\w*\W*#\W*($|[^\Ws])`)
-	milliWords  = text.Pattern(`\bms|milli|мс`)
-	microWords  = text.Pattern(`\b(usec|us\b|micro)|мкс`)
-	rateWords   = text.Pattern(`flop|op/s|[kmg]i?b/s|lups`)
-	memoryWords = text.Pattern(`#\W*[kmg]i?b($|[^a-z/])|memory|\bmem\b|rss|памят`)
+	countWords    = text.Pattern(`(step|iter)\w*\W*#\W*($|[^\Ws])`)
+	milliWords    = text.Pattern(`\bms|milli|мс`)
+	microWords    = text.Pattern(`\b(usec|us\b|micro)|мкс`)
+	estimateWords = text.Pattern(`\b(eta|left|remaining)\W*#\W*s`)
+	rateWords     = text.Pattern(`flop|op/s|[kmg]i?b/s|lups`)
+	memoryWords   = text.Pattern(`#\W*[kmg]i?b($|[^a-z/])|memory|\bmem\b|rss|памят`)
 )
 
 func (s *series) mayBeTimer() bool {
 	words := s.label
-	if s.variesLikeTime() { // a heading may as well be about the time of a model
+	if s.variesLikeTime() || s.mayBeOfClock() { // a heading may as well be about the time of a model
 		words += " " + s.heading + " #"
 	}
 	return rateWords().MatchString(s.label) || timeWords().MatchString(words) && s.fitsInRuns(perSecond(words))
@@ -31,15 +32,18 @@ func (s *series) mayBeTimer() bool {
 
 var (
 	// These end with the name of a time, or begin with it, or give its unit.
-	plainTimer = text.Pattern(`(time|timer|elapsed|seconds|took|время)\W*(\w{1,3}\W*)?#|` +
+	plainTimer = text.Pattern(`(time|timer|\bwall|elapsed|seconds|took|время)\W*(\w{1,3}\W*)?#|` +
 		`^\W*(time (of|for|in|spent)|время)|` +
 		`#\W*([mu]?s|[mu]?secs?|seconds?|м?сек\pL*|с)($|[^\pL\d_])`)
 	modelsTime = text.Pattern(`\bat (\w+ )?time`)
 )
 
 func (s *series) isPlainlyTimer() bool {
-	return s.isOfClock || plainTimer().MatchString(s.label) && !modelsTime().MatchString(s.label)
+	isHeaded := s.mayBeOfClock() && timeWords().MatchString(s.heading+" #")
+	return s.isOfClock || isHeaded || plainTimer().MatchString(s.label) && !modelsTime().MatchString(s.label)
 }
+
+func (s *series) mayBeOfClock() bool { return s.sources.readsClock && !s.isOfNoClock }
 
 // perSecond returns how many of the units that some words name a second has.
 func perSecond(words string) float64 {
@@ -66,7 +70,12 @@ func (s *series) variesWithReference() bool {
 }
 
 // fitsInRuns allows for timers that add up the threads, or the processes.
+// An early estimate of the time left may be too high.
 func (s *series) fitsInRuns(scale float64) bool {
+	const overestimate = 10
+	if s.mayBeOfClock() && estimateWords().MatchString(s.label) {
+		scale *= overestimate
+	}
 	return s.all(func(o observation) bool {
 		return o.found <= scale*max(o.run.Elapsed, o.run.Seconds)*float64(o.run.Choice.Cores())+o.unit
 	})
