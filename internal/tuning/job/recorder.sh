@@ -32,14 +32,6 @@ list_outside() {
 	done
 } 2>/dev/null
 
-# The next run of a job may write into the files of the last, of which the records are only links.
-unlink_records() {
-	echo >>"$_records/runs"
-	while IFS= read -r _kept; do
-		cp "$_kept" "$_own/copy" && mv -f "$_own/copy" "$_kept"
-	done <"$_records/latest"
-}
-
 # The guard knows what this job has written in a scratch folder, if it sees the program and that folder.
 is_of_another_job() {
 	ls "${STATTUNE_GUARD-}".writer.* >/dev/null 2>&1 && grep -qaF -- "$_scratch/" "$STATTUNE_GUARD" &&
@@ -63,16 +55,20 @@ keep() {
 			_folder="${_kept%/*}/(run $(($(wc -l <"$_records/runs"))))"
 			mkdir -p "$_folder" && mv -f "$_kept" "$_folder"
 		fi
-		ln "$_path" "$_kept" 2>/dev/null || cp "$_path" "$_kept"
-		printf '%s\n' "$_kept"
-	done >"$_records/latest"
+		# A link would change with the file, and gzip refuses a file that has one.
+		cp --reflink=auto "$_path" "$_kept" 2>/dev/null || cp "$_path" "$_kept"
+	done
 }
 
 _lister=
 if [ "$_rank" = 0 ] && mkdir "$_records/listing" 2>/dev/null; then
 	_lister=yes
-	rm "$_records/listed" 2>/dev/null && unlink_records
+	rm "$_records/listed" 2>/dev/null && echo >>"$_records/runs"
 	{ echo none; list_since submitted; } >"$_records/before"
+	for _try in $(seq 100); do # until a write is newer than that file
+		echo >"$_own/tick"
+		[ -z "$(find "$_own/tick" -newer "$_records/before")" ] && sleep 0.02 || break
+	done
 fi
 
 _timeout=

@@ -66,7 +66,7 @@ func (l *Lab) lookAt(ctx context.Context, t *store.Trial) error {
 		t.MayPass = job.IsKilled(exit)
 		return l.failJob(t, store.Failed, "the program ended with "+exit.Error())
 	case !hasEnded && !state.Started.IsZero():
-		if limit := l.limit(t); limit > 0 && l.since(t, "start") > limit+lag {
+		if limit := l.limit(t); limit > 0 && l.since(t, "start") > limit+lag || l.hasLostPulse(t, lag) {
 			t.MayPass = true
 			return l.failJob(t, store.Failed, "its job was killed, or hangs")
 		}

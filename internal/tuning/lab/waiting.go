@@ -71,7 +71,9 @@ func (l *Lab) giveUpOn(t *store.Trial, state jobState) error {
 		return nil
 	case state.endings >= 2: // a network file system shows a job's last files a little late
 		t.MayPass = l.recorder(t).State().Ended.IsZero()
-		return l.failJob(t, store.Failed, "its job ended, and it left no whole statistics file")
+		return l.failJob(t, store.Failed,
+			"its job ended, and it left no whole statistics file; see the job's own output in "+
+				l.copyOf(t).Folder)
 	case time.Since(t.Started) < patience, l.Timeout == 0 && l.limit(t) > 0 && !l.recorder(t).State().Started.IsZero():
 		return nil
 	case l.hasStatistics(t) && l.since(t, "statistics") < patience+time.Minute:

@@ -20,7 +20,8 @@ var (
 	ofMake       = text.Pattern(`(?m)^\s*(?:export\s+)?(\w+)\s*([:?]?)=[ \t]*(.*)`)
 	makesUse     = text.Pattern(`\$\((\w+)\)`)
 	startsDVM    = text.Pattern(`(^|\s)dvm\s+run\s`)
-	redirection  = text.Pattern(`(?m)^[^#\n]*\b(dvm run|mpirun|mpiexec|srun)\b[^\n|;#]*\s<{1,3}-?\s*[\w.$"'/~]`)
+	redirection  = text.Pattern(`(?m)^[^#\n]*\b(dvm run|mpirun|mpiexec|srun)\b[^\n|;#]*\s<{1,3}-?\s*[\w.$"'/~]|` +
+		`^[^#\n]*[^|]\|[^|\n;#]*\b(dvm run|mpirun|mpiexec|srun)\b`)
 )
 
 // WithoutRemarks returns a script without its comments.

@@ -40,3 +40,16 @@ func TestTheUsualThreadsAreFoundWhereverTheyAreSet(t *testing.T) {
 		}
 	}
 }
+
+func TestWhichScriptsGiveTheProgramItsInput(t *testing.T) {
+	for script, does := range map[string]bool{
+		"dvm run 2 ./p <in": true, "mpirun p <<END": true, "cd a\necho 7 | dvm run 2 ./p": true,
+		"dvm run 2 ./p | tee log": false, "test -f done || dvm run 2 ./p": false, "ls | wc; dvm run 2 ./p": false,
+	} {
+		t.Chdir(t.TempDir())
+		corpus.Check(t, os.WriteFile("job.sh", []byte(script), 0o666))
+		if New([]string{"sbatch", "job.sh"}).RedirectsInput() != does {
+			t.Errorf("%q: want %v", script, does)
+		}
+	}
+}
