@@ -164,6 +164,10 @@ func (m *blockComparer) compare(a, b []byte, offset int64, isFirst bool) {
 	if !isPlain || titleLength(a, 1) == len(a) {
 		f = floats{order: binary.NativeEndian}
 	}
+	mayHaveSingles := m.rules.hasSingles() || m.rules.Sources.storesSingles
+	if f.size == 2*word && mayHaveSingles && f.haveEmptyHalves(a) {
+		f = singlesIn(f.order)
+	}
 	if m.doubles.size > 0 {
 		_, noisy := m.doubles.evidence(a)
 		m.mayBeSingles = noisy < fewestAlike

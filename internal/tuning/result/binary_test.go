@@ -223,3 +223,21 @@ func TestABinaryFileThatAgreesMayFollowManyDifferences(t *testing.T) {
 	c.noteSpots(nil)
 	clitest.Equal(t, nil, c.fatal)
 }
+
+func TestSinglesMayHaveAZeroBesideEach(t *testing.T) {
+	field := func(factor float64) string {
+		return encoded(binary.LittleEndian, 0, func(i int) float32 {
+			return float32(factor*(2+math.Sin(float64(i)))) * float32(1-i%2)
+		})
+	}
+	rules := Rules{Sums: DoubleSums, Sources: ReadSources([]string{"complex u(n)"})}
+	if d := differenceOf(t, rules, field(1), field(1+1e-7)); d != nil {
+		t.Errorf("rounding: %v", d)
+	}
+	if differenceOf(t, rules, field(1), field(1+1e-4)) == nil {
+		t.Error("a wrong field agrees")
+	}
+	if differenceOf(t, Rules{Sums: DoubleSums}, field(1), field(1+1e-7)) == nil {
+		t.Error("a program without singles may round as they do")
+	}
+}

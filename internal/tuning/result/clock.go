@@ -228,6 +228,19 @@ func (s *stamped) markNames() {
 	}
 }
 
+// isStamp reports whether a whole line is one, with the date and the time of day.
+func (c calendar) isStamp(content []byte) bool {
+	var roles role
+	for _, t := range c.read(content) {
+		isZone := func(zone *time.Location) bool { return strings.EqualFold(c.Ended.In(zone).Format("MST"), t.text) }
+		if t.roles == 0 && !slices.ContainsFunc(zones, isZone) {
+			return false
+		}
+		roles |= t.roles
+	}
+	return roles&timeOfDay != 0 && roles&year != 0
+}
+
 // withSameStamps returns the second line with the stamps of the first.
 func withSameStamps(a, b []byte, ofA, ofB calendar) []byte {
 	first := ofA.read(a)

@@ -66,3 +66,18 @@ func TestTheTimesOfAModelAreResults(t *testing.T) {
 	}
 	clitest.Equal(t, nil, stampedDifference(t, moments, "built Dec 30 2026 09:41:00", "built Dec 30 2026 10:00:01"))
 }
+
+func TestEachProcessMayPrintTheDate(t *testing.T) {
+	date := func(minute int) string { return moment(1, 9, minute, 1).Format(time.UnixDate) + "\n" }
+	expected := date(0) + "sum 1.5\nnode0\n"
+	for found, agrees := range map[string]bool{
+		date(2) + date(2) + "sum 1.5\nnode28\nnode28\n":             true,
+		date(2) + date(2) + "sum 2.5\nnode28\n":                     false,
+		date(2) + "diverged on " + date(2) + "sum 1.5\nnode28\n":    false,
+		date(2) + "Fri Jan  1 17:30:00 UTC 2027\nsum 1.5\nnode28\n": false,
+	} {
+		if d := differenceOf(t, Rules{}, expected, found); (d == nil) != agrees {
+			t.Errorf("%q: %v", found, d)
+		}
+	}
+}

@@ -110,6 +110,20 @@ func isPrintable(word []byte) bool {
 	return !bytes.ContainsFunc(word, func(r rune) bool { return r < ' ' || r > '~' })
 }
 
+// haveEmptyHalves reports whether the doubles of a block are rather singles with a zero beside each, as complex numbers
+// with no imaginary part are: the low halves are all zero, and the high ones use their last digits.
+func (f floats) haveEmptyHalves(block []byte) bool {
+	filled, full := 0, 0
+	for at := f.start; at+f.size <= len(block); at += f.size {
+		bits := f.order.Uint64(block[at:])
+		if bits>>32 >= smallInteger && uint32(bits) >= smallInteger {
+			return false
+		}
+		filled, full = filled+int(min(bits, 1)), full+int(bits>>32&1)
+	}
+	return full > fewestAlike && 4*full > filled
+}
+
 // fillBothHalves tells singles from doubles with few digits, whose low halves are zero.
 func (f floats) fillBothHalves(block []byte, enough int) bool {
 	var counts [2]int

@@ -49,6 +49,7 @@ type reader struct {
 	last       []byte // of standard error
 	isCut      bool   // the last piece ended within a line
 	isInReport bool
+	isHeld     bool // its line is also the next
 	err        error
 }
 
@@ -58,6 +59,10 @@ func newReader(r io.Reader, part Part, rules Rules) *reader {
 
 // next reports whether there is another line.
 func (r *reader) next() bool {
+	if r.isHeld {
+		r.isHeld = false
+		return r.text != nil
+	}
 	for {
 		r.position = r.ends + 1
 		r.text = r.piece()
@@ -150,7 +155,7 @@ func (r *reader) ahead(least int) []byte {
 // skipEqual passes the whole lines with which two texts go on alike, at the speed of comparing bytes.
 func skipEqual(a, b *reader) {
 	const step = 4096
-	for !a.isErrors && !a.isInReport {
+	for !a.isErrors && !a.isInReport && !a.isHeld && !b.isHeld {
 		first, second := a.ahead(step), b.ahead(step)
 		same := 0
 		for same+step <= min(len(first), len(second)) && bytes.Equal(first[same:same+step], second[same:same+step]) {

@@ -32,6 +32,18 @@ func (c *comparer) plain(a, b *line) (first, second line) {
 	return plainly(a, x), plainly(b, same)
 }
 
+// passStamp leaves out one of two lines if it holds nothing but the date or a host's name, and reports whether it has.
+// A program that calls the command date prints such a line once for each process.
+func (c *comparer) passStamp(a, b *reader) bool {
+	for i, r := range []*reader{a, b} {
+		if slices.Contains(c.hosts, string(r.text)) || c.calendars[i].isStamp(r.text) {
+			a.isHeld, b.isHeld = r != a, r != b
+			return true
+		}
+	}
+	return false
+}
+
 var (
 	copysName = text.Pattern(`\.work/run(-\d+)?`)
 	duration  = text.Pattern(`(^|[^\d.])(\d{1,4}: ?\d\d?: ?\d\d?(\.\d+)?\b|\d\d?:\d\d(\.\d\d?)?($|[^\d.])|` +

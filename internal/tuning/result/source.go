@@ -37,7 +37,7 @@ var (
 	pointless  = text.Pattern(`%[-+ \d.]*l?g|%[-+ \d]*\.0l?f`)
 	singleType = text.Pattern(`typedef\s+float\b|#\s*define\s+\w+\s+(float|real(\*4)?)\s|\breal32\b`)
 	floatArray = text.Pattern(`\bfloat\s*(\(\s*)?\*|\bfloat\s[\w\s,]*\[`)
-	realArray  = text.Pattern(`(?m)^\s*real(\*4|\s*\((kind\s*=\s*)?4\))?[ ,:]+[a-z][\w ,:]*\(`)
+	realArray  = text.Pattern(`(?m)^\s*(real|complex|complex\*8)(\*4|\s*\((kind\s*=\s*)?4\))?[ ,:]+[a-z][\w ,:]*\(`)
 	chanceName = text.Pattern(`seed|random`)
 	chanceCall = text.Pattern(`getpid|/dev/u?random|random_device|arc4random|getrandom|random_init`)
 	seeding    = text.Pattern(`(?:\bsrand\w*\s*\(|seed\w*\s*\(|seed\w*\s*=)(.*)`)

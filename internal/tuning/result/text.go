@@ -25,7 +25,9 @@ func (c *comparer) compareText(a, b *reader) (isText bool) {
 			c.judgeFields()
 			return true
 		case !hasFirst || !hasSecond:
-			c.stop(&a.line, &b.line)
+			if !c.passStamp(a, b) {
+				c.stop(&a.line, &b.line)
+			}
 		case bytes.Equal(a.text, b.text):
 			equal++
 			c.noteHeading(&a.line)
@@ -37,7 +39,7 @@ func (c *comparer) compareText(a, b *reader) (isText bool) {
 			return false
 		default:
 			equal, isText = 0, true
-			c.compareLines(&a.line, &b.line)
+			c.compareLines(a, b)
 		}
 	}
 	return true
@@ -79,7 +81,8 @@ func (c *comparer) stop(expected, found *line) {
 	c.fatal = &d
 }
 
-func (c *comparer) compareLines(a, b *line) {
+func (c *comparer) compareLines(first, second *reader) {
+	a, b := &first.line, &second.line
 	a.split()
 	b.split()
 	if a.position > c.learnt {
@@ -90,7 +93,11 @@ func (c *comparer) compareLines(a, b *line) {
 		return
 	}
 	plainA, plainB := c.plain(a, b)
-	if !bytes.Equal(plainA.shape, plainB.shape) && !c.dropWords(&plainA, &plainB) {
+	isAlike := bytes.Equal(plainA.shape, plainB.shape)
+	if !isAlike && c.passStamp(first, second) {
+		return
+	}
+	if !isAlike && !c.dropWords(&plainA, &plainB) {
 		c.stop(a, b)
 		return
 	}
