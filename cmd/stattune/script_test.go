@@ -46,3 +46,9 @@ func TestScripts(t *testing.T) {
 	clitest.Need(t, "sh")
 	testscript.Run(t, testscript.Params{Dir: "testdata/scripts", RequireExplicitExec: true})
 }
+
+func TestScriptsThatWait(t *testing.T) {
+	clitest.Slow(t, "they wait for jobs that never end")
+	clitest.Need(t, "sh")
+	testscript.Run(t, testscript.Params{Dir: "testdata/waiting", RequireExplicitExec: true})
+}
