@@ -29,7 +29,21 @@ func isBinary(beginning []byte) bool {
 		}
 	}
 	control += bytes.Count(beginning, []byte("\xff\xff\xff")) // as in a value just below a round one
+	if zeros := bytes.Count(beginning, []byte{0}); zeros > 0 && zeros == control && hasUnsetStrings(beginning) {
+		return false
+	}
 	return control*100 > len(beginning) || control > 0 && len(beginning) < 1000 || isOneConstant(beginning)
+}
+
+// hasUnsetStrings reports whether the zeros of a block stand within lines of text. Fortran prints a string so that has
+// not been given a value.
+func hasUnsetStrings(block []byte) bool {
+	const longestLine, mostInLine = 256, 4
+	last := bytes.LastIndexByte(block, '\n')
+	isEnded := last == len(block)-1 || len(block) == blockSize && last > blockSize-longestLine
+	pieces := bytes.FieldsFunc(block, func(r rune) bool { return r == 0 })
+	printed := len(block) - bytes.Count(block, []byte{0})
+	return isEnded && len(pieces) <= mostInLine*bytes.Count(block, []byte{'\n'}) && printed > 2*word*len(pieces)
 }
 
 // isOneConstant reports whether a block repeats a float whose bytes happen to be those of text.
@@ -161,7 +175,8 @@ func (m *blockComparer) compare(a, b []byte, offset int64, isFirst bool) {
 		return
 	}
 	f, isPlain := m.floatsIn(a, isFirst)
-	if !isPlain || titleLength(a, 1) == len(a) {
+	isImage := areSamples(a)
+	if !isPlain || isImage || titleLength(a, 1) == len(a) {
 		f = floats{order: binary.NativeEndian}
 	}
 	mayHaveSingles := m.rules.hasSingles() || m.rules.Sources.storesSingles
@@ -191,13 +206,14 @@ func (m *blockComparer) compare(a, b []byte, offset int64, isFirst bool) {
 		if offset+int64(at) < m.settled || len(m.spots) > mostCells {
 			continue
 		}
-		if end, isClose := m.closeDouble(a, b, at, offset); isClose {
+		if end, isClose := m.closeDouble(a, b, at, offset); isClose && !isImage {
 			m.settled = offset + int64(end)
 			continue
 		}
 		s, end := spotAt(a, b, at, f)
 		s.Part, s.Kind, s.Byte = m.part, InBinary, offset+s.Byte
 		doublesEnd, integer, isRounded := roundedDouble(a, b, at, tolerance)
+		isRounded = isRounded && !isImage
 		if isRounded {
 			end, m.rounded = doublesEnd, m.rounded+1
 		} else {

@@ -241,3 +241,47 @@ func TestSinglesMayHaveAZeroBesideEach(t *testing.T) {
 		t.Error("a program without singles may round as they do")
 	}
 }
+
+func TestEveryByteOfAnImageCounts(t *testing.T) {
+	image := func(stale byte) string {
+		pixels := make([]byte, 128*512)
+		for i := range pixels {
+			if i%512 >= 16 {
+				pixels[i] = byte(190 + 40*math.Sin(0.02*float64(i/512))*math.Cos(0.03*float64(i%512)))
+			}
+			if i%512 == 256 {
+				pixels[i] -= stale
+			}
+		}
+		return string(pixels)
+	}
+	if differenceOf(t, Rules{}, image(0), image(60)) == nil {
+		t.Error("a wrong column agrees")
+	}
+}
+
+func TestAPressureHidesNoErrorOfTheVelocityBesideIt(t *testing.T) {
+	cells := func(change float64) string {
+		return encoded(binary.LittleEndian, 0, func(i int) float32 {
+			velocity := 0.01 * (2 + math.Sin(float64(i)))
+			if i%50 == 1 {
+				velocity *= 1 + change
+			}
+			return float32([]float64{101325 - float64(i)/7, velocity}[i%2])
+		})
+	}
+	rules := Rules{Sums: DoubleSums}
+	if differenceOf(t, rules, cells(0), cells(0.02)) == nil || differenceOf(t, rules, cells(0), cells(2e-7)) != nil {
+		t.Error("an error and rounding are not told apart")
+	}
+}
+
+func TestADateInAHeaderExcusesNoSumBesideIt(t *testing.T) {
+	var outputs []string
+	for i, sum := range []float64{720148.51, 720148.51, 720148.51, 360074.25} {
+		outputs = append(outputs, fmt.Sprintf("\x01\x02made at 9:0%d, sum %.2f\x01\x02", i, sum))
+	}
+	if got := judged(t, Rules{}, runsOf(t, outputs...)).Differences; len(got) != 1 || got[3] == nil {
+		t.Errorf("rejected: %v", got)
+	}
+}

@@ -36,6 +36,9 @@ func (f floats) differences(a, b []byte, isFirst bool, rules Rules, largest floa
 	if f.size == word && rules.Sums == DoubleSums {
 		tolerance, least = cmp.Or(rules.Tolerance, lastSingleDigits), usual.size()/10
 	}
+	if own, isApart := f.fieldApart(a[:end], b[:end], usual); isApart && rules.Tolerance == 0 {
+		least = min(least, own/10)
+	}
 	lastStep := math.SmallestNonzeroFloat64
 	if f.size == word {
 		lastStep = math.SmallestNonzeroFloat32
@@ -77,6 +80,26 @@ func (f floats) differences(a, b []byte, isFirst bool, rules Rules, largest floa
 	slices.Sort(all)
 	addBytes(end, min(len(a), blockSize))
 	return all, false
+}
+
+// fieldApart returns the size of a small field if only that differs, and only in a few of its values. It then has none
+// of the rounding errors of a large field beside it, as velocities may lie beside pressures.
+func (f floats) fieldApart(a, b []byte, usual scale) (size float64, isApart bool) {
+	const reach, gap = 16, 0b11 // of bands
+	moved, differing, equal, last := 0.0, 0, 0, 0.0
+	for at := f.start; at < len(a); at += f.size {
+		if x := f.at(a, at); x != f.at(b, at) {
+			moved, differing = max(moved, math.Abs(x)), differing+1
+		}
+	}
+	size = usual.chainFrom(moved, gap)
+	for at := f.start; at < len(a) && size < usual.largest; at += f.size {
+		if x := f.at(a, at); x == f.at(b, at) && x != last && math.Abs(x) > moved/reach && math.Abs(x) < moved*reach &&
+			!f.hasFewDigits(x) {
+			equal, last = equal+1, x
+		}
+	}
+	return size, equal >= mostCells+3*differing
 }
 
 func (f floats) hasFewDigits(value float64) bool {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 )
@@ -107,6 +108,7 @@ func deltaOf(reference, run *Run, rules Rules) (*delta, error) {
 var (
 	digitsInName = text.Pattern(`\d+`)
 	madeUp       = text.Pattern(`[._-][A-Za-z0-9]{6,10}(/|$|\.)`) // as by mktemp
+	wordInName   = text.Pattern(`^.([A-Z]?[a-z]+|[A-Z]+)[/.]?$`)
 )
 
 // counterpart finds a part among others. A file's name may hold the grid or a date, so its numbers may differ,
@@ -120,7 +122,15 @@ func counterpart(p Part, own, others []Part) int {
 		isAlike := func(varying *regexp.Regexp) bool {
 			return varying.ReplaceAllString(other.Name, "#") == varying.ReplaceAllString(p.Name, "#")
 		}
-		return (isAlike(digitsInName()) || isAlike(madeUp())) && !slices.ContainsFunc(own, named(other.Name))
+		isMadeUp := isAlike(madeUp()) && (hasNoWord(p.Name, other.Name) || hasNoWord(other.Name, p.Name))
+		return (isAlike(digitsInName()) || isMadeUp) && !slices.ContainsFunc(own, named(other.Name))
+	})
+}
+
+// hasNoWord reports whether a name has letters by chance where it is unlike another.
+func hasNoWord(name, other string) bool {
+	return slices.ContainsFunc(madeUp().FindAllString(name, -1), func(piece string) bool {
+		return !strings.Contains(other, piece) && !wordInName().MatchString(piece)
 	})
 }
 

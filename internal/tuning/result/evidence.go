@@ -48,6 +48,8 @@ func (s *series) followsRun() Reason {
 		return Time
 	case varies && s.movesWith(measured, -1), s.isRateOf([]clock{measured}):
 		return Rate
+	case s.isOfNoClock:
+		return ""
 	case varies && s.mayBeTimer(), s.mayBeBareTimer() && s.variesWithReference(),
 		s.isOfClock && (varies || s.isCoarse() && s.fitsInRuns(perSecond(s.label))):
 		return Timer
@@ -75,8 +77,16 @@ func (s *series) growsWithEachRun() bool {
 	inTurn := slices.SortedFunc(slices.Values(s.observations), func(a, b observation) int {
 		return a.run.ID - b.run.ID
 	})
-	return s.spread(s.reference.Candidate) > 0 && s.hasValues(fewest) &&
-		slices.IsSortedFunc(inTurn, func(a, b observation) int { return cmp.Compare(a.found, b.found) })
+	for i, o := range inTurn[1:] {
+		least := 0.0
+		if o.unit > 0 { // only a clock's reading has a fraction, and a few other numbers may be in order by chance
+			least = min(o.run.Seconds, inTurn[i].run.Seconds) / 2
+		}
+		if o.found < inTurn[i].found+least {
+			return false
+		}
+	}
+	return s.spread(s.reference.Candidate) > 0 && s.hasValues(fewest)
 }
 
 // isTheTime reports whether the number is what a clock shows, in some usual unit.

@@ -100,6 +100,29 @@ func (f floats) fits(block []byte) bool {
 	return all > 0 && odd*20 <= all && integers <= all+spareIntegers
 }
 
+// areSamples reports whether a block is rather numbers of one or two bytes, as those of an image are. Each is like its
+// neighbours, while the last digits of a float have nothing to do with its exponent.
+func areSamples(block []byte) bool {
+	const near, fewestLevels = 8, 8
+	isNear := func(a, b byte) bool { return max(a, b)-min(a, b) <= near }
+	var isLevel [256]bool
+	all, alike, levels := 0, 0, 0
+	for at := word; at+word <= len(block); at += word {
+		w := block[at : at+word]
+		if bytes.Equal(w, block[at-word:at]) || w[0]|w[3] == 0 || w[1]|w[3] == 0 {
+			continue
+		}
+		all++
+		if isNear(w[0], w[3]) || isNear(w[1], w[3]) {
+			alike++
+			if !isLevel[w[3]] {
+				isLevel[w[3]], levels = true, levels+1
+			}
+		}
+	}
+	return levels >= fewestLevels && 4*alike > 3*all
+}
+
 // isWords reports whether the bytes of a double are text. Those of some constants look so, but they repeat.
 func isWords(block []byte, at int) bool {
 	double := block[at : at+2*word]

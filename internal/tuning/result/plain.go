@@ -3,9 +3,7 @@ package result
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
@@ -24,8 +22,10 @@ func (c *comparer) plain(a, b *line) (first, second line) {
 	if (!bytes.Equal(x, a.text) || !bytes.Equal(same, y)) && len(c.excused) < mostCells {
 		c.excused = append(c.excused, Exception{Part: c.part.Name, Line: a.position, Text: clip(a.text), Reason: Clock})
 	}
+	x = inSeconds(x)
+	same = inUnitsOf(x, inSeconds(same))
 	plainly := func(l *line, content []byte) line {
-		p := line{position: l.position, printed: l.text, text: plural().ReplaceAll(inSeconds(content), []byte("$1"))}
+		p := line{position: l.position, printed: l.text, text: plural().ReplaceAll(content, []byte("$1"))}
 		p.split()
 		return p
 	}
@@ -44,13 +44,7 @@ func (c *comparer) passStamp(a, b *reader) bool {
 	return false
 }
 
-var (
-	copysName = text.Pattern(`\.work/run(-\d+)?`)
-	duration  = text.Pattern(`(^|[^\d.])(\d{1,4}: ?\d\d?: ?\d\d?(\.\d+)?\b|\d\d?:\d\d(\.\d\d?)?($|[^\d.])|` +
-		`(\d+\s*(h[a-z]*|ч\pL*)[.,]?\s*)?\d{1,4}\s*(m|min[a-z]*|мин\pL*)[.,]?\s*\d\d?(\.\d+)?\s*` +
-		`(s|secs?|seconds?|с|сек\pL*)($|[^\pL]))`)
-	durationsField = text.Pattern(`(\d+)(\.\d+)?`)
-)
+var copysName = text.Pattern(`\.work/run(-\d+)?`)
 
 // hostsOf returns the names of those of two runs, also without their domains, and the longest first.
 func hostsOf(a, b *Run) (names []string) {
@@ -73,16 +67,4 @@ func withoutPlace(content []byte, hosts []string) []byte {
 		content = copysName().ReplaceAll(content, []byte("@"))
 	}
 	return content
-}
-
-// inSeconds makes one number of a time such as 0:01:02 or 1m2.5s.
-func inSeconds(content []byte) []byte {
-	return duration().ReplaceAllFunc(content, func(written []byte) []byte {
-		seconds, fields := 0.0, durationsField().FindAllSubmatchIndex(written, -1)
-		for _, at := range fields {
-			value, _ := strconv.ParseFloat(string(written[at[2]:at[3]]), 64) // they are digits
-			seconds = 60*seconds + value
-		}
-		return fmt.Appendf(nil, "%s %.0f%s", written[:fields[0][0]], seconds, written[fields[len(fields)-1][3]:])
-	})
 }

@@ -76,20 +76,27 @@ func noteAssignments(statements []string, assigned map[string][]string) {
 }
 
 var (
-	passing     = text.Pattern(`\bcall\s+\w+\s*\((.*)|&\s*(\w+)\s*[,)]|\b(?:subroutine|void)\s+\w+\s*\((.*)`)
-	hiddenClock = text.Pattern(`\w\s*\(\s*\)|(tim|clock|sec|tick|wall|now)\w*\s*\(|\btv_`)
+	passing = text.Pattern(`\bcall\s+\w+\s*\((.*)|&\s*(\w+)\s*[,)]|` +
+		`\b(?:(?:subroutine|function|void)\s+\w+|\w*(?:tim|clock|tick|watch)\w*)\s*\((.*)|` +
+		`\bint\s+\w+\s*\((.*\b(?:double|float)\b.*)`)
+	nextDeclared = text.Pattern(`,\s*\w+\s*=[^=]`)
+	bareClock    = text.Pattern(`\w*(tim|clock|tick|watch)\w*\s*\(\s*\)`)
+	hiddenClock  = text.Pattern(`\w\s*\(\s*\)|(tim|clock|sec|tick|wall|now)\w*\s*\(|\btv_`)
 )
 
 // noteCalls takes for a time whatever a procedure may have made one, since its text is not followed.
 func noteCalls(statements []string, assigned map[string][]string) {
 	for _, statement := range statements {
 		statement = literal().ReplaceAllString(statement, "")
+		statement = bareClock().ReplaceAllString(statement, "now()")
 		var passed []string
 		for _, m := range passing().FindAllStringSubmatch(statement, -1) {
-			passed = append(passed, name().FindAllString(m[1]+m[2]+m[3], -1)...)
+			passed = append(passed, name().FindAllString(m[1]+m[2]+m[3]+m[4], -1)...)
 		}
-		if m := assignment().FindStringSubmatch(statement); m != nil && hiddenClock().MatchString(m[3]) {
-			passed = append(passed, m[1])
+		for m := assignment().FindStringSubmatch(statement); m != nil; m = assignment().FindStringSubmatch(m[3]) {
+			if value := nextDeclared().Split(m[3], 2)[0]; hiddenClock().MatchString(value) {
+				passed = append(passed, m[1])
+			}
 		}
 		for _, variable := range passed {
 			assigned[variable] = append(assigned[variable], "clock")

@@ -116,6 +116,10 @@ func TestWhichOutputsAgree(t *testing.T) {
 		{"16 processes on 4 x 4", "8 processes on 8 x 1", Rules{}, true},
 		{"on node0", "on node28", Rules{}, true},
 		{"seed 1\nok\r\n", "seed 2\n\nok", Rules{Ignore: []*regexp.Regexp{regexp.MustCompile("^seed")}}, true},
+		{"step 500.0 ms", "step 0.5000 s", Rules{}, true},
+		{"step 5.00 ms", "step 5.00 s", Rules{}, false},
+		{"size 5.00 MB", "size 5.00 Mflops", Rules{}, false},
+		{"case \x00\x00\x00\nsum 720148.5000000012\n", "case \x00\x00\x00\nsum 720148.5000000471\n", Rules{}, true},
 		{"SUCCESSFUL", "UNSUCCESSFUL", Rules{}, false},
 		{"a\nb", "a", Rules{}, false},
 		{"a", "a\nb", Rules{}, false},
@@ -159,6 +163,8 @@ func TestOnlyEvidenceExcusesANumber(t *testing.T) {
 		{"Memory used: %s kB", "29332 29340 41000 18000 52100", "memory"},
 		{"Memory used: %s kB", "29332 29332 29332 29332 52100", "4"},
 		{"%s", "0:00:04 0:00:04 0:00:06 0:00:03 0:00:02", "time"},
+		{"error %s", "0.101 0.104 0.109 0.350 0.990", "varies 3 4"},
+		{"took %s", "4.0s 4.0s 0.1min 3.4s 2000ms", "time"},
 		{"count %s", "16 16 8 16 16", "setting"},
 		{"count %s", "16 16 8 16 3", "2 4"},
 		{"%s sum 1.5", "/tmp/ab /tmp/cd /tmp/ef /tmp/gh /tmp/ij", "words"},
@@ -395,4 +401,22 @@ func TestANaNIsFoundInALogButNotInData(t *testing.T) {
 	run := runsOf(t, "1.5e+00 NaN NaN NaN 2.5")[0]
 	run.Parts[0].Name = "field.out"
 	clitest.Equal(t, nil, corpus.Must(FirstNaN(run, Rules{}))(t))
+}
+
+func TestOneResultMayFollowStepTimes(t *testing.T) {
+	var outputs []string
+	for i, took := range seconds {
+		output := ""
+		for step := range 12 {
+			output += fmt.Sprintf("%d %.12f\n", step, took/12*(1+0.01*math.Sin(float64(step+i))))
+		}
+		outputs = append(outputs, output+fmt.Sprintf("size, error\n600 %.12f\n", 0.5/float64(1+i/4)))
+	}
+	clitest.Equal(t, []int{4}, slices.Sorted(maps.Keys(judged(t, Rules{}, runsOf(t, outputs...)).Differences)))
+}
+
+func TestOnlyAMadeUpNameMayDifferInItsLetters(t *testing.T) {
+	own := []Part{{Name: "run.converged"}}
+	clitest.Equal(t, -1, counterpart(own[0], own, []Part{{Name: "run.diverged"}}))
+	clitest.Equal(t, 0, counterpart(own[0], own, []Part{{Name: "run.xK3fQa"}}))
 }

@@ -183,7 +183,7 @@ func (r *review) looseLines(key columnKey, runs []*Run) (lines []int) {
 // steadyLines returns those of a varying column that repeat exactly, where a timer would not: they have more digits, or
 // the column's other lines all vary. They hold results, which only share their shape with the times.
 func (r *review) steadyLines(key columnKey, runs []*Run, examples map[int]*cell) (lines []int) {
-	const fineSteps = 1e5
+	const fineSteps, tick = 1e5, 1e-3 // of a coarse clock
 	var repeats []*column
 	for _, run := range runs {
 		if col := r.deltas[run.ID].columns[key]; col != nil && run.Candidate == r.reference.Candidate {
@@ -191,6 +191,7 @@ func (r *review) steadyLines(key columnKey, runs []*Run, examples map[int]*cell)
 		}
 	}
 	isDense := slices.ContainsFunc(repeats, (*column).isDense)
+	var apart []int // these need no others like them
 	for _, line := range slices.Sorted(maps.Keys(examples)) {
 		c := examples[line]
 		isBeyond := !slices.ContainsFunc(repeats, func(col *column) bool {
@@ -200,10 +201,15 @@ func (r *review) steadyLines(key columnKey, runs []*Run, examples map[int]*cell)
 		if (isFine || isDense && isBeyond) &&
 			!slices.ContainsFunc(repeats, func(col *column) bool { return col.mayDifferIn(line) }) {
 			lines = append(lines, line)
+			isAlone := examples[line-repeats[0].stride] == nil && examples[line+repeats[0].stride] == nil
+			isOnTick := math.Abs(math.Remainder(c.expected, tick)) < tick/1000
+			if isFine && isDense && isBeyond && (isAlone || !isOnTick) {
+				apart = append(apart, line)
+			}
 		}
 	}
 	if len(lines) < fewestOfStretch {
-		return nil
+		return apart
 	}
 	return lines
 }

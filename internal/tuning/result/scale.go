@@ -65,12 +65,17 @@ func bandOf(size float64) int {
 // shrunkFrom returns the size from which values lead down to one step by step, as those of a residual do. Values
 // beyond a wide gap are of another kind, such as a pressure beside velocities.
 func (s scale) shrunkFrom(value float64) float64 {
-	const gap = 0b1111 // of bands
+	const gap = 0b1111
+	return min(s.size(), s.chainFrom(value, gap))
+}
+
+// chainFrom returns the size at which the bands above a value's first have a gap, which is given as a mask.
+func (s scale) chainFrom(value float64, gap uint64) float64 {
 	top := bandOf(math.Abs(value))
 	for top < 63 && s.bands>>(top+1)&gap != 0 {
 		top++
 	}
-	return min(s.size(), math.Ldexp(1, 4*(top+1)-128))
+	return math.Ldexp(1, 4*(top+1)-128)
 }
 
 // scales has that of each column of a text: each place in the lines of one shape.

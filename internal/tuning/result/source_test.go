@@ -122,3 +122,19 @@ func TestAnEstimateMayExceedItsRun(t *testing.T) {
 	}
 	clitest.Equal(t, 0, len(judged(t, rules, runs).Differences))
 }
+
+func TestWordsMakeNoTimerWhereNoClockReaches(t *testing.T) {
+	for code, rejected := range map[string]int{
+		"double dt = h / v, t = clock();\nprintf(\"time step %g\", dt);\n":     3,
+		"t = clock();\nint show(double dt) {\nprintf(\"time step %g\", dt);\n": 0,
+		"stop_timer(all);\nprintf(\"time step %g\", all[2]);\n":                0,
+		"t = dvtime()\nfunction show(dt)\nprint *, 'time step', dt\n":          0,
+	} {
+		runs := runsOf(t, "time step 0.000125", "time step 0.000125", "time step 0.031", "time step 0.094",
+			"time step 0.052")
+		runs[3].Candidate = runs[2].Candidate
+		if got := judged(t, Rules{Sources: ReadSources([]string{code})}, runs).Differences; len(got) != rejected {
+			t.Errorf("%q: %d runs are rejected", code, len(got))
+		}
+	}
+}

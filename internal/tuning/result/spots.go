@@ -15,8 +15,9 @@ import (
 type spot struct {
 	Difference
 	gap
-	size   int  // of its number; 0 for text
-	isSure bool // no other reading of the file could excuse it
+	size   int   // of its number; 0 for text
+	fields []int // of a text, that differ
+	isSure bool  // no other reading of the file could excuse it
 }
 
 // inexcusable returns more spots than any evidence could excuse.
@@ -35,7 +36,7 @@ func spotAt(a, b []byte, at int, plain floats) (s spot, end int) {
 		end++
 	}
 	if end-from > 3*word {
-		return spot{Difference: Difference{Byte: int64(from)}}, end
+		return spot{Difference: Difference{Byte: int64(from)}, fields: fieldsOfText(a[from:end], b[from:end])}, end
 	}
 	if plain.size > 0 && at >= plain.start {
 		at := at - (at-plain.start)%plain.size
@@ -58,6 +59,21 @@ func spotAt(a, b []byte, at int, plain floats) (s spot, end int) {
 	expected, found := float64(int32(plain.order.Uint32(a[at:]))), float64(int32(plain.order.Uint32(b[at:])))
 	g := gap{expected, found, math.Abs(found - expected), 0}
 	return spot{Difference: Difference{Byte: int64(at)}, gap: g, size: word}, at + word
+}
+
+// fieldsOfText counts from 1 the numbers with many digits in which two pieces of text differ by more than rounding. A
+// date that varies beside them does not excuse them.
+func fieldsOfText(a, b []byte) (fields []int) {
+	const fineSteps = 1e4
+	x, y := line{text: a}, line{text: b}
+	x.split()
+	y.split()
+	for i, n := range x.numbers[:min(len(x.numbers), len(y.numbers))] {
+		if n.unit > 0 && math.Abs(n.value) > fineSteps*n.unit && !(Rules{}).agree(n, y.numbers[i], scale{}) {
+			fields = append(fields, i+1)
+		}
+	}
+	return fields
 }
 
 func (f floats) spot(a, b []byte, at int) (s spot, end int) {
@@ -125,7 +141,7 @@ func (c *comparer) noteSpots(spots []spot) {
 	for _, s := range spots {
 		at := place{c.part.Name, int(s.Byte)}
 		if s.size == 0 {
-			c.words[at] = wording{Difference: s.Difference, fields: []int{0}}
+			c.words[at] = wording{Difference: s.Difference, fields: append(s.fields, 0)}
 			continue
 		}
 		key := columnKey{part: c.part.Name, shape: uint64(s.Byte), index: s.size}
