@@ -76,8 +76,9 @@ func asShell(content string) string {
 }
 
 // UsualThreads returns those that a process gets from the user's own settings. Of a list it takes the first.
+// A setting that needs a condition is left out: if that holds, it overrides whatever a run is given.
 func (l Launcher) UsualThreads() (threads int, isSet bool) {
-	value, scripts := cmp.Or(l.Script.Value(threadsVariable), os.Getenv(threadsVariable)), l.Scripts()
+	value, scripts := cmp.Or(l.Script.withoutOptions().Value(threadsVariable), os.Getenv(threadsVariable)), l.Scripts()
 	for _, word := range l.Command {
 		if own, isSet := strings.CutPrefix(word, threadsVariable+"="); isSet {
 			value = own
@@ -85,16 +86,18 @@ func (l Launcher) UsualThreads() (threads int, isSet bool) {
 	}
 	usesDVM := slices.Contains(l.Command, "dvm")
 	for _, script := range scripts {
-		if script.last(threadsVariable) != nil || value == "" {
-			value = cmp.Or(script.Value(threadsVariable), value)
+		if usual := script.withoutOptions(); usual.last(threadsVariable) != nil || value == "" {
+			value = cmp.Or(usual.Value(threadsVariable), value)
 		}
 		usesDVM = usesDVM || startsDVM().MatchString(script.content)
 	}
-	if script := FindScript("dvm"); usesDVM && script.last(threadsVariable) != nil {
+	if script := FindScript("dvm").withoutOptions(); usesDVM && script.last(threadsVariable) != nil {
 		value = script.Value(threadsVariable)
 	}
 	for _, script := range scripts { // it may come from another variable
-		value = os.Expand(value, func(name string) string { return cmp.Or(script.Value(name), "${"+name+"}") })
+		value = os.Expand(value, func(name string) string {
+			return cmp.Or(script.withoutOptions().Value(name), script.Value(name), "${"+name+"}")
+		})
 	}
 	_, err := fmt.Sscanf(value, "%d", &threads)
 	return threads, err == nil && threads >= 0

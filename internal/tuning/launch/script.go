@@ -33,6 +33,8 @@ type export struct {
 	line    int
 	written string // NAME=VALUE as the line has it
 	goesOn  bool   // in a command, or in the next line
+	// isOptional says that it needs some condition. The branch of an else is taken for the usual one.
+	isOptional bool
 }
 
 var (
@@ -77,6 +79,7 @@ func shortText(path string) string {
 func parseScript(path, content string) *Script {
 	s, isPlain, handsOver := &Script{Path: path, content: content, defaults: map[string]string{}}, true, false
 	lines := strings.Split(content, "\n")
+	var open branches
 	for i, line := range lines {
 		line = strings.TrimSpace(line)
 		switch {
@@ -89,8 +92,11 @@ func parseScript(path, content string) *Script {
 				s.defaults[m[1]] = m[2]
 			}
 			for _, statement := range statementsOf(line) {
-				s.noteAssignments(statement, i+1, lines[max(i-1, 0)]+line)
+				before := strings.TrimSuffix(line, statement)
+				isOptional := slices.Contains(open.after(before), true) || afterTest().MatchString(before)
+				s.noteAssignments(statement, export{line: i + 1, isOptional: isOptional}, lines[max(i-1, 0)]+line)
 			}
+			open = open.after(WithoutRemarks(line))
 		}
 	}
 	if isPlain && handsOver && filepath.IsAbs(s.home) {
@@ -108,7 +114,7 @@ func isComputed(value string) bool {
 	return !strings.HasPrefix(value, "'") && strings.ContainsAny(value, "$`\\~")
 }
 
-var statementsEnd = text.Pattern(`(;|&&|\|\|)\s*((then|do)\s+)?`)
+var statementsEnd = text.Pattern(`(;|&&|\|\|)\s*((then|else|do)\s+)?`)
 
 // statementsOf returns a line from the beginning of each on.
 func statementsOf(line string) []string {
@@ -122,7 +128,7 @@ func statementsOf(line string) []string {
 }
 
 // noteAssignments takes those with which a statement begins. The context has the test that may lead to it.
-func (s *Script) noteAssignments(statement string, line int, context string) {
+func (s *Script) noteAssignments(statement string, at export, context string) {
 	for m := assignment().FindStringSubmatch(statement); m != nil; m = assignment().FindStringSubmatch(m[4]) {
 		name, value, rest := m[2], m[3], m[4]
 		if value != "" && strings.ContainsAny(value[:1], `'"`) {
@@ -133,12 +139,15 @@ func (s *Script) noteAssignments(statement string, line int, context string) {
 		case name == "dvmdir":
 			s.home = value
 		case isComputed(m[3]) && strings.Contains(value, name): // ${NAME:-1} yields to the caller
-			s.noteDefault(name, value)
+			if !at.isOptional || s.defaults[name] == "" {
+				s.noteDefault(name, value)
+			}
 		case test != nil && test[1] == name:
 			s.defaults[name] = value
 		default:
 			s.exports = append(s.exports, export{
-				Variable: dvm.Variable{Name: name, Value: value}, line: line, written: name + "=" + m[3],
+				Variable: dvm.Variable{Name: name, Value: value}, line: at.line,
+				written: name + "=" + m[3], isOptional: at.isOptional,
 				goesOn: strings.HasSuffix(statement, `\`) || rest != "" && rest[0] != '#' && !isWhole(name, statement),
 			})
 		}
@@ -160,6 +169,16 @@ func (s *Script) Value(name string) string {
 		return value
 	}
 	return s.defaults[name]
+}
+
+// withoutOptions returns the script as it is when no special condition holds.
+func (s *Script) withoutOptions() *Script {
+	if s == nil {
+		return nil
+	}
+	usual := *s
+	usual.exports = slices.DeleteFunc(slices.Clone(s.exports), func(e export) bool { return e.isOptional })
+	return &usual
 }
 
 var defaultValue = text.Pattern(`^\$\{\w+:?[-=](\$?[^$}]*)}$`)
