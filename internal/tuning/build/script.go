@@ -35,7 +35,9 @@ func (b *Builder) Script(c *workspace.Copy, v store.Variant) (string, error) {
 			steering.Add = append(steering.Add, dvm.Variable{Name: name, Value: strings.Join(flags, " ")})
 		}
 	}
+	line := b.Line
 	for _, variable := range steering.Set {
+		line = withValue(line, variable)
 		pairs = append(pairs, "{"+variable.Name+"}", variable.Value)
 	}
 	all := strings.Join(flags, " ")
@@ -44,7 +46,7 @@ func (b *Builder) Script(c *workspace.Copy, v store.Variant) (string, error) {
 		pairs = append(pairs, "={flags}", "="+shellescape.Quote(all))
 	}
 	pairs = append(pairs, "{flags}", all)
-	line := c.Relocate(strings.NewReplacer(pairs...).Replace(b.Line))
+	line = c.Relocate(strings.NewReplacer(pairs...).Replace(line))
 	line, err := steerNamed(c, steering, line)
 	if err != nil {
 		return "", err
@@ -173,6 +175,8 @@ func steerNamed(c *workspace.Copy, steering launch.Steering, line string) (strin
 		content := workspace.Text(path)
 		changed := content
 		switch isSteered := strings.Contains(content, launch.SteeredMark); {
+		case makefileName().MatchString(filepath.Base(name)) && stamp.Mode.IsRegular() && !isSteered:
+			changed = redirect(steeredMakefile(content, steering.Set, c.Relocate))
 		case strings.Contains(content, "dvm_drv") && !isSteered:
 			changed = cmp.Or(launch.FindScript(path).Steered(steering), content)
 		case stamp.Mode.IsRegular() && !isSteered: // steeringLate makes the additions

@@ -1,0 +1,34 @@
+package build
+
+import (
+	"regexp"
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/dvm"
+)
+
+// The assignments of a Makefile, and those of make's command line, override the environment.
+
+var makefileName = text.Pattern(`(?i)^(gnu)?make(file|conf|defs?)?($|[._-](?:[^sb]|s[^h]|b[^a]))|\.(mk|mak|make)$`)
+
+// steeredMakefile gives some variables other values. What the Makefile adds to them stays.
+func steeredMakefile(content string, variables []dvm.Variable, relocate func(string) string) string {
+	escape := strings.NewReplacer("$", "$$", "#", `\#`)
+	for _, v := range variables {
+		assignment := regexp.MustCompile(`(?m)^( *(?:export +)?` + v.Name + `[ \t]*:*=[ \t]*)(?:\\\r?\n|[^\r\n])*`)
+		content = assignment.ReplaceAllStringFunc(content, func(line string) string {
+			return assignment.FindStringSubmatch(line)[1] + escape.Replace(relocate(v.Value))
+		})
+	}
+	return content
+}
+
+// withValue does the same with a command that gives a variable a plain word.
+func withValue(line string, v dvm.Variable) string {
+	assignment := regexp.MustCompile(`(^|\s)` + v.Name + `=[\w.+-]+($|[\s;])`)
+	return assignment.ReplaceAllString(line,
+		"${1}"+v.Name+"="+strings.ReplaceAll(shellescape.Quote(v.Value), "$", "$$")+"${2}")
+}
