@@ -28,7 +28,9 @@ func (l *Lab) Deliver(ctx context.Context, candidate store.Candidate) (d store.D
 	}
 	mark, markPath := l.Origin+candidate.Variant.Key()+"\n"+candidate.Choice.Key(),
 		filepath.Join(d.Folder, store.MarkName)
-	if workspace.Text(markPath) == mark && job.IsExecutable(filepath.Join(d.Folder, "run.sh")) {
+	program, isSame := strings.CutPrefix(workspace.Text(markPath), mark+"\n")
+	if isSame && job.IsExecutable(filepath.Join(d.Folder, "run.sh")) &&
+		(program == "" || workspace.StampAt(d.Folder+"/"+program).Size > 0) { // make clean may have removed it
 		return d, nil
 	}
 	c, err := l.makeRoomForBest(d.Folder)
@@ -45,7 +47,8 @@ func (l *Lab) Deliver(ctx context.Context, candidate store.Candidate) (d store.D
 	if err := l.writeScripts(c, candidate); err != nil {
 		return d, err
 	}
-	return d, workspace.WriteText(markPath, mark, 0o644)
+	program, _ = filepath.Rel(c.Folder, l.programIn(c)) // it is empty if none is known
+	return d, workspace.WriteText(markPath, mark+"\n"+program, 0o644)
 }
 
 // makeRoomForBest returns the copy to deliver. One that needs folders around it, such as ../common, lies

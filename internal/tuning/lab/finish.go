@@ -186,6 +186,7 @@ func (l *Lab) fail(t *store.Trial, outcome store.Outcome, reason string) error {
 }
 
 func (l *Lab) end(t *store.Trial) error {
+	l.leaveToJob(t)
 	l.clearOutside(t)
 	if !t.Started.IsZero() {
 		t.Elapsed = time.Since(t.Started).Seconds()

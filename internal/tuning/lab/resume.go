@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -117,7 +118,7 @@ func (l *Lab) dropKilled(ctx context.Context, t *store.Trial) error {
 
 // fileUnchecked keeps the statistics that a job of another search has left by now. Its folder stays.
 func (l *Lab) fileUnchecked(t *store.Trial) error {
-	place := l.Work(fmt.Sprintf("run-%03d", t.Number))
+	place := l.Work(cmp.Or(t.Place, fmt.Sprintf("run-%03d", t.Number)))
 	path, _, err := l.statisticsAmong(place, workspace.List(place))
 	if err != nil {
 		return nil // it may still come

@@ -90,7 +90,14 @@ func renameUsersScripts(c *workspace.Copy, names []string) (rename func(content 
 	if len(names) == 0 {
 		return func(content string) string { return content }, nil
 	}
-	second := func(path string) string { return strings.TrimSuffix(path, ".sh") + ".user.sh" }
+	ending := ".user.sh"
+	second := func(path string) string { return strings.TrimSuffix(path, ".sh") + ending }
+	isTaken := func(name string) bool {
+		return workspace.StampAt(filepath.Join(c.Folder, second(name))) != workspace.Stamp{}
+	}
+	for slices.ContainsFunc(names, isTaken) {
+		ending = ".user" + ending
+	}
 	rename = func(content string) string {
 		return scriptMention().ReplaceAllStringFunc(content, func(word string) string {
 			isOutside := filepath.IsAbs(word) && workspace.StampAt(word) != workspace.Stamp{} && !c.Holds(word)

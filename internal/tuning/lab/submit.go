@@ -66,7 +66,16 @@ func (l *Lab) copyOf(t *store.Trial) *workspace.Copy { return l.snapshot.At(l.Wo
 
 func (l *Lab) jobFolder(t *store.Trial) string { return l.copyOf(t).Root + ".job" }
 
+// leaveToJob gives up the copy of a command that has been cut off while it waited for a job. That job goes on.
+func (l *Lab) leaveToJob(t *store.Trial) {
+	wasCutOff := t.Outcome == store.Pending || t.Outcome == store.TimedOut || t.Outcome == store.Slower
+	if wasCutOff && !t.IsQueued && t.Place != "" && l.guard.Course(l.copyOf(t).Folder).Submitted > 0 {
+		t.Place = ""
+	}
+}
+
 func (l *Lab) clearAway(t *store.Trial) error {
+	l.leaveToJob(t)
 	if t.Place == "" {
 		return nil
 	}
@@ -81,12 +90,21 @@ func (l *Lab) clearAway(t *store.Trial) error {
 	return t.Save()
 }
 
+func (l *Lab) freePlace(t *store.Trial) string {
+	isFree := func(place string) bool { return workspace.StampAt(l.Work(place)) == workspace.Stamp{} }
+	if !t.IsQueued && isFree("run") { // one name lets a build that holds its own path serve again
+		return "run"
+	}
+	for number := t.Number; ; number++ {
+		if place := fmt.Sprintf("run-%03d", number); isFree(place) {
+			return place
+		}
+	}
+}
+
 // prepare makes a trial's copy, ready to run. It ends the trial if the build fails, or changes nothing.
 func (l *Lab) prepare(ctx context.Context, t *store.Trial) error {
-	t.Place = "run" // one name lets a build that holds its own path serve again
-	if _, err := os.Lstat(l.Work(t.Place)); err == nil || t.IsQueued {
-		t.Place = fmt.Sprintf("run-%03d", t.Number)
-	}
+	t.Place = l.freePlace(t)
 	if err := t.Save(); err != nil {
 		return err
 	}

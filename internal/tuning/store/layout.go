@@ -46,15 +46,22 @@ func isOwnName(name string) bool {
 // Holds reports whether a path is the folder of some search, or one of our files in a folder that the user has
 // files in too. The folder must have been prepared.
 func (f *Folder) Holds(path string) bool {
-	if parent, err := os.Stat(filepath.Dir(path)); err == nil && os.SameFile(parent, f.own) {
-		name := filepath.Base(path)
-		return isOwnName(name) || name == ignoreName || temporaryName().MatchString(name)
+	if isOurs(filepath.Base(path)) && IsFolder(filepath.Dir(path)) {
+		return true
 	}
 	info, err := os.Lstat(path)
 	if err == nil && os.SameFile(info, f.own) { // a program may write into one of another name
 		return info.Name() == UsualName && f.hasOnlyOwn
 	}
-	return err == nil && info.IsDir() && IsFolder(path)
+	if err != nil || !info.IsDir() || !IsFolder(path) {
+		return false
+	}
+	entries, _ := os.ReadDir(path) // what cannot be read has nothing of the user's for a copy
+	return !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !isOurs(e.Name()) })
+}
+
+func isOurs(name string) bool {
+	return isOwnName(name) || name == ignoreName || temporaryName().MatchString(name)
 }
 
 // Prepare makes the folder ready for a search. It refuses one in which a search would replace the user's files.

@@ -70,6 +70,19 @@ static void pass_to_recorder(const char *name, int count, char **words)
     execv("/bin/sh", passed);
 }
 
+/* A job's script may ask ldd about its program, in whose place the recording script stands. */
+static void show_moved_program(const char *name, int count, char **words)
+{
+    char moved[PATH_MAX];
+    int i;
+    for (i = 2; i < count && !strcmp(name, "ldd"); i++) {
+        const char *base = basename(words[i]);
+        snprintf(moved, sizeof moved, "%.*s.stattune-%s", (int)(base - words[i]), words[i], base);
+        if (!syscall(SYS_faccessat, AT_FDCWD, moved, F_OK, 0))
+            words[i] = strdup(moved);
+    }
+}
+
 /* Lets submit.sh see a job before the batch system does. The submitter may be a script. */
 static void pass_submission(const char *name, int count, char **words)
 {
@@ -100,6 +113,7 @@ __attribute__((constructor)) static void begin(int count, char **words)
     const char *name = own_name(count, words);
     pass_to_recorder(name, count, words);
     note_start(name);
+    show_moved_program(name, count, words);
     pass_submission(name, count, words);
 #endif
     errno = error;
