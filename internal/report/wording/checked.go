@@ -20,7 +20,7 @@ var exceptionReasons = map[result.Reason]string{
 	result.Timer:   "a number there behaves as the timer of a part of the run does",
 	result.Varies:  "a number there differs between repeats, so it only had to stay near those",
 	result.Words:   "some words there differ between repeats",
-	result.Setting: "a number there is that of the processes or threads",
+	result.Setting: "a number there is that of the processes or threads, or your own choice",
 	result.Clock:   "it tells when or where the run was made",
 	result.Single: "a number there differs by up to 0.1%, as a sum in single precision or a residual may. If it is " +
 		"neither, this is a fault, and --tolerance 1e-9 finds it",

@@ -85,7 +85,7 @@ func (c *comparer) compareFiles(first, second *os.File) error {
 		spots = pass(c.rules, whole)
 	}
 	c.noteSpots(c.reviewByRecords(first, second, spots))
-	if spots == nil && c.rules.Sums == SingleSums && c.rules.Tolerance == 0 { // say where that has mattered
+	if spots == nil && c.rules.Sums != DoubleSums && c.rules.Tolerance == 0 { // say where that has mattered
 		strict := c.rules
 		strict.Sums = DoubleSums
 		if loose := pass(strict, whole); loose != nil {

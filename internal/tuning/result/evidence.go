@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/dvmstat/dvmstat/internal/dvm"
 )
@@ -48,7 +49,7 @@ func (s *series) followsRun() Reason {
 		return Time
 	case varies && s.movesWith(measured, -1), s.isRateOf([]clock{measured}):
 		return Rate
-	case s.isOfNoClock:
+	case s.isOfNoClock && (!s.isPlainlyTimer() || s.repeatsExactly()): // a clock may have ways that were not followed
 		return ""
 	case varies && s.mayBeTimer(), s.mayBeBareTimer() && s.variesWithReference(),
 		s.isOfClock && (varies || s.isCoarse() && s.fitsInRuns(perSecond(s.label))):
@@ -68,7 +69,14 @@ func (s *series) isSetting() bool {
 			return true
 		}
 	}
-	return false
+	return slices.ContainsFunc(s.reference.Variables, func(chosen dvm.Variable) bool {
+		return s.all(func(o observation) bool {
+			return slices.ContainsFunc(o.run.Variables, func(v dvm.Variable) bool {
+				value, err := strconv.ParseFloat(v.Value, 64)
+				return v.Name == chosen.Name && err == nil && value == o.found
+			})
+		})
+	})
 }
 
 // growsWithEachRun reports whether the number does, whatever the run's configuration.

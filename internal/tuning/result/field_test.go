@@ -169,3 +169,15 @@ func TestRoundingErrorsBesideATailAreNoField(t *testing.T) {
 		t.Error("they are a difference")
 	}
 }
+
+func TestAColumnThatStallsHasNotConverged(t *testing.T) {
+	history := func(offset float64) (lines string) {
+		for step := range 100 {
+			lines += fmt.Sprintf("error %.3e\n", offset+0.99*math.Pow(0.8, float64(step)))
+		}
+		return lines
+	}
+	if differenceOf(t, Rules{Sums: DoubleSums}, history(0), history(5e-5)) == nil {
+		t.Error("it agrees")
+	}
+}

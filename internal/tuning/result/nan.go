@@ -15,11 +15,11 @@ var (
 	aboutNaN   = text.Pattern(`(?i)\b(no|for) nan\b|\bnan[ _-](check|test|count)`)
 )
 
-// FirstNaN returns the first line that has one in a run's standard output or in a log, or nil. In other files it may
+// FirstNaN returns the first line that has one in what a run has printed or in a log, or nil. In other files it may
 // mark missing data.
 func FirstNaN(run *Run, rules Rules) (*Difference, error) {
 	for _, p := range run.Parts {
-		if p.Name != Output && path.Ext(p.Name) != ".log" && path.Ext(p.Name) != ".out" {
+		if p.isFile() && path.Ext(p.Name) != ".log" && path.Ext(p.Name) != ".out" {
 			continue
 		}
 		if d, err := firstNaNIn(p, rules); d != nil || err != nil {

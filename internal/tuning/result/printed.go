@@ -2,6 +2,7 @@ package result
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,6 +24,7 @@ var (
 	givingValues = text.Pattern(`(\b(subroutine|function|void|double|float|int)\s+\w+\s*\(|` +
 		`\b(read|f?scanf)\s*[(*]|^\s*data\b)(.*)`)
 	macro      = text.Pattern(`#\s*define\s+(\w+)\s`)
+	longMacro  = text.Pattern(`#\s*define\s+(\w+)\(((?:\\\r?\n|.)*)`)
 	zero       = text.Pattern(`^[\s0.]*([ed]0|f)?\s*$`)
 	printing   = text.Pattern(`\b(f?printf\s*\([^"]*|print\s*(\*|(\d+))?|write\s*\([^,]*,\s*(fmt\s*=\s*)?(\d*))(.*)`)
 	format     = text.Pattern(`^\s*(\d+)\s*format\b`)
@@ -63,7 +65,7 @@ func noteAssignments(statements []string, assigned map[string][]string) {
 			}
 		}
 		if m := filling().FindStringSubmatch(statement); m != nil {
-			for _, filled := range name().FindAllString(m[2], -1) {
+			for _, filled := range variablesAmong(m[2]) {
 				assigned[filled] = append(assigned[filled], "clock")
 			}
 			continue
@@ -78,7 +80,8 @@ func noteAssignments(statements []string, assigned map[string][]string) {
 var (
 	passing = text.Pattern(`\bcall\s+\w+\s*\((.*)|&\s*(\w+)\s*[,)]|` +
 		`\b(?:(?:subroutine|function|void)\s+\w+|\w*(?:tim|clock|tick|watch)\w*)\s*\((.*)|` +
-		`\bint\s+\w+\s*\((.*\b(?:double|float)\b.*)`)
+		`\bint\s+\w+\s*\((.*\b(?:double|float)\b.*)|` +
+		`(?:\b(?:sn?printf|strcpy|strcat|strftime)\s*\(|\bwrite\s*\(\s*)([a-z_]\w*)`)
 	nextDeclared = text.Pattern(`,\s*\w+\s*=[^=]`)
 	bareClock    = text.Pattern(`\w*(tim|clock|tick|watch)\w*\s*\(\s*\)`)
 	hiddenClock  = text.Pattern(`\w\s*\(\s*\)|(tim|clock|sec|tick|wall|now)\w*\s*\(|\btv_`)
@@ -91,7 +94,7 @@ func noteCalls(statements []string, assigned map[string][]string) {
 		statement = bareClock().ReplaceAllString(statement, "now()")
 		var passed []string
 		for _, m := range passing().FindAllStringSubmatch(statement, -1) {
-			passed = append(passed, name().FindAllString(m[1]+m[2]+m[3]+m[4], -1)...)
+			passed = append(passed, variablesAmong(m[1]+m[2]+m[3]+m[4]+m[5])...)
 		}
 		for m := assignment().FindStringSubmatch(statement); m != nil; m = assignment().FindStringSubmatch(m[3]) {
 			if value := nextDeclared().Split(m[3], 2)[0]; hiddenClock().MatchString(value) {
@@ -100,6 +103,28 @@ func noteCalls(statements []string, assigned map[string][]string) {
 		}
 		for _, variable := range passed {
 			assigned[variable] = append(assigned[variable], "clock")
+		}
+	}
+}
+
+var noVariable = text.Pattern(`\b(null|nullptr|struct|void|timezone|` +
+	`(clock|rusage)_[a-z_]*(self|time|tonic|raw|id))\b|\w+\s*=[^=\w]*`)
+
+// variablesAmong returns those of some arguments, without constants, types and Fortran's keywords.
+func variablesAmong(arguments string) []string {
+	return name().FindAllString(noVariable().ReplaceAllString(arguments, " "), -1)
+}
+
+// noteMacros takes for a time the arguments of one that reads a clock.
+func noteMacros(code string, assigned map[string][]string) {
+	for _, m := range longMacro().FindAllStringSubmatch(code, -1) {
+		if !hiddenClock().MatchString(m[2]) {
+			continue
+		}
+		for _, use := range regexp.MustCompile(`\b`+m[1]+`\s*\((.*)`).FindAllStringSubmatch(code, -1) {
+			for _, variable := range variablesAmong(use[1]) {
+				assigned[variable] = append(assigned[variable], "clock", unknown)
+			}
 		}
 	}
 }

@@ -36,6 +36,7 @@ type Run struct {
 	// Candidate is equal for runs that are repeats of each other.
 	Candidate string
 	Choice    dvm.Choice
+	Variables []dvm.Variable // the user's own choices
 	Hosts     []string
 	Period
 	Seconds float64 // that DVM measured
@@ -107,7 +108,7 @@ const (
 	Timer   Reason = "timer"   // it varies between repeats, and can be the time or the rate of a part of each run
 	Varies  Reason = "varies"  // between repeats, and stays near those
 	Words   Reason = "words"   // they differ between repeats
-	Setting Reason = "setting" // it is the number of processes or threads, or a size of the grid
+	Setting Reason = "setting" // it is the number of processes or threads, a size of the grid, or a choice
 	Clock   Reason = "clock"   // it tells when or where the run was made
 	Single  Reason = "single"  // it differs no more than a sum in single precision or a residual may
 	Counter Reason = "counter" // it grows from each run to the next, as a job's number does

@@ -420,3 +420,28 @@ func TestOnlyAMadeUpNameMayDifferInItsLetters(t *testing.T) {
 	clitest.Equal(t, -1, counterpart(own[0], own, []Part{{Name: "run.diverged"}}))
 	clitest.Equal(t, 0, counterpart(own[0], own, []Part{{Name: "run.xK3fQa"}}))
 }
+
+func TestATimeEndsAWideRowWithoutExcusingIt(t *testing.T) {
+	var outputs []string
+	for i, took := range seconds {
+		row := strings.Repeat("0.01000 ", 80) + fmt.Sprintf("%.5f ", 0.01*float64(1+i/4))
+		row += strings.Repeat("0.01000 ", 19)
+		outputs = append(outputs, fmt.Sprintf("%s%.5f\n", row, took))
+	}
+	clitest.Equal(t, []int{4}, slices.Sorted(maps.Keys(judged(t, Rules{}, runsOf(t, outputs...)).Differences)))
+}
+
+func TestANaNIsFoundAmongTheErrors(t *testing.T) {
+	run := &Run{Parts: []Part{{Name: Errors, Path: corpus.Stored(t, "err", []byte("residual = nan"))}}}
+	clitest.Equal(t, NaN, corpus.Must(FirstNaN(run, Rules{}))(t).Kind)
+}
+
+func TestAProgramMayPrintTheChoiceThatItGot(t *testing.T) {
+	for printed, agrees := range map[string]bool{"block 32": true, "block 33": false} {
+		runs := runsOf(t, "block 16", "block 16", printed)
+		for i, value := range []string{"16", "16", "32"} {
+			runs[i].Variables = []dvm.Variable{{Name: "NB", Value: value}}
+		}
+		clitest.Equal(t, agrees, judged(t, Rules{}, runs).Differences[2] == nil)
+	}
+}

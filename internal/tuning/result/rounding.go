@@ -59,7 +59,14 @@ func (c *comparer) learnDrifts(first, second *os.File) {
 // noteDrift takes two numbers that agree. A last digit that has turned over in a short one shows nothing.
 func (c *comparer) noteDrift(expected, found number, kind *scale) {
 	gap := found.value - expected.value
-	if math.Abs(gap) <= cmp.Or(c.rules.Tolerance, singleTolerance)*math.Abs(expected.value) {
+	tolerance := doubleTolerance
+	switch {
+	case c.rules.Sums != DoubleSums:
+		tolerance = singleTolerance
+	case c.rules.Sources.storesSingles:
+		tolerance = lastSingleDigits
+	}
+	if math.Abs(gap) <= cmp.Or(c.rules.Tolerance, tolerance)*math.Abs(expected.value) {
 		kind.drift.note(gap, min(expected.unit, found.unit))
 	}
 }

@@ -86,6 +86,15 @@ func (s *series) spread(candidate string) (widest float64) {
 	return widest
 }
 
+// repeatsExactly reports whether the reference's repeats agree in more digits than those of a timer would.
+func (s *series) repeatsExactly() bool {
+	isRepeat := func(o observation) bool {
+		return o.run.Candidate == s.reference.Candidate && o.run.ID != s.reference.ID
+	}
+	return slices.ContainsFunc(s.observations, isRepeat) && s.spread(s.reference.Candidate) == 0 &&
+		s.example.expected > 1000*s.example.unit
+}
+
 // variesLikeTime reports whether repeats of some candidate differ by more than any rounding.
 func (s *series) variesLikeTime() bool { return s.varies(leastVariation) }
 

@@ -79,6 +79,7 @@ func ReadSources(files []string) Sources {
 	s.noteClocks(slices.Concat(statements...), touchedByClocks(assigned, nil))
 	timers := fromClocks(assigned)
 	noteCalls(slices.Concat(statements...), assigned)
+	noteMacros(lowerASCII(strings.Join(files, "\n")), assigned)
 	suspects := touchedByClocks(assigned, nil)
 	for _, ofFile := range statements {
 		s.notePrinted(ofFile, timers, suspects)

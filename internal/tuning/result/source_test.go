@@ -125,10 +125,13 @@ func TestAnEstimateMayExceedItsRun(t *testing.T) {
 
 func TestWordsMakeNoTimerWhereNoClockReaches(t *testing.T) {
 	for code, rejected := range map[string]int{
-		"double dt = h / v, t = clock();\nprintf(\"time step %g\", dt);\n":     3,
-		"t = clock();\nint show(double dt) {\nprintf(\"time step %g\", dt);\n": 0,
-		"stop_timer(all);\nprintf(\"time step %g\", all[2]);\n":                0,
-		"t = dvtime()\nfunction show(dt)\nprint *, 'time step', dt\n":          0,
+		"double dt = h / v, t = clock();\nprintf(\"time step %g\", dt);\n":                             3,
+		"t = clock();\nint show(double dt) {\nprintf(\"time step %g\", dt);\n":                         0,
+		"gettimeofday(&v, NULL);\ndt = strtod(s, NULL);\nprintf(\"time step %g\", dt);\n":              3,
+		"#define TOC(a) (a += wall() - mark)\nt = clock();\nTOC(dt);\nprintf(\"time step %g\", dt);\n": 0,
+		"t = dvtime()\nwrite(s, '(f9.3)') t\nprint *, 'time step', trim(s)\n":                          0,
+		"stop_timer(all);\nprintf(\"time step %g\", all[2]);\n":                                        0,
+		"t = dvtime()\nfunction show(dt)\nprint *, 'time step', dt\n":                                  0,
 	} {
 		runs := runsOf(t, "time step 0.000125", "time step 0.000125", "time step 0.031", "time step 0.094",
 			"time step 0.052")

@@ -159,7 +159,10 @@ func (c *comparer) isTimersLine(l *line) bool {
 func (c *comparer) noteNumber(a, b *line, index int) {
 	const widestLine = 64 // further numbers with the same words share a column
 	key := columnKey{part: c.part.Name, shape: maphash.Bytes(shapeSeed, a.shape), index: min(index, widestLine)}
-	if index >= widestLine {
+	const lastFew = 4 // but for these, which may be the line's times
+	if index >= len(a.numbers)-lastFew {
+		key.index = index
+	} else if index >= widestLine {
 		key.shape ^= maphash.String(shapeSeed, strings.ReplaceAll(labelOf(a, index), " ", ""))
 	}
 	expected, found := a.numbers[index], b.numbers[index]
@@ -186,7 +189,8 @@ func (c *comparer) noteNumber(a, b *line, index int) {
 }
 
 // timersHeading matches that of a list of timers, and no banner such as "Time integration".
-var timersHeading = text.Pattern(`\b(times?|timers?|timings?|seconds|время)(\W*(in )?[mu]?s(ec\w*)?\b|\W*$|\W*%|\s{2})`)
+var timersHeading = text.Pattern(`\b(times?|timers?|timings?|seconds|время)` +
+	`(\W*(in )?[mu]?s(ec\w*)?\b|\W*$|\W*%|\s{2})`)
 
 var unitInHeading = text.Pattern(`\s*([(\[][^)\]]*[)\]]|,\s*[m]?s(ec)?\b)`)
 

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/tuning/result"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
@@ -22,7 +23,8 @@ const Refused = "the command of --check refused its result"
 type Reviewer struct {
 	Folder    *store.Folder
 	Rules     result.Rules
-	IsByCheck bool // the user's command judges each run, and no results are compared
+	Choices   []dvm.Variable // the first values of the user's own
+	IsByCheck bool           // the user's command judges each run, and no results are compared
 
 	coverage Coverage
 	judge    *result.Judge
@@ -137,7 +139,8 @@ func (r *Reviewer) compareWith(reference *store.Trial, whole []*store.Trial) (ma
 func (r *Reviewer) resultOf(t *store.Trial) *result.Run {
 	return &result.Run{
 		ID: t.Number, Parts: r.Folder.Parts(t), Candidate: t.Key(), Choice: t.Choice,
-		Seconds: t.Account.Time - t.Others, Elapsed: t.Ran, Hosts: Hosts(t.Account), Period: r.Folder.Period(t),
+		Variables: t.Variant.VariablesOver(r.Choices),
+		Seconds:   t.Account.Time - t.Others, Elapsed: t.Ran, Hosts: Hosts(t.Account), Period: r.Folder.Period(t),
 	}
 }
 
