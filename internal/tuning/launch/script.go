@@ -42,6 +42,9 @@ var (
 	scriptEnding = text.Pattern(`\.` + scriptEndings + `$`)
 	defaulting   = text.Pattern(`^:\s+"?\$\{(\w+):?=([^$}]*)}`)
 	emptiness    = text.Pattern(`-z\s+"?\$\{?(\w+)`)
+	shellsLine   = text.Pattern(`[/ ](ba|da|k|z|a)?sh\b`)
+	hereDocument = text.Pattern(`[^<]<<-?\s*["'\\]?([A-Za-z_]\w*)`)
+	inJob        = text.Pattern(`^export\s|\bdvm\s`)
 	handOver     = text.Pattern(`^exec\s+"?\$\{?dvmdir}?"?/bin/dvm_drv"?\s+"\$@"$`)
 )
 
@@ -79,11 +82,19 @@ func shortText(path string) string {
 func parseScript(path, content string) *Script {
 	s, isPlain, handsOver := &Script{Path: path, content: content, defaults: map[string]string{}}, true, false
 	lines := strings.Split(content, "\n")
+	if strings.HasPrefix(content, "#!") && !shellsLine().MatchString(lines[0]) {
+		return s
+	}
 	var open branches
+	documentsEnd := ""
 	for i, line := range lines {
 		line = strings.TrimSpace(line)
 		switch {
 		case line == "" || line[0] == '#':
+		case documentsEnd != "" && !inJob().MatchString(line): // it may be the program's input
+			if line == documentsEnd {
+				documentsEnd = ""
+			}
 		case handOver().MatchString(line):
 			handsOver = true
 		default:
@@ -97,6 +108,9 @@ func parseScript(path, content string) *Script {
 				s.noteAssignments(statement, export{line: i + 1, isOptional: isOptional}, lines[max(i-1, 0)]+line)
 			}
 			open = open.after(WithoutRemarks(line))
+			if m := hereDocument().FindStringSubmatch(WithoutRemarks(line)); m != nil && documentsEnd == "" {
+				documentsEnd = m[1]
+			}
 		}
 	}
 	if isPlain && handsOver && filepath.IsAbs(s.home) {
