@@ -28,6 +28,7 @@ type Course struct {
 	Values     map[string]string // that it got of the watched variables
 	// Pulse keeps changing while the script of a job runs. It is empty if none does, or that is not known.
 	Pulse            string
+	Calls            int // that have asked for a job, also in vain
 	Submitted, Begun int // jobs; only some scripts report that they have begun
 }
 
@@ -54,7 +55,8 @@ func (g *Guard) Course(folder string) (c Course) {
 			c.Pulse += filepath.Base(path) + beat
 		}
 	}
-	c.Submitted, c.Begun = int(workspace.StampAt(log+".submitted").Size), len(pulses)
+	c.Calls, c.Begun = int(workspace.StampAt(log+".submitted").Size), len(pulses)
+	c.Submitted = c.Calls - int(workspace.StampAt(log+".refused").Size)
 	return c
 }
 

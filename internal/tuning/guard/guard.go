@@ -44,6 +44,7 @@ var (
 
 // Options say what is guarded. All paths are absolute, and have no links in them.
 type Options struct {
+	State   string   // a file that tells the next call what trials have read, even if the folder has been removed
 	Folder  string   // the guard's own, which lies in one of the Copies
 	Working string   // the user's folder
 	Copies  []string // the folders in which trials may do anything
@@ -53,12 +54,13 @@ type Options struct {
 
 // Guard watches the commands of one search. A nil one watches nothing.
 type Guard struct {
-	folder  string
-	library string
-	seen    map[string]Write // what earlier commands have left outside, by path
-	changed []string
-	lookups []workspace.Lookup
-	folders []string // that trials have made, and that are still to be removed
+	folder    string
+	library   string
+	seen      map[string]Write // what earlier commands have left outside, by path
+	changed   []string
+	statePath string
+	lookups   []workspace.Lookup
+	folders   []string // that trials have made, and that are still to be removed
 }
 
 // Start builds the library, and sees that it works. The guard must be closed.
@@ -66,7 +68,7 @@ func Start(ctx context.Context, o Options) (*Guard, error) {
 	if runtime.GOOS != "linux" {
 		return nil, errors.New("it needs Linux")
 	}
-	g := &Guard{folder: o.Folder, seen: map[string]Write{}}
+	g := &Guard{folder: o.Folder, statePath: o.State, seen: map[string]Write{}}
 	if o.Jobs == nil {
 		os.RemoveAll(filepath.Join(g.folder, jobsName)) // what stays does no harm
 	}

@@ -48,7 +48,8 @@ func (s *site) put(name, content string) {
 
 func (s *site) start() {
 	s.Guard.Close()
-	o := Options{Folder: s.top + "/work/guard", Working: s.top + "/w", Copies: []string{s.top + "/work"}}
+	o := Options{Folder: s.top + "/work/guard", Working: s.top + "/w", Copies: []string{s.top + "/work"},
+		State: s.top + "/work/state.json"}
 	s.Guard = corpus.Must(Start(s.t.Context(), o))(s.t)
 }
 

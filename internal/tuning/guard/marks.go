@@ -45,8 +45,6 @@ type state struct {
 	Targets  map[string]string          `json:"targets"`  // of the paths with links
 }
 
-func (g *Guard) statePath() string { return filepath.Join(g.folder, "state.json") }
-
 // Close notes that state. Without it, the next call is only more careful.
 func (g *Guard) Close() {
 	if g == nil {
@@ -70,7 +68,7 @@ func (g *Guard) Close() {
 		s.Targets[path], _ = filepath.EvalSymlinks(path) // a broken link has none
 	}
 	if content, err := json.Marshal(s); err == nil {
-		os.WriteFile(g.statePath(), content, 0o600)
+		os.WriteFile(g.statePath, content, 0o600)
 	}
 }
 
@@ -96,9 +94,10 @@ func (g *Guard) isMarkedAsMade(path string) bool {
 // takeUpMarks sees what has changed since the last call.
 func (g *Guard) takeUpMarks(jobs []string) error {
 	var was state
-	if content, err := os.ReadFile(g.statePath()); err == nil {
+	if content, err := os.ReadFile(g.statePath); err == nil {
 		json.Unmarshal(content, &was) // without it, all marks go
 	}
+	g.restoreMarks(was)
 	if err := g.findChangedInputs(was); err != nil {
 		return err
 	}
@@ -122,6 +121,21 @@ func (g *Guard) takeUpMarks(jobs []string) error {
 		}
 	}
 	return nil
+}
+
+// restoreMarks makes those of the inputs again, since the user may have removed the folder. Most are there.
+func (g *Guard) restoreMarks(was state) {
+	for path, stamp := range was.Inputs {
+		if stamp != (workspace.Stamp{}) {
+			os.Symlink(path, g.markOf(read, path))
+		}
+	}
+	for path := range was.Listings {
+		os.Symlink(path, g.markOf(read, path))
+	}
+	for path := range was.Targets {
+		os.Symlink(path, g.markOf(named, path))
+	}
 }
 
 // disown gives the user whatever has a path from now on.

@@ -77,6 +77,7 @@ func executablesIn(words []string, c *workspace.Copy) []string {
 	var visit func(words []string, depth int)
 	visit = func(words []string, depth int) {
 		for _, word := range words {
+			word = homeFolder().ReplaceAllLiteralString(word, os.Getenv("HOME")+"/")
 			path := inFolder(c.Folder, computedFolder().ReplaceAllString(word, ""))
 			isScript := IsExecutable(path) || workspace.HasScriptEnding(path)
 			if slices.Contains(named, path) || !isScript || isDriver(path) {
@@ -93,6 +94,7 @@ func executablesIn(words []string, c *workspace.Copy) []string {
 }
 
 var (
+	homeFolder     = text.Pattern(`^(~|\$\{?HOME\}?)/`)
 	computedFolder = text.Pattern(`^\$\{?\w+\}?/`) // such as the one from which the job was submitted
 	quotedFolder   = text.Pattern(`(\$\{?\w+\}?)"/`)
 	jobLine        = text.Pattern(`(?m)^#(SBATCH|PBS|BSUB|\$) |^[^#\n]*\b(dvm run|mpirun|mpiexec|srun)\b`)

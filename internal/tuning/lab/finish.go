@@ -239,7 +239,10 @@ func (l *Lab) check(ctx context.Context, t *store.Trial) (isRefused bool, err er
 		command.Variables = append(command.Variables, dvm.Variable{Name: name, Value: path})
 	}
 	err = job.Run(ctx, l.Runner, command, job.Streams{Input: t.File(store.OutputEnding), Output: t.Log, Errors: t.Log},
-		0)
+		l.Timeout)
+	if errors.Is(err, job.ErrLimit) {
+		return false, errors.New("the command of --check passed the timeout of " + l.Timeout.String())
+	}
 	if job.IsExit(err) {
 		return true, nil
 	}

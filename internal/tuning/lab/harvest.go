@@ -96,6 +96,9 @@ func (l *Lab) lookAt(ctx context.Context, t *store.Trial) error {
 	if path := l.guard.Overwritten(l.copyOf(t).Folder); path != "" {
 		return l.failJob(t, store.Excused, "another program has written "+path+" since its job ended")
 	}
+	if isFound, err := l.findProgram(t); isFound {
+		return errors.Join(err, l.failJob(t, store.Excused, "only now is it known which program to record"))
+	}
 	if err := l.recorder(t).Gather(t.File(store.OutputEnding), t.File(store.ErrorsEnding)); err != nil {
 		return err
 	}

@@ -17,7 +17,8 @@ import (
 var (
 	// Those of DVM, of its launchers, of MPI and OpenMP, and of compilers.
 	tuningVariable = text.Pattern(`^(DVMH_|dvm|P(CC|CXX|FORT)$|opt[cf]conv$|USER_LIBS$|queuemode$|SBATCH_|` +
-		`(G?OMP|KMP|I_MPI|OMPI_MCA|MPICH|MV2|UCX)_|LD_PRELOAD$|` +
+		`(G?OMP|KMP|I_MPI|OMPI_MCA|MPICH|MPIR_CVAR|HYDRA|MV2|UCX|GFORTRAN|MKL|OPENBLAS)_|` +
+		`F_UFMTENDIAN$|FORT_|LD_PRELOAD$|` +
 		`(C|C_INCLUDE_|CPLUS_INCLUDE_|(LD_)?LIBRARY_|LD_RUN_|PKG_CONFIG_)PATH$|(C|CXX|CPP|F|LD)FLAGS$)`)
 	// Loading a module puts others of these on PATH.
 	tools = strings.Fields("dvm mpirun mpiexec mpicc mpic++ mpicxx mpif90 mpifort mpiicc mpiifort mpiicx mpiifx " +

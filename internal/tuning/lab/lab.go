@@ -4,6 +4,7 @@ package lab
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -110,6 +111,7 @@ func (l *Lab) takeFolder(context.Context) (err error) {
 	}
 	l.Reviewer = verdict.Reviewer{
 		Folder: l.Folder, IsByCheck: l.Check != "", Rules: result.Rules{Tolerance: l.Tolerance, Ignore: l.Ignore},
+		Choices: l.Defaults,
 	}
 	l.builder = build.Builder{
 		Line: l.Build, Working: l.Working, Runner: l.Runner, Folder: l.Folder, Defaults: l.Defaults,
@@ -260,7 +262,7 @@ func (l *Lab) Safety() store.Safety {
 }
 
 func (l *Lab) programIn(c *workspace.Copy) string {
-	return job.ProgramOf(relocated(c, l.Launcher.Command), c)
+	return cmp.Or(l.foundProgram(), job.ProgramOf(relocated(c, l.Launcher.Command), c))
 }
 
 func relocated(c *workspace.Copy, words []string) []string {

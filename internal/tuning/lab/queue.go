@@ -88,9 +88,28 @@ func (l *Lab) refused(t *store.Trial, exit error) error {
 	return cmp.Or(l.Drop(t), errQueueFull)
 }
 
+func (l *Lab) foundProgramPath() string { return l.Content("program-" + l.Origin) }
+
+// foundProgram returns the one outside that a job has started by a path which no script shows, or "".
+func (l *Lab) foundProgram() string { return workspace.Text(l.foundProgramPath()) }
+
+// findProgram reports whether a job has run such a program, whose output later jobs can then record.
+func (l *Lab) findProgram(t *store.Trial) (isFound bool, err error) {
+	c := l.copyOf(t)
+	for _, path := range l.guard.Programs(c.Folder) {
+		if l.recorder(t).Start() == 0 && !c.Holds(path) && job.HasRuntime(path) && path != l.programIn(c) {
+			return true, workspace.WriteText(l.foundProgramPath(), path, 0o600)
+		}
+	}
+	return false, nil
+}
+
 func (l *Lab) installRecorder(t *store.Trial, command *job.Command, input string) error {
 	c := l.copyOf(t)
 	programs := job.ProgramsOf(relocated(c, l.Launcher.Command), c)
+	if found := l.foundProgram(); found != "" && !slices.Contains(programs, found) {
+		programs = append(programs, found)
+	}
 	if len(programs) == 0 && input != "" {
 		return errors.New("standard input cannot reach a queued job, since the command names no executable; " +
 			"put it after {grid}, as in: dvm run {grid} ./prog")

@@ -69,7 +69,7 @@ func (l *Lab) jobFolder(t *store.Trial) string { return l.copyOf(t).Root + ".job
 // leaveToJob gives up the copy of a command that has been cut off while it waited for a job. That job goes on.
 func (l *Lab) leaveToJob(t *store.Trial) {
 	wasCutOff := t.Outcome == store.Pending || t.Outcome == store.TimedOut || t.Outcome == store.Slower
-	if wasCutOff && !t.IsQueued && t.Place != "" && l.guard.Course(l.copyOf(t).Folder).Submitted > 0 {
+	if wasCutOff && !t.IsQueued && t.Place != "" && l.guard.Course(l.copyOf(t).Folder).Calls > 0 {
 		t.Place = ""
 	}
 }

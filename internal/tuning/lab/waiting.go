@@ -69,7 +69,7 @@ func (l *Lab) giveUpOn(t *store.Trial, state jobState) error {
 	switch {
 	case t.Outcome != store.Pending:
 		return nil
-	case state.endings >= 2: // a network file system shows a job's last files a little late
+	case state.endings >= 2 && !l.hasStatistics(t): // a network file system shows a job's last files a little late
 		t.MayPass = l.recorder(t).State().Ended.IsZero()
 		return l.failJob(t, store.Failed,
 			"its job ended, and it left no whole statistics file; see the job's own output in "+

@@ -63,19 +63,23 @@ done || exit
 
 quoted() { printf "'%s'" "$(printf %s "$1" | sed "s/'/'\\\\''/g")"; }
 
-# A script that starts without the guard starts itself again, so that its own shell has that too. While it runs, it
-# keeps changing a file, since its processes cannot be seen from another host.
-guarded() {
-	_shell=$(sed -n '1s/^#! *//p' "$_own/given")
-	[ -n "$_shell" ] || _shell='"${BASH:-sh}"'
-	cat >"$_own/start" <<END
+# While a job runs, it keeps changing a file, since its processes cannot be seen from another host.
+cat >"$_own/pulse" <<END
 ( (
 	set +eu
 	cd / && unset LD_PRELOAD
 	pulse=$(quoted "$STATTUNE_GUARD.pulse").\$\$ beats=0
 	while [ -e /proc/\$\$/cwd ] && echo \$((beats += 1)) >"\$pulse"; do sleep 0.2 || sleep 1; done
-	[ ! -e "\$pulse" ] || echo ended >"\$pulse"
+	[ ! -e /proc/self/cwd ] || echo ended >"\$pulse"
 ) </dev/null >/dev/null 2>&1 &)
+END
+
+# A script that starts without the guard starts itself again, so that its own shell has that too.
+guarded() {
+	_shell=$(sed -n '1s/^#! *//p' "$_own/given")
+	[ -n "$_shell" ] || _shell='"${BASH:-sh}"'
+	cat >"$_own/start" <<END
+. $(quoted "$_own/pulse")
 [ -z "\${STATTUNE_GUARD-}" ] || return 0
 export STATTUNE_GUARD=$(quoted "$STATTUNE_GUARD") LD_PRELOAD=$(quoted "$LD_PRELOAD") PYTHONDONTWRITEBYTECODE=1
 export STATTUNE_PROGRAM=$(quoted "${STATTUNE_PROGRAM-}") STATTUNE_WATCHES=$(quoted "${STATTUNE_WATCHES-}")
@@ -109,6 +113,20 @@ if [ -n "$_script" ] && [ "$_input" != "$_own/given" ]; then
 		set -- "$@" "$_word"
 	done
 fi
-echo >>"$STATTUNE_GUARD.submitted"
+_previous=
+for _word; do
+	shift
+	case $_previous:$_word in
+	--wrap:*) _word=". $(quoted "$_own/pulse"); $_word" ;;
+	*:--wrap=*) _word="--wrap=. $(quoted "$_own/pulse"); ${_word#*=}" ;;
+	esac
+	set -- "$@" "$_word"
+	_previous=$_word
+done
 export STATTUNE_SUBMITS=y
-exec "$@"
+grep -qxE -e '--(test-only|version|help)' "$_own/options" && exec "$@"
+echo >>"$STATTUNE_GUARD.submitted"
+"$@" && exit
+_code=$?
+echo >>"$STATTUNE_GUARD.refused"
+exit $_code
