@@ -16,7 +16,8 @@ import (
 
 const (
 	blockSize    = 16 << 10
-	overlap      = 8 // a double may lie across two blocks
+	overlap      = 8   // a double may lie across two blocks
+	shortBlock   = 512 // whose few values could be read in many ways
 	smallInteger = 1 << 24
 )
 
@@ -157,6 +158,7 @@ type blockComparer struct {
 	drift        drift
 	patch        patch
 	watched      floats // how the last block was read that had singles which agreed
+	last         floats // how the last block was read that differed
 	settled      int64  // the offset up to which all has been judged
 
 	rounded  int     // doubles among other types
@@ -175,6 +177,9 @@ func (m *blockComparer) compare(a, b []byte, offset int64, isFirst bool) {
 		return
 	}
 	f, isPlain := m.floatsIn(a, isFirst)
+	if !isFirst && len(a) < shortBlock && m.last.size > 0 && m.last.fits(a) {
+		f, isPlain = m.last, true
+	}
 	isImage := areSamples(a)
 	if !isPlain || isImage || titleLength(a, 1) == len(a) {
 		f = floats{order: binary.NativeEndian}
@@ -183,6 +188,7 @@ func (m *blockComparer) compare(a, b []byte, offset int64, isFirst bool) {
 	if f.size == 2*word && mayHaveSingles && f.haveEmptyHalves(a) {
 		f = singlesIn(f.order)
 	}
+	m.last = f
 	if m.doubles.size > 0 {
 		_, noisy := m.doubles.evidence(a)
 		m.mayBeSingles = noisy < fewestAlike

@@ -285,3 +285,33 @@ func TestADateInAHeaderExcusesNoSumBesideIt(t *testing.T) {
 		t.Errorf("rejected: %v", got)
 	}
 }
+
+func TestTheIntegersOfAHeaderCountBeforeAnyField(t *testing.T) {
+	for _, step := range []float64{0.01, 0.003, 0.07} {
+		field := encoded(binary.LittleEndian, 0, func(i int) float64 { return math.Sin(step * float64(i)) })
+		for place := range 4 {
+			file := func(count uint32) string {
+				header := []uint32{100, 100, 100, 100}
+				header[place] = count
+				return string(corpus.Must(binary.Append(nil, binary.LittleEndian, header))(t)) + field
+			}
+			if differenceOf(t, Rules{}, file(60), file(61)) == nil {
+				t.Errorf("integer %d passes before a wave with step %v", place, step)
+			}
+		}
+	}
+}
+
+func TestAllOfAFieldIsReadAlike(t *testing.T) {
+	field := func(factor float64) string {
+		return encoded(binary.LittleEndian, 8, func(i int) float32 {
+			if i == 900 {
+				return float32(factor * 1e-32)
+			}
+			return float32(factor * (2 + math.Sin(float64(i))))
+		})[:2*blockSize+8]
+	}
+	if d := differenceOf(t, Rules{Sums: SingleSums}, field(1), field(1+1e-6)); d != nil {
+		t.Errorf("its tiny value or its last two: %v", d)
+	}
+}

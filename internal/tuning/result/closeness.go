@@ -60,6 +60,10 @@ func (f floats) differences(a, b []byte, isFirst bool, rules Rules, largest floa
 			if gap > tolerance*size+lastStep || isFirst && at < longestHeader {
 				all = append(all, at)
 			}
+		case f.size == 2*word && f.areIntegers(a, at):
+			all = append(all, at)
+		case f.size == word && size > smallInteger*lastStep && size < 1/f.limit() && !(isFirst && at < longestHeader) &&
+			gap <= tolerance*size: // as in the corner of a field
 		case !f.isOrdinary(x) || !f.isOrdinary(y):
 			all = append(all, at)
 		case gap > tolerance*max(size, least):
@@ -80,6 +84,18 @@ func (f floats) differences(a, b []byte, isFirst bool, rules Rules, largest floa
 	slices.Sort(all)
 	addBytes(end, min(len(a), blockSize))
 	return all, false
+}
+
+// areIntegers reports whether a double is rather two of those, and not the very end of a field that fades.
+func (f floats) areIntegers(block []byte, at int) bool {
+	const tiny = 1e-250
+	isPair := func(at int) bool {
+		return f.order.Uint32(block[at:]) < smallInteger && f.order.Uint32(block[at+word:]) < smallInteger
+	}
+	isTail := func(at int) bool {
+		return at >= 0 && at+f.size <= len(block) && !isPair(at) && math.Abs(f.at(block, at)) < tiny
+	}
+	return isPair(at) && f.at(block, at) != 0 && !isTail(at-f.size) && !isTail(at+f.size)
 }
 
 // fieldApart returns the size of a small field if only that differs, and only in a few of its values. It then has none

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"io"
+	"slices"
 )
 
 // line is one that is not blank, parted into its numbers and the words around them. A very long line is
@@ -35,6 +36,16 @@ func (l *line) split() {
 		}
 		at += max(length, 1)
 	}
+	if isPicture(l.text) {
+		l.shape = append(l.shape[:0], l.text...)
+	}
+}
+
+// isPicture reports whether a line is drawn with signs, so that its blanks count too.
+func isPicture(content []byte) bool {
+	return !slices.ContainsFunc(content, func(b byte) bool {
+		return isDigit(b) || isLetter(b) && b|0x20 != 'x' && b|0x20 != 'o'
+	})
 }
 
 const bufferSize = 1 << 20
@@ -72,6 +83,9 @@ func (r *reader) next() bool {
 		indented := bytes.TrimRight(r.text, " \t\r\n")
 		r.text = bytes.TrimSpace(r.text)
 		if len(r.text) > 0 && !r.isIgnored(indented) {
+			if isPicture(r.text) {
+				r.text = indented
+			}
 			return true
 		}
 	}

@@ -2,6 +2,7 @@ package result
 
 import (
 	"bytes"
+	"hash/maphash"
 	"math"
 	"strconv"
 )
@@ -10,15 +11,17 @@ import (
 type number struct {
 	value    float64
 	unit     float64 // of its last digit; 0 for a whole number
-	lowest   uint64  // the last digits of a whole number, which may have more than its value holds
+	digits   uint64  // a hash of the digits of a whole number that has more than its value holds
 	from, to int     // its place in the line
+	// It may be a count before a full stop, or what Fortran prints of a real with no decimals.
+	endsInPoint bool
 }
 
 const exactDigits = 15
 
 // scanNumber reads the number with which some text begins, and returns its length, or 0.
 func scanNumber(text []byte) (n number, length int) {
-	digits := func(at int) int {
+	digitsEnd := func(at int) int {
 		for at < len(text) && isDigit(text[at]) {
 			at++
 		}
@@ -28,10 +31,10 @@ func scanNumber(text []byte) (n number, length int) {
 	if text[0] == '-' || text[0] == '+' {
 		start = 1
 	}
-	whole := digits(start)
+	whole := digitsEnd(start)
 	end, hasPoint := whole, whole < len(text) && text[whole] == '.'
 	if hasPoint {
-		end = digits(whole + 1)
+		end = digitsEnd(whole + 1)
 	}
 	decimals := max(end-whole-1, 0)
 	if whole == start && decimals == 0 {
@@ -41,7 +44,7 @@ func scanNumber(text []byte) (n number, length int) {
 	written, power := append(buffer[:0], text[:end]...), 0
 	exponent := exponentAt(text, end, hasPoint)
 	if exponent > 0 {
-		end = digits(exponent + 1)
+		end = digitsEnd(exponent + 1)
 		power, _ = strconv.Atoi(string(text[exponent:end])) // too large is infinite
 		written = append(append(written, 'e'), text[exponent:end]...)
 	}
@@ -49,8 +52,9 @@ func scanNumber(text []byte) (n number, length int) {
 	if hasPoint || exponent > 0 {
 		n.unit = math.Pow10(power - decimals)
 	} else if whole-start > exactDigits {
-		n.lowest, _ = strconv.ParseUint(string(text[whole-exactDigits:whole]), 10, 64) // they fit
+		n.digits = maphash.Bytes(shapeSeed, text[start:whole])
 	}
+	n.endsInPoint = hasPoint && decimals == 0 && exponent == 0
 	return n, end
 }
 
@@ -104,7 +108,7 @@ func (r Rules) agree(a, b number, kind scale) bool {
 	}
 	switch {
 	case a.value == b.value:
-		return a.lowest == b.lowest || r.Tolerance > 0
+		return a.digits == b.digits || r.Tolerance > 0
 	case !(gap < math.Inf(1)):
 		return false
 	case r.Tolerance == 0 && a.unit > 0 && gap <= residualsError && gap <= singleTolerance*size:

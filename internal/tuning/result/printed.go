@@ -66,7 +66,7 @@ func noteAssignments(statements []string, assigned map[string][]string) {
 		}
 		if m := filling().FindStringSubmatch(statement); m != nil {
 			for _, filled := range variablesAmong(m[2]) {
-				assigned[filled] = append(assigned[filled], "clock")
+				assigned[filled] = append(assigned[filled], anyClock)
 			}
 			continue
 		}
@@ -102,7 +102,7 @@ func noteCalls(statements []string, assigned map[string][]string) {
 			}
 		}
 		for _, variable := range passed {
-			assigned[variable] = append(assigned[variable], "clock")
+			assigned[variable] = append(assigned[variable], anyClock)
 		}
 	}
 }
@@ -123,7 +123,7 @@ func noteMacros(code string, assigned map[string][]string) {
 		}
 		for _, use := range regexp.MustCompile(`\b`+m[1]+`\s*\((.*)`).FindAllStringSubmatch(code, -1) {
 			for _, variable := range variablesAmong(use[1]) {
-				assigned[variable] = append(assigned[variable], "clock", unknown)
+				assigned[variable] = append(assigned[variable], anyClock, unknown)
 			}
 		}
 	}
@@ -141,7 +141,9 @@ func withoutArguments(s string) string {
 func touchedByClocks(assigned map[string][]string, excluded map[string]bool) map[string]bool {
 	touched := map[string]bool{}
 	for function := range strings.FieldsSeq(clockFunctions) {
-		touched[function] = true
+		if function == anyClock || assigned[function] == nil { // or else it is the program's own name
+			touched[function] = true
+		}
 	}
 	for count := 0; count != len(touched); {
 		count = len(touched)

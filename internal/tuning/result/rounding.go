@@ -73,10 +73,8 @@ func (c *comparer) noteDrift(expected, found number, kind *scale) {
 
 // agree notes the first line whose numbers agree only if they are in single precision, or residuals.
 func (c *comparer) agree(l *line, expected, found number, kind *scale) bool {
-	const fewestDigits = 1e4
-	if expected.unit == 0 && found.unit == 0 && math.Abs(expected.value) >= fewestDigits && c.rules.hasSingles() &&
-		c.rules.Sources.pointlessLines[lettersOf(string(l.shape))] {
-		expected.unit, found.unit = 1, 1
+	if expected.value != found.value {
+		expected, found = c.rules.withTrueUnit(l, expected), c.rules.withTrueUnit(l, found)
 	}
 	gap, unit := found.value-expected.value, min(expected.unit, found.unit)
 	if c.rules.agree(expected, found, *kind) {
@@ -92,6 +90,21 @@ func (c *comparer) agree(l *line, expected, found number, kind *scale) bool {
 			Exception{Part: c.part.Name, Line: l.position, Text: excerpt(l, -1), Reason: Single})
 	}
 	return true
+}
+
+// withTrueUnit corrects that of a number whose format hides it.
+func (r Rules) withTrueUnit(l *line, n number) number {
+	const fewestDigits, sixDigits = 1e4, 1e-5
+	size := math.Abs(n.value)
+	switch {
+	case n.endsInPoint && (!r.hasSingles() || r.Sources.isC):
+		n.unit = 0
+	case n.unit == 0 && size >= fewestDigits && r.hasSingles() && r.Sources.pointlessLines[lettersOf(string(l.shape))]:
+		n.unit = 1
+	case size > 0 && n.unit > sixDigits*size && r.Sources.shortLines[lettersOf(string(l.shape))]:
+		n.unit = sixDigits * math.Pow10(int(math.Floor(math.Log10(size))))
+	}
+	return n
 }
 
 // agreeAsLastOfColumn reports whether two numbers that stand alone may be the last of a residual's. They must be close,

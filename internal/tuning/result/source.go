@@ -15,7 +15,9 @@ type Sources struct {
 	readsSystem     bool            // it may ask for the memory in use
 	hasChance       bool            // it may draw other random numbers in each run
 	pointlessLines  map[string]bool // the letters of those in which it may print a floating-point number as a whole one
-	mayChooseSingle bool            // as its type of real numbers, by a switch
+	shortLines      map[string]bool // likewise, of those in which it prints only with %g, which drops zeros at the end
+	isC             bool
+	mayChooseSingle bool // as its type of real numbers, by a switch
 	storesSingles   bool
 	timerLines      map[string]bool // the letters of those in which it prints nothing but what comes from a clock
 	resultLines     map[string]bool // likewise, of those in which it prints nothing that may
@@ -23,6 +25,7 @@ type Sources struct {
 
 const (
 	clockFunctions = "dvtime dvmh_wtime mpi_wtime omp_get_wtime clock secnds etime dclock difftime second dsecnd timef"
+	anyClock       = "dvtime"
 	unknown        = "?" // a value
 	// These put the time into their arguments.
 	clockRoutines = "gettimeofday|clock_gettime|cpu_time|system_clock|date_and_time|getrusage"
@@ -35,6 +38,7 @@ var (
 		`\bextern(al)?\b|\bcommon\b|\buse\b`)
 	timeCall   = text.Pattern(`\btime\s*\(\s*(null|0)\s*\)`)
 	pointless  = text.Pattern(`%[-+ \d.]*l?g|%[-+ \d]*\.0l?f`)
+	realFormat = text.Pattern(`%[-+ #\d.*]*l?[efg]`)
 	singleType = text.Pattern(`typedef\s+float\b|#\s*define\s+\w+\s+(float|real(\*4)?)\s|\breal32\b`)
 	floatArray = text.Pattern(`\bfloat\s*(\(\s*)?\*|\bfloat\s[\w\s,]*\[`)
 	realArray  = text.Pattern(`(?m)^\s*(real|complex|complex\*8)(\*4|\s*\((kind\s*=\s*)?4\))?[ ,:]+[a-z][\w ,:]*\(`)
@@ -49,21 +53,17 @@ var (
 func ReadSources(files []string) Sources {
 	s, assigned := Sources{timerLines: map[string]bool{}, pointlessLines: map[string]bool{}}, map[string][]string{}
 	s.resultLines = map[string]bool{}
+	s.shortLines = map[string]bool{}
 	s.isKnown = len(files) > 0
+	s.isC = s.isKnown && !slices.ContainsFunc(files, func(code string) bool { return !isC(code) })
 	var statements [][]string
 	var draws, isSeeded bool
 	for _, code := range files {
-		code = timeCall().ReplaceAllString(lowerASCII(code), "clock()")
+		code = timeCall().ReplaceAllString(lowerASCII(code), anyClock+"()")
 		draws, isSeeded = draws || fortransDraw().MatchString(code), isSeeded || fortransSeed().MatchString(code)
 		s.readsSystem = s.readsSystem || systemsWord().MatchString(code)
 		s.hasChance = s.hasChance || chanceCall().MatchString(code)
-		for _, quoted := range literal().FindAllString(code, -1) {
-			for line := range strings.SplitSeq(quoted, `\n`) {
-				if pointless().MatchString(line) {
-					s.pointlessLines[lettersOf(conversion().ReplaceAllString(line, ""))] = true
-				}
-			}
-		}
+		s.noteFormats(code)
 		s.storesSingles = s.storesSingles || floatArray().MatchString(code) ||
 			!isC(code) && realArray().MatchString(code)
 		s.mayChooseSingle = s.mayChooseSingle || singleType().MatchString(code)
@@ -87,6 +87,21 @@ func ReadSources(files []string) Sources {
 	delete(s.resultLines, "")
 	maps.DeleteFunc(s.timerLines, func(letters string, isTimer bool) bool { return !isTimer || letters == "" })
 	return s
+}
+
+func (s *Sources) noteFormats(code string) {
+	for _, quoted := range literal().FindAllString(code, -1) {
+		for line := range strings.SplitSeq(quoted, `\n`) {
+			letters := lettersOf(conversion().ReplaceAllString(line, ""))
+			if pointless().MatchString(line) {
+				s.pointlessLines[letters] = true
+			}
+			for _, written := range realFormat().FindAllString(line, -1) {
+				isShort, isKnown := s.shortLines[letters]
+				s.shortLines[letters] = (isShort || !isKnown) && s.isC && written == "%g"
+			}
+		}
+	}
 }
 
 // noteClocks tells those that seed a generator from those that may time the program.

@@ -19,6 +19,7 @@ func TestSourcesShowWhatOnlyAClockCanChange(t *testing.T) {
 		{"random_number(x)", "energy", "0.0262 0.0264 0.0399 0.0222 0.0131", 3},
 		{timed + "srandom(getpid())", "energy", "0.0262 0.0264 0.0399 0.0222 0.0131", 3},
 		{"x = 1;", "final time", "0.99 0.99 1.40 0.85 0.50", 3},
+		{timed + "srand(time(0));", "cells/s", "2490.1 2511.7 31.5 9120.4 77.7", 0},
 		{timed, "output", coarse, 0}, {"", "output", coarse, 1}, {timed, "error at final time", coarse, 1},
 	} {
 		outputs := strings.Fields(c.values)
@@ -55,6 +56,7 @@ func TestWhichLinesPrintOnlyTimes(t *testing.T) {
 		 int main() { double t0 = now(), io = 0, sum = 0; io += now() - t0; sum += a[i];
 		 printf("In; out: %5.2f s\nRest %g\n", io, fmax(now() - t0, 0));
 		 fprintf(stderr, "sum %g in %g\n", sum, io); }`: "inouts rest",
+		"etime = 2.0\ndt = etime / 100\nprint *, 'step', dt\n":                             "",
 		"t = clock();\nt = a[1];\nprintf(\"used twice %g\", t);":                           "",
 		"t = clock();\nfor (t = 0; t < 9; t++) u = t;\nprintf(\"counted %g\", u);":         "",
 		"t = clock();\nprintf(\"t %g\", t);\nprintf(\"T %g\", heat);":                      "",

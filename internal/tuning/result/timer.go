@@ -19,6 +19,8 @@ var (
 	microWords    = text.Pattern(`\b(usec|us\b|micro)|мкс`)
 	estimateWords = text.Pattern(`\b(eta|left|remaining)\W*#\W*s`)
 	rateWords     = text.Pattern(`flop|op/s|[kmg]i?b/s|lups`)
+	workPerSecond = text.Pattern(`(\pL{4}|\b(it|pts|ops))(/s(ec)?\b| per sec)`)
+	nanoWords     = text.Pattern(`\b(ns(ec)?\b|nano)`)
 	memoryWords   = text.Pattern(`#\W*[kmg]i?b($|[^a-z/])|memory|\bmem\b|rss|памят`)
 )
 
@@ -27,7 +29,8 @@ func (s *series) mayBeTimer() bool {
 	if s.variesLikeTime() || s.mayBeOfClock() { // a heading may as well be about the time of a model
 		words += " " + s.heading + " #"
 	}
-	return rateWords().MatchString(s.label) || timeWords().MatchString(words) && s.fitsInRuns(perSecond(words))
+	isRate := rateWords().MatchString(s.label) || s.mayBeOfClock() && workPerSecond().MatchString(s.label)
+	return isRate || timeWords().MatchString(words) && s.fitsInRuns(perSecond(words))
 }
 
 var (
@@ -52,6 +55,8 @@ func perSecond(words string) float64 {
 		return 1e3
 	case microWords().MatchString(words):
 		return 1e6
+	case nanoWords().MatchString(words):
+		return 1e9
 	}
 	return 1
 }
