@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
@@ -125,20 +124,4 @@ func (b *Builder) limit() time.Duration {
 		return 0
 	}
 	return time.Duration(least+factor*first.Seconds) * time.Second
-}
-
-// age makes all that a compiler has made older than any source, so that make builds it again.
-func age(c *workspace.Copy, program string) error {
-	longAgo := time.Date(1990, 1, 1, 0, 0, 0, 0, time.UTC)
-	for name, stamp := range workspace.List(c.Root) {
-		path := filepath.Join(c.Root, name)
-		isObject := strings.Contains(" .o .a .so .mod ", " "+filepath.Ext(name)+" ") && filepath.Ext(name) != ""
-		if stamp.Mode.IsRegular() && (isObject || path == program ||
-			stamp.Mode&0o111 != 0 && workspace.IsCompiled(path)) {
-			if err := workspace.SetTime(path, longAgo); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
 }

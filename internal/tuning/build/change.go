@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
-	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/tuning/patch"
@@ -20,7 +18,7 @@ func Change(c *workspace.Copy, v store.Variant) error {
 		return Failure(err.Error())
 	}
 	for name, f := range files.Changed {
-		if err := removeCompiled(c, filepath.Join(c.Folder, name)); err != nil {
+		if err := removeLibrariesOf(c, filepath.Base(name)); err != nil {
 			return err
 		}
 		if err := Write(c, name, f); err != nil {
@@ -28,35 +26,6 @@ func Change(c *workspace.Copy, v store.Variant) error {
 		}
 	}
 	return nil
-}
-
-// removeCompiled removes the libraries that hold the code of a file. A Makefile often makes one only if it is missing.
-func removeCompiled(c *workspace.Copy, source string) error {
-	stem := strings.TrimSuffix(filepath.Base(source), filepath.Ext(source))
-	for name, stamp := range workspace.List(c.Root) {
-		path, ending := filepath.Join(c.Root, name), filepath.Ext(name)
-		if !stamp.Mode.IsRegular() || ending != ".a" && ending != ".so" {
-			continue
-		}
-		isBeside := filepath.Dir(path) == filepath.Dir(source) && filepath.Dir(path) != c.Folder
-		isMember := dvm.LanguageOf(source) != dvm.NoLanguage && hasMember(path, stem+".o")
-		if isBeside && store.IsSource(source) || isMember {
-			if err := os.Remove(path); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// hasMember reports whether an archive has a file. It gives no answer for a huge one, which is not the user's own.
-func hasMember(archive, name string) bool {
-	const largest = 256 << 20
-	if workspace.StampAt(archive).Size > largest {
-		return false
-	}
-	content, _ := os.ReadFile(archive) // what cannot be read is not linked
-	return regexp.MustCompile(`(^|\W)` + regexp.QuoteMeta(name) + `/`).Match(content)
 }
 
 // Write puts a changed file into a copy. A link to it stays one.
