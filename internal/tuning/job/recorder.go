@@ -48,8 +48,7 @@ func (r Recorder) Install(c *workspace.Copy, program, input string, limit time.D
 	} else if err := os.Rename(program, moved); err != nil {
 		return "", err
 	}
-	settings := fmt.Sprintf("#!/bin/sh\n_program=%s\n_input=%s\n_records=%s\n_copy=%s\n_limit=%d\n",
-		shellescape.Quote(moved),
+	settings := fmt.Sprintf("_input=%s\n_records=%s\n_copy=%s\n_limit=%d\n",
 		shellescape.Quote(input), shellescape.Quote(string(r)), shellescape.Quote(c.Root), int(limit.Seconds()+0.999))
 	for _, v := range variables {
 		value := shellescape.Quote(v.Value)
@@ -58,10 +57,13 @@ func (r Recorder) Install(c *workspace.Copy, program, input string, limit time.D
 		}
 		settings += "export " + v.Name + "=" + value + "\n"
 	}
-	for _, path := range []string{script, r.Spare()} {
-		if err := workspace.WriteText(path, settings+recorderScript, 0o755); err != nil {
-			return "", err
-		}
+	if err := workspace.WriteText(r.Script(), settings+recorderScript, 0o644); err != nil {
+		return "", err
+	}
+	// A job may list its files, so this one has the same size in each.
+	caller := "#!/bin/sh\n_program=" + shellescape.Quote(moved) + "\n. " + shellescape.Quote(r.Script()) + callersEnd
+	if err := workspace.WriteText(script, caller, 0o755); err != nil {
+		return "", err
 	}
 	// A job that calls make must find it as old as the program.
 	if err := workspace.SetTime(script, time.Unix(0, workspace.StampAt(moved).Modified)); err != nil {
@@ -74,13 +76,15 @@ func (r Recorder) Install(c *workspace.Copy, program, input string, limit time.D
 	return script, workspace.SetTime(mark, time.Now())
 }
 
-// Spare returns the path of a copy of that script, for the guard.
-func (r Recorder) Spare() string { return filepath.Join(string(r), ".recorder") }
+const callersEnd = " # stattune's recorder\n"
+
+// Script returns the path of the text that does the recording, which the guard may start too.
+func (r Recorder) Script() string { return filepath.Join(string(r), ".recorder") }
 
 // IsRecorder reports whether a file is that script, which a job may copy along with its results.
 func IsRecorder(path string) bool {
 	const largest = 64 << 10
-	return workspace.StampAt(path).Size < largest && strings.HasSuffix(workspace.Text(path), recorderScript)
+	return workspace.StampAt(path).Size < largest && strings.HasSuffix(workspace.Text(path), callersEnd)
 }
 
 // State is how a job's processes stand.

@@ -8,10 +8,13 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime"
+	"strings"
 	"time"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
 )
 
 // Runner starts the commands of trials.
@@ -41,7 +44,8 @@ type System struct{}
 
 // Run implements Runner. Unless the command succeeds, it ends all that the command started.
 func (System) Run(ctx context.Context, c Command) error {
-	cmd := exec.Command(c.Arguments[0], c.Arguments[1:]...)
+	words := asInShell(c)
+	cmd := exec.Command(words[0], words[1:]...)
 	cmd.Dir = c.Folder
 	cmd.Env = cmd.Environ()
 	for _, v := range c.Variables {
@@ -80,6 +84,22 @@ func (System) Run(ctx context.Context, c Command) error {
 	endGroup(cmd)
 	return cmp.Or(ctx.Err(), error(ExitError(err.Error())))
 }
+
+// asInShell returns the words that start a command as a shell would: by the command's own PATH, which may name the
+// current folder, and also if it is a script with no #! line or begins with an assignment.
+func asInShell(c Command) []string {
+	name := c.Arguments[0]
+	_, err := exec.LookPath(name)
+	isOnPath := !strings.Contains(name, "/") && !errors.Is(err, exec.ErrNotFound)
+	isBareScript := strings.Contains(name, "/") && IsExecutable(inFolder(c.Folder, name)) &&
+		unmarked().MatchString(workspace.Text(inFolder(c.Folder, name)))
+	if runtime.GOOS != "windows" && (isOnPath || isBareScript || setting().MatchString(name)) {
+		return append([]string{"/usr/bin/env"}, c.Arguments...)
+	}
+	return c.Arguments
+}
+
+var unmarked, setting = text.Pattern(`^([^#]|#[^!])`), text.Pattern(`^\w+=`)
 
 // IsExit reports whether an error is an ExitError.
 func IsExit(err error) bool {

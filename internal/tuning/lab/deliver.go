@@ -26,7 +26,7 @@ func (l *Lab) Deliver(ctx context.Context, candidate store.Candidate) (d store.D
 			return d, err
 		}
 	}
-	mark, markPath := l.Origin+candidate.Variant.Key()+"\n"+candidate.Choice.Key(),
+	mark, markPath := l.Origin+candidate.Variant.Key()+"\n"+candidate.Choice.Key()+l.snapshot.Working,
 		filepath.Join(d.Folder, store.MarkName)
 	program, isSame := strings.CutPrefix(workspace.Text(markPath), mark+"\n")
 	if isSame && job.IsExecutable(filepath.Join(d.Folder, "run.sh")) &&

@@ -118,7 +118,8 @@ func (l *Lab) installRecorder(t *store.Trial, command *job.Command, input string
 		return nil
 	}
 	variables := slices.Concat(l.guard.Variables(c.Folder), l.watching(t), probeVariables(t))
-	command.Variables = append(command.Variables, dvm.Variable{Name: "STATTUNE_RECORDER", Value: l.recorder(t).Spare()})
+	command.Variables = append(command.Variables,
+		dvm.Variable{Name: "STATTUNE_RECORDER", Value: l.recorder(t).Script()})
 	for _, program := range programs {
 		script, err := l.recorder(t).Install(c, program, input, l.limit(t), variables)
 		if err != nil {
