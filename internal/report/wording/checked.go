@@ -99,6 +99,10 @@ func excepted(exceptions []result.Exception) (all []string) {
 // LeftOut says what was not compared, and why.
 func LeftOut(a search.Account) []string {
 	all := excepted(a.Coverage.Exceptions)
+	if c := a.Coverage; c.IsDoubtful && c.Reference.Cores() > 1 {
+		all = append(all, "Such a number differs by over 1% between repeats, and no run on one core was made. Unless "+
+			"your program draws random numbers, its threads may disturb each other.")
+	}
 	if a.Ignored != nil {
 		all = append(all, "What you told it to ignore: "+text.Escape(strings.Join(a.Ignored, ", "))+".")
 	}

@@ -256,15 +256,13 @@ func withSameStamps(a, b []byte, ofA, ofB calendar) []byte {
 		shared &^= dateName
 	}
 	var joined []byte
-	endA, endB := 0, 0
+	end := 0
 	for i, t := range second {
-		piece := b[endB:t.to]
 		if first[i].roles&t.roles&shared != 0 {
-			piece = a[endA:first[i].to] // with the blanks that pad it
+			joined, end = append(append(joined, b[end:t.from]...), a[first[i].from:first[i].to]...), t.to
 		}
-		joined, endA, endB = append(joined, piece...), first[i].to, t.to
 	}
-	return append(joined, b[endB:]...)
+	return append(joined, b[end:]...)
 }
 
 func hasDay(tokens []token, written string) bool {

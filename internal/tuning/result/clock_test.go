@@ -81,3 +81,9 @@ func TestEachProcessMayPrintTheDate(t *testing.T) {
 		}
 	}
 }
+
+func TestNumbersThatLookLikeTodayKeepTheirSigns(t *testing.T) {
+	if differenceOf(t, Rules{}, "-1 -1 1 -1", "-1 1 -1 -1") == nil {
+		t.Error("they agree on the first of a month")
+	}
+}

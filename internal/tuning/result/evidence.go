@@ -45,7 +45,7 @@ func (s *series) followsRun() Reason {
 		return Memory
 	case s.sources.hasChance && !s.sources.readsClock:
 		return ""
-	case (varies || mayRepeat) && s.movesWith(measured, 1):
+	case (varies || mayRepeat) && s.movesWith(measured, 1) && (!s.isOfNoClock || s.fitsInRuns(1) || s.mayBeTimer()):
 		return Time
 	case varies && s.movesWith(measured, -1), s.isRateOf([]clock{measured}):
 		return Rate
@@ -69,13 +69,20 @@ func (s *series) isSetting() bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(s.reference.Variables, func(chosen dvm.Variable) bool {
-		return s.all(func(o observation) bool {
-			return slices.ContainsFunc(o.run.Variables, func(v dvm.Variable) bool {
-				value, err := strconv.ParseFloat(v.Value, 64)
-				return v.Name == chosen.Name && err == nil && value == o.found
-			})
-		})
+	return slices.ContainsFunc(s.observations, func(o observation) bool {
+		return slices.ContainsFunc(o.run.Variables, s.isChoiceOf)
+	})
+}
+
+// isChoiceOf reports whether the number is the value of a variable in each run that has one, and stays in the others.
+func (s *series) isChoiceOf(chosen dvm.Variable) bool {
+	return s.all(func(o observation) bool {
+		i := slices.IndexFunc(o.run.Variables, func(v dvm.Variable) bool { return v.Name == chosen.Name })
+		if i < 0 {
+			return o.cell == nil
+		}
+		value, err := strconv.ParseFloat(o.run.Variables[i].Value, 64)
+		return err == nil && value == o.found
 	})
 }
 

@@ -150,6 +150,7 @@ func TestOnlyEvidenceExcusesANumber(t *testing.T) {
 		{"Обмены: %s с", "0.0101 0.0113 0.9012 0.0007 0.3001", "timer"},
 		{"Exchange time: %s us", "1400 1450 90120 884 30010", "timer"},
 		{"halo elapsed %s ns", "1400000 1450000 90120000 884000 30010000", "timer"},
+		{"step  GFLOPS\n1 %s", "1.101 1.133 16.20 12.07 3.001", "timer"},
 		{"took %s", "0.40 0.40 0.62 0.33 0.19", "time"},
 		{"energy at final time %s", "1.52 1.52 1.52 1.52 0.37", "4"},
 		{"error = %s %%", "0.050 0.056 0.047 0.053 37.0", "varies 4"},
@@ -447,9 +448,7 @@ func TestANaNIsFoundAmongTheErrors(t *testing.T) {
 func TestAProgramMayPrintTheChoiceThatItGot(t *testing.T) {
 	for printed, agrees := range map[string]bool{"block 32": true, "block 33": false} {
 		runs := runsOf(t, "block 16", "block 16", printed)
-		for i, value := range []string{"16", "16", "32"} {
-			runs[i].Variables = []dvm.Variable{{Name: "NB", Value: value}}
-		}
+		runs[2].Variables = []dvm.Variable{{Name: "NB", Value: "32"}}
 		clitest.Equal(t, agrees, judged(t, Rules{}, runs).Differences[2] == nil)
 	}
 }

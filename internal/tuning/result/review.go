@@ -80,12 +80,12 @@ func (r *review) judgeNumbers() {
 			r.excuse(s, Timer)
 			continue
 		}
-		if s.spread(r.reference.Candidate) > 0 {
+		if s.spread(r.reference.Candidate) > 0 && !s.isRace() {
 			r.excuse(s, Varies)
 			r.IsDoubtful = r.IsDoubtful || s.variesWidely()
 		}
 		for _, o := range s.observations {
-			if o.cell != nil && !s.isNearRepeats(o) {
+			if o.cell != nil && (!s.isNearRepeats(o) || s.isRace()) {
 				r.blame(o.run, o.cell.Difference)
 				r.WantsRepeat = r.WantsRepeat || s.mayVary()
 				r.VariesElsewhere = r.VariesElsewhere || s.varies(0)

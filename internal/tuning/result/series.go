@@ -130,3 +130,11 @@ func (s *series) variesWidely() bool {
 	spread := s.spread(s.reference.Candidate)
 	return spread > wide*math.Abs(s.example.expected) && spread > residue
 }
+
+// isRace reports whether repeats differ by far more than rounding, though the sources show neither a clock nor chance.
+func (s *series) isRace() bool {
+	const wide, smallest = 0.1, 1e-3 // a smaller number may be a residual
+	size := math.Abs(s.example.expected)
+	return s.isOfNoClock && !s.sources.hasChance && s.example.unit > 0 && size > smallest &&
+		s.spread(s.reference.Candidate) > wide*size
+}

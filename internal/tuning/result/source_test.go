@@ -143,3 +143,18 @@ func TestWordsMakeNoTimerWhereNoClockReaches(t *testing.T) {
 		}
 	}
 }
+
+func TestASumThatThreadsDisturbIsHeldAgainstItsRuns(t *testing.T) {
+	rules := Rules{Sources: ReadSources([]string{"t = clock();\ne += a[i];\nprintf(\"energy %e\", e);\n"})}
+	for _, values := range []string{"1.600e5 1.600e5 2.000e5 1.400e5 0.840e5", "3.30e6 6.40e6 3.70e6 2.30e6 3.10e6"} {
+		outputs := strings.Fields(values)
+		for i := range outputs {
+			outputs[i] = "energy " + outputs[i]
+		}
+		runs := runsOf(t, outputs...)
+		runs[3].Candidate = runs[2].Candidate
+		if judged(t, rules, runs).Differences[4] == nil {
+			t.Errorf("%s: the last run counts", values)
+		}
+	}
+}

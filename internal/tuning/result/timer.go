@@ -29,7 +29,7 @@ func (s *series) mayBeTimer() bool {
 	if s.variesLikeTime() || s.mayBeOfClock() { // a heading may as well be about the time of a model
 		words += " " + s.heading + " #"
 	}
-	isRate := rateWords().MatchString(s.label) || s.mayBeOfClock() && workPerSecond().MatchString(s.label)
+	isRate := rateWords().MatchString(words) || s.mayBeOfClock() && workPerSecond().MatchString(words)
 	return isRate || timeWords().MatchString(words) && s.fitsInRuns(perSecond(words))
 }
 
