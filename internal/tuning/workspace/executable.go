@@ -52,12 +52,29 @@ func (c *Copy) Names(path string) bool {
 		libraries, _ := file.DynString(elf.DT_RUNPATH) // most have none
 		older, _ := file.DynString(elf.DT_RPATH)
 		for line := range strings.Lines(StringsOf(path) + strings.Join(append(libraries, older...), "\n")) {
-			if strings.Contains(line, c.Root) && !isSource(strings.TrimSpace(line)) {
+			if c.hasPieceIn(line) && !isSource(strings.TrimSpace(line)) {
 				return true
 			}
 		}
+		if code := file.Section(".text"); code != nil {
+			content, _ := code.Data() // what cannot be read has none
+			return c.hasPieceIn(string(content))
+		}
 	}
 	return strings.Contains(Text(path), c.Root)
+}
+
+// hasPieceIn reports whether some bytes hold a word from the end of the copy's path. A compiler may cut a string into
+// words, and put some among the instructions.
+func (c *Copy) hasPieceIn(content string) bool {
+	const word = 8
+	ending := c.Root[max(len(c.Root)-2*word, 0):] + "/"
+	for at := 0; at+word <= len(ending); at++ {
+		if strings.Contains(content, ending[at:at+word]) {
+			return true
+		}
+	}
+	return false
 }
 
 // CodeHash stands for what a file of a copy does when it is run, wherever it was built.

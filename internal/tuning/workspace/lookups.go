@@ -24,6 +24,8 @@ func (s *Snapshot) Lacks(l Lookup) string {
 	switch {
 	case s.holds(path), slices.ContainsFunc(strings.Split(l.Name, "/"), bookkeeping().MatchString), s.IsSkipped(path):
 		return ""
+	case err != nil && isWithin(s.Working, folder), isWithin(s.Working, path) && !l.IsListing:
+		return "" // git and others search all the folders above
 	case err != nil && StampAt(folder).Mode.IsDir() && !s.Has(folder):
 		return filepath.Dir(l.Name) + "/"
 	case err != nil:
