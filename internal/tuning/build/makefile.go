@@ -1,6 +1,7 @@
 package build
 
 import (
+	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -8,6 +9,7 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
 )
 
 // The assignments of a Makefile, and those of make's command line, override the environment.
@@ -18,7 +20,7 @@ var makefileName = text.Pattern(`(?i)^(gnu)?make(file|conf|defs?)?($|[._-](?:[^s
 func steeredMakefile(content string, variables []dvm.Variable, relocate func(string) string) string {
 	escape := strings.NewReplacer("$", "$$", "#", `\#`)
 	for _, v := range variables {
-		assignment := regexp.MustCompile(`(?m)^( *(?:export +)?` + v.Name + `[ \t]*:*=[ \t]*)(?:\\\r?\n|[^\r\n])*`)
+		assignment := regexp.MustCompile(`(?m)^( *(?:export +)?` + v.Name + `[ \t]*[:?]*=[ \t]*)(?:\\\r?\n|[^\r\n])*`)
 		content = assignment.ReplaceAllStringFunc(content, func(line string) string {
 			return assignment.FindStringSubmatch(line)[1] + escape.Replace(relocate(v.Value))
 		})
@@ -31,4 +33,16 @@ func withValue(line string, v dvm.Variable) string {
 	assignment := regexp.MustCompile(`(^|\s)` + v.Name + `=[\w.+-]+($|[\s;])`)
 	return assignment.ReplaceAllString(line,
 		"${1}"+v.Name+"="+strings.ReplaceAll(shellescape.Quote(v.Value), "$", "$$")+"${2}")
+}
+
+// MakeUses reports whether some Makefile of a copy has the value of a variable in it.
+func MakeUses(c *workspace.Copy, variable string) bool {
+	use := regexp.MustCompile(`\$[({]` + variable + `[)}]`)
+	for name := range workspace.List(c.Root) {
+		path := filepath.Join(c.Root, name)
+		if makefileName().MatchString(filepath.Base(name)) && use.MatchString(workspace.Text(path)) {
+			return true
+		}
+	}
+	return false
 }

@@ -2,6 +2,7 @@ package build
 
 import (
 	"bytes"
+	"debug/elf"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,24 +20,53 @@ import (
 
 var madeByCompiler = text.Pattern(`\.(o|a|so|mod)$|\.DVMH[._]`)
 
-// age makes all that a compiler has made older than any source, so that make builds it again. A plain tool stays as it
-// is, or make would replace the input that the user has made with it.
+// age makes all that a compiler has made older than any source, so that make builds it again. Other programs stay as
+// they are, with the objects of plain tools, or make would replace the input that the user has made with them.
 func age(c *workspace.Copy, program string) error {
 	longAgo := time.Date(1990, 1, 1, 0, 0, 0, 0, time.UTC)
-	isTool := func(path string) bool {
-		return path != program && job.IsExecutable(path) && workspace.IsCompiled(path) && !job.HasRuntime(path)
-	}
+	var old, tools []string
 	for name, stamp := range workspace.List(c.Root) {
 		path := filepath.Join(c.Root, name)
-		isOld := path == program || stamp.Mode&0o111 != 0 && workspace.IsCompiled(path) && job.HasRuntime(path) ||
-			madeByCompiler().MatchString(name) && (filepath.Ext(name) != ".o" || !isTool(stemOf(path)))
-		if stamp.Mode.IsRegular() && isOld {
-			if err := workspace.SetTime(path, longAgo); err != nil {
-				return err
-			}
+		switch {
+		case !stamp.Mode.IsRegular():
+		case path == program || madeByCompiler().MatchString(name):
+			old = append(old, path)
+		case stamp.Mode&0o111 == 0 || !workspace.IsCompiled(path):
+		case !job.HasRuntime(path):
+			tools = append(tools, path)
+		case program == "":
+			old = append(old, path)
+		}
+	}
+	for _, tool := range tools {
+		symbols := sourcesOf(tool)
+		old = slices.DeleteFunc(old, func(path string) bool {
+			return filepath.Ext(path) == ".o" && (stemOf(path) == tool || symbols[stemOf(filepath.Base(path))])
+		})
+	}
+	for _, path := range old {
+		if err := workspace.SetTime(path, longAgo); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// sourcesOf returns the names, without their endings, of those that an executable's symbols show.
+func sourcesOf(executable string) map[string]bool {
+	stems := map[string]bool{}
+	file, err := elf.Open(executable)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	symbols, _ := file.Symbols() // a stripped one has none
+	for _, symbol := range symbols {
+		if elf.ST_TYPE(symbol.Info) == elf.STT_FILE {
+			stems[stemOf(filepath.Base(symbol.Name))] = true
+		}
+	}
+	return stems
 }
 
 func stemOf(path string) string { return strings.TrimSuffix(path, filepath.Ext(path)) }

@@ -27,7 +27,8 @@ var (
 	jobsOwn = text.Pattern(`^\$((SLURM|PBS|LSB)_\w*(JOB_?ID|NODELIST|NODEFILE|HOSTS)|HOSTNAME)$`)
 	// What an earlier call has printed.
 	logsName = text.Pattern(`(?i)log|\.(out|err|txt|json)$`)
-	ownLog   = text.Pattern(`(?m)^(stattune: run \d+ of |Best so far: )|\A\{.*"trials":\d+,"baseline":.*"left_out":`)
+	ownLog   = text.Pattern(`(?m)^stattune: run \d+ of |^\d+ runs? made(?s:.*)^Best so far: |` +
+		`\A\{.*"trials":\d+,"baseline":.*"left_out":`)
 )
 
 // inputs returns all that the user gave and that can change a run's time or its verdict, each under a name for people.

@@ -45,19 +45,28 @@ func (l *Lab) writeScripts(c *workspace.Copy, candidate store.Candidate) (err er
 	if err != nil {
 		return err
 	}
-	head := "#!/bin/sh\ncd -P \"$(dirname \"$0\")\" || exit\n"
+	head := "cd -P \"$(dirname \"$0\")\" || exit\n"
 	// Or else a moved one would write into the copy that is there now.
 	if c.NamesItself() || c.HasFullLinks() || l.Wait && l.input != "" || strings.Contains(scripts["run.sh"], c.Root) {
 		head += "[ . -ef " + shellescape.Quote(c.Folder) + " ] || { echo 'This copy has been moved, and its scripts " +
 			"have its old full path. Correct those, and remove this line.' >&2; exit 1; }\n"
 	}
 	for name, lines := range scripts {
-		script := head + rename(lines) + "\n"
+		script := "#!/bin/sh\n" + handOver(name, rename(name)) + head + rename(lines) + "\n"
 		if err := workspace.WriteText(filepath.Join(c.Folder, name), script, 0o755); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// handOver returns the lines with which one of our scripts starts the user's, if that is what a call from within means.
+func handOver(name, users string) string {
+	if users == name {
+		return ""
+	}
+	mark := "STATTUNE_" + strings.ToUpper(strings.TrimSuffix(name, ".sh"))
+	return fmt.Sprintf(`[ -z "$%[1]s" ] || exec "$(dirname "$0")/%[2]s" "$@"`+"\nexport %[1]s=y\n", mark, users)
 }
 
 // passInputToJob returns the lines that put a script before each program, since a queue passes no input on. They do so
@@ -76,7 +85,9 @@ func (l *Lab) passInputToJob(c *workspace.Copy, inputName string) (lines string,
 		}
 	}
 	script := "#!/bin/sh\n# This gives a queued job its input.\n" +
-		`exec "$(dirname "$0")/` + job.MovedPrefix + `$(basename "$0")" "$@" <` +
+		`program="$(dirname "$0")/` + job.MovedPrefix + `$(basename "$0")"` + "\n" +
+		`[ -e "$program" ] || program=` + shellescape.Quote(job.MovedPath(l.programIn(c))) +
+		" # the job has copied it\n" + `exec "$program" "$@" <` +
 		shellescape.Quote(filepath.Join(c.Folder, inputName)) + "\n"
 	return lines, workspace.WriteText(filepath.Join(c.Folder, name), script, 0o755)
 }

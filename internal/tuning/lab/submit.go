@@ -167,8 +167,9 @@ func (l *Lab) changesNothing(t *store.Trial) bool {
 	if holder == nil || l.Build == "" || t.Purpose == store.Probe {
 		return false
 	}
+	isOfBuild := func(v dvm.Variable) bool { return l.isOnlyOfBuild(l.copyOf(t), v.Name) }
 	atRunTime := func(v store.Variant) string {
-		return fmt.Sprint(v.Settings(), l.patchedInputs(v), l.variablesOfRuns(v))
+		return fmt.Sprint(v.Settings(), l.patchedInputs(v), slices.DeleteFunc(l.variablesOfRuns(v), isOfBuild))
 	}
 	return holder.Executable == t.Executable && holder.Variant.Built().Key() != t.Variant.Built().Key() &&
 		atRunTime(holder.Variant) == atRunTime(t.Variant)

@@ -8,8 +8,10 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/tuning/build"
 	"github.com/dvmstat/dvmstat/internal/tuning/guard"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
+	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
 )
 
 // A script or a batch system may keep a variable of --try from the program. Its run then says nothing of that value.
@@ -50,4 +52,12 @@ func (l *Lab) lostVariable(t *store.Trial) string {
 		}
 	}
 	return ""
+}
+
+// isOnlyOfBuild reports whether a Makefile uses a variable, and nothing that a run starts names it.
+func (l *Lab) isOnlyOfBuild(c *workspace.Copy, name string) bool {
+	program := l.programIn(c)
+	ofRuns := l.Launcher.Text() + workspace.StringsOf(program) + workspace.Text(program)
+	return program != "" && !launchersVariable().MatchString(name) && !tuningVariable().MatchString(name) &&
+		build.MakeUses(c, name) && !strings.Contains(ofRuns, name)
 }
