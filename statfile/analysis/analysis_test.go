@@ -170,6 +170,18 @@ func TestOddDataIsWarnedOf(t *testing.T) {
 	}
 }
 
+func TestARunThatHasEndedMayBeginInAnotherFile(t *testing.T) {
+	for endings, warnings := range []int{1, 0} {
+		f := corpus.Tree(1, 1, corpus.Siblings)
+		root := &f.Processes[0].Intervals[0]
+		root.Line, root.EndLine = 11, 7
+		root.Times = statfile.Matrix{{Column: statfile.GroupSystem, Calls: float64(endings), Productive: 1}}
+		if run := corpus.Analyze(t, f); len(run.Warnings) != warnings {
+			t.Errorf("after %d calls that end it: %q", endings, run.Warnings)
+		}
+	}
+}
+
 func TestTwinSiblingsStayApart(t *testing.T) {
 	f := corpus.Tree(2, 4, corpus.Siblings)
 	for _, p := range f.Processes {

@@ -115,13 +115,9 @@ func (r *Run) filledUp() bool {
 }
 
 // stoppedEarly reports whether the runtime was left in the middle of the program. The last line
-// of an interval is the last one that the runtime saw. So the root's cannot lie before its first,
+// of an interval is the last one that the runtime saw. So the root's seldom lies before its first,
 // and that of a parallel loop cannot be its directive.
 func stoppedEarly(p *statfile.Process) bool {
-	root := &p.Intervals[0]
-	if root.EndLine > 0 && root.EndLine < root.Line {
-		return true
-	}
 	var loopCalls, systemCalls float64
 	for i := range p.Intervals {
 		iv := &p.Intervals[i]
@@ -132,8 +128,11 @@ func stoppedEarly(p *statfile.Process) bool {
 		loopCalls += calls
 		systemCalls += programCalls(iv, statfile.GroupSystem)
 	}
-	// A loop was created and never ended, and the program did not make the call that ends a run.
-	return systemCalls == 0 && math.Mod(loopCalls, callsPerLoop) == 1
+	// Both signs count only if the program did not make the call that ends a run: the root's lines may be in two files.
+	root := &p.Intervals[0]
+	endsBeforeStart := root.EndLine > 0 && root.EndLine < root.Line
+	isLoopOpen := math.Mod(loopCalls, callsPerLoop) == 1
+	return systemCalls == 0 && (endsBeforeStart || isLoopOpen)
 }
 
 // callsPerLoop is how many calls the runtime takes to create, map and end a parallel loop.
