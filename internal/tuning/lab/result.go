@@ -1,10 +1,12 @@
 package lab
 
 import (
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/tuning/guard"
@@ -61,7 +63,7 @@ type keeper struct {
 }
 
 // keep takes the members of an archive as files of their own, down to some depth.
-func (k keeper) keep(name, path string, depth int) error {
+func (k keeper) keep(name, path string, depth int) (err error) {
 	base := filepath.Base(name)
 	isScript := job.IsExecutable(path) || workspace.HasScriptEnding(base)
 	isProgram := isScript && (job.IsCopyOf(k.program, base) || job.HasJobOptions(path) || guard.HasEdited(path)) ||
@@ -85,9 +87,30 @@ func (k keeper) keep(name, path string, depth int) error {
 	if members != nil {
 		return nil
 	}
-	hash, err := k.keepFile(path)
-	k.trial.Result = append(k.trial.Result, result.Part{Name: filepath.ToSlash(name), Hash: hash})
+	part := result.Part{Name: filepath.ToSlash(name), OldLines: k.oldLines(name, path)}
+	part.Hash, err = k.keepFile(path)
+	k.trial.Result = append(k.trial.Result, part)
 	return err
+}
+
+// oldLines returns how many of a log are the user's, if a run has only appended to those.
+func (k keeper) oldLines(name, path string) int {
+	const largest = 16 << 20 // it is read whole
+	if !batchName().MatchString(filepath.Base(name)) ||
+		workspace.StampAt(filepath.Join(k.Working, name)).Size > largest {
+		return 0
+	}
+	old, _ := k.snapshot.Original(name)
+	file, err := os.Open(path)
+	if err != nil {
+		return 0
+	}
+	defer file.Close()
+	beginning, _ := io.ReadAll(io.LimitReader(file, int64(len(old))+1)) // storing it reports that
+	if len(beginning) <= len(old) || string(beginning[:len(old)]) != old {
+		return 0
+	}
+	return strings.Count(old, "\n")
 }
 
 // isOfBuild reports whether a written file is a compiled one, or a script's copy of a source or of usr.par. Those

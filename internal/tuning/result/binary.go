@@ -161,9 +161,10 @@ type blockComparer struct {
 	last         floats // how the last block was read that differed
 	settled      int64  // the offset up to which all has been judged
 
-	rounded  int     // doubles among other types
-	smallest float64 // of their low halves, as an integer
-	doubtful spot    // which that is, if it is an integer indeed
+	rounded      int     // doubles among other types
+	likeIntegers int     // of those, whose low halves may be large ones
+	smallest     float64 // of their low halves, as an integer
+	doubtful     spot    // which that is, if it is an integer indeed
 }
 
 func (m *blockComparer) compare(a, b []byte, offset int64, isFirst bool) {
@@ -225,6 +226,9 @@ func (m *blockComparer) compare(a, b []byte, offset int64, isFirst bool) {
 		} else {
 			m.spots = append(m.spots, s)
 		}
+		if isRounded && integer < smallInteger && integer > 1<<16 {
+			m.likeIntegers++
+		}
 		if isRounded && integer < m.smallest {
 			m.smallest, m.doubtful = integer, s
 		}
@@ -243,7 +247,8 @@ func (m *blockComparer) result() []spot {
 	if m.patch.isProven() {
 		return append(m.spots, inexcusable(m.patch.Difference)...)
 	}
-	if m.rounded > 0 && m.smallest*float64(m.rounded) < smallInteger {
+	if m.rounded > 0 && m.smallest*float64(m.rounded) < smallInteger ||
+		m.likeIntegers > fewestAlike+m.rounded/4 {
 		return append(m.spots, m.doubtful)
 	}
 	return m.spots

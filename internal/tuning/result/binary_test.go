@@ -315,3 +315,25 @@ func TestAllOfAFieldIsReadAlike(t *testing.T) {
 		t.Errorf("its tiny value or its last two: %v", d)
 	}
 }
+
+func TestPairsAreNoDoubles(t *testing.T) {
+	sparse := func(factor float64) string {
+		return encoded(binary.LittleEndian, 0, func(i int) float32 {
+			if i%2 == 1 {
+				return float32(20 + wave(i))
+			}
+			return float32(factor * max(math.Sin(float64(i)/20)-0.9, 0))
+		})
+	}
+	numbered := func(first int) string {
+		return encoded(binary.LittleEndian, 0, func(i int) int32 {
+			if i%2 == 1 {
+				return int32(math.Float32bits(float32(2 + wave(i))))
+			}
+			return int32(first + i)
+		})
+	}
+	if filesAgree(t, sparse(1), sparse(1.08)) || filesAgree(t, numbered(160_000), numbered(80_000)) {
+		t.Error("their first halves are not compared")
+	}
+}

@@ -78,7 +78,7 @@ func floatsIn(block []byte, isFirst bool) (f floats, isPlain bool) {
 // fits reports whether nearly all of a block is ordinary. Fortran's record lengths, and a header, are integers.
 func (f floats) fits(block []byte) bool {
 	const spareIntegers = 4
-	all, odd, integers := 0, 0, 0
+	all, odd, integers, beside := 0, 0, 0, 0
 	for at := f.start; at+f.size <= len(block); at += f.size {
 		value, halves := f.at(block, at), []uint32{f.order.Uint32(block[at:]), f.order.Uint32(block[at+f.size-4:])}
 		isInteger := func(half uint32) bool { return half != 0 && half < smallInteger }
@@ -94,10 +94,12 @@ func (f floats) fits(block []byte) bool {
 			// It is a round value but for its last digits.
 		case f.size == 8 && (halves[0] > 0 && halves[0] < 1<<16 && halves[1] > 0 || halves[1] > 0 && halves[1] < 1<<16):
 			odd++ // an integer beside a single
+		case f.size == 8 && (isInteger(halves[0]) || isInteger(halves[1])):
+			beside++ // likewise, or else one double in 256
 		}
 		all++
 	}
-	return all > 0 && odd*20 <= all && integers <= all+spareIntegers
+	return all > 0 && odd*20 <= all && integers <= all+spareIntegers && beside <= spareIntegers+all/4
 }
 
 // areSamples reports whether a block is rather numbers of one or two bytes, as those of an image are. Each is like its
@@ -149,11 +151,22 @@ func (f floats) haveEmptyHalves(block []byte) bool {
 
 // fillBothHalves tells singles from doubles with few digits, whose low halves are zero.
 func (f floats) fillBothHalves(block []byte, enough int) bool {
-	var counts [2]int
+	var counts, moderate, others [2]int
 	for at := 0; at+4 <= len(block); at += 4 {
 		if value := f.at(block, at); value != 0 && f.isOrdinary(value) {
 			counts[at/4%2]++
 		}
+		switch {
+		case f.at(block, at) == 0 || at >= 2*word && f.at(block, at) == f.at(block, at-2*word):
+		case f.isModerate(block, at):
+			moderate[at/4%2]++
+		default:
+			others[at/4%2]++
+		}
+	}
+	// The low halves of doubles would have all sizes. So one of two fields may be mostly zero.
+	if min(moderate[0], moderate[1]) >= fewestAlike+3*(others[0]+others[1]) {
+		return true
 	}
 	return min(counts[0], counts[1]) >= enough && 4*min(counts[0], counts[1]) >= max(counts[0], counts[1])
 }

@@ -21,8 +21,10 @@ var foreignBeginnings = strings.Split("Submitted batch job |Job <|<<Waiting for 
 	"ERROR: ld.so: object '|Command being timed: |User time (seconds): |System time (seconds): |"+
 	"Percent of CPU this job got: |Elapsed (wall clock) time (h|Maximum resident set size (kbytes): |"+
 	"Major (requiring I/O) page|Minor (reclaiming a frame) page|Voluntary context switches: |"+
-	"Involuntary context switches: |File system inputs: |File system outputs: |"+
-	"mkdir: |rmdir: |rm: ", "|") // each process makes such a call, and all but one come too late
+	"Involuntary context switches: |File system inputs: |File system outputs: ", "|")
+
+// Each process makes such a call, and all but one come too late.
+var toolsComplaint = text.Pattern(`^(mkdir|rmdir|rm): [^\s\d.+-].*: `)
 
 func (r *reader) isForeign() bool {
 	if r.isInReport || bytes.HasPrefix(r.text, []byte("Sender: LSF System")) { // which LSF adds to a job's output
@@ -34,5 +36,6 @@ func (r *reader) isForeign() bool {
 			return true
 		}
 	}
-	return r.isErrors && foreignError().Match(r.text)
+	isOfTool := bytes.HasPrefix(r.text, []byte("rm")) || bytes.HasPrefix(r.text, []byte("mkdir"))
+	return isOfTool && toolsComplaint().Match(r.text) || r.isErrors && foreignError().Match(r.text)
 }

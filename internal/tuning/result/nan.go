@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	notANumber = text.Pattern(`(?i)(^|[^\pL])nan($|[^\pL])`)
+	notANumber = text.Pattern(`(?i)(^|[^\pL_])nan($|[^\pL_])`)
 	otherWord  = text.Pattern(`(?i)[b-mo-z]{2}|\pL{4}`)
 	aboutNaN   = text.Pattern(`(?i)\b(no|for) nan\b|\bnan[ _-](check|test|count)`)
 )
@@ -40,7 +40,8 @@ func firstNaNIn(p Part, rules Rules) (*Difference, error) {
 		mayHaveOne := bytes.Contains(r.text, []byte("nan")) || bytes.Contains(r.text, []byte("NaN")) ||
 			bytes.Contains(r.text, []byte("NAN"))
 		isData := mayHaveOne && path.Ext(p.Name) == ".out" && !otherWord().Match(notANumber().ReplaceAll(r.text, nil))
-		if mayHaveOne && !isData && notANumber().Match(aboutNaN().ReplaceAll(r.text, nil)) {
+		if mayHaveOne && !isData && r.position > p.OldLines &&
+			notANumber().Match(aboutNaN().ReplaceAll(r.text, nil)) {
 			return &Difference{Kind: NaN, Part: strings.TrimPrefix(p.Name, Output), Line: r.position,
 				Found: clip(r.text)}, nil
 		}

@@ -121,7 +121,8 @@ func (r Rules) agree(a, b number, kind scale) bool {
 	if a.unit == 0 && b.unit == 0 {
 		return false
 	}
-	allowed := doubleTolerance * max(size, shrunk*scale)
+	// Beyond a wide gap, even lines with the same words may be about other things.
+	allowed := doubleTolerance * max(size, shrunk*min(scale, mostTrusted), shrunk*kind.shrunkFrom(size))
 	if r.Sources.storesSingles { // a sum of doubles may round them the other way
 		allowed = max(allowed, lastSingleDigits*max(size, kind.shrunkFrom(size)/10))
 	}

@@ -9,6 +9,8 @@ import (
 	"github.com/dvmstat/dvmstat/internal/base/text"
 )
 
+var decimalComma = text.Pattern(`((?:^|[\s;=:(])[-+]?\d+),(\d{3,})`)
+
 var plural = text.Pattern(`(?i)(process|processor|thread|rank|core|node)e?s\b`)
 
 // plain returns two lines without what tells when and where their runs were made, and with "processes" in the singular.
@@ -21,6 +23,9 @@ func (c *comparer) plain(a, b *line) (first, second line) {
 	same := withSameStamps(x, y, c.calendars[0], c.calendars[1])
 	if (!bytes.Equal(x, a.text) || !bytes.Equal(same, y)) && len(c.excused) < mostCells {
 		c.excused = append(c.excused, Exception{Part: c.part.Name, Line: a.position, Text: clip(a.text), Reason: Clock})
+	}
+	if c.rules.Sources.hasCommas {
+		x, same = decimalComma().ReplaceAll(x, []byte("$1.$2")), decimalComma().ReplaceAll(same, []byte("$1.$2"))
 	}
 	x = inSeconds(x)
 	same = inUnitsOf(x, inSeconds(same))

@@ -24,7 +24,9 @@ const (
 type Part struct {
 	Name string `json:"name"` // Output, Errors, or the path of a file from the run's folder
 	Hash string `json:"hash"` // of its content
-	Path string `json:"-"`    // where that is kept
+	// OldLines is how many a file had before the run appended to it.
+	OldLines int    `json:"old_lines,omitempty"`
+	Path     string `json:"-"` // where that is kept
 }
 
 func (p Part) isFile() bool { return p.Name != Output && p.Name != Errors }

@@ -48,10 +48,12 @@ func (s scale) size() float64 {
 	return s.trusted(s.largest)
 }
 
+// mostTrusted is the largest size whose rounding errors are allowed in values that may be of another kind.
+const mostTrusted = 1e4
+
 func (s scale) trusted(size float64) float64 {
-	const most = 1e4
 	if s.isBare {
-		return min(size, most)
+		return min(size, mostTrusted)
 	}
 	return size
 }

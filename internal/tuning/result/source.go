@@ -17,6 +17,7 @@ type Sources struct {
 	pointlessLines  map[string]bool // the letters of those in which it may print a floating-point number as a whole one
 	shortLines      map[string]bool // likewise, of those in which it prints only with %g, which drops zeros at the end
 	isC             bool
+	hasCommas       bool // it may print them before the decimals
 	mayChooseSingle bool // as its type of real numbers, by a switch
 	storesSingles   bool
 	timerLines      map[string]bool // the letters of those in which it prints nothing but what comes from a clock
@@ -36,15 +37,17 @@ var (
 		`|times?|\w*timer\w*)\s*\(|\bchrono\b`)
 	systemsWord = text.Pattern(`/proc/|mallinfo|sysinfo|popen|mem\w*(use|usage|info)|` +
 		`\bextern(al)?\b|\bcommon\b|\buse\b`)
-	timeCall   = text.Pattern(`\btime\s*\(\s*(null|0)\s*\)`)
-	pointless  = text.Pattern(`%[-+ \d.]*l?g|%[-+ \d]*\.0l?f`)
-	realFormat = text.Pattern(`%[-+ #\d.*]*l?[efg]`)
-	singleType = text.Pattern(`typedef\s+float\b|#\s*define\s+\w+\s+(float|real(\*4)?)\s|\breal32\b`)
-	floatArray = text.Pattern(`\bfloat\s*(\(\s*)?\*|\bfloat\s[\w\s,]*\[`)
-	realArray  = text.Pattern(`(?m)^\s*(real|complex|complex\*8)(\*4|\s*\((kind\s*=\s*)?4\))?[ ,:]+[a-z][\w ,:]*\(`)
-	chanceName = text.Pattern(`seed|random`)
-	chanceCall = text.Pattern(`getpid|/dev/u?random|random_device|arc4random|getrandom|random_init`)
-	seeding    = text.Pattern(`(?:\bsrand\w*\s*\(|seed\w*\s*\(|seed\w*\s*=)(.*)`)
+	timeCall    = text.Pattern(`\btime\s*\(\s*(null|0)\s*\)`)
+	pointless   = text.Pattern(`%[-+ \d.]*l?g|%[-+ \d]*\.0l?f`)
+	realFormat  = text.Pattern(`%[-+ #\d.*]*l?[efg]`)
+	shortFormat = text.Pattern(`^%\d*(\.([6-9]|\d\d))?l?g$`)
+	commaMode   = text.Pattern(`decimal\s*=\s*.comma|[(,]\s*dc\s*,|setlocale`)
+	singleType  = text.Pattern(`typedef\s+float\b|#\s*define\s+\w+\s+(float|real(\*4)?)\s|\breal32\b`)
+	floatArray  = text.Pattern(`\bfloat\s*(\(\s*)?\*|\bfloat\s[\w\s,]*\[`)
+	realArray   = text.Pattern(`(?m)^\s*(real|complex|complex\*8)(\*4|\s*\((kind\s*=\s*)?4\))?[ ,:]+[a-z][\w ,:]*\(`)
+	chanceName  = text.Pattern(`seed|random`)
+	chanceCall  = text.Pattern(`getpid|/dev/u?random|random_device|arc4random|getrandom|random_init`)
+	seeding     = text.Pattern(`(?:\bsrand\w*\s*\(|seed\w*\s*\(|seed\w*\s*=)(.*)`)
 	// Fortran's generator begins anew in each run, unless it is given a seed.
 	fortransDraw, fortransSeed = text.Pattern(`\brandom_number\b`), text.Pattern(`random_seed\s*\(\s*put\b`)
 )
@@ -64,6 +67,7 @@ func ReadSources(files []string) Sources {
 		s.readsSystem = s.readsSystem || systemsWord().MatchString(code)
 		s.hasChance = s.hasChance || chanceCall().MatchString(code)
 		s.noteFormats(code)
+		s.hasCommas = s.hasCommas || commaMode().MatchString(code)
 		s.storesSingles = s.storesSingles || floatArray().MatchString(code) ||
 			!isC(code) && realArray().MatchString(code)
 		s.mayChooseSingle = s.mayChooseSingle || singleType().MatchString(code)
@@ -98,7 +102,7 @@ func (s *Sources) noteFormats(code string) {
 			}
 			for _, written := range realFormat().FindAllString(line, -1) {
 				isShort, isKnown := s.shortLines[letters]
-				s.shortLines[letters] = (isShort || !isKnown) && s.isC && written == "%g"
+				s.shortLines[letters] = (isShort || !isKnown) && s.isC && shortFormat().MatchString(written)
 			}
 		}
 	}
