@@ -16,11 +16,32 @@ import (
 
 var makefileName = text.Pattern(`(?i)^(gnu)?make(file|conf|defs?)?($|[._-](?:[^sb]|s[^h]|b[^a]))|\.(mk|mak|make)$`)
 
+var includeLine = text.Pattern(`(?m)^ *[-s]?include[ \t]+(.*)`)
+
+// makefilesIn returns the last names of those of a copy, with what they include.
+func makefilesIn(c *workspace.Copy) map[string]bool {
+	names := map[string]bool{}
+	for name := range workspace.List(c.Root) {
+		if !makefileName().MatchString(filepath.Base(name)) {
+			continue
+		}
+		names[filepath.Base(name)] = true
+		for _, m := range includeLine().FindAllStringSubmatch(workspace.Text(filepath.Join(c.Root, name)), -1) {
+			for included := range strings.FieldsSeq(m[1]) {
+				names[filepath.Base(included)] = true
+			}
+		}
+	}
+	return names
+}
+
 // steeredMakefile gives some variables other values. What the Makefile adds to them stays.
 func steeredMakefile(content string, variables []dvm.Variable, relocate func(string) string) string {
 	escape := strings.NewReplacer("$", "$$", "#", `\#`)
 	for _, v := range variables {
-		assignment := regexp.MustCompile(`(?m)^( *(?:export +)?` + v.Name + `[ \t]*[:?]*=[ \t]*)(?:\\\r?\n|[^\r\n])*`)
+		assignment := regexp.MustCompile(`(?m)^( *(?:export +)?` + v.Name + `[ \t]*[:?]*=[ \t]*|` +
+			`\t[ \t]*` + v.Name + `(?:[ \t]+[:?]*|[:?]+)=[ \t]*)` + // no recipe has that form
+			`(?:\\\r?\n|[^\r\n])*`)
 		content = assignment.ReplaceAllStringFunc(content, func(line string) string {
 			return assignment.FindStringSubmatch(line)[1] + escape.Replace(relocate(v.Value))
 		})

@@ -141,9 +141,31 @@ func writeStandIn(path, content string) error {
 	return workspace.WriteText(path, content, 0o755)
 }
 
-var scriptByPath = text.Pattern(`(^|[\s='"(;&@])((?:~|\$[({]?HOME[)}]?|/[^\s'";]*)(?:/[^\s'";]*)?/dvm)($|[\s'";])`)
+var scriptByPath = text.Pattern(`(^|[\s='"(;&@])((?:~|\$[({]?\w+[)}]?|/[^\s'";]*)(?:/[^\s'";]*)?/dvm)($|[\s'";])`)
 
-var inHome = text.Pattern(`^(~|\$[({]?HOME[)}]?)`)
+var firstVariable = text.Pattern(`^\$[({]?(\w+)[)}]?`)
+
+// expanded returns a path without the variables at its beginning, by a text's own values or else the environment's.
+func expanded(path, content string) string {
+	const deepest = 3
+	for range deepest {
+		if rest, isInHome := strings.CutPrefix(path, "~"); isInHome {
+			return os.Getenv("HOME") + rest
+		}
+		m := firstVariable().FindStringSubmatch(path)
+		if m == nil {
+			break
+		}
+		value := os.Getenv(m[1])
+		assignment := regexp.MustCompile(`(?m)^\s*(?:export )?` + m[1] + `\s*([:?]?)=\s*"?([^\s"]+)`)
+		own := assignment.FindStringSubmatch(content)
+		if own != nil && (own[1] != "?" || value == "") {
+			value = own[2]
+		}
+		path = cmp.Or(value, "?") + path[len(m[0]):]
+	}
+	return path
+}
 
 // steerNamed steers the scripts of the copy, and the dvm scripts that the
 // command, a Makefile or a script names by a full path.
@@ -152,14 +174,14 @@ func steerNamed(c *workspace.Copy, steering launch.Steering, line string) (strin
 	if steering.Set == nil && steering.Add == nil {
 		return line, nil
 	}
-	standIns := map[string]string{}
+	standIns, makefiles := map[string]string{}, makefilesIn(c)
 	redirect := func(content string) string {
 		return scriptByPath().ReplaceAllStringFunc(content, func(match string) string {
 			m := scriptByPath().FindStringSubmatch(match)
-			m[2] = inHome().ReplaceAllLiteralString(m[2], os.Getenv("HOME"))
+			m[2] = expanded(m[2], content)
 			script := launch.FindScript(m[2])
 			steered := script.Steered(steering)
-			if steered == "" || c.Holds(m[2]) {
+			if steered == "" || !filepath.IsAbs(m[2]) || c.Holds(m[2]) {
 				return match
 			}
 			path := filepath.Join(c.Folder, standInsName, fmt.Sprint("dvm-", store.Digest(m[2])))
@@ -175,7 +197,7 @@ func steerNamed(c *workspace.Copy, steering launch.Steering, line string) (strin
 		content := workspace.Text(path)
 		changed := content
 		switch isSteered := strings.Contains(content, launch.SteeredMark); {
-		case makefileName().MatchString(filepath.Base(name)) && stamp.Mode.IsRegular() && !isSteered:
+		case makefiles[filepath.Base(name)] && stamp.Mode.IsRegular() && !isSteered:
 			changed = redirect(steeredMakefile(content, steering.Set, c.Relocate))
 		case strings.Contains(content, "dvm_drv") && !isSteered:
 			changed = cmp.Or(launch.FindScript(path).Steered(steering), content)

@@ -199,7 +199,7 @@ func (s *Snapshot) noteLive() {
 }
 
 // jobsLog matches what a batch system writes for the user's own jobs, from a host whose processes cannot be seen.
-var jobsLog = text.Pattern(`^slurm-[\d_]+\.(out|err)$|\.[oe]\d{3,}$`)
+var jobsLog = text.Pattern(`^slurm-[\d_]+\.(out|err)$|\.[oe][1-9]\d{2,}$`)
 
 func (s *Snapshot) isLog(path string) bool {
 	if isOfJob := jobsLog().MatchString(filepath.Base(path)); isOfJob || s.Logs == nil {

@@ -55,12 +55,13 @@ func TestEachVariableThatAScriptNamesIsAnInput(t *testing.T) {
 }
 
 func TestAnInputThatFortranHoldsOpenIsOne(t *testing.T) {
-	top := home(t, map[string]string{"w/in.dat": "5", "w/run.txt": "", "w/wing.e387": "", "w/job.o387": ""})
+	top := home(t, map[string]string{"w/in.dat": "5", "w/run.txt": "", "w/wing.e387": "", "w/job.o387": "",
+		"w/mesh.e001": ""})
 	holder := exec.Command("sleep", "60")
 	holder.Stdin = corpus.Must(os.OpenFile(filepath.Join(top, "w/in.dat"), os.O_RDWR, 0))(t)
 	holder.Stdout = corpus.Must(os.OpenFile(filepath.Join(top, "w/run.txt"), os.O_WRONLY, 0))(t)
 	corpus.Check(t, holder.Start())
 	defer holder.Process.Kill()
 	names := slices.Sorted(maps.Keys(corpus.Must(take(t, top, "prog wing.e387"))(t).Fingerprints()))
-	clitest.Equal(t, []string{"in.dat", "wing.e387"}, names)
+	clitest.Equal(t, []string{"in.dat", "mesh.e001", "wing.e387"}, names)
 }
