@@ -162,6 +162,7 @@ type blockComparer struct {
 	settled      int64  // the offset up to which all has been judged
 
 	rounded      int     // doubles among other types
+	shifted      int     // of those, that lie across words
 	likeIntegers int     // of those, whose low halves may be large ones
 	smallest     float64 // of their low halves, as an integer
 	doubtful     spot    // which that is, if it is an integer indeed
@@ -182,7 +183,8 @@ func (m *blockComparer) compare(a, b []byte, offset int64, isFirst bool) {
 		f, isPlain = m.last, true
 	}
 	isImage := areSamples(a)
-	if !isPlain || isImage || titleLength(a, 1) == len(a) {
+	areIntegers := f.size == word && m.rules.Sources.hasNoSingles
+	if !isPlain || isImage || areIntegers || titleLength(a, 1) == len(a) {
 		f = floats{order: binary.NativeEndian}
 	}
 	mayHaveSingles := m.rules.hasSingles() || m.rules.Sources.storesSingles
@@ -220,7 +222,11 @@ func (m *blockComparer) compare(a, b []byte, offset int64, isFirst bool) {
 		s, end := spotAt(a, b, at, f)
 		s.Part, s.Kind, s.Byte = m.part, InBinary, offset+s.Byte
 		doublesEnd, integer, isRounded := roundedDouble(a, b, at, tolerance)
-		isRounded = isRounded && !isImage
+		if !isRounded && m.shifted < fewestAlike && isShiftedDouble(a, b, at) {
+			doublesEnd, integer, isRounded = at+2*word, math.Inf(1), true
+			m.shifted++
+		}
+		isRounded = isRounded && !isImage && !areIntegers
 		if isRounded {
 			end, m.rounded = doublesEnd, m.rounded+1
 		} else {

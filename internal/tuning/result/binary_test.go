@@ -337,3 +337,23 @@ func TestPairsAreNoDoubles(t *testing.T) {
 		t.Error("their first halves are not compared")
 	}
 }
+
+func TestADoubleMayFollowATitleOfAnyLength(t *testing.T) {
+	file := func(factor float64) string {
+		header := []byte("heat equation\x64\x00\x00\x00")
+		sum := binary.LittleEndian.AppendUint64(header, math.Float64bits(math.Pi*factor))
+		return string(sum) + encoded(binary.LittleEndian, 0, func(i int) int32 { return int32(i) })
+	}
+	if !filesAgree(t, file(1), file(1+7e-15)) || filesAgree(t, file(1), file(1+1e-6)) {
+		t.Error("rounding and an error are not told apart")
+	}
+}
+
+func TestAProgramWithoutSinglesWritesNone(t *testing.T) {
+	keys := func(first int) string {
+		return encoded(binary.LittleEndian, 0, func(i int) int32 { return int32(first + 7919*i) })
+	}
+	if differenceOf(t, Rules{Sources: ReadSources([]string{"int key[N];\n"})}, keys(1e9), keys(1e9+5000)) == nil {
+		t.Error("other keys agree")
+	}
+}

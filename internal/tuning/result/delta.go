@@ -95,6 +95,10 @@ func deltaOf(reference, run *Run, rules Rules) (*delta, error) {
 			continue
 		}
 		c.hasSingles, c.patch, c.faint = false, patch{}, faint{}
+		c.rules = rules
+		if expected.Name == Output {
+			c.passLinesOfProcesses(expected, found, reference.Choice.Processes(), run.Choice.Processes())
+		}
 		if err := c.compareParts(expected, found); err != nil || c.fatal != nil {
 			return c.delta, err
 		}

@@ -41,9 +41,9 @@ func (s *series) followsRun() Reason {
 		return Counter
 	case s.isOfNoClock && !s.sources.readsClock && !s.sources.readsSystem:
 		return ""
-	case s.varies(0) && memoryWords().MatchString(s.label):
+	case s.varies(0) && memoryWords().MatchString(s.label) && (!s.isOfNoClock || s.sources.readsSystem):
 		return Memory
-	case s.sources.hasChance && !s.sources.readsClock:
+	case s.sources.hasChance && (!s.sources.readsClock || s.isOfNoClock && !s.isPlainlyTimer()):
 		return ""
 	case (varies || mayRepeat) && s.movesWith(measured, 1) && (!s.isOfNoClock || s.fitsInRuns(1) || s.mayBeTimer()):
 		return Time
@@ -62,9 +62,10 @@ func (s *series) isSetting() bool {
 	figures := func(c dvm.Choice) []int {
 		return append([]int{c.Processes(), c.Threads, c.Cores(), c.DevicesEach}, c.Padded(dvm.MostAxes).Grid...)
 	}
+	isWhole := s.example.unit == 0 || s.example.unit == 1 || s.example.Kind == InBinary
 	for i := range figures(s.reference.Choice) {
 		if s.all(func(o observation) bool {
-			return (o.unit == 0 || o.unit == 1) && o.found == float64(figures(o.run.Choice)[i])
+			return isWhole && o.found == float64(figures(o.run.Choice)[i])
 		}) {
 			return true
 		}

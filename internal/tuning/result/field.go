@@ -105,3 +105,25 @@ func (f *faint) isProven() bool {
 	isPartlyRight := f.close >= max(mostCells, f.far/16) && f.widest > visible*f.largest && !f.isTail
 	return f.far >= mostCells && (!f.isNoise || isPartlyRight)
 }
+
+// turns counts the last digits of a column that have turned over. Rounding does that seldom, but for values that lie
+// just between two.
+type turns struct {
+	count, changes int
+	firstLine      int
+	last           float64
+}
+
+// areTooMany takes one, in a line with some values of the column.
+func (t *turns) areTooMany(line, inLine int, value float64) bool {
+	const fewest, fewestValues, most = 64, 8, 0.6
+	if t.count == 0 {
+		t.firstLine = line
+	}
+	if value != t.last {
+		t.changes++
+	}
+	t.count, t.last = t.count+1, value
+	all := (line - t.firstLine + 1) * inLine
+	return t.count >= fewest && t.changes >= fewestValues && float64(t.count) > most*float64(all)
+}

@@ -181,3 +181,17 @@ func TestAColumnThatStallsHasNotConverged(t *testing.T) {
 		t.Error("it agrees")
 	}
 }
+
+func TestRoundingTurnsFewLastDigits(t *testing.T) {
+	column := func(shift float64) (lines string) {
+		for i := range 1000 {
+			lines += fmt.Sprintf("%.2f\n", 0.5+0.2*math.Sin(float64(i)/30)+shift)
+		}
+		return lines
+	}
+	rules := Rules{Sums: DoubleSums}
+	if differenceOf(t, rules, column(0), column(0.008)) == nil ||
+		differenceOf(t, rules, column(0), column(1e-4)) != nil {
+		t.Error("most and few are not told apart")
+	}
+}

@@ -117,7 +117,8 @@ func (j *Judge) hasResult(p Part, exceptions []Exception, counts func(number) bo
 		r.numbers = slices.DeleteFunc(r.numbers, func(n number) bool { return !counts(n) })
 		excused := 0
 		for _, e := range exceptions {
-			if e.Part == p.Name && e.Line == r.position && e.Reason != Varies && e.Reason != Single {
+			if e.Part == p.Name && e.Line == r.position && e.Reason != Varies && e.Reason != Single &&
+				e.Reason != Each {
 				excused++
 			}
 		}

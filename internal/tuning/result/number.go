@@ -98,6 +98,19 @@ func (r Rules) hasSingles() bool {
 	return r.Sums == SingleSums || r.Sums == UnknownSums && r.Sources.mayChooseSingle
 }
 
+// share returns the largest by which rounding may move a number of the program.
+func (r Rules) share() float64 {
+	switch {
+	case r.Tolerance > 0:
+		return r.Tolerance
+	case r.Sums != DoubleSums:
+		return singleTolerance
+	case r.Sources.storesSingles:
+		return lastSingleDigits
+	}
+	return doubleTolerance
+}
+
 // agree reports whether two numbers are the same but for rounding. The scale is the largest of their kind.
 func (r Rules) agree(a, b number, kind scale) bool {
 	scale := kind.size()

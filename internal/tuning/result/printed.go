@@ -83,6 +83,7 @@ var (
 		`\bint\s+\w+\s*\((.*\b(?:double|float)\b.*)|` +
 		`(?:\b(?:sn?printf|strcpy|strcat|strftime)\s*\(|\bwrite\s*\(\s*)([a-z_]\w*)`)
 	nextDeclared = text.Pattern(`,\s*\w+\s*=[^=]`)
+	drawing      = text.Pattern(`\b([dl]?rand(om|48)?\s*\(\s*\)|call\s+random_number)`)
 	bareClock    = text.Pattern(`\w*(tim|clock|tick|watch)\w*\s*\(\s*\)`)
 	hiddenClock  = text.Pattern(`\w\s*\(\s*\)|(tim|clock|sec|tick|wall|now)\w*\s*\(|\btv_`)
 )
@@ -92,6 +93,7 @@ func noteCalls(statements []string, assigned map[string][]string) {
 	for _, statement := range statements {
 		statement = literal().ReplaceAllString(statement, "")
 		statement = bareClock().ReplaceAllString(statement, "now()")
+		statement = drawing().ReplaceAllString(statement, "1")
 		var passed []string
 		for _, m := range passing().FindAllStringSubmatch(statement, -1) {
 			passed = append(passed, variablesAmong(m[1]+m[2]+m[3]+m[4]+m[5])...)

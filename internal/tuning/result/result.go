@@ -114,6 +114,7 @@ const (
 	Clock   Reason = "clock"   // it tells when or where the run was made
 	Single  Reason = "single"  // it differs no more than a sum in single precision or a residual may
 	Counter Reason = "counter" // it grows from each run to the next, as a job's number does
+	Each    Reason = "each"    // every process prints that line
 	Memory  Reason = "memory"  // it varies between repeats, and is an amount of memory
 )
 

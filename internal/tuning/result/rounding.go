@@ -59,14 +59,7 @@ func (c *comparer) learnDrifts(first, second *os.File) {
 // noteDrift takes two numbers that agree. A last digit that has turned over in a short one shows nothing.
 func (c *comparer) noteDrift(expected, found number, kind *scale) {
 	gap := found.value - expected.value
-	tolerance := doubleTolerance
-	switch {
-	case c.rules.Sums != DoubleSums:
-		tolerance = singleTolerance
-	case c.rules.Sources.storesSingles:
-		tolerance = lastSingleDigits
-	}
-	if math.Abs(gap) <= cmp.Or(c.rules.Tolerance, tolerance)*math.Abs(expected.value) {
+	if math.Abs(gap) <= c.rules.share()*math.Abs(expected.value) {
 		kind.drift.note(gap, min(expected.unit, found.unit))
 	}
 }
@@ -134,9 +127,16 @@ func (c *comparer) allAgree(a, b *line) bool {
 
 // watchFields takes two lines whose numbers agree one by one.
 func (c *comparer) watchFields(a, b *line) {
+	const rare = 1000 // rounding turns over no more than one such digit in so many
 	known := c.scales.of(a)
 	for i, x := range a.numbers {
 		y, kind := b.numbers[i], known.at(i)
+		isTurned := x.value != y.value && c.rules.Tolerance == 0 &&
+			x.unit > rare*c.rules.share()*max(math.Abs(x.value), kind.largest)
+		if isTurned && kind.turns.areTooMany(a.position, len(a.numbers)/len(known), x.value) && c.fatal == nil {
+			d := c.difference(a, b, i)
+			c.fatal = &d
+		}
 		if c.patch.value == 0 && c.rules.Tolerance == 0 && isBeyondRange(x.value, y.value, x.unit, kind) {
 			c.patch = patch{Difference: c.difference(a, b, i), value: x.value, shape: string(a.shape)}
 		}

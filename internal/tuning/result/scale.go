@@ -19,6 +19,7 @@ type scale struct {
 	first           float64 // of those that are not zero
 	count           int     // likewise
 	drift           drift
+	turns           turns
 	lastGap         float64 // between two that agreed, if there has been one
 }
 

@@ -17,6 +17,7 @@ type Sources struct {
 	pointlessLines  map[string]bool // the letters of those in which it may print a floating-point number as a whole one
 	shortLines      map[string]bool // likewise, of those in which it prints only with %g, which drops zeros at the end
 	isC             bool
+	hasNoSingles    bool // it is in C, and never names that type
 	hasCommas       bool // it may print them before the decimals
 	mayChooseSingle bool // as its type of real numbers, by a switch
 	storesSingles   bool
@@ -41,7 +42,7 @@ var (
 	pointless   = text.Pattern(`%[-+ \d.]*l?g|%[-+ \d]*\.0l?f`)
 	realFormat  = text.Pattern(`%[-+ #\d.*]*l?[efg]`)
 	shortFormat = text.Pattern(`^%\d*(\.([6-9]|\d\d))?l?g$`)
-	commaMode   = text.Pattern(`decimal\s*=\s*.comma|[(,]\s*dc\s*,|setlocale`)
+	commaMode   = text.Pattern(`decimal\s*=\s*.comma|[(,]\s*dc\s*,`)
 	singleType  = text.Pattern(`typedef\s+float\b|#\s*define\s+\w+\s+(float|real(\*4)?)\s|\breal32\b`)
 	floatArray  = text.Pattern(`\bfloat\s*(\(\s*)?\*|\bfloat\s[\w\s,]*\[`)
 	realArray   = text.Pattern(`(?m)^\s*(real|complex|complex\*8)(\*4|\s*\((kind\s*=\s*)?4\))?[ ,:]+[a-z][\w ,:]*\(`)
@@ -59,6 +60,9 @@ func ReadSources(files []string) Sources {
 	s.shortLines = map[string]bool{}
 	s.isKnown = len(files) > 0
 	s.isC = s.isKnown && !slices.ContainsFunc(files, func(code string) bool { return !isC(code) })
+	s.hasNoSingles = s.isC && !slices.ContainsFunc(files, func(code string) bool {
+		return strings.Contains(code, "float")
+	})
 	var statements [][]string
 	var draws, isSeeded bool
 	for _, code := range files {

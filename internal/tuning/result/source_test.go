@@ -20,6 +20,9 @@ func TestSourcesShowWhatOnlyAClockCanChange(t *testing.T) {
 		{timed + "srandom(getpid())", "energy", "0.0262 0.0264 0.0399 0.0222 0.0131", 3},
 		{"x = 1;", "final time", "0.99 0.99 1.40 0.85 0.50", 3},
 		{timed + "srand(time(0));", "cells/s", "2490.1 2511.7 31.5 9120.4 77.7", 0},
+		{timed + "srand(time(0));\nq = rand();\nprintf(\"wall flux %g\", q);", "wall flux",
+			"0.08031 0.08036 0.04020 0.08033 0.08034", 1},
+		{timed + "srand(time(0));\nq = rand();\nprintf(\"RSS %g\", q);", "RSS", "3.01 3.05 900.1 3.02 3.03", 1},
 		{timed, "output", coarse, 0}, {"", "output", coarse, 1}, {timed, "error at final time", coarse, 1},
 	} {
 		outputs := strings.Fields(c.values)

@@ -127,6 +127,14 @@ func roundedDouble(a, b []byte, at int, tolerance float64) (end int, integer flo
 	return 0, 0, false
 }
 
+// isShiftedDouble reports whether a byte is the last digit of a double that only rounding has changed, and that follows
+// a string of odd length.
+func isShiftedDouble(a, b []byte, at int) bool {
+	f := doublesIn(binary.LittleEndian, 0)
+	return at%word != 0 && f.isModerate(a, at) && !isWords(a, at) && !bytes.Contains(a[at+1:at+f.size], []byte{0}) &&
+		math.Abs(f.at(a, at)-f.at(b, at)) <= fewSteps*math.Abs(f.at(a, at))
+}
+
 // noteSpots makes those of a file a part of the delta.
 func (c *comparer) noteSpots(spots []spot) {
 	if len(spots) == 0 {
