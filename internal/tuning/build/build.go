@@ -21,7 +21,6 @@ import (
 // Builder makes the builds of one search.
 type Builder struct {
 	Line     string // the user's shell command, with {flags}
-	Runs     string // the text of the command and its scripts
 	Working  string
 	Runner   job.Runner
 	Folder   *store.Folder
@@ -53,26 +52,7 @@ func (b *Builder) Furnish(ctx context.Context, c *workspace.Copy, v store.Varian
 	if p := b.products(v); p != nil && p.fit(c) {
 		return &p.Built, p.layOver(c)
 	}
-	tools, err := age(c, b.ProgramIn(c), b.Runs)
-	if err != nil {
-		return nil, err
-	}
-	before := workspace.List(c.Root)
-	if err := Change(c, v); err != nil {
-		return nil, err
-	}
-	held, err := holdTools(c, tools)
-	if err != nil {
-		return nil, err
-	}
-	defer releaseTools(held)
-	for path := range held { // they are no products
-		name, _ := filepath.Rel(c.Root, path) // both are absolute
-		if now := workspace.StampAt(path); before[name].Modified == held[path].UnixNano() {
-			before[name] = now
-		}
-	}
-	built, err := b.runAfresh(ctx, c, v, log)
+	before, built, err := b.buildAnew(ctx, c, v, log)
 	if err != nil {
 		return nil, err
 	}
@@ -100,26 +80,6 @@ func (b *Builder) Known(v store.Variant) *Built {
 		return &p.Built
 	}
 	return nil
-}
-
-// runAfresh first builds a changed variant without the libraries of the user's sources.
-func (b *Builder) runAfresh(ctx context.Context, c *workspace.Copy, v store.Variant, log string) (*Built, error) {
-	if len(v) == 0 {
-		return b.run(ctx, c, v, log)
-	}
-	libraries, err := setLibrariesAside(c)
-	if err != nil {
-		return nil, err
-	}
-	built, failure := b.run(ctx, c, v, log)
-	hasNoRule, err := bringBack(libraries)
-	if err != nil {
-		return nil, err
-	}
-	if _, hasFailed := errors.AsType[Failure](failure); hasFailed && hasNoRule {
-		return b.run(ctx, c, v, log)
-	}
-	return built, failure
 }
 
 func (b *Builder) run(ctx context.Context, c *workspace.Copy, v store.Variant, log string) (*Built, error) {

@@ -2,6 +2,7 @@ package build
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -103,4 +104,25 @@ func isHeader(name string) bool {
 func holdsCodeOf(library []byte, source string) bool {
 	return store.IsSource(source) && !isHeader(source) && (bytes.Contains(library, []byte("\x00"+source+"\x00")) ||
 		bytes.Contains(library, []byte("\x00"+stemOf(source)+".DVMH.")))
+}
+
+// runWithoutLibraries first builds a changed variant without the libraries of the user's sources.
+func (b *Builder) runWithoutLibraries(ctx context.Context, c *workspace.Copy, v store.Variant,
+	log string) (*Built, error) {
+	if len(v) == 0 {
+		return b.run(ctx, c, v, log)
+	}
+	libraries, err := setLibrariesAside(c)
+	if err != nil {
+		return nil, err
+	}
+	built, failure := b.run(ctx, c, v, log)
+	hasNoRule, err := bringBack(libraries)
+	if err != nil {
+		return nil, err
+	}
+	if _, hasFailed := errors.AsType[Failure](failure); hasFailed && hasNoRule {
+		return b.run(ctx, c, v, log)
+	}
+	return built, failure
 }

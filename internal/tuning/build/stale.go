@@ -1,15 +1,14 @@
 package build
 
 import (
-	"debug/elf"
-	"math"
+	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
-	"github.com/dvmstat/dvmstat/internal/tuning/job"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
 )
@@ -18,83 +17,91 @@ import (
 
 var madeByCompiler = text.Pattern(`\.(o|a|so|mod)$|\.DVMH[._]`)
 
-// age makes all that a compiler has made older than any source, so that make builds it again. It returns the tools
-// instead: the programs that no run starts.
-func age(c *workspace.Copy, program, runs string) (tools []string, err error) {
+// age makes all that a compiler has made older than any source, so that make builds it again. It reports whether there
+// are other programs among that.
+func age(c *workspace.Copy, program string) (hasTools bool, err error) {
 	longAgo := time.Date(1990, 1, 1, 0, 0, 0, 0, time.UTC)
 	for name, stamp := range workspace.List(c.Root) {
 		path := filepath.Join(c.Root, name)
 		isOld := path == program || madeByCompiler().MatchString(name)
-		isOther := !isOld && stamp.Mode&0o111 != 0 && workspace.IsCompiled(path)
-		switch {
-		case !stamp.Mode.IsRegular() || !isOld && !isOther:
-		case isOther && !strings.Contains(runs, filepath.Base(name)) && (program != "" || !job.HasRuntime(path)):
-			tools = append(tools, path)
-		default:
+		isTool := !isOld && stamp.Mode&0o111 != 0 && workspace.IsCompiled(path)
+		if stamp.Mode.IsRegular() && (isOld || isTool) {
 			if err := workspace.SetTime(path, longAgo); err != nil {
-				return nil, err
+				return false, err
 			}
 		}
+		hasTools = hasTools || isTool
 	}
-	return tools, nil
+	return hasTools, nil
 }
 
-// holdTools keeps make from linking anew those whose sources have not changed. It would then replace the input that the
-// user has made with one. So they are dated ahead, with all data that is newer. It returns the true times.
-func holdTools(c *workspace.Copy, tools []string) (times map[string]time.Time, err error) {
-	listing, since := workspace.List(c.Root), int64(math.MaxInt64)
-	times = map[string]time.Time{}
-	makefiles := makefilesIn(c)
-	for _, tool := range tools {
-		own, modified, isCurrent := sourcesOf(tool), workspace.StampAt(tool).Modified, true
-		for name, stamp := range listing {
-			isOwn := store.IsSource(name) && own[stemOf(filepath.Base(name))]
-			isCurrent = isCurrent && !(isOwn && stamp.Modified > modified)
-		}
-		if isCurrent {
-			times[tool], since = time.Unix(0, modified), min(since, modified)
-		}
-	}
-	for name, stamp := range listing {
-		path := filepath.Join(c.Root, name)
-		if stamp.Mode.IsRegular() && stamp.Mode&0o111 == 0 && stamp.Modified >= since && !store.IsSource(name) &&
-			!madeByCompiler().MatchString(name) && !makefiles[filepath.Base(name)] {
-			times[path] = time.Unix(0, stamp.Modified)
-		}
-	}
-	ahead := time.Since(time.Unix(0, since)) + 24*time.Hour
-	for path, modified := range times {
-		if err := os.Chtimes(path, modified, modified.Add(ahead)); err != nil {
-			return nil, err
-		}
-	}
-	return times, nil
-}
-
-// releaseTools gives those times back to the files that the build has not written.
-func releaseTools(times map[string]time.Time) {
-	for path, modified := range times {
-		if workspace.StampAt(path).Modified > time.Now().UnixNano() {
-			os.Chtimes(path, modified, modified) // it has just been done once
-		}
-	}
-}
-
-// sourcesOf returns the names, without their endings, of those that an executable's symbols show.
-func sourcesOf(executable string) map[string]bool {
-	stems := map[string]bool{}
-	file, err := elf.Open(executable)
+// buildAnew compiles all of a variant, and returns how the copy was before. If that links a tool anew, make may replace
+// the input that the user has made with it. Then a plain build shows which files the user's own make would replace.
+func (b *Builder) buildAnew(ctx context.Context, c *workspace.Copy, v store.Variant,
+	log string) (before workspace.Listing, built *Built, err error) {
+	hasTools, err := age(c, b.ProgramIn(c))
 	if err != nil {
-		return nil
+		return nil, nil, err
 	}
-	defer file.Close()
-	symbols, _ := file.Symbols() // a stripped one has none
-	for _, symbol := range symbols {
-		if elf.ST_TYPE(symbol.Info) == elf.STT_FILE {
-			stems[stemOf(filepath.Base(symbol.Name))] = true
+	before = workspace.List(c.Root)
+	if err := Change(c, v); err != nil {
+		return nil, nil, err
+	}
+	changed := workspace.List(c.Root)
+	built, err = b.runWithoutLibraries(ctx, c, v, log)
+	if err != nil || !hasTools {
+		return before, built, err
+	}
+	if replaced := replacedData(c, changed); replaced != nil {
+		return b.buildKeeping(ctx, c, v, log, replaced)
+	}
+	return before, built, nil
+}
+
+var ofBuilds = text.Pattern(`\.(d|log)$|CMake`)
+
+// replacedData returns the names of the files that have changed since a listing, and that a run may read.
+func replacedData(c *workspace.Copy, before workspace.Listing) (names []string) {
+	makefiles := makefilesIn(c)
+	for name, now := range workspace.List(c.Root) {
+		was, existed := before[name]
+		if existed && was != now && was.Mode.IsRegular() && now.Mode.IsRegular() && now.Mode&0o111 == 0 &&
+			!store.IsSource(name) && !madeByCompiler().MatchString(name) && !ofBuilds().MatchString(name) &&
+			!makefiles[filepath.Base(name)] {
+			names = append(names, name)
 		}
 	}
-	return stems
+	return names
+}
+
+// buildKeeping begins again, and keeps some files as a plain build leaves them.
+func (b *Builder) buildKeeping(ctx context.Context, c *workspace.Copy, v store.Variant, log string,
+	names []string) (before workspace.Listing, built *Built, err error) {
+	if err := c.Make(); err != nil {
+		return nil, nil, err
+	}
+	before = workspace.List(c.Root)
+	if err := Change(c, v); err != nil {
+		return nil, nil, err
+	}
+	if _, err := b.run(ctx, c, v, log); err != nil {
+		return nil, nil, err
+	}
+	for _, name := range names {
+		path := filepath.Join(c.Root, name)
+		if err := workspace.CopyFile(path, path+asideEnding, workspace.StampAt(path).Mode); err != nil {
+			return nil, nil, err
+		}
+	}
+	if _, err := age(c, b.ProgramIn(c)); err != nil {
+		return nil, nil, err
+	}
+	built, err = b.runWithoutLibraries(ctx, c, v, log)
+	for _, name := range names {
+		path := filepath.Join(c.Root, name)
+		err = errors.Join(err, os.Rename(path+asideEnding, path))
+	}
+	return before, built, err
 }
 
 func stemOf(path string) string { return strings.TrimSuffix(path, filepath.Ext(path)) }

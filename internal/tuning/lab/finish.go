@@ -138,12 +138,14 @@ func (l *Lab) withLongestRun(t *store.Trial, f finished) finished {
 	if len(paths) < 2 {
 		return f
 	}
-	runs, total := 0, 0.0
+	runs, total, seen := 0, 0.0, map[string]bool{}
 	for _, path := range paths {
+		hash, _ := hashFile(path) // reading it fails too
 		run, err := l.readStatistics(path)
-		if err != nil || !run.Judged {
+		if err != nil || !run.Judged || seen[hash] { // a script may have copied one
 			continue
 		}
+		seen[hash] = true
 		runs, total = runs+1, total+run.Time
 		if sameGrid(run.Choice(), t.Choice) && (run.Time > f.run.Time || !sameGrid(f.run.Choice(), t.Choice)) {
 			f.statistics, f.run = path, run

@@ -114,8 +114,7 @@ func (l *Lab) takeFolder(context.Context) (err error) {
 		Choices: l.Defaults,
 	}
 	l.builder = build.Builder{
-		Line: l.Build, Runs: l.Launcher.Text(),
-		Working: l.Working, Runner: l.Runner, Folder: l.Folder, Defaults: l.Defaults,
+		Line: l.Build, Working: l.Working, Runner: l.Runner, Folder: l.Folder, Defaults: l.Defaults,
 		ProgramIn: l.programIn, Accept: l.checkBuiltInside,
 	}
 	return l.Prepare()
