@@ -16,20 +16,36 @@ import (
 
 var makefileName = text.Pattern(`(?i)^(gnu)?make(file|conf|defs?)?($|[._-](?:[^sb]|s[^h]|b[^a]))|\.(mk|mak|make)$`)
 
-var includeLine = text.Pattern(`(?m)^ *[-s]?include[ \t]+(.*)`)
+var (
+	includeLine   = text.Pattern(`(?m)^ *[-s]?include[ \t]+(.*)`)
+	makesVariable = text.Pattern(`\$[({]\w+[)}]`)
+)
 
-// makefilesIn returns the last names of those of a copy, with what they include.
+// makefilesIn returns the last names of those of a copy, with what they include, and with the targets of links.
 func makefilesIn(c *workspace.Copy) map[string]bool {
-	names := map[string]bool{}
-	for name := range workspace.List(c.Root) {
-		if !makefileName().MatchString(filepath.Base(name)) {
-			continue
+	names, listing := map[string]bool{}, workspace.List(c.Root)
+	var add func(name string)
+	add = func(name string) {
+		path, err := filepath.EvalSymlinks(filepath.Join(c.Root, name))
+		if err != nil || names[filepath.Base(path)] && !makefileName().MatchString(filepath.Base(name)) {
+			return
 		}
-		names[filepath.Base(name)] = true
-		for _, m := range includeLine().FindAllStringSubmatch(workspace.Text(filepath.Join(c.Root, name)), -1) {
+		names[filepath.Base(path)] = true
+		for _, m := range includeLine().FindAllStringSubmatch(workspace.Text(path), -1) {
 			for included := range strings.FieldsSeq(m[1]) {
-				names[filepath.Base(included)] = true
+				pattern := makesVariable().ReplaceAllString(filepath.Base(included), "*")
+				for other := range listing {
+					isMatch, _ := filepath.Match(pattern, filepath.Base(other)) // a bad pattern matches nothing
+					if isMatch && pattern != "*" && !makefileName().MatchString(filepath.Base(other)) {
+						add(other)
+					}
+				}
 			}
+		}
+	}
+	for name := range listing {
+		if makefileName().MatchString(filepath.Base(name)) {
+			add(name)
 		}
 	}
 	return names

@@ -60,6 +60,14 @@ func (g *Guard) Course(folder string) (c Course) {
 	return c
 }
 
+// JobCodes returns the exit codes of the scripts of jobs that have failed, where a script lets that be seen.
+func (g *Guard) JobCodes(folder string) string {
+	if g == nil {
+		return ""
+	}
+	return strings.Join(strings.Fields(workspace.Text(g.logOf(folder)+".failed")), ", ")
+}
+
 // HasAllBegun reports whether every job that was submitted is known to have.
 func (c Course) HasAllBegun() bool { return c.Begun > 0 && c.Begun >= c.Submitted }
 

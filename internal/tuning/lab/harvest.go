@@ -96,6 +96,12 @@ func (l *Lab) lookAt(ctx context.Context, t *store.Trial) error {
 	if path := l.guard.Overwritten(l.copyOf(t).Folder); path != "" {
 		return l.failJob(t, store.Excused, "another program has written "+path+" since its job ended")
 	}
+	// Some scripts always end so, as after a last grep that finds nothing.
+	t.JobCodes = l.guard.JobCodes(l.copyOf(t).Folder)
+	if first := l.Coverage().Reference; first != nil && first.JobCodes == "" && t.JobCodes != "" &&
+		t.Purpose != store.Probe {
+		return l.failJob(t, store.Failed, "its job's script ended with exit status "+t.JobCodes)
+	}
 	if isFound, err := l.findProgram(t); isFound {
 		return errors.Join(err, l.failJob(t, store.Excused, "only now is it known which program to record"))
 	}

@@ -3,6 +3,7 @@ package lab
 import (
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -111,7 +112,8 @@ func renameUsersScripts(c *workspace.Copy, names []string) (rename func(content 
 	}
 	rename = func(content string) string {
 		return scriptMention().ReplaceAllStringFunc(content, func(word string) string {
-			isOutside := filepath.IsAbs(word) && workspace.StampAt(word) != workspace.Stamp{} && !c.Holds(word)
+			path := os.ExpandEnv(strings.Replace(word, "~/", "$HOME/", 1))
+			isOutside := filepath.IsAbs(path) && workspace.StampAt(path) != workspace.Stamp{} && !c.Holds(path)
 			if isOutside || !slices.Contains(names, strings.TrimLeft(filepath.Base(word), "-")) {
 				return word
 			}
@@ -128,7 +130,7 @@ func renameUsersScripts(c *workspace.Copy, names []string) (rename func(content 
 	}
 	for name := range workspace.List(c.Root) {
 		if path := filepath.Join(c.Root, name); slices.Contains(names, filepath.Base(name)) {
-			if err := workspace.CopyFile(path, second(path), workspace.StampAt(path).Mode); err != nil {
+			if err := giveSecondName(path, second, names); err != nil {
 				return nil, err
 			}
 		}
@@ -136,4 +138,16 @@ func renameUsersScripts(c *workspace.Copy, names []string) (rename func(content 
 	return rename, nil
 }
 
-var scriptMention = text.Pattern(`[\w./-]*(build|run)\.sh[\w.-]*`)
+// giveSecondName keeps a link one, since a script may look for its files beside its target.
+func giveSecondName(path string, second func(path string) string, renamed []string) error {
+	target, err := os.Readlink(path)
+	if err != nil {
+		return workspace.CopyFile(path, second(path), workspace.StampAt(path).Mode)
+	}
+	if slices.Contains(renamed, filepath.Base(target)) {
+		target = second(target)
+	}
+	return os.Symlink(target, second(path))
+}
+
+var scriptMention = text.Pattern(`(~|\$\{\w+\}|\$)?[\w./-]*(build|run)\.sh[\w.-]*`)

@@ -90,9 +90,11 @@ type Trial struct {
 	Executable string      `json:"executable,omitempty"`
 	Weights    dvm.Weights `json:"weights,omitempty"` // that usr.par gave its blocks, unless they are even
 
-	Outcome    Outcome            `json:"outcome"`
-	Reason     string             `json:"reason,omitempty"`    // unless it is good
-	MayPass    bool               `json:"transient,omitempty"` // the cause of its failure lay outside the program
+	Outcome Outcome `json:"outcome"`
+	Reason  string  `json:"reason,omitempty"`    // unless it is good
+	MayPass bool    `json:"transient,omitempty"` // the cause of its failure lay outside the program
+	// JobCodes are the exit codes of its job scripts that have failed.
+	JobCodes   string             `json:"job_codes,omitempty"`
 	Result     []result.Part      `json:"result,omitempty"`
 	Difference *result.Difference `json:"difference,omitempty"`
 	Compared   bool               `json:"compared,omitempty"` // its result was compared or checked

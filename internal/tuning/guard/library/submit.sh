@@ -80,6 +80,8 @@ guarded() {
 	[ -n "$_shell" ] || _shell='"${BASH:-sh}"'
 	cat >"$_own/start" <<END
 . $(quoted "$_own/pulse")
+_failures=$(quoted "$STATTUNE_GUARD.failed")
+trap '_code=\$?; [ \$_code = 0 ] || echo \$_code >>"\$_failures"' EXIT
 [ -z "\${STATTUNE_GUARD-}" ] || return 0
 export STATTUNE_GUARD=$(quoted "$STATTUNE_GUARD") LD_PRELOAD=$(quoted "$LD_PRELOAD") PYTHONDONTWRITEBYTECODE=1
 export STATTUNE_PROGRAM=$(quoted "${STATTUNE_PROGRAM-}") STATTUNE_WATCHES=$(quoted "${STATTUNE_WATCHES-}")
