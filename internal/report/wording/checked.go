@@ -25,7 +25,7 @@ var exceptionReasons = map[result.Reason]string{
 	result.Single: "a number there differs by up to 0.1%, as a sum in single precision or a residual may. If it is " +
 		"neither, this is a fault, and --tolerance 1e-9 finds it",
 	result.Counter: "a number there grows from each run to the next, as a clock or the number of a job does",
-	result.Each:    "every process prints it, so the runs have it as often as they have processes",
+	result.Each:    "every process prints it, so only the number of such lines was checked",
 	result.Memory:  "a number there varies between repeats, as the memory in use does",
 }
 

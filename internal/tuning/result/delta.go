@@ -96,7 +96,7 @@ func deltaOf(reference, run *Run, rules Rules) (*delta, error) {
 		}
 		c.hasSingles, c.patch, c.faint = false, patch{}, faint{}
 		c.rules = rules
-		if expected.Name == Output {
+		if !expected.isFile() {
 			c.passLinesOfProcesses(expected, found, reference.Choice.Processes(), run.Choice.Processes())
 		}
 		if err := c.compareParts(expected, found); err != nil || c.fatal != nil {

@@ -97,6 +97,11 @@ func (r *reader) isIgnored(indented []byte) bool {
 			return true
 		}
 	}
+	if len(r.rules.ofEachProcess) > 0 {
+		if piece, _ := repeatedIn(string(r.text)); r.rules.ofEachProcess[piece] {
+			return true
+		}
+	}
 	if r.isForeign() {
 		return true
 	}

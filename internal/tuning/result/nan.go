@@ -12,7 +12,7 @@ import (
 var (
 	notANumber = text.Pattern(`(?i)(^|[^\pL_])nan($|[^\pL_])`)
 	otherWord  = text.Pattern(`(?i)[b-mo-z]{2}|\pL{4}`)
-	aboutNaN   = text.Pattern(`(?i)\b(no|for) nan\b|\bnan[ _-](check|test|count)`)
+	aboutNaN   = text.Pattern(`(?i)\b(no|for) nan\b|\bnan[ _-](check|test|count)|\bnan [\pL ]*[:=] *0$`)
 )
 
 // FirstNaN returns the first line that has one in what a run has printed or in a log, or nil. In other files it may

@@ -3,49 +3,81 @@ package result
 import (
 	"cmp"
 	"maps"
+	"math"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
 )
 
 // passLinesOfProcesses leaves out those that every process prints alike, as a library does that DVM has not compiled.
 func (c *comparer) passLinesOfProcesses(expected, found Part, ofReference, ofRun int) {
-	const most = 16
-	if ofReference == ofRun {
+	if ofReference == 1 && ofRun == 1 {
 		return
 	}
-	first, second, passed := countLines(expected.Path), countLines(found.Path), 0
-	for _, line := range slices.Sorted(maps.Keys(first)) {
+	first, second := countLines(expected.Path), countLines(found.Path)
+	with, lines := c.rules, slices.Sorted(maps.Keys(first))
+	with.ofEachProcess = map[string]bool{}
+	lines = slices.DeleteFunc(lines, func(line string) bool {
 		each := first[line].count / ofReference
-		if line != "" && passed < most && first[line].count == each*ofReference && second[line].count == each*ofRun {
-			pattern := regexp.MustCompile("^(" + regexp.QuoteMeta(strings.ToValidUTF8(line, "\uFFFD")) + ")+$")
-			c.rules.Ignore = append(slices.Clip(c.rules.Ignore), pattern)
-			c.excused = append(c.excused,
-				Exception{Part: Output, Line: first[line].first, Text: clip([]byte(line)), Reason: Each})
-			passed++
+		return first[line].count != each*ofReference ||
+			second[line].count != each*ofRun || !someWord().MatchString(line)
+	})
+	for _, line := range lines {
+		with.ofEachProcess[line] = true
+	}
+	// Coarse times may have such counts by chance.
+	if len(lines) == 0 || c.departures(with, expected, found) >= c.departures(c.rules, expected, found) {
+		return
+	}
+	c.rules = with
+	for _, line := range lines[:min(len(lines), mostCells)] {
+		c.excused = append(c.excused,
+			Exception{Part: expected.Name, Line: first[line].first, Text: clip([]byte(line)), Reason: Each})
+	}
+}
+
+// departures counts those of two parts under some rules, and keeps none.
+func (c *comparer) departures(rules Rules, expected, found Part) int {
+	scratch := *c
+	c = &scratch
+	c.rules, c.delta = rules, &delta{columns: map[columnKey]*column{}, words: map[place]wording{}}
+	if err := c.compareParts(expected, found); err != nil || c.fatal != nil { // the true comparison reports an error
+		return math.MaxInt
+	}
+	count := len(c.words)
+	for _, col := range c.columns {
+		count += col.count
+	}
+	return count
+}
+
+var someWord = text.Pattern(`\pL{3}`)
+
+// repeatedIn returns the text that a line repeats, and how often. The processes' ends of lines may come later.
+func repeatedIn(line string) (piece string, times int) {
+	const shortest = 4
+	if len(line) > shortest {
+		if period := strings.Index((line + line)[1:], line) + 1; period > shortest {
+			return line[:period], len(line) / period
 		}
 	}
+	return line, 1
 }
 
 type occurrences struct{ count, first int }
 
 // countLines returns none for a long text.
 func countLines(path string) map[string]occurrences {
-	const longest, shortest = 1 << 20, 4
+	const longest = 1 << 20
 	if info, err := os.Stat(path); err != nil || info.Size() > longest {
 		return nil
 	}
 	content, _ := os.ReadFile(path) // comparing reports that
 	all := map[string]occurrences{}
 	for i, line := range strings.Split(string(content), "\n") {
-		line = strings.TrimSpace(line)
-		times := 1
-		if len(line) > shortest { // the processes' ends of lines may come later
-			if period := strings.Index((line + line)[1:], line) + 1; period > shortest {
-				line, times = line[:period], len(line)/period
-			}
-		}
+		line, times := repeatedIn(strings.TrimSpace(line))
 		all[line] = occurrences{count: all[line].count + times, first: cmp.Or(all[line].first, i+1)}
 	}
 	return all

@@ -53,6 +53,8 @@ type Rules struct {
 	Sums       Precision
 	Sources    Sources
 	Ignore     []*regexp.Regexp
+
+	ofEachProcess map[string]bool // lines of the part that is being compared
 }
 
 // Precision is that of a program's sums, whose rounding depends on the grid.

@@ -430,7 +430,7 @@ func TestOneResultMayFollowStepTimes(t *testing.T) {
 		for step := range 12 {
 			output += fmt.Sprintf("%d %.12f\n", step, took/12*(1+0.01*math.Sin(float64(step+i))))
 		}
-		outputs = append(outputs, output+fmt.Sprintf("size, error\n600 %.12f\n", 0.5/float64(1+i/4)))
+		outputs = append(outputs, output+fmt.Sprintf("size, error\n600 %.3f\n", 0.5/float64(1+i/4)))
 	}
 	clitest.Equal(t, []int{4}, slices.Sorted(maps.Keys(judged(t, Rules{}, runsOf(t, outputs...)).Differences)))
 }

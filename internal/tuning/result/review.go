@@ -203,7 +203,7 @@ func (r *review) steadyLines(key columnKey, runs []*Run, examples map[int]*cell)
 			lines = append(lines, line)
 			isAlone := examples[line-repeats[0].stride] == nil && examples[line+repeats[0].stride] == nil
 			isOnTick := math.Abs(math.Remainder(c.expected, tick)) < tick/1000
-			if isFine && isDense && isBeyond && (isAlone || !isOnTick) {
+			if isDense && isBeyond && (isAlone || isFine && !isOnTick) {
 				apart = append(apart, line)
 			}
 		}
