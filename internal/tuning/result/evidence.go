@@ -26,6 +26,8 @@ func (s *series) asClock() clock {
 func (s *series) followsRun() Reason {
 	const finestTimer = 1e-4 // whose readings may repeat
 	varies := s.variesLikeTime()
+	const startUp = 0.1 // no program sees most of a shorter run, so only chance makes a number equal that time
+	mayBeElapsed := varies || s.reference.Elapsed > startUp || s.mayBeTimer()
 	// Two values with few digits follow any clock, give or take one step.
 	hasNoClock := s.sources.isKnown && !s.sources.readsClock || s.isOfNoClock
 	mayRepeat := !hasNoClock && s.isCoarse() && s.fitsInRuns(1) && s.observations[0].unit >= finestTimer &&
@@ -35,7 +37,7 @@ func (s *series) followsRun() Reason {
 		return Setting
 	case !s.all(func(o observation) bool { return o.found >= 0 && o.expected >= 0 }):
 		return ""
-	case (varies || !s.isOfNoClock) && (s.isTheTime(measured) || s.isTheTime(elapsed)):
+	case (varies || !s.isOfNoClock) && (s.isTheTime(measured) || mayBeElapsed && s.isTheTime(elapsed)):
 		return Time
 	case s.growsWithEachRun():
 		return Counter

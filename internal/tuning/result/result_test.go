@@ -463,3 +463,9 @@ func TestAProgramMayPrintTheChoiceThatItGot(t *testing.T) {
 		clitest.Equal(t, agrees, judged(t, Rules{}, runs).Differences[2] == nil)
 	}
 }
+
+func TestASumIsNotTheTimeOfAStartUp(t *testing.T) {
+	runs := runsOf(t, "sum = 9.5", "sum = 12.5")
+	runs[0].Elapsed, runs[1].Elapsed, runs[1].Candidate = 0.0098, 0.0132, "another"
+	clitest.Equal(t, 1, len(judged(t, Rules{}, runs).Differences))
+}
