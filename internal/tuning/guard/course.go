@@ -60,7 +60,7 @@ func (g *Guard) Course(folder string) (c Course) {
 	return c
 }
 
-// JobCodes returns the exit codes of the scripts of jobs that have failed, where a script lets that be seen.
+// JobCodes returns the exit codes of the scripts of jobs that have failed.
 func (g *Guard) JobCodes(folder string) string {
 	if g == nil {
 		return ""

@@ -34,6 +34,8 @@ var (
 	rules string
 	//go:embed library/misses.c
 	misses string
+	//go:embed library/lost.c
+	lost string
 	//go:embed library/calls.c
 	calls string
 	//go:embed library/start.c
@@ -100,7 +102,7 @@ func Start(ctx context.Context, o Options) (*Guard, error) {
 }
 
 func (g *Guard) build(ctx context.Context) (err error) {
-	source, place := paths+records+writers+rules+misses+calls+start, g.folder
+	source, place := paths+records+writers+rules+misses+lost+calls+start, g.folder
 	if strings.ContainsAny(place, " :") { // LD_PRELOAD cannot hold those
 		cache, err := os.UserCacheDir()
 		if err != nil {

@@ -30,7 +30,12 @@ const (
 	temporary   = 'T' // a new file of a compiler or a launcher
 	jobOutput   = 'B' // in a copy, and written by a batch system
 	replaced    = 'K' // a launcher's temporary file
+	programsOwn = 'G' // since removed or written over; its Command is where it is kept
 )
+
+func (w Write) isOutside() bool {
+	return w.kind != refused && w.kind != jobOutput && w.kind != programsOwn
+}
 
 func hashOf(path string) string {
 	hash := fnv.New64a()
@@ -193,7 +198,7 @@ func (g *Guard) clearFiles(folder string) (folders []string) {
 // Written returns the paths of all that they have written outside.
 func (g *Guard) Written(folder string) (all []string) {
 	for _, w := range g.writes(folder) {
-		if w.kind != refused && w.kind != jobOutput {
+		if w.isOutside() {
 			all = append(all, w.Path)
 		}
 	}
@@ -210,13 +215,24 @@ func (g *Guard) JobOutputs(folder string) (all []string) {
 	return all
 }
 
+// Lost returns the files that the program has written, and that a script or a later run has removed or written over.
+// They are in the order in which that happened, and Earlier has their content.
+func (g *Guard) Lost(folder string) (all []Write) {
+	for _, w := range g.writes(folder) {
+		if w.kind == programsOwn {
+			all = append(all, Write{Path: w.Path, Earlier: w.Command})
+		}
+	}
+	return all
+}
+
 // settle ends the watch over those commands. What they have left outside counts among the Leftovers.
 func (g *Guard) settle(folder string) {
 	for _, w := range g.writes(folder) {
 		if w.kind == replaced {
 			w.Earlier = g.markOf(kept, w.Path)
 		}
-		if w.kind != refused && w.kind != temporary && w.kind != jobOutput && !g.isOthers(folder, w.Path) {
+		if w.isOutside() && w.kind != temporary && !g.isOthers(folder, w.Path) {
 			g.seen[w.Path] = cmp.Or(g.seen[w.Path], w)
 		}
 	}

@@ -253,7 +253,24 @@ func (l *Lab) runHere(ctx context.Context, t *store.Trial) error {
 	case err != nil && t.Purpose != store.Probe:
 		return l.failWithoutStatistics(t, err.Error())
 	}
-	return l.accept(ctx, t, finished{statistics: path, run: run, written: pathsIn(c.Root, written)})
+	return l.accept(ctx, t, finished{statistics: path, run: run, written: l.withLost(c, pathsIn(c.Root, written))})
+}
+
+// withLost adds the program's files that its script has not left as they were. They are named as in a queued job.
+func (l *Lab) withLost(c *workspace.Copy, written map[string]string) map[string]string {
+	runs := map[string]int{}
+	for _, w := range l.guard.Lost(c.Folder) {
+		name, _ := filepath.Rel(c.Root, w.Path) // both are absolute
+		if !c.Holds(w.Path) {
+			name = filepath.Join(outsideName, filepath.Base(w.Path))
+		}
+		if written[name] != "" {
+			runs[name]++
+			name = filepath.Join(filepath.Dir(name), fmt.Sprintf("(run %d)", runs[name]), filepath.Base(name))
+		}
+		written[name] = w.Earlier
+	}
+	return written
 }
 
 // failWithoutStatistics leaves the copy in place if the command may only have submitted a job, which needs it.

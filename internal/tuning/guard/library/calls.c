@@ -45,8 +45,18 @@ static void keep_statistics(const char *path, int is_open)
 
 static __attribute__((noinline)) int open_to_write(int at, const char *path, int flags, mode_t mode)
 {
-    GUARDED(at, path, 1, flags & O_APPEND && !(flags & O_TRUNC) ? APPEND : REWRITE,
-            found(at, path, TO_SEE, REAL(openat64)(at, path, flags, mode)))
+    struct change c;
+    enum action action = flags & O_APPEND && !(flags & O_TRUNC) ? APPEND : REWRITE;
+    int file;
+    if (!allows(&c, at, path, 1, action))
+        return -1;
+    keep_if_written(at, path, action);
+    file = found(at, path, TO_SEE, REAL(openat64)(at, path, flags, mode));
+    if (file >= 0) {
+        record(&c);
+        mark_as_written(at, path);
+    }
+    return file;
 }
 
 static int open_file(int at, const char *path, int flags, mode_t mode)
@@ -120,9 +130,12 @@ static __attribute__((noinline)) FILE *open_stream_to_write(const char *path, co
         return NULL;
     if (mode[0] == 'w' && path)
         keep_statistics(path, 0);
+    keep_if_written(AT_FDCWD, path, c.action);
     stream = open_real_stream(path, mode, stream);
-    if (stream)
+    if (stream) {
         record(&c);
+        mark_as_written(AT_FDCWD, path);
+    }
     if (stream && mode[0] == 'w' && path)
         keep_statistics(path, 1);
     return stream;
@@ -173,7 +186,6 @@ int mkdir(const char *path, mode_t mode) { return made(AT_FDCWD, path, REAL(mkdi
 int mkdirat(int at, const char *path, mode_t mode) { return made(at, path, REAL(mkdirat)(at, path, mode)); }
 char *mkdtemp(char *path) { return made(AT_FDCWD, path, REAL(mkdtemp)(path) ? 0 : -1) ? NULL : path; }
 
-
 int symlinkat(const char *to, int at, const char *path)
 {
     if (to[0] == '/')
@@ -207,9 +219,11 @@ int fchmodat(int at, const char *path, mode_t mode, int flags)
 
 int chmod(const char *path, mode_t mode) { return fchmodat(AT_FDCWD, path, mode, 0); }
 
-int unlink(const char *path) { GUARDED(AT_FDCWD, path, 0, REMOVE, REAL(unlink)(path)) }
-int unlinkat(int at, const char *path, int flags) { GUARDED(at, path, 0, REMOVE, REAL(unlinkat)(at, path, flags)) }
-int remove(const char *path) { GUARDED(AT_FDCWD, path, 0, REMOVE, REAL(remove)(path)) }
+#define REMOVAL(at, path, call) GUARDED(at, path, 0, REMOVE, (keep_if_written(at, path, REMOVE), call))
+
+int unlink(const char *path) { REMOVAL(AT_FDCWD, path, REAL(unlink)(path)) }
+int unlinkat(int at, const char *path, int flags) { REMOVAL(at, path, REAL(unlinkat)(at, path, flags)) }
+int remove(const char *path) { REMOVAL(AT_FDCWD, path, REAL(remove)(path)) }
 
 /* Scripts try this on folders that may not be empty. */
 int rmdir(const char *path)
@@ -230,6 +244,7 @@ int renameat2(int from_at, const char *from, int to_at, const char *to, unsigned
         return errno = EEXIST, -1;
     if (!allows(&source, from_at, from, 0, REMOVE) || !allows(&target, to_at, to, 0, REWRITE))
         return -1;
+    keep_if_written(to_at, to, REMOVE);
     result = flags ? REAL(renameat2)(from_at, from, to_at, to, flags) : REAL(renameat)(from_at, from, to_at, to);
     if (result == 0) {
         record(&source);

@@ -1,4 +1,4 @@
-/* What the library does when a process begins. */
+/* What the library does when a process begins, and when it ends. */
 
 /* Returns that of the program or the script that this process runs, or "". */
 static const char *own_name(int count, char **words)
@@ -43,6 +43,7 @@ static void note_start(const char *name)
     if (!*name || !program || strcmp(name, program))
         return;
     note_event("P");
+    is_program = !value_in(environ, "STATTUNE_RECORDED="); /* the script that records it keeps its files */
     file = open_beside_log(".values", O_EXCL);
     if (file < 0) /* another process was first */
         return;
@@ -102,6 +103,27 @@ static void pass_submission(const char *name, int count, char **words)
     execv("/bin/sh", passed);
 }
 
+/* The shell of a job's script is the one that has a pulse. */
+static void note_exit(int code, void *unused)
+{
+    char pulse[PATH_MAX], line[16];
+    int file;
+    if (!(code & 0xff) || !log_path[0])
+        return;
+    snprintf(pulse, sizeof pulse, "%.2048s.pulse.%d", log_path, (int)getpid());
+    if (!syscall(SYS_faccessat, AT_FDCWD, pulse, F_OK, 0) && (file = open_beside_log(".failed", O_APPEND)) >= 0) {
+        syscall(SYS_write, file, line, sprintf(line, "%d\n", code & 0xff));
+        close(file);
+    }
+}
+
+void _exit(int code)
+{
+    note_exit(code, NULL);
+    for (;;)
+        syscall(SYS_exit_group, code);
+}
+
 __attribute__((constructor)) static void begin(int count, char **words)
 {
     int error = errno;
@@ -111,6 +133,7 @@ __attribute__((constructor)) static void begin(int count, char **words)
     dl_iterate_phdr(note_loaded, NULL);
 #ifdef __GLIBC__ /* others give a constructor no arguments */
     const char *name = own_name(count, words);
+    on_exit(note_exit, NULL);
     pass_to_recorder(name, count, words);
     note_start(name);
     show_moved_program(name, count, words);

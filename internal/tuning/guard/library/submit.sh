@@ -65,12 +65,13 @@ quoted() { printf "'%s'" "$(printf %s "$1" | sed "s/'/'\\\\''/g")"; }
 
 # While a job runs, it keeps changing a file, since its processes cannot be seen from another host.
 cat >"$_own/pulse" <<END
+echo 0 >|$(quoted "$STATTUNE_GUARD.pulse").\$\$
 ( (
 	set +eu
 	cd / && unset LD_PRELOAD
 	pulse=$(quoted "$STATTUNE_GUARD.pulse").\$\$ beats=0
-	while [ -e /proc/\$\$/cwd ] && echo \$((beats += 1)) >"\$pulse"; do sleep 0.2 || sleep 1; done
-	[ ! -e /proc/self/cwd ] || echo ended >"\$pulse"
+	while [ -e /proc/\$\$/cwd ] && echo \$((beats += 1)) >|"\$pulse"; do sleep 0.2 || sleep 1; done
+	[ ! -e /proc/self/cwd ] || echo ended >|"\$pulse"
 ) </dev/null >/dev/null 2>&1 &)
 END
 
@@ -80,8 +81,6 @@ guarded() {
 	[ -n "$_shell" ] || _shell='"${BASH:-sh}"'
 	cat >"$_own/start" <<END
 . $(quoted "$_own/pulse")
-_failures=$(quoted "$STATTUNE_GUARD.failed")
-trap '_code=\$?; [ \$_code = 0 ] || echo \$_code >>"\$_failures"' EXIT
 [ -z "\${STATTUNE_GUARD-}" ] || return 0
 export STATTUNE_GUARD=$(quoted "$STATTUNE_GUARD") LD_PRELOAD=$(quoted "$LD_PRELOAD") PYTHONDONTWRITEBYTECODE=1
 export STATTUNE_PROGRAM=$(quoted "${STATTUNE_PROGRAM-}") STATTUNE_WATCHES=$(quoted "${STATTUNE_WATCHES-}")
