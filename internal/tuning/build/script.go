@@ -149,8 +149,8 @@ var firstVariable = text.Pattern(`^\$[({]?(\w+)[)}]?`)
 func expanded(path, content string) string {
 	const deepest = 3
 	for range deepest {
-		if rest, isInHome := strings.CutPrefix(path, "~"); isInHome {
-			return os.Getenv("HOME") + rest
+		if strings.HasPrefix(path, "~/") {
+			return launch.Expanded(path)
 		}
 		m := firstVariable().FindStringSubmatch(path)
 		if m == nil {

@@ -112,7 +112,7 @@ func renameUsersScripts(c *workspace.Copy, names []string) (rename func(content 
 	}
 	rename = func(content string) string {
 		return scriptMention().ReplaceAllStringFunc(content, func(word string) string {
-			path := os.ExpandEnv(strings.Replace(word, "~/", "$HOME/", 1))
+			path := launch.Expanded(word)
 			isOutside := filepath.IsAbs(path) && workspace.StampAt(path) != workspace.Stamp{} && !c.Holds(path)
 			if isOutside || !slices.Contains(names, strings.TrimLeft(filepath.Base(word), "-")) {
 				return word

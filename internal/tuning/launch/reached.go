@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -19,6 +20,7 @@ var (
 	remark       = text.Pattern(`(?m)(^|[ \t])#.*`)
 	ofMake       = text.Pattern(`(?m)^\s*(?:export\s+)?(\w+)\s*([:?]?)=[ \t]*(.*)`)
 	makesUse     = text.Pattern(`\$\((\w+)\)`)
+	allCores     = text.Pattern("^(\\$\\(|`)nproc\\b")
 	startsDVM    = text.Pattern(`(^|\s)dvm\s+run\s`)
 	redirection  = text.Pattern(`(?m)^[^#\n]*\b(dvm run|mpirun|mpiexec|srun)\b[^\n|;#]*\s<{1,3}-?\s*[\w.$"'/~]|` +
 		`^[^#\n]*[^|]\|[^|\n;#]*\b(dvm run|mpirun|mpiexec|srun)\b`)
@@ -26,6 +28,14 @@ var (
 
 // WithoutRemarks returns a script without its comments.
 func WithoutRemarks(script string) string { return remark().ReplaceAllString(script, "") }
+
+// Expanded returns a path of a script with the home folder and the environment's variables filled in.
+func Expanded(path string) string {
+	if rest, isInHome := strings.CutPrefix(path, "~/"); isInHome {
+		path = "$HOME/" + rest
+	}
+	return os.ExpandEnv(path)
+}
 
 // Scripts returns those that the command leads to, each before the ones that it names.
 func (l Launcher) Scripts() (all []*Script) {
@@ -46,7 +56,7 @@ func withNamed(file, content string, depth int) []*Script {
 	}
 	all, code := []*Script{parseScript(file, content)}, WithoutRemarks(content)
 	follow := func(name string, read func(path string) string) {
-		name = os.ExpandEnv(strings.Replace(name, "~/", "$HOME/", 1))
+		name = Expanded(name)
 		if read(name) == "" {
 			name = path.Join(path.Dir(file), path.Base(name)) // as after $(dirname $0)
 		}
@@ -96,8 +106,12 @@ func (l Launcher) UsualThreads() (threads int, isSet bool) {
 	}
 	for _, script := range scripts { // it may come from another variable
 		value = os.Expand(value, func(name string) string {
-			return cmp.Or(script.withoutOptions().Value(name), script.Value(name), "${"+name+"}")
+			reference := "${" + name + "}"
+			return cmp.Or(script.withoutOptions().expand(reference), script.expand(reference), reference)
 		})
+	}
+	if allCores().MatchString(value) {
+		return runtime.NumCPU(), true
 	}
 	_, err := fmt.Sscanf(value, "%d", &threads)
 	return threads, err == nil && threads >= 0

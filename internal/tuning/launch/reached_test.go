@@ -4,6 +4,7 @@ package launch
 
 import (
 	"os"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -34,6 +35,9 @@ func TestTheUsualThreadsAreFoundWhereverTheyAreSet(t *testing.T) {
 		{"sh run.sh", map[string]string{"run.sh": "cat <<E\nNT=5\nE\nNT=3\ncat <<'E'\nNT=7\nE\nDVMH_NUM_THREADS=$NT"}},
 		{"sh run.sh", map[string]string{"run.sh": "sbatch <<E\nexport DVMH_NUM_THREADS=3\nE"}},
 		{"env DVMH_NUM_THREADS=3 go.py", map[string]string{"go.py": "#!/usr/bin/python3\nDVMH_NUM_THREADS=5"}},
+		{"sh run.sh", map[string]string{"run.sh": "export DVMH_NUM_THREADS=${DVMH_NUM_THREADS:-${NT:-3}}"}},
+		{"sh run.sh", map[string]string{"run.sh": "export DVMH_NUM_THREADS=${NT:-3}"}},
+		{"sh run.sh", map[string]string{"run.sh": "NT=3\n: ${DVMH_NUM_THREADS:=$NT}"}},
 		{"make run", map[string]string{"Makefile": "export DVMH_NUM_THREADS ?= 3 # usual\nrun:\n\tdvm run"}},
 		{"make run", map[string]string{"Makefile": "include make.def\nrun:\n\tDVMH_NUM_THREADS=$(NT) dvm run",
 			"make.def": "NT := 3"}},
@@ -45,6 +49,16 @@ func TestTheUsualThreadsAreFoundWhereverTheyAreSet(t *testing.T) {
 		if threads, isSet := New(strings.Fields(c.command)).UsualThreads(); threads != 3 || !isSet {
 			t.Errorf("%s with %q: %d threads", c.command, c.files, threads)
 		}
+	}
+}
+
+func TestAScriptMayAskForAllCores(t *testing.T) {
+	t.Setenv("PATH", "")
+	t.Setenv(threadsVariable, "")
+	t.Chdir(t.TempDir())
+	corpus.Check(t, os.WriteFile("run.sh", []byte("export DVMH_NUM_THREADS=${DVMH_NUM_THREADS:-$(nproc)}"), 0o666))
+	if threads, _ := New([]string{"sh", "run.sh"}).UsualThreads(); threads != runtime.NumCPU() {
+		t.Errorf("%d threads", threads)
 	}
 }
 

@@ -2,6 +2,7 @@ package launch
 
 import (
 	"bytes"
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -40,7 +41,7 @@ type export struct {
 var (
 	assignment   = text.Pattern(`^(export\s+)?(\w+)=('[^']*'|"[^"]*"|[^\s;'"]*)\s*(.*)$`)
 	scriptEnding = text.Pattern(`\.` + scriptEndings + `$`)
-	defaulting   = text.Pattern(`^:\s+"?\$\{(\w+):?=([^$}]*)}`)
+	defaulting   = text.Pattern(`^:\s+"?\$\{(\w+):?=([^}]*)}`)
 	emptiness    = text.Pattern(`-z\s+"?\$\{?(\w+)`)
 	shellsLine   = text.Pattern(`[/ ](ba|da|k|z|a)?sh\b`)
 	hereDocument = text.Pattern(`[^<]<<-?\s*["'\\]?([A-Za-z_]\w*)`)
@@ -100,7 +101,7 @@ func parseScript(path, content string) *Script {
 		default:
 			isPlain = isPlain && isPlainExport(line)
 			if m := defaulting().FindStringSubmatch(line); m != nil {
-				s.defaults[m[1]] = m[2]
+				s.defaults[m[1]] = s.expand(m[2])
 			}
 			for _, statement := range statementsOf(line) {
 				before := strings.TrimSuffix(line, statement)
@@ -195,12 +196,20 @@ func (s *Script) withoutOptions() *Script {
 	return &usual
 }
 
-var defaultValue = text.Pattern(`^\$\{\w+:?[-=](\$?[^$}]*)}$`)
+var defaultValue = text.Pattern(`^\$\{\w+:?[-=](\$?[^$}]*|\$\{\w+(:?-[^$}]*)?})}$`)
 
 func (s *Script) noteDefault(name, value string) {
 	if m := defaultValue().FindStringSubmatch(value); m != nil {
-		s.defaults[name] = os.Expand(m[1], s.Value)
+		s.defaults[name] = s.expand(m[1])
 	}
+}
+
+// expand gives the variables in a text the script's values. One that has none may bring its own, as in ${N:-4}.
+func (s *Script) expand(content string) string {
+	return os.Expand(content, func(reference string) string {
+		name, fallback, _ := strings.Cut(reference, "-")
+		return cmp.Or(s.Value(strings.TrimSuffix(name, ":")), fallback)
+	})
 }
 
 func (s *Script) last(name string) *export {
