@@ -82,6 +82,11 @@ func excepted(exceptions []result.Exception) (all []string) {
 	const most = 6
 	exceptions = byColumn(exceptions)
 	for _, e := range exceptions[:min(len(exceptions), most)] {
+		if e.Reason == result.Name {
+			all = append(all, fmt.Sprintf("The name of %s: another run calls that file %s.", text.Escape(e.Part),
+				text.Escape(e.Text)))
+			continue
+		}
 		place := fmt.Sprintf("Line %d of %s, %q", e.Line, text.Escape(e.Part), e.Text)
 		if e.Text == "" {
 			place = fmt.Sprintf("Byte %d of %s", e.Line, text.Escape(e.Part))
@@ -161,7 +166,10 @@ func resultWarnings(r *search.Result) (all []string) {
 		if patches := t.Variant.Only(edit.UserPatch); len(patches) > 0 {
 			claim = "With " + text.Escape(patches.Title()) + ", the result depends on the grid, which is usually a bug."
 		}
-		if solverWords().MatchString(t.Difference.Found) {
+		if t.Difference.IsTiny() {
+			claim = "The program's result depends on the grid, but the first difference is below 1e-10. That is only " +
+				"rounding if the number is what is left of far larger ones, as an error or a mean of zero is."
+		} else if solverWords().MatchString(t.Difference.Found) {
 			claim += " In a solver such as conjugate gradients, though, rounding alone changes the count of " +
 				"iterations and the residuals. Leave out those lines then, so that only the answer is compared."
 		}
@@ -178,7 +186,7 @@ func resultWarnings(r *search.Result) (all []string) {
 	}
 	if Compared(r.Coverage) == "" && (r.Arrays == nil || r.Arrays.Verdict == store.Unknown) {
 		all = append(all, "The results of the runs were not compared, since they print no numbers but times, and "+
-			"write no file. With --check COMMAND, your own command judges each run.")
+			"write no file. Only their words had to agree. With --check COMMAND, your own command judges each run.")
 	}
 	return all
 }

@@ -20,6 +20,8 @@ type delta struct {
 	excused []Exception // by what one line shows
 }
 
+func newDelta() *delta { return &delta{columns: map[columnKey]*column{}, words: map[place]wording{}} }
+
 // place is a line of the reference.
 type place struct {
 	part string
@@ -81,7 +83,7 @@ var shapeSeed = maphash.MakeSeed()
 func deltaOf(reference, run *Run, rules Rules) (*delta, error) {
 	c := comparer{rules: rules, hosts: hostsOf(reference, run)}
 	c.calendars = [2]calendar{calendarOf(reference.Period), calendarOf(run.Period)}
-	c.delta = &delta{columns: map[columnKey]*column{}, words: map[place]wording{}}
+	c.delta = newDelta()
 	others := slices.Clone(run.Parts)
 	for _, expected := range reference.Parts {
 		i := counterpart(expected, reference.Parts, others)
@@ -91,6 +93,9 @@ func deltaOf(reference, run *Run, rules Rules) (*delta, error) {
 		}
 		found := others[i]
 		others, c.part = slices.Delete(others, i, i+1), expected
+		if found.Name != expected.Name {
+			c.excused = append(c.excused, Exception{Part: expected.Name, Text: found.Name, Reason: Name})
+		}
 		if expected.Hash != "" && expected.Hash == found.Hash {
 			continue
 		}

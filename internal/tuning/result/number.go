@@ -5,6 +5,8 @@ import (
 	"hash/maphash"
 	"math"
 	"strconv"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
 )
 
 // number is one that a program printed.
@@ -19,6 +21,8 @@ type number struct {
 
 const exactDigits = 15
 
+var hexadecimal = text.Pattern(`^[-+]?0x[\da-f](\.[\da-f]*)?p[-+]\d+`) // as %a prints all of a number
+
 // scanNumber reads the number with which some text begins, and returns its length, or 0.
 func scanNumber(text []byte) (n number, length int) {
 	digitsEnd := func(at int) int {
@@ -30,6 +34,13 @@ func scanNumber(text []byte) (n number, length int) {
 	start := 0
 	if text[0] == '-' || text[0] == '+' {
 		start = 1
+	}
+	if bytes.HasPrefix(text[start:], []byte("0x")) {
+		if written := hexadecimal().Find(text); written != nil {
+			n.value, _ = strconv.ParseFloat(string(written), 64) // too large is infinite
+			n.unit = max(math.Abs(n.value)*0x1p-52, math.SmallestNonzeroFloat64)
+			return n, len(written)
+		}
 	}
 	whole := digitsEnd(start)
 	end, hasPoint := whole, whole < len(text) && text[whole] == '.'

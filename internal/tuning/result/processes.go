@@ -42,7 +42,7 @@ func (c *comparer) passLinesOfProcesses(expected, found Part, ofReference, ofRun
 func (c *comparer) departures(rules Rules, expected, found Part) int {
 	scratch := *c
 	c = &scratch
-	c.rules, c.delta = rules, &delta{columns: map[columnKey]*column{}, words: map[place]wording{}}
+	c.rules, c.delta = rules, newDelta()
 	if err := c.compareParts(expected, found); err != nil || c.fatal != nil { // the true comparison reports an error
 		return math.MaxInt
 	}

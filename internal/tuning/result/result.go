@@ -6,9 +6,12 @@
 package result
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
+	"math"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/dvm"
@@ -24,9 +27,9 @@ const (
 type Part struct {
 	Name string `json:"name"` // Output, Errors, or the path of a file from the run's folder
 	Hash string `json:"hash"` // of its content
+	Path string `json:"-"`    // where that is kept
 	// OldLines is how many a file had before the run appended to it.
-	OldLines int    `json:"old_lines,omitempty"`
-	Path     string `json:"-"` // where that is kept
+	OldLines int `json:"old_lines,omitempty"`
 }
 
 func (p Part) isFile() bool { return p.Name != Output && p.Name != Errors }
@@ -118,6 +121,7 @@ const (
 	Counter Reason = "counter" // it grows from each run to the next, as a job's number does
 	Each    Reason = "each"    // every process prints that line
 	Memory  Reason = "memory"  // it varies between repeats, and is an amount of memory
+	Name    Reason = "name"    // another run has given the file a name with other numbers, which is the Text
 )
 
 func clip(text []byte) string {
@@ -126,6 +130,18 @@ func clip(text []byte) string {
 		text = append(text[:longest:longest], "..."...)
 	}
 	return strings.ToValidUTF8(strings.TrimSpace(string(text)), "?")
+}
+
+// IsTiny reports whether two lines differ only by as little as rounding may leave where larger numbers cancel.
+func (d *Difference) IsTiny() bool {
+	a, b := line{text: []byte(d.Expected)}, line{text: []byte(d.Found)}
+	a.split()
+	b.split()
+	return d.Expected != d.Found && bytes.Equal(a.shape, b.shape) &&
+		slices.EqualFunc(a.numbers, b.numbers, func(x, y number) bool {
+			return x.digits == y.digits && math.Abs(x.value-y.value) <= residualsError ||
+				x.unit > 0 && Rules{Sums: DoubleSums}.agree(x, y, scale{})
+		})
 }
 
 // Describe says what a run has in the place of a difference, and what the other has, given where that is.

@@ -74,6 +74,9 @@ func TestWhichOutputsAgree(t *testing.T) {
 		{"max 9.673935327 min 0.9 sum 5.5", "max 9.673935327 min 22.9 sum 5.5", Rules{}, false},
 		{"s 358247.27721", "s 358247.34053",
 			Rules{Sums: DoubleSums, Sources: ReadSources([]string{"a = float(i)\nb = 2*a"})}, false},
+		{"sum 0x1.3c0ca428c59fbp+0", "sum 0x1.3c0ca428c5a1dp+0", Rules{}, true},
+		{"sum 0x1.3c0ca428c59fbp+0", "sum 0x1.3c0cb428c59fbp+0", Rules{}, false},
+		{"sum 0x1p+0", "sum 0x1p+1", Rules{}, false},
 		{"sum = 100.0", "sum = 101.0", Rules{Tolerance: 0.05}, true},
 		{"error 3e-17", "error -7e-13", Rules{}, false},
 		{"E 2.1\nE 2.5\nE 3.0\nE 0.4\nE 0.2", "E 2.0\nE 2.4\nE 2.9\nE 0.2\nE 0.0", Rules{}, false},
@@ -439,6 +442,22 @@ func TestOnlyAMadeUpNameMayDifferInItsLetters(t *testing.T) {
 	own := []Part{{Name: "run.converged"}}
 	clitest.Equal(t, -1, counterpart(own[0], own, []Part{{Name: "run.diverged"}}))
 	clitest.Equal(t, 0, counterpart(own[0], own, []Part{{Name: "run.xK3fQa"}}))
+}
+
+func TestAnotherNameOfAFileIsTold(t *testing.T) {
+	runs := runsOf(t, "1.5", "1.5")
+	runs[0].Parts[0].Name, runs[1].Parts[0].Name = "u_1200.dat", "u_800.dat"
+	clitest.Equal(t, []Exception{{Part: "u_1200.dat", Text: "u_800.dat", Reason: Name}},
+		judged(t, Rules{}, runs).Exceptions)
+}
+
+func TestWhichDifferencesAreTiny(t *testing.T) {
+	for found, isTiny := range map[string]bool{"step 5 mean -7e-13": true, "step 5 mean 1e-6": false,
+		"step 6 mean 3e-17": false, "step 5 mean NaN": false} {
+		if d := differenceOf(t, Rules{}, "step 5 mean 3e-17", found); d.IsTiny() != isTiny {
+			t.Errorf("%q: tiny is not %v", found, isTiny)
+		}
+	}
 }
 
 func TestATimeEndsAWideRowWithoutExcusingIt(t *testing.T) {

@@ -99,8 +99,11 @@ func (r *review) excuse(s *series, reason Reason) {
 	if reason == Time || reason == Rate || reason == Timer {
 		r.ofClocks[c.place] = append(r.ofClocks[c.place], s.key.index)
 	}
-	r.Exceptions = append(r.Exceptions,
-		Exception{Part: c.part, Line: c.line, Text: c.Expected, Reason: reason, IsColumn: s.isWhole})
+	e := Exception{Part: c.part, Line: c.line, Reason: reason, IsColumn: s.isWhole}
+	if c.Kind != InBinary {
+		e.Text = c.Expected
+	}
+	r.Exceptions = append(r.Exceptions, e)
 }
 
 // allSeries returns one for each number that differs in some run, or for each column in which many do.
