@@ -74,10 +74,18 @@ func withValue(line string, v dvm.Variable) string {
 
 // MakeUses reports whether some Makefile of a copy has the value of a variable in it.
 func MakeUses(c *workspace.Copy, variable string) bool {
-	use := regexp.MustCompile(`\$[({]` + variable + `[)}]`)
+	return someMakefileHas(c, regexp.MustCompile(`\$[({]`+variable+`[)}]`))
+}
+
+var gitsListing = text.Pattern(`\bgit ls-files\b`)
+
+// ListsFilesWithGit reports whether one asks a repository for them.
+func ListsFilesWithGit(c *workspace.Copy) bool { return someMakefileHas(c, gitsListing()) }
+
+func someMakefileHas(c *workspace.Copy, pattern *regexp.Regexp) bool {
+	makefiles := makefilesIn(c)
 	for name := range workspace.List(c.Root) {
-		path := filepath.Join(c.Root, name)
-		if makefileName().MatchString(filepath.Base(name)) && use.MatchString(workspace.Text(path)) {
+		if makefiles[filepath.Base(name)] && pattern.MatchString(workspace.Text(filepath.Join(c.Root, name))) {
 			return true
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/base/safefile"
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
+	"github.com/dvmstat/dvmstat/internal/tuning/build"
 	"github.com/dvmstat/dvmstat/internal/tuning/job"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 	"github.com/dvmstat/dvmstat/internal/tuning/verdict"
@@ -176,6 +177,9 @@ func (l *Lab) fail(t *store.Trial, outcome store.Outcome, reason string) error {
 	}
 	if outcome == store.BuildFailed && strings.Contains(job.Excerpt(t.Log), ".git/") {
 		reason += "; a copy has no folder .git, so make must not need its files (name them as $(wildcard .git/HEAD))"
+	}
+	if outcome == store.BuildFailed && build.ListsFilesWithGit(l.copyOf(t)) {
+		reason += "; a copy is no repository, so git ls-files finds nothing there (use $(wildcard *.cdv) or the like)"
 	}
 	if outcome == store.Failed && l.Coverage().Reference == nil && l.copyOf(t).MayCutPaths() {
 		reason += "; your full paths are longer in a copy, so if Fortran has cut one short, make it relative"
