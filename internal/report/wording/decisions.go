@@ -145,6 +145,10 @@ func Delivered(a search.Account) string {
 	switch {
 	case a.Delivery == nil:
 		return "To run it:"
+	case a.Delivery.Edited != nil:
+		return fmt.Sprintf("%s The copy %s is not as it was timed, since these files there have changed: %s. Move it "+
+			"away to get a new one from the next call. To run it as it is:", Unchanged(a.Safety),
+			text.Escape(a.Delivery.Folder), text.Escape((&text.Distinct{Names: a.Delivery.Edited}).List(3)))
 	case len(a.Best.Variant.Without(edit.SourceKinds...).Without(edit.UserPatch)) == len(a.Best.Variant):
 		return Unchanged(a.Safety) + " " + text.Escape(a.Delivery.Folder) + " is a ready copy. To run it:"
 	}

@@ -17,6 +17,11 @@ import (
 
 var madeByCompiler = text.Pattern(`\.(o|a|so|mod)$|\.DVMH[._]`)
 
+// IsProduct reports whether a compiler has made a file.
+func IsProduct(path string) bool {
+	return madeByCompiler().MatchString(path) || workspace.IsCompiled(path)
+}
+
 // age makes all that a compiler has made older than any source, so that make builds it again. It reports whether there
 // are other programs among that.
 func age(c *workspace.Copy, program string) (hasTools bool, err error) {

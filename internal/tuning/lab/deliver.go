@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/safefile"
@@ -31,6 +33,7 @@ func (l *Lab) Deliver(ctx context.Context, candidate store.Candidate) (d store.D
 	program, isSame := strings.CutPrefix(workspace.Text(markPath), mark+"\n")
 	if isSame && job.IsExecutable(filepath.Join(d.Folder, "run.sh")) &&
 		(program == "" || workspace.StampAt(d.Folder+"/"+program).Size > 0) { // make clean may have removed it
+		d.Edited = l.editedIn(d.Folder, workspace.StampAt(markPath).Modified)
 		return d, nil
 	}
 	c, err := l.makeRoomForBest(d.Folder)
@@ -49,6 +52,25 @@ func (l *Lab) Deliver(ctx context.Context, candidate store.Candidate) (d store.D
 	}
 	program, _ = filepath.Rel(c.Folder, l.programIn(c)) // it is empty if none is known
 	return d, workspace.WriteText(markPath, mark+"\n"+program, 0o644)
+}
+
+// editedIn returns the user's files that have changed in a ready copy since some time, but for those that its runs and
+// builds write.
+func (l *Lab) editedIn(folder string, since int64) (names []string) {
+	written := map[string]bool{}
+	for _, t := range l.Trials() {
+		for _, part := range t.Result {
+			written[part.Name] = true
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(l.Inputs)) {
+		path := folder + "/" + name // the folder may be a link
+		if stamp := workspace.StampAt(path); stamp.Mode.IsRegular() && stamp.Changed > since && !written[name] &&
+			!build.IsProduct(path) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // makeRoomForBest returns the copy to deliver. One that needs folders around it, such as ../common, lies

@@ -173,5 +173,6 @@ func (f *Folder) MoveAside(path string) (string, error) {
 // Delivery is where a candidate is ready to use.
 type Delivery struct {
 	Folder string
-	Patch  string // empty unless the search builds
+	Patch  string   // empty unless the search builds
+	Edited []string // the user's files that have been changed in the folder since an earlier call made it
 }
