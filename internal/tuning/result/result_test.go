@@ -452,9 +452,9 @@ func TestAnotherNameOfAFileIsTold(t *testing.T) {
 }
 
 func TestWhichDifferencesAreTiny(t *testing.T) {
-	for found, isTiny := range map[string]bool{"step 5 mean -7e-13": true, "step 5 mean 1e-6": false,
-		"step 6 mean 3e-17": false, "step 5 mean NaN": false} {
-		if d := differenceOf(t, Rules{}, "step 5 mean 3e-17", found); d.IsTiny() != isTiny {
+	for found, isTiny := range map[string]bool{"step 500 mean -7e-13": true, "step 500 mean 1e-6": false,
+		"step 501 mean 3e-17": false, "step 500 mean NaN": false} {
+		if d := differenceOf(t, Rules{}, "step 500 mean 3e-17", found); d.IsTiny() != isTiny {
 			t.Errorf("%q: tiny is not %v", found, isTiny)
 		}
 	}
