@@ -78,6 +78,8 @@ static int open_file(int at, const char *path, int flags, mode_t mode)
         return open_to_write(at, path, flags, mode);
     file = found(at, path, flags & (O_PATH | O_DIRECTORY) ? TO_SEE : TO_READ, REAL(openat64)(at, path, flags, mode));
     note_read(file, S_IFREG, path);
+    if (file >= 0)
+        mark_as_used(at, path);
     return file;
 }
 
@@ -148,8 +150,10 @@ static FILE *open_stream(const char *path, const char *mode, FILE *stream)
     if (strpbrk(mode, "wa+"))
         return open_stream_to_write(path, mode, stream);
     stream = open_real_stream(path, mode, stream);
-    if (stream)
+    if (stream) {
         note_read(fileno(stream), S_IFREG, path);
+        mark_as_used(AT_FDCWD, path);
+    }
     return stream;
 }
 

@@ -20,7 +20,7 @@ static void name_process(int process, char *name)
 }
 
 /* A script may start the program in a scratch folder. MPI's own files lie elsewhere. */
-static void mark_as_written(int at, const char *given)
+static __attribute__((noinline)) void mark_as_written(int at, const char *given)
 {
     char place[PATH_MAX], path[PATH_MAX], here[PATH_MAX], writer[96];
     int error = errno;
@@ -39,6 +39,16 @@ static int has_ended(const char *writer)
     char local[96];
     name_process(atoi(writer), local);
     return strcmp(local, writer) ? !is_program : kill(atoi(writer), 0) != 0;
+}
+
+/* A file that a later step has read is that step's input, and what the step makes of it is compared. */
+static __attribute__((noinline)) void mark_as_used(int at, const char *given)
+{
+    char place[PATH_MAX], writer[96] = "";
+    int error = errno;
+    if (place_of_written(at, given, 1, place) && readlink(place, writer, sizeof writer - 1) > 0 && has_ended(writer))
+        syscall(SYS_unlinkat, AT_FDCWD, place, 0);
+    errno = error;
 }
 
 static __attribute__((noinline)) void keep_if_written(int at, const char *given, enum action action)
