@@ -357,3 +357,12 @@ func TestAProgramWithoutSinglesWritesNone(t *testing.T) {
 		t.Error("other keys agree")
 	}
 }
+
+func TestAFewDoublesAreNoField(t *testing.T) {
+	written := func(values ...float64) string {
+		return string(corpus.Must(binary.Append(nil, binary.NativeEndian, values))(t))
+	}
+	if differenceOf(t, Rules{}, written(2.5e4, 3e-17, 4.1e-11), written(2.5e4, -7e-13, 4.1e-11)) == nil {
+		t.Error("3e-17 is taken for -7e-13")
+	}
+}

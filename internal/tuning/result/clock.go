@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
 )
 
 // Programs print dates and times of day in countless forms, and models have such times too. So no form is known
@@ -179,12 +181,17 @@ func (s *stamped) markTimes(separator string) (found bool) {
 	return found
 }
 
+// fraction matches that of a second. Other digits after a comma are the next field of a table.
+var fraction = text.Pattern(`^(\.\d|:\d{1,3}\b|,(\d{3}|\d{6}|\d{9})[\s\]+-])`)
+
 // markTime includes a fraction of the second, and returns the last number that it has marked.
 func (s *stamped) markTime(first, count int) int {
+	const fortransFields = 8 // of date_and_time, whose last has the milliseconds
 	last := first + count - 1
 	if next := last + 1; count != 2 && next < len(s.numbers) {
-		isLastField := s.gap(next) == "" && s.isDated && next == len(s.numbers)-1 && s.gap(last) == ""
-		if isLastField || s.numbers[next].from == s.numbers[last].to+1 && strings.ContainsAny(s.gap(next), ".,:") {
+		isLastField := s.gap(next) == "" && s.isDated && next == len(s.numbers)-1 && s.gap(last) == "" &&
+			len(s.numbers) >= fortransFields
+		if isLastField || fraction().Match(s.content[s.numbers[last].to:]) {
 			last = next
 		}
 	}

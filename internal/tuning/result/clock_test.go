@@ -37,7 +37,7 @@ func TestAStampOfAnyFormTellsWhenItsRunWasMade(t *testing.T) {
 	}
 	for _, layout := range []string{time.UnixDate, time.RFC3339Nano, time.RFC1123, time.Kitchen, time.StampMilli,
 		"20060102 150405.000", "20060102150405", "060102_1504", "2.1.2006 15.04.05", "15h04m05s", "15 ч 4 мин 5 с",
-		"01/02/06 3:04:05 PM", "15:04", "2006-01-02", "Monday, January 2"} {
+		"01/02/06 3:04:05 PM", "15:04", "2006-01-02 15:04:05,000 INFO", "2006-01-02", "Monday, January 2"} {
 		forms = append(forms, func(at time.Time) string { return at.Format(layout) })
 	}
 	for _, moments := range [][2]time.Time{
@@ -48,8 +48,10 @@ func TestAStampOfAnyFormTellsWhenItsRunWasMade(t *testing.T) {
 			if d := stampedDifference(t, moments, first, second); d != nil {
 				t.Errorf("%q against %q: %v", second, first, d)
 			}
-			if stampedDifference(t, moments, first+" cells 12", second+" cells 13") == nil {
-				t.Errorf("%q hides another number", second)
+			for _, rest := range []string{" cells 1%d", ",10%d,5", ",10%d"} {
+				if stampedDifference(t, moments, first+fmt.Sprintf(rest, 2), second+fmt.Sprintf(rest, 3)) == nil {
+					t.Errorf("%q hides the number in %q", second, rest)
+				}
 			}
 		}
 	}

@@ -66,7 +66,8 @@ func (f floats) differences(a, b []byte, isFirst bool, rules Rules, largest floa
 			gap <= tolerance*size: // as in the corner of a field
 		case !f.isOrdinary(x) || !f.isOrdinary(y):
 			all = append(all, at)
-		case gap > tolerance*max(size, least):
+		case gap > tolerance*max(size, least),
+			isFirst && !usual.reaches(x, y) && largest == 0 && gap > tolerance*max(size, shrunk*usual.shrunkFrom(size)):
 			if !moved.explains(y-x, 0) {
 				far = append(far, at)
 			}

@@ -2,6 +2,7 @@ package result
 
 import (
 	"cmp"
+	"math"
 	"slices"
 )
 
@@ -65,6 +66,7 @@ func (s *stretch) join(later stretch) {
 	s.total.expected += (later.total.expected - s.total.expected) * share
 	s.total.found += (later.total.found - s.total.found) * share
 	s.total.widest, s.total.unit = max(s.total.widest, later.total.widest), max(s.total.unit, later.total.unit)
+	s.total.widestShare = max(s.total.widestShare, later.total.widestShare)
 }
 
 // totalWithout returns the means of the stretches that do not begin in some lines, and a cell of those, or nil.
@@ -92,4 +94,11 @@ func (c *column) mayDifferIn(line int) bool {
 // isDense reports whether the column differs in most lines from its first difference to its last, as a fine timer does.
 func (c *column) isDense() bool {
 	return 4*c.count*c.stride >= 3*(c.stretches[len(c.stretches)-1].to-c.stretches[0].from)
+}
+
+// fades reports whether its values fall line by line, as no timer's do, until their differences pass for rounding.
+func (c *column) fades() bool {
+	const fall = 1e3
+	byFall := func(a, b cell) int { return cmp.Compare(b.expected, a.expected) }
+	return slices.IsSortedFunc(c.cells, byFall) && c.cells[0].expected > fall*math.Abs(c.cells[len(c.cells)-1].expected)
 }

@@ -3,6 +3,7 @@ package result
 import (
 	"fmt"
 	"hash/maphash"
+	"math"
 	"os"
 	"regexp"
 	"slices"
@@ -52,7 +53,14 @@ type cell struct {
 type gap struct {
 	expected, found float64
 	widest          float64 // between any two that the means are of
+	widestShare     float64 // likewise, of the expected value
 	unit            float64
+}
+
+func gapOf(expected, found, unit float64) gap {
+	width := math.Abs(found - expected)
+	return gap{expected: expected, found: found, widest: width, widestShare: width / max(math.Abs(expected), unit),
+		unit: unit}
 }
 
 // wording is a line whose words differ.
@@ -67,6 +75,7 @@ type comparer struct {
 	*delta
 	rules      Rules
 	calendars  [2]calendar // of the reference and the run
+	cores      [2]int      // likewise
 	hosts      []string
 	part       Part
 	scales     scales
@@ -83,6 +92,7 @@ var shapeSeed = maphash.MakeSeed()
 func deltaOf(reference, run *Run, rules Rules) (*delta, error) {
 	c := comparer{rules: rules, hosts: hostsOf(reference, run)}
 	c.calendars = [2]calendar{calendarOf(reference.Period), calendarOf(run.Period)}
+	c.cores = [2]int{reference.Choice.Cores(), run.Choice.Cores()}
 	c.delta = newDelta()
 	others := slices.Clone(run.Parts)
 	for _, expected := range reference.Parts {

@@ -47,8 +47,8 @@ type patch struct {
 
 // isBeyondRange reports whether two values of a field differ by more than its range lets them.
 func isBeyondRange(x, y, unit float64, field *scale) bool {
-	const noise, fewestValues = 10 * lastSingleDigits, 16
-	return field.count >= fewestValues &&
+	const noise = 10 * lastSingleDigits
+	return field.count >= fewestOfField &&
 		math.Abs(x-y) > singleTolerance*(field.largest-field.smallest)+noise*math.Abs(x)+2*unit
 }
 

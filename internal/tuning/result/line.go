@@ -56,12 +56,12 @@ type reader struct {
 	rules    Rules
 	isErrors bool
 	line
-	ends       int    // of lines so far
-	last       []byte // of standard error
-	isCut      bool   // the last piece ended within a line
-	isInReport bool
-	isHeld     bool // its line is also the next
-	err        error
+	ends           int  // of lines so far
+	echo, lastEcho echo // on standard error
+	isCut          bool // the last piece ended within a line
+	isInReport     bool
+	isHeld         bool // its line is also the next
+	err            error
 }
 
 func newReader(r io.Reader, part Part, rules Rules) *reader {
@@ -108,11 +108,18 @@ func (r *reader) isIgnored(indented []byte) bool {
 	if !r.isErrors {
 		return false
 	}
-	if bytes.Equal(r.text, r.last) { // every process may say the same
+	if string(r.text) == r.echo.text { // every process may say the same
+		r.echo.times++
 		return true
 	}
-	r.last = append(r.last[:0], r.text...)
+	r.lastEcho, r.echo = r.echo, echo{text: string(r.text), position: r.position, times: 1}
 	return false
+}
+
+// echo is a line that may stand several times in a row.
+type echo struct {
+	text            string
+	position, times int
 }
 
 // piece returns a line or, of a long one, a fixed number of fields, so that two texts are cut at the same places

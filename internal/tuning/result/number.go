@@ -145,8 +145,10 @@ func (r Rules) agree(a, b number, kind scale) bool {
 	if a.unit == 0 && b.unit == 0 {
 		return false
 	}
-	// Beyond a wide gap, even lines with the same words may be about other things.
-	allowed := doubleTolerance * max(size, shrunk*min(scale, mostTrusted), shrunk*kind.shrunkFrom(size))
+	allowed := doubleTolerance * max(size, shrunk*kind.shrunkFrom(size))
+	if kind.reaches(a.value, b.value) { // even lines with the same words may be about other things
+		allowed = max(allowed, doubleTolerance*shrunk*min(scale, mostTrusted))
+	}
 	if r.Sources.storesSingles { // a sum of doubles may round them the other way
 		allowed = max(allowed, lastSingleDigits*max(size, kind.shrunkFrom(size)/10))
 	}

@@ -53,6 +53,15 @@ func (c *comparer) departures(rules Rules, expected, found Part) int {
 	return count
 }
 
+// compareEchoes holds it against a run if one prints a line more often than its cores explain.
+func (c *comparer) compareEchoes(expected, found echo) {
+	if expected.text == found.text &&
+		(found.times > expected.times*c.cores[1] || expected.times > found.times*c.cores[0]) {
+		counted := func(e echo) string { return clip([]byte(e.text)) + " (" + text.Count(e.times, "time") + ")" }
+		c.fatal = &Difference{Part: Errors, Line: found.position, Expected: counted(expected), Found: counted(found)}
+	}
+}
+
 var someWord = text.Pattern(`\pL{3}`)
 
 // repeatedIn returns the text that a line repeats, and how often. The processes' ends of lines may come later.

@@ -79,6 +79,7 @@ func TestWhichOutputsAgree(t *testing.T) {
 		{"sum 0x1p+0", "sum 0x1p+1", Rules{}, false},
 		{"sum = 100.0", "sum = 101.0", Rules{Tolerance: 0.05}, true},
 		{"error 3e-17", "error -7e-13", Rules{}, false},
+		{"x(1) = 10.5\nx(2) = 3.0e-17", "x(1) = 10.5\nx(2) = -7.0e-13", Rules{}, false},
 		{"E 2.1\nE 2.5\nE 3.0\nE 0.4\nE 0.2", "E 2.0\nE 2.4\nE 2.9\nE 0.2\nE 0.0", Rules{}, false},
 		{"sum 1.5", "mkdir: cannot create directory 'out': File exists\nsum 1.5", Rules{}, true},
 		{"error 3e-17", "error -7e-13", Rules{Tolerance: 1e-6}, true},
@@ -190,6 +191,11 @@ func TestOnlyEvidenceExcusesANumber(t *testing.T) {
 		{"total %s", "16.0000 16.0000 8.0000 16.0000 16.0000", "2"},
 		{"count %s", "16 16 8 16 16", "setting"},
 		{"count %s", "16 16 8 16 3", "2 4"},
+		{"Finished in 9.5 seconds, failed checks: %s", "0 0 0 0 1", "4"},
+		{"Finished in 9.5 seconds probability = %s", "0.012301 0.012339 0.012325 0.012353 0.050750", "varies 4"},
+		{"error %s Mflops: 9.5", "0.012301 0.012339 0.012325 0.012353 0.050750", "varies 4"},
+		{"step 5 time, sec: %s", "0.0101 0.0113 0.9012 0.0007 0.3001", "timer"},
+		{"step 5 elapsed %s", "0.0101 0.0113 0.9012 0.0007 0.3001", "timer"},
 		{"%s sum 1.5", "/tmp/ab /tmp/cd /tmp/ef /tmp/gh /tmp/ij", "words"},
 		{"%s", "ok ok ok ok failed", "4"},
 	} {
@@ -442,6 +448,29 @@ func TestOnlyAMadeUpNameMayDifferInItsLetters(t *testing.T) {
 	own := []Part{{Name: "run.converged"}}
 	clitest.Equal(t, -1, counterpart(own[0], own, []Part{{Name: "run.diverged"}}))
 	clitest.Equal(t, 0, counterpart(own[0], own, []Part{{Name: "run.xK3fQa"}}))
+}
+
+func TestTheLastLinesOfANoisyColumnMustBeSmallToo(t *testing.T) {
+	history := func(noise, floor float64) (lines string) {
+		for i := range 21 {
+			lines += fmt.Sprintf("it %d eps %.6e\n", i, 100*math.Pow(4, -float64(i))*(1+noise)+floor)
+		}
+		return lines
+	}
+	report := judged(t, Rules{}, runsOf(t, history(0, 0), history(0.02, 0), history(-0.03, 0), history(0, 0.08)))
+	clitest.Equal(t, []int{3}, slices.Collect(maps.Keys(report.Differences)))
+}
+
+func TestAnErrorMayRepeatOnlyOnceForEachCore(t *testing.T) {
+	for _, ending := range []string{"", "done\n"} {
+		warned := func(times int) string { return strings.Repeat("clipped\n", times) + ending }
+		runs := runsOf(t, warned(1), warned(1), warned(2), warned(2001))
+		for _, run := range runs {
+			run.Parts[0].Name = Errors
+		}
+		want := &Difference{Part: Errors, Line: 1, Expected: "clipped (1 time)", Found: "clipped (2001 times)"}
+		clitest.Equal(t, map[int]*Difference{3: want}, judged(t, Rules{}, runs).Differences)
+	}
 }
 
 func TestAnotherNameOfAFileIsTold(t *testing.T) {

@@ -193,6 +193,9 @@ func (r *review) steadyLines(key columnKey, runs []*Run, examples map[int]*cell)
 			repeats = append(repeats, col)
 		}
 	}
+	if slices.ContainsFunc(repeats, (*column).fades) {
+		return nil
+	}
 	isDense := slices.ContainsFunc(repeats, (*column).isDense)
 	var apart []int // these need no others like them
 	for _, line := range slices.Sorted(maps.Keys(examples)) {

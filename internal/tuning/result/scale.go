@@ -72,6 +72,15 @@ func (s scale) shrunkFrom(value float64) float64 {
 	return min(s.size(), s.chainFrom(value, gap))
 }
 
+const fewestOfField = 16
+
+// reaches reports whether two values beyond such a gap may still have the rounding errors of the largest: they lie in a
+// field, or are like each other.
+func (s scale) reaches(x, y float64) bool {
+	const alike = 10
+	return s.count >= fewestOfField || x/y > 1.0/alike && x/y < alike
+}
+
 // chainFrom returns the size at which the bands above a value's first have a gap, which is given as a mask.
 func (s scale) chainFrom(value float64, gap uint64) float64 {
 	top := bandOf(math.Abs(value))

@@ -35,7 +35,7 @@ func (o observation) movement() float64 {
 // observe leaves out of a whole column the lines that are judged alone.
 func (s *series) observe(run *Run, col *column, alone []int) {
 	same := s.example.gap
-	same.found, same.widest = same.expected, 0
+	same.found, same.widest, same.widestShare = same.expected, 0, 0
 	o := observation{run: run, gap: same}
 	switch {
 	case col == nil:
@@ -116,7 +116,14 @@ func (s *series) varies(least float64) bool {
 // isNearRepeats allows for the few repeats, whose range is far less than that of many would be.
 func (s *series) isNearRepeats(o observation) bool {
 	const reach = 10
-	return o.widest <= reach*s.spread(s.reference.Candidate)
+	const reachInColumn, leastShare = 100, 0.01 // whose small values must not get the noise of its large ones
+	share := leastShare
+	for _, repeat := range s.observations {
+		if repeat.run.Candidate == s.reference.Candidate {
+			share = max(share, repeat.widestShare)
+		}
+	}
+	return o.widest <= reach*s.spread(s.reference.Candidate) && o.widestShare <= reachInColumn*share
 }
 
 // mayVary reports whether the repeats so far may have been close, or equal, only by chance.

@@ -57,7 +57,7 @@ func spotAt(a, b []byte, at int, plain floats) (s spot, end int) {
 		}
 	}
 	expected, found := float64(int32(plain.order.Uint32(a[at:]))), float64(int32(plain.order.Uint32(b[at:])))
-	g := gap{expected, found, math.Abs(found - expected), 0}
+	g := gapOf(expected, found, 0)
 	return spot{Difference: Difference{Byte: int64(at)}, gap: g, size: word}, at + word
 }
 
@@ -79,7 +79,7 @@ func fieldsOfText(a, b []byte) (fields []int) {
 func (f floats) spot(a, b []byte, at int) (s spot, end int) {
 	const finest = 1e-7
 	expected, found := f.at(a, at), f.at(b, at)
-	g := gap{expected, found, math.Abs(found - expected), finest * max(math.Abs(expected), finest)}
+	g := gapOf(expected, found, finest*max(math.Abs(expected), finest))
 	return spot{Difference: Difference{Byte: int64(at)}, gap: g, size: f.size}, at + f.size
 }
 

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-
-	"github.com/dvmstat/dvmstat/internal/base/text"
 )
 
 // compareText reports false if the first difference shows that the files are binary.
@@ -20,8 +18,13 @@ func (c *comparer) compareText(a, b *reader) (isText bool) {
 			skipEqual(a, b)
 			equal = 0
 		}
-		switch hasFirst, hasSecond := a.next(), b.next(); {
+		hasFirst, hasSecond := a.next(), b.next()
+		if a.isErrors {
+			c.compareEchoes(a.lastEcho, b.lastEcho)
+		}
+		switch {
 		case !hasFirst && !hasSecond:
+			c.compareEchoes(a.echo, b.echo)
 			c.judgeFields()
 			return true
 		case !hasFirst || !hasSecond:
@@ -166,10 +169,7 @@ func (c *comparer) noteNumber(a, b *line, index int) {
 		key.shape ^= maphash.String(shapeSeed, strings.ReplaceAll(labelOf(a, index), " ", ""))
 	}
 	expected, found := a.numbers[index], b.numbers[index]
-	g := gap{
-		expected: expected.value, found: found.value, widest: math.Abs(found.value - expected.value),
-		unit: cmp.Or(min(expected.unit, found.unit), max(expected.unit, found.unit)),
-	}
+	g := gapOf(expected.value, found.value, cmp.Or(min(expected.unit, found.unit), max(expected.unit, found.unit)))
 	col := c.columns[key]
 	if col == nil && len(c.columns) == mostColumns || !(g.widest > 0 && g.widest < math.Inf(1)) {
 		d := c.difference(a, b, index)
@@ -186,35 +186,4 @@ func (c *comparer) noteNumber(a, b *line, index int) {
 	if col.add(a.position, g) {
 		col.cells = append(col.cells, cell{place{c.part.Name, a.position}, g, c.difference(a, b, index)})
 	}
-}
-
-// timersHeading matches that of a list of timers, and no banner such as "Time integration".
-var timersHeading = text.Pattern(`\b(times?|timers?|timings?|seconds|время)` +
-	`(\W*(in )?[mu]?s(ec\w*)?\b|\W*$|\W*%|\s{2})`)
-
-var unitInHeading = text.Pattern(`\s*([(\[][^)\]]*[)\]]|,\s*[m]?s(ec)?\b)`)
-
-// headingOf returns the part of a heading that is about one number. Others may be about the time of a model.
-func headingOf(heading string, l *line, index int) string {
-	if len(l.numbers) == 1 || lettersOf(string(l.shape)) != "" {
-		return timersHeading().FindString(heading)
-	}
-	heading = unitInHeading().ReplaceAllStringFunc(heading, strings.NewReplacer(" ", "", ",", "_").Replace)
-	names := strings.FieldsFunc(heading, func(r rune) bool { return strings.ContainsRune(" \t,;|#", r) })
-	if len(names) != len(l.numbers) {
-		return ""
-	}
-	return names[index]
-}
-
-// labelOf returns the words between a number and its neighbours, with # in its place.
-func labelOf(l *line, index int) string {
-	from, to := 0, len(l.text)
-	if index > 0 {
-		from = l.numbers[index-1].to
-	}
-	if index+1 < len(l.numbers) {
-		to = l.numbers[index+1].from
-	}
-	return strings.ToLower(clip(l.text[from:l.numbers[index].from]) + "#" + clip(l.text[l.numbers[index].to:to]))
 }
