@@ -209,11 +209,16 @@ var (
 	gitCommand = text.Pattern(`(^|[;&|(@]|\b(then|do))\s*git\s+(-C\s+\S+\s+)?$`)
 	gitChange  = text.Pattern(`^(commit|add|checkout|switch|stash|reset|restore|clean|` +
 		`pull|push|merge|apply|rm|mv|tag)$`)
+	gitsListing = text.Pattern(`^\s*(list|show|-l|--(list|points-at|contains|merged|sort))\b`)
+	wordsEnd    = text.Pattern("^\\s*($|[|)`;>])")
 )
 
 // changesRepository reports whether a word is such a command of git, which finds the user's own above the copy.
 func (m mention) changesRepository() bool {
-	return (m.kind == command || m.kind == script && !isMakefile(m.name)) && gitChange().MatchString(m.spelling) &&
+	onlyLists := (m.spelling == "tag" || m.spelling == "stash") && gitsListing().MatchString(m.after) ||
+		m.spelling == "tag" && wordsEnd().MatchString(m.after)
+	return !onlyLists && (m.kind == command || m.kind == script && !isMakefile(m.name)) &&
+		gitChange().MatchString(m.spelling) &&
 		gitCommand().MatchString(m.before)
 }
 
