@@ -82,6 +82,11 @@ var gitsListing = text.Pattern(`\bgit ls-files\b`)
 // ListsFilesWithGit reports whether one asks a repository for them.
 func ListsFilesWithGit(c *workspace.Copy) bool { return someMakefileHas(c, gitsListing()) }
 
+var wholeSearch = text.Pattern(`\bfind\s+(\./?|\$[({](CURDIR|PWD)[)}])\s+-(i?name|type)\b[^\n]*\*\.[cfCF]`)
+
+// SearchesAllFolders reports whether one takes its sources from wherever they lie below its own folder.
+func SearchesAllFolders(c *workspace.Copy) bool { return someMakefileHas(c, wholeSearch()) }
+
 func someMakefileHas(c *workspace.Copy, pattern *regexp.Regexp) bool {
 	makefiles := makefilesIn(c)
 	for name := range workspace.List(c.Root) {

@@ -121,6 +121,20 @@ func (b *Builder) Wrote(v store.Variant, name string) bool {
 	return p != nil && slices.ContainsFunc(p.Files, func(f product) bool { return f.Name == name })
 }
 
+// HasCodeOf reports whether that build has made an executable with the same code as a file.
+func (b *Builder) HasCodeOf(c *workspace.Copy, v store.Variant, path string) bool {
+	p, code := b.products(v.Built()), c.CodeHash(path)
+	if p == nil {
+		return false
+	}
+	for number, f := range p.Files {
+		if f.Mode.IsRegular() && f.Mode&0o111 != 0 && c.CodeHash(p.stored(number)) == code {
+			return true
+		}
+	}
+	return false
+}
+
 func (p *products) stored(number int) string { return filepath.Join(p.folder, strconv.Itoa(number)) }
 
 func (p *products) keep(c *workspace.Copy) error {
@@ -130,6 +144,7 @@ func (p *products) keep(c *workspace.Copy) error {
 	if err := os.MkdirAll(p.folder, 0o700); err != nil {
 		return err
 	}
+	now := workspace.Recently()
 	for number, f := range p.Files {
 		if f.IsGone || !f.Mode.IsRegular() {
 			continue
@@ -138,7 +153,7 @@ func (p *products) keep(c *workspace.Copy) error {
 		if err := workspace.CopyFile(path, p.stored(number), 0o600); err != nil {
 			return err
 		}
-		if err := workspace.SetTime(path, time.Now()); err != nil {
+		if err := workspace.SetTime(path, now); err != nil {
 			return err
 		}
 	}
@@ -157,7 +172,7 @@ func (p *products) fit(c *workspace.Copy) bool {
 }
 
 func (p *products) layOver(c *workspace.Copy) error {
-	now := time.Now()
+	now := workspace.Recently()
 	for number, f := range p.Files {
 		if err := f.place(filepath.Join(c.Folder, f.Name), p.stored(number), now); err != nil {
 			return err

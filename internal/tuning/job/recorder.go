@@ -73,7 +73,7 @@ func (r Recorder) Install(c *workspace.Copy, program, input string, limit time.D
 	if err := workspace.WriteText(mark, "", 0o600); err != nil {
 		return "", err
 	}
-	return script, workspace.SetTime(mark, time.Now())
+	return script, workspace.SetTime(mark, workspace.Recently())
 }
 
 const callersEnd = " # stattune's recorder\n"

@@ -50,6 +50,10 @@ func (l *Lab) Deliver(ctx context.Context, candidate store.Candidate) (d store.D
 	if err := l.writeScripts(c, candidate); err != nil {
 		return d, err
 	}
+	if strings.HasPrefix(c.Root, l.snapshot.Working+"/") && build.SearchesAllFolders(c) {
+		l.Say("warning: your Makefile collects sources with find, so it will also find the copies in " + l.Results +
+			". Move that folder out of this one before you build, and give --dir a place outside next time")
+	}
 	program, _ = filepath.Rel(c.Folder, l.programIn(c)) // it is empty if none is known
 	return d, workspace.WriteText(markPath, mark+"\n"+program, 0o644)
 }

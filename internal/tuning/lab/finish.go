@@ -93,6 +93,11 @@ func (l *Lab) accept(ctx context.Context, t *store.Trial, f finished) error {
 	if err := l.checkRanBuilt(t); err != nil {
 		return err
 	}
+	if reason := l.lostBuild(t); reason != "" && t.Step == store.OfVerify {
+		return errors.New("the command compiles the program again, so that it has no probes; leave that to --build")
+	} else if reason != "" {
+		return l.fail(t, store.NoEffect, reason)
+	}
 	if t.Purpose == store.Probe {
 		return l.acceptProbed(ctx, t, f)
 	}

@@ -7,8 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/dvmstat/dvmstat/internal/tuning/guard"
 	"github.com/dvmstat/dvmstat/internal/tuning/job"
@@ -152,31 +150,4 @@ func (l *Lab) strays() (all []store.Stray) {
 		}
 	}
 	return all
-}
-
-// checkRanBuilt sees that a run has not only started executables that were there before its build.
-func (l *Lab) checkRanBuilt(t *store.Trial) error {
-	if l.Build == "" {
-		return nil
-	}
-	c := l.copyOf(t)
-	mayBeBuilt := func(path string) bool {
-		if !job.HasRuntime(path) {
-			return true
-		}
-		modified := workspace.StampAt(path).Modified
-		if !c.Holds(path) {
-			return modified >= t.Started.Add(-time.Hour).UnixNano() && !l.snapshot.Has(path)
-		}
-		name, _ := filepath.Rel(c.Folder, strings.Replace(path, "/"+job.MovedPrefix, "/", 1)) // both are absolute
-		isOfJob := modified > workspace.StampAt(filepath.Join(l.snapshot.Working, name)).Modified
-		return isOfJob || l.builder.Wrote(t.Variant, name)
-	}
-	programs := l.guard.Programs(c.Folder)
-	if programs == nil || slices.ContainsFunc(programs, mayBeBuilt) {
-		return nil
-	}
-	return fmt.Errorf("the command ran %s, which the build did not write, so no change would be tried; make the "+
-		"command name the executable that the build writes, by a relative path",
-		strings.Replace(strings.TrimPrefix(programs[0], c.Folder+"/"), job.MovedPrefix, "", 1))
 }

@@ -177,13 +177,15 @@ func (l *Lab) changesNothing(t *store.Trial) bool {
 
 // variablesOfRuns returns the user's own but for those of the compilers.
 func (l *Lab) variablesOfRuns(v store.Variant) []dvm.Variable {
-	all := slices.DeleteFunc(l.Variables(v), func(set dvm.Variable) bool {
-		return slices.Contains([]string{"PCC", "PCXX", "PFORT", "optcconv", "optfconv"}, set.Name)
-	})
+	all := slices.DeleteFunc(l.Variables(v), isOfCompilers)
 	if len(all) == 0 {
 		return nil
 	}
 	return all
+}
+
+func isOfCompilers(v dvm.Variable) bool {
+	return slices.Contains([]string{"PCC", "PCXX", "PFORT", "optcconv", "optfconv"}, v.Name)
 }
 
 // patchedInputs returns the files other than sources that a variant's patches change, which a run may read.

@@ -73,7 +73,7 @@ const (
 	Failed      Outcome = "failed"
 	TimedOut    Outcome = "timed_out"
 	BuildFailed Outcome = "build_failed"
-	NoEffect    Outcome = "no_effect" // its changes left the executable the same, so it was not run
+	NoEffect    Outcome = "no_effect" // its changes left the executable the same, or did not reach the run
 	Slower      Outcome = "slower"    // than its bound, so it was ended
 	Probed      Outcome = "probed"    // it ran to its end, with probes
 	Stopped     Outcome = "stopped"   // before the program's end, with no error
@@ -175,6 +175,9 @@ func (t *Trial) Describe() string {
 	case Probed:
 		return "ran with probes"
 	case NoEffect:
+		if !t.Started.IsZero() {
+			return "shows nothing: " + t.Reason
+		}
 		return "was not run: " + t.Reason
 	}
 	return "failed: " + t.Reason

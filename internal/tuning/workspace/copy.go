@@ -67,8 +67,9 @@ func (c *Copy) make(largest int64) error {
 	entries := slices.DeleteFunc(c.snapshot.sorted(), func(e *entry) bool {
 		return e.role == copied && e.Size > largest
 	})
+	latest := Recently().UnixNano()
 	for _, e := range entries {
-		if err := c.makeEntry(e); err != nil {
+		if err := c.makeEntry(e, latest); err != nil {
 			return fmt.Errorf("a copy of %s cannot be made: %w", c.snapshot.Name(e.path), err)
 		}
 	}
@@ -77,7 +78,7 @@ func (c *Copy) make(largest int64) error {
 			if err := os.Chmod(c.pathOf(e.path), e.Mode&(fs.ModePerm|fs.ModeSetgid)|0o500); err != nil {
 				return err
 			}
-			if err := SetTime(c.pathOf(e.path), time.Unix(0, e.Modified)); err != nil {
+			if err := SetTime(c.pathOf(e.path), time.Unix(0, min(e.Modified, latest))); err != nil {
 				return err
 			}
 		}
@@ -110,7 +111,7 @@ func (c *Copy) canBeNamed() error {
 	return nil
 }
 
-func (c *Copy) makeEntry(e *entry) error {
+func (c *Copy) makeEntry(e *entry, latest int64) error {
 	path := c.pathOf(e.path)
 	if e.role != copied && e.role != live && e.role != shared && e.role != passage {
 		return nil
@@ -131,7 +132,7 @@ func (c *Copy) makeEntry(e *entry) error {
 	if err := c.makeFile(e, path); err != nil {
 		return err
 	}
-	return SetTime(path, time.Unix(0, e.Modified))
+	return SetTime(path, time.Unix(0, min(e.Modified, latest)))
 }
 
 func (c *Copy) makeFile(e *entry, path string) error {

@@ -119,14 +119,12 @@ func CopyFile(from, to string, mode fs.FileMode) error {
 	return write(to, file, mode)
 }
 
-// SetTime sets when a file was modified, but to no later than a moment ago. A write then changes that time
-// even where a file system keeps only whole seconds.
-func SetTime(path string, modified time.Time) error {
-	if latest := time.Now().Add(-2 * time.Second); modified.After(latest) {
-		modified = latest
-	}
-	return os.Chtimes(path, modified, modified)
-}
+// SetTime sets when a file was modified.
+func SetTime(path string, modified time.Time) error { return os.Chtimes(path, modified, modified) }
+
+// Recently returns the latest time that a file of a copy may have, so that a write changes it even where a file
+// system keeps only whole seconds. Files that get one such time are all up to date for make.
+func Recently() time.Time { return time.Now().Add(-2 * time.Second) }
 
 // Remove deletes a folder of ours with all in it, even with folders that are read-only.
 func Remove(folder string) error {
