@@ -77,7 +77,7 @@ func executablesIn(words []string, c *workspace.Copy) []string {
 	var visit func(words []string, depth int)
 	visit = func(words []string, depth int) {
 		for _, word := range words {
-			word = homeFolder().ReplaceAllLiteralString(word, os.Getenv("HOME")+"/")
+			word = homeFolder().ReplaceAllStringFunc(word, launch.Expanded)
 			path := inFolder(c.Folder, computedFolder().ReplaceAllString(word, ""))
 			isScript := IsExecutable(path) || workspace.HasScriptEnding(path)
 			if slices.Contains(named, path) || !isScript || isDriver(path) {

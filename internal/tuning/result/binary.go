@@ -168,6 +168,24 @@ type blockComparer struct {
 	doubtful     spot    // which that is, if it is an integer indeed
 }
 
+// readingOf returns the floats of a block, by what the file and the sources show too. It also reports whether they
+// look like singles in a program that has none.
+func (m *blockComparer) readingOf(block []byte, isFirst, isImage bool) (f floats, areIntegers bool) {
+	f, isPlain := m.floatsIn(block, isFirst)
+	if !isFirst && len(block) < shortBlock && m.last.size > 0 && m.last.fits(block) {
+		f, isPlain = m.last, true
+	}
+	areIntegers = f.size == word && m.rules.Sources.hasNoSingles
+	mayHaveSingles := m.rules.hasSingles() || m.rules.Sources.storesSingles
+	switch {
+	case !isPlain || isImage || areIntegers || titleLength(block, 1) == len(block):
+		return floats{order: binary.NativeEndian}, areIntegers
+	case f.size == 2*word && mayHaveSingles && f.haveEmptyHalves(block):
+		return singlesIn(f.order), false
+	}
+	return f, false
+}
+
 func (m *blockComparer) compare(a, b []byte, offset int64, isFirst bool) {
 	if len(a) != len(b) {
 		at := 0
@@ -178,19 +196,8 @@ func (m *blockComparer) compare(a, b []byte, offset int64, isFirst bool) {
 		m.spots = append(m.spots, inexcusable(d)...)
 		return
 	}
-	f, isPlain := m.floatsIn(a, isFirst)
-	if !isFirst && len(a) < shortBlock && m.last.size > 0 && m.last.fits(a) {
-		f, isPlain = m.last, true
-	}
 	isImage := areSamples(a)
-	areIntegers := f.size == word && m.rules.Sources.hasNoSingles
-	if !isPlain || isImage || areIntegers || titleLength(a, 1) == len(a) {
-		f = floats{order: binary.NativeEndian}
-	}
-	mayHaveSingles := m.rules.hasSingles() || m.rules.Sources.storesSingles
-	if f.size == 2*word && mayHaveSingles && f.haveEmptyHalves(a) {
-		f = singlesIn(f.order)
-	}
+	f, areIntegers := m.readingOf(a, isFirst, isImage)
 	m.last = f
 	if m.doubles.size > 0 {
 		_, noisy := m.doubles.evidence(a)

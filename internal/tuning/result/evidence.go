@@ -66,9 +66,7 @@ func (s *series) isSetting() bool {
 	}
 	isWhole := s.example.unit == 0 || s.example.unit == 1 || s.example.Kind == InBinary
 	for i := range figures(s.reference.Choice) {
-		if s.all(func(o observation) bool {
-			return isWhole && o.found == float64(figures(o.run.Choice)[i])
-		}) {
+		if isWhole && s.all(func(o observation) bool { return o.found == float64(figures(o.run.Choice)[i]) }) {
 			return true
 		}
 	}

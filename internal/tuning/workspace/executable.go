@@ -47,21 +47,24 @@ func IsCompiled(path string) bool {
 
 // Names reports whether a file of a copy holds the copy's own path, and so works only there.
 func (c *Copy) Names(path string) bool {
-	if file, err := elf.Open(path); err == nil {
-		defer file.Close()
-		libraries, _ := file.DynString(elf.DT_RUNPATH) // most have none
-		older, _ := file.DynString(elf.DT_RPATH)
-		for line := range strings.Lines(StringsOf(path) + strings.Join(append(libraries, older...), "\n")) {
-			if c.hasPieceIn(line) && !isSource(strings.TrimSpace(line)) {
-				return true
-			}
-		}
-		if code := file.Section(".text"); code != nil {
-			content, _ := code.Data() // what cannot be read has none
-			return c.hasPieceIn(string(content))
+	file, err := elf.Open(path)
+	if err != nil {
+		return strings.Contains(Text(path), c.Root)
+	}
+	defer file.Close()
+	libraries, _ := file.DynString(elf.DT_RUNPATH) // most have none
+	older, _ := file.DynString(elf.DT_RPATH)
+	for line := range strings.Lines(StringsOf(path) + strings.Join(append(libraries, older...), "\n")) {
+		if c.hasPieceIn(line) && !isSource(strings.TrimSpace(line)) {
+			return true
 		}
 	}
-	return strings.Contains(Text(path), c.Root)
+	code := file.Section(".text")
+	if code == nil {
+		return false
+	}
+	content, _ := code.Data() // what cannot be read has none
+	return c.hasPieceIn(string(content))
 }
 
 // hasPieceIn reports whether some bytes hold a word from the end of the copy's path. A compiler may cut a string into
