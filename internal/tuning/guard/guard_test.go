@@ -43,7 +43,7 @@ func newSite(t *testing.T) *site {
 func (s *site) put(name, content string) {
 	path := filepath.Join(s.top, name)
 	corpus.Check(s.t, errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), workspace.WriteText(path, content, 0o755),
-		workspace.SetTime(path, time.Now())))
+		workspace.SetTime(path, workspace.Recently())))
 }
 
 func (s *site) start() {
@@ -251,4 +251,19 @@ func TestACommandsOwnLibraryDoesNotReplaceTheGuard(t *testing.T) {
 	g := &Guard{library: "guard.so"}
 	all := g.Around("copy", []dvm.Variable{{Name: "LD_PRELOAD", Value: "own.so"}})
 	clitest.Equal(t, "own.so guard.so", all[len(all)-1].Value)
+}
+
+func TestTheSitesCompilerReadsTheUsersHeaders(t *testing.T) {
+	const administrator = 1
+	s := newSite(t)
+	if os.Geteuid() == administrator || os.Chown(s.top+"/tools/launch", administrator, -1) != nil {
+		t.Skip("only root can give a file to another user")
+	}
+	s.put("out/phys.h", "1.4")
+	s.start()
+	s.run("~/tools/launch 'cat ~/out/phys.h'")
+	s.start()
+	s.put("out/phys.h", "1.67")
+	s.start()
+	clitest.Equal(t, []string{s.top + "/out/phys.h"}, slices.Collect(maps.Keys(s.ChangedInputs())))
 }

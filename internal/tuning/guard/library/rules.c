@@ -225,6 +225,13 @@ static int is_programs_setting(const char *path)
            is_compiled_program(1);
 }
 
+/* The cluster's compilers read the user's own headers and libraries too, and those that a colleague has built. */
+static int is_for_compiler(const char *path, const struct stat *status)
+{
+    const char *ending = strrchr(path, '.') ?: "";
+    return !strcmp(ending, ".a") || status->st_uid == geteuid() && (!is_temporary(path) || !strcmp(ending, ".h"));
+}
+
 /* A file that the user's commands read outside is an input of the search, and so is the list of a folder. */
 static __attribute__((noinline)) void note_read(int file, mode_t type, const char *given)
 {
@@ -236,7 +243,8 @@ static __attribute__((noinline)) void note_read(int file, mode_t type, const cha
         !fstat(file, &status) && (status.st_mode & S_IFMT) == type &&
         !has_mark("read", path, strlen(path)) && !belongs_to_trials(path, &status)) {
         enum writer writer = this_writer();
-        if (writer == OWN && type == S_IFREG || writer != SITE && !is_temporary(path)) {
+        int is_users = type == S_IFREG && (writer == OWN || is_for_compiler(path, &status));
+        if (is_users || writer != SITE && !is_temporary(path)) {
             put_mark("read", path);
             note_named(given);
         }
