@@ -61,7 +61,7 @@ func (l *Lab) startGuard(ctx context.Context) error {
 	if err != nil {
 		return ctx.Err()
 	}
-	l.guard = g
+	l.guard, l.snapshot.IsGuarded = g, true
 	l.Runner = guardedRunner{l.Runner, g}
 	l.builder.Runner = l.Runner
 	return nil

@@ -49,8 +49,8 @@ func (s *Snapshot) Check(aside string) error {
 	}
 	var changed []string
 	for _, path := range s.changes() {
-		if isWithin(path, s.Working) || s.isShared(filepath.Dir(path)) ||
-			s.entries[path] != nil && s.entries[path].role == shared {
+		isShared := s.isShared(filepath.Dir(path)) || s.entries[path] != nil && s.entries[path].role == shared
+		if isWithin(path, s.Working) || isShared && !s.IsGuarded {
 			changed = append(changed, path)
 		} else if err := s.acceptChange(path, filepath.Join(aside, s.asideName(path))); err != nil {
 			return err

@@ -47,6 +47,9 @@ type Options struct {
 // Snapshot is the user's files as they were when a search began.
 type Snapshot struct {
 	Options
+	// IsGuarded says that trials cannot write to the shared files, so a change of those outside is somebody else's.
+	IsGuarded bool
+
 	entries map[string]*entry // by path, which is absolute and has no link in it
 	trees   []string          // the folders of which it has all, the working one first
 	top     string            // the folder that holds all that a copy has
