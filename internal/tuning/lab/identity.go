@@ -31,13 +31,19 @@ var (
 		`\A\{.*"trials":\d+,"baseline":.*"left_out":`)
 )
 
+// isOwnLog includes an empty one, since a call that is cut off prints no summary.
+func isOwnLog(path string) bool {
+	stamp := workspace.StampAt(path)
+	return stamp.Mode.IsRegular() && stamp != (workspace.Stamp{}) && stamp.Size == 0 ||
+		ownLog().MatchString(workspace.Text(path))
+}
+
 // inputs returns all that the user gave and that can change a run's time or its verdict, each under a name for people.
 // Trials with different inputs are never pooled.
 func (l *Lab) inputs() (map[string]string, error) {
 	all := l.snapshot.Fingerprints()
 	maps.DeleteFunc(all, func(name, _ string) bool {
-		return jobsOwn().MatchString(name) || logsName().MatchString(name) &&
-			ownLog().MatchString(workspace.Text(filepath.Join(l.Working, name)))
+		return jobsOwn().MatchString(name) || logsName().MatchString(name) && isOwnLog(filepath.Join(l.Working, name))
 	})
 	for _, p := range l.Patches { // a variant has the text of its own
 		delete(all, filepath.Clean(p.Names[0]))
