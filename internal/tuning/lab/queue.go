@@ -32,7 +32,7 @@ func (l *Lab) enqueue(ctx context.Context, t *store.Trial) error {
 		return err
 	}
 	streams := job.Streams{Output: t.Log, Errors: t.Log}
-	if l.isInputForCommand() {
+	if l.isInputForCommand(c) {
 		streams.Input, input = input, ""
 	}
 	if err := l.installRecorder(t, &command, input); err != nil {
@@ -66,8 +66,9 @@ func (l *Lab) enqueue(ctx context.Context, t *store.Trial) error {
 
 // isInputForCommand reports whether standard input is not meant for the queued program: a script gives that its own, or
 // it is the job's script, as for bsub.
-func (l *Lab) isInputForCommand() bool {
-	return l.Launcher.RedirectsInput() || job.HasJobOptions(l.input) || strings.HasPrefix(workspace.Text(l.input), "#!")
+func (l *Lab) isInputForCommand(c *workspace.Copy) bool {
+	return l.Launcher.RedirectsInput(l.programIn(c)) ||
+		job.HasJobOptions(l.input) || strings.HasPrefix(workspace.Text(l.input), "#!")
 }
 
 // errQueueFull says that a job was refused, perhaps only since others are in the queue.
@@ -121,7 +122,11 @@ func (l *Lab) installRecorder(t *store.Trial, command *job.Command, input string
 	command.Variables = append(command.Variables,
 		dvm.Variable{Name: "STATTUNE_RECORDER", Value: l.recorder(t).Script()})
 	for _, program := range programs {
-		script, err := l.recorder(t).Install(c, program, input, l.limit(t), variables)
+		own := input
+		if l.Launcher.RedirectsInput(program) {
+			own = ""
+		}
+		script, err := l.recorder(t).Install(c, program, own, l.limit(t), variables)
 		if err != nil {
 			return err
 		}

@@ -74,11 +74,12 @@ func handOver(name, users string) string {
 // again after a new build.
 func (l *Lab) passInputToJob(c *workspace.Copy, inputName string) (lines string, err error) {
 	const name = ".stattune.input.sh"
-	if !l.Wait || l.isInputForCommand() {
+	if !l.Wait || l.isInputForCommand(c) {
 		return "", nil
 	}
 	for _, program := range job.ProgramsOf(relocated(c, l.Launcher.Command), c) {
-		if path, err := filepath.Rel(c.Folder, program); err == nil && c.Holds(program) {
+		if path, err := filepath.Rel(c.Folder, program); err == nil && c.Holds(program) &&
+			!l.Launcher.RedirectsInput(program) {
 			moved := job.MovedPath(path)
 			lines += fmt.Sprintf("cmp -s %[1]s %[2]s || { mv %[2]s %[3]s && cp %[1]s %[2]s && touch -r %[3]s %[2]s; "+
 				"} || exit\n",

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -22,6 +23,8 @@ var (
 	makesUse     = text.Pattern(`\$\((\w+)\)`)
 	allCores     = text.Pattern("^(\\$\\(|`)nproc\\b")
 	startsDVM    = text.Pattern(`(^|\s)dvm\s+run\s`)
+	noInput      = text.Pattern(`<\s*/dev/null`)
+	launching    = text.Pattern(`(?m)^[^#\n]*\b(dvm run|mpirun|mpiexec|srun)\b.*`)
 	redirection  = text.Pattern(`(?m)^[^#\n]*\b(dvm run|mpirun|mpiexec|srun)\b[^\n|;#]*\s<{1,3}-?\s*[\w.$"'/~]|` +
 		`^[^#\n]*[^|]\|[^|\n;#]*\b(dvm run|mpirun|mpiexec|srun)\b`)
 )
@@ -117,9 +120,20 @@ func (l Launcher) UsualThreads() (threads int, isSet bool) {
 	return threads, err == nil && threads >= 0
 }
 
-// RedirectsInput reports whether a script of the command gives the program an input of its own.
-func (l Launcher) RedirectsInput() bool {
-	return slices.ContainsFunc(l.Scripts(), func(s *Script) bool { return redirection().MatchString(s.content) })
+// RedirectsInput reports whether a script of the command gives a program an input of its own. One that no launcher's
+// line names may be in any, behind a variable.
+func (l Launcher) RedirectsInput(program string) bool {
+	var all []string
+	for _, script := range l.Scripts() {
+		all = append(all, launching().FindAllString(strings.ReplaceAll(script.content, "\\\n", " "), -1)...)
+	}
+	name := regexp.MustCompile(`[\s/"']` + regexp.QuoteMeta(path.Base(program)) + `($|[\s"'<>;|])`)
+	if slices.ContainsFunc(all, name.MatchString) {
+		all = slices.DeleteFunc(all, func(line string) bool { return !name.MatchString(line) })
+	} else {
+		all = slices.DeleteFunc(all, func(line string) bool { return noInput().MatchString(line) })
+	}
+	return slices.ContainsFunc(all, redirection().MatchString)
 }
 
 // Text returns the command with all its scripts.

@@ -66,10 +66,12 @@ func TestWhichScriptsGiveTheProgramItsInput(t *testing.T) {
 	for script, does := range map[string]bool{
 		"dvm run 2 ./p <in": true, "mpirun p <<END": true, "cd a\necho 7 | dvm run 2 ./p": true,
 		"dvm run 2 ./p | tee log": false, "test -f done || dvm run 2 ./p": false, "ls | wc; dvm run 2 ./p": false,
+		"mpirun hostname </dev/null\ndvm run 2 $EXE": false, "dvm run 1 ./mesh <in\ndvm run 2 ./p": false,
+		"dvm run 2 $EXE <in 2>/dev/null": true, "dvm run 2 ./p \\\n <in": true,
 	} {
 		t.Chdir(t.TempDir())
 		corpus.Check(t, os.WriteFile("job.sh", []byte(script), 0o666))
-		if New([]string{"sbatch", "job.sh"}).RedirectsInput() != does {
+		if New([]string{"sbatch", "job.sh"}).RedirectsInput("/w/p") != does {
 			t.Errorf("%q: want %v", script, does)
 		}
 	}
