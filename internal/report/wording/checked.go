@@ -78,6 +78,22 @@ func byColumn(exceptions []result.Exception) (joined []result.Exception) {
 	return joined
 }
 
+// reasonOf names the numbers of an exception if its line has others too.
+func reasonOf(e result.Exception) string {
+	const most = 4
+	numbers, subject := strings.Split(e.Numbers, ", "), "each of "
+	if e.Numbers == "" || len(numbers) >= len(someDigits().FindAllString(e.Text, -1)) {
+		return exceptionReasons[e.Reason]
+	}
+	if len(numbers) == 1 {
+		subject = "the number "
+	}
+	subject += (&text.Distinct{Names: numbers}).List(most)
+	return strings.Replace(exceptionReasons[e.Reason], "a number there", subject, 1)
+}
+
+var someDigits = text.Pattern(`\d[\d.]*([eEdD][-+]?\d+)?`)
+
 func excepted(exceptions []result.Exception) (all []string) {
 	const most = 6
 	exceptions = byColumn(exceptions)
@@ -94,7 +110,7 @@ func excepted(exceptions []result.Exception) (all []string) {
 		if e.IsColumn {
 			place += ", and lines like it"
 		}
-		all = append(all, place+": "+exceptionReasons[e.Reason]+".")
+		all = append(all, place+": "+reasonOf(e)+".")
 	}
 	if len(exceptions) > most {
 		all = append(all, fmt.Sprintf("%s, for such reasons.", text.Count(len(exceptions)-most, "more place")))

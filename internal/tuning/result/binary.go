@@ -182,6 +182,8 @@ func (m *blockComparer) readingOf(block []byte, isFirst, isImage bool) (f floats
 		return floats{order: binary.NativeEndian}, areIntegers
 	case f.size == 2*word && mayHaveSingles && f.haveEmptyHalves(block):
 		return singlesIn(f.order), false
+	case f.tolerance == doubleTolerance && m.doubles.size > 0 && m.rules.Sums == SingleSums:
+		f.tolerance = singleTolerance // they may be computed from such a sum
 	}
 	return f, false
 }
@@ -211,7 +213,7 @@ func (m *blockComparer) compare(a, b []byte, offset int64, isFirst bool) {
 		m.spots = append(m.spots, inexcusable(s.Difference)...)
 		return
 	}
-	if f.size == word && m.rules.Tolerance == 0 && len(differences) == 0 {
+	if f.tolerance == singleTolerance && m.rules.Tolerance == 0 && len(differences) == 0 {
 		m.watchPatch(f, a, b, offset)
 		m.watched = f
 	}

@@ -366,3 +366,15 @@ func TestAFewDoublesAreNoField(t *testing.T) {
 		t.Error("3e-17 is taken for -7e-13")
 	}
 }
+
+func TestDoublesMayComeFromASumOfSingles(t *testing.T) {
+	field := func(factor float64) string {
+		return encoded(binary.NativeEndian, 0, func(i int) float64 { return factor * (2 + math.Sin(float64(i))) })
+	}
+	report := judged(t, Rules{Sums: SingleSums}, runsOf(t, field(1), field(1), field(1+5e-6), field(1.01)))
+	clitest.Equal(t, []int{3}, slices.Collect(maps.Keys(report.Differences)))
+	clitest.Equal(t, Single, report.Exceptions[0].Reason)
+	if differenceOf(t, Rules{Sums: DoubleSums}, field(1), field(1+5e-6)) == nil {
+		t.Error("doubles alone agree to 5e-6")
+	}
+}

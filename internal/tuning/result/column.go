@@ -9,13 +9,14 @@ import (
 // column is the differences in one. Beyond a few, only their sums are kept, for each stretch of lines: two tables may
 // have the same shape.
 type column struct {
-	cells     []cell
-	count     int
-	stretches []stretch
-	stride    int    // the fewest lines from one difference to the next
-	label     string // the words around the number
-	letters   string // of its line
-	heading   string // of the table that it may stand in
+	cells         []cell
+	count         int
+	stretches     []stretch
+	stride        int    // the fewest lines from one difference to the next
+	label         string // the words around the number
+	letters       string // of its line
+	heading       string // of the table that it may stand in
+	isUnderShares bool   // that heading names percentages
 }
 
 // stretch is the differences in some lines that follow each other at the column's stride.

@@ -47,6 +47,7 @@ type cell struct {
 	place
 	gap
 	Difference
+	printed string // by the reference
 }
 
 // gap is two values, or two means.

@@ -65,8 +65,10 @@ func (s *series) isSetting() bool {
 		return append([]int{c.Processes(), c.Threads, c.Cores(), c.DevicesEach}, c.Padded(dvm.MostAxes).Grid...)
 	}
 	isWhole := s.example.unit == 0 || s.example.unit == 1 || s.example.Kind == InBinary
+	mayKnow := !s.isOfNoClock || s.sources.readsSettings // or else the line is known, and is about something else
 	for i := range figures(s.reference.Choice) {
-		if isWhole && s.all(func(o observation) bool { return o.found == float64(figures(o.run.Choice)[i]) }) {
+		isFigure := func(o observation) bool { return o.found == float64(figures(o.run.Choice)[i]) }
+		if isWhole && mayKnow && s.all(isFigure) {
 			return true
 		}
 	}

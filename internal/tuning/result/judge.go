@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 )
@@ -66,10 +67,22 @@ func (j *Judge) Review(runs []*Run) (*Report, error) {
 	})
 	byPlace := func(a, b Exception) int { return cmp.Or(cmp.Compare(a.Part, b.Part), a.Line-b.Line) }
 	slices.SortStableFunc(r.Exceptions, byPlace)
-	r.Exceptions = slices.CompactFunc(r.Exceptions, func(a, b Exception) bool {
-		return byPlace(a, b) == 0 && a.Reason == b.Reason
-	})
+	r.Exceptions = joinedByReason(r.Exceptions)
 	return r.Report, nil
+}
+
+// joinedByReason makes one of those that a line has for the same reason.
+func joinedByReason(exceptions []Exception) (joined []Exception) {
+	positions := map[Exception]int{}
+	for _, e := range exceptions {
+		key := Exception{Part: e.Part, Line: e.Line, Reason: e.Reason}
+		if i, isKnown := positions[key]; !isKnown {
+			positions[key], joined = len(joined), append(joined, e)
+		} else if e.Numbers != "" {
+			joined[i].Numbers = strings.TrimPrefix(joined[i].Numbers+", "+e.Numbers, ", ")
+		}
+	}
+	return joined
 }
 
 // Compared returns the names of the reference's parts that hold something to compare. A printed text must have a
@@ -119,13 +132,14 @@ func (j *Judge) hasResult(p Part, exceptions []Exception, counts func(number) bo
 		for _, e := range exceptions {
 			if e.Part == p.Name && e.Line == r.position && e.Reason != Varies && e.Reason != Single &&
 				e.Reason != Each {
-				excused++
+				excused += 1 + strings.Count(e.Numbers, ",")
 			}
 		}
 		isClock := slices.ContainsFunc(exceptions, func(e Exception) bool {
 			return e.Reason == Clock && e.Part == p.Name && e.Line == r.position
 		})
-		if !isClock && !timeWord().Match(r.text) && (len(r.numbers) > excused || p.isFile() && excused == 0) {
+		mayBeTime := timeWord().Match(r.text) && !j.rules.Sources.resultLines[lettersOf(string(r.shape))]
+		if !isClock && !mayBeTime && (len(r.numbers) > excused || p.isFile() && excused == 0) {
 			return true, nil
 		}
 	}

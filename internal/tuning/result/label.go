@@ -10,6 +10,8 @@ import (
 var timersHeading = text.Pattern(`\b(times?|timers?|timings?|seconds|время)` +
 	`(\W*(in )?[mu]?s(ec\w*)?\b|\W*$|\W*%|\s{2})`)
 
+var sharesHeading = text.Pattern(`(?i)%|percent|\bpct\b|share|fraction|доля|процент`)
+
 var unitInHeading = text.Pattern(`\s*([(\[][^)\]]*[)\]]|,\s*[m]?s(ec)?\b)`)
 
 // headingOf returns the part of a heading that is about one number. Others may be about the time of a model.

@@ -97,10 +97,11 @@ const (
 
 // Exception is a piece of the results that differed, and was not held against any run.
 type Exception struct {
-	Part   string
-	Line   int    // or the offset in a binary file
-	Text   string // of that line in the reference; empty in a binary file
-	Reason Reason
+	Part    string
+	Line    int    // or the offset in a binary file
+	Text    string // of that line in the reference; empty in a binary file
+	Numbers string // of that line, if the exception is about some
+	Reason  Reason
 	// IsColumn says that it holds for that number in all lines with the same words.
 	IsColumn bool
 }

@@ -101,7 +101,7 @@ func (r *review) excuse(s *series, reason Reason) {
 	}
 	e := Exception{Part: c.part, Line: c.line, Reason: reason, IsColumn: s.isWhole}
 	if c.Kind != InBinary {
-		e.Text = c.Expected
+		e.Text, e.Numbers = c.Expected, c.printed
 	}
 	r.Exceptions = append(r.Exceptions, e)
 }
@@ -133,13 +133,13 @@ func (r *review) allSeries() (all []*series) {
 func (r *review) seriesOf(key columnKey, runs []*Run) (all []*series) {
 	const many = 8
 	examples, isLong, variesOften := map[int]*cell{}, false, false
-	var label, heading, letters string
+	var named column // which has its words
 	for _, run := range runs {
 		col := r.deltas[run.ID].columns[key]
 		if col == nil {
 			continue
 		}
-		label, heading, letters, isLong = col.label, col.heading, col.letters, isLong || col.count > mostCells
+		named, isLong = *col, isLong || col.count > mostCells
 		variesOften = variesOften || col.count >= many && run.Candidate == r.reference.Candidate
 		for i := range col.cells {
 			examples[col.cells[i].line] = cmp.Or(examples[col.cells[i].line], &col.cells[i])
@@ -149,7 +149,7 @@ func (r *review) seriesOf(key columnKey, runs []*Run) (all []*series) {
 	isPooled := isLong || variesOften
 	if isPooled {
 		lines = lines[:1:1]
-		if variesOften && !timeWords().MatchString(label) {
+		if variesOften && !timeWords().MatchString(named.label) {
 			lines = append(lines, r.steadyLines(key, runs, examples)...)
 		}
 		if !variesOften {
@@ -158,9 +158,10 @@ func (r *review) seriesOf(key columnKey, runs []*Run) (all []*series) {
 	}
 	for i, line := range lines {
 		isWhole := isPooled && i == 0
-		s := &series{example: examples[line], key: key, label: label, reference: r.reference, isWhole: isWhole}
-		s.heading, s.isSparse, s.sources = heading, isWhole && !variesOften, r.rules.Sources
-		s.isOfClock, s.isOfNoClock = s.sources.timerLines[letters], s.sources.resultLines[letters]
+		s := &series{example: examples[line], key: key, label: named.label, reference: r.reference, isWhole: isWhole}
+		s.heading, s.isSparse, s.sources = named.heading, isWhole && !variesOften, r.rules.Sources
+		s.isOfClock, s.isOfNoClock = s.sources.timerLines[named.letters], s.sources.resultLines[named.letters]
+		s.isUnderShares = named.isUnderShares
 		for _, run := range runs {
 			s.observe(run, r.deltas[run.ID].columns[key], lines[1:])
 		}

@@ -8,17 +8,18 @@ import (
 // series is one number in all runs, or the mean of a column. An explanation of it must hold for every run:
 // one wrong value may look like a time by chance, but the right values of the other runs then do not.
 type series struct {
-	example      *cell
-	key          columnKey
-	label        string
-	heading      string
-	reference    *Run
-	sources      Sources
-	isOfClock    bool // the sources print only times in its line
-	isOfNoClock  bool // or none
-	observations []observation
-	isWhole      bool // it is a column
-	isSparse     bool // and its repeats differ in so few lines that they say nothing of the others
+	example       *cell
+	key           columnKey
+	label         string
+	heading       string
+	reference     *Run
+	sources       Sources
+	isUnderShares bool
+	isOfClock     bool // the sources print only times in its line
+	isOfNoClock   bool // or none
+	observations  []observation
+	isWhole       bool // it is a column
+	isSparse      bool // and its repeats differ in so few lines that they say nothing of the others
 }
 
 type observation struct {

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/dvmstat/dvmstat/internal/dev/clitest"
+	"github.com/dvmstat/dvmstat/internal/dev/corpus"
 )
 
 func TestSourcesShowWhatOnlyAClockCanChange(t *testing.T) {
@@ -136,6 +137,9 @@ func TestWordsMakeNoTimerWhereNoClockReaches(t *testing.T) {
 		"#define TOC(a) (a += wall() - mark)\nt = clock();\nTOC(dt);\nprintf(\"time step %g\", dt);\n": 0,
 		"t = dvtime()\nwrite(s, '(f9.3)') t\nprint *, 'time step', trim(s)\n":                          0,
 		"stop_timer(all);\nprintf(\"time step %g\", all[2]);\n":                                        0,
+		"t = dvtime()\ncall show(n, h)\nsubroutine show(n, dt)\nprint *, 'time step', dt\n":            3,
+		"t = dvtime()\ncall show(n, t)\nsubroutine show(n, dt)\nprint *, 'time step', dt\n":            0,
+		"call get(dt)\nprint *, 'time step', dt\nsubroutine get(x)\nx = dvtime()\n":                    0,
 		"t = dvtime()\nfunction show(dt)\nprint *, 'time step', dt\n":                                  0,
 	} {
 		runs := runsOf(t, "time step 0.000125", "time step 0.000125", "time step 0.031", "time step 0.094",
@@ -160,4 +164,28 @@ func TestASumThatThreadsDisturbIsHeldAgainstItsRuns(t *testing.T) {
 			t.Errorf("%s: the last run counts", values)
 		}
 	}
+}
+
+func TestAProgramPrintsItsProcessesOnlyIfItMayKnowThem(t *testing.T) {
+	for code, rejected := range map[string]int{"n = n + 1": 1, "n = number_of_processors()": 0} {
+		rules := Rules{Sources: ReadSources([]string{code + "\nprint *, 'regions', n\n"})}
+		runs := runsOf(t, "regions 16", "regions 16", "regions 8")
+		clitest.Equal(t, rejected, len(judged(t, rules, runs).Differences))
+	}
+}
+
+func TestAResultIsComparedThoughItIsATimeOfTheModel(t *testing.T) {
+	runs := runsOf(t, "travel time = 0.420")
+	judge := NewJudge(runs[0], Rules{Sources: ReadSources([]string{"print *, 'travel time =', s\n"})})
+	clitest.Equal(t, []string{Output}, corpus.Must(judge.Compared(&Report{}))(t))
+}
+
+func TestAHeadingMayNameTheSharesOfTimers(t *testing.T) {
+	var outputs []string
+	for _, row := range []string{"0.0074 9.29", "0.0079 9.35", "0.0110 4.02", "0.0031 15.80"} {
+		outputs = append(outputs, "section  time, s  %time\ninit "+row)
+	}
+	report := judged(t, Rules{}, runsOf(t, outputs...))
+	clitest.Equal(t, 0, len(report.Differences))
+	clitest.Equal(t, "0.0074, 9.29", report.Exceptions[0].Numbers)
 }

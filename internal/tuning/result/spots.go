@@ -153,7 +153,7 @@ func (c *comparer) noteSpots(spots []spot) {
 			continue
 		}
 		key := columnKey{part: c.part.Name, shape: uint64(s.Byte), index: s.size}
-		c.columns[key] = &column{cells: []cell{{at, s.gap, s.Difference}}}
+		c.columns[key] = &column{cells: []cell{{place: at, gap: s.gap, Difference: s.Difference}}}
 		c.columns[key].add(at.line, s.gap)
 	}
 }

@@ -180,10 +180,12 @@ func (c *comparer) noteNumber(a, b *line, index int) {
 		col = &column{label: labelOf(a, index), letters: lettersOf(string(a.shape))}
 		if a.position <= c.heading.position+longestTable {
 			col.heading = headingOf(strings.ToLower(string(c.heading.text)), a, index)
+			col.isUnderShares = sharesHeading().Match(c.heading.text)
 		}
 		c.columns[key] = col
 	}
 	if col.add(a.position, g) {
-		col.cells = append(col.cells, cell{place{c.part.Name, a.position}, g, c.difference(a, b, index)})
+		col.cells = append(col.cells, cell{place{c.part.Name, a.position}, g, c.difference(a, b, index),
+			string(a.text[expected.from:expected.to])})
 	}
 }

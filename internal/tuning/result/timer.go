@@ -88,6 +88,6 @@ func (s *series) fitsInRuns(scale float64) bool {
 
 // isShare reports whether the number varies, and is a percentage in every run.
 func (s *series) isShare() bool {
-	return strings.Contains(s.label, "#%") && s.variesLikeTime() &&
+	return (strings.Contains(s.label, "#%") || s.isUnderShares && !s.isOfNoClock) && s.variesLikeTime() &&
 		s.all(func(o observation) bool { return o.found >= 0 && o.found <= 100 })
 }
