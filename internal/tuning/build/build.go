@@ -36,7 +36,8 @@ type Built struct {
 	Executable string        `json:"executable"` // equal for builds whose code is the same
 	Seconds    float64       `json:"seconds"`
 	Commands   []Compilation `json:"commands"`
-	HasProbes  bool          `json:"probes,omitempty"` // they have reached the executable
+	HasProbes  bool          `json:"probes,omitempty"`    // they have reached the executable
+	Libraries  []string      `json:"libraries,omitempty"` // of the user's sources, that it has not made again
 }
 
 // Failure is a build that the compiler refused, or that hung.

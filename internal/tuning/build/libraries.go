@@ -49,8 +49,8 @@ func removeLibrariesOf(c *workspace.Copy, changed string) error {
 
 const asideEnding = ".stattune-old"
 
-// setLibrariesAside renames all of the user's own, since other variables or flags may change any.
-func setLibrariesAside(c *workspace.Copy) (paths []string, err error) {
+// setLibrariesAside renames the user's own but for some, since other variables or flags may change any.
+func setLibrariesAside(c *workspace.Copy, kept []string) (paths []string, err error) {
 	listing := workspace.List(c.Root)
 	paths = librariesOf(c.Root, listing, func() (names []string) {
 		for name := range listing {
@@ -58,6 +58,7 @@ func setLibrariesAside(c *workspace.Copy) (paths []string, err error) {
 		}
 		return names
 	})
+	paths = slices.DeleteFunc(paths, func(path string) bool { return slices.Contains(kept, nameIn(c, path)) })
 	for _, path := range paths {
 		if err := os.Rename(path, path+asideEnding); err != nil {
 			return nil, err
@@ -66,19 +67,24 @@ func setLibrariesAside(c *workspace.Copy) (paths []string, err error) {
 	return paths, nil
 }
 
-// bringBack restores those that a build has not made again, and reports whether there were any.
-func bringBack(libraries []string) (hasAny bool, err error) {
+func nameIn(c *workspace.Copy, path string) string {
+	name, _ := filepath.Rel(c.Folder, path) // both are absolute
+	return name
+}
+
+// bringBack restores those that a build has not made again, and returns their names.
+func bringBack(c *workspace.Copy, libraries []string) (names []string, err error) {
 	for _, path := range libraries {
 		if workspace.StampAt(path).Size == 0 {
-			hasAny, err = true, os.Rename(path+asideEnding, path)
+			names, err = append(names, nameIn(c, path)), os.Rename(path+asideEnding, path)
 		} else {
 			err = os.RemoveAll(path + asideEnding)
 		}
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return false, err
+			return nil, err
 		}
 	}
-	return hasAny, nil
+	return names, nil
 }
 
 // withIncluders returns the last names of a file, and of the sources that may include it.
@@ -106,23 +112,29 @@ func holdsCodeOf(library []byte, source string) bool {
 		bytes.Contains(library, []byte("\x00"+stemOf(source)+".DVMH.")))
 }
 
-// runWithoutLibraries first builds a changed variant without the libraries of the user's sources.
+// runWithoutLibraries builds without those of the user's sources. The unchanged program shows which of them no rule
+// makes, and every variant keeps those.
 func (b *Builder) runWithoutLibraries(ctx context.Context, c *workspace.Copy, v store.Variant,
 	log string) (*Built, error) {
-	if len(v) == 0 {
-		return b.run(ctx, c, v, log)
+	first := b.Known(nil)
+	var given []string
+	if first != nil {
+		given = first.Libraries
 	}
-	libraries, err := setLibrariesAside(c)
+	libraries, err := setLibrariesAside(c, given)
 	if err != nil {
 		return nil, err
 	}
 	built, failure := b.run(ctx, c, v, log)
-	hasNoRule, err := bringBack(libraries)
+	missing, err := bringBack(c, libraries)
 	if err != nil {
 		return nil, err
 	}
-	if _, hasFailed := errors.AsType[Failure](failure); hasFailed && hasNoRule {
-		return b.run(ctx, c, v, log)
+	if _, hasFailed := errors.AsType[Failure](failure); hasFailed && missing != nil && first == nil {
+		built, failure = b.run(ctx, c, v, log)
+	}
+	if failure == nil {
+		built.Libraries = append(missing, given...)
 	}
 	return built, failure
 }

@@ -74,9 +74,8 @@ func newProducts(c *workspace.Copy, before workspace.Listing, folder string, bui
 			continue
 		}
 		path := filepath.Join(c.Root, listed)
-		name, _ := filepath.Rel(c.Folder, path) // both are absolute
-		link, _ := os.Readlink(path)            // most are none
-		p.Files = append(p.Files, product{Name: name, Mode: stamp.Mode, Link: link, IsGone: !exists})
+		link, _ := os.Readlink(path) // most are none
+		p.Files = append(p.Files, product{Name: nameIn(c, path), Mode: stamp.Mode, Link: link, IsGone: !exists})
 		if strings.Contains(link, c.Root) || stamp.Mode.IsRegular() && c.Names(path) {
 			p.BoundTo = c.Folder
 		}
