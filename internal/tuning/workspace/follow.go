@@ -28,6 +28,7 @@ type follower struct {
 	// that are named alone, as in -I.., whose folders count too.
 	searched map[string]bool
 	history  map[string]Stamp // of the files outside that earlier trials made
+	texts    []string         // of the documents so far
 }
 
 func (s *Snapshot) followTexts() error {
@@ -46,6 +47,7 @@ func (s *Snapshot) followTexts() error {
 		documents = append(documents, &document{name: "the command", content: line, kind: command, folders: here})
 	}
 	for len(documents) > 0 {
+		f.narrowLogins(documents)
 		for _, d := range documents {
 			f.define(d)
 			f.noteHabits(d)
