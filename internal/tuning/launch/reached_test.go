@@ -38,6 +38,7 @@ func TestTheUsualThreadsAreFoundWhereverTheyAreSet(t *testing.T) {
 		{"sh run.sh", map[string]string{"run.sh": "export DVMH_NUM_THREADS=${DVMH_NUM_THREADS:-${NT:-3}}"}},
 		{"sh run.sh", map[string]string{"run.sh": "export DVMH_NUM_THREADS=${NT:-3}"}},
 		{"sh run.sh", map[string]string{"run.sh": "NT=3\n: ${DVMH_NUM_THREADS:=$NT}"}},
+		{"./go.py", map[string]string{"go.py": "#!/usr/bin/python3\nenv.setdefault('DVMH_NUM_THREADS', '3')"}},
 		{"make run", map[string]string{"Makefile": "export DVMH_NUM_THREADS ?= 3 # usual\nrun:\n\tdvm run"}},
 		{"make run", map[string]string{"Makefile": "include make.def\nrun:\n\tDVMH_NUM_THREADS=$(NT) dvm run",
 			"make.def": "NT := 3"}},

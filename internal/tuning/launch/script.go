@@ -39,14 +39,15 @@ type export struct {
 }
 
 var (
-	assignment   = text.Pattern(`^(export\s+)?(\w+)=('[^']*'|"[^"]*"|[^\s;'"]*)\s*(.*)$`)
-	scriptEnding = text.Pattern(`\.` + scriptEndings + `$`)
-	defaulting   = text.Pattern(`^:\s+"?\$\{(\w+):?=([^}]*)}`)
-	emptiness    = text.Pattern(`-z\s+"?\$\{?(\w+)`)
-	shellsLine   = text.Pattern(`[/ ](ba|da|k|z|a)?sh\b`)
-	hereDocument = text.Pattern(`[^<]<<-?\s*["'\\]?([A-Za-z_]\w*)`)
-	inJob        = text.Pattern(`^export\s|\bdvm\s`)
-	handOver     = text.Pattern(`^exec\s+"?\$\{?dvmdir}?"?/bin/dvm_drv"?\s+"\$@"$`)
+	assignment     = text.Pattern(`^(export\s+)?(\w+)=('[^']*'|"[^"]*"|[^\s;'"]*)\s*(.*)$`)
+	scriptEnding   = text.Pattern(`\.` + scriptEndings + `$`)
+	defaulting     = text.Pattern(`^:\s+"?\$\{(\w+):?=([^}]*)}`)
+	emptiness      = text.Pattern(`-z\s+"?\$\{?(\w+)`)
+	shellsLine     = text.Pattern(`[/ ](ba|da|k|z|a)?sh\b`)
+	hereDocument   = text.Pattern(`[^<]<<-?\s*["'\\]?([A-Za-z_]\w*)`)
+	pythonsDefault = text.Pattern(`\b(?:setdefault|get|getenv)\(["'](\w+)["'],\s*["']?(\w+)["']?\)`)
+	inJob          = text.Pattern(`^export\s|\bdvm\s`)
+	handOver       = text.Pattern(`^exec\s+"?\$\{?dvmdir}?"?/bin/dvm_drv"?\s+"\$@"$`)
 )
 
 // FindScript reads the script that a command's first word names. It returns nil for anything else.
@@ -84,6 +85,9 @@ func parseScript(path, content string) *Script {
 	s, isPlain, handsOver := &Script{Path: path, content: content, defaults: map[string]string{}}, true, false
 	lines := strings.Split(content, "\n")
 	if strings.HasPrefix(content, "#!") && !shellsLine().MatchString(lines[0]) {
+		for _, m := range pythonsDefault().FindAllStringSubmatch(content, -1) {
+			s.defaults[m[1]] = m[2]
+		}
 		return s
 	}
 	var open branches
