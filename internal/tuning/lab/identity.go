@@ -31,11 +31,13 @@ var (
 		`\A\{.*"trials":\d+,"baseline":.*"left_out":`)
 )
 
-// isOwnLog includes an empty one, since a call that is cut off prints no summary.
-func isOwnLog(path string) bool {
-	stamp := workspace.StampAt(path)
-	return stamp.Mode.IsRegular() && stamp != (workspace.Stamp{}) && stamp.Size == 0 ||
-		ownLog().MatchString(workspace.Text(path))
+// isOwnLog includes the empty output of a job, since a call that is cut off prints no summary.
+func (l *Lab) isOwnLog(name string) bool {
+	path := filepath.Join(l.Working, name)
+	if info, err := os.Stat(path); err == nil && info.Size() == 0 {
+		return batchName().MatchString(filepath.Base(name)) && !l.snapshot.Names(filepath.Base(name))
+	}
+	return logsName().MatchString(name) && ownLog().MatchString(workspace.Text(path))
 }
 
 // inputs returns all that the user gave and that can change a run's time or its verdict, each under a name for people.
@@ -43,7 +45,7 @@ func isOwnLog(path string) bool {
 func (l *Lab) inputs() (map[string]string, error) {
 	all := l.snapshot.Fingerprints()
 	maps.DeleteFunc(all, func(name, _ string) bool {
-		return jobsOwn().MatchString(name) || logsName().MatchString(name) && isOwnLog(filepath.Join(l.Working, name))
+		return jobsOwn().MatchString(name) || l.isOwnLog(name)
 	})
 	for _, p := range l.Patches { // a variant has the text of its own
 		delete(all, filepath.Clean(p.Names[0]))
