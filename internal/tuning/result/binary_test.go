@@ -378,3 +378,24 @@ func TestDoublesMayComeFromASumOfSingles(t *testing.T) {
 		t.Error("doubles alone agree to 5e-6")
 	}
 }
+
+func TestATracerBesideATemperatureMayBeWrongInHalfItsValues(t *testing.T) {
+	value := func(i int, size, factor float64) float64 {
+		if i%2 == 0 {
+			return 290 + math.Sin(float64(i))
+		}
+		return size * (2 + math.Sin(float64(i))) * math.Pow(factor, float64(i/200%2))
+	}
+	for name, field := range map[string]func(factor float64) string{
+		"singles": func(factor float64) string {
+			return encoded(binary.NativeEndian, 0, func(i int) float32 { return float32(value(i, 1e-4, factor)) })
+		},
+		"doubles": func(factor float64) string {
+			return encoded(binary.NativeEndian, 0, func(i int) float64 { return value(i, 1e-10, factor) })
+		},
+	} {
+		if differenceOf(t, Rules{Sums: DoubleSums}, field(1), field(1.03)) == nil {
+			t.Errorf("3%% pass in %s", name)
+		}
+	}
+}

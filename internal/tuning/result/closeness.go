@@ -36,7 +36,8 @@ func (f floats) differences(a, b []byte, isFirst bool, rules Rules, largest floa
 	if f.size == word && rules.Sums == DoubleSums {
 		tolerance, least = cmp.Or(rules.Tolerance, lastSingleDigits), usual.size()/10
 	}
-	if own, isApart := f.fieldApart(a[:end], b[:end], usual); isApart && rules.Tolerance == 0 {
+	own, isApart := f.fieldApart(a[:end], b[:end], usual)
+	if isApart && rules.Tolerance == 0 {
 		least = min(least, own/10)
 	}
 	lastStep := math.SmallestNonzeroFloat64
@@ -76,8 +77,11 @@ func (f floats) differences(a, b []byte, isFirst bool, rules Rules, largest floa
 		}
 	}
 	// A field may begin with its values near zero.
-	all = append(all, slices.DeleteFunc(far,
-		func(at int) bool { return moved.explains(f.at(b, at)-f.at(a, at), 0) })...)
+	far = slices.DeleteFunc(far, func(at int) bool { return moved.explains(f.at(b, at)-f.at(a, at), 0) })
+	if isApart && len(far) > mostCells {
+		return far, true
+	}
+	all = append(all, far...)
 	small.isTail = usual.shrunkFrom(small.largest) >= least
 	if small.isProven() {
 		return []int{firstSmall}, true
@@ -99,7 +103,7 @@ func (f floats) areIntegers(block []byte, at int) bool {
 	return isPair(at) && f.at(block, at) != 0 && !isTail(at-f.size) && !isTail(at+f.size)
 }
 
-// fieldApart returns the size of a small field if only that differs, and only in a few of its values. It then has none
+// fieldApart returns the size of a small field if only that differs, and not in all of its values. It then has none
 // of the rounding errors of a large field beside it, as velocities may lie beside pressures.
 func (f floats) fieldApart(a, b []byte, usual scale) (size float64, isApart bool) {
 	const reach, gap = 16, 0b11 // of bands
@@ -116,7 +120,7 @@ func (f floats) fieldApart(a, b []byte, usual scale) (size float64, isApart bool
 			equal, last = equal+1, x
 		}
 	}
-	return size, equal >= mostCells+3*differing
+	return size, equal >= mostCells+differing/4
 }
 
 func (f floats) hasFewDigits(value float64) bool {

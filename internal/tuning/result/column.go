@@ -14,7 +14,7 @@ type column struct {
 	stretches     []stretch
 	stride        int    // the fewest lines from one difference to the next
 	label         string // the words around the number
-	letters       string // of its line
+	origin        origin
 	heading       string // of the table that it may stand in
 	isUnderShares bool   // that heading names percentages
 }

@@ -12,7 +12,7 @@ var timersHeading = text.Pattern(`\b(times?|timers?|timings?|seconds|время)
 
 var sharesHeading = text.Pattern(`(?i)%|percent|\bpct\b|share|fraction|доля|процент`)
 
-var unitInHeading = text.Pattern(`\s*([(\[][^)\]]*[)\]]|,\s*[m]?s(ec)?\b)`)
+var unitInHeading = text.Pattern(`\s*([(\[][^)\]]*[)\]]|,\s+m?s(ec)?\b)`)
 
 // headingOf returns the part of a heading that is about one number. Others may be about the time of a model.
 func headingOf(heading string, l *line, index int) string {

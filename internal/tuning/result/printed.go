@@ -146,6 +146,8 @@ func (s *Sources) notePrinted(statements []string, timers, suspects map[string]b
 			continue
 		}
 		values := withoutArguments(literal().ReplaceAllString(m[6], ""))
+		marked := hiddenClock().ReplaceAllString(literal().ReplaceAllString(m[6], ""), "$0 "+unknown)
+		s.noteOrigins(wordsOf(formats[m[3]+m[5]]+m[6]), strings.Split(withoutArguments(marked), ","), timers, suspects)
 		isOther := func(value string) bool { return name().MatchString(value) && !mentions(value, timers, "") }
 		hasOther := slices.ContainsFunc(strings.Split(values, ","), isOther)
 		for line := range strings.SplitSeq(wordsOf(formats[m[3]+m[5]]+m[6]), `\n`) {

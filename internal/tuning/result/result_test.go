@@ -195,6 +195,8 @@ func TestOnlyEvidenceExcusesANumber(t *testing.T) {
 		{"Finished in 9.5 seconds probability = %s", "0.012301 0.012339 0.012325 0.012353 0.050750", "varies 4"},
 		{"error %s Mflops: 9.5", "0.012301 0.012339 0.012325 0.012353 0.050750", "varies 4"},
 		{"step 5 time, sec: %s", "0.0101 0.0113 0.9012 0.0007 0.3001", "timer"},
+		{`"kernel_time_ms": %s`, "101.1 113.2 901.2 0.7 300.1", "timer"},
+		{"step,sum,ms\n1,24850,%s", "101.1 113.2 901.2 0.7 300.1", "timer"},
 		{"step 5 elapsed %s", "0.0101 0.0113 0.9012 0.0007 0.3001", "timer"},
 		{"%s sum 1.5", "/tmp/ab /tmp/cd /tmp/ef /tmp/gh /tmp/ij", "words"},
 		{"%s", "ok ok ok ok failed", "4"},

@@ -160,7 +160,7 @@ func (r *review) seriesOf(key columnKey, runs []*Run) (all []*series) {
 		isWhole := isPooled && i == 0
 		s := &series{example: examples[line], key: key, label: named.label, reference: r.reference, isWhole: isWhole}
 		s.heading, s.isSparse, s.sources = named.heading, isWhole && !variesOften, r.rules.Sources
-		s.isOfClock, s.isOfNoClock = s.sources.timerLines[named.letters], s.sources.resultLines[named.letters]
+		s.isOfClock, s.isOfNoClock = named.origin == ofClock, named.origin == ofNoClock
 		s.isUnderShares = named.isUnderShares
 		for _, run := range runs {
 			s.observe(run, r.deltas[run.ID].columns[key], lines[1:])

@@ -15,8 +15,8 @@ type series struct {
 	reference     *Run
 	sources       Sources
 	isUnderShares bool
-	isOfClock     bool // the sources print only times in its line
-	isOfNoClock   bool // or none
+	isOfClock     bool // the sources fill it only from a clock
+	isOfNoClock   bool // or from none
 	observations  []observation
 	isWhole       bool // it is a column
 	isSparse      bool // and its repeats differ in so few lines that they say nothing of the others

@@ -22,8 +22,9 @@ type Sources struct {
 	hasCommas       bool // it may print them before the decimals
 	mayChooseSingle bool // as its type of real numbers, by a switch
 	storesSingles   bool
-	timerLines      map[string]bool // the letters of those in which it prints nothing but what comes from a clock
-	resultLines     map[string]bool // likewise, of those in which it prints nothing that may
+	timerLines      map[string]bool     // the letters of those in which it prints nothing but what comes from a clock
+	resultLines     map[string]bool     // likewise, of those in which it prints nothing that may
+	origins         map[string][]origin // of the values in each line, by its letters
 }
 
 const (
@@ -60,6 +61,7 @@ var (
 func ReadSources(files []string) Sources {
 	s, assigned := Sources{timerLines: map[string]bool{}, pointlessLines: map[string]bool{}}, map[string][]string{}
 	s.resultLines = map[string]bool{}
+	s.origins = map[string][]origin{}
 	s.shortLines = map[string]bool{}
 	s.isKnown = len(files) > 0
 	s.isC = s.isKnown && !slices.ContainsFunc(files, func(code string) bool { return !isC(code) })

@@ -189,3 +189,22 @@ func TestAHeadingMayNameTheSharesOfTimers(t *testing.T) {
 	clitest.Equal(t, 0, len(report.Differences))
 	clitest.Equal(t, "0.0074, 9.29", report.Exceptions[0].Numbers)
 }
+
+func TestAStatementShowsWhichOfItsValuesAreTimes(t *testing.T) {
+	const timed = "t = clock();\nprintf(\"melted %g took %g\", "
+	for code, want := range map[string][]origin{
+		"t = dvtime()\nprint *, 'melted', s / n, ' took', dvtime() - t\n": {ofNoClock, ofClock},
+		timed + "fmax(s, 0), now() - u);\n":                               {ofNoClock, inDoubt},
+		timed + "s, t);\n" + timed + "t, s);\n":                           {inDoubt, inDoubt},
+	} {
+		sources, letters := ReadSources([]string{code}), lettersOf("melted took")
+		clitest.Equal(t, want, []origin{sources.originOf(letters, 0, 2), sources.originOf(letters, 1, 2)})
+	}
+}
+
+func TestAResultBesideATimerIsNoTime(t *testing.T) {
+	rules := Rules{Sources: ReadSources([]string{"t = dvtime()\nprint *, 'melted', s, 'took', t\n"})}
+	runs := runsOf(t, "melted 0.218 took 4.00", "melted 0.218 took 4.04", "melted 0.335 took 6.10",
+		"melted 0.185 took 3.40", "melted 0.109 took 2.00")
+	clitest.Equal(t, 3, len(judged(t, rules, runs).Differences))
+}

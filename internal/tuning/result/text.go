@@ -177,7 +177,8 @@ func (c *comparer) noteNumber(a, b *line, index int) {
 		return
 	}
 	if col == nil {
-		col = &column{label: labelOf(a, index), letters: lettersOf(string(a.shape))}
+		col = &column{label: labelOf(a, index)}
+		col.origin = c.rules.Sources.originOf(lettersOf(string(a.shape)), index, len(a.numbers))
 		if a.position <= c.heading.position+longestTable {
 			col.heading = headingOf(strings.ToLower(string(c.heading.text)), a, index)
 			col.isUnderShares = sharesHeading().Match(c.heading.text)

@@ -12,15 +12,15 @@ import (
 // or if nothing but a clock can make the program's numbers vary.
 var (
 	timeWords = text.Pattern(`((^|[^a-z]|cpu|wall|run|exec|total|comm|calc|step|loop|dv|w)time|` +
-		`\bt_|\b(cpu|wall)\b|elapsed|seconds|took|duration|\([mu]?s(ec)?\)|время)[^#]*#|` +
+		`\bt_|\b(cpu|wall)\b|(\b|_)ms\b|elapsed|seconds|took|duration|\([mu]?s(ec)?\)|время)[^#]*#|` +
 		`#\W*([mun]?s|[mu]?secs?|(milli)?seconds?|м?сек\pL*|(мк?)?с)($|[^\pL\d_])`)
 	countWords    = text.Pattern(`(step|iter)\w*\W*#\W*($|[^\Ws])`)
-	milliWords    = text.Pattern(`\bms|milli|мс`)
-	microWords    = text.Pattern(`\b(usec|us\b|micro)|мкс`)
+	milliWords    = text.Pattern(`(\b|_)ms|milli|мс`)
+	microWords    = text.Pattern(`(\b|_)(usec|us\b|micro)|мкс`)
 	estimateWords = text.Pattern(`\b(eta|left|remaining)\W*#\W*s`)
 	rateWords     = text.Pattern(`flop|op/s|[kmg]i?b/s|lups`)
 	workPerSecond = text.Pattern(`(\pL{4}|\b(it|pts|ops))(/s(ec)?\b| per sec)`)
-	nanoWords     = text.Pattern(`\b(ns(ec)?\b|nano)`)
+	nanoWords     = text.Pattern(`(\b|_)(ns(ec)?\b|nano)`)
 	memoryWords   = text.Pattern(`#\W*[kmg]i?b($|[^a-z/])|memory|\bmem\b|rss|памят`)
 )
 
