@@ -183,7 +183,9 @@ func (p *Program) SumsOnlyDoubles() bool { return p.IsWhole() && p.ShowsOnlyDoub
 
 // ShowsOnlyDoubleSums says the same of its files, whatever it calls outside them.
 func (p *Program) ShowsOnlyDoubleSums() bool {
-	isOther := func(s *syntax.Symbol) bool { return s == nil || s.Type != syntax.Double && !s.Type.IsInteger() }
+	isOther := func(s *syntax.Symbol) bool {
+		return s == nil || s.Type != syntax.Double && s.Type != syntax.DoubleComplex && !s.Type.IsInteger()
+	}
 	return p.Lacks() == len(p.missing) && !slices.ContainsFunc(p.sums(), isOther)
 }
 
