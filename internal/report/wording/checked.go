@@ -22,8 +22,8 @@ var exceptionReasons = map[result.Reason]string{
 	result.Words:   "some words there differ between repeats",
 	result.Setting: "a number there is that of the processes or threads, or your own choice",
 	result.Clock:   "it tells when or where the run was made",
-	result.Single: "a number there differs by up to 0.1%, as a sum in single precision or a residual may. If it is " +
-		"neither, this is a fault, and --tolerance 1e-9 finds it",
+	result.Single: "a number there differs by more than 1e-9, but no more than a sum in single precision or a " +
+		"residual may. If it is neither, this is a fault, and --tolerance 1e-9 finds it in any number above 1e-12",
 	result.Counter: "a number there grows from each run to the next, as a clock or the number of a job does",
 	result.Each:    "every process prints it, so only the number of such lines was checked",
 	result.Memory:  "a number there varies between repeats, as the memory in use does",
@@ -97,6 +97,8 @@ var someDigits = text.Pattern(`\d[\d.]*([eEdD][-+]?\d+)?`)
 func excepted(exceptions []result.Exception) (all []string) {
 	const most = 6
 	exceptions = byColumn(exceptions)
+	rank := map[result.Reason]int{result.Single: -1, result.Varies: -1} // these are about results
+	slices.SortStableFunc(exceptions, func(a, b result.Exception) int { return rank[a.Reason] - rank[b.Reason] })
 	for _, e := range exceptions[:min(len(exceptions), most)] {
 		if e.Reason == result.Name {
 			all = append(all, fmt.Sprintf("The name of %s: another run calls that file %s.", text.Escape(e.Part),
@@ -183,8 +185,8 @@ func resultWarnings(r *search.Result) (all []string) {
 			claim = "With " + text.Escape(patches.Title()) + ", the result depends on the grid, which is usually a bug."
 		}
 		if t.Difference.IsTiny() {
-			claim = "The program's result depends on the grid, but the first difference is below 1e-10. That is only " +
-				"rounding if the number is what is left of far larger ones, as an error or a mean of zero is."
+			claim = "The program's result depends on the grid, but the first difference is very small. That is " +
+				"only rounding if the number is what is left of far larger ones, as an error or a variance is."
 		} else if solverWords().MatchString(t.Difference.Found) {
 			claim += " In a solver such as conjugate gradients, though, rounding alone changes the count of " +
 				"iterations and the residuals. Leave out those lines then, so that only the answer is compared."

@@ -139,7 +139,9 @@ func (c calendar) read(content []byte) []token {
 	}
 	s.isDated = long&wholeDate != 0 || long != 0 && short&day != 0
 	hasTime := s.markTimes(":") || s.markTimes("") || s.markJoinedTimes()
-	if !hasTime && !s.isDated && fields < 3 {
+	const fewestFields, mostFields = 3, 5 // more are a row of small numbers
+	isShortDate := fields >= fewestFields && fields <= mostFields && (short|long)&(year|month|day) == year|month|day
+	if !hasTime && !s.isDated && !isShortDate {
 		return nil
 	}
 	s.markNames()

@@ -89,3 +89,10 @@ func TestNumbersThatLookLikeTodayKeepTheirSigns(t *testing.T) {
 		t.Error("they agree on the first of a month")
 	}
 }
+
+func TestARowOfSmallNumbersIsNoDate(t *testing.T) {
+	moments := [2]time.Time{moment(32, 23, 59, 50), moment(32, 23, 59, 58)}
+	if stampedDifference(t, moments, "1 1 2 2 1 1 2", "1 1 1 2 1 1 2") == nil {
+		t.Error("they agree at the end of the first of a month")
+	}
+}

@@ -85,7 +85,7 @@ type comparer struct {
 	patch      patch
 	faint      faint
 	firstFaint Difference
-	hasSingles bool // that has been noted of this part
+	loose      int // kinds of numbers in this part that agree only as singles or residuals
 }
 
 var shapeSeed = maphash.MakeSeed()
@@ -110,7 +110,7 @@ func deltaOf(reference, run *Run, rules Rules) (*delta, error) {
 		if expected.Hash != "" && expected.Hash == found.Hash {
 			continue
 		}
-		c.hasSingles, c.patch, c.faint = false, patch{}, faint{}
+		c.loose, c.patch, c.faint = 0, patch{}, faint{}
 		c.rules = rules
 		if !expected.isFile() {
 			c.passLinesOfProcesses(expected, found, reference.Choice.Processes(), run.Choice.Processes())

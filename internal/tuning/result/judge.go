@@ -58,11 +58,12 @@ func (j *Judge) Review(runs []*Run) (*Report, error) {
 			r.Exceptions = append(r.Exceptions, d.excused...)
 		}
 	}
-	// Such a line may have turned out to hold a time.
+	// Such a number may have turned out to be a time.
 	others := slices.DeleteFunc(slices.Clone(r.Exceptions), func(e Exception) bool { return e.Reason == Single })
 	r.Exceptions = slices.DeleteFunc(r.Exceptions, func(e Exception) bool {
 		return e.Reason == Single && slices.ContainsFunc(others, func(o Exception) bool {
-			return o.Part == e.Part && o.Line == e.Line
+			isSame := o.Numbers == "" || o.Numbers == e.Numbers
+			return o.Part == e.Part && o.Line == e.Line && isSame && o.Reason != Clock
 		})
 	})
 	byPlace := func(a, b Exception) int { return cmp.Or(cmp.Compare(a.Part, b.Part), a.Line-b.Line) }

@@ -102,6 +102,9 @@ const shrunk = 1e-4
 // residualsError is how far rounding moves what is left of ordinary numbers, such as the last residual of a solver.
 const residualsError = 1e-10
 
+// residue is a size below which the user's tolerance tells no numbers apart, such as the errors of a conservation law.
+const residue = 1e-12
+
 // Rounding may turn the last digit over. That seldom explains a change in a number with fewer steps of that digit.
 const fewestSteps = 20
 
@@ -139,7 +142,6 @@ func (r Rules) agree(a, b number, kind scale) bool {
 		return true
 	}
 	if r.Tolerance > 0 {
-		const residue = 1e-12 // such as the error of a conservation law
 		return gap <= r.Tolerance*max(size, shrunk*scale)+lastDigit || size < residue
 	}
 	if a.unit == 0 && b.unit == 0 {
@@ -150,7 +152,10 @@ func (r Rules) agree(a, b number, kind scale) bool {
 		allowed = max(allowed, doubleTolerance*shrunk*min(scale, mostTrusted))
 	}
 	if r.Sources.storesSingles { // a sum of doubles may round them the other way
-		allowed = max(allowed, lastSingleDigits*max(size, kind.shrunkFrom(size)/10))
+		allowed = max(allowed, lastSingleDigits*size)
+	}
+	if r.Sources.storesSingles && kind.reaches(a.value, b.value) {
+		allowed = max(allowed, lastSingleDigits*kind.shrunkFrom(size)/10)
 	}
 	if r.hasSingles() || r.Sums == UnknownSums && a.mayBeSingle() && b.mayBeSingle() {
 		allowed = max(allowed, singleTolerance*size)

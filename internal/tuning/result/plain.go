@@ -49,7 +49,7 @@ func (c *comparer) passStamp(a, b *reader) bool {
 	return false
 }
 
-var copysName = text.Pattern(`\.work/run(-\d+)?`)
+var copysName = text.Pattern(`[^\s"'=:]*\.work/run(-\d+)?`) // the user may move the results between two calls
 
 // hostsOf returns the names of those of two runs, also without their domains, and the longest first.
 func hostsOf(a, b *Run) (names []string) {

@@ -133,7 +133,7 @@ func clip(text []byte) string {
 	return strings.ToValidUTF8(strings.TrimSpace(string(text)), "?")
 }
 
-// IsTiny reports whether two lines differ only by as little as rounding may leave where larger numbers cancel.
+// IsTiny reports whether two lines differ only as much as rounding may where larger numbers cancel.
 func (d *Difference) IsTiny() bool {
 	a, b := line{text: []byte(d.Expected)}, line{text: []byte(d.Found)}
 	a.split()
@@ -141,7 +141,7 @@ func (d *Difference) IsTiny() bool {
 	return d.Expected != d.Found && bytes.Equal(a.shape, b.shape) &&
 		slices.EqualFunc(a.numbers, b.numbers, func(x, y number) bool {
 			return x.digits == y.digits && math.Abs(x.value-y.value) <= residualsError ||
-				x.unit > 0 && Rules{Sums: DoubleSums}.agree(x, y, scale{})
+				x.unit > 0 && Rules{Tolerance: 1e-6}.agree(x, y, scale{})
 		})
 }
 

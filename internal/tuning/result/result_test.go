@@ -77,6 +77,11 @@ func TestWhichOutputsAgree(t *testing.T) {
 		{"sum 0x1.3c0ca428c59fbp+0", "sum 0x1.3c0ca428c5a1dp+0", Rules{}, true},
 		{"sum 0x1.3c0ca428c59fbp+0", "sum 0x1.3c0cb428c59fbp+0", Rules{}, false},
 		{"sum 0x1p+0", "sum 0x1p+1", Rules{}, false},
+		{"g 1 0.61\ng 2 1.2e-03\ng 3 4.1e-06\ng 4 2.47e-10", "g 1 0.61\ng 2 1.2e-03\ng 3 4.1e-06\ng 4 1.10e-07",
+			Rules{Sums: DoubleSums, Sources: ReadSources([]string{"float plot[16];\n"})}, false},
+		{"l 3.98765 e 1.1E-03\nl 3.99123 e 1.58371E-05", "l 3.98765 e 1.1E-03\nl 3.99123 e 1.58162E-05",
+			Rules{Sums: SingleSums}, true},
+		{"in /a/proj/r/.work/run/in.dat", "in /a/heat/r/.work/run-002/in.dat", Rules{}, true},
 		{"sum = 100.0", "sum = 101.0", Rules{Tolerance: 0.05}, true},
 		{"error 3e-17", "error -7e-13", Rules{}, false},
 		{"x(1) = 10.5\nx(2) = 3.0e-17", "x(1) = 10.5\nx(2) = -7.0e-13", Rules{}, false},
@@ -472,6 +477,16 @@ func TestAnErrorMayRepeatOnlyOnceForEachCore(t *testing.T) {
 		}
 		want := &Difference{Part: Errors, Line: 1, Expected: "clipped (1 time)", Found: "clipped (2001 times)"}
 		clitest.Equal(t, map[int]*Difference{3: want}, judged(t, Rules{}, runs).Differences)
+	}
+}
+
+func TestALooseNumberIsNamedBesideATimeAndInAnyUnit(t *testing.T) {
+	for _, c := range [][2]string{{"1.434605E+06", "1.435204E+06"}, {"3.447355935150e-13", "3.448795292100e-13"}} {
+		runs := runsOf(t, "heat "+c[0]+" time 4.00", "heat "+c[0]+" time 4.04", "heat "+c[1]+" time 6.10")
+		isNamed := func(e Exception) bool { return e.Reason == Single && e.Numbers == c[0] }
+		if report := judged(t, Rules{Sums: SingleSums}, runs); !slices.ContainsFunc(report.Exceptions, isNamed) {
+			t.Errorf("%s is not among %v", c[0], report.Exceptions)
+		}
 	}
 }
 

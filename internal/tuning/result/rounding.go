@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/bits"
 	"os"
+	"slices"
 )
 
 // Whether two numbers of a text differ only by rounding depends on the others of their kind.
@@ -64,7 +65,10 @@ func (c *comparer) noteDrift(expected, found number, kind *scale) {
 	}
 }
 
-// agree notes the first line whose numbers agree only if they are in single precision, or residuals.
+// closeShare is how far rounding may move what is left of a residual.
+const closeShare = 0.05
+
+// agree also learns how numbers of a kind have moved.
 func (c *comparer) agree(l *line, expected, found number, kind *scale) bool {
 	if expected.value != found.value {
 		expected, found = c.rules.withTrueUnit(l, expected), c.rules.withTrueUnit(l, found)
@@ -73,16 +77,37 @@ func (c *comparer) agree(l *line, expected, found number, kind *scale) bool {
 	if c.rules.agree(expected, found, *kind) {
 		c.noteDrift(expected, found, kind)
 		kind.lastGap = cmp.Or(math.Abs(gap), kind.lastGap)
-	} else if (unit == 0 || !kind.drift.explains(gap, unit)) && !c.agreeAsLastOfColumn(expected, found, kind) {
+	} else if (unit == 0 || !kind.drift.explains(gap, unit)) && !c.agreeAsLastOfColumn(expected, found, kind) &&
+		!c.agreeAsChange(l, expected, found, kind) {
 		return false
 	}
-	if strict := (Rules{Tolerance: cmp.Or(c.rules.Tolerance, doubleTolerance)}); !c.hasSingles &&
-		!strict.agree(expected, found, *kind) {
-		c.hasSingles = true
-		c.excused = append(c.excused,
-			Exception{Part: c.part.Name, Line: l.position, Text: excerpt(l, -1), Reason: Single})
-	}
+	c.noteLoose(l, expected, found, kind)
 	return true
+}
+
+// noteLoose names the first few kinds of numbers in a part that agree, but not as doubles would.
+func (c *comparer) noteLoose(l *line, expected, found number, kind *scale) {
+	const most = 4
+	if expected.value == found.value || kind.isLoose || c.loose == most {
+		return
+	}
+	strict := Rules{Tolerance: cmp.Or(c.rules.Tolerance, doubleTolerance)}
+	isResidue := c.rules.Tolerance == 0 && math.Abs(expected.value) < residue && kind.size() < residue &&
+		math.Abs(found.value-expected.value) > doubleTolerance*math.Abs(expected.value)+2*expected.unit
+	if isResidue || !strict.agree(expected, found, *kind) {
+		kind.isLoose, c.loose = true, c.loose+1
+		c.excused = append(c.excused, Exception{Part: c.part.Name, Line: l.position, Text: excerpt(l, -1),
+			Numbers: string(l.text[expected.from:expected.to]), Reason: Single})
+	}
+}
+
+// agreeAsChange reports whether two numbers may be the last change of a single that their line has too.
+func (c *comparer) agreeAsChange(l *line, expected, found number, kind *scale) bool {
+	gap := math.Abs(found.value - expected.value)
+	return c.rules.hasSingles() && c.rules.Tolerance == 0 && kind.first > 10*math.Abs(expected.value) &&
+		gap <= closeShare*math.Abs(expected.value) && slices.ContainsFunc(l.numbers, func(n number) bool {
+		return n.unit > 0 && gap <= lastSingleDigits/10*math.Abs(n.value)
+	})
 }
 
 // withTrueUnit corrects that of a number whose format hides it.
@@ -103,7 +128,7 @@ func (r Rules) withTrueUnit(l *line, n number) number {
 // agreeAsLastOfColumn reports whether two numbers that stand alone may be the last of a residual's. They must be close,
 // or else rounding must have moved that residual as far.
 func (c *comparer) agreeAsLastOfColumn(expected, found number, kind *scale) bool {
-	const closeShare, reach, steepest = 0.05, 4, 100
+	const reach, steepest = 4, 100
 	if bits.OnesCount64(kind.bands) != 1 || expected.value*found.value <= 0 {
 		return false
 	}

@@ -20,6 +20,7 @@ type scale struct {
 	count           int     // likewise
 	drift           drift
 	turns           turns
+	isLoose         bool    // that has been noted
 	lastGap         float64 // between two that agreed, if there has been one
 }
 
@@ -81,6 +82,12 @@ func (s scale) reaches(x, y float64) bool {
 	return s.count >= fewestOfField || x/y > 1.0/alike && x/y < alike
 }
 
+// falls reports whether the values do, as those of a residual.
+func (s scale) falls() bool {
+	const fewestBands, leastFall = 3, 100
+	return bits.OnesCount64(s.bands) >= fewestBands && s.first > leastFall*s.smallest
+}
+
 // chainFrom returns the size at which the bands above a value's first have a gap, which is given as a mask.
 func (s scale) chainFrom(value float64, gap uint64) float64 {
 	top := bandOf(math.Abs(value))
@@ -112,11 +119,9 @@ func (s scales) of(l *line) columnScales {
 // leadingTo returns that of a column whose values shrink step by step to a size, as those of a residual do whose last
 // one is printed with other words.
 func (s scales) leadingTo(size float64) (found scale) {
-	const fewestBands, leastFall = 3, 100
 	for _, columns := range s {
 		for _, column := range columns {
-			shrinks := bits.OnesCount64(column.bands) >= fewestBands && column.first > leastFall*column.smallest
-			if shrinks && column.size()*shrunk > size &&
+			if column.falls() && column.size()*shrunk > size &&
 				column.shrunkFrom(size) == column.size() && column.size() > found.size() {
 				found = column
 			}

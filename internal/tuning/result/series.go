@@ -134,7 +134,7 @@ func (s *series) mayVary() bool {
 }
 
 func (s *series) variesWidely() bool {
-	const wide, residue = 0.01, 1e-12
+	const wide = 0.01
 	spread := s.spread(s.reference.Candidate)
 	return spread > wide*math.Abs(s.example.expected) && spread > residue
 }
