@@ -33,11 +33,11 @@ type Builder struct {
 
 // Built is what is known of a build.
 type Built struct {
-	Executable string        `json:"executable"` // equal for builds whose code is the same
-	Seconds    float64       `json:"seconds"`
-	Commands   []Compilation `json:"commands"`
-	HasProbes  bool          `json:"probes,omitempty"`    // they have reached the executable
-	Libraries  []string      `json:"libraries,omitempty"` // of the user's sources, that it has not made again
+	Executable string // equal for builds whose code is the same
+	Seconds    float64
+	Commands   []Compilation
+	HasProbes  bool     // they have reached the executable
+	Libraries  []string // of the user's sources, that it has not made again
 }
 
 // Failure is a build that the compiler refused, or that hung.

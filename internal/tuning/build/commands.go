@@ -15,10 +15,10 @@ import (
 
 // Compilation is one call of a compiler.
 type Compilation struct {
-	Folder string   `json:"folder"` // from the working one
-	Words  []string `json:"words"`
+	Folder string // from the working one
+	Words  []string
 	// IsSeen says that the call itself was seen. Otherwise it is a line of the command, or of what make printed.
-	IsSeen bool `json:"seen"`
+	IsSeen bool
 }
 
 // watcher is a folder that goes first on PATH, with a dvm that notes each call and then makes it.

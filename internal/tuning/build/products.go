@@ -1,7 +1,6 @@
 package build
 
 import (
-	"encoding/json"
 	"io/fs"
 	"maps"
 	"os"
@@ -11,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dvmstat/dvmstat/internal/base/safefile"
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
@@ -19,22 +19,22 @@ import (
 // products is all that a build changed in its copy.
 type products struct {
 	Built
-	Files   []product `json:"files"`
-	BoundTo string    `json:"bound_to,omitempty"` // the copy's folder, if one of the files holds its path
+	Files   []product
+	BoundTo string // the copy's folder, if one of the files holds its path
 
 	folder string
 }
 
 type product struct {
-	Name   string      `json:"name"` // from the copy's folder
-	Mode   fs.FileMode `json:"mode"`
-	Link   string      `json:"link,omitempty"`
-	IsGone bool        `json:"gone,omitempty"`
+	Name   string // from the copy's folder
+	Mode   fs.FileMode
+	Link   string
+	IsGone bool
 }
 
 const (
 	productsPrefix = "build-"
-	listName       = "products.json"
+	listName       = "products"
 )
 
 func (b *Builder) productsPath(v store.Variant) string {
@@ -43,11 +43,11 @@ func (b *Builder) productsPath(v store.Variant) string {
 
 // products returns nil unless a variant's are whole.
 func (b *Builder) products(v store.Variant) *products {
-	p := &products{folder: b.productsPath(v)}
-	content, err := os.ReadFile(filepath.Join(p.folder, listName))
-	if err != nil || json.Unmarshal(content, p) != nil {
+	p, err := safefile.ReadNote[*products](filepath.Join(b.productsPath(v), listName))
+	if err != nil {
 		return nil
 	}
+	p.folder = b.productsPath(v)
 	return p
 }
 
@@ -156,11 +156,7 @@ func (p *products) keep(c *workspace.Copy) error {
 			return err
 		}
 	}
-	list, err := json.Marshal(p)
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(filepath.Join(p.folder, listName), list, 0o600)
+	return safefile.WriteNote(filepath.Join(p.folder, listName), p)
 }
 
 // fit reports whether the products work in a copy.

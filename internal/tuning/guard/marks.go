@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"os"
@@ -9,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dvmstat/dvmstat/internal/base/safefile"
 	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
 )
 
@@ -39,10 +39,10 @@ func (g *Guard) marks(kinds ...string) map[string]string {
 
 // state is how the last call has left the files outside.
 type state struct {
-	Stamps   map[string]workspace.Stamp `json:"stamps"`   // of those that trials may change
-	Listings map[string]string          `json:"listings"` // of the folders that they have read
-	Inputs   map[string]workspace.Stamp `json:"inputs"`   // of the files that they have read
-	Targets  map[string]string          `json:"targets"`  // of the paths with links
+	Stamps   map[string]workspace.Stamp // of those that trials may change
+	Listings map[string]string          // of the folders that they have read
+	Inputs   map[string]workspace.Stamp // of the files that they have read
+	Targets  map[string]string          // of the paths with links
 }
 
 // Close notes that state. Without it, the next call is only more careful.
@@ -67,9 +67,7 @@ func (g *Guard) Close() {
 	for _, path := range g.marks(named) {
 		s.Targets[path], _ = filepath.EvalSymlinks(path) // a broken link has none
 	}
-	if content, err := json.Marshal(s); err == nil {
-		os.WriteFile(g.statePath, content, 0o600)
-	}
+	safefile.WriteNote(g.statePath, s)
 }
 
 // listingOf returns a hash of the names in a folder, but for those that trials have made.
@@ -93,10 +91,7 @@ func (g *Guard) isMarkedAsMade(path string) bool {
 
 // takeUpMarks sees what has changed since the last call.
 func (g *Guard) takeUpMarks(jobs []string) error {
-	var was state
-	if content, err := os.ReadFile(g.statePath); err == nil {
-		json.Unmarshal(content, &was) // without it, all marks go
-	}
+	was, _ := safefile.ReadNote[state](g.statePath) // without it, all marks go
 	g.restoreMarks(was)
 	if err := g.findChangedInputs(was); err != nil {
 		return err

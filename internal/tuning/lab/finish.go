@@ -186,6 +186,10 @@ func (l *Lab) fail(t *store.Trial, outcome store.Outcome, reason string) error {
 	if outcome == store.BuildFailed && build.ListsFilesWithGit(l.copyOf(t)) {
 		reason += "; a copy is no repository, so git ls-files finds nothing there (use $(wildcard *.cdv) or the like)"
 	}
+	if l.Coverage().Reference == nil && l.snapshot.IsLinked && strings.Contains(job.Excerpt(t.Log), "../") {
+		reason += "; you have entered this folder through a link, and in a copy .. means " +
+			filepath.Dir(l.snapshot.Working) + ", so write a full path in its place"
+	}
 	if outcome == store.Failed && l.Coverage().Reference == nil && l.copyOf(t).MayCutPaths() {
 		reason += "; your full paths are longer in a copy, so if Fortran has cut one short, make it relative"
 	}

@@ -3,7 +3,6 @@ package lab
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -13,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dvmstat/dvmstat/internal/base/safefile"
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/tuning/job"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
@@ -183,11 +183,7 @@ func (l *Lab) hasStatistics(t *store.Trial) bool {
 
 // finishedJob also returns all that has been written in the job's copy.
 func (l *Lab) finishedJob(t *store.Trial, state job.State) (f finished, now workspace.Listing, err error) {
-	var before workspace.Listing
-	listing, err := os.ReadFile(l.listingPath(t))
-	if err == nil {
-		err = json.Unmarshal(listing, &before)
-	}
+	before, err := safefile.ReadNote[workspace.Listing](l.listingPath(t))
 	if err != nil {
 		return f, nil, err
 	}

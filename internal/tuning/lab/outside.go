@@ -52,7 +52,7 @@ func (l *Lab) startGuard(ctx context.Context) error {
 			filepath.Dir(rootOf(l.Work("guard"))), rootOf(l.BestTree()),
 			rootOf(filepath.Join(l.Results, store.BestName)),
 		},
-		State: l.Content("outside.json"), Jobs: jobs, Logs: l.snapshot.LaunchersLogs(),
+		State: l.Content("outside"), Jobs: jobs, Logs: l.snapshot.LaunchersLogs(),
 	})
 	if err != nil && ctx.Err() == nil {
 		l.Say(fmt.Sprintf("warning: trials have no guard, since %v. A path that a script computes may so reach your "+

@@ -3,14 +3,13 @@ package lab
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/dvmstat/dvmstat/internal/base/safefile"
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/tuning/job"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
@@ -20,7 +19,7 @@ import (
 func (l *Lab) recorder(t *store.Trial) job.Recorder { return job.Recorder(l.jobFolder(t)) }
 
 func (l *Lab) listingPath(t *store.Trial) string {
-	return filepath.Join(l.jobFolder(t), "listing.json")
+	return filepath.Join(l.jobFolder(t), "stamps")
 }
 
 // enqueue submits a trial's job.
@@ -38,11 +37,7 @@ func (l *Lab) enqueue(ctx context.Context, t *store.Trial) error {
 	if err := l.installRecorder(t, &command, input); err != nil {
 		return err
 	}
-	listing, err := json.Marshal(workspace.List(c.Root))
-	if err != nil {
-		return err
-	}
-	if err := os.WriteFile(l.listingPath(t), listing, 0o600); err != nil {
+	if err := safefile.WriteNote(l.listingPath(t), workspace.List(c.Root)); err != nil {
 		return err
 	}
 	t.Started = time.Now()

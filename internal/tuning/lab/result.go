@@ -87,7 +87,7 @@ func (k keeper) keep(name, path string, depth int) (err error) {
 	if members != nil {
 		return nil
 	}
-	part := result.Part{Name: filepath.ToSlash(name), OldLines: k.oldLines(name, path)}
+	part := result.Part{Name: text.Escape(filepath.ToSlash(name)), OldLines: k.oldLines(name, path)}
 	part.Hash, err = k.keepFile(path)
 	k.trial.Result = append(k.trial.Result, part)
 	return err

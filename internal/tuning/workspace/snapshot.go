@@ -49,6 +49,7 @@ type Snapshot struct {
 	Options
 	// IsGuarded says that trials cannot write to the shared files, so a change of those outside is somebody else's.
 	IsGuarded bool
+	IsLinked  bool // the working folder lies in another one than its given path says
 
 	entries map[string]*entry // by path, which is absolute and has no link in it
 	trees   []string          // the folders of which it has all, the working one first
@@ -109,6 +110,7 @@ func Take(ctx context.Context, o Options) (*Snapshot, error) {
 	o.Working = physical(given)
 	s := &Snapshot{
 		Options: o, entries: map[string]*entry{}, top: filepath.Dir(o.Working), isClosed: true,
+		IsLinked:  physical(filepath.Dir(given)) != filepath.Dir(o.Working),
 		spellings: map[string]string{given: o.Working, o.Working: o.Working},
 		sourced:   map[string]bool{}, variables: map[string]string{}, strays: map[string]*stray{},
 		words: map[string]bool{}, wholeWords: map[string]bool{}, ofBuild: map[string]bool{},
