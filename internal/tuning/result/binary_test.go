@@ -399,3 +399,19 @@ func TestATracerBesideATemperatureMayBeWrongInHalfItsValues(t *testing.T) {
 		}
 	}
 }
+
+func TestALineOfSymmetryHasOnlyRoundingErrors(t *testing.T) {
+	for _, amplitude := range []float64{1, 2e8} {
+		field := func(noise float64) string {
+			return encoded(binary.NativeEndian, 0, func(i int) float64 {
+				if i/100 == 50 {
+					return amplitude * noise * (2 + math.Sin(float64(i)/9))
+				}
+				return amplitude * math.Sin(float64(i/100-50)/20) * (2 + math.Sin(float64(i)/9))
+			})
+		}
+		if d := differenceOf(t, Rules{Sums: DoubleSums}, field(4.1e-17), field(3.3e-17)); d != nil {
+			t.Errorf("%g: %v", amplitude, d)
+		}
+	}
+}

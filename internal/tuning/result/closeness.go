@@ -11,6 +11,9 @@ import (
 // lastSingleDigits is how far singles differ that were computed from sums in double precision.
 const lastSingleDigits = 2e-6
 
+// lastDoubleDigits is the share of a field's largest value that rounding leaves where values cancel.
+const lastDoubleDigits = 1e-15
+
 const longestHeader = 64
 
 // differences returns the offsets of those that are more than rounding, and whether they are a whole field. Bytes
@@ -32,6 +35,8 @@ func (f floats) differences(a, b []byte, isFirst bool, rules Rules, largest floa
 	least := shrunk * max(usual.size(), largest) // whose rounding errors any value may have
 	if f.size == word {
 		least = shrunk * usual.size()
+	} else if usual.count >= fewestOfField {
+		least = max(least, lastDoubleDigits/doubleTolerance*usual.largest)
 	}
 	if f.size == word && rules.Sums == DoubleSums {
 		tolerance, least = cmp.Or(rules.Tolerance, lastSingleDigits), usual.size()/10
@@ -83,6 +88,7 @@ func (f floats) differences(a, b []byte, isFirst bool, rules Rules, largest floa
 	}
 	all = append(all, far...)
 	small.isTail = usual.shrunkFrom(small.largest) >= least
+	small.noteField(usual.largest)
 	if small.isProven() {
 		return []int{firstSmall}, true
 	}

@@ -16,6 +16,7 @@ type column struct {
 	label         string // the words around the number
 	origin        origin
 	heading       string // of the table that it may stand in
+	mayBeSetting  bool   // by the sources, something in its line
 	isUnderShares bool   // that heading names percentages
 }
 

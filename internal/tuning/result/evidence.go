@@ -45,7 +45,7 @@ func (s *series) followsRun() Reason {
 		return ""
 	case s.varies(0) && memoryWords().MatchString(s.label) && (!s.isOfNoClock || s.sources.readsSystem):
 		return Memory
-	case s.sources.hasChance && (!s.sources.readsClock || s.isOfNoClock && !s.isPlainlyTimer()):
+	case s.sources.hasChance && (!s.sources.readsClock || s.isOfNoClock):
 		return ""
 	case (varies || mayRepeat) && s.movesWith(measured, 1) && (!s.isOfNoClock || s.fitsInRuns(1) || s.mayBeTimer()):
 		return Time
@@ -54,7 +54,7 @@ func (s *series) followsRun() Reason {
 	case s.isOfNoClock && (!s.isPlainlyTimer() || s.repeatsExactly()): // a clock may have ways that were not followed
 		return ""
 	case varies && s.mayBeTimer(), s.mayBeBareTimer() && s.variesWithReference(),
-		s.isOfClock && (varies || s.isCoarse() && s.fitsInRuns(perSecond(s.label))):
+		s.isOfClock && (varies || s.isCoarse()):
 		return Timer
 	}
 	return ""
@@ -65,10 +65,9 @@ func (s *series) isSetting() bool {
 		return append([]int{c.Processes(), c.Threads, c.Cores(), c.DevicesEach}, c.Padded(dvm.MostAxes).Grid...)
 	}
 	isWhole := s.example.unit == 0 || s.example.unit == 1 || s.example.Kind == InBinary
-	mayKnow := !s.isOfNoClock || s.sources.readsSettings // or else the line is known, and is about something else
 	for i := range figures(s.reference.Choice) {
 		isFigure := func(o observation) bool { return o.found == float64(figures(o.run.Choice)[i]) }
-		if isWhole && mayKnow && s.all(isFigure) {
+		if isWhole && !s.isComputed && s.all(isFigure) {
 			return true
 		}
 	}

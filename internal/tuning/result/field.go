@@ -100,6 +100,12 @@ func (f *faint) note(x, y float64, hasFewDigits bool) (isFirst bool) {
 	return false
 }
 
+// noteField takes the largest value beside them. Errors of its last digits may be smooth, and so keep their signs.
+func (f *faint) noteField(largest float64) {
+	const reach = 1e3
+	f.isNoise = f.isNoise || f.largest < lastDoubleDigits*largest && reach*f.largest > lastDoubleDigits*largest
+}
+
 func (f *faint) isProven() bool {
 	const visible = 0.01
 	isPartlyRight := f.close >= max(mostCells, f.far/16) && f.widest > visible*f.largest && !f.isTail

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
 )
 
 // A line may hold both results and times. The statement that prints it shows which is where.
@@ -54,4 +56,30 @@ func (s Sources) originOf(letters string, index, count int) origin {
 		return origins[index]
 	}
 	return inDoubt
+}
+
+var otherInput = text.Pattern(`>>|\bnamelist\b`)
+
+var settingsWord = text.Pattern(`proc|thread|rank|grid|dvm\w*(num|size|get)|comm_size|getenv|\bargv|ato[il]|strto`)
+
+// givenNames returns those whose values may come from the program's input, or from what DVM tells it of its run.
+func givenNames(statements []string, assigned map[string][]string) map[string]bool {
+	given := map[string]bool{}
+	for _, statement := range statements {
+		if givingValues().MatchString(statement) || otherInput().MatchString(statement) {
+			for _, variable := range name().FindAllString(literal().ReplaceAllString(statement, ""), -1) {
+				given[variable] = true
+			}
+		}
+	}
+	isGiven := func(value string) bool { return settingsWord().MatchString(value) || mentions(value, given, "") }
+	for count := -1; count != len(given); {
+		count = len(given)
+		for variable, values := range assigned {
+			if slices.ContainsFunc(values, isGiven) {
+				given[variable] = true
+			}
+		}
+	}
+	return given
 }

@@ -133,7 +133,7 @@ func mentions(value string, names map[string]bool, but string) bool {
 	return slices.ContainsFunc(name().FindAllString(value, -1), func(n string) bool { return names[n] && n != but })
 }
 
-func (s *Sources) notePrinted(statements []string, timers, suspects map[string]bool) {
+func (s *Sources) notePrinted(statements []string, timers, suspects, given map[string]bool) {
 	formats := map[string]string{}
 	for _, statement := range statements {
 		if m := format().FindStringSubmatch(statement); m != nil {
@@ -151,6 +151,9 @@ func (s *Sources) notePrinted(statements []string, timers, suspects map[string]b
 		isOther := func(value string) bool { return name().MatchString(value) && !mentions(value, timers, "") }
 		hasOther := slices.ContainsFunc(strings.Split(values, ","), isOther)
 		for line := range strings.SplitSeq(wordsOf(formats[m[3]+m[5]]+m[6]), `\n`) {
+			if mentions(values, given, "") || settingsWord().MatchString(values) {
+				s.settingLines[lettersOf(line)] = true
+			}
 			isTimer, isKnown := s.timerLines[lettersOf(line)] // another statement may print the same letters
 			s.timerLines[lettersOf(line)] = (isTimer || !isKnown) && !hasOther && mentions(values, timers, "")
 			isResult, isKnown := s.resultLines[lettersOf(line)]

@@ -161,7 +161,7 @@ func (r *review) seriesOf(key columnKey, runs []*Run) (all []*series) {
 		s := &series{example: examples[line], key: key, label: named.label, reference: r.reference, isWhole: isWhole}
 		s.heading, s.isSparse, s.sources = named.heading, isWhole && !variesOften, r.rules.Sources
 		s.isOfClock, s.isOfNoClock = named.origin == ofClock, named.origin == ofNoClock
-		s.isUnderShares = named.isUnderShares
+		s.isUnderShares, s.isComputed = named.isUnderShares, s.isOfNoClock && !named.mayBeSetting
 		for _, run := range runs {
 			s.observe(run, r.deltas[run.ID].columns[key], lines[1:])
 		}

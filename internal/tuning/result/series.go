@@ -14,6 +14,7 @@ type series struct {
 	heading       string
 	reference     *Run
 	sources       Sources
+	isComputed    bool // nor from what tells the program its processes or threads
 	isUnderShares bool
 	isOfClock     bool // the sources fill it only from a clock
 	isOfNoClock   bool // or from none

@@ -13,7 +13,7 @@ type Sources struct {
 	isKnown         bool
 	readsClock      bool
 	readsSystem     bool            // it may ask for the memory in use
-	readsSettings   bool            // it may learn its processes or threads
+	settingLines    map[string]bool // the letters of those in which it may print its processes or threads
 	hasChance       bool            // it may draw other random numbers in each run
 	pointlessLines  map[string]bool // the letters of those in which it may print a floating-point number as a whole one
 	shortLines      map[string]bool // likewise, of those in which it prints only with %g, which drops zeros at the end
@@ -40,8 +40,6 @@ var (
 		`|times?|\w*timer\w*)\s*\(|\bchrono\b`)
 	systemsWord = text.Pattern(`/proc/|mallinfo|sysinfo|popen|mem\w*(use|usage|info)|` +
 		`\bextern(al)?\b|\bcommon\b|\buse\b`)
-	settingsWord = text.Pattern(`proc|thread|rank|grid|dvm\w*(num|size|get)|comm_size|getenv|get_env|arg[v(]|` +
-		`command_arg|scanf|gets|\bread\s*[(*]|fread|\bcin\b|stream`)
 	timeCall    = text.Pattern(`\btime\s*\(\s*(null|0)\s*\)`)
 	pointless   = text.Pattern(`%[-+ \d.]*l?g|%[-+ \d]*\.0l?f`)
 	realFormat  = text.Pattern(`%[-+ #\d.*]*l?[efg]`)
@@ -61,6 +59,7 @@ var (
 func ReadSources(files []string) Sources {
 	s, assigned := Sources{timerLines: map[string]bool{}, pointlessLines: map[string]bool{}}, map[string][]string{}
 	s.resultLines = map[string]bool{}
+	s.settingLines = map[string]bool{}
 	s.origins = map[string][]origin{}
 	s.shortLines = map[string]bool{}
 	s.isKnown = len(files) > 0
@@ -74,7 +73,6 @@ func ReadSources(files []string) Sources {
 		code = timeCall().ReplaceAllString(lowerASCII(code), anyClock+"()")
 		draws, isSeeded = draws || fortransDraw().MatchString(code), isSeeded || fortransSeed().MatchString(code)
 		s.readsSystem = s.readsSystem || systemsWord().MatchString(code)
-		s.readsSettings = s.readsSettings || settingsWord().MatchString(code)
 		s.hasChance = s.hasChance || chanceCall().MatchString(code)
 		s.noteFormats(code)
 		s.hasCommas = s.hasCommas || commaMode().MatchString(code)
@@ -95,8 +93,9 @@ func ReadSources(files []string) Sources {
 	noteCalls(followSubroutines(slices.Concat(statements...), assigned), assigned)
 	noteMacros(lowerASCII(strings.Join(files, "\n")), assigned)
 	suspects := touchedByClocks(assigned, nil)
+	given := givenNames(slices.Concat(statements...), assigned)
 	for _, ofFile := range statements {
-		s.notePrinted(ofFile, timers, suspects)
+		s.notePrinted(ofFile, timers, suspects, given)
 	}
 	delete(s.resultLines, "")
 	maps.DeleteFunc(s.timerLines, func(letters string, isTimer bool) bool { return !isTimer || letters == "" })

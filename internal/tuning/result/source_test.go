@@ -24,6 +24,9 @@ func TestSourcesShowWhatOnlyAClockCanChange(t *testing.T) {
 		{timed + "srand(time(0));\nq = rand();\nprintf(\"wall flux %g\", q);", "wall flux",
 			"0.08031 0.08036 0.04020 0.08033 0.08034", 1},
 		{timed + "srand(time(0));\nq = rand();\nprintf(\"RSS %g\", q);", "RSS", "3.01 3.05 900.1 3.02 3.03", 1},
+		{timed + "srand(time(0));\nq = rand();\nprintf(\"escape time %g\", q);", "escape time",
+			"0.08031 0.08096 0.04020 0.08033 0.08034", 1},
+		{timed + "printf(\"load %.0f\", 100 * clock() / t);", "load", "100 100 98 99 100", 0},
 		{timed, "output", coarse, 0}, {"", "output", coarse, 1}, {timed, "error at final time", coarse, 1},
 	} {
 		outputs := strings.Fields(c.values)
@@ -167,7 +170,9 @@ func TestASumThatThreadsDisturbIsHeldAgainstItsRuns(t *testing.T) {
 }
 
 func TestAProgramPrintsItsProcessesOnlyIfItMayKnowThem(t *testing.T) {
-	for code, rejected := range map[string]int{"n = n + 1": 1, "n = number_of_processors()": 0} {
+	for code, rejected := range map[string]int{
+		"read *, b\nn = n + 1": 1, "n = number_of_processors()": 0, "read *, k\nn = k": 0,
+	} {
 		rules := Rules{Sources: ReadSources([]string{code + "\nprint *, 'regions', n\n"})}
 		runs := runsOf(t, "regions 16", "regions 16", "regions 8")
 		clitest.Equal(t, rejected, len(judged(t, rules, runs).Differences))

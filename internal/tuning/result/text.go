@@ -178,7 +178,9 @@ func (c *comparer) noteNumber(a, b *line, index int) {
 	}
 	if col == nil {
 		col = &column{label: labelOf(a, index)}
-		col.origin = c.rules.Sources.originOf(lettersOf(string(a.shape)), index, len(a.numbers))
+		letters := lettersOf(string(a.shape))
+		col.origin = c.rules.Sources.originOf(letters, index, len(a.numbers))
+		col.mayBeSetting = c.rules.Sources.settingLines[letters]
 		if a.position <= c.heading.position+longestTable {
 			col.heading = headingOf(strings.ToLower(string(c.heading.text)), a, index)
 			col.isUnderShares = sharesHeading().Match(c.heading.text)
