@@ -3,18 +3,27 @@ package build
 import (
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
 	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
 )
 
 // The assignments of a Makefile, and those of make's command line, override the environment.
 
-var makefileName = text.Pattern(`(?i)^(gnu)?make(file|conf|defs?)?($|[._-](?:[^sb]|s[^h]|b[^a]))|\.(mk|mak|make)$`)
+var (
+	makefileName   = text.Pattern(`(?i)^(gnu)?make(file|conf|defs?)?($|[._-])|\.(mk|mak|make)$`)
+	programsEnding = text.Pattern(`(?i)\.(sh|bash|py|pl|c|cpp|cdv|f|f90|for|fdv)$`)
+)
+
+func isMakefile(path string) bool {
+	return makefileName().MatchString(filepath.Base(path)) && !programsEnding().MatchString(path)
+}
 
 var (
 	includeLine   = text.Pattern(`(?m)^ *[-s]?include[ \t]+(.*)`)
@@ -27,7 +36,7 @@ func makefilesIn(c *workspace.Copy) map[string]bool {
 	var add func(name string)
 	add = func(name string) {
 		path, err := filepath.EvalSymlinks(filepath.Join(c.Root, name))
-		if err != nil || names[filepath.Base(path)] && !makefileName().MatchString(filepath.Base(name)) {
+		if err != nil || names[filepath.Base(path)] && !isMakefile(name) {
 			return
 		}
 		names[filepath.Base(path)] = true
@@ -36,7 +45,7 @@ func makefilesIn(c *workspace.Copy) map[string]bool {
 				pattern := makesVariable().ReplaceAllString(filepath.Base(included), "*")
 				for other := range listing {
 					isMatch, _ := filepath.Match(pattern, filepath.Base(other)) // a bad pattern matches nothing
-					if isMatch && pattern != "*" && !makefileName().MatchString(filepath.Base(other)) {
+					if isMatch && pattern != "*" && !isMakefile(other) {
 						add(other)
 					}
 				}
@@ -44,7 +53,7 @@ func makefilesIn(c *workspace.Copy) map[string]bool {
 		}
 	}
 	for name := range listing {
-		if makefileName().MatchString(filepath.Base(name)) {
+		if isMakefile(name) {
 			add(name)
 		}
 	}
@@ -86,6 +95,34 @@ var wholeSearch = text.Pattern(`\bfind\s+(\./?|\$[({](CURDIR|PWD)[)}])\s+-(i?nam
 
 // SearchesAllFolders reports whether one takes its sources from wherever they lie below its own folder.
 func SearchesAllFolders(c *workspace.Copy) bool { return someMakefileHas(c, wholeSearch()) }
+
+var ruleLine = text.Pattern(`(?m)^([^\s#=:][^#=:\n]*):([^=;\n][^;\n]*)(;|\n\t)`)
+
+// generatedSources returns the paths of those that a rule of a Makefile makes from another file.
+func generatedSources(c *workspace.Copy) (paths []string) {
+	listing, makefiles := workspace.List(c.Root), makefilesIn(c)
+	var rules [][]string
+	for name := range listing {
+		if makefiles[filepath.Base(name)] {
+			rules = append(rules, ruleLine().FindAllStringSubmatch(workspace.Text(filepath.Join(c.Root, name)), -1)...)
+		}
+	}
+	for name, stamp := range listing {
+		makes := func(rule []string) bool {
+			from, _, _ := strings.Cut(strings.TrimSpace(rule[2]), " ")
+			from = strings.Replace(filepath.Base(from), "%", stemOf(filepath.Base(name)), 1)
+			_, hasOrigin := listing[filepath.Join(filepath.Dir(name), from)]
+			return slices.ContainsFunc(strings.Fields(rule[1]), func(target string) bool {
+				target = filepath.Base(target)
+				return target == filepath.Base(name) || target == "%"+filepath.Ext(name) && hasOrigin
+			})
+		}
+		if stamp.Mode.IsRegular() && store.IsSource(name) && slices.ContainsFunc(rules, makes) {
+			paths = append(paths, filepath.Join(c.Root, name))
+		}
+	}
+	return paths
+}
 
 func someMakefileHas(c *workspace.Copy, pattern *regexp.Regexp) bool {
 	makefiles := makefilesIn(c)

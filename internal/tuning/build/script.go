@@ -94,7 +94,16 @@ func inherited(c *workspace.Copy) (all []dvm.Variable) {
 			all = append(all, dvm.Variable{Name: name, Value: c.Relocate(value)})
 		}
 	}
+	if overrides := MakesOverrides(); overrides != "" {
+		all = append(all, dvm.Variable{Name: "MAKEFLAGS", Value: c.Relocate("-- " + overrides)})
+	}
 	return all
+}
+
+// MakesOverrides returns the assignments on the command line of a make that has started this process.
+func MakesOverrides() string {
+	_, overrides, _ := strings.Cut(" "+os.Getenv("MAKEFLAGS"), " -- ")
+	return overrides
 }
 
 // steeringLate returns a stand-in for dvm that also steers those variables which the build sets itself,

@@ -17,6 +17,8 @@ import (
 
 var madeByCompiler = text.Pattern(`\.(o|a|so|mod)$|\.DVMH[._]`)
 
+var longAgo = time.Date(1990, 1, 1, 0, 0, 0, 0, time.UTC)
+
 // IsProduct reports whether a compiler has made a file.
 func IsProduct(path string) bool {
 	return madeByCompiler().MatchString(path) || workspace.IsCompiled(path)
@@ -25,7 +27,6 @@ func IsProduct(path string) bool {
 // age makes all that a compiler has made older than any source, so that make builds it again. It reports whether there
 // are other programs among that.
 func age(c *workspace.Copy, program string) (hasTools bool, err error) {
-	longAgo := time.Date(1990, 1, 1, 0, 0, 0, 0, time.UTC)
 	for name, stamp := range workspace.List(c.Root) {
 		path := filepath.Join(c.Root, name)
 		isOld := path == program || madeByCompiler().MatchString(name)
@@ -48,8 +49,8 @@ func (b *Builder) buildAnew(ctx context.Context, c *workspace.Copy, v store.Vari
 	if err != nil {
 		return nil, nil, err
 	}
-	before = workspace.List(c.Root)
-	if err := Change(c, v); err != nil {
+	before, err = b.change(c, v)
+	if err != nil {
 		return nil, nil, err
 	}
 	changed := workspace.List(c.Root)
@@ -61,6 +62,31 @@ func (b *Builder) buildAnew(ctx context.Context, c *workspace.Copy, v store.Vari
 		return b.buildKeeping(ctx, c, v, log, replaced)
 	}
 	return before, built, nil
+}
+
+// change makes the edits of a variant, and returns how the copy was before. The user's choices may go into the sources
+// that make generates, so those are then dated back too.
+func (b *Builder) change(c *workspace.Copy, v store.Variant) (before workspace.Listing, err error) {
+	var generated []string
+	if len(v.VariablesOver(b.Defaults)) > 0 {
+		generated = generatedSources(c)
+	}
+	aged := longAgo.AddDate(1, 0, 0) // but newer than what is compiled from them
+	for _, path := range generated {
+		if err := workspace.SetTime(path, aged); err != nil {
+			return nil, err
+		}
+	}
+	before = workspace.List(c.Root)
+	if err := Change(c, v); err != nil {
+		return nil, err
+	}
+	for _, path := range generated {
+		if workspace.StampAt(path).Modified != aged.UnixNano() {
+			return nil, Failure(nameIn(c, path) + " cannot be changed, since make generates it anew for each --try")
+		}
+	}
+	return before, nil
 }
 
 var ofBuilds = text.Pattern(`\.(d|log)$|CMake`)
@@ -85,8 +111,8 @@ func (b *Builder) buildKeeping(ctx context.Context, c *workspace.Copy, v store.V
 	if err := c.Make(); err != nil {
 		return nil, nil, err
 	}
-	before = workspace.List(c.Root)
-	if err := Change(c, v); err != nil {
+	before, err = b.change(c, v)
+	if err != nil {
 		return nil, nil, err
 	}
 	if _, err := b.run(ctx, c, v, log); err != nil {

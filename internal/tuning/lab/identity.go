@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/tuning/build"
 	"github.com/dvmstat/dvmstat/internal/tuning/launch"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
@@ -54,6 +55,7 @@ func (l *Lab) inputs() (map[string]string, error) {
 	note("the command", fmt.Sprintf("%q %v %v", l.Launcher.Command, l.Wait, l.Launcher.IdlesHost))
 	note("--node-cores", fmt.Sprint(l.Launcher.NodeCores))
 	note("--build", l.Build)
+	note("the variables of make", build.MakesOverrides())
 	note("--try", fmt.Sprintf("%q", l.Defaults))
 	note("--check", l.Check)
 	note("--ignore", fmt.Sprintf("%q %q", l.Ignore, l.IgnoreFiles))
