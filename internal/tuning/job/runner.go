@@ -113,6 +113,11 @@ func IsKilled(err error) bool {
 	return killed().MatchString(string(exit))
 }
 
+// IsNotStarted reports whether a shell could not find a command, or not execute it.
+func IsNotStarted(err error) bool {
+	return errors.Is(err, ExitError("exit status 126")) || errors.Is(err, ExitError("exit status 127"))
+}
+
 var killed = text.Pattern(`^signal: (hangup|interrupt|killed|terminated)|status (129|130|137|143)$`)
 
 // Shell returns the arguments that run a script.

@@ -258,6 +258,10 @@ func (l *Lab) check(ctx context.Context, t *store.Trial) (isRefused bool, err er
 	if errors.Is(err, job.ErrLimit) {
 		return false, errors.New("the command of --check passed the timeout of " + l.Timeout.String())
 	}
+	if job.IsNotStarted(err) {
+		printed := strings.Join(job.LastLines(t.Log), "; ")
+		return false, errors.New("the command of --check cannot be started; the trial's output ends: " + printed)
+	}
 	if job.IsExit(err) {
 		return true, nil
 	}

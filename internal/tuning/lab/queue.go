@@ -30,9 +30,9 @@ func (l *Lab) enqueue(ctx context.Context, t *store.Trial) error {
 	if err != nil {
 		return err
 	}
-	streams := job.Streams{Output: t.Log, Errors: t.Log}
+	streams := job.Streams{Input: input, Output: t.Log, Errors: t.Log}
 	if l.isInputForCommand(c) {
-		streams.Input, input = input, ""
+		input = ""
 	}
 	if err := l.installRecorder(t, &command, input); err != nil {
 		return err

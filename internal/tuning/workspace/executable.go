@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 )
 
@@ -33,6 +34,27 @@ func StringsOf(path string) string {
 	return all.String()
 }
 
+func libraryFolders(file *elf.File) []string {
+	folders, _ := file.DynString(elf.DT_RUNPATH) // most have none
+	older, _ := file.DynString(elf.DT_RPATH)
+	return filepath.SplitList(strings.Join(append(folders, older...), ":"))
+}
+
+// upwardLibraries returns, a line for each, the folders such as ../lib in which an executable looks for its libraries.
+func upwardLibraries(path string) (lines string) {
+	file, err := elf.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	for _, folder := range append(libraryFolders(file), filepath.SplitList(os.Getenv("LD_LIBRARY_PATH"))...) {
+		if folder = strings.TrimPrefix(folder, "$ORIGIN/"); strings.HasPrefix(folder, "../") {
+			lines += folder + "\n"
+		}
+	}
+	return lines
+}
+
 // IsCompiled reports whether a file is an executable, a library or an object in the ELF format.
 func IsCompiled(path string) bool {
 	if !StampAt(path).Mode.IsRegular() {
@@ -52,9 +74,7 @@ func (c *Copy) Names(path string) bool {
 		return strings.Contains(Text(path), c.Root)
 	}
 	defer file.Close()
-	libraries, _ := file.DynString(elf.DT_RUNPATH) // most have none
-	older, _ := file.DynString(elf.DT_RPATH)
-	for line := range strings.Lines(StringsOf(path) + strings.Join(append(libraries, older...), "\n")) {
+	for line := range strings.Lines(StringsOf(path) + strings.Join(libraryFolders(file), "\n")) {
 		if c.hasPieceIn(line) && !isSource(strings.TrimSpace(line)) {
 			return true
 		}

@@ -179,6 +179,9 @@ var starting = text.Pattern(`(^|[;&|(@]|\b(then|do|else|exec|time))\s*$`)
 // followProgram adds a script on PATH that a command starts, or one of the user's own that a script starts.
 func (f *follower) followProgram(m mention, name string) error {
 	path, err := exec.LookPath(name)
+	if err == nil && !f.holds(physical(path)) {
+		f.programs[name] = physical(path)
+	}
 	if err != nil || f.isInstalled(physical(path)) || f.holds(physical(path)) ||
 		m.kind == script && (!isWithin(path, f.expand("~")) || IsCompiled(path)) {
 		return nil
@@ -261,7 +264,7 @@ func (f *follower) newlyNamed(passes func(path string) bool) (all []*document) {
 		d.isLoose = e.role != tool && !f.isNamed(e.path) && !f.words[stemOf(filepath.Base(path))]
 		switch {
 		case d.content == "" && !f.isRebuilt(path):
-			d.content, d.kind = StringsOf(path), executable
+			d.content, d.kind = StringsOf(path)+upwardLibraries(path), executable
 		case e.role == tool:
 			d.kind = foreign
 		case f.isSource(path):

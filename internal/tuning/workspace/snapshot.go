@@ -61,6 +61,7 @@ type Snapshot struct {
 	wholeWords     map[string]bool   // those of them that do not count as the beginning of a longer path
 	variables      map[string]string // of the environment, that the user's files name
 	ofBuild        map[string]bool   // those of them that a Makefile names
+	programs       map[string]string // where PATH has those that the commands and scripts start
 	strays         map[string]*stray
 	foreignChanges []Stray
 	launchersLogs  []string
@@ -113,7 +114,8 @@ func Take(ctx context.Context, o Options) (*Snapshot, error) {
 		IsLinked:  physical(filepath.Dir(given)) != filepath.Dir(o.Working),
 		spellings: map[string]string{given: o.Working, o.Working: o.Working},
 		sourced:   map[string]bool{}, variables: map[string]string{}, strays: map[string]*stray{},
-		words: map[string]bool{}, wholeWords: map[string]bool{}, ofBuild: map[string]bool{},
+		programs: map[string]string{},
+		words:    map[string]bool{}, wholeWords: map[string]bool{}, ofBuild: map[string]bool{},
 	}
 	if err := s.gather(); err != nil {
 		return nil, err
@@ -238,6 +240,9 @@ func (s *Snapshot) Fingerprints() map[string]string {
 		default:
 			all[name] = fmt.Sprint(e.Size, e.Modified)
 		}
+	}
+	for name, path := range s.programs {
+		all["the program "+name] = path
 	}
 	for name, value := range s.variables {
 		all["$"+name] = fmt.Sprintf("%.8x", sha256.Sum256([]byte(value)))
