@@ -161,7 +161,7 @@ func BestCommand(a search.Account) string {
 	if a.Delivery == nil {
 		return a.Command
 	}
-	return "sh " + inShell(a.Delivery.Folder+"/run.sh") + "   # " + a.Command
+	return a.Delivery.Shell + " " + inShell(a.Delivery.Folder+"/run.sh") + "   # " + a.Command
 }
 
 // Warnings says what is wrong with the program, its bugs first.

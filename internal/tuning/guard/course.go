@@ -11,13 +11,15 @@ import (
 
 // The library is in every process of a trial, so it also shows how far that has come, on whatever host.
 
-// Watching returns the variables with which the library sees a program begin, and which values of some others it gets.
-func Watching(program string, watched []dvm.Variable) []dvm.Variable {
+// Watching returns the variables with which the library sees a program begin, the statistics that it writes under
+// some name, and which values of some others it gets.
+func Watching(program, statistics string, watched []dvm.Variable) []dvm.Variable {
 	names := " "
 	for _, v := range watched {
 		names += v.Name + " "
 	}
 	return []dvm.Variable{{Name: "STATTUNE_PROGRAM", Value: filepath.Base(program)},
+		{Name: "STATTUNE_STATISTICS", Value: filepath.Base(statistics) + ".gz+"},
 		{Name: "STATTUNE_WATCHES", Value: names}}
 }
 

@@ -107,10 +107,23 @@ func (r Recorder) processes() (folders []string) {
 		}
 	}
 	rankOf := func(folder string) string { return strings.TrimSuffix(folder, filepath.Ext(folder)) }
+	calls := map[string]string{}
+	if r.HasOverlap() { // then chance decides which run begins first
+		for _, folder := range folders {
+			calls[folder] = workspace.Text(filepath.Join(folder, "call"))
+		}
+	}
 	slices.SortFunc(folders, func(a, b string) int {
-		return cmp.Or(text.CompareNaturally(rankOf(a), rankOf(b)), cmp.Compare(startOf(a), startOf(b)))
+		return cmp.Or(text.CompareNaturally(rankOf(a), rankOf(b)), cmp.Compare(calls[a], calls[b]),
+			cmp.Compare(startOf(a), startOf(b)))
 	})
 	return folders
+}
+
+// HasOverlap reports whether a run began before another had ended. Written then has only a part of their files.
+func (r Recorder) HasOverlap() bool {
+	_, err := os.Stat(filepath.Join(string(r), "overlap"))
+	return err == nil
 }
 
 func startOf(folder string) int64 {

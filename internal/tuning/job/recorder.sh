@@ -3,9 +3,11 @@
 # have exported plain ones for the program.
 case ${STATTUNE_RECORDED-} in /*) _program=$STATTUNE_RECORDED ;; esac
 export STATTUNE_RECORDED=y
-_rank=${PMI_RANK:-${OMPI_COMM_WORLD_RANK:-${PMIX_RANK:-${SLURM_PROCID:-0}}}}
+_told=${PMI_RANK:-${OMPI_COMM_WORLD_RANK:-${PMIX_RANK:-${SLURM_PROCID:-}}}}
+_rank=${_told:-0}
 _own=$(mktemp -d "$_records/rank.$_rank.XXXXXX") || exit
 echo "$(date +%s) $(uname -n)" >"$_own/started"
+echo "$(pwd -P) $*" >"$_own/call"
 
 # One process sees which files change while the program runs. Any others are the batch system's.
 case $(pwd -P)/ in "$_copy"/*) _scratch= ;; *) _scratch=$(pwd -P) ;; esac
@@ -63,12 +65,17 @@ keep() {
 _lister=
 if [ "$_rank" = 0 ] && mkdir "$_records/listing" 2>/dev/null; then
 	_lister=yes
+	cp "$_own/call" "$_records/call"
 	rm "$_records/listed" 2>/dev/null && echo >>"$_records/runs"
 	{ echo none; list_since submitted; } >"$_records/before"
 	for _try in $(seq 100); do # until a write is newer than that file
 		echo >"$_own/tick"
 		[ -z "$(find "$_own/tick" -newer "$_records/before")" ] && sleep 0.02 || break
 	done
+elif [ "$_rank" = 0 ]; then
+	# Another run of the program has not ended. Without a rank, a process with the same call may be of this run.
+	{ [ -n "$_told" ] || { [ -s "$_records/call" ] && ! cmp -s "$_own/call" "$_records/call"; }; } &&
+		: >"$_records/overlap"
 fi
 
 _timeout=

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -121,7 +122,16 @@ func IsNotStarted(err error) bool {
 var killed = text.Pattern(`^signal: (hangup|interrupt|killed|terminated)|status (129|130|137|143)$`)
 
 // Shell returns the arguments that run a script.
-func Shell(script string) []string { return []string{"sh", "-c", script} }
+func Shell(script string) []string { return []string{ShellName(), "-c", script} }
+
+// ShellName returns bash where the user's shell has exported functions, such as module. Another sh would drop those.
+func ShellName() string {
+	isFunction := func(pair string) bool { return strings.HasPrefix(pair, "BASH_FUNC_") }
+	if slices.ContainsFunc(os.Environ(), isFunction) {
+		return "bash"
+	}
+	return "sh"
+}
 
 // Streams are the paths of a command's files. The input may be empty, and the two others may be the same.
 type Streams struct{ Input, Output, Errors string }

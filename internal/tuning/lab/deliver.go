@@ -21,7 +21,7 @@ import (
 // Deliver makes a copy of the working folder in which a candidate is built and ready, with scripts that
 // build and run it there. An earlier copy of something else is moved aside, since the user may have worked in it.
 func (l *Lab) Deliver(ctx context.Context, candidate store.Candidate) (d store.Delivery, err error) {
-	d.Folder = filepath.Join(l.Results, store.BestName)
+	d.Folder, d.Shell = filepath.Join(l.Results, store.BestName), job.ShellName()
 	if l.Build != "" {
 		d.Patch = filepath.Join(l.Results, store.PatchName)
 		if _, err := l.writePatch(d.Patch, candidate.Variant); err != nil {

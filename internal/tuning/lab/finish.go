@@ -70,6 +70,20 @@ func (l *Lab) statisticsAmong(folder string, files workspace.Listing) (path stri
 	return path, run, err
 }
 
+// statisticsOf also finds those that a script has renamed, or moved out of its copy.
+func (l *Lab) statisticsOf(c *workspace.Copy, written workspace.Listing) (string, *account.Account, error) {
+	path, run, err := l.statisticsAmong(c.Root, written)
+	if !errors.Is(err, errNoStatistics) {
+		return path, run, err
+	}
+	for _, kept := range l.guard.Statistics(c.Folder) {
+		if run, err := l.readStatistics(kept); err == nil {
+			return kept, run, nil
+		}
+	}
+	return path, run, err
+}
+
 func (l *Lab) readStatistics(path string) (*account.Account, error) {
 	file, err := os.Open(path)
 	if err != nil {

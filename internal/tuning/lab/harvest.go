@@ -83,7 +83,7 @@ func (l *Lab) lookAt(ctx context.Context, t *store.Trial) error {
 		t.MayPass = true
 		return l.failJob(t, store.Failed, "its job ended, and left no statistics; see the job's own output in "+
 			l.copyOf(t).Folder)
-	case err != nil && state.Started.IsZero() && l.hangsBeforeProgram(t, lag):
+	case err != nil && state.Started.IsZero() && l.hangsBeforeProgram(t):
 		t.MayPass = true
 		return l.failJob(t, store.Failed,
 			"its job has been running far longer than the first, and has not started the program")
@@ -118,11 +118,19 @@ func (l *Lab) hasLostPulse(t *store.Trial, lag time.Duration) bool {
 }
 
 // hangsBeforeProgram reports whether the scripts of a trial's jobs have run for far longer than an earlier job did.
-func (l *Lab) hangsBeforeProgram(t *store.Trial, lag time.Duration) bool {
-	const factor = 3
+func (l *Lab) hangsBeforeProgram(t *store.Trial) bool {
+	return l.Coverage().Reference != nil && l.Timeout == 0 && l.guard.Course(l.copyOf(t).Folder).HasAllBegun() &&
+		l.since(t, "begun") > l.longestStep(t)
+}
+
+// longestStep returns how long a job's script may work before its program, or after it.
+func (l *Lab) longestStep(t *store.Trial) time.Duration {
+	const factor, spare = 3, 30 * time.Second
 	first := l.Coverage().Reference
-	return first != nil && l.Timeout == 0 && l.guard.Course(l.copyOf(t).Folder).HasAllBegun() &&
-		l.since(t, "begun") > l.limit(t)+lag+time.Duration(factor*first.Elapsed)*time.Second
+	if first == nil || l.Timeout > 0 {
+		return cmp.Or(l.Timeout, time.Hour)
+	}
+	return l.limit(t) + spare + time.Duration(factor*first.Elapsed)*time.Second
 }
 
 // since returns how long ago this call first saw an event of a job. The clock of the job's host may differ.
@@ -138,11 +146,11 @@ func (l *Lab) since(t *store.Trial, event string) time.Duration {
 // Where nothing shows that, its files must have stayed the same for a while.
 func (l *Lab) isOver(ctx context.Context, t *store.Trial, state job.State, files workspace.Listing) bool {
 	const calm, least, factor = 300 * time.Millisecond, 10 * time.Second, 3
-	const slowestPulse, longestStep = 8 * time.Second, time.Hour
+	const slowestPulse = 8 * time.Second
 	c := l.copyOf(t)
 	quiet, course := l.since(t, fmt.Sprint(state, files)), l.guard.Course(c.Folder)
 	isAlive := course.Pulse != "" && l.since(t, course.Pulse) < slowestPulse
-	if quiet < calm || isAlive && quiet < cmp.Or(l.Timeout, longestStep) {
+	if quiet < calm || isAlive && quiet < l.longestStep(t) {
 		return false
 	}
 	if course.Pulse != "" && course.HasAllBegun() {
@@ -189,7 +197,7 @@ func (l *Lab) finishedJob(t *store.Trial, state job.State) (f finished, now work
 	}
 	c := l.copyOf(t)
 	now = writtenSince(before, c)
-	f.statistics, f.run, err = l.statisticsAmong(c.Root, now)
+	f.statistics, f.run, err = l.statisticsOf(c, now)
 	f.written = pathsIn(c.Root, now)
 	if state.Ended.IsZero() {
 		return f, now, err
@@ -197,14 +205,18 @@ func (l *Lab) finishedJob(t *store.Trial, state job.State) (f finished, now work
 	start := l.recorder(t).Start()
 	recorded := workspace.List(l.recorder(t).Written()) // even if the script has joined them into another since
 	outputs := l.guard.JobOutputs(c.Folder)
+	overlaps := l.recorder(t).HasOverlap() // then the files count as the jobs have left them
 	maps.DeleteFunc(recorded, func(name string, stamp workspace.Stamp) bool {
-		return !stamp.Mode.IsRegular() || slurmsLog().MatchString(filepath.Base(name)) ||
-			slices.Contains(outputs, filepath.Join(c.Root, name))
+		return overlaps && filepath.Dir(name) != outsideName || !stamp.Mode.IsRegular() ||
+			slurmsLog().MatchString(filepath.Base(name)) || slices.Contains(outputs, filepath.Join(c.Root, name))
 	})
 	maps.DeleteFunc(f.written, func(name, path string) bool {
 		base := filepath.Base(name)
 		isOwn := l.snapshot.Names(base) || archiveName().MatchString(base)
 		isOfBatch := batchName().MatchString(base) || slices.Contains(outputs, path)
+		if overlaps {
+			isOwn, isOfBatch = true, queuesLog().MatchString(base) || slices.Contains(outputs, path)
+		}
 		return !isOwn || isOfBatch || now[name].Modified <= start
 	})
 	maps.Copy(f.written, pathsIn(l.recorder(t).Written(), recorded))
@@ -215,6 +227,7 @@ func (l *Lab) finishedJob(t *store.Trial, state job.State) (f finished, now work
 var (
 	batchName   = text.Pattern(`(?i)\.(log|out|err|sh|[oe]\d+)$|^(output|errors?|std(out|err))[\d._-]*$`)
 	slurmsLog   = text.Pattern(`^slurm-[\d_]+\.(out|err)$`)
+	queuesLog   = text.Pattern(`^slurm-[\d_]+\.(out|err)$|\.[oe]\d+$|\.\d+\.(out|err)$|^(output|errors?)$`)
 	archiveName = text.Pattern(`\.(tgz|tar|tar\.gz)$`)
 )
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/tuning/job"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
+	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
 )
 
 // limit returns how long a run may take: a few times what the slowest sound one took for the same work. It is 0
@@ -91,4 +92,21 @@ func (l *Lab) runWithin(ctx context.Context, t *store.Trial, streams job.Streams
 		t.Ran -= t.Waited
 	}
 	return err
+}
+
+// awaitChildren returns what a command has written, once the processes that it has left behind have ended or are idle.
+// They may still pack a result, or pass on the output.
+func (l *Lab) awaitChildren(ctx context.Context, t *store.Trial, before workspace.Listing) (workspace.Listing, error) {
+	const tick, idle, least = 50 * time.Millisecond, 3 * time.Second, 10 * time.Second
+	c, last := l.copyOf(t), ""
+	begun, changed := time.Now(), time.Now()
+	for c.IsInUse() && time.Since(changed) < idle && time.Since(begun) < max(l.limit(t), least) {
+		if err := job.Sleep(ctx, tick); err != nil {
+			return nil, err
+		}
+		if now := fmt.Sprint(writtenSince(before, c), workspace.StampAt(t.File(store.OutputEnding))); now != last {
+			last, changed = now, time.Now()
+		}
+	}
+	return writtenSince(before, c), nil
 }

@@ -53,7 +53,7 @@ func (l *Lab) writeScripts(c *workspace.Copy, candidate store.Candidate) (err er
 			"have its old full path. Correct those, and remove this line.' >&2; exit 1; }\n"
 	}
 	for name, lines := range scripts {
-		script := "#!/bin/sh\n" + handOver(name, rename(name)) + head + rename(lines) + "\n"
+		script := "#!/bin/" + job.ShellName() + "\n" + handOver(name, rename(name)) + head + rename(lines) + "\n"
 		if err := workspace.WriteText(filepath.Join(c.Folder, name), script, 0o755); err != nil {
 			return err
 		}

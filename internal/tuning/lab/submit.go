@@ -248,7 +248,14 @@ func (l *Lab) runHere(ctx context.Context, t *store.Trial) error {
 		return err
 	}
 	written := writtenSince(before, c)
-	path, run, err := l.statisticsAmong(c.Root, written)
+	path, run, err := l.statisticsOf(c, written)
+	if err == nil { // or else what goes on may be a job that has only been submitted
+		written, err = l.awaitChildren(ctx, t, before)
+		if err != nil {
+			return err
+		}
+		path, run, err = l.statisticsOf(c, written)
+	}
 	switch {
 	case errors.Is(err, statfile.ErrMemory):
 		return err

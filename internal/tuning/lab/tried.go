@@ -24,7 +24,7 @@ func (l *Lab) watching(t *store.Trial) []dvm.Variable {
 	if l.guard == nil {
 		return nil
 	}
-	return guard.Watching(l.programIn(l.copyOf(t)), l.variablesOfRuns(t.Variant))
+	return guard.Watching(l.programIn(l.copyOf(t)), string(l.names), l.variablesOfRuns(t.Variant))
 }
 
 // lostVariable says which one on trial has not reached the program, or is empty.

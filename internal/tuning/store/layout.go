@@ -173,6 +173,7 @@ func (f *Folder) MoveAside(path string) (string, error) {
 // Delivery is where a candidate is ready to use.
 type Delivery struct {
 	Folder string
+	Shell  string   // for its scripts
 	Patch  string   // empty unless the search builds
 	Edited []string // the user's files that have been changed in the folder since an earlier call made it
 }

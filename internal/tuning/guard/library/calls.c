@@ -21,6 +21,12 @@ static __attribute__((noinline)) int must_only_read(int at, const char *path)
     return is_harmful(&c, at, path, 1, REWRITE) && c.status.st_size > 0 && !is_launchers_own(&c);
 }
 
+static int is_statistics(const char *path)
+{
+    const char *own = getenv("STATTUNE_STATISTICS");
+    return ends_with(path, "sts.gz+") || own && !strcmp(basename(path), own);
+}
+
 /* A script may run DVM several times under one name for its statistics. So each such file is a new one, and gets a
    second name. Its writer is noted too. */
 static void keep_statistics(const char *path, int is_open)
@@ -28,7 +34,7 @@ static void keep_statistics(const char *path, int is_open)
     char place[PATH_MAX], program[PATH_MAX];
     struct stat status;
     int error = errno;
-    if (!search.copies || !ends_with(path, "sts.gz+") || lstat(path, &status) || !S_ISREG(status.st_mode)) {
+    if (!search.copies || !is_statistics(path) || lstat(path, &status) || !S_ISREG(status.st_mode)) {
         errno = error;
         return;
     }

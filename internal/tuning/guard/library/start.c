@@ -100,6 +100,8 @@ static void pass_submission(const char *name, int count, char **words)
     passed[1] = script;
     passed[2] = (char *)name;
     memcpy(passed + 3, words, (count + 1) * sizeof *words);
+    if (value_in(environ, "BASH_FUNC_")) /* such as module, which dash would keep from the job */
+        execv("/bin/bash", passed);
     execv("/bin/sh", passed);
 }
 

@@ -97,7 +97,7 @@ loses_variables() {
 	[ "$_submitter" = qsub ] || [ -n "${SBATCH_EXPORT-}" ] || cat "$_own/options" "$_own/given" | grep -q -e --exp
 }
 is_for_sh() {
-	! grep -qE '^#(PBS|\$) -S .*csh' "$_own/given" && ! head -n 1 "$_own/given" | grep '^#!' | grep -qvE '[/ ](ba|da|k|z)?sh'
+	! grep -qE '^#(PBS|\$) -S .*csh' "$_own/given" && ! head -n 1 "$_own/given" | grep '^#!' | grep -qvE '[/ ](ba|da|k|z)?sh\>'
 }
 
 _input=$_own/given
