@@ -3,6 +3,8 @@ package program
 import (
 	"slices"
 
+	"github.com/dvmstat/dvmstat/internal/base/text"
+
 	"github.com/dvmstat/dvmstat/internal/source/syntax"
 )
 
@@ -179,7 +181,21 @@ func (p *Program) Changes(loop *syntax.Stmt, d *syntax.Directive, array *syntax.
 }
 
 // SumsOnlyDoubles reports whether the program surely reduces no sum or product in single precision.
-func (p *Program) SumsOnlyDoubles() bool { return p.IsWhole() && p.ShowsOnlyDoubleSums() }
+func (p *Program) SumsOnlyDoubles() bool {
+	for name := range p.missing {
+		if !ofSystem().MatchString(name) {
+			return false
+		}
+	}
+	return p.ShowsOnlyDoubleSums()
+}
+
+// ofSystem matches procedures of the system's libraries, which have no parallel loop, whatever else they do.
+var ofSystem = text.Pattern(`^((c|asc|local|gm|mk|strf|diff|[edi])time(_r)?|times?|fdate|idate|hostnm|uname|` +
+	`get(hostname|rusage|timeofday|opt|opt_long|env|arg|pid|cwd|line|login)|iargc|clock_\w+|sys(conf|tem)|[pf]?open|` +
+	`[pf]?close|[lf]?stat|mkdir|chdir|access|unlink|remove|rename|u?sleep|nanosleep|set(locale|vbuf|buf|env)|signal|` +
+	`f?flush|perror|qsort|bsearch|posix_memalign|aligned_alloc|[dlms]?rand(om|48|_r)?|` +
+	`str(n?(cpy|cat|cmp|casecmp|dup|len)|r?chr|str|tok|error|c?spn|to\w{1,3})|v?(f|sn?)?printf|omp_\w+)$`)
 
 // ShowsOnlyDoubleSums says the same of its files, whatever it calls outside them.
 func (p *Program) ShowsOnlyDoubleSums() bool {

@@ -47,6 +47,9 @@ func TestOnlySumsCareForPrecision(t *testing.T) {
 		p := read("a.f90", "!dvm$ parallel (i), reduction("+operation+"(s))\ndo i = 1, 2\nenddo\nend")
 		clitest.Equal(t, want, p.SumsOnlyDoubles())
 	}
+	for call, want := range map[string]bool{"ctime": true, "gethostname": true, "solver": false} {
+		clitest.Equal(t, want, read("a.c", "int main(void) { "+call+"(0); }").SumsOnlyDoubles())
+	}
 	complexSum := read("a.f90", "complex*16 s\n!dvm$ parallel (i), reduction(sum(s))\ndo i = 1, 2\nenddo\nend")
 	clitest.Equal(t, true, complexSum.SumsOnlyDoubles())
 	clitest.Equal(t, true, expand("main { ON reduction(sum(k), product(s)) NEST; }").SumsOnlyDoubles())
