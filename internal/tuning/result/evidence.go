@@ -54,7 +54,7 @@ func (s *series) followsRun() Reason {
 	case s.isOfNoClock && (!s.isPlainlyTimer() || s.repeatsExactly()): // a clock may have ways that were not followed
 		return ""
 	case varies && s.mayBeTimer(), s.mayBeBareTimer() && s.variesWithReference(),
-		s.isOfClock && (varies || s.isCoarse()):
+		s.isOfClock && (varies || s.isCoarse() && (s.fitsInRuns(perSecond(s.label)) || s.isPercentage())):
 		return Timer
 	}
 	return ""

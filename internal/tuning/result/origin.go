@@ -19,8 +19,9 @@ const (
 	ofNoClock
 )
 
-// noteOrigins takes the words and the values of a statement that prints. Others may print the same letters.
-func (s *Sources) noteOrigins(words string, values []string, timers, suspects map[string]bool) {
+// noteOrigins takes the words and the values of a statement that prints. Others may print the same letters. It is open
+// if it ends a line only where its words do.
+func (s *Sources) noteOrigins(words string, values []string, isOpen bool, timers, suspects map[string]bool) {
 	var origins []origin
 	for _, value := range values {
 		switch {
@@ -32,6 +33,10 @@ func (s *Sources) noteOrigins(words string, values []string, timers, suspects ma
 		default:
 			origins = append(origins, ofNoClock)
 		}
+	}
+	if last := words[max(strings.LastIndex(words, `\n`), 0):]; isOpen && last != `\n` {
+		letters := lettersOf(strings.TrimPrefix(last, `\n`))
+		s.openLines[letters] = max(s.openLines[letters], len(origins)+len(digitsInName().FindAllString(last, -1)))
 	}
 	lines := strings.Split(strings.TrimSuffix(strings.TrimPrefix(words, `\n`), `\n`), `\n`)
 	for _, line := range lines {
@@ -47,7 +52,10 @@ func (s *Sources) noteOrigins(words string, values []string, timers, suspects ma
 
 // originOf returns that of one of the numbers of a line with some letters.
 func (s Sources) originOf(letters string, index, count int) origin {
+	own, isOpen := s.openLines[letters]
 	switch origins := s.origins[letters]; {
+	case isOpen && count > own: // other statements have gone on with the line
+		return inDoubt
 	case s.timerLines[letters]:
 		return ofClock
 	case s.resultLines[letters]:

@@ -28,6 +28,7 @@ var (
 	printing   = text.Pattern(`\b(f?printf\s*\([^"]*|print\s*(\*|(\d+))?|write\s*\([^,]*,\s*(fmt\s*=\s*)?(\d*))(.*)`)
 	format     = text.Pattern(`^\s*(\d+)\s*format\b`)
 	conversion = text.Pattern(`%[-+ #\d.*]*l*[a-z]|\\t`)
+	owner      = text.Pattern(`\w+\s*(\.|->|%)`) // of a member
 	brackets   = text.Pattern(`\([^()]*\)`)
 )
 
@@ -64,7 +65,7 @@ func noteAssignments(statements []string, assigned map[string][]string) {
 			}
 		}
 		if m := filling().FindStringSubmatch(statement); m != nil {
-			for _, filled := range variablesAmong(m[2]) {
+			for _, filled := range variablesAmong(owner().ReplaceAllString(m[2], "")) {
 				assigned[filled] = append(assigned[filled], anyClock)
 			}
 			continue
@@ -147,10 +148,12 @@ func (s *Sources) notePrinted(statements []string, timers, suspects, given map[s
 		}
 		values := withoutArguments(literal().ReplaceAllString(m[6], ""))
 		marked := hiddenClock().ReplaceAllString(literal().ReplaceAllString(m[6], ""), "$0 "+unknown)
-		s.noteOrigins(wordsOf(formats[m[3]+m[5]]+m[6]), strings.Split(withoutArguments(marked), ","), timers, suspects)
+		words := wordsOf(formats[m[3]+m[5]] + m[6])
+		isOpen := strings.Contains(m[1], "printf") || strings.Contains(m[6], "advance")
+		s.noteOrigins(words, strings.Split(withoutArguments(marked), ","), isOpen, timers, suspects)
 		isOther := func(value string) bool { return name().MatchString(value) && !mentions(value, timers, "") }
 		hasOther := slices.ContainsFunc(strings.Split(values, ","), isOther)
-		for line := range strings.SplitSeq(wordsOf(formats[m[3]+m[5]]+m[6]), `\n`) {
+		for line := range strings.SplitSeq(words, `\n`) {
 			if mentions(values, given, "") || settingsWord().MatchString(values) {
 				s.settingLines[lettersOf(line)] = true
 			}

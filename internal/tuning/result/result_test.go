@@ -82,6 +82,7 @@ func TestWhichOutputsAgree(t *testing.T) {
 		{"l 3.98765 e 1.1E-03\nl 3.99123 e 1.58371E-05", "l 3.98765 e 1.1E-03\nl 3.99123 e 1.58162E-05",
 			Rules{Sums: SingleSums}, true},
 		{"in /a/proj/r/.work/run/in.dat", "in /a/heat/r/.work/run-002/in.dat", Rules{}, true},
+		{"q 15482170119289122", "q 15482170119289126", Rules{Sources: ReadSources([]string{`"q %.17g"`})}, true},
 		{"sum = 100.0", "sum = 101.0", Rules{Tolerance: 0.05}, true},
 		{"error 3e-17", "error -7e-13", Rules{}, false},
 		{"x(1) = 10.5\nx(2) = 3.0e-17", "x(1) = 10.5\nx(2) = -7.0e-13", Rules{}, false},

@@ -70,7 +70,7 @@ const closeShare = 0.05
 
 // agree also learns how numbers of a kind have moved.
 func (c *comparer) agree(l *line, expected, found number, kind *scale) bool {
-	if expected.value != found.value {
+	if expected.value != found.value || expected.digits != found.digits {
 		expected, found = c.rules.withTrueUnit(l, expected), c.rules.withTrueUnit(l, found)
 	}
 	gap, unit := found.value-expected.value, min(expected.unit, found.unit)
@@ -119,6 +119,8 @@ func (r Rules) withTrueUnit(l *line, n number) number {
 		n.unit = 0
 	case n.unit == 0 && size >= fewestDigits && r.hasSingles() && r.Sources.pointlessLines[lettersOf(string(l.shape))]:
 		n.unit = 1
+	case n.digits != 0 && r.Sources.pointlessLines[lettersOf(string(l.shape))]: // a double has no more digits
+		n.unit, n.digits = 1, 0
 	case size > 0 && n.unit > sixDigits*size && r.Sources.shortLines[lettersOf(string(l.shape))]:
 		n.unit = sixDigits * math.Pow10(int(math.Floor(math.Log10(size))))
 	}

@@ -25,6 +25,7 @@ type Sources struct {
 	timerLines      map[string]bool     // the letters of those in which it prints nothing but what comes from a clock
 	resultLines     map[string]bool     // likewise, of those in which it prints nothing that may
 	origins         map[string][]origin // of the values in each line, by its letters
+	openLines       map[string]int      // how many numbers a statement prints in a line that it does not end
 }
 
 const (
@@ -60,6 +61,7 @@ func ReadSources(files []string) Sources {
 	s, assigned := Sources{timerLines: map[string]bool{}, pointlessLines: map[string]bool{}}, map[string][]string{}
 	s.resultLines = map[string]bool{}
 	s.settingLines = map[string]bool{}
+	s.openLines = map[string]int{}
 	s.origins = map[string][]origin{}
 	s.shortLines = map[string]bool{}
 	s.isKnown = len(files) > 0

@@ -26,7 +26,8 @@ func TestSourcesShowWhatOnlyAClockCanChange(t *testing.T) {
 		{timed + "srand(time(0));\nq = rand();\nprintf(\"RSS %g\", q);", "RSS", "3.01 3.05 900.1 3.02 3.03", 1},
 		{timed + "srand(time(0));\nq = rand();\nprintf(\"escape time %g\", q);", "escape time",
 			"0.08031 0.08096 0.04020 0.08033 0.08034", 1},
-		{timed + "printf(\"load %.0f\", 100 * clock() / t);", "load", "100 100 98 99 100", 0},
+		{timed + "printf(\"load %.0f%%\", 100 * clock() / t);", "load", "100% 100% 98% 99% 100%", 0},
+		{timed + "n = solve(t);\nprintf(\"found %d\", n);", "found", "800 800 400 800 800", 1},
 		{timed, "output", coarse, 0}, {"", "output", coarse, 1}, {timed, "error at final time", coarse, 1},
 	} {
 		outputs := strings.Fields(c.values)
@@ -63,6 +64,7 @@ func TestWhichLinesPrintOnlyTimes(t *testing.T) {
 		 int main() { double t0 = now(), io = 0, sum = 0; io += now() - t0; sum += a[i];
 		 printf("In; out: %5.2f s\nRest %g\n", io, fmax(now() - t0, 0));
 		 fprintf(stderr, "sum %g in %g\n", sum, io); }`: "inouts rest",
+		"call cpu_time(stats%t0)\nprint *, 'hot', stats%hot\nprint *, 'began', stats%t0\n": "began",
 		"etime = 2.0\ndt = etime / 100\nprint *, 'step', dt\n":                             "",
 		"t = clock();\nt = a[1];\nprintf(\"used twice %g\", t);":                           "",
 		"t = clock();\nfor (t = 0; t < 9; t++) u = t;\nprintf(\"counted %g\", u);":         "",
@@ -212,4 +214,10 @@ func TestAResultBesideATimerIsNoTime(t *testing.T) {
 	runs := runsOf(t, "melted 0.218 took 4.00", "melted 0.218 took 4.04", "melted 0.335 took 6.10",
 		"melted 0.185 took 3.40", "melted 0.109 took 2.00")
 	clitest.Equal(t, 3, len(judged(t, rules, runs).Differences))
+}
+
+func TestOtherStatementsMayGoOnWithALine(t *testing.T) {
+	sources := ReadSources([]string{"t = clock();\nprintf(\"[%g s] bins:\", t);\nprintf(\"\\nTimes:\");\n"})
+	clitest.Equal(t, []origin{ofClock, inDoubt, inDoubt}, []origin{sources.originOf(lettersOf("s bins"), 0, 1),
+		sources.originOf(lettersOf("s bins"), 2, 5), sources.originOf(lettersOf("times"), 2, 4)})
 }

@@ -86,8 +86,12 @@ func (s *series) fitsInRuns(scale float64) bool {
 	})
 }
 
+func (s *series) isPercentage() bool {
+	return strings.Contains(s.label, "#%") || s.isUnderShares && !s.isOfNoClock
+}
+
 // isShare reports whether the number varies, and is a percentage in every run.
 func (s *series) isShare() bool {
-	return (strings.Contains(s.label, "#%") || s.isUnderShares && !s.isOfNoClock) && s.variesLikeTime() &&
+	return s.isPercentage() && s.variesLikeTime() &&
 		s.all(func(o observation) bool { return o.found >= 0 && o.found <= 100 })
 }
