@@ -3,14 +3,12 @@ package build
 import (
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/dvm"
-	"github.com/dvmstat/dvmstat/internal/tuning/store"
 	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
 )
 
@@ -79,57 +77,4 @@ func withValue(line string, v dvm.Variable) string {
 	assignment := regexp.MustCompile(`(^|\s)` + v.Name + `=[\w.+-]+($|[\s;])`)
 	return assignment.ReplaceAllString(line,
 		"${1}"+v.Name+"="+strings.ReplaceAll(shellescape.Quote(v.Value), "$", "$$")+"${2}")
-}
-
-// MakeUses reports whether some Makefile of a copy has the value of a variable in it.
-func MakeUses(c *workspace.Copy, variable string) bool {
-	return someMakefileHas(c, regexp.MustCompile(`\$[({]`+variable+`[)}]`))
-}
-
-var gitsListing = text.Pattern(`\bgit ls-files\b`)
-
-// ListsFilesWithGit reports whether one asks a repository for them.
-func ListsFilesWithGit(c *workspace.Copy) bool { return someMakefileHas(c, gitsListing()) }
-
-var wholeSearch = text.Pattern(`\bfind\s+(\./?|\$[({](CURDIR|PWD)[)}])\s+-(i?name|type)\b[^\n]*\*\.[cfCF]`)
-
-// SearchesAllFolders reports whether one takes its sources from wherever they lie below its own folder.
-func SearchesAllFolders(c *workspace.Copy) bool { return someMakefileHas(c, wholeSearch()) }
-
-var ruleLine = text.Pattern(`(?m)^([^\s#=:][^#=:\n]*):([^=;\n][^;\n]*)(;|\n\t)`)
-
-// generatedSources returns the paths of those that a rule of a Makefile makes from another file.
-func generatedSources(c *workspace.Copy) (paths []string) {
-	listing, makefiles := workspace.List(c.Root), makefilesIn(c)
-	var rules [][]string
-	for name := range listing {
-		if makefiles[filepath.Base(name)] {
-			rules = append(rules, ruleLine().FindAllStringSubmatch(workspace.Text(filepath.Join(c.Root, name)), -1)...)
-		}
-	}
-	for name, stamp := range listing {
-		makes := func(rule []string) bool {
-			from, _, _ := strings.Cut(strings.TrimSpace(rule[2]), " ")
-			from = strings.Replace(filepath.Base(from), "%", stemOf(filepath.Base(name)), 1)
-			_, hasOrigin := listing[filepath.Join(filepath.Dir(name), from)]
-			return slices.ContainsFunc(strings.Fields(rule[1]), func(target string) bool {
-				target = filepath.Base(target)
-				return target == filepath.Base(name) || target == "%"+filepath.Ext(name) && hasOrigin
-			})
-		}
-		if stamp.Mode.IsRegular() && store.IsSource(name) && slices.ContainsFunc(rules, makes) {
-			paths = append(paths, filepath.Join(c.Root, name))
-		}
-	}
-	return paths
-}
-
-func someMakefileHas(c *workspace.Copy, pattern *regexp.Regexp) bool {
-	makefiles := makefilesIn(c)
-	for name := range workspace.List(c.Root) {
-		if makefiles[filepath.Base(name)] && pattern.MatchString(workspace.Text(filepath.Join(c.Root, name))) {
-			return true
-		}
-	}
-	return false
 }

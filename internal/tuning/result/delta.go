@@ -126,9 +126,9 @@ func deltaOf(reference, run *Run, rules Rules) (*delta, error) {
 }
 
 var (
-	digitsInName = text.Pattern(`\d+`)
-	madeUp       = text.Pattern(`[._-][A-Za-z0-9]{6,10}(/|$|\.)`) // as by mktemp
-	wordInName   = text.Pattern(`^.([A-Z]?[a-z]+|[A-Z]+)[/.]?$`)
+	someDigits = text.Pattern(`\d+`)
+	madeUp     = text.Pattern(`[._-][A-Za-z0-9]{6,10}(/|$|\.)`) // as by mktemp
+	wordInName = text.Pattern(`^.([A-Z]?[a-z]+|[A-Z]+)[/.]?$`)
 )
 
 // counterpart finds a part among others. A file's name may hold the grid or a date, so its numbers may differ,
@@ -143,7 +143,7 @@ func counterpart(p Part, own, others []Part) int {
 			return varying.ReplaceAllString(other.Name, "#") == varying.ReplaceAllString(p.Name, "#")
 		}
 		isMadeUp := isAlike(madeUp()) && (hasNoWord(p.Name, other.Name) || hasNoWord(other.Name, p.Name))
-		return (isAlike(digitsInName()) || isMadeUp) && !slices.ContainsFunc(own, named(other.Name))
+		return (isAlike(someDigits()) || isMadeUp) && !slices.ContainsFunc(own, named(other.Name))
 	})
 }
 

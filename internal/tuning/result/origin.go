@@ -19,8 +19,8 @@ const (
 	ofNoClock
 )
 
-// noteOrigins takes the words and the values of a statement that prints. Others may print the same letters. It is open
-// if it ends a line only where its words do.
+// noteOrigins takes the words and the values of a statement that prints. Others may print the same letters.
+// An open statement, such as printf, does not end its line by itself.
 func (s *Sources) noteOrigins(words string, values []string, isOpen bool, timers, suspects map[string]bool) {
 	var origins []origin
 	for _, value := range values {
@@ -36,7 +36,7 @@ func (s *Sources) noteOrigins(words string, values []string, isOpen bool, timers
 	}
 	if last := words[max(strings.LastIndex(words, `\n`), 0):]; isOpen && last != `\n` {
 		letters := lettersOf(strings.TrimPrefix(last, `\n`))
-		s.openLines[letters] = max(s.openLines[letters], len(origins)+len(digitsInName().FindAllString(last, -1)))
+		s.openLines[letters] = max(s.openLines[letters], len(origins)+len(someDigits().FindAllString(last, -1)))
 	}
 	lines := strings.Split(strings.TrimSuffix(strings.TrimPrefix(words, `\n`), `\n`), `\n`)
 	for _, line := range lines {

@@ -58,13 +58,12 @@ var (
 
 // ReadSources takes the files of a program, without their comments.
 func ReadSources(files []string) Sources {
-	s, assigned := Sources{timerLines: map[string]bool{}, pointlessLines: map[string]bool{}}, map[string][]string{}
-	s.resultLines = map[string]bool{}
-	s.settingLines = map[string]bool{}
-	s.openLines = map[string]int{}
-	s.origins = map[string][]origin{}
-	s.shortLines = map[string]bool{}
-	s.isKnown = len(files) > 0
+	s := Sources{
+		isKnown: len(files) > 0, timerLines: map[string]bool{}, resultLines: map[string]bool{},
+		settingLines: map[string]bool{}, pointlessLines: map[string]bool{}, shortLines: map[string]bool{},
+		openLines: map[string]int{}, origins: map[string][]origin{},
+	}
+	assigned := map[string][]string{}
 	s.isC = s.isKnown && !slices.ContainsFunc(files, func(code string) bool { return !isC(code) })
 	s.hasNoSingles = s.isC && !slices.ContainsFunc(files, func(code string) bool {
 		return strings.Contains(code, "float")

@@ -48,7 +48,8 @@ func upwardLibraries(path string) (lines string) {
 	}
 	defer file.Close()
 	for _, folder := range append(libraryFolders(file), filepath.SplitList(os.Getenv("LD_LIBRARY_PATH"))...) {
-		if folder = strings.TrimPrefix(folder, "$ORIGIN/"); strings.HasPrefix(folder, "../") {
+		folder = strings.TrimPrefix(folder, "$ORIGIN/")
+		if strings.HasPrefix(folder, "../") {
 			lines += folder + "\n"
 		}
 	}

@@ -1,0 +1,30 @@
+package lab
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/dvmstat/dvmstat/internal/tuning/build"
+	"github.com/dvmstat/dvmstat/internal/tuning/job"
+	"github.com/dvmstat/dvmstat/internal/tuning/store"
+)
+
+// hints returns what follows the reason of a failure that may come of working in a copy.
+func (l *Lab) hints(t *store.Trial, outcome store.Outcome) (all string) {
+	c, printed := l.copyOf(t), job.Excerpt(t.Log)
+	hasNoRun := l.Coverage().Reference == nil
+	if outcome == store.BuildFailed && strings.Contains(printed, ".git/") {
+		all += "; a copy has no folder .git, so make must not need its files (name them as $(wildcard .git/HEAD))"
+	}
+	if outcome == store.BuildFailed && build.ListsFilesWithGit(c) {
+		all += "; a copy is no repository, so git ls-files finds nothing there (use $(wildcard *.cdv) or the like)"
+	}
+	if hasNoRun && l.snapshot.IsLinked && strings.Contains(printed, "../") {
+		all += "; you have entered this folder through a link, and in a copy .. means " +
+			filepath.Dir(l.snapshot.Working) + ", so write a full path in its place"
+	}
+	if hasNoRun && outcome == store.Failed && c.MayCutPaths() {
+		all += "; your full paths are longer in a copy, so if Fortran has cut one short, make it relative"
+	}
+	return all
+}
