@@ -209,7 +209,7 @@ func resultWarnings(r *search.Result) (all []string) {
 	return all
 }
 
-var solverWords = text.Pattern(`(?i)iter|resid|converg|итерац|невязк`)
+var solverWords = text.Pattern(`(?i)iter|resid(u|\b)|converg|итерац|невязк`)
 
 // WhereWrong leads on to the command that finds the loop at fault. It is empty unless results differ between grids.
 func WhereWrong(r *search.Result) string {
@@ -223,6 +223,9 @@ func ifNoResult(d *result.Difference) string {
 	flag := "this line is not a result, leave it out with --ignore REGEXP"
 	if d.Part != "" && d.Part != result.Errors {
 		flag = "this file is not a result, leave it out with --ignore-file " + inShell(d.Part)
+	}
+	if d.Kind == result.InBinary && d.Found == "" { // no number is known there
+		return "If " + flag + "; if it is only rounding, judge the file with --check COMMAND."
 	}
 	return "If " + flag + "; if it is only rounding, allow more with --tolerance."
 }

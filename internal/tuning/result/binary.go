@@ -176,12 +176,14 @@ func (m *blockComparer) readingOf(block []byte, isFirst, isImage bool) (f floats
 		f, isPlain = m.last, true
 	}
 	areIntegers = f.size == word && m.rules.Sources.hasNoSingles
-	mayHaveSingles := m.rules.hasSingles() || m.rules.Sources.storesSingles
+	usesSingles := m.rules.hasSingles() || m.rules.Sources.storesSingles
 	switch {
 	case !isPlain || isImage || areIntegers || titleLength(block, 1) == len(block):
 		return floats{order: binary.NativeEndian}, areIntegers
-	case f.size == 2*word && mayHaveSingles && f.haveEmptyHalves(block):
+	case f.size == 2*word && usesSingles && f.haveEmptyHalves(block):
 		return singlesIn(f.order), false
+	case f.size == 2*word && m.rules.Sources.hasNoSingles:
+		f.tolerance = doubleTolerance // though its halves may look like those
 	case f.tolerance == doubleTolerance && m.doubles.size > 0 && m.rules.Sums == SingleSums:
 		f.tolerance = singleTolerance // they may be computed from such a sum
 	}

@@ -415,3 +415,15 @@ func TestALineOfSymmetryHasOnlyRoundingErrors(t *testing.T) {
 		}
 	}
 }
+
+func TestTwoDoublesAreNoSinglesInAProgramThatHasNone(t *testing.T) {
+	written := func(first float64) string {
+		return string(corpus.Must(binary.Append(nil, binary.NativeEndian, []float64{first, 1.2619297499921829}))(t))
+	}
+	const value = 0x3ff430dd_3f800001 // whose low half is 1 as a single
+	for code, agrees := range map[string]bool{"implicit none\nreal(8) s\n": true, "implicit none\nreal s\n": false} {
+		rules := Rules{Sums: DoubleSums, Sources: ReadSources([]string{code})}
+		d := differenceOf(t, rules, written(math.Float64frombits(value)), written(math.Float64frombits(value+1e5)))
+		clitest.Equal(t, agrees, d == nil)
+	}
+}

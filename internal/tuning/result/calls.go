@@ -14,6 +14,7 @@ var (
 		`\b(?:(?:subroutine|function|void)\s+\w+|\w*(?:tim|clock|tick|watch)\w*)\s*\((.*)|` +
 		`\bint\s+\w+\s*\((.*\b(?:double|float)\b.*)|` +
 		`(?:\b(?:sn?printf|strcpy|strcat|strftime)\s*\(|\bwrite\s*\(\s*)([a-z_]\w*)`)
+	reading      = text.Pattern(`\b([fs]?scanf|fread)\s*\(`)
 	nextDeclared = text.Pattern(`,\s*\w+\s*=[^=]`)
 	drawing      = text.Pattern(`\b([dl]?rand(om|48)?\s*\(\s*\)|call\s+random_number)`)
 	bareClock    = text.Pattern(`\w*(tim|clock|tick|watch)\w*\s*\(\s*\)`)
@@ -24,6 +25,9 @@ var (
 func noteCalls(statements []string, assigned map[string][]string) {
 	for _, statement := range statements {
 		statement = literal().ReplaceAllString(statement, "")
+		if reading().MatchString(statement) {
+			continue
+		}
 		statement = bareClock().ReplaceAllString(statement, "now()")
 		statement = drawing().ReplaceAllString(statement, "1")
 		var passed []string

@@ -12,7 +12,7 @@ import (
 // foreignError matches such a line of standard error.
 var foreignError = text.Pattern(`^(srun: |slurmstepd: |\[\d{10}\.\d+\] \[|\[[\w.-]+:\d{5,}\] |` +
 	`\*\*\* RTS (warning|info)|` +
-	`[\d.]+user [\d.]+system |\d+inputs\+\d+outputs |(real|user|sys)\s+(\d+m[\d.,]+s|\d+[.,]\d\d)$|` +
+	`[\d.]+user [\d.]+system |\d+inputs\+\d+outputs |(real|user|sys)\s+\d+m[\d.,]+s$|(user|sys) \d+[.,]\d\d$|` +
 	`(\d+\(\d+\): *)*(Statistics:\w|.* wrote to the file$|$)|` + // its buffer is full
 	`.*DVMH (WARNING|INFO|DEBUG)|Note: The following floating-point exceptions)`)
 
@@ -35,6 +35,9 @@ func (r *reader) isForeign() bool {
 		if len(r.text) > len(beginning) && r.text[0] == beginning[0] && string(r.text[:len(beginning)]) == beginning {
 			return true
 		}
+	}
+	if r.isErrors && bytes.HasPrefix(r.text, []byte("real ")) && bytes.HasPrefix(r.ahead(0), []byte("user ")) {
+		return true // of time -p
 	}
 	isOfTool := bytes.HasPrefix(r.text, []byte("rm")) || bytes.HasPrefix(r.text, []byte("mkdir"))
 	return isOfTool && toolsComplaint().Match(r.text) || r.isErrors && foreignError().Match(r.text)

@@ -491,6 +491,16 @@ func TestALooseNumberIsNamedBesideATimeAndInAnyUnit(t *testing.T) {
 	}
 }
 
+func TestARealPartIsNoTimeOfACommand(t *testing.T) {
+	for rest, agrees := range map[string]bool{"user 0.10\nsys 0.00": true, "imag 0.10": false} {
+		runs := runsOf(t, "real 0.36\n"+rest, "real 0.36\n"+rest, "real 0.18\n"+rest)
+		for _, run := range runs {
+			run.Parts[0].Name = Errors
+		}
+		clitest.Equal(t, agrees, len(judged(t, Rules{}, runs).Differences) == 0)
+	}
+}
+
 func TestAnotherNameOfAFileIsTold(t *testing.T) {
 	runs := runsOf(t, "1.5", "1.5")
 	runs[0].Parts[0].Name, runs[1].Parts[0].Name = "u_1200.dat", "u_800.dat"

@@ -18,7 +18,7 @@ type Sources struct {
 	pointlessLines  map[string]bool // the letters of those in which it may print a floating-point number as a whole one
 	shortLines      map[string]bool // likewise, of those in which it prints only with %g, which drops zeros at the end
 	isC             bool
-	hasNoSingles    bool // it is in C, and never names that type
+	hasNoSingles    bool // it never names that type, and nothing has it by default
 	hasCommas       bool // it may print them before the decimals
 	mayChooseSingle bool // as its type of real numbers, by a switch
 	storesSingles   bool
@@ -65,9 +65,7 @@ func ReadSources(files []string) Sources {
 	}
 	assigned := map[string][]string{}
 	s.isC = s.isKnown && !slices.ContainsFunc(files, func(code string) bool { return !isC(code) })
-	s.hasNoSingles = s.isC && !slices.ContainsFunc(files, func(code string) bool {
-		return strings.Contains(code, "float")
-	})
+	s.hasNoSingles = s.isKnown && !slices.ContainsFunc(files, mayHaveSingles)
 	var statements [][]string
 	var draws, isSeeded bool
 	for _, code := range files {
@@ -101,6 +99,20 @@ func ReadSources(files []string) Sources {
 	delete(s.resultLines, "")
 	maps.DeleteFunc(s.timerLines, func(letters string, isTimer bool) bool { return !isTimer || letters == "" })
 	return s
+}
+
+var (
+	doubleType = text.Pattern(`\breal\s*(\*\s*8|\(\s*(kind\s*=\s*)?8\s*\))|\bcomplex\s*\*\s*16`)
+	// A constant such as 0.5 is a single too, and Fortran may write it as it stands.
+	fortransSingle = text.Pattern(`\b(real|complex|sngl|float|cmplx|use|include)\b|\bwrite\s*\([^,]*\).*\d\.`)
+)
+
+func mayHaveSingles(code string) bool {
+	if isC(code) {
+		return strings.Contains(code, "float")
+	}
+	code = doubleType().ReplaceAllString(lowerASCII(code), "")
+	return !strings.Contains(code, "implicit none") || fortransSingle().MatchString(code)
 }
 
 func (s *Sources) noteFormats(code string) {

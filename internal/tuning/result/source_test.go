@@ -145,6 +145,7 @@ func TestWordsMakeNoTimerWhereNoClockReaches(t *testing.T) {
 		"t = dvtime()\ncall show(n, h)\nsubroutine show(n, dt)\nprint *, 'time step', dt\n":            3,
 		"t = dvtime()\ncall show(n, t)\nsubroutine show(n, dt)\nprint *, 'time step', dt\n":            0,
 		"call get(dt)\nprint *, 'time step', dt\nsubroutine get(x)\nx = dvtime()\n":                    0,
+		"t = clock();\nfscanf(f, \"%lf\", &h);\nprintf(\"time step %g\", 2 * h);\n":                    3,
 		"t = dvtime()\nfunction show(dt)\nprint *, 'time step', dt\n":                                  0,
 	} {
 		runs := runsOf(t, "time step 0.000125", "time step 0.000125", "time step 0.031", "time step 0.094",
