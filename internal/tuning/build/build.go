@@ -62,7 +62,8 @@ func (b *Builder) Furnish(ctx context.Context, c *workspace.Copy, v store.Varian
 	}
 	p := newProducts(c, before, b.productsPath(v), *built)
 	if program := b.ProgramIn(c); isBinary(program) && c.Holds(program) && !p.has(c, program) {
-		return nil, Failure("the build did not write " + filepath.Base(program) + ", and the old one is not run")
+		return nil, Failure("the build did not write " + filepath.Base(program) +
+			", and the old one is not run (if make takes it for up to date, build with make -B)")
 	}
 	p.HasProbes = len(v.Only(edit.Probes)) > 0 && p.holdProbes(c)
 	if err := p.keep(c); err != nil {

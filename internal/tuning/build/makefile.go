@@ -66,6 +66,9 @@ func steeredMakefile(content string, variables []dvm.Variable, relocate func(str
 			`\t[ \t]*` + v.Name + `(?:[ \t]+[:?]*|[:?]+)=[ \t]*)` + // no recipe has that form
 			`(?:\\\r?\n|[^\r\n])*`)
 		content = assignment.ReplaceAllStringFunc(content, func(line string) string {
+			if strings.Contains(line, "$("+v.Name+")") || strings.Contains(line, "${"+v.Name+"}") {
+				return line
+			}
 			return assignment.FindStringSubmatch(line)[1] + escape.Replace(relocate(v.Value))
 		})
 	}

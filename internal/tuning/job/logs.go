@@ -42,11 +42,17 @@ func search(path string, pattern *regexp.Regexp) string {
 	return ""
 }
 
+var bareJob = text.Pattern(`(?m)^(\d+)(?:;(\w+))?$`)
+
 // SlurmNumber returns those of the jobs which a log says were submitted, such as "12" or "12,13;cluster", or "".
-func SlurmNumber(log string) string {
+// A number alone counts only if the commands ask sbatch for that form.
+func SlurmNumber(log, commands string) string {
 	var numbers []string
-	cluster := ""
-	for _, m := range slurmJob().FindAllStringSubmatch(Excerpt(log), -1) {
+	cluster, submitted := "", slurmJob()
+	if strings.Contains(commands, "--parsable") && !submitted.MatchString(Excerpt(log)) {
+		submitted = bareJob()
+	}
+	for _, m := range submitted.FindAllStringSubmatch(Excerpt(log), -1) {
 		numbers, cluster = append(numbers, m[1]), cmp.Or(m[2], cluster)
 	}
 	return strings.TrimSuffix(strings.Join(numbers, ",")+";"+cluster, ";")

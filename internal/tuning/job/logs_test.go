@@ -29,7 +29,13 @@ func TestSlurmIsAskedAboutEveryJobOnItsCluster(t *testing.T) {
 	log := corpus.Stored(t, "log", []byte("Submitted batch job 12 on cluster b\nSubmitted batch job 13 on cluster b\n"))
 	for answer, want := range map[string]string{"PENDING\nRUNNING\n": "PENDING", "": ""} {
 		q := &queue{answer: answer}
-		state, _ := AskSlurm(t.Context(), q, SlurmNumber(log), filepath.Join(t.TempDir(), "answer"))
+		state, _ := AskSlurm(t.Context(), q, SlurmNumber(log, ""), filepath.Join(t.TempDir(), "answer"))
 		clitest.Equal(t, []string{"--jobs=13", "--clusters=b", want}, append(q.asked, state))
 	}
+}
+
+func TestANumberAloneIsAJobsOnlyOnRequest(t *testing.T) {
+	log := corpus.Stored(t, "log", []byte("4112;north\n"))
+	clitest.Equal(t, []string{"4112;north", ""},
+		[]string{SlurmNumber(log, "sbatch --parsable"), SlurmNumber(log, "qsub")})
 }

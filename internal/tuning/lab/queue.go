@@ -55,7 +55,7 @@ func (l *Lab) enqueue(ctx context.Context, t *store.Trial) error {
 		t.Started, t.Place = time.Time{}, "" // it may have submitted the job, which then needs its folder
 		return err
 	}
-	t.Job = job.SlurmNumber(t.Log)
+	t.Job = job.SlurmNumber(t.Log, l.Launcher.Text())
 	return t.Save()
 }
 

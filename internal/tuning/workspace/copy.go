@@ -74,6 +74,11 @@ func (c *Copy) make(largest int64) error {
 		}
 	}
 	for _, e := range slices.Backward(entries) { // a folder may be read-only
+		if e.role == passage && e.Mode.IsDir() { // it may keep others from its files
+			if err := os.Chmod(c.pathOf(e.path), e.Mode.Perm()&0o755|0o700); err != nil {
+				return err
+			}
+		}
 		if e.role == copied && e.Mode.IsDir() {
 			if err := os.Chmod(c.pathOf(e.path), e.Mode&(fs.ModePerm|fs.ModeSetgid)|0o500); err != nil {
 				return err
