@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
-
 	"github.com/dvmstat/dvmstat/internal/source/syntax"
 )
 

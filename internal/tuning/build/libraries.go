@@ -58,7 +58,7 @@ func setLibrariesAside(c *workspace.Copy, kept []string) (paths []string, err er
 		}
 		return names
 	})
-	paths = slices.DeleteFunc(paths, func(path string) bool { return slices.Contains(kept, nameIn(c, path)) })
+	paths = slices.DeleteFunc(paths, func(path string) bool { return slices.Contains(kept, c.NameOf(path)) })
 	for _, path := range paths {
 		if err := os.Rename(path, path+asideEnding); err != nil {
 			return nil, err
@@ -67,16 +67,11 @@ func setLibrariesAside(c *workspace.Copy, kept []string) (paths []string, err er
 	return paths, nil
 }
 
-func nameIn(c *workspace.Copy, path string) string {
-	name, _ := filepath.Rel(c.Folder, path) // both are absolute
-	return name
-}
-
 // bringBack restores those that a build has not made again, and returns their names.
 func bringBack(c *workspace.Copy, libraries []string) (names []string, err error) {
 	for _, path := range libraries {
 		if workspace.StampAt(path).Size == 0 {
-			names, err = append(names, nameIn(c, path)), os.Rename(path+asideEnding, path)
+			names, err = append(names, c.NameOf(path)), os.Rename(path+asideEnding, path)
 		} else {
 			err = os.RemoveAll(path + asideEnding)
 		}

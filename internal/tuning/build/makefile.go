@@ -29,8 +29,8 @@ var (
 )
 
 // makefilesIn returns the last names of those of a copy, with what they include, and with the targets of links.
-func makefilesIn(c *workspace.Copy) map[string]bool {
-	names, listing := map[string]bool{}, workspace.List(c.Root)
+func makefilesIn(c *workspace.Copy, listing workspace.Listing) map[string]bool {
+	names := map[string]bool{}
 	var add func(name string)
 	add = func(name string) {
 		path, err := filepath.EvalSymlinks(filepath.Join(c.Root, name))

@@ -75,7 +75,7 @@ func newProducts(c *workspace.Copy, before workspace.Listing, folder string, bui
 		}
 		path := filepath.Join(c.Root, listed)
 		link, _ := os.Readlink(path) // most are none
-		p.Files = append(p.Files, product{Name: nameIn(c, path), Mode: stamp.Mode, Link: link, IsGone: !exists})
+		p.Files = append(p.Files, product{Name: c.NameOf(path), Mode: stamp.Mode, Link: link, IsGone: !exists})
 		if strings.Contains(link, c.Root) || stamp.Mode.IsRegular() && c.Names(path) {
 			p.BoundTo = c.Folder
 		}

@@ -32,12 +32,10 @@ var ruleLine = text.Pattern(`(?m)^([^\s#=:][^#=:\n]*):([^=;\n][^;\n]*)(;|\n\t)`)
 
 // generatedSources returns the paths of those that a rule of a Makefile makes from another file.
 func generatedSources(c *workspace.Copy) (paths []string) {
-	listing, makefiles := workspace.List(c.Root), makefilesIn(c)
+	listing := workspace.List(c.Root)
 	var rules [][]string
-	for name := range listing {
-		if makefiles[filepath.Base(name)] {
-			rules = append(rules, ruleLine().FindAllStringSubmatch(workspace.Text(filepath.Join(c.Root, name)), -1)...)
-		}
+	for _, content := range makefileTexts(c, listing) {
+		rules = append(rules, ruleLine().FindAllStringSubmatch(content, -1)...)
 	}
 	for name, stamp := range listing {
 		makes := func(rule []string) bool {
@@ -57,11 +55,15 @@ func generatedSources(c *workspace.Copy) (paths []string) {
 }
 
 func someMakefileHas(c *workspace.Copy, pattern *regexp.Regexp) bool {
-	makefiles := makefilesIn(c)
-	for name := range workspace.List(c.Root) {
-		if makefiles[filepath.Base(name)] && pattern.MatchString(workspace.Text(filepath.Join(c.Root, name))) {
-			return true
+	return slices.ContainsFunc(makefileTexts(c, workspace.List(c.Root)), pattern.MatchString)
+}
+
+func makefileTexts(c *workspace.Copy, listing workspace.Listing) (texts []string) {
+	makefiles := makefilesIn(c, listing)
+	for name := range listing {
+		if makefiles[filepath.Base(name)] {
+			texts = append(texts, workspace.Text(filepath.Join(c.Root, name)))
 		}
 	}
-	return false
+	return texts
 }

@@ -183,7 +183,8 @@ func steerNamed(c *workspace.Copy, steering launch.Steering, line string) (strin
 	if steering.Set == nil && steering.Add == nil {
 		return line, nil
 	}
-	standIns, makefiles := map[string]string{}, makefilesIn(c)
+	listing := workspace.List(c.Root)
+	standIns, makefiles := map[string]string{}, makefilesIn(c, listing)
 	redirect := func(content string) string {
 		return scriptByPath().ReplaceAllStringFunc(content, func(match string) string {
 			m := scriptByPath().FindStringSubmatch(match)
@@ -198,7 +199,7 @@ func steerNamed(c *workspace.Copy, steering launch.Steering, line string) (strin
 			return m[1] + path + m[3]
 		})
 	}
-	for name, stamp := range workspace.List(c.Root) {
+	for name, stamp := range listing {
 		path := filepath.Join(c.Root, name)
 		if stamp.Size > largest || strings.Contains(name, standInsName) || stamp.Mode.IsDir() {
 			continue

@@ -83,7 +83,7 @@ func (b *Builder) change(c *workspace.Copy, v store.Variant) (before workspace.L
 	}
 	for _, path := range generated {
 		if workspace.StampAt(path).Modified != aged.UnixNano() {
-			return nil, Failure(nameIn(c, path) + " cannot be changed, since make generates it anew for each --try")
+			return nil, Failure(c.NameOf(path) + " cannot be changed, since make generates it anew for each --try")
 		}
 	}
 	return before, nil
@@ -93,8 +93,9 @@ var ofBuilds = text.Pattern(`\.(d|log)$|CMake`)
 
 // replacedData returns the names of the files that have changed since a listing, and that a run may read.
 func replacedData(c *workspace.Copy, before workspace.Listing) (names []string) {
-	makefiles := makefilesIn(c)
-	for name, now := range workspace.List(c.Root) {
+	listing := workspace.List(c.Root)
+	makefiles := makefilesIn(c, listing)
+	for name, now := range listing {
 		was, existed := before[name]
 		if existed && was != now && was.Mode.IsRegular() && now.Mode.IsRegular() && now.Mode&0o111 == 0 &&
 			!store.IsSource(name) && !madeByCompiler().MatchString(name) && !ofBuilds().MatchString(name) &&

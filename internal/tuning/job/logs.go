@@ -48,11 +48,11 @@ var bareJob = text.Pattern(`(?m)^(\d+)(?:;(\w+))?$`)
 // A number alone counts only if the commands ask sbatch for that form.
 func SlurmNumber(log, commands string) string {
 	var numbers []string
-	cluster, submitted := "", slurmJob()
-	if strings.Contains(commands, "--parsable") && !submitted.MatchString(Excerpt(log)) {
+	cluster, submitted, printed := "", slurmJob(), Excerpt(log)
+	if strings.Contains(commands, "--parsable") && !submitted.MatchString(printed) {
 		submitted = bareJob()
 	}
-	for _, m := range submitted.FindAllStringSubmatch(Excerpt(log), -1) {
+	for _, m := range submitted.FindAllStringSubmatch(printed, -1) {
 		numbers, cluster = append(numbers, m[1]), cmp.Or(m[2], cluster)
 	}
 	return strings.TrimSuffix(strings.Join(numbers, ",")+";"+cluster, ";")

@@ -29,7 +29,7 @@ func (l *Lab) checkRanBuilt(t *store.Trial) error {
 		if !c.Holds(path) {
 			return modified >= t.Started.Add(-time.Hour).UnixNano() && !l.snapshot.Has(path)
 		}
-		name, _ := filepath.Rel(c.Folder, strings.Replace(path, "/"+job.MovedPrefix, "/", 1)) // both are absolute
+		name := c.NameOf(strings.Replace(path, "/"+job.MovedPrefix, "/", 1))
 		isOfJob := modified > workspace.StampAt(filepath.Join(l.snapshot.Working, name)).Modified
 		return isOfJob || l.builder.Wrote(t.Variant, name)
 	}

@@ -118,7 +118,7 @@ func (l *Lab) installRecorder(t *store.Trial, command *job.Command, input string
 		dvm.Variable{Name: "STATTUNE_RECORDER", Value: l.recorder(t).Script()})
 	for _, program := range programs {
 		own := input
-		if l.Launcher.RedirectsInput(program) {
+		if input != "" && l.Launcher.RedirectsInput(program) {
 			own = ""
 		}
 		script, err := l.recorder(t).Install(c, program, own, l.limit(t), variables)

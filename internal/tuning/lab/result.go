@@ -44,7 +44,7 @@ func (l *Lab) keepResult(t *store.Trial, f finished) error {
 	defer workspace.Remove(l.Work(unpackedName))
 	k := keeper{Lab: l, trial: t, program: l.programIn(c), inCopy: workspace.List(c.Root)}
 	for _, listed := range slices.Sorted(maps.Keys(f.written)) {
-		name, _ := filepath.Rel(c.Folder, filepath.Join(c.Root, listed)) // both are absolute
+		name := c.NameOf(filepath.Join(c.Root, listed))
 		if err := k.keep(name, f.written[listed], 2); err != nil {
 			return err
 		}

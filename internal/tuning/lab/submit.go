@@ -249,7 +249,7 @@ func (l *Lab) runHere(ctx context.Context, t *store.Trial) error {
 	}
 	written := writtenSince(before, c)
 	path, run, err := l.statisticsOf(c, written)
-	if err == nil { // or else what goes on may be a job that has only been submitted
+	if err == nil && c.IsInUse() { // without statistics, what goes on may be a job that has only been submitted
 		written, err = l.awaitChildren(ctx, t, before)
 		if err != nil {
 			return err

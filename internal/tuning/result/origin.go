@@ -80,14 +80,8 @@ func givenNames(statements []string, assigned map[string][]string) map[string]bo
 			}
 		}
 	}
-	isGiven := func(value string) bool { return settingsWord().MatchString(value) || mentions(value, given, "") }
-	for count := -1; count != len(given); {
-		count = len(given)
-		for variable, values := range assigned {
-			if slices.ContainsFunc(values, isGiven) {
-				given[variable] = true
-			}
-		}
-	}
+	spread(given, assigned, func(_, value string) bool {
+		return settingsWord().MatchString(value) || mentions(value, given, "")
+	})
 	return given
 }

@@ -93,16 +93,22 @@ func touchedByClocks(assigned map[string][]string, excluded map[string]bool) map
 			touched[function] = true
 		}
 	}
-	for count := 0; count != len(touched); {
-		count = len(touched)
+	spread(touched, assigned, func(variable, value string) bool {
+		return !excluded[variable] && mentions(value, touched, "")
+	})
+	return touched
+}
+
+// spread adds to some names each that passes a test with one of its values, until no more do.
+func spread(names map[string]bool, assigned map[string][]string, passes func(variable, value string) bool) {
+	for count := -1; count != len(names); {
+		count = len(names)
 		for variable, values := range assigned {
-			if !excluded[variable] &&
-				slices.ContainsFunc(values, func(value string) bool { return mentions(value, touched, "") }) {
-				touched[variable] = true
+			if slices.ContainsFunc(values, func(value string) bool { return passes(variable, value) }) {
+				names[variable] = true
 			}
 		}
 	}
-	return touched
 }
 
 // fromClocks returns the names whose every value is 0 or comes from a clock. Scopes are not told apart, so
@@ -146,8 +152,9 @@ func (s *Sources) notePrinted(statements []string, timers, suspects, given map[s
 		if m == nil {
 			continue
 		}
-		values := withoutArguments(literal().ReplaceAllString(m[6], ""))
-		marked := hiddenClock().ReplaceAllString(literal().ReplaceAllString(m[6], ""), "$0 "+unknown)
+		code := literal().ReplaceAllString(m[6], "")
+		values := withoutArguments(code)
+		marked := hiddenClock().ReplaceAllString(code, "$0 "+unknown)
 		words := wordsOf(formats[m[3]+m[5]] + m[6])
 		isOpen := strings.Contains(m[1], "printf") || strings.Contains(m[6], "advance")
 		s.noteOrigins(words, strings.Split(withoutArguments(marked), ","), isOpen, timers, suspects)
@@ -161,7 +168,7 @@ func (s *Sources) notePrinted(statements []string, timers, suspects, given map[s
 			s.timerLines[lettersOf(line)] = (isTimer || !isKnown) && !hasOther && mentions(values, timers, "")
 			isResult, isKnown := s.resultLines[lettersOf(line)]
 			s.resultLines[lettersOf(line)] = (isResult || !isKnown) && !mentions(values, suspects, "") &&
-				!hiddenClock().MatchString(literal().ReplaceAllString(m[6], ""))
+				!hiddenClock().MatchString(code)
 		}
 	}
 }

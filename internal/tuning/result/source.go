@@ -87,12 +87,13 @@ func ReadSources(files []string) Sources {
 		noteAssignments(ofFile, assigned)
 	}
 	s.hasChance = s.hasChance || draws && !isSeeded
-	s.noteClocks(slices.Concat(statements...), touchedByClocks(assigned, nil))
+	all := slices.Concat(statements...)
+	s.noteClocks(all, touchedByClocks(assigned, nil))
 	timers := fromClocks(assigned)
-	noteCalls(followSubroutines(slices.Concat(statements...), assigned), assigned)
+	noteCalls(followSubroutines(all, assigned), assigned)
 	noteMacros(lowerASCII(strings.Join(files, "\n")), assigned)
 	suspects := touchedByClocks(assigned, nil)
-	given := givenNames(slices.Concat(statements...), assigned)
+	given := givenNames(all, assigned)
 	for _, ofFile := range statements {
 		s.notePrinted(ofFile, timers, suspects, given)
 	}

@@ -45,6 +45,12 @@ func (c *Copy) pathOf(original string) string {
 	return filepath.Join(c.Root, strings.TrimPrefix(original, c.top))
 }
 
+// NameOf returns the name of an absolute path from the copy's folder.
+func (c *Copy) NameOf(path string) string {
+	name, _ := filepath.Rel(c.Folder, path) // both are absolute
+	return name
+}
+
 // Original returns the content that a file has for the user.
 func (c *Copy) Original(name string) (content string, exists bool) { return c.snapshot.Original(name) }
 

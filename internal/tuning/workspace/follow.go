@@ -178,19 +178,23 @@ var starting = text.Pattern(`(^|[;&|(@]|\b(then|do|else|exec|time))\s*$`)
 
 // followProgram adds a script on PATH that a command starts, or one of the user's own that a script starts.
 func (f *follower) followProgram(m mention, name string) error {
-	path, err := exec.LookPath(name)
-	if err == nil && !f.holds(physical(path)) {
-		f.programs[name] = physical(path)
-	}
-	if err != nil || f.isInstalled(physical(path)) || f.holds(physical(path)) ||
-		m.kind == script && (!isWithin(path, f.expand("~")) || IsCompiled(path)) {
+	found, err := exec.LookPath(name)
+	if err != nil {
 		return nil
 	}
-	if f.isProjectScript(physical(path)) {
-		return fmt.Errorf("%s starts %s, which works on the files around it, so a trial could change your own; start "+
-			"it as %s, and trials get a copy", m.place(), name, f.Name(physical(path)))
+	path := physical(found)
+	if f.holds(path) {
+		return nil
 	}
-	return f.add(physical(path), tool, "")
+	f.programs[name] = path
+	if f.isInstalled(path) || m.kind == script && (!isWithin(found, f.expand("~")) || IsCompiled(found)) {
+		return nil
+	}
+	if f.isProjectScript(path) {
+		return fmt.Errorf("%s starts %s, which works on the files around it, so a trial could change your own; start "+
+			"it as %s, and trials get a copy", m.place(), name, f.Name(path))
+	}
+	return f.add(path, tool, "")
 }
 
 // addLibraries makes the shared ones in the user's home folder part of a search's inputs.
