@@ -9,16 +9,24 @@ import (
 // column is the differences in one. Beyond a few, only their sums are kept, for each stretch of lines: two tables may
 // have the same shape.
 type column struct {
-	cells         []cell
-	count         int
-	stretches     []stretch
-	stride        int    // the fewest lines from one difference to the next
-	label         string // the words around the number
-	origin        origin
-	heading       string // of the table that it may stand in
-	mayBeSetting  bool   // by the sources, something in its line
-	isUnderShares bool   // that heading names percentages
+	context
+	cells     []cell
+	count     int
+	stretches []stretch
+	stride    int // the fewest lines from one difference to the next
 }
+
+// context is what a text and the sources say about one of its numbers.
+type context struct {
+	label         string // the words around it
+	heading       string // of the table that it may stand in
+	isUnderShares bool   // that heading names percentages
+	origin        origin
+	isComputed    bool // neither from a clock, nor from what tells the program its processes or threads
+}
+
+func (c context) isOfClock() bool   { return c.origin == ofClock }
+func (c context) isOfNoClock() bool { return c.origin == ofNoClock }
 
 // stretch is the differences in some lines that follow each other at the column's stride.
 type stretch struct {

@@ -29,7 +29,7 @@ func (s *series) followsRun() Reason {
 	const startUp = 0.1 // no program sees most of a shorter run, so only chance makes a number equal that time
 	mayBeElapsed := varies || s.reference.Elapsed > startUp || s.mayBeTimer()
 	// Two values with few digits follow any clock, give or take one step.
-	hasNoClock := s.sources.isKnown && !s.sources.readsClock || s.isOfNoClock
+	hasNoClock := s.sources.isKnown && !s.sources.readsClock || s.isOfNoClock()
 	mayRepeat := !hasNoClock && s.isCoarse() && s.fitsInRuns(1) && s.observations[0].unit >= finestTimer &&
 		(s.hasValues(3) && !s.isOfProcesses() || s.mayBeTimer() && (!s.isOfProcesses() || s.isPlainlyTimer()))
 	switch {
@@ -37,24 +37,24 @@ func (s *series) followsRun() Reason {
 		return Setting
 	case !s.all(func(o observation) bool { return o.found >= 0 && o.expected >= 0 }):
 		return ""
-	case (varies || !s.isOfNoClock) && (s.isTheTime(measured) || mayBeElapsed && s.isTheTime(elapsed)):
+	case (varies || !s.isOfNoClock()) && (s.isTheTime(measured) || mayBeElapsed && s.isTheTime(elapsed)):
 		return Time
 	case s.growsWithEachRun():
 		return Counter
-	case s.isOfNoClock && !s.sources.readsClock && !s.sources.readsSystem:
+	case s.isOfNoClock() && !s.sources.readsClock && !s.sources.readsSystem:
 		return ""
-	case s.varies(0) && memoryWords().MatchString(s.label) && (!s.isOfNoClock || s.sources.readsSystem):
+	case s.varies(0) && memoryWords().MatchString(s.label) && (!s.isOfNoClock() || s.sources.readsSystem):
 		return Memory
-	case s.sources.hasChance && (!s.sources.readsClock || s.isOfNoClock):
+	case s.sources.hasChance && (!s.sources.readsClock || s.isOfNoClock()):
 		return ""
-	case (varies || mayRepeat) && s.movesWith(measured, 1) && (!s.isOfNoClock || s.fitsInRuns(1) || s.mayBeTimer()):
+	case (varies || mayRepeat) && s.movesWith(measured, 1) && (!s.isOfNoClock() || s.fitsInRuns(1) || s.mayBeTimer()):
 		return Time
 	case varies && s.movesWith(measured, -1), s.isRateOf([]clock{measured}):
 		return Rate
-	case s.isOfNoClock && (!s.isPlainlyTimer() || s.repeatsExactly()): // a clock may have ways that were not followed
+	case s.isOfNoClock() && (!s.isPlainlyTimer() || s.repeatsExactly()): // a clock may have ways that were not followed
 		return ""
 	case varies && s.mayBeTimer(), s.mayBeBareTimer() && s.variesWithReference(),
-		s.isOfClock && (varies || s.isCoarse() && (s.fitsInRuns(perSecond(s.label)) || s.isPercentage())):
+		s.isOfClock() && (varies || s.isCoarse() && (s.fitsInRuns(perSecond(s.label)) || s.isPercentage())):
 		return Timer
 	}
 	return ""
@@ -174,7 +174,7 @@ func (s *series) movesWith(c clock, power float64) bool {
 	const least, most = 0.05, 0.25
 	before, _ := c(s.reference)
 	noise, isShown := least, false
-	isNamed := s.isOfClock || s.mayBeTimer()
+	isNamed := s.isOfClock() || s.mayBeTimer()
 	if s.sources.hasChance && !isNamed { // a random result varies too, and its share falls as the time does
 		return false
 	}

@@ -139,7 +139,7 @@ func (j *Judge) hasResult(p Part, exceptions []Exception, counts func(number) bo
 		isClock := slices.ContainsFunc(exceptions, func(e Exception) bool {
 			return e.Reason == Clock && e.Part == p.Name && e.Line == r.position
 		})
-		mayBeTime := timeWord().Match(r.text) && !j.rules.Sources.resultLines[lettersOf(string(r.shape))]
+		mayBeTime := timeWord().Match(r.text) && j.rules.Sources.sourceOf(&r.line).whole != ofNoClock
 		if !isClock && !mayBeTime && (len(r.numbers) > excused || p.isFile() && excused == 0) {
 			return true, nil
 		}

@@ -16,7 +16,7 @@ var unitInHeading = text.Pattern(`\s*([(\[][^)\]]*[)\]]|,\s+m?s(ec)?\b)`)
 
 // headingOf returns the part of a heading that is about one number. Others may be about the time of a model.
 func headingOf(heading string, l *line, index int) string {
-	if len(l.numbers) == 1 || lettersOf(string(l.shape)) != "" {
+	if len(l.numbers) == 1 || l.letters() != "" {
 		return timersHeading().FindString(heading)
 	}
 	heading = unitInHeading().ReplaceAllStringFunc(heading, strings.NewReplacer(" ", "", ",", "_").Replace)

@@ -19,6 +19,8 @@ type line struct {
 
 const numberMark = 0
 
+func (l *line) letters() string { return lettersOf(string(l.shape)) }
+
 func (l *line) split() {
 	l.shape, l.numbers = l.shape[:0], l.numbers[:0]
 	for at := 0; at < len(l.text); {

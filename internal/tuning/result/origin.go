@@ -19,10 +19,16 @@ const (
 	ofNoClock
 )
 
-// noteOrigins takes the words and the values of a statement that prints. Others may print the same letters.
-// An open statement, such as printf, does not end its line by itself.
-func (s *Sources) noteOrigins(words string, values []string, isOpen bool, timers, suspects map[string]bool) {
-	var origins []origin
+// lineSource is what all statements that print a line with the same letters agree on.
+type lineSource struct {
+	whole          origin   // of all its values
+	each           []origin // nil unless they can be told apart
+	mayHaveSetting bool     // such as the number of processes
+	isOpen         bool     // other statements may go on with it
+	ownNumbers     int      // how many stand before those
+}
+
+func originsOf(values []string, timers, suspects map[string]bool) (origins []origin) {
 	for _, value := range values {
 		switch {
 		case !strings.ContainsFunc(value, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }):
@@ -34,36 +40,53 @@ func (s *Sources) noteOrigins(words string, values []string, isOpen bool, timers
 			origins = append(origins, ofNoClock)
 		}
 	}
-	if last := words[max(strings.LastIndex(words, `\n`), 0):]; isOpen && last != `\n` {
-		letters := lettersOf(strings.TrimPrefix(last, `\n`))
-		s.openLines[letters] = max(s.openLines[letters], len(origins)+len(someDigits().FindAllString(last, -1)))
-	}
+	return origins
+}
+
+// noteLines takes the words of a statement that prints. An open one, such as printf, does not end its line by itself.
+func (s *Sources) noteLines(words string, statement lineSource, isOpen bool) {
 	lines := strings.Split(strings.TrimSuffix(strings.TrimPrefix(words, `\n`), `\n`), `\n`)
-	for _, line := range lines {
-		known, isKnown := s.origins[lettersOf(line)]
-		isSure := len(lines) == 1 && !strings.ContainsAny(line, "0123456789") && lettersOf(line) != ""
-		if !isSure || isKnown && !slices.Equal(known, origins) {
-			s.origins[lettersOf(line)] = nil
-		} else {
-			s.origins[lettersOf(line)] = origins
+	for i, line := range lines {
+		source, letters := statement, lettersOf(line)
+		if isOpen && i == len(lines)-1 && !strings.HasSuffix(words, `\n`) {
+			source.isOpen, source.ownNumbers = true, len(source.each)+len(someDigits().FindAllString(line, -1))
 		}
+		if letters == "" {
+			source.whole = inDoubt
+		}
+		if letters == "" || len(lines) > 1 || someDigits().MatchString(line) {
+			source.each = nil
+		}
+		if other, isKnown := s.lines[letters]; isKnown {
+			source = source.sharedWith(other)
+		}
+		s.lines[letters] = source
 	}
 }
 
-// originOf returns that of one of the numbers of a line with some letters.
-func (s Sources) originOf(letters string, index, count int) origin {
-	own, isOpen := s.openLines[letters]
-	switch origins := s.origins[letters]; {
-	case isOpen && count > own: // other statements have gone on with the line
-		return inDoubt
-	case s.timerLines[letters]:
-		return ofClock
-	case s.resultLines[letters]:
-		return ofNoClock
-	case len(origins) == count:
-		return origins[index]
+func (s lineSource) sharedWith(other lineSource) lineSource {
+	if s.whole != other.whole {
+		s.whole = inDoubt
 	}
-	return inDoubt
+	if !slices.Equal(s.each, other.each) {
+		s.each = nil
+	}
+	s.mayHaveSetting = s.mayHaveSetting || other.mayHaveSetting
+	s.isOpen, s.ownNumbers = s.isOpen || other.isOpen, max(s.ownNumbers, other.ownNumbers)
+	return s
+}
+
+func (s Sources) sourceOf(l *line) lineSource { return s.lines[l.letters()] }
+
+// originOf returns that of one among some numbers of the line.
+func (s lineSource) originOf(index, count int) origin {
+	switch {
+	case s.isOpen && count > s.ownNumbers:
+		return inDoubt
+	case s.whole == inDoubt && len(s.each) == count:
+		return s.each[index]
+	}
+	return s.whole
 }
 
 var otherInput = text.Pattern(`>>|\bnamelist\b`)

@@ -157,19 +157,16 @@ func (s *Sources) notePrinted(statements []string, timers, suspects, given map[s
 		marked := hiddenClock().ReplaceAllString(code, "$0 "+unknown)
 		words := wordsOf(formats[m[3]+m[5]] + m[6])
 		isOpen := strings.Contains(m[1], "printf") || strings.Contains(m[6], "advance")
-		s.noteOrigins(words, strings.Split(withoutArguments(marked), ","), isOpen, timers, suspects)
+		source := lineSource{each: originsOf(strings.Split(withoutArguments(marked), ","), timers, suspects)}
+		source.mayHaveSetting = mentions(values, given, "") || settingsWord().MatchString(values)
 		isOther := func(value string) bool { return name().MatchString(value) && !mentions(value, timers, "") }
-		hasOther := slices.ContainsFunc(strings.Split(values, ","), isOther)
-		for line := range strings.SplitSeq(words, `\n`) {
-			if mentions(values, given, "") || settingsWord().MatchString(values) {
-				s.settingLines[lettersOf(line)] = true
-			}
-			isTimer, isKnown := s.timerLines[lettersOf(line)] // another statement may print the same letters
-			s.timerLines[lettersOf(line)] = (isTimer || !isKnown) && !hasOther && mentions(values, timers, "")
-			isResult, isKnown := s.resultLines[lettersOf(line)]
-			s.resultLines[lettersOf(line)] = (isResult || !isKnown) && !mentions(values, suspects, "") &&
-				!hiddenClock().MatchString(code)
+		switch {
+		case mentions(values, timers, "") && !slices.ContainsFunc(strings.Split(values, ","), isOther):
+			source.whole = ofClock
+		case !mentions(values, suspects, "") && !hiddenClock().MatchString(code):
+			source.whole = ofNoClock
 		}
+		s.noteLines(words, source, isOpen)
 	}
 }
 

@@ -133,13 +133,13 @@ func (r *review) allSeries() (all []*series) {
 func (r *review) seriesOf(key columnKey, runs []*Run) (all []*series) {
 	const many = 8
 	examples, isLong, variesOften := map[int]*cell{}, false, false
-	var named column // which has its words
+	var named context
 	for _, run := range runs {
 		col := r.deltas[run.ID].columns[key]
 		if col == nil {
 			continue
 		}
-		named, isLong = *col, isLong || col.count > mostCells
+		named, isLong = col.context, isLong || col.count > mostCells
 		variesOften = variesOften || col.count >= many && run.Candidate == r.reference.Candidate
 		for i := range col.cells {
 			examples[col.cells[i].line] = cmp.Or(examples[col.cells[i].line], &col.cells[i])
@@ -158,10 +158,8 @@ func (r *review) seriesOf(key columnKey, runs []*Run) (all []*series) {
 	}
 	for i, line := range lines {
 		isWhole := isPooled && i == 0
-		s := &series{example: examples[line], key: key, label: named.label, reference: r.reference, isWhole: isWhole}
-		s.heading, s.isSparse, s.sources = named.heading, isWhole && !variesOften, r.rules.Sources
-		s.isOfClock, s.isOfNoClock = named.origin == ofClock, named.origin == ofNoClock
-		s.isUnderShares, s.isComputed = named.isUnderShares, s.isOfNoClock && !named.mayBeSetting
+		s := &series{context: named, example: examples[line], key: key, reference: r.reference}
+		s.isWhole, s.isSparse, s.sources = isWhole, isWhole && !variesOften, r.rules.Sources
 		for _, run := range runs {
 			s.observe(run, r.deltas[run.ID].columns[key], lines[1:])
 		}

@@ -117,11 +117,11 @@ func (r Rules) withTrueUnit(l *line, n number) number {
 	switch {
 	case n.endsInPoint && (!r.hasSingles() || r.Sources.isC):
 		n.unit = 0
-	case n.unit == 0 && size >= fewestDigits && r.hasSingles() && r.Sources.pointlessLines[lettersOf(string(l.shape))]:
+	case n.unit == 0 && size >= fewestDigits && r.hasSingles() && r.Sources.formatOf(l).isPointless:
 		n.unit = 1
-	case n.digits != 0 && r.Sources.pointlessLines[lettersOf(string(l.shape))]: // a double has no more digits
+	case n.digits != 0 && r.Sources.formatOf(l).isPointless: // a double has no more digits
 		n.unit, n.digits = 1, 0
-	case size > 0 && n.unit > sixDigits*size && r.Sources.shortLines[lettersOf(string(l.shape))]:
+	case size > 0 && n.unit > sixDigits*size && r.Sources.formatOf(l).isShort:
 		n.unit = sixDigits * math.Pow10(int(math.Floor(math.Log10(size))))
 	}
 	return n

@@ -8,19 +8,14 @@ import (
 // series is one number in all runs, or the mean of a column. An explanation of it must hold for every run:
 // one wrong value may look like a time by chance, but the right values of the other runs then do not.
 type series struct {
-	example       *cell
-	key           columnKey
-	label         string
-	heading       string
-	reference     *Run
-	sources       Sources
-	isComputed    bool // nor from what tells the program its processes or threads
-	isUnderShares bool
-	isOfClock     bool // the sources fill it only from a clock
-	isOfNoClock   bool // or from none
-	observations  []observation
-	isWhole       bool // it is a column
-	isSparse      bool // and its repeats differ in so few lines that they say nothing of the others
+	context
+	example      *cell
+	key          columnKey
+	reference    *Run
+	sources      Sources
+	observations []observation
+	isWhole      bool // it is a column
+	isSparse     bool // and its repeats differ in so few lines that they say nothing of the others
 }
 
 type observation struct {
@@ -144,6 +139,6 @@ func (s *series) variesWidely() bool {
 func (s *series) isRace() bool {
 	const wide, smallest = 0.1, 1e-3 // a smaller number may be a residual
 	size := math.Abs(s.example.expected)
-	return s.isOfNoClock && !s.sources.hasChance && s.example.unit > 0 && size > smallest &&
+	return s.isOfNoClock() && !s.sources.hasChance && s.example.unit > 0 && size > smallest &&
 		s.spread(s.reference.Candidate) > wide*size
 }

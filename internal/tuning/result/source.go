@@ -1,7 +1,6 @@
 package result
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -12,21 +11,26 @@ import (
 type Sources struct {
 	isKnown         bool
 	readsClock      bool
-	readsSystem     bool            // it may ask for the memory in use
-	settingLines    map[string]bool // the letters of those in which it may print its processes or threads
-	hasChance       bool            // it may draw other random numbers in each run
-	pointlessLines  map[string]bool // the letters of those in which it may print a floating-point number as a whole one
-	shortLines      map[string]bool // likewise, of those in which it prints only with %g, which drops zeros at the end
+	readsSystem     bool // it may ask for the memory in use
+	hasChance       bool // it may draw other random numbers in each run
 	isC             bool
 	hasNoSingles    bool // it never names that type, and nothing has it by default
 	hasCommas       bool // it may print them before the decimals
 	mayChooseSingle bool // as its type of real numbers, by a switch
 	storesSingles   bool
-	timerLines      map[string]bool     // the letters of those in which it prints nothing but what comes from a clock
-	resultLines     map[string]bool     // likewise, of those in which it prints nothing that may
-	origins         map[string][]origin // of the values in each line, by its letters
-	openLines       map[string]int      // how many numbers a statement prints in a line that it does not end
+
+	// A printed line is known by its letters.
+	lines   map[string]lineSource
+	formats map[string]lineFormat
 }
+
+// lineFormat is how C may print the floating-point numbers of a line.
+type lineFormat struct {
+	isPointless bool // one may look like a whole number
+	isShort     bool // all have %g, which drops zeros at the end
+}
+
+func (s Sources) formatOf(l *line) lineFormat { return s.formats[l.letters()] }
 
 const (
 	clockFunctions = "dvtime dvmh_wtime mpi_wtime omp_get_wtime clock secnds etime dclock difftime second dsecnd timef"
@@ -58,11 +62,7 @@ var (
 
 // ReadSources takes the files of a program, without their comments.
 func ReadSources(files []string) Sources {
-	s := Sources{
-		isKnown: len(files) > 0, timerLines: map[string]bool{}, resultLines: map[string]bool{},
-		settingLines: map[string]bool{}, pointlessLines: map[string]bool{}, shortLines: map[string]bool{},
-		openLines: map[string]int{}, origins: map[string][]origin{},
-	}
+	s := Sources{isKnown: len(files) > 0, lines: map[string]lineSource{}, formats: map[string]lineFormat{}}
 	assigned := map[string][]string{}
 	s.isC = s.isKnown && !slices.ContainsFunc(files, func(code string) bool { return !isC(code) })
 	s.hasNoSingles = s.isKnown && !slices.ContainsFunc(files, mayHaveSingles)
@@ -97,8 +97,6 @@ func ReadSources(files []string) Sources {
 	for _, ofFile := range statements {
 		s.notePrinted(ofFile, timers, suspects, given)
 	}
-	delete(s.resultLines, "")
-	maps.DeleteFunc(s.timerLines, func(letters string, isTimer bool) bool { return !isTimer || letters == "" })
 	return s
 }
 
@@ -120,12 +118,11 @@ func (s *Sources) noteFormats(code string) {
 	for _, quoted := range literal().FindAllString(code, -1) {
 		for line := range strings.SplitSeq(quoted, `\n`) {
 			letters := lettersOf(conversion().ReplaceAllString(line, ""))
-			if pointless().MatchString(line) {
-				s.pointlessLines[letters] = true
-			}
 			for _, written := range realFormat().FindAllString(line, -1) {
-				isShort, isKnown := s.shortLines[letters]
-				s.shortLines[letters] = (isShort || !isKnown) && s.isC && shortFormat().MatchString(written)
+				f, isKnown := s.formats[letters]
+				f.isPointless = f.isPointless || pointless().MatchString(written)
+				f.isShort = (f.isShort || !isKnown) && s.isC && shortFormat().MatchString(written)
+				s.formats[letters] = f
 			}
 		}
 	}

@@ -80,7 +80,13 @@ func TestWhichLinesPrintOnlyTimes(t *testing.T) {
 		for line := range strings.FieldsSeq(want) {
 			lines[lettersOf(line)] = true
 		}
-		clitest.Equal(t, lines, ReadSources([]string{code}).timerLines)
+		found := map[string]bool{}
+		for letters, source := range ReadSources([]string{code}).lines {
+			if source.whole == ofClock {
+				found[letters] = true
+			}
+		}
+		clitest.Equal(t, lines, found)
 	}
 }
 
@@ -219,6 +225,6 @@ func TestAResultBesideATimerIsNoTime(t *testing.T) {
 
 func TestOtherStatementsMayGoOnWithALine(t *testing.T) {
 	sources := ReadSources([]string{"t = clock();\nprintf(\"[%g s] bins:\", t);\nprintf(\"\\nTimes:\");\n"})
-	clitest.Equal(t, []origin{ofClock, inDoubt, inDoubt}, []origin{sources.originOf(lettersOf("s bins"), 0, 1),
-		sources.originOf(lettersOf("s bins"), 2, 5), sources.originOf(lettersOf("times"), 2, 4)})
+	clitest.Equal(t, []origin{ofClock, inDoubt, inDoubt}, []origin{sources.lines[lettersOf("s bins")].originOf(0, 1),
+		sources.lines[lettersOf("s bins")].originOf(2, 5), sources.lines[lettersOf("times")].originOf(2, 4)})
 }

@@ -156,7 +156,18 @@ func (c *comparer) isTimersLine(l *line) bool {
 	const most = 64
 	sources := c.rules.Sources
 	isNamed := sources.readsClock && len(l.numbers) == 1 && timeWords().MatchString(labelOf(l, 0))
-	return len(c.excused) < most && (isNamed || sources.timerLines[lettersOf(string(l.shape))])
+	return len(c.excused) < most && (isNamed || sources.sourceOf(l).whole == ofClock)
+}
+
+func (c *comparer) contextOf(l *line, index int) context {
+	source := c.rules.Sources.sourceOf(l)
+	known := context{label: labelOf(l, index), origin: source.originOf(index, len(l.numbers))}
+	known.isComputed = known.origin == ofNoClock && !source.mayHaveSetting
+	if l.position <= c.heading.position+longestTable {
+		known.heading = headingOf(strings.ToLower(string(c.heading.text)), l, index)
+		known.isUnderShares = sharesHeading().Match(c.heading.text)
+	}
+	return known
 }
 
 func (c *comparer) noteNumber(a, b *line, index int) {
@@ -177,14 +188,7 @@ func (c *comparer) noteNumber(a, b *line, index int) {
 		return
 	}
 	if col == nil {
-		col = &column{label: labelOf(a, index)}
-		letters := lettersOf(string(a.shape))
-		col.origin = c.rules.Sources.originOf(letters, index, len(a.numbers))
-		col.mayBeSetting = c.rules.Sources.settingLines[letters]
-		if a.position <= c.heading.position+longestTable {
-			col.heading = headingOf(strings.ToLower(string(c.heading.text)), a, index)
-			col.isUnderShares = sharesHeading().Match(c.heading.text)
-		}
+		col = &column{context: c.contextOf(a, index)}
 		c.columns[key] = col
 	}
 	if col.add(a.position, g) {

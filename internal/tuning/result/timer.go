@@ -43,10 +43,10 @@ var (
 
 func (s *series) isPlainlyTimer() bool {
 	isHeaded := s.mayBeOfClock() && timeWords().MatchString(s.heading+" #")
-	return s.isOfClock || isHeaded || plainTimer().MatchString(s.label) && !modelsTime().MatchString(s.label)
+	return s.isOfClock() || isHeaded || plainTimer().MatchString(s.label) && !modelsTime().MatchString(s.label)
 }
 
-func (s *series) mayBeOfClock() bool { return s.sources.readsClock && !s.isOfNoClock }
+func (s *series) mayBeOfClock() bool { return s.sources.readsClock && !s.isOfNoClock() }
 
 // perSecond returns how many of the units that some words name a second has.
 func perSecond(words string) float64 {
@@ -87,7 +87,7 @@ func (s *series) fitsInRuns(scale float64) bool {
 }
 
 func (s *series) isPercentage() bool {
-	return strings.Contains(s.label, "#%") || s.isUnderShares && !s.isOfNoClock
+	return strings.Contains(s.label, "#%") || s.isUnderShares && !s.isOfNoClock()
 }
 
 // isShare reports whether the number varies, and is a percentage in every run.
