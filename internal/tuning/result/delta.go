@@ -183,6 +183,7 @@ func (c *comparer) compareParts(expected, found Part) error {
 		if isText := c.compareText(a, b); !isText {
 			return c.compareFiles(first, second)
 		}
+		c.noteProgress(a, b)
 	}
 	if a.err != nil {
 		return fmt.Errorf("%s: %w", expected.Path, a.err)

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"io"
 	"slices"
+	"unicode"
 )
 
 // line is one that is not blank, parted into its numbers and the words around them. A very long line is
@@ -41,6 +42,7 @@ func (l *line) split() {
 	if isPicture(l.text) {
 		l.shape = append(l.shape[:0], l.text...)
 	}
+	l.shape = l.withPlaces(l.shape)
 }
 
 // isPicture reports whether a line is drawn with signs, so that its blanks count too.
@@ -62,7 +64,8 @@ type reader struct {
 	echo, lastEcho echo // on standard error
 	isCut          bool // the last piece ended within a line
 	isInReport     bool
-	isHeld         bool // its line is also the next
+	isHeld         bool      // its line is also the next
+	progress       Exception // the first such line
 	err            error
 }
 
@@ -85,7 +88,7 @@ func (r *reader) next() bool {
 		indented := bytes.TrimRight(r.text, " \t\r\n")
 		r.text = bytes.TrimSpace(r.text)
 		if len(r.text) > 0 && !r.isIgnored(indented) {
-			if isPicture(r.text) {
+			if isPicture(r.text) || indented[0] == '\t' && !bytes.ContainsFunc(r.text, unicode.IsLetter) {
 				r.text = indented
 			}
 			return true
@@ -104,7 +107,7 @@ func (r *reader) isIgnored(indented []byte) bool {
 			return true
 		}
 	}
-	if r.isForeign() {
+	if r.isForeign() || r.isProgress() {
 		return true
 	}
 	if !r.isErrors {

@@ -24,17 +24,18 @@ type lineSource struct {
 	whole          origin   // of all its values
 	each           []origin // nil unless they can be told apart
 	mayHaveSetting bool     // such as the number of processes
-	isOpen         bool     // other statements may go on with it
-	ownNumbers     int      // how many stand before those
+	isProgress     bool
+	isOpen         bool // other statements may go on with it
+	ownNumbers     int  // how many stand before those
 }
 
-func originsOf(values []string, timers, suspects map[string]bool) (origins []origin) {
+func originsOf(values []string, known names) (origins []origin) {
 	for _, value := range values {
 		switch {
 		case !strings.ContainsFunc(value, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }):
-		case mentions(value, timers, ""):
+		case mentions(value, known.timers, ""):
 			origins = append(origins, ofClock)
-		case mentions(value, suspects, "") || strings.Contains(value, unknown):
+		case mentions(value, known.suspects, "") || strings.Contains(value, unknown):
 			origins = append(origins, inDoubt)
 		default:
 			origins = append(origins, ofNoClock)
@@ -52,7 +53,7 @@ func (s *Sources) noteLines(words string, statement lineSource, isOpen bool) {
 			source.isOpen, source.ownNumbers = true, len(source.each)+len(someDigits().FindAllString(line, -1))
 		}
 		if letters == "" {
-			source.whole = inDoubt
+			source.whole, source.isProgress = inDoubt, false
 		}
 		if letters == "" || len(lines) > 1 || someDigits().MatchString(line) {
 			source.each = nil
@@ -71,6 +72,7 @@ func (s lineSource) sharedWith(other lineSource) lineSource {
 	if !slices.Equal(s.each, other.each) {
 		s.each = nil
 	}
+	s.isProgress = s.isProgress && other.isProgress
 	s.mayHaveSetting = s.mayHaveSetting || other.mayHaveSetting
 	s.isOpen, s.ownNumbers = s.isOpen || other.isOpen, max(s.ownNumbers, other.ownNumbers)
 	return s

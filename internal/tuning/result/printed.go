@@ -140,7 +140,14 @@ func mentions(value string, names map[string]bool, but string) bool {
 	return slices.ContainsFunc(name().FindAllString(value, -1), func(n string) bool { return names[n] && n != but })
 }
 
-func (s *Sources) notePrinted(statements []string, timers, suspects, given map[string]bool) {
+// names are those of a program, by where their values come from.
+type names struct {
+	timers   map[string]bool // surely from a clock
+	suspects map[string]bool // perhaps
+	given    map[string]bool // perhaps from its input
+}
+
+func (s *Sources) notePrinted(statements []string, known names, ofProgress map[string]bool) {
 	formats := map[string]string{}
 	for _, statement := range statements {
 		if m := format().FindStringSubmatch(statement); m != nil {
@@ -157,13 +164,15 @@ func (s *Sources) notePrinted(statements []string, timers, suspects, given map[s
 		marked := hiddenClock().ReplaceAllString(code, "$0 "+unknown)
 		words := wordsOf(formats[m[3]+m[5]] + m[6])
 		isOpen := strings.Contains(m[1], "printf") || strings.Contains(m[6], "advance")
-		source := lineSource{each: originsOf(strings.Split(withoutArguments(marked), ","), timers, suspects)}
-		source.mayHaveSetting = mentions(values, given, "") || settingsWord().MatchString(values)
-		isOther := func(value string) bool { return name().MatchString(value) && !mentions(value, timers, "") }
+		source := lineSource{each: originsOf(strings.Split(withoutArguments(marked), ","), known)}
+		source.isProgress = ofProgress[strings.TrimSpace(statement)]
+		s.hasProgress = s.hasProgress || source.isProgress
+		source.mayHaveSetting = mentions(values, known.given, "") || settingsWord().MatchString(values)
+		isOther := func(value string) bool { return name().MatchString(value) && !mentions(value, known.timers, "") }
 		switch {
-		case mentions(values, timers, "") && !slices.ContainsFunc(strings.Split(values, ","), isOther):
+		case mentions(values, known.timers, "") && !slices.ContainsFunc(strings.Split(values, ","), isOther):
 			source.whole = ofClock
-		case !mentions(values, suspects, "") && !hiddenClock().MatchString(code):
+		case !mentions(values, known.suspects, "") && !hiddenClock().MatchString(code):
 			source.whole = ofNoClock
 		}
 		s.noteLines(words, source, isOpen)

@@ -111,18 +111,19 @@ type Reason string
 
 // The reasons.
 const (
-	Time    Reason = "time"    // it follows the runs' times
-	Rate    Reason = "rate"    // it follows their inverse
-	Timer   Reason = "timer"   // it varies between repeats, and can be the time or the rate of a part of each run
-	Varies  Reason = "varies"  // between repeats, and stays near those
-	Words   Reason = "words"   // they differ between repeats
-	Setting Reason = "setting" // it is the number of processes or threads, a size of the grid, or a choice
-	Clock   Reason = "clock"   // it tells when or where the run was made
-	Single  Reason = "single"  // it differs no more than a sum in single precision or a residual may
-	Counter Reason = "counter" // it grows from each run to the next, as a job's number does
-	Each    Reason = "each"    // every process prints that line
-	Memory  Reason = "memory"  // it varies between repeats, and is an amount of memory
-	Name    Reason = "name"    // another run has given the file a name with other numbers, which is the Text
+	Time     Reason = "time"     // it follows the runs' times
+	Rate     Reason = "rate"     // it follows their inverse
+	Timer    Reason = "timer"    // it varies between repeats, and can be the time or the rate of a part of each run
+	Varies   Reason = "varies"   // between repeats, and stays near those
+	Words    Reason = "words"    // they differ between repeats
+	Setting  Reason = "setting"  // it is the number of processes or threads, a size of the grid, or a choice
+	Clock    Reason = "clock"    // it tells when or where the run was made
+	Single   Reason = "single"   // it differs no more than a sum in single precision or a residual may
+	Counter  Reason = "counter"  // it grows from each run to the next, as a job's number does
+	Each     Reason = "each"     // every process prints that line
+	Progress Reason = "progress" // the sources print that line whenever a clock says so
+	Memory   Reason = "memory"   // it varies between repeats, and is an amount of memory
+	Name     Reason = "name"     // another run has given the file a name with other numbers, which is the Text
 )
 
 func clip(text []byte) string {

@@ -18,6 +18,7 @@ type Sources struct {
 	hasCommas       bool // it may print them before the decimals
 	mayChooseSingle bool // as its type of real numbers, by a switch
 	storesSingles   bool
+	hasProgress     bool // some line is printed whenever a clock says so
 
 	// A printed line is known by its letters.
 	lines   map[string]lineSource
@@ -68,8 +69,10 @@ func ReadSources(files []string) Sources {
 	s.hasNoSingles = s.isKnown && !slices.ContainsFunc(files, mayHaveSingles)
 	var statements [][]string
 	var draws, isSeeded bool
-	for _, code := range files {
+	files = slices.Clone(files)
+	for i, code := range files {
 		code = timeCall().ReplaceAllString(lowerASCII(code), anyClock+"()")
+		files[i] = code
 		draws, isSeeded = draws || fortransDraw().MatchString(code), isSeeded || fortransSeed().MatchString(code)
 		s.readsSystem = s.readsSystem || systemsWord().MatchString(code)
 		s.hasChance = s.hasChance || chanceCall().MatchString(code)
@@ -91,11 +94,10 @@ func ReadSources(files []string) Sources {
 	s.noteClocks(all, touchedByClocks(assigned, nil))
 	timers := fromClocks(assigned)
 	noteCalls(followSubroutines(all, assigned), assigned)
-	noteMacros(lowerASCII(strings.Join(files, "\n")), assigned)
-	suspects := touchedByClocks(assigned, nil)
-	given := givenNames(all, assigned)
-	for _, ofFile := range statements {
-		s.notePrinted(ofFile, timers, suspects, given)
+	noteMacros(strings.Join(files, "\n"), assigned)
+	known := names{timers: timers, suspects: touchedByClocks(assigned, nil), given: givenNames(all, assigned)}
+	for i, ofFile := range statements {
+		s.notePrinted(ofFile, known, progressStatements(files[i], timers))
 	}
 	return s
 }

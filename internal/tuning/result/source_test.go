@@ -211,8 +211,8 @@ func TestAStatementShowsWhichOfItsValuesAreTimes(t *testing.T) {
 		timed + "fmax(s, 0), now() - u);\n":                               {ofNoClock, inDoubt},
 		timed + "s, t);\n" + timed + "t, s);\n":                           {inDoubt, inDoubt},
 	} {
-		sources, letters := ReadSources([]string{code}), lettersOf("melted took")
-		clitest.Equal(t, want, []origin{sources.originOf(letters, 0, 2), sources.originOf(letters, 1, 2)})
+		source := ReadSources([]string{code}).lines[lettersOf("melted took")]
+		clitest.Equal(t, want, []origin{source.originOf(0, 2), source.originOf(1, 2)})
 	}
 }
 

@@ -117,7 +117,8 @@ func (c *comparer) compareLines(first, second *reader) {
 func (c *comparer) dropWords(a, b *line) bool {
 	isBetween := func(r rune) bool { return r <= ' ' || strings.ContainsRune(`,;|"`, r) }
 	first, second := bytes.FieldsFunc(a.text, isBetween), bytes.FieldsFunc(b.text, isBetween)
-	if len(first) != len(second) || len(c.words) == mostWords || isPicture(a.text) && isPicture(b.text) {
+	if len(first) != len(second) || len(c.words) == mostWords || isPicture(a.text) && isPicture(b.text) ||
+		!haveSamePlaces(a, b) {
 		return false
 	}
 	w, numbers := wording{Difference: c.difference(a, b, -1)}, 0
