@@ -3,6 +3,7 @@ package wording
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -24,9 +25,11 @@ var exceptionReasons = map[result.Reason]string{
 	result.Clock:   "it tells when or where the run was made",
 	result.Single: "a number there differs by more than 1e-9, but no more than a sum in single precision or a " +
 		"residual may. If it is neither, this is a fault, and --tolerance 1e-9 finds it in any number above 1e-12",
-	result.Counter: "a number there grows from each run to the next, as a clock or the number of a job does",
-	result.Each:    "every process prints it, so only the number of such lines was checked",
-	result.Memory:  "a number there varies between repeats, as the memory in use does",
+	result.Counter:  "a number there grows from each run to the next, as a clock or the number of a job does",
+	result.Each:     "every process prints it, so only the number of such lines was checked",
+	result.Progress: "your sources print it whenever some time has passed",
+	result.Name:     "another run has other numbers in it",
+	result.Memory:   "a number there varies between repeats, as the memory in use does",
 }
 
 // Compared says which parts of the results were compared. It is empty if none was.
@@ -100,24 +103,44 @@ func excepted(exceptions []result.Exception) (all []string) {
 	rank := map[result.Reason]int{result.Single: -1, result.Varies: -1} // these are about results
 	slices.SortStableFunc(exceptions, func(a, b result.Exception) int { return rank[a.Reason] - rank[b.Reason] })
 	for _, e := range exceptions[:min(len(exceptions), most)] {
+		place := capital(placeOf(e))
 		if e.Reason == result.Name {
-			all = append(all, fmt.Sprintf("The name of %s: another run calls that file %s.", text.Escape(e.Part),
-				text.Escape(e.Text)))
+			all = append(all, place+": another run calls that file "+text.Escape(e.Text)+".")
 			continue
 		}
-		place := fmt.Sprintf("Line %d of %s, %q", e.Line, text.Escape(e.Part), e.Text)
-		if e.Text == "" {
-			place = fmt.Sprintf("Byte %d of %s", e.Line, text.Escape(e.Part))
+		if e.Text != "" {
+			place += fmt.Sprintf(", %q", e.Text)
 		}
 		if e.IsColumn {
 			place += ", and lines like it"
 		}
 		all = append(all, place+": "+reasonOf(e)+".")
 	}
-	if len(exceptions) > most {
-		all = append(all, fmt.Sprintf("%s, for such reasons.", text.Count(len(exceptions)-most, "more place")))
+	return append(all, briefly(exceptions[min(len(exceptions), most):])...)
+}
+
+// briefly gives one sentence to all exceptions with the same reason.
+func briefly(exceptions []result.Exception) (all []string) {
+	const most = 100
+	places := map[result.Reason]*text.Distinct{}
+	for _, e := range exceptions {
+		places[e.Reason] = cmp.Or(places[e.Reason], &text.Distinct{})
+		places[e.Reason].Add(placeOf(e))
+	}
+	for _, reason := range slices.Sorted(maps.Keys(places)) {
+		all = append(all, fmt.Sprintf("Also %s: %s.", places[reason].List(most), exceptionReasons[reason]))
 	}
 	return all
+}
+
+func placeOf(e result.Exception) string {
+	switch {
+	case e.Reason == result.Name:
+		return "the name of " + text.Escape(e.Part)
+	case e.Text == "":
+		return fmt.Sprintf("byte %d of %s", e.Line, text.Escape(e.Part))
+	}
+	return fmt.Sprintf("line %d of %s", e.Line, text.Escape(e.Part))
 }
 
 // LeftOut says what was not compared, and why.

@@ -1,6 +1,7 @@
 package wording_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/dvmstat/dvmstat/internal/answer/predict"
@@ -9,9 +10,20 @@ import (
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/internal/source/edit"
+	"github.com/dvmstat/dvmstat/internal/tuning/result"
 	"github.com/dvmstat/dvmstat/internal/tuning/search"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
+
+func TestEveryPlaceThatWasLeftOutIsNamed(t *testing.T) {
+	a := search.Account{Result: &search.Result{}}
+	for i, word := range strings.Fields("a b c d e f g h") {
+		a.Coverage.Exceptions = append(a.Coverage.Exceptions,
+			result.Exception{Part: "log", Line: i + 1, Text: word + " 1.5", Reason: result.Time})
+	}
+	clitest.Contains(t, strings.Join(wording.LeftOut(a), "\n"), `Line 6 of log, "f 1.5"`,
+		"Also line 7 of log, line 8 of log: ")
+}
 
 func TestAGainIsThatOfItsTwoTimes(t *testing.T) {
 	p := &search.Proof{Before: stats.Sample{2, 2.1, 9}, After: stats.Sample{1, 1, 1}}

@@ -137,7 +137,7 @@ func (l *Lab) isIgnored(name string) bool {
 		for part := name; part != "." && part != filepath.Dir(part); part = filepath.Dir(part) {
 			isWhole, _ := filepath.Match(filepath.Clean(pattern), part) // the pattern is valid
 			isLast, _ := filepath.Match(pattern, filepath.Base(part))
-			if isWhole || isLast {
+			if isWhole || isLast || pattern == text.Escape(part) { // as our advice names it
 				return true
 			}
 		}
