@@ -30,7 +30,8 @@ var guardOutputs = func() {}
 
 // EndingSignals returns those that ask a command to stop, without any that are ignored, as under nohup.
 func EndingSignals() []os.Signal {
-	return slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}, signal.Ignored)
+	return slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT},
+		signal.Ignored)
 }
 
 func catchSignals() {

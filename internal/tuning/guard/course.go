@@ -62,6 +62,22 @@ func (g *Guard) Course(folder string) (c Course) {
 	return c
 }
 
+// Submissions returns what sbatch has printed for those commands, which a script may have kept to itself.
+func (g *Guard) Submissions(folder string) string {
+	if g == nil {
+		return ""
+	}
+	return workspace.Text(g.logOf(folder) + ".printed")
+}
+
+// Mark returns a variable that all processes of those commands have, and no others. It is empty without the guard.
+func (g *Guard) Mark(folder string) string {
+	if g == nil {
+		return ""
+	}
+	return g.Variables(folder)[0].String()
+}
+
 // JobCodes returns the exit codes of the scripts of jobs that have failed.
 func (g *Guard) JobCodes(folder string) string {
 	if g == nil {

@@ -4,9 +4,12 @@ package job
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strconv"
+	"strings"
 	"syscall"
 	"time"
 
@@ -18,23 +21,46 @@ func giveOwnGroup(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid
 
 // endGroup lets the command's processes clean up for a moment, as an MPI launcher must, and then kills them.
 func endGroup(cmd *exec.Cmd) {
+	end(func(signal syscall.Signal) bool { return signalSession(cmd.Process.Pid, signal) })
+}
+
+func end(send func(syscall.Signal) (isAlive bool)) {
 	const grace, pause = 2 * time.Second, 10 * time.Millisecond
-	isAlive := signalSession(cmd.Process.Pid, syscall.SIGTERM)
-	for deadline := time.Now().Add(grace); isAlive && time.Now().Before(deadline); time.Sleep(pause) {
-		isAlive = signalSession(cmd.Process.Pid, 0)
+	isAlive := send(syscall.SIGTERM)
+	for deadline := time.Now().Add(grace); isAlive && time.Now().Before(deadline); isAlive = send(0) {
+		time.Sleep(pause)
 	}
-	signalSession(cmd.Process.Pid, syscall.SIGKILL)
+	send(syscall.SIGKILL)
+}
+
+// EndMarked ends the processes of this host that began with a variable, which is given as NAME=VALUE.
+func EndMarked(mark string) {
+	end(func(signal syscall.Signal) (isAlive bool) {
+		for _, process := range processes() {
+			variables, _ := os.ReadFile(fmt.Sprint("/proc/", process, "/environ")) // another user's cannot be read
+			if mark != "" && slices.Contains(strings.Split(string(variables), "\x00"), mark) {
+				isAlive = syscall.Kill(process, signal) == nil || isAlive
+			}
+		}
+		return isAlive
+	})
+}
+
+// processes returns none on a system without /proc.
+func processes() (all []int) {
+	entries, _ := os.ReadDir("/proc")
+	for _, e := range entries {
+		if process, err := strconv.Atoi(e.Name()); err == nil {
+			all = append(all, process)
+		}
+	}
+	return all
 }
 
 // signalSession reports whether it has reached a process.
 func signalSession(leader int, signal syscall.Signal) (isAlive bool) {
 	groups := map[int]bool{leader: true}
-	entries, _ := os.ReadDir("/proc") // without it, only the leader's group is known
-	for _, e := range entries {
-		process, err := strconv.Atoi(e.Name())
-		if err != nil {
-			continue
-		}
+	for _, process := range processes() {
 		if session, _ := unix.Getsid(process); session != leader { // one that has ended is in none
 			continue
 		}

@@ -44,15 +44,15 @@ func search(path string, pattern *regexp.Regexp) string {
 
 var bareJob = text.Pattern(`(?m)^(\d+)(?:;(\w+))?$`)
 
-// SlurmNumber returns those of the jobs which a log says were submitted, such as "12" or "12,13;cluster", or "".
-// A number alone counts only if the commands ask sbatch for that form.
-func SlurmNumber(log, commands string) string {
+// SlurmNumber returns those of the jobs which some output says were submitted, such as "12" or "12,13;cluster", or "".
+// A number may stand alone if sbatch was asked for that form.
+func SlurmNumber(printed string, mayBeBare bool) string {
 	var numbers []string
-	cluster, submitted, printed := "", slurmJob(), Excerpt(log)
-	if strings.Contains(commands, "--parsable") && !submitted.MatchString(printed) {
-		submitted = bareJob()
+	cluster := ""
+	if mayBeBare {
+		printed = bareJob().ReplaceAllString(printed, "Submitted batch job $1 on cluster $2")
 	}
-	for _, m := range submitted.FindAllStringSubmatch(printed, -1) {
+	for _, m := range slurmJob().FindAllStringSubmatch(printed, -1) {
 		numbers, cluster = append(numbers, m[1]), cmp.Or(m[2], cluster)
 	}
 	return strings.TrimSuffix(strings.Join(numbers, ",")+";"+cluster, ";")
@@ -78,20 +78,26 @@ func LastLines(log string) []string {
 func AskSlurm(ctx context.Context, r Runner, numbers, scratch string) (state string, isKnown bool) {
 	numbers, cluster, _ := strings.Cut(numbers, ";")
 	for number := range strings.SplitSeq(numbers, ",") {
-		if state, isKnown := askAbout(ctx, r, number, cluster, scratch); state != "" || !isKnown {
+		state, isKnown := askAbout(ctx, r, number, cluster, "%T", scratch)
+		if state == "PENDING" && number != numbers { // as a job for the case that another fails may be for ever
+			if reason, _ := askAbout(ctx, r, number, cluster, "%r", scratch); reason == "DependencyNeverSatisfied" {
+				continue
+			}
+		}
+		if state != "" || !isKnown {
 			return state, isKnown
 		}
 	}
 	return "", true
 }
 
-func askAbout(ctx context.Context, r Runner, number, cluster, scratch string) (state string, isKnown bool) {
+func askAbout(ctx context.Context, r Runner, number, cluster, field, scratch string) (state string, isKnown bool) {
 	const slowest = 30 * time.Second
 	if number == "" {
 		return "", false
 	}
 	defer os.Remove(scratch)
-	c := Command{Arguments: []string{"squeue", "--noheader", "--format=%T", "--jobs=" + number}}
+	c := Command{Arguments: []string{"squeue", "--noheader", "--format=" + field, "--jobs=" + number}}
 	if cluster != "" {
 		c.Arguments = append(c.Arguments, "--clusters="+cluster)
 	}

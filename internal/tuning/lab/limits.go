@@ -108,5 +108,9 @@ func (l *Lab) awaitChildren(ctx context.Context, t *store.Trial, before workspac
 			last, changed = now, time.Now()
 		}
 	}
-	return writtenSince(before, c), nil
+	written := writtenSince(before, c)
+	if l.guard.Course(c.Folder).Calls == 0 {
+		job.EndMarked(l.guard.Mark(c.Folder)) // or they would slow the next runs
+	}
+	return written, nil
 }

@@ -55,8 +55,15 @@ func (l *Lab) enqueue(ctx context.Context, t *store.Trial) error {
 		t.Started, t.Place = time.Time{}, "" // it may have submitted the job, which then needs its folder
 		return err
 	}
-	t.Job = job.SlurmNumber(t.Log, l.Launcher.Text())
+	t.Job = l.printedJobs(t)
 	return t.Save()
+}
+
+// printedJobs returns the numbers of those that a trial's log says Slurm has got.
+func (l *Lab) printedJobs(t *store.Trial) string {
+	printed := job.Excerpt(t.Log)
+	return cmp.Or(job.SlurmNumber(printed, false),
+		job.SlurmNumber(printed, strings.Contains(l.Launcher.Text(), "--parsable")))
 }
 
 // isInputForCommand reports whether standard input is not meant for the queued program: a script gives that its own, or

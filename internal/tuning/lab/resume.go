@@ -102,10 +102,18 @@ func (l *Lab) mayWorkNow(t *store.Trial) bool {
 
 // dropKilled forgets a run whose search was killed, since nobody saw how it ended.
 func (l *Lab) dropKilled(ctx context.Context, t *store.Trial) error {
-	if job.IsWriting(t.File(store.OutputEnding)) {
-		l.Say(fmt.Sprintf("waiting for trial %d, which is still running since the last search", t.Number))
+	if !t.IsQueued && t.Place != "" {
+		job.EndMarked(l.guard.Mark(l.copyOf(t).Folder))
 	}
-	for job.IsWriting(t.File(store.OutputEnding)) {
+	if job.IsWriting(t.File(store.OutputEnding)) {
+		l.Say(fmt.Sprintf("waiting for trial %d, which is still running since the last search, perhaps on another "+
+			"host", t.Number))
+	}
+	for begun := time.Now(); job.IsWriting(t.File(store.OutputEnding)); {
+		if l.Timeout > 0 && time.Since(begun) > l.Timeout {
+			return fmt.Errorf("trial %d has passed the timeout of %s; end its processes, and give the same command "+
+				"line again", t.Number, l.Timeout)
+		}
 		if err := job.Sleep(ctx, time.Second/10); err != nil {
 			return err
 		}

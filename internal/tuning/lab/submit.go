@@ -292,7 +292,7 @@ func (l *Lab) failWithoutStatistics(t *store.Trial, reason string) error {
 	if err := l.fail(t, store.Failed, reason); err != nil {
 		return err
 	}
-	if number := job.SlurmNumber(t.Log, l.Launcher.Text()); number != "" {
+	if number := l.printedJobs(t); number != "" {
 		return errors.Join(fmt.Errorf("the command only submitted job %s; add --wait to the same command line", number),
 			l.Excuse([]*store.Trial{t}))
 	}

@@ -37,9 +37,12 @@ elif [ -n "$_takes_input" ]; then
 	cat
 fi | grep -av "# stattune's guard\$" >"$_own/given" # which an earlier submission may have added
 
+all_options() {
+	grep -aE '^#(PBS|SBATCH|BSUB|\$) ' "$_own/given" | tr -s ' \t' '\n\n' | cat - "$_own/options" | tr -d "\"'"
+}
+
 # The library refuses an output file of the user's, and lends the trials a new one. One with a job's number is new.
-grep -aE '^#(PBS|SBATCH|BSUB|\$) ' "$_own/given" | tr -s ' \t' '\n\n' | cat - "$_own/options" | tr -d "\"'" |
-	JOB=${_script##*/} CWD=$([ "$_submitter" = bsub ] && echo -cwd || echo none) awk '
+all_options | JOB=${_script##*/} CWD=$([ "$_submitter" = bsub ] && echo -cwd || echo none) awk '
 	function take(option, value) {
 		if (option ~ /^(-[oe]o?|--(ou|er)[a-z]*)$/) outputs[substr(option, index(option, "--") ? 3 : 2, 1)] = value
 		if (option ~ /^(-[Dd]|--chd[a-z]*|--workdir|-wd)$/ || option == ENVIRON["CWD"]) folder = value "/"
@@ -126,8 +129,30 @@ for _word; do
 done
 export STATTUNE_SUBMITS=y
 grep -qxE -e '--(test-only|version|help)' "$_own/options" && exec "$@"
-echo >>"$STATTUNE_GUARD.submitted"
-"$@" && exit
-_code=$?
-echo >>"$STATTUNE_GUARD.refused"
+
+# Each task of an array reports that it has begun. Slurm is asked instead, by the number that it prints.
+count_tasks() {
+	[ "$_submitter" != sbatch ] || { echo && return; }
+	all_options | OPENING=$([ "$_submitter" = bsub ] && echo '[[]' || echo ^) awk '
+	previous ~ /^-[tJ]$/ && $0 ~ ENVIRON["OPENING"] "[0-9]+[-,][-0-9,:]+]?(%[0-9]+)?$" {
+		sub(/^.*\[/, "")
+		tasks = 0
+		for (i = split($0, ranges, ","); i > 0; i--) {
+			ends = split(ranges[i], range, /[-:]/)
+			tasks += ends == 1 ? 1 : int((range[2] - range[1]) / (ends == 3 ? range[3] : 1)) + 1
+		}
+	}
+	{ previous = $0 }
+	END { do print ""; while (--tasks > 0) }'
+}
+count_tasks >>"$STATTUNE_GUARD.submitted"
+if [ "$_submitter" = sbatch ]; then
+	"$@" >"$_own/printed"
+	_code=$?
+	tee -a "$STATTUNE_GUARD.printed" <"$_own/printed"
+else
+	"$@"
+	_code=$?
+fi
+[ $_code = 0 ] || count_tasks >>"$STATTUNE_GUARD.refused"
 exit $_code
