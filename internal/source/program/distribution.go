@@ -3,7 +3,6 @@ package program
 import (
 	"slices"
 
-	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/source/syntax"
 )
 
@@ -177,52 +176,4 @@ func (p *Program) Changes(loop *syntax.Stmt, d *syntax.Directive, array *syntax.
 		}
 	}
 	return answer
-}
-
-// SumsOnlyDoubles reports whether the program surely reduces no sum or product in single precision.
-func (p *Program) SumsOnlyDoubles() bool {
-	for name := range p.missing {
-		if !ofSystem().MatchString(name) {
-			return false
-		}
-	}
-	return p.ShowsOnlyDoubleSums()
-}
-
-// ofSystem matches procedures of the system's libraries, which have no parallel loop, whatever else they do.
-var ofSystem = text.Pattern(`^((c|asc|local|gm|mk|strf|diff|[edi])time(_r)?|times?|fdate|idate|hostnm|uname|` +
-	`get(hostname|rusage|timeofday|opt|opt_long|env|arg|pid|cwd|line|login)|iargc|clock_\w+|sys(conf|tem)|[pf]?open|` +
-	`[pf]?close|[lf]?stat|mkdir|chdir|access|unlink|remove|rename|u?sleep|nanosleep|set(locale|vbuf|buf|env)|signal|` +
-	`f?flush|perror|qsort|bsearch|posix_memalign|aligned_alloc|[dlms]?rand(om|48|_r)?|` +
-	`str(n?(cpy|cat|cmp|casecmp|dup|len)|r?chr|str|tok|error|c?spn|to\w{1,3})|v?(f|sn?)?printf|omp_\w+)$`)
-
-// ShowsOnlyDoubleSums says the same of its files, whatever it calls outside them.
-func (p *Program) ShowsOnlyDoubleSums() bool {
-	isOther := func(s *syntax.Symbol) bool {
-		return s == nil || s.Type != syntax.Double && s.Type != syntax.DoubleComplex && !s.Type.IsInteger()
-	}
-	return p.Lacks() == len(p.missing) && !slices.ContainsFunc(p.sums(), isOther)
-}
-
-// SumsSingles reports whether it surely reduces one.
-func (p *Program) SumsSingles() bool {
-	return slices.ContainsFunc(p.sums(), func(s *syntax.Symbol) bool {
-		return s != nil && (s.Type == syntax.Float || s.Type == syntax.FloatComplex)
-	})
-}
-
-// sums returns the variables of its sums and products, and nil for each that is in doubt.
-func (p *Program) sums() (all []*syntax.Symbol) {
-	for _, d := range p.Directives {
-		for _, r := range d.Items("reduction") {
-			switch {
-			case r.Text != "sum" && r.Text != "product":
-			case len(r.Args) != 1 || r.Args[0].Symbol == nil || r.Args[0].Symbol.Doubt != nil:
-				all = append(all, nil)
-			default:
-				all = append(all, r.Args[0].Symbol)
-			}
-		}
-	}
-	return all
 }

@@ -2,6 +2,7 @@ package job
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/statfile"
 )
 
 // Names tells DVM's own files from the program's. It is StatFileName in usr.par. DVM writes its statistics
@@ -47,7 +49,15 @@ func HasStatistics(path string) bool {
 	defer file.Close()
 	head := make([]byte, dvm.SignatureLength)
 	n, _ := io.ReadFull(file, head) // it may be shorter
-	return dvm.IsRun(head[:n]) || bytes.HasPrefix(bytes.TrimSpace(head[:n]), []byte("Processor system="))
+	head = head[:n]
+	if bytes.HasPrefix(bytes.TrimSpace(head), []byte("Processor system=")) {
+		return true
+	}
+	if !dvm.IsRun(head) {
+		return false
+	}
+	_, err = statfile.ReadFile(path) // the small numbers of a result's header may look like the beginning of those
+	return err == nil || errors.Is(err, statfile.ErrMemory)
 }
 
 // IsCopyOf reports whether a name is that of the copy that dvmcopy makes of a program.

@@ -10,7 +10,8 @@ import (
 // What DVM, MPI libraries, batch systems, the loader, the command time and Fortran's runtime print is no result.
 
 // foreignError matches such a line of standard error.
-var foreignError = text.Pattern(`^(srun: |slurmstepd: |\[\d{10}\.\d+\] \[|\[[\w.-]+:\d{5,}\] |` +
+var foreignError = text.Pattern(`^(srun: |slurmstepd: |\[\d{10}\.\d+\] \[.*\] .* (UCX|UCC|MXM) +[A-Z]|` +
+	`\[[\w.-]+:\d{5,}\] .*(\bmca|MCA|PMIX?|pmix|OPAL|opal|ORTE|orte|PRTE|ompi|MPI|btl|pml|help message|\.c:\d)|` +
 	`\*\*\* RTS (warning|info)|` +
 	`[\d.]+user [\d.]+system |\d+inputs\+\d+outputs |(real|user|sys)\s+\d+m[\d.,]+s$|(user|sys) \d+[.,]\d\d$|` +
 	`(\d+\(\d+\): *)*(Statistics:\w|.* wrote to the file$|$)|` + // its buffer is full

@@ -79,7 +79,7 @@ func joinedByReason(exceptions []Exception) (joined []Exception) {
 		key := Exception{Part: e.Part, Line: e.Line, Reason: e.Reason}
 		if i, isKnown := positions[key]; !isKnown {
 			positions[key], joined = len(joined), append(joined, e)
-		} else if e.Numbers != "" {
+		} else if e.Numbers != "" && (e.Reason != Single || !strings.Contains(joined[i].Numbers, e.Numbers)) {
 			joined[i].Numbers = strings.TrimPrefix(joined[i].Numbers+", "+e.Numbers, ", ")
 		}
 	}

@@ -16,11 +16,17 @@ type line struct {
 	printed  []byte // if the text has been made plain
 	shape    []byte // its words without blanks, and numberMark for each number
 	numbers  []number
+	// Making it plain has joined the fields of a time. The size of that says nothing of the rounding in its last field.
+	hasJoined bool
 }
 
 const numberMark = 0
 
 func (l *line) letters() string { return lettersOf(string(l.shape)) }
+
+func (l *line) hasValue(value float64) bool {
+	return slices.ContainsFunc(l.numbers, func(n number) bool { return n.value == value })
+}
 
 func (l *line) split() {
 	l.shape, l.numbers = l.shape[:0], l.numbers[:0]

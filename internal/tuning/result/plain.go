@@ -27,10 +27,12 @@ func (c *comparer) plain(a, b *line) (first, second line) {
 	if c.rules.Sources.hasCommas {
 		x, same = decimalComma().ReplaceAll(x, []byte("$1.$2")), decimalComma().ReplaceAll(same, []byte("$1.$2"))
 	}
+	hasJoined := duration().Match(x)
 	x = inSeconds(x)
 	same = inUnitsOf(x, inSeconds(same))
 	plainly := func(l *line, content []byte) line {
-		p := line{position: l.position, printed: l.text, text: plural().ReplaceAll(content, []byte("$1"))}
+		p := line{position: l.position, printed: l.text, hasJoined: hasJoined}
+		p.text = plural().ReplaceAll(content, []byte("$1"))
 		p.split()
 		return p
 	}

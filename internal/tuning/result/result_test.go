@@ -125,6 +125,12 @@ func TestWhichOutputsAgree(t *testing.T) {
 		{"0.5 |   *", "0.5 |      *", Rules{}, false},
 		{"  12    o   x", "  12  o     x", Rules{}, false},
 		{"9.99999999999 |   *", "10.00000000000 |   *", Rules{}, true},
+		{"u 9.89010674e-04", "u 9.89010558e-04", Rules{Sums: DoubleSums}, false},
+		{"u 9.89010674e-04", "u 9.89010558e-04",
+			Rules{Sums: DoubleSums, Sources: Sources{}.With(Types{HasSingleArrays: true})}, true},
+		{"cell 10:20: 0.001350", "cell 10:20: 0.306463", Rules{Sums: SingleSums}, false},
+		{"at 500 m, 2.001350 s", "at 500 m, 2.306463 s", Rules{Sums: SingleSums}, false},
+		{"cell 10:20: 2.001350", "cell 10:20: 2.001351", Rules{Sums: SingleSums}, true},
 		{"lost 0", "lost 0.1", Rules{}, false},
 		{"steps 100000", "steps 100001", Rules{}, false},
 		{"eps = 1.5", "eps = NaN", Rules{}, false},
@@ -362,7 +368,8 @@ func TestDVMsOwnMessagesAreNoResult(t *testing.T) {
 	for message, differences := range map[string]int{
 		"0(0): 1(1): Statistics:StatBufLength=9\n1(1):  some wrote to the file\n0(0): \n": 0,
 		"0.31user 0.02system 0:00.40elapsed\n":                                            0, "no convergence\n": 1,
-		"[main.c:12] sum 3.5\n": 1,
+		"[main.c:12] sum 3.5\n": 1, "[1798884119.096139] [INFO] peak 3.5\n": 1, "[node:12345] peak 3.5\n": 1,
+		"[1798884119.096139] [n1:77:0] parser.c:1 UCX  WARN unused\n[node:12345] mca: base: none\n": 0,
 	} {
 		runs := runsOf(t, "", "", message)
 		for _, run := range runs {

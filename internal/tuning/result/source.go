@@ -102,6 +102,20 @@ func ReadSources(files []string) Sources {
 	return s
 }
 
+// Types is what the declarations of a program show, once macros and defaults are resolved.
+type Types struct {
+	Sums            Precision
+	HasSingleArrays bool
+	HasNoSingles    bool
+}
+
+// With adds that to what the text alone shows.
+func (s Sources) With(t Types) Sources {
+	s.hasNoSingles = t.HasNoSingles || s.hasNoSingles && !t.HasSingleArrays
+	s.storesSingles = t.HasSingleArrays || s.storesSingles && !t.HasNoSingles
+	return s
+}
+
 var (
 	doubleType = text.Pattern(`\breal\s*(\*\s*8|\(\s*(kind\s*=\s*)?8\s*\))|\bcomplex\s*\*\s*16`)
 	// A constant such as 0.5 is a single too, and Fortran may write it as it stands.

@@ -106,7 +106,10 @@ func (c *comparer) compareLines(first, second *reader) {
 	}
 	known := c.scales.of(&plainA)
 	for i, expected := range plainA.numbers {
-		if !c.agree(&plainA, expected, plainB.numbers[i], known.at(i)) {
+		found := plainB.numbers[i]
+		isJoined := plainA.hasJoined && !a.hasValue(expected.value)
+		hasMoved := math.Abs(expected.value-found.value) > 2*expected.unit
+		if isJoined && hasMoved || !c.agree(&plainA, expected, found, known.at(i)) {
 			c.noteNumber(&plainA, &plainB, i)
 		}
 	}

@@ -33,7 +33,9 @@ func (s *searcher) describeProgram() {
 	case p.SumsOnlyDoubles(), hasLoops && len(set.Problems) == 0 && p.ShowsOnlyDoubleSums():
 		sums = result.DoubleSums
 	}
-	s.err = cmp.Or(s.err, s.Lab.Expect(sums, sourcesOf(p)))
+	singles := p.UsesSingles()
+	types := result.Types{Sums: sums, HasSingleArrays: singles == program.Yes, HasNoSingles: singles == program.No}
+	s.err = cmp.Or(s.err, s.Lab.Expect(types, sourcesOf(p)))
 }
 
 // sourcesOf returns the last names of all that a program has, or nil if some are not known.

@@ -31,7 +31,7 @@ type Lab interface {
 	Excuse(failures []*store.Trial) error
 	Coverage() verdict.Coverage
 	Hint() *dvm.Choice
-	Expect(sums result.Precision, sources []string) error
+	Expect(types result.Types, sources []string) error
 }
 
 // Observer is told how a search goes.

@@ -166,13 +166,13 @@ type noisyLab struct {
 	trials []*store.Trial
 }
 
-func (l *noisyLab) Trials() []*store.Trial                { return l.trials }
-func (*noisyLab) Awaited() []*store.Trial                 { return nil }
-func (*noisyLab) Collect(context.Context) error           { return nil }
-func (*noisyLab) Excuse([]*store.Trial) error             { return nil }
-func (*noisyLab) Coverage() verdict.Coverage              { return verdict.Coverage{IsByCheck: true} }
-func (*noisyLab) Hint() *dvm.Choice                       { return nil }
-func (*noisyLab) Expect(result.Precision, []string) error { return nil }
+func (l *noisyLab) Trials() []*store.Trial            { return l.trials }
+func (*noisyLab) Awaited() []*store.Trial             { return nil }
+func (*noisyLab) Collect(context.Context) error       { return nil }
+func (*noisyLab) Excuse([]*store.Trial) error         { return nil }
+func (*noisyLab) Coverage() verdict.Coverage          { return verdict.Coverage{IsByCheck: true} }
+func (*noisyLab) Hint() *dvm.Choice                   { return nil }
+func (*noisyLab) Expect(result.Types, []string) error { return nil }
 func (l *noisyLab) Submit(_ context.Context, r store.Request) error {
 	run := account.Of(corpus.Analyze(l.t, corpus.Timed(r.Grid, 1, math.Exp(0.03*l.random.NormFloat64()))))
 	l.trials = append(l.trials, &store.Trial{Number: len(l.trials) + 1, Request: r, Outcome: store.Good, Account: run})
