@@ -212,7 +212,11 @@ func steerNamed(c *workspace.Copy, steering launch.Steering, line string) (strin
 		case strings.Contains(content, "dvm_drv") && !isSteered:
 			changed = cmp.Or(launch.FindScript(path).Steered(steering), content)
 		case stamp.Mode.IsRegular() && !isSteered: // steeringLate makes the additions
-			changed = redirect(cmp.Or(launch.ReadScript(path).Steered(launch.Steering{Set: steering.Set}), content))
+			script := launch.ReadScript(path)
+			if c.IsSourced(path) {
+				script = launch.ReadSettings(path)
+			}
+			changed = redirect(cmp.Or(script.Steered(launch.Steering{Set: steering.Set}), content))
 		}
 		if changed != content {
 			if err := workspace.WriteText(path, changed, workspace.StampAt(path).Mode); err != nil {

@@ -64,10 +64,7 @@ func (g *Guard) Course(folder string) (c Course) {
 
 // Submissions returns what sbatch has printed for those commands, which a script may have kept to itself.
 func (g *Guard) Submissions(folder string) string {
-	if g == nil {
-		return ""
-	}
-	return workspace.Text(g.logOf(folder) + ".printed")
+	return strings.Join(g.textsOf(folder, ".printed."), "")
 }
 
 // Mark returns a variable that all processes of those commands have, and no others. It is empty without the guard.
@@ -100,22 +97,31 @@ func (g *Guard) events(folder string) string { return workspace.Text(g.logOf(fol
 
 // Statistics returns the paths of all that DVM has written for those commands, also where a later run took the name.
 func (g *Guard) Statistics(folder string) []string {
-	if g == nil {
-		return nil
-	}
 	return g.filesOf(folder, ".sts.")
 }
 
 // Programs returns the executables that have written those statistics.
-func (g *Guard) Programs(folder string) (paths []string) {
-	if g == nil {
-		return nil
-	}
-	for _, link := range g.filesOf(folder, ".writer.") {
-		path, _ := os.Readlink(link) // an empty path is no program
+func (g *Guard) Programs(folder string) []string { return g.targetsOf(folder, ".writer.") }
+
+// Starts returns the folders in which those commands have called "dvm run".
+func (g *Guard) Starts(folder string) []string { return g.targetsOf(folder, ".start.") }
+
+// Parameters returns the text of each usr.par that it has found there.
+func (g *Guard) Parameters(folder string) []string { return g.textsOf(folder, ".parameters.") }
+
+func (g *Guard) targetsOf(folder, ending string) (paths []string) {
+	for _, link := range g.filesOf(folder, ending) {
+		path, _ := os.Readlink(link) // an empty path names nothing
 		paths = append(paths, path)
 	}
 	return paths
+}
+
+func (g *Guard) textsOf(folder, ending string) (texts []string) {
+	for _, path := range g.filesOf(folder, ending) {
+		texts = append(texts, workspace.Text(path))
+	}
+	return texts
 }
 
 // HasEdited reports whether a file is a job's script to which the guard has added its line.
@@ -125,6 +131,9 @@ func HasEdited(path string) bool {
 
 // filesOf returns the library's own about a copy's folder, by what follows the name of its log.
 func (g *Guard) filesOf(folder, ending string) (paths []string) {
+	if g == nil {
+		return nil
+	}
 	entries, _ := os.ReadDir(g.folder) // what cannot be read has none
 	for _, e := range entries {
 		if path := filepath.Join(g.folder, e.Name()); strings.HasPrefix(path, g.logOf(folder)+ending) {

@@ -91,8 +91,21 @@ func AskSlurm(ctx context.Context, r Runner, numbers, scratch string) (state str
 	return "", true
 }
 
+// Cancel reports whether Slurm has ended those jobs.
+func Cancel(ctx context.Context, r Runner, numbers string) bool {
+	ctx, cancel := context.WithTimeout(ctx, slowestAnswer)
+	defer cancel()
+	numbers, cluster, _ := strings.Cut(numbers, ";")
+	c := Command{Arguments: append([]string{"scancel"}, strings.Split(numbers, ",")...)}
+	if cluster != "" {
+		c.Arguments = append(c.Arguments, "--clusters="+cluster)
+	}
+	return numbers != "" && r.Run(ctx, c) == nil
+}
+
+const slowestAnswer = 30 * time.Second
+
 func askAbout(ctx context.Context, r Runner, number, cluster, field, scratch string) (state string, isKnown bool) {
-	const slowest = 30 * time.Second
 	if number == "" {
 		return "", false
 	}
@@ -101,7 +114,7 @@ func askAbout(ctx context.Context, r Runner, number, cluster, field, scratch str
 	if cluster != "" {
 		c.Arguments = append(c.Arguments, "--clusters="+cluster)
 	}
-	err := Run(ctx, r, c, Streams{Output: scratch, Errors: scratch}, slowest)
+	err := Run(ctx, r, c, Streams{Output: scratch, Errors: scratch}, slowestAnswer)
 	answer := Excerpt(scratch)
 	if strings.Contains(answer, "Invalid job id") {
 		return "", true

@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -52,6 +53,9 @@ func (l *Lab) accept(ctx context.Context, t *store.Trial, f finished) error {
 	if err := l.checkRanBuilt(t); err != nil {
 		return err
 	}
+	if err := l.copyOf(t).CheckReadInPlace(); err != nil {
+		return err
+	}
 	if reason := l.lostBuild(t); reason != "" && t.Step == store.OfVerify {
 		return errors.New("the command compiles the program again, so that it has no probes; leave that to --build")
 	} else if reason != "" {
@@ -64,8 +68,11 @@ func (l *Lab) accept(ctx context.Context, t *store.Trial, f finished) error {
 	if f.run.Flaw != "" {
 		return l.fail(t, store.Failed, f.run.Flaw)
 	}
-	if reason := l.lostVariable(t); reason != "" {
+	if reason := cmp.Or(l.lostVariable(t), l.lostParameters(t)); reason != "" {
 		return l.fail(t, store.NoEffect, reason)
+	}
+	if err := l.noteStartFolder(ctx, t); err != nil {
+		return err
 	}
 	if err := l.completeLog(t); err != nil {
 		return err

@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -63,18 +62,17 @@ type Lab struct {
 	*store.Folder
 	verdict.Reviewer
 
-	opened     time.Time
-	lock       *os.File
-	snapshot   *workspace.Snapshot
-	guard      *guard.Guard // nil if there is none
-	builder    build.Builder
-	parameters *dvm.ParFile // that runs get; nil if it was not found
-	names      job.Names
-	input      string               // the path of the copy of Input, or ""
-	seen       map[string]time.Time // events of queued jobs
+	opened      time.Time
+	lock        *os.File
+	snapshot    *workspace.Snapshot
+	guard       *guard.Guard // nil if there is none
+	builder     build.Builder
+	hasLeftJobs bool         // of a command that was cut off
+	parameters  *dvm.ParFile // that runs get; nil if it was not found
+	names       job.Names
+	input       string               // the path of the copy of Input, or ""
+	seen        map[string]time.Time // events of queued jobs
 }
-
-const parametersName = "usr.par"
 
 // Open begins a search, or resumes it. The lab must be closed.
 func Open(ctx context.Context, o Options) (*Lab, error) {
@@ -119,29 +117,6 @@ func (l *Lab) takeFolder(context.Context) (err error) {
 	}
 	return l.Prepare()
 }
-
-func (l *Lab) readParameters(context.Context) error {
-	own := filepath.Join(l.Working, parametersName)
-	path := own
-	if _, err := os.Stat(own); err != nil {
-		path = l.Launcher.InstalledParameters()
-	}
-	if data, err := os.ReadFile(path); err == nil {
-		l.parameters, err = dvm.ParseParFile(path, data)
-		if err != nil { // DVM has the last word on it
-			l.Say("warning: " + err.Error())
-		}
-	}
-	l.names = job.Names(l.parameters.StatisticsName())
-	if path != own && !filepath.IsLocal(string(l.names)) {
-		return fmt.Errorf("StatFileName in %s leads out of the working folder, so every trial would write the same "+
-			"file; copy that usr.par to this folder", path)
-	}
-	return nil
-}
-
-// Parameters returns the usr.par that runs get, or nil if it was not found.
-func (l *Lab) Parameters() *dvm.ParFile { return l.parameters }
 
 func (l *Lab) takeSnapshot(ctx context.Context) (err error) {
 	if err := l.recoverStatistics(); err != nil {
@@ -228,14 +203,15 @@ func (l *Lab) Excuse(failures []*store.Trial) error {
 	return nil
 }
 
-// Expect judges the runs anew by what is known of their program: the precision of its sums, and the last names of
+// Expect judges the runs anew by what is known of their program: its types, and the last names of
 // all its sources. Those may be nil.
-func (l *Lab) Expect(sums result.Precision, sources []string) error {
+func (l *Lab) Expect(types result.Types, sources []string) error {
 	rules := l.Rules
-	rules.Sums = sums
+	rules.Sums = types.Sums
 	if codes := l.snapshot.Sources(sources); sources != nil && codes != nil {
 		rules.Sources = result.ReadSources(codes)
 	}
+	rules.Sources = rules.Sources.With(types)
 	return l.ReviewBy(rules)
 }
 
@@ -255,7 +231,7 @@ func (l *Lab) CurrentLauncher() launch.Launcher {
 
 // Safety says what is known of the user's files.
 func (l *Lab) Safety() store.Safety {
-	s := store.Safety{HasOpenJobs: slices.ContainsFunc(l.All(), (*store.Trial).IsOpen)}
+	s := store.Safety{HasOpenJobs: l.hasLeftJobs || slices.ContainsFunc(l.All(), (*store.Trial).IsOpen)}
 	s.Inside, s.Outside = l.snapshot.Checked()
 	s.Strays = l.strays()
 	return s

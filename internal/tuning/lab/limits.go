@@ -43,7 +43,7 @@ func (l *Lab) raceLimit(t *store.Trial) time.Duration {
 			untimed = max(untimed, larger*(other.Ran-other.Account.Time))
 		}
 	}
-	if t.Bound == 0 {
+	if t.Bound == 0 || slices.ContainsFunc(l.Trials(), func(other *store.Trial) bool { return other.HasJobs }) {
 		return 0
 	}
 	return time.Duration((t.Bound + spare*untimed + least) * float64(time.Second))
@@ -87,7 +87,13 @@ func (l *Lab) runWithin(ctx context.Context, t *store.Trial, streams job.Streams
 	t.Ran = time.Since(t.Started).Seconds()
 	cancel(nil)
 	watcher.Wait()
-	if l.guard.Course(c.Folder).WasQueued {
+	course := l.guard.Course(c.Folder)
+	t.HasJobs = course.Calls > 0
+	if t.HasJobs && (errors.Is(err, job.ErrLimit) || ctx.Err() != nil) {
+		numbers := job.SlurmNumber(l.guard.Submissions(c.Folder), true)
+		l.hasLeftJobs = !job.Cancel(context.WithoutCancel(ctx), l.Runner, numbers) || l.hasLeftJobs
+	}
+	if course.WasQueued {
 		t.Waited = max(waited, time.Millisecond).Seconds()
 		t.Ran -= t.Waited
 	}

@@ -29,6 +29,11 @@ func (l *Lab) resume(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if l.startFolder() != "" {
+		if err := l.readParameters(ctx); err != nil {
+			return err
+		}
+	}
 	for _, t := range l.All() {
 		if err := l.takeUp(ctx, t); err != nil {
 			return err

@@ -144,11 +144,7 @@ func (l *Lab) furnish(ctx context.Context, c *workspace.Copy, v store.Variant, l
 	if err := build.SteerRuns(c, l.variablesOfRuns(v)); err != nil {
 		return "", err
 	}
-	if settings := v.Settings(); settings != nil {
-		content := c.Relocate(string(l.parameters.With(settings)))
-		return built.Executable, workspace.WriteText(filepath.Join(c.Folder, parametersName), content, 0o644)
-	}
-	return built.Executable, nil
+	return built.Executable, l.writeParameters(c, v)
 }
 
 // holderOf returns the trial that another is set against, or nil.

@@ -10,6 +10,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/tuning/build"
 	"github.com/dvmstat/dvmstat/internal/tuning/guard"
+	"github.com/dvmstat/dvmstat/internal/tuning/launch"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
 )
@@ -30,7 +31,7 @@ func (l *Lab) watching(t *store.Trial) []dvm.Variable {
 // lostVariable says which one on trial has not reached the program, or is empty.
 func (l *Lab) lostVariable(t *store.Trial) string {
 	holder := l.holderOf(t)
-	if t.Trying == nil || holder == nil || holder.Executable != t.Executable {
+	if t.Trying == nil || holder == nil {
 		return ""
 	}
 	c := l.copyOf(t)
@@ -44,7 +45,8 @@ func (l *Lab) lostVariable(t *store.Trial) string {
 		switch {
 		case launchersVariable().MatchString(v.Name), got == c.Relocate(v.Value),
 			strings.Contains(commands, "{"+v.Name+"}"),
-			slices.Contains(l.Variables(holder.Variant), v):
+			slices.Contains(l.Variables(holder.Variant), v),
+			holder.Executable != t.Executable && l.mayBeOfBuild(c, v.Name): // the time of a build makes them differ too
 		case isSet && !strings.Contains(got, v.Value):
 			return fmt.Sprintf("the program got %s=%s, since a script sets that variable again", v.Name, got)
 		case !isSet && !regexp.MustCompile(`\$\{?`+v.Name+`\b`).MatchString(commands):
@@ -52,6 +54,14 @@ func (l *Lab) lostVariable(t *store.Trial) string {
 		}
 	}
 	return ""
+}
+
+// mayBeOfBuild is false only for a variable that the program asks for by name, and no command of the build names.
+func (l *Lab) mayBeOfBuild(c *workspace.Copy, name string) bool {
+	word := regexp.MustCompile(`\b` + name + `\b`)
+	ofBuild := launch.New(strings.Fields(l.Build)).Text()
+	return !word.MatchString(workspace.StringsOf(l.programIn(c))) || word.MatchString(ofBuild) ||
+		build.MakeUses(c, name)
 }
 
 // isOnlyOfBuild reports whether a Makefile uses a variable, and nothing that a run starts names it.

@@ -61,6 +61,9 @@ func ReadScript(path string) *Script {
 	return nil
 }
 
+// ReadSettings does the same with a file that a script includes, whatever its name.
+func ReadSettings(path string) *Script { return parseScript(path, shortText(path)) }
+
 // ScriptText returns the content of a file that is a short script, or else "".
 func ScriptText(path string) string {
 	if content := shortText(path); strings.HasPrefix(content, "#!") || scriptEnding().MatchString(path) {
@@ -81,6 +84,8 @@ func shortText(path string) string {
 	return string(data)
 }
 
+var coresOfTask = text.Pattern(`^#SBATCH\b[^#]*\s(?:-c\s*|--cpus-per-task[= ])(\d+)`)
+
 func parseScript(path, content string) *Script {
 	s, isPlain, handsOver := &Script{Path: path, content: content, defaults: map[string]string{}}, true, false
 	lines := strings.Split(content, "\n")
@@ -94,6 +99,9 @@ func parseScript(path, content string) *Script {
 	documentsEnd := ""
 	for i, line := range lines {
 		line = strings.TrimSpace(line)
+		if m := coresOfTask().FindStringSubmatch(line); m != nil {
+			s.defaults["SLURM_CPUS_PER_TASK"] = m[1]
+		}
 		switch {
 		case line == "" || line[0] == '#':
 		case documentsEnd != "" && !inJob().MatchString(line): // it may be the program's input

@@ -104,11 +104,12 @@ type Trial struct {
 	Timed  float64  `json:"-"`                // the seconds of such a run by its statistics, or 0
 
 	Started  time.Time `json:"started"`
-	Elapsed  float64   `json:"elapsed"`          // seconds, with its time in a queue
-	Ran      float64   `json:"ran,omitempty"`    // seconds, without that
-	Waited   float64   `json:"waited,omitempty"` // seconds for which a command that does not return stood in a queue
-	Others   float64   `json:"others,omitempty"` // seconds of the command's runs of DVM, but for the one that is kept
-	Place    string    `json:"place,omitempty"`  // the name of its copy in .work
+	Elapsed  float64   `json:"elapsed"`            // seconds, with its time in a queue
+	Ran      float64   `json:"ran,omitempty"`      // seconds, without that
+	HasJobs  bool      `json:"has_jobs,omitempty"` // that command has submitted some, which do not end with it
+	Waited   float64   `json:"waited,omitempty"`   // seconds for which a command that does not return stood in a queue
+	Others   float64   `json:"others,omitempty"`   // seconds of the command's runs of DVM, but for the one that is kept
+	Place    string    `json:"place,omitempty"`    // the name of its copy in .work
 	IsQueued bool      `json:"queued,omitempty"`
 	Job      string    `json:"job,omitempty"` // its numbers in Slurm
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -237,4 +238,18 @@ func (s *Snapshot) Checked() (inside, outside int) {
 		}
 	}
 	return inside, outside
+}
+
+// CheckReadInPlace fails if a trial has changed its copy of a file that the program reads by its full path. The run has
+// then had another input than it would have for the user.
+func (c *Copy) CheckReadInPlace() error {
+	for _, path := range slices.Sorted(maps.Keys(c.snapshot.readInPlace)) {
+		own := c.pathOf(path)
+		stamp := StampAt(own)
+		if stamp.Mode.IsRegular() && stamp.Modified != StampAt(path).Modified && hashOf(own) != hashOf(path) {
+			return fmt.Errorf("the trial wrote its own %s, but %s reads yours by its full path; give it a relative "+
+				"one there", c.snapshot.Name(path), c.snapshot.readInPlace[path])
+		}
+	}
+	return nil
 }

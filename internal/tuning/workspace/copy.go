@@ -232,3 +232,6 @@ func (s *Snapshot) respell(content string, replacement func(path string) string)
 	}
 	return result.String()
 }
+
+// IsSourced reports whether a script or a Makefile includes a file of that name.
+func (c *Copy) IsSourced(path string) bool { return c.snapshot.sourced[filepath.Base(path)] }

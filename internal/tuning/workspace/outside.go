@@ -81,6 +81,9 @@ func (f *follower) followAbsolute(m mention, written string) error {
 		return f.redirect(m, path)
 	case f.holds(path) && !m.isOnlyRead() && (m.kind != foreign || isWithin(path, f.Working)):
 		return f.refuse(m)
+	case f.holds(path) && m.isOnlyRead():
+		f.readInPlace[path] = m.place()
+		return nil
 	case f.holds(path), m.isLoose && !isSmallFile(path) && !f.isSmallFolder(path):
 		return nil
 	case m.kind == foreign && entering().MatchString(m.before) && !f.isBroad(path) && !f.isInstalled(path) &&
@@ -108,7 +111,10 @@ func (f *follower) followAbsolute(m mention, written string) error {
 		return nil
 	case f.hasNothingToLose(path):
 		return f.followNew(m, path)
-	case m.isOnlyRead(), m.kind == executable && f.entries[path] != nil && f.entries[path].role == input:
+	case m.isOnlyRead():
+		f.readInPlace[path] = m.place()
+		return f.add(path, input, m.place())
+	case m.kind == executable && f.entries[path] != nil && f.entries[path].role == input:
 		return f.add(path, input, m.place())
 	case m.kind == foreign && !m.isReplaced() && !m.gathersResults():
 		return nil

@@ -55,6 +55,18 @@ static void note_start(const char *name)
     close(file);
 }
 
+/* DVM's script of this name takes the usr.par of the current folder. */
+static void note_parameters(const char *name)
+{
+    char place[PATH_MAX], here[PATH_MAX];
+    if (strcmp(name, "dvm_run") && strcmp(name, "dvm_run_nompi") || !getcwd(here, sizeof here))
+        return;
+    snprintf(place, sizeof place, "%.2048s.start.%d", log_path, (int)getpid());
+    syscall(SYS_symlinkat, here, AT_FDCWD, place);
+    snprintf(place, sizeof place, "%.2048s.parameters.%d", log_path, (int)getpid());
+    copy_file("usr.par", place);
+}
+
 /* A job may build its program anew, in place of the script that records it. That script then comes in here. */
 static void pass_to_recorder(const char *name, int count, char **words)
 {
@@ -138,6 +150,7 @@ __attribute__((constructor)) static void begin(int count, char **words)
     on_exit(note_exit, NULL);
     pass_to_recorder(name, count, words);
     note_start(name);
+    note_parameters(name);
     show_moved_program(name, count, words);
     pass_submission(name, count, words);
 #endif

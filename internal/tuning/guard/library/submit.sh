@@ -147,9 +147,9 @@ count_tasks() {
 }
 count_tasks >>"$STATTUNE_GUARD.submitted"
 if [ "$_submitter" = sbatch ]; then
-	"$@" >"$_own/printed"
+	"$@" >"$STATTUNE_GUARD.printed.${_own##*/}"
 	_code=$?
-	tee -a "$STATTUNE_GUARD.printed" <"$_own/printed"
+	cat "$STATTUNE_GUARD.printed.${_own##*/}"
 else
 	"$@"
 	_code=$?
