@@ -27,6 +27,20 @@ var foreignBeginnings = strings.Split("Submitted batch job |Job <|<<Waiting for 
 // Each process makes such a call, and all but one come too late.
 var toolsComplaint = text.Pattern(`^(mkdir|rmdir|rm): [^\s\d.+-].*: `)
 
+// A script may list its files, whose contents are compared themselves. DVM's own have another size in each run.
+var (
+	listedFile   = text.Pattern(`^[-dl]([-r][-w][-xsStT]){3}[.+]? +\d+ `)
+	listingsHead = text.Pattern(`^(total|итого) [\d.,]+[KMGКМГ]?$`)
+)
+
+func (r *reader) isOfListing() bool {
+	const longestMode = 16
+	isListed := func(line []byte) bool {
+		return len(line) > longestMode && (line[1] == 'r' || line[2] == '-') && listedFile().Match(line[:longestMode])
+	}
+	return isListed(r.text) || len(r.text) < 2*longestMode && isListed(r.ahead(0)) && listingsHead().Match(r.text)
+}
+
 func (r *reader) isForeign() bool {
 	if r.isInReport || bytes.HasPrefix(r.text, []byte("Sender: LSF System")) { // which LSF adds to a job's output
 		r.isInReport = !bytes.HasPrefix(r.text, []byte("The output (if any)"))
@@ -36,6 +50,9 @@ func (r *reader) isForeign() bool {
 		if len(r.text) > len(beginning) && r.text[0] == beginning[0] && string(r.text[:len(beginning)]) == beginning {
 			return true
 		}
+	}
+	if r.isOfListing() {
+		return true
 	}
 	if r.isErrors && bytes.HasPrefix(r.text, []byte("real ")) && bytes.HasPrefix(r.ahead(0), []byte("user ")) {
 		return true // of time -p

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -125,17 +126,17 @@ func hideFromGit(folder, patterns string) error {
 // Begin makes the search with some inputs the latest. It returns the names of those that differ from the last one's.
 func (f *Folder) Begin(command []string, inputs map[string]string) (changed []string, err error) {
 	var all strings.Builder
+	earlier := maps.Clone(f.Inputs)
 	for _, name := range slices.Sorted(maps.Keys(inputs)) {
 		fmt.Fprintf(&all, "%q %q\n", name, inputs[name])
-		if f.Inputs != nil && f.Inputs[name] != inputs[name] {
+		stored := string([]rune(name)) // JSON has no bytes of other encodings
+		if f.Inputs != nil && cmp.Or(f.Inputs[name], f.Inputs[stored]) != inputs[name] {
 			changed = append(changed, name)
 		}
+		delete(earlier, name)
+		delete(earlier, stored)
 	}
-	for _, name := range slices.Sorted(maps.Keys(f.Inputs)) {
-		if _, isKept := inputs[name]; !isKept {
-			changed = append(changed, name)
-		}
-	}
+	changed = append(changed, slices.Sorted(maps.Keys(earlier))...)
 	f.manifest = manifest{Version: formatVersion, Command: command, Origin: Digest(all.String()), Inputs: inputs}
 	return changed, writeJSON(filepath.Join(f.Path, manifestName), f.manifest)
 }
