@@ -41,7 +41,7 @@ func (s *series) followsRun() Reason {
 		return Time
 	case s.growsWithEachRun():
 		return Counter
-	case s.isOfNoClock() && !s.sources.readsClock && !s.sources.readsSystem:
+	case s.isOfNoClock() && !s.sources.readsClock && !s.sources.readsSystem && !s.sources.sharesNames:
 		return ""
 	case s.varies(0) && memoryWords().MatchString(s.label) && (!s.isOfNoClock() || s.sources.readsSystem):
 		return Memory

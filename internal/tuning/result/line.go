@@ -14,6 +14,7 @@ type line struct {
 	position int // in the stream, from 1
 	text     []byte
 	printed  []byte // if the text has been made plain
+	lead     string // the last word before this piece of a long line
 	shape    []byte // its words without blanks, and numberMark for each number
 	numbers  []number
 	// Making it plain has joined the fields of a time. The size of that says nothing of the rounding in its last field.
@@ -23,6 +24,20 @@ type line struct {
 const numberMark = 0
 
 func (l *line) letters() string { return lettersOf(string(l.shape)) }
+
+// nameBefore returns the last word before a place. The letter of an exponent is none.
+func (l *line) nameBefore(at int) string {
+	for end := at; end > 0; end-- {
+		start := end
+		for start > 0 && isLetter(l.text[start-1]) {
+			start--
+		}
+		if end-start > 1 || end > start && (start == 0 || !isDigit(l.text[start-1]) && l.text[start-1] != '.') {
+			return string(l.text[start:end])
+		}
+	}
+	return l.lead
+}
 
 func (l *line) hasValue(value float64) bool {
 	return slices.ContainsFunc(l.numbers, func(n number) bool { return n.value == value })
@@ -69,6 +84,7 @@ type reader struct {
 	ends           int  // of lines so far
 	echo, lastEcho echo // on standard error
 	isCut          bool // the last piece ended within a line
+	nextLead       string
 	isInReport     bool
 	isHeld         bool      // its line is also the next
 	progress       Exception // the first such line
@@ -86,8 +102,12 @@ func (r *reader) next() bool {
 		return r.text != nil
 	}
 	for {
-		r.position = r.ends + 1
+		r.position, r.lead = r.ends+1, r.nextLead
 		r.text = r.piece()
+		r.nextLead = ""
+		if r.isCut {
+			r.nextLead = r.nameBefore(len(r.text))
+		}
 		if r.text == nil {
 			return false
 		}

@@ -12,6 +12,7 @@ type Sources struct {
 	isKnown         bool
 	readsClock      bool
 	readsSystem     bool // it may ask for the memory in use
+	sharesNames     bool // a library may give them values
 	hasChance       bool // it may draw other random numbers in each run
 	isC             bool
 	hasNoSingles    bool // it never names that type, and nothing has it by default
@@ -44,8 +45,8 @@ const (
 var (
 	clockCall = text.Pattern(`\b(` + strings.ReplaceAll(clockFunctions, " ", "|") + "|" + clockRoutines +
 		`|times?|\w*timer\w*)\s*\(|\bchrono\b`)
-	systemsWord = text.Pattern(`/proc/|mallinfo|sysinfo|popen|mem\w*(use|usage|info)|` +
-		`\bextern(al)?\b|\bcommon\b|\buse\b`)
+	systemsWord = text.Pattern(`/proc/|mallinfo|sysinfo|popen|mem\w*(use|usage|info)`)
+	sharingWord = text.Pattern(`\bextern(al)?\b|\bcommon\b|\buse\b`)
 	timeCall    = text.Pattern(`\btime\s*\(\s*(null|0)\s*\)`)
 	pointless   = text.Pattern(`%[-+ \d.]*l?g|%[-+ \d]*\.0l?f`)
 	realFormat  = text.Pattern(`%[-+ #\d.*]*l?[efg]`)
@@ -75,6 +76,7 @@ func ReadSources(files []string) Sources {
 		files[i] = code
 		draws, isSeeded = draws || fortransDraw().MatchString(code), isSeeded || fortransSeed().MatchString(code)
 		s.readsSystem = s.readsSystem || systemsWord().MatchString(code)
+		s.sharesNames = s.sharesNames || sharingWord().MatchString(code)
 		s.hasChance = s.hasChance || chanceCall().MatchString(code)
 		s.noteFormats(code)
 		s.hasCommas = s.hasCommas || commaMode().MatchString(code)

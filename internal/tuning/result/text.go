@@ -174,14 +174,18 @@ func (c *comparer) contextOf(l *line, index int) context {
 	return known
 }
 
+const widestLine = 64 // further numbers with the same words share a column
+
 func (c *comparer) noteNumber(a, b *line, index int) {
-	const widestLine = 64 // further numbers with the same words share a column
 	key := columnKey{part: c.part.Name, shape: maphash.Bytes(shapeSeed, a.shape), index: min(index, widestLine)}
 	const lastFew = 4 // but for these, which may be the line's times
 	if index >= len(a.numbers)-lastFew {
 		key.index = index
 	} else if index >= widestLine {
 		key.shape ^= maphash.String(shapeSeed, strings.ReplaceAll(labelOf(a, index), " ", ""))
+	}
+	if index >= widestLine || a.lead != "" { // one line may hold several arrays
+		key.shape ^= maphash.String(shapeSeed, "\n"+a.nameBefore(a.numbers[index].from))
 	}
 	expected, found := a.numbers[index], b.numbers[index]
 	g := gapOf(expected.value, found.value, cmp.Or(min(expected.unit, found.unit), max(expected.unit, found.unit)))
