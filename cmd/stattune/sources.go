@@ -54,12 +54,28 @@ func (s *sources) view(v store.Variant) *view {
 	var commands []source.Flags
 	for _, call := range calls {
 		if flags := source.ParseFlags(filepath.Join(folder, call.Folder), call.Words); flags.Sources != nil {
+			for i, path := range flags.Sources {
+				flags.Sources[i] = behindLinks(path, folder)
+			}
 			commands = append(commands, flags)
 		}
 	}
 	s.views[v.Key()] = &view{library: s.library.ForBuild(folders, commands...),
 		sets: map[*account.Account]*source.Set{}}
 	return s.views[v.Key()]
+}
+
+// behindLinks returns the path of the file outside a folder to which a link leads, or else the path as it is.
+func behindLinks(path, folder string) string {
+	physical := func(path string) string {
+		path, _ = filepath.Abs(path)
+		path, _ = filepath.EvalSymlinks(path) // an empty path has no name from the folder
+		return path
+	}
+	if name, err := filepath.Rel(physical(folder), physical(path)); err == nil && !filepath.IsLocal(name) {
+		return filepath.Join(folder, name)
+	}
+	return path
 }
 
 func (s *sources) program(v store.Variant) *program.Program { return s.of(v, nil).Program() }

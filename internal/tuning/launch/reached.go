@@ -15,6 +15,9 @@ import (
 
 // A command's settings may stand in the scripts that it starts, in what those include, or in a Makefile.
 
+const launchers = `(\b(dvm run|mpirun|mpiexec|srun|aprun|prun)\b|` +
+	`\$[({]?(\w+[)}]?"? +run\b|(?i:\w*(run|mpi|launch|dvm))))`
+
 var (
 	scriptName   = text.Pattern(`[\w./${}~-]+\.` + scriptEndings + `\b|[\w./${}~-]*/dvm\b`)
 	includedName = text.Pattern(`(?m)(?:^|[;&])\s*(?:-?include|\.|source)\s+["']?([^\s;'"]+)`)
@@ -24,9 +27,9 @@ var (
 	allCores     = text.Pattern("^(\\$\\(|`)nproc\\b")
 	startsDVM    = text.Pattern(`(^|\s)dvm\s+run\s`)
 	noInput      = text.Pattern(`<\s*/dev/null`)
-	launching    = text.Pattern(`(?m)^[^#\n]*\b(dvm run|mpirun|mpiexec|srun)\b.*`)
-	redirection  = text.Pattern(`(?m)^[^#\n]*\b(dvm run|mpirun|mpiexec|srun)\b[^\n|;#]*\s<{1,3}-?\s*[\w.$"'/~]|` +
-		`^[^#\n]*[^|]\|[^|\n;#]*\b(dvm run|mpirun|mpiexec|srun)\b`)
+	launching    = text.Pattern(`(?m)^[^#\n]*` + launchers + `.*`)
+	redirection  = text.Pattern(`(?m)^[^#\n]*` + launchers + `[^\n|;#]*\s<{1,3}-?\s*[\w.$"'/~]|` +
+		`^[^#\n]*[^|]\|[^|\n;#]*` + launchers)
 )
 
 // WithoutRemarks returns a script without its comments.

@@ -8,7 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/dvmstat/dvmstat/internal/dev/clitest"
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
+	"github.com/dvmstat/dvmstat/internal/dvm"
 )
 
 func TestTheUsualThreadsAreFoundWhereverTheyAreSet(t *testing.T) {
@@ -71,6 +73,7 @@ func TestWhichScriptsGiveTheProgramItsInput(t *testing.T) {
 		"dvm run 2 ./p <in": true, "mpirun p <<END": true, "cd a\necho 7 | dvm run 2 ./p": true,
 		"dvm run 2 ./p | tee log": false, "test -f done || dvm run 2 ./p": false, "ls | wc; dvm run 2 ./p": false,
 		"mpirun hostname </dev/null\ndvm run 2 $EXE": false, "dvm run 1 ./mesh <in\ndvm run 2 ./p": false,
+		"$D run 2 ./p <in": true, "${MPIRUN} ./p <in": true, "$D run 2 ./p": false,
 		"dvm run 2 $EXE <in 2>/dev/null": true, "dvm run 2 ./p \\\n <in": true,
 	} {
 		t.Chdir(t.TempDir())
@@ -79,4 +82,10 @@ func TestWhichScriptsGiveTheProgramItsInput(t *testing.T) {
 			t.Errorf("%q: want %v", script, does)
 		}
 	}
+}
+
+func TestAValueIsGivenAgainInTheCShell(t *testing.T) {
+	script := parseScript("go", "#!/bin/csh\nset N = 6\nsetenv N 7\nset M = 8\n")
+	clitest.Contains(t, script.Steered(Steering{Set: []dvm.Variable{{Name: "N", Value: "1"}}}),
+		"set N = 6 set N = 1 setenv N 7 setenv N 1 set M = 8 #")
 }

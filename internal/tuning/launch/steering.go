@@ -61,12 +61,22 @@ func (s *Script) Environment(steering Steering, relocate func(string) string) []
 	return all
 }
 
+var ofCShell = text.Pattern(`^\s*(set\s+(\w+)\s*=\s*|setenv\s+(\w+)\s+)[^;\\]*$`)
+
 // Steered returns the script's text with a line of ours after each that sets a steered variable, or "" if none does.
 func (s *Script) Steered(steering Steering) string {
 	if s == nil {
 		return ""
 	}
 	lines, isNeeded := strings.Split(s.content, "\n"), false
+	for i, line := range lines {
+		m := ofCShell().FindStringSubmatch(line)
+		for _, v := range steering.Set {
+			if m != nil && m[2]+m[3] == v.Name {
+				lines[i], isNeeded = line+"\n"+m[1]+shellescape.Quote(v.Value), true
+			}
+		}
+	}
 	for _, e := range s.exports {
 		for _, v := range steering.Set {
 			if v.Name == e.Name {
