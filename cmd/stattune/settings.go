@@ -197,7 +197,11 @@ func (s *settings) takeThreads() {
 	if usual, isSet := s.lab.Launcher.UsualThreads(); isSet {
 		s.planning.Prefer(q, max(usual, 1))
 	} else if q.From != nil && q.Cores > 0 { // DVM shares a node's cores among its processes
-		s.planning.Prefer(q, max(min(q.Cores, nodeCores)/q.From.Processes(), 1))
+		threads := max(min(q.Cores, nodeCores)/q.From.Processes(), 1)
+		s.planning.Prefer(q, threads)
+		if l := &s.lab.Launcher; l.PerNode > 0 && s.planning.NodeCores() == 0 {
+			l.NodeCores = l.PerNode * threads
+		}
 	}
 	if other, isWanted := s.planning.OtherOfNoneAndOne(s.lab.Launcher); isWanted {
 		s.search.Tries = append(s.search.Tries,

@@ -57,7 +57,7 @@ func (b *Builder) Furnish(ctx context.Context, c *workspace.Copy, v store.Varian
 	if err != nil {
 		return nil, err
 	}
-	if name := notCompiled(c, built.Commands, job.Excerpt(log)); name != "" {
+	if name := notCompiled(c, v, built.Commands, job.Excerpt(log)); name != "" {
 		return nil, Failure("the build went on though " + name + " was not compiled, and its old object is not run")
 	}
 	if err := b.Accept(c); err != nil {

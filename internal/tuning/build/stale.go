@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -40,37 +39,6 @@ func age(c *workspace.Copy, program string) (hasTools bool, err error) {
 		hasTools = hasTools || isTool
 	}
 	return hasTools, nil
-}
-
-var compilersError = text.Pattern(`(?m)^([^\s:]+):\d+:(?:\d+:)?(?: fatal error| error|\n(?:.*\n){1,5}Error)`)
-
-// notCompiled returns a source that a build has tried in vain to compile while its old object is there, or "".
-// A script without set -e links that object, and ends well.
-func notCompiled(c *workspace.Copy, calls []Compilation, printed string) string {
-	var tried []string
-	for _, call := range calls {
-		if call.IsSeen && slices.Contains(call.Words, "-c") && !slices.Contains(call.Words, "-o") {
-			tried = append(tried, call.Words...)
-		} else if i := slices.Index(call.Words, "-o"); call.IsSeen && i >= 0 && i+1 < len(call.Words) {
-			tried = append(tried, call.Words[i+1])
-		}
-	}
-	for _, m := range compilersError().FindAllStringSubmatch(printed, -1) {
-		tried = append(tried, m[1])
-	}
-	newest := map[string]int64{}
-	for name, stamp := range workspace.List(c.Root) {
-		if stem, isObject := strings.CutSuffix(filepath.Base(name), ".o"); isObject {
-			newest[stem] = max(newest[stem], stamp.Modified)
-		}
-	}
-	for _, word := range tried {
-		if (store.IsSource(word) || filepath.Ext(word) == ".o") &&
-			newest[stemOf(filepath.Base(word))] == longAgo.UnixNano() {
-			return word
-		}
-	}
-	return ""
 }
 
 // buildAnew compiles all of a variant, and returns how the copy was before. If that links a tool anew, make may replace

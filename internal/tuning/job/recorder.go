@@ -93,10 +93,22 @@ type State struct {
 	Ended   time.Time // zero unless all that started have, or one has failed
 	Host    string    // of one of them
 	Code    int       // the first that is not 0
+	// Handled has instead those after which the job has started the program again.
+	Handled []int
 }
 
 // IsOverLimit reports whether the script has ended the program.
-func (s State) IsOverLimit() bool { return s.Code == 124 }
+func (s State) IsOverLimit() bool { return s.Code == overLimit }
+
+// MayBeHandled reports whether the program has chosen its code itself, so that the job's script may act on it.
+func (s State) MayBeHandled() bool { return s.Code < overLimit }
+
+const overLimit = 124 // higher codes are those of a shell, or of a signal
+
+// hasRunAgain tells a later run from a process that was slow to start.
+func (r Recorder) hasRunAgain() bool {
+	return workspace.StampAt(filepath.Join(string(r), "runs")).Size > 0
+}
 
 // processes returns the folder of each, by rank.
 func (r Recorder) processes() (folders []string) {
@@ -142,8 +154,12 @@ func (r Recorder) Start() (first int64) {
 
 // State reads how they stand. Its times are from the clocks of the job's hosts.
 func (r Recorder) State() (s State) {
-	isRunning := false
-	for _, folder := range r.processes() {
+	isRunning, lastStart := false, int64(0)
+	folders := r.processes()
+	for _, folder := range folders {
+		lastStart = max(lastStart, startOf(folder))
+	}
+	for _, folder := range folders {
 		var started, ended int64
 		var code int
 		fmt.Sscan(workspace.Text(filepath.Join(folder, "started")), &started, &s.Host) // it may not be written yet
@@ -151,6 +167,10 @@ func (r Recorder) State() (s State) {
 			s.Started = at
 		}
 		_, err := fmt.Sscan(workspace.Text(filepath.Join(folder, "ended")), &code, &ended)
+		if code != 0 && code < overLimit && workspace.StampAt(filepath.Join(folder, "ended")).Modified < lastStart &&
+			r.hasRunAgain() {
+			s.Handled, code = append(s.Handled, code), 0
+		}
 		isRunning, s.Code = isRunning || err != nil, cmp.Or(s.Code, code)
 		if at := time.Unix(ended, 0); err == nil && at.After(s.Ended) {
 			s.Ended = at

@@ -62,6 +62,8 @@ func (l *Lab) lookAt(ctx context.Context, t *store.Trial) error {
 	switch {
 	case state.IsOverLimit():
 		return l.failJob(t, store.TimedOut, l.overLimit(t))
+	case state.Code != 0 && state.MayBeHandled() && l.isAlive(t) && l.since(t, fmt.Sprint(state)) < lag:
+		return nil
 	case state.Code != 0:
 		exit := job.ExitError(fmt.Sprint("exit status ", state.Code))
 		t.MayPass = job.IsKilled(exit)
@@ -77,6 +79,8 @@ func (l *Lab) lookAt(ctx context.Context, t *store.Trial) error {
 	switch {
 	case errors.Is(err, statfile.ErrMemory):
 		return err
+	case err != nil && hasEnded && l.isAlive(t) && l.since(t, fmt.Sprint(state.Ended)) < l.longestStep(t):
+		return nil
 	case err != nil && hasEnded && l.since(t, fmt.Sprint(state.Ended)) > lag && t.Purpose == store.Probe:
 	case err != nil && hasEnded && l.since(t, fmt.Sprint(state.Ended)) > lag:
 		return l.failJob(t, store.Failed, "its job ended, and "+err.Error())
@@ -99,9 +103,14 @@ func (l *Lab) lookAt(ctx context.Context, t *store.Trial) error {
 	}
 	// Some scripts always end so, as after a last grep that finds nothing.
 	t.JobCodes = l.guard.JobCodes(l.copyOf(t).Folder)
+	reason := "its job's script ended with exit status " + t.JobCodes
+	if t.JobCodes == "" && state.Handled != nil {
+		t.JobCodes = fmt.Sprint(state.Handled[0])
+		reason = "one run of the program in its job ended with exit status " + t.JobCodes
+	}
 	if first := l.Coverage().Reference; first != nil && first.JobCodes == "" && t.JobCodes != "" &&
 		t.Purpose != store.Probe {
-		return l.failJob(t, store.Failed, "its job's script ended with exit status "+t.JobCodes)
+		return l.failJob(t, store.Failed, reason)
 	}
 	if isFound, err := l.findProgram(t); isFound {
 		return errors.Join(err, l.failJob(t, store.Excused, "only now is it known which program to record"))
@@ -110,6 +119,13 @@ func (l *Lab) lookAt(ctx context.Context, t *store.Trial) error {
 		return err
 	}
 	return l.accept(ctx, t, f)
+}
+
+// isAlive reports whether the script of one of a trial's jobs is known to run.
+func (l *Lab) isAlive(t *store.Trial) bool {
+	const slowestPulse = 8 * time.Second
+	pulse := l.guard.Course(l.copyOf(t).Folder).Pulse
+	return pulse != "" && l.since(t, pulse) < slowestPulse
 }
 
 // hasLostPulse reports whether the scripts of all of a trial's jobs have begun, and none has run for some time.
@@ -147,11 +163,9 @@ func (l *Lab) since(t *store.Trial, event string) time.Duration {
 // Where nothing shows that, its files must have stayed the same for a while.
 func (l *Lab) isOver(ctx context.Context, t *store.Trial, state job.State, files workspace.Listing) bool {
 	const calm, least, factor = 300 * time.Millisecond, 10 * time.Second, 3
-	const slowestPulse = 8 * time.Second
 	c := l.copyOf(t)
 	quiet, course := l.since(t, fmt.Sprint(state, files)), l.guard.Course(c.Folder)
-	isAlive := course.Pulse != "" && l.since(t, course.Pulse) < slowestPulse
-	if quiet < calm || isAlive && quiet < l.longestStep(t) {
+	if quiet < calm || l.isAlive(t) && quiet < l.longestStep(t) {
 		return false
 	}
 	if course.Pulse != "" && course.HasAllBegun() {

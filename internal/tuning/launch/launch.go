@@ -33,14 +33,15 @@ type Launcher struct {
 	StatesDevices bool
 	// IdlesHost gives a choice with one thread none, which leaves all the work to its GPUs.
 	IdlesHost bool
+	PerNode   int // the processes that the user's own settings put on one; 0 if they say nothing
 }
 
 // New returns the launcher of a command. It looks at the user's dvm script and environment.
 func New(command []string) Launcher {
 	l := Launcher{Command: command, Script: FindScript(command[0])}
-	perNode, _ := strconv.Atoi(l.Script.Value(perNodeVariable))
+	l.PerNode, _ = strconv.Atoi(l.Script.Value(perNodeVariable))
 	threads, isSet := l.UsualThreads()
-	l.NodeCores = max(perNode, 0) * max(threads, 1) // a site's usual setting fills a node
+	l.NodeCores = max(l.PerNode, 0) * max(threads, 1) // a site's usual setting fills a node
 	l.IdlesHost = isSet && threads == 0
 	return l
 }
@@ -112,6 +113,9 @@ func (l Launcher) Start(c dvm.Choice, own ...dvm.Variable) (arguments []string, 
 func (l Launcher) variables(c dvm.Choice) (all []dvm.Variable) {
 	if l.NodeCores > 0 {
 		perNode := min(max(l.NodeCores/c.Threads, 1), c.Processes())
+		if l.IdlesHost && l.PerNode > 0 { // the GPUs of a node decide that
+			perNode = min(perNode, l.PerNode)
+		}
 		all = append(all, dvm.Variable{Name: perNodeVariable, Value: strconv.Itoa(perNode)})
 	}
 	if l.IdlesHost && c.Threads == 1 {

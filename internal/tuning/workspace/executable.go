@@ -48,9 +48,16 @@ func upwardLibraries(path string) (lines string) {
 	}
 	defer file.Close()
 	for _, folder := range append(libraryFolders(file), filepath.SplitList(os.Getenv("LD_LIBRARY_PATH"))...) {
-		folder = strings.TrimPrefix(folder, "$ORIGIN/")
-		if strings.HasPrefix(folder, "../") {
-			lines += folder + "\n"
+		folder = strings.Replace(folder, "${ORIGIN}", "$ORIGIN", 1)
+		own, isBeside := strings.CutPrefix(folder+"/", "$ORIGIN/")
+		switch {
+		case strings.HasPrefix(own, "../"):
+			lines += strings.TrimRight(own, "/") + "\n"
+		case isBeside: // the program itself may lie outside the working folder
+			found, _ := filepath.Glob(filepath.Join(filepath.Dir(path), own, "*.so*")) // a bad pattern matches nothing
+			for _, library := range found {
+				lines += filepath.Join("..", filepath.Base(filepath.Dir(path)), own, filepath.Base(library)) + "\n"
+			}
 		}
 	}
 	return lines
