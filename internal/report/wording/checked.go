@@ -41,8 +41,12 @@ func Compared(c verdict.Coverage) string {
 	case c.Compared == nil:
 		return ""
 	}
-	return fmt.Sprintf("Compared in full with trial %d (%s): %s.", c.Reference.Number, Candidate(c.Reference.Candidate),
-		(&text.Distinct{Names: c.Compared}).List(named))
+	claim := fmt.Sprintf("Compared in full with trial %d (%s): %s.", c.Reference.Number,
+		Candidate(c.Reference.Candidate), (&text.Distinct{Names: c.Compared}).List(named))
+	if !c.HasValues {
+		claim += " The only numbers that were checked are short whole ones, which may be sizes and no result."
+	}
+	return claim
 }
 
 // Arrays says what probes showed of the best's arrays. It is empty if none were needed.

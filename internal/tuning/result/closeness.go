@@ -66,7 +66,7 @@ func (f floats) differences(a, b []byte, isFirst bool, rules Rules, largest floa
 			if gap > tolerance*size+lastStep || isFirst && at < longestHeader {
 				all = append(all, at)
 			}
-		case f.size == 2*word && f.areIntegers(a, at):
+		case f.size == 2*word && f.areIntegers(a, at, isFirst):
 			all = append(all, at)
 		case f.size == word && size > smallInteger*lastStep && size < 1/f.limit() && !(isFirst && at < longestHeader) &&
 			gap <= tolerance*size: // as in the corner of a field
@@ -97,16 +97,22 @@ func (f floats) differences(a, b []byte, isFirst bool, rules Rules, largest floa
 	return all, false
 }
 
-// areIntegers reports whether a double is rather two of those, and not the very end of a field that fades.
-func (f floats) areIntegers(block []byte, at int) bool {
-	const tiny = 1e-250
-	isPair := func(at int) bool {
-		return f.order.Uint32(block[at:]) < smallInteger && f.order.Uint32(block[at+word:]) < smallInteger
+// areIntegers reports whether a double is rather one or two of those, and not the very end of a field that fades.
+func (f floats) areIntegers(block []byte, at int, isFirst bool) bool {
+	const tiny, longestEnd = 1e-250, 64
+	looksWhole := func(at int) bool { return f.order.Uint64(block[at:])>>32 < smallInteger && f.at(block, at) != 0 }
+	isInside := func(at int) bool { return at >= 0 && at+f.size <= len(block) }
+	leadsToField := func(step int) bool {
+		next, count := at+step, 0
+		for isInside(next) && looksWhole(next) && count < longestEnd {
+			next, count = next+step, count+1
+		}
+		if !isInside(next) { // the field may lie in another block
+			return f.hasTails && !(isFirst && next < 0)
+		}
+		return count == longestEnd && f.hasTails || f.at(block, next) != 0 && math.Abs(f.at(block, next)) < tiny
 	}
-	isTail := func(at int) bool {
-		return at >= 0 && at+f.size <= len(block) && !isPair(at) && math.Abs(f.at(block, at)) < tiny
-	}
-	return isPair(at) && f.at(block, at) != 0 && !isTail(at-f.size) && !isTail(at+f.size)
+	return looksWhole(at) && !leadsToField(-f.size) && !leadsToField(f.size)
 }
 
 // fieldApart returns the size of a small field if only that differs, and not in all of its values. It then has none

@@ -67,8 +67,9 @@ func gapOf(expected, found, unit float64) gap {
 // wording is a line whose words differ.
 type wording struct {
 	Difference
-	fields    []int // that do
-	overflows []int // the numbers that Fortran has printed as stars
+	shapes    [2]string // of both
+	fields    []int     // that do
+	overflows []int     // the numbers that Fortran has printed as stars
 }
 
 // comparer finds the delta of two runs.

@@ -81,9 +81,10 @@ type reader struct {
 	rules    Rules
 	isErrors bool
 	line
-	ends           int  // of lines so far
-	echo, lastEcho echo // on standard error
-	isCut          bool // the last piece ended within a line
+	ends           int    // of lines so far
+	echo, lastEcho echo   // on standard error
+	isCut          bool   // the last piece ended within a line
+	lastReports    []line // of progress
 	nextLead       string
 	isInReport     bool
 	isHeld         bool      // its line is also the next
@@ -109,7 +110,7 @@ func (r *reader) next() bool {
 			r.nextLead = r.nameBefore(len(r.text))
 		}
 		if r.text == nil {
-			return false
+			return r.nextReport()
 		}
 		indented := bytes.TrimRight(r.text, " \t\r\n")
 		r.text = bytes.TrimSpace(r.text)
@@ -212,7 +213,7 @@ func (r *reader) ahead(least int) []byte {
 // skipEqual passes the whole lines with which two texts go on alike, at the speed of comparing bytes.
 func skipEqual(a, b *reader) {
 	const step = 4096
-	for !a.isErrors && !a.isInReport && !a.isHeld && !b.isHeld {
+	for !a.isErrors && !a.isInReport && !a.isHeld && !b.isHeld && !a.rules.Sources.hasProgress {
 		first, second := a.ahead(step), b.ahead(step)
 		same := 0
 		for same+step <= min(len(first), len(second)) && bytes.Equal(first[same:same+step], second[same:same+step]) {

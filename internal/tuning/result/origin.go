@@ -24,7 +24,7 @@ type lineSource struct {
 	whole          origin   // of all its values
 	each           []origin // nil unless they can be told apart
 	mayHaveSetting bool     // such as the number of processes
-	isProgress     bool
+	cause          cause
 	isOpen         bool // other statements may go on with it
 	ownNumbers     int  // how many stand before those
 }
@@ -53,7 +53,7 @@ func (s *Sources) noteLines(words string, statement lineSource, isOpen bool) {
 			source.isOpen, source.ownNumbers = true, len(source.each)+len(someDigits().FindAllString(line, -1))
 		}
 		if letters == "" {
-			source.whole, source.isProgress = inDoubt, false
+			source.whole, source.cause = inDoubt, byProgram
 		}
 		if letters == "" || len(lines) > 1 || someDigits().MatchString(line) {
 			source.each = nil
@@ -72,7 +72,9 @@ func (s lineSource) sharedWith(other lineSource) lineSource {
 	if !slices.Equal(s.each, other.each) {
 		s.each = nil
 	}
-	s.isProgress = s.isProgress && other.isProgress
+	if s.cause != other.cause {
+		s.cause = byEither
+	}
 	s.mayHaveSetting = s.mayHaveSetting || other.mayHaveSetting
 	s.isOpen, s.ownNumbers = s.isOpen || other.isOpen, max(s.ownNumbers, other.ownNumbers)
 	return s

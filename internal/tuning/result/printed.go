@@ -11,8 +11,10 @@ import (
 // Which lines of its output a program fills from a clock is found by names alone, in C and Fortran alike. A name in
 // doubt counts as no time.
 
+const quotedText = `"(\\.|[^"\\\n])*"|'[^'\n]*'`
+
 var (
-	literal      = text.Pattern(`"(\\.|[^"\\\n])*"|'[^'\n]*'`)
+	literal      = text.Pattern(quotedText)
 	continuation = text.Pattern(`&\s*\n\s*&?|\n     [^\s0]`)
 	name         = text.Pattern(`\b[a-z_]\w*`)
 	assignment   = text.Pattern(`(\w+)\s*(\[[^=]*\]|\([^()=]*\))?\s*[-+*/]?=([^=].*)`)
@@ -22,9 +24,12 @@ var (
 	// These give names values that no assignment shows.
 	givingValues = text.Pattern(`(\b(subroutine|function|void|double|float|int)\s+\w+\s*\(|` +
 		`\b(read|f?scanf)\s*[(*]|^\s*data\b)(.*)`)
-	macro      = text.Pattern(`#\s*define\s+(\w+)\s`)
-	longMacro  = text.Pattern(`#\s*define\s+(\w+)\(((?:\\\r?\n|.)*)`)
-	zero       = text.Pattern(`^[\s0.]*([ed]0|f)?\s*$`)
+	macro        = text.Pattern(`#\s*define\s+(\w+)\s`)
+	longMacro    = text.Pattern(`#\s*define\s+(\w+)\(((?:\\\r?\n|.)*)`)
+	preprocessed = text.Pattern(`(?m)^[ \t]*#(\\\r?\n|.)*`)
+	// A sum of times begins with 0, and their least with a huge value.
+	zero = text.Pattern(`^[\s0.]*([ed]0|f)?\s*$|` +
+		`^\s*(1\.?0*[ed]\+?([6-9]|\d\d+)f?|huge\b.*|dbl_max|flt_max|infinity)\s*$`)
 	printing   = text.Pattern(`\b(f?printf\s*\([^"]*|print\s*(\*|(\d+))?|write\s*\([^,]*,\s*(fmt\s*=\s*)?(\d*))(.*)`)
 	format     = text.Pattern(`^\s*(\d+)\s*format\b`)
 	conversion = text.Pattern(`%[-+ #\d.*]*l*[a-z]|\\t`)
@@ -40,6 +45,7 @@ func statementsOf(code string) []string {
 			return r == '\n' || r == ';'
 		})
 	}
+	code = preprocessed().ReplaceAllString(code, "$0;")
 	code = literal().ReplaceAllStringFunc(code, strings.NewReplacer(";", " ", "{", " ", "}", " ").Replace)
 	return strings.FieldsFunc(strings.ReplaceAll(code, "\n", " "),
 		func(r rune) bool { return strings.ContainsRune(";{}", r) })
@@ -114,7 +120,7 @@ func spread(names map[string]bool, assigned map[string][]string, passes func(var
 // fromClocks returns the names whose every value is 0 or comes from a clock. Scopes are not told apart, so
 // a name that has another use too is left out.
 func fromClocks(assigned map[string][]string) map[string]bool {
-	excluded := map[string]bool{}
+	excluded := generators(assigned)
 	for variable := range assigned {
 		if chanceName().MatchString(variable) {
 			excluded[variable] = true
@@ -147,7 +153,7 @@ type names struct {
 	given    map[string]bool // perhaps from its input
 }
 
-func (s *Sources) notePrinted(statements []string, known names, ofProgress map[string]bool) {
+func (s *Sources) notePrinted(statements []string, known names, ofProgress map[string]cause) {
 	formats := map[string]string{}
 	for _, statement := range statements {
 		if m := format().FindStringSubmatch(statement); m != nil {
@@ -165,8 +171,8 @@ func (s *Sources) notePrinted(statements []string, known names, ofProgress map[s
 		words := wordsOf(formats[m[3]+m[5]] + m[6])
 		isOpen := strings.Contains(m[1], "printf") || strings.Contains(m[6], "advance")
 		source := lineSource{each: originsOf(strings.Split(withoutArguments(marked), ","), known)}
-		source.isProgress = ofProgress[strings.TrimSpace(statement)]
-		s.hasProgress = s.hasProgress || source.isProgress
+		source.cause = ofProgress[strings.TrimSpace(statement)]
+		s.hasProgress = s.hasProgress || source.cause != byProgram
 		source.mayHaveSetting = mentions(values, known.given, "") || settingsWord().MatchString(values)
 		isOther := func(value string) bool { return name().MatchString(value) && !mentions(value, known.timers, "") }
 		switch {

@@ -1,6 +1,7 @@
 package result
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -12,12 +13,22 @@ import (
 
 var (
 	conditional = text.Pattern(`\bif\s*\(([^{};]*)\)\s*\{([^{}]*)\}|\bif\s*\((.*)\)\s*then\s((?s).*?)\bend\s*if`)
-	otherCause  = text.Pattern(`\|\||\.or\.|\belse`)
+	otherCause  = text.Pattern(`\|\||\.or\.`)
+	elseBranch  = text.Pattern(`(?m)^\s*else`)
 )
 
-// progressStatements returns those of a file that run only when a clock has passed a mark, which they then move on.
-func progressStatements(code string, timers map[string]bool) map[string]bool {
-	found := map[string]bool{}
+// cause is why a statement prints.
+type cause uint8
+
+const (
+	byProgram cause = iota
+	byClock
+	byEither // so the last such line may be the program's answer
+)
+
+// progressStatements returns those of a file that run when a clock has passed a mark, which they then move on.
+func progressStatements(code string, timers map[string]bool) map[string]cause {
+	found := map[string]cause{}
 	for _, m := range conditional().FindAllStringSubmatch(code, -1) {
 		condition, body := m[1]+m[3], statementsOf(m[4])
 		if m[2] != "" {
@@ -27,31 +38,58 @@ func progressStatements(code string, timers map[string]bool) map[string]bool {
 			given := assignment().FindStringSubmatch(literal().ReplaceAllString(statement, ""))
 			return given != nil && timers[given[1]] && mentions(condition, map[string]bool{given[1]: true}, "")
 		}
-		isOnlyByClock := !otherCause().MatchString(literal().ReplaceAllString(m[0], ""))
-		if isOnlyByClock && strings.ContainsAny(orderWord().ReplaceAllString(condition, ">"), "<>") &&
+		why := byClock
+		if otherCause().MatchString(condition) {
+			why = byEither
+		}
+		if !elseBranch().MatchString(m[4]) && strings.ContainsAny(orderWord().ReplaceAllString(condition, ">"), "<>") &&
 			slices.ContainsFunc(body, movesMark) {
 			for _, statement := range body {
-				found[strings.TrimSpace(statement)] = true
+				found[strings.TrimSpace(statement)] = why
 			}
 		}
+	}
+	seen := map[string]bool{}
+	for _, statement := range statementsOf(code) { // the same one may stand elsewhere too
+		statement = strings.TrimSpace(statement)
+		if seen[statement] && found[statement] == byClock {
+			found[statement] = byEither
+		}
+		seen[statement] = true
 	}
 	return found
 }
 
 var orderWord = text.Pattern(`\.[gl][te]\.`)
 
-// isProgress also keeps the first such line.
+// isProgress also keeps the first such line, and the last ones that are still to be compared.
 func (r *reader) isProgress() bool {
 	if !r.rules.Sources.hasProgress {
 		return false
 	}
 	r.split()
-	if !r.rules.Sources.sourceOf(&r.line).isProgress {
+	switch r.rules.Sources.sourceOf(&r.line).cause {
+	case byProgram:
 		return false
+	case byEither:
+		letters := r.letters()
+		r.lastReports = slices.DeleteFunc(r.lastReports, func(l line) bool { return l.letters() == letters })
+		last := line{position: r.position, text: slices.Clone(r.text), shape: []byte(letters)}
+		r.lastReports = append(r.lastReports, last)
 	}
 	if r.progress.Reason == "" {
 		r.progress = Exception{Line: r.position, Text: clip(r.text), Reason: Progress, IsColumn: true}
 	}
+	return true
+}
+
+// nextReport gives those after the end of the text.
+func (r *reader) nextReport() bool {
+	if len(r.lastReports) == 0 {
+		return false
+	}
+	slices.SortFunc(r.lastReports, func(a, b line) int { return bytes.Compare(a.shape, b.shape) })
+	r.position, r.text, r.lastReports = r.lastReports[0].position, r.lastReports[0].text, r.lastReports[1:]
 	return true
 }
 

@@ -36,13 +36,35 @@ func (r *review) judgeWords() {
 		}
 	}
 	for _, run := range r.runs {
+		areSorted := r.areTimersInAnotherOrder(run)
 		for at, w := range r.deltas[run.ID].words {
+			if areSorted && r.isOnlyOfClocks(at, w) {
+				continue
+			}
 			if !areAmong(w.fields, loose[at]) || !areAmong(w.overflows, r.ofClocks[at]) {
 				r.blame(run, w.Difference)
 				r.VariesElsewhere = true
 			}
 		}
 	}
+}
+
+// areTimersInAnotherOrder reports whether a run's lines with times only have each other's words, as when the longest
+// comes first.
+func (r *review) areTimersInAnotherOrder(run *Run) bool {
+	balance := map[string]int{}
+	for at, w := range r.deltas[run.ID].words {
+		if r.isOnlyOfClocks(at, w) {
+			balance[w.shapes[0]]++
+			balance[w.shapes[1]]--
+		}
+	}
+	maps.DeleteFunc(balance, func(_ string, count int) bool { return count == 0 })
+	return len(balance) == 0
+}
+
+func (r *review) isOnlyOfClocks(at place, w wording) bool {
+	return r.ofClocks[at] != nil && w.fields != nil && w.overflows == nil
 }
 
 func areAmong(some, all []int) bool {

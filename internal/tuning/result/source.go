@@ -70,10 +70,8 @@ func ReadSources(files []string) Sources {
 	s.hasNoSingles = s.isKnown && !slices.ContainsFunc(files, mayHaveSingles)
 	var statements [][]string
 	var draws, isSeeded bool
-	files = slices.Clone(files)
-	for i, code := range files {
-		code = timeCall().ReplaceAllString(lowerASCII(code), anyClock+"()")
-		files[i] = code
+	files = inPlainSpelling(files)
+	for _, code := range files {
 		draws, isSeeded = draws || fortransDraw().MatchString(code), isSeeded || fortransSeed().MatchString(code)
 		s.readsSystem = s.readsSystem || systemsWord().MatchString(code)
 		s.sharesNames = s.sharesNames || sharingWord().MatchString(code)
@@ -93,7 +91,11 @@ func ReadSources(files []string) Sources {
 	}
 	s.hasChance = s.hasChance || draws && !isSeeded
 	all := slices.Concat(statements...)
-	s.noteClocks(all, touchedByClocks(assigned, nil))
+	touched := touchedByClocks(assigned, nil)
+	s.noteClocks(all, touched)
+	for state := range generators(assigned) {
+		s.hasChance = s.hasChance || touched[state]
+	}
 	timers := fromClocks(assigned)
 	noteCalls(followSubroutines(all, assigned), assigned)
 	noteMacros(strings.Join(files, "\n"), assigned)

@@ -40,6 +40,7 @@ func spotAt(a, b []byte, at int, plain floats) (s spot, end int) {
 	}
 	if plain.size > 0 && at >= plain.start {
 		at := at - (at-plain.start)%plain.size
+		plain.hasTails = false // what is so small is rather an integer
 		if at+plain.size <= len(a) && plain.isOrdinary(plain.at(a, at)) {
 			s, end = plain.spot(a, b, at)
 			s.Expected, s.Found = fmt.Sprint(s.expected), fmt.Sprint(s.found)

@@ -100,9 +100,14 @@ func (c *comparer) compareLines(first, second *reader) {
 	if !isAlike && c.passStamp(first, second) {
 		return
 	}
+	named := plainA // with its words, which say what its numbers are
+	named.shape, named.numbers = slices.Clone(named.shape), slices.Clone(named.numbers)
 	if !isAlike && !c.dropWords(&plainA, &plainB) {
 		c.stop(a, b)
 		return
+	}
+	if slices.EqualFunc(named.numbers, plainA.numbers, func(x, y number) bool { return x.value == y.value }) {
+		plainA = named
 	}
 	known := c.scales.of(&plainA)
 	for i, expected := range plainA.numbers {
@@ -124,7 +129,7 @@ func (c *comparer) dropWords(a, b *line) bool {
 		!haveSamePlaces(a, b) {
 		return false
 	}
-	w, numbers := wording{Difference: c.difference(a, b, -1)}, 0
+	w, numbers := wording{Difference: c.difference(a, b, -1), shapes: [2]string{string(a.shape), string(b.shape)}}, 0
 	for i := range first {
 		x, y := line{text: first[i]}, line{text: second[i]}
 		x.split()
@@ -133,11 +138,18 @@ func (c *comparer) dropWords(a, b *line) bool {
 		if bytes.Equal(x.shape, y.shape) {
 			continue
 		}
-		if len(x.shape) == 1 && x.numbers != nil && len(bytes.Trim(second[i], "*")) == 0 { // too wide for its format
+		if len(x.shape) == 1 && x.numbers != nil && isBeyondFormat(second[i]) &&
+			c.rules.Sources.sourceOf(a).whole == ofClock && len(c.excused) < mostCells {
+			c.excused = append(c.excused,
+				Exception{Part: c.part.Name, Line: a.position, Text: w.Expected, Reason: Timer})
+			second[i] = first[i]
+			continue
+		}
+		if len(x.shape) == 1 && x.numbers != nil && isBeyondFormat(second[i]) {
 			w.overflows, second[i] = append(w.overflows, numbers-1), first[i]
 			continue
 		}
-		if len(y.shape) == 1 && y.numbers != nil && len(bytes.Trim(first[i], "*")) == 0 && c.isTimersLine(b) {
+		if len(y.shape) == 1 && y.numbers != nil && isBeyondFormat(first[i]) && c.isTimersLine(b) {
 			c.excused = append(c.excused,
 				Exception{Part: c.part.Name, Line: a.position, Text: w.Expected, Reason: Timer})
 			second[i] = first[i]
@@ -153,6 +165,11 @@ func (c *comparer) dropWords(a, b *line) bool {
 	a.split()
 	b.split()
 	return true
+}
+
+// isBeyondFormat reports whether a field has the stars of Fortran, or is a rate over no time.
+func isBeyondFormat(field []byte) bool {
+	return len(bytes.Trim(field, "*")) == 0 || slices.Contains([]string{"inf", "Inf", "Infinity"}, string(field))
 }
 
 // isTimersLine is all the evidence that there can be where the reference has only stars, as a slow run may.
