@@ -29,6 +29,12 @@ func TestAClockMaySeedAProgramsOwnGenerator(t *testing.T) {
 	}
 }
 
+func TestWhatIsLeftOfATimeMayBeNegative(t *testing.T) {
+	rules := Rules{Sources: ReadSources([]string{"t = dvtime() - clock();\nprintf(\"idle %g\\n\", t);\n"})}
+	runs := runsOf(t, "idle 0.0041", "idle 0.0042", "idle -0.1590", "idle 0.0530")
+	clitest.Equal(t, 0, len(judged(t, rules, runs).Differences))
+}
+
 func TestTimersMayBeSortedAndARateInfinite(t *testing.T) {
 	runs := runsOf(t, "halo 2.10 s\ncore 1.90 s", "halo 2.13 s\ncore 1.91 s", "core 3.20 s\nhalo 2.90 s",
 		"halo 1.80 s\ncore 1.60 s", "edge 1.10 s\nhalo 0.90 s")

@@ -172,6 +172,9 @@ func (c *comparer) compareParts(expected, found Part) error {
 		return err
 	}
 	defer second.Close()
+	if c.rules.Sources.hasProgress && c.reportSameSteps(first, second) {
+		c.rules.Sources.hasProgress = false
+	}
 	a, b := newReader(first, expected, c.rules), newReader(second, expected, c.rules)
 	switch wasBinary, isNow := isBinary(a.ahead(blockSize)), isBinary(b.ahead(blockSize)); {
 	case wasBinary != isNow && !haveOneSize(first, second):

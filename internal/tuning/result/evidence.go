@@ -32,10 +32,13 @@ func (s *series) followsRun() Reason {
 	hasNoClock := s.sources.isKnown && !s.sources.readsClock || s.isOfNoClock()
 	mayRepeat := !hasNoClock && s.isCoarse() && s.fitsInRuns(1) && s.observations[0].unit >= finestTimer &&
 		(s.hasValues(3) && !s.isOfProcesses() || s.mayBeTimer() && (!s.isOfProcesses() || s.isPlainlyTimer()))
+	isNegative := !s.all(func(o observation) bool { return o.found >= 0 && o.expected >= 0 })
 	switch {
 	case s.isSetting():
 		return Setting
-	case !s.all(func(o observation) bool { return o.found >= 0 && o.expected >= 0 }):
+	case isNegative && varies && (s.isOfClock() || s.mayBeOfClock() && s.isPlainlyTimer() && s.mayBeTimer()):
+		return Timer // what is left of one time after another
+	case isNegative:
 		return ""
 	case (varies || !s.isOfNoClock()) && (s.isTheTime(measured) || mayBeElapsed && s.isTheTime(elapsed)):
 		return Time

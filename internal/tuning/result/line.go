@@ -81,9 +81,11 @@ type reader struct {
 	rules    Rules
 	isErrors bool
 	line
-	ends           int    // of lines so far
-	echo, lastEcho echo   // on standard error
-	isCut          bool   // the last piece ended within a line
+	ends           int       // of lines so far
+	echo, lastEcho echo      // on standard error
+	isCut          bool      // the last piece ended within a line
+	steps          []float64 // the first whole numbers in reports of progress
+	isFile         bool
 	lastReports    []line // of progress
 	nextLead       string
 	isInReport     bool
@@ -93,7 +95,8 @@ type reader struct {
 }
 
 func newReader(r io.Reader, part Part, rules Rules) *reader {
-	return &reader{Reader: bufio.NewReaderSize(r, bufferSize), rules: rules, isErrors: part.Name == Errors}
+	return &reader{Reader: bufio.NewReaderSize(r, bufferSize), rules: rules, isErrors: part.Name == Errors,
+		isFile: part.isFile()}
 }
 
 // next reports whether there is another line.

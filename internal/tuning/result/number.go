@@ -55,7 +55,11 @@ func scanNumber(text []byte) (n number, length int) {
 	written, power := append(buffer[:0], text[:end]...), 0
 	exponent := exponentAt(text, end, hasPoint)
 	if exponent > 0 {
+		const fortransExponent = len("+01")
 		end = digitsEnd(exponent + 1)
+		if end > exponent+fortransExponent && end+1 < len(text) && text[end] == '.' && isDigit(text[end+1]) {
+			end-- // the next number touches this one
+		}
 		power, _ = strconv.Atoi(string(text[exponent:end])) // too large is infinite
 		written = append(append(written, 'e'), text[exponent:end]...)
 	}

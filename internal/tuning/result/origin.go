@@ -49,17 +49,23 @@ func (s *Sources) noteLines(words string, statement lineSource, isOpen bool) {
 	lines := strings.Split(strings.TrimSuffix(strings.TrimPrefix(words, `\n`), `\n`), `\n`)
 	for i, line := range lines {
 		source, letters := statement, lettersOf(line)
+		if letters == "" && statement.each == nil {
+			continue
+		}
 		if isOpen && i == len(lines)-1 && !strings.HasSuffix(words, `\n`) {
 			source.isOpen, source.ownNumbers = true, len(source.each)+len(someDigits().FindAllString(line, -1))
 		}
 		if letters == "" {
-			source.whole, source.cause = inDoubt, byProgram
+			source.whole = inDoubt
 		}
 		if letters == "" || len(lines) > 1 || someDigits().MatchString(line) {
 			source.each = nil
 		}
 		if other, isKnown := s.lines[letters]; isKnown {
 			source = source.sharedWith(other)
+		}
+		if letters == "" && source.cause == byEither { // the others may be the rows of a field
+			source.cause = byProgram
 		}
 		s.lines[letters] = source
 	}

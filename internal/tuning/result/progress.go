@@ -2,6 +2,9 @@ package result
 
 import (
 	"bytes"
+	"io"
+	"math"
+	"os"
 	"slices"
 	"strings"
 
@@ -68,14 +71,19 @@ func (r *reader) isProgress() bool {
 		return false
 	}
 	r.split()
-	switch r.rules.Sources.sourceOf(&r.line).cause {
-	case byProgram:
+	switch why := r.rules.Sources.sourceOf(&r.line).cause; {
+	case why == byProgram, r.isFile && r.letters() == "":
 		return false
-	case byEither:
+	case why == byEither:
 		letters := r.letters()
 		r.lastReports = slices.DeleteFunc(r.lastReports, func(l line) bool { return l.letters() == letters })
 		last := line{position: r.position, text: slices.Clone(r.text), shape: []byte(letters)}
 		r.lastReports = append(r.lastReports, last)
+	}
+	for _, n := range r.numbers {
+		if n.unit == 0 {
+			r.steps = append(r.steps[:min(len(r.steps), mostWords)], n.value)
+		}
 	}
 	if r.progress.Reason == "" {
 		r.progress = Exception{Line: r.position, Text: clip(r.text), Reason: Progress, IsColumn: true}
@@ -91,6 +99,20 @@ func (r *reader) nextReport() bool {
 	slices.SortFunc(r.lastReports, func(a, b line) int { return bytes.Compare(a.shape, b.shape) })
 	r.position, r.text, r.lastReports = r.lastReports[0].position, r.lastReports[0].text, r.lastReports[1:]
 	return true
+}
+
+// reportSameSteps reports whether two texts have many such lines, with the same whole numbers. No clock has then
+// chosen them, as when it only guards a division.
+func (c *comparer) reportSameSteps(first, second *os.File) bool {
+	const fewest = 4
+	var steps [2][]float64
+	for i, file := range []*os.File{first, second} {
+		r := newReader(io.NewSectionReader(file, 0, math.MaxInt64), c.part, c.rules)
+		for r.next() { // comparing reports an error
+		}
+		steps[i] = r.steps
+	}
+	return len(slices.Compact(slices.Sorted(slices.Values(steps[0])))) >= fewest && slices.Equal(steps[0], steps[1])
 }
 
 // noteProgress names the lines that two readers of a part have left out.

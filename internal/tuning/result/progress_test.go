@@ -1,7 +1,9 @@
 package result
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/dvmstat/dvmstat/internal/dev/clitest"
@@ -34,4 +36,22 @@ func TestTheLastReportOfProgressMayBeTheAnswer(t *testing.T) {
 		found := judged(t, Rules{Sources: ReadSources([]string{code})}, runs).Differences
 		clitest.Equal(t, []bool{true, true}, []bool{len(found) == 1, found[3] != nil})
 	}
+}
+
+func TestReportsOfProgressHaveManyForms(t *testing.T) {
+	for _, format := range []string{`\rstep %d`, `%d%% done\n`, `%6d\n`} {
+		code := "last = dvtime();\nif (dvtime() - last > 1) {\nprintf(\"" + format + "\", it);\nlast = dvtime();\n}\n"
+		printed := func(step int) string {
+			return fmt.Sprintf(strings.NewReplacer(`\r`, "\r", `\n`, "\n").Replace(format), step) + "\nsum 2.5"
+		}
+		runs := runsOf(t, printed(7), printed(9), printed(70))
+		clitest.Equal(t, 0, len(judged(t, Rules{Sources: ReadSources([]string{code})}, runs).Differences))
+	}
+}
+
+func TestReportsOfTheSameStepsAreCompared(t *testing.T) {
+	const code = "t0 = dvtime();\nt1 = dvtime();\nif (t1 > t0) {\nprintf(\"step %d e %g\\n\", it, e);\nt0 = t1;\n}\n"
+	const steps = "step 1 e 1.5\nstep 2 e 2.5\nstep 3 e 3.5\nstep 4 e "
+	rules := Rules{Sources: ReadSources([]string{code})}
+	clitest.Equal(t, true, differenceOf(t, rules, steps+"4.5", steps+"6.5") != nil)
 }

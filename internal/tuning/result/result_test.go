@@ -134,6 +134,8 @@ func TestWhichOutputsAgree(t *testing.T) {
 		{"total 16K\n-rw-r--r-- 1 u g 3519 May 1 sts.gz+",
 			"total 8.0K\n-rw-r--r-- 1 u g 811 May 1 sts.gz+", Rules{}, true},
 		{"total 17\nsum of all parts 1.5", "total 8\nsum of all parts 1.5", Rules{}, false},
+		{"0.279969E-010.266358E+020.100000E+01", "0.139969E-010.266358E+020.100000E+01", Rules{}, false},
+		{"0.279969E-010.266358E+02", "0.279970E-010.266358E+02", Rules{}, true},
 		{"lost 0", "lost 0.1", Rules{}, false},
 		{"steps 100000", "steps 100001", Rules{}, false},
 		{"eps = 1.5", "eps = NaN", Rules{}, false},

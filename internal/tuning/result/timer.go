@@ -82,7 +82,7 @@ func (s *series) fitsInRuns(scale float64) bool {
 		scale *= overestimate
 	}
 	return s.all(func(o observation) bool {
-		return o.found <= scale*max(o.run.Elapsed, o.run.Seconds)*float64(o.run.Choice.Cores())+o.unit
+		return math.Abs(o.found) <= scale*max(o.run.Elapsed, o.run.Seconds)*float64(o.run.Choice.Cores())+o.unit
 	})
 }
 
