@@ -198,6 +198,9 @@ func (s *settings) takeThreads() {
 		s.planning.Prefer(q, max(usual, 1))
 	} else if q.From != nil && q.Cores > 0 { // DVM shares a node's cores among its processes
 		threads := max(min(q.Cores, nodeCores)/q.From.Processes(), 1)
+		if perNode := s.lab.Launcher.PerNode; perNode > 0 && s.lab.Wait {
+			threads = max(min(q.Cores/q.From.Processes(), nodeCores/min(perNode, q.From.Processes())), 1)
+		}
 		s.planning.Prefer(q, threads)
 		if l := &s.lab.Launcher; l.PerNode > 0 && s.planning.NodeCores() == 0 {
 			l.NodeCores = l.PerNode * threads

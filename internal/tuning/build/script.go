@@ -38,14 +38,9 @@ func (b *Builder) Script(c *workspace.Copy, v store.Variant) (string, error) {
 	line := b.Line
 	for _, variable := range steering.Set {
 		line = withValue(line, variable)
-		pairs = append(pairs, "{"+variable.Name+"}", variable.Value)
+		pairs = append(pairs, b.filling(variable.Name, variable.Value)...)
 	}
-	all := strings.Join(flags, " ")
-	before, _, _ := strings.Cut(b.Line, "={flags}")
-	if strings.Count(before, `"`)%2 == 0 && strings.Count(before, "'")%2 == 0 { // as in make FLAGS={flags}
-		pairs = append(pairs, "={flags}", "="+shellescape.Quote(all))
-	}
-	pairs = append(pairs, "{flags}", all)
+	pairs = append(pairs, b.filling("flags", strings.Join(flags, " "))...)
 	line = c.Relocate(strings.NewReplacer(pairs...).Replace(line))
 	line, err := steerNamed(c, steering, line)
 	if err != nil {
@@ -68,6 +63,17 @@ func (b *Builder) Script(c *workspace.Copy, v store.Variant) (string, error) {
 		script.WriteString(`PATH="$PWD/` + standInsName + `:$PATH"` + "\n")
 	}
 	return script.String() + line, nil
+}
+
+// filling returns the pairs that put a value in place of {NAME}. It stays one word in an assignment, as in
+// make FLAGS={flags}.
+func (b *Builder) filling(name, value string) (pairs []string) {
+	place := "{" + name + "}"
+	before, _, _ := strings.Cut(b.Line, "="+place)
+	if strings.Count(before, `"`)%2 == 0 && strings.Count(before, "'")%2 == 0 {
+		pairs = append(pairs, "="+place, "="+shellescape.Quote(value))
+	}
+	return append(pairs, place, value)
 }
 
 // SteerRuns sees that the scripts of a copy leave a run some variables, and so does the usual dvm script.

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,6 +16,7 @@ import (
 var (
 	slurmJob     = text.Pattern(`Submitted batch job (\d+)(?: on cluster ([\w.-]+))?`)
 	runtimeError = text.Pattern(`\*\*\* (RTS (fatal )?err[^\r\n]*)`)
+	endedRank    = text.Pattern(`(?:\bsignal:? |EXIT CODE: )(\d+)`)
 	fullDisk     = text.Pattern(`(No space left on device|Disk quota exceeded)`)
 )
 
@@ -63,6 +65,12 @@ func RuntimeError(log string) string { return search(log, runtimeError()) }
 
 // FullDisk returns the message with which a log tells of one, or "".
 func FullDisk(log string) string { return search(log, fullDisk()) }
+
+// TellsOfKill reports whether a log says that a process was ended from outside. MPI kills the others after any failure,
+// so only the first such message counts.
+func TellsOfKill(log string) bool {
+	return slices.Contains([]string{"9", "15"}, search(log, endedRank()))
+}
 
 // LastLines returns the end of a log.
 func LastLines(log string) []string {

@@ -108,7 +108,12 @@ func (l *Lab) fail(t *store.Trial, outcome store.Outcome, reason string) error {
 	if err := l.completeLog(t); err != nil {
 		return err
 	}
-	if message := job.FullDisk(t.Log); message != "" {
+	message := ""
+	for _, log := range l.logsOf(t) {
+		message = cmp.Or(message, job.FullDisk(log))
+		t.MayPass = t.MayPass || outcome == store.Failed && job.TellsOfKill(log)
+	}
+	if message != "" {
 		reason += "; its output says: " + message
 		if outcome != store.BuildFailed {
 			return fmt.Errorf("trial %d failed: %s; make room, and the same command line tries it again", t.Number,
@@ -121,6 +126,22 @@ func (l *Lab) fail(t *store.Trial, outcome store.Outcome, reason string) error {
 	}
 	t.Outcome, t.Reason = outcome, reason
 	return l.end(t)
+}
+
+// logsOf returns a trial's own, and those into which its script may have sent the output.
+func (l *Lab) logsOf(t *store.Trial) []string {
+	logs := []string{t.Log}
+	if t.Place == "" || t.Started.IsZero() {
+		return logs
+	}
+	root := l.copyOf(t).Root
+	for name, stamp := range workspace.List(root) {
+		isNew := stamp.Modified > t.Started.Add(-time.Second).UnixNano()
+		if stamp.Mode.IsRegular() && isNew && logsName().MatchString(filepath.Base(name)) {
+			logs = append(logs, filepath.Join(root, name))
+		}
+	}
+	return logs
 }
 
 func (l *Lab) end(t *store.Trial) error {

@@ -54,6 +54,12 @@ func (l *Lab) inputs() (map[string]string, error) {
 	note := func(name, value string) { all[name] = store.Digest(value) }
 	note("the command", fmt.Sprintf("%q %v %v", l.Launcher.Command, l.Wait, l.Launcher.IdlesHost))
 	note("--node-cores", fmt.Sprint(l.Launcher.NodeCores))
+	if l.Shared != nil {
+		note("--share", fmt.Sprintf("%q", l.Shared))
+	}
+	if l.HasNoGuard { // a result then has fewer files
+		note("--no-guard", "")
+	}
 	note("--build", l.Build)
 	note("the variables of make", build.MakesOverrides())
 	note("--try", fmt.Sprintf("%q", l.Defaults))

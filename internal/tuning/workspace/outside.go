@@ -40,7 +40,7 @@ func (f *follower) followRelative(m mention, folder, written string) error {
 		case f.holds(folder):
 		case info.IsDir() && (folder != path || isWithin(f.Working, folder)):
 			f.addPassage(folder)
-		case f.isSystem(folder) || !info.IsDir() && !isWritable(folder):
+		case f.isSystem(folder) || !info.IsDir() && !isWritable(folder) && !isSmallFile(folder):
 			return f.add(folder, shared, m.place())
 		case info.IsDir():
 			return f.add(folder, copied, m.place())
