@@ -54,6 +54,31 @@ func generatedSources(c *workspace.Copy) (paths []string) {
 	return paths
 }
 
+// makesFileWith reports whether a file of the copy depends on a program by some rule. A variable may stand for either.
+func makesFileWith(c *workspace.Copy, program string) bool {
+	listing := workspace.List(c.Root)
+	isData := map[string]bool{}
+	for name, stamp := range listing {
+		isData[filepath.Base(name)] = stamp.Mode.IsRegular() && stamp.Mode&0o111 == 0 &&
+			!madeByCompiler().MatchString(name)
+	}
+	for _, content := range makefileTexts(c, listing) {
+		namesOf := func(words string) (names []string) {
+			for word := range strings.FieldsSeq(words) {
+				names = append(names, filepath.Base(expanded(word, content)))
+			}
+			return names
+		}
+		for _, rule := range ruleLine().FindAllStringSubmatch(content, -1) {
+			if slices.Contains(namesOf(rule[2]), filepath.Base(program)) &&
+				slices.ContainsFunc(namesOf(rule[1]), func(name string) bool { return isData[name] }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func someMakefileHas(c *workspace.Copy, pattern *regexp.Regexp) bool {
 	return slices.ContainsFunc(makefileTexts(c, workspace.List(c.Root)), pattern.MatchString)
 }

@@ -21,31 +21,39 @@ var longAgo = time.Date(1990, 1, 1, 0, 0, 0, 0, time.UTC)
 
 // IsProduct reports whether a compiler has made a file.
 func IsProduct(path string) bool {
+	if filepath.Ext(path) == ".mod" { // or else it is the text of a model
+		content := workspace.Text(path)
+		return content == "" || strings.HasPrefix(content, "GFORTRAN") || strings.HasPrefix(content, "V3")
+	}
 	return madeByCompiler().MatchString(path) || workspace.IsCompiled(path)
 }
 
-// age makes all that a compiler has made older than any source, so that make builds it again. It reports whether there
-// are other programs among that.
-func age(c *workspace.Copy, program string) (hasTools bool, err error) {
+// age makes all that a compiler has made older than any source, so that make builds it again. It returns the times
+// that the other programs among that had, by path.
+func age(c *workspace.Copy, program string) (tools map[string]int64, err error) {
+	tools = map[string]int64{}
 	for name, stamp := range workspace.List(c.Root) {
 		path := filepath.Join(c.Root, name)
-		isOld := path == program || madeByCompiler().MatchString(name)
+		isOld := path == program || madeByCompiler().MatchString(name) && IsProduct(path)
 		isTool := !isOld && stamp.Mode&0o111 != 0 && workspace.IsCompiled(path)
-		if stamp.Mode.IsRegular() && (isOld || isTool) {
-			if err := workspace.SetTime(path, longAgo); err != nil {
-				return false, err
-			}
+		if !stamp.Mode.IsRegular() || !isOld && !isTool {
+			continue
 		}
-		hasTools = hasTools || isTool
+		if err := workspace.SetTime(path, longAgo); err != nil {
+			return nil, err
+		}
+		if isTool {
+			tools[path] = stamp.Modified
+		}
 	}
-	return hasTools, nil
+	return tools, nil
 }
 
 // buildAnew compiles all of a variant, and returns how the copy was before. If that links a tool anew, make may replace
 // the input that the user has made with it. Then a plain build shows which files the user's own make would replace.
 func (b *Builder) buildAnew(ctx context.Context, c *workspace.Copy, v store.Variant,
 	log string) (before workspace.Listing, built *Built, err error) {
-	hasTools, err := age(c, b.ProgramIn(c))
+	tools, err := age(c, b.ProgramIn(c))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -55,13 +63,33 @@ func (b *Builder) buildAnew(ctx context.Context, c *workspace.Copy, v store.Vari
 	}
 	changed := workspace.List(c.Root)
 	built, err = b.runWithoutLibraries(ctx, c, v, log)
-	if err != nil || !hasTools {
+	if err != nil || len(tools) == 0 && !makesFileWith(c, b.ProgramIn(c)) {
 		return before, built, err
 	}
-	if replaced := replacedData(c, changed); replaced != nil {
+	if replaced := b.replacedData(c, v, changed); replaced != nil {
 		return b.buildKeeping(ctx, c, v, log, replaced)
 	}
-	return before, built, nil
+	return before, built, b.catchUp(ctx, c, v, log, tools)
+}
+
+// catchUp builds once more with the true times of the tools that make has not linked, since one may be newer than its
+// output.
+func (b *Builder) catchUp(ctx context.Context, c *workspace.Copy, v store.Variant, log string,
+	tools map[string]int64) error {
+	isNeeded := false
+	for path, modified := range tools {
+		if workspace.StampAt(path).Modified == longAgo.UnixNano() && makesFileWith(c, path) {
+			isNeeded = true
+			if err := workspace.SetTime(path, time.Unix(0, modified)); err != nil {
+				return err
+			}
+		}
+	}
+	if !isNeeded {
+		return nil
+	}
+	_, err := b.run(ctx, c, v, log)
+	return err
 }
 
 // change makes the edits of a variant, and returns how the copy was before. The user's choices may go into the sources
@@ -92,11 +120,18 @@ func (b *Builder) change(c *workspace.Copy, v store.Variant) (before workspace.L
 var ofBuilds = text.Pattern(`\.(d|log)$|CMake`)
 
 // replacedData returns the names of the files that have changed since a listing, and that a run may read.
-func replacedData(c *workspace.Copy, before workspace.Listing) (names []string) {
+func (b *Builder) replacedData(c *workspace.Copy, v store.Variant, before workspace.Listing) (names []string) {
 	listing := workspace.List(c.Root)
 	makefiles := makefilesIn(c, listing)
 	for name, now := range listing {
 		was, existed := before[name]
+		path := filepath.Join(c.Root, name)
+		if existed && was != now && store.IsSource(name) && !madeByCompiler().MatchString(name) &&
+			len(v.VariablesOver(b.Defaults)) == 0 { // a choice may have to change it
+			if original, _ := c.Original(c.NameOf(path)); original != workspace.Text(path) {
+				names = append(names, name)
+			}
+		}
 		if existed && was != now && was.Mode.IsRegular() && now.Mode.IsRegular() && now.Mode&0o111 == 0 &&
 			!store.IsSource(name) && !madeByCompiler().MatchString(name) && !ofBuilds().MatchString(name) &&
 			!makefiles[filepath.Base(name)] {
@@ -122,6 +157,9 @@ func (b *Builder) buildKeeping(ctx context.Context, c *workspace.Copy, v store.V
 	for _, name := range names {
 		path := filepath.Join(c.Root, name)
 		if err := workspace.CopyFile(path, path+asideEnding, workspace.StampAt(path).Mode); err != nil {
+			return nil, nil, err
+		}
+		if err := workspace.SetTime(path, time.Now().Add(time.Hour)); err != nil { // so that make leaves it
 			return nil, nil, err
 		}
 	}

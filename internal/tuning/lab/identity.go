@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
@@ -41,12 +42,36 @@ func (l *Lab) isOwnLog(name string) bool {
 	return logsName().MatchString(name) && ownLog().MatchString(workspace.Text(path))
 }
 
+// logsOfCalls returns the names of the files that this call and earlier ones have printed into. A job may have added
+// lines of its own.
+func (l *Lab) logsOfCalls() ([]string, error) {
+	path := l.Content("logs")
+	known := text.Distinct{}
+	for name := range strings.FieldsFuncSeq(workspace.Text(path), func(r rune) bool { return r == '\n' }) {
+		known.Add(name)
+	}
+	for _, stream := range []string{"/proc/self/fd/1", "/proc/self/fd/2"} {
+		if log, err := os.Readlink(stream); err == nil && l.snapshot.Has(filepath.Dir(log)) {
+			known.Add(l.snapshot.Name(log))
+		}
+	}
+	if known.Names == nil {
+		return nil, nil
+	}
+	return known.Names, workspace.WriteText(path, strings.Join(known.Names, "\n"), 0o600)
+}
+
 // inputs returns all that the user gave and that can change a run's time or its verdict, each under a name for people.
 // Trials with different inputs are never pooled.
 func (l *Lab) inputs() (map[string]string, error) {
 	all := l.snapshot.Fingerprints()
+	logs, err := l.logsOfCalls()
+	if err != nil {
+		return nil, err
+	}
 	maps.DeleteFunc(all, func(name, _ string) bool {
-		return jobsOwn().MatchString(name) || l.isOwnLog(name)
+		wasLog := slices.Contains(logs, name) && !l.snapshot.Names(filepath.Base(name))
+		return jobsOwn().MatchString(name) || l.isOwnLog(name) || wasLog
 	})
 	for _, p := range l.Patches { // a variant has the text of its own
 		delete(all, filepath.Clean(p.Names[0]))

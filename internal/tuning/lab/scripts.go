@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -42,7 +43,7 @@ func (l *Lab) writeScripts(c *workspace.Copy, candidate store.Candidate) (err er
 		}
 		scripts["build.sh"] += script
 	}
-	rename, err := renameUsersScripts(c, slices.Collect(maps.Keys(scripts)))
+	rename, err := l.renameUsersScripts(c, slices.Collect(maps.Keys(scripts)))
 	if err != nil {
 		return err
 	}
@@ -96,9 +97,10 @@ func (l *Lab) passInputToJob(c *workspace.Copy, inputName string) (lines string,
 
 // renameUsersScripts frees some names in a copy. Every file of such a name gets a second one, such as run.user.sh,
 // and every text that calls it uses that. It returns what does the same to another text.
-func renameUsersScripts(c *workspace.Copy, names []string) (rename func(content string) string, err error) {
+func (l *Lab) renameUsersScripts(c *workspace.Copy, names []string) (rename func(content string) string, err error) {
 	names = slices.DeleteFunc(names, func(name string) bool {
-		return workspace.StampAt(filepath.Join(c.Folder, name)) == workspace.Stamp{}
+		isWritten := regexp.MustCompile(`>\s*"?(\./)?` + regexp.QuoteMeta(name)).MatchString(l.Launcher.Text())
+		return !isWritten && workspace.StampAt(filepath.Join(c.Folder, name)) == workspace.Stamp{}
 	})
 	if len(names) == 0 {
 		return func(content string) string { return content }, nil

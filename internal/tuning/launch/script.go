@@ -39,15 +39,17 @@ type export struct {
 }
 
 var (
-	assignment     = text.Pattern(`^(export\s+)?(\w+)=('[^']*'|"[^"]*"|[^\s;'"]*)\s*(.*)$`)
-	scriptEnding   = text.Pattern(`\.` + scriptEndings + `$`)
-	defaulting     = text.Pattern(`^:\s+"?\$\{(\w+):?=([^}]*)}`)
-	emptiness      = text.Pattern(`-z\s+"?\$\{?(\w+)`)
-	shellsLine     = text.Pattern(`[/ ](ba|da|k|z|a)?sh\b`)
-	hereDocument   = text.Pattern(`[^<]<<-?\s*["'\\]?([A-Za-z_]\w*)`)
-	pythonsDefault = text.Pattern(`\b(?:setdefault|get|getenv)\(["'](\w+)["'],\s*["']?(\w+)["']?\)`)
-	inJob          = text.Pattern(`^export\s|\bdvm\s`)
-	handOver       = text.Pattern(`^exec\s+"?\$\{?dvmdir}?"?/bin/dvm_drv"?\s+"\$@"$`)
+	assignment   = text.Pattern(`^(export\s+)?(\w+)=('[^']*'|"[^"]*"|[^\s;'"]*)\s*(.*)$`)
+	scriptEnding = text.Pattern(`\.` + scriptEndings + `$`)
+	defaulting   = text.Pattern(`^:\s+"?\$\{(\w+):?=([^}]*)}`)
+	emptiness    = text.Pattern(`(?:-z\s+"?\$\{?|!\s*-v\s+)(\w+)|\[\s+(?:-n\s+)?"?\$\{?(\w+)[^]=]*]+\s*\|\||` +
+		`\$\{?(\w+)[-:}"x]*\s+==?\s+(?:""|''|"?x"?)\s`)
+	defaultOfCShell = text.Pattern(`!\s*\$\?(\w+)\s*\)\s*(?:then\s+)?setenv\s+(\w+)\s+(\w+)`)
+	shellsLine      = text.Pattern(`[/ ](ba|da|k|z|a)?sh\b`)
+	hereDocument    = text.Pattern(`[^<]<<-?\s*["'\\]?([A-Za-z_]\w*)`)
+	pythonsDefault  = text.Pattern(`\b(?:setdefault|get|getenv)\(["'](\w+)["'],\s*["']?(\w+)["']?\)`)
+	inJob           = text.Pattern(`^export\s|\bdvm\s`)
+	handOver        = text.Pattern(`^exec\s+"?\$\{?dvmdir}?"?/bin/dvm_drv"?\s+"\$@"$`)
 )
 
 // FindScript reads the script that a command's first word names. It returns nil for anything else.
@@ -92,6 +94,9 @@ func parseScript(path, content string) *Script {
 	if strings.HasPrefix(content, "#!") && !shellsLine().MatchString(lines[0]) {
 		for _, m := range pythonsDefault().FindAllStringSubmatch(content, -1) {
 			s.defaults[m[1]] = m[2]
+		}
+		for _, m := range defaultOfCShell().FindAllStringSubmatch(content, -1) {
+			s.defaults[m[2]] = m[3]
 		}
 		return s
 	}
@@ -169,7 +174,7 @@ func (s *Script) noteAssignments(statement string, at export, context string) {
 			if !at.isOptional || s.defaults[name] == "" {
 				s.noteDefault(name, value)
 			}
-		case test != nil && test[1] == name:
+		case test != nil && test[1]+test[2]+test[3] == name:
 			s.defaults[name] = value
 		default:
 			s.exports = append(s.exports, export{

@@ -340,6 +340,7 @@ SPAWNER(posix_spawnp)
 DIR *fdopendir(int file)
 {
     note_lookup(file, ".", TO_LIST);
+    note_read(file, S_IFDIR, "");
     return REAL(fdopendir)(file);
 }
 
