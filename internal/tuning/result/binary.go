@@ -155,6 +155,7 @@ type blockComparer struct {
 	part         string
 	spots        []spot
 	mayBeSingles bool // the block, though the file has doubles
+	hasFaded     bool // it has had a tiny double that only rounding has changed
 	drift        drift
 	patch        patch
 	watched      floats // how the last block was read that had singles which agreed

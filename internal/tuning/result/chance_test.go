@@ -9,13 +9,15 @@ import (
 )
 
 func TestWhichValuesOfAClockAreTimes(t *testing.T) {
+	const c, fortran = "printf(\"value %g\\n\", x);\n", "print *, 'value', x\n"
 	for code, want := range map[string]origin{
-		"call system_clock(k)\nk = mod(k*16807, m)\nx = k/2d9\nprint *, 'value', x\n":                 inDoubt,
-		"#include <a.h>\ndouble f(void) { return clock(); }\nx = f();\nprintf(\"value %g\\n\", x);\n": ofClock,
-		"t = clock();\nT = 2;\nprintf(\"value %g\\n\", T);\n":                                         ofNoClock,
-		"time(i) = 2\nx = x + time(i)\nprint *, 'value', x\n":                                         ofNoClock,
-		"time(1) = dvtime()\nx = dvtime() - time(1)\nprint *, 'value', x\n":                           ofClock,
-		"x = 1e9;\nt = dvtime();\nif (t < x) x = t;\nprintf(\"value %g\\n\", 1 / x);\n":               ofClock,
+		"call system_clock(k)\nk = mod(k*16807, m)\nx = k/2d9\n" + fortran:           inDoubt,
+		"time(i) = 2\nx = x + time(i)\n" + fortran:                                   ofNoClock,
+		"time(1) = dvtime()\nx = dvtime() - time(1)\n" + fortran:                     ofClock,
+		"#include <a.h>\ndouble f(void) { return clock(); }\nx = f();\n" + c:         ofClock,
+		"X = clock();\nx = 2;\n" + c:                                                 ofNoClock,
+		"double f(double s) {\nfor (;;) r = 2;\nreturn r;\n}\nx = f(clock());\n" + c: inDoubt,
+		"x = 1e9;\nt = dvtime();\nif (t < x) x = t;\n" + c:                           ofClock,
 	} {
 		if got := ReadSources([]string{code}).lines[lettersOf("value")].whole; got != want {
 			t.Errorf("%q: %v, not %v", code, got, want)
@@ -33,6 +35,24 @@ func TestWhatIsLeftOfATimeMayBeNegative(t *testing.T) {
 	rules := Rules{Sources: ReadSources([]string{"t = dvtime() - clock();\nprintf(\"idle %g\\n\", t);\n"})}
 	runs := runsOf(t, "idle 0.0041", "idle 0.0042", "idle -0.1590", "idle 0.0530")
 	clitest.Equal(t, 0, len(judged(t, rules, runs).Differences))
+}
+
+func TestATimerThatIsSteadyInTheReferenceAsksForAnotherRepeat(t *testing.T) {
+	for code, want := range map[string][]int{"t = dvtime()": {2}, "t = 2": nil} {
+		runs := runsOf(t, "halo 0.001 s", "halo 0.001 s", "halo 0.160 s")
+		clitest.Equal(t, want, judged(t, Rules{Sources: ReadSources([]string{code})}, runs).MayHaveTimer)
+	}
+}
+
+func TestAFieldMayFadeBetweenOtherColumns(t *testing.T) {
+	file := func(sum float64) string {
+		return encoded(binary.LittleEndian, 0, func(i int) float64 {
+			x := 0.0071 * float64(i/2)
+			return []float64{x, math.Exp(-x*x) / sum}[i%2]
+		})
+	}
+	clitest.Equal(t, []bool{true, false}, []bool{differenceOf(t, Rules{}, file(1.7), file(1.7+2e-14)) == nil,
+		differenceOf(t, Rules{}, file(1.7), file(1.7+2e-7)) == nil})
 }
 
 func TestTimersMayBeSortedAndARateInfinite(t *testing.T) {

@@ -27,6 +27,8 @@ type Report struct {
 	IsDoubtful bool
 	// WantsRepeat says that another run of the reference might excuse a number that is now held against some run.
 	WantsRepeat bool
+	// MayHaveTimer has the runs whose own repeat might do so, since a timer may be steady in the reference.
+	MayHaveTimer []int
 	// VariesElsewhere says that such a number or word differs between the repeats of some other candidate.
 	VariesElsewhere bool
 }

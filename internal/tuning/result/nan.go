@@ -12,7 +12,8 @@ import (
 var (
 	notANumber = text.Pattern(`(?i)(^|[^\pL_])nan($|[^\pL_])`)
 	otherWord  = text.Pattern(`(?i)[b-mo-z]{2}|\pL{4}`)
-	aboutNaN   = text.Pattern(`(?i)\b(no|for) nan\b|\bnan[ _-](check|test|count)|\bnan [\pL ]*[:=] *0$`)
+	aboutNaN   = text.Pattern(`(?i)\b(no|for) (inf\w*\W+(or |and )?)?nan\b|\bnan [\pL ]*[:=] *0$|` +
+		`\bnan(\W+(or |and )?inf\w*)?[ _-](check|test|count)`)
 )
 
 // FirstNaN returns the first line that has one in what a run has printed or in a log, or nil. In other files it may

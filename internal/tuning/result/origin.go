@@ -33,7 +33,7 @@ func originsOf(values []string, known names) (origins []origin) {
 	for _, value := range values {
 		switch {
 		case !strings.ContainsFunc(value, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }):
-		case mentions(value, known.timers, ""):
+		case known.isTime(value):
 			origins = append(origins, ofClock)
 		case mentions(value, known.suspects, "") || strings.Contains(value, unknown):
 			origins = append(origins, inDoubt)

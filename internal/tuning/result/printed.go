@@ -31,6 +31,7 @@ var (
 	zero = text.Pattern(`^[\s0.]*([ed]0|f)?\s*$|` +
 		`^\s*(1\.?0*[ed]\+?([6-9]|\d\d+)f?|huge\b.*|dbl_max|flt_max|infinity)\s*$`)
 	printing   = text.Pattern(`\b(f?printf\s*\([^"]*|print\s*(\*|(\d+))?|write\s*\([^,]*,\s*(fmt\s*=\s*)?(\d*))(.*)`)
+	intoFile   = text.Pattern(`^fprintf\s*\(\s*([^s]|s[^t])|^write\s*\(\s*([a-z]|[1-57-9]|\d\d)`)
 	format     = text.Pattern(`^\s*(\d+)\s*format\b`)
 	conversion = text.Pattern(`%%|%[-+ #\d.*]*[hlz]*[a-z]|\\[trb]`)
 	owner      = text.Pattern(`\w+\s*(\.|->|%)`) // of a member
@@ -119,7 +120,7 @@ func spread(names map[string]bool, assigned map[string][]string, passes func(var
 
 // fromClocks returns the names whose every value is 0 or comes from a clock. Scopes are not told apart, so
 // a name that has another use too is left out.
-func fromClocks(assigned map[string][]string) map[string]bool {
+func fromClocks(assigned map[string][]string, functions map[string]bool) map[string]bool {
 	excluded := generators(assigned)
 	for variable := range assigned {
 		if chanceName().MatchString(variable) {
@@ -131,7 +132,8 @@ func fromClocks(assigned map[string][]string) map[string]bool {
 		before := len(excluded)
 		for variable := range maps.Keys(timers) {
 			if slices.ContainsFunc(assigned[variable], func(value string) bool {
-				return !zero().MatchString(value) && !mentions(value, timers, variable)
+				return !zero().MatchString(value) && !mentions(value, timers, variable) ||
+					names{timers: timers, functions: functions}.callsOther(value)
 			}) {
 				excluded[variable] = true
 			}
@@ -146,13 +148,6 @@ func mentions(value string, names map[string]bool, but string) bool {
 	return slices.ContainsFunc(name().FindAllString(value, -1), func(n string) bool { return names[n] && n != but })
 }
 
-// names are those of a program, by where their values come from.
-type names struct {
-	timers   map[string]bool // surely from a clock
-	suspects map[string]bool // perhaps
-	given    map[string]bool // perhaps from its input
-}
-
 func (s *Sources) notePrinted(statements []string, known names, ofProgress map[string]cause) {
 	formats := map[string]string{}
 	for _, statement := range statements {
@@ -160,6 +155,7 @@ func (s *Sources) notePrinted(statements []string, known names, ofProgress map[s
 			formats[m[1]] += statement
 		}
 	}
+	begun := "" // the words of a report of progress that the next statement goes on with
 	for _, statement := range statements {
 		m := printing().FindStringSubmatch(statement)
 		if m == nil {
@@ -174,14 +170,23 @@ func (s *Sources) notePrinted(statements []string, known names, ofProgress map[s
 		source.cause = ofProgress[strings.TrimSpace(statement)]
 		s.hasProgress = s.hasProgress || source.cause != byProgram
 		source.mayHaveSetting = mentions(values, known.given, "") || settingsWord().MatchString(values)
-		isOther := func(value string) bool { return name().MatchString(value) && !mentions(value, known.timers, "") }
+		isOther := func(value string) bool { return name().MatchString(value) && !known.isTime(value) }
 		switch {
 		case mentions(values, known.timers, "") && !slices.ContainsFunc(strings.Split(values, ","), isOther):
 			source.whole = ofClock
 		case !mentions(values, known.suspects, "") && !hiddenClock().MatchString(code):
 			source.whole = ofNoClock
 		}
-		s.noteLines(words, source, isOpen)
+		isBare := lettersOf(strings.ReplaceAll(words, `\n`, "")) == ""
+		if !isBare || !intoFile().MatchString(m[1]) { // reports of progress are not looked for among a file's rows
+			s.noteLines(words, source, isOpen)
+		}
+		if begun != "" && source.cause != byProgram {
+			s.noteLines(begun+words, lineSource{cause: source.cause, each: []origin{inDoubt}}, isOpen)
+		}
+		if begun += words; source.cause == byProgram || !isOpen || strings.HasSuffix(words, `\n`) {
+			begun = ""
+		}
 	}
 }
 

@@ -17,6 +17,7 @@ import (
 var (
 	conditional = text.Pattern(`\bif\s*\(([^{};]*)\)\s*\{([^{}]*)\}|\bif\s*\((.*)\)\s*then\s((?s).*?)\bend\s*if`)
 	otherCause  = text.Pattern(`\|\||\.or\.`)
+	twoTests    = text.Pattern(`&&|\.and\.`)
 	elseBranch  = text.Pattern(`(?m)^\s*else`)
 )
 
@@ -39,7 +40,11 @@ func progressStatements(code string, timers map[string]bool) map[string]cause {
 		}
 		movesMark := func(statement string) bool {
 			given := assignment().FindStringSubmatch(literal().ReplaceAllString(statement, ""))
-			return given != nil && timers[given[1]] && mentions(condition, map[string]bool{given[1]: true}, "")
+			if given == nil || !mentions(condition, map[string]bool{given[1]: true}, "") {
+				return false
+			}
+			isAdvanced := strings.Contains(statement, "+") && !twoTests().MatchString(condition)
+			return timers[given[1]] || isAdvanced && mentions(condition, timers, "")
 		}
 		why := byClock
 		if otherCause().MatchString(condition) {

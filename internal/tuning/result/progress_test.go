@@ -13,10 +13,11 @@ func TestLinesThatAClockPrintsAreLeftOut(t *testing.T) {
 	const c = "last = dvtime();\nnow = dvtime();\n"
 	const fortran = "tl = dvtime()\ntn = dvtime()\n"
 	for code, isProgress := range map[string]bool{
-		c + "if (now - last > 1) {\nprintf(\"step %d\\n\", it);\nlast = now;\n}\n":   true,
-		fortran + "if (tn - tl .gt. 1) then\nprint *, 'step', it\ntl = tn\nend if\n": true,
-		c + "if (now - last > 0) {\nprintf(\"step %d\\n\", it);\n}\n":                false,
-		c + "if (e < least) {\nprintf(\"step %d\\n\", it);\nleast = e;\n}\n":         false,
+		c + "if (now - last > 1) {\nprintf(\"step %d\\n\", it);\nlast = now;\n}\n":           true,
+		fortran + "if (tn - tl .gt. 1) then\nprint *, 'step', it\ntl = tn\nend if\n":         true,
+		c + "if (now > next) {\nprintf(\"st\");\nprintf(\"ep %d\\n\", it);\nnext += 1;\n}\n": true,
+		c + "if (now - last > 0) {\nprintf(\"step %d\\n\", it);\n}\n":                        false,
+		c + "if (e < least) {\nprintf(\"step %d\\n\", it);\nleast = e;\n}\n":                 false,
 	} {
 		runs := runsOf(t, "step 7\nstep 15\nsum 2.5", "step 8\nsum 2.5", "sum 2.5", "step 9\nsum 3.5")
 		report := judged(t, Rules{Sources: ReadSources([]string{code})}, runs)
@@ -41,6 +42,7 @@ func TestTheLastReportOfProgressMayBeTheAnswer(t *testing.T) {
 func TestReportsOfProgressHaveManyForms(t *testing.T) {
 	for _, format := range []string{`\rstep %d`, `%d%% done\n`, `%6d\n`} {
 		code := "last = dvtime();\nif (dvtime() - last > 1) {\nprintf(\"" + format + "\", it);\nlast = dvtime();\n}\n"
+		code += "fprintf(f, \"%d\\n\", k);\n"
 		printed := func(step int) string {
 			return fmt.Sprintf(strings.NewReplacer(`\r`, "\r", `\n`, "\n").Replace(format), step) + "\nsum 2.5"
 		}

@@ -111,6 +111,9 @@ func (r *review) judgeNumbers() {
 				r.blame(o.run, o.cell.Difference)
 				r.WantsRepeat = r.WantsRepeat || s.mayVary()
 				r.VariesElsewhere = r.VariesElsewhere || s.varies(0)
+				if s.mayBeOfClock() && s.mayBeTimer() {
+					r.MayHaveTimer = append(r.MayHaveTimer, o.run.ID)
+				}
 			}
 		}
 	}

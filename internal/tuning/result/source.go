@@ -96,10 +96,12 @@ func ReadSources(files []string) Sources {
 	for state := range generators(assigned) {
 		s.hasChance = s.hasChance || touched[state]
 	}
-	timers := fromClocks(assigned)
+	functions := functionsIn(all)
+	timers := fromClocks(assigned, functions)
 	noteCalls(followSubroutines(all, assigned), assigned)
 	noteMacros(strings.Join(files, "\n"), assigned)
-	known := names{timers: timers, suspects: touchedByClocks(assigned, nil), given: givenNames(all, assigned)}
+	known := names{timers: timers, suspects: touchedByClocks(assigned, nil), given: givenNames(all, assigned),
+		functions: functions}
 	for i, ofFile := range statements {
 		s.notePrinted(ofFile, known, progressStatements(files[i], timers))
 	}

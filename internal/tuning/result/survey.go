@@ -120,6 +120,11 @@ func (m *blockComparer) closeDouble(a, b []byte, at int, offset int64) (end int,
 	if low := uint32(math.Float64bits(x)); offset+int64(at) < longestHeader && low != 0 && low < smallInteger {
 		return 0, false
 	}
+	if size := math.Abs(x); size < 1/f.limit() { // a field that fades may lie between other columns
+		isClose := math.Abs(x-y) <= fewSteps*size+math.SmallestNonzeroFloat64
+		m.hasFaded = m.hasFaded || isClose && math.Float64bits(size)>>32 >= smallInteger
+		return at + f.size, isClose && m.hasFaded
+	}
 	hasFewDigits := uint16(math.Float64bits(x)) == 0 && uint16(math.Float64bits(y)) == 0
 	areSingles := m.mayBeSingles && single.isModerate(a, at) && single.isModerate(a, at+word) && !hasFewDigits
 	allowed := cmp.Or(m.rules.Tolerance, doubleTolerance) * max(math.Abs(x), shrunk*m.largest)

@@ -100,6 +100,7 @@ func (s *searcher) checkDifferences() {
 // repeatReference does so for as long as that may excuse a difference.
 func (s *searcher) repeatReference() {
 	const most = 3
+	defer s.repeatSuspect()
 	for {
 		coverage := s.Lab.Coverage()
 		reference := coverage.Reference
@@ -115,6 +116,26 @@ func (s *searcher) repeatReference() {
 		}
 		s.submit(store.Request{Candidate: reference.Candidate, Purpose: store.Repeat})
 		s.drain()
+	}
+}
+
+// repeatSuspect does the same with one candidate, whose difference may be the time of its exchanges.
+func (s *searcher) repeatSuspect() {
+	const most = 3
+	for s.roomLeaving(0) > 0 && s.room() > 0 && s.err == nil {
+		suspects := s.where(func(t *store.Trial) bool {
+			return slices.Contains(s.Lab.Coverage().MayHaveTimer, t.Number)
+		})
+		if len(suspects) == 0 || s.isTried(suspects[0].Candidate, most) || s.hasFailed(suspects[0].Choice) ||
+			len(suspects[0].Variant) > 0 {
+			return
+		}
+		before := len(s.Lab.Trials())
+		s.submit(store.Request{Candidate: suspects[0].Candidate, Purpose: store.Repeat})
+		s.drain()
+		if len(s.Lab.Trials()) == before {
+			return
+		}
 	}
 }
 
