@@ -11,13 +11,16 @@ import (
 func TestWhichValuesOfAClockAreTimes(t *testing.T) {
 	const c, fortran = "printf(\"value %g\\n\", x);\n", "print *, 'value', x\n"
 	for code, want := range map[string]origin{
-		"call system_clock(k)\nk = mod(k*16807, m)\nx = k/2d9\n" + fortran:           inDoubt,
-		"time(i) = 2\nx = x + time(i)\n" + fortran:                                   ofNoClock,
-		"time(1) = dvtime()\nx = dvtime() - time(1)\n" + fortran:                     ofClock,
-		"#include <a.h>\ndouble f(void) { return clock(); }\nx = f();\n" + c:         ofClock,
-		"X = clock();\nx = 2;\n" + c:                                                 ofNoClock,
-		"double f(double s) {\nfor (;;) r = 2;\nreturn r;\n}\nx = f(clock());\n" + c: inDoubt,
-		"x = 1e9;\nt = dvtime();\nif (t < x) x = t;\n" + c:                           ofClock,
+		"call system_clock(k)\nk = mod(k*16807, m)\nx = k/2d9\n" + fortran:             inDoubt,
+		"time(i) = 2\nx = x + time(i)\n" + fortran:                                     ofNoClock,
+		"time(1) = dvtime()\nx = dvtime() - time(1)\n" + fortran:                       ofClock,
+		"#include <a.h>\ndouble f(void) { return clock(); }\nx = f();\n" + c:           ofClock,
+		"t = clock();\nvoid melt(double *at) {\n*at = 2;\n}\nmelt(&x);\n" + c:          ofNoClock,
+		"t = clock();\ndouble melt_time(int n) { return n; }\nx = melt_time(2);\n" + c: ofNoClock,
+		"void stop(double *at) {\n*at = clock();\n}\nstop(&x);\n" + c:                  inDoubt,
+		"X = clock();\nx = 2;\n" + c:                                                   ofNoClock,
+		"double f(double s) {\nfor (;;) r = 2;\nreturn r;\n}\nx = f(clock());\n" + c:   inDoubt,
+		"x = 1e9;\nt = dvtime();\nif (t < x) x = t;\n" + c:                             ofClock,
 	} {
 		if got := ReadSources([]string{code}).lines[lettersOf("value")].whole; got != want {
 			t.Errorf("%q: %v, not %v", code, got, want)

@@ -84,9 +84,8 @@ type reader struct {
 	ends           int       // of lines so far
 	echo, lastEcho echo      // on standard error
 	isCut          bool      // the last piece ended within a line
-	steps          []float64 // the first whole numbers in reports of progress
-	isFile         bool
-	lastReports    []line // of progress
+	steps          []float64 // the whole numbers in the first reports of progress, each report after an infinity
+	lastReports    []line    // of progress
 	nextLead       string
 	isInReport     bool
 	isHeld         bool      // its line is also the next
@@ -95,8 +94,7 @@ type reader struct {
 }
 
 func newReader(r io.Reader, part Part, rules Rules) *reader {
-	return &reader{Reader: bufio.NewReaderSize(r, bufferSize), rules: rules, isErrors: part.Name == Errors,
-		isFile: part.isFile()}
+	return &reader{Reader: bufio.NewReaderSize(r, bufferSize), rules: rules, isErrors: part.Name == Errors}
 }
 
 // next reports whether there is another line.

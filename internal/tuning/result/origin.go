@@ -56,16 +56,13 @@ func (s *Sources) noteLines(words string, statement lineSource, isOpen bool) {
 			source.isOpen, source.ownNumbers = true, len(source.each)+len(someDigits().FindAllString(line, -1))
 		}
 		if letters == "" {
-			source.whole = inDoubt
+			source.whole, source.cause = inDoubt, byProgram
 		}
 		if letters == "" || len(lines) > 1 || someDigits().MatchString(line) {
 			source.each = nil
 		}
 		if other, isKnown := s.lines[letters]; isKnown {
 			source = source.sharedWith(other)
-		}
-		if letters == "" && source.cause == byEither { // the others may be the rows of a field
-			source.cause = byProgram
 		}
 		s.lines[letters] = source
 	}

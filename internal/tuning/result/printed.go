@@ -31,7 +31,6 @@ var (
 	zero = text.Pattern(`^[\s0.]*([ed]0|f)?\s*$|` +
 		`^\s*(1\.?0*[ed]\+?([6-9]|\d\d+)f?|huge\b.*|dbl_max|flt_max|infinity)\s*$`)
 	printing   = text.Pattern(`\b(f?printf\s*\([^"]*|print\s*(\*|(\d+))?|write\s*\([^,]*,\s*(fmt\s*=\s*)?(\d*))(.*)`)
-	intoFile   = text.Pattern(`^fprintf\s*\(\s*([^s]|s[^t])|^write\s*\(\s*([a-z]|[1-57-9]|\d\d)`)
 	format     = text.Pattern(`^\s*(\d+)\s*format\b`)
 	conversion = text.Pattern(`%%|%[-+ #\d.*]*[hlz]*[a-z]|\\[trb]`)
 	owner      = text.Pattern(`\w+\s*(\.|->|%)`) // of a member
@@ -177,14 +176,12 @@ func (s *Sources) notePrinted(statements []string, known names, ofProgress map[s
 		case !mentions(values, known.suspects, "") && !hiddenClock().MatchString(code):
 			source.whole = ofNoClock
 		}
-		isBare := lettersOf(strings.ReplaceAll(words, `\n`, "")) == ""
-		if !isBare || !intoFile().MatchString(m[1]) { // reports of progress are not looked for among a file's rows
-			s.noteLines(words, source, isOpen)
-		}
+		s.noteLines(words, source, isOpen)
 		if begun != "" && source.cause != byProgram {
 			s.noteLines(begun+words, lineSource{cause: source.cause, each: []origin{inDoubt}}, isOpen)
 		}
-		if begun += words; source.cause == byProgram || !isOpen || strings.HasSuffix(words, `\n`) {
+		begun += words
+		if source.cause == byProgram || !isOpen || strings.HasSuffix(words, `\n`) {
 			begun = ""
 		}
 	}
@@ -196,7 +193,9 @@ func wordsOf(statement string) (words string) {
 		if inner := quoted[1 : len(quoted)-1]; strings.HasPrefix(inner, "(") && strings.HasSuffix(inner, ")") {
 			words += wordsOf(inner) // a format of Fortran
 		} else {
-			words += conversion().ReplaceAllString(inner, "")
+			words += conversion().ReplaceAllStringFunc(inner, func(written string) string {
+				return map[string]string{"%%": "%"}[written]
+			})
 		}
 	}
 	return words

@@ -5,6 +5,7 @@ import (
 	"io"
 	"math"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -44,7 +45,8 @@ func progressStatements(code string, timers map[string]bool) map[string]cause {
 				return false
 			}
 			isAdvanced := strings.Contains(statement, "+") && !twoTests().MatchString(condition)
-			return timers[given[1]] || isAdvanced && mentions(condition, timers, "")
+			pause := regexp.MustCompile(`[-+]\s*` + given[1] + `\b|\b` + given[1] + `\s*\+`) // a least time has none
+			return timers[given[1]] && pause.MatchString(condition) || isAdvanced && mentions(condition, timers, "")
 		}
 		why := byClock
 		if otherCause().MatchString(condition) {
@@ -76,18 +78,19 @@ func (r *reader) isProgress() bool {
 		return false
 	}
 	r.split()
-	switch why := r.rules.Sources.sourceOf(&r.line).cause; {
-	case why == byProgram, r.isFile && r.letters() == "":
+	switch r.rules.Sources.sourceOf(&r.line).cause {
+	case byProgram:
 		return false
-	case why == byEither:
+	case byEither:
 		letters := r.letters()
 		r.lastReports = slices.DeleteFunc(r.lastReports, func(l line) bool { return l.letters() == letters })
 		last := line{position: r.position, text: slices.Clone(r.text), shape: []byte(letters)}
 		r.lastReports = append(r.lastReports, last)
 	}
+	r.steps = append(r.steps[:min(len(r.steps), mostWords)], math.Inf(1))
 	for _, n := range r.numbers {
 		if n.unit == 0 {
-			r.steps = append(r.steps[:min(len(r.steps), mostWords)], n.value)
+			r.steps = append(r.steps, n.value)
 		}
 	}
 	if r.progress.Reason == "" {
@@ -106,10 +109,9 @@ func (r *reader) nextReport() bool {
 	return true
 }
 
-// reportSameSteps reports whether two texts have many such lines, with the same whole numbers. No clock has then
-// chosen them, as when it only guards a division.
+// reportSameSteps reports whether two texts have such lines with the same whole numbers. They are then about the same
+// steps, whatever has chosen them.
 func (c *comparer) reportSameSteps(first, second *os.File) bool {
-	const fewest = 4
 	var steps [2][]float64
 	for i, file := range []*os.File{first, second} {
 		r := newReader(io.NewSectionReader(file, 0, math.MaxInt64), c.part, c.rules)
@@ -117,7 +119,7 @@ func (c *comparer) reportSameSteps(first, second *os.File) bool {
 		}
 		steps[i] = r.steps
 	}
-	return len(slices.Compact(slices.Sorted(slices.Values(steps[0])))) >= fewest && slices.Equal(steps[0], steps[1])
+	return slices.Equal(steps[0], steps[1])
 }
 
 // noteProgress names the lines that two readers of a part have left out.

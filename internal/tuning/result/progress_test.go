@@ -16,6 +16,7 @@ func TestLinesThatAClockPrintsAreLeftOut(t *testing.T) {
 		c + "if (now - last > 1) {\nprintf(\"step %d\\n\", it);\nlast = now;\n}\n":           true,
 		fortran + "if (tn - tl .gt. 1) then\nprint *, 'step', it\ntl = tn\nend if\n":         true,
 		c + "if (now > next) {\nprintf(\"st\");\nprintf(\"ep %d\\n\", it);\nnext += 1;\n}\n": true,
+		c + "if (now < last) {\nprintf(\"step %d\\n\", it);\nlast = now;\n}\n":               false,
 		c + "if (now - last > 0) {\nprintf(\"step %d\\n\", it);\n}\n":                        false,
 		c + "if (e < least) {\nprintf(\"step %d\\n\", it);\nleast = e;\n}\n":                 false,
 	} {
@@ -40,7 +41,7 @@ func TestTheLastReportOfProgressMayBeTheAnswer(t *testing.T) {
 }
 
 func TestReportsOfProgressHaveManyForms(t *testing.T) {
-	for _, format := range []string{`\rstep %d`, `%d%% done\n`, `%6d\n`} {
+	for _, format := range []string{`\rstep %d`, `%d%% done\n`, `\r%3d%%`} {
 		code := "last = dvtime();\nif (dvtime() - last > 1) {\nprintf(\"" + format + "\", it);\nlast = dvtime();\n}\n"
 		code += "fprintf(f, \"%d\\n\", k);\n"
 		printed := func(step int) string {
@@ -52,8 +53,9 @@ func TestReportsOfProgressHaveManyForms(t *testing.T) {
 }
 
 func TestReportsOfTheSameStepsAreCompared(t *testing.T) {
-	const code = "t0 = dvtime();\nt1 = dvtime();\nif (t1 > t0) {\nprintf(\"step %d e %g\\n\", it, e);\nt0 = t1;\n}\n"
-	const steps = "step 1 e 1.5\nstep 2 e 2.5\nstep 3 e 3.5\nstep 4 e "
+	const code = "t0 = dvtime();\nt1 = dvtime();\nif (t1 - t0 > 0) {\n" +
+		"printf(\"step %d e %g\\n\", it, e);\nt0 = t1;\n}\n"
+	const steps = "step 1 e "
 	rules := Rules{Sources: ReadSources([]string{code})}
 	clitest.Equal(t, true, differenceOf(t, rules, steps+"4.5", steps+"6.5") != nil)
 }

@@ -177,6 +177,9 @@ func lowerASCII(s string) string {
 // lettersOf sorts them, since a format may put the strings of a statement in another order.
 func lettersOf(s string) string {
 	letters := slices.DeleteFunc([]byte(lowerASCII(s)), func(b byte) bool { return !isLetter(b) })
+	if len(letters) == 0 && strings.Contains(s, "%") { // which tells a bare percentage from the rows of a table
+		return "%"
+	}
 	slices.Sort(letters)
 	return string(letters)
 }

@@ -1,6 +1,7 @@
 package result
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
@@ -21,9 +22,28 @@ func withPlainArrays(code string) string {
 		if !arrays[word] {
 			return word
 		}
-		return strings.Join(strings.Split(word, ""), "_")
+		return spelledOut(word)
 	})
 }
+
+var functionOfC = text.Pattern(`(?m)^(?:static\s+)?(?:void|double|float)\s+(\w+)\s*\([^;{]*\)\s*` +
+	`\{(.*\}\s*$|(?s:.*?)^\})`)
+
+// withPlainFunctions does the same with those of a C file that read no clock. What they fill is then no time either.
+func withPlainFunctions(code string) string {
+	for _, m := range functionOfC().FindAllStringSubmatch(code, -1) {
+		if clockCall().MatchString(m[2]) || hiddenClock().MatchString(m[2]) {
+			continue
+		}
+		use := regexp.MustCompile(`\b` + m[1] + `\s*\(([^;"{]*)`)
+		code = use.ReplaceAllStringFunc(code, func(call string) string {
+			return spelledOut(m[1]) + strings.ReplaceAll(call[len(m[1]):], "&", "")
+		})
+	}
+	return code
+}
+
+func spelledOut(word string) string { return strings.Join(strings.Split(word, ""), "_") }
 
 // inPlainSpelling returns the files of a program in lower case, with no name that could be taken for another.
 func inPlainSpelling(files []string) (plain []string) {
@@ -39,7 +59,7 @@ func inPlainSpelling(files []string) (plain []string) {
 	}
 	for _, code := range files {
 		if isC(code) {
-			code = lowerASCII(nameOrQuote().ReplaceAllStringFunc(code, apart))
+			code = withPlainFunctions(lowerASCII(nameOrQuote().ReplaceAllStringFunc(code, apart)))
 		} else {
 			code = withPlainArrays(lowerASCII(code))
 		}
