@@ -28,13 +28,14 @@ const (
 	result      = 'W' // a new file, folder or link
 	movedFolder = 'M' // its Command is where it was, or empty if that was in a copy
 	temporary   = 'T' // a new file of a compiler or a launcher
+	scratch     = 'S' // a new temporary folder or link of a script
 	jobOutput   = 'B' // in a copy, and written by a batch system
 	replaced    = 'K' // a launcher's temporary file
 	programsOwn = 'G' // since removed or written over; its Command is where it is kept
 )
 
 func (w Write) isOutside() bool {
-	return w.kind != refused && w.kind != jobOutput && w.kind != programsOwn
+	return w.kind != refused && w.kind != jobOutput && w.kind != programsOwn && w.kind != scratch
 }
 
 func hashOf(path string) string {
@@ -152,6 +153,24 @@ func (g *Guard) Clear(folder string, hasOtherJobs bool) {
 	if !hasOtherJobs {
 		g.removeFolders(g.folders)
 		g.folders = nil
+	}
+}
+
+// ClearScratch removes the temporary files that those commands have made, for when they were cut off before they
+// could do so themselves.
+func (g *Guard) ClearScratch(folder string) {
+	var paths []string
+	g.Active(folder) // a process that is killed does not note its end
+	for _, w := range g.writes(folder) {
+		isOwn := w.kind == scratch && workspace.StampAt(w.Path).Mode.IsDir() || !g.isOthers(folder, w.Path)
+		if (w.kind == scratch || w.isOutside()) && g.isMarkedAsMade(w.Path) && isOwn {
+			paths = append(paths, w.Path)
+		}
+	}
+	for _, path := range slices.Backward(slices.Sorted(slices.Values(paths))) {
+		if os.Remove(path) == nil { // a folder stays if it has somebody else's files
+			g.disown(path)
+		}
 	}
 }
 

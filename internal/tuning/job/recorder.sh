@@ -85,7 +85,7 @@ trap : HUP INT TERM
 set -- "$_program" "$@"
 # A program may find its input by its own name.
 bash --norc -pc : 2>/dev/null && set -- bash --norc -pc 'exec -a "$0" "$@"' "$0" "$@"
-$_timeout "$@" >"$_own/out" 2>"$_own/err"
+$_timeout "$@" >>"$_own/out" 2>>"$_own/err"
 _code=$?
 _ended=$(date +%s)
 

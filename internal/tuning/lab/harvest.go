@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/dvmstat/dvmstat/internal/base/safefile"
@@ -155,7 +156,7 @@ func (l *Lab) finishedJob(t *store.Trial, state job.State) (f finished, now work
 		isOwn := l.snapshot.Names(base) || archiveName().MatchString(base)
 		isOfBatch := batchName().MatchString(base) || slices.Contains(outputs, path)
 		if overlaps {
-			isOwn, isOfBatch = true, queuesLog().MatchString(base) || slices.Contains(outputs, path)
+			isOwn, isOfBatch = true, l.isQueuesLog(c, name) || slices.Contains(outputs, path)
 		}
 		return !isOwn || isOfBatch || now[name].Modified <= start
 	})
@@ -163,11 +164,23 @@ func (l *Lab) finishedJob(t *store.Trial, state job.State) (f finished, now work
 	return f, now, err
 }
 
+// isQueuesLog takes a name such as case.1.out for one only if DVM's launcher or the job's options would give it.
+func (l *Lab) isQueuesLog(c *workspace.Copy, name string) bool {
+	m := numberedLog().FindStringSubmatch(filepath.Base(name))
+	if m == nil {
+		return queuesLog().MatchString(filepath.ToSlash(name))
+	}
+	commands := l.Launcher.Text()
+	return m[1] == filepath.Base(l.programIn(c))+"." || strings.Contains(commands, m[1]+"%") ||
+		strings.Contains(commands, "%x.%")
+}
+
 // These tell the files that a job's own script has made from those of the batch system.
 var (
 	batchName   = text.Pattern(`(?i)\.(log|out|err|sh|[oe]\d+)$|^(output|errors?|std(out|err))[\d._-]*$`)
 	slurmsLog   = text.Pattern(`^slurm-[\d_]+\.(out|err)$`)
-	queuesLog   = text.Pattern(`^slurm-[\d_]+\.(out|err)$|\.[oe]\d+$|\.\d+\.(out|err)$|^(output|errors?)$`)
+	queuesLog   = text.Pattern(`(^|/)slurm-[\d_]+\.(out|err)$|\.[oe]\d+$|\.\d+/(output|errors?)$`)
+	numberedLog = text.Pattern(`^(.*\.)\d+\.(out|err)$`)
 	archiveName = text.Pattern(`\.(tgz|tar|tar\.gz)$`)
 )
 

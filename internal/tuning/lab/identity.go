@@ -26,7 +26,8 @@ var (
 	tools = strings.Fields("dvm mpirun mpiexec mpicc mpic++ mpicxx mpif90 mpifort mpiicc mpiifort mpiicx mpiifx " +
 		"cc gcc gfortran clang icc icx ifort ifx nvcc pgcc")
 	// A search that runs as a batch job has other values of these each time.
-	jobsOwn = text.Pattern(`^\$((SLURM|PBS|LSB)_\w*(JOB_?ID|NODELIST|NODEFILE|HOSTS)|HOSTNAME)$`)
+	jobsOwn   = text.Pattern(`^\$((SLURM|PBS|LSB)_\w*(JOB_?ID|NODELIST|NODEFILE|HOSTS)|HOSTNAME)$`)
+	patchName = text.Pattern(`\.(patch|diff)$`)
 	// What an earlier call has printed.
 	logsName = text.Pattern(`(?i)log|\.(out|err|txt|json)$`)
 	ownLog   = text.Pattern(`(?m)^stattune: run \d+ of |^\d+ runs? made(?s:.*)^Best so far: |` +
@@ -70,8 +71,9 @@ func (l *Lab) inputs() (map[string]string, error) {
 		return nil, err
 	}
 	maps.DeleteFunc(all, func(name, _ string) bool {
-		wasLog := slices.Contains(logs, name) && !l.snapshot.Names(filepath.Base(name))
-		return jobsOwn().MatchString(name) || l.isOwnLog(name) || wasLog
+		isNamed := l.snapshot.Names(filepath.Base(name))
+		isPatch := patchName().MatchString(name) && !l.snapshot.Names("*"+filepath.Ext(name))
+		return jobsOwn().MatchString(name) || l.isOwnLog(name) || !isNamed && (isPatch || slices.Contains(logs, name))
 	})
 	for _, p := range l.Patches { // a variant has the text of its own
 		delete(all, filepath.Clean(p.Names[0]))

@@ -111,6 +111,11 @@ func (l *Lab) withOutsideResults(t *store.Trial, written map[string]string) (map
 func (l *Lab) clearOutside(t *store.Trial) {
 	if t.Place != "" {
 		isOther := func(other *store.Trial) bool { return other != t && other.IsOpen() }
+		wasCutOff := !t.IsQueued &&
+			slices.Contains([]store.Outcome{store.Pending, store.Slower, store.TimedOut, store.Failed}, t.Outcome)
+		if wasCutOff && t.Started.After(l.opened) { // an earlier call's files may be in use by now
+			l.guard.ClearScratch(l.copyOf(t).Folder)
+		}
 		l.guard.Clear(l.copyOf(t).Folder, slices.ContainsFunc(l.All(), isOther))
 	}
 }

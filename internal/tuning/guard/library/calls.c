@@ -65,12 +65,39 @@ static __attribute__((noinline)) int open_to_write(int at, const char *path, int
     return file;
 }
 
+/* A trial's output is a file where the user's is a terminal or a pipe, so opening it again must not empty it. */
+static int is_output(const struct stat *given)
+{
+    struct stat status;
+    int file, error = errno, is = 0;
+    for (file = 1; file <= 2; file++)
+        is |= !fstat(file, &status) && S_ISREG(status.st_mode) && status.st_ino == given->st_ino &&
+              status.st_dev == given->st_dev && fcntl(file, F_GETFL) & O_APPEND;
+    errno = error;
+    return is;
+}
+
+static int names_output(const char *path)
+{
+    struct stat status;
+    return path && is_within_any(path, "/dev/stdout\0/dev/stderr\0/dev/fd\0/proc/self/fd\0") && !stat(path, &status) &&
+           is_output(&status);
+}
+
+static int is_reopened_output(int file)
+{
+    struct stat status;
+    return file > 2 && !fstat(file, &status) && is_output(&status);
+}
+
 static int open_file(int at, const char *path, int flags, mode_t mode)
 {
     struct stat status;
     int file;
     if (flags & O_CREAT && flags & O_EXCL && !fstatat(at, path, &status, AT_SYMLINK_NOFOLLOW))
         return errno = EEXIST, -1;
+    if (flags & O_ACCMODE && names_output(path))
+        return REAL(openat64)(at, path, flags & ~O_TRUNC | O_APPEND, mode);
     if ((flags & (O_ACCMODE | O_TRUNC | O_APPEND)) == O_RDWR && must_only_read(at, path))
         flags &= ~O_ACCMODE;
     if (flags & O_TRUNC && flags & O_CREAT && at == AT_FDCWD) {
@@ -116,7 +143,10 @@ static int open_file(int at, const char *path, int flags, mode_t mode)
     { \
         GUARDED(AT_FDCWD, path, 1, REWRITE, REAL(truncate##width)(path, size)) \
     } \
-    int ftruncate##width(int file, off##width##_t size) { return written(file, REAL(ftruncate##width)(file, size)); } \
+    int ftruncate##width(int file, off##width##_t size) \
+    { \
+        return is_reopened_output(file) ? 0 : written(file, REAL(ftruncate##width)(file, size)); \
+    } \
     ssize_t pwrite##width(int file, const void *data, size_t size, off##width##_t at) \
     { \
         return written(file, REAL(pwrite##width)(file, data, size, at)); \
@@ -151,6 +181,8 @@ static __attribute__((noinline)) FILE *open_stream_to_write(const char *path, co
 
 static FILE *open_stream(const char *path, const char *mode, FILE *stream)
 {
+    if (mode[0] == 'w' && names_output(path))
+        return open_real_stream(path, "a", stream);
     if (mode[0] == 'r' && strchr(mode, '+') && must_only_read(AT_FDCWD, path))
         mode = "r";
     if (strpbrk(mode, "wa+"))

@@ -202,6 +202,8 @@ static int made(int at, const char *path, int result)
         mark_as_made(c.path);
         if (!is_temporary(c.path) && !is_in_working_folder(c.path))
             note('W', c.path);
+        else if (is_temporary(c.path) && this_writer() == OWN)
+            note_with('S', c.path, "");
     }
     errno = error;
     return result;
