@@ -44,10 +44,11 @@ func (c *column) add(line int, g gap) (isKept bool) {
 	if last >= 0 {
 		step = line - c.stretches[last].to
 	}
+	isCloser := step > 0 && step < c.stride && c.count > mostCells // the lines in between begin to differ too
 	if step > 0 {
 		c.stride = min(cmp.Or(c.stride, step), step)
 	}
-	if last < 0 || step > c.stride {
+	if last < 0 || step > c.stride || isCloser {
 		c.makeRoom()
 		c.stretches = append(c.stretches, stretch{from: line})
 		last = len(c.stretches) - 1
@@ -99,6 +100,13 @@ func (c *column) mayDifferIn(line int) bool {
 		return slices.ContainsFunc(c.stretches, func(s stretch) bool { return s.from <= line && line <= s.to })
 	}
 	return slices.ContainsFunc(c.cells, func(one cell) bool { return one.line == line })
+}
+
+// skips reports whether the column differs in every so many lines without fail, and a line lies between two of those.
+func (c *column) skips(line int) bool {
+	s := c.stretches[0]
+	return len(c.stretches) == 1 && s.count > 2*fewestOfStretch && s.to-s.from == (s.count-1)*c.stride &&
+		(line-s.from)%c.stride != 0
 }
 
 // isDense reports whether the column differs in most lines from its first difference to its last, as a fine timer does.

@@ -64,3 +64,21 @@ func TestAComputedPressureIsNoMemory(t *testing.T) {
 	runs := runsOf(t, "mean 960.5 mb", "mean 961.5 mb", "mean 1167.6 mb")
 	clitest.Equal(t, 1, len(judged(t, rules, runs).Differences))
 }
+
+func TestResultsBetweenTheLinesOfTimesAreCompared(t *testing.T) {
+	for _, from := range []int{2, 70} {
+		outputs := make([]string, len(grids))
+		for run := range outputs {
+			for step := range 100 {
+				value := 0.25
+				if run == 3 && step >= from {
+					value = 0.22
+				}
+				took := seconds[run] / float64(100+step)
+				outputs[run] += fmt.Sprintf("%d %.3f\n%d %.8f\n", step, value, step, took)
+			}
+		}
+		found := judged(t, Rules{}, runsOf(t, outputs...)).Differences
+		clitest.Equal(t, []bool{true, true}, []bool{len(found) == 1, found[3] != nil})
+	}
+}

@@ -78,6 +78,7 @@ type comparer struct {
 	rules      Rules
 	calendars  [2]calendar // of the reference and the run
 	cores      [2]int      // likewise
+	processes  [2]int
 	hosts      []string
 	part       Part
 	scales     scales
@@ -95,6 +96,7 @@ func deltaOf(reference, run *Run, rules Rules) (*delta, error) {
 	c := comparer{rules: rules, hosts: hostsOf(reference, run)}
 	c.calendars = [2]calendar{calendarOf(reference.Period), calendarOf(run.Period)}
 	c.cores = [2]int{reference.Choice.Cores(), run.Choice.Cores()}
+	c.processes = [2]int{reference.Choice.Processes(), run.Choice.Processes()}
 	c.delta = newDelta()
 	others := slices.Clone(run.Parts)
 	for _, expected := range reference.Parts {
@@ -114,7 +116,7 @@ func deltaOf(reference, run *Run, rules Rules) (*delta, error) {
 		c.loose, c.patch, c.faint = 0, patch{}, faint{}
 		c.rules = rules
 		if !expected.isFile() {
-			c.passLinesOfProcesses(expected, found, reference.Choice.Processes(), run.Choice.Processes())
+			c.passLinesOfProcesses(expected, found, c.processes[0], c.processes[1])
 		}
 		if err := c.compareParts(expected, found); err != nil || c.fatal != nil {
 			return c.delta, err

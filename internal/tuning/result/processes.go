@@ -53,10 +53,18 @@ func (c *comparer) departures(rules Rules, expected, found Part) int {
 	return count
 }
 
-// compareEchoes holds it against a run if one prints a line more often than its cores explain.
+// compareEchoes holds it against a run if its processes or cores do not explain how often it prints a line.
 func (c *comparer) compareEchoes(expected, found echo) {
-	if expected.text == found.text &&
-		(found.times > expected.times*c.cores[1] || expected.times > found.times*c.cores[0]) {
+	isOnceEach := expected.times <= c.cores[0] && found.times <= c.cores[1]
+	isInProportion := func(of [2]int) bool { return expected.times*of[1] == found.times*of[0] }
+	switch {
+	case expected.text != found.text || expected.times == found.times:
+	case isOnceEach || isInProportion(c.cores) || isInProportion(c.processes):
+		if len(c.excused) < mostCells {
+			c.excused = append(c.excused,
+				Exception{Part: Errors, Line: expected.position, Text: clip([]byte(expected.text)), Reason: Each})
+		}
+	default:
 		counted := func(e echo) string { return clip([]byte(e.text)) + " (" + text.Count(e.times, "time") + ")" }
 		c.fatal = &Difference{Part: Errors, Line: found.position, Expected: counted(expected), Found: counted(found)}
 	}

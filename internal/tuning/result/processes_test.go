@@ -44,3 +44,14 @@ func TestCoarseTimesAreNoLinesOfProcesses(t *testing.T) {
 	runs[0].Choice.Grid, runs[1].Choice.Grid = []int{2}, []int{2}
 	clitest.Equal(t, 0, len(judged(t, Rules{}, runs).Differences))
 }
+
+func TestTheCountOfAWarningIsAResult(t *testing.T) {
+	for times, differences := range map[int]int{36: 0, 18: 0, 50: 1} {
+		usual := strings.Repeat("not converged\n", 36)
+		runs := runsOf(t, usual, usual, strings.Repeat("not converged\n", times))
+		for _, run := range runs {
+			run.Parts[0].Name = Errors
+		}
+		clitest.Equal(t, differences, len(judged(t, Rules{}, runs).Differences))
+	}
+}

@@ -224,6 +224,10 @@ func (r *review) steadyLines(key columnKey, runs []*Run, examples map[int]*cell)
 	var apart []int // these need no others like them
 	for _, line := range slices.Sorted(maps.Keys(examples)) {
 		c := examples[line]
+		if !slices.ContainsFunc(repeats, func(col *column) bool { return col.stride == 0 || !col.skips(line) }) {
+			lines, apart = append(lines, line), append(apart, line)
+			continue
+		}
 		isBeyond := !slices.ContainsFunc(repeats, func(col *column) bool {
 			return col.stretches[0].from <= line && line <= col.stretches[len(col.stretches)-1].to
 		})

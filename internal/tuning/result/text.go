@@ -138,27 +138,21 @@ func (c *comparer) dropWords(a, b *line) bool {
 		if bytes.Equal(x.shape, y.shape) {
 			continue
 		}
-		if len(x.shape) == 1 && x.numbers != nil && isBeyondFormat(second[i]) &&
-			c.rules.Sources.sourceOf(a).whole == ofClock && len(c.excused) < mostCells {
+		wasNumber, isNumber := len(x.shape) == 1 && x.numbers != nil, len(y.shape) == 1 && y.numbers != nil
+		overflows, overflowed := wasNumber && isBeyondFormat(second[i]), isNumber && isBeyondFormat(first[i])
+		isOfClock := c.rules.Sources.sourceOf(a).whole == ofClock && len(c.excused) < mostCells
+		switch {
+		case overflows && isOfClock, overflowed && c.isTimersLine(b):
 			c.excused = append(c.excused,
 				Exception{Part: c.part.Name, Line: a.position, Text: w.Expected, Reason: Timer})
 			second[i] = first[i]
-			continue
-		}
-		if len(x.shape) == 1 && x.numbers != nil && isBeyondFormat(second[i]) {
+		case overflows:
 			w.overflows, second[i] = append(w.overflows, numbers-1), first[i]
-			continue
-		}
-		if len(y.shape) == 1 && y.numbers != nil && isBeyondFormat(first[i]) && c.isTimersLine(b) {
-			c.excused = append(c.excused,
-				Exception{Part: c.part.Name, Line: a.position, Text: w.Expected, Reason: Timer})
-			second[i] = first[i]
-			continue
-		}
-		if len(x.shape) == 1 && x.numbers != nil || len(y.shape) == 1 && y.numbers != nil {
+		case wasNumber || isNumber:
 			return false
+		default:
+			w.fields, first[i], second[i] = append(w.fields, i), []byte("@"), []byte("@")
 		}
-		w.fields, first[i], second[i] = append(w.fields, i), []byte("@"), []byte("@")
 	}
 	c.words[place{c.part.Name, a.position}] = w
 	a.text, b.text = bytes.Join(first, []byte(" ")), bytes.Join(second, []byte(" "))
