@@ -77,7 +77,7 @@ func steeredMakefile(content string, variables []dvm.Variable, relocate func(str
 
 // withValue does the same with a command that gives a variable a plain word.
 func withValue(line string, v dvm.Variable) string {
-	assignment := regexp.MustCompile(`(^|\s)` + v.Name + `=[\w.+-]+($|[\s;])`)
+	assignment := regexp.MustCompile(`(^|\s)` + v.Name + `=(?:[\w.+-]+|"[^"${]*"|'[^'{]*')($|[\s;])`)
 	return assignment.ReplaceAllString(line,
 		"${1}"+v.Name+"="+strings.ReplaceAll(shellescape.Quote(v.Value), "$", "$$")+"${2}")
 }

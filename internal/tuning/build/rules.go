@@ -18,6 +18,11 @@ func MakeUses(c *workspace.Copy, variable string) bool {
 	return someMakefileHas(c, regexp.MustCompile(`\$[({]`+variable+`[)}]`))
 }
 
+// MakeWrites reports whether one may put that value into a file, which a run may read.
+func MakeWrites(c *workspace.Copy, variable string) bool {
+	return someMakefileHas(c, regexp.MustCompile(`\$[({]`+variable+`[)}].*[^2]>\s*[^&/\s]`))
+}
+
 var gitsListing = text.Pattern(`\bgit ls-files\b`)
 
 // ListsFilesWithGit reports whether one asks a repository for them.

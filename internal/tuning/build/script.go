@@ -56,6 +56,9 @@ func (b *Builder) Script(c *workspace.Copy, v store.Variant) (string, error) {
 		standIn = usual.StandIn(steered)
 	}
 	standIn = steeringLate(c, line, steering, standIn)
+	if standIn != "" && strings.ContainsRune(c.Folder, filepath.ListSeparator) {
+		return "", Failure("PATH cannot hold " + c.Folder + "; give --dir a place with no colon in its path")
+	}
 	if standIn != "" {
 		if err := writeStandIn(filepath.Join(c.Folder, standInsName, "dvm"), standIn); err != nil {
 			return "", err

@@ -69,13 +69,13 @@ func (b *Builder) buildAnew(ctx context.Context, c *workspace.Copy, v store.Vari
 	if replaced := b.replacedData(c, v, changed); replaced != nil {
 		return b.buildKeeping(ctx, c, v, log, replaced)
 	}
-	return before, built, b.catchUp(ctx, c, v, log, tools)
+	return before, built, b.catchUp(ctx, c, v, log, tools, before)
 }
 
 // catchUp builds once more with the true times of the tools that make has not linked, since one may be newer than its
 // output.
 func (b *Builder) catchUp(ctx context.Context, c *workspace.Copy, v store.Variant, log string,
-	tools map[string]int64) error {
+	tools map[string]int64, before workspace.Listing) error {
 	isNeeded := false
 	for path, modified := range tools {
 		if workspace.StampAt(path).Modified == longAgo.UnixNano() && makesFileWith(c, path) {
@@ -83,6 +83,8 @@ func (b *Builder) catchUp(ctx context.Context, c *workspace.Copy, v store.Varian
 			if err := workspace.SetTime(path, time.Unix(0, modified)); err != nil {
 				return err
 			}
+			name, _ := filepath.Rel(c.Root, path)  // both are absolute
+			before[name] = workspace.StampAt(path) // so it is no product
 		}
 	}
 	if !isNeeded {

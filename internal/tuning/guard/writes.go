@@ -28,7 +28,7 @@ const (
 	result      = 'W' // a new file, folder or link
 	movedFolder = 'M' // its Command is where it was, or empty if that was in a copy
 	temporary   = 'T' // a new file of a compiler or a launcher
-	scratch     = 'S' // a new temporary folder or link of a script
+	scratch     = 'S' // a new temporary folder that a script has entered
 	jobOutput   = 'B' // in a copy, and written by a batch system
 	replaced    = 'K' // a launcher's temporary file
 	programsOwn = 'G' // since removed or written over; its Command is where it is kept
@@ -156,19 +156,24 @@ func (g *Guard) Clear(folder string, hasOtherJobs bool) {
 	}
 }
 
-// ClearScratch removes the temporary files that those commands have made, for when they were cut off before they
-// could do so themselves.
+// ClearScratch removes the temporary folders that those commands have made and entered, for when they were cut off
+// before they could do so themselves. Somebody else's files stay.
 func (g *Guard) ClearScratch(folder string) {
 	var paths []string
 	g.Active(folder) // a process that is killed does not note its end
 	for _, w := range g.writes(folder) {
-		isOwn := w.kind == scratch && workspace.StampAt(w.Path).Mode.IsDir() || !g.isOthers(folder, w.Path)
-		if (w.kind == scratch || w.isOutside()) && g.isMarkedAsMade(w.Path) && isOwn {
-			paths = append(paths, w.Path)
+		if w.kind != scratch {
+			continue
+		}
+		paths = append(paths, w.Path)
+		for name, stamp := range workspace.List(w.Path) {
+			if path := filepath.Join(w.Path, name); stamp.Mode.IsDir() || !g.isOthers(folder, path) {
+				paths = append(paths, path)
+			}
 		}
 	}
 	for _, path := range slices.Backward(slices.Sorted(slices.Values(paths))) {
-		if os.Remove(path) == nil { // a folder stays if it has somebody else's files
+		if g.isMarkedAsMade(path) && os.Remove(path) == nil {
 			g.disown(path)
 		}
 	}

@@ -101,6 +101,10 @@ func (l *Lab) lookAt(ctx context.Context, t *store.Trial) error {
 	if !l.isOver(ctx, t, state, now) {
 		return nil
 	}
+	if l.isAlive(t) {
+		t.MayPass = true
+		return l.failJob(t, store.Failed, "its job's script hangs after the program; --timeout allows more time")
+	}
 	if path := l.guard.Overwritten(l.copyOf(t).Folder); path != "" {
 		return l.failJob(t, store.Excused, "another program has written "+path+" since its job ended")
 	}

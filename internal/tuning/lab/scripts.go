@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"al.essio.dev/pkg/shellescape"
 
@@ -127,6 +128,9 @@ func (l *Lab) renameUsersScripts(c *workspace.Copy, names []string) (rename func
 		path := filepath.Join(c.Root, name)
 		if content := workspace.Text(path); stamp.Mode.IsRegular() && rename(content) != content {
 			if err := workspace.WriteText(path, rename(content), stamp.Mode); err != nil {
+				return nil, err
+			}
+			if err := workspace.SetTime(path, time.Unix(0, stamp.Modified)); err != nil { // or make would compile it
 				return nil, err
 			}
 		}

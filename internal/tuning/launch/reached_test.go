@@ -89,6 +89,11 @@ func TestWhichScriptsGiveTheProgramItsInput(t *testing.T) {
 	}
 }
 
+func TestAReadOnlyValueIsReplaced(t *testing.T) {
+	steered := parseScript("go.sh", "readonly N=6\n").Steered(Steering{Set: []dvm.Variable{{Name: "N", Value: "1"}}})
+	clitest.Contains(t, steered, "readonly N=1 #")
+}
+
 func TestAValueIsGivenAgainInTheCShell(t *testing.T) {
 	script := parseScript("go", "#!/bin/csh\nset N = 6\nsetenv N 7\nset M = 8\n")
 	clitest.Contains(t, script.Steered(Steering{Set: []dvm.Variable{{Name: "N", Value: "1"}}}),

@@ -33,13 +33,14 @@ type export struct {
 	dvm.Variable
 	line    int
 	written string // NAME=VALUE as the line has it
-	goesOn  bool   // in a command, or in the next line
+	goesOn  bool   // in a command, or in the next line; or else it cannot be set again
 	// isOptional says that it needs some condition. The branch of an else is taken for the usual one.
 	isOptional bool
 }
 
 var (
-	assignment   = text.Pattern(`^(export\s+)?(\w+)=('[^']*'|"[^"]*"|[^\s;'"]*)\s*(.*)$`)
+	assignment = text.Pattern(`^(export\s+|readonly\s+|declare\s+-\w+\s+)?` +
+		`(\w+)=('[^']*'|"[^"]*"|[^\s;'"]*)\s*(.*)$`)
 	scriptEnding = text.Pattern(`\.` + scriptEndings + `$`)
 	defaulting   = text.Pattern(`^:\s+"?\$\{(\w+):?=([^}]*)}`)
 	emptiness    = text.Pattern(`(?:-z\s+"?\$\{?|!\s*-v\s+)(\w+)|\[\s+(?:-n\s+)?"?\$\{?(\w+)[^]=]*]+\s*\|\||` +
@@ -139,7 +140,8 @@ func parseScript(path, content string) *Script {
 
 func isPlainExport(line string) bool {
 	m := assignment().FindStringSubmatch(line)
-	return m != nil && !isComputed(m[3]) && (m[4] == "" || m[4][0] == '#') && (m[1] != "" || m[2] == "dvmdir")
+	return m != nil && !isComputed(m[3]) && (m[4] == "" || m[4][0] == '#') && (strings.HasPrefix(m[1], "export") ||
+		m[2] == "dvmdir")
 }
 
 func isComputed(value string) bool {
@@ -166,6 +168,7 @@ func (s *Script) noteAssignments(statement string, at export, context string) {
 		if value != "" && strings.ContainsAny(value[:1], `'"`) {
 			value = value[1 : len(value)-1]
 		}
+		isReadOnly := strings.Contains(m[1], "-r") || strings.HasPrefix(m[1], "readonly")
 		test := emptiness().FindStringSubmatch(context)
 		switch {
 		case name == "dvmdir":
@@ -180,7 +183,8 @@ func (s *Script) noteAssignments(statement string, at export, context string) {
 			s.exports = append(s.exports, export{
 				Variable: dvm.Variable{Name: name, Value: value}, line: at.line,
 				written: name + "=" + m[3], isOptional: at.isOptional,
-				goesOn: strings.HasSuffix(statement, `\`) || rest != "" && rest[0] != '#' && !isWhole(name, statement),
+				goesOn: strings.HasSuffix(statement, `\`) || isReadOnly ||
+					rest != "" && rest[0] != '#' && !isWhole(name, statement),
 			})
 		}
 	}

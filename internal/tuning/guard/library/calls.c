@@ -376,7 +376,13 @@ DIR *fdopendir(int file)
     return REAL(fdopendir)(file);
 }
 
-int chdir(const char *path) { return found(AT_FDCWD, path, TO_LIST, REAL(chdir)(path)); }
+int chdir(const char *path)
+{
+    int result = found(AT_FDCWD, path, TO_LIST, REAL(chdir)(path));
+    if (result == 0)
+        note_scratch();
+    return result;
+}
 
 #ifdef STATX_TYPE
 int statx(int at, const char *path, int flags, unsigned mask, struct statx *status)

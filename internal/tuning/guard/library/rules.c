@@ -202,11 +202,20 @@ static int made(int at, const char *path, int result)
         mark_as_made(c.path);
         if (!is_temporary(c.path) && !is_in_working_folder(c.path))
             note('W', c.path);
-        else if (is_temporary(c.path) && this_writer() == OWN)
-            note_with('S', c.path, "");
     }
     errno = error;
     return result;
+}
+
+/* A temporary folder that a trial has made and enters is its scratch. Other things there may be meant to last. */
+static void note_scratch(void)
+{
+    char here[PATH_MAX];
+    int error = errno;
+    if (search.copies && getcwd(here, sizeof here) && is_temporary(here) && has_mark("made", here, strlen(here)) &&
+        this_writer() == OWN)
+        note_with('S', here, "");
+    errno = error;
 }
 
 /* A path through a link may later lead to another file. */
