@@ -128,17 +128,22 @@ func (l *Lab) fail(t *store.Trial, outcome store.Outcome, reason string) error {
 	return l.end(t)
 }
 
-// logsOf returns a trial's own, and those into which its script may have sent the output.
+// logsOf returns a trial's own, and those into which its script may have sent the output. One that goes on from the
+// user's own may tell of earlier failures.
 func (l *Lab) logsOf(t *store.Trial) []string {
 	logs := []string{t.Log}
 	if t.Place == "" || t.Started.IsZero() {
 		return logs
 	}
-	root := l.copyOf(t).Root
-	for name, stamp := range workspace.List(root) {
+	c := l.copyOf(t)
+	for name, stamp := range workspace.List(c.Root) {
 		isNew := stamp.Modified > t.Started.Add(-time.Second).UnixNano()
-		if stamp.Mode.IsRegular() && isNew && logsName().MatchString(filepath.Base(name)) {
-			logs = append(logs, filepath.Join(root, name))
+		if !stamp.Mode.IsRegular() || !isNew || !logsName().MatchString(filepath.Base(name)) {
+			continue
+		}
+		path := filepath.Join(c.Root, name)
+		if own := filepath.Join(l.Working, c.NameOf(path)); job.FullDisk(own) == "" && !job.TellsOfKill(own) {
+			logs = append(logs, path)
 		}
 	}
 	return logs

@@ -101,7 +101,7 @@ func (l *Lab) lookAt(ctx context.Context, t *store.Trial) error {
 	if !l.isOver(ctx, t, state, now) {
 		return nil
 	}
-	if l.isAlive(t) {
+	if l.isAlive(t) && l.since(t, fmt.Sprint(state, now)) >= l.longestStep(t) {
 		t.MayPass = true
 		return l.failJob(t, store.Failed, "its job's script hangs after the program; --timeout allows more time")
 	}
