@@ -2,6 +2,7 @@ package result
 
 import (
 	"encoding/binary"
+	"fmt"
 	"math"
 	"testing"
 
@@ -78,4 +79,20 @@ func TestALargeCountBeforeAFieldMustBeEqual(t *testing.T) {
 		return string(binary.LittleEndian.AppendUint64(nil, count)) + field
 	}
 	clitest.Equal(t, true, differenceOf(t, Rules{}, file(196080038), file(99630475)) != nil)
+}
+
+func TestAModelsTimeInDoubtMustFollowTheRuns(t *testing.T) {
+	const code = "gettimeofday(&t, 0);\nt = t + 0.001;\nprintf(\"final time = %.3f\\n\", t);\n"
+	const right = "final time = 0.100"
+	runs := runsOf(t, right, right, right, "final time = 0.095")
+	runs[2].Seconds = 4.4
+	clitest.Equal(t, 1, len(judged(t, Rules{Sources: ReadSources([]string{code})}, runs).Differences))
+}
+
+func TestATimeMayHaveAColour(t *testing.T) {
+	var outputs []string
+	for _, took := range seconds {
+		outputs = append(outputs, fmt.Sprintf("Time: \x1b[32m%.2f s\x1b[0m", took))
+	}
+	clitest.Equal(t, 0, len(judged(t, Rules{}, runsOf(t, outputs...)).Differences))
 }

@@ -192,7 +192,8 @@ func (s *series) movesWith(c clock, power float64) bool {
 		}
 	}
 	noise = min(noise, most)
-	isBare := !isNamed && !s.variesLikeTime() // then nothing but its movement speaks for it
+	// Then nothing but its movement speaks for it. Sources that leave its origin in doubt may mean a model's time.
+	isBare := (!isNamed || s.sources.isKnown && !s.isOfClock()) && !s.variesLikeTime()
 	fits := s.all(func(o observation) bool {
 		seconds, _ := c(o.run)
 		wanted, moved := power*math.Log(seconds/before), o.movement()

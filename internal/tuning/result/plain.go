@@ -11,6 +11,8 @@ import (
 
 var decimalComma = text.Pattern(`((?:^|[\s;=:(])[-+]?\d+),(\d{3,})`)
 
+var colour = text.Pattern(`\x1b\[[\d;]*m`)
+
 var plural = text.Pattern(`(?i)(process|processor|thread|rank|core|node)e?s\b`)
 
 // plain returns two lines without what tells when and where their runs were made, and with "processes" in the singular.
@@ -19,9 +21,10 @@ func (c *comparer) plain(a, b *line) (first, second line) {
 	if len(a.text) >= longest {
 		return *a, *b
 	}
-	x, y := withoutPlace(a.text, c.hosts), withoutPlace(b.text, c.hosts)
+	textA, textB := colour().ReplaceAll(a.text, nil), colour().ReplaceAll(b.text, nil)
+	x, y := withoutPlace(textA, c.hosts), withoutPlace(textB, c.hosts)
 	same := withSameStamps(x, y, c.calendars[0], c.calendars[1])
-	if (!bytes.Equal(x, a.text) || !bytes.Equal(same, y)) && len(c.excused) < mostCells {
+	if (!bytes.Equal(x, textA) || !bytes.Equal(same, y)) && len(c.excused) < mostCells {
 		c.excused = append(c.excused, Exception{Part: c.part.Name, Line: a.position, Text: clip(a.text), Reason: Clock})
 	}
 	if c.rules.Sources.hasCommas {

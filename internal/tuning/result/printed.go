@@ -32,7 +32,7 @@ var (
 		`^\s*(1\.?0*[ed]\+?([6-9]|\d\d+)f?|huge\b.*|dbl_max|flt_max|infinity)\s*$`)
 	printing   = text.Pattern(`\b(f?printf\s*\([^"]*|print\s*(\*|(\d+))?|write\s*\([^,]*,\s*(fmt\s*=\s*)?(\d*))(.*)`)
 	format     = text.Pattern(`^\s*(\d+)\s*format\b`)
-	conversion = text.Pattern(`%%|%[-+ #\d.*]*[hlz]*[a-z]|\\[trb]`)
+	conversion = text.Pattern(`%%|%[-+ #\d.*]*[hlz]*[a-z]|\\[trb]|\\(033|x1b|e)\[[\d;]*m`)
 	owner      = text.Pattern(`\w+\s*(\.|->|%)`) // of a member
 	brackets   = text.Pattern(`\([^()]*\)`)
 )

@@ -136,6 +136,8 @@ func TestWhichOutputsAgree(t *testing.T) {
 		{"total 17\nsum of all parts 1.5", "total 8\nsum of all parts 1.5", Rules{}, false},
 		{"0.279969E-010.266358E+020.100000E+01", "0.139969E-010.266358E+020.100000E+01", Rules{}, false},
 		{"0.279969E-010.266358E+02", "0.279970E-010.266358E+02", Rules{}, true},
+		{"670.0 Mcells/s", "0.6700 Gcells/s", Rules{}, true},
+		{"670.0 Mcells/s", "670.0 Gcells/s", Rules{}, false},
 		{"lost 0", "lost 0.1", Rules{}, false},
 		{"steps 100000", "steps 100001", Rules{}, false},
 		{"eps = 1.5", "eps = NaN", Rules{}, false},

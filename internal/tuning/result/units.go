@@ -18,7 +18,7 @@ var (
 		`(s|secs?|seconds?|с|сек\pL*)($|[^\pL]))`)
 	durationsField = text.Pattern(`(\d+)(\.\d+)?`)
 	quantity       = text.Pattern(`(?i)(\d+(?:\.\d*)?) *(?:([mnuµ]|milli|micro|)(?:s|secs?|seconds?)|` +
-		`(min|h)(?:utes?|ours?|s)?|([kmgt]i?)(b|flops?|op|lups))($|[^\pL\d])`)
+		`(min|h)(?:utes?|ours?|s)?|([kmgt]i?)(b|flops?|op|lups|[a-z]{3,}/s))($|[^\pL\d])`)
 	factors = map[string]float64{"": 1, "m": 1e-3, "milli": 1e-3, "u": 1e-6, "µ": 1e-6, "micro": 1e-6, "n": 1e-9,
 		"min": 60, "h": 3600}
 )
