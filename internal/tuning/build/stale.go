@@ -34,7 +34,8 @@ func age(c *workspace.Copy, program string) (tools map[string]int64, err error) 
 	tools = map[string]int64{}
 	for name, stamp := range workspace.List(c.Root) {
 		path := filepath.Join(c.Root, name)
-		isOld := path == program || madeByCompiler().MatchString(name) && IsProduct(path)
+		isOld := path == program || (madeByCompiler().MatchString(name) || filepath.Ext(name) == ".obj") &&
+			IsProduct(path)
 		isTool := !isOld && stamp.Mode&0o111 != 0 && workspace.IsCompiled(path)
 		if !stamp.Mode.IsRegular() || !isOld && !isTool {
 			continue

@@ -21,6 +21,7 @@ const launchers = `(\b(dvm run|mpirun|mpiexec|srun|aprun|prun)\b|` +
 var (
 	scriptName   = text.Pattern(`[\w./${}~-]+\.` + scriptEndings + `\b|[\w./${}~-]*/dvm\b`)
 	includedName = text.Pattern(`(?m)(?:^|[;&])\s*(?:-?include|\.|source)\s+["']?([^\s;'"]+)`)
+	shellsWord   = text.Pattern(`[^\s;|&<>]+`)
 	remark       = text.Pattern(`(?m)(^|[ \t])#.*`)
 	ofMake       = text.Pattern(`(?m)^\s*(?:export\s+)?(\w+)\s*([:?]?)=[ \t]*(.*)`)
 	makesUse     = text.Pattern(`\$\((\w+)\)`)
@@ -46,11 +47,22 @@ func Expanded(path string) string {
 // Scripts returns those that the command leads to, each before the ones that it names.
 func (l Launcher) Scripts() (all []*Script) {
 	const deepest = 2
-	for _, word := range l.Command {
-		if word == "make" {
-			all = append(all, withNamed("Makefile", asShell(shortText("Makefile")), deepest)...)
+	var words []string
+	for i, word := range l.Command {
+		if i > 0 && l.Command[i-1] == "-c" {
+			words = append(words, shellsWord().FindAllString(word, -1)...)
 		} else {
+			words = append(words, word)
+		}
+	}
+	for _, word := range words {
+		if word != "make" {
 			all = append(all, withNamed(word, ScriptText(word), deepest)...)
+			continue
+		}
+		names := []string{"GNUmakefile", "makefile", "Makefile"}
+		if i := slices.IndexFunc(names, func(name string) bool { return shortText(name) != "" }); i >= 0 {
+			all = append(all, withNamed(names[i], asShell(shortText(names[i])), deepest)...)
 		}
 	}
 	return all

@@ -44,6 +44,8 @@ func TestTheUsualThreadsAreFoundWhereverTheyAreSet(t *testing.T) {
 		{"sh run.sh", map[string]string{"run.sh": `if [ "$DVMH_NUM_THREADS" = "" ]; then DVMH_NUM_THREADS=3; fi`}},
 		{"sh run.sh", map[string]string{"run.sh": `if [[ ! -v DVMH_NUM_THREADS ]]; then DVMH_NUM_THREADS=3; fi`}},
 		{"./go", map[string]string{"go": "#!/bin/csh\nif (! $?DVMH_NUM_THREADS) setenv DVMH_NUM_THREADS 3"}},
+		{"sh -c ./go.sh>log", map[string]string{"go.sh": ": ${DVMH_NUM_THREADS:=3}"}},
+		{"make run", map[string]string{"makefile": "export DVMH_NUM_THREADS ?= 3"}},
 		{"sbatch a.sh", map[string]string{"a.sh": "#SBATCH -n 4 -c 3\n: ${DVMH_NUM_THREADS:=$SLURM_CPUS_PER_TASK}"}},
 		{"sbatch a.sh",
 			map[string]string{"a.sh": "#SBATCH --cpus-per-task=3\nDVMH_NUM_THREADS=${SLURM_CPUS_PER_TASK:-1}"}},

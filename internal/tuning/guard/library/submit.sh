@@ -30,6 +30,7 @@ for _word; do
 	[ "$_place" = options ] && printf '%s\n' "$_word"
 	_previous=$_word
 done >"$_own/options"
+[ "$_place" = after ] && _takes_input= # a loop around this call may be reading it
 [ -z "$_script" ] && [ "$_submitter" = qsub ] && [ -f "$_last" ] && grep -qI . "$_last" && _script=$_last
 if [ -n "$_script" ]; then
 	cat "$_script"
