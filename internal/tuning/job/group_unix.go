@@ -35,10 +35,13 @@ func end(send func(syscall.Signal) (isAlive bool)) {
 
 // EndMarked ends the processes of this host that began with a variable, which is given as NAME=VALUE.
 func EndMarked(mark string) {
+	if mark == "" {
+		return
+	}
 	end(func(signal syscall.Signal) (isAlive bool) {
 		for _, process := range processes() {
 			variables, _ := os.ReadFile(fmt.Sprint("/proc/", process, "/environ")) // another user's cannot be read
-			if mark != "" && slices.Contains(strings.Split(string(variables), "\x00"), mark) {
+			if slices.Contains(strings.Split(string(variables), "\x00"), mark) {
 				isAlive = syscall.Kill(process, signal) == nil || isAlive
 			}
 		}

@@ -53,7 +53,7 @@ func (l *Lab) lookAt(ctx context.Context, t *store.Trial) error {
 	if refusal := l.guard.Refusal(l.copyOf(t).Folder); refusal != nil {
 		return errors.Join(refusal, l.failJob(t, store.Excused, "it tried to change a file of yours"))
 	}
-	t.Job = cmp.Or(job.SlurmNumber(l.guard.Submissions(l.copyOf(t).Folder), true), t.Job) // a job may submit more
+	t.Job = cmp.Or(l.submittedJobs(t), t.Job) // a job may submit more
 	state := l.recorder(t).State()
 	hasEnded := !state.Ended.IsZero()
 	if hasEnded {

@@ -90,8 +90,7 @@ func (l *Lab) runWithin(ctx context.Context, t *store.Trial, streams job.Streams
 	course := l.guard.Course(c.Folder)
 	t.HasJobs = course.Calls > 0
 	if t.HasJobs && (errors.Is(err, job.ErrLimit) || ctx.Err() != nil) {
-		numbers := job.SlurmNumber(l.guard.Submissions(c.Folder), true)
-		l.hasLeftJobs = !job.Cancel(context.WithoutCancel(ctx), l.Runner, numbers) || l.hasLeftJobs
+		l.hasLeftJobs = !job.Cancel(context.WithoutCancel(ctx), l.Runner, l.submittedJobs(t)) || l.hasLeftJobs
 	}
 	if course.WasQueued {
 		t.Waited = max(waited, time.Millisecond).Seconds()

@@ -59,6 +59,11 @@ func (l *Lab) enqueue(ctx context.Context, t *store.Trial) error {
 	return t.Save()
 }
 
+// submittedJobs returns the numbers of those that the guard has seen Slurm get for a trial.
+func (l *Lab) submittedJobs(t *store.Trial) string {
+	return job.SlurmNumber(l.guard.Submissions(l.copyOf(t).Folder), true)
+}
+
 // printedJobs returns the numbers of those that a trial's log says Slurm has got.
 func (l *Lab) printedJobs(t *store.Trial) string {
 	printed := job.Excerpt(t.Log)

@@ -107,14 +107,16 @@ func (e Exception) names(l *line, index int) bool {
 // checkedIn returns the other numbers of a line.
 func (left leftOut) checkedIn(l *line) (checked []number) {
 	var stamps []token
+	hasPlace := false
 	if left.calendar != nil {
 		stamps = left.calendar.read(l.text)
+		hasPlace = !bytes.Equal(withoutPlace(l.text, left.hosts), l.text)
 	}
 	for i, n := range l.numbers {
 		isNamed := slices.ContainsFunc(left.byLine[l.position], func(e Exception) bool { return e.names(l, i) })
 		isOwnDigits := func(t token) bool { return t.from >= n.from && t.to <= n.to && t.roles == 0 }
 		isStamp := stamps != nil && !slices.ContainsFunc(stamps, isOwnDigits)
-		isOfPlace := left.calendar != nil && n.unit == 0 && !bytes.Equal(withoutPlace(l.text, left.hosts), l.text)
+		isOfPlace := hasPlace && n.unit == 0
 		if !isNamed && !isStamp && !isOfPlace && !slices.Contains(left.byShape[string(l.shape)], i) {
 			checked = append(checked, n)
 		}

@@ -116,7 +116,7 @@ func deltaOf(reference, run *Run, rules Rules) (*delta, error) {
 		c.loose, c.patch, c.faint = 0, patch{}, faint{}
 		c.rules = rules
 		if !expected.isFile() {
-			c.passLinesOfProcesses(expected, found, c.processes[0], c.processes[1])
+			c.passLinesOfProcesses(expected, found)
 		}
 		if err := c.compareParts(expected, found); err != nil || c.fatal != nil {
 			return c.delta, err

@@ -194,7 +194,10 @@ func wordsOf(statement string) (words string) {
 			words += wordsOf(inner) // a format of Fortran
 		} else {
 			words += conversion().ReplaceAllStringFunc(inner, func(written string) string {
-				return map[string]string{"%%": "%"}[written]
+				if written == "%%" {
+					return "%"
+				}
+				return ""
 			})
 		}
 	}

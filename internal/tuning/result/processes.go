@@ -12,7 +12,8 @@ import (
 )
 
 // passLinesOfProcesses leaves out those that every process prints alike, as a library does that DVM has not compiled.
-func (c *comparer) passLinesOfProcesses(expected, found Part, ofReference, ofRun int) {
+func (c *comparer) passLinesOfProcesses(expected, found Part) {
+	ofReference, ofRun := c.processes[0], c.processes[1]
 	if ofReference == 1 && ofRun == 1 {
 		return
 	}

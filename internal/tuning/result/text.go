@@ -100,14 +100,16 @@ func (c *comparer) compareLines(first, second *reader) {
 	if !isAlike && c.passStamp(first, second) {
 		return
 	}
-	named := plainA // with its words, which say what its numbers are
-	named.shape, named.numbers = slices.Clone(named.shape), slices.Clone(named.numbers)
-	if !isAlike && !c.dropWords(&plainA, &plainB) {
-		c.stop(a, b)
-		return
-	}
-	if slices.EqualFunc(named.numbers, plainA.numbers, func(x, y number) bool { return x.value == y.value }) {
-		plainA = named
+	if !isAlike {
+		named := plainA // with its words, which say what its numbers are
+		named.shape, named.numbers = slices.Clone(named.shape), slices.Clone(named.numbers)
+		if !c.dropWords(&plainA, &plainB) {
+			c.stop(a, b)
+			return
+		}
+		if slices.EqualFunc(named.numbers, plainA.numbers, func(x, y number) bool { return x.value == y.value }) {
+			plainA = named
+		}
 	}
 	known := c.scales.of(&plainA)
 	for i, expected := range plainA.numbers {
@@ -130,6 +132,7 @@ func (c *comparer) dropWords(a, b *line) bool {
 		return false
 	}
 	w, numbers := wording{Difference: c.difference(a, b, -1), shapes: [2]string{string(a.shape), string(b.shape)}}, 0
+	isOfClock := c.rules.Sources.sourceOf(a).whole == ofClock
 	for i := range first {
 		x, y := line{text: first[i]}, line{text: second[i]}
 		x.split()
@@ -140,9 +143,8 @@ func (c *comparer) dropWords(a, b *line) bool {
 		}
 		wasNumber, isNumber := len(x.shape) == 1 && x.numbers != nil, len(y.shape) == 1 && y.numbers != nil
 		overflows, overflowed := wasNumber && isBeyondFormat(second[i]), isNumber && isBeyondFormat(first[i])
-		isOfClock := c.rules.Sources.sourceOf(a).whole == ofClock && len(c.excused) < mostCells
 		switch {
-		case overflows && isOfClock, overflowed && c.isTimersLine(b):
+		case overflows && isOfClock && len(c.excused) < mostCells, overflowed && c.isTimersLine(b):
 			c.excused = append(c.excused,
 				Exception{Part: c.part.Name, Line: a.position, Text: w.Expected, Reason: Timer})
 			second[i] = first[i]
