@@ -8,6 +8,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/internal/tuning/lab"
+	"github.com/dvmstat/dvmstat/internal/tuning/result"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
 
@@ -20,9 +21,10 @@ type progress struct {
 
 var purposes = map[store.Purpose]string{
 	store.Baseline: " (the baseline)", store.Repeat: " (a repeat)", store.Proof: " (to confirm the gain)",
-	store.Probe:     " (with probes, not timed)",
-	store.Control:   " (to see whether a configuration that worked still does)",
-	store.Reference: " (on one core, to see which result is right)",
+	store.Probe:      " (with probes, not timed)",
+	store.Control:    " (to see whether a configuration that worked still does)",
+	store.Unthreaded: " (with one thread, to see why a number varies)",
+	store.Reference:  " (on one core, to see which result is right)",
 }
 
 func (p *progress) Starting(number int, r store.Request) {
@@ -31,18 +33,23 @@ func (p *progress) Starting(number int, r store.Request) {
 		changes = " with " + title
 	}
 	line := p.lab.CurrentLauncher().Line(r.Choice, p.lab.Variables(r.Variant)...)
+	total, purpose := fmt.Sprint(" of ", p.runs), purposes[r.Purpose]
 	if r.Step == store.OfVerify {
-		p.env.Say(fmt.Sprintf("run %d%s: %s", number, changes, line))
-		return
+		total, purpose = "", ""
 	}
-	p.env.Say(fmt.Sprintf("run %d of %d%s%s: %s", number, p.runs, changes, purposes[r.Purpose], line))
+	if r.ClockRate != 0 {
+		purpose = " (with other clocks, to see which numbers are times)"
+	}
+	p.env.Say(fmt.Sprintf("run %d%s%s%s: %s", number, total, changes, purpose, line))
 }
 
 func (p *progress) Ended(t *store.Trial) {
 	ending := t.Describe()
-	if c := p.lab.Coverage(); t.Difference != nil && c.WantsRepeat && p.runsOf(c.Reference) == 1 {
+	c := p.lab.Coverage()
+	mayBeTime := t.HasClocks && p.lab.Rules.Clocks == nil || c.WantsRepeat && p.runsOf(c.Reference) == 1
+	if t.Difference != nil && t.Difference.Kind != result.NaN && mayBeTime {
 		ending = "took " + text.Seconds(t.Account.Time) +
-			", and a number differs; a repeat can show whether it is a time"
+			", and something differs; a repeat can show whether it is a time"
 	}
 	if all := p.lab.Trials(); t == all[len(all)-1] && len(p.lab.Awaited()) == 0 {
 		p.env.Say("  " + ending)

@@ -89,7 +89,7 @@ func CourseOf(s *load.Search) *Course {
 // isStopped takes the next trial. After a check finds a difference, more runs look for its cause, and stop if they
 // differ too. The check then blames the grid, or is unsure.
 func (c *Course) isStopped(t *store.Trial) bool {
-	if t.Purpose != store.Probe || t.Outcome != store.Failed || t.Arrays != nil || t.Against == 0 {
+	if t.Purpose != store.Probe || t.Outcome != store.Failed || t.Arrays != nil || t.Against == 0 || t.ClockRate != 0 {
 		return false
 	}
 	for _, step := range slices.Backward(c.Steps) {

@@ -16,18 +16,21 @@ import (
 )
 
 var exceptionReasons = map[result.Reason]string{
-	result.Time:    "a number there follows the runs' times",
-	result.Rate:    "a number there is a rate: it rises as the time falls",
-	result.Timer:   "a number there behaves as the timer of a part of the run does",
-	result.Varies:  "a number there differs between repeats, so it only had to stay near those",
-	result.Words:   "some words there differ between repeats",
-	result.Setting: "a number there is that of the processes or threads, or your own choice",
-	result.Clock:   "it tells when or where the run was made",
+	result.Clocked:  "a number there comes from a clock, as a run with other clocks has shown",
+	result.Chosen:   "a clock decides some words there",
+	result.Periodic: "a clock decides when it is written",
+	result.Time:     "a number there follows the runs' times",
+	result.Rate:     "a number there is a rate: it rises as the time falls",
+	result.Timer:    "a number there behaves as the timer of a part of the run does",
+	result.Varies:   "a number there differs between repeats, so it only had to stay near those",
+	result.Words:    "some words there differ between repeats",
+	result.Setting:  "a number there is that of the processes or threads, or your own choice",
+	result.Clock:    "it tells when or where the run was made",
 	result.Single: "a number there differs by more than 1e-9, but no more than a sum in single precision or a " +
 		"residual may. If it is neither, this is a fault, and --tolerance 1e-9 finds it in any number above 1e-12",
 	result.Counter:  "a number there grows from each run to the next, as a clock or the number of a job does",
 	result.Each:     "every process prints it, so only the number of such lines was checked",
-	result.Progress: "your sources print it whenever some time has passed",
+	result.Progress: "a clock decides when it is printed, so only the steps that two runs both report were compared",
 	result.Name:     "another run has other numbers in it",
 	result.Memory:   "a number there varies between repeats, as the memory in use does",
 }
@@ -141,6 +144,8 @@ func placeOf(e result.Exception) string {
 	switch {
 	case e.Reason == result.Name:
 		return "the name of " + text.Escape(e.Part)
+	case e.Reason == result.Periodic:
+		return "the file " + text.Escape(e.Part)
 	case e.Text == "":
 		return fmt.Sprintf("byte %d of %s", e.Line, text.Escape(e.Part))
 	}

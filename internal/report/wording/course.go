@@ -69,11 +69,14 @@ func Built(c store.Candidate) string {
 var trialPurposes = map[store.Purpose]string{
 	store.Baseline: "the baseline", store.Repeat: "a repeat", store.Control: "a control, after failures",
 	store.Reference: "a reference on one core", store.Proof: "the proof", store.Probe: "a check of the arrays",
-	store.Found: "left by an earlier job",
+	store.Unthreaded: "a check with one thread", store.Found: "left by an earlier job",
 }
 
 // Trying says why a trial was made.
 func Trying(t ask.Step) string {
+	if t.ClockRate != 0 {
+		return "other clocks, to see which numbers are times"
+	}
 	changes := slices.DeleteFunc(slices.Clone(t.Variant), func(c edit.Change) bool {
 		return !slices.Contains(t.Trying, c.Name())
 	})

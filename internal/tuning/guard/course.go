@@ -25,9 +25,11 @@ func Watching(program, statistics string, watched []dvm.Variable) []dvm.Variable
 
 // Course is how far the commands in a copy's folder have come.
 type Course struct {
-	HasStarted bool              // the program
-	WasQueued  bool              // it began after a queue had been asked for nodes
-	Values     map[string]string // that it got of the watched variables
+	HasStarted     bool              // the program
+	IsCompiled     bool              // it is no script, so it can be given other clocks
+	HasOtherClocks bool              // it has got those
+	WasQueued      bool              // it began after a queue had been asked for nodes
+	Values         map[string]string // that it got of the watched variables
 	// Pulse keeps changing while the script of a job runs. It is empty if none does, or that is not known.
 	Pulse            string
 	Calls            int // that have asked for a job, also in vain
@@ -41,7 +43,9 @@ func (g *Guard) Course(folder string) (c Course) {
 	}
 	log := g.logOf(folder)
 	events := g.events(folder)
-	c.HasStarted, c.WasQueued = strings.Contains(events, "P"), strings.Contains(events, "QP")
+	c.HasStarted = strings.Contains(events, "P")
+	c.WasQueued = strings.Contains(strings.ReplaceAll(events, "F", ""), "QP")
+	c.IsCompiled, c.HasOtherClocks = strings.Contains(events, "C"), strings.Contains(events, "F")
 	c.Values = map[string]string{}
 	pairs, _ := os.ReadFile(log + ".values") // there may be none
 	for pair := range strings.SplitSeq(string(pairs), "\x00") {
@@ -72,7 +76,7 @@ func (g *Guard) Mark(folder string) string {
 	if g == nil {
 		return ""
 	}
-	return g.Variables(folder)[0].String()
+	return dvm.Variable{Name: logVariable, Value: g.logOf(folder)}.String()
 }
 
 // JobCodes returns the exit codes of the scripts of jobs that have failed.
@@ -89,10 +93,11 @@ func (c Course) HasAllBegun() bool { return c.Begun > 0 && c.Begun >= c.Submitte
 // IsQueued reports whether a queue has been asked for nodes since the program last began, and no job's script is
 // running. It is asked often while a run is timed, so it then reads only one small file.
 func (g *Guard) IsQueued(folder string) bool {
-	return g != nil && strings.HasSuffix(g.events(folder), "Q") && g.Course(folder).Pulse == ""
+	return g != nil && strings.HasSuffix(strings.TrimRight(g.events(folder), "F"), "Q") && g.Course(folder).Pulse == ""
 }
 
-// events has a Q for each call of a queue, and a P for each process of the program.
+// events has a Q for each call of a queue, and a P for each process of the program. A C follows if that is
+// compiled. Each process with other clocks adds an F.
 func (g *Guard) events(folder string) string { return workspace.Text(g.logOf(folder) + ".events") }
 
 // Statistics returns the paths of all that DVM has written for those commands, also where a later run took the name.

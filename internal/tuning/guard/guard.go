@@ -4,6 +4,7 @@
 package guard
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	_ "embed"
@@ -40,6 +41,8 @@ var (
 	calls string
 	//go:embed library/start.c
 	start string
+	//go:embed library/clocks.c
+	clocks string
 	//go:embed library/submit.sh
 	submitScript string
 )
@@ -58,7 +61,8 @@ type Options struct {
 type Guard struct {
 	folder    string
 	library   string
-	seen      map[string]Write // what earlier commands have left outside, by path
+	clocked   map[string]string // the libraries with other clocks, by the folders of the copies that get them
+	seen      map[string]Write  // what earlier commands have left outside, by path
 	changed   []string
 	statePath string
 	lookups   []workspace.Lookup
@@ -70,7 +74,7 @@ func Start(ctx context.Context, o Options) (*Guard, error) {
 	if runtime.GOOS != "linux" {
 		return nil, errors.New("it needs Linux")
 	}
-	g := &Guard{folder: o.Folder, statePath: o.State, seen: map[string]Write{}}
+	g := &Guard{folder: o.Folder, statePath: o.State, seen: map[string]Write{}, clocked: map[string]string{}}
 	if o.Jobs == nil {
 		os.RemoveAll(filepath.Join(g.folder, jobsName)) // what stays does no harm
 	}
@@ -79,7 +83,9 @@ func Start(ctx context.Context, o Options) (*Guard, error) {
 			return nil, err
 		}
 	}
-	if err := g.build(ctx); err != nil {
+	var err error
+	g.library, err = g.build(ctx, "")
+	if err != nil {
 		return nil, err
 	}
 	if err := g.takeUpMarks(o.Jobs); err != nil {
@@ -101,40 +107,56 @@ func Start(ctx context.Context, o Options) (*Guard, error) {
 	return g, g.try(ctx)
 }
 
-func (g *Guard) build(ctx context.Context) (err error) {
-	source, place := paths+records+writers+rules+misses+lost+calls+start, g.folder
+// SetClocks makes those of the commands in a copy's folder go some times as fast. With 0 they are the true ones.
+func (g *Guard) SetClocks(ctx context.Context, folder string, rate float64) (err error) {
+	if g == nil {
+		return nil
+	}
+	delete(g.clocked, folder)
+	if rate != 0 {
+		g.clocked[folder], err = g.build(ctx, fmt.Sprintf("#define CLOCK_RATE %g\n%s", rate, clocks))
+	}
+	return err
+}
+
+func (g *Guard) libraryOf(folder string) string { return cmp.Or(g.clocked[folder], g.library) }
+
+// build returns the path of the library with some more code.
+func (g *Guard) build(ctx context.Context, more string) (library string, err error) {
+	source, place := paths+records+writers+rules+misses+lost+calls+start+more, g.folder
 	if strings.ContainsAny(place, " :") { // LD_PRELOAD cannot hold those
 		cache, err := os.UserCacheDir()
 		if err != nil {
-			return err
+			return "", err
 		}
 		place = filepath.Join(cache, "stattune")
 	}
-	g.library = filepath.Join(place, fmt.Sprintf("%s%.4x.so", libraryName, sha256.Sum256([]byte(source))))
-	if _, err := os.Stat(g.library); err == nil {
-		return nil
+	library = filepath.Join(place, fmt.Sprintf("%s%.4x.so", libraryName, sha256.Sum256([]byte(source))))
+	if _, err := os.Stat(library); err == nil {
+		return library, nil
 	}
 	if err := os.MkdirAll(place, 0o700); err != nil {
-		return err
+		return "", err
 	}
 	compiler := "/usr/bin/cc" // one on PATH may link a cluster's libraries into every process
 	if _, err := os.Stat(compiler); err != nil {
 		compiler = "gcc"
 	}
-	fresh := fmt.Sprint(g.library, ".", os.Getpid())
+	fresh := fmt.Sprint(library, ".", os.Getpid())
 	cmd := exec.CommandContext(ctx, compiler, "-std=gnu99", "-w", "-U_FORTIFY_SOURCE", "-shared", "-fPIC", "-pipe",
 		"-Wl,-Bsymbolic", "-x", "c", "-", "-o", fresh, "-ldl")
 	cmd.Env = append(os.Environ(), "PATH=/usr/bin:"+os.Getenv("PATH"))
 	cmd.Stdin = strings.NewReader(source)
 	if printed, err := cmd.CombinedOutput(); err != nil {
 		first, _, _ := strings.Cut(string(printed), "\n")
-		return fmt.Errorf("its library cannot be compiled: %w %s", err, first)
+		return "", fmt.Errorf("its library cannot be compiled: %w %s", err, first)
 	}
-	return os.Rename(fresh, g.library)
+	return library, os.Rename(fresh, library)
 }
 
 const (
 	libraryName = "stattune-guard-"
+	logVariable = "STATTUNE_GUARD"
 	jobsName    = "jobs" // the folder in which submit.sh keeps their scripts
 )
 
@@ -156,8 +178,8 @@ func (g *Guard) Variables(folder string) []dvm.Variable {
 		return nil
 	}
 	return []dvm.Variable{
-		{Name: "STATTUNE_GUARD", Value: g.logOf(folder)},
-		{Name: "LD_PRELOAD", Value: strings.TrimSpace(os.Getenv("LD_PRELOAD") + " " + g.library)},
+		{Name: logVariable, Value: g.logOf(folder)},
+		{Name: "LD_PRELOAD", Value: strings.TrimSpace(os.Getenv("LD_PRELOAD") + " " + g.libraryOf(folder))},
 		{Name: "PYTHONDONTWRITEBYTECODE", Value: "1"}, // beside the user's own modules
 		// The address sanitizer would refuse to start after another library.
 		{Name: "ASAN_OPTIONS", Value: "verify_asan_link_order=0:" + os.Getenv("ASAN_OPTIONS")},
@@ -169,7 +191,7 @@ func (g *Guard) Around(folder string, own []dvm.Variable) []dvm.Variable {
 	all := g.Variables(folder)
 	for _, v := range own {
 		if v.Name == "LD_PRELOAD" && g != nil {
-			v.Value = strings.TrimSpace(v.Value + " " + g.library)
+			v.Value = strings.TrimSpace(v.Value + " " + g.libraryOf(folder))
 		}
 		all = append(all, v)
 	}

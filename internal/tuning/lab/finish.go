@@ -61,6 +61,10 @@ func (l *Lab) accept(ctx context.Context, t *store.Trial, f finished) error {
 	} else if reason != "" {
 		return l.fail(t, store.NoEffect, reason)
 	}
+	t.HasClocks = l.hasClocks(l.copyOf(t))
+	if t.ClockRate != 0 {
+		return l.acceptClocked(t, f)
+	}
 	if t.Purpose == store.Probe {
 		return l.acceptProbed(ctx, t, f)
 	}

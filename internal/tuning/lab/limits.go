@@ -18,7 +18,7 @@ import (
 // before there is one.
 func (l *Lab) limit(t *store.Trial) time.Duration {
 	const least, factor = 10, 3
-	if l.Timeout > 0 || t.Purpose == store.Probe {
+	if l.Timeout > 0 || t.Purpose == store.Probe && (t.ClockRate == 0 || t.Probes != "") {
 		return cmp.Or(l.Timeout, t.Limit)
 	}
 	i := slices.IndexFunc(l.Trials(), func(o *store.Trial) bool {

@@ -119,6 +119,9 @@ func (l *Lab) prepare(ctx context.Context, t *store.Trial) error {
 		return err
 	}
 	t.Executable = executable
+	if err := l.guard.SetClocks(ctx, l.copyOf(t).Folder, t.ClockRate); err != nil {
+		return l.fail(t, store.BuildFailed, "the guard has no other clocks, since "+err.Error())
+	}
 	if l.changesNothing(t) {
 		return l.fail(t, store.NoEffect, "the build gave the same executable as without the change")
 	}
@@ -131,6 +134,7 @@ func (l *Lab) furnish(ctx context.Context, c *workspace.Copy, v store.Variant, l
 		return "", err
 	}
 	defer l.guard.ClearBuild(c.Folder)
+	l.guard.SetClocks(ctx, c.Folder, 0) // an earlier run may have had this place
 	built := &build.Built{}
 	if l.Build != "" {
 		var err error

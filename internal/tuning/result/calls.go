@@ -2,12 +2,11 @@ package result
 
 import (
 	"regexp"
-	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 )
 
-// A time may reach a name through a procedure or a macro. Such a name is no sure timer, and no sure result either.
+// A time may reach a name through a procedure or a macro.
 
 var (
 	passing = text.Pattern(`\bcall\s+\w+\s*\((.*)|&\s*(\w+)\s*[,)]|` +
@@ -65,48 +64,4 @@ func noteMacros(code string, assigned map[string][]string) {
 			}
 		}
 	}
-}
-
-var (
-	subroutine = text.Pattern(`^\s*(?:recursive\s+|pure\s+)?subroutine\s+(\w+)\s*\(([\w\s,]*)\)\s*$`)
-	call       = text.Pattern(`\bcall\s+(\w+)\s*\((.*)\)\s*$`)
-)
-
-// followSubroutines lets the arguments and the parameters of the program's own give each other their values.
-// It returns the other statements.
-func followSubroutines(statements []string, assigned map[string][]string) (others []string) {
-	parameters, headings := map[string][]string{}, map[string]string{}
-	isInterface := false // which declares a subroutine whose text may be anywhere
-	for _, statement := range statements {
-		if words := strings.Join(strings.Fields(statement), ""); strings.Contains(words, "interface") {
-			isInterface = !strings.HasPrefix(words, "end")
-		}
-		if m := subroutine().FindStringSubmatch(statement); m != nil && !isInterface {
-			parameters[m[1]], headings[m[1]] = name().FindAllString(m[2], -1), statement
-		}
-	}
-	isFollowed := map[string]bool{}
-	for _, statement := range statements {
-		m := call().FindStringSubmatch(literal().ReplaceAllString(statement, ""))
-		if m == nil {
-			continue
-		}
-		arguments := strings.Split(withoutArguments(m[2]), ",")
-		if len(arguments) != len(parameters[m[1]]) || strings.Contains(m[2], "=") || hiddenClock().MatchString(m[2]) {
-			others = append(others, headings[m[1]]) // any parameter may get a time
-			continue
-		}
-		isFollowed[statement], isFollowed[headings[m[1]]] = true, true
-		for i, parameter := range parameters[m[1]] {
-			variable := name().FindString(arguments[i])
-			assigned[parameter] = append(assigned[parameter], arguments[i])
-			assigned[variable] = append(assigned[variable], parameter)
-		}
-	}
-	for _, statement := range statements {
-		if !isFollowed[statement] {
-			others = append(others, statement)
-		}
-	}
-	return others
 }

@@ -21,7 +21,7 @@ func generators(assigned map[string][]string) map[string]bool {
 	for variable, values := range assigned {
 		own := map[string]bool{variable: true}
 		isStirred := func(value string) bool {
-			if !mentions(value, own, "") || conversing().MatchString(value) || hiddenClock().MatchString(value) {
+			if !mentions(value, own) || conversing().MatchString(value) || hiddenClock().MatchString(value) {
 				return false
 			}
 			factor := regexp.MustCompile(`\*\s*` + variable + `\b|\b` + variable + `\s*\*`)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 )
 
 // column is the differences in one. Beyond a few, only their sums are kept, for each stretch of lines: two tables may
@@ -22,11 +23,15 @@ type context struct {
 	heading       string // of the table that it may stand in
 	isUnderShares bool   // that heading names percentages
 	origin        origin
+	isUnsettled   bool // it has changed with other clocks, but that has proved nothing
 	isComputed    bool // neither from a clock, nor from what tells the program its processes or threads
 }
 
-func (c context) isOfClock() bool   { return c.origin == ofClock }
-func (c context) isOfNoClock() bool { return c.origin == ofNoClock }
+func (c context) isOfNoClock() bool { return c.origin != inDoubt }
+
+func (c context) isPercentage() bool {
+	return strings.Contains(c.label, "#%") || c.isUnderShares && (c.isUnsettled || !c.isOfNoClock())
+}
 
 // stretch is the differences in some lines that follow each other at the column's stride.
 type stretch struct {

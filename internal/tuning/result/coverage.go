@@ -48,20 +48,30 @@ func (j *Judge) hasResult(p Part, exceptions []Exception, counts func(number) bo
 	}
 	defer file.Close()
 	r := newReader(io.LimitReader(file, enough), p, j.rules)
+	if j.rules.Clocks.decideFile(p) {
+		return false, nil
+	}
 	if isBinary(r.ahead(blockSize)) {
 		return true, nil
 	}
 	left := j.leftOutOf(p, exceptions)
 	for r.next() {
 		r.split()
-		if timeWord().Match(r.text) && j.rules.Sources.sourceOf(&r.line).whole != ofNoClock {
+		if r.isReport || j.mayBeSteadyTime(p, &r.line) {
 			continue
 		}
-		if p.isFile() && left.isEmpty() || slices.ContainsFunc(left.checkedIn(&r.line), counts) {
+		checked := left.checkedIn(&r.line)
+		isAllChecked := left.isEmpty() && len(checked) == len(r.numbers)
+		if p.isFile() && isAllChecked || slices.ContainsFunc(checked, counts) {
 			return true, nil
 		}
 	}
 	return false, r.err
+}
+
+func (j *Judge) mayBeSteadyTime(p Part, l *line) bool {
+	source, isKnown := j.rules.Sources.lines[l.letters()]
+	return timeWord().Match(l.text) && !j.rules.Clocks.hasRead(p.Name) && (!isKnown || source.mayHaveTime)
 }
 
 // leftOut tells which numbers of a part are no results.
@@ -70,13 +80,15 @@ type leftOut struct {
 	byShape  map[string][]int // the indexes of times, which may have repeated by chance in other lines
 	calendar *calendar        // nil unless the part tells when or where its run was made
 	hosts    []string
+	part     string
+	clocks   Clocks
 }
 
 func (j *Judge) leftOutOf(p Part, exceptions []Exception) leftOut {
-	left := leftOut{byLine: map[int][]Exception{}, byShape: map[string][]int{}}
+	left := leftOut{byLine: map[int][]Exception{}, byShape: map[string][]int{}, part: p.Name, clocks: j.rules.Clocks}
 	left.hosts = hostsOf(j.reference, j.reference)
 	for _, e := range exceptions {
-		if e.Part != p.Name || slices.Contains([]Reason{Varies, Single, Each, Name}, e.Reason) {
+		if e.Part != p.Name || slices.Contains([]Reason{Varies, Single, Each, Name, Clocked}, e.Reason) {
 			continue
 		}
 		if e.Reason == Clock && left.calendar == nil {
@@ -112,7 +124,11 @@ func (left leftOut) checkedIn(l *line) (checked []number) {
 		stamps = left.calendar.read(l.text)
 		hasPlace = !bytes.Equal(withoutPlace(l.text, left.hosts), l.text)
 	}
+	of := lineKey{left.part, l.kind()}
 	for i, n := range l.numbers {
+		if left.clocks.originOf(numberKeyOf(of, l, i), l.rank) == ofClock {
+			continue
+		}
 		isNamed := slices.ContainsFunc(left.byLine[l.position], func(e Exception) bool { return e.names(l, i) })
 		isOwnDigits := func(t token) bool { return t.from >= n.from && t.to <= n.to && t.roles == 0 }
 		isStamp := stamps != nil && !slices.ContainsFunc(stamps, isOwnDigits)

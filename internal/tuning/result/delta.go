@@ -18,10 +18,19 @@ type delta struct {
 	fatal   *Difference // one that no evidence could excuse; what follows it is not looked at
 	columns map[columnKey]*column
 	words   map[place]wording
-	excused []Exception // by what one line shows
+	times   map[timeKey]Exception // the first few of each column that are known to come from a clock
+	excused []Exception           // by what one line shows
 }
 
-func newDelta() *delta { return &delta{columns: map[columnKey]*column{}, words: map[place]wording{}} }
+func newDelta() *delta {
+	return &delta{columns: map[columnKey]*column{}, words: map[place]wording{}, times: map[timeKey]Exception{}}
+}
+
+// timeKey stands for one number of a line.
+type timeKey struct {
+	place
+	index int
+}
 
 // place is a line of the reference.
 type place struct {
@@ -67,6 +76,7 @@ func gapOf(expected, found, unit float64) gap {
 // wording is a line whose words differ.
 type wording struct {
 	Difference
+	rank      int
 	shapes    [2]string // of both
 	fields    []int     // that do
 	overflows []int     // the numbers that Fortran has printed as stars
@@ -88,33 +98,58 @@ type comparer struct {
 	faint      faint
 	firstFaint Difference
 	loose      int // kinds of numbers in this part that agree only as singles or residuals
+
+	hasOtherSteps     bool              // one run has made more than the other, so their reports of progress do differ
+	hasPassedProgress bool              // in this part
+	timesOf           map[numberKey]int // how many have differed
+	experiment        *experiment       // that gets the differences, if the run has had other clocks
 }
 
 var shapeSeed = maphash.MakeSeed()
 
-func deltaOf(reference, run *Run, rules Rules) (*delta, error) {
-	c := comparer{rules: rules, hosts: hostsOf(reference, run)}
+func newComparer(reference, run *Run, rules Rules) *comparer {
+	c := &comparer{delta: newDelta(), rules: rules, hosts: hostsOf(reference, run), timesOf: map[numberKey]int{}}
 	c.calendars = [2]calendar{calendarOf(reference.Period), calendarOf(run.Period)}
 	c.cores = [2]int{reference.Choice.Cores(), run.Choice.Cores()}
 	c.processes = [2]int{reference.Choice.Processes(), run.Choice.Processes()}
-	c.delta = newDelta()
-	others := slices.Clone(run.Parts)
-	for _, expected := range reference.Parts {
+	c.hasOtherSteps = reference.Steps > 0 && run.Steps > 0 && reference.Steps != run.Steps
+	return c
+}
+
+func (c *comparer) begin(p Part, rules Rules) {
+	c.part, c.rules = p, rules
+	c.loose, c.patch, c.faint, c.hasPassedProgress = 0, patch{}, faint{}, false
+}
+
+// withoutClocksFiles leaves out those that a run writes whenever a clock says so.
+func (c *comparer) withoutClocksFiles(parts []Part) []Part {
+	return slices.DeleteFunc(slices.Clone(parts), func(p Part) bool {
+		isOfClock := c.rules.Clocks.decideFile(p)
+		if isOfClock {
+			c.excused = append(c.excused, Exception{Part: p.Name, Reason: Periodic})
+		}
+		return isOfClock
+	})
+}
+
+func deltaOf(reference, run *Run, rules Rules) (*delta, error) {
+	c := newComparer(reference, run, rules)
+	others := c.withoutClocksFiles(run.Parts)
+	for _, expected := range c.withoutClocksFiles(reference.Parts) {
 		i := counterpart(expected, reference.Parts, others)
 		if i < 0 {
 			c.fatal = &Difference{Part: expected.Name, Kind: Missing}
 			return c.delta, nil
 		}
 		found := others[i]
-		others, c.part = slices.Delete(others, i, i+1), expected
+		others = slices.Delete(others, i, i+1)
 		if found.Name != expected.Name {
 			c.excused = append(c.excused, Exception{Part: expected.Name, Text: found.Name, Reason: Name})
 		}
 		if expected.Hash != "" && expected.Hash == found.Hash {
 			continue
 		}
-		c.loose, c.patch, c.faint = 0, patch{}, faint{}
-		c.rules = rules
+		c.begin(expected, rules)
 		if !expected.isFile() {
 			c.passLinesOfProcesses(expected, found)
 		}
@@ -174,9 +209,6 @@ func (c *comparer) compareParts(expected, found Part) error {
 		return err
 	}
 	defer second.Close()
-	if c.rules.Sources.hasProgress && c.reportSameSteps(first, second) {
-		c.rules.Sources.hasProgress = false
-	}
 	a, b := newReader(first, expected, c.rules), newReader(second, expected, c.rules)
 	switch wasBinary, isNow := isBinary(a.ahead(blockSize)), isBinary(b.ahead(blockSize)); {
 	case wasBinary != isNow && !haveOneSize(first, second):
@@ -189,7 +221,6 @@ func (c *comparer) compareParts(expected, found Part) error {
 		if isText := c.compareText(a, b); !isText {
 			return c.compareFiles(first, second)
 		}
-		c.noteProgress(a, b)
 	}
 	if a.err != nil {
 		return fmt.Errorf("%s: %w", expected.Path, a.err)

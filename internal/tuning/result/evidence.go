@@ -36,11 +36,12 @@ func (s *series) followsRun() Reason {
 	switch {
 	case s.isSetting():
 		return Setting
-	case isNegative && varies && (s.isOfClock() || s.mayBeOfClock() && s.isPlainlyTimer() && s.mayBeTimer()):
+	case isNegative && varies && s.mayBeOfClock() && s.isPlainlyTimer() && s.mayBeTimer():
 		return Timer // what is left of one time after another
 	case isNegative:
 		return ""
-	case (varies || !s.isOfNoClock()) && (s.isTheTime(measured) || mayBeElapsed && s.isTheTime(elapsed)):
+	case s.origin != steady && (varies || !s.isOfNoClock()) &&
+		(s.isTheTime(measured) || mayBeElapsed && s.isTheTime(elapsed)):
 		return Time
 	case s.growsWithEachRun():
 		return Counter
@@ -48,7 +49,7 @@ func (s *series) followsRun() Reason {
 		return ""
 	case s.varies(0) && memoryWords().MatchString(s.label) && (!s.isOfNoClock() || s.sources.readsSystem):
 		return Memory
-	case s.sources.hasChance && (!s.sources.readsClock || s.isOfNoClock()):
+	case s.origin == steady, s.sources.hasChance && (!s.sources.readsClock || s.isOfNoClock()):
 		return ""
 	case (varies || mayRepeat) && s.movesWith(measured, 1) && (!s.isOfNoClock() || s.fitsInRuns(1) || s.mayBeTimer()):
 		return Time
@@ -56,8 +57,7 @@ func (s *series) followsRun() Reason {
 		return Rate
 	case s.isOfNoClock() && (!s.isPlainlyTimer() || s.repeatsExactly()): // a clock may have ways that were not followed
 		return ""
-	case varies && s.mayBeTimer(), s.mayBeBareTimer() && s.variesWithReference(),
-		s.isOfClock() && (varies || s.isCoarse() && (s.fitsInRuns(perSecond(s.label)) || s.isPercentage())):
+	case varies && s.mayBeTimer(), s.mayBeBareTimer() && s.variesWithReference():
 		return Timer
 	}
 	return ""
@@ -123,6 +123,14 @@ func (s *series) isTheTime(c clock) bool {
 	})
 }
 
+// isSurelyTheTime reports whether chance could not have made the number equal to what DVM has measured.
+func (s *series) isSurelyTheTime() bool {
+	const fewestSteps, slack = 100, 0.05
+	return s.all(func(o observation) bool {
+		return o.unit > 0 && o.found >= fewestSteps*o.unit && math.Abs(o.found-o.run.Seconds) <= slack*o.run.Seconds
+	})
+}
+
 // rounding allows for the last digit, but not in a run so short that any 0 or 1 would pass, unless the words are
 // those of a timer.
 func (s *series) rounding(o observation, expected float64) float64 {
@@ -135,15 +143,16 @@ func (s *series) rounding(o observation, expected float64) float64 {
 	return 0
 }
 
+const mostCoarseSteps = 1000
+
 // isCoarse reports whether the number has so few digits that a time could repeat exactly.
 func (s *series) isCoarse() bool {
-	const mostSteps = 1000
 	return s.all(func(o observation) bool {
 		unit := o.unit
 		if unit == 0 {
 			unit = 1
 		}
-		return o.found <= mostSteps*unit
+		return o.found <= mostCoarseSteps*unit
 	})
 }
 
@@ -177,7 +186,7 @@ func (s *series) movesWith(c clock, power float64) bool {
 	const least, most = 0.05, 0.25
 	before, _ := c(s.reference)
 	noise, isShown := least, false
-	isNamed := s.isOfClock() || s.mayBeTimer()
+	isNamed := s.mayBeTimer()
 	if s.sources.hasChance && !isNamed { // a random result varies too, and its share falls as the time does
 		return false
 	}
@@ -193,7 +202,7 @@ func (s *series) movesWith(c clock, power float64) bool {
 	}
 	noise = min(noise, most)
 	// Then nothing but its movement speaks for it. Sources that leave its origin in doubt may mean a model's time.
-	isBare := (!isNamed || s.sources.isKnown && !s.isOfClock()) && !s.variesLikeTime()
+	isBare := (!isNamed || s.sources.isKnown) && !s.variesLikeTime()
 	fits := s.all(func(o observation) bool {
 		seconds, _ := c(o.run)
 		wanted, moved := power*math.Log(seconds/before), o.movement()
@@ -225,7 +234,8 @@ func (s *series) isRateOf(clocks []clock) bool {
 	const clearly = 0.1
 	hasMoved := !s.all(func(o observation) bool { return math.Abs(o.movement()) < clearly })
 	isUneven := s.hasValues(3) && (hasMoved && !s.isOfProcesses() || rateWords().MatchString(s.label))
-	return (s.variesLikeTime() || isUneven) && s.all(func(o observation) bool { return o.found > 0 }) &&
+	isPositive := s.all(func(o observation) bool { return o.found > 0 })
+	return s.origin != steady && (s.variesLikeTime() || isUneven) && isPositive &&
 		slices.ContainsFunc(clocks, func(c clock) bool {
 			return s.all(func(o observation) bool {
 				seconds, unit := c(o.run)

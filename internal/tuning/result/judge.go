@@ -27,8 +27,11 @@ type Report struct {
 	IsDoubtful bool
 	// WantsRepeat says that another run of the reference might excuse a number that is now held against some run.
 	WantsRepeat bool
-	// MayHaveTimer has the runs whose own repeat might do so, since a timer may be steady in the reference.
-	MayHaveTimer []int
+	// Unproved has the runs with a number that passes for a time, though no run with other clocks has shown that.
+	Unproved []int
+	// IsUnsettled says that such a number, or one that is held against a run, has changed with other clocks.
+	// Threads may have done that.
+	IsUnsettled bool
 	// VariesElsewhere says that such a number or word differs between the repeats of some other candidate.
 	VariesElsewhere bool
 }
@@ -46,6 +49,7 @@ func (j *Judge) Review(runs []*Run) (*Report, error) {
 		j.deltas[run.ID] = d
 	}
 	r := &review{Judge: j, runs: runs, ofClocks: map[place][]int{}, Report: &Report{Differences: map[int]*Difference{}}}
+	r.excuseTimes()
 	r.judgeNumbers()
 	r.judgeWords()
 	for _, run := range runs {

@@ -12,6 +12,7 @@ import (
 // taken in pieces.
 type line struct {
 	position int // in the stream, from 1
+	rank     int // likewise, but without the reports of progress
 	text     []byte
 	printed  []byte // if the text has been made plain
 	lead     string // the last word before this piece of a long line
@@ -81,20 +82,21 @@ type reader struct {
 	rules    Rules
 	isErrors bool
 	line
-	ends           int       // of lines so far
-	echo, lastEcho echo      // on standard error
-	isCut          bool      // the last piece ended within a line
-	steps          []float64 // the whole numbers in the first reports of progress, each report after an infinity
-	lastReports    []line    // of progress
+	ends           int  // of lines so far
+	echo, lastEcho echo // on standard error
+	isCut          bool // the last piece ended within a line
 	nextLead       string
-	isInReport     bool
-	isHeld         bool      // its line is also the next
-	progress       Exception // the first such line
+	isInReport     bool            // of a batch system
+	isHeld         bool            // its line is also the next
+	progress       map[string]bool // the kinds of lines that report it
+	isReport       bool            // its line is one of those
+	reports        int             // so far
 	err            error
 }
 
 func newReader(r io.Reader, part Part, rules Rules) *reader {
-	return &reader{Reader: bufio.NewReaderSize(r, bufferSize), rules: rules, isErrors: part.Name == Errors}
+	return &reader{Reader: bufio.NewReaderSize(r, bufferSize), rules: rules, isErrors: part.Name == Errors,
+		progress: rules.Clocks.progressIn(part.Name)}
 }
 
 // next reports whether there is another line.
@@ -111,7 +113,8 @@ func (r *reader) next() bool {
 			r.nextLead = r.nameBefore(len(r.text))
 		}
 		if r.text == nil {
-			return r.nextReport()
+			r.isReport = false
+			return false
 		}
 		indented := bytes.TrimRight(r.text, " \t\r\n")
 		r.text = bytes.TrimSpace(r.text)
@@ -119,6 +122,11 @@ func (r *reader) next() bool {
 			if isPicture(r.text) || indented[0] == '\t' && !bytes.ContainsFunc(r.text, unicode.IsLetter) {
 				r.text = indented
 			}
+			r.isReport = r.isProgress()
+			if r.isReport {
+				r.reports++
+			}
+			r.rank = r.position - r.reports
 			return true
 		}
 	}
@@ -135,7 +143,7 @@ func (r *reader) isIgnored(indented []byte) bool {
 			return true
 		}
 	}
-	if r.isForeign() || r.isProgress() {
+	if r.isForeign() {
 		return true
 	}
 	if !r.isErrors {
@@ -214,7 +222,7 @@ func (r *reader) ahead(least int) []byte {
 // skipEqual passes the whole lines with which two texts go on alike, at the speed of comparing bytes.
 func skipEqual(a, b *reader) {
 	const step = 4096
-	for !a.isErrors && !a.isInReport && !a.isHeld && !b.isHeld && !a.rules.Sources.hasProgress {
+	for !a.isErrors && !a.isInReport && !a.isHeld && !b.isHeld && len(a.progress) == 0 {
 		first, second := a.ahead(step), b.ahead(step)
 		same := 0
 		for same+step <= min(len(first), len(second)) && bytes.Equal(first[same:same+step], second[same:same+step]) {

@@ -34,7 +34,7 @@ func (c *comparer) plain(a, b *line) (first, second line) {
 	x = inSeconds(x)
 	same = inUnitsOf(x, inSeconds(same))
 	plainly := func(l *line, content []byte) line {
-		p := line{position: l.position, printed: l.text, lead: l.lead, hasJoined: hasJoined}
+		p := line{position: l.position, rank: l.rank, printed: l.text, lead: l.lead, hasJoined: hasJoined}
 		p.text = plural().ReplaceAll(content, []byte("$1"))
 		p.split()
 		return p

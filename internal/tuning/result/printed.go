@@ -1,15 +1,14 @@
 package result
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 )
 
-// Which lines of its output a program fills from a clock is found by names alone, in C and Fortran alike. A name in
-// doubt counts as no time.
+// Which lines of its output a clock may reach is found by names alone, in C and Fortran alike. That never excuses a
+// number. It keeps words from doing so where no run with other clocks can be made.
 
 const quotedText = `"(\\.|[^"\\\n])*"|'[^'\n]*'`
 
@@ -27,14 +26,12 @@ var (
 	macro        = text.Pattern(`#\s*define\s+(\w+)\s`)
 	longMacro    = text.Pattern(`#\s*define\s+(\w+)\(((?:\\\r?\n|.)*)`)
 	preprocessed = text.Pattern(`(?m)^[ \t]*#(\\\r?\n|.)*`)
-	// A sum of times begins with 0, and their least with a huge value.
-	zero = text.Pattern(`^[\s0.]*([ed]0|f)?\s*$|` +
-		`^\s*(1\.?0*[ed]\+?([6-9]|\d\d+)f?|huge\b.*|dbl_max|flt_max|infinity)\s*$`)
-	printing   = text.Pattern(`\b(f?printf\s*\([^"]*|print\s*(\*|(\d+))?|write\s*\([^,]*,\s*(fmt\s*=\s*)?(\d*))(.*)`)
-	format     = text.Pattern(`^\s*(\d+)\s*format\b`)
-	conversion = text.Pattern(`%%|%[-+ #\d.*]*[hlz]*[a-z]|\\[trb]|\\(033|x1b|e)\[[\d;]*m`)
-	owner      = text.Pattern(`\w+\s*(\.|->|%)`) // of a member
-	brackets   = text.Pattern(`\([^()]*\)`)
+	someValue    = text.Pattern(`[^,]*\w[^,]*`)
+	printing     = text.Pattern(`\b(f?printf\s*\([^"]*|print\s*(\*|(\d+))?|write\s*\([^,]*,\s*(fmt\s*=\s*)?(\d*))(.*)`)
+	format       = text.Pattern(`^\s*(\d+)\s*format\b`)
+	conversion   = text.Pattern(`%%|%[-+ #\d.*]*[hlz]*[a-z]|\\[trb]|\\(033|x1b|e)\[[\d;]*m`)
+	owner        = text.Pattern(`\w+\s*(\.|->|%)`) // of a member
+	brackets     = text.Pattern(`\([^()]*\)`)
 )
 
 func isC(code string) bool { return strings.Contains(code, ";\n") || strings.Contains(code, ";\r\n") }
@@ -91,70 +88,42 @@ func withoutArguments(s string) string {
 	return s
 }
 
-// touchedByClocks returns the names that get some value from a clock, but for some.
-func touchedByClocks(assigned map[string][]string, excluded map[string]bool) map[string]bool {
+// touchedByClocks returns the names that get some value from a clock.
+func touchedByClocks(assigned map[string][]string) map[string]bool {
 	touched := map[string]bool{}
 	for function := range strings.FieldsSeq(clockFunctions) {
 		if function == anyClock || assigned[function] == nil { // or else it is the program's own name
 			touched[function] = true
 		}
 	}
-	spread(touched, assigned, func(variable, value string) bool {
-		return !excluded[variable] && mentions(value, touched, "")
-	})
+	spread(touched, assigned, func(value string) bool { return mentions(value, touched) })
 	return touched
 }
 
 // spread adds to some names each that passes a test with one of its values, until no more do.
-func spread(names map[string]bool, assigned map[string][]string, passes func(variable, value string) bool) {
+func spread(names map[string]bool, assigned map[string][]string, passes func(value string) bool) {
 	for count := -1; count != len(names); {
 		count = len(names)
 		for variable, values := range assigned {
-			if slices.ContainsFunc(values, func(value string) bool { return passes(variable, value) }) {
+			if slices.ContainsFunc(values, passes) {
 				names[variable] = true
 			}
 		}
 	}
 }
 
-// fromClocks returns the names whose every value is 0 or comes from a clock. Scopes are not told apart, so
-// a name that has another use too is left out.
-func fromClocks(assigned map[string][]string, functions map[string]bool) map[string]bool {
-	excluded := generators(assigned)
-	for variable := range assigned {
-		if chanceName().MatchString(variable) {
-			excluded[variable] = true
-		}
-	}
-	for {
-		timers := touchedByClocks(assigned, excluded)
-		before := len(excluded)
-		for variable := range maps.Keys(timers) {
-			if slices.ContainsFunc(assigned[variable], func(value string) bool {
-				return !zero().MatchString(value) && !mentions(value, timers, variable) ||
-					names{timers: timers, functions: functions}.callsOther(value)
-			}) {
-				excluded[variable] = true
-			}
-		}
-		if len(excluded) == before {
-			return timers
-		}
-	}
+func mentions(value string, names map[string]bool) bool {
+	return slices.ContainsFunc(name().FindAllString(value, -1), func(n string) bool { return names[n] })
 }
 
-func mentions(value string, names map[string]bool, but string) bool {
-	return slices.ContainsFunc(name().FindAllString(value, -1), func(n string) bool { return names[n] && n != but })
-}
-
-func (s *Sources) notePrinted(statements []string, known names, ofProgress map[string]cause) {
+// notePrinted also takes the names that may get their values from a clock, and from the program's input.
+func (s *Sources) notePrinted(statements []string, suspects, given map[string]bool) {
 	formats := map[string]string{}
 	for _, statement := range statements {
 		if m := format().FindStringSubmatch(statement); m != nil {
 			formats[m[1]] += statement
 		}
 	}
-	begun := "" // the words of a report of progress that the next statement goes on with
 	for _, statement := range statements {
 		m := printing().FindStringSubmatch(statement)
 		if m == nil {
@@ -162,28 +131,12 @@ func (s *Sources) notePrinted(statements []string, known names, ofProgress map[s
 		}
 		code := literal().ReplaceAllString(m[6], "")
 		values := withoutArguments(code)
-		marked := hiddenClock().ReplaceAllString(code, "$0 "+unknown)
-		words := wordsOf(formats[m[3]+m[5]] + m[6])
-		isOpen := strings.Contains(m[1], "printf") || strings.Contains(m[6], "advance")
-		source := lineSource{each: originsOf(strings.Split(withoutArguments(marked), ","), known)}
-		source.cause = ofProgress[strings.TrimSpace(statement)]
-		s.hasProgress = s.hasProgress || source.cause != byProgram
-		source.mayHaveSetting = mentions(values, known.given, "") || settingsWord().MatchString(values)
-		isOther := func(value string) bool { return name().MatchString(value) && !known.isTime(value) }
-		switch {
-		case mentions(values, known.timers, "") && !slices.ContainsFunc(strings.Split(values, ","), isOther):
-			source.whole = ofClock
-		case !mentions(values, known.suspects, "") && !hiddenClock().MatchString(code):
-			source.whole = ofNoClock
-		}
-		s.noteLines(words, source, isOpen)
-		if begun != "" && source.cause != byProgram {
-			s.noteLines(begun+words, lineSource{cause: source.cause, each: []origin{inDoubt}}, isOpen)
-		}
-		begun += words
-		if source.cause == byProgram || !isOpen || strings.HasSuffix(words, `\n`) {
-			begun = ""
-		}
+		s.noteLines(wordsOf(formats[m[3]+m[5]]+m[6]), lineSource{
+			mayHaveTime:    mentions(values, suspects) || hiddenClock().MatchString(code),
+			mayHaveSetting: mentions(values, given) || settingsWord().MatchString(values),
+			isOpen:         strings.Contains(m[1], "printf") || strings.Contains(m[6], "advance"),
+			ownNumbers:     len(someValue().FindAllString(values, -1)),
+		})
 	}
 }
 

@@ -43,7 +43,7 @@ func (c *comparer) passLinesOfProcesses(expected, found Part) {
 func (c *comparer) departures(rules Rules, expected, found Part) int {
 	scratch := *c
 	c = &scratch
-	c.rules, c.delta = rules, newDelta()
+	c.rules, c.delta, c.timesOf = rules, newDelta(), map[numberKey]int{}
 	if err := c.compareParts(expected, found); err != nil || c.fatal != nil { // the true comparison reports an error
 		return math.MaxInt
 	}

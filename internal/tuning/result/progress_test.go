@@ -2,60 +2,51 @@ package result
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/dvmstat/dvmstat/internal/dev/clitest"
 )
 
-func TestLinesThatAClockPrintsAreLeftOut(t *testing.T) {
-	const c = "last = dvtime();\nnow = dvtime();\n"
-	const fortran = "tl = dvtime()\ntn = dvtime()\n"
-	for code, isProgress := range map[string]bool{
-		c + "if (now - last > 1) {\nprintf(\"step %d\\n\", it);\nlast = now;\n}\n":           true,
-		fortran + "if (tn - tl .gt. 1) then\nprint *, 'step', it\ntl = tn\nend if\n":         true,
-		c + "if (now > next) {\nprintf(\"st\");\nprintf(\"ep %d\\n\", it);\nnext += 1;\n}\n": true,
-		c + "if (now < last) {\nprintf(\"step %d\\n\", it);\nlast = now;\n}\n":               false,
-		c + "if (now - last > 0) {\nprintf(\"step %d\\n\", it);\n}\n":                        false,
-		c + "if (e < least) {\nprintf(\"step %d\\n\", it);\nleast = e;\n}\n":                 false,
-	} {
-		runs := runsOf(t, "step 7\nstep 15\nsum 2.5", "step 8\nsum 2.5", "sum 2.5", "step 9\nsum 3.5")
-		report := judged(t, Rules{Sources: ReadSources([]string{code})}, runs)
-		isNamed := slices.ContainsFunc(report.Exceptions, func(e Exception) bool { return e.Reason == Progress })
-		clitest.Equal(t, []bool{isProgress, isProgress, isProgress, false},
-			[]bool{isNamed, report.Differences[1] == nil, report.Differences[2] == nil, report.Differences[3] == nil})
+// reports prints a line for each step, and then a result.
+func reports(format string, steps ...int) string {
+	var text strings.Builder
+	for _, step := range steps {
+		fmt.Fprintf(&text, format, step, 1/float64(step))
+	}
+	return text.String() + "\nsum 2.5\n"
+}
+
+func TestOnlyTheReportsOfTheSameStepsAreCompared(t *testing.T) {
+	for _, format := range []string{"step %d eps %.5f\n", "\rit=%d e %.5f ", "%d %.5f\n", "done %d rows, e %.5f\n"} {
+		fast := reports(format, 1, 2, 3, 4, 5, 6, 7, 8)
+		wrong := strings.Replace(reports(format, 2, 4), "0.25", "0.35", 1)
+		clitest.Equal(t, []int{4}, rejectedWithClocks(t, "", fast, reports(format, 2, 4, 6), reports(format, 3, 6),
+			reports(format, 4, 8), reports(format), wrong))
 	}
 }
 
-func TestTheLastReportOfProgressMayBeTheAnswer(t *testing.T) {
-	const clocks, report = "last = dvtime();\nnow = dvtime();\n", "printf(\"step %d\\n\", it);\n"
-	for _, code := range []string{
-		clocks + "if (now - last > 1 || it == n) {\n" + report + "last = now;\n}\n",
-		clocks + "if (now - last > 1) {\n" + report + "last = now;\n}\n" + report,
-	} {
-		runs := runsOf(t, "step 7\nstep 50\nok", "step 50\nok", "step 3\nstep 9\nstep 50\nok", "step 7\nstep 49\nok")
-		found := judged(t, Rules{Sources: ReadSources([]string{code})}, runs).Differences
-		clitest.Equal(t, []bool{true, true}, []bool{len(found) == 1, found[3] != nil})
-	}
+func TestAShareOfTheWorkIsNoStep(t *testing.T) {
+	clitest.Equal(t, []int{3}, rejectedWithClocks(t, "", "10% e 0.9\n20% e 0.5\n30% e 0.3\nsum 2.5",
+		"20% e 0.5\nsum 2.5", "20% e 0.4\nsum 2.5", "30% e 0.3\nsum 2.5", "30% e 0.3\nsum 3.5"))
 }
 
-func TestReportsOfProgressHaveManyForms(t *testing.T) {
-	for _, format := range []string{`\rstep %d`, `%d%% done\n`, `\r%3d%%`} {
-		code := "last = dvtime();\nif (dvtime() - last > 1) {\nprintf(\"" + format + "\", it);\nlast = dvtime();\n}\n"
-		code += "fprintf(f, \"%d\\n\", k);\n"
-		printed := func(step int) string {
-			return fmt.Sprintf(strings.NewReplacer(`\r`, "\r", `\n`, "\n").Replace(format), step) + "\nsum 2.5"
-		}
-		runs := runsOf(t, printed(7), printed(9), printed(70))
-		clitest.Equal(t, 0, len(judged(t, Rules{Sources: ReadSources([]string{code})}, runs).Differences))
-	}
+func TestARunWithOtherStepsDiffersInItsReports(t *testing.T) {
+	const format = "step %d eps %.5f\n"
+	runs := runsOf(t, reports(format, 2, 4), reports(format, 1, 4), reports(format, 3))
+	runs[0].Steps, runs[1].Steps, runs[2].Steps = 4, 4, 3
+	rules := withClocks(t, Rules{}, runs[1], reports(format, 1, 2, 3, 4), FastClock)
+	found := judged(t, rules, runs).Differences
+	clitest.Equal(t, []bool{false, true}, []bool{found[1] != nil, found[2] != nil})
 }
 
-func TestReportsOfTheSameStepsAreCompared(t *testing.T) {
-	const code = "t0 = dvtime();\nt1 = dvtime();\nif (t1 - t0 > 0) {\n" +
-		"printf(\"step %d e %g\\n\", it, e);\nt0 = t1;\n}\n"
-	const steps = "step 1 e "
-	rules := Rules{Sources: ReadSources([]string{code})}
-	clitest.Equal(t, true, differenceOf(t, rules, steps+"4.5", steps+"6.5") != nil)
+func TestSlowClocksShowReportsToo(t *testing.T) {
+	const format = "step %d eps %.5f\n"
+	runs := runsOf(t, reports(format, 2, 4), reports(format, 3))
+	clitest.Equal(t, 0, len(judged(t, withClocks(t, Rules{}, runs[1], reports(format), SlowClock), runs).Differences))
+}
+
+func TestALineThatHasChangedItsWordsIsNoReport(t *testing.T) {
+	clitest.Equal(t, []int{3}, rejectedWithClocks(t, "", "Tuesday: sum 2.5",
+		"Monday: sum 2.5", "Monday: sum 2.5", "Monday: sum 2.5", "Monday: sum 3.5"))
 }

@@ -2,7 +2,7 @@
 // error and files. It reads them as streams, and starts no process.
 //
 // A Judge sets each run against one reference. Numbers may differ by rounding. Beyond that, a number is
-// excused only by what all runs together show of it, and never by its label.
+// excused by a run with other clocks or, failing that, by what all runs together show of it.
 package result
 
 import (
@@ -46,6 +46,7 @@ type Run struct {
 	Period
 	Seconds float64 // that DVM measured
 	Elapsed float64 // from its start to its end
+	Steps   float64 // its entries into parallel loops; 0 if a change may have altered their number
 }
 
 // Rules say how closely results must agree.
@@ -55,6 +56,7 @@ type Rules struct {
 	IsReplayed bool
 	Sums       Precision
 	Sources    Sources
+	Clocks     Clocks
 	Ignore     []*regexp.Regexp
 
 	ofEachProcess map[string]bool // lines of the part that is being compared
@@ -111,17 +113,20 @@ type Reason string
 
 // The reasons.
 const (
+	Clocked  Reason = "clocked"  // it has changed in a run with other clocks
 	Time     Reason = "time"     // it follows the runs' times
 	Rate     Reason = "rate"     // it follows their inverse
 	Timer    Reason = "timer"    // it varies between repeats, and can be the time or the rate of a part of each run
 	Varies   Reason = "varies"   // between repeats, and stays near those
 	Words    Reason = "words"    // they differ between repeats
+	Chosen   Reason = "chosen"   // words that have changed in a run with other clocks
 	Setting  Reason = "setting"  // it is the number of processes or threads, a size of the grid, or a choice
 	Clock    Reason = "clock"    // it tells when or where the run was made
 	Single   Reason = "single"   // it differs no more than a sum in single precision or a residual may
 	Counter  Reason = "counter"  // it grows from each run to the next, as a job's number does
 	Each     Reason = "each"     // every process prints that line
-	Progress Reason = "progress" // the sources print that line whenever a clock says so
+	Progress Reason = "progress" // a clock decides when that line is printed
+	Periodic Reason = "periodic" // a clock decides when that file is written
 	Memory   Reason = "memory"   // it varies between repeats, and is an amount of memory
 	Name     Reason = "name"     // another run has given the file a name with other numbers, which is the Text
 )

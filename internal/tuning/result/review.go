@@ -23,15 +23,31 @@ func (r *review) blame(run *Run, d Difference) {
 	}
 }
 
-// judgeWords excuses those that differ between the reference and its repeats.
+// excuseTimes names those that other clocks have shown.
+func (r *review) excuseTimes() {
+	times := map[timeKey]Exception{}
+	for _, run := range r.runs {
+		maps.Copy(times, r.deltas[run.ID].times)
+	}
+	for _, key := range slices.SortedFunc(maps.Keys(times), func(a, b timeKey) int { return a.index - b.index }) {
+		r.ofClocks[key.place] = append(r.ofClocks[key.place], key.index)
+		r.Exceptions = append(r.Exceptions, times[key])
+	}
+}
+
+// judgeWords excuses those that differ between the reference and its repeats, or with other clocks.
 func (r *review) judgeWords() {
 	loose := map[place][]int{}
 	for _, run := range r.runs {
 		for at, w := range r.deltas[run.ID].words {
-			if run.Candidate == r.reference.Candidate && w.fields != nil {
-				loose[at] = append(loose[at], w.fields...)
+			fields, reason := r.rules.Clocks.chosenWords(place{at.part, w.rank}), Chosen
+			if run.Candidate == r.reference.Candidate {
+				fields, reason = w.fields, Words
+			}
+			if fields != nil && w.fields != nil {
+				loose[at] = append(loose[at], fields...)
 				r.Exceptions = append(r.Exceptions,
-					Exception{Part: at.part, Line: at.line, Text: w.Expected, Reason: Words})
+					Exception{Part: at.part, Line: at.line, Text: w.Expected, Reason: reason})
 			}
 		}
 	}
@@ -75,11 +91,17 @@ func (r *review) judgeNumbers() {
 	var open []*series
 	var clocks []clock
 	hasTime, hasVaryingTime := map[place]bool{}, map[columnKey]bool{}
+	for at := range r.ofClocks {
+		hasTime[at] = true
+	}
 	for _, s := range r.allSeries() {
 		if reason := s.followsRun(); reason == "" {
 			open = append(open, s)
 		} else {
 			r.excuse(s, reason)
+			if (reason == Time || reason == Timer || reason == Rate) && !s.isSurelyTheTime() {
+				r.doubt(s)
+			}
 			if reason == Time || reason == Timer {
 				clocks, hasTime[s.example.place] = append(clocks, s.asClock()), true
 				hasVaryingTime[s.key] = hasVaryingTime[s.key] || s.variesLikeTime()
@@ -93,12 +115,12 @@ func (r *review) judgeNumbers() {
 		}
 		// A coarse time repeats by chance in some lines of its column.
 		isLikeOthers := hasVaryingTime[s.key] && s.isCoarse() && s.isPlainlyTimer() && s.fitsInRuns(perSecond(s.label))
-		if isLikeOthers || hasTime[s.example.place] && s.isShare() {
+		if s.origin != steady && (isLikeOthers || hasTime[s.example.place] && s.isShare()) {
 			r.excuse(s, Timer)
 			continue
 		}
 		isTick := s.example.expected == 0 && s.variesLikeTime() && s.fitsInRuns(1)
-		if r.rules.IsReplayed && (s.spread(r.reference.Candidate) > 0 || isTick) {
+		if r.rules.IsReplayed && s.origin != steady && (s.spread(r.reference.Candidate) > 0 || isTick) {
 			r.excuse(s, Timer)
 			continue
 		}
@@ -111,10 +133,18 @@ func (r *review) judgeNumbers() {
 				r.blame(o.run, o.cell.Difference)
 				r.WantsRepeat = r.WantsRepeat || s.mayVary()
 				r.VariesElsewhere = r.VariesElsewhere || s.varies(0)
-				if s.mayBeOfClock() && s.mayBeTimer() {
-					r.MayHaveTimer = append(r.MayHaveTimer, o.run.ID)
-				}
+				r.IsUnsettled = r.IsUnsettled || s.isUnsettled
 			}
+		}
+	}
+}
+
+// doubt notes the runs in which a number differs that only their times or its words excuse.
+func (r *review) doubt(s *series) {
+	r.IsUnsettled = r.IsUnsettled || s.isUnsettled
+	for _, o := range s.observations {
+		if o.cell != nil {
+			r.Unproved = append(r.Unproved, o.run.ID)
 		}
 	}
 }

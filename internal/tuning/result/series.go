@@ -125,6 +125,9 @@ func (s *series) isNearRepeats(o observation) bool {
 
 // mayVary reports whether the repeats so far may have been close, or equal, only by chance.
 func (s *series) mayVary() bool {
+	if s.origin == steady {
+		return s.spread(s.reference.Candidate) > 0 || memoryWords().MatchString(s.label)
+	}
 	return s.spread(s.reference.Candidate) > 0 || s.movesWith(measured, 1) || s.movesWith(measured, -1) ||
 		s.mayBeTimer() || s.mayBeBareTimer() || memoryWords().MatchString(s.label)
 }

@@ -19,7 +19,6 @@ type Sources struct {
 	hasCommas       bool // it may print them before the decimals
 	mayChooseSingle bool // as its type of real numbers, by a switch
 	storesSingles   bool
-	hasProgress     bool // some line is printed whenever a clock says so
 
 	// A printed line is known by its letters.
 	lines   map[string]lineSource
@@ -70,7 +69,7 @@ func ReadSources(files []string) Sources {
 	s.hasNoSingles = s.isKnown && !slices.ContainsFunc(files, mayHaveSingles)
 	var statements [][]string
 	var draws, isSeeded bool
-	files = inPlainSpelling(files)
+	files = inLowerCase(files)
 	for _, code := range files {
 		draws, isSeeded = draws || fortransDraw().MatchString(code), isSeeded || fortransSeed().MatchString(code)
 		s.readsSystem = s.readsSystem || systemsWord().MatchString(code)
@@ -91,21 +90,25 @@ func ReadSources(files []string) Sources {
 	}
 	s.hasChance = s.hasChance || draws && !isSeeded
 	all := slices.Concat(statements...)
-	touched := touchedByClocks(assigned, nil)
+	touched := touchedByClocks(assigned)
 	s.noteClocks(all, touched)
 	for state := range generators(assigned) {
 		s.hasChance = s.hasChance || touched[state]
 	}
-	functions := functionsIn(all)
-	timers := fromClocks(assigned, functions)
-	noteCalls(followSubroutines(all, assigned), assigned)
+	noteCalls(all, assigned)
 	noteMacros(strings.Join(files, "\n"), assigned)
-	known := names{timers: timers, suspects: touchedByClocks(assigned, nil), given: givenNames(all, assigned),
-		functions: functions}
-	for i, ofFile := range statements {
-		s.notePrinted(ofFile, known, progressStatements(files[i], timers))
+	suspects, given := touchedByClocks(assigned), givenNames(all, assigned)
+	for _, ofFile := range statements {
+		s.notePrinted(ofFile, suspects, given)
 	}
 	return s
+}
+
+func inLowerCase(files []string) (plain []string) {
+	for _, code := range files {
+		plain = append(plain, timeCall().ReplaceAllString(lowerASCII(code), anyClock+"()"))
+	}
+	return plain
 }
 
 // Types is what the declarations of a program show, once macros and defaults are resolved.
@@ -155,7 +158,7 @@ func (s *Sources) noteClocks(statements []string, touched map[string]bool) {
 	for _, statement := range statements {
 		hasClock := clockCall().MatchString(statement)
 		if m := seeding().FindStringSubmatch(statement); m != nil {
-			s.hasChance = s.hasChance || hasClock || mentions(m[1], touched, "")
+			s.hasChance = s.hasChance || hasClock || mentions(m[1], touched)
 		} else {
 			s.hasChance = s.hasChance || hasClock && chanceName().MatchString(statement)
 			s.readsClock = s.readsClock || hasClock

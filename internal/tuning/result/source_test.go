@@ -26,9 +26,8 @@ func TestSourcesShowWhatOnlyAClockCanChange(t *testing.T) {
 		{timed + "srand(time(0));\nq = rand();\nprintf(\"RSS %g\", q);", "RSS", "3.01 3.05 900.1 3.02 3.03", 1},
 		{timed + "srand(time(0));\nq = rand();\nprintf(\"escape time %g\", q);", "escape time",
 			"0.08031 0.08096 0.04020 0.08033 0.08034", 1},
-		{timed + "printf(\"load %.0f%%\", 100 * clock() / t);", "load", "100% 100% 98% 99% 100%", 0},
 		{timed + "n = solve(t);\nprintf(\"found %d\", n);", "found", "800 800 400 800 800", 1},
-		{timed, "output", coarse, 0}, {"", "output", coarse, 1}, {timed, "error at final time", coarse, 1},
+		{"", "output", coarse, 1}, {timed, "error at final time", coarse, 1},
 	} {
 		outputs := strings.Fields(c.values)
 		for i := range outputs {
@@ -55,38 +54,6 @@ func TestWhichSourcesDrawAnewInEachRun(t *testing.T) {
 		if got := ReadSources([]string{code}).hasChance; got != want {
 			t.Errorf("%q: %v", code, got)
 		}
-	}
-}
-
-func TestWhichLinesPrintOnlyTimes(t *testing.T) {
-	for code, want := range map[string]string{
-		`double now(void) { struct timeval v; gettimeofday(&v, NULL); return v.tv_sec + v.tv_usec * 1e-6; }
-		 int main() { double t0 = now(), io = 0, sum = 0; io += now() - t0; sum += a[i];
-		 printf("In; out: %5.2f s\nRest %g\n", io, fmax(now() - t0, 0));
-		 fprintf(stderr, "sum %g in %g\n", sum, io); }`: "inouts rest",
-		"call cpu_time(stats%t0)\nprint *, 'hot', stats%hot\nprint *, 'began', stats%t0\n": "began",
-		"etime = 2.0\ndt = etime / 100\nprint *, 'step', dt\n":                             "",
-		"t = clock();\nt = a[1];\nprintf(\"used twice %g\", t);":                           "",
-		"t = clock();\nfor (t = 0; t < 9; t++) u = t;\nprintf(\"counted %g\", u);":         "",
-		"t = clock();\nprintf(\"t %g\", t);\nprintf(\"T %g\", heat);":                      "",
-		"#define T0 20.0\nt0 = clock();\nu = T0 + a;\nprintf(\"heat %g\", u);":             "",
-		"t = dvtime()\nend\nsubroutine check(u, t)\nprint *, 'error', u - t\n":             "",
-		"seed = time(NULL);\nx = seed * 7;\nprintf(\"drawn %g\", x);":                      "",
-		"call cpu_time(t1)\nd = t1 - t0\nprint *, 'Счет', &\n d\nprint *, 'eps', eps, d\n": "Счет",
-		"      T = DVTIME()\n      WRITE(*,10) T\n   10 FORMAT(' HALO',\n     *F8.2,' S')\n" +
-			"      write(6,'(a,f8.2,\" sec\")') 'all', T\n": "allsec halos",
-	} {
-		lines := map[string]bool{}
-		for line := range strings.FieldsSeq(want) {
-			lines[lettersOf(line)] = true
-		}
-		found := map[string]bool{}
-		for letters, source := range ReadSources([]string{code}).lines {
-			if source.whole == ofClock {
-				found[letters] = true
-			}
-		}
-		clitest.Equal(t, lines, found)
 	}
 }
 
@@ -148,7 +115,6 @@ func TestWordsMakeNoTimerWhereNoClockReaches(t *testing.T) {
 		"#define TOC(a) (a += wall() - mark)\nt = clock();\nTOC(dt);\nprintf(\"time step %g\", dt);\n": 0,
 		"t = dvtime()\nwrite(s, '(f9.3)') t\nprint *, 'time step', trim(s)\n":                          0,
 		"stop_timer(all);\nprintf(\"time step %g\", all[2]);\n":                                        0,
-		"t = dvtime()\ncall show(n, h)\nsubroutine show(n, dt)\nprint *, 'time step', dt\n":            3,
 		"t = dvtime()\ncall show(n, t)\nsubroutine show(n, dt)\nprint *, 'time step', dt\n":            0,
 		"call get(dt)\nprint *, 'time step', dt\nsubroutine get(x)\nx = dvtime()\n":                    0,
 		"t = clock();\nfscanf(f, \"%lf\", &h);\nprintf(\"time step %g\", 2 * h);\n":                    3,
@@ -202,29 +168,4 @@ func TestAHeadingMayNameTheSharesOfTimers(t *testing.T) {
 	report := judged(t, Rules{}, runsOf(t, outputs...))
 	clitest.Equal(t, 0, len(report.Differences))
 	clitest.Equal(t, "0.0074, 9.29", report.Exceptions[0].Numbers)
-}
-
-func TestAStatementShowsWhichOfItsValuesAreTimes(t *testing.T) {
-	const timed = "t = clock();\nprintf(\"melted %g took %g\", "
-	for code, want := range map[string][]origin{
-		"t = dvtime()\nprint *, 'melted', s / n, ' took', dvtime() - t\n": {ofNoClock, ofClock},
-		timed + "fmax(s, 0), now() - u);\n":                               {ofNoClock, inDoubt},
-		timed + "s, t);\n" + timed + "t, s);\n":                           {inDoubt, inDoubt},
-	} {
-		source := ReadSources([]string{code}).lines[lettersOf("melted took")]
-		clitest.Equal(t, want, []origin{source.originOf(0, 2), source.originOf(1, 2)})
-	}
-}
-
-func TestAResultBesideATimerIsNoTime(t *testing.T) {
-	rules := Rules{Sources: ReadSources([]string{"t = dvtime()\nprint *, 'melted', s, 'took', t\n"})}
-	runs := runsOf(t, "melted 0.218 took 4.00", "melted 0.218 took 4.04", "melted 0.335 took 6.10",
-		"melted 0.185 took 3.40", "melted 0.109 took 2.00")
-	clitest.Equal(t, 3, len(judged(t, rules, runs).Differences))
-}
-
-func TestOtherStatementsMayGoOnWithALine(t *testing.T) {
-	sources := ReadSources([]string{"t = clock();\nprintf(\"[%g s] bins:\", t);\nprintf(\"\\nTimes:\");\n"})
-	clitest.Equal(t, []origin{ofClock, inDoubt, inDoubt}, []origin{sources.lines[lettersOf("s bins")].originOf(0, 1),
-		sources.lines[lettersOf("s bins")].originOf(2, 5), sources.lines[lettersOf("times")].originOf(2, 4)})
 }

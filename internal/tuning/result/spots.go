@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 )
 
 // A few places of a binary file may differ for the same reasons as the numbers of a text: a header may hold the run's
@@ -150,11 +151,29 @@ func (c *comparer) noteSpots(spots []spot) {
 	for _, s := range spots {
 		at := place{c.part.Name, int(s.Byte)}
 		if s.size == 0 {
-			c.words[at] = wording{Difference: s.Difference, fields: append(s.fields, 0)}
+			c.words[at] = wording{Difference: s.Difference, rank: at.line, fields: append(s.fields, 0)}
 			continue
 		}
-		key := columnKey{part: c.part.Name, shape: uint64(s.Byte), index: s.size}
-		c.columns[key] = &column{cells: []cell{{place: at, gap: s.gap, Difference: s.Difference}}}
-		c.columns[key].add(at.line, s.gap)
+		c.noteSpot(s, at)
 	}
+}
+
+func (c *comparer) noteSpot(s spot, at place) {
+	key := numberKey{lineKey: lineKey{part: at.part}, name: strconv.Itoa(at.line)}
+	if c.experiment != nil {
+		c.experiment.note(key, 0, s.gap, func() context { return context{} })
+		return
+	}
+	shown := c.rules.Clocks.originOf(key, 0)
+	if shown == ofClock {
+		c.times[timeKey{place: at}] = Exception{Part: at.part, Line: at.line, Reason: Clocked}
+		return
+	}
+	col := &column{cells: []cell{{place: at, gap: s.gap, Difference: s.Difference}}}
+	col.isUnsettled = shown == unsettled
+	if shown == steady {
+		col.origin = steady
+	}
+	col.add(at.line, s.gap)
+	c.columns[columnKey{part: at.part, shape: uint64(s.Byte), index: s.size}] = col
 }

@@ -2,8 +2,6 @@ package result
 
 import (
 	"bytes"
-	"cmp"
-	"hash/maphash"
 	"math"
 	"slices"
 	"strings"
@@ -27,6 +25,7 @@ func (c *comparer) compareText(a, b *reader) (isText bool) {
 			c.compareEchoes(a.echo, b.echo)
 			c.judgeFields()
 			return true
+		case !c.hasOtherSteps && c.passProgress(a, b):
 		case !hasFirst || !hasSecond:
 			if !c.passStamp(a, b) {
 				c.stop(&a.line, &b.line)
@@ -84,6 +83,15 @@ func (c *comparer) stop(expected, found *line) {
 	c.fatal = &d
 }
 
+// stopUnlessClocked goes on after lines that other clocks have made unlike, as when numbers outgrow their fields.
+func (c *comparer) stopUnlessClocked(expected, found *line) {
+	if e := c.experiment; e != nil && len(e.unlike) < mostWords {
+		e.unlike[place{c.part.Name, expected.rank}] = true
+		return
+	}
+	c.stop(expected, found)
+}
+
 func (c *comparer) compareLines(first, second *reader) {
 	a, b := &first.line, &second.line
 	a.split()
@@ -103,48 +111,52 @@ func (c *comparer) compareLines(first, second *reader) {
 	if !isAlike {
 		named := plainA // with its words, which say what its numbers are
 		named.shape, named.numbers = slices.Clone(named.shape), slices.Clone(named.numbers)
-		if !c.dropWords(&plainA, &plainB) {
-			c.stop(a, b)
+		if !c.dropWords(&plainA, &plainB, a.kind()) {
+			c.stopUnlessClocked(a, b)
 			return
 		}
 		if slices.EqualFunc(named.numbers, plainA.numbers, func(x, y number) bool { return x.value == y.value }) {
 			plainA = named
 		}
 	}
-	known := c.scales.of(&plainA)
+	known, kind := c.scales.of(&plainA), a.kind()
 	for i, expected := range plainA.numbers {
 		found := plainB.numbers[i]
 		isJoined := plainA.hasJoined && !a.hasValue(expected.value)
 		hasMoved := math.Abs(expected.value-found.value) > 2*expected.unit
 		if isJoined && hasMoved || !c.agree(&plainA, expected, found, known.at(i)) {
-			c.noteNumber(&plainA, &plainB, i)
+			c.noteNumber(&plainA, &plainB, kind, i)
 		}
 	}
 }
 
 // dropWords takes the fields out of two lines whose words differ, and notes them. It reports false if the
 // lines are too unlike for that, or if a number has turned into a word, such as NaN.
-func (c *comparer) dropWords(a, b *line) bool {
+func (c *comparer) dropWords(a, b *line, kind string) bool {
 	isBetween := func(r rune) bool { return r <= ' ' || strings.ContainsRune(`,;|"`, r) }
 	first, second := bytes.FieldsFunc(a.text, isBetween), bytes.FieldsFunc(b.text, isBetween)
 	if len(first) != len(second) || len(c.words) == mostWords || isPicture(a.text) && isPicture(b.text) ||
 		!haveSamePlaces(a, b) {
 		return false
 	}
-	w, numbers := wording{Difference: c.difference(a, b, -1), shapes: [2]string{string(a.shape), string(b.shape)}}, 0
-	isOfClock := c.rules.Sources.sourceOf(a).whole == ofClock
+	w := wording{Difference: c.difference(a, b, -1), rank: a.rank, shapes: [2]string{string(a.shape), string(b.shape)}}
+	numbers, numbersOfRun := 0, 0
 	for i := range first {
 		x, y := line{text: first[i]}, line{text: second[i]}
 		x.split()
 		y.split()
-		numbers += len(x.numbers)
+		numbers, numbersOfRun = numbers+len(x.numbers), numbersOfRun+len(y.numbers)
 		if bytes.Equal(x.shape, y.shape) {
 			continue
 		}
 		wasNumber, isNumber := len(x.shape) == 1 && x.numbers != nil, len(y.shape) == 1 && y.numbers != nil
 		overflows, overflowed := wasNumber && isBeyondFormat(second[i]), isNumber && isBeyondFormat(first[i])
 		switch {
-		case overflows && isOfClock && len(c.excused) < mostCells, overflowed && c.isTimersLine(b):
+		case overflows && c.isTimeBeyondFormat(a, kind, numbers-1):
+			second[i] = first[i]
+		case overflowed && c.isTimeBeyondFormat(b, b.kind(), numbersOfRun-1):
+			second[i] = first[i]
+		case overflowed && c.isTimersLine(b):
 			c.excused = append(c.excused,
 				Exception{Part: c.part.Name, Line: a.position, Text: w.Expected, Reason: Timer})
 			second[i] = first[i]
@@ -171,49 +183,6 @@ func isBeyondFormat(field []byte) bool {
 // isTimersLine is all the evidence that there can be where the reference has only stars, as a slow run may.
 func (c *comparer) isTimersLine(l *line) bool {
 	const most = 64
-	sources := c.rules.Sources
-	isNamed := sources.readsClock && len(l.numbers) == 1 && timeWords().MatchString(labelOf(l, 0))
-	return len(c.excused) < most && (isNamed || sources.sourceOf(l).whole == ofClock)
-}
-
-func (c *comparer) contextOf(l *line, index int) context {
-	source := c.rules.Sources.sourceOf(l)
-	known := context{label: labelOf(l, index), origin: source.originOf(index, len(l.numbers))}
-	known.isComputed = known.origin == ofNoClock && !source.mayHaveSetting
-	if l.position <= c.heading.position+longestTable {
-		known.heading = headingOf(strings.ToLower(string(c.heading.text)), l, index)
-		known.isUnderShares = sharesHeading().Match(c.heading.text)
-	}
-	return known
-}
-
-const widestLine = 64 // further numbers with the same words share a column
-
-func (c *comparer) noteNumber(a, b *line, index int) {
-	key := columnKey{part: c.part.Name, shape: maphash.Bytes(shapeSeed, a.shape), index: min(index, widestLine)}
-	const lastFew = 4 // but for these, which may be the line's times
-	if index >= len(a.numbers)-lastFew {
-		key.index = index
-	} else if index >= widestLine {
-		key.shape ^= maphash.String(shapeSeed, strings.ReplaceAll(labelOf(a, index), " ", ""))
-	}
-	if index >= widestLine || a.lead != "" { // one line may hold several arrays
-		key.shape ^= maphash.String(shapeSeed, "\n"+a.nameBefore(a.numbers[index].from))
-	}
-	expected, found := a.numbers[index], b.numbers[index]
-	g := gapOf(expected.value, found.value, cmp.Or(min(expected.unit, found.unit), max(expected.unit, found.unit)))
-	col := c.columns[key]
-	if col == nil && len(c.columns) == mostColumns || !(g.widest > 0 && g.widest < math.Inf(1)) {
-		d := c.difference(a, b, index)
-		c.fatal = &d
-		return
-	}
-	if col == nil {
-		col = &column{context: c.contextOf(a, index)}
-		c.columns[key] = col
-	}
-	if col.add(a.position, g) {
-		col.cells = append(col.cells, cell{place{c.part.Name, a.position}, g, c.difference(a, b, index),
-			string(a.text[expected.from:expected.to])})
-	}
+	isNamed := c.rules.Sources.readsClock && len(l.numbers) == 1 && timeWords().MatchString(labelOf(l, 0))
+	return len(c.excused) < most && isNamed && c.rules.Clocks.originOf(c.keyOf(l, l.kind(), 0), l.rank) != steady
 }

@@ -2,7 +2,6 @@ package result
 
 import (
 	"math"
-	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 )
@@ -43,7 +42,7 @@ var (
 
 func (s *series) isPlainlyTimer() bool {
 	isHeaded := s.mayBeOfClock() && timeWords().MatchString(s.heading+" #")
-	return s.isOfClock() || isHeaded || plainTimer().MatchString(s.label) && !modelsTime().MatchString(s.label)
+	return isHeaded || plainTimer().MatchString(s.label) && !modelsTime().MatchString(s.label)
 }
 
 func (s *series) mayBeOfClock() bool { return s.sources.readsClock && !s.isOfNoClock() }
@@ -84,10 +83,6 @@ func (s *series) fitsInRuns(scale float64) bool {
 	return s.all(func(o observation) bool {
 		return math.Abs(o.found) <= scale*max(o.run.Elapsed, o.run.Seconds)*float64(o.run.Choice.Cores())+o.unit
 	})
-}
-
-func (s *series) isPercentage() bool {
-	return strings.Contains(s.label, "#%") || s.isUnderShares && !s.isOfNoClock()
 }
 
 // isShare reports whether the number varies, and is a percentage in every run.

@@ -43,7 +43,8 @@ func (s *searcher) checkRuns() int {
 // room returns how many more runs the search can make before the proof.
 func (s *searcher) room() int {
 	reserved := s.proofRuns() + s.checkRuns()
-	if reference := s.Lab.Coverage().Reference; reserved > 0 && reference != nil && !s.isTried(reference.Candidate, 2) {
+	reference, knowsTimes := s.Lab.Coverage().Reference, len(s.where((*store.Trial).ShowsTimes)) > 0
+	if reserved > 0 && reference != nil && !knowsTimes && !s.isTried(reference.Candidate, 2) {
 		reserved++ // a difference in the last run would need a repeat
 	}
 	return s.roomLeaving(reserved)

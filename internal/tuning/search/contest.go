@@ -85,7 +85,7 @@ func (s *searcher) contest(name []string, holder *measured, challenger store.Can
 func (s *searcher) hasMovedOn(since *store.Trial) bool {
 	return slices.ContainsFunc(s.Lab.Trials(), func(t *store.Trial) bool {
 		return t.Number > since.Number && t.IsRun() && (t.Purpose == store.Search || t.Purpose == store.Proof ||
-			t.Purpose == store.Probe)
+			t.Purpose == store.Probe && t.ClockRate == 0)
 	})
 }
 

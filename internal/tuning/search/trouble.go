@@ -76,11 +76,12 @@ func (s *searcher) checkLauncher() {
 	s.err = cmp.Or(s.err, s.Lab.Excuse(since))
 }
 
-// checkDifferences looks into a result that differs. Repeats of the reference show what varies anyway. If the
-// grid changes the result even so, only a run on one core shows which result is right.
+// checkDifferences looks into a result that differs. Other clocks show the times in it, and repeats of the reference
+// what varies anyway. If the grid changes the result even so, only a run on one core shows which is right.
 func (s *searcher) checkDifferences() {
 	const affordable = 3600 // core-seconds
 	first := s.Lab.Coverage().Reference
+	s.checkClocks()
 	s.repeatReference()
 	// A change that is on trial is the likelier cause of its own difference.
 	isOfGrid := len(s.where(func(t *store.Trial) bool { return t.Difference != nil && t.Trying == nil })) > 0
@@ -94,13 +95,13 @@ func (s *searcher) checkDifferences() {
 	}
 	s.submit(store.Request{Candidate: store.Candidate{Choice: alone}, Purpose: store.Reference})
 	s.drain()
+	s.checkClocks()
 	s.repeatReference()
 }
 
 // repeatReference does so for as long as that may excuse a difference.
 func (s *searcher) repeatReference() {
 	const most = 3
-	defer s.repeatSuspect()
 	for {
 		coverage := s.Lab.Coverage()
 		reference := coverage.Reference
@@ -116,26 +117,6 @@ func (s *searcher) repeatReference() {
 		}
 		s.submit(store.Request{Candidate: reference.Candidate, Purpose: store.Repeat})
 		s.drain()
-	}
-}
-
-// repeatSuspect does the same with one candidate, whose difference may be the time of its exchanges.
-func (s *searcher) repeatSuspect() {
-	const most = 3
-	for s.roomLeaving(0) > 0 && s.room() > 0 && s.err == nil {
-		suspects := s.where(func(t *store.Trial) bool {
-			return slices.Contains(s.Lab.Coverage().MayHaveTimer, t.Number)
-		})
-		if len(suspects) == 0 || s.isTried(suspects[0].Candidate, most) || s.hasFailed(suspects[0].Choice) ||
-			len(suspects[0].Variant) > 0 {
-			return
-		}
-		before := len(s.Lab.Trials())
-		s.submit(store.Request{Candidate: suspects[0].Candidate, Purpose: store.Repeat})
-		s.drain()
-		if len(s.Lab.Trials()) == before {
-			return
-		}
 	}
 }
 

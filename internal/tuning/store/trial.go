@@ -3,6 +3,7 @@
 package store
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
@@ -21,6 +22,8 @@ type Request struct {
 	Against int      `json:"against,omitempty"`
 	// Bound is the seconds beyond which the run cannot win, and may be ended; 0 if it must finish.
 	Bound float64 `json:"bound,omitempty"`
+	// ClockRate is how many times as fast the program's clocks go, in a run that shows which numbers are times.
+	ClockRate float64 `json:"clock_rate,omitempty"`
 	// Probes is the folder of their settings and reports, and Limit the time that a run with them may take.
 	Probes string        `json:"-"`
 	Limit  time.Duration `json:"-"`
@@ -31,14 +34,15 @@ type Purpose string
 
 // The purposes.
 const (
-	Baseline  Purpose = "baseline"
-	Search    Purpose = "search"
-	Repeat    Purpose = "repeat"
-	Control   Purpose = "control"   // after failures, of a candidate that worked
-	Reference Purpose = "reference" // on one process, to see which of several results is right
-	Proof     Purpose = "proof"
-	Probe     Purpose = "probe" // it has probes, and is not timed
-	Found     Purpose = "found" // in a folder of version 2: an earlier job left it
+	Baseline   Purpose = "baseline"
+	Search     Purpose = "search"
+	Repeat     Purpose = "repeat"
+	Control    Purpose = "control"    // after failures, of a candidate that worked
+	Reference  Purpose = "reference"  // on one process, to see which of several results is right
+	Unthreaded Purpose = "one_thread" // to see whether threads or clocks make a number vary
+	Proof      Purpose = "proof"
+	Probe      Purpose = "probe" // it has probes or other clocks, and is not timed
+	Found      Purpose = "found" // in a folder of version 2: an earlier job left it
 )
 
 // Step is the part of a search that asked for a trial.
@@ -75,7 +79,7 @@ const (
 	BuildFailed Outcome = "build_failed"
 	NoEffect    Outcome = "no_effect" // its changes left the executable the same, or did not reach the run
 	Slower      Outcome = "slower"    // than its bound, so it was ended
-	Probed      Outcome = "probed"    // it ran to its end, with probes
+	Probed      Outcome = "probed"    // it ran to its end, with probes or other clocks
 	Stopped     Outcome = "stopped"   // before the program's end, with no error
 	Differs     Outcome = "differs"   // in its result
 	Excused     Outcome = "excused"   // it failed, and its configuration is not to blame
@@ -102,6 +106,8 @@ type Trial struct {
 	Arrays *Check   `json:"arrays,omitempty"` // of a run with probes, once that is known
 	Hosts  []string `json:"-"`                // of such a run
 	Timed  float64  `json:"-"`                // the seconds of such a run by its statistics, or 0
+
+	HasClocks bool `json:"has_clocks,omitempty"` // the guard can give its program others
 
 	Started  time.Time `json:"started"`
 	Elapsed  float64   `json:"elapsed"`            // seconds, with its time in a queue
@@ -141,6 +147,9 @@ func (t *Trial) Avoided() (choices []dvm.Choice) {
 	return choices
 }
 
+// ShowsTimes reports whether the trial has had other clocks, and can be compared with the one that it is against.
+func (t *Trial) ShowsTimes() bool { return t.ClockRate != 0 && t.Outcome == Probed && t.Result != nil }
+
 // IsOpen reports whether the trial's job may still be running.
 func (t *Trial) IsOpen() bool { return t.Outcome == Pending || t.Outcome == Late }
 
@@ -162,6 +171,9 @@ func (t *Trial) Label(run *account.Account) {
 
 // Describe says in a few words how a trial ended.
 func (t *Trial) Describe() string {
+	if t.ClockRate != 0 && (t.Outcome == Failed || t.Outcome == TimedOut) {
+		return "shows nothing: the program fails or hangs with these clocks, as it may with a limit on its time"
+	}
 	switch t.Outcome {
 	case Good:
 		return "took " + text.Seconds(t.Account.Time)
@@ -174,6 +186,9 @@ func (t *Trial) Describe() string {
 	case Slower:
 		return "was ended, as it is slower than " + text.Seconds(t.Bound)
 	case Probed:
+		if t.ClockRate != 0 {
+			return cmp.Or(t.Reason, "ran with other clocks")
+		}
 		return "ran with probes"
 	case NoEffect:
 		if !t.Started.IsZero() {

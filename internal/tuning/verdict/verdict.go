@@ -28,6 +28,7 @@ type Reviewer struct {
 
 	coverage Coverage
 	judge    *result.Judge
+	pairs    int                           // of runs with the usual clocks and with others, that the rules have
 	nans     map[string]*result.Difference // by the hashes of a result
 }
 
@@ -45,12 +46,15 @@ func (r *Reviewer) Coverage() Coverage { return r.coverage }
 
 // ReviewBy is like Review, with other rules from now on.
 func (r *Reviewer) ReviewBy(rules result.Rules) error {
-	r.Rules, r.judge = rules, nil
+	r.Rules, r.judge, r.pairs = rules, nil, -1
 	return r.Review()
 }
 
 // Review gives each trial with statistics its verdict.
 func (r *Reviewer) Review() error {
+	if err := r.readClocks(); err != nil {
+		return err
+	}
 	runs := slices.DeleteFunc(r.Folder.Trials(), func(t *store.Trial) bool { return t.Account == nil })
 	stopped := findStopped(runs)
 	differences, err := r.compare(slices.DeleteFunc(slices.Clone(runs),
@@ -79,6 +83,25 @@ func (r *Reviewer) Review() error {
 		}
 	}
 	return nil
+}
+
+// readClocks adds to the rules what the runs with other clocks show, once there is a new one.
+func (r *Reviewer) readClocks() (err error) {
+	var pairs []result.Pair
+	all := r.Folder.Trials()
+	for _, t := range all {
+		i := slices.IndexFunc(all, func(usual *store.Trial) bool { return usual.Number == t.Against })
+		if t.ShowsTimes() && i >= 0 && all[i].Account != nil && r.CanJudge(t) {
+			clocked := &result.Run{Parts: r.Folder.Parts(t), Choice: t.Choice, Period: r.Folder.Period(t)}
+			pairs = append(pairs, result.Pair{Usual: r.resultOf(all[i]), Clocked: clocked, Rate: t.ClockRate})
+		}
+	}
+	if len(pairs) == r.pairs {
+		return nil
+	}
+	r.pairs, r.judge = len(pairs), nil
+	r.Rules.Clocks, err = result.ReadClocks(pairs, r.Rules)
+	return err
 }
 
 // compare sets whole runs against one of the unchanged program: on one core if there is one, since no grid can
@@ -137,11 +160,15 @@ func (r *Reviewer) compareWith(reference *store.Trial, whole []*store.Trial) (ma
 }
 
 func (r *Reviewer) resultOf(t *store.Trial) *result.Run {
-	return &result.Run{
+	run := &result.Run{
 		ID: t.Number, Parts: r.Folder.Parts(t), Candidate: t.Key(), Choice: t.Choice,
 		Variables: t.Variant.VariablesOver(r.Choices),
 		Seconds:   t.Account.Time - t.Others, Elapsed: t.Ran, Hosts: Hosts(t.Account), Period: r.Folder.Period(t),
 	}
+	if len(t.Variant) == 0 {
+		run.Steps = t.Account.LoopEntries
+	}
+	return run
 }
 
 // Hosts returns the names of a run's.

@@ -34,18 +34,23 @@ func (v *verifier) compareOutput() *Finding {
 	for _, r := range whole {
 		results = append(results, v.resultOf(r))
 	}
-	// A repeat shows what varies anyway: first one of the reference, and then one of the run that still differs.
+	// Other clocks show the times. A repeat shows what varies anyway: first one of the reference, and then one of the
+	// run that still differs.
 	var review *result.Report
 	var wrong *run
-	for repeats := 0; ; repeats++ {
-		review, v.err = judge.Review(results)
+	for repeats, hasClocks := 0, false; ; repeats++ {
+		if v.err == nil {
+			review, v.err = judge.Review(results)
+		}
 		if v.err != nil {
 			return nil
 		}
-		i := slices.IndexFunc(whole, func(r *run) bool { return review.Differences[r.Number] != nil })
-		wrong = nil
-		if i >= 0 {
-			wrong = whole[i]
+		wrong = firstOf(whole, func(r *run) bool { return review.Differences[r.Number] != nil })
+		if suspect := suspectOfClock(whole, review); suspect != nil && !hasClocks && suspect != v.unfilled {
+			rules.Clocks, hasClocks = v.readClocks(suspect, rules), true
+			judge = result.NewJudge(results[0], rules)
+			repeats--
+			continue
 		}
 		if wrong == nil || repeats == 2 {
 			break
@@ -76,6 +81,33 @@ func (v *verifier) compareOutput() *Finding {
 		return v.report.Unset
 	}
 	return &Finding{Kind: InOutput, Trial: wrong.Trial, Output: wrong.Difference}
+}
+
+func firstOf(runs []*run, passes func(r *run) bool) *run {
+	if i := slices.IndexFunc(runs, passes); i >= 0 {
+		return runs[i]
+	}
+	return nil
+}
+
+// suspectOfClock returns a run whose verdict other clocks may change, or nil.
+func suspectOfClock(runs []*run, review *result.Report) *run {
+	return cmp.Or(firstOf(runs, func(r *run) bool { return r.HasClocks && review.Differences[r.Number] != nil }),
+		firstOf(runs, func(r *run) bool { return r.HasClocks && slices.Contains(review.Unproved, r.Number) }))
+}
+
+// readClocks repeats a run with others. The probes see to it that it makes the same steps.
+func (v *verifier) readClocks(usual *run, rules result.Rules) (clocks result.Clocks) {
+	b := v.parallel
+	for _, b.clockRate = range []float64{result.FastClock, result.SlowClock} {
+		again := v.start(b, usual.Choice, v.reference, probe.Settings{Stops: true})
+		if again.ShowsTimes() && again.isWhole() && again.difference() == nil {
+			pair := result.Pair{Usual: v.resultOf(usual), Clocked: v.resultOf(again), Rate: b.clockRate}
+			clocks, v.err = result.ReadClocks([]result.Pair{pair}, rules)
+			return clocks
+		}
+	}
+	return nil
 }
 
 // hasOutput reports whether the reference has printed or written what may be a result.

@@ -43,6 +43,7 @@ type Prober struct {
 
 // probed is a variant with its probes.
 type probed struct {
+	clockRate float64 // 0 for the true clocks
 	*probe.Plan
 	variant store.Variant // that has them
 }
@@ -176,6 +177,7 @@ func (p *Prober) start(runner store.Runner, b probed, c dvm.Choice, reference *r
 		return nil, err
 	}
 	r := store.Request{Candidate: store.Candidate{Choice: c, Variant: b.variant}, Purpose: store.Probe, Probes: folder}
+	r.ClockRate = b.clockRate
 	hasProbes := len(b.Probed()) > 0
 	if reference != nil {
 		s.Patience = least + time.Duration(slower*reference.Ran*float64(time.Second))

@@ -19,11 +19,11 @@ static int is_among(const char *name, const char *list)
     return 0;
 }
 
-static void note_event(const char *letter)
+static void note_event(const char *letters)
 {
     int file = open_beside_log(".events", O_APPEND);
     if (file >= 0) {
-        syscall(SYS_write, file, letter, 1);
+        syscall(SYS_write, file, letters, strlen(letters));
         close(file);
     }
 }
@@ -34,7 +34,7 @@ static void note_start(const char *name)
     const char *program = value_in(environ, "STATTUNE_PROGRAM="), *watched = value_in(environ, "STATTUNE_WATCHES=");
     const char *job = value_in(environ, "SLURM_JOB_ID=");
     int has_nodes = job && *job;
-    char **pair, word[256];
+    char **pair, word[256], own[PATH_MAX];
     int file;
     if (is_among(name, "qsub\0sbatch\0bsub\0salloc\0qrsh\0") || !strcmp(name, "srun") && !has_nodes)
         note_event("Q");
@@ -42,7 +42,7 @@ static void note_start(const char *name)
         name += 10;
     if (!*name || !program || strcmp(name, program))
         return;
-    note_event("P");
+    note_event(executable_of(getpid(), own) && !is_interpreter(own) ? "PC" : "P");
     is_program = !value_in(environ, "STATTUNE_RECORDED="); /* the script that records it keeps its files */
     file = open_beside_log(".values", O_EXCL);
     if (file < 0) /* another process was first */
