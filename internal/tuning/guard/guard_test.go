@@ -267,3 +267,12 @@ func TestTheSitesCompilerReadsTheUsersHeaders(t *testing.T) {
 	s.start()
 	clitest.Equal(t, []string{s.top + "/out/phys.h"}, slices.Collect(maps.Keys(s.ChangedInputs())))
 }
+
+func TestATemporaryFileOfAnotherProgramIsNoTrials(t *testing.T) {
+	s := newSite(t)
+	s.put("tmp/sim.mine/field", precious)
+	corpus.Check(t, os.Chmod(s.top+"/tmp/sim.mine/field", 0o644)) // it is now surely newer than the search
+	script := "export TMPDIR=" + s.top + "/tmp; mktemp -d $TMPDIR/sim.XXXXXX; rm -rf $TMPDIR/sim.*"
+	clitest.Equal(t, true, s.run(script))
+	clitest.Equal(t, precious, workspace.Text(s.top+"/tmp/sim.mine/field"))
+}

@@ -152,6 +152,11 @@ static int open_file(int at, const char *path, int flags, mode_t mode)
         return written(file, REAL(pwrite##width)(file, data, size, at)); \
     } \
     int mkstemp##width(char *path) { return made(AT_FDCWD, path, REAL(mkstemp##width)(path)); } \
+    int mkstemps##width(char *path, int rest) { return made(AT_FDCWD, path, REAL(mkstemps##width)(path, rest)); } \
+    int mkostemps##width(char *path, int rest, int flags) \
+    { \
+        return made(AT_FDCWD, path, REAL(mkostemps##width)(path, rest, flags)); \
+    } \
     int mkostemp##width(char *path, int flags) { return made(AT_FDCWD, path, REAL(mkostemp##width)(path, flags)); }
 
 static FILE *open_real_stream(const char *path, const char *mode, FILE *stream)

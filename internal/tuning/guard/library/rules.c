@@ -42,15 +42,33 @@ static int is_jobs_output(const char *path)
            !fnmatch("*[0-9][0-9].out", path, 0) || !fnmatch("*[0-9][0-9].err", path, 0);
 }
 
-static int belongs_to_trials(const char *path, const struct stat *status)
+static int is_recent(const struct stat *status)
 {
     struct timespec time = status->st_ctim, start = search.start;
-    int is_recent = time.tv_sec > start.tv_sec || time.tv_sec == start.tv_sec && time.tv_nsec > start.tv_nsec;
+    return time.tv_sec > start.tv_sec || time.tv_sec == start.tv_sec && time.tv_nsec > start.tv_nsec;
+}
+
+static const char *job_number(void)
+{
+    return getenv("SLURM_JOB_ID") ?: getenv("PBS_JOBID") ?: getenv("LSB_JOBID") ?: getenv("JOB_ID") ?: "";
+}
+
+/* Not all that a trial puts among the temporary files has a mark: a static tool or the batch system may have made it,
+   or another host has one of that name. But the user's other programs write there too. */
+static int is_trials_temporary(const char *path, const struct stat *status)
+{
+    return is_temporary(path) &&
+           (has_mark("made", path, strlen(path)) || lies_in_marked("made", path) ||
+            *job_number() && strstr(getenv("TMPDIR") ?: "", job_number()) && is_within_variable(path, "TMPDIR", ""));
+}
+
+static int belongs_to_trials(const char *path, const struct stat *status)
+{
     if (is_in_working_folder(path))
         return 0;
     return is_made(path, status) || has_mark("lent", path, strlen(path)) ||
-           is_recent && (is_temporary(path) || lies_in_marked("moved", path) ||
-                         is_jobs_output(path) && lies_in_marked("made", path));
+           is_recent(status) && (is_trials_temporary(path, status) || lies_in_marked("moved", path) ||
+                                 is_jobs_output(path) && lies_in_marked("made", path));
 }
 
 /* A change is checked before it is made, and noted after it has succeeded. */
@@ -252,7 +270,8 @@ static __attribute__((noinline)) void note_read(int file, mode_t type, const cha
     if (file >= 0 && search.copies && path_of_descriptor(file, path) && !is_system(path) && !is_device(path) &&
         !is_in_repository(path) && (is_outside(path) || type == S_IFREG && is_programs_setting(path)) &&
         !fstat(file, &status) && (status.st_mode & S_IFMT) == type &&
-        !has_mark("read", path, strlen(path)) && !belongs_to_trials(path, &status)) {
+        !has_mark("read", path, strlen(path)) && !belongs_to_trials(path, &status) &&
+        !(is_temporary(path) && is_recent(&status))) { /* such as a job's list of nodes */
         enum writer writer = this_writer();
         int is_users = type == S_IFREG && (writer == OWN || is_for_compiler(path, &status));
         if (is_users || writer != SITE && !is_temporary(path)) {
