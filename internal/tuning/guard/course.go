@@ -33,6 +33,7 @@ type Course struct {
 	// Pulse keeps changing while the script of a job runs. It is empty if none does, or that is not known.
 	Pulse            string
 	Calls            int // that have asked for a job, also in vain
+	Seen             int // jobs in which some process has begun, if the batch system tells those their numbers
 	Submitted, Begun int // jobs; only some scripts report that they have begun
 }
 
@@ -62,6 +63,7 @@ func (g *Guard) Course(folder string) (c Course) {
 		}
 	}
 	c.Calls, c.Begun = int(workspace.StampAt(log+".submitted").Size), len(pulses)
+	c.Seen = len(g.filesOf(folder, ".job."))
 	c.Submitted = c.Calls - int(workspace.StampAt(log+".refused").Size)
 	return c
 }

@@ -132,6 +132,13 @@ func (r Recorder) processes() (folders []string) {
 	return folders
 }
 
+// Runs returns how often the program has been started.
+func (r Recorder) Runs() int {
+	return len(slices.DeleteFunc(r.processes(), func(folder string) bool {
+		return !strings.HasPrefix(filepath.Base(folder), "rank.0.")
+	}))
+}
+
 // HasOverlap reports whether a run began before another had ended. Written then has only a part of their files.
 func (r Recorder) HasOverlap() bool {
 	_, err := os.Stat(filepath.Join(string(r), "overlap"))

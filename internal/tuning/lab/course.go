@@ -17,16 +17,12 @@ import (
 
 // isSuspended reports whether Slurm has stopped a trial's job for a while.
 func (l *Lab) isSuspended(ctx context.Context, t *store.Trial) bool {
-	const pause = 10 * time.Second
-	key := fmt.Sprint(t.Number, "suspended")
-	if time.Since(l.seen[key]) < pause {
-		return true
-	}
-	if name, _ := job.AskSlurm(ctx, l.Runner, t.Job, l.Work("squeue")); name == "SUSPENDED" || name == "STOPPED" {
-		l.seen[key] = time.Now()
+	name, _ := l.askSlurm(ctx, t, true)
+	isSuspended := name == "SUSPENDED" || name == "STOPPED"
+	if isSuspended {
 		delete(l.seen, fmt.Sprint(t.Number, "start"))
 	}
-	return time.Since(l.seen[key]) < pause
+	return isSuspended
 }
 
 // isAlive reports whether the script of one of a trial's jobs is known to run.
@@ -84,7 +80,8 @@ func (l *Lab) isOver(ctx context.Context, t *store.Trial, state job.State, files
 		return quiet > l.patience(jobState{name: listed})
 	}
 	isAllKnown := isKnown && strings.Count(t.Job, ",")+1 >= course.Submitted
-	if course.Begun > 0 && !course.HasAllBegun() && !isAllKnown { // another job is still queued
+	begun := cmp.Or(course.Begun, max(course.Seen, l.recorder(t).Runs()))
+	if begun > 0 && begun < course.Submitted && !isAllKnown { // another job is still queued
 		return quiet > l.patience(jobState{})
 	}
 	here, _ := os.Hostname() // without one, the job counts as elsewhere
@@ -95,13 +92,18 @@ func (l *Lab) isOver(ctx context.Context, t *store.Trial, state job.State, files
 // askSlurm returns the state of a trial's jobs. During a long wait it seldom asks anew.
 func (l *Lab) askSlurm(ctx context.Context, t *store.Trial, isLongWait bool) (name string, isKnown bool) {
 	const pause = 10 * time.Second
-	key := fmt.Sprint(t.Number, "listed")
-	if isLongWait && time.Since(l.seen[key]) < pause {
-		return "PENDING", true
+	if last := l.listed[t]; isLongWait && time.Since(last.asked) < pause {
+		return last.name, true
 	}
 	name, isKnown = job.AskSlurm(ctx, l.Runner, t.Job, l.Work("squeue"))
 	if name != "" {
-		l.seen[key] = time.Now()
+		l.listed[t] = listing{name: name, asked: time.Now()}
 	}
 	return name, isKnown
+}
+
+// listing is the last state in which Slurm has had a trial's jobs.
+type listing struct {
+	name  string
+	asked time.Time
 }

@@ -73,8 +73,7 @@ func (l *Lab) lookAt(ctx context.Context, t *store.Trial) error {
 			if l.isSuspended(ctx, t) {
 				return nil
 			}
-			t.MayPass = true
-			return l.failJob(t, store.Failed, "its job was killed, or hangs")
+			return l.endHungJob(ctx, t, "its job was killed, or hangs")
 		}
 		return nil
 	}
@@ -92,8 +91,7 @@ func (l *Lab) lookAt(ctx context.Context, t *store.Trial) error {
 		return l.failJob(t, store.Failed, "its job ended, and left no statistics; see the job's own output in "+
 			l.copyOf(t).Folder)
 	case err != nil && state.Started.IsZero() && l.hangsBeforeProgram(t):
-		t.MayPass = true
-		return l.failJob(t, store.Failed,
+		return l.endHungJob(ctx, t,
 			"its job has been running far longer than the first, and has not started the program")
 	case err != nil:
 		return nil
@@ -102,8 +100,7 @@ func (l *Lab) lookAt(ctx context.Context, t *store.Trial) error {
 		return nil
 	}
 	if l.isAlive(t) && l.since(t, fmt.Sprint(state, now)) >= l.longestStep(t) {
-		t.MayPass = true
-		return l.failJob(t, store.Failed, "its job's script hangs after the program; --timeout allows more time")
+		return l.endHungJob(ctx, t, "its job's script hangs after the program; --timeout allows more time")
 	}
 	if path := l.guard.Overwritten(l.copyOf(t).Folder); path != "" {
 		return l.failJob(t, store.Excused, "another program has written "+path+" since its job ended")
@@ -187,6 +184,16 @@ var (
 	numberedLog = text.Pattern(`^(.*\.)\d+\.(out|err)$`)
 	archiveName = text.Pattern(`\.(tgz|tar|tar\.gz)$`)
 )
+
+// endHungJob frees its nodes, if Slurm has them.
+func (l *Lab) endHungJob(ctx context.Context, t *store.Trial, reason string) error {
+	t.MayPass = true
+	isCancelled := job.Cancel(ctx, l.Runner, t.Job)
+	if !isCancelled && l.isAlive(t) {
+		reason += "; cancel that job yourself"
+	}
+	return l.failJob(t, store.Failed, reason)
+}
 
 func (l *Lab) failJob(t *store.Trial, outcome store.Outcome, reason string) error {
 	if err := l.recorder(t).Gather(t.File(store.OutputEnding), t.File(store.ErrorsEnding)); err != nil {

@@ -72,11 +72,12 @@ type Lab struct {
 	names       job.Names
 	input       string               // the path of the copy of Input, or ""
 	seen        map[string]time.Time // events of queued jobs
+	listed      map[*store.Trial]listing
 }
 
 // Open begins a search, or resumes it. The lab must be closed.
 func Open(ctx context.Context, o Options) (*Lab, error) {
-	l := &Lab{Options: o, opened: time.Now(), seen: map[string]time.Time{}}
+	l := &Lab{Options: o, opened: time.Now(), seen: map[string]time.Time{}, listed: map[*store.Trial]listing{}}
 	steps := []func(context.Context) error{l.takeFolder, l.readParameters, l.storeInput, l.takeSnapshot, l.checkPatches,
 		l.startGuard, l.resume}
 	for _, step := range steps {

@@ -55,6 +55,16 @@ static void note_start(const char *name)
     close(file);
 }
 
+/* A job that is given as a command has no script that could report it. */
+static void note_job(void)
+{
+    char place[PATH_MAX];
+    if (!search.copies || !*job_number())
+        return;
+    snprintf(place, sizeof place, "%.2048s.job.%.64s", log_path, job_number());
+    syscall(SYS_symlinkat, "begun", AT_FDCWD, place);
+}
+
 /* DVM's script of this name takes the usr.par of the current folder. */
 static void note_parameters(const char *name)
 {
@@ -150,6 +160,7 @@ __attribute__((constructor)) static void begin(int count, char **words)
     on_exit(note_exit, NULL);
     pass_to_recorder(name, count, words);
     note_start(name);
+    note_job();
     note_parameters(name);
     show_moved_program(name, count, words);
     pass_submission(name, count, words);
