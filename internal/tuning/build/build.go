@@ -8,12 +8,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/source/edit"
 	"github.com/dvmstat/dvmstat/internal/tuning/job"
+	"github.com/dvmstat/dvmstat/internal/tuning/launch"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
 )
@@ -36,8 +38,10 @@ type Built struct {
 	Executable string // equal for builds whose code is the same
 	Seconds    float64
 	Commands   []Compilation
-	HasProbes  bool     // they have reached the executable
-	Libraries  []string // of the user's sources, that it has not made again
+	HasProbes  bool // they have reached the executable
+	// LacksProgram says that it has left none that is known. Such a build may have failed behind a pipe.
+	LacksProgram bool
+	Libraries    []string // of the user's sources, that it has not made again
 }
 
 // Failure is a build that the compiler refused, or that hung.
@@ -47,7 +51,7 @@ type Failure string
 func (f Failure) Error() string { return string(f) }
 
 // Furnish gives a fresh copy the executable of a variant. What a build prints goes to a log, which stays only
-// if it fails.
+// if it may have failed.
 func (b *Builder) Furnish(ctx context.Context, c *workspace.Copy, v store.Variant, log string) (*Built, error) {
 	v = v.Built()
 	if p := b.products(v); p != nil && p.fit(c) {
@@ -69,8 +73,9 @@ func (b *Builder) Furnish(ctx context.Context, c *workspace.Copy, v store.Varian
 			", and the old one is not run (if make takes it for up to date, build with make -B)")
 	}
 	p.HasProbes = len(v.Only(edit.Probes)) > 0 && p.holdProbes(c)
-	if err := p.keep(c); err != nil {
-		return nil, err
+	p.LacksProgram = b.ProgramIn(c) == "" && !slices.ContainsFunc(p.Files, product.isCode)
+	if err := p.keep(c); err != nil || p.LacksProgram {
+		return &p.Built, err
 	}
 	return &p.Built, os.Remove(log)
 }
@@ -118,7 +123,8 @@ var queuing = text.Pattern(`\b(srun|salloc|sbatch|qsub|qrsh|bsub)\b`)
 func (b *Builder) limit() time.Duration {
 	const least, factor = 30, 6
 	first := b.Known(nil)
-	if first == nil || queuing().MatchString(b.Line) {
+	commands := launch.Launcher{Command: job.Shell(b.Line)}.Text()
+	if first == nil || queuing().MatchString(launch.WithoutRemarks(commands)) {
 		return 0
 	}
 	return time.Duration(least+factor*first.Seconds) * time.Second

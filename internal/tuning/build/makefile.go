@@ -62,14 +62,16 @@ func makefilesIn(c *workspace.Copy, listing workspace.Listing) map[string]bool {
 func steeredMakefile(content string, variables []dvm.Variable, relocate func(string) string) string {
 	escape := strings.NewReplacer("$", "$$", "#", `\#`)
 	for _, v := range variables {
-		assignment := regexp.MustCompile(`(?m)^( *(?:export +)?` + v.Name + `[ \t]*[:?]*=[ \t]*|` +
+		assignment := regexp.MustCompile(`(?m)^((?:[^\s#:=][^\n#:=]*:[ \t]*| *)` + // it may be for one target
+			`(?:(?:export|override|private) +)*` + v.Name + `[ \t]*[:?!]*=[ \t]*|` +
 			`\t[ \t]*` + v.Name + `(?:[ \t]+[:?]*|[:?]+)=[ \t]*)` + // no recipe has that form
 			`(?:\\\r?\n|[^\r\n])*`)
 		content = assignment.ReplaceAllStringFunc(content, func(line string) string {
 			if strings.Contains(line, "$("+v.Name+")") || strings.Contains(line, "${"+v.Name+"}") {
 				return line
 			}
-			return assignment.FindStringSubmatch(line)[1] + escape.Replace(relocate(v.Value))
+			start := strings.Replace(assignment.FindStringSubmatch(line)[1], "!=", "=", 1) // the value is no command
+			return start + escape.Replace(relocate(v.Value))
 		})
 	}
 	return content

@@ -32,6 +32,14 @@ type product struct {
 	IsGone bool
 }
 
+func (f product) isUsersFile() bool {
+	return !f.IsGone && f.Mode.IsRegular() && !strings.Contains(f.Name, standInsName) && filepath.Base(f.Name) != "dvm"
+}
+
+func (f product) isCode() bool {
+	return f.isUsersFile() && (f.Mode&0o111 != 0 || filepath.Ext(f.Name) == ".so")
+}
+
 const (
 	productsPrefix = "build-"
 	listName       = "products"
@@ -51,14 +59,20 @@ func (b *Builder) products(v store.Variant) *products {
 	return p
 }
 
-// RemoveOthers deletes the builds of other searches, which no trial can use again.
+// RemoveOthers deletes the builds of other searches, which no trial can use again, and those that may have failed.
 func RemoveOthers(f *store.Folder) error {
 	entries, _ := os.ReadDir(f.Work("")) // what cannot be read has none
 	for _, e := range entries {
-		if rest, isBuild := strings.CutPrefix(e.Name(), productsPrefix); isBuild && !strings.HasPrefix(rest, f.Origin) {
-			if err := workspace.Remove(f.Work(e.Name())); err != nil {
-				return err
-			}
+		rest, isBuild := strings.CutPrefix(e.Name(), productsPrefix)
+		if !isBuild {
+			continue
+		}
+		p, err := safefile.ReadNote[products](filepath.Join(f.Work(e.Name()), listName))
+		if err == nil && !p.LacksProgram && strings.HasPrefix(rest, f.Origin) {
+			continue
+		}
+		if err := workspace.Remove(f.Work(e.Name())); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -89,9 +103,8 @@ func (p *products) codeHash(c *workspace.Copy) string {
 	var code, others []string
 	for _, f := range p.Files {
 		switch {
-		case f.IsGone || !f.Mode.IsRegular() || strings.Contains(f.Name, standInsName) ||
-			filepath.Base(f.Name) == "dvm":
-		case f.Mode&0o111 != 0 || filepath.Ext(f.Name) == ".so":
+		case !f.isUsersFile():
+		case f.isCode():
 			code = append(code, f.Name)
 		case dvm.LanguageOf(f.Name) == dvm.NoLanguage && !dvm.IsInclude(f.Name):
 			others = append(others, f.Name)

@@ -113,6 +113,7 @@ func (l *Lab) fail(t *store.Trial, outcome store.Outcome, reason string) error {
 		return err
 	}
 	message := ""
+	t.MayPass = t.MayPass || l.lacksProgram(t)
 	for _, log := range l.logsOf(t) {
 		message = cmp.Or(message, job.FullDisk(log))
 		t.MayPass = t.MayPass || outcome == store.Failed && job.TellsOfKill(log)

@@ -26,5 +26,13 @@ func (l *Lab) hints(t *store.Trial, outcome store.Outcome) (all string) {
 	if hasNoRun && outcome == store.Failed && c.MayCutPaths() {
 		all += "; your full paths are longer in a copy, so if Fortran has cut one short, make it relative"
 	}
+	if outcome == store.Failed && l.lacksProgram(t) {
+		all += "; the build has made no executable, so it may have failed though its exit code was 0"
+	}
 	return all
+}
+
+func (l *Lab) lacksProgram(t *store.Trial) bool {
+	built := l.builder.Known(t.Variant)
+	return built != nil && built.LacksProgram
 }

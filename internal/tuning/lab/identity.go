@@ -72,7 +72,8 @@ func (l *Lab) inputs() (map[string]string, error) {
 	}
 	maps.DeleteFunc(all, func(name, _ string) bool {
 		isNamed := l.snapshot.Names(filepath.Base(name))
-		isPatch := patchName().MatchString(name) && !l.snapshot.Names("*"+filepath.Ext(name))
+		isPatch := patchName().MatchString(name) && !l.snapshot.Names("*"+filepath.Ext(name)) &&
+			strings.Contains(workspace.Text(filepath.Join(l.Working, name)), "\n@@ ")
 		return jobsOwn().MatchString(name) || l.isOwnLog(name) || !isNamed && (isPatch || slices.Contains(logs, name))
 	})
 	for _, p := range l.Patches { // a variant has the text of its own

@@ -16,6 +16,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/tuning/build"
 	"github.com/dvmstat/dvmstat/internal/tuning/job"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
+	"github.com/dvmstat/dvmstat/internal/tuning/verdict"
 	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
 )
 
@@ -101,6 +102,10 @@ func (l *Lab) takeUp(ctx context.Context, t *store.Trial) error {
 
 // mayWorkNow reports whether the cause of a failure in an earlier call may have passed.
 func (l *Lab) mayWorkNow(t *store.Trial) bool {
+	isGood := func(other *store.Trial) bool { return other.Outcome == store.Good }
+	if t.Reason == verdict.Refused && t.Outcome == store.Differs { // a check that passes nothing may itself be broken
+		return !slices.ContainsFunc(l.Trials(), isGood)
+	}
 	return t.Outcome == store.BuildFailed || t.IsFailure() && t.MayPass ||
 		t.Outcome == store.TimedOut && l.Timeout.Seconds() > t.Ran
 }

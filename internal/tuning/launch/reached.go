@@ -18,6 +18,9 @@ import (
 const launchers = `(\b(dvm run|mpirun|mpiexec|srun|aprun|prun)\b|` +
 	`\$[({]?(\w+[)}]?"? +run\b|(?i:\w*(run|mpi|launch|dvm))))`
 
+// prefixWord may stand before the command that is meant.
+const prefixWord = `(\w+=\S*|(\S*/)?(time|timeout|env|nice|nohup|stdbuf|taskset|exec|command)|[-\d"'%]\S*|\$\S+)`
+
 var (
 	scriptName   = text.Pattern(`[\w./${}~-]+\.` + scriptEndings + `\b|[\w./${}~-]*/dvm\b`)
 	includedName = text.Pattern(`(?m)(?:^|[;&])\s*(?:-?include|\.|source)\s+["']?([^\s;'"]+)`)
@@ -30,7 +33,7 @@ var (
 	noInput      = text.Pattern(`<\s*/dev/null`)
 	launching    = text.Pattern(`(?m)^[^#\n]*` + launchers + `.*`)
 	redirection  = text.Pattern(`(?m)^[^#\n]*` + launchers + `[^\n|;#]*\s<{1,3}-?\s*[\w.$"'/~]|` +
-		`^[^#\n]*[^|]\|[^|\n;#]*` + launchers)
+		`^[^#\n]*[^|]\|[ \t(]*(` + prefixWord + `[ \t]+)*"?[\w./-]*` + launchers)
 )
 
 // WithoutRemarks returns a script without its comments.

@@ -80,6 +80,7 @@ func TestWhichScriptsGiveTheProgramItsInput(t *testing.T) {
 		"dvm run 2 ./p <in": true, "mpirun p <<END": true, "cd a\necho 7 | dvm run 2 ./p": true,
 		"dvm run 2 ./p | tee log": false, "test -f done || dvm run 2 ./p": false, "ls | wc; dvm run 2 ./p": false,
 		"mpirun hostname </dev/null\ndvm run 2 $EXE": false, "dvm run 1 ./mesh <in\ndvm run 2 ./p": false,
+		"mpirun ./p | tee $RUNDIR/log": false, "echo 7 | time -p N=2 /opt/bin/mpirun ./p": true,
 		"$D run 2 ./p <in": true, "${MPIRUN} ./p <in": true, "$D run 2 ./p": false,
 		"dvm run 2 $EXE <in 2>/dev/null": true, "dvm run 2 ./p \\\n <in": true,
 	} {
