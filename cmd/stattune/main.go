@@ -136,6 +136,9 @@ func (s *settings) explain(env *cli.Env, result *search.Result, err error) error
 	for _, t := range result.Uncounted {
 		env.Say(wording.Uncounted(t))
 	}
+	if t := result.DependsOnGrid(); t != nil {
+		env.Say(wording.IfNoResult(t.Difference))
+	}
 	if errors.Is(err, search.ErrNoTime) {
 		return fmt.Errorf("%w; the logs are in %s", err, s.lab.Results)
 	}

@@ -21,10 +21,9 @@ type progress struct {
 
 var purposes = map[store.Purpose]string{
 	store.Baseline: " (the baseline)", store.Repeat: " (a repeat)", store.Proof: " (to confirm the gain)",
-	store.Probe:      " (with probes, not timed)",
-	store.Control:    " (to see whether a configuration that worked still does)",
-	store.Unthreaded: " (with one thread, to see why a number varies)",
-	store.Reference:  " (on one core, to see which result is right)",
+	store.Probe:     " (with probes, not timed)",
+	store.Control:   " (to see whether a configuration that worked still does)",
+	store.Reference: " (on one core, to see which result is right)",
 }
 
 func (p *progress) Starting(number int, r store.Request) {

@@ -28,11 +28,12 @@ var exceptionReasons = map[result.Reason]string{
 	result.Clock:    "it tells when or where the run was made",
 	result.Single: "a number there differs by more than 1e-9, but no more than a sum in single precision or a " +
 		"residual may. If it is neither, this is a fault, and --tolerance 1e-9 finds it in any number above 1e-12",
-	result.Counter:  "a number there grows from each run to the next, as a clock or the number of a job does",
-	result.Each:     "every process prints it, so only the number of such lines was checked",
-	result.Progress: "a clock decides when it is printed, so only the steps that two runs both report were compared",
-	result.Name:     "another run has other numbers in it",
-	result.Memory:   "a number there varies between repeats, as the memory in use does",
+	result.Counter: "a number there grows from each run to the next, as a clock or the number of a job does",
+	result.Each:    "every process prints it, so only the number of such lines was checked",
+	result.Progress: "a clock decides when it is printed, so it was compared only where two runs surely report the " +
+		"same step",
+	result.Name:   "another run has other numbers in it",
+	result.Memory: "a number there varies between repeats, as the memory in use does",
 }
 
 // Compared says which parts of the results were compared. It is empty if none was.
@@ -228,7 +229,7 @@ func resultWarnings(r *search.Result) (all []string) {
 		}
 		all = append(all, fmt.Sprintf("%s On %s, %s. %s. %s", claim, Choice(t.Choice),
 			text.Escape(t.Difference.Describe(fmt.Sprint("in trial ", reference.Number))), right,
-			ifNoResult(t.Difference)))
+			IfNoResult(t.Difference)))
 	}
 	if c := r.Arrays; c != nil && c.IsOfGrid {
 		all = append(all, "What the program computes depends on the grid, which is usually a bug: "+
@@ -251,7 +252,8 @@ func WhereWrong(r *search.Result) string {
 	return "To find the first loop that goes wrong, and its likely mistake:"
 }
 
-func ifNoResult(d *result.Difference) string {
+// IfNoResult says what to do if a difference is no fault.
+func IfNoResult(d *result.Difference) string {
 	flag := "this line is not a result, leave it out with --ignore REGEXP"
 	if d.Part != "" && d.Part != result.Errors {
 		flag = "this file is not a result, leave it out with --ignore-file " + inShell(d.Part)

@@ -69,7 +69,7 @@ func Built(c store.Candidate) string {
 var trialPurposes = map[store.Purpose]string{
 	store.Baseline: "the baseline", store.Repeat: "a repeat", store.Control: "a control, after failures",
 	store.Reference: "a reference on one core", store.Proof: "the proof", store.Probe: "a check of the arrays",
-	store.Unthreaded: "a check with one thread", store.Found: "left by an earlier job",
+	store.Found: "left by an earlier job",
 }
 
 // Trying says why a trial was made.

@@ -326,7 +326,7 @@ func Unseen(r *verify.Report) (all []string) {
 // Unconfirmed says where to look if values or the output differ, and no correction is known. It may be empty.
 func Unconfirmed(r *verify.Report) string {
 	if r.First != nil && r.First.Kind == verify.InOutput {
-		return ifNoResult(r.First.Output)
+		return IfNoResult(r.First.Output)
 	}
 	if r.Correction != nil || r.Verdict != store.Different || r.First == r.Unset || r.First.Kind != verify.InValues {
 		return ""

@@ -70,8 +70,13 @@ func (r *reader) hasBinary() bool {
 }
 
 // compareFiles looks at the whole only if the blocks alone do not agree.
-func (c *comparer) compareFiles(first, second *os.File) error {
+func (c *comparer) compareFiles(first *os.File, second io.ReaderAt) error {
 	size, err := first.Seek(0, io.SeekEnd)
+	if offsets := c.rules.Clocks.timesIn(c.part.Name); offsets != nil {
+		second = masked{own: second, other: first, offsets: offsets}
+		c.excused = append(c.excused,
+			Exception{Part: c.part.Name, Line: int(offsets[0]), Reason: Clocked, IsColumn: true})
+	}
 	pass := func(rules Rules, whole overview) []spot {
 		a := newReader(io.NewSectionReader(first, 0, math.MaxInt64), c.part, rules)
 		b := newReader(io.NewSectionReader(second, 0, math.MaxInt64), c.part, rules)
@@ -238,7 +243,7 @@ func (m *blockComparer) compare(a, b []byte, offset int64, isFirst bool) {
 			doublesEnd, integer, isRounded = at+2*word, math.Inf(1), true
 			m.shifted++
 		}
-		isRounded = isRounded && !isImage && !areIntegers
+		isRounded = isRounded && !isImage && !areIntegers && !f.isAmongDoubles(a, b, at)
 		if isRounded {
 			end, m.rounded = doublesEnd, m.rounded+1
 		} else {

@@ -427,3 +427,17 @@ func TestTwoDoublesAreNoSinglesInAProgramThatHasNone(t *testing.T) {
 		clitest.Equal(t, agrees, d == nil)
 	}
 }
+
+func TestOneDoubleMayHaveOnlyAnotherSignOrExponent(t *testing.T) {
+	for wrong := 100; wrong < 140; wrong++ {
+		file := func(factor float64) string {
+			return encoded(binary.LittleEndian, 0, func(i int) float64 {
+				x := 10 + 5*math.Sin(float64(i)*.013)*math.Cos(float64(i)*.31)
+				return map[bool]float64{true: factor * x, false: x}[i == wrong]
+			})
+		}
+		if differenceOf(t, Rules{}, file(1), file(-1)) == nil || differenceOf(t, Rules{}, file(1), file(2)) == nil {
+			t.Errorf("number %d passes", wrong)
+		}
+	}
+}

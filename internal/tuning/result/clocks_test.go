@@ -17,17 +17,20 @@ import (
 func withClocks(t *testing.T, rules Rules, usual *Run, printed string, rate float64) Rules {
 	clocked := *usual
 	clocked.Parts = []Part{{Name: Output, Path: corpus.Stored(t, "out", []byte(printed))}}
-	rules.Clocks = corpus.Must(ReadClocks([]Pair{{Usual: usual, Clocked: &clocked, Rate: rate}}, rules))(t)
+	more := corpus.Must(ReadClocks([]Pair{{Usual: usual, Clocked: &clocked, Rate: rate}}, rules))(t)
+	rules.Clocks = append(rules.Clocks, more...)
 	return rules
 }
 
-// rejectedWithClocks takes the program's code, what the third run prints with fast clocks, and the outputs of all.
+// rejectedWithClocks takes the program's code, what the third run prints with fast clocks, and the outputs of all. That
+// run has one core.
 func rejectedWithClocks(t *testing.T, code, fast string, outputs ...string) []int {
 	var rules Rules
 	if code != "" {
 		rules.Sources = ReadSources([]string{code})
 	}
 	runs := runsOf(t, outputs...)
+	runs[2].Choice.Grid = []int{1}
 	return slices.Sorted(maps.Keys(judged(t, withClocks(t, rules, runs[2], fast, FastClock), runs).Differences))
 }
 
@@ -68,6 +71,45 @@ func TestThreadsMayBeWhatHasChangedANumber(t *testing.T) {
 	runs[2].Choice.Threads = 4
 	report := judged(t, withClocks(t, Rules{}, runs[2], "t 9.0 q 1.71", FastClock), runs)
 	clitest.Equal(t, []bool{true, true}, []bool{report.Differences[2] != nil, report.IsUnsettled})
+}
+
+func TestOnlyOneCoreTellsARatioOfTimesFromGarbage(t *testing.T) {
+	for alone, isWrong := range map[string]bool{"2.52": true, "1.00": false} {
+		runs := runsOf(t, "t 0.1 q "+alone, "t 0.1 q "+alone, "t 0.1 q 3.75")
+		runs[0].Choice.Grid = []int{1}
+		rules := withClocks(t, Rules{}, runs[2], "t 9.0 q 18.8", FastClock)
+		clitest.Equal(t, true, judged(t, rules, runs).IsUnsettled)
+		report := judged(t, withClocks(t, rules, runs[0], "t 9.0 q "+alone, FastClock), runs)
+		clitest.Equal(t, isWrong, report.Differences[2] != nil)
+	}
+	runs := runsOf(t, "q 2.52", "q 2.52", "q 18.8")
+	clitest.Equal(t, 1, len(judged(t, withClocks(t, Rules{}, runs[2], "q 5.4e+32", FastClock), runs).Differences))
+}
+
+func TestABinaryFileMayHaveTheTimeOfEachStep(t *testing.T) {
+	file := func(took, factor float64) string {
+		return encoded(binary.LittleEndian, 0, func(i int) float64 {
+			return []float64{took, factor}[min(i%4, 1)] * math.Sqrt(float64(i+2))
+		})
+	}
+	clitest.Equal(t, []int{3}, rejectedWithClocks(t, "", file(71.3, 1.1),
+		file(0.25, 1.1), file(0.26, 1.1), file(0.71, 1.1), file(0.3, 1.2)))
+}
+
+func TestACheckpointMayBeReplacedWheneverAClockSaysSo(t *testing.T) {
+	state := func(step float64) Part {
+		content := encoded(binary.LittleEndian, 0, func(i int) float64 { return math.Sin(float64(i) + step) })
+		return Part{Name: "restart.bin", Hash: fmt.Sprint(step), Path: corpus.Stored(t, "restart", []byte(content))}
+	}
+	runs := runsOf(t, "sum 2.5", "sum 2.5")
+	runs[0].Choice.Grid = []int{1}
+	clocked := *runs[0]
+	for i, run := range []*Run{runs[0], runs[1], &clocked} {
+		run.Parts = []Part{run.Parts[0], state(float64(i))}
+	}
+	clocks := corpus.Must(ReadClocks([]Pair{{Usual: runs[0], Clocked: &clocked, Rate: FastClock}}, Rules{}))(t)
+	report := judged(t, Rules{Clocks: clocks}, runs)
+	clitest.Equal(t, []Exception{{Part: "restart.bin", Reason: Periodic}}, report.Exceptions)
 }
 
 func TestALongColumnOfTimesHidesNoResults(t *testing.T) {
@@ -111,6 +153,10 @@ func TestAClockMayDecideThatAFileIsWritten(t *testing.T) {
 	report := judged(t, Rules{Clocks: clocks}, runs)
 	clitest.Equal(t, []Exception{{Part: "state7.dat", Reason: Periodic}}, report.Exceptions)
 	clitest.Equal(t, 0, len(report.Differences))
+
+	runs[1].Candidate = "another"
+	runs[1].Parts = append(runs[1].Parts, Part{Name: "state7.dat", Path: corpus.Stored(t, "last", []byte("9.5"))})
+	clitest.Equal(t, 1, len(judged(t, Rules{Clocks: clocks}, runs).Differences))
 }
 
 func TestATimeThatRepeatsIsNothingToCompare(t *testing.T) {

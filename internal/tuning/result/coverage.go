@@ -48,7 +48,7 @@ func (j *Judge) hasResult(p Part, exceptions []Exception, counts func(number) bo
 	}
 	defer file.Close()
 	r := newReader(io.LimitReader(file, enough), p, j.rules)
-	if j.rules.Clocks.decideFile(p) {
+	if slices.ContainsFunc(exceptions, func(e Exception) bool { return e.Part == p.Name && e.Reason == Periodic }) {
 		return false, nil
 	}
 	if isBinary(r.ahead(blockSize)) {
@@ -57,7 +57,7 @@ func (j *Judge) hasResult(p Part, exceptions []Exception, counts func(number) bo
 	left := j.leftOutOf(p, exceptions)
 	for r.next() {
 		r.split()
-		if r.isReport || j.mayBeSteadyTime(p, &r.line) {
+		if r.report != nil && !r.report.sharesLast || j.mayBeSteadyTime(p, &r.line) {
 			continue
 		}
 		checked := left.checkedIn(&r.line)
@@ -126,7 +126,7 @@ func (left leftOut) checkedIn(l *line) (checked []number) {
 	}
 	of := lineKey{left.part, l.kind()}
 	for i, n := range l.numbers {
-		if left.clocks.originOf(numberKeyOf(of, l, i), l.rank) == ofClock {
+		if left.clocks.originOf(numberKeyOf(of, l, i), l.rank, n.value) >= likely {
 			continue
 		}
 		isNamed := slices.ContainsFunc(left.byLine[l.position], func(e Exception) bool { return e.names(l, i) })

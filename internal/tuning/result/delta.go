@@ -15,11 +15,12 @@ import (
 // delta is all in which a run departs from the reference by more than rounding. Its size is bounded, however
 // long the results are.
 type delta struct {
-	fatal   *Difference // one that no evidence could excuse; what follows it is not looked at
-	columns map[columnKey]*column
-	words   map[place]wording
-	times   map[timeKey]Exception // the first few of each column that are known to come from a clock
-	excused []Exception           // by what one line shows
+	fatal         *Difference // one that no evidence could excuse; what follows it is not looked at
+	columns       map[columnKey]*column
+	words         map[place]wording
+	times         map[timeKey]Exception // the first few of each column that are known to come from a clock
+	hasLikelyTime bool                  // among those
+	excused       []Exception           // by what one line shows
 }
 
 func newDelta() *delta {
@@ -121,10 +122,13 @@ func (c *comparer) begin(p Part, rules Rules) {
 	c.loose, c.patch, c.faint, c.hasPassedProgress = 0, patch{}, faint{}, false
 }
 
-// withoutClocksFiles leaves out those that a run writes whenever a clock says so.
-func (c *comparer) withoutClocksFiles(parts []Part) []Part {
+// withoutClocksFiles leaves out those that a run writes whenever a clock says so. One of those that another run has
+// too, such as the last, is kept.
+func (c *comparer) withoutClocksFiles(parts, others []Part) []Part {
 	return slices.DeleteFunc(slices.Clone(parts), func(p Part) bool {
-		isOfClock := c.rules.Clocks.decideFile(p)
+		i := slices.IndexFunc(others, func(other Part) bool { return other.Name == p.Name })
+		isOfClock := i < 0 && c.rules.Clocks.decideName(p) ||
+			i >= 0 && others[i].Hash != p.Hash && c.rules.Clocks.decideContent(p)
 		if isOfClock {
 			c.excused = append(c.excused, Exception{Part: p.Name, Reason: Periodic})
 		}
@@ -134,8 +138,8 @@ func (c *comparer) withoutClocksFiles(parts []Part) []Part {
 
 func deltaOf(reference, run *Run, rules Rules) (*delta, error) {
 	c := newComparer(reference, run, rules)
-	others := c.withoutClocksFiles(run.Parts)
-	for _, expected := range c.withoutClocksFiles(reference.Parts) {
+	others := c.withoutClocksFiles(run.Parts, reference.Parts)
+	for _, expected := range c.withoutClocksFiles(reference.Parts, run.Parts) {
 		i := counterpart(expected, reference.Parts, others)
 		if i < 0 {
 			c.fatal = &Difference{Part: expected.Name, Kind: Missing}

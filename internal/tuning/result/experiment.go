@@ -2,9 +2,29 @@ package result
 
 import (
 	"maps"
-	"os"
 	"slices"
 )
+
+// experiment is what one pair shows. It counts lines without the reports of progress.
+type experiment struct {
+	Pair
+	hasChance     bool
+	hasOneThread  bool
+	isTrusted     bool // nothing but a clock could make its runs differ
+	hasTimes      bool // some number has changed as the clocks did
+	printsTheSame bool // so a clock has hardly seeded random numbers, and what changes in a file is a checkpoint
+
+	isRead   map[string]bool    // by the part: its two texts could be compared to their ends
+	names    map[string]bool    // of files that a faster clock has made a run write more of, without their digits
+	contents map[string]bool    // the files that have changed throughout
+	offsets  map[string][]int64 // of the words that have changed in other binary files
+	lines    map[lineKey]int    // how many the usual run has; none in a very long part
+	progress map[lineKey]*reportKind
+	effects  map[numberKey]*effect
+	words    map[place][]int // the fields that have changed
+	unlike   map[place]bool  // lines that have changed too much to be compared
+	noted    int             // lines in all effects
+}
 
 const mostKinds = 8192
 
@@ -12,87 +32,100 @@ const mostKinds = 8192
 func experimentOf(p Pair, rules Rules) (*experiment, error) {
 	choice := p.Usual.Choice
 	e := &experiment{
-		isExact: !rules.Sources.hasChance && (rules.IsReplayed || choice.Threads <= 1 && choice.DevicesEach == 0),
-		isRead:  map[string]bool{}, lines: map[lineKey]int{}, progress: map[lineKey]bool{}, files: map[string]bool{},
-		effects: map[numberKey]*effect{}, words: map[place][]int{}, unlike: map[place]bool{},
+		Pair: p, hasChance: rules.Sources.hasChance, hasOneThread: choice.Threads <= 1 && choice.DevicesEach == 0,
+		isRead: map[string]bool{}, names: map[string]bool{}, contents: map[string]bool{}, offsets: map[string][]int64{},
+		lines: map[lineKey]int{}, progress: map[lineKey]*reportKind{}, effects: map[numberKey]*effect{},
+		words: map[place][]int{}, unlike: map[place]bool{},
 	}
-	slower, faster := p.Usual, p.Clocked
-	if p.Rate < 1 {
-		slower, faster = faster, slower
-	}
-	e.noteFiles(slower.Parts, faster.Parts)
+	e.isTrusted = !e.hasChance && (rules.IsReplayed || e.hasOneThread && choice.Processes() == 1)
+	e.noteNames()
 	rules.Clocks = Clocks{e}
 	c := newComparer(p.Usual, p.Clocked, rules)
 	c.experiment = e
 	for _, usual := range p.Usual.Parts {
 		i := counterpart(usual, p.Usual.Parts, p.Clocked.Parts)
-		if i < 0 {
+		if i < 0 || e.names[withoutDigits(usual.Name)] && p.Clocked.Parts[i].Name != usual.Name {
 			continue
 		}
-		clocked := p.Clocked.Parts[i]
 		e.isRead[usual.Name] = true
-		if usual.Hash != "" && usual.Hash == clocked.Hash {
-			continue
-		}
-		e.noteLines(usual.Name, kindsIn(usual, rules), kindsIn(clocked, rules), p.Rate)
-		c.delta = newDelta()
-		c.begin(usual, rules)
-		if err := c.compareParts(usual, clocked); err != nil {
+		if err := e.compare(c, usual, p.Clocked.Parts[i], rules); err != nil {
 			return nil, err
-		}
-		e.isRead[usual.Name] = e.isRead[usual.Name] && c.fatal == nil
-		for _, w := range c.words {
-			e.words[place{usual.Name, w.rank}] = w.fields
 		}
 	}
 	return e, nil
 }
 
-// noteFiles finds the kinds of which a faster clock gives more.
-func (e *experiment) noteFiles(slower, faster []Part) {
+func (e *experiment) compare(c *comparer, usual, clocked Part, rules Rules) error {
+	if usual.Hash != "" && usual.Hash == clocked.Hash {
+		e.printsTheSame = e.printsTheSame || usual.Name == Output && hasFraction(talliesOf(usual, rules))
+		return nil
+	}
+	e.noteLines(usual.Name, talliesOf(usual, rules), talliesOf(clocked, rules))
+	c.delta = newDelta()
+	c.begin(usual, rules)
+	if err := c.compareParts(usual, clocked); err != nil {
+		return err
+	}
+	e.isRead[usual.Name] = e.isRead[usual.Name] && c.fatal == nil
+	for _, w := range c.words {
+		e.words[place{usual.Name, w.rank}] = w.fields
+	}
+	if c.fatal != nil && c.fatal.Kind == InBinary && e.isTrusted {
+		return e.noteWords(usual, clocked)
+	}
+	return nil
+}
+
+// noteNames finds the kinds of files of which a faster clock gives more.
+func (e *experiment) noteNames() {
 	surplus := map[string]int{}
-	for _, p := range slower {
+	for _, p := range e.Usual.Parts {
 		surplus[withoutDigits(p.Name)]--
 	}
-	for _, p := range faster {
+	for _, p := range e.Clocked.Parts {
 		surplus[withoutDigits(p.Name)]++
 	}
-	for _, name := range gained(surplus) {
-		e.files[name] = true
+	for _, name := range e.gained(surplus) {
+		e.names[name] = true
 	}
 }
 
 // noteLines does the same with the lines of a part. A line of no kind stands for the part, and says that all were
 // counted.
-func (e *experiment) noteLines(part string, usual, clocked map[string]int, rate float64) {
+func (e *experiment) noteLines(part string, usual, clocked map[string]tally) {
 	if usual == nil || clocked == nil {
 		return
 	}
 	e.lines[lineKey{part: part}] = 1
-	surplus := maps.Clone(clocked)
-	for kind, count := range usual {
-		e.lines[lineKey{part, kind}] = count
-		surplus[kind] -= count
+	surplus := map[string]int{}
+	for kind, t := range usual {
+		e.lines[lineKey{part, kind}], surplus[kind] = t.count, -t.count
 	}
-	if rate < 1 {
-		for kind := range surplus {
-			surplus[kind] *= -1
-		}
+	for kind, t := range clocked {
+		surplus[kind] += t.count
 	}
-	for _, kind := range gained(surplus) {
-		e.progress[lineKey{part, kind}] = true
+	if e.Rate < 1 {
+		usual, clocked = clocked, usual
+	}
+	for _, kind := range e.gained(surplus) {
+		e.progress[lineKey{part, kind}] = reportKindOf(usual[kind], clocked[kind])
 	}
 }
 
-// gained returns the kinds with a surplus, but for those that have only taken the place of another, as with a new date.
-func gained(surplus map[string]int) (kinds []string) {
-	lost := map[int]int{}
-	for _, count := range surplus {
-		lost[-count]++
+// gained returns the kinds of which the faster run has more, given the surplus of the clocked one. It leaves out those
+// that have only taken the place of another, as with a new date.
+func (e *experiment) gained(surplus map[string]int) (kinds []string) {
+	lost, total := map[int]int{}, 0
+	for kind := range surplus {
+		if e.Rate < 1 {
+			surplus[kind] *= -1
+		}
+		lost[-surplus[kind]]++
+		total += surplus[kind]
 	}
 	for _, kind := range slices.Sorted(maps.Keys(surplus)) {
 		switch count := surplus[kind]; {
-		case count <= 0:
+		case count <= 0 || total <= 0:
 		case lost[count] > 0:
 			lost[count]--
 		default:
@@ -100,27 +133,4 @@ func gained(surplus map[string]int) (kinds []string) {
 		}
 	}
 	return kinds
-}
-
-// kindsIn counts the lines of each in a part. It returns nil for a binary or a very long one.
-func kindsIn(p Part, rules Rules) map[string]int {
-	const longest = 64 << 20
-	file, err := os.Open(p.Path)
-	if err != nil { // comparing reports that
-		return nil
-	}
-	defer file.Close()
-	r := newReader(file, p, rules)
-	if info, err := file.Stat(); err != nil || info.Size() > longest || isBinary(r.ahead(blockSize)) {
-		return nil
-	}
-	counts := map[string]int{}
-	for r.next() && len(counts) < mostKinds {
-		r.split()
-		counts[r.kind()]++
-	}
-	if len(counts) == mostKinds {
-		return nil
-	}
-	return counts
 }

@@ -18,11 +18,13 @@ var foreignError = text.Pattern(`^(srun: |slurmstepd: |\[\d{10}\.\d+\] \[.*\] .*
 	`.*DVMH (WARNING|INFO|DEBUG)|Note: The following floating-point exceptions)`)
 
 // foreignBeginnings are those of such lines that may be in any text.
-var foreignBeginnings = strings.Split("Submitted batch job |Job <|<<Waiting for |<<Starting on |Read file <|"+
+var foreignBeginnings = strings.Split("Submitted batch job |<<Waiting for |<<Starting on |"+
 	"ERROR: ld.so: object '|Command being timed: |User time (seconds): |System time (seconds): |"+
 	"Percent of CPU this job got: |Elapsed (wall clock) time (h|Maximum resident set size (kbytes): |"+
 	"Major (requiring I/O) page|Minor (reclaiming a frame) page|Voluntary context switches: |"+
 	"Involuntary context switches: |File system inputs: |File system outputs: ", "|")
+
+var ofLSF = text.Pattern(`^(Job <\d+> is submitted to |Read file <.*> for std(err|out) output of this job)`)
 
 // Each process makes such a call, and all but one come too late.
 var toolsComplaint = text.Pattern(`^(mkdir|rmdir|rm): [^\s\d.+-].*: `)
@@ -51,7 +53,7 @@ func (r *reader) isForeign() bool {
 			return true
 		}
 	}
-	if r.isOfListing() {
+	if r.isOfListing() || (r.text[0] == 'J' || r.text[0] == 'R') && ofLSF().Match(r.text) {
 		return true
 	}
 	if r.isErrors && bytes.HasPrefix(r.text, []byte("real ")) && bytes.HasPrefix(r.ahead(0), []byte("user ")) {

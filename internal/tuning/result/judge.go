@@ -29,8 +29,7 @@ type Report struct {
 	WantsRepeat bool
 	// Unproved has the runs with a number that passes for a time, though no run with other clocks has shown that.
 	Unproved []int
-	// IsUnsettled says that such a number, or one that is held against a run, has changed with other clocks.
-	// Threads may have done that.
+	// IsUnsettled says that other clocks have changed something, and only a run on one core could show why.
 	IsUnsettled bool
 	// VariesElsewhere says that such a number or word differs between the repeats of some other candidate.
 	VariesElsewhere bool
@@ -58,7 +57,11 @@ func (j *Judge) Review(runs []*Run) (*Report, error) {
 		} else {
 			r.Exceptions = append(r.Exceptions, d.excused...)
 		}
+		d := r.Differences[run.ID]
+		r.IsUnsettled = r.IsUnsettled || j.deltas[run.ID].hasLikelyTime ||
+			d != nil && j.rules.Clocks.maySettle(cmp.Or(d.Part, Output))
 	}
+	r.IsUnsettled = r.IsUnsettled && !j.rules.Sources.hasChance
 	// Such a number may have turned out to be a time.
 	others := slices.DeleteFunc(slices.Clone(r.Exceptions), func(e Exception) bool { return e.Reason == Single })
 	r.Exceptions = slices.DeleteFunc(r.Exceptions, func(e Exception) bool {

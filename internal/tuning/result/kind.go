@@ -6,6 +6,9 @@ import (
 	"github.com/dvmstat/dvmstat/internal/base/text"
 )
 
+// wordless begins the kind of a line that has no letters.
+const wordless = "#"
+
 const chosenUnit = `(` + unitWords + `|m|min(ute)?s?|h(our)?s?|[kmgt][a-z]{3,}/s)\b`
 
 var (
@@ -28,8 +31,11 @@ func (l *line) kind() string {
 	if bytes.Contains(words, []byte("nf")) || bytes.Contains(words, []byte("***")) {
 		words = beyondFormat().ReplaceAll(words, []byte{numberMark})
 	}
+	if l.isOneSign() {
+		words = words[:1]
+	}
 	if letters := lettersOf(string(words)); letters != "" {
 		return letters
 	}
-	return "#" + string(bytes.Join(bytes.Fields(words), nil))
+	return wordless + string(bytes.Join(bytes.Fields(words), nil))
 }

@@ -86,11 +86,11 @@ type reader struct {
 	echo, lastEcho echo // on standard error
 	isCut          bool // the last piece ended within a line
 	nextLead       string
-	isInReport     bool            // of a batch system
-	isHeld         bool            // its line is also the next
-	progress       map[string]bool // the kinds of lines that report it
-	isReport       bool            // its line is one of those
-	reports        int             // so far
+	isInReport     bool                   // of a batch system
+	isHeld         bool                   // its line is also the next
+	progress       map[string]*reportKind // by the kinds of their lines
+	report         *reportKind            // nil unless its line is one of those
+	reports        int                    // so far
 	err            error
 }
 
@@ -113,7 +113,7 @@ func (r *reader) next() bool {
 			r.nextLead = r.nameBefore(len(r.text))
 		}
 		if r.text == nil {
-			r.isReport = false
+			r.report = nil
 			return false
 		}
 		indented := bytes.TrimRight(r.text, " \t\r\n")
@@ -122,8 +122,8 @@ func (r *reader) next() bool {
 			if isPicture(r.text) || indented[0] == '\t' && !bytes.ContainsFunc(r.text, unicode.IsLetter) {
 				r.text = indented
 			}
-			r.isReport = r.isProgress()
-			if r.isReport {
+			r.report = r.kindOfReport()
+			if r.report != nil {
 				r.reports++
 			}
 			r.rank = r.position - r.reports

@@ -31,6 +31,13 @@ func numberKeyOf(of lineKey, l *line, index int) numberKey {
 	return key
 }
 
+// originOf also notes if a run on one core is still to confirm that.
+func (c *comparer) originOf(key numberKey, line int, value float64) origin {
+	shown := c.rules.Clocks.originOf(key, line, value)
+	c.hasLikelyTime = c.hasLikelyTime || shown == likely
+	return shown
+}
+
 func (c *comparer) noteNumber(a, b *line, kind string, index int) {
 	key, expected, found := c.keyOf(a, kind, index), a.numbers[index], b.numbers[index]
 	g := gapOf(expected.value, found.value, cmp.Or(min(expected.unit, found.unit), max(expected.unit, found.unit)))
@@ -38,8 +45,8 @@ func (c *comparer) noteNumber(a, b *line, kind string, index int) {
 		c.experiment.note(key, a.rank, g, func() context { return c.contextOf(a, index, inDoubt) })
 		return
 	}
-	shown := c.rules.Clocks.originOf(key, a.rank)
-	if shown == ofClock {
+	shown := c.originOf(key, a.rank, expected.value)
+	if shown >= likely {
 		c.noteTime(a, key, index)
 		return
 	}
@@ -72,18 +79,22 @@ func (c *comparer) noteTime(l *line, key numberKey, index int) {
 		IsColumn: c.timesOf[key] == mostCells}
 }
 
-// isTimeBeyondFormat takes a number for which the other text has only stars or an infinity.
-func (c *comparer) isTimeBeyondFormat(l *line, kind string, index int) bool {
+// isTimeBeyondFormat takes a number for which the other text has only stars or an infinity. It may be in the first
+// text, which in a pair is the usual one.
+func (c *comparer) isTimeBeyondFormat(l *line, kind string, index int, isUsual bool) bool {
 	if index >= len(l.numbers) {
 		return false
 	}
 	key := c.keyOf(l, kind, index)
 	if c.experiment != nil {
 		g := gapOf(l.numbers[index].value, math.MaxFloat64, l.numbers[index].unit)
+		if !isUsual {
+			g.expected, g.found = g.found, g.expected
+		}
 		c.experiment.note(key, l.rank, g, func() context { return c.contextOf(l, index, inDoubt) })
 		return true
 	}
-	isTime := c.rules.Clocks.originOf(key, l.rank) == ofClock
+	isTime := c.originOf(key, l.rank, l.numbers[index].value) >= likely
 	if isTime {
 		c.noteTime(l, key, index)
 	}

@@ -2,6 +2,7 @@ package result
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -11,10 +12,53 @@ import (
 // A program may report its progress every so many seconds. The clock then decides how many such lines a run has, and
 // which step each shows. Only the reports of a step that both runs have can be compared.
 
-// isProgress reports whether a reader is at such a line.
-func (r *reader) isProgress() bool {
+// reportKind is what a pair of runs shows of such lines.
+type reportKind struct {
+	index int     // of the number that tells the step, or -1
+	last  float64 // its value in the faster run's last report
+	// Which numbers are times is known only if the pair had a step in common. At the last one, no time is left.
+	sharesLast, sharesOthers bool
+}
+
+// reportKindOf looks for a number that rises with each report, and comes about as far with either clock.
+func reportKindOf(slower, faster tally) *reportKind {
+	const reach, fewest = 4, 3
+	k := &reportKind{index: -1}
+	for i := range min(len(slower.last), len(faster.last)) {
+		own, other := faster.last[i], slower.last[i]
+		if faster.falls[i] || slower.falls[i] {
+			continue
+		}
+		if own == other {
+			return &reportKind{index: i, last: own}
+		}
+		if k.index < 0 && faster.count >= fewest && other < own && own < reach*other {
+			k.index, k.last = i, own
+		}
+	}
+	return k
+}
+
+var namedStep = text.Pattern(`(?i)(?:step|\bit(?:er\w*)?|cycle|sweep|шаг\pL*|итер\pL*)[\s=:#]*(\d+)\b`)
+
+// stepOf also reports whether a line with that value is surely about the same step. A share or a model's time may be
+// too coarse for that.
+func (k *reportKind) stepOf(l *line) (step float64, isExact, isKnown bool) {
+	if m := namedStep().FindSubmatch(l.text); m != nil {
+		step, _ = strconv.ParseFloat(string(m[1]), 64) // they are digits
+		return step, true, true
+	}
+	if k.index < 0 || k.index >= len(l.numbers) {
+		return 0, false, false
+	}
+	n := l.numbers[k.index]
+	return n.value, n.unit == 0 && !bytes.HasPrefix(bytes.TrimSpace(l.text[n.to:]), []byte("%")), true
+}
+
+// kindOfReport returns nil unless a reader is at such a line.
+func (r *reader) kindOfReport() *reportKind {
 	if len(r.progress) == 0 {
-		return false
+		return nil
 	}
 	r.split()
 	return r.progress[r.kind()]
@@ -22,17 +66,16 @@ func (r *reader) isProgress() bool {
 
 // passProgress leaves out a report that the other text does not have, and reports whether it has.
 func (c *comparer) passProgress(a, b *reader) bool {
-	passesA, passesB := a.isReport, b.isReport
-	if passesA && passesB {
-		first, isNamed := stepOf(&a.line)
-		second, _ := stepOf(&b.line)
-		order := slices.Compare(first, second)
-		if bytes.Equal(a.text, b.text) || order == 0 && first != nil && a.kind() == b.kind() {
+	passesA, passesB := a.report != nil, b.report != nil
+	if passesA && a.report == b.report {
+		order, isSame := c.orderOfReports(a.report, &a.line, &b.line)
+		if isSame || bytes.Equal(a.text, b.text) {
 			return false
 		}
-		if isNamed && order != 0 {
-			passesA, passesB = order < 0, order > 0
-		}
+		passesA, passesB = order <= 0, order >= 0
+	} else if passesA && passesB { // a kind whose steps are known may still come in the other text
+		passesA = !a.report.sharesLast || b.report.sharesLast
+		passesB = !b.report.sharesLast
 	}
 	if !passesA && !passesB {
 		return false
@@ -50,25 +93,21 @@ func (c *comparer) passProgress(a, b *reader) bool {
 	return true
 }
 
-var (
-	namedStep = text.Pattern(`(?i)(?:step|\bit(?:er\w*)?|cycle|sweep|шаг\pL*|итер\pL*)[\s=:#]*(\d+)\b|` +
-		`^(\d+)\s[\d\s.e+-]*$`)
-	// These are no steps: two runs may reach them at different ones.
-	shareOrMoment = text.Pattern(`(?i)\d+\s*(%|` + unitWords + `\b)|\d+([-:/.]\d+)+`)
-)
+// orderOfReports also says whether they are about the same step, and can be compared.
+func (c *comparer) orderOfReports(k *reportKind, a, b *line) (order int, isSame bool) {
+	first, isExact, isKnown := k.stepOf(a)
+	second, _, _ := k.stepOf(b)
+	if !isKnown || first != second {
+		return cmp.Compare(first, second), false
+	}
+	isLast := k.index >= 0 && k.index < len(a.numbers) && a.numbers[k.index].value == k.last
+	if c.experiment != nil {
+		k.sharesLast, k.sharesOthers = k.sharesLast || isLast, k.sharesOthers || isExact && !isLast
+	}
+	return 0, isLast && k.sharesLast || isExact && k.sharesOthers
+}
 
-// stepOf returns the number that a report names as its step, or else all its whole ones.
-func stepOf(l *line) (numbers []float64, isNamed bool) {
-	if m := namedStep().FindSubmatch(l.text); m != nil {
-		step, _ := strconv.ParseFloat(string(m[1])+string(m[2]), 64) // they are digits
-		return []float64{step}, true
-	}
-	others := shareOrMoment().FindAllIndex(l.text, -1)
-	for _, n := range l.numbers {
-		isOther := func(at []int) bool { return at[0] < n.to && n.from < at[1] }
-		if n.unit == 0 && !slices.ContainsFunc(others, isOther) {
-			numbers = append(numbers, n.value)
-		}
-	}
-	return numbers, false
+// isOneSign reports whether a line is a row of dots, or the like.
+func (l *line) isOneSign() bool {
+	return isPicture(l.text) && !slices.ContainsFunc(l.text, func(b byte) bool { return b != l.text[0] })
 }

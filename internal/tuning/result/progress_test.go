@@ -50,3 +50,17 @@ func TestALineThatHasChangedItsWordsIsNoReport(t *testing.T) {
 	clitest.Equal(t, []int{3}, rejectedWithClocks(t, "", "Tuesday: sum 2.5",
 		"Monday: sum 2.5", "Monday: sum 2.5", "Monday: sum 2.5", "Monday: sum 3.5"))
 }
+
+func TestTheLastReportMayBeTheAnswer(t *testing.T) {
+	for _, format := range []string{"t = %d.0 speed %v", "[%d/100] speed %v", "%d%% done, speed %v", "n=%d speed %v"} {
+		report := func(step int, speed float64) string { return fmt.Sprintf(format+"\n", step, speed) }
+		right := report(100, 959.25)
+		fast := report(30, 1.5) + report(60, 7.5) + report(90, 9.5) + report(100, 2.5)
+		clitest.Equal(t, []int{2},
+			rejectedWithClocks(t, "", fast, right, report(40, 3.5)+right, report(100, 2.5), right))
+	}
+}
+
+func TestEachDotMayBeAReport(t *testing.T) {
+	clitest.Equal(t, []int(nil), rejectedWithClocks(t, "", ".........\n2.5", "...\n2.5", "....\n2.5", "..\n2.5", "2.5"))
+}

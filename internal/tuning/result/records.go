@@ -20,7 +20,7 @@ const (
 )
 
 // reviewByRecords corrects the spots of two files that consist of the same records.
-func (c *comparer) reviewByRecords(first, second *os.File, spots []spot) []spot {
+func (c *comparer) reviewByRecords(first *os.File, second io.ReaderAt, spots []spot) []spot {
 	if size, err := first.Seek(0, io.SeekEnd); err != nil || size > largestOfRecords ||
 		slices.ContainsFunc(spots, func(s spot) bool { return s.isSure }) {
 		return spots

@@ -98,6 +98,26 @@ func (f floats) isModerate(block []byte, at int) bool {
 	return size > 1/limit && size < limit
 }
 
+// isAmongDoubles reports whether a byte lies in one that has plainly changed, between others like it. No other reading
+// of its bytes is then to be tried.
+func (f floats) isAmongDoubles(a, b []byte, at int) bool {
+	const alike, reach = 1e6, 2
+	if f.size != 2*word || at < f.start {
+		return false
+	}
+	at -= (at - f.start) % f.size
+	if !f.isModerate(a, at) || !f.isModerate(b, at) {
+		return false
+	}
+	size, neighbours := math.Abs(f.at(a, at)), 0
+	for next := at - reach*f.size; next <= at+reach*f.size; next += f.size {
+		if f.isModerate(a, next) && math.Abs(math.Log(math.Abs(f.at(a, next))/size)) < math.Log(alike) {
+			neighbours++
+		}
+	}
+	return neighbours > reach && math.Abs(f.at(a, at)-f.at(b, at)) > singleTolerance*size
+}
+
 // fewSteps of a double would be rounding for a single in its low half too.
 const fewSteps = 1e-12
 
@@ -164,8 +184,8 @@ func (c *comparer) noteSpot(s spot, at place) {
 		c.experiment.note(key, 0, s.gap, func() context { return context{} })
 		return
 	}
-	shown := c.rules.Clocks.originOf(key, 0)
-	if shown == ofClock {
+	shown := c.originOf(key, 0, s.expected)
+	if shown >= likely {
 		c.times[timeKey{place: at}] = Exception{Part: at.part, Line: at.line, Reason: Clocked}
 		return
 	}

@@ -152,9 +152,9 @@ func (c *comparer) dropWords(a, b *line, kind string) bool {
 		wasNumber, isNumber := len(x.shape) == 1 && x.numbers != nil, len(y.shape) == 1 && y.numbers != nil
 		overflows, overflowed := wasNumber && isBeyondFormat(second[i]), isNumber && isBeyondFormat(first[i])
 		switch {
-		case overflows && c.isTimeBeyondFormat(a, kind, numbers-1):
+		case overflows && c.isTimeBeyondFormat(a, kind, numbers-1, true):
 			second[i] = first[i]
-		case overflowed && c.isTimeBeyondFormat(b, b.kind(), numbersOfRun-1):
+		case overflowed && c.isTimeBeyondFormat(b, b.kind(), numbersOfRun-1, false):
 			second[i] = first[i]
 		case overflowed && c.isTimersLine(b):
 			c.excused = append(c.excused,
@@ -184,5 +184,5 @@ func isBeyondFormat(field []byte) bool {
 func (c *comparer) isTimersLine(l *line) bool {
 	const most = 64
 	isNamed := c.rules.Sources.readsClock && len(l.numbers) == 1 && timeWords().MatchString(labelOf(l, 0))
-	return len(c.excused) < most && isNamed && c.rules.Clocks.originOf(c.keyOf(l, l.kind(), 0), l.rank) != steady
+	return len(c.excused) < most && isNamed && c.originOf(c.keyOf(l, l.kind(), 0), l.rank, l.numbers[0].value) != steady
 }

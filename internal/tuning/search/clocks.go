@@ -45,36 +45,24 @@ func (s *searcher) suspectOfClock() *store.Trial {
 	repeated := s.where(func(usual *store.Trial) bool {
 		return len(s.where(func(t *store.Trial) bool { return t.ShowsTimes() && t.Against == usual.Number })) > 0
 	})
+	if reference := coverage.Reference; coverage.IsUnsettled && reference.Cores() == 1 && reference.HasClocks &&
+		!slices.ContainsFunc(repeated, func(t *store.Trial) bool { return t.Cores() == 1 }) {
+		return reference
+	}
+	// A time that is printed as 0 stays so under slow clocks, but in the reference it is longer.
+	isSlow := func(t *store.Trial) bool { return t.ShowsTimes() && t.ClockRate < 1 }
+	if slices.ContainsFunc(repeated, differs) && len(s.where(isSlow)) > 0 &&
+		!slices.Contains(repeated, coverage.Reference) {
+		return coverage.Reference
+	}
 	suspects := s.where(func(t *store.Trial) bool {
-		isUnproved := slices.Contains(coverage.Unproved, t.Number) && (len(repeated) == 0 || coverage.IsUnsettled)
+		isUnproved := slices.Contains(coverage.Unproved, t.Number) && len(repeated) == 0
 		return t.HasClocks && t.Account != nil && (differs(t) || isUnproved)
 	})
-	if len(suspects) == 0 {
+	if len(suspects) == 0 || slices.ContainsFunc(repeated, differs) {
 		return nil
 	}
-	first := slices.MinFunc(suspects, func(a, b *store.Trial) int {
+	return slices.MinFunc(suspects, func(a, b *store.Trial) int {
 		return cmp.Or(a.Threads-b.Threads, b.Processes()-a.Processes(), cmp.Compare(a.Account.Time, b.Account.Time))
 	})
-	hasOneThread := func(t *store.Trial) bool { return t.Threads <= 1 }
-	switch {
-	case coverage.IsUnsettled && !slices.ContainsFunc(repeated, hasOneThread):
-		return s.withOneThread(first.Candidate)
-	case len(repeated) == 0 || differs(first) && !slices.ContainsFunc(repeated, differs):
-		return first
-	}
-	return nil
-}
-
-// withOneThread returns such a run of a candidate, in which nothing but a clock can make a number vary. It may be nil.
-func (s *searcher) withOneThread(c store.Candidate) *store.Trial {
-	c.Threads = 1
-	if !s.isTried(c, 1) && s.roomLeaving(0) > 1 && c.DevicesEach == 0 {
-		s.submit(store.Request{Candidate: c, Purpose: store.Unthreaded})
-		s.drain()
-	}
-	runs := s.where(func(t *store.Trial) bool { return t.Key() == c.Key() && t.HasClocks && t.Account != nil })
-	if len(runs) == 0 {
-		return nil
-	}
-	return runs[0]
 }

@@ -85,7 +85,7 @@ func (s *searcher) checkDifferences() {
 	s.repeatReference()
 	// A change that is on trial is the likelier cause of its own difference.
 	isOfGrid := len(s.where(func(t *store.Trial) bool { return t.Difference != nil && t.Trying == nil })) > 0
-	if first == nil || !isOfGrid && !s.Lab.Coverage().IsDoubtful {
+	if first == nil || !isOfGrid && !s.Lab.Coverage().IsDoubtful && !s.Lab.Coverage().IsUnsettled {
 		return
 	}
 	alone := dvm.Choice{Threads: 1, DevicesEach: first.DevicesEach}.Padded(len(first.Grid))

@@ -34,15 +34,14 @@ type Purpose string
 
 // The purposes.
 const (
-	Baseline   Purpose = "baseline"
-	Search     Purpose = "search"
-	Repeat     Purpose = "repeat"
-	Control    Purpose = "control"    // after failures, of a candidate that worked
-	Reference  Purpose = "reference"  // on one process, to see which of several results is right
-	Unthreaded Purpose = "one_thread" // to see whether threads or clocks make a number vary
-	Proof      Purpose = "proof"
-	Probe      Purpose = "probe" // it has probes or other clocks, and is not timed
-	Found      Purpose = "found" // in a folder of version 2: an earlier job left it
+	Baseline  Purpose = "baseline"
+	Search    Purpose = "search"
+	Repeat    Purpose = "repeat"
+	Control   Purpose = "control"   // after failures, of a candidate that worked
+	Reference Purpose = "reference" // on one process, to see which of several results is right
+	Proof     Purpose = "proof"
+	Probe     Purpose = "probe" // it has probes or other clocks, and is not timed
+	Found     Purpose = "found" // in a folder of version 2: an earlier job left it
 )
 
 // Step is the part of a search that asked for a trial.
