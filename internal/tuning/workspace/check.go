@@ -246,7 +246,8 @@ func (c *Copy) CheckReadInPlace() error {
 	for _, path := range slices.Sorted(maps.Keys(c.snapshot.readInPlace)) {
 		own := c.pathOf(path)
 		stamp := StampAt(own)
-		if stamp.Mode.IsRegular() && stamp.Modified != StampAt(path).Modified && hashOf(own) != hashOf(path) {
+		if stamp != (Stamp{}) && stamp.Mode.IsRegular() && stamp.Modified != StampAt(path).Modified &&
+			hashOf(own) != hashOf(path) {
 			return fmt.Errorf("the trial wrote its own %s, but %s reads yours by its full path; give it a relative "+
 				"one there", c.snapshot.Name(path), c.snapshot.readInPlace[path])
 		}

@@ -90,6 +90,12 @@ static int is_reopened_output(int file)
     return file > 2 && !fstat(file, &status) && is_output(&status);
 }
 
+static __attribute__((noinline)) int open_changed_input(int at, const char *path, int flags)
+{
+    char changed[PATH_MAX];
+    return find_changed_input(at, path, changed) ? REAL(openat64)(AT_FDCWD, changed, flags) : -1;
+}
+
 static int open_file(int at, const char *path, int flags, mode_t mode)
 {
     struct stat status;
@@ -109,6 +115,9 @@ static int open_file(int at, const char *path, int flags, mode_t mode)
     }
     if (flags & (O_ACCMODE | O_TRUNC))
         return open_to_write(at, path, flags, mode);
+    file = open_changed_input(at, path, flags);
+    if (file >= 0)
+        return file;
     file = found(at, path, flags & (O_PATH | O_DIRECTORY) ? TO_SEE : TO_READ, REAL(openat64)(at, path, flags, mode));
     note_read(file, S_IFREG, path);
     if (file >= 0)
@@ -184,6 +193,12 @@ static __attribute__((noinline)) FILE *open_stream_to_write(const char *path, co
     return stream;
 }
 
+static __attribute__((noinline)) FILE *open_stream_to_read(const char *path, const char *mode, FILE *stream)
+{
+    char changed[PATH_MAX];
+    return open_real_stream(find_changed_input(AT_FDCWD, path, changed) ? changed : path, mode, stream);
+}
+
 static FILE *open_stream(const char *path, const char *mode, FILE *stream)
 {
     if (mode[0] == 'w' && names_output(path))
@@ -192,7 +207,7 @@ static FILE *open_stream(const char *path, const char *mode, FILE *stream)
         mode = "r";
     if (strpbrk(mode, "wa+"))
         return open_stream_to_write(path, mode, stream);
-    stream = open_real_stream(path, mode, stream);
+    stream = open_stream_to_read(path, mode, stream);
     if (stream) {
         note_read(fileno(stream), S_IFREG, path);
         mark_as_used(AT_FDCWD, path);
@@ -353,7 +368,7 @@ static const char *value_in(char *const *environment, const char *name)
 
 int execve(const char *path, char *const words[], char *const given[])
 {
-    WITH_GUARD(given, REAL(execve)(path, words, environment))
+    WITH_GUARD(given, found(AT_FDCWD, path, TO_READ, REAL(execve)(path, words, environment)))
 }
 
 int execvpe(const char *name, char *const words[], char *const given[])

@@ -32,13 +32,41 @@ static enum lookup meaning_of(enum lookup kind)
     return kind;
 }
 
+/* Returns the folder of the copy in which the trial has begun, or "". */
+static const char *own_folder(void)
+{
+    static char own[PATH_MAX];
+    char place[PATH_MAX];
+    snprintf(place, sizeof place, "%.2048s.begun", log_path);
+    if (!own[0])
+        read_start(place, own, sizeof own);
+    return own;
+}
+
+/* The program may name its input by a full path into the user's folder, while a script has changed the copy of it. */
+static int find_changed_input(int at, const char *given, char *changed)
+{
+    char path[PATH_MAX];
+    struct stat users, own;
+    int error = errno;
+    int is_changed = search.copies && given && given[0] == '/' && !is_system(given) && !is_device(given) &&
+                     resolve(at, given, 0, path) && is_within(path, search.working) &&
+                     !is_within_any(path, search.copies) && is_compiled_program(1) && *own_folder() &&
+                     snprintf(changed, PATH_MAX, "%s%s", own_folder(), path + strlen(search.working)) < PATH_MAX &&
+                     !stat(changed, &own) && S_ISREG(own.st_mode) &&
+                     (stat(path, &users) || own.st_size != users.st_size ||
+                      memcmp(&own.st_mtim, &users.st_mtim, sizeof own.st_mtim));
+    errno = error;
+    return is_changed;
+}
+
 static __attribute__((noinline)) void write_lookup(int at, const char *given, enum lookup kind)
 {
-    static char own[PATH_MAX], last[PATH_MAX + 1]; /* a program may ask in each step */
+    static char last[PATH_MAX + 1]; /* a program may ask in each step */
     char record[PATH_MAX + 1], *path = record + 1;
+    const char *own = own_folder();
     int file;
-    snprintf(path, PATH_MAX, "%.2048s.begun", log_path);
-    if (!own[0] && !read_start(path, own, sizeof own) || !resolve_missing(at, given, path) ||
+    if (!own[0] || !resolve_missing(at, given, path) ||
         !is_within_any(path, search.copies) || is_within(path, folder) || is_within(path, own) && !strstr(path, "/.."))
         return;
     record[0] = meaning_of(kind);
