@@ -54,13 +54,14 @@ func (all Clocks) originOf(key numberKey, line int, value float64) (best origin)
 	isSteadyAlone, mayBeRatio := false, false
 	for _, e := range all {
 		shown := e.originOf(key, line)
-		isSteadyAlone, mayBeRatio = isSteadyAlone || shown == steady && e.isTrusted, mayBeRatio || shown == likely
+		isSteadyAlone = isSteadyAlone || shown == steady && e.isTrusted
+		mayBeRatio = mayBeRatio || shown == likely && e.effects[key].isOfBalance()
 		if shown == likely && !e.hasOneThread {
 			shown = unsettled
 		}
 		best = max(best, shown)
 	}
-	isOfOneProcess := value == 0 || value == 1 || value == 100 // as an imbalance is, or the share of exchanges
+	isOfOneProcess := value == 0 || value == 1 || value == 100 // an error or a norm may be so too
 	switch {
 	case best == ofClock || !isSteadyAlone:
 		return best

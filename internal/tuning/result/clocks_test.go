@@ -45,6 +45,7 @@ func TestOtherClocksTellTimesFromResults(t *testing.T) {
 		{"a rate", "", "0.3", "29.5|29.5|31.0|700.2", nil},
 		{"what is left of a time", "", "idle -14.2", "idle 0.0041|idle 0.0042|idle -0.1590|idle 0.0530", nil},
 		{"a ratio", "", "t 9.0 q 1.71", "t 0.1 q 1.00|t 0.1 q 1.00|t 0.1 q 1.13", nil},
+		{"a new seed", "", "t 9.0 pi 1.573", "t 0.1 pi 3.141|t 0.1 pi 3.143|t 0.1 pi 1.571", []int{2}},
 		{"a ratio with no time", "", "q 1.71", "q 1.00|q 1.00|q 1.13", []int{2}},
 		{"another unit", "", "e 2.5 in 3.1 s", "e 2.5 in 9 ms|e 2.5 in 9 ms|e 2.5 in 31 ms|e 3.5 in 9 ms", []int{3}},
 		{"stars", "", "t ******", "t 1.20|t 1.20|t 31.40|t ******", nil},
@@ -74,12 +75,13 @@ func TestThreadsMayBeWhatHasChangedANumber(t *testing.T) {
 }
 
 func TestOnlyOneCoreTellsARatioOfTimesFromGarbage(t *testing.T) {
-	for alone, isWrong := range map[string]bool{"2.52": true, "1.00": false} {
-		runs := runsOf(t, "t 0.1 q "+alone, "t 0.1 q "+alone, "t 0.1 q 3.75")
+	for alone, isWrong := range map[string]bool{"ratio 2.52": true, "imbalance 1.00": false, "error 0.00": true} {
+		label := strings.Fields(alone)[0]
+		runs := runsOf(t, "t 0.1 "+alone, "t 0.1 "+alone, "t 0.1 "+label+" 3.75")
 		runs[0].Choice.Grid = []int{1}
-		rules := withClocks(t, Rules{}, runs[2], "t 9.0 q 18.8", FastClock)
+		rules := withClocks(t, Rules{}, runs[2], "t 9.0 "+label+" 18.8", FastClock)
 		clitest.Equal(t, true, judged(t, rules, runs).IsUnsettled)
-		report := judged(t, withClocks(t, rules, runs[0], "t 9.0 q "+alone, FastClock), runs)
+		report := judged(t, withClocks(t, rules, runs[0], "t 9.0 "+alone, FastClock), runs)
 		clitest.Equal(t, isWrong, report.Differences[2] != nil)
 	}
 	runs := runsOf(t, "q 2.52", "q 2.52", "q 18.8")

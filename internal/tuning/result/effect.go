@@ -24,6 +24,7 @@ type effect struct {
 	scaled, moved changes // as the clocks were, and otherwise
 	isUnlikely    bool    // some value that is scaled cannot be a time, and has not the words of a rate
 	isNoRatio     bool    // some value is whole, or large
+	hasMovedFar   bool    // some value has, further than a result with a new seed would
 }
 
 // changes has the first lines of some, in order.
@@ -39,7 +40,8 @@ func (c changes) has(line int) bool {
 
 // note takes a number that differs between the two runs.
 func (e *experiment) note(key numberKey, line int, g gap, contextOf func() context) {
-	const mostLines, largestRatio, wholeShare = 1 << 20, 1e3, 100
+	const mostLines, largestRatio, wholeShare, noise = 1 << 20, 1e3, 100, 0.01
+	const epoch = 1e9 // seconds, of a date
 	if e.effects[key] == nil && len(e.effects) == mostKinds {
 		e.isRead[key.part] = false
 		return
@@ -50,6 +52,8 @@ func (e *experiment) note(key numberKey, line int, g gap, contextOf func() conte
 	f, size := e.effects[key], max(math.Abs(g.expected), math.Abs(g.found))
 	f.isNoRatio = f.isNoRatio || !(size <= largestRatio) || f.isPercentage() && size > wholeShare ||
 		!f.isPercentage() && g.unit == 0
+	f.hasMovedFar = f.hasMovedFar || g.widestShare > noise || f.isPercentage() ||
+		g.widest > 1 && size > epoch && size < 3*epoch
 	kind := &f.moved
 	if g.isScaled() {
 		kind, e.hasTimes = &f.scaled, true
@@ -72,6 +76,12 @@ func (g gap) isScaled() bool {
 }
 
 var speedWords = text.Pattern(`speed|perf|rate|throughput|bandwidth|/s|per sec|скорость|произв`)
+
+var balanceWords = text.Pattern(`balanc|imb|effic|ratio|skew|max\W*/|/\W*(avg|mean|min)|share|fraction|overhead|` +
+	`comm|exch|halo|mpi|wait|idle|speedup|баланс|эффектив|обмен|доля`)
+
+// isOfBalance reports whether its words are those of a ratio that needs several processes to depend on a clock.
+func (f *effect) isOfBalance() bool { return balanceWords().MatchString(f.label + " " + f.heading) }
 
 // mayBeOfClock reports whether a scaled number has grown with the clock and fits in its run, or has fallen as a rate.
 func (e *experiment) mayBeOfClock(g gap, known context) bool {
@@ -106,13 +116,13 @@ func (e *experiment) originOf(key numberKey, line int) origin {
 		return steady
 	case isScaled && mayHaveTime && !f.isUnlikely:
 		return ofClock
-	case e.isTrusted && (isScaled || mayBeRatio || e.hasTimes && mayHaveTime || e.printsTheSame):
+	case e.isTrusted && (isScaled || e.printsTheSame || e.hasTimes && mayHaveTime && f.hasMovedFar):
 		return ofClock
 	case e.hasChance || !mayHaveTime:
 		return unsettled
 	case mayBeRatio && f.isPercentage() && e.hasOneThread:
 		return ofClock
-	case mayBeRatio && (count <= mostCells || !strings.HasPrefix(key.kind, wordless)):
+	case mayBeRatio && f.hasMovedFar && (count <= mostCells || !strings.HasPrefix(key.kind, wordless)):
 		return likely
 	}
 	return unsettled

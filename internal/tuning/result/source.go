@@ -111,6 +111,17 @@ func inLowerCase(files []string) (plain []string) {
 	return plain
 }
 
+// scriptsChance matches what gives a program another seed in each run.
+var scriptsChance = text.Pattern(`\bS?RANDOM\b|/dev/u?random|\bshuf\b|` +
+	`((?i:seed)\w*[ =]+|\b(dvm run|mpirun|mpiexec|srun)\b[^<>|;\n]*\s)"?` +
+	`((\$\(+ *)+date|` + "`date" + `|\$\$|\$\{?\w*JOB_?ID)`)
+
+// StartedBy adds what the commands and scripts that start the program show.
+func (s Sources) StartedBy(scripts string) Sources {
+	s.hasChance = s.hasChance || scriptsChance().MatchString(scripts)
+	return s
+}
+
 // Types is what the declarations of a program show, once macros and defaults are resolved.
 type Types struct {
 	Sums            Precision
@@ -156,6 +167,7 @@ func (s *Sources) noteFormats(code string) {
 // noteClocks tells those that seed a generator from those that may time the program.
 func (s *Sources) noteClocks(statements []string, touched map[string]bool) {
 	for _, statement := range statements {
+		statement = literal().ReplaceAllString(statement, "")
 		hasClock := clockCall().MatchString(statement)
 		if m := seeding().FindStringSubmatch(statement); m != nil {
 			s.hasChance = s.hasChance || hasClock || mentions(m[1], touched)

@@ -45,6 +45,7 @@ func TestWhichSourcesDrawAnewInEachRun(t *testing.T) {
 		"int seed = 1;\nsrand(seed);\nt = clock();\n":            false,
 		"srand(atoi(argv[1]));\nx = random();\n":                 false,
 		"call random_seed(put=given)\ncall random_number(x)\n":   false,
+		"t = clock();\nprintf(\"seed=%d %g\", 7, t);\n":          false,
 		"call random_number(x)\n":                                true,
 		"srand(time(NULL));\n":                                   true,
 		"now = time(0);\nsrand48(now + rank);\n":                 true,
@@ -54,6 +55,15 @@ func TestWhichSourcesDrawAnewInEachRun(t *testing.T) {
 		if got := ReadSources([]string{code}).hasChance; got != want {
 			t.Errorf("%q: %v", code, got)
 		}
+	}
+}
+
+func TestAScriptMayGiveANewSeed(t *testing.T) {
+	for script, want := range map[string]bool{
+		"./p $RANDOM": true, "SEED=$(date +%s)": true, "dvm run 2 ./p $$": true,
+		"start=$(date +%s)": false, "dvm run 2 ./p >log.$$": false, "SEED=7": false, "echo seed $S, $(date)": false,
+	} {
+		clitest.Equal(t, want, Sources{}.StartedBy(script).hasChance)
 	}
 }
 
