@@ -89,6 +89,9 @@ func (s *settings) complete(env *cli.Env, command []string) (err error) {
 	if !strings.Contains(line, "{grid}") && !strings.Contains(line, "{processes}") {
 		return cli.Usage("the command has neither {grid} nor {processes}, so every run would have the same grid")
 	}
+	if strings.Contains(s.lab.Build, "{grid}") || strings.Contains(s.lab.Build, "{processes}") {
+		return cli.Usage("one build serves all grids, so --build cannot have {grid} or {processes}")
+	}
 	if err := s.checkVerify(); err != nil {
 		return err
 	}

@@ -186,6 +186,11 @@ func Unchanged(s store.Safety) string {
 	if slices.ContainsFunc(s.Strays, func(stray store.Stray) bool { return stray.Earlier != "" }) {
 		sentence = "The files in this folder are unchanged."
 	}
+	if s.ReadByFullPath != nil {
+		sentence += " The program reads " + text.Escape((&text.Distinct{Names: s.ReadByFullPath}).List(3)) +
+			" by a full path. Trials gave it their changed copy, but in best it would read your own file, so " +
+			"make that path relative, or run it in your own folder."
+	}
 	if s.HasOpenJobs {
 		return sentence + " A job may still be in the queue, and nothing will be checked after it."
 	}

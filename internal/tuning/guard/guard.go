@@ -78,7 +78,7 @@ func Start(ctx context.Context, o Options) (*Guard, error) {
 	if o.Jobs == nil {
 		os.RemoveAll(filepath.Join(g.folder, jobsName)) // what stays does no harm
 	}
-	for _, kind := range []string{made, numbers, moved, lent, read, named, logs, kept, jobsName} {
+	for _, kind := range []string{made, numbers, moved, lent, read, named, turned, logs, kept, jobsName} {
 		if err := os.MkdirAll(filepath.Join(g.folder, kind), 0o700); err != nil {
 			return nil, err
 		}

@@ -19,6 +19,7 @@ const (
 	lent    = "lent"    // it was there before, and trials may change it
 	read    = "read"    // by the user's commands, when the mark was made
 	named   = "named"   // a path with a link in it, by which they have reached an input
+	turned  = "turned"  // a file of the user's, for which the program has got its copy
 	logs    = "logs"    // to which a launcher may append
 	numbers = "numbers" // each holds the inode of a file that is made
 	kept    = "kept"    // no marks, but the earlier content of some that are lent
@@ -35,6 +36,24 @@ func (g *Guard) marks(kinds ...string) map[string]string {
 		}
 	}
 	return about
+}
+
+// Turned returns the files that the program has named by their full paths, and for which it has got their copies.
+func (g *Guard) Turned() []string {
+	if g == nil {
+		return nil
+	}
+	return slices.Sorted(maps.Values(g.marks(turned)))
+}
+
+// ForgetTurned is for a new search, whose program may name its files otherwise.
+func (g *Guard) ForgetTurned() {
+	if g == nil {
+		return
+	}
+	for mark := range g.marks(turned) {
+		os.Remove(mark) // one that stays only gives a needless remark
+	}
 }
 
 // state is how the last call has left the files outside.

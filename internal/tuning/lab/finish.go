@@ -10,12 +10,9 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/dvmstat/dvmstat/internal/base/safefile"
-	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/tuning/job"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
@@ -56,6 +53,9 @@ func (l *Lab) accept(ctx context.Context, t *store.Trial, f finished) error {
 	if err := l.copyOf(t).CheckReadInPlace(); err != nil {
 		return err
 	}
+	if err := l.copyOf(t).CheckStarts(l.guard.Starts(l.copyOf(t).Folder)); err != nil {
+		return err
+	}
 	if reason := l.lostBuild(t); reason != "" && t.Step == store.OfVerify {
 		return errors.New("the command compiles the program again, so that it has no probes; leave that to --build")
 	} else if reason != "" {
@@ -81,7 +81,7 @@ func (l *Lab) accept(ctx context.Context, t *store.Trial, f finished) error {
 	if err := l.completeLog(t); err != nil {
 		return err
 	}
-	isRefused, err := l.check(ctx, t)
+	isRefused, err := l.check(ctx, t, f)
 	if err != nil {
 		return err
 	}
@@ -185,41 +185,6 @@ func (l *Lab) completeLog(t *store.Trial) error {
 		os.Remove(errorsPath) // there may be none
 	}
 	return os.WriteFile(t.Log, []byte(content), 0o666)
-}
-
-// check lets the user's command judge a run, while the files that the run wrote are still there.
-func (l *Lab) check(ctx context.Context, t *store.Trial) (isRefused bool, err error) {
-	if l.Check == "" {
-		return false, nil
-	}
-	first, c := t, l.copyOf(t)
-	isFirst := func(o *store.Trial) bool {
-		return t.Purpose != store.Probe && o.Outcome == store.Good || t.Purpose == store.Probe && o.Number == t.Against
-	}
-	if i := slices.IndexFunc(l.Trials(), isFirst); i >= 0 {
-		first = l.Trials()[i]
-	}
-	command := job.Command{Arguments: job.Shell(c.Relocate(l.Check)), Folder: c.Folder, Variables: c.Environment()}
-	for name, of := range map[string]*store.Trial{"STATTUNE_OUTPUT": t, "STATTUNE_REFERENCE": first} {
-		path, err := filepath.Abs(of.File(store.OutputEnding))
-		if err != nil {
-			return false, err
-		}
-		command.Variables = append(command.Variables, dvm.Variable{Name: name, Value: path})
-	}
-	err = job.Run(ctx, l.Runner, command, job.Streams{Input: t.File(store.OutputEnding), Output: t.Log, Errors: t.Log},
-		l.Timeout)
-	if errors.Is(err, job.ErrLimit) {
-		return false, errors.New("the command of --check passed the timeout of " + l.Timeout.String())
-	}
-	if job.IsNotStarted(err) {
-		printed := strings.Join(job.LastLines(t.Log), "; ")
-		return false, errors.New("the command of --check cannot be started; the trial's output ends: " + printed)
-	}
-	if job.IsExit(err) {
-		return true, nil
-	}
-	return false, err
 }
 
 // copySafely makes a copy that is whole and on the disk, or none.

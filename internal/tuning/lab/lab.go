@@ -139,7 +139,7 @@ func (l *Lab) takeSnapshot(ctx context.Context) (err error) {
 		return err
 	}
 	if !l.IsByCheck {
-		l.Rules.Sources = result.ReadSources(l.snapshot.Sources(nil))
+		l.Rules.Sources = l.readSources(l.snapshot.Sources(nil))
 	}
 	if names := l.snapshot.Unreadable(); names != nil {
 		l.Say("warning: trials do not get what cannot be read: " + (&text.Distinct{Names: names}).List(3))
@@ -210,10 +210,14 @@ func (l *Lab) Expect(types result.Types, sources []string) error {
 	rules := l.Rules
 	rules.Sums = types.Sums
 	if codes := l.snapshot.Sources(sources); sources != nil && codes != nil {
-		rules.Sources = result.ReadSources(codes)
+		rules.Sources = l.readSources(codes)
 	}
 	rules.Sources = rules.Sources.With(types)
 	return l.ReviewBy(rules)
+}
+
+func (l *Lab) readSources(codes []string) result.Sources {
+	return result.ReadSources(codes).StartedBy(launch.WithoutRemarks(l.Launcher.Text()))
 }
 
 // Variables returns the user's own that a variant runs and is built with.
@@ -234,7 +238,7 @@ func (l *Lab) CurrentLauncher() launch.Launcher {
 func (l *Lab) Safety() store.Safety {
 	s := store.Safety{HasOpenJobs: l.hasLeftJobs || slices.ContainsFunc(l.All(), (*store.Trial).IsOpen)}
 	s.Inside, s.Outside = l.snapshot.Checked()
-	s.Strays = l.strays()
+	s.Strays, s.ReadByFullPath = l.strays(), l.guard.Turned()
 	return s
 }
 

@@ -68,7 +68,7 @@ func (l *Lab) acceptProbed(ctx context.Context, t *store.Trial, f finished) (err
 	}
 	isRefused := false
 	if t.Step == store.OfVerify {
-		isRefused, err = l.check(ctx, t)
+		isRefused, err = l.check(ctx, t, f)
 		if err != nil {
 			return err
 		}

@@ -30,6 +30,9 @@ func (l *Lab) resume(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if len(l.Trials()) == 0 {
+		l.guard.ForgetTurned()
+	}
 	if l.startFolder() != "" {
 		if err := l.readParameters(ctx); err != nil {
 			return err

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -95,8 +96,8 @@ func (l *Lab) freePlace(t *store.Trial) string {
 	if !t.IsQueued && isFree("run") { // one name lets a build that holds its own path serve again
 		return "run"
 	}
-	for number := t.Number; ; number++ {
-		if place := fmt.Sprintf("run-%03d", number); isFree(place) {
+	for { // a job of a folder that the user has removed may still come, and must not find its place
+		if place := fmt.Sprintf("run-%03d%04d", t.Number, rand.IntN(1e4)); isFree(place) {
 			return place
 		}
 	}

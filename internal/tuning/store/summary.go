@@ -161,6 +161,8 @@ type Safety struct {
 	Inside, Outside int
 	HasOpenJobs     bool // which have not been checked after
 	Strays          []Stray
+	// ReadByFullPath has the files for which trials gave the program their own copy, which nothing does in best/.
+	ReadByFullPath []string
 }
 
 // Stray is a file outside every copy that has been written during the search.

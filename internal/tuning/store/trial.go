@@ -99,6 +99,7 @@ type Trial struct {
 	// JobCodes are the exit codes of its job scripts that have failed.
 	JobCodes   string             `json:"job_codes,omitempty"`
 	Result     []result.Part      `json:"result,omitempty"`
+	Written    []string           `json:"written,omitempty"` // the names of its files, if a check has judged it
 	Difference *result.Difference `json:"difference,omitempty"`
 	Compared   bool               `json:"compared,omitempty"` // its result was compared or checked
 

@@ -193,12 +193,15 @@ func (s *Snapshot) noteLive() {
 		if e.role == copied && e.Mode.IsRegular() && (written[e.path] != notOpen || s.isLog(e.path)) {
 			e.role = live
 			isNamedLog := written[e.path] == notOpen && jobsLog().MatchString(e.path) && s.Names(filepath.Base(e.path))
-			e.mayBeInput = written[e.path] == toReadToo || isNamedLog
+			isNamedData := s.Names(filepath.Base(e.path)) && !logsName().MatchString(filepath.Base(e.path))
+			e.mayBeInput = written[e.path] == toReadToo || isNamedLog || isNamedData && !s.isLog(e.path)
 		}
 	}
 }
 
 // jobsLog matches what a batch system writes for the user's own jobs, from a host whose processes cannot be seen.
+var logsName = text.Pattern(`(?i)log|out|err`)
+
 var jobsLog = text.Pattern(`^slurm-[\d_]+\.(out|err)$|\.[oe][1-9]\d{2,}$`)
 
 func (s *Snapshot) isLog(path string) bool {

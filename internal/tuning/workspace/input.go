@@ -1,7 +1,9 @@
 package workspace
 
 import (
+	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
@@ -18,15 +20,18 @@ type habits struct {
 	usesPBS          bool // whose jobs begin in the home folder
 	entersWorking    bool
 	usesFoldersName  bool
+	hasShortPaths    bool // some input has got them
 }
 
 var (
-	changeOfFolder = text.Pattern(`(?i)(\b(cd|pushd|chdir|cwd)\b|\s-(wdir|wd|cwd)\b|^#(SBATCH|PBS) +-d\b)(.*)`)
-	toWorking      = text.Pattern(`^\s+"?\$\{?(PBS_O_WORKDIR|SLURM_SUBMIT_DIR|LS_SUBCWD|PWD)}?"?\s*($|[;|&#])`)
-	toOwnFolder    = text.Pattern(`^\s+"?(\$\(|` + "`" + `)dirname "?\$0"?.?"?\s*($|[;|&#])`)
-	foldersName    = text.Pattern(`(?i)(basename|notdir)\b.{0,30}` +
+	changeOfFolder = text.Pattern(`(?i)(\b(cd|pushd|chdir|cwd)\b|\s--?(wdir|wd|directory)\b|` +
+		`^#(SBATCH|PBS) +-d\b|(?:make|env|sbatch|srun)\W.*\s(?-i:-[CD]))(.*)`)
+	toWorking   = text.Pattern(`^\s+"?\$\{?(PBS_O_WORKDIR|SLURM_SUBMIT_DIR|LS_SUBCWD|PWD)}?"?\s*($|[;|&#])`)
+	toOwnFolder = text.Pattern(`^\s+"?(\$\(|` + "`" + `)dirname "?\$0"?.?"?\s*($|[;|&#])`)
+	foldersName = text.Pattern(`(?i)(basename|notdir)\b.{0,30}` +
 		`(pwd|curdir|cwd|dirname|workdir|submit_dir)|(pwd|dir)##`)
-	pbsWord = text.Pattern(`\bqsub\b`)
+	objectsRule = text.Pattern(`\.(o|mod)[ \t]*:`) // which a compiler has written for make
+	pbsWord     = text.Pattern(`\bqsub\b`)
 )
 
 func (f *follower) noteHabits(d *document) {
@@ -56,17 +61,28 @@ func (h habits) startsInWorking() bool { return !h.changesFolder && (!h.usesPBS 
 // MayCutPaths reports whether the program may have no room for the full paths that it gets in the copy.
 func (c *Copy) MayCutPaths() bool { return c.snapshot.hasFortran && c.NamesItself() }
 
+// CheckStarts takes the folders in which a trial has started DVM. It fails if relative paths are wrong in one of them.
+func (c *Copy) CheckStarts(folders []string) error {
+	isOther := func(folder string) bool { return folder != c.Folder }
+	if c.snapshot.hasShortPaths && slices.ContainsFunc(folders, isOther) {
+		return errors.New("an input has a full path that is too long in a copy, and the program starts in another " +
+			"folder; write that path as a relative one")
+	}
+	return nil
+}
+
 // RelocateInput is like Relocate, for what a program reads. A line that would outgrow Fortran's usual room gets
 // relative paths, if those are right.
 func (c *Copy) RelocateInput(content string) string {
 	const widest = 80
-	if !c.snapshot.mayBeFortran() || !c.snapshot.startsInWorking() {
+	if !c.snapshot.mayBeFortran() || !c.snapshot.startsInWorking() || objectsRule().MatchString(content) {
 		return c.Relocate(content)
 	}
 	var result strings.Builder
 	for line := range strings.Lines(content) {
 		moved := c.Relocate(line)
 		if len(moved) > max(widest, len(line)) {
+			c.snapshot.hasShortPaths = true
 			moved = c.snapshot.respell(line, func(path string) string {
 				relative, _ := filepath.Rel(c.snapshot.Working, path) // both are absolute
 				return relative

@@ -79,6 +79,8 @@ func (f *follower) followAbsolute(m mention, written string) error {
 		return nil // a compiler notes where its sources were
 	case f.holds(path) && !isFixed:
 		return f.redirect(m, path)
+	case m.kind == executable && f.readInPlace[path] != "":
+		return nil
 	case f.holds(path) && !m.isOnlyRead() && (m.kind != foreign || isWithin(path, f.Working)):
 		return f.refuse(m)
 	case f.holds(path) && m.isOnlyRead():

@@ -90,10 +90,10 @@ static int is_reopened_output(int file)
     return file > 2 && !fstat(file, &status) && is_output(&status);
 }
 
-static __attribute__((noinline)) int open_changed_input(int at, const char *path, int flags)
+static __attribute__((noinline)) int open_to_read(int at, const char *path, int flags, mode_t mode)
 {
     char changed[PATH_MAX];
-    return find_changed_input(at, path, changed) ? REAL(openat64)(AT_FDCWD, changed, flags) : -1;
+    return REAL(openat64)(at, find_changed_input(at, path, changed) ? changed : path, flags, mode);
 }
 
 static int open_file(int at, const char *path, int flags, mode_t mode)
@@ -115,10 +115,7 @@ static int open_file(int at, const char *path, int flags, mode_t mode)
     }
     if (flags & (O_ACCMODE | O_TRUNC))
         return open_to_write(at, path, flags, mode);
-    file = open_changed_input(at, path, flags);
-    if (file >= 0)
-        return file;
-    file = found(at, path, flags & (O_PATH | O_DIRECTORY) ? TO_SEE : TO_READ, REAL(openat64)(at, path, flags, mode));
+    file = found(at, path, flags & (O_PATH | O_DIRECTORY) ? TO_SEE : TO_READ, open_to_read(at, path, flags, mode));
     note_read(file, S_IFREG, path);
     if (file >= 0)
         mark_as_used(at, path);

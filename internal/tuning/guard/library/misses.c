@@ -43,19 +43,33 @@ static const char *own_folder(void)
     return own;
 }
 
+/* Takes a file of the user's, and its place in the copy. A copy lacks some folders, such as .git. */
+static int are_unlike(const char *path, char *copy)
+{
+    struct stat users, own;
+    char *name = strrchr(copy, '/');
+    int is_missing = stat(path, &users), has_folder;
+    if (!stat(copy, &own))
+        return S_ISREG(own.st_mode) && (is_missing || own.st_size != users.st_size ||
+                                        memcmp(&own.st_mtim, &users.st_mtim, sizeof own.st_mtim));
+    *name = 0;
+    has_folder = !stat(copy, &own);
+    *name = '/';
+    return has_folder && !is_missing && S_ISREG(users.st_mode);
+}
+
 /* The program may name its input by a full path into the user's folder, while a script has changed the copy of it. */
 static int find_changed_input(int at, const char *given, char *changed)
 {
     char path[PATH_MAX];
-    struct stat users, own;
     int error = errno;
     int is_changed = search.copies && given && given[0] == '/' && !is_system(given) && !is_device(given) &&
                      resolve(at, given, 0, path) && is_within(path, search.working) &&
                      !is_within_any(path, search.copies) && is_compiled_program(1) && *own_folder() &&
                      snprintf(changed, PATH_MAX, "%s%s", own_folder(), path + strlen(search.working)) < PATH_MAX &&
-                     !stat(changed, &own) && S_ISREG(own.st_mode) &&
-                     (stat(path, &users) || own.st_size != users.st_size ||
-                      memcmp(&own.st_mtim, &users.st_mtim, sizeof own.st_mtim));
+                     are_unlike(path, changed);
+    if (is_changed)
+        put_mark("turned", path);
     errno = error;
     return is_changed;
 }
