@@ -49,6 +49,8 @@ func TestOtherClocksTellTimesFromResults(t *testing.T) {
 		{"a ratio with no time", "", "q 1.71", "q 1.00|q 1.00|q 1.13", []int{2}},
 		{"another unit", "", "e 2.5 in 3.1 s", "e 2.5 in 9 ms|e 2.5 in 9 ms|e 2.5 in 31 ms|e 3.5 in 9 ms", []int{3}},
 		{"stars", "", "t ******", "t 1.20|t 1.20|t 31.40|t ******", nil},
+		{"touching fields", "", "A*****165.76  2.50", "A 0.04  0.03  2.50|A 0.04  0.03  2.50|A 0.02  0.14  2.50|" +
+			"A10.09111.01  2.50|A 0.02  0.01  3.50", []int{4}},
 		{"a rate over no time", "", "0.4 MB/s", "39.2 MB/s|39.2 MB/s|inf MB/s", nil},
 		{"chosen words", "", "slowest: io", "slowest: core|slowest: core|slowest: halo", nil},
 		{"a result that follows the time", timed, "melting time 6.10",

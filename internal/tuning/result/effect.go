@@ -92,7 +92,7 @@ func (e *experiment) mayBeOfClock(g gap, known context) bool {
 	}
 	usual, clocked := g.expected/perSecond(words), g.found/perSecond(words)
 	fits := usual <= max(e.Usual.Elapsed, e.Usual.Seconds)*float64(e.Usual.Choice.Cores())+g.unit
-	return (usual == 0 || usual > shortest) && fits && clocked >= 0 && (clocked < longest || g.found == math.MaxFloat64)
+	return (usual == 0 || usual > shortest) && fits && clocked >= 0 && (clocked < longest || g.found == beyondAnyField)
 }
 
 func (e *experiment) originOf(key numberKey, line int) origin {

@@ -87,7 +87,7 @@ func (c *comparer) isTimeBeyondFormat(l *line, kind string, index int, isUsual b
 	}
 	key := c.keyOf(l, kind, index)
 	if c.experiment != nil {
-		g := gapOf(l.numbers[index].value, math.MaxFloat64, l.numbers[index].unit)
+		g := gapOf(l.numbers[index].value, beyondAnyField, l.numbers[index].unit)
 		if !isUsual {
 			g.expected, g.found = g.found, g.expected
 		}

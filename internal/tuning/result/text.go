@@ -103,6 +103,10 @@ func (c *comparer) compareLines(first, second *reader) {
 		c.watchFields(a, b)
 		return
 	}
+	partTouching(a, b)
+	if c.experiment != nil && bytes.Contains(b.text, []byte("***")) && withoutStars(*b).hasShapeOf(a) {
+		b = withoutStars(*b)
+	}
 	plainA, plainB := c.plain(a, b)
 	isAlike := bytes.Equal(plainA.shape, plainB.shape)
 	if !isAlike && c.passStamp(first, second) {
