@@ -215,7 +215,9 @@ func steerNamed(c *workspace.Copy, steering launch.Steering, line string) (strin
 		}
 		content := workspace.Text(path)
 		changed := content
-		switch isSteered := strings.Contains(content, launch.SteeredMark); {
+		isSteered := strings.Contains(content, steering.Mark()) ||
+			strings.Contains(content, launch.Steering{Set: steering.Set}.Mark())
+		switch {
 		case makefiles[filepath.Base(name)] && stamp.Mode.IsRegular() && !isSteered:
 			changed = redirect(steeredMakefile(content, steering.Set, c.Relocate))
 		case strings.Contains(content, "dvm_drv") && !isSteered:

@@ -3,13 +3,16 @@ package lab
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/tuning/job"
+	"github.com/dvmstat/dvmstat/internal/tuning/launch"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
 )
@@ -67,4 +70,20 @@ func (l *Lab) removeOldResults(t, first *store.Trial, f finished) {
 			os.Remove(path) // the user may have none
 		}
 	}
+}
+
+// checkOwnNames fails if the check names a file of the working folder in two ways, since both then lead to the copy.
+func (l *Lab) checkOwnNames(context.Context) error {
+	fullPath := regexp.MustCompile(regexp.QuoteMeta(l.snapshot.Working) + `/([^\s"';|&<>)]+)`)
+	home := os.Getenv("HOME") + "/"
+	withHome := strings.NewReplacer("~/", home, "$HOME/", home, "${HOME}/", home)
+	for line := range strings.Lines(launch.Launcher{Command: job.Shell(l.Check)}.Text()) {
+		for _, m := range fullPath.FindAllStringSubmatch(withHome.Replace(line), -1) {
+			if regexp.MustCompile(`[\s"'](\./)?` + regexp.QuoteMeta(m[1]) + `($|[\s"';|&)])`).MatchString(line) {
+				return fmt.Errorf("--check names both %s and %s, and in a trial both are its own copy; give your "+
+					"right result another name, and compare with that", m[1], m[0])
+			}
+		}
+	}
+	return nil
 }

@@ -1,6 +1,8 @@
 package launch
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -93,7 +95,7 @@ func (s *Script) Steered(steering Steering) string {
 	if !isNeeded {
 		return ""
 	}
-	return strings.Join(lines, "\n") + "\n" + SteeredMark + "\n"
+	return strings.Join(lines, "\n") + "\n" + steering.Mark() + "\n"
 }
 
 // setting returns the export's line with another value.
@@ -107,8 +109,11 @@ func (e export) setting(line string, v dvm.Variable) string {
 	return strings.Replace(line, e.written, Assignment(v), 1)
 }
 
-// SteeredMark ends such a text.
-const SteeredMark = "# stattune has added settings to this script."
+// Mark returns the line that ends such a text. A script from an earlier search has another.
+func (s Steering) Mark() string {
+	hash := sha256.Sum256(fmt.Append(nil, s.Set, s.Add))
+	return fmt.Sprintf("# stattune has added settings to this script (%.4x).", hash)
+}
 
 // StandIn returns a script that runs such a text as if it stood in the script's own file.
 func (s *Script) StandIn(steered string) string {

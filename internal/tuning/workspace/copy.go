@@ -227,7 +227,7 @@ func (s *Snapshot) respell(content string, replacement func(path string) string)
 		if strings.Contains(present[i], `\ `) {
 			moved = strings.ReplaceAll(moved, " ", `\ `)
 		}
-		result.WriteString(moved)
+		result.WriteString(moved + s.tails[present[i]])
 		at += len(present[i])
 	}
 	return result.String()

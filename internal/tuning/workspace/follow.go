@@ -66,6 +66,9 @@ func (s *Snapshot) followTexts() error {
 			documents = f.newlyNamed(mayBeInput)
 		}
 	}
+	if err := f.checkPipes(); err != nil {
+		return err
+	}
 	return f.addLibraries()
 }
 

@@ -98,6 +98,9 @@ func (s *Snapshot) enter(e *entry, r role, root string) {
 // walk visits a path and all below it that a snapshot may hold. A visit may answer fs.SkipDir for any entry.
 func (s *Snapshot) walk(path string, visit func(e *entry) error) error {
 	info, err := os.Lstat(path)
+	if err == nil && info.Mode().Type() == fs.ModeNamedPipe && !slices.Contains(s.pipes, path) {
+		s.pipes = append(s.pipes, path)
+	}
 	if err != nil || s.isIgnored(path, info) {
 		return nil // it has gone, or lies in a folder that cannot be searched
 	}
@@ -130,6 +133,17 @@ var bookkeeping = text.Pattern(`^(\.(git|svn|hg)|\..*\.sw[a-p]|\.#.*|#.*#|\.nfs[
 func (s *Snapshot) isIgnored(path string, info fs.FileInfo) bool {
 	isSpecial := info.Mode().Type()&^(fs.ModeDir|fs.ModeSymlink) != 0
 	return isSpecial || path != s.Working && (bookkeeping().MatchString(info.Name()) || s.IsSkipped(path))
+}
+
+// checkPipes fails if a script uses one that it does not make. Its other end may lie anywhere.
+func (s *Snapshot) checkPipes() error {
+	for _, path := range s.pipes {
+		if s.Names(filepath.Base(path)) && !s.Names("mkfifo") {
+			return fmt.Errorf("%s is a named pipe, which a copy cannot have; let your script make it with mkfifo",
+				s.Name(path))
+		}
+	}
+	return nil
 }
 
 // addPassage lets a copy have a folder outside the working one, without its content.

@@ -75,13 +75,14 @@ func (c *Copy) CheckStarts(folders []string) error {
 // relative paths, if those are right.
 func (c *Copy) RelocateInput(content string) string {
 	const widest = 80
-	if !c.snapshot.mayBeFortran() || !c.snapshot.startsInWorking() || objectsRule().MatchString(content) {
-		return c.Relocate(content)
-	}
+	mayShorten := c.snapshot.mayBeFortran() && c.snapshot.startsInWorking() && !objectsRule().MatchString(content)
 	var result strings.Builder
 	for line := range strings.Lines(content) {
-		moved := c.Relocate(line)
-		if len(moved) > max(widest, len(line)) {
+		moved := line
+		if !strings.HasPrefix(line, "# ") { // a script may check the sum of a file whose heading only tells its origin
+			moved = c.Relocate(line)
+		}
+		if mayShorten && len(moved) > max(widest, len(line)) {
 			c.snapshot.hasShortPaths = true
 			moved = c.snapshot.respell(line, func(path string) string {
 				relative, _ := filepath.Rel(c.snapshot.Working, path) // both are absolute

@@ -266,42 +266,6 @@ func (f *follower) followNew(m mention, path string) error {
 	return f.spell(m, m.spelling, path)
 }
 
-// redirect notes the shortest beginning of a word that leads into a copy. If that is a variable, its value is
-// rewritten where it is set.
-func (f *follower) redirect(m mention, path string) error {
-	parts := strings.SplitAfter(m.spelling, "/")
-	for count := 1; count <= len(parts); count++ {
-		spelling := strings.TrimSuffix(strings.Join(parts[:count], ""), "/")
-		expanded := f.expand(spelling)
-		if !filepath.IsAbs(expanded) || !f.holds(physical(filepath.Clean(expanded))) {
-			continue
-		}
-		if use := variableUse().FindString(spelling); use == strings.Trim(spelling, `"`) {
-			name := strings.Trim(use, "$(){}")
-			spelling = expanded
-			if defined := f.definitions[name]; defined != "" {
-				spelling = defined
-			}
-		}
-		return f.spell(m, spelling, physical(filepath.Clean(expanded)))
-	}
-	return f.spell(m, m.spelling, path)
-}
-
-func (f *follower) spell(m mention, spelling, path string) error {
-	spelling = strings.TrimSuffix(spelling, "/")
-	if known := f.spellings[spelling]; known != "" && known != path { // its variable has another value here
-		return f.refuse(m)
-	}
-	f.spellings[spelling] = path
-	for written, simple := range f.simplified {
-		if rest, begins := strings.CutPrefix(spelling, simple); begins && simple != "" {
-			f.spellings[written+rest] = path
-		}
-	}
-	return nil
-}
-
 func (f *follower) refuse(m mention) error {
 	remedy := "write it as a relative path"
 	if m.kind == foreign {

@@ -57,6 +57,8 @@ type Snapshot struct {
 
 	words          map[string]bool   // the parts of all paths that texts have, with and without their extensions
 	sourced        map[string]bool   // the names of the files that a script or a Makefile includes
+	tails          map[string]string // the ends of some spellings, which stay as they are
+	pipes          []string          // that are named ones
 	readInPlace    map[string]string // the files that a source reads by their full paths, and where it does
 	spellings      map[string]string // the paths that a copy must not use, as they are written, and what each names
 	wholeWords     map[string]bool   // those of them that do not count as the beginning of a longer path
@@ -112,10 +114,10 @@ func Take(ctx context.Context, o Options) (*Snapshot, error) {
 	o.Working = physical(given)
 	s := &Snapshot{
 		Options: o, entries: map[string]*entry{}, top: filepath.Dir(o.Working), isClosed: true,
-		IsLinked:    physical(filepath.Dir(given)) != filepath.Dir(o.Working),
-		spellings:   map[string]string{given: o.Working, o.Working: o.Working},
-		readInPlace: map[string]string{},
-		sourced:     map[string]bool{}, variables: map[string]string{}, strays: map[string]*stray{},
+		IsLinked:  physical(filepath.Dir(given)) != filepath.Dir(o.Working),
+		spellings: map[string]string{given: o.Working, o.Working: o.Working},
+		tails:     map[string]string{}, readInPlace: map[string]string{},
+		sourced: map[string]bool{}, variables: map[string]string{}, strays: map[string]*stray{},
 		programs: map[string]string{},
 		words:    map[string]bool{}, wholeWords: map[string]bool{}, ofBuild: map[string]bool{},
 	}
