@@ -119,7 +119,9 @@ func excepted(exceptions []result.Exception) (all []string) {
 		if e.Text != "" {
 			place += fmt.Sprintf(", %q", e.Text)
 		}
-		if e.IsColumn {
+		if e.IsColumn && e.Text == "" {
+			place += ", and others"
+		} else if e.IsColumn {
 			place += ", and lines like it"
 		}
 		all = append(all, place+": "+reasonOf(e)+".")

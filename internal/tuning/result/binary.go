@@ -72,10 +72,11 @@ func (r *reader) hasBinary() bool {
 // compareFiles looks at the whole only if the blocks alone do not agree.
 func (c *comparer) compareFiles(first *os.File, second io.ReaderAt) error {
 	size, err := first.Seek(0, io.SeekEnd)
+	c.isBinary = true
 	if offsets := c.rules.Clocks.timesIn(c.part.Name); offsets != nil {
 		second = masked{own: second, other: first, offsets: offsets}
 		c.excused = append(c.excused,
-			Exception{Part: c.part.Name, Line: int(offsets[0]), Reason: Clocked, IsColumn: true})
+			Exception{Part: c.part.Name, Line: int(offsets[0]), Reason: Clocked, IsColumn: len(offsets) > 2})
 	}
 	pass := func(rules Rules, whole overview) []spot {
 		a := newReader(io.NewSectionReader(first, 0, math.MaxInt64), c.part, rules)

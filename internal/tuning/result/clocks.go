@@ -85,7 +85,7 @@ func (all Clocks) chosenWords(at place) (fields []int) {
 func (all Clocks) maySettle(part string) bool {
 	return slices.ContainsFunc(all, func(e *experiment) bool {
 		isRead, isKnown := e.isRead[part]
-		return isKnown && !isRead ||
+		return isKnown && !isRead || e.binaries[part] ||
 			slices.ContainsFunc(slices.Collect(maps.Keys(e.words)), func(at place) bool { return at.part == part })
 	})
 }

@@ -14,6 +14,9 @@ const lastSingleDigits = 2e-6
 // lastDoubleDigits is the share of a field's largest value that rounding leaves where values cancel.
 const lastDoubleDigits = 1e-15
 
+// fieldsError is how far rounding moves a field of what is left of ordinary doubles, such as their errors.
+const fieldsError = 1e-13
+
 const longestHeader = 64
 
 // differences returns the offsets of those that are more than rounding, and whether they are a whole field. Bytes
@@ -72,6 +75,8 @@ func (f floats) differences(a, b []byte, isFirst bool, rules Rules, largest floa
 			gap <= tolerance*size: // as in the corner of a field
 		case !f.isOrdinary(x) || !f.isOrdinary(y):
 			all = append(all, at)
+		case f.size == 2*word && rules.Tolerance == 0 && gap > tolerance*max(size, least) && gap <= fieldsError &&
+			gap <= singleTolerance*usual.size() && usual.size() < fieldsError/doubleTolerance:
 		case gap > tolerance*max(size, least),
 			isFirst && !usual.reaches(x, y) && largest == 0 && gap > tolerance*max(size, shrunk*usual.shrunkFrom(size)):
 			if !moved.explains(y-x, 0) {

@@ -5,11 +5,7 @@ import (
 	"hash/maphash"
 	"math"
 	"os"
-	"regexp"
 	"slices"
-	"strings"
-
-	"github.com/dvmstat/dvmstat/internal/base/text"
 )
 
 // delta is all in which a run departs from the reference by more than rounding. Its size is bounded, however
@@ -101,6 +97,7 @@ type comparer struct {
 	loose      int // kinds of numbers in this part that agree only as singles or residuals
 
 	hasOtherSteps     bool              // one run has made more than the other, so their reports of progress do differ
+	isBinary          bool              // this part
 	hasPassedProgress bool              // in this part
 	timesOf           map[numberKey]int // how many have differed
 	experiment        *experiment       // that gets the differences, if the run has had other clocks
@@ -119,7 +116,7 @@ func newComparer(reference, run *Run, rules Rules) *comparer {
 
 func (c *comparer) begin(p Part, rules Rules) {
 	c.part, c.rules = p, rules
-	c.loose, c.patch, c.faint, c.hasPassedProgress = 0, patch{}, faint{}, false
+	c.loose, c.patch, c.faint, c.isBinary, c.hasPassedProgress = 0, patch{}, faint{}, false, false
 }
 
 // withoutClocksFiles leaves out those that a run writes whenever a clock says so. One of those that another run has
@@ -165,35 +162,6 @@ func deltaOf(reference, run *Run, rules Rules) (*delta, error) {
 		c.fatal = &Difference{Part: others[0].Name, Kind: Extra}
 	}
 	return c.delta, nil
-}
-
-var (
-	someDigits = text.Pattern(`\d+`)
-	madeUp     = text.Pattern(`[._-][A-Za-z0-9]{6,10}(/|$|\.)`) // as by mktemp
-	wordInName = text.Pattern(`^.([A-Z]?[a-z]+|[A-Z]+)[/.]?$`)
-)
-
-// counterpart finds a part among others. A file's name may hold the grid or a date, so its numbers may differ,
-// and so may a part that is made up.
-func counterpart(p Part, own, others []Part) int {
-	named := func(name string) func(Part) bool { return func(other Part) bool { return other.Name == name } }
-	if i := slices.IndexFunc(others, named(p.Name)); i >= 0 {
-		return i
-	}
-	return slices.IndexFunc(others, func(other Part) bool {
-		isAlike := func(varying *regexp.Regexp) bool {
-			return varying.ReplaceAllString(other.Name, "#") == varying.ReplaceAllString(p.Name, "#")
-		}
-		isMadeUp := isAlike(madeUp()) && (hasNoWord(p.Name, other.Name) || hasNoWord(other.Name, p.Name))
-		return (isAlike(someDigits()) || isMadeUp) && !slices.ContainsFunc(own, named(other.Name))
-	})
-}
-
-// hasNoWord reports whether a name has letters by chance where it is unlike another.
-func hasNoWord(name, other string) bool {
-	return slices.ContainsFunc(madeUp().FindAllString(name, -1), func(piece string) bool {
-		return !strings.Contains(other, piece) && !wordInName().MatchString(piece)
-	})
 }
 
 func haveOneSize(first, second *os.File) bool {

@@ -16,6 +16,7 @@ type experiment struct {
 
 	isRead   map[string]bool    // by the part: its two texts could be compared to their ends
 	names    map[string]bool    // of files that a faster clock has made a run write more of, without their digits
+	binaries map[string]bool    // that have changed
 	contents map[string]bool    // the files that have changed throughout
 	offsets  map[string][]int64 // of the words that have changed in other binary files
 	lines    map[lineKey]int    // how many the usual run has; none in a very long part
@@ -35,7 +36,7 @@ func experimentOf(p Pair, rules Rules) (*experiment, error) {
 		Pair: p, hasChance: rules.Sources.hasChance, hasOneThread: choice.Threads <= 1 && choice.DevicesEach == 0,
 		isRead: map[string]bool{}, names: map[string]bool{}, contents: map[string]bool{}, offsets: map[string][]int64{},
 		lines: map[lineKey]int{}, progress: map[lineKey]*reportKind{}, effects: map[numberKey]*effect{},
-		words: map[place][]int{}, unlike: map[place]bool{},
+		binaries: map[string]bool{}, words: map[place][]int{}, unlike: map[place]bool{},
 	}
 	e.isTrusted = !e.hasChance && (rules.IsReplayed || e.hasOneThread && choice.Processes() == 1)
 	e.noteNames()
@@ -70,7 +71,8 @@ func (e *experiment) compare(c *comparer, usual, clocked Part, rules Rules) erro
 	for _, w := range c.words {
 		e.words[place{usual.Name, w.rank}] = w.fields
 	}
-	if c.fatal != nil && c.fatal.Kind == InBinary && e.isTrusted {
+	e.binaries[usual.Name] = c.isBinary
+	if c.isBinary && e.isTrusted {
 		return e.noteWords(usual, clocked)
 	}
 	return nil

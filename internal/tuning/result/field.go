@@ -77,10 +77,12 @@ func (p *patch) wantsEqual() bool { return p.value != 0 && !p.isProven() }
 // their signs or have few digits, and seldom be close to each other.
 type faint struct {
 	far, close      int
+	all, smooth     int // the latter have many digits, and are near the one before without being equal
 	last            float64
 	largest, widest float64 // of the values, and of their gaps
 	isTail          bool    // the other field fades into them
 	isNoise         bool
+	isOfLastDigits  bool // of the other field
 	// A constant among doubles may be what is left of a mean of zero.
 	countsRepeats bool
 }
@@ -89,6 +91,10 @@ type faint struct {
 func (f *faint) note(x, y float64, hasFewDigits bool) (isFirst bool) {
 	const far, close = 0.1, 1e-5
 	gap, size, isRepeat := math.Abs(x-y), max(math.Abs(x), math.Abs(y)), x == f.last
+	f.all++
+	if !isRepeat && !hasFewDigits && math.Abs(x-f.last) < math.Abs(x)/4 {
+		f.smooth++
+	}
 	f.last, f.largest, f.widest = x, max(f.largest, size), max(f.widest, gap)
 	switch {
 	case gap > far*size && (!isRepeat || f.countsRepeats):
@@ -103,13 +109,14 @@ func (f *faint) note(x, y float64, hasFewDigits bool) (isFirst bool) {
 // noteField takes the largest value beside them. Errors of its last digits may be smooth, and so keep their signs.
 func (f *faint) noteField(largest float64) {
 	const reach = 1e3
-	f.isNoise = f.isNoise || f.largest < lastDoubleDigits*largest && reach*f.largest > lastDoubleDigits*largest
+	f.isOfLastDigits = f.largest < lastDoubleDigits*largest && reach*f.largest > lastDoubleDigits*largest
 }
 
 func (f *faint) isProven() bool {
 	const visible = 0.01
 	isPartlyRight := f.close >= max(mostCells, f.far/16) && f.widest > visible*f.largest && !f.isTail
-	return f.far >= mostCells && (!f.isNoise || isPartlyRight)
+	isOwnField := 3*f.smooth > 2*f.all && 4*f.far > f.all && !f.isTail && !f.isOfLastDigits
+	return f.far >= mostCells && (!f.isNoise && !f.isOfLastDigits || isPartlyRight || isOwnField)
 }
 
 // turns counts the last digits of a column that have turned over. Rounding does that seldom, but for values that lie

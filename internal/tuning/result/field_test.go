@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/dvmstat/dvmstat/internal/dev/clitest"
 )
 
 func wave(i int) float64 { return math.Sin(float64(i%100)*.13) * math.Cos(float64(i/100)*.17) }
@@ -194,4 +196,26 @@ func TestRoundingTurnsFewLastDigits(t *testing.T) {
 		differenceOf(t, rules, column(0), column(1e-4)) != nil {
 		t.Error("most and few are not told apart")
 	}
+}
+
+func TestASmoothFieldWithBothSignsIsNoNoiseOfALargeOne(t *testing.T) {
+	file := func(mean float64) string {
+		return encoded(binary.LittleEndian, 0, func(i int) float64 {
+			wave := math.Sin(0.013 * float64(i/2))
+			return []float64{101325 + 50*wave, 1e-9 * (wave - mean)}[i%2]
+		})
+	}
+	clitest.Equal(t, []bool{true, false}, []bool{differenceOf(t, Rules{}, file(0.1), file(0.1+1e-15)) == nil,
+		differenceOf(t, Rules{}, file(0.1), file(0.4)) == nil})
+}
+
+func TestAFieldOfErrorsKeepsTheRoundingOfItsValues(t *testing.T) {
+	file := func(sum float64) string {
+		return encoded(binary.LittleEndian, 0, func(i int) float64 {
+			value := math.Sin(0.013*float64(i)) / sum
+			return value*(1+1e-8) - math.Sin(0.013*float64(i))/1.7
+		})
+	}
+	clitest.Equal(t, []bool{true, false}, []bool{differenceOf(t, Rules{}, file(1.7), file(1.7+2e-15)) == nil,
+		differenceOf(t, Rules{}, file(1.7), file(1.7+2e-9)) == nil})
 }

@@ -9,7 +9,7 @@ import (
 
 // A binary file may hold the time of each step, or be a checkpoint that a clock has made a run replace.
 
-// noteWords takes two such files, which differ in more places than can be judged one by one.
+// noteWords takes two such files, between which nothing but the clocks has changed.
 func (e *experiment) noteWords(usual, clocked Part) error {
 	const mostOffsets = 1 << 20
 	var readers [2]*bufio.Reader
@@ -41,8 +41,8 @@ func (e *experiment) noteWords(usual, clocked Part) error {
 			filled++
 		}
 	}
-	const share = 0.75 // a table of times and results has less
-	e.contents[usual.Name] = float64(changed) > share*float64(filled)
+	const share, fewest = 0.75, 256 // a table of times and results has less
+	e.contents[usual.Name] = changed > fewest && float64(changed) > share*float64(filled)
 	if changed <= mostOffsets {
 		e.offsets[usual.Name] = offsets
 	}
