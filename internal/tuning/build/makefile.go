@@ -77,6 +77,18 @@ func steeredMakefile(content string, variables []dvm.Variable, relocate func(str
 	return content
 }
 
+var makesCall = text.Pattern(`(?m)^.*(\bg?make|\$[({]MAKE[)}])\s.*=.*`)
+
+// steeredCalls does the same with the command lines of make in a Makefile or a script.
+func steeredCalls(content string, variables []dvm.Variable) string {
+	return makesCall().ReplaceAllStringFunc(content, func(line string) string {
+		for _, v := range variables {
+			line = withValue(line, v)
+		}
+		return line
+	})
+}
+
 // withValue does the same with a command that gives a variable a plain word.
 func withValue(line string, v dvm.Variable) string {
 	assignment := regexp.MustCompile(`(^|\s)` + v.Name + `=(?:[\w.+-]+|"[^"${]*"|'[^'{]*')($|[\s;])`)

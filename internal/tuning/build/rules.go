@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
 )
@@ -58,6 +59,30 @@ func generatedSources(c *workspace.Copy) (paths []string) {
 	}
 	return paths
 }
+
+// madeWith returns the paths of the files whose rules use one of some variables.
+func madeWith(c *workspace.Copy, variables []dvm.Variable) (paths []string) {
+	listing, targets := workspace.List(c.Root), map[string]bool{}
+	for _, content := range makefileTexts(c, listing) {
+		for _, rule := range wholeRule().FindAllStringSubmatch(content, -1) {
+			uses := func(v dvm.Variable) bool {
+				return strings.Contains(rule[2], "$("+v.Name+")") || strings.Contains(rule[2], "${"+v.Name+"}")
+			}
+			for target := range strings.FieldsSeq(rule[1]) {
+				name := filepath.Base(expanded(target, content))
+				targets[name] = targets[name] || slices.ContainsFunc(variables, uses)
+			}
+		}
+	}
+	for name, stamp := range listing {
+		if targets[filepath.Base(name)] && stamp.Mode.IsRegular() && workspace.Text(filepath.Join(c.Root, name)) != "" {
+			paths = append(paths, filepath.Join(c.Root, name))
+		}
+	}
+	return paths
+}
+
+var wholeRule = text.Pattern(`(?m)^([^\s#=:][^#=:\n]*):[^=\n].*((?:\n\t.*)+)`)
 
 // makesFileWith reports whether a file of the copy depends on a program by some rule. A variable may stand for either.
 func makesFileWith(c *workspace.Copy, program string) bool {

@@ -219,7 +219,7 @@ func steerNamed(c *workspace.Copy, steering launch.Steering, line string) (strin
 			strings.Contains(content, launch.Steering{Set: steering.Set}.Mark())
 		switch {
 		case makefiles[filepath.Base(name)] && stamp.Mode.IsRegular() && !isSteered:
-			changed = redirect(steeredMakefile(content, steering.Set, c.Relocate))
+			changed = redirect(steeredCalls(steeredMakefile(content, steering.Set, c.Relocate), steering.Set))
 		case strings.Contains(content, "dvm_drv") && !isSteered:
 			changed = cmp.Or(launch.FindScript(path).Steered(steering), content)
 		case stamp.Mode.IsRegular() && !isSteered: // steeringLate makes the additions
@@ -228,6 +228,9 @@ func steerNamed(c *workspace.Copy, steering launch.Steering, line string) (strin
 				script = launch.ReadSettings(path)
 			}
 			changed = redirect(cmp.Or(script.Steered(launch.Steering{Set: steering.Set}), content))
+			if script != nil {
+				changed = steeredCalls(changed, steering.Set)
+			}
 		}
 		if changed != content {
 			if err := workspace.WriteText(path, changed, workspace.StampAt(path).Mode); err != nil {

@@ -95,12 +95,12 @@ func (b *Builder) catchUp(ctx context.Context, c *workspace.Copy, v store.Varian
 	return err
 }
 
-// change makes the edits of a variant, and returns how the copy was before. The user's choices may go into the sources
+// change makes the edits of a variant, and returns how the copy was before. The user's choices may go into the files
 // that make generates, so those are then dated back too.
 func (b *Builder) change(c *workspace.Copy, v store.Variant) (before workspace.Listing, err error) {
 	var generated []string
-	if len(v.VariablesOver(b.Defaults)) > 0 {
-		generated = generatedSources(c)
+	if variables := v.VariablesOver(b.Defaults); len(variables) > 0 {
+		generated = append(generatedSources(c), madeWith(c, variables)...)
 	}
 	aged := longAgo.AddDate(1, 0, 0) // but newer than what is compiled from them
 	for _, path := range generated {

@@ -276,3 +276,10 @@ func TestATemporaryFileOfAnotherProgramIsNoTrials(t *testing.T) {
 	clitest.Equal(t, true, s.run(script))
 	clitest.Equal(t, precious, workspace.Text(s.top+"/tmp/sim.mine/field"))
 }
+
+func TestAPathThatIsCutShortIsRefused(t *testing.T) {
+	s := newSite(t)
+	program := s.compiled(`fopen(v[1], "w")`)
+	s.put("work/run/args", strings.TrimSuffix(s.copy, "n"))
+	clitest.Equal(t, true, s.run(`printf %s "$PWD" >"$STATTUNE_GUARD.begun"; `+program+" $(cat args)"))
+}

@@ -25,6 +25,7 @@ type Write struct {
 // The kinds of the library's records.
 const (
 	refused     = 'R'
+	cutShort    = 'C' // and refused too
 	result      = 'W' // a new file, folder or link
 	movedFolder = 'M' // its Command is where it was, or empty if that was in a copy
 	temporary   = 'T' // a new file of a compiler or a launcher
@@ -35,7 +36,8 @@ const (
 )
 
 func (w Write) isOutside() bool {
-	return w.kind != refused && w.kind != jobOutput && w.kind != programsOwn && w.kind != scratch
+	return w.kind != refused && w.kind != cutShort && w.kind != jobOutput && w.kind != programsOwn &&
+		w.kind != scratch
 }
 
 func hashOf(path string) string {
@@ -63,6 +65,10 @@ func (g *Guard) writes(folder string) (all []Write) {
 // Refusal returns an error if one of those commands has tried to change a file of the user's.
 func (g *Guard) Refusal(folder string) error {
 	for _, w := range g.writes(folder) {
+		if w.kind == cutShort {
+			return fmt.Errorf("the program tried to write %s, which is only the beginning of a path in its copy. Its "+
+				"string is too short for that path, so give the file a relative one in the input", w.Path)
+		}
 		if w.kind == refused {
 			return fmt.Errorf("a trial tried to change %s, which lies outside its copy and may be yours. That was "+
 				"prevented, and the search has stopped. The cause was: %s. Give it a relative path, or move that "+

@@ -10,6 +10,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/tuning/build"
 	"github.com/dvmstat/dvmstat/internal/tuning/guard"
+	"github.com/dvmstat/dvmstat/internal/tuning/job"
 	"github.com/dvmstat/dvmstat/internal/tuning/launch"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
@@ -47,13 +48,24 @@ func (l *Lab) lostVariable(t *store.Trial) string {
 			strings.Contains(commands, "{"+v.Name+"}"),
 			slices.Contains(l.Variables(holder.Variant), v),
 			holder.Executable != t.Executable && l.mayBeOfBuild(c, v.Name): // the time of a build makes them differ too
-		case isSet && !strings.Contains(got, v.Value):
+		case isSet && !regexp.MustCompile(`(^|\W)`+regexp.QuoteMeta(v.Value)+`($|\W)`).MatchString(got):
 			return fmt.Sprintf("the program got %s=%s, since a script sets that variable again", v.Name, got)
-		case !isSet && !regexp.MustCompile(`\$\{?`+v.Name+`\b`).MatchString(commands):
+		case !isSet && !regexp.MustCompile(`\$\{?`+v.Name+`\b`).MatchString(l.submittingText(t)):
 			return "the program did not get " + v.Name + ", since the launcher does not pass it on (qsub needs -V)"
 		}
 	}
 	return ""
+}
+
+// submittingText returns the command and its scripts, but for those of jobs, which have the variables of their program.
+func (l *Lab) submittingText(t *store.Trial) string {
+	all := strings.Join(l.Launcher.Command, " ")
+	for _, script := range l.Launcher.Scripts() {
+		if !t.IsQueued || !job.HasJobOptions(script.Path) {
+			all += "\n" + workspace.Text(script.Path)
+		}
+	}
+	return all
 }
 
 // mayBeOfBuild is false only for a variable that the program asks for by name, and no command of the build names.

@@ -102,7 +102,7 @@ func parseScript(path, content string) *Script {
 		return s
 	}
 	var open branches
-	documentsEnd := ""
+	documentsEnd, previous := "", ""
 	for i, line := range lines {
 		line = strings.TrimSpace(line)
 		if m := coresOfTask().FindStringSubmatch(line); m != nil {
@@ -124,9 +124,9 @@ func parseScript(path, content string) *Script {
 			for _, statement := range statementsOf(line) {
 				before := strings.TrimSuffix(line, statement)
 				isOptional := slices.Contains(open.after(before), true) || afterTest().MatchString(before)
-				s.noteAssignments(statement, export{line: i + 1, isOptional: isOptional}, lines[max(i-1, 0)]+line)
+				s.noteAssignments(statement, export{line: i + 1, isOptional: isOptional}, previous+line)
 			}
-			open = open.after(WithoutRemarks(line))
+			open, previous = open.after(WithoutRemarks(line)), line
 			if m := hereDocument().FindStringSubmatch(WithoutRemarks(line)); m != nil && documentsEnd == "" {
 				documentsEnd = m[1]
 			}
@@ -221,7 +221,7 @@ var defaultValue = text.Pattern(`^\$\{\w+:?[-=](\$?[^$}]*|\$\{\w+(:?-[^$}]*)?})}
 
 func (s *Script) noteDefault(name, value string) {
 	if m := defaultValue().FindStringSubmatch(value); m != nil {
-		s.defaults[name] = s.expand(m[1])
+		s.defaults[name] = s.expand(strings.Trim(m[1], `"'`))
 	}
 }
 

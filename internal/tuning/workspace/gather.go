@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 )
@@ -206,17 +207,24 @@ func (s *Snapshot) noteLive() {
 	for _, e := range s.entries {
 		if e.role == copied && e.Mode.IsRegular() && (written[e.path] != notOpen || s.isLog(e.path)) {
 			e.role = live
-			isNamedLog := written[e.path] == notOpen && jobsLog().MatchString(e.path) && s.Names(filepath.Base(e.path))
+			isNamedLog := written[e.path] == notOpen && jobsLog().MatchString(e.path) && s.mayBeData(e.path)
 			isNamedData := s.Names(filepath.Base(e.path)) && !logsName().MatchString(filepath.Base(e.path))
 			e.mayBeInput = written[e.path] == toReadToo || isNamedLog || isNamedData && !s.isLog(e.path)
 		}
 	}
 }
 
-// jobsLog matches what a batch system writes for the user's own jobs, from a host whose processes cannot be seen.
 var logsName = text.Pattern(`(?i)log|out|err`)
 
+// jobsLog matches what a batch system writes for the user's own jobs, from a host whose processes cannot be seen.
 var jobsLog = text.Pattern(`^slurm-[\d_]+\.(out|err)$|\.[oe][1-9]\d{2,}$`)
+
+// mayBeData takes a file with the name of a job's log, such as xsec.e200. A job's errors have its output beside them.
+func (s *Snapshot) mayBeData(path string) bool {
+	name, ending := filepath.Base(path), filepath.Ext(path)
+	isAlone := strings.HasPrefix(ending, ".e") && s.entries[stemOf(path)+".o"+ending[2:]] == nil
+	return s.Names(name) || s.Names(strings.TrimRight(name, "0123456789")) || isAlone && !s.Names(stemOf(name))
+}
 
 func (s *Snapshot) isLog(path string) bool {
 	if isOfJob := jobsLog().MatchString(filepath.Base(path)); isOfJob || s.Logs == nil {

@@ -71,7 +71,7 @@ func (c *Copy) CheckStarts(folders []string) error {
 	return nil
 }
 
-// RelocateInput is like Relocate, for what a program reads. A line that would outgrow Fortran's usual room gets
+// RelocateInput is like Relocate, for what a program reads. A line that may outgrow its room in Fortran gets
 // relative paths, if those are right.
 func (c *Copy) RelocateInput(content string) string {
 	const widest = 80
@@ -82,7 +82,7 @@ func (c *Copy) RelocateInput(content string) string {
 		if !strings.HasPrefix(line, "# ") { // a script may check the sum of a file whose heading only tells its origin
 			moved = c.Relocate(line)
 		}
-		if mayShorten && len(moved) > max(widest, len(line)) {
+		if mayShorten && len(moved) > len(line) && (c.snapshot.hasFortran || len(moved) > widest) {
 			c.snapshot.hasShortPaths = true
 			moved = c.snapshot.respell(line, func(path string) string {
 				relative, _ := filepath.Rel(c.snapshot.Working, path) // both are absolute

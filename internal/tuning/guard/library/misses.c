@@ -32,17 +32,6 @@ static enum lookup meaning_of(enum lookup kind)
     return kind;
 }
 
-/* Returns the folder of the copy in which the trial has begun, or "". */
-static const char *own_folder(void)
-{
-    static char own[PATH_MAX];
-    char place[PATH_MAX];
-    snprintf(place, sizeof place, "%.2048s.begun", log_path);
-    if (!own[0])
-        read_start(place, own, sizeof own);
-    return own;
-}
-
 /* Takes a file of the user's, and its place in the copy. A copy lacks some folders, such as .git. */
 static int are_unlike(const char *path, char *copy)
 {

@@ -30,6 +30,17 @@ static void read_settings(void)
 /* The log's time so shows when the trial last did anything. A later change of its files is somebody else's. */
 __attribute__((destructor)) static void end(void) { utimensat(AT_FDCWD, log_path, NULL, 0); }
 
+/* Returns the folder of the copy in which the trial has begun, or "". */
+static const char *own_folder(void)
+{
+    static char own[PATH_MAX];
+    char place[PATH_MAX];
+    snprintf(place, sizeof place, "%.2048s.begun", log_path);
+    if (!own[0])
+        read_start(place, own, sizeof own);
+    return own;
+}
+
 /* A mark is a link that is named by the hash of a path, and holds that path. */
 static void place_of(const char *kind, const char *path, size_t length, char *place)
 {

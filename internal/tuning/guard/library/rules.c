@@ -119,10 +119,22 @@ static int is_launchers_own(const struct change *c)
     return (c->status.st_size == 0 || !access(place, F_OK)) && (put_mark("lent", c->path) || errno == EEXIST);
 }
 
+/* Fortran cuts a path that is too long for its string. What is left may be a new name beside the copy. */
+static int is_cut_short(const char *given)
+{
+    size_t length = given ? strlen(given) : 0;
+    return search.copies && length > 0 && given[0] == '/' && !strncmp(given, own_folder(), length) &&
+           own_folder()[length] && own_folder()[length] != '/' && given[length - 1] != '/' && is_compiled_program(1);
+}
+
 /* Decides on a change. If it returns 0, the call must fail. */
 static int allows(struct change *c, int at, const char *given, int follows, enum action action)
 {
     int error = errno;
+    if (action != REMOVE && is_cut_short(given)) {
+        note_with('C', given, "");
+        return errno = EACCES, 0;
+    }
     if (!is_harmful(c, at, given, follows, action))
         return 1;
     if (is_in_repository(c->path)) /* git then goes on without bringing its index up to date */
