@@ -138,6 +138,13 @@ func (l Launcher) UsualThreads() (threads int, isSet bool) {
 	return threads, err == nil && threads >= 0
 }
 
+var threadsDefault = text.Pattern(`\$\{` + threadsVariable + `:?[-=]"?\$`)
+
+// ComputesThreads reports whether a script gives those a default that depends on something else.
+func (l Launcher) ComputesThreads() bool {
+	return threadsDefault().MatchString(WithoutRemarks(l.Text()))
+}
+
 // RedirectsInput reports whether a script of the command gives a program an input of its own. One that no launcher's
 // line names may be in any, behind a variable.
 func (l Launcher) RedirectsInput(program string) bool {

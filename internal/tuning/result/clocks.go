@@ -25,10 +25,10 @@ type Pair struct {
 // Clocks is what some pairs show. It is empty without any.
 type Clocks []*experiment
 
-// ReadClocks compares the runs of each pair.
-func ReadClocks(pairs []Pair, rules Rules) (all Clocks, err error) {
+// ReadClocks compares the runs of each pair. It calls their files as the reference does.
+func ReadClocks(pairs []Pair, reference *Run, rules Rules) (all Clocks, err error) {
 	for _, p := range pairs {
-		e, err := experimentOf(p, rules)
+		e, err := experimentOf(p, reference, rules)
 		if err != nil {
 			return nil, err
 		}
@@ -95,16 +95,6 @@ func (all Clocks) hasRead(part string) bool {
 	return slices.ContainsFunc(all, func(e *experiment) bool { return e.isRead[part] })
 }
 
-// decideName reports whether it is a clock that makes a run write a file of such a name, as a checkpoint.
-func (all Clocks) decideName(p Part) bool {
-	return slices.ContainsFunc(all, func(e *experiment) bool { return e.names[withoutDigits(p.Name)] })
-}
-
-// decideContent reports whether a clock decides what most of a file holds, as of one that each checkpoint replaces.
-func (all Clocks) decideContent(p Part) bool {
-	return slices.ContainsFunc(all, func(e *experiment) bool { return e.contents[p.Name] })
-}
-
 // timesIn returns the offsets of the words of a binary file that come from a clock, if those are many.
 func (all Clocks) timesIn(part string) []int64 {
 	for _, e := range all {
@@ -114,8 +104,6 @@ func (all Clocks) timesIn(part string) []int64 {
 	}
 	return nil
 }
-
-func withoutDigits(name string) string { return someDigits().ReplaceAllString(name, "#") }
 
 // progressIn returns the kinds of lines that a clock makes a program print in a part.
 func (all Clocks) progressIn(part string) map[string]*reportKind {

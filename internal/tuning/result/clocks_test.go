@@ -17,7 +17,7 @@ import (
 func withClocks(t *testing.T, rules Rules, usual *Run, printed string, rate float64) Rules {
 	clocked := *usual
 	clocked.Parts = []Part{{Name: Output, Path: corpus.Stored(t, "out", []byte(printed))}}
-	more := corpus.Must(ReadClocks([]Pair{{Usual: usual, Clocked: &clocked, Rate: rate}}, rules))(t)
+	more := corpus.Must(ReadClocks([]Pair{{Usual: usual, Clocked: &clocked, Rate: rate}}, usual, rules))(t)
 	rules.Clocks = append(rules.Clocks, more...)
 	return rules
 }
@@ -111,7 +111,7 @@ func TestACheckpointMayBeReplacedWheneverAClockSaysSo(t *testing.T) {
 	for i, run := range []*Run{runs[0], runs[1], &clocked} {
 		run.Parts = []Part{run.Parts[0], state(float64(i))}
 	}
-	clocks := corpus.Must(ReadClocks([]Pair{{Usual: runs[0], Clocked: &clocked, Rate: FastClock}}, Rules{}))(t)
+	clocks := corpus.Must(ReadClocks([]Pair{{Usual: runs[0], Clocked: &clocked, Rate: FastClock}}, runs[0], Rules{}))(t)
 	report := judged(t, Rules{Clocks: clocks}, runs)
 	clitest.Equal(t, []Exception{{Part: "restart.bin", Reason: Periodic}}, report.Exceptions)
 }
@@ -153,7 +153,7 @@ func TestAClockMayDecideThatAFileIsWritten(t *testing.T) {
 	runs[0].Parts = append(runs[0].Parts, checkpoint("state7.dat"))
 	clocked := *runs[1]
 	clocked.Parts = []Part{runs[1].Parts[0], checkpoint("state1.dat"), checkpoint("state2.dat")}
-	clocks := corpus.Must(ReadClocks([]Pair{{Usual: runs[1], Clocked: &clocked, Rate: FastClock}}, Rules{}))(t)
+	clocks := corpus.Must(ReadClocks([]Pair{{Usual: runs[1], Clocked: &clocked, Rate: FastClock}}, runs[0], Rules{}))(t)
 	report := judged(t, Rules{Clocks: clocks}, runs)
 	clitest.Equal(t, []Exception{{Part: "state7.dat", Reason: Periodic}}, report.Exceptions)
 	clitest.Equal(t, 0, len(report.Differences))

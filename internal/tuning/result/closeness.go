@@ -76,7 +76,7 @@ func (f floats) differences(a, b []byte, isFirst bool, rules Rules, largest floa
 		case !f.isOrdinary(x) || !f.isOrdinary(y):
 			all = append(all, at)
 		case f.size == 2*word && rules.Tolerance == 0 && gap > tolerance*max(size, least) && gap <= fieldsError &&
-			gap <= singleTolerance*usual.size() && usual.size() < fieldsError/doubleTolerance:
+			gap <= lastSingleDigits*usual.size() && usual.size() < fieldsError/doubleTolerance:
 		case gap > tolerance*max(size, least),
 			isFirst && !usual.reaches(x, y) && largest == 0 && gap > tolerance*max(size, shrunk*usual.shrunkFrom(size)):
 			if !moved.explains(y-x, 0) {

@@ -119,31 +119,23 @@ func (c *comparer) begin(p Part, rules Rules) {
 	c.loose, c.patch, c.faint, c.isBinary, c.hasPassedProgress = 0, patch{}, faint{}, false, false
 }
 
-// withoutClocksFiles leaves out those that a run writes whenever a clock says so. One of those that another run has
-// too, such as the last, is kept.
-func (c *comparer) withoutClocksFiles(parts, others []Part) []Part {
-	return slices.DeleteFunc(slices.Clone(parts), func(p Part) bool {
-		i := slices.IndexFunc(others, func(other Part) bool { return other.Name == p.Name })
-		isOfClock := i < 0 && c.rules.Clocks.decideName(p) ||
-			i >= 0 && others[i].Hash != p.Hash && c.rules.Clocks.decideContent(p)
-		if isOfClock {
-			c.excused = append(c.excused, Exception{Part: p.Name, Reason: Periodic})
-		}
-		return isOfClock
-	})
-}
-
 func deltaOf(reference, run *Run, rules Rules) (*delta, error) {
 	c := newComparer(reference, run, rules)
-	others := c.withoutClocksFiles(run.Parts, reference.Parts)
-	for _, expected := range c.withoutClocksFiles(reference.Parts, run.Parts) {
-		i := counterpart(expected, reference.Parts, others)
+	own, others := c.withLastOfSeries(reference.Parts), c.withLastOfSeries(run.Parts)
+	for _, expected := range own {
+		i := counterpart(expected, own, others)
+		if i < 0 && c.passCheckpoint(expected, (*experiment).mayLack) {
+			continue
+		}
 		if i < 0 {
 			c.fatal = &Difference{Part: expected.Name, Kind: Missing}
 			return c.delta, nil
 		}
 		found := others[i]
 		others = slices.Delete(others, i, i+1)
+		if found.Hash != expected.Hash && c.passCheckpoint(expected, (*experiment).decidesContent) {
+			continue
+		}
 		if found.Name != expected.Name {
 			c.excused = append(c.excused, Exception{Part: expected.Name, Text: found.Name, Reason: Name})
 		}
@@ -151,13 +143,12 @@ func deltaOf(reference, run *Run, rules Rules) (*delta, error) {
 			continue
 		}
 		c.begin(expected, rules)
-		if !expected.isFile() {
-			c.passLinesOfProcesses(expected, found)
-		}
+		c.passLinesOfProcesses(expected, found)
 		if err := c.compareParts(expected, found); err != nil || c.fatal != nil {
 			return c.delta, err
 		}
 	}
+	others = slices.DeleteFunc(others, func(p Part) bool { return c.passCheckpoint(p, (*experiment).mayLack) })
 	if len(others) > 0 {
 		c.fatal = &Difference{Part: others[0].Name, Kind: Extra}
 	}

@@ -15,7 +15,7 @@ type experiment struct {
 	printsTheSame bool // so a clock has hardly seeded random numbers, and what changes in a file is a checkpoint
 
 	isRead   map[string]bool    // by the part: its two texts could be compared to their ends
-	names    map[string]bool    // of files that a faster clock has made a run write more of, without their digits
+	series   map[string]bool    // whether the slower run had no file of one, by their names without digits
 	binaries map[string]bool    // that have changed
 	contents map[string]bool    // the files that have changed throughout
 	offsets  map[string][]int64 // of the words that have changed in other binary files
@@ -30,27 +30,39 @@ type experiment struct {
 const mostKinds = 8192
 
 // experimentOf compares the runs of a pair, part by part. No difference between them is a fault.
-func experimentOf(p Pair, rules Rules) (*experiment, error) {
+func experimentOf(p Pair, reference *Run, rules Rules) (*experiment, error) {
 	choice := p.Usual.Choice
 	e := &experiment{
 		Pair: p, hasChance: rules.Sources.hasChance, hasOneThread: choice.Threads <= 1 && choice.DevicesEach == 0,
-		isRead: map[string]bool{}, names: map[string]bool{}, contents: map[string]bool{}, offsets: map[string][]int64{},
-		lines: map[lineKey]int{}, progress: map[lineKey]*reportKind{}, effects: map[numberKey]*effect{},
+		isRead: map[string]bool{}, series: map[string]bool{}, contents: map[string]bool{},
+		offsets: map[string][]int64{},
+		lines:   map[lineKey]int{}, progress: map[lineKey]*reportKind{}, effects: map[numberKey]*effect{},
 		binaries: map[string]bool{}, words: map[place][]int{}, unlike: map[place]bool{},
 	}
 	e.isTrusted = !e.hasChance && (rules.IsReplayed || e.hasOneThread && choice.Processes() == 1)
-	e.noteNames()
+	e.noteSeries()
 	rules.Clocks = Clocks{e}
 	c := newComparer(p.Usual, p.Clocked, rules)
 	c.experiment = e
-	for _, usual := range p.Usual.Parts {
-		i := counterpart(usual, p.Usual.Parts, p.Clocked.Parts)
-		if i < 0 || e.names[withoutDigits(usual.Name)] && p.Clocked.Parts[i].Name != usual.Name {
+	own, others := c.withLastOfSeries(p.Usual.Parts), c.withLastOfSeries(p.Clocked.Parts)
+	names := c.withLastOfSeries(reference.Parts)
+	for _, usual := range own {
+		i := counterpart(usual, own, others)
+		if i < 0 {
 			continue
 		}
+		clocked, isOtherStep := others[i], lastNumberIn(usual.Name) != lastNumberIn(others[i].Name)
+		others = slices.Delete(others, i, i+1)
+		if i := counterpart(usual, own, names); i >= 0 {
+			usual.Name = names[i].Name
+			names = slices.Delete(names, i, i+1)
+		}
 		e.isRead[usual.Name] = true
-		if err := e.compare(c, usual, p.Clocked.Parts[i], rules); err != nil {
+		if err := e.compare(c, usual, clocked, rules); err != nil {
 			return nil, err
+		}
+		if e.isTimed(usual) && isOtherStep && e.hasChangedMuch(usual.Name) {
+			e.contents[usual.Name] = true
 		}
 	}
 	return e, nil
@@ -78,22 +90,8 @@ func (e *experiment) compare(c *comparer, usual, clocked Part, rules Rules) erro
 	return nil
 }
 
-// noteNames finds the kinds of files of which a faster clock gives more.
-func (e *experiment) noteNames() {
-	surplus := map[string]int{}
-	for _, p := range e.Usual.Parts {
-		surplus[withoutDigits(p.Name)]--
-	}
-	for _, p := range e.Clocked.Parts {
-		surplus[withoutDigits(p.Name)]++
-	}
-	for _, name := range e.gained(surplus) {
-		e.names[name] = true
-	}
-}
-
-// noteLines does the same with the lines of a part. A line of no kind stands for the part, and says that all were
-// counted.
+// noteLines finds the kinds of which a faster clock gives more. A line of no kind stands for the part, and says that
+// all were counted.
 func (e *experiment) noteLines(part string, usual, clocked map[string]tally) {
 	if usual == nil || clocked == nil {
 		return

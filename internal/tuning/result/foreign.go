@@ -43,6 +43,21 @@ func (r *reader) isOfListing() bool {
 	return isListed(r.text) || len(r.text) < 2*longestMode && isListed(r.ahead(0)) && listingsHead().Match(r.text)
 }
 
+// passMerged leaves out such a line of standard error where a script has sent that into another text. It is asked only
+// about lines that differ, and reports whether it has.
+func passMerged(a, b *reader) bool {
+	const longest = 512
+	isOfTool := func(r *reader) bool {
+		return r.text != nil && len(r.text) < longest && bytes.ContainsAny(r.text, "s:[") &&
+			foreignError().Match(r.text)
+	}
+	passesA, passesB := isOfTool(a), isOfTool(b)
+	if passesA || passesB {
+		a.isHeld, b.isHeld = !passesA, !passesB
+	}
+	return passesA || passesB
+}
+
 func (r *reader) isForeign() bool {
 	if r.isInReport || bytes.HasPrefix(r.text, []byte("Sender: LSF System")) { // which LSF adds to a job's output
 		r.isInReport = !bytes.HasPrefix(r.text, []byte("The output (if any)"))
@@ -56,7 +71,7 @@ func (r *reader) isForeign() bool {
 	if r.isOfListing() || (r.text[0] == 'J' || r.text[0] == 'R') && ofLSF().Match(r.text) {
 		return true
 	}
-	if r.isErrors && bytes.HasPrefix(r.text, []byte("real ")) && bytes.HasPrefix(r.ahead(0), []byte("user ")) {
+	if bytes.HasPrefix(r.text, []byte("real ")) && bytes.HasPrefix(r.ahead(0), []byte("user ")) {
 		return true // of time -p
 	}
 	isOfTool := bytes.HasPrefix(r.text, []byte("rm")) || bytes.HasPrefix(r.text, []byte("mkdir"))

@@ -3,8 +3,10 @@ package result
 import (
 	"bytes"
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 )
@@ -14,8 +16,9 @@ import (
 
 // reportKind is what a pair of runs shows of such lines.
 type reportKind struct {
-	index int     // of the number that tells the step, or -1
-	last  float64 // its value in the faster run's last report
+	index int       // of the number that tells the step, or -1
+	last  float64   // its value in the faster run's last report
+	table []float64 // the first numbers of the row with which a table of the same shape may begin after the reports
 	// Which numbers are times is known only if the pair had a step in common. At the last one, no time is left.
 	sharesLast, sharesOthers bool
 }
@@ -23,7 +26,7 @@ type reportKind struct {
 // reportKindOf looks for a number that rises with each report, and comes about as far with either clock.
 func reportKindOf(slower, faster tally) *reportKind {
 	const reach, fewest = 4, 3
-	k := &reportKind{index: -1}
+	k := &reportKind{index: -1, table: faster.table}
 	for i := range min(len(slower.last), len(faster.last)) {
 		own, other := faster.last[i], slower.last[i]
 		if faster.falls[i] || slower.falls[i] {
@@ -61,7 +64,16 @@ func (r *reader) kindOfReport() *reportKind {
 		return nil
 	}
 	r.split()
-	return r.progress[r.kind()]
+	kind := r.kind()
+	if k := r.progress[kind]; k != nil && strings.HasPrefix(kind, wordless) && k.beginsTable(&r.line) {
+		delete(r.progress, kind)
+	}
+	return r.progress[kind]
+}
+
+func (k *reportKind) beginsTable(l *line) bool {
+	return k.table != nil && len(l.numbers) > 1 && l.numbers[0].value == k.table[0] &&
+		math.Abs(l.numbers[1].value-k.table[1]) <= singleTolerance*math.Abs(k.table[1])
 }
 
 // passProgress leaves out a report that the other text does not have, and reports whether it has.

@@ -64,3 +64,9 @@ func TestTheLastReportMayBeTheAnswer(t *testing.T) {
 func TestEachDotMayBeAReport(t *testing.T) {
 	clitest.Equal(t, []int(nil), rejectedWithClocks(t, "", ".........\n2.5", "...\n2.5", "....\n2.5", "..\n2.5", "2.5"))
 }
+
+func TestATableMayHaveTheShapeOfTheReportsBeforeIt(t *testing.T) {
+	const right, wrong = "1 0.25\n2 1.75\n3 0.50\n", "1 0.25\n2 0.07\n3 0.50\n"
+	clitest.Equal(t, []int{3}, rejectedWithClocks(t, "", "1 9.5\n5 7.5\n9 3.5\n"+right,
+		"7 4.5\n"+right, "3 8.5\n8 4.0\n"+right, right, "7 4.5\n"+wrong))
+}

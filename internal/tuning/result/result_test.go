@@ -84,6 +84,8 @@ func TestWhichOutputsAgree(t *testing.T) {
 		{"in /a/proj/r/.work/run/in.dat", "in /a/heat/r/.work/run-002/in.dat", Rules{}, true},
 		{"q 15482170119289122", "q 15482170119289126", Rules{Sources: ReadSources([]string{`"q %.17g"`})}, true},
 		{"Read file <mesh>: volume 959.25", "Read file <mesh>: volume 2.5", Rules{}, false},
+		{"sum 1.5\n1.65user 0.34system 0:01.02elapsed", "srun: queued\nsum 1.5\n3.10user 0.02system 0:00.52elapsed",
+			Rules{}, true},
 		{"sum = 100.0", "sum = 101.0", Rules{Tolerance: 0.05}, true},
 		{"error 3e-17", "error -7e-13", Rules{}, false},
 		{"x(1) = 10.5\nx(2) = 3.0e-17", "x(1) = 10.5\nx(2) = -7.0e-13", Rules{}, false},

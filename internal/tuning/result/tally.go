@@ -10,6 +10,7 @@ import (
 type tally struct {
 	count int
 	last  []float64 // the first numbers of the last one
+	table []float64 // the first two of the line in which the first number has last fallen
 	falls []bool    // which of those have not risen in each line
 }
 
@@ -39,6 +40,9 @@ func talliesOf(p Part, rules Rules) map[string]tally {
 
 func (t tally) with(l *line) tally {
 	const mostNumbers = 8
+	if len(l.numbers) > 1 && len(t.last) > 0 && l.numbers[0].value <= t.last[0] {
+		t.table = []float64{l.numbers[0].value, l.numbers[1].value}
+	}
 	for i, n := range l.numbers[:min(len(l.numbers), mostNumbers)] {
 		if i == len(t.last) {
 			t.last, t.falls = append(t.last, n.value), append(t.falls, false)

@@ -26,6 +26,7 @@ func (c *comparer) compareText(a, b *reader) (isText bool) {
 			c.judgeFields()
 			return true
 		case !c.hasOtherSteps && c.passProgress(a, b):
+		case !bytes.Equal(a.text, b.text) && passMerged(a, b):
 		case !hasFirst || !hasSecond:
 			if !c.passStamp(a, b) {
 				c.stop(&a.line, &b.line)

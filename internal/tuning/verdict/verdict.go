@@ -28,7 +28,6 @@ type Reviewer struct {
 
 	coverage Coverage
 	judge    *result.Judge
-	pairs    int                           // of runs with the usual clocks and with others, that the rules have
 	nans     map[string]*result.Difference // by the hashes of a result
 }
 
@@ -46,15 +45,12 @@ func (r *Reviewer) Coverage() Coverage { return r.coverage }
 
 // ReviewBy is like Review, with other rules from now on.
 func (r *Reviewer) ReviewBy(rules result.Rules) error {
-	r.Rules, r.judge, r.pairs = rules, nil, -1
+	r.Rules, r.judge = rules, nil
 	return r.Review()
 }
 
 // Review gives each trial with statistics its verdict.
 func (r *Reviewer) Review() error {
-	if err := r.readClocks(); err != nil {
-		return err
-	}
 	runs := slices.DeleteFunc(r.Folder.Trials(), func(t *store.Trial) bool { return t.Account == nil })
 	stopped := findStopped(runs)
 	differences, err := r.compare(slices.DeleteFunc(slices.Clone(runs),
@@ -85,9 +81,8 @@ func (r *Reviewer) Review() error {
 	return nil
 }
 
-// readClocks adds to the rules what the runs with other clocks show, once there is a new one.
-func (r *Reviewer) readClocks() (err error) {
-	var pairs []result.Pair
+// clockedPairs returns the runs with other clocks, each with the run that it repeats.
+func (r *Reviewer) clockedPairs() (pairs []result.Pair) {
 	all := r.Folder.Trials()
 	for _, t := range all {
 		i := slices.IndexFunc(all, func(usual *store.Trial) bool { return usual.Number == t.Against })
@@ -96,12 +91,7 @@ func (r *Reviewer) readClocks() (err error) {
 			pairs = append(pairs, result.Pair{Usual: r.resultOf(all[i]), Clocked: clocked, Rate: t.ClockRate})
 		}
 	}
-	if len(pairs) == r.pairs {
-		return nil
-	}
-	r.pairs, r.judge = len(pairs), nil
-	r.Rules.Clocks, err = result.ReadClocks(pairs, r.Rules)
-	return err
+	return pairs
 }
 
 // compare sets whole runs against one of the unchanged program: on one core if there is one, since no grid can
@@ -139,7 +129,13 @@ func (r *Reviewer) firstNaN(t *store.Trial) (d *result.Difference, err error) {
 }
 
 func (r *Reviewer) compareWith(reference *store.Trial, whole []*store.Trial) (map[int]*result.Difference, error) {
-	if r.judge == nil || reference != r.coverage.Reference {
+	pairs := r.clockedPairs()
+	if r.judge == nil || reference != r.coverage.Reference || len(pairs) != len(r.Rules.Clocks) {
+		clocks, err := result.ReadClocks(pairs, r.resultOf(reference), r.Rules)
+		if err != nil {
+			return nil, err
+		}
+		r.Rules.Clocks = clocks
 		r.judge = result.NewJudge(r.resultOf(reference), r.Rules)
 	}
 	var runs []*result.Run

@@ -16,6 +16,7 @@ func (v *verifier) compareOutput() *Finding {
 		return nil
 	}
 	rules := v.Rules
+	rules.Clocks = nil // a search has read those for its own reference
 	switch {
 	case v.program != nil && v.program.SumsOnlyDoubles():
 		rules.Sums = result.DoubleSums
@@ -103,7 +104,7 @@ func (v *verifier) readClocks(usual *run, rules result.Rules) (clocks result.Clo
 		again := v.start(b, usual.Choice, v.reference, probe.Settings{Stops: true})
 		if again.ShowsTimes() && again.isWhole() && again.difference() == nil {
 			pair := result.Pair{Usual: v.resultOf(usual), Clocked: v.resultOf(again), Rate: b.clockRate}
-			clocks, v.err = result.ReadClocks([]result.Pair{pair}, rules)
+			clocks, v.err = result.ReadClocks([]result.Pair{pair}, v.resultOf(v.reference), rules)
 			return clocks
 		}
 	}
