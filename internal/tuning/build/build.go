@@ -36,6 +36,7 @@ type Builder struct {
 // Built is what is known of a build.
 type Built struct {
 	Executable string // equal for builds whose code is the same
+	Data       string // likewise, for the other files that a run may read
 	Seconds    float64
 	Commands   []Compilation
 	HasProbes  bool // they have reached the executable

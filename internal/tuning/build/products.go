@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/dvmstat/dvmstat/internal/base/safefile"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
@@ -94,7 +95,7 @@ func newProducts(c *workspace.Copy, before workspace.Listing, folder string, bui
 			p.BoundTo = c.Folder
 		}
 	}
-	p.Executable = p.codeHash(c)
+	p.Executable, p.Data = p.codeHash(c), p.dataHash(c)
 	return p
 }
 
@@ -117,6 +118,21 @@ func (p *products) codeHash(c *workspace.Copy) string {
 		code[i] = c.CodeHash(filepath.Join(c.Folder, name))
 	}
 	return store.Digest(strings.Join(code, " "))
+}
+
+var ofBuildOnly = text.Pattern(`(?i)log|\.(d|dep|sh)$`)
+
+// dataHash stands for those that are neither code nor sources, such as a generated input.
+func (p *products) dataHash(c *workspace.Copy) string {
+	var hashes []string
+	for _, f := range p.Files {
+		name := filepath.Base(f.Name)
+		if f.isUsersFile() && !f.isCode() && !store.IsSource(name) && !isMakefile(name) &&
+			!madeByCompiler().MatchString(name) && !ofBuildOnly().MatchString(name) {
+			hashes = append(hashes, c.CodeHash(filepath.Join(c.Folder, f.Name)))
+		}
+	}
+	return store.Digest(strings.Join(hashes, " "))
 }
 
 func (p *products) has(c *workspace.Copy, path string) bool {

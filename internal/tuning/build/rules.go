@@ -19,11 +19,6 @@ func MakeUses(c *workspace.Copy, variable string) bool {
 	return someMakefileHas(c, regexp.MustCompile(`\$[({]`+variable+`[)}]`))
 }
 
-// MakeWrites reports whether one may put that value into a file, which a run may read.
-func MakeWrites(c *workspace.Copy, variable string) bool {
-	return someMakefileHas(c, regexp.MustCompile(`\$[({]`+variable+`[)}].*[^2]>\s*[^&/\s]`))
-}
-
 var gitsListing = text.Pattern(`\bgit ls-files\b`)
 
 // ListsFilesWithGit reports whether one asks a repository for them.
@@ -60,29 +55,60 @@ func generatedSources(c *workspace.Copy) (paths []string) {
 	return paths
 }
 
-// madeWith returns the paths of the files whose rules use one of some variables.
+// madeWith returns the paths of the files whose rules may use one of some variables: by name, through other variables,
+// or in a template or a script.
 func madeWith(c *workspace.Copy, variables []dvm.Variable) (paths []string) {
 	listing, targets := workspace.List(c.Root), map[string]bool{}
-	for _, content := range makefileTexts(c, listing) {
+	texts, byName := makefileTexts(c, listing), map[string][]string{}
+	for name, stamp := range listing {
+		if stamp.Mode.IsRegular() && !isMakefile(name) {
+			byName[filepath.Base(name)] = append(byName[filepath.Base(name)], filepath.Join(c.Root, name))
+		}
+	}
+	uses := usesOf(variables, strings.Join(texts, "\n"))
+	for _, content := range texts {
+		isUsedIn := func(word string) bool {
+			return slices.ContainsFunc(byName[filepath.Base(expanded(word, content))],
+				func(path string) bool { return uses.MatchString(workspace.Text(path)) })
+		}
 		for _, rule := range wholeRule().FindAllStringSubmatch(content, -1) {
-			uses := func(v dvm.Variable) bool {
-				return strings.Contains(rule[2], "$("+v.Name+")") || strings.Contains(rule[2], "${"+v.Name+"}")
-			}
+			isMadeWith := uses.MatchString(rule[2]) || slices.ContainsFunc(strings.Fields(rule[2]), isUsedIn)
 			for target := range strings.FieldsSeq(rule[1]) {
 				name := filepath.Base(expanded(target, content))
-				targets[name] = targets[name] || slices.ContainsFunc(variables, uses)
+				targets[name] = targets[name] || isMadeWith
 			}
 		}
 	}
-	for name, stamp := range listing {
-		if targets[filepath.Base(name)] && stamp.Mode.IsRegular() && workspace.Text(filepath.Join(c.Root, name)) != "" {
-			paths = append(paths, filepath.Join(c.Root, name))
+	for name, isMadeWith := range targets {
+		if isMadeWith && !madeByCompiler().MatchString(name) {
+			paths = append(paths, slices.DeleteFunc(byName[name], workspace.IsCompiled)...)
 		}
 	}
 	return paths
 }
 
-var wholeRule = text.Pattern(`(?m)^([^\s#=:][^#=:\n]*):[^=\n].*((?:\n\t.*)+)`)
+var definition = text.Pattern(`(?m)^\s*(?:export +|override +)*(\w+)\s*[:+?!]*=(.*)`)
+
+// usesOf matches some variables where a text takes their values, and those that Makefiles make of them.
+func usesOf(variables []dvm.Variable, makefiles string) *regexp.Regexp {
+	var names []string
+	for _, v := range variables {
+		names = append(names, v.Name)
+	}
+	for {
+		uses, known := regexp.MustCompile(`(\$[({]?|["'])(`+strings.Join(names, "|")+`)\b`), len(names)
+		for _, m := range definition().FindAllStringSubmatch(makefiles, -1) {
+			if uses.MatchString(m[2]) && !slices.Contains(names, m[1]) {
+				names = append(names, m[1])
+			}
+		}
+		if len(names) == known {
+			return uses
+		}
+	}
+}
+
+var wholeRule = text.Pattern(`(?m)^([^\s#=:][^#=:\n]*):((?:[^=\n].*)?(?:\n\t.*)+)`)
 
 // makesFileWith reports whether a file of the copy depends on a program by some rule. A variable may stand for either.
 func makesFileWith(c *workspace.Copy, program string) bool {

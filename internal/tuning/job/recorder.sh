@@ -6,7 +6,8 @@ export STATTUNE_RECORDED=y
 _told=${PMI_RANK:-${OMPI_COMM_WORLD_RANK:-${PMIX_RANK:-${SLURM_PROCID:-}}}}
 _rank=${_told:-0}
 _own=$(mktemp -d "$_records/rank.$_rank.XXXXXX") || exit
-echo "$(date +%s) $(uname -n)" >"$_own/started"
+now() { STATTUNE_GUARD= date +%s; } # the guard may give a trial other clocks
+echo "$(now) $(uname -n)" >"$_own/started"
 echo "$(pwd -P) $*" >"$_own/call"
 
 # One process sees which files change while the program runs. Any others are the batch system's.
@@ -87,7 +88,7 @@ set -- "$_program" "$@"
 bash --norc -pc : 2>/dev/null && set -- bash --norc -pc 'exec -a "$0" "$@"' "$0" "$@"
 $_timeout "$@" >>"$_own/out" 2>>"$_own/err"
 _code=$?
-_ended=$(date +%s)
+_ended=$(now)
 
 if [ -n "$_lister" ]; then
 	export LC_ALL=C # names may be in any encoding

@@ -4,10 +4,13 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/tuning/build"
 	"github.com/dvmstat/dvmstat/internal/tuning/job"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
+
+var upToDate = text.Pattern(`make.*: (.* is up to date|Nothing to be done)`)
 
 // hints returns what follows the reason of a failure that may come of working in a copy.
 func (l *Lab) hints(t *store.Trial, outcome store.Outcome) (all string) {
@@ -18,6 +21,9 @@ func (l *Lab) hints(t *store.Trial, outcome store.Outcome) (all string) {
 	}
 	if outcome == store.BuildFailed && build.ListsFilesWithGit(c) {
 		all += "; a copy is no repository, so git ls-files finds nothing there (use $(wildcard *.cdv) or the like)"
+	}
+	if hasNoRun && strings.Contains(printed, "not a git repository") {
+		all += "; git finds your repository only from a copy that lies in it, so give --dir a place there"
 	}
 	if hasNoRun && l.snapshot.IsLinked && strings.Contains(printed, "../") {
 		all += "; you have entered this folder through a link, and in a copy .. means " +

@@ -43,6 +43,7 @@ func (l *Lab) keepResult(t *store.Trial, f finished) error {
 	defer l.guard.Active(c.Folder) // storing a file makes it seem changed
 	defer workspace.Remove(l.Work(unpackedName))
 	k := keeper{Lab: l, trial: t, program: l.programIn(c), inCopy: workspace.List(c.Root)}
+	t.Program = strings.TrimPrefix(filepath.Base(k.program), job.MovedPrefix)
 	for _, listed := range slices.Sorted(maps.Keys(f.written)) {
 		name := c.NameOf(filepath.Join(c.Root, listed))
 		if err := k.keep(name, f.written[listed], 2); err != nil {

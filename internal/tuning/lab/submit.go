@@ -168,7 +168,9 @@ func (l *Lab) changesNothing(t *store.Trial) bool {
 	if holder == nil || l.Build == "" || t.Purpose == store.Probe {
 		return false
 	}
-	isOfBuild := func(v dvm.Variable) bool { return l.isOnlyOfBuild(l.copyOf(t), v.Name) }
+	own, other := l.builder.Known(t.Variant), l.builder.Known(holder.Variant)
+	hasSameData := own != nil && other != nil && own.Data == other.Data
+	isOfBuild := func(v dvm.Variable) bool { return hasSameData && l.isOnlyOfBuild(l.copyOf(t), v.Name) }
 	atRunTime := func(v store.Variant) string {
 		return fmt.Sprint(v.Settings(), l.patchedInputs(v), slices.DeleteFunc(l.variablesOfRuns(v), isOfBuild))
 	}
@@ -289,6 +291,9 @@ func (l *Lab) failWithoutStatistics(t *store.Trial, reason string) error {
 		l.guard.NoteLookups(l.copyOf(t).Folder)
 		t.Place = ""
 		reason += " If the command only submits a job, add --wait"
+		if upToDate().MatchString(job.Excerpt(t.Log) + job.Excerpt(t.File(store.OutputEnding))) {
+			reason = "make has taken your last result for up to date, so move that away"
+		}
 	}
 	if err := l.fail(t, store.Failed, reason); err != nil {
 		return err

@@ -81,5 +81,5 @@ func (l *Lab) isOnlyOfBuild(c *workspace.Copy, name string) bool {
 	program := l.programIn(c)
 	ofRuns := l.Launcher.Text() + workspace.StringsOf(program) + workspace.Text(program)
 	return program != "" && !launchersVariable().MatchString(name) && !tuningVariable().MatchString(name) &&
-		build.MakeUses(c, name) && !build.MakeWrites(c, name) && !regexp.MustCompile(`\b`+name+`\b`).MatchString(ofRuns)
+		build.MakeUses(c, name) && !regexp.MustCompile(`\b`+name+`\b`).MatchString(ofRuns)
 }

@@ -5,6 +5,7 @@ import (
 	"hash/maphash"
 	"math"
 	"os"
+	"path"
 	"slices"
 )
 
@@ -87,6 +88,8 @@ type comparer struct {
 	cores      [2]int      // likewise
 	processes  [2]int
 	hosts      []string
+	program    string
+	files      map[string]bool // the last names of the reference's
 	part       Part
 	scales     scales
 	learnt     int  // the last line that those had from the start
@@ -110,6 +113,10 @@ func newComparer(reference, run *Run, rules Rules) *comparer {
 	c.calendars = [2]calendar{calendarOf(reference.Period), calendarOf(run.Period)}
 	c.cores = [2]int{reference.Choice.Cores(), run.Choice.Cores()}
 	c.processes = [2]int{reference.Choice.Processes(), run.Choice.Processes()}
+	c.program, c.files = reference.Program, map[string]bool{}
+	for _, p := range reference.Parts {
+		c.files[path.Base(p.Name)] = true
+	}
 	c.hasOtherSteps = reference.Steps > 0 && run.Steps > 0 && reference.Steps != run.Steps
 	return c
 }

@@ -2,6 +2,8 @@ package result
 
 import (
 	"bytes"
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
@@ -56,6 +58,28 @@ func passMerged(a, b *reader) bool {
 		a.isHeld, b.isHeld = !passesA, !passesB
 	}
 	return passesA || passesB
+}
+
+var checksumLine = text.Pattern(`^(?:[\da-f]{32,128} [ *]|\d+ \d+ )(\S*[^\s-])$`)
+
+// passChecksums leaves out those of an executable, which changes with each build, and of a file that is compared
+// itself. It reports whether it has.
+func (c *comparer) passChecksums(a, b *line) bool {
+	const longest = 512
+	if len(a.text) > longest || !slices.ContainsFunc(a.text, isLetter) {
+		return false
+	}
+	first, second := checksumLine().FindSubmatch(a.text), checksumLine().FindSubmatch(b.text)
+	if first == nil || second == nil || !bytes.Equal(first[1], second[1]) {
+		return false
+	}
+	name := path.Base(string(first[1]))
+	isPassed := c.files[name] || name == c.program
+	if isPassed && len(c.excused) < mostCells {
+		c.excused = append(c.excused,
+			Exception{Part: c.part.Name, Line: a.position, Text: clip(a.text), Reason: Checksum})
+	}
+	return isPassed
 }
 
 func (r *reader) isForeign() bool {

@@ -43,6 +43,7 @@ type Run struct {
 	Choice    dvm.Choice
 	Variables []dvm.Variable // the user's own choices
 	Hosts     []string
+	Program   string // the last name of its executable, if that is known
 	Period
 	Seconds float64 // that DVM measured
 	Elapsed float64 // from its start to its end
@@ -120,6 +121,7 @@ const (
 	Varies   Reason = "varies"   // between repeats, and stays near those
 	Words    Reason = "words"    // they differ between repeats
 	Chosen   Reason = "chosen"   // words that have changed in a run with other clocks
+	Checksum Reason = "checksum" // of the executable, or of a file that is compared itself
 	Setting  Reason = "setting"  // it is the number of processes or threads, a size of the grid, or a choice
 	Clock    Reason = "clock"    // it tells when or where the run was made
 	Single   Reason = "single"   // it differs no more than a sum in single precision or a residual may

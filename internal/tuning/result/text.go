@@ -27,6 +27,7 @@ func (c *comparer) compareText(a, b *reader) (isText bool) {
 			return true
 		case !c.hasOtherSteps && c.passProgress(a, b):
 		case !bytes.Equal(a.text, b.text) && passMerged(a, b):
+		case !bytes.Equal(a.text, b.text) && c.passChecksums(&a.line, &b.line):
 		case !hasFirst || !hasSecond:
 			if !c.passStamp(a, b) {
 				c.stop(&a.line, &b.line)

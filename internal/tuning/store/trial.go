@@ -88,8 +88,9 @@ const (
 type Trial struct {
 	Number int `json:"number"`
 	Request
-	Asked      *dvm.Choice `json:"asked,omitempty"` // if the run had another configuration
-	Origin     string      `json:"origin"`          // stands for all that the user gave
+	Asked      *dvm.Choice `json:"asked,omitempty"`   // if the run had another configuration
+	Origin     string      `json:"origin"`            // stands for all that the user gave
+	Program    string      `json:"program,omitempty"` // its last name
 	Executable string      `json:"executable,omitempty"`
 	Weights    dvm.Weights `json:"weights,omitempty"` // that usr.par gave its blocks, unless they are even
 

@@ -158,8 +158,8 @@ func (r *Reviewer) compareWith(reference *store.Trial, whole []*store.Trial) (ma
 func (r *Reviewer) resultOf(t *store.Trial) *result.Run {
 	run := &result.Run{
 		ID: t.Number, Parts: r.Folder.Parts(t), Candidate: t.Key(), Choice: t.Choice,
-		Variables: t.Variant.VariablesOver(r.Choices),
-		Seconds:   t.Account.Time - t.Others, Elapsed: t.Ran, Hosts: Hosts(t.Account), Period: r.Folder.Period(t),
+		Variables: t.Variant.VariablesOver(r.Choices), Program: t.Program,
+		Seconds: t.Account.Time - t.Others, Elapsed: t.Ran, Hosts: Hosts(t.Account), Period: r.Folder.Period(t),
 	}
 	if len(t.Variant) == 0 {
 		run.Steps = t.Account.LoopEntries

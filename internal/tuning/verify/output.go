@@ -121,6 +121,6 @@ func (v *verifier) resultOf(r *run) *result.Run {
 	return &result.Run{
 		ID: r.Number, Parts: v.Lab.Parts(r.Trial), Choice: r.Choice, Seconds: cmp.Or(r.Timed, r.Ran), Elapsed: r.Ran,
 		Candidate: store.Candidate{Choice: r.Choice, Variant: r.Variant.Without(edit.Fill)}.Key(), Hosts: r.Hosts,
-		Period: v.Lab.Period(r.Trial),
+		Period: v.Lab.Period(r.Trial), Program: r.Program,
 	}
 }

@@ -93,12 +93,12 @@ static void pass_to_recorder(const char *name, int count, char **words)
     execv("/bin/sh", passed);
 }
 
-/* A job's script may ask ldd about its program, in whose place the recording script stands. */
+/* A job's script may ask ldd or the like about its program, in whose place the recording script stands. */
 static void show_moved_program(const char *name, int count, char **words)
 {
     char moved[PATH_MAX];
     int i;
-    for (i = 2; i < count && !strcmp(name, "ldd"); i++) {
+    for (i = 1; i < count && is_among(name, "ldd\0size\0file\0nm\0readelf\0objdump\0strings\0"); i++) {
         const char *base = basename(words[i]);
         snprintf(moved, sizeof moved, "%.*s.stattune-%s", (int)(base - words[i]), words[i], base);
         if (!syscall(SYS_faccessat, AT_FDCWD, moved, F_OK, 0))
