@@ -72,7 +72,10 @@ func (r *reader) hasBinary() bool {
 // compareFiles looks at the whole only if the blocks alone do not agree.
 func (c *comparer) compareFiles(first *os.File, second io.ReaderAt) error {
 	size, err := first.Seek(0, io.SeekEnd)
-	c.isBinary = true
+	c.isBinary, second = true, c.compareHeaders(first, second)
+	if c.fatal != nil {
+		return err
+	}
 	if offsets := c.rules.Clocks.timesIn(c.part.Name); offsets != nil {
 		second = masked{own: second, other: first, offsets: offsets}
 		c.excused = append(c.excused,

@@ -49,11 +49,13 @@ func (e *experiment) hasChangedMuch(part string) bool {
 	return moved > fewestAlike || !e.isRead[part]
 }
 
-func (e *experiment) mayLack(p Part) bool {
-	return e.series[withoutDigits(p.Name)] || e.isTimed(p) && e.decidesContent(p)
-}
+func (e *experiment) mayLack(p Part) bool { return e.isTimed(p) && e.decidesContent(p) }
 
+// decidesContent is also true of a file that a run has ended without, since no run then writes it at its end.
 func (e *experiment) decidesContent(p Part) bool {
+	if e.series[withoutDigits(p.Name)] {
+		return true
+	}
 	for name, does := range e.contents {
 		if does && (name == p.Name || e.isTimed(p) && withoutDigits(name) == withoutDigits(p.Name)) {
 			return true

@@ -159,8 +159,9 @@ func TestAClockMayDecideThatAFileIsWritten(t *testing.T) {
 	clitest.Equal(t, 0, len(report.Differences))
 
 	runs[1].Candidate = "another"
-	runs[1].Parts = append(runs[1].Parts, Part{Name: "state7.dat", Path: corpus.Stored(t, "last", []byte("9.5"))})
-	clitest.Equal(t, 1, len(judged(t, Rules{Clocks: clocks}, runs).Differences))
+	later := Part{Name: "state7.dat", Hash: "other", Path: corpus.Stored(t, "later", []byte("9.5"))}
+	runs[1].Parts = append(runs[1].Parts, later)
+	clitest.Equal(t, 0, len(judged(t, Rules{Clocks: clocks}, runs).Differences))
 }
 
 func TestATimeThatRepeatsIsNothingToCompare(t *testing.T) {

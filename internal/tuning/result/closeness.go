@@ -44,6 +44,10 @@ func (f floats) differences(a, b []byte, isFirst bool, rules Rules, largest floa
 	if f.size == word && rules.Sums == DoubleSums {
 		tolerance, least = cmp.Or(rules.Tolerance, lastSingleDigits), usual.size()/10
 	}
+	if f.size == word && rules.Sums != DoubleSums || rules.Tolerance > 0 {
+		moved.swing = max(moved.swing/2, f.swingOf(a[:end], usual)) // a block may lie near the field's zero
+		least = max(least, moved.swing/swingsShare)
+	}
 	own, isApart := f.fieldApart(a[:end], b[:end], usual)
 	if isApart && rules.Tolerance == 0 {
 		least = min(least, own/10)
@@ -100,6 +104,23 @@ func (f floats) differences(a, b []byte, isFirst bool, rules Rules, largest floa
 	slices.Sort(all)
 	addBytes(end, min(len(a), blockSize))
 	return all, false
+}
+
+// swingOf returns 0 if only a few values reach so far, since those may be of another type.
+func (f floats) swingOf(block []byte, usual scale) float64 {
+	swing, above, below := usual.swing(), 0, 0
+	for at := f.start; at < len(block) && swing > 0; at += f.size {
+		switch value := f.at(block, at); {
+		case value > swing/swingsShare:
+			above++
+		case value < -swing/swingsShare:
+			below++
+		}
+	}
+	if min(above, below) < fewestAlike {
+		return 0
+	}
+	return swing
 }
 
 // areIntegers reports whether a double is rather one or two of those, and not the very end of a field that fades.

@@ -57,7 +57,7 @@ func (j *Judge) hasResult(p Part, exceptions []Exception, counts func(number) bo
 	left := j.leftOutOf(p, exceptions)
 	for r.next() {
 		r.split()
-		if r.report != nil && !r.report.sharesLast || j.mayBeSteadyTime(p, &r.line) {
+		if r.report != nil && !r.report.sharesLast && !r.report.endsAlike || j.mayBeSteadyTime(p, &r.line) {
 			continue
 		}
 		checked := left.checkedIn(&r.line)

@@ -9,6 +9,7 @@ import "math"
 type drift struct {
 	gap, unit float64
 	votes     int
+	swing     float64 // of the last blocks of a binary file
 }
 
 // note takes the gap of two values that agree, and the unit of their last digit.
@@ -17,7 +18,7 @@ func (d *drift) note(gap, unit float64) {
 	switch {
 	case gap == 0:
 	case d.votes == 0:
-		*d = drift{gap: gap, unit: unit, votes: 1}
+		d.gap, d.unit, d.votes = gap, unit, 1
 	case d.isLike(gap, unit):
 		d.votes = min(d.votes+1, mostVotes)
 	default:

@@ -219,3 +219,16 @@ func TestAFieldOfErrorsKeepsTheRoundingOfItsValues(t *testing.T) {
 	clitest.Equal(t, []bool{true, false}, []bool{differenceOf(t, Rules{}, file(1.7), file(1.7+2e-15)) == nil,
 		differenceOf(t, Rules{}, file(1.7), file(1.7+2e-9)) == nil})
 }
+
+func TestAValueNearZeroKeepsTheRoundingOfItsField(t *testing.T) {
+	field := func(noise float64) string {
+		var text strings.Builder
+		for i := range 2000 {
+			fmt.Fprintf(&text, "%.7e\n", math.Sin(0.0314*float64(i))+noise*math.Cos(1.7*float64(i)))
+		}
+		return text.String()
+	}
+	rules := Rules{Sums: SingleSums}
+	clitest.Equal(t, []bool{true, false}, []bool{differenceOf(t, rules, field(0), field(5e-5)) == nil,
+		differenceOf(t, rules, field(0), field(5e-3)) == nil})
+}

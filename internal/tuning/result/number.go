@@ -103,6 +103,9 @@ const singleTolerance, doubleTolerance = 1e-3, 1e-9
 // residual does.
 const shrunk = 1e-4
 
+// swingsShare is how many times less a value near zero may move than the largest of its field.
+const swingsShare = 4
+
 // residualsError is how far rounding moves what is left of ordinary numbers, such as the last residual of a solver.
 const residualsError = 1e-10
 
@@ -146,7 +149,7 @@ func (r Rules) agree(a, b number, kind scale) bool {
 		return true
 	}
 	if r.Tolerance > 0 {
-		return gap <= r.Tolerance*max(size, shrunk*scale)+lastDigit || size < residue
+		return gap <= r.Tolerance*max(size, shrunk*scale, kind.swing())+lastDigit || size < residue
 	}
 	if a.unit == 0 && b.unit == 0 {
 		return false
@@ -165,7 +168,7 @@ func (r Rules) agree(a, b number, kind scale) bool {
 		allowed = max(allowed, lastSingleDigits*kind.shrunkFrom(size)/10)
 	}
 	if r.hasSingles() || r.Sums == UnknownSums && a.mayBeSingle() && b.mayBeSingle() {
-		allowed = max(allowed, singleTolerance*size)
+		allowed = max(allowed, singleTolerance*max(size, kind.swing()/swingsShare))
 		// A number far below the rounding errors of single precision was not computed in it.
 		if floor := singleTolerance * shrunk * kind.shrunkFrom(size); min(math.Abs(a.value),
 			math.Abs(b.value)) > floor/10 {

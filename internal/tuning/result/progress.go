@@ -3,6 +3,7 @@ package result
 import (
 	"bytes"
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -16,9 +17,10 @@ import (
 
 // reportKind is what a pair of runs shows of such lines.
 type reportKind struct {
-	index int       // of the number that tells the step, or -1
-	last  float64   // its value in the faster run's last report
-	table []float64 // the first numbers of the row with which a table of the same shape may begin after the reports
+	index     int       // of the number that tells the step, or -1
+	last      float64   // its value in the faster run's last report
+	table     []float64 // the first numbers of the row with which a table of the same shape may begin after the reports
+	endsAlike bool      // with both clocks, so the last such line is the program's answer
 	// Which numbers are times is known only if the pair had a step in common. At the last one, no time is left.
 	sharesLast, sharesOthers bool
 }
@@ -28,12 +30,18 @@ func reportKindOf(slower, faster tally) *reportKind {
 	const reach, fewest = 4, 3
 	k := &reportKind{index: -1, table: faster.table}
 	for i := range min(len(slower.last), len(faster.last)) {
+		own := faster.last[i]
+		isSame := math.Abs(own-slower.last[i]) <= doubleTolerance*math.Abs(own)
+		k.endsAlike = k.endsAlike || faster.varies[i] && isSame && own != math.Trunc(own)
+	}
+	for i := range min(len(slower.last), len(faster.last)) {
 		own, other := faster.last[i], slower.last[i]
 		if faster.falls[i] || slower.falls[i] {
 			continue
 		}
 		if own == other {
-			return &reportKind{index: i, last: own}
+			k.index, k.last = i, own
+			break
 		}
 		if k.index < 0 && faster.count >= fewest && other < own && own < reach*other {
 			k.index, k.last = i, own
@@ -82,6 +90,8 @@ func (c *comparer) passProgress(a, b *reader) bool {
 	if passesA && a.report == b.report {
 		order, isSame := c.orderOfReports(a.report, &a.line, &b.line)
 		if isSame || bytes.Equal(a.text, b.text) {
+			delete(a.lastPassed, a.kind())
+			delete(b.lastPassed, b.kind())
 			return false
 		}
 		passesA, passesB = order <= 0, order >= 0
@@ -101,8 +111,31 @@ func (c *comparer) passProgress(a, b *reader) bool {
 		c.excused = append(c.excused, Exception{Part: c.part.Name, Line: passed.position, Text: clip(passed.text),
 			Reason: Progress, IsColumn: true})
 	}
-	a.isHeld, b.isHeld = !passesA, !passesB
+	a.pass(passesA)
+	b.pass(passesB)
 	return true
+}
+
+// pass keeps a report that may be the last, or else holds the reader at its line.
+func (r *reader) pass(does bool) {
+	r.isHeld = !does
+	if does && r.report.endsAlike {
+		r.lastPassed[r.kind()] = line{position: r.position, rank: r.rank, text: slices.Clone(r.text)}
+	}
+}
+
+// compareLastReports does so with the kinds that have ended alike in every pair.
+func (c *comparer) compareLastReports(a, b *reader) {
+	for _, kind := range slices.Sorted(maps.Keys(a.lastPassed)) {
+		last, isKnown := b.lastPassed[kind]
+		endsOtherwise := func(e *experiment) bool {
+			k := e.progress[lineKey{c.part.Name, kind}]
+			return k != nil && !k.endsAlike
+		}
+		if isKnown && c.fatal == nil && !slices.ContainsFunc(c.rules.Clocks, endsOtherwise) {
+			c.compareLines(&reader{line: a.lastPassed[kind]}, &reader{line: last})
+		}
+	}
 }
 
 // orderOfReports also says whether they are about the same step, and can be compared.

@@ -70,3 +70,8 @@ func TestATableMayHaveTheShapeOfTheReportsBeforeIt(t *testing.T) {
 	clitest.Equal(t, []int{3}, rejectedWithClocks(t, "", "1 9.5\n5 7.5\n9 3.5\n"+right,
 		"7 4.5\n"+right, "3 8.5\n8 4.0\n"+right, right, "7 4.5\n"+wrong))
 }
+
+func TestTheAnswerMayLookLikeAReportWithNoStep(t *testing.T) {
+	clitest.Equal(t, []int{3}, rejectedWithClocks(t, "", "[2.00 s] mean 7.5\n[5.00 s] mean 3.5\n[9.00 s] mean 1.489",
+		"[0.50 s] mean 4.5\n[0.90 s] mean 1.489", "[0.30 s] mean 1.489", "[0.07 s] mean 1.489", "[0.05 s] mean 1.274"))
+}

@@ -89,6 +89,7 @@ func (c *comparer) firstDifferenceIn(r records) (at int, isSure bool) {
 	from := r.starts[0]
 	to := min(from+blockSize, len(r.a))
 	singlesIn(r.order).differences(r.a[from:to], r.b[from:to], false, c.rules, 0, &usual)
+	usual.swing = 0 // that block has other types too
 	for offset := 0; offset < r.length; {
 		f := singlesIn(r.order)
 		filled, noisy := r.lowHalves(offset)

@@ -13,6 +13,7 @@ import (
 type scale struct {
 	largest, second float64
 	smallest        float64 // but for zeros
+	highest, lowest float64 // with their signs
 	isRepeated      bool
 	bands           uint64  // in which it has values
 	isBare          bool    // no words say that they are of one kind, so large ones may be another field
@@ -29,6 +30,7 @@ func (s *scale) note(value float64) {
 	if value != 0 && math.Abs(value) < fill {
 		s.bands |= 1 << bandOf(math.Abs(value))
 		s.count++
+		s.highest, s.lowest = max(s.highest, value), min(s.lowest, value)
 		s.first = cmp.Or(s.first, math.Abs(value))
 		s.smallest = min(cmp.Or(s.smallest, fill), math.Abs(value))
 	}
@@ -48,6 +50,14 @@ func (s scale) size() float64 {
 		return s.trusted(s.second)
 	}
 	return s.trusted(s.largest)
+}
+
+// swing returns how far a field reaches on both sides of zero. Its values near zero are what is left of such ones.
+func (s scale) swing() float64 {
+	if s.count < fewestOfField {
+		return 0
+	}
+	return s.trusted(min(s.highest, -s.lowest))
 }
 
 // mostTrusted is the largest size whose rounding errors are allowed in values that may be of another kind.

@@ -8,10 +8,11 @@ import (
 
 // tally is the lines of one kind in a part.
 type tally struct {
-	count int
-	last  []float64 // the first numbers of the last one
-	table []float64 // the first two of the line in which the first number has last fallen
-	falls []bool    // which of those have not risen in each line
+	count  int
+	last   []float64 // the first numbers of the last one
+	table  []float64 // the first two of the line in which the first number has last fallen
+	varies []bool    // which of those have changed from line to line
+	falls  []bool    // which of those have not risen in each line
 }
 
 // talliesOf returns those of a part, or nil for a binary or a very long one.
@@ -45,8 +46,9 @@ func (t tally) with(l *line) tally {
 	}
 	for i, n := range l.numbers[:min(len(l.numbers), mostNumbers)] {
 		if i == len(t.last) {
-			t.last, t.falls = append(t.last, n.value), append(t.falls, false)
+			t.last, t.falls, t.varies = append(t.last, n.value), append(t.falls, false), append(t.varies, false)
 		} else {
+			t.varies[i] = t.varies[i] || n.value != t.last[i]
 			t.last[i], t.falls[i] = n.value, t.falls[i] || n.value <= t.last[i]
 		}
 	}

@@ -23,6 +23,7 @@ func (c *comparer) compareText(a, b *reader) (isText bool) {
 		switch {
 		case !hasFirst && !hasSecond:
 			c.compareEchoes(a.echo, b.echo)
+			c.compareLastReports(a, b)
 			c.judgeFields()
 			return true
 		case !c.hasOtherSteps && c.passProgress(a, b):

@@ -67,6 +67,7 @@ func (s *searcher) winner() *measured {
 // confirm returns nil if there are no runs left for even one pair.
 func (s *searcher) confirm(baseline, winner store.Candidate) *Proof {
 	sides := [2]store.Candidate{baseline, winner}
+	isSound := func() bool { return s.find(baseline, anyTrial) != nil && s.find(winner, anyTrial) != nil }
 	for {
 		fresh := s.freshRuns()
 		var counts [2]int
@@ -79,8 +80,10 @@ func (s *searcher) confirm(baseline, winner store.Candidate) *Proof {
 		if counts[0] > counts[1] {
 			next, needed = 1, 1
 		}
-		isSound := s.find(baseline, anyTrial) != nil && s.find(winner, anyTrial) != nil
-		if counts[next] >= slices.Max(s.looks()) || s.roomLeaving(0) < needed || !isSound {
+		if !isSound() {
+			s.checkClocks()
+		}
+		if counts[next] >= slices.Max(s.looks()) || s.roomLeaving(0) < needed || !isSound() {
 			break
 		}
 		if next == 0 && slices.Contains(s.looks(), counts[0]) {

@@ -117,6 +117,7 @@ func (s *searcher) repeatReference() {
 		}
 		s.submit(store.Request{Candidate: reference.Candidate, Purpose: store.Repeat})
 		s.drain()
+		s.checkClocks()
 	}
 }
 
