@@ -119,7 +119,11 @@ func (c *comparer) passProgress(a, b *reader) bool {
 // pass keeps a report that may be the last, or else holds the reader at its line.
 func (r *reader) pass(does bool) {
 	r.isHeld = !does
-	if does && r.report.endsAlike {
+	if !does || !r.report.endsAlike {
+		return
+	}
+	// A timer may fall on the last step by chance. A whole number would have shown that two runs end at the same one.
+	if step, _, isKnown := r.report.stepOf(&r.line); !isKnown || step != math.Trunc(step) {
 		r.lastPassed[r.kind()] = line{position: r.position, rank: r.rank, text: slices.Clone(r.text)}
 	}
 }
