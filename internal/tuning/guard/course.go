@@ -107,6 +107,14 @@ func (g *Guard) Statistics(folder string) []string {
 	return g.filesOf(folder, ".sts.")
 }
 
+// Replacements returns how often their program has written over a file with some last name, or removed it.
+func (g *Guard) Replacements(folder, name string) int {
+	if g == nil {
+		return 0
+	}
+	return int(workspace.StampAt(g.logOf(folder) + ".again." + hashOf(name)).Size)
+}
+
 // Programs returns the executables that have written those statistics.
 func (g *Guard) Programs(folder string) []string { return g.targetsOf(folder, ".writer.") }
 

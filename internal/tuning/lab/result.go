@@ -89,6 +89,7 @@ func (k keeper) keep(name, path string, depth int) (err error) {
 		return nil
 	}
 	part := result.Part{Name: text.Escape(filepath.ToSlash(name)), OldLines: k.oldLines(name, path)}
+	part.Replacements = k.guard.Replacements(k.copyOf(k.trial).Folder, base)
 	part.Hash, err = k.keepFile(path)
 	k.trial.Result = append(k.trial.Result, part)
 	return err

@@ -61,7 +61,8 @@ func experimentOf(p Pair, reference *Run, rules Rules) (*experiment, error) {
 		if err := e.compare(c, usual, clocked, rules); err != nil {
 			return nil, err
 		}
-		if e.isTimed(usual) && isOtherStep && e.hasChangedMuch(usual.Name) {
+		isTimed := e.isTimed(usual) && isOtherStep || usual.Replacements != clocked.Replacements
+		if isTimed && e.hasChangedMuch(usual.Name) {
 			e.contents[usual.Name] = true
 		}
 	}

@@ -25,9 +25,10 @@ const (
 
 // Part is one stream of a result.
 type Part struct {
-	Name string `json:"name"` // Output, Errors, or the path of a file from the run's folder
-	Hash string `json:"hash"` // of its content
-	Path string `json:"-"`    // where that is kept
+	Name         string `json:"name"`                   // Output, Errors, or the path of a file from the run's folder
+	Hash         string `json:"hash"`                   // of its content
+	Path         string `json:"-"`                      // where that is kept
+	Replacements int    `json:"replacements,omitempty"` // how often the program has written the file anew
 	// OldLines is how many a file had before the run appended to it.
 	OldLines int `json:"old_lines,omitempty"`
 }

@@ -41,18 +41,10 @@ func clockRateAfter(made []*store.Trial) float64 {
 // differs. Once such a run has proved wrong, the others are likely to be so too.
 func (s *searcher) suspectOfClock() *store.Trial {
 	coverage := s.Lab.Coverage()
-	differs := func(t *store.Trial) bool { return t.Difference != nil && t.Difference.Kind != result.NaN }
 	repeated := s.where(func(usual *store.Trial) bool {
 		return len(s.where(func(t *store.Trial) bool { return t.ShowsTimes() && t.Against == usual.Number })) > 0
 	})
-	if reference := coverage.Reference; coverage.IsUnsettled && reference.Cores() == 1 && reference.HasClocks &&
-		!slices.ContainsFunc(repeated, func(t *store.Trial) bool { return t.Cores() == 1 }) {
-		return reference
-	}
-	// A time that is printed as 0 stays so under slow clocks, but in the reference it is longer.
-	isSlow := func(t *store.Trial) bool { return t.ShowsTimes() && t.ClockRate < 1 }
-	if slices.ContainsFunc(repeated, differs) && len(s.where(isSlow)) > 0 &&
-		!slices.Contains(repeated, coverage.Reference) {
+	if len(repeated) > 0 && s.mayReferenceTellMore(repeated) {
 		return coverage.Reference
 	}
 	suspects := s.where(func(t *store.Trial) bool {
@@ -65,4 +57,20 @@ func (s *searcher) suspectOfClock() *store.Trial {
 	return slices.MinFunc(suspects, func(a, b *store.Trial) int {
 		return cmp.Or(a.Threads-b.Threads, b.Processes()-a.Processes(), cmp.Compare(a.Account.Time, b.Account.Time))
 	})
+}
+
+func differs(t *store.Trial) bool { return t.Difference != nil && t.Difference.Kind != result.NaN }
+
+// mayReferenceTellMore takes the runs that have been repeated. A time that is printed as 0 stays so under slow clocks,
+// but in the reference it is longer. And a timer may have fallen on the last step of those runs.
+func (s *searcher) mayReferenceTellMore(repeated []*store.Trial) bool {
+	coverage := s.Lab.Coverage()
+	reference := coverage.Reference
+	if reference == nil || !reference.HasClocks ||
+		slices.ContainsFunc(repeated, func(t *store.Trial) bool { return t.Key() == reference.Key() }) {
+		return false
+	}
+	hasSlow := len(s.where(func(t *store.Trial) bool { return t.ShowsTimes() && t.ClockRate < 1 })) > 0
+	varies := len(s.where(func(t *store.Trial) bool { return differs(t) && t.Key() == reference.Key() })) > 0
+	return coverage.IsUnsettled && reference.Cores() == 1 || varies || hasSlow && slices.ContainsFunc(repeated, differs)
 }

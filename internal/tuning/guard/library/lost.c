@@ -51,11 +51,28 @@ static __attribute__((noinline)) void mark_as_used(int at, const char *given)
     errno = error;
 }
 
+/* A clock may decide how often the program replaces a checkpoint. The size of a file of ours counts that. */
+static void count_replacement(int at, const char *given)
+{
+    char place[PATH_MAX], ending[32];
+    int file;
+    if (!place_of_written(at, given, 1, place) || !is_compiled_program(1))
+        return;
+    sprintf(ending, ".again.%016llx", hash_of(basename(given), strlen(basename(given))));
+    file = open_beside_log(ending, O_APPEND);
+    if (file >= 0) {
+        syscall(SYS_write, file, "", 1);
+        close(file);
+    }
+}
+
 static __attribute__((noinline)) void keep_if_written(int at, const char *given, enum action action)
 {
     static int count;
     char place[PATH_MAX], path[PATH_MAX], writer[96] = "";
     int error = errno;
+    if (action != APPEND)
+        count_replacement(at, given);
     if (action != APPEND && place_of_written(at, given, action != REMOVE, place) &&
         readlink(place, writer, sizeof writer - 1) > 0 && resolve(at, given, 1, path)) {
         syscall(SYS_unlinkat, AT_FDCWD, place, 0);

@@ -41,13 +41,18 @@ static const char *own_folder(void)
     return own;
 }
 
-/* A mark is a link that is named by the hash of a path, and holds that path. */
-static void place_of(const char *kind, const char *path, size_t length, char *place)
+static unsigned long long hash_of(const char *text, size_t length)
 {
     unsigned long long hash = 14695981039346656037ULL; /* FNV-1a */
     while (length--)
-        hash = (hash ^ (unsigned char)*path++) * 1099511628211ULL;
-    snprintf(place, PATH_MAX, "%.2048s/%s/%016llx", folder, kind, hash);
+        hash = (hash ^ (unsigned char)*text++) * 1099511628211ULL;
+    return hash;
+}
+
+/* A mark is a link that is named by the hash of a path, and holds that path. */
+static void place_of(const char *kind, const char *path, size_t length, char *place)
+{
+    snprintf(place, PATH_MAX, "%.2048s/%s/%016llx", folder, kind, hash_of(path, length));
 }
 
 static int has_mark(const char *kind, const char *path, size_t length)
