@@ -120,7 +120,7 @@ func (p *products) codeHash(c *workspace.Copy) string {
 	return store.Digest(strings.Join(code, " "))
 }
 
-var ofBuildOnly = text.Pattern(`(?i)log|\.(d|dep|sh)$`)
+var ofBuildOnly = text.Pattern(`(?i)(^|[._-]|make|build)log($|[._-])|\.(d|dep|sh)$`)
 
 // dataHash stands for those that are neither code nor sources, such as a generated input.
 func (p *products) dataHash(c *workspace.Copy) string {

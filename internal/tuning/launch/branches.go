@@ -2,6 +2,7 @@ package launch
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 )
@@ -28,4 +29,21 @@ func (b branches) after(line string) branches {
 		}
 	}
 	return b
+}
+
+var shellFunction = text.Pattern(`(?m)^(?:function +)?(\w+) *\(\) *\{(?:.*\}[ \t]*$|(?s:.*?)^\})`)
+
+// idleLines returns the indexes of those in functions that a script does not call.
+func idleLines(content string) map[int]bool {
+	lines := map[int]bool{}
+	for _, at := range shellFunction().FindAllStringSubmatchIndex(content, -1) {
+		if strings.Count(WithoutRemarks(content), content[at[2]:at[3]]) > 1 {
+			continue
+		}
+		first := strings.Count(content[:at[0]], "\n")
+		for i := range strings.Count(content[at[0]:at[1]], "\n") + 1 {
+			lines[first+i] = true
+		}
+	}
+	return lines
 }

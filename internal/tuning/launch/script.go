@@ -43,12 +43,14 @@ var (
 		`(\w+)=('[^']*'|"[^"]*"|[^\s;'"]*)\s*(.*)$`)
 	scriptEnding = text.Pattern(`\.` + scriptEndings + `$`)
 	defaulting   = text.Pattern(`^:\s+"?\$\{(\w+):?=([^}]*)}`)
-	emptiness    = text.Pattern(`(?:-z\s+"?\$\{?|!\s*-v\s+)(\w+)|\[\s+(?:-n\s+)?"?\$\{?(\w+)[^]=]*]+\s*\|\||` +
+	emptiness    = text.Pattern(`(?:-z\s+"?\$\{?|!\s*-v\s+)(\w+)|` +
+		`(?:\[|\btest)\s+(?:-n\s+)?"?\$\{?(\w+)[^]=|]*]*\s*\|\||` +
 		`\$\{?(\w+)[-:}"x]*\s+==?\s+(?:""|''|"?x"?)\s`)
 	defaultOfCShell = text.Pattern(`!\s*\$\?(\w+)\s*\)\s*(?:then\s+)?setenv\s+(\w+)\s+(\w+)`)
 	shellsLine      = text.Pattern(`[/ ](ba|da|k|z|a)?sh\b`)
 	hereDocument    = text.Pattern(`[^<]<<-?\s*["'\\]?([A-Za-z_]\w*)`)
 	pythonsDefault  = text.Pattern(`\b(?:setdefault|get|getenv)\(["'](\w+)["'],\s*["']?(\w+)["']?\)`)
+	onFixedGrid     = text.Pattern(`^\w+=\S*\s.*\bdvm run( +1)+ +[^\s\d$"]`) // as a step that prepares the input is
 	inJob           = text.Pattern(`^export\s|\bdvm\s`)
 	handOver        = text.Pattern(`^exec\s+"?\$\{?dvmdir}?"?/bin/dvm_drv"?\s+"\$@"$`)
 )
@@ -102,6 +104,7 @@ func parseScript(path, content string) *Script {
 		return s
 	}
 	var open branches
+	isIdle := idleLines(content)
 	documentsEnd, previous := "", ""
 	for i, line := range lines {
 		line = strings.TrimSpace(line)
@@ -123,10 +126,15 @@ func parseScript(path, content string) *Script {
 			}
 			for _, statement := range statementsOf(line) {
 				before := strings.TrimSuffix(line, statement)
-				isOptional := slices.Contains(open.after(before), true) || afterTest().MatchString(before)
+				isOptional := slices.Contains(open.after(before), true) || afterTest().MatchString(before) ||
+					isIdle[i] || onFixedGrid().MatchString(statement)
 				s.noteAssignments(statement, export{line: i + 1, isOptional: isOptional}, previous+line)
 			}
-			open, previous = open.after(WithoutRemarks(line)), line
+			before := open
+			open = open.after(WithoutRemarks(line))
+			if len(open) == 0 || !slices.Equal(open, before) { // within a branch, its test stays
+				previous = line
+			}
 			if m := hereDocument().FindStringSubmatch(WithoutRemarks(line)); m != nil && documentsEnd == "" {
 				documentsEnd = m[1]
 			}

@@ -74,7 +74,12 @@ func (c *Copy) make(largest int64) error {
 		return e.role == copied && e.Size > largest
 	})
 	latest := Recently().UnixNano()
+	made := map[Stamp]*entry{}
 	for _, e := range entries {
+		if c.linkToTwin(e, made[e.Stamp]) {
+			continue
+		}
+		made[e.Stamp] = e
 		if err := c.makeEntry(e, latest); err != nil {
 			return fmt.Errorf("a copy of %s cannot be made: %w", c.snapshot.Name(e.path), err)
 		}
@@ -120,6 +125,17 @@ func (c *Copy) canBeNamed() error {
 			"would split that name; give --dir a name without blanks or special characters", c.Root)
 	}
 	return nil
+}
+
+// linkToTwin keeps two names of one file so, since a script may write one and the program read the other. It reports
+// whether it has.
+func (c *Copy) linkToTwin(e, twin *entry) bool {
+	if twin == nil || e.role != copied || twin.role != copied || !e.Mode.IsRegular() || e.hash != twin.hash {
+		return false
+	}
+	first, _ := os.Lstat(e.path) // what has gone is no twin
+	second, _ := os.Lstat(twin.path)
+	return os.SameFile(first, second) && os.Link(c.pathOf(twin.path), c.pathOf(e.path)) == nil
 }
 
 func (c *Copy) makeEntry(e *entry, latest int64) error {

@@ -90,7 +90,8 @@ func (f *follower) follow(m mention) error {
 		f.defineIncluded(m, path)
 	}
 	isSystemsOwn := m.kind == executable && (strings.HasPrefix(m.spelling, "$TMPDIR") || m.spelling == "~")
-	if isSystemsOwn || strings.Contains(path, ":/") { // the entries of a list are followed where it is set
+	isCode := m.kind == executable && !strings.Contains(m.spelling, "/") && strings.HasPrefix(m.spelling, "$")
+	if isSystemsOwn || isCode || strings.Contains(path, ":/") { // the entries of a list are followed where it is set
 		return nil
 	}
 	if before, rest, _ := strings.Cut(path, "/"); strings.HasPrefix(path, "$") { // such as the folder of the script
@@ -100,6 +101,9 @@ func (f *follower) follow(m mention) error {
 		}
 	} else if strings.HasSuffix(strings.TrimRight(m.before, `"'`), ")") {
 		path = strings.TrimPrefix(path, "/")
+	}
+	if temporaryIn().MatchString(m.before) && filepath.IsAbs(path) && !f.holds(physical(existingPart(path))) {
+		return nil // the guard sees what is made there
 	}
 	isPartial := strings.Contains(path, "$") || strings.IndexAny(m.after, "*?%{") == 0
 	isOwnName := isPartial && ownName().MatchString(path+m.after)
@@ -153,9 +157,10 @@ func (f *follower) follow(m mention) error {
 var (
 	sourcing = text.Pattern(`(^|[;&]\s*)\s*(-?s?include|\.|source)\s+["']?$`)
 	// A name that no earlier run can have had.
-	ownName    = text.Pattern(`^[^$]*\$(\$|\{?(SLURM_JOB_?ID|PBS_JOBID|LSB_JOBID))`)
-	restOfWord = text.Pattern(`^[^\s'";,<>|&]*`)
-	computed   = text.Pattern(`\$[\d@*]|\$\w+|\$\([^)]*\)?|\$?\{[^}]*\}?|%[\d.]*l?[a-z]|\$`)
+	ownName     = text.Pattern(`^[^$]*\$(\$|\{?(SLURM_JOB_?ID|PBS_JOBID|LSB_JOBID))`)
+	temporaryIn = text.Pattern(`\bmktemp\b[^;|&]*\s(-\w*p\s*|--tmpdir=)"?$`)
+	restOfWord  = text.Pattern(`^[^\s'";,<>|&]*`)
+	computed    = text.Pattern(`\$[\d@*]|\$\w+|\$\([^)]*\)?|\$?\{[^}]*\}?|%[\d.]*l?[a-z]|\$`)
 )
 
 // patternOf returns what matches a path whatever its computed parts are.

@@ -23,10 +23,11 @@ var (
 	gitTop      = text.Pattern(`\$\((shell +)?git (-C (\$\([^()]*\)|"\$\([^()]*\)"|\S+) )?` +
 		`rev-parse --show-toplevel[^()]*\)|` +
 		"`git rev-parse --show-toplevel[^`]*`")
-	inRecipe   = text.Pattern(`\$\$([A-Z{])`) // a variable of the shell, as a Makefile writes it
-	phonyLine  = text.Pattern(`(?m)^\.PHONY.*`)
-	anyRule    = text.Pattern(`(?m)^[^\s.%#][^=\n]*:([^=]|$)`)
-	sideTarget = text.Pattern(`(?m)^((?:un)?install|dist|release|backup|deploy|\w*clean\w*) *:[^=\n]*\n((?:\t.*\n?)+)`)
+	momentInName = text.Pattern(`(/[\w.-]*)\$\(date [^()]*%[sSNT][^()]*\)`)
+	inRecipe     = text.Pattern(`\$\$([A-Z{])`) // a variable of the shell, as a Makefile writes it
+	phonyLine    = text.Pattern(`(?m)^\.PHONY.*`)
+	anyRule      = text.Pattern(`(?m)^[^\s.%#][^=\n]*:([^=]|$)`)
+	sideTarget   = text.Pattern(`(?m)^((?:un)?install|dist|release|backup|deploy|\w*clean\w*) *:[^=\n]*\n((?:\t.*\n?)+)`)
 
 	identifier       = text.Pattern(`[A-Za-z_]\w*`)
 	batchVariable    = text.Pattern(`^(SLURM|PBS|LSB)_`)
@@ -61,6 +62,7 @@ func (f *follower) simplify(d *document) {
 	if isMakefile(d.name) {
 		d.content = f.withoutSideTargets(d.content)
 	}
+	d.content = momentInName().ReplaceAllString(d.content, "${1}$$$$") // no earlier run can have had it either
 	d.content = strings.ReplaceAll(d.content, "${0%/*}", ".")
 	d.content = parentCall().ReplaceAllString(d.content, "..")
 	d.content = strings.ReplaceAll(d.content, "$(dir $(CURDIR))", "../")

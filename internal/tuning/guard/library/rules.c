@@ -259,6 +259,18 @@ static void note_named(const char *given)
     errno = error;
 }
 
+/* Python reads only what it has compiled of a module, for as long as the source has not changed. */
+static void note_module(const char *path)
+{
+    char source[PATH_MAX];
+    const char *cache = strstr(path, "/__pycache__/"), *name = basename(path);
+    if (!cache)
+        return;
+    snprintf(source, sizeof source, "%.*s/%.*s.py", (int)(cache - path), path, (int)strcspn(name, "."), name);
+    if (!syscall(SYS_faccessat, AT_FDCWD, source, F_OK, 0))
+        put_mark("read", source);
+}
+
 /* The user's own program may keep its input under a dot. The libraries of GPUs keep their caches there. */
 static int is_programs_setting(const char *path)
 {
@@ -289,6 +301,7 @@ static __attribute__((noinline)) void note_read(int file, mode_t type, const cha
         if (is_users || writer != SITE && !is_temporary(path)) {
             put_mark("read", path);
             note_named(given);
+            note_module(path);
         }
     }
     errno = error;
