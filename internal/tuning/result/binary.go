@@ -229,6 +229,7 @@ func (m *blockComparer) compare(a, b []byte, offset int64, isFirst bool) {
 		m.watchPatch(f, a, b, offset)
 		m.watched = f
 	}
+	m.noteMixed(f, a, b, offset, isFirst)
 	for _, at := range differences {
 		for a[at] == b[at] {
 			at++

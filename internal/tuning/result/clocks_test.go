@@ -52,6 +52,8 @@ func TestOtherClocksTellTimesFromResults(t *testing.T) {
 		{"touching fields", "", "A*****165.76  2.50", "A 0.04  0.03  2.50|A 0.04  0.03  2.50|A 0.02  0.14  2.50|" +
 			"A10.09111.01  2.50|A 0.02  0.01  3.50", []int{4}},
 		{"a rate over no time", "", "0.4 MB/s", "39.2 MB/s|39.2 MB/s|inf MB/s", nil},
+		{"a bar", "", "io 9.10 ####", "io 0.30 #########|io 0.30 #########|io 0.10 #######", nil},
+		{"a bar of a result", "", "n 0.10 ####", "n 0.10 #########|n 0.10 #########|n 0.10 #######", []int{2}},
 		{"chosen words", "", "slowest: io", "slowest: core|slowest: core|slowest: halo", nil},
 		{"a result that follows the time", timed, "melting time 6.10",
 			"melting time 4.00|melting time 4.00|melting time 6.10|melting time 3.40", []int{2, 3}},

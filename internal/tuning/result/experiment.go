@@ -21,6 +21,7 @@ type experiment struct {
 	offsets  map[string][]int64 // of the words that have changed in other binary files
 	lines    map[lineKey]int    // how many the usual run has; none in a very long part
 	progress map[lineKey]*reportKind
+	bars     map[lineKey]bool // the kinds of lines whose bars have changed
 	effects  map[numberKey]*effect
 	words    map[place][]int // the fields that have changed
 	unlike   map[place]bool  // lines that have changed too much to be compared
@@ -37,6 +38,7 @@ func experimentOf(p Pair, reference *Run, rules Rules) (*experiment, error) {
 		isRead: map[string]bool{}, series: map[string]bool{}, contents: map[string]bool{},
 		offsets: map[string][]int64{},
 		lines:   map[lineKey]int{}, progress: map[lineKey]*reportKind{}, effects: map[numberKey]*effect{},
+		bars:     map[lineKey]bool{},
 		binaries: map[string]bool{}, words: map[place][]int{}, unlike: map[place]bool{},
 	}
 	e.isTrusted = !e.hasChance && (rules.IsReplayed || e.hasOneThread && choice.Processes() == 1)

@@ -45,3 +45,36 @@ func haveSamePlaces(a, b *line) bool {
 		return !bytes.Equal(filledCells(a.text, separator), filledCells(b.text, separator))
 	})
 }
+
+// cutBars takes off two lines the bars that a clock has drawn behind their numbers.
+func (c *comparer) cutBars(a, b *line) {
+	if len(a.numbers) == 0 || len(b.numbers) == 0 || !a.isPlot() && !b.isPlot() || a.hasShapeOf(b) {
+		return
+	}
+	key := lineKey{c.part.Name, a.withoutBar().kind()}
+	if c.experiment != nil {
+		c.experiment.bars[key] = true
+	}
+	isOfClock := func(e *experiment) bool { return e.bars[key] && (e.hasTimeIn(key) || e == c.experiment) }
+	if slices.ContainsFunc(c.rules.Clocks, isOfClock) {
+		*a, *b = *a.withoutBar(), *b.withoutBar()
+	}
+}
+
+func (l *line) withoutBar() *line {
+	cut := &line{position: l.position, rank: l.rank, text: l.text}
+	if end := l.numbers[len(l.numbers)-1].to; isPicture(l.text[end:]) {
+		cut.text = l.text[:end]
+	}
+	cut.split()
+	return cut
+}
+
+func (e *experiment) hasTimeIn(kind lineKey) bool {
+	for key, f := range e.effects {
+		if key.lineKey == kind && f.scaled.count > 0 && !f.isUnlikely {
+			return true
+		}
+	}
+	return false
+}

@@ -106,6 +106,7 @@ func (c *comparer) compareLines(first, second *reader) {
 		c.watchFields(a, b)
 		return
 	}
+	c.cutBars(a, b)
 	partTouching(a, b)
 	if c.experiment != nil && bytes.Contains(b.text, []byte("***")) && withoutStars(*b).hasShapeOf(a) {
 		b = withoutStars(*b)

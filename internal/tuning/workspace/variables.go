@@ -23,11 +23,13 @@ var (
 	gitTop      = text.Pattern(`\$\((shell +)?git (-C (\$\([^()]*\)|"\$\([^()]*\)"|\S+) )?` +
 		`rev-parse --show-toplevel[^()]*\)|` +
 		"`git rev-parse --show-toplevel[^`]*`")
+
 	momentInName = text.Pattern(`(/[\w.-]*)\$\(date [^()]*%[sSNT][^()]*\)`)
-	inRecipe     = text.Pattern(`\$\$([A-Z{])`) // a variable of the shell, as a Makefile writes it
-	phonyLine    = text.Pattern(`(?m)^\.PHONY.*`)
-	anyRule      = text.Pattern(`(?m)^[^\s.%#][^=\n]*:([^=]|$)`)
-	sideTarget   = text.Pattern(`(?m)^((?:un)?install|dist|release|backup|deploy|\w*clean\w*) *:[^=\n]*\n((?:\t.*\n?)+)`)
+
+	inRecipe   = text.Pattern(`\$\$([A-Z{])`) // a variable of the shell, as a Makefile writes it
+	phonyLine  = text.Pattern(`(?m)^\.PHONY.*`)
+	anyRule    = text.Pattern(`(?m)^[^\s.%#][^=\n]*:([^=]|$)`)
+	sideTarget = text.Pattern(`(?m)^((?:un)?install|dist|release|backup|deploy|\w*clean\w*) *:[^=\n]*\n((?:\t.*\n?)+)`)
 
 	identifier       = text.Pattern(`[A-Za-z_]\w*`)
 	batchVariable    = text.Pattern(`^(SLURM|PBS|LSB)_`)
