@@ -279,7 +279,7 @@ func TestATemporaryFileOfAnotherProgramIsNoTrials(t *testing.T) {
 
 func TestAPathThatIsCutShortIsRefused(t *testing.T) {
 	s := newSite(t)
-	program := s.compiled(`fopen(v[1], "w")`)
+	s.compiled(`fopen(v[1], "w")`)
 	s.put("work/run/args", strings.TrimSuffix(s.copy, "n"))
-	clitest.Equal(t, true, s.run(`printf %s "$PWD" >"$STATTUNE_GUARD.begun"; `+program+" $(cat args)"))
+	clitest.Equal(t, true, s.run(`printf %s "$PWD" >"$STATTUNE_GUARD.begun"; ./a.out $(cat args)`))
 }
