@@ -19,7 +19,8 @@ var (
 	programsEnding = text.Pattern(`(?i)\.(sh|bash|py|pl|c|cpp|cdv|f|f90|for|fdv)$`)
 )
 
-func isMakefile(path string) bool {
+// IsMakefile reports whether a file has the name of one, or of a part of one.
+func IsMakefile(path string) bool {
 	return makefileName().MatchString(filepath.Base(path)) && !programsEnding().MatchString(path)
 }
 
@@ -34,7 +35,7 @@ func makefilesIn(c *workspace.Copy, listing workspace.Listing) map[string]bool {
 	var add func(name string)
 	add = func(name string) {
 		path, err := filepath.EvalSymlinks(filepath.Join(c.Root, name))
-		if err != nil || names[filepath.Base(path)] && !isMakefile(name) {
+		if err != nil || names[filepath.Base(path)] && !IsMakefile(name) {
 			return
 		}
 		names[filepath.Base(path)] = true
@@ -43,7 +44,7 @@ func makefilesIn(c *workspace.Copy, listing workspace.Listing) map[string]bool {
 				pattern := makesVariable().ReplaceAllString(filepath.Base(included), "*")
 				for other := range listing {
 					isMatch, _ := filepath.Match(pattern, filepath.Base(other)) // a bad pattern matches nothing
-					if isMatch && pattern != "*" && !isMakefile(other) {
+					if isMatch && pattern != "*" && !IsMakefile(other) {
 						add(other)
 					}
 				}
@@ -51,7 +52,7 @@ func makefilesIn(c *workspace.Copy, listing workspace.Listing) map[string]bool {
 		}
 	}
 	for name := range listing {
-		if isMakefile(name) {
+		if IsMakefile(name) {
 			add(name)
 		}
 	}

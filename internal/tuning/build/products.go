@@ -13,6 +13,7 @@ import (
 	"github.com/dvmstat/dvmstat/internal/base/safefile"
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/tuning/launch"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
 )
@@ -120,16 +121,16 @@ func (p *products) codeHash(c *workspace.Copy) string {
 	return store.Digest(strings.Join(code, " "))
 }
 
-var ofBuildOnly = text.Pattern(`(?i)(^|[._-]|make|build)log($|[._-])|\.(d|dep|sh)$`)
+var ofBuildOnly = text.Pattern(`(?i)(^|[._-]|make|build)log($|[._-])|\.(d|dep)$`)
 
 // dataHash stands for those that are neither code nor sources, such as a generated input.
 func (p *products) dataHash(c *workspace.Copy) string {
 	var hashes []string
 	for _, f := range p.Files {
-		name := filepath.Base(f.Name)
-		if f.isUsersFile() && !f.isCode() && !store.IsSource(name) && !isMakefile(name) &&
-			!madeByCompiler().MatchString(name) && !ofBuildOnly().MatchString(name) {
-			hashes = append(hashes, c.CodeHash(filepath.Join(c.Folder, f.Name)))
+		name, path := filepath.Base(f.Name), filepath.Join(c.Folder, f.Name)
+		if f.isUsersFile() && !f.isCode() && !store.IsSource(name) && !IsMakefile(name) &&
+			!madeByCompiler().MatchString(name) && !ofBuildOnly().MatchString(name) && !launch.IsSteered(path) {
+			hashes = append(hashes, c.CodeHash(path))
 		}
 	}
 	return store.Digest(strings.Join(hashes, " "))

@@ -61,7 +61,7 @@ func madeWith(c *workspace.Copy, variables []dvm.Variable) (paths []string) {
 	listing, targets := workspace.List(c.Root), map[string]bool{}
 	texts, byName := makefileTexts(c, listing), map[string][]string{}
 	for name, stamp := range listing {
-		if stamp.Mode.IsRegular() && !isMakefile(name) {
+		if stamp.Mode.IsRegular() && !IsMakefile(name) {
 			byName[filepath.Base(name)] = append(byName[filepath.Base(name)], filepath.Join(c.Root, name))
 		}
 	}

@@ -9,8 +9,10 @@ import (
 	"strings"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/tuning/build"
 	"github.com/dvmstat/dvmstat/internal/tuning/guard"
 	"github.com/dvmstat/dvmstat/internal/tuning/job"
+	"github.com/dvmstat/dvmstat/internal/tuning/launch"
 	"github.com/dvmstat/dvmstat/internal/tuning/result"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
@@ -115,11 +117,12 @@ func (k keeper) oldLines(name, path string) int {
 	return strings.Count(old, "\n")
 }
 
-// isOfBuild reports whether a written file is a compiled one, or a script's copy of a source or of usr.par. Those
-// differ between variants.
+// isOfBuild reports whether a written file is a compiled one, or a copy of a source, a script, a Makefile or usr.par.
+// Those differ between variants.
 func isOfBuild(c *workspace.Copy, inCopy workspace.Listing, path string) bool {
 	name := filepath.Base(path)
-	if !store.IsSource(name) && name != parametersName {
+	isScript := workspace.HasScriptEnding(name) || build.IsMakefile(name) || launch.ScriptText(path) != ""
+	if !store.IsSource(name) && name != parametersName && !isScript {
 		return workspace.IsCompiled(path) && !coreName().MatchString(name)
 	}
 	content := workspace.Text(path)

@@ -106,3 +106,10 @@ func TestAValueIsGivenAgainInTheCShell(t *testing.T) {
 	clitest.Contains(t, script.Steered(Steering{Set: []dvm.Variable{{Name: "N", Value: "1"}}}),
 		"set N = 6 set N = 1 setenv N 7 setenv N 1 set M = 8 #")
 }
+
+func TestFlagsAreAddedAfterAnyLineThatOnlySetsVariables(t *testing.T) {
+	for _, line := range []string{"PCC='cc -O1'; export PCC", "export PCC='cc -O1' PFORT=f"} {
+		steered := parseScript("dvm", line+"\n").Steered(Steering{Add: []dvm.Variable{{Name: "PCC", Value: "-O3"}}})
+		clitest.Contains(t, steered, `export PCC="$PCC "-O3`)
+	}
+}

@@ -51,6 +51,7 @@ var (
 	hereDocument    = text.Pattern(`[^<]<<-?\s*["'\\]?([A-Za-z_]\w*)`)
 	pythonsDefault  = text.Pattern(`\b(?:setdefault|get|getenv)\(["'](\w+)["'],\s*["']?(\w+)["']?\)`)
 	onFixedGrid     = text.Pattern(`^\w+=\S*\s.*\bdvm run( +1)+ +[^\s\d$"]`) // as a step that prepares the input is
+	onlySets        = text.Pattern(`^(\w+=('[^']*'|"[^"]*"|[^\s;'"]*)\s*)*(;\s*export( +\w+)+\s*)?(#.*)?$`)
 	inJob           = text.Pattern(`^export\s|\bdvm\s`)
 	handOver        = text.Pattern(`^exec\s+"?\$\{?dvmdir}?"?/bin/dvm_drv"?\s+"\$@"$`)
 )
@@ -192,7 +193,7 @@ func (s *Script) noteAssignments(statement string, at export, context string) {
 				Variable: dvm.Variable{Name: name, Value: value}, line: at.line,
 				written: name + "=" + m[3], isOptional: at.isOptional,
 				goesOn: strings.HasSuffix(statement, `\`) || isReadOnly ||
-					rest != "" && rest[0] != '#' && !isWhole(name, statement),
+					rest != "" && rest[0] != '#' && !isWhole(name, statement) && !onlySets().MatchString(rest),
 			})
 		}
 	}

@@ -112,8 +112,13 @@ func (e export) setting(line string, v dvm.Variable) string {
 // Mark returns the line that ends such a text. A script from an earlier search has another.
 func (s Steering) Mark() string {
 	hash := sha256.Sum256(fmt.Append(nil, s.Set, s.Add))
-	return fmt.Sprintf("# stattune has added settings to this script (%.4x).", hash)
+	return fmt.Sprintf("%s (%.4x).", steeredMark, hash)
 }
+
+const steeredMark = "# stattune has added settings to this script"
+
+// IsSteered reports whether a file has some such line.
+func IsSteered(path string) bool { return strings.Contains(shortText(path), steeredMark) }
 
 // StandIn returns a script that runs such a text as if it stood in the script's own file.
 func (s *Script) StandIn(steered string) string {

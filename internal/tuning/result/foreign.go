@@ -45,13 +45,16 @@ func (r *reader) isOfListing() bool {
 	return isListed(r.text) || len(r.text) < 2*longestMode && isListed(r.ahead(0)) && listingsHead().Match(r.text)
 }
 
+// tracedSetting matches what set -x shows of a line that gives a script the value on trial.
+var tracedSetting = text.Pattern(`^\++ (export )?[A-Za-z_]\w*=`)
+
 // passMerged leaves out such a line of standard error where a script has sent that into another text. It is asked only
 // about lines that differ, and reports whether it has.
 func passMerged(a, b *reader) bool {
 	const longest = 512
 	isOfTool := func(r *reader) bool {
-		return r.text != nil && len(r.text) < longest && bytes.ContainsAny(r.text, "s:[") &&
-			foreignError().Match(r.text)
+		return r.text != nil && len(r.text) < longest && (r.text[0] == '+' && tracedSetting().Match(r.text) ||
+			bytes.ContainsAny(r.text, "s:[") && foreignError().Match(r.text))
 	}
 	passesA, passesB := isOfTool(a), isOfTool(b)
 	if passesA || passesB {

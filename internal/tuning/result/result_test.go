@@ -86,6 +86,7 @@ func TestWhichOutputsAgree(t *testing.T) {
 		{"Read file <mesh>: volume 959.25", "Read file <mesh>: volume 2.5", Rules{}, false},
 		{"sum 1.5\n1.65user 0.34system 0:01.02elapsed", "srun: queued\nsum 1.5\n3.10user 0.02system 0:00.52elapsed",
 			Rules{}, true},
+		{"+ export B=8\nsum 1.5", "+ export B=8\n+ export B=16\n+ B=16\nsum 1.5", Rules{}, true},
 		{"sum = 100.0", "sum = 101.0", Rules{Tolerance: 0.05}, true},
 		{"error 3e-17", "error -7e-13", Rules{}, false},
 		{"x(1) = 10.5\nx(2) = 3.0e-17", "x(1) = 10.5\nx(2) = -7.0e-13", Rules{}, false},
