@@ -18,6 +18,7 @@ import (
 var exceptionReasons = map[result.Reason]string{
 	result.Clocked:  "a number there comes from a clock, as a run with other clocks has shown",
 	result.Checksum: "it is the checksum of the program, or of a file that was compared itself",
+	result.Unsteady: "those bytes change even on one core, as times or bytes that are never set do",
 	result.Chosen:   "a clock decides some words there",
 	result.Periodic: "a clock decides when it is written",
 	result.Time:     "a number there follows the runs' times",

@@ -79,7 +79,7 @@ func (c *comparer) compareFiles(first *os.File, second io.ReaderAt) error {
 	if offsets := c.rules.Clocks.timesIn(c.part.Name); offsets != nil {
 		second = masked{own: second, other: first, offsets: offsets}
 		c.excused = append(c.excused,
-			Exception{Part: c.part.Name, Line: int(offsets[0]), Reason: Clocked, IsColumn: len(offsets) > 2})
+			Exception{Part: c.part.Name, Line: int(offsets[0]), Reason: Unsteady, IsColumn: len(offsets) > 2})
 	}
 	pass := func(rules Rules, whole overview) []spot {
 		a := newReader(io.NewSectionReader(first, 0, math.MaxInt64), c.part, rules)

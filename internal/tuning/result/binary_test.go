@@ -445,7 +445,7 @@ func TestOneDoubleMayHaveOnlyAnotherSignOrExponent(t *testing.T) {
 func TestAHeaderOfTextIsComparedAsText(t *testing.T) {
 	file := func(mean, took string) string {
 		field := encoded(binary.LittleEndian, 0, func(i int) float64 { return math.Sin(float64(i)) })
-		return "mean " + mean + " wall time " + took + " ms\n" + field
+		return "P5\n# среднее\t" + mean + " wall time " + took + " ms\n" + field
 	}
 	clitest.Equal(t, []int{3}, rejectedWithClocks(t, "", file("1.489", "90000.5"),
 		file("1.489", "1100.2"), file("1.489", "1090.7"), file("1.489", "500.1"), file("1.474", "510.3")))

@@ -21,11 +21,19 @@ func lastNumberIn(name string) string {
 // noteSeries finds the kinds of files of which a faster clock gives more.
 func (e *experiment) noteSeries() {
 	usual, surplus := map[string]int{}, map[string]int{}
+	hashes := map[string]string{}
+	for _, p := range e.Clocked.Parts {
+		hashes[path.Base(p.Name)] = p.Hash
+	}
 	for _, p := range e.Usual.Parts {
+		e.isFixed[path.Base(p.Name)] = p.Hash != "" && hashes[path.Base(p.Name)] == p.Hash
+	}
+	isFixed := func(p Part) bool { return e.isFixed[path.Base(p.Name)] }
+	for _, p := range slices.DeleteFunc(slices.Clone(e.Usual.Parts), isFixed) {
 		usual[withoutDigits(p.Name)]++
 		surplus[withoutDigits(p.Name)]--
 	}
-	for _, p := range e.Clocked.Parts {
+	for _, p := range slices.DeleteFunc(slices.Clone(e.Clocked.Parts), isFixed) {
 		surplus[withoutDigits(p.Name)]++
 	}
 	for _, name := range e.gained(maps.Clone(surplus)) {
@@ -35,7 +43,7 @@ func (e *experiment) noteSeries() {
 
 func (e *experiment) isTimed(p Part) bool {
 	_, is := e.series[withoutDigits(p.Name)]
-	return is
+	return is && !e.isFixed[path.Base(p.Name)]
 }
 
 // hasChangedMuch reports whether more of a part has than a few times would.
@@ -46,14 +54,14 @@ func (e *experiment) hasChangedMuch(part string) bool {
 			moved += f.moved.count
 		}
 	}
-	return moved > fewestAlike || !e.isRead[part]
+	return (moved > fewestAlike || !e.isRead[part]) && !e.hasOnlyTimes[part]
 }
 
 func (e *experiment) mayLack(p Part) bool { return e.isTimed(p) && e.decidesContent(p) }
 
 // decidesContent is also true of a file that a run has ended without, since no run then writes it at its end.
 func (e *experiment) decidesContent(p Part) bool {
-	if e.series[withoutDigits(p.Name)] {
+	if e.isTimed(p) && e.series[withoutDigits(p.Name)] {
 		return true
 	}
 	for name, does := range e.contents {
@@ -68,7 +76,9 @@ func (e *experiment) decidesContent(p Part) bool {
 func (c *comparer) withLastOfSeries(parts []Part) []Part {
 	last := map[string]string{}
 	for _, p := range parts {
-		if series := withoutDigits(p.Name); text.CompareNaturally(p.Name, last[series]) > 0 {
+		series := withoutDigits(p.Name)
+		isTimed := slices.ContainsFunc(c.rules.Clocks, func(e *experiment) bool { return e.isTimed(p) })
+		if isTimed && text.CompareNaturally(p.Name, last[series]) > 0 {
 			last[series] = p.Name
 		}
 	}

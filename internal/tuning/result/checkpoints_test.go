@@ -35,3 +35,13 @@ func TestTheLastFileOfASeriesIsComparedIfItHoldsTheEnd(t *testing.T) {
 		clitest.Equal(t, rejected, slices.Sorted(maps.Keys(report.Differences)))
 	}
 }
+
+func TestAFileThatStaysIsNoPartOfASeries(t *testing.T) {
+	runs := runsOf(t, "ok", "ok", "ok")
+	for i, sum := range []float64{9.5, 9.5, 7.5} {
+		runs[i] = writing(t, runs[i], map[string]float64{"fort.10": sum, "fort.11": 1.5})
+	}
+	clocked := writing(t, runs[2], map[string]float64{"fort.10": 7.5, "fort.11": 1.5, "fort.20": 3.5})
+	clocks := corpus.Must(ReadClocks([]Pair{{Usual: runs[2], Clocked: clocked, Rate: FastClock}}, runs[0], Rules{}))(t)
+	clitest.Equal(t, 1, len(judged(t, Rules{Clocks: clocks}, runs).Differences))
+}

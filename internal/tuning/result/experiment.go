@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// experiment is what one pair shows. It counts lines without the reports of progress.
+// experiment is what one pair shows.
 type experiment struct {
 	Pair
 	hasChance     bool
@@ -13,13 +13,24 @@ type experiment struct {
 	isTrusted     bool // nothing but a clock could make its runs differ
 	hasTimes      bool // some number has changed as the clocks did
 	printsTheSame bool // so a clock has hardly seeded random numbers, and what changes in a file is a checkpoint
+	ofParts
+	ofLines
+}
 
-	isRead   map[string]bool    // by the part: its two texts could be compared to their ends
-	series   map[string]bool    // whether the slower run had no file of one, by their names without digits
-	binaries map[string]bool    // that have changed
-	contents map[string]bool    // the files that have changed throughout
-	offsets  map[string][]int64 // of the words that have changed in other binary files
-	lines    map[lineKey]int    // how many the usual run has; none in a very long part
+// ofParts is what it shows of whole ones, by their names.
+type ofParts struct {
+	isRead       map[string]bool    // its two texts could be compared to their ends
+	binaries     map[string]bool    // that have changed
+	hasOnlyTimes map[string]bool    // those whose changes look so
+	offsets      map[string][]int64 // of the words that have changed in them
+	contents     map[string]bool    // the files that have changed throughout
+	series       map[string]bool    // whether the slower run had no file of one, by their names without digits
+	isFixed      map[string]bool    // by their last names, the files that have stayed, such as fort.10 beside fort.20
+}
+
+// ofLines is what it shows within texts. It counts lines without the reports of progress.
+type ofLines struct {
+	lines    map[lineKey]int // how many the usual run has; none in a very long part
 	progress map[lineKey]*reportKind
 	bars     map[lineKey]bool // the kinds of lines whose bars have changed
 	effects  map[numberKey]*effect
@@ -30,18 +41,26 @@ type experiment struct {
 
 const mostKinds = 8192
 
+func newExperiment(p Pair, rules Rules) *experiment {
+	choice := p.Usual.Choice
+	e := &experiment{Pair: p, hasChance: rules.Sources.hasChance}
+	e.hasOneThread = choice.Threads <= 1 && choice.DevicesEach == 0
+	e.isTrusted = !e.hasChance && (rules.IsReplayed || e.hasOneThread && choice.Processes() == 1)
+	e.ofParts = ofParts{
+		isRead: map[string]bool{}, binaries: map[string]bool{}, hasOnlyTimes: map[string]bool{},
+		offsets: map[string][]int64{}, contents: map[string]bool{}, series: map[string]bool{},
+		isFixed: map[string]bool{},
+	}
+	e.ofLines = ofLines{
+		lines: map[lineKey]int{}, progress: map[lineKey]*reportKind{}, bars: map[lineKey]bool{},
+		effects: map[numberKey]*effect{}, words: map[place][]int{}, unlike: map[place]bool{},
+	}
+	return e
+}
+
 // experimentOf compares the runs of a pair, part by part. No difference between them is a fault.
 func experimentOf(p Pair, reference *Run, rules Rules) (*experiment, error) {
-	choice := p.Usual.Choice
-	e := &experiment{
-		Pair: p, hasChance: rules.Sources.hasChance, hasOneThread: choice.Threads <= 1 && choice.DevicesEach == 0,
-		isRead: map[string]bool{}, series: map[string]bool{}, contents: map[string]bool{},
-		offsets: map[string][]int64{},
-		lines:   map[lineKey]int{}, progress: map[lineKey]*reportKind{}, effects: map[numberKey]*effect{},
-		bars:     map[lineKey]bool{},
-		binaries: map[string]bool{}, words: map[place][]int{}, unlike: map[place]bool{},
-	}
-	e.isTrusted = !e.hasChance && (rules.IsReplayed || e.hasOneThread && choice.Processes() == 1)
+	e := newExperiment(p, rules)
 	e.noteSeries()
 	rules.Clocks = Clocks{e}
 	c := newComparer(p.Usual, p.Clocked, rules)
@@ -87,7 +106,7 @@ func (e *experiment) compare(c *comparer, usual, clocked Part, rules Rules) erro
 		e.words[place{usual.Name, w.rank}] = w.fields
 	}
 	e.binaries[usual.Name] = c.isBinary
-	if c.isBinary && e.isTrusted {
+	if c.isBinary {
 		return e.noteWords(usual, clocked)
 	}
 	return nil

@@ -3,21 +3,26 @@ package result
 import (
 	"bytes"
 	"io"
+
+	"github.com/dvmstat/dvmstat/internal/base/text"
 )
 
 // A binary file may begin with lines of text, which may hold times and results as any others do.
 
 // headerOf returns those lines.
 func headerOf(file io.ReaderAt) []byte {
-	const longest, shortestFirst = 4 << 10, 8
+	const longest, shortest = 4 << 10, 8
 	beginning := make([]byte, longest)
 	filled, _ := file.ReadAt(beginning, 0) // comparing reports an error
-	end := titleLength(beginning[:filled], shortestFirst)
-	for length := end; length > 0; end += length {
-		length = titleLength(beginning[end:filled], word)
+	header := headerLines().Find(beginning[:filled])
+	if len(header) < shortest {
+		return nil
 	}
-	return beginning[:end]
+	return header
 }
+
+// headerLines takes a short one, such as the P5 of an image, only as the first.
+var headerLines = text.Pattern(`\A[\t\pL\pN\pP -~]{2,}\r?\n([\t\pL\pN\pP -~]{4,}\r?\n)*`)
 
 // compareHeaders returns the second file as if it had the first one's.
 func (c *comparer) compareHeaders(first, second io.ReaderAt) io.ReaderAt {

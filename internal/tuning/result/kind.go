@@ -37,5 +37,8 @@ func (l *line) kind() string {
 	if letters := lettersOf(string(words)); letters != "" {
 		return letters
 	}
+	if len(l.numbers) > 0 && l.numbers[0].unit == 0 { // such as a step, which tells a report from a bare answer
+		words = append(words, "whole"...)
+	}
 	return wordless + string(bytes.Join(bytes.Fields(words), nil))
 }

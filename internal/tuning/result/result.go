@@ -123,6 +123,7 @@ const (
 	Words    Reason = "words"    // they differ between repeats
 	Chosen   Reason = "chosen"   // words that have changed in a run with other clocks
 	Checksum Reason = "checksum" // of the executable, or of a file that is compared itself
+	Unsteady Reason = "unsteady" // bytes that have changed on one core, with other clocks
 	Setting  Reason = "setting"  // it is the number of processes or threads, a size of the grid, or a choice
 	Clock    Reason = "clock"    // it tells when or where the run was made
 	Single   Reason = "single"   // it differs no more than a sum in single precision or a residual may
