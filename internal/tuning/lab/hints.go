@@ -4,13 +4,15 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/tuning/build"
 	"github.com/dvmstat/dvmstat/internal/tuning/job"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
 
-var upToDate = text.Pattern(`make.*: (.* is up to date|Nothing to be done)`)
+func (l *Lab) hasMakeDoneNothing(t *store.Trial) bool {
+	course := l.guard.Course(l.copyOf(t).Folder)
+	return l.guard != nil && l.Launcher.Command[0] == "make" && !course.HasStarted && course.Calls == 0
+}
 
 // hints returns what follows the reason of a failure that may come of working in a copy.
 func (l *Lab) hints(t *store.Trial, outcome store.Outcome) (all string) {

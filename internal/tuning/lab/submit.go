@@ -289,11 +289,11 @@ func (l *Lab) withLost(c *workspace.Copy, written map[string]string) map[string]
 func (l *Lab) failWithoutStatistics(t *store.Trial, reason string) error {
 	if !slices.ContainsFunc(l.Trials(), func(other *store.Trial) bool { return other.Account != nil }) {
 		l.guard.NoteLookups(l.copyOf(t).Folder)
-		t.Place = ""
 		reason += " If the command only submits a job, add --wait"
-		if upToDate().MatchString(job.Excerpt(t.Log) + job.Excerpt(t.File(store.OutputEnding))) {
-			reason = "make has taken your last result for up to date, so move that away"
+		if l.hasMakeDoneNothing(t) {
+			reason = "make has not started the program; if it takes your last result for up to date, move that away"
 		}
+		t.Place = ""
 	}
 	if err := l.fail(t, store.Failed, reason); err != nil {
 		return err

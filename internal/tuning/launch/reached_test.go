@@ -47,6 +47,7 @@ func TestTheUsualThreadsAreFoundWhereverTheyAreSet(t *testing.T) {
 		{"sh run.sh", map[string]string{"run.sh": "if [ -z $DVMH_NUM_THREADS ]; then\necho\nDVMH_NUM_THREADS=3\nfi"}},
 		{"sh run.sh", map[string]string{"run.sh": "DVMH_NUM_THREADS=3\nDVMH_NUM_THREADS=1 dvm run 1 1 ./mesh"}},
 		{"sh run.sh", map[string]string{"run.sh": "DVMH_NUM_THREADS=3\ndebug() {\nDVMH_NUM_THREADS=1\n}\n"}},
+		{"sh run.sh", map[string]string{"run.sh": `export DVMH_NUM_THREADS=${DVMH_NUM_THREADS:-"3"}`}},
 		{"./go", map[string]string{"go": "#!/bin/csh\nif (! $?DVMH_NUM_THREADS) setenv DVMH_NUM_THREADS 3"}},
 		{"sh -c ./go.sh>log", map[string]string{"go.sh": ": ${DVMH_NUM_THREADS:=3}"}},
 		{"make run", map[string]string{"makefile": "export DVMH_NUM_THREADS ?= 3"}},

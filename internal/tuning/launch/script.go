@@ -40,7 +40,7 @@ type export struct {
 
 var (
 	assignment = text.Pattern(`^(export\s+|readonly\s+|declare\s+-\w+\s+)?` +
-		`(\w+)=('[^']*'|"[^"]*"|[^\s;'"]*)\s*(.*)$`)
+		`(\w+)=('[^']*'|"[^"]*"|(?:\$\{\w+:?-"\w+"\}|[^\s;'"])*)\s*(.*)$`)
 	scriptEnding = text.Pattern(`\.` + scriptEndings + `$`)
 	defaulting   = text.Pattern(`^:\s+"?\$\{(\w+):?=([^}]*)}`)
 	emptiness    = text.Pattern(`(?:-z\s+"?\$\{?|!\s*-v\s+)(\w+)|` +
