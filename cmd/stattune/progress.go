@@ -8,7 +8,6 @@ import (
 	"github.com/dvmstat/dvmstat/internal/cli"
 	"github.com/dvmstat/dvmstat/internal/report/wording"
 	"github.com/dvmstat/dvmstat/internal/tuning/lab"
-	"github.com/dvmstat/dvmstat/internal/tuning/result"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 )
 
@@ -46,7 +45,7 @@ func (p *progress) Ended(t *store.Trial) {
 	ending := t.Describe()
 	c := p.lab.Coverage()
 	mayBeTime := t.HasClocks && p.lab.Rules.Clocks == nil || c.WantsRepeat && p.runsOf(c.Reference) == 1
-	if t.Difference != nil && t.Difference.Kind != result.NaN && mayBeTime {
+	if t.DiffersFromAnother() && mayBeTime {
 		ending = "took " + text.Seconds(t.Account.Time) +
 			", and something differs; a repeat can show whether it is a time"
 	}

@@ -124,8 +124,7 @@ var queuing = text.Pattern(`\b(srun|salloc|sbatch|qsub|qrsh|bsub)\b`)
 func (b *Builder) limit() time.Duration {
 	const least, factor = 30, 6
 	first := b.Known(nil)
-	commands := launch.Launcher{Command: job.Shell(b.Line)}.Text()
-	if first == nil || queuing().MatchString(launch.WithoutRemarks(commands)) {
+	if first == nil || queuing().MatchString(launch.Launcher{Command: job.Shell(b.Line)}.Code()) {
 		return 0
 	}
 	return time.Duration(least+factor*first.Seconds) * time.Second

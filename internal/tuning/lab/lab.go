@@ -217,7 +217,7 @@ func (l *Lab) Expect(types result.Types, sources []string) error {
 }
 
 func (l *Lab) readSources(codes []string) result.Sources {
-	return result.ReadSources(codes).StartedBy(launch.WithoutRemarks(l.Launcher.Text()))
+	return result.ReadSources(codes).StartedBy(l.Launcher.Code())
 }
 
 // Variables returns the user's own that a variant runs and is built with.

@@ -35,9 +35,9 @@ var shellFunction = text.Pattern(`(?m)^(?:function +)?(\w+) *\(\) *\{(?:.*\}[ \t
 
 // idleLines returns the indexes of those in functions that a script does not call.
 func idleLines(content string) map[int]bool {
-	lines := map[int]bool{}
+	lines, code := map[int]bool{}, WithoutRemarks(content)
 	for _, at := range shellFunction().FindAllStringSubmatchIndex(content, -1) {
-		if strings.Count(WithoutRemarks(content), content[at[2]:at[3]]) > 1 {
+		if strings.Count(code, content[at[2]:at[3]]) > 1 {
 			continue
 		}
 		first := strings.Count(content[:at[0]], "\n")

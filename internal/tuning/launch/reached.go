@@ -141,9 +141,7 @@ func (l Launcher) UsualThreads() (threads int, isSet bool) {
 var threadsDefault = text.Pattern(`\$\{` + threadsVariable + `:?[-=]"?\$`)
 
 // ComputesThreads reports whether a script gives those a default that depends on something else.
-func (l Launcher) ComputesThreads() bool {
-	return threadsDefault().MatchString(WithoutRemarks(l.Text()))
-}
+func (l Launcher) ComputesThreads() bool { return threadsDefault().MatchString(l.Code()) }
 
 // RedirectsInput reports whether a script of the command gives a program an input of its own. One that no launcher's
 // line names may be in any, behind a variable.
@@ -160,6 +158,9 @@ func (l Launcher) RedirectsInput(program string) bool {
 	}
 	return slices.ContainsFunc(all, redirection().MatchString)
 }
+
+// Code is like Text, without the comments.
+func (l Launcher) Code() string { return WithoutRemarks(l.Text()) }
 
 // Text returns the command with all its scripts.
 func (l Launcher) Text() string {

@@ -95,7 +95,7 @@ func (all Clocks) hasRead(part string) bool {
 	return slices.ContainsFunc(all, func(e *experiment) bool { return e.isRead[part] })
 }
 
-// timesIn returns the offsets of the words of a binary file that come from a clock, if those are many.
+// timesIn returns the offsets of the words of a binary file that have changed on one core.
 func (all Clocks) timesIn(part string) []int64 {
 	for _, e := range all {
 		if offsets := e.offsets[part]; offsets != nil {

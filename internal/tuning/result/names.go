@@ -1,7 +1,6 @@
 package result
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -38,10 +37,11 @@ func counterpart(p Part, own, others []Part) int {
 }
 
 func areAlike(name, other string) bool {
-	isAlike := func(varying *regexp.Regexp) bool {
-		return varying.ReplaceAllString(other, "#") == varying.ReplaceAllString(name, "#")
+	if withoutDigits(name) == withoutDigits(other) {
+		return true
 	}
-	return isAlike(someDigits()) || isAlike(madeUp()) && (hasNoWord(name, other) || hasNoWord(other, name))
+	return madeUp().ReplaceAllString(name, "#") == madeUp().ReplaceAllString(other, "#") &&
+		(hasNoWord(name, other) || hasNoWord(other, name))
 }
 
 // sharedNumbers counts those that two names have in the same places, such as the step beside a time of day.

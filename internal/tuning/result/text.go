@@ -108,18 +108,21 @@ func (c *comparer) compareLines(first, second *reader) {
 	}
 	c.cutBars(a, b)
 	partTouching(a, b)
-	if c.experiment != nil && bytes.Contains(b.text, []byte("***")) && withoutStars(*b).hasShapeOf(a) {
-		b = withoutStars(*b)
+	if c.experiment != nil && bytes.Contains(b.text, []byte("***")) {
+		if filled := withoutStars(*b); filled.hasShapeOf(a) {
+			b = filled
+		}
 	}
 	plainA, plainB := c.plain(a, b)
 	isAlike := bytes.Equal(plainA.shape, plainB.shape)
 	if !isAlike && c.passStamp(first, second) {
 		return
 	}
+	kind := a.kind()
 	if !isAlike {
 		named := plainA // with its words, which say what its numbers are
 		named.shape, named.numbers = slices.Clone(named.shape), slices.Clone(named.numbers)
-		if !c.dropWords(&plainA, &plainB, a.kind()) {
+		if !c.dropWords(&plainA, &plainB, kind) {
 			c.stopUnlessClocked(a, b)
 			return
 		}
@@ -127,7 +130,7 @@ func (c *comparer) compareLines(first, second *reader) {
 			plainA = named
 		}
 	}
-	known, kind := c.scales.of(&plainA), a.kind()
+	known := c.scales.of(&plainA)
 	for i, expected := range plainA.numbers {
 		found := plainB.numbers[i]
 		isJoined := plainA.hasJoined && !a.hasValue(expected.value)

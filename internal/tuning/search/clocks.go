@@ -49,9 +49,9 @@ func (s *searcher) suspectOfClock() *store.Trial {
 	}
 	suspects := s.where(func(t *store.Trial) bool {
 		isUnproved := slices.Contains(coverage.Unproved, t.Number) && len(repeated) == 0
-		return t.HasClocks && t.Account != nil && (differs(t) || isUnproved)
+		return t.HasClocks && t.Account != nil && (t.DiffersFromAnother() || isUnproved)
 	})
-	if len(suspects) == 0 || slices.ContainsFunc(repeated, differs) {
+	if len(suspects) == 0 || slices.ContainsFunc(repeated, (*store.Trial).DiffersFromAnother) {
 		return nil
 	}
 	return slices.MinFunc(suspects, func(a, b *store.Trial) int {
@@ -59,18 +59,17 @@ func (s *searcher) suspectOfClock() *store.Trial {
 	})
 }
 
-func differs(t *store.Trial) bool { return t.Difference != nil && t.Difference.Kind != result.NaN }
-
 // mayReferenceTellMore takes the runs that have been repeated. A time that is printed as 0 stays so under slow clocks,
 // but in the reference it is longer. And a timer may have fallen on the last step of those runs.
 func (s *searcher) mayReferenceTellMore(repeated []*store.Trial) bool {
 	coverage := s.Lab.Coverage()
 	reference := coverage.Reference
-	if reference == nil || !reference.HasClocks ||
-		slices.ContainsFunc(repeated, func(t *store.Trial) bool { return t.Key() == reference.Key() }) {
+	isOfReference := func(t *store.Trial) bool { return t.Key() == reference.Key() }
+	if reference == nil || !reference.HasClocks || slices.ContainsFunc(repeated, isOfReference) {
 		return false
 	}
 	hasSlow := len(s.where(func(t *store.Trial) bool { return t.ShowsTimes() && t.ClockRate < 1 })) > 0
-	varies := len(s.where(func(t *store.Trial) bool { return differs(t) && t.Key() == reference.Key() })) > 0
-	return coverage.IsUnsettled && reference.Cores() == 1 || varies || hasSlow && slices.ContainsFunc(repeated, differs)
+	varies := len(s.where(func(t *store.Trial) bool { return t.DiffersFromAnother() && isOfReference(t) })) > 0
+	return coverage.IsUnsettled && reference.Cores() == 1 || varies ||
+		hasSlow && slices.ContainsFunc(repeated, (*store.Trial).DiffersFromAnother)
 }

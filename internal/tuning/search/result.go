@@ -8,7 +8,6 @@ import (
 	"github.com/dvmstat/dvmstat/internal/answer/predict"
 	"github.com/dvmstat/dvmstat/internal/base/stats"
 	"github.com/dvmstat/dvmstat/internal/evidence/repeats"
-	"github.com/dvmstat/dvmstat/internal/tuning/result"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 	"github.com/dvmstat/dvmstat/internal/tuning/verdict"
 )
@@ -60,8 +59,7 @@ func (r *Result) Time() (seconds float64, runs int) {
 // DependsOnGrid returns a trial whose result differs though no change was on trial, or nil.
 func (r *Result) DependsOnGrid() *store.Trial {
 	for _, t := range r.Uncounted {
-		if t.Difference != nil && t.Difference.Kind != result.NaN && t.Trying == nil && t.Purpose != store.Proof &&
-			!r.hasWrongChange(t) {
+		if t.DiffersFromAnother() && t.Trying == nil && t.Purpose != store.Proof && !r.hasWrongChange(t) {
 			return t
 		}
 	}

@@ -148,6 +148,11 @@ func (t *Trial) Avoided() (choices []dvm.Choice) {
 	return choices
 }
 
+// DiffersFromAnother reports whether its result does. One that has only printed NaN is wrong by itself.
+func (t *Trial) DiffersFromAnother() bool {
+	return t.Difference != nil && t.Difference.Kind != result.NaN
+}
+
 // ShowsTimes reports whether the trial has had other clocks, and can be compared with the one that it is against.
 func (t *Trial) ShowsTimes() bool { return t.ClockRate != 0 && t.Outcome == Probed && t.Result != nil }
 

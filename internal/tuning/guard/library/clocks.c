@@ -74,13 +74,18 @@ static struct timeval as_timeval(double seconds)
     return (struct timeval){seconds, (seconds - (time_t)seconds) * 1e6};
 }
 
+static struct timespec as_timespec(double seconds)
+{
+    return (struct timespec){seconds, (seconds - (time_t)seconds) * 1e9};
+}
+
 int clock_gettime(clockid_t which, struct timespec *now)
 {
     int result = REAL(clock_gettime)(which, now);
     if (!result && IS_FOR_PROGRAM) {
         int is_of_processor = which == CLOCK_PROCESS_CPUTIME_ID || which == CLOCK_THREAD_CPUTIME_ID;
         double seconds = is_of_processor ? of_processor(seconds_of(*now)) : of_wall(seconds_of(*now), JUMP);
-        *now = (struct timespec){seconds, (seconds - (time_t)seconds) * 1e9};
+        *now = as_timespec(seconds);
     }
     return result;
 }
@@ -105,7 +110,7 @@ time_t time(time_t *place)
 int timespec_get(struct timespec *now, int base)
 {
     double seconds = IS_FOR_PROGRAM ? of_wall(true_time(CLOCK_REALTIME), JUMP) : true_time(CLOCK_REALTIME);
-    *now = (struct timespec){seconds, (seconds - (time_t)seconds) * 1e9};
+    *now = as_timespec(seconds);
     return base;
 }
 
