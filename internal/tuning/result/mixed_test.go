@@ -27,3 +27,32 @@ func TestAnIntegerAndASingleAreNoDouble(t *testing.T) {
 		differ(file(7, 70127, 1.5, 0), file(7, 70127, 1.5, 1e-13)),
 	})
 }
+
+func TestAHeaderBeforeDoublesIsComparedByItsOwnTypes(t *testing.T) {
+	rules := Rules{Sums: DoubleSums, Sources: ReadSources([]string{"float dt;\n"})}
+	field := encoded(binary.LittleEndian, 0, func(i int) float64 { return 2 + math.Sin(float64(i)) })
+	words := func(all ...uint32) string {
+		content, _ := binary.Append(nil, binary.LittleEndian, all)
+		return string(content)
+	}
+	single := math.Float32bits
+	layouts := []func(pair string) string{
+		func(pair string) string { return pair + field },
+		func(pair string) string { return field + pair },
+		func(pair string) string { return field + words(100, 100) + pair + field },
+	}
+	for _, layout := range layouts {
+		for _, step := range []float32{0.001, 0.0012345, 0.05, 1.5} {
+			for _, values := range [][2]uint32{{959, 2}, {single(959), single(2.499892)}} {
+				expected, found := layout(words(values[0], single(step))), layout(words(values[1], single(step)))
+				if differenceOf(t, rules, expected, found) == nil {
+					t.Errorf("%x beside %v passes", values, step)
+				}
+			}
+		}
+		one := uint32(math.Float64bits(1) >> 32)
+		clitest.Equal(t, nil, differenceOf(t, rules, layout(words(959, one)), layout(words(2, one))))
+	}
+	d := differenceOf(t, rules, words(200, single(959))+field, words(200, single(2.5))+field)
+	clitest.Equal(t, Difference{Trial: d.Trial, Part: d.Part, Kind: InBinary, Byte: 4}, *d)
+}

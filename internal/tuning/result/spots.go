@@ -42,7 +42,7 @@ func spotAt(a, b []byte, at int, plain floats) (s spot, end int) {
 	if plain.size > 0 && at >= plain.start {
 		at := at - (at-plain.start)%plain.size
 		plain.hasTails = false // what is so small is rather an integer
-		if at+plain.size <= len(a) && plain.isOrdinary(plain.at(a, at)) {
+		if at+plain.size <= len(a) && plain.isOrdinary(plain.at(a, at)) && !plain.isRatherPair(a, b, at) {
 			s, end = plain.spot(a, b, at)
 			s.Expected, s.Found = fmt.Sprint(s.expected), fmt.Sprint(s.found)
 			return s, end
@@ -52,7 +52,11 @@ func spotAt(a, b []byte, at int, plain floats) (s spot, end int) {
 	if at+word > len(a) {
 		return spot{Difference: Difference{Byte: int64(at)}}, len(a)
 	}
-	for _, f := range []floats{{order: plain.order, size: 2 * word}, {order: plain.order, size: word}} {
+	readings := []floats{{order: plain.order, size: 2 * word}, {order: plain.order, size: word}}
+	if plain.size == 2*word { // that reading has failed
+		readings = readings[1:]
+	}
+	for _, f := range readings {
 		if last := at + f.size - word; f.isModerate(a, at) && f.isModerate(b, at) &&
 			!bytes.Equal(a[last:last+word], b[last:last+word]) {
 			return f.spot(a, b, at)
