@@ -9,13 +9,16 @@ import (
 )
 
 // SumsOnlyDoubles reports whether the program surely reduces no sum or product in single precision.
-func (p *Program) SumsOnlyDoubles() bool {
+func (p *Program) SumsOnlyDoubles() bool { return p.ShowsAllLoops() && p.ShowsOnlyDoubleSums() }
+
+// ShowsAllLoops reports whether nothing that it calls outside its files can have a parallel one.
+func (p *Program) ShowsAllLoops() bool {
 	for name := range p.missing {
 		if !ofSystem().MatchString(name) {
 			return false
 		}
 	}
-	return p.ShowsOnlyDoubleSums()
+	return true
 }
 
 // ofSystem matches procedures of the system's libraries, which have no parallel loop, whatever else they do.
@@ -25,28 +28,36 @@ var ofSystem = text.Pattern(`^((c|asc|local|gm|mk|strf|diff|[edi])time(_r)?|time
 	`f?flush|perror|qsort|bsearch|posix_memalign|aligned_alloc|[dlms]?rand(om|48|_r)?|` +
 	`str(n?(cpy|cat|cmp|casecmp|dup|len)|r?chr|str|tok|error|c?spn|to\w{1,3})|v?(f|sn?)?printf|omp_\w+)$`)
 
-// ShowsOnlyDoubleSums says the same of its files, whatever it calls outside them.
-func (p *Program) ShowsOnlyDoubleSums() bool {
+// ShowsOnlyDoubleSums is like SumsOnlyDoubles for its files, whatever it calls outside them.
+func (p *Program) ShowsOnlyDoubleSums() bool { return p.areDoubles(p.sums(false)) }
+
+// ChoosesOnlyDoubleSums is like ShowsOnlyDoubleSums, but trusts that the flags which it was read with are all.
+func (p *Program) ChoosesOnlyDoubleSums() bool { return p.areDoubles(p.sums(true)) }
+
+func (p *Program) areDoubles(sums []*syntax.Symbol) bool {
 	isOther := func(s *syntax.Symbol) bool {
 		return s == nil || s.Type != syntax.Double && s.Type != syntax.DoubleComplex && !s.Type.IsInteger()
 	}
-	return p.Lacks() == len(p.missing) && !slices.ContainsFunc(p.sums(), isOther)
+	return p.Lacks() == len(p.missing) && !slices.ContainsFunc(sums, isOther)
 }
 
 // SumsSingles reports whether it surely reduces one.
 func (p *Program) SumsSingles() bool {
-	return slices.ContainsFunc(p.sums(), func(s *syntax.Symbol) bool {
+	return slices.ContainsFunc(p.sums(false), func(s *syntax.Symbol) bool {
 		return s != nil && isSingle(s.Type)
 	})
 }
 
 // sums returns the variables of its sums and products, and nil for each that is in doubt.
-func (p *Program) sums() (all []*syntax.Symbol) {
+func (p *Program) sums(trustsFlags bool) (all []*syntax.Symbol) {
+	isSure := func(s *syntax.Symbol) bool {
+		return s != nil && (s.Doubt == nil || trustsFlags && s.Doubt.Cause == syntax.Chosen)
+	}
 	for _, d := range p.Directives {
 		for _, r := range d.Items("reduction") {
 			switch {
 			case r.Text != "sum" && r.Text != "product":
-			case len(r.Args) != 1 || r.Args[0].Symbol == nil || r.Args[0].Symbol.Doubt != nil:
+			case len(r.Args) != 1 || !isSure(r.Args[0].Symbol):
 				all = append(all, nil)
 			default:
 				all = append(all, r.Args[0].Symbol)

@@ -55,6 +55,15 @@ func TestOnlySumsCareForPrecision(t *testing.T) {
 	clitest.Equal(t, true, expand("main { ON reduction(sum(k), product(s)) NEST; }").SumsOnlyDoubles())
 }
 
+func TestTheFlagsMayChooseTheTypeOfASum(t *testing.T) {
+	for test, want := range map[string]bool{"ifdef": true, "ifndef": false} {
+		p := read("a.c", "#"+test+" SINGLE\ntypedef float real;\n#else\ntypedef double real;\n#endif\n"+
+			"int main(void) { real s = 0;\n#pragma dvm parallel(1) reduction(sum(s))\n"+
+			"for (int i = 0; i < 9; i++) s += i; }")
+		clitest.Equal(t, []bool{false, want}, []bool{p.SumsOnlyDoubles(), p.ChoosesOnlyDoubleSums()})
+	}
+}
+
 // accesses lists those of the body of main, with their subscripts where these are known.
 func accesses(p *program.Program) string {
 	n, all := p.SerialNest(p.Directives[0].Stmt, 0), []string{}

@@ -127,11 +127,13 @@ type Types struct {
 	Sums            Precision
 	HasSingleArrays bool
 	HasNoSingles    bool
+	ChoosesDoubles  bool // for its sums, unless it was compiled with flags that are not known
 }
 
 // With adds that to what the text alone shows.
 func (s Sources) With(t Types) Sources {
 	s.hasNoSingles = t.HasNoSingles || s.hasNoSingles && !t.HasSingleArrays
+	s.mayChooseSingle = s.mayChooseSingle && !t.ChoosesDoubles
 	s.storesSingles = t.HasSingleArrays || s.storesSingles && !t.HasNoSingles
 	return s
 }

@@ -25,16 +25,19 @@ func (s *searcher) describeProgram() {
 		}
 	}
 	p, sums := set.Program(), result.UnknownSums
-	switch {
-	case p == nil:
+	if p == nil {
 		return
+	}
+	choosesDoubles := (p.ShowsAllLoops() || hasLoops && len(set.Problems) == 0) && p.ChoosesOnlyDoubleSums()
+	switch {
 	case p.SumsSingles():
 		sums = result.SingleSums
-	case p.SumsOnlyDoubles(), hasLoops && len(set.Problems) == 0 && p.ShowsOnlyDoubleSums():
+	case choosesDoubles && (s.Builds != nil || p.ShowsOnlyDoubleSums()): // a build shows its flags
 		sums = result.DoubleSums
 	}
 	singles := p.UsesSingles()
 	types := result.Types{Sums: sums, HasSingleArrays: singles == program.Yes, HasNoSingles: singles == program.No}
+	types.ChoosesDoubles = choosesDoubles
 	s.err = cmp.Or(s.err, s.Lab.Expect(types, sourcesOf(p)))
 }
 
