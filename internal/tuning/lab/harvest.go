@@ -122,7 +122,28 @@ func (l *Lab) lookAt(ctx context.Context, t *store.Trial) error {
 	if err := l.recorder(t).Gather(t.File(store.OutputEnding), t.File(store.ErrorsEnding)); err != nil {
 		return err
 	}
+	if err := l.addLaterContents(t, f.written); err != nil {
+		return err
+	}
 	return l.accept(ctx, t, f)
+}
+
+// addLaterContents adds to the program's files what its job has made of them afterwards.
+func (l *Lab) addLaterContents(t *store.Trial, written map[string]string) error {
+	for name, recorded := range maps.Clone(written) {
+		path := filepath.Join(l.copyOf(t).Root, name)
+		if path == recorded || !workspace.StampAt(path).Mode.IsRegular() {
+			continue
+		}
+		before, err := hashFile(recorded)
+		if err != nil {
+			return err
+		}
+		if after, err := hashFile(path); err == nil && after != before {
+			written[filepath.Join(filepath.Dir(name), "(after the job)", filepath.Base(name))] = path
+		}
+	}
+	return nil
 }
 
 // hasStatistics reports whether a job has left whole ones, so that only its script may still be running.
