@@ -110,10 +110,9 @@ func (s *settings) complete(env *cli.Env, command []string) (err error) {
 	s.takeChoices(s.lab.Build + line)
 	s.lab.Launcher, s.lab.MaxMemory, s.lab.Say = s.planning.Equip(launch.New(command)), loader.MaxMemory, env.Say
 	s.lab.Input = env.Redirected()
-	if _, isSet := s.lab.Launcher.UsualThreads(); !isSet && s.lab.Launcher.ComputesThreads() &&
-		s.search.Question.Threads == nil && s.search.Question.Candidates == nil {
-		env.Say("warning: your script computes its own default for DVMH_NUM_THREADS, so the baseline may have other " +
-			"threads than your usual run; give --threads N")
+	if doubt := s.lab.Launcher.DoubtOfThreads(); doubt != "" && s.search.Question.Threads == nil &&
+		s.search.Question.Candidates == nil {
+		env.Say("warning: " + doubt + ", so the baseline may have other threads than your usual run; give --threads N")
 	}
 	s.takeThreads()
 	for _, stream := range []*os.File{os.Stdout, os.Stderr} {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/tuning/launch"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
 	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
 )
@@ -68,13 +69,13 @@ func madeWith(c *workspace.Copy, variables []dvm.Variable) (paths []string) {
 	uses := usesOf(variables, strings.Join(texts, "\n"))
 	for _, content := range texts {
 		isUsedIn := func(word string) bool {
-			return slices.ContainsFunc(byName[filepath.Base(expanded(word, content))],
+			return slices.ContainsFunc(byName[filepath.Base(launch.Expanded(word, content))],
 				func(path string) bool { return uses.MatchString(workspace.Text(path)) })
 		}
 		for _, rule := range wholeRule().FindAllStringSubmatch(content, -1) {
 			isMadeWith := uses.MatchString(rule[2]) || slices.ContainsFunc(strings.Fields(rule[2]), isUsedIn)
 			for target := range strings.FieldsSeq(rule[1]) {
-				name := filepath.Base(expanded(target, content))
+				name := filepath.Base(launch.Expanded(target, content))
 				targets[name] = targets[name] || isMadeWith
 			}
 		}
@@ -121,7 +122,7 @@ func makesFileWith(c *workspace.Copy, program string) bool {
 	for _, content := range makefileTexts(c, listing) {
 		namesOf := func(words string) (names []string) {
 			for word := range strings.FieldsSeq(words) {
-				names = append(names, filepath.Base(expanded(word, content)))
+				names = append(names, filepath.Base(launch.Expanded(word, content)))
 			}
 			return names
 		}

@@ -47,8 +47,9 @@ func (b *Builder) Script(c *workspace.Copy, v store.Variant) (string, error) {
 		return "", err
 	}
 	var script strings.Builder
+	script.WriteString(inherited(c))
 	usual := launch.FindScript("dvm")
-	for _, variable := range append(inherited(c), b.usualScript().Environment(steering, c.Relocate)...) {
+	for _, variable := range b.usualScript().Environment(steering, c.Relocate) {
 		script.WriteString("export " + launch.Assignment(variable) + "\n")
 	}
 	standIn := ""
@@ -94,25 +95,6 @@ func SteerRuns(c *workspace.Copy, variables []dvm.Variable) error {
 // StandInForRuns returns where SteerRuns puts its dvm, if one is needed.
 func StandInForRuns(c *workspace.Copy) string {
 	return filepath.Join(c.Folder, standInsName, "run", "dvm")
-}
-
-// inherited returns the settings of the build that come from the environment, which another shell may lack.
-func inherited(c *workspace.Copy) (all []dvm.Variable) {
-	for _, name := range append(c.BuildVariables(), "PCC", "PCXX", "PFORT", "USER_LIBS", "optcconv", "optfconv") {
-		if value := os.Getenv(name); value != "" {
-			all = append(all, dvm.Variable{Name: name, Value: c.Relocate(value)})
-		}
-	}
-	if overrides := MakesOverrides(); overrides != "" {
-		all = append(all, dvm.Variable{Name: "MAKEFLAGS", Value: c.Relocate("-- " + overrides)})
-	}
-	return all
-}
-
-// MakesOverrides returns the assignments on the command line of a make that has started this process.
-func MakesOverrides() string {
-	_, overrides, _ := strings.Cut(" "+os.Getenv("MAKEFLAGS"), " -- ")
-	return overrides
 }
 
 // steeringLate returns a stand-in for dvm that also steers those variables which the build sets itself,
@@ -161,30 +143,6 @@ func writeStandIn(path, content string) error {
 
 var scriptByPath = text.Pattern(`(^|[\s='"(;&@])((?:~|\$[({]?\w+[)}]?|/[^\s'";]*)(?:/[^\s'";]*)?/dvm)($|[\s'";])`)
 
-var firstVariable = text.Pattern(`^\$[({]?(\w+)[)}]?`)
-
-// expanded returns a path without the variables at its beginning, by a text's own values or else the environment's.
-func expanded(path, content string) string {
-	const deepest = 3
-	for range deepest {
-		if strings.HasPrefix(path, "~/") {
-			return launch.Expanded(path)
-		}
-		m := firstVariable().FindStringSubmatch(path)
-		if m == nil {
-			break
-		}
-		value := os.Getenv(m[1])
-		assignment := regexp.MustCompile(`(?m)^\s*(?:export )?` + m[1] + `\s*([:?]?)=\s*"?([^\s"]+)`)
-		own := assignment.FindStringSubmatch(content)
-		if own != nil && (own[1] != "?" || value == "") {
-			value = own[2]
-		}
-		path = cmp.Or(value, "?") + path[len(m[0]):]
-	}
-	return path
-}
-
 // steerNamed steers the scripts of the copy, and the dvm scripts that the
 // command, a Makefile or a script names by a full path.
 func steerNamed(c *workspace.Copy, steering launch.Steering, line string) (string, error) {
@@ -197,7 +155,7 @@ func steerNamed(c *workspace.Copy, steering launch.Steering, line string) (strin
 	redirect := func(content string) string {
 		return scriptByPath().ReplaceAllStringFunc(content, func(match string) string {
 			m := scriptByPath().FindStringSubmatch(match)
-			m[2] = expanded(m[2], content)
+			m[2] = launch.Expanded(m[2], content)
 			script := launch.FindScript(m[2])
 			steered := script.Steered(steering)
 			if steered == "" || !filepath.IsAbs(m[2]) || c.Holds(m[2]) {

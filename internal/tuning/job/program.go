@@ -77,7 +77,7 @@ func executablesIn(words []string, c *workspace.Copy) []string {
 	var visit func(words []string, depth int)
 	visit = func(words []string, depth int) {
 		for _, word := range words {
-			word = homeFolder().ReplaceAllStringFunc(word, launch.Expanded)
+			word = homeFolder().ReplaceAllLiteralString(word, os.Getenv("HOME")+"/")
 			path := inFolder(c.Folder, computedFolder().ReplaceAllString(word, ""))
 			isScript := IsExecutable(path) || workspace.HasScriptEnding(path)
 			if slices.Contains(named, path) || !isScript || isDriver(path) {

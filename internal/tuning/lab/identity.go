@@ -17,11 +17,10 @@ import (
 )
 
 var (
-	// Those of DVM, of its launchers, of MPI and OpenMP, and of compilers.
-	tuningVariable = text.Pattern(`^(DVMH_|dvm|P(CC|CXX|FORT)$|opt[cf]conv$|USER_LIBS$|queuemode$|SBATCH_|` +
+	// Those of DVM, of its launchers, and of MPI and OpenMP.
+	tuningVariable = text.Pattern(`^(DVMH_|dvm|queuemode$|SBATCH_|` +
 		`(G?OMP|KMP|I_MPI|OMPI_MCA|MPICH|MPIR_CVAR|HYDRA|MV2|UCX|GFORTRAN|MKL|OPENBLAS)_|` +
-		`F_UFMTENDIAN$|FORT_|LD_PRELOAD$|` +
-		`(C|C_INCLUDE_|CPLUS_INCLUDE_|(LD_)?LIBRARY_|LD_RUN_|PKG_CONFIG_)PATH$|(C|CXX|CPP|F|LD)FLAGS$)`)
+		`F_UFMTENDIAN$|FORT_|LD_PRELOAD$|LD_LIBRARY_PATH$)`)
 	// Loading a module puts others of these on PATH.
 	tools = strings.Fields("dvm mpirun mpiexec mpicc mpic++ mpicxx mpif90 mpifort mpiicc mpiifort mpiicx mpiifx " +
 		"cc gcc gfortran clang icc icx ifort ifx nvcc pgcc")
@@ -105,7 +104,8 @@ func (l *Lab) inputs() (map[string]string, error) {
 		}
 	}
 	for _, pair := range os.Environ() {
-		if name, value, _ := strings.Cut(pair, "="); tuningVariable().MatchString(name) {
+		name, value, _ := strings.Cut(pair, "=")
+		if tuningVariable().MatchString(name) || slices.Contains(build.CompilersVariables, name) {
 			note("$"+name, value)
 		}
 	}

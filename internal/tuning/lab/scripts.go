@@ -116,8 +116,11 @@ func (l *Lab) renameUsersScripts(c *workspace.Copy, names []string) (rename func
 	}
 	rename = func(content string) string {
 		return scriptMention().ReplaceAllStringFunc(content, func(word string) string {
-			path := launch.Expanded(word)
-			isOutside := filepath.IsAbs(path) && workspace.StampAt(path) != workspace.Stamp{} && !c.Holds(path)
+			path := launch.Expanded(strings.ReplaceAll(word, `"`, ""), content)
+			if !filepath.IsAbs(path) {
+				path = filepath.Join(c.Folder, path)
+			}
+			isOutside := workspace.StampAt(path) != workspace.Stamp{} && !c.Holds(path)
 			if isOutside || !slices.Contains(names, strings.TrimLeft(filepath.Base(word), "-")) {
 				return word
 			}
@@ -157,4 +160,4 @@ func giveSecondName(path string, second func(path string) string, renamed []stri
 	return os.Symlink(target, second(path))
 }
 
-var scriptMention = text.Pattern(`(~|\$\{\w+\}|\$)?[\w./-]*(build|run)\.sh[\w.-]*`)
+var scriptMention = text.Pattern(`(~|\$\{\w+\}"?|\$\(\w+\)|\$\w+"|\$)?[\w./-]*(build|run)\.sh[\w.-]*`)

@@ -39,12 +39,32 @@ var (
 // WithoutRemarks returns a script without its comments.
 func WithoutRemarks(script string) string { return remark().ReplaceAllString(script, "") }
 
-// Expanded returns a path of a script with the home folder and the environment's variables filled in.
-func Expanded(path string) string {
+var firstVariable = text.Pattern(`^\$[({]?(\w+)[)}]?`)
+
+// Expanded returns a path of a script or a Makefile with the home folder and its variables filled in. At its beginning
+// those get the text's own values, and otherwise the environment's.
+func Expanded(path, content string) string {
+	const deepest = 3
+	for range deepest {
+		m := firstVariable().FindStringSubmatch(path)
+		if m == nil {
+			break
+		}
+		value := os.Getenv(m[1])
+		if m[1] == "PWD" {
+			value = "."
+		}
+		assignment := regexp.MustCompile(`(?m)^\s*(?:export )?` + m[1] + `\s*([:?]?)=\s*"?([^\s";]+)`)
+		own := assignment.FindStringSubmatch(content)
+		if own != nil && (own[1] != "?" || value == "") {
+			value = own[2]
+		}
+		path = cmp.Or(value, "?") + path[len(m[0]):]
+	}
 	if rest, isInHome := strings.CutPrefix(path, "~/"); isInHome {
 		path = "$HOME/" + rest
 	}
-	return os.ExpandEnv(path)
+	return os.Expand(path, func(name string) string { return cmp.Or(os.Getenv(name), "${"+name+"}") })
 }
 
 // Scripts returns those that the command leads to, each before the ones that it names.
@@ -77,7 +97,7 @@ func withNamed(file, content string, depth int) []*Script {
 	}
 	all, code := []*Script{parseScript(file, content)}, WithoutRemarks(content)
 	follow := func(name string, read func(path string) string) {
-		name = Expanded(name)
+		name = Expanded(name, code)
 		if read(name) == "" {
 			name = path.Join(path.Dir(file), path.Base(name)) // as after $(dirname $0)
 		}
@@ -107,8 +127,17 @@ func asShell(content string) string {
 }
 
 // UsualThreads returns those that a process gets from the user's own settings. Of a list it takes the first.
-// A setting that needs a condition is left out: if that holds, it overrides whatever a run is given.
 func (l Launcher) UsualThreads() (threads int, isSet bool) {
+	value := l.threadsSetting()
+	if allCores().MatchString(value) {
+		return runtime.NumCPU(), true
+	}
+	_, err := fmt.Sscanf(value, "%d", &threads)
+	return threads, err == nil && threads >= 0
+}
+
+// threadsSetting leaves out one that needs a condition: if that holds, it overrides whatever a run is given.
+func (l Launcher) threadsSetting() string {
 	value, scripts := cmp.Or(l.Script.withoutOptions().Value(threadsVariable), os.Getenv(threadsVariable)), l.Scripts()
 	for _, word := range l.Command {
 		if own, isSet := strings.CutPrefix(word, threadsVariable+"="); isSet {
@@ -131,17 +160,23 @@ func (l Launcher) UsualThreads() (threads int, isSet bool) {
 			return cmp.Or(script.withoutOptions().expand(reference), script.expand(reference), reference)
 		})
 	}
-	if allCores().MatchString(value) {
-		return runtime.NumCPU(), true
-	}
-	_, err := fmt.Sscanf(value, "%d", &threads)
-	return threads, err == nil && threads >= 0
+	return value
 }
 
 var threadsDefault = text.Pattern(`\$\{` + threadsVariable + `:?[-=]"?\$`)
 
-// ComputesThreads reports whether a script gives those a default that depends on something else.
-func (l Launcher) ComputesThreads() bool { return threadsDefault().MatchString(l.Code()) }
+// DoubtOfThreads says why the usual ones are not known for sure, or is empty.
+func (l Launcher) DoubtOfThreads() string {
+	_, isSet := l.UsualThreads()
+	counts := strings.FieldsFunc(l.threadsSetting(), func(r rune) bool { return r == ',' || r == ' ' })
+	switch {
+	case isSet && len(slices.Compact(counts)) > 1 && !strings.ContainsAny(l.threadsSetting(), "$`"):
+		return threadsVariable + " is a list, and a trial gives all its processes the same threads"
+	case !isSet && threadsDefault().MatchString(l.Code()):
+		return "your script computes its own default for " + threadsVariable
+	}
+	return ""
+}
 
 // RedirectsInput reports whether a script of the command gives a program an input of its own. One that no launcher's
 // line names may be in any, behind a variable.

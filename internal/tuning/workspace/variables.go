@@ -32,6 +32,7 @@ var (
 	sideTarget = text.Pattern(`(?m)^((?:un)?install|dist|release|backup|deploy|\w*clean\w*) *:[^=\n]*\n((?:\t.*\n?)+)`)
 
 	identifier       = text.Pattern(`[A-Za-z_]\w*`)
+	variableLookup   = text.Pattern(`(?:\$?(?i:env|environ|getenv)[[({.]["']?|\$[({]?)(\w+)`) // as in Perl or awk
 	batchVariable    = text.Pattern(`^(SLURM|PBS|LSB)_`)
 	changingVariable = text.Pattern(`^(_|PWD|OLDPWD|SHLVL|PATH|HOME|TERM|TMPDIR|DISPLAY|HOSTNAME|USER|SSH_.*)$`)
 )
@@ -201,12 +202,10 @@ func (f *follower) expand(word string) string {
 	return word
 }
 
-var secretName = text.Pattern(`(?i)token|secret|passw|key|credential`)
-
-// BuildVariables returns the names of those in the environment that Makefiles and scripts use, but for secrets.
+// BuildVariables returns the names of those in the environment that commands, Makefiles and scripts use.
 func (c *Copy) BuildVariables() (names []string) {
 	for _, name := range slices.Sorted(maps.Keys(c.snapshot.ofBuild)) {
-		if c.snapshot.ofBuild[name] && !secretName().MatchString(name) {
+		if c.snapshot.ofBuild[name] {
 			names = append(names, name)
 		}
 	}
@@ -215,19 +214,20 @@ func (c *Copy) BuildVariables() (names []string) {
 
 // noteVariables notes those of the environment that a text names. A script has many ways to use one, such as ifdef.
 func (f *follower) noteVariables(d *document) {
-	names := identifier
+	uses := identifier
 	if d.kind == data {
-		names = variableUse
+		uses = variableLookup
 	}
 	for line := range strings.Lines(d.content) {
 		if d.isComment(line) {
 			continue
 		}
-		for _, use := range names().FindAllString(line, -1) {
-			name := strings.Trim(use, "$(){}")
+		for _, m := range uses().FindAllStringSubmatch(line, -1) {
+			name := m[len(m)-1]
 			if value, isSet := os.LookupEnv(name); isSet && !changingVariable().MatchString(name) {
 				f.variables[name] = value
-				f.ofBuild[name] = f.ofBuild[name] || d.kind == script && !batchVariable().MatchString(name)
+				isUsed := d.kind == script || d.kind == command || d.kind == data && !d.isLoose
+				f.ofBuild[name] = f.ofBuild[name] || isUsed && !batchVariable().MatchString(name)
 			}
 		}
 	}

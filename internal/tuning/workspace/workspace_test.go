@@ -191,8 +191,7 @@ func TestTheUsersOwnLibraryIsAnInput(t *testing.T) {
 
 func TestAMakefilesVariablesAreKnown(t *testing.T) {
 	t.Setenv("SIZE", "5")
-	t.Setenv("API_KEY", "x")
-	top := home(t, map[string]string{"w/Makefile": "SIZE ?= 1\nall:\n\tcc -DN=$(SIZE) -DK=$(API_KEY) $(UNSET)"})
+	top := home(t, map[string]string{"w/Makefile": "SIZE ?= 1\nall:\n\tcc -DN=$(SIZE) $(UNSET)"})
 	clitest.Equal(t, []string{"SIZE"}, made(t, corpus.Must(take(t, top, "make"))(t)).BuildVariables())
 }
 
