@@ -246,3 +246,10 @@ func isMakefile(path string) bool {
 }
 
 func stemOf(name string) string { return strings.TrimSuffix(name, filepath.Ext(name)) }
+
+var plainFind = text.Pattern(`\bfind\s+(["']?[^-\s]\S*\s+)*["']?$`)
+
+// isListedPlainly reports whether find begins at the word, and would not follow a link there.
+func (m mention) isListedPlainly() bool {
+	return plainFind().MatchString(m.before) && !strings.HasSuffix(m.spelling, "/")
+}

@@ -21,6 +21,10 @@ func (f *follower) followRelative(m mention, folder, written string) error {
 		return fmt.Errorf("%s writes to %s, which is shared and not copied, so a trial would change your file; "+
 			"--share is only for what the program reads", m.place(), m.spelling)
 	}
+	if e := f.entries[physical(path)]; e != nil && e.role == shared && e.Mode.IsDir() && m.isListedPlainly() {
+		return fmt.Errorf("%s runs find on %s, which is shared, and find does not look behind the link that a trial "+
+			"gets; write find -H there", m.place(), m.spelling)
+	}
 	if m.isLoose && !isSmallFile(path) {
 		return nil
 	}

@@ -277,3 +277,15 @@ func TestChangesAreUndoneAndKept(t *testing.T) {
 	clitest.Equal(t, before, corpus.Must(take(t, top, "", "../mesh"))(t).Fingerprints())
 	clitest.Equal(t, "ONE x", Text(aside+"/a")+" "+Text(aside+"/new"))
 }
+
+func TestFindMustSeeIntoASharedFolder(t *testing.T) {
+	for line, isRefused := range map[string]bool{
+		"find data -type f": true, "D=@/w/data\nn=$(find . \"$D\" | wc -l)": true,
+		"find -H data": false, "find data/": false, "find . -name data": false,
+	} {
+		top := home(t, map[string]string{"w/go.sh": line, "w/data/a": "1"})
+		if _, err := take(t, top, "sh go.sh", filepath.Join(top, "w/data")); (err != nil) != isRefused {
+			t.Errorf("%q gives %v", line, err)
+		}
+	}
+}
