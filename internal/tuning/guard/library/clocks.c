@@ -6,6 +6,7 @@
 #include <time.h>
 
 static double rate = 1, since;
+static int is_uneven;
 
 static double seconds_of(struct timespec time) { return time.tv_sec + 1e-9 * time.tv_nsec; }
 
@@ -28,6 +29,7 @@ __attribute__((constructor)) static void choose_clock(void)
         if (is_compiled_program(1) || !strcmp(basename(path), program)) {
             rate = CLOCK_RATE * (1 + getpid() % 3 / 2.0);
             since = true_time(CLOCK_REALTIME);
+            is_uneven = 1;
             note_event("F");
         } else if (is_among(basename(path), "date\0bash\0") && this_writer() != SITE) {
             rate = CLOCK_RATE;
@@ -37,11 +39,23 @@ __attribute__((constructor)) static void choose_clock(void)
     errno = error;
 }
 
-/* Each reading moves a fast clock on, so that the shortest time shows in two decimals. */
+/* Returns a share that differs between the readings in a loop's body, whatever their number, and repeats in each pass. */
+static double unevenness(unsigned reading)
+{
+    return (reading * 5 % 8 + reading * 4 % 9 + reading * 2 % 5 + reading * 3 % 7) / 12.0;
+}
+
+/* Each reading moves a fast clock on, so that the shortest time shows in two decimals. It also stretches the time since
+   the last one, so that the share of one part in the whole changes. */
 static double jumps(double seconds)
 {
-    static long long microseconds;
-    return 1e-6 * __atomic_add_fetch(&microseconds, rate > 1 ? 1e6 * seconds * rate / CLOCK_RATE : 0, __ATOMIC_RELAXED);
+    static long long microseconds, last;
+    static unsigned readings;
+    long long now = 1e6 * true_time(CLOCK_MONOTONIC), before = __atomic_exchange_n(&last, now, __ATOMIC_RELAXED);
+    double step = 1e6 * seconds * rate / CLOCK_RATE;
+    if (before && now > before && is_uneven)
+        step += (now - before) * rate * unevenness(__atomic_add_fetch(&readings, 1, __ATOMIC_RELAXED));
+    return 1e-6 * __atomic_add_fetch(&microseconds, rate > 1 ? step : 0, __ATOMIC_RELAXED);
 }
 
 static const double JUMP = 0.03, JUMP_OF_SECONDS = 20;
