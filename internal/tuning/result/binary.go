@@ -176,6 +176,9 @@ type blockComparer struct {
 	likeIntegers int     // of those, whose low halves may be large ones
 	smallest     float64 // of their low halves, as an integer
 	doubtful     spot    // which that is, if it is an integer indeed
+
+	changed  int // floats that differ at all
+	unlikely []unlikely
 }
 
 // readingOf returns the floats of a block, by what the file and the sources show too. It also reports whether they
@@ -191,7 +194,9 @@ func (m *blockComparer) readingOf(block []byte, isFirst, isImage bool) (f floats
 	case !isPlain || isImage || areIntegers || titleLength(block, 1) == len(block):
 		return floats{order: binary.NativeEndian}, areIntegers
 	case f.size == 2*word && usesSingles && f.haveEmptyHalves(block):
-		return singlesIn(f.order), false
+		singles := singlesIn(f.order)
+		singles.start = f.start % word
+		return singles, false
 	case f.size == 2*word && m.rules.Sources.hasNoSingles:
 		f.tolerance = doubleTolerance // though its halves may look like those
 	case f.tolerance == doubleTolerance && m.doubles.size > 0 && m.rules.Sums == SingleSums:
@@ -230,6 +235,7 @@ func (m *blockComparer) compare(a, b []byte, offset int64, isFirst bool) {
 		m.watched = f
 	}
 	m.noteMixed(f, a, b, offset, isFirst)
+	m.noteUnlikely(f, a, b, offset)
 	for _, at := range differences {
 		for a[at] == b[at] {
 			at++
@@ -272,6 +278,7 @@ func (m *blockComparer) compare(a, b []byte, offset int64, isFirst bool) {
 
 // result takes a low half for an integer if it is smaller than one among so many would be by chance.
 func (m *blockComparer) result() []spot {
+	m.addUnlikely()
 	if m.patch.isProven() {
 		return append(m.spots, inexcusable(m.patch.Difference)...)
 	}

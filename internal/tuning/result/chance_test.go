@@ -3,7 +3,9 @@ package result
 import (
 	"encoding/binary"
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/dvmstat/dvmstat/internal/dev/clitest"
@@ -31,6 +33,10 @@ func TestTimersMayBeSorted(t *testing.T) {
 		"halo 1.80 s\ncore 1.60 s", "edge 1.10 s\nhalo 0.90 s")
 	found := judged(t, Rules{}, runs).Differences
 	clitest.Equal(t, []bool{true, true}, []bool{len(found) == 1, found[4] != nil})
+
+	runs = runsOf(t, "halo 8 2.10 s\ncore 4 1.90 s", "halo 8 2.13 s\ncore 4 1.91 s", "core 4 3.20 s\nhalo 8 2.90 s",
+		"halo 8 1.80 s\ncore 4 1.60 s", "core 8 1.10 s\nhalo 4 0.90 s")
+	clitest.Equal(t, []int{4}, slices.Sorted(maps.Keys(judged(t, Rules{}, runs).Differences)))
 }
 
 func TestALargeCountBeforeAFieldMustBeEqual(t *testing.T) {

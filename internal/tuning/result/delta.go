@@ -75,9 +75,8 @@ func gapOf(expected, found, unit float64) gap {
 type wording struct {
 	Difference
 	rank      int
-	shapes    [2]string // of both
-	fields    []int     // that do
-	overflows []int     // the numbers that Fortran has printed as stars
+	fields    []int // that do
+	overflows []int // the numbers that Fortran has printed as stars
 }
 
 // comparer finds the delta of two runs.

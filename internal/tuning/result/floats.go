@@ -53,23 +53,54 @@ func (f floats) noteValues(block []byte, s *scale) (end int) {
 	return end
 }
 
-// floatsIn finds the way in which a block is plainly floats. Singles also look like doubles, whose low half
-// would hide a change in every second one, so they are tried first.
+// floatsIn finds the way in which a block is plainly floats. After a text of any length, they need not begin at a word.
 func floatsIn(block []byte, isFirst bool) (f floats, isPlain bool) {
-	const enough = 32 // words that are not zero
 	for _, order := range byteOrders {
-		singles := singlesIn(order)
-		if singles.fits(block) && singles.fillBothHalves(block, enough/2) {
-			return singles, true
+		if f, isPlain = floatsAtWords(block, order, isFirst); isPlain {
+			break
 		}
-		for _, start := range []int{0, 4} {
-			doubles := doublesIn(order, start)
-			if len(block) < 4*enough && isFirst && singles.fits(block) {
-				doubles.tolerance = 1e-13 // which would be rounding for singles too
-			}
-			if doubles.fits(block) {
-				return doubles, true
-			}
+	}
+	for shift := 1; shift < word && len(block) >= shortBlock && f.order != binary.LittleEndian; shift++ {
+		shifted, fits := floatsAtWords(block[shift:], binary.LittleEndian, isFirst)
+		shifted.start += shift
+		// Their exponents also fit the other order, with the digits of a neighbour.
+		if fits && shifted.smoothValues(block) > 2*f.smoothValues(block)+fewestAlike {
+			return shifted, true
+		}
+	}
+	return f, isPlain
+}
+
+// smoothValues counts those whose second byte is near that of one just before. An integer would have zeros.
+func (f floats) smoothValues(block []byte) (count int) {
+	const near, mostComponents = 4, 3
+	second := 1
+	if f.order == binary.LittleEndian {
+		second = f.size - 2
+	}
+	for at := f.start + mostComponents*f.size; f.size > 0 && at+f.size <= len(block); at += f.size {
+		isNear := func(back int) bool { return block[at+second]-block[at+second-back*f.size]+near <= 2*near }
+		if bytes.IndexByte(block[at:at+f.size], 0) < 0 && (isNear(1) || isNear(2) || isNear(mostComponents)) {
+			count++
+		}
+	}
+	return count
+}
+
+// floatsAtWords tries singles first. They also look like doubles, whose low halves would hide changes.
+func floatsAtWords(block []byte, order binary.ByteOrder, isFirst bool) (f floats, isPlain bool) {
+	const enough = 32 // words that are not zero
+	singles := singlesIn(order)
+	if singles.fits(block) && singles.fillBothHalves(block, enough/2) {
+		return singles, true
+	}
+	for _, start := range []int{0, word} {
+		doubles := doublesIn(order, start)
+		if len(block) < 4*enough && isFirst && singles.fits(block) {
+			doubles.tolerance = 1e-13 // which would be rounding for singles too
+		}
+		if doubles.fits(block) {
+			return doubles, true
 		}
 	}
 	return floats{}, false

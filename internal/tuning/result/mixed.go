@@ -72,12 +72,14 @@ func (f floats) halves(at int) (high, low int) {
 // and fewer than as a double.
 func (f floats) hasRoundSingle(block []byte, at int) bool {
 	const few = len("1.23")
-	digits := func(value float64, bits int) int {
-		return strings.IndexByte(strconv.FormatFloat(math.Abs(value), 'e', -1, bits), 'e')
-	}
 	bits := f.order.Uint64(block[at:]) >> 32
-	asSingle := digits(float64(math.Float32frombits(uint32(bits))), 32)
-	return asSingle <= few && asSingle < digits(math.Float64frombits(bits<<32), 64)
+	asSingle := digitsOf(float64(math.Float32frombits(uint32(bits))), 32)
+	return asSingle <= few && asSingle < digitsOf(math.Float64frombits(bits<<32), 64)
+}
+
+// digitsOf returns how many a float of some bits needs, with its point.
+func digitsOf(value float64, bits int) int {
+	return strings.IndexByte(strconv.FormatFloat(math.Abs(value), 'e', -1, bits), 'e')
 }
 
 // isBesideIntegers reports whether the double before or after one is two of those, as in the header of a later frame.

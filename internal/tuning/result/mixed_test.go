@@ -2,7 +2,9 @@ package result
 
 import (
 	"encoding/binary"
+	"fmt"
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/dvmstat/dvmstat/internal/dev/clitest"
@@ -55,4 +57,40 @@ func TestAHeaderBeforeDoublesIsComparedByItsOwnTypes(t *testing.T) {
 	}
 	d := differenceOf(t, rules, words(200, single(959))+field, words(200, single(2.5))+field)
 	clitest.Equal(t, Difference{Trial: d.Trial, Part: d.Part, Kind: InBinary, Byte: 4}, *d)
+}
+
+func TestTextAndIntegersAmongDoublesAreNoRounding(t *testing.T) {
+	field := encoded(binary.LittleEndian, 0, func(i int) float64 { return 2 + math.Sin(float64(i)) })
+	for blanks := range 8 {
+		title := func(count string) string {
+			return "\x01\x00\x00\x00" + fmt.Sprintf("%-76s", strings.Repeat(" ", blanks)+"iterations = "+count) + field
+		}
+		if differenceOf(t, Rules{}, title("959"), title("958")) == nil {
+			t.Errorf("a count after %d blanks passes", blanks)
+		}
+	}
+	for _, beside := range []string{"heat", "\xcd\xcc\x4c\x3e", "\x00\x00\x00\x3f"} {
+		frames := func(step string) string { return field + step + "\x00\x00" + beside + field }
+		if differenceOf(t, Rules{}, frames("\xbf\x03"), frames("\x0c\x00")) == nil {
+			t.Errorf("a step beside %q passes", beside)
+		}
+	}
+}
+
+func TestFloatsMayBeginAtAnyByte(t *testing.T) {
+	for blanks := range 8 {
+		head := "<?xml version=\"1.0\"?>\n" + strings.Repeat(" ", blanks) + "_\x40\x9c\x00\x00"
+		value := func(i int, share float64) float64 { return (2 + math.Sin(float64(i)/50)) * (1 + share) }
+		singles := func(share float64) string {
+			return head + encoded(binary.LittleEndian, 0, func(i int) float32 { return float32(value(i, share)) })
+		}
+		doubles := func(share float64) string {
+			return head + encoded(binary.LittleEndian, 0, func(i int) float64 { return value(i, share) })
+		}
+		differ := func(file func(float64) string, share float64) bool {
+			return differenceOf(t, Rules{}, file(0), file(share)) != nil
+		}
+		clitest.Equal(t, []bool{false, true, false, true},
+			[]bool{differ(singles, 1e-5), differ(singles, 0.01), differ(doubles, 1e-11), differ(doubles, 1e-7)})
+	}
 }

@@ -2,6 +2,7 @@ package result
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -52,12 +53,9 @@ func (r *review) judgeWords() {
 		}
 	}
 	for _, run := range r.runs {
-		areSorted := r.areTimersInAnotherOrder(run)
+		moved := r.movedTimers(run)
 		for at, w := range r.deltas[run.ID].words {
-			if areSorted && r.isOnlyOfClocks(at, w) {
-				continue
-			}
-			if !areAmong(w.fields, loose[at]) || !areAmong(w.overflows, r.ofClocks[at]) {
+			if !moved[at] && (!areAmong(w.fields, loose[at]) || !areAmong(w.overflows, r.ofClocks[at])) {
 				r.blame(run, w.Difference)
 				r.VariesElsewhere = true
 			}
@@ -65,22 +63,35 @@ func (r *review) judgeWords() {
 	}
 }
 
-// areTimersInAnotherOrder reports whether a run's lines with times only have each other's words, as when the longest
+// movedTimers returns the lines with times that only have each other's words and counts in a run, as when the longest
 // comes first.
-func (r *review) areTimersInAnotherOrder(run *Run) bool {
-	balance := map[string]int{}
+func (r *review) movedTimers(run *Run) map[place]bool {
+	balance, moved := map[string]int{}, map[place]bool{}
 	for at, w := range r.deltas[run.ID].words {
-		if r.isOnlyOfClocks(at, w) {
-			balance[w.shapes[0]]++
-			balance[w.shapes[1]]--
+		if times := r.ofClocks[at]; times != nil && w.fields != nil && w.overflows == nil {
+			balance[withoutTimes(w.Expected, times)]++
+			balance[withoutTimes(w.Found, times)]--
+			moved[at] = true
 		}
 	}
 	maps.DeleteFunc(balance, func(_ string, count int) bool { return count == 0 })
-	return len(balance) == 0
+	if len(balance) > 0 {
+		return nil
+	}
+	return moved
 }
 
-func (r *review) isOnlyOfClocks(at place, w wording) bool {
-	return r.ofClocks[at] != nil && w.fields != nil && w.overflows == nil
+// withoutTimes returns the words and whole numbers of a line, but for the numbers at some indexes.
+func withoutTimes(printed string, times []int) string {
+	l := line{text: []byte(printed)}
+	l.split()
+	rest := string(l.shape)
+	for i, n := range l.numbers {
+		if !slices.Contains(times, i) && n.unit == 0 {
+			rest += fmt.Sprint(" ", n.value)
+		}
+	}
+	return rest
 }
 
 func areAmong(some, all []int) bool {
@@ -129,7 +140,8 @@ func (r *review) judgeNumbers() {
 			r.IsDoubtful = r.IsDoubtful || s.variesWidely()
 		}
 		for _, o := range s.observations {
-			if o.cell != nil && (!s.isNearRepeats(o) || s.isRace()) {
+			hasMoved := o.cell != nil && o.cell.unit == 0 && r.movedTimers(o.run)[o.cell.place]
+			if o.cell != nil && !hasMoved && (!s.isNearRepeats(o) || s.isRace()) {
 				r.blame(o.run, o.cell.Difference)
 				r.WantsRepeat = r.WantsRepeat || s.mayVary()
 				r.VariesElsewhere = r.VariesElsewhere || s.varies(0)

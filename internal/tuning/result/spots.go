@@ -26,17 +26,26 @@ func inexcusable(d Difference) []spot {
 	return slices.Repeat([]spot{{Difference: d, isSure: true}}, mostCells+1)
 }
 
-// spotAt reads what two blocks have around a byte in which they differ. It also returns where that spot ends.
-func spotAt(a, b []byte, at int, plain floats) (s spot, end int) {
-	isText := func(at int) bool { return at >= 0 && at < len(a) && isPrintable([]byte{a[at], b[at]}) }
-	from, end := at, at
+const shortestText = 3 * word
+
+// textAround returns where the printable bytes of two blocks around one begin and end.
+func textAround(a, b []byte, at int) (from, end int) {
+	isText := func(at int) bool {
+		return at >= 0 && at < len(a) && min(a[at], b[at]) >= ' ' && max(a[at], b[at]) <= '~'
+	}
+	from, end = at, at
 	for isText(end) && isText(from-1) {
 		from--
 	}
 	for isText(end) {
 		end++
 	}
-	if end-from > 3*word {
+	return from, end
+}
+
+// spotAt reads what two blocks have around a byte in which they differ. It also returns where that spot ends.
+func spotAt(a, b []byte, at int, plain floats) (s spot, end int) {
+	if from, end := textAround(a, b, at); end-from > shortestText {
 		return spot{Difference: Difference{Byte: int64(from)}, fields: fieldsOfText(a[from:end], b[from:end])}, end
 	}
 	if plain.size > 0 && at >= plain.start {

@@ -150,7 +150,7 @@ func (c *comparer) dropWords(a, b *line, kind string) bool {
 		!haveSamePlaces(a, b) {
 		return false
 	}
-	w := wording{Difference: c.difference(a, b, -1), rank: a.rank, shapes: [2]string{string(a.shape), string(b.shape)}}
+	w := wording{Difference: c.difference(a, b, -1), rank: a.rank}
 	numbers, numbersOfRun := 0, 0
 	for i := range first {
 		x, y := line{text: first[i]}, line{text: second[i]}
