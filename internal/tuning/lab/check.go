@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/dvm"
 	"github.com/dvmstat/dvmstat/internal/tuning/job"
 	"github.com/dvmstat/dvmstat/internal/tuning/launch"
@@ -30,6 +31,9 @@ func (l *Lab) check(ctx context.Context, t *store.Trial, f finished) (isRefused 
 		first = l.Trials()[i]
 	}
 	l.removeOldResults(t, first, f)
+	if err := l.checkOwnNames(t); err != nil {
+		return false, err
+	}
 	command := job.Command{Arguments: job.Shell(c.Relocate(l.Check)), Folder: c.Folder, Variables: c.Environment()}
 	for name, of := range map[string]*store.Trial{"STATTUNE_OUTPUT": t, "STATTUNE_REFERENCE": first} {
 		path, err := filepath.Abs(of.File(store.OutputEnding))
@@ -72,18 +76,46 @@ func (l *Lab) removeOldResults(t, first *store.Trial, f finished) {
 	}
 }
 
-// checkOwnNames fails if the check names a file of the working folder in two ways, since both then lead to the copy.
-func (l *Lab) checkOwnNames(context.Context) error {
-	fullPath := regexp.MustCompile(regexp.QuoteMeta(l.snapshot.Working) + `/([^\s"';|&<>)]+)`)
-	home := os.Getenv("HOME") + "/"
-	withHome := strings.NewReplacer("~/", home, "$HOME/", home, "${HOME}/", home)
-	for line := range strings.Lines(launch.Launcher{Command: job.Shell(l.Check)}.Text()) {
-		for _, m := range fullPath.FindAllStringSubmatch(withHome.Replace(line), -1) {
-			if regexp.MustCompile(`[\s"'](\./)?` + regexp.QuoteMeta(m[1]) + `($|[\s"';|&)])`).MatchString(line) {
-				return fmt.Errorf("--check names both %s and %s, and in a trial both are its own copy; give your "+
-					"right result another name, and compare with that", m[1], m[0])
+// checkOwnNames fails if the check sets a file that the run has written against the user's earlier one, since a full
+// path leads to the copy too.
+func (l *Lab) checkOwnNames(t *store.Trial) error {
+	c := l.copyOf(t)
+	code := enteredFolder().ReplaceAllString(textsNamedBy(c.Relocate(l.Check), c.Folder, 2), "")
+	fullPaths := regexp.MustCompile(regexp.QuoteMeta(c.Folder) + `(/[^\s"';|&<>),]*|\b)`)
+	for _, m := range fullPaths.FindAllStringSubmatch(code, -1) {
+		named := filepath.Join(".", m[1])
+		for _, name := range t.Written {
+			mentions := regexp.MustCompile(`(^|[^\w.-])` + regexp.QuoteMeta(filepath.Base(name)) + `\b`)
+			count := len(mentions.FindAllString(code, -1))
+			isInFolder := named == "." || strings.HasPrefix(name, named+"/")
+			isUsers := workspace.StampAt(filepath.Join(l.Working, name)).Mode.IsRegular()
+			isMeant := count > 0 || comparesFolders().MatchString(code)
+			if isUsers && (named == name && count > 1 || isInFolder && isMeant) {
+				return fmt.Errorf("--check names %s, which in a trial is its own copy, so it could compare %s with "+
+					"itself; give your right result another name, and name the files from the current folder",
+					filepath.Join(l.snapshot.Working, named), name)
 			}
 		}
 	}
 	return nil
+}
+
+var (
+	enteredFolder   = text.Pattern(`\bcd\s+\S+`)
+	comparesFolders = text.Pattern(`\bdiff\s+-\w*r`)
+	fileName        = text.Pattern(`[\w./-]+`)
+)
+
+// textsNamedBy returns a command with the scripts that it leads to in a folder.
+func textsNamedBy(command, folder string, depth int) string {
+	all := launch.WithoutRemarks(command)
+	for _, path := range fileName().FindAllString(all, -1) {
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(folder, path)
+		}
+		if depth > 0 && (workspace.HasScriptEnding(path) || launch.ScriptText(path) != "") {
+			all += "\n" + textsNamedBy(workspace.Text(path), folder, depth-1)
+		}
+	}
+	return all
 }

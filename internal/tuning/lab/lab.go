@@ -79,7 +79,7 @@ type Lab struct {
 func Open(ctx context.Context, o Options) (*Lab, error) {
 	l := &Lab{Options: o, opened: time.Now(), seen: map[string]time.Time{}, listed: map[*store.Trial]listing{}}
 	steps := []func(context.Context) error{l.takeFolder, l.readParameters, l.storeInput, l.takeSnapshot, l.checkPatches,
-		l.checkOwnNames, l.startGuard, l.resume}
+		l.startGuard, l.resume}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			l.Close()
