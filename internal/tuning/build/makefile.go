@@ -78,7 +78,7 @@ func steeredMakefile(content string, variables []dvm.Variable, relocate func(str
 	return content
 }
 
-var makesCall = text.Pattern(`(?m)^.*(\bg?make|\$[({]MAKE[)}])\s.*=.*`)
+var makesCall = text.Pattern(`(?m)^.*(\bg?make|\$[({]MAKE[)}])\s(\\\r?\n|.)*=(\\\r?\n|.)*`)
 
 // steeredCalls does the same with the command lines of make in a Makefile or a script.
 func steeredCalls(content string, variables []dvm.Variable) string {

@@ -41,7 +41,7 @@ func (b *Builder) Script(c *workspace.Copy, v store.Variant) (string, error) {
 		pairs = append(pairs, b.filling(variable.Name, variable.Value)...)
 	}
 	pairs = append(pairs, b.filling("flags", strings.Join(flags, " "))...)
-	line = c.Relocate(strings.NewReplacer(pairs...).Replace(line))
+	line = c.Relocate(launch.Filler(steering.Set, pairs...).Replace(line))
 	line, err := steerNamed(c, steering, line)
 	if err != nil {
 		return "", err

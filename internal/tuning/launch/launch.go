@@ -95,7 +95,7 @@ func (l Launcher) Start(c dvm.Choice, own ...dvm.Variable) (arguments []string, 
 	for _, v := range own {
 		pairs = append(pairs, "{"+v.Name+"}", v.Value)
 	}
-	fill := strings.NewReplacer(pairs...)
+	fill := Filler(own, pairs...)
 	for _, word := range l.Command {
 		if word == "{grid}" {
 			arguments = append(arguments, strings.Fields(grid)...)
@@ -108,6 +108,16 @@ func (l Launcher) Start(c dvm.Choice, own ...dvm.Variable) (arguments []string, 
 		variables = append(l.Script.others(variables), variables...)
 	}
 	return arguments, variables
+}
+
+// Filler returns what puts values in the places of some words such as {NAME}. It leaves ${NAME} to the shell if that
+// has such a variable.
+func Filler(variables []dvm.Variable, pairs ...string) *strings.Replacer {
+	var kept []string
+	for _, v := range variables {
+		kept = append(kept, "${"+v.Name+"}", "${"+v.Name+"}")
+	}
+	return strings.NewReplacer(append(kept, pairs...)...)
 }
 
 func (l Launcher) variables(c dvm.Choice) (all []dvm.Variable) {

@@ -100,8 +100,10 @@ func (s *Script) Steered(steering Steering) string {
 
 // setting returns the export's line with another value.
 func (e export) setting(line string, v dvm.Variable) string {
+	_, rest, _ := strings.Cut(line, e.written)
+	isUsed := strings.Contains(rest, "$"+v.Name) || strings.Contains(rest, "${"+v.Name+"}")
 	switch {
-	case !e.goesOn:
+	case !e.goesOn && !isUsed:
 		return line + "\nexport " + Assignment(v)
 	case strings.ContainsAny(e.written, "(`"), strings.HasSuffix(e.written, "="): // the value goes on too
 		return line
