@@ -88,7 +88,7 @@ type comparer struct {
 	processes  [2]int
 	hosts      []string
 	program    string
-	files      map[string]bool // the last names of the reference's
+	unequal    map[string]bool // the last names of the files that are so
 	part       Part
 	scales     scales
 	learnt     int  // the last line that those had from the start
@@ -112,9 +112,15 @@ func newComparer(reference, run *Run, rules Rules) *comparer {
 	c.calendars = [2]calendar{calendarOf(reference.Period), calendarOf(run.Period)}
 	c.cores = [2]int{reference.Choice.Cores(), run.Choice.Cores()}
 	c.processes = [2]int{reference.Choice.Processes(), run.Choice.Processes()}
-	c.program, c.files = reference.Program, map[string]bool{}
+	c.program, c.unequal = reference.Program, map[string]bool{}
+	hashes := map[string]string{}
+	for _, p := range run.Parts {
+		hashes[p.Name] = p.Hash
+	}
 	for _, p := range reference.Parts {
-		c.files[path.Base(p.Name)] = true
+		if p.Hash == "" || p.Hash != hashes[p.Name] {
+			c.unequal[path.Base(p.Name)] = true
+		}
 	}
 	c.hasOtherSteps = reference.Steps > 0 && run.Steps > 0 && reference.Steps != run.Steps
 	return c

@@ -25,6 +25,7 @@ type effect struct {
 	isUnlikely    bool    // some value that is scaled cannot be a time, and has not the words of a rate
 	isNoRatio     bool    // some value is whole, or large
 	hasMovedFar   bool    // some value has, further than a result with a new seed would
+	isShare       bool    // it is a percentage, and has moved further than a few wrong cells would move one
 }
 
 // changes has the first lines of some, in order.
@@ -54,6 +55,7 @@ func (e *experiment) note(key numberKey, line int, g gap, contextOf func() conte
 		!f.isPercentage() && g.unit == 0
 	f.hasMovedFar = f.hasMovedFar || g.widestShare > noise || f.isPercentage() ||
 		g.widest > 1 && size > epoch && size < 3*epoch
+	f.isShare = f.isShare || f.isPercentage() && g.widestShare > noise
 	kind := &f.moved
 	if g.isScaled() {
 		kind, e.hasTimes = &f.scaled, true
@@ -120,7 +122,7 @@ func (e *experiment) originOf(key numberKey, line int) origin {
 		return ofClock
 	case e.hasChance || !mayHaveTime:
 		return unsettled
-	case mayBeRatio && f.isPercentage() && e.hasOneThread:
+	case mayBeRatio && f.isShare && e.hasOneThread:
 		return ofClock
 	case mayBeRatio && f.hasMovedFar && (count <= mostCells || !strings.HasPrefix(key.kind, wordless)):
 		return likely

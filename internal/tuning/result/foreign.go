@@ -53,7 +53,8 @@ var tracedSetting = text.Pattern(`^\++ (export )?[A-Za-z_]\w*=`)
 func passMerged(a, b *reader) bool {
 	const longest = 512
 	isOfTool := func(r *reader) bool {
-		return r.text != nil && len(r.text) < longest && (r.text[0] == '+' && tracedSetting().Match(r.text) ||
+		mayBeTrace := !r.rules.Sources.printsPluses && bytes.HasPrefix(r.text, []byte("+"))
+		return r.text != nil && len(r.text) < longest && (mayBeTrace && tracedSetting().Match(r.text) ||
 			bytes.ContainsAny(r.text, "s:[") && foreignError().Match(r.text))
 	}
 	passesA, passesB := isOfTool(a), isOfTool(b)
@@ -65,8 +66,8 @@ func passMerged(a, b *reader) bool {
 
 var checksumLine = text.Pattern(`^(?:[\da-f]{32,128} [ *]|\d+ \d+ )(\S*[^\s-])$`)
 
-// passChecksums leaves out those of an executable, which changes with each build, and of a file that is compared
-// itself. It reports whether it has.
+// passChecksums leaves out those of an executable, which changes with each build, and of a file that differs and is
+// compared itself. It reports whether it has.
 func (c *comparer) passChecksums(a, b *line) bool {
 	const longest = 512
 	if len(a.text) > longest || !slices.ContainsFunc(a.text, isLetter) {
@@ -77,7 +78,8 @@ func (c *comparer) passChecksums(a, b *line) bool {
 		return false
 	}
 	name := path.Base(string(first[1]))
-	isPassed := c.files[name] || name == c.program
+	isOtherSum := !bytes.Equal(bytes.Fields(a.text)[0], bytes.Fields(b.text)[0])
+	isPassed := isOtherSum && (c.unequal[name] || name == c.program)
 	if isPassed && len(c.excused) < mostCells {
 		c.excused = append(c.excused,
 			Exception{Part: c.part.Name, Line: a.position, Text: clip(a.text), Reason: Checksum})

@@ -27,7 +27,7 @@ func (c *comparer) plain(a, b *line) (first, second line) {
 	if (!bytes.Equal(x, textA) || !bytes.Equal(same, y)) && len(c.excused) < mostCells {
 		c.excused = append(c.excused, Exception{Part: c.part.Name, Line: a.position, Text: clip(a.text), Reason: Clock})
 	}
-	if c.rules.Sources.hasCommas {
+	if c.rules.Sources.mayHaveCommas(a) {
 		x, same = decimalComma().ReplaceAll(x, []byte("$1.$2")), decimalComma().ReplaceAll(same, []byte("$1.$2"))
 	}
 	hasJoined := duration().Match(x)

@@ -44,6 +44,7 @@ func differenceOf(t *testing.T, rules Rules, expected, found string) *Difference
 }
 
 func TestWhichOutputsAgree(t *testing.T) {
+	singly := func(code string) Rules { return Rules{Sums: SingleSums, Sources: ReadSources([]string{code})} }
 	for _, c := range []struct {
 		expected, found string
 		Rules
@@ -86,6 +87,12 @@ func TestWhichOutputsAgree(t *testing.T) {
 		{"Read file <mesh>: volume 959.25", "Read file <mesh>: volume 2.5", Rules{}, false},
 		{"sum 1.5\n1.65user 0.34system 0:01.02elapsed", "srun: queued\nsum 1.5\n3.10user 0.02system 0:00.52elapsed",
 			Rules{}, true},
+		{"+++ sum=1.5", "+++ sum=2.5", Rules{Sources: ReadSources([]string{`"+++ sum=%f"`})}, false},
+		{"hot 324119 mean 354077", "hot 324239 mean 354077", singly(`"hot %d mean %g"`), false},
+		{"hot 324119 mean 354077", "hot 324119 mean 354083", singly(`"hot %d mean %g"`), true},
+		{"200,324119", "200,324239", singly("float dt, dc, dx;\n"), false},
+		{"200,324119", "200,324239", singly(`setlocale(LC_ALL, ""); "%d,%d\n%f"`), false},
+		{"sum 200,324119", "sum 200,324239", singly(`setlocale(LC_ALL, ""); "sum %f"`), true},
 		{"+ export B=8\nsum 1.5", "+ export B=8\n+ export B=16\n+ B=16\nsum 1.5", Rules{}, true},
 		{"sum = 100.0", "sum = 101.0", Rules{Tolerance: 0.05}, true},
 		{"error 3e-17", "error -7e-13", Rules{}, false},

@@ -71,6 +71,7 @@ const closeShare = 0.05
 // agree also learns how numbers of a kind have moved.
 func (c *comparer) agree(l *line, expected, found number, kind *scale) bool {
 	if expected.value != found.value || expected.digits != found.digits {
+		found.from = expected.from // which tells its format
 		expected, found = c.rules.withTrueUnit(l, expected), c.rules.withTrueUnit(l, found)
 	}
 	gap, unit := found.value-expected.value, min(expected.unit, found.unit)
@@ -117,9 +118,9 @@ func (r Rules) withTrueUnit(l *line, n number) number {
 	switch {
 	case n.endsInPoint && (!r.hasSingles() || r.Sources.isC):
 		n.unit = 0
-	case n.unit == 0 && size >= fewestDigits && r.hasSingles() && r.Sources.formatOf(l).isPointless:
+	case n.unit == 0 && size >= fewestDigits && r.hasSingles() && r.Sources.formatOf(l).mayLackPoint(l, n):
 		n.unit = 1
-	case n.digits != 0 && r.Sources.formatOf(l).isPointless: // a double has no more digits
+	case n.digits != 0 && r.Sources.formatOf(l).mayLackPoint(l, n): // a double has no more digits
 		n.unit, n.digits = 1, 0
 	case size > 0 && n.unit > sixDigits*size && r.Sources.formatOf(l).isShort:
 		n.unit = sixDigits * math.Pow10(int(math.Floor(math.Log10(size))))

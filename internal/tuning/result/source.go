@@ -17,6 +17,8 @@ type Sources struct {
 	isC             bool
 	hasNoSingles    bool // it never names that type, and nothing has it by default
 	hasCommas       bool // it may print them before the decimals
+	setsLocale      bool // which may have the same effect
+	printsPluses    bool // at the beginning of a line, as a shell's trace has them
 	mayChooseSingle bool // as its type of real numbers, by a switch
 	storesSingles   bool
 
@@ -24,14 +26,6 @@ type Sources struct {
 	lines   map[string]lineSource
 	formats map[string]lineFormat
 }
-
-// lineFormat is how C may print the floating-point numbers of a line.
-type lineFormat struct {
-	isPointless bool // one may look like a whole number
-	isShort     bool // all have %g, which drops zeros at the end
-}
-
-func (s Sources) formatOf(l *line) lineFormat { return s.formats[l.letters()] }
 
 const (
 	clockFunctions = "dvtime dvmh_wtime mpi_wtime omp_get_wtime clock secnds etime dclock difftime second dsecnd timef"
@@ -44,13 +38,9 @@ const (
 var (
 	clockCall = text.Pattern(`\b(` + strings.ReplaceAll(clockFunctions, " ", "|") + "|" + clockRoutines +
 		`|times?|\w*timer\w*)\s*\(|\bchrono\b`)
-	systemsWord = text.Pattern(`/proc/|mallinfo|sysinfo|popen|mem\w*(use|usage|info)`)
+	systemsWord = text.Pattern(`/proc/|getrusage|mallinfo|sysinfo|popen|mem\w*(use|usage|info)`)
 	sharingWord = text.Pattern(`\bextern(al)?\b|\bcommon\b|\buse\b`)
 	timeCall    = text.Pattern(`\btime\s*\(\s*(null|0)\s*\)`)
-	pointless   = text.Pattern(`%[-+ \d.]*l?g|%[-+ \d]*\.0l?f`)
-	realFormat  = text.Pattern(`%[-+ #\d.*]*l?[efg]`)
-	shortFormat = text.Pattern(`^%\d*(\.([6-9]|\d\d))?l?g$`)
-	commaMode   = text.Pattern(`decimal\s*=\s*.comma|[(,]\s*dc\s*,`)
 	singleType  = text.Pattern(`typedef\s+float\b|#\s*define\s+\w+\s+(float|real(\*4)?)\s|\breal32\b`)
 	floatArray  = text.Pattern(`\bfloat\s*(\(\s*)?\*|\bfloat\s[\w\s,]*\[`)
 	realArray   = text.Pattern(`(?m)^\s*(real|complex|complex\*8)(\*4|\s*\((kind\s*=\s*)?4\))?[ ,:]+[a-z][\w ,:]*\(`)
@@ -76,7 +66,6 @@ func ReadSources(files []string) Sources {
 		s.sharesNames = s.sharesNames || sharingWord().MatchString(code)
 		s.hasChance = s.hasChance || chanceCall().MatchString(code)
 		s.noteFormats(code)
-		s.hasCommas = s.hasCommas || commaMode().MatchString(code)
 		s.storesSingles = s.storesSingles || floatArray().MatchString(code) ||
 			!isC(code) && realArray().MatchString(code)
 		s.mayChooseSingle = s.mayChooseSingle || singleType().MatchString(code)
@@ -150,20 +139,6 @@ func mayHaveSingles(code string) bool {
 	}
 	code = doubleType().ReplaceAllString(lowerASCII(code), "")
 	return !strings.Contains(code, "implicit none") || fortransSingle().MatchString(code)
-}
-
-func (s *Sources) noteFormats(code string) {
-	for _, quoted := range literal().FindAllString(code, -1) {
-		for line := range strings.SplitSeq(quoted, `\n`) {
-			letters := lettersOf(conversion().ReplaceAllString(line, ""))
-			for _, written := range realFormat().FindAllString(line, -1) {
-				f, isKnown := s.formats[letters]
-				f.isPointless = f.isPointless || pointless().MatchString(written)
-				f.isShort = (f.isShort || !isKnown) && s.isC && shortFormat().MatchString(written)
-				s.formats[letters] = f
-			}
-		}
-	}
 }
 
 // noteClocks tells those that seed a generator from those that may time the program.

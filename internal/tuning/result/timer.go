@@ -20,7 +20,7 @@ var (
 	rateWords     = text.Pattern(`flop|op/s|[kmg]i?b/s|lups`)
 	workPerSecond = text.Pattern(`(\pL{4}|\b(it|pts|ops))(/s(ec)?\b| per sec)`)
 	nanoWords     = text.Pattern(`(\b|_)(ns(ec)?\b|nano)`)
-	memoryWords   = text.Pattern(`#\W*[kmg]i?b($|[^a-z/])|memory|\bmem\b|rss|памят`)
+	memoryWords   = text.Pattern(`#\W*[kmg]i?b($|[^a-z/])|memory|\bmem\b|rss|памят|page.?faults|context.switches`)
 )
 
 func (s *series) mayBeTimer() bool {
