@@ -42,8 +42,7 @@ func (l *Lab) isOwnLog(name string) bool {
 	return logsName().MatchString(name) && ownLog().MatchString(workspace.Text(path))
 }
 
-// logsOfCalls returns the names of the files that this call and earlier ones have printed into. A job may have added
-// lines of its own.
+// logsOfCalls returns the names of the files that this call and earlier ones, or their jobs, have printed into.
 func (l *Lab) logsOfCalls() ([]string, error) {
 	path := l.Content("logs")
 	known := text.Distinct{}
@@ -54,6 +53,9 @@ func (l *Lab) logsOfCalls() ([]string, error) {
 		if log, err := os.Readlink(stream); err == nil && l.snapshot.Has(filepath.Dir(log)) {
 			known.Add(l.snapshot.Name(log))
 		}
+	}
+	for _, log := range l.snapshot.OpenLogs() {
+		known.Add(log)
 	}
 	if known.Names == nil {
 		return nil, nil
@@ -69,9 +71,10 @@ func (l *Lab) inputs() (map[string]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	mayApplyPatches := l.snapshot.Names("patch") || l.snapshot.Names("apply")
 	maps.DeleteFunc(all, func(name, _ string) bool {
 		isNamed := l.snapshot.Names(filepath.Base(name))
-		isPatch := patchName().MatchString(name) && !l.snapshot.Names("*"+filepath.Ext(name)) &&
+		isPatch := patchName().MatchString(name) && !mayApplyPatches && !l.snapshot.Names("*"+filepath.Ext(name)) &&
 			strings.Contains(workspace.Text(filepath.Join(l.Working, name)), "\n@@ ")
 		return jobsOwn().MatchString(name) || l.isOwnLog(name) || !isNamed && (isPatch || slices.Contains(logs, name))
 	})

@@ -66,6 +66,7 @@ func (s *Snapshot) followTexts() error {
 			documents = f.newlyNamed(mayBeInput)
 		}
 	}
+	f.noteVariablesOfOthers()
 	if err := f.checkPipes(); err != nil {
 		return err
 	}

@@ -214,6 +214,16 @@ func (s *Snapshot) noteLive() {
 	}
 }
 
+// OpenLogs returns the names of those that look like logs.
+func (s *Snapshot) OpenLogs() (names []string) {
+	for _, e := range s.sorted() {
+		if e.role == live && !e.mayBeInput && logsName().MatchString(filepath.Base(e.path)) {
+			names = append(names, s.Name(e.path))
+		}
+	}
+	return names
+}
+
 var logsName = text.Pattern(`(?i)log|out|err`)
 
 // jobsLog matches what a batch system writes for the user's own jobs, from a host whose processes cannot be seen.

@@ -224,11 +224,26 @@ func (f *follower) noteVariables(d *document) {
 		}
 		for _, m := range uses().FindAllStringSubmatch(line, -1) {
 			name := m[len(m)-1]
+			if d.isLoose && batchVariable().MatchString(name) { // it may be the job that runs this search
+				continue
+			}
 			if value, isSet := os.LookupEnv(name); isSet && !changingVariable().MatchString(name) {
 				f.variables[name] = value
 				isUsed := d.kind == script || d.kind == command || d.kind == data && !d.isLoose
 				f.ofBuild[name] = f.ofBuild[name] || isUsed && !batchVariable().MatchString(name)
 			}
+		}
+	}
+}
+
+var installedPackages = text.Pattern(`(^|/)(\.\w|(site|dist)-packages/|node_modules/)`)
+
+// noteVariablesOfOthers does so for the scripts that nothing names, since a name may be computed or imported.
+func (f *follower) noteVariablesOfOthers() {
+	for path, e := range f.entries {
+		if e.role == copied && e.Mode.IsRegular() && !f.isRead[path] && isScript(e) &&
+			!installedPackages().MatchString(f.Name(path)) {
+			f.noteVariables(&document{name: f.Name(path), content: Text(path), kind: script, isLoose: true})
 		}
 	}
 }

@@ -271,11 +271,13 @@ static void note_module(const char *path)
         put_mark("read", source);
 }
 
-/* The user's own program may keep its input under a dot. The libraries of GPUs keep their caches there. */
+/* The user's own program or script may keep its input under a dot. The libraries of GPUs keep their caches there. */
 static int is_programs_setting(const char *path)
 {
+    char script[PATH_MAX];
     return is_hidden_in_home(path) && !strcasestr(path, "cache") && !is_within_any(path, search.copies) &&
-           is_compiled_program(1);
+           (is_compiled_program(1) ||
+            strstr(path, "/.config/") && script_of(getpid(), script) && is_within_any(script, search.copies));
 }
 
 /* The cluster's compilers read the user's own headers and libraries too, and those that a colleague has built. */
