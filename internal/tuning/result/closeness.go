@@ -38,8 +38,8 @@ func (f floats) differences(a, b []byte, isFirst bool, rules Rules, largest floa
 	least := shrunk * max(usual.size(), largest) // whose rounding errors any value may have
 	if f.size == word {
 		least = shrunk * usual.size()
-	} else if usual.count >= fewestOfField {
-		least = max(least, lastDoubleDigits/doubleTolerance*usual.largest)
+	} else {
+		least = max(least, lastDoubleDigits/doubleTolerance*usual.cancelled(false))
 	}
 	if f.size == word && rules.Sums == DoubleSums {
 		tolerance, least = cmp.Or(rules.Tolerance, lastSingleDigits), usual.size()/10
@@ -81,6 +81,8 @@ func (f floats) differences(a, b []byte, isFirst bool, rules Rules, largest floa
 			all = append(all, at)
 		case f.size == 2*word && rules.Tolerance == 0 && gap > tolerance*max(size, least) && gap <= fieldsError &&
 			gap <= lastSingleDigits*usual.size() && usual.size() < fieldsError/doubleTolerance:
+		case f.size == 2*word && gap > tolerance*max(size, least) &&
+			gap <= lastDoubleDigits*usual.cancelled(x*y <= 0 || f.hasFewDigits(x) && f.hasFewDigits(y)):
 		case gap > tolerance*max(size, least),
 			isFirst && !usual.reaches(x, y) && largest == 0 && gap > tolerance*max(size, shrunk*usual.shrunkFrom(size)):
 			if !moved.explains(y-x, 0) {

@@ -232,3 +232,40 @@ func TestAValueNearZeroKeepsTheRoundingOfItsField(t *testing.T) {
 	clitest.Equal(t, []bool{true, false}, []bool{differenceOf(t, rules, field(0), field(5e-5)) == nil,
 		differenceOf(t, rules, field(0), field(5e-3)) == nil})
 }
+
+func TestALargeQuantityExcusesNoSmallOne(t *testing.T) {
+	pairs := func(temperature float64) string {
+		return encoded(binary.LittleEndian, 0, func(i int) float64 {
+			return []float64{2e14, temperature}[i%2] * (1 + math.Sin(float64(i))/10)
+		})
+	}
+	species := func(last float64) (lines string) {
+		for i := range 8 {
+			lines += fmt.Sprintf("species %d n = %.6e\n", i, 5.2e14/math.Pow(100, float64(i)))
+		}
+		return lines + fmt.Sprintf("species 8 n = %.6e\n", last)
+	}
+	table := func(value string) string { return strings.Repeat("5.5e14,"+strings.Repeat("1.5,", 35)+value+"\n", 9) }
+	rules := Rules{Sums: DoubleSums}
+	for i, files := range [][2]string{{pairs(2.6), pairs(2.45)}, {species(0.6), species(1.8)},
+		{table("0.450000"), table("0.045000")}} {
+		if differenceOf(t, rules, files[0], files[1]) == nil {
+			t.Errorf("case %d passes", i)
+		}
+	}
+}
+
+func TestAFieldMayHaveMaskedCells(t *testing.T) {
+	for _, fill := range []float64{9.96921e36, math.NaN(), math.Inf(-1)} {
+		field := func(share float64) string {
+			return encoded(binary.LittleEndian, 0, func(i int) float32 {
+				if i%100 < 30 {
+					return float32(fill)
+				}
+				return float32((2 + math.Sin(float64(i))) * (1 + share))
+			})
+		}
+		clitest.Equal(t, []bool{true, false}, []bool{differenceOf(t, Rules{}, field(0), field(1e-5)) == nil,
+			differenceOf(t, Rules{}, field(0), field(0.01)) == nil})
+	}
+}

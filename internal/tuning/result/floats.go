@@ -106,15 +106,21 @@ func floatsAtWords(block []byte, order binary.ByteOrder, isFirst bool) (f floats
 	return floats{}, false
 }
 
-// fits reports whether nearly all of a block is ordinary. Fortran's record lengths, and a header, are integers.
+// fits reports whether nearly all of a block is ordinary. Fortran's record lengths, and a header, are integers. A huge
+// value, or NaN, may mark the cells that have no data.
 func (f floats) fits(block []byte) bool {
 	const spareIntegers = 4
 	all, odd, integers, beside := 0, 0, 0, 0
+	var fill []byte
 	for at := f.start; at+f.size <= len(block); at += f.size {
 		value, halves := f.at(block, at), []uint32{f.order.Uint32(block[at:]), f.order.Uint32(block[at+f.size-4:])}
 		isInteger := func(half uint32) bool { return half != 0 && half < smallInteger }
+		isFill := bytes.Equal(block[at:at+f.size], fill)
+		if !(math.Abs(value) < f.limit()) {
+			fill = block[at : at+f.size]
+		}
 		switch {
-		case value == 0:
+		case value == 0, isFill:
 			continue
 		case isInteger(halves[0]) && halves[1] < smallInteger || isInteger(halves[1]) && halves[0] == 0:
 			integers++

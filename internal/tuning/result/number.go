@@ -158,9 +158,7 @@ func (r Rules) agree(a, b number, kind scale) bool {
 	if kind.reaches(a.value, b.value) { // even lines with the same words may be about other things
 		allowed = max(allowed, doubleTolerance*shrunk*min(scale, mostTrusted))
 	}
-	if kind.count >= fewestOfField {
-		allowed = max(allowed, lastDoubleDigits*kind.largest)
-	}
+	allowed = max(allowed, lastDoubleDigits*kind.cancelled(a.value*b.value <= 0))
 	if r.Sources.storesSingles { // a sum of doubles may round them the other way
 		allowed = max(allowed, lastSingleDigits*size)
 	}

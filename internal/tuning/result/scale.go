@@ -60,14 +60,27 @@ func (s scale) swing() float64 {
 	return s.trusted(min(s.highest, -s.lowest))
 }
 
-// mostTrusted is the largest size whose rounding errors are allowed in values that may be of another kind.
-const mostTrusted = 1e4
+// cancelled returns the size of the values whose last digits two small ones may be what is left of. A field of one sign
+// does not cancel, so beside it they must look like noise themselves.
+func (s scale) cancelled(looksLikeNoise bool) float64 {
+	switch {
+	case s.count < fewestOfField:
+		return 0
+	case looksLikeNoise:
+		return s.largest
+	}
+	return max(min(s.highest, -s.lowest), 0)
+}
+
+// These are the largest sizes whose rounding errors are allowed in values that may be of another kind, and in those
+// with the same words.
+const mostTrusted, mostTrustedByWords = 1e4, 1e10
 
 func (s scale) trusted(size float64) float64 {
 	if s.isBare {
 		return min(size, mostTrusted)
 	}
-	return size
+	return min(size, mostTrustedByWords)
 }
 
 // bandOf numbers the sizes of values, by factors of 16.

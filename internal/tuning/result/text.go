@@ -144,7 +144,7 @@ func (c *comparer) compareLines(first, second *reader) {
 // dropWords takes the fields out of two lines whose words differ, and notes them. It reports false if the
 // lines are too unlike for that, or if a number has turned into a word, such as NaN.
 func (c *comparer) dropWords(a, b *line, kind string) bool {
-	isBetween := func(r rune) bool { return r <= ' ' || strings.ContainsRune(`,;|"`, r) }
+	isBetween := func(r rune) bool { return r <= ' ' || strings.ContainsRune(`,;|"=`, r) }
 	first, second := bytes.FieldsFunc(a.text, isBetween), bytes.FieldsFunc(b.text, isBetween)
 	if len(first) != len(second) || len(c.words) == mostWords || isPicture(a.text) && isPicture(b.text) ||
 		!haveSamePlaces(a, b) {
