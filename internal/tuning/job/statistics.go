@@ -11,6 +11,7 @@ import (
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/dvm"
+	"github.com/dvmstat/dvmstat/internal/tuning/workspace"
 	"github.com/dvmstat/dvmstat/statfile"
 )
 
@@ -38,6 +39,14 @@ func (n Names) IsStatistics(name string) bool {
 // IsLeftover reports whether a file's name is one that DVM gives, beside those of the copies of a program.
 func (n Names) IsLeftover(name string) bool {
 	return n.IsStatistics(name) || leftoverName().MatchString(name)
+}
+
+// IsLeftoverAt is like IsLeftover, but tells a user's current.par from DVM's.
+func (n Names) IsLeftoverAt(path string) bool {
+	if filepath.Base(path) != "current.par" {
+		return n.IsLeftover(filepath.Base(path))
+	}
+	return workspace.StampAt(path).Size == 0 || strings.Contains(workspace.Text(path), "CurrentPar[")
 }
 
 // HasStatistics reports whether a file of any name holds DVM's, or the report of dvm pa, as a script may save them.

@@ -133,7 +133,7 @@ func (l *Lab) takeSnapshot(ctx context.Context) (err error) {
 	}
 	l.snapshot, err = workspace.Take(ctx, workspace.Options{
 		Working: l.Working, Store: place, Commands: commands, Input: workspace.Text(l.input), Builds: l.Build != "",
-		Shared: l.Shared, Needed: l.needed(), IsSkipped: l.isOurs, IsLeftover: l.names.IsLeftover, Logs: l.Logs,
+		Shared: l.Shared, Needed: l.needed(), IsSkipped: l.isOurs, IsLeftover: l.names.IsLeftoverAt, Logs: l.Logs,
 	})
 	if err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -129,6 +130,11 @@ func (l *Lab) installRecorder(t *store.Trial, command *job.Command, input string
 	command.Variables = append(command.Variables,
 		dvm.Variable{Name: "STATTUNE_RECORDER", Value: l.recorder(t).Script()})
 	for _, program := range programs {
+		if l.input != "" && l.Launcher.RedirectsInput(program) && l.Launcher.MayKeepInput(program) {
+			return fmt.Errorf("standard input cannot reach a queued job, since your scripts give %s an input of its "+
+				"own in one line and none in another; put the input into a file, and give that in each line",
+				filepath.Base(program))
+		}
 		own := input
 		if input != "" && l.Launcher.RedirectsInput(program) {
 			own = ""

@@ -11,8 +11,9 @@ import (
 type branches []bool
 
 var (
-	branchWord = text.Pattern(`(?:^|;|\bthen\b|\bdo\b)\s*(if|ifn?eq|ifn?def|case|else|fi|endif|esac)(?:$|\b)`)
-	afterTest  = text.Pattern(`(\]|\btest\s[^;]*)\s*(&&|\|\|)\s*$`)
+	branchWord    = text.Pattern(`(?:^|;|\bthen\b|\bdo\b)\s*(if|ifn?eq|ifn?def|case|else|fi|endif|esac)(?:$|\b)`)
+	testedCommand = text.Pattern(`(\]|\btest\s[^;]*)\s*(&&|\|\|)`)
+	afterTest     = text.Pattern(`(\]|\btest\s[^;]*)\s*(&&|\|\|)\s*$`)
 )
 
 // after returns those that are open once a line, or its beginning, has been read.
@@ -46,4 +47,25 @@ func idleLines(content string) map[int]bool {
 		}
 	}
 	return lines
+}
+
+var fileTest = text.Pattern(`(\[|\btest) +-[efrsx] `)
+
+// usualCode returns the lines of a script that need no condition, but that some file exists.
+func usualCode(code string) (usual string) {
+	var open branches
+	for line := range strings.Lines(code) {
+		before := len(open)
+		inside := open.after(strings.Split(line, ";")[0])
+		open = open.after(line)
+		switch {
+		case fileTest().MatchString(line) && len(open) > before:
+			open[len(open)-1] = false
+		case fileTest().MatchString(line):
+		case slices.Contains(inside, true) && !strings.Contains(line, "else"), testedCommand().MatchString(line):
+			continue
+		}
+		usual += line
+	}
+	return usual
 }

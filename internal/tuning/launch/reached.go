@@ -26,8 +26,6 @@ var (
 	includedName = text.Pattern(`(?m)(?:^|[;&])\s*(?:-?include|\.|source)\s+["']?([^\s;'"]+)`)
 	shellsWord   = text.Pattern(`[^\s;|&<>]+`)
 	remark       = text.Pattern(`(?m)(^|[ \t])#.*`)
-	ofMake       = text.Pattern(`(?m)^\s*(?:export\s+)?(\w+)\s*([:?]?)=[ \t]*(.*)`)
-	makesUse     = text.Pattern(`\$\((\w+)\)`)
 	allCores     = text.Pattern("^(\\$\\(|`)nproc\\b")
 	startsDVM    = text.Pattern(`(^|\s)dvm\s+run\s`)
 	noInput      = text.Pattern(`<\s*/dev/null`)
@@ -85,7 +83,7 @@ func (l Launcher) Scripts() (all []*Script) {
 		}
 		names := []string{"GNUmakefile", "makefile", "Makefile"}
 		if i := slices.IndexFunc(names, func(name string) bool { return shortText(name) != "" }); i >= 0 {
-			all = append(all, withNamed(names[i], asShell(shortText(names[i])), deepest)...)
+			all = append(all, withNamed(names[i], asShell(withoutIdleRules(shortText(names[i]), words)), deepest)...)
 		}
 	}
 	return all
@@ -96,12 +94,19 @@ func withNamed(file, content string, depth int) []*Script {
 		return nil
 	}
 	all, code := []*Script{parseScript(file, content)}, WithoutRemarks(content)
+	usual := usualCode(code)
 	follow := func(name string, read func(path string) string) {
+		isOptional := !strings.Contains(usual, name)
 		name = Expanded(name, code)
 		if read(name) == "" {
 			name = path.Join(path.Dir(file), path.Base(name)) // as after $(dirname $0)
 		}
-		all = append(all, withNamed(name, read(name), depth-1)...)
+		for _, named := range withNamed(name, read(name), depth-1) {
+			for i := range named.exports {
+				named.exports[i].isOptional = named.exports[i].isOptional || isOptional
+			}
+			all = append(all, named)
+		}
 	}
 	for _, m := range includedName().FindAllStringSubmatch(code, -1) {
 		if !scriptEnding().MatchString(m[1]) {
@@ -112,18 +117,6 @@ func withNamed(file, content string, depth int) []*Script {
 		follow(name, ScriptText)
 	}
 	return all
-}
-
-// asShell writes the assignments of a Makefile as a shell's.
-func asShell(content string) string {
-	return ofMake().ReplaceAllStringFunc(makesUse().ReplaceAllString(content, "$${$1}"), func(line string) string {
-		m := ofMake().FindStringSubmatch(line)
-		blank := line[:len(line)-len(strings.TrimLeft(line, " \t\r\n"))]
-		if m[2] == "?" {
-			return fmt.Sprintf("%s%s=${%[2]s:-%s}", blank, m[1], strings.TrimSpace(WithoutRemarks(m[3])))
-		}
-		return blank + m[1] + "=" + m[3]
-	})
 }
 
 // UsualThreads returns those that a process gets from the user's own settings. Of a list it takes the first.
@@ -178,9 +171,21 @@ func (l Launcher) DoubtOfThreads() string {
 	return ""
 }
 
-// RedirectsInput reports whether a script of the command gives a program an input of its own. One that no launcher's
-// line names may be in any, behind a variable.
+// RedirectsInput reports whether a script of the command gives a program an input of its own.
 func (l Launcher) RedirectsInput(program string) bool {
+	return slices.ContainsFunc(l.startsOf(program), redirection().MatchString)
+}
+
+// MayKeepInput reports whether some line that starts a program gives it none.
+func (l Launcher) MayKeepInput(program string) bool {
+	return slices.ContainsFunc(l.startsOf(program), func(line string) bool {
+		return strings.Contains(line, path.Base(program)) && !redirection().MatchString(line)
+	})
+}
+
+// startsOf returns the lines that may start a program. One that no launcher's line names may be in any, behind a
+// variable.
+func (l Launcher) startsOf(program string) []string {
 	var all []string
 	for _, script := range l.Scripts() {
 		all = append(all, launching().FindAllString(strings.ReplaceAll(script.content, "\\\n", " "), -1)...)
@@ -191,7 +196,7 @@ func (l Launcher) RedirectsInput(program string) bool {
 	} else {
 		all = slices.DeleteFunc(all, func(line string) bool { return noInput().MatchString(line) })
 	}
-	return slices.ContainsFunc(all, redirection().MatchString)
+	return all
 }
 
 // Code is like Text, without the comments.

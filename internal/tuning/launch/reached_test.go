@@ -59,6 +59,15 @@ func TestTheUsualThreadsAreFoundWhereverTheyAreSet(t *testing.T) {
 		{"make run", map[string]string{"Makefile": "export DVMH_NUM_THREADS ?= 3 # usual\nrun:\n\tdvm run"}},
 		{"make run", map[string]string{"Makefile": "include make.def\nrun:\n\tDVMH_NUM_THREADS=$(NT) dvm run",
 			"make.def": "NT := 3"}},
+		{"make run", map[string]string{"Makefile": ".PHONY: run gpu\nrun: cpu\ncpu:\n\tDVMH_NUM_THREADS=3 dvm run\n\n" +
+			"gpu:\n\tDVMH_NUM_THREADS=0 dvm run\n"}},
+		{"make", map[string]string{"Makefile": "all:\n\t$(MAKE) a\na:\n\tDVMH_NUM_THREADS=3 x\nb:\n\tsh b.sh\n",
+			"b.sh": "DVMH_NUM_THREADS=0"}},
+		{"sh run.sh", map[string]string{"run.sh": "[ -f a.env ] && . ./a.env\nif [ $GPU ]; then . ./b.env; fi",
+			"a.env": "DVMH_NUM_THREADS=3", "b.env": "DVMH_NUM_THREADS=0"}},
+		{"sh run.sh", map[string]string{"run.sh": "if g; then\n. ./b.env\nelse\n. ./a.env\nfi\n[ $G ] && sh b.env",
+			"a.env": "DVMH_NUM_THREADS=3", "b.env": "DVMH_NUM_THREADS=0"}},
+		{"sh run.sh", map[string]string{"run.sh": "go() {\nlocal NT=3\nDVMH_NUM_THREADS=$NT dvm run\n}\ngo"}},
 	} {
 		t.Chdir(t.TempDir())
 		for name, content := range c.files {

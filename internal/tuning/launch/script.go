@@ -39,7 +39,7 @@ type export struct {
 }
 
 var (
-	assignment = text.Pattern(`^(export\s+|readonly\s+|declare\s+-\w+\s+)?` +
+	assignment = text.Pattern(`^(export\s+|readonly\s+|(?:declare|typeset|local)\s+(?:-\w+\s+)?)?` +
 		`(\w+)=('[^']*'|"[^"]*"|(?:\$\{\w+:?-"\w+"\}|[^\s;'"])*)\s*(.*)$`)
 	scriptEnding = text.Pattern(`\.` + scriptEndings + `$`)
 	defaulting   = text.Pattern(`^:\s+"?\$\{(\w+):?=([^}]*)}`)
@@ -157,7 +157,7 @@ func isComputed(value string) bool {
 	return !strings.HasPrefix(value, "'") && strings.ContainsAny(value, "$`\\~")
 }
 
-var statementsEnd = text.Pattern(`(;|&&|\|\|)\s*((then|else|do)\s+)?`)
+var statementsEnd = text.Pattern(`(;|&&|\|\||(^|;;\s*|\bin\s+)[^\s()=]+\)|\(\)\s*\{)\s*((then|else|do)\s+)?`)
 
 // statementsOf returns a line from the beginning of each on.
 func statementsOf(line string) []string {

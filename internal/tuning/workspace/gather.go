@@ -82,7 +82,7 @@ func (s *Snapshot) enter(e *entry, r role, root string) {
 	case e.role == unread:
 	case r == shared && e.path != root:
 		e.role = inShared
-	case r == copied && e.Mode.IsRegular() && e.Mode&0o111 == 0 && s.IsLeftover(filepath.Base(e.path)):
+	case r == copied && e.Mode.IsRegular() && e.Mode&0o111 == 0 && s.IsLeftover(e.path):
 		e.role = leftover
 	default:
 		e.role = r

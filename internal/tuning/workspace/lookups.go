@@ -34,7 +34,7 @@ func (s *Snapshot) Lacks(l Lookup) string {
 		return l.Name
 	case info.IsDir() && l.IsListing && !s.isInstalled(path):
 		return l.Name + "/*"
-	case s.Has(path), !info.IsDir() && (!info.Mode().IsRegular() || s.IsLeftover(info.Name())):
+	case s.Has(path), !info.IsDir() && (!info.Mode().IsRegular() || s.IsLeftover(path)):
 		return ""
 	case info.IsDir():
 		return l.Name + "/"

@@ -39,7 +39,7 @@ type Options struct {
 	Shared   []string // paths that copies link to, since they are large and only read
 
 	IsSkipped  func(path string) bool // neither copied nor checked
-	IsLeftover func(name string) bool // checked, but no part of a copy
+	IsLeftover func(path string) bool // checked, but no part of a copy
 	// Logs are the files that this process writes to.
 	Logs []fs.FileInfo
 }

@@ -35,8 +35,9 @@ func home(t *testing.T, files map[string]string) string {
 func take(t *testing.T, top, command string, shared ...string) (*Snapshot, error) {
 	return Take(t.Context(), Options{
 		Working: filepath.Join(top, "w"), Store: filepath.Join(t.TempDir(), "store"), Shared: shared,
-		Commands:  []string{strings.ReplaceAll(command, "@", top)},
-		IsSkipped: func(string) bool { return false }, IsLeftover: func(name string) bool { return name == "sts" },
+		Commands:   []string{strings.ReplaceAll(command, "@", top)},
+		IsSkipped:  func(string) bool { return false },
+		IsLeftover: func(path string) bool { return filepath.Base(path) == "sts" },
 	})
 }
 
