@@ -96,13 +96,14 @@ type comparer struct {
 	patch      patch
 	faint      faint
 	firstFaint Difference
-	loose      int // kinds of numbers in this part that agree only as singles or residuals
+	rounded    []gap // the last few of doubles that agreed
+	loose      int   // kinds of numbers in this part that agree only as singles or residuals
 
-	hasOtherSteps     bool              // one run has made more than the other, so their reports of progress do differ
-	isBinary          bool              // this part
-	hasPassedProgress bool              // in this part
-	timesOf           map[numberKey]int // how many have differed
-	experiment        *experiment       // that gets the differences, if the run has had other clocks
+	hasOtherSteps bool              // one run has made more than the other, so their reports of progress do differ
+	isBinary      bool              // this part
+	passedKinds   []string          // of reports of progress, in this part
+	timesOf       map[numberKey]int // how many have differed
+	experiment    *experiment       // that gets the differences, if the run has had other clocks
 }
 
 var shapeSeed = maphash.MakeSeed()
@@ -128,7 +129,7 @@ func newComparer(reference, run *Run, rules Rules) *comparer {
 
 func (c *comparer) begin(p Part, rules Rules) {
 	c.part, c.rules = p, rules
-	c.loose, c.patch, c.faint, c.isBinary, c.hasPassedProgress = 0, patch{}, faint{}, false, false
+	c.loose, c.patch, c.faint, c.isBinary, c.passedKinds = 0, patch{}, faint{}, false, nil
 }
 
 func deltaOf(reference, run *Run, rules Rules) (*delta, error) {

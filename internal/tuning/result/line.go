@@ -90,14 +90,14 @@ type reader struct {
 	isHeld         bool                   // its line is also the next
 	progress       map[string]*reportKind // by the kinds of their lines
 	report         *reportKind            // nil unless its line is one of those
-	lastPassed     map[string]line        // of each kind, unless it was compared
+	lastPassed     map[reportKey]line     // of each kind, unless it was compared
 	reports        int                    // so far
 	err            error
 }
 
 func newReader(r io.Reader, part Part, rules Rules) *reader {
 	return &reader{Reader: bufio.NewReaderSize(r, bufferSize), rules: rules, isErrors: part.Name == Errors,
-		progress: rules.Clocks.progressIn(part.Name), lastPassed: map[string]line{}}
+		progress: rules.Clocks.progressIn(part.Name), lastPassed: map[reportKey]line{}}
 }
 
 // next reports whether there is another line.

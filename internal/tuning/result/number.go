@@ -155,6 +155,8 @@ func (r Rules) agree(a, b number, kind scale) bool {
 		return false
 	}
 	allowed := doubleTolerance * max(size, shrunk*kind.shrunkFrom(size))
+	const growth = 100 // the errors of a residual appear step by step, unlike one in a list of other things
+	allowed = min(allowed, max(doubleTolerance*shrunk*mostTrusted, closeShare*size, growth*kind.lastGap))
 	if kind.reaches(a.value, b.value) { // even lines with the same words may be about other things
 		allowed = max(allowed, doubleTolerance*shrunk*min(scale, mostTrusted))
 	}

@@ -20,6 +20,7 @@ type reportKind struct {
 	index     int       // of the number that tells the step, or -1
 	last      float64   // its value in the faster run's last report
 	table     []float64 // the first numbers of the row with which a table of the same shape may begin after the reports
+	isListed  bool      // a report has several such lines, which their first number tells apart
 	endsAlike bool      // with both clocks, so the last such line is the program's answer
 	// Which numbers are times is known only if the pair had a step in common. At the last one, no time is left.
 	sharesLast, sharesOthers bool
@@ -29,14 +30,16 @@ type reportKind struct {
 func reportKindOf(slower, faster tally) *reportKind {
 	const reach, fewest = 4, 3
 	k := &reportKind{index: -1, table: faster.table}
+	areAllSame := len(faster.last) > 0
 	for i := range min(len(slower.last), len(faster.last)) {
 		own := faster.last[i]
 		isSame := math.Abs(own-slower.last[i]) <= doubleTolerance*math.Abs(own)
 		k.endsAlike = k.endsAlike || faster.varies[i] && isSame && own != math.Trunc(own)
+		areAllSame = areAllSame && isSame
 	}
 	for i := range min(len(slower.last), len(faster.last)) {
 		own, other := faster.last[i], slower.last[i]
-		if faster.falls[i] || slower.falls[i] {
+		if faster.falls[i] || slower.falls[i] || !faster.varies[i] && faster.count >= fewest {
 			continue
 		}
 		if own == other {
@@ -47,6 +50,8 @@ func reportKindOf(slower, faster tally) *reportKind {
 			k.index, k.last = i, own
 		}
 	}
+	k.endsAlike = k.endsAlike || areAllSame && k.index < 0
+	k.isListed = len(faster.last) > 1 && faster.falls[0] && faster.last[0] == math.Trunc(faster.last[0])
 	return k
 }
 
@@ -86,12 +91,13 @@ func (k *reportKind) beginsTable(l *line) bool {
 
 // passProgress leaves out a report that the other text does not have, and reports whether it has.
 func (c *comparer) passProgress(a, b *reader) bool {
+	const mostNamed = 8
 	passesA, passesB := a.report != nil, b.report != nil
 	if passesA && a.report == b.report {
 		order, isSame := c.orderOfReports(a.report, &a.line, &b.line)
 		if isSame || bytes.Equal(a.text, b.text) {
-			delete(a.lastPassed, a.kind())
-			delete(b.lastPassed, b.kind())
+			delete(a.lastPassed, a.reportKey())
+			delete(b.lastPassed, b.reportKey())
 			return false
 		}
 		passesA, passesB = order <= 0, order >= 0
@@ -106,8 +112,8 @@ func (c *comparer) passProgress(a, b *reader) bool {
 	if !passesA {
 		passed = &b.line
 	}
-	if !c.hasPassedProgress {
-		c.hasPassedProgress = true
+	if kind := passed.kind(); len(c.passedKinds) < mostNamed && !slices.Contains(c.passedKinds, kind) {
+		c.passedKinds = append(c.passedKinds, kind)
 		c.excused = append(c.excused, Exception{Part: c.part.Name, Line: passed.position, Text: clip(passed.text),
 			Reason: Progress, IsColumn: true})
 	}
@@ -124,20 +130,36 @@ func (r *reader) pass(does bool) {
 	}
 	// A timer may fall on the last step by chance. A whole number would have shown that two runs end at the same one.
 	if step, _, isKnown := r.report.stepOf(&r.line); !isKnown || step != math.Trunc(step) {
-		r.lastPassed[r.kind()] = line{position: r.position, rank: r.rank, text: slices.Clone(r.text)}
+		r.lastPassed[r.reportKey()] = line{position: r.position, rank: r.rank, text: slices.Clone(r.text)}
 	}
+}
+
+// reportKey stands for the same line of each report.
+type reportKey struct {
+	kind string
+	item float64
+}
+
+func (r *reader) reportKey() reportKey {
+	const mostItems = 64
+	key := reportKey{kind: r.kind()}
+	if r.report.isListed && len(r.numbers) > 0 && r.numbers[0].unit == 0 && math.Abs(r.numbers[0].value) < mostItems {
+		key.item = r.numbers[0].value
+	}
+	return key
 }
 
 // compareLastReports does so with the kinds that have ended alike in every pair.
 func (c *comparer) compareLastReports(a, b *reader) {
-	for _, kind := range slices.Sorted(maps.Keys(a.lastPassed)) {
-		last, isKnown := b.lastPassed[kind]
+	inOrder := func(x, y reportKey) int { return a.lastPassed[x].position - a.lastPassed[y].position }
+	for _, key := range slices.SortedFunc(maps.Keys(a.lastPassed), inOrder) {
+		last, isKnown := b.lastPassed[key]
 		endsOtherwise := func(e *experiment) bool {
-			k := e.progress[lineKey{c.part.Name, kind}]
+			k := e.progress[lineKey{c.part.Name, key.kind}]
 			return k != nil && !k.endsAlike
 		}
 		if isKnown && c.fatal == nil && !slices.ContainsFunc(c.rules.Clocks, endsOtherwise) {
-			c.compareLines(&reader{line: a.lastPassed[kind]}, &reader{line: last})
+			c.compareLines(&reader{line: a.lastPassed[key]}, &reader{line: last})
 		}
 	}
 }

@@ -61,6 +61,16 @@ func TestTheLastReportMayBeTheAnswer(t *testing.T) {
 	}
 }
 
+func TestAllLinesOfTheLastReportAreCompared(t *testing.T) {
+	report := func(step, shocks int, probe float64) string {
+		return fmt.Sprintf("--- step %d ---\nshocks %d\nprobe 0 %v\nprobe 1 %d.25\n", step, shocks, probe, step)
+	}
+	right := report(300, 0, 1.5)
+	fast := report(70, 0, 0.5) + report(150, 0, 0.7) + report(220, 0, 0.9) + right
+	clitest.Equal(t, []int{3, 4}, rejectedWithClocks(t, "", fast, report(90, 0, 0.6)+right, report(200, 0, 0.8)+right,
+		right, report(300, 1, 1.5), report(300, 0, 6.5)))
+}
+
 func TestEachDotMayBeAReport(t *testing.T) {
 	clitest.Equal(t, []int(nil), rejectedWithClocks(t, "", ".........\n2.5", "...\n2.5", "....\n2.5", "..\n2.5", "2.5"))
 }

@@ -78,12 +78,38 @@ func (c *comparer) agree(l *line, expected, found number, kind *scale) bool {
 	if c.rules.agree(expected, found, *kind) {
 		c.noteDrift(expected, found, kind)
 		kind.lastGap = cmp.Or(math.Abs(gap), kind.lastGap)
+		c.noteRounded(gapOf(expected.value, found.value, unit))
 	} else if (unit == 0 || !kind.drift.explains(gap, unit)) && !c.agreeAsLastOfColumn(expected, found, kind) &&
-		!c.agreeAsChange(l, expected, found, kind) {
+		!c.agreeAsChange(l, expected, found, kind) && !c.agreeAsError(expected.value, found.value, unit) {
 		return false
 	}
 	c.noteLoose(l, expected, found, kind)
 	return true
+}
+
+// noteRounded keeps the gap of two doubles that agree, if their digits show it well.
+func (c *comparer) noteRounded(g gap) {
+	const most, fewestUnits = 4, 10
+	if g.widest >= fewestUnits*g.unit && g.unit > 0 && g.widestShare <= doubleTolerance {
+		c.rounded = append(c.rounded[max(len(c.rounded)-most+1, 0):], g)
+	}
+}
+
+// agreeAsError reports whether two numbers have moved just as far as a larger one before them, or by the same share of
+// that. Its distance from an exact value does so.
+func (c *comparer) agreeAsError(expected, found, unit float64) bool {
+	const slack = 0.02
+	return unit > 0 && slices.ContainsFunc(c.rounded, func(g gap) bool {
+		for _, moved := range []float64{math.Abs(found - expected), math.Abs(found + expected)} { // it may be unsigned
+			for _, scale := range []float64{1, math.Abs(g.expected)} {
+				isSeen := moved > unit && math.Abs(found-expected)*scale <= 2*g.widest
+				if isSeen && math.Abs(moved*scale-g.widest) <= slack*g.widest+g.unit+unit*scale {
+					return true
+				}
+			}
+		}
+		return false
+	})
 }
 
 // noteLoose names the first few kinds of numbers in a part that agree, but not as doubles would.

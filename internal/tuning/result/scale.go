@@ -72,15 +72,14 @@ func (s scale) cancelled(looksLikeNoise bool) float64 {
 	return max(min(s.highest, -s.lowest), 0)
 }
 
-// These are the largest sizes whose rounding errors are allowed in values that may be of another kind, and in those
-// with the same words.
-const mostTrusted, mostTrustedByWords = 1e4, 1e10
+// mostTrusted is the largest size whose rounding errors are allowed in values that may be of another kind.
+const mostTrusted = 1e4
 
 func (s scale) trusted(size float64) float64 {
 	if s.isBare {
 		return min(size, mostTrusted)
 	}
-	return min(size, mostTrustedByWords)
+	return size
 }
 
 // bandOf numbers the sizes of values, by factors of 16.
