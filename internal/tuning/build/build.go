@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
@@ -119,12 +120,24 @@ func (b *Builder) run(ctx context.Context, c *workspace.Copy, v store.Variant, l
 
 var queuing = text.Pattern(`\b(srun|salloc|sbatch|qsub|qrsh|bsub)\b`)
 
+var launcherSetting = text.Pattern(`(?m)^(\w+)=(?:\$\{\w+:-)?"?(srun|salloc|sbatch|qsub|qrsh|bsub)\b.*`)
+
+// mayQueue does not count a variable that nothing uses, such as the launcher of another target.
+func mayQueue(code string) bool {
+	for _, m := range launcherSetting().FindAllStringSubmatch(code, -1) {
+		if rest := strings.Replace(code, m[0], "", 1); !strings.Contains(rest, m[1]) {
+			code = rest
+		}
+	}
+	return queuing().MatchString(code)
+}
+
 // limit is 0 until the unchanged program has been built, and for a build that may wait in a queue.
 // More optimization takes a few times as long.
 func (b *Builder) limit() time.Duration {
 	const least, factor = 30, 6
 	first := b.Known(nil)
-	if first == nil || queuing().MatchString(launch.Launcher{Command: job.Shell(b.Line)}.Code()) {
+	if first == nil || mayQueue(launch.Launcher{Command: job.Shell(b.Line)}.Code()) {
 		return 0
 	}
 	return time.Duration(least+factor*first.Seconds) * time.Second

@@ -170,6 +170,8 @@ func (s *Snapshot) followLink(link *entry) error {
 		return nil
 	case !info.IsDir() && !info.Mode().IsRegular():
 		return nil
+	case !info.IsDir() && info.Mode()&0o111 != 0 && s.isInstalled(link.target): // it finds its parts by its own place
+		return nil
 	case info.IsDir() && isWithin(s.Working, link.target):
 		s.addPassage(link.target)
 		return nil

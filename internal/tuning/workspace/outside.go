@@ -42,6 +42,8 @@ func (f *follower) followRelative(m mention, folder, written string) error {
 			f.search(m, filepath.Dir(folder), false)
 			return nil
 		case f.holds(folder):
+		case isEnvironment(folder) && !isWithin(f.Working, folder):
+			return f.add(folder, shared, m.place())
 		case info.IsDir() && (folder != path || isWithin(f.Working, folder)):
 			f.addPassage(folder)
 		case f.isSystem(folder) || !info.IsDir() && !isWritable(folder) && !isSmallFile(folder):

@@ -37,6 +37,9 @@ func (s *Snapshot) isInstalled(path string) bool {
 	return s.isSystem(path)
 }
 
+// isEnvironment reports whether a folder is one of Python or conda, whose programs need all of it around them.
+func isEnvironment(folder string) bool { return has(folder, "pyvenv.cfg") || has(folder, "conda-meta") }
+
 func has(folder, name string) bool { return StampAt(filepath.Join(folder, name)) != Stamp{} }
 
 var prefixParts = []string{"", "bin", "etc", "include", "lib", "lib64", "libexec", "share"}

@@ -13,10 +13,20 @@ static int is_hidden_in_home(const char *path)
            !is_within(rest, "/.git");
 }
 
+/* What the user's program and scripts keep there themselves is data. The libraries of GPUs and MPI have caches there. */
+static int is_own_data(const char *path)
+{
+    char program[PATH_MAX];
+    if (strcasestr(path, "cache") || strstr(path, "/.nv") || !executable_of(getpid(), program))
+        return 0;
+    return is_compiled_program(1) ||
+           is_among(basename(program), "bash\0dash\0sh\0cp\0mv\0rm\0tee\0") && this_writer() == OWN;
+}
+
 static int is_bookkeeping(const char *path)
 {
     return is_device(path) || is_within_any(path, "/var/spool\0/var/log\0/var/lock\0/var/cache\0") ||
-           is_within(path, "/run") && !is_within(path, "/run/media") || is_hidden_in_home(path) ||
+           is_within(path, "/run") && !is_within(path, "/run/media") || is_hidden_in_home(path) && !is_own_data(path) ||
            is_within_variable(path, "HOME", "/.cache") || is_within_variable(path, "XDG_CACHE_HOME", "") ||
            is_compiler_cache() && !ends_with(path, ".o");
 }
@@ -271,13 +281,12 @@ static void note_module(const char *path)
         put_mark("read", source);
 }
 
-/* The user's own program or script may keep its input under a dot. The libraries of GPUs keep their caches there. */
+/* A script in any language may keep its input under a dot. */
 static int is_programs_setting(const char *path)
 {
     char script[PATH_MAX];
     return is_hidden_in_home(path) && !strcasestr(path, "cache") && !is_within_any(path, search.copies) &&
-           (is_compiled_program(1) ||
-            strstr(path, "/.config/") && script_of(getpid(), script) && is_within_any(script, search.copies));
+           strstr(path, "/.config/") && script_of(getpid(), script) && is_within_any(script, search.copies);
 }
 
 /* The cluster's compilers read the user's own headers and libraries too, and those that a colleague has built. */

@@ -11,14 +11,6 @@ static const char *own_name(int count, char **words)
     return basename(words[0]);
 }
 
-static int is_among(const char *name, const char *list)
-{
-    for (; *list; list = next(list))
-        if (!strcmp(name, list))
-            return 1;
-    return 0;
-}
-
 static void note_event(const char *letters)
 {
     int file = open_beside_log(".events", O_APPEND);

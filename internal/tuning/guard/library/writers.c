@@ -14,6 +14,14 @@ static int executable_of(int process, char *path)
     return realpath(link, path) != NULL;
 }
 
+static int is_among(const char *name, const char *list)
+{
+    for (; *list; list = next(list))
+        if (!strcmp(name, list))
+            return 1;
+    return 0;
+}
+
 static int is_interpreter(const char *path)
 {
     const char *name = strrchr(path, '/') + 1;
