@@ -31,7 +31,7 @@ var exceptionReasons = map[result.Reason]string{
 	result.Single: "a number there differs by more than 1e-9, but no more than a sum in single precision or a " +
 		"residual may. If it is neither, this is a fault, and --tolerance 1e-9 finds it in any number above 1e-12",
 	result.Counter: "a number there grows from each run to the next, as a clock or the number of a job does",
-	result.Each:    "every process prints it, so only the number of such lines was checked",
+	result.Each:    "it is repeated no more often than the processes explain, so its count may differ",
 	result.Progress: "a clock decides when it is printed, so it was compared only where two runs surely report the " +
 		"same step",
 	result.Name:   "another run has other numbers in it",
@@ -232,6 +232,9 @@ func resultWarnings(r *search.Result) (all []string) {
 		} else if solverWords().MatchString(t.Difference.Found) {
 			claim += " In a solver such as conjugate gradients, though, rounding alone changes the count of " +
 				"iterations and the residuals. Leave out those lines then, so that only the answer is compared."
+		} else if r.Coverage.Sums == result.SingleSums {
+			claim += " It also has a sum in single precision, though, which rounding alone can move by several " +
+				"percent if it has millions of terms. Give that variable double precision to be sure."
 		}
 		if t.Key() == reference.Key() {
 			claim = "The program's result differs between runs that are the same."

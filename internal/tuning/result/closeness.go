@@ -80,7 +80,8 @@ func (f floats) differences(a, b []byte, isFirst bool, rules Rules, largest floa
 		case !f.isOrdinary(x) || !f.isOrdinary(y):
 			all = append(all, at)
 		case f.size == 2*word && rules.Tolerance == 0 && gap > tolerance*max(size, least) && gap <= fieldsError &&
-			gap <= lastSingleDigits*usual.size() && usual.size() < fieldsError/doubleTolerance:
+			gap <= lastSingleDigits*usual.size() && usual.size() < fieldsError/doubleTolerance &&
+			usual.size() > fieldsError/10:
 		case f.size == 2*word && gap > tolerance*max(size, least) &&
 			gap <= lastDoubleDigits*usual.cancelled(x*y <= 0 || f.hasFewDigits(x) && f.hasFewDigits(y)):
 		case gap > tolerance*max(size, least),

@@ -24,6 +24,19 @@ func newDelta() *delta {
 	return &delta{columns: map[columnKey]*column{}, words: map[place]wording{}, times: map[timeKey]Exception{}}
 }
 
+// plainest returns the fatal difference or, if that may look like rounding, a large one in a result before it.
+func (d *delta) plainest() Difference {
+	found, widest := *d.fatal, closeShare
+	for _, col := range d.columns {
+		for _, c := range col.cells {
+			if d.fatal.IsTiny() && col.origin == steady && c.widestShare > widest {
+				found, widest = c.Difference, c.widestShare
+			}
+		}
+	}
+	return found
+}
+
 // timeKey stands for one number of a line.
 type timeKey struct {
 	place

@@ -53,7 +53,7 @@ func (j *Judge) Review(runs []*Run) (*Report, error) {
 	r.judgeWords()
 	for _, run := range runs {
 		if d := j.deltas[run.ID]; d.fatal != nil {
-			r.blame(run, *d.fatal)
+			r.blame(run, d.plainest())
 		} else {
 			r.Exceptions = append(r.Exceptions, d.excused...)
 		}

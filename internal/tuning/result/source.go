@@ -11,7 +11,7 @@ import (
 type Sources struct {
 	isKnown         bool
 	readsClock      bool
-	readsSystem     bool // it may ask for the memory in use
+	readsSystem     bool // it may ask for the memory in use, or the like
 	sharesNames     bool // a library may give them values
 	hasChance       bool // it may draw other random numbers in each run
 	isC             bool
@@ -38,14 +38,14 @@ const (
 var (
 	clockCall = text.Pattern(`\b(` + strings.ReplaceAll(clockFunctions, " ", "|") + "|" + clockRoutines +
 		`|times?|\w*timer\w*)\s*\(|\bchrono\b`)
-	systemsWord = text.Pattern(`/proc/|getrusage|mallinfo|sysinfo|popen|mem\w*(use|usage|info)`)
+	systemsWord = text.Pattern(`/proc/|getpid|getrusage|mallinfo|sysinfo|popen|mem\w*(use|usage|info)`)
 	sharingWord = text.Pattern(`\bextern(al)?\b|\bcommon\b|\buse\b`)
 	timeCall    = text.Pattern(`\btime\s*\(\s*(null|0)\s*\)`)
 	singleType  = text.Pattern(`typedef\s+float\b|#\s*define\s+\w+\s+(float|real(\*4)?)\s|\breal32\b`)
 	floatArray  = text.Pattern(`\bfloat\s*(\(\s*)?\*|\bfloat\s[\w\s,]*\[`)
 	realArray   = text.Pattern(`(?m)^\s*(real|complex|complex\*8)(\*4|\s*\((kind\s*=\s*)?4\))?[ ,:]+[a-z][\w ,:]*\(`)
 	chanceName  = text.Pattern(`seed|random`)
-	chanceCall  = text.Pattern(`getpid|/dev/u?random|random_device|arc4random|getrandom|random_init`)
+	chanceCall  = text.Pattern(`/dev/u?random|random_device|arc4random|getrandom|random_init`)
 	seeding     = text.Pattern(`(?:\bsrand\w*\s*\(|seed\w*\s*\(|seed\w*\s*=)(.*)`)
 	// Fortran's generator begins anew in each run, unless it is given a seed.
 	fortransDraw, fortransSeed = text.Pattern(`\brandom_number\b`), text.Pattern(`random_seed\s*\(\s*put\b`)
@@ -80,6 +80,8 @@ func ReadSources(files []string) Sources {
 	s.hasChance = s.hasChance || draws && !isSeeded
 	all := slices.Concat(statements...)
 	touched := touchedByClocks(assigned)
+	touched["getpid"] = true // which seeds as well as a clock
+	spread(touched, assigned, func(value string) bool { return mentions(value, touched) })
 	s.noteClocks(all, touched)
 	for state := range generators(assigned) {
 		s.hasChance = s.hasChance || touched[state]
@@ -149,7 +151,8 @@ func (s *Sources) noteClocks(statements []string, touched map[string]bool) {
 		if m := seeding().FindStringSubmatch(statement); m != nil {
 			s.hasChance = s.hasChance || hasClock || mentions(m[1], touched)
 		} else {
-			s.hasChance = s.hasChance || hasClock && chanceName().MatchString(statement)
+			s.hasChance = s.hasChance || (hasClock || strings.Contains(statement, "getpid")) &&
+				chanceName().MatchString(statement)
 			s.readsClock = s.readsClock || hasClock
 		}
 	}

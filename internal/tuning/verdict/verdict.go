@@ -37,6 +37,7 @@ type Coverage struct {
 	Reference *store.Trial // nil before there is one
 	Compared  []string     // the parts of its result that are not empty
 	HasValues bool         // they hold more than a heading's sizes
+	Sums      result.Precision
 	result.Report
 }
 
@@ -146,7 +147,7 @@ func (r *Reviewer) compareWith(reference *store.Trial, whole []*store.Trial) (ma
 	if err != nil {
 		return nil, err
 	}
-	r.coverage = Coverage{Reference: reference, Report: *report}
+	r.coverage = Coverage{Reference: reference, Sums: r.Rules.Sums, Report: *report}
 	r.coverage.Compared, err = r.judge.Compared(report)
 	if err != nil {
 		return nil, err
