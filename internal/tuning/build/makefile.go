@@ -78,9 +78,10 @@ func steeredMakefile(content string, variables []dvm.Variable, relocate func(str
 	return content
 }
 
-var makesCall = text.Pattern(`(?m)^.*(\bg?make|\$[({]MAKE[)}])\s(\\\r?\n|.)*=(\\\r?\n|.)*`)
+var makesCall = text.Pattern(`(?m)^.*(\bg?make|\$[({]MAKE[)}])\s(\\\r?\n|.)*=(\\\r?\n|.)*|` +
+	`^\t.*=.*(\bdvm|\$[({]DVM[)}])\s.*`)
 
-// steeredCalls does the same with the command lines of make in a Makefile or a script.
+// steeredCalls does the same with the command lines of make in a Makefile or a script, and of dvm in a recipe.
 func steeredCalls(content string, variables []dvm.Variable) string {
 	return makesCall().ReplaceAllStringFunc(content, func(line string) string {
 		for _, v := range variables {

@@ -187,6 +187,24 @@ func (g *Guard) findChangedInputs(was state) error {
 	return nil
 }
 
+// ChangedSinceRead returns the files outside that somebody else has changed since a trial first read them.
+func (g *Guard) ChangedSinceRead() (paths []string) {
+	if g == nil {
+		return nil
+	}
+	written := slices.Collect(maps.Values(g.marks(made, lent, logs)))
+	for mark, path := range g.marks(read) {
+		info, err := os.Lstat(mark)
+		now := workspace.StampAt(path)
+		if err == nil && now.Mode.IsRegular() && now.Changed > info.ModTime().UnixNano() &&
+			!slices.Contains(written, path) {
+			paths = append(paths, path)
+		}
+	}
+	slices.Sort(paths)
+	return paths
+}
+
 // ChangedInputs returns, by path, something new for each file or folder outside that trials of earlier calls have read,
 // and that has changed since.
 func (g *Guard) ChangedInputs() map[string]string {

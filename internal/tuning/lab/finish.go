@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/dvmstat/dvmstat/internal/base/safefile"
+	"github.com/dvmstat/dvmstat/internal/base/text"
 	"github.com/dvmstat/dvmstat/internal/evidence/account"
 	"github.com/dvmstat/dvmstat/internal/tuning/job"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
@@ -104,7 +105,22 @@ func (l *Lab) accept(ctx context.Context, t *store.Trial, f finished) error {
 	if err := l.end(t); err != nil {
 		return err
 	}
-	return l.Review()
+	return l.reviewWith(t)
+}
+
+// reviewWith takes a new trial back if it brings a difference that a changed input may explain.
+func (l *Lab) reviewWith(t *store.Trial) error {
+	before := len(l.Coverage().Differences)
+	if err := l.Review(); err != nil || len(l.Coverage().Differences) <= before && t.Reason != verdict.Refused {
+		return err
+	}
+	changed := l.guard.ChangedSinceRead()
+	if changed == nil {
+		return nil
+	}
+	return errors.Join(fmt.Errorf("trial %d has another result, and does not count, since trials read these where "+
+		"they are, and they have changed during the search: %s; start it again", t.Number,
+		(&text.Distinct{Names: changed}).List(3)), l.Drop(t), l.ReviewBy(l.Rules))
 }
 
 // fail ends a trial that has no time.

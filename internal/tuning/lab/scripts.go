@@ -13,6 +13,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/dvmstat/dvmstat/internal/base/text"
+	"github.com/dvmstat/dvmstat/internal/tuning/build"
 	"github.com/dvmstat/dvmstat/internal/tuning/job"
 	"github.com/dvmstat/dvmstat/internal/tuning/launch"
 	"github.com/dvmstat/dvmstat/internal/tuning/store"
@@ -97,7 +98,7 @@ func (l *Lab) passInputToJob(c *workspace.Copy, inputName string) (lines string,
 }
 
 // renameUsersScripts frees some names in a copy. Every file of such a name gets a second one, such as run.user.sh,
-// and every text that calls it uses that. It returns what does the same to another text.
+// and every script that calls it uses that. It returns what does the same to another text.
 func (l *Lab) renameUsersScripts(c *workspace.Copy, names []string) (rename func(content string) string, err error) {
 	names = slices.DeleteFunc(names, func(name string) bool {
 		isWritten := regexp.MustCompile(`>\s*"?(\./)?` + regexp.QuoteMeta(name)).MatchString(l.Launcher.Text())
@@ -129,7 +130,9 @@ func (l *Lab) renameUsersScripts(c *workspace.Copy, names []string) (rename func
 	}
 	for name, stamp := range workspace.List(c.Root) {
 		path := filepath.Join(c.Root, name)
-		if content := workspace.Text(path); stamp.Mode.IsRegular() && rename(content) != content {
+		isScript := stamp.Mode&0o111 != 0 || workspace.HasScriptEnding(path) || launch.ScriptText(path) != "" ||
+			build.IsMakefile(path) || c.IsSourced(path)
+		if content := workspace.Text(path); stamp.Mode.IsRegular() && isScript && rename(content) != content {
 			if err := workspace.WriteText(path, rename(content), stamp.Mode); err != nil {
 				return nil, err
 			}

@@ -237,6 +237,9 @@ func (s *Snapshot) Fingerprints() map[string]string {
 		case e.Mode.IsDir() && isWithin(e.path, s.Working) && isEmpty(e.path): // a program may write there if it can
 			all[name] = "empty"
 		case e.role == leftover || e.role == live && !e.mayBeInput || e.Mode.IsDir():
+		case e.link != "" && e.role == inShared: // it may lead on through links that no copy has
+			target := physical(e.path)
+			all[name] = fmt.Sprint(s.Name(target), StampAt(target).Size, StampAt(target).Modified)
 		case e.link != "":
 			all[name] = e.link
 		case e.hash != "":

@@ -278,6 +278,23 @@ int fchmodat(int at, const char *path, mode_t mode, int flags)
 
 int chmod(const char *path, mode_t mode) { return fchmodat(AT_FDCWD, path, mode, 0); }
 
+int fchownat(int at, const char *path, uid_t owner, gid_t group, int flags)
+{
+    struct change c;
+    struct stat status;
+    char whole[PATH_MAX];
+    if (!fstatat(at, path, &status, flags) &&
+        (owner != (uid_t)-1 && owner != status.st_uid || group != (gid_t)-1 && group != status.st_gid) &&
+        resolve(at, path, !(flags & AT_SYMLINK_NOFOLLOW), whole) && is_harmful(&c, AT_FDCWD, whole, 0, REWRITE) &&
+        !is_launchers_own(&c)) {
+        note('R', c.path);
+        return errno = EPERM, -1;
+    }
+    return REAL(fchownat)(at, path, owner, group, flags);
+}
+
+int chown(const char *path, uid_t owner, gid_t group) { return fchownat(AT_FDCWD, path, owner, group, 0); }
+
 #define REMOVAL(at, path, call) GUARDED(at, path, 0, REMOVE, (keep_if_written(at, path, REMOVE), call))
 
 int unlink(const char *path) { REMOVAL(AT_FDCWD, path, REAL(unlink)(path)) }
