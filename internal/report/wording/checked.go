@@ -49,6 +49,10 @@ func Compared(c verdict.Coverage) string {
 	}
 	claim := fmt.Sprintf("Compared in full with trial %d (%s): %s.", c.Reference.Number,
 		Candidate(c.Reference.Candidate), (&text.Distinct{Names: c.Compared}).List(named))
+	if slices.ContainsFunc(c.Exceptions, func(e result.Exception) bool { return e.Reason == result.Progress }) {
+		claim += " Runs print their progress at other steps, so a result that stands only in those lines may " +
+			"not have been checked at all. Print it once more at the program's end."
+	}
 	if !c.HasValues {
 		claim += " The only numbers that were checked are short whole ones, which may be sizes and no result."
 	}

@@ -50,7 +50,7 @@ func (e *experiment) isTimed(p Part) bool {
 func (e *experiment) hasChangedMuch(part string) bool {
 	moved := 0
 	for key, f := range e.effects {
-		if key.part == part {
+		if key.part == part && !f.isDate {
 			moved += f.moved.count
 		}
 	}

@@ -171,3 +171,21 @@ func TestATimeThatRepeatsIsNothingToCompare(t *testing.T) {
 	judge := NewJudge(runs[0], withClocks(t, Rules{}, runs[0], "halo 0.30", FastClock))
 	clitest.Equal(t, []string(nil), corpus.Must(judge.Compared(&Report{}))(t))
 }
+
+func TestEachProcessMayPrintItsOwnTime(t *testing.T) {
+	runs := runsOf(t, "solve 0.031 s\nsum 2.5", "solve 0.018 s\nsolve 0.019 s\nsum 2.5",
+		"solve 0.017 s\nsolve 0.016 s\nsum 3.5")
+	for i, processes := range []int{1, 2, 2} {
+		runs[i].Choice.Grid = []int{processes}
+	}
+	rules := withClocks(t, Rules{}, runs[1], "solve 1.9 s\nsolve 2.7 s\nsum 2.5", FastClock)
+	clitest.Equal(t, []int{2}, slices.Sorted(maps.Keys(judged(t, rules, runs).Differences)))
+}
+
+func TestTheTimesOfALongLineExcuseNoResultInIt(t *testing.T) {
+	row := func(middle, time string) string {
+		return strings.Repeat("6.125 ", 100) + middle + strings.Repeat(" 6.125", 99) + strings.Repeat(" "+time, 200)
+	}
+	clitest.Equal(t, []int{3}, rejectedWithClocks(t, "", row("6.125", "1.300"), row("6.125", "0.011"),
+		row("6.125", "0.012"), row("6.125", "0.013"), row("6.725", "0.014")))
+}

@@ -95,22 +95,23 @@ type wording struct {
 // comparer finds the delta of two runs.
 type comparer struct {
 	*delta
-	rules      Rules
-	calendars  [2]calendar // of the reference and the run
-	cores      [2]int      // likewise
-	processes  [2]int
-	hosts      []string
-	program    string
-	unequal    map[string]bool // the last names of the files that are so
-	part       Part
-	scales     scales
-	learnt     int  // the last line that those had from the start
-	heading    line // the last one
-	patch      patch
-	faint      faint
-	firstFaint Difference
-	rounded    []gap // the last few of doubles that agreed
-	loose      int   // kinds of numbers in this part that agree only as singles or residuals
+	rules       Rules
+	calendars   [2]calendar // of the reference and the run
+	cores       [2]int      // likewise
+	processes   [2]int
+	hosts       []string
+	program     string
+	unequal     map[string]bool // the last names of the files that are so
+	part        Part
+	scales      scales
+	learnt      int  // the last line that those had from the start
+	heading     line // the last one
+	patch       patch
+	faint       faint
+	plainShapes map[string]int // how many lines of each have had no date, unit or host to adjust
+	firstFaint  Difference
+	rounded     []gap // the last few of doubles that agreed
+	loose       int   // kinds of numbers in this part that agree only as singles or residuals
 
 	hasOtherSteps bool              // one run has made more than the other, so their reports of progress do differ
 	isBinary      bool              // this part
@@ -124,6 +125,7 @@ var shapeSeed = maphash.MakeSeed()
 func newComparer(reference, run *Run, rules Rules) *comparer {
 	c := &comparer{delta: newDelta(), rules: rules, hosts: hostsOf(reference, run), timesOf: map[numberKey]int{}}
 	c.calendars = [2]calendar{calendarOf(reference.Period), calendarOf(run.Period)}
+	c.plainShapes = map[string]int{}
 	c.cores = [2]int{reference.Choice.Cores(), run.Choice.Cores()}
 	c.processes = [2]int{reference.Choice.Processes(), run.Choice.Processes()}
 	c.program, c.unequal = reference.Program, map[string]bool{}

@@ -25,6 +25,8 @@ type effect struct {
 	isUnlikely    bool    // some value that is scaled cannot be a time, and has not the words of a rate
 	isNoRatio     bool    // some value is whole, or large
 	hasMovedFar   bool    // some value has, further than a result with a new seed would
+	isDate        bool    // in seconds
+	first, last   int     // of the indexes in their lines, where many numbers share a key
 	isShare       bool    // it is a percentage, and has moved further than a few wrong cells would move one
 }
 
@@ -48,13 +50,13 @@ func (e *experiment) note(key numberKey, line int, g gap, contextOf func() conte
 		return
 	}
 	if e.effects[key] == nil {
-		e.effects[key] = &effect{context: contextOf()}
+		e.effects[key] = &effect{context: contextOf(), first: math.MaxInt}
 	}
 	f, size := e.effects[key], max(math.Abs(g.expected), math.Abs(g.found))
 	f.isNoRatio = f.isNoRatio || !(size <= largestRatio) || f.isPercentage() && size > wholeShare ||
 		!f.isPercentage() && g.unit == 0
-	f.hasMovedFar = f.hasMovedFar || g.widestShare > noise || f.isPercentage() ||
-		g.widest > 1 && size > epoch && size < 3*epoch
+	f.isDate = g.expected > epoch && size < 3*epoch && (f.isDate || f.moved.count == 0)
+	f.hasMovedFar = f.hasMovedFar || g.widestShare > noise || f.isPercentage() || g.widest > 1 && f.isDate
 	f.isShare = f.isShare || f.isPercentage() && g.widestShare > noise
 	kind := &f.moved
 	if g.isScaled() {
@@ -65,6 +67,22 @@ func (e *experiment) note(key numberKey, line int, g gap, contextOf func() conte
 	if e.noted < mostLines {
 		kind.lines, e.noted = append(kind.lines, line), e.noted+1
 	}
+}
+
+// reach notes the index of such a number.
+func (f *effect) reach(index int) {
+	if f != nil {
+		f.first, f.last = min(f.first, index), max(f.last, index)
+	}
+}
+
+// reaches reports whether some pair has changed the numbers on both sides of one in a long line, or that one.
+func (all Clocks) reaches(key numberKey, index int) bool {
+	const slack = 2 // a time may be the same by chance
+	return key.index != widestLine || slices.ContainsFunc(all, func(e *experiment) bool {
+		f := e.effects[key]
+		return f != nil && f.first-slack <= index && index <= f.last+slack
+	})
 }
 
 // isScaled allows for the noise of a time. One that is printed as 0 may have been far less than its last digit.

@@ -144,6 +144,9 @@ func (r *reader) isIgnored(indented []byte) bool {
 			return true
 		}
 	}
+	if len(r.rules.timersOfEach) > 0 && r.rules.timersOfEach[withoutTimes(string(r.text), nil)] {
+		return true
+	}
 	if r.isForeign() {
 		return true
 	}

@@ -43,9 +43,13 @@ func (c *comparer) noteNumber(a, b *line, kind string, index int) {
 	g := gapOf(expected.value, found.value, cmp.Or(min(expected.unit, found.unit), max(expected.unit, found.unit)))
 	if c.experiment != nil {
 		c.experiment.note(key, a.rank, g, func() context { return c.contextOf(a, index, inDoubt) })
+		c.experiment.effects[key].reach(index)
 		return
 	}
 	shown := c.originOf(key, a.rank, expected.value)
+	if shown >= likely && !c.rules.Clocks.reaches(key, index) {
+		shown = steady
+	}
 	if shown >= likely {
 		c.noteTime(a, key, index)
 		return

@@ -21,6 +21,9 @@ func (c *comparer) plain(a, b *line) (first, second line) {
 	if len(a.text) >= longest {
 		return *a, *b
 	}
+	if c.isKnownPlain(a, b) {
+		return *a, *b
+	}
 	textA, textB := colour().ReplaceAll(a.text, nil), colour().ReplaceAll(b.text, nil)
 	x, y := withoutPlace(textA, c.hosts), withoutPlace(textB, c.hosts)
 	same := withSameStamps(x, y, c.calendars[0], c.calendars[1])
@@ -39,7 +42,20 @@ func (c *comparer) plain(a, b *line) (first, second line) {
 		p.split()
 		return p
 	}
-	return plainly(a, x), plainly(b, same)
+	first, second = plainly(a, x), plainly(b, same)
+	if bytes.Equal(first.text, a.text) && bytes.Equal(second.text, b.text) && len(c.plainShapes) < mostKinds {
+		c.plainShapes[string(a.shape)]++
+	}
+	return first, second
+}
+
+// isKnownPlain saves that work in a long column of fractions, once many lines like two have needed none.
+func (c *comparer) isKnownPlain(a, b *line) bool {
+	const many, largest = 32, 1e6
+	return c.plainShapes[string(a.shape)] >= many && bytes.Equal(a.shape, b.shape) &&
+		slices.EqualFunc(a.numbers, b.numbers, func(x, y number) bool {
+			return x.value == y.value || x.unit > 0 && x.value < largest
+		})
 }
 
 // passStamp leaves out one of two lines if it holds nothing but the date or a host's name, and reports whether it has.

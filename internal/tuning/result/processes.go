@@ -18,6 +18,7 @@ func (c *comparer) passLinesOfProcesses(expected, found Part) {
 		return
 	}
 	first, second := countLines(expected.Path), countLines(found.Path)
+	c.passTimersOfProcesses(first, second)
 	with, lines := c.rules, slices.Sorted(maps.Keys(first))
 	with.ofEachProcess = map[string]bool{}
 	lines = slices.DeleteFunc(lines, func(line string) bool {
@@ -37,6 +38,46 @@ func (c *comparer) passLinesOfProcesses(expected, found Part) {
 		c.excused = append(c.excused,
 			Exception{Part: expected.Name, Line: first[line].first, Text: clip([]byte(line)), Reason: Each})
 	}
+}
+
+// passTimersOfProcesses does the same with lines that differ only in times, by other clocks.
+func (c *comparer) passTimersOfProcesses(first, second map[string]occurrences) {
+	if c.processes[0] == c.processes[1] || c.rules.Clocks == nil {
+		return
+	}
+	counts, examples, hasResult := map[string][2]int{}, map[string]Exception{}, map[string]bool{}
+	for side, lines := range []map[string]occurrences{first, second} {
+		for printed, o := range lines {
+			key := withoutTimes(printed, nil)
+			count := counts[key]
+			count[side] += o.count
+			counts[key] = count
+			if side == 0 {
+				shown := clip([]byte(printed))
+				examples[key] = Exception{Part: c.part.Name, Line: o.first, Text: shown, Reason: Clocked}
+				hasResult[key] = hasResult[key] || !c.hasOnlyTimes(printed, o.first)
+			}
+		}
+	}
+	c.rules.timersOfEach = map[string]bool{}
+	for key, example := range examples {
+		if count := counts[key]; !hasResult[key] && count[0]*c.processes[1] == count[1]*c.processes[0] {
+			c.rules.timersOfEach[key], c.excused = true, append(c.excused, example)
+		}
+	}
+}
+
+// hasOnlyTimes reports whether a line has some, and no other number with a fraction.
+func (c *comparer) hasOnlyTimes(printed string, position int) (hasSome bool) {
+	l := &line{text: []byte(printed)}
+	l.split()
+	for i, n := range l.numbers {
+		if n.unit > 0 && c.rules.Clocks.originOf(c.keyOf(l, l.kind(), i), position, n.value) != ofClock {
+			return false
+		}
+		hasSome = hasSome || n.unit > 0
+	}
+	return hasSome
 }
 
 // departures counts those of two parts under some rules, and keeps none.

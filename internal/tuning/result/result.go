@@ -62,6 +62,7 @@ type Rules struct {
 	Ignore     []*regexp.Regexp
 
 	ofEachProcess map[string]bool // lines of the part that is being compared
+	timersOfEach  map[string]bool // likewise, without their times
 }
 
 // Precision is that of a program's sums, whose rounding depends on the grid.
