@@ -207,6 +207,7 @@ func (p *products) layOver(c *workspace.Copy) error {
 }
 
 func (f product) place(path, stored string, modified time.Time) error {
+	defer workspace.Unlock(filepath.Dir(path))()
 	if info, err := os.Lstat(path); err == nil && (!info.IsDir() || !f.Mode.IsDir()) {
 		if err := workspace.Remove(path); err != nil {
 			return err

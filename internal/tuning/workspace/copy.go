@@ -73,14 +73,14 @@ func (c *Copy) make(largest int64) error {
 	entries := slices.DeleteFunc(c.snapshot.sorted(), func(e *entry) bool {
 		return e.role == copied && e.Size > largest
 	})
-	latest := Recently().UnixNano()
+	times := timesOfCopies(entries)
 	made := map[Stamp]*entry{}
 	for _, e := range entries {
 		if c.linkToTwin(e, made[e.Stamp]) {
 			continue
 		}
 		made[e.Stamp] = e
-		if err := c.makeEntry(e, latest); err != nil {
+		if err := c.makeEntry(e, times[e.Modified]); err != nil {
 			return fmt.Errorf("a copy of %s cannot be made: %w", c.snapshot.Name(e.path), err)
 		}
 	}
@@ -94,12 +94,27 @@ func (c *Copy) make(largest int64) error {
 			if err := os.Chmod(c.pathOf(e.path), e.Mode&(fs.ModePerm|fs.ModeSetgid)|0o500); err != nil {
 				return err
 			}
-			if err := SetTime(c.pathOf(e.path), time.Unix(0, min(e.Modified, latest))); err != nil {
+			if err := SetTime(c.pathOf(e.path), times[e.Modified]); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// timesOfCopies dates back the times that are too recent. They keep their order, since make goes by that.
+func timesOfCopies(entries []*entry) map[int64]time.Time {
+	times, latest := map[int64]time.Time{}, Recently()
+	for _, e := range entries {
+		times[e.Modified] = time.Unix(0, e.Modified)
+	}
+	for _, own := range slices.Backward(slices.Sorted(maps.Keys(times))) {
+		if !times[own].After(latest) {
+			break
+		}
+		times[own], latest = latest, latest.Add(-time.Second)
+	}
+	return times
 }
 
 var plainPath = text.Pattern(`^[\pL\pN_./+@~:,\\-]*$`)
@@ -138,7 +153,7 @@ func (c *Copy) linkToTwin(e, twin *entry) bool {
 	return os.SameFile(first, second) && os.Link(c.pathOf(twin.path), c.pathOf(e.path)) == nil
 }
 
-func (c *Copy) makeEntry(e *entry, latest int64) error {
+func (c *Copy) makeEntry(e *entry, modified time.Time) error {
 	path := c.pathOf(e.path)
 	if e.role != copied && e.role != live && e.role != shared && e.role != passage {
 		return nil
@@ -159,7 +174,7 @@ func (c *Copy) makeEntry(e *entry, latest int64) error {
 	if err := c.makeFile(e, path); err != nil {
 		return err
 	}
-	return SetTime(path, time.Unix(0, min(e.Modified, latest)))
+	return SetTime(path, modified)
 }
 
 func (c *Copy) makeFile(e *entry, path string) error {

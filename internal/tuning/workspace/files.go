@@ -104,8 +104,19 @@ func write(path string, content io.Reader, mode fs.FileMode) error {
 	return file.Close()
 }
 
-// WriteText puts a new file in the place of any that has the path.
+// Unlock makes a read-only folder of a copy writable, and returns what undoes that.
+func Unlock(folder string) (lock func()) {
+	const ownerWrites = 0o200
+	own := StampAt(folder).Mode
+	if !own.IsDir() || own&ownerWrites != 0 || os.Chmod(folder, own|ownerWrites) != nil { // a write reports that
+		return func() {}
+	}
+	return func() { os.Chmod(folder, own) }
+}
+
+// WriteText puts a new file in the place of any that has the path, even in a copy of a read-only folder.
 func WriteText(path, content string, mode fs.FileMode) error {
+	defer Unlock(filepath.Dir(path))()
 	return write(path, strings.NewReader(content), mode)
 }
 
@@ -123,7 +134,7 @@ func CopyFile(from, to string, mode fs.FileMode) error {
 func SetTime(path string, modified time.Time) error { return os.Chtimes(path, modified, modified) }
 
 // Recently returns the latest time that a file of a copy may have, so that a write changes it even where a file
-// system keeps only whole seconds. Files that get one such time are all up to date for make.
+// system keeps only whole seconds.
 func Recently() time.Time { return time.Now().Add(-2 * time.Second) }
 
 // Remove deletes a folder of ours with all in it, even with folders that are read-only.

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/dvmstat/dvmstat/internal/dev/clitest"
 	"github.com/dvmstat/dvmstat/internal/dev/corpus"
@@ -289,4 +290,12 @@ func TestFindMustSeeIntoASharedFolder(t *testing.T) {
 			t.Errorf("%q gives %v", line, err)
 		}
 	}
+}
+
+func TestFreshFilesKeepTheirOrder(t *testing.T) {
+	top := home(t, map[string]string{"w/size.h": "300", "w/size.txt": "900"})
+	corpus.Check(t, SetTime(top+"/w/size.txt", time.Now().Add(time.Hour)))
+	c := made(t, corpus.Must(take(t, top, "make"))(t))
+	header, input := StampAt(c.Folder+"/size.h").Modified, StampAt(c.Folder+"/size.txt").Modified
+	clitest.Equal(t, []bool{true, true}, []bool{header < input, input <= Recently().UnixNano()})
 }
