@@ -33,7 +33,19 @@ func isBinary(beginning []byte) bool {
 	if zeros := bytes.Count(beginning, []byte{0}); zeros > 0 && zeros == control && hasUnsetStrings(beginning) {
 		return false
 	}
-	return control*100 > len(beginning) || control > 0 && len(beginning) < 1000 || isOneConstant(beginning)
+	return control*100 > len(beginning) || control > 0 && len(beginning) < 1000 || isOneConstant(beginning) ||
+		areUsualDoubles(beginning)
+}
+
+// areUsualDoubles reports whether every eighth byte is the exponent of one near 1. Its others may be those of text.
+func areUsualDoubles(block []byte) bool {
+	const size = 2 * word
+	for at := size - 1; at < len(block); at += size {
+		if exponent := block[at] &^ 0x80; exponent != '?' && exponent != '@' {
+			return false
+		}
+	}
+	return len(block) > 0 && len(block)%size == 0 && bytes.Count(block, block[:1]) < len(block)
 }
 
 // hasUnsetStrings reports whether the zeros of a block stand within lines of text. Fortran prints a string so that has

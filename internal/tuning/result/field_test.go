@@ -269,3 +269,20 @@ func TestAFieldMayHaveMaskedCells(t *testing.T) {
 			differenceOf(t, Rules{}, field(0), field(0.01)) == nil})
 	}
 }
+
+func TestDoublesMayLookLikeText(t *testing.T) {
+	field := func(change float64) string {
+		return encoded(binary.LittleEndian, 0, func(i int) float64 { return 293.15 + change*float64(i%3) })
+	}
+	clitest.Equal(t, []bool{true, false}, []bool{differenceOf(t, Rules{}, field(6e-14), field(-6e-14)) == nil,
+		differenceOf(t, Rules{}, field(6e-14), field(1e-3)) == nil})
+}
+
+func TestAnArrayOfSinglesExcusesNoSuddenResidual(t *testing.T) {
+	lines := ""
+	for i := range 19 {
+		lines += fmt.Sprintf("residual %.3e\n", 100/math.Pow(5, float64(i)))
+	}
+	rules := Rules{Sums: DoubleSums, Sources: ReadSources([]string{"float plot[10];\n"})}
+	clitest.Equal(t, true, differenceOf(t, rules, lines+"residual 5.200e-12", lines+"residual 1.500e-05") != nil)
+}

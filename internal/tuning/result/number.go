@@ -165,7 +165,11 @@ func (r Rules) agree(a, b number, kind scale) bool {
 		allowed = max(allowed, lastSingleDigits*size)
 	}
 	if r.Sources.storesSingles && kind.reaches(a.value, b.value) {
-		allowed = max(allowed, lastSingleDigits*kind.shrunkFrom(size)/10)
+		ofLarger := lastSingleDigits * kind.shrunkFrom(size) / 10
+		if !kind.isBare && kind.falls() {
+			ofLarger = min(ofLarger, max(size/2, growth*kind.lastGap))
+		}
+		allowed = max(allowed, ofLarger)
 	}
 	if r.hasSingles() || r.Sums == UnknownSums && a.mayBeSingle() && b.mayBeSingle() {
 		allowed = max(allowed, singleTolerance*max(size, kind.swing()/swingsShare))

@@ -125,6 +125,9 @@ func (u unpacked) add(name string, content io.Reader) error {
 	if _, err := io.Copy(file, content); err != nil {
 		return err
 	}
+	for u.paths[name] != "" { // an archive may have a name twice
+		name += "+"
+	}
 	u.paths[name] = place
 	return file.Close()
 }
