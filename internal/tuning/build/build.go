@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -66,12 +65,15 @@ func (b *Builder) Furnish(ctx context.Context, c *workspace.Copy, v store.Varian
 	if name := notCompiled(c, v, built.Commands, job.Excerpt(log)); name != "" {
 		return nil, Failure("the build went on though " + name + " was not compiled, and its old object is not run")
 	}
+	if name := notLinked(c, built.Commands); name != "" {
+		return nil, Failure("the build went on though dvm did not write " + name + ", and the old one is not run")
+	}
 	if err := b.Accept(c); err != nil {
 		return nil, err
 	}
 	p := newProducts(c, before, b.productsPath(v), *built)
 	if program := b.ProgramIn(c); isBinary(program) && c.Holds(program) && !p.has(c, program) {
-		return nil, Failure("the build did not write " + filepath.Base(program) +
+		return nil, Failure("the build did not write " + c.NameOf(program) +
 			", and the old one is not run (if make takes it for up to date, build with make -B)")
 	}
 	p.HasProbes = len(v.Only(edit.Probes)) > 0 && p.holdProbes(c)

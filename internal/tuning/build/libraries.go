@@ -125,7 +125,9 @@ func (b *Builder) runWithoutLibraries(ctx context.Context, c *workspace.Copy, v 
 	if err != nil {
 		return nil, err
 	}
-	if _, hasFailed := errors.AsType[Failure](failure); hasFailed && missing != nil && first == nil {
+	_, hasFailed := errors.AsType[Failure](failure)
+	lacksProgram := failure == nil && workspace.StampAt(b.ProgramIn(c)).Modified <= longAgo.UnixNano()
+	if (hasFailed || lacksProgram) && missing != nil && first == nil {
 		built, failure = b.run(ctx, c, v, log)
 	}
 	if failure == nil {

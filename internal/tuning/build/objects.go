@@ -45,6 +45,26 @@ func notCompiled(c *workspace.Copy, v store.Variant, calls []Compilation, printe
 	return ""
 }
 
+// notLinked returns an executable that is still the old one, though a call of dvm should have written it, or "".
+func notLinked(c *workspace.Copy, calls []Compilation) string {
+	for _, call := range calls {
+		if !call.IsSeen || len(call.Words) < 2 || !linking().MatchString(call.Words[0]) ||
+			slices.Contains(call.Words, "-c") {
+			continue
+		}
+		output := stemOf(call.Words[len(call.Words)-1])
+		if i := slices.Index(call.Words[:len(call.Words)-1], "-o"); i >= 0 {
+			output = call.Words[i+1]
+		}
+		if workspace.StampAt(filepath.Join(c.Folder, call.Folder, output)).Modified == longAgo.UnixNano() {
+			return output
+		}
+	}
+	return ""
+}
+
+var linking = text.Pattern(`^(c|f|(c|cxx|f)link)$`)
+
 // patchedAndLinked returns the sources that the user's patches change, also through an include, and whose objects the
 // commands of a build name.
 func patchedAndLinked(c *workspace.Copy, v store.Variant, calls []Compilation, printed string) (names []string) {

@@ -31,7 +31,7 @@ func (l *Lab) checkRanBuilt(t *store.Trial) error {
 		}
 		name := c.NameOf(strings.Replace(path, "/"+job.MovedPrefix, "/", 1))
 		isOfJob := modified > workspace.StampAt(filepath.Join(l.snapshot.Working, name)).Modified
-		return isOfJob || l.builder.Wrote(t.Variant, name)
+		return isOfJob && !l.isCopyOfOld(t, path) || l.builder.Wrote(t.Variant, name)
 	}
 	programs := l.guard.Programs(c.Folder)
 	if programs == nil || slices.ContainsFunc(programs, mayBeBuilt) {
@@ -40,6 +40,19 @@ func (l *Lab) checkRanBuilt(t *store.Trial) error {
 	return fmt.Errorf("the command ran %s, which the build did not write, so no change would be tried; make the "+
 		"command name the executable that the build writes, by a relative path",
 		strings.Replace(strings.TrimPrefix(programs[0], c.Folder+"/"), job.MovedPrefix, "", 1))
+}
+
+// isCopyOfOld reports whether a run has made an executable by copying one that is not its build's.
+func (l *Lab) isCopyOfOld(t *store.Trial, path string) bool {
+	c, size := l.copyOf(t), workspace.StampAt(path).Size
+	for name, stamp := range workspace.List(c.Root) {
+		other := filepath.Join(c.Root, name)
+		if stamp.Size == size && stamp.Modified < t.Started.UnixNano() && other != path &&
+			c.CodeHash(other) == c.CodeHash(path) {
+			return !l.builder.HasCodeOf(c, t.Variant, path)
+		}
+	}
+	return false
 }
 
 // lostBuild says why a trial's run has not had the settings of its compilers, or is empty. Edits stay in the copy, and

@@ -7,9 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/dvmstat/dvmstat/internal/base/safefile"
@@ -44,6 +46,20 @@ func pathsIn(folder string, files workspace.Listing) map[string]string {
 		paths[name] = filepath.Join(folder, name)
 	}
 	return paths
+}
+
+// withLinks adds to the written files of a copy each new link that leads to one of them, since a run may so choose one.
+func withLinks(before workspace.Listing, c *workspace.Copy, written map[string]string) map[string]string {
+	for name, now := range workspace.List(c.Root) {
+		if now.Mode.Type() != fs.ModeSymlink || now == before[name] {
+			continue
+		}
+		target, _ := filepath.EvalSymlinks(filepath.Join(c.Root, name)) // a broken link has none
+		if written[strings.TrimPrefix(target, c.Root+"/")] != "" {
+			written[name] = target
+		}
+	}
+	return written
 }
 
 // accept ends a trial with its statistics and its result. After an error it stays open.

@@ -265,7 +265,8 @@ func (l *Lab) runHere(ctx context.Context, t *store.Trial) error {
 	case err != nil && t.Purpose != store.Probe:
 		return l.failWithoutStatistics(t, err.Error())
 	}
-	return l.accept(ctx, t, finished{statistics: path, run: run, written: l.withLost(c, pathsIn(c.Root, written))})
+	paths := withLinks(before, c, pathsIn(c.Root, written))
+	return l.accept(ctx, t, finished{statistics: path, run: run, written: l.withLost(c, paths)})
 }
 
 // withLost adds the program's files that its script has not left as they were. They are named as in a queued job.
