@@ -81,11 +81,11 @@ func (l *Lab) removeOldResults(t, first *store.Trial, f finished) {
 func (l *Lab) checkOwnNames(t *store.Trial) error {
 	c := l.copyOf(t)
 	code := enteredFolder().ReplaceAllString(textsNamedBy(c.Relocate(l.Check), c.Folder, 2), "")
-	fullPaths := regexp.MustCompile(regexp.QuoteMeta(c.Folder) + `(/[^\s"';|&<>),]*|\b)`)
+	fullPaths := regexp.MustCompile(quoted(c.Folder) + `(/[^\s"';|&<>),]*|\b)`)
 	for _, m := range fullPaths.FindAllStringSubmatch(code, -1) {
 		named := filepath.Join(".", m[1])
 		for _, name := range t.Written {
-			mentions := regexp.MustCompile(`(^|[^\w.-])` + regexp.QuoteMeta(filepath.Base(name)) + `\b`)
+			mentions := regexp.MustCompile(`(^|[^\w.-])` + quoted(filepath.Base(name)) + `\b`)
 			count := len(mentions.FindAllString(code, -1))
 			isInFolder := named == "." || strings.HasPrefix(name, named+"/")
 			isUsers := workspace.StampAt(filepath.Join(l.Working, name)).Mode.IsRegular()
@@ -105,6 +105,9 @@ var (
 	comparesFolders = text.Pattern(`\bdiff\s+-\w*r`)
 	fileName        = text.Pattern(`[\w./-]+`)
 )
+
+// quoted returns the pattern of a name in any encoding. A pattern reads each byte that is not UTF-8 as one sign.
+func quoted(name string) string { return regexp.QuoteMeta(string([]rune(name))) }
 
 // textsNamedBy returns a command with the scripts that it leads to in a folder.
 func textsNamedBy(command, folder string, depth int) string {

@@ -130,9 +130,8 @@ func (l *Lab) renameUsersScripts(c *workspace.Copy, names []string) (rename func
 	}
 	for name, stamp := range workspace.List(c.Root) {
 		path := filepath.Join(c.Root, name)
-		isScript := stamp.Mode&0o111 != 0 || workspace.HasScriptEnding(path) || launch.ScriptText(path) != "" ||
-			build.IsMakefile(path) || c.IsSourced(path)
-		if content := workspace.Text(path); stamp.Mode.IsRegular() && isScript && rename(content) != content {
+		content := workspace.Text(path)
+		if stamp.Mode.IsRegular() && rename(content) != content && l.mayBeScript(c, path) {
 			if err := workspace.WriteText(path, rename(content), stamp.Mode); err != nil {
 				return nil, err
 			}
@@ -149,6 +148,12 @@ func (l *Lab) renameUsersScripts(c *workspace.Copy, names []string) (rename func
 		}
 	}
 	return rename, nil
+}
+
+func (l *Lab) mayBeScript(c *workspace.Copy, path string) bool {
+	isStarted := regexp.MustCompile(`\b(sh|bash|sbatch|qsub|bsub)\s(.*[\s/<])?` + quoted(filepath.Base(path)))
+	return job.IsExecutable(path) || workspace.HasScriptEnding(path) || launch.ScriptText(path) != "" ||
+		build.IsMakefile(path) || c.IsSourced(path) || isStarted.MatchString(l.Launcher.Text()+"\n"+l.Build)
 }
 
 // giveSecondName keeps a link one, since a script may look for its files beside its target.

@@ -52,8 +52,9 @@ func idleLines(content string) map[int]bool {
 var fileTest = text.Pattern(`(\[|\btest) +-[efrsx] `)
 
 // usualCode returns the lines of a script that need no condition, but that some file exists.
-func usualCode(code string) (usual string) {
+func usualCode(code string) string {
 	var open branches
+	var usual strings.Builder
 	for line := range strings.Lines(code) {
 		before := len(open)
 		inside := open.after(strings.Split(line, ";")[0])
@@ -65,7 +66,7 @@ func usualCode(code string) (usual string) {
 		case slices.Contains(inside, true) && !strings.Contains(line, "else"), testedCommand().MatchString(line):
 			continue
 		}
-		usual += line
+		usual.WriteString(line)
 	}
-	return usual
+	return usual.String()
 }

@@ -229,7 +229,7 @@ func (f *follower) noteVariables(d *document) {
 			}
 			if value, isSet := os.LookupEnv(name); isSet && !changingVariable().MatchString(name) {
 				f.variables[name] = value
-				isUsed := d.kind == script || d.kind == command || d.kind == data && !d.isLoose
+				isUsed := d.kind != foreign && (!d.isLoose || isMakefile(d.name)) // an idle script may have secrets
 				f.ofBuild[name] = f.ofBuild[name] || isUsed && !batchVariable().MatchString(name)
 			}
 		}
