@@ -56,7 +56,8 @@ func (f floats) noteValues(block []byte, s *scale) (end int) {
 // floatsIn finds the way in which a block is plainly floats. After a text of any length, they need not begin at a word.
 func floatsIn(block []byte, isFirst bool) (f floats, isPlain bool) {
 	for _, order := range byteOrders {
-		if f, isPlain = floatsAtWords(block, order, isFirst); isPlain {
+		f, isPlain = floatsAtWords(block, order, isFirst)
+		if isPlain {
 			break
 		}
 	}
